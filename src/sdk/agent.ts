@@ -1,0 +1,88 @@
+import type { Fault } from './errors.js';
+import type { SessionInfo } from './journal/journal.js';
+import type { Json } from './json.js';
+import type { AgentSettings } from './options.js';
+import type { Answer, PlanState, RunResult, SessionState, WorkStatus } from './state/session-state.js';
+import type { Tool } from './tools/definition.js';
+
+export interface Agent {
+  /** Adds a tool, which hides any of the same name until the returned function removes it. Throws if invalid. */
+  registerTool(tool: Tool): () => void;
+  /** Replaces the given settings from the next model or tool call on. Nothing is reset. */
+  configure(settings: AgentSettings): void;
+  /** Opens the latest session, or the one with this id. A run that was cut short carries on. */
+  session(id?: string): Promise<Session>;
+  /** Starts a separate conversation. */
+  newSession(): Promise<Session>;
+  /** This user's sessions, the latest first. */
+  sessions(): Promise<SessionInfo[]>;
+  /** Stops the session's run and deletes it, in every tab. */
+  deleteSession(id: string): Promise<void>;
+  /** Opens what `session.export` gave as a new session. An unfinished run waits to be resumed or discarded. */
+  importSession(data: SessionExport | string): Promise<Session>;
+  /** Stops this user's runs and deletes all their sessions, in every tab. */
+  signOut(): Promise<void>;
+  /** Lets go of every session, as closing the page would. Unfinished runs stay in the journal. */
+  close(): void;
+  /** Listens for an event, in the tab that drives the run. Returns a function that stops listening. */
+  on<Type extends keyof AgentEvents>(type: Type, listener: (event: AgentEvents[Type]) => void): () => void;
+}
+
+export interface Session {
+  readonly id: string;
+  /** After deletion it is empty, with the notice `session_deleted`. */
+  readonly state: SessionState;
+  /** Calls the listener after each change of `state`. Returns a function that unsubscribes. */
+  subscribe(listener: (state: SessionState) => void): () => void;
+  /**
+   * Starts a run, or queues it behind the current one, and resolves however it ends. A run that is
+   * waiting for the visitor is ended first, with its open calls closed as not run.
+   */
+  send(text: string): Promise<RunResult>;
+  /** Stops the current run and those queued behind it. */
+  stop(): Promise<void>;
+  /**
+   * Carries on the latest run if it failed or is paused, repeating no finished call. Resolves when
+   * the current run ends, or to `undefined` if there is none.
+   */
+  resume(): Promise<RunResult | undefined>;
+  /** Answers an item of `state.pending`. Resolves to false if it is no longer pending. */
+  respond(id: string, answer: Answer): Promise<boolean>;
+  approve(id: string): Promise<boolean>;
+  deny(id: string, reason?: string): Promise<boolean>;
+  rename(title: string): Promise<void>;
+  export(): Promise<SessionExport>;
+}
+
+/** A whole session as JSON data. */
+export interface SessionExport {
+  type: 'agent-chat-session';
+  records: Json[];
+}
+
+interface RunEvent {
+  sessionId: string;
+  runId: string;
+}
+
+interface ToolEvent extends RunEvent {
+  callId: string;
+  tool: string;
+  args: Json;
+  attempt: number;
+}
+
+export interface AgentEvents {
+  'run-start': RunEvent & { input: string };
+  'plan-update': RunEvent & { plan: PlanState };
+  'tool-start': ToolEvent;
+  'tool-end': ToolEvent & {
+    status: WorkStatus;
+    durationMs: number;
+    result?: Json;
+    /** The size of the result as UTF-8 JSON. */
+    resultBytes: number;
+    error?: Fault;
+  };
+  'run-end': RunResult & { sessionId: string };
+}

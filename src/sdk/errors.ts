@@ -1,0 +1,56 @@
+/** What went wrong, as data. `code` is stable; `message` names the cause. */
+export interface Fault {
+  code: string;
+  message: string;
+}
+
+/** A mistake in how the SDK is called, or stored data that it cannot use. */
+export class AgentError extends Error implements Fault {
+  override name = 'AgentError';
+
+  constructor(
+    readonly code: string,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+// A page may load the SDK twice (script tag and bundler), so `instanceof` cannot be relied on.
+const toolErrorBrand = Symbol.for('agent-chat.tool-error');
+
+/**
+ * Throw this from a tool to say "nothing happened". The model reads the message.
+ * Any other error from a write leaves its outcome unknown.
+ */
+export class ToolError extends Error {
+  override name = 'ToolError';
+  /** The fault may pass, so the tool's `retries` apply, even to a write. */
+  readonly retryable: boolean;
+
+  constructor(message: string, options: { retryable?: boolean; cause?: unknown } = {}) {
+    super(message, options);
+    this.retryable = options.retryable ?? false;
+    Object.defineProperty(this, toolErrorBrand, { value: true });
+  }
+}
+
+export function isToolError(error: unknown): error is ToolError {
+  return typeof error === 'object' && error !== null && toolErrorBrand in error;
+}
+
+/** Words for anything that can be thrown, short enough to store and to send to a model. */
+export function messageOf(error: unknown): string {
+  try {
+    const { message, name } = Object(error);
+    const text = message || name || (typeof error === 'object' ? JSON.stringify(error) : error);
+    return String(text).slice(0, 2000);
+  } catch {
+    return 'An error that could not be read.';
+  }
+}
+
+export function faultOf(error: unknown): Fault {
+  return { code: error instanceof AgentError ? error.code : 'internal_error', message: messageOf(error) };
+}

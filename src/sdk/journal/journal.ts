@@ -1,0 +1,26 @@
+import type { Json } from '../json.js';
+
+/** One line of a history list. */
+export interface SessionInfo {
+  id: string;
+  title: string;
+  createdAt: number;
+  updatedAt: number;
+}
+
+/**
+ * Where sessions are kept: an append-only list of records for each. `scope` names one user of one
+ * agent, and nothing may cross between scopes. `checkJournal` in `agent-chat/testing` tests a store.
+ */
+export interface Journal {
+  /** The session's records from position `from` on, in order. Empty for an unknown session. */
+  read(scope: string, sessionId: string, from: number): Promise<Json[]>;
+  /**
+   * If the session holds exactly `position` records, adds `records`, saves `info` and resolves to
+   * true once both are durable. Otherwise changes nothing and resolves to false. Must be atomic.
+   */
+  append(scope: string, info: SessionInfo, position: number, records: Json[]): Promise<boolean>;
+  /** The scope's sessions, in any order. */
+  list(scope: string): Promise<SessionInfo[]>;
+  delete(scope: string, sessionId: string): Promise<void>;
+}

@@ -1,0 +1,29 @@
+import type { Json, JsonObject } from '../json.js';
+
+/** A message in the Chat Completions format. */
+export interface ModelMessage {
+  role: 'system' | 'user' | 'assistant' | 'tool';
+  content: string | null;
+  tool_calls?: { id: string; type: 'function'; function: { name: string; arguments: string } }[];
+  tool_call_id?: string;
+}
+
+export interface ModelTool {
+  type: 'function';
+  function: { name: string; description: string; parameters: JsonObject };
+}
+
+/** The body of a Chat Completions request. */
+export interface ModelRequest {
+  model: string;
+  messages: ModelMessage[];
+  tools?: ModelTool[];
+  temperature?: number;
+  max_tokens?: number;
+}
+
+/** Where replies come from. The default one posts to `endpoint`. */
+export interface Model {
+  /** Yields Chat Completions chunks. Ending without an error means that the reply is whole. */
+  stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<Json>;
+}

@@ -1,0 +1,110 @@
+/** A JSON Schema, draft 2020-12 unless its `$schema` names draft 7 or 4. */
+export type JsonSchema = { readonly [keyword: string]: unknown };
+
+/** The part of Standard Schema (zod, ArkType and others) that tools use. */
+export interface StandardSchema<Output = unknown> {
+  readonly '~standard': {
+    readonly vendor: string;
+    readonly validate: (value: unknown) => StandardResult<Output> | Promise<StandardResult<Output>>;
+    readonly types?: { readonly input: unknown; readonly output: Output } | undefined;
+  };
+}
+
+type StandardResult<Output> =
+  | { readonly value: Output; readonly issues?: undefined }
+  | {
+      readonly issues: readonly {
+        readonly message: string;
+        readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
+      }[];
+    };
+
+export type Schema = JsonSchema | StandardSchema;
+
+/** `read` changes nothing. `idempotent` is harmless to repeat. A `write` is never repeated blindly. */
+export type Effect = 'read' | 'idempotent' | 'write';
+
+/** Made by `context.navigate`. Return it from `execute`. */
+export interface Navigation {
+  readonly url: string;
+  readonly result: unknown;
+}
+
+export interface ToolContext {
+  /** Aborted on Stop and on timeout. */
+  signal: AbortSignal;
+  /** The same for every attempt at this call, across reloads. Send it to your backend. */
+  idempotencyKey: string;
+  sessionId: string;
+  runId: string;
+  /** Return this to record `result` and then open `url`. The run carries on there. */
+  navigate(url: string, result?: unknown): Navigation;
+}
+
+/** What `reconcile` found out about a write whose outcome was not recorded. */
+export type Reconciliation = { status: 'done'; result?: unknown } | { status: 'not-done' | 'unknown' };
+
+// biome-ignore lint/suspicious/noExplicitAny: a list of tools holds many argument types
+type AnyArguments = any;
+
+export interface Tool<Args = AnyArguments> {
+  /** Letters, digits, `_` and `-`, at most 64, not starting with a digit or `-`. */
+  name: string;
+  /** What visitors see, in any language. */
+  title?: string;
+  /** What the model reads: what the tool does, and what it is not for. */
+  description: string;
+  /** Must describe an object. Leave it out for a tool with no arguments. */
+  inputSchema?: Schema;
+  /** Tells the model the result's shape, so that plans can refer into it. Results are checked against it. */
+  outputSchema?: Schema;
+  /** Default: `write`. */
+  effect?: Effect;
+  needsApproval?: boolean | ((args: Args) => boolean | Promise<boolean>);
+  /** A write that neither waits for earlier steps nor holds up later ones. */
+  parallel?: boolean;
+  /** A write that the model may ask for again, with the same arguments, in one run. */
+  repeatable?: boolean;
+  /** Overrides `limits.toolTimeoutMs`. */
+  timeoutMs?: number;
+  /** Extra attempts after a passing fault; default 0. A write gets them only for a retryable `ToolError`. */
+  retries?: number;
+  /** The address of the page that has this tool. With no `execute`, the tool can be planned from here. */
+  page?: string;
+  execute?(args: Args, context: ToolContext): unknown;
+  /** Finds out whether a write with no recorded outcome happened. It must change nothing. */
+  reconcile?(args: Args, context: ToolContext): Reconciliation | Promise<Reconciliation>;
+}
+
+type ArgumentsOf<Input> =
+  Input extends StandardSchema<infer Output>
+    ? Output
+    : Input extends { properties: object }
+      ? Described<Input>
+      : Record<string, AnyArguments>;
+
+/** The type that a literal JSON Schema describes. */
+type Described<S> = S extends { enum: readonly (infer Value)[] }
+  ? Value
+  : S extends { type: 'string' }
+    ? string
+    : S extends { type: 'number' | 'integer' }
+      ? number
+      : S extends { type: 'boolean' }
+        ? boolean
+        : S extends { type: 'array'; items: infer Item }
+          ? Described<Item>[]
+          : S extends { properties: infer P }
+            ? { [K in keyof P & RequiredKeys<S>]: Described<P[K]> } & {
+                [K in Exclude<keyof P, RequiredKeys<S>>]?: Described<P[K]>;
+              }
+            : unknown;
+
+type RequiredKeys<S> = S extends { required: readonly (infer Key)[] } ? Key : never;
+
+/** Returns the tool as it is, with the type of its arguments inferred from `inputSchema`. */
+export function defineTool<const Input extends Schema = JsonSchema>(
+  tool: Omit<Tool<ArgumentsOf<Input>>, 'inputSchema'> & { inputSchema?: Input },
+): Tool<ArgumentsOf<Input>> {
+  return tool;
+}

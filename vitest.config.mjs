@@ -1,0 +1,15 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vitest/config';
+
+const source = (path) => fileURLToPath(new URL(`src/${path}`, import.meta.url));
+
+export default defineConfig({
+  resolve: {
+    alias: [
+      { find: /^agent-chat$/, replacement: source('sdk/index.ts') },
+      { find: 'agent-chat/testing', replacement: source('sdk/testing/index.ts') },
+      { find: 'agent-chat/proxy', replacement: source('proxy/index.ts') },
+    ],
+  },
+  test: { include: ['test/**/*.test.js'], testTimeout: 30_000 },
+});
