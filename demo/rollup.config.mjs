@@ -1,0 +1,15 @@
+import { nodeResolve } from '@rollup/plugin-node-resolve';
+import terser from '@rollup/plugin-terser';
+
+/** Bundles the site from tsc's output. The SDK stays outside, loaded as any site owner would load it. */
+export default {
+  input: { main: 'demo/build/site/main.js' },
+  external: ['agent-chat'],
+  output: {
+    dir: 'demo/build/assets',
+    format: 'es',
+    chunkFileNames: '[name].js',
+    paths: { 'agent-chat': '/agent-chat/agent-chat.js' },
+  },
+  plugins: [nodeResolve({ browser: true }), terser({ module: true })],
+};
