@@ -1,0 +1,38 @@
+import type { MiddlewareHandler } from 'hono';
+import { ProxyError } from '../proxy-error.js';
+
+/**
+ * Refuses pages of other sites, and answers CORS for the allowed ones.
+ * A request with no Origin comes from a program, which could claim any origin, so it is left to `auth`.
+ */
+export function originGuard(allowedOrigins: readonly string[]): MiddlewareHandler {
+  const allowed = new Set(allowedOrigins.map((origin) => new URL(origin).origin));
+  return async (context, next) => {
+    const origin = context.req.header('origin');
+    if (origin !== undefined && !allowed.has(origin)) {
+      const message = `Pages on ${origin.slice(0, 200)} may not use this proxy. Its owner can add them to allowedOrigins.`;
+      throw new ProxyError(403, 'origin_not_allowed', message, { headers: { vary: 'Origin' } });
+    }
+    if (context.req.method === 'OPTIONS') context.res = preflight(context.req.raw);
+    else await next();
+
+    const { headers } = context.res;
+    headers.append('vary', 'Origin');
+    if (origin === undefined) return;
+    headers.set('access-control-allow-origin', origin);
+    headers.set('access-control-expose-headers', 'retry-after, retry-after-ms, x-should-retry');
+  };
+}
+
+/** Any request header is allowed: the owner's `auth` may need it, and none is sent upstream. */
+function preflight(request: Request): Response {
+  return new Response(null, {
+    status: 204,
+    headers: {
+      'access-control-allow-methods': 'POST',
+      'access-control-allow-headers': request.headers.get('access-control-request-headers') ?? 'content-type',
+      'access-control-max-age': '7200',
+      vary: 'Access-Control-Request-Headers',
+    },
+  });
+}

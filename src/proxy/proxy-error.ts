@@ -1,0 +1,49 @@
+interface Details {
+  /** The request field at fault. */
+  param?: string | undefined;
+  /** The provider's own code for the fault. */
+  upstreamCode?: string | undefined;
+  headers?: Record<string, string>;
+}
+
+/** A refusal or failure that is safe to show to the browser. `code` is stable. */
+export class ProxyError extends Error {
+  constructor(
+    readonly status: number,
+    readonly code: string,
+    message: string,
+    private readonly details: Details = {},
+  ) {
+    super(message);
+  }
+
+  /** OpenAI's error shape. It carries the status too, since an error within a stream has no other. */
+  toJSON() {
+    const { status, code, message } = this;
+    const { param = null, upstreamCode } = this.details;
+    return { error: { message, type: typeOf(status), param, code, status, upstream_code: upstreamCode } };
+  }
+
+  toResponse(): Response {
+    const headers = { 'cache-control': 'no-store', ...this.details.headers };
+    return Response.json(this, { status: this.status, headers });
+  }
+
+  toEvent(): string {
+    return `data: ${JSON.stringify(this)}\n\n`;
+  }
+}
+
+function typeOf(status: number): string {
+  if (status === 401) return 'authentication_error';
+  if (status === 403) return 'permission_error';
+  if (status === 429) return 'rate_limit_error';
+  return status >= 500 ? 'server_error' : 'invalid_request_error';
+}
+
+/** An unforeseen error's own words may hold anything, so they are not passed on. */
+export function asProxyError(error: unknown): ProxyError {
+  return error instanceof ProxyError
+    ? error
+    : new ProxyError(500, 'proxy_error', 'The proxy could not handle the request.');
+}

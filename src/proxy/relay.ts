@@ -1,0 +1,73 @@
+import { asProxyError, ProxyError } from './proxy-error.js';
+import type { Reply } from './upstream/call.js';
+
+/** No header of the provider's is copied: its encoding and length no longer hold, and its cookies are ours. */
+const streamHeaders = {
+  'content-type': 'text/event-stream; charset=utf-8',
+  'cache-control': 'no-cache, no-transform',
+  'x-accel-buffering': 'no',
+};
+
+const silence = Symbol('silence');
+
+function within<T>(ms: number, work: Promise<T>): Promise<T | typeof silence> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(resolve, ms, silence);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+/** Passes on a reply that is one JSON document. */
+export async function relayWhole(reply: Reply): Promise<Response> {
+  const { value } = await reply.pieces.next();
+  return new Response(value ?? '', {
+    headers: { 'content-type': 'application/json', 'cache-control': 'no-store' },
+  });
+}
+
+/**
+ * Passes on a streamed reply, reading no faster than the browser does.
+ * A prompt failure keeps its HTTP status. After `keepAliveMs` the headers have to go, so a later failure
+ * becomes an error event.
+ */
+export async function relayStream(reply: Promise<Reply>, keepAliveMs: number, cancel: () => void) {
+  const early = await within(keepAliveMs, reply);
+  if (early !== silence && !early.isStream) return relayWhole(early);
+
+  const events = eventsOf(reply);
+  const encoder = new TextEncoder();
+  const comment = () => encoder.encode(': keep-alive\n\n');
+  let waiting: Promise<IteratorResult<string, void>> | undefined;
+  let cancelled = false;
+
+  const body = new ReadableStream<Uint8Array>({
+    start(controller) {
+      if (early === silence) controller.enqueue(comment());
+    },
+    async pull(controller) {
+      waiting ??= events.next();
+      const next = await within(keepAliveMs, waiting);
+      if (cancelled) return;
+      if (next === silence) return controller.enqueue(comment());
+      waiting = undefined;
+      if (next.done) controller.close();
+      else controller.enqueue(encoder.encode(next.value));
+    },
+    cancel() {
+      cancelled = true;
+      cancel();
+    },
+  });
+  return new Response(body, { headers: streamHeaders });
+}
+
+async function* eventsOf(reply: Promise<Reply>): AsyncGenerator<string, void> {
+  try {
+    const { isStream, pieces } = await reply;
+    if (isStream) return yield* pieces;
+    await pieces.next();
+    throw new ProxyError(502, 'upstream_failed', 'The model provider did not stream its reply.');
+  } catch (error) {
+    yield asProxyError(error).toEvent();
+  }
+}

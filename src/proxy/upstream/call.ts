@@ -1,0 +1,91 @@
+import type { PinnedRequest } from '../guards/pin-request.js';
+import { defaults, type ProxyOptions } from '../options.js';
+import { ProxyError } from '../proxy-error.js';
+import { createClient } from './client.js';
+import { redactor } from './redact.js';
+import { upstreamError } from './upstream-error.js';
+
+/** A reply that the provider has begun. */
+export interface Reply {
+  isStream: boolean;
+  /** The text, free of the key: whole events of a stream, or else the whole body. Throws `ProxyError`. */
+  pieces: AsyncGenerator<string, void>;
+}
+
+/** Sends one request. Aborting `controller` closes the connection to the provider. Throws `ProxyError`. */
+export type Upstream = (request: PinnedRequest, controller: AbortController) => Promise<Reply>;
+
+const maxPieceLength = 16 * 1024 * 1024;
+
+export function createUpstream(options: ProxyOptions['upstream']): Upstream {
+  const key = options.apiKey?.trim() ?? '';
+  const client = createClient(options, key);
+  const redact = redactor(key);
+  const timeoutMs = options.timeoutMs ?? defaults.timeoutMs;
+
+  return async (request, controller) => {
+    /** Only waits for the provider are timed, so a slow reader is never taken for a silent provider. */
+    const bounded = <T>(work: Promise<T>) =>
+      new Promise<T>((resolve, reject) => {
+        const timer = setTimeout(() => {
+          reject(
+            new ProxyError(
+              504,
+              'upstream_timeout',
+              `The model provider was silent for ${timeoutMs / 1000} s.`,
+            ),
+          );
+          controller.abort();
+        }, timeoutMs);
+        work.then(resolve, reject).finally(() => clearTimeout(timer));
+      });
+
+    const sent = client.post('/chat/completions', { body: request, signal: controller.signal }).asResponse();
+    const response = await bounded(sent.catch((error) => Promise.reject(upstreamError(error, redact))));
+    const type = response.headers.get('content-type') ?? '';
+    if (!response.body || type.includes('html')) {
+      controller.abort();
+      const message = "The proxy's base URL did not answer as a model API. The site's owner should check it.";
+      throw new ProxyError(424, 'upstream_not_found', message);
+    }
+    const reader = response.body.getReader();
+    const cancel = () => void reader.cancel().catch(() => {});
+    if (controller.signal.aborted) cancel();
+    else controller.signal.addEventListener('abort', cancel);
+
+    const cut = () =>
+      new ProxyError(502, 'upstream_interrupted', "The model provider's reply was cut short.");
+    const isStream = request.stream === true && !type.includes('application/json');
+
+    // Holding back an unfinished event keeps a key that is split across chunks from slipping through.
+    async function* pieces() {
+      const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+      let held = '';
+      let overlap = '';
+      while (true) {
+        const { done, value } = await bounded(reader.read().catch(() => Promise.reject(cut())));
+        if (done) break;
+        const text = decoder.decode(value, { stream: true });
+        const end = isStream ? endOfLastEvent(overlap + text) - overlap.length : 0;
+        overlap = (overlap + text).slice(-2);
+        if (end > 0) {
+          yield redact(held + text.slice(0, end));
+          held = text.slice(end);
+        } else held += text;
+        if (held.length > maxPieceLength) {
+          controller.abort();
+          throw cut();
+        }
+      }
+      held += decoder.decode();
+      if (held) yield redact(held);
+    }
+    return { isStream, pieces: pieces() };
+  };
+}
+
+function endOfLastEvent(text: string): number {
+  let end = 0;
+  for (const match of text.matchAll(/\n\r?\n|\r\r/g)) end = match.index + match[0].length;
+  return end;
+}

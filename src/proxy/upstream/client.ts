@@ -1,0 +1,39 @@
+import OpenAI, { APIError } from 'openai';
+import type { ProxyOptions } from '../options.js';
+
+class Client extends OpenAI {
+  /** The stock client keeps only `body.error`; providers also send an array, a string or a bare message. */
+  protected override makeStatusError(
+    status: number,
+    body: object,
+    text: string | undefined,
+    headers: Headers,
+  ) {
+    const first = Array.isArray(body) ? body[0] : body;
+    const found = first?.error ?? first;
+    const error = typeof found === 'string' ? { message: found } : { message: found?.detail, ...found };
+    return APIError.generate(status, { error }, text, headers);
+  }
+}
+
+/** An `openai` client that never retries, logs, follows a redirect or takes a setting from the environment. */
+export function createClient(upstream: ProxyOptions['upstream'], key: string): OpenAI {
+  // These replace the client's own headers, to which it adds some from OPENAI_* variables.
+  const headers = {
+    'content-type': 'application/json',
+    'user-agent': 'agent-chat-proxy',
+    ...(key ? { authorization: `Bearer ${key}` } : {}),
+  };
+  return new Client({
+    baseURL: upstream.baseURL,
+    apiKey: 'sent-by-fetch',
+    maxRetries: 0,
+    logLevel: 'off',
+    // The caller times silence itself, since this timer stops at the reply's headers.
+    timeout: 2 ** 31 - 1,
+    fetch: (url, init) => {
+      const settings: RequestInit = { ...init, headers, redirect: 'manual' };
+      return upstream.fetch ? upstream.fetch(new Request(url, settings)) : fetch(url, settings);
+    },
+  });
+}
