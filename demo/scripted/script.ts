@@ -1,4 +1,48 @@
-/** The replies of `npm start -- --scripted`, in the function form that `scriptedModel` takes. */
+import { type Reply, replies } from './replies.js';
+
+interface Message {
+  role: string;
+  content: string | null;
+}
+
+interface StepReport {
+  id: string;
+  status: string;
+  result?: unknown;
+  error?: string | { message: string };
+}
+
+const offScript = [
+  'These replies are scripted: no model is running, and I know only the starter prompts.\n',
+  ...[...replies.keys()].map((prompt) => `- ${prompt}`),
+].join('\n');
+
+/**
+ * The replies of `npm start -- --scripted`, in the function form that `scriptedModel` takes. It keeps
+ * no state, so any number of tabs and reloads can share it.
+ */
 export function demoScript() {
-  return () => 'These replies are scripted: no model is running, and I know only the starter prompts.';
+  return ({ messages }: { messages: readonly Message[] }) => {
+    const asked = messages.findLastIndex((message) => message.role === 'user');
+    const reply = replies.get(contentOf(messages[asked]).trim().replaceAll("'", '’'));
+    if (!reply) return offScript;
+    const report = messages.slice(asked).findLast((message) => message.role === 'tool');
+    return report ? review(reply, contentOf(report)) : { plan: reply.plan };
+  };
+}
+
+/** Without the status block that the SDK adds to the last message. */
+const contentOf = (message?: Message) =>
+  (message?.content ?? '').replace(/\n\n<status>.*<\/status>\s*$/s, '');
+
+function review(reply: Reply, report: string): string {
+  const { steps } = JSON.parse(report) as { steps?: StepReport[] };
+  if (!steps) return 'The scripted plan could not be started on this page.';
+  const unfinished = steps.find((step) => step.status !== 'succeeded');
+  if (!unfinished) return reply.answer(...(steps.map((step) => step.result) as never[]));
+
+  const { status, error } = unfinished;
+  if (status === 'denied') return 'You declined, so I stopped there. Only what you approved has been done.';
+  const cause = typeof error === 'string' ? error : error?.message;
+  return `A step did not succeed, so I stopped there. ${cause ?? ''}`.trim();
 }

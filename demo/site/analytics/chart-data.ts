@@ -1,0 +1,74 @@
+import * as z from 'zod/mini';
+import { monthOf, monthRange } from '../data/calendar.js';
+import { regions } from '../data/catalog.js';
+import type { SalesStore } from '../data/sales-store.js';
+import { capitalize, monthName, shortMonthName } from '../format.js';
+import { groupings, membersOf, type Scope, selectOrders, totalsOf } from './totals.js';
+import { completeMonths } from './trend.js';
+
+export const chartTypes = ['line', 'bar', 'pie'] as const;
+export const chartGroupings = ['month', ...groupings] as const;
+export const chartMetrics = ['revenue', 'orders'] as const;
+
+/** A chart is saved as its question, not its figures, so it stays true after a refund. */
+export const chartSpec = z.object({
+  type: z.enum(chartTypes),
+  groupBy: z.enum(chartGroupings),
+  metric: z.enum(chartMetrics),
+  months: z.int().check(z.gte(1), z.lte(18)),
+  region: z.optional(z.enum(regions)),
+});
+export type ChartSpec = z.infer<typeof chartSpec>;
+
+export interface ChartData {
+  type: ChartSpec['type'];
+  metric: ChartSpec['metric'];
+  title: string;
+  period: string;
+  /** What the labels are. */
+  axis: ChartSpec['groupBy'];
+  labels: string[];
+  /** Revenue is in cents. */
+  series: { name: string; values: number[] }[];
+}
+
+/** A line follows each group month by month. A bar or a pie compares the groups' totals. */
+export function chartData(store: SalesStore, spec: ChartSpec): ChartData {
+  const { type, groupBy, metric, region } = spec;
+  const months = completeMonths(store, spec.months);
+  const first = months[0] ?? monthOf(store.firstDay);
+  const last = months.at(-1) ?? first;
+  const orders = selectOrders(store.orders(), {
+    region,
+    from: monthRange(first).from,
+    to: monthRange(last).to,
+  });
+  const measure = (scope: Scope) => totalsOf(orders, scope)[metric === 'revenue' ? 'revenueCents' : 'orders'];
+  const groups =
+    groupBy === 'month'
+      ? [{ name: region ?? capitalize(metric), scope: {} }]
+      : membersOf(groupBy, region).map(({ name }) => ({ name, scope: { [groupBy]: name } }));
+  const heading = {
+    type,
+    metric,
+    title: `${capitalize(metric)} by ${groupBy}${region ? `, ${region}` : ''}`,
+    period: first === last ? monthName(first) : `${monthName(first)} to ${monthName(last)}`,
+  };
+
+  if (type === 'line' || groupBy === 'month') {
+    const series = groups.map(({ name, scope }) => ({
+      name,
+      values: months.map((month) => measure({ ...scope, ...monthRange(month) })),
+    }));
+    return { ...heading, axis: 'month', labels: months.map(shortMonthName), series };
+  }
+  const totals = groups
+    .map(({ name, scope }) => ({ name, value: measure(scope) }))
+    .sort((a, b) => b.value - a.value);
+  return {
+    ...heading,
+    axis: groupBy,
+    labels: totals.map(({ name }) => name),
+    series: [{ name: capitalize(metric), values: totals.map(({ value }) => value) }],
+  };
+}

@@ -1,0 +1,67 @@
+import { type DateRange, previousRange } from '../data/calendar.js';
+import { type Order, products, type Region, regions, reps, type Status } from '../data/catalog.js';
+import type { SalesStore } from '../data/sales-store.js';
+
+/** Which orders count. Whatever is left out does not narrow. */
+export interface Scope extends Partial<DateRange> {
+  region?: Region;
+  rep?: string;
+  product?: string;
+  status?: Status;
+}
+
+export const groupings = ['region', 'rep', 'product'] as const;
+export type Grouping = (typeof groupings)[number];
+
+export interface Totals {
+  /** Net of refunds. */
+  revenueCents: number;
+  /** Refunded ones included. */
+  orders: number;
+  refunds: number;
+}
+
+export function selectOrders(orders: readonly Order[], { from, to, region, rep, product, status }: Scope) {
+  return orders.filter(
+    (order) =>
+      (!from || order.date >= from) &&
+      (!to || order.date <= to) &&
+      (!region || order.region === region) &&
+      (!rep || order.rep === rep) &&
+      (!product || order.product === product) &&
+      (!status || order.status === status),
+  );
+}
+
+export function totalsOf(orders: readonly Order[], scope: Scope = {}): Totals {
+  const totals = { revenueCents: 0, orders: 0, refunds: 0 };
+  for (const order of selectOrders(orders, scope)) {
+    totals.orders += 1;
+    if (order.status === 'refunded') totals.refunds += 1;
+    else totals.revenueCents += order.amountCents;
+  }
+  return totals;
+}
+
+/** To one decimal place. */
+export const percent = (part: number, whole: number) =>
+  whole ? Math.round((part / whole) * 1000) / 10 || 0 : 0;
+
+/** Null where there is nothing to compare with. */
+export const changePercent = (now: number, before: number | undefined) =>
+  before ? percent(now - before, before) : null;
+
+/** Every member of a grouping, so that one with no orders is still counted. */
+export function membersOf(grouping: Grouping, within?: Region): { name: string; region?: Region }[] {
+  if (grouping === 'product') return products.map(({ name }) => ({ name }));
+  const members = grouping === 'rep' ? reps : regions.map((region) => ({ name: region, region }));
+  return members
+    .filter(({ region }) => !within || region === within)
+    .map(({ name, region }) => ({ name, region }));
+}
+
+/** The range to compare with, unless the data covers only part of it. */
+export function comparableRange(store: SalesStore, range: DateRange): DateRange | undefined {
+  const previous = previousRange(range);
+  return previous.from >= store.firstDay ? previous : undefined;
+}

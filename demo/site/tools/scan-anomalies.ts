@@ -1,0 +1,32 @@
+import { defineTool, ToolError } from 'agent-chat';
+import { baselineMonths, findAnomalies } from '../analytics/anomalies.js';
+import { addMonths, isDay } from '../data/calendar.js';
+import type { SalesStore } from '../data/sales-store.js';
+import { money } from '../format.js';
+import { input, listOf, record, region, text } from './schemas.js';
+
+export const scanAnomalies = (store: SalesStore) =>
+  defineTool({
+    name: 'scanAnomalies',
+    title: 'Scan for anomalies',
+    description:
+      'Find unusual drops, unsold products and refund rates in a month (YYYY-MM, default last), worst first. Not for rankings.',
+    effect: 'read',
+    inputSchema: input({ month: text, region }),
+    outputSchema: record({ rows: listOf({ name: text, finding: text }) }),
+    execute({ month = addMonths(store.today, -1), region }) {
+      const earliest = addMonths(store.firstDay, baselineMonths);
+      const latest = addMonths(store.today, -1);
+      if (!isDay(`${month}-01`) || month < earliest || month > latest) {
+        throw new ToolError(`Cannot scan "${month}". Give a complete month from ${earliest} to ${latest}.`);
+      }
+      return {
+        month,
+        usual: `The median of the ${baselineMonths} months before.`,
+        rows: findAnomalies(store.orders(), month, region).map(({ impactCents, ...anomaly }) => ({
+          ...anomaly,
+          impact: money(impactCents),
+        })),
+      };
+    },
+  });

@@ -1,0 +1,21 @@
+// The model reads every schema on every turn, so these say no more than it needs.
+import { regions } from '../data/catalog.js';
+
+export const text = { type: 'string' } as const;
+export const number = { type: 'number' } as const;
+export const day = { type: 'string', format: 'date' } as const;
+
+export const oneOf = <const Values extends readonly string[]>(values: Values) =>
+  ({ type: 'string', enum: values }) as const;
+
+export const region = oneOf(regions);
+
+export const upTo = (maximum: number) => ({ type: 'integer', minimum: 1, maximum }) as const;
+
+/** Refuses unknown arguments: ignoring a filter would give the right figure for the wrong question. */
+export const input = <const Properties extends object>(properties: Properties) =>
+  ({ type: 'object', properties, additionalProperties: false }) as const;
+
+export const record = (properties: object) => ({ type: 'object', properties });
+
+export const listOf = (properties: object) => ({ type: 'array', items: record(properties) });
