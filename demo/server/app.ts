@@ -1,0 +1,32 @@
+import { serveStatic } from '@hono/node-server/serve-static';
+import { createProxy } from 'agent-chat/proxy';
+import { Hono } from 'hono';
+import type { ModelSource } from './model-source.js';
+import { inRepository } from './repository.js';
+
+/** The demo site and its proxy, for a server on loopback at `port`. */
+export function createApp({ source, model, agent, upstream }: ModelSource, port: number): Hono {
+  const proxy = createProxy({
+    upstream,
+    models: { default: model },
+    allowedOrigins: [`http://127.0.0.1:${port}`, `http://localhost:${port}`],
+    auth: 'anonymous',
+  });
+  const folder = (path: string, rewriteRequestPath: (path: string) => string) =>
+    serveStatic({ root: inRepository(path), rewriteRequestPath });
+  const below = (prefix: string) => (path: string) => path.slice(prefix.length);
+
+  const app = new Hono();
+  app.all('/api/agent/*', (context) => proxy(context.req.raw));
+  app.use((context, next) => {
+    context.header('cache-control', 'no-cache');
+    return next();
+  });
+  app.get('/api/demo', (context) => context.json({ source, model, agent }));
+  app.get('/assets/*', folder('demo/build/assets', below('/assets')));
+  app.get('/agent-chat/*', folder('dist/browser', below('/agent-chat')));
+  app.get('*', folder('demo/public', pageFile));
+  return app;
+}
+
+const pageFile = (path: string) => (/\/[^/.]+$/.test(path) ? `${path}.html` : path);
