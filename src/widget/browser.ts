@@ -1,0 +1,2 @@
+export * from '../sdk/index.js';
+export * from './index.js';

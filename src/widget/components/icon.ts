@@ -1,0 +1,30 @@
+import { html } from 'lit';
+
+const ring = 'M12 2.5a9.5 9.5 0 1 0 0 19 9.5 9.5 0 0 0 0-19';
+
+const paths = {
+  spark: 'M11 4c.7 5 3 7.3 8 8-5 .7-7.3 3-8 8-.7-5-3-7.3-8-8 5-.7 7.3-3 8-8zM19 2.5v4M17 4.5h4',
+  chat: 'M21 11.5a8.5 8.5 0 0 1-12.3 7.6L3 21l1.9-5.7A8.5 8.5 0 1 1 21 11.5z',
+  close: 'M6 6l12 12M18 6 6 18',
+  plus: 'M12 5v14M5 12h14',
+  up: 'M12 19V5M6 11l6-6 6 6',
+  down: 'M12 5v14M6 13l6 6 6-6',
+  chevron: 'm7 10 5 5 5-5',
+  square: 'M7 7h10v10H7z',
+  shield: 'M12 3 4.5 6v6c0 4.5 3.2 7.6 7.5 9 4.3-1.4 7.5-4.5 7.5-9V6zM9 12l2 2 4-4',
+  spinner: 'M21.5 12A9.5 9.5 0 1 1 12 2.5',
+  ring,
+  check: `${ring}M8 12.5l2.7 2.7L16 9.5`,
+  cross: `${ring}M9 9l6 6M15 9l-6 6`,
+  dash: `${ring}M8 12h8`,
+  pause: `${ring}M10 9v6M14 9v6`,
+  alert: `${ring}M12 7.5v5M12 16.3v.1`,
+  question: `${ring}M9.5 9.5a2.5 2.5 0 1 1 3.5 2.3c-.6.3-1 .7-1 1.4M12 16.7v.1`,
+};
+
+export type IconName = keyof typeof paths;
+
+/** A decorative icon. Whatever it means must also be said in words. */
+export function icon(name: IconName) {
+  return html`<svg viewBox="0 0 24 24" aria-hidden="true" class=${name === 'spinner' ? 'spin' : name}><path d=${paths[name]}></path></svg>`;
+}

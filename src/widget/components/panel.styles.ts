@@ -1,0 +1,26 @@
+import { css } from 'lit';
+
+export const panelStyles = css`
+  :host { display: flex; flex-direction: column; }
+  header {
+    display: flex; align-items: center; gap: 2px; min-height: 56px; padding: 6px 0; padding-inline: 16px 10px;
+    border-bottom: 1px solid var(--_line);
+  }
+  .mark {
+    display: grid; place-items: center; flex: none; width: 28px; height: 28px; margin-inline-end: 8px;
+    background: var(--_accent); color: var(--_on-accent); border-radius: calc(var(--_radius) * 0.55);
+  }
+  h2 { flex: 1; font-size: 1.05em; font-weight: 620; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
+  footer { width: 100%; max-width: 760px; margin: 0 auto; padding: 2px 12px max(12px, env(safe-area-inset-bottom)); }
+  .notices .alert { margin-bottom: 8px; }
+  .welcome { display: grid; gap: 8px; margin: auto 0; }
+  h3 { font-size: 1.5em; font-weight: 650; line-height: 1.2; letter-spacing: -0.02em; }
+  .welcome p { margin-bottom: 10px; color: var(--_muted); }
+  .starter {
+    display: flex; align-items: center; justify-content: space-between; gap: 12px; padding: 10px 13px;
+    text-align: start; line-height: 1.4; border: 1px solid var(--_line); border-radius: calc(var(--_radius) * 0.75);
+    transition: background 0.12s, border-color 0.12s;
+  }
+  .starter:hover { background: var(--_surface); border-color: var(--_accent); }
+  .starter svg { color: var(--_muted); rotate: 45deg; }
+`;

@@ -1,0 +1,69 @@
+import { css, html, nothing } from 'lit';
+import { property, query } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
+import type { SessionState } from '../../sdk/index.js';
+import { FollowBottom } from '../controllers/follow-bottom.js';
+import { baseStyles } from './base.styles.js';
+import { icon } from './icon.js';
+import { WidgetElement } from './widget-element.js';
+
+const styles = css`
+  :host { position: relative; flex: 1; display: flex; min-height: 0; }
+  .box {
+    position: relative; flex: 1; min-width: 0; overflow: hidden auto; overscroll-behavior: contain;
+    overflow-anchor: none; outline-offset: -2px;
+  }
+  .runs { display: flex; flex-direction: column; gap: 24px; max-width: 760px; min-height: 100%; margin: auto; padding: 18px 16px; }
+  .jump {
+    position: absolute; inset: auto 0 10px; width: fit-content; margin: auto;
+    border-radius: 99px; box-shadow: 0 3px 12px #0002;
+  }
+`;
+
+/** The scrolling list of runs. Its slot is shown when there are none. */
+export class TranscriptElement extends WidgetElement {
+  static override styles = [baseStyles, styles];
+
+  @property({ attribute: false }) state?: SessionState;
+  @query('.box') private box!: HTMLElement | null;
+
+  readonly #scroll = new FollowBottom(this, () => this.box);
+
+  /** Goes to the end, and stays there as more arrives. */
+  follow() {
+    this.#scroll.follow();
+  }
+
+  override focus() {
+    this.box?.focus({ preventScroll: true });
+  }
+
+  protected override render() {
+    const { strings } = this;
+    const { runs = [], pending = [], streaming } = this.state ?? {};
+    const items = repeat(
+      runs,
+      (run) => run.id,
+      (run) => html`<agent-chat-run
+        .run=${run}
+        .latest=${run === runs.at(-1)}
+        .streaming=${streaming?.runId === run.id ? streaming : undefined}
+        .pending=${pending.some((item) => item.runId === run.id) ? pending : undefined}
+      ></agent-chat-run>`,
+    );
+    const jump = html`<button class="button jump" @click=${this.#scroll.follow}>${icon('down')}${pending.length ? strings.needsAnswer : strings.latest}</button>`;
+
+    // A log is a live region by default, and a screen reader would speak every token.
+    return html`<div
+        class="box" role="log" aria-live="off" aria-label=${strings.conversation} tabindex="0"
+        @scroll=${this.#scroll.onScroll} @click=${this.#holdWhenOpening}
+      ><div class="runs">${runs.length ? items : html`<slot></slot>`}</div></div>
+      ${this.#scroll.following || !runs.length ? nothing : jump}`;
+  }
+
+  #holdWhenOpening(event: Event) {
+    const opens = (node: EventTarget) =>
+      node instanceof Element && node.matches('[aria-expanded], summary, .show-all');
+    if (event.composedPath().some(opens)) this.#scroll.hold();
+  }
+}

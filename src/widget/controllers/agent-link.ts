@@ -1,0 +1,83 @@
+import { type Agent, type AgentEvents, type AgentOptions, createAgent, type Tool } from '../../sdk/index.js';
+
+/** The events of `<agent-chat>`. Each one's `detail` is the agent's event of the same name. */
+export type AgentChatEventMap = {
+  [Type in keyof AgentEvents as `agent-${Type}`]: CustomEvent<AgentEvents[Type]>;
+};
+
+const eventTypes = ['run-start', 'plan-update', 'tool-start', 'tool-end', 'run-end'] as const;
+
+/** Options that `configure` cannot change. */
+const fixedOptions = ['name', 'tenant', 'user', 'tools', 'journal', 'retentionDays'];
+
+/** Ties an element to its agent: its own, kept in step with its settings, or one that the owner gave. */
+export class AgentLink {
+  /** The owner's agent. It is never configured or closed from here. */
+  given?: Agent;
+
+  readonly #host: HTMLElement;
+  readonly #readOptions: () => AgentOptions;
+  /** Each registration made through the element, with what undoes it on the current agent. */
+  readonly #tools = new Map<{ tool: Tool }, () => void>();
+  #agent?: Agent;
+  #own?: { agent: Agent; scope: string; options: AgentOptions };
+  #listeners: (() => void)[] = [];
+
+  constructor(host: HTMLElement, readOptions: () => AgentOptions) {
+    this.#host = host;
+    this.#readOptions = readOptions;
+  }
+
+  /** Whose conversation this is. */
+  get scope(): string {
+    const { name, tenant, user } = this.#readOptions();
+    return JSON.stringify([name || 'default', tenant || '', user || '']);
+  }
+
+  /** Brought up to date on every read, so that a setting counts from the next line of the owner's code. */
+  get agent(): Agent {
+    if (this.#own && (this.given || this.#own.scope !== this.scope)) {
+      if (this.#own.agent !== this.given) this.#own.agent.close();
+      this.#own = undefined;
+    }
+    const agent = this.given ?? this.#ownAgent();
+    if (agent !== this.#agent) this.#moveTo(agent);
+    return agent;
+  }
+
+  registerTool(tool: Tool): () => void {
+    const registration = { tool };
+    this.#tools.set(registration, this.agent.registerTool(tool));
+    return () => {
+      this.#tools.get(registration)?.();
+      this.#tools.delete(registration);
+    };
+  }
+
+  #ownAgent(): Agent {
+    const options = this.#readOptions();
+    this.#own ??= { agent: createAgent(options), scope: this.scope, options };
+    const { agent, options: before } = this.#own;
+    // Only what changed is passed on, so that the owner's own calls to `configure` stand.
+    const changed = (Object.keys({ ...before, ...options }) as (keyof AgentOptions)[]).filter(
+      (key) => before[key] !== options[key] && !fixedOptions.includes(key),
+    );
+    this.#own.options = options;
+    if (changed.length) agent.configure(Object.fromEntries(changed.map((key) => [key, options[key]])));
+    return agent;
+  }
+
+  #moveTo(agent: Agent) {
+    this.#agent = agent;
+    for (const stopListening of this.#listeners) stopListening();
+    this.#listeners = eventTypes.map((type) =>
+      agent.on(type, (detail) => {
+        this.#host.dispatchEvent(new CustomEvent(`agent-${type}`, { detail, bubbles: true, composed: true }));
+      }),
+    );
+    for (const [registration, unregister] of this.#tools) {
+      unregister();
+      this.#tools.set(registration, agent.registerTool(registration.tool));
+    }
+  }
+}

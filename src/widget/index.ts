@@ -1,0 +1,37 @@
+import { AgentChat } from './agent-chat.js';
+import { CardElement } from './components/card.js';
+import { ComposerElement } from './components/composer.js';
+import { MarkdownElement } from './components/markdown.js';
+import { PanelElement } from './components/panel.js';
+import { RunElement } from './components/run.js';
+import { StepElement } from './components/step.js';
+import { TranscriptElement } from './components/transcript.js';
+import { ValueElement } from './components/value.js';
+
+export type { AgentChatEventMap } from './controllers/agent-link.js';
+export { AgentChat };
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'agent-chat': AgentChat;
+  }
+}
+
+// The outer element comes last: defining it renders the ones already on the page.
+const elements = {
+  'agent-chat-value': ValueElement,
+  'agent-chat-markdown': MarkdownElement,
+  'agent-chat-step': StepElement,
+  'agent-chat-card': CardElement,
+  'agent-chat-run': RunElement,
+  'agent-chat-transcript': TranscriptElement,
+  'agent-chat-composer': ComposerElement,
+  'agent-chat-panel': PanelElement,
+  'agent-chat': AgentChat,
+};
+
+if (typeof document !== 'undefined') {
+  for (const [tag, element] of Object.entries(elements)) {
+    if (!customElements.get(tag)) customElements.define(tag, element);
+  }
+}

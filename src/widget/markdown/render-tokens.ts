@@ -1,0 +1,83 @@
+import { html, nothing } from 'lit';
+import type { MarkedToken, Token, Tokens } from 'marked';
+import type { Strings } from '../locales/english.js';
+import { decodeEntities } from './entities.js';
+import { safeUrl } from './safe-url.js';
+
+const deepest = 32;
+
+/** Turns tokens into templates. Their text only ever becomes text nodes and checked addresses. */
+export function renderTokens(tokens: readonly Token[], strings: Strings, depth = 0): unknown[] {
+  const inner = (parent: { tokens: Token[] }) => renderTokens(parent.tokens, strings, depth + 1);
+  const align = (cell: Tokens.TableCell) => cell.align ?? nothing;
+
+  return (tokens as MarkedToken[]).map((token) => {
+    if (depth > deepest) return token.raw;
+    switch (token.type) {
+      case 'space':
+      case 'def':
+        return nothing;
+      case 'paragraph':
+        return html`<p dir="auto">${inner(token)}</p>`;
+      case 'heading':
+        // The panel's own heading is level 2.
+        return token.depth < 3
+          ? html`<h3 dir="auto">${inner(token)}</h3>`
+          : html`<h4 dir="auto">${inner(token)}</h4>`;
+      case 'blockquote':
+        return html`<blockquote>${inner(token)}</blockquote>`;
+      case 'list': {
+        const items = token.items.map((item) => html`<li>${inner(item)}</li>`);
+        return token.ordered ? html`<ol start=${token.start}>${items}</ol>` : html`<ul>${items}</ul>`;
+      }
+      case 'checkbox':
+        return html`<span role="img" aria-label=${token.checked ? strings.yes : strings.no}>${token.checked ? '☑ ' : '☐ '}</span>`;
+      case 'table': {
+        const head = token.header.map((cell) => html`<th class=${align(cell)}>${inner(cell)}</th>`);
+        const rows = token.rows.map(
+          (row) => html`<tr>${row.map((cell) => html`<td class=${align(cell)}>${inner(cell)}</td>`)}</tr>`,
+        );
+        return html`<div class="table" tabindex="0"><table><thead><tr>${head}</tr></thead><tbody>${rows}</tbody></table></div>`;
+      }
+      case 'code':
+        return html`<pre tabindex="0"><code>${token.text}</code></pre>`;
+      case 'hr':
+        return html`<hr />`;
+      case 'br':
+        return html`<br />`;
+      case 'strong':
+        return html`<strong>${inner(token)}</strong>`;
+      case 'em':
+        return html`<em>${inner(token)}</em>`;
+      case 'del':
+        return html`<del>${inner(token)}</del>`;
+      case 'codespan':
+        return html`<code>${token.text}</code>`;
+      case 'link':
+        // In an autolink, "&copy;" is part of the address.
+        return token.autolink
+          ? link(safeUrl(token.href), token.text)
+          : link(safeUrl(decodeEntities(token.href)), inner(token));
+      case 'image': {
+        // Fetching an image would send its address, and any data put in it, with nobody asking.
+        const url = safeUrl(decodeEntities(token.href));
+        const description = decodeEntities(token.text);
+        return url?.host ? link(url, strings.image(description, url.host)) : description;
+      }
+      case 'text':
+        return token.tokens ? inner({ tokens: token.tokens }) : decodeEntities(token.text);
+      case 'escape':
+        return token.text;
+      case 'html':
+        return token.block ? html`<p class="verbatim">${token.raw.trimEnd()}</p>` : token.raw;
+      default:
+        return token.raw;
+    }
+  });
+}
+
+function link(url: URL | undefined, content: unknown) {
+  if (!url) return content;
+  const target = url.host && url.origin !== location.origin ? '_blank' : nothing;
+  return html`<a href=${url.href} title=${url.href} target=${target} rel="noopener noreferrer">${content}</a>`;
+}
