@@ -8,9 +8,9 @@ export interface DashboardView {
   readonly page: Page;
   filters(page?: Page): Filters;
   setFilters(page: Page, filters: Filters): void;
-  /** The assistant's charts, the newest first. */
+  /** The assistant's charts, the newest last. */
   charts(): ChartSpec[];
-  /** A chart that is already there moves to the front. */
+  /** A chart that is already there moves to the end. */
   addChart(chart: ChartSpec): void;
   removeChart(chart: ChartSpec): void;
   reset(): void;
@@ -46,7 +46,7 @@ export function createDashboardView({
     },
     charts: charts.read,
     addChart(chart) {
-      charts.write([chart, ...without(chart)].slice(0, mostCharts));
+      charts.write([...without(chart), chart].slice(-mostCharts));
       onChange?.('chart-added');
     },
     removeChart(chart) {

@@ -92,6 +92,6 @@ function demand(month: string): number {
 
 function setback(rep: Rep, incidents: Incidents): number {
   if (rep.name === incidents.stalledRep) return 0.28;
-  if (rep.region === incidents.slumpingRegion) return 0.84;
-  return rep.region === incidents.softRegion ? 0.89 : 1;
+  if (rep.region === incidents.slumpingRegion) return 0.8;
+  return rep.region === incidents.softRegion ? 0.87 : 1;
 }

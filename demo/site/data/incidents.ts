@@ -21,6 +21,9 @@ const slumps: readonly (readonly [Region, Region])[] = [
   ['East', 'North'],
 ];
 
+// A best seller out of stock would move every region's revenue and bury the other incidents.
+const accessories = products.filter((product) => product.priceCents < 30_000);
+
 /**
  * Every calendar month has incidents of its own. That way "last month" has some whatever today is,
  * and no past order has to change when the month turns.
@@ -35,6 +38,6 @@ export function incidentsOf(month: string): Incidents {
     softRegion,
     stalledRep: cycle(slumping, number / slumps.length).name,
     refundingRep: cycle(sound, number * 3).name,
-    unsoldProduct: cycle(products, number * 2).name,
+    unsoldProduct: cycle(accessories, number).name,
   };
 }
