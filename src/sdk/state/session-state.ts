@@ -1,7 +1,7 @@
 import type { Fault } from '../errors.js';
 import type { Json } from '../json.js';
 
-/** Everything there is to show of a conversation. A part that did not change keeps its identity. */
+/** Everything there is to show of a conversation. A run that did not change keeps its identity. */
 export interface SessionState {
   id: string;
   /** The name it was given, or the start of its first message. */
@@ -62,14 +62,7 @@ export type RunPart =
 
 /** `waiting` is for a person. `skipped` did not run. `unknown` is a write that may have happened. */
 export type WorkStatus =
-  | 'pending'
-  | 'waiting'
-  | 'running'
-  | 'succeeded'
-  | 'failed'
-  | 'denied'
-  | 'skipped'
-  | 'unknown';
+  'pending' | 'waiting' | 'running' | 'succeeded' | 'failed' | 'denied' | 'skipped' | 'unknown';
 
 /** One tool call, or the child run of an instruction step. */
 export interface CallState {

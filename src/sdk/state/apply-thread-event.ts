@@ -1,0 +1,63 @@
+import { canonicalJson } from '../json.js';
+import type { Run, Thread } from './conversation.js';
+import type { NewCall, RunEvent } from './events.js';
+
+export function newThread(id: string, depth: number): Thread {
+  return { id, depth, turns: [], failures: 0, rounds: 0, repairs: 0 };
+}
+
+export function addCalls(run: Run, calls: NewCall[], origin: { thread: string; reply: string }): string[] {
+  for (const call of calls) {
+    run.calls.set(call.id, {
+      ...call,
+      thread: origin.thread,
+      reply: origin.reply,
+      asked: call.args,
+      signature: canonicalJson([call.tool, call.args]),
+      status: call.error ? 'failed' : 'pending',
+      key: call.id,
+      attempt: 0,
+      restarts: 0,
+      retries: 0,
+    });
+  }
+  return calls.map(({ id }) => id);
+}
+
+/** Applies the events of an exchange with the model. */
+export function applyThreadEvent(run: Run, event: RunEvent): void {
+  const thread = 'thread' in event && run.threads.get(event.thread);
+  if (!thread) return;
+  const isOwn = thread.id === run.id;
+  switch (event.type) {
+    case 'model-started':
+      thread.asking = event.tokens;
+      thread.failure = undefined;
+      run.page = event.page;
+      run.usage.modelCalls++;
+      run.usage.tokens += event.tokens;
+      if (isOwn) run.text = '';
+      break;
+    case 'model-replied': {
+      const reply = `${thread.id}:${thread.turns.length}`;
+      const calls = addCalls(run, event.calls, { thread: thread.id, reply });
+      run.usage.tokens += event.tokens - (thread.asking ?? 0);
+      thread.turns = [...thread.turns, { text: event.text, reasoning: event.reasoning, calls }];
+      thread.asking = undefined;
+      thread.failures = 0;
+      if (event.calls.some(({ kind, error }) => kind === 'plan' && error)) thread.repairs++;
+      break;
+    }
+    case 'model-failed':
+      thread.asking = undefined;
+      thread.failure = { error: event.error, retry: event.retry };
+      if (event.retry !== 'online') thread.failures++;
+      if (isOwn) run.text = event.text ?? '';
+      break;
+    case 'reply-rejected':
+      thread.turns = thread.turns.map((turn, index, { length }) =>
+        index === length - 1 ? { ...turn, problem: event.problem } : turn,
+      );
+      thread.repairs++;
+  }
+}

@@ -1,0 +1,110 @@
+import type { Fault } from '../errors.js';
+import type { Json } from '../json.js';
+import type { Status } from '../plan/schedule.js';
+import type { CheckedStep } from '../plan/schema.js';
+import type { Effect } from '../tools/definition.js';
+import type { EventOf, NewCall, PageRecord } from './events.js';
+import type { RunResult, Usage } from './session-state.js';
+
+/** The fold of a session's journal. It is never stored, and `view.ts` makes the public state from it. */
+export interface Conversation {
+  title?: string;
+  createdAt: number;
+  updatedAt: number;
+  runs: Run[];
+  damagedRecords: number;
+}
+
+export interface Run {
+  id: string;
+  input: string;
+  status: 'queued' | 'running' | RunResult['status'];
+  text: string;
+  reason?: string;
+  error?: Fault;
+  /** The tab whose decisions count. Appends name their position, so no other can slip one in. */
+  driver: string;
+  pause?: Pick<EventOf<'run-paused'>, 'id' | 'reason'>;
+  page: PageRecord;
+  navigation?: { url: string; started: boolean };
+  /** Part of its record is lost, so it must not be carried on. */
+  damaged?: boolean;
+  createdAt: number;
+  updatedAt: number;
+  /** The moment up to which `usage.durationMs` is counted. */
+  countedTo: number;
+  usage: Usage;
+  /** The run's own thread has the run's id; a child run's has the id of its `task` call. */
+  threads: Map<string, Thread>;
+  calls: Map<string, Call>;
+  steps: Step[];
+}
+
+/** One exchange with the model: the run itself, or a child run. */
+export interface Thread {
+  id: string;
+  depth: number;
+  turns: readonly Turn[];
+  /** Set while a model call is under way, to the tokens provisionally counted for it. */
+  asking?: number;
+  failure?: Pick<EventOf<'model-failed'>, 'error' | 'retry'>;
+  /** Failed model calls since the last reply. */
+  failures: number;
+  /** Its latest plan. The id is that of the call that created it. */
+  plan?: { id: string; goal: string };
+  rounds: number;
+  /** Invalid plans or outputs since the last valid one. */
+  repairs: number;
+}
+
+export interface Turn {
+  text: string;
+  reasoning?: string;
+  calls: string[];
+  /** Why the reply was sent back to the model. */
+  problem?: string;
+}
+
+export interface Call extends NewCall {
+  thread: string;
+  /** The model reply that asked for it, directly or through a plan. */
+  reply: string;
+  /** Its tool and its arguments as first given. */
+  signature: string;
+  /** Its arguments as the model wrote them. */
+  asked: Json;
+  status: Status;
+  attempt: number;
+  key: string;
+  effect?: Effect;
+  question?: Pick<EventOf<'question-asked'>, 'id' | 'kind' | 'title'>;
+  approved?: boolean;
+  /** A person said to run it again despite the doubt. Good for one attempt. */
+  cleared?: boolean;
+  /** Set on a write that may have happened, by whether the attempt is known to be over. */
+  doubt?: 'over' | 'may-be-running';
+  restarts: number;
+  retries: number;
+  retryAt?: number;
+  /** Its success arrived after it had been given up on. */
+  late?: boolean;
+  result?: Json;
+  warning?: Fault;
+  startedAt?: number;
+  endedAt?: number;
+}
+
+export interface Step extends CheckedStep {
+  plan: string;
+  goal: string;
+  /** The `create_plan` or `revise_plan` call that brought it. */
+  call: string;
+  status: Status;
+  calls: string[];
+  abandoned?: boolean;
+  error?: Fault;
+  startedAt?: number;
+  endedAt?: number;
+}
+
+export const emptyConversation: Conversation = { createdAt: 0, updatedAt: 0, runs: [], damagedRecords: 0 };

@@ -1,0 +1,127 @@
+import * as z from 'zod/mini';
+import { anyJson, checkedStepSchema, orderFields } from '../plan/schema.js';
+
+/** The stored format. Changing the meaning or shape of a record needs a new version and a migration. */
+export const formatVersion = 1;
+
+const text = z.string();
+const number = z.number();
+const maybeText = z.optional(text);
+const maybeJson = z.optional(anyJson);
+const fault = z.object({ code: text, message: text });
+const maybeFault = z.optional(fault);
+const outcome = z.enum(['succeeded', 'failed', 'denied', 'skipped', 'unknown']);
+const result = { status: outcome, result: maybeJson, error: maybeFault, warning: maybeFault };
+
+/** The page that a run last saw, and the tools that could run on it. */
+const page = z.object({ path: text, tools: z.array(text) });
+
+const newCall = z.object({
+  id: text,
+  /** A `plan` or `task` is a container: only its leaf calls pass the gate. */
+  kind: z.enum(['tool', 'plan', 'task']),
+  tool: text,
+  title: text,
+  args: anyJson,
+  ...orderFields,
+  /** What the provider sent, to be sent back as it was. It is never a key. */
+  wire: z.optional(z.object({ id: text, extra: maybeJson })),
+  /** Set for a call that cannot be run at all. */
+  error: maybeFault,
+});
+
+/** What the gate settled on: the final arguments, and the idempotency key. */
+const binding = { call: text, args: anyJson, key: text };
+
+function event<const Type extends string, Fields extends z.core.$ZodShape>(type: Type, fields: Fields) {
+  return z.object({ type: z.literal(type), at: number, ...fields });
+}
+
+function runEvent<const Type extends string, Fields extends z.core.$ZodShape>(type: Type, fields: Fields) {
+  return event(type, { run: text, ...fields });
+}
+
+export const eventSchema = z.discriminatedUnion('type', [
+  event('format', { version: number }),
+  event('renamed', { title: text }),
+  /** Stands in for a record that could not be read. */
+  event('damaged', {}),
+
+  runEvent('message', { text, driver: text, page }),
+  runEvent('run-started', {}),
+  /** `forced`: there is no proof that the last driver is gone, so its calls may still be running. */
+  runEvent('run-claimed', { driver: text, forced: z.boolean() }),
+  runEvent('run-paused', { id: text, reason: z.enum(['old', 'imported', 'orphaned']), forced: z.boolean() }),
+  runEvent('run-retried', {}),
+  /** With `driver`, it holds only if that tab still drives. Without, it is a person's wish. */
+  runEvent('run-ended', {
+    status: z.enum(['completed', 'limited', 'stopped', 'failed']),
+    reason: maybeText,
+    text: maybeText,
+    error: maybeFault,
+    driver: maybeText,
+  }),
+
+  /** `tokens` is an estimate of the input, which stands if no reply comes. */
+  runEvent('model-started', { thread: text, tokens: number, page }),
+  runEvent('model-replied', {
+    thread: text,
+    tokens: number,
+    text,
+    reasoning: maybeText,
+    calls: z.array(newCall),
+  }),
+  runEvent('model-failed', {
+    thread: text,
+    error: fault,
+    text: maybeText,
+    retry: z.optional(z.union([number, z.literal('online')])),
+  }),
+  runEvent('reply-rejected', { thread: text, problem: text }),
+
+  runEvent('plan-accepted', { call: text, goal: text, steps: z.array(checkedStepSchema) }),
+  runEvent('step-started', { call: text, step: text, calls: z.array(newCall) }),
+  runEvent('step-ended', { call: text, step: text, status: outcome, error: maybeFault }),
+  runEvent('task-started', { call: text }),
+
+  /** `title` is the owner's name for the tool. A step's title is the model's, and could mislead. */
+  runEvent('question-asked', {
+    ...binding,
+    id: text,
+    title: text,
+    kind: z.enum(['approval', 'unknown-outcome']),
+  }),
+  runEvent('answered', {
+    id: text,
+    choice: z.enum(['approve', 'deny', 'happened', 'run-again', 'skip']),
+    reason: maybeText,
+  }),
+  runEvent('call-started', { ...binding, attempt: number, effect: z.enum(['read', 'idempotent', 'write']) }),
+  /** What came of one attempt. Any tab that made the attempt appends it, however late. */
+  runEvent('call-ended', {
+    call: text,
+    attempt: number,
+    ...result,
+    retryAt: z.optional(number),
+    navigate: maybeText,
+  }),
+  /** A call settled with no attempt: refused, blocked, reconciled, or a container that is over. */
+  runEvent('call-closed', { call: text, ...result, args: maybeJson, key: maybeText }),
+
+  runEvent('navigation-started', {}),
+  runEvent('navigation-ended', {}),
+]);
+
+export type SessionEvent = z.infer<typeof eventSchema>;
+export type RunEvent = Extract<SessionEvent, { run: string }>;
+export type EventOf<Type extends SessionEvent['type']> = Extract<SessionEvent, { type: Type }>;
+export type NewCall = z.infer<typeof newCall>;
+export type PageRecord = z.infer<typeof page>;
+
+type Without<Event, Keys extends string> = Event extends unknown ? Omit<Event, Keys> : never;
+/** An event before the log gives it its time. */
+export type Draft = Without<SessionEvent, 'at'>;
+/** The same, where the run goes without saying. */
+export type RunDraft = Without<RunEvent, 'at' | 'run'>;
+export type CallResult = Pick<EventOf<'call-ended'>, keyof typeof result>;
+export type Ending = Pick<EventOf<'run-ended'>, 'status' | 'reason' | 'text' | 'error'>;

@@ -1,0 +1,86 @@
+import type { Json } from '../json.js';
+import type { Results } from '../plan/references.js';
+import { revisePlan } from '../tools/registry.js';
+import type { Call, Conversation, Run, Step, Thread } from './conversation.js';
+
+export function isUnfinished({ status }: Run): boolean {
+  return status === 'queued' || status === 'running';
+}
+
+/** The one run whose turn it is. */
+export function activeRun({ runs }: Conversation): Run | undefined {
+  return runs.find(isUnfinished);
+}
+
+export function findRun({ runs }: Conversation, id: string): Run | undefined {
+  return runs.findLast((run) => run.id === id);
+}
+
+export function isDrivenBy(run: Run | undefined, tab: string): run is Run {
+  return run !== undefined && isUnfinished(run) && run.driver === tab && !run.pause;
+}
+
+export function isWaitingForPerson(run: Run): boolean {
+  return isUnfinished(run) && (!!run.pause || [...run.calls.values()].some((call) => call.question));
+}
+
+/** Whether a model or a tool is at work. Only such time counts against the run. */
+export function isBusy({ threads, calls }: Run): boolean {
+  return (
+    [...threads.values()].some(({ asking }) => asking !== undefined) ||
+    [...calls.values()].some(({ kind, status }) => kind === 'tool' && status === 'running')
+  );
+}
+
+export function callsOf(run: Run, { calls }: { calls: string[] }): Call[] {
+  return calls.flatMap((id) => run.calls.get(id) ?? []);
+}
+
+/** The instruction step that a child thread carries out. */
+export function stepOf(run: Run, thread: Thread): Step | undefined {
+  return run.steps.find(({ calls }) => calls.includes(thread.id));
+}
+
+export function liveSteps(run: Run, plan: string | undefined): Step[] {
+  return run.steps.filter((step) => step.plan === plan && !step.abandoned);
+}
+
+export function stepResult(run: Run, step: Step): Json {
+  const results = callsOf(run, step).map(({ result }) => result ?? null);
+  return step.forEach ? results : (results[0] ?? null);
+}
+
+/** What references in a plan can read. */
+export function resultsOf(run: Run, plan: string): Results {
+  const finished = liveSteps(run, plan).filter(({ status }) => status === 'succeeded');
+  return new Map(finished.map((step) => [step.id, stepResult(run, step)]));
+}
+
+/** The plan that a call revises, if it revises one. A revision of nothing is a new plan. */
+export function revisedBy(call: Call, thread: Thread): Thread['plan'] {
+  return call.tool === revisePlan ? thread.plan : undefined;
+}
+
+export function allSucceeded(steps: Step[]): boolean {
+  return steps.every(({ status, optional }) => optional || status === 'succeeded');
+}
+
+/** Extending a plan that succeeded is free. */
+export function costsRound(run: Run, call: Call, thread: Thread): boolean {
+  const revised = revisedBy(call, thread);
+  return !revised || !allSucceeded(liveSteps(run, revised.id));
+}
+
+/** The tools that a tab needs in order to carry the run on from here. */
+export function toolsNeededNext(run: Run): string[] {
+  const open = [...run.calls.values()].filter(
+    ({ kind, status }) => kind === 'tool' && (status === 'pending' || status === 'running'),
+  );
+  const next = open.length ? open : run.steps.filter(({ status }) => status === 'pending').slice(0, 1);
+  return next.flatMap(({ tool }) => tool ?? []);
+}
+
+/** Ids are counted, not drawn, so that pure code can make them. The run's own id makes them unique. */
+export function nextCallId(run: Run, offset: number): string {
+  return `${run.id}-${run.calls.size + offset + 1}`;
+}

@@ -1,0 +1,160 @@
+import { applyCallEvent, closeOpenWork, interruptWork, shareLateSuccess } from './apply-call-event.js';
+import { applyPlanEvent } from './apply-plan-event.js';
+import { applyThreadEvent, newThread } from './apply-thread-event.js';
+import type { Conversation, Run } from './conversation.js';
+import type { EventOf, RunEvent, SessionEvent } from './events.js';
+import { isBusy, isUnfinished } from './queries.js';
+
+/**
+ * Folds events into a conversation, leaving the given one as it was. A run is copied the first time a
+ * batch touches it, and the `apply` functions change that copy. An event that is illegal in the state
+ * that it meets changes nothing.
+ */
+export function reduce(before: Conversation, events: readonly SessionEvent[]): Conversation {
+  if (!events.length) return before;
+  const next = { ...before, runs: [...before.runs] };
+  const copies = new Set<Run>();
+  const edit = (index: number): Run | undefined => {
+    const run = next.runs[index];
+    if (!run || copies.has(run)) return run;
+    const copy = copyRun(run);
+    copies.add(copy);
+    next.runs[index] = copy;
+    return copy;
+  };
+  const positions = new Map(next.runs.map(({ id }, index) => [id, index]));
+
+  for (const event of events) {
+    next.createdAt ||= event.at;
+    next.updatedAt = Math.max(next.updatedAt, event.at);
+    if (event.type === 'format') continue;
+    if (event.type === 'renamed') {
+      next.title = event.title;
+    } else if (event.type === 'damaged') {
+      next.damagedRecords++;
+      for (const [index, run] of next.runs.entries()) {
+        if (hasOpenWork(run)) (edit(index) as Run).damaged = true;
+      }
+    } else {
+      if (!positions.has(event.run)) positions.set(event.run, next.runs.push(newRun(event)) - 1);
+      const index = positions.get(event.run) ?? -1;
+      const run = edit(index) as Run;
+      if (event.type === 'run-started' && hasOpenWork(next.runs[index - 1]))
+        supersede(edit(index - 1) as Run, event.at);
+      apply(run, event);
+      if (event.type === 'call-ended' && event.status === 'succeeded' && run.calls.get(event.call)?.late) {
+        const waiting = edit(next.runs.findIndex(isUnfinished));
+        if (waiting) shareLateSuccess(waiting, run.calls.get(event.call), event.at);
+      }
+    }
+  }
+  return next;
+}
+
+/** Where the message itself is lost, the rest of its run is still worth showing. */
+function newRun(event: RunEvent): Run {
+  const message = event.type === 'message' ? event : undefined;
+  return {
+    id: event.run,
+    input: message?.text ?? '',
+    status: 'queued',
+    text: '',
+    driver: message?.driver ?? '',
+    page: message?.page ?? { path: '', tools: [] },
+    damaged: !message,
+    createdAt: event.at,
+    updatedAt: event.at,
+    countedTo: event.at,
+    usage: { modelCalls: 0, toolCalls: 0, tokens: 0, durationMs: 0 },
+    threads: new Map([[event.run, newThread(event.run, 0)]]),
+    calls: new Map(),
+    steps: [],
+  };
+}
+
+function copyRun(run: Run): Run {
+  const copyAll = <T>(map: Map<string, T>): Map<string, T> =>
+    new Map([...map].map(([id, value]) => [id, { ...value }]));
+  return {
+    ...run,
+    usage: { ...run.usage },
+    threads: copyAll(run.threads),
+    calls: copyAll(run.calls),
+    steps: run.steps.map((step) => ({ ...step })),
+  };
+}
+
+function apply(run: Run, event: RunEvent): void {
+  if (!isUnfinished(run)) {
+    if (event.type === 'call-ended') applyCallEvent(run, event);
+    if (event.type === 'run-retried' && run.status === 'failed' && !run.damaged) retry(run);
+    return;
+  }
+  countTime(run, event);
+  switch (event.type) {
+    case 'run-started':
+      run.status = 'running';
+      break;
+    case 'run-claimed':
+      interruptWork(run, event.forced);
+      run.driver = event.driver;
+      run.pause = undefined;
+      if (run.navigation?.started) run.navigation = undefined;
+      break;
+    case 'run-paused':
+      interruptWork(run, event.forced);
+      run.pause = { id: event.id, reason: event.reason };
+      break;
+    case 'run-ended':
+      if (run.damaged || (event.driver ?? run.driver) === run.driver) end(run, event);
+      break;
+    case 'navigation-started':
+      run.navigation &&= { ...run.navigation, started: true };
+      break;
+    case 'navigation-ended':
+      run.navigation = undefined;
+      break;
+    default:
+      applyThreadEvent(run, event);
+      applyPlanEvent(run, event);
+      applyCallEvent(run, event);
+  }
+}
+
+/** Only the driver's own events prove that the page was open since the one before. */
+function countTime(run: Run, event: RunEvent): void {
+  run.updatedAt = event.at;
+  const busy = isBusy(run);
+  const byPerson = event.type === 'answered' || (event.type === 'run-ended' && !event.driver);
+  if (busy && byPerson) return;
+  if (busy && event.type !== 'run-claimed' && event.type !== 'run-paused') {
+    run.usage.durationMs += Math.max(0, event.at - run.countedTo);
+  }
+  run.countedTo = event.at;
+}
+
+function end(
+  run: Run,
+  { status, reason, error, text, at }: Omit<EventOf<'run-ended'>, 'type' | 'run'>,
+): void {
+  Object.assign(run, { status, reason, error, pause: undefined });
+  run.text =
+    text ?? (status === 'completed' ? (run.threads.get(run.id)?.turns.at(-1)?.text ?? '') : run.text);
+  // A failed run keeps its open work, for Retry.
+  if (status !== 'failed' || run.damaged) closeOpenWork(run, at);
+}
+
+function retry(run: Run): void {
+  Object.assign(run, { status: 'running', reason: undefined, error: undefined, text: '' });
+  for (const thread of run.threads.values()) Object.assign(thread, { failure: undefined, failures: 0 });
+}
+
+function hasOpenWork(run: Run | undefined): boolean {
+  return run !== undefined && (isUnfinished(run) || run.status === 'failed');
+}
+
+/** Once the next run starts there is no Retry. The one before is unfinished only if its end was lost. */
+function supersede(previous: Run, at: number): void {
+  if (isUnfinished(previous)) end(previous, { status: 'failed', reason: 'damaged_record', at });
+  closeOpenWork(previous, at);
+}

@@ -1,0 +1,20 @@
+import { messageOf } from '../errors.js';
+import { type Json, type JsonObject, parseJson } from '../json.js';
+import { compileJsonSchema, describeIssues } from '../tools/json-schema.js';
+
+/** What an instruction step gives: its text, or with an `output` schema the data in that text. */
+export function readTaskOutput(text: string, schema?: JsonObject): { value: Json } | { problem: string } {
+  if (!schema) return { value: text };
+  const body = (/```(?:json)?([\s\S]*?)```/.exec(text)?.[1] ?? text).trim();
+  const parsed = parseJson(text) ?? parseJson(body);
+  const value = schema.type === 'string' && typeof parsed !== 'string' ? body : parsed;
+  if (value === undefined) return { problem: 'The output is not JSON.' };
+  try {
+    const issues = compileJsonSchema(schema)(value);
+    return issues.length
+      ? { problem: `The output does not fit its schema: ${describeIssues(issues)}.` }
+      : { value };
+  } catch (error) {
+    return { problem: `The output could not be checked: ${messageOf(error)}.` };
+  }
+}

@@ -1,0 +1,55 @@
+import { toJSONSchema } from 'zod/mini';
+import { isObject, type Json, type JsonObject } from '../json.js';
+import type { Schema, StandardSchema } from './definition.js';
+import { compileJsonSchema, type Issue } from './json-schema.js';
+
+/** Either kind of schema, behind one face. */
+export interface CompiledSchema {
+  json: JsonObject;
+  /** `value` is what the schema makes of the input; for zod, after its transforms. */
+  check(input: Json): Promise<{ value?: unknown; issues: Issue[] }>;
+}
+
+type Side = 'input' | 'output';
+
+/** Throws if the schema is faulty or cannot be put to a model as JSON Schema. */
+export function compileSchema(schema: Schema, side: Side): CompiledSchema {
+  if ('~standard' in Object(schema)) return compileStandard(schema as StandardSchema, side);
+  if (!isObject(schema)) throw new Error('it must be a JSON Schema object or a zod schema');
+  const json = copy(schema);
+  const findIssues = compileJsonSchema(json);
+  return { json, check: async (value) => ({ value, issues: findIssues(value) }) };
+}
+
+function compileStandard(schema: StandardSchema, side: Side): CompiledSchema {
+  return {
+    json: copy(jsonSchemaOf(schema, side)),
+    async check(input) {
+      const result = await schema['~standard'].validate(input);
+      if (!result.issues) return { value: result.value, issues: [] };
+      const issues = result.issues.map(({ message, path = [] }) => ({
+        message,
+        path: path.map((part) => String(typeof part === 'object' ? part.key : part)),
+      }));
+      return { issues };
+    },
+  };
+}
+
+function jsonSchemaOf(schema: StandardSchema, side: Side): unknown {
+  const { jsonSchema, vendor } = schema['~standard'] as {
+    vendor: string;
+    jsonSchema?: Record<Side, (options: { target: string }) => unknown>;
+  };
+  if (jsonSchema) return jsonSchema[side]({ target: 'draft-2020-12' });
+  // zod/mini leaves the conversion out of its schemas.
+  if ('_zod' in schema) return toJSONSchema(schema as never, { io: side });
+  throw new Error(`this ${vendor} schema cannot give a JSON Schema; use zod 4, or write JSON Schema`);
+}
+
+function copy(schema: unknown): JsonObject {
+  // zod bounds every integer by the safe range, which would only cost the model tokens.
+  const isNoise = (key: string, value: unknown): boolean =>
+    /^(min|max)imum$/.test(key) && Math.abs(Number(value)) === Number.MAX_SAFE_INTEGER;
+  return JSON.parse(JSON.stringify(schema, (key, value) => (isNoise(key, value) ? undefined : value)));
+}

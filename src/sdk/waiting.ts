@@ -1,0 +1,78 @@
+/** Calls a listener on some change, until the returned function is called. */
+export type Subscribe = (listener: () => void) => () => void;
+
+/** A longer delay overflows `setTimeout` and fires at once. */
+const longestTimerMs = 2 ** 31 - 1;
+
+export interface Bounds {
+  timeoutMs?: number;
+  signal?: AbortSignal;
+}
+
+/** Resolves to true once `isMet`, or to false when a bound is reached first. Never rejects. */
+export function until(isMet: () => boolean, subscribe: Subscribe, bounds: Bounds = {}): Promise<boolean> {
+  const { timeoutMs = Infinity, signal } = bounds;
+  if (isMet()) return Promise.resolve(true);
+  if (signal?.aborted) return Promise.resolve(false);
+  return new Promise((resolve) => {
+    const finish = (met: boolean): void => {
+      clearTimeout(timer);
+      unsubscribe();
+      signal?.removeEventListener('abort', giveUp);
+      resolve(met);
+    };
+    const giveUp = (): void => finish(false);
+    const timer = timeoutMs > longestTimerMs ? undefined : setTimeout(giveUp, Math.max(0, timeoutMs));
+    const unsubscribe = subscribe(() => isMet() && finish(true));
+    signal?.addEventListener('abort', giveUp);
+  });
+}
+
+/** Resolves after the time, or as soon as the signal aborts. */
+export async function sleep(timeoutMs: number, signal?: AbortSignal): Promise<void> {
+  await until(
+    () => false,
+    () => () => {},
+    { timeoutMs, signal },
+  );
+}
+
+export const gaveUp = Symbol('gave up');
+
+/** What `work` gives, or `gaveUp` when a bound is reached first. */
+export async function within<T>(work: T | Promise<T>, bounds: Bounds): Promise<T | typeof gaveUp> {
+  const settled = new Listeners<void>();
+  let done = false;
+  const finish = (): void => {
+    done = true;
+    settled.emit();
+  };
+  Promise.resolve(work).then(finish, finish);
+  return (await until(() => done, settled.subscribe, bounds)) ? work : gaveUp;
+}
+
+/** Doubles with each attempt, with jitter so that many visitors do not come back together. */
+export function backoff(firstMs: number, attempt: number): number {
+  return Math.round(Math.min(firstMs * 2 ** attempt, 30_000) * (0.75 + Math.random() / 2));
+}
+
+/** A listener that throws is reported, and disturbs neither the sender nor the other listeners. */
+export class Listeners<T> {
+  readonly #entries = new Set<{ listener: (value: T) => void }>();
+
+  readonly subscribe = (listener: (value: T) => void): (() => void) => {
+    const entry = { listener };
+    this.#entries.add(entry);
+    return () => void this.#entries.delete(entry);
+  };
+
+  emit(value: T): void {
+    for (const entry of [...this.#entries]) {
+      try {
+        if (this.#entries.has(entry)) entry.listener(value);
+      } catch (error) {
+        console.error('agent-chat: a listener threw.', error);
+      }
+    }
+  }
+}
