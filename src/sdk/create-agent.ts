@@ -1,0 +1,74 @@
+import type { Agent, AgentEvents } from './agent.js';
+import { openDefaultJournal } from './journal/default-journal.js';
+import type { AgentOptions, AgentSettings } from './options.js';
+import type { AgentRuntime } from './run/runtime.js';
+import { importRecords } from './session/import-records.js';
+import { SessionStore } from './session/session-store.js';
+import { checkOption, resolveSettings } from './settings.js';
+import { Tab } from './tabs/tab.js';
+import { ToolRegistry } from './tools/registry.js';
+import { Listeners } from './waiting.js';
+
+const dayMs = 86_400_000;
+
+/** Makes an agent. It touches no storage and no network until a session is opened. Throws on a bad option. */
+export function createAgent(options: AgentOptions): Agent {
+  const {
+    tools = [],
+    name = 'default',
+    tenant = '',
+    user = '',
+    journal,
+    retentionDays = Infinity,
+    ...first
+  } = options ?? {};
+  let given: AgentSettings = first;
+  let settings = resolveSettings(given);
+  checkOption(Array.isArray(tools), 'tools must be a list');
+  checkOption(retentionDays > 0, 'retentionDays must be a positive number');
+  for (const [key, value] of Object.entries({ name, tenant, user })) {
+    checkOption(typeof value === 'string', `${key} must be a string`);
+  }
+  const registry = new ToolRegistry();
+  for (const tool of tools) registry.register(tool);
+
+  // As JSON, no two triples can run together into the same text.
+  const scope = JSON.stringify([name, tenant, user]);
+  const events = new Listeners<{ type: keyof AgentEvents; event: unknown }>();
+  const tab = new Tab(scope);
+  const runtime: AgentRuntime = {
+    settings: () => settings,
+    tools: registry,
+    tab,
+    emit: (type, event) => events.emit({ type, event }),
+  };
+  const store = new SessionStore(
+    runtime,
+    scope,
+    journal ? async () => ({ journal }) : openDefaultJournal,
+    retentionDays * dayMs,
+  );
+
+  return {
+    registerTool: (tool) => registry.register(tool),
+    configure(changes) {
+      settings = resolveSettings({ ...given, ...changes });
+      given = { ...given, ...changes };
+    },
+    session: (id) => store.open(id),
+    newSession: () => store.create(),
+    sessions: () => store.list(),
+    deleteSession: (id) => store.delete(id),
+    importSession: async (data) => store.add(importRecords(data)),
+    async signOut() {
+      await store.deleteAll();
+      tab.forget();
+    },
+    close() {
+      tab.close();
+      store.close();
+    },
+    on: (wanted, listener) =>
+      events.subscribe(({ type, event }) => type === wanted && listener(event as never)),
+  };
+}

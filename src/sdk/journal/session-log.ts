@@ -1,0 +1,135 @@
+import { AgentError, type Fault, messageOf } from '../errors.js';
+import type { Json } from '../json.js';
+import { type Conversation, emptyConversation } from '../state/conversation.js';
+import type { Draft, SessionEvent } from '../state/events.js';
+import { reduce } from '../state/reduce.js';
+import { titleOf } from '../state/view.js';
+import { Listeners } from '../waiting.js';
+import type { Journal } from './journal.js';
+import { readRecords } from './read-records.js';
+
+/** Says what to append, given the latest state. It may be asked again, so it must have no effects. */
+export type Decide = (state: Conversation) => Draft[];
+
+/** One session's journal and its fold. Reads and appends take turns, so state only ever moves forward. */
+export class SessionLog {
+  state: Conversation = emptyConversation;
+  /** Why the last read or append failed. */
+  fault?: Fault;
+  deleted = false;
+  /** Fires after any change of the fields above. */
+  readonly changes = new Listeners<void>();
+  /** Fires after this log's own appends. */
+  readonly appends = new Listeners<void>();
+
+  #saved: Conversation = emptyConversation;
+  #position = 0;
+  /** Facts that storage refused. They count as state, and go first in the next append. */
+  #unsaved: SessionEvent[] = [];
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly scope: string,
+    readonly id: string,
+  ) {}
+
+  /** Folds in what others have appended. */
+  refresh(): Promise<void> {
+    return this.#inTurn(async () => void (await this.#catchUp()));
+  }
+
+  /** Resolves once durable, to whether there was anything to append. Rejects if storage fails. */
+  commit(decide: Decide): Promise<boolean> {
+    return this.#inTurn(() => this.#append(decide));
+  }
+
+  /** Commits something that is so whether or not it can be saved: a message, an outcome, an ending. */
+  commitFact(decide: Decide): Promise<boolean> {
+    return this.#inTurn(() =>
+      this.#append(decide).catch((error) => {
+        this.#unsaved.push(...stamp(decide(this.state)));
+        throw error;
+      }),
+    ).catch(() => false);
+  }
+
+  /** Everything known, saved or not. */
+  records(): Promise<Json[]> {
+    return this.#inTurn(async () => [
+      ...(await this.journal.read(this.scope, this.id, 0)),
+      ...(this.#unsaved as Json[]),
+    ]);
+  }
+
+  markDeleted(): void {
+    this.deleted = true;
+    this.#unsaved = [];
+    this.#show(emptyConversation);
+  }
+
+  async #append(decide: Decide): Promise<boolean> {
+    while (!this.deleted) {
+      const decided = stamp(decide(this.state));
+      const events = [...this.#unsaved, ...decided];
+      if (!events.length) break;
+      const next = reduce(this.#saved, events);
+      const info = {
+        id: this.id,
+        title: titleOf(next),
+        createdAt: next.createdAt,
+        updatedAt: next.updatedAt,
+      };
+      if (await this.journal.append(this.scope, info, this.#position, events as Json[])) {
+        this.#position += events.length;
+        this.#unsaved = [];
+        this.fault = undefined;
+        this.#show(next);
+        this.appends.emit();
+        return decided.length > 0;
+      }
+      // A conflict with nothing new to read means that the session is gone.
+      if (!(await this.#catchUp())) this.markDeleted();
+    }
+    return false;
+  }
+
+  async #catchUp(): Promise<boolean> {
+    const records = await this.journal.read(this.scope, this.id, this.#position);
+    if (!records.length) return false;
+    const events = readRecords(records);
+    this.#position += records.length;
+    this.#show(reduce(this.#saved, events));
+    return true;
+  }
+
+  #show(saved: Conversation): void {
+    this.#saved = this.deleted ? emptyConversation : saved;
+    this.state = reduce(this.#saved, this.#unsaved);
+    this.changes.emit();
+  }
+
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#queue.then(work).catch((cause) => {
+      const error = storageError(cause);
+      this.fault = { code: error.code, message: error.message };
+      this.#show(this.#saved);
+      throw error;
+    });
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+}
+
+export function storageError(cause: unknown): AgentError {
+  if (cause instanceof AgentError) return cause;
+  return new AgentError('storage_failed', `The conversation's storage failed: ${messageOf(cause)}`, {
+    cause,
+  });
+}
+
+/** Passes through JSON, so that a first run sees exactly what a later one will read. */
+function stamp(drafts: Draft[]): SessionEvent[] {
+  const at = Date.now();
+  return JSON.parse(JSON.stringify(drafts.map((draft) => ({ ...draft, at }))));
+}

@@ -1,0 +1,48 @@
+import { isObject, type Json, parseJson } from '../json.js';
+
+export interface WireCall {
+  id: string;
+  name: string;
+  arguments: string;
+  index?: Json;
+  /** The provider's own data, such as a thought signature, which it wants back unchanged. */
+  extra?: Json;
+}
+
+/**
+ * Adds one entry of a delta's `tool_calls`. Providers disagree about `index` and `id`: either may be
+ * missing, shared between calls, or change within one, so neither is trusted alone.
+ */
+export function mergeCall(calls: WireCall[], entry: Json): void {
+  if (!isObject(entry)) return;
+  const fields = isObject(entry.function) ? entry.function : {};
+  const id = String(entry.id ?? '');
+  const name = String(fields.name ?? '');
+  const piece =
+    typeof fields.arguments === 'string'
+      ? fields.arguments
+      : fields.arguments
+        ? JSON.stringify(fields.arguments)
+        : '';
+  const index = entry.index ?? undefined;
+
+  const sameId = (call: WireCall): boolean => !!id && call.id === id;
+  const sameIndex = (call: WireCall): boolean => index === undefined || call.index === index;
+  const known = calls.findLast((call) => sameId(call) && sameIndex(call)) ?? calls.findLast(sameId);
+  let call = known ?? calls.findLast(sameIndex);
+  const isComplete = !!name && !!call && parseJson(call.arguments) !== undefined;
+  if (known && isComplete && known.name === name && known.arguments === piece) return;
+
+  const hasNewId = !!id && !known;
+  const startsAnother =
+    (isComplete && (hasNewId || !sameIndex(call as WireCall) || piece.trimStart().startsWith('{'))) ||
+    (hasNewId && !!name && !!call?.name && call.name !== name);
+  if (!call || startsAnother) {
+    call = { id, name, arguments: '', index };
+    calls.push(call);
+  }
+  call.id ||= id;
+  call.name ||= name;
+  call.arguments += piece;
+  call.extra = entry.extra_content ?? call.extra;
+}

@@ -1,0 +1,43 @@
+import { _iterSSEMessages as readServerEvents } from 'openai/core/streaming';
+import { isObject, type Json, parseJson } from '../json.js';
+import { ModelError, providerError } from './model-error.js';
+
+/** Yields the chunks of a streamed Chat Completions response, and throws unless the reply is whole. */
+export async function* readResponse(response: Response): AsyncIterable<Json> {
+  const type = response.headers.get('content-type') ?? '';
+  if (!response.ok || /json|html/.test(type)) {
+    const body = parseJson(await response.text());
+    if (!response.ok) throw providerError(body, response.status, retryAfterMs(response.headers));
+    if (!isObject(body)) {
+      throw new ModelError(
+        'invalid_response',
+        `The endpoint sent ${type}, not a model's reply. Check its address.`,
+      );
+    }
+    yield body;
+    return;
+  }
+
+  // Healthy servers leave out either the finish reason or [DONE], but never both.
+  let finished = false;
+  for await (const { event, data } of readServerEvents(response, new AbortController())) {
+    if (data.startsWith('[DONE]')) return;
+    const chunk = parseJson(data);
+    if (event === 'error') throw providerError(chunk ?? data);
+    // Dropping a broken chunk could change a call's arguments.
+    if (chunk === undefined && data.trimStart().startsWith('{')) throw interrupted();
+    if (!isObject(chunk)) continue;
+    finished ||= [chunk.choices].flat().some((choice) => isObject(choice) && choice.finish_reason);
+    yield chunk;
+  }
+  if (!finished) throw interrupted();
+}
+
+export function interrupted(): ModelError {
+  return new ModelError('stream_interrupted', 'The reply was cut off before it ended.', true);
+}
+
+function retryAfterMs(headers: Headers): number {
+  const value = headers.get('retry-after') ?? '0';
+  return (Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : Number(value) * 1000) || 0;
+}

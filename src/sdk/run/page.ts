@@ -1,0 +1,48 @@
+import type { PageRecord } from '../state/events.js';
+import type { ToolRegistry } from '../tools/registry.js';
+import { until } from '../waiting.js';
+import type { RunContext } from './runtime.js';
+
+/** How long a page that no tool is declared for gets to register one. */
+const undeclaredPageMs = 2000;
+
+export function currentPage(registry: ToolRegistry): PageRecord {
+  const tools = registry.list().flatMap(({ name, definition }) => (definition.execute ? name : []));
+  return { path: pathOf(globalThis.location?.href), tools };
+}
+
+/** A hash that starts with a slash is a single-page route. */
+function pathOf(address: string | undefined): string {
+  try {
+    const { pathname, hash } = new URL(address ?? '', globalThis.location?.href);
+    return pathname + (/^#!?\/[^?]*/.exec(hash)?.[0] ?? '');
+  } catch {
+    return '';
+  }
+}
+
+/**
+ * Pages register their tools late. Before a model is shown a page that the run has just arrived on,
+ * this waits a bounded time: after a reload for the tools that it had, and elsewhere for the new ones.
+ */
+export async function pageIsReady(context: RunContext): Promise<void> {
+  const { tools, signal } = context;
+  const before = context.run().page;
+  const { path } = currentPage(tools);
+  if (path === before.path && !context.isNewToPage) return;
+
+  const declared = (): string[] =>
+    tools.list().flatMap(({ name, definition: { page } }) => (page && pathOf(page) === path ? name : []));
+  const canRun = (name: string): boolean => !!tools.runnable(name);
+  const hasNewTool = (): boolean => currentPage(tools).tools.some((name) => !before.tools.includes(name));
+  const wait = (isMet: () => boolean, timeoutMs: number): Promise<boolean> =>
+    until(isMet, tools.changes.subscribe, { timeoutMs, signal });
+
+  const { toolWaitMs } = context.settings().recovery;
+  if (path === before.path) await wait(() => before.tools.every(canRun), toolWaitMs);
+  else {
+    await wait(() => declared().length > 0 || hasNewTool(), Math.min(toolWaitMs, undeclaredPageMs));
+    await wait(() => declared().every(canRun), toolWaitMs);
+  }
+  context.isNewToPage = false;
+}

@@ -1,0 +1,58 @@
+import type { Fault } from '../errors.js';
+import { isObject, nestsDeeperThan, parseJson } from '../json.js';
+import type { Reply } from '../model/assemble-reply.js';
+import type { ModelRequest } from '../model/model.js';
+import { orderOf } from '../plan/schedule.js';
+import { noSuchTool } from '../plan/validate.js';
+import { planRequired } from '../prompts/plan-tools.js';
+import { randomId } from '../random-id.js';
+import type { Run } from '../state/conversation.js';
+import type { NewCall } from '../state/events.js';
+import { nextCallId } from '../state/queries.js';
+import { createPlan, type RegisteredTool, revisePlan } from '../tools/registry.js';
+
+interface Offer {
+  prompt: Pick<ModelRequest, 'tools'>;
+  tools: RegisteredTool[];
+  planOnly: boolean;
+}
+
+const maxArgumentDepth = 64;
+
+/** Gives a reply's calls our own ids. One that cannot be run is born failed, so the model hears why. */
+export function readCalls(reply: Reply, run: Run, { prompt, tools, planOnly }: Offer): NewCall[] {
+  return reply.calls.map(({ id, name, arguments: text, extra }, index): NewCall => {
+    const isPlan =
+      [createPlan, revisePlan].includes(name) && !!prompt.tools?.some((tool) => tool.function.name === name);
+    const tool = tools.find((tool) => tool.name === name);
+    // Blank means no arguments, unless the output cap is why none came.
+    const parsed = text.trim() || reply.truncated ? parseJson(text) : {};
+    const args = isObject(parsed) && !nestsDeeperThan(parsed, maxArgumentDepth) ? parsed : undefined;
+
+    let error: Fault | undefined;
+    if (!isPlan && !tool) {
+      error = {
+        code: 'unknown_tool',
+        message: `Nothing was run: ${noSuchTool(name.slice(0, 100), [...new Set(tools)])}.`,
+      };
+    } else if (!args) {
+      const cause = reply.truncated ? 'were cut off by the output cap' : 'are not a valid JSON object';
+      error = { code: 'invalid_arguments', message: `Nothing was run: the arguments ${cause}.` };
+    } else if (tool && planOnly) error = { code: 'plan_required', message: planRequired };
+
+    const isUsableId = id && reply.calls.findIndex((other) => other.id === id) === index;
+    // A name that a provider would refuse must not be sent back to it.
+    const safeName = name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unnamed';
+    return {
+      id: nextCallId(run, index),
+      kind: isPlan ? 'plan' : 'tool',
+      tool: safeName,
+      title: tool?.title ?? safeName,
+      args: args ?? {},
+      ...(tool ? orderOf(tool) : { writes: true, exclusive: true }),
+      // The strictest providers want nine letters and digits.
+      wire: { id: isUsableId ? id : randomId(9), extra },
+      error,
+    };
+  });
+}

@@ -1,0 +1,31 @@
+import type { CallResult } from '../state/events.js';
+import { notes } from '../state/notes.js';
+import { gaveUp, within } from '../waiting.js';
+import { toolContext } from './execute.js';
+import type { CheckedCall } from './gate.js';
+import { readResult } from './read-result.js';
+import type { RunContext } from './runtime.js';
+
+/** Asks the tool whether a doubted write happened. Anything but a clear answer in time is "unknown". */
+export async function reconcile(
+  context: RunContext,
+  { tool, input }: CheckedCall,
+  key: string,
+): Promise<CallResult | 'not-done' | 'unknown'> {
+  const { definition } = tool;
+  const asking = new AbortController();
+  const timeoutMs = definition.timeoutMs ?? context.settings().limits.toolTimeoutMs;
+  try {
+    const answer = definition.reconcile?.(input, toolContext(context, key, asking.signal));
+    const found = await within(answer, { timeoutMs, signal: context.signal });
+    if (found === gaveUp || !found) return 'unknown';
+    if (found.status !== 'done') return found.status === 'not-done' ? 'not-done' : 'unknown';
+    return found.result === undefined
+      ? { status: 'succeeded', warning: notes.alreadyDone }
+      : await readResult(tool, found.result);
+  } catch {
+    return 'unknown';
+  } finally {
+    asking.abort();
+  }
+}

@@ -1,0 +1,36 @@
+import type { AgentEvents } from '../agent.js';
+import type { SessionLog } from '../journal/session-log.js';
+import type { Settings } from '../settings.js';
+import type { Conversation, Run } from '../state/conversation.js';
+import type { RunDraft } from '../state/events.js';
+import type { LiveReply } from '../tabs/live-reply.js';
+import type { Tab } from '../tabs/tab.js';
+import type { ToolRegistry } from '../tools/registry.js';
+
+/** What an agent lends to each of its sessions. */
+export interface AgentRuntime {
+  settings(): Settings;
+  tools: ToolRegistry;
+  tab: Tab;
+  emit<Type extends keyof AgentEvents>(type: Type, event: AgentEvents[Type]): void;
+}
+
+export interface SessionRuntime extends AgentRuntime {
+  log: SessionLog;
+  live: LiveReply;
+}
+
+/** What an action has, for as long as this tab drives the run. */
+export interface RunContext extends SessionRuntime {
+  /** The run as it is now. */
+  run(): Run;
+  /** Aborts when this tab stops driving: the run ended, the page left, or another tab took over. */
+  signal: AbortSignal;
+  /** True until the first model call after taking over a run, when the page's tools may still be coming. */
+  isNewToPage: boolean;
+  /** Appends an event only if this tab still drives, and `holds` of the very state that it is added to. */
+  commit(
+    event: RunDraft | ((run: Run) => RunDraft),
+    holds?: (run: Run, conversation: Conversation) => boolean,
+  ): Promise<boolean>;
+}

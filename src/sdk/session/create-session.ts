@@ -1,0 +1,119 @@
+import type { Session } from '../agent.js';
+import { AgentError, type Fault } from '../errors.js';
+import type { SessionLog } from '../journal/session-log.js';
+import { randomId } from '../random-id.js';
+import { attendSession } from '../run/attend-session.js';
+import { currentPage } from '../run/page.js';
+import type { AgentRuntime, SessionRuntime } from '../run/runtime.js';
+import { activeRun, findRun, isUnfinished } from '../state/queries.js';
+import type { Answer, RunResult, SessionState } from '../state/session-state.js';
+import { resultOf } from '../state/view.js';
+import { LiveReply } from '../tabs/live-reply.js';
+import { Listeners, until } from '../waiting.js';
+import { announceRuns } from './announce-runs.js';
+import { answerEvents, resumeEvents, sendEvents, stopEvents } from './intents.js';
+import { sessionDeleted, stateOf } from './state-of.js';
+import { syncTabs } from './sync-tabs.js';
+
+const maxMessageCharacters = 100_000;
+const maxTitleCharacters = 200;
+
+/** Brings a session to life over a log that has been read. It lives until `closed` aborts or it is deleted. */
+export function createSession(
+  agent: AgentRuntime,
+  log: SessionLog,
+  closed: AbortSignal,
+  unsavedNotice?: Fault,
+): Session {
+  const { tab } = agent;
+  const live = new LiveReply(tab, log.id);
+  const runtime: SessionRuntime = { ...agent, log, live };
+  const listeners = new Listeners<SessionState>();
+  let state = stateOf(runtime, unsavedNotice);
+  const publish = (): void => {
+    state = stateOf(runtime, unsavedNotice);
+    listeners.emit(state);
+  };
+
+  const cleanups = [
+    log.changes.subscribe(publish),
+    live.changes.subscribe(publish),
+    announceRuns(runtime),
+    syncTabs(runtime),
+  ];
+  closed.addEventListener('abort', () => {
+    for (const cleanup of cleanups) cleanup();
+  });
+  attendSession(runtime, closed);
+
+  /** Before deciding that there is nothing to do, look at what other tabs have done. */
+  const catchUp = (): Promise<void> => log.refresh().catch(() => {});
+
+  async function endOf(id: string): Promise<RunResult> {
+    const ended = (): RunResult | undefined => {
+      const run = findRun(log.state, id);
+      return run && !isUnfinished(run) ? resultOf(run) : undefined;
+    };
+    await until(() => log.deleted || !!ended(), log.changes.subscribe, { signal: closed });
+    return ended() ?? unrecorded(id, 'stopped', log.deleted ? sessionDeleted : agentClosed);
+  }
+
+  async function respond(id: string, answer: Answer): Promise<boolean> {
+    await catchUp();
+    // A wrong answer is the caller's mistake, and must not pass for a fault of storage.
+    answerEvents(log.state, id, answer, tab.id);
+    return log.commit((state) => answerEvents(state, id, answer, tab.id)).catch(() => false);
+  }
+
+  return {
+    id: log.id,
+    get state() {
+      return state;
+    },
+    subscribe: listeners.subscribe,
+    async send(text) {
+      if (typeof text !== 'string' || !text.trim())
+        throw new AgentError('empty_message', 'send needs some text.');
+      const run = randomId();
+      if (closed.aborted) return unrecorded(run, 'stopped', log.deleted ? sessionDeleted : agentClosed);
+      if (text.length > maxMessageCharacters) return unrecorded(run, 'failed', messageTooLong);
+      await log.commitFact((state) =>
+        sendEvents(state, { run, text, driver: tab.id, page: currentPage(agent.tools) }),
+      );
+      return endOf(run);
+    },
+    async stop() {
+      await catchUp();
+      await log.commitFact((state) => stopEvents(state, live.current));
+    },
+    async resume() {
+      await catchUp();
+      const run = activeRun(log.state) ?? log.state.runs.at(-1);
+      const goesOn = run && (isUnfinished(run) || resumeEvents(log.state, tab.id).length > 0);
+      await log.commit((state) => resumeEvents(state, tab.id)).catch(() => {});
+      return goesOn ? endOf(run.id) : undefined;
+    },
+    respond,
+    approve: (id) => respond(id, 'approve'),
+    deny: (id, reason) => respond(id, { choice: 'deny', reason }),
+    async rename(title) {
+      if (typeof title !== 'string' || !title.trim() || title.length > maxTitleCharacters) {
+        throw new AgentError('invalid_title', `A title has 1 to ${maxTitleCharacters} characters.`);
+      }
+      await log.commitFact(() => [{ type: 'renamed', title: title.trim() }]);
+    },
+    export: async () => ({ type: 'agent-chat-session', records: await log.records() }),
+  };
+}
+
+const agentClosed: Fault = { code: 'agent_closed', message: 'The agent was closed.' };
+const messageTooLong: Fault = {
+  code: 'message_too_long',
+  message: `A message may have at most ${maxMessageCharacters} characters.`,
+};
+
+/** The result of a run whose ending is not in the journal. */
+function unrecorded(id: string, status: RunResult['status'], error: Fault): RunResult {
+  const usage = { modelCalls: 0, toolCalls: 0, tokens: 0, durationMs: 0 };
+  return { id, status, text: '', reason: error.code, error, usage };
+}

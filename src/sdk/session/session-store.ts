@@ -1,0 +1,172 @@
+import type { Session } from '../agent.js';
+import { AgentError } from '../errors.js';
+import type { OpenJournal } from '../journal/default-journal.js';
+import type { SessionInfo } from '../journal/journal.js';
+import { readRecords } from '../journal/read-records.js';
+import { SessionLog, storageError } from '../journal/session-log.js';
+import type { Json } from '../json.js';
+import { randomId } from '../random-id.js';
+import type { AgentRuntime } from '../run/runtime.js';
+import { emptyConversation } from '../state/conversation.js';
+import { formatVersion } from '../state/events.js';
+import { reduce } from '../state/reduce.js';
+import { titleOf } from '../state/view.js';
+import { createSession } from './create-session.js';
+
+interface OpenSession {
+  session: Session;
+  log: SessionLog;
+  lifetime: AbortController;
+}
+
+/** One user's sessions: those in the journal, and the ones that are open, each at most once. */
+export class SessionStore {
+  readonly #open = new Map<string, OpenSession>();
+  #queue: Promise<unknown> = Promise.resolve();
+  #storage?: OpenJournal;
+  #isClosed = false;
+
+  constructor(
+    private readonly agent: AgentRuntime,
+    private readonly scope: string,
+    private readonly openJournal: () => Promise<OpenJournal>,
+    private readonly retentionMs: number,
+  ) {
+    agent.tab.messages.subscribe((message) => {
+      if (message.type === 'deleted') this.#drop([message.session]);
+      if (message.type === 'signed-out') this.#drop([...this.#open.keys()]);
+    });
+    // A page in the back/forward cache hears nothing, so on its return it looks for itself.
+    agent.tab.changes.subscribe(() => agent.tab.isPresent && this.#dropDeleted().catch(() => {}));
+  }
+
+  list(): Promise<SessionInfo[]> {
+    return this.#inTurn((storage) => this.#list(storage));
+  }
+
+  /** The session with this id, or the latest, or a first one. */
+  open(id?: string): Promise<Session> {
+    return this.#inTurn(async (storage) => {
+      const wanted = id ?? (await this.#list(storage))[0]?.id;
+      const unsaved = id === undefined && [...this.#open.values()].findLast(({ log }) => log.fault);
+      if (unsaved) return unsaved.session;
+      return wanted === undefined ? this.#create(storage) : this.#load(storage, wanted);
+    });
+  }
+
+  create(): Promise<Session> {
+    return this.#inTurn((storage) => this.#create(storage));
+  }
+
+  /** Saves records as a new session, in one append. */
+  add(records: Json[]): Promise<Session> {
+    return this.#inTurn(async (storage) => {
+      const state = reduce(emptyConversation, readRecords(records));
+      const info = {
+        id: randomId(),
+        title: titleOf(state),
+        createdAt: state.createdAt,
+        updatedAt: state.updatedAt,
+      };
+      await storage.journal.append(this.scope, info, 0, records);
+      return this.#load(storage, info.id);
+    });
+  }
+
+  delete(id: string): Promise<void> {
+    return this.#inTurn((storage) => this.#delete(storage, [id]));
+  }
+
+  deleteAll(): Promise<void> {
+    return this.#inTurn(async (storage) => {
+      this.agent.tab.post({ type: 'signed-out' });
+      this.#drop([...this.#open.keys()]);
+      const saved = await storage.journal.list(this.scope);
+      await this.#delete(
+        storage,
+        saved.map(({ id }) => id),
+      );
+    });
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    for (const { lifetime } of this.#open.values()) lifetime.abort();
+  }
+
+  async #list({ journal }: OpenJournal): Promise<SessionInfo[]> {
+    const sessions = await journal.list(this.scope);
+    const readable = sessions.filter((info) => typeof info?.id === 'string');
+    return readable.sort((a, b) => b.updatedAt - a.updatedAt || b.createdAt - a.createdAt);
+  }
+
+  async #create(storage: OpenJournal): Promise<Session> {
+    const log = new SessionLog(storage.journal, this.scope, randomId());
+    await log.commitFact(() => [{ type: 'format', version: formatVersion }]);
+    return this.#start(storage, log);
+  }
+
+  async #load(storage: OpenJournal, id: string): Promise<Session> {
+    const open = this.#open.get(id);
+    if (open) return open.session;
+    const log = new SessionLog(storage.journal, this.scope, id);
+    await log.refresh();
+    if (log.state === emptyConversation)
+      throw new AgentError('no_such_session', `There is no session "${id}".`);
+    return this.#start(storage, log);
+  }
+
+  #start({ notice }: OpenJournal, log: SessionLog): Session {
+    const lifetime = new AbortController();
+    const session = createSession(this.agent, log, lifetime.signal, notice);
+    this.#open.set(log.id, { session, log, lifetime });
+    log.changes.subscribe(() => {
+      if (!log.deleted) return;
+      this.#open.delete(log.id);
+      lifetime.abort();
+    });
+    if (this.#isClosed) lifetime.abort();
+    return session;
+  }
+
+  async #delete({ journal }: OpenJournal, ids: string[]): Promise<void> {
+    for (const id of ids) {
+      await journal.delete(this.scope, id);
+      this.agent.tab.post({ type: 'deleted', session: id });
+      this.#drop([id]);
+    }
+  }
+
+  #drop(ids: string[]): void {
+    for (const id of ids) this.#open.get(id)?.log.markDeleted();
+  }
+
+  #dropDeleted(): Promise<void> {
+    return this.#inTurn(async (storage) => {
+      const saved = new Set((await this.#list(storage)).map(({ id }) => id));
+      this.#drop([...this.#open].flatMap(([id, { log }]) => (saved.has(id) || log.fault ? [] : id)));
+    });
+  }
+
+  /** One thing at a time, so that two early callers get the same first session. */
+  #inTurn<T>(work: (storage: OpenJournal) => Promise<T>): Promise<T> {
+    const result = this.#queue.then(async () => {
+      if (this.#isClosed) throw new AgentError('agent_closed', 'The agent was closed. Create another.');
+      this.#storage ??= await this.#openStorage();
+      return work(this.#storage);
+    });
+    this.#queue = result.catch(() => {});
+    return result.catch((error) => Promise.reject(storageError(error)));
+  }
+
+  async #openStorage(): Promise<OpenJournal> {
+    const storage = await this.openJournal();
+    const sessions = this.retentionMs < Infinity ? await this.#list(storage) : [];
+    const expired = sessions.filter(({ updatedAt }) => Date.now() - updatedAt > this.retentionMs);
+    await this.#delete(
+      storage,
+      expired.map(({ id }) => id),
+    );
+    return storage;
+  }
+}

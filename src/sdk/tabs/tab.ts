@@ -1,0 +1,150 @@
+import { randomId } from '../random-id.js';
+import type { StreamingReply } from '../state/session-state.js';
+import { Listeners } from '../waiting.js';
+
+/** Notices between tabs. They only make things prompt: what is true is in the journal. */
+export type TabMessage =
+  | { type: 'appended' | 'deleted'; session: string }
+  | { type: 'ping' | 'pong'; session: string; driver: string }
+  | { type: 'streaming'; session: string; reply: StreamingReply }
+  | { type: 'unloaded'; driver: string }
+  | { type: 'signed-out' };
+
+/** How a driver in this same tab left. A `suspended` one may yet finish the calls that it had begun. */
+export type Departure = 'unloaded' | 'suspended';
+
+/** One agent's life in one page: who it is, whether it is still there, and its line to the others. */
+export class Tab {
+  /** A page that returns from the back/forward cache is a new driver, and has to claim its runs again. */
+  id = randomId();
+  isPresent = true;
+  /** The last sign that the page is on its way out, which makes requests fail through no fault of theirs. */
+  leavingAt = 0;
+  readonly messages = new Listeners<TabMessage>();
+  /** Fires when `id` or `isPresent` changes. */
+  readonly changes = new Listeners<void>();
+
+  readonly #name: string;
+  readonly #lifetime = new AbortController();
+  readonly #unloaded = new Set<string>();
+  #channel?: BroadcastChannel;
+  #holds = 0;
+
+  constructor(scope: string) {
+    this.#name = `agent-chat:${scope}`;
+    this.#listen();
+    const options = { signal: this.#lifetime.signal };
+    globalThis.addEventListener?.(
+      'pagehide',
+      ({ persisted }) => this.#leave(persisted ? 'suspended' : 'unloaded'),
+      options,
+    );
+    globalThis.addEventListener?.('pageshow', () => this.#return(), options);
+  }
+
+  post(message: TabMessage): void {
+    // An outcome that arrives after leaving is still announced.
+    const channel = this.#channel ?? this.#open();
+    channel?.postMessage(message);
+    if (!this.#channel) channel?.close();
+  }
+
+  /**
+   * Marks this tab as at work until the returned function is called. The mark is a Web Lock, which the
+   * browser drops when the page dies: that is how others tell a dead driver from a frozen one.
+   */
+  async hold(): Promise<() => void> {
+    const onLeaving = (): void => {
+      this.leavingAt = Date.now();
+    };
+    this.#holds++;
+    globalThis.addEventListener?.('beforeunload', onLeaving);
+    const unlock = await new Promise<(() => void) | undefined>((granted) => {
+      const held = globalThis.navigator?.locks?.request(
+        lockName(this.id),
+        { mode: 'shared' },
+        () => new Promise<void>(granted),
+      );
+      // Plain-HTTP pages have no locks, and some frames are refused them.
+      Promise.resolve(held)
+        .catch(() => {})
+        .then(() => granted(undefined));
+    });
+    return () => {
+      this.#holds--;
+      globalThis.removeEventListener?.('beforeunload', onLeaving);
+      unlock?.();
+    };
+  }
+
+  departureOf(driver: string): Departure | undefined {
+    const [id, departure] = quietly(() => sessionStorage.getItem(this.#name))?.split(' ') ?? [];
+    return id === driver ? (departure as Departure) : undefined;
+  }
+
+  /** True only on proof that the driver can run no more code. */
+  async isGone(driver: string): Promise<boolean> {
+    if (this.#unloaded.has(driver) || this.departureOf(driver) === 'unloaded') return true;
+    // A server's locks say nothing of other processes that share its journal.
+    if (!('indexedDB' in globalThis)) return false;
+    const locks = await globalThis.navigator?.locks?.query().catch(() => undefined);
+    return locks?.held?.every(({ name }) => name !== lockName(driver)) ?? false;
+  }
+
+  /** Removes this user's one trace outside the journal. */
+  forget(): void {
+    quietly(() => sessionStorage.removeItem(this.#name));
+  }
+
+  close(): void {
+    this.#lifetime.abort();
+    this.#leave('suspended');
+  }
+
+  #leave(departure: Departure): void {
+    if (!this.isPresent) return;
+    if (this.#holds) {
+      // Only the next page in this tab can read this. A duplicated tab copies the storage before it is written.
+      quietly(() => sessionStorage.setItem(this.#name, `${this.id} ${departure}`));
+      if (departure === 'unloaded') this.post({ type: 'unloaded', driver: this.id });
+    }
+    this.leavingAt = Date.now();
+    this.isPresent = false;
+    this.#channel?.close();
+    this.#channel = undefined;
+    this.changes.emit();
+  }
+
+  #return(): void {
+    if (this.isPresent) return;
+    this.id = randomId();
+    this.isPresent = true;
+    this.#listen();
+    this.changes.emit();
+  }
+
+  #listen(): void {
+    this.#channel = this.#open();
+    this.#channel?.addEventListener('message', ({ data }: MessageEvent<TabMessage>) => {
+      if (data.type === 'unloaded') this.#unloaded.add(data.driver);
+      this.messages.emit(data);
+    });
+    // An open channel would keep a Node process alive.
+    (this.#channel as { unref?: () => void } | undefined)?.unref?.();
+  }
+
+  #open(): BroadcastChannel | undefined {
+    return quietly(() => new BroadcastChannel(this.#name));
+  }
+}
+
+const lockName = (driver: string): string => `agent-chat:driver:${driver}`;
+
+/** For APIs that may be absent, or throw where the visitor has blocked storage. */
+function quietly<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
