@@ -1,5 +1,6 @@
 import 'agent-chat';
-import type { Agent, AgentSettings, Tool } from 'agent-chat';
+import type { AgentSettings } from 'agent-chat';
+import type { AgentChat } from 'agent-chat/widget';
 import { html, render } from 'lit';
 import { instructions, pageContext, starters } from './assistant.js';
 import type { DashboardView } from './dashboard-view.js';
@@ -20,20 +21,16 @@ export async function connectAssistant(store: SalesStore, view: DashboardView) {
   const info = await fetchDemoInfo();
   showModel(info);
 
-  const chat = document.createElement('agent-chat') as HTMLElement & {
-    agent: Agent;
-    registerTool(tool: Tool): void;
-  };
-  chat.setAttribute('endpoint', '/api/agent');
-  chat.setAttribute('heading', 'Sales assistant');
-  chat.setAttribute('placeholder', 'Ask about sales, reps or orders');
-  Object.assign(chat, {
-    instructions,
-    starters: Object.values(starters),
-    context: () => pageContext(store, view),
-  });
+  const chat: AgentChat = document.createElement('agent-chat');
+  chat.endpoint = '/api/agent';
+  chat.heading = 'Sales assistant';
+  chat.placeholder = 'Ask about sales, reps or orders';
+  chat.theme = 'light';
+  chat.starters = Object.values(starters);
+  chat.instructions = instructions;
+  chat.context = () => pageContext(store, view);
+  chat.options = info?.agent;
   for (const tool of createSalesTools(store, view)) chat.registerTool(tool);
-  chat.agent.configure(info?.agent ?? {});
 
   const wide = matchMedia('(min-width: 1080px)');
   const chooseMode = () => chat.setAttribute('mode', wide.matches ? 'inline' : 'floating');

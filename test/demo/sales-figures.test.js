@@ -1,0 +1,196 @@
+import { describe, expect, test } from 'vitest';
+import { createDashboardView } from '../../demo/site/dashboard-view.js';
+import { createSalesStore } from '../../demo/site/data/sales-store.js';
+import { createSalesTools } from '../../demo/site/tools/sales-tools.js';
+
+// Expected figures are worked out here from the raw orders, with none of the site's analytics.
+const dollars = (cents) => `$${Math.round(cents / 100).toLocaleString('en-US')}`;
+const sum = (orders) => orders.reduce((cents, order) => cents + order.amountCents, 0);
+const revenue = (orders) => sum(orders.filter((order) => order.status !== 'refunded'));
+const growth = (now, before) => expect.closeTo((revenue(now) / revenue(before) - 1) * 100, 0.99);
+
+function dashboard(today = '2026-03-17') {
+  const store = createSalesStore({ today });
+  const view = createDashboardView();
+  const tools = createSalesTools(store, view);
+  return {
+    view,
+    call: (name, args = {}) => tools.find((tool) => tool.name === name).execute(args, {}),
+    raw: (from, to, only = {}) =>
+      store
+        .orders()
+        .filter(({ date }) => date >= from && date <= to)
+        .filter((order) => Object.entries(only).every(([key, value]) => order[key] === value)),
+  };
+}
+
+const { call, raw } = dashboard();
+const month = (name, only) => raw(`${name}-01`, `${name}-31`, only);
+
+describe('rankSales', () => {
+  test.each([
+    ['region', 4],
+    ['rep', 16],
+    ['product', 9],
+  ])('totals last month by %s', (groupBy, members) => {
+    const { total, rows } = call('rankSales', { groupBy, limit: 16 });
+    expect(total).toEqual({
+      revenue: dollars(revenue(month('2026-02'))),
+      orders: month('2026-02').length,
+      changePercent: growth(month('2026-02'), month('2026-01')),
+    });
+    expect(rows).toHaveLength(members);
+    for (const row of rows) {
+      const now = month('2026-02', { [groupBy]: row.name });
+      const before = month('2026-01', { [groupBy]: row.name });
+      const refunds = now.filter((order) => order.status === 'refunded').length;
+      expect(row).toMatchObject({
+        revenue: dollars(revenue(now)),
+        orders: now.length,
+        changePercent: before.length ? growth(now, before) : null,
+        refundPercent: expect.closeTo(now.length && (refunds / now.length) * 100, 0.99),
+      });
+    }
+  });
+
+  const now = (rep) => month('2026-02', { rep });
+  const ratio = (rep) => revenue(now(rep)) / revenue(month('2026-01', { rep }));
+  test.each([
+    ['best', (rep) => -revenue(now(rep))],
+    ['weakest', (rep) => revenue(now(rep))],
+    ['fellMost', ratio],
+    ['grewMost', (rep) => -ratio(rep)],
+    ['mostRefunds', (rep) => -month('2026-02', { rep, status: 'refunded' }).length / now(rep).length],
+  ])('sorts one region’s reps by %s', (sort, key) => {
+    const team = new Set(month('2026-02', { region: 'East' }).map((order) => order.rep));
+    const { rows } = call('rankSales', { groupBy: 'rep', region: 'East', sort, limit: 3 });
+    const keys = [...team].map(key).sort((a, b) => a - b);
+    expect(rows.map((row) => key(row.name))).toEqual(keys.slice(0, 3));
+  });
+
+  test.each([
+    [
+      'a month under way with the same days of the one before',
+      '2026-03-01',
+      '2026-03-31',
+      '2026-02-01',
+      '2026-02-17',
+    ],
+    ['a whole short month with a whole long one', '2026-02-01', '2026-02-28', '2026-01-01', '2026-01-31'],
+    ['a quarter with the quarter before', '2025-10-01', '2025-12-31', '2025-07-01', '2025-09-30'],
+    ['a week with the week before', '2026-03-02', '2026-03-08', '2026-02-23', '2026-03-01'],
+  ])('compares %s', (_, from, to, earlierFrom, earlierTo) => {
+    const { comparedWith, total } = call('rankSales', { from, to });
+    expect(comparedWith).toEqual({ from: earlierFrom, to: earlierTo });
+    expect(total.changePercent).toEqual(growth(raw(from, to), raw(earlierFrom, earlierTo)));
+  });
+
+  test('makes no comparison with a period that the data only partly covers', () => {
+    expect(call('rankSales', { from: '2025-01-01', to: '2025-12-31' })).toMatchObject({
+      comparedWith: null,
+      total: { changePercent: null },
+    });
+  });
+});
+
+describe('salesTrend', () => {
+  const only = { region: 'West' };
+
+  test('gives complete months, month on month and year on year', () => {
+    const expected = (name, previous, lastYear) => ({
+      month: name,
+      revenue: dollars(revenue(month(name, only))),
+      orders: month(name, only).length,
+      monthOnMonthPercent: growth(month(name, only), month(previous, only)),
+      yearOnYearPercent: growth(month(name, only), month(lastYear, only)),
+    });
+    expect(call('salesTrend', { months: 2, ...only }).rows).toEqual([
+      expected('2026-01', '2025-12', '2025-01'),
+      expected('2026-02', '2026-01', '2025-02'),
+    ]);
+  });
+
+  test('keeps the month under way apart, against the same days', () => {
+    const soFar = (name) => raw(`${name}-01`, `${name}-17`, only);
+    expect(call('salesTrend', only).thisMonthSoFar).toMatchObject({
+      revenue: dollars(revenue(soFar('2026-03'))),
+      monthOnMonthPercent: growth(soFar('2026-03'), soFar('2026-02')),
+      yearOnYearPercent: growth(soFar('2026-03'), soFar('2025-03')),
+    });
+  });
+
+  test('starts where the data starts, with nothing to compare', () => {
+    const { rows } = call('salesTrend', { months: 18 });
+    expect(rows).toHaveLength(17);
+    expect(rows[0]).toMatchObject({ month: '2024-10', monthOnMonthPercent: null, yearOnYearPercent: null });
+  });
+});
+
+describe('queryOrders', () => {
+  test('counts every match and lists the largest', () => {
+    const matches = month('2026-01', { rep: 'Maya Okada', status: 'delivered' });
+    const args = { rep: 'maya', status: 'delivered', to: '2026-01-31', sort: 'largest', limit: 3 };
+    const { count, rows } = call('queryOrders', args);
+    const largest = matches.map((order) => order.amountCents).sort((a, b) => b - a);
+    expect(count).toBe(matches.length);
+    expect(rows.map((row) => Number(row.amount.replace(/\D/g, '')))).toEqual(largest.slice(0, 3));
+  });
+
+  test('lists the ten newest by default', () => {
+    const ids = month('2026-03', { product: 'Task Chair' }).map((order) => order.id);
+    const { rows } = call('queryOrders', { product: 'task chairs' });
+    expect(rows.map((row) => row.id)).toEqual(ids.sort().reverse().slice(0, 10));
+  });
+});
+
+describe('drawChart', () => {
+  test('a line follows each group through complete months', () => {
+    const { labels, values } = call('drawChart', { months: 3 });
+    expect(labels).toEqual(['Dec ’25', 'Jan ’26', 'Feb ’26']);
+    for (const region of ['North', 'South', 'East', 'West']) {
+      const months = ['2025-12', '2026-01', '2026-02'].map((name) => month(name, { region }));
+      expect(values[region]).toEqual(months.map(revenue).map(dollars));
+    }
+  });
+
+  test.each(['bar', 'pie'])('a %s compares totals', (type) => {
+    const { labels, values } = call('drawChart', {
+      type,
+      groupBy: 'rep',
+      region: 'North',
+      metric: 'orders',
+      months: 2,
+    });
+    expect(labels).toHaveLength(4);
+    expect(values.Orders).toEqual(
+      labels.map((rep) => String(raw('2026-01-01', '2026-02-28', { rep }).length)),
+    );
+  });
+
+  test('drawing a chart again adds no second one', () => {
+    const { call, view } = dashboard();
+    for (const type of ['line', 'pie', 'line']) call('drawChart', { type });
+    expect(view.charts().map((chart) => chart.type)).toEqual(['pie', 'line']);
+  });
+});
+
+test('scanAnomalies sizes each finding from the orders, and puts the costliest first', () => {
+  const { rows } = call('scanAnomalies');
+  const costs = rows.map(({ kind, name }) => {
+    if (kind === 'repRefundRate') return sum(month('2026-02', { rep: name, status: 'refunded' }));
+    const only = { [kind.match(/^[a-z]+/)[0]]: name };
+    const earlier = ['2025-11', '2025-12', '2026-01'].map((before) => revenue(month(before, only)));
+    return earlier.sort((a, b) => a - b)[1] - revenue(month('2026-02', only));
+  });
+  expect(rows).toHaveLength(4);
+  expect(rows.map((row) => row.impact)).toEqual(costs.map(dollars));
+  expect(costs).toEqual(costs.toSorted((a, b) => b - a));
+});
+
+test('setFilters replaces the filters and counts what they match', () => {
+  const { call, view } = dashboard();
+  call('setFilters', { region: 'North', period: 'all' });
+  const { matchingOrders } = call('setFilters', { period: 'last30Days' });
+  expect(view.filters()).toEqual({ period: 'last30Days' });
+  expect(matchingOrders).toBe(raw('2026-02-16', '2026-03-17').length);
+});
