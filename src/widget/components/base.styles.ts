@@ -25,7 +25,7 @@ export const baseStyles = css`
   .button.primary:hover { background: color-mix(in srgb, var(--_accent) 86%, var(--_text)); }
   .muted { color: var(--_muted); font-size: 0.9em; }
   .unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
-  .spin { animation: spin 0.9s linear infinite; }
+  .icon-spinner { animation: spin 0.9s linear infinite; }
   @keyframes spin { to { rotate: 360deg; } }
   @media (pointer: coarse) { .button { min-height: 42px; min-width: 42px; } }
   @media (prefers-reduced-motion: reduce) { * { animation: none !important; transition: none !important; } }
@@ -50,7 +50,7 @@ export const alertStyles = css`
 /** For Markdown tables and tool results. */
 export const tableStyles = css`
   .table { overflow-x: auto; border: 1px solid var(--_line); border-radius: calc(var(--_radius) * 0.55); }
-  table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
+  table { width: 100%; font: inherit; color: inherit; border-collapse: collapse; font-variant-numeric: tabular-nums; }
   th, td { padding: 6px 10px; text-align: start; vertical-align: top; overflow-wrap: normal; }
   th { font-weight: 550; color: var(--_muted); background: var(--_surface); }
   td { border-top: 1px solid var(--_line); }

@@ -38,7 +38,6 @@ export function isComposing(event: KeyboardEvent): boolean {
 export class ComposerElement extends WidgetElement {
   static override styles = [baseStyles, styles];
 
-  @property({ attribute: false }) draft = '';
   @property({ attribute: false }) placeholder = '';
   /** Whether there is a run to stop. */
   @property({ attribute: false }) busy = false;
@@ -49,29 +48,33 @@ export class ComposerElement extends WidgetElement {
     this.field?.focus({ preventScroll: true });
   }
 
+  protected override firstUpdated() {
+    this.conversation.draft.onChange = () => this.requestUpdate();
+  }
+
   protected override render() {
     const { strings, conversation } = this;
+    const { text } = conversation.draft;
     // The unseen mirror holds the same text as the field, and so gives it its height.
     return html`<div class="frame">
       <div class="field">
-        <div class="mirror">${`${this.draft.slice(0, 2000)} `}</div>
+        <div class="mirror">${`${text.slice(0, 2000)} `}</div>
         <textarea
           rows="1" dir="auto" enterkeyhint="send" aria-label=${strings.message} placeholder=${this.placeholder}
-          .value=${live(this.draft)} @input=${this.#onInput}
+          .value=${live(text)} @input=${this.#onInput}
           @keydown=${this.#onKey} @keypress=${this.#onKey} @keyup=${this.#onKey}
         ></textarea>
       </div>
       ${this.busy ? html`<button class="button stop" @click=${() => conversation.stop()}>${icon('square')}${strings.stop}</button>` : nothing}
       <button
-        class="button primary send" aria-label=${strings.send} aria-disabled=${!this.draft.trim()}
+        class="button primary send" aria-label=${strings.send} aria-disabled=${!text.trim()}
         @click=${() => conversation.sendDraft()}
       >${icon('up')}</button>
     </div>`;
   }
 
   #onInput() {
-    this.draft = this.field?.value ?? '';
-    this.conversation.draft = this.draft;
+    this.conversation.draft.text = this.field?.value ?? '';
   }
 
   #onKey(event: KeyboardEvent) {

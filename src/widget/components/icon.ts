@@ -26,5 +26,5 @@ export type IconName = keyof typeof paths;
 
 /** A decorative icon. Whatever it means must also be said in words. */
 export function icon(name: IconName) {
-  return html`<svg viewBox="0 0 24 24" aria-hidden="true" class=${name === 'spinner' ? 'spin' : name}><path d=${paths[name]}></path></svg>`;
+  return html`<svg viewBox="0 0 24 24" aria-hidden="true" class="icon-${name}"><path d=${paths[name]}></path></svg>`;
 }

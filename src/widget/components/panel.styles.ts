@@ -11,7 +11,7 @@ export const panelStyles = css`
     background: var(--_accent); color: var(--_on-accent); border-radius: calc(var(--_radius) * 0.55);
   }
   h2 { flex: 1; font-size: 1.05em; font-weight: 620; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
-  footer { width: 100%; max-width: 760px; margin: 0 auto; padding: 2px 12px max(12px, env(safe-area-inset-bottom)); }
+  footer { width: 100%; max-width: 760px; margin: 0 auto; padding: 2px 16px max(14px, env(safe-area-inset-bottom)); }
   .notices .alert { margin-bottom: 8px; }
   .welcome { display: grid; gap: 8px; margin: auto 0; }
   h3 { font-size: 1.5em; font-weight: 650; line-height: 1.2; letter-spacing: -0.02em; }

@@ -23,7 +23,6 @@ export class PanelElement extends WidgetElement {
 
   @property({ attribute: false }) state?: SessionState;
   @property({ attribute: false }) problem?: Fault;
-  @property({ attribute: false }) draft = '';
   @property({ attribute: false }) heading = '';
   @property({ attribute: false }) placeholder = '';
   @property({ attribute: false }) starters: readonly string[] = [];
@@ -59,7 +58,7 @@ export class PanelElement extends WidgetElement {
       <agent-chat-transcript .state=${state}>${state && !state.runs.length ? this.#renderWelcome() : nothing}</agent-chat-transcript>
       <footer>
         <div class="notices" role="alert">${this.#renderFault(this.problem ?? state?.notice)}</div>
-        <agent-chat-composer .draft=${this.draft} .placeholder=${this.placeholder} .busy=${isBusy(state)}></agent-chat-composer>
+        <agent-chat-composer .placeholder=${this.placeholder} .busy=${isBusy(state)}></agent-chat-composer>
       </footer>`;
   }
 
@@ -82,7 +81,7 @@ export class PanelElement extends WidgetElement {
     if (notice) return renderAlert({ tone: 'warning', words: notice });
     // A run that failed for this reason says so itself.
     if (!this.problem && state?.runs.at(-1)?.reason === fault.code) return nothing;
-    const needsNewChat = !state || (!state.runs.length && /^(damaged_record|newer_format)$/.test(fault.code));
+    const needsNewChat = !state?.runs.length && ['damaged_record', 'newer_format'].includes(fault.code);
     return renderAlert({
       tone: 'error',
       words: wordsFor(strings.errors, fault.code) ?? '',

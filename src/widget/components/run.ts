@@ -22,7 +22,7 @@ const styles = css`
   }
   .line { display: flex; gap: 8px; line-height: 20px; }
   .line svg { margin-top: 2px; }
-  .line .spin { color: var(--_accent); }
+  .icon-spinner { color: var(--_accent); }
 `;
 
 const isRunning = (part: RunPart) =>

@@ -30,7 +30,7 @@ export function renderShell(shell: Shell, announcer: unknown) {
     <agent-chat-panel
       class="panel" part="panel" role=${overlays ? 'dialog' : 'region'} aria-label=${heading}
       ?hidden=${overlays && !open} @keydown=${closeOnEscape}
-      .state=${conversation.state} .problem=${conversation.problem} .draft=${conversation.draft}
+      .state=${conversation.state} .problem=${conversation.problem}
       .heading=${heading} .placeholder=${shell.placeholder} .starters=${shell.starters}
     >${overlays ? html`<button class="button quiet" aria-label=${strings.close} @click=${toggle}>${icon('close')}</button>` : nothing}</agent-chat-panel>
     ${overlays && !open ? renderLauncher(shell) : nothing}

@@ -7,14 +7,14 @@ export const stepStyles = css`
   }
   .row:hover { background: var(--_surface); }
   .row > svg { margin-top: 2px; color: var(--_tone, var(--_muted)); }
-  .row > .chevron { color: var(--_muted); transition: rotate 0.15s; }
-  [aria-expanded='true'] > .chevron { rotate: 180deg; }
+  .row > .icon-chevron { color: var(--_muted); transition: rotate 0.15s; }
+  [aria-expanded='true'] > .icon-chevron { rotate: 180deg; }
   .row, .fault { --_tone: var(--_muted); }
   .row.succeeded { --_tone: var(--_success); }
   .row.running { --_tone: var(--_accent); }
   .row.failed, .fault.failed { --_tone: var(--_danger); }
   .row.waiting, .row.unknown, .fault.succeeded { --_tone: var(--_warning); }
-  .pending > .ring { opacity: 0.55; }
+  .pending > .icon-ring { opacity: 0.55; }
   .pending, .skipped, .abandoned { color: var(--_muted); }
   .abandoned .title { text-decoration: line-through; }
   .words { flex: 1; display: flex; flex-wrap: wrap; column-gap: 8px; min-width: 0; }
@@ -24,6 +24,6 @@ export const stepStyles = css`
   .duration { white-space: nowrap; }
   .fault, .details { padding: 0 12px 10px; padding-inline-start: 38px; font-size: 13px; }
   .fault { color: var(--_tone); }
-  .details { display: grid; grid-template-columns: minmax(0, 1fr); gap: 10px; }
+  .details { padding-top: 4px; display: grid; grid-template-columns: minmax(0, 1fr); gap: 10px; }
   .label { margin-bottom: 2px; font-size: 0.92em; font-weight: 600; }
 `;

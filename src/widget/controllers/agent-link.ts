@@ -56,14 +56,15 @@ export class AgentLink {
 
   #ownAgent(): Agent {
     const options = this.#readOptions();
-    this.#own ??= { agent: createAgent(options), scope: this.scope, options };
-    const { agent, options: before } = this.#own;
+    this.#own ??= { agent: createAgent(options), scope: this.scope, options: { ...options } };
+    const { agent, options: applied } = this.#own;
     // Only what changed is passed on, so that the owner's own calls to `configure` stand.
-    const changed = (Object.keys({ ...before, ...options }) as (keyof AgentOptions)[]).filter(
-      (key) => before[key] !== options[key] && !fixedOptions.includes(key),
-    );
-    this.#own.options = options;
-    if (changed.length) agent.configure(Object.fromEntries(changed.map((key) => [key, options[key]])));
+    for (const key of Object.keys({ ...applied, ...options }) as (keyof AgentOptions)[]) {
+      if (Object.is(applied[key], options[key]) || fixedOptions.includes(key)) continue;
+      // Noted first, so that a setting which is refused throws once and holds up no other.
+      Object.assign(applied, { [key]: options[key] });
+      agent.configure({ [key]: options[key] });
+    }
     return agent;
   }
 

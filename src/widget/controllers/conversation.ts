@@ -2,8 +2,8 @@ import { createContext } from '@lit/context';
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import type { Agent, Answer, Fault, RunResult, Session, SessionState } from '../../sdk/index.js';
 import type { AgentLink } from './agent-link.js';
+import { Draft } from './draft.js';
 import { feed } from './session-feed.js';
-import { recall, remember } from './tab-memory.js';
 
 /** How the inner elements reach the session. */
 export const conversationContext = createContext<Conversation>(Symbol('conversation'));
@@ -14,6 +14,7 @@ export class Conversation implements ReactiveController {
   state?: SessionState;
   /** A fault that no run records: a session that would not open, or a message that was not taken. */
   problem?: Fault;
+  readonly draft = new Draft();
 
   readonly #host: ReactiveControllerHost & Element;
   readonly #link: AgentLink;
@@ -22,8 +23,6 @@ export class Conversation implements ReactiveController {
   #opening?: Promise<Session>;
   #session?: Session;
   #stopFeed?: () => void;
-  #draft = '';
-  #draftKey = '';
 
   constructor(host: ReactiveControllerHost & Element, link: AgentLink, onSend: () => void) {
     this.#host = host;
@@ -37,16 +36,6 @@ export class Conversation implements ReactiveController {
     return Boolean(this.#agent);
   }
 
-  get draft(): string {
-    return this.#draft;
-  }
-
-  set draft(text: string) {
-    this.#draft = text;
-    if (this.#draftKey) remember(this.#draftKey, text);
-    this.#host.requestUpdate();
-  }
-
   hostConnected() {
     this.#watch(this.#session);
   }
@@ -57,7 +46,7 @@ export class Conversation implements ReactiveController {
 
   /** Shows the latest session of the element's agent, unless that agent's is on show already. */
   show() {
-    if (this.#link.agent !== this.#agent) this.#attempt(() => {});
+    if (this.#link.agent !== this.#agent) this.#attempt();
   }
 
   async send(text: string): Promise<RunResult> {
@@ -70,11 +59,15 @@ export class Conversation implements ReactiveController {
   /** The draft is taken only once the session is open, and is put back unless its message is stored. */
   sendDraft() {
     return this.#attempt(async (session) => {
-      const text = this.draft;
-      if (!text.trim()) return;
-      this.draft = '';
-      const stored = new Set<string>();
-      const unsubscribe = session.subscribe(({ runs }) => stored.add(runs.at(-1)?.id ?? ''));
+      if (!this.draft.text.trim()) return;
+      const text = this.draft.take();
+      const stored = new Set(session.state.runs.map((run) => run.id));
+      const unsubscribe = session.subscribe(({ runs }) => {
+        const id = runs.at(-1)?.id;
+        if (!id || stored.has(id)) return;
+        stored.add(id);
+        this.draft.save();
+      });
       let refusal: unknown;
       try {
         const { id, status, error } = await this.send(text.trim());
@@ -85,7 +78,7 @@ export class Conversation implements ReactiveController {
       }
       unsubscribe();
       if (!refusal || session !== this.#session) return;
-      this.draft = this.draft ? `${text}\n${this.draft}` : text;
+      this.draft.putBack(text);
       throw refusal;
     });
   }
@@ -116,19 +109,15 @@ export class Conversation implements ReactiveController {
         .catch(() => {})
         .then(() => agent.newSession()),
     );
-    await this.#attempt(() => {});
+    await this.#attempt();
   }
 
   #open(): Promise<Session> {
     const { agent, scope } = this.#link;
     if (agent !== this.#agent) {
-      // Another agent may be another person, who must see nothing of the last one.
-      const typedEarly = this.#agent ? '' : this.#draft;
-      if (this.#draftKey === `draft:${scope}`) this.draft = '';
       this.#agent = agent;
       this.#opening = undefined;
-      this.#draftKey = `draft:${scope}`;
-      this.draft = typedEarly || (recall(this.#draftKey) ?? '');
+      this.draft.moveTo(scope);
       this.#report(undefined);
       this.#watch(undefined);
     }
@@ -163,18 +152,20 @@ export class Conversation implements ReactiveController {
   #replaceDeleted(notice: Fault) {
     if (this.problem === notice) return;
     this.#opening = undefined;
-    this.draft = '';
+    // Signing out deletes sessions, and must leave nothing of that person behind.
+    this.draft.text = '';
     this.#report(notice);
-    this.#attempt(() => {});
+    this.#attempt();
   }
 
   /** Runs an action on the session. What goes wrong is shown, since there is no caller to throw to. */
-  async #attempt(action: (session: Session) => unknown) {
-    const opening = this.#open();
-    const agent = this.#agent;
+  async #attempt(action?: (session: Session) => unknown) {
+    let agent = this.#agent;
     try {
+      const opening = this.#open();
+      agent = this.#agent;
       const session = await opening;
-      if (agent === this.#agent) await action(session);
+      if (agent === this.#agent) await action?.(session);
     } catch (error) {
       const { code, message = String(error) } = Object(error);
       if (agent === this.#agent) this.#report({ code: String(code), message });
