@@ -12,6 +12,7 @@ import { Announcer } from './controllers/announcer.js';
 import { Conversation, conversationContext } from './controllers/conversation.js';
 import { pageReady } from './controllers/page-ready.js';
 import { Placement } from './controllers/placement.js';
+import { preloadLexer } from './markdown/load-lexer.js';
 
 /** The properties that are agent options of the same name. */
 const optionNames = [
@@ -80,7 +81,10 @@ export class AgentChat extends WidgetElement {
   @query('.panel') private panel!: PanelElement | null;
 
   readonly #link = new AgentLink(this, () => this.#options());
-  readonly #conversation = new Conversation(this, this.#link, () => this.panel?.follow());
+  readonly #conversation = new Conversation(this, this.#link, () => {
+    preloadLexer();
+    this.panel?.follow();
+  });
   readonly #placement = new Placement(this);
   readonly #announcer = new Announcer();
 

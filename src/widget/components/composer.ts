@@ -3,6 +3,7 @@ import { css, html, nothing } from 'lit';
 import { property, query } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
+import { preloadLexer } from '../markdown/load-lexer.js';
 import { baseStyles } from './base.styles.js';
 import { icon } from './icon.js';
 import { WidgetElement } from './widget-element.js';
@@ -61,7 +62,7 @@ export class ComposerElement extends WidgetElement {
         <div class="mirror">${`${text.slice(0, 2000)} `}</div>
         <textarea
           rows="1" dir="auto" enterkeyhint="send" aria-label=${strings.message} placeholder=${this.placeholder}
-          .value=${live(text)} @input=${this.#onInput}
+          .value=${live(text)} @input=${this.#onInput} @focus=${preloadLexer}
           @keydown=${this.#onKey} @keypress=${this.#onKey} @keyup=${this.#onKey}
         ></textarea>
       </div>

@@ -1,7 +1,8 @@
 import { css, html } from 'lit';
 import { property } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
-import { GrowingText, lex } from '../markdown/growing-text.js';
+import { lexer, loadLexer } from '../markdown/load-lexer.js';
+import type { GrowingText } from '../markdown/markdown-lexer.js';
 import { renderTokens } from '../markdown/render-tokens.js';
 import { baseStyles, tableStyles } from './base.styles.js';
 import { WidgetElement } from './widget-element.js';
@@ -29,7 +30,7 @@ const styles = css`
   .verbatim { white-space: pre-wrap; }
 `;
 
-/** Shows a model's text as Markdown. */
+/** Shows a model's text as Markdown, or as plain text if the lexer cannot be fetched. */
 export class MarkdownElement extends WidgetElement {
   static override styles = [baseStyles, tableStyles, styles];
 
@@ -39,9 +40,14 @@ export class MarkdownElement extends WidgetElement {
 
   #growing?: GrowingText;
 
+  protected override scheduleUpdate() {
+    return lexer ? super.scheduleUpdate() : loadLexer().then(() => super.scheduleUpdate());
+  }
+
   protected override render() {
-    this.#growing = this.streaming ? (this.#growing ?? new GrowingText()) : undefined;
-    const blocks = this.#growing?.blocks(this.text) ?? lex(this.text);
+    if (!lexer) return html`<p class="verbatim" dir="auto">${this.text}</p>`;
+    this.#growing = this.streaming ? (this.#growing ?? new lexer.GrowingText()) : undefined;
+    const blocks = this.#growing?.blocks(this.text) ?? lexer.lex(this.text);
     return html`<div class="blocks">${blocks.map((block) => guard([block], () => renderTokens([block], this.strings)))}</div>`;
   }
 }

@@ -10,6 +10,9 @@ const eventTypes = ['run-start', 'plan-update', 'tool-start', 'tool-end', 'run-e
 /** Options that `configure` cannot change. */
 const fixedOptions = ['name', 'tenant', 'user', 'tools', 'journal', 'retentionDays'];
 
+/** Lets an agent be made before its endpoint is known. A run then fails with `missing_endpoint`. */
+const noEndpoint = () => undefined;
+
 /** Ties an element to its agent: its own, kept in step with its settings, or one that the owner gave. */
 export class AgentLink {
   /** The owner's agent. It is never configured or closed from here. */
@@ -55,7 +58,8 @@ export class AgentLink {
   }
 
   #ownAgent(): Agent {
-    const options = this.#readOptions();
+    const { endpoint, ...others } = this.#readOptions();
+    const options: AgentOptions = { ...others, endpoint: endpoint || noEndpoint };
     this.#own ??= { agent: createAgent(options), scope: this.scope, options: { ...options } };
     const { agent, options: applied } = this.#own;
     // Only what changed is passed on, so that the owner's own calls to `configure` stand.

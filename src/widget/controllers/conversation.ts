@@ -50,10 +50,7 @@ export class Conversation implements ReactiveController {
   }
 
   async send(text: string): Promise<RunResult> {
-    const session = await this.#open();
-    this.#report(undefined);
-    this.#onSend();
-    return session.send(text);
+    return this.#sendIn(await this.#open(), text);
   }
 
   /** The draft is taken only once the session is open, and is put back unless its message is stored. */
@@ -70,9 +67,9 @@ export class Conversation implements ReactiveController {
       });
       let refusal: unknown;
       try {
-        const { id, status, error } = await this.send(text.trim());
+        const { id, error } = await this.#sendIn(session, text.trim());
         const isStored = stored.has(id) || session.state.runs.some((run) => run.id === id);
-        if (status === 'failed' && !isStored) refusal = error;
+        if (!isStored) refusal = error;
       } catch (error) {
         refusal = error;
       }
@@ -84,7 +81,7 @@ export class Conversation implements ReactiveController {
   }
 
   sendStarter(text: string) {
-    return this.#attempt(() => this.send(text));
+    return this.#attempt((session) => this.#sendIn(session, text));
   }
 
   stop() {
@@ -110,6 +107,12 @@ export class Conversation implements ReactiveController {
         .then(() => agent.newSession()),
     );
     await this.#attempt();
+  }
+
+  #sendIn(session: Session, text: string): Promise<RunResult> {
+    this.#report(undefined);
+    this.#onSend();
+    return session.send(text);
   }
 
   #open(): Promise<Session> {

@@ -98,6 +98,8 @@ export const english = {
   limited: 'This request reached its limit before it finished. Send a message to carry on.',
   errors: {
     missing_endpoint: siteFault,
+    invalid_endpoint: siteFault,
+    invalid_option: siteFault,
     not_found: siteFault,
     origin_not_allowed: siteFault,
     unknown_model: siteFault,
@@ -122,6 +124,8 @@ export const english = {
     body_too_large: tooLong,
     context_length_exceeded: tooLong,
     empty_reply: 'The assistant gave no answer.',
+    reply_too_large: 'The assistant’s answer was too long to show.',
+    invalid_plan: 'The assistant could not work out a plan. Try asking in another way.',
     message_too_long: 'That message is too long to send. Shorten it and send it again.',
     storage_failed: 'Progress could not be saved in this browser. Free some space, then try again.',
     damaged_record: damaged,
