@@ -8,6 +8,13 @@ import { feed } from './session-feed.js';
 /** How the inner elements reach the session. */
 export const conversationContext = createContext<Conversation>(Symbol('conversation'));
 
+/** While another tab signs out, the latest session can vanish between being listed and being read. */
+function latestSession(agent: Agent): Promise<Session> {
+  return agent
+    .session()
+    .catch((error) => (error?.code === 'no_such_session' ? agent.newSession() : Promise.reject(error)));
+}
+
 /** The session that an element shows, the visitor's draft, and the visitor's actions on them. */
 export class Conversation implements ReactiveController {
   /** The session's state as last painted. Absent until the session has opened. */
@@ -124,7 +131,7 @@ export class Conversation implements ReactiveController {
       this.#report(undefined);
       this.#watch(undefined);
     }
-    return this.#opening ?? this.#adopt(agent.session());
+    return this.#opening ?? this.#adopt(latestSession(agent));
   }
 
   #adopt(opening: Promise<Session>): Promise<Session> {
@@ -148,12 +155,12 @@ export class Conversation implements ReactiveController {
     this.#stopFeed = feed(session, (state) => {
       this.state = state;
       this.#host.requestUpdate();
-      if (state.notice?.code === 'session_deleted') this.#replaceDeleted(state.notice);
+      if (state.notice?.code === 'session_deleted' && this.#session) this.#replaceDeleted(state.notice);
     });
   }
 
   #replaceDeleted(notice: Fault) {
-    if (this.problem === notice) return;
+    this.#session = undefined;
     this.#opening = undefined;
     // Signing out deletes sessions, and must leave nothing of that person behind.
     this.draft.text = '';

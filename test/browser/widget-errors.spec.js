@@ -1,0 +1,153 @@
+import { expect, test } from './support/fixtures.js';
+import { call } from './support/plans.js';
+import { shopPage } from './support/site.js';
+
+test('a missing endpoint is explained, and Retry works once there is one', async ({ chat, site, page }) => {
+  site.pages['/'] = shopPage('');
+  site.provider.script(['Hello there.']);
+  await chat.open();
+  await chat.say('Anyone home?');
+  await expect(chat.log).toContainText('not set up correctly');
+  await expect(chat.log).toContainText('endpoint');
+  await page.reload();
+  await expect(chat.log).toContainText('Anyone home?');
+  await chat.element.evaluate((element) => element.setAttribute('endpoint', '/api/agent'));
+  await chat.button('Retry').click();
+  await expect(chat.log).toContainText('Hello there.');
+  await expect(chat.button('Retry')).toBeHidden();
+});
+
+for (const [fault, proxyOptions, words] of [
+  ['a wrong key', { apiKey: 'wrong-key' }, 'key for the AI model was refused'],
+  ['a visitor who is signed out', { auth: () => false }, 'You need to sign in'],
+  ['an origin that is not allowed', { allowedOrigins: ['https://shop.example'] }, 'not set up correctly'],
+]) {
+  test(`${fault} is explained, and the message survives`, async ({ chat, site }) => {
+    site.proxyOptions = proxyOptions;
+    site.provider.script(['Hello there.']);
+    await chat.open();
+    await chat.say('Anyone home?');
+    await expect(chat.log).toContainText(words);
+    await expect(chat.log).not.toContainText('wrong-key');
+    site.proxyOptions = {};
+    await chat.button('Retry').click();
+    await expect(chat.log).toContainText('Hello there.');
+    expect(site.provider.requests[0].messages.at(-1).content).toContain('Anyone home?');
+  });
+}
+
+test('a bad tool name or schema throws at registration and spoils nothing', async ({ chat, site }) => {
+  site.provider.script([call('findCustomer', { email: 'ada@example.com' }), 'Found her.']);
+  await chat.open();
+  const register = (fields) =>
+    chat.element.evaluate((element, given) => {
+      element.registerTool({ description: 'A tool.', execute() {}, ...given });
+    }, fields);
+  await expect(register({ name: 'find customer!' })).rejects.toThrow(/find customer!/);
+  await expect(register({ name: 'findCustomer', inputSchema: { type: 'string' } })).rejects.toThrow(
+    /inputSchema/,
+  );
+  await chat.say('Find Ada');
+  await expect(chat.log).toContainText('Found her.');
+  expect(site.backend.counts()).toEqual({ findCustomer: 1 });
+});
+
+test('a tool that throws or returns what is not JSON says so, and the run goes on', async ({
+  chat,
+  site,
+}) => {
+  site.provider.script([call('broken'), call('circular'), 'Neither worked.']);
+  await chat.open();
+  await chat.element.evaluate((element) => {
+    const add = (name, execute) => element.registerTool({ name, description: name, effect: 'read', execute });
+    add('broken', () => Promise.reject(new Error('The warehouse is closed.')));
+    add('circular', () => {
+      const loop = {};
+      return Object.assign(loop, { loop });
+    });
+  });
+  await chat.say('Try both');
+  await expect(chat.log).toContainText('Neither worked.');
+  const rows = chat.log.getByRole('listitem');
+  await expect(rows.first()).toContainText('Failed');
+  await expect(rows.first()).toContainText('The warehouse is closed.');
+  await expect(rows.last()).toContainText('JSON');
+  expect(JSON.stringify(site.provider.requests[1].messages)).toContain('The warehouse is closed.');
+});
+
+test('Retry after a cut stream repeats no finished tool', async ({ chat, site }) => {
+  site.provider.script([call('notifyTeam', { text: 'Hello' }), 'The team knows.']);
+  const release = site.backend.hold('notifyTeam');
+  await chat.open();
+  await chat.configure({ recovery: { modelRetries: 0 } });
+  await chat.say('Tell the team');
+  await expect(chat.step('Notify team')).toContainText('Running');
+  const reply = site.provider.stream();
+  release();
+  reply.write('The te');
+  reply.cut();
+  await expect(chat.log).toContainText('The connection was lost');
+  await chat.button('Retry').click();
+  await expect(chat.log).toContainText('The team knows.');
+  expect(site.backend.counts()).toEqual({ notifyTeam: 1 });
+});
+
+test('a wait to retry is visible and can be stopped', async ({ chat, site }) => {
+  site.provider.fail(429, { 'retry-after': '25' });
+  await chat.open();
+  await chat.say('Hello');
+  await expect(chat.log).toContainText(/too many requests.*Trying again in \d+ s/);
+  await chat.button('Stop').click();
+  await expect(chat.log).toContainText('You stopped this request.');
+  expect(site.provider.requests).toHaveLength(1);
+});
+
+test('offline, the run says so and carries on when the network is back', async ({ chat, site, context }) => {
+  site.provider.script(['Back again.']);
+  await chat.open();
+  await context.setOffline(true);
+  await chat.say('Hello');
+  await expect(chat.log).toContainText('You are offline');
+  await context.setOffline(false);
+  await expect(chat.log).toContainText('Back again.');
+});
+
+test('Stop keeps what had streamed, reaches the provider and survives a reload', async ({
+  chat,
+  site,
+  page,
+}) => {
+  const reply = site.provider.stream();
+  await chat.open();
+  await chat.say('Tell me a story');
+  reply.write('Once upon');
+  await expect(chat.log).toContainText('Once upon');
+  await chat.button('Stop').click();
+  await expect(chat.log).toContainText('You stopped this request.');
+  await expect.poll(() => reply.cancelled).toBe(true);
+  await page.reload();
+  await expect(chat.log).toContainText('Once upon');
+  await expect(chat.log).toContainText('You stopped this request.');
+  expect(site.provider.requests).toHaveLength(1);
+});
+
+test('a run that reaches a limit says so', async ({ chat, site }) => {
+  site.provider.script([call('findCustomer', { email: 'ada@example.com' })]);
+  await chat.open();
+  const run = await chat.element.evaluate((element) => {
+    element.limits = { modelCalls: 1 };
+    return element.send('Find Ada');
+  });
+  expect(run.status).toBe('limited');
+  await expect(chat.log).toContainText('reached its limit');
+  await expect(chat.button('Retry')).toBeHidden();
+});
+
+test('a message that is too long stays in the composer', async ({ chat, site }) => {
+  const text = 'word '.repeat(20_010);
+  await chat.open();
+  await chat.say(text);
+  await expect(chat.element.getByRole('alert')).toContainText('too long');
+  await expect(chat.field).toHaveValue(text);
+  expect(site.provider.requests).toEqual([]);
+});

@@ -1,0 +1,127 @@
+import { expect, test } from './support/fixtures.js';
+
+const sample = [
+  '## Totals',
+  'Up **12%** at AT&amp;T &copy; &#8364;5 &#38;lt; &bogus; with `a &lt; b` and ~~old~~ *new*.',
+  '| Region | Sales |\n|---|--:|\n| North | 1,200 |\n| South | 950 |',
+  '3. three\n\n4. four\n   - nested',
+  '```js\nconst tag = "<b>";\n\n\nreturn tag;\n```',
+  '> Quoted',
+  'The end.',
+].join('\n\n');
+
+async function answer({ chat, site }, text) {
+  site.provider.script([text]);
+  await chat.element.evaluate((element) => element.send('Go'));
+  return chat.log.locator('agent-chat-markdown').last();
+}
+
+test.beforeEach(({ chat }) => chat.open());
+
+test('GFM is rendered, and entities are decoded once and never in code', async ({ chat, site }) => {
+  const markdown = await answer({ chat, site }, sample);
+  await expect(markdown.getByRole('heading')).toHaveText('Totals');
+  await expect(markdown.locator('p').first()).toHaveText(
+    'Up 12% at AT&T © €5 &lt; &bogus; with a &lt; b and old new.',
+  );
+  await expect(markdown.getByRole('cell')).toHaveText(['North', '1,200', 'South', '950']);
+  await expect(markdown.getByRole('cell').last()).toHaveCSS('text-align', 'end');
+  await expect(markdown.locator('ol')).toHaveAttribute('start', '3');
+  await expect(markdown.locator('ol ul li')).toHaveText('nested');
+  await expect(markdown.locator('pre')).toContainText('const tag = "<b>";');
+});
+
+test('HTML stays text, only safe links are links, and no image is fetched', async ({ chat, site, page }) => {
+  const fetched = [];
+  page.on('request', (request) => request.url().includes('/pixel') && fetched.push(request.url()));
+  const elsewhere = `http://localhost:${site.port}`;
+  const markdown = await answer(
+    { chat, site },
+    [
+      '<script>document.title = "changed"</script>',
+      'Inline <img src="/pixel" onerror="document.title = 1"> tag',
+      '[a](javascript:void(0)) [b](JaVa&#115;cript:void(0)) [c](java&#9;script:void(0)) [d](data:text/html,x)',
+      '<javascript:void(0)> ![e](data:image/png;base64,AAAA)',
+      `[orders](/orders?a=1&amp;b=2) [away](${elsewhere}/away) ![Chart](/pixel?secret=1) ![][pixel]`,
+      `[pixel]: //localhost:${site.port}/pixel`,
+    ].join('\n\n'),
+  );
+  await expect(markdown).toContainText('<script>document.title = "changed"</script>');
+  await expect(markdown).toContainText('<img src="/pixel"');
+  await expect(markdown.locator('img, script')).toHaveCount(0);
+  expect(
+    await markdown.locator('a').evaluateAll((links) => links.map(({ href, target }) => [href, target])),
+  ).toEqual([
+    [`${site.url}/orders?a=1&b=2`, ''],
+    [`${elsewhere}/away`, '_blank'],
+    [`${site.url}/pixel?secret=1`, ''],
+    [`${elsewhere}/pixel`, '_blank'],
+  ]);
+  expect(fetched).toEqual([]);
+});
+
+test('text that grows a character at a time renders as it would whole', async ({ page }) => {
+  const mismatches = await page.evaluate(async (text) => {
+    const [growing, whole] = [0, 1].map(() =>
+      document.body.appendChild(document.createElement('agent-chat-markdown')),
+    );
+    const markup = ({ shadowRoot }) => shadowRoot.innerHTML.replace(/<!--.*?-->/g, '');
+    const found = [];
+    growing.streaming = true;
+    for (let length = 1; length <= text.length; length++) {
+      growing.text = text.slice(0, length);
+      whole.text = growing.text;
+      await Promise.all([growing.updateComplete, whole.updateComplete]);
+      if (markup(growing) !== markup(whole) || !markup(whole)) found.push(growing.text);
+    }
+    return found;
+  }, sample);
+  expect(mismatches).toEqual([]);
+});
+
+test('the lexer is not in the first load, and answers are readable without it', async ({
+  chat,
+  site,
+  page,
+}) => {
+  const scripts = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));
+  expect(scripts.filter((name) => name.includes('/agent-chat/'))).toEqual([
+    `${site.url}/agent-chat/agent-chat.js`,
+  ]);
+  await page.route('**/markdown-lexer-*.js', (route) => route.abort());
+  await expect(await answer({ chat, site }, 'Still **here**.')).toContainText('Still **here**.');
+});
+
+test('very deep nesting is still shown', async ({ chat, site }) => {
+  await expect(await answer({ chat, site }, `${'>'.repeat(3000)} the bottom`)).toContainText('the bottom');
+});
+
+test('streaming follows only a reader at the bottom, and leaves finished runs alone', async ({
+  chat,
+  site,
+}) => {
+  await answer({ chat, site }, 'The first answer.');
+  const reply = site.provider.stream();
+  const distance = () => chat.log.evaluate((log) => log.scrollHeight - log.clientHeight - log.scrollTop);
+  await chat.say('Write a lot');
+  reply.write(`${'A paragraph.\n\n'.repeat(60)}First mark`);
+  await expect(chat.log.getByText('First mark')).toBeInViewport();
+
+  const finished = chat.log.locator('agent-chat-run').first();
+  await finished.evaluate((run) => {
+    run.updates = 0;
+    run.addController({ hostUpdate: () => run.updates++ });
+  });
+  await chat.log.evaluate((log) => log.scrollTo(0, 100));
+  reply.write(`\n\n${'More.\n\n'.repeat(20)}Second mark`);
+  await expect(chat.log).toContainText('Second mark');
+  await expect(chat.button('Jump to latest')).toBeVisible();
+  expect(await chat.log.evaluate((log) => log.scrollTop)).toBe(100);
+
+  await chat.button('Jump to latest').click();
+  reply.write(`\n\n${'More.\n\n'.repeat(20)}Third mark`);
+  reply.end();
+  await expect(chat.log.getByText('Third mark')).toBeInViewport();
+  await expect.poll(distance).toBeLessThan(2);
+  expect(await finished.evaluate((run) => run.updates)).toBe(0);
+});
