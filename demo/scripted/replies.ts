@@ -25,15 +25,15 @@ const plural = (number: number, noun: string) => `${count(number)} ${noun}${numb
 
 const regions: Reply = {
   plan: {
-    goal: 'Explain last month’s regional falls',
+    goal: 'Explain last month’s regional drops',
     steps: [
       { id: 's1', title: 'Rank regions by change', tool: 'rankSales', args: { sort: 'fellMost', limit: 2 } },
       {
         id: 's2',
-        title: 'Find the weakest rep in each',
+        title: 'Find the weakest reps in each',
         tool: 'rankSales',
         forEach: '{{s1.rows}}',
-        args: { groupBy: 'rep', sort: 'weakest', region: '{{item.region}}', limit: 1 },
+        args: { groupBy: 'rep', sort: 'weakest', region: '{{item.region}}', limit: 2 },
       },
       { id: 's3', title: 'Check for anomalies', tool: 'scanAnomalies', args: {} },
       {
@@ -56,7 +56,7 @@ const regions: Reply = {
       `**${worst.name} fell the most** in ${month}: ${change(worst)}, to ${worst.revenue}. ` +
         (next ? `${next.name} was next, at ${change(next)}.` : 'No other region fell.'),
       [
-        '| Weakest rep | Region | Revenue | Change |',
+        '| Weakest reps | Region | Revenue | Change |',
         '|---|---|--:|--:|',
         ...weakest.map((rep) => `| ${rep.name} | ${rep.region} | ${rep.revenue} | ${change(rep)} |`),
       ].join('\n'),
@@ -67,7 +67,7 @@ const regions: Reply = {
 
 const anomalies: Reply = {
   plan: {
-    goal: 'Look for anything unusual last month',
+    goal: 'Check last month’s sales',
     steps: [
       { id: 's1', title: 'Scan for anomalies', tool: 'scanAnomalies', args: {} },
       {
@@ -83,16 +83,19 @@ const anomalies: Reply = {
     return [
       `${plural(rows.length, 'thing')} stood out in ${monthName(month)}, the costliest first:`,
       rows
-        .map((row, index) => `${index + 1}. **${row.impact}, ${row.severity} severity.** ${row.finding}`)
+        .map(
+          (row, index) =>
+            `${index + 1}. ${row.finding.replace(row.name, `**${row.name}**`)} Impact: ${row.impact} (${row.severity}).`,
+        )
         .join('\n'),
-      'Each amount is revenue missed or refunded. They overlap, so do not add them up.',
+      'Impact is revenue missed or refunded. The amounts overlap, so do not add them up.',
     ].join('\n\n');
   },
 };
 
 const refunds: Reply = {
   plan: {
-    goal: 'Refund the orders that arrived damaged',
+    goal: 'Settle the damage reports',
     steps: [
       { id: 's1', title: 'Find damaged orders', tool: 'queryOrders', args: { status: 'damaged' } },
       {

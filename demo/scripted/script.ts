@@ -13,7 +13,7 @@ interface StepReport {
 }
 
 const offScript = [
-  'These replies are scripted: no model is running, and I know only the starter prompts.\n',
+  'These replies are scripted: no model is running, and I know only the starter prompts. **New chat** offers them as buttons.\n',
   ...[...replies.keys()].map((prompt) => `- ${prompt}`),
 ].join('\n');
 

@@ -23,7 +23,8 @@ export async function connectAssistant(store: SalesStore, view: DashboardView) {
 
   const chat: AgentChat = document.createElement('agent-chat');
   chat.endpoint = '/api/agent';
-  chat.heading = 'Sales assistant';
+  // On a phone the open panel covers the banner, so the heading says it too.
+  chat.heading = info?.source === 'scripted' ? 'Sales assistant (scripted)' : 'Sales assistant';
   chat.placeholder = 'Ask about sales, reps or orders';
   chat.theme = 'light';
   chat.starters = Object.values(starters);
