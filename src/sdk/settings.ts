@@ -1,5 +1,6 @@
 import { AgentError } from './errors.js';
-import { missingEndpoint } from './model/http-model.js';
+import { httpModel, missingEndpoint } from './model/http-model.js';
+import type { Model } from './model/model.js';
 import type { AgentSettings, Recovery } from './options.js';
 import { defaultLimits, type Limits } from './state/limits.js';
 
@@ -8,6 +9,8 @@ export interface Settings extends AgentSettings {
   limits: Limits;
   recovery: Recovery;
   historyTokens: number;
+  /** The model behind `endpoint`, for roles that name an alias. */
+  endpointModel: Model;
 }
 
 const defaultRecovery: Recovery = {
@@ -40,11 +43,13 @@ export function resolveSettings(given: AgentSettings): Settings {
   } catch {
     checkOption(false, `timeZone "${timeZone}" is unknown; use a name such as "Asia/Shanghai"`);
   }
+  const recovery = withDefaults('recovery.', defaultRecovery, given.recovery);
   return {
     ...given,
     ...withDefaults('', { historyTokens: 32_000 }, { historyTokens: given.historyTokens }),
     limits: withDefaults('limits.', defaultLimits, given.limits),
-    recovery: withDefaults('recovery.', defaultRecovery, given.recovery),
+    recovery,
+    endpointModel: httpModel(given, recovery.stallMs),
   };
 }
 

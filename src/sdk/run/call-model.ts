@@ -1,7 +1,7 @@
 import { AgentError, faultOf, messageOf } from '../errors.js';
 import type { Json } from '../json.js';
 import { assembleReply, type Reply } from '../model/assemble-reply.js';
-import { httpModel } from '../model/http-model.js';
+
 import type { Model, ModelRequest } from '../model/model.js';
 import { ModelError } from '../model/model-error.js';
 import { buildPrompt } from '../prompts/build-prompt.js';
@@ -92,7 +92,7 @@ function requestFor(
   const temperature = role?.temperature ?? settings.temperature;
   const cap = role?.maxOutputTokens ?? settings.maxOutputTokens;
   return {
-    model: typeof chosen === 'string' ? httpModel(settings, settings.recovery.stallMs) : chosen,
+    model: typeof chosen === 'string' ? settings.endpointModel : chosen,
     request: {
       model: typeof chosen === 'string' ? chosen : 'default',
       ...prompt,

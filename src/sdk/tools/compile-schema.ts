@@ -16,9 +16,18 @@ type Side = 'input' | 'output';
 export function compileSchema(schema: Schema, side: Side): CompiledSchema {
   if ('~standard' in Object(schema)) return compileStandard(schema as StandardSchema, side);
   if (!isObject(schema)) throw new Error('it must be a JSON Schema object or a zod schema');
+  if (holdsStandardSchema(schema))
+    throw new Error('it has zod schemas inside a plain object; wrap them all in z.object');
   const json = copy(schema);
   const findIssues = compileJsonSchema(json);
   return { json, check: async (value) => ({ value, issues: findIssues(value) }) };
+}
+
+/** `{ id: z.string() }`, or the same under `properties`, would otherwise check nothing. */
+function holdsStandardSchema(schema: JsonObject): boolean {
+  return [schema, schema.properties].some((part) =>
+    Object.values(part ?? {}).some((value) => '~standard' in Object(value)),
+  );
 }
 
 function compileStandard(schema: StandardSchema, side: Side): CompiledSchema {

@@ -1,0 +1,57 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { posix, sep } from 'node:path';
+
+const basics = ['sdk/errors', 'sdk/json', 'sdk/random-id', 'sdk/waiting'];
+const tools = [...basics, 'sdk/tools/'];
+const plan = [...tools, 'sdk/plan/'];
+const state = [...plan, 'sdk/state/'];
+const modelInterface = ['sdk/model/model.js', 'sdk/model/model-error', 'sdk/model/assemble-reply'];
+const settings = ['sdk/options', 'sdk/settings'];
+
+/** What each part may import, by prefix. The first key that matches a file applies. */
+const allowed = {
+  'sdk/tools/': [...tools, 'zod/mini', '@cfworker/json-schema'],
+  'sdk/plan/': [...plan, 'zod/mini'],
+  'sdk/state/': [...state, 'zod/mini'],
+  'sdk/model/': [...basics, 'sdk/model/', 'sdk/options', 'openai/core/streaming'],
+  'sdk/journal/': [...state, 'sdk/journal/', 'idb'],
+  'sdk/tabs/': [...state, 'sdk/tabs/'],
+  'sdk/prompts/': [...state, ...settings, 'sdk/prompts/', 'sdk/model/model.js'],
+  'sdk/run/': [
+    ...state,
+    ...settings,
+    ...modelInterface,
+    'sdk/run/',
+    'sdk/prompts/',
+    'sdk/tabs/',
+    'sdk/agent',
+    'sdk/journal/session-log',
+  ],
+  'sdk/': ['sdk/'],
+  'widget/': ['widget/', 'sdk/index.js', 'lit', '@lit/context', 'marked'],
+  'proxy/': ['proxy/', 'openai', 'hono', '@hono/node-server', 'node:'],
+};
+
+const mustBePure = /^sdk\/(state|plan)\//;
+const impure =
+  /\b(Date\.now|new Date|Math\.random|performance\.|set(Timeout|Interval)|fetch\(|globalThis|randomId)/;
+
+const root = process.argv[2] ?? 'src';
+const files = readdirSync(root, { recursive: true })
+  .map((file) => file.replaceAll(sep, '/'))
+  .filter((file) => file.endsWith('.ts'));
+
+const faults = files.flatMap((file) => {
+  const source = readFileSync(`${root}/${file}`, 'utf8').replace(/^\s*(\/\/|\/?\*).*$/gm, '');
+  const prefixes = Object.entries(allowed).find(([part]) => file.startsWith(part))?.[1] ?? [];
+  const found = [...source.matchAll(/(?:\bfrom |^import |\bimport\()'([^']+)'/gm)]
+    .map(([, target]) => (target.startsWith('.') ? posix.join(posix.dirname(file), target) : target))
+    .filter((target) => !prefixes.some((prefix) => target.startsWith(prefix)))
+    .map((target) => `${file} may not import ${target}`);
+  const effect = mustBePure.test(file) && impure.exec(source)?.[0];
+  return effect ? [...found, `${file} must be pure, but uses ${effect}`] : found;
+});
+
+for (const fault of faults) console.error(fault);
+console.log(`Checked the imports of ${files.length} files: ${faults.length} faults.`);
+process.exitCode = faults.length ? 1 : 0;
