@@ -97,7 +97,9 @@ export class SessionStore {
   async #list({ journal }: OpenJournal): Promise<SessionInfo[]> {
     const sessions = await journal.list(this.scope);
     const readable = sessions.filter((info) => typeof info?.id === 'string');
-    return readable.sort((a, b) => b.updatedAt - a.updatedAt || b.createdAt - a.createdAt);
+    // Within one millisecond, the one opened last is the latest.
+    const opened = [...this.#open.keys()];
+    return readable.sort((a, b) => b.updatedAt - a.updatedAt || opened.indexOf(b.id) - opened.indexOf(a.id));
   }
 
   async #create(storage: OpenJournal): Promise<Session> {
