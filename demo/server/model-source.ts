@@ -2,6 +2,7 @@ import type { AgentSettings } from 'agent-chat';
 import type { ProxyOptions } from 'agent-chat/proxy';
 import { scriptedModel } from 'agent-chat/testing';
 import { demoScript } from '../scripted/script.js';
+import { openEmbedded } from './embedded/open-embedded.js';
 import type { ModelChoice } from './settings.js';
 
 /** What stands behind the proxy. */
@@ -16,7 +17,7 @@ export interface ModelSource {
 }
 
 /** An upstream in this process. It has no port, so nothing can reach it except through the proxy. */
-export const inProcess = (fetch: (request: Request) => Promise<Response>) => ({
+const inProcess = (fetch: (request: Request) => Promise<Response>) => ({
   baseURL: 'http://in-process.invalid/v1',
   fetch,
 });
@@ -36,5 +37,12 @@ export async function openModelSource(choice: ModelChoice): Promise<ModelSource>
       upstream: inProcess(scriptedModel(demoScript()).handler),
     };
   }
-  throw new Error('Set OPENAI_API_KEY or OPENAI_BASE_URL, or run `npm start -- --scripted`.');
+  const { name, agent, handler, timeoutMs } = await openEmbedded(choice);
+  return {
+    source: 'embedded',
+    model: name,
+    summary: `${name} on this machine. The first reply is the slowest, as the model reads its instructions.`,
+    agent,
+    upstream: { ...inProcess(handler), timeoutMs },
+  };
 }
