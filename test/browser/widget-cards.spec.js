@@ -62,6 +62,19 @@ test('a child run shows its calls, and a revision leaves its steps visible as ab
   expect(site.backend.counts()).toEqual({ findCustomer: 1, notifyTeam: 1 });
 });
 
+test('a long result is cut until the visitor asks for all of it', async ({ chat, site }) => {
+  site.provider.script([call('count'), 'Counted.']);
+  await chat.element.evaluate((element) => {
+    const execute = () => Array.from({ length: 40 }, (_, index) => ({ label: `<i>${index}</i>` }));
+    element.registerTool({ name: 'count', title: 'Count', description: 'Count.', effect: 'read', execute });
+    return element.send('Count');
+  });
+  await chat.step('Count').click();
+  await expect(chat.log.getByRole('cell')).toHaveCount(12);
+  await chat.button('Show all').click();
+  await expect(chat.log.getByRole('cell').last()).toHaveText('<i>39</i>');
+});
+
 test('Deny by keyboard runs nothing, and focus returns to the composer', async ({ chat, site }) => {
   site.provider.script([refund, 'I left the order alone.']);
   await chat.say('Refund the lamp');

@@ -161,6 +161,36 @@ test('docked: the page makes room, and a phone gets the whole screen', async ({ 
   expect(await pageWidth()).toBe(390);
 });
 
+test('two named elements keep apart, and an unregistered tool is not offered', async ({ chat, site }) => {
+  site.pages['/'] = `<agent-chat endpoint="/api/agent" name="help"></agent-chat>${shopPage()}`;
+  site.provider.script(['For the first.', 'For the second.']);
+  await chat.open();
+  await chat.element.first().evaluate((element) => {
+    const unregister = element.registerTool({ name: 'passing', description: 'Soon gone.', execute() {} });
+    element.user = 'ada';
+    element.agent.configure({});
+    unregister();
+    return element.send('One');
+  });
+  await chat.element.last().evaluate((element) => element.send('Two'));
+  await expect(chat.log.locator('agent-chat-markdown')).toHaveText(['For the first.', 'For the second.']);
+  const offered = site.provider.requests[0].tools.map((tool) => tool.function.name);
+  expect(offered).toContain('findCustomer');
+  expect(offered).not.toContain('passing');
+});
+
+test('a setting that is refused is shown, and the draft is kept', async ({ chat, site, page }) => {
+  site.pages['/'] = '<agent-chat endpoint="/api/agent"></agent-chat>';
+  await chat.open();
+  await page.evaluate(async () => {
+    document.querySelector('agent-chat').limits = { modelCalls: -1 };
+    await import('/agent-chat/agent-chat.js');
+  });
+  await expect(chat.element.getByRole('alert')).toContainText('limits.modelCalls');
+  await chat.say('Hello');
+  await expect(chat.field).toHaveValue('Hello');
+});
+
 test('colours follow the system, the theme and the page’s variables', async ({ chat, page }) => {
   const panel = chat.element.getByRole('region');
   await page.emulateMedia({ colorScheme: 'dark' });

@@ -92,6 +92,20 @@ test('the lexer is not in the first load, and answers are readable without it', 
   await expect(await answer({ chat, site }, 'Still **here**.')).toContainText('Still **here**.');
 });
 
+test('reasoning is folded away, and is plain text', async ({ chat, site }) => {
+  const reply = site.provider.stream();
+  await chat.say('Think first');
+  reply.think('Weighing ![it](/pixel)');
+  await expect(chat.log).toContainText('Thinking…');
+  reply.write('Decided.');
+  reply.end();
+  await expect(chat.button('Stop')).toBeHidden();
+  const reasoning = chat.log.getByText('Weighing ![it](/pixel)');
+  await expect(reasoning).toBeHidden();
+  await chat.log.getByText('Reasoning').click();
+  await expect(reasoning).toBeVisible();
+});
+
 test('very deep nesting is still shown', async ({ chat, site }) => {
   await expect(await answer({ chat, site }, `${'>'.repeat(3000)} the bottom`)).toContainText('the bottom');
 });

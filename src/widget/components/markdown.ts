@@ -27,6 +27,9 @@ const styles = css`
   blockquote { padding-inline-start: 12px; border-inline-start: 3px solid var(--_line); color: var(--_muted); }
   hr { border: 0; border-top: 1px solid var(--_line); }
   table { font-size: 0.93em; }
+  .short { white-space: nowrap; }
+  td:not(.short) { min-width: 10em; }
+  ul > .task { list-style: none; margin-inline-start: -1.2em; }
   .verbatim { white-space: pre-wrap; }
 `;
 

@@ -2,7 +2,7 @@ import { html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import type { CallState, StepState } from '../../sdk/index.js';
 import { Clock } from '../controllers/clock.js';
-import type { Strings } from '../locales/english.js';
+import { type Strings, wordsFor } from '../locales/english.js';
 import { baseStyles } from './base.styles.js';
 import { type IconName, icon } from './icon.js';
 import { renderParts } from './parts.js';
@@ -73,7 +73,7 @@ export class StepElement extends WidgetElement {
         ${duration === undefined ? nothing : html`<span class="duration" aria-hidden=${running}>${strings.duration(duration)}</span>`}
         ${icon('chevron')}
       </button>
-      ${showsFault ? html`<p class="fault ${work.status}">${fault.message}</p>` : nothing}
+      ${showsFault ? html`<p class="fault ${work.status}">${wordsFor(strings.callNotes, fault.code) ?? fault.message}</p>` : nothing}
       ${this.expanded ? html`<div class="details">${this.#renderDetails(step, call)}</div>` : nothing}`;
   }
 

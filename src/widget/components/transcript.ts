@@ -51,7 +51,7 @@ export class TranscriptElement extends WidgetElement {
         .pending=${pending.some((item) => item.runId === run.id) ? pending : undefined}
       ></agent-chat-run>`,
     );
-    const jump = html`<button class="button jump" @click=${this.#scroll.follow}>${icon('down')}${pending.length ? strings.needsAnswer : strings.latest}</button>`;
+    const jump = html`<button class="button jump" @click=${this.#jump}>${icon('down')}${pending.length ? strings.needsAnswer : strings.latest}</button>`;
 
     // A log is a live region by default, and a screen reader would speak every token.
     return html`<div
@@ -59,6 +59,11 @@ export class TranscriptElement extends WidgetElement {
         @scroll=${this.#scroll.onScroll} @click=${this.#holdWhenOpening}
       ><div class="runs">${runs.length ? items : html`<slot></slot>`}</div></div>
       ${this.#scroll.following || !runs.length ? nothing : jump}`;
+  }
+
+  #jump() {
+    this.follow();
+    this.focus();
   }
 
   #holdWhenOpening(event: Event) {

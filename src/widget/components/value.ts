@@ -56,6 +56,9 @@ export class ValueElement extends WidgetElement {
     const content = this.#render(this.value, 0);
     const showAll = () => {
       this.whole = true;
+      // The button is about to vanish, and the keyboard's place should stay here.
+      this.tabIndex = -1;
+      this.focus({ preventScroll: true });
     };
     return html`${content}${this.#wasCut ? html`<div><button class="show-all" @click=${showAll}>${this.strings.showAll}</button></div>` : nothing}`;
   }

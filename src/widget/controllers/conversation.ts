@@ -51,9 +51,9 @@ export class Conversation implements ReactiveController {
     this.#stopFeed?.();
   }
 
-  /** Shows the latest session of the element's agent, unless that agent's is on show already. */
+  /** Shows the latest session of the element's agent, unless one of that agent's is on show already. */
   show() {
-    if (this.#link.agent !== this.#agent) this.#attempt();
+    this.#attempt();
   }
 
   async send(text: string): Promise<RunResult> {

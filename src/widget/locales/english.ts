@@ -52,6 +52,14 @@ export const english = {
     abandoned: 'Abandoned',
     paused: 'Paused',
   },
+  /** In place of the agent's notes on a call, which speak to the model about "the user". */
+  callNotes: {
+    denied: 'You declined this.',
+    confirmed_by_user: 'You confirmed that this happened.',
+    skipped_by_user: 'This may have happened. You chose not to run it again.',
+    plan_required: 'The assistant was asked to make a plan first.',
+    invalid_plan: 'The assistant’s plan had a mistake, so none of it was run.',
+  },
   duration(milliseconds: number) {
     const seconds = Math.round(milliseconds / 1000);
     if (milliseconds < 1000) return `${Math.round(milliseconds)} ms`;

@@ -9,7 +9,8 @@ const deepest = 32;
 /** Turns tokens into templates. Their text only ever becomes text nodes and checked addresses. */
 export function renderTokens(tokens: readonly Token[], strings: Strings, depth = 0): unknown[] {
   const inner = (parent: { tokens: Token[] }) => renderTokens(parent.tokens, strings, depth + 1);
-  const align = (cell: Tokens.TableCell) => cell.align ?? nothing;
+  // A date or an id should not break at its hyphens to fit a narrow panel.
+  const layout = (cell: Tokens.TableCell) => `${cell.align ?? ''} ${cell.text.length <= 16 ? 'short' : ''}`;
 
   return (tokens as MarkedToken[]).map((token) => {
     if (depth > deepest) return token.raw;
@@ -27,15 +28,17 @@ export function renderTokens(tokens: readonly Token[], strings: Strings, depth =
       case 'blockquote':
         return html`<blockquote>${inner(token)}</blockquote>`;
       case 'list': {
-        const items = token.items.map((item) => html`<li>${inner(item)}</li>`);
+        const items = token.items.map(
+          (item) => html`<li class=${item.task ? 'task' : nothing}>${inner(item)}</li>`,
+        );
         return token.ordered ? html`<ol start=${token.start}>${items}</ol>` : html`<ul>${items}</ul>`;
       }
       case 'checkbox':
         return html`<span role="img" aria-label=${token.checked ? strings.yes : strings.no}>${token.checked ? '☑ ' : '☐ '}</span>`;
       case 'table': {
-        const head = token.header.map((cell) => html`<th class=${align(cell)}>${inner(cell)}</th>`);
+        const head = token.header.map((cell) => html`<th class=${layout(cell)}>${inner(cell)}</th>`);
         const rows = token.rows.map(
-          (row) => html`<tr>${row.map((cell) => html`<td class=${align(cell)}>${inner(cell)}</td>`)}</tr>`,
+          (row) => html`<tr>${row.map((cell) => html`<td class=${layout(cell)}>${inner(cell)}</td>`)}</tr>`,
         );
         return html`<div class="table" tabindex="0"><table><thead><tr>${head}</tr></thead><tbody>${rows}</tbody></table></div>`;
       }
