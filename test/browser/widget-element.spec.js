@@ -168,6 +168,7 @@ test('two named elements keep apart, and an unregistered tool is not offered', a
   await chat.element.first().evaluate((element) => {
     const unregister = element.registerTool({ name: 'passing', description: 'Soon gone.', execute() {} });
     element.user = 'ada';
+    // Any use of the agent moves the tools to the new user's.
     element.agent.configure({});
     unregister();
     return element.send('One');
