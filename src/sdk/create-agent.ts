@@ -60,10 +60,7 @@ export function createAgent(options: AgentOptions): Agent {
     sessions: () => store.list(),
     deleteSession: (id) => store.delete(id),
     importSession: async (data) => store.add(importRecords(data)),
-    async signOut() {
-      await store.deleteAll();
-      tab.forget();
-    },
+    signOut: () => store.deleteAll(),
     close() {
       tab.close();
       store.close();

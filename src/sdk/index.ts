@@ -1,6 +1,7 @@
 export type { Agent, AgentEvents, Session, SessionExport } from './agent.js';
 export { createAgent } from './create-agent.js';
 export { AgentError, type Fault, ToolError } from './errors.js';
+export { indexedDbJournal } from './journal/indexed-db-journal.js';
 export type { Journal, SessionInfo } from './journal/journal.js';
 export { memoryJournal } from './journal/memory-journal.js';
 export type { Json } from './json.js';

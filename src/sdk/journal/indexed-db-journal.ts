@@ -9,6 +9,8 @@ const databaseVersion = 1;
 const openTimeoutMs = 5000;
 
 /**
+ * The default journal. Given as an option, it fails where storage does, and never falls back to memory.
+ *
  * `records` holds each record under `[scope, session, position]`; `sessions` holds each session's
  * info under `[scope, session]`.
  */

@@ -28,7 +28,6 @@ export class Tab {
   readonly #lifetime = new AbortController();
   readonly #unloaded = new Set<string>();
   #channel?: BroadcastChannel;
-  #holds = 0;
 
   constructor(scope: string) {
     this.#name = `agent-chat:${scope}`;
@@ -57,7 +56,7 @@ export class Tab {
     const onLeaving = (): void => {
       this.leavingAt = Date.now();
     };
-    this.#holds++;
+
     globalThis.addEventListener?.('beforeunload', onLeaving);
     const unlock = await new Promise<(() => void) | undefined>((granted) => {
       const held = globalThis.navigator?.locks?.request(
@@ -71,15 +70,13 @@ export class Tab {
         .then(() => granted(undefined));
     });
     return () => {
-      this.#holds--;
       globalThis.removeEventListener?.('beforeunload', onLeaving);
       unlock?.();
     };
   }
 
   departureOf(driver: string): Departure | undefined {
-    const [id, departure] = quietly(() => sessionStorage.getItem(this.#name))?.split(' ') ?? [];
-    return id === driver ? (departure as Departure) : undefined;
+    return departures().find(([id]) => id === driver)?.[1];
   }
 
   /** True only on proof that the driver can run no more code. */
@@ -91,11 +88,6 @@ export class Tab {
     return locks?.held?.every(({ name }) => name !== lockName(driver)) ?? false;
   }
 
-  /** Removes this user's one trace outside the journal. */
-  forget(): void {
-    quietly(() => sessionStorage.removeItem(this.#name));
-  }
-
   close(): void {
     this.#lifetime.abort();
     this.#leave('suspended');
@@ -103,11 +95,9 @@ export class Tab {
 
   #leave(departure: Departure): void {
     if (!this.isPresent) return;
-    if (this.#holds) {
-      // Only the next page in this tab can read this. A duplicated tab copies the storage before it is written.
-      quietly(() => sessionStorage.setItem(this.#name, `${this.id} ${departure}`));
-      if (departure === 'unloaded') this.post({ type: 'unloaded', driver: this.id });
-    }
+    const noted = [...departures().slice(-20), [this.id, departure]];
+    quietly(() => sessionStorage.setItem(departuresKey, JSON.stringify(noted)));
+    if (departure === 'unloaded') this.post({ type: 'unloaded', driver: this.id });
     this.leavingAt = Date.now();
     this.isPresent = false;
     this.#channel?.close();
@@ -136,6 +126,16 @@ export class Tab {
   #open(): BroadcastChannel | undefined {
     return quietly(() => new BroadcastChannel(this.#name));
   }
+}
+
+const departuresKey = 'agent-chat:departures';
+
+/**
+ * The drivers that have left this tab. Unlike a stored tab id, this is safe when a tab is duplicated:
+ * the copy is made before the live driver is on the list.
+ */
+function departures(): [id: string, departure: Departure][] {
+  return quietly(() => JSON.parse(sessionStorage.getItem(departuresKey) ?? '[]').filter(Array.isArray)) ?? [];
 }
 
 const lockName = (driver: string): string => `agent-chat:driver:${driver}`;

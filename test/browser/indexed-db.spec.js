@@ -1,0 +1,173 @@
+import { readFile } from 'node:fs/promises';
+import { checkJournal } from 'agent-chat/testing';
+import { expect, planIn, planThenAnswer, step, test } from './durability/fixtures.js';
+
+/** Runs `work(database)` in the page, on a connection of its own. */
+const withDatabase = (page, work, ...args) =>
+  page.evaluate(`new Promise((resolve) => {
+    indexedDB.open('agent-chat').onsuccess = ({ target: { result: database } }) => {
+      const transaction = database.transaction(['records', 'sessions'], 'readwrite');
+      const request = (${work})(transaction.objectStore('records'), transaction.objectStore('sessions'), ...${JSON.stringify(args)});
+      transaction.oncomplete = () => { database.close(); resolve(request?.result); };
+    };
+  })`);
+
+test('the IndexedDB journal keeps the Journal contract', async ({ visitor }) => {
+  const { page } = await visitor.openTab();
+  await page.evaluate(async () => {
+    window.journal = (await import('/agent-chat/agent-chat.js')).indexedDbJournal();
+  });
+  const remote = (method) => [
+    method,
+    (...args) => page.evaluate((name, given) => window.journal[name](...given), method, args),
+  ];
+  await expect(
+    checkJournal(Object.fromEntries(['read', 'append', 'list', 'delete'].map(remote))),
+  ).resolves.toBeUndefined();
+});
+
+test('a connection that is closed underneath is opened again', async ({ site, ledger, visitor }) => {
+  site.provider.script(planThenAnswer(() => [step('pay')]));
+  const tab = await visitor.openTab();
+  await tab.page.evaluate(() => {
+    const { transaction } = IDBDatabase.prototype;
+    IDBDatabase.prototype.transaction = function (...args) {
+      IDBDatabase.prototype.transaction = transaction;
+      this.close();
+      return transaction.apply(this, args);
+    };
+  });
+  await tab.send('Go');
+  expect((await tab.ended()).status).toBe('completed');
+  await tab.reload();
+  expect([(await tab.ended()).text, (await tab.state()).notice, ledger.calls.length]).toEqual([
+    'Done.',
+    undefined,
+    1,
+  ]);
+});
+
+test('a start whose transaction aborts after its requests succeeded runs nothing', async ({
+  site,
+  ledger,
+  visitor,
+}) => {
+  site.provider.script(planThenAnswer(() => [step('pay')]));
+  const tab = await visitor.openTab();
+  await tab.page.evaluate(() => {
+    const { add, put } = IDBObjectStore.prototype;
+    let isStart = false;
+    IDBObjectStore.prototype.add = function (record, key) {
+      isStart = record.type === 'call-started';
+      return add.call(this, record, key);
+    };
+    IDBObjectStore.prototype.put = function (...args) {
+      const request = put.apply(this, args);
+      if (isStart) request.addEventListener('success', () => this.transaction.abort());
+      return request;
+    };
+  });
+  await tab.send('Go');
+  expect([(await tab.ended()).reason, ledger.calls]).toEqual(['storage_failed', []]);
+  await tab.reload();
+  await tab.page.evaluate(() => window.session.resume());
+  expect(ledger.effects('pay')).toEqual(['pay']);
+});
+
+test('with the quota used up, no write runs until there is room', async ({ site, ledger, visitor }) => {
+  // Large and incompressible, so that it cannot fit in what the browser has already set aside.
+  const what = Buffer.from(crypto.getRandomValues(new Uint8Array(60_000))).toString('hex');
+  site.provider.script(planThenAnswer(() => [step('pay', what)]));
+  const other = await visitor.openTab('inspector', '/elsewhere');
+  const inspector = await other.page.createCDPSession();
+  await inspector.send('Storage.overrideQuotaForOrigin', { origin: visitor.origin, quotaSize: 60_000 });
+  const tab = await visitor.openTab();
+  await tab.send('Go');
+  expect([(await tab.ended()).error.message, ledger.calls]).toEqual([expect.stringMatching(/quota/i), []]);
+
+  await inspector.send('Storage.overrideQuotaForOrigin', { origin: visitor.origin });
+  await tab.page.evaluate(() => window.session.resume().then(() => {}));
+  expect([(await tab.ended()).status, ledger.calls.length]).toEqual(['completed', 1]);
+});
+
+test("a newer page's upgrade is not blocked, and its database is then left alone", async ({
+  site,
+  visitor,
+}) => {
+  site.provider.script(() => 'Hello.');
+  const tab = await visitor.openTab();
+  await tab.send('Saved');
+  await tab.ended();
+  await tab.page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        indexedDB.open('agent-chat', 2).onsuccess = ({ target }) => resolve(target.result.close());
+      }),
+  );
+  const before = await withDatabase(tab.page, (records) => records.getAll());
+  await tab.send('Refused');
+  await tab.until(({ runs }) => runs[1]?.reason === 'newer_format');
+
+  await tab.reload();
+  await tab.send('In memory');
+  expect([(await tab.ended()).text, (await tab.state()).notice.code]).toEqual(['Hello.', 'newer_format']);
+  expect(await withDatabase(tab.page, (records) => records.getAll())).toEqual(before);
+});
+
+test('a database that another tab blocks is given up on, with a notice', async ({ site, visitor }) => {
+  site.provider.script(['Hello.']);
+  const blocker = await visitor.openTab('blocker', '/elsewhere');
+  await blocker.page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        indexedDB.open('agent-chat').onsuccess = ({ target }) => {
+          window.stubborn = target.result;
+          indexedDB.open('agent-chat', 2).onblocked = () => resolve();
+        };
+      }),
+  );
+  const tab = await visitor.openTab();
+  await tab.send('Go');
+  expect((await tab.ended()).text).toBe('Hello.');
+  expect((await tab.state()).notice).toEqual({
+    code: 'storage_unavailable',
+    message: expect.stringContaining('Another tab'),
+  });
+});
+
+test('a record that has gone missing is reported, and the rest is kept', async ({ site, visitor }) => {
+  site.provider.script(() => 'Hello.');
+  const tab = await visitor.openTab();
+  await tab.send('One');
+  await tab.ended();
+  const keys = await withDatabase(tab.page, (records) => records.getAllKeys());
+  await withDatabase(tab.page, (records, _, key) => records.delete(key), keys[3]);
+  await tab.reload();
+  await tab.send('Two');
+  const { runs, notice } = await tab.until((state) => state.runs[1]?.text && state);
+  expect([runs.map(({ text }) => text), notice.code]).toEqual([['Hello.', 'Hello.'], 'damaged_record']);
+});
+
+test('a database as format 1 laid it out opens whole', async ({ visitor }) => {
+  const { records } = JSON.parse(
+    await readFile(new URL('../fixtures/format-1/finished.json', import.meta.url)),
+  );
+  const setter = await visitor.openTab('setter', '/elsewhere');
+  await setter.page.evaluate(
+    (saved) =>
+      new Promise((resolve) => {
+        const scope = '["default","",""]';
+        const request = indexedDB.open('agent-chat', 1);
+        request.onupgradeneeded = () => {
+          const store = request.result.createObjectStore('records');
+          for (const [position, record] of saved.entries()) store.add(record, [scope, 'old', position]);
+          const info = { id: 'old', title: 'Old', createdAt: saved[0].at, updatedAt: saved.at(-1).at };
+          request.result.createObjectStore('sessions').add(info, [scope, 'old']);
+        };
+        request.onsuccess = () => resolve(request.result.close());
+      }),
+    records,
+  );
+  const { id, runs, notice } = await (await visitor.openTab()).state();
+  expect([id, notice, runs[0].status, planIn(runs[0]).done]).toEqual(['old', undefined, 'completed', 4]);
+});
