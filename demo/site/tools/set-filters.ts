@@ -1,15 +1,11 @@
 import { defineTool, ToolError } from 'agent-chat';
 import * as z from 'zod/mini';
-import en from 'zod/v4/locales/en.js';
 import type { DashboardView } from '../dashboard-view.js';
 import { regions, statuses } from '../data/catalog.js';
 import type { SalesStore } from '../data/sales-store.js';
 import { defaultFilters, filteredOrders, pageAddresses, pages, periodRange, periods } from '../filters.js';
 import { checkedNames } from './arguments.js';
 import { number, record } from './schemas.js';
-
-// Without a locale, zod/mini says only "Invalid input", from which a model cannot mend its call.
-z.config(en());
 
 export const setFilters = (store: SalesStore, view: DashboardView) =>
   defineTool({

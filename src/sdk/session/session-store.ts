@@ -77,15 +77,15 @@ export class SessionStore {
     return this.#inTurn((storage) => this.#delete(storage, [id]));
   }
 
+  /** Other tabs hear of it only afterwards, or they would open a session that is about to go. */
   deleteAll(): Promise<void> {
-    return this.#inTurn(async (storage) => {
-      this.agent.tab.post({ type: 'signed-out' });
+    return this.#inTurn(async ({ journal }) => {
       this.#drop([...this.#open.keys()]);
-      const saved = await storage.journal.list(this.scope);
-      await this.#delete(
-        storage,
-        saved.map(({ id }) => id),
-      );
+      try {
+        for (const { id } of await journal.list(this.scope)) await journal.delete(this.scope, id);
+      } finally {
+        this.agent.tab.post({ type: 'signed-out' });
+      }
     });
   }
 

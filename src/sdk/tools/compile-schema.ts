@@ -36,13 +36,22 @@ function compileStandard(schema: StandardSchema, side: Side): CompiledSchema {
     async check(input) {
       const result = await schema['~standard'].validate(input);
       if (!result.issues) return { value: result.value, issues: [] };
-      const issues = result.issues.map(({ message, path = [] }) => ({
-        message,
+      const issues = result.issues.map(({ message, path = [], ...details }) => ({
+        message: withDetails(message, details),
         path: path.map((part) => String(typeof part === 'object' ? part.key : part)),
       }));
       return { issues };
     },
   };
+}
+
+/** With no locale loaded, zod/mini says only "Invalid input". A model cannot mend a call from that. */
+function withDetails(message: string, details: object): string {
+  const isUseful = ([key]: [string, unknown]): boolean =>
+    /^(code|expected|values|format|keys|m..imum)$/.test(key);
+  const useful = Object.entries(details).filter(isUseful);
+  if (message !== 'Invalid input' || !useful.length) return message;
+  return `${message} (${useful.map(([key, value]) => `${key}: ${value}`).join(', ')})`;
 }
 
 function jsonSchemaOf(schema: StandardSchema, side: Side): unknown {

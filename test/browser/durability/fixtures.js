@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import puppeteer from 'puppeteer-core';
 import { findChromium } from '../../../scripts/ensure-chromium.mjs';
+import { findFirefox } from '../../../scripts/ensure-firefox.mjs';
 import { test as base, expect } from '../support/fixtures.js';
 import { widgetScript } from '../support/site.js';
 import { createLedger } from './ledger.js';
@@ -27,7 +28,7 @@ const launchOptions = {
   // Firefox calls home whatever its settings, so all but the site goes to a proxy that hangs up.
   firefox: (proxyPort) => ({
     browser: 'firefox',
-    executablePath: process.env.FIREFOX_PATH,
+    executablePath: findFirefox(),
     extraPrefsFirefox: {
       'network.dns.localDomains': plainHost,
       'network.proxy.type': 1,

@@ -1,0 +1,53 @@
+import { readFileSync } from 'node:fs';
+import { memoryJournal } from 'agent-chat';
+import { expect, test } from 'vitest';
+import { planOf, start, statuses, tool } from './support.js';
+
+// The fixtures are what format 1 wrote. They are never edited or made again: every release must open them.
+async function openFixture(name) {
+  const { records } = JSON.parse(readFileSync(new URL(`../fixtures/format-1/${name}.json`, import.meta.url)));
+  const journal = memoryJournal();
+  await journal.append('["default","",""]', { id: 'old', title: '', createdAt: 1, updatedAt: 1 }, 0, records);
+  const tools = [
+    tool('orders', 'read'),
+    tool('refund', 'write', ({ id }) => id, { needsApproval: true }),
+    tool('notify', 'write', () => 'sent'),
+  ];
+  const script = ({ messages }) =>
+    messages[1].content.includes('Your step') ? '["A-1"]' : 'Refunded **A-1**.';
+  const opened = await start(script, { journal, tools, name: 'default', recovery: { oldAfterMs: 0 } });
+  return { ...opened, records, tools };
+}
+
+test.each([
+  ['finished', ['succeeded', 'succeeded', 'succeeded', 'succeeded'], [], [0, 0, 0]],
+  ['mid-plan', ['succeeded', 'running', 'pending', 'pending'], ['approval'], [0, 1, 1]],
+  ['awaiting-approval', ['succeeded', 'succeeded', 'waiting', 'pending'], ['approval'], [0, 1, 1]],
+  ['unknown-outcome', ['succeeded', 'succeeded', 'succeeded', 'running'], ['unknown-outcome'], [0, 0, 0]],
+])('a format 1 session that is %s opens whole and finishes', async (name, stored, questions, executions) => {
+  const { session, records, tools } = await openFixture(name);
+  expect([session.state.notice, statuses(session)]).toEqual([undefined, stored]);
+
+  const asked = new Map();
+  const choices = { resume: 'resume', approval: 'approve', 'unknown-outcome': 'happened' };
+  session.subscribe(({ pending }) => {
+    for (const { id, kind } of pending) {
+      if (kind !== 'resume') asked.set(id, kind);
+      session.respond(id, choices[kind]);
+    }
+  });
+  await session.resume();
+
+  const [run] = session.state.runs;
+  expect(run).toMatchObject({
+    status: 'completed',
+    input: 'Refund what arrived damaged',
+    text: 'Refunded **A-1**.',
+  });
+  expect(run.parts[0]).toEqual({ kind: 'reasoning', text: 'This needs a plan.' });
+  expect(planOf(session)).toMatchObject({ goal: 'Refund damaged orders', done: 4 });
+  expect(planOf(session).steps[3].calls[0].args).toEqual({ text: '已退款 ["A-1"]' });
+  expect([[...asked.values()], tools.map(({ calls }) => calls.length)]).toEqual([questions, executions]);
+  expect(session.state.title).toBe(name === 'finished' ? 'Damaged orders' : run.input);
+  expect((await session.export()).records.slice(0, records.length)).toEqual(records);
+});
