@@ -3,7 +3,7 @@ import { posix, sep } from 'node:path';
 
 const basics = ['sdk/errors', 'sdk/json', 'sdk/random-id', 'sdk/waiting'];
 const tools = [...basics, 'sdk/tools/'];
-const plan = [...tools, 'sdk/plan/'];
+const plan = [...tools, 'sdk/plan/', 'sdk/policy/'];
 const state = [...plan, 'sdk/state/'];
 const modelInterface = ['sdk/model/model.js', 'sdk/model/model-error', 'sdk/model/assemble-reply'];
 const settings = ['sdk/options', 'sdk/settings'];
@@ -12,6 +12,8 @@ const settings = ['sdk/options', 'sdk/settings'];
 const allowed = {
   'sdk/tools/': [...tools, 'zod/mini', '@cfworker/json-schema'],
   'sdk/plan/': [...plan, 'zod/mini'],
+  'sdk/policy/': plan,
+  'sdk/facts/': [...basics, 'sdk/facts/'],
   'sdk/state/': [...state, 'zod/mini'],
   'sdk/model/': [...basics, 'sdk/model/', 'sdk/options', 'openai/core/streaming'],
   'sdk/journal/': [...state, 'sdk/journal/', 'idb'],
@@ -22,6 +24,7 @@ const allowed = {
     ...settings,
     ...modelInterface,
     'sdk/run/',
+    'sdk/facts/',
     'sdk/prompts/',
     'sdk/tabs/',
     'sdk/agent',
@@ -32,7 +35,7 @@ const allowed = {
   'proxy/': ['proxy/', 'openai', 'hono', '@hono/node-server', 'node:'],
 };
 
-const mustBePure = /^sdk\/(state|plan)\//;
+const mustBePure = /^sdk\/(state|plan|policy|facts)\//;
 const impure =
   /\b(Date\.now|new Date|Math\.random|performance\.|set(Timeout|Interval)|fetch\(|globalThis|randomId)/;
 

@@ -2,6 +2,7 @@ import type { Fault } from './errors.js';
 import type { SessionInfo } from './journal/journal.js';
 import type { Json } from './json.js';
 import type { AgentSettings } from './options.js';
+import type { Finding } from './policy/rule.js';
 import type { Answer, PlanState, RunResult, SessionState, WorkStatus } from './state/session-state.js';
 import type { Tool } from './tools/definition.js';
 
@@ -39,13 +40,15 @@ export interface Session {
    * waiting for the visitor is ended first, with its open calls closed as not run.
    */
   send(text: string): Promise<RunResult>;
-  /** Stops the current run and those queued behind it. */
+  /** Stops the current run and those queued behind it; with none, those that wait for an outside approver. */
   stop(): Promise<void>;
   /**
    * Carries on the latest run if it failed or is paused, repeating no finished call. Resolves when
    * the current run ends, or to `undefined` if there is none.
    */
   resume(): Promise<RunResult | undefined>;
+  /** Gives the latest run, if it ended at a limit, a fresh allowance, and lets it go on. */
+  continue(): Promise<RunResult | undefined>;
   /** Answers an item of `state.pending`. Resolves to false if it is no longer pending. */
   respond(id: string, answer: Answer): Promise<boolean>;
   approve(id: string): Promise<boolean>;
@@ -75,6 +78,21 @@ interface ToolEvent extends RunEvent {
 export interface AgentEvents {
   'run-start': RunEvent & { input: string };
   'plan-update': RunEvent & { plan: PlanState };
+  /** After each check of a plan or a revision. */
+  'plan-check': RunEvent & {
+    /** `mended`: it passed once code had put it right. */
+    outcome: 'passed' | 'mended' | 'rejected';
+    /** How many rejected plans came straight before it. */
+    repairs: number;
+    findings: readonly Finding[];
+    steps: number;
+    durationMs: number;
+    /**
+     * Over this session. `passRate` is the share of first drafts that were accepted, and `repairRate` the
+     * share of the others that the model went on to mend.
+     */
+    totals: { checks: number; passRate: number; repairRate?: number; failureKinds: Record<string, number> };
+  };
   'tool-start': ToolEvent;
   'tool-end': ToolEvent & {
     status: WorkStatus;

@@ -6,12 +6,21 @@ export type { Journal, SessionInfo } from './journal/journal.js';
 export { memoryJournal } from './journal/memory-journal.js';
 export type { Json } from './json.js';
 export type { Model, ModelMessage, ModelRequest, ModelTool } from './model/model.js';
-export type { AgentOptions, AgentSettings, ModelSettings, Recovery } from './options.js';
+export type {
+  AgentOptions,
+  AgentSettings,
+  ApprovalRequest,
+  Approver,
+  ModelSettings,
+  Recovery,
+} from './options.js';
+export type { Check, Finding, Rule } from './policy/rule.js';
 export type { Limits } from './state/limits.js';
 export type {
   Answer,
   CallState,
   Choice,
+  Figure,
   Pending,
   PlanState,
   RunPart,
@@ -25,6 +34,7 @@ export type {
 } from './state/session-state.js';
 export {
   defineTool,
+  defineWorkflow,
   type Effect,
   type Navigation,
   type Reconciliation,
@@ -32,3 +42,4 @@ export {
   type Tool,
   type ToolContext,
 } from './tools/definition.js';
+export type { WorkflowStep } from './tools/workflow.js';

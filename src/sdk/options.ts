@@ -1,5 +1,7 @@
 import type { Journal } from './journal/journal.js';
+import type { Json } from './json.js';
 import type { Model } from './model/model.js';
+import type { Check, Rule } from './policy/rule.js';
 import type { Limits } from './state/limits.js';
 import type { Tool } from './tools/definition.js';
 
@@ -32,6 +34,28 @@ export interface Recovery {
   circuitRestMs: number;
 }
 
+export interface ApprovalRequest {
+  /** The same across reloads. */
+  id: string;
+  sessionId: string;
+  tool: string;
+  summary: string;
+  /** One call, or each item of a `forEach`. */
+  items: readonly { args: Json; summary: string }[];
+}
+
+type ApproverAnswer = { approved: boolean; reason?: string } | undefined;
+
+/** Puts approvals to someone other than the visitor, such as a supervisor. */
+export interface Approver {
+  /** Delivers the request. After a reload in mid-delivery it is called again, with the same `id`. */
+  send(request: ApprovalRequest): unknown;
+  /** Gives the decision, or `undefined` while there is none. It is asked again and again, errors or not. */
+  check(request: ApprovalRequest): ApproverAnswer | Promise<ApproverAnswer>;
+  /** Default: 3 s. */
+  intervalMs?: number;
+}
+
 /** Options that `agent.configure` can change at any time. */
 export interface AgentSettings extends ModelSettings {
   /** The proxy, or any OpenAI-compatible base URL. A function is asked before each request. */
@@ -41,8 +65,32 @@ export interface AgentSettings extends ModelSettings {
   instructions?: string;
   /** What the page shows now, as text or JSON data. A function is asked before each model call. */
   context?: string | object | (() => unknown);
-  /** `planner` talks to the visitor and plans; `executor` carries out instruction steps. */
-  roles?: { planner?: ModelSettings; executor?: ModelSettings };
+  /**
+   * `planner` talks to the visitor and plans, and `executor` carries out instruction and model steps.
+   * Giving `verifier` lets a model judge the figures that the fact check cannot trace. Giving
+   * `summariser` lets one word what was found when a run ends at a limit.
+   */
+  roles?: Partial<Record<'planner' | 'executor' | 'critic' | 'summariser' | 'verifier', ModelSettings>>;
+  /** Risk rules. Replace them at any time with `configure`. */
+  rules?: readonly Rule[];
+  /** The visitor's roles, for `rules` and `allowedRoles`. Your backend must check them too. */
+  userRoles?: readonly string[];
+  /** Your own checks, run on each plan and again just before each call. */
+  checks?: readonly Check[];
+  /** The visitor sees each plan before it starts, and may remove steps or ask for changes. */
+  reviewPlans?: boolean;
+  /** Whether the model may ask the visitor a question in mid-run. Default: true. */
+  questions?: boolean;
+  /** An approval that is not answered in this time counts as refused. Default: no expiry. */
+  approvalTimeoutMs?: number;
+  /** Who decides the approvals that are marked `outside`. */
+  approver?: Approver;
+  /** A separate model call judges the answer of a run that used tools. A fail drives another round. */
+  critic?: boolean;
+  /** Traces the answer's figures to their sources, and lists the rest in the run's `unsupported`. */
+  factCheck?: boolean;
+  /** For `usage.cost`: the price of a million tokens, by model alias. */
+  prices?: { currency: string; models: Readonly<Record<string, { input: number; output: number }>> };
   /** Default: `auto`, in which the model chooses between direct calls and a plan. */
   planning?: 'auto' | 'always' | 'never';
   /** Roughly how many tokens of conversation a request may carry. Default: 32,000. */

@@ -41,6 +41,8 @@ export const checkedStepSchema = z.object({
   title: z.string(),
   /** The steps that it names, in `after` or in references. */
   needs: z.array(z.string()),
+  /** The messages of its warnings. */
+  cautions: z.optional(z.array(z.string())),
 });
 
 export type CheckedStep = z.infer<typeof checkedStepSchema>;

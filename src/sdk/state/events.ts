@@ -79,6 +79,16 @@ export const eventSchema = z.discriminatedUnion('type', [
   }),
   runEvent('reply-rejected', { thread: text, problem: text }),
 
+  /** For metrics. `mended` says that code put something right. */
+  runEvent('plan-checked', {
+    call: text,
+    findings: z.array(
+      z.object({ kind: text, severity: z.enum(['error', 'warning']), message: text, step: maybeText }),
+    ),
+    mended: z.boolean(),
+    steps: number,
+    durationMs: number,
+  }),
   runEvent('plan-accepted', { call: text, goal: text, steps: z.array(checkedStepSchema) }),
   runEvent('step-started', { call: text, step: text, calls: z.array(newCall) }),
   runEvent('step-ended', { call: text, step: text, status: outcome, error: maybeFault }),

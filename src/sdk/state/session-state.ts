@@ -33,6 +33,15 @@ export interface RunResult {
   /** The cause in words, for `failed`. */
   error?: Fault;
   usage: Usage;
+  /** With `factCheck`: the figures in `text` that could not be traced to a source. */
+  unsupported?: readonly Figure[];
+}
+
+/** A figure as it is written, and where: `text.slice(start, end)`. */
+export interface Figure {
+  text: string;
+  start: number;
+  end: number;
 }
 
 export interface Usage {
@@ -41,6 +50,8 @@ export interface Usage {
   tokens: number;
   /** Working time, as `runTimeoutMs` counts it. */
   durationMs: number;
+  /** Set where `prices` has the models that were used. */
+  cost?: { amount: number; currency: string };
 }
 
 export interface RunState extends Omit<RunResult, 'status'> {
@@ -50,6 +61,8 @@ export interface RunState extends Omit<RunResult, 'status'> {
   createdAt: number;
   /** What happened on the way to `text`, in order. */
   parts: readonly RunPart[];
+  /** Set while `text` is a draft that the critic or the fact check is looking at. */
+  checking?: boolean;
   /** Set while a model call waits to be tried again: at `at`, or when the network is back. */
   retry?: { attempt: number; error: Fault; at?: number };
 }
@@ -58,16 +71,18 @@ export type RunPart =
   | { kind: 'text'; text: string }
   | { kind: 'reasoning'; text: string }
   | { kind: 'call'; call: CallState }
-  | { kind: 'plan'; plan: PlanState };
+  | { kind: 'plan'; plan: PlanState }
+  | { kind: 'question'; question: string; answer?: string }
+  | { kind: 'critique'; passed: boolean; feedback: string };
 
 /** `waiting` is for a person. `skipped` did not run. `unknown` is a write that may have happened. */
 export type WorkStatus =
   'pending' | 'waiting' | 'running' | 'succeeded' | 'failed' | 'denied' | 'skipped' | 'unknown';
 
-/** One tool call, or the child run of an instruction step. */
+/** One tool call, the child run of an instruction step, a workflow, or one of a workflow's steps. */
 export interface CallState {
   id: string;
-  /** Absent for a child run. */
+  /** Absent for a child run, and for a workflow's model and human steps. */
   tool?: string;
   title: string;
   /** With references resolved. For a child run, `{ instruction }`. */
@@ -79,9 +94,11 @@ export interface CallState {
   error?: Fault;
   /** Something to know about a success: its result was not JSON, or it had been done already. */
   warning?: Fault;
+  /** What rules and checks had to say before it ran. */
+  cautions: readonly string[];
   startedAt?: number;
   durationMs?: number;
-  /** What a child run did. */
+  /** What a child run did, or a workflow's steps so far. */
   parts?: readonly RunPart[];
 }
 
@@ -106,6 +123,8 @@ export interface StepState {
   forEach: boolean;
   optional: boolean;
   abandoned: boolean;
+  /** What rules and checks had to say of it or its calls. */
+  cautions: readonly string[];
   status: WorkStatus;
   /** Empty until the step starts; then one, or one for each item of a `forEach`. */
   calls: readonly CallState[];
@@ -115,29 +134,59 @@ export interface StepState {
   durationMs?: number;
 }
 
-interface PendingCall {
+interface PendingItem {
   id: string;
   runId: string;
+}
+
+interface PendingCall extends PendingItem {
   callId: string;
   tool: string;
+  /** The owner's name for the tool, never the model's for the step. */
   title: string;
-  /** Exactly what the tool gets, or got. */
+  /** Exactly what the tool gets, or got. For a batch, its first item's. */
   args: Json;
+  /** The tool's `describe`, or else its title and arguments. For a batch, the title and the count. */
+  summary: string;
+}
+
+interface PendingApproval extends PendingCall {
+  /** Every call that the answer covers: one, or each item of a `forEach`. */
+  items: readonly { callId: string; args: Json; summary: string }[];
+  /** Why it is asked, and any warnings. */
+  cautions: readonly string[];
+  expiresAt?: number;
 }
 
 export type Pending =
-  | (PendingCall & { kind: 'approval'; choices: readonly ('approve' | 'deny')[] })
+  | (PendingApproval & { kind: 'approval'; choices: readonly ('approve' | 'approve-always' | 'deny')[] })
+  /** Someone else decides. The visitor can only withdraw it, and can go on chatting meanwhile. */
+  | (PendingApproval & { kind: 'outside-approval'; choices: readonly 'cancel'[] })
   | (PendingCall & { kind: 'unknown-outcome'; choices: readonly ('happened' | 'run-again' | 'skip')[] })
-  | {
-      id: string;
-      runId: string;
+  /** `choices` are suggestions. Any text answers it, and so does the next message. */
+  | (PendingItem & { kind: 'question'; question: string; choices: readonly string[] })
+  /** `approve` may come with `remove`, and `change` needs a `reason`. */
+  | (PendingItem & {
+      kind: 'plan-review';
+      plan: PlanState;
+      choices: readonly ('approve' | 'change' | 'deny')[];
+    })
+  | (PendingItem & {
       kind: 'resume';
       /** `orphaned`: its tab has gone, and this page lacks the tools that it needs next. */
       reason: 'old' | 'imported' | 'orphaned';
       choices: readonly ('resume' | 'discard')[];
+    });
+
+export type Choice = Exclude<Pending, { kind: 'question' }>['choices'][number];
+
+/** One of a pending item's `choices`, or any text for a question. */
+export type Answer =
+  | string
+  | {
+      choice: string;
+      /** The model reads it. */
+      reason?: string;
+      /** For a plan review: the ids of the steps to leave out. */
+      remove?: readonly string[];
     };
-
-export type Choice = Pending['choices'][number];
-
-/** One of a pending item's `choices`, with an optional reason that the model reads. */
-export type Answer = Choice | { choice: Choice; reason?: string };

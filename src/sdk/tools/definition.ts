@@ -1,3 +1,5 @@
+import type { Workflow } from './workflow.js';
+
 /** A JSON Schema, draft 2020-12 unless its `$schema` names draft 7 or 4. */
 export type JsonSchema = { readonly [keyword: string]: unknown };
 
@@ -47,6 +49,8 @@ export type Reconciliation = { status: 'done'; result?: unknown } | { status: 'n
 // biome-ignore lint/suspicious/noExplicitAny: a list of tools holds many argument types
 type AnyArguments = any;
 
+type NeedsApproval = boolean | 'outside';
+
 export interface Tool<Args = AnyArguments> {
   /** Letters, digits, `_` and `-`, at most 64, not starting with a digit or `-`. */
   name: string;
@@ -60,7 +64,32 @@ export interface Tool<Args = AnyArguments> {
   outputSchema?: Schema;
   /** Default: `write`. */
   effect?: Effect;
-  needsApproval?: boolean | ((args: Args) => boolean | Promise<boolean>);
+  /** `true` asks the visitor, and `outside` the agent's `approver`. */
+  needsApproval?: NeedsApproval | ((args: Args) => NeedsApproval | Promise<NeedsApproval>);
+  /** What a call will do, in plain words with the real values: "Refund ¥590 for order A-1002". */
+  describe?(args: Args): string | Promise<string>;
+  /** Lets the visitor approve this tool for the rest of the conversation. Your own `ask` rules still ask. */
+  rememberApproval?: boolean;
+  /** For rules. By default `irreversible` and `bulk-delete` ask, and `money` and `outbound` warn. */
+  tags?: readonly string[];
+  /** The visitor must have one of these in `userRoles`. */
+  allowedRoles?: readonly string[];
+  /** Paths of arguments that must come from the visitor's words, the page context or a tool's result. */
+  needsSource?: readonly string[];
+  /** The things that a call needs, as the path of the argument that names each kind: `{ user: 'userId' }`. */
+  uses?: Readonly<Record<string, string>>;
+  /** The same, for the things that it deletes. */
+  deletes?: Readonly<Record<string, string>>;
+  /** Tools that must not run before this one in the same plan. */
+  runsBefore?: readonly string[];
+  /** Tools that must each come after this one, such as the notice of a price change. */
+  followedBy?: readonly string[];
+  /** At most `calls` in any `perMs`, counted within the session. */
+  rateLimit?: { calls: number; perMs: number };
+  /** Asked before a plan or call that uses the tool. `false`, or an error, blocks it. */
+  health?(): boolean | Promise<boolean>;
+  /** Set by `defineWorkflow`, in place of `execute`. */
+  workflow?: Workflow<Args>;
   /** A write that neither waits for earlier steps nor holds up later ones. */
   parallel?: boolean;
   /** A write that the model may ask for again, with the same arguments, in one run. */
@@ -107,4 +136,16 @@ export function defineTool<const Input extends Schema = JsonSchema>(
   tool: Omit<Tool<ArgumentsOf<Input>>, 'inputSchema'> & { inputSchema?: Input },
 ): Tool<ArgumentsOf<Input>> {
   return tool;
+}
+
+type WorkflowFields<Args> = Workflow<Args> &
+  Omit<Tool<Args>, 'inputSchema' | 'effect' | 'execute' | 'reconcile' | 'timeoutMs' | 'retries' | 'workflow'>;
+
+/** Makes one tool of fixed steps. Each is journalled, shown as progress, and resumed after a reload. */
+export function defineWorkflow<const Input extends Schema = JsonSchema>({
+  steps,
+  result,
+  ...tool
+}: WorkflowFields<ArgumentsOf<Input>> & { inputSchema?: Input }): Tool<ArgumentsOf<Input>> {
+  return { ...tool, workflow: { steps, result } };
 }
