@@ -35,6 +35,7 @@ const endpointWaitMs = 2000;
  *
  * @tag agent-chat
  * @fires agent-run-start - A run has started in this tab.
+ * @fires agent-plan-check - A plan or a revision has been checked.
  * @fires agent-plan-update - A plan was made or has changed.
  * @fires agent-tool-start - A tool is about to run.
  * @fires agent-tool-end - A tool has run.

@@ -3,6 +3,7 @@ import { css, html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Pending } from '../../sdk/index.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
+import { type Strings, wordsFor } from '../locales/english.js';
 import { baseStyles } from './base.styles.js';
 import { icon } from './icon.js';
 import { WidgetElement } from './widget-element.js';
@@ -25,7 +26,21 @@ const styles = css`
   .choices { display: flex; flex-wrap: wrap; gap: 8px; margin-top: 4px; }
 `;
 
-const icons = { approval: 'shield', 'unknown-outcome': 'question', resume: 'pause' } as const;
+const icons = {
+  approval: 'shield',
+  'outside-approval': 'pause',
+  question: 'chat',
+  'plan-review': 'shield',
+  'unknown-outcome': 'question',
+  resume: 'pause',
+} as const;
+
+/** What a pending item is about, in one line. */
+export function headlineOf(pending: Pending, strings: Strings): string {
+  if (pending.kind === 'resume') return strings.resumeQuestion;
+  if (pending.kind === 'question') return pending.question;
+  return pending.kind === 'plan-review' ? pending.plan.goal || strings.plan : pending.summary;
+}
 
 /** A question that a run waits on: an approval, an unknown outcome, or whether to resume. */
 export class CardElement extends WidgetElement {
@@ -41,11 +56,11 @@ export class CardElement extends WidgetElement {
       kind === 'resume'
         ? strings.resumeReasons[pending.reason]
         : kind === 'unknown-outcome' && strings.unknownOutcome;
-    const hasArguments = kind !== 'resume' && Object.keys(Object(pending.args)).length > 0;
+    const hasArguments = 'args' in pending && Object.keys(Object(pending.args)).length > 0;
 
     return html`<section class=${kind} role="group" aria-labelledby="kind title">
       <p id="kind">${icon(icons[kind])}${strings.cards[kind]}</p>
-      <h3 id="title">${kind === 'resume' ? strings.resumeQuestion : pending.title}</h3>
+      <h3 id="title">${headlineOf(pending, strings)}</h3>
       ${explanation ? html`<p class="muted">${explanation}</p>` : nothing}
       ${hasArguments ? html`<agent-chat-value whole .value=${pending.args}></agent-chat-value>` : nothing}
       <div class="choices">${pending.choices.map((choice) => {
@@ -54,7 +69,7 @@ export class CardElement extends WidgetElement {
           if (event.detail < 2) this.conversation.respond(pending.id, choice);
         };
         const primary = choice === 'approve' || choice === 'resume';
-        return html`<button class="button ${primary ? 'primary' : ''}" @click=${answer}>${strings.choices[choice]}</button>`;
+        return html`<button class="button ${primary ? 'primary' : ''}" @click=${answer}>${kind === 'question' ? choice : wordsFor(strings.choices, choice)}</button>`;
       })}</div>
     </section>`;
   }

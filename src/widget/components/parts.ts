@@ -9,6 +9,7 @@ export function renderParts(parts: readonly RunPart[], live: boolean, strings: S
     if (part.kind === 'text') return html`<agent-chat-markdown .text=${part.text}></agent-chat-markdown>`;
     if (part.kind === 'reasoning') return renderReasoning(part.text, strings);
     if (part.kind === 'plan') return renderPlan(part.plan, live, strings);
+    if (part.kind !== 'call') return nothing;
     // Neighbouring direct calls share one box, which the first of them draws.
     if (parts[index - 1]?.kind === 'call') return nothing;
     const calls: CallState[] = [];

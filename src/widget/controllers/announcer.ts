@@ -1,6 +1,7 @@
 import { html } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import type { SessionState } from '../../sdk/index.js';
+import { headlineOf } from '../components/card.js';
 import { type Strings, wordsFor } from '../locales/english.js';
 
 /** The live region. It speaks each answer, question and error once, and never reads out history. */
@@ -38,9 +39,7 @@ function announcement(before: SessionState, after: SessionState, strings: String
   });
   for (const item of after.pending) {
     if (before.pending.some(({ id }) => id === item.id)) continue;
-    words.push(
-      `${strings.cards[item.kind]}: ${item.kind === 'resume' ? strings.resumeQuestion : item.title}`,
-    );
+    words.push(`${strings.cards[item.kind]}: ${headlineOf(item, strings)}`);
   }
   return words.join(' ');
 }

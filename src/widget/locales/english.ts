@@ -76,6 +76,9 @@ export const english = {
 
   cards: {
     approval: 'Approval needed',
+    'outside-approval': 'Sent for approval',
+    question: 'Question',
+    'plan-review': 'Review the plan',
     'unknown-outcome': 'Did this happen?',
     resume: 'Unfinished request',
   },
@@ -89,7 +92,10 @@ export const english = {
   },
   choices: {
     approve: 'Approve',
+    'approve-always': 'Allow for this conversation',
     deny: 'Deny',
+    cancel: 'Withdraw request',
+    change: 'Ask for changes',
     happened: 'It happened',
     'run-again': 'Run again',
     skip: 'Skip',
