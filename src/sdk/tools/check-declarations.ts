@@ -1,0 +1,44 @@
+import { isObject } from '../json.js';
+import type { Tool } from './definition.js';
+
+export const isName = (value: unknown): value is string => typeof value === 'string' && value !== '';
+export const isNames = (value: unknown): value is string[] => Array.isArray(value) && value.every(isName);
+
+/** What a field must be, as a test and in words. */
+export type Expectation = [holds: (value: unknown) => boolean, what: string];
+
+const names: Expectation = [isNames, 'a list of strings'];
+const paths: Expectation = [
+  (value) => isObject(value) && isNames(Object.values(value)),
+  'an object of argument paths, such as { user: "userId" }',
+];
+
+const declarations: Record<string, Expectation> = {
+  tags: names,
+  allowedRoles: names,
+  needsSource: names,
+  runsBefore: names,
+  followedBy: names,
+  uses: paths,
+  deletes: paths,
+  rateLimit: [
+    (value) =>
+      isObject(value) &&
+      Number.isInteger(value.calls) &&
+      [value.calls, value.perMs].every((number) => typeof number === 'number' && number > 0),
+    'two positive numbers, such as { calls: 5, perMs: 60000 }',
+  ],
+  health: [(value) => typeof value === 'function', 'a function'],
+};
+
+/** The problem with what a tool declares for the checks, if there is one. */
+export function checkDeclarations(tool: Partial<Tool>): string | undefined {
+  for (const [key, [holds, what]] of Object.entries(declarations)) {
+    const value = tool[key as keyof Tool];
+    if (value !== undefined && !holds(value)) return `${key} must be ${what}`;
+  }
+  const circular = (['runsBefore', 'followedBy'] as const).find((key) =>
+    tool[key]?.includes(tool.name ?? ''),
+  );
+  return circular && `${circular} must name other tools, not this one`;
+}
