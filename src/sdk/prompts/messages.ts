@@ -1,24 +1,138 @@
 import type { ModelMessage } from '../model/model.js';
-import type { Call, Run, Thread } from '../state/conversation.js';
+import type { Call, Run, Thread, Turn } from '../state/conversation.js';
 import { callsOf } from '../state/queries.js';
+import { digest, type Folded } from './digest.js';
 import { reportCall } from './reports.js';
 import { estimateTokens } from './shorten.js';
 import { outputRejected } from './task-prompt.js';
 
+/** How far back a digest looks, so that its cost does not grow with the session. */
+const digestedRuns = 200;
+
+/**
+ * Everything after the system message, in about `tokens`. An exchange is an earlier run, or one turn of
+ * this thread with its results. The oldest are folded whole into a digest; `opening` and the latest turn
+ * never are. The messages are new objects, which the caller may change.
+ */
+export function conversationMessages(
+  earlier: Run[],
+  run: Run,
+  thread: Thread,
+  opening: string,
+  tokens: number,
+): ModelMessage[] {
+  const { turns } = thread;
+  const count = earlier.length + turns.length;
+  const request: ModelMessage = { role: 'user', content: opening };
+  const free = tokens - estimateTokens(request);
+
+  // From the newest back, and no further than could fit. `size` is that of an exchange and all after it.
+  const exchanges: { index: number; size: number; messages: ModelMessage[] }[] = [];
+  let size = 0;
+  for (let index = count - 1; index >= 0 && (size <= free || !exchanges.length); index--) {
+    const old = earlier[index];
+    const turn = turns[index - earlier.length] as Turn;
+    const messages = old ? runMessages(old, tokens) : turnMessages(run, thread, turn, tokens);
+    size += estimateTokens(messages);
+    exchanges.unshift({ index, size, messages });
+  }
+
+  const forDigest = Math.min(tokens / 4, 4000);
+  const cut = size > free ? chooseCut(exchanges, free - forDigest, turns.length ? count - 1 : count) : 0;
+  const between = (from: number, to: number): ModelMessage[] =>
+    exchanges.flatMap(({ index, messages }) => (index >= from && index < to ? messages : []));
+  const messages = [
+    ...between(cut, earlier.length),
+    request,
+    ...between(Math.max(cut, earlier.length), count),
+  ];
+  if (!cut) return messages;
+
+  const end = Math.min(cut, earlier.length);
+  const folded = earlier
+    .slice(Math.max(0, end - digestedRuns), end)
+    .map(
+      (old): Folded => ({
+        run: old,
+        calls: [...old.calls.values()],
+        steps: old.steps,
+        answer: closingWords(old),
+      }),
+    );
+  if (cut > end) folded.push(foldTurns(run, thread, cut - end));
+  const first = messages[0] as ModelMessage;
+  const note =
+    cut > end ? '\n\n(You have begun this request. The record above includes your work so far.)' : '';
+  first.content = `${digest(folded, end > 1 ? earlier[0]?.input : undefined, forDigest - 25)}\n\n${first.content}${note}`;
+  return messages;
+}
+
+/**
+ * The first exchange to keep. Of the cuts that leave from a third of `budget` to all of it, this is the one
+ * whose index has the most factors of two. That choice holds while the window slides past it, so the
+ * prompt's start stays the same for many turns with nothing stored.
+ */
+function chooseCut(exchanges: { index: number; size: number }[], budget: number, latest: number): number {
+  const fitting = exchanges.filter(({ size }) => size <= budget);
+  let cut = fitting[0]?.index ?? latest;
+  for (const { index, size } of fitting) {
+    if (size >= budget / 3 && (index & -index) > (cut & -cut)) cut = index;
+  }
+  return cut;
+}
+
+/** Calls are stored in the order they were made, so those before the first kept turn's are the folded ones. */
+function foldTurns(run: Run, thread: Thread, count: number): Folded {
+  const all = [...run.calls.values()];
+  const [firstKept] = thread.turns.slice(count).flatMap(({ calls }) => calls);
+  const before = firstKept
+    ? all.slice(
+        0,
+        all.findIndex(({ id }) => id === firstKept),
+      )
+    : all;
+  const calls = before.filter((call) => !thread.depth || call.thread === thread.id);
+  const own = new Set(calls.flatMap((call) => (call.thread === thread.id ? call.id : [])));
+  return { run, calls, steps: run.steps.filter(({ call }) => own.has(call)) };
+}
+
+function runMessages(run: Run, tokens: number): ModelMessage[] {
+  const thread = run.threads.get(run.id) as Thread;
+  const messages = threadMessages(run, thread, run.input || '(unreadable)', tokens);
+  const last = messages.at(-1) as ModelMessage;
+  // Strict chat templates refuse a user message straight after a tool's or another user's.
+  if (last.role !== 'assistant') messages.push({ role: 'assistant', content: closingWords(run) });
+  else if (run.status !== 'completed')
+    last.content = closingWords({ ...run, text: run.text || last.content || '' });
+  return messages;
+}
+
 /** A thread as messages. Every call has its result beside it, whatever became of the run. */
-export function threadMessages(run: Run, thread: Thread, opening: string, room: number): ModelMessage[] {
-  const messages: ModelMessage[] = [{ role: 'user', content: opening }];
-  for (const turn of thread.turns) {
-    const calls = callsOf(run, turn);
-    messages.push({
-      role: 'assistant',
-      content: turn.text || null,
-      ...(calls.length > 0 && { tool_calls: calls.map(toWire) }),
-    });
-    for (const call of calls) {
-      messages.push({ role: 'tool', tool_call_id: call.wire?.id, content: reportCall(run, call, room) });
-    }
-    if (turn.problem) messages.push({ role: 'user', content: outputRejected(turn.problem) });
+export function threadMessages(run: Run, thread: Thread, opening: string, tokens: number): ModelMessage[] {
+  const turns = thread.turns.flatMap((turn) => turnMessages(run, thread, turn, tokens));
+  return [{ role: 'user', content: opening }, ...turns];
+}
+
+function turnMessages(run: Run, thread: Thread, turn: Turn, tokens: number): ModelMessage[] {
+  const calls = callsOf(run, turn);
+  let results: ModelMessage[];
+  // `room` is in characters, so one result may take about a quarter. Many at once have to share.
+  let room = tokens;
+  do {
+    results = calls.map((call) => ({
+      role: 'tool',
+      tool_call_id: call.wire?.id,
+      content: reportCall(run, call, room),
+    }));
+    room = Math.floor(room / 2);
+  } while (room >= 200 && estimateTokens(results) > tokens * 0.65);
+
+  const messages: ModelMessage[] = calls.length
+    ? [{ role: 'assistant', content: turn.text || null, tool_calls: calls.map(toWire) }, ...results]
+    : [{ role: 'assistant', content: turn.text || '(No reply.)' }];
+  if (turn.problem) {
+    if (calls.length) messages.push({ role: 'assistant', content: '(I stopped here.)' });
+    messages.push({ role: 'user', content: thread.depth ? outputRejected(turn.problem) : turn.problem });
   }
   return messages;
 }
@@ -32,26 +146,23 @@ function toWire({ wire, tool, asked }: Call): NonNullable<ModelMessage['tool_cal
   };
 }
 
-/**
- * Earlier runs, as far back as `tokens` reach. A run that does not fit whole keeps just its question
- * and answer, so no call is ever parted from its result.
- */
+/** Earlier runs alone, as far back as `tokens` reach. */
 export function historyMessages(earlier: Run[], tokens: number, room: number): ModelMessage[] {
-  const kept: ModelMessage[][] = [];
-  let left = tokens;
+  const kept: ModelMessage[] = [];
   for (const run of [...earlier].reverse()) {
-    const whole = threadMessages(run, run.threads.get(run.id) as Thread, run.input || '(unreadable)', room);
-    // Strict chat templates refuse a user message straight after a tool's or another user's.
-    if (whole.at(-1)?.role !== 'assistant') whole.push({ role: 'assistant', content: closingWords(run) });
-    const brief = whole.filter((_, index) => index === 0 || index === whole.length - 1);
-    const messages = [whole, brief].find((candidate) => estimateTokens(candidate) <= left);
-    if (!messages) break;
-    left -= estimateTokens(messages);
-    kept.push(messages);
+    const messages = runMessages(run, room);
+    if (estimateTokens([messages, kept]) > tokens) break;
+    kept.unshift(...messages);
   }
-  return kept.reverse().flat();
+  return kept;
 }
 
-function closingWords({ status, text }: Run): string {
-  return status === 'limited' ? text : `${text}\n(This request ${status} before it was finished.)`.trim();
+/** How a run ended comes first, where no shortening can take it off. */
+function closingWords({ status, text }: { status: string; text: string }): string {
+  if (status === 'completed' || (status === 'limited' && text)) return text || '(No reply.)';
+  const state =
+    status === 'parked'
+      ? "is waiting for a supervisor's decision. It will carry on by itself: do not start it again"
+      : `${status} before it was finished`;
+  return `(This request ${state}.)\n${text}`.trim();
 }
