@@ -10,6 +10,7 @@ import { WidgetElement } from './components/widget-element.js';
 import { AgentLink } from './controllers/agent-link.js';
 import { Announcer } from './controllers/announcer.js';
 import { Conversation, conversationContext } from './controllers/conversation.js';
+import { LateNews } from './controllers/late-news.js';
 import { pageReady } from './controllers/page-ready.js';
 import { Placement } from './controllers/placement.js';
 import { preloadLexer } from './markdown/load-lexer.js';
@@ -88,6 +89,7 @@ export class AgentChat extends WidgetElement {
   });
   readonly #placement = new Placement(this);
   readonly #announcer = new Announcer();
+  readonly #lateNews = new LateNews(this);
 
   constructor() {
     super();
@@ -150,6 +152,8 @@ export class AgentChat extends WidgetElement {
         heading: this.heading || strings.heading,
         placeholder: this.placeholder || strings.placeholder,
         starters: this.starters ?? [],
+        news: this.#lateNews.read(this.#conversation.state, this.open || !this.#placement.overlays),
+        dismissNews: this.#lateNews.dismiss,
         toggle: this.#toggle,
       },
       this.#announcer.render(this.#conversation.state, strings),

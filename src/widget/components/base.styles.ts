@@ -47,6 +47,13 @@ export const alertStyles = css`
   .alert .button { margin-top: 6px; }
 `;
 
+/** For `renderCautions`. */
+export const cautionStyles = css`
+  .cautions { display: grid; gap: 4px; font-size: 0.93em; color: var(--_warning); }
+  .cautions p { position: relative; display: flex; gap: 6px; }
+  .cautions svg { width: 14px; height: 1.55em; }
+`;
+
 /** For Markdown tables and tool results. */
 export const tableStyles = css`
   .table { overflow-x: auto; border: 1px solid var(--_line); border-radius: calc(var(--_radius) * 0.55); }

@@ -1,76 +1,146 @@
 import { consume } from '@lit/context';
-import { css, html, nothing } from 'lit';
-import { property } from 'lit/decorators.js';
-import type { Pending } from '../../sdk/index.js';
+import { html, nothing } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import { guard } from 'lit/directives/guard.js';
+import type { Answer, Pending } from '../../sdk/index.js';
+import { Clock } from '../controllers/clock.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
-import { type Strings, wordsFor } from '../locales/english.js';
-import { baseStyles } from './base.styles.js';
-import { icon } from './icon.js';
+import { baseStyles, cautionStyles } from './base.styles.js';
+import { cardStyles } from './card.styles.js';
+import { headlineOf, isRemovable, renderBody, renderReview } from './card-bodies.js';
+import { type IconName, icon } from './icon.js';
+import { textKeys } from './text-keys.js';
 import { WidgetElement } from './widget-element.js';
 
-const styles = css`
-  section {
-    --_tone: var(--_accent);
-    display: grid; grid-template-columns: minmax(0, 1fr); gap: 8px; padding: 14px 16px 16px;
-    background: color-mix(in srgb, var(--_tone) 4%, var(--_background));
-    border: 1px solid color-mix(in srgb, var(--_tone) 45%, var(--_background));
-    border-radius: calc(var(--_radius) * 0.75);
-  }
-  .unknown-outcome { --_tone: var(--_warning); }
-  #kind { display: flex; align-items: center; gap: 6px; font-size: 0.88em; font-weight: 600; color: var(--_tone); }
-  h3 { font-size: 1.07em; font-weight: 620; line-height: 1.3; }
-  agent-chat-value {
-    padding: 10px 12px; font-size: 0.95em; background: var(--_background);
-    border: 1px solid var(--_line); border-radius: calc(var(--_radius) * 0.55);
-  }
-  .choices { display: flex; flex-wrap: wrap; gap: 8px; margin-top: 4px; }
-`;
-
-const icons = {
+const icons: Record<Pending['kind'], IconName> = {
   approval: 'shield',
-  'outside-approval': 'pause',
+  'outside-approval': 'clock',
   question: 'chat',
-  'plan-review': 'shield',
+  'plan-review': 'list',
   'unknown-outcome': 'question',
   resume: 'pause',
-} as const;
+};
 
-/** What a pending item is about, in one line. */
-export function headlineOf(pending: Pending, strings: Strings): string {
-  if (pending.kind === 'resume') return strings.resumeQuestion;
-  if (pending.kind === 'question') return pending.question;
-  return pending.kind === 'plan-review' ? pending.plan.goal || strings.plan : pending.summary;
-}
+const longestReason = 1000;
 
-/** A question that a run waits on: an approval, an unknown outcome, or whether to resume. */
+/** A wait for a person. One element serves one pending item, so what was typed or unticked stays with it. */
 export class CardElement extends WidgetElement {
-  static override styles = [baseStyles, styles];
+  static override styles = [baseStyles, cautionStyles, cardStyles];
 
   @property({ attribute: false }) pending!: Pending;
+  /** Whether the field for a reason, or for changes to a plan, stands in place of the choices. */
+  @state() private writing = false;
+  @state() private reason = '';
+  /** The ids of the steps that the visitor has unticked. */
+  @state() private removed: readonly string[] = [];
   @consume({ context: conversationContext }) private conversation!: Conversation;
 
-  protected override render() {
-    const { pending, strings } = this;
-    const { kind } = pending;
-    const explanation =
-      kind === 'resume'
-        ? strings.resumeReasons[pending.reason]
-        : kind === 'unknown-outcome' && strings.unknownOutcome;
-    const hasArguments = 'args' in pending && Object.keys(Object(pending.args)).length > 0;
+  readonly #clock = new Clock(this, 1000);
 
-    return html`<section class=${kind} role="group" aria-labelledby="kind title">
-      <p id="kind">${icon(icons[kind])}${strings.cards[kind]}</p>
-      <h3 id="title">${headlineOf(pending, strings)}</h3>
-      ${explanation ? html`<p class="muted">${explanation}</p>` : nothing}
-      ${hasArguments ? html`<agent-chat-value whole .value=${pending.args}></agent-chat-value>` : nothing}
-      <div class="choices">${pending.choices.map((choice) => {
-        const answer = (event: MouseEvent) => {
-          // The second half of a double click would land on the card that takes this one's place.
-          if (event.detail < 2) this.conversation.respond(pending.id, choice);
-        };
-        const primary = choice === 'approve' || choice === 'resume';
-        return html`<button class="button ${primary ? 'primary' : ''}" @click=${answer}>${kind === 'question' ? choice : wordsFor(strings.choices, choice)}</button>`;
-      })}</div>
+  protected override render() {
+    const { pending, removed, strings } = this;
+    const expiresAt = 'expiresAt' in pending ? pending.expiresAt : undefined;
+    const body = () =>
+      pending.kind === 'plan-review'
+        ? renderReview(pending.plan, removed, this.#toggleStep, strings)
+        : renderBody(pending, strings);
+
+    return html`<section class=${pending.kind} role="group" aria-labelledby="kind title">
+      <header>
+        <p id="kind">${icon(icons[pending.kind])}${strings.cards[pending.kind]}</p>
+        ${expiresAt === undefined ? nothing : html`<p role="timer">${strings.expires(expiresAt - this.#clock.now())}</p>`}
+      </header>
+      <h3 id="title" dir="auto">${headlineOf(pending, strings)}</h3>
+      ${guard([pending, removed], body)}
+      ${this.writing ? this.#renderField() : this.#renderChoices()}
     </section>`;
   }
+
+  #renderChoices() {
+    const { pending, removed, strings } = this;
+    const choose = (label: string, answer: Answer, look = 'button') =>
+      button(label, look, () => this.#respond(answer));
+    const write = (label: string, look: string) => button(label, `${look} write`, () => this.#write(true));
+
+    switch (pending.kind) {
+      case 'question':
+        return html`${pending.choices.length ? row(pending.choices.map((text) => choose(text, text))) : nothing}
+          <p class="muted">${pending.choices.length ? strings.orType : strings.typeAnswer}</p>`;
+      case 'plan-review': {
+        const isEmpty =
+          removed.length > 0 && removed.length === pending.plan.steps.filter(isRemovable).length;
+        const start = () => this.#respond({ choice: 'approve', remove: removed });
+        return row([
+          button(strings.startPlan, 'button primary', start, isEmpty),
+          write(strings.choices.change, 'button'),
+          choose(strings.cancelPlan, 'deny'),
+        ]);
+      }
+      case 'approval':
+        return html`${row([choose(strings.choices.approve, 'approve', 'button primary'), choose(strings.choices.deny, 'deny')])}
+          <div class="others">
+            ${pending.choices.includes('approve-always') ? choose(strings.choices['approve-always'], 'approve-always', '') : nothing}
+            ${write(strings.denyWithReason, '')}
+          </div>`;
+      default:
+        return row(
+          pending.choices.map((choice) =>
+            choose(strings.choices[choice], choice, choice === 'resume' ? 'button primary' : 'button'),
+          ),
+        );
+    }
+  }
+
+  #renderField() {
+    const { pending, strings } = this;
+    const isChange = pending.kind === 'plan-review';
+    const words = isChange ? strings.changeForm : strings.denyForm;
+    const reason = this.reason.trim();
+    const isBlocked = isChange && !reason;
+    const submit = () => {
+      if (isBlocked) return;
+      if (!isChange) return this.#respond({ choice: 'deny', reason: reason || undefined });
+      // Only `approve` takes `remove`, so the model is told in words what was unticked.
+      const unticked = pending.plan.steps.filter(
+        (step) => isRemovable(step) && this.removed.includes(step.id),
+      );
+      const leaveOut = unticked.length ? `\n${strings.leaveOut(unticked.map(({ title }) => title))}` : '';
+      this.#respond({ choice: 'change', reason: reason + leaveOut });
+    };
+    const back = () => this.#write(false);
+    const onKey = textKeys(submit, back);
+    const onInput = (event: Event) => {
+      this.reason = (event.target as HTMLTextAreaElement).value;
+    };
+    return html`<label class="reason">${words.label}<textarea
+        rows="2" dir="auto" enterkeyhint="send" maxlength=${longestReason} .value=${guard([], () => this.reason)}
+        @input=${onInput} @keydown=${onKey} @keypress=${onKey} @keyup=${onKey}
+      ></textarea></label>
+      ${row([button(words.submit, 'button primary', submit, isBlocked), button(strings.back, 'button', back)])}`;
+  }
+
+  async #write(writing: boolean) {
+    this.writing = writing;
+    await this.updateComplete;
+    this.renderRoot
+      .querySelector<HTMLElement>(writing ? 'textarea' : '.write')
+      ?.focus({ preventScroll: true });
+  }
+
+  readonly #toggleStep = (id: string) => {
+    const { removed } = this;
+    this.removed = removed.includes(id) ? removed.filter((other) => other !== id) : [...removed, id];
+  };
+
+  #respond(answer: Answer) {
+    this.conversation.respond(this.pending.id, answer);
+  }
+}
+
+const row = (buttons: unknown[]) => html`<div class="choices">${buttons}</div>`;
+
+function button(label: string, look: string, action: () => void, disabled = false) {
+  // The second half of a double click would land on whatever takes this button's place.
+  const onClick = (event: MouseEvent) => event.detail < 2 && !disabled && action();
+  return html`<button class=${look} dir="auto" aria-disabled=${disabled || nothing} @click=${onClick}>${label}</button>`;
 }

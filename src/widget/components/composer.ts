@@ -6,6 +6,7 @@ import { type Conversation, conversationContext } from '../controllers/conversat
 import { preloadLexer } from '../markdown/load-lexer.js';
 import { baseStyles } from './base.styles.js';
 import { icon } from './icon.js';
+import { textKeys } from './text-keys.js';
 import { WidgetElement } from './widget-element.js';
 
 const styles = css`
@@ -29,11 +30,6 @@ const styles = css`
   .stop svg { fill: currentColor; }
   @media (pointer: coarse) { .field { font-size: max(16px, 1em); } }
 `;
-
-/** Safari ends a composition before the keydown that confirms it, but still gives that key the code 229. */
-export function isComposing(event: KeyboardEvent): boolean {
-  return event.isComposing || event.keyCode === 229;
-}
 
 /** The text field, Send and Stop. */
 export class ComposerElement extends WidgetElement {
@@ -78,12 +74,5 @@ export class ComposerElement extends WidgetElement {
     this.conversation.draft.text = this.field?.value ?? '';
   }
 
-  #onKey(event: KeyboardEvent) {
-    const composing = isComposing(event);
-    // The page sees <agent-chat> as the target, not a text field, so its shortcuts would take the typing.
-    if (composing || (event.key !== 'Tab' && event.key !== 'Escape')) event.stopPropagation();
-    if (event.type !== 'keydown' || event.key !== 'Enter' || event.shiftKey || composing) return;
-    event.preventDefault();
-    this.conversation.sendDraft();
-  }
+  readonly #onKey = textKeys(() => this.conversation.sendDraft());
 }

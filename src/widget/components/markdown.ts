@@ -1,6 +1,7 @@
-import { css, html } from 'lit';
+import { css, html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
+import type { Figure } from '../../sdk/index.js';
 import { lexer, loadLexer } from '../markdown/load-lexer.js';
 import type { GrowingText } from '../markdown/markdown-lexer.js';
 import { renderTokens } from '../markdown/render-tokens.js';
@@ -31,6 +32,15 @@ const styles = css`
   td:not(.short) { min-width: 10em; }
   ul > .task { list-style: none; margin-inline-start: -1.2em; }
   .verbatim { white-space: pre-wrap; }
+  mark {
+    position: relative; padding: 0 2px; color: inherit; border-radius: 3px;
+    background: color-mix(in srgb, var(--_warning) 14%, transparent);
+    text-decoration: underline dotted var(--_warning) 2px; text-underline-offset: 3px;
+  }
+  mark .unseen { user-select: none; }
+  mark::after, .legend::before { content: '?' / ''; font-weight: 700; color: var(--_warning); }
+  mark::after { position: relative; top: -0.45em; margin-inline-start: 1px; font-size: 0.75em; }
+  .legend { display: flex; gap: 6px; margin-top: 8px; }
 `;
 
 /** Shows a model's text as Markdown, or as plain text if the lexer cannot be fetched. */
@@ -40,6 +50,8 @@ export class MarkdownElement extends WidgetElement {
   @property({ attribute: false }) text = '';
   /** While set, only the end of `text` is lexed and rendered again. */
   @property({ attribute: false }) streaming = false;
+  /** Figures of `text` to mark. */
+  @property({ attribute: false }) unsupported?: readonly Figure[];
 
   #growing?: GrowingText;
 
@@ -48,9 +60,18 @@ export class MarkdownElement extends WidgetElement {
   }
 
   protected override render() {
-    if (!lexer) return html`<p class="verbatim" dir="auto">${this.text}</p>`;
+    const figures = this.unsupported ?? [];
+    // The line names the figures, so it serves where one cannot be marked: in an address, or with no lexer.
+    return html`${this.#renderText(figures)}${figures.length ? html`<p class="legend muted">${this.strings.unsupported(figures)}</p>` : nothing}`;
+  }
+
+  #renderText(figures: readonly Figure[]) {
+    const { text, strings } = this;
+    if (!lexer) return html`<p class="verbatim" dir="auto">${text}</p>`;
     this.#growing = this.streaming ? (this.#growing ?? new lexer.GrowingText()) : undefined;
-    const blocks = this.#growing?.blocks(this.text) ?? lexer.lex(this.text);
-    return html`<div class="blocks">${blocks.map((block) => guard([block], () => renderTokens([block], this.strings)))}</div>`;
+    const blocks =
+      this.#growing?.blocks(text) ??
+      (figures.length ? lexer.markFigures(text, figures, lexer.lex) : lexer.lex(text));
+    return html`<div class="blocks">${blocks.map((block) => guard([block], () => renderTokens([block], strings)))}</div>`;
   }
 }

@@ -13,6 +13,18 @@ export const panelStyles = css`
   h2 { flex: 1; font-size: 1.05em; font-weight: 620; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
   footer { width: 100%; max-width: 760px; margin: 0 auto; padding: 2px 16px max(14px, env(safe-area-inset-bottom)); }
   .notices .alert { margin-bottom: 8px; }
+  .news {
+    display: flex; align-items: center; gap: 4px; margin-bottom: 8px; padding: 8px; padding-inline-start: 12px;
+    font-size: 0.95em; line-height: 1.35;
+    background: color-mix(in srgb, var(--_accent) 9%, var(--_background));
+    border: 1px solid color-mix(in srgb, var(--_accent) 45%, var(--_background));
+    border-radius: calc(var(--_radius) * 0.75);
+  }
+  .news > svg { color: var(--_accent); }
+  .news > div { flex: 1; min-width: 0; padding: 0 6px; }
+  #news { font-weight: 600; }
+  .news .muted { overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
+  .news .quiet { background: none; }
   .welcome { display: grid; gap: 8px; margin: auto 0; }
   h3 { font-size: 1.5em; font-weight: 650; line-height: 1.2; letter-spacing: -0.02em; }
   .welcome p { margin-bottom: 10px; color: var(--_muted); }

@@ -2,20 +2,18 @@ import { consume } from '@lit/context';
 import { html, nothing, type PropertyValues } from 'lit';
 import { property, query } from 'lit/decorators.js';
 import type { Fault, SessionState } from '../../sdk/index.js';
+import { isBusy } from '../controllers/activity.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
+import type { News } from '../controllers/late-news.js';
 import { wordsFor } from '../locales/english.js';
 import { renderAlert } from './alert.js';
 import { alertStyles, baseStyles } from './base.styles.js';
 import type { ComposerElement } from './composer.js';
 import { icon } from './icon.js';
+import { renderNews } from './news.js';
 import { panelStyles } from './panel.styles.js';
 import type { TranscriptElement } from './transcript.js';
 import { WidgetElement } from './widget-element.js';
-
-/** Whether any run has yet to end. */
-export function isBusy(state?: SessionState): boolean {
-  return Boolean(state?.runs.some(({ status }) => ['queued', 'running', 'waiting'].includes(status)));
-}
 
 /** The header, the transcript and the composer. Its slot is the end of the header. */
 export class PanelElement extends WidgetElement {
@@ -23,6 +21,8 @@ export class PanelElement extends WidgetElement {
 
   @property({ attribute: false }) state?: SessionState;
   @property({ attribute: false }) problem?: Fault;
+  @property({ attribute: false }) news?: News;
+  @property({ attribute: false }) dismissNews?: (news: News) => void;
   @property({ attribute: false }) heading = '';
   @property({ attribute: false }) placeholder = '';
   @property({ attribute: false }) starters: readonly string[] = [];
@@ -49,6 +49,7 @@ export class PanelElement extends WidgetElement {
 
   protected override render() {
     const { strings, state, conversation } = this;
+    const isAsked = state?.pending.some(({ kind }) => kind === 'question');
     return html`<header>
         <span class="mark">${icon('spark')}</span>
         <h2>${this.heading}</h2>
@@ -57,9 +58,19 @@ export class PanelElement extends WidgetElement {
       </header>
       <agent-chat-transcript .state=${state}>${state && !state.runs.length ? this.#renderWelcome() : nothing}</agent-chat-transcript>
       <footer>
+        ${this.news ? this.#renderNews(this.news) : nothing}
         <div class="notices" role="alert">${this.#renderFault(this.problem ?? state?.notice)}</div>
-        <agent-chat-composer .placeholder=${this.placeholder} .busy=${isBusy(state)}></agent-chat-composer>
+        <agent-chat-composer .placeholder=${isAsked ? strings.answerPlaceholder : this.placeholder} .busy=${isBusy(state)}></agent-chat-composer>
       </footer>`;
+  }
+
+  #renderNews(news: News) {
+    const dismiss = () => this.dismissNews?.(news);
+    const show = () => {
+      this.transcript?.reveal(news.run.id);
+      dismiss();
+    };
+    return renderNews(news, show, dismiss, this.strings);
   }
 
   #renderWelcome() {

@@ -15,9 +15,16 @@ export const partsStyles = css`
   .track .running { background: var(--_accent); }
   .track .failed { background: var(--_danger); }
   .track .waiting, .track .unknown { background: var(--_warning); }
-  .reasoning { font-size: 0.9em; color: var(--_muted); }
+  .message {
+    justify-self: end; max-width: 86%; margin-bottom: 4px; padding: 8px 14px; white-space: pre-wrap;
+    background: color-mix(in srgb, var(--_accent) 11%, var(--_background));
+    border: 1px solid transparent; border-radius: var(--_radius); border-end-end-radius: calc(var(--_radius) * 0.3);
+  }
+  .exchange { position: relative; display: grid; grid-template-columns: minmax(0, 1fr); gap: 8px; }
+  .exchange > :first-child { white-space: pre-line; }
+  .aside { font-size: 0.9em; color: var(--_muted); }
   summary { display: inline-flex; align-items: center; gap: 2px; min-height: 24px; cursor: pointer; border-radius: 4px; }
   summary::-webkit-details-marker { display: none; }
   [open] > summary svg { rotate: 180deg; }
-  .reasoning p { padding-inline-start: 10px; border-inline-start: 2px solid var(--_line); white-space: pre-wrap; }
+  .aside p { padding-inline-start: 10px; border-inline-start: 2px solid var(--_line); white-space: pre-wrap; }
 `;

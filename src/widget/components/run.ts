@@ -1,25 +1,24 @@
 import { consume } from '@lit/context';
-import { css, html, nothing } from 'lit';
+import { css, html, nothing, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Pending, RunPart, RunState, StreamingReply } from '../../sdk/index.js';
+import { isUnfinished } from '../controllers/activity.js';
 import { Clock } from '../controllers/clock.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
 import { wordsFor } from '../locales/english.js';
 import { renderAlert } from './alert.js';
 import { alertStyles, baseStyles } from './base.styles.js';
 import { type IconName, icon } from './icon.js';
-import { renderParts, renderReasoning } from './parts.js';
+import { renderAside, renderParts, type Scene } from './parts.js';
 import { partsStyles } from './parts.styles.js';
 import { WidgetElement } from './widget-element.js';
 
 const styles = css`
   :host { position: relative; display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; }
-  .message {
-    justify-self: end; max-width: 86%; margin-bottom: 4px; padding: 8px 14px; white-space: pre-wrap;
-    background: color-mix(in srgb, var(--_accent) 11%, var(--_background));
-    border: 1px solid transparent; border-radius: var(--_radius); border-end-end-radius: calc(var(--_radius) * 0.3);
-  }
+  :host(:focus) { outline: 0; }
+  .draft { opacity: 0.62; }
+  .cost { margin-top: -6px; font-size: 0.83em; font-variant-numeric: tabular-nums; }
   .line { display: flex; gap: 8px; line-height: 20px; }
   .line svg { margin-top: 2px; }
   .icon-spinner { color: var(--_accent); }
@@ -37,30 +36,52 @@ export class RunElement extends WidgetElement {
   @property({ attribute: false }) streaming?: StreamingReply;
   /** The session's pending items, if any of them is this run's. */
   @property({ attribute: false }) pending?: readonly Pending[];
-  /** Only the latest run can be retried. */
+  /** Only the latest run can be retried or continued. */
   @property({ attribute: false }) latest = false;
   @consume({ context: conversationContext }) private conversation!: Conversation;
 
   readonly #clock = new Clock(this);
+  #scene: Scene = { live: false, pending: [] };
+
+  /** Where the run's latest news starts: its first card, or else its answer or its error. */
+  get outcome(): Element {
+    const find = (selector: string) => this.renderRoot.querySelector(selector);
+    return find('agent-chat-card') ?? find('.answer, .alert') ?? this;
+  }
+
+  /** The scene keeps its identity while text streams, so that the steps are not rendered again. */
+  protected override willUpdate(changed: PropertyValues<this>) {
+    if (!changed.has('run') && !changed.has('pending')) return;
+    const { id, status } = this.run;
+    const pending = this.pending?.filter((item) => item.runId === id) ?? [];
+    const active = status === 'running' || status === 'waiting';
+    this.#scene = { live: active && !pending.some((item) => item.kind === 'resume'), pending };
+  }
 
   protected override render() {
     const { run, streaming, strings } = this;
-    const pending = this.pending?.filter((item) => item.runId === run.id) ?? [];
-    const active = run.status === 'running' || run.status === 'waiting';
-    const live = active && !pending.some((item) => item.kind === 'resume');
+    const { cost } = run.usage;
     const text = streaming?.text || run.text;
 
     return html`<span class="unseen">${strings.youSaid}</span>
       <p class="message" dir="auto">${run.input}</p>
-      ${renderParts(run.parts, live, strings)}
-      ${streaming?.reasoning ? renderReasoning(streaming.reasoning, strings) : nothing}
-      ${text ? html`<agent-chat-markdown .text=${text} .streaming=${Boolean(streaming?.text)}></agent-chat-markdown>` : nothing}
+      ${renderParts(run.parts, this.#scene, strings)}
+      ${streaming?.reasoning ? renderAside(strings.reasoning, streaming.reasoning) : nothing}
+      ${
+        text
+          ? html`<agent-chat-markdown
+              class="answer ${run.checking ? 'draft' : ''}" .text=${text} .streaming=${Boolean(streaming?.text)}
+              .unsupported=${streaming?.text ? undefined : run.unsupported}
+            ></agent-chat-markdown>`
+          : nothing
+      }
       ${repeat(
-        pending,
+        this.#scene.pending,
         (item) => item.id,
         (item) => html`<agent-chat-card .pending=${item}></agent-chat-card>`,
       )}
-      ${this.#renderStatus()}`;
+      ${this.#renderStatus()}
+      ${cost && !isUnfinished(run) ? html`<p class="cost muted">${strings.cost(cost.amount, cost.currency)}</p>` : nothing}`;
   }
 
   #renderStatus() {
@@ -71,8 +92,14 @@ export class RunElement extends WidgetElement {
         return line('pause', strings.queued);
       case 'stopped':
         return line('dash', wordsFor(strings.stopped, run.reason));
-      case 'limited':
-        return renderAlert({ tone: 'warning', words: strings.limited });
+      case 'limited': {
+        const action = { label: strings.continue, run: () => this.conversation.continue() };
+        return renderAlert({
+          tone: 'warning',
+          words: strings.limited,
+          action: this.latest ? action : undefined,
+        });
+      }
       case 'failed': {
         const retry = { label: strings.retry, run: () => this.conversation.resume() };
         return renderAlert({
@@ -92,6 +119,7 @@ export class RunElement extends WidgetElement {
             `${wordsFor(strings.errors, retry.error.code)} ${strings.retrying(seconds)}`,
           );
         }
+        if (run.checking) return line('spinner', strings.checking);
         if (streaming?.text || run.parts.some(isRunning)) return nothing;
         return line('spinner', streaming?.reasoning ? strings.thinking : strings.working);
       }

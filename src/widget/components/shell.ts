@@ -1,9 +1,10 @@
 import { html, nothing } from 'lit';
+import { isBusy, isForVisitor } from '../controllers/activity.js';
 import type { Conversation } from '../controllers/conversation.js';
+import type { News } from '../controllers/late-news.js';
 import type { Strings } from '../locales/english.js';
-import { isComposing } from './composer.js';
 import { icon } from './icon.js';
-import { isBusy } from './panel.js';
+import { isComposing } from './text-keys.js';
 
 interface Shell {
   conversation: Conversation;
@@ -15,6 +16,8 @@ interface Shell {
   heading: string;
   placeholder: string;
   starters: readonly string[];
+  news?: News;
+  dismissNews(news: News): void;
   toggle(): void;
 }
 
@@ -30,7 +33,7 @@ export function renderShell(shell: Shell, announcer: unknown) {
     <agent-chat-panel
       class="panel" part="panel" role=${overlays ? 'dialog' : 'region'} aria-label=${heading}
       ?hidden=${overlays && !open} @keydown=${closeOnEscape}
-      .state=${conversation.state} .problem=${conversation.problem}
+      .state=${conversation.state} .problem=${conversation.problem} .news=${shell.news} .dismissNews=${shell.dismissNews}
       .heading=${heading} .placeholder=${shell.placeholder} .starters=${shell.starters}
     >${overlays ? html`<button class="button quiet" aria-label=${strings.close} @click=${toggle}>${icon('close')}</button>` : nothing}</agent-chat-panel>
     ${overlays && !open ? renderLauncher(shell) : nothing}
@@ -38,11 +41,11 @@ export function renderShell(shell: Shell, announcer: unknown) {
   </div>`;
 }
 
-function renderLauncher({ conversation: { state }, strings, heading, toggle }: Shell) {
-  const waiting = Boolean(state?.pending.length);
+function renderLauncher({ conversation: { state }, strings, heading, news, toggle }: Shell) {
+  const waiting = state?.pending.some(isForVisitor);
   return html`<button class="launcher" part="launcher" aria-haspopup="dialog" @click=${toggle}>
     ${icon(!waiting && isBusy(state) ? 'spinner' : 'chat')}
     <span class="unseen">${strings.openPanel(heading)}</span>
-    ${waiting ? strings.needsAnswer : nothing}
+    ${waiting ? strings.needsAnswer : news ? strings.newAnswer : nothing}
   </button>`;
 }

@@ -13,7 +13,7 @@ export const stepStyles = css`
   .row.succeeded { --_tone: var(--_success); }
   .row.running { --_tone: var(--_accent); }
   .row.failed, .fault.failed { --_tone: var(--_danger); }
-  .row.waiting, .row.unknown, .fault.succeeded { --_tone: var(--_warning); }
+  .row.waiting, .row.outside, .row.unknown, .fault.succeeded { --_tone: var(--_warning); }
   .pending > .icon-ring { opacity: 0.55; }
   .pending, .skipped, .abandoned { color: var(--_muted); }
   .abandoned .title { text-decoration: line-through; }
@@ -22,8 +22,14 @@ export const stepStyles = css`
   .notes { color: var(--_tone); }
   .succeeded .notes { color: var(--_muted); }
   .duration { white-space: nowrap; }
-  .fault, .details { padding: 0 12px 10px; padding-inline-start: 38px; font-size: 13px; }
+  .fault, .details, .cautions { padding: 0 12px 10px; padding-inline-start: 38px; font-size: 13px; }
   .fault { color: var(--_tone); }
   .details { padding-top: 4px; display: grid; grid-template-columns: minmax(0, 1fr); gap: 10px; }
+  .inner {
+    display: grid; grid-template-columns: minmax(0, 1fr); gap: 6px; margin-bottom: 4px; margin-inline-start: 19px;
+    padding-inline-start: 5px; border-inline-start: 2px solid var(--_line);
+  }
+  .inner > .group { padding: 0; border: 0; font-size: 1em; }
+  .inner > :not(.group, agent-chat-step) { padding-inline: 12px; }
   .label { margin-bottom: 2px; font-size: 0.92em; font-weight: 600; }
 `;

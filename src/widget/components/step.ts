@@ -1,11 +1,13 @@
 import { html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import type { CallState, StepState } from '../../sdk/index.js';
+import type { CallState, Pending, StepState } from '../../sdk/index.js';
+import { isForVisitor } from '../controllers/activity.js';
 import { Clock } from '../controllers/clock.js';
 import { type Strings, wordsFor } from '../locales/english.js';
-import { baseStyles } from './base.styles.js';
+import { baseStyles, cautionStyles } from './base.styles.js';
+import { renderCautions } from './cautions.js';
 import { type IconName, icon } from './icon.js';
-import { renderParts } from './parts.js';
+import { renderParts, type Scene } from './parts.js';
 import { partsStyles } from './parts.styles.js';
 import { stepStyles } from './step.styles.js';
 import { WidgetElement } from './widget-element.js';
@@ -15,6 +17,7 @@ type ShownStatus = keyof Strings['status'];
 const icons: Record<ShownStatus, IconName> = {
   pending: 'ring',
   waiting: 'pause',
+  outside: 'clock',
   running: 'spinner',
   succeeded: 'check',
   failed: 'cross',
@@ -30,23 +33,21 @@ const selfEvident: ShownStatus[] = ['pending', 'running', 'succeeded'];
 
 /** One plan step, direct call or `forEach` item: a row that opens to show its input and result. */
 export class StepElement extends WidgetElement {
-  static override styles = [baseStyles, partsStyles, stepStyles];
+  static override styles = [baseStyles, cautionStyles, partsStyles, stepStyles];
 
   @property({ attribute: false }) work!: StepState | CallState;
   /** Shown in place of the title. */
   @property({ attribute: false }) label?: string;
-  /** Whether the run is under way. In a paused run, work that was running is not. */
-  @property({ attribute: false }) live = false;
+  @property({ attribute: false }) scene!: Scene;
   @state() private expanded = false;
 
   readonly #clock = new Clock(this);
 
   protected override render() {
-    const { work, strings } = this;
+    const { work, scene, strings } = this;
     const step = 'calls' in work ? work : undefined;
     const call = step ? (step.forEach ? undefined : step.calls[0]) : (work as CallState);
-    const paused = work.status === 'running' && !this.live;
-    const status = step?.abandoned ? 'abandoned' : paused ? 'paused' : work.status;
+    const status = step?.abandoned ? 'abandoned' : statusOf(work, scene);
     const running = status === 'running' && work.startedAt !== undefined;
     const duration = running ? Math.max(0, this.#clock.now() - (work.startedAt ?? 0)) : work.durationMs;
     const done = step?.calls.filter((item) => item.status === 'succeeded').length ?? 0;
@@ -59,6 +60,8 @@ export class StepElement extends WidgetElement {
     const troubled = work.status === 'failed' || work.status === 'unknown';
     const fault = work.error ?? call?.error ?? call?.warning;
     const showsFault = fault && (this.expanded || call?.warning || (troubled && !step?.abandoned));
+    const onCards = scene.pending.flatMap((item) => ('cautions' in item ? item.cautions : []));
+    const cautions = work.cautions.filter((words) => status !== 'abandoned' && !onCards.includes(words));
     const toggle = () => {
       this.expanded = !this.expanded;
     };
@@ -73,17 +76,36 @@ export class StepElement extends WidgetElement {
         ${duration === undefined ? nothing : html`<span class="duration" aria-hidden=${running}>${strings.duration(duration)}</span>`}
         ${icon('chevron')}
       </button>
+      ${renderCautions(cautions, strings)}
       ${showsFault ? html`<p class="fault ${work.status}">${wordsFor(strings.callNotes, fault.code) ?? fault.message}</p>` : nothing}
-      ${this.expanded ? html`<div class="details">${this.#renderDetails(step, call)}</div>` : nothing}`;
+      ${this.expanded ? html`<div class="details">${this.#renderDetails(step, call)}</div>` : nothing}
+      ${this.#renderProgress(step, call)}`;
+  }
+
+  /** A workflow's steps show without being asked for. In a `forEach`, those of the items under way do. */
+  #renderProgress(step?: StepState, call?: CallState) {
+    const isWorkflow = (item?: CallState) => item?.tool && item.parts?.length;
+    const inner = isWorkflow(call)
+      ? renderParts(call?.parts ?? [], this.scene, this.strings)
+      : step?.forEach && !this.expanded
+        ? step.calls.flatMap((item, index) =>
+            isWorkflow(item) && ['running', 'waiting'].includes(item.status)
+              ? this.#renderItem(item, index)
+              : [],
+          )
+        : [];
+    return inner.length ? html`<div class="inner">${inner}</div>` : nothing;
+  }
+
+  #renderItem(item: CallState, index: number) {
+    const label = summaryOf(item) || this.strings.item(index + 1);
+    return html`<agent-chat-step .work=${item} .scene=${this.scene} .label=${label}></agent-chat-step>`;
   }
 
   #renderDetails(step?: StepState, call?: CallState) {
-    const { strings, live } = this;
+    const { strings, scene } = this;
     if (step?.forEach && step.calls.length) {
-      return html`<div class="group">${step.calls.map(
-        (item, index) =>
-          html`<agent-chat-step .work=${item} .live=${live} .label=${summaryOf(item) || strings.item(index + 1)}></agent-chat-step>`,
-      )}</div>`;
+      return html`<div class="group">${step.calls.map((item, index) => this.#renderItem(item, index))}</div>`;
     }
     const field = (label: string, value: unknown) =>
       value === undefined
@@ -94,10 +116,26 @@ export class StepElement extends WidgetElement {
       instruction
         ? field(strings.instruction, instruction)
         : field(call ? strings.input : strings.plannedInput, call?.args ?? step?.args ?? {}),
-      renderParts(call?.parts ?? [], live, strings),
+      call?.tool ? nothing : renderParts(call?.parts ?? [], scene, strings),
       field(strings.result, call ? call.result : step?.result),
     ];
   }
+}
+
+function statusOf(work: StepState | CallState, { live, pending }: Scene): ShownStatus {
+  if (work.status === 'running' && !live) return 'paused';
+  if (work.status !== 'waiting') return work.status;
+  // A step may be asked about before it has a call. Then all of the run's items speak for it.
+  const own = pending.filter((item) => isAbout(item, work));
+  const items = own.length ? own : pending;
+  return items.length && !items.some(isForVisitor) ? 'outside' : 'waiting';
+}
+
+function isAbout(item: Pending, work: StepState | CallState): boolean {
+  if ('calls' in work) return work.calls.some((call) => isAbout(item, call));
+  if ('items' in item && item.items.some(({ callId }) => callId === work.id)) return true;
+  if ('callId' in item && item.callId === work.id) return true;
+  return Boolean(work.parts?.some((part) => part.kind === 'call' && isAbout(item, part.call)));
 }
 
 /** The items of a `forEach` share a title, so they are told apart by their arguments. */

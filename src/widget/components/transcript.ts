@@ -2,9 +2,11 @@ import { css, html, nothing } from 'lit';
 import { property, query } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { SessionState } from '../../sdk/index.js';
+import { isForVisitor } from '../controllers/activity.js';
 import { FollowBottom } from '../controllers/follow-bottom.js';
 import { baseStyles } from './base.styles.js';
 import { icon } from './icon.js';
+import type { RunElement } from './run.js';
 import { WidgetElement } from './widget-element.js';
 
 const styles = css`
@@ -20,6 +22,8 @@ const styles = css`
   }
 `;
 
+const margin = 16;
+
 /** The scrolling list of runs. Its slot is shown when there are none. */
 export class TranscriptElement extends WidgetElement {
   static override styles = [baseStyles, styles];
@@ -32,6 +36,18 @@ export class TranscriptElement extends WidgetElement {
   /** Goes to the end, and stays there as more arrives. */
   follow() {
     this.#scroll.follow();
+  }
+
+  /** Brings a run into view: all of it if it fits, or else from its outcome on. */
+  reveal(runId: string) {
+    const { box } = this;
+    const elements = [...this.renderRoot.querySelectorAll<RunElement>('agent-chat-run')];
+    const element = elements.find(({ run }) => run.id === runId);
+    if (!box || !element) return;
+    const start = element.offsetHeight + 2 * margin <= box.clientHeight ? element : element.outcome;
+    this.#scroll.moveBy(start.getBoundingClientRect().top - box.getBoundingClientRect().top - margin);
+    element.tabIndex = -1;
+    element.focus({ preventScroll: true });
   }
 
   override focus() {
@@ -51,7 +67,7 @@ export class TranscriptElement extends WidgetElement {
         .pending=${pending.some((item) => item.runId === run.id) ? pending : undefined}
       ></agent-chat-run>`,
     );
-    const jump = html`<button class="button jump" @click=${this.#jump}>${icon('down')}${pending.length ? strings.needsAnswer : strings.latest}</button>`;
+    const jump = html`<button class="button jump" @click=${this.#jump}>${icon('down')}${this.#asking ? strings.needsAnswer : strings.latest}</button>`;
 
     // A log is a live region by default, and a screen reader would speak every token.
     return html`<div
@@ -61,7 +77,13 @@ export class TranscriptElement extends WidgetElement {
       ${this.#scroll.following || !runs.length ? nothing : jump}`;
   }
 
+  get #asking() {
+    return this.state?.pending.find(isForVisitor);
+  }
+
   #jump() {
+    const runId = this.#asking?.runId;
+    if (runId && runId !== this.state?.runs.at(-1)?.id) return this.reveal(runId);
     this.follow();
     this.focus();
   }

@@ -12,6 +12,10 @@ const styles = css`
   ul { display: grid; grid-template-columns: minmax(0, 1fr); gap: 4px; margin: 0; padding: 0; list-style: none; }
   .chips { display: flex; flex-wrap: wrap; }
   .chips li { padding: 0 7px; background: var(--_surface); border: 1px solid var(--_line); border-radius: 6px; }
+  .inline { display: flex; flex-wrap: wrap; gap: 0 12px; color: var(--_muted); }
+  .inline > div { display: flex; gap: 5px; min-width: 0; }
+  .inline dt { flex: none; max-width: 12em; }
+  .inline dd { min-width: 0; font-weight: 550; }
   bdi { white-space: pre-wrap; }
   td bdi { display: block; width: max-content; max-width: 18em; }
   td.right bdi { margin-inline-start: auto; }
@@ -48,6 +52,8 @@ export class ValueElement extends WidgetElement {
   @property({ attribute: false }) value: unknown;
   /** Leave nothing out. Otherwise long values are cut until the visitor asks for all. */
   @property({ type: Boolean }) whole = false;
+  /** Put plain fields side by side, for a row of a long list. */
+  @property({ type: Boolean }) compact = false;
 
   #wasCut = false;
 
@@ -75,7 +81,11 @@ export class ValueElement extends WidgetElement {
       return html`<bdi>${shown}${shown === text ? '' : '…'}</bdi>`;
     }
     if (Array.isArray(value)) return this.#renderList(this.#preview(value, previewItems), depth + 1);
-    return html`<dl>${this.#preview(Object.entries(value), previewItems).map(([key, item]) => {
+    const fields = this.#preview(Object.entries(value), previewItems);
+    if (this.compact && !Object.values(value).some(isNested)) {
+      return html`<dl class="inline">${fields.map(([key, item]) => html`<div><dt>${labelOf(key)}</dt><dd>${this.#render(item, depth + 1)}</dd></div>`)}</dl>`;
+    }
+    return html`<dl>${fields.map(([key, item]) => {
       const width = isWide(item) ? 'wide' : nothing;
       return html`<dt class=${width}>${labelOf(key)}</dt><dd class=${width}>${this.#render(item, depth + 1)}</dd>`;
     })}</dl>`;

@@ -1,18 +1,20 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 
-/** Renders its host again a few times a second, for as long as each render reads the time. */
+/** Renders its host again at intervals, for as long as each render reads the time. */
 export class Clock implements ReactiveController {
   readonly #host: ReactiveControllerHost & Element;
+  readonly #intervalMs: number;
   #timer?: ReturnType<typeof setTimeout>;
 
-  constructor(host: ReactiveControllerHost & Element) {
+  constructor(host: ReactiveControllerHost & Element, intervalMs = 200) {
     this.#host = host;
+    this.#intervalMs = intervalMs;
     host.addController(this);
   }
 
   now(): number {
     clearTimeout(this.#timer);
-    if (this.#host.isConnected) this.#timer = setTimeout(() => this.#host.requestUpdate(), 200);
+    if (this.#host.isConnected) this.#timer = setTimeout(() => this.#host.requestUpdate(), this.#intervalMs);
     return Date.now();
   }
 

@@ -66,7 +66,13 @@ export class Conversation implements ReactiveController {
       if (!this.draft.text.trim()) return;
       const text = this.draft.take();
       const stored = new Set(session.state.runs.map((run) => run.id));
-      const unsubscribe = session.subscribe(({ runs }) => {
+      let question = session.state.pending.find(({ kind }) => kind === 'question');
+      const unsubscribe = session.subscribe(({ runs, pending }) => {
+        // A message that answers a question is stored in the run that asked, and starts none.
+        if (question && !pending.some(({ id }) => id === question?.id)) {
+          question = undefined;
+          this.draft.save();
+        }
         const id = runs.at(-1)?.id;
         if (!id || stored.has(id)) return;
         stored.add(id);
@@ -99,17 +105,23 @@ export class Conversation implements ReactiveController {
     return this.#attempt((session) => session.resume());
   }
 
+  continue() {
+    return this.#attempt((session) => session.continue());
+  }
+
   respond(id: string, answer: Answer) {
     return this.#attempt((session) => session.respond(id, answer));
   }
 
-  /** The run on show is stopped first, so that nothing carries on out of sight. */
+  /** The runs on show are stopped first, so that nothing carries on out of sight. */
   async startNew() {
     const previous = this.#session;
     const { agent } = this.#link;
     this.#report(undefined);
     this.#adopt(
       Promise.resolve(previous?.stop())
+        // The first call spares the runs that wait for an outside approver, if there is any other.
+        .then(() => (previous?.state.pending.length ? previous.stop() : undefined))
         .catch(() => {})
         .then(() => agent.newSession()),
     );

@@ -55,6 +55,14 @@ export class FollowBottom implements ReactiveController {
     this.#setFollowing(true);
   };
 
+  /** Leaves the end for a place higher up, given in pixels from the top of what is in view. */
+  moveBy(distance: number) {
+    const box = this.#findBox();
+    if (!box) return;
+    box.scrollTop += distance;
+    this.onScroll();
+  }
+
   /** Holds the position, so that what the reader opens is not scrolled out of view. */
   hold() {
     this.#setFollowing(false);

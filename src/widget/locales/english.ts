@@ -3,6 +3,7 @@ const connectionLost = 'The connection was lost before the answer was complete.'
 const unavailable = 'The assistant is unavailable at the moment.';
 const busy = 'The assistant has too many requests at the moment.';
 const tooLong = 'This conversation has grown too long. Start a new chat to carry on.';
+const noPlan = 'The assistant could not work out a sound plan for this. Try asking in another way.';
 const damaged = 'Part of this conversation could not be read. Start a new chat to carry on.';
 
 /** Everything that a visitor reads or hears. */
@@ -22,10 +23,40 @@ export const english = {
   latest: 'Jump to latest',
   needsAnswer: 'Needs your answer',
   youSaid: 'You said:',
+  continue: 'Continue',
+  back: 'Back',
+  show: 'Show',
+  dismiss: 'Dismiss',
+  caution: 'Caution:',
+
+  newAnswer: 'New answer',
+  news: {
+    completed: 'An earlier request has its answer',
+    unfinished: 'An earlier request did not finish',
+    asks: 'An earlier request needs your answer',
+  },
+  aboutEarlier: (input: string) => `About your earlier request, “${input.slice(0, 100)}”:`,
 
   working: 'Working…',
   thinking: 'Thinking…',
   reasoning: 'Reasoning',
+  checking: 'Checking this answer…',
+  critiquePassed: 'The answer passed a review',
+  critiqueFailed: 'A review found a problem with a draft answer',
+  unverified: 'not verified',
+  unsupported(figures: readonly { text: string }[]) {
+    const texts = [...new Set(figures.map(({ text }) => text))];
+    const more = texts.length > 5 ? ` and ${texts.length - 5} more` : '';
+    return `No source was found for ${texts.slice(0, 5).join(', ')}${more}. Check before relying on ${texts.length > 1 ? 'them' : 'it'}.`;
+  },
+  cost(amount: number, currency: string) {
+    const digits =
+      amount > 0 && amount < 0.1 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 2 };
+    // `Intl` throws on anything but a three-letter code, and an owner may count in credits.
+    return /^[a-z]{3}$/i.test(currency)
+      ? `Cost: ${amount.toLocaleString('en', { style: 'currency', currency, ...digits })}`
+      : `Cost: ${amount.toLocaleString('en', digits)} ${currency}`;
+  },
   queued: 'Queued. This starts when the current request ends.',
   offline: 'You are offline. This carries on when the connection is back.',
   retrying: (seconds: number) => (seconds > 0 ? `Trying again in ${seconds} s…` : 'Trying again…'),
@@ -36,6 +67,7 @@ export const english = {
   item: (position: number) => `Item ${position}`,
   attempt: (attempt: number) => `Attempt ${attempt}`,
   optional: 'Optional',
+  tool: 'Tool',
   input: 'Input',
   plannedInput: 'Planned input',
   instruction: 'Instruction',
@@ -43,6 +75,7 @@ export const english = {
   status: {
     pending: 'Not started',
     waiting: 'Waiting for you',
+    outside: 'Waiting for approval',
     running: 'Running',
     succeeded: 'Done',
     failed: 'Failed',
@@ -57,6 +90,10 @@ export const english = {
     denied: 'You declined this.',
     confirmed_by_user: 'You confirmed that this happened.',
     skipped_by_user: 'This may have happened. You chose not to run it again.',
+    approval_expired: 'This was not approved in time, so it was not run.',
+    awaiting_approval: 'This is already waiting for approval, so it was not asked for again.',
+    removed_by_user: 'You took this out of the plan.',
+    changes_requested: 'You asked for changes to the plan.',
     plan_required: 'The assistant was asked to make a plan first.',
     invalid_plan: 'The assistant’s plan had a mistake, so none of it was run.',
   },
@@ -82,6 +119,32 @@ export const english = {
     'unknown-outcome': 'Did this happen?',
     resume: 'Unfinished request',
   },
+  batch: (count: number) => `One decision covers ${count === 2 ? 'both' : `all ${count}`}.`,
+  expires(milliseconds: number) {
+    const seconds = Math.ceil(milliseconds / 1000);
+    const [minutes, hours] = [Math.floor(seconds / 60), Math.floor(seconds / 3600)];
+    if (seconds <= 0) return 'Expired';
+    if (minutes < 2) return `Expires in ${seconds} s`;
+    if (hours < 2) return `Expires in ${minutes} min`;
+    return hours < 48 ? `Expires in ${hours} h` : `Expires in ${Math.floor(hours / 24)} days`;
+  },
+  denyWithReason: 'Deny with a reason…',
+  denyForm: { label: 'Why not? The assistant will read this.', submit: 'Deny' },
+  outsideApproval: 'Someone else has to decide this. You can go on chatting meanwhile.',
+  keepOpen: 'It carries on only while a page of this site is open. Starting a new chat withdraws it.',
+  orType: 'Or type your own answer below.',
+  typeAnswer: 'Type your answer below.',
+  answerPlaceholder: 'Type your answer…',
+  suggestions: (choices: readonly string[]) => `Suggested answers: ${choices.join(', ')}.`,
+  youAnswered: 'You answered:',
+  notAnswered: 'Not answered.',
+  reviewHint: 'Untick any step that you do not want.',
+  removalHint: 'Steps that need an unticked step will not run either.',
+  detailsOf: (title: string) => `Details of ${title}`,
+  startPlan: 'Start',
+  cancelPlan: 'Cancel',
+  changeForm: { label: 'What should change?', submit: 'Send changes' },
+  leaveOut: (titles: readonly string[]) => `Leave out: ${titles.join('; ')}.`,
   unknownOutcome:
     'This was started, but its outcome was not recorded. Check before you run it again, or it may happen twice.',
   resumeQuestion: 'Carry on from here?',
@@ -106,10 +169,11 @@ export const english = {
   stopped: {
     stopped_by_user: 'You stopped this request.',
     superseded: 'Set aside for your next message.',
+    cancelled: 'You cancelled this request.',
     discarded: 'You discarded this request.',
     other: 'This request was stopped.',
   },
-  limited: 'This request reached its limit before it finished. Send a message to carry on.',
+  limited: 'This request reached its limit before it finished.',
   errors: {
     missing_endpoint: siteFault,
     invalid_endpoint: siteFault,
@@ -139,7 +203,8 @@ export const english = {
     context_length_exceeded: tooLong,
     empty_reply: 'The assistant gave no answer.',
     reply_too_large: 'The assistant’s answer was too long to show.',
-    invalid_plan: 'The assistant could not work out a plan. Try asking in another way.',
+    invalid_plan: noPlan,
+    no_valid_plan: noPlan,
     message_too_long: 'That message is too long to send. Shorten it and send it again.',
     storage_failed: 'Progress could not be saved in this browser. Free some space, then try again.',
     damaged_record: damaged,

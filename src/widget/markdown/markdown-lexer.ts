@@ -1,5 +1,7 @@
 import { Lexer, type Token } from 'marked';
 
+export { markFigures } from './mark-figures.js';
+
 /** The block tokens of a text. A text that the lexer cannot take is one block of plain text. */
 export function lex(text: string): Token[] {
   try {

@@ -2,6 +2,7 @@ import { html, nothing } from 'lit';
 import type { MarkedToken, Token, Tokens } from 'marked';
 import type { Strings } from '../locales/english.js';
 import { decodeEntities } from './entities.js';
+import type { Marked } from './mark-figures.js';
 import { safeUrl } from './safe-url.js';
 
 const deepest = 32;
@@ -9,6 +10,10 @@ const deepest = 32;
 /** Turns tokens into templates. Their text only ever becomes text nodes and checked addresses. */
 export function renderTokens(tokens: readonly Token[], strings: Strings, depth = 0): unknown[] {
   const inner = (parent: { tokens: Token[] }) => renderTokens(parent.tokens, strings, depth + 1);
+  const mark = (figure: string) =>
+    html`<mark title=${strings.unverified}>${figure}<span class="unseen"> (${strings.unverified})</span></mark>`;
+  const words = (token: Token, text: string) =>
+    (token as Marked).pieces?.map((piece, index) => (index % 2 ? mark(piece) : piece)) ?? text;
   // A date or an id should not break at its hyphens to fit a narrow panel.
   const layout = (cell: Tokens.TableCell) => `${cell.align ?? ''} ${cell.text.length <= 16 ? 'short' : ''}`;
 
@@ -43,7 +48,7 @@ export function renderTokens(tokens: readonly Token[], strings: Strings, depth =
         return html`<div class="table" tabindex="0"><table><thead><tr>${head}</tr></thead><tbody>${rows}</tbody></table></div>`;
       }
       case 'code':
-        return html`<pre tabindex="0"><code>${token.text}</code></pre>`;
+        return html`<pre tabindex="0"><code>${words(token, token.text)}</code></pre>`;
       case 'hr':
         return html`<hr />`;
       case 'br':
@@ -55,7 +60,7 @@ export function renderTokens(tokens: readonly Token[], strings: Strings, depth =
       case 'del':
         return html`<del>${inner(token)}</del>`;
       case 'codespan':
-        return html`<code>${token.text}</code>`;
+        return html`<code>${words(token, token.text)}</code>`;
       case 'link':
         // In an autolink, "&copy;" is part of the address.
         return token.autolink
@@ -68,11 +73,13 @@ export function renderTokens(tokens: readonly Token[], strings: Strings, depth =
         return url?.host ? link(url, strings.image(description, url.host)) : description;
       }
       case 'text':
-        return token.tokens ? inner({ tokens: token.tokens }) : decodeEntities(token.text);
+        return token.tokens ? inner({ tokens: token.tokens }) : words(token, decodeEntities(token.text));
       case 'escape':
         return token.text;
       case 'html':
-        return token.block ? html`<p class="verbatim">${token.raw.trimEnd()}</p>` : token.raw;
+        return token.block
+          ? html`<p class="verbatim">${words(token, token.raw.trimEnd())}</p>`
+          : words(token, token.raw);
       default:
         return token.raw;
     }

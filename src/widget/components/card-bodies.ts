@@ -1,0 +1,70 @@
+import { html, nothing } from 'lit';
+import type { Json, Pending, PlanState, StepState } from '../../sdk/index.js';
+import type { Strings } from '../locales/english.js';
+import { renderCautions } from './cautions.js';
+import { icon } from './icon.js';
+
+/** What a pending item is about, in one line. */
+export function headlineOf(pending: Pending, strings: Strings): string {
+  if (pending.kind === 'resume') return strings.resumeQuestion;
+  if (pending.kind === 'question') return pending.question;
+  return pending.kind === 'plan-review' ? pending.plan.goal || strings.plan : pending.summary;
+}
+
+/** What stands between a card's headline and its buttons. Needs `cardStyles`. */
+export function renderBody(pending: Exclude<Pending, { kind: 'plan-review' }>, strings: Strings) {
+  const note = (words: string) => html`<p class="muted">${words}</p>`;
+  if (pending.kind === 'resume') return note(strings.resumeReasons[pending.reason]);
+  if (pending.kind === 'question') return nothing;
+  if (pending.kind === 'unknown-outcome') return [note(strings.unknownOutcome), renderValues(pending.args)];
+
+  const { kind, items, cautions, args } = pending;
+  const batch = () =>
+    html`<ol class="sheet batch" tabindex="0" aria-label=${strings.batch(items.length)}>${items.map(
+      (item) => html`<li><p dir="auto">${item.summary}</p>${renderValues(item.args, true)}</li>`,
+    )}</ol>${note(strings.batch(items.length))}`;
+  return [
+    kind === 'outside-approval' ? html`<p>${strings.outsideApproval}</p>` : nothing,
+    renderCautions(cautions, strings),
+    items.length > 1 ? batch() : renderValues(args),
+    kind === 'outside-approval' ? note(strings.keepOpen) : nothing,
+  ];
+}
+
+/** A summary may leave something out, so every argument is shown beside it, in full. */
+function renderValues(args: Json, compact = false) {
+  if (!Object.keys(Object(args)).length) return nothing;
+  return html`<agent-chat-value class=${compact ? nothing : 'sheet'} whole ?compact=${compact} .value=${args}></agent-chat-value>`;
+}
+
+/** In the review of a revised plan, the steps that have run can no longer be left out. */
+export const isRemovable = ({ abandoned, status }: StepState) =>
+  !abandoned && (status === 'pending' || status === 'waiting');
+
+/** A plan's steps, each with a tick box. Needs `cardStyles`. */
+export function renderReview(
+  plan: PlanState,
+  removed: readonly string[],
+  toggle: (id: string) => void,
+  strings: Strings,
+) {
+  const row = (step: StepState) => {
+    const { id, title, tool, instruction, args } = step;
+    const removable = isRemovable(step);
+    const note = removable ? step.optional && strings.optional : strings.status[step.status];
+    return html`<li>
+      <label>
+        <input type="checkbox" .checked=${!removed.includes(id)} ?disabled=${!removable} @change=${() => toggle(id)} />
+        <span><bdi>${title}</bdi>${note ? html`<small>${note}</small>` : nothing}</span>
+      </label>
+      ${renderCautions(step.cautions, strings)}
+      <details>
+        <summary aria-label=${strings.detailsOf(title)}>${icon('chevron')}</summary>
+        <agent-chat-value whole .value=${tool ? { [strings.tool]: tool, [strings.plannedInput]: args ?? {} } : instruction}></agent-chat-value>
+      </details>
+    </li>`;
+  };
+  return html`<p class="muted">${strings.reviewHint}</p>
+    <ol class="sheet review">${plan.steps.filter((step) => !step.abandoned).map(row)}</ol>
+    ${removed.length ? html`<p class="muted">${strings.removalHint}</p>` : nothing}`;
+}

@@ -1,0 +1,62 @@
+import { css } from 'lit';
+
+export const cardStyles = css`
+  section {
+    --_tone: var(--_accent);
+    position: relative; display: grid; grid-template-columns: minmax(0, 1fr); gap: 8px; padding: 14px 16px 16px;
+    background: color-mix(in srgb, var(--_tone) 4%, var(--_background));
+    border: 1px solid color-mix(in srgb, var(--_tone) 45%, var(--_background));
+    border-radius: calc(var(--_radius) * 0.75);
+  }
+  .unknown-outcome { --_tone: var(--_warning); }
+  .outside-approval { --_tone: var(--_muted); border-style: dashed; }
+  header { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 0 12px; font-size: 0.88em; }
+  #kind { display: flex; align-items: center; gap: 6px; font-weight: 600; color: var(--_tone); }
+  [role='timer'] { color: var(--_muted); font-variant-numeric: tabular-nums; }
+  h3 { font-size: 1.07em; font-weight: 620; line-height: 1.3; white-space: pre-line; }
+  .sheet {
+    font-size: 0.95em; background: var(--_background);
+    border: 1px solid var(--_line); border-radius: calc(var(--_radius) * 0.55);
+  }
+  agent-chat-value.sheet { padding: 10px 12px; }
+  ol { margin: 0; padding: 0; list-style: none; }
+  li { position: relative; }
+  li + li { border-top: 1px solid var(--_line); }
+  .batch { max-height: 15.6em; overflow-y: auto; counter-reset: item; }
+  .batch li { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 0 8px; padding: 7px 12px 7px 8px; }
+  .batch li::before {
+    content: counter(item); counter-increment: item; grid-row: span 2; min-width: 1.9em; text-align: end;
+    font-size: 0.88em; line-height: 1.76; color: var(--_muted); font-variant-numeric: tabular-nums;
+  }
+  .batch agent-chat-value { grid-column: 2; font-size: 0.9em; }
+  .choices { display: flex; flex-wrap: wrap; gap: 8px; margin-top: 4px; }
+  .choices .button { max-width: 100%; padding-block: 5px; line-height: 1.3; text-align: start; }
+  .button[aria-disabled='true'] { opacity: 0.5; cursor: default; }
+  .others { display: flex; flex-wrap: wrap; gap: 0 16px; margin-bottom: -6px; }
+  .others button { min-height: 28px; font-size: 0.9em; font-weight: 550; color: var(--_accent); text-align: start; }
+  .others button:hover { text-decoration: underline; }
+  .reason { display: grid; gap: 4px; margin-top: 2px; font-size: 0.93em; font-weight: 550; }
+  textarea {
+    width: 100%; padding: 8px 10px; font: inherit; font-size: 1.07em; font-weight: 400; resize: none;
+    color: inherit; background: var(--_background);
+    border: 1px solid color-mix(in srgb, var(--_text) 22%, var(--_background));
+    border-radius: calc(var(--_radius) * 0.55);
+  }
+  textarea:focus-visible { outline-offset: -1px; }
+  .review label { display: flex; gap: 10px; padding: 9px 12px; padding-inline-end: 40px; line-height: 20px; cursor: pointer; }
+  input { flex: none; width: 16px; height: 16px; margin: 2px 0 0; accent-color: var(--_accent); }
+  input:not(:checked) + span { color: var(--_muted); text-decoration: line-through; }
+  .review label:has(:disabled) { color: var(--_muted); cursor: default; }
+  .review small { margin-inline-start: 8px; font-size: 0.88em; color: var(--_muted); }
+  summary {
+    position: absolute; top: 1px; inset-inline-end: 1px; display: grid; place-items: center; width: 36px; height: 36px;
+    color: var(--_muted); cursor: pointer; border-radius: 6px; outline-offset: -2px;
+  }
+  summary::-webkit-details-marker { display: none; }
+  [open] > summary svg { rotate: 180deg; }
+  .review .cautions, .review agent-chat-value { padding: 0 12px 9px; padding-inline-start: 38px; font-size: 13px; }
+  @media (pointer: coarse) {
+    textarea { font-size: max(16px, 1em); }
+    .others button { min-height: 42px; }
+  }
+`;

@@ -1,0 +1,12 @@
+import { html, nothing } from 'lit';
+import type { Strings } from '../locales/english.js';
+import { icon } from './icon.js';
+
+/** What rules and checks had to say. Needs `cautionStyles`. */
+export function renderCautions(cautions: readonly string[], strings: Strings) {
+  if (!cautions.length) return nothing;
+  return html`<div class="cautions">${[...new Set(cautions)].map(
+    (words) =>
+      html`<p>${icon('caution')}<span class="unseen">${strings.caution}</span><bdi>${words}</bdi></p>`,
+  )}</div>`;
+}

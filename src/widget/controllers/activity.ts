@@ -1,0 +1,16 @@
+import type { Pending, RunState, SessionState } from '../../sdk/index.js';
+
+export const isUnfinished = ({ status }: RunState) => ['queued', 'running', 'waiting'].includes(status);
+
+export const isForVisitor = ({ kind }: Pending) => kind !== 'outside-approval';
+
+/** Whether a run can be moved only by an outside approver. */
+export function waitsOutside(run: RunState, pending: readonly Pending[]): boolean {
+  const own = pending.filter(({ runId }) => runId === run.id);
+  return run.status === 'waiting' && own.length > 0 && !own.some(isForVisitor);
+}
+
+/** Whether there is a run to stop. One that waits for an outside approver is withdrawn from its card. */
+export function isBusy(state?: SessionState): boolean {
+  return Boolean(state?.runs.some((run) => isUnfinished(run) && !waitsOutside(run, state.pending)));
+}

@@ -1,0 +1,76 @@
+import type { MarkedToken, Token } from 'marked';
+import type { Figure } from '../../sdk/index.js';
+import { decodeEntities } from './entities.js';
+
+/** A token's text as it is shown, cut so that each piece at an odd index is a figure. */
+export interface Marked {
+  pieces?: string[];
+}
+
+/**
+ * Lexes `source`, and gives `pieces` to the tokens that hold its figures.
+ *
+ * Tokens have no offsets, and a marker put into the source would change how emphasis, lists and links are
+ * read. So a twin with other digits in the figures is lexed too: it has the same shape, and differs just
+ * where they are.
+ */
+export function markFigures(source: string, figures: readonly Figure[], lex: (text: string) => Token[]) {
+  const located = figures.filter(({ text, start, end }) => text && source.slice(start, end) === text);
+  const twinSource = source.split('');
+  for (const { text, start } of located) twinSource.splice(start, text.length, ...disguise(text).split(''));
+  const disguises = [...new Set(located.map(({ text }) => text))].map(disguise);
+  const tokens = lex(source);
+  const leaves = leavesOf(tokens);
+  const twins = leavesOf(lex(twinSource.join('')));
+
+  leaves.forEach(({ token, text }, index) => {
+    let twin = twins.length === leaves.length ? twins[index]?.text : undefined;
+    // Should the shapes differ after all, marking a figure's doubles is better than missing it.
+    if (twin?.length !== text.length) {
+      twin = located.reduce((all, figure) => all.replaceAll(figure.text, () => disguise(figure.text)), text);
+    }
+    if (twin !== text) (token as Marked).pieces = cut(text, twin, disguises);
+  });
+  return tokens;
+}
+
+/** Other characters of the same kind and length: for the digits or, in a figure with none, the letters. */
+function disguise(figure: string): string {
+  return figure.replace(/\p{N}/u.test(figure) ? /\p{N}/gu : /\p{L}/gu, (character) => {
+    const [usual, other] = /\d/.test(character) ? '78' : 'xy';
+    return String(character === usual ? other : usual).repeat(character.length);
+  });
+}
+
+function cut(text: string, twin: string, disguises: string[]): string[] {
+  const differs = (index: number) => text[index] !== twin[index];
+  // Emphasis may split a figure, as in "$**1,200**". Its digits and separators are still marked.
+  const flags = text
+    .split('')
+    .map((character, at) => differs(at) || (/[.,]/.test(character) && differs(at - 1) && differs(at + 1)));
+  for (const figure of disguises) {
+    for (let at = twin.indexOf(figure); at >= 0; at = twin.indexOf(figure, at + 1)) {
+      if (!text.startsWith(figure, at)) flags.fill(true, at, at + figure.length);
+    }
+  }
+  const pieces = [''];
+  flags.forEach((flag, at) => {
+    if (flag !== (flags[at - 1] ?? false)) pieces.push('');
+    pieces[pieces.length - 1] += text.charAt(at);
+  });
+  return pieces;
+}
+
+/** The tokens that hold text, in order, each with its text as `renderTokens` shows it. */
+function leavesOf(tokens: readonly Token[]): { token: Token; text: string }[] {
+  return (tokens as MarkedToken[]).flatMap((token) => {
+    if (token.type === 'list') return leavesOf(token.items);
+    if (token.type === 'table') {
+      return [token.header, ...token.rows].flat().flatMap((cell) => leavesOf(cell.tokens));
+    }
+    if ('tokens' in token && token.tokens) return leavesOf(token.tokens);
+    if (token.type === 'text') return { token, text: decodeEntities(token.text) };
+    if (token.type === 'html') return { token, text: token.block ? token.raw.trimEnd() : token.raw };
+    return token.type === 'code' || token.type === 'codespan' ? { token, text: token.text } : [];
+  });
+}
