@@ -22,7 +22,7 @@ export const cardStyles = css`
   ol { margin: 0; padding: 0; list-style: none; }
   li { position: relative; }
   li + li { border-top: 1px solid var(--_line); }
-  .batch { max-height: 15.6em; overflow-y: auto; counter-reset: item; }
+  .batch { max-height: 14.4em; overflow-y: auto; counter-reset: item; }
   .batch li { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 0 8px; padding: 7px 12px 7px 8px; }
   .batch li::before {
     content: counter(item); counter-increment: item; grid-row: span 2; min-width: 1.9em; text-align: end;

@@ -79,7 +79,7 @@ export class CardElement extends WidgetElement {
       case 'approval':
         return html`${row([choose(strings.choices.approve, 'approve', 'button primary'), choose(strings.choices.deny, 'deny')])}
           <div class="others">
-            ${pending.choices.includes('approve-always') ? choose(strings.choices['approve-always'], 'approve-always', '') : nothing}
+            ${pending.choices.includes('approve-always') ? choose(strings.allowAlways(pending.title), 'approve-always', '') : nothing}
             ${write(strings.denyWithReason, '')}
           </div>`;
       default:

@@ -3,7 +3,7 @@ import { css, html, nothing, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Pending, RunPart, RunState, StreamingReply } from '../../sdk/index.js';
-import { isUnfinished } from '../controllers/activity.js';
+import { isForVisitor, isUnfinished } from '../controllers/activity.js';
 import { Clock } from '../controllers/clock.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
 import { wordsFor } from '../locales/english.js';
@@ -17,7 +17,7 @@ import { WidgetElement } from './widget-element.js';
 const styles = css`
   :host { position: relative; display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; }
   :host(:focus) { outline: 0; }
-  .draft { opacity: 0.62; }
+  .draft { color: var(--_muted); }
   .cost { margin-top: -6px; font-size: 0.83em; font-variant-numeric: tabular-nums; }
   .line { display: flex; gap: 8px; line-height: 20px; }
   .line svg { margin-top: 2px; }
@@ -43,10 +43,10 @@ export class RunElement extends WidgetElement {
   readonly #clock = new Clock(this);
   #scene: Scene = { live: false, pending: [] };
 
-  /** Where the run's latest news starts: its first card, or else its answer or its error. */
+  /** Where the run's latest news starts: its first card for the visitor, or else its answer or its error. */
   get outcome(): Element {
     const find = (selector: string) => this.renderRoot.querySelector(selector);
-    return find('agent-chat-card') ?? find('.answer, .alert') ?? this;
+    return find('agent-chat-card.asks') ?? find('.answer, .alert') ?? this;
   }
 
   /** The scene keeps its identity while text streams, so that the steps are not rendered again. */
@@ -78,7 +78,8 @@ export class RunElement extends WidgetElement {
       ${repeat(
         this.#scene.pending,
         (item) => item.id,
-        (item) => html`<agent-chat-card .pending=${item}></agent-chat-card>`,
+        (item) =>
+          html`<agent-chat-card class=${isForVisitor(item) ? 'asks' : nothing} .pending=${item}></agent-chat-card>`,
       )}
       ${this.#renderStatus()}
       ${cost && !isUnfinished(run) ? html`<p class="cost muted">${strings.cost(cost.amount, cost.currency)}</p>` : nothing}`;

@@ -1,5 +1,5 @@
 import { css, html, nothing } from 'lit';
-import { property, query } from 'lit/decorators.js';
+import { property, query, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { SessionState } from '../../sdk/index.js';
 import { isForVisitor } from '../controllers/activity.js';
@@ -29,6 +29,8 @@ export class TranscriptElement extends WidgetElement {
   static override styles = [baseStyles, styles];
 
   @property({ attribute: false }) state?: SessionState;
+  /** Whether a card that needs an answer is in view. The jump button would only cover its buttons. */
+  @state() private cardInView = false;
   @query('.box') private box!: HTMLElement | null;
 
   readonly #scroll = new FollowBottom(this, () => this.box);
@@ -41,8 +43,7 @@ export class TranscriptElement extends WidgetElement {
   /** Brings a run into view: all of it if it fits, or else from its outcome on. */
   reveal(runId: string) {
     const { box } = this;
-    const elements = [...this.renderRoot.querySelectorAll<RunElement>('agent-chat-run')];
-    const element = elements.find(({ run }) => run.id === runId);
+    const element = this.#elementOf(runId);
     if (!box || !element) return;
     const start = element.offsetHeight + 2 * margin <= box.clientHeight ? element : element.outcome;
     this.#scroll.moveBy(start.getBoundingClientRect().top - box.getBoundingClientRect().top - margin);
@@ -72,9 +73,33 @@ export class TranscriptElement extends WidgetElement {
     // A log is a live region by default, and a screen reader would speak every token.
     return html`<div
         class="box" role="log" aria-live="off" aria-label=${strings.conversation} tabindex="0"
-        @scroll=${this.#scroll.onScroll} @click=${this.#holdWhenOpening}
+        @scroll=${this.#onScroll} @click=${this.#holdWhenOpening}
       ><div class="runs">${runs.length ? items : html`<slot></slot>`}</div></div>
-      ${this.#scroll.following || !runs.length ? nothing : jump}`;
+      ${this.#scroll.following || this.cardInView || !runs.length ? nothing : jump}`;
+  }
+
+  protected override updated() {
+    // The runs render after this element does.
+    if (!this.#scroll.following) requestAnimationFrame(() => this.#lookForCard());
+  }
+
+  #onScroll() {
+    this.#scroll.onScroll();
+    this.#lookForCard();
+  }
+
+  #lookForCard() {
+    const card = this.#elementOf(this.#asking?.runId)?.outcome.getBoundingClientRect();
+    const view = this.box?.getBoundingClientRect();
+    this.cardInView = Boolean(
+      card && view && card.top < view.bottom - 4 * margin && card.bottom > view.top + 4 * margin,
+    );
+  }
+
+  #elementOf(runId?: string) {
+    return [...this.renderRoot.querySelectorAll<RunElement>('agent-chat-run')].find(
+      ({ run }) => run.id === runId,
+    );
   }
 
   get #asking() {

@@ -42,12 +42,12 @@ export const english = {
   reasoning: 'Reasoning',
   checking: 'Checking this answer…',
   critiquePassed: 'The answer passed a review',
-  critiqueFailed: 'A review found a problem with a draft answer',
+  critiqueFailed: 'A review found fault with a draft',
   unverified: 'not verified',
   unsupported(figures: readonly { text: string }[]) {
     const texts = [...new Set(figures.map(({ text }) => text))];
-    const more = texts.length > 5 ? ` and ${texts.length - 5} more` : '';
-    return `No source was found for ${texts.slice(0, 5).join(', ')}${more}. Check before relying on ${texts.length > 1 ? 'them' : 'it'}.`;
+    const named = texts.length > 5 ? [...texts.slice(0, 4), `${texts.length - 4} more`] : texts;
+    return `No source was found for ${new Intl.ListFormat('en').format(named)}.`;
   },
   cost(amount: number, currency: string) {
     const digits =
@@ -128,13 +128,14 @@ export const english = {
     if (hours < 2) return `Expires in ${minutes} min`;
     return hours < 48 ? `Expires in ${hours} h` : `Expires in ${Math.floor(hours / 24)} days`;
   },
+  allowAlways: (tool: string) => `Allow “${tool}” for this conversation`,
   denyWithReason: 'Deny with a reason…',
   denyForm: { label: 'Why not? The assistant will read this.', submit: 'Deny' },
   outsideApproval: 'Someone else has to decide this. You can go on chatting meanwhile.',
   keepOpen: 'It carries on only while a page of this site is open. Starting a new chat withdraws it.',
   orType: 'Or type your own answer below.',
   typeAnswer: 'Type your answer below.',
-  answerPlaceholder: 'Type your answer…',
+  answerPlaceholder: 'Your answer…',
   suggestions: (choices: readonly string[]) => `Suggested answers: ${choices.join(', ')}.`,
   youAnswered: 'You answered:',
   notAnswered: 'Not answered.',
@@ -155,7 +156,6 @@ export const english = {
   },
   choices: {
     approve: 'Approve',
-    'approve-always': 'Allow for this conversation',
     deny: 'Deny',
     cancel: 'Withdraw request',
     change: 'Ask for changes',
