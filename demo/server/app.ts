@@ -1,15 +1,17 @@
 import { serveStatic } from '@hono/node-server/serve-static';
 import { createProxy } from 'agent-chat/proxy';
 import { Hono } from 'hono';
+import { deskRoutes } from './desk/routes.js';
 import type { ModelSource } from './model-source.js';
 import { inRepository } from './repository.js';
 
 /** The demo site and its proxy, for a server on loopback at `port`. */
 export function createApp({ source, model, agent, upstream }: ModelSource, port: number): Hono {
+  const allowedOrigins = [`http://127.0.0.1:${port}`, `http://localhost:${port}`];
   const proxy = createProxy({
     upstream,
     models: { default: model },
-    allowedOrigins: [`http://127.0.0.1:${port}`, `http://localhost:${port}`],
+    allowedOrigins,
     auth: 'anonymous',
   });
   const folder = (path: string, rewriteRequestPath: (path: string) => string) =>
@@ -20,9 +22,11 @@ export function createApp({ source, model, agent, upstream }: ModelSource, port:
   app.all('/api/agent/*', (context) => proxy(context.req.raw));
   app.use((context, next) => {
     context.header('cache-control', 'no-cache');
+    context.header('content-security-policy', "default-src 'self'");
     return next();
   });
   app.get('/api/demo', (context) => context.json({ source, model, agent }));
+  app.route('/api/desk', deskRoutes(allowedOrigins));
   app.get('/assets/*', folder('demo/build/assets', below('/assets')));
   app.get('/agent-chat/*', folder('dist/browser', below('/agent-chat')));
   app.get('*', folder('demo/public', pageFile));
