@@ -3,7 +3,11 @@ import terser from '@rollup/plugin-terser';
 
 /** Bundles the site from tsc's output. The SDK stays outside, loaded as any site owner would load it. */
 export default {
-  input: { main: 'demo/build/site/main.js' },
+  input: {
+    main: 'demo/build/site/main.js',
+    refunds: 'demo/build/site/desk/refunds-main.js',
+    supervisor: 'demo/build/site/desk/supervisor-main.js',
+  },
   external: ['agent-chat'],
   output: {
     dir: 'demo/build/assets',

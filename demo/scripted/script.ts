@@ -1,3 +1,4 @@
+import { type DeskReply, deskReplies, deskStepReply } from './desk-replies.js';
 import { type Reply, replies } from './replies.js';
 
 interface Message {
@@ -12,21 +13,33 @@ interface StepReport {
   error?: string | { message: string };
 }
 
-const offScript = [
-  'These replies are scripted: no model is running, and I know only the starter prompts. **New chat** offers them as buttons.\n',
-  ...[...replies.keys()].map((prompt) => `- ${prompt}`),
-].join('\n');
+interface Request {
+  messages: readonly Message[];
+  tools?: readonly { function: { name: string } }[];
+}
+
+const offScript = (prompts: Iterable<string>) =>
+  [
+    'These replies are scripted: no model is running, and I know only the starter prompts. **New chat** offers them as buttons.\n',
+    ...[...prompts].map((prompt) => `- ${prompt}`),
+  ].join('\n');
 
 /**
  * The replies of `npm start -- --scripted`, in the function form that `scriptedModel` takes. It keeps
  * no state, so any number of tabs and reloads can share it.
  */
 export function demoScript() {
-  return ({ messages }: { messages: readonly Message[] }) => {
+  return ({ messages, tools = [] }: Request) => {
     const asked = messages.findLastIndex((message) => message.role === 'user');
-    const reply = replies.get(contentOf(messages[asked]).trim().replaceAll("'", '’'));
-    if (!reply) return offScript;
+    const prompt = contentOf(messages[asked]).trim().replaceAll("'", '’');
     const report = messages.slice(asked).findLast((message) => message.role === 'tool');
+    if (tools.some((tool) => tool.function.name === 'requestRefund')) {
+      const reply = deskReplies.get(prompt);
+      if (!reply) return offScript(deskReplies.keys());
+      return report ? reviewCall(reply, contentOf(report)) : { calls: [reply.call] };
+    }
+    const reply = replies.get(prompt);
+    if (!reply) return deskStepReply(prompt) ?? offScript(replies.keys());
     return report ? review(reply, contentOf(report)) : { plan: reply.plan };
   };
 }
@@ -45,4 +58,13 @@ function review(reply: Reply, report: string): string {
   if (status === 'denied') return 'You declined, so I stopped there. Only what you approved has been done.';
   const cause = typeof error === 'string' ? error : error?.message;
   return `A step did not succeed, so I stopped there. ${cause ?? ''}`.trim();
+}
+
+/** A plain success is reported as its bare result, and anything else with a status. */
+function reviewCall(reply: DeskReply, report: string): string {
+  const parsed = JSON.parse(report);
+  const { status = 'succeeded', result = parsed, error = '' } = parsed;
+  if (status === 'succeeded') return reply.answer(result as never);
+  if (status === 'unknown') return 'I could not confirm that refund. Your order shows whether it was paid.';
+  return `I’m sorry, that refund was not made. ${error}`.trim();
 }

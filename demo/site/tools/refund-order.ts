@@ -24,6 +24,12 @@ export function refundOrder(store: SalesStore) {
     inputSchema: z.strictObject({ id: z.string(), amount: z.optional(z.string()) }),
     outputSchema: record({ id: text, refunded: text }),
 
+    describe({ id }) {
+      const order = find(id);
+      if (!order) return `Refund order ${id}`;
+      return `Refund ${exactMoney(order.amountCents)} to ${order.customer} for order ${order.id}`;
+    },
+
     execute({ id, amount }, { idempotencyKey }) {
       const order = find(id);
       if (!order) throw new ToolError(`There is no order "${id}". Find its id with queryOrders.`);
