@@ -20,7 +20,9 @@ export function untracedFigures(
   const index = indexSources(sources);
   const untraced: { start: number; end: number }[] = [];
   const text = blankIds(prose, (id, start) => {
-    if (!index.ids.has(id)) untraced.push({ start, end: start + id.length });
+    // As in "A-1002-related".
+    const stem = id.replace(/(?<=\d)-[a-z]{5,20}$/, '');
+    if (!index.ids.has(id) && !index.ids.has(stem)) untraced.push({ start, end: start + id.length });
   });
   for (const number of readNumbers(text)) {
     if (!isTraced(number, text, index)) untraced.push(number);
