@@ -49,16 +49,14 @@ export function conversationMessages(
   if (!cut) return messages;
 
   const end = Math.min(cut, earlier.length);
-  const folded = earlier
-    .slice(Math.max(0, end - digestedRuns), end)
-    .map(
-      (old): Folded => ({
-        run: old,
-        calls: [...old.calls.values()],
-        steps: old.steps,
-        answer: closingWords(old),
-      }),
-    );
+  const folded = earlier.slice(Math.max(0, end - digestedRuns), end).map(
+    (old): Folded => ({
+      run: old,
+      calls: [...old.calls.values()],
+      steps: old.steps,
+      answer: closingWords(old),
+    }),
+  );
   if (cut > end) folded.push(foldTurns(run, thread, cut - end));
   const first = messages[0] as ModelMessage;
   const note =
@@ -93,7 +91,8 @@ function foldTurns(run: Run, thread: Thread, count: number): Folded {
     : all;
   const calls = before.filter((call) => !thread.depth || call.thread === thread.id);
   const own = new Set(calls.flatMap((call) => (call.thread === thread.id ? call.id : [])));
-  return { run, calls, steps: run.steps.filter(({ call }) => own.has(call)) };
+  const feedback = thread.turns.slice(0, count).findLast(({ problem }) => problem)?.problem;
+  return { run, calls, steps: run.steps.filter(({ call }) => own.has(call)), feedback };
 }
 
 function runMessages(run: Run, tokens: number): ModelMessage[] {
