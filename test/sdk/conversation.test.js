@@ -50,7 +50,7 @@ describe('answers', () => {
     expect((await runs).map(({ text }) => text)).toEqual(['One.', 'Two.']);
   });
 
-  test('old exchanges are dropped whole, and a large result is shortened but stays JSON', async () => {
+  test('old exchanges leave the prompt whole, and a large result is shortened but stays JSON', async () => {
     const rows = Array.from({ length: 5000 }, (_, id) => ({ id }));
     const tools = [tool('rows', 'read', () => ({ rows, total: 5000 }))];
     const script = ({ messages }) => (messages.at(-1).role === 'user' ? call('rows') : 'Done.');
@@ -60,8 +60,8 @@ describe('answers', () => {
     const { messages } = model.requests.at(-1);
     const questions = messages
       .filter(({ role }) => role === 'user')
-      .map(({ content }) => content.slice(9, 10));
-    expect(questions.slice(-2)).toEqual(['6', '7']);
+      .map(({ content }) => /^Question (\d)/m.exec(content)[1]);
+    expect(questions.at(-1)).toBe('7');
     expect(questions).not.toContain('0');
     const asked = messages.flatMap(({ tool_calls = [] }) => tool_calls.map(({ id }) => id));
     expect(messages.flatMap(({ tool_call_id }) => tool_call_id ?? [])).toEqual(asked);
