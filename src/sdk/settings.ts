@@ -2,6 +2,7 @@ import { AgentError } from './errors.js';
 import { httpModel, missingEndpoint } from './model/http-model.js';
 import type { Model } from './model/model.js';
 import type { AgentSettings, Recovery } from './options.js';
+import { checkRules } from './policy/check-rules.js';
 import { defaultLimits, type Limits } from './state/limits.js';
 
 /** An agent's settings, checked and with their defaults filled in. */
@@ -38,6 +39,26 @@ export function resolveSettings(given: AgentSettings): Settings {
   );
   checkOption(['auto', 'always', 'never'].includes(planning), 'planning must be "auto", "always" or "never"');
   checkOption(typeof instructions === 'string', 'instructions must be a string');
+  const { rules = [], checks = [], userRoles = [], approver, approvalTimeoutMs = 1, prices } = given;
+  const problem = checkRules(rules);
+  checkOption(!problem, String(problem));
+  checkOption(
+    Array.isArray(checks) && checks.every((check) => typeof check === 'function'),
+    'checks must be a list of functions',
+  );
+  checkOption(Array.isArray(userRoles), 'userRoles must be a list');
+  checkOption(approvalTimeoutMs > 0, 'approvalTimeoutMs must be a positive number');
+  checkOption(
+    !approver || [approver.send, approver.check].every((part) => typeof part === 'function'),
+    'approver needs the functions send and check',
+  );
+  const isPrice = (price: { input: number; output: number }): boolean =>
+    price?.input >= 0 && price.output >= 0;
+  checkOption(
+    !prices ||
+      (typeof prices.currency === 'string' && prices.models && Object.values(prices.models).every(isPrice)),
+    'prices needs a currency, and models with the input and output price of each',
+  );
   try {
     new Intl.DateTimeFormat('en', { timeZone });
   } catch {

@@ -144,7 +144,10 @@ describe('the prompt', () => {
     const read = tool('read', 'read');
     const never = await start(['Hi.'], { tools: [read], planning: 'never' });
     await never.session.send('Hi');
-    expect(never.model.requests[0].tools.map((offered) => offered.function.name)).toEqual(['read']);
+    expect(never.model.requests[0].tools.map((offered) => offered.function.name)).toEqual([
+      'read',
+      'ask_user',
+    ]);
 
     const script = [
       call('read'),

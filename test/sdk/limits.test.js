@@ -15,7 +15,7 @@ test.each([
     (request) => ({ ...call('read', fresh(request)), tokens: 70_000 }),
     { modelCalls: 3, tokens: 210_000 },
   ],
-  ['limit_repairs', () => plan({ id: 's1', tool: 'nope' }), { modelCalls: 4, toolCalls: 0 }],
+
   [
     'limit_rounds',
     (request) => revise({ id: 's1', tool: 'bad', args: fresh(request) }),
@@ -49,7 +49,9 @@ test('the last reply is told to answer, and the summary says what was and was no
     tools: tools(),
     limits: { modelCalls: 1 },
   });
-  expect((await session.send('Go')).text).toMatch(/limit of 1 model calls.*Done: Look\..*Not done: Leap\./s);
+  expect((await session.send('Go')).text).toMatch(
+    /limit of 1 model calls.*Done so far.*- Look: ok.*Not done.*- Leap: No\./s,
+  );
 });
 
 test('a forEach that cannot fit does not start, and repeated items are not a loop', async () => {

@@ -43,7 +43,7 @@ describe('a bad tool is refused when it is registered', () => {
     [{ description: '' }, 'needs a description'],
     [{ execute: undefined }, 'needs an execute function'],
     [{ effect: 'delete' }, 'effect must be'],
-    [{ needsApproval: 'yes' }, 'needsApproval must be a boolean or a function'],
+    [{ needsApproval: 'yes' }, 'needsApproval must be a boolean'],
     [{ parameters: {} }, 'goes in inputSchema'],
     [{ inputSchema: 'id' }, 'inputSchema is invalid'],
     [{ inputSchema: { type: 'string' } }, 'must have type "object"'],

@@ -13,6 +13,7 @@ export interface Reply extends Words {
   truncated: boolean;
   /** Input plus output, if the provider said. */
   tokens?: number;
+  outputTokens?: number;
 }
 
 const maxReplyCharacters = 2_000_000;
@@ -33,6 +34,9 @@ export async function assembleReply(
       usage.total_tokens ?? Number(usage.prompt_tokens) + Number(usage.completion_tokens),
     );
     if (tokens > 0) reply.tokens = tokens;
+    // Some providers count reasoning in the total but not in completion_tokens.
+    const output = tokens - Number(usage.prompt_tokens);
+    if (output >= 0) reply.outputTokens = output;
     reply.truncated ||= finish === 'length';
 
     const { content, refusal, reasoning, reasoning_content, tool_calls } = asObject(delta ?? message);

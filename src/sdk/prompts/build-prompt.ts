@@ -1,17 +1,20 @@
 import type { Json } from '../json.js';
-import type { ModelMessage, ModelRequest } from '../model/model.js';
+import type { ModelMessage, ModelRequest, ModelTool } from '../model/model.js';
 import type { Settings } from '../settings.js';
 import type { Conversation, Run, Thread } from '../state/conversation.js';
 import { stepOf } from '../state/queries.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import { describeToday } from './calendar.js';
 import { describeTool } from './describe-tool.js';
-import { historyMessages, threadMessages } from './messages.js';
+import { conversationMessages } from './messages.js';
 import { planTools } from './plan-tools.js';
-import { estimateTokens, shorten } from './shorten.js';
+import { questionTool } from './question-tool.js';
+import { mentionsMore, readMoreTool } from './read-more.js';
+import { roleOf } from './review-prompts.js';
+import { shorten } from './shorten.js';
 import { statusNote } from './status-note.js';
 import { systemPrompt } from './system-prompt.js';
-import { taskPrompt, taskSystemPrompt } from './task-prompt.js';
+import { outputWanted, taskPrompt, taskSystemPrompt } from './task-prompt.js';
 
 export interface PromptSource {
   conversation: Conversation;
@@ -27,29 +30,43 @@ export interface PromptSource {
 export function buildPrompt(source: PromptSource): Pick<ModelRequest, 'messages' | 'tools'> {
   const { conversation, run, thread, tools, settings, pageContext, now } = source;
   const { historyTokens, instructions, limits } = settings;
-  // In characters: one result may take about a quarter of the history.
-  const room = historyTokens;
-  const step = stepOf(run, thread);
-  const task = run.calls.get(thread.id);
-  const plans = settings.planning !== 'never' && tools.length > 0;
+  const call = run.calls.get(thread.id);
+  const today = describeToday(now, settings.timeZone);
+  if (call?.task) {
+    const { role, prompt, output } = call.task;
+    const opening = `${shorten(prompt, 3 * historyTokens)}${output ? `\n${outputWanted(output)}` : ''}`;
+    const system = `${roleOf[role]}\n${today}`;
+    return {
+      messages: [
+        { role: 'system', content: system },
+        ...conversationMessages([], run, thread, opening, historyTokens),
+      ],
+    };
+  }
 
-  const opening = step && task ? taskPrompt(run, step, task, 2 * room) : run.input;
-  const own = threadMessages(run, thread, opening, room);
+  const step = stepOf(run, thread);
+  const plans = settings.planning !== 'never' && tools.length > 0;
+  const opening = step && call ? taskPrompt(run, step, call, 2 * historyTokens) : run.input;
   const earlier = step ? [] : conversation.runs.slice(0, conversation.runs.indexOf(run));
   const system = step
     ? taskSystemPrompt(instructions)
     : systemPrompt(plans ? settings.planning : 'never', instructions);
   const messages: ModelMessage[] = [
     { role: 'system', content: system },
-    ...historyMessages(earlier, historyTokens - estimateTokens(own), room),
-    ...own,
+    ...conversationMessages(earlier, run, thread, opening, historyTokens),
   ];
 
-  const page = shorten(pageContext ?? '', room);
-  const today = describeToday(now, settings.timeZone);
+  const page = shorten(pageContext ?? '', historyTokens);
   const last = messages.at(-1) as ModelMessage;
   last.content += `\n\n${statusNote(run, thread, limits, today, typeof page === 'string' ? page : JSON.stringify(page))}`;
 
-  const offered = [...tools.map(describeTool), ...(plans ? planTools : [])];
+  const builtIn = [
+    ...(plans ? planTools : []),
+    ...(settings.questions !== false && tools.length && !step ? [questionTool] : []),
+    ...(mentionsMore(messages) ? [readMoreTool] : []),
+  ];
+  // A page's own tool of the same name takes the place of a built-in one.
+  const isFree = ({ function: { name } }: ModelTool): boolean => !tools.some((tool) => tool.name === name);
+  const offered = [...tools.map(describeTool), ...builtIn.filter(isFree)];
   return offered.length ? { messages, tools: offered } : { messages };
 }

@@ -1,14 +1,16 @@
 import type { ModelTool } from '../model/model.js';
-import type { RegisteredTool } from '../tools/registry.js';
+import { canRun, type RegisteredTool } from '../tools/registry.js';
 import { shapeOfSchema } from '../tools/shape.js';
 
 /** The wire has no place for a result's shape or a tool's page, so they go in the description. */
-export function describeTool({ name, definition, input, output }: RegisteredTool): ModelTool {
+export function describeTool(tool: RegisteredTool): ModelTool {
+  const { name, definition, input, output } = tool;
   const { $schema: _, ...schema } = input.json;
   const description = [
     definition.description.trim(),
+    definition.followedBy?.length && `Must be followed by ${definition.followedBy.join(' and ')}.`,
     output && `Returns ${shapeOfSchema(output.json)}`,
-    !definition.execute && `Works only on the page ${definition.page}: open that page in an earlier step.`,
+    !canRun(tool) && `Works only on the page ${definition.page}: open that page in an earlier step.`,
   ];
   return {
     type: 'function',

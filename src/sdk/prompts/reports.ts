@@ -1,7 +1,8 @@
 import type { Json } from '../json.js';
 import { isSettled } from '../plan/schedule.js';
 import type { Call, Run, Step } from '../state/conversation.js';
-import { callsOf, stepResult } from '../state/queries.js';
+import { callsOf, isUnfinished, stepResult, stepsOfWorkflow } from '../state/queries.js';
+import { shortenResult } from './read-more.js';
 import { shorten } from './shorten.js';
 
 /** The content of the tool message that answers a call: a bare result, or a status and its cause. */
@@ -13,34 +14,41 @@ export function reportCall(run: Run, call: Call, room: number): string {
     return JSON.stringify({ status: call.status, steps: reports });
   }
   const isPlain = call.status === 'succeeded' && !call.warning;
-  return JSON.stringify(isPlain ? shorten(call.result ?? null, room) : outcomeOf(call, room));
+  return JSON.stringify(isPlain ? shortenResult(call, room) : outcomeOf(run, call, room));
 }
 
 function reportStep(run: Run, step: Step, room: number): object {
   const calls = callsOf(run, step);
   const [first] = calls;
+  const share = Math.max(400, room / calls.length);
   if (step.status === 'succeeded' && !calls.some(({ warning }) => warning)) {
-    return { status: step.status, result: shorten(stepResult(run, step), room) };
+    const fits = JSON.stringify(stepResult(run, step)).length <= room;
+    const results = calls.map((call) => shortenResult(call, fits || !step.forEach ? room : share));
+    return { status: step.status, result: step.forEach ? results : results[0] };
   }
-  if (first && !step.forEach) return outcomeOf(first, room);
-  const items = calls.map((call) => ({ args: call.args, ...outcomeOf(call, room) }));
+  if (first && !step.forEach) return outcomeOf(run, first, room);
   // No item is dropped: the review has to know exactly which ones happened.
-  const shortened = items.map((item) =>
-    shorten(JSON.parse(JSON.stringify(item)), Math.max(400, room / items.length)),
-  );
-  return { ...outcomeOf(step, room), items: first && shortened };
+  const items = calls.map((call) => ({ args: shorten(call.args, share), ...outcomeOf(run, call, share) }));
+  return {
+    status: isSettled(step) ? step.status : openStatus(run),
+    error: step.error?.message,
+    items: first && items,
+  };
 }
 
-function outcomeOf(
-  work: Pick<Call, 'status' | 'result' | 'error' | 'warning'>,
-  room: number,
-): Record<string, Json | undefined> {
-  const { status, result, error, warning } = work;
+/** Open work is seen only in an earlier run: one that failed, or that waits for an outside approver. */
+const openStatus = (run: Run): string => (isUnfinished(run) ? 'waiting for approval' : 'skipped');
+
+function outcomeOf(run: Run, call: Call, room: number): Record<string, Json | undefined> {
+  const { status, result, error, warning } = call;
   const caution = 'It may or may not have happened. Do not assume either: check, or tell the user.';
+  const effects = stepsOfWorkflow(run, call).filter((step) => step.writes && step.status === 'succeeded');
   return {
-    status: isSettled(work) ? status : 'skipped',
-    result: result === undefined ? undefined : shorten(result, room),
+    status: isSettled(call) ? status : openStatus(run),
+    result: result === undefined ? undefined : shortenResult(call, room),
     error: error?.message,
     note: status === 'unknown' ? caution : warning?.message,
+    // A workflow that did not succeed may still have changed something.
+    stepsDone: effects.length ? effects.map(({ title }) => title) : undefined,
   };
 }

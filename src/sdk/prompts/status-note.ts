@@ -14,6 +14,8 @@ export function statusNote(run: Run, thread: Thread, limits: Limits, today: stri
 }
 
 function progress(run: Run, thread: Thread, limits: Limits): string {
+  if (thread.mustPlanAfresh)
+    return 'That plan could not be mended. Make a different one, or say what cannot be done.';
   const steps = liveSteps(run, thread.plan?.id);
   if (!steps.length) return '';
   const done = `${steps.filter(({ status }) => status === 'succeeded').length} of ${steps.length} steps succeeded.`;

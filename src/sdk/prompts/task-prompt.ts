@@ -1,8 +1,8 @@
-import { isObject } from '../json.js';
+import { isObject, type JsonObject } from '../json.js';
 import { expandText, referencesIn } from '../plan/references.js';
 import type { Call, Run, Step } from '../state/conversation.js';
 import { resultsOf } from '../state/queries.js';
-import { withItem } from '../state/start-step.js';
+import { withItem } from '../state/step-calls.js';
 import { shorten } from './shorten.js';
 
 const role = `You carry out one step of a larger plan for the assistant of a web page. Do that step only.
@@ -31,12 +31,19 @@ export function taskPrompt(run: Run, step: Step, call: Call, room: number): stri
     ...inputs.map(([id, value]) => `${id === 'item' ? 'Your item' : `Result of ${id}`}: ${write(value)}`),
     `Your step: ${expandText(instruction, results, write)}`,
     expectedOutput && `Expected output: ${expectedOutput}`,
-    output && `Reply with only JSON that fits this schema: ${JSON.stringify(output)}`,
+    output && outputWanted(output),
   ]
     .filter(Boolean)
     .join('\n');
 }
 
+export function outputWanted(schema: JsonObject): string {
+  const isChoice = schema.type === 'string' && Array.isArray(schema.enum);
+  return isChoice
+    ? `Reply with only one of: ${[schema.enum].flat().join(', ')}`
+    : `Reply with only JSON that fits this schema: ${JSON.stringify(schema)}`;
+}
+
 export function outputRejected(problem: string): string {
-  return `${problem} Reply again, with only the corrected JSON.`;
+  return `${problem} Reply again, with only the corrected output.`;
 }

@@ -1,6 +1,7 @@
 import { activeRun, isDrivenBy } from '../state/queries.js';
 import { sleep } from '../waiting.js';
 import { driveRun } from './drive-run.js';
+import { followApprovals } from './outside-approvals.js';
 import type { SessionRuntime } from './runtime.js';
 import { watchRun } from './watch-run.js';
 
@@ -43,4 +44,5 @@ export function attendSession(runtime: SessionRuntime, closed: AbortSignal): voi
     attend();
   });
   attend();
+  followApprovals(runtime, closed);
 }

@@ -1,17 +1,18 @@
 import { AgentError, faultOf, messageOf } from '../errors.js';
-import type { Json } from '../json.js';
+
 import { assembleReply, type Reply } from '../model/assemble-reply.js';
 
 import type { Model, ModelRequest } from '../model/model.js';
 import { ModelError } from '../model/model-error.js';
+import type { ModelSettings } from '../options.js';
 import { buildPrompt } from '../prompts/build-prompt.js';
 import { estimateTokens } from '../prompts/shorten.js';
 import type { Settings } from '../settings.js';
 import type { Run, Thread } from '../state/conversation.js';
 import type { EventOf } from '../state/events.js';
-import { toJson } from '../tools/to-json.js';
-import { backoff, gaveUp, sleep, until, within } from '../waiting.js';
+import { backoff, sleep, until } from '../waiting.js';
 import { currentPage, pageIsReady } from './page.js';
+import { readPageContext } from './page-context.js';
 import { readCalls } from './read-calls.js';
 import type { RunContext } from './runtime.js';
 import { toolsOf } from './thread-tools.js';
@@ -41,7 +42,8 @@ export async function callModel(context: RunContext, threadId: string): Promise<
     pageContext,
     now: Date.now(),
   });
-  const { model, request } = requestFor(settings, thread, prompt);
+  const role = run.calls.get(threadId)?.task?.role ?? (thread.depth ? 'executor' : 'planner');
+  const { model, request } = requestFor(settings, settings.roles?.[role], prompt);
   const tokens = estimateTokens(prompt);
   // Child runs race each other for the last model call.
   const hasRoom = ({ usage, navigation }: Run): boolean =>
@@ -73,7 +75,7 @@ export async function callModel(context: RunContext, threadId: string): Promise<
     thread: threadId,
     text: reply.text,
     reasoning: reply.reasoning || undefined,
-    tokens: reply.tokens ?? tokens + estimateTokens(reply),
+    ...spending(reply, tokens, request.model, settings),
     calls: readCalls(reply, run, {
       prompt,
       tools: [...toolsOf(run, thread, context.tools), ...tools],
@@ -82,12 +84,32 @@ export async function callModel(context: RunContext, threadId: string): Promise<
   }));
 }
 
+/** The provider's count where it gives one, and an estimate where not. */
+function spending(
+  reply: Reply,
+  estimatedInput: number,
+  alias: string,
+  { prices }: Settings,
+): Pick<EventOf<'model-replied'>, 'tokens' | 'cost'> {
+  const written = estimateTokens([reply.text, reply.reasoning, reply.calls]);
+  const tokens = reply.tokens ?? estimatedInput + written;
+  const output = reply.outputTokens ?? Math.min(tokens, written);
+  const price = prices?.models[alias];
+  if (!prices || !price) return { tokens };
+  return {
+    tokens,
+    cost: {
+      amount: ((tokens - output) * price.input + output * price.output) / 1e6,
+      currency: prices.currency,
+    },
+  };
+}
+
 function requestFor(
   settings: Settings,
-  thread: Thread,
+  role: ModelSettings | undefined,
   prompt: Omit<ModelRequest, 'model'>,
 ): { model: Model; request: ModelRequest } {
-  const role = settings.roles?.[thread.depth ? 'executor' : 'planner'];
   const chosen = role?.model ?? settings.model ?? 'default';
   const temperature = role?.temperature ?? settings.temperature;
   const cap = role?.maxOutputTokens ?? settings.maxOutputTokens;
@@ -100,19 +122,6 @@ function requestFor(
       ...(cap !== undefined && { max_tokens: cap }),
     },
   };
-}
-
-async function readPageContext({ context, limits }: Settings, signal: AbortSignal): Promise<Json> {
-  try {
-    const value = await within(typeof context === 'function' ? context() : context, {
-      timeoutMs: limits.toolTimeoutMs,
-      signal,
-    });
-    if (value === gaveUp) throw new Error('it did not answer in time.');
-    return toJson(value).value;
-  } catch (error) {
-    throw new AgentError('context_failed', `The page's context function failed: ${messageOf(error)}`);
-  }
 }
 
 type Retry = EventOf<'model-failed'>['retry'];

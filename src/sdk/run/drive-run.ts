@@ -1,20 +1,34 @@
 import { faultOf } from '../errors.js';
 import type { Conversation, Run } from '../state/conversation.js';
-import type { Draft } from '../state/events.js';
-import { type Action, decide, timeLeft } from '../state/next-action.js';
-import { findRun, isBusy, isDrivenBy } from '../state/queries.js';
+import type { Draft, Ending } from '../state/events.js';
+import type { Action } from '../state/moves.js';
+import { decide, timeToNextDecision } from '../state/next-action.js';
+import { activeRun, findRun, isDrivenBy } from '../state/queries.js';
 import { reduce } from '../state/reduce.js';
 import { Listeners, until } from '../waiting.js';
 import { acceptPlan } from './accept-plan.js';
+import { advanceWorkflow } from './advance-workflow.js';
 import { callModel } from './call-model.js';
+import { finishRun } from './finish-run.js';
 import { passGate } from './gate.js';
 import { navigate } from './navigate.js';
+import { deliverApproval } from './outside-approvals.js';
+import { answerReadMore } from './read-more.js';
 import type { RunContext, SessionRuntime } from './runtime.js';
+import { screenStep } from './screen-step.js';
 
-const performers: Record<Action['type'], (context: RunContext, id: string) => Promise<unknown>> = {
+const performers: Record<
+  Action['type'],
+  (context: RunContext, id: string, ending?: Ending) => Promise<unknown>
+> = {
   model: callModel,
   plan: acceptPlan,
+  screen: screenStep,
   tool: passGate,
+  workflow: advanceWorkflow,
+  read: answerReadMore,
+  deliver: deliverApproval,
+  finish: finishRun,
   navigate,
 };
 
@@ -23,18 +37,20 @@ export async function driveRun(runtime: SessionRuntime, first: Run): Promise<voi
   const { log, tab } = runtime;
   const { id, driver } = first;
   const drives = (state: Conversation): boolean =>
-    tab.isPresent && tab.id === driver && isDrivenBy(findRun(state, id), driver);
+    tab.isPresent && tab.id === driver && activeRun(state)?.id === id && isDrivenBy(activeRun(state), driver);
   const driving = new AbortController();
   const context: RunContext = {
     ...runtime,
     run: () => findRun(log.state, id) ?? first,
     signal: driving.signal,
-    isNewToPage: first.status === 'running',
+    isNewToPage: first.status === 'running' || first.calls.size > 0,
     commit: (event, holds = () => true) =>
       log.commit((state) => {
         const run = findRun(state, id) as Run;
         if (driving.signal.aborted || !drives(state) || !holds(run, state)) return [];
-        return [{ ...(typeof event === 'function' ? event(run) : event), run: id }];
+        return [typeof event === 'function' ? event(run) : event]
+          .flat()
+          .map((draft) => ({ ...draft, run: id }));
       }),
   };
   const fail = (cause: unknown): Promise<unknown> => {
@@ -65,7 +81,7 @@ export async function driveRun(runtime: SessionRuntime, first: Run): Promise<voi
     const { limits } = runtime.settings();
     const run = context.run();
     try {
-      const decision = decide(run, limits, Date.now());
+      const decision = decide(run, runtime.settings(), Date.now());
       if (decision.record) {
         await log.commit((state) => (drives(state) ? consequences(state, id, runtime) : []));
         continue;
@@ -75,11 +91,11 @@ export async function driveRun(runtime: SessionRuntime, first: Run): Promise<voi
         const slotsTaken = [...underWay.values()].filter(({ type }) => type === 'tool').length;
         if (underWay.has(key) || (action.type === 'tool' && slotsTaken >= limits.concurrency)) continue;
         underWay.set(key, action);
-        performers[action.type](context, action.id)
+        performers[action.type](context, action.id, action.ending)
           .catch(fail)
           .then(() => underWay.delete(key) && wake());
       }
-      const timeoutMs = isBusy(run) ? timeLeft(run, limits, Date.now()) : Infinity;
+      const timeoutMs = timeToNextDecision(run, limits, Date.now());
       await until(() => isStale, wakes.subscribe, { timeoutMs });
     } catch (error) {
       await fail(error);
@@ -95,8 +111,8 @@ function consequences(start: Conversation, id: string, { settings }: SessionRunt
   const at = Date.now();
   // Only this run is folded, so a long history costs nothing here.
   let state = { ...start, runs: [findRun(start, id) as Run] };
-  while (drafts.at(-1)?.type !== 'run-ended') {
-    const { record } = decide(state.runs[0] as Run, settings().limits, at);
+  while (activeRun(state)) {
+    const { record } = decide(state.runs[0] as Run, settings(), at);
     if (!record) break;
     drafts.push({ ...record, run: id });
     state = reduce(state, [{ ...record, run: id, at }]);

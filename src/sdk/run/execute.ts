@@ -5,7 +5,7 @@ import type { CallResult, EventOf } from '../state/events.js';
 import { notes } from '../state/notes.js';
 import type { ToolContext } from '../tools/definition.js';
 import { backoff, gaveUp, sleep, within } from '../waiting.js';
-import type { CheckedCall } from './gate.js';
+import type { CheckedCall } from './check-call.js';
 import { isNavigation, requestNavigation } from './navigate.js';
 import { readResult } from './read-result.js';
 import type { RunContext } from './runtime.js';

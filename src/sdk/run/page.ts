@@ -7,7 +7,7 @@ import type { RunContext } from './runtime.js';
 const undeclaredPageMs = 2000;
 
 export function currentPage(registry: ToolRegistry): PageRecord {
-  const tools = registry.list().flatMap(({ name, definition }) => (definition.execute ? name : []));
+  const tools = registry.list().flatMap(({ name }) => (registry.runnable(name) ? name : []));
   return { path: pathOf(globalThis.location?.href), tools };
 }
 

@@ -5,10 +5,14 @@ import type { ModelRequest } from '../model/model.js';
 import { orderOf } from '../plan/schedule.js';
 import { noSuchTool } from '../plan/validate.js';
 import { planRequired } from '../prompts/plan-tools.js';
+import { questionTool } from '../prompts/question-tool.js';
+import { readMoreName } from '../prompts/read-more.js';
 import { randomId } from '../random-id.js';
 import type { Run } from '../state/conversation.js';
 import type { NewCall } from '../state/events.js';
 import { nextCallId } from '../state/queries.js';
+import { compileJsonSchema, describeIssues } from '../tools/json-schema.js';
+import { prepareArguments } from '../tools/prepare-arguments.js';
 import { createPlan, type RegisteredTool, revisePlan } from '../tools/registry.js';
 
 interface Offer {
@@ -17,20 +21,31 @@ interface Offer {
   planOnly: boolean;
 }
 
+const builtInKinds: Record<string, NewCall['kind']> = {
+  [createPlan]: 'plan',
+  [revisePlan]: 'plan',
+  [questionTool.function.name]: 'question',
+  [readMoreName]: 'read',
+};
+
 const maxArgumentDepth = 64;
 
 /** Gives a reply's calls our own ids. One that cannot be run is born failed, so the model hears why. */
 export function readCalls(reply: Reply, run: Run, { prompt, tools, planOnly }: Offer): NewCall[] {
   return reply.calls.map(({ id, name, arguments: text, extra }, index): NewCall => {
-    const isPlan =
-      [createPlan, revisePlan].includes(name) && !!prompt.tools?.some((tool) => tool.function.name === name);
     const tool = tools.find((tool) => tool.name === name);
+    const builtIn = tool
+      ? undefined
+      : prompt.tools?.find((offered) => offered.function.name === name)?.function;
+    const kind = builtIn ? builtInKinds[name] : 'tool';
     // Blank means no arguments, unless the output cap is why none came.
     const parsed = text.trim() || reply.truncated ? parseJson(text) : {};
-    const args = isObject(parsed) && !nestsDeeperThan(parsed, maxArgumentDepth) ? parsed : undefined;
+    const given = isObject(parsed) && !nestsDeeperThan(parsed, maxArgumentDepth) ? parsed : undefined;
+    const args = given && kind === 'question' ? prepareArguments(given, builtIn?.parameters) : given;
+    const issues = args && builtIn && kind === 'question' ? compileJsonSchema(builtIn.parameters)(args) : [];
 
     let error: Fault | undefined;
-    if (!isPlan && !tool) {
+    if (!builtIn && !tool) {
       error = {
         code: 'unknown_tool',
         message: `Nothing was run: ${noSuchTool(name.slice(0, 100), [...new Set(tools)])}.`,
@@ -38,18 +53,20 @@ export function readCalls(reply: Reply, run: Run, { prompt, tools, planOnly }: O
     } else if (!args) {
       const cause = reply.truncated ? 'were cut off by the output cap' : 'are not a valid JSON object';
       error = { code: 'invalid_arguments', message: `Nothing was run: the arguments ${cause}.` };
-    } else if (tool && planOnly) error = { code: 'plan_required', message: planRequired };
+    } else if (issues.length)
+      error = { code: 'invalid_arguments', message: `Not asked: ${describeIssues(issues)}.` };
+    else if (tool && planOnly) error = { code: 'plan_required', message: planRequired };
 
     const isUsableId = id && reply.calls.findIndex((other) => other.id === id) === index;
     // A name that a provider would refuse must not be sent back to it.
     const safeName = name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unnamed';
     return {
       id: nextCallId(run, index),
-      kind: isPlan ? 'plan' : 'tool',
+      kind: kind ?? 'tool',
       tool: safeName,
       title: tool?.title ?? safeName,
       args: args ?? {},
-      ...(tool ? orderOf(tool) : { writes: true, exclusive: true }),
+      ...(tool ? orderOf(tool) : { writes: kind === 'plan' || kind === 'tool', exclusive: true }),
       // The strictest providers want nine letters and digits.
       wire: { id: isUsableId ? id : randomId(9), extra },
       error,

@@ -1,8 +1,8 @@
 import type { CallResult } from '../state/events.js';
 import { notes } from '../state/notes.js';
 import { gaveUp, within } from '../waiting.js';
+import type { CheckedCall } from './check-call.js';
 import { toolContext } from './execute.js';
-import type { CheckedCall } from './gate.js';
 import { readResult } from './read-result.js';
 import type { RunContext } from './runtime.js';
 

@@ -30,7 +30,7 @@ export interface RunContext extends SessionRuntime {
   isNewToPage: boolean;
   /** Appends an event only if this tab still drives, and `holds` of the very state that it is added to. */
   commit(
-    event: RunDraft | ((run: Run) => RunDraft),
+    event: RunDraft | RunDraft[] | ((run: Run) => RunDraft),
     holds?: (run: Run, conversation: Conversation) => boolean,
   ): Promise<boolean>;
 }

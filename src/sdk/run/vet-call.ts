@@ -1,5 +1,5 @@
 import type { Finding, Verdict } from '../policy/rule.js';
-import type { CheckedCall } from './gate.js';
+import type { CheckedCall } from './check-call.js';
 import type { RunContext } from './runtime.js';
 
 export interface Vetting {

@@ -1,7 +1,7 @@
 import { randomId } from '../random-id.js';
 import type { Run } from '../state/conversation.js';
 import type { RunDraft } from '../state/events.js';
-import { activeRun, toolsNeededNext } from '../state/queries.js';
+import { activeRun, openQuestions, toolsNeededNext } from '../state/queries.js';
 import { sleep, until } from '../waiting.js';
 import type { SessionRuntime } from './runtime.js';
 
@@ -25,7 +25,8 @@ export async function watchRun(runtime: SessionRuntime, run: Run, signal: AbortS
   if (signal.aborted) return;
 
   const forced = !(await tab.isGone(run.driver));
-  const isOld = Date.now() - run.updatedAt > runtime.settings().recovery.oldAfterMs;
+  const waitsForOthers = openQuestions(run).some(({ kind }) => kind === 'outside-approval');
+  const isOld = !waitsForOthers && Date.now() - run.updatedAt > runtime.settings().recovery.oldAfterMs;
   const event: RunDraft =
     run.damaged || (!isOld && hasTools())
       ? { type: 'run-claimed', driver: tab.id, forced }

@@ -16,7 +16,8 @@ export function announceRuns({ log, tab, emit }: SessionRuntime): () => void {
 
   function announce(before: Run | undefined, run: Run): void {
     const ids = { sessionId: log.id, runId: run.id };
-    if (run.status === 'running' && before?.status !== 'running')
+    const wasParked = before && isUnfinished(before) && before.calls.size > 0;
+    if (run.status === 'running' && before?.status !== 'running' && !wasParked)
       emit('run-start', { ...ids, input: run.input });
     for (const plan of new Set(run.steps.map((step) => step.plan))) {
       if (progressOf(run, plan) !== progressOf(before, plan))

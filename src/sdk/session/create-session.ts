@@ -5,17 +5,25 @@ import { randomId } from '../random-id.js';
 import { attendSession } from '../run/attend-session.js';
 import { currentPage } from '../run/page.js';
 import type { AgentRuntime, SessionRuntime } from '../run/runtime.js';
-import { activeRun, findRun, isUnfinished } from '../state/queries.js';
+import { findRun, isUnfinished } from '../state/queries.js';
 import type { Answer, RunResult, SessionState } from '../state/session-state.js';
+import { noUsage } from '../state/usage.js';
 import { resultOf } from '../state/view.js';
 import { LiveReply } from '../tabs/live-reply.js';
 import { Listeners, until } from '../waiting.js';
 import { announceRuns } from './announce-runs.js';
-import { answerEvents, resumeEvents, sendEvents, stopEvents } from './intents.js';
+import {
+  answerEvents,
+  continueEvents,
+  currentRun,
+  maxMessageCharacters,
+  resumeEvents,
+  sendEvents,
+  stopEvents,
+} from './intents.js';
 import { sessionDeleted, stateOf } from './state-of.js';
 import { syncTabs } from './sync-tabs.js';
 
-const maxMessageCharacters = 100_000;
 const maxTitleCharacters = 200;
 
 /** Brings a session to life over a log that has been read. It lives until `closed` aborts or it is deleted. */
@@ -58,6 +66,14 @@ export function createSession(
     return ended() ?? unrecorded(id, 'stopped', log.deleted ? sessionDeleted : agentClosed);
   }
 
+  async function goOn(eventsFor: typeof resumeEvents): Promise<RunResult | undefined> {
+    await catchUp();
+    const run = currentRun(log.state);
+    const goesOn = run && (isUnfinished(run) || eventsFor(log.state, tab.id).length > 0);
+    await log.commit((state) => eventsFor(state, tab.id)).catch(() => {});
+    return goesOn ? endOf(run.id) : undefined;
+  }
+
   async function respond(id: string, answer: Answer): Promise<boolean> {
     await catchUp();
     // A wrong answer is the caller's mistake, and must not pass for a fault of storage.
@@ -77,22 +93,20 @@ export function createSession(
       const run = randomId();
       if (closed.aborted) return unrecorded(run, 'stopped', log.deleted ? sessionDeleted : agentClosed);
       if (text.length > maxMessageCharacters) return unrecorded(run, 'failed', messageTooLong);
-      await log.commitFact((state) =>
-        sendEvents(state, { run, text, driver: tab.id, page: currentPage(agent.tools) }),
-      );
-      return endOf(run);
+      let taken = run;
+      await log.commitFact((state) => {
+        const events = sendEvents(state, { run, text, driver: tab.id, page: currentPage(agent.tools) });
+        taken = events[0]?.type === 'answered' ? events[0].run : run;
+        return events;
+      });
+      return endOf(taken);
     },
     async stop() {
       await catchUp();
       await log.commitFact((state) => stopEvents(state, live.current));
     },
-    async resume() {
-      await catchUp();
-      const run = activeRun(log.state) ?? log.state.runs.at(-1);
-      const goesOn = run && (isUnfinished(run) || resumeEvents(log.state, tab.id).length > 0);
-      await log.commit((state) => resumeEvents(state, tab.id)).catch(() => {});
-      return goesOn ? endOf(run.id) : undefined;
-    },
+    resume: () => goOn(resumeEvents),
+    continue: () => goOn(continueEvents),
     respond,
     approve: (id) => respond(id, 'approve'),
     deny: (id, reason) => respond(id, { choice: 'deny', reason }),
@@ -114,6 +128,5 @@ const messageTooLong: Fault = {
 
 /** The result of a run whose ending is not in the journal. */
 function unrecorded(id: string, status: RunResult['status'], error: Fault): RunResult {
-  const usage = { modelCalls: 0, toolCalls: 0, tokens: 0, durationMs: 0 };
-  return { id, status, text: '', reason: error.code, error, usage };
+  return { id, status, text: '', reason: error.code, error, usage: { ...noUsage } };
 }

@@ -1,11 +1,15 @@
 import { AgentError } from '../errors.js';
+
+import { continueRequested } from '../prompts/review-prompts.js';
 import type { Conversation, Run } from '../state/conversation.js';
-import type { Draft, PageRecord } from '../state/events.js';
-import { activeRun, isUnfinished, isWaitingForPerson } from '../state/queries.js';
+import type { Draft, EventOf, PageRecord } from '../state/events.js';
+import { pendingOf } from '../state/pending.js';
+import { activeRun, findRun, isUnfinished, isWaitingForVisitor } from '../state/queries.js';
 import type { Answer, StreamingReply } from '../state/session-state.js';
-import { pendingOf } from '../state/view.js';
 
 // What a person may do to a session from any tab, as the events to append to a given state.
+
+export const maxMessageCharacters = 100_000;
 
 const stop = (run: Run, reason: string, text?: string): Draft => ({
   type: 'run-ended',
@@ -15,51 +19,91 @@ const stop = (run: Run, reason: string, text?: string): Draft => ({
   text,
 });
 
-/** Writing instead of answering closes the run that was waiting. Otherwise the message queues. */
+/** A message answers an open question. Otherwise it closes a run that waits for the visitor, or queues. */
 export function sendEvents(
   state: Conversation,
   message: { run: string; text: string; driver: string; page: PageRecord },
 ): Draft[] {
   const run = activeRun(state);
+  const question = pendingOf(state).find(({ kind }) => kind === 'question');
+  if (question) return answerEvents(state, question.id, message.text, message.driver);
   return [
-    ...(run && isWaitingForPerson(run) ? [stop(run, 'superseded')] : []),
+    ...(run && isWaitingForVisitor(run) ? [stop(run, 'superseded')] : []),
     { type: 'message', ...message },
   ];
 }
 
+/** Stopping a chat must not withdraw a request that a supervisor is looking at, or has just granted. */
 export function stopEvents({ runs }: Conversation, streaming: StreamingReply | undefined): Draft[] {
+  const unfinished = runs.filter(isUnfinished);
+  const current = unfinished.filter(({ status, calls }) => status === 'running' || !calls.size);
   const textOf = ({ id }: Run): string | undefined => (streaming?.runId === id ? streaming.text : undefined);
-  return runs.filter(isUnfinished).map((run) => stop(run, 'stopped_by_user', textOf(run)));
+  return (current.length ? current : unfinished).map((run) => stop(run, 'stopped_by_user', textOf(run)));
 }
+
+/** The run that `resume` and `continue` are about. */
+export function currentRun(state: Conversation): Run | undefined {
+  const latest = findRun(state, state.latest ?? '');
+  return (
+    activeRun(state) ?? (latest?.status === 'completed' ? (state.runs.find(isUnfinished) ?? latest) : latest)
+  );
+}
+
+const claim = (run: Run, driver: string): Draft => ({
+  type: 'run-claimed',
+  run: run.id,
+  driver,
+  forced: true,
+});
 
 /** Whoever asks for a paused or failed run to go on drives it from then on. */
 export function resumeEvents(state: Conversation, driver: string): Draft[] {
-  const run = activeRun(state) ?? state.runs.at(-1);
-  if (!run) return [];
-  const claim: Draft = { type: 'run-claimed', run: run.id, driver, forced: true };
-  if (run.pause) return [claim];
-  return run.status === 'failed' && !run.damaged ? [{ type: 'run-retried', run: run.id }, claim] : [];
+  const run = currentRun(state);
+  if (run?.pause) return [claim(run, driver)];
+  return run?.status === 'failed' && !run.damaged
+    ? [{ type: 'run-retried', run: run.id }, claim(run, driver)]
+    : [];
+}
+
+export function continueEvents(state: Conversation, driver: string): Draft[] {
+  const run = currentRun(state);
+  return run?.status === 'limited'
+    ? [{ type: 'run-continued', run: run.id, note: continueRequested }, claim(run, driver)]
+    : [];
 }
 
 export function answerEvents(state: Conversation, id: string, answer: Answer, driver: string): Draft[] {
   const pending = pendingOf(state).find((item) => item.id === id);
-  if (!pending) return [];
-  const { choice, reason } = typeof answer === 'object' ? answer : { choice: answer, reason: undefined };
-  if (!(pending.choices as string[]).includes(choice)) {
-    throw new AgentError(
-      'invalid_answer',
-      `An item of kind ${pending.kind} takes one of: ${pending.choices.join(', ')}.`,
+  if (!pending || ('expiresAt' in pending && Number(pending.expiresAt) <= Date.now())) return [];
+  const {
+    choice,
+    reason,
+    remove = [],
+  }: Exclude<Answer, string> = answer && typeof answer === 'object' ? answer : { choice: answer };
+  const need = (holds: unknown, what: string): void => {
+    if (!holds) throw new AgentError('invalid_answer', `An item of kind ${pending.kind} ${what}.`);
+  };
+  const answered = { type: 'answered', run: pending.runId, id } as const;
+  if (pending.kind === 'question') {
+    need(
+      typeof choice === 'string' && choice.trim() && choice.length <= maxMessageCharacters,
+      `takes some text, of at most ${maxMessageCharacters} characters`,
     );
+    return [{ ...answered, choice: 'answer', reason: choice }];
   }
+  need((pending.choices as string[]).includes(choice), `takes one of: ${pending.choices.join(', ')}`);
   if (choice === 'resume') return resumeEvents(state, driver);
   if (choice === 'discard') return [stop(activeRun(state) as Run, 'discarded')];
-  return [
-    {
-      type: 'answered',
-      run: pending.runId,
-      id,
-      choice,
-      reason: reason ? String(reason).slice(0, 2000) : undefined,
-    },
-  ];
+  need(choice !== 'change' || reason, 'needs a reason, to say what should change');
+  const removable =
+    pending.kind === 'plan-review' ? pending.plan.steps.filter(({ status }) => status === 'pending') : [];
+  need(
+    Array.isArray(remove) && remove.every((step) => removable.some(({ id }) => id === step)),
+    'can remove only its own steps that have not run',
+  );
+  const details = {
+    reason: reason ? String(reason).slice(0, 2000) : undefined,
+    remove: remove.length ? [...remove] : undefined,
+  };
+  return [{ ...answered, choice: choice as EventOf<'answered'>['choice'], ...details }];
 }

@@ -1,9 +1,10 @@
 import type { Fault } from '../errors.js';
 import type { SessionRuntime } from '../run/runtime.js';
 import type { Conversation } from '../state/conversation.js';
+import { pendingOf } from '../state/pending.js';
 import { findRun, isDrivenBy } from '../state/queries.js';
 import type { SessionState } from '../state/session-state.js';
-import { pendingOf, titleOf, viewRun } from '../state/view.js';
+import { titleOf, viewRun } from '../state/view.js';
 
 const views = new WeakMap<Conversation, Pick<SessionState, 'title' | 'runs' | 'pending'>>();
 

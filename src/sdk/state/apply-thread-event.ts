@@ -1,12 +1,17 @@
 import { canonicalJson } from '../json.js';
 import type { Run, Thread } from './conversation.js';
 import type { NewCall, RunEvent } from './events.js';
+import { addCost } from './usage.js';
 
 export function newThread(id: string, depth: number): Thread {
   return { id, depth, turns: [], failures: 0, rounds: 0, repairs: 0 };
 }
 
-export function addCalls(run: Run, calls: NewCall[], origin: { thread: string; reply: string }): string[] {
+export function addCalls(
+  run: Run,
+  calls: (NewCall & { parent?: string })[],
+  origin: { thread: string; reply: string },
+): string[] {
   for (const call of calls) {
     run.calls.set(call.id, {
       ...call,
@@ -16,6 +21,7 @@ export function addCalls(run: Run, calls: NewCall[], origin: { thread: string; r
       signature: canonicalJson([call.tool, call.args]),
       status: call.error ? 'failed' : 'pending',
       key: call.id,
+      approvals: [],
       attempt: 0,
       restarts: 0,
       retries: 0,
@@ -45,6 +51,9 @@ export function applyThreadEvent(run: Run, event: RunEvent): void {
       thread.turns = [...thread.turns, { text: event.text, reasoning: event.reasoning, calls }];
       thread.asking = undefined;
       thread.failures = 0;
+      thread.mustPlanAfresh = false;
+      run.usage.cost = addCost(run.usage.cost, event.cost);
+      if (isOwn && !calls.length) run.text = event.text;
       if (event.calls.some(({ kind, error }) => kind === 'plan' && error)) thread.repairs++;
       break;
     }
@@ -54,10 +63,19 @@ export function applyThreadEvent(run: Run, event: RunEvent): void {
       if (event.retry !== 'online') thread.failures++;
       if (isOwn) run.text = event.text ?? '';
       break;
+    case 'plan-discarded':
+      Object.assign(thread, { rounds: thread.rounds + 1, repairs: 0, mustPlanAfresh: true });
+      break;
     case 'reply-rejected':
-      thread.turns = thread.turns.map((turn, index, { length }) =>
-        index === length - 1 ? { ...turn, problem: event.problem } : turn,
-      );
-      thread.repairs++;
+      sendBack(thread, event.problem);
+      if (isOwn) run.text = '';
+      else thread.repairs++;
   }
+}
+
+/** Gives the model something to answer after its last reply. */
+export function sendBack(thread: Thread, problem: string): void {
+  thread.turns = thread.turns.map((turn, index, { length }) =>
+    index === length - 1 ? { ...turn, problem } : turn,
+  );
 }

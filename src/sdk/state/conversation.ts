@@ -12,13 +12,15 @@ export interface Conversation {
   createdAt: number;
   updatedAt: number;
   runs: Run[];
+  /** The run that last started or ended. Only it can be retried or continued. */
+  latest?: string;
   damagedRecords: number;
 }
 
 export interface Run {
   id: string;
   input: string;
-  status: 'queued' | 'running' | RunResult['status'];
+  status: 'queued' | 'running' | 'parked' | RunResult['status'];
   text: string;
   reason?: string;
   error?: Fault;
@@ -33,7 +35,13 @@ export interface Run {
   updatedAt: number;
   /** The moment up to which `usage.durationMs` is counted. */
   countedTo: number;
+  /** What counts against the limits. */
   usage: Usage;
+  /** What was spent, and how many calls were made, before the last Continue. */
+  earlier: { usage: Usage; calls: number };
+  unsupported?: RunResult['unsupported'];
+  /** Tools that the visitor approved for the rest of the conversation. */
+  trusted: readonly string[];
   /** The run's own thread has the run's id; a child run's has the id of its `task` call. */
   threads: Map<string, Thread>;
   calls: Map<string, Call>;
@@ -55,6 +63,8 @@ export interface Thread {
   rounds: number;
   /** Invalid plans or outputs since the last valid one. */
   repairs: number;
+  /** Its last plan could not be mended, so it should try another approach. */
+  mustPlanAfresh?: boolean;
 }
 
 export interface Turn {
@@ -65,7 +75,12 @@ export interface Turn {
   problem?: string;
 }
 
-export interface Call extends NewCall {
+export type Question = EventOf<'question-asked'> & { isSent?: boolean };
+
+export interface Call extends Omit<NewCall, 'kind'> {
+  kind: NewCall['kind'] | 'workflow';
+  /** The workflow that it is a step of. */
+  parent?: string;
   thread: string;
   /** The model reply that asked for it, directly or through a plan. */
   reply: string;
@@ -77,8 +92,12 @@ export interface Call extends NewCall {
   attempt: number;
   key: string;
   effect?: Effect;
-  question?: Pick<EventOf<'question-asked'>, 'id' | 'kind' | 'title'>;
-  approved?: boolean;
+  question?: Question;
+  /** The approvals that it has, for its present arguments. */
+  approvals: readonly Question['kind'][];
+  cautions?: readonly string[];
+  /** For a plan: what its check found. */
+  check?: Omit<EventOf<'plan-checked'>, 'type' | 'run' | 'call' | 'at'>;
   /** A person said to run it again despite the doubt. Good for one attempt. */
   cleared?: boolean;
   /** Set on a write that may have happened, by whether the attempt is known to be over. */
@@ -101,6 +120,10 @@ export interface Step extends CheckedStep {
   call: string;
   status: Status;
   calls: string[];
+  isPrepared?: boolean;
+  isScreened?: boolean;
+  /** It was refused before its turn, which blocks the writes before it too. */
+  isRefusedAhead?: boolean;
   abandoned?: boolean;
   error?: Fault;
   startedAt?: number;

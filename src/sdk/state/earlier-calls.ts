@@ -1,38 +1,60 @@
 import { canonicalJson, type Json } from '../json.js';
+import type { RegisteredTool } from '../tools/registry.js';
 import type { Call, Conversation, Run } from './conversation.js';
+import type { CallResult } from './events.js';
+import { notes } from './notes.js';
 
 /**
- * The earlier call that stops this one from simply running: a new id is no way round a refusal, a write
- * that is done, or a write that may be. Calls match by tool and canonical arguments.
+ * The earlier call that stops this one from simply running: a new id is no way round a refusal, a wait
+ * for approval, a write that is done, or a write that may be. Calls match by tool and canonical arguments.
  */
 export function findTwin(
-  conversation: Conversation,
+  { runs }: Conversation,
   run: Run,
-  call: Call,
-  args: Json,
-  isWrite: boolean,
-  repeatable = false,
+  checked: { call: Call; tool: RegisteredTool; args: Json },
 ): Call | undefined {
-  const text = canonicalJson(args);
+  const { call, tool } = checked;
+  if (call.attempt || call.cleared) return undefined;
+  const text = canonicalJson(checked.args);
   const matches = ({ calls }: Run): Call[] =>
     [...calls.values()].filter(
       (other) => other.tool === call.tool && other.id !== call.id && canonicalJson(other.args) === text,
     );
   const here = matches(run);
-  const refused = here.find(({ status, error }) => status === 'denied' || error?.code === 'skipped_by_user');
-  if (refused || !isWrite) return refused;
-
-  const all = conversation.runs.flatMap(matches);
-  const successes = all.filter(({ status }) => status === 'succeeded');
-  const done = successes.findLast((other) =>
-    // A success that arrived late, during this run, may be news to the model that asked again.
-    here.includes(other) ? other.reply !== call.reply : other.late && Number(other.endedAt) >= run.createdAt,
+  const asideForApproval = runs.filter(
+    ({ id, status }) => id !== run.id && (status === 'parked' || status === 'queued'),
   );
-  if (done && !repeatable) return done;
+  const barred =
+    here.find(({ status, error }) => status === 'denied' || error?.code === notes.skippedByUser.code) ??
+    asideForApproval
+      .flatMap(matches)
+      .find(({ status, question, approvals }) => status === 'pending' && (question || approvals.length));
+  if (barred || tool.effect !== 'write') return barred;
+
+  const all = runs.flatMap(matches);
+  const successes = all.filter(({ status }) => status === 'succeeded');
+  const overtaking = runs.slice(runs.findIndex(({ id }) => id === run.id) + 1).flatMap(matches);
+  // The model that asked for this cannot have known of a success that came late, or while this run was parked.
+  const isNews = (other: Call): boolean =>
+    overtaking.includes(other) || (!!other.late && Number(other.endedAt) >= run.createdAt);
+  const done = successes.findLast((other) =>
+    here.includes(other) ? other.reply !== call.reply : isNews(other),
+  );
+  if (done && !tool.definition.repeatable) return done;
   return all.findLast(
     ({ status, doubt, key }) =>
       status === 'unknown' && doubt && !successes.some((other) => other.key === key),
   );
+}
+
+/** The outcome that a twin settles for a call. One that is in doubt settles nothing, and goes to recovery. */
+export function outcomeFromTwin(run: Run, twin: Call | undefined): CallResult | undefined {
+  if (twin?.status === 'succeeded')
+    return { status: 'succeeded', result: twin.result, warning: notes.alreadyDone };
+  if (twin?.status === 'denied') return { status: 'denied', error: twin.error };
+  if (twin?.status === 'pending') return { status: 'skipped', error: notes.awaitingApproval };
+  const wasSkipped = twin?.error?.code === notes.skippedByUser.code && run.calls.has(twin.id);
+  return wasSkipped ? { status: 'skipped', error: twin.error } : undefined;
 }
 
 /** Faults that say something about the tool's health. A refusal such as "no such order" does not. */

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import type { JsonObject } from '../json.js';
 import { anyJson, checkedStepSchema, orderFields } from '../plan/schema.js';
 
 /** The stored format. Changing the meaning or shape of a record needs a new version and a migration. */
@@ -16,16 +17,29 @@ const result = { status: outcome, result: maybeJson, error: maybeFault, warning:
 /** The page that a run last saw, and the tools that could run on it. */
 const page = z.object({ path: text, tools: z.array(text) });
 
+const cautions = z.optional(z.array(text));
+const cost = z.optional(z.object({ amount: number, currency: text }));
+
+/** A model call with no tools, whose prompt is fixed when it is made. */
+const task = z.object({
+  role: z.enum(['executor', 'critic', 'verifier', 'summariser']),
+  prompt: text,
+  output: z.optional(z.custom<JsonObject>((value) => typeof value === 'object')),
+});
+
 const newCall = z.object({
   id: text,
-  /** A `plan` or `task` is a container: only its leaf calls pass the gate. */
-  kind: z.enum(['tool', 'plan', 'task']),
+  /** A `plan` or `task` is a container: only its leaf calls pass the gate. A `question` or `read` is built in. */
+  kind: z.enum(['tool', 'plan', 'task', 'question', 'read']),
   tool: text,
   title: text,
   args: anyJson,
   ...orderFields,
   /** What the provider sent, to be sent back as it was. It is never a key. */
   wire: z.optional(z.object({ id: text, extra: maybeJson })),
+  task: z.optional(task),
+  /** What a workflow's approval step asks. */
+  summary: maybeText,
   /** Set for a call that cannot be run at all. */
   error: maybeFault,
 });
@@ -53,6 +67,10 @@ export const eventSchema = z.discriminatedUnion('type', [
   runEvent('run-claimed', { driver: text, forced: z.boolean() }),
   runEvent('run-paused', { id: text, reason: z.enum(['old', 'imported', 'orphaned']), forced: z.boolean() }),
   runEvent('run-retried', {}),
+  /** It waits only for an outside approver, and lets later runs go first until that answers. */
+  runEvent('run-parked', {}),
+  /** A run that ended at a limit gets a fresh allowance. The model reads `note`. */
+  runEvent('run-continued', { note: text }),
   /** With `driver`, it holds only if that tab still drives. Without, it is a person's wish. */
   runEvent('run-ended', {
     status: z.enum(['completed', 'limited', 'stopped', 'failed']),
@@ -60,6 +78,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     text: maybeText,
     error: maybeFault,
     driver: maybeText,
+    unsupported: z.optional(z.array(z.object({ text, start: number, end: number }))),
   }),
 
   /** `tokens` is an estimate of the input, which stands if no reply comes. */
@@ -69,6 +88,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     tokens: number,
     text,
     reasoning: maybeText,
+    cost,
     calls: z.array(newCall),
   }),
   runEvent('model-failed', {
@@ -90,23 +110,57 @@ export const eventSchema = z.discriminatedUnion('type', [
     durationMs: number,
   }),
   runEvent('plan-accepted', { call: text, goal: text, steps: z.array(checkedStepSchema) }),
+  /** Repairs have failed, and the model is to plan afresh. */
+  runEvent('plan-discarded', { thread: text }),
+  /** A step's calls, made ahead of its start so that they can be screened. */
+  runEvent('step-prepared', { call: text, step: text, calls: z.array(newCall) }),
+  runEvent('step-screened', { call: text, step: text }),
   runEvent('step-started', { call: text, step: text, calls: z.array(newCall) }),
   runEvent('step-ended', { call: text, step: text, status: outcome, error: maybeFault }),
   runEvent('task-started', { call: text }),
+  /** The call has passed the gate, and is a container from here on. */
+  runEvent('workflow-started', { call: text, args: anyJson, cautions }),
+  /** A workflow's next step or, with no `parent`, a side task such as the critic's. */
+  runEvent('call-added', { parent: maybeText, added: newCall }),
 
   /** `title` is the owner's name for the tool. A step's title is the model's, and could mislead. */
   runEvent('question-asked', {
     ...binding,
     id: text,
     title: text,
-    kind: z.enum(['approval', 'unknown-outcome']),
+    kind: z.enum(['approval', 'outside-approval', 'unknown-outcome', 'question', 'plan-review']),
+    summary: maybeText,
+    /** Every call of a batch. */
+    items: z.optional(z.array(z.object({ call: text, args: anyJson, summary: text }))),
+    cautions,
+    mayRemember: z.optional(z.boolean()),
+    expiresAt: z.optional(number),
   }),
+  runEvent('approval-sent', { id: text }),
   runEvent('answered', {
     id: text,
-    choice: z.enum(['approve', 'deny', 'happened', 'run-again', 'skip']),
+    choice: z.enum([
+      'approve',
+      'approve-always',
+      'deny',
+      'cancel',
+      'expire',
+      'change',
+      'answer',
+      'happened',
+      'run-again',
+      'skip',
+    ]),
+    /** For `answer`, the answer. */
     reason: maybeText,
+    remove: z.optional(z.array(text)),
   }),
-  runEvent('call-started', { ...binding, attempt: number, effect: z.enum(['read', 'idempotent', 'write']) }),
+  runEvent('call-started', {
+    ...binding,
+    attempt: number,
+    effect: z.enum(['read', 'idempotent', 'write']),
+    cautions,
+  }),
   /** What came of one attempt. Any tab that made the attempt appends it, however late. */
   runEvent('call-ended', {
     call: text,
@@ -126,6 +180,7 @@ export type SessionEvent = z.infer<typeof eventSchema>;
 export type RunEvent = Extract<SessionEvent, { run: string }>;
 export type EventOf<Type extends SessionEvent['type']> = Extract<SessionEvent, { type: Type }>;
 export type NewCall = z.infer<typeof newCall>;
+export type Task = z.infer<typeof task>;
 export type PageRecord = z.infer<typeof page>;
 
 type Without<Event, Keys extends string> = Event extends unknown ? Omit<Event, Keys> : never;
@@ -134,4 +189,4 @@ export type Draft = Without<SessionEvent, 'at'>;
 /** The same, where the run goes without saying. */
 export type RunDraft = Without<RunEvent, 'at' | 'run'>;
 export type CallResult = Pick<EventOf<'call-ended'>, keyof typeof result>;
-export type Ending = Pick<EventOf<'run-ended'>, 'status' | 'reason' | 'text' | 'error'>;
+export type Ending = Pick<EventOf<'run-ended'>, 'status' | 'reason' | 'text' | 'error' | 'unsupported'>;

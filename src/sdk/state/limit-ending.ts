@@ -1,33 +1,59 @@
+import type { Json } from '../json.js';
 import type { Run } from './conversation.js';
+import { describeData } from './describe-data.js';
 import type { Ending } from './events.js';
 import type { Limits } from './limits.js';
+import { stepResult } from './queries.js';
 
 const causes: Partial<Record<keyof Limits, string>> = {
   modelCalls: 'it reached its limit of # model calls',
   toolCalls: 'it needs more than its limit of # tool calls',
   tokens: 'it reached its limit of # tokens',
   runTimeoutMs: 'it reached its time limit',
-  rounds: 'it reached its limit of # attempts at a plan',
-  repairs: 'no valid plan could be made',
+  rounds: 'it reached its limit of # attempts',
   identicalCalls: 'it kept repeating the same action',
 };
 
 /** Ends a run at a limit, with a summary composed in code: no model call may be left to write one. */
 export function limitEnding(run: Run, limit: keyof Limits, limits: Limits): Ending & { reason: string } {
-  const direct = [...run.calls.values()].filter(
-    ({ kind, wire, thread }) => kind === 'tool' && wire && thread === run.id,
-  );
-  const work = [...direct, ...run.steps.filter(({ abandoned }) => !abandoned)];
-  const line = (label: string, statuses: string[]): string[] => {
-    const titles = new Set(work.filter(({ status }) => statuses.includes(status)).map(({ title }) => title));
-    return titles.size ? [`${label}: ${[...titles].join('; ')}.`] : [];
-  };
-  const text = [
-    `I could not finish this request, because ${causes[limit]?.replace('#', String(limits[limit]))}.`,
-    ...line('Done', ['succeeded']),
-    ...line('May be partly done', ['running', 'unknown']),
-    ...line('Not done', ['pending', 'failed', 'denied', 'skipped']),
-  ].join('\n\n');
+  const cause = causes[limit]?.replace('#', String(limits[limit]));
   const name = limit.replace(/Ms$/, '').replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  const text = `I could not finish this request, because ${cause}.\n\n${progressSummary(run)}`.trim();
   return { status: 'limited', reason: `limit_${name}`, text };
+}
+
+const mostLines = 10;
+
+/** What was found so far and what is missing, in Markdown. */
+export function progressSummary(run: Run): string {
+  const direct = [...run.calls.values()].filter(
+    ({ kind, wire, thread }) => kind !== 'plan' && wire && thread === run.id,
+  );
+  const steps = run.steps.flatMap((step) =>
+    step.abandoned ? [] : { ...step, result: stepResult(run, step) },
+  );
+  const section = (heading: string, statuses: string[]): string => {
+    const work = [...direct, ...steps].filter(({ status }) => statuses.includes(status));
+    const lines = [
+      ...new Set(
+        work.map(({ title, result, error, status }) =>
+          line(title, status === 'succeeded' ? result : error?.message),
+        ),
+      ),
+    ];
+    if (lines.length > mostLines) lines.splice(mostLines, Infinity, `- and ${lines.length - mostLines} more`);
+    return lines.length ? `**${heading}**\n${lines.join('\n')}\n\n` : '';
+  };
+  const sections = [
+    section('Done so far', ['succeeded']),
+    section('May be partly done', ['running', 'unknown']),
+    section('Not done', ['pending', 'failed', 'denied', 'skipped']),
+  ];
+  return sections.join('').trim();
+}
+
+function line(title: string, detail: Json | undefined): string {
+  const text = [describeData(title, 100), describeData(detail ?? '', 240)].filter(Boolean).join(': ');
+  // Words from a model or a tool must not turn into Markdown.
+  return `- ${text.replace(/[\\`*_[\]<>~&#@]|:(?=\/)|(?<=www)\./g, '\\$&')}`;
 }

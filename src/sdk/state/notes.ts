@@ -4,7 +4,14 @@ const note = (code: string, message: string): Fault => ({ code, message });
 
 /** Why a call came out as it did, where the engine or a person decided. Visitors and the model read these. */
 export const notes = {
-  denied: (reason?: string) => note('denied', reason ? `The user declined: ${reason}` : 'The user declined.'),
+  denied: (who: string, reason?: string) =>
+    note('denied', `The ${who} declined${reason ? `: ${reason}` : '.'}`),
+  withdrawn: note('denied', 'The user withdrew the request for approval.'),
+  expired: note('approval_expired', 'Not run: the approval was not given in time.'),
+  awaitingApproval: note('awaiting_approval', 'Not run: the same request is already waiting for approval.'),
+  removed: note('removed_by_user', 'The user removed this step. Do not add it again.'),
+  changesRequested: (wish = '') =>
+    note('changes_requested', `Not run. The user wants the plan changed: ${wish}`),
   confirmed: note('confirmed_by_user', 'The user confirmed that this happened. Its result is not known.'),
   skippedByUser: note(
     'skipped_by_user',

@@ -1,15 +1,16 @@
-import type { Json } from '../json.js';
+import { isObject, type Json } from '../json.js';
 import type { Results } from '../plan/references.js';
+import { isSettled } from '../plan/schedule.js';
 import { revisePlan } from '../tools/registry.js';
-import type { Call, Conversation, Run, Step, Thread } from './conversation.js';
+import type { Call, Conversation, Question, Run, Step, Thread } from './conversation.js';
 
 export function isUnfinished({ status }: Run): boolean {
-  return status === 'queued' || status === 'running';
+  return status === 'queued' || status === 'running' || status === 'parked';
 }
 
 /** The one run whose turn it is. */
 export function activeRun({ runs }: Conversation): Run | undefined {
-  return runs.find(isUnfinished);
+  return runs.find(({ status }) => status === 'running') ?? runs.find(({ status }) => status === 'queued');
 }
 
 export function findRun({ runs }: Conversation, id: string): Run | undefined {
@@ -20,8 +21,27 @@ export function isDrivenBy(run: Run | undefined, tab: string): run is Run {
   return run !== undefined && isUnfinished(run) && run.driver === tab && !run.pause;
 }
 
-export function isWaitingForPerson(run: Run): boolean {
-  return isUnfinished(run) && (!!run.pause || [...run.calls.values()].some((call) => call.question));
+export function openQuestions({ calls }: Run): Question[] {
+  const questions = [...calls.values()].flatMap(({ question }) => question ?? []);
+  return [...new Map(questions.map((question) => [question.id, question])).values()];
+}
+
+export function isWaitingForVisitor(run: Run): boolean {
+  return !!run.pause || openQuestions(run).some(({ kind }) => kind !== 'outside-approval');
+}
+
+export function stepsOfWorkflow({ calls }: Run, { id, kind }: Call): Call[] {
+  return kind === 'workflow' ? [...calls.values()].filter(({ parent }) => parent === id) : [];
+}
+
+/** The calls of the critic, the verifier and the summariser. */
+export function sideTasks({ calls }: Run, from = 0): Call[] {
+  return [...calls.values()].slice(from).filter(({ task, parent }) => task && !parent);
+}
+
+export function critiqueOf(call: Call | undefined): { passed: boolean; feedback: string } | undefined {
+  if (call?.task?.role !== 'critic' || !isObject(call.result)) return undefined;
+  return { passed: call.result.verdict === 'pass', feedback: String(call.result.feedback).slice(0, 2000) };
 }
 
 /** Whether a model or a tool is at work. Only such time counts against the run. */
@@ -73,10 +93,13 @@ export function costsRound(run: Run, call: Call, thread: Thread): boolean {
 
 /** The tools that a tab needs in order to carry the run on from here. */
 export function toolsNeededNext(run: Run): string[] {
+  const notStarted = run.steps.filter(({ status }) => status === 'pending');
+  const ahead = notStarted.flatMap(({ calls }) => calls);
   const open = [...run.calls.values()].filter(
-    ({ kind, status }) => kind === 'tool' && (status === 'pending' || status === 'running'),
+    (call) =>
+      (call.kind === 'tool' || call.kind === 'workflow') && !isSettled(call) && !ahead.includes(call.id),
   );
-  const next = open.length ? open : run.steps.filter(({ status }) => status === 'pending').slice(0, 1);
+  const next = open.length ? open : notStarted.slice(0, 1);
   return next.flatMap(({ tool }) => tool ?? []);
 }
 

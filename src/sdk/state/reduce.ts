@@ -1,9 +1,12 @@
-import { applyCallEvent, closeOpenWork, interruptWork, shareLateSuccess } from './apply-call-event.js';
+import { applyCallEvent, shareLateSuccess } from './apply-call-event.js';
 import { applyPlanEvent } from './apply-plan-event.js';
-import { applyThreadEvent, newThread } from './apply-thread-event.js';
-import type { Conversation, Run } from './conversation.js';
+import { applyQuestionEvent } from './apply-question-event.js';
+import { applyThreadEvent, newThread, sendBack } from './apply-thread-event.js';
+import type { Conversation, Run, Thread } from './conversation.js';
 import type { EventOf, RunEvent, SessionEvent } from './events.js';
-import { isBusy, isUnfinished } from './queries.js';
+import { closeOpenWork, interruptWork } from './outcomes.js';
+import { activeRun, isBusy, isUnfinished } from './queries.js';
+import { addUsage, noUsage } from './usage.js';
 
 /**
  * Folds events into a conversation, leaving the given one as it was. A run is copied the first time a
@@ -39,11 +42,17 @@ export function reduce(before: Conversation, events: readonly SessionEvent[]): C
       if (!positions.has(event.run)) positions.set(event.run, next.runs.push(newRun(event)) - 1);
       const index = positions.get(event.run) ?? -1;
       const run = edit(index) as Run;
-      if (event.type === 'run-started' && hasOpenWork(next.runs[index - 1]))
-        supersede(edit(index - 1) as Run, event.at);
+      if (event.type === 'run-started' && next.latest !== run.id) {
+        const position = positions.get(next.latest ?? '') ?? -1;
+        const previous = next.runs[position];
+        if (hasOpenWork(previous) && previous?.status !== 'parked')
+          supersede(edit(position) as Run, event.at);
+      }
+      if (event.type === 'run-started' || (event.type === 'run-ended' && run.status !== 'parked'))
+        next.latest = run.id;
       apply(run, event);
       if (event.type === 'call-ended' && event.status === 'succeeded' && run.calls.get(event.call)?.late) {
-        const waiting = edit(next.runs.findIndex(isUnfinished));
+        const waiting = edit(next.runs.indexOf(activeRun(next) as Run));
         if (waiting) shareLateSuccess(waiting, run.calls.get(event.call), event.at);
       }
     }
@@ -65,7 +74,9 @@ function newRun(event: RunEvent): Run {
     createdAt: event.at,
     updatedAt: event.at,
     countedTo: event.at,
-    usage: { modelCalls: 0, toolCalls: 0, tokens: 0, durationMs: 0 },
+    usage: { ...noUsage },
+    earlier: { usage: noUsage, calls: 0 },
+    trusted: [],
     threads: new Map([[event.run, newThread(event.run, 0)]]),
     calls: new Map(),
     steps: [],
@@ -87,13 +98,17 @@ function copyRun(run: Run): Run {
 function apply(run: Run, event: RunEvent): void {
   if (!isUnfinished(run)) {
     if (event.type === 'call-ended') applyCallEvent(run, event);
-    if (event.type === 'run-retried' && run.status === 'failed' && !run.damaged) retry(run);
+    if (event.type === 'run-retried' && run.status === 'failed' && !run.damaged) reopen(run);
+    if (event.type === 'run-continued' && run.status === 'limited') allowMore(run, event.note);
     return;
   }
   countTime(run, event);
   switch (event.type) {
     case 'run-started':
       run.status = 'running';
+      break;
+    case 'run-parked':
+      run.status = 'parked';
       break;
     case 'run-claimed':
       interruptWork(run, event.forced);
@@ -104,6 +119,7 @@ function apply(run: Run, event: RunEvent): void {
     case 'run-paused':
       interruptWork(run, event.forced);
       run.pause = { id: event.id, reason: event.reason };
+      if (run.status === 'parked') run.status = 'queued';
       break;
     case 'run-ended':
       if (run.damaged || (event.driver ?? run.driver) === run.driver) end(run, event);
@@ -118,6 +134,7 @@ function apply(run: Run, event: RunEvent): void {
       applyThreadEvent(run, event);
       applyPlanEvent(run, event);
       applyCallEvent(run, event);
+      applyQuestionEvent(run, event);
   }
 }
 
@@ -133,20 +150,35 @@ function countTime(run: Run, event: RunEvent): void {
   run.countedTo = event.at;
 }
 
-function end(
-  run: Run,
-  { status, reason, error, text, at }: Omit<EventOf<'run-ended'>, 'type' | 'run'>,
-): void {
-  Object.assign(run, { status, reason, error, pause: undefined });
-  run.text =
-    text ?? (status === 'completed' ? (run.threads.get(run.id)?.turns.at(-1)?.text ?? '') : run.text);
+function end(run: Run, ending: Omit<EventOf<'run-ended'>, 'type' | 'run'>): void {
+  const { status, reason, error, text = run.text, unsupported, at } = ending;
+  Object.assign(run, { status, reason, error, text, unsupported, pause: undefined });
   // A failed run keeps its open work, for Retry.
   if (status !== 'failed' || run.damaged) closeOpenWork(run, at);
 }
 
-function retry(run: Run): void {
-  Object.assign(run, { status: 'running', reason: undefined, error: undefined, text: '' });
+function reopen(run: Run): void {
+  const own = run.threads.get(run.id) as Thread;
+  const last = own.turns.at(-1);
+  if (run.reason === 'no_valid_plan' || run.status === 'limited')
+    Object.assign(own, { rounds: 0, repairs: 0 });
+  // An answer that came just before the failure still stands.
+  const text = last && !last.calls.length && !last.problem ? last.text : '';
+  Object.assign(run, {
+    status: 'running',
+    reason: undefined,
+    error: undefined,
+    unsupported: undefined,
+    text,
+  });
   for (const thread of run.threads.values()) Object.assign(thread, { failure: undefined, failures: 0 });
+}
+
+function allowMore(run: Run, note: string): void {
+  run.earlier = { usage: addUsage(run.earlier.usage, run.usage), calls: run.calls.size };
+  run.usage = { ...noUsage };
+  sendBack(run.threads.get(run.id) as Thread, note);
+  reopen(run);
 }
 
 function hasOpenWork(run: Run | undefined): boolean {

@@ -126,7 +126,7 @@ export interface StepState {
   /** What rules and checks had to say of it or its calls. */
   cautions: readonly string[];
   status: WorkStatus;
-  /** Empty until the step starts; then one, or one for each item of a `forEach`. */
+  /** Empty until its arguments are resolved; then one, or one for each item of a `forEach`. */
   calls: readonly CallState[];
   result?: Json;
   error?: Fault;

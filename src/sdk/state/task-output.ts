@@ -7,7 +7,11 @@ export function readTaskOutput(text: string, schema?: JsonObject): { value: Json
   if (!schema) return { value: text };
   const body = (/```(?:json)?([\s\S]*?)```/.exec(text)?.[1] ?? text).trim();
   const parsed = parseJson(text) ?? parseJson(body);
-  const value = schema.type === 'string' && typeof parsed !== 'string' ? body : parsed;
+  const word = body.replace(/^[\s"'*]+|[\s"'*.。]+$/g, '').toLowerCase();
+  const picked = [schema.enum]
+    .flat()
+    .find((option) => typeof option === 'string' && option.toLowerCase() === word);
+  const value = picked ?? (schema.type === 'string' && typeof parsed !== 'string' ? body : parsed);
   if (value === undefined) return { problem: 'The output is not JSON.' };
   try {
     const issues = compileJsonSchema(schema)(value);

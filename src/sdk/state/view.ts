@@ -1,9 +1,17 @@
+import { isObject } from '../json.js';
 import { isSettled } from '../plan/schedule.js';
 import type { Call, Conversation, Run, Step, Thread } from './conversation.js';
-import { activeRun, callsOf, isUnfinished, isWaitingForPerson, stepResult } from './queries.js';
+import {
+  callsOf,
+  critiqueOf,
+  isUnfinished,
+  openQuestions,
+  sideTasks,
+  stepResult,
+  stepsOfWorkflow,
+} from './queries.js';
 import type {
   CallState,
-  Pending,
   PlanState,
   RunPart,
   RunResult,
@@ -12,13 +20,16 @@ import type {
   WorkStatus,
 } from './session-state.js';
 
+import { addUsage } from './usage.js';
+
 const views = new WeakMap<Run, RunState>();
 
 /** The public face of a run. It is made once for each version of the run. */
 export function viewRun(run: Run): RunState {
   const view = views.get(run) ?? {
     ...resultOf(run),
-    status: isWaitingForPerson(run) ? 'waiting' : run.status,
+    status: statusOf(run),
+    ...(isUnfinished(run) && !sideTasks(run).every(isSettled) && { checking: true }),
     input: run.input,
     createdAt: run.createdAt,
     parts: partsOf(run, run.threads.get(run.id)),
@@ -28,33 +39,28 @@ export function viewRun(run: Run): RunState {
   return view;
 }
 
+function statusOf(run: Run): RunState['status'] {
+  const { status, pause } = run;
+  return status === 'parked' || (isUnfinished(run) && (pause || openQuestions(run).length))
+    ? 'waiting'
+    : status;
+}
+
 /** For a run that has ended. */
-export function resultOf({ id, status, text, reason, error, usage }: Run): RunResult {
+export function resultOf({ id, status, text, reason, error, usage, earlier, unsupported }: Run): RunResult {
   return {
     id,
     status: status as RunResult['status'],
     text,
     ...(reason && { reason }),
     ...(error && { error }),
-    usage,
+    ...(unsupported && { unsupported }),
+    usage: addUsage(earlier.usage, usage),
   };
 }
 
 export function titleOf({ title, runs }: Conversation): string {
   return title ?? [...(runs[0]?.input.slice(0, 400) ?? '').trim().replace(/\s+/g, ' ')].slice(0, 60).join('');
-}
-
-export function pendingOf(conversation: Conversation): Pending[] {
-  const run = activeRun(conversation);
-  if (!run) return [];
-  if (run.pause) return [{ ...run.pause, runId: run.id, kind: 'resume', choices: ['resume', 'discard'] }];
-  return [...run.calls.values()].flatMap(({ question, id, tool, args }): Pending[] => {
-    if (!question) return [];
-    const call = { id: question.id, runId: run.id, callId: id, tool, title: question.title, args };
-    return question.kind === 'approval'
-      ? [{ ...call, kind: 'approval', choices: ['approve', 'deny'] }]
-      : [{ ...call, kind: 'unknown-outcome', choices: ['happened', 'run-again', 'skip'] }];
-  });
 }
 
 function retryOf(run: Run): Pick<RunState, 'retry'> {
@@ -66,17 +72,31 @@ function retryOf(run: Run): Pick<RunState, 'retry'> {
 
 function partsOf(run: Run, thread: Thread | undefined): RunPart[] {
   const parts: RunPart[] = [];
-  for (const turn of thread?.turns ?? []) {
+  for (const [index, turn] of thread?.turns.entries() ?? []) {
     if (turn.reasoning) parts.push({ kind: 'reasoning', text: turn.reasoning });
     // A reply with no calls is the answer, which is shown as the run's text or the step's result.
     if (turn.text.trim() && turn.calls.length) parts.push({ kind: 'text', text: turn.text });
-    for (const call of callsOf(run, turn)) {
-      if (call.kind === 'tool') parts.push({ kind: 'call', call: viewCall(run, call) });
-      else if (run.steps.some(({ plan }) => plan === call.id))
-        parts.push({ kind: 'plan', plan: viewPlan(run, call.id) });
-    }
+    const judges = sideTasks(run).filter(({ reply }) => reply === `${thread?.id}:${index + 1}`);
+    parts.push(...[...callsOf(run, turn), ...judges].flatMap((call) => partOf(run, call) ?? []));
   }
   return parts;
+}
+
+function partOf(run: Run, call: Call): RunPart | undefined {
+  const { id, kind, args, result } = call;
+  const critique = critiqueOf(call);
+  if (critique) return { kind: 'critique', ...critique };
+  if (kind === 'plan')
+    return run.steps.some(({ plan }) => plan === id) ? { kind, plan: viewPlan(run, id) } : undefined;
+  if (kind === 'question') {
+    const question = isObject(args) && args.question;
+    return typeof question === 'string'
+      ? { kind, question, ...(typeof result === 'string' && { answer: result }) }
+      : undefined;
+  }
+  return kind === 'read' || (call.task && !call.parent)
+    ? undefined
+    : { kind: 'call', call: viewCall(run, call) };
 }
 
 export function viewPlan(run: Run, id: string): PlanState {
@@ -99,6 +119,7 @@ function viewStep(run: Run, step: Step): StepState {
     forEach: !!step.forEach,
     optional: !!step.optional,
     abandoned: !!step.abandoned,
+    cautions: [...new Set([...(step.cautions ?? []), ...calls.flatMap(({ cautions }) => cautions)])],
     status: containerStatus(run, step, calls),
     result: step.status === 'succeeded' ? stepResult(run, step) : undefined,
     ...timesOf(step, step.tool ? callsOf(run, step) : undefined),
@@ -106,13 +127,14 @@ function viewStep(run: Run, step: Step): StepState {
 }
 
 function viewCall(run: Run, call: Call): CallState {
-  const { id, title, args, result, error, warning } = call;
+  const { id, kind, title, args, result, error, warning, cautions = [] } = call;
   const child = run.threads.get(id);
-  const inner = [...run.calls.values()].filter(({ thread }) => child && thread === id);
+  const steps = stepsOfWorkflow(run, call);
+  const inner = child ? [...run.calls.values()].filter(({ thread }) => thread === id) : steps;
   const waits = isUnfinished(run) && call.question;
   return {
-    ...{ id, title, args, result, error, warning },
-    tool: call.tool || undefined,
+    ...{ id, title, args, result, error, warning, cautions },
+    tool: kind === 'task' || call.summary ? undefined : call.tool,
     status: waits
       ? 'waiting'
       : containerStatus(
@@ -121,20 +143,21 @@ function viewCall(run: Run, call: Call): CallState {
           inner.map((call) => viewCall(run, call)),
         ),
     attempts: call.attempt,
-    parts: child && partsOf(run, child),
-    ...timesOf(call),
+    parts:
+      kind === 'workflow' ? steps.flatMap((step) => partOf(run, step) ?? []) : child && partsOf(run, child),
+    ...timesOf(call, kind === 'workflow' ? steps : undefined),
   };
 }
 
 /** Nothing looks busy in a run that has failed or paused, or while only a person can move it. */
 function containerStatus(run: Run, work: Call | Step, inner: CallState[]): WorkStatus {
-  if (isSettled(work) || work.status === 'pending') return work.status;
+  if (isSettled(work)) return work.status;
   if (!isUnfinished(run) || run.pause) return 'pending';
   const has = (status: WorkStatus): boolean => inner.some((call) => call.status === status);
-  return has('waiting') && !has('running') ? 'waiting' : 'running';
+  return has('waiting') && !has('running') ? 'waiting' : work.status;
 }
 
-/** A tool step's time is the time that its calls were running, so waiting for approval is left out. */
+/** The time of a tool step or a workflow is the time that its calls were running, so waiting for approval is left out. */
 function timesOf(
   { startedAt, endedAt }: Call | Step,
   calls?: Call[],

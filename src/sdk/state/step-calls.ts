@@ -1,37 +1,28 @@
-import { AgentError, faultOf } from '../errors.js';
+import { AgentError, type Fault, faultOf } from '../errors.js';
 import type { Json } from '../json.js';
 import { expand, type Results } from '../plan/references.js';
 import { shapeOfValue } from '../tools/shape.js';
 import type { Run, Step } from './conversation.js';
-import type { NewCall, RunDraft } from './events.js';
-import type { Limits } from './limits.js';
+import type { NewCall } from './events.js';
+
 import { nextCallId, resultsOf } from './queries.js';
 
-/**
- * Turns a step whose turn has come into its calls. Every item is resolved before the first runs, and
- * a `forEach` that cannot fit gives the limit that it would pass: neither leaves a list half done.
- */
-export function startStep(run: Run, step: Step, limits: Limits): RunDraft | 'toolCalls' | 'modelCalls' {
-  const where = { call: step.call, step: step.id };
+/** A step's calls, or why it cannot have any. Every item is resolved before the first runs. */
+export function callsFor(run: Run, step: Step): NewCall[] | Fault {
   try {
     const results = resultsOf(run, step.plan);
     const items = step.forEach ? itemsOf(step.forEach, results) : [undefined];
-    const limit = step.tool ? 'toolCalls' : 'modelCalls';
-    if (run.usage[limit] + items.length > limits[limit]) return limit;
-    const calls = items.map(
-      (item, index): NewCall => ({
-        id: nextCallId(run, index),
-        kind: step.tool ? 'tool' : 'task',
-        tool: step.tool ?? '',
-        title: step.title,
-        args: argumentsOf(step, results, item),
-        writes: step.writes,
-        exclusive: step.exclusive,
-      }),
-    );
-    return { type: 'step-started', ...where, calls };
+    return items.map((item, index) => ({
+      id: nextCallId(run, index),
+      kind: step.tool ? 'tool' : 'task',
+      tool: step.tool ?? '',
+      title: step.title,
+      args: argumentsOf(step, results, item),
+      writes: step.writes,
+      exclusive: step.exclusive,
+    }));
   } catch (error) {
-    return { type: 'step-ended', ...where, status: 'failed', error: faultOf(error) };
+    return faultOf(error);
   }
 }
 

@@ -1,0 +1,87 @@
+import { messageOf } from '../errors.js';
+import type { Json } from '../json.js';
+import { orderOf } from '../plan/schedule.js';
+import type { Call } from '../state/conversation.js';
+import type { CallResult, NewCall, RunDraft } from '../state/events.js';
+import { nextCallId, stepsOfWorkflow } from '../state/queries.js';
+import type { RegisteredStep, RegisteredTool } from '../tools/registry.js';
+import { toJson } from '../tools/to-json.js';
+import type { WorkflowState } from '../tools/workflow.js';
+import { type CheckedCall, checkWhenRegistered } from './check-call.js';
+import { readResult } from './read-result.js';
+import type { RunContext } from './runtime.js';
+
+type Step = Omit<NewCall, 'id'>;
+
+/** Adds a workflow's next step, or closes it. The steps themselves are calls like any other. */
+export async function advanceWorkflow(context: RunContext, callId: string): Promise<unknown> {
+  const call = context.run().calls.get(callId) as Call;
+  const done = stepsOfWorkflow(context.run(), call);
+  const checked = await checkWhenRegistered(context, call);
+  const next: Step | CallResult =
+    'code' in checked
+      ? { status: 'failed', error: checked }
+      : await whatFollows(checked, done).catch((error) => ({
+          status: 'failed',
+          error: { code: 'workflow_failed', message: messageOf(error) },
+        }));
+  return context.commit(
+    (run): RunDraft =>
+      'status' in next
+        ? { type: 'call-closed', call: callId, ...next }
+        : { type: 'call-added', parent: callId, added: { ...next, id: nextCallId(run, 0) } },
+  );
+}
+
+async function whatFollows({ tool, input }: CheckedCall, done: Call[]): Promise<Step | CallResult> {
+  const state: WorkflowState<unknown> = { input, results: {} };
+  let remaining = tool.steps;
+  for (const call of done) {
+    const index = remaining.findIndex(({ name }) => name === call.tool);
+    const { step } = remaining[index] ?? {};
+    if (!step) throw new Error(`The workflow has changed since it began, and has no step ${call.tool} here.`);
+    const isWaived = call.status === 'denied' && 'approve' in step && step.optional;
+    if (call.status !== 'succeeded' && !isWaived)
+      return { status: call.status as CallResult['status'], error: call.error };
+    state.results[step.name] = isWaived ? false : structuredClone(call.result ?? null);
+    remaining = remaining.slice(index + 1);
+  }
+  const next = remaining.find(({ step }) => synchronous(step.when ? step.when(state) : true, 'when'));
+  if (next) return callFor(next, state);
+  const { result } = tool.definition.workflow ?? {};
+  return readResult(tool, result ? synchronous(result(state), 'result') : done.at(-1)?.result);
+}
+
+function callFor({ name, title, step, tool, output }: RegisteredStep, state: WorkflowState<unknown>): Step {
+  const base = { tool: name, title, writes: false, exclusive: true };
+  const words = (text: string, field: string): string => String(synchronous(text, field));
+  if ('prompt' in step) {
+    return {
+      ...base,
+      kind: 'task',
+      args: {},
+      task: { role: 'executor', prompt: words(step.prompt(state), 'prompt'), output },
+    };
+  }
+  if ('ask' in step) {
+    return {
+      ...base,
+      kind: 'question',
+      args: { question: words(step.ask(state), 'ask'), choices: [...(step.choices ?? [])] },
+    };
+  }
+  const isApproval = 'approve' in step;
+  const given = step.args ? synchronous(step.args(state), 'args') : isApproval ? state.input : state;
+  const { value, problem, tooLarge } = toJson(given);
+  if (problem || tooLarge)
+    throw new Error(`The arguments of ${name} are not JSON of a usable size: ${problem ?? 'too large'}.`);
+  const summary = isApproval ? words(step.approve(state), 'approve') : undefined;
+  return { ...base, ...orderOf(tool as RegisteredTool), kind: 'tool', args: value as Json, summary };
+}
+
+/** A promise is truthy, so an async `when` would let every step through. */
+function synchronous<T>(value: T, field: string): T {
+  if (value instanceof Promise)
+    throw new Error(`A workflow's ${field} must not be async. Do that work in a code step.`);
+  return value;
+}

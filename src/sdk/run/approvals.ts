@@ -1,0 +1,101 @@
+import { type Fault, messageOf } from '../errors.js';
+import { canonicalJson } from '../json.js';
+import { randomId } from '../random-id.js';
+import { describeData } from '../state/describe-data.js';
+import type { EventOf, RunDraft } from '../state/events.js';
+import { askOwner, type CheckedCall } from './check-call.js';
+import type { RunContext } from './runtime.js';
+import { vetCall } from './vet-call.js';
+
+type Kind = EventOf<'question-asked'>['kind'];
+
+/** What stands between a valid call and its start. */
+export interface Clearance {
+  checked: CheckedCall;
+  /** The next approval that it lacks. */
+  lacks?: 'approval' | 'outside-approval';
+  mayRemember?: boolean;
+  cautions: string[];
+}
+
+/** Puts a call to the rules, the checks and its own `needsApproval`. Whatever goes wrong refuses it. */
+export async function clear(
+  context: RunContext,
+  checked: CheckedCall,
+  when: 'ahead' | 'now',
+): Promise<Clearance | Fault> {
+  const { call, tool, args, input } = checked;
+  const { findings, asks } = await vetCall(context, checked, when);
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  if (errors[0])
+    return { code: errors[0].kind, message: `Not run: ${errors.map(({ message }) => message).join(' ')}` };
+
+  const { definition } = tool;
+  try {
+    const needs = await askOwner(context, () =>
+      typeof definition.needsApproval === 'function'
+        ? definition.needsApproval(input)
+        : definition.needsApproval,
+    );
+    if (needs) asks.push({ action: 'ask', by: needs === 'outside' ? needs : 'visitor', isDefault: true });
+  } catch (error) {
+    return {
+      code: 'approval_check_failed',
+      message: `Not run: needsApproval of ${call.tool} failed: ${messageOf(error)}`,
+    };
+  }
+
+  const ofVisitor = asks.filter(({ by }) => by !== 'outside');
+  const ofOthers = asks.length > ofVisitor.length;
+  if (ofOthers && !context.settings().approver) {
+    return {
+      code: 'no_approver',
+      message: `Not run: ${call.tool} needs an outside approval, and no approver is set.`,
+    };
+  }
+  const mayRemember = !!definition.rememberApproval && ofVisitor.every(({ isDefault }) => isDefault);
+  const isTrusted = mayRemember && context.log.state.runs.some(({ trusted }) => trusted.includes(call.tool));
+  // An approval is of exact arguments. The real tool's defaults may differ from its declaration's.
+  const has = (kind: Kind): boolean =>
+    call.approvals.includes(kind) && canonicalJson(args) === canonicalJson(call.args);
+  const cautions = [...asks, ...findings].flatMap(({ message }) => message ?? []);
+  if (ofVisitor.length && !isTrusted && !has('approval'))
+    return { checked, cautions, lacks: 'approval', mayRemember };
+  return { checked, cautions, lacks: ofOthers && !has('outside-approval') ? 'outside-approval' : undefined };
+}
+
+/** One question about one call, or about all the calls of a batch. */
+export async function question(
+  context: RunContext,
+  kind: Kind,
+  batch: Clearance[],
+  key?: string,
+): Promise<RunDraft> {
+  const { call, tool, args } = (batch[0] as Clearance).checked;
+  const items = await Promise.all(
+    batch.map(async ({ checked }) => ({
+      call: checked.call.id,
+      args: checked.args,
+      summary: await describe(context, checked),
+    })),
+  );
+  const { approvalTimeoutMs = Infinity } = context.settings();
+  const expires = kind !== 'unknown-outcome' && approvalTimeoutMs < Infinity;
+  return {
+    type: 'question-asked',
+    ...{ id: randomId(), kind, call: call.id, args, key: key ?? call.key, title: tool.title },
+    ...(items.length > 1
+      ? { items, summary: `${tool.title} × ${items.length}` }
+      : { summary: items[0]?.summary }),
+    cautions: [...new Set(batch.flatMap(({ cautions }) => cautions))],
+    mayRemember: batch.every(({ mayRemember }) => mayRemember),
+    expiresAt: expires ? Date.now() + approvalTimeoutMs : undefined,
+  };
+}
+
+async function describe(context: RunContext, { call, tool, args, input }: CheckedCall): Promise<string> {
+  const own =
+    call.summary ?? (await askOwner(context, () => tool.definition.describe?.(input)).catch(() => ''));
+  const values = describeData(args, 200);
+  return own ? String(own) : `${tool.title}${values && ` (${values})`}`;
+}

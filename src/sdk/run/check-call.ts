@@ -1,0 +1,65 @@
+import { type Fault, messageOf } from '../errors.js';
+import type { Json } from '../json.js';
+import type { Call } from '../state/conversation.js';
+import { describeIssues } from '../tools/json-schema.js';
+import { prepareArguments } from '../tools/prepare-arguments.js';
+import type { RegisteredTool } from '../tools/registry.js';
+import { gaveUp, until, within } from '../waiting.js';
+import type { RunContext } from './runtime.js';
+
+/** A call whose arguments have been validated. */
+export interface CheckedCall {
+  call: Call;
+  tool: RegisteredTool;
+  /** What is shown, approved, matched and stored. */
+  args: Json;
+  /** What the tool is given: `args` after the schema's own transforms. */
+  input: unknown;
+}
+
+/** Waits a bounded time for the page to register the call's tool, and then checks the call against it. */
+export async function checkWhenRegistered(context: RunContext, call: Call): Promise<CheckedCall | Fault> {
+  const { tools, signal } = context;
+  const timeoutMs = context.settings().recovery.toolWaitMs;
+  await until(() => !!tools.runnable(call.tool), tools.changes.subscribe, { timeoutMs, signal });
+  const tool = tools.runnable(call.tool);
+  if (tool) return checkCall(context, call, tool);
+  const page = tools.get(call.tool)?.definition.page;
+  return {
+    code: 'tool_unavailable',
+    message: `${call.tool} is not available on this page${page ? `; it is on ${page}` : ''}.`,
+  };
+}
+
+export async function checkCall(
+  context: RunContext,
+  call: Call,
+  tool: RegisteredTool,
+): Promise<CheckedCall | Fault> {
+  if (tool.effect !== 'read' && !call.writes) {
+    return {
+      code: 'tool_changed',
+      message: `${call.tool} was planned as a read, but is registered with effect "${tool.effect}".`,
+    };
+  }
+  const args = prepareArguments(call.args, tool.input.json);
+  const code = 'invalid_arguments';
+  try {
+    // The tool gets a copy, so that nothing it does to its arguments can reach the record.
+    const { value, issues } = await askOwner(context, () => tool.input.check(structuredClone(args)));
+    if (!issues.length) return { call, tool, args, input: value };
+    return { code, message: `Invalid arguments for ${call.tool}: ${describeIssues(issues)}.` };
+  } catch (error) {
+    return { code, message: `The arguments for ${call.tool} could not be checked: ${messageOf(error)}` };
+  }
+}
+
+/** Runs one of the owner's functions, which must not be able to hang the run. */
+export async function askOwner<T>(
+  { settings, signal }: Pick<RunContext, 'settings' | 'signal'>,
+  work: () => T | Promise<T>,
+): Promise<T> {
+  const value = await within(work(), { timeoutMs: settings().limits.toolTimeoutMs, signal });
+  if (value === gaveUp) throw new Error('it did not answer in time.');
+  return value;
+}

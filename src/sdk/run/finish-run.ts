@@ -1,0 +1,100 @@
+import { isObject, type Json } from '../json.js';
+import { describeToday } from '../prompts/calendar.js';
+import { answerRejected, criticTask, summariserTask, verifierTask } from '../prompts/review-prompts.js';
+import type { Call, Run } from '../state/conversation.js';
+import type { Ending, RunDraft, Task } from '../state/events.js';
+import { limitEnding } from '../state/limit-ending.js';
+import { timeLeft } from '../state/next-action.js';
+import { critiqueOf, nextCallId, sideTasks } from '../state/queries.js';
+import type { Figure } from '../state/session-state.js';
+import { readPageContext } from './page-context.js';
+import type { RunContext } from './runtime.js';
+
+/**
+ * Looks over an ending: the critic and the fact check for an answer, the summariser at a limit. Each
+ * pass adds one side task, sends the answer back, or ends the run. A task that cannot fit is left out.
+ */
+export async function finishRun(context: RunContext, _id: string, ending?: Ending): Promise<unknown> {
+  const run = context.run();
+  const { limits, critic, factCheck, roles, historyTokens: room } = context.settings();
+  const { usage } = run;
+  const hasRoom =
+    usage.modelCalls < limits.modelCalls &&
+    usage.tokens < limits.tokens &&
+    timeLeft(run, limits, Date.now()) > 0;
+  const reply = `${run.id}:${run.threads.get(run.id)?.turns.length}`;
+  const earlier = sideTasks(run, run.earlier.calls);
+  const made = (role: Task['role']): Call | undefined =>
+    earlier.find((call) => call.reply === reply && call.task?.role === role);
+  const add = (task: Task): Promise<unknown> => context.commit((now) => sideTask(now, task));
+  const end = (final: Ending): Promise<unknown> =>
+    context.commit({ type: 'run-ended', driver: run.driver, ...final });
+
+  let final = ending as Ending;
+  if (final.status === 'limited') {
+    if (hasRoom && run.calls.size && !made('summariser')) return add(summariserTask(run, room));
+    const summary = made('summariser')?.result;
+    // The reason stays in our own words.
+    return end(summary ? { ...final, text: `${final.text?.split('\n')[0]}\n\n${summary}` } : final);
+  }
+
+  if (critic && usage.toolCalls + run.earlier.usage.toolCalls > 0) {
+    if (hasRoom && !made('critic')) return add(criticTask(run, room));
+    const critique = critiqueOf(made('critic'));
+    if (critique && !critique.passed) {
+      const rounds = earlier.filter((call) => critiqueOf(call)?.passed === false).length;
+      if (rounds < limits.rounds)
+        return context.commit({
+          type: 'reply-rejected',
+          thread: run.id,
+          problem: answerRejected(critique.feedback),
+        });
+      const limited = limitEnding(run, 'rounds', limits);
+      final = { ...limited, text: `${run.text}\n\nThis answer did not pass its check: ${critique.feedback}` };
+    }
+  }
+  if (!factCheck) return end(final);
+
+  const figures = await untraced(context);
+  if (figures.length && roles?.verifier && hasRoom && !made('verifier'))
+    return add(verifierTask(run, figures, room));
+  const verdict = made('verifier')?.result;
+  const supported = isObject(verdict) ? [verdict.supported].flat() : [];
+  return end({ ...final, unsupported: figures.filter(({ text }) => !supported.includes(text)) });
+}
+
+function sideTask(run: Run, task: Task): RunDraft {
+  const added = {
+    id: nextCallId(run, 0),
+    tool: '',
+    title: task.role,
+    args: {},
+    writes: false,
+    exclusive: true,
+    task,
+  };
+  return { type: 'call-added', added: { ...added, kind: 'task' } };
+}
+
+/** What a model wrote is no source: only tools, people, the page and the calendar are. */
+async function untraced(context: RunContext): Promise<Figure[]> {
+  const settings = context.settings();
+  const { untracedFigures } = await import('../facts/untraced-figures.js');
+  const sources = context.log.state.runs
+    .slice(-50)
+    .flatMap(({ input, calls }): Json[] => [
+      input,
+      ...[...calls.values()].flatMap(({ kind, result = null, error }) =>
+        kind === 'tool' || kind === 'question'
+          ? [result, error?.code === 'invalid_arguments' ? null : (error?.message ?? null)]
+          : [],
+      ),
+    ]);
+  const page = await readPageContext(settings, context.signal);
+  return untracedFigures(context.run().text, [
+    ...sources,
+    page,
+    settings.instructions ?? '',
+    describeToday(Date.now(), settings.timeZone),
+  ]);
+}

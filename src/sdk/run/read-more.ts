@@ -1,0 +1,15 @@
+import { readMore } from '../prompts/read-more.js';
+import type { Call } from '../state/conversation.js';
+import { refusal } from './gate.js';
+import type { RunContext } from './runtime.js';
+
+/** Answers the built-in call for more of a result that the model saw shortened. */
+export function answerReadMore(context: RunContext, callId: string): Promise<unknown> {
+  const call = context.run().calls.get(callId) as Call;
+  const page = readMore(context.log.state, call.args, context.settings().historyTokens);
+  return context.commit(
+    'problem' in page
+      ? refusal(call, { code: 'invalid_arguments', message: page.problem })
+      : { type: 'call-closed', call: callId, status: 'succeeded', result: page.result },
+  );
+}

@@ -1,0 +1,25 @@
+import type { Ending, RunDraft } from './events.js';
+import type { Limits } from './limits.js';
+
+/** The settings that deciding needs. */
+export interface Conduct {
+  limits: Limits;
+  reviewPlans?: boolean;
+  critic?: boolean;
+  factCheck?: boolean;
+  roles?: { summariser?: object };
+}
+
+/** Something to do in the world. `id` names the thread, the call, or for `screen` a step's first call. */
+export interface Action {
+  type: 'model' | 'plan' | 'screen' | 'tool' | 'workflow' | 'read' | 'deliver' | 'navigate' | 'finish';
+  id: string;
+  /** For `finish`. */
+  ending?: Ending;
+}
+
+export type Move = Action | { type: 'record'; event: RunDraft } | { type: 'end'; ending: Ending };
+export type Moves = Iterable<Move>;
+
+export const record = (event: RunDraft): Move => ({ type: 'record', event });
+export const end = (ending: Ending): Move => ({ type: 'end', ending });

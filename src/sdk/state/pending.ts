@@ -1,0 +1,41 @@
+import { isObject } from '../json.js';
+import type { Call, Conversation, Question, Run } from './conversation.js';
+import { activeRun, isUnfinished, openQuestions } from './queries.js';
+import type { Pending } from './session-state.js';
+import { viewPlan } from './view.js';
+
+/** Every wait for a person. A run whose turn it is not can only be waiting for an outside approver. */
+export function pendingOf(conversation: Conversation): Pending[] {
+  const active = activeRun(conversation);
+  return conversation.runs.filter(isUnfinished).flatMap((run): Pending[] => {
+    if (!run.pause) return openQuestions(run).map((question) => itemOf(run, question));
+    return run === active
+      ? [{ ...run.pause, runId: run.id, kind: 'resume', choices: ['resume', 'discard'] }]
+      : [];
+  });
+}
+
+function itemOf(run: Run, question: Question): Pending {
+  const { id, kind, call: callId, title, args, summary = title, cautions = [], expiresAt } = question;
+  const item = { id, runId: run.id };
+  if (kind === 'plan-review') {
+    const plan = viewPlan(run, run.steps.find(({ call }) => call === callId)?.plan ?? callId);
+    return { ...item, kind, plan, choices: ['approve', 'change', 'deny'] };
+  }
+  if (kind === 'question') {
+    const { question: text, choices } = isObject(args) ? args : { question: '', choices: [] };
+    return { ...item, kind, question: String(text), choices: [choices ?? []].flat().map(String) };
+  }
+  const call = { ...item, callId, tool: (run.calls.get(callId) as Call).tool, title, args, summary };
+  if (kind === 'unknown-outcome') return { ...call, kind, choices: ['happened', 'run-again', 'skip'] };
+  const items = question.items?.map(({ call, ...rest }) => ({ callId: call, ...rest })) ?? [
+    { callId, args, summary },
+  ];
+  const approval = { ...call, items, cautions, ...(expiresAt && { expiresAt }) };
+  if (kind === 'outside-approval') return { ...approval, kind, choices: ['cancel'] };
+  return {
+    ...approval,
+    kind,
+    choices: question.mayRemember ? ['approve', 'approve-always', 'deny'] : ['approve', 'deny'],
+  };
+}

@@ -1,0 +1,80 @@
+import { isSettled } from '../plan/schedule.js';
+import type { Call, Run, Thread } from './conversation.js';
+import { limitEnding, progressSummary } from './limit-ending.js';
+import type { Limits } from './limits.js';
+import { end, type Move, record } from './moves.js';
+import { worstOutcome } from './outcomes.js';
+import { callsOf, stepOf } from './queries.js';
+import { readTaskOutput } from './task-output.js';
+
+/** The most replies that one child run may take. */
+const maxTaskTurns = 8;
+
+/** A thread needs another reply: it gets one unless a fault or a limit stands in the way. */
+export function askModel(run: Run, thread: Thread, limits: Limits): Move {
+  const { failure } = thread;
+  if (failure && !failure.retry)
+    return end({ status: 'failed', reason: failure.error.code, error: failure.error });
+  if (thread.repairs > limits.repairs) {
+    if (thread.depth) return giveUp(run, thread, 'repairs', limits);
+    // A plan that could not be mended has used up its round.
+    return thread.rounds + 1 < limits.rounds
+      ? record({ type: 'plan-discarded', thread: thread.id })
+      : noValidPlan(run);
+  }
+  if (thread.depth && thread.turns.length >= maxTaskTurns) {
+    return giveUp(run, thread, 'modelCalls', { ...limits, modelCalls: maxTaskTurns });
+  }
+  const spent = (['modelCalls', 'tokens'] as const).find((key) => run.usage[key] >= limits[key]);
+  return spent ? end(limitEnding(run, spent, limits)) : { type: 'model', id: thread.id };
+}
+
+function noValidPlan(run: Run): Move {
+  const last = [...run.calls.values()].findLast(({ kind }) => kind === 'plan');
+  const errors = last?.check?.findings.filter(({ severity }) => severity === 'error') ?? [];
+  const causes = errors.map(({ message }) => message).join(' ') || last?.error?.message;
+  const error = { code: 'no_valid_plan', message: `No valid plan could be made. ${causes}`.slice(0, 2000) };
+  return end({ status: 'failed', reason: error.code, error, text: progressSummary(run) });
+}
+
+/** A thread's own limit ends the run, or fails just the step if the thread is a child. */
+export function giveUp(run: Run, thread: Thread, limit: keyof Limits, limits: Limits): Move {
+  const ending = limitEnding(run, limit, limits);
+  if (!thread.depth) return end(ending);
+  const turn = thread.turns.at(-1);
+  const message = turn?.problem ?? `It reached its limit of ${limits[limit]} ${limit}.`;
+  const open = turn && callsOf(run, turn).find((call) => !isSettled(call));
+  return record({
+    type: 'call-closed',
+    call: open?.id ?? thread.id,
+    status: 'failed',
+    error: { code: ending.reason, message },
+  });
+}
+
+/** The model has answered with no calls. */
+export function finishThread(run: Run, thread: Thread, text: string): Move {
+  if (!thread.depth) return end({ status: 'completed' });
+  const closed = { type: 'call-closed', call: thread.id } as const;
+  const undone = writesLeftUndone(run, thread);
+  if (undone.length) return record({ ...closed, ...worstOutcome(undone), result: text });
+  const output = readTaskOutput(text, (run.calls.get(thread.id)?.task ?? stepOf(run, thread))?.output);
+  return 'problem' in output
+    ? record({ type: 'reply-rejected', thread: thread.id, problem: output.problem })
+    : record({ ...closed, status: 'succeeded', result: output.value });
+}
+
+/** A child's own word is not enough: its step has not succeeded while one of its writes has not. */
+function writesLeftUndone(run: Run, thread: Thread): Call[] {
+  const writes = [...run.calls.values()].filter(
+    (call) =>
+      call.thread === thread.id &&
+      call.writes &&
+      call.kind !== 'plan' &&
+      !call.parent &&
+      call.error?.code !== 'unknown_tool',
+  );
+  const mends = (later: Call, call: Call): boolean =>
+    later.status === 'succeeded' && (call.doubt ? later.key === call.key : later.tool === call.tool);
+  return writes.filter((call, index) => !writes.slice(index).some((later) => mends(later, call)));
+}
