@@ -31,6 +31,9 @@ const icons: Record<ShownStatus, IconName> = {
 /** The states that an icon alone makes plain. The others are spelled out under the title. */
 const selfEvident: ShownStatus[] = ['pending', 'running', 'succeeded'];
 
+/** Why a call did not run, where the row's "Not run" or "Denied" would leave the visitor guessing. */
+const unexpected = ['approval_expired', 'awaiting_approval', 'removed_by_user', 'changes_requested'];
+
 /** One plan step, direct call or `forEach` item: a row that opens to show its input and result. */
 export class StepElement extends WidgetElement {
   static override styles = [baseStyles, cautionStyles, partsStyles, stepStyles];
@@ -59,7 +62,8 @@ export class StepElement extends WidgetElement {
     ].filter(Boolean);
     const troubled = work.status === 'failed' || work.status === 'unknown';
     const fault = work.error ?? call?.error ?? call?.warning;
-    const showsFault = fault && (this.expanded || call?.warning || (troubled && !step?.abandoned));
+    const explained = troubled || unexpected.includes(fault?.code ?? '');
+    const showsFault = fault && (this.expanded || call?.warning || (explained && !step?.abandoned));
     const onCards = scene.pending.flatMap((item) => ('cautions' in item ? item.cautions : []));
     const cautions = work.cautions.filter((words) => status !== 'abandoned' && !onCards.includes(words));
     const toggle = () => {

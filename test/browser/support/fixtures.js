@@ -14,6 +14,8 @@ export function chatOn(page, site) {
     /** The row of a step or call, by the start of its title. */
     step: (title) => log.getByRole('button', { name: new RegExp(`^${title}`) }),
     card: element.locator('agent-chat-card'),
+    /** What a screen reader was last told. */
+    status: element.getByRole('status'),
     open: (path = '/') => page.goto(site.url + path),
     async say(text) {
       await field.fill(text);

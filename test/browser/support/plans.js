@@ -26,3 +26,8 @@ export const refundCounts = { findCustomer: 1, listOrders: 1, checkStock: 2, ref
 
 /** A scripted reply that calls one tool directly. */
 export const call = (name, args = {}) => ({ calls: [{ name, args }] });
+
+export const refund = (orderId = 'A-1041', amount = 49) => call('refundOrder', { orderId, amount });
+
+/** A scripted reply that asks the visitor. */
+export const ask = (question, choices) => call('ask_user', { question, choices });

@@ -17,6 +17,11 @@ export function shopPage(attributes = 'endpoint="/api/agent"') {
   return `<agent-chat ${attributes}></agent-chat>${widgetScript}${shopScript}`;
 }
 
+/** The same, with an outside approver, a workflow, and a refund tool that describes itself. */
+export function deskPage(attributes = '') {
+  return `<agent-chat endpoint="/api/agent" ${attributes}></agent-chat>${widgetScript}<script type="module" src="/pages/desk.js"></script>`;
+}
+
 /**
  * A site on loopback: the built widget, test pages under a strict CSP, the real proxy in front of a
  * scripted provider, and a backend that counts what tools do.
@@ -34,7 +39,7 @@ export async function startSite() {
     provider: createProvider(),
     backend: createBackend(),
     /** The body of the page at each path. */
-    pages: { '/': shopPage() },
+    pages: { '/': shopPage(), '/desk': deskPage() },
     /** Overrides of the proxy's options, read at each request. */
     proxyOptions: {},
     /** The headers of each request that reached the proxy. */

@@ -1,0 +1,134 @@
+import { expect, test } from './support/fixtures.js';
+import { refund } from './support/plans.js';
+
+const lastMessage = (site) => site.provider.requests.at(-1).messages.at(-1).content;
+const refundStep = (id, args, others) => ({ id, title: `Step ${id}`, tool: 'refundOrder', args, ...others });
+
+test.beforeEach(({ chat }) => chat.open('/desk'));
+
+test('an approval leads with plain words, keeps the values, and shows its cautions as text', async ({
+  chat,
+  site,
+}) => {
+  site.provider.script([refund('<b>A-1</b>'), 'Refunded.']);
+  await chat.configure({ rules: [{ tool: 'refundOrder', action: 'warn', message: '<i>Final</i> sale.' }] });
+  await chat.say('Refund it');
+  await expect(chat.card.getByRole('heading')).toHaveText('Refund $49 for order <b>A-1</b>');
+  await expect(chat.card.getByRole('definition')).toHaveText(['<b>A-1</b>', '49']);
+  await expect(chat.card).toContainText('<i>Final</i> sale.');
+  await expect(chat.log.getByText('Final')).toHaveCount(1);
+  await expect(chat.status).toContainText('Approval needed: Refund $49 for order <b>A-1</b>');
+  await expect(chat.status).toContainText('<i>Final</i> sale.');
+
+  await chat.button('Approve').click();
+  await expect(chat.log).toContainText('Refunded.');
+  await expect(chat.log.getByRole('listitem')).toContainText('<i>Final</i> sale.');
+});
+
+test('a reason for denying reaches the model, and its field is safe for an IME', async ({
+  chat,
+  site,
+  page,
+}) => {
+  site.provider.script([refund(), 'Left alone.']);
+  await page.evaluate(() => {
+    window.keys = [];
+    document.addEventListener('keydown', ({ key }) => window.keys.push(key));
+  });
+  await chat.say('Refund it');
+  await chat.button('Deny with a reason…').click();
+  const reason = chat.card.getByRole('textbox');
+  await expect(reason).toBeFocused();
+  await reason.pressSequentially('a/b 太多');
+  for (const key of ['Enter', 'Escape']) {
+    for (const composing of [{ isComposing: true }, { keyCode: 229 }]) {
+      await reason.dispatchEvent('keydown', { key, ...composing });
+    }
+  }
+  await reason.press('Escape');
+  await expect(chat.button('Deny with a reason…')).toBeFocused();
+  expect(await page.evaluate(() => window.keys)).toEqual([]);
+  expect(site.provider.requests).toHaveLength(1);
+
+  await page.keyboard.press('Enter');
+  await expect(reason).toHaveValue('a/b 太多');
+  await reason.press('Enter');
+  await expect(chat.log).toContainText('Left alone.');
+  expect(lastMessage(site)).toContain('a/b 太多');
+  expect(site.backend.calls).toEqual([]);
+});
+
+test('a tool that is allowed for the conversation is not asked about again', async ({ chat, site }) => {
+  site.provider.script([refund(), refund('A-1057', 32), 'Both refunded.']);
+  await chat.say('Refund both');
+  await chat.button('Allow “Refund order” for this conversation').click();
+  await expect(chat.log).toContainText('Both refunded.');
+  expect(site.backend.counts()).toEqual({ refundOrder: 2 });
+});
+
+test('allowing for the conversation is offered only where the owner permits it', async ({ chat, site }) => {
+  site.provider.script([refund()]);
+  await chat.open();
+  await chat.say('Refund it');
+  await expect(chat.card.getByRole('button')).toHaveText(['Approve', 'Deny', 'Deny with a reason…']);
+});
+
+for (const count of [2, 100]) {
+  test(`a batch of ${count} is one card that fits the panel and lists every item`, async ({ chat, site }) => {
+    const ids = { id: 's1', tool: 'ids', args: {} };
+    const each = refundStep('s2', { orderId: '{{item}}', amount: 5 }, { forEach: '{{s1}}' });
+    site.provider.script([{ plan: { goal: 'Refund all', steps: [ids, each] } }, 'All refunded.']);
+    await chat.configure({ limits: { toolCalls: 200 } });
+    await chat.element.evaluate((element, length) => {
+      const execute = () => Array.from({ length }, (_, index) => `A-${index + 1}`);
+      element.registerTool({ name: 'ids', description: 'List ids.', effect: 'read', execute });
+    }, count);
+    await chat.say('Refund all');
+    const items = chat.card.getByRole('listitem');
+    await expect(items).toHaveCount(count);
+    await expect(chat.card).toHaveCount(1);
+    await expect(chat.card).toBeInViewport({ ratio: 1 });
+    await expect(items.last()).toContainText(`Refund $5 for order A-${count}`);
+    await expect(items.last().getByRole('definition')).toHaveText([`A-${count}`, '5']);
+    await chat.button('Approve').click();
+    await expect(chat.log).toContainText('All refunded.');
+    expect(site.backend.counts()).toEqual({ refundOrder: count });
+  });
+}
+
+test('of two approvals at once, each keeps its own answer and what was typed in it', async ({
+  chat,
+  site,
+}) => {
+  const steps = [
+    refundStep('s1', { orderId: 'A-1', amount: 1 }),
+    refundStep('s2', { orderId: 'A-2', amount: 2 }, { optional: true }),
+  ];
+  site.provider.script([{ plan: { goal: 'Refund two', steps } }, 'One refunded.']);
+  await chat.say('Refund two');
+  await expect(chat.card).toHaveCount(2);
+  const [first, second] = ['A-1', 'A-2'].map((id) => chat.card.filter({ hasText: id }));
+  await second.getByRole('button', { name: 'Deny with a reason' }).click();
+  await second.getByRole('textbox').fill('I am keeping it');
+  await first.getByRole('button', { name: 'Approve' }).click();
+  await expect(chat.card).toHaveCount(1);
+  await expect(second.getByRole('textbox')).toHaveValue('I am keeping it');
+  await chat.button('Deny').click();
+  await expect(chat.log).toContainText('One refunded.');
+  expect(site.backend.calls.map(({ args }) => args.orderId)).toEqual(['A-1']);
+});
+
+test('an approval counts down, and says so once it has expired', async ({ chat, site, page }) => {
+  site.provider.script([refund(), 'Too late.']);
+  await page.clock.install();
+  await chat.open('/desk');
+  await chat.configure({ approvalTimeoutMs: 330_000 });
+  await chat.say('Refund it');
+  await expect(chat.card.getByRole('timer')).toHaveText(/Expires in [45] min/);
+  await page.clock.fastForward(240_000);
+  await expect(chat.card.getByRole('timer')).toHaveText(/Expires in \d+ s/);
+  await page.clock.fastForward(100_000);
+  await expect(chat.log).toContainText('This was not approved in time');
+  await expect(chat.card).toBeHidden();
+  expect(site.backend.calls).toEqual([]);
+});
