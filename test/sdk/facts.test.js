@@ -1,9 +1,33 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { untracedFigures } from '../../src/sdk/facts/untraced-figures.ts';
+import { call, start, tool } from './support.js';
 
 const untraced = (answer, ...sources) => untracedFigures(answer, sources).map(({ text }) => text);
 const today = 'Today: Friday 2026-12-25 (UTC). This month: 2026-12-01 to 2026-12-31.';
+
+describe('a run', () => {
+  const answer =
+    'On 3 May, 12 lamps made $109k, down 22.8%. Shipping is $4.90, the basket $75. Profit: $31,400.';
+  const send = async (options) => {
+    const tools = [tool('sales', 'read', () => ({ revenueCents: 10_905_200, change: -0.228 }))];
+    const given = { tools, instructions: 'Shipping costs $4.90.', context: { basket: 75 }, ...options };
+    const { session } = await start([call('sales', { guess: 31_400 }), answer], given);
+    return session.send('How did my 12 lamps sell?');
+  };
+
+  test("lists what no tool, visitor, page or owner gave, even if it was in the model's arguments", async () => {
+    const start = answer.indexOf('$31,400');
+    expect((await send({ factCheck: true })).unsupported).toEqual([
+      { text: '$31,400', start, end: start + 7 },
+    ]);
+  });
+
+  test('is not checked by default', async () => {
+    const run = await send();
+    expect([run.text, run.unsupported]).toEqual([answer, undefined]);
+  });
+});
 
 describe('a figure is traced to its source, and not to a near twin', () => {
   test.each([

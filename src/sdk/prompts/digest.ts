@@ -1,7 +1,7 @@
 import type { Json } from '../json.js';
 import { isSettled } from '../plan/schedule.js';
 import type { Call, Run, Step } from '../state/conversation.js';
-import { handleOf, readMoreName } from './read-more.js';
+import { handleOf, isReadable, readMoreName } from './read-more.js';
 import { estimateTokens, shorten, startOf } from './shorten.js';
 
 /** What is folded of one run. */
@@ -25,7 +25,9 @@ export function digest(folded: Folded[], firstRequest: string | undefined, token
   // In characters. A line is small enough for every section to have some.
   const room = Math.min(600, Math.max(80, tokens / 3));
   const quote = (value: Json, size = room): string => JSON.stringify(shorten(value, size));
-  const describe = ({ tool, title, args }: Call): string => `${tool || quote(title)} ${quote(args)}`;
+  // A workflow step's arguments may be the workflow's whole state, which the model is not given.
+  const describe = ({ tool, title, args, parent }: Call): string =>
+    parent ? `workflow step ${quote(title)}` : `${tool || quote(title)} ${quote(args)}`;
 
   function section<Item>(
     title: string,
@@ -45,8 +47,8 @@ export function digest(folded: Folded[], firstRequest: string | undefined, token
       'Decisions',
       ({ calls }) => calls.filter(isDecision),
       (call) =>
-        isQuestion(call)
-          ? `asked ${quote(call.args)}, the user answered ${quote(call.result ?? call.status)}`
+        call.kind === 'question'
+          ? `asked ${quote(call.args)}, ${call.result === undefined ? 'not answered' : `the user answered ${quote(call.result)}`}`
           : `${call.status === 'succeeded' ? 'done' : isSettled(call) ? call.status : 'waiting'}: ${describe(call)} ${startOf((call.error ?? call.warning)?.message ?? '', room)}`,
     ),
     section(
@@ -61,7 +63,8 @@ export function digest(folded: Folded[], firstRequest: string | undefined, token
     ),
     section(
       'Results',
-      ({ calls }) => calls.filter(({ result, tool }) => result !== undefined && tool !== readMoreName),
+      ({ calls }) =>
+        calls.filter((call) => isReadable(call) && call.kind !== 'read' && call.kind !== 'question'),
       (call, { steps, answer }) => {
         const step = answer === undefined && steps.find(({ calls }) => calls.includes(call.id));
         const ids = idsIn(call.result ?? null, room);
@@ -100,12 +103,10 @@ export function digest(folded: Folded[], firstRequest: string | undefined, token
   return `${head.replaceAll('</', '<\\/')}${body.join('')}\n</earlier>`;
 }
 
-const isQuestion = ({ kind }: { kind: string }): boolean => kind === 'question';
-
 function isDecision(call: Call): boolean {
   const { kind, status, writes } = call;
-  if (status === 'denied' || isQuestion(call)) return true;
-  return writes && kind !== 'plan' && kind !== 'task' && (status === 'succeeded' || !isSettled(call));
+  if (status === 'denied' || kind === 'question') return true;
+  return writes && (kind === 'tool' || kind === 'workflow') && (status === 'succeeded' || !isSettled(call));
 }
 
 const idKey = /(?:^|[_-])(?:id|uuid|sku|key|code|ref|slug|number)s?$|[a-z](?:Id|ID|Code|Ref|Number)s?$|^ID$/;

@@ -97,7 +97,10 @@ function foldTurns(run: Run, thread: Thread, count: number): Folded {
 
 function runMessages(run: Run, tokens: number): ModelMessage[] {
   const thread = run.threads.get(run.id) as Thread;
-  const messages = threadMessages(run, thread, run.input || '(unreadable)', tokens);
+  const messages: ModelMessage[] = [
+    { role: 'user', content: run.input || '(unreadable)' },
+    ...thread.turns.flatMap((turn) => turnMessages(run, thread, turn, tokens)),
+  ];
   const last = messages.at(-1) as ModelMessage;
   // Strict chat templates refuse a user message straight after a tool's or another user's.
   if (last.role !== 'assistant') messages.push({ role: 'assistant', content: closingWords(run) });
@@ -106,12 +109,7 @@ function runMessages(run: Run, tokens: number): ModelMessage[] {
   return messages;
 }
 
-/** A thread as messages. Every call has its result beside it, whatever became of the run. */
-export function threadMessages(run: Run, thread: Thread, opening: string, tokens: number): ModelMessage[] {
-  const turns = thread.turns.flatMap((turn) => turnMessages(run, thread, turn, tokens));
-  return [{ role: 'user', content: opening }, ...turns];
-}
-
+/** Every call has its result beside it, whatever became of the run. */
 function turnMessages(run: Run, thread: Thread, turn: Turn, tokens: number): ModelMessage[] {
   const calls = callsOf(run, turn);
   let results: ModelMessage[];
@@ -145,19 +143,8 @@ function toWire({ wire, tool, asked }: Call): NonNullable<ModelMessage['tool_cal
   };
 }
 
-/** Earlier runs alone, as far back as `tokens` reach. */
-export function historyMessages(earlier: Run[], tokens: number, room: number): ModelMessage[] {
-  const kept: ModelMessage[] = [];
-  for (const run of [...earlier].reverse()) {
-    const messages = runMessages(run, room);
-    if (estimateTokens([messages, kept]) > tokens) break;
-    kept.unshift(...messages);
-  }
-  return kept;
-}
-
 /** How a run ended comes first, where no shortening can take it off. */
-function closingWords({ status, text }: { status: string; text: string }): string {
+function closingWords({ status, text }: Run): string {
   if (status === 'completed' || (status === 'limited' && text)) return text || '(No reply.)';
   const state =
     status === 'parked'

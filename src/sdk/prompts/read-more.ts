@@ -29,6 +29,11 @@ export function handleOf({ id }: Call): string {
   return id.slice(Math.max(0, id.indexOf('-') - 5));
 }
 
+/** A workflow's steps and a reviewer's verdict are not the model's to read. */
+export function isReadable({ result, parent, task }: Call): boolean {
+  return result !== undefined && !parent && !task;
+}
+
 function howToReadOn(handle: string, base = ''): CutNote {
   return (path, offset) =>
     `: ${readMoreName} ${JSON.stringify({ handle, path: base + path || undefined, offset })}`;
@@ -62,7 +67,7 @@ export function readMore(
   }
   let value = runs
     .flatMap(({ calls }) => [...calls.values()])
-    .findLast((call) => handleOf(call) === handle)?.result;
+    .findLast((call) => handleOf(call) === handle && isReadable(call))?.result;
   if (value === undefined) return { problem: 'No result has that handle. Copy it exactly.' };
 
   let at = '';
