@@ -7,7 +7,7 @@ const candidates = /\{\{\s*([A-Za-z_][^{}]*)\}\}/g;
 const rootPattern = /^[A-Za-z_][\w-]*/;
 const segmentPattern = /\.([^.[\]|+*()]+)|\[(-?\d+|\*)\]|\["([^"]*)"\]|\['([^']*)'\]/gy;
 
-const everyItem = Symbol('*');
+export const everyItem = Symbol('*');
 type Segment = string | number | typeof everyItem;
 
 export interface Reference {
@@ -32,6 +32,13 @@ export function referencesIn(value: Json | undefined, at: string[] = []): Refere
   return Object.entries(value).flatMap(([key, item]) => referencesIn(item, [...at, key]));
 }
 
+/** The reference that a value consists of. It keeps its result's type, as one inside text does not. */
+export function wholeReference(value: Json | undefined): Reference | undefined {
+  return typeof value === 'string'
+    ? referencesIn(value).find(({ text }) => text === value.trim())
+    : undefined;
+}
+
 function parse(inner: string): Pick<Reference, 'root' | 'path'> {
   const root = rootPattern.exec(inner)?.[0] ?? '';
   const matches = [...inner.slice(root.length).matchAll(segmentPattern)];
@@ -50,8 +57,8 @@ export function expand(value: Json, results: Results): Json {
   if (Array.isArray(value)) return value.map((item) => expand(item, results));
   if (isObject(value)) return mapValues(value, (item) => expand(item, results));
   if (typeof value !== 'string') return value;
-  const [first] = referencesIn(value);
-  return first?.text === value.trim() ? resolve(first.text, results) : expandText(value, results);
+  const whole = wholeReference(value);
+  return whole ? resolve(whole.text, results) : expandText(value, results);
 }
 
 export function expandText(

@@ -1,45 +1,70 @@
 import { messageOf } from '../errors.js';
-import { isObject, type Json } from '../json.js';
-import { compileJsonSchema, describeIssues, startsWith } from '../tools/json-schema.js';
+import { canonicalJson, isObject, type Json } from '../json.js';
+import { error } from '../policy/findings.js';
+import type { Finding } from '../policy/rule.js';
+import { compileJsonSchema } from '../tools/json-schema.js';
 import { prepareArguments } from '../tools/prepare-arguments.js';
 import type { RegisteredTool } from '../tools/registry.js';
-import { referencesIn } from './references.js';
-import { orderOf, sortByNeeds } from './schedule.js';
+import { checkArguments } from './check-arguments.js';
+import { checkReferences, referencesOf } from './check-references.js';
+import { type Forecast, forecast } from './forecast.js';
+import { orderSteps } from './order-steps.js';
+import type { Results } from './references.js';
+import { orderOf } from './schedule.js';
 import { type CheckedStep, planSchema, type StepSpec, stepFields } from './schema.js';
 
 export interface PlanSetting {
   /** The tools that this plan may use. */
   tools: RegisteredTool[];
-  /** Ids of the steps that succeeded before this revision. */
-  finished: string[];
+  /** The results of the steps that succeeded before this revision. */
+  finished: Results;
   maxSteps: number;
   allowsInstructions: boolean;
 }
 
-export type PlanCheck = { goal?: string; steps: CheckedStep[] } | { problems: string[] };
+export interface PlanCheck {
+  goal?: string;
+  /** In running order. Empty if the plan could not be read. */
+  plan: Forecast<CheckedStep>[];
+  findings: Finding[];
+  /** Code put the order or an argument right. */
+  mended?: boolean;
+}
 
-/** Checks a plan before any of it runs. Each problem is worded so that a model can mend it. */
+/** Checks what can be told from a plan and its tools alone. Each finding is worded so that a model can mend it. */
 export async function validatePlan(input: Json, setting: PlanSetting): Promise<PlanCheck> {
+  const { tools, finished, maxSteps } = setting;
   const parsed = planSchema.safeParse(tidy(input));
-  if (!parsed.success) return { problems: parsed.error.issues.map(describeShapeIssue) };
-  const { goal, steps: specs } = parsed.data;
-  if (specs.length < 1 || specs.length > setting.maxSteps) {
-    return { problems: [`A plan has 1 to ${setting.maxSteps} steps; this one has ${specs.length}.`] };
+  if (!parsed.success) {
+    return {
+      plan: [],
+      findings: parsed.error.issues.map((issue) => error('malformed_plan', describeShapeIssue(issue))),
+    };
+  }
+  const { goal, steps } = parsed.data;
+  if (steps.length < 1 || steps.length > maxSteps) {
+    return {
+      plan: [],
+      findings: [error('step_count', `A plan has 1 to ${maxSteps} steps; this one has ${steps.length}.`)],
+    };
   }
 
-  const problems: string[] = [];
-  const ids = specs.map(({ id }) => id);
-  for (const spec of specs) {
-    const found = [
-      ...checkId(spec, ids, setting),
-      ...checkDependencies(spec, [...setting.finished, ...ids]),
-      ...(spec.tool ? await checkToolStep(spec, setting) : checkInstructionStep(spec, setting)),
-    ];
-    problems.push(...found.map((problem) => `Step ${spec.id}: ${problem}.`));
+  const ids = steps.map(({ id }) => id);
+  const written = steps.map((spec) => forecast(toCheckedStep(spec, setting), tools, finished));
+  const findings: Finding[] = [];
+  for (const planned of written) {
+    const { step, intents } = planned;
+    for (const [kind, message] of checkStep(step, ids, setting)) findings.push(error(kind, message, step.id));
+    findings.push(...checkReferences(planned, written, finished));
+    for (const intent of intents) findings.push(...(await checkArguments(intent)));
   }
-  const { sorted, stuck } = sortByNeeds(specs.map((spec) => toCheckedStep(spec, setting)));
-  if (stuck.length) problems.push(`Steps wait for each other in a cycle: ${stuck.map(({ id }) => id)}.`);
-  return problems.length ? { problems: [...new Set(problems)] } : { goal, steps: sorted };
+  const order = orderSteps(written);
+  const mended = order.moved || written.some(hasMendedArguments);
+  return { goal, plan: order.plan, findings: [...findings, ...order.findings], mended };
+}
+
+function hasMendedArguments({ step: { args = {} }, tool }: Forecast): boolean {
+  return canonicalJson(prepareArguments(args, tool?.input.json)) !== canonicalJson(args);
 }
 
 const envelope = {
@@ -65,64 +90,42 @@ function describeShapeIssue(issue: { path: PropertyKey[]; keys?: string[]; expec
   return issue.expected ? `${at} must be of type ${issue.expected}.` : `${at} has the wrong type.`;
 }
 
-function* checkId({ id }: StepSpec, ids: string[], { finished }: PlanSetting): Iterable<string> {
-  if (!/^[\w-]{1,40}$/.test(id) || /^[\d-]|^item$/.test(id)) yield 'use an id such as "s1"';
-  if (finished.includes(id)) yield 'a finished step has this id; leave that step out, and use new ids';
-  if (ids.indexOf(id) !== ids.lastIndexOf(id)) yield 'two steps have this id';
-}
+function* checkStep(
+  step: CheckedStep,
+  ids: string[],
+  setting: PlanSetting,
+): Iterable<[kind: string, message: string]> {
+  const { id, tool, instruction, output } = step;
+  const { tools, finished } = setting;
+  if (!/^[\w-]{1,40}$/.test(id) || /^[\d-]|^item$/.test(id))
+    yield ['invalid_id', 'Please use an id such as "s1".'];
+  if (finished.has(id))
+    yield ['repeated_id', 'Leave this step out, or use a new id: a finished step has this id.'];
+  if (ids.indexOf(id) !== ids.lastIndexOf(id)) yield ['repeated_id', 'Use a new id: two steps have this id.'];
 
-function* checkDependencies(spec: StepSpec, known: string[]): Iterable<string> {
-  for (const id of needsOf(spec)) {
-    if (!known.includes(id)) yield `there is no step "${id}" to depend on (steps: ${known})`;
+  const known = [...finished.keys(), ...ids];
+  for (const need of step.needs) {
+    if (!known.includes(need))
+      yield ['unknown_dependency', `There is no step "${need}" to depend on (steps: ${known}).`];
   }
-  for (const { text, root, path, at } of referencesOf(spec)) {
-    if (!path) yield `${text} is not a reference; write one as {{s1.list[0].field}}, with no expressions`;
-    if (root === 'item' && (!spec.forEach || at[0] === 'forEach')) yield `${text} needs a forEach around it`;
+  for (const name of tool ? [tool] : (step.tools ?? [])) {
+    if (!tools.some((tool) => tool.name === name))
+      yield ['unknown_tool', `Use another: ${noSuchTool(name, tools)}.`];
   }
-  if (typeof spec.forEach === 'string' && referencesIn(spec.forEach)[0]?.text !== spec.forEach.trim()) {
-    yield 'forEach must be a list, or one reference to a list, such as "{{s1.orders}}"';
-  }
-}
 
-async function checkToolStep(spec: StepSpec, { tools }: PlanSetting): Promise<string[]> {
-  if (spec.instruction) return ['give a tool or an instruction, not both'];
-  const tool = tools.find(({ name }) => name === spec.tool);
-  if (!tool) return [noSuchTool(String(spec.tool), tools)];
-  const args = prepareArguments(spec.args ?? {}, tool.input.json);
-  // What a reference will hold is not known yet. The gate checks it once it is.
-  const open = referencesIn(args).map(({ at }) => at);
-  const { issues } = await tool.input.check(args).catch(() => ({ issues: [] }));
-  const certain = issues.filter(
-    ({ path }) => !open.some((at) => startsWith(at, path) || startsWith(path, at)),
-  );
-  const hasAlternatives = /"(anyOf|oneOf|if)":/.test(JSON.stringify(tool.input.json));
-  if (!certain.length || (open.length && hasAlternatives)) return [];
-  return [`invalid args for ${tool.name} (${describeIssues(certain)})`];
-}
-
-function* checkInstructionStep(spec: StepSpec, setting: PlanSetting): Iterable<string> {
-  if (!spec.instruction) yield 'give a tool or an instruction';
-  else if (!setting.allowsInstructions) yield 'only tool steps are allowed here';
-  for (const name of spec.tools ?? []) {
-    if (!setting.tools.some((tool) => tool.name === name)) yield noSuchTool(name, setting.tools);
-  }
+  if (!tool === !instruction)
+    yield ['invalid_step', `You must give a tool or an instruction${tool ? ', not both' : ''}.`];
+  else if (instruction && !setting.allowsInstructions)
+    yield ['invalid_step', 'Use a tool: only tool steps are allowed here.'];
   try {
-    if (spec.output) compileJsonSchema(spec.output);
-  } catch (error) {
-    yield `output must be a JSON Schema (${messageOf(error)})`;
+    if (output && !tool) compileJsonSchema(output);
+  } catch (cause) {
+    yield ['invalid_step', `output must be a JSON Schema (${messageOf(cause)}).`];
   }
 }
 
 export function noSuchTool(name: string, tools: RegisteredTool[]): string {
   return `there is no tool "${name}" (tools: ${tools.map((tool) => tool.name).join(', ') || 'none'})`;
-}
-
-function referencesOf({
-  args = {},
-  instruction = '',
-  forEach = '',
-}: StepSpec): ReturnType<typeof referencesIn> {
-  return referencesIn({ args, instruction, forEach });
 }
 
 function needsOf(spec: StepSpec): string[] {

@@ -1,30 +1,70 @@
-import { validatePlan } from '../plan/validate.js';
+import { isObject } from '../json.js';
+import type { CheckedStep } from '../plan/schema.js';
+import { isError } from '../policy/findings.js';
+import type { Finding } from '../policy/rule.js';
 import { invalidPlan } from '../prompts/plan-tools.js';
 import type { Call, Thread } from '../state/conversation.js';
-import { liveSteps, revisedBy } from '../state/queries.js';
+import type { RunDraft } from '../state/events.js';
+import { revisedBy } from '../state/queries.js';
+import { checkPlan } from './check-plan.js';
 import { pageIsReady } from './page.js';
+import { planMetrics } from './plan-metrics.js';
 import type { RunContext } from './runtime.js';
-import { toolsOf } from './thread-tools.js';
+
+/** Of each severity. A long `forEach` can have a finding for every item. */
+const maxFindings = 40;
 
 /** Checks a `create_plan` or `revise_plan` call. A faulty plan goes back to the model with nothing run. */
-export async function acceptPlan(context: RunContext, callId: string): Promise<unknown> {
+export async function acceptPlan(context: RunContext, callId: string): Promise<void> {
   await pageIsReady(context);
   const run = context.run();
-  const { limits } = context.settings();
   const call = run.calls.get(callId) as Call;
   const thread = run.threads.get(call.thread) as Thread;
-  const revised = revisedBy(call, thread);
 
-  const check = await validatePlan(call.args, {
-    tools: toolsOf(run, thread, context.tools),
-    finished: liveSteps(run, revised?.id).flatMap(({ id, status }) => (status === 'succeeded' ? id : [])),
-    maxSteps: limits.planSteps,
-    allowsInstructions: thread.depth < limits.depth,
+  const startedAt = performance.now();
+  const check = await checkPlan(context, call, thread);
+  const durationMs = Math.round((performance.now() - startedAt) * 10) / 10;
+  const errors = check.findings.filter(isError).slice(0, maxFindings);
+  const warnings = check.findings.filter((finding) => !isError(finding)).slice(0, maxFindings);
+
+  const problems = errors.map(({ step, message }) => (step ? `Step ${step}: ${message}` : message));
+  const verdict: RunDraft = errors.length
+    ? {
+        type: 'call-closed',
+        call: callId,
+        status: 'failed',
+        error: { code: 'invalid_plan', message: invalidPlan(call.tool, problems) },
+      }
+    : {
+        type: 'plan-accepted',
+        call: callId,
+        goal: check.goal ?? revisedBy(call, thread)?.goal ?? run.input.slice(0, 200),
+        steps: withCautions(
+          check.plan.map(({ step }) => step),
+          warnings,
+        ),
+      };
+  const written = isObject(call.args) && call.args.steps;
+  const steps = Array.isArray(written) ? written.length : check.plan.length;
+  const measures = { findings: [...errors, ...warnings], steps, durationMs };
+  const mended = !!check.mended;
+  if (!(await context.commit([{ type: 'plan-checked', call: callId, mended, ...measures }, verdict]))) return;
+
+  context.emit('plan-check', {
+    sessionId: context.log.id,
+    runId: run.id,
+    outcome: errors.length ? 'rejected' : mended ? 'mended' : 'passed',
+    ...structuredClone(measures),
+    ...planMetrics(context.log.state, callId),
   });
-  if ('problems' in check) {
-    const error = { code: 'invalid_plan', message: invalidPlan(call.tool, check.problems) };
-    return context.commit({ type: 'call-closed', call: callId, status: 'failed', error });
-  }
-  const goal = check.goal ?? revised?.goal ?? run.input.slice(0, 200);
-  return context.commit({ type: 'plan-accepted', call: callId, goal, steps: check.steps });
+}
+
+/** A warning that names no step is shown on the first. */
+function withCautions(steps: CheckedStep[], warnings: Finding[]): CheckedStep[] {
+  const homeOf = ({ step }: Finding): CheckedStep | undefined =>
+    steps.find(({ id }) => id === step) ?? steps[0];
+  return steps.map((step) => {
+    const cautions = warnings.filter((warning) => homeOf(warning) === step).map(({ message }) => message);
+    return cautions.length ? { ...step, cautions } : step;
+  });
 }

@@ -1,5 +1,4 @@
 import { AgentError, faultOf, messageOf } from '../errors.js';
-
 import { assembleReply, type Reply } from '../model/assemble-reply.js';
 
 import type { Model, ModelRequest } from '../model/model.js';

@@ -1,16 +1,26 @@
 import { isObject, type Json, mapValues, parseJson } from '../json.js';
+import { optionsOf, partOf, typeOf, typesOf } from './schema-parts.js';
 
 /**
- * Makes the changes to a model's arguments that have one right answer: fills in defaults, and parses
- * a list or object that came as a string. The result is what gets validated, approved and run.
+ * Makes the changes to a model's arguments that have one right answer: fills in defaults, and reads a
+ * value that came as a string where no string is allowed. The result is what gets validated, approved and run.
  */
 export function prepareArguments(value: Json, schema: Json | undefined): Json {
   if (!isObject(schema)) return value;
-  if (typeof value === 'string' && (schema.type === 'array' || schema.type === 'object')) {
-    const parsed = parseJson(value);
-    return parsed && typeof parsed === 'object' ? prepareArguments(parsed, schema) : value;
+  if (typeof value === 'string') {
+    const types = typesOf(schema);
+    const parsed = types && !types.includes('string') ? parseJson(value) : undefined;
+    if (parsed == null || !types?.includes(typeOf(parsed))) return value;
+    if (typeof parsed === 'object') return prepareArguments(parsed, schema);
+    // "1.50", "1e3" and an id of twenty digits would each lose something.
+    return String(parsed) === value ? parsed : value;
   }
-  if (Array.isArray(value)) return value.map((item) => prepareArguments(item, schema.items));
+  const fitting = optionsOf(schema)?.filter((option) => typesOf(option)?.includes(typeOf(value)) ?? true);
+  if (fitting?.length === 1) return prepareArguments(value, fitting[0]);
+  if (Array.isArray(value)) {
+    const item = partOf({ ...schema, type: 'array' }, 0);
+    return value.map((each) => prepareArguments(each, item));
+  }
   const { properties } = schema;
   if (!isObject(value) || !isObject(properties)) return value;
   const defaults = Object.entries(properties).flatMap(([key, property]) =>

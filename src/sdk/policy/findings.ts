@@ -1,0 +1,19 @@
+import type { Finding } from './rule.js';
+
+export function error(kind: string, message: string, step?: string): Finding {
+  return { kind, severity: 'error', message, ...(step && { step }) };
+}
+
+export function isError({ severity }: Finding): boolean {
+  return severity === 'error';
+}
+
+/** The items of a `forEach` tend to share their findings. */
+export function distinct(findings: Finding[]): Finding[] {
+  return [...new Map(findings.map((finding) => [`${finding.step} ${finding.message}`, finding])).values()];
+}
+
+/** A value, short enough for a message. */
+export function quote(value: unknown): string {
+  return JSON.stringify(value).slice(0, 100);
+}

@@ -1,0 +1,60 @@
+import type { Json } from '../json.js';
+import { startsWith } from '../tools/json-schema.js';
+import type { RegisteredTool } from '../tools/registry.js';
+
+/** A call as the checks see it, whether it is made, about to be made, or only planned. */
+export interface Intent {
+  tool: RegisteredTool;
+  args: Json;
+  /** Where `args` still holds a reference. Braces anywhere else are data. */
+  open?: string[][];
+  step?: string;
+}
+
+export interface Part {
+  value: Json;
+  at: string[];
+  /** It is, or holds, a reference. */
+  isOpen: boolean;
+}
+
+/** What a declared path, such as `to`, `ids.length` or `lines[*].sku`, names. A list on the way gives each item's. */
+export function partsAt(intent: Intent, path: string): Part[] {
+  return descend(intent, intent.args, [], path.match(/[^.[\]*]+/g) ?? []);
+}
+
+/** The same, with lists and objects taken apart into their plain values. */
+export function leavesAt(intent: Intent, path: string): Part[] {
+  const leaves = ({ value, at }: Part): Part[] =>
+    typeof value === 'object' && value && !isReference(intent, at)
+      ? Object.entries(value).flatMap(([key, item]) => leaves(part(intent, item, [...at, key])))
+      : [part(intent, value, at)];
+  return partsAt(intent, path).flatMap(leaves);
+}
+
+/** A list's items, or else the part itself. */
+export function itemsOf(intent: Intent, whole: Part): Part[] {
+  const { value, at } = whole;
+  if (!Array.isArray(value) || isReference(intent, at)) return [whole];
+  return value.map((item, index) => part(intent, item, [...at, String(index)]));
+}
+
+function descend(intent: Intent, value: Json, at: string[], keys: string[]): Part[] {
+  const [key, ...rest] = keys;
+  if (key === undefined) return [part(intent, value, at)];
+  if (isReference(intent, at))
+    return [part(intent, String(value).replace(/\}\}$/, `.${keys.join('.')}}}`), at)];
+  if (value !== null && Object.hasOwn(Object(value), key)) {
+    return descend(intent, Object(value)[key], [...at, key], rest);
+  }
+  if (!Array.isArray(value)) return [];
+  return value.flatMap((item, index) => descend(intent, item, [...at, String(index)], keys));
+}
+
+function isReference({ open = [] }: Intent, at: string[]): boolean {
+  return open.some((place) => startsWith(at, place));
+}
+
+function part({ open = [] }: Intent, value: Json, at: string[]): Part {
+  return { value, at, isOpen: open.some((place) => startsWith(place, at)) };
+}

@@ -1,0 +1,82 @@
+import type { Json } from '../json.js';
+import { prepareArguments } from '../tools/prepare-arguments.js';
+import { error, quote } from './findings.js';
+import { type Intent, leavesAt, type Part } from './intent.js';
+import type { Finding } from './rule.js';
+
+/** Something that a value may come from. What was `given` to a tool proves nothing by coming back. */
+export interface Source {
+  value: Json;
+  given?: Json;
+}
+
+/** The known values in a call that need a source. */
+export function claimsOf(intent: Intent): Part[] {
+  return (intent.tool.definition.needsSource ?? [])
+    .flatMap((path) => leavesAt(intent, path))
+    .filter(
+      ({ value, isOpen }) =>
+        !isOpen && (typeof value === 'number' || (typeof value === 'string' && value.trim())),
+    );
+}
+
+export function checkSources(intent: Intent, sources: Source[]): Finding[] {
+  const { tool, step } = intent;
+  // A default is the owner's own word.
+  const all: Source[] = [...sources, { value: prepareArguments({}, tool.input.json) }];
+  return claimsOf(intent).flatMap((claim) => {
+    const pattern = patternOf(claim.value);
+    if (all.some(({ value, given = null }) => mentions(value, pattern) && !mentions(given, pattern)))
+      return [];
+    return error(
+      'unsourced_value',
+      `${claim.at.join('.')} of ${tool.name} is ${quote(claim.value)}, which is not in the user's words, the page or a tool's result. Look it up, or ask the user.`,
+      step,
+    );
+  });
+}
+
+/** A letter or digit of a script that puts spaces between words. In the others a token may end anywhere. */
+const letter = String.raw`(?:(?![\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}])[\p{L}\p{N}])`;
+/** These join the parts of an id, an address or a number. */
+const joiner = '[-_.@+]';
+const startsInToken = new RegExp(`^${joiner}?${letter}`, 'u');
+const endsInToken = new RegExp(`${letter}${joiner}?$`, 'u');
+
+function patternOf(value: Json): RegExp {
+  const text = textOf(value)
+    .trim()
+    .replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+  if (typeof value !== 'number') return new RegExp(text, 'g');
+  // 1200.5 may have been written 1,200.50.
+  const grouped = text.replace(/^-?\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ',?'));
+  return new RegExp(grouped + (Number.isInteger(value) ? '(\\.0+)?' : '0*'), 'g');
+}
+
+/** Whether a whole token matches: "A-1" is not in "A-10", nor "bo@x.co" in "jim.bo@x.co.uk". */
+function mentions(source: Json, pattern: RegExp): boolean {
+  const text = textOf(source);
+  for (const { 0: found, index } of text.matchAll(pattern)) {
+    const end = index + found.length;
+    const isCutAtStart =
+      startsInToken.test(found) && endsInToken.test(text.slice(Math.max(0, index - 3), index));
+    const isCutAtEnd = endsInToken.test(found) && startsInToken.test(text.slice(end, end + 3));
+    if (!isCutAtStart && !isCutAtEnd) return true;
+  }
+  return false;
+}
+
+/** Every item of a `forEach` searches the same results, which can be megabytes. */
+const texts = new WeakMap<object, string>();
+
+/** Keys count as well as values, since results are often keyed by id. Case, width and spacing do not. */
+function textOf(value: Json): string {
+  const flatten = (part: Json): string => {
+    if (typeof part !== 'object' || !part) return String(part ?? '');
+    return (Array.isArray(part) ? part : Object.entries(part).flat()).map(flatten).join('\0');
+  };
+  const make = (): string => flatten(value).normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
+  if (typeof value !== 'object' || !value) return make();
+  if (!texts.has(value)) texts.set(value, make());
+  return texts.get(value) as string;
+}

@@ -1,0 +1,82 @@
+import { messageOf } from '../errors.js';
+import { error } from '../policy/findings.js';
+import type { CheckRequest, Finding } from '../policy/rule.js';
+import { lastOfFailures } from '../state/earlier-calls.js';
+import type { RegisteredTool } from '../tools/registry.js';
+import { gaveUp, within } from '../waiting.js';
+import type { RunContext } from './runtime.js';
+import { allCalls } from './session-history.js';
+
+/** Runs the owner's code, which must not be able to hang the run. Its signal aborts once nobody waits for it. */
+export async function bounded<T>(
+  { settings, signal }: RunContext,
+  work: (signal: AbortSignal) => T | Promise<T>,
+): Promise<T> {
+  const waiting = new AbortController();
+  const value = await within(work(waiting.signal), { timeoutMs: settings().limits.toolTimeoutMs, signal });
+  if (value !== gaveUp) return value;
+  waiting.abort();
+  throw new Error('it did not answer in time.');
+}
+
+/** Whether a tool can take `calls` more calls now. */
+export async function checkReadiness(
+  context: RunContext,
+  { name, definition }: RegisteredTool,
+  calls: number,
+  step?: string,
+): Promise<Finding[]> {
+  const { state } = context.log;
+  const { circuitFailures, circuitRestMs } = context.settings().recovery;
+  const now = Date.now();
+  if (now - (lastOfFailures(state, name, circuitFailures) ?? -Infinity) < circuitRestMs) {
+    return [
+      error(
+        'circuit_open',
+        `${name} has failed ${circuitFailures} times in a row. Try it again later.`,
+        step,
+      ),
+    ];
+  }
+
+  const { rateLimit } = definition;
+  if (rateLimit) {
+    const recent = allCalls(state).filter(
+      (call) => call.tool === name && now - (call.startedAt ?? -Infinity) < rateLimit.perMs,
+    );
+    const left = Math.max(0, rateLimit.calls - recent.length);
+    const limit = `${name} allows ${rateLimit.calls} calls in ${rateLimit.perMs / 1000} s`;
+    if (calls > left)
+      return [error('rate_limited', `${limit}. That leaves ${left} now, and this needs ${calls}.`, step)];
+  }
+
+  try {
+    if (!definition.health || (await bounded(context, () => definition.health?.())) !== false) return [];
+    return [error('tool_unhealthy', `${name} is not working at the moment.`, step)];
+  } catch (cause) {
+    return [error('tool_unhealthy', `${name} failed its health check: ${messageOf(cause)}`, step)];
+  }
+}
+
+/** Asks the owner's checks together. Anything but a list of findings, or nothing, blocks. */
+export async function runOwnChecks(
+  context: RunContext,
+  request: Omit<CheckRequest, 'signal'>,
+): Promise<Finding[]> {
+  const found = (context.settings().checks ?? []).map(async (check): Promise<Finding[]> => {
+    try {
+      const given =
+        (await bounded(context, (signal) => check({ ...structuredClone(request), signal }))) ?? [];
+      if (!Array.isArray(given) || !given.every((finding) => typeof finding?.message === 'string')) {
+        throw new Error('it must give a list of findings, each with a message.');
+      }
+      return given.map(({ kind, severity, message, step }) => ({
+        ...error(String(kind || 'owner_check'), message.slice(0, 2000), step && String(step)),
+        ...(severity === 'warning' && { severity }),
+      }));
+    } catch (cause) {
+      return [error('check_failed', `One of this site's checks failed: ${messageOf(cause)}`)];
+    }
+  });
+  return (await Promise.all(found)).flat();
+}

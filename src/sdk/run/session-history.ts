@@ -1,0 +1,77 @@
+import { forecast } from '../plan/forecast.js';
+import { isSettled } from '../plan/schedule.js';
+import type { Tally } from '../policy/apply-rules.js';
+import type { Intent } from '../policy/intent.js';
+import type { Finding } from '../policy/rule.js';
+import { checkSources, claimsOf, type Source } from '../policy/sources.js';
+import type { Call, Conversation, Run } from '../state/conversation.js';
+import { resultsOf } from '../state/queries.js';
+import type { RegisteredTool } from '../tools/registry.js';
+import { readPageContext } from './page-context.js';
+import type { RunContext } from './runtime.js';
+
+export function allCalls({ runs }: Conversation): Call[] {
+  return runs.flatMap(({ calls }) => [...calls.values()]);
+}
+
+/** Calls as the checks see them. One whose tool is no longer registered has no declarations, and is left out. */
+export function intentsOf({ tools }: RunContext, calls: Call[]): Intent[] {
+  return calls.flatMap(({ tool: name, args }) => {
+    const tool = tools.get(name);
+    return tool ? { tool, args } : [];
+  });
+}
+
+export function doneIntents(context: RunContext): Intent[] {
+  return intentsOf(
+    context,
+    allCalls(context.log.state).filter(({ status }) => status === 'succeeded'),
+  );
+}
+
+/** The run's calls of a tool that ran or are pending, with those of its waiting steps and of `planned`. */
+export function tallyOf(
+  run: Run,
+  tool: RegisteredTool,
+  planned: { count: number; mayGrow: boolean }[] = [],
+): Tally {
+  const made = [...run.calls.values()].filter(
+    (call) => call.tool === tool.name && (call.attempt || !isSettled(call)),
+  );
+  const coming = run.steps
+    .filter((step) => step.tool === tool.name && step.status === 'pending')
+    .map((step) => forecast(step, [], resultsOf(run, step.plan)));
+  const all = [...coming, ...planned];
+  return { calls: made.length + countOf(all), mayGrow: all.some(({ mayGrow }) => mayGrow) };
+}
+
+export function countOf(planned: { count: number }[]): number {
+  return planned.reduce((sum, { count }) => sum + count, 0);
+}
+
+/** Finds invented values. The page is asked for its context only if the journal does not settle it. */
+export async function findInvented(
+  context: RunContext,
+  intents: Intent[],
+  more: Source[] = [],
+): Promise<Finding[]> {
+  if (!intents.some((intent) => claimsOf(intent).length)) return [];
+  const { state } = context.log;
+  const sources = [
+    ...more,
+    ...state.runs.map(({ input }) => ({ value: input })),
+    ...allCalls(state).flatMap(sourceIn),
+  ];
+  const doubted = intents.filter((intent) => checkSources(intent, sources).length);
+  if (!doubted.length) return [];
+  sources.push({ value: await readPageContext(context.settings(), context.signal).catch(() => null) });
+  return doubted.flatMap((intent) => checkSources(intent, sources));
+}
+
+/** What a model wrote is no source: neither a child run's output nor a plan's. A person's reason for refusing is. */
+function sourceIn({ kind, status, args, result = null, error }: Call): Source[] {
+  if (status === 'denied' && error) return [{ value: error.message, given: args }];
+  if (status !== 'succeeded') return [];
+  if (kind === 'tool') return [{ value: result, given: args }];
+  return (kind as string) === 'question' ? [{ value: result }] : [];
+}
