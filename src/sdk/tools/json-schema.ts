@@ -48,6 +48,7 @@ function assertSchema(schema: Json, at: string, lookup: Record<string, unknown>)
     else if (holdsNumber.test(keyword)) need(typeof value === 'number', 'a number');
     else if (keyword === 'pattern') RegExp(String(value), 'u');
     else if (keyword === '$ref') need(String(schema.__absolute_ref__) in lookup, 'a part of this schema');
+    else need(keyword !== '$dynamicRef', 'a plain $ref');
 
     if (holdsSchemas.test(keyword)) for (const item of list) assertSchema(item, here, lookup);
     if (namesSchemas.test(keyword)) {
