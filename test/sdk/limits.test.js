@@ -56,10 +56,11 @@ test('the last reply is told to answer, and the summary says what was and was no
 
 test('a forEach that cannot fit does not start, and repeated items are not a loop', async () => {
   const each = tool('each', 'write');
-  const script = [plan({ id: 's1', tool: 'each', forEach: [1, 1, 1, 1, 1] }), 'Done.'];
-  const tight = await start(script, { tools: [each], limits: { toolCalls: 4 } });
+  const list = tool('list', 'read', () => [1, 1, 1, 1, 1]);
+  const script = [plan({ id: 's1', tool: 'list' }, { id: 's2', tool: 'each', forEach: '{{s1}}' }), 'Done.'];
+  const tight = await start(script, { tools: [list, each], limits: { toolCalls: 5 } });
   expect([(await tight.session.send('Go')).reason, each.calls.length]).toEqual(['limit_tool_calls', 0]);
-  const enough = await start(script, { tools: [each], limits: { toolCalls: 5 } });
+  const enough = await start(script, { tools: [list, each], limits: { toolCalls: 6 } });
   expect([(await enough.session.send('Go')).status, each.calls.length]).toEqual(['completed', 5]);
 });
 
@@ -79,9 +80,9 @@ test('a plan with too many steps, or child runs nested too deep, goes back to th
 test("child runs that race spend from their parent's model calls", async () => {
   const children = ['a', 'b', 'c'].map((id) => ({ id, instruction: 'Think about {{s1}}' }));
   const script = ({ messages }) =>
-    messages[1].content.startsWith('Go\n') ? plan({ id: 's1', tool: 'read' }, ...children) : 'Ok.';
-  const { session, model } = await start(script, { tools: tools(), limits: { modelCalls: 3 } });
-  expect([(await session.send('Go')).reason, model.requests.length]).toEqual(['limit_model_calls', 3]);
+    messages[1].content.startsWith('Go\n') ? plan({ id: 's1', tool: 'read' }, ...children) : call('read');
+  const { session, model } = await start(script, { tools: tools(), limits: { modelCalls: 5 } });
+  expect([(await session.send('Go')).reason, model.requests.length]).toEqual(['limit_model_calls', 5]);
 });
 
 test('six calls run at once', async () => {

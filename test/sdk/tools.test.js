@@ -104,7 +104,7 @@ describe.each([
 
   test.each([
     [{}, /id: /],
-    [{ id: '1' }, /^[^;]*id: [^;]*$/],
+    [{ id: '01' }, /^[^;]*id: [^;]*$/],
     [{ id: 1, size: 'M' }, /size: /],
     [{ id: 1, tags: [2] }, /tags\.0: /],
     [{ id: 1, extra: 1 }, /extra/],

@@ -10,7 +10,8 @@ import type { Call, Step, Thread } from '../state/conversation.js';
 import { liveSteps, resultsOf, revisedBy } from '../state/queries.js';
 import { prepareArguments } from '../tools/prepare-arguments.js';
 import { until } from '../waiting.js';
-import { bounded, checkReadiness, runOwnChecks } from './preflight.js';
+import { askOwner } from './check-call.js';
+import { checkReadiness, runOwnChecks } from './preflight.js';
 import type { RunContext } from './runtime.js';
 import { countOf, doneIntents, findInvented, tallyOf } from './session-history.js';
 import { toolsOf } from './thread-tools.js';
@@ -28,7 +29,7 @@ export async function checkPlan(context: RunContext, call: Call, thread: Thread)
     allowsInstructions: thread.depth < limits.depth,
   };
   // A tool's schema may hold the owner's asynchronous refinements.
-  const check = await bounded(context, () => validatePlan(call.args, setting)).catch(
+  const check = await askOwner(context, () => validatePlan(call.args, setting)).catch(
     (cause): PlanCheck => ({
       plan: [],
       findings: [error('check_failed', `The plan could not be checked: ${messageOf(cause)}`)],

@@ -3,21 +3,9 @@ import { error } from '../policy/findings.js';
 import type { CheckRequest, Finding } from '../policy/rule.js';
 import { lastOfFailures } from '../state/earlier-calls.js';
 import type { RegisteredTool } from '../tools/registry.js';
-import { gaveUp, within } from '../waiting.js';
+import { askOwner } from './check-call.js';
 import type { RunContext } from './runtime.js';
 import { allCalls } from './session-history.js';
-
-/** Runs the owner's code, which must not be able to hang the run. Its signal aborts once nobody waits for it. */
-export async function bounded<T>(
-  { settings, signal }: RunContext,
-  work: (signal: AbortSignal) => T | Promise<T>,
-): Promise<T> {
-  const waiting = new AbortController();
-  const value = await within(work(waiting.signal), { timeoutMs: settings().limits.toolTimeoutMs, signal });
-  if (value !== gaveUp) return value;
-  waiting.abort();
-  throw new Error('it did not answer in time.');
-}
 
 /** Whether a tool can take `calls` more calls now. */
 export async function checkReadiness(
@@ -51,7 +39,7 @@ export async function checkReadiness(
   }
 
   try {
-    if (!definition.health || (await bounded(context, () => definition.health?.())) !== false) return [];
+    if (!definition.health || (await askOwner(context, () => definition.health?.())) !== false) return [];
     return [error('tool_unhealthy', `${name} is not working at the moment.`, step)];
   } catch (cause) {
     return [error('tool_unhealthy', `${name} failed its health check: ${messageOf(cause)}`, step)];
@@ -64,9 +52,10 @@ export async function runOwnChecks(
   request: Omit<CheckRequest, 'signal'>,
 ): Promise<Finding[]> {
   const found = (context.settings().checks ?? []).map(async (check): Promise<Finding[]> => {
+    const waiting = new AbortController();
     try {
       const given =
-        (await bounded(context, (signal) => check({ ...structuredClone(request), signal }))) ?? [];
+        (await askOwner(context, () => check({ ...structuredClone(request), signal: waiting.signal }))) ?? [];
       if (!Array.isArray(given) || !given.every((finding) => typeof finding?.message === 'string')) {
         throw new Error('it must give a list of findings, each with a message.');
       }
@@ -75,6 +64,7 @@ export async function runOwnChecks(
         ...(severity === 'warning' && { severity }),
       }));
     } catch (cause) {
+      waiting.abort();
       return [error('check_failed', `One of this site's checks failed: ${messageOf(cause)}`)];
     }
   });

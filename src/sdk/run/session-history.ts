@@ -39,7 +39,7 @@ export function tallyOf(
     (call) => call.tool === tool.name && (call.attempt || !isSettled(call)),
   );
   const coming = run.steps
-    .filter((step) => step.tool === tool.name && step.status === 'pending')
+    .filter((step) => step.tool === tool.name && step.status === 'pending' && !step.isPrepared)
     .map((step) => forecast(step, [], resultsOf(run, step.plan)));
   const all = [...coming, ...planned];
   return { calls: made.length + countOf(all), mayGrow: all.some(({ mayGrow }) => mayGrow) };
@@ -73,5 +73,5 @@ function sourceIn({ kind, status, args, result = null, error }: Call): Source[] 
   if (status === 'denied' && error) return [{ value: error.message, given: args }];
   if (status !== 'succeeded') return [];
   if (kind === 'tool') return [{ value: result, given: args }];
-  return (kind as string) === 'question' ? [{ value: result }] : [];
+  return kind === 'question' ? [{ value: result }] : [];
 }

@@ -45,9 +45,11 @@ export async function vetCall(
 
     // The plan's own literals were traced when it was accepted, perhaps to a page that has since been left.
     const literals = step ? forecast(step, [tool], new Map()).intents.flatMap(claimsOf) : [];
+    // The first write of a list answers for the rest, so that an invented item leaves none of it done.
+    const rest = call.writes && step?.calls[0] === call.id ? callsOf(run, step).slice(1) : [];
     const stages = [
       () => checkPlace(context, call, intent, step),
-      () => findInvented(context, [intent], literals),
+      () => findInvented(context, [intent, ...intentsOf(context, rest)], literals),
       () => checkReadiness(context, tool, callsDue(context.run(), call, step)),
       () =>
         runOwnChecks(context, { stage: 'call', steps: [{ id: step?.id ?? call.id, tool: tool.name, args }] }),

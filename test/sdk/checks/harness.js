@@ -1,0 +1,67 @@
+import { expect } from 'vitest';
+import { callsOf, lastResult, plan, planOf, start } from '../support.js';
+
+export const object = (properties, required = []) => ({ type: 'object', properties, required });
+export const listOf = (items) => ({ type: 'array', items });
+export const [text, number] = [{ type: 'string' }, { type: 'number' }];
+
+/** A tool step. `numbered` gives it its id. */
+export const use = (tool, args = {}, more = {}) => ({ tool, args, ...more });
+export const numbered = (steps) => steps.map((step, index) => ({ id: `s${index + 1}`, ...step }));
+export const planned = (...steps) => plan(...numbered(steps));
+export const direct = (...steps) => ({ calls: steps.map(({ tool, args }) => ({ name: tool, args })) });
+
+/**
+ * Plays replies against tools given as `{ name: declarations }`, which write unless they say otherwise.
+ * Every later request is answered with "Done.". `ran` lists the calls that were executed.
+ */
+export async function open(declared, replies, options = {}) {
+  const ran = [];
+  const tools = Object.entries(declared).map(([name, { gives = () => 'ok', ...more }]) => ({
+    name,
+    description: `The ${name} tool.`,
+    execute(args) {
+      ran.push({ name, args });
+      return gives(args);
+    },
+    ...more,
+  }));
+  const queue = [...replies];
+  const opened = await start(() => queue.shift() ?? 'Done.', { tools, ...options });
+  const events = [];
+  opened.agent.on('plan-check', (event) => events.push(event));
+  return { ...opened, ran, events, names: () => ran.map(({ name }) => name) };
+}
+
+export async function play(declared, replies, { says = 'Go', ...options } = {}) {
+  const opened = await open(declared, replies, options);
+  return { ...opened, run: await opened.session.send(says) };
+}
+
+export const errorKinds = ({ findings }) => [
+  ...new Set(findings.filter(({ severity }) => severity === 'error').map(({ kind }) => kind)),
+];
+
+/** The bad plan is stopped for that one kind of fault, which the model is told; its twin runs to the end. */
+export async function expectPlanPair({ tools, kind, told, bad, good, options, goodOptions = options }) {
+  const stopped = await play(tools, [planned(...bad)], options);
+  expect(stopped.ran).toEqual([]);
+  expect(stopped.events.map(errorKinds)).toEqual([[kind]]);
+  expect(lastResult(stopped.model).error).toContain(told);
+
+  const twin = await play(tools, [planned(...(good ?? bad))], goodOptions);
+  expect(twin.events.map(errorKinds)).toEqual([[]]);
+  expect(planOf(twin.session).steps.map(({ status }) => status)).toEqual(
+    (good ?? bad).map(() => 'succeeded'),
+  );
+}
+
+/** The same for the direct calls of one reply, of which the first is the one refused. */
+export async function expectDirectPair({ tools, kind, bad, good, options, goodOptions = options }) {
+  const stopped = await play(tools, [direct(...bad)], options);
+  expect(stopped.ran).toEqual([]);
+  expect(callsOf(stopped.session)[0].error.code).toBe(kind);
+
+  const twin = await play(tools, [direct(...(good ?? bad))], goodOptions);
+  expect(twin.names()).toEqual((good ?? bad).map(({ tool }) => tool));
+}

@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { lastResult } from '../support.js';
+import { errorKinds, number, object, open, planned, play, use } from './harness.js';
+
+const tools = {
+  log: {},
+  set: { inputSchema: object({ size: number }, ['size']) },
+  send: { needsSource: ['to'] },
+};
+
+test('every fault of a plan is reported at once, by step', async () => {
+  const { events, model } = await play(tools, [planned(use('nope'), use('set'), use('send', { to: 'cy' }))]);
+  expect(events[0].findings.map(({ step, kind }) => [step, kind])).toEqual([
+    ['s1', 'unknown_tool'],
+    ['s2', 'missing_argument'],
+    ['s3', 'unsourced_value'],
+  ]);
+  expect(lastResult(model).error).toMatch(/Step s1: .*Step s2: .*Step s3: /);
+});
+
+test('a repair is checked afresh', async () => {
+  const { events, ran } = await play(tools, [
+    planned(use('log'), use('set')),
+    planned(use('logs'), use('set', { size: 1 })),
+  ]);
+  expect(events.map(errorKinds)).toEqual([['missing_argument'], ['unknown_tool']]);
+  expect(ran).toEqual([]);
+});
+
+test('plan-check reports each check and the session’s totals, across a reload', async () => {
+  const unreadable = { calls: [{ name: 'create_plan', args: '{"steps": [' }] };
+  const { session, events, reopen } = await open(tools, [
+    ...[planned(use('log')), 'Passed.'],
+    ...[
+      planned(use('nope'), use('nope')),
+      planned(use('set')),
+      planned(use('set', { size: '1' })),
+      'Repaired.',
+    ],
+    ...[unreadable, planned(use('nope')), 'Gave up.'],
+  ]);
+  await session.send('One');
+  expect(events).toEqual([
+    {
+      sessionId: session.id,
+      runId: session.state.runs[0].id,
+      outcome: 'passed',
+      repairs: 0,
+      findings: [],
+      steps: 1,
+      durationMs: expect.any(Number),
+      totals: { checks: 1, passRate: 1, failureKinds: {} },
+    },
+  ]);
+  await session.send('Two');
+  const reloaded = await reopen();
+  reloaded.agent.on('plan-check', (event) => events.push(event));
+  await reloaded.session.send('Three');
+
+  expect(events.map(({ outcome, repairs, steps }) => [outcome, repairs, steps])).toEqual([
+    ['passed', 0, 1],
+    ['rejected', 0, 2],
+    ['rejected', 1, 1],
+    ['mended', 2, 1],
+    ['rejected', 1, 1],
+  ]);
+  expect(events.at(-1).totals).toEqual({
+    checks: 6,
+    passRate: 1 / 3,
+    repairRate: 1 / 2,
+    failureKinds: { unknown_tool: 2, missing_argument: 1, malformed_plan: 1 },
+  });
+});
