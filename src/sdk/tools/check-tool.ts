@@ -58,7 +58,7 @@ export function checkTool(definition: Tool, reserved: string[] = []): Registered
     } catch (error) {
       return need(
         false,
-        `step ${JSON.stringify(step?.name)}: ${messageOf(error).replace(/^Tool \S+ |\.$/g, '')}`,
+        `step ${JSON.stringify(step?.name)}: ${messageOf(error).replace(/^Tool .*?: |\.$/g, '')}`,
       ) as never;
     }
   });
