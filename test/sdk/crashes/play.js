@@ -1,12 +1,12 @@
-import { ToolError } from 'agent-chat';
+import { defineWorkflow, ToolError } from 'agent-chat';
 import { scriptedModel } from 'agent-chat/testing';
 import { expect, vi } from 'vitest';
 import { pause } from '../support.js';
 import { simulateBrowser } from './browser.js';
 import { scriptFor } from './scenarios.js';
 
-const writes = ['write', 'reconciled', 'gated', 'parallel'];
-const finished = ['completed', 'limited'];
+const writes = ['write', 'reconciled', 'gated', 'parallel', 'outside', 'flow.first', 'flow.second'];
+const hasEnded = ({ status, reason }) => status === 'completed' || status === 'limited' || reason === 'no_valid_plan';
 
 /** The outside world. It ignores idempotency keys, so any repeat shows. */
 function toolsFor(page, world) {
@@ -20,7 +20,7 @@ function toolsFor(page, world) {
       if (fault === 'refuses') throw new ToolError('Refused.');
       if (fault === 'throwsBefore') throw new Error('Lost on the way there.');
       if (writes.includes(name)) world.effects.push(what);
-      if (name === 'gated' && !world.approved.has(what)) world.unapproved.push(what);
+      if (/gated|outside/.test(name) && !world.approved.has(what)) world.unapproved.push(what);
       await pause(ms / 2);
       await page.awake();
       if (fault === 'throwsAfter') throw new Error('Lost on the way back.');
@@ -36,13 +36,24 @@ function toolsFor(page, world) {
     tool('reconciled', { reconcile }),
     tool('gated', { needsApproval: true, reconcile }),
     tool('parallel', { parallel: true }),
+tool('outside', { needsApproval: 'outside' }),
+defineWorkflow({
+  name: 'flow',
+  description: 'flow',
+  steps: ['first', 'second'].map((name) => ({
+    name,
+    args: ({ input }) => ({ ...input, what: `${input.what} ${name}` }),
+    execute: execute(`flow.${name}`),
+  })),
+}),
   ];
 }
 
 /** A truthful visitor, who answers in every tab at once. While a tab may thaw, they never say "run again". */
 function answer(session, world, mayThaw) {
-  for (const { id, kind, args } of session.state.pending) {
-    if (kind === 'approval') world.approved.add(args.what);
+  for (const { id, kind, args, items = [] } of session.state.pending) {
+for (const item of items) world.approved.add(item.args.what);
+if (kind === 'outside-approval') { world.granted.add(id); continue; }
     const notDone = mayThaw ? 'skip' : 'run-again';
     const choices = {
       approval: 'approve',
@@ -63,6 +74,7 @@ export async function play(scenario, { accident, at, store } = {}) {
     executions: 0,
     questions: 0,
     approved: new Set(),
+granted: new Set(),
     unapproved: [],
     records: [],
   };
@@ -91,7 +103,8 @@ export async function play(scenario, { accident, at, store } = {}) {
           await pause(5).then(page.awake);
         },
       },
-      limits: scenario.limits,
+      approver: { send: page.awake, check: ({ id }) => (world.granted.has(id) ? { approved: true } : undefined), intervalMs: 100 },
+limits: scenario.limits,
       recovery: { takeoverMs: 200 },
     }));
     const session = await page.agent.session();
@@ -105,7 +118,7 @@ export async function play(scenario, { accident, at, store } = {}) {
   const alive = () => [...sessions].flatMap(([page, session]) => (page.isDead ? [] : session));
   const isOver = () =>
     alive().length &&
-    alive().every(({ state }) => state.runs.every(({ status }) => finished.includes(status)));
+    alive().every(({ state }) => state.runs.every(hasEnded));
   const atLeastMs = accident === 'freeze' ? scenario.thawAfterMs + 1000 : 0;
   for (let ms = 100; ms < 20_000; ms += 100) {
     await vi.advanceTimersByTimeAsync(100);
@@ -136,7 +149,7 @@ function checkPromises({ effects, executions, unapproved, records }, sessions, m
   expect(unapproved, 'a write ran without its approval').toEqual([]);
   const { runs } = sessions[0].state;
   expect(
-    runs.filter(({ status }) => !finished.includes(status)),
+    runs.filter((run) => !hasEnded(run)),
     'a run did not end',
   ).toEqual([]);
   for (const { state } of sessions) expect(state.runs, 'tabs disagree').toEqual(runs);
