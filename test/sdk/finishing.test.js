@@ -1,3 +1,4 @@
+import { defineWorkflow } from 'agent-chat';
 import { scriptedModel } from 'agent-chat/testing';
 import { describe, expect, test } from 'vitest';
 import { call, never, plan, planOf, revise, start, tool, when } from './support.js';
@@ -174,6 +175,25 @@ describe('the fact check', () => {
     first.model.assertDone();
     expect(marked(await when((await first.reopen()).session, ({ runs }) => runs[0]))).toEqual(expected);
   });
+
+  test.each([
+    [{ classify: ['777'] }, []],
+    [{}, ['777']],
+  ])(
+    "takes a workflow's result as a source unless a model wrote freely in it: %j",
+    async (kind, expected) => {
+      const flow = defineWorkflow({
+        name: 'flow',
+        description: 'A flow.',
+        steps: [{ name: 'ask', prompt: () => 'Say', ...kind }],
+      });
+      const { session } = await start([call('flow'), '777', 'It is 777.'], {
+        tools: [flow],
+        factCheck: true,
+      });
+      expect(marked(await session.send('Go'))).toEqual(expected);
+    },
+  );
 
   test("takes no model's word as a source", async () => {
     const script = [plan({ id: 's1', instruction: 'Guess' }), 'It is 777.', 'It is 777.'];

@@ -143,3 +143,16 @@ test('illegal step transitions in a record change nothing', async () => {
   const copy = await agent.importSession({ ...data, records: [...data.records, ...illegal] });
   expect([statuses(copy), copy.state.notice]).toEqual([['succeeded', 'pending', 'pending'], undefined]);
 });
+
+test('a record that contradicts itself fails its run, and does not hang', async () => {
+  const { agent, session } = await start([plan({ id: 's1', tool: 'read' }), 'Done.'], {
+    tools: [tool('read', 'read')],
+  });
+  await session.send('Go');
+  const data = await session.export();
+  const at = data.records.findIndex(({ type }) => type === 'plan-accepted');
+  const accepted = data.records[at];
+  const twice = { ...accepted, steps: [...accepted.steps, ...accepted.steps] };
+  const copy = await agent.importSession({ ...data, records: [...data.records.slice(0, at), twice] });
+  expect(await copy.resume()).toMatchObject({ status: 'failed', reason: 'damaged_record' });
+});

@@ -1,4 +1,4 @@
-import { faultOf } from '../errors.js';
+import { AgentError, faultOf } from '../errors.js';
 import type { Conversation, Run } from '../state/conversation.js';
 import type { Draft, Ending } from '../state/events.js';
 import type { Action } from '../state/moves.js';
@@ -114,8 +114,12 @@ function consequences(start: Conversation, id: string, { settings }: SessionRunt
   while (activeRun(state)) {
     const { record } = decide(state.runs[0] as Run, settings(), at);
     if (!record) break;
-    drafts.push({ ...record, run: id });
-    state = reduce(state, [{ ...record, run: id, at }]);
+    const draft = { ...record, run: id };
+    // Only a journal that we did not write can make a fact change nothing. It must not hang the page.
+    if (JSON.stringify(draft) === JSON.stringify(drafts.at(-1)))
+      throw new AgentError('damaged_record', 'The saved record of this request contradicts itself.');
+    drafts.push(draft);
+    state = reduce(state, [{ ...draft, at }]);
   }
   return drafts;
 }

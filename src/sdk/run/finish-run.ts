@@ -5,7 +5,7 @@ import type { Call, Run } from '../state/conversation.js';
 import type { Ending, RunDraft, Task } from '../state/events.js';
 import { limitEnding } from '../state/limit-ending.js';
 import { timeLeft } from '../state/next-action.js';
-import { critiqueOf, nextCallId, sideTasks } from '../state/queries.js';
+import { critiqueOf, nextCallId, sideTasks, stepsOfWorkflow } from '../state/queries.js';
 import type { Figure } from '../state/session-state.js';
 import { readPageContext } from './page-context.js';
 import type { RunContext } from './runtime.js';
@@ -76,20 +76,10 @@ function sideTask(run: Run, task: Task): RunDraft {
   return { type: 'call-added', added: { ...added, kind: 'task' } };
 }
 
-/** What a model wrote is no source: only tools, people, the page and the calendar are. */
 async function untraced(context: RunContext): Promise<Figure[]> {
   const settings = context.settings();
   const { untracedFigures } = await import('../facts/untraced-figures.js');
-  const sources = context.log.state.runs
-    .slice(-50)
-    .flatMap(({ input, calls }): Json[] => [
-      input,
-      ...[...calls.values()].flatMap(({ kind, result = null, error }) =>
-        kind === 'tool' || kind === 'question'
-          ? [result, error?.code === 'invalid_arguments' ? null : (error?.message ?? null)]
-          : [],
-      ),
-    ]);
+  const sources = context.log.state.runs.slice(-50).flatMap(sourcesIn);
   const page = await readPageContext(settings, context.signal);
   return untracedFigures(context.run().text, [
     ...sources,
@@ -97,4 +87,17 @@ async function untraced(context: RunContext): Promise<Figure[]> {
     settings.instructions ?? '',
     describeToday(Date.now(), settings.timeZone),
   ]);
+}
+
+/** What a model wrote is no source. A workflow's result is one only if no model step gave it free content. */
+function sourcesIn(run: Run): Json[] {
+  const isFromModel = ({ task }: Call): boolean => !!task && !task.output?.enum;
+  const isSource = (call: Call): boolean =>
+    call.kind === 'workflow'
+      ? !stepsOfWorkflow(run, call).some(isFromModel)
+      : call.kind === 'tool' || call.kind === 'question';
+  // Only the tool's own refusal counts among errors: others may quote the model's arguments.
+  const said = ({ result = null, error }: Call): Json =>
+    error?.code === 'tool_error' ? error.message : result;
+  return [run.input, ...[...run.calls.values()].filter(isSource).map(said)];
 }

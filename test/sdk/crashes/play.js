@@ -6,7 +6,8 @@ import { simulateBrowser } from './browser.js';
 import { scriptFor } from './scenarios.js';
 
 const writes = ['write', 'reconciled', 'gated', 'parallel', 'outside', 'flow.first', 'flow.second'];
-const hasEnded = ({ status, reason }) => status === 'completed' || status === 'limited' || reason === 'no_valid_plan';
+const hasEnded = ({ status, reason }) =>
+  status === 'completed' || status === 'limited' || reason === 'no_valid_plan';
 
 /** The outside world. It ignores idempotency keys, so any repeat shows. */
 function toolsFor(page, world) {
@@ -36,24 +37,27 @@ function toolsFor(page, world) {
     tool('reconciled', { reconcile }),
     tool('gated', { needsApproval: true, reconcile }),
     tool('parallel', { parallel: true }),
-tool('outside', { needsApproval: 'outside' }),
-defineWorkflow({
-  name: 'flow',
-  description: 'flow',
-  steps: ['first', 'second'].map((name) => ({
-    name,
-    args: ({ input }) => ({ ...input, what: `${input.what} ${name}` }),
-    execute: execute(`flow.${name}`),
-  })),
-}),
+    tool('outside', { needsApproval: 'outside' }),
+    defineWorkflow({
+      name: 'flow',
+      description: 'flow',
+      steps: ['first', 'second'].map((name) => ({
+        name,
+        args: ({ input }) => ({ ...input, what: `${input.what} ${name}` }),
+        execute: execute(`flow.${name}`),
+      })),
+    }),
   ];
 }
 
 /** A truthful visitor, who answers in every tab at once. While a tab may thaw, they never say "run again". */
 function answer(session, world, mayThaw) {
   for (const { id, kind, args, items = [] } of session.state.pending) {
-for (const item of items) world.approved.add(item.args.what);
-if (kind === 'outside-approval') { world.granted.add(id); continue; }
+    for (const item of items) world.approved.add(item.args.what);
+    if (kind === 'outside-approval') {
+      world.granted.add(id);
+      continue;
+    }
     const notDone = mayThaw ? 'skip' : 'run-again';
     const choices = {
       approval: 'approve',
@@ -74,7 +78,7 @@ export async function play(scenario, { accident, at, store } = {}) {
     executions: 0,
     questions: 0,
     approved: new Set(),
-granted: new Set(),
+    granted: new Set(),
     unapproved: [],
     records: [],
   };
@@ -103,8 +107,12 @@ granted: new Set(),
           await pause(5).then(page.awake);
         },
       },
-      approver: { send: page.awake, check: ({ id }) => (world.granted.has(id) ? { approved: true } : undefined), intervalMs: 100 },
-limits: scenario.limits,
+      approver: {
+        send: page.awake,
+        check: ({ id }) => (world.granted.has(id) ? { approved: true } : undefined),
+        intervalMs: 100,
+      },
+      limits: scenario.limits,
       recovery: { takeoverMs: 200 },
     }));
     const session = await page.agent.session();
@@ -116,9 +124,7 @@ limits: scenario.limits,
   first.send('First');
   first.send('Second');
   const alive = () => [...sessions].flatMap(([page, session]) => (page.isDead ? [] : session));
-  const isOver = () =>
-    alive().length &&
-    alive().every(({ state }) => state.runs.every(hasEnded));
+  const isOver = () => alive().length && alive().every(({ state }) => state.runs.every(hasEnded));
   const atLeastMs = accident === 'freeze' ? scenario.thawAfterMs + 1000 : 0;
   for (let ms = 100; ms < 20_000; ms += 100) {
     await vi.advanceTimersByTimeAsync(100);
