@@ -16,8 +16,16 @@ import type { RunContext } from './runtime.js';
 import { countOf, doneIntents, findInvented, tallyOf } from './session-history.js';
 import { toolsOf } from './thread-tools.js';
 
-/** Every check of a plan or a revision. It finds all that it can at once, since each repair costs a model call. */
-export async function checkPlan(context: RunContext, call: Call, thread: Thread): Promise<PlanCheck> {
+/** Every check of a plan or a revision. Never rejects: a plan that cannot be checked is refused. */
+export function checkPlan(context: RunContext, call: Call, thread: Thread): Promise<PlanCheck> {
+  return findAll(context, call, thread).catch((cause) => ({
+    plan: [],
+    findings: [error('check_failed', `The plan could not be checked: ${messageOf(cause)}`)],
+  }));
+}
+
+/** Finds all that it can at once, since each repair costs a model call. */
+async function findAll(context: RunContext, call: Call, thread: Thread): Promise<PlanCheck> {
   const run = context.run();
   const settings = context.settings();
   const { limits } = settings;
@@ -29,12 +37,7 @@ export async function checkPlan(context: RunContext, call: Call, thread: Thread)
     allowsInstructions: thread.depth < limits.depth,
   };
   // A tool's schema may hold the owner's asynchronous refinements.
-  const check = await askOwner(context, () => validatePlan(call.args, setting)).catch(
-    (cause): PlanCheck => ({
-      plan: [],
-      findings: [error('check_failed', `The plan could not be checked: ${messageOf(cause)}`)],
-    }),
-  );
+  const check = await askOwner(context, () => validatePlan(call.args, setting));
   const { plan } = check;
   if (!plan.length) return check;
 

@@ -1,6 +1,6 @@
 import { ToolError } from 'agent-chat';
 import { describe, expect, test } from 'vitest';
-import { callsOf, planOf, revise, statuses } from '../support.js';
+import { callsOf, pending, planOf, revise, statuses } from '../support.js';
 import { direct, errorKinds, expectDirectPair, expectPlanPair, open, planned, play, use } from './harness.js';
 
 const tools = {
@@ -159,6 +159,14 @@ describe('followedBy', () => {
     const steps = planned({ instruction: 'Reprice', tools: ['setPrice'] }, notify);
     const { names } = await play(tools, [steps, direct(setPrice), 'Repriced.']);
     expect(names()).toEqual(['setPrice', 'notify']);
+  });
+
+  test('holds when the visitor removes the follow-up from a plan', async () => {
+    const { session, ran } = await open(tools, [planned(setPrice, notify)], { reviewPlans: true });
+    const run = session.send('Go');
+    await session.respond((await pending(session, 'plan-review')).id, { choice: 'approve', remove: ['s2'] });
+    await run;
+    expect([planOf(session).steps[0].error.code, ran]).toEqual(['missing_follow_up', []]);
   });
 
   test('cannot be dropped by a revision', async () => {

@@ -1,5 +1,6 @@
 import { defineWorkflow } from 'agent-chat';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import * as z from 'zod';
 import { callsOf, never, planOf, statuses } from '../support.js';
 import { direct, errorKinds, expectDirectPair, expectPlanPair, open, planned, play, use } from './harness.js';
 
@@ -199,4 +200,10 @@ describe('the owner’s checks', () => {
     expect(planOf(session).steps.map(({ cautions }) => cautions)).toEqual([['Busy.'], ['Slow.']]);
     expect(statuses(session)).toEqual(['succeeded', 'succeeded']);
   });
+});
+
+test('a schema whose refinement hangs refuses the plan', async () => {
+  const inputSchema = z.object({}).refine(never);
+  const { events, ran } = await play({ log: {}, act: { inputSchema } }, [planned(log, act)], quick);
+  expect([events.map(errorKinds), ran]).toEqual([[['check_failed']], []]);
 });

@@ -1,5 +1,5 @@
-import { createAgent } from 'agent-chat';
-import { describe, expect, test } from 'vitest';
+import { createAgent, defineWorkflow } from 'agent-chat';
+import { describe, expect, test, vi } from 'vitest';
 import { callsOf, pending, planOf } from '../support.js';
 import { direct, errorKinds, expectDirectPair, expectPlanPair, open, planned, play, use } from './harness.js';
 
@@ -222,4 +222,18 @@ test.each([
 ])('a tool that declares %j is refused', (declared, problem) => {
   const tool = { name: 'pay', description: 'Pays.', execute() {}, ...declared };
   expect(() => createAgent({ endpoint: '/api', tools: [tool] })).toThrow(problem);
+});
+
+test.each([
+  [{ tool: 'desk' }, 0],
+  [{ tool: 'desk.pay' }, 0],
+  [{ tag: 'money', args: { amount: { above: 100 } } }, 0],
+  [{ tag: 'money', args: { amount: { above: 500 } } }, 1],
+])('under a denial of %j, a workflow pays %i times', async (rule, times) => {
+  const execute = vi.fn();
+  const steps = [{ name: 'pay', tags: ['money'], args: () => ({ amount: 500 }), execute }];
+  const desk = defineWorkflow({ name: 'desk', description: 'Pays.', steps });
+  const { session } = await play({}, [direct(use('desk'))], { tools: [desk], rules: [deny(rule)] });
+  expect(callsOf(session)[0].error?.code).toBe(times ? undefined : 'rule_denied');
+  expect(execute).toHaveBeenCalledTimes(times);
 });
