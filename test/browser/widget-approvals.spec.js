@@ -55,6 +55,8 @@ test('a reason for denying reaches the model, and its field is safe for an IME',
   await reason.press('Enter');
   await expect(chat.log).toContainText('Left alone.');
   expect(lastMessage(site)).toContain('a/b 太多');
+  await chat.step('Refund order').click();
+  await expect(chat.log).toContainText('You declined this: a/b 太多');
   expect(site.backend.calls).toEqual([]);
 });
 
@@ -73,11 +75,14 @@ test('allowing for the conversation is offered only where the owner permits it',
   await expect(chat.card.getByRole('button')).toHaveText(['Approve', 'Deny', 'Deny with a reason…']);
 });
 
-for (const count of [2, 100]) {
+for (const [count, choice, effects] of [
+  [2, 'Approve', 2],
+  [100, 'Deny', 0],
+]) {
   test(`a batch of ${count} is one card that fits the panel and lists every item`, async ({ chat, site }) => {
     const ids = { id: 's1', tool: 'ids', args: {} };
     const each = refundStep('s2', { orderId: '{{item}}', amount: 5 }, { forEach: '{{s1}}' });
-    site.provider.script([{ plan: { goal: 'Refund all', steps: [ids, each] } }, 'All refunded.']);
+    site.provider.script([{ plan: { goal: 'Refund all', steps: [ids, each] } }, 'That is settled.']);
     await chat.configure({ limits: { toolCalls: 200 } });
     await chat.element.evaluate((element, length) => {
       const execute = () => Array.from({ length }, (_, index) => `A-${index + 1}`);
@@ -90,9 +95,9 @@ for (const count of [2, 100]) {
     await expect(chat.card).toBeInViewport({ ratio: 1 });
     await expect(items.last()).toContainText(`Refund $5 for order A-${count}`);
     await expect(items.last().getByRole('definition')).toHaveText([`A-${count}`, '5']);
-    await chat.button('Approve').click();
-    await expect(chat.log).toContainText('All refunded.');
-    expect(site.backend.counts()).toEqual({ refundOrder: count });
+    await chat.button(choice).click();
+    await expect(chat.log).toContainText('That is settled.');
+    expect(site.backend.calls).toHaveLength(effects);
   });
 }
 
@@ -100,12 +105,10 @@ test('of two approvals at once, each keeps its own answer and what was typed in 
   chat,
   site,
 }) => {
-  const steps = [
-    refundStep('s1', { orderId: 'A-1', amount: 1 }),
-    refundStep('s2', { orderId: 'A-2', amount: 2 }, { optional: true }),
-  ];
-  site.provider.script([{ plan: { goal: 'Refund two', steps } }, 'One refunded.']);
-  await chat.say('Refund two');
+  const calls = ['A-1', 'A-2'].map((orderId) => ({ name: 'checkStock', args: { orderId } }));
+  site.provider.script([{ calls }, 'One checked.']);
+  await chat.configure({ rules: [{ tool: 'checkStock', action: 'ask' }] });
+  await chat.say('Check two');
   await expect(chat.card).toHaveCount(2);
   const [first, second] = ['A-1', 'A-2'].map((id) => chat.card.filter({ hasText: id }));
   await second.getByRole('button', { name: 'Deny with a reason' }).click();
@@ -114,7 +117,7 @@ test('of two approvals at once, each keeps its own answer and what was typed in 
   await expect(chat.card).toHaveCount(1);
   await expect(second.getByRole('textbox')).toHaveValue('I am keeping it');
   await chat.button('Deny').click();
-  await expect(chat.log).toContainText('One refunded.');
+  await expect(chat.log).toContainText('One checked.');
   expect(site.backend.calls.map(({ args }) => args.orderId)).toEqual(['A-1']);
 });
 

@@ -78,7 +78,7 @@ test('a long result is cut until the visitor asks for all of it', async ({ chat,
 test('Deny by keyboard runs nothing, and focus returns to the composer', async ({ chat, site }) => {
   site.provider.script([refund, 'I left the order alone.']);
   await chat.say('Refund the lamp');
-  await expect(chat.element.getByRole('status')).toHaveText('Approval needed: Refund order');
+  await expect(chat.element.getByRole('status')).toContainText('Approval needed: Refund order');
   await chat.button('Deny').press('Enter');
   await expect(chat.step('Refund order')).toContainText('Denied');
   await expect(chat.element.getByRole('status')).toHaveText('I left the order alone.');

@@ -21,7 +21,7 @@ async function chatPastRefund({ chat, site }, ...afterwards) {
 }
 
 test('the wait is explained at once, does not look busy, and can be withdrawn', async ({ chat, site }) => {
-  site.provider.script([large, 'Withdrawn.']);
+  site.provider.script([large, 'As you wish.']);
   await chat.open('/desk');
   await chat.say('Refund the piano');
   for (const place of [chat.card, chat.status]) {
@@ -35,7 +35,7 @@ test('the wait is explained at once, does not look busy, and can be withdrawn', 
   await expect(chat.element.locator('.icon-spinner')).toHaveCount(0);
 
   await chat.button('Withdraw request').click();
-  await expect(chat.log).toContainText(/You withdrew this|You cancelled this/);
+  await expect(chat.step('Refund order')).toContainText('Withdrawn');
   await expect(chat.card).toBeHidden();
   expect(site.backend.calls).toEqual([]);
 });
@@ -72,8 +72,7 @@ test('a refusal by the approver is not put down to the visitor', async ({ chat, 
   await decide(page, { approved: false, reason: 'Too old' });
   await chat.button('Dismiss').click();
   await expect(news(chat)).toBeHidden();
-  await chat.step('Refund order').click();
-  await expect(chat.log.getByRole('listitem')).toContainText('The approver declined this.');
+  await expect(chat.log.getByRole('listitem')).toContainText('The approver declined this: Too old');
   expect(site.backend.calls).toEqual([]);
 });
 
@@ -89,6 +88,16 @@ test('a question from the earlier request is pointed to until it is answered', a
   await expect(chat.button('No')).toBeInViewport();
   await chat.button('No').click();
   await expect(news(chat)).toContainText('has its answer');
+});
+
+test('an earlier request that fails after its approval can be retried', async ({ chat, site, page }) => {
+  await chatPastRefund({ chat, site }, { error: { status: 400 } }, 'The piano is refunded.');
+  await decide(page, { approved: true });
+  await expect(news(chat)).toContainText('did not finish');
+  await chat.button('Show').click();
+  await chat.button('Retry').click();
+  await expect(chat.log.getByText('The piano is refunded.')).toBeInViewport();
+  expect(site.backend.counts()).toEqual({ refundOrder: 1 });
 });
 
 test('a closed launcher is calm during the wait, and then tells of the answer', async ({
@@ -119,7 +128,7 @@ test('a new chat ends the wait as well as the run under way', async ({ chat, sit
   await expect(chat.log).toContainText('Let me see');
   const earlier = await chat.element.evaluateHandle((element) => element.agent.session());
   await chat.button('New chat').click();
-  await expect(chat.log).toContainText('How can I help?');
+  await expect(chat.element).toContainText('How can I help?');
   expect(await earlier.evaluate(({ state }) => state.runs.map((run) => run.status))).toEqual([
     'stopped',
     'completed',

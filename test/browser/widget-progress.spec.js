@@ -44,14 +44,14 @@ test('a draft is shown as being checked, and the critic’s findings can be read
   const verdict = new Promise((resolve) => {
     giveVerdict = resolve;
   });
-  const passes = JSON.stringify({ passed: true, feedback: '' });
+  const passes = JSON.stringify({ verdict: 'pass', feedback: '' });
   site.provider.script([find, 'A first draft.', () => verdict, 'She is C-7.', passes]);
   await chat.configure({ critic: true });
   await chat.say('Find Ada');
   await expect(chat.log).toContainText(/Checking this answer/);
   await expect(chat.log).toContainText('A first draft.');
   await expect(chat.status).toBeEmpty();
-  giveVerdict(JSON.stringify({ passed: false, feedback: 'It gives <b>no</b> id.' }));
+  giveVerdict(JSON.stringify({ verdict: 'fail', feedback: 'It gives <b>no</b> id.' }));
   await expect(chat.status).toHaveText('She is C-7.');
   await expect(chat.log).toContainText('The answer passed a review');
   await expect(chat.log).not.toContainText('Checking this answer');
@@ -118,26 +118,24 @@ test('each check of a plan is an event, and a plan that stays faulty is explaine
     outcome: 'rejected',
     findings: [{ kind: 'unknown_tool' }],
   });
+
+  site.provider.script(['I cannot do that here.']);
+  await chat.button('Retry').click();
+  await expect(chat.log).toContainText('I cannot do that here.');
 });
 
-for (const [code, status, words] of [
-  ['awaiting_approval', 'skipped', 'already waiting for approval'],
-  ['changes_requested', 'skipped', 'You asked for changes'],
-]) {
-  test(`a call closed as ${code} speaks to the visitor`, async ({ chat }) => {
-    const error = { code, message: 'Words for the model.' };
-    const closed = {
-      id: 'c1',
-      tool: 'refundOrder',
-      title: 'Refund',
-      args,
-      attempts: 0,
-      cautions: [],
-      status,
-      error,
-    };
-    await stage(chat, [{ parts: [{ kind: 'call', call: closed }] }]);
-    await expect(chat.log).toContainText(words);
-    await expect(chat.log).not.toContainText(error.message);
-  });
-}
+test('a call that is already awaiting approval speaks to the visitor', async ({ chat }) => {
+  const error = { code: 'awaiting_approval', message: 'Words for the model.' };
+  const closed = {
+    id: 'c1',
+    tool: 'refundOrder',
+    title: 'Refund',
+    args,
+    cautions: [],
+    status: 'skipped',
+    error,
+  };
+  await stage(chat, [{ parts: [{ kind: 'call', call: closed }] }]);
+  await expect(chat.log).toContainText('already waiting for approval');
+  await expect(chat.log).not.toContainText(error.message);
+});

@@ -80,12 +80,14 @@ test.describe('a plan review', () => {
     expect(site.backend.calls).toEqual([]);
     await chat.button('Start').click();
     await expect(chat.log).toContainText('That is all.');
+    await expect(chat.step('Tell the team')).toHaveText(/^\s*Tell the team\s*Removed\s*$/);
+    await chat.step('Tell the team').click();
     await expect(chat.log).toContainText('You took this out of the plan.');
     expect(site.backend.counts()).toEqual({ findCustomer: 1 });
   });
 
   test('passes on the changes asked for, and offers the new plan', async ({ chat, site }) => {
-    site.provider.script([{ plan: { goal: 'Only look', steps: [{ ...find, id: 's3' }] } }]);
+    site.provider.script([{ plan: { goal: 'Only look', steps: [{ ...find, id: 's3' }] } }, 'Found her.']);
     await box(chat, 'Tell the team').uncheck();
     await chat.button('Ask for changes').click();
     await expect(chat.button('Send changes')).toBeDisabled();
@@ -95,11 +97,15 @@ test.describe('a plan review', () => {
     await expect(chat.card.getByRole('checkbox')).toBeChecked();
     expect(lastMessage(site)).toMatch(/Just look.*Leave out: Tell the team/s);
     expect(site.backend.calls).toEqual([]);
+    await chat.button('Start').click();
+    await expect(chat.log).toContainText('Found her.');
+    await expect(chat.log.getByText('You asked for changes')).toHaveCount(1);
+    expect(site.backend.counts()).toEqual({ findCustomer: 1 });
   });
 
   test('runs nothing when cancelled', async ({ chat, site }) => {
     await chat.button('Cancel').click();
-    await expect(chat.log).toContainText('You cancelled this');
+    await expect(chat.log).toContainText('You cancelled this plan.');
     await expect(chat.button('Stop')).toBeHidden();
     expect(site.backend.calls).toEqual([]);
   });

@@ -11,6 +11,17 @@ export function headlineOf(pending: Pending, strings: Strings): string {
   return pending.kind === 'plan-review' ? pending.plan.goal || strings.plan : pending.summary;
 }
 
+/** A card's heading. Without a `describe`, a summary only repeats the values below it, under their raw names. */
+export function titleOf(pending: Pending, strings: Strings): string {
+  return 'summary' in pending && isStock(pending.title, pending)
+    ? pending.title
+    : headlineOf(pending, strings);
+}
+
+function isStock(title: string, { summary, args }: { summary: string; args: Json }): boolean {
+  return summary.startsWith(`${title} (${Object.keys(Object(args))[0]}: `);
+}
+
 /** What stands between a card's headline and its buttons. Needs `cardStyles`. */
 export function renderBody(pending: Exclude<Pending, { kind: 'plan-review' }>, strings: Strings) {
   const note = (words: string) => html`<p class="muted">${words}</p>`;
@@ -21,7 +32,8 @@ export function renderBody(pending: Exclude<Pending, { kind: 'plan-review' }>, s
   const { kind, items, cautions, args } = pending;
   const batch = () =>
     html`<ol class="sheet batch" tabindex="0" aria-label=${strings.batch(items.length)}>${items.map(
-      (item) => html`<li><p dir="auto">${item.summary}</p>${renderValues(item.args, true)}</li>`,
+      (item) =>
+        html`<li><p dir="auto">${isStock(pending.title, item) ? pending.title : item.summary}</p>${renderValues(item.args, true)}</li>`,
     )}</ol>${note(strings.batch(items.length))}`;
   return [
     kind === 'outside-approval' ? html`<p>${strings.outsideApproval}</p>` : nothing,
@@ -38,8 +50,7 @@ function renderValues(args: Json, compact = false) {
 }
 
 /** In the review of a revised plan, the steps that have run can no longer be left out. */
-export const isRemovable = ({ abandoned, status }: StepState) =>
-  !abandoned && (status === 'pending' || status === 'waiting');
+export const isRemovable = ({ abandoned, status }: StepState) => !abandoned && status === 'pending';
 
 /** A plan's steps, each with a tick box. Needs `cardStyles`. */
 export function renderReview(

@@ -7,7 +7,7 @@ import { Clock } from '../controllers/clock.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
 import { baseStyles, cautionStyles } from './base.styles.js';
 import { cardStyles } from './card.styles.js';
-import { headlineOf, isRemovable, renderBody, renderReview } from './card-bodies.js';
+import { isRemovable, renderBody, renderReview, titleOf } from './card-bodies.js';
 import { type IconName, icon } from './icon.js';
 import { textKeys } from './text-keys.js';
 import { WidgetElement } from './widget-element.js';
@@ -50,7 +50,7 @@ export class CardElement extends WidgetElement {
         <p id="kind">${icon(icons[pending.kind])}${strings.cards[pending.kind]}</p>
         ${expiresAt === undefined ? nothing : html`<p role="timer">${strings.expires(expiresAt - this.#clock.now())}</p>`}
       </header>
-      <h3 id="title" dir="auto">${headlineOf(pending, strings)}</h3>
+      <h3 id="title" dir="auto">${titleOf(pending, strings)}</h3>
       ${guard([pending, removed], body)}
       ${this.writing ? this.#renderField() : this.#renderChoices()}
     </section>`;

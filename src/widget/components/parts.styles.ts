@@ -9,6 +9,7 @@ export const partsStyles = css`
   .plan p { line-height: 20px; }
   .goal { font-weight: 600; }
   .progress { font-size: 0.9em; color: var(--_muted); font-variant-numeric: tabular-nums; }
+  .note { grid-column: 1 / -1; }
   .track { grid-column: 1 / -1; display: flex; gap: 3px; }
   .track span { flex: 1; height: 4px; border-radius: 2px; background: var(--_line); transition: background 0.3s; }
   .track .succeeded { background: var(--_success); }

@@ -59,11 +59,19 @@ function renderQuestion({ question, answer }: RunPart & { kind: 'question' }, st
 }
 
 function renderPlan({ goal, steps, done, total }: PlanState, scene: Scene, strings: Strings) {
+  // A review that stops a plan gives each of its steps the same note, which is shown once.
+  const stoppedBy = (code: string) =>
+    steps.some((step) => step.status === 'skipped' && step.error?.code === code);
+  const isCancelled = stoppedBy('denied') && steps.at(-1)?.status === 'skipped';
+  const note = isCancelled
+    ? strings.planCancelled
+    : stoppedBy('changes_requested') && strings.callNotes.changes_requested;
   return html`<div class="group" role="group" aria-label=${strings.plan}>
     <div class="plan">
       <p class="goal">${goal || strings.plan}</p>
       <p class="progress">${strings.progress(done, total)}</p>
       <div class="track">${steps.map((step) => (step.abandoned ? nothing : html`<span class=${step.status}></span>`))}</div>
+      ${note ? html`<p class="note muted">${note}</p>` : nothing}
     </div>
     ${renderSteps(steps, scene)}
   </div>`;

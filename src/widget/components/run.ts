@@ -2,8 +2,8 @@ import { consume } from '@lit/context';
 import { css, html, nothing, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import type { Pending, RunPart, RunState, StreamingReply } from '../../sdk/index.js';
-import { isForVisitor, isUnfinished } from '../controllers/activity.js';
+import type { Pending, RunState, StreamingReply } from '../../sdk/index.js';
+import { isForVisitor, isRunning, isUnfinished } from '../controllers/activity.js';
 import { Clock } from '../controllers/clock.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
 import { wordsFor } from '../locales/english.js';
@@ -24,10 +24,6 @@ const styles = css`
   .icon-spinner { color: var(--_accent); }
 `;
 
-const isRunning = (part: RunPart) =>
-  (part.kind === 'call' && part.call.status === 'running') ||
-  (part.kind === 'plan' && part.plan.steps.some((step) => step.status === 'running'));
-
 /** A visitor's message and all that came of it. Its properties keep their identity once it has ended. */
 export class RunElement extends WidgetElement {
   static override styles = [baseStyles, alertStyles, partsStyles, styles];
@@ -36,7 +32,7 @@ export class RunElement extends WidgetElement {
   @property({ attribute: false }) streaming?: StreamingReply;
   /** The session's pending items, if any of them is this run's. */
   @property({ attribute: false }) pending?: readonly Pending[];
-  /** Only the latest run can be retried or continued. */
+  /** Only the run that last moved can be retried or continued. */
   @property({ attribute: false }) latest = false;
   @consume({ context: conversationContext }) private conversation!: Conversation;
 

@@ -15,8 +15,8 @@ export const stepStyles = css`
   .row.failed, .fault.failed { --_tone: var(--_danger); }
   .row.waiting, .row.outside, .row.unknown, .fault.succeeded { --_tone: var(--_warning); }
   .pending > .icon-ring { opacity: 0.55; }
-  .pending, .skipped, .abandoned { color: var(--_muted); }
-  .abandoned .title { text-decoration: line-through; }
+  .pending, .skipped, .removed, .abandoned { color: var(--_muted); }
+  .abandoned .title, .removed .title { text-decoration: line-through; }
   .words { flex: 1; display: flex; flex-wrap: wrap; column-gap: 8px; min-width: 0; }
   .notes, .duration { font-size: 0.88em; color: var(--_muted); font-variant-numeric: tabular-nums; }
   .notes { color: var(--_tone); }

@@ -1,18 +1,15 @@
 import { html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import type { CallState, Pending, StepState } from '../../sdk/index.js';
-import { isForVisitor } from '../controllers/activity.js';
+import type { CallState, StepState } from '../../sdk/index.js';
 import { Clock } from '../controllers/clock.js';
-import { type Strings, wordsFor } from '../locales/english.js';
 import { baseStyles, cautionStyles } from './base.styles.js';
 import { renderCautions } from './cautions.js';
 import { type IconName, icon } from './icon.js';
 import { renderParts, type Scene } from './parts.js';
 import { partsStyles } from './parts.styles.js';
 import { stepStyles } from './step.styles.js';
+import { explain, isOthersDoing, type ShownStatus, statusOf } from './step-status.js';
 import { WidgetElement } from './widget-element.js';
-
-type ShownStatus = keyof Strings['status'];
 
 const icons: Record<ShownStatus, IconName> = {
   pending: 'ring',
@@ -22,6 +19,9 @@ const icons: Record<ShownStatus, IconName> = {
   succeeded: 'check',
   failed: 'cross',
   denied: 'dash',
+  expired: 'dash',
+  removed: 'dash',
+  withdrawn: 'dash',
   skipped: 'dash',
   unknown: 'question',
   abandoned: 'dash',
@@ -31,8 +31,8 @@ const icons: Record<ShownStatus, IconName> = {
 /** The states that an icon alone makes plain. The others are spelled out under the title. */
 const selfEvident: ShownStatus[] = ['pending', 'running', 'succeeded'];
 
-/** Why a call did not run, where the row's "Not run" or "Denied" would leave the visitor guessing. */
-const unexpected = ['approval_expired', 'awaiting_approval', 'removed_by_user', 'changes_requested'];
+/** A warning of what a step will do is noise once it is certain not to. */
+const neverRuns: ShownStatus[] = ['abandoned', 'skipped', 'removed'];
 
 /** One plan step, direct call or `forEach` item: a row that opens to show its input and result. */
 export class StepElement extends WidgetElement {
@@ -58,14 +58,15 @@ export class StepElement extends WidgetElement {
       !selfEvident.includes(status) && strings.status[status],
       step?.forEach && step.calls.length && strings.count(done, step.calls.length),
       call && call.attempts > 1 && strings.attempt(call.attempts),
-      step?.optional && strings.optional,
+      step?.optional && status !== 'removed' && strings.optional,
     ].filter(Boolean);
     const troubled = work.status === 'failed' || work.status === 'unknown';
     const fault = work.error ?? call?.error ?? call?.warning;
-    const explained = troubled || unexpected.includes(fault?.code ?? '');
+    // What the visitor did themselves needs no explaining until they open the row.
+    const explained = troubled || isOthersDoing(fault);
     const showsFault = fault && (this.expanded || call?.warning || (explained && !step?.abandoned));
     const onCards = scene.pending.flatMap((item) => ('cautions' in item ? item.cautions : []));
-    const cautions = work.cautions.filter((words) => status !== 'abandoned' && !onCards.includes(words));
+    const cautions = work.cautions.filter((words) => !neverRuns.includes(status) && !onCards.includes(words));
     const toggle = () => {
       this.expanded = !this.expanded;
     };
@@ -81,7 +82,7 @@ export class StepElement extends WidgetElement {
         ${icon('chevron')}
       </button>
       ${renderCautions(cautions, strings)}
-      ${showsFault ? html`<p class="fault ${work.status}">${wordsFor(strings.callNotes, fault.code) ?? fault.message}</p>` : nothing}
+      ${showsFault ? html`<p class="fault ${work.status}">${explain(fault, strings)}</p>` : nothing}
       ${this.expanded ? html`<div class="details">${this.#renderDetails(step, call)}</div>` : nothing}
       ${this.#renderProgress(step, call)}`;
   }
@@ -124,22 +125,6 @@ export class StepElement extends WidgetElement {
       field(strings.result, call ? call.result : step?.result),
     ];
   }
-}
-
-function statusOf(work: StepState | CallState, { live, pending }: Scene): ShownStatus {
-  if (work.status === 'running' && !live) return 'paused';
-  if (work.status !== 'waiting') return work.status;
-  // A step may be asked about before it has a call. Then all of the run's items speak for it.
-  const own = pending.filter((item) => isAbout(item, work));
-  const items = own.length ? own : pending;
-  return items.length && !items.some(isForVisitor) ? 'outside' : 'waiting';
-}
-
-function isAbout(item: Pending, work: StepState | CallState): boolean {
-  if ('calls' in work) return work.calls.some((call) => isAbout(item, call));
-  if ('items' in item && item.items.some(({ callId }) => callId === work.id)) return true;
-  if ('callId' in item && item.callId === work.id) return true;
-  return Boolean(work.parts?.some((part) => part.kind === 'call' && isAbout(item, part.call)));
 }
 
 /** The items of a `forEach` share a title, so they are told apart by their arguments. */

@@ -1,13 +1,17 @@
-import type { Pending, RunState, SessionState } from '../../sdk/index.js';
+import type { Pending, RunPart, RunState, SessionState } from '../../sdk/index.js';
 
 export const isUnfinished = ({ status }: RunState) => ['queued', 'running', 'waiting'].includes(status);
 
 export const isForVisitor = ({ kind }: Pending) => kind !== 'outside-approval';
 
+export const isRunning = (part: RunPart) =>
+  (part.kind === 'call' && part.call.status === 'running') ||
+  (part.kind === 'plan' && part.plan.steps.some((step) => step.status === 'running'));
+
 /** Whether a run can be moved only by an outside approver. */
 export function waitsOutside(run: RunState, pending: readonly Pending[]): boolean {
   const own = pending.filter(({ runId }) => runId === run.id);
-  return run.status === 'waiting' && own.length > 0 && !own.some(isForVisitor);
+  return run.status === 'waiting' && own.length > 0 && !own.some(isForVisitor) && !run.parts.some(isRunning);
 }
 
 /** Whether there is a run to stop. One that waits for an outside approver is withdrawn from its card. */

@@ -80,14 +80,23 @@ export const english = {
     succeeded: 'Done',
     failed: 'Failed',
     denied: 'Denied',
+    expired: 'Expired',
+    removed: 'Removed',
+    withdrawn: 'Withdrawn',
     skipped: 'Not run',
     unknown: 'Outcome unknown',
     abandoned: 'Abandoned',
     paused: 'Paused',
   },
+  refusals: {
+    user: (reason?: string) => (reason ? `You declined this: ${reason}` : 'You declined this.'),
+    approver: (reason?: string) =>
+      reason ? `The approver declined this: ${reason}` : 'The approver declined this.',
+    withdrawn: () => 'You withdrew this request.',
+  },
+  planCancelled: 'You cancelled this plan.',
   /** In place of the agent's notes on a call, which speak to the model about "the user". */
   callNotes: {
-    denied: 'You declined this.',
     confirmed_by_user: 'You confirmed that this happened.',
     skipped_by_user: 'This may have happened. You chose not to run it again.',
     approval_expired: 'This was not approved in time, so it was not run.',
@@ -169,7 +178,6 @@ export const english = {
   stopped: {
     stopped_by_user: 'You stopped this request.',
     superseded: 'Set aside for your next message.',
-    cancelled: 'You cancelled this request.',
     discarded: 'You discarded this request.',
     other: 'This request was stopped.',
   },
@@ -205,6 +213,7 @@ export const english = {
     reply_too_large: 'The assistant’s answer was too long to show.',
     invalid_plan: noPlan,
     no_valid_plan: noPlan,
+    approver_failed: 'The request for approval could not be sent.',
     message_too_long: 'That message is too long to send. Shorten it and send it again.',
     storage_failed: 'Progress could not be saved in this browser. Free some space, then try again.',
     damaged_record: damaged,
