@@ -16,12 +16,10 @@ interface Assistant {
   placeholder: string;
   starters: readonly string[];
   options: AgentOptions;
-  /** Called before the element is attached. */
-  prepare?(chat: AgentChat): void;
 }
 
 /** Adds `<agent-chat>` to the page, with the settings that the server's model needs. */
-export async function mountAssistant({ heading, placeholder, starters, options, prepare }: Assistant) {
+export async function mountAssistant({ heading, placeholder, starters, options }: Assistant) {
   // Once attached, the element carries on any unfinished run, so the settings have to come first.
   const info = await fetchDemoInfo();
   showModel(info);
@@ -34,13 +32,13 @@ export async function mountAssistant({ heading, placeholder, starters, options, 
   chat.theme = 'light';
   chat.starters = starters;
   chat.options = { ...options, ...info?.agent };
-  prepare?.(chat);
 
   const wide = matchMedia('(min-width: 1080px)');
   const chooseMode = () => chat.setAttribute('mode', wide.matches ? 'inline' : 'floating');
   wide.addEventListener('change', chooseMode);
   chooseMode();
   slot('assistant').append(chat);
+  return chat;
 }
 
 async function fetchDemoInfo(): Promise<DemoInfo | undefined> {

@@ -1,10 +1,11 @@
-import { defineWorkflow, ToolError } from 'agent-chat';
+import { defineWorkflow, type ToolContext, ToolError } from 'agent-chat';
 import * as z from 'zod/mini';
 import { type Case, type CaseRequest, type Claim, longestText, type Refund } from '../../desk/records.js';
 import { admitCase, claimName, ownOrder, type Quote, quoteRefund, type Refusal } from '../../desk/rules.js';
 import { exactMoney } from '../format.js';
 import { type DeskClient, DeskRefusal } from './desk-client.js';
 import { itemsPrompt, kindPrompt, kinds } from './step-prompts.js';
+import { approvalCard } from './supervisor-approver.js';
 
 type Kind = (typeof kinds)[number];
 
@@ -22,6 +23,13 @@ const namesOf = ({ order }: Results) => (order && 'items' in order ? order.items
 const quoteOf = ({ policy }: Results) => (policy && 'amountCents' in policy ? policy : undefined);
 const refusalOf = ({ order, policy }: Results) =>
   [order, policy].find((result): result is Refusal => result !== undefined && 'refused' in result);
+
+/** The items that the model named, spelled as the order spells them. The rules refuse any that it lacks. */
+function itemsOf(results: Results) {
+  const spell = (name: string) =>
+    namesOf(results).find((known) => known.toLowerCase() === name.trim().toLowerCase()) ?? name;
+  return results.items && { items: results.items.items.map(spell) };
+}
 
 function claimOf(results: Results): Claim {
   const { orderId, items, amountCents } = quoteOf(results) as Quote;
@@ -71,7 +79,7 @@ export const requestRefund = (desk: DeskClient) =>
         when: ({ results }) => !refusalOf(results),
         effect: 'read',
         retries: 2,
-        args: ({ input, results }) => ({ orderId: input.orderId, kind: results.kind, ...results.items }),
+        args: ({ input, results }) => ({ orderId: input.orderId, kind: results.kind, ...itemsOf(results) }),
         async execute(asked: { orderId: string; kind: Kind; items?: string[] }, { signal, runId }) {
           const { orders, customer, today } = await desk.account({ signal });
           const asking = { customerId: customer.id, today };
@@ -88,11 +96,7 @@ export const requestRefund = (desk: DeskClient) =>
         when: ({ results }) => quoteOf(results)?.needsSupervisor === true,
         by: 'outside',
         approve: ({ results }) => `Refund ${claimName(claimOf(results))}`,
-        args: ({ input, results }) => ({
-          ...claimOf(results),
-          request: input.request,
-          runId: quoteOf(results)?.runId,
-        }),
+        args: ({ input, results }) => approvalCard(results.policy, input.request),
       },
       {
         name: 'refund',
@@ -100,7 +104,7 @@ export const requestRefund = (desk: DeskClient) =>
         when: ({ results }) => quoteOf(results) !== undefined,
         args: ({ results }) => claimOf(results),
         describe: (claim: Claim) => `Refund ${claimName(claim)}`,
-        execute: (claim: Claim, context) => desk.refund(claim, context).catch(asToolError),
+        execute: (claim: Claim, context) => pay(desk, claim, context),
         async reconcile(_claim, { idempotencyKey, signal }) {
           const result = await desk.findRefund(idempotencyKey, { signal });
           return result ? { status: 'done', result } : { status: 'not-done' };
@@ -142,6 +146,18 @@ function outcomeOf(results: Results) {
     orderId: ticket.orderId,
     reference: ticket.id,
   };
+}
+
+/** When only the reply was lost, the key finds the receipt, and the customer is not left in doubt. */
+async function pay(desk: DeskClient, claim: Claim, context: ToolContext): Promise<Refund> {
+  try {
+    return await desk.refund(claim, context);
+  } catch (error) {
+    if (error instanceof DeskRefusal) asToolError(error);
+    const receipt = await desk.findRefund(context.idempotencyKey, context);
+    if (receipt) return receipt;
+    throw error;
+  }
 }
 
 function asToolError(cause: unknown): never {

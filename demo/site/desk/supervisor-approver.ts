@@ -1,13 +1,34 @@
-import type { AgentEvents, ApprovalRequest, Approver } from 'agent-chat';
-import type { ReviewRequest } from '../../desk/records.js';
+import type { ApprovalRequest, Approver } from 'agent-chat';
+import type { Claim, ReviewRequest } from '../../desk/records.js';
+import { exactMoney } from '../format.js';
 import { type DeskClient, DeskRefusal } from './desk-client.js';
+
+/** The approval step's arguments. The customer reads them on the card, so they are in the customer's terms. */
+export const approvalCard = (
+  { orderId, items, amountCents, runId }: Claim & { runId: string },
+  request: string,
+) => ({
+  order: orderId,
+  items,
+  amount: exactMoney(amountCents),
+  request,
+  reference: runId,
+});
+
+function reviewOf({ id, items: calls }: ApprovalRequest): ReviewRequest {
+  const card = calls[0]?.args as ReturnType<typeof approvalCard>;
+  const { order, items, amount, request, reference } = card;
+  // The amount always has two decimals, so its digits are its cents.
+  const amountCents = Number(amount.replace(/\D/g, ''));
+  return { id, runId: reference, orderId: order, items, amountCents, request };
+}
 
 /** Puts the workflow's approval step in the supervisor's queue, and reads the decision from there. */
 export const supervisorApprover = (desk: DeskClient): Approver => ({
   intervalMs: 1500,
 
-  send: ({ id, items }: ApprovalRequest) =>
-    desk.openReview({ ...(items[0]?.args as unknown as Omit<ReviewRequest, 'id'>), id }).catch((error) => {
+  send: (request) =>
+    desk.openReview(reviewOf(request)).catch((error) => {
       // Sending it again would get the same refusal. `check` finds no request, and ends the wait.
       if (!(error instanceof DeskRefusal)) throw error;
     }),
@@ -21,13 +42,3 @@ export const supervisorApprover = (desk: DeskClient): Approver => ({
     return { approved: review.status !== 'rejected', reason: review.reason };
   },
 });
-
-/** For `run-end`: takes a request that the customer withdrew or stopped off the supervisor's page. */
-export const withdrawLeftovers =
-  (desk: DeskClient) =>
-  async ({ id, status }: AgentEvents['run-end']) => {
-    // A run that failed or met a limit can be carried on, and then needs its approval.
-    if (status === 'failed' || status === 'limited') return;
-    // If this is lost, the request stays in the queue, and approving it there pays nothing.
-    await desk.withdraw(id).catch(() => {});
-  };

@@ -27,7 +27,7 @@ export function refundOrder(store: SalesStore) {
     describe({ id }) {
       const order = find(id);
       if (!order) return `Refund order ${id}`;
-      return `Refund ${exactMoney(order.amountCents)} to ${order.customer} for order ${order.id}`;
+      return `Refund ${exactMoney(order.amountCents)} for order ${order.id}`;
     },
 
     execute({ id, amount }, { idempotencyKey }) {
