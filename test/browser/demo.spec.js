@@ -1,59 +1,26 @@
-import { spawn } from 'node:child_process';
-import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
-import { test as base, expect } from '@playwright/test';
+import { expect } from '@playwright/test';
 import { starters } from '../../demo/build/site/assistant.js';
 import { addMonths, localDay } from '../../demo/build/site/data/calendar.js';
 import { incidentsOf } from '../../demo/build/site/data/incidents.js';
+import { answer, button, test } from './support/demo.js';
 
 const planted = incidentsOf(addMonths(localDay(), -1));
 
-const test = base.extend({
-  /** The address of the server that `npm start -- --scripted` runs. */
-  demo: [
-    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-    async ({}, use) => {
-      const main = fileURLToPath(new URL('../../demo/build/server/main.js', import.meta.url));
-      const server = spawn(process.execPath, [main, '--scripted', '--port', '0'], {
-        stdio: ['ignore', 'pipe', 'inherit'],
-      });
-      let address;
-      for await (const line of createInterface(server.stdout)) {
-        address = line.match(/http:\/\/127\.0\.0\.1:\d+/)?.[0];
-        if (address) break;
-      }
-      if (!address) throw new Error('The demo server ended before it printed its address.');
-      await use(address);
-      server.kill();
-    },
-    { scope: 'worker' },
-  ],
-
-  /** Opens the overview under a strict policy, and fails on any violation, error or outside request. */
-  page: async ({ page, demo }, use) => {
-    const faults = [];
-    page.on('pageerror', (error) => faults.push(error.message));
-    page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
-    page.on('request', (request) => request.url().startsWith(demo) || faults.push(request.url()));
-    await page.route(
-      (url) => ['/', '/orders'].includes(url.pathname),
-      async (route) => {
-        const response = await route.fetch();
-        const headers = { ...response.headers(), 'content-security-policy': "default-src 'self'" };
-        await route.fulfill({ response, headers });
-      },
-    );
-    await page.goto(demo);
-    await use(page);
-    expect(faults).toEqual([]);
-  },
-});
-
-const button = (page, name) => page.getByRole('button', { name, exact: true });
-const answer = (page) => page.locator('agent-chat-markdown').last();
 const pinnedCharts = (page) =>
   page.getByRole('region', { name: 'From the assistant' }).getByRole('heading', { level: 3 });
 const orderRows = (page) => page.getByRole('table', { name: 'Orders' }).locator('tbody tr');
+
+test.beforeEach(({ page, demo }) => page.goto(demo));
+
+test('every page is served under a strict content security policy', async ({ request, demo }) => {
+  for (const path of ['/', '/orders', '/refunds', '/supervisor']) {
+    const response = await request.get(demo + path);
+    expect([response.status(), response.headers()['content-security-policy']]).toEqual([
+      200,
+      "default-src 'self'",
+    ]);
+  }
+});
 
 test('says that it is scripted, on the page and to any other question', async ({ page }) => {
   await expect(page.getByText('Replies are fixed and no model is running')).toBeVisible();
@@ -99,25 +66,30 @@ test('the anomaly scan, asked from the orders page, ends on the overview with it
   }
 });
 
-test('each refund waits for approval, through a reload, and a denied one is not made', async ({ page }) => {
+test('one card covers the batch of refunds, through a reload, and a denied batch is not made', async ({
+  page,
+}) => {
   await page.getByRole('link', { name: 'Orders' }).click();
   await page.getByRole('radio', { name: 'Damaged' }).check();
   await expect(orderRows(page)).toHaveCount(3);
-  const ids = (await orderRows(page).allInnerTexts()).map((text) => text.match(/SO-[\d-]+/)[0]);
-  const card = (id) => page.getByRole('group', { name: 'Approval needed' }).filter({ hasText: id });
+  const rows = await orderRows(page).allInnerTexts();
+  const card = page.getByRole('group', { name: 'Approval needed' });
 
   await button(page, starters.refunds).click();
-  await button(card(ids[0]), 'Approve').click();
-  await expect(card(ids[1])).toBeVisible();
+  await expect(card).toHaveCount(1);
   await page.reload();
-  await button(card(ids[1]), 'Deny').click();
+  for (const row of rows) {
+    await expect(card).toContainText(row.match(/SO-[\d-]+/)[0]);
+    await expect(card).toContainText(`Refund ${row.match(/\$[\d,.]+/g).at(-1)}`);
+  }
+  await button(card, 'Deny').click();
   await expect(answer(page)).toContainText('You declined');
-  await expect(orderRows(page)).toContainText(ids.slice(1));
+  await expect(orderRows(page)).toHaveCount(3);
 
   await button(page, 'New chat').click();
   await button(page, starters.refunds).click();
-  for (const id of ids.slice(1)) await button(card(id), 'Approve').click();
-  await expect(answer(page)).toContainText('Refunded 2 orders');
+  await button(card, 'Approve').click();
+  await expect(answer(page)).toContainText('Refunded 3 orders');
   await expect(page.getByText('No orders match these filters.')).toBeVisible();
 
   await button(page, 'Reset refunds, charts and filters').click();
