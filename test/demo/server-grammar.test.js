@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { readConversation } from '../../demo/server/embedded/chat/conversation.ts';
 import { dialectFor, writeCalls } from '../../demo/server/embedded/chat/dialect.ts';
-import { replyGrammar } from '../../demo/server/embedded/chat/reply-grammar.ts';
+import { replyGrammar } from '../../demo/server/embedded/grammar/reply-grammar.ts';
 
 /** A GBNF matcher. Each expression becomes a function from a position to the positions where it can end. */
 function matches(grammar, text) {
@@ -116,28 +116,50 @@ describe('a model trained on tools', () => {
 
 describe('a guided model', () => {
   const allows = allowsWith(dialectFor(''));
+  const titled = (title, planned) => ({ ...planned, title });
 
   test.each([
     [{ city: 'Oslo' }, 'Find cars in oslo'],
+    [{ colour: 'red' }, 'Find red cars'],
     [{ owner: 'Ada Byron' }, 'Find the cars of Ada Byron'],
     [{ from: '2030-01-01' }, 'Find cars from last month'],
     [{ limit: 3 }, 'Find three cars'],
   ])('may write %j only if it was said', (args, request) => {
-    expect(allows(asked(request), plan(find(args)))).toBe(true);
-    expect(allows(asked('Find cars'), plan(find(args)))).toBe(false);
+    expect(allows(asked(request), plan(titled(request, find(args))))).toBe(true);
+    expect(allows(asked('Find cars'), plan(titled('Find cars', find({}))))).toBe(true);
+    expect(allows(asked('Find cars'), plan(titled('Find cars', find(args))))).toBe(false);
   });
 
   test('may use a name from an earlier result', () => {
     const earlier = afterPlan({ id: 's1', status: 'succeeded', result: { cars: [{ owner: 'Ada' }] } });
     earlier[2].content = earlier[2].content.replace(status, '');
-    expect(allows([...earlier, ...asked('What else is hers?')], plan(find({ owner: 'Ada' })))).toBe(true);
+    const messages = [...earlier, ...asked('What else is hers?')];
+    expect(allows(messages, plan(titled('What else is hers', find({ owner: 'Ada' }))))).toBe(true);
+    expect(allows(messages, plan(titled('What else is hers', find({ owner: 'Bob' }))))).toBe(false);
   });
 
-  test('may loop only over a list that a tool declares', () => {
+  test('writes a step for each clause, and a clause that points back takes a reference', () => {
+    const messages = asked('Find the red cars, and find the blue cars there');
+    const first = titled('Find the red cars', find({ colour: 'red' }));
+    const second = (args) => titled('Find the blue cars there', step('s2', 'findCars', { args }));
+    expect(allows(messages, plan(first, second({ colour: 'blue', city: '{{s1.cars[0].name}}' })))).toBe(true);
+    expect(allows(messages, plan(first, second({ colour: 'blue' })))).toBe(false);
+    expect(allows(messages, plan(first))).toBe(false);
+  });
+
+  test('must look up an id that nobody gave, in a list that a tool declares', () => {
     const washEach = (forEach) =>
       plan(find({}), step('s2', 'wash', { forEach, args: { id: '{{item.id}}' } }));
+    const wash = (title, id) => plan(titled(title, step('s1', 'wash', { args: { id } })));
     expect(allows(asked('Wash the cars'), washEach('{{s1.cars}}'))).toBe(true);
     expect(allows(asked('Wash the cars'), washEach('{{s1.vans}}'))).toBe(false);
+    expect(allows(asked('Wash the cars'), wash('Wash the cars', 'cars'))).toBe(false);
+    expect(allows(asked('Wash AB-12'), wash('Wash AB-12', 'AB-12'))).toBe(true);
+  });
+
+  test('may decline a question, but not an order that a tool is named for', () => {
+    expect(allows(asked('Will it rain?'), 'I cannot tell.')).toBe(true);
+    expect(allows(asked('Please wash the cars'), 'I cannot.')).toBe(false);
   });
 
   test.each([
@@ -146,7 +168,25 @@ describe('a guided model', () => {
     ['failed', true],
   ])('after a step that %s, may revise: %s', (outcome, allowed) => {
     const messages = afterPlan({ id: 's1', status: outcome });
-    expect(allows(messages, revision(step('s2', 'findCars', { args: {} })))).toBe(allowed);
+    const washEach = step('s3', 'wash', { forEach: '{{s2.cars}}', args: { id: '{{item.id}}' } });
+    expect(allows(messages, revision(step('s2', 'findCars', { args: {} }), washEach))).toBe(allowed);
     expect(allows(messages, 'Here is what happened.')).toBe(true);
+  });
+
+  test.each([
+    ['Of 12 cars, **Saab** costs $1,200 and fell 4.5%.\n1. Fiat is up 30%', true],
+    ['There are 13 cars.', false],
+    ['Saab costs $900.', false],
+    ['Saab, unlike Fiat, costs $1,200.', false],
+    ['Fiat fell 30%.', false],
+    ['{"cars": []}', false],
+  ])('may answer %j: %s', (answer, allowed) => {
+    const cars = [
+      { name: 'Saab', price: '$1,200', changePercent: -4.5 },
+      { name: 'Fiat', price: '$900', changePercent: 30 },
+    ];
+    expect(allows(afterPlan({ id: 's1', status: 'succeeded', result: { count: 12, cars } }), answer)).toBe(
+      allowed,
+    );
   });
 });

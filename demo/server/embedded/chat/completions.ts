@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { Engine, Outcome } from '../engine.js';
+import { replyGrammar } from '../grammar/reply-grammar.js';
 import { readConversation } from './conversation.js';
 import { dialectFor } from './dialect.js';
 import { promptTurns } from './prompt.js';
-import { replyGrammar } from './reply-grammar.js';
 import { type Delta, ReplyReader } from './reply-reader.js';
 import type { ChatRequest } from './request.js';
 

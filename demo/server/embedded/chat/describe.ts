@@ -31,9 +31,16 @@ const isRecord = (value: unknown): value is Record<string, unknown> =>
 function inline(value: unknown): string {
   if (Array.isArray(value)) return value.length ? value.map(nested).join(', ') : 'none';
   if (!isRecord(value)) return String(value).replaceAll('\n', ' ');
-  return Object.entries(value)
-    .map(([key, inner]) => `${key} ${nested(inner)}`)
-    .join(', ');
+  const { name, ...rest } = value;
+  const fields = Object.entries(rest).filter(([, inner]) => inner !== name && inner !== null);
+  return (name === undefined ? '' : `${inline(name)}: `) + fields.map(field).join(', ');
+}
+
+/** A small model overlooks a minus sign, so a change is put in words. */
+function field([key, value]: [string, unknown]): string {
+  if (typeof value !== 'number' || !key.endsWith('Percent')) return `${key} ${nested(value)}`;
+  if (key === 'changePercent') return `${value < 0 ? 'fell' : 'rose'} ${Math.abs(value)}%`;
+  return `${key.slice(0, -'Percent'.length).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)} ${value}%`;
 }
 
 const nested = (value: unknown) =>

@@ -22,21 +22,21 @@ const plan = (
 export const examples: Pick<ChatRequest, 'messages'> = {
   messages: [
     { role: 'system', content: 'You help at a library.' },
-    user('Who is the most borrowed author?'),
-    ...plan('Most borrowed author', [
+    user('Are there any problems with the shelves?'),
+    ...plan('Check the shelves', [
       {
-        title: 'Find the most borrowed author',
-        tool: 'countLoans',
-        args: { per: 'author', order: 'most' },
+        title: 'Are there any problems with the shelves',
+        tool: 'inspectShelves',
+        args: {},
         result: {
           rows: [
-            { name: 'Woolf', loans: 41 },
-            { name: 'Achebe', loans: 30 },
+            { name: 'Poetry', finding: '12 books are missing' },
+            { name: 'Maps', finding: 'The shelf is damp' },
           ],
         },
       },
     ]),
-    answer('**Woolf** is the most borrowed, with 41 loans, ahead of Achebe with 30.'),
+    answer('Yes, two:\n- **Poetry**: 12 books are missing.\n- **Maps**: the shelf is damp.'),
     user('Renew the loans that are overdue'),
     ...plan('Renew overdue loans', [
       {
@@ -55,35 +55,42 @@ export const examples: Pick<ChatRequest, 'messages'> = {
     ]),
     answer('I renewed both overdue loans, L7 and L9.'),
     user('Book me a taxi'),
-    answer('I cannot do that here. I can count, find and renew loans.'),
-    user('Which branch is busiest, which authors are least borrowed there, and print an A3 poster'),
-    ...plan('Busiest branch, its authors and a poster', [
+    answer('I cannot book taxis. I can count, find and renew loans.'),
+    user('Print an A3 poster, find the branches that grew, and name the most read authors there'),
+    ...plan('Poster, branches and authors', [
       {
-        title: 'Find the busiest branch',
+        title: 'Print an A3 poster',
+        tool: 'printPoster',
+        args: { size: 'A3' },
+        result: { title: 'Opening hours' },
+      },
+      {
+        title: 'Find the branches that grew',
         tool: 'countLoans',
-        args: { per: 'branch', order: 'most' },
+        args: { per: 'branch', order: 'growth' },
         result: {
           rows: [
-            { name: 'Dock', loans: 95 },
-            { name: 'Hill', loans: 62 },
+            { name: 'Dock', loans: 95, changePercent: 14 },
+            { name: 'Hill', loans: 62, changePercent: 3.5 },
+            { name: 'Park', loans: 70, changePercent: -6 },
           ],
         },
       },
       {
-        title: 'Find the least borrowed authors there',
+        title: 'Name the most read authors there',
         tool: 'countLoans',
-        args: { per: 'author', order: 'fewest', branch: '{{s1.rows[0].name}}' },
+        args: { per: 'author', order: 'most', branch: '{{s2.rows[0].name}}' },
         result: {
           rows: [
-            { name: 'Ibsen', loans: 2 },
-            { name: 'Basho', loans: 5 },
+            { name: 'Woolf', loans: 21 },
+            { name: 'Basho', loans: 17 },
+            { name: 'Ibsen', loans: 9 },
           ],
         },
       },
-      { title: 'Print the poster', tool: 'printPoster', args: { size: 'A3' }, result: { printed: true } },
     ]),
     answer(
-      '- **Dock** is the busiest branch, with 95 loans, then **Hill** with 62.\n- The least borrowed authors there are **Ibsen** (2 loans) and **Basho** (5 loans).\n- The poster is printed.',
+      '- The poster "Opening hours" is printed.\n- **Dock** rose 14% to 95 loans and **Hill** rose 3.5% to 62 loans.\n- In Dock, the most read authors are **Woolf** (21 loans) and **Basho** (17 loans).',
     ),
   ],
 };

@@ -6,7 +6,7 @@ import { examples } from './examples.js';
 
 /**
  * What the model reads. Only text after the first change has to be read again, so the order runs from
- * the constant to the changing: examples, tools, instructions, date and page, messages, progress.
+ * the steady to the changing: examples, tools, date and page, instructions, messages, progress.
  */
 export function promptTurns(conversation: Conversation, dialect: Dialect): Turn[] {
   const shown = dialect.guided && conversation.tools.length > 0 ? [readConversation(examples)] : [];

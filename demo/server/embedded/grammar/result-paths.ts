@@ -1,4 +1,4 @@
-import type { ChatTool } from './request.js';
+import type { ChatTool } from '../chat/request.js';
 
 /** Where a reference may point, such as `.rows` (a list) and `.rows[0].id` (a value). */
 export interface ResultPaths {

@@ -1,4 +1,4 @@
-import type { Schema } from './request.js';
+import type { Schema } from '../chat/request.js';
 
 /** A GBNF literal. */
 export const literal = (text: string) => JSON.stringify(text);
