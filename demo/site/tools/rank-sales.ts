@@ -21,7 +21,7 @@ export const rankSales = (store: SalesStore) =>
     name: 'rankSales',
     title: 'Rank sales',
     description:
-      'Total revenue and a ranking, with change on the period before. Default: last month. Not for trends.',
+      'Rank regions, reps or products (top, weakest, fell or grew), with total revenue and change on the period before. Default: last month. Not for trends.',
     effect: 'read',
     inputSchema: input({
       groupBy: oneOf(groupings),

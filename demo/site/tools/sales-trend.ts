@@ -12,7 +12,8 @@ export const salesTrend = (store: SalesStore) =>
   defineTool({
     name: 'salesTrend',
     title: 'Work out the trend',
-    description: 'Monthly revenue with month-on-month and year-on-year change. Not for charts or forecasts.',
+    description:
+      'Monthly revenue with month-on-month and year-on-year change, overall or of one region, rep or product. Not for charts or forecasts.',
     effect: 'read',
     inputSchema: input({ months: upTo(18), region, rep: text, product: text }),
     outputSchema: record({ rows: listOf({ month: text, revenue: text }) }),
