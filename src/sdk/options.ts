@@ -38,6 +38,7 @@ export interface ApprovalRequest {
   /** The same across reloads. */
   id: string;
   sessionId: string;
+  runId: string;
   tool: string;
   summary: string;
   /** One call, or each item of a `forEach`. */
@@ -52,6 +53,8 @@ export interface Approver {
   send(request: ApprovalRequest): unknown;
   /** Gives the decision, or `undefined` while there is none. It is asked again and again, errors or not. */
   check(request: ApprovalRequest): ApproverAnswer | Promise<ApproverAnswer>;
+  /** Hears that a request is no longer wanted: withdrawn, expired, stopped or deleted. Each open tab calls it. */
+  cancel?(request: ApprovalRequest): unknown;
   /** Default: 3 s. */
   intervalMs?: number;
 }

@@ -2,7 +2,7 @@
 import { createAgent, memoryJournal } from 'agent-chat';
 import { scriptedModel } from 'agent-chat/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { deskOptions, withdrawLeftovers } from '../../demo/site/desk/desk-agent.ts';
+import { deskOptions } from '../../demo/site/desk/desk-agent.ts';
 import { startDesk } from './desk-harness.js';
 
 const call = (name, args) => ({ calls: [{ name, args }] });
@@ -28,7 +28,6 @@ async function open(turns, steps = {}, adapt = (desk) => desk) {
     journal: memoryJournal(),
   });
   onTestFinished(() => agent.close());
-  await withdrawLeftovers(agent, desk);
   const session = await agent.session();
   const reviews = async () => (await desk.queue()).reviews;
   return {

@@ -282,9 +282,10 @@ describe('an outside approver', () => {
     return content.startsWith('Pay') ? call('pay', { n: 5 }) : 'Chatting.';
   };
   async function ask(options = {}) {
-    const desk = { sent: [], decision: undefined };
+    const desk = { sent: [], cancelled: [], decision: undefined };
     const approver = {
       send: (request) => desk.sent.push(request),
+      cancel: (request) => desk.cancelled.push(request),
       check: async () => desk.decision,
       intervalMs: 5,
     };
@@ -312,11 +313,12 @@ describe('an outside approver', () => {
     expect([session.state.pending, session.state.runs[0].status, pay.calls]).toEqual([[card], 'waiting', []]);
     desk.decision = { approved: true };
     expect((await ended(session)).text).toBe('Outcome: "ok"');
-    expect(pay.calls).toEqual([{ n: 5 }]);
+    expect([pay.calls, desk.cancelled]).toEqual([[{ n: 5 }], []]);
     expect(desk.sent).toEqual([
       {
         id: card.id,
         sessionId: session.id,
+        runId: card.runId,
         tool: 'pay',
         summary: 'Pay (n: 5)',
         items: [{ args: { n: 5 }, summary: 'Pay (n: 5)' }],
@@ -359,6 +361,20 @@ describe('an outside approver', () => {
     const asked = await ask(options);
     await act(asked);
     expect([(await asked.running).text, asked.pay.calls]).toEqual([expect.stringContaining(words), []]);
+  });
+
+  test.each([
+    ['withdrawn', ({ session }, card) => session.respond(card.id, 'cancel'), ['completed']],
+    ['stopped', ({ session }) => session.stop(), ['stopped']],
+    ['deleted', ({ agent, session }) => agent.deleteSession(session.id), []],
+  ])('hears of a request that is %s after a reload, and the owner of its end', async (_, act, ends) => {
+    const { session, reopen, desk, card } = await ask();
+    await session.send('Hello');
+    const page = await reopen();
+    const heard = [];
+    page.agent.on('run-end', ({ status }) => heard.push(status));
+    await act(page, card);
+    await expect.poll(() => [desk.cancelled, heard], { timeout: 10_000 }).toEqual([desk.sent, ends]);
   });
 
   test('that cannot be reached fails the run, and Retry sends the same request', async () => {

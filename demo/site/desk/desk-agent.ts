@@ -6,7 +6,6 @@ import { supervisorApprover } from './supervisor-approver.js';
 
 export { createDeskClient } from './desk-client.js';
 export { deskStarters } from './starters.js';
-export { withdrawLeftovers } from './withdraw-leftovers.js';
 
 const instructions =
   'You are the refund desk of a furniture shop. For a refund, exchange or complaint, call requestRefund once: ' +

@@ -1,6 +1,6 @@
 import { mountAssistant } from '../mount-assistant.js';
 import { showNotice } from '../ui/notices.js';
-import { createDeskClient, deskOptions, deskStarters, withdrawLeftovers } from './desk-agent.js';
+import { createDeskClient, deskOptions, deskStarters } from './desk-agent.js';
 import { livePage } from './live-page.js';
 import { refundsPage } from './refunds-page.js';
 
@@ -16,5 +16,4 @@ if (options) {
     options,
   });
   chat.addEventListener('agent-tool-end', refresh);
-  await withdrawLeftovers(chat.agent, desk);
 } else showNotice('The assistant could not start.', 'Reload the page to try again.');

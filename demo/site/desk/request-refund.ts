@@ -14,7 +14,7 @@ interface Results {
   kind?: Kind;
   order?: { items: string[] } | Refusal;
   items?: { items: string[] };
-  policy?: (Quote & { runId: string }) | { orderId: string } | Refusal;
+  policy?: Quote | { orderId: string } | Refusal;
   refund?: Refund;
   ticket?: Case;
 }
@@ -80,14 +80,13 @@ export const requestRefund = (desk: DeskClient) =>
         effect: 'read',
         retries: 2,
         args: ({ input, results }) => ({ orderId: input.orderId, kind: results.kind, ...itemsOf(results) }),
-        async execute(asked: { orderId: string; kind: Kind; items?: string[] }, { signal, runId }) {
+        async execute(asked: { orderId: string; kind: Kind; items?: string[] }, { signal }) {
           const { orders, customer, today } = await desk.account({ signal });
           const asking = { customerId: customer.id, today };
           const { orderId, kind } = asked;
           if (kind === 'exchange' || kind === 'complaint')
             return admitCase(orders, { orderId, kind }, asking);
-          const quote = quoteRefund(orders, asked, asking);
-          return 'refused' in quote ? quote : { ...quote, runId };
+          return quoteRefund(orders, asked, asking);
         },
       },
       {

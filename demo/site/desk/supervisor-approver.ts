@@ -4,23 +4,19 @@ import { exactMoney } from '../format.js';
 import { type DeskClient, DeskRefusal } from './desk-client.js';
 
 /** The approval step's arguments. The customer reads them on the card, so they are in the customer's terms. */
-export const approvalCard = (
-  { orderId, items, amountCents, runId }: Claim & { runId: string },
-  request: string,
-) => ({
+export const approvalCard = ({ orderId, items, amountCents }: Claim, request: string) => ({
   order: orderId,
   items,
   amount: exactMoney(amountCents),
   request,
-  reference: runId,
 });
 
-function reviewOf({ id, items: calls }: ApprovalRequest): ReviewRequest {
+function reviewOf({ id, runId, items: calls }: ApprovalRequest): ReviewRequest {
   const card = calls[0]?.args as ReturnType<typeof approvalCard>;
-  const { order, items, amount, request, reference } = card;
+  const { order, items, amount, request } = card;
   // The amount always has two decimals, so its digits are its cents.
   const amountCents = Number(amount.replace(/\D/g, ''));
-  return { id, runId: reference, orderId: order, items, amountCents, request };
+  return { id, runId, orderId: order, items, amountCents, request };
 }
 
 /** Puts the workflow's approval step in the supervisor's queue, and reads the decision from there. */
@@ -32,6 +28,8 @@ export const supervisorApprover = (desk: DeskClient): Approver => ({
       // Sending it again would get the same refusal. `check` finds no request, and ends the wait.
       if (!(error instanceof DeskRefusal)) throw error;
     }),
+
+  cancel: ({ runId }) => desk.withdraw(runId),
 
   async check({ id }) {
     const review = await desk.findReview(id);

@@ -50,7 +50,7 @@ export function supervisorPage(desk: DeskClient, refresh: () => Promise<void>) {
         <div><dt>Delivered</dt><dd>${dayName(review.deliveredOn)}</dd></div>
         <div><dt>Requested</dt><dd>${dayName(review.requestedOn)}</dd></div>
         <div><dt>Refunded before</dt><dd>${exactMoney(review.earlierCents)}</dd></div>
-        <div><dt>Reference</dt><dd>${review.runId}</dd></div>
+        
       </dl>
       <figure class="quotation">
         <figcaption class="caption">The request, as the assistant passed it on. It has not been checked</figcaption>

@@ -3,7 +3,7 @@ import type { ApprovalRequest } from '../options.js';
 import type { Conversation, Question } from '../state/conversation.js';
 import type { Draft } from '../state/events.js';
 import { pendingOf } from '../state/pending.js';
-import { isUnfinished, openQuestions } from '../state/queries.js';
+import { findRun, isUnfinished, openQuestions } from '../state/queries.js';
 import { sleep, until } from '../waiting.js';
 import { askOwner } from './check-call.js';
 import type { RunContext, SessionRuntime } from './runtime.js';
@@ -11,10 +11,11 @@ import type { RunContext, SessionRuntime } from './runtime.js';
 function requestOf({ log }: SessionRuntime, id: string): ApprovalRequest | undefined {
   const pending = pendingOf(log.state).find((item) => item.id === id);
   if (pending?.kind !== 'outside-approval') return undefined;
-  const { tool, summary, items } = pending;
+  const { runId, tool, summary, items } = pending;
   return structuredClone({
     id,
     sessionId: log.id,
+    runId,
     tool,
     summary,
     items: items.map(({ args, summary }) => ({ args, summary })),
@@ -45,6 +46,7 @@ function awaited({ runs }: Conversation): Question[] {
 /** Asks the approver for its decisions until `signal` aborts. Every open tab does, as no tab drives a parked run. */
 export async function followApprovals(runtime: SessionRuntime, signal: AbortSignal): Promise<void> {
   const { log, settings } = runtime;
+  signal.addEventListener('abort', reportWithdrawals(runtime));
   while (
     !signal.aborted &&
     (await until(() => awaited(log.state).length > 0, log.changes.subscribe, { signal }))
@@ -71,4 +73,31 @@ export async function followApprovals(runtime: SessionRuntime, signal: AbortSign
     await Promise.allSettled(awaited(log.state).map(follow));
     if (awaited(log.state).length) await sleep(approver?.intervalMs ?? 3000, signal);
   }
+}
+
+/** Tells the approver of each request that ends without its decision. Returns a function that stops. */
+function reportWithdrawals(runtime: SessionRuntime): () => void {
+  const { log, settings } = runtime;
+  const known = new Map<Question, ApprovalRequest>();
+  const review = (): void => {
+    for (const [question, request] of known) {
+      const call = findRun(log.state, question.run)?.calls.get(question.call);
+      if (call?.question?.id === question.id) continue;
+      known.delete(question);
+      const wasDecided =
+        call?.approvals.includes(question.kind) || call?.error?.code === 'denied_by_approver';
+      // Nothing rests on it: a decision that comes later is never fetched.
+      if (!wasDecided)
+        Promise.resolve()
+          .then(() => settings().approver?.cancel?.(request))
+          .catch(() => {});
+    }
+    for (const question of awaited(log.state)) {
+      const request =
+        ![...known.keys()].some(({ id }) => id === question.id) && requestOf(runtime, question.id);
+      if (request) known.set(question, request);
+    }
+  };
+  review();
+  return log.changes.subscribe(review);
 }

@@ -103,7 +103,7 @@ export function createSession(
     },
     async stop() {
       await catchUp();
-      await log.commitFact((state) => stopEvents(state, live.current));
+      await log.commitFact((state) => stopEvents(state, live.current, tab.id));
     },
     resume: () => goOn(resumeEvents),
     continue: () => goOn(continueEvents),

@@ -11,13 +11,18 @@ import type { Answer, StreamingReply } from '../state/session-state.js';
 
 export const maxMessageCharacters = 100_000;
 
-const stop = (run: Run, reason: string, text?: string): Draft => ({
-  type: 'run-ended',
+const claim = (run: Run, driver: string): Draft => ({
+  type: 'run-claimed',
   run: run.id,
-  status: 'stopped',
-  reason,
-  text,
+  driver,
+  forced: true,
 });
+
+/** Nobody drives a parked or paused run, so whoever ends it takes it first, and their tab announces the end. */
+function stop(run: Run, driver: string, reason: string, text?: string): Draft[] {
+  const ended: Draft = { type: 'run-ended', run: run.id, status: 'stopped', reason, text };
+  return run.pause || run.status === 'parked' ? [claim(run, driver), ended] : [ended];
+}
 
 /** A message answers an open question. Otherwise it closes a run that waits for the visitor, or queues. */
 export function sendEvents(
@@ -28,17 +33,23 @@ export function sendEvents(
   const question = pendingOf(state).find(({ kind }) => kind === 'question');
   if (question) return answerEvents(state, question.id, message.text, message.driver);
   return [
-    ...(run && isWaitingForVisitor(run) ? [stop(run, 'superseded')] : []),
+    ...(run && isWaitingForVisitor(run) ? stop(run, message.driver, 'superseded') : []),
     { type: 'message', ...message },
   ];
 }
 
 /** Stopping a chat must not withdraw a request that a supervisor is looking at, or has just granted. */
-export function stopEvents({ runs }: Conversation, streaming: StreamingReply | undefined): Draft[] {
+export function stopEvents(
+  { runs }: Conversation,
+  streaming: StreamingReply | undefined,
+  driver: string,
+): Draft[] {
   const unfinished = runs.filter(isUnfinished);
   const current = unfinished.filter(({ status, calls }) => status === 'running' || !calls.size);
   const textOf = ({ id }: Run): string | undefined => (streaming?.runId === id ? streaming.text : undefined);
-  return (current.length ? current : unfinished).map((run) => stop(run, 'stopped_by_user', textOf(run)));
+  return (current.length ? current : unfinished).flatMap((run) =>
+    stop(run, driver, 'stopped_by_user', textOf(run)),
+  );
 }
 
 /** The run that `resume` and `continue` are about. */
@@ -48,13 +59,6 @@ export function currentRun(state: Conversation): Run | undefined {
     activeRun(state) ?? (latest?.status === 'completed' ? (state.runs.find(isUnfinished) ?? latest) : latest)
   );
 }
-
-const claim = (run: Run, driver: string): Draft => ({
-  type: 'run-claimed',
-  run: run.id,
-  driver,
-  forced: true,
-});
 
 /** Whoever asks for a paused or failed run to go on drives it from then on. */
 export function resumeEvents(state: Conversation, driver: string): Draft[] {
@@ -93,7 +97,7 @@ export function answerEvents(state: Conversation, id: string, answer: Answer, dr
   }
   need((pending.choices as string[]).includes(choice), `takes one of: ${pending.choices.join(', ')}`);
   if (choice === 'resume') return resumeEvents(state, driver);
-  if (choice === 'discard') return [stop(activeRun(state) as Run, 'discarded')];
+  if (choice === 'discard') return stop(activeRun(state) as Run, driver, 'discarded');
   need(choice !== 'change' || reason, 'needs a reason, to say what should change');
   const removable =
     pending.kind === 'plan-review' ? pending.plan.steps.filter(({ status }) => status === 'pending') : [];

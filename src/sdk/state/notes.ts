@@ -4,9 +4,12 @@ const note = (code: string, message: string): Fault => ({ code, message });
 
 /** Why a call came out as it did, where the engine or a person decided. Visitors and the model read these. */
 export const notes = {
-  denied: (who: string, reason?: string) =>
-    note('denied', `The ${who} declined${reason ? `: ${reason}` : '.'}`),
-  withdrawn: note('denied', 'The user withdrew the request for approval.'),
+  denied: (who: 'user' | 'approver', reason?: string) =>
+    note(
+      who === 'user' ? 'denied' : 'denied_by_approver',
+      `The ${who} declined${reason ? `: ${reason}` : '.'}`,
+    ),
+  withdrawn: note('withdrawn', 'The user withdrew the request for approval.'),
   expired: note('approval_expired', 'Not run: the approval was not given in time.'),
   awaitingApproval: note('awaiting_approval', 'Not run: the same request is already waiting for approval.'),
   removed: note('removed_by_user', 'The user removed this step. Do not add it again.'),

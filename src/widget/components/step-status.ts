@@ -32,12 +32,16 @@ export function isOthersDoing(fault?: Fault): boolean {
   );
 }
 
-/** All refusals share the code `denied`. Only the message says whose it was, and why. */
+const refusers: Record<string, 'user' | 'approver' | 'withdrawn'> = {
+  denied: 'user',
+  denied_by_approver: 'approver',
+  withdrawn: 'withdrawn',
+};
+
+/** Whose refusal it was. The reason that they gave follows the message's first colon. */
 function refusalOf({ code, message }: Fault) {
-  if (code !== 'denied') return undefined;
-  const [, who, verb, reason] = /^The (user|approver) (declined|withdrew)(?:: (.+))?/s.exec(message) ?? [];
-  if (!who) return undefined;
-  return { kind: verb === 'withdrew' ? 'withdrawn' : (who as 'user' | 'approver'), reason } as const;
+  const kind = Object.hasOwn(refusers, code) ? refusers[code] : undefined;
+  return kind && { kind, reason: /: (.+)/s.exec(message)?.[1] };
 }
 
 function isAbout(item: Pending, work: StepState | CallState): boolean {

@@ -141,7 +141,7 @@ export const english = {
   denyWithReason: 'Deny with a reason…',
   denyForm: { label: 'Why not? The assistant will read this.', submit: 'Deny' },
   outsideApproval: 'Someone else has to decide this. You can go on chatting meanwhile.',
-  keepOpen: 'It carries on only while a page of this site is open. Starting a new chat withdraws it.',
+  keepOpen: 'It carries on only while this chat is open in a tab. Starting a new chat withdraws it.',
   orType: 'Or type your own answer below.',
   typeAnswer: 'Type your answer below.',
   answerPlaceholder: 'Your answer…',
