@@ -313,7 +313,7 @@ describe('an outside approver', () => {
     expect([session.state.pending, session.state.runs[0].status, pay.calls]).toEqual([[card], 'waiting', []]);
     desk.decision = { approved: true };
     expect((await ended(session)).text).toBe('Outcome: "ok"');
-    expect([pay.calls, desk.cancelled]).toEqual([[{ n: 5 }], []]);
+    expect([pay.calls, desk.cancelled, session.state.currentRunId]).toEqual([[{ n: 5 }], [], card.runId]);
     expect(desk.sent).toEqual([
       {
         id: card.id,

@@ -6,7 +6,9 @@ import { findRun, isDrivenBy } from '../state/queries.js';
 import type { SessionState } from '../state/session-state.js';
 import { titleOf, viewRun } from '../state/view.js';
 
-const views = new WeakMap<Conversation, Pick<SessionState, 'title' | 'runs' | 'pending'>>();
+import { currentRun } from './intents.js';
+
+const views = new WeakMap<Conversation, Pick<SessionState, 'title' | 'runs' | 'currentRunId' | 'pending'>>();
 
 /** The public state: the journal's fold, the reply that is streaming, and any trouble with storage. */
 export function stateOf({ log, live }: SessionRuntime, unsavedNotice: Fault | undefined): SessionState {
@@ -14,6 +16,7 @@ export function stateOf({ log, live }: SessionRuntime, unsavedNotice: Fault | un
   const view = views.get(state) ?? {
     title: titleOf(state),
     runs: state.runs.map(viewRun),
+    currentRunId: currentRun(state)?.id,
     pending: pendingOf(state),
   };
   views.set(state, view);

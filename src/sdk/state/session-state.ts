@@ -8,6 +8,8 @@ export interface SessionState {
   title: string;
   /** One for each message of the visitor, oldest first. */
   runs: readonly RunState[];
+  /** The run that `resume` and `continue` act on. After an outside approval, it may not be the last. */
+  currentRunId?: string;
   /** Every wait for a person. Answer with `session.respond`. */
   pending: readonly Pending[];
   /** The model's reply so far, while it streams. */

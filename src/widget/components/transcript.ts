@@ -1,4 +1,4 @@
-import { css, html, nothing, type PropertyValues } from 'lit';
+import { css, html, nothing } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { SessionState } from '../../sdk/index.js';
@@ -34,8 +34,6 @@ export class TranscriptElement extends WidgetElement {
   @query('.box') private box!: HTMLElement | null;
 
   readonly #scroll = new FollowBottom(this, () => this.box);
-  /** The run that last moved. After an outside approval, that may not be the last in the list. */
-  #latest?: string;
 
   /** Goes to the end, and stays there as more arrives. */
   follow() {
@@ -57,17 +55,6 @@ export class TranscriptElement extends WidgetElement {
     this.box?.focus({ preventScroll: true });
   }
 
-  protected override willUpdate(changed: PropertyValues<this>) {
-    if (!changed.has('state')) return;
-    const before = changed.get('state');
-    const earlier = before?.id === this.state?.id ? before?.runs : undefined;
-    const moved = this.state?.runs.findLast((run, index) => {
-      const status = earlier?.[index]?.status;
-      return run.status !== status && !(status === 'waiting' && run.status === 'stopped');
-    });
-    this.#latest = moved?.id ?? this.#latest;
-  }
-
   protected override render() {
     const { strings } = this;
     const { runs = [], pending = [], streaming } = this.state ?? {};
@@ -76,7 +63,7 @@ export class TranscriptElement extends WidgetElement {
       (run) => run.id,
       (run) => html`<agent-chat-run
         .run=${run}
-        .latest=${run.id === this.#latest}
+        .latest=${run.id === this.state?.currentRunId}
         .streaming=${streaming?.runId === run.id ? streaming : undefined}
         .pending=${pending.some((item) => item.runId === run.id) ? pending : undefined}
       ></agent-chat-run>`,

@@ -24,7 +24,7 @@ export function stage(chat, runs, pending = []) {
       window.staged.state = state;
       for (const listener of window.staged.listeners) listener(state);
     },
-    { id: 'staged', title: '', runs: whole, pending },
+    { id: 'staged', title: '', runs: whole, currentRunId: whole.at(-1)?.id, pending },
   );
 }
 
