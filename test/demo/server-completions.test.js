@@ -71,9 +71,12 @@ test.each(['', '<tool_call>'])(
   async (template) => {
     const notes = ['a "{" and a \\', '你好'];
     const calls = notes.map((note) => ({ name: 'save', arguments: { note, more: { nested: true } } }));
-    const { endpoint, prompts } = await setUp([writeCalls(calls, dialectFor(template)), 'Saved 好.'], {
-      template,
-    });
+    const { endpoint, prompts } = await setUp(
+      [`Saving.${writeCalls(calls, dialectFor(template))}`, 'Saved 好 <3'],
+      {
+        template,
+      },
+    );
     const saved = [];
     const save = {
       name: 'save',
@@ -83,7 +86,7 @@ test.each(['', '<tool_call>'])(
     };
     const run = await (await createAgent({ endpoint, tools: [save] }).newSession()).send('Save both');
 
-    expect(run).toMatchObject({ status: 'completed', text: 'Saved 好.' });
+    expect(run).toMatchObject({ status: 'completed', text: 'Saved 好 <3' });
     expect(saved).toEqual(notes);
     expect(prompts[0]).toMatch(/- save\(note\?: string, more\?: object\): Save a note\..*Today: /s);
     expect(prompts[1].startsWith(prompts[0])).toBe(true);

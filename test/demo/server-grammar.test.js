@@ -83,6 +83,8 @@ describe('a model trained on tools', () => {
 
   test.each([
     ['an answer', 'There are "two".\n\n- a', true],
+    ['words before a call', `1 < 2. ${writeCalls([direct({})], dialectFor('<tool_call>'))}`, true],
+    ['a broken call after words', 'Well. <tool_call>{}', false],
     ['parallel calls', [direct({}), direct({ city: 'Lima', owner: 'A "B"', limit: 9 })], true],
     ['an unknown tool', { name: 'fly', arguments: {} }, false],
     ['an unknown argument', direct({ speed: 1 }), false],

@@ -12,21 +12,28 @@ export interface Delta {
 
 /**
  * Turns the model's text into Chat Completions deltas as it arrives.
- * It relies on the grammar: only calls begin with `<`, and each is `{"name": "…", "arguments": {…}}`.
+ * It relies on the grammar: `<t` occurs only where the calls begin, and each is `{"name": "…", "arguments": {…}}`.
  */
 export class ReplyReader {
   calls = 0;
-  private mode: 'undecided' | 'answer' | 'calls' = 'undecided';
+  private inCalls = false;
+  private held = '';
   private head = '';
   private depth = 0;
   private inString = false;
   private escaped = false;
 
   read(text: string): Delta[] {
-    if (!text) return [];
-    if (this.mode === 'undecided') this.mode = text.startsWith('<') ? 'calls' : 'answer';
-    if (this.mode === 'answer') return [{ content: text }];
+    if (this.inCalls) return this.readCalls(text);
+    const unsent = this.held + text;
+    const end = unsent.search(/<t|<$|$/);
+    const content = unsent.slice(0, end);
+    this.held = unsent.slice(end);
+    this.inCalls = this.held.length > 1;
+    return [...(content ? [{ content }] : []), ...(this.inCalls ? this.readCalls(this.held) : [])];
+  }
 
+  private readCalls(text: string): Delta[] {
     const pieces: NonNullable<Delta['tool_calls']> = [];
     for (const character of text) {
       if (this.depth === 0) {

@@ -2,8 +2,8 @@ import { type Conversation, reportedSteps } from '../chat/conversation.js';
 import { describeData } from '../chat/describe.js';
 import { either, type Grammar, literal } from './schema-grammar.js';
 
-/** The reply reader takes a leading `<` for the start of a call. */
-export const anyAnswer = String.raw`[^< \t\r\n] [^\x00]*`;
+/** The reply reader takes `<t` for the start of a tool call. */
+export const anyAnswer = String.raw`[^< \t\r\n] ([^<\x00] | "<" [^t<\x00])*`;
 
 const months = 'January February March April May June July August September October November December'.split(
   ' ',
@@ -39,7 +39,7 @@ export function groundedAnswer(grammar: Grammar, { entries, setting }: Conversat
   const loose = [...listNumbers, ...(setting.match(/\b\d{4}\b/g) ?? [])];
   const rows = new Map<string, string>();
   for (const line of lines) {
-    const [, name, rest = line] = line.match(/^\d+\. (?:([^:,]+): )?(.*)/) ?? [];
+    const [, name, rest = line] = line.match(/^\d+\. (?:([^:,<]+): )?(.*)/) ?? [];
     if (name) rows.set(name, `${rows.get(name) ?? ''} ${rest}`);
     else loose.push(...figuresIn(rest));
   }

@@ -44,7 +44,8 @@ export function replyGrammar(conversation: Conversation, dialect: Dialect): stri
   }
   if (calls.length === 0) return grammar.toText(answer);
   const calling = `${literal(dialect.open)} ${either(calls)} ${literal(dialect.close)}`;
-  // It also declines orders that a tool exists to carry out.
-  const mustCall = guided && since.length === 0 && tools.some((tool) => commands(request, tool));
+  if (!guided) return grammar.toText(`${answer} (${calling})? | ${calling}`);
+  // A small model declines even orders that a tool exists to carry out.
+  const mustCall = since.length === 0 && tools.some((tool) => commands(request, tool));
   return grammar.toText(mustCall ? calling : `${answer} | ${calling}`);
 }
