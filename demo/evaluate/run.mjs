@@ -31,6 +31,7 @@ async function openSession() {
     context: () => pageContext(store, view),
     tools: createSalesTools(store, view),
     navigate: () => {},
+    factCheck: true,
     ...demo.agent,
   });
   agent.on('tool-end', ({ tool, args, status, result, error }) => {
@@ -52,11 +53,13 @@ for (const [set, list] of Object.entries(conversations)) {
     const { agent, session } = await openSession();
     for (const request of requests) {
       console.log(`\n[${set}] ${request}`);
-      const { status, reason, error, text, usage } = await session.send(request);
+      const { status, reason, error, text, usage, unsupported = [] } = await session.send(request);
       const steps = session.state.runs.at(-1).parts.flatMap((part) => part.plan?.steps ?? []);
       for (const step of steps)
         console.log(`  step ${step.id} "${step.title}": ${step.status} ${step.error?.message ?? ''}`);
       console.log(text.replace(/^/gm, '  > '));
+      if (unsupported.length)
+        console.log(`  untraced: ${unsupported.map((figure) => figure.text).join(' | ')}`);
       const seconds = Math.round(usage.durationMs / 1000);
       const ending = [status, reason, error?.message].filter(Boolean).join(', ');
       console.log(

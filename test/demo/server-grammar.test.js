@@ -178,8 +178,7 @@ describe('a guided model', () => {
   test.each([
     ['Of 12 cars, **Saab** costs $1,200 and fell 4.5%.\n1. Fiat is up 30%', true],
     ['There are 13 cars.', false],
-    ['Saab costs $900.', false],
-    ['Saab, unlike Fiat, costs $1,200.', false],
+    ['The dearer one costs $1,200.', true],
     ['Fiat fell 30%.', false],
     ['{"cars": []}', false],
   ])('may answer %j: %s', (answer, allowed) => {

@@ -28,11 +28,14 @@ export async function openEmbedded(choice: EmbeddedChoice) {
     const runtime = await loadRuntime(choice.cacheFolder, reporter);
     reporter.say(`Loading ${path}`);
     const engine = await loadEngine(runtime, path);
+    const { guided } = dialectFor(engine.chatTemplate);
     const agent: AgentSettings = {
       // The rest of the context is for the system prompt, the tools, the examples and the reply.
       historyTokens: Math.max(500, Math.floor((engine.contextSize - 4000) * 0.6)),
       // Naming a step before choosing its tool is what keeps a small model on course.
-      planning: dialectFor(engine.chatTemplate).guided ? 'always' : 'auto',
+      planning: guided ? 'always' : 'auto',
+      // A guided model makes no direct calls, and a question is one.
+      questions: !guided,
       limits: { runTimeoutMs: 30 * minutes, modelCalls: 8 },
     };
     return { name, agent, handler: completionsHandler(engine), timeoutMs: 15 * minutes };

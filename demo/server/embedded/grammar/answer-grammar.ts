@@ -5,9 +5,6 @@ import { either, type Grammar, literal } from './schema-grammar.js';
 /** The reply reader takes `<t` for the start of a tool call. */
 export const anyAnswer = String.raw`[^< \t\r\n] ([^<\x00] | "<" [^t<\x00])*`;
 
-const months = 'January February March April May June July August September October November December'.split(
-  ' ',
-);
 const listNumbers = [...'123456789'].map((digit) => `${digit}.`);
 const directions: Record<string, string[]> = {
   fell: ['fell ', 'fell by ', 'down ', '-'],
@@ -21,11 +18,9 @@ function figuresIn(text: string): string[] {
   );
 }
 
-const anyOf = (grammar: Grammar, texts: string[]) => grammar.rule(either([...new Set(texts)].map(literal)));
-
 /**
- * Prose whose every number comes from the conversation. A figure of a named row can only follow that row's
- * name, with no other name between them. The words around the figures can still be wrong.
+ * Prose whose every number comes from the conversation. It can still give a number to the wrong name, but
+ * a tighter rule is worse: where it forbids the right figure, the model has to write a wrong one.
  */
 export function groundedAnswer(grammar: Grammar, { entries, setting }: Conversation): string {
   const lines = entries.flatMap((entry) => {
@@ -36,23 +31,9 @@ export function groundedAnswer(grammar: Grammar, { entries, setting }: Conversat
     return results.flatMap((result) => describeData(result).split('\n'));
   });
 
-  const loose = [...listNumbers, ...(setting.match(/\b\d{4}\b/g) ?? [])];
-  const rows = new Map<string, string>();
-  for (const line of lines) {
-    const [, name, rest = line] = line.match(/^\d+\. (?:([^:,<]+): )?(.*)/) ?? [];
-    if (name) rows.set(name, `${rows.get(name) ?? ''} ${rest}`);
-    else loose.push(...figuresIn(rest));
-  }
-
-  const named = [...rows].map(([name, text]) => {
-    const words = anyOf(grammar, [...months, ...(text.match(/\b[A-Z][a-z]+/g) ?? [])]);
-    const between = grammar.rule(`[^0-9A-Z$%{<] | ${words}`);
-    const figures = figuresIn(text);
-    return (
-      literal(name) + (figures.length > 0 ? ` (${between} ${between}* ${anyOf(grammar, figures)})*` : '')
-    );
-  });
-  const fact = grammar.rule(either([anyOf(grammar, loose), ...named]));
+  const figures = lines.flatMap((line) => figuresIn(line.replace(/^\d+\. /, '')));
+  const allowed = new Set([...listNumbers, ...(setting.match(/\b\d{4}\b/g) ?? []), ...figures]);
+  const fact = grammar.rule(either([...allowed].map(literal)));
   const prose = '[^0-9$%{<`]';
   return `([A-Za-z*#-] | ${fact} ${prose}) (${prose} | ${fact} ${prose})* ${fact}?`;
 }

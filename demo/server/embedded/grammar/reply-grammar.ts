@@ -9,10 +9,14 @@ import { commands } from './shortlist.js';
 
 const mostCalls = 4;
 
+/** The SDK's own tools, which cannot be steps of a plan. */
+const directOnly = ['ask_user', 'read_more'];
+
 /** Allows a plain answer, or calls of the request's tools with arguments that fit their schemas. */
 export function replyGrammar(conversation: Conversation, dialect: Dialect): string {
   const grammar = new Grammar();
   const tools = conversation.tools.filter((tool) => !isPlanTool(tool));
+  const stepTools = tools.filter(({ name }) => !directOnly.includes(name));
   const offers = (name: string) => conversation.tools.some((tool) => tool.name === name);
   const guided = dialect.guided && offers('create_plan');
   const answer = guided ? groundedAnswer(grammar, conversation) : anyAnswer;
@@ -35,7 +39,9 @@ export function replyGrammar(conversation: Conversation, dialect: Dialect): stri
   const planTool = reported.length > 0 ? 'revise_plan' : 'create_plan';
   const steps =
     offers(planTool) &&
-    (guided ? guidedSteps(grammar, conversation, tools, reported) : openSteps(grammar, tools, reported));
+    (guided
+      ? guidedSteps(grammar, conversation, stepTools, reported)
+      : openSteps(grammar, stepTools, reported));
   if (steps) {
     const goal = reported.length > 0 ? [] : [{ name: 'goal', value: 'label', required: true }];
     calls.push(
@@ -46,6 +52,6 @@ export function replyGrammar(conversation: Conversation, dialect: Dialect): stri
   const calling = `${literal(dialect.open)} ${either(calls)} ${literal(dialect.close)}`;
   if (!guided) return grammar.toText(`${answer} (${calling})? | ${calling}`);
   // A small model declines even orders that a tool exists to carry out.
-  const mustCall = since.length === 0 && tools.some((tool) => commands(request, tool));
+  const mustCall = since.length === 0 && stepTools.some((tool) => commands(request, tool));
   return grammar.toText(mustCall ? calling : `${answer} | ${calling}`);
 }
