@@ -6,8 +6,9 @@ import { simulateBrowser } from './browser.js';
 import { scriptFor } from './scenarios.js';
 
 const writes = ['write', 'reconciled', 'gated', 'parallel', 'outside', 'flow.first', 'flow.second'];
+// A message that a frozen tab sends late may find the first run waiting for the visitor, and so close it.
 const hasEnded = ({ status, reason }) =>
-  status === 'completed' || status === 'limited' || reason === 'no_valid_plan';
+  status === 'completed' || status === 'limited' || ['no_valid_plan', 'superseded'].includes(reason);
 
 /** The outside world. It ignores idempotency keys, so any repeat shows. */
 function toolsFor(page, world) {
