@@ -1,12 +1,20 @@
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import terser from '@rollup/plugin-terser';
 
+// Lit's browser build touches these as it loads. Local stand-ins let the file be imported where there is no DOM.
+const withoutDom = 'const { HTMLElement = class {}, document = { createTreeWalker() {} } } = globalThis;';
+
 /** Bundles tsc's output into the file that a plain script tag loads. */
 export default {
   input: { 'agent-chat': 'dist/widget/browser.js' },
   // tsc's decorator helper looks at a top-level `this`.
   context: 'globalThis',
   preserveEntrySignatures: 'allow-extension',
-  output: { dir: 'dist/browser', format: 'es', chunkFileNames: '[name]-[hash].js' },
+  output: {
+    dir: 'dist/browser',
+    format: 'es',
+    chunkFileNames: '[name]-[hash].js',
+    intro: ({ isEntry }) => (isEntry ? withoutDom : ''),
+  },
   plugins: [nodeResolve({ browser: true }), terser({ module: true, compress: { passes: 2 } })],
 };

@@ -30,7 +30,7 @@ const elements = {
   'agent-chat': AgentChat,
 };
 
-if (typeof document !== 'undefined') {
+if (globalThis.document) {
   for (const [tag, element] of Object.entries(elements)) {
     if (!customElements.get(tag)) customElements.define(tag, element);
   }

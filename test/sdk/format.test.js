@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { memoryJournal } from 'agent-chat';
-import { expect, test } from 'vitest';
-import { planOf, start, statuses, tool } from './support.js';
+import { defineWorkflow, memoryJournal } from 'agent-chat';
+import { expect, test, vi } from 'vitest';
+import { planOf, start, statuses, tool, when } from './support.js';
 
 // The fixtures are what format 1 wrote. They are never edited or made again: every release must open them.
-async function openFixture(name) {
+async function openFixture(name, more = {}) {
   const { records } = JSON.parse(readFileSync(new URL(`../fixtures/format-1/${name}.json`, import.meta.url)));
   const journal = memoryJournal();
   await journal.append('["default","",""]', { id: 'old', title: '', createdAt: 1, updatedAt: 1 }, 0, records);
@@ -15,7 +15,13 @@ async function openFixture(name) {
   ];
   const script = ({ messages }) =>
     messages[1].content.includes('Your step') ? '["A-1"]' : 'Refunded **A-1**.';
-  const opened = await start(script, { journal, tools, name: 'default', recovery: { oldAfterMs: 0 } });
+  const opened = await start(script, {
+    journal,
+    tools,
+    name: 'default',
+    recovery: { oldAfterMs: 0 },
+    ...more,
+  });
   return { ...opened, records, tools };
 }
 
@@ -50,4 +56,27 @@ test.each([
   expect([[...asked.values()], tools.map(({ calls }) => calls.length)]).toEqual([questions, executions]);
   expect(session.state.title).toBe(name === 'finished' ? 'Damaged orders' : run.input);
   expect((await session.export()).records.slice(0, records.length)).toEqual(records);
+});
+
+test('a format 1 session whose workflow awaits a supervisor opens whole and finishes', async () => {
+  const pay = vi.fn();
+  const steps = [
+    { name: 'kind', prompt: () => 'Classify', classify: ['refund'] },
+    { name: 'boss', approve: () => 'Refund ¥1,200', by: 'outside' },
+    { name: 'pay', execute: pay },
+  ];
+  const approver = { send: vi.fn(), check: vi.fn(), intervalMs: 5 };
+  const tools = [defineWorkflow({ name: 'desk', description: 'The desk.', steps })];
+  const { session } = await openFixture('awaiting-supervisor', { tools, approver, recovery: {} });
+  expect(session.state.notice).toBeUndefined();
+  expect(session.state.pending).toMatchObject([{ kind: 'outside-approval', summary: 'Refund ¥1,200' }]);
+  expect(session.state.runs[1]).toMatchObject({
+    parts: [{ question: 'Which colour?', answer: 'Blue' }],
+    unsupported: [{ text: '35' }],
+    usage: { cost: { currency: 'USD' } },
+  });
+
+  approver.check.mockReturnValue({ approved: true });
+  await when(session, ({ runs }) => runs[0].status === 'completed');
+  expect([pay.mock.calls.length, approver.send.mock.calls]).toEqual([1, []]);
 });
