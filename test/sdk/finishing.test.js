@@ -111,7 +111,9 @@ describe('at a limit', () => {
   });
 
   test('a summariser words it if one is set and a call is left', async () => {
-    const summariser = scriptedModel([{ expect: '"lamps":7', text: 'There are seven lamps.' }]);
+    const summariser = scriptedModel([
+      { expect: /"lamps":7.*"status":"skipped"/s, text: 'There are seven lamps.' },
+    ]);
     const options = {
       tools: tools(),
       roles: { summariser: { model: summariser } },
@@ -167,6 +169,7 @@ describe('the fact check', () => {
   test.each([
     [{}, [], undefined],
     [{ factCheck: true }, [], ['4,600', '9,999']],
+    [{ factCheck: true, roles: { verifier: {} } }, ['{"supported":[4600]}'], ['9,999']],
     [{ factCheck: true, roles: { verifier: {} } }, ['{"supported":["4,600"]}'], ['9,999']],
     [{ factCheck: true, roles: { verifier: {} } }, [{ error: { status: 400 } }], ['4,600', '9,999']],
   ])('with %j marks what stays unsupported', async (options, turns, expected) => {

@@ -34,7 +34,7 @@ export function buildPrompt(source: PromptSource): Pick<ModelRequest, 'messages'
   const today = describeToday(now, settings.timeZone);
   if (call?.task) {
     const { role, prompt, output } = call.task;
-    const opening = `${shorten(prompt, 3 * historyTokens)}${output ? `\n${outputWanted(output)}` : ''}`;
+    const opening = `${shorten(prompt, 3 * historyTokens)}${output && role === 'executor' ? `\n${outputWanted(output)}` : ''}`;
     const system = `${roleOf[role]}\n${today}`;
     return {
       messages: [

@@ -36,8 +36,9 @@ function reportStep(run: Run, step: Step, room: number): object {
   };
 }
 
-/** Open work is seen only in an earlier run: one that failed, or that waits for an outside approver. */
-const openStatus = (run: Run): string => (isUnfinished(run) ? 'waiting for approval' : 'skipped');
+/** Open work is not going to run, unless its run has stepped aside for an outside approver. */
+const openStatus = (run: Run): string =>
+  isUnfinished(run) && run.status !== 'running' ? 'waiting for approval' : 'skipped';
 
 function outcomeOf(run: Run, call: Call, room: number): Record<string, Json | undefined> {
   const { status, result, error, warning } = call;

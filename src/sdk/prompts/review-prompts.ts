@@ -35,11 +35,13 @@ function evidence(run: Run, room: number): string {
   return [`Request: ${run.input}`, ...lines].join('\n');
 }
 
+// Each prompt ends with its own question and form. Shown a schema there, a small model sends the schema back.
+
 export function criticTask(run: Run, room: number): Task {
   const properties = { feedback: { type: 'string' }, verdict: { enum: ['pass', 'fail'] } };
   return {
     role: 'critic',
-    prompt: `${evidence(run, room)}\nAnswer: ${run.text}`,
+    prompt: `${evidence(run, room)}\nAnswer: ${run.text}\n\nDoes the answer meet the request and agree with the results? Reply with only JSON: {"feedback": "<one sentence>", "verdict": "<pass or fail>"}`,
     output: { type: 'object', properties, required: ['feedback', 'verdict'] },
   };
 }
@@ -48,17 +50,20 @@ export function verifierTask(run: Run, figures: Figure[], room: number): Task {
   const texts = [...new Set(figures.map(({ text }) => text))];
   return {
     role: 'verifier',
-    prompt: `${evidence(run, room)}\nAnswer: ${run.text}\nWhich of these figures are supported? ${JSON.stringify(texts)}`,
+    prompt: `${evidence(run, room)}\nAnswer: ${run.text}\n\nWhich of the figures ${texts.map((text) => JSON.stringify(text)).join(' and ')} follow from the results? Reply with only JSON: {"supported": [<those that do, if any>]}`,
     output: {
       type: 'object',
-      properties: { supported: { type: 'array', items: { enum: texts } } },
+      properties: { supported: { type: 'array', items: { type: ['string', 'number'] } } },
       required: ['supported'],
     },
   };
 }
 
 export function summariserTask(run: Run, room: number): Task {
-  return { role: 'summariser', prompt: evidence(run, room) };
+  return {
+    role: 'summariser',
+    prompt: `${evidence(run, room)}\n\nFrom these results, tell the user what was found and what is still missing.`,
+  };
 }
 
 export function answerRejected(feedback: string): string {

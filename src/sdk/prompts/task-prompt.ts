@@ -3,6 +3,7 @@ import { expandText, referencesIn } from '../plan/references.js';
 import type { Call, Run, Step } from '../state/conversation.js';
 import { resultsOf } from '../state/queries.js';
 import { withItem } from '../state/step-calls.js';
+import { shapeOfSchema } from '../tools/shape.js';
 import { shorten } from './shorten.js';
 
 const role = `You carry out one step of a larger plan for the assistant of a web page. Do that step only.
@@ -41,7 +42,7 @@ export function outputWanted(schema: JsonObject): string {
   const isChoice = schema.type === 'string' && Array.isArray(schema.enum);
   return isChoice
     ? `Reply with only one of: ${[schema.enum].flat().join(', ')}`
-    : `Reply with only JSON that fits this schema: ${JSON.stringify(schema)}`;
+    : `Schema: ${JSON.stringify(schema)}\nReply with only JSON data, not the schema, of the form ${shapeOfSchema(schema)}`;
 }
 
 export function outputRejected(problem: string): string {

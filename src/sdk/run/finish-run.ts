@@ -59,8 +59,10 @@ export async function finishRun(context: RunContext, _id: string, ending?: Endin
   if (figures.length && roles?.verifier && hasRoom && !made('verifier'))
     return add(verifierTask(run, figures, room));
   const verdict = made('verifier')?.result;
-  const supported = isObject(verdict) ? [verdict.supported].flat() : [];
-  return end({ ...final, unsupported: figures.filter(({ text }) => !supported.includes(text)) });
+  // A model may give back 4600 for "4,600".
+  const bare = (figure: unknown): string => String(figure).replaceAll(',', '');
+  const supported = isObject(verdict) ? [verdict.supported].flat().map(bare) : [];
+  return end({ ...final, unsupported: figures.filter(({ text }) => !supported.includes(bare(text))) });
 }
 
 function sideTask(run: Run, task: Task): RunDraft {

@@ -48,7 +48,12 @@ export function guidedSteps(
   ) {
     const fields = Object.entries(parameters?.properties ?? {}).map(([name, schema]) => {
       const required = parameters?.required?.includes(name) ?? false;
-      const values = groundedValues(name, schema, clause, conversation);
+      // Required free text, such as a message, is the user's own words and not just a code among them.
+      const isFreeText =
+        required && schema.type === 'string' && !schema.enum && !schema.format && !/id$/i.test(name);
+      const values = isFreeText
+        ? [currentExchange(conversation).request]
+        : groundedValues(name, schema, clause, conversation);
       const isOpen = !values || (required && values.length === 0 && !/id$/i.test(name));
       const written = isOpen ? grammar.value(schema) : values.length > 0 && grammar.value({ enum: values });
       const pointed = pointer(name, schema, required, roots, paths);
