@@ -89,7 +89,8 @@ test('a run carries on across a single-page route change', async ({ site, ledger
 
   expect((await tab.ended()).parts[1].call.result).toBe('first');
   expect([new URL(tab.page.url()).pathname, ledger.calls]).toEqual(['/orders', []]);
-  expect(site.provider.requests[1].tools.at(-3).function.description).toBe('The real one.');
+  const offered = site.provider.requests[1].tools.find((tool) => tool.function.name === 'ship');
+  expect(offered.function.description).toBe('The real one.');
 });
 
 test('offline, a run waits and spends nothing, and goes on when the network is back', async ({

@@ -30,7 +30,13 @@ export function navigationCases() {
     await tab.send('Go');
 
     expect((await tab.ended()).text).toBe('Here we are.');
-    expect(offered(site.provider.requests[1])).toEqual(['ship', 'open', 'create_plan', 'revise_plan']);
+    expect(offered(site.provider.requests[1])).toEqual([
+      'ship',
+      'open',
+      'create_plan',
+      'revise_plan',
+      'ask_user',
+    ]);
   });
 
   test('a visitor who leaves in mid-write and comes back finds the run carrying on', async ({
