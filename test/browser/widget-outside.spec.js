@@ -27,7 +27,7 @@ test('the wait is explained at once, does not look busy, and can be withdrawn', 
   for (const place of [chat.card, chat.status]) {
     await expect(place).toContainText('Refund $1500 for order A-1041');
     await expect(place).toContainText('Someone else has to decide this. You can go on chatting');
-    await expect(place).toContainText('only while a page of this site is open');
+    await expect(place).toContainText('only while this chat is open in a tab');
   }
   await expect(chat.step('Refund order')).toContainText('Waiting for approval');
   await expect(chat.card.getByRole('button')).toHaveText(['Withdraw request']);
