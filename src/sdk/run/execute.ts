@@ -1,6 +1,7 @@
 import { isToolError, messageOf } from '../errors.js';
 import { isSettled } from '../plan/schedule.js';
 import type { Call } from '../state/conversation.js';
+import { isPassingFault } from '../state/earlier-calls.js';
 import type { CallResult, EventOf } from '../state/events.js';
 import { notes } from '../state/notes.js';
 import type { ToolContext } from '../tools/definition.js';
@@ -63,8 +64,7 @@ export async function execute(
     };
     wanted.abort();
   }
-  const isPassing =
-    outcome.status === 'failed' && /^tool_(threw|timeout|busy)$/.test(outcome.error?.code ?? '');
+  const isPassing = outcome.status === 'failed' && isPassingFault(outcome.error);
   await record(
     outcome,
     isPassing && call.retries < retries ? Date.now() + backoff(recovery.backoffMs, call.retries) : undefined,

@@ -1,6 +1,6 @@
 import type { Fault } from '../errors.js';
 import type { Call, Conversation, Run } from '../state/conversation.js';
-import { findTwin, lastOfFailures, outcomeFromTwin } from '../state/earlier-calls.js';
+import { findTwin, isResting, outcomeFromTwin } from '../state/earlier-calls.js';
 import type { CallResult, RunDraft } from '../state/events.js';
 import { sleep } from '../waiting.js';
 import { clear, question } from './approvals.js';
@@ -70,8 +70,7 @@ async function judge(context: RunContext, checked: CheckedCall, twin: Call | und
     return refusal(call, { code: 'too_many_restarts', message });
   }
 
-  const failedAt = lastOfFailures(context.log.state, call.tool, recovery.circuitFailures) ?? -Infinity;
-  if (Date.now() - failedAt < recovery.circuitRestMs) {
+  if (isResting(context.log.state, call.tool, recovery, Date.now())) {
     const message = `Not run: ${call.tool} has failed ${recovery.circuitFailures} times in a row. Try it again later.`;
     return refusal(call, { code: 'circuit_open', message });
   }

@@ -1,7 +1,7 @@
 import { messageOf } from '../errors.js';
 import { error } from '../policy/findings.js';
 import type { CheckRequest, Finding } from '../policy/rule.js';
-import { lastOfFailures } from '../state/earlier-calls.js';
+import { isResting } from '../state/earlier-calls.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import { askOwner } from './check-call.js';
 import type { RunContext } from './runtime.js';
@@ -15,13 +15,13 @@ export async function checkReadiness(
   step?: string,
 ): Promise<Finding[]> {
   const { state } = context.log;
-  const { circuitFailures, circuitRestMs } = context.settings().recovery;
+  const { recovery } = context.settings();
   const now = Date.now();
-  if (now - (lastOfFailures(state, name, circuitFailures) ?? -Infinity) < circuitRestMs) {
+  if (isResting(state, name, recovery, now)) {
     return [
       error(
         'circuit_open',
-        `${name} has failed ${circuitFailures} times in a row. Try it again later.`,
+        `${name} has failed ${recovery.circuitFailures} times in a row. Try it again later.`,
         step,
       ),
     ];

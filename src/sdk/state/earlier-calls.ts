@@ -58,17 +58,23 @@ export function outcomeFromTwin(run: Run, twin: Call | undefined): CallResult | 
 }
 
 /** Faults that say something about the tool's health. A refusal such as "no such order" does not. */
-const healthFaults = ['tool_threw', 'tool_timeout', 'tool_busy'];
+export function isPassingFault(error: Call['error']): boolean {
+  return ['tool_threw', 'tool_timeout', 'tool_busy'].includes(error?.code ?? '');
+}
 
-/** When the tool last failed, if its last `count` calls all did. */
-export function lastOfFailures({ runs }: Conversation, tool: string, count: number): number | undefined {
+/** The circuit breaker: whether the tool's last calls all failed, and its rest is not yet over. */
+export function isResting(
+  { runs }: Conversation,
+  tool: string,
+  { circuitFailures, circuitRestMs }: { circuitFailures: number; circuitRestMs: number },
+  now: number,
+): boolean {
   const latest = runs
     .slice(-20)
     .flatMap(({ calls }) => [...calls.values()])
     .filter((call) => call.tool === tool && call.attempt && call.endedAt)
     .sort((a, b) => Number(a.endedAt) - Number(b.endedAt))
-    .slice(-count);
-  const allFailed =
-    latest.length === count && latest.every(({ error }) => healthFaults.includes(error?.code ?? ''));
-  return allFailed ? latest.at(-1)?.endedAt : undefined;
+    .slice(-circuitFailures);
+  const allFailed = latest.length === circuitFailures && latest.every(({ error }) => isPassingFault(error));
+  return allFailed && now - Number(latest.at(-1)?.endedAt) < circuitRestMs;
 }
