@@ -1,3 +1,4 @@
+import commonjs from '@rollup/plugin-commonjs';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import terser from '@rollup/plugin-terser';
 
@@ -16,5 +17,5 @@ export default {
     chunkFileNames: '[name]-[hash].js',
     intro: ({ isEntry }) => (isEntry ? withoutDom : ''),
   },
-  plugins: [nodeResolve({ browser: true }), terser({ module: true, compress: { passes: 2 } })],
+  plugins: [nodeResolve({ browser: true }), commonjs(), terser({ module: true, compress: { passes: 2 } })],
 };

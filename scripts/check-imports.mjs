@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { posix, sep } from 'node:path';
 
-const basics = ['sdk/errors', 'sdk/json', 'sdk/random-id', 'sdk/waiting'];
+const basics = ['sdk/attachments', 'sdk/errors', 'sdk/json', 'sdk/random-id', 'sdk/waiting'];
 const tools = [...basics, 'sdk/tools/'];
 const plan = [...tools, 'sdk/plan/', 'sdk/policy/'];
 const state = [...plan, 'sdk/state/'];
-const modelInterface = ['sdk/model/model.js', 'sdk/model/model-error', 'sdk/model/assemble-reply'];
+const modelInterface = ['sdk/model/model.js', 'sdk/model/model-error', 'sdk/model/assemble-'];
 const settings = ['sdk/options', 'sdk/settings'];
 
 /** What each part may import, by prefix. The first key that matches a file applies. */
@@ -29,9 +29,10 @@ const allowed = {
     'sdk/tabs/',
     'sdk/agent',
     'sdk/journal/session-log',
+    'partial-json',
   ],
   'sdk/': ['sdk/'],
-  'widget/': ['widget/', 'sdk/index.js', 'lit', '@lit/context', 'marked'],
+  'widget/': ['widget/', 'sdk/index.js', 'lit', '@lit/context', 'marked', 'chart.js', 'entities'],
   'proxy/': ['proxy/', 'openai', 'hono', '@hono/node-server', 'node:'],
 };
 

@@ -3,7 +3,8 @@ import { type Reply, replies } from './replies.js';
 
 interface Message {
   role: string;
-  content: string | null;
+  /** A list if the visitor attached an image, which no fixed reply looks at. */
+  content: string | null | readonly object[];
 }
 
 interface StepReport {
@@ -46,7 +47,7 @@ export function demoScript() {
 
 /** Without the status block that the SDK adds to the last message. */
 const contentOf = (message?: Message) =>
-  (message?.content ?? '').replace(/\n\n<status>.*<\/status>\s*$/s, '');
+  (typeof message?.content === 'string' ? message.content : '').replace(/\n\n<status>.*<\/status>\s*$/s, '');
 
 function review(reply: Reply, report: string): string {
   const { steps } = JSON.parse(report) as { steps?: StepReport[] };

@@ -1,9 +1,17 @@
+import type { Attachment } from './attachments.js';
 import type { Fault } from './errors.js';
 import type { SessionInfo } from './journal/journal.js';
 import type { Json } from './json.js';
 import type { AgentSettings } from './options.js';
 import type { Finding } from './policy/rule.js';
-import type { Answer, PlanState, RunResult, SessionState, WorkStatus } from './state/session-state.js';
+import type {
+  Answer,
+  PlanState,
+  Rating,
+  RunResult,
+  SessionState,
+  WorkStatus,
+} from './state/session-state.js';
 import type { Tool } from './tools/definition.js';
 
 export interface Agent {
@@ -39,7 +47,17 @@ export interface Session {
    * Starts a run, or queues it behind the current one, and resolves however it ends. A run that is
    * waiting for the visitor is ended first, with its open calls closed as not run.
    */
-  send(text: string): Promise<RunResult>;
+  send(text: string, options?: SendOptions): Promise<RunResult>;
+  /**
+   * Sends `text` in place of a run's message, with the same attachments unless others are given. That run
+   * and those after it are stopped and leave the conversation. What they wrote is not undone: the model
+   * is told of it, the same write is not run again, and another call of its tool asks the visitor first.
+   */
+  edit(runId: string, text: string, options?: SendOptions): Promise<RunResult>;
+  /** `edit` with the message as it was. */
+  regenerate(runId: string): Promise<RunResult>;
+  /** Records what the visitor thinks of a run, or with no rating takes that back, and fires `feedback`. */
+  rate(runId: string, rating?: Rating): Promise<void>;
   /** Stops the current run and those queued behind it; with none, those that wait for an outside approver. */
   stop(): Promise<void>;
   /**
@@ -55,6 +73,11 @@ export interface Session {
   deny(id: string, reason?: string): Promise<boolean>;
   rename(title: string): Promise<void>;
   export(): Promise<SessionExport>;
+}
+
+export interface SendOptions {
+  /** Files for the model to read, within `attachmentLimits`. With any, the text may be empty. */
+  attachments?: readonly Attachment[];
 }
 
 /** A whole session as JSON data. */
@@ -103,4 +126,6 @@ export interface AgentEvents {
     error?: Fault;
   };
   'run-end': RunResult & { sessionId: string };
+  /** In the tab where the visitor rated a run. `rating` is absent if they took it back. */
+  feedback: RunEvent & { rating?: Rating; input: string; text: string };
 }

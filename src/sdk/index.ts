@@ -1,4 +1,5 @@
-export type { Agent, AgentEvents, Session, SessionExport } from './agent.js';
+export type { Agent, AgentEvents, SendOptions, Session, SessionExport } from './agent.js';
+export { type Attachment, attachmentLimits } from './attachments.js';
 export { createAgent } from './create-agent.js';
 export { AgentError, type Fault, ToolError } from './errors.js';
 export { indexedDbJournal } from './journal/indexed-db-journal.js';
@@ -23,6 +24,7 @@ export type {
   Figure,
   Pending,
   PlanState,
+  Rating,
   RunPart,
   RunResult,
   RunState,

@@ -18,10 +18,10 @@ export interface Reply extends Words {
 
 const maxReplyCharacters = 2_000_000;
 
-/** Joins a stream's chunks into one reply, telling `onWords` of the words so far. */
+/** Joins a stream's chunks into one reply, telling `onProgress` of what has come so far. */
 export async function assembleReply(
   chunks: AsyncIterable<Json>,
-  onWords: (words: Words) => void,
+  onProgress: (words: Words, calls: WireCall[]) => void,
 ): Promise<Reply> {
   const reply: Reply = { text: '', reasoning: '', calls: [], truncated: false };
   for await (const chunk of chunks) {
@@ -49,7 +49,7 @@ export async function assembleReply(
     if (reply.calls.reduce((sum, call) => sum + call.arguments.length + 1, length) > maxReplyCharacters) {
       throw new ModelError('reply_too_large', `The reply is over ${maxReplyCharacters} characters.`);
     }
-    if (length > before) onWords(splitThinking(reply, false));
+    if (length > before || tool_calls) onProgress(splitThinking(reply, false), reply.calls);
   }
   const whole = { ...reply, ...splitThinking(reply, true) };
   if (whole.text.trim() || whole.calls.length) return whole;

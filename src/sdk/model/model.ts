@@ -3,10 +3,16 @@ import type { Json, JsonObject } from '../json.js';
 /** A message in the Chat Completions format. */
 export interface ModelMessage {
   role: 'system' | 'user' | 'assistant' | 'tool';
-  content: string | null;
+  /** A list only for a visitor's message with images. */
+  content:
+    | string
+    | null
+    | ({ type: 'text'; text: string } | { type: 'image_url'; image_url: { url: string } })[];
   tool_calls?: { id: string; type: 'function'; function: { name: string; arguments: string } }[];
   tool_call_id?: string;
 }
+
+export type TextMessage = Omit<ModelMessage, 'content'> & { content: string | null };
 
 export interface ModelTool {
   type: 'function';

@@ -1,8 +1,9 @@
 import type { Json } from '../json.js';
-import type { ModelMessage, ModelRequest, ModelTool } from '../model/model.js';
+import type { ModelRequest, ModelTool, TextMessage } from '../model/model.js';
 import type { Settings } from '../settings.js';
 import type { Conversation, Run, Thread } from '../state/conversation.js';
 import { stepOf } from '../state/queries.js';
+import { keptRuns } from '../state/replaced-runs.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import { describeToday } from './calendar.js';
 import { describeTool } from './describe-tool.js';
@@ -10,6 +11,7 @@ import { conversationMessages } from './messages.js';
 import { planTools } from './plan-tools.js';
 import { questionTool } from './question-tool.js';
 import { mentionsMore, readMoreTool } from './read-more.js';
+import { filesText, requestText, withImages } from './request.js';
 import { roleOf } from './review-prompts.js';
 import { shorten } from './shorten.js';
 import { statusNote } from './status-note.js';
@@ -32,32 +34,48 @@ export function buildPrompt(source: PromptSource): Pick<ModelRequest, 'messages'
   const { historyTokens, instructions, limits } = settings;
   const call = run.calls.get(thread.id);
   const today = describeToday(now, settings.timeZone);
+  const shownWith = new Map<TextMessage, Run>();
+  const messageOf = (from: Run, content = requestText(conversation, from, historyTokens)): TextMessage => {
+    const message: TextMessage = { role: 'user', content };
+    // An image may be why a run failed, and must not fail every run after it.
+    if (from === run || from.status !== 'failed') shownWith.set(message, from);
+    return message;
+  };
+  const after = (earlier: Run[], opening?: string): TextMessage[] =>
+    conversationMessages(
+      { earlier, requestOf: messageOf },
+      run,
+      thread,
+      messageOf(run, opening),
+      historyTokens,
+    );
+
   if (call?.task) {
     const { role, prompt, output } = call.task;
     const opening = `${shorten(prompt, 3 * historyTokens)}${output && role === 'executor' ? `\n${outputWanted(output)}` : ''}`;
     const system = `${roleOf[role]}\n${today}`;
     return {
-      messages: [
-        { role: 'system', content: system },
-        ...conversationMessages([], run, thread, opening, historyTokens),
-      ],
+      messages: [{ role: 'system', content: system }, ...after([], opening)],
     };
   }
 
   const step = stepOf(run, thread);
   const plans = settings.planning !== 'never' && tools.length > 0;
-  const opening = step && call ? taskPrompt(run, step, call, 2 * historyTokens) : run.input;
-  const earlier = step ? [] : conversation.runs.slice(0, conversation.runs.indexOf(run));
+  const opening =
+    step &&
+    call &&
+    `${taskPrompt(run, step, call, 2 * historyTokens)}\n\n${filesText(run, historyTokens)}`.trimEnd();
+  const kept = keptRuns(conversation);
   const system = step
     ? taskSystemPrompt(instructions)
     : systemPrompt(plans ? settings.planning : 'never', instructions);
-  const messages: ModelMessage[] = [
+  const messages: TextMessage[] = [
     { role: 'system', content: system },
-    ...conversationMessages(earlier, run, thread, opening, historyTokens),
+    ...after(step ? [] : kept.slice(0, kept.indexOf(run)), opening),
   ];
 
   const page = shorten(pageContext ?? '', historyTokens);
-  const last = messages.at(-1) as ModelMessage;
+  const last = messages.at(-1) as TextMessage;
   last.content += `\n\n${statusNote(run, thread, limits, today, typeof page === 'string' ? page : JSON.stringify(page))}`;
 
   const builtIn = [
@@ -68,5 +86,5 @@ export function buildPrompt(source: PromptSource): Pick<ModelRequest, 'messages'
   // A page's own tool of the same name takes the place of a built-in one.
   const isFree = ({ function: { name } }: ModelTool): boolean => !tools.some((tool) => tool.name === name);
   const offered = [...tools.map(describeTool), ...builtIn.filter(isFree)];
-  return offered.length ? { messages, tools: offered } : { messages };
+  return { messages: withImages(messages, shownWith), ...(offered.length && { tools: offered }) };
 }

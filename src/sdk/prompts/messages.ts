@@ -1,4 +1,4 @@
-import type { ModelMessage } from '../model/model.js';
+import type { TextMessage } from '../model/model.js';
 import type { Call, Run, Thread, Turn } from '../state/conversation.js';
 import { callsOf } from '../state/queries.js';
 import { digest, type Folded } from './digest.js';
@@ -9,37 +9,45 @@ import { outputRejected } from './task-prompt.js';
 /** How far back a digest looks, so that its cost does not grow with the session. */
 const digestedRuns = 200;
 
+export interface History {
+  earlier: Run[];
+  /** Makes a new message of an earlier run's request. */
+  requestOf(run: Run): TextMessage;
+}
+
 /**
  * Everything after the system message, in about `tokens`. An exchange is an earlier run, or one turn of
- * this thread with its results. The oldest are folded whole into a digest; `opening` and the latest turn
+ * this thread with its results. The oldest are folded whole into a digest; `request` and the latest turn
  * never are. The messages are new objects, which the caller may change.
  */
 export function conversationMessages(
-  earlier: Run[],
+  { earlier, requestOf }: History,
   run: Run,
   thread: Thread,
-  opening: string,
+  request: TextMessage,
   tokens: number,
-): ModelMessage[] {
+): TextMessage[] {
   const { turns } = thread;
   const count = earlier.length + turns.length;
-  const request: ModelMessage = { role: 'user', content: opening };
+
   const free = tokens - estimateTokens(request);
 
   // From the newest back, and no further than could fit. `size` is that of an exchange and all after it.
-  const exchanges: { index: number; size: number; messages: ModelMessage[] }[] = [];
+  const exchanges: { index: number; size: number; messages: TextMessage[] }[] = [];
   let size = 0;
   for (let index = count - 1; index >= 0 && (size <= free || !exchanges.length); index--) {
     const old = earlier[index];
     const turn = turns[index - earlier.length] as Turn;
-    const messages = old ? runMessages(old, tokens) : turnMessages(run, thread, turn, tokens);
+    const messages = old
+      ? [requestOf(old), ...replyMessages(old, tokens)]
+      : turnMessages(run, thread, turn, tokens);
     size += estimateTokens(messages);
     exchanges.unshift({ index, size, messages });
   }
 
   const forDigest = Math.min(tokens / 4, 4000);
   const cut = size > free ? chooseCut(exchanges, free - forDigest, turns.length ? count - 1 : count) : 0;
-  const between = (from: number, to: number): ModelMessage[] =>
+  const between = (from: number, to: number): TextMessage[] =>
     exchanges.flatMap(({ index, messages }) => (index >= from && index < to ? messages : []));
   const messages = [
     ...between(cut, earlier.length),
@@ -58,7 +66,7 @@ export function conversationMessages(
     }),
   );
   if (cut > end) folded.push(foldTurns(run, thread, cut - end));
-  const first = messages[0] as ModelMessage;
+  const first = messages[0] as TextMessage;
   const note =
     cut > end ? '\n\n(You have begun this request. The record above includes your work so far.)' : '';
   first.content = `${digest(folded, end > 1 ? earlier[0]?.input : undefined, forDigest - 25)}\n\n${first.content}${note}`;
@@ -95,24 +103,21 @@ function foldTurns(run: Run, thread: Thread, count: number): Folded {
   return { run, calls, steps: run.steps.filter(({ call }) => own.has(call)), feedback };
 }
 
-function runMessages(run: Run, tokens: number): ModelMessage[] {
+function replyMessages(run: Run, tokens: number): TextMessage[] {
   const thread = run.threads.get(run.id) as Thread;
-  const messages: ModelMessage[] = [
-    { role: 'user', content: run.input || '(unreadable)' },
-    ...thread.turns.flatMap((turn) => turnMessages(run, thread, turn, tokens)),
-  ];
-  const last = messages.at(-1) as ModelMessage;
+  const messages = thread.turns.flatMap((turn) => turnMessages(run, thread, turn, tokens));
+  const last = messages.at(-1);
   // Strict chat templates refuse a user message straight after a tool's or another user's.
-  if (last.role !== 'assistant') messages.push({ role: 'assistant', content: closingWords(run) });
+  if (last?.role !== 'assistant') messages.push({ role: 'assistant', content: closingWords(run) });
   else if (run.status !== 'completed')
     last.content = closingWords({ ...run, text: run.text || last.content || '' });
   return messages;
 }
 
 /** Every call has its result beside it, whatever became of the run. */
-function turnMessages(run: Run, thread: Thread, turn: Turn, tokens: number): ModelMessage[] {
+function turnMessages(run: Run, thread: Thread, turn: Turn, tokens: number): TextMessage[] {
   const calls = callsOf(run, turn);
-  let results: ModelMessage[];
+  let results: TextMessage[];
   // `room` is in characters, so one result may take about a quarter. Many at once have to share.
   let room = tokens;
   do {
@@ -124,7 +129,7 @@ function turnMessages(run: Run, thread: Thread, turn: Turn, tokens: number): Mod
     room = Math.floor(room / 2);
   } while (room >= 200 && estimateTokens(results) > tokens * 0.65);
 
-  const messages: ModelMessage[] = calls.length
+  const messages: TextMessage[] = calls.length
     ? [{ role: 'assistant', content: turn.text || null, tool_calls: calls.map(toWire) }, ...results]
     : [{ role: 'assistant', content: turn.text || '(No reply.)' }];
   if (turn.problem) {
@@ -134,7 +139,7 @@ function turnMessages(run: Run, thread: Thread, turn: Turn, tokens: number): Mod
   return messages;
 }
 
-function toWire({ wire, tool, asked }: Call): NonNullable<ModelMessage['tool_calls']>[number] {
+function toWire({ wire, tool, asked }: Call): NonNullable<TextMessage['tool_calls']>[number] {
   return {
     id: wire?.id ?? '',
     type: 'function',

@@ -1,5 +1,5 @@
 import { isObject, type Json } from '../json.js';
-import type { ModelMessage, ModelTool } from '../model/model.js';
+import type { ModelTool, TextMessage } from '../model/model.js';
 import type { Call, Conversation } from '../state/conversation.js';
 import { shapeOfValue } from '../tools/shape.js';
 import { type CutNote, estimateTokens, pathTo, shorten, startOf } from './shorten.js';
@@ -44,7 +44,7 @@ export function shortenResult(call: Call, room: number): Json {
   return shorten(call.result ?? null, room, howToReadOn(handleOf(call)));
 }
 
-export function mentionsMore(messages: readonly ModelMessage[]): boolean {
+export function mentionsMore(messages: readonly TextMessage[]): boolean {
   return messages.some(
     ({ content, tool_calls }) =>
       content?.includes(`${readMoreName} {`) ||

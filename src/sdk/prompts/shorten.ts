@@ -47,9 +47,12 @@ export function pathTo(path: string, key: string): string {
   return `${path}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`;
 }
 
+/** Providers charge for an image by its pixels, not by the length of its data. */
+const imageAsText = ' '.repeat(4 * 1200);
+
 /** About four characters of English make a token, and about one of Chinese. */
 export function estimateTokens(value: unknown): number {
-  const text = JSON.stringify(value);
+  const text = JSON.stringify(value).replace(/"image_url":\{"url":"data:[^"]*/g, imageAsText);
   const wide = text.length - text.replace(/[\u2e80-\uffff]+/g, '').length;
   return Math.ceil((text.length - wide) / 4 + wide);
 }

@@ -3,11 +3,14 @@ import { canonicalJson } from '../json.js';
 import { randomId } from '../random-id.js';
 import { describeData } from '../state/describe-data.js';
 import type { EventOf, RunDraft } from '../state/events.js';
+import { mayRepeatReplaced } from '../state/replaced-runs.js';
 import { askOwner, type CheckedCall } from './check-call.js';
 import type { RunContext } from './runtime.js';
 import { vetCall } from './vet-call.js';
 
 type Kind = EventOf<'question-asked'>['kind'];
+
+const repeatCaution = 'This was already done for a message that was replaced, and was not undone.';
 
 /** What stands between a valid call and its start. */
 export interface Clearance {
@@ -44,6 +47,9 @@ export async function clear(
       message: `Not run: needsApproval of ${call.tool} failed: ${messageOf(error)}`,
     };
   }
+
+  if (mayRepeatReplaced(context.log.state, context.run(), call.tool))
+    asks.push({ action: 'ask', message: repeatCaution, isDefault: false });
 
   const ofVisitor = asks.filter(({ by }) => by !== 'outside');
   const ofOthers = asks.length > ofVisitor.length;

@@ -9,9 +9,11 @@ import { estimateTokens } from '../prompts/shorten.js';
 import type { Settings } from '../settings.js';
 import type { Run, Thread } from '../state/conversation.js';
 import type { EventOf } from '../state/events.js';
+import type { StreamingReply } from '../state/session-state.js';
 import { backoff, sleep, until } from '../waiting.js';
 import { currentPage, pageIsReady } from './page.js';
 import { readPageContext } from './page-context.js';
+import { previewPlan } from './preview-plan.js';
 import { readCalls } from './read-calls.js';
 import type { RunContext } from './runtime.js';
 import { toolsOf } from './thread-tools.js';
@@ -51,12 +53,16 @@ export async function callModel(context: RunContext, threadId: string): Promise<
   if (!(await context.commit({ type: 'model-started', thread: threadId, tokens, page }, hasRoom))) return;
 
   let text = '';
+  let plan: StreamingReply['plan'];
   let reply: Reply;
   try {
-    reply = await assembleReply(model.stream(request, signal), (words) => {
+    reply = await assembleReply(model.stream(request, signal), (words, calls) => {
       signal.throwIfAborted();
       text = words.text;
-      if (!thread.depth) context.live.publish({ runId: run.id, ...words });
+      if (thread.depth) return;
+      plan = previewPlan(calls, tools, plan);
+      if (text || words.reasoning || plan)
+        context.live.publish({ runId: run.id, ...words, ...(plan && { plan }) });
     });
   } catch (cause) {
     const error =

@@ -5,7 +5,7 @@ import type { Call, Run } from '../state/conversation.js';
 import type { Ending, RunDraft, Task } from '../state/events.js';
 import { limitEnding } from '../state/limit-ending.js';
 import { timeLeft } from '../state/next-action.js';
-import { critiqueOf, nextCallId, sideTasks, stepsOfWorkflow } from '../state/queries.js';
+import { critiqueOf, nextCallId, sideTasks, stepsOfWorkflow, wordsOfVisitor } from '../state/queries.js';
 import type { Figure } from '../state/session-state.js';
 import { readPageContext } from './page-context.js';
 import type { RunContext } from './runtime.js';
@@ -101,5 +101,5 @@ function sourcesIn(run: Run): Json[] {
   // Only the tool's own refusal counts among errors: others may quote the model's arguments.
   const said = ({ result = null, error }: Call): Json =>
     error?.code === 'tool_error' ? error.message : result;
-  return [run.input, ...[...run.calls.values()].filter(isSource).map(said)];
+  return [...wordsOfVisitor(run), ...[...run.calls.values()].filter(isSource).map(said)];
 }

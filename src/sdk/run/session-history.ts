@@ -5,7 +5,7 @@ import type { Intent } from '../policy/intent.js';
 import type { Finding } from '../policy/rule.js';
 import { checkSources, claimsOf, type Source } from '../policy/sources.js';
 import type { Call, Conversation, Run } from '../state/conversation.js';
-import { resultsOf } from '../state/queries.js';
+import { resultsOf, wordsOfVisitor } from '../state/queries.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import { readPageContext } from './page-context.js';
 import type { RunContext } from './runtime.js';
@@ -59,7 +59,7 @@ export async function findInvented(
   const { state } = context.log;
   const sources = [
     ...more,
-    ...state.runs.map(({ input }) => ({ value: input })),
+    ...state.runs.flatMap(wordsOfVisitor).map((value) => ({ value })),
     ...allCalls(state).flatMap(sourceIn),
   ];
   const doubted = intents.filter((intent) => checkSources(intent, sources).length);

@@ -1,10 +1,12 @@
 import type { Session } from '../agent.js';
+import { attachmentFault, readAttachments } from '../attachments.js';
 import { AgentError, type Fault } from '../errors.js';
 import type { SessionLog } from '../journal/session-log.js';
 import { randomId } from '../random-id.js';
 import { attendSession } from '../run/attend-session.js';
 import { currentPage } from '../run/page.js';
 import type { AgentRuntime, SessionRuntime } from '../run/runtime.js';
+import type { Run } from '../state/conversation.js';
 import { findRun, isUnfinished } from '../state/queries.js';
 import type { Answer, RunResult, SessionState } from '../state/session-state.js';
 import { noUsage } from '../state/usage.js';
@@ -66,6 +68,33 @@ export function createSession(
     return ended() ?? unrecorded(id, 'stopped', log.deleted ? sessionDeleted : agentClosed);
   }
 
+  function keptRun(id: string): Run {
+    const run = findRun(log.state, id);
+    if (run && !run.isReplaced) return run;
+    throw new AgentError(
+      'no_such_run',
+      `This session has no run ${JSON.stringify(id)}. Use an id from state.runs.`,
+    );
+  }
+
+  async function send(text: string, files: unknown, replaces?: string): Promise<RunResult> {
+    const attachments = readAttachments(files);
+    if (typeof text !== 'string' || !(text.trim() || attachments.length))
+      throw new AgentError('empty_message', 'A message needs some text or an attachment.');
+    const run = randomId();
+    if (closed.aborted) return unrecorded(run, 'stopped', log.deleted ? sessionDeleted : agentClosed);
+    const excess = text.length > maxMessageCharacters ? messageTooLong : attachmentFault(attachments);
+    if (excess) return unrecorded(run, 'failed', excess);
+    const message = { run, text, driver: tab.id, replaces, ...(attachments.length && { attachments }) };
+    let taken = run;
+    await log.commitFact((state) => {
+      const events = sendEvents(state, { ...message, page: currentPage(agent.tools) });
+      taken = events[0]?.type === 'answered' ? events[0].run : run;
+      return events;
+    });
+    return endOf(taken);
+  }
+
   async function goOn(eventsFor: typeof resumeEvents): Promise<RunResult | undefined> {
     await catchUp();
     const run = currentRun(log.state);
@@ -87,19 +116,21 @@ export function createSession(
       return state;
     },
     subscribe: listeners.subscribe,
-    async send(text) {
-      if (typeof text !== 'string' || !text.trim())
-        throw new AgentError('empty_message', 'send needs some text.');
-      const run = randomId();
-      if (closed.aborted) return unrecorded(run, 'stopped', log.deleted ? sessionDeleted : agentClosed);
-      if (text.length > maxMessageCharacters) return unrecorded(run, 'failed', messageTooLong);
-      let taken = run;
-      await log.commitFact((state) => {
-        const events = sendEvents(state, { run, text, driver: tab.id, page: currentPage(agent.tools) });
-        taken = events[0]?.type === 'answered' ? events[0].run : run;
-        return events;
-      });
-      return endOf(taken);
+    send: (text, options) => send(text, options?.attachments),
+    async edit(runId, text, options) {
+      const { attachments } = keptRun(runId);
+      return send(text, options?.attachments ?? attachments, runId);
+    },
+    async regenerate(runId) {
+      const { input, attachments } = keptRun(runId);
+      return send(input, attachments, runId);
+    },
+    async rate(runId, rating) {
+      const { input, text } = keptRun(runId);
+      if (![undefined, 'up', 'down'].includes(rating))
+        throw new AgentError('invalid_rating', "A rating is 'up' or 'down'. Leave it out to take one back.");
+      await log.commitFact(() => [{ type: 'rated', run: runId, rating }]);
+      agent.emit('feedback', { sessionId: log.id, runId, ...(rating && { rating }), input, text });
     },
     async stop() {
       await catchUp();

@@ -2,7 +2,7 @@ import { AgentError } from '../errors.js';
 
 import { continueRequested } from '../prompts/review-prompts.js';
 import type { Conversation, Run } from '../state/conversation.js';
-import type { Draft, EventOf, PageRecord } from '../state/events.js';
+import type { Draft, EventOf } from '../state/events.js';
 import { pendingOf } from '../state/pending.js';
 import { activeRun, findRun, isUnfinished, isWaitingForVisitor } from '../state/queries.js';
 import type { Answer, StreamingReply } from '../state/session-state.js';
@@ -24,16 +24,20 @@ function stop(run: Run, driver: string, reason: string, text?: string): Draft[] 
   return run.pause || run.status === 'parked' ? [claim(run, driver), ended] : [ended];
 }
 
-/** A message answers an open question. Otherwise it closes a run that waits for the visitor, or queues. */
-export function sendEvents(
-  state: Conversation,
-  message: { run: string; text: string; driver: string; page: PageRecord },
-): Draft[] {
-  const run = activeRun(state);
+/**
+ * Plain text answers an open question. Any other message closes a run that waits for the visitor, and
+ * the runs that it replaces, and queues behind the rest.
+ */
+export function sendEvents(state: Conversation, message: Omit<EventOf<'message'>, 'type' | 'at'>): Draft[] {
+  const active = activeRun(state);
   const question = pendingOf(state).find(({ kind }) => kind === 'question');
-  if (question) return answerEvents(state, question.id, message.text, message.driver);
+  if (question && !message.attachments && !message.replaces)
+    return answerEvents(state, question.id, message.text, message.driver);
+  const from = state.runs.findIndex(({ id }) => id === message.replaces);
+  const givesWay = (run: Run, index: number): boolean =>
+    isUnfinished(run) && ((from >= 0 && index >= from) || (run === active && isWaitingForVisitor(run)));
   return [
-    ...(run && isWaitingForVisitor(run) ? stop(run, message.driver, 'superseded') : []),
+    ...state.runs.filter(givesWay).flatMap((run) => stop(run, message.driver, 'superseded')),
     { type: 'message', ...message },
   ];
 }

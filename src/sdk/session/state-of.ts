@@ -4,7 +4,7 @@ import type { Conversation } from '../state/conversation.js';
 import { pendingOf } from '../state/pending.js';
 import { findRun, isDrivenBy } from '../state/queries.js';
 import type { SessionState } from '../state/session-state.js';
-import { titleOf, viewRun } from '../state/view.js';
+import { titleOf, viewRuns } from '../state/view.js';
 
 import { currentRun } from './intents.js';
 
@@ -15,7 +15,7 @@ export function stateOf({ log, live }: SessionRuntime, unsavedNotice: Fault | un
   const { state } = log;
   const view = views.get(state) ?? {
     title: titleOf(state),
-    runs: state.runs.map(viewRun),
+    runs: viewRuns(state),
     currentRunId: currentRun(state)?.id,
     pending: pendingOf(state),
   };

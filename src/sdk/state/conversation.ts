@@ -1,10 +1,11 @@
+import type { Attachment } from '../attachments.js';
 import type { Fault } from '../errors.js';
 import type { Json } from '../json.js';
 import type { Status } from '../plan/schedule.js';
 import type { CheckedStep } from '../plan/schema.js';
 import type { Effect } from '../tools/definition.js';
 import type { EventOf, NewCall, PageRecord } from './events.js';
-import type { RunResult, Usage } from './session-state.js';
+import type { Rating, RunResult, Usage } from './session-state.js';
 
 /** The fold of a session's journal. It is never stored, and `view.ts` makes the public state from it. */
 export interface Conversation {
@@ -20,6 +21,11 @@ export interface Conversation {
 export interface Run {
   id: string;
   input: string;
+  attachments?: Attachment[];
+  /** The run whose place it took, and the positions of all the runs that left the conversation for it. */
+  replaces?: { id: string; from: number; to: number };
+  isReplaced?: boolean;
+  rating?: Rating;
   status: 'queued' | 'running' | 'parked' | RunResult['status'];
   text: string;
   reason?: string;

@@ -3,16 +3,18 @@ import type { RegisteredTool } from '../tools/registry.js';
 import type { Call, Conversation, Run } from './conversation.js';
 import type { CallResult } from './events.js';
 import { notes } from './notes.js';
+import { lastReplacedWriter } from './replaced-runs.js';
 
 /**
  * The earlier call that stops this one from simply running: a new id is no way round a refusal, a wait
  * for approval, a write that is done, or a write that may be. Calls match by tool and canonical arguments.
  */
 export function findTwin(
-  { runs }: Conversation,
+  conversation: Conversation,
   run: Run,
   checked: { call: Call; tool: RegisteredTool; args: Json },
 ): Call | undefined {
+  const { runs } = conversation;
   const { call, tool } = checked;
   if (call.attempt || call.cleared) return undefined;
   const text = canonicalJson(checked.args);
@@ -33,10 +35,12 @@ export function findTwin(
 
   const all = runs.flatMap(matches);
   const successes = all.filter(({ status }) => status === 'succeeded');
-  const overtaking = runs.slice(runs.findIndex(({ id }) => id === run.id) + 1).flatMap(matches);
-  // The model that asked for this cannot have known of a success that came late, or while this run was parked.
+  const later = runs.slice(runs.findIndex(({ id }) => id === run.id) + 1);
+  const unseen = [...later, lastReplacedWriter(conversation, run) ?? []].flat().flatMap(matches);
+  // The model that asked for this did not see a success that came late, while this run was parked, or in a
+  // run that this one replaced.
   const isNews = (other: Call): boolean =>
-    overtaking.includes(other) || (!!other.late && Number(other.endedAt) >= run.createdAt);
+    unseen.includes(other) || (!!other.late && Number(other.endedAt) >= run.createdAt);
   const done = successes.findLast((other) =>
     here.includes(other) ? other.reply !== call.reply : isNews(other),
   );

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { isImageUrl } from '../attachments.js';
 import type { JsonObject } from '../json.js';
 import { anyJson, checkedStepSchema, orderFields } from '../plan/schema.js';
 
@@ -16,6 +17,12 @@ const result = { status: outcome, result: maybeJson, error: maybeFault, warning:
 
 /** The page that a run last saw, and the tools that could run on it. */
 const page = z.object({ path: text, tools: z.array(text) });
+
+// An imported record must not be able to make a page or a provider fetch an address.
+const attachment = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('text'), name: text, text }),
+  z.object({ kind: z.literal('image'), name: text, url: z.string().check(z.refine(isImageUrl)) }),
+]);
 
 const cautions = z.optional(z.array(text));
 const cost = z.optional(z.object({ amount: number, currency: text }));
@@ -61,7 +68,15 @@ export const eventSchema = z.discriminatedUnion('type', [
   /** Stands in for a record that could not be read. */
   event('damaged', {}),
 
-  runEvent('message', { text, driver: text, page }),
+  /** With `replaces`, that run and all after it leave the conversation. */
+  runEvent('message', {
+    text,
+    driver: text,
+    page,
+    attachments: z.optional(z.array(attachment)),
+    replaces: maybeText,
+  }),
+  runEvent('rated', { rating: z.optional(z.enum(['up', 'down'])) }),
   runEvent('run-started', {}),
   /** `forced`: there is no proof that the last driver is gone, so its calls may still be running. */
   runEvent('run-claimed', { driver: text, forced: z.boolean() }),

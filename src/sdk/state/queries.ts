@@ -17,6 +17,11 @@ export function findRun({ runs }: Conversation, id: string): Run | undefined {
   return runs.findLast((run) => run.id === id);
 }
 
+/** The message and its text files. */
+export function wordsOfVisitor({ input, attachments = [] }: Run): string[] {
+  return [input, ...attachments.flatMap((file) => (file.kind === 'text' ? file.text : []))];
+}
+
 export function isDrivenBy(run: Run | undefined, tab: string): run is Run {
   return run !== undefined && isUnfinished(run) && run.driver === tab && !run.pause;
 }

@@ -27,6 +27,13 @@ export function reduce(before: Conversation, events: readonly SessionEvent[]): C
   };
   const positions = new Map(next.runs.map(({ id }, index) => [id, index]));
 
+  const replace = (id: string, run: Run, to: number): void => {
+    const position = positions.get(id) ?? to;
+    if (position >= to) return;
+    run.replaces = { id, from: next.runs[position]?.replaces?.from ?? position, to };
+    for (let index = position; index < to; index++) (edit(index) as Run).isReplaced = true;
+  };
+
   for (const event of events) {
     next.createdAt ||= event.at;
     next.updatedAt = Math.max(next.updatedAt, event.at);
@@ -42,6 +49,7 @@ export function reduce(before: Conversation, events: readonly SessionEvent[]): C
       if (!positions.has(event.run)) positions.set(event.run, next.runs.push(newRun(event)) - 1);
       const index = positions.get(event.run) ?? -1;
       const run = edit(index) as Run;
+      if (event.type === 'message' && event.replaces) replace(event.replaces, run, index);
       if (event.type === 'run-started' && next.latest !== run.id) {
         const position = positions.get(next.latest ?? '') ?? -1;
         const previous = next.runs[position];
@@ -66,6 +74,7 @@ function newRun(event: RunEvent): Run {
   return {
     id: event.run,
     input: message?.text ?? '',
+    attachments: message?.attachments,
     status: 'queued',
     text: '',
     driver: message?.driver ?? '',
@@ -96,6 +105,10 @@ function copyRun(run: Run): Run {
 }
 
 function apply(run: Run, event: RunEvent): void {
+  if (event.type === 'rated') {
+    run.rating = event.rating;
+    return;
+  }
   if (!isUnfinished(run)) {
     if (event.type === 'call-ended') applyCallEvent(run, event);
     if (event.type === 'run-retried' && run.status === 'failed' && !run.damaged) reopen(run);

@@ -1,3 +1,4 @@
+import type { Attachment } from '../attachments.js';
 import type { Fault } from '../errors.js';
 import type { Json } from '../json.js';
 
@@ -6,7 +7,7 @@ export interface SessionState {
   id: string;
   /** The name it was given, or the start of its first message. */
   title: string;
-  /** One for each message of the visitor, oldest first. */
+  /** One for each message of the visitor, oldest first. Those that `edit` or `regenerate` replaced are left out. */
   runs: readonly RunState[];
   /** The run that `resume` and `continue` act on. After an outside approval, it may not be the last. */
   currentRunId?: string;
@@ -22,6 +23,8 @@ export interface StreamingReply {
   runId: string;
   text: string;
   reasoning: string;
+  /** The plan or revision that the model is writing, as far as it has come. It has not been checked. */
+  plan?: { goal: string; steps: readonly { title: string }[] };
 }
 
 /** How a run ended. */
@@ -60,6 +63,13 @@ export interface RunState extends Omit<RunResult, 'status'> {
   status: RunResult['status'] | 'queued' | 'running' | 'waiting';
   /** The visitor's message. */
   input: string;
+  /** The files that came with it. */
+  attachments?: readonly Attachment[];
+  /** Set on a run made by `edit` or `regenerate`: the id of the run whose place it took. */
+  replaces?: string;
+  /** What the runs that it replaced changed, or may have. Replacing a run undoes nothing. */
+  earlierWrites?: readonly CallState[];
+  rating?: Rating;
   createdAt: number;
   /** What happened on the way to `text`, in order. */
   parts: readonly RunPart[];
@@ -68,6 +78,8 @@ export interface RunState extends Omit<RunResult, 'status'> {
   /** Set while a model call waits to be tried again: at `at`, or when the network is back. */
   retry?: { attempt: number; error: Fault; at?: number };
 }
+
+export type Rating = 'up' | 'down';
 
 export type RunPart =
   | { kind: 'text'; text: string }
@@ -122,6 +134,10 @@ export interface StepState {
   instruction?: string;
   /** As planned, references and all. */
   args?: Json;
+  /** The ids of the steps that it names, in `after` or in references. */
+  needs: readonly string[];
+  /** 0 for a step of the first plan, 1 for one that the first revision brought, and so on. */
+  revision: number;
   forEach: boolean;
   optional: boolean;
   abandoned: boolean;

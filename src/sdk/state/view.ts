@@ -10,6 +10,7 @@ import {
   stepResult,
   stepsOfWorkflow,
 } from './queries.js';
+import { keptRuns, runsReplacedBy, writesOf } from './replaced-runs.js';
 import type {
   CallState,
   PlanState,
@@ -24,13 +25,32 @@ import { addUsage } from './usage.js';
 
 const views = new WeakMap<Run, RunState>();
 
-/** The public face of a run. It is made once for each version of the run. */
-export function viewRun(run: Run): RunState {
+const replacements = new WeakMap<Run, { replaced: Run[]; view: RunState }>();
+
+/** The public face of each run that is still in the conversation. */
+export function viewRuns(conversation: Conversation): RunState[] {
+  return keptRuns(conversation).map((run) => {
+    if (!run.replaces) return viewRun(run);
+    // A replaced run still changes when the outcome of one of its writes comes late.
+    const replaced = runsReplacedBy(conversation, run);
+    const known = replacements.get(run);
+    if (known?.replaced.every((other, index) => other === replaced[index])) return known.view;
+    const earlierWrites = replaced.flatMap((other) => writesOf(other).map((call) => viewCall(other, call)));
+    const view = { ...viewRun(run), replaces: run.replaces.id, earlierWrites };
+    replacements.set(run, { replaced, view });
+    return view;
+  });
+}
+
+/** It is made once for each version of the run. */
+function viewRun(run: Run): RunState {
   const view = views.get(run) ?? {
     ...resultOf(run),
     status: statusOf(run),
     ...(isUnfinished(run) && !sideTasks(run).every(isSettled) && { checking: true }),
     input: run.input,
+    ...(run.attachments && { attachments: run.attachments }),
+    ...(run.rating && { rating: run.rating }),
     createdAt: run.createdAt,
     parts: partsOf(run, run.threads.get(run.id)),
     ...retryOf(run),
@@ -60,7 +80,9 @@ export function resultOf({ id, status, text, reason, error, usage, earlier, unsu
 }
 
 export function titleOf({ title, runs }: Conversation): string {
-  return title ?? [...(runs[0]?.input.slice(0, 400) ?? '').trim().replace(/\s+/g, ' ')].slice(0, 60).join('');
+  const first = runs.find(({ isReplaced }) => !isReplaced);
+  const words = first?.input.trim() || first?.attachments?.[0]?.name || '';
+  return title ?? [...words.slice(0, 400).replace(/\s+/g, ' ')].slice(0, 60).join('');
 }
 
 function retryOf(run: Run): Pick<RunState, 'retry'> {
@@ -101,21 +123,22 @@ function partOf(run: Run, call: Call): RunPart | undefined {
 
 export function viewPlan(run: Run, id: string): PlanState {
   const steps = run.steps.filter(({ plan }) => plan === id);
+  const revisions = [...new Set(steps.map(({ call }) => call))];
   const live = steps.filter(({ abandoned }) => !abandoned);
   return {
     id,
     goal: steps.at(-1)?.goal ?? '',
-    steps: steps.map((step) => viewStep(run, step)),
+    steps: steps.map((step) => viewStep(run, step, revisions.indexOf(step.call))),
     done: live.filter(({ status }) => status === 'succeeded').length,
     total: live.length,
   };
 }
 
-function viewStep(run: Run, step: Step): StepState {
-  const { id, title, tool, instruction, args, error } = step;
+function viewStep(run: Run, step: Step, revision: number): StepState {
+  const { id, title, tool, instruction, args, error, needs } = step;
   const calls = callsOf(run, step).map((call) => viewCall(run, call));
   return {
-    ...{ id, title, tool, instruction, args, error, calls },
+    ...{ id, title, tool, instruction, args, error, calls, needs, revision },
     forEach: !!step.forEach,
     optional: !!step.optional,
     abandoned: !!step.abandoned,

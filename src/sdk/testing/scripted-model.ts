@@ -49,7 +49,11 @@ export function scriptedModel(
 
   async function replyTo(request: ModelRequest): Promise<ScriptedReply> {
     const number = requests.push(structuredClone(request));
-    const last = request.messages.at(-1)?.content ?? '';
+    const content = request.messages.at(-1)?.content ?? '';
+    const last =
+      typeof content === 'string'
+        ? content
+        : content.map((part) => ('text' in part ? part.text : '')).join('');
     try {
       const turn = typeof script === 'function' ? script : script[number - 1];
       const given = typeof turn === 'function' ? await turn(request) : turn;
