@@ -1,19 +1,22 @@
 import { ContextProvider } from '@lit/context';
-import type { PropertyValues } from 'lit';
+import { LitElement, type PropertyValues } from 'lit';
 import { property, query } from 'lit/decorators.js';
 import type { Agent, AgentOptions, RunResult, Tool } from '../sdk/index.js';
 import { shellStyles } from './agent-chat.styles.js';
 import { baseStyles } from './components/base.styles.js';
 import type { PanelElement } from './components/panel.js';
 import { renderShell } from './components/shell.js';
-import { WidgetElement } from './components/widget-element.js';
+
 import { AgentLink } from './controllers/agent-link.js';
 import { Announcer } from './controllers/announcer.js';
 import { Conversation, conversationContext } from './controllers/conversation.js';
 import { LateNews } from './controllers/late-news.js';
 import { pageReady } from './controllers/page-ready.js';
 import { Placement } from './controllers/placement.js';
+import { english } from './locales/english.js';
 import { preloadLexer } from './markdown/load-lexer.js';
+import type { Renderers } from './results/renderer.js';
+import { type Setup, setupContext } from './setup.js';
 
 /** The properties that are agent options of the same name. */
 const optionNames = [
@@ -44,7 +47,7 @@ const endpointWaitMs = 2000;
  * @csspart panel - The panel.
  * @csspart launcher - The button that opens a floating or docked panel.
  */
-export class AgentChat extends WidgetElement {
+export class AgentChat extends LitElement {
   static override styles = [baseStyles, shellStyles];
 
   /** The proxy, or any OpenAI-compatible base URL. */
@@ -80,6 +83,13 @@ export class AgentChat extends WidgetElement {
   /** Messages offered as buttons while the conversation is empty. */
   @property({ type: Array }) starters: readonly string[] = [];
 
+  /** How tools' results are shown in the conversation, by tool name. */
+  @property({ attribute: false }) renderers?: Renderers;
+  /** The origins, separated by spaces, whose images load without being asked for. */
+  @property({ attribute: 'image-origins' }) imageOrigins = '';
+  /** What visitors may attach: `text`, `image`, both with a space between, or `none`. */
+  @property() attachments = 'text';
+
   @query('.panel') private panel!: PanelElement | null;
 
   readonly #link = new AgentLink(this, () => this.#options());
@@ -90,6 +100,7 @@ export class AgentChat extends WidgetElement {
   readonly #placement = new Placement(this);
   readonly #announcer = new Announcer();
   readonly #lateNews = new LateNews(this);
+  readonly #setup = new ContextProvider(this, { context: setupContext });
 
   constructor() {
     super();
@@ -136,16 +147,33 @@ export class AgentChat extends WidgetElement {
     this.#showSession();
   }
 
+  protected override willUpdate(changed: PropertyValues<this>) {
+    const names = ['renderers', 'imageOrigins', 'attachments'] as const;
+    if (this.hasUpdated && !names.some((name) => changed.has(name))) return;
+    const words = (list?: string) => list?.match(/[^\s,]+/g) ?? [];
+    const setup: Setup = {
+      strings: english,
+      locale: 'en',
+      renderers: this.renderers ?? {},
+      imageOrigins: words(this.imageOrigins),
+      attachments: (['image', 'text'] as const).filter((kind) =>
+        words(this.attachments).some((word) => word === kind),
+      ),
+    };
+    this.#setup.setValue(setup);
+  }
+
   protected override updated(changed: PropertyValues<this>) {
     if (changed.has('options') || optionNames.some((name) => changed.has(name))) this.#showSession();
   }
 
   protected override render() {
-    const { strings } = this;
+    const { strings } = this.#setup.value;
     return renderShell(
       {
         conversation: this.#conversation,
         strings,
+        locale: this.#setup.value.locale,
         mode: this.mode,
         overlays: this.#placement.overlays,
         open: this.open,

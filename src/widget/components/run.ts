@@ -7,6 +7,7 @@ import { isForVisitor, isRunning, isUnfinished } from '../controllers/activity.j
 import { Clock } from '../controllers/clock.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
 import { wordsFor } from '../locales/english.js';
+import { renderShownResults } from '../results/index.js';
 import { renderAlert } from './alert.js';
 import { alertStyles, baseStyles } from './base.styles.js';
 import { type IconName, icon } from './icon.js';
@@ -62,6 +63,7 @@ export class RunElement extends WidgetElement {
     return html`<span class="unseen">${strings.youSaid}</span>
       <p class="message" dir="auto">${run.input}</p>
       ${renderParts(run.parts, this.#scene, strings)}
+      ${renderShownResults(run)}
       ${streaming?.reasoning ? renderAside(strings.reasoning, streaming.reasoning) : nothing}
       ${
         text

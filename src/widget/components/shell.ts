@@ -9,6 +9,7 @@ import { isComposing } from './text-keys.js';
 interface Shell {
   conversation: Conversation;
   strings: Strings;
+  locale: string;
   mode: string;
   /** Whether the panel has a launcher and can be closed. */
   overlays: boolean;
@@ -29,7 +30,7 @@ export function renderShell(shell: Shell, announcer: unknown) {
     event.stopPropagation();
     toggle();
   };
-  return html`<div class="root ${overlays ? shell.mode : ''}" popover=${overlays ? 'manual' : nothing}>
+  return html`<div class="root ${overlays ? shell.mode : ''}" lang=${shell.locale} popover=${overlays ? 'manual' : nothing}>
     <agent-chat-panel
       class="panel" part="panel" role=${overlays ? 'dialog' : 'region'} aria-label=${heading}
       ?hidden=${overlays && !open} @keydown=${closeOnEscape}

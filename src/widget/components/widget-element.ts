@@ -1,7 +1,14 @@
+import { consume } from '@lit/context';
 import { LitElement } from 'lit';
-import { english, type Strings } from '../locales/english.js';
+import { state } from 'lit/decorators.js';
+import type { Strings } from '../locales/english.js';
+import { type Setup, setupContext } from '../setup.js';
 
-/** What the inner elements share: the one place where they get their words. */
+/** What the inner elements share: the one place where they get their words and the owner's choices. */
 export class WidgetElement extends LitElement {
-  protected readonly strings: Strings = english;
+  @consume({ context: setupContext, subscribe: true }) @state() protected setup!: Setup;
+
+  protected get strings(): Strings {
+    return this.setup.strings;
+  }
 }

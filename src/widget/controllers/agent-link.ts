@@ -5,7 +5,15 @@ export type AgentChatEventMap = {
   [Type in keyof AgentEvents as `agent-${Type}`]: CustomEvent<AgentEvents[Type]>;
 };
 
-const eventTypes = ['run-start', 'plan-check', 'plan-update', 'tool-start', 'tool-end', 'run-end'] as const;
+const eventTypes = [
+  'run-start',
+  'plan-check',
+  'plan-update',
+  'tool-start',
+  'tool-end',
+  'run-end',
+  'feedback',
+] as const;
 
 /** Options that `configure` cannot change. */
 const fixedOptions = ['name', 'tenant', 'user', 'tools', 'journal', 'retentionDays'];

@@ -1,0 +1,7 @@
+import { conversation } from './chinese/conversation.js';
+import { progress } from './chinese/progress.js';
+import { results } from './chinese/results.js';
+import { shell } from './chinese/shell.js';
+
+/** Simplified Chinese. */
+export const chinese = { ...shell, ...conversation, ...progress, ...results };

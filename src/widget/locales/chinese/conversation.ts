@@ -1,0 +1,3 @@
+import type { conversation as english } from '../english/conversation.js';
+
+export const conversation: Partial<typeof english> = {};

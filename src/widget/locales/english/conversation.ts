@@ -1,0 +1,45 @@
+/** Messages, the composer and the history. */
+export const conversation = {
+  placeholder: 'Ask anything…',
+  welcome: 'How can I help?',
+  welcomeDetail: 'Ask a question or give me a task. You will see each step as it happens.',
+  newChat: 'New chat',
+  conversation: 'Conversation',
+  message: 'Message',
+  send: 'Send',
+  stop: 'Stop',
+  retry: 'Retry',
+  latest: 'Jump to latest',
+  youSaid: 'You said:',
+  continue: 'Continue',
+  news: {
+    completed: 'An earlier request has its answer',
+    unfinished: 'An earlier request did not finish',
+    asks: 'An earlier request needs your answer',
+  },
+  aboutEarlier: (input: string) => `About your earlier request, “${input.slice(0, 100)}”:`,
+
+  working: 'Working…',
+  thinking: 'Thinking…',
+  checking: 'Checking this answer…',
+  cost(amount: number, currency: string) {
+    const digits =
+      amount > 0 && amount < 0.1 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 2 };
+    // `Intl` throws on anything but a three-letter code, and an owner may count in credits.
+    return /^[a-z]{3}$/i.test(currency)
+      ? `Cost: ${amount.toLocaleString('en', { style: 'currency', currency, ...digits })}`
+      : `Cost: ${amount.toLocaleString('en', digits)} ${currency}`;
+  },
+  queued: 'Queued. This starts when the current request ends.',
+  offline: 'You are offline. This carries on when the connection is back.',
+  retrying: (seconds: number) => (seconds > 0 ? `Trying again in ${seconds} s…` : 'Trying again…'),
+
+  answerPlaceholder: 'Your answer…',
+  stopped: {
+    stopped_by_user: 'You stopped this request.',
+    superseded: 'Set aside for your next message.',
+    discarded: 'You discarded this request.',
+    other: 'This request was stopped.',
+  },
+  limited: 'This request reached its limit before it finished.',
+};

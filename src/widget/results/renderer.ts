@@ -1,0 +1,2 @@
+/** How tools' results are shown, by tool name. */
+export type Renderers = Readonly<Record<string, unknown>>;
