@@ -2,7 +2,7 @@ import { css } from 'lit';
 
 export const panelStyles = css`
   :host { display: flex; flex-direction: column; }
-  header {
+  .header {
     display: flex; align-items: center; gap: 2px; min-height: 56px; padding: 6px 0; padding-inline: 16px 10px;
     border-bottom: 1px solid var(--_line);
   }
@@ -11,7 +11,7 @@ export const panelStyles = css`
     background: var(--_accent); color: var(--_on-accent); border-radius: calc(var(--_radius) * 0.55);
   }
   h2 { flex: 1; font-size: 1.05em; font-weight: 620; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
-  footer { width: 100%; max-width: 760px; margin: 0 auto; padding: 2px 16px max(14px, env(safe-area-inset-bottom)); }
+  .footer { width: 100%; max-width: 760px; margin: 0 auto; padding: 2px 16px max(14px, env(safe-area-inset-bottom)); }
   .notices .alert { margin-bottom: 8px; }
   .news {
     display: flex; align-items: center; gap: 4px; margin-bottom: 8px; padding: 8px; padding-inline-start: 12px;

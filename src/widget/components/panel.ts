@@ -50,18 +50,18 @@ export class PanelElement extends WidgetElement {
   protected override render() {
     const { strings, state, conversation } = this;
     const isAsked = state?.pending.some(({ kind }) => kind === 'question');
-    return html`<header>
+    return html`<div class="header">
         <span class="mark">${icon('spark')}</span>
         <h2>${this.heading}</h2>
         ${state?.runs.length ? html`<button class="button quiet" @click=${() => conversation.startNew()}>${icon('plus')}${strings.newChat}</button>` : nothing}
         <slot></slot>
-      </header>
+      </div>
       <agent-chat-transcript .state=${state}>${state && !state.runs.length ? this.#renderWelcome() : nothing}</agent-chat-transcript>
-      <footer>
+      <div class="footer">
         ${this.news ? this.#renderNews(this.news) : nothing}
         <div class="notices" role="alert">${this.#renderFault(this.problem ?? state?.notice)}</div>
         <agent-chat-composer .placeholder=${isAsked ? strings.answerPlaceholder : this.placeholder} .busy=${isBusy(state)}></agent-chat-composer>
-      </footer>`;
+      </div>`;
   }
 
   #renderNews(news: News) {
