@@ -1,6 +1,7 @@
 import { AgentChat } from './agent-chat.js';
 import { CardElement } from './components/card.js';
 import { ComposerElement } from './components/composer.js';
+import { CopyElement } from './components/copy-button.js';
 import { MarkdownElement } from './components/markdown.js';
 import { PanelElement } from './components/panel.js';
 import { RunElement } from './components/run.js';
@@ -20,6 +21,7 @@ declare global {
 // The outer element comes last: defining it renders the ones already on the page.
 const elements = {
   'agent-chat-value': ValueElement,
+  'agent-chat-copy': CopyElement,
   'agent-chat-markdown': MarkdownElement,
   'agent-chat-step': StepElement,
   'agent-chat-card': CardElement,

@@ -12,6 +12,9 @@ export const conversation = {
   latest: 'Jump to latest',
   youSaid: 'You said:',
   continue: 'Continue',
+  copy: 'Copy',
+  copied: 'Copied',
+  copyFailed: 'Could not copy',
   news: {
     completed: 'An earlier request has its answer',
     unfinished: 'An earlier request did not finish',
