@@ -1,7 +1,8 @@
+import { answers } from './chinese/answers.js';
 import { conversation } from './chinese/conversation.js';
 import { progress } from './chinese/progress.js';
 import { results } from './chinese/results.js';
 import { shell } from './chinese/shell.js';
 
 /** Simplified Chinese. */
-export const chinese = { ...shell, ...conversation, ...progress, ...results };
+export const chinese = { ...shell, ...conversation, ...progress, ...answers, ...results };

@@ -1,10 +1,11 @@
+import { answers } from './english/answers.js';
 import { conversation } from './english/conversation.js';
 import { progress } from './english/progress.js';
 import { results } from './english/results.js';
 import { shell } from './english/shell.js';
 
 /** Everything that a visitor reads or hears. */
-export const english = { ...shell, ...conversation, ...progress, ...results };
+export const english = { ...shell, ...conversation, ...progress, ...answers, ...results };
 
 export type Strings = typeof english;
 

@@ -1,0 +1,19 @@
+import type { answers as english } from '../english/answers.js';
+
+export const answers: typeof english = {
+  unverified: '未经核实',
+  unsupported(figures) {
+    const texts = [...new Set(figures.map(({ text }) => text))];
+    const named =
+      texts.length > 5 ? `${texts.slice(0, 4).join('、')} 等 ${texts.length} 项` : texts.join('、');
+    return `以下数字未找到来源：${named}。`;
+  },
+  image: (description, host) => `${description || '图片'}（将打开 ${host}）`,
+  loadImage: (host) => `从 ${host} 加载图片`,
+  imageFailed: (host) => `图片加载失败，前往 ${host} 查看`,
+  codeBlock: '代码',
+  copyCode: '复制代码',
+  answerTable: '表格',
+  taskDone: '已完成',
+  taskOpen: '未完成',
+};

@@ -1,0 +1,17 @@
+/** What goes with the text of an answer. */
+export const answers = {
+  unverified: 'not verified',
+  unsupported(figures: readonly { text: string }[]) {
+    const texts = [...new Set(figures.map(({ text }) => text))];
+    const named = texts.length > 5 ? [...texts.slice(0, 4), `${texts.length - 4} more`] : texts;
+    return `No source was found for ${new Intl.ListFormat('en').format(named)}.`;
+  },
+  image: (description: string, host: string) => `${description || 'Image'} (opens ${host})`,
+  loadImage: (host: string) => `Load image from ${host}`,
+  imageFailed: (host: string) => `The image did not load. Open it at ${host}`,
+  codeBlock: 'Code',
+  copyCode: 'Copy code',
+  answerTable: 'Table',
+  taskDone: 'Done',
+  taskOpen: 'Not done',
+};
