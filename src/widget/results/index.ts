@@ -1,7 +1,50 @@
-import { html } from 'lit';
-import type { RunState } from '../../sdk/index.js';
+import { html, nothing } from 'lit';
+import { until } from 'lit/directives/until.js';
+import type { CallState, RunPart, RunState } from '../../sdk/index.js';
+import { chartTool } from './chart-tool.js';
+import type { Renderer, Renderers } from './renderer.js';
+
+/** One result in the conversation. */
+export interface Shown {
+  call: CallState;
+  renderer: Renderer;
+}
+
+const builtIn: Renderers = {
+  [chartTool.name]: ({ args: { type, title, labels, series } }) => ({ type, title, labels, series }),
+};
+
+let loading: Promise<unknown> | undefined;
+let loaded = false;
 
 /** The results of a run that the owner chose to show in the conversation: charts, tables and their own nodes. */
-export function renderShownResults(_run: RunState) {
-  return html``;
+export function renderShownResults(run: RunState, renderers: Renderers) {
+  const shown = shownIn(run.parts, new Map(Object.entries({ ...builtIn, ...renderers })));
+  if (!shown.length) return nothing;
+  const results = () => html`<agent-chat-results .shown=${shown}></agent-chat-results>`;
+  if (loaded) return until(results());
+  const plain = () =>
+    shown.map(({ call }) => html`<agent-chat-value .value=${call.result}></agent-chat-value>`);
+  loading ??= import('./results.js').then(() => {
+    loaded = true;
+  });
+  return until(loading.then(results, plain));
+}
+
+function shownIn(parts: readonly RunPart[], renderers: Map<string, Renderer | undefined>): Shown[] {
+  /** The calls of one step. As a table, the items of a `forEach` are its rows. */
+  const ofStep = (calls: readonly CallState[]): Shown[] => {
+    const renderer = renderers.get(calls[0]?.tool ?? '');
+    const inner = calls.flatMap((call) => shownIn(call.parts ?? [], renderers));
+    const done = calls.filter(({ status }) => status === 'succeeded');
+    if (!renderer || !done[0]) return inner;
+    if (renderer !== 'table' || calls.length === 1) {
+      return [...inner, ...done.map((call) => ({ call, renderer }))];
+    }
+    return [...inner, { call: { ...done[0], result: done.flatMap(({ result }) => result ?? []) }, renderer }];
+  };
+  return parts.flatMap((part) => {
+    if (part.kind === 'call') return ofStep([part.call]);
+    return part.kind === 'plan' ? part.plan.steps.flatMap(({ calls }) => ofStep(calls)) : [];
+  });
 }

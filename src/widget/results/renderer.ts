@@ -1,2 +1,40 @@
+import type { Json } from '../../sdk/index.js';
+
+/** A line, bar or pie chart. Visitors can also read it as a table. */
+export interface ChartView {
+  type: 'line' | 'bar' | 'pie';
+  title: string;
+  labels: readonly (string | number)[];
+  /** Each has one value for each label. `null` is a gap. */
+  series: readonly { name: string; values: readonly (number | null)[] }[];
+  /** How values are written, such as `{ style: 'currency', currency: 'USD' }`. */
+  format?: Intl.NumberFormatOptions;
+}
+
+export interface TableView {
+  type: 'table';
+  title?: string;
+  columns: readonly string[];
+  /** Each has one cell for each column. */
+  rows: readonly (readonly (string | number | null)[])[];
+}
+
+/** A string is shown as text. With `undefined`, nothing is shown. */
+export type ResultView = ChartView | TableView | Node | string | undefined;
+
+/** A call that succeeded, as a renderer gets it. */
+export interface RenderedCall<Result = Json, Args = Json> {
+  result: Result;
+  args: Args;
+  /** The panel's language, for `Intl`. */
+  locale: string;
+}
+
+/** `'table'` shows the result as it is. A function also runs for stored results, so it must have no side effect. */
+export type Renderer =
+  | 'table'
+  // biome-ignore lint/suspicious/noExplicitAny: only the owner knows what their tool takes and returns
+  | ((call: RenderedCall<any, any>) => ResultView | Promise<ResultView>);
+
 /** How tools' results are shown, by tool name. */
-export type Renderers = Readonly<Record<string, unknown>>;
+export type Renderers = Readonly<Record<string, Renderer | undefined>>;

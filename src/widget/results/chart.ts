@@ -1,0 +1,124 @@
+import { html, nothing } from 'lit';
+import { property, query, state } from 'lit/decorators.js';
+import { baseStyles } from '../components/base.styles.js';
+import { WidgetElement } from '../components/widget-element.js';
+import { chartStyles } from './chart.styles.js';
+import { figureStyles } from './figure.styles.js';
+import type { Look, Plot } from './plot.js';
+import type { ChartView, TableView } from './renderer.js';
+
+const hues = Array.from({ length: 12 }, (_, index) => `hue-${index}`);
+
+/** A chart with its legend, or the same figures as a table. Without chart.js, it is the table. */
+export class ChartElement extends WidgetElement {
+  static override styles = [baseStyles, figureStyles, chartStyles];
+
+  @property({ attribute: false }) chart!: ChartView;
+  @state() private asTable = false;
+  @state() private cannotDraw = false;
+  @query('canvas') private canvas!: HTMLCanvasElement;
+
+  #plot?: Plot;
+  #drawn?: string;
+  /** Colours can change unnoticed while the panel is closed, and a chart out of sight need not be drawn. */
+  readonly #sight = new IntersectionObserver((entries) => {
+    this.#inSight = entries.at(-1)?.isIntersecting ?? false;
+    this.#draw();
+  });
+  #inSight = false;
+
+  override connectedCallback() {
+    super.connectedCallback();
+    this.#sight.observe(this);
+  }
+
+  override disconnectedCallback() {
+    super.disconnectedCallback();
+    this.#sight.disconnect();
+    this.#plot?.destroy();
+    this.#plot = this.#drawn = undefined;
+  }
+
+  protected override updated() {
+    this.#draw();
+  }
+
+  protected override render() {
+    const { strings, chart } = this;
+    const isEmpty = !chart.series.some(({ values }) => values.some((value) => value !== null));
+    const showsPlot = !this.asTable && !this.cannotDraw && !isEmpty;
+    const toggle = () => {
+      this.asTable = !this.asTable;
+    };
+    return html`<figure part="result">
+      <figcaption>
+        <bdi>${chart.title}</bdi>
+        ${this.cannotDraw || isEmpty ? nothing : html`<button class="button quiet" part="button" @click=${toggle}>${this.asTable ? strings.showChart : strings.showTable}</button>`}
+      </figcaption>
+      <div class="plot" ?hidden=${!showsPlot}>
+        <canvas role="img" aria-label=${`${strings.chartTypes[chart.type]}: ${chart.title}`}></canvas>
+        <span class="probe" @transitionend=${this.#draw}>
+          <i class="text"></i><i class="label"></i><i class="grid"></i><i class="ground"></i>
+          ${hues.map((hue) => html`<i class="hue ${hue}"></i>`)}
+        </span>
+      </div>
+      ${isEmpty ? html`<p class="muted">${strings.noData}</p>` : showsPlot ? this.#renderLegend() : html`<agent-chat-table .table=${this.#table()}></agent-chat-table>`}
+    </figure>`;
+  }
+
+  #renderLegend() {
+    const { type, labels, series } = this.chart;
+    const entry = (name: string | number, index: number, share?: string) =>
+      html`<li><span class="swatch ${hues[index % hues.length]}"></span><bdi>${name}</bdi>${share ? html`<b>${share}</b>` : nothing}</li>`;
+    if (type !== 'pie') {
+      return html`<ul class="legend">${series.map(({ name }, index) => entry(name, index))}</ul>`;
+    }
+    const values = labels.map((_, index) => series[0]?.values[index] ?? 0);
+    const total = values.reduce((sum, value) => sum + value, 0) || 1;
+    const { format } = new Intl.NumberFormat(this.setup.locale, { style: 'percent', maximumFractionDigits: 1 });
+    return html`<ul class="legend">${labels.map((label, index) => entry(label, index, format((values[index] ?? 0) / total)))}</ul>`;
+  }
+
+  /** With no format given, nothing is rounded away. */
+  get #format(): Intl.NumberFormatOptions {
+    return this.chart.format ?? { maximumSignificantDigits: 15 };
+  }
+
+  #table(): TableView {
+    const { title, labels, series } = this.chart;
+    const { format } = new Intl.NumberFormat(this.setup.locale, this.#format);
+    const cell = (value?: number | null) => (typeof value === 'number' ? format(value) : null);
+    const rows = labels.map((label, index) => [label, ...series.map(({ values }) => cell(values[index]))]);
+    return { type: 'table', title, columns: ['', ...series.map(({ name }) => name)], rows };
+  }
+
+  readonly #draw = async () => {
+    if (!this.#inSight || this.cannotDraw) return;
+    try {
+      const { drawPlot } = await import('./plot.js');
+      if (!this.canvas.offsetParent) return;
+      const inputs = [{ ...this.chart, format: this.#format }, this.#look()] as const;
+      if (JSON.stringify(inputs) === this.#drawn) return;
+      this.#drawn = JSON.stringify(inputs);
+      this.#plot?.destroy();
+      this.#plot = drawPlot(this.canvas, ...inputs);
+    } catch {
+      this.cannotDraw = true;
+    }
+  };
+
+  #look(): Look {
+    const colour = (name: string) =>
+      getComputedStyle(this.renderRoot.querySelector(`.probe .${name}`) ?? this).color;
+    const { fontFamily, fontSize } = getComputedStyle(this);
+    return {
+      locale: this.setup.locale,
+      font: { family: fontFamily, size: Number.parseFloat(fontSize) * 0.8 },
+      text: colour('text'),
+      label: colour('label'),
+      grid: colour('grid'),
+      ground: colour('ground'),
+      hues: hues.map(colour),
+    };
+  }
+}

@@ -1,0 +1,49 @@
+import { css, html, nothing } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
+import { baseStyles } from '../components/base.styles.js';
+import { WidgetElement } from '../components/widget-element.js';
+import { ChartElement } from './chart.js';
+import type { Shown } from './index.js';
+import { ResultElement } from './result.js';
+import { TableElement } from './table.js';
+
+const batch = 8;
+
+const styles = css`
+  :host { display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; }
+  :host(:focus) { outline: 0; }
+  .button { justify-self: start; }
+`;
+
+/** A run's shown results, a few at a time: a `forEach` may have a hundred. */
+class ResultsElement extends WidgetElement {
+  static override styles = [baseStyles, styles];
+
+  @property({ attribute: false }) shown: readonly Shown[] = [];
+  @state() private count = batch;
+
+  protected override render() {
+    const rest = this.shown.length - this.count;
+    const showMore = () => {
+      this.count += batch;
+      if (rest <= batch) this.keepFocus();
+    };
+    return html`${repeat(
+      this.shown.slice(0, this.count),
+      ({ call }) => call.id,
+      ({ call, renderer }) => html`<agent-chat-result .call=${call} .renderer=${renderer}></agent-chat-result>`,
+    )}
+    ${rest > 0 ? html`<button class="button" part="button" @click=${showMore}>${this.strings.showMore(rest)}</button>` : nothing}`;
+  }
+}
+
+const elements = {
+  'agent-chat-table': TableElement,
+  'agent-chat-chart': ChartElement,
+  'agent-chat-result': ResultElement,
+  'agent-chat-results': ResultsElement,
+};
+for (const [tag, element] of Object.entries(elements)) {
+  if (!customElements.get(tag)) customElements.define(tag, element);
+}
