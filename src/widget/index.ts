@@ -10,6 +10,15 @@ import { TranscriptElement } from './components/transcript.js';
 import { ValueElement } from './components/value.js';
 
 export type { AgentChatEventMap } from './controllers/agent-link.js';
+export { chartTool } from './results/chart-tool.js';
+export type {
+  ChartView,
+  RenderedCall,
+  Renderer,
+  Renderers,
+  ResultView,
+  TableView,
+} from './results/renderer.js';
 export { AgentChat };
 
 declare global {

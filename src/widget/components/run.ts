@@ -63,7 +63,7 @@ export class RunElement extends WidgetElement {
     return html`<span class="unseen">${strings.youSaid}</span>
       <p class="message" dir="auto">${run.input}</p>
       ${renderParts(run.parts, this.#scene, strings)}
-      ${renderShownResults(run)}
+      ${renderShownResults(run, this.setup.renderers)}
       ${streaming?.reasoning ? renderAside(strings.reasoning, streaming.reasoning) : nothing}
       ${
         text

@@ -1,9 +1,11 @@
 import { css, html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
 import { baseStyles, tableStyles } from './base.styles.js';
+import { holdsFigures } from './holds-figures.js';
 import { WidgetElement } from './widget-element.js';
 
 const styles = css`
+  :host(:focus) { outline: 0; }
   dl { display: grid; grid-template-columns: fit-content(45%) minmax(0, 1fr); gap: 4px 14px; margin: 0; }
   dt { color: var(--_muted); }
   dd { margin: 0; }
@@ -62,9 +64,7 @@ export class ValueElement extends WidgetElement {
     const content = this.#render(this.value, 0);
     const showAll = () => {
       this.whole = true;
-      // The button is about to vanish, and the keyboard's place should stay here.
-      this.tabIndex = -1;
-      this.focus({ preventScroll: true });
+      this.keepFocus();
     };
     return html`${content}${this.#wasCut ? html`<div><button class="show-all" @click=${showAll}>${this.strings.showAll}</button></div>` : nothing}`;
   }
@@ -92,10 +92,11 @@ export class ValueElement extends WidgetElement {
   }
 
   #renderList(items: unknown[], depth: number) {
-    const isRow = (item: unknown): item is Fields => isFields(item) && !Object.values(item).some(isNested);
+    const isRow = (item: unknown): item is Fields => isFields(item) && !Object.values(item).some(isWide);
     if (items.every(isRow)) {
       const columns = [...new Set(items.flatMap(Object.keys))];
-      const align = (key: string) => (typeof items[0]?.[key] === 'number' ? 'right' : nothing);
+      const figures = new Set(columns.filter((key) => holdsFigures(items.map((row) => row[key]))));
+      const align = (key: string) => (figures.has(key) ? 'right' : nothing);
       const cell = (row: Fields, key: string) =>
         html`<td class=${align(key)}>${Object.hasOwn(row, key) ? this.#render(row[key], depth) : nothing}</td>`;
       return html`<div class="table" tabindex="0"><table>

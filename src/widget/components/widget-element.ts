@@ -11,4 +11,10 @@ export class WidgetElement extends LitElement {
   protected get strings(): Strings {
     return this.setup.strings;
   }
+
+  /** Call it when the pressed button is about to vanish, so that the keyboard's place stays here. */
+  protected keepFocus() {
+    this.tabIndex = -1;
+    this.focus({ preventScroll: true });
+  }
 }

@@ -75,7 +75,10 @@ export class ChartElement extends WidgetElement {
     }
     const values = labels.map((_, index) => series[0]?.values[index] ?? 0);
     const total = values.reduce((sum, value) => sum + value, 0) || 1;
-    const { format } = new Intl.NumberFormat(this.setup.locale, { style: 'percent', maximumFractionDigits: 1 });
+    const { format } = new Intl.NumberFormat(this.setup.locale, {
+      style: 'percent',
+      maximumFractionDigits: 1,
+    });
     return html`<ul class="legend">${labels.map((label, index) => entry(label, index, format((values[index] ?? 0) / total)))}</ul>`;
   }
 

@@ -21,9 +21,7 @@ export function chartFault({ type, title, labels, series }: ChartView): string |
   if (!series.every((one) => isText(one?.name) && isListOf(one.values, isValue, labels.length))) {
     return `Each of \`series\` needs a \`name\`, and \`values\` with a number or null for each of the ${labels.length} labels.`;
   }
-  if (type === 'pie' && (series.length > 1 || series[0]?.values.some((value: number) => value < 0))) {
-    return 'A pie has one series and no negative value. Use a bar chart.';
-  }
+  return undefined;
 }
 
 /** What is wrong with a table, in words for its author. */

@@ -38,7 +38,11 @@ export function drawPlot(canvas: HTMLCanvasElement, chart: ChartView, look: Look
   const { locale, font, ground } = look;
   const labels = chart.labels.map(String);
   const exact = new Intl.NumberFormat(locale, format).format;
-  const short = new Intl.NumberFormat(locale, { ...format, notation: 'compact', maximumSignificantDigits: 4 });
+  const short = new Intl.NumberFormat(locale, {
+    ...format,
+    notation: 'compact',
+    maximumSignificantDigits: 4,
+  });
   // Names do not fit under upright bars in a narrow panel.
   const sideways = type === 'bar' && labels.length <= 12 && labels.join('').length > 30;
 
@@ -47,7 +51,12 @@ export function drawPlot(canvas: HTMLCanvasElement, chart: ChartView, look: Look
     beginAtZero: type === 'bar',
     border: { display: false },
     grid: { color: look.grid, drawTicks: false },
-    ticks: { ...ticks, maxTicksLimit: 5, padding: 8, callback: (value: unknown) => short.format(Number(value)) },
+    ticks: {
+      ...ticks,
+      maxTicksLimit: 5,
+      padding: 8,
+      callback: (value: unknown) => short.format(Number(value)),
+    },
   };
   const tick = (index: unknown) => {
     const letters = [...(labels[Number(index)] ?? '')];
@@ -62,7 +71,12 @@ export function drawPlot(canvas: HTMLCanvasElement, chart: ChartView, look: Look
   const datasets = chart.series.map(({ name, values }, index) => {
     const hue = type === 'pie' ? look.hues : look.hues[index];
     const edge = type === 'pie' ? ground : hue;
-    const colours = { backgroundColor: hue, hoverBackgroundColor: hue, borderColor: edge, hoverBorderColor: edge };
+    const colours = {
+      backgroundColor: hue,
+      hoverBackgroundColor: hue,
+      borderColor: edge,
+      hoverBorderColor: edge,
+    };
     const shape = {
       pie: { borderWidth: 2 },
       bar: { borderRadius: 3, maxBarThickness: 28 },

@@ -5,7 +5,7 @@ import { baseStyles } from '../components/base.styles.js';
 import { WidgetElement } from '../components/widget-element.js';
 import { chartFault, tableFault } from './check-view.js';
 import { figureStyles } from './figure.styles.js';
-import type { Renderer, ResultView } from './renderer.js';
+import type { ChartView, Renderer, ResultView } from './renderer.js';
 
 const styles = css`
   :host { display: contents; }
@@ -15,13 +15,17 @@ const styles = css`
 /** The result as it is: what `'table'` asks for, and what is left when a renderer fails. */
 const asItIs = Symbol('as it is');
 
+/** A pie cannot show two series or a negative value, and has only so many colours. */
+const fitsPie = ({ labels, series }: ChartView) =>
+  labels.length <= 12 && series.length <= 1 && !series[0]?.values.some((value) => Number(value) < 0);
+
 function checked(view: ResultView): ResultView {
   if (!view || typeof view === 'string' || view instanceof Node) return view;
   const fault = view.type === 'table' ? tableFault(view) : chartFault(view);
   if (fault) throw new TypeError(fault);
   // Throws now for a format that would otherwise throw in the middle of drawing.
   if (view.type !== 'table') new Intl.NumberFormat('en', view.format);
-  return view;
+  return view.type === 'pie' && !fitsPie(view) ? { ...view, type: 'bar' } : view;
 }
 
 /** Asks the owner's renderer how to show one result, and shows it. */
@@ -49,7 +53,10 @@ export class ResultElement extends WidgetElement {
       const { args, result } = structuredClone(call);
       if (renderer !== 'table') view = checked(await renderer({ args, result, locale: asked.locale }));
     } catch (error) {
-      console.error(`agent-chat: the renderer of "${call.tool}" failed, so its result is shown as it is.`, error);
+      console.error(
+        `agent-chat: the renderer of "${call.tool}" failed, so its result is shown as it is.`,
+        error,
+      );
     }
     if (this.#asked === asked) this.view = view;
   }

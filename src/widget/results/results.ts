@@ -32,7 +32,8 @@ class ResultsElement extends WidgetElement {
     return html`${repeat(
       this.shown.slice(0, this.count),
       ({ call }) => call.id,
-      ({ call, renderer }) => html`<agent-chat-result .call=${call} .renderer=${renderer}></agent-chat-result>`,
+      ({ call, renderer }) =>
+        html`<agent-chat-result .call=${call} .renderer=${renderer}></agent-chat-result>`,
     )}
     ${rest > 0 ? html`<button class="button" part="button" @click=${showMore}>${this.strings.showMore(rest)}</button>` : nothing}`;
   }

@@ -27,7 +27,9 @@ export class TableElement extends WidgetElement {
     const { title, columns } = this.table;
     const rows = this.table.rows.slice(0, this.count);
     const rest = this.table.rows.length - rows.length;
-    const align = columns.map((_, index) => (holdsFigures(rows.map((row) => row[index])) ? 'right' : nothing));
+    const align = columns.map((_, index) =>
+      holdsFigures(rows.map((row) => row[index])) ? 'right' : nothing,
+    );
     const showMore = () => {
       this.count += moreRows;
       if (rest <= moreRows) this.keepFocus();
