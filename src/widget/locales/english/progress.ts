@@ -2,6 +2,33 @@
 export const progress = {
   needsAnswer: 'Needs your answer',
   newAnswer: 'New answer',
+  /** The one line that says what is happening now. */
+  activity: {
+    step(positions: readonly number[], total: number, words: string) {
+      const [first = 1] = positions;
+      const isRange = positions.length > 1 && positions.at(-1) === first + positions.length - 1;
+      const named = isRange ? `${first}–${positions.at(-1)}` : positions.join(', ');
+      return `${positions.length > 1 ? 'Steps' : 'Step'} ${named} of ${total}: ${words}`;
+    },
+    together: (titles: readonly string[]) =>
+      titles.length > 2 ? `${titles[0]} and ${titles.length - 1} more` : titles.join(' · '),
+    items: (title: string, done: number, total: number) => `${title} (${done} of ${total})`,
+    planning: 'Making a plan…',
+    revising: 'Changing the plan…',
+    reviewing: 'Looking at the results…',
+    answering: 'Writing the answer…',
+    checking: 'Checking the answer…',
+    retrying: 'Waiting to try again…',
+    offline: 'Waiting for a connection',
+    waiting: {
+      approval: 'Needs your approval',
+      'outside-approval': 'Waiting for an approver',
+      question: 'Needs your answer',
+      'plan-review': 'The plan needs your review',
+      'unknown-outcome': 'Needs you to check',
+      resume: 'Paused until you decide',
+    },
+  },
   reasoning: 'Reasoning',
   critiquePassed: 'The answer passed a review',
   critiqueFailed: 'A review found fault with a draft',
