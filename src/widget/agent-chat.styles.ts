@@ -28,6 +28,7 @@ export const shellStyles = css`
   :host([theme='light']) .root { color-scheme: light; }
   :host([theme='dark']) .root { color-scheme: dark; }
   .root[popover] { position: fixed; inset: 0; height: auto; pointer-events: none; }
+  .root[data-awaited] { visibility: hidden; }
   .root > * { pointer-events: auto; }
   .panel {
     height: 100%; overflow: hidden; background: var(--_background);

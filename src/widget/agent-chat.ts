@@ -10,10 +10,11 @@ import { renderShell } from './components/shell.js';
 import { AgentLink } from './controllers/agent-link.js';
 import { Announcer } from './controllers/announcer.js';
 import { Conversation, conversationContext } from './controllers/conversation.js';
+import { Language } from './controllers/language.js';
 import { LateNews } from './controllers/late-news.js';
 import { pageReady } from './controllers/page-ready.js';
 import { Placement } from './controllers/placement.js';
-import { english } from './locales/english.js';
+import type { CustomStrings } from './locales/replace-strings.js';
 import { preloadLexer } from './markdown/load-lexer.js';
 import type { Renderers } from './results/renderer.js';
 import { type Setup, setupContext } from './setup.js';
@@ -83,6 +84,8 @@ export class AgentChat extends LitElement {
   /** Messages offered as buttons while the conversation is empty. */
   @property({ type: Array }) starters: readonly string[] = [];
 
+  /** Replaces any of the words that a visitor reads or hears. The attribute is JSON. */
+  @property({ type: Object }) strings?: CustomStrings;
   /** How tools' results are shown in the conversation, by tool name. */
   @property({ attribute: false }) renderers?: Renderers;
   /** The origins, separated by spaces, whose images load without being asked for. */
@@ -98,6 +101,7 @@ export class AgentChat extends LitElement {
     this.panel?.follow();
   });
   readonly #placement = new Placement(this);
+  readonly #language = new Language(this);
   readonly #announcer = new Announcer();
   readonly #lateNews = new LateNews(this);
   readonly #setup = new ContextProvider(this, { context: setupContext });
@@ -149,11 +153,14 @@ export class AgentChat extends LitElement {
 
   protected override willUpdate(changed: PropertyValues<this>) {
     const names = ['renderers', 'imageOrigins', 'attachments'] as const;
-    if (this.hasUpdated && !names.some((name) => changed.has(name))) return;
+    this.#language.choose();
+    const { strings, tag: locale } = this.#language;
+    const sameWords = this.#setup.value?.strings === strings && this.#setup.value.locale === locale;
+    if (sameWords && !names.some((name) => changed.has(name))) return;
     const words = (list?: string) => list?.match(/[^\s,]+/g) ?? [];
     const setup: Setup = {
-      strings: english,
-      locale: 'en',
+      strings,
+      locale,
       renderers: this.renderers ?? {},
       imageOrigins: words(this.imageOrigins),
       attachments: (['image', 'text'] as const).filter((kind) =>
@@ -174,6 +181,7 @@ export class AgentChat extends LitElement {
         conversation: this.#conversation,
         strings,
         locale: this.#setup.value.locale,
+        awaited: this.#language.awaited,
         mode: this.mode,
         overlays: this.#placement.overlays,
         open: this.open,

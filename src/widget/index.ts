@@ -10,6 +10,7 @@ import { TranscriptElement } from './components/transcript.js';
 import { ValueElement } from './components/value.js';
 
 export type { AgentChatEventMap } from './controllers/agent-link.js';
+export type { CustomStrings } from './locales/replace-strings.js';
 export { chartTool } from './results/chart-tool.js';
 export type {
   ChartView,

@@ -10,6 +10,8 @@ interface Shell {
   conversation: Conversation;
   strings: Strings;
   locale: string;
+  /** Whether the words are still on their way. */
+  awaited: boolean;
   mode: string;
   /** Whether the panel has a launcher and can be closed. */
   overlays: boolean;
@@ -30,7 +32,7 @@ export function renderShell(shell: Shell, announcer: unknown) {
     event.stopPropagation();
     toggle();
   };
-  return html`<div class="root ${overlays ? shell.mode : ''}" lang=${shell.locale} popover=${overlays ? 'manual' : nothing}>
+  return html`<div class="root ${overlays ? shell.mode : ''}" lang=${shell.locale} ?data-awaited=${shell.awaited} popover=${overlays ? 'manual' : nothing}>
     <agent-chat-panel
       class="panel" part="panel" role=${overlays ? 'dialog' : 'region'} aria-label=${heading}
       ?hidden=${overlays && !open} @keydown=${closeOnEscape}

@@ -1,0 +1,95 @@
+import type { ReactiveController, ReactiveControllerHost } from 'lit';
+import { english, type Strings } from '../locales/english.js';
+import { type CustomStrings, replaceStrings } from '../locales/replace-strings.js';
+
+type Host = ReactiveControllerHost & HTMLElement & { strings?: CustomStrings };
+
+/** How long the panel stays unseen for its language, before English stands in. */
+const patienceMs = 2000;
+
+let chinese: Strings | undefined;
+
+/** Chooses the words from the nearest `lang` and the owner's replacements, and follows changes to both. */
+export class Language implements ReactiveController {
+  strings = english;
+  /** The language of `strings`, as a valid tag. */
+  tag = 'en';
+  /** Whether the first words to be shown are still on their way. */
+  awaited = false;
+
+  readonly #host: Host;
+  #observer?: MutationObserver;
+  #wanted?: Intl.Locale;
+  #made?: { base: Strings; custom?: CustomStrings };
+
+  constructor(host: Host) {
+    this.#host = host;
+    host.addController(this);
+  }
+
+  hostConnected() {
+    this.#observer ??= new MutationObserver(() => this.#read());
+    for (const element of lineage(this.#host)) this.#observer.observe(element, { attributeFilter: ['lang'] });
+    this.#read();
+  }
+
+  hostDisconnected() {
+    this.#observer?.disconnect();
+  }
+
+  /** Brings `strings` and `tag` up to date. `strings` stays the same object while nothing changes. */
+  choose() {
+    const wanted = this.#wanted;
+    const custom = this.#host.strings;
+    const base = (wanted?.language === 'zh' && chinese) || english;
+    if (this.#made?.base !== base || this.#made.custom !== custom) {
+      this.#made = { base, custom };
+      this.strings = replaceStrings(base, custom);
+    }
+    if (!wanted) this.tag = 'en';
+    else if (base === chinese) this.tag = custom || isSimplified(wanted) ? `${wanted}` : 'zh-Hans';
+    else this.tag = wanted.language === 'en' || (custom && wanted.language !== 'zh') ? `${wanted}` : 'en';
+  }
+
+  #read() {
+    this.#wanted = parse(lineage(this.#host).find((element) => element.hasAttribute('lang')));
+    if (this.#wanted?.language === 'zh' && !chinese) this.#loadChinese();
+    this.#host.requestUpdate();
+  }
+
+  async #loadChinese() {
+    const show = () => {
+      this.awaited = false;
+      this.#host.requestUpdate();
+    };
+    this.awaited ||= !this.#made;
+    setTimeout(show, patienceMs);
+    try {
+      chinese = { ...english, ...(await import('../locales/chinese.js')).chinese };
+    } catch (error) {
+      console.warn('<agent-chat> could not load its Chinese strings, and shows English.', error);
+    }
+    show();
+  }
+}
+
+/** The element and its ancestors, through shadow roots. */
+function lineage(element?: Element): Element[] {
+  if (!element) return [];
+  const { parentElement, parentNode } = element;
+  return [
+    element,
+    ...lineage(parentElement ?? (parentNode instanceof ShadowRoot ? parentNode.host : undefined)),
+  ];
+}
+
+function parse(element?: Element): Intl.Locale | undefined {
+  try {
+    // Server frameworks often write `zh_CN`.
+    return new Intl.Locale(element?.getAttribute('lang')?.trim().replaceAll('_', '-') ?? '');
+  } catch {
+    return undefined;
+  }
+}
+
+const isSimplified = (locale: Intl.Locale) => locale.maximize().script === 'Hans';

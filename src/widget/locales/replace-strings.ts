@@ -1,0 +1,56 @@
+import type { Strings } from './english.js';
+
+/** The tables that are looked up by a code, to which an owner may add their own codes. */
+const codeTables = ['errors', 'notices'] as const;
+
+type Replacements<Words> = Words extends string | ((...values: never[]) => unknown)
+  ? Words
+  : { [Key in keyof Words]?: Replacements<Words[Key]> };
+
+/** Any of the element's strings, at any depth. `errors` and `notices` also take codes of your own. */
+export type CustomStrings = Replacements<Strings> & {
+  [Table in (typeof codeTables)[number]]?: Record<string, string | undefined>;
+};
+
+type Table = Record<string, unknown>;
+
+const isTable = (value: unknown): value is Table =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Lays the owner's strings over a language. One that does not fit is reported and left out. */
+export function replaceStrings(base: Strings, custom?: CustomStrings): Strings {
+  return replace(base, custom, 'strings') as Strings;
+}
+
+function replace(base: unknown, custom: unknown, path: string): unknown {
+  if (custom === undefined || custom === null) return base;
+  if (typeof base === 'function') {
+    // Plain text suits a string that has no use for its values, and is all that JSON can hold.
+    if (typeof custom === 'string') return () => custom;
+    if (typeof custom !== 'function') return refuse(`${path} must be a function or text`, base);
+    return (...values: unknown[]) => {
+      try {
+        const words = custom(...values);
+        if (typeof words === 'string') return words;
+        return refuse(`${path} must return text`, base(...values));
+      } catch (error) {
+        return refuse(`${path} threw ${error}`, base(...values));
+      }
+    };
+  }
+  if (!isTable(base)) return typeof custom === 'string' ? custom : refuse(`${path} must be text`, base);
+  if (!isTable(custom)) return refuse(`${path} must be an object`, base);
+  const takesNewCodes = codeTables.some((table) => path === `strings.${table}`);
+  const replaced = Object.entries(custom).flatMap(([key, value]) => {
+    const isKnown = Object.hasOwn(base, key);
+    if (!isKnown && !takesNewCodes) return refuse(`${path}.${key} is not one of the element's strings`, []);
+    const words = replace(isKnown ? base[key] : undefined, value, `${path}.${key}`);
+    return words === undefined ? [] : [[key, words]];
+  });
+  return { ...base, ...Object.fromEntries(replaced) };
+}
+
+function refuse<Fallback>(reason: string, fallback: Fallback): Fallback {
+  console.error(`<agent-chat>: ${reason}, so it is ignored.`);
+  return fallback;
+}
