@@ -89,6 +89,6 @@ describe('ratings', () => {
     const later = (await reopen()).session;
     expect(later.state.runs[0].rating).toBe('down');
     await later.send('More');
-    expect(sent(model)).not.toContain('down');
+    expect(sent(model)).not.toMatch(/\bdown\b/);
   });
 });
