@@ -1,6 +1,6 @@
 import 'agent-chat';
 import type { AgentOptions, AgentSettings } from 'agent-chat';
-import type { AgentChat } from 'agent-chat/widget';
+import type { AgentChat, Renderers } from 'agent-chat/widget';
 import { html, render } from 'lit';
 import { showNotice, slot } from './ui/notices.js';
 
@@ -16,10 +16,11 @@ interface Assistant {
   placeholder: string;
   starters: readonly string[];
   options: AgentOptions;
+  renderers?: Renderers;
 }
 
 /** Adds `<agent-chat>` to the page, with the settings that the server's model needs. */
-export async function mountAssistant({ heading, placeholder, starters, options }: Assistant) {
+export async function mountAssistant({ heading, placeholder, starters, options, renderers }: Assistant) {
   // Once attached, the element carries on any unfinished run, so the settings have to come first.
   const info = await fetchDemoInfo();
   showModel(info);
@@ -31,6 +32,7 @@ export async function mountAssistant({ heading, placeholder, starters, options }
   chat.placeholder = placeholder;
   chat.theme = 'light';
   chat.starters = starters;
+  chat.renderers = renderers;
   chat.options = { ...options, ...info?.agent };
 
   const wide = matchMedia('(min-width: 1080px)');
