@@ -25,6 +25,8 @@ export interface Agent {
   newSession(): Promise<Session>;
   /** This user's sessions, the latest first. */
   sessions(): Promise<SessionInfo[]>;
+  /** Renames a session without opening it, so a run that was cut short there stays as it is. */
+  renameSession(id: string, title: string): Promise<void>;
   /** Stops the session's run and deletes it, in every tab. */
   deleteSession(id: string): Promise<void>;
   /** Opens what `session.export` gave as a new session. An unfinished run waits to be resumed or discarded. */

@@ -58,6 +58,7 @@ export function createAgent(options: AgentOptions): Agent {
     session: (id) => store.open(id),
     newSession: () => store.create(),
     sessions: () => store.list(),
+    renameSession: (id, title) => store.rename(id, title),
     deleteSession: (id) => store.delete(id),
     importSession: async (data) => store.add(importRecords(data)),
     signOut: () => store.deleteAll(),

@@ -3,6 +3,7 @@ import { CardElement } from './components/card.js';
 import { ComposerElement } from './components/composer.js';
 import { CopyElement } from './components/copy-button.js';
 import { MarkdownElement } from './components/markdown.js';
+import { EditorElement } from './components/message-editor.js';
 import { PanelElement } from './components/panel.js';
 import { RunElement } from './components/run.js';
 import { StepElement } from './components/step.js';
@@ -35,6 +36,7 @@ const elements = {
   'agent-chat-markdown': MarkdownElement,
   'agent-chat-step': StepElement,
   'agent-chat-card': CardElement,
+  'agent-chat-editor': EditorElement,
   'agent-chat-run': RunElement,
   'agent-chat-transcript': TranscriptElement,
   'agent-chat-composer': ComposerElement,

@@ -14,4 +14,4 @@ export interface Setup {
   attachments: readonly ('image' | 'text')[];
 }
 
-export const setupContext = createContext<Setup>(Symbol('setup'));
+export const setupContext = createContext<Setup>(Symbol.for('agent-chat.setup'));

@@ -19,14 +19,13 @@ import {
   continueEvents,
   currentRun,
   maxMessageCharacters,
+  renameEvents,
   resumeEvents,
   sendEvents,
   stopEvents,
 } from './intents.js';
 import { sessionDeleted, stateOf } from './state-of.js';
 import { syncTabs } from './sync-tabs.js';
-
-const maxTitleCharacters = 200;
 
 /** Brings a session to life over a log that has been read. It lives until `closed` aborts or it is deleted. */
 export function createSession(
@@ -142,10 +141,8 @@ export function createSession(
     approve: (id) => respond(id, 'approve'),
     deny: (id, reason) => respond(id, { choice: 'deny', reason }),
     async rename(title) {
-      if (typeof title !== 'string' || !title.trim() || title.length > maxTitleCharacters) {
-        throw new AgentError('invalid_title', `A title has 1 to ${maxTitleCharacters} characters.`);
-      }
-      await log.commitFact(() => [{ type: 'renamed', title: title.trim() }]);
+      const events = renameEvents(title);
+      await log.commitFact(() => events);
     },
     export: async () => ({ type: 'agent-chat-session', records: await log.records() }),
   };

@@ -10,6 +10,7 @@ import type { Answer, StreamingReply } from '../state/session-state.js';
 // What a person may do to a session from any tab, as the events to append to a given state.
 
 export const maxMessageCharacters = 100_000;
+const maxTitleCharacters = 200;
 
 const claim = (run: Run, driver: string): Draft => ({
   type: 'run-claimed',
@@ -54,6 +55,13 @@ export function stopEvents(
   return (current.length ? current : unfinished).flatMap((run) =>
     stop(run, driver, 'stopped_by_user', textOf(run)),
   );
+}
+
+export function renameEvents(title: string): Draft[] {
+  if (typeof title !== 'string' || !title.trim() || title.length > maxTitleCharacters) {
+    throw new AgentError('invalid_title', `A title has 1 to ${maxTitleCharacters} characters.`);
+  }
+  return [{ type: 'renamed', title: title.trim() }];
 }
 
 /** The run that `resume` and `continue` are about. */

@@ -12,6 +12,7 @@ import { formatVersion } from '../state/events.js';
 import { reduce } from '../state/reduce.js';
 import { titleOf } from '../state/view.js';
 import { createSession } from './create-session.js';
+import { renameEvents } from './intents.js';
 
 interface OpenSession {
   session: Session;
@@ -73,6 +74,15 @@ export class SessionStore {
     });
   }
 
+  rename(id: string, title: string): Promise<void> {
+    return this.#inTurn(async (storage) => {
+      const events = renameEvents(title);
+      const log = this.#open.get(id)?.log ?? (await this.#read(storage, id));
+      await log.commit(() => events);
+      this.agent.tab.post({ type: 'appended', session: id });
+    });
+  }
+
   delete(id: string): Promise<void> {
     return this.#inTurn((storage) => this.#delete(storage, [id]));
   }
@@ -109,13 +119,15 @@ export class SessionStore {
   }
 
   async #load(storage: OpenJournal, id: string): Promise<Session> {
-    const open = this.#open.get(id);
-    if (open) return open.session;
+    return this.#open.get(id)?.session ?? this.#start(storage, await this.#read(storage, id));
+  }
+
+  async #read(storage: OpenJournal, id: string): Promise<SessionLog> {
     const log = new SessionLog(storage.journal, this.scope, id);
     await log.refresh();
     if (log.state === emptyConversation)
       throw new AgentError('no_such_session', `There is no session "${id}".`);
-    return this.#start(storage, log);
+    return log;
   }
 
   #start({ notice }: OpenJournal, log: SessionLog): Session {

@@ -2,44 +2,45 @@ import { consume } from '@lit/context';
 import { css, html, nothing } from 'lit';
 import { property, query } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
+import type { Attachment } from '../../sdk/index.js';
+import { chipStyles, renderChips } from '../attachments/chips.js';
+import { offersOf } from '../attachments/file-drop.js';
+import { fileLimits } from '../attachments/limits.js';
+import type { FileNote } from '../attachments/read-file.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
 import { preloadLexer } from '../markdown/load-lexer.js';
-import { baseStyles } from './base.styles.js';
+import { actionStyles, renderAction } from './action-button.js';
+import { alertStyles, baseStyles } from './base.styles.js';
+import { fieldStyles } from './field.styles.js';
 import { icon } from './icon.js';
 import { textKeys } from './text-keys.js';
 import { WidgetElement } from './widget-element.js';
 
 const styles = css`
-  .frame {
-    display: flex; align-items: end; gap: 6px; padding: 6px;
-    border: 1px solid color-mix(in srgb, var(--_text) 22%, var(--_background));
-    border-radius: calc(var(--_radius) * 0.85);
-  }
-  .frame:has(textarea:focus) { outline: 2px solid var(--_accent); outline-offset: -1px; }
-  .field { position: relative; flex: 1; align-self: center; min-width: 0; }
-  textarea, .mirror { padding: 6px 8px; font: inherit; white-space: pre-wrap; overflow-wrap: anywhere; }
-  .mirror { max-height: 10em; overflow: hidden; visibility: hidden; }
-  textarea, textarea:focus-visible {
-    position: absolute; inset: 0; width: 100%; height: 100%; margin: 0;
-    resize: none; border: 0; outline: 0; background: none; color: inherit;
-  }
-  textarea::placeholder { color: var(--_muted); opacity: 1; white-space: nowrap; overflow: hidden; }
-  .send { width: 34px; padding: 0; }
-  .send[aria-disabled='true'] { background: var(--_surface) !important; color: var(--_muted); cursor: default; }
+  :host { position: relative; }
+  .row { display: flex; align-items: end; gap: 4px; }
+  .send, .button.attach { width: 34px; padding: 0; }
   .stop { padding-inline: 8px 11px; gap: 3px; }
   .stop svg { fill: currentColor; }
-  @media (pointer: coarse) { .field { font-size: max(16px, 1em); } }
+  .chips { max-height: 22vh; overflow-y: auto; }
+  .limits { padding: 6px 4px 0; font-size: 0.82em; line-height: 1.35; color: var(--_muted); }
+  .alert { margin-bottom: 8px; padding: 10px; padding-inline: 12px 6px; line-height: 1.4; }
+  .alert > div { flex: 1; gap: 6px; max-height: 24vh; overflow-y: auto; }
+  .alert .action { margin-top: -4px; }
 `;
 
-/** The text field, Send and Stop. */
+const maxNotes = 3;
+
+/** The text field, its attachments, Send and Stop. */
 export class ComposerElement extends WidgetElement {
-  static override styles = [baseStyles, styles];
+  static override styles = [baseStyles, alertStyles, actionStyles, chipStyles, fieldStyles, styles];
 
   @property({ attribute: false }) placeholder = '';
   /** Whether there is a run to stop. */
   @property({ attribute: false }) busy = false;
   @consume({ context: conversationContext }) private conversation!: Conversation;
   @query('textarea') private field!: HTMLTextAreaElement | null;
+  @query('input') private picker!: HTMLInputElement;
 
   override focus() {
     this.field?.focus({ preventScroll: true });
@@ -51,23 +52,87 @@ export class ComposerElement extends WidgetElement {
 
   protected override render() {
     const { strings, conversation } = this;
-    const { text } = conversation.draft;
-    // The unseen mirror holds the same text as the field, and so gives it its height.
-    return html`<div class="frame">
-      <div class="field">
-        <div class="mirror">${`${text.slice(0, 2000)} `}</div>
-        <textarea
-          rows="1" dir="auto" enterkeyhint="send" aria-label=${strings.message} placeholder=${this.placeholder}
-          .value=${live(text)} @input=${this.#onInput} @focus=${preloadLexer}
-          @keydown=${this.#onKey} @keypress=${this.#onKey} @keyup=${this.#onKey}
-        ></textarea>
+    const { text, files, isEmpty } = conversation.draft;
+    const limits = strings.fileLimits(this.setup.attachments, fileLimits);
+    const names = files.list.map(({ name }) => name);
+    return html`<div aria-live="polite">${this.#renderNotes()}</div>
+      <div class="frame" part="composer">
+        ${renderChips(files.list, strings, this.#remove)}
+        <div class="row">
+          <div class="field">
+            <div class="mirror">${`${text.slice(0, 2000)} `}</div>
+            <textarea
+              part="field" rows="1" dir="auto" enterkeyhint="send" aria-label=${strings.message} placeholder=${this.placeholder}
+              .value=${live(text)} @input=${this.#onInput} @focus=${preloadLexer} @paste=${this.#onPaste}
+              @keydown=${this.#onKey} @keypress=${this.#onKey} @keyup=${this.#onKey}
+            ></textarea>
+          </div>
+          ${this.setup.attachments.length ? this.#renderPicker(limits) : nothing}
+          ${this.busy ? html`<button class="button stop" part="button" @click=${() => conversation.stop()}>${icon('square')}${strings.stop}</button>` : nothing}
+          <button
+            class="button primary send" part="send-button" aria-label=${strings.send} aria-disabled=${isEmpty}
+            @click=${() => conversation.sendDraft()}
+          >${icon('up')}</button>
+        </div>
       </div>
-      ${this.busy ? html`<button class="button stop" @click=${() => conversation.stop()}>${icon('square')}${strings.stop}</button>` : nothing}
-      <button
-        class="button primary send" aria-label=${strings.send} aria-disabled=${!text.trim()}
-        @click=${() => conversation.sendDraft()}
-      >${icon('up')}</button>
+      ${names.length ? html`<p class="limits">${limits}</p>` : nothing}
+      <span class="unseen" aria-live="polite">${files.reading ? strings.readingFiles : names.length ? strings.attached(names) : nothing}</span>`;
+  }
+
+  #renderPicker(limits: string) {
+    const { strings, setup } = this;
+    return html`<button class="button quiet attach" aria-label=${strings.attach} title=${limits} @click=${() => this.picker.click()}>
+        ${icon(this.conversation.draft.files.reading ? 'spinner' : 'clip')}
+      </button>
+      <input type="file" multiple hidden accept=${setup.attachments.includes('text') ? nothing : 'image/*'} @change=${this.#onPick}>`;
+  }
+
+  #renderNotes() {
+    const { strings } = this;
+    const { files } = this.conversation.draft;
+    const wordsOf = ({ name, reason, encoding = '' }: FileNote) =>
+      strings.fileNotes[reason](shorten(name), { ...fileLimits, encoding });
+    const lines = files.notes.slice(0, maxNotes).map(wordsOf);
+    if (files.notes.length > maxNotes) lines.push(strings.andMore(files.notes.length - maxNotes));
+    if (files.unsaved && files.list.length) lines.push(strings.filesNotSaved);
+    if (!lines.length) return nothing;
+    const dismiss = () => {
+      files.dismissNotes();
+      this.#keepFocus();
+    };
+    return html`<div class="alert warning">
+      ${icon('alert')}
+      <div tabindex="0">${lines.map((line) => html`<p>${line}</p>`)}</div>
+      ${files.notes.length ? renderAction({ icon: 'close', label: strings.dismiss, run: dismiss }) : nothing}
     </div>`;
+  }
+
+  readonly #remove = (file: Attachment) => {
+    this.conversation.draft.files.remove(file);
+    this.#keepFocus();
+  };
+
+  /** For when the pressed button goes. The text field would bring up a touch screen's keyboard. */
+  #keepFocus() {
+    (this.renderRoot.querySelector<HTMLElement>('.attach') ?? this).focus({ preventScroll: true });
+  }
+
+  #onPick() {
+    const offers = [...(this.picker.files ?? [])].map((file) => ({ file }));
+    // Otherwise choosing the same file again would be no change.
+    this.picker.value = '';
+    this.conversation.draft.files.add(offers, this.setup.attachments);
+  }
+
+  #onPaste(event: ClipboardEvent) {
+    const { clipboardData: data } = event;
+    const offers = offersOf(data);
+    // Spreadsheets and word processors put a picture of the copied text beside it.
+    const isText = data?.types.includes('text/html') && data.getData('text/plain').trim();
+    if (!offers.length || isText || !this.setup.attachments.length) return;
+    event.preventDefault();
+    event.stopPropagation();
+    this.conversation.draft.files.add(offers, this.setup.attachments);
   }
 
   #onInput() {
@@ -75,4 +140,11 @@ export class ComposerElement extends WidgetElement {
   }
 
   readonly #onKey = textKeys(() => this.conversation.sendDraft());
+}
+
+function shorten(name: string): string {
+  const characters = [...name];
+  return characters.length > 48
+    ? `${characters.slice(0, 32).join('')}…${characters.slice(-12).join('')}`
+    : name;
 }

@@ -1,7 +1,7 @@
 import { css } from 'lit';
 
 export const panelStyles = css`
-  :host { display: flex; flex-direction: column; }
+  :host { position: relative; display: flex; flex-direction: column; }
   .header {
     display: flex; align-items: center; gap: 2px; min-height: 56px; padding: 6px 0; padding-inline: 16px 10px;
     border-bottom: 1px solid var(--_line);
@@ -12,6 +12,15 @@ export const panelStyles = css`
   }
   h2 { flex: 1; font-size: 1.05em; font-weight: 620; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
   .footer { width: 100%; max-width: 760px; margin: 0 auto; padding: 2px 16px max(14px, env(safe-area-inset-bottom)); }
+  .past[aria-expanded='true'] { background: color-mix(in srgb, var(--_accent) 12%, var(--_background)); color: var(--_accent); }
+  .drop {
+    position: absolute; inset: 8px; display: grid; place-content: center; justify-items: center; gap: 6px; padding: 24px;
+    text-align: center; font-weight: 600; pointer-events: none;
+    background: color-mix(in srgb, var(--_accent) 7%, var(--_background));
+    border: 2px dashed var(--_accent); border-radius: calc(var(--_radius) * 0.75);
+  }
+  .drop svg { width: 28px; height: 28px; color: var(--_accent); }
+  .drop .muted { font-weight: 400; }
   .notices .alert { margin-bottom: 8px; }
   .news {
     display: flex; align-items: center; gap: 4px; margin-bottom: 8px; padding: 8px; padding-inline-start: 12px;

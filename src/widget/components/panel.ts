@@ -1,7 +1,9 @@
 import { consume } from '@lit/context';
 import { html, nothing, type PropertyValues } from 'lit';
-import { property, query } from 'lit/decorators.js';
+import { property, query, state as reactive } from 'lit/decorators.js';
 import type { Fault, SessionState } from '../../sdk/index.js';
+import { FileDrop } from '../attachments/file-drop.js';
+import { fileLimits } from '../attachments/limits.js';
 import { isBusy } from '../controllers/activity.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
 import type { News } from '../controllers/late-news.js';
@@ -30,43 +32,88 @@ export class PanelElement extends WidgetElement {
   @query('agent-chat-transcript') private transcript!: TranscriptElement | null;
   @query('agent-chat-composer') private composer!: ComposerElement | null;
 
+  @query('agent-chat-history') private history!: HTMLElement | null;
+  @reactive() private view: 'chat' | 'history' | 'history-failed' = 'chat';
+
+  readonly #drop = new FileDrop(
+    this,
+    () => this.setup.attachments.length > 0,
+    (offers) => this.conversation.draft.files.add(offers, this.setup.attachments),
+  );
+
   /** On a touch screen, focusing the text field would cover the conversation with the keyboard. */
   override focus() {
-    (matchMedia('(pointer: coarse)').matches ? this.transcript : this.composer)?.focus();
+    (this.history ?? (matchMedia('(pointer: coarse)').matches ? this.transcript : this.composer))?.focus();
   }
 
+  /** Shows the end of the conversation. */
   follow() {
+    this.view = 'chat';
     this.transcript?.follow();
   }
 
   protected override willUpdate(changed: PropertyValues<this>) {
     const before = changed.get('state');
-    if (before?.id !== this.state?.id && changed.has('state')) this.follow();
+    if (before?.id !== this.state?.id && changed.has('state')) this.transcript?.follow();
     if (!this.shadowRoot?.activeElement) return;
     // A pressed button often vanishes, and would take the keyboard's place on the page with it.
     setTimeout(() => document.activeElement === document.body && this.focus());
   }
 
   protected override render() {
-    const { strings, state, conversation } = this;
+    const { strings, state } = this;
+    const inHistory = this.view === 'history';
     const isAsked = state?.pending.some(({ kind }) => kind === 'question');
-    return html`<div class="header">
+    return html`<div class="header" part="header">
         <span class="mark">${icon('spark')}</span>
-        <h2>${this.heading}</h2>
-        ${state?.runs.length ? html`<button class="button quiet" @click=${() => conversation.startNew()}>${icon('plus')}${strings.newChat}</button>` : nothing}
+        <h2 part="heading">${this.heading}</h2>
+        <button
+          class="button quiet past" aria-label=${strings.history} title=${strings.history}
+          aria-expanded=${inHistory} @click=${this.#toggleHistory}
+        >${icon('history')}</button>
+        ${state?.runs.length ? html`<button class="button quiet" @click=${this.#startNew}>${icon('plus')}${strings.newChat}</button>` : nothing}
         <slot></slot>
       </div>
-      <agent-chat-transcript .state=${state}>${state && !state.runs.length ? this.#renderWelcome() : nothing}</agent-chat-transcript>
+      ${inHistory ? html`<agent-chat-history part="history" .current=${state} .close=${this.#closeHistory}></agent-chat-history>` : nothing}
+      <agent-chat-transcript ?hidden=${inHistory} .state=${state}>${state && !state.runs.length ? this.#renderWelcome() : nothing}</agent-chat-transcript>
       <div class="footer">
         ${this.news ? this.#renderNews(this.news) : nothing}
-        <div class="notices" role="alert">${this.#renderFault(this.problem ?? state?.notice)}</div>
+        <div class="notices" role="alert">${this.#renderFault(this.problem ?? state?.notice)}${this.view === 'history-failed' ? renderAlert({ tone: 'error', words: strings.historyFailed }) : nothing}</div>
         <agent-chat-composer .placeholder=${isAsked ? strings.answerPlaceholder : this.placeholder} .busy=${isBusy(state)}></agent-chat-composer>
-      </div>`;
+      </div>
+      ${this.#drop.hovering ? this.#renderDropZone() : nothing}`;
+  }
+
+  #renderDropZone() {
+    const { strings, setup } = this;
+    return html`<div class="drop">
+      ${icon('clip')}<p>${strings.dropFiles}</p><p class="muted">${strings.fileLimits(setup.attachments, fileLimits)}</p>
+    </div>`;
+  }
+
+  async #toggleHistory() {
+    if (this.view === 'history') return this.#closeHistory();
+    this.view = await import('../history/history.js').then(
+      () => 'history' as const,
+      () => 'history-failed' as const,
+    );
+  }
+
+  readonly #closeHistory = () => {
+    this.view = 'chat';
+    this.renderRoot.querySelector<HTMLElement>('.past')?.focus();
+  };
+
+  #startNew() {
+    this.view = 'chat';
+    this.conversation.startNew();
   }
 
   #renderNews(news: News) {
     const dismiss = () => this.dismissNews?.(news);
-    const show = () => {
+    const show = async () => {
+      this.view = 'chat';
+      await this.updateComplete;
       this.transcript?.reveal(news.run.id);
       dismiss();
     };
@@ -76,9 +123,9 @@ export class PanelElement extends WidgetElement {
   #renderWelcome() {
     const starter = (text: string) => {
       const send = (event: MouseEvent) => event.detail < 2 && this.conversation.sendStarter(text);
-      return html`<button class="starter" @click=${send}><span>${text}</span>${icon('up')}</button>`;
+      return html`<button class="starter" part="starter" @click=${send}><span>${text}</span>${icon('up')}</button>`;
     };
-    return html`<div class="welcome">
+    return html`<div class="welcome" part="welcome">
       <h3>${this.strings.welcome}</h3>
       <p>${this.strings.welcomeDetail}</p>
       ${this.starters.map(starter)}
@@ -90,6 +137,8 @@ export class PanelElement extends WidgetElement {
     if (!fault) return nothing;
     const notice = wordsFor(strings.notices, fault.code);
     if (notice) return renderAlert({ tone: 'warning', words: notice });
+    if (fault.code === 'no_such_session')
+      return renderAlert({ tone: 'warning', words: strings.notices.session_deleted });
     // A run that failed for this reason says so itself.
     if (!this.problem && state?.runs.at(-1)?.reason === fault.code) return nothing;
     const needsNewChat = !state?.runs.length && ['damaged_record', 'newer_format'].includes(fault.code);

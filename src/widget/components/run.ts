@@ -1,18 +1,24 @@
 import { consume } from '@lit/context';
 import { css, html, nothing, type PropertyValues } from 'lit';
-import { property } from 'lit/decorators.js';
+import { property, state } from 'lit/decorators.js';
+import { guard } from 'lit/directives/guard.js';
 import { repeat } from 'lit/directives/repeat.js';
-import type { Pending, RunState, StreamingReply } from '../../sdk/index.js';
+import type { Attachment, Pending, RunState, StreamingReply } from '../../sdk/index.js';
+import { chipStyles, renderChips } from '../attachments/chips.js';
 import { isForVisitor, isRunning, isUnfinished } from '../controllers/activity.js';
 import { Clock } from '../controllers/clock.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
+import { NearView } from '../controllers/near-view.js';
 import { wordsFor } from '../locales/english.js';
 import { renderShownResults } from '../results/index.js';
+import { actionStyles } from './action-button.js';
 import { renderAlert } from './alert.js';
 import { alertStyles, baseStyles } from './base.styles.js';
+import { earlierWritesStyles, renderEarlierWrites } from './earlier-writes.js';
 import { type IconName, icon } from './icon.js';
 import { renderAside, renderParts, type Scene } from './parts.js';
 import { partsStyles } from './parts.styles.js';
+import { renderAnswerActions, renderMessageActions, runActionStyles } from './run-actions.js';
 import { WidgetElement } from './widget-element.js';
 
 const styles = css`
@@ -27,7 +33,16 @@ const styles = css`
 
 /** A visitor's message and all that came of it. Its properties keep their identity once it has ended. */
 export class RunElement extends WidgetElement {
-  static override styles = [baseStyles, alertStyles, partsStyles, styles];
+  static override styles = [
+    baseStyles,
+    alertStyles,
+    partsStyles,
+    actionStyles,
+    chipStyles,
+    runActionStyles,
+    earlierWritesStyles,
+    styles,
+  ];
 
   @property({ attribute: false }) run!: RunState;
   @property({ attribute: false }) streaming?: StreamingReply;
@@ -35,15 +50,19 @@ export class RunElement extends WidgetElement {
   @property({ attribute: false }) pending?: readonly Pending[];
   /** Only the run that last moved can be retried or continued. */
   @property({ attribute: false }) latest = false;
+  /** Whether it is at the end of the conversation. */
+  @property({ attribute: false }) last = false;
+  @state() private editing = false;
   @consume({ context: conversationContext }) private conversation!: Conversation;
 
   readonly #clock = new Clock(this);
+  readonly #near = new NearView(this);
   #scene: Scene = { live: false, pending: [] };
 
   /** Where the run's latest news starts: its first card for the visitor, or else its answer or its error. */
   get outcome(): Element {
     const find = (selector: string) => this.renderRoot.querySelector(selector);
-    return find('agent-chat-card.asks') ?? find('.answer, .alert') ?? this;
+    return find('agent-chat-card.asks') ?? find('.answer, .alert:not(.earlier)') ?? this;
   }
 
   /** The scene keeps its identity while text streams, so that the steps are not rendered again. */
@@ -61,14 +80,15 @@ export class RunElement extends WidgetElement {
     const text = streaming?.text || run.text;
 
     return html`<span class="unseen">${strings.youSaid}</span>
-      <p class="message" dir="auto">${run.input}</p>
+      ${this.editing ? this.#renderEditor() : this.#renderMessage()}
+      ${renderEarlierWrites(run.earlierWrites, strings)}
       ${renderParts(run.parts, this.#scene, strings)}
       ${renderShownResults(run, this.setup.renderers)}
       ${streaming?.reasoning ? renderAside(strings.reasoning, streaming.reasoning) : nothing}
       ${
         text
           ? html`<agent-chat-markdown
-              class="answer ${run.checking ? 'draft' : ''}" .text=${text} .streaming=${Boolean(streaming?.text)}
+              class="answer ${run.checking ? 'draft' : ''}" part="answer" .text=${text} .streaming=${Boolean(streaming?.text)}
               .unsupported=${streaming?.text ? undefined : run.unsupported}
             ></agent-chat-markdown>`
           : nothing
@@ -80,7 +100,48 @@ export class RunElement extends WidgetElement {
           html`<agent-chat-card class=${isForVisitor(item) ? 'asks' : nothing} .pending=${item}></agent-chat-card>`,
       )}
       ${this.#renderStatus()}
-      ${cost && !isUnfinished(run) ? html`<p class="cost muted">${strings.cost(cost.amount, cost.currency)}</p>` : nothing}`;
+      ${cost && !isUnfinished(run) ? html`<p class="cost muted">${strings.cost(cost.amount, cost.currency)}</p>` : nothing}
+      ${this.#renderAnswerActions()}`;
+  }
+
+  get #hasButtons() {
+    return this.last || this.#near.reached;
+  }
+
+  #renderMessage() {
+    const { run, strings } = this;
+    const edit = () => {
+      this.editing = true;
+    };
+    return html`<div class="said">
+      ${renderChips(run.attachments ?? [], strings)}
+      ${run.input ? html`<p class="message" part="message" dir="auto">${run.input}</p>` : nothing}
+      <div class="actions">${this.#hasButtons ? renderMessageActions(run, edit, strings) : nothing}</div>
+    </div>`;
+  }
+
+  #renderEditor() {
+    const { run, conversation } = this;
+    const runs = conversation.state?.runs ?? [];
+    const submit = (text: string, files: readonly Attachment[]) => conversation.edit(run.id, text, files);
+    const cancel = async () => {
+      this.editing = false;
+      await this.updateComplete;
+      this.renderRoot.querySelector<HTMLElement>('.edit')?.focus();
+    };
+    // The guards keep a run that goes on meanwhile from undoing the visitor's changes.
+    return html`<agent-chat-editor
+      .text=${guard([], () => run.input)} .files=${guard([], () => run.attachments ?? [])}
+      .later=${runs.length - 1 - runs.findIndex(({ id }) => id === run.id)} .submit=${submit} .cancel=${cancel}
+    ></agent-chat-editor>`;
+  }
+
+  #renderAnswerActions() {
+    const { run, last } = this;
+    if (isUnfinished(run) || !(run.text || (last && run.status !== 'failed'))) return nothing;
+    return html`<div class="actions after ${last || run.rating ? 'kept' : ''}">
+      ${this.#hasButtons ? renderAnswerActions(run, last, this.conversation, this.strings) : nothing}
+    </div>`;
   }
 
   #renderStatus() {

@@ -61,8 +61,9 @@ export class TranscriptElement extends WidgetElement {
     const items = repeat(
       runs,
       (run) => run.id,
-      (run) => html`<agent-chat-run
+      (run, index) => html`<agent-chat-run
         .run=${run}
+        .last=${index === runs.length - 1}
         .latest=${run.id === this.state?.currentRunId}
         .streaming=${streaming?.runId === run.id ? streaming : undefined}
         .pending=${pending.some((item) => item.runId === run.id) ? pending : undefined}
@@ -72,7 +73,7 @@ export class TranscriptElement extends WidgetElement {
 
     // A log is a live region by default, and a screen reader would speak every token.
     return html`<div
-        class="box" role="log" aria-live="off" aria-label=${strings.conversation} tabindex="0"
+        class="box" part="transcript" role="log" aria-live="off" aria-label=${strings.conversation} tabindex="0"
         @scroll=${this.#onScroll} @click=${this.#holdWhenOpening}
       ><div class="runs">${runs.length ? items : html`<slot></slot>`}</div></div>
       ${this.#scroll.following || this.cardInView || !runs.length ? nothing : jump}`;
@@ -115,7 +116,7 @@ export class TranscriptElement extends WidgetElement {
 
   #holdWhenOpening(event: Event) {
     const opens = (node: EventTarget) =>
-      node instanceof Element && node.matches('[aria-expanded], summary, .show-all');
+      node instanceof Element && node.matches('[aria-expanded], summary, .show-all, .edit');
     if (event.composedPath().some(opens)) this.#scroll.hold();
   }
 }

@@ -1,19 +1,25 @@
 import { createContext } from '@lit/context';
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
-import type { Agent, Answer, Fault, RunResult, Session, SessionState } from '../../sdk/index.js';
+import type {
+  Agent,
+  Answer,
+  Attachment,
+  Fault,
+  Rating,
+  RunResult,
+  Session,
+  SessionInfo,
+  SessionState,
+} from '../../sdk/index.js';
+import { isUnfinished } from './activity.js';
 import type { AgentLink } from './agent-link.js';
 import { Draft } from './draft.js';
+import { sendDraft } from './send-draft.js';
 import { feed } from './session-feed.js';
+import { choose, leave, sessionToShow } from './sessions.js';
 
 /** How the inner elements reach the session. */
-export const conversationContext = createContext<Conversation>(Symbol('conversation'));
-
-/** While another tab signs out, the latest session can vanish between being listed and being read. */
-function latestSession(agent: Agent): Promise<Session> {
-  return agent
-    .session()
-    .catch((error) => (error?.code === 'no_such_session' ? agent.newSession() : Promise.reject(error)));
-}
+export const conversationContext = createContext<Conversation>(Symbol.for('agent-chat.conversation'));
 
 /** The session that an element shows, the visitor's draft, and the visitor's actions on them. */
 export class Conversation implements ReactiveController {
@@ -30,6 +36,8 @@ export class Conversation implements ReactiveController {
   #opening?: Promise<Session>;
   #session?: Session;
   #stopFeed?: () => void;
+  /** The runs whose replacement has been asked for, so that a second press asks for no other. */
+  readonly #replacing = new Set<string>();
 
   constructor(host: ReactiveControllerHost & Element, link: AgentLink, onSend: () => void) {
     this.#host = host;
@@ -57,44 +65,36 @@ export class Conversation implements ReactiveController {
   }
 
   async send(text: string): Promise<RunResult> {
-    return this.#sendIn(await this.#open(), text);
+    const session = await this.#open();
+    return this.#sending(() => session.send(text));
   }
 
-  /** The draft is taken only once the session is open, and is put back unless its message is stored. */
+  /** The draft is taken only once the session is open. */
   sendDraft() {
-    return this.#attempt(async (session) => {
-      if (!this.draft.text.trim()) return;
-      const text = this.draft.take();
-      const stored = new Set(session.state.runs.map((run) => run.id));
-      let question = session.state.pending.find(({ kind }) => kind === 'question');
-      const unsubscribe = session.subscribe(({ runs, pending }) => {
-        // A message that answers a question is stored in the run that asked, and starts none.
-        if (question && !pending.some(({ id }) => id === question?.id)) {
-          question = undefined;
-          this.draft.save();
-        }
-        const id = runs.at(-1)?.id;
-        if (!id || stored.has(id)) return;
-        stored.add(id);
-        this.draft.save();
-      });
-      let refusal: unknown;
-      try {
-        const { id, error } = await this.#sendIn(session, text.trim());
-        const isStored = stored.has(id) || session.state.runs.some((run) => run.id === id);
-        if (!isStored) refusal = error;
-      } catch (error) {
-        refusal = error;
-      }
-      unsubscribe();
-      if (!refusal || session !== this.#session) return;
-      this.draft.putBack(text);
-      throw refusal;
-    });
+    return this.#attempt((session) =>
+      sendDraft(
+        this.draft,
+        session,
+        (text, options) => this.#sending(() => session.send(text, options)),
+        () => session === this.#session,
+      ),
+    );
   }
 
   sendStarter(text: string) {
-    return this.#attempt((session) => this.#sendIn(session, text));
+    return this.#attempt((session) => this.#sending(() => session.send(text)));
+  }
+
+  edit(runId: string, text: string, attachments: readonly Attachment[]) {
+    return this.#replace(runId, (session) => session.edit(runId, text, { attachments }));
+  }
+
+  regenerate(runId: string) {
+    return this.#replace(runId, (session) => session.regenerate(runId));
+  }
+
+  rate(runId: string, rating?: Rating) {
+    return this.#attempt((session) => session.rate(runId, rating));
   }
 
   stop() {
@@ -113,25 +113,65 @@ export class Conversation implements ReactiveController {
     return this.#attempt((session) => session.respond(id, answer));
   }
 
-  /** The runs on show are stopped first, so that nothing carries on out of sight. */
-  async startNew() {
-    const previous = this.#session;
+  /** The runs on show are stopped first. */
+  startNew() {
     const { agent } = this.#link;
-    this.#report(undefined);
-    this.#adopt(
-      Promise.resolve(previous?.stop())
-        // The first call spares the runs that wait for an outside approver, if there is any other.
-        .then(() => (previous?.state.pending.length ? previous.stop() : undefined))
-        .catch(() => {})
-        .then(() => agent.newSession()),
-    );
-    await this.#attempt();
+    return this.#moveOn(leave(this.#session).then(() => agent.newSession()));
   }
 
-  #sendIn(session: Session, text: string): Promise<RunResult> {
+  /** Shows an earlier session. The runs on show are stopped only once it has opened. */
+  switchTo(id: string) {
+    const { agent } = this.#link;
+    return this.#succeeds(async () => {
+      const next = await agent.session(id);
+      const previous = this.#session?.state.runs.some(isUnfinished) ? this.#session : undefined;
+      if (agent === this.#agent) await this.#moveOn(leave(previous).then(() => next));
+    });
+  }
+
+  async list(): Promise<SessionInfo[] | undefined> {
+    const { agent } = this.#link;
+    const sessions = await agent.sessions().catch((error) => this.#fail(error, agent));
+    return (agent === this.#agent && sessions) || undefined;
+  }
+
+  rename(id: string, title: string) {
+    const { agent, scope } = this.#link;
+    // Renaming makes that session the latest, which a page load would otherwise open.
+    if (this.#session) choose(scope, this.#session.id);
+    return this.#succeeds(() => agent.renameSession(id, title));
+  }
+
+  /** The session on show gives way to a new one first, so that the draft stays. */
+  delete(id: string) {
+    const { agent } = this.#link;
+    return this.#succeeds(async () => {
+      if (id === this.#session?.id) await this.startNew();
+      await agent.deleteSession(id);
+    });
+  }
+
+  async #moveOn(opening: Promise<Session>) {
+    const { scope } = this.#link;
+    this.#report(undefined);
+    this.#adopt(opening);
+    await this.#attempt((session) => choose(scope, session.id));
+  }
+
+  async #replace(runId: string, start: (session: Session) => Promise<RunResult>) {
+    if (this.#replacing.has(runId)) return;
+    this.#replacing.add(runId);
+    await this.#attempt(async (session) => {
+      const { error } = await this.#sending(() => start(session));
+      if (error && session.state.runs.some(({ id }) => id === runId)) throw error;
+    });
+    this.#replacing.delete(runId);
+  }
+
+  #sending(start: () => Promise<RunResult>): Promise<RunResult> {
     this.#report(undefined);
     this.#onSend();
-    return session.send(text);
+    return start();
   }
 
   #open(): Promise<Session> {
@@ -143,7 +183,7 @@ export class Conversation implements ReactiveController {
       this.#report(undefined);
       this.#watch(undefined);
     }
-    return this.#opening ?? this.#adopt(latestSession(agent));
+    return this.#opening ?? this.#adopt(sessionToShow(agent, scope));
   }
 
   #adopt(opening: Promise<Session>): Promise<Session> {
@@ -175,7 +215,7 @@ export class Conversation implements ReactiveController {
     this.#session = undefined;
     this.#opening = undefined;
     // Signing out deletes sessions, and must leave nothing of that person behind.
-    this.draft.text = '';
+    this.draft.clear();
     this.#report(notice);
     this.#attempt();
   }
@@ -189,9 +229,26 @@ export class Conversation implements ReactiveController {
       const session = await opening;
       if (agent === this.#agent) await action?.(session);
     } catch (error) {
-      const { code, message = String(error) } = Object(error);
-      if (agent === this.#agent) this.#report({ code: String(code), message });
+      this.#fail(error, agent);
     }
+  }
+
+  /** Like `#attempt`, for what needs no open session: the one on show may be the one that will not open. */
+  async #succeeds(action: () => Promise<unknown>): Promise<boolean> {
+    const agent = this.#agent;
+    this.#report(undefined);
+    try {
+      await action();
+      return true;
+    } catch (error) {
+      this.#fail(error, agent);
+      return false;
+    }
+  }
+
+  #fail(error: unknown, agent?: Agent) {
+    const { code, message = String(error) } = Object(error);
+    if (agent === this.#agent) this.#report({ code: String(code), message });
   }
 
   #report(problem: Fault | undefined) {

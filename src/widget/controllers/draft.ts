@@ -1,9 +1,17 @@
+import type { Attachment } from '../../sdk/index.js';
+import { DraftFiles } from './draft-files.js';
 import { recall, remember } from './tab-memory.js';
 
-/** What the visitor has typed. It outlasts a page load, since a run may change the page as they type. */
+interface Taken {
+  text: string;
+  attachments: readonly Attachment[];
+}
+
+/** What the visitor has typed and attached. It outlasts a page load, since a run may change the page as they type. */
 export class Draft {
-  /** Called when the text changes. */
+  /** Called when the text or the files change. */
   onChange?: () => void;
+  readonly files = new DraftFiles(() => this.onChange?.());
 
   #text = '';
   #key?: string;
@@ -14,25 +22,35 @@ export class Draft {
 
   set text(text: string) {
     this.#text = text;
-    this.save();
+    this.#saveText();
     this.onChange?.();
   }
 
-  /** Empties the field but keeps the saved copy, until the next `save`. */
-  take(): string {
+  get isEmpty(): boolean {
+    return !this.#text.trim() && !this.files.list.length;
+  }
+
+  /** Empties the draft but keeps the saved copy, until the next `save`. */
+  take(): Taken {
     const text = this.#text;
     this.#text = '';
-    this.onChange?.();
-    return text;
+    return { text, attachments: this.files.take() };
   }
 
-  /** Undoes `take`, keeping what has been typed since. */
-  putBack(text: string) {
-    this.text = this.#text ? `${text}\n${this.#text}` : text;
+  /** Undoes `take`, keeping what has been added since. */
+  putBack({ text, attachments }: Taken) {
+    this.text = [text, this.#text].filter(Boolean).join('\n');
+    this.files.set([...attachments, ...this.files.list]);
   }
 
   save() {
-    if (this.#key) remember(this.#key, this.#text);
+    this.#saveText();
+    this.files.save();
+  }
+
+  clear() {
+    this.text = '';
+    this.files.clear();
   }
 
   /** Moves to another agent's draft. That may be another person even if the scope is the same. */
@@ -42,5 +60,10 @@ export class Draft {
     const saved = key === this.#key ? '' : recall(key);
     this.#key = key;
     this.text = typedBeforeAnyAgent || saved || '';
+    this.files.moveTo(`files:${scope}`);
+  }
+
+  #saveText() {
+    if (this.#key) remember(this.#key, this.#text);
   }
 }

@@ -8,12 +8,13 @@ export function recall(key: string): string | undefined {
   }
 }
 
-/** An empty value forgets the key. */
-export function remember(key: string, value: string) {
+/** An empty value forgets the key, and so does one that storage refuses. Returns whether storage took it. */
+export function remember(key: string, value: string): boolean {
   try {
+    sessionStorage.removeItem(`agent-chat:${key}`);
     if (value) sessionStorage.setItem(`agent-chat:${key}`, value);
-    else sessionStorage.removeItem(`agent-chat:${key}`);
+    return true;
   } catch {
-    // The element still holds the value.
+    return false;
   }
 }

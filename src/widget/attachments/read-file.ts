@@ -1,0 +1,65 @@
+import { type Attachment, attachmentLimits } from '../../sdk/index.js';
+import type { Strings } from '../locales/english.js';
+import type { Setup } from '../setup.js';
+import { decodeText } from './decode-text.js';
+import { fitImage } from './images.js';
+import { fileLimits } from './limits.js';
+
+export interface Offer {
+  file: File;
+  isFolder?: boolean;
+}
+
+/** Something to tell the visitor about a file: mostly, why it was not attached. */
+export interface FileNote {
+  name: string;
+  reason: keyof Strings['fileNotes'];
+  encoding?: string;
+}
+
+const imageName = /\.(png|jpe?g|webp|gif|avif|heic|bmp)$/i;
+const documentName = /\.(pdf|docx?|xlsx?|pptx?|zip|mp[34]|mov)$/i;
+/** No encoding that is read takes more than four bytes for a character, or for its byte order mark. */
+const maxTextBytes = 4 * (fileLimits.textCharacters + 1);
+
+/** Makes an attachment of a file, to go with those in `held`. What can be refused unread is refused first. */
+export async function readFile(
+  { file, isFolder }: Offer,
+  kinds: Setup['attachments'],
+  held: readonly Attachment[],
+): Promise<{ attachment?: Attachment; note?: FileNote }> {
+  const name = file.name.trim() || '?';
+  const refuse = (reason: FileNote['reason']) => ({ note: { name, reason } });
+  const isImage = file.type.startsWith('image/') || imageName.test(name);
+
+  if (isFolder) return refuse('folder');
+  if (file.type === 'image/svg+xml' || /\.svgz?$/i.test(name)) return refuse('svg');
+  if (isImage && !kinds.includes('image')) return refuse('onlyText');
+  if (!isImage && !kinds.includes('text')) return refuse('onlyImages');
+  if (!isImage && documentName.test(name)) return refuse('notText');
+  if (!file.size) return refuse('empty');
+  if (held.length >= fileLimits.files) return refuse('tooMany');
+
+  if (isImage) {
+    if (file.size > fileLimits.imageMegabytes * 1e6) return refuse('imageTooLarge');
+    // An equal share each, so that an early image leaves room for the later ones.
+    return fitImage(file, attachmentLimits.imageBytes / attachmentLimits.files).then(
+      (url) => ({ attachment: { kind: 'image', name, url } }),
+      () => refuse('badImage'),
+    );
+  }
+
+  if (file.size > maxTextBytes) return refuse('textTooLong');
+  const buffer = await file.arrayBuffer().catch(() => undefined);
+  if (!buffer) return refuse('unreadable');
+  const decoded = decodeText(new Uint8Array(buffer));
+  if (!decoded) return refuse('notText');
+  const { text, guessed } = decoded;
+  if (!text.trim()) return refuse('empty');
+  const used = held.reduce((sum, other) => sum + (other.kind === 'text' ? other.text.length : 0), 0);
+  if (used + text.length > fileLimits.textCharacters) return refuse('textTooLong');
+  return {
+    attachment: { kind: 'text', name, text },
+    note: guessed ? { name, reason: 'guessedEncoding', encoding: guessed } : undefined,
+  };
+}

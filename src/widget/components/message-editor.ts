@@ -1,0 +1,73 @@
+import { css, html, nothing } from 'lit';
+import { property, query } from 'lit/decorators.js';
+import { live } from 'lit/directives/live.js';
+import type { Attachment } from '../../sdk/index.js';
+import { chipStyles, renderChips } from '../attachments/chips.js';
+import { actionStyles } from './action-button.js';
+import { baseStyles } from './base.styles.js';
+import { fieldStyles } from './field.styles.js';
+import { textKeys } from './text-keys.js';
+import { WidgetElement } from './widget-element.js';
+
+const styles = css`
+  .muted { padding: 2px 8px 8px; font-size: 0.85em; line-height: 1.35; }
+  .buttons { display: flex; flex-wrap: wrap; justify-content: end; gap: 6px; }
+`;
+
+/** A sent message, open for changes. It stays as it is if the new message is refused. */
+export class EditorElement extends WidgetElement {
+  static override styles = [baseStyles, actionStyles, chipStyles, fieldStyles, styles];
+
+  @property({ attribute: false }) text = '';
+  @property({ attribute: false }) files: readonly Attachment[] = [];
+  /** How many later messages would leave the conversation. */
+  @property({ attribute: false }) later = 0;
+  @property({ attribute: false }) submit!: (text: string, files: readonly Attachment[]) => void;
+  @property({ attribute: false }) cancel!: () => void;
+  @query('textarea') private field!: HTMLTextAreaElement;
+
+  protected override firstUpdated() {
+    // The buttons come first, so that the whole editor is scrolled into view.
+    this.renderRoot.querySelector<HTMLElement>('.primary')?.focus();
+    this.field.focus();
+    this.field.setSelectionRange(this.text.length, this.text.length);
+  }
+
+  protected override render() {
+    const { strings, text } = this;
+    return html`<div class="frame">
+      ${renderChips(this.files, strings, this.#remove)}
+      <div class="field">
+        <div class="mirror">${`${text.slice(0, 2000)} `}</div>
+        <textarea
+          part="field" rows="1" dir="auto" enterkeyhint="send" aria-label=${strings.editField} aria-describedby="effect"
+          .value=${live(text)} @input=${this.#onInput} @keydown=${this.#onKey} @keypress=${this.#onKey} @keyup=${this.#onKey}
+        ></textarea>
+      </div>
+      <p class="muted" id="effect">${strings.editEffect(this.later)}</p>
+      <div class="buttons">
+        <button class="button" part="button" @click=${() => this.cancel()}>${strings.cancel}</button>
+        <button class="button primary" part="button primary-button" aria-disabled=${this.#isEmpty || nothing} @click=${this.#send}>${strings.resend}</button>
+      </div>
+    </div>`;
+  }
+
+  get #isEmpty() {
+    return !this.text.trim() && !this.files.length;
+  }
+
+  #onInput() {
+    this.text = this.field.value;
+  }
+
+  readonly #remove = (file: Attachment) => {
+    this.files = this.files.filter((other) => other !== file);
+    this.field.focus();
+  };
+
+  readonly #send = () => {
+    if (!this.#isEmpty) this.submit(this.text.trim(), this.files);
+  };
+
+  readonly #onKey = textKeys(this.#send, () => this.cancel());
+}

@@ -1,0 +1,181 @@
+import { consume } from '@lit/context';
+import { html, nothing, type PropertyValues } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
+import type { SessionInfo, SessionState } from '../../sdk/index.js';
+import { actionStyles, renderAction } from '../components/action-button.js';
+import { baseStyles } from '../components/base.styles.js';
+import { isComposing, textKeys } from '../components/text-keys.js';
+import { WidgetElement } from '../components/widget-element.js';
+import { isUnfinished } from '../controllers/activity.js';
+import { type Conversation, conversationContext } from '../controllers/conversation.js';
+import { dateWriter } from './dates.js';
+import { historyStyles } from './history.styles.js';
+
+type Task = 'rename' | 'delete' | 'open';
+
+const pageSize = 50;
+
+/** The visitor's conversations, to open, rename or delete. */
+class HistoryElement extends WidgetElement {
+  static override styles = [baseStyles, actionStyles, historyStyles];
+
+  /** The conversation on show. */
+  @property({ attribute: false }) current?: SessionState;
+  @property({ attribute: false }) close!: () => void;
+  @consume({ context: conversationContext }) private conversation!: Conversation;
+  @state() private sessions?: SessionInfo[];
+  @state() private shown = pageSize;
+  /** The one row that is asking for a name or a confirmation. */
+  @state() private asking?: { id: string; task: Task };
+  @state() private done = '';
+
+  override connectedCallback() {
+    super.connectedCallback();
+    // Another tab may have changed the list meanwhile.
+    addEventListener('focus', this.#load);
+  }
+
+  override disconnectedCallback() {
+    super.disconnectedCallback();
+    removeEventListener('focus', this.#load);
+  }
+
+  override focus() {
+    this.#focusOn('.back');
+  }
+
+  protected override willUpdate(changed: PropertyValues<this>) {
+    const before = changed.get('current');
+    if (!changed.has('current') || (before && before.id === this.current?.id)) return;
+    // With no session, the next one may be another person's.
+    if (!this.current) this.sessions = undefined;
+    this.#load();
+  }
+
+  protected override firstUpdated() {
+    this.focus();
+  }
+
+  protected override render() {
+    const { strings, sessions = [] } = this;
+    const writeDate = dateWriter(this.setup.locale);
+    const row = (info: SessionInfo) =>
+      this.asking?.id === info.id
+        ? this.#renderForm(info, this.asking.task)
+        : this.#renderRow(info, writeDate(info.updatedAt));
+    return html`<div class="page" role="group" aria-labelledby="heading" @keydown=${this.#onEscape}>
+      <div class="top">
+        ${renderAction({ icon: 'up', name: 'back', label: strings.back, run: this.close })}
+        <h3 id="heading">${strings.history}</h3>
+      </div>
+      ${sessions.length ? html`<ul>${repeat(sessions.slice(0, this.shown), ({ id }) => id, row)}</ul>` : nothing}
+      ${this.sessions?.length === 0 ? html`<p class="none">${strings.noHistory}</p>` : nothing}
+      ${sessions.length > this.shown ? html`<button class="button more" part="button" @click=${this.#showOlder}>${strings.showOlder}</button>` : nothing}
+      <span class="unseen" aria-live="polite">${this.done}</span>
+    </div>`;
+  }
+
+  #renderRow({ id, title }: SessionInfo, date: string) {
+    const { strings } = this;
+    const isCurrent = id === this.current?.id;
+    const open = () =>
+      !isCurrent && this.current?.runs.some(isUnfinished) ? this.#ask(id, 'open') : this.#open(id);
+    return html`<li data-id=${id}>
+      <button class="open" aria-current=${isCurrent || nothing} title=${title} @click=${open}>
+        <bdi class="title">${title}</bdi><span class="muted">${date}</span>
+      </button>
+      ${renderAction({ icon: 'pencil', name: 'rename', label: strings.renameChat(title), run: () => this.#ask(id, 'rename') })}
+      ${renderAction({ icon: 'trash', name: 'delete', label: strings.deleteChat(title), run: () => this.#ask(id, 'delete') })}
+    </li>`;
+  }
+
+  #renderForm({ id, title }: SessionInfo, task: Task) {
+    const { strings } = this;
+    const { question, confirm } = strings.historyForms[task];
+    const run = {
+      rename: () => this.#rename(id, title),
+      delete: () => this.#delete(id),
+      open: () => this.#open(id),
+    }[task];
+    const keys = textKeys(run, this.#cancel);
+    return html`<li class="form">
+      ${
+        task === 'rename'
+          ? html`<input
+              part="field" dir="auto" maxlength="200" enterkeyhint="done" aria-label=${question} .value=${title}
+              @keydown=${keys} @keypress=${keys} @keyup=${keys}
+            >`
+          : html`<bdi class="title" id="title">${title}</bdi><p class="muted" id="question">${question}</p>`
+      }
+      <div class="buttons" role="group" aria-labelledby=${task === 'rename' ? nothing : 'title question'}>
+        <button class="button cancel" part="button" @click=${this.#cancel}>${strings.cancel}</button>
+        <button class="button ${task === 'delete' ? 'danger' : 'primary'}" part="button" @click=${(event: MouseEvent) => event.detail < 2 && run()}>${confirm}</button>
+      </div>
+    </li>`;
+  }
+
+  readonly #load = async () => {
+    // A session gets its title from its first message, so one without has nothing in it.
+    this.sessions = (await this.conversation.list())?.filter(({ title }) => title);
+  };
+
+  #ask(id: string, task: Task) {
+    this.asking = { id, task };
+    this.done = '';
+    this.#focusOn(task === 'rename' ? 'input' : '.cancel');
+  }
+
+  readonly #cancel = () => {
+    const { asking } = this;
+    this.asking = undefined;
+    if (asking) this.#focusOn(`.${asking.task}`, asking.id);
+  };
+
+  #onEscape(event: KeyboardEvent) {
+    if (event.key !== 'Escape' || isComposing(event)) return;
+    event.stopPropagation();
+    if (this.asking) this.#cancel();
+    else this.close();
+  }
+
+  async #open(id: string) {
+    if (id === this.current?.id || (await this.conversation.switchTo(id))) this.close();
+    else await this.#load();
+  }
+
+  async #rename(id: string, before: string) {
+    const title = this.renderRoot.querySelector('input')?.value.trim();
+    if (title && title !== before) {
+      if (!(await this.conversation.rename(id, title))) return;
+      await this.#load();
+    }
+    this.#cancel();
+  }
+
+  async #delete(id: string) {
+    const index = this.sessions?.findIndex((info) => info.id === id) ?? 0;
+    if (!(await this.conversation.delete(id))) return;
+    await this.#load();
+    this.asking = undefined;
+    this.done = this.strings.chatDeleted;
+    this.#focusOn('.open', (this.sessions?.[index] ?? this.sessions?.at(-1))?.id);
+  }
+
+  #showOlder() {
+    const next = this.sessions?.[this.shown];
+    this.shown += pageSize;
+    this.#focusOn('.open', next?.id);
+  }
+
+  async #focusOn(selector: string, id?: string) {
+    await this.updateComplete;
+    const find = (query: string) => this.renderRoot.querySelector<HTMLElement>(query);
+    const target = find(id ? `[data-id="${CSS.escape(id)}"] ${selector}` : selector) ?? find('.back');
+    target?.focus();
+    if (target instanceof HTMLInputElement) target.select();
+  }
+}
+
+// This file is fetched on first need, so it is not in the list of elements that are defined at the start.
+if (!customElements.get('agent-chat-history')) customElements.define('agent-chat-history', HistoryElement);
