@@ -1,6 +1,6 @@
 import type { MarkedToken, Token } from 'marked';
 import type { Figure } from '../../sdk/index.js';
-import { decodeEntities } from './entities.js';
+import { MarkdownText } from './markdown-text.js';
 
 /** A token's text as it is shown, cut so that each piece at an odd index is a figure. */
 export interface Marked {
@@ -14,14 +14,14 @@ export interface Marked {
  * read. So a twin with other digits in the figures is lexed too: it has the same shape, and differs just
  * where they are.
  */
-export function markFigures(source: string, figures: readonly Figure[], lex: (text: string) => Token[]) {
+export function markFigures(source: string, figures: readonly Figure[]) {
   const located = figures.filter(({ text, start, end }) => text && source.slice(start, end) === text);
   const twinSource = source.split('');
   for (const { text, start } of located) twinSource.splice(start, text.length, ...disguise(text).split(''));
   const disguises = [...new Set(located.map(({ text }) => text))].map(disguise);
-  const tokens = lex(source);
-  const leaves = leavesOf(tokens);
-  const twins = leavesOf(lex(twinSource.join('')));
+  const blocks = new MarkdownText().blocks(source);
+  const leaves = leavesOf(blocks.flatMap(({ parts }) => parts));
+  const twins = leavesOf(new MarkdownText().blocks(twinSource.join('')).flatMap(({ parts }) => parts));
 
   leaves.forEach(({ token, text }, index) => {
     let twin = twins.length === leaves.length ? twins[index]?.text : undefined;
@@ -31,7 +31,7 @@ export function markFigures(source: string, figures: readonly Figure[], lex: (te
     }
     if (twin !== text) (token as Marked).pieces = cut(text, twin, disguises);
   });
-  return tokens;
+  return blocks;
 }
 
 /** Other characters of the same kind and length: for the digits or, in a figure with none, the letters. */
@@ -61,7 +61,7 @@ function cut(text: string, twin: string, disguises: string[]): string[] {
   return pieces;
 }
 
-/** The tokens that hold text, in order, each with its text as `renderTokens` shows it. */
+/** The tokens that hold text, in order, each with its text as it is shown. */
 function leavesOf(tokens: readonly Token[]): { token: Token; text: string }[] {
   return (tokens as MarkedToken[]).flatMap((token) => {
     if (token.type === 'list') return leavesOf(token.items);
@@ -69,8 +69,7 @@ function leavesOf(tokens: readonly Token[]): { token: Token; text: string }[] {
       return [token.header, ...token.rows].flat().flatMap((cell) => leavesOf(cell.tokens));
     }
     if ('tokens' in token && token.tokens) return leavesOf(token.tokens);
-    if (token.type === 'text') return { token, text: decodeEntities(token.text) };
-    if (token.type === 'html') return { token, text: token.block ? token.raw.trimEnd() : token.raw };
-    return token.type === 'code' || token.type === 'codespan' ? { token, text: token.text } : [];
+    const holdsText = ['text', 'html', 'code', 'codespan'].includes(token.type);
+    return holdsText && 'text' in token ? { token, text: token.text } : [];
   });
 }

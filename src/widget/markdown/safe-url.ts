@@ -1,3 +1,5 @@
+import { html, nothing } from 'lit';
+
 const schemes = ['http:', 'https:', 'mailto:', 'tel:'];
 
 /** The address as the browser would read it, if its scheme is one that a link may have. */
@@ -8,4 +10,12 @@ export function safeUrl(address: string): URL | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** A link whose tooltip says where it leads, or just the content if there is no safe address. */
+export function link(url: URL | undefined, content: unknown, title?: string | null) {
+  if (!url) return content;
+  const { href } = url;
+  const target = url.host && url.origin !== location.origin ? '_blank' : nothing;
+  return html`<a href=${href} title=${title ? `${href}\n${title}` : href} target=${target} rel="noopener noreferrer">${content}</a>`;
 }

@@ -8,7 +8,7 @@ export const answers: typeof english = {
       texts.length > 5 ? `${texts.slice(0, 4).join('、')} 等 ${texts.length} 项` : texts.join('、');
     return `以下数字未找到来源：${named}。`;
   },
-  image: (description, host) => `${description || '图片'}（将打开 ${host}）`,
+  answerImage: '图片',
   loadImage: (host) => `从 ${host} 加载图片`,
   imageFailed: (host) => `图片加载失败，前往 ${host} 查看`,
   codeBlock: '代码',

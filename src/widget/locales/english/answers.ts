@@ -6,7 +6,7 @@ export const answers = {
     const named = texts.length > 5 ? [...texts.slice(0, 4), `${texts.length - 4} more`] : texts;
     return `No source was found for ${new Intl.ListFormat('en').format(named)}.`;
   },
-  image: (description: string, host: string) => `${description || 'Image'} (opens ${host})`,
+  answerImage: 'Image',
   loadImage: (host: string) => `Load image from ${host}`,
   imageFailed: (host: string) => `The image did not load. Open it at ${host}`,
   codeBlock: 'Code',

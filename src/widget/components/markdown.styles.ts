@@ -1,0 +1,79 @@
+import { css } from 'lit';
+
+export const markdownStyles = css`
+  .blocks > *, blockquote > *, li > * { margin-block: 0 0.7em; }
+  .blocks > :last-child, blockquote > :last-child { margin-bottom: 0; }
+  .heading { font-size: 1em; font-weight: 650; line-height: 1.3; margin-bottom: 0.4em; text-wrap: balance; }
+  .depth-1 { font-size: 1.28em; }
+  .depth-2 { font-size: 1.14em; }
+  .depth-3 { font-size: 1.05em; }
+  .blocks > * + .heading { margin-top: 1.1em; }
+  strong { font-weight: 620; }
+  del { color: var(--_muted); }
+  a { color: var(--_accent); text-underline-offset: 2px; }
+  hr { border: 0; border-top: 1px solid var(--_line); }
+  .blocks > hr { margin-block: 1em; }
+  blockquote {
+    margin-inline: 0; padding-inline-start: 12px; color: var(--_muted);
+    border-inline-start: 3px solid var(--_line);
+  }
+  .verbatim { white-space: pre-wrap; }
+  .lines { display: block; }
+
+  ul, ol { padding-inline-start: 1.6em; }
+  ol:has(> :nth-child(100)) { padding-inline-start: 2.8em; }
+  li { margin: 0.2em 0; }
+  li > :is(ul, ol) { margin-block: 0.2em; }
+  li > p { margin-bottom: 0.45em; }
+  li > :is(.code, .table, blockquote) { margin-top: 0.4em; }
+  li::marker { color: var(--_muted); }
+  .task { position: relative; }
+  ul > .task { list-style: none; }
+  ol > .task { padding-inline-start: 1.6em; }
+  .box {
+    position: absolute; inset-inline-start: 0; top: 0.25em; display: grid; place-items: center;
+    width: 1.05em; height: 1.05em; border: 1.5px solid var(--_muted); border-radius: 4px;
+  }
+  ul > .task > .box { inset-inline-start: -1.55em; }
+  .box.done { color: var(--_on-accent); background: var(--_accent); border-color: var(--_accent); }
+  .box svg { width: 0.8em; height: 0.8em; stroke-width: 3.5; }
+
+  code { font: 0.9em/1.55 ui-monospace, Menlo, Consolas, monospace; }
+  :not(pre) > code {
+    padding: 0.1em 0.35em; background: var(--_surface); border-radius: 5px; unicode-bidi: plaintext;
+    -webkit-box-decoration-break: clone; box-decoration-break: clone;
+  }
+  .code { background: var(--_surface); border: 1px solid var(--_line); border-radius: calc(var(--_radius) * 0.55); }
+  .bar {
+    display: flex; align-items: center; justify-content: space-between; gap: 8px; padding: 2px 4px 2px 12px;
+    color: var(--_muted); border-bottom: 1px solid var(--_line); user-select: none;
+  }
+  .bar > span { overflow: hidden; font-size: 0.82em; white-space: nowrap; text-overflow: ellipsis; }
+  pre { margin: 0; padding: 10px 12px; overflow-x: auto; font: inherit; tab-size: 4; border-radius: inherit; }
+  pre > code { display: block; width: max-content; font-size: 0.86em; }
+
+  table { font-size: 0.93em; }
+  thead td { background: var(--_surface); border: 0; }
+  .short { white-space: nowrap; }
+  td:not(.short) { min-width: 10em; }
+
+  .image { display: inline-block; max-width: 100%; margin-block: 2px; vertical-align: middle; }
+  img { display: block; max-width: 100%; max-height: 24em; border-radius: calc(var(--_radius) * 0.55); }
+  .offer {
+    display: flex; align-items: center; gap: 10px; padding: 8px 12px; text-align: start; line-height: 1.35;
+    overflow-wrap: anywhere; border: 1px solid var(--_line); border-radius: calc(var(--_radius) * 0.55);
+  }
+  button.offer:hover { background: var(--_surface); }
+  .offer svg { width: 20px; height: 20px; color: var(--_muted); }
+  .offer .name { display: block; font-weight: 550; }
+
+  mark {
+    position: relative; padding: 0 2px; color: inherit; border-radius: 3px;
+    background: color-mix(in srgb, var(--_warning) 14%, transparent);
+    text-decoration: underline dotted var(--_warning) 2px; text-underline-offset: 3px;
+  }
+  mark .unseen { user-select: none; }
+  mark::after, .legend::before { content: '?' / ''; font-weight: 700; color: var(--_warning); }
+  mark::after { position: relative; top: -0.45em; margin-inline-start: 1px; font-size: 0.75em; }
+  .legend { display: flex; gap: 6px; margin-top: 8px; }
+`;

@@ -1,0 +1,76 @@
+import { Hooks, type MarkedOptions, Tokenizer, type TokenizerExtensionFunction } from 'marked';
+import { limits } from './limits.js';
+
+/** Chinese, Japanese and Korean letters and punctuation, and the quotes and dashes written with them. */
+const cjk = String.raw`\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{scx=Hang}\u3000-\u303f\uff00-\uffef“”‘’…—`;
+const cjkCharacter = new RegExp(`[${cjk}]`, 'u');
+// Each replacement must keep the length, so the punctuation is of one code unit.
+const punctuation = String.raw`(?![*~_\u{10000}-\u{10ffff}])[\p{P}\p{S}]`;
+const beforeCloser = new RegExp(
+  String.raw`(?=[${cjk}]|.(?:\*{1,3}|~~)[${cjk}])${punctuation}(?=(?:\*{1,3}|~~)[\p{L}\p{N}])`,
+  'gu',
+);
+const bareAddress = new RegExp(String.raw`^(?:(?:https?|ftp)://|www\.)[^\s<${cjk}]*`, 'iu');
+
+/** By CommonMark, `点击**「确定」**` opens nothing. Beside CJK text a mark is read as if it began the line. */
+function characterBefore(source: string, previous = ''): string {
+  const next = /^(?:\*{1,3}|~~)(.)/u.exec(source)?.[1];
+  return next && cjkCharacter.test(previous + next) && !/[*~]/.test(previous) ? '' : previous;
+}
+
+class ChatTokenizer extends Tokenizer {
+  /** Characters that may still be scanned in vain for a closing mark. */
+  searchable = 0;
+
+  /** HTML is only text here, so it should not switch off the Markdown inside it. */
+  override html() {
+    return undefined;
+  }
+
+  override tag(source: string) {
+    const { inLink } = this.lexer.state;
+    const token = super.tag(source);
+    this.lexer.state.inLink = inLink;
+    return token;
+  }
+
+  override emStrong(source: string, masked: string, previous?: string) {
+    const token = super.emStrong(source, masked, characterBefore(source, previous));
+    const opens = /^\*+[^\s*]/.test(source) || (/^_+[^\s_]/.test(source) && !/[\p{L}\p{N}]/u.test(previous ?? ''));
+    return token ?? (opens ? this.#searchedInVain(source) : undefined);
+  }
+
+  /** One tilde is far more often a range, as in "3~5", than a deletion. */
+  override del(source: string, masked: string, previous?: string) {
+    if (!source.startsWith('~~')) return undefined;
+    return super.del(source, masked, characterBefore(source, previous)) ?? this.#searchedInVain(source);
+  }
+
+  #searchedInVain(source: string): undefined {
+    this.searchable -= source.length;
+    if (this.searchable < 0) throw new RangeError('Too much unclosed emphasis.');
+  }
+}
+
+/** Ends a bare address where CJK text starts, as no space will end it. */
+const address: TokenizerExtensionFunction = function (source) {
+  const raw = this.lexer.state.inLink ? undefined : bareAddress.exec(source)?.[0];
+  if (!raw) return undefined;
+  if (raw.length > limits.address) return { type: 'escape', raw, text: raw };
+  return this.lexer.options.tokenizer?.url(raw);
+};
+
+/** GFM, adjusted to how models write. The options serve one lexer, for a text of this length. */
+export function dialect(length: number): MarkedOptions {
+  // Closers are sought in a masked copy. There, the colon of `**提示：**请` becomes a letter.
+  const hooks = Object.assign(new Hooks(), {
+    emStrongMask: (text: string) => text.replace(beforeCloser, 'a'),
+  });
+  return {
+    gfm: true,
+    breaks: true,
+    tokenizer: Object.assign(new ChatTokenizer(), { searchable: (length + 100) * limits.searches }),
+    hooks,
+    extensions: { renderers: {}, childTokens: {}, inline: [address] },
+  };
+}

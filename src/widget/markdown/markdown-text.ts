@@ -1,0 +1,106 @@
+import type { Links, Token } from 'marked';
+import { withoutUndecidedLines } from './half-written.js';
+import { type Lexed, lexSection } from './lex-section.js';
+import { limits } from './limits.js';
+import { type Section, SectionSplitter } from './split-sections.js';
+
+/** A top-level block. Long code, lists, tables and plain text have a token for each part. */
+export interface Block {
+  parts: Token[];
+  /** Whether a blank line stands between any two items of a list. */
+  loose: boolean;
+}
+
+/**
+ * Lexes a text that may grow at its end. A finished section is lexed once and its tokens keep their
+ * identity, unless a link definition that it lacked comes later.
+ */
+export class MarkdownText {
+  /** Whether the text holds a character reference that needs `loadEntities`. */
+  needsEntities = false;
+
+  #read = '';
+  /** The open section's definitions were used. They could still change, so any later text is read afresh. */
+  #closed = false;
+  #splitter = new SectionSplitter();
+  #lexed: Lexed[] = [];
+  #links: Links = Object.create(null);
+
+  /** With `streaming`, syntax that is half written at the end of `source` is closed or held back. */
+  blocks(source: string, streaming = false): Block[] {
+    // Half of a CRLF or of a surrogate pair waits for its other half.
+    const text = streaming ? source.replace(/[\r\ud800-\udbff]$/, '') : source;
+    const partial = this.#readLines(streaming || /\n$/.test(text) ? text : `${text}\n`);
+    const { finished, open } = this.#splitter;
+    const fresh = finished.slice(this.#lexed.length).map((section) => lexSection(section, this.#links));
+    this.#lexed = this.#lexed.concat(fresh);
+    this.#define(fresh);
+
+    const tail = streaming ? { ...open, text: unfinishedText(open, partial) } : open;
+    let last = lexSection(tail, this.#links, streaming && partial !== '');
+    if (!streaming && this.#define([last])) {
+      last = lexSection(tail, this.#links);
+      this.#closed = true;
+    }
+    const lexed = [...this.#lexed, last];
+    this.needsEntities = lexed.some(({ rare }) => rare);
+    return join([...finished, tail], lexed);
+  }
+
+  /** Passes the new whole lines to the splitter, and returns what follows them. */
+  #readLines(text: string): string {
+    if (this.#closed || text.slice(0, this.#read.length) !== this.#read) {
+      this.#closed = false;
+      this.#read = '';
+      this.#splitter = new SectionSplitter();
+      this.#lexed = [];
+      this.#links = Object.create(null);
+    }
+    const lines = text.slice(this.#read.length).split(/\r\n?|\n/);
+    const partial = lines.pop() ?? '';
+    for (const line of lines) this.#splitter.add(`${line}\n`);
+    this.#read = text.slice(0, text.length - partial.length);
+    return partial;
+  }
+
+  /** Adds these sections' definitions, and lexes again the sections that lacked them. */
+  #define(sections: Lexed[]): boolean {
+    const links = this.#links;
+    const definitions = sections.flatMap(({ defined }) => Object.entries(defined));
+    if (!definitions.length) return false;
+    for (const [label, link] of definitions) links[label] ??= link;
+    this.#lexed = this.#lexed.map((lexed, index) =>
+      [...lexed.missed].some((label) => links[label])
+        ? lexSection(this.#splitter.finished[index] as Section, links)
+        : lexed,
+    );
+    return true;
+  }
+}
+
+function unfinishedText({ kind, text }: Section, partial: string): string {
+  if (kind === 'plain' || partial.length > limits.section) return text + partial;
+  if (kind === 'code') return /^ {0,3}(`+|~+)$/.test(partial) ? text : text + partial;
+  return withoutUndecidedLines(text, partial);
+}
+
+function join(sections: Section[], lexed: Lexed[]): Block[] {
+  const blocks: Block[] = [];
+  sections.forEach(({ continues }, index) => {
+    lexed[index]?.tokens.forEach((token, position) => {
+      const before = blocks.at(-1);
+      const loose = token.type === 'list' && token.loose;
+      if (continues && position === 0 && before && kindOf(before.parts[0] as Token) === kindOf(token)) {
+        before.parts.push(token);
+        before.loose ||= loose || continues === 'after-blank';
+      } else if (token.type !== 'html' || token.raw) blocks.push({ parts: [token], loose });
+    });
+  });
+  return blocks;
+}
+
+/** A change of bullet or delimiter starts a new list. Other blocks never come in parts. */
+function kindOf(token: Token): unknown {
+  if (token.type === 'list') return /[*+.)-]/.exec(token.raw)?.[0];
+  return ['code', 'table', 'html'].includes(token.type) ? token.type : token;
+}

@@ -1,0 +1,16 @@
+import { Directive, directive } from 'lit/directive.js';
+
+class SteadyText extends Directive {
+  #node = new Text();
+
+  render(text: string) {
+    const old = this.#node.data;
+    let same = text.startsWith(old) ? old.length : 0;
+    while (same < old.length && old[same] === text[same]) same++;
+    if (text !== old) this.#node.replaceData(same, old.length - same, text.slice(same));
+    return this.#node;
+  }
+}
+
+/** Text of which only the changed end is replaced. Replacing it whole would drop the reader's selection. */
+export const steadyText: (text: string) => unknown = directive(SteadyText);

@@ -1,0 +1,34 @@
+import { stage } from './staged.js';
+
+/** Shows a finished answer, and gives its element. */
+export async function showAnswer(chat, text) {
+  await stage(chat, [{ text }]);
+  const answer = chat.log.locator('agent-chat-markdown');
+  await answer.locator('.blocks').waitFor({ state: 'attached' });
+  await answer.evaluate(async (element, expected) => {
+    while (element.text !== expected) await new Promise(requestAnimationFrame);
+    await element.updateComplete;
+  }, text);
+  return answer;
+}
+
+/** The markup that a new answer element ends with, for each list of chunks. One chunk is not streamed. */
+export async function markupOf(chat, cases) {
+  // The rare name makes the page fetch the table of character references.
+  const answer = await showAnswer(chat, '&Dcaron;');
+  await answer.getByText('Ď').waitFor();
+  return answer.evaluate(({ setup }, all) => {
+    const render = async (chunks) => {
+      const element = Object.assign(document.createElement('agent-chat-markdown'), { setup });
+      document.body.append(element);
+      for (const [index, chunk] of chunks.entries()) {
+        element.text += chunk;
+        element.streaming = index < chunks.length - 1;
+        await element.updateComplete;
+      }
+      element.remove();
+      return element.shadowRoot.querySelector('.blocks').innerHTML.replace(/<!--.*?-->/g, '');
+    };
+    return Promise.all(all.map(render));
+  }, cases);
+}

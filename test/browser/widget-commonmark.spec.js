@@ -1,0 +1,77 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { expect, test } from './support/fixtures.js';
+import { markupOf } from './support/markdown.js';
+
+const folder = process.env.AGENT_CHAT_DATA;
+
+function readExamples() {
+  const spec = readFileSync(resolve(folder, 'commonmark/spec.txt'), 'utf8').replaceAll('→', '\t');
+  return [...spec.matchAll(/^`{32} example\n([^]*?)^\.\n([^]*?)^`{32}$/gm)].map(([, source, html]) => ({ source, html }));
+}
+
+/** Runs in a blank page. Parsed documents are inert, so nothing in them runs or loads. */
+function normalise({ markups, base }) {
+  const address = (href) => URL.parse(href, base)?.href.replace(/%[0-7][\dA-F]/g, decodeURIComponent);
+  const children = (node) => [...node.childNodes].map(write).join('');
+  const block = (name, inner) => `\0<${name}>\0${inner}\0</>\0`;
+  function write(node) {
+    if (node.nodeType === Node.TEXT_NODE) return node.data.replaceAll('<', '&lt;');
+    if (node.nodeType !== Node.ELEMENT_NODE) return `<!${node.nodeValue}>`;
+    const name = node.localName;
+    if (node.matches('.code, pre')) {
+      const label = node.querySelector('.bar span')?.textContent.replace(/^Code$/, '');
+      const language = label ?? node.querySelector('code')?.className.replace('language-', '');
+      const code = (node.querySelector('code') ?? node).textContent.replace(/\n$/, '');
+      return block(`pre ${language}`, JSON.stringify(code).replaceAll(' ', '·'));
+    }
+    if (node.matches('span.verbatim, span.lines')) return children(node);
+    if (name === 'br') return '\n';
+    if (name === 'a') {
+      const href = node.getAttribute('href');
+      const title = node.rel ? node.title.slice(href.length + 1) : node.title;
+      return `<a ${address(href)} ${title}>${children(node)}</>`;
+    }
+    if (node.matches('.heading')) return block(`h${node.className.at(-1)}`, children(node));
+    if (name === 'ol') return block(`ol ${node.start}`, children(node));
+    return /^(p|h\d|ul|li|blockquote|hr)$/.test(name) ? block(name, children(node)) : `<${name}>${children(node)}</>`;
+  }
+  return markups.map((markup) =>
+    children(new DOMParser().parseFromString(`<body>${markup}`, 'text/html').body)
+      .replace(/[ \n]*\0[ \n\0]*/g, '')
+      .replace(/ *\n[ \n]*/g, '\n'),
+  );
+}
+
+/** Why an example is meant to differ, judged by the example and not by what was rendered. */
+function deliberate({ source, html }) {
+  const tags = html.match(/<[a-z/!?][^\s>]*/gi) ?? [];
+  const written = source.replace(/\]\(<|\]: *\n? *</g, '');
+  if (tags.some((tag) => written.includes(tag))) return 'html';
+  if (html.includes('<img')) return 'images';
+  if (/href="(?!https?:|mailto:)[a-z][\w+.-]*:/i.test(html)) return 'schemes';
+  const text = html.replace(/<a .*?<\/a>|<code.*?<\/code>/gs, '');
+  return /https?:\/\/\w|\w@\w+\.\w/.test(text) ? 'bare addresses' : undefined;
+}
+
+test('the CommonMark examples render as the specification says', async ({ browser, chat, site }) => {
+  test.skip(!folder, 'Set AGENT_CHAT_DATA to a folder that holds commonmark/ (see docs/checks.md).');
+  const examples = readExamples();
+  await chat.open();
+  const rendered = await markupOf(chat, examples.map(({ source }) => [source]));
+  const blank = await browser.newPage();
+  const [actual, expected] = await Promise.all(
+    [rendered, examples.map(({ html }) => html)].map((markups) => blank.evaluate(normalise, { markups, base: site.url })),
+  );
+  await blank.close();
+
+  const counts = {};
+  const wrong = [];
+  examples.forEach((example, index) => {
+    const outcome = actual[index] === expected[index] ? 'same' : (deliberate(example) ?? 'wrong');
+    counts[outcome] = (counts[outcome] ?? 0) + 1;
+    if (outcome === 'wrong') wrong.push(index + 1);
+    if (outcome !== 'same' && outcome !== 'images') console.log(index+1, outcome, JSON.stringify(outcome==='html'?example.source.slice(0,40):[example.source,actual[index],expected[index]])); //DEBUG
+  });
+  expect({ ...counts, wrong }).toEqual({});
+});
