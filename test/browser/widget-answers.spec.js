@@ -7,7 +7,7 @@ import { markupOf, showAnswer } from './support/markdown.js';
 
 const test = base.extend({
   /** Two image servers, and a page whose policy does not stand in for the widget's own guard. */
-  hosts: async ({ chat, page, site }, use) => {
+  hosts: async ({ chat, site }, use) => {
     const hosts = [];
     for (const requests of [[], []]) {
       const server = createServer((request, response) => {
@@ -18,12 +18,7 @@ const test = base.extend({
       await once(server, 'listening');
       hosts.push({ server, requests, host: `127.0.0.1:${server.address().port}` });
     }
-    await page.route(`${site.url}/`, async (route) => {
-      const response = await route.fetch();
-      const headers = response.headers();
-      headers['content-security-policy'] += '; img-src *';
-      await route.fulfill({ response, headers });
-    });
+    site.policy += '; img-src *';
     await chat.open();
     await use(hosts);
     for (const { server } of hosts) server.close().closeAllConnections();
@@ -53,7 +48,10 @@ test('an image names its host and loads only when asked, with no referrer', asyn
 });
 
 test('only images of an allowed origin load by themselves', async ({ chat, hosts: [allowed, other] }) => {
-  await chat.element.evaluate((element, host) => element.setAttribute('image-origins', `nonsense HTTP://${host}/`), allowed.host);
+  await chat.element.evaluate(
+    (element, host) => element.setAttribute('image-origins', `nonsense HTTP://${host}/`),
+    allowed.host,
+  );
   const addresses = [
     `//${allowed.host}/yes`,
     `http://${allowed.host}@${other.host}/no`,
@@ -68,9 +66,21 @@ test('only images of an allowed origin load by themselves', async ({ chat, hosts
 });
 
 test('a disguised scheme makes no link', async ({ chat }) => {
-  const schemes = ['javascript&colon;', 'java&Tab;script:', 'java&NewLine;script:', '&#1;javascript:', 'javascript\\:', ' vbscript:', 'file:', 'blob:'];
+  const schemes = [
+    'javascript&colon;',
+    'java&Tab;script:',
+    'java&NewLine;script:',
+    '&#1;javascript:',
+    'javascript\\:',
+    ' vbscript:',
+    'file:',
+    'blob:',
+  ];
   const source = schemes.map((scheme, index) => `[a](<${scheme}x>) [r${index}]\n\n[r${index}]: <${scheme}x>`);
-  for (const markup of await markupOf(chat, source.map((text) => [text]))) {
+  for (const markup of await markupOf(
+    chat,
+    source.map((text) => [text]),
+  )) {
     expect(markup).toMatch(/^<p dir="auto">a r\d<\/p>$/);
   }
 });
@@ -80,7 +90,9 @@ test('the table of character references is fetched only for a rare one', async (
   page.on('request', (request) => request.url().includes('entity-table') && fetched.push(request.url()));
   await expect(await showAnswer(chat, '&copy; `&alpha;`')).toHaveText('© &alpha;');
   expect(fetched).toEqual([]);
-  await expect(await showAnswer(chat, '&alpha; &ngE; &notaname; &amp;alpha;')).toHaveText('α ≧̸ &notaname; &alpha;');
+  await expect(await showAnswer(chat, '&alpha; &ngE; &notaname; &amp;alpha;')).toHaveText(
+    'α ≧̸ &notaname; &alpha;',
+  );
   expect(fetched).toHaveLength(1);
 });
 
@@ -92,12 +104,16 @@ test('code is labelled, and copied whole', async ({ chat, context, page }) => {
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(long.code.slice(6, -4));
 });
 
-test('headings skip no level, tasks are named, cells break lines and blocks have a direction', async ({ chat }) => {
+test('headings skip no level, tasks are named, cells break lines and blocks have a direction', async ({
+  chat,
+}) => {
   const answer = await showAnswer(
     chat,
     '## A\n##### B\n### C\n# D\n- [x] a\n- [ ] b\n\n|h|\n|-|\n|1<br>2|\n\n3<br>4\n\n> مرحبا',
   );
-  const levels = await answer.getByRole('heading').evaluateAll((all) => all.map(({ localName }) => localName));
+  const levels = await answer
+    .getByRole('heading')
+    .evaluateAll((all) => all.map(({ localName }) => localName));
   expect(levels).toEqual(['h3', 'h4', 'h4', 'h3']);
   await expect(answer.locator('li').first().getByRole('img')).toHaveAccessibleName('Done');
   await expect(answer.locator('li').last().getByRole('img')).toHaveAccessibleName('Not done');
@@ -108,7 +124,12 @@ test('headings skip no level, tasks are named, cells break lines and blocks have
 
 test('any chunking of a text renders as the whole does', async ({ chat }) => {
   const cases = fc.sample(chunked(12), { seed: 5, numRuns: 80 });
-  expect(await markupOf(chat, cases)).toEqual(await markupOf(chat, cases.map((chunks) => [chunks.join('')])));
+  expect(await markupOf(chat, cases)).toEqual(
+    await markupOf(
+      chat,
+      cases.map((chunks) => [chunks.join('')]),
+    ),
+  );
 });
 
 test('a selection in the growing paragraph lasts to the end of the answer', async ({ chat, page, site }) => {
@@ -119,7 +140,10 @@ test('a selection in the growing paragraph lasts to the end of the answer', asyn
     const text = [...paragraph.childNodes].find((node) => node.data.startsWith('Keep'));
     getSelection().setBaseAndExtent(text, 5, text, 10);
   });
-  for (const [chunk, shown] of [[' and **more', 'more'], ['**.\n\nNext\n\nLast', 'Last']]) {
+  for (const [chunk, shown] of [
+    [' and **more', 'more'],
+    ['**.\n\nNext\n\nLast', 'Last'],
+  ]) {
     reply.write(chunk);
     await expect(chat.log).toContainText(shown);
   }

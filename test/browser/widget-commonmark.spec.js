@@ -7,12 +7,15 @@ const folder = process.env.AGENT_CHAT_DATA;
 
 function readExamples() {
   const spec = readFileSync(resolve(folder, 'commonmark/spec.txt'), 'utf8').replaceAll('→', '\t');
-  return [...spec.matchAll(/^`{32} example\n([^]*?)^\.\n([^]*?)^`{32}$/gm)].map(([, source, html]) => ({ source, html }));
+  return [...spec.matchAll(/^`{32} example\n([^]*?)^\.\n([^]*?)^`{32}$/gm)].map(([, source, html]) => ({
+    source,
+    html,
+  }));
 }
 
 /** Runs in a blank page. Parsed documents are inert, so nothing in them runs or loads. */
 function normalise({ markups, base }) {
-  const address = (href) => URL.parse(href, base)?.href.replace(/%[0-7][\dA-F]/g, decodeURIComponent);
+  const address = (href) => URL.parse(href, base)?.href.replace(/%5[BD]|%60/g, decodeURIComponent);
   const children = (node) => [...node.childNodes].map(write).join('');
   const block = (name, inner) => `\0<${name}>\0${inner}\0</>\0`;
   function write(node) {
@@ -34,7 +37,9 @@ function normalise({ markups, base }) {
     }
     if (node.matches('.heading')) return block(`h${node.className.at(-1)}`, children(node));
     if (name === 'ol') return block(`ol ${node.start}`, children(node));
-    return /^(p|h\d|ul|li|blockquote|hr)$/.test(name) ? block(name, children(node)) : `<${name}>${children(node)}</>`;
+    return /^(p|h\d|ul|li|blockquote|hr)$/.test(name)
+      ? block(name, children(node))
+      : `<${name}>${children(node)}</>`;
   }
   return markups.map((markup) =>
     children(new DOMParser().parseFromString(`<body>${markup}`, 'text/html').body)
@@ -45,9 +50,8 @@ function normalise({ markups, base }) {
 
 /** Why an example is meant to differ, judged by the example and not by what was rendered. */
 function deliberate({ source, html }) {
-  const tags = html.match(/<[a-z/!?][^\s>]*/gi) ?? [];
-  const written = source.replace(/\]\(<|\]: *\n? *</g, '');
-  if (tags.some((tag) => written.includes(tag))) return 'html';
+  const tags = html.match(/<[a-z/!?][^<>\n]*/gi) ?? [];
+  if (tags.some((tag) => source.includes(tag))) return 'html';
   if (html.includes('<img')) return 'images';
   if (/href="(?!https?:|mailto:)[a-z][\w+.-]*:/i.test(html)) return 'schemes';
   const text = html.replace(/<a .*?<\/a>|<code.*?<\/code>/gs, '');
@@ -58,10 +62,15 @@ test('the CommonMark examples render as the specification says', async ({ browse
   test.skip(!folder, 'Set AGENT_CHAT_DATA to a folder that holds commonmark/ (see docs/checks.md).');
   const examples = readExamples();
   await chat.open();
-  const rendered = await markupOf(chat, examples.map(({ source }) => [source]));
+  const rendered = await markupOf(
+    chat,
+    examples.map(({ source }) => [source]),
+  );
   const blank = await browser.newPage();
   const [actual, expected] = await Promise.all(
-    [rendered, examples.map(({ html }) => html)].map((markups) => blank.evaluate(normalise, { markups, base: site.url })),
+    [rendered, examples.map(({ html }) => html)].map((markups) =>
+      blank.evaluate(normalise, { markups, base: site.url }),
+    ),
   );
   await blank.close();
 
@@ -71,7 +80,14 @@ test('the CommonMark examples render as the specification says', async ({ browse
     const outcome = actual[index] === expected[index] ? 'same' : (deliberate(example) ?? 'wrong');
     counts[outcome] = (counts[outcome] ?? 0) + 1;
     if (outcome === 'wrong') wrong.push(index + 1);
-    if (outcome !== 'same' && outcome !== 'images') console.log(index+1, outcome, JSON.stringify(outcome==='html'?example.source.slice(0,40):[example.source,actual[index],expected[index]])); //DEBUG
+    if (outcome === 'wrong')
+      console.log(
+        index + 1,
+        outcome,
+        JSON.stringify(
+          outcome === 'html' ? example.source.slice(0, 40) : [example.source, actual[index], expected[index]],
+        ),
+      ); //DEBUG
   });
   expect({ ...counts, wrong }).toEqual({});
 });

@@ -10,11 +10,31 @@ export const long = {
 };
 
 const piece = fc.constantFrom(
-  ...['Plain words', 'Title\n===', '---', '=', '# Heading', '### Deep', '> quoted', '>', '    indented', '\ttab'],
+  ...[
+    'Plain words',
+    'Title\n===',
+    '---',
+    '=',
+    '# Heading',
+    '### Deep',
+    '> quoted',
+    '>',
+    '    indented',
+    '\ttab',
+  ],
   ...['- item', '* other', '  - nested', '  continued', '1. one', '2) two', '- [x] done', '-'],
   ...['```', '```js', '~~~', '````', '  ```', '| a | b |', '|---|:-:|', '| a | b |\n|-|-|\n| 1<br>2 | `3` |'],
   ...['[the shop]', '[the shop]: /shop', '[The Shop]: /other "Title"', '"Later title"', '![logo][the shop]'],
-  ...['**bold', 'end**', '`code`', '[a](/b)', '😀 *𠮷*', '**提示：**请看https://shop.example。', '&amp; &#35;', '<div>'],
+  ...[
+    '**bold',
+    'end**',
+    '`code`',
+    '[a](/b)',
+    '😀 *𠮷*',
+    '**提示：**请看https://shop.example。',
+    '&amp; &#35;',
+    '<div>',
+  ],
 );
 const gap = fc.constantFrom('\n', '\n', '\n\n', '\n\n', '\r\n', '\r\n\r\n', '\r', ' ', '\n \n');
 const block = fc.oneof({ weight: 40, arbitrary: piece }, fc.constantFrom(...Object.values(long)));

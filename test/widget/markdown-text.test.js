@@ -127,7 +127,12 @@ test.each(Object.entries(excessive))('%s: shown as written, between blocks that 
   expect(outline([tokens[0], tokens.at(-1)])).toBe('paragraph(strong(Before))paragraph(strong(After))');
   const middle = tokens.slice(1, -1).flatMap((token) => token.tokens ?? token);
   expect(new Set(middle.map(({ type }) => type))).toEqual(new Set(['html']));
-  expect(middle.map((token) => token.text).join('').trim()).toBe(text.trim());
+  expect(
+    middle
+      .map((token) => token.text)
+      .join('')
+      .trim(),
+  ).toBe(text.trim());
   expect(streamed(chunksOf(answer, Math.ceil(answer.length / 20)))).toEqual(blocks);
 });
 

@@ -10,6 +10,8 @@ const beforeCloser = new RegExp(
   String.raw`(?=[${cjk}]|.(?:\*{1,3}|~~)[${cjk}])${punctuation}(?=(?:\*{1,3}|~~)[\p{L}\p{N}])`,
   'gu',
 );
+// The lexer looks for "www." only after a space or Latin punctuation.
+const beforeWww = new RegExp(String.raw`[${cjk}]www\.`, 'u');
 const bareAddress = new RegExp(String.raw`^(?:(?:https?|ftp)://|www\.)[^\s<${cjk}]*`, 'iu');
 
 /** By CommonMark, `点击**「确定」**` opens nothing. Beside CJK text a mark is read as if it began the line. */
@@ -36,7 +38,8 @@ class ChatTokenizer extends Tokenizer {
 
   override emStrong(source: string, masked: string, previous?: string) {
     const token = super.emStrong(source, masked, characterBefore(source, previous));
-    const opens = /^\*+[^\s*]/.test(source) || (/^_+[^\s_]/.test(source) && !/[\p{L}\p{N}]/u.test(previous ?? ''));
+    const opens =
+      /^\*+[^\s*]/.test(source) || (/^_+[^\s_]/.test(source) && !/[\p{L}\p{N}]/u.test(previous ?? ''));
     return token ?? (opens ? this.#searchedInVain(source) : undefined);
   }
 
@@ -54,6 +57,7 @@ class ChatTokenizer extends Tokenizer {
 
 /** Ends a bare address where CJK text starts, as no space will end it. */
 const address: TokenizerExtensionFunction = function (source) {
+  if (beforeWww.test(source.slice(0, 5))) return { type: 'text', raw: source.charAt(0), text: '' };
   const raw = this.lexer.state.inLink ? undefined : bareAddress.exec(source)?.[0];
   if (!raw) return undefined;
   if (raw.length > limits.address) return { type: 'escape', raw, text: raw };
@@ -71,6 +75,11 @@ export function dialect(length: number): MarkedOptions {
     breaks: true,
     tokenizer: Object.assign(new ChatTokenizer(), { searchable: (length + 100) * limits.searches }),
     hooks,
-    extensions: { renderers: {}, childTokens: {}, inline: [address] },
+    extensions: {
+      renderers: {},
+      childTokens: {},
+      inline: [address],
+      startInline: [(text) => (text.includes('www.') ? text.search(beforeWww) : -1)],
+    },
   };
 }

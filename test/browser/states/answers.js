@@ -54,6 +54,8 @@ export async function answerImages({ chat, site }) {
 
 export async function markedFigures({ chat }) {
   await chat.open();
-  await stage(chat, [answerWith('She paid $49 for the lamp and **«$87.25»** for the vase, «12%» more than in May.')]);
+  await stage(chat, [
+    answerWith('She paid $49 for the lamp and **«$87.25»** for the vase, «12%» more than in May.'),
+  ]);
   await chat.log.locator('.legend').waitFor();
 }

@@ -17,10 +17,9 @@ export async function markupOf(chat, cases) {
   // The rare name makes the page fetch the table of character references.
   const answer = await showAnswer(chat, '&Dcaron;');
   await answer.getByText('Ď').waitFor();
-  return answer.evaluate(({ setup }, all) => {
+  return answer.evaluate(({ shadowRoot }, all) => {
     const render = async (chunks) => {
-      const element = Object.assign(document.createElement('agent-chat-markdown'), { setup });
-      document.body.append(element);
+      const element = shadowRoot.appendChild(document.createElement('agent-chat-markdown'));
       for (const [index, chunk] of chunks.entries()) {
         element.text += chunk;
         element.streaming = index < chunks.length - 1;

@@ -40,6 +40,8 @@ export async function startSite() {
     backend: createBackend(),
     /** The body of the page at each path. */
     pages: { '/': shopPage(), '/desk': deskPage() },
+    /** The Content Security Policy of the pages. */
+    policy: strictPolicy,
     /** Overrides of the proxy's options, read at each request. */
     proxyOptions: {},
     /** The headers of each request that reached the proxy. */
@@ -70,7 +72,7 @@ export async function startSite() {
   app.get('*', (context) => {
     const body = site.pages[context.req.path];
     if (body === undefined) return context.notFound();
-    context.header('content-security-policy', strictPolicy);
+    context.header('content-security-policy', site.policy);
     return context.html(`<!doctype html><html lang="en"><title>Test shop</title>
       <meta name="viewport" content="width=device-width, initial-scale=1">
       <link rel="stylesheet" href="/pages/page.css"><body>${body}`);
