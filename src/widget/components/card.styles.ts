@@ -22,13 +22,20 @@ export const cardStyles = css`
   ol { margin: 0; padding: 0; list-style: none; }
   li { position: relative; }
   li + li { border-top: 1px solid var(--_line); }
-  .batch { max-height: 14.4em; overflow-y: auto; counter-reset: item; }
+  .batch { counter-reset: item; }
   .batch li { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 0 8px; padding: 7px 12px 7px 8px; }
   .batch li::before {
     content: counter(item); counter-increment: item; grid-row: span 2; min-width: 1.9em; text-align: end;
     font-size: 0.88em; line-height: 1.76; color: var(--_muted); font-variant-numeric: tabular-nums;
   }
   .batch agent-chat-value { grid-column: 2; font-size: 0.9em; }
+  .more {
+    display: flex; align-items: center; justify-content: center; gap: 2px; width: 100%; min-height: 36px;
+    font-size: 0.95em; font-weight: 550; color: var(--_accent); border-top: 1px solid var(--_line); outline-offset: -2px;
+  }
+  .more[aria-expanded='true'] svg { rotate: 180deg; }
+  .number { flex: none; margin-inline-end: -4px; font-size: 0.88em; color: var(--_muted); font-variant-numeric: tabular-nums; }
+  .number::before { content: attr(data-number); }
   .choices { display: flex; flex-wrap: wrap; gap: 8px; margin-top: 4px; }
   .choices .button { max-width: 100%; padding-block: 5px; line-height: 1.3; text-align: start; }
   .button[aria-disabled='true'] { opacity: 0.5; cursor: default; }
@@ -45,7 +52,7 @@ export const cardStyles = css`
   textarea:focus-visible { outline-offset: -1px; }
   .review label { display: flex; gap: 10px; padding: 9px 12px; padding-inline-end: 40px; line-height: 20px; cursor: pointer; }
   input { flex: none; width: 16px; height: 16px; margin: 2px 0 0; accent-color: var(--_accent); }
-  input:not(:checked) + span { color: var(--_muted); text-decoration: line-through; }
+  input:not(:checked) ~ .title { color: var(--_muted); text-decoration: line-through; }
   .review label:has(:disabled) { color: var(--_muted); cursor: default; }
   .review small { margin-inline-start: 8px; font-size: 0.88em; color: var(--_muted); }
   summary {
@@ -54,7 +61,7 @@ export const cardStyles = css`
   }
   summary::-webkit-details-marker { display: none; }
   [open] > summary svg { rotate: 180deg; }
-  .review .cautions, .review agent-chat-value { padding: 0 12px 9px; padding-inline-start: 38px; font-size: 13px; }
+  .review .cautions, .review agent-chat-value { padding: 0 12px 9px; padding-inline-start: 38px; font-size: 0.94em; }
   @media (pointer: coarse) {
     textarea { font-size: max(16px, 1em); }
     .others button { min-height: 42px; }

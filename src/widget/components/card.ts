@@ -33,25 +33,26 @@ export class CardElement extends WidgetElement {
   @state() private reason = '';
   /** The ids of the steps that the visitor has unticked. */
   @state() private removed: readonly string[] = [];
+  @state() private showsWholeBatch = false;
   @consume({ context: conversationContext }) private conversation!: Conversation;
 
   readonly #clock = new Clock(this, 1000);
 
   protected override render() {
-    const { pending, removed, strings } = this;
+    const { pending, removed, showsWholeBatch, strings } = this;
     const expiresAt = 'expiresAt' in pending ? pending.expiresAt : undefined;
     const body = () =>
       pending.kind === 'plan-review'
         ? renderReview(pending.plan, removed, this.#toggleStep, strings)
-        : renderBody(pending, strings);
+        : renderBody(pending, { isWhole: showsWholeBatch, toggle: this.#toggleBatch }, strings);
 
-    return html`<section class=${pending.kind} role="group" aria-labelledby="kind title">
+    return html`<section part="card" class=${pending.kind} role="group" aria-labelledby="kind title">
       <header>
         <p id="kind">${icon(icons[pending.kind])}${strings.cards[pending.kind]}</p>
         ${expiresAt === undefined ? nothing : html`<p role="timer">${strings.expires(expiresAt - this.#clock.now())}</p>`}
       </header>
       <h3 id="title" dir="auto">${titleOf(pending, strings)}</h3>
-      ${guard([pending, removed], body)}
+      ${guard([pending, removed, showsWholeBatch, strings], body)}
       ${this.writing ? this.#renderField() : this.#renderChoices()}
     </section>`;
   }
@@ -132,6 +133,10 @@ export class CardElement extends WidgetElement {
     this.removed = removed.includes(id) ? removed.filter((other) => other !== id) : [...removed, id];
   };
 
+  readonly #toggleBatch = () => {
+    this.showsWholeBatch = !this.showsWholeBatch;
+  };
+
   #respond(answer: Answer) {
     this.conversation.respond(this.pending.id, answer);
   }
@@ -142,5 +147,6 @@ const row = (buttons: unknown[]) => html`<div class="choices">${buttons}</div>`;
 function button(label: string, look: string, action: () => void, disabled = false) {
   // The second half of a double click would land on whatever takes this button's place.
   const onClick = (event: MouseEvent) => event.detail < 2 && !disabled && action();
-  return html`<button class=${look} dir="auto" aria-disabled=${disabled || nothing} @click=${onClick}>${label}</button>`;
+  const part = look.includes('primary') ? 'button primary-button' : look.includes('button') ? 'button' : nothing;
+  return html`<button class=${look} part=${part} dir="auto" aria-disabled=${disabled || nothing} @click=${onClick}>${label}</button>`;
 }

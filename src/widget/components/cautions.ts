@@ -1,4 +1,5 @@
 import { html, nothing } from 'lit';
+import { wordCaution } from '../controllers/sdk-words.js';
 import type { Strings } from '../locales/english.js';
 import { icon } from './icon.js';
 
@@ -7,6 +8,6 @@ export function renderCautions(cautions: readonly string[], strings: Strings) {
   if (!cautions.length) return nothing;
   return html`<div class="cautions">${[...new Set(cautions)].map(
     (words) =>
-      html`<p>${icon('caution')}<span class="unseen">${strings.caution}</span><bdi>${words}</bdi></p>`,
+      html`<p>${icon('caution')}<span class="unseen">${strings.caution}</span><bdi>${wordCaution(words, strings)}</bdi></p>`,
   )}</div>`;
 }

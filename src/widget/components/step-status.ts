@@ -1,51 +1,57 @@
-import type { CallState, Fault, Pending, StepState } from '../../sdk/index.js';
+import type { Pending, StepState } from '../../sdk/index.js';
 import { isForVisitor } from '../controllers/activity.js';
-import { type Strings, wordsFor } from '../locales/english.js';
+import { innerCalls, isStep, ranTogether, type Work } from '../controllers/plan-steps.js';
+import type { Strings } from '../locales/english.js';
 import type { Scene } from './parts.js';
 
 export type ShownStatus = keyof Strings['status'];
 
+/** The states that an icon alone makes plain. The others are spelled out beside the title. */
+export const selfEvident: ShownStatus[] = ['pending', 'running', 'succeeded'];
+
 /** A finer status than the agent's: who is waited for, and in what way something was refused. */
-export function statusOf(work: StepState | CallState, { live, pending }: Scene): ShownStatus {
+export function statusOf(work: Work, { live, pending }: Scene): ShownStatus {
   const { status, error } = work;
+  // Dropping a step does not lift the doubt over what it did.
+  if (isStep(work) && work.abandoned && status !== 'unknown') return 'abandoned';
   if (status === 'running' && !live) return 'paused';
   if (status === 'denied' && error?.code === 'approval_expired') return 'expired';
   if (status === 'denied' && error?.code === 'removed_by_user') return 'removed';
-  if (status === 'denied' && error && refusalOf(error)?.kind === 'withdrawn') return 'withdrawn';
+  if (status === 'denied' && error?.code === 'withdrawn') return 'withdrawn';
   if (status !== 'waiting') return status;
   const items = pending.filter((item) => isAbout(item, work));
   return items.length && !items.some(isForVisitor) ? 'outside' : 'waiting';
 }
 
-/** Why a call came out as it did, in words for the visitor. */
-export function explain(fault: Fault, strings: Strings): string {
-  const refusal = refusalOf(fault);
-  if (refusal) return strings.refusals[refusal.kind](refusal.reason);
-  return wordsFor(strings.callNotes, fault.code) ?? fault.message;
+/** The small words beside a row's title. */
+export function notesOf(work: Work, status: ShownStatus, steps: readonly StepState[], strings: Strings): string[] {
+  const step = isStep(work) ? work : undefined;
+  const calls = isStep(work) ? work.calls : [work];
+  const count = (wanted: string) => calls.filter((call) => call.status === wanted).length;
+  const attempts = Math.max(0, ...calls.map((call) => call.attempts ?? 0));
+  const isList = step?.forEach && calls.length > 0;
+  const inner = isList ? 0 : calls.flatMap(innerCalls).length;
+  return [
+    status === 'abandoned' && work.status === 'failed' && strings.status.failed,
+    !selfEvident.includes(status) && strings.status[status],
+    isList && strings.count(count('succeeded'), calls.length),
+    isList && status !== 'failed' && count('failed') > 0 && strings.failedItems(count('failed')),
+    attempts > 1 && strings.attempt(attempts),
+    status === 'succeeded' && inner > 0 && strings.innerCalls(inner),
+    steps.some((other) => ranTogether(step, other)) && strings.parallel,
+    step?.optional && status !== 'removed' && strings.optional,
+  ].filter((note) => typeof note === 'string');
 }
 
-/** Whether a call did not run because of an approver, or of time passing. */
-export function isOthersDoing(fault?: Fault): boolean {
-  if (!fault) return false;
-  return (
-    ['approval_expired', 'awaiting_approval'].includes(fault.code) || refusalOf(fault)?.kind === 'approver'
-  );
+/** Which steps one waits for, unless that is just the step before it, as a reader would assume. */
+export function waitOf(step: StepState, steps: readonly StepState[], strings: Strings): string | undefined {
+  const positions = steps.flatMap(({ id }, index) => (step.needs.includes(id) ? index + 1 : []));
+  const isAssumed = positions.every((position) => position === steps.indexOf(step));
+  return isAssumed ? undefined : strings.after(positions);
 }
 
-const refusers: Record<string, 'user' | 'approver' | 'withdrawn'> = {
-  denied: 'user',
-  denied_by_approver: 'approver',
-  withdrawn: 'withdrawn',
-};
-
-/** Whose refusal it was. The reason that they gave follows the message's first colon. */
-function refusalOf({ code, message }: Fault) {
-  const kind = Object.hasOwn(refusers, code) ? refusers[code] : undefined;
-  return kind && { kind, reason: /: (.+)/s.exec(message)?.[1] };
-}
-
-function isAbout(item: Pending, work: StepState | CallState): boolean {
-  if ('calls' in work) return work.calls.some((call) => isAbout(item, call));
+function isAbout(item: Pending, work: Work): boolean {
+  if (isStep(work)) return work.calls.some((call) => isAbout(item, call));
   if ('items' in item && item.items.some(({ callId }) => callId === work.id)) return true;
-  return Boolean(work.parts?.some((part) => part.kind === 'call' && isAbout(item, part.call)));
+  return innerCalls(work).some((inner) => isAbout(item, inner));
 }

@@ -3,9 +3,13 @@ import { css } from 'lit';
 export const stepStyles = css`
   .row {
     position: relative; display: flex; align-items: start; gap: 10px; width: 100%; padding: 8px 8px 8px 12px;
-    text-align: start; line-height: 20px; outline-offset: -2px; border-radius: 6px;
+    text-align: start; line-height: 20px; outline-offset: -2px; border-radius: calc(var(--_radius) * 0.5);
   }
-  .row:hover { background: var(--_surface); }
+  [part] { position: relative; }
+  .row[aria-disabled] { cursor: default; animation: arrive 0.25s ease-out; }
+  .row[aria-disabled] > .icon-chevron { visibility: hidden; }
+  @keyframes arrive { from { opacity: 0; } }
+  .row:hover:not([aria-disabled]) { background: var(--_surface); }
   .row > svg { margin-top: 2px; color: var(--_tone, var(--_muted)); }
   .row > .icon-chevron { color: var(--_muted); transition: rotate 0.15s; }
   [aria-expanded='true'] > .icon-chevron { rotate: 180deg; }
@@ -13,23 +17,41 @@ export const stepStyles = css`
   .row.succeeded { --_tone: var(--_success); }
   .row.running { --_tone: var(--_accent); }
   .row.failed, .fault.failed { --_tone: var(--_danger); }
-  .row.waiting, .row.outside, .row.unknown, .fault.succeeded { --_tone: var(--_warning); }
+  .row.waiting, .row.outside, .row.unknown, .fault.unknown, .fault.succeeded { --_tone: var(--_warning); }
   .pending > .icon-ring { opacity: 0.55; }
   .pending, .skipped, .removed, .abandoned { color: var(--_muted); }
   .abandoned .title, .removed .title { text-decoration: line-through; }
+  .number { min-width: 0.7em; margin-inline-end: -4px; font-size: 0.88em; color: var(--_muted); font-variant-numeric: tabular-nums; }
+  .number::before { content: attr(data-number); }
+  .number[data-number=''] { display: none; }
+  /* Steps that ran at the same time are tied together by a double line from icon to icon. */
+  .joins-above::before, .joins-below::after {
+    content: ''; position: absolute; z-index: 1; inset-inline-start: 17.5px; width: 3px; pointer-events: none;
+    border-inline: 1px solid color-mix(in srgb, var(--_text) 35%, var(--_background));
+  }
+  .joins-above::before { top: 0; height: 8px; }
+  .joins-below::after { top: 28px; bottom: 0; }
   .words { flex: 1; display: flex; flex-wrap: wrap; column-gap: 8px; min-width: 0; }
   .notes, .duration { font-size: 0.88em; color: var(--_muted); font-variant-numeric: tabular-nums; }
   .notes { color: var(--_tone); }
-  .succeeded .notes { color: var(--_muted); }
+  .succeeded .notes, .running .notes { color: var(--_muted); }
   .duration { white-space: nowrap; }
-  .fault, .details, .cautions { padding: 0 12px 10px; padding-inline-start: 38px; font-size: 13px; }
-  .fault { color: var(--_tone); }
+  .fault, .details, .cautions { padding: 0 12px 10px; padding-inline-start: 38px; font-size: 0.94em; }
+  .fault { margin-top: -4px; color: var(--_tone); }
+  .fault bdi { color: var(--_muted); }
+  .cautions { margin-top: -4px; padding-bottom: 6px; }
   .details { padding-top: 4px; display: grid; grid-template-columns: minmax(0, 1fr); gap: 10px; }
   .inner {
     display: grid; grid-template-columns: minmax(0, 1fr); gap: 6px; margin-bottom: 4px; margin-inline-start: 19px;
     padding-inline-start: 5px; border-inline-start: 2px solid var(--_line);
   }
+  .joins-below > .inner { border-color: transparent; }
   .inner > .group { padding: 0; border: 0; font-size: 1em; }
-  .inner > :not(.group, agent-chat-step) { padding-inline: 12px; }
+  .inner > :not(.group, agent-chat-plan) { padding-inline: 12px; }
+  pre {
+    max-height: 16em; margin: 4px 0 0; padding: 8px 10px; overflow: auto; white-space: pre-wrap;
+    font: 0.95em/1.5 ui-monospace, Menlo, Consolas, monospace; color: var(--_text);
+    background: var(--_surface); border-radius: calc(var(--_radius) * 0.5);
+  }
   .label { margin-bottom: 2px; font-size: 0.92em; font-weight: 600; }
 `;

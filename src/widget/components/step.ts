@@ -1,14 +1,19 @@
 import { html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
 import type { CallState, StepState } from '../../sdk/index.js';
 import { Clock } from '../controllers/clock.js';
+import { isStep, isUnderWay, ranTogether, type Work } from '../controllers/plan-steps.js';
+import { wordReferences } from '../controllers/references.js';
 import { baseStyles, cautionStyles } from './base.styles.js';
 import { renderCautions } from './cautions.js';
 import { type IconName, icon } from './icon.js';
 import { renderParts, type Scene } from './parts.js';
 import { partsStyles } from './parts.styles.js';
 import { stepStyles } from './step.styles.js';
-import { explain, isOthersDoing, type ShownStatus, statusOf } from './step-status.js';
+import { renderInput, renderOutput } from './step-details.js';
+import { explain, isOthersDoing } from './step-faults.js';
+import { notesOf, type ShownStatus, selfEvident, statusOf, waitOf } from './step-status.js';
 import { WidgetElement } from './widget-element.js';
 
 const icons: Record<ShownStatus, IconName> = {
@@ -28,9 +33,6 @@ const icons: Record<ShownStatus, IconName> = {
   paused: 'pause',
 };
 
-/** The states that an icon alone makes plain. The others are spelled out under the title. */
-const selfEvident: ShownStatus[] = ['pending', 'running', 'succeeded'];
-
 /** A warning of what a step will do is noise once it is certain not to. */
 const neverRuns: ShownStatus[] = ['abandoned', 'skipped', 'removed'];
 
@@ -38,99 +40,104 @@ const neverRuns: ShownStatus[] = ['abandoned', 'skipped', 'removed'];
 export class StepElement extends WidgetElement {
   static override styles = [baseStyles, cautionStyles, partsStyles, stepStyles];
 
-  @property({ attribute: false }) work!: StepState | CallState;
+  @property({ attribute: false }) work!: Work;
+  /** The numbered steps of the plan that it belongs to. */
+  @property({ attribute: false }) steps: readonly StepState[] = [];
   /** Shown in place of the title. */
   @property({ attribute: false }) label?: string;
   @property({ attribute: false }) scene!: Scene;
+  /** Set while the model is writing the step, when there is nothing to open. */
+  @property({ attribute: false }) draft = false;
   @state() private expanded = false;
+  /** Set once the visitor has used a nested row, which then stays when its work ends. */
+  @state() private keepsInner = false;
 
   readonly #clock = new Clock(this);
 
   protected override render() {
-    const { work, scene, strings } = this;
-    const step = 'calls' in work ? work : undefined;
-    const call = step ? (step.forEach ? undefined : step.calls[0]) : (work as CallState);
-    const status = step?.abandoned ? 'abandoned' : statusOf(work, scene);
-    const running = status === 'running' && work.startedAt !== undefined;
-    const duration = running ? Math.max(0, this.#clock.now() - (work.startedAt ?? 0)) : work.durationMs;
-    const done = step?.calls.filter((item) => item.status === 'succeeded').length ?? 0;
-    const notes = [
-      !selfEvident.includes(status) && strings.status[status],
-      step?.forEach && step.calls.length && strings.count(done, step.calls.length),
-      call && call.attempts > 1 && strings.attempt(call.attempts),
-      step?.optional && status !== 'removed' && strings.optional,
-    ].filter(Boolean);
-    const troubled = work.status === 'failed' || work.status === 'unknown';
-    const fault = work.error ?? call?.error ?? call?.warning;
-    // What the visitor did themselves needs no explaining until they open the row.
-    const explained = troubled || isOthersDoing(fault);
-    const showsFault = fault && (this.expanded || call?.warning || (explained && !step?.abandoned));
+    const { work, steps, scene, expanded, draft, strings } = this;
+    const step = isStep(work) ? work : undefined;
+    const call = isStep(work) ? (work.forEach ? undefined : work.calls[0]) : work;
+    const status = statusOf(work, scene);
+    const index = step ? steps.indexOf(step) : -1;
+    const title = this.label ?? wordReferences(work.title, steps, strings);
+    const notes = notesOf(work, status, steps, strings);
     const onCards = scene.pending.flatMap((item) => ('cautions' in item ? item.cautions : []));
     const cautions = work.cautions.filter((words) => !neverRuns.includes(status) && !onCards.includes(words));
+    const joins = [
+      ranTogether(step, steps[index - 1]) ? 'joins-above' : '',
+      index >= 0 && ranTogether(step, steps[index + 1]) ? 'joins-below' : '',
+    ];
     const toggle = () => {
-      this.expanded = !this.expanded;
+      this.expanded = !expanded && !draft;
+      this.keepsInner = false;
     };
 
-    return html`<button class="row ${status}" aria-expanded=${this.expanded} @click=${toggle}>
+    return html`<div class=${joins.join(' ')} part="step">
+      <button class="row ${status}" aria-expanded=${draft ? nothing : expanded} aria-disabled=${draft || nothing} @click=${toggle}>
         ${icon(icons[status])}
+        ${step ? html`<span class="number" aria-hidden="true" data-number=${index < 0 ? '' : index + 1}></span>` : nothing}
         <span class="words">
-          <span class="title">${this.label ?? work.title}</span>
+          <bdi class="title">${title}</bdi>
           ${selfEvident.includes(status) ? html`<span class="unseen">${strings.status[status]}</span>` : nothing}
           ${notes.length ? html`<span class="notes">${notes.join(' · ')}</span>` : nothing}
         </span>
-        ${duration === undefined ? nothing : html`<span class="duration" aria-hidden=${running}>${strings.duration(duration)}</span>`}
+        ${this.#renderTiming(status)}
         ${icon('chevron')}
       </button>
       ${renderCautions(cautions, strings)}
-      ${showsFault ? html`<p class="fault ${work.status}">${explain(fault, strings)}</p>` : nothing}
-      ${this.expanded ? html`<div class="details">${this.#renderDetails(step, call)}</div>` : nothing}
-      ${this.#renderProgress(step, call)}`;
+      ${this.#renderFault(status, call)}
+      ${expanded ? renderInput(work, call, steps, strings) : nothing}
+      ${this.#renderInner(title, step, call)}
+      ${expanded ? renderOutput(work, call, strings) : nothing}
+    </div>`;
   }
 
-  /** A workflow's steps show without being asked for. In a `forEach`, those of the items under way do. */
-  #renderProgress(step?: StepState, call?: CallState) {
-    const isWorkflow = (item?: CallState) => item?.tool && item.parts?.length;
-    const inner = isWorkflow(call)
-      ? renderParts(call?.parts ?? [], this.scene, this.strings)
-      : step?.forEach && !this.expanded
-        ? step.calls.flatMap((item, index) =>
-            isWorkflow(item) && ['running', 'waiting'].includes(item.status)
-              ? this.#renderItem(item, index)
-              : [],
-          )
-        : [];
-    return inner.length ? html`<div class="inner">${inner}</div>` : nothing;
+  /** How long it took or has taken so far; before it starts, what it waits for. */
+  #renderTiming(status: ShownStatus) {
+    const { work, steps, strings } = this;
+    const running = status === 'running' && work.startedAt !== undefined;
+    const duration = running ? Math.max(0, this.#clock.now() - (work.startedAt ?? 0)) : work.durationMs;
+    const wait = status === 'pending' && isStep(work) ? waitOf(work, steps, strings) : undefined;
+    const words = duration === undefined ? wait : strings.duration(duration);
+    return words ? html`<span class="duration" aria-hidden=${running}>${words}</span>` : nothing;
   }
 
-  #renderItem(item: CallState, index: number) {
-    const label = summaryOf(item) || this.strings.item(index + 1);
-    return html`<agent-chat-step .work=${item} .scene=${this.scene} .label=${label}></agent-chat-step>`;
+  #renderFault(status: ShownStatus, call?: CallState) {
+    const { work, steps, strings } = this;
+    const fault = work.error ?? call?.error ?? call?.warning;
+    // What the visitor did themselves needs no explaining until they open the row.
+    const isDue = status === 'failed' || status === 'unknown' || (isOthersDoing(fault) && status !== 'abandoned');
+    if (!fault || !(this.expanded || call?.warning || isDue)) return nothing;
+    const { words, detail } = explain(fault, work.status, steps, strings);
+    return html`<p class="fault ${work.status}">${words} ${detail ? html`<bdi>${detail}</bdi>` : nothing}</p>`;
   }
 
-  #renderDetails(step?: StepState, call?: CallState) {
-    const { strings, scene } = this;
-    if (step?.forEach && step.calls.length) {
-      return html`<div class="group">${step.calls.map((item, index) => this.#renderItem(item, index))}</div>`;
+  /** What a child run, a workflow or a sub-agent does shows under it while it works, without being asked for. */
+  #renderInner(title: string, step?: StepState, call?: CallState) {
+    const { scene, steps, strings } = this;
+    const showsAll = this.expanded || this.keepsInner;
+    const keep = () => {
+      this.keepsInner = true;
+    };
+    const nest = (content: unknown) =>
+      html`<div class="inner" role="group" aria-label=${strings.doneBy(title)} @focusin=${keep} @click=${keep}>${content}</div>`;
+    if (call) {
+      const isShown = call.parts?.length && (showsAll || isUnderWay(call));
+      return isShown ? nest(renderParts(call.parts ?? [], scene, strings)) : nothing;
     }
-    const field = (label: string, value: unknown) =>
-      value === undefined
-        ? nothing
-        : html`<section><p class="label">${label}</p><agent-chat-value .value=${value}></agent-chat-value></section>`;
-    const instruction = call && !call.tool ? Object(call.args).instruction : step?.instruction;
-    return [
-      instruction
-        ? field(strings.instruction, instruction)
-        : field(call ? strings.input : strings.plannedInput, call?.args ?? step?.args ?? {}),
-      call?.tool ? nothing : renderParts(call?.parts ?? [], scene, strings),
-      field(strings.result, call ? call.result : step?.result),
-    ];
+    const all = step?.calls ?? [];
+    const items = all.filter((item) => showsAll || (isUnderWay(item) && item.parts?.length));
+    const row = (item: CallState) =>
+      html`<agent-chat-step role="listitem" .work=${item} .steps=${steps} .scene=${scene} .label=${summaryOf(item) || strings.item(all.indexOf(item) + 1)}></agent-chat-step>`;
+    return items.length ? nest(html`<div class="group" role="list">${repeat(items, ({ id }) => id, row)}</div>`) : nothing;
   }
 }
 
 /** The items of a `forEach` share a title, so they are told apart by their arguments. */
-function summaryOf(call: CallState): string {
-  if (!call.tool) return '';
-  return Object.values(Object(call.args))
+function summaryOf({ tool, args }: CallState): string {
+  const item = tool ? args : Object(args).item;
+  return (typeof item === 'object' ? Object.values(item ?? {}) : [item])
     .filter((value) => typeof value === 'string' || typeof value === 'number')
     .join(' · ')
     .slice(0, 80);

@@ -1,54 +1,36 @@
 import { html } from 'lit';
-import { keyed } from 'lit/directives/keyed.js';
+import { repeat } from 'lit/directives/repeat.js';
+import { until } from 'lit/directives/until.js';
 import type { SessionState } from '../../sdk/index.js';
-import { headlineOf } from '../components/card-bodies.js';
-import { type Strings, wordsFor } from '../locales/english.js';
-import { isUnfinished } from './activity.js';
+import type { Strings } from '../locales/english.js';
+import { type Announcement, announcements } from './announcements.js';
 
-/** The live region. It speaks each answer, question and error once, and never reads out history. */
+/** How long an announcement is left in the page before a later one may clear it away. */
+const keptMs = 5000;
+
+/**
+ * The live region. Each announcement is a node of its own that is added to the others, so one that
+ * follows at once takes nothing away, and the same words are spoken again when they are news again.
+ */
 export class Announcer {
   #state?: SessionState;
-  #words = '';
-  #count = 0;
+  #said: { words: Announcement; at: number }[] = [];
 
   render(state: SessionState | undefined, strings: Strings) {
     const before = this.#state;
     this.#state = state;
-    if (!before || before.id !== state?.id) this.#words = '';
+    // What a conversation holds when it is opened is history.
+    if (!before || before.id !== state?.id) this.#said = [];
     else if (before.runs !== state.runs || before.pending !== state.pending) {
-      const words = announcement(before, state, strings);
-      if (words) {
-        this.#words = words;
-        this.#count += 1;
-      }
+      const at = Date.now();
+      const news = announcements(before, state, strings).map((words) => ({ words, at }));
+      if (news.length) this.#said = [...this.#said.filter((said) => at - said.at < keptMs), ...news];
     }
-    // A new node is spoken even when its words are those of the last one.
-    return html`<div class="unseen" role="status">${keyed(this.#count, html`<span>${this.#words}</span>`)}</div>`;
+    const nodes = repeat(
+      this.#said,
+      (said) => said,
+      ({ words }) => html`<p>${until(words)}</p>`,
+    );
+    return html`<div class="unseen announcer" role="status" aria-atomic="false"><p></p>${nodes}</div>`;
   }
-}
-
-function announcement(before: SessionState, after: SessionState, strings: Strings): string {
-  const words: (string | undefined)[] = [];
-  after.runs.forEach((run, index) => {
-    const earlier = before.runs[index];
-    if (run.retry && run.retry.at === undefined && !earlier?.retry) words.push(strings.offline);
-    if (run.status === earlier?.status) return;
-    const isOvertaken = after.runs.slice(index + 1).some((later) => !isUnfinished(later));
-    if (isOvertaken && !isUnfinished(run) && run.status !== 'stopped')
-      words.push(strings.aboutEarlier(run.input));
-    if (run.status === 'completed') words.push(run.text.replace(/[*`#|]|-{3,}/g, ''));
-    if (run.status === 'completed' && run.unsupported?.length)
-      words.push(strings.unsupported(run.unsupported));
-    if (run.status === 'limited') words.push(strings.limited);
-    if (run.status === 'stopped') words.push(wordsFor(strings.stopped, run.reason));
-    if (run.status === 'failed') words.push(wordsFor(strings.errors, run.reason));
-  });
-  for (const item of after.pending) {
-    if (before.pending.some(({ id }) => id === item.id)) continue;
-    words.push(`${strings.cards[item.kind]}: ${headlineOf(item, strings)}`);
-    if ('cautions' in item) words.push(...item.cautions.map((caution) => `${strings.caution} ${caution}`));
-    if (item.kind === 'outside-approval') words.push(strings.outsideApproval, strings.keepOpen);
-    if (item.kind === 'question' && item.choices.length) words.push(strings.suggestions(item.choices));
-  }
-  return words.join(' ');
 }

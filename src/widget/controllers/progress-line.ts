@@ -1,6 +1,8 @@
-import type { CallState, RunState, SessionState, StepState } from '../../sdk/index.js';
+import type { RunState, SessionState, StepState } from '../../sdk/index.js';
 import type { Strings } from '../locales/english.js';
 import { isForVisitor, waitsOutside } from './activity.js';
+import { innerCalls, isStep, numberedSteps, type Work } from './plan-steps.js';
+import { wordReferences } from './references.js';
 
 /** The run that the progress line is about: one that needs the visitor, or else the one that is moving. */
 export function activeRun(state?: SessionState): RunState | undefined {
@@ -21,7 +23,7 @@ export function progressLine(state: SessionState | undefined, strings: Strings):
   const run = activeRun(state);
   if (!state || !run) return undefined;
   const { activity } = strings;
-  const steps = currentSteps(run);
+  const steps = numberedSteps(run.parts.findLast((part) => part.kind === 'plan')?.plan);
   const within = (chosen: readonly StepState[], words: string) =>
     chosen.length
       ? activity.step(
@@ -42,7 +44,7 @@ export function progressLine(state: SessionState | undefined, strings: Strings):
   const calls = run.parts.flatMap((part) =>
     part.kind === 'call' && part.call.status === 'running' ? part.call : [],
   );
-  const titles = [...new Set([...running, ...calls].map((work) => describe(work, strings)))];
+  const titles = [...new Set([...running, ...calls].map((work) => describe(work, steps, strings)))];
   if (titles.length) return within(running, activity.together(titles));
 
   const streaming = state.streaming?.runId === run.id ? state.streaming : undefined;
@@ -51,20 +53,20 @@ export function progressLine(state: SessionState | undefined, strings: Strings):
   if (streaming?.text) return activity.answering;
   // Between two steps the line names the next, so that it does not flicker.
   const next = steps.find(({ status }) => status === 'pending');
-  if (next) return within([next], next.title);
+  if (next) return within([next], describe(next, steps, strings));
   return run.parts.some(({ kind }) => kind === 'plan' || kind === 'call')
     ? activity.reviewing
     : strings.working;
 }
 
-/** The steps of a run's latest plan, without those that a revision replaced. */
-export function currentSteps({ parts }: RunState): StepState[] {
-  const plan = parts.findLast((part) => part.kind === 'plan')?.plan;
-  return plan?.steps.filter(({ abandoned }) => !abandoned) ?? [];
-}
-
-function describe(work: StepState | CallState, { activity }: Strings): string {
-  if (!('calls' in work) || !work.forEach || !work.calls.length) return work.title;
-  const done = work.calls.filter(({ status }) => status === 'succeeded').length;
-  return activity.items(work.title, done, work.calls.length);
+/** A step's title with how far its list has come or, for a child run, with what that is calling. */
+function describe(work: Work, steps: readonly StepState[], strings: Strings): string {
+  const title = wordReferences(work.title, steps, strings);
+  const calls = isStep(work) ? work.calls : [work];
+  if (isStep(work) && work.forEach && calls.length) {
+    const done = calls.filter(({ status }) => status === 'succeeded').length;
+    return strings.activity.items(title, done, calls.length);
+  }
+  const inner = calls.flatMap(innerCalls).find(({ status }) => status === 'running');
+  return inner ? strings.activity.nested(title, describe(inner, [], strings)) : title;
 }

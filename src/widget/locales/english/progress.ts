@@ -13,6 +13,7 @@ export const progress = {
     together: (titles: readonly string[]) =>
       titles.length > 2 ? `${titles[0]} and ${titles.length - 1} more` : titles.join(' · '),
     items: (title: string, done: number, total: number) => `${title} (${done} of ${total})`,
+    nested: (caller: string, called: string) => `${caller} › ${called}`,
     planning: 'Making a plan…',
     revising: 'Changing the plan…',
     reviewing: 'Looking at the results…',
@@ -22,21 +23,45 @@ export const progress = {
     offline: 'Waiting for a connection',
     waiting: {
       approval: 'Needs your approval',
-      'outside-approval': 'Waiting for an approver',
-      question: 'Needs your answer',
+      'outside-approval': 'Waiting for outside approval',
+      question: 'Waiting for your answer',
       'plan-review': 'The plan needs your review',
       'unknown-outcome': 'Needs you to check',
       resume: 'Paused until you decide',
     },
   },
+  showProgress: 'Show this in the conversation',
+  /** What a screen reader is told. */
+  spoken: {
+    plan: (goal: string, steps: number) => `Plan of ${steps} ${steps === 1 ? 'step' : 'steps'}: ${goal}`,
+    revision: (steps: number) => `The plan changed. It now has ${steps} ${steps === 1 ? 'step' : 'steps'}.`,
+    outcome: (title: string, status: string) => `${title}. ${status}.`,
+    card: (kind: string, headline: string) => `${kind}: ${headline}`,
+  },
   reasoning: 'Reasoning',
   critiquePassed: 'The answer passed a review',
   critiqueFailed: 'A review found fault with a draft',
   plan: 'Plan',
+  planPrefix: 'Plan:',
+  revision: (revision: number): string => (revision > 1 ? 'Plan changed again' : 'Plan changed'),
   progress: (done: number, total: number) => `${done} of ${total} done`,
   count: (done: number, total: number) => `${done} of ${total}`,
   item: (position: number) => `Item ${position}`,
   attempt: (attempt: number) => `Attempt ${attempt}`,
+  failedItems: (count: number) => `${count} failed`,
+  innerCalls: (count: number) => `${count} ${count === 1 ? 'action' : 'actions'}`,
+  doneBy: (title: string) => `Done by “${title}”`,
+  parallel: 'In parallel',
+  after: (positions: readonly number[]) => `after ${positions.join(', ')}`,
+  /** In place of a plan's `{{s1.total}}`. */
+  references: {
+    step: (position: number) => `result of step ${position}`,
+    item: 'each item',
+    earlier: 'an earlier result',
+    field: (source: string, field: string) => `${source} (${field})`,
+    inText: (words: string) => `‹${words}›`,
+  },
+  rawData: 'Raw data',
   optional: 'Optional',
   tool: 'Tool',
   input: 'Input',
@@ -66,7 +91,9 @@ export const progress = {
     withdrawn: () => 'You withdrew this request.',
   },
   planCancelled: 'You cancelled this plan.',
-  /** In place of the agent's notes on a call, which speak to the model about "the user". */
+  blockedBy: (title: string) => `This was not run, because “${title}” did not succeed.`,
+  mayHaveHappened: (cause: string) => `${cause} It may still have gone through.`,
+  /** By a fault's code, in place of its message, which is written for the model or the owner. */
   callNotes: {
     confirmed_by_user: 'You confirmed that this happened.',
     skipped_by_user: 'This may have happened. You chose not to run it again.',
@@ -76,6 +103,52 @@ export const progress = {
     changes_requested: 'You asked for changes to the plan.',
     plan_required: 'The assistant was asked to make a plan first.',
     invalid_plan: 'The assistant’s plan had a mistake, so none of it was run.',
+    already_done: 'This was already done, so it was not run again.',
+    not_run: 'The request ended before this could run.',
+    cut_short: 'The request ended before this finished.',
+    tool_error: 'The site could not do this.',
+    tool_busy: 'The site was too busy to do this.',
+    tool_threw: 'Something went wrong on the site.',
+    tool_timeout: 'The site took too long to answer.',
+    tool_unavailable: 'This is not available right now.',
+    too_many_restarts: 'This was interrupted too often, so it was not tried again.',
+    invalid_arguments: 'The assistant got the details wrong, so this was not run.',
+    invalid_result: 'The site’s reply could not be read in full.',
+    unresolved_reference: 'An earlier step did not give what this one needs.',
+    unsourced_value: 'The assistant used a detail that neither you nor the site gave, so this was not run.',
+    wrong_order: 'The assistant had the steps in the wrong order, so this was not run.',
+    used_after_delete: 'This would clash with a deletion, so it was not run.',
+    not_permitted: 'You do not have permission to do this.',
+    rule_denied: 'This site does not allow this.',
+    rate_limited: 'This has been used too often. Try again later.',
+    no_approver: 'This needs someone else’s approval, and nobody can be asked.',
+    check_failed: 'The site could not check this first, so it was not run.',
+    over_limit: 'This needed more work than one request allows.',
+    other: 'This could not be done.',
+  },
+  /** The agent's built-in cautions. An owner's own are shown as they were written. */
+  cautions: {
+    irreversible: 'This cannot be undone.',
+    'bulk-delete': 'This deletes many things at once.',
+    money: 'This moves money.',
+    outbound: 'This sends data outside this site.',
+    repeat: 'This was already done for an earlier version of your message, and was not undone.',
+    general: (title: string) => `Take care with “${title}”.`,
+  },
+  /** How the answer of a run that reached a limit begins. */
+  limitReasons: {
+    limit_run_timeout: 'I could not finish this request, because it took too long.',
+    limit_rounds: 'I could not finish this request, though I tried several ways.',
+    limit_identical_calls: 'I could not finish this request, because I kept repeating the same action.',
+    other: 'I could not finish this request, because it needs more work than I may do in one go.',
+  },
+  /** The rest of that answer. */
+  summary: {
+    done: 'Done so far',
+    partlyDone: 'May be partly done',
+    notDone: 'Not done',
+    more: (count: number) => `and ${count} more`,
+    failedCheck: 'This answer did not pass its review, so treat it with care.',
   },
   duration(milliseconds: number) {
     const seconds = Math.round(milliseconds / 1000);
@@ -93,6 +166,8 @@ export const progress = {
     resume: 'Unfinished request',
   },
   batch: (count: number) => `One decision covers ${count === 2 ? 'both' : `all ${count}`}.`,
+  moreItems: (count: number) => `Show ${count} more`,
+  fewerItems: 'Show fewer',
   expires(milliseconds: number) {
     const seconds = Math.ceil(milliseconds / 1000);
     const [minutes, hours] = [Math.floor(seconds / 60), Math.floor(seconds / 3600)];

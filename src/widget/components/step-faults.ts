@@ -1,0 +1,57 @@
+import type { Fault, StepState, WorkStatus } from '../../sdk/index.js';
+import { wordReferences } from '../controllers/references.js';
+import { type Strings, wordsFor } from '../locales/english.js';
+
+/** Codes that mean the same to a visitor as another, which has the words. */
+const alike = new Map(
+  Object.entries({
+    invalid_arguments: ['unknown_argument', 'malformed_reference'],
+    unresolved_reference: ['not_a_list'],
+    tool_unavailable: ['unknown_tool', 'tool_changed', 'tool_unhealthy', 'circuit_open'],
+    check_failed: ['rule_failed', 'approval_check_failed'],
+    wrong_order: ['missing_follow_up'],
+    invalid_result: ['result_not_json', 'result_too_large'],
+    tool_threw: ['workflow_failed', 'internal_error'],
+  }).flatMap(([code, others]) => others.map((other) => [other, code])),
+);
+
+/**
+ * Why a call came out as it did, in words for the visitor. A fault's message is for the model or the
+ * owner. Only what the site itself gave as its reason is passed on, as `detail`.
+ */
+export function explain(
+  fault: Fault,
+  status: WorkStatus,
+  steps: readonly StepState[],
+  strings: Strings,
+): { words: string; detail?: string } {
+  const { code, message } = fault;
+  const refusal = refusalOf(fault);
+  if (refusal) return { words: strings.refusals[refusal.kind](refusal.reason) };
+  const blocker = code === 'blocked' && /"(.*)"/s.exec(message)?.[1];
+  if (blocker) return { words: strings.blockedBy(wordReferences(blocker, steps, strings)) };
+
+  const key = code.startsWith('limit_') ? 'over_limit' : (alike.get(code) ?? code);
+  const words = wordsFor(strings.callNotes, key) ?? '';
+  if (status === 'unknown' && code !== 'skipped_by_user') return { words: strings.mayHaveHappened(words) };
+  if (code === 'tool_error' || code === 'tool_busy') return { words, detail: message };
+  return { words, detail: code === 'rule_denied' ? /forbids \S+ here\. (.+)/s.exec(message)?.[1] : undefined };
+}
+
+/** Whether a call did not run because of an approver, the site's rules, or time passing. */
+export function isOthersDoing(fault?: Fault): boolean {
+  const codes = ['approval_expired', 'awaiting_approval', 'denied_by_approver', 'rule_denied', 'not_permitted'];
+  return codes.includes(fault?.code ?? '');
+}
+
+const refusers = new Map<string, keyof Strings['refusals']>([
+  ['denied', 'user'],
+  ['denied_by_approver', 'approver'],
+  ['withdrawn', 'withdrawn'],
+]);
+
+/** Whose refusal it was. The reason that they gave follows the message's first colon. */
+function refusalOf({ code, message }: Fault) {
+  const kind = refusers.get(code);
+  return kind && { kind, reason: /: (.+)/s.exec(message)?.[1] };
+}

@@ -1,0 +1,91 @@
+import type { Pending, RunState, SessionState } from '../../sdk/index.js';
+import { headlineOf } from '../components/card-bodies.js';
+import { statusOf } from '../components/step-status.js';
+import { type Strings, wordsFor } from '../locales/english.js';
+import { lexer, loadLexer } from '../markdown/load-lexer.js';
+import { isUnfinished } from './activity.js';
+import { isSettled, numberedSteps, type Work } from './plan-steps.js';
+import { wordReferences } from './references.js';
+import { wordCaution } from './sdk-words.js';
+import { spokenText } from './spoken-text.js';
+
+/** An answer's words wait for the Markdown lexer if it is still on its way. */
+export type Announcement = string | Promise<string>;
+
+/** What a screen reader is told of the change from one state to a later one, in the order that it happened. */
+export function announcements(before: SessionState, after: SessionState, strings: Strings): Announcement[] {
+  const earlierRuns = new Map(before.runs.map((run) => [run.id, run]));
+  const ofRuns = after.runs.flatMap((run, index) => {
+    const earlier = earlierRuns.get(run.id);
+    if (run === earlier) return [];
+    const isOffline = (some?: RunState) => some?.retry && some.retry.at === undefined;
+    const isOvertaken = after.runs.slice(index + 1).some((later) => !isUnfinished(later));
+    const said = workNews(earlier, strings);
+    return [
+      ...[...workNews(run, strings)].flatMap(([key, words]) => (said.has(key) ? [] : words)),
+      isOffline(run) && !isOffline(earlier) ? strings.offline : '',
+      run.status === earlier?.status ? '' : ending(run, isOvertaken, strings),
+    ];
+  });
+  const cards = after.pending.filter((item) => !before.pending.some(({ id }) => id === item.id));
+  return [...ofRuns, ...cards.map((item) => card(item, strings))].filter(Boolean);
+}
+
+/** Steps that did not run because the visitor said so, or because the run ended, which is announced itself. */
+const unspoken = ['not_run', 'removed_by_user', 'changes_requested', 'plan_required'];
+
+/** All that there has been to say of a run's plans, steps and direct calls, each under a lasting key. */
+function workNews(run: RunState | undefined, strings: Strings): Map<string, string> {
+  const news = new Map<string, string>();
+  const outcome = (key: string, work: Work, word: (status: string) => string) => {
+    const isCancelled = work.status === 'skipped' && work.error?.code === 'denied';
+    if (!isSettled(work) || isCancelled || unspoken.includes(work.error?.code ?? '')) return;
+    const status = statusOf({ ...work, abandoned: false } as Work, { live: false, pending: [] });
+    news.set(key, word(strings.status[status]));
+  };
+  for (const part of run?.parts ?? []) {
+    if (part.kind === 'call')
+      outcome(part.call.id, part.call, (status) => strings.spoken.outcome(part.call.title, status));
+    if (part.kind !== 'plan') continue;
+    const { id, goal, steps, total } = part.plan;
+    const numbered = numberedSteps(part.plan);
+    for (const step of steps) {
+      const key = `${id} ${step.revision}`;
+      news.set(key, step.revision ? strings.spoken.revision(total) : strings.spoken.plan(goal, total));
+      outcome(`${key} ${step.id}`, step, (status) => {
+        const words = strings.spoken.outcome(wordReferences(step.title, numbered, strings), status);
+        return step.abandoned ? words : strings.activity.step([numbered.indexOf(step) + 1], total, words);
+      });
+    }
+  }
+  return news;
+}
+
+function ending(run: RunState, isOvertaken: boolean, strings: Strings): Announcement {
+  const join = (...words: (string | undefined)[]) =>
+    [isOvertaken && strings.aboutEarlier(run.input), ...words].filter(Boolean).join(' ');
+  switch (run.status) {
+    case 'completed': {
+      const figures = run.unsupported?.length ? strings.unsupported(run.unsupported) : '';
+      const answer = () => join(spokenText(run.text), figures);
+      return lexer ? answer() : loadLexer().then(answer);
+    }
+    case 'limited':
+      return join(strings.limited);
+    case 'failed':
+      return join(wordsFor(strings.errors, run.reason));
+    case 'stopped':
+      return wordsFor(strings.stopped, run.reason) ?? '';
+    default:
+      return '';
+  }
+}
+
+function card(item: Pending, strings: Strings): string {
+  const words = [strings.spoken.card(strings.cards[item.kind], headlineOf(item, strings))];
+  if ('cautions' in item)
+    words.push(...item.cautions.map((caution) => `${strings.caution} ${wordCaution(caution, strings)}`));
+  if (item.kind === 'outside-approval') words.push(strings.outsideApproval, strings.keepOpen);
+  if (item.kind === 'question' && item.choices.length) words.push(strings.suggestions(item.choices));
+  return words.join(' ');
+}
