@@ -5,6 +5,8 @@ import { CopyElement } from './components/copy-button.js';
 import { MarkdownElement } from './components/markdown.js';
 import { EditorElement } from './components/message-editor.js';
 import { PanelElement } from './components/panel.js';
+import { PlanElement } from './components/plan.js';
+import { ProgressElement } from './components/progress.js';
 import { RunElement } from './components/run.js';
 import { StepElement } from './components/step.js';
 import { TranscriptElement } from './components/transcript.js';
@@ -35,6 +37,8 @@ const elements = {
   'agent-chat-copy': CopyElement,
   'agent-chat-markdown': MarkdownElement,
   'agent-chat-step': StepElement,
+  'agent-chat-plan': PlanElement,
+  'agent-chat-progress': ProgressElement,
   'agent-chat-card': CardElement,
   'agent-chat-editor': EditorElement,
   'agent-chat-run': RunElement,

@@ -90,9 +90,15 @@ for (const [count, choice, effects] of [
     }, count);
     await chat.say('Refund all');
     const items = chat.card.getByRole('listitem');
-    await expect(items).toHaveCount(count);
     await expect(chat.card).toHaveCount(1);
     await expect(chat.card).toBeInViewport({ ratio: 1 });
+    if (count > 6) {
+      await chat.button(`Show ${count - 4} more`).press('Enter');
+      await expect(chat.button('Show fewer')).toBeFocused();
+    }
+    await expect(items).toHaveCount(count);
+    const list = chat.card.getByRole('list');
+    expect(await list.evaluate((node) => node.scrollHeight - node.clientHeight)).toBe(0);
     await expect(items.last()).toContainText(`Refund $5 for order A-${count}`);
     await expect(items.last().getByRole('definition')).toHaveText([`A-${count}`, '5']);
     await chat.button(choice).click();

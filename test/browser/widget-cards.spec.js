@@ -54,6 +54,7 @@ test('a child run shows its calls, and a revision leaves its steps visible as ab
   await chat.say('Help Ada');
   await chat.button('Deny').click();
   await expect(chat.log).toContainText('The team will look into it.');
+  await chat.plan.click();
   await expect(chat.step('Announce the refund')).toContainText('Abandoned');
   await expect(chat.step('Ask the team')).toContainText('Done');
   await chat.step('Work out who she is').click();
@@ -78,10 +79,10 @@ test('a long result is cut until the visitor asks for all of it', async ({ chat,
 test('Deny by keyboard runs nothing, and focus returns to the composer', async ({ chat, site }) => {
   site.provider.script([refund, 'I left the order alone.']);
   await chat.say('Refund the lamp');
-  await expect(chat.element.getByRole('status')).toContainText('Approval needed: Refund order');
+  await expect(chat.status).toContainText('Approval needed: Refund order');
   await chat.button('Deny').press('Enter');
   await expect(chat.step('Refund order')).toContainText('Denied');
-  await expect(chat.element.getByRole('status')).toHaveText('I left the order alone.');
+  await expect(chat.status).toHaveText('I left the order alone.');
   await expect(chat.field).toBeFocused();
   expect(site.backend.calls).toEqual([]);
 });

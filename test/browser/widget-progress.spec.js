@@ -50,7 +50,7 @@ test('a draft is shown as being checked, and the critic’s findings can be read
   await chat.say('Find Ada');
   await expect(chat.log).toContainText(/Checking this answer/);
   await expect(chat.log).toContainText('A first draft.');
-  await expect(chat.status).toBeEmpty();
+  await expect(chat.status).toHaveText('Find customer. Done.');
   giveVerdict(JSON.stringify({ verdict: 'fail', feedback: 'It gives <b>no</b> id.' }));
   await expect(chat.status).toHaveText('She is C-7.');
   await expect(chat.log).toContainText('The answer passed a review');

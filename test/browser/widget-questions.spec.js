@@ -80,6 +80,7 @@ test.describe('a plan review', () => {
     expect(site.backend.calls).toEqual([]);
     await chat.button('Start').click();
     await expect(chat.log).toContainText('That is all.');
+    await chat.plan.click();
     await expect(chat.step('Tell the team')).toHaveText(/^\s*Tell the team\s*Removed\s*$/);
     await chat.step('Tell the team').click();
     await expect(chat.log).toContainText('You took this out of the plan.');

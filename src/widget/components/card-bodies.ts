@@ -31,7 +31,11 @@ interface BatchView {
 }
 
 /** What stands between a card's headline and its buttons. Needs `cardStyles`. */
-export function renderBody(pending: Exclude<Pending, { kind: 'plan-review' }>, batch: BatchView, strings: Strings) {
+export function renderBody(
+  pending: Exclude<Pending, { kind: 'plan-review' }>,
+  batch: BatchView,
+  strings: Strings,
+) {
   const note = (words: string) => html`<p class="muted">${words}</p>`;
   if (pending.kind === 'resume') return note(strings.resumeReasons[pending.reason]);
   if (pending.kind === 'question') return nothing;
@@ -41,7 +45,9 @@ export function renderBody(pending: Exclude<Pending, { kind: 'plan-review' }>, b
   return [
     kind === 'outside-approval' ? html`<p>${strings.outsideApproval}</p>` : nothing,
     renderCautions(cautions, strings),
-    items.length > 1 ? [renderBatch(pending, batch, strings), note(strings.batch(items.length))] : renderValues(args),
+    items.length > 1
+      ? [renderBatch(pending, batch, strings), note(strings.batch(items.length))]
+      : renderValues(args),
     kind === 'outside-approval' ? note(strings.keepOpen) : nothing,
   ];
 }
@@ -49,7 +55,11 @@ export function renderBody(pending: Exclude<Pending, { kind: 'plan-review' }>, b
 /** A batch longer than this shows its first items only, until all are asked for. No item is ever cut. */
 const longestBatch = 6;
 
-function renderBatch({ title, items }: Pending & { items: unknown }, { isWhole, toggle }: BatchView, strings: Strings) {
+function renderBatch(
+  { title, items }: Extract<Pending, { items: unknown }>,
+  { isWhole, toggle }: BatchView,
+  strings: Strings,
+) {
   const isLong = items.length > longestBatch;
   const shown = isLong && !isWhole ? items.slice(0, longestBatch - 2) : items;
   const row = (item: (typeof items)[number]) =>

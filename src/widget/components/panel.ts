@@ -79,6 +79,7 @@ export class PanelElement extends WidgetElement {
       <div class="footer">
         ${this.news ? this.#renderNews(this.news) : nothing}
         <div class="notices" role="alert">${this.#renderFault(this.problem ?? state?.notice)}${this.view === 'history-failed' ? renderAlert({ tone: 'error', words: strings.historyFailed }) : nothing}</div>
+        <agent-chat-progress .state=${state} .reveal=${this.#revealWork}></agent-chat-progress>
         <agent-chat-composer .placeholder=${isAsked ? strings.answerPlaceholder : this.placeholder} .busy=${isBusy(state)}></agent-chat-composer>
       </div>
       ${this.#drop.hovering ? this.#renderDropZone() : nothing}`;
@@ -102,6 +103,12 @@ export class PanelElement extends WidgetElement {
   readonly #closeHistory = () => {
     this.view = 'chat';
     this.renderRoot.querySelector<HTMLElement>('.past')?.focus();
+  };
+
+  readonly #revealWork = async (runId: string) => {
+    this.view = 'chat';
+    await this.updateComplete;
+    this.transcript?.revealWork(runId);
   };
 
   #startNew() {

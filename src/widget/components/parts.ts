@@ -33,7 +33,9 @@ export function renderParts(parts: readonly LivePart[], scene: Scene, strings: S
       }
       case 'plan': {
         const inReview = pending.some((item) => item.kind === 'plan-review' && item.plan.id === part.plan.id);
-        return inReview ? nothing : html`<agent-chat-plan .plan=${part.plan} .drafts=${part.drafts} .scene=${scene}></agent-chat-plan>`;
+        return inReview
+          ? nothing
+          : html`<agent-chat-plan .plan=${part.plan} .drafts=${part.drafts} .scene=${scene}></agent-chat-plan>`;
       }
     }
     // Neighbouring direct calls share one box, which the first of them draws.

@@ -22,9 +22,10 @@ export class PlanElement extends WidgetElement {
 
   #isOpen = false;
 
-  /** Opens the plan for good. */
-  unfold() {
+  /** Opens the plan for good, and resolves when it is drawn. */
+  async unfold() {
     this.chosen = true;
+    await this.updateComplete;
   }
 
   override focus(options?: FocusOptions) {
@@ -51,7 +52,8 @@ export class PlanElement extends WidgetElement {
       this.chosen = !isOpen;
     };
     const keepOpen = () => isOpen && this.unfold();
-    const segment = (step: StepState) => (step.abandoned ? nothing : html`<span class=${step.status}></span>`);
+    const segment = (step: StepState) =>
+      step.abandoned ? nothing : html`<span class=${step.status}></span>`;
 
     return html`<div class="group" part="plan" role="group" aria-label=${strings.plan}>
       <button class="head ${tone}" aria-expanded=${isOpen} @click=${toggle}>

@@ -8,7 +8,9 @@ import { chipStyles, renderChips } from '../attachments/chips.js';
 import { isForVisitor, isRunning, isUnfinished } from '../controllers/activity.js';
 import { Clock } from '../controllers/clock.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
+import { LiveParts } from '../controllers/live-parts.js';
 import { NearView } from '../controllers/near-view.js';
+import { wordAnswer } from '../controllers/sdk-words.js';
 import { wordsFor } from '../locales/english.js';
 import { renderShownResults } from '../results/index.js';
 import { actionStyles } from './action-button.js';
@@ -16,7 +18,7 @@ import { renderAlert } from './alert.js';
 import { alertStyles, baseStyles } from './base.styles.js';
 import { earlierWritesStyles, renderEarlierWrites } from './earlier-writes.js';
 import { type IconName, icon } from './icon.js';
-import { renderAside, renderParts, type Scene } from './parts.js';
+import { renderParts, type Scene } from './parts.js';
 import { partsStyles } from './parts.styles.js';
 import { renderAnswerActions, renderMessageActions, runActionStyles } from './run-actions.js';
 import { WidgetElement } from './widget-element.js';
@@ -57,6 +59,7 @@ export class RunElement extends WidgetElement {
 
   readonly #clock = new Clock(this);
   readonly #near = new NearView(this);
+  readonly #parts = new LiveParts();
   #scene: Scene = { live: false, pending: [] };
 
   /** Where the run's latest news starts: its first card for the visitor, or else its answer or its error. */
@@ -65,26 +68,33 @@ export class RunElement extends WidgetElement {
     return find('agent-chat-card.asks') ?? find('.answer, .alert:not(.earlier)') ?? this;
   }
 
+  /** Where the run's work is now: its first card for the visitor, or else its latest plan or calls. */
+  get work(): HTMLElement {
+    const all = (selector: string) => [...this.renderRoot.querySelectorAll<HTMLElement>(selector)];
+    return all('agent-chat-card.asks')[0] ?? all('agent-chat-plan, .group').at(-1) ?? this;
+  }
+
   /** The scene keeps its identity while text streams, so that the steps are not rendered again. */
   protected override willUpdate(changed: PropertyValues<this>) {
-    if (!changed.has('run') && !changed.has('pending')) return;
+    const answering = Boolean(this.streaming?.text || this.run.checking) && !this.streaming?.plan;
+    if (!changed.has('run') && !changed.has('pending') && answering === this.#scene.answering) return;
     const { id, status } = this.run;
     const pending = this.pending?.filter((item) => item.runId === id) ?? [];
     const active = status === 'running' || status === 'waiting';
-    this.#scene = { live: active && !pending.some((item) => item.kind === 'resume'), pending };
+    const live = active && !pending.some((item) => item.kind === 'resume');
+    this.#scene = { live, ended: !isUnfinished(this.run), answering, pending };
   }
 
   protected override render() {
     const { run, streaming, strings } = this;
     const { cost } = run.usage;
-    const text = streaming?.text || run.text;
+    const text = streaming?.plan ? '' : streaming?.text || wordAnswer(run, strings);
 
     return html`<span class="unseen">${strings.youSaid}</span>
       ${this.editing ? this.#renderEditor() : this.#renderMessage()}
       ${renderEarlierWrites(run.earlierWrites, strings)}
-      ${renderParts(run.parts, this.#scene, strings)}
+      ${renderParts(this.#parts.of(run, streaming), this.#scene, strings)}
       ${renderShownResults(run, this.setup.renderers)}
-      ${streaming?.reasoning ? renderAside(strings.reasoning, streaming.reasoning) : nothing}
       ${
         text
           ? html`<agent-chat-markdown
@@ -165,7 +175,8 @@ export class RunElement extends WidgetElement {
         return renderAlert({
           tone: 'error',
           words: wordsFor(strings.errors, run.reason) ?? '',
-          cause: run.error?.message,
+          // The findings of a plan's check are written for the model.
+          cause: run.reason === 'no_valid_plan' ? undefined : run.error?.message,
           action: this.latest && run.reason !== 'damaged_record' ? retry : undefined,
         });
       }
@@ -180,7 +191,7 @@ export class RunElement extends WidgetElement {
           );
         }
         if (run.checking) return line('spinner', strings.checking);
-        if (streaming?.text || run.parts.some(isRunning)) return nothing;
+        if (streaming?.text || this.#parts.isPlanning || run.parts.some(isRunning)) return nothing;
         return line('spinner', streaming?.reasoning ? strings.thinking : strings.working);
       }
       default:

@@ -6,7 +6,12 @@ import type { Strings } from '../locales/english.js';
 import { icon } from './icon.js';
 
 /** What an opened row was given, or is planned to be. `call` is its one call, if it has one yet. */
-export function renderInput(work: Work, call: CallState | undefined, steps: readonly StepState[], strings: Strings) {
+export function renderInput(
+  work: Work,
+  call: CallState | undefined,
+  steps: readonly StepState[],
+  strings: Strings,
+) {
   const step = isStep(work) ? work : undefined;
   // The items of a list speak for it.
   if (step?.forEach && step.calls.length) return nothing;
@@ -24,7 +29,11 @@ export function renderInput(work: Work, call: CallState | undefined, steps: read
 export function renderOutput(work: Work, call: CallState | undefined, strings: Strings) {
   if (isStep(work) && work.forEach && work.calls.length) return nothing;
   const { tool, args, result, error } = call ?? work;
-  const raw = JSON.stringify({ tool, args, result, error: error ?? work.error, warning: call?.warning }, null, 2);
+  const raw = JSON.stringify(
+    { tool, args, result, error: error ?? work.error, warning: call?.warning },
+    null,
+    2,
+  );
   return html`<div class="details">
     ${result === undefined ? nothing : field(strings.result, result)}
     <details class="aside">

@@ -35,12 +35,21 @@ export function explain(
   const words = wordsFor(strings.callNotes, key) ?? '';
   if (status === 'unknown' && code !== 'skipped_by_user') return { words: strings.mayHaveHappened(words) };
   if (code === 'tool_error' || code === 'tool_busy') return { words, detail: message };
-  return { words, detail: code === 'rule_denied' ? /forbids \S+ here\. (.+)/s.exec(message)?.[1] : undefined };
+  return {
+    words,
+    detail: code === 'rule_denied' ? /forbids \S+ here\. (.+)/s.exec(message)?.[1] : undefined,
+  };
 }
 
 /** Whether a call did not run because of an approver, the site's rules, or time passing. */
 export function isOthersDoing(fault?: Fault): boolean {
-  const codes = ['approval_expired', 'awaiting_approval', 'denied_by_approver', 'rule_denied', 'not_permitted'];
+  const codes = [
+    'approval_expired',
+    'awaiting_approval',
+    'denied_by_approver',
+    'rule_denied',
+    'not_permitted',
+  ];
   return codes.includes(fault?.code ?? '');
 }
 

@@ -24,7 +24,12 @@ export function statusOf(work: Work, { live, pending }: Scene): ShownStatus {
 }
 
 /** The small words beside a row's title. */
-export function notesOf(work: Work, status: ShownStatus, steps: readonly StepState[], strings: Strings): string[] {
+export function notesOf(
+  work: Work,
+  status: ShownStatus,
+  steps: readonly StepState[],
+  strings: Strings,
+): string[] {
   const step = isStep(work) ? work : undefined;
   const calls = isStep(work) ? work.calls : [work];
   const count = (wanted: string) => calls.filter((call) => call.status === wanted).length;

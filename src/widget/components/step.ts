@@ -107,7 +107,8 @@ export class StepElement extends WidgetElement {
     const { work, steps, strings } = this;
     const fault = work.error ?? call?.error ?? call?.warning;
     // What the visitor did themselves needs no explaining until they open the row.
-    const isDue = status === 'failed' || status === 'unknown' || (isOthersDoing(fault) && status !== 'abandoned');
+    const isDue =
+      status === 'failed' || status === 'unknown' || (isOthersDoing(fault) && status !== 'abandoned');
     if (!fault || !(this.expanded || call?.warning || isDue)) return nothing;
     const { words, detail } = explain(fault, work.status, steps, strings);
     return html`<p class="fault ${work.status}">${words} ${detail ? html`<bdi>${detail}</bdi>` : nothing}</p>`;
@@ -130,7 +131,9 @@ export class StepElement extends WidgetElement {
     const items = all.filter((item) => showsAll || (isUnderWay(item) && item.parts?.length));
     const row = (item: CallState) =>
       html`<agent-chat-step role="listitem" .work=${item} .steps=${steps} .scene=${scene} .label=${summaryOf(item) || strings.item(all.indexOf(item) + 1)}></agent-chat-step>`;
-    return items.length ? nest(html`<div class="group" role="list">${repeat(items, ({ id }) => id, row)}</div>`) : nothing;
+    return items.length
+      ? nest(html`<div class="group" role="list">${repeat(items, ({ id }) => id, row)}</div>`)
+      : nothing;
   }
 }
 

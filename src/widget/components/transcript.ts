@@ -6,6 +6,7 @@ import { isForVisitor } from '../controllers/activity.js';
 import { FollowBottom } from '../controllers/follow-bottom.js';
 import { baseStyles } from './base.styles.js';
 import { icon } from './icon.js';
+import { PlanElement } from './plan.js';
 import type { RunElement } from './run.js';
 import { WidgetElement } from './widget-element.js';
 
@@ -49,6 +50,16 @@ export class TranscriptElement extends WidgetElement {
     this.#scroll.moveBy(start.getBoundingClientRect().top - box.getBoundingClientRect().top - margin);
     element.tabIndex = -1;
     element.focus({ preventScroll: true });
+  }
+
+  /** Brings a run's card or plan into view, and opens the plan. */
+  async revealWork(runId: string) {
+    const work = this.#elementOf(runId)?.work;
+    if (!this.box || !work) return;
+    if (work instanceof PlanElement) await work.unfold();
+    else work.tabIndex = -1;
+    this.#scroll.moveBy(work.getBoundingClientRect().top - this.box.getBoundingClientRect().top - margin);
+    work.focus({ preventScroll: true });
   }
 
   override focus() {

@@ -15,7 +15,10 @@ export function chatOn(page, site) {
     step: (title) => log.getByRole('button', { name: new RegExp(`^${title}`) }),
     card: element.locator('agent-chat-card'),
     /** What a screen reader was last told. */
-    status: element.getByRole('status'),
+    status: element.locator('.announcer > :last-child'),
+    /** The head of a plan, which folds and unfolds it. */
+    plan: log.getByRole('button', { name: /^Plan\b/ }),
+    progress: element.locator('agent-chat-progress').getByRole('button'),
     open: (path = '/') => page.goto(site.url + path),
     async say(text) {
       await field.fill(text);

@@ -40,6 +40,11 @@ export function createProvider() {
         cancelled: false,
         write: (content) => chunk({ content }),
         think: (text) => chunk({ reasoning_content: text }),
+        /** Writes a piece of a tool call's arguments. The first piece names the tool. */
+        call: (piece, name) =>
+          chunk({
+            tool_calls: [{ index: 0, ...(name && { id: 'streamed' }), function: { name, arguments: piece } }],
+          }),
         /** Ends the stream with the reply unfinished. */
         cut: () => controller.close(),
         end() {
