@@ -1,36 +1,23 @@
 import { ContextProvider } from '@lit/context';
-import { LitElement, type PropertyValues } from 'lit';
-import { property, query } from 'lit/decorators.js';
-import type { Agent, AgentOptions, RunResult, Tool } from '../sdk/index.js';
+import type { PropertyValues } from 'lit';
+import { query } from 'lit/decorators.js';
+import type { Agent, RunResult, SendOptions, Tool } from '../sdk/index.js';
 import { shellStyles } from './agent-chat.styles.js';
+import { AgentChatProperties } from './agent-chat-properties.js';
+import { isTextList, reportMistakes } from './attributes.js';
 import { baseStyles } from './components/base.styles.js';
 import type { PanelElement } from './components/panel.js';
 import { renderShell } from './components/shell.js';
-
 import { AgentLink } from './controllers/agent-link.js';
 import { Announcer } from './controllers/announcer.js';
 import { Conversation, conversationContext } from './controllers/conversation.js';
-import { Language } from './controllers/language.js';
+import { ElementOptions } from './controllers/element-options.js';
+import { FullScreen } from './controllers/full-screen.js';
 import { LateNews } from './controllers/late-news.js';
 import { pageReady } from './controllers/page-ready.js';
 import { Placement } from './controllers/placement.js';
-import type { CustomStrings } from './locales/replace-strings.js';
+import { SetupProvider } from './controllers/setup-provider.js';
 import { preloadLexer } from './markdown/load-lexer.js';
-import type { Renderers } from './results/renderer.js';
-import { type Setup, setupContext } from './setup.js';
-
-/** The properties that are agent options of the same name. */
-const optionNames = [
-  'endpoint',
-  'model',
-  'instructions',
-  'name',
-  'tenant',
-  'user',
-  'context',
-  'limits',
-  'headers',
-] as const;
 
 /** How long an element with nowhere to send a request waits to be given one. */
 const endpointWaitMs = 2000;
@@ -39,72 +26,74 @@ const endpointWaitMs = 2000;
  * A chat panel for an agent that runs in the page.
  *
  * @tag agent-chat
+ *
  * @fires agent-run-start - A run has started in this tab.
  * @fires agent-plan-check - A plan or a revision has been checked.
  * @fires agent-plan-update - A plan was made or has changed.
  * @fires agent-tool-start - A tool is about to run.
  * @fires agent-tool-end - A tool has run.
  * @fires agent-run-end - A run has ended. `detail` is the run.
+ * @fires agent-feedback - The visitor rated an answer `up` or `down`, or took the rating back.
+ *
+ * @slot launcher-icon - Replaces the launcher's icon.
+ * @slot logo - Replaces the mark at the start of the header.
+ * @slot header-actions - Your own controls, near the end of the header.
+ * @slot welcome - Replaces the greeting of an empty conversation.
+ * @slot footer - A note under the composer.
+ *
  * @csspart panel - The panel.
  * @csspart launcher - The button that opens a floating or docked panel.
+ * @csspart header - The bar at the top of the panel.
+ * @csspart heading - The title in the header.
+ * @csspart transcript - The scrolling conversation.
+ * @csspart welcome - What an empty conversation shows.
+ * @csspart starter - A suggested first message.
+ * @csspart composer - The box around the text field and its buttons.
+ * @csspart field - The text field.
+ * @csspart send-button - The button that sends a message.
+ * @csspart history - The list of earlier conversations.
+ * @csspart message - A message from the visitor.
+ * @csspart answer - An answer from the assistant.
+ * @csspart plan - A plan with its steps.
+ * @csspart step - One step or tool call.
+ * @csspart progress - The line that says what is happening now.
+ * @csspart card - An approval, a question or another wait for a person.
+ * @csspart result - A tool's result shown as a table, a chart or your own node.
+ * @csspart code-block - A block of code in an answer.
+ * @csspart button - An ordinary button.
+ * @csspart primary-button - The main button of a card or form.
+ *
+ * @cssprop --agent-chat-accent - The brand colour: the launcher, main buttons, links and focus rings.
+ * @cssprop --agent-chat-on-accent - Text on the accent. Default: black or white, whichever reads better.
+ * @cssprop --agent-chat-background - The panel's background.
+ * @cssprop --agent-chat-text - The text colour. Borders and tints are mixed from it and the background.
+ * @cssprop --agent-chat-success - The colour of finished steps.
+ * @cssprop --agent-chat-warning - The colour of cautions.
+ * @cssprop --agent-chat-danger - The colour of errors.
+ * @cssprop --agent-chat-font - The font family.
+ * @cssprop --agent-chat-font-size - The size of body text, to which other text is scaled.
+ * @cssprop --agent-chat-radius - The panel's corner radius, to which other corners are scaled.
+ * @cssprop --agent-chat-height - The height of an inline or floating panel.
+ * @cssprop --agent-chat-width - The width of a floating or docked panel.
+ * @cssprop --agent-chat-offset - The distance of the launcher and the floating panel from the corner.
  */
-export class AgentChat extends LitElement {
+export class AgentChat extends AgentChatProperties {
   static override styles = [baseStyles, shellStyles];
 
-  /** The proxy, or any OpenAI-compatible base URL. */
-  @property() endpoint?: string;
-  /** One of the proxy's aliases or, as a property, a model object. */
-  @property() model?: AgentOptions['model'];
-  /** Who the assistant is and how it should behave. */
-  @property() instructions?: string;
-  /** With `tenant` and `user`, says whose conversations these are. Changing any of them makes a new agent. */
-  @property() name?: string;
-  /** See `name`. */
-  @property() tenant?: string;
-  /** See `name`. */
-  @property() user?: string;
-  /** What the page shows now: text, data, or a function that is asked before each model call. */
-  @property({ attribute: false }) context?: AgentOptions['context'];
-  /** Bounds on one run. */
-  @property({ attribute: false }) limits?: AgentOptions['limits'];
-  /** Extra request headers, or a function that gives them. */
-  @property({ attribute: false }) headers?: AgentOptions['headers'];
-  /** Any other agent options. `tools`, `journal` and `retentionDays` are read when the agent is made. */
-  @property({ attribute: false }) options?: AgentOptions;
-  /** In the flow of the page, over its corner, or along its side. */
-  @property({ reflect: true, useDefault: true }) mode: 'inline' | 'floating' | 'docked' = 'inline';
-  /** Whether a floating or docked panel is open. */
-  @property({ type: Boolean, reflect: true }) open = false;
-  /** `auto` follows the visitor's system. */
-  @property({ reflect: true, useDefault: true }) theme: 'auto' | 'light' | 'dark' = 'auto';
-  /** The panel's title. */
-  @property() heading?: string;
-  /** The hint in the empty text field. */
-  @property() placeholder?: string;
-  /** Messages offered as buttons while the conversation is empty. */
-  @property({ type: Array }) starters: readonly string[] = [];
-
-  /** Replaces any of the words that a visitor reads or hears. The attribute is JSON. */
-  @property({ type: Object }) strings?: CustomStrings;
-  /** How tools' results are shown in the conversation, by tool name. */
-  @property({ attribute: false }) renderers?: Renderers;
-  /** The origins, separated by spaces, whose images load without being asked for. */
-  @property({ attribute: 'image-origins' }) imageOrigins = '';
-  /** What visitors may attach: `text`, `image`, both with a space between, or `none`. */
-  @property() attachments = 'text';
-
   @query('.panel') private panel!: PanelElement | null;
+  @query('.launcher') private launcher!: HTMLElement | null;
 
-  readonly #link = new AgentLink(this, () => this.#options());
+  readonly #options = new ElementOptions(this);
+  readonly #link = new AgentLink(this, this.#options);
   readonly #conversation = new Conversation(this, this.#link, () => {
     preloadLexer();
     this.panel?.follow();
   });
-  readonly #placement = new Placement(this);
-  readonly #language = new Language(this);
+  readonly #placement = new Placement(this, () => this.#options.read().name);
+  readonly #fullScreen = new FullScreen(this, () => this.#placement.overlays && this.open);
+  readonly #setup = new SetupProvider(this);
   readonly #announcer = new Announcer();
   readonly #lateNews = new LateNews(this);
-  readonly #setup = new ContextProvider(this, { context: setupContext });
 
   constructor() {
     super();
@@ -134,14 +123,21 @@ export class AgentChat extends LitElement {
     return this.#link.registerTool(tool);
   }
 
-  /** Sends a message as the visitor. Resolves to the run, however it ends. */
-  send(text: string): Promise<RunResult> {
-    return this.#conversation.send(text);
+  /** Sends a message as the visitor, with any attachments. Resolves to the run, however it ends. */
+  send(text: string, options?: SendOptions): Promise<RunResult> {
+    return this.#conversation.send(text, options);
   }
 
   /** Stops the current run and those queued behind it. */
   stop(): Promise<void> {
     return this.#conversation.stop();
+  }
+
+  /** Puts the keyboard's focus in the panel or, while that is closed, on the launcher. */
+  override focus() {
+    // The line before may have set `open`.
+    if (this.hasUpdated) this.performUpdate();
+    (this.launcher ?? this.panel)?.focus();
   }
 
   override connectedCallback() {
@@ -152,65 +148,44 @@ export class AgentChat extends LitElement {
   }
 
   protected override willUpdate(changed: PropertyValues<this>) {
-    const names = ['renderers', 'imageOrigins', 'attachments'] as const;
-    this.#language.choose();
-    const { strings, tag: locale } = this.#language;
-    const sameWords = this.#setup.value?.strings === strings && this.#setup.value.locale === locale;
-    if (sameWords && !names.some((name) => changed.has(name))) return;
-    const words = (list?: string) => list?.match(/[^\s,]+/g) ?? [];
-    const setup: Setup = {
-      strings,
-      locale,
-      renderers: this.renderers ?? {},
-      imageOrigins: words(this.imageOrigins),
-      attachments: (['image', 'text'] as const).filter((kind) =>
-        words(this.attachments).some((word) => word === kind),
-      ),
-    };
-    this.#setup.setValue(setup);
+    reportMistakes(this, changed);
+    this.#setup.update(changed);
   }
 
   protected override updated(changed: PropertyValues<this>) {
-    if (changed.has('options') || optionNames.some((name) => changed.has(name))) this.#showSession();
+    if (this.#options.areAmong(changed)) this.#showSession();
   }
 
   protected override render() {
-    const { strings } = this.#setup.value;
+    const { strings, locale } = this.#setup.value;
+    const { overlays, toggle } = this.#placement;
+    const { state } = this.#conversation;
     return renderShell(
       {
+        host: this,
         conversation: this.#conversation,
         strings,
-        locale: this.#setup.value.locale,
-        awaited: this.#language.awaited,
+        locale,
+        awaited: this.#setup.language.awaited,
         mode: this.mode,
-        overlays: this.#placement.overlays,
+        overlays,
         open: this.open,
+        fullScreen: this.#fullScreen.active,
         heading: this.heading || strings.heading,
         placeholder: this.placeholder || strings.placeholder,
-        starters: this.starters ?? [],
-        news: this.#lateNews.read(this.#conversation.state, this.open || !this.#placement.overlays),
+        starters: isTextList(this.starters) ? this.starters : [],
+        news: this.#lateNews.read(state, this.open || !overlays),
         dismissNews: this.#lateNews.dismiss,
-        toggle: this.#toggle,
+        toggle,
       },
-      this.#announcer.render(this.#conversation.state, strings),
+      this.#announcer.render(state, strings),
     );
-  }
-
-  readonly #toggle = async () => {
-    this.open = !this.open;
-    await this.updateComplete;
-    this.renderRoot.querySelector<HTMLElement>(this.open ? '.panel' : '.launcher')?.focus();
-  };
-
-  #options(): AgentOptions {
-    const given = optionNames.filter((name) => (this[name] ?? '') !== '').map((name) => [name, this[name]]);
-    return { ...this.options, ...Object.fromEntries(given) };
   }
 
   /** Opening a session resumes its run, which would fail if the owner's script had yet to give the endpoint. */
   async #showSession() {
     await pageReady();
-    const { endpoint, model } = this.#options();
+    const { endpoint, model } = this.#options.read();
     if (!this.#conversation.started) {
       if (!endpoint && typeof model !== 'object' && !this.#link.given) {
         await new Promise((resolve) => setTimeout(resolve, endpointWaitMs));

@@ -11,8 +11,8 @@ import { RunElement } from './components/run.js';
 import { StepElement } from './components/step.js';
 import { TranscriptElement } from './components/transcript.js';
 import { ValueElement } from './components/value.js';
+import type { AgentChatEventMap } from './controllers/agent-link.js';
 
-export type { AgentChatEventMap } from './controllers/agent-link.js';
 export type { CustomStrings } from './locales/replace-strings.js';
 export { chartTool } from './results/chart-tool.js';
 export type {
@@ -23,9 +23,11 @@ export type {
   ResultView,
   TableView,
 } from './results/renderer.js';
+export type { AgentChatEventMap };
 export { AgentChat };
 
 declare global {
+  interface GlobalEventHandlersEventMap extends AgentChatEventMap {}
   interface HTMLElementTagNameMap {
     'agent-chat': AgentChat;
   }

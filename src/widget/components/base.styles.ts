@@ -26,9 +26,10 @@ export const baseStyles = css`
   .muted { color: var(--_muted); font-size: 0.9em; }
   .unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
   .icon-spinner { animation: spin 0.9s linear infinite; }
+  :is(.icon-again, .icon-history, .icon-list, .icon-chat):dir(rtl) { scale: -1 1; }
   @keyframes spin { to { rotate: 360deg; } }
   @media (pointer: coarse) { .button { min-height: 42px; min-width: 42px; } }
-  @media (prefers-reduced-motion: reduce) { * { animation: none !important; transition: none !important; } }
+  @media (prefers-reduced-motion: reduce) { *, ::before, ::after { animation: none !important; transition: none !important; } }
 `;
 
 /** For `renderAlert`. */

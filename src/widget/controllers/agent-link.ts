@@ -1,4 +1,5 @@
 import { type Agent, type AgentEvents, type AgentOptions, createAgent, type Tool } from '../../sdk/index.js';
+import type { ElementOptions } from './element-options.js';
 
 /** The events of `<agent-chat>`. Each one's `detail` is the agent's event of the same name. */
 export type AgentChatEventMap = {
@@ -27,22 +28,22 @@ export class AgentLink {
   given?: Agent;
 
   readonly #host: HTMLElement;
-  readonly #readOptions: () => AgentOptions;
+  readonly #options: ElementOptions;
   /** Each registration made through the element, with what undoes it on the current agent. */
   readonly #tools = new Map<{ tool: Tool }, () => void>();
   #agent?: Agent;
   #own?: { agent: Agent; scope: string; options: AgentOptions };
   #listeners: (() => void)[] = [];
 
-  constructor(host: HTMLElement, readOptions: () => AgentOptions) {
+  constructor(host: HTMLElement, options: ElementOptions) {
     this.#host = host;
-    this.#readOptions = readOptions;
+    this.#options = options;
   }
 
   /** Whose conversation this is. */
   get scope(): string {
-    const { name, tenant, user } = this.#readOptions();
-    return JSON.stringify([name || 'default', tenant || '', user || '']);
+    const { name, tenant, user } = this.#options.read();
+    return JSON.stringify([name, tenant || '', user || '']);
   }
 
   /** Brought up to date on every read, so that a setting counts from the next line of the owner's code. */
@@ -51,7 +52,12 @@ export class AgentLink {
       if (this.#own.agent !== this.given) this.#own.agent.close();
       this.#own = undefined;
     }
-    const agent = this.given ?? this.#ownAgent();
+    let agent: Agent;
+    try {
+      agent = this.given ?? this.#ownAgent();
+    } catch (error) {
+      throw this.#options.explain(error);
+    }
     if (agent !== this.#agent) this.#moveTo(agent);
     return agent;
   }
@@ -66,7 +72,7 @@ export class AgentLink {
   }
 
   #ownAgent(): Agent {
-    const { endpoint, ...others } = this.#readOptions();
+    const { endpoint, ...others } = this.#options.read();
     const options: AgentOptions = { ...others, endpoint: endpoint || noEndpoint };
     this.#own ??= { agent: createAgent(options), scope: this.scope, options: { ...options } };
     const { agent, options: applied } = this.#own;

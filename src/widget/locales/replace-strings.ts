@@ -1,3 +1,4 @@
+import { ignore } from '../ignore.js';
 import type { Strings } from './english.js';
 
 /** The tables that are looked up by a code, to which an owner may add their own codes. */
@@ -27,30 +28,25 @@ function replace(base: unknown, custom: unknown, path: string): unknown {
   if (typeof base === 'function') {
     // Plain text suits a string that has no use for its values, and is all that JSON can hold.
     if (typeof custom === 'string') return () => custom;
-    if (typeof custom !== 'function') return refuse(`${path} must be a function or text`, base);
+    if (typeof custom !== 'function') return ignore(`${path} must be a function or text`, base);
     return (...values: unknown[]) => {
       try {
         const words = custom(...values);
         if (typeof words === 'string') return words;
-        return refuse(`${path} must return text`, base(...values));
+        return ignore(`${path} must return text`, base(...values));
       } catch (error) {
-        return refuse(`${path} threw ${error}`, base(...values));
+        return ignore(`${path} threw ${error}`, base(...values));
       }
     };
   }
-  if (!isTable(base)) return typeof custom === 'string' ? custom : refuse(`${path} must be text`, base);
-  if (!isTable(custom)) return refuse(`${path} must be an object`, base);
+  if (!isTable(base)) return typeof custom === 'string' ? custom : ignore(`${path} must be text`, base);
+  if (!isTable(custom)) return ignore(`${path} must be an object`, base);
   const takesNewCodes = codeTables.some((table) => path === `strings.${table}`);
   const replaced = Object.entries(custom).flatMap(([key, value]) => {
     const isKnown = Object.hasOwn(base, key);
-    if (!isKnown && !takesNewCodes) return refuse(`${path}.${key} is not one of the element's strings`, []);
+    if (!isKnown && !takesNewCodes) return ignore(`${path}.${key} is not one of the element's strings`, []);
     const words = replace(isKnown ? base[key] : undefined, value, `${path}.${key}`);
     return words === undefined ? [] : [[key, words]];
   });
   return { ...base, ...Object.fromEntries(replaced) };
-}
-
-function refuse<Fallback>(reason: string, fallback: Fallback): Fallback {
-  console.error(`<agent-chat>: ${reason}, so it is ignored.`);
-  return fallback;
 }

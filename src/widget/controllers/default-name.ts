@@ -1,0 +1,38 @@
+import type { LitElement, ReactiveController } from 'lit';
+
+/** The unnamed elements on the page, by their number. */
+const holders = new Map<number, Element>();
+
+/**
+ * Keeps unnamed elements apart: the first on a page is `default`, the next `default-2`. One that is
+ * moved keeps its name, and one that takes another's place takes over its name and so its conversation.
+ */
+export class DefaultName implements ReactiveController {
+  readonly #host: LitElement;
+  #number = 1;
+
+  constructor(host: LitElement) {
+    this.#host = host;
+    host.addController(this);
+  }
+
+  unless(given?: string): string {
+    if (given) {
+      this.#release();
+      return given;
+    }
+    if (this.#host.isConnected && holders.get(this.#number) !== this.#host) {
+      while (holders.get(this.#number)?.isConnected) this.#number += 1;
+      holders.set(this.#number, this.#host);
+    }
+    return this.#number === 1 ? 'default' : `default-${this.#number}`;
+  }
+
+  hostDisconnected() {
+    this.#release();
+  }
+
+  #release() {
+    if (holders.get(this.#number) === this.#host) holders.delete(this.#number);
+  }
+}
