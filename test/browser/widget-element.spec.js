@@ -5,7 +5,7 @@ import { shopPage } from './support/site.js';
 const findAda = call('findCustomer', { email: 'ada@example.com' });
 
 test('importing is harmless in Node, and twice in a page', async ({ chat, site, page }) => {
-  expect(Object.keys(await import('agent-chat/widget'))).toEqual(['AgentChat']);
+  expect(Object.keys(await import('agent-chat/widget'))).toEqual(['AgentChat', 'chartTool']);
   site.provider.script(['Still here.']);
   await chat.open();
   await page.evaluate(() => import('/agent-chat/agent-chat.js?again').then(() => {}));

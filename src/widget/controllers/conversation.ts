@@ -7,6 +7,7 @@ import type {
   Fault,
   Rating,
   RunResult,
+  SendOptions,
   Session,
   SessionInfo,
   SessionState,
@@ -64,9 +65,9 @@ export class Conversation implements ReactiveController {
     this.#attempt();
   }
 
-  async send(text: string): Promise<RunResult> {
+  async send(text: string, options?: SendOptions): Promise<RunResult> {
     const session = await this.#open();
-    return this.#sending(() => session.send(text));
+    return this.#sending(() => session.send(text, options));
   }
 
   /** The draft is taken only once the session is open. */
