@@ -44,4 +44,5 @@ export const panelStyles = css`
   }
   .starter:hover { background: var(--_surface); border-color: var(--_accent); }
   .starter svg { color: var(--_muted); rotate: 45deg; }
+  .starter:dir(rtl) svg { rotate: -45deg; }
 `;

@@ -65,8 +65,9 @@ export class PanelElement extends WidgetElement {
     const inHistory = this.view === 'history';
     const isAsked = state?.pending.some(({ kind }) => kind === 'question');
     return html`<div class="header" part="header">
-        <span class="mark">${icon('spark')}</span>
+        <slot name="logo"><span class="mark">${icon('spark')}</span></slot>
         <h2 part="heading">${this.heading}</h2>
+        <slot name="header-actions"></slot>
         <button
           class="button quiet past" aria-label=${strings.history} title=${strings.history}
           aria-expanded=${inHistory} @click=${this.#toggleHistory}
@@ -81,6 +82,7 @@ export class PanelElement extends WidgetElement {
         <div class="notices" role="alert">${this.#renderFault(this.problem ?? state?.notice)}${this.view === 'history-failed' ? renderAlert({ tone: 'error', words: strings.historyFailed }) : nothing}</div>
         <agent-chat-progress .state=${state} .reveal=${this.#revealWork}></agent-chat-progress>
         <agent-chat-composer .placeholder=${isAsked ? strings.answerPlaceholder : this.placeholder} .busy=${isBusy(state)}></agent-chat-composer>
+        <slot name="footer"></slot>
       </div>
       ${this.#drop.hovering ? this.#renderDropZone() : nothing}`;
   }
@@ -133,8 +135,7 @@ export class PanelElement extends WidgetElement {
       return html`<button class="starter" part="starter" @click=${send}><span>${text}</span>${icon('up')}</button>`;
     };
     return html`<div class="welcome" part="welcome">
-      <h3>${this.strings.welcome}</h3>
-      <p>${this.strings.welcomeDetail}</p>
+      <slot name="welcome"><h3>${this.strings.welcome}</h3><p>${this.strings.welcomeDetail}</p></slot>
       ${this.starters.map(starter)}
     </div>`;
   }
