@@ -57,7 +57,7 @@ export class Placement implements ReactiveController {
     else if (this.overlays) {
       remember(key, `${host.open}`);
       // The owner's script may hide whichever of the two has the focus.
-      this.#movesFocus ||= host.matches(':focus-within');
+      this.#movesFocus ||= host.contains((host.getRootNode() as Document | ShadowRoot).activeElement);
     }
     this.#wasOpen = host.open;
   }
