@@ -7,7 +7,7 @@ const folder = process.env.AGENT_CHAT_DATA;
 
 function readExamples() {
   const spec = readFileSync(resolve(folder, 'commonmark/spec.txt'), 'utf8').replaceAll('→', '\t');
-  return [...spec.matchAll(/^`{32} example\n([^]*?)^\.\n([^]*?)^`{32}$/gm)].map(([, source, html]) => ({
+  return [...spec.matchAll(/^`{32} example\n(.*?)^\.\n(.*?)^`{32}$/gms)].map(([, source, html]) => ({
     source,
     html,
   }));
@@ -80,14 +80,13 @@ test('the CommonMark examples render as the specification says', async ({ browse
     const outcome = actual[index] === expected[index] ? 'same' : (deliberate(example) ?? 'wrong');
     counts[outcome] = (counts[outcome] ?? 0) + 1;
     if (outcome === 'wrong') wrong.push(index + 1);
-    if (outcome === 'wrong')
-      console.log(
-        index + 1,
-        outcome,
-        JSON.stringify(
-          outcome === 'html' ? example.source.slice(0, 40) : [example.source, actual[index], expected[index]],
-        ),
-      ); //DEBUG
   });
-  expect({ ...counts, wrong }).toEqual({});
+  expect({ ...counts, wrong }).toEqual({
+    same: 550,
+    html: 72,
+    images: 22,
+    schemes: 4,
+    'bare addresses': 4,
+    wrong: [],
+  });
 });

@@ -1,6 +1,8 @@
 import { css } from 'lit';
 
+// Without `contain`, a grid asks for the narrowest width, which takes time quadratic in the length of a word.
 export const markdownStyles = css`
+  :host { contain: inline-size; overflow-wrap: break-word; }
   .blocks > *, blockquote > *, li > * { margin-block: 0 0.7em; }
   .blocks > :last-child, blockquote > :last-child { margin-bottom: 0; }
   .heading { font-size: 1em; font-weight: 650; line-height: 1.3; margin-bottom: 0.4em; text-wrap: balance; }
