@@ -17,7 +17,7 @@ export function renderAlert({ tone, words, cause, action }: Alert) {
     <div>
       <p>${words}</p>
       ${cause ? html`<p class="muted">${cause}</p>` : nothing}
-      ${action ? html`<button class="button" @click=${() => action.run()}>${action.label}</button>` : nothing}
+      ${action ? html`<button class="button" part="button" @click=${() => action.run()}>${action.label}</button>` : nothing}
     </div>
   </div>`;
 }

@@ -57,7 +57,7 @@ export const cardStyles = css`
   .review small { margin-inline-start: 8px; font-size: 0.88em; color: var(--_muted); }
   summary {
     position: absolute; top: 1px; inset-inline-end: 1px; display: grid; place-items: center; width: 36px; height: 36px;
-    color: var(--_muted); cursor: pointer; border-radius: 6px; outline-offset: -2px;
+    color: var(--_muted); cursor: pointer; border-radius: min(6px, var(--_radius)); outline-offset: -2px;
   }
   summary::-webkit-details-marker { display: none; }
   [open] > summary svg { rotate: 180deg; }

@@ -81,7 +81,7 @@ export class ComposerElement extends WidgetElement {
 
   #renderPicker(limits: string) {
     const { strings, setup } = this;
-    return html`<button class="button quiet attach" aria-label=${strings.attach} title=${limits} @click=${() => this.picker.click()}>
+    return html`<button class="button quiet attach" part="button" aria-label=${strings.attach} title=${limits} @click=${() => this.picker.click()}>
         ${icon(this.conversation.draft.files.reading ? 'spinner' : 'clip')}
       </button>
       <input type="file" multiple hidden accept=${setup.attachments.includes('text') ? nothing : 'image/*'} @change=${this.#onPick}>`;

@@ -34,7 +34,7 @@ export const markdownStyles = css`
   ol > .task { padding-inline-start: 1.6em; }
   .box {
     position: absolute; inset-inline-start: 0; top: 0.25em; display: grid; place-items: center;
-    width: 1.05em; height: 1.05em; border: 1.5px solid var(--_muted); border-radius: 4px;
+    width: 1.05em; height: 1.05em; border: 1.5px solid var(--_muted); border-radius: min(4px, var(--_radius));
   }
   ul > .task > .box { inset-inline-start: -1.55em; }
   .box.done { color: var(--_on-accent); background: var(--_accent); border-color: var(--_accent); }
@@ -42,7 +42,7 @@ export const markdownStyles = css`
 
   code { font: 0.9em/1.55 ui-monospace, Menlo, Consolas, monospace; }
   :not(pre) > code {
-    padding: 0.1em 0.35em; background: var(--_surface); border-radius: 5px; unicode-bidi: plaintext;
+    padding: 0.1em 0.35em; background: var(--_surface); border-radius: min(5px, var(--_radius)); unicode-bidi: plaintext;
     -webkit-box-decoration-break: clone; box-decoration-break: clone;
   }
   .code { background: var(--_surface); border: 1px solid var(--_line); border-radius: calc(var(--_radius) * 0.55); }
@@ -70,7 +70,7 @@ export const markdownStyles = css`
   .offer .name { display: block; font-weight: 550; }
 
   mark {
-    position: relative; padding: 0 2px; color: inherit; border-radius: 3px;
+    position: relative; padding: 0 2px; color: inherit; border-radius: min(3px, var(--_radius));
     background: color-mix(in srgb, var(--_warning) 14%, transparent);
     text-decoration: underline dotted var(--_warning) 2px; text-underline-offset: 3px;
   }

@@ -6,6 +6,8 @@ export const panelStyles = css`
     display: flex; align-items: center; gap: 2px; min-height: 56px; padding: 6px 0; padding-inline: 16px 10px;
     border-bottom: 1px solid var(--_line);
   }
+  .header { container-type: inline-size; }
+  @container (max-width: 340px) { .label { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); } }
   .mark {
     display: grid; place-items: center; flex: none; width: 28px; height: 28px; margin-inline-end: 8px;
     background: var(--_accent); color: var(--_on-accent); border-radius: calc(var(--_radius) * 0.55);

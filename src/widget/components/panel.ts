@@ -69,10 +69,10 @@ export class PanelElement extends WidgetElement {
         <h2 part="heading">${this.heading}</h2>
         <slot name="header-actions"></slot>
         <button
-          class="button quiet past" aria-label=${strings.history} title=${strings.history}
+          class="button quiet past" part="button" aria-label=${strings.history} title=${strings.history}
           aria-expanded=${inHistory} @click=${this.#toggleHistory}
         >${icon('history')}</button>
-        ${state?.runs.length ? html`<button class="button quiet" @click=${this.#startNew}>${icon('plus')}${strings.newChat}</button>` : nothing}
+        ${state?.runs.length ? html`<button class="button quiet" part="button" @click=${this.#startNew}>${icon('plus')}<span class="label">${strings.newChat}</span></button>` : nothing}
         <slot></slot>
       </div>
       ${inHistory ? html`<agent-chat-history part="history" .current=${state} .close=${this.#closeHistory}></agent-chat-history>` : nothing}

@@ -13,7 +13,7 @@ export const partsStyles = css`
   .exchange { position: relative; display: grid; grid-template-columns: minmax(0, 1fr); gap: 8px; }
   .exchange > :first-child { white-space: pre-line; }
   .aside { font-size: 0.9em; color: var(--_muted); }
-  .aside summary { display: inline-flex; align-items: center; gap: 2px; min-height: 24px; cursor: pointer; border-radius: 4px; }
+  .aside summary { display: inline-flex; align-items: center; gap: 2px; min-height: 24px; cursor: pointer; border-radius: min(4px, var(--_radius)); }
   .aside summary::-webkit-details-marker { display: none; }
   .aside[open] > summary svg { rotate: 180deg; }
   .aside p { padding-inline-start: 10px; border-inline-start: 2px solid var(--_line); white-space: pre-wrap; }

@@ -23,7 +23,7 @@ export const planStyles = css`
   [aria-expanded='false'] .goal { overflow: hidden; white-space: nowrap; text-overflow: ellipsis; font-weight: 500; }
   [aria-expanded='false'] .track { display: none; }
   .track { flex: 1; display: flex; gap: 3px; }
-  .track span { flex: 1; height: 4px; border-radius: 2px; background: var(--_line); transition: background 0.3s; }
+  .track span { flex: 1; height: 4px; border-radius: min(2px, var(--_radius)); background: var(--_line); transition: background 0.3s; }
   .track .succeeded { background: var(--_success); }
   .track .running { background: var(--_accent); }
   .track .failed { background: var(--_danger); }

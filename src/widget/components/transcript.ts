@@ -19,7 +19,7 @@ const styles = css`
   .runs { display: flex; flex-direction: column; gap: 24px; max-width: 760px; min-height: 100%; margin: auto; padding: 18px 16px; }
   .jump {
     position: absolute; inset: auto 0 10px; width: fit-content; margin: auto;
-    border-radius: 99px; box-shadow: 0 3px 12px #0002;
+    border-radius: calc(var(--_radius) * 2); box-shadow: 0 3px 12px #0002;
   }
 `;
 
@@ -80,7 +80,7 @@ export class TranscriptElement extends WidgetElement {
         .pending=${pending.some((item) => item.runId === run.id) ? pending : undefined}
       ></agent-chat-run>`,
     );
-    const jump = html`<button class="button jump" @click=${this.#jump}>${icon('down')}${this.#asking ? strings.needsAnswer : strings.latest}</button>`;
+    const jump = html`<button class="button jump" part="button" @click=${this.#jump}>${icon('down')}${this.#asking ? strings.needsAnswer : strings.latest}</button>`;
 
     // A log is a live region by default, and a screen reader would speak every token.
     return html`<div

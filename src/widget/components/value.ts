@@ -13,7 +13,7 @@ const styles = css`
   dd.wide > dl, li > dl { padding-inline-start: 10px; border-inline-start: 2px solid var(--_line); }
   ul { display: grid; grid-template-columns: minmax(0, 1fr); gap: 4px; margin: 0; padding: 0; list-style: none; }
   .chips { display: flex; flex-wrap: wrap; }
-  .chips li { padding: 0 7px; background: var(--_surface); border: 1px solid var(--_line); border-radius: 6px; }
+  .chips li { padding: 0 7px; background: var(--_surface); border: 1px solid var(--_line); border-radius: min(6px, var(--_radius)); }
   .inline { display: flex; flex-wrap: wrap; gap: 0 12px; color: var(--_muted); }
   .inline > div { display: flex; gap: 5px; min-width: 0; }
   .inline dt { flex: none; max-width: 12em; }
