@@ -188,3 +188,21 @@ describe('the Journal contract', () => {
     await expect(checkJournal({ ...sound, ...fault(sound) })).rejects.toThrow(rule);
   });
 });
+
+test('a session can be renamed without its unfinished run resuming', async () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  const { agent, session, model, reopen } = await start(never);
+  session.send('Lamps');
+  await vi.waitFor(() => expect(model.requests).toHaveLength(1));
+  vi.advanceTimersByTime(1000);
+  await agent.newSession();
+  const later = await reopen();
+  await later.agent.renameSession(session.id, ' Desk lamps ');
+  await pause(50);
+  expect(await titles(later.agent)).toContain('Desk lamps');
+  expect(model.requests).toHaveLength(1);
+  await later.agent.session(session.id);
+  await vi.waitFor(() => expect(model.requests).toHaveLength(2));
+  await expect(later.agent.renameSession(session.id, '')).rejects.toMatchObject({ code: 'invalid_title' });
+  await expect(later.agent.renameSession('gone', 'Name')).rejects.toMatchObject({ code: 'no_such_session' });
+});

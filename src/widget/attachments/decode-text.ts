@@ -26,10 +26,10 @@ function decode(bytes: Uint8Array, encoding: string): string | undefined {
   }
 }
 
-/** "Müller" is valid GB18030 too. But a Western accent mostly stands alone, and Chinese bytes come in pairs. */
+/** "Größe" is valid GB18030 too. But Western accents stand alone, or by twos within a word of plain letters. */
 function legacyEncodingOf(bytes: Uint8Array): string {
-  const isHigh = (index: number) => (bytes[index] ?? 0) > 0x7f;
-  const high = [...bytes.keys()].filter(isHigh);
-  const paired = high.filter((index) => isHigh(index - 1) || isHigh(index + 1));
-  return paired.length > high.length / 2 ? 'GB18030' : 'Windows-1252';
+  const western = new TextDecoder('windows-1252').decode(bytes);
+  const count = (pattern: RegExp) => western.match(pattern)?.join('').length ?? 0;
+  const accents = count(/(?<!\P{ASCII})\P{ASCII}(?!\P{ASCII})|(?<=[A-Za-z])\P{ASCII}{2}(?=[a-z])/gu);
+  return accents >= count(/\P{ASCII}/gu) / 2 ? 'Windows-1252' : 'GB18030';
 }

@@ -1,0 +1,21 @@
+import { expect } from './fixtures.js';
+
+/** Stores a finished conversation for each `[title, days ago]`, without a model. */
+export function storeSessions(chat, list) {
+  return chat.element.evaluate(async ({ agent }, list) => {
+    const { records } = await (await agent.session()).export();
+    for (const [title, days] of list) {
+      const at = Date.now() - days * 86_400_000;
+      const dated = [...records, { type: 'renamed', title }].map((record) => ({ ...record, at }));
+      await agent.importSession({ type: 'agent-chat-session', records: dated });
+    }
+  }, list);
+}
+
+/** Sends a message and waits for the end of its run. */
+export async function exchange({ chat, site }, message, answer) {
+  site.provider.script([answer]);
+  await chat.say(message);
+  await expect(chat.log.locator('.answer').last()).toContainText(answer.replace(/\*/g, ''));
+  await expect(chat.button('Stop')).toBeHidden();
+}
