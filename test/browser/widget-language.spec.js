@@ -58,11 +58,7 @@ test('no English shows while Chinese loads, and English stands in if it fails', 
   await expectShown(chat, 'Assistant', 'en');
 });
 
-test('strings replaces words at any depth, and takes the owner’s own error codes', async ({
-  chat,
-  site,
-  page,
-}) => {
+test('strings replaces words at any depth, as text', async ({ chat, site, page }) => {
   site.pages['/'] = pageIn('floating', `lang="de" strings='{"openPanel":"Hilfe öffnen"}'`);
   await page.route('**/chat/completions', (route) =>
     route.fulfill({ status: 403, json: { error: { code: 'forbidden', message: 'No.' } } }),

@@ -65,7 +65,7 @@ export class Language implements ReactiveController {
     this.awaited ||= !this.#made;
     setTimeout(show, patienceMs);
     try {
-      chinese = { ...english, ...(await import('../locales/chinese.js')).chinese };
+      ({ chinese } = await import('../locales/chinese.js'));
     } catch (error) {
       console.warn('<agent-chat> could not load its Chinese strings, and shows English.', error);
     }
