@@ -6,7 +6,8 @@ export const chartStyles = css`
   .plot { position: relative; height: 210px; min-width: 0; direction: ltr; }
   .legend { display: flex; flex-wrap: wrap; gap: 2px 14px; margin: 0; padding: 0; list-style: none; }
   .legend li { display: flex; align-items: baseline; gap: 6px; min-width: 0; color: var(--_muted); }
-  .legend b { color: var(--_text); font-weight: 550; white-space: nowrap; }
+  .shares { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(12em, 100%), 1fr)); column-gap: 24px; }
+  .legend b { margin-inline-start: auto; color: var(--_text); font-weight: 550; white-space: nowrap; }
   .swatch { flex: none; width: 10px; height: 10px; border-radius: min(3px, var(--_radius)); background: currentColor; forced-color-adjust: none; }
   /* A canvas cannot read variables. These hold the resolved colours, and their transition tells of a change. */
   .probe { position: absolute; visibility: hidden; }

@@ -79,7 +79,7 @@ export class ChartElement extends WidgetElement {
       style: 'percent',
       maximumFractionDigits: 1,
     });
-    return html`<ul class="legend">${labels.map((label, index) => entry(label, index, format((values[index] ?? 0) / total)))}</ul>`;
+    return html`<ul class="legend shares">${labels.map((label, index) => entry(label, index, format((values[index] ?? 0) / total)))}</ul>`;
   }
 
   /** With no format given, nothing is rounded away. */
