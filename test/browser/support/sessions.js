@@ -4,11 +4,14 @@ import { expect } from './fixtures.js';
 export function storeSessions(chat, list) {
   return chat.element.evaluate(async ({ agent }, list) => {
     const { records } = await (await agent.session()).export();
+    const { now } = Date;
     for (const [title, days] of list) {
-      const at = Date.now() - days * 86_400_000;
+      const at = now() - days * 86_400_000;
+      Date.now = () => at;
       const dated = [...records, { type: 'renamed', title }].map((record) => ({ ...record, at }));
       await agent.importSession({ type: 'agent-chat-session', records: dated });
     }
+    Date.now = now;
   }, list);
 }
 
