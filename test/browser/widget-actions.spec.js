@@ -64,6 +64,10 @@ test('an edit says what it replaces, can be cancelled, and resends', async ({ ch
   await chat.button('Edit message').first().press('Enter');
   await expect(editor(chat)).toBeFocused();
   await expect(editor(chat)).toHaveAccessibleDescription(/and your next message/);
+  await expect(chat.button('Jump to latest')).toBeHidden();
+  await exchange({ chat, site }, 'Still more', 'Last on lamps.');
+  await expect(editor(chat)).toHaveAccessibleDescription(/and your 2 later messages/);
+  await editor(chat).focus();
   await page.keyboard.press('Escape');
   await expect(chat.button('Edit message').first()).toBeFocused();
   await page.keyboard.press('Enter');
@@ -137,7 +141,9 @@ test('a long conversation has buttons only near the view, and Tab finds them all
   expect(await chat.log.locator('.edit').count()).toBeLessThan(60);
   // Six buttons in the last run and five in each other, so this ends on the first button of the 21st from last.
   for (let presses = 0; presses < 105; presses++) await page.keyboard.press('Shift+Tab', { delay: 5 });
-  await expect(chat.log.locator('agent-chat-run').nth(279).getByRole('button', { name: 'Copy message' })).toBeFocused();
+  await expect(
+    chat.log.locator('agent-chat-run').nth(279).getByRole('button', { name: 'Copy message' }),
+  ).toBeFocused();
 });
 
 test('buttons are quiet until the pointer or the focus comes', async ({ chat }) => {

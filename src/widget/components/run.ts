@@ -52,8 +52,7 @@ export class RunElement extends WidgetElement {
   @property({ attribute: false }) pending?: readonly Pending[];
   /** Only the run that last moved can be retried or continued. */
   @property({ attribute: false }) latest = false;
-  /** Whether it is at the end of the conversation. */
-  @property({ attribute: false }) last = false;
+  @state() private last = false;
   @state() private editing = false;
   @consume({ context: conversationContext }) private conversation!: Conversation;
 
@@ -61,6 +60,15 @@ export class RunElement extends WidgetElement {
   readonly #near = new NearView(this);
   readonly #parts = new LiveParts();
   #scene: Scene = { live: false, pending: [] };
+
+  #later = 0;
+
+  /** How many runs follow it. It is not reactive, or each new message would render every run again. */
+  set later(count: number) {
+    this.#later = count;
+    this.last = count === 0;
+    if (this.editing) this.requestUpdate();
+  }
 
   /** Where the run's latest news starts: its first card for the visitor, or else its answer or its error. */
   get outcome(): Element {
@@ -132,7 +140,6 @@ export class RunElement extends WidgetElement {
 
   #renderEditor() {
     const { run, conversation } = this;
-    const runs = conversation.state?.runs ?? [];
     const submit = (text: string, files: readonly Attachment[]) => conversation.edit(run.id, text, files);
     const cancel = async () => {
       this.editing = false;
@@ -142,7 +149,7 @@ export class RunElement extends WidgetElement {
     // The guards keep a run that goes on meanwhile from undoing the visitor's changes.
     return html`<agent-chat-editor
       .text=${guard([], () => run.input)} .files=${guard([], () => run.attachments ?? [])}
-      .later=${runs.length - 1 - runs.findIndex(({ id }) => id === run.id)} .submit=${submit} .cancel=${cancel}
+      .later=${this.#later} .submit=${submit} .cancel=${cancel}
     ></agent-chat-editor>`;
   }
 

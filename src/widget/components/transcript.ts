@@ -74,7 +74,7 @@ export class TranscriptElement extends WidgetElement {
       (run) => run.id,
       (run, index) => html`<agent-chat-run
         .run=${run}
-        .last=${index === runs.length - 1}
+        .later=${runs.length - 1 - index}
         .latest=${run.id === this.state?.currentRunId}
         .streaming=${streaming?.runId === run.id ? streaming : undefined}
         .pending=${pending.some((item) => item.runId === run.id) ? pending : undefined}
@@ -87,7 +87,7 @@ export class TranscriptElement extends WidgetElement {
         class="box" part="transcript" role="log" aria-live="off" aria-label=${strings.conversation} tabindex="0"
         @scroll=${this.#onScroll} @click=${this.#holdWhenOpening}
       ><div class="runs">${runs.length ? items : html`<slot></slot>`}</div></div>
-      ${this.#scroll.following || this.cardInView || !runs.length ? nothing : jump}`;
+      ${this.#scroll.following || !this.#scroll.hasMore || this.cardInView || !runs.length ? nothing : jump}`;
   }
 
   protected override updated() {

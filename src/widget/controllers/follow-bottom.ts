@@ -5,6 +5,8 @@ const slack = 24;
 /** Keeps a scrolling box at its end as it grows, unless the reader has scrolled away. */
 export class FollowBottom implements ReactiveController {
   following = true;
+  /** Whether there is anything below the view. */
+  hasMore = false;
 
   readonly #host: ReactiveControllerHost & Element;
   readonly #findBox: () => Element | null;
@@ -41,6 +43,10 @@ export class FollowBottom implements ReactiveController {
     const box = this.#findBox();
     if (!box?.clientHeight) return;
     const distance = box.scrollHeight - box.clientHeight - box.scrollTop;
+    if (this.hasMore !== distance > 1) {
+      this.hasMore = distance > 1;
+      if (!this.following) this.#host.requestUpdate();
+    }
     const moved = box.scrollTop - this.#top;
     if (moved < 0 && distance > 1) this.#setFollowing(false);
     else if (distance <= (moved > 0 ? slack : 1)) this.#setFollowing(true);
@@ -65,6 +71,7 @@ export class FollowBottom implements ReactiveController {
 
   /** Holds the position, so that what the reader opens is not scrolled out of view. */
   hold() {
+    this.onScroll();
     this.#setFollowing(false);
   }
 

@@ -48,6 +48,7 @@ export const shell: typeof english = {
     no_valid_plan: noPlan,
     approver_failed: '审批请求未能发出。',
     message_too_long: '消息过长，请缩短后重新发送。',
+    attachments_too_large: '附件超出了单条消息的上限，请移除部分附件后重新发送。',
     storage_failed: '无法在此浏览器中保存进度，请释放一些空间后重试。',
     damaged_record: '此对话的部分内容无法读取，请新建对话后继续。',
     newer_format: '此对话由较新的版本保存，请刷新页面或新建对话。',

@@ -49,6 +49,7 @@ export const shell = {
     no_valid_plan: noPlan,
     approver_failed: 'The request for approval could not be sent.',
     message_too_long: 'That message is too long to send. Shorten it and send it again.',
+    attachments_too_large: 'Those files are too much for one message. Remove some and send it again.',
     storage_failed: 'Progress could not be saved in this browser. Free some space, then try again.',
     damaged_record: damaged,
     newer_format: 'This conversation was saved by a newer version. Reload the page, or start a new chat.',
