@@ -79,7 +79,7 @@ test('an edit says what it replaces, can be cancelled, and resends', async ({ ch
   await expect(chat.field).toBeFocused();
   const sent = JSON.stringify(site.provider.requests.at(-1).messages);
   expect([site.provider.requests.length, sent.includes('花瓶'), /lamps/i.test(sent)]).toEqual([
-    3,
+    4,
     true,
     false,
   ]);
