@@ -28,6 +28,8 @@ export const shellStyles = css`
     display: block; height: 100%; visibility: inherit; color-scheme: light dark; color: var(--_text);
     font: var(--agent-chat-font-size, 14.5px) / 1.55 var(--agent-chat-font, Inter, system-ui, sans-serif);
     overflow-wrap: anywhere; -webkit-text-size-adjust: 100%;
+    /* Shaping a long run of brackets with contextual forms takes seconds in some fonts. */
+    font-variant-ligatures: no-contextual;
   }
   @supports (color: color(from light-dark(red, red) srgb-linear r g b)) {
     /* Black and white contrast equally with a luminance of 0.179. */

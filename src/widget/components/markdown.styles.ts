@@ -1,8 +1,6 @@
 import { css } from 'lit';
 
-// Without `contain`, a grid asks for the narrowest width, which takes time quadratic in the length of a word.
 export const markdownStyles = css`
-  :host { contain: inline-size; overflow-wrap: break-word; }
   .blocks > *, blockquote > *, li > * { margin-block: 0 0.7em; }
   .blocks > :last-child, blockquote > :last-child { margin-bottom: 0; }
   .heading { font-size: 1em; font-weight: 650; line-height: 1.3; margin-bottom: 0.4em; text-wrap: balance; }
@@ -19,11 +17,12 @@ export const markdownStyles = css`
     margin-inline: 0; padding-inline-start: 12px; color: var(--_muted);
     border-inline-start: 3px solid var(--_line);
   }
-  .verbatim { white-space: pre-wrap; }
+  .verbatim { white-space: pre-wrap; font-variant-ligatures: none; font-kerning: none; }
   .lines { display: block; }
+  .plain > .lines + .lines, .lines:nth-child(n + 30) { content-visibility: auto; contain-intrinsic-block-size: auto 100em; }
 
   ul, ol { padding-inline-start: 1.6em; }
-  ol:has(> :nth-child(100)) { padding-inline-start: 2.8em; }
+  ol.long { padding-inline-start: 2.8em; }
   li { margin: 0.2em 0; }
   li > :is(ul, ol) { margin-block: 0.2em; }
   li > p { margin-bottom: 0.45em; }

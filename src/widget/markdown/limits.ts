@@ -29,5 +29,5 @@ export function countMarks(text: string): number {
 export function weigh(text: string): number {
   const containers = text.match(/[-+.] /g)?.length ?? 0;
   const fences = text.match(/`{3,}|~{3,}/g)?.length ?? 0;
-  return countMarks(text) * Math.ceil(text.length / 4000) + containers + fences * 20 + text.length / 10;
+  return countMarks(text) * Math.ceil(text.length / 4000) + containers * 3 + fences * 20 + text.length / 10;
 }

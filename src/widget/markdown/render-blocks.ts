@@ -45,8 +45,12 @@ function renderBlock({ parts, loose }: Block, view: View, { dir, rank }: Place):
       return html`<blockquote dir=${dir}>${renderNested(token.tokens, view)}</blockquote>`;
     case 'list': {
       const items = eachPart((part: Tokens.List) => part.items.map((item) => renderItem(item, loose, view)));
+      const last = parts.reduce(
+        (sum, part) => sum + (part as Tokens.List).items.length,
+        Number(token.start) - 1,
+      );
       return token.ordered
-        ? html`<ol dir=${dir} start=${token.start}>${items}</ol>`
+        ? html`<ol class=${last > 99 ? 'long' : nothing} dir=${dir} start=${token.start}>${items}</ol>`
         : html`<ul dir=${dir}>${items}</ul>`;
     }
     case 'table': {
