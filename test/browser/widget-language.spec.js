@@ -113,5 +113,6 @@ test('right to left, every mode is mirrored', async ({ chat, site, page }) => {
   expect(await page.locator('body').boundingBox()).toMatchObject({ x: 420, width: 860 });
   await assign(chat, { mode: 'inline' });
   await expectShown(chat, arabic.heading, 'ar');
+  await expect(chat.field).toHaveCSS('direction', 'rtl');
   expect(await left(chat.element.locator('[part~=send-button]'))).toBeLessThan((await left(panel)) + 100);
 });

@@ -23,10 +23,14 @@ export const baseStyles = css`
   .button.quiet { padding: 0 8px; border-color: transparent; color: var(--_muted); }
   .button.primary { background: var(--_accent); color: var(--_on-accent); border-color: transparent; }
   .button.primary:hover { background: color-mix(in srgb, var(--_accent) 86%, var(--_text)); }
+  /* An empty field with dir="auto" would put a right-to-left hint on the wrong side. */
+  textarea:placeholder-shown { direction: inherit; unicode-bidi: isolate; }
+  /* English such as "3 of 5" stays in order on a right-to-left page. */
+  :where(span:not([dir]), time):dir(rtl) { unicode-bidi: plaintext; text-align: right; }
   .muted { color: var(--_muted); font-size: 0.9em; }
   .unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
   .icon-spinner { animation: spin 0.9s linear infinite; }
-  :is(.icon-again, .icon-history, .icon-list, .icon-chat):dir(rtl) { scale: -1 1; }
+  :is(.icon-again, .icon-list, .icon-chat):dir(rtl) { scale: -1 1; }
   @keyframes spin { to { rotate: 360deg; } }
   @media (pointer: coarse) { .button { min-height: 42px; min-width: 42px; } }
   @media (prefers-reduced-motion: reduce) { *, ::before, ::after { animation: none !important; transition: none !important; } }

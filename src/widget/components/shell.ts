@@ -68,7 +68,9 @@ function keepOwnKeys(event: KeyboardEvent) {
 
 function renderLauncher({ conversation: { state }, strings, heading, news, toggle }: Shell) {
   const waiting = state?.pending.some(isForVisitor);
-  const line = waiting ? strings.needsAnswer : news ? strings.newAnswer : progressLine(state, strings);
+  // An outside approver may take days, during which the launcher should stay small.
+  const progress = isBusy(state) ? progressLine(state, strings) : undefined;
+  const line = waiting ? strings.needsAnswer : news ? strings.newAnswer : progress;
   return html`<button class="launcher" part="launcher" aria-haspopup="dialog" @click=${toggle}>
     ${!waiting && isBusy(state) ? icon('spinner') : html`<slot name="launcher-icon">${icon('chat')}</slot>`}
     <span class="unseen">${strings.openPanel(heading)}</span>
