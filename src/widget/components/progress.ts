@@ -10,7 +10,7 @@ import { WidgetElement } from './widget-element.js';
 const styles = css`
   button {
     --_tone: var(--_accent);
-    display: flex; align-items: center; gap: 8px; width: 100%; min-height: 32px; margin-bottom: 6px; padding: 0 10px;
+    display: flex; align-items: center; gap: 8px; width: 100%; min-height: 32px; margin-block: 4px 6px; padding: 0 10px;
     font-size: 0.9em; text-align: start; font-variant-numeric: tabular-nums; outline-offset: -2px;
     background: var(--_surface); border: 1px solid transparent; border-radius: calc(var(--_radius) * 0.55);
   }

@@ -38,6 +38,7 @@ export const stepStyles = css`
   .duration { white-space: nowrap; }
   .fault, .details, .cautions { padding: 0 12px 10px; padding-inline-start: 38px; font-size: 0.94em; }
   .fault { margin-top: -4px; color: var(--_tone); }
+  .succeeded + .cautions { color: var(--_muted); }
   .fault bdi { color: var(--_muted); }
   .cautions { margin-top: -4px; padding-bottom: 6px; }
   .details { padding-top: 4px; display: grid; grid-template-columns: minmax(0, 1fr); gap: 10px; }

@@ -7,7 +7,6 @@ import { isUnfinished } from './activity.js';
 import { isSettled, numberedSteps, type Work } from './plan-steps.js';
 import { wordReferences } from './references.js';
 import { wordCaution } from './sdk-words.js';
-import { spokenText } from './spoken-text.js';
 
 /** An answer's words wait for the Markdown lexer if it is still on its way. */
 export type Announcement = string | Promise<string>;
@@ -67,7 +66,7 @@ function ending(run: RunState, isOvertaken: boolean, strings: Strings): Announce
   switch (run.status) {
     case 'completed': {
       const figures = run.unsupported?.length ? strings.unsupported(run.unsupported) : '';
-      const answer = () => join(spokenText(run.text), figures);
+      const answer = () => join(lexer?.spokenText(run.text) ?? run.text, figures);
       return lexer ? answer() : loadLexer().then(answer);
     }
     case 'limited':

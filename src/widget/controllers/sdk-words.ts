@@ -1,4 +1,4 @@
-import type { RunState } from '../../sdk/index.js';
+import type { RunState, WorkStatus } from '../../sdk/index.js';
 import { type Strings, wordsFor } from '../locales/english.js';
 import { numberedSteps, type Work } from './plan-steps.js';
 import { wordReferences } from './references.js';
@@ -35,35 +35,42 @@ export function wordAnswer(run: RunState, strings: Strings): string {
   if (rest === text && text.includes(failedCheck))
     return `${text.slice(0, text.indexOf(failedCheck))}\n\n${strings.summary.failedCheck}`;
   const opening = rest === text ? '' : wordsFor(strings.limitReasons, reason);
-  return [opening, composed.test(rest) ? wordSummary(run, rest, strings) : rest].filter(Boolean).join('\n\n');
+  return [opening, composed.test(rest) ? wordSummary(run, strings) : rest].filter(Boolean).join('\n\n');
 }
 
-/** What was found is data, and is kept. Why the rest was not done is written for the model, and is left to the steps. */
-function wordSummary({ parts }: RunState, text: string, strings: Strings): string {
+const mostLines = 10;
+
+/** The SDK's summary has raw data and words for the model, so it is composed anew. The steps open to the details. */
+function wordSummary({ parts }: RunState, strings: Strings): string {
   const { summary } = strings;
   const steps = parts.flatMap((part) => (part.kind === 'plan' ? numberedSteps(part.plan) : []));
   const work: Work[] = [...parts.flatMap((part) => (part.kind === 'call' ? part.call : [])), ...steps];
-  const titles = (statuses: string[]) =>
-    work
-      .filter(({ status }) => statuses.includes(status))
-      .map(({ title }) => `- ${escapeMarkdown(wordReferences(title, steps, strings))}`);
-  const found = (/^\*\*Done so far\*\*\n((?:- .*\n?)+)/.exec(text)?.[1] ?? '')
-    .split('\n')
-    .filter(Boolean)
-    .map((line) =>
-      line
-        .replace(/^- and (\d+) more$/, (_, count) => `- ${summary.more(Number(count))}`)
-        .replace(/^.*?(?=: |$)/, (title) => wordReferences(title, steps, strings)),
-    );
-  const sections: [string, string[]][] = [
-    [summary.done, found],
-    [summary.partlyDone, titles(['running', 'unknown'])],
-    [summary.notDone, titles(['pending', 'waiting', 'failed', 'denied', 'skipped'])],
-  ];
-  return sections
-    .filter(([, lines]) => lines.length)
-    .map(([heading, lines]) => `**${heading}**\n${[...new Set(lines)].join('\n')}`)
+  const line = ({ title, result }: Work) => {
+    const [name, found] = [wordReferences(title, steps, strings), gistOf(result)];
+    return escapeMarkdown(found ? summary.found(name, found) : name);
+  };
+  const section = (heading: string, statuses: WorkStatus[]) => {
+    const lines = [...new Set(work.filter(({ status }) => statuses.includes(status)).map(line))];
+    if (lines.length > mostLines) lines.splice(mostLines, Infinity, summary.more(lines.length - mostLines));
+    return lines.length ? `**${heading}**\n- ${lines.join('\n- ')}` : [];
+  };
+  return [
+    section(summary.done, ['succeeded']),
+    section(summary.partlyDone, ['running', 'unknown']),
+    section(summary.notDone, ['pending', 'waiting', 'failed', 'denied', 'skipped']),
+  ]
+    .flat()
     .join('\n\n');
+}
+
+/** A result's own texts. A number or a flag says nothing without its field's name, unless it is the whole result. */
+function gistOf(result: unknown): string {
+  const texts =
+    typeof result === 'object'
+      ? Object.values(result ?? {}).filter((value) => typeof value === 'string')
+      : [result].filter((value) => typeof value === 'string' || typeof value === 'number');
+  const gist = texts.join(' · ');
+  return gist.length > 200 ? `${gist.slice(0, 200)}…` : gist;
 }
 
 const escapeMarkdown = (text: string) => text.replace(/\s+/g, ' ').replace(/[!-/:-@[-`{-~]/g, '\\$&');

@@ -138,6 +138,7 @@ export const progress: typeof english = {
     done: '已完成',
     partlyDone: '可能已部分完成',
     notDone: '未完成',
+    found: (title, gist) => `${title}：${gist}`,
     more: (count) => `另有 ${count} 项`,
     failedCheck: '此回答未通过复核，请谨慎参考。',
   },

@@ -147,6 +147,7 @@ export const progress = {
     done: 'Done so far',
     partlyDone: 'May be partly done',
     notDone: 'Not done',
+    found: (title: string, gist: string) => `${title}: ${gist}`,
     more: (count: number) => `and ${count} more`,
     failedCheck: 'This answer did not pass its review, so treat it with care.',
   },
