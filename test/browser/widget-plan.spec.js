@@ -21,6 +21,8 @@ const lookups = {
 test.beforeEach(({ chat }) => chat.open('/desk'));
 
 test('steps appear as the plan streams, and stay in place when it is accepted', async ({ chat, site }) => {
+  // The desk's refund has a caution, which is known only once the plan is checked and takes a line.
+  await chat.open('/');
   const reply = site.provider.stream();
   site.backend.hold('findCustomer');
   await chat.element.evaluate((element) => {
