@@ -33,7 +33,18 @@ const allowed = {
   ],
   'sdk/': ['sdk/'],
   'widget/': ['widget/', 'sdk/index.js', 'lit', '@lit/context', 'marked', 'chart.js', 'entities'],
-  'proxy/': ['proxy/', 'openai', 'hono', '@hono/node-server', 'node:'],
+  'proxy/': [
+    'proxy/',
+    'openai',
+    'hono',
+    '@hono/node-server',
+    'jose',
+    'rate-limiter-flexible',
+    'prom-client',
+    'ioredis',
+    'zod/mini',
+    'node:',
+  ],
 };
 
 const mustBePure = /^sdk\/(state|plan|policy|facts)\//;

@@ -19,7 +19,7 @@ export function createApp({ source, model, agent, upstream }: ModelSource, port:
   const below = (prefix: string) => (path: string) => path.slice(prefix.length);
 
   const app = new Hono();
-  app.all('/api/agent/*', (context) => proxy(context.req.raw));
+  app.all('/api/agent/*', (context) => proxy(context.req.raw, context.env as object));
   app.use((context, next) => {
     context.header('cache-control', 'no-cache');
     context.header('content-security-policy', "default-src 'self'");

@@ -1,50 +1,102 @@
-import { Hono, type MiddlewareHandler } from 'hono';
-import { authGuard } from './guards/auth.js';
+import { Hono } from 'hono';
+import { type Connection, createClientAddress } from './auth/client-address.js';
+import { createIdentify } from './auth/identify.js';
+import { checkOptions } from './check-options.js';
+import { Exchange } from './exchange.js';
 import { originGuard } from './guards/origin.js';
-import { pinRequest } from './guards/pin-request.js';
+import { pinChat } from './guards/pin-chat.js';
+import { pinEmbeddings } from './guards/pin-embeddings.js';
+import { findModel, invalid, isFields, type Route } from './guards/pinned-request.js';
 import { readBody } from './guards/read-body.js';
-import { checkOptions, defaults, type ProxyOptions } from './options.js';
+import { createLimits } from './limits/create-limits.js';
+import { tokenBounds } from './limits/token-bounds.js';
+import { defaults, type ProxyOptions } from './options.js';
 import { asProxyError, ProxyError } from './proxy-error.js';
 import { relayStream, relayWhole } from './relay.js';
-import { createUpstream } from './upstream/call.js';
+import { createModels } from './upstream/models.js';
+
+/** Give it the `connection` where you can: without an address, all anonymous visitors share one allowance. */
+export type ProxyHandler = (request: Request, connection?: Connection | object) => Promise<Response>;
+
+const paths: Record<Route, string> = { chat: '/chat/completions', embeddings: '/embeddings' };
+
+const noAddress =
+  'agent-chat: the proxy was not told the client address, so all anonymous visitors share one allowance. Call it as proxy(request, { address }).';
+
+let hasWarned = false;
 
 /**
  * Makes the handler that stands between the browser and the model provider. It answers
- * `POST <any mount>/chat/completions`, keeps the key, and holds no conversation.
+ * `POST <any mount>/chat/completions` and `/embeddings`, keeps the key, and holds no conversation.
  *
  * @throws TypeError if a setting is missing or wrong. The handler itself never rejects.
  */
-export function createProxy(options: ProxyOptions): (request: Request) => Promise<Response> {
+export function createProxy(options: ProxyOptions): ProxyHandler {
   checkOptions(options);
+  const { upstream, embeddingModels, systemPrompt } = options;
   const { maxBodyBytes = defaults.maxBodyBytes, keepAliveMs = defaults.keepAliveMs } = options;
-  const models = new Map(Object.entries(options.models));
-  const upstream = createUpstream(options.upstream);
+  const modelsOf = {
+    chat: createModels('models', options.models, upstream),
+    embeddings: embeddingModels && createModels('embeddingModels', embeddingModels, upstream),
+  };
+  const identify = createIdentify(options.auth);
+  const clientAddress = createClientAddress(options.trustedProxies);
+  const admit = createLimits(options);
 
-  const app = new Hono<{ Bindings: { controller: AbortController } }>();
-  app.onError((error) => asProxyError(error).toResponse());
-  app.use(originGuard(options.allowedOrigins), routeGuard, authGuard(options.auth));
-  app.post('*', async ({ req, env: { controller } }) => {
-    const request = pinRequest(await readBody(req.raw, maxBodyBytes), models);
-    const reply = upstream(request, controller);
-    if (!request.stream) return relayWhole(await reply);
-    return relayStream(reply, keepAliveMs, () => controller.abort());
+  async function answer(exchange: Exchange): Promise<Response> {
+    const { request, record } = exchange;
+    const models = record.route && modelsOf[record.route];
+    if (!models) {
+      const message =
+        'The proxy answers POST <endpoint>/chat/completions and, with embeddingModels, /embeddings.';
+      throw new ProxyError(404, 'not_found', message);
+    }
+    if (request.method !== 'POST') {
+      throw new ProxyError(405, 'method_not_allowed', 'Use POST.', { headers: { allow: 'POST, OPTIONS' } });
+    }
+
+    const caller = await identify(request);
+    Object.assign(record, caller);
+    if (!caller.user && !record.address && !hasWarned) {
+      hasWarned = true;
+      console.warn(noAddress);
+    }
+    const reserve = await admit(caller, record.address, () =>
+      Object.assign(record, { countedLocally: true }),
+    );
+
+    const body = await readBody(request, maxBodyBytes);
+    if (!isFields(body)) throw invalid('The request body must be a JSON object.');
+    const [alias, model] = findModel(body, models);
+    record.alias = alias;
+    const maxOutputTokens = model.maxOutputTokens ?? options.maxOutputTokens ?? defaults.maxOutputTokens;
+    const pinned =
+      record.route === 'chat' ? pinChat(body, { maxOutputTokens, systemPrompt }) : pinEmbeddings(body);
+
+    const bounds = tokenBounds(pinned);
+    const settle = await reserve(bounds.input + bounds.output);
+    const showsUsage = Object(body.stream_options).include_usage === true;
+    const reply = exchange.call({ bounds, settle, showsUsage }, (signal) => model.call(pinned, signal));
+    return pinned.body.stream ? relayStream(reply, keepAliveMs, exchange.leave) : relayWhole(await reply);
+  }
+
+  const app = new Hono<{ Bindings: { exchange: Exchange } }>();
+  app.use(originGuard(options.allowedOrigins));
+  app.all('*', ({ env }) => answer(env.exchange));
+  app.onError(async (error, { env }) => {
+    const fault = asProxyError(error);
+    await env.exchange.end(fault);
+    return fault.toResponse();
   });
 
-  return async (request) => {
-    // Listen before any await: Node adapters make the signal lazily, and miss a close that came earlier.
-    const controller = new AbortController();
-    if (request.signal.aborted) controller.abort();
-    else request.signal.addEventListener('abort', () => controller.abort(), { once: true });
-    return app.fetch(request, { controller });
+  return async (request, connection) => {
+    const exchange = new Exchange(request, options.onRequestEnd);
+    const { pathname } = new URL(request.url);
+    const route = (['chat', 'embeddings'] as const).find((name) => pathname.endsWith(paths[name]));
+    const address = clientAddress(request, connection);
+    Object.assign(exchange.record, route && { route }, address && { address });
+    const response = await app.fetch(request, { exchange });
+    response.headers.set('x-request-id', exchange.record.id);
+    return response;
   };
 }
-
-const routeGuard: MiddlewareHandler = async ({ req }, next) => {
-  if (!req.path.endsWith('/chat/completions')) {
-    throw new ProxyError(404, 'not_found', 'The proxy answers only POST <endpoint>/chat/completions.');
-  }
-  if (req.method !== 'POST') {
-    throw new ProxyError(405, 'method_not_allowed', 'Use POST.', { headers: { allow: 'POST, OPTIONS' } });
-  }
-  await next();
-};

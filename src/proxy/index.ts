@@ -1,2 +1,6 @@
-export { createProxy } from './create-proxy.js';
-export type { ProxyOptions } from './options.js';
+export type { Connection } from './auth/client-address.js';
+export type { Auth, Caller, JwtOptions } from './auth/options.js';
+export { createProxy, type ProxyHandler } from './create-proxy.js';
+export type { Allowance, ProxyLimits, ProxyOptions, RedisOptions } from './options.js';
+export type { RequestRecord } from './request-record.js';
+export type { ModelOptions, UpstreamOptions } from './upstream/options.js';

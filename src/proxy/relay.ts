@@ -1,5 +1,5 @@
 import { asProxyError, ProxyError } from './proxy-error.js';
-import type { Reply } from './upstream/call.js';
+import type { Reply } from './upstream/models.js';
 
 /** No header of the provider's is copied: its encoding and length no longer hold, and its cookies are ours. */
 const streamHeaders = {
@@ -7,6 +7,9 @@ const streamHeaders = {
   'cache-control': 'no-cache, no-transform',
   'x-accel-buffering': 'no',
 };
+
+/** A reader that takes nothing for this long has its stream closed, or it could hold its place for ever. */
+const stalledReaderMs = 120_000;
 
 const silence = Symbol('silence');
 
@@ -30,7 +33,7 @@ export async function relayWhole(reply: Reply): Promise<Response> {
  * A prompt failure keeps its HTTP status. After `keepAliveMs` the headers have to go, so a later failure
  * becomes an error event.
  */
-export async function relayStream(reply: Promise<Reply>, keepAliveMs: number, cancel: () => void) {
+export async function relayStream(reply: Promise<Reply>, keepAliveMs: number, leave: AbortController) {
   const early = await within(keepAliveMs, reply);
   if (early !== silence && !early.isStream) return relayWhole(early);
 
@@ -38,25 +41,28 @@ export async function relayStream(reply: Promise<Reply>, keepAliveMs: number, ca
   const encoder = new TextEncoder();
   const comment = () => encoder.encode(': keep-alive\n\n');
   let waiting: Promise<IteratorResult<string, void>> | undefined;
-  let cancelled = false;
+  let stall: ReturnType<typeof setTimeout> | undefined;
+  leave.signal.addEventListener('abort', () => clearTimeout(stall), { once: true });
 
   const body = new ReadableStream<Uint8Array>({
     start(controller) {
       if (early === silence) controller.enqueue(comment());
     },
     async pull(controller) {
+      clearTimeout(stall);
       waiting ??= events.next();
       const next = await within(keepAliveMs, waiting);
-      if (cancelled) return;
-      if (next === silence) return controller.enqueue(comment());
-      waiting = undefined;
-      if (next.done) controller.close();
-      else controller.enqueue(encoder.encode(next.value));
+      if (leave.signal.aborted) return controller.error(leave.signal.reason);
+      if (next !== silence) waiting = undefined;
+      if (next !== silence && next.done) return controller.close();
+      stall = setTimeout(() => {
+        leave.abort();
+        controller.error(leave.signal.reason);
+      }, stalledReaderMs);
+      stall.unref?.();
+      controller.enqueue(next === silence ? comment() : encoder.encode(next.value ?? ''));
     },
-    cancel() {
-      cancelled = true;
-      cancel();
-    },
+    cancel: () => leave.abort(),
   });
   return new Response(body, { headers: streamHeaders });
 }

@@ -4,13 +4,21 @@ import { key, origin, question, refusal, settings, setUp } from './harness.js';
 
 afterEach(() => vi.unstubAllEnvs());
 
+const withPart = (part) => ({ ...question, messages: [{ role: 'user', content: [part] }] });
+
 describe('what reaches the provider', () => {
   test('the alias becomes the pinned model, and only allowed fields pass', async () => {
     const { post, requests } = await setUp();
     await post({ ...question, model: 'fast', temperature: 0, n: 50, store: true, models: ['costly'] });
     await post({ ...question, model: undefined });
     expect(requests[0].url).toBe('/v1/chat/completions');
-    expect(requests[0].body).toEqual({ ...question, model: 'small-model', temperature: 0 });
+    expect(requests[0].body).toEqual({
+      ...question,
+      model: 'small-model',
+      temperature: 0,
+      max_tokens: 8192,
+      stream_options: { include_usage: true },
+    });
     expect(requests[1].body.model).toBe('real-model');
   });
 
@@ -42,11 +50,48 @@ describe('what reaches the provider', () => {
       { ...question, tools: [{ type: 'web_search' }] },
       'invalid_request',
     ],
+    ['an output cap that means "no limit"', { ...question, max_tokens: -1 }, 'invalid_request'],
+    ['a message with no role', { ...question, messages: ['Hello'] }, 'invalid_request'],
+    [
+      'an image by address',
+      withPart({ type: 'image_url', image_url: { url: 'https://images.example/a' } }),
+      'invalid_request',
+    ],
+    [
+      "a file in the owner's account",
+      withPart({ type: 'file', file: { file_id: 'file-1' } }),
+      'invalid_request',
+    ],
     ['deep nesting', `{"messages":${'['.repeat(5000)}${']'.repeat(5000)}}`, 'body_too_deep'],
   ])('%s is refused', async (_, body, code) => {
     const { post, requests } = await setUp();
     expect(await refusal(post(body))).toEqual([400, code]);
     expect(requests).toEqual([]);
+  });
+
+  test('output is capped, whatever the browser asks and however it asks', async () => {
+    const models = { default: 'real-model', long: { name: 'real-model', maxOutputTokens: 900 } };
+    const { post, requests } = await setUp({ maxOutputTokens: 500, models });
+    const asks = [
+      {},
+      { max_tokens: 20 },
+      { max_tokens: 1e9 },
+      { max_completion_tokens: 1e9 },
+      { model: 'long' },
+    ];
+    for (const ask of asks) await post({ ...question, ...ask });
+    expect(requests.map(({ body }) => body.max_tokens)).toEqual([500, 20, 500, 500, 900]);
+    expect(JSON.stringify(requests[3].body)).not.toContain('max_completion_tokens');
+  });
+
+  test("the owner's prompt leads the one system message", async () => {
+    const { post, requests } = await setUp({ systemPrompt: 'Only lamps.' });
+    await post();
+    await post({ ...question, messages: [{ role: 'system', content: 'Be brief.' }, ...question.messages] });
+    expect(requests.map(({ body }) => body.messages)).toEqual([
+      [{ role: 'system', content: 'Only lamps.' }, ...question.messages],
+      [{ role: 'system', content: 'Only lamps.\n\nBe brief.' }, ...question.messages],
+    ]);
   });
 
   test('other paths and methods are refused', async () => {
@@ -69,6 +114,22 @@ describe('body size', () => {
     const body = new ReadableStream({ start: (controller) => controller.enqueue(new Uint8Array(1001)) });
     expect(await refusal(post(undefined, { body, duplex: 'half' }))).toEqual([413, 'body_too_large']);
     expect(requests).toEqual([]);
+  });
+});
+
+describe('body depth', () => {
+  test('a deep body is refused before it ends', async () => {
+    const { post } = await setUp();
+    const body = new ReadableStream({
+      start: (controller) => controller.enqueue(Buffer.from('['.repeat(65))),
+    });
+    expect(await refusal(post(undefined, { body, duplex: 'half' }))).toEqual([400, 'body_too_deep']);
+  });
+
+  test('brackets in a message are not nesting', async () => {
+    const { post } = await setUp();
+    const messages = [{ role: 'user', content: `\\"${'[{'.repeat(100)}\\` }];
+    expect((await post({ ...question, messages })).status).toBe(200);
   });
 });
 
@@ -95,26 +156,6 @@ describe('origins', () => {
   });
 });
 
-describe('auth', () => {
-  test("the owner's function decides", async () => {
-    const auth = async (request) => request.headers.get('authorization') === 'Bearer ann' && { user: 'ann' };
-    const { post, requests } = await setUp({ auth });
-    expect(await refusal(post())).toEqual([401, 'unauthorized']);
-    expect((await post(question, { headers: { authorization: 'Bearer ann' } })).status).toBe(200);
-    expect(requests).toHaveLength(1);
-  });
-
-  test.each([
-    ['returns nothing', () => {}],
-    ['throws', () => Promise.reject('expired')],
-    ['returns a response', () => new Response(null, { status: 401 })],
-    ['returns an error', () => new Error('expired')],
-  ])('a function that %s refuses', async (_, auth) => {
-    const { post } = await setUp({ auth });
-    expect(await refusal(post())).toEqual([401, 'unauthorized']);
-  });
-});
-
 test.each([
   [{ auth: undefined }, /`auth` must be chosen/],
   [{ models: {} }, /`models`/],
@@ -125,6 +166,12 @@ test.each([
   [{ upstream: { baseURL: undefined } }, /`upstream.baseURL`/],
   [{ upstream: { baseURL: 'http://127.0.0.1/v1/chat/completions' } }, /leave out/],
   [{ upstream: { apiKey: 'two\nlines' } }, /`upstream.apiKey`/],
+  [{ limit: {} }, /has no setting "limit"/],
+  [{ limits: { user: { tokenPerDay: 5 } } }, /`limits.user` has no setting "tokenPerDay"/],
+  [{ limits: { total: { tokensPerDay: '5' } } }, /`limits.total.tokensPerDay` must be a whole number/],
+  [{ trustedProxies: ['balancer.internal'] }, /`trustedProxies`/],
+  [{ trustedProxies: '10.0.0.1' }, /`trustedProxies`/],
+  [{ redis: { client: 'redis://127.0.0.1' } }, /`redis.client`/],
   [{ maxBodyBytes: Number.NaN }, /`maxBodyBytes`/],
 ])('the setting %j is refused at once', (options, message) => {
   expect(() => createProxy(settings({ baseURL: 'http://127.0.0.1/v1' }, options))).toThrow(message);

@@ -64,6 +64,58 @@ export async function setUp({ reply, ...options } = {}) {
   return { ...provider, endpoint, post };
 }
 
+/** The proxy in this process, with a provider whose every reply the test writes. */
+export function inProcess(options) {
+  const calls = [];
+  const records = [];
+  const fetch = async (request) => {
+    const call = { url: request.url, body: await request.json() };
+    const stream = new ReadableStream({
+      start(controller) {
+        call.write = (text) => controller.enqueue(new TextEncoder().encode(text));
+        call.end = (text = answer) => {
+          call.write(text);
+          controller.close();
+        };
+      },
+    });
+    calls.push(call);
+    return call.body.stream ? new Response(stream, { headers: streamHeaders }) : Response.json(wholeReply);
+  };
+  const onRequestEnd = (record) => records.push(record);
+  const proxy = createProxy(
+    settings({ baseURL: 'http://in-process.invalid/v1', fetch }, { onRequestEnd, ...options }),
+  );
+  const post = ({
+    body = question,
+    token,
+    address = '203.0.113.1',
+    headers,
+    signal,
+    path = 'chat/completions',
+  } = {}) =>
+    proxy(
+      new Request(`http://in-process.invalid/${path}`, {
+        method: 'POST',
+        body: JSON.stringify(body),
+        headers: { ...(token && { authorization: `Bearer ${token}` }), ...headers },
+        signal,
+      }),
+      { address },
+    );
+  /** One whole exchange, which costs 1,000 tokens. Gives the status. */
+  const ask = async (details) => (await post({ body: { ...question, stream: false }, ...details })).status;
+  return { calls, records, post, ask };
+}
+
+const wholeReply = {
+  choices: [{ message: { content: 'Hi' } }],
+  usage: { prompt_tokens: 900, completion_tokens: 100 },
+};
+
+export const usage = (input, output) =>
+  `data: ${JSON.stringify({ choices: [], usage: { prompt_tokens: input, completion_tokens: output } })}\n\n`;
+
 export async function refusal(pending) {
   const response = await pending;
   return [response.status, (await response.json()).error.code];

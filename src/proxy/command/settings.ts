@@ -1,5 +1,7 @@
 import { parseArgs } from 'node:util';
-import { checkOptions, defaults, OptionError, type ProxyOptions } from '../options.js';
+import { createProxy } from '../create-proxy.js';
+import { OptionError } from '../option-error.js';
+import { defaults, type ProxyOptions } from '../options.js';
 
 export const help = `Usage: agent-chat-proxy --base-url <url> --model <name> --origin <origin> --auth anonymous
 
@@ -86,7 +88,7 @@ export function readSettings(args: string[], env: NodeJS.ProcessEnv): Settings |
       auth: 'anonymous',
       maxBodyBytes: amount(values['max-body-bytes'] ?? env.AGENT_CHAT_MAX_BODY_BYTES),
     };
-    checkOptions(proxy);
+    createProxy(proxy);
     if (allowedOrigins.length === 0) {
       throw new OptionError('allowedOrigins', 'must name your site, such as https://shop.example.');
     }

@@ -1,4 +1,5 @@
 import type { MiddlewareHandler } from 'hono';
+import { OptionError, webUrl } from '../option-error.js';
 import { ProxyError } from '../proxy-error.js';
 
 /**
@@ -6,7 +7,7 @@ import { ProxyError } from '../proxy-error.js';
  * A request with no Origin comes from a program, which could claim any origin, so it is left to `auth`.
  */
 export function originGuard(allowedOrigins: readonly string[]): MiddlewareHandler {
-  const allowed = new Set(allowedOrigins.map((origin) => new URL(origin).origin));
+  const allowed = readOrigins(allowedOrigins);
   return async (context, next) => {
     const origin = context.req.header('origin');
     if (origin !== undefined && !allowed.has(origin)) {
@@ -20,7 +21,7 @@ export function originGuard(allowedOrigins: readonly string[]): MiddlewareHandle
     headers.append('vary', 'Origin');
     if (origin === undefined) return;
     headers.set('access-control-allow-origin', origin);
-    headers.set('access-control-expose-headers', 'retry-after, retry-after-ms, x-should-retry');
+    headers.set('access-control-expose-headers', 'retry-after, retry-after-ms, x-should-retry, x-request-id');
   };
 }
 
@@ -35,4 +36,19 @@ function preflight(request: Request): Response {
       vary: 'Access-Control-Request-Headers',
     },
   });
+}
+
+function readOrigins(origins: readonly string[]): Set<string> {
+  if (!Array.isArray(origins)) {
+    throw new OptionError('allowedOrigins', "must list your site's origins, such as https://shop.example.");
+  }
+  const read = (origin: string): string => {
+    const url = webUrl(origin);
+    if (url && url.href === `${url.origin}/` && !origin.includes('*')) return url.origin;
+    throw new OptionError(
+      'allowedOrigins',
+      `has "${origin}", which is not an origin. Give a scheme, host and optional port, with no path or wildcard.`,
+    );
+  };
+  return new Set(origins.map(read));
 }

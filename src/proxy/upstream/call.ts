@@ -1,29 +1,27 @@
-import type { PinnedRequest } from '../guards/pin-request.js';
-import { defaults, type ProxyOptions } from '../options.js';
+import type { PinnedRequest } from '../guards/pinned-request.js';
+import { defaults } from '../options.js';
 import { ProxyError } from '../proxy-error.js';
 import { createClient } from './client.js';
+import type { Reply } from './models.js';
+import type { UpstreamOptions } from './options.js';
 import { redactor } from './redact.js';
 import { upstreamError } from './upstream-error.js';
 
-/** A reply that the provider has begun. */
-export interface Reply {
-  isStream: boolean;
-  /** The text, free of the key: whole events of a stream, or else the whole body. Throws `ProxyError`. */
-  pieces: AsyncGenerator<string, void>;
-}
-
-/** Sends one request. Aborting `controller` closes the connection to the provider. Throws `ProxyError`. */
-export type Upstream = (request: PinnedRequest, controller: AbortController) => Promise<Reply>;
+type Upstream = (request: PinnedRequest, signal: AbortSignal) => Promise<Omit<Reply, 'model'>>;
 
 const maxPieceLength = 16 * 1024 * 1024;
 
-export function createUpstream(options: ProxyOptions['upstream']): Upstream {
+export function createUpstream(options: UpstreamOptions): Upstream {
   const key = options.apiKey?.trim() ?? '';
   const client = createClient(options, key);
   const redact = redactor(key);
   const timeoutMs = options.timeoutMs ?? defaults.timeoutMs;
 
-  return async (request, controller) => {
+  return async ({ route, body }, signal) => {
+    const controller = new AbortController();
+    if (signal.aborted) controller.abort();
+    else signal.addEventListener('abort', () => controller.abort(), { once: true });
+
     /** Only waits for the provider are timed, so a slow reader is never taken for a silent provider. */
     const bounded = <T>(work: Promise<T>) =>
       new Promise<T>((resolve, reject) => {
@@ -40,7 +38,9 @@ export function createUpstream(options: ProxyOptions['upstream']): Upstream {
         work.then(resolve, reject).finally(() => clearTimeout(timer));
       });
 
-    const sent = client.post('/chat/completions', { body: request, signal: controller.signal }).asResponse();
+    const sent = client
+      .post(route === 'chat' ? '/chat/completions' : '/embeddings', { body, signal: controller.signal })
+      .asResponse();
     const response = await bounded(sent.catch((error) => Promise.reject(upstreamError(error, redact))));
     const type = response.headers.get('content-type') ?? '';
     if (!response.body || type.includes('html')) {
@@ -55,7 +55,7 @@ export function createUpstream(options: ProxyOptions['upstream']): Upstream {
 
     const cut = () =>
       new ProxyError(502, 'upstream_interrupted', "The model provider's reply was cut short.");
-    const isStream = request.stream === true && !type.includes('application/json');
+    const isStream = body.stream === true && !type.includes('application/json');
 
     // Holding back an unfinished event keeps a key that is split across chunks from slipping through.
     async function* pieces() {

@@ -1,5 +1,5 @@
 import OpenAI, { APIError } from 'openai';
-import type { ProxyOptions } from '../options.js';
+import type { UpstreamOptions } from './options.js';
 
 class Client extends OpenAI {
   /** The stock client keeps only `body.error`; providers also send an array, a string or a bare message. */
@@ -17,7 +17,7 @@ class Client extends OpenAI {
 }
 
 /** An `openai` client that never retries, logs, follows a redirect or takes a setting from the environment. */
-export function createClient(upstream: ProxyOptions['upstream'], key: string): OpenAI {
+export function createClient(upstream: UpstreamOptions, key: string): OpenAI {
   // These replace the client's own headers, to which it adds some from OPENAI_* variables.
   const headers = {
     'content-type': 'application/json',

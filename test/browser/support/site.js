@@ -62,7 +62,7 @@ export async function startSite() {
       auth: 'anonymous',
       ...options,
     });
-    return proxy(req.raw);
+    return proxy(req.raw, { address: '127.0.0.1' });
   });
   app.post('/provider/*', ({ req }) => site.provider.handler(req.raw));
   app.post('/backend/:tool', ({ req }) => site.backend.handler(req.param('tool'), req.raw));

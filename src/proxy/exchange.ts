@@ -1,0 +1,115 @@
+import type { Settle } from './limits/create-limits.js';
+import type { TokenBounds } from './limits/token-bounds.js';
+import { Meter } from './meter.js';
+import type { ProxyOptions } from './options.js';
+import { asProxyError, ProxyError } from './proxy-error.js';
+import type { RequestRecord } from './request-record.js';
+import type { Reply } from './upstream/models.js';
+
+const abandoned = new ProxyError(499, 'abandoned', 'The caller left.');
+const failedInStream = new ProxyError(502, 'upstream_failed', 'The model provider failed in mid-reply.');
+
+interface Call {
+  bounds: TokenBounds;
+  settle: Settle;
+  meter: Meter;
+  model?: Reply['model'];
+}
+
+/** One request, from its arrival to its end. However it ends, it is settled and reported once. */
+export class Exchange {
+  readonly record: RequestRecord = { id: crypto.randomUUID(), status: 200, durationMs: 0 };
+  /** Aborts when the caller has gone. */
+  readonly leave = new AbortController();
+
+  readonly #startedAt = performance.now();
+  #call?: Call;
+  #ended?: Promise<void>;
+
+  constructor(
+    // Held for its signal, which in Node stops following the connection once the request is collected.
+    readonly request: Request,
+    private readonly onEnd: ProxyOptions['onRequestEnd'],
+  ) {
+    this.leave.signal.addEventListener('abort', () => this.end(abandoned), { once: true });
+    // Listen before any await: Node adapters make the signal lazily, and miss a close that came earlier.
+    if (request.signal.aborted) this.leave.abort();
+    else request.signal.addEventListener('abort', () => this.leave.abort(), { once: true });
+  }
+
+  /** Makes the call that was reserved for, and gives its reply with the meter on it. */
+  async call(
+    { bounds, settle, showsUsage }: Pick<Call, 'bounds' | 'settle'> & { showsUsage: boolean },
+    send: (signal: AbortSignal) => Promise<Reply>,
+  ): Promise<Reply> {
+    if (this.#ended) {
+      await settle(0);
+      throw abandoned;
+    }
+    const call: Call = { bounds, settle, meter: new Meter(showsUsage) };
+    this.#call = call;
+    const reply = await send(this.leave.signal).catch((error) => this.#fail(error));
+    call.model = reply.model;
+    return { ...reply, pieces: this.#metered(reply, call.meter) };
+  }
+
+  end(fault?: ProxyError): Promise<void> {
+    this.#ended ??= this.#finish(fault);
+    return this.#ended;
+  }
+
+  /** Settles before the last piece goes, so that the caller's next request finds this one's place free. */
+  async *#metered({ isStream, pieces }: Reply, meter: Meter): AsyncGenerator<string, void> {
+    const succeed = () => this.end(meter.hasFailed ? failedInStream : undefined);
+    try {
+      for await (const piece of pieces) {
+        this.record.firstOutputMs ??= this.#elapsed();
+        if (!isStream) meter.readDocument(piece);
+        const shown = isStream ? meter.readEvents(piece) : piece;
+        if (meter.isDone || meter.hasFailed || !isStream) await succeed();
+        if (shown) yield shown;
+      }
+      await succeed();
+    } catch (error) {
+      await this.#fail(error);
+    }
+  }
+
+  async #fail(error: unknown): Promise<never> {
+    await this.end(asProxyError(error));
+    throw error;
+  }
+
+  async #finish(fault?: ProxyError): Promise<void> {
+    const { record } = this;
+    record.durationMs = this.#elapsed();
+    if (fault) Object.assign(record, { status: fault.status, code: fault.code });
+    if (this.#call) {
+      const { meter, model, settle } = this.#call;
+      record.chargedTokens = tokensToCharge(this.#call, fault);
+      if (model) record.model = model.name;
+      if (meter.usage) {
+        const { input, output } = meter.usage;
+        Object.assign(record, { inputTokens: input, outputTokens: output });
+        if (model?.price) record.cost = (input * model.price.input + output * model.price.output) / 1e6;
+      }
+      await settle(record.chargedTokens);
+    }
+    // A fault in the owner's logging must neither fail nor delay the reply.
+    (async () => this.onEnd?.({ ...record }))().catch(() => {});
+  }
+
+  #elapsed(): number {
+    return Math.round((performance.now() - this.#startedAt) * 10) / 10;
+  }
+}
+
+function tokensToCharge({ bounds, meter, model }: Call, fault?: ProxyError): number {
+  const reported = meter.usage && meter.usage.input + meter.usage.output;
+  // We hung up, and the provider may have gone on thinking or writing at the owner's cost.
+  if (fault === abandoned || fault?.code === 'upstream_timeout') {
+    return Math.max(reported ?? 0, bounds.input + bounds.output);
+  }
+  if (!model) return 0;
+  return reported ?? bounds.input + Math.min(bounds.output, meter.writtenBytes);
+}

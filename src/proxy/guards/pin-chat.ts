@@ -1,0 +1,96 @@
+import { type Fields, invalid, isFields, type PinnedRequest, pick } from './pinned-request.js';
+
+/** Other fields are dropped: some multiply the bill (`n`), choose a model (`models`) or store data (`store`). */
+const allowedFields = [
+  'tool_choice',
+  'parallel_tool_calls',
+  'response_format',
+  'stream',
+  'temperature',
+  'top_p',
+  'frequency_penalty',
+  'presence_penalty',
+  'seed',
+  'stop',
+];
+
+/** The last four are what providers want back of an earlier reply. */
+const messageFields = [
+  'role',
+  'name',
+  'tool_calls',
+  'tool_call_id',
+  'reasoning',
+  'reasoning_content',
+  'reasoning_details',
+  'extra_content',
+];
+const roles = ['system', 'developer', 'user', 'assistant', 'tool'];
+
+interface Rules {
+  maxOutputTokens: number;
+  systemPrompt?: string | undefined;
+}
+
+/** Keeps the allowed fields of a Chat Completions body, caps its output and adds the owner's prompt. */
+export function pinChat(given: Fields, { maxOutputTokens, systemPrompt }: Rules): PinnedRequest {
+  if (!Array.isArray(given.messages) || given.messages.length === 0) {
+    throw invalid('`messages` must be an array of at least one message.', 'messages');
+  }
+  if (typeof (given.stream ?? false) !== 'boolean')
+    throw invalid('`stream` must be true or false.', 'stream');
+  const asked = given.max_completion_tokens ?? given.max_tokens ?? maxOutputTokens;
+  // Some servers read -1 or 0 as "no limit".
+  if (!Number.isInteger(asked) || Number(asked) < 1) {
+    throw invalid('`max_tokens` must be a whole number of at least 1.', 'max_tokens');
+  }
+
+  const messages = given.messages.map(pinMessage);
+  const body = {
+    messages: systemPrompt ? withPrompt(systemPrompt, messages) : messages,
+    ...(given.tools != null && { tools: pinTools(given.tools) }),
+    ...pick(given, allowedFields),
+    max_tokens: Math.min(Number(asked), maxOutputTokens),
+    ...(given.stream === true && { stream_options: { include_usage: true } }),
+  };
+  return { route: 'chat', body };
+}
+
+/** Other types, such as web search, run at the provider and are billed to the owner. */
+function pinTools(tools: unknown): Fields[] {
+  if (!Array.isArray(tools) || tools.some((tool) => tool?.type !== 'function' || !isFields(tool.function))) {
+    throw invalid('`tools` must be an array of tools whose type is "function".', 'tools');
+  }
+  const fields = ['name', 'description', 'parameters', 'strict'];
+  return tools.map((tool) => ({ type: 'function', function: pick(tool.function, fields) }));
+}
+
+function pinMessage(message: unknown): Fields {
+  if (!isFields(message) || !roles.includes(message.role as string)) {
+    throw invalid(`Each message needs a \`role\`: ${roles.join(', ')}.`, 'messages');
+  }
+  const { content = null, tool_calls: calls } = message;
+  if (calls != null && !(Array.isArray(calls) && calls.every((call) => isFields(call?.function)))) {
+    throw invalid("A message's `tool_calls` must be an array of function calls.", 'messages');
+  }
+  const isPlain = content === null || typeof content === 'string';
+  return { ...pick(message, messageFields), content: isPlain ? content : [content].flat().map(pinPart) };
+}
+
+/** An address would have the provider, which may be on the owner's own network, fetch whatever it names. */
+function pinPart(part: unknown): Fields {
+  const { type, text, image_url: image } = Object(part);
+  if (type === 'text' && typeof text === 'string') return { type, text };
+  if (type === 'image_url' && typeof image?.url === 'string' && image.url.startsWith('data:image/')) {
+    return { type, image_url: pick(image, ['url', 'detail']) };
+  }
+  throw invalid("A message's `content` may hold only text, and images as data: URLs.", 'messages');
+}
+
+/** Many chat templates take one system message only, so the owner's words join the first. */
+function withPrompt(prompt: string, messages: Fields[]): Fields[] {
+  const [{ role, content } = {}, ...rest] = messages;
+  if (role !== 'system' && role !== 'developer') return [{ role: 'system', content: prompt }, ...messages];
+  const texts = Array.isArray(content) ? content.map(({ text }) => text) : [content];
+  return [{ role: 'system', content: [prompt, ...texts].filter(Boolean).join('\n\n') }, ...rest];
+}

@@ -1,0 +1,31 @@
+import { ProxyError } from '../proxy-error.js';
+
+export type Route = 'chat' | 'embeddings';
+export type Fields = Record<string, unknown>;
+
+/** A request that is fit to send upstream, once a model's name is added. */
+export interface PinnedRequest {
+  route: Route;
+  /** For chat, it always has `messages` and `max_tokens` and, if it streams, asks for usage. */
+  body: Fields;
+}
+
+export const isFields = (value: unknown): value is Fields =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const invalid = (message: string, param?: string) =>
+  new ProxyError(400, 'invalid_request', message, { param });
+
+/** A copy with only the named fields. Providers differ on `null`, so it counts as absent. */
+export function pick(fields: Fields, names: readonly string[]): Fields {
+  return Object.fromEntries(names.filter((name) => fields[name] != null).map((name) => [name, fields[name]]));
+}
+
+/** The alias that a body names, and what stands behind it. */
+export function findModel<Model>(body: Fields, models: ReadonlyMap<string, Model>): [string, Model] {
+  const alias = body.model ?? 'default';
+  const model = typeof alias === 'string' ? models.get(alias) : undefined;
+  if (model) return [alias as string, model];
+  const message = `The proxy has no such model. Its aliases are: ${[...models.keys()].join(', ')}.`;
+  throw new ProxyError(400, 'unknown_model', message, { param: 'model' });
+}
