@@ -101,6 +101,7 @@ test.describe('a plan review', () => {
     await chat.button('Start').click();
     await expect(chat.log).toContainText('Found her.');
     await expect(chat.log.getByText('You asked for changes')).toHaveCount(1);
+    await expect(chat.plan).toHaveText([/Help Ada\s*Abandoned/, /Only look\s*1 of 1 done/]);
     expect(site.backend.counts()).toEqual({ findCustomer: 1 });
   });
 

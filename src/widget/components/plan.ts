@@ -85,7 +85,8 @@ export class PlanElement extends WidgetElement {
   #count() {
     const { plan, drafts, strings } = this;
     if (drafts) return plan.total ? strings.activity.revising : strings.activity.planning;
-    return strings.progress(plan.done, plan.total);
+    // A plan that another replaced has no steps left to count.
+    return plan.total ? strings.progress(plan.done, plan.total) : strings.status.abandoned;
   }
 
   #look(): [tone: string, mark: IconName] {
@@ -95,7 +96,7 @@ export class PlanElement extends WidgetElement {
     if (!steps.every(isSettled)) return ['busy', 'list'];
     if (steps.some(({ status }) => status === 'failed')) return ['bad', 'alert'];
     if (plan.steps.some(needsNotice)) return ['doubtful', 'alert'];
-    return plan.done === plan.total ? ['good', 'check'] : ['', 'dash'];
+    return plan.total && plan.done === plan.total ? ['good', 'check'] : ['', 'dash'];
   }
 
   /** A review that stops a plan gives each of its steps the same note, which is shown once. */
@@ -104,6 +105,7 @@ export class PlanElement extends WidgetElement {
     const stoppedBy = (code: string) =>
       plan.steps.some((step) => step.status === 'skipped' && step.error?.code === code);
     if (stoppedBy('denied') && plan.steps.at(-1)?.status === 'skipped') return strings.planCancelled;
-    return stoppedBy('changes_requested') && this.#isOpen && strings.callNotes.changes_requested;
+    const isTold = this.#isOpen || !plan.total;
+    return isTold && stoppedBy('changes_requested') && strings.callNotes.changes_requested;
   }
 }
