@@ -142,3 +142,10 @@ test('past the limit for a whole answer, the rest is one plain block', () => {
   expect(blocks.length).toBeLessThan(12_000);
   expect(rest.join('')).toBe('*a*\n\n'.repeat(40_000 - blocks.length));
 });
+
+test('the items of a list past its limit are one plain block', () => {
+  const [list, rest, after] = whole(`${'- a\n'.repeat(9000)}\nAfter`);
+  expect(list.parts.flatMap(({ items }) => items)).toHaveLength(2000);
+  expect(rest.parts.map(({ text }) => text).join('')).toBe(`${'- a\n'.repeat(7000)}\n`);
+  expect(outline(after.parts)).toBe('paragraph(After)');
+});

@@ -50,7 +50,7 @@ function renderBlock({ parts, loose }: Block, view: View, { dir, rank }: Place):
         Number(token.start) - 1,
       );
       return token.ordered
-        ? html`<ol class=${last > 99 ? 'long' : nothing} dir=${dir} start=${token.start}>${items}</ol>`
+        ? html`<ol class=${last > 99 ? 'long' : ''} dir=${dir} start=${token.start}>${items}</ol>`
         : html`<ul dir=${dir}>${items}</ul>`;
     }
     case 'table': {

@@ -32,6 +32,7 @@ export class SectionSplitter {
   #fence = '';
   /** The column of the open top-level list item's content, or 0. */
   #item = 0;
+  #items = 0;
   #tableHead = '';
   #previous = '';
   #blockEnded = true;
@@ -80,7 +81,10 @@ export class SectionSplitter {
       return 'fence';
     }
     if (item && (this.#item || ended || interruptingItem.test(line))) {
-      if (this.#item && long) this.#cut('markdown', ended ? 'after-blank' : 'directly');
+      this.#items = this.#item ? this.#items + 1 : 1;
+      if (this.#items > limits.items) {
+        if (this.open.kind !== 'plain') this.#cut('plain');
+      } else if (this.#item && long) this.#cut('markdown', ended ? 'after-blank' : 'directly');
       else if (!this.#item && ended) this.#cut('markdown');
       this.#item = item[0].length;
     } else if (/^ *#{1,6}[ \t\n]/.test(line)) {
