@@ -36,7 +36,7 @@ export function completionsHandler(engine: Engine): (request: Request) => Promis
       const message = `The conversation takes ${prompt.length} tokens of this model's ${engine.contextSize}, which leaves too few for a reply. Start a new conversation.`;
       return refuse('context_length_exceeded', message);
     }
-    const maxTokens = Math.min(room, body.max_completion_tokens ?? body.max_tokens ?? longestReply);
+    const maxTokens = Math.min(room, longestReply, body.max_completion_tokens ?? body.max_tokens ?? room);
 
     const unread = new AbortController();
     const envelope = {
