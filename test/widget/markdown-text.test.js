@@ -149,3 +149,9 @@ test('the items of a list past its limit are one plain block', () => {
   expect(rest.parts.map(({ text }) => text).join('')).toBe(`${'- a\n'.repeat(7000)}\n`);
   expect(outline(after.parts)).toBe('paragraph(After)');
 });
+
+test('the rows of a table past its limit are one plain block', () => {
+  const [table, rest] = whole(`a|b\n-|-\n${'c|d\n'.repeat(9000)}`);
+  expect(table.parts.flatMap(({ rows }) => rows)).toHaveLength(2000);
+  expect(rest.parts.map(({ text }) => text).join('')).toBe('c|d\n'.repeat(7000));
+});

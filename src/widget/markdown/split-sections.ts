@@ -96,7 +96,10 @@ export class SectionSplitter {
       this.#item = 0;
     } else if (!this.#item && !item && line.includes('|')) {
       this.#tableHead = tableHead || asTableHead(this.#previous, line);
-      if (tableHead && long) this.#cut('markdown', 'directly', tableHead);
+      this.#items = tableHead ? this.#items + 1 : 0;
+      if (this.#items > limits.items) {
+        if (this.open.kind !== 'plain') this.#cut('plain');
+      } else if (tableHead && long) this.#cut('markdown', 'directly', tableHead);
     }
   }
 
