@@ -3,4 +3,10 @@ export type { Auth, Caller, JwtOptions } from './auth/options.js';
 export { createProxy, type ProxyHandler } from './create-proxy.js';
 export type { Allowance, ProxyLimits, ProxyOptions, RedisOptions } from './options.js';
 export type { RequestRecord } from './request-record.js';
-export type { ModelOptions, UpstreamOptions } from './upstream/options.js';
+export type {
+  Dialect,
+  FallbackOptions,
+  ModelOptions,
+  ProviderName,
+  UpstreamOptions,
+} from './upstream/options.js';
