@@ -30,6 +30,7 @@ export function countMarks(text: string): number {
 /** What a section may cost to lex and show. A mark can make the lexer scan all that follows it. */
 export function weigh(text: string): number {
   const containers = text.match(/[-+.] /g)?.length ?? 0;
-  const fences = text.match(/`{3,}|~{3,}/g)?.length ?? 0;
-  return countMarks(text) * Math.ceil(text.length / 4000) + containers * 3 + fences * 20 + text.length / 10;
+  // Code blocks, images and tables each bring a button or a scroller.
+  const heavy = text.match(/`{3,}|~{3,}|!\[[^[\]\n]{0,200}\]|-:? ?\|? ?\n/g)?.length ?? 0;
+  return countMarks(text) * Math.ceil(text.length / 4000) + containers * 3 + heavy * 30 + text.length / 10;
 }
