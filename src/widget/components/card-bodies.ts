@@ -63,7 +63,7 @@ function renderBatch(
   const isLong = items.length > longestBatch;
   const shown = isLong && !isWhole ? items.slice(0, longestBatch - 2) : items;
   const row = (item: (typeof items)[number]) =>
-    html`<li>${isStock(title, item) ? nothing : html`<p dir="auto">${item.summary}</p>`}${renderValues(item.args, true)}</li>`;
+    html`<li>${isStock(title, item) ? nothing : html`<p><bdi>${item.summary}</bdi></p>`}${renderValues(item.args, true)}</li>`;
   const label = isWhole ? strings.fewerItems : strings.moreItems(items.length - shown.length);
   return html`<div class="sheet">
     <ol class="batch" aria-label=${strings.batch(items.length)}>${shown.map(row)}</ol>

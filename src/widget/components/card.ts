@@ -51,7 +51,7 @@ export class CardElement extends WidgetElement {
         <p id="kind">${icon(icons[pending.kind])}${strings.cards[pending.kind]}</p>
         ${expiresAt === undefined ? nothing : html`<p role="timer">${strings.expires(expiresAt - this.#clock.now())}</p>`}
       </header>
-      <h3 id="title" dir="auto">${titleOf(pending, strings)}</h3>
+      <h3 id="title"><bdi>${titleOf(pending, strings)}</bdi></h3>
       ${guard([pending, removed, showsWholeBatch, strings], body)}
       ${this.writing ? this.#renderField() : this.#renderChoices()}
     </section>`;

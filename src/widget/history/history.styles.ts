@@ -7,7 +7,7 @@ export const historyStyles = css`
   .back svg { rotate: -90deg; }
   .back:dir(rtl) svg { rotate: 90deg; }
   h3 { font-size: 1em; font-weight: 620; }
-  ul { margin: 0; padding: 0; list-style: none; }
+  ul { display: grid; grid-template-columns: minmax(0, 1fr); gap: 2px; margin: 0; padding: 0; list-style: none; }
   li {
     display: flex; align-items: center; margin-bottom: 2px; padding-inline-end: 6px;
     border: 1px solid transparent; border-radius: calc(var(--_radius) * 0.65);
