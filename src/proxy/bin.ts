@@ -1,32 +1,32 @@
 #!/usr/bin/env node
-import { serve } from '@hono/node-server';
-import { help, readSettings, type Settings } from './command/settings.js';
-import { createProxy } from './create-proxy.js';
+import { constants } from 'node:os';
+import { CommandError } from './command/command-error.js';
+import { help } from './command/help.js';
+import { readSettings } from './command/settings.js';
+import { start } from './command/start.js';
 
-function fail(message: string, exitCode: number): void {
-  console.error(`agent-chat-proxy: ${message}`);
-  process.exitCode = exitCode;
+const exitAfter = (stream: NodeJS.WriteStream, lastWords: string, code: number) =>
+  stream.write(lastWords, () => process.exit(code));
+
+async function run(args: string[]): Promise<void> {
+  const shutDown = await start(await readSettings(args, process.env));
+  let isStopping = false;
+  for (const signal of ['SIGTERM', 'SIGINT'] as const) {
+    process.on(signal, async () => {
+      if (isStopping) process.exit(128 + constants.signals[signal]);
+      isStopping = true;
+      await shutDown();
+      exitAfter(process.stdout, '', 0);
+    });
+  }
 }
 
-function listen({ host, port, proxy }: Settings): void {
-  const server = serve({ fetch: createProxy(proxy), hostname: host, port }, (bound) => {
-    const address = bound.family === 'IPv6' ? `[${bound.address}]` : bound.address;
-    console.log(`agent-chat-proxy is listening on http://${address}:${bound.port}`);
-    console.log(
-      `Models: ${Object.keys(proxy.models).join(', ')}. Origins: ${proxy.allowedOrigins.join(', ')}.`,
-    );
-    if (!proxy.upstream.apiKey) console.log('OPENAI_API_KEY is not set, so no key is sent to the provider.');
-  });
-  server.on('error', (error: NodeJS.ErrnoException) => {
-    const taken = `port ${port} is in use. Choose another with --port.`;
-    fail(error.code === 'EADDRINUSE' ? taken : `cannot listen on ${host}:${port}: ${error.message}`, 1);
-  });
-}
-
+const args = process.argv.slice(2);
 try {
-  const settings = readSettings(process.argv.slice(2), process.env);
-  if (settings === 'help') console.log(help);
-  else listen(settings);
+  if (args.includes('--help') || args.includes('-h')) console.log(help);
+  else await run(args);
 } catch (error) {
-  fail(`${(error as Error).message}\nRun agent-chat-proxy --help for every setting.`, 2);
+  if (!(error instanceof CommandError)) throw error;
+  const advice = error.exitCode === 2 ? 'Run agent-chat-proxy --help for every setting.\n' : '';
+  exitAfter(process.stderr, `agent-chat-proxy: ${error.message}\n${advice}`, error.exitCode);
 }

@@ -2,7 +2,7 @@ import { Hono } from 'hono';
 import { type Connection, createClientAddress } from './auth/client-address.js';
 import { createIdentify } from './auth/identify.js';
 import { checkOptions } from './check-options.js';
-import { Exchange } from './exchange.js';
+import { Exchange, shuttingDown } from './exchange.js';
 import { originGuard } from './guards/origin.js';
 import { pinChat } from './guards/pin-chat.js';
 import { pinEmbeddings } from './guards/pin-embeddings.js';
@@ -10,13 +10,23 @@ import { findModel, invalid, isFields, type Route } from './guards/pinned-reques
 import { readBody } from './guards/read-body.js';
 import { createLimits } from './limits/create-limits.js';
 import { tokenBounds } from './limits/token-bounds.js';
+import { OpenExchanges } from './open-exchanges.js';
 import { defaults, type ProxyOptions } from './options.js';
 import { asProxyError, ProxyError } from './proxy-error.js';
 import { relayStream, relayWhole } from './relay.js';
 import { createModels } from './upstream/models.js';
 
-/** Give it the `connection` where you can: without an address, all anonymous visitors share one allowance. */
-export type ProxyHandler = (request: Request, connection?: Connection | object) => Promise<Response>;
+export interface ProxyHandler {
+  /** Give it the `connection` where you can: without an address, all anonymous visitors share one allowance. */
+  (request: Request, connection?: Connection | object): Promise<Response>;
+  /** How many calls to the provider are under way. */
+  openStreams(): number;
+  /**
+   * Refuses new requests with `shutting_down`, and ends those still open after `graceMs` (default: 0) with
+   * the same error. Resolves once their budgets are settled, so that Redis can then be closed.
+   */
+  close(options?: { graceMs?: number | undefined }): Promise<void>;
+}
 
 const paths: Record<Route, string> = { chat: '/chat/completions', embeddings: '/embeddings' };
 
@@ -42,6 +52,7 @@ export function createProxy(options: ProxyOptions): ProxyHandler {
   const identify = createIdentify(options.auth);
   const clientAddress = createClientAddress(options.trustedProxies);
   const admit = createLimits(options);
+  const open = new OpenExchanges();
 
   async function answer(exchange: Exchange): Promise<Response> {
     const { request, record } = exchange;
@@ -54,6 +65,8 @@ export function createProxy(options: ProxyOptions): ProxyHandler {
     if (request.method !== 'POST') {
       throw new ProxyError(405, 'method_not_allowed', 'Use POST.', { headers: { allow: 'POST, OPTIONS' } });
     }
+
+    if (open.isClosing) throw shuttingDown;
 
     const caller = await identify(request);
     Object.assign(record, caller);
@@ -89,14 +102,18 @@ export function createProxy(options: ProxyOptions): ProxyHandler {
     return fault.toResponse();
   });
 
-  return async (request, connection) => {
+  const handle = async (request: Request, connection?: Connection | object) => {
     const exchange = new Exchange(request, options.onRequestEnd);
     const { pathname } = new URL(request.url);
     const route = (['chat', 'embeddings'] as const).find((name) => pathname.endsWith(paths[name]));
     const address = clientAddress(request, connection);
     Object.assign(exchange.record, route && { route }, address && { address });
-    const response = await app.fetch(request, { exchange });
+    const response = await open.track(exchange, async () => app.fetch(request, { exchange }));
     response.headers.set('x-request-id', exchange.record.id);
     return response;
   };
+  return Object.assign(handle, {
+    openStreams: () => open.countCalls(),
+    close: ({ graceMs = 0 } = {}) => open.close(graceMs),
+  });
 }

@@ -8,6 +8,7 @@ import type { Reply } from './upstream/models.js';
 
 const abandoned = new ProxyError(499, 'abandoned', 'The caller left.');
 const failedInStream = new ProxyError(502, 'upstream_failed', 'The model provider failed in mid-reply.');
+export const shuttingDown = new ProxyError(503, 'shutting_down', 'The proxy is shutting down. Try again.');
 
 interface Call {
   bounds: TokenBounds;
@@ -22,16 +23,23 @@ export class Exchange {
   /** Aborts when the caller has gone. */
   readonly leave = new AbortController();
 
+  readonly #hangUp = new AbortController();
   readonly #startedAt = performance.now();
   #call?: Call;
   #ended?: Promise<void>;
+  #isCutShort = false;
+  #markSettled!: () => void;
+  /** Resolves once the request has ended, and its budgets are settled. */
+  readonly settled = new Promise<void>((resolve) => {
+    this.#markSettled = resolve;
+  });
 
   constructor(
     // Held for its signal, which in Node stops following the connection once the request is collected.
     readonly request: Request,
     private readonly onEnd: ProxyOptions['onRequestEnd'],
   ) {
-    this.leave.signal.addEventListener('abort', () => this.end(abandoned), { once: true });
+    this.leave.signal.addEventListener('abort', () => this.#stop(abandoned), { once: true });
     // Listen before any await: Node adapters make the signal lazily, and miss a close that came earlier.
     if (request.signal.aborted) this.leave.abort();
     else request.signal.addEventListener('abort', () => this.leave.abort(), { once: true });
@@ -44,18 +52,34 @@ export class Exchange {
   ): Promise<Reply> {
     if (this.#ended) {
       await settle(0);
-      throw abandoned;
+      throw this.#isCutShort ? shuttingDown : abandoned;
     }
     const call: Call = { bounds, settle, meter: new Meter(showsUsage) };
     this.#call = call;
-    const reply = await send(this.leave.signal).catch((error) => this.#fail(error));
+    const reply = await send(this.#hangUp.signal).catch((error) => this.#fail(error));
     call.model = reply.model;
     return { ...reply, pieces: this.#metered(reply, call.meter) };
   }
 
+  get isCalling(): boolean {
+    return Boolean(this.#call && !this.#ended);
+  }
+
   end(fault?: ProxyError): Promise<void> {
-    this.#ended ??= this.#finish(fault);
+    this.#ended ??= this.#finish(fault).finally(this.#markSettled);
     return this.#ended;
+  }
+
+  /** Hangs up on the provider, and tells the caller to try again. */
+  cutShort(): void {
+    if (this.#ended) return;
+    this.#isCutShort = true;
+    this.#stop(shuttingDown);
+  }
+
+  #stop(fault: ProxyError): void {
+    this.end(fault);
+    this.#hangUp.abort();
   }
 
   /** Settles before the last piece goes, so that the caller's next request finds this one's place free. */
@@ -63,12 +87,14 @@ export class Exchange {
     const succeed = () => this.end(meter.hasFailed ? failedInStream : undefined);
     try {
       for await (const piece of pieces) {
+        if (this.#isCutShort) break;
         this.record.firstOutputMs ??= this.#elapsed();
         if (!isStream) meter.readDocument(piece);
         const shown = isStream ? meter.readEvents(piece) : piece;
         if (meter.isDone || meter.hasFailed || !isStream) await succeed();
         if (shown) yield shown;
       }
+      if (this.#isCutShort) throw shuttingDown;
       await succeed();
     } catch (error) {
       await this.#fail(error);
@@ -77,7 +103,7 @@ export class Exchange {
 
   async #fail(error: unknown): Promise<never> {
     await this.end(asProxyError(error));
-    throw error;
+    throw this.#isCutShort ? shuttingDown : error;
   }
 
   async #finish(fault?: ProxyError): Promise<void> {
@@ -107,7 +133,7 @@ export class Exchange {
 function tokensToCharge({ bounds, meter, model }: Call, fault?: ProxyError): number {
   const reported = meter.usage && meter.usage.input + meter.usage.output;
   // We hung up, and the provider may have gone on thinking or writing at the owner's cost.
-  if (fault === abandoned || fault?.code === 'upstream_timeout') {
+  if (fault === abandoned || fault === shuttingDown || fault?.code === 'upstream_timeout') {
     return Math.max(reported ?? 0, bounds.input + bounds.output);
   }
   if (!model) return 0;

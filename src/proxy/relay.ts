@@ -1,5 +1,6 @@
 import { asProxyError, ProxyError } from './proxy-error.js';
 import type { Reply } from './upstream/models.js';
+import { silence, within } from './within.js';
 
 /** No header of the provider's is copied: its encoding and length no longer hold, and its cookies are ours. */
 const streamHeaders = {
@@ -10,15 +11,6 @@ const streamHeaders = {
 
 /** A reader that takes nothing for this long has its stream closed, or it could hold its place for ever. */
 const stalledReaderMs = 120_000;
-
-const silence = Symbol('silence');
-
-function within<T>(ms: number, work: Promise<T>): Promise<T | typeof silence> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(resolve, ms, silence);
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
-}
 
 /** Passes on a reply that is one JSON document. */
 export async function relayWhole(reply: Reply): Promise<Response> {

@@ -1,104 +1,138 @@
-import { parseArgs } from 'node:util';
+import * as z from 'zod/mini';
 import { createProxy } from '../create-proxy.js';
-import { OptionError } from '../option-error.js';
-import { defaults, type ProxyOptions } from '../options.js';
-
-export const help = `Usage: agent-chat-proxy --base-url <url> --model <name> --origin <origin> --auth anonymous
-
-Serves POST <any path>/chat/completions for <agent-chat>, and keeps the provider's key.
-A flag wins over its environment variable. Lists are comma-separated; their flags can also be repeated.
-
-  (no flag)                OPENAI_API_KEY             The provider's key, if it needs one
-  --base-url <url>         OPENAI_BASE_URL            The provider, such as https://api.openai.com/v1
-  --model <[alias=]name>   OPENAI_MODEL               List of models; one with no alias is "default"
-  --origin <origin>        AGENT_CHAT_ORIGINS         List of sites whose pages may call the proxy
-  --auth anonymous         AGENT_CHAT_AUTH            Confirms that anyone who reaches the proxy may use it
-  --host <address>         AGENT_CHAT_HOST            Default: 127.0.0.1
-  --port <number>          PORT                       Default: 8787; 0 takes any free port
-  --max-body-bytes <n>     AGENT_CHAT_MAX_BODY_BYTES  Default: ${defaults.maxBodyBytes}
-  --timeout-ms <n>         AGENT_CHAT_TIMEOUT_MS      Longest silence of the provider. Default: ${defaults.timeoutMs}
-  -h, --help`;
-
-const flags = {
-  'base-url': { type: 'string' },
-  model: { type: 'string', multiple: true },
-  origin: { type: 'string', multiple: true },
-  auth: { type: 'string' },
-  host: { type: 'string' },
-  port: { type: 'string' },
-  'max-body-bytes': { type: 'string' },
-  'timeout-ms': { type: 'string' },
-  help: { type: 'boolean', short: 'h' },
-} as const;
-
-/** What the command's user calls each of `createProxy`'s options. */
-const spokenNames: Record<string, string> = {
-  'upstream.baseURL': '--base-url (OPENAI_BASE_URL)',
-  'upstream.apiKey': 'OPENAI_API_KEY',
-  'upstream.timeoutMs': '--timeout-ms (AGENT_CHAT_TIMEOUT_MS)',
-  models: '--model (OPENAI_MODEL)',
-  allowedOrigins: '--origin (AGENT_CHAT_ORIGINS)',
-  maxBodyBytes: '--max-body-bytes (AGENT_CHAT_MAX_BODY_BYTES)',
-};
+import { type Fields, isFields } from '../guards/pinned-request.js';
+import { amount, check, group, must, OptionError, text } from '../option-error.js';
+import type { ProxyOptions, RedisOptions } from '../options.js';
+import { CommandError } from './command-error.js';
+import { readConfigFile } from './config-file.js';
+import { type AuthSettings, readAuth } from './read-auth.js';
+import { readGiven } from './read-given.js';
+import { nameOf, type Row, rows, serverDefaults } from './table.js';
 
 export interface Settings {
-  host: string;
-  port: number;
+  server: typeof serverDefaults & { widgetPath?: string; metricsPort?: number };
+  redis?: (Omit<RedisOptions, 'client'> & { url: string }) | undefined;
   proxy: ProxyOptions;
 }
 
-const list = (values: string[] | undefined, variable = '') =>
-  (values ?? [variable])
-    .flatMap((value) => value.split(','))
-    .map((value) => value.trim())
-    .filter(Boolean);
-
-const amount = (text: string | undefined) => (text ? Number(text) : undefined);
-
-function aliases(entries: string[]): Record<string, string> {
-  const models = new Map<string, string>();
-  for (const entry of entries) {
-    const split = entry.indexOf('=');
-    const alias = split > 0 ? entry.slice(0, split) : 'default';
-    if (models.has(alias)) throw new OptionError('models', `gives the alias "${alias}" twice.`);
-    models.set(alias, entry.slice(split + 1));
-  }
-  return Object.fromEntries(models);
+interface Extra extends AuthSettings {
+  fallbacks?: Record<string, string>;
+  prices?: Record<string, unknown>;
 }
 
-/** Reads and checks the flags and environment. Throws an error whose message is fit to print. */
-export function readSettings(args: string[], env: NodeJS.ProcessEnv): Settings | 'help' {
-  const { values } = parseArgs({ args, options: flags });
-  if (values.help) return 'help';
+const upTo = (most: number) =>
+  must<number>(
+    `be a whole number from 0 to ${most}.`,
+    (value) => Number.isInteger(value) && value >= 0 && value <= most,
+  );
 
-  const port = amount(values.port ?? env.PORT) ?? 8787;
-  if (!Number.isInteger(port) || port < 0 || port > 65_535) {
-    throw new Error('--port (PORT) must be a whole number from 0 to 65535.');
-  }
-  const allowedOrigins = list(values.origin, env.AGENT_CHAT_ORIGINS);
+const serverSchema = group({
+  host: text,
+  port: upTo(65_535),
+  widgetPath: z.optional(
+    must(
+      'be a path, such as /agent-chat.',
+      (path) => typeof path === 'string' && /^(\/[\w-]+)+\/?$|^\/$/.test(path),
+    ),
+  ),
+  metricsHost: text,
+  metricsPort: z.optional(upTo(65_535)),
+  logLevel: z.enum(['info', 'warn', 'error'], 'must be info, warn or error.'),
+  idleTimeoutMs: amount,
+  shutdownDelayMs: upTo(3_600_000),
+  shutdownGraceMs: upTo(3_600_000),
+});
+
+const redisSchema = group({
+  url: must<string>(
+    'be a redis:// or rediss:// URL.',
+    (url) => /^rediss?:\/\/[^/]/.test(url) && URL.canParse(url),
+  ),
+  keyPrefix: z.optional(text),
+  whenDown: z.optional(z.enum(['refuse', 'count-locally'], 'must be refuse or count-locally.')),
+});
+
+/** Reads and checks the flags, the environment and the config file. Throws `CommandError`. */
+export async function readSettings(args: string[], env: NodeJS.ProcessEnv): Promise<Settings> {
+  const given = readGiven(args, env);
+  const configPath = [...given].find(([{ flag }]) => flag === 'config')?.[1];
+  const tree: Fields = { upstream: {}, ...(configPath ? readConfigFile(String(configPath), env) : {}) };
+  for (const [{ path }, value] of given) place(tree, path, value);
+
+  const { server: givenServer, redis, extra: givenExtra, ...options } = tree;
+  const extra: Extra = Object(givenExtra);
+  const server = { ...serverDefaults, ...Object(givenServer) };
+  const proxy = { ...options, auth: await readAuth(extra, options.auth) } as ProxyOptions;
   try {
-    const proxy: ProxyOptions = {
-      upstream: {
-        baseURL: values['base-url'] ?? env.OPENAI_BASE_URL ?? '',
-        apiKey: env.OPENAI_API_KEY,
-        timeoutMs: amount(values['timeout-ms'] ?? env.AGENT_CHAT_TIMEOUT_MS),
-      },
-      models: aliases(list(values.model, env.OPENAI_MODEL)),
-      allowedOrigins,
-      auth: 'anonymous',
-      maxBodyBytes: amount(values['max-body-bytes'] ?? env.AGENT_CHAT_MAX_BODY_BYTES),
-    };
+    check('server', serverSchema, server);
+    check('redis', z.optional(redisSchema), redis);
     createProxy(proxy);
-    if (allowedOrigins.length === 0) {
+    if (!proxy.allowedOrigins.length) {
       throw new OptionError('allowedOrigins', 'must name your site, such as https://shop.example.');
     }
-    if ((values.auth ?? env.AGENT_CHAT_AUTH) !== 'anonymous') {
-      throw new Error(
-        '--auth (AGENT_CHAT_AUTH) must be "anonymous", to confirm that anyone who reaches the proxy may spend your model budget. To check sign-ins, mount createProxy in your own server.',
-      );
-    }
-    return { host: values.host || env.AGENT_CHAT_HOST || '127.0.0.1', port, proxy };
+    addToModels(proxy, extra);
+    createProxy(proxy);
   } catch (error) {
-    throw error instanceof OptionError ? new Error(`${spokenNames[error.option]} ${error.problem}`) : error;
+    throw error instanceof OptionError ? inOwnWords(error, given, Boolean(configPath)) : error;
   }
+  return { server, redis: redis as Settings['redis'], proxy };
+}
+
+function place(tree: Fields, path: string, value: unknown): void {
+  const [key = '', ...rest] = path.split('.');
+  if (rest.length && !isFields(tree[key])) tree[key] = {};
+  if (rest.length) place(tree[key] as Fields, rest.join('.'), value);
+  else tree[key] = value;
+}
+
+function addToModels(
+  { models, embeddingModels = {} }: ProxyOptions,
+  { fallbacks = {}, prices = {} }: Extra,
+): void {
+  const spelt = (model: unknown): Fields => (isFields(model) ? model : { name: model });
+  for (const [alias, fallback] of Object.entries(fallbacks)) {
+    if (!Object.hasOwn(models, alias))
+      throw new OptionError('extra.fallbacks', `names "${alias}", which is not an alias.`);
+    Object.assign(models, { [alias]: { ...spelt(models[alias]), fallback } });
+  }
+  const unused = new Set(Object.keys(prices));
+  const priced = (given: unknown): Fields => {
+    const model = spelt(given);
+    const name = String(model.name);
+    unused.delete(name);
+    if (model.fallback) model.fallback = priced(model.fallback);
+    return Object.hasOwn(prices, name) ? { ...model, price: prices[name] } : model;
+  };
+  for (const aliases of [models, embeddingModels] as Fields[]) {
+    for (const alias of Object.keys(aliases)) aliases[alias] = priced(aliases[alias]);
+  }
+  const [stray] = unused;
+  if (stray)
+    throw new OptionError(
+      'extra.prices',
+      `names "${stray}", which is not the provider's name for any of the models.`,
+    );
+}
+
+/** Names the flag, the variable or the place in the config file, where `createProxy` names its option. */
+function inOwnWords(
+  { option, problem }: OptionError,
+  given: Map<Row, unknown>,
+  hasConfig: boolean,
+): CommandError {
+  const byFlags = [...given.keys()].some(({ flag }) => flag === 'auth');
+  const path = byFlags ? option.replace(/^auth\./, 'extra.') : option;
+  if (path.startsWith('extra.jwt')) {
+    const spoken = (key: string) => nameOf(rows.find((row) => row.path === `extra.jwt.${key}`) as Row);
+    const subject = path === 'extra.jwt' ? '--auth jwt' : spoken(path.slice('extra.jwt.'.length));
+    return new CommandError(`${subject} ${problem.replace(/\b(secret|publicKey|jwksUrl)\b/g, spoken)}`);
+  }
+  const matches = (row: Row) => `${path}.`.startsWith(`${row.path}.`);
+  const row = [...given.keys()].find(matches) ?? (hasConfig ? undefined : rows.find(matches));
+  if (row) {
+    const part = path.slice(row.path.length + 1);
+    return new CommandError(`${nameOf(row)}${part && `, at ${part},`} ${problem}`);
+  }
+  if (option === 'options') return new CommandError(`The config file ${problem}`);
+  return new CommandError(`${option}${hasConfig ? ' in the config file' : ''} ${problem}`);
 }

@@ -33,7 +33,7 @@ export async function holdStream(add: Add, scopes: Scope[]): Promise<() => Promi
     clearInterval(renewal);
     const current = [...held].filter(([, { period }]) => period >= periodOf(periodMs).number);
     return Promise.allSettled(
-      current.map(([counter, { count }]) => count.then(() => add(counter, -1, counterSeconds))),
+      current.map(([counter, { count }]) => count.then(() => add(counter, -1, counterSeconds, 'correction'))),
     );
   };
 

@@ -13,7 +13,7 @@ export async function reserveTokens(add: Add, scopes: Scope[], most: number) {
   const seconds = Math.ceil(day.leftMs / 1000) + 3600;
   const charged: string[] = [];
   const settle = (spent: number): Promise<unknown> =>
-    Promise.allSettled(charged.map((counter) => add(counter, spent - most, seconds)));
+    Promise.allSettled(charged.map((counter) => add(counter, spent - most, seconds, 'correction')));
 
   try {
     for (const [scope, limit] of limitedBy(scopes, 'tokensPerDay')) {

@@ -1,0 +1,185 @@
+import { defaults } from '../options.js';
+import { aliases, file, json, limit, list, number, prices, type Read } from './values.js';
+
+/** One setting of the command. Flags, variables, `--help` and errors are all made from these. */
+export interface Row {
+  /** A secret has none, since anyone on the machine can read a command line. */
+  flag?: string;
+  variable: string;
+  /** What `--help` shows after the flag. One that ends in `,...` is a list, whose flag can be repeated. */
+  value?: string;
+  /** Where the value goes: among the config file's settings, or under `extra` if it has no place there. */
+  path: string;
+  read?: Read | undefined;
+  about: string;
+}
+
+export const serverDefaults = {
+  host: '127.0.0.1',
+  port: 8787,
+  metricsHost: '127.0.0.1',
+  logLevel: 'info' as 'info' | 'warn' | 'error',
+  idleTimeoutMs: 620_000,
+  shutdownDelayMs: 0,
+  shutdownGraceMs: 25_000,
+};
+
+function row(usage: string, path: string, about: string, read?: Read): Row {
+  const [flag = '', value = ''] = usage.split(' ');
+  return {
+    flag,
+    value,
+    variable: `AGENT_CHAT_${flag.toUpperCase().replaceAll('-', '_')}`,
+    path,
+    about,
+    read,
+  };
+}
+const named = (variable: string, given: Row): Row => ({ ...given, variable });
+const secret = (variable: string, path: string, about: string, read?: Read): Row => ({
+  variable,
+  path,
+  about,
+  read,
+});
+
+function server(usage: string, key: keyof typeof serverDefaults, about: string): Row {
+  const usual = serverDefaults[key];
+  return row(
+    usage,
+    `server.${key}`,
+    `${about} Default: ${usual}`,
+    typeof usual === 'number' ? number : undefined,
+  );
+}
+
+function limits(scope: string, whom: string, usual: Record<string, number | string>): Row[] {
+  return ['requestsPerMinute', 'concurrentStreams', 'tokensPerDay'].map((name) => {
+    const flag = `${scope}-${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+    return row(
+      `${flag} n|none`,
+      `limits.${scope}.${name}`,
+      `For ${whom}. Default: ${usual[name] ?? 'none'}`,
+      limit,
+    );
+  });
+}
+
+export const sections: Record<string, Row[]> = {
+  Provider: [
+    row('provider name', 'upstream.provider', 'A preset, such as openai, azure, gemini or ollama'),
+    named(
+      'OPENAI_BASE_URL',
+      row('base-url url', 'upstream.baseURL', "The provider's URL. Default: the preset's"),
+    ),
+    secret('OPENAI_API_KEY', 'upstream.apiKey', "The provider's key, if it needs one"),
+    row('api chat|responses', 'upstream.api', "The provider's API. Default: chat"),
+    row(
+      'timeout-ms n',
+      'upstream.timeoutMs',
+      `The provider's longest silence. Default: ${defaults.timeoutMs}`,
+      number,
+    ),
+  ],
+  Models: [
+    named(
+      'OPENAI_MODEL',
+      row('model [alias=]name,...', 'models', 'Required. A name alone has the alias "default"', aliases),
+    ),
+    row(
+      'fallback [alias=]name,...',
+      'extra.fallbacks',
+      "Answers when the alias's model fails before any output",
+      aliases,
+    ),
+    row('embedding-model [alias=]name,...', 'embeddingModels', 'Turns on POST /embeddings', aliases),
+    row(
+      'price name=input/output,...',
+      'extra.prices',
+      "Of a million tokens, by the provider's name for the model",
+      prices,
+    ),
+    row('system-prompt text', 'systemPrompt', "Put ahead of the browser's system prompt"),
+    row('system-prompt-file path', 'systemPrompt', 'The same, from a file', file),
+    row(
+      'max-output-tokens n',
+      'maxOutputTokens',
+      `Of one reply. Default: ${defaults.maxOutputTokens}`,
+      number,
+    ),
+  ],
+  Callers: [
+    named(
+      'AGENT_CHAT_ORIGINS',
+      row('origin origin,...', 'allowedOrigins', 'Required. The sites whose pages may call the proxy', list),
+    ),
+    row('auth kind,...', 'extra.kinds', 'Required. Any of anonymous, jwt, api-keys and module', list),
+    secret('AGENT_CHAT_JWT_SECRET', 'extra.jwt.secret', 'For jwt: a shared secret of at least 32 bytes'),
+    row('jwt-public-key-file path', 'extra.jwt.publicKey', 'For jwt: or a public key in PEM form', file),
+    row('jwks-url url', 'extra.jwt.jwksUrl', "For jwt: or your identity provider's keys"),
+    row('jwt-audience text', 'extra.jwt.audience', 'Required for jwt: what aud must include'),
+    row('jwt-issuer text', 'extra.jwt.issuer', 'What iss must be. Required with --jwks-url'),
+    row('jwt-user-claim name', 'extra.jwt.userClaim', 'Default: sub'),
+    row('jwt-tenant-claim name', 'extra.jwt.tenantClaim', 'Default: tenant, where a token has it'),
+    secret(
+      'AGENT_CHAT_API_KEYS',
+      'extra.apiKeys',
+      'For api-keys: a JSON list of { "key", "user", "tenant" }',
+      json,
+    ),
+    row('auth-module path', 'extra.module', 'For module: a file whose default export checks each Request'),
+    named(
+      'AGENT_CHAT_TRUSTED_PROXIES',
+      row(
+        'trusted-proxy range,...',
+        'trustedProxies',
+        'The load balancers whose X-Forwarded-For counts',
+        list,
+      ),
+    ),
+  ],
+  Limits: [
+    ...limits('user', 'each user, or else each address', defaults.user),
+    ...limits('tenant', 'each tenant', {}),
+    ...limits('total', 'everyone together', {
+      tokensPerDay: `${defaults.anonymousTotal.tokensPerDay} with anonymous, else none`,
+    }),
+    row('max-body-bytes n', 'maxBodyBytes', `Of one request. Default: ${defaults.maxBodyBytes}`, number),
+    secret(
+      'AGENT_CHAT_REDIS_URL',
+      'redis.url',
+      'Shares the counters between replicas. Needs the ioredis package',
+    ),
+    row(
+      'redis-key-prefix text',
+      'redis.keyPrefix',
+      'Replicas with the same one share counters. Default: agent-chat',
+    ),
+    row('redis-when-down refuse|count-locally', 'redis.whenDown', 'What new requests get. Default: refuse'),
+  ],
+  Server: [
+    row('config path', 'extra.config', "A JSON file of createProxy's options, with redis.url and server"),
+    server('host address', 'host', 'Use 0.0.0.0 in a container.'),
+    named('PORT', server('port n', 'port', '0 takes any free port.')),
+    row('widget-path path', 'server.widgetPath', "Serves the widget's files under it, such as /agent-chat"),
+    row('metrics-port n', 'server.metricsPort', 'Serves Prometheus metrics there, at /metrics', number),
+    server('metrics-host address', 'metricsHost', 'Keep it private.'),
+    server('log-level info|warn|error', 'logLevel', 'Refusals are warn, and failures error.'),
+    row(
+      'keep-alive-ms n',
+      'keepAliveMs',
+      `Between comments on a silent stream. Default: ${defaults.keepAliveMs}`,
+      number,
+    ),
+    server('idle-timeout-ms n', 'idleTimeoutMs', "Keep it above your load balancer's."),
+    server('shutdown-delay-ms n', 'shutdownDelayMs', 'How long to go on serving once /ready fails.'),
+    server('shutdown-grace-ms n', 'shutdownGraceMs', 'How long open streams then get to finish.'),
+  ],
+};
+
+export const rows = Object.values(sections).flat();
+
+export const isList = ({ value }: Row) => Boolean(value?.endsWith(',...'));
+
+/** What the command's user calls a setting. */
+export const nameOf = ({ flag, variable }: Row) => (flag ? `--${flag} (${variable})` : variable);

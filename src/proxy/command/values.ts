@@ -1,0 +1,61 @@
+import { readFileSync } from 'node:fs';
+import { CommandError } from './command-error.js';
+
+/** Turns a setting's text into its value. `name` is what its user calls the setting. */
+export type Read = (text: string, name: string) => unknown;
+
+export const number = (text: string) => (/^\d+(\.\d+)?$/.test(text.trim()) ? Number(text) : Number.NaN);
+
+export const limit: Read = (text, name) => {
+  if (!/^(\d+|none)$/.test(text)) throw new CommandError(`${name} must be a whole number, or "none".`);
+  return text === 'none' ? Infinity : Number(text);
+};
+
+export const list = (text: string): string[] =>
+  text
+    .split(',')
+    .map((entry) => entry.trim())
+    .filter(Boolean);
+
+/** Reads `[alias=]name` entries. */
+export function aliases(text: string, name: string): Record<string, string> {
+  const found = new Map<string, string>();
+  for (const entry of list(text)) {
+    const split = entry.indexOf('=');
+    const alias = split > 0 ? entry.slice(0, split) : 'default';
+    if (found.has(alias)) throw new CommandError(`${name} gives "${alias}" twice.`);
+    found.set(alias, entry.slice(split + 1));
+  }
+  return Object.fromEntries(found);
+}
+
+export const prices: Read = (text, name) =>
+  Object.fromEntries(
+    Object.entries(aliases(text, name)).map(([model, price]) => {
+      const amounts = price.split('/').map(number);
+      if (amounts.length !== 2 || amounts.some(Number.isNaN)) {
+        throw new CommandError(`${name} must give model=input/output, such as my-model=0.4/1.6.`);
+      }
+      return [model, { input: amounts[0], output: amounts[1] }];
+    }),
+  );
+
+/** The path is not repeated: a secret is easily given in its place. */
+export function file(path: string, name: string): string {
+  try {
+    return readFileSync(path, 'utf8').trim();
+  } catch (error) {
+    throw new CommandError(`${name} names a file that cannot be read (${Object(error).code}).`);
+  }
+}
+
+/** The parser's own message quotes the text around the fault, which may be a secret. */
+export function json(text: string, name: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const position = /at position (\d+)/.exec(Object(error).message)?.[1];
+    const line = position ? ` See line ${text.slice(0, Number(position)).split('\n').length}.` : '';
+    throw new CommandError(`${name} is not valid JSON.${line}`);
+  }
+}
