@@ -6,6 +6,7 @@ import { within } from '../within.js';
 import { connectRedis } from './connect-redis.js';
 import { listen } from './listen.js';
 import { createLog, levelOf } from './log.js';
+import { onStopSignal } from './on-stop-signal.js';
 import type { Settings } from './settings.js';
 import { widgetFiles } from './widget-files.js';
 
@@ -17,8 +18,8 @@ function report(response: ServerResponse, status: number, body: object): void {
   response.writeHead(status, headers).end(JSON.stringify(body));
 }
 
-/** Starts the servers, and gives the function that shuts them down. Throws `CommandError`. */
-export async function start(settings: Settings): Promise<() => Promise<void>> {
+/** Serves until a signal comes. Throws `CommandError`. */
+export async function start(settings: Settings): Promise<void> {
   const { host, port, metricsHost, metricsPort, widgetPath, logLevel, ...times } = settings.server;
   const log = createLog(logLevel);
   const { url: redisUrl, ...sharing } = settings.redis ?? {};
@@ -62,6 +63,17 @@ export async function start(settings: Settings): Promise<() => Promise<void>> {
     `${await listen(createServer(metrics.listener), metricsHost, metricsPort ?? 0, '--metrics-port')}/metrics`;
   const url = await listen(server, host, port, '--port');
   server.on('error', ({ code }: NodeJS.ErrnoException) => log('error', 'accept_failed', { code }));
+
+  onStopSignal(async () => {
+    isDraining = true;
+    log('info', 'draining', { openStreams: proxy.openStreams() });
+    await sleep(times.shutdownDelayMs);
+    const closed = new Promise((resolve) => server.close(resolve));
+    await proxy.close({ graceMs: times.shutdownGraceMs });
+    await Promise.all([within(flushMs, closed), redis?.close()]);
+    log('info', 'stopped');
+  });
+
   const { models, allowedOrigins: origins, upstream } = settings.proxy;
   log('info', 'listening', {
     url,
@@ -70,14 +82,4 @@ export async function start(settings: Settings): Promise<() => Promise<void>> {
     origins,
     hasKey: Boolean(upstream.apiKey),
   });
-
-  return async () => {
-    isDraining = true;
-    log('info', 'draining', { openStreams: proxy.openStreams() });
-    await sleep(times.shutdownDelayMs);
-    const closed = new Promise((resolve) => server.close(resolve));
-    await proxy.close({ graceMs: times.shutdownGraceMs });
-    await Promise.all([within(flushMs, closed), redis?.close()]);
-    log('info', 'stopped');
-  };
 }
