@@ -4,7 +4,7 @@ import { findChromium } from './scripts/ensure-chromium.mjs';
 export default defineConfig({
   testDir: 'test/browser',
   testMatch: '*.spec.js',
-  workers: 1,
+  workers: 2,
   retries: 0,
   forbidOnly: Boolean(process.env.CI),
   timeout: 90_000,

@@ -70,8 +70,12 @@ test('a tool that throws or returns what is not JSON says so, and the run goes o
   await expect(chat.log).toContainText('Neither worked.');
   const rows = chat.log.getByRole('listitem');
   await expect(rows.first()).toContainText('Failed');
+  await expect(rows.first()).toContainText('Something went wrong on the site.');
+  await expect(rows.first()).not.toContainText('The warehouse is closed.');
+  await chat.step('Broken').click();
+  await rows.first().getByText('Raw data').click();
   await expect(rows.first()).toContainText('The warehouse is closed.');
-  await expect(rows.last()).toContainText('JSON');
+  await expect(rows.last()).toContainText('could not be read in full');
   expect(JSON.stringify(site.provider.requests[1].messages)).toContain('The warehouse is closed.');
 });
 
