@@ -28,7 +28,7 @@ test('an event reaches the browser while the provider is still writing', async (
 });
 
 test('wherever the stream is cut, its bytes pass unchanged but for the key', async () => {
-  const stream = `: hello\r\n\r\n${event('你好')}data:{"error":"${key}"}\r\rdata: [DONE]`;
+  const stream = `: hello\r\n\r\n${event('你好')}data:{"note":"no error, ${key}"}\r\rdata: [DONE]`;
   const bytes = Buffer.from(stream);
   for (let cut = 0; cut <= bytes.length; cut++) {
     const response = await relayed([bytes.subarray(0, cut), bytes.subarray(cut)]);

@@ -1,23 +1,37 @@
-import type { PinnedRequest } from '../guards/pinned-request.js';
+import type { Fields } from '../guards/pinned-request.js';
 import { defaults } from '../options.js';
 import { ProxyError } from '../proxy-error.js';
 import { createClient } from './client.js';
-import type { Reply } from './models.js';
 import type { UpstreamOptions } from './options.js';
-import { redactor } from './redact.js';
-import { upstreamError } from './upstream-error.js';
+import { type Preset, presetFor } from './presets.js';
+import { type Redactor, redactor, secretsOf } from './redact.js';
+import { interrupted, upstreamError } from './upstream-error.js';
 
-type Upstream = (request: PinnedRequest, signal: AbortSignal) => Promise<Omit<Reply, 'model'>>;
+/** A reply that the provider has begun. */
+export interface Answer {
+  isStream: boolean;
+  /** The text, free of the key: whole events of a stream, or else the whole body. Throws `ProxyError`. */
+  pieces: AsyncGenerator<string, void>;
+}
+
+/** One provider, ready to be called. */
+export interface Upstream extends Pick<UpstreamOptions, 'api' | 'body'> {
+  preset: Preset;
+  redact: Redactor;
+  /** Posts once. Aborting `signal`, or leaving the pieces early, closes the connection. */
+  send(path: string, body: Fields, signal: AbortSignal): Promise<Answer>;
+}
 
 const maxPieceLength = 16 * 1024 * 1024;
 
 export function createUpstream(options: UpstreamOptions): Upstream {
   const key = options.apiKey?.trim() ?? '';
-  const client = createClient(options, key);
-  const redact = redactor(key);
+  const preset = presetFor(options);
+  const client = createClient(options, preset, key);
+  const redact = redactor(secretsOf(key, options.headers));
   const timeoutMs = options.timeoutMs ?? defaults.timeoutMs;
 
-  return async ({ route, body }, signal) => {
+  const send: Upstream['send'] = async (path, body, signal) => {
     const controller = new AbortController();
     if (signal.aborted) controller.abort();
     else signal.addEventListener('abort', () => controller.abort(), { once: true });
@@ -38,9 +52,7 @@ export function createUpstream(options: UpstreamOptions): Upstream {
         work.then(resolve, reject).finally(() => clearTimeout(timer));
       });
 
-    const sent = client
-      .post(route === 'chat' ? '/chat/completions' : '/embeddings', { body, signal: controller.signal })
-      .asResponse();
+    const sent = client.post(path, { body, signal: controller.signal }).asResponse();
     const response = await bounded(sent.catch((error) => Promise.reject(upstreamError(error, redact))));
     const type = response.headers.get('content-type') ?? '';
     if (!response.body || type.includes('html')) {
@@ -53,8 +65,6 @@ export function createUpstream(options: UpstreamOptions): Upstream {
     if (controller.signal.aborted) cancel();
     else controller.signal.addEventListener('abort', cancel);
 
-    const cut = () =>
-      new ProxyError(502, 'upstream_interrupted', "The model provider's reply was cut short.");
     const isStream = body.stream === true && !type.includes('application/json');
 
     // Holding back an unfinished event keeps a key that is split across chunks from slipping through.
@@ -62,26 +72,28 @@ export function createUpstream(options: UpstreamOptions): Upstream {
       const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
       let held = '';
       let overlap = '';
-      while (true) {
-        const { done, value } = await bounded(reader.read().catch(() => Promise.reject(cut())));
-        if (done) break;
-        const text = decoder.decode(value, { stream: true });
-        const end = isStream ? endOfLastEvent(overlap + text) - overlap.length : 0;
-        overlap = (overlap + text).slice(-2);
-        if (end > 0) {
-          yield redact(held + text.slice(0, end));
-          held = text.slice(end);
-        } else held += text;
-        if (held.length > maxPieceLength) {
-          controller.abort();
-          throw cut();
+      try {
+        while (true) {
+          const { done, value } = await bounded(reader.read().catch(() => Promise.reject(interrupted())));
+          if (done) break;
+          const text = decoder.decode(value, { stream: true });
+          const end = isStream ? endOfLastEvent(overlap + text) - overlap.length : 0;
+          overlap = (overlap + text).slice(-2);
+          if (end > 0) {
+            yield redact.reply(held + text.slice(0, end));
+            held = text.slice(end);
+          } else held += text;
+          if (held.length > maxPieceLength) throw interrupted();
         }
+      } finally {
+        cancel();
       }
       held += decoder.decode();
-      if (held) yield redact(held);
+      if (held) yield redact.reply(held);
     }
     return { isStream, pieces: pieces() };
   };
+  return { api: options.api, body: options.body, preset, redact, send };
 }
 
 function endOfLastEvent(text: string): number {

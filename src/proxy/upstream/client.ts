@@ -1,5 +1,7 @@
 import OpenAI, { APIError } from 'openai';
 import type { UpstreamOptions } from './options.js';
+import type { Preset } from './presets.js';
+import { faultIn } from './upstream-error.js';
 
 class Client extends OpenAI {
   /** The stock client keeps only `body.error`; providers also send an array, a string or a bare message. */
@@ -9,23 +11,23 @@ class Client extends OpenAI {
     text: string | undefined,
     headers: Headers,
   ) {
-    const first = Array.isArray(body) ? body[0] : body;
-    const found = first?.error ?? first;
-    const error = typeof found === 'string' ? { message: found } : { message: found?.detail, ...found };
-    return APIError.generate(status, { error }, text, headers);
+    return APIError.generate(status, { error: faultIn(body) }, text, headers);
   }
 }
 
 /** An `openai` client that never retries, logs, follows a redirect or takes a setting from the environment. */
-export function createClient(upstream: UpstreamOptions, key: string): OpenAI {
+export function createClient(upstream: UpstreamOptions, preset: Preset, key: string): OpenAI {
+  const keyHeader = preset.keyHeader.toLowerCase();
+  const added = Object.entries(upstream.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
   // These replace the client's own headers, to which it adds some from OPENAI_* variables.
   const headers = {
     'content-type': 'application/json',
     'user-agent': 'agent-chat-proxy',
-    ...(key ? { authorization: `Bearer ${key}` } : {}),
+    ...Object.fromEntries(added),
+    ...(key && { [keyHeader]: keyHeader === 'authorization' ? `Bearer ${key}` : key }),
   };
   return new Client({
-    baseURL: upstream.baseURL,
+    baseURL: upstream.baseURL ?? preset.baseURL,
     apiKey: 'sent-by-fetch',
     maxRetries: 0,
     logLevel: 'off',

@@ -1,13 +1,13 @@
-import type { PinnedRequest } from '../guards/pinned-request.js';
-import { OptionError } from '../option-error.js';
-import { createUpstream } from './call.js';
-import { checkUpstream, type ModelOptions, type UpstreamOptions } from './options.js';
+import { isFields, type PinnedRequest } from '../guards/pinned-request.js';
+import { check, OptionError } from '../option-error.js';
+import { type Answer, createUpstream, type Upstream } from './call.js';
+import { chatModel, checkBody, checkUpstream, plainModel } from './check-upstream.js';
+import { withFallback } from './fallback.js';
+import type { FallbackOptions, ModelOptions, UpstreamOptions } from './options.js';
+import { createTarget } from './target.js';
 
 /** A reply that the provider has begun, in the Chat Completions or embeddings format. */
-export interface Reply {
-  isStream: boolean;
-  /** The text, free of the key: whole events of a stream, or else the whole body. Throws `ProxyError`. */
-  pieces: AsyncGenerator<string, void>;
+export interface Reply extends Answer {
   /** The model that is answering. */
   model: Pick<ModelOptions, 'name' | 'price'>;
 }
@@ -19,34 +19,46 @@ export interface Model {
   call(request: PinnedRequest, signal: AbortSignal): Promise<Reply>;
 }
 
+const inFull = <Given>(given: string | Given) => (typeof given === 'string' ? { name: given } : given);
+
 /** Checks the setting called `option`, and makes a model for each of its aliases. */
 export function createModels(
-  option: string,
+  option: 'models' | 'embeddingModels',
   aliases: Record<string, string | ModelOptions>,
   upstream: UpstreamOptions,
 ): Map<string, Model> {
-  checkUpstream(upstream);
-  const send = createUpstream(upstream);
-  const entries = typeof aliases === 'object' && !Array.isArray(aliases) ? Object.entries(aliases ?? {}) : [];
-  const models = entries.map(
-    ([alias, given]) => [alias, typeof given === 'string' ? { name: given } : given] as const,
-  );
-  if (!models.length || models.some(([, model]) => typeof model?.name !== 'string' || !model.name)) {
+  const usual = open('upstream', upstream);
+  const entries = Object.entries(isFields(aliases) ? aliases : {});
+  if (!entries.length || entries.some(([, given]) => !given)) {
     throw new OptionError(
       option,
       "must give the provider's model name for at least one alias, such as default.",
     );
   }
   return new Map(
-    models.map(([alias, model]) => [
-      alias,
-      {
-        maxOutputTokens: model.maxOutputTokens,
-        call: async ({ route, body }, signal) => ({
-          ...(await send({ route, body: { model: model.name, ...body } }, signal)),
-          model,
-        }),
-      },
-    ]),
+    entries.map(([alias, given]) => {
+      const name = `${option}.${alias}`;
+      const model: ModelOptions = inFull(given);
+      check(name, option === 'models' ? chatModel : plainModel, model);
+      const own = upstreamOf(name, model, usual);
+      let call = createTarget(model, own);
+      if (model.fallback !== undefined) {
+        const fallback = inFull(model.fallback);
+        check(`${name}.fallback`, plainModel, fallback);
+        call = withFallback(call, createTarget(fallback, upstreamOf(`${name}.fallback`, fallback, own)));
+      }
+      return [alias, { maxOutputTokens: model.maxOutputTokens, call }];
+    }),
   );
+}
+
+function open(option: string, options: UpstreamOptions): Upstream {
+  checkUpstream(option, options);
+  return createUpstream(options);
+}
+
+function upstreamOf(option: string, model: FallbackOptions, usual: Upstream): Upstream {
+  const upstream = model.upstream === undefined ? usual : open(`${option}.upstream`, model.upstream);
+  checkBody(`${option}.body`, model.body, upstream.api);
+  return upstream;
 }

@@ -1,5 +1,3 @@
-import { amount, check, OptionError, webUrl } from '../option-error.js';
-
 export const providerNames = [
   'openai',
   'azure',
@@ -23,7 +21,7 @@ export interface Dialect {
   keyHeader: string;
   /** The one field that carries the output cap. */
   capField: 'max_tokens' | 'max_completion_tokens';
-  /** Request fields that are left out, such as `seed` or `stream_options`. */
+  /** Request fields that are left out, such as `seed`, `stream_options` or `messages.name`. */
   refusedFields: readonly string[];
   /** The field in which earlier reasoning goes back: `as-given` keeps the caller's, `none` leaves it out. */
   reasoningField: 'reasoning_content' | 'reasoning' | 'as-given' | 'none';
@@ -31,7 +29,7 @@ export interface Dialect {
   signatureFields: readonly ('reasoning_details' | 'extra_content')[];
   /** Call ids of any other form are replaced. `plain` is up to 40 letters, digits, `_` and `-`. */
   callIds: 'any' | 'plain' | 'nine-characters';
-  /** Whether a user message may follow only an assistant or system message. */
+  /** Whether user and assistant must take turns, with no user message right after a tool's. */
   strictTurns: boolean;
   /** `portable` rewrites JSON Schemas to the keywords that every provider takes. */
   schemas: 'full' | 'portable';
@@ -74,22 +72,4 @@ export interface ModelOptions extends FallbackOptions {
   maxOutputTokens?: number | undefined;
   /** Answers when this model fails before any output. By default it is on this model's upstream. */
   fallback?: string | FallbackOptions | undefined;
-}
-
-export function checkUpstream(upstream: UpstreamOptions): void {
-  const url = webUrl(upstream?.baseURL);
-  if (!url) {
-    throw new OptionError('upstream.baseURL', 'must be an http(s) URL, such as https://api.openai.com/v1.');
-  }
-  if (url.username || url.password || url.search || url.hash) {
-    throw new OptionError('upstream.baseURL', 'must hold no credentials, query or fragment.');
-  }
-  if (/\/chat\/completions\/?$/.test(url.pathname)) {
-    throw new OptionError('upstream.baseURL', 'must leave out /chat/completions, which the proxy adds.');
-  }
-  const key = upstream.apiKey ?? '';
-  if (typeof key !== 'string' || !/^[!-~]*$/.test(key.trim())) {
-    throw new OptionError('upstream.apiKey', 'must be ASCII text with no spaces or line breaks in it.');
-  }
-  if (upstream.timeoutMs !== undefined) check('upstream.timeoutMs', amount, upstream.timeoutMs);
 }

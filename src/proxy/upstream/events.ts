@@ -1,0 +1,40 @@
+import { type Fields, isFields } from '../guards/pinned-request.js';
+
+/** One server-sent event. */
+export interface ServerEvent {
+  /** As it came, with the blank line that ends it. */
+  text: string;
+  name?: string | undefined;
+  data: string;
+}
+
+/** Splits text that holds whole events. Only CR and LF end a line. */
+export function* eventsIn(piece: string): Generator<ServerEvent> {
+  let event = { text: '', name: undefined as string | undefined, lines: [] as string[] };
+  for (const [whole, line = ''] of piece.matchAll(/([^\r\n]*)(?:\r\n|\r|\n|$)/g)) {
+    event.text += whole;
+    const [, field, value = ''] = /^(data|event|error): ?(.*)/s.exec(line) ?? [];
+    if (field === 'event') event.name = value;
+    // Older builds of llama.cpp send a field called `error`.
+    if (field === 'error') event.name = field;
+    if (field === 'data' || field === 'error') event.lines.push(value);
+    if (line || !event.text) continue;
+    yield { text: event.text, name: event.name, data: event.lines.join('\n') };
+    event = { text: '', name: undefined, lines: [] };
+  }
+}
+
+export const toEvent = (data: object) => `data: ${JSON.stringify(data)}\n\n`;
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The objects in what should be a list of them. */
+export const listed = (value: unknown): Fields[] => (Array.isArray(value) ? value.filter(isFields) : []);
+
+export const choicesOf = (document: unknown): Fields[] => listed(Object(document).choices);

@@ -1,0 +1,63 @@
+import { invalid, isFields } from '../../guards/pinned-request.js';
+import { parseJson } from '../events.js';
+import type { Preset } from '../presets.js';
+import { fitCallIds } from './call-ids.js';
+import { type Call, type Message, partsOf, textOf, without } from './message.js';
+
+/** One leading system message, nothing empty, and calls and turns in a form that the provider takes. */
+export function fitMessages(given: Message[], preset: Preset): Message[] {
+  const isSystem = ({ role }: Message) => role === 'system' || role === 'developer';
+  const prompt = given
+    .filter(isSystem)
+    .map(({ content }) => textOf(content))
+    .filter((text) => text.trim())
+    .join('\n\n');
+  const refused = preset.refusedFields.flatMap((name) => /^messages\.(.+)/.exec(name)?.[1] ?? []);
+  const tidied = given
+    .filter((message) => !isSystem(message))
+    .flatMap((message) => tidy(without(message, refused)));
+  const turns = fitCallIds(preset.strictTurns ? alternate(tidied) : tidied, preset.callIds);
+  if (prompt) return [{ role: 'system', content: prompt }, ...turns];
+  if (!turns.length) throw invalid('Every message is empty.', 'messages');
+  return turns;
+}
+
+function tidy({ tool_calls: given, ...message }: Message): Message[] {
+  const parts = partsOf(message.content).filter((part) => part.type !== 'text' || part.text.trim());
+  if (message.role === 'user') {
+    return parts.length
+      ? [{ ...message, content: Array.isArray(message.content) ? parts : message.content }]
+      : [];
+  }
+  const content = parts.every(({ type }) => type === 'text') ? textOf(parts) : parts;
+  if (message.role === 'tool') return [{ ...message, content: content || '(no output)' }];
+  if (given?.length) return [{ ...message, content: content || null, tool_calls: given.map(tidyCall) }];
+  return content ? [{ ...message, content }] : [];
+}
+
+/** Strict servers parse the arguments of every earlier call, so one broken string would fail every later request. */
+function tidyCall({ id, function: { name, arguments: given }, extra_content }: Call): Call {
+  const text = typeof given === 'string' ? given : JSON.stringify(given ?? {});
+  const call = { name, arguments: isFields(parseJson(text)) ? text : '{}' };
+  return { id, type: 'function', function: call, ...(extra_content != null && { extra_content }) };
+}
+
+function alternate(messages: Message[]): Message[] {
+  const turns: Message[] = [];
+  for (const message of messages) {
+    const last = turns.at(-1);
+    if (last?.role === 'tool' && message.role === 'user')
+      turns.push({ role: 'assistant', content: 'Noted.' });
+    if (last?.role !== message.role || last.role === 'tool' || last.tool_calls) turns.push(message);
+    else turns[turns.length - 1] = { ...message, content: joined(last.content, message.content) };
+  }
+  return turns;
+}
+
+function joined(first: Message['content'], second: Message['content']): Message['content'] {
+  if (!Array.isArray(first) && !Array.isArray(second)) return second ? `${first}\n\n${second}` : first;
+  // `tidy` made every list here, so the first can grow in place. Copying it each time would be quadratic.
+  const parts = partsOf(first);
+  for (const part of partsOf(second)) parts.push(part);
+  return parts;
+}

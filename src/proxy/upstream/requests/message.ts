@@ -1,0 +1,57 @@
+import type { Fields } from '../../guards/pinned-request.js';
+
+export type Part =
+  | { type: 'text'; text: string }
+  | { type: 'image_url'; image_url: { url: string; detail?: 'auto' | 'low' | 'high' } };
+
+export interface Call {
+  id: string;
+  type: 'function';
+  function: { name: string; arguments: string };
+  extra_content?: unknown;
+}
+
+/** A message as the guards leave it. They vouch for the role and content; the rest is the caller's word. */
+export interface Message extends Fields {
+  role: 'system' | 'developer' | 'user' | 'assistant' | 'tool';
+  content: string | Part[] | null;
+  tool_calls?: Call[];
+  tool_call_id?: string;
+}
+
+export interface Tool {
+  type: 'function';
+  function: { name: string; description?: string; parameters?: Fields; strict?: boolean };
+}
+
+export interface ChatBody extends Fields {
+  messages: Message[];
+  tools?: Tool[];
+  max_tokens: number;
+}
+
+export const reasoningFields = ['reasoning_content', 'reasoning', 'reasoning_details', 'extra_content'];
+
+export const partsOf = (content: Message['content']): Part[] =>
+  typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []);
+
+export const textOf = (content: Message['content']): string =>
+  partsOf(content)
+    .flatMap((part) => (part.type === 'text' ? [part.text] : []))
+    .join('\n\n');
+
+export function without<Given extends object>(fields: Given, names: readonly string[]): Given {
+  return Object.fromEntries(Object.entries(fields).filter(([name]) => !names.includes(name))) as Given;
+}
+
+/** A copy with none of the named fields, on the message or on its calls. */
+export function stripped(message: Message, names: readonly string[]): Message {
+  const calls = message.tool_calls?.map((call) => without(call, names));
+  return { ...without(message, names), ...(calls && { tool_calls: calls }) };
+}
+
+/** Adds to the system prompt, into which `fitMessages` gathers every system message. */
+export const withInstruction = (body: ChatBody, content: string): ChatBody => ({
+  ...body,
+  messages: [...body.messages, { role: 'system', content }],
+});
