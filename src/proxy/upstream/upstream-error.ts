@@ -11,7 +11,7 @@ const tooLong = [
   /exceed\w* (the )?(\S+ ){0,3}context[ _](length|size|window|limit)/i,
   /context (length|size|window) (has been |is |was )?exceeded/i,
   /(prompt|input) is too long|reduce the length of the messages/i,
-  /input token count.{0,40} exceeds|range of input length|exceeded model token limit/i,
+  /input token count.{0,40} exceeds|range of input length|exceeded model token limit|`inputs` tokens \+/i,
 ];
 
 /** Within a stream there is no HTTP status, and often only a name. */

@@ -68,7 +68,11 @@ function learn(
   said: string,
   refuses: (field: string) => boolean,
 ): Lesson | undefined {
-  if (/max_?(completion_|output_?|new_)?tokens/i.test(said)) {
+  // A limit that depends on the prompt is not the model's own.
+  if (
+    /max_?(completion_|output_?|new_)?tokens/i.test(said) &&
+    !/\b(inputs?|prompt)`? (tokens|length)/i.test(said)
+  ) {
     const exclusive = /\(exclusive\)/.test(said) ? 1 : 0;
     const numbers = (said.match(/(?<![\w.-])\d+(?![\w-])/g) ?? []).map(
       (digits) => Number(digits) - exclusive,
@@ -96,8 +100,9 @@ function learn(
 /** Some servers count the cap against the context, and say by how much the sum is over. */
 function roomLeft(said: string, cap: number): number {
   const number = (pattern: RegExp) => Number(pattern.exec(said)?.[1]);
-  const context = number(/(?:context length (?:is|of)|\d >) (\d+)/);
+  const context = number(/(?:context length (?:is|of)|\d >|must be <=) (\d+)/);
   const input =
-    number(/(\d+)(?: input tokens| \+ \d)/) || number(/requested (?:about |a total of )?(\d+) tokens/) - cap;
+    number(/(\d+)(?: `?inputs?`? tokens| \+ \d)/) ||
+    number(/requested (?:about |a total of )?(\d+) tokens/) - cap;
   return input > 0 ? context - input : 0;
 }

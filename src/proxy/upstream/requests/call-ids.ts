@@ -12,7 +12,7 @@ export function fitCallIds(messages: Message[], rule: Dialect['callIds']): Messa
   let count = 0;
   let awaited = new Map<unknown, string[]>();
 
-  function fit(given: unknown): string {
+  function fitId(given: unknown): string {
     let id = typeof given === 'string' ? given : '';
     while (!forms[rule].test(id) || (rule !== 'any' && used.has(id))) {
       id = `call${(count++).toString(36).padStart(5, '0')}`;
@@ -24,12 +24,12 @@ export function fitCallIds(messages: Message[], rule: Dialect['callIds']): Messa
   return messages.map((message) => {
     if (message.role === 'tool') {
       const given = message.tool_call_id;
-      return { ...message, tool_call_id: awaited.get(given || '')?.shift() ?? fit(given) };
+      return { ...message, tool_call_id: awaited.get(given || '')?.shift() ?? fitId(given) };
     }
     if (!message.tool_calls) return message;
     awaited = new Map();
     const calls = message.tool_calls.map((call) => {
-      const id = fit(call.id);
+      const id = fitId(call.id);
       const ids = awaited.get(call.id || '') ?? [];
       awaited.set(call.id || '', ids);
       ids.push(id);
