@@ -1,5 +1,6 @@
 import type { Agent, AgentEvents } from './agent.js';
 import { openDefaultJournal } from './journal/default-journal.js';
+import type { Dialects } from './model/http-model.js';
 import type { AgentOptions, AgentSettings } from './options.js';
 import type { AgentRuntime } from './run/runtime.js';
 import { importRecords } from './session/import-records.js';
@@ -23,7 +24,8 @@ export function createAgent(options: AgentOptions): Agent {
     ...first
   } = options ?? {};
   let given: AgentSettings = first;
-  let settings = resolveSettings(given);
+  const dialects: Dialects = new Map();
+  let settings = resolveSettings(given, dialects);
   checkOption(Array.isArray(tools), 'tools must be a list');
   checkOption(retentionDays > 0, 'retentionDays must be a positive number');
   for (const [key, value] of Object.entries({ name, tenant, user })) {
@@ -52,7 +54,7 @@ export function createAgent(options: AgentOptions): Agent {
   return {
     registerTool: (tool) => registry.register(tool),
     configure(changes) {
-      settings = resolveSettings({ ...given, ...changes });
+      settings = resolveSettings({ ...given, ...changes }, dialects);
       given = { ...given, ...changes };
     },
     session: (id) => store.open(id),

@@ -63,7 +63,10 @@ export interface Approver {
 export interface AgentSettings extends ModelSettings {
   /** The proxy, or any OpenAI-compatible base URL. A function is asked before each request. */
   endpoint?: string | (() => string | undefined);
-  headers?: Record<string, string> | (() => Record<string, string> | Promise<Record<string, string>>);
+  /** A function is asked before each request, and once more with `refresh: true` if that gets a 401. */
+  headers?:
+    | Record<string, string>
+    | ((request: { refresh: boolean }) => Record<string, string> | Promise<Record<string, string>>);
   /** Who the assistant is and how it should behave. Keep it constant, so that provider caches hit. */
   instructions?: string;
   /** What the page shows now, as text or JSON data. A function is asked before each model call. */

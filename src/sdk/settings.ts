@@ -1,6 +1,7 @@
 import { AgentError } from './errors.js';
-import { httpModel, missingEndpoint } from './model/http-model.js';
+import { type Dialects, httpModel } from './model/http-model.js';
 import type { Model } from './model/model.js';
+import { missingEndpoint } from './model/post-to-endpoint.js';
 import type { AgentSettings, Recovery } from './options.js';
 import { checkRules } from './policy/check-rules.js';
 import { defaultLimits, type Limits } from './state/limits.js';
@@ -28,7 +29,7 @@ const defaultRecovery: Recovery = {
 
 const mustBePositive = /^(concurrency|takeoverMs|stallMs|circuitFailures|historyTokens)$/;
 
-export function resolveSettings(given: AgentSettings): Settings {
+export function resolveSettings(given: AgentSettings, dialects: Dialects): Settings {
   const { endpoint, model, roles, planning = 'auto', timeZone, instructions = '' } = given;
   if (!endpoint && typeof (roles?.planner?.model ?? model) !== 'object') {
     throw new AgentError('missing_endpoint', missingEndpoint);
@@ -70,7 +71,7 @@ export function resolveSettings(given: AgentSettings): Settings {
     ...withDefaults('', { historyTokens: 32_000 }, { historyTokens: given.historyTokens }),
     limits: withDefaults('limits.', defaultLimits, given.limits),
     recovery,
-    endpointModel: httpModel(given, recovery.stallMs),
+    endpointModel: httpModel(given, recovery.stallMs, dialects),
   };
 }
 

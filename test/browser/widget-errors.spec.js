@@ -36,6 +36,33 @@ for (const [fault, proxyOptions, words] of [
   });
 }
 
+test('a spent budget is explained in plain words, and is not retried', async ({ chat, site }) => {
+  site.proxyOptions = { limits: { user: { tokensPerDay: 10 } } };
+  await chat.open();
+  await chat.say('Anyone home?');
+  await expect(chat.log.locator('.alert p').first()).toHaveText(/usage limit has been reached/);
+  await expect(chat.button('Retry')).toBeVisible();
+  expect([site.proxyRequests.length, site.provider.requests.length]).toEqual([1, 0]);
+});
+
+test('an expired token is refreshed without the visitor noticing', async ({ chat, site }) => {
+  site.proxyOptions = {
+    auth: (request) => request.headers.get('authorization') === 'Bearer fresh' && { user: 'ada' },
+  };
+  site.provider.script(['Hello there.']);
+  await chat.open();
+  await chat.element.evaluate((element) => {
+    element.headers = async ({ refresh }) => ({ authorization: refresh ? 'Bearer fresh' : 'Bearer stale' });
+  });
+  await chat.say('Anyone home?');
+  await expect(chat.log).toContainText('Hello there.');
+  await expect(chat.log).not.toContainText('sign in');
+  expect(site.proxyRequests.map(({ authorization }) => authorization)).toEqual([
+    'Bearer stale',
+    'Bearer fresh',
+  ]);
+});
+
 test('a bad tool name or schema throws at registration and spoils nothing', async ({ chat, site }) => {
   site.provider.script([call('findCustomer', { email: 'ada@example.com' }), 'Found her.']);
   await chat.open();

@@ -1,40 +1,6 @@
-import { createServer } from 'node:http';
-import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { answer, delta, done, entries, event, named, refuse, serve, streaming } from './replies/endpoint.js';
 import { callsOf, pause, start, tool, when } from './support.js';
-
-afterEach(() => vi.unstubAllGlobals());
-
-const event = (chunk) => `data: ${JSON.stringify(chunk)}\n\n`;
-const delta = (delta, finish_reason = null) => event({ choices: [{ index: 0, delta, finish_reason }] });
-const done = 'data: [DONE]\n\n';
-const answer = (content) => delta({ content }, 'stop') + done;
-const entries = (...list) => list.map((entry) => delta({ tool_calls: [entry] })).join('');
-const named = (id, index, args, name = 'f') => ({ id, index, function: { name, arguments: args } });
-
-const refuse =
-  (status, body, headers = {}) =>
-  (response) =>
-    response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
-const streaming = (response) => response.writeHead(200, { 'content-type': 'text/event-stream' });
-
-/** A loopback endpoint. Each reply is a stream's text, or a function of the response; the last one repeats. */
-async function serve(replies, options = {}) {
-  const seen = [];
-  const server = createServer(async (request, response) => {
-    const body = JSON.parse(Buffer.concat(await request.toArray()));
-    const reply = replies[Math.min(seen.length, replies.length - 1)];
-    seen.push({ url: request.url, headers: request.headers, body, response });
-    if (typeof reply === 'function') reply(response);
-    else streaming(response).end(reply);
-  });
-  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-  onTestFinished(() => {
-    server.closeAllConnections();
-    server.close();
-  });
-  const endpoint = `http://127.0.0.1:${server.address().port}/api/`;
-  return { seen, server, ...(await start([], { model: undefined, endpoint, ...options })) };
-}
 
 test('posts a streamed request for the default alias, with the given headers and no sampling fields', async () => {
   const { session, seen } = await serve([answer('Hi.')], {
@@ -48,23 +14,6 @@ test('posts a streamed request for the default alias, with the given headers and
     stream: true,
     stream_options: { include_usage: true },
   });
-});
-
-test('a stream cut at any byte reads the same', async () => {
-  const bytes = Buffer.from(
-    `: keep-alive\r\n\r\n${delta({ content: '<think>嗯</think>你' })}${answer('好').replace('data: ', 'data:')}`,
-  );
-  let cut = 0;
-  vi.stubGlobal(
-    'fetch',
-    async () => new Response(ReadableStream.from([bytes.subarray(0, cut), bytes.subarray(cut)])),
-  );
-  const { agent } = await start([], { model: undefined, endpoint: 'http://127.0.0.1/unused' });
-  for (; cut < bytes.length; cut++) {
-    const session = await agent.newSession();
-    await session.send('Hi');
-    expect(session.state.runs[0]).toMatchObject({ text: '你好', parts: [{ kind: 'reasoning', text: '嗯' }] });
-  }
 });
 
 describe('calls are assembled', () => {

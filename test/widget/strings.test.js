@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import { chinese } from '../../src/widget/locales/chinese.js';
 import { english, wordsFor } from '../../src/widget/locales/english.js';
@@ -21,6 +22,23 @@ test('no Chinese text is left in English', () => {
     ([, value]) => typeof value === 'string' && !/\p{Script=Han}/u.test(value),
   );
   expect(untranslated).toEqual([]);
+});
+
+test.each([
+  [
+    'proxy',
+    /(?:new ProxyError\([^,']+,|overLimit\()\s*(?:[^,']+\? )?'(\w+)'(?:\s*: '(\w+)')?/g,
+    'budget_exceeded',
+  ],
+  ['sdk/model', /new ModelError\(\s*'(\w+)'/g, 'headers_failed'],
+])('every error code in src/%s has words for a visitor', (folder, pattern, oneOfThem) => {
+  const root = new URL(`../../src/${folder}/`, import.meta.url);
+  const codes = readdirSync(root, { recursive: true })
+    .filter((file) => file.endsWith('.ts'))
+    .flatMap((file) => [...readFileSync(new URL(file, root), 'utf8').matchAll(pattern)])
+    .flatMap(([, ...found]) => found.filter(Boolean));
+  expect(codes).toContain(oneOfThem);
+  expect(codes.filter((code) => !Object.hasOwn(english.errors, code))).toEqual([]);
 });
 
 test('every string can be replaced', () => {

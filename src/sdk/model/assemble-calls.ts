@@ -1,4 +1,5 @@
 import { isObject, type Json, parseJson } from '../json.js';
+import { mergeExtra } from './assemble-opaque.js';
 
 export interface WireCall {
   id: string;
@@ -31,7 +32,10 @@ export function mergeCall(calls: WireCall[], entry: Json): void {
   const known = calls.findLast((call) => sameId(call) && sameIndex(call)) ?? calls.findLast(sameId);
   let call = known ?? calls.findLast(sameIndex);
   const isComplete = !!name && !!call && parseJson(call.arguments) !== undefined;
-  if (known && isComplete && known.name === name && known.arguments === piece) return;
+  if (known && isComplete && known.name === name && known.arguments === piece) {
+    known.extra ??= entry.extra_content ?? undefined;
+    return;
+  }
 
   const hasNewId = !!id && !known;
   const startsAnother =
@@ -44,5 +48,16 @@ export function mergeCall(calls: WireCall[], entry: Json): void {
   call.id ||= id;
   call.name ||= name;
   call.arguments += piece;
-  call.extra = entry.extra_content ?? call.extra;
+  call.extra = mergeExtra(call.extra, entry.extra_content);
+}
+
+/** Leaves out entries that never became a call. A signature that came in one belongs to the call before it. */
+export function realCalls(calls: WireCall[]): WireCall[] {
+  const real: WireCall[] = [];
+  for (const call of calls) {
+    const last = real.at(-1);
+    if (call.name || call.arguments.trim()) real.push(call);
+    else if (last) last.extra ??= call.extra;
+  }
+  return real;
 }

@@ -1,61 +1,110 @@
-import { isObject, type Json, type JsonObject } from '../json.js';
-import { mergeCall, type WireCall } from './assemble-calls.js';
-import { ModelError, providerError } from './model-error.js';
-
-export interface Words {
-  text: string;
-  reasoning: string;
-}
+import { isObject, type Json, type JsonObject, nestsDeeperThan } from '../json.js';
+import { mergeCall, realCalls, type WireCall } from './assemble-calls.js';
+import { mergeDetail, mergeExtra } from './assemble-opaque.js';
+import { ReplyText, type Words } from './assemble-text.js';
+import { ModelError, malformedCall, providerError } from './model-error.js';
 
 export interface Reply extends Words {
   calls: WireCall[];
+  /** The provider's finish reason, or `unknown` for a stream that ended without one. */
+  finish?: string;
   /** The model hit its output cap. */
   truncated: boolean;
+  /** The provider's name for the model that answered. */
+  model?: string;
+  /** What the provider wants back: the field that the reasoning came in, and its own data. */
+  wire: { field?: 'reasoning' | 'reasoning_content'; details?: JsonObject[]; extra?: Json };
   /** Input plus output, if the provider said. */
   tokens?: number;
   outputTokens?: number;
+  /** Set if the reply came to its end, and so was paid for, but cannot be used. */
+  fault?: ModelError;
 }
 
 const maxReplyCharacters = 2_000_000;
+const maxChunkDepth = 100;
 
 /** Joins a stream's chunks into one reply, telling `onProgress` of what has come so far. */
 export async function assembleReply(
   chunks: AsyncIterable<Json>,
+  toolNames: string[],
   onProgress: (words: Words, calls: WireCall[]) => void,
 ): Promise<Reply> {
-  const reply: Reply = { text: '', reasoning: '', calls: [], truncated: false };
+  const reply: Reply = { text: '', reasoning: '', calls: [], truncated: false, wire: {} };
+  const { wire } = reply;
+  const text = new ReplyText(toolNames);
+  let size = 0;
   for await (const chunk of chunks) {
     if (!isObject(chunk)) continue;
     const [choice] = [chunk.choices].flat();
     const { delta, message, finish_reason: finish, error } = asObject(choice);
     if (chunk.error || error || finish === 'error') throw providerError(chunk.error ?? error);
-    const usage = asObject(chunk.usage);
-    const tokens = Number(
-      usage.total_tokens ?? Number(usage.prompt_tokens) + Number(usage.completion_tokens),
-    );
-    if (tokens > 0) reply.tokens = tokens;
-    // Some providers count reasoning in the total but not in completion_tokens.
-    const output = tokens - Number(usage.prompt_tokens);
-    if (output >= 0) reply.outputTokens = output;
-    reply.truncated ||= finish === 'length';
+    readUsage(reply, asObject(chunk.usage ?? asObject(chunk.x_groq).usage));
+    if (textIn(chunk.model)) reply.model = textIn(chunk.model).slice(0, 200);
+    if (textIn(finish)) reply.finish = textIn(finish).slice(0, 100);
+    reply.truncated ||= /length|max_tokens/i.test(textIn(finish));
 
-    const { content, refusal, reasoning, reasoning_content, tool_calls } = asObject(delta ?? message);
-    const before = reply.text.length + reply.reasoning.length;
-    reply.text += textIn(content) + textIn(refusal);
-    reply.reasoning += textIn(reasoning_content || reasoning) + textIn(content, 'thinking');
-    for (const entry of [tool_calls ?? []].flat()) mergeCall(reply.calls, entry);
-
-    const length = reply.text.length + reply.reasoning.length;
-    if (reply.calls.reduce((sum, call) => sum + call.arguments.length + 1, length) > maxReplyCharacters) {
-      throw new ModelError('reply_too_large', `The reply is over ${maxReplyCharacters} characters.`);
+    const fields = asObject(delta ?? message);
+    const { content, refusal, tool_calls: calls, reasoning_details: details, extra_content: extra } = fields;
+    if (nestsDeeperThan([details ?? null, extra ?? null], maxChunkDepth)) throw tooLarge('nests too deeply');
+    const field = (['reasoning_content', 'reasoning'] as const).find((name) => textIn(fields[name]));
+    wire.field ??= field;
+    const entries = [details ?? []].flat();
+    const piece = textIn(content) + textIn(refusal);
+    const thought =
+      (wire.field ? textIn(fields[field ?? wire.field]) : textIn(entries) + textIn(entries, 'summary')) +
+      textIn(content, 'thinking');
+    wire.extra = mergeExtra(wire.extra, extra);
+    for (const entry of entries) {
+      wire.details ??= [];
+      mergeDetail(wire.details, entry);
     }
-    if (length > before || tool_calls) onProgress(splitThinking(reply, false), reply.calls);
+    reply.reasoning += thought;
+    for (const entry of [calls ?? []].flat()) mergeCall(reply.calls, entry);
+
+    size += piece.length + thought.length + opaqueSize([extra, ...entries]);
+    if (reply.calls.reduce((sum, call) => sum + call.arguments.length + 1, size) > maxReplyCharacters) {
+      throw tooLarge(`is over ${maxReplyCharacters} characters`);
+    }
+    if (piece || thought || calls) onProgress(text.add(piece, reply.reasoning), reply.calls);
   }
-  const whole = { ...reply, ...splitThinking(reply, true) };
-  if (whole.text.trim() || whole.calls.length) return whole;
-  throw whole.truncated
+  const { hasTextCall, ...words } = text.finish(reply.reasoning);
+  const whole = { ...reply, ...words, calls: realCalls(reply.calls) };
+  return { ...whole, fault: faultIn(whole, hasTextCall) };
+}
+
+function faultIn(
+  { text, calls, finish = '', truncated }: Reply,
+  hasTextCall: boolean,
+): ModelError | undefined {
+  if (/malformed/i.test(finish) || (hasTextCall && !calls.length)) return malformedCall();
+  if (/content_filter|safety|sensitive|prohibited|recitation/i.test(finish)) {
+    return new ModelError('content_filter', "The provider's content filter stopped the reply.");
+  }
+  if (/error|insufficient|abort/i.test(finish)) return providerError(undefined);
+  if (text.trim() || calls.length) return undefined;
+  return truncated
     ? new ModelError('empty_reply', 'The model used up its output cap before it answered.')
     : new ModelError('empty_reply', 'The model sent an empty reply.', true);
+}
+
+function readUsage(reply: Reply, usage: JsonObject): void {
+  const tokens = Number(usage.total_tokens ?? Number(usage.prompt_tokens) + Number(usage.completion_tokens));
+  if (!(tokens > 0 && tokens < Infinity)) return;
+  reply.tokens = tokens;
+  // Some providers count reasoning in the total but not in completion_tokens.
+  const output = tokens - Number(usage.prompt_tokens);
+  if (output >= 0 && output <= tokens) reply.outputTokens = output;
+}
+
+/** A piece of text counts as reasoning, without the fields that each piece repeats. */
+function opaqueSize(values: (Json | undefined)[]): number {
+  const opaque = values.filter((value) => value && !asObject(value).text && !asObject(value).summary);
+  return opaque.length && JSON.stringify(opaque).length;
+}
+
+function tooLarge(how: string): ModelError {
+  return new ModelError('reply_too_large', `The reply ${how}.`);
 }
 
 function asObject(value: Json | undefined): JsonObject {
@@ -66,20 +115,4 @@ function asObject(value: Json | undefined): JsonObject {
 function textIn(content: Json | undefined, field = 'text'): string {
   if (Array.isArray(content)) return content.map((part) => textIn(asObject(part)[field])).join('');
   return typeof content === 'string' && field === 'text' ? content : '';
-}
-
-const opener = '<think>';
-const closer = '</think>';
-
-/** Some servers leave a leading `<think>` block in the text. While streaming, a half tag is held back. */
-function splitThinking({ text, reasoning }: Words, isWhole: boolean): Words {
-  const head = text.slice(0, 64).trimStart();
-  if (!isWhole && opener.startsWith(head)) return { text: '', reasoning };
-  if (!head.startsWith(opener)) return { text, reasoning };
-  const start = text.indexOf(opener) + opener.length;
-  const end = text.indexOf(closer);
-  return {
-    text: end < 0 ? '' : text.slice(end + closer.length).trimStart(),
-    reasoning: reasoning + text.slice(start, end < 0 ? undefined : end).trim(),
-  };
 }

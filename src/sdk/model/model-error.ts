@@ -1,8 +1,11 @@
 import { AgentError } from '../errors.js';
-import { isObject, type Json } from '../json.js';
+import { isObject, type Json, type JsonObject } from '../json.js';
 
 /** A model call that gave no usable reply. */
 export class ModelError extends AgentError {
+  /** For a request that was refused as malformed: all that the endpoint said of what is wrong with it. */
+  objection?: string;
+
   constructor(
     code: string,
     message: string,
@@ -14,28 +17,62 @@ export class ModelError extends AgentError {
   }
 }
 
+export function malformedCall(): ModelError {
+  return new ModelError(
+    'malformed_tool_call',
+    'The model did not make its tool call in a form that can be run.',
+  );
+}
+
 const codesByStatus: Record<number, string> = { 401: 'unauthorized', 403: 'forbidden', 429: 'rate_limited' };
-/** These come with statuses that usually pass, but stay until the owner acts. */
-const lastingCodes = ['upstream_auth_failed', 'insufficient_quota'];
+/** These come with statuses that usually pass, but stay until the owner acts or the period ends. */
+const lasting = /^(budget_exceeded|insufficient_quota|upstream_(auth_failed|quota_exceeded))$/;
+const tooLong = /context[ _](length|size|window)|prompt is too long|input token count|range of input length/i;
 
 /** Reads an error from a refused request or from inside a stream. Some providers wrap it in a list. */
-export function providerError(
-  body: Json | undefined,
-  httpStatus?: number,
-  retryAfterMs?: number,
-): ModelError {
+export function providerError(body: Json | undefined, response?: Response): ModelError {
   const outer = Array.isArray(body) ? body[0] : body;
   const inner = isObject(outer) ? (outer.error ?? outer) : outer;
-  const { code, message, type } = isObject(inner) ? inner : { code: null, message: inner, type: null };
-  const status = httpStatus ?? (Number(code) || (type === 'invalid_request_error' ? 400 : 500));
-  const name = typeof code === 'string' && /^[a-z]\w{0,63}$/.test(code) ? code : codesByStatus[status];
-  const said = typeof message === 'string' && message.slice(0, 1000);
-  return new ModelError(
-    name ?? 'model_error',
-    said ||
-      (httpStatus ? `The endpoint answered with HTTP ${httpStatus}.` : 'The model failed in mid-reply.'),
-    (status === 408 || status === 429 || (status >= 500 && status !== 501)) &&
-      !lastingCodes.includes(name ?? ''),
-    retryAfterMs,
+  const fields: JsonObject = isObject(inner) ? inner : { message: inner ?? null };
+  const { code, type, param, upstream_code: upstreamCode } = fields;
+  const status =
+    response?.status ??
+    [fields.status, fields.status_code, code].map(Number).find((value) => value >= 400 && value < 600) ??
+    (type === 'invalid_request_error' ? 400 : 500);
+  const message = wordsIn(fields.message ?? fields.detail).slice(0, 1000);
+  const isObjection = status === 400 || status === 422;
+
+  const codes = [code, upstreamCode];
+  if (codes.includes('tool_use_failed')) return malformedCall();
+  let name = typeof code === 'string' && /^[a-z]\w{0,63}$/.test(code) ? code : codesByStatus[status];
+  if (response?.status === 401) name = 'unauthorized';
+  else if (codes.includes('content_filter')) name = 'content_filter';
+  else if (isObjection && tooLong.test(`${codes} ${message}`)) name = 'context_length_exceeded';
+  name ??= 'model_error';
+
+  const advice = response?.headers.get('x-should-retry');
+  const mayPass = status === 408 || status === 429 || (status >= 500 && status !== 501);
+  const error = new ModelError(
+    name,
+    message || (response ? `The endpoint answered with HTTP ${status}.` : 'The model failed in mid-reply.'),
+    (advice ? advice === 'true' : mayPass) && !lasting.test(name),
+    response && retryAfterMs(response.headers),
+  );
+  if (isObjection) error.objection = `${wordsIn(param)} ${message}`;
+  return error;
+}
+
+/** Some servers give a list of findings, each of which repeats the part of the request that it refuses. */
+function wordsIn(said: Json | undefined): string {
+  if (typeof said === 'string') return said;
+  return said ? JSON.stringify(said, (key, value) => (key === 'input' ? undefined : value)) : '';
+}
+
+function retryAfterMs(headers: Headers): number {
+  const value = headers.get('retry-after') ?? '0';
+  return (
+    Number(headers.get('retry-after-ms')) ||
+    (Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : Number(value) * 1000) ||
+    0
   );
 }

@@ -8,8 +8,18 @@ export interface ModelMessage {
     | string
     | null
     | ({ type: 'text'; text: string } | { type: 'image_url'; image_url: { url: string } })[];
-  tool_calls?: { id: string; type: 'function'; function: { name: string; arguments: string } }[];
+  tool_calls?: {
+    id: string;
+    type: 'function';
+    function: { name: string; arguments: string };
+    extra_content?: Json;
+  }[];
   tool_call_id?: string;
+  /** These four are what a model wants back of its own reply, under the names that it used. */
+  reasoning_content?: string;
+  reasoning?: string;
+  reasoning_details?: Json[];
+  extra_content?: Json;
 }
 
 export type TextMessage = Omit<ModelMessage, 'content'> & { content: string | null };

@@ -7,13 +7,14 @@ export async function* readResponse(response: Response): AsyncIterable<Json> {
   const type = response.headers.get('content-type') ?? '';
   if (!response.ok || /json|html/.test(type)) {
     const body = parseJson(await response.text());
-    if (!response.ok) throw providerError(body, response.status, retryAfterMs(response.headers));
+    if (!response.ok) throw providerError(body, response);
     if (!isObject(body)) {
       throw new ModelError(
         'invalid_response',
         `The endpoint sent ${type}, not a model's reply. Check its address.`,
       );
     }
+    if (body.error) throw providerError(body);
     yield body;
     return;
   }
@@ -21,9 +22,13 @@ export async function* readResponse(response: Response): AsyncIterable<Json> {
   // Healthy servers leave out either the finish reason or [DONE], but never both.
   let finished = false;
   for await (const { event, data } of readServerEvents(response, new AbortController())) {
-    if (data.startsWith('[DONE]')) return;
+    if (data.startsWith('[DONE]')) {
+      if (!finished) yield { choices: [{ finish_reason: 'unknown' }] };
+      return;
+    }
     const chunk = parseJson(data);
-    if (event === 'error') throw providerError(chunk ?? data);
+    if (event === 'error' || (isObject(chunk) && (chunk.error || chunk.object === 'error')))
+      throw providerError(chunk ?? data);
     // Dropping a broken chunk could change a call's arguments.
     if (chunk === undefined && data.trimStart().startsWith('{')) throw interrupted();
     if (!isObject(chunk)) continue;
@@ -35,9 +40,4 @@ export async function* readResponse(response: Response): AsyncIterable<Json> {
 
 export function interrupted(): ModelError {
   return new ModelError('stream_interrupted', 'The reply was cut off before it ended.', true);
-}
-
-function retryAfterMs(headers: Headers): number {
-  const value = headers.get('retry-after') ?? '0';
-  return (Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : Number(value) * 1000) || 0;
 }

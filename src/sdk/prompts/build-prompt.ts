@@ -26,12 +26,18 @@ export interface PromptSource {
   settings: Settings;
   pageContext: Json;
   now: number;
+  /** The model that will read it. */
+  alias: string;
 }
+
+const repairNote =
+  '\n\nYour last reply was discarded and nothing was run: it held a tool call that was written as text or badly formed. Call a tool only through the tool-calling interface, and only one that is offered. To quote such markup, explain it and put it in a code block.';
 
 /** The one place where state becomes what a model reads. */
 export function buildPrompt(source: PromptSource): Pick<ModelRequest, 'messages' | 'tools'> {
-  const { conversation, run, thread, tools, settings, pageContext, now } = source;
-  const { historyTokens, instructions, limits } = settings;
+  const { conversation, run, thread, tools, settings, pageContext, now, alias } = source;
+  const { instructions, limits } = settings;
+  const historyTokens = Math.min(settings.historyTokens, thread.historyTokens ?? Infinity);
   const call = run.calls.get(thread.id);
   const today = describeToday(now, settings.timeZone);
   const shownWith = new Map<TextMessage, Run>();
@@ -41,14 +47,13 @@ export function buildPrompt(source: PromptSource): Pick<ModelRequest, 'messages'
     if (from === run || from.status !== 'failed') shownWith.set(message, from);
     return message;
   };
-  const after = (earlier: Run[], opening?: string): TextMessage[] =>
-    conversationMessages(
-      { earlier, requestOf: messageOf },
-      run,
-      thread,
-      messageOf(run, opening),
-      historyTokens,
-    );
+  const after = (earlier: Run[], opening?: string): TextMessage[] => {
+    const history = { earlier, alias, requestOf: messageOf };
+    const messages = conversationMessages(history, run, thread, messageOf(run, opening), historyTokens);
+    // The bad reply is not shown again: a model copies what it finds in its own turns.
+    if (thread.mended.includes('malformed_tool_call')) (messages.at(-1) as TextMessage).content += repairNote;
+    return messages;
+  };
 
   if (call?.task) {
     const { role, prompt, output } = call.task;

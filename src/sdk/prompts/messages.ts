@@ -2,6 +2,7 @@ import type { TextMessage } from '../model/model.js';
 import type { Call, Run, Thread, Turn } from '../state/conversation.js';
 import { callsOf } from '../state/queries.js';
 import { digest, type Folded } from './digest.js';
+import { echoOf, isMadeBy } from './echo.js';
 import { reportCall } from './reports.js';
 import { estimateTokens } from './shorten.js';
 import { outputRejected } from './task-prompt.js';
@@ -9,8 +10,17 @@ import { outputRejected } from './task-prompt.js';
 /** How far back a digest looks, so that its cost does not grow with the session. */
 const digestedRuns = 200;
 
+interface Reader {
+  alias: string;
+  tokens: number;
+  /** In characters. */
+  reasoningRoom: number;
+}
+
 export interface History {
   earlier: Run[];
+  /** The model that will read the messages. */
+  alias: string;
   /** Makes a new message of an earlier run's request. */
   requestOf(run: Run): TextMessage;
 }
@@ -21,7 +31,7 @@ export interface History {
  * never are. The messages are new objects, which the caller may change.
  */
 export function conversationMessages(
-  { earlier, requestOf }: History,
+  { earlier, alias, requestOf }: History,
   run: Run,
   thread: Thread,
   request: TextMessage,
@@ -39,8 +49,8 @@ export function conversationMessages(
     const old = earlier[index];
     const turn = turns[index - earlier.length] as Turn;
     const messages = old
-      ? [requestOf(old), ...replyMessages(old, tokens)]
-      : turnMessages(run, thread, turn, tokens);
+      ? [requestOf(old), ...replyMessages(old, alias, tokens)]
+      : turnMessages(run, thread, turn, { alias, tokens, reasoningRoom: tokens });
     size += estimateTokens(messages);
     exchanges.unshift({ index, size, messages });
   }
@@ -103,9 +113,10 @@ function foldTurns(run: Run, thread: Thread, count: number): Folded {
   return { run, calls, steps: run.steps.filter(({ call }) => own.has(call)), feedback };
 }
 
-function replyMessages(run: Run, tokens: number): TextMessage[] {
+function replyMessages(run: Run, alias: string, tokens: number): TextMessage[] {
   const thread = run.threads.get(run.id) as Thread;
-  const messages = thread.turns.flatMap((turn) => turnMessages(run, thread, turn, tokens));
+  const reader = { alias, tokens, reasoningRoom: tokens / 16 };
+  const messages = thread.turns.flatMap((turn) => turnMessages(run, thread, turn, reader));
   const last = messages.at(-1);
   // Strict chat templates refuse a user message straight after a tool's or another user's.
   if (last?.role !== 'assistant') messages.push({ role: 'assistant', content: closingWords(run) });
@@ -115,7 +126,8 @@ function replyMessages(run: Run, tokens: number): TextMessage[] {
 }
 
 /** Every call has its result beside it, whatever became of the run. */
-function turnMessages(run: Run, thread: Thread, turn: Turn, tokens: number): TextMessage[] {
+function turnMessages(run: Run, thread: Thread, turn: Turn, reader: Reader): TextMessage[] {
+  const { alias, tokens, reasoningRoom } = reader;
   const calls = callsOf(run, turn);
   let results: TextMessage[];
   // `room` is in characters, so one result may take about a quarter. Many at once have to share.
@@ -129,9 +141,11 @@ function turnMessages(run: Run, thread: Thread, turn: Turn, tokens: number): Tex
     room = Math.floor(room / 2);
   } while (room >= 200 && estimateTokens(results) > tokens * 0.65);
 
+  const reply = { role: 'assistant', ...echoOf(turn, alias, reasoningRoom) } as const;
+  const wired = calls.map((call) => toWire(call, isMadeBy(turn, alias)));
   const messages: TextMessage[] = calls.length
-    ? [{ role: 'assistant', content: turn.text || null, tool_calls: calls.map(toWire) }, ...results]
-    : [{ role: 'assistant', content: turn.text || '(No reply.)' }];
+    ? [{ ...reply, content: turn.text.trim() ? turn.text : null, tool_calls: wired }, ...results]
+    : [{ ...reply, content: turn.text || '(No reply.)' }];
   if (turn.problem) {
     if (calls.length) messages.push({ role: 'assistant', content: '(I stopped here.)' });
     messages.push({ role: 'user', content: thread.depth ? outputRejected(turn.problem) : turn.problem });
@@ -139,12 +153,12 @@ function turnMessages(run: Run, thread: Thread, turn: Turn, tokens: number): Tex
   return messages;
 }
 
-function toWire({ wire, tool, asked }: Call): NonNullable<TextMessage['tool_calls']>[number] {
+function toWire({ wire, tool, asked }: Call, isOwn: boolean): NonNullable<TextMessage['tool_calls']>[number] {
   return {
     id: wire?.id ?? '',
     type: 'function',
     function: { name: tool, arguments: JSON.stringify(asked) },
-    ...(wire?.extra !== undefined && { extra_content: wire.extra }),
+    ...(isOwn && wire?.extra !== undefined && { extra_content: wire.extra }),
   };
 }
 

@@ -1,8 +1,6 @@
 import { AgentError, faultOf, messageOf } from '../errors.js';
 import { assembleReply, type Reply } from '../model/assemble-reply.js';
-
 import type { Model, ModelRequest } from '../model/model.js';
-import { ModelError } from '../model/model-error.js';
 import type { ModelSettings } from '../options.js';
 import { buildPrompt } from '../prompts/build-prompt.js';
 import { estimateTokens } from '../prompts/shorten.js';
@@ -10,16 +8,15 @@ import type { Settings } from '../settings.js';
 import type { Run, Thread } from '../state/conversation.js';
 import type { EventOf } from '../state/events.js';
 import type { StreamingReply } from '../state/session-state.js';
-import { backoff, sleep, until } from '../waiting.js';
 import { currentPage, pageIsReady } from './page.js';
 import { readPageContext } from './page-context.js';
 import { previewPlan } from './preview-plan.js';
 import { readCalls } from './read-calls.js';
+import { retryOf, waitToRetry } from './retry-model.js';
 import type { RunContext } from './runtime.js';
 import { toolsOf } from './thread-tools.js';
 
-/** A provider that asks for a longer wait than this gets an error with Retry, and not a silent panel. */
-const longestRetryAfterMs = 60_000;
+type Spending = Pick<EventOf<'model-replied'>, 'tokens' | 'cost'>;
 
 /** Asks the model for a thread's next reply, and records the reply or the fault. */
 export async function callModel(context: RunContext, threadId: string): Promise<unknown> {
@@ -34,17 +31,20 @@ export async function callModel(context: RunContext, threadId: string): Promise<
 
   const [run, thread] = [context.run(), threadNow()];
   const tools = toolsOf(run, thread, context.tools);
-  const prompt = buildPrompt({
+  const role = run.calls.get(threadId)?.task?.role ?? (thread.depth ? 'executor' : 'planner');
+  const { model, alias, sampling } = modelFor(settings, settings.roles?.[role]);
+  const source = {
     conversation: context.log.state,
     run,
     thread,
     tools,
     settings,
     pageContext,
+    alias,
     now: Date.now(),
-  });
-  const role = run.calls.get(threadId)?.task?.role ?? (thread.depth ? 'executor' : 'planner');
-  const { model, request } = requestFor(settings, settings.roles?.[role], prompt);
+  };
+  const prompt = buildPrompt(source);
+  const request = { model: alias, ...prompt, ...sampling };
   const tokens = estimateTokens(prompt);
   // Child runs race each other for the last model call.
   const hasRoom = ({ usage, navigation }: Run): boolean =>
@@ -55,32 +55,48 @@ export async function callModel(context: RunContext, threadId: string): Promise<
   let text = '';
   let plan: StreamingReply['plan'];
   let reply: Reply;
-  try {
-    reply = await assembleReply(model.stream(request, signal), (words, calls) => {
-      signal.throwIfAborted();
-      text = words.text;
-      if (thread.depth) return;
-      plan = previewPlan(calls, tools, plan);
-      if (text || words.reasoning || plan)
-        context.live.publish({ runId: run.id, ...words, ...(plan && { plan }) });
-    });
-  } catch (cause) {
+  const fail = (cause: unknown, spent?: Spending): Promise<unknown> => {
     const error =
       cause instanceof AgentError ? faultOf(cause) : { code: 'model_error', message: messageOf(cause) };
+    // The words before a call that was never made would claim work that was not done.
+    if (error.code === 'malformed_tool_call') text = '';
     return context.commit({
       type: 'model-failed',
       thread: threadId,
       error,
       text,
-      retry: retryOf(cause, thread, settings),
+      ...spent,
+      ...retryOf(cause, source),
     });
+  };
+  const toolNames = prompt.tools?.map((tool) => tool.function.name) ?? [];
+  try {
+    reply = await assembleReply(model.stream(request, signal), toolNames, (words, calls) => {
+      signal.throwIfAborted();
+      const wasShown = !!text;
+      text = words.text;
+      if (thread.depth) return;
+      plan = previewPlan(calls, tools, plan);
+      if (text || wasShown || words.reasoning || plan)
+        context.live.publish({ runId: run.id, ...words, ...(plan && { plan }) });
+    });
+  } catch (cause) {
+    return fail(cause);
   }
+  const spent = spending(reply, tokens, alias, settings);
+  text = reply.text;
+  if (reply.fault) return fail(reply.fault, spent);
   return context.commit((run) => ({
     type: 'model-replied',
     thread: threadId,
     text: reply.text,
     reasoning: reply.reasoning || undefined,
-    ...spending(reply, tokens, request.model, settings),
+    ...spent,
+    alias,
+    model: reply.model,
+    outputTokens: reply.outputTokens,
+    finish: reply.finish,
+    wire: Object.values(reply.wire).some((part) => part !== undefined) ? reply.wire : undefined,
     calls: readCalls(reply, run, {
       prompt,
       tools: [...toolsOf(run, thread, context.tools), ...tools],
@@ -90,12 +106,7 @@ export async function callModel(context: RunContext, threadId: string): Promise<
 }
 
 /** The provider's count where it gives one, and an estimate where not. */
-function spending(
-  reply: Reply,
-  estimatedInput: number,
-  alias: string,
-  { prices }: Settings,
-): Pick<EventOf<'model-replied'>, 'tokens' | 'cost'> {
+function spending(reply: Reply, estimatedInput: number, alias: string, { prices }: Settings): Spending {
   const written = estimateTokens([reply.text, reply.reasoning, reply.calls]);
   const tokens = reply.tokens ?? estimatedInput + written;
   const output = reply.outputTokens ?? Math.min(tokens, written);
@@ -110,43 +121,19 @@ function spending(
   };
 }
 
-function requestFor(
+function modelFor(
   settings: Settings,
   role: ModelSettings | undefined,
-  prompt: Omit<ModelRequest, 'model'>,
-): { model: Model; request: ModelRequest } {
+): { model: Model; alias: string; sampling: Pick<ModelRequest, 'temperature' | 'max_tokens'> } {
   const chosen = role?.model ?? settings.model ?? 'default';
   const temperature = role?.temperature ?? settings.temperature;
   const cap = role?.maxOutputTokens ?? settings.maxOutputTokens;
   return {
     model: typeof chosen === 'string' ? settings.endpointModel : chosen,
-    request: {
-      model: typeof chosen === 'string' ? chosen : 'default',
-      ...prompt,
+    alias: typeof chosen === 'string' ? chosen : 'default',
+    sampling: {
       ...(temperature !== undefined && { temperature }),
       ...(cap !== undefined && { max_tokens: cap }),
     },
   };
-}
-
-type Retry = EventOf<'model-failed'>['retry'];
-
-const isOnline = (): boolean => globalThis.navigator?.onLine !== false;
-
-/** The browser's word that it is offline counts only after a failure: a local model needs no network. */
-function retryOf(cause: unknown, { failures }: Thread, { recovery }: Settings): Retry {
-  if (!(cause instanceof ModelError && cause.passing)) return undefined;
-  if (!isOnline() && /^(network|stream)_/.test(cause.code)) return 'online';
-  if (failures >= recovery.modelRetries || cause.retryAfterMs > longestRetryAfterMs) return undefined;
-  return Date.now() + Math.max(cause.retryAfterMs, backoff(recovery.backoffMs, failures));
-}
-
-async function waitToRetry(retry: Retry, signal: AbortSignal): Promise<void> {
-  if (typeof retry === 'number') await sleep(retry - Date.now(), signal);
-  if (retry !== 'online') return;
-  const onOnline = (listener: () => void): (() => void) => {
-    addEventListener('online', listener);
-    return () => removeEventListener('online', listener);
-  };
-  await until(isOnline, onOnline, { signal });
 }

@@ -38,8 +38,8 @@ export function readCalls(reply: Reply, run: Run, { prompt, tools, planOnly }: O
       ? undefined
       : prompt.tools?.find((offered) => offered.function.name === name)?.function;
     const kind = builtIn ? builtInKinds[name] : 'tool';
-    // Blank means no arguments, unless the output cap is why none came.
-    const parsed = text.trim() || reply.truncated ? parseJson(text) : {};
+    // Blank means no arguments, unless the reply may have ended before they came.
+    const parsed = text.trim() || reply.truncated || reply.finish === 'unknown' ? parseJson(text) : {};
     const given = isObject(parsed) && !nestsDeeperThan(parsed, maxArgumentDepth) ? parsed : undefined;
     const args = given && kind === 'question' ? prepareArguments(given, builtIn?.parameters) : given;
     const issues = args && builtIn && kind === 'question' ? compileJsonSchema(builtIn.parameters)(args) : [];

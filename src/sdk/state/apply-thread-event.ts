@@ -4,7 +4,7 @@ import type { NewCall, RunEvent } from './events.js';
 import { addCost } from './usage.js';
 
 export function newThread(id: string, depth: number): Thread {
-  return { id, depth, turns: [], failures: 0, rounds: 0, repairs: 0 };
+  return { id, depth, turns: [], failures: 0, mended: [], rounds: 0, repairs: 0 };
 }
 
 export function addCalls(
@@ -48,9 +48,11 @@ export function applyThreadEvent(run: Run, event: RunEvent): void {
       const reply = `${thread.id}:${thread.turns.length}`;
       const calls = addCalls(run, event.calls, { thread: thread.id, reply });
       run.usage.tokens += event.tokens - (thread.asking ?? 0);
-      thread.turns = [...thread.turns, { text: event.text, reasoning: event.reasoning, calls }];
+      const { text, reasoning, alias, wire } = event;
+      thread.turns = [...thread.turns, { text, reasoning, alias, wire, calls }];
       thread.asking = undefined;
       thread.failures = 0;
+      thread.mended = [];
       thread.mustPlanAfresh = false;
       run.usage.cost = addCost(run.usage.cost, event.cost);
       if (isOwn && !calls.length) run.text = event.text;
@@ -58,6 +60,12 @@ export function applyThreadEvent(run: Run, event: RunEvent): void {
       break;
     }
     case 'model-failed':
+      if (event.tokens) run.usage.tokens += event.tokens - (thread.asking ?? 0);
+      run.usage.cost = addCost(run.usage.cost, event.cost);
+      if (event.historyTokens || event.error.code === 'malformed_tool_call') {
+        thread.mended = [...thread.mended, event.error.code];
+      }
+      thread.historyTokens = event.historyTokens ?? thread.historyTokens;
       thread.asking = undefined;
       thread.failure = { error: event.error, retry: event.retry };
       if (event.retry !== 'online') thread.failures++;

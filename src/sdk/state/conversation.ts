@@ -64,6 +64,10 @@ export interface Thread {
   failure?: Pick<EventOf<'model-failed'>, 'error' | 'retry'>;
   /** Failed model calls since the last reply. */
   failures: number;
+  /** The codes of those among them that change the next prompt. */
+  mended: readonly string[];
+  /** Set once a prompt has been too long for the model. */
+  historyTokens?: number;
   /** Its latest plan. The id is that of the call that created it. */
   plan?: { id: string; goal: string };
   rounds: number;
@@ -73,7 +77,7 @@ export interface Thread {
   mustPlanAfresh?: boolean;
 }
 
-export interface Turn {
+export interface Turn extends Pick<EventOf<'model-replied'>, 'alias' | 'wire'> {
   text: string;
   reasoning?: string;
   calls: string[];

@@ -105,12 +105,32 @@ export const eventSchema = z.discriminatedUnion('type', [
     reasoning: maybeText,
     cost,
     calls: z.array(newCall),
+    /** The name that was asked for, and the provider's name for the model that answered. */
+    alias: maybeText,
+    model: maybeText,
+    /** The part of `tokens` that was written, if the provider said. */
+    outputTokens: z.optional(number),
+    /** The provider's finish reason, or `unknown` for a stream that ended without one. */
+    finish: maybeText,
+    /** For that alias alone: the field that `reasoning` came in, `reasoning_details` and `extra_content`. */
+    wire: z.optional(
+      z.object({
+        field: z.optional(z.enum(['reasoning', 'reasoning_content'])),
+        details: z.optional(z.array(anyJson)),
+        extra: maybeJson,
+      }),
+    ),
   }),
   runEvent('model-failed', {
     thread: text,
     error: fault,
     text: maybeText,
     retry: z.optional(z.union([number, z.literal('online')])),
+    /** What a reply that was whole but of no use came to. */
+    tokens: z.optional(number),
+    cost,
+    /** The thread's smaller budget from here on, after a prompt that was too long for the model. */
+    historyTokens: z.optional(number),
   }),
   runEvent('reply-rejected', { thread: text, problem: text }),
 

@@ -184,7 +184,8 @@ function reopen(run: Run): void {
     unsupported: undefined,
     text,
   });
-  for (const thread of run.threads.values()) Object.assign(thread, { failure: undefined, failures: 0 });
+  for (const thread of run.threads.values())
+    Object.assign(thread, { failure: undefined, failures: 0, mended: [] });
 }
 
 function allowMore(run: Run, note: string): void {

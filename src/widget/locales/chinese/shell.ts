@@ -4,6 +4,7 @@ const siteFault = '本网站的助手配置有误，请联系网站管理员。'
 const connectionLost = '回答尚未完成，连接已中断。';
 const unavailable = '助手暂时无法使用。';
 const busy = '当前请求过多，助手暂时忙不过来。';
+const noCredit = '本网站的助手额度已用完，请联系网站管理员。';
 const tooLong = '当前对话过长，请新建对话后继续。';
 const noPlan = '助手未能为此制定可行的计划，请换一种说法试试。';
 
@@ -39,7 +40,23 @@ export const shell: typeof english = {
     upstream_timeout: '助手响应超时。',
     upstream_interrupted: connectionLost,
     upstream_rejected: 'AI 模型拒绝了此请求。',
-    upstream_quota_exceeded: '本网站的助手额度已用完，请联系网站管理员。',
+    upstream_quota_exceeded: noCredit,
+    invalid_response: siteFault,
+    invalid_request: siteFault,
+    invalid_json: siteFault,
+    method_not_allowed: siteFault,
+    body_already_read: siteFault,
+    limits_unavailable: unavailable,
+    shutting_down: unavailable,
+    too_many_streams: busy,
+    abandoned: connectionLost,
+    insufficient_quota: noCredit,
+    budget_exceeded: '助手的用量已达上限，请稍后再来。',
+    auth_unavailable: '暂时无法验证你的登录状态。',
+    headers_failed: '无法确认你的登录状态，请刷新页面或重新登录。',
+    body_too_deep: '此请求过于复杂，请新建对话后继续。',
+    content_filter: '此回答被 AI 模型的内容过滤机制拦截，请换一种说法试试。',
+    malformed_tool_call: '助手未能发起所需的操作。',
     body_too_large: tooLong,
     context_length_exceeded: tooLong,
     empty_reply: '助手没有给出回答。',

@@ -2,6 +2,7 @@ const siteFault = 'The assistant is not set up correctly on this site. Please te
 const connectionLost = 'The connection was lost before the answer was complete.';
 const unavailable = 'The assistant is unavailable at the moment.';
 const busy = 'The assistant has too many requests at the moment.';
+const noCredit = 'The site has used up its allowance for the assistant. Please tell the site’s owner.';
 const tooLong = 'This conversation has grown too long. Start a new chat to carry on.';
 const noPlan = 'The assistant could not work out a sound plan for this. Try asking in another way.';
 const damaged = 'Part of this conversation could not be read. Start a new chat to carry on.';
@@ -39,8 +40,23 @@ export const shell = {
     upstream_timeout: 'The assistant took too long to answer.',
     upstream_interrupted: connectionLost,
     upstream_rejected: 'The AI model would not take this request.',
-    upstream_quota_exceeded:
-      'The site has used up its allowance for the assistant. Please tell the site’s owner.',
+    upstream_quota_exceeded: noCredit,
+    invalid_response: siteFault,
+    invalid_request: siteFault,
+    invalid_json: siteFault,
+    method_not_allowed: siteFault,
+    body_already_read: siteFault,
+    limits_unavailable: unavailable,
+    shutting_down: unavailable,
+    too_many_streams: busy,
+    abandoned: connectionLost,
+    insufficient_quota: noCredit,
+    budget_exceeded: 'The assistant’s usage limit has been reached for now. Please come back later.',
+    auth_unavailable: 'Your sign-in could not be checked at the moment.',
+    headers_failed: 'Your sign-in could not be confirmed. Reload the page, or sign in again.',
+    body_too_deep: 'This request is too complex for the assistant. Start a new chat to carry on.',
+    content_filter: 'The AI model’s content filter stopped this answer. Try asking in another way.',
+    malformed_tool_call: 'The assistant could not start an action that it needed.',
     body_too_large: tooLong,
     context_length_exceeded: tooLong,
     empty_reply: 'The assistant gave no answer.',

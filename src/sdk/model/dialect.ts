@@ -1,0 +1,100 @@
+import type { ModelMessage, ModelRequest } from './model.js';
+import { portableSchema } from './portable-schema.js';
+
+type Body = ModelRequest & { stream_options?: object; max_completion_tokens?: number };
+type Change = (body: Body) => Body;
+
+/** How requests must differ from the standard for one model. There is at most one change for each subject. */
+export interface Dialect {
+  changes: Record<string, Change>;
+  fit(body: Body): Body;
+}
+
+const echoedFields = ['reasoning_content', 'reasoning', 'reasoning_details', 'extra_content'];
+const saysMissing = /missing|required|must be (passed|provided|included)/i;
+const saysUnknown = /support|unknown|unrecogni[sz]ed|not (permitted|allowed)|unexpected/i;
+const namesSchema =
+  /function_?declarations|tools\W+\d+\W.*(parameters|schema)|exclusiveM|additionalProperties|propertyNames/i;
+
+/**
+ * The dialect that might meet an endpoint's objection to `sent`, if there is one. `changed` holds the
+ * subjects that this request has had changed already, and gains the new ones.
+ */
+export function learn(
+  known: Dialect | undefined,
+  objection: string,
+  sent: Body,
+  changed: Set<string>,
+): Dialect | undefined {
+  const helpful = [...remedies(objection, sent)].filter(
+    ([subject, change]) => !changed.has(subject) && JSON.stringify(change(sent)) !== JSON.stringify(sent),
+  );
+  if (!helpful.length) return undefined;
+  for (const [subject] of helpful) changed.add(subject);
+  const changes = { ...known?.changes, ...Object.fromEntries(helpful) };
+  return { changes, fit: (body) => Object.values(changes).reduce((fitted, change) => change(fitted), body) };
+}
+
+function* remedies(objection: string, sent: Body): Iterable<[subject: string, change: Change]> {
+  const names = (field: string): boolean => new RegExp(`\\b${field}\\b`).test(objection);
+  for (const field of echoedFields.filter(names)) {
+    const isWanted = saysMissing.test(objection) || !sent.messages.some((message) => field in message);
+    if (field === 'reasoning_content' && isWanted) yield [field, requireReasoning];
+    else if (!saysMissing.test(objection)) yield [field, (body) => dropField(body, field)];
+  }
+  if (names('stream_options') || names('include_usage')) {
+    yield ['stream_options', ({ stream_options: _, ...body }) => body];
+  }
+  // The cap is renamed and never dropped. A complaint about its value is for the owner to mend.
+  if (names('max_tokens') && saysUnknown.test(objection) && !/too (large|big)|at most/i.test(objection)) {
+    yield ['max_tokens', ({ max_tokens: cap, ...body }) => ({ ...body, max_completion_tokens: cap })];
+  }
+  if (/tool[ _](call|use)\W*[ _]ids?\b/i.test(objection)) yield ['ids', renumberCalls];
+  if (namesSchema.test(objection)) yield ['tools', simplifyTools];
+}
+
+function mapReplies(body: Body, change: (message: ModelMessage) => ModelMessage): Body {
+  const messages = body.messages.map((message) => (message.role === 'assistant' ? change(message) : message));
+  return { ...body, messages };
+}
+
+/** A reply that had no reasoning, or was another model's, gets a space: some servers take '' for missing. */
+function requireReasoning(body: Body): Body {
+  return mapReplies(body, ({ reasoning, ...message }) => ({
+    ...message,
+    reasoning_content: message.reasoning_content || reasoning || ' ',
+  }));
+}
+
+function dropField(body: Body, field: string): Body {
+  return mapReplies(body, (message) => ({
+    ...message,
+    tool_calls: message.tool_calls?.map((call) => ({ ...call, [field]: undefined })),
+    [field]: undefined,
+  }));
+}
+
+/** Nine letters and digits, unique in the request, suit every provider. */
+function renumberCalls(body: Body): Body {
+  const ids = new Map<string | undefined, string>();
+  let count = 0;
+  const renumber = (old: string): string => {
+    const id = `c${String(++count).padStart(8, '0')}`;
+    ids.set(old, id);
+    return id;
+  };
+  const messages = body.messages.map((message) => ({
+    ...message,
+    tool_calls: message.tool_calls?.map((call) => ({ ...call, id: renumber(call.id) })),
+    tool_call_id: ids.get(message.tool_call_id),
+  }));
+  return { ...body, messages };
+}
+
+function simplifyTools(body: Body): Body {
+  const tools = body.tools?.map((tool) => ({
+    ...tool,
+    function: { ...tool.function, parameters: portableSchema(tool.function.parameters) },
+  }));
+  return { ...body, tools };
+}

@@ -1,0 +1,41 @@
+import { isObject, type Json, type JsonObject, mapValues } from '../json.js';
+
+const plainKeywords = /^(type|description|required|enum|pattern|(min|max)(imum|Items|Length))$/;
+
+/** A looser copy of a schema, in the keywords that every provider takes. Arguments are checked by the original. */
+export function portableSchema(root: JsonObject): JsonObject {
+  const copy = (schema: Json | undefined, open: string[]): JsonObject => {
+    if (!isObject(schema)) return {};
+    const { $ref, allOf, ...own } = schema;
+    const copyPart = (part: Json | undefined): JsonObject => copy(part, open);
+    const kept = Object.fromEntries(Object.entries(own).filter(([keyword]) => plainKeywords.test(keyword)));
+    const options = own.anyOf ?? own.oneOf;
+    if (Array.isArray(options)) kept.anyOf = options.map(copyPart);
+    if (isObject(own.properties)) kept.properties = mapValues(own.properties, copyPart);
+    if ([own.type].flat().includes('array')) kept.items = copyPart(own.items);
+    if (typeof own.const === 'string') Object.assign(kept, { type: 'string', enum: [own.const] });
+    if (Array.isArray(own.type)) kept.type = own.type.find((type) => type !== 'null') ?? 'null';
+
+    const bases = Array.isArray(allOf) ? allOf.map(copyPart) : [];
+    // A schema that holds itself is spelt out once.
+    if (typeof $ref === 'string' && !open.includes($ref)) bases.push(copy(find(root, $ref), [...open, $ref]));
+    return [...bases, kept].reduce(combine);
+  };
+  return copy(root, []);
+}
+
+function combine(a: JsonObject, b: JsonObject): JsonObject {
+  const both = { ...a, ...b };
+  if (isObject(a.properties) && isObject(b.properties))
+    both.properties = { ...a.properties, ...b.properties };
+  if (a.required && b.required) both.required = [...new Set([a.required, b.required].flat())];
+  return both;
+}
+
+function find(root: Json, pointer: string): Json | undefined {
+  const keys = pointer.split('/').slice(1);
+  return keys.reduce<Json | undefined>(
+    (part, key) => Object(part)[key.replaceAll('~1', '/').replaceAll('~0', '~')],
+    root,
+  );
+}

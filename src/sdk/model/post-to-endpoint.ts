@@ -1,0 +1,88 @@
+import { AgentError, messageOf } from '../errors.js';
+import { parseJson } from '../json.js';
+import type { AgentSettings } from '../options.js';
+import { gaveUp, within } from '../waiting.js';
+import { ModelError, providerError } from './model-error.js';
+import { requestHeaders } from './request-headers.js';
+
+export const missingEndpoint =
+  'No endpoint is set. Set endpoint to the address of your proxy, such as "/api/agent".';
+
+/** The address of a route of the endpoint, such as `chat/completions`. */
+export function endpointUrl(given: AgentSettings['endpoint'], route: string): URL {
+  const endpoint = typeof given === 'function' ? given() : given;
+  if (!endpoint) throw new ModelError('missing_endpoint', missingEndpoint);
+  try {
+    const url = new URL(endpoint, globalThis.document?.baseURI ?? globalThis.location?.href);
+    url.pathname = url.pathname.replace(/\/*$/, `/${route}`);
+    if (/^https?:$/.test(url.protocol)) return url;
+  } catch {}
+  throw new ModelError('invalid_endpoint', `The endpoint "${endpoint}" is not an http or https address.`);
+}
+
+interface Sending {
+  headers: AgentSettings['headers'];
+  /** The longest silence, of the headers function or of the endpoint. */
+  stallMs: number;
+  /** Abort it when done with the response, however that came about, to close the connection. */
+  signal: AbortSignal;
+}
+
+/**
+ * Posts JSON with the owner's headers, and after a 401 once more with refreshed ones. Resolves to a
+ * successful response, whose body fails if it falls silent. Anything else throws a `ModelError`.
+ */
+export async function postToEndpoint(url: URL, body: object, sending: Sending): Promise<Response> {
+  const { stallMs, signal } = sending;
+  const unlessSilent = async <T>(work: Promise<T>): Promise<T> => {
+    const value = await within(work, { timeoutMs: stallMs, signal });
+    if (value !== gaveUp) return value;
+    throw new ModelError('stream_stalled', `The model sent nothing for ${stallMs / 1000} s.`, true);
+  };
+
+  let { first: next, refresh } = requestHeaders(sending.headers, stallMs);
+  try {
+    for (;;) {
+      const headers = await next;
+      const response = await unlessSilent(
+        fetch(url, { method: 'POST', headers, body: JSON.stringify(body), signal }),
+      );
+      if (response.ok) return new Response(response.body && watched(response.body, unlessSilent), response);
+      const said = await unlessSilent(response.text()).catch(() => '');
+      if (response.status !== 401 || !refresh || signal.aborted) {
+        throw providerError(parseJson(withoutSecrets(said, headers)), response);
+      }
+      [next, refresh] = [refresh(), undefined];
+    }
+  } catch (error) {
+    // Browsers word a lost connection in many ways, so any error that is not ours is taken for one.
+    if (error instanceof AgentError) throw error;
+    const message = `Could not reach ${url.origin}${url.pathname}: ${messageOf(error)}`;
+    throw new ModelError('network_error', message, true);
+  }
+}
+
+/** Some gateways quote the token that they refuse. */
+function withoutSecrets(said: string, headers: Headers): string {
+  let text = said;
+  headers.forEach((value, name) => {
+    const secret = /auth|key|token|secret/.test(name) && /\S{8,}$/.exec(value)?.[0];
+    if (secret) text = text.replaceAll(secret, '[hidden]');
+  });
+  return text;
+}
+
+/** Watches bytes and not chunks, so that keep-alive comments count as signs of life. */
+function watched(
+  body: ReadableStream<Uint8Array>,
+  guard: <T>(work: Promise<T>) => Promise<T>,
+): ReadableStream {
+  const reader = body.getReader();
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await guard(reader.read());
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+  });
+}

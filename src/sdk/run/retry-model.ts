@@ -1,0 +1,49 @@
+import { ModelError } from '../model/model-error.js';
+import { buildPrompt, type PromptSource } from '../prompts/build-prompt.js';
+import { estimateTokens } from '../prompts/shorten.js';
+import type { EventOf } from '../state/events.js';
+import { backoff, sleep, until } from '../waiting.js';
+
+type Retry = Pick<EventOf<'model-failed'>, 'retry' | 'historyTokens'>;
+
+/** A provider that asks for a longer wait than this gets an error with Retry, and not a silent panel. */
+const longestRetryAfterMs = 60_000;
+const leastHistoryTokens = 500;
+
+const isOnline = (): boolean => globalThis.navigator?.onLine !== false;
+
+/** Whether, when and how a failed model call is made again. */
+export function retryOf(cause: unknown, source: PromptSource): Retry {
+  if (!(cause instanceof ModelError)) return {};
+  const { thread, settings } = source;
+  const mended = thread.mended.filter((code) => code === cause.code).length;
+  if (cause.code === 'malformed_tool_call')
+    return mended < settings.limits.repairs ? { retry: Date.now() } : {};
+  if (cause.code === 'context_length_exceeded') return mended ? {} : withLessHistory(source);
+  if (!cause.passing) return {};
+  // The browser's word that it is offline counts only after a failure: a local model needs no network.
+  if (!isOnline() && /^(network|stream|headers)_/.test(cause.code)) return { retry: 'online' };
+  const { modelRetries, backoffMs } = settings.recovery;
+  const failures = thread.failures - thread.mended.length;
+  if (failures >= modelRetries || cause.retryAfterMs > longestRetryAfterMs) return {};
+  return { retry: Date.now() + Math.max(cause.retryAfterMs, backoff(backoffMs, failures)) };
+}
+
+/** Halves the history that was sent, unless that leaves the request much as it was. */
+function withLessHistory(source: PromptSource): Retry {
+  const sizeOf = (from: PromptSource): number => estimateTokens(buildPrompt(from).messages.slice(1));
+  const sent = sizeOf(source);
+  const historyTokens = Math.max(leastHistoryTokens, Math.floor(sent / 2));
+  const helps = sizeOf({ ...source, thread: { ...source.thread, historyTokens } }) < 0.9 * sent;
+  return helps ? { retry: Date.now(), historyTokens } : {};
+}
+
+export async function waitToRetry(retry: Retry['retry'], signal: AbortSignal): Promise<void> {
+  if (typeof retry === 'number') await sleep(retry - Date.now(), signal);
+  if (retry !== 'online') return;
+  const onOnline = (listener: () => void): (() => void) => {
+    addEventListener('online', listener);
+    return () => removeEventListener('online', listener);
+  };
+  await until(isOnline, onOnline, { signal });
+}
