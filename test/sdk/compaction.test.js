@@ -38,8 +38,15 @@ function runOf(id, turns, more = {}) {
   return { id, input: `Request ${id}`, status: 'completed', text, steps: [], calls, threads, ...more };
 }
 
+const requestOf = ({ input }) => ({ role: 'user', content: input });
 const messagesOf = (earlier, run, tokens) =>
-  conversationMessages(earlier, run, run.threads.get(run.id), run.input, tokens);
+  conversationMessages(
+    { earlier, alias: 'default', requestOf },
+    run,
+    run.threads.get(run.id),
+    requestOf(run),
+    tokens,
+  );
 
 describe('compaction', () => {
   test('below the threshold nothing is folded', async () => {

@@ -3,8 +3,7 @@ import { onTestFinished } from 'vitest';
 import { start } from '../support.js';
 
 export const event = (chunk) => `data: ${JSON.stringify(chunk)}\n\n`;
-export const delta = (delta, finish_reason = null) =>
-  event({ choices: [{ index: 0, delta, finish_reason }] });
+export const delta = (delta, finish_reason) => event({ choices: [{ delta, finish_reason }] });
 export const done = 'data: [DONE]\n\n';
 export const answer = (content) => delta({ content }, 'stop') + done;
 export const entries = (...list) => list.map((entry) => delta({ tool_calls: [entry] })).join('');
