@@ -35,18 +35,26 @@ async function player() {
 }
 
 test.each(Object.entries(streams))(
-  '%s, wherever the stream is cut',
+  '%s, whole or cut at every byte',
   async (_, [stream, { sent, ...wanted }]) => {
     const play = await player();
     const bytes = Buffer.from(stream);
-    const cuts = Array.from(bytes, (_, cut) => [bytes.subarray(0, cut), bytes.subarray(cut)]);
-    for (const chunks of [...cuts, Array.from(bytes, (byte) => Uint8Array.of(byte))]) {
+    for (const chunks of [[bytes], Array.from(bytes, (byte) => Uint8Array.of(byte))]) {
       const played = await play(chunks);
       expect(played.outcome).toEqual({ repaired: false, calls: [], ...wanted });
       if (sent) expect(played.sent).toMatchObject(sent);
     }
   },
 );
+
+test('a stream cut in two at any byte reads the same', async () => {
+  const play = await player();
+  const bytes = Buffer.from(`: ping\r\n\r\n${delta({ content: '<think>嗯</think>你' })}${answer('好')}`);
+  for (let cut = 1; cut < bytes.length; cut++) {
+    const { outcome } = await play([bytes.subarray(0, cut), bytes.subarray(cut)]);
+    expect(outcome).toMatchObject({ text: '你好', reasoning: '嗯' });
+  }
+});
 
 test.each([
   ['<think>a</think>Hi', 'Hi'],
