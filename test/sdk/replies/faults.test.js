@@ -86,8 +86,9 @@ describe('after a 401', () => {
   const token = 'secret-token-1234';
   const refusal = refuse(401, { error: { code: 'invalid_api_key', message: `Bad token ${token}` } });
 
-  test('parallel steps share one refresh', async () => {
-    const steps = ['a', 'b', 'c'].map((id) => ({ id, title: id, instruction: `Do ${id}.`, tools: [] }));
+  test('parallel child runs share one refresh', async () => {
+    const items = ['a', 'b', 'c'];
+    const steps = [{ id: 'each', forEach: items, instruction: 'Describe {{item}}.' }];
     const planned = entries(named('p', 0, { goal: 'All', steps }, 'create_plan')) + delta({}, 'stop');
     let current = 'stale';
     const headers = vi.fn(async ({ refresh }) => {
@@ -97,15 +98,15 @@ describe('after a 401', () => {
     const stale = [];
     const guarded = (response, request) => {
       if (request.headers.authorization === 'fresh') streaming(response).end(answer('Done.'));
-      else if (stale.push(response) === steps.length) for (const each of stale) refusal(each);
+      else if (stale.push(response) === items.length) for (const each of stale) refusal(each);
     };
     const { session } = await serve([planned, guarded], {
       headers,
       tools: [tool('f', 'read')],
-      recovery: { stallMs: 3000 },
+      recovery: { stallMs: 10_000, modelRetries: 0 },
     });
     expect((await session.send('Go')).text).toBe('Done.');
-    expect(statuses(session)).toEqual(Array(3).fill('succeeded'));
+    expect(statuses(session)).toEqual(['succeeded']);
     expect(headers.mock.calls.filter(([{ refresh }]) => refresh)).toHaveLength(1);
   });
 
