@@ -34,14 +34,13 @@ export type {
   Usage,
   WorkStatus,
 } from './state/session-state.js';
+export type { Identity, Navigation, Source, ToolContext, ToolQuestion } from './tools/context.js';
 export {
   defineTool,
   defineWorkflow,
   type Effect,
-  type Navigation,
   type Reconciliation,
   type Schema,
   type Tool,
-  type ToolContext,
 } from './tools/definition.js';
 export type { WorkflowStep } from './tools/workflow.js';

@@ -3,6 +3,7 @@ import type { Json } from './json.js';
 import type { Model } from './model/model.js';
 import type { Check, Rule } from './policy/rule.js';
 import type { Limits } from './state/limits.js';
+import type { Identity } from './tools/context.js';
 import type { Tool } from './tools/definition.js';
 
 export interface ModelSettings {
@@ -79,6 +80,8 @@ export interface AgentSettings extends ModelSettings {
   roles?: Partial<Record<'planner' | 'executor' | 'critic' | 'summariser' | 'verifier', ModelSettings>>;
   /** Risk rules. Replace them at any time with `configure`. */
   rules?: readonly Rule[];
+  /** Who the agent acts for, as you have verified it. Tools get it as `context.identity`. It is never stored or sent. */
+  identity?: Identity;
   /** The visitor's roles, for `rules` and `allowedRoles`. Your backend must check them too. */
   userRoles?: readonly string[];
   /** Your own checks, run on each plan and again just before each call. */

@@ -1,5 +1,6 @@
 import { activeRun, isDrivenBy } from '../state/queries.js';
 import { sleep } from '../waiting.js';
+import { cancelAbandoned } from './cancel-abandoned.js';
 import { driveRun } from './drive-run.js';
 import { followApprovals } from './outside-approvals.js';
 import type { SessionRuntime } from './runtime.js';
@@ -38,7 +39,7 @@ export function attendSession(runtime: SessionRuntime, closed: AbortSignal): voi
     });
   };
 
-  const cleanups = [log.changes.subscribe(attend), tab.changes.subscribe(attend)];
+  const cleanups = [log.changes.subscribe(attend), tab.changes.subscribe(attend), cancelAbandoned(runtime)];
   closed.addEventListener('abort', () => {
     for (const cleanup of cleanups) cleanup();
     attend();

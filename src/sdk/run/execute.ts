@@ -4,25 +4,18 @@ import type { Call } from '../state/conversation.js';
 import { isPassingFault } from '../state/earlier-calls.js';
 import type { CallResult, EventOf } from '../state/events.js';
 import { notes } from '../state/notes.js';
-import type { ToolContext } from '../tools/definition.js';
+import type { ToolContext, ToolQuestion } from '../tools/context.js';
 import { backoff, gaveUp, sleep, within } from '../waiting.js';
 import type { CheckedCall } from './check-call.js';
-import { isNavigation, requestNavigation } from './navigate.js';
+import { isNavigation } from './navigate.js';
 import { readResult } from './read-result.js';
 import type { RunContext } from './runtime.js';
+import { attemptReports, isQuestion, toolContext } from './tool-context.js';
 
 type Outcome = CallResult & { navigate?: string };
 
 /** An error this soon after the page began to leave is probably the browser cancelling a request. */
 const leavingMs = 3000;
-
-export function toolContext(
-  { log, run }: RunContext,
-  idempotencyKey: string,
-  signal: AbortSignal,
-): ToolContext {
-  return { signal, idempotencyKey, sessionId: log.id, runId: run().id, navigate: requestNavigation };
-}
 
 /** Makes one attempt whose start is committed, and records what comes of it, whoever drives by then. */
 export async function execute(
@@ -35,8 +28,10 @@ export async function execute(
   const { limits, recovery } = context.settings();
   const { timeoutMs = limits.toolTimeoutMs, retries = 0 } = tool.definition;
   const runId = context.run().id;
+  const where = { run: runId, call: call.id, attempt };
+  const reports = attemptReports(context, runId, call.id);
   const record = (outcome: Outcome, retryAt?: number): Promise<unknown> =>
-    log.commitFact(() => [{ type: 'call-ended', run: runId, call: call.id, attempt, ...outcome, retryAt }]);
+    log.commitFact(() => [{ type: 'call-ended', ...where, ...outcome, retryAt, sources: reports.sources() }]);
 
   // Losing the run to another tab does not abort the tool: a real outcome is worth more than an unknown one.
   const wanted = new AbortController();
@@ -46,10 +41,16 @@ export async function execute(
   const details = { sessionId: log.id, runId, callId: call.id, tool: tool.name, args, attempt };
   context.emit('tool-start', details);
   const startedAt = Date.now();
-  const work = invoke(context, checked, toolContext(context, key, wanted.signal));
+  const given = { ...toolContext(context, runId, { ...call, key }, wanted.signal), ...reports.forTool };
+  const work = invoke(context, checked, given);
   const first = await within(work, { timeoutMs, signal: wanted.signal });
   const durationMs = Date.now() - startedAt;
   unsubscribe();
+  reports.close();
+  if (first !== gaveUp && isQuestion(first)) {
+    await log.commitFact(() => [{ type: 'call-paused', ...where, title: tool.title, ...first }]);
+    return context.emit('tool-end', { ...details, status: 'waiting', durationMs, resultBytes: 0 });
+  }
 
   let outcome: Outcome;
   if (first !== gaveUp) outcome = first;
@@ -69,7 +70,8 @@ export async function execute(
     outcome,
     isPassing && call.retries < retries ? Date.now() + backoff(recovery.backoffMs, call.retries) : undefined,
   );
-  if (first === gaveUp) work.then((late) => late.error?.code === 'tool_threw' || record(late));
+  if (first === gaveUp)
+    work.then((late) => isQuestion(late) || late.error?.code === 'tool_threw' || record(late));
 
   const { status, result, error } = outcome;
   const resultBytes = new TextEncoder().encode(JSON.stringify(result) ?? '').length;
@@ -81,9 +83,10 @@ async function invoke(
   { tab }: RunContext,
   { tool, input }: CheckedCall,
   context: ToolContext,
-): Promise<Outcome> {
+): Promise<Outcome | ToolQuestion> {
   try {
     const returned = await tool.definition.execute?.(input, context);
+    if (isQuestion(returned)) return returned;
     if (!isNavigation(returned)) return await readResult(tool, returned);
     return { ...(await readResult(tool, returned.result)), navigate: returned.url };
   } catch (error) {

@@ -63,7 +63,8 @@ async function judge(context: RunContext, checked: CheckedCall, twin: Call | und
     const found = await reconcile(context, checked, binding.key);
     if (typeof found === 'object') return close(found);
     // "Not done" proves nothing while the earlier attempt may still be on its way.
-    const isSafe = found === 'not-done' && doubted.doubt === 'over' && !isLooping;
+    const isSafe =
+      found === 'in-progress' || (found === 'not-done' && doubted.doubt === 'over' && !isLooping);
     if (!isSafe) return question(context, 'unknown-outcome', [{ checked, cautions: [] }], binding.key);
   } else if (isLooping && !call.cleared) {
     const message = `${call.tool} was interrupted ${call.restarts} times, and was not started again.`;

@@ -1,5 +1,5 @@
 import { AgentError, messageOf } from '../errors.js';
-import type { Navigation } from '../tools/definition.js';
+import type { Navigation } from '../tools/context.js';
 import { sleep, within } from '../waiting.js';
 import type { RunContext } from './runtime.js';
 

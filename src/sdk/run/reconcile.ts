@@ -2,24 +2,28 @@ import type { CallResult } from '../state/events.js';
 import { notes } from '../state/notes.js';
 import { gaveUp, within } from '../waiting.js';
 import type { CheckedCall } from './check-call.js';
-import { toolContext } from './execute.js';
 import { readResult } from './read-result.js';
 import type { RunContext } from './runtime.js';
+import { toolContext } from './tool-context.js';
 
 /** Asks the tool whether a doubted write happened. Anything but a clear answer in time is "unknown". */
 export async function reconcile(
   context: RunContext,
-  { tool, input }: CheckedCall,
+  { call, tool, input }: CheckedCall,
   key: string,
-): Promise<CallResult | 'not-done' | 'unknown'> {
+): Promise<CallResult | 'not-done' | 'in-progress' | 'unknown'> {
   const { definition } = tool;
   const asking = new AbortController();
   const timeoutMs = definition.timeoutMs ?? context.settings().limits.toolTimeoutMs;
   try {
-    const answer = definition.reconcile?.(input, toolContext(context, key, asking.signal));
+    const answer = definition.reconcile?.(
+      input,
+      toolContext(context, context.run().id, { ...call, key }, asking.signal),
+    );
     const found = await within(answer, { timeoutMs, signal: context.signal });
     if (found === gaveUp || !found) return 'unknown';
-    if (found.status !== 'done') return found.status === 'not-done' ? 'not-done' : 'unknown';
+    if (found.status === 'not-done' || found.status === 'in-progress') return found.status;
+    if (found.status !== 'done') return 'unknown';
     return found.result === undefined
       ? { status: 'succeeded', warning: notes.alreadyDone }
       : await readResult(tool, found.result);

@@ -29,15 +29,33 @@ export function applyCallEvent(run: Run, event: RunEvent): void {
     Object.assign(call, { args, key, attempt, effect, status: 'running', startedAt: event.at });
     Object.assign(call, { doubt: undefined, cleared: false, retryAt: undefined, error: undefined });
     call.cautions = event.cautions ?? call.cautions;
+    call.isPaused = false;
     run.usage.toolCalls++;
+  } else if (event.type === 'call-progressed') {
+    call.progress = event.text;
+  } else if (event.type === 'call-paused' && call.status === 'running' && call.attempt === event.attempt) {
+    pause(call, event);
   }
+}
+
+function pause(call: Call, { run, at, attempt, title, question, choices }: EventOf<'call-paused'>): void {
+  const asked = {
+    id: `${call.id}:${attempt}`,
+    call: call.id,
+    key: call.key,
+    title,
+    args: { question, choices },
+  };
+  call.question = { type: 'question-asked', kind: 'question', run, at, ...asked };
+  call.dialogue = [...(call.dialogue ?? []), { question }];
+  Object.assign(call, { status: 'pending', isPaused: true, progress: undefined });
 }
 
 function applyOutcome(run: Run, call: Call, event: EventOf<'call-ended'>): void {
   const onTime = call.status === 'running' && call.attempt === event.attempt;
   if (event.status === 'succeeded') {
     if (call.status === 'succeeded' && call.result !== undefined) return;
-    call.late = !onTime;
+    Object.assign(call, { late: !onTime, sources: event.sources });
     settle(call, event, event.at);
     if (event.navigate && onTime) run.navigation = { url: event.navigate, started: false };
     // A step given up on for this call alone did succeed after all. What it blocked stays blocked.

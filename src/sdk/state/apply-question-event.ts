@@ -58,7 +58,8 @@ function answer(run: Run, call: Call, { kind, mayRemember }: Question, event: Ev
       refuse(notes.changesRequested(reason));
       break;
     case 'answer':
-      settle(call, { status: 'succeeded', result: reason }, at);
+      if (call.isPaused) call.dialogue = call.dialogue?.map((turn) => ({ answer: reason, ...turn }));
+      else settle(call, { status: 'succeeded', result: reason }, at);
       break;
     case 'happened':
       settle(call, { status: 'succeeded', warning: notes.confirmed }, at);

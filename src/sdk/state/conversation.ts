@@ -3,6 +3,7 @@ import type { Fault } from '../errors.js';
 import type { Json } from '../json.js';
 import type { Status } from '../plan/schedule.js';
 import type { CheckedStep } from '../plan/schema.js';
+import type { Source } from '../tools/context.js';
 import type { Effect } from '../tools/definition.js';
 import type { EventOf, NewCall, PageRecord } from './events.js';
 import type { Rating, RunResult, Usage } from './session-state.js';
@@ -16,6 +17,8 @@ export interface Conversation {
   /** The run that last started or ended. Only it can be retried or continued. */
   latest?: string;
   damagedRecords: number;
+  /** What tools have kept in `context.memory`, by `memoryKey`. */
+  memory?: ReadonlyMap<string, Json>;
 }
 
 export interface Run {
@@ -108,6 +111,12 @@ export interface Call extends Omit<NewCall, 'kind'> {
   cautions?: readonly string[];
   /** For a plan: what its check found. */
   check?: Omit<EventOf<'plan-checked'>, 'type' | 'run' | 'call' | 'at'>;
+  /** It has begun, and stopped to ask the visitor. */
+  isPaused?: boolean;
+  /** What it asked the visitor, and their answers. */
+  dialogue?: readonly { question: string; answer?: string }[];
+  progress?: string;
+  sources?: readonly Source[];
   /** A person said to run it again despite the doubt. Good for one attempt. */
   cleared?: boolean;
   /** Set on a write that may have happened, by whether the attempt is known to be over. */
@@ -141,3 +150,6 @@ export interface Step extends CheckedStep {
 }
 
 export const emptyConversation: Conversation = { createdAt: 0, updatedAt: 0, runs: [], damagedRecords: 0 };
+
+/** No tool's name has a space. */
+export const memoryKey = (tool: string, key: string): string => `${tool} ${key}`;

@@ -65,6 +65,8 @@ function runEvent<const Type extends string, Fields extends z.core.$ZodShape>(ty
 export const eventSchema = z.discriminatedUnion('type', [
   event('format', { version: number }),
   event('renamed', { title: text }),
+  /** An entry of a tool's `context.memory`. With no value, it is removed. */
+  event('remembered', { tool: text, key: text, value: maybeJson }),
   /** Stands in for a record that could not be read. */
   event('damaged', {}),
 
@@ -196,6 +198,15 @@ export const eventSchema = z.discriminatedUnion('type', [
     effect: z.enum(['read', 'idempotent', 'write']),
     cautions,
   }),
+  runEvent('call-progressed', { call: text, text }),
+  /** The attempt ended by asking the visitor. Their answer starts the next, under the same key. */
+  runEvent('call-paused', {
+    call: text,
+    attempt: number,
+    title: text,
+    question: text,
+    choices: z.array(text),
+  }),
   /** What came of one attempt. Any tab that made the attempt appends it, however late. */
   runEvent('call-ended', {
     call: text,
@@ -203,6 +214,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     ...result,
     retryAt: z.optional(number),
     navigate: maybeText,
+    sources: z.optional(z.array(z.object({ title: text, url: maybeText, excerpt: maybeText }))),
   }),
   /** A call settled with no attempt: refused, blocked, reconciled, or a container that is over. */
   runEvent('call-closed', { call: text, ...result, args: maybeJson, key: maybeText }),

@@ -6,6 +6,8 @@ import { callsOf, stepsOfWorkflow } from './queries.js';
 
 /** Nothing but a success, or the attempt's own word that it failed, lifts the doubt over a write. */
 export function settle(call: Call, { status, result, error, warning }: CallResult, at: number): void {
+  // A write that stopped to ask may have done part of its work.
+  if (call.isPaused && call.effect === 'write') call.doubt ??= 'over';
   if (status === 'succeeded') call.doubt = undefined;
   Object.assign(call, { result, error, warning, question: undefined, endedAt: at });
   call.status = call.doubt ? 'unknown' : status;

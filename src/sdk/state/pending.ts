@@ -24,7 +24,8 @@ function itemOf(run: Run, question: Question): Pending {
   }
   if (kind === 'question') {
     const { question: text, choices } = isObject(args) ? args : { question: '', choices: [] };
-    return { ...item, kind, question: String(text), choices: [choices ?? []].flat().map(String) };
+    const asker = run.calls.get(callId)?.isPaused && { from: title };
+    return { ...item, kind, ...asker, question: String(text), choices: [choices ?? []].flat().map(String) };
   }
   const call = { ...item, callId, tool: (run.calls.get(callId) as Call).tool, title, args, summary };
   if (kind === 'unknown-outcome') return { ...call, kind, choices: ['happened', 'run-again', 'skip'] };

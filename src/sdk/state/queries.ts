@@ -8,6 +8,11 @@ export function isUnfinished({ status }: Run): boolean {
   return status === 'queued' || status === 'running' || status === 'parked';
 }
 
+/** A failed run keeps its open work, for Retry. */
+export function hasOpenWork(run: Run | undefined): boolean {
+  return run !== undefined && (isUnfinished(run) || run.status === 'failed');
+}
+
 /** The one run whose turn it is. */
 export function activeRun({ runs }: Conversation): Run | undefined {
   return runs.find(({ status }) => status === 'running') ?? runs.find(({ status }) => status === 'queued');

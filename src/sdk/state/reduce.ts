@@ -1,11 +1,12 @@
+import type { Json } from '../json.js';
 import { applyCallEvent, shareLateSuccess } from './apply-call-event.js';
 import { applyPlanEvent } from './apply-plan-event.js';
 import { applyQuestionEvent } from './apply-question-event.js';
 import { applyThreadEvent, newThread, sendBack } from './apply-thread-event.js';
-import type { Conversation, Run, Thread } from './conversation.js';
+import { type Conversation, memoryKey, type Run, type Thread } from './conversation.js';
 import type { EventOf, RunEvent, SessionEvent } from './events.js';
 import { closeOpenWork, interruptWork } from './outcomes.js';
-import { activeRun, isBusy, isUnfinished } from './queries.js';
+import { activeRun, hasOpenWork, isBusy, isUnfinished } from './queries.js';
 import { addUsage, noUsage } from './usage.js';
 
 /**
@@ -17,6 +18,7 @@ export function reduce(before: Conversation, events: readonly SessionEvent[]): C
   if (!events.length) return before;
   const next = { ...before, runs: [...before.runs] };
   const copies = new Set<Run>();
+  let memory: Map<string, Json> | undefined;
   const edit = (index: number): Run | undefined => {
     const run = next.runs[index];
     if (!run || copies.has(run)) return run;
@@ -40,6 +42,11 @@ export function reduce(before: Conversation, events: readonly SessionEvent[]): C
     if (event.type === 'format') continue;
     if (event.type === 'renamed') {
       next.title = event.title;
+    } else if (event.type === 'remembered') {
+      memory ??= new Map(before.memory);
+      next.memory = memory;
+      if (event.value === undefined) memory.delete(memoryKey(event.tool, event.key));
+      else memory.set(memoryKey(event.tool, event.key), event.value);
     } else if (event.type === 'damaged') {
       next.damagedRecords++;
       for (const [index, run] of next.runs.entries()) {
@@ -193,10 +200,6 @@ function allowMore(run: Run, note: string): void {
   run.usage = { ...noUsage };
   sendBack(run.threads.get(run.id) as Thread, note);
   reopen(run);
-}
-
-function hasOpenWork(run: Run | undefined): boolean {
-  return run !== undefined && (isUnfinished(run) || run.status === 'failed');
 }
 
 /** Once the next run starts there is no Retry. The one before is unfinished only if its end was lost. */

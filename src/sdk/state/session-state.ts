@@ -1,6 +1,7 @@
 import type { Attachment } from '../attachments.js';
 import type { Fault } from '../errors.js';
 import type { Json } from '../json.js';
+import type { Source } from '../tools/context.js';
 
 /** Everything there is to show of a conversation. A run that did not change keeps its identity. */
 export interface SessionState {
@@ -70,6 +71,8 @@ export interface RunState extends Omit<RunResult, 'status'> {
   /** What the runs that it replaced changed, or may have. Replacing a run undoes nothing. */
   earlierWrites?: readonly CallState[];
   rating?: Rating;
+  /** What its tools cited, each once. */
+  sources?: readonly Source[];
   createdAt: number;
   /** What happened on the way to `text`, in order. */
   parts: readonly RunPart[];
@@ -112,7 +115,9 @@ export interface CallState {
   cautions: readonly string[];
   startedAt?: number;
   durationMs?: number;
-  /** What a child run did, or a workflow's steps so far. */
+  /** While it runs: what it last gave to `context.progress`. */
+  progress?: string;
+  /** What a child run did, a workflow's steps so far, or what a tool asked the visitor. */
   parts?: readonly RunPart[];
 }
 
@@ -181,8 +186,8 @@ export type Pending =
   /** Someone else decides. The visitor can only withdraw it, and can go on chatting meanwhile. */
   | (PendingApproval & { kind: 'outside-approval'; choices: readonly 'cancel'[] })
   | (PendingCall & { kind: 'unknown-outcome'; choices: readonly ('happened' | 'run-again' | 'skip')[] })
-  /** `choices` are suggestions. Any text answers it, and so does the next message. */
-  | (PendingItem & { kind: 'question'; question: string; choices: readonly string[] })
+  /** `choices` are suggestions. Any text answers it, and so does the next message. `from` is the title of a tool that asks. */
+  | (PendingItem & { kind: 'question'; question: string; choices: readonly string[]; from?: string })
   /** `approve` may come with `remove`, and `change` needs a `reason`. */
   | (PendingItem & {
       kind: 'plan-review';

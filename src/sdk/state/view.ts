@@ -51,6 +51,7 @@ function viewRun(run: Run): RunState {
     input: run.input,
     ...(run.attachments && { attachments: run.attachments }),
     ...(run.rating && { rating: run.rating }),
+    ...sourcesOf(run),
     createdAt: run.createdAt,
     parts: partsOf(run, run.threads.get(run.id)),
     ...retryOf(run),
@@ -83,6 +84,12 @@ export function titleOf({ title, runs }: Conversation): string {
   const first = runs.find(({ isReplaced }) => !isReplaced);
   const words = first?.input.trim() || first?.attachments?.[0]?.name || '';
   return title ?? [...words.slice(0, 400).replace(/\s+/g, ' ')].slice(0, 60).join('');
+}
+
+function sourcesOf({ calls }: Run): Pick<RunState, 'sources'> {
+  const cited = [...calls.values()].flatMap(({ sources = [] }) => sources);
+  const distinct = new Map(cited.map((source) => [JSON.stringify([source.title, source.url]), source]));
+  return cited.length ? { sources: [...distinct.values()] } : {};
 }
 
 function retryOf(run: Run): Pick<RunState, 'retry'> {
@@ -166,8 +173,13 @@ function viewCall(run: Run, call: Call): CallState {
           inner.map((call) => viewCall(run, call)),
         ),
     attempts: call.attempt,
+    ...(call.progress && call.status === 'running' && { progress: call.progress }),
     parts:
-      kind === 'workflow' ? steps.flatMap((step) => partOf(run, step) ?? []) : child && partsOf(run, child),
+      kind === 'workflow'
+        ? steps.flatMap((step) => partOf(run, step) ?? [])
+        : child
+          ? partsOf(run, child)
+          : call.dialogue?.map((turn) => ({ kind: 'question', ...turn })),
     ...timesOf(call, kind === 'workflow' ? steps : undefined),
   };
 }

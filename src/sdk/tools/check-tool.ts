@@ -112,6 +112,7 @@ const optionalFields = {
   page: 'string',
   execute: 'function',
   reconcile: 'function',
+  cancel: 'function',
   describe: 'function',
   rememberApproval: 'boolean',
   parallel: 'boolean',

@@ -1,3 +1,4 @@
+import type { ToolContext } from './context.js';
 import type { Workflow } from './workflow.js';
 
 /** A JSON Schema, draft 2020-12 unless its `$schema` names draft 7 or 4. */
@@ -26,25 +27,12 @@ export type Schema = JsonSchema | StandardSchema;
 /** `read` changes nothing. `idempotent` is harmless to repeat. A `write` is never repeated blindly. */
 export type Effect = 'read' | 'idempotent' | 'write';
 
-/** Made by `context.navigate`. Return it from `execute`. */
-export interface Navigation {
-  readonly url: string;
-  readonly result: unknown;
-}
-
-export interface ToolContext {
-  /** Aborted on Stop and on timeout. */
-  signal: AbortSignal;
-  /** The same for every attempt at this call, across reloads. Send it to your backend. */
-  idempotencyKey: string;
-  sessionId: string;
-  runId: string;
-  /** Return this to record `result` and then open `url`. The run carries on there. */
-  navigate(url: string, result?: unknown): Navigation;
-}
-
-/** What `reconcile` found out about a write whose outcome was not recorded. */
-export type Reconciliation = { status: 'done'; result?: unknown } | { status: 'not-done' | 'unknown' };
+/**
+ * What `reconcile` found out about a write whose outcome was not recorded. `in-progress` promises that
+ * `execute`, given the same key, follows the work that is under way and does not start it again.
+ */
+export type Reconciliation =
+  { status: 'done'; result?: unknown } | { status: 'not-done' | 'in-progress' | 'unknown' };
 
 // biome-ignore lint/suspicious/noExplicitAny: a list of tools holds many argument types
 type AnyArguments = any;
@@ -103,6 +91,8 @@ export interface Tool<Args = AnyArguments> {
   execute?(args: Args, context: ToolContext): unknown;
   /** Finds out whether a write with no recorded outcome happened. It must change nothing. */
   reconcile?(args: Args, context: ToolContext): Reconciliation | Promise<Reconciliation>;
+  /** Ends work elsewhere, once a call that had begun is stopped, discarded or timed out. A reload is none of these. */
+  cancel?(args: Args, context: ToolContext): unknown;
 }
 
 type ArgumentsOf<Input> =
@@ -139,7 +129,10 @@ export function defineTool<const Input extends Schema = JsonSchema>(
 }
 
 type WorkflowFields<Args> = Workflow<Args> &
-  Omit<Tool<Args>, 'inputSchema' | 'effect' | 'execute' | 'reconcile' | 'timeoutMs' | 'retries' | 'workflow'>;
+  Omit<
+    Tool<Args>,
+    'inputSchema' | 'effect' | 'execute' | 'reconcile' | 'cancel' | 'timeoutMs' | 'retries' | 'workflow'
+  >;
 
 /** Makes one tool of fixed steps. Each is journalled, shown as progress, and resumed after a reload. */
 export function defineWorkflow<const Input extends Schema = JsonSchema>({

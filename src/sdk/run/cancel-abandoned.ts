@@ -1,0 +1,47 @@
+import { isSettled } from '../plan/schedule.js';
+import type { Call, Conversation, Run } from '../state/conversation.js';
+import { notes } from '../state/notes.js';
+import { findRun, hasOpenWork } from '../state/queries.js';
+import type { SessionRuntime } from './runtime.js';
+import { toolContext } from './tool-context.js';
+
+/**
+ * Calls a tool's `cancel` when a call of it that had begun is given up on, in the tab that drives its run.
+ * The attempt's signal is not enough: none is live while a call waits for the visitor or to be resumed.
+ * Returns a function that stops.
+ */
+export function cancelAbandoned(runtime: SessionRuntime): () => void {
+  const { log, tab, tools, settings } = runtime;
+  let open: { run: Run; call: Call }[] = [];
+  let memory: Conversation['memory'];
+
+  async function cancel(run: Run, call: Call): Promise<void> {
+    const tool = tools.runnable(call.tool);
+    if (!tool?.definition.cancel) return;
+    const signal = AbortSignal.timeout(Math.min(settings().limits.toolTimeoutMs, 30_000));
+    const context = toolContext(runtime, run.id, call, signal, memory);
+    await tool.definition.cancel((await tool.input.check(structuredClone(call.args))).value, context);
+  }
+
+  const review = (): void => {
+    for (const before of open) {
+      const run = findRun(log.state, before.run.id);
+      const call = run?.calls.get(before.call.id);
+      const isGivenUp = !call || (isSettled(call) && (call.isPaused || givenUp.includes(call.error?.code)));
+      // Nothing rests on it: the call's outcome already says that it may have happened.
+      if (isGivenUp && (run ?? before.run).driver === tab.id) cancel(before.run, before.call).catch(() => {});
+    }
+    ({ memory } = log.state);
+    open = log.state.runs
+      .filter(hasOpenWork)
+      .flatMap((run) =>
+        [...run.calls.values()]
+          .filter((call) => call.attempt && !isSettled(call))
+          .map((call) => ({ run, call })),
+      );
+  };
+  review();
+  return log.changes.subscribe(review);
+}
+
+const givenUp: unknown[] = [notes.cutShort.code, 'tool_timeout'];

@@ -1,0 +1,54 @@
+import type { Json } from '../json.js';
+
+/** Made by `context.navigate`. Return it from `execute`. */
+export interface Navigation {
+  readonly url: string;
+  readonly result: unknown;
+}
+
+/** Made by `context.ask`. Return it from `execute`. */
+export interface ToolQuestion {
+  readonly question: string;
+  readonly choices: string[];
+}
+
+/** Where a result came from. */
+export interface Source {
+  title: string;
+  url?: string;
+  excerpt?: string;
+}
+
+/** Who an agent acts for. Add what your tools need, such as a token. */
+export interface Identity {
+  user?: string;
+  tenant?: string;
+  [detail: string]: unknown;
+}
+
+export interface ToolContext {
+  /** Aborted on Stop and on timeout. */
+  signal: AbortSignal;
+  /** The same for every attempt at this call, across reloads. Send it to your backend. */
+  idempotencyKey: string;
+  sessionId: string;
+  runId: string;
+  /** The agent's `identity` setting as it is now. */
+  identity?: Identity;
+  /** Return this to record `result` and then open `url`. The run carries on there. */
+  navigate(url: string, result?: unknown): Navigation;
+  /** Return this to ask the visitor. Once they answer, `execute` is called again with the same key. */
+  ask(question: string, choices?: readonly string[]): ToolQuestion;
+  /** The visitor's answers to this call's questions so far, in order. */
+  answers: readonly string[];
+  /** Tells the visitor how a long call is going. */
+  progress(text: string): void;
+  /** Names a source of the result. The run lists it in `sources` if the call succeeds. */
+  cite(source: Source): void;
+  /** This tool's own notes in this session. They are stored with it, so keep secrets out. */
+  memory: {
+    get(key: string): Json | undefined;
+    /** Resolves once it is stored. `undefined` removes the entry. */
+    set(key: string, value: Json | undefined): Promise<void>;
+  };
+}
