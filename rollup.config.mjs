@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import commonjs from '@rollup/plugin-commonjs';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import terser from '@rollup/plugin-terser';
@@ -6,7 +7,7 @@ import terser from '@rollup/plugin-terser';
 const withoutDom = 'const { HTMLElement = class {}, document = { createTreeWalker() {} } } = globalThis;';
 
 /** Bundles tsc's output into the file that a plain script tag loads. */
-export default {
+const main = {
   input: { 'agent-chat': 'dist/widget/browser.js' },
   // tsc's decorator helper looks at a top-level `this`.
   context: 'globalThis',
@@ -19,3 +20,20 @@ export default {
   },
   plugins: [nodeResolve({ browser: true }), commonjs(), terser({ module: true, compress: { passes: 2 } })],
 };
+
+/** The optional parts are built apart and import the SDK from the main file, so that it is the same without them. */
+const integrations = ['mcp', 'webmcp', 'a2a', 'knowledge', 'inspector']
+  .filter((name) => existsSync(`dist/integrations/${name}/index.js`))
+  .map((name) => ({
+    ...main,
+    input: { [name]: `dist/integrations/${name}/index.js` },
+    external: (id) => id.endsWith('/sdk/index.js'),
+    output: {
+      ...main.output,
+      chunkFileNames: `${name}-[name]-[hash].js`,
+      intro: name === 'inspector' ? main.output.intro : '',
+      paths: () => './agent-chat.js',
+    },
+  }));
+
+export default [main, ...integrations];

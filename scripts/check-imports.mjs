@@ -6,6 +6,7 @@ const tools = [...basics, 'sdk/tools/'];
 const plan = [...tools, 'sdk/plan/', 'sdk/policy/'];
 const state = [...plan, 'sdk/state/'];
 const modelInterface = ['sdk/model/model.js', 'sdk/model/model-error', 'sdk/model/assemble-'];
+const integration = ['integrations/shared/', 'sdk/index.js'];
 const settings = ['sdk/options', 'sdk/settings'];
 
 /** What each part may import, by prefix. The first key that matches a file applies. */
@@ -33,6 +34,13 @@ const allowed = {
   ],
   'sdk/': ['sdk/'],
   'widget/': ['widget/', 'sdk/index.js', 'lit', '@lit/context', 'marked', 'chart.js', 'entities'],
+  'integrations/mcp/': ['integrations/mcp/', ...integration, '@modelcontextprotocol/client'],
+  'integrations/webmcp/': ['integrations/webmcp/', ...integration],
+  'integrations/a2a/': ['integrations/a2a/', ...integration, '@a2a-js/sdk'],
+  'integrations/a2a-server/': ['integrations/a2a-server/', ...integration, '@a2a-js/sdk', 'proxy/', 'node:'],
+  'integrations/knowledge/': ['integrations/knowledge/', ...integration, '@orama/orama', 'zod/mini'],
+  'integrations/inspector/': ['integrations/inspector/', ...integration, 'lit', 'zod/mini'],
+  'integrations/shared/': integration,
   'proxy/': [
     'proxy/',
     'openai',
