@@ -1,6 +1,6 @@
 import { ToolError } from 'agent-chat';
 import { afterEach, expect, test, vi } from 'vitest';
-import { call, callsOf, lastResult, never, pending, plan, revise, start, tool } from './support.js';
+import { call, callsOf, lastResult, never, pause, pending, plan, revise, start, tool } from './support.js';
 
 afterEach(() => vi.useRealTimers());
 
@@ -131,4 +131,24 @@ test('a reload resets no limit, and time with the page closed does not count', a
     reason: 'limit_model_calls',
     usage: { modelCalls: 3, toolCalls: 2, durationMs: 0 },
   });
+});
+
+test('child runs ask the model no more than `concurrency` at a time', async () => {
+  let [asking, most] = [0, 0];
+  const steps = [
+    { id: 's1', tool: 'list', args: {} },
+    { id: 's2', instruction: 'Describe {{item}}', forEach: '{{s1}}' },
+  ];
+  let turn = 0;
+  const script = async () => {
+    if (!turn++) return plan(...steps);
+    most = Math.max(most, ++asking);
+    await pause(5);
+    asking--;
+    return 'Done';
+  };
+  const tools = [tool('list', 'read', () => [1, 2, 3, 4, 5, 6])];
+  const { session } = await start(script, { tools, limits: { concurrency: 2 } });
+  expect((await session.send('Go')).usage.modelCalls).toBe(8);
+  expect(most).toBe(2);
 });

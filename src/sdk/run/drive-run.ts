@@ -88,8 +88,9 @@ export async function driveRun(runtime: SessionRuntime, first: Run): Promise<voi
       }
       for (const action of decision.actions) {
         const key = `${action.type} ${action.id}`;
-        const slotsTaken = [...underWay.values()].filter(({ type }) => type === 'tool').length;
-        if (underWay.has(key) || (action.type === 'tool' && slotsTaken >= limits.concurrency)) continue;
+        const slotsTaken = [...underWay.values()].filter(({ type }) => type === action.type).length;
+        const takesSlot = action.type === 'tool' || action.type === 'model';
+        if (underWay.has(key) || (takesSlot && slotsTaken >= limits.concurrency)) continue;
         underWay.set(key, action);
         performers[action.type](context, action.id, action.ending)
           .catch(fail)
