@@ -14,6 +14,7 @@ import { OpenExchanges } from './open-exchanges.js';
 import { defaults, type ProxyOptions } from './options.js';
 import { asProxyError, ProxyError } from './proxy-error.js';
 import { relayStream, relayWhole } from './relay.js';
+import type { RequestRecord } from './request-record.js';
 import { createModels } from './upstream/models.js';
 
 export interface ProxyHandler {
@@ -34,6 +35,9 @@ const noAddress =
   'agent-chat: the proxy was not told the client address, so all anonymous visitors share one allowance. Call it as proxy(request, { address }).';
 
 let hasWarned = false;
+
+/** Made apart from the request's other closures, or it would keep the body in memory for the whole stream. */
+const markingLocal = (record: RequestRecord) => () => Object.assign(record, { countedLocally: true });
 
 /**
  * Makes the handler that stands between the browser and the model provider. It answers
@@ -74,9 +78,7 @@ export function createProxy(options: ProxyOptions): ProxyHandler {
       hasWarned = true;
       console.warn(noAddress);
     }
-    const reserve = await admit(caller, record.address, () =>
-      Object.assign(record, { countedLocally: true }),
-    );
+    const reserve = await admit(caller, record.address, markingLocal(record));
 
     const body = await readBody(request, maxBodyBytes);
     if (!isFields(body)) throw invalid('The request body must be a JSON object.');
