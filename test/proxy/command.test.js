@@ -2,6 +2,7 @@ import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, syml
 import { get } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { SignJWT } from 'jose';
 import { expect, onTestFinished, test } from 'vitest';
 import {
@@ -13,6 +14,7 @@ import {
   origin,
   question,
   reading,
+  refusal,
   streamHeaders,
   usage,
 } from './harness.js';
@@ -54,6 +56,36 @@ test('it serves on loopback, and is healthy and ready', async () => {
   expect(await (await fetch(`${url}/health`)).json()).toEqual({ status: 'ok' });
   expect(await (await fetch(`${url}/ready?probe`)).json()).toEqual({ status: 'ready' });
   expect((await fetch(`${url}/agent-chat/agent-chat.js`)).status).toBe(404);
+});
+
+test('it reads a compressed reply, follows no redirect, and passes on a refusal', async () => {
+  const replies = [
+    (response) =>
+      response.writeHead(200, { ...streamHeaders, 'content-encoding': 'gzip' }).end(gzipSync(answer)),
+    (response) => response.writeHead(307, { location: '/elsewhere' }).end(),
+    (response) => response.writeHead(204).end(),
+    (response) => response.writeHead(429, { 'retry-after': '7' }).end('{}'),
+    (response) => response.destroy(),
+  ];
+  const { post, requests } = await serve([], { reply: (response, count) => replies[count - 1](response) });
+  expect(await (await post()).text()).toBe(answer);
+  expect(await refusal(post())).toEqual([424, 'upstream_not_found']);
+  expect(await refusal(post())).toEqual([424, 'upstream_not_found']);
+  expect((await post()).headers.get('retry-after')).toBe('7');
+  expect(await refusal(post())).toEqual([502, 'upstream_unreachable']);
+  expect(requests).toHaveLength(5);
+});
+
+test('a break on either side of a stream reaches the other', async () => {
+  const { post, requests, child, ended } = await serve([], { reply: begin });
+  await (await post()).body.cancel();
+  await requests[0].closed;
+  const read = reading(await post());
+  await read(/One/);
+  requests[1].response.destroy();
+  expect(await read()).toContain('upstream_interrupted');
+  child.kill();
+  expect(await ended).toMatchObject({ code: 0, errors: '' });
 });
 
 test('--help needs no settings', async () => {

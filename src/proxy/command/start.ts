@@ -1,9 +1,11 @@
 import { createServer, type RequestListener, type ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { createProxy } from '../create-proxy.js';
 import { toNodeListener } from '../node/to-node-listener.js';
 import { within } from '../within.js';
 import { connectRedis } from './connect-redis.js';
+import { sendThroughNodeHttp } from './lean-fetch.js';
 import { listen } from './listen.js';
 import { createLog, levelOf } from './log.js';
 import { onStopSignal } from './on-stop-signal.js';
@@ -22,6 +24,9 @@ function report(response: ServerResponse, status: number, body: object): void {
 export async function start(settings: Settings): Promise<void> {
   const { host, port, metricsHost, metricsPort, widgetPath, logLevel, ...times } = settings.server;
   const log = createLog(logLevel);
+  // Where memory is plentiful, V8 lets the heap reach four times what is in use before it collects.
+  setFlagsFromString('--heap-growing-percent=30');
+  sendThroughNodeHttp(settings.proxy);
   const { url: redisUrl, ...sharing } = settings.redis ?? {};
   const redis = redisUrl ? await connectRedis(redisUrl, log) : undefined;
   const metrics =
