@@ -38,7 +38,7 @@ export function installFromDebian(...packages) {
   return run('apt-get', 'install', '-y', '--no-install-recommends', ...packages);
 }
 
-/** Where `script` is the one that Node was started on: finds the browser or installs it, and says so. */
+/** Where `script` is the one that Node was started on: finds the program or installs it, and says so. */
 export function ensureBrowser(script, { name, find, install }) {
   if (!process.argv[1] || realpathSync(process.argv[1]) !== fileURLToPath(script)) return;
   try {
@@ -48,7 +48,7 @@ export function ensureBrowser(script, { name, find, install }) {
     }
     if (!find())
       throw new Error(`${name} could not be installed. Install it, or set ${name.toUpperCase()}_PATH.`);
-    console.log(`The browser tests use ${find()}`);
+    console.log(`The tests use ${find()}`);
   } catch (error) {
     console.error(error.message);
     process.exitCode = 1;

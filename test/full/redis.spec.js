@@ -22,7 +22,10 @@ async function readiness({ url }) {
 async function counted({ redis }, kind) {
   const client = new Redis(redis.url);
   const keys = await client.keys(`agent-chat:${kind}:*total*`);
-  const values = await Promise.all(keys.map((key) => client.get(key)));
+  // Streams are counted by the half minute, and a count that is past is left to expire.
+  const isCurrent = (key) =>
+    kind !== 'streams' || Number(key.split(':')[2]) >= Math.floor(Date.now() / 30_000);
+  const values = await Promise.all(keys.filter(isCurrent).map((key) => client.get(key)));
   client.disconnect();
   return values.reduce((sum, value) => sum + Number(value), 0);
 }

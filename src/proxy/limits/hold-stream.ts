@@ -39,7 +39,9 @@ export async function holdStream(add: Add, scopes: Scope[]): Promise<() => Promi
 
   try {
     for (const [scope, limit] of limited) {
-      if (Math.max(...(await enterBoth(scope))) <= limit) continue;
+      const { number } = periodOf(periodMs);
+      // In turn: side by side, two replicas could each take the last place of one period, and both be refused.
+      if ((await enter(scope, number)) <= limit && (await enter(scope, number + 1)) <= limit) continue;
       throw overLimit('too_many_streams', scope, `may have ${limit} replies under way at once`, 2000);
     }
   } catch (error) {
