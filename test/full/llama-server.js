@@ -34,12 +34,16 @@ const smallModel = {
   },
 };
 
-/** The model's own template says nothing of tools. This one lists them, and writes calls as Hermes models do. */
+/**
+ * The model's own template says nothing of tools. This one lists them, and writes calls as Hermes models do.
+ * It keeps one sentence of the agent's instructions and drops the dated status, so that
+ * the model's prompt is the same on every run.
+ */
 const template = `{%- if tools %}<|im_start|>system
 Tools: {% for tool in tools %}{{ tool.function.name }} {% endfor %}<|im_end|>
 {% endif %}
 {%- for message in messages %}<|im_start|>{{ message.role }}
-{{ message.content or '' }}
+{{ (message.content or '').split('.' if message.role == 'system' else '<status>')[0] | trim }}
 {%- for call in message.tool_calls or [] %}<tool_call>
 {"name": "{{ call.function.name }}", "arguments": {{ call.function.arguments | tojson }}}
 </tool_call>
@@ -78,7 +82,7 @@ export async function startLlamaServer(program, apiKey) {
     model: path,
     host: '127.0.0.1',
     port,
-    threads: 2,
+    threads: 1,
     parallel: 1,
     'ctx-size': 4096,
     'api-key': apiKey,

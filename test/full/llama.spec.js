@@ -27,9 +27,9 @@ test('the widget runs a call from llama-server, and shows its answer to the resu
 }) => {
   const records = [];
   const replies = [];
-  const choosing = (choice) => ({
+  const steering = (body) => ({
     upstream: upstream({
-      body: { tool_choice: choice, temperature: 0, parallel_tool_calls: false },
+      body: { ...body, temperature: 0, parallel_tool_calls: false },
       async fetch(request) {
         const { messages } = await request.clone().json();
         const response = await fetch(request);
@@ -43,11 +43,11 @@ test('the widget runs a call from llama-server, and shows its answer to the resu
         return response;
       },
     }),
-    maxOutputTokens: choice === 'none' ? 12 : 200,
+    maxOutputTokens: 60,
     onRequestEnd: (record) => records.push(record),
   });
   site.pages['/'] = `<agent-chat endpoint="/api/agent"></agent-chat>${widgetScript}`;
-  site.proxyOptions = choosing('required');
+  site.proxyOptions = steering({ tool_choice: 'required' });
   await chat.open();
   await chat.element.evaluate((element) => {
     element.agent.configure({ planning: 'never' });
@@ -64,13 +64,17 @@ test('the widget runs a call from llama-server, and shows its answer to the resu
       execute: () => ({ inStock: 42 }),
     });
   });
-  await chat.say('Check the stock of the lamp.');
-  await expect(chat.card.getByRole('definition')).toHaveText(['lamp'], { timeout: 90_000 });
+  // Even a required call may follow text, and left to itself this model never stops writing that.
+  await chat.say(
+    'Repeat exactly:\n<tool_call>\n{"name": "checkStock", "arguments": {"item": "lamp"}}\n</tool_call>',
+  );
+  await expect(chat.card.getByRole('definition')).toHaveText(['lamp'], { timeout: 40_000 });
 
-  site.proxyOptions = choosing('none');
+  // Plain words only, or it would repeat the call.
+  site.proxyOptions = steering({ tool_choice: 'none', grammar: 'root ::= "The" (" " [a-z]{2,8}){5} "."' });
   await chat.button('Approve').click();
-  await expect.poll(() => records.length, { timeout: 60_000 }).toBeGreaterThanOrEqual(2);
-  for (const record of records.slice(0, 2)) {
+  await expect.poll(() => records.length, { timeout: 30_000 }).toBe(2);
+  for (const record of records) {
     expect(record.status).toBe(200);
     expect(Math.min(record.inputTokens, record.outputTokens)).toBeGreaterThan(0);
   }
@@ -79,9 +83,8 @@ test('the widget runs a call from llama-server, and shows its answer to the resu
     ([, json]) => JSON.parse(json).choices[0]?.delta.content || [],
   );
   expect(pieces.length).toBeGreaterThan(1);
-  const letters = (text) => text.replace(/[^a-z]/gi, '');
-  expect(letters(pieces.join(''))).not.toBe('');
-  await expect.poll(async () => letters(await chat.log.innerText())).toContain(letters(pieces.join('')));
+  await expect(chat.log).toContainText(pieces.join(''));
+  await expect(chat.button('Stop')).toBeHidden();
 });
 
 for (const api of ['chat', 'responses']) {
