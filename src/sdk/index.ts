@@ -7,6 +7,7 @@ export type { Journal, SessionInfo } from './journal/journal.js';
 export { memoryJournal } from './journal/memory-journal.js';
 export type { Json } from './json.js';
 export type { Model, ModelMessage, ModelRequest, ModelTool } from './model/model.js';
+export { callEndpoint } from './model/post-to-endpoint.js';
 export type {
   AgentOptions,
   AgentSettings,
@@ -34,7 +35,7 @@ export type {
   Usage,
   WorkStatus,
 } from './state/session-state.js';
-export type { Identity, Navigation, Source, ToolContext, ToolQuestion } from './tools/context.js';
+export type { Connection, Identity, Navigation, Source, ToolContext, ToolQuestion } from './tools/context.js';
 export {
   defineTool,
   defineWorkflow,

@@ -3,7 +3,7 @@ import type { Json } from './json.js';
 import type { Model } from './model/model.js';
 import type { Check, Rule } from './policy/rule.js';
 import type { Limits } from './state/limits.js';
-import type { Identity } from './tools/context.js';
+import type { Connection, Identity } from './tools/context.js';
 import type { Tool } from './tools/definition.js';
 
 export interface ModelSettings {
@@ -61,13 +61,7 @@ export interface Approver {
 }
 
 /** Options that `agent.configure` can change at any time. */
-export interface AgentSettings extends ModelSettings {
-  /** The proxy, or any OpenAI-compatible base URL. A function is asked before each request. */
-  endpoint?: string | (() => string | undefined);
-  /** A function is asked before each request, and once more with `refresh: true` if that gets a 401. */
-  headers?:
-    | Record<string, string>
-    | ((request: { refresh: boolean }) => Record<string, string> | Promise<Record<string, string>>);
+export interface AgentSettings extends ModelSettings, Connection {
   /** Who the assistant is and how it should behave. Keep it constant, so that provider caches hit. */
   instructions?: string;
   /** What the page shows now, as text or JSON data. A function is asked before each model call. */

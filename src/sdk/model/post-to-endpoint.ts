@@ -62,6 +62,20 @@ export async function postToEndpoint(url: URL, body: object, sending: Sending): 
   }
 }
 
+/**
+ * Posts JSON to a route of the endpoint, such as `embeddings`, as the agent posts to its model: with the
+ * headers, refreshed once after a 401. Rejects with an `AgentError` unless the response is a success.
+ * Abort `signal` when done with the response.
+ */
+export async function callEndpoint(
+  { endpoint, headers }: Pick<AgentSettings, 'endpoint' | 'headers'>,
+  route: string,
+  body: object,
+  { signal, stallMs = 60_000 }: { signal: AbortSignal; stallMs?: number },
+): Promise<Response> {
+  return postToEndpoint(endpointUrl(endpoint, route), body, { headers, stallMs, signal });
+}
+
 /** Some gateways quote the token that they refuse. */
 function withoutSecrets(said: string, headers: Headers): string {
   let text = said;

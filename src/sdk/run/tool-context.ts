@@ -40,6 +40,7 @@ export function toolContext(
     sessionId: log.id,
     runId,
     identity: settings().identity,
+    connection: { endpoint: settings().endpoint, headers: settings().headers },
     navigate: requestNavigation,
     ask,
     answers: dialogue.flatMap(({ answer }) => answer ?? []),

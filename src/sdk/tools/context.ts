@@ -26,6 +26,16 @@ export interface Identity {
   [detail: string]: unknown;
 }
 
+/** Where an agent's requests go, and the headers that they carry. */
+export interface Connection {
+  /** The proxy, or any OpenAI-compatible base URL. A function is asked before each request. */
+  endpoint?: string | (() => string | undefined);
+  /** A function is asked before each request, and once more with `refresh: true` if that gets a 401. */
+  headers?:
+    | Record<string, string>
+    | ((request: { refresh: boolean }) => Record<string, string> | Promise<Record<string, string>>);
+}
+
 export interface ToolContext {
   /** Aborted on Stop and on timeout. */
   signal: AbortSignal;
@@ -35,6 +45,8 @@ export interface ToolContext {
   runId: string;
   /** The agent's `identity` setting as it is now. */
   identity?: Identity;
+  /** The agent's `endpoint` and `headers` as they are now, for `callEndpoint`. */
+  connection: Connection;
   /** Return this to record `result` and then open `url`. The run carries on there. */
   navigate(url: string, result?: unknown): Navigation;
   /** Return this to ask the visitor. Once they answer, `execute` is called again with the same key. */

@@ -1,0 +1,29 @@
+import {
+  checkDocuments,
+  checkEmbeddings,
+  checkOption,
+  type EmbeddingOptions,
+  type KnowledgeDocument,
+} from './options.js';
+import type { KnowledgeIndex } from './stored-index.js';
+
+export interface BuildIndexOptions {
+  documents: readonly KnowledgeDocument[];
+  /** Adds vectors. It needs an `endpoint`. */
+  embeddings?: EmbeddingOptions;
+  signal?: AbortSignal;
+  /** Hears how many passages have their vectors. */
+  onProgress?(done: number, total: number): void;
+}
+
+/** Splits documents, and embeds them if asked, once for all visitors. Save the result with `JSON.stringify`. */
+export async function buildIndex(options: BuildIndexOptions): Promise<KnowledgeIndex> {
+  const { documents, embeddings } = options ?? {};
+  checkDocuments(documents);
+  checkEmbeddings(embeddings);
+  checkOption(!embeddings || embeddings.endpoint, 'buildIndex needs embeddings.endpoint.');
+  const index = (await import('./split-documents.js')).splitDocuments(documents);
+  const { addVectors, checkSize } = await import('./add-vectors.js');
+  checkSize(index);
+  return embeddings ? addVectors(index, embeddings, options) : index;
+}

@@ -1,0 +1,93 @@
+import type { Tool } from '../../sdk/index.js';
+import { limits } from './limits.js';
+import type { Library, Mode } from './open-library.js';
+import { checkDocuments, checkEmbeddings, checkOption, type KnowledgeOptions } from './options.js';
+
+const text = { type: 'string' };
+
+const modeGuide =
+  '"text" matches words: best for names, ids and exact terms. "vector" matches meaning: best when the ' +
+  'documents may use other words. "hybrid" does both.';
+
+const outputSchema = {
+  type: 'object',
+  properties: {
+    mode: { ...text, description: 'The mode that was used' },
+    results: {
+      type: 'array',
+      description: 'Passages, best first',
+      items: {
+        type: 'object',
+        properties: { id: text, title: text, section: text, url: text, text },
+        required: ['title', 'text'],
+      },
+    },
+    note: text,
+  },
+  required: ['mode', 'results'],
+};
+
+/**
+ * Makes a tool that searches your documents and cites what it finds. Nothing is loaded until the first
+ * search. Throws on a bad option.
+ */
+export function defineKnowledge(options: KnowledgeOptions): Tool {
+  const {
+    name = 'searchKnowledge',
+    title,
+    description = "Search this site's own documents, such as its policies and help pages.",
+    documents,
+    index,
+    embeddings,
+  } = options ?? {};
+  checkOption(!documents !== !index, 'defineKnowledge needs either documents or index, and not both.');
+  if (documents) checkDocuments(documents);
+  checkEmbeddings(embeddings);
+  const vectorWaitMs = embeddings?.timeoutMs ?? 15_000;
+  const usualMode: Mode = embeddings ? 'hybrid' : 'text';
+
+  // Searches share one opening, so no search's Stop ends it. One that failed is tried again.
+  let opening: Promise<Library> | undefined;
+  const open = (): Promise<Library> => {
+    opening ??= import('./open-library.js')
+      .then(({ openLibrary }) => openLibrary({ documents, index, embeddings }, vectorWaitMs))
+      .catch((error) => {
+        opening = undefined;
+        throw error;
+      });
+    return opening;
+  };
+
+  return {
+    name,
+    ...(title !== undefined && { title }),
+    description: `${description} Gives the closest passages, which may not hold the answer. Search in the language of the documents.`,
+    effect: 'read',
+    // Longer than its own waits, so that those name the cause and hybrid search can fall back.
+    timeoutMs: 2 * limits.indexWaitMs + vectorWaitMs,
+    inputSchema: {
+      type: 'object',
+      properties: {
+        query: { ...text, minLength: 1, maxLength: limits.queryCharacters },
+        ...(embeddings && {
+          mode: { ...text, enum: ['text', 'vector', 'hybrid'], default: usualMode, description: modeGuide },
+        }),
+        limit: { type: 'integer', minimum: 1, maximum: limits.results, default: 4 },
+      },
+      required: ['query'],
+    },
+    outputSchema,
+    async execute({ query, mode = usualMode, limit = 4 }, context) {
+      const found = await (await open()).search(query, embeddings ? mode : 'text', limit, context);
+      const cited = new Set<string>();
+      for (const { title, section, url, text } of found.results) {
+        const source = { title: section ? `${title} › ${section}` : title, url };
+        const key = JSON.stringify(source);
+        const excerpt = text.length > 500 ? `${text.slice(0, 499).replace(/[\ud800-\udbff]$/, '')}…` : text;
+        if (!cited.has(key)) context.cite({ ...source, excerpt });
+        cited.add(key);
+      }
+      return found;
+    },
+  };
+}

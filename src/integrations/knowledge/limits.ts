@@ -1,0 +1,13 @@
+/** The most that one search tool holds. All of it is in the visitor's memory. */
+export const limits = {
+  passages: 20_000,
+  documentCharacters: 2_000_000,
+  indexBytes: 64 * 1024 * 1024,
+  dimensions: 4096,
+  titleCharacters: 300,
+  urlCharacters: 2000,
+  passageCharacters: 4000,
+  queryCharacters: 500,
+  results: 10,
+  indexWaitMs: 30_000,
+};

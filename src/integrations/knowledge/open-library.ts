@@ -1,0 +1,91 @@
+import { AgentError, type ToolContext } from '../../sdk/index.js';
+import { loadPeer } from '../shared/load-peer.js';
+import { loadIndex } from './load-index.js';
+import type { KnowledgeOptions } from './options.js';
+import { type Passage, passagesOf } from './passages.js';
+import { splitDocuments } from './split-documents.js';
+import { type Match, textSearch } from './text-search.js';
+import { vectorSearch } from './vector-search.js';
+
+export type Mode = 'text' | 'vector' | 'hybrid';
+
+interface Result {
+  id?: string;
+  title: string;
+  section?: string;
+  url?: string;
+  text: string;
+}
+
+export interface Library {
+  search(
+    query: string,
+    mode: Mode,
+    limit: number,
+    context: ToolContext,
+  ): Promise<{ mode: Mode; results: Result[]; note?: string }>;
+}
+
+const candidates = 50;
+
+/** Loads Orama and the index, and makes them ready to search. */
+export async function openLibrary(
+  { documents, index: given, embeddings }: KnowledgeOptions,
+  vectorWaitMs: number,
+): Promise<Library> {
+  const [orama, index] = await Promise.all([
+    loadPeer('@orama/orama', () => import('./orama.js')),
+    (async () => (documents ? splitDocuments(documents) : loadIndex(given)))(),
+  ]);
+  const passages = passagesOf(index.documents);
+  const byText = await textSearch(orama, passages);
+  // Whoever builds an index ahead does not expect each visitor to pay for embedding it.
+  const byMeaning =
+    embeddings && (documents || index.embeddings)
+      ? vectorSearch(orama, passages, index.embeddings, embeddings, vectorWaitMs)
+      : async () => {
+          throw new AgentError('embeddings_mismatch', 'The index has no vectors. Build it with embeddings.');
+        };
+
+  return {
+    async search(query, mode, limit, context) {
+      const notes: string[] = [];
+      let used = mode;
+      let similar: Match[] = [];
+      try {
+        if (mode !== 'text' && query.trim()) similar = await byMeaning(query, candidates, context);
+      } catch (error) {
+        if (!(error instanceof AgentError) || context.signal.aborted) throw error;
+        if (mode === 'vector')
+          throw new AgentError(error.code, `Only mode "text" works now. ${error.message}`);
+        used = 'text';
+        notes.push(`Only words were matched, not meaning. ${error.message}`);
+      }
+      const matches = merge(mode === 'vector' ? [] : await byText(query, candidates), similar);
+      const results = matches.slice(0, limit).map((at) => resultOf(passages[at] as Passage));
+      if (!results.length)
+        notes.unshift('Nothing matched. Try other words, or say that the documents do not cover this.');
+      return { mode: used, results, ...(notes.length > 0 && { note: notes.join(' ') }) };
+    },
+  };
+}
+
+/** Adds each passage's scores, as shares of the best of their kind. */
+function merge(...rankings: Match[][]): number[] {
+  const totals = new Map<number, number>();
+  for (const ranking of rankings) {
+    const best = ranking[0]?.score || 1;
+    for (const { at, score } of ranking) totals.set(at, (totals.get(at) ?? 0) + score / best);
+  }
+  return [...totals].sort(([, one], [, other]) => other - one).map(([at]) => at);
+}
+
+function resultOf({ document: { id, title, url }, headings, anchor, text }: Passage): Result {
+  return {
+    ...(id && { id }),
+    title,
+    ...(headings?.length && { section: headings.join(' › ') }),
+    ...(url && { url: anchor && !url.includes('#') ? `${url}#${anchor}` : url }),
+    text,
+  };
+}

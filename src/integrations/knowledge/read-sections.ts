@@ -1,0 +1,87 @@
+import { limits } from './limits.js';
+
+export interface Section {
+  /** Its heading, after those above it. */
+  path: string[];
+  anchor?: string;
+  /** Paragraphs, lists, tables and code. */
+  blocks: string[];
+}
+
+interface Heading {
+  level: number;
+  text: string;
+  anchor?: string;
+}
+
+/** Cuts Markdown at its headings. Comments are left out, as they are from the page that visitors see. */
+export function readSections(markdown: string): Section[] {
+  const sections: Section[] = [];
+  let above: Heading[] = [];
+  let blocks: string[] = [];
+  let lines: string[] = [];
+  let fence = '';
+  let isInComment = false;
+
+  const endBlock = (): void => {
+    const block = lines.join('\n').trim();
+    if (block) blocks.push(block);
+    lines = [];
+  };
+  const endSection = (nextLevel: number): void => {
+    endBlock();
+    const last = above.at(-1);
+    // A heading with nothing under it may be the statement itself.
+    if (!blocks.length && last?.text && nextLevel <= last.level) blocks.push(last.text);
+    const path = above.map(({ text }) => text).filter(Boolean);
+    if (blocks.length)
+      sections.push({ path, anchor: above.findLast(({ anchor }) => anchor)?.anchor, blocks });
+    blocks = [];
+  };
+  const begin = (level: number, words: string): void => {
+    endSection(level);
+    above = [...above.filter((heading) => heading.level < level), { level, ...readHeading(words) }];
+  };
+  const withoutComments = (line: string): string => {
+    let kept = '';
+    let isInCode = false;
+    for (const piece of line.split(/(<!--|-->|`+)/)) {
+      if (isInComment) isInComment = piece !== '-->';
+      else if (piece === '<!--' && !isInCode) isInComment = true;
+      else {
+        if (piece.startsWith('`')) isInCode = !isInCode;
+        kept += piece;
+      }
+    }
+    return kept;
+  };
+
+  for (const written of markdown.replace(/^\ufeff/, '').split(/\r\n?|[\n\u2028\u2029]/)) {
+    const line = (fence ? written : withoutComments(written)).trimEnd();
+    const marker = /^\s*(`{3,}(?=[^`]*$)|~{3,})/.exec(line.slice(0, 200))?.[1];
+    const hashes = /^ {0,3}(#{1,6})\s/.exec(line);
+    const isUnderline = lines.length === 1 && /^ {0,3}(={2,}|-{2,})$/.test(line);
+    if (fence || marker) {
+      lines.push(line);
+      if (!fence) fence = marker ?? '';
+      else if (marker?.startsWith(fence) && line.trim() === marker) fence = '';
+    } else if (hashes && line.length <= limits.titleCharacters) {
+      begin(hashes[1]?.length ?? 1, line.slice(hashes[0].length).replace(/\s#+$/, ''));
+    } else if (isUnderline && (lines[0]?.length ?? 0) <= limits.titleCharacters) {
+      begin(line.includes('=') ? 1 : 2, lines.pop() ?? '');
+    } else if (line) lines.push(line);
+    else endBlock();
+  }
+  endSection(0);
+  return sections;
+}
+
+/** `Returns {#returns}` names the place that a link can lead to. */
+function readHeading(words: string): Omit<Heading, 'level'> {
+  const [mark = '', anchor] = /\{#([^\s{}]+)\}$/.exec(words) ?? [];
+  const text = words
+    .slice(0, words.length - mark.length)
+    .replace(/!?\[([^\]]*)\]\([^)]*\)/g, '$1')
+    .replace(/\*\*|`/g, '');
+  return { text: text.replace(/\s+/g, ' ').trim(), anchor };
+}

@@ -1,0 +1,56 @@
+import type * as Library from './orama.js';
+import { type Passage, pathOf } from './passages.js';
+import { searchTerms } from './search-terms.js';
+
+export type Orama = typeof Library;
+
+export interface Match {
+  /** The passage's place in the index. */
+  at: number;
+  score: number;
+}
+
+const workMs = 30;
+
+/** Lets the page paint. A timer would be slowed to one a second in a background tab. */
+function pause(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(0);
+  });
+}
+
+/** Indexes the passages' words, and gives the function that ranks them with BM25. */
+export async function textSearch(orama: Orama, passages: readonly Passage[]) {
+  const english = orama.tokenizer.createTokenizer({ stemming: true });
+  const stem = (word: string): string => (/^[a-z]+$/.test(word) ? (english.stemmer?.(word) ?? word) : word);
+  const tokenizer = {
+    language: 'english',
+    normalizationCache: new Map(),
+    // Orama matches by prefix. With an end mark, "A-104" does not find "A-1041", nor "car" "card".
+    tokenize: (text: string, _language?: string, property?: string) =>
+      [...new Set(searchTerms(text, stem, !property))].map((term) => `${term} `),
+  };
+  const database = orama.create({
+    schema: { path: 'string', text: 'string' } as const,
+    sort: { enabled: false },
+    components: { tokenizer },
+  });
+
+  let since = performance.now();
+  for (const [at, passage] of passages.entries()) {
+    // The address of a link or an image is not among the words that a reader sees.
+    const text = passage.text.replace(/\]\([^\s()]*\)/g, ']');
+    await orama.insert(database, { id: String(at), path: pathOf(passage), text });
+    if (performance.now() - since < workMs) continue;
+    await pause();
+    since = performance.now();
+  }
+
+  return async (term: string, limit: number): Promise<Match[]> => {
+    if (!tokenizer.tokenize(term).length) return [];
+    const { hits } = await orama.search(database, { term, limit });
+    return hits.map(({ id, score }) => ({ at: Number(id), score }));
+  };
+}
