@@ -7,7 +7,7 @@ import type { RequestRecord } from './request-record.js';
 import type { Reply } from './upstream/models.js';
 
 const abandoned = new ProxyError(499, 'abandoned', 'The caller left.');
-const failedInStream = new ProxyError(502, 'upstream_failed', 'The model provider failed in mid-reply.');
+
 export const shuttingDown = new ProxyError(503, 'shutting_down', 'The proxy is shutting down. Try again.');
 
 interface Call {
@@ -84,18 +84,17 @@ export class Exchange {
 
   /** Settles before the last piece goes, so that the caller's next request finds this one's place free. */
   async *#metered({ isStream, pieces }: Reply, meter: Meter): AsyncGenerator<string, void> {
-    const succeed = () => this.end(meter.hasFailed ? failedInStream : undefined);
     try {
       for await (const piece of pieces) {
         if (this.#isCutShort) break;
         this.record.firstOutputMs ??= this.#elapsed();
         if (!isStream) meter.readDocument(piece);
         const shown = isStream ? meter.readEvents(piece) : piece;
-        if (meter.isDone || meter.hasFailed || !isStream) await succeed();
+        if (meter.isDone || !isStream) await this.end();
         if (shown) yield shown;
       }
       if (this.#isCutShort) throw shuttingDown;
-      await succeed();
+      await this.end();
     } catch (error) {
       await this.#fail(error);
     }

@@ -10,8 +10,6 @@ export class Meter {
   writtenBytes = 0;
   /** `[DONE]` has come. */
   isDone = false;
-  /** The provider put an error in its stream. */
-  hasFailed = false;
 
   /** @param showsUsage Whether the caller asked for the usage event. Other clients trip over its empty `choices`. */
   constructor(private readonly showsUsage: boolean) {}
@@ -33,17 +31,17 @@ export class Meter {
     } catch {
       this.writtenBytes += Buffer.byteLength(text);
     }
-    const { choices, usage, error } = Object(document);
+    const { choices, usage } = Object(document);
     const listed = Array.isArray(choices) ? choices : [];
     for (const choice of listed) this.writtenBytes += textBytes(choice?.delta ?? choice?.message);
-    this.hasFailed ||= Boolean(error);
+
     if (!isFields(usage)) return false;
     const count = (value: unknown) => (Number.isSafeInteger(value) ? Math.max(0, Number(value)) : 0);
     const input = count(usage.prompt_tokens);
     // Some providers count reasoning in the total only, and some report zeros in place of nothing.
     const output = Math.max(count(usage.completion_tokens), count(usage.total_tokens) - input);
     if (input + output > 0) this.usage = { input, output };
-    return !listed.length && !error;
+    return !listed.length;
   }
 }
 
