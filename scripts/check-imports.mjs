@@ -39,7 +39,15 @@ const allowed = {
   'integrations/a2a/': ['integrations/a2a/', ...integration, '@a2a-js/sdk'],
   'integrations/a2a-server/': ['integrations/a2a-server/', ...integration, '@a2a-js/sdk', 'proxy/', 'node:'],
   'integrations/knowledge/': ['integrations/knowledge/', ...integration, '@orama/orama', 'zod/mini'],
-  'integrations/inspector/': ['integrations/inspector/', ...integration, 'lit', 'zod/mini'],
+  'integrations/inspector/': [
+    'integrations/inspector/',
+    ...integration,
+    'lit',
+    'sdk/errors',
+    'sdk/json',
+    'sdk/state/',
+    'sdk/journal/read-export',
+  ],
   'integrations/shared/': integration,
   'proxy/': [
     'proxy/',

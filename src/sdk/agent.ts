@@ -27,6 +27,8 @@ export interface Agent {
   sessions(): Promise<SessionInfo[]>;
   /** Renames a session without opening it, so a run that was cut short there stays as it is. */
   renameSession(id: string, title: string): Promise<void>;
+  /** What `session.export` gives, without opening the session, so nothing is resumed or written. */
+  exportSession(id: string): Promise<SessionExport>;
   /** Stops the session's run and deletes it, in every tab. */
   deleteSession(id: string): Promise<void>;
   /** Opens what `session.export` gave as a new session. An unfinished run waits to be resumed or discarded. */

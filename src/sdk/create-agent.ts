@@ -61,6 +61,7 @@ export function createAgent(options: AgentOptions): Agent {
     newSession: () => store.create(),
     sessions: () => store.list(),
     renameSession: (id, title) => store.rename(id, title),
+    exportSession: (id) => store.export(id),
     deleteSession: (id) => store.delete(id),
     importSession: async (data) => store.add(importRecords(data)),
     signOut: () => store.deleteAll(),

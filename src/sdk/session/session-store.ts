@@ -1,4 +1,4 @@
-import type { Session } from '../agent.js';
+import type { Session, SessionExport } from '../agent.js';
 import { AgentError } from '../errors.js';
 import type { OpenJournal } from '../journal/default-journal.js';
 import type { SessionInfo } from '../journal/journal.js';
@@ -19,6 +19,9 @@ interface OpenSession {
   log: SessionLog;
   lifetime: AbortController;
 }
+
+const noSuchSession = (id: string): AgentError =>
+  new AgentError('no_such_session', `There is no session "${id}".`);
 
 /** One user's sessions: those in the journal, and the ones that are open, each at most once. */
 export class SessionStore {
@@ -83,6 +86,14 @@ export class SessionStore {
     });
   }
 
+  export(id: string): Promise<SessionExport> {
+    return this.#inTurn(async ({ journal }) => {
+      const records = await (this.#open.get(id)?.log.records() ?? journal.read(this.scope, id, 0));
+      if (!records.length) throw noSuchSession(id);
+      return { type: 'agent-chat-session', records };
+    });
+  }
+
   delete(id: string): Promise<void> {
     return this.#inTurn((storage) => this.#delete(storage, [id]));
   }
@@ -125,8 +136,7 @@ export class SessionStore {
   async #read(storage: OpenJournal, id: string): Promise<SessionLog> {
     const log = new SessionLog(storage.journal, this.scope, id);
     await log.refresh();
-    if (log.state === emptyConversation)
-      throw new AgentError('no_such_session', `There is no session "${id}".`);
+    if (log.state === emptyConversation) throw noSuchSession(id);
     return log;
   }
 

@@ -12,9 +12,13 @@ import { addUsage, noUsage } from './usage.js';
 /**
  * Folds events into a conversation, leaving the given one as it was. A run is copied the first time a
  * batch touches it, and the `apply` functions change that copy. An event that is illegal in the state
- * that it meets changes nothing.
+ * that it meets changes nothing. `observe` sees a run straight after each of its events, and must not change it.
  */
-export function reduce(before: Conversation, events: readonly SessionEvent[]): Conversation {
+export function reduce(
+  before: Conversation,
+  events: readonly SessionEvent[],
+  observe?: (run: Run, event: RunEvent) => void,
+): Conversation {
   if (!events.length) return before;
   const next = { ...before, runs: [...before.runs] };
   const copies = new Set<Run>();
@@ -66,6 +70,7 @@ export function reduce(before: Conversation, events: readonly SessionEvent[]): C
       if (event.type === 'run-started' || (event.type === 'run-ended' && run.status !== 'parked'))
         next.latest = run.id;
       apply(run, event);
+      observe?.(run, event);
       if (event.type === 'call-ended' && event.status === 'succeeded' && run.calls.get(event.call)?.late) {
         const waiting = edit(next.runs.indexOf(activeRun(next) as Run));
         if (waiting) shareLateSuccess(waiting, run.calls.get(event.call), event.at);
