@@ -38,6 +38,7 @@ const allowed = {
   'integrations/webmcp/': ['integrations/webmcp/', ...integration],
   'integrations/a2a/': ['integrations/a2a/', ...integration, '@a2a-js/sdk'],
   'integrations/a2a-server/': ['integrations/a2a-server/', ...integration, '@a2a-js/sdk', 'proxy/', 'node:'],
+  'integrations/knowledge/command/': ['integrations/knowledge/', ...integration, 'parse5', 'node:'],
   'integrations/knowledge/': ['integrations/knowledge/', ...integration, '@orama/orama', 'zod/mini'],
   'integrations/inspector/': [
     'integrations/inspector/',

@@ -54,6 +54,7 @@ const endpointWaitMs = 2000;
  * @csspart history - The list of earlier conversations.
  * @csspart message - A message from the visitor.
  * @csspart answer - An answer from the assistant.
+ * @csspart sources - What the tools cited, under an answer.
  * @csspart plan - A plan with its steps.
  * @csspart step - One step or tool call.
  * @csspart progress - The line that says what is happening now.

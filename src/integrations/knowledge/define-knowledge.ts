@@ -2,6 +2,7 @@ import type { Tool } from '../../sdk/index.js';
 import { limits } from './limits.js';
 import type { Library, Mode } from './open-library.js';
 import { checkDocuments, checkEmbeddings, checkOption, type KnowledgeOptions } from './options.js';
+import { sourcesOf } from './sources-of.js';
 
 const text = { type: 'string' };
 
@@ -79,14 +80,7 @@ export function defineKnowledge(options: KnowledgeOptions): Tool {
     outputSchema,
     async execute({ query, mode = usualMode, limit = 4 }, context) {
       const found = await (await open()).search(query, embeddings ? mode : 'text', limit, context);
-      const cited = new Set<string>();
-      for (const { title, section, url, text } of found.results) {
-        const source = { title: section ? `${title} › ${section}` : title, url };
-        const key = JSON.stringify(source);
-        const excerpt = text.length > 500 ? `${text.slice(0, 499).replace(/[\ud800-\udbff]$/, '')}…` : text;
-        if (!cited.has(key)) context.cite({ ...source, excerpt });
-        cited.add(key);
-      }
+      for (const source of sourcesOf(found.results)) context.cite(source);
       return found;
     },
   };

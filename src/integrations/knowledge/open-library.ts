@@ -9,7 +9,7 @@ import { vectorSearch } from './vector-search.js';
 
 export type Mode = 'text' | 'vector' | 'hybrid';
 
-interface Result {
+export interface Result {
   id?: string;
   title: string;
   section?: string;

@@ -3,6 +3,8 @@ import { limits } from './limits.js';
 export interface Section {
   /** Its heading, after those above it. */
   path: string[];
+  /** The heading of the first level that it is under. */
+  top?: string;
   anchor?: string;
   /** Paragraphs, lists, tables and code. */
   blocks: string[];
@@ -33,9 +35,10 @@ export function readSections(markdown: string): Section[] {
     const last = above.at(-1);
     // A heading with nothing under it may be the statement itself.
     if (!blocks.length && last?.text && nextLevel <= last.level) blocks.push(last.text);
+    const top = above.find(({ level }) => level === 1)?.text;
     const path = above.map(({ text }) => text).filter(Boolean);
     if (blocks.length)
-      sections.push({ path, anchor: above.findLast(({ anchor }) => anchor)?.anchor, blocks });
+      sections.push({ path, top, anchor: above.findLast(({ anchor }) => anchor)?.anchor, blocks });
     blocks = [];
   };
   const begin = (level: number, words: string): void => {

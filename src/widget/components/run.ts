@@ -21,6 +21,7 @@ import { type IconName, icon } from './icon.js';
 import { renderParts, type Scene } from './parts.js';
 import { partsStyles } from './parts.styles.js';
 import { renderAnswerActions, renderMessageActions, runActionStyles } from './run-actions.js';
+import { renderSources } from './show-sources.js';
 import { WidgetElement } from './widget-element.js';
 
 const styles = css`
@@ -111,6 +112,7 @@ export class RunElement extends WidgetElement {
             ></agent-chat-markdown>`
           : nothing
       }
+      ${renderSources(run)}
       ${repeat(
         this.#scene.pending,
         (item) => item.id,

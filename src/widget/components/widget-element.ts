@@ -7,7 +7,10 @@ import { type Setup, setupContext } from '../setup.js';
 /** The parts that an owner can style, from however deep they are. */
 const exportedParts =
   `header, heading, transcript, welcome, starter, composer, field, send-button, history, message,
-  answer, plan, step, progress, card, result, code-block, button, primary-button`.replace(/\s+/g, '');
+  answer, sources, plan, step, progress, card, result, code-block, button, primary-button`.replace(
+    /\s+/g,
+    '',
+  );
 
 /** What the inner elements share: the one place where they get their words and the owner's choices. */
 export class WidgetElement extends LitElement {
