@@ -34,7 +34,7 @@ const allowed = {
   ],
   'sdk/': ['sdk/'],
   'widget/': ['widget/', 'sdk/index.js', 'lit', '@lit/context', 'marked', 'chart.js', 'entities'],
-  'integrations/mcp/': ['integrations/mcp/', ...integration, '@modelcontextprotocol/client'],
+  'integrations/mcp/': ['integrations/mcp/', ...integration, '@modelcontextprotocol/client', 'zod/mini'],
   'integrations/webmcp/': ['integrations/webmcp/', ...integration],
   'integrations/a2a/': ['integrations/a2a/', ...integration, '@a2a-js/sdk'],
   'integrations/a2a-server/': ['integrations/a2a-server/', ...integration, '@a2a-js/sdk', 'proxy/', 'node:'],

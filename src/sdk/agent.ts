@@ -13,10 +13,13 @@ import type {
   WorkStatus,
 } from './state/session-state.js';
 import type { Tool } from './tools/definition.js';
+import type { ToolInfo } from './tools/tool-info.js';
 
 export interface Agent {
   /** Adds a tool, which hides any of the same name until the returned function removes it. Throws if invalid. */
   registerTool(tool: Tool): () => void;
+  /** The tools that can run here and now. `tools-change` fires when they may have changed. */
+  tools(): ToolInfo[];
   /** Replaces the given settings from the next model or tool call on. Nothing is reset. */
   configure(settings: AgentSettings): void;
   /** Opens the latest session, or the one with this id. A run that was cut short carries on. */
@@ -129,6 +132,8 @@ export interface AgentEvents {
     resultBytes: number;
     error?: Fault;
   };
+  /** In the tab where a tool was registered or removed. */
+  'tools-change': Record<string, never>;
   'run-end': RunResult & { sessionId: string };
   /** In the tab where the visitor rated a run. `rating` is absent if they took it back. */
   feedback: RunEvent & { rating?: Rating; input: string; text: string };

@@ -7,7 +7,8 @@ import { importRecords } from './session/import-records.js';
 import { SessionStore } from './session/session-store.js';
 import { checkOption, resolveSettings } from './settings.js';
 import { Tab } from './tabs/tab.js';
-import { ToolRegistry } from './tools/registry.js';
+import { canRun, ToolRegistry } from './tools/registry.js';
+import { infoOf } from './tools/tool-info.js';
 import { Listeners } from './waiting.js';
 
 const dayMs = 86_400_000;
@@ -44,6 +45,7 @@ export function createAgent(options: AgentOptions): Agent {
     tab,
     emit: (type, event) => events.emit({ type, event }),
   };
+  registry.changes.subscribe(() => runtime.emit('tools-change', {}));
   const store = new SessionStore(
     runtime,
     scope,
@@ -53,6 +55,7 @@ export function createAgent(options: AgentOptions): Agent {
 
   return {
     registerTool: (tool) => registry.register(tool),
+    tools: () => registry.list().filter(canRun).map(infoOf),
     configure(changes) {
       settings = resolveSettings({ ...given, ...changes }, dialects);
       given = { ...given, ...changes };

@@ -110,6 +110,7 @@ function checkStep(workflow: string, step: WorkflowStep<unknown>): RegisteredSte
 const optionalFields = {
   title: 'string',
   page: 'string',
+  origin: 'string',
   execute: 'function',
   reconcile: 'function',
   cancel: 'function',

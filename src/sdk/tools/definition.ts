@@ -88,6 +88,8 @@ export interface Tool<Args = AnyArguments> {
   retries?: number;
   /** The address of the page that has this tool. With no `execute`, the tool can be planned from here. */
   page?: string;
+  /** Where a tool that is not your own comes from. It hides no tool of yours, and none from elsewhere. */
+  origin?: string;
   execute?(args: Args, context: ToolContext): unknown;
   /** Finds out whether a write with no recorded outcome happened. It must change nothing. */
   reconcile?(args: Args, context: ToolContext): Reconciliation | Promise<Reconciliation>;

@@ -14,6 +14,7 @@ const eventTypes = [
   'tool-end',
   'run-end',
   'feedback',
+  'tools-change',
 ] as const;
 
 /** Options that `configure` cannot change. */

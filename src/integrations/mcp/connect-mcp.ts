@@ -1,0 +1,72 @@
+import { AgentError, type Tool } from '../../sdk/index.js';
+import { ImportedTools } from '../shared/imported-tools.js';
+import { oneAtATime } from '../shared/one-at-a-time.js';
+import { callTool } from './call-tool.js';
+import { Connection } from './connection.js';
+import { faultOf, sentence } from './faults.js';
+import { listTools } from './list-tools.js';
+import { loadLibrary } from './open-client.js';
+import { type McpOptions, readOptions } from './options.js';
+
+export interface McpConnection {
+  /** The server's tools as they are now. */
+  readonly tools: Tool[];
+  /** Reads the list again, for a server that does not announce changes. If that fails, the tools stay as they were. */
+  refresh(): Promise<void>;
+  /** Ends the session, and removes the tools from `target`. */
+  close(): Promise<void>;
+}
+
+/** A burst of announcements is answered with one reading of the list. */
+const settleMs = 200;
+
+/** Connects to an MCP server and reads its tools. Rejects with `mcp_unavailable`, naming the cause, if it cannot. */
+export async function connectMcp(options: McpOptions): Promise<McpConnection> {
+  const settings = readOptions(options);
+  const { origin, connectTimeoutMs } = settings;
+  await loadLibrary();
+
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const connection = new Connection(settings, () => {
+    timer ??= setTimeout(() => {
+      timer = undefined;
+      refresh().catch((error) => imported.report(error));
+    }, settleMs);
+  });
+  const imported = new ImportedTools(
+    {
+      origin,
+      behaviour: (offered, effect) => ({
+        execute: (args, context) => callTool({ connection, settings, offered, effect }, args, context),
+      }),
+    },
+    settings,
+  );
+  const refresh = oneAtATime(async () => {
+    const listed = await connection
+      .repeatable((client) => listTools(client, connectTimeoutMs))
+      .catch((error) => {
+        throw new AgentError('mcp_unavailable', sentence(origin, faultOf(error)), { cause: error });
+      });
+    imported.update(listed);
+  });
+  async function close(): Promise<void> {
+    clearTimeout(timer);
+    imported.close();
+    await connection.close();
+  }
+
+  try {
+    await refresh();
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  return {
+    get tools() {
+      return imported.tools;
+    },
+    refresh,
+    close,
+  };
+}

@@ -1,0 +1,114 @@
+import type { Client } from '@modelcontextprotocol/client';
+import { unlessAborted } from '../shared/unless-aborted.js';
+import { faultOf, ServerFault } from './faults.js';
+import { type OpenClient, openClient } from './open-client.js';
+import type { McpSettings } from './options.js';
+import { ServerFetch } from './server-fetch.js';
+
+const longestPauseMs = 60_000;
+
+/** One server, across however many sessions it takes. */
+export class Connection {
+  readonly #settings: McpSettings;
+  readonly #http: ServerFetch;
+  readonly #onChange: () => void;
+  readonly #closed = new AbortController();
+  #current?: Promise<OpenClient>;
+  #hasConnected = false;
+  #listenTimer?: ReturnType<typeof setTimeout>;
+
+  /** `onChange` is called when the server's tools may have changed. */
+  constructor(settings: McpSettings, onChange: () => void) {
+    this.#settings = settings;
+    this.#http = new ServerFetch(settings);
+    this.#onChange = onChange;
+  }
+
+  /** For work that is harmless to repeat: it is done again if the session had ended. */
+  async repeatable<T>(work: (client: Client) => Promise<T>): Promise<T> {
+    const opening = this.#open();
+    const { client, hasSession } = await opening;
+    try {
+      return await work(client);
+    } catch (error) {
+      const { status } = faultOf(error);
+      // The protocol says 404 for a session that has ended, and many servers say 400.
+      const hasEnded = this.#current !== opening || (hasSession && (status === 404 || status === 400));
+      if (!hasEnded) throw error;
+      this.#drop(opening);
+      return work((await this.#open()).client);
+    }
+  }
+
+  /**
+   * A client that the server has just answered. Asking first means that a dead server, an ended session or an
+   * expired token is met by a request that can be repeated, and not by a write.
+   */
+  proven(signal: AbortSignal): Promise<Client> {
+    const bounds = { signal, timeout: this.#settings.connectTimeoutMs };
+    return this.repeatable(async (client) => {
+      try {
+        await (client.getProtocolEra() === 'modern' ? client.discover(bounds) : client.ping(bounds));
+      } catch (error) {
+        // A server that has no `ping` has still answered.
+        if (Object(error).code !== -32601) throw error;
+      }
+      return client;
+    });
+  }
+
+  async close(): Promise<void> {
+    const current = this.#current;
+    this.#current = undefined;
+    this.#closed.abort();
+    clearTimeout(this.#listenTimer);
+    await current?.then((open) => open.close()).catch(() => {});
+  }
+
+  #open(): Promise<OpenClient> {
+    if (this.#closed.signal.aborted)
+      return Promise.reject(new ServerFault('is no longer connected', 'refused'));
+    if (!this.#current) {
+      const opening = this.#connect();
+      this.#current = opening;
+      opening.catch(() => this.#drop(opening));
+    }
+    return this.#current;
+  }
+
+  #drop(opening: Promise<OpenClient>): void {
+    if (this.#current !== opening) return;
+    this.#current = undefined;
+    opening.then(({ client }) => client.close()).catch(() => {});
+  }
+
+  async #connect(): Promise<OpenClient> {
+    const open = await openClient(this.#settings, this.#http, this.#closed.signal);
+    const { client } = open;
+    if (this.#settings.listen) {
+      client.setNotificationHandler('notifications/tools/list_changed', this.#onChange);
+      const announces = client.getServerCapabilities()?.tools?.listChanged;
+      if (announces && client.getProtocolEra() === 'modern') await this.#listen(client, 0);
+    }
+    if (this.#hasConnected) this.#onChange();
+    this.#hasConnected = true;
+    return open;
+  }
+
+  /** The newer revision tells of changes only on a stream that we ask for, and ask for again when it ends. */
+  async #listen(client: Client, failures: number): Promise<void> {
+    const startedAt = Date.now();
+    const again = (): void => {
+      if (this.#closed.signal.aborted) return;
+      const count = Date.now() - startedAt > longestPauseMs ? 1 : failures + 1;
+      this.#listenTimer = setTimeout(
+        () => this.#listen(client, count),
+        Math.min(250 * 2 ** count, longestPauseMs),
+      );
+    };
+    const opening = client.listen({ toolsListChanged: true }, { timeout: this.#settings.connectTimeoutMs });
+    const subscription = await unlessAborted(opening, this.#closed.signal).catch(again);
+    subscription?.closed.then(again);
+    if (subscription && failures) this.#onChange();
+  }
+}

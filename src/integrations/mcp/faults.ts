@@ -1,0 +1,56 @@
+/** A failure whose cause is put in words that follow the server's name. */
+export class ServerFault extends Error {
+  constructor(
+    message: string,
+    /** `refused`: the request was turned away, or never sent, so no tool ran. `reported`: the server says it failed. */
+    readonly kind: 'refused' | 'reported' | 'doubtful' = 'doubtful',
+    readonly status?: number,
+  ) {
+    super(message);
+  }
+}
+
+/** Stands in for the answer to a request whose stream ended without one. */
+export const lostAnswer = { code: -32000, message: 'closed the connection before it answered' };
+
+const refusingStatuses = [400, 401, 403, 404, 405, 406, 413, 415, 429];
+/** JSON-RPC's and MCP's codes for a request that was not understood. Servers also use -32602 after a tool has run. */
+const refusingCodes = [-32700, -32600, -32601, -32020, -32021, -32022];
+
+const hints: Record<number, string> = {
+  401: ': it did not accept the credentials',
+  403: ': access is denied',
+  404: ': the address is wrong, or the session has ended',
+  429: ': too many requests',
+};
+
+/** Reads what the client library threw. The body of an HTTP error is left out, as it may be anything. */
+export function faultOf(error: unknown): ServerFault {
+  if (error instanceof ServerFault) return error;
+  const { code, data, message, cause, name } = Object(error);
+  if (typeof code === 'number' && name !== 'AbortError' && name !== 'TimeoutError') {
+    if (message === lostAnswer.message) return new ServerFault(message);
+    const kind = refusingCodes.includes(code) ? 'refused' : 'reported';
+    return new ServerFault(`answered with error ${code}: ${String(message).slice(0, 500)}`, kind);
+  }
+  const status = data?.status;
+  if (typeof status === 'number') {
+    const words =
+      status < 400
+        ? 'redirected the request. Use the final address'
+        : `answered HTTP ${status}${hints[status] ?? ''}`;
+    return new ServerFault(words, refusingStatuses.includes(status) ? 'refused' : 'doubtful', status);
+  }
+  if (code === 'REQUEST_TIMEOUT' || name === 'TimeoutError') return new ServerFault('did not answer in time');
+  if (code === 'CONNECTION_CLOSED' || name === 'TypeError') return new ServerFault(lostAnswer.message);
+  if (cause ?? data?.cause) return faultOf(cause ?? data.cause);
+  const isOurs = /protocol version/i.test(message);
+  return new ServerFault(
+    isOurs
+      ? 'speaks no revision of MCP that this client does'
+      : 'sent something that is not a valid MCP answer',
+  );
+}
+
+export const sentence = (origin: string, { message }: ServerFault): string =>
+  `The MCP server at ${origin} ${message.replace(/\.$/, '')}.`;

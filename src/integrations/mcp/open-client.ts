@@ -1,0 +1,95 @@
+import type { Client, JSONRPCMessage, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { config } from 'zod/mini';
+import { loadPeer } from '../shared/load-peer.js';
+import { unlessAborted } from '../shared/unless-aborted.js';
+import { lostAnswer } from './faults.js';
+import type { McpSettings } from './options.js';
+import type { ServerFetch } from './server-fetch.js';
+
+export interface OpenClient {
+  client: Client;
+  /** The server keeps a session, which can expire. */
+  hasSession: boolean;
+  close(): Promise<void>;
+}
+
+const farewellMs = 1000;
+
+export function loadLibrary() {
+  // The library's zod would otherwise try `new Function`, which a strict CSP reports as a violation.
+  if (globalThis.location) config({ jitless: true });
+  return loadPeer('@modelcontextprotocol/client', async () => {
+    const { Client, StreamableHTTPClientTransport } = await import('@modelcontextprotocol/client');
+    return { Client, StreamableHTTPClientTransport };
+  });
+}
+
+/** Connects in whichever revision the server speaks. Gives up, leaving nothing open, when `signal` aborts. */
+export async function openClient(
+  { url, connectTimeoutMs }: McpSettings,
+  http: ServerFetch,
+  signal: AbortSignal,
+): Promise<OpenClient> {
+  const library = await loadLibrary();
+  const client = new library.Client(
+    { name: 'agent-chat', version: '1' },
+    { capabilities: { elicitation: { form: {} } }, versionNegotiation: { mode: 'auto' } },
+  );
+  // The older revision asks in the middle of a call, which could not outlast a reload.
+  client.setRequestHandler('elicitation/create', () => ({ action: 'decline' }));
+  const transport = new library.StreamableHTTPClientTransport(url, { fetch: http.fetch });
+  guardRequests(transport);
+  try {
+    const connecting = unlessAborted(client.connect(transport, { timeout: connectTimeoutMs }), signal);
+    await unlessAborted(connecting, AbortSignal.timeout(connectTimeoutMs));
+  } catch (error) {
+    await transport.close();
+    throw error;
+  }
+  const deliver = transport.onmessage;
+  transport.onmessage = (message) => deliver?.(setToolsAside(http.redact(message)));
+  return {
+    client,
+    hasSession: !!transport.sessionId,
+    async close() {
+      await unlessAborted(transport.terminateSession(), AbortSignal.timeout(farewellMs)).catch(() => {});
+      await client.close();
+    },
+  };
+}
+
+/** Left alone, the library waits on when a request's stream ends early, and keeps a cancelled one's open. */
+function guardRequests(transport: StreamableHTTPClientTransport): void {
+  const send = transport.send.bind(transport);
+  const streams = new Map<unknown, AbortController>();
+  transport.send = async (given, options) => {
+    const message = given as { id?: number; method?: string; params?: Record<string, unknown> };
+    const { id, method, params } = message;
+    if (method === 'notifications/cancelled') {
+      streams.get(params?.requestId)?.abort();
+      streams.delete(params?.requestId);
+    }
+    if (id === undefined || !method || options?.onRequestStreamEnd || method === 'server/discover')
+      return send(given, options);
+    if (method === 'initialize') message.params = { ...params, capabilities: {} };
+
+    const stream = new AbortController();
+    const onRequestStreamEnd = (): void => {
+      streams.delete(id);
+      // A request that has had its answer ignores this one.
+      transport.onmessage?.({ jsonrpc: '2.0', id, error: lostAnswer });
+    };
+    if (!options?.requestSignal) streams.set(id, stream);
+    await send(given, {
+      ...options,
+      requestSignal: options?.requestSignal ?? stream.signal,
+      onRequestStreamEnd,
+    });
+  };
+}
+
+/** The library refuses a whole list for one faulty tool. Moved to `offered`, each is judged by itself. */
+function setToolsAside(message: JSONRPCMessage): JSONRPCMessage {
+  if (!('result' in message) || !Array.isArray(message.result.tools)) return message;
+  return { ...message, result: { ...message.result, tools: [], offered: message.result.tools } };
+}

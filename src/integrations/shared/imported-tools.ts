@@ -1,0 +1,149 @@
+import { AgentError, type Effect, type Tool, toolInfo } from '../../sdk/index.js';
+import type { ImportOptions, OfferedTool } from './import-options.js';
+import { importedName } from './imported-name.js';
+import { importedSchema } from './imported-schema.js';
+
+/** Providers refuse a request with more than 128, which would take the page's own tools down too. */
+const maxTools = 100;
+const maxDescriptionCharacters = 2000;
+const maxTitleCharacters = 100;
+
+export interface ToolSource<Offered> {
+  /** Becomes each tool's `origin`. */
+  origin: string;
+  /** What the source adds to a tool: at least `execute`. */
+  behaviour(offered: Offered, effect: Effect): Partial<Tool>;
+}
+
+interface Entry {
+  tool: Tool;
+  /** What the source said, to tell whether it has changed. */
+  said: string;
+  unregister?: () => void;
+}
+
+/** The tools of one source, kept in step with its list and registered on the owner's target. */
+export class ImportedTools<Offered extends OfferedTool> {
+  readonly #source: ToolSource<Offered>;
+  readonly #options: ImportOptions;
+  #entries = new Map<string, Entry>();
+  #reported = new Set<string>();
+  #isClosed = false;
+
+  constructor(source: ToolSource<Offered>, options: ImportOptions) {
+    this.#source = source;
+    this.#options = options;
+  }
+
+  get tools(): Tool[] {
+    return [...this.#entries.values()].map(({ tool }) => tool);
+  }
+
+  /** A faulty tool is reported and left out. Throws, and changes nothing, if there are too many. */
+  update(listed: Offered[], saidOf: (offered: Offered) => string = JSON.stringify): void {
+    if (this.#isClosed) return;
+    const { origin } = this.#source;
+    const named = listed.filter((offered) => typeof offered?.name === 'string' && offered.name);
+    // Sorted, so that the prompt stays the same when only the order of the list changes.
+    const wanted = named
+      .filter((offered) => this.#isWanted(offered))
+      .sort((a, b) => (a.name < b.name ? -1 : +(a.name > b.name)));
+    if (wanted.length > maxTools) {
+      const message = `${origin} has ${wanted.length} tools. Choose at most ${maxTools} with filter.`;
+      throw new AgentError('too_many_tools', message);
+    }
+    const problems = named.length < listed.length ? [`Left out a tool of ${origin} that has no name.`] : [];
+    const next = new Map<string, Entry>();
+    for (const offered of wanted) {
+      try {
+        const tool = this.#build(offered);
+        if (next.has(tool.name)) throw new Error('another of its tools has that name');
+        const [said, known] = [saidOf(offered), this.#entries.get(tool.name)];
+        next.set(
+          tool.name,
+          known?.said === said ? known : { tool, said, unregister: this.#options.target?.registerTool(tool) },
+        );
+      } catch (error) {
+        const cause = String((error as Error).message)
+          .replace(/^Tool .*?: |\.$/g, '')
+          .slice(0, 300);
+        problems.push(`Left out ${JSON.stringify(offered.name.slice(0, 100))} of ${origin}: ${cause}.`);
+      }
+    }
+    this.#replace(next);
+    for (const problem of problems)
+      if (!this.#reported.has(problem)) this.report(new AgentError('invalid_tool', problem));
+    this.#reported = new Set(problems);
+  }
+
+  report(error: AgentError): void {
+    if (this.#isClosed) return;
+    try {
+      (this.#options.onError ?? (({ message }) => console.warn(`agent-chat: ${message}`)))(error);
+    } catch (thrown) {
+      console.error('agent-chat: onError threw.', thrown);
+    }
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.#replace(new Map());
+  }
+
+  /** New versions are registered before old ones go, so that a changed tool is never missing. */
+  #replace(next: Map<string, Entry>): void {
+    const before = this.#entries;
+    this.#entries = next;
+    for (const [name, entry] of before) if (next.get(name) !== entry) entry.unregister?.();
+  }
+
+  #isWanted(offered: Offered): boolean {
+    const { filter } = this.#options;
+    return typeof filter === 'function' ? filter(offered) : (filter?.includes(offered.name) ?? true);
+  }
+
+  #build(offered: Offered): Tool {
+    const { prefix, overrides = {}, trustHints } = this.#options;
+    const given = Object.hasOwn(overrides, offered.name) ? overrides[offered.name] : undefined;
+    const own: Partial<Tool> = Object.fromEntries(
+      Object.entries(given ?? {}).filter(([, value]) => value !== undefined),
+    );
+    const hints = (trustHints && offered.annotations) || {};
+    const hinted =
+      hints.readOnlyHint === true ? 'read' : hints.idempotentHint === true ? 'idempotent' : 'write';
+    const effect = own.effect ?? hinted;
+    const name = importedName(offered.name, prefix);
+    const title =
+      cut(offered.title, maxTitleCharacters) || cut(offered.annotations?.title, maxTitleCharacters);
+    const tool: Tool = {
+      name,
+      title: title || (name === offered.name ? undefined : cut(offered.name, maxTitleCharacters)),
+      description: cut(offered.description, maxDescriptionCharacters) || title || name,
+      inputSchema: own.inputSchema ?? importedSchema(offered.inputSchema ?? {}, 'inputSchema'),
+      effect,
+      needsApproval: effect !== 'read' && hints.destructiveHint !== false,
+      ...this.#source.behaviour(offered, effect),
+      ...own,
+      origin: this.#source.origin,
+    };
+    toolInfo(tool);
+    return withOutputSchema(tool, offered.outputSchema);
+  }
+}
+
+/** A tool can do without the shape of its result, so a faulty one costs it only that. */
+function withOutputSchema(tool: Tool, schema: unknown): Tool {
+  if (!schema || tool.outputSchema) return tool;
+  try {
+    const described = { ...tool, outputSchema: importedSchema(schema, 'outputSchema') };
+    toolInfo(described);
+    return described;
+  } catch {
+    return tool;
+  }
+}
+
+function cut(text: unknown, length: number): string {
+  const whole = typeof text === 'string' ? text.trim() : '';
+  return whole.length > length ? `${whole.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : whole;
+}

@@ -1,0 +1,33 @@
+import type { JsonObject } from '../json.js';
+import { checkTool } from './check-tool.js';
+import type { Effect, Tool } from './definition.js';
+import { createPlan, type RegisteredTool, revisePlan } from './registry.js';
+
+/** A tool as data, with its defaults filled in and its schemas as JSON Schema. */
+export interface ToolInfo {
+  name: string;
+  title: string;
+  description: string;
+  effect: Effect;
+  inputSchema: JsonObject;
+  outputSchema?: JsonObject;
+  origin?: string;
+}
+
+export function infoOf({ name, title, effect, input, output, definition }: RegisteredTool): ToolInfo {
+  const { description, origin } = definition;
+  return structuredClone({
+    name,
+    title,
+    description,
+    effect,
+    inputSchema: input.json,
+    ...(output && { outputSchema: output.json }),
+    ...(origin && { origin }),
+  });
+}
+
+/** Describes a tool without registering it. Throws what `registerTool` would. */
+export function toolInfo(tool: Tool): ToolInfo {
+  return infoOf(checkTool(tool, [createPlan, revisePlan]));
+}
