@@ -37,7 +37,15 @@ const allowed = {
   'integrations/mcp/': ['integrations/mcp/', ...integration, '@modelcontextprotocol/client', 'zod/mini'],
   'integrations/webmcp/': ['integrations/webmcp/', ...integration],
   'integrations/a2a/': ['integrations/a2a/', ...integration, '@a2a-js/sdk'],
-  'integrations/a2a-server/': ['integrations/a2a-server/', ...integration, '@a2a-js/sdk', 'proxy/', 'node:'],
+  'integrations/a2a-server/': [
+    'integrations/a2a-server/',
+    ...integration,
+    '@a2a-js/sdk',
+    'hono',
+    'zod/mini',
+    'proxy/',
+    'node:',
+  ],
   'integrations/knowledge/command/': ['integrations/knowledge/', ...integration, 'parse5', 'node:'],
   'integrations/knowledge/': ['integrations/knowledge/', ...integration, '@orama/orama', 'zod/mini'],
   'integrations/inspector/': [

@@ -24,8 +24,8 @@ export interface Agent {
   configure(settings: AgentSettings): void;
   /** Opens the latest session, or the one with this id. A run that was cut short carries on. */
   session(id?: string): Promise<Session>;
-  /** Starts a separate conversation. */
-  newSession(): Promise<Session>;
+  /** Starts a separate conversation. With an `id` of your own, a second call opens the same one. */
+  newSession(options?: { id?: string }): Promise<Session>;
   /** This user's sessions, the latest first. */
   sessions(): Promise<SessionInfo[]>;
   /** Renames a session without opening it, so a run that was cut short there stays as it is. */
@@ -65,8 +65,11 @@ export interface Session {
   regenerate(runId: string): Promise<RunResult>;
   /** Records what the visitor thinks of a run, or with no rating takes that back, and fires `feedback`. */
   rate(runId: string, rating?: Rating): Promise<void>;
-  /** Stops the current run and those queued behind it; with none, those that wait for an outside approver. */
-  stop(): Promise<void>;
+  /**
+   * Stops the current run and those queued behind it; with none, those that wait for an outside approver.
+   * With `runId`, stops that run alone.
+   */
+  stop(options?: { runId?: string }): Promise<void>;
   /**
    * Carries on the latest run if it failed or is paused, repeating no finished call. Resolves when
    * the current run ends, or to `undefined` if there is none.
@@ -85,6 +88,11 @@ export interface Session {
 export interface SendOptions {
   /** Files for the model to read, within `attachmentLimits`. With any, the text may be empty. */
   attachments?: readonly Attachment[];
+  /**
+   * An id of your own for the run, which makes `send` safe to repeat: if the session has that run, it is
+   * awaited and nothing is sent. Idempotency keys derive from it, so it must be unique across sessions.
+   */
+  runId?: string;
 }
 
 /** A whole session as JSON data. */

@@ -61,7 +61,7 @@ export function createAgent(options: AgentOptions): Agent {
       given = { ...given, ...changes };
     },
     session: (id) => store.open(id),
-    newSession: () => store.create(),
+    newSession: (options) => store.create(options?.id),
     sessions: () => store.list(),
     renameSession: (id, title) => store.rename(id, title),
     exportSession: (id) => store.export(id),

@@ -8,11 +8,17 @@ import { type Recognise, readCaller } from './read-caller.js';
 const choose =
   "must be chosen: 'anonymous' lets anyone spend your model budget. Or give { jwt }, { apiKeys }, a function that checks each request, or a list of these.";
 
-/** Makes the function that says who sent a request, without reading its body. It throws `ProxyError`. */
-export function createIdentify(auth: Auth | readonly Auth[]): (request: Request) => Promise<Caller> {
+/**
+ * Makes the function that says who sent a request, without reading its body. It throws `ProxyError`.
+ * With `keepsDetails`, the caller also has whatever else the owner's function returned.
+ */
+export function createIdentify(
+  auth: Auth | readonly Auth[],
+  keepsDetails = false,
+): (request: Request) => Promise<Caller> {
   const given: Auth[] = [auth].flat();
   if (!given.length) throw new OptionError('auth', choose);
-  const ways = given.filter((way) => way !== 'anonymous').map(recogniser);
+  const ways = given.filter((way) => way !== 'anonymous').map((way) => recogniser(way, keepsDetails));
   const admitsAnyone = ways.length < given.length;
 
   return async (request) => {
@@ -31,21 +37,22 @@ export function createIdentify(auth: Auth | readonly Auth[]): (request: Request)
   };
 }
 
-function recogniser(way: Exclude<Auth, 'anonymous'>): Recognise {
-  if (typeof way === 'function') return byFunction(way);
+function recogniser(way: Exclude<Auth, 'anonymous'>, keepsDetails: boolean): Recognise {
+  if (typeof way === 'function') return byFunction(way, keepsDetails);
   const [kind, ...others] = Object.keys(way ?? {});
   if (others.length || !['jwt', 'apiKeys'].includes(kind ?? '')) throw new OptionError('auth', choose);
   return 'jwt' in way ? byJwt(way.jwt) : byApiKey(way.apiKeys);
 }
 
 /** Only `true` or an object with a `user` or `tenant` admits: `{ ok: false }` or a `Response` must not. */
-function byFunction(ask: (request: Request) => unknown): Recognise {
+function byFunction(ask: (request: Request) => unknown, keepsDetails: boolean): Recognise {
   return async (request) => {
     try {
       const verdict = await ask(request);
       if (verdict === true) return {};
-      const caller = readCaller(Object(verdict).user, Object(verdict).tenant);
-      return caller?.user || caller?.tenant ? caller : undefined;
+      const { user, tenant, ...details } = Object(verdict);
+      const caller = readCaller(user, tenant);
+      return caller?.user || caller?.tenant ? { ...(keepsDetails && details), ...caller } : undefined;
     } catch {
       return undefined;
     }

@@ -2,7 +2,6 @@ import type { Session } from '../agent.js';
 import { attachmentFault, readAttachments } from '../attachments.js';
 import { AgentError, type Fault } from '../errors.js';
 import type { SessionLog } from '../journal/session-log.js';
-import { randomId } from '../random-id.js';
 import { attendSession } from '../run/attend-session.js';
 import { currentPage } from '../run/page.js';
 import type { AgentRuntime, SessionRuntime } from '../run/runtime.js';
@@ -16,6 +15,7 @@ import { Listeners, until } from '../waiting.js';
 import { announceRuns } from './announce-runs.js';
 import {
   answerEvents,
+  chosenId,
   continueEvents,
   currentRun,
   maxMessageCharacters,
@@ -23,6 +23,7 @@ import {
   resumeEvents,
   sendEvents,
   stopEvents,
+  stopRunEvents,
 } from './intents.js';
 import { sessionDeleted, stateOf } from './state-of.js';
 import { syncTabs } from './sync-tabs.js';
@@ -76,18 +77,18 @@ export function createSession(
     );
   }
 
-  async function send(text: string, files: unknown, replaces?: string): Promise<RunResult> {
+  async function send(text: string, files: unknown, replaces?: string, runId?: string): Promise<RunResult> {
     const attachments = readAttachments(files);
     if (typeof text !== 'string' || !(text.trim() || attachments.length))
       throw new AgentError('empty_message', 'A message needs some text or an attachment.');
-    const run = randomId();
+    const run = chosenId(runId);
     if (closed.aborted) return unrecorded(run, 'stopped', log.deleted ? sessionDeleted : agentClosed);
     const excess = text.length > maxMessageCharacters ? messageTooLong : attachmentFault(attachments);
     if (excess) return unrecorded(run, 'failed', excess);
     const message = { run, text, driver: tab.id, replaces, ...(attachments.length && { attachments }) };
     let taken = run;
     await log.commitFact((state) => {
-      const events = sendEvents(state, { ...message, page: currentPage(agent.tools) });
+      const events = sendEvents(state, { ...message, page: currentPage(agent.tools) }, !runId);
       taken = events[0]?.type === 'answered' ? events[0].run : run;
       return events;
     });
@@ -115,10 +116,10 @@ export function createSession(
       return state;
     },
     subscribe: listeners.subscribe,
-    send: (text, options) => send(text, options?.attachments),
+    send: (text, options) => send(text, options?.attachments, undefined, options?.runId),
     async edit(runId, text, options) {
       const { attachments } = keptRun(runId);
-      return send(text, options?.attachments ?? attachments, runId);
+      return send(text, options?.attachments ?? attachments, runId, options?.runId);
     },
     async regenerate(runId) {
       const { input, attachments } = keptRun(runId);
@@ -131,9 +132,11 @@ export function createSession(
       await log.commitFact(() => [{ type: 'rated', run: runId, rating }]);
       agent.emit('feedback', { sessionId: log.id, runId, ...(rating && { rating }), input, text });
     },
-    async stop() {
+    async stop({ runId } = {}) {
       await catchUp();
-      await log.commitFact((state) => stopEvents(state, live.current, tab.id));
+      await log.commitFact((state) =>
+        runId === undefined ? stopEvents(state, live.current, tab.id) : stopRunEvents(state, runId, tab.id),
+      );
     },
     resume: () => goOn(resumeEvents),
     continue: () => goOn(continueEvents),

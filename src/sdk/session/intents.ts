@@ -1,6 +1,7 @@
 import { AgentError } from '../errors.js';
 
 import { continueRequested } from '../prompts/review-prompts.js';
+import { randomId } from '../random-id.js';
 import type { Conversation, Run } from '../state/conversation.js';
 import type { Draft, EventOf } from '../state/events.js';
 import { pendingOf } from '../state/pending.js';
@@ -11,6 +12,12 @@ import type { Answer, StreamingReply } from '../state/session-state.js';
 
 export const maxMessageCharacters = 100_000;
 const maxTitleCharacters = 200;
+
+/** The id that a caller gave a new session or run, or else a random one. */
+export function chosenId(id: unknown = randomId()): string {
+  if (typeof id === 'string' && /^[A-Za-z0-9]{1,64}$/.test(id)) return id;
+  throw new AgentError('invalid_id', 'An id has 1 to 64 ASCII letters and digits.');
+}
 
 const claim = (run: Run, driver: string): Draft => ({
   type: 'run-claimed',
@@ -29,10 +36,15 @@ function stop(run: Run, driver: string, reason: string, text?: string): Draft[] 
  * Plain text answers an open question. Any other message closes a run that waits for the visitor, and
  * the runs that it replaces, and queues behind the rest.
  */
-export function sendEvents(state: Conversation, message: Omit<EventOf<'message'>, 'type' | 'at'>): Draft[] {
+export function sendEvents(
+  state: Conversation,
+  message: Omit<EventOf<'message'>, 'type' | 'at'>,
+  mayAnswer = true,
+): Draft[] {
+  if (findRun(state, message.run)) return [];
   const active = activeRun(state);
   const question = pendingOf(state).find(({ kind }) => kind === 'question');
-  if (question && !message.attachments && !message.replaces)
+  if (question && mayAnswer && !message.attachments && !message.replaces)
     return answerEvents(state, question.id, message.text, message.driver);
   const from = state.runs.findIndex(({ id }) => id === message.replaces);
   const givesWay = (run: Run, index: number): boolean =>
@@ -55,6 +67,14 @@ export function stopEvents(
   return (current.length ? current : unfinished).flatMap((run) =>
     stop(run, driver, 'stopped_by_user', textOf(run)),
   );
+}
+
+/** The run is claimed first, so that its tools' `cancel` is called even if its driver has gone. */
+export function stopRunEvents(state: Conversation, id: string, driver: string): Draft[] {
+  const run = findRun(state, id);
+  if (!run || !isUnfinished(run)) return [];
+  const isElsewhere = run.status === 'running' && !run.pause && run.driver !== driver;
+  return [...(isElsewhere ? [claim(run, driver)] : []), ...stop(run, driver, 'stopped_by_user')];
 }
 
 export function renameEvents(title: string): Draft[] {

@@ -12,7 +12,7 @@ import { formatVersion } from '../state/events.js';
 import { reduce } from '../state/reduce.js';
 import { titleOf } from '../state/view.js';
 import { createSession } from './create-session.js';
-import { renameEvents } from './intents.js';
+import { chosenId, renameEvents } from './intents.js';
 
 interface OpenSession {
   session: Session;
@@ -58,8 +58,8 @@ export class SessionStore {
     });
   }
 
-  create(): Promise<Session> {
-    return this.#inTurn((storage) => this.#create(storage));
+  create(id?: string): Promise<Session> {
+    return this.#inTurn(async (storage) => this.#open.get(id ?? '')?.session ?? this.#create(storage, id));
   }
 
   /** Saves records as a new session, in one append. */
@@ -123,9 +123,11 @@ export class SessionStore {
     return readable.sort((a, b) => b.updatedAt - a.updatedAt || opened.indexOf(b.id) - opened.indexOf(a.id));
   }
 
-  async #create(storage: OpenJournal): Promise<Session> {
-    const log = new SessionLog(storage.journal, this.scope, randomId());
-    await log.commitFact(() => [{ type: 'format', version: formatVersion }]);
+  async #create(storage: OpenJournal, id?: string): Promise<Session> {
+    const log = new SessionLog(storage.journal, this.scope, chosenId(id));
+    await log.commitFact((state) =>
+      state === emptyConversation ? [{ type: 'format', version: formatVersion }] : [],
+    );
     return this.#start(storage, log);
   }
 

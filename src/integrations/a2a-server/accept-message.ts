@@ -1,0 +1,119 @@
+import { type Message, Role } from '@a2a-js/sdk';
+import {
+  ContentTypeNotSupportedError,
+  RequestMalformedError,
+  UnsupportedOperationError,
+} from '@a2a-js/sdk/errors';
+import { ProxyError } from '../../proxy/proxy-error.js';
+import { bindAnswer, pruneAnswers } from './answer-log.js';
+import { derivedId, secretId, splitTaskId } from './ids.js';
+import type { Caller, OpenContexts } from './open-contexts.js';
+import { pendingOf, readAnswer } from './questions.js';
+import { hasEnded } from './task-view.js';
+import { type Found, findRun, notFound, runOf, until } from './watch-task.js';
+
+/** What all requests share. */
+export interface Service {
+  contexts: OpenContexts;
+  maxTasksPerCaller: number;
+  /** One entry for each task that has been let in and may not be in the journal yet. */
+  arriving: Set<{ owner: string; runId: string }>;
+  report(error: unknown): void;
+}
+
+const maxCharacters = 100_000;
+const maxReferences = 10;
+const maxUnfinishedInContext = 20;
+
+export async function findTask({ contexts }: Service, caller: Caller, taskId: string): Promise<Found> {
+  const { contextId, runId } = splitTaskId(taskId);
+  const session = await contexts.open(caller, contextId);
+  if (!session || !findRun({ session, runId })) throw notFound();
+  return { session, runId };
+}
+
+/** Starts a task or answers one, and resolves once that is in the journal. A repeated message does neither. */
+export async function acceptMessage(service: Service, caller: Caller, message?: Message): Promise<Found> {
+  if (!message?.messageId || message.role !== Role.ROLE_USER)
+    throw new RequestMalformedError('A message needs a messageId and the role ROLE_USER.');
+  if (message.referenceTaskIds.length > maxReferences)
+    throw new RequestMalformedError(`A message may refer to at most ${maxReferences} tasks.`);
+  const pieces = [textOf(message)];
+  for (const id of message.referenceTaskIds) {
+    const run = runOf(await findTask(service, caller, id));
+    const earlier = { request: run.input, answer: run.status === 'completed' ? run.text : undefined };
+    if (!message.taskId) pieces.push(`An earlier task that this refers to: ${JSON.stringify(earlier)}`);
+  }
+  const text = pieces.join('\n\n');
+  if (text.length > maxCharacters)
+    throw new RequestMalformedError(
+      `A message, with the tasks that it refers to, may have at most ${maxCharacters} characters.`,
+    );
+  return (message.taskId ? answerTask : startTask)(service, caller, message, text);
+}
+
+function textOf({ parts }: Message): string {
+  const pieces = parts.map(({ content }) => {
+    if (content?.$case === 'text') return content.value;
+    if (content?.$case === 'data') return JSON.stringify(content.value);
+    throw new ContentTypeNotSupportedError('This agent takes text and data parts.');
+  });
+  const text = pieces.join('\n');
+  if (!text.trim()) throw new RequestMalformedError('A message needs some text or data.');
+  return text;
+}
+
+async function startTask(service: Service, caller: Caller, message: Message, text: string): Promise<Found> {
+  const { contexts, arriving, maxTasksPerCaller } = service;
+  const { owner, options, signal } = caller;
+  // Callers with no name share a scope, so their ids must be secrets that no choice of messageId can give.
+  const contextId = message.contextId || (options.user ? derivedId(owner, message.messageId) : secretId());
+  const runId = derivedId(owner, contextId, message.messageId);
+  const known = await contexts.open(caller, contextId);
+  if (known && findRun({ session: known, runId })) return { session: known, runId };
+  if (!known && message.contextId)
+    throw new RequestMalformedError('There is no such context. Leave contextId out to start one.');
+
+  const others = new Set(contexts.busyRunsOf(owner));
+  for (const each of arriving) if (each.owner === owner) others.add(each.runId);
+  others.delete(runId);
+  const unfinished = known?.state.runs.filter((run) => !hasEnded(run)).length ?? 0;
+  if (others.size >= maxTasksPerCaller || unfinished >= maxUnfinishedInContext) {
+    const headers = { 'retry-after': '5' };
+    throw new ProxyError(429, 'too_many_tasks', 'You have too many unfinished tasks.', { headers });
+  }
+
+  const arrival = { owner, runId };
+  arriving.add(arrival);
+  try {
+    const session = known ?? (await contexts.open(caller, contextId, { create: true }));
+    if (!session) throw notFound();
+    const found = { session, runId };
+    await Promise.race([session.send(text, { runId }), until(session, () => findRun(found), signal)]);
+    const { notice } = session.state;
+    if (!findRun(found)) throw new Error(`The task was not recorded: ${notice?.message}`);
+    if (options.retentionDays && !known) pruneAnswers(caller).catch(service.report);
+    return found;
+  } finally {
+    arriving.delete(arrival);
+  }
+}
+
+async function answerTask(service: Service, caller: Caller, message: Message, text: string): Promise<Found> {
+  const found = await findTask(service, caller, message.taskId);
+  const { session, runId } = found;
+  if (message.contextId && message.contextId !== session.id)
+    throw new RequestMalformedError('The task is not in that context.');
+  const key = derivedId(caller.owner, session.id, message.messageId);
+  if (key === runId) return found;
+
+  const pending = pendingOf(session.state, runId);
+  const answer = pending && readAnswer(pending, text);
+  const question = await bindAnswer(caller, session.id, key, answer ? pending.id : undefined);
+  if (!question && !pending) {
+    const why = hasEnded(runOf(found)) ? 'has ended' : 'is not waiting for input';
+    throw new UnsupportedOperationError(`The task ${why}. Leave taskId out to start another in its context.`);
+  }
+  if (answer && question === pending.id) await session.respond(question, answer);
+  return found;
+}

@@ -1,0 +1,101 @@
+import { A2A_VERSION_HEADER, formatSSEErrorEvent, formatSSEEvent } from '@a2a-js/sdk';
+import {
+  A2A_ERROR_CODE,
+  A2AError,
+  RequestMalformedError,
+  toJsonRpcError,
+  VersionNotSupportedError,
+} from '@a2a-js/sdk/errors';
+import { JsonRpcTransportHandler, ServerCallContext } from '@a2a-js/sdk/server';
+import { ProxyError } from '../../proxy/proxy-error.js';
+import type { Service } from './accept-message.js';
+import type { Caller } from './open-contexts.js';
+import { requestHandler } from './request-handler.js';
+
+const keepAliveMs = 15_000;
+const headers = { 'cache-control': 'no-store, no-transform' };
+
+/** Answers one JSON-RPC request. `finish` is called when a stream ends; for any other reply that is the caller's job. */
+export async function answerRpc(
+  service: Service,
+  caller: Caller,
+  request: Request,
+  body: object,
+  finish: () => void,
+): Promise<Response> {
+  let refusal: ProxyError | undefined;
+  const shown = (error: unknown): A2AError => {
+    if (error instanceof A2AError) return error;
+    if (error instanceof ProxyError) refusal = error;
+    else if (!caller.signal.aborted) service.report(error);
+    return new A2AError(refusal?.message ?? 'The agent could not handle the request.');
+  };
+  const { id } = Object(body);
+  const failure = (error: unknown) => ({
+    jsonrpc: '2.0',
+    id: id ?? null,
+    error: toJsonRpcError(shown(error)),
+  });
+  const whole = (reply: unknown): Response => {
+    if (refusal) throw refusal;
+    return Response.json(reply, { headers });
+  };
+
+  const requestedVersion = request.headers.get(A2A_VERSION_HEADER) ?? '';
+  if (!/^1\.0(\.\d+)?$/.test(requestedVersion))
+    return whole(failure(new VersionNotSupportedError(`Send the header ${A2A_VERSION_HEADER}: 1.0.`)));
+  const handler = requestHandler(service, caller, (error) => {
+    throw shown(error);
+  });
+  const reply = await new JsonRpcTransportHandler(handler).handle(
+    body as Record<string, unknown>,
+    new ServerCallContext({ requestedVersion }),
+  );
+  if (!(Symbol.asyncIterator in reply)) {
+    // Our own errors carry details. One without is the SDK's decoder tripping, in words that are not for callers.
+    const { code, data } = Object(reply.error);
+    const isUndecodable = code === A2A_ERROR_CODE.INTERNAL_ERROR && !data;
+    return whole(
+      isUndecodable ? failure(new RequestMalformedError('This is not a valid A2A request.')) : reply,
+    );
+  }
+
+  // A request that fails before its first event gets a plain error, not a stream.
+  try {
+    const first = await reply.next();
+    return eventStream(first.value, reply, failure, caller.signal, finish);
+  } catch (error) {
+    return whole(failure(error));
+  }
+}
+
+function eventStream(
+  first: unknown,
+  events: AsyncIterator<unknown>,
+  failure: (error: unknown) => object,
+  signal: AbortSignal,
+  finish: () => void,
+): Response {
+  signal.throwIfAborted();
+  const body = new ReadableStream<string>({
+    start(controller) {
+      controller.enqueue(formatSSEEvent(first));
+      const timer = setInterval(() => controller.desiredSize && controller.enqueue(':\n\n'), keepAliveMs);
+      signal.addEventListener('abort', () => clearInterval(timer));
+    },
+    async pull(controller) {
+      try {
+        const { done, value } = await events.next();
+        if (!done) return controller.enqueue(formatSSEEvent(value));
+      } catch (error) {
+        if (!signal.aborted) controller.enqueue(formatSSEErrorEvent(failure(error)));
+      }
+      finish();
+      controller.close();
+    },
+    cancel: finish,
+  });
+  return new Response(body.pipeThrough(new TextEncoderStream()), {
+    headers: { ...headers, 'content-type': 'text/event-stream', 'x-accel-buffering': 'no' },
+  });
+}

@@ -1,0 +1,115 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Hono } from 'hono';
+import { createIdentify } from '../../proxy/auth/identify.js';
+import type { Auth } from '../../proxy/auth/options.js';
+import { originGuard } from '../../proxy/guards/origin.js';
+import { readBody } from '../../proxy/guards/read-body.js';
+import { OptionError } from '../../proxy/option-error.js';
+import { ProxyError } from '../../proxy/proxy-error.js';
+import { createAgent } from '../../sdk/index.js';
+import { loadPeer } from '../shared/load-peer.js';
+import type { Service } from './accept-message.js';
+import { cardOf, cardPath } from './card.js';
+import { callerOf, OpenContexts, shuttingDown } from './open-contexts.js';
+import { type A2aServerOptions, checkOptions } from './options.js';
+
+export interface A2aServer {
+  (request: Request): Promise<Response>;
+  /** How many contexts are in memory. */
+  openContexts(): number;
+  /**
+   * Refuses new requests, gives tasks at work up to `graceMs` (default: 0) to finish, and ends every stream.
+   * Unfinished tasks stay in the journal, and go on when their owners next call.
+   */
+  close(options?: { graceMs?: number }): Promise<void>;
+}
+
+/**
+ * Serves an agent over A2A 1.0: its card at `GET <any mount>/.well-known/agent-card.json`, and JSON-RPC by `POST`.
+ *
+ * @throws TypeError if a setting is missing or wrong. The handler itself never rejects.
+ */
+export function createA2aServer(options: A2aServerOptions): A2aServer {
+  const { identify, guard } = createGuards(options);
+  const { maxBodyBytes = 2 ** 20, maxTasksPerCaller = 20, maxOpenContexts = 1000, idleMs = 60_000 } = options;
+  // A faulty tool or setting shows now, and not at the first call.
+  if (typeof options.agent !== 'function') createAgent(options.agent).close();
+  const report = (error: unknown): void => {
+    Promise.resolve(error)
+      .then(options.onError ?? console.error)
+      .catch(() => {});
+  };
+  const contexts = new OpenContexts({ maxOpenContexts, idleMs }, report);
+  const service: Service = { contexts, maxTasksPerCaller, arriving: new Set(), report };
+  const requests = new Set<() => void>();
+  let isClosing = false;
+
+  async function answer(request: Request): Promise<Response> {
+    if (isClosing) throw shuttingDown();
+    if (request.method === 'GET' && new URL(request.url).pathname.endsWith(cardPath))
+      return Response.json(cardOf(options, request), { headers: { 'cache-control': 'no-cache' } });
+    if (request.method !== 'POST')
+      throw new ProxyError(404, 'not_found', `This agent answers GET ${cardPath}, and JSON-RPC by POST.`);
+
+    const identity = await identify(request);
+    const body = Object(await readBody(request, maxBodyBytes));
+    const { answerRpc } = await loadPeer('@a2a-js/sdk', () => import('./answer-rpc.js'));
+    const lifetime = new AbortController();
+    setMaxListeners(0, lifetime.signal);
+    const finish = (): void => {
+      requests.delete(finish);
+      lifetime.abort();
+    };
+    requests.add(finish);
+    request.signal.addEventListener('abort', finish);
+    let response: Response | undefined;
+    try {
+      const caller = callerOf(options, { ...identity }, lifetime.signal);
+      response = await answerRpc(service, caller, request, body, finish);
+      return response;
+    } finally {
+      if (response?.headers.get('content-type') !== 'text/event-stream') finish();
+    }
+  }
+
+  const app = new Hono();
+  app.use(guard);
+  app.all('*', ({ req }) => answer(req.raw));
+  app.onError((error) => {
+    if (error instanceof ProxyError) return refusalOf(error);
+    report(error);
+    return refusalOf(new ProxyError(500, 'internal_error', 'The agent could not handle the request.'));
+  });
+
+  return Object.assign(async (request: Request) => app.fetch(request), {
+    openContexts: () => contexts.size,
+    async close({ graceMs = 0 } = {}) {
+      isClosing = true;
+      for (const end = Date.now() + graceMs; contexts.isBusy && Date.now() < end; ) await sleep(20);
+      contexts.close();
+      for (const finish of requests) finish();
+    },
+  });
+}
+
+function createGuards(options: A2aServerOptions) {
+  try {
+    checkOptions(options);
+    return {
+      identify: createIdentify(options.auth as Auth, true),
+      guard: originGuard(options.allowedOrigins ?? []),
+    };
+  } catch (error) {
+    if (!(error instanceof OptionError)) throw error;
+    throw new TypeError(`createA2aServer: \`${error.option}\` ${error.problem}`);
+  }
+}
+
+/** A guard's refusal keeps its HTTP status and headers, with a JSON-RPC error for a body. */
+function refusalOf(error: ProxyError): Response {
+  const { status, headers } = error.toResponse();
+  const code = error.code === 'invalid_json' ? -32700 : status < 500 ? -32600 : -32603;
+  const message = error.message.replace(/\b(the|this) proxy\b/g, '$1 agent');
+  return Response.json({ jsonrpc: '2.0', id: null, error: { code, message } }, { status, headers });
+}

@@ -1,0 +1,148 @@
+import { ProxyError } from '../../proxy/proxy-error.js';
+import {
+  type Agent,
+  type AgentOptions,
+  createAgent,
+  type Identity,
+  type Session,
+  type SessionState,
+  type Tool,
+} from '../../sdk/index.js';
+import { isContextId } from './ids.js';
+import type { A2aServerOptions } from './options.js';
+
+/** One request's verified caller, and the agent as it is for them. */
+export interface Caller {
+  /** Differs for any two callers, and is part of every key. */
+  owner: string;
+  options: AgentOptions & Pick<A2aServerOptions, 'journal'>;
+  /** Aborts when the request is over. */
+  signal: AbortSignal;
+}
+
+interface OpenContext {
+  owner: string;
+  agent: Agent;
+  session?: Session;
+  settings: object;
+  tools?: readonly Tool[];
+  unregister: (() => void)[];
+  requests: number;
+  timer?: NodeJS.Timeout;
+}
+
+/** A call from its owner is what resumes a run, so none is too old, and nobody else is likely to be driving it. */
+const recovery = { oldAfterMs: Number.MAX_SAFE_INTEGER, takeoverMs: 1000 };
+
+export const shuttingDown = () => new ProxyError(503, 'shutting_down', 'The agent is shutting down.');
+
+export function callerOf(server: A2aServerOptions, identity: Identity, signal: AbortSignal): Caller {
+  const { user = '', tenant = '', roles } = identity;
+  const given = typeof server.agent === 'function' ? server.agent(identity) : server.agent;
+  const { name = 'a2a', userRoles = Array.isArray(roles) ? roles : [] } = given;
+  const own = { name, tenant, user, identity, userRoles, journal: server.journal };
+  const options = { ...given, ...own, recovery: { ...recovery, ...given.recovery } };
+  return { owner: JSON.stringify([name, tenant, user]), options, signal };
+}
+
+/** The runs that are using the model or tools, or are about to. */
+function busyRuns(state: SessionState | undefined): string[] {
+  const isHeldUp = state?.pending.some(({ kind }) => kind !== 'outside-approval');
+  const isBusy = (status: string) => status === 'running' || (status === 'queued' && !isHeldUp);
+  return state?.runs.filter(({ status }) => isBusy(status)).map(({ id }) => id) ?? [];
+}
+
+/** The contexts in memory, each with an agent of its own. Letting one go loses nothing: the journal has it. */
+export class OpenContexts {
+  readonly #open = new Map<string, OpenContext>();
+  #isClosed = false;
+
+  constructor(
+    private readonly limits: { maxOpenContexts: number; idleMs: number },
+    private readonly report: (error: unknown) => void,
+  ) {}
+
+  get size(): number {
+    return this.#open.size;
+  }
+
+  /** The caller's session, acting as this request's identity from now on. Only the caller's scope is read. */
+  async open(caller: Caller, id: string, { create = false } = {}): Promise<Session | undefined> {
+    if (this.#isClosed) throw shuttingDown();
+    caller.signal.throwIfAborted();
+    if (!isContextId(id)) return undefined;
+    const key = caller.owner + id;
+    const context = this.#open.get(key) ?? this.#add(key, caller);
+    clearTimeout(context.timer);
+    context.requests++;
+    caller.signal.addEventListener('abort', () => this.#release(key, context), { once: true });
+    adopt(context, caller.options);
+    try {
+      context.session = await (create ? context.agent.newSession({ id }) : context.agent.session(id));
+      return context.session;
+    } catch (error) {
+      if (Object(error).code === 'no_such_session') return undefined;
+      throw error;
+    }
+  }
+
+  busyRunsOf(owner: string): string[] {
+    return [...this.#open.values()].flatMap((each) =>
+      each.owner === owner ? busyRuns(each.session?.state) : [],
+    );
+  }
+
+  get isBusy(): boolean {
+    return [...this.#open.values()].some(({ session }) => busyRuns(session?.state).length > 0);
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    for (const key of this.#open.keys()) this.#drop(key);
+  }
+
+  #add(key: string, { owner, options }: Caller): OpenContext {
+    if (this.#open.size >= this.limits.maxOpenContexts) {
+      const [idle] = [...this.#open].find(([, context]) => isIdle(context)) ?? [];
+      const headers = { 'retry-after': '5' };
+      if (!idle) throw new ProxyError(429, 'busy', 'The agent is busy. Try again shortly.', { headers });
+      this.#drop(idle);
+    }
+    const agent = createAgent({ ...options, tools: [] });
+    agent.on('run-end', ({ status, error, id }) => {
+      if (status === 'failed')
+        this.report(new Error(`Run ${id} failed: ${error?.message}`, { cause: error }));
+    });
+    const context = { owner, agent, settings: {}, unregister: [], requests: 0 };
+    this.#open.set(key, context);
+    return context;
+  }
+
+  #release(key: string, context: OpenContext): void {
+    if (--context.requests || this.#isClosed) return;
+    if (!context.session) this.#drop(key);
+    else context.timer = setInterval(() => isIdle(context) && this.#drop(key), this.limits.idleMs).unref();
+  }
+
+  #drop(key: string): void {
+    const context = this.#open.get(key);
+    clearInterval(context?.timer);
+    context?.agent.close();
+    this.#open.delete(key);
+  }
+}
+
+const isIdle = ({ requests, session }: OpenContext): boolean => !requests && !busyRuns(session?.state).length;
+
+/** Nothing that an earlier request was granted is kept: neither a setting nor a tool. */
+function adopt(context: OpenContext, options: AgentOptions): void {
+  const { tools, name, tenant, user, journal, retentionDays, ...settings } = options;
+  const cleared = Object.fromEntries(Object.keys(context.settings).map((key) => [key, undefined]));
+  context.agent.configure({ ...cleared, ...settings });
+  context.settings = settings;
+  if (tools === context.tools) return;
+  for (const unregister of context.unregister.splice(0)) unregister();
+  context.tools = undefined;
+  for (const tool of tools ?? []) context.unregister.push(context.agent.registerTool(tool));
+  context.tools = tools;
+}

@@ -1,0 +1,73 @@
+import * as z from 'zod/mini';
+import type { Auth } from '../../proxy/auth/options.js';
+import { amount, callback, check, group, must, text, webUrl } from '../../proxy/option-error.js';
+import type { AgentOptions, Identity, Journal } from '../../sdk/index.js';
+
+type Verdict = Identity | boolean | null | undefined;
+
+/** As the proxy's `auth`. Whatever else a function returns beside `user` and `tenant` joins the identity. */
+export type A2aAuth = Auth | ((request: Request) => Verdict | Promise<Verdict>);
+
+/** The options of `createAgent`, less those that say who it acts for. */
+export type ServedAgent = Omit<AgentOptions, 'user' | 'tenant' | 'identity' | 'journal'>;
+
+/** The owner's part of the agent card, as A2A writes it in JSON. The server adds interfaces and capabilities. */
+export interface A2aCard {
+  name: string;
+  description: string;
+  /** Default: `1.0.0`. */
+  version?: string;
+  /** Default: one skill, with the agent's name and description. */
+  skills?: readonly { id: string; name: string; description: string; tags?: string[]; examples?: string[] }[];
+  /** Such as `provider`, `iconUrl` or `securitySchemes`. */
+  [field: string]: unknown;
+}
+
+export interface A2aServerOptions {
+  card: A2aCard;
+  /** A function is asked at each request, with the verified identity. */
+  agent: ServedAgent | ((identity: Identity) => ServedAgent);
+  /** Who may call. It must be chosen. */
+  auth: A2aAuth | readonly A2aAuth[];
+  /** Where contexts and tasks are kept. */
+  journal: Journal;
+  /** The public address, for the card. Default: where the card was asked for. */
+  url?: string;
+  /** The origins of pages that may call, your own included. Default: none. */
+  allowedOrigins?: readonly string[];
+  /** Default: 1 MB. */
+  maxBodyBytes?: number;
+  /** Tasks that one caller may have queued or at work. Anonymous callers count as one. Default: 20. */
+  maxTasksPerCaller?: number;
+  /** Contexts held in memory. Default: 1,000. */
+  maxOpenContexts?: number;
+  /** How long a context with nothing to do stays in memory. Default: 60 s. */
+  idleMs?: number;
+  /** Hears the causes that callers are not told. Default: `console.error`. */
+  onError?(error: unknown): void;
+}
+
+const byItsOwnPart = z.optional(z.unknown());
+const isJournal = (value: unknown) =>
+  ['read', 'append', 'list', 'delete'].every((method) => typeof Object(value)[method] === 'function');
+
+const schema = group({
+  card: z.looseObject({ name: text, description: text }, 'must have a name and a description.'),
+  agent: must(
+    "be createAgent's options, or a function that gives them.",
+    (value) => Object(value) === value && !('session' in Object(value)),
+  ),
+  auth: byItsOwnPart,
+  journal: must('be a Journal. memoryJournal() will do, but it forgets every task at a restart.', isJournal),
+  url: z.optional(must('be an http or https address.', webUrl)),
+  allowedOrigins: byItsOwnPart,
+  maxBodyBytes: z.optional(amount),
+  maxTasksPerCaller: z.optional(amount),
+  maxOpenContexts: z.optional(amount),
+  idleMs: z.optional(amount),
+  onError: z.optional(callback),
+});
+
+export function checkOptions(options: A2aServerOptions): void {
+  check('', schema, options);
+}

@@ -1,0 +1,46 @@
+import { parseSseStream } from '@a2a-js/sdk';
+
+/**
+ * The official SDK decodes binary parts with Node's `Buffer`, which browsers lack. So each becomes a part
+ * with a `data:` URL before the SDK sees it, which is also a form that the journal can hold.
+ */
+export async function withoutBinaryParts(response: Response): Promise<Response> {
+  const init = { status: response.status, headers: response.headers };
+  if (!response.headers.get('content-type')?.startsWith('text/event-stream'))
+    return new Response(rewrite(await response.text()), init);
+
+  const events = parseSseStream(response);
+  const body = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      const { value } = await events.next();
+      if (!value) return controller.close();
+      const data = rewrite(value.data).replaceAll('\n', '\ndata: ');
+      controller.enqueue(new TextEncoder().encode(`event: ${value.type}\ndata: ${data}\n\n`));
+    },
+    cancel: () => void events.return().catch(() => {}),
+  });
+  return new Response(body, init);
+}
+
+function rewrite(json: string): string {
+  if (!json.includes('"raw"')) return json;
+  const reply = JSON.parse(json);
+  visit(reply);
+  return JSON.stringify(reply);
+}
+
+/** It does not look inside parts or metadata, where a key called `raw` is the sender's own. */
+function visit(node: unknown): void {
+  if (typeof node !== 'object' || !node) return;
+  for (const [key, value] of Object.entries(node)) {
+    if (key === 'parts' && Array.isArray(value)) value.forEach(inline);
+    else if (key !== 'metadata') visit(value);
+  }
+}
+
+function inline(part: { raw?: unknown; url?: string; mediaType?: unknown }): void {
+  if (part?.raw == null) return;
+  const type = /^[\w.+-]+\/[\w.+-]+/.exec(String(part.mediaType))?.[0] ?? 'application/octet-stream';
+  part.url = `data:${type};base64,${String(part.raw).replaceAll('-', '+').replaceAll('_', '/')}`;
+  part.raw = undefined;
+}

@@ -1,0 +1,103 @@
+import type { AgentCard } from '@a2a-js/sdk';
+import { AgentError, type Identity, type Tool, type ToolContext, ToolError } from '../../sdk/index.js';
+import { loadPeer } from '../shared/load-peer.js';
+import { type A2aOptions, need, type Remote, readRemote } from './options.js';
+import { faultOf } from './remote-fault.js';
+import { resultSchema } from './task-result.js';
+
+export interface A2aConnection {
+  tool: Tool<{ task: string }>;
+  card: AgentCard;
+}
+
+const loadProtocol = () => loadPeer('@a2a-js/sdk', () => import('./remote-call.js'));
+const nameOf = ({ cardUrl }: Remote): string => `The agent at ${cardUrl.host}`;
+const oneLine = (text: string, length: number): string => text.replace(/\s+/g, ' ').trim().slice(0, length);
+
+/**
+ * Reads a remote agent's card and makes a tool of it, named and described as the card says.
+ *
+ * @throws AgentError `a2a_unavailable` if the card cannot be had or used.
+ */
+export async function connectA2a(options: A2aOptions): Promise<A2aConnection> {
+  const remote = readRemote(options);
+  const card = await readCard(remote);
+  const words = card.name.toLowerCase().match(/[a-z0-9]+/g) ?? remote.cardUrl.host.match(/[a-z0-9]+/g) ?? [];
+  const skills = card.skills.map(({ name, description }) => oneLine(`${name}: ${description}`, 200));
+  const about = oneLine([oneLine(card.description, 600), ...skills].join(' | '), 2000);
+  const {
+    name = ['ask', ...words].join('_').slice(0, 64),
+    title = oneLine(card.name, 80),
+    description = `Gives a task to a separate agent, which describes itself as: ${JSON.stringify(about)}`,
+  } = options;
+  return { tool: createTool({ ...options, name, title, description }, remote, card), card };
+}
+
+/**
+ * The same tool at once, with the card read at its first call. A run that resumes after a reload finds
+ * it however slow the agent is, and a page that never calls it loads nothing more.
+ */
+export function defineA2aTool(
+  options: A2aOptions & { name: string; description: string },
+): Tool<{ task: string }> {
+  const remote = readRemote(options);
+  need(options.name && options.description, 'defineA2aTool needs a name and a description');
+  return createTool(options, remote);
+}
+
+async function readCard(remote: Remote, identity?: Identity): Promise<AgentCard> {
+  const { fetchCard } = await loadProtocol();
+  return fetchCard(remote, identity).catch((error) => {
+    throw new AgentError('a2a_unavailable', `${nameOf(remote)} ${faultOf(error).message}.`);
+  });
+}
+
+function createTool(
+  options: A2aOptions & { name: string; description: string },
+  remote: Remote,
+  card?: AgentCard,
+): Tool<{ task: string }> {
+  const { url, headers, trustedOrigins, requestTimeoutMs, pollMs, ...fields } = options;
+  const { effect = 'write', needsApproval = effect === 'write', timeoutMs = 240_000 } = fields;
+  const hasTask = ({ memory, idempotencyKey }: ToolContext): boolean =>
+    !!Object(memory.get(idempotencyKey)).taskId;
+  const open = async (context: ToolContext) => {
+    card ??= await readCard(remote, context.identity);
+    return (await loadProtocol()).openCall(remote, card, context);
+  };
+
+  return {
+    ...fields,
+    effect,
+    needsApproval,
+    timeoutMs,
+    inputSchema: {
+      type: 'object',
+      properties: {
+        task: {
+          type: 'string',
+          minLength: 1,
+          description: 'What to do, with every fact that it needs. The agent cannot see this conversation.',
+        },
+      },
+      required: ['task'],
+      additionalProperties: false,
+    },
+    outputSchema: resultSchema,
+    async execute({ task }, context) {
+      const call = await open(context).catch((error: Error) => {
+        throw hasTask(context) ? error : new ToolError(error.message, { retryable: true });
+      });
+      return call.run(task).catch((error) => {
+        const { message, isRefusal } = faultOf(error);
+        throw new (isRefusal ? ToolError : Error)(`${nameOf(remote)} ${message}.`);
+      });
+    },
+    async reconcile(_args, context) {
+      if (!hasTask(context)) return { status: 'unknown' };
+      await (await open(context)).find();
+      return { status: 'in-progress' };
+    },
+    cancel: async (_args, context) => hasTask(context) && (await open(context)).cancel(),
+  };
+}

@@ -1,0 +1,123 @@
+import { type StreamResponse, Task, TaskState } from '@a2a-js/sdk';
+import type { Client } from '@a2a-js/sdk/client';
+import { faultOf, RemoteFault } from './remote-fault.js';
+
+const maxFailures = 5;
+/** Times that a question which has been answered may be seen again before the answer counts as lost. */
+const maxStaleLooks = 4;
+const underWay = [
+  TaskState.TASK_STATE_UNSPECIFIED,
+  TaskState.TASK_STATE_SUBMITTED,
+  TaskState.TASK_STATE_WORKING,
+];
+
+/** What tells one question of a task from the next. Nothing if it is not asking. */
+export function questionOf({ status }: Task): string | undefined {
+  if (status?.state !== TaskState.TASK_STATE_INPUT_REQUIRED) return undefined;
+  return (status.message?.messageId || status.timestamp || 'unnamed').slice(0, 200);
+}
+
+/** Keeps a copy of one remote task up to date. */
+export class TaskFollower {
+  task: Task = Task.fromJSON({});
+  /** The question that was last answered. A server may go on showing it for a moment. */
+  answered?: string;
+
+  constructor(
+    private readonly client: Client,
+    private readonly streams: boolean,
+    private readonly pollMs: number,
+    private readonly onChange: (task: Task) => Promise<void>,
+  ) {}
+
+  /** Whether the task has ended, or needs something from us. */
+  get isSettled(): boolean {
+    return !underWay.includes(this.task.status?.state ?? TaskState.TASK_STATE_UNSPECIFIED) && !this.#isStale;
+  }
+
+  get #isStale(): boolean {
+    return this.answered !== undefined && questionOf(this.task) === this.answered;
+  }
+
+  async take({ payload }: StreamResponse): Promise<void> {
+    if (!payload) return;
+    const { task } = this;
+    const id = payload.$case === 'task' ? payload.value.id : payload.value.taskId;
+    if (task.id && id && id !== task.id) throw new RemoteFault('answered about a different task');
+    if (id.length > 1000 || payload.value.contextId.length > 1000 || (!id && payload.$case !== 'message'))
+      throw new RemoteFault('sent a task with no usable id');
+
+    if (payload.$case === 'task') this.task = payload.value;
+    else if (payload.$case === 'statusUpdate') task.status = payload.value.status;
+    else if (payload.$case === 'message') {
+      // With no task under way, a message is the whole answer.
+      const state = task.id && !this.#isStale ? TaskState.TASK_STATE_WORKING : TaskState.TASK_STATE_COMPLETED;
+      task.status = { state, message: payload.value, timestamp: undefined };
+    } else if (payload.value.artifact) {
+      const { artifact, append } = payload.value;
+      const known = task.artifacts.find(({ artifactId }) => artifactId === artifact.artifactId);
+      if (!known) task.artifacts.push(artifact);
+      else if (append) for (const part of artifact.parts) known.parts.push(part);
+      else known.parts = artifact.parts;
+    }
+    this.task.id ||= id;
+    this.task.contextId ||= payload.value.contextId;
+    if (this.task.status?.state === TaskState.UNRECOGNIZED)
+      throw new RemoteFault('reported a task state that A2A 1.0 does not have');
+    await this.onChange(this.task);
+  }
+
+  async read(events: AsyncIterable<StreamResponse>): Promise<void> {
+    for await (const event of events) {
+      await this.take(event);
+      if (this.isSettled) return;
+    }
+  }
+
+  /** Looks the task up, trying again after faults that may pass. */
+  async look(signal: AbortSignal): Promise<void> {
+    for (let failures = 1; ; failures++) {
+      try {
+        const value = await this.client.getTask(
+          { tenant: '', id: this.task.id, historyLength: 1 },
+          { signal },
+        );
+        return await this.take({ payload: { $case: 'task', value } });
+      } catch (error) {
+        const fault = faultOf(error);
+        const isFinal = fault.isRefusal && fault.kind !== undefined && fault.kind !== 429;
+        if (isFinal || failures === maxFailures) throw fault;
+        await pause(this.pollMs * 2 ** (failures - 1), signal);
+      }
+    }
+  }
+
+  /** Each round looks the task up and then subscribes, so an agent whose streams break is in effect polled. */
+  async follow(signal: AbortSignal): Promise<void> {
+    for (let round = 0, staleLooks = 0; !this.isSettled; round++) {
+      if (round) await pause(this.pollMs * Math.min(round, 5), signal);
+      await this.look(signal);
+      if (this.#isStale) {
+        if (++staleLooks === maxStaleLooks) this.answered = undefined;
+      } else if (this.streams && !this.isSettled) {
+        const events = this.client.resubscribeTask({ tenant: '', id: this.task.id }, { signal });
+        await this.read(events).catch(() => {});
+      }
+    }
+  }
+}
+
+function pause(ms: number, signal: AbortSignal): Promise<void> {
+  signal.throwIfAborted();
+  return new Promise((resolve, reject) => {
+    const stop = (): void => {
+      clearTimeout(timer);
+      reject(signal.reason);
+    };
+    const timer = setTimeout(() => {
+      signal.removeEventListener('abort', stop);
+      resolve();
+    }, ms);
+    signal.addEventListener('abort', stop, { once: true });
+  });
+}

@@ -1,0 +1,190 @@
+import { type AgentCard, SendMessageRequest, type Task, TaskState } from '@a2a-js/sdk';
+import type { Client } from '@a2a-js/sdk/client';
+import type { ToolContext, ToolQuestion } from '../../sdk/index.js';
+import { questionOf, TaskFollower } from './follow-task.js';
+import { openClient } from './open-client.js';
+import type { Remote } from './options.js';
+import { faultOf, quote, RemoteFault } from './remote-fault.js';
+import { type A2aResult, dataOf, resultOf, textOf } from './task-result.js';
+
+export { fetchCard } from './open-client.js';
+
+/** What is stored of one call, under its idempotency key. */
+type Note = {
+  taskId?: string;
+  /** How many of its tasks have ended badly. To run again after that is a new message. */
+  ended?: number;
+  /** The question last put to the visitor, and how many of their answers have been dealt with. */
+  asked?: string;
+  answers?: number;
+  contextLost?: true;
+};
+
+const cancelMs = 10_000;
+const maxQuestionCharacters = 3990;
+
+export async function openCall(remote: Remote, card: AgentCard, context: ToolContext): Promise<RemoteCall> {
+  return new RemoteCall(remote, await openClient(remote, card, context.identity), card, context);
+}
+
+/** One attempt at a tool call. What it needs of earlier attempts is in the tool's memory. */
+export class RemoteCall {
+  readonly #follower: TaskFollower;
+  readonly #streams: boolean;
+  readonly #contextKey: string;
+
+  constructor(
+    remote: Remote,
+    private readonly client: Client,
+    card: AgentCard,
+    private readonly context: ToolContext,
+  ) {
+    this.#streams = card.capabilities?.streaming === true;
+    this.#contextKey = `context ${remote.cardUrl.origin}${remote.cardUrl.pathname}`;
+    this.#follower = new TaskFollower(client, this.#streams, remote.pollMs, (task) => this.#onChange(task));
+    this.#follower.task.id = this.#note.taskId ?? '';
+  }
+
+  get #note(): Note {
+    return (this.context.memory.get(this.context.idempotencyKey) ?? {}) as Note;
+  }
+
+  #save(changes: Note): Promise<void> {
+    return this.context.memory.set(this.context.idempotencyKey, { ...this.#note, ...changes });
+  }
+
+  async run(text: string): Promise<A2aResult | ToolQuestion> {
+    const follower = this.#follower;
+    try {
+      await (follower.task.id ? this.#rejoin() : this.#start(text));
+      await follower.follow(this.context.signal);
+    } catch (error) {
+      const fault = faultOf(error);
+      if (!follower.task.id) throw fault;
+      if (fault.kind !== 'TaskNotFound') throw new RemoteFault(`took the task, but then ${fault.message}`);
+      await this.#forgetTask();
+      throw new RemoteFault('took the task, but no longer knows it');
+    }
+    return this.#conclude(follower.task);
+  }
+
+  /** Throws unless the agent still has the task. */
+  async find(): Promise<void> {
+    const { signal } = this.context;
+    await this.#follower.look(signal);
+  }
+
+  async cancel(): Promise<void> {
+    const request = { tenant: '', id: this.#follower.task.id, metadata: undefined };
+    await this.client.cancelTask(request, { signal: AbortSignal.timeout(cancelMs) }).catch(() => {});
+  }
+
+  async #start(text: string): Promise<void> {
+    const { memory, idempotencyKey, answers } = this.context;
+    const messageId = `${idempotencyKey}-${this.#note.ended ?? 0}`;
+    const contextId = memory.get(this.#contextKey);
+    if (answers.length) await this.#save({ answers: answers.length });
+    try {
+      await this.#send(text, { messageId, contextId });
+    } catch (error) {
+      const { kind } = faultOf(error);
+      if (!contextId || (kind !== 'RequestMalformed' && kind !== 'TaskNotFound')) throw error;
+      await this.#send(text, { messageId });
+      await this.#save({ contextLost: true });
+    }
+  }
+
+  /** An answer is noted before it is sent. If it is then lost, the question still stands and is asked again. */
+  async #rejoin(): Promise<void> {
+    const { answers, idempotencyKey, signal } = this.context;
+    const follower = this.#follower;
+    const { asked, answers: dealtWith = 0 } = this.#note;
+    follower.answered = asked;
+    if (answers.length <= dealtWith) return;
+    await follower.look(signal);
+    await this.#save({ answers: answers.length });
+    // A "yes" must not reach a question other than the one that the visitor saw.
+    if (questionOf(follower.task) !== asked) return;
+    const { id: taskId, contextId } = follower.task;
+    const messageId = `${idempotencyKey}-answer-${answers.length}`;
+    await this.#send(answers.at(-1) as string, { messageId, taskId, contextId });
+  }
+
+  /** Once the task's id is known, a broken reply is no failure: the task can be looked up. */
+  async #send(text: string, ids: object): Promise<void> {
+    const { signal: stopped } = this.context;
+    const follower = this.#follower;
+    stopped.throwIfAborted();
+    const request = SendMessageRequest.fromJSON({
+      message: { ...ids, role: 'ROLE_USER', parts: [{ text }] },
+      configuration: { returnImmediately: !this.#streams },
+    });
+    // After Stop the request is kept for a moment, since the task cannot be cancelled until its id is known.
+    const sending = new AbortController();
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const onStop = (): void => {
+      timer = setTimeout(() => sending.abort(), follower.task.id ? 0 : cancelMs);
+    };
+    stopped.addEventListener('abort', onStop);
+    try {
+      await follower.read(this.client.sendMessageStream(request, { signal: sending.signal }));
+      if (!follower.task.id && !follower.isSettled) throw new RemoteFault('ended its reply without a task');
+    } catch (error) {
+      if (!follower.task.id || ('taskId' in ids && faultOf(error).isRefusal)) throw error;
+    } finally {
+      stopped.removeEventListener('abort', onStop);
+      clearTimeout(timer);
+      sending.abort();
+    }
+  }
+
+  async #onChange({ id, contextId, status }: Task): Promise<void> {
+    const { memory, signal, progress } = this.context;
+    if (id && id !== this.#note.taskId) {
+      await this.#save({ taskId: id });
+      // The tool's `cancel` has come and gone without an id.
+      if (signal.aborted) await this.cancel();
+    }
+    signal.throwIfAborted();
+    if (contextId && contextId !== memory.get(this.#contextKey))
+      await memory.set(this.#contextKey, contextId);
+    const words = status?.state === TaskState.TASK_STATE_WORKING && textOf(status.message?.parts, ' ');
+    if (words) progress(words);
+  }
+
+  #forgetTask(): Promise<void> {
+    const { ended = 0, answers = 0 } = this.#note;
+    return this.context.memory.set(this.context.idempotencyKey, { ended: ended + 1, answers });
+  }
+
+  async #conclude(task: Task): Promise<A2aResult | ToolQuestion> {
+    const { state, message } = task.status ?? {};
+    const words = textOf(message?.parts);
+    const { contextLost, answers } = this.#note;
+    if (state === TaskState.TASK_STATE_COMPLETED)
+      return { ...resultOf(task), ...(contextLost && { contextLost }) };
+    const asked = questionOf(task);
+    if (asked) {
+      await this.#save({ asked });
+      const question =
+        words.length > maxQuestionCharacters ? `${words.slice(0, maxQuestionCharacters)} […]` : words;
+      const choices = dataOf(message?.parts).flatMap((data) => Object(data).choices ?? []);
+      return this.context.ask(
+        question || 'More information is needed to go on.',
+        choices.filter((choice) => typeof choice === 'string' && choice.trim()),
+      );
+    }
+
+    if (state === TaskState.TASK_STATE_AUTH_REQUIRED) await this.cancel();
+    await this.#forgetTask();
+    const isUntouched = state === TaskState.TASK_STATE_REJECTED && !answers && !task.artifacts.length;
+    throw new RemoteFault(`${endings[state ?? 0]}${words && `: ${quote(words)}`}`, isUntouched);
+  }
+}
+
+const endings: Partial<Record<TaskState, string>> = {
+  [TaskState.TASK_STATE_REJECTED]: 'declined the task',
+  [TaskState.TASK_STATE_FAILED]: 'failed at the task',
+  [TaskState.TASK_STATE_CANCELED]: 'cancelled the task',
+  [TaskState.TASK_STATE_AUTH_REQUIRED]: 'needs the user to sign in or grant access before it can do the task',
+};
