@@ -11,7 +11,7 @@ const settings = ['sdk/options', 'sdk/settings'];
 
 /** What each part may import, by prefix. The first key that matches a file applies. */
 const allowed = {
-  'sdk/tools/': [...tools, 'zod/mini', '@cfworker/json-schema'],
+  'sdk/tools/': [...tools, 'sdk/model/model.js', 'zod/mini', '@cfworker/json-schema'],
   'sdk/plan/': [...plan, 'zod/mini'],
   'sdk/policy/': plan,
   'sdk/facts/': [...basics, 'sdk/facts/'],

@@ -36,6 +36,7 @@ export type {
   WorkStatus,
 } from './state/session-state.js';
 export type { Connection, Identity, Navigation, Source, ToolContext, ToolQuestion } from './tools/context.js';
+export { defineSubAgent, type SubAgentDefinition } from './tools/define-sub-agent.js';
 export {
   defineTool,
   defineWorkflow,

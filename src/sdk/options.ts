@@ -41,6 +41,8 @@ export interface ApprovalRequest {
   sessionId: string;
   runId: string;
   tool: string;
+  /** The title of the sub-agent that makes the call. */
+  subAgent?: string;
   summary: string;
   /** One call, or each item of a `forEach`. */
   items: readonly { args: Json; summary: string }[];

@@ -4,7 +4,9 @@ import type { Settings } from '../settings.js';
 import type { Conversation, Run, Thread } from '../state/conversation.js';
 import { stepOf } from '../state/queries.js';
 import { keptRuns } from '../state/replaced-runs.js';
+import { backgroundCalls } from '../state/sub-agents.js';
 import type { RegisteredTool } from '../tools/registry.js';
+import type { SubAgent } from '../tools/sub-agent.js';
 import { describeToday } from './calendar.js';
 import { describeTool } from './describe-tool.js';
 import { conversationMessages } from './messages.js';
@@ -15,6 +17,7 @@ import { filesText, requestText, withImages } from './request.js';
 import { roleOf } from './review-prompts.js';
 import { shorten } from './shorten.js';
 import { statusNote } from './status-note.js';
+import { backgroundTools, subAgentSystemPrompt, subAgentTask } from './sub-agent-prompts.js';
 import { systemPrompt } from './system-prompt.js';
 import { outputWanted, taskPrompt, taskSystemPrompt } from './task-prompt.js';
 
@@ -25,6 +28,8 @@ export interface PromptSource {
   tools: RegisteredTool[];
   settings: Settings;
   pageContext: Json;
+  /** The sub-agent that the thread works for. It is shown nothing of the visitor's or the page's. */
+  subAgent?: SubAgent;
   now: number;
   /** The model that will read it. */
   alias: string;
@@ -35,8 +40,9 @@ const repairNote =
 
 /** The one place where state becomes what a model reads. */
 export function buildPrompt(source: PromptSource): Pick<ModelRequest, 'messages' | 'tools'> {
-  const { conversation, run, thread, tools, settings, pageContext, now, alias } = source;
-  const { instructions, limits } = settings;
+  const { conversation, run, thread, tools, settings, pageContext, subAgent, now, alias } = source;
+  const { limits } = settings;
+  const { instructions = '' } = subAgent ?? settings;
   const historyTokens = Math.min(settings.historyTokens, thread.historyTokens ?? Infinity);
   const call = run.calls.get(thread.id);
   const today = describeToday(now, settings.timeZone);
@@ -64,32 +70,44 @@ export function buildPrompt(source: PromptSource): Pick<ModelRequest, 'messages'
     };
   }
 
-  const step = stepOf(run, thread);
+  // A sub-agent may be called by a step, and is then not that step's child run.
+  const isSubAgent = call?.kind === 'sub-agent';
+  const step = isSubAgent ? undefined : stepOf(run, thread);
   const plans = settings.planning !== 'never' && tools.length > 0;
-  const opening =
-    step &&
-    call &&
-    `${taskPrompt(run, step, call, 2 * historyTokens)}\n\n${filesText(run, historyTokens)}`.trimEnd();
   const kept = keptRuns(conversation);
-  const system = step
-    ? taskSystemPrompt(instructions)
-    : systemPrompt(plans ? settings.planning : 'never', instructions);
-  const messages: TextMessage[] = [
-    { role: 'system', content: system },
-    ...after(step ? [] : kept.slice(0, kept.indexOf(run)), opening),
-  ];
+  let system: string;
+  let rest: TextMessage[];
+  if (isSubAgent) {
+    system = subAgentSystemPrompt(plans, instructions);
+    rest = after([], subAgentTask(call, thread, 2 * historyTokens));
+  } else if (step && call) {
+    const files = subAgent ? '' : filesText(run, historyTokens);
+    system = taskSystemPrompt(instructions);
+    rest = after([], `${taskPrompt(run, step, call, 2 * historyTokens)}\n\n${files}`.trimEnd());
+  } else {
+    system = systemPrompt(plans ? settings.planning : 'never', instructions);
+    rest = after(kept.slice(0, kept.indexOf(run)));
+  }
+  const messages: TextMessage[] = [{ role: 'system', content: system }, ...rest];
 
   const page = shorten(pageContext ?? '', historyTokens);
   const last = messages.at(-1) as TextMessage;
   last.content += `\n\n${statusNote(run, thread, limits, today, typeof page === 'string' ? page : JSON.stringify(page))}`;
 
+  const usesBackground =
+    tools.some(({ definition }) => definition.subAgent?.background) ||
+    backgroundCalls(run, thread.id).length > 0;
   const builtIn = [
     ...(plans ? planTools : []),
     ...(settings.questions !== false && tools.length && !step ? [questionTool] : []),
+    ...(usesBackground ? backgroundTools : []),
     ...(mentionsMore(messages) ? [readMoreTool] : []),
   ];
   // A page's own tool of the same name takes the place of a built-in one.
   const isFree = ({ function: { name } }: ModelTool): boolean => !tools.some((tool) => tool.name === name);
   const offered = [...tools.map(describeTool), ...builtIn.filter(isFree)];
-  return { messages: withImages(messages, shownWith), ...(offered.length && { tools: offered }) };
+  return {
+    messages: subAgent ? messages : withImages(messages, shownWith),
+    ...(offered.length && { tools: offered }),
+  };
 }

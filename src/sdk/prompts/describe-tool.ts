@@ -8,6 +8,8 @@ export function describeTool(tool: RegisteredTool): ModelTool {
   const { $schema: _, ...schema } = input.json;
   const description = [
     definition.description.trim(),
+    definition.subAgent && 'A sub-agent: it sees only its task, not this conversation.',
+    definition.subAgent?.background && 'Called directly, it gives an id at once and works in the background.',
     definition.followedBy?.length && `Must be followed by ${definition.followedBy.join(' and ')}.`,
     output && `Returns ${shapeOfSchema(output.json)}`,
     !canRun(tool) && `Works only on the page ${definition.page}: open that page in an earlier step.`,

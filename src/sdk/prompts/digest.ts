@@ -9,6 +9,8 @@ export interface Folded {
   run: Run;
   calls: Call[];
   steps: Step[];
+  /** The call of the sub-agent that will read it. */
+  reader?: string;
   /** How it ended. The current run has none. */
   answer?: string;
   /** Why a reply of the current run was last sent back. */
@@ -63,8 +65,11 @@ export function digest(folded: Folded[], firstRequest: string | undefined, token
     ),
     section(
       'Results',
-      ({ calls }) =>
-        calls.filter((call) => isReadable(call) && call.kind !== 'read' && call.kind !== 'question'),
+      ({ calls, reader }) =>
+        calls.filter(
+          (call) =>
+            isReadable(call) && call.madeIn === reader && !/^(read|question|control)$/.test(call.kind),
+        ),
       (call, { steps, answer }) => {
         const step = answer === undefined && steps.find(({ calls }) => calls.includes(call.id));
         const ids = idsIn(call.result ?? null, room);
@@ -106,7 +111,9 @@ export function digest(folded: Folded[], firstRequest: string | undefined, token
 function isDecision(call: Call): boolean {
   const { kind, status, writes } = call;
   if (status === 'denied' || kind === 'question') return true;
-  return writes && (kind === 'tool' || kind === 'workflow') && (status === 'succeeded' || !isSettled(call));
+  return (
+    writes && ['tool', 'workflow', 'sub-agent'].includes(kind) && (status === 'succeeded' || !isSettled(call))
+  );
 }
 
 const idKey = /(?:^|[_-])(?:id|uuid|sku|key|code|ref|slug|number)s?$|[a-z](?:Id|ID|Code|Ref|Number)s?$|^ID$/;

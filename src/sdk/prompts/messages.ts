@@ -3,7 +3,7 @@ import type { Call, Run, Thread, Turn } from '../state/conversation.js';
 import { callsOf } from '../state/queries.js';
 import { digest, type Folded } from './digest.js';
 import { echoOf, isMadeBy } from './echo.js';
-import { reportCall } from './reports.js';
+import { reportBackground, reportCall } from './reports.js';
 import { estimateTokens } from './shorten.js';
 import { outputRejected } from './task-prompt.js';
 
@@ -70,8 +70,8 @@ export function conversationMessages(
   const folded = earlier.slice(Math.max(0, end - digestedRuns), end).map(
     (old): Folded => ({
       run: old,
-      calls: [...old.calls.values()],
-      steps: old.steps,
+      calls: [...old.calls.values()].filter(isKnownToRun),
+      steps: old.steps.filter(({ call }) => !old.calls.get(call)?.madeIn),
       answer: closingWords(old),
     }),
   );
@@ -97,6 +97,11 @@ function chooseCut(exchanges: { index: number; size: number }[], budget: number,
   return cut;
 }
 
+/** Of what happened inside sub-agents, the run's own thread hears only of writes. */
+function isKnownToRun({ madeIn, kind, writes, attempt }: Call): boolean {
+  return !madeIn || (kind === 'tool' && writes && attempt > 0);
+}
+
 /** Calls are stored in the order they were made, so those before the first kept turn's are the folded ones. */
 function foldTurns(run: Run, thread: Thread, count: number): Folded {
   const all = [...run.calls.values()];
@@ -107,10 +112,16 @@ function foldTurns(run: Run, thread: Thread, count: number): Folded {
         all.findIndex(({ id }) => id === firstKept),
       )
     : all;
-  const calls = before.filter((call) => !thread.depth || call.thread === thread.id);
+  const calls = before.filter((call) => (thread.depth ? call.thread === thread.id : isKnownToRun(call)));
   const own = new Set(calls.flatMap((call) => (call.thread === thread.id ? call.id : [])));
   const feedback = thread.turns.slice(0, count).findLast(({ problem }) => problem)?.problem;
-  return { run, calls, steps: run.steps.filter(({ call }) => own.has(call)), feedback };
+  return {
+    run,
+    calls,
+    steps: run.steps.filter(({ call }) => own.has(call)),
+    feedback,
+    reader: thread.agent?.call,
+  };
 }
 
 function replyMessages(run: Run, alias: string, tokens: number): TextMessage[] {
@@ -148,7 +159,9 @@ function turnMessages(run: Run, thread: Thread, turn: Turn, reader: Reader): Tex
     : [{ ...reply, content: turn.text || '(No reply.)' }];
   if (turn.problem) {
     if (calls.length) messages.push({ role: 'assistant', content: '(I stopped here.)' });
-    messages.push({ role: 'user', content: thread.depth ? outputRejected(turn.problem) : turn.problem });
+    const news = turn.reported?.map((id, _, { length }) => reportBackground(run, id, tokens / length));
+    const problem = thread.depth && !news ? outputRejected(turn.problem) : turn.problem;
+    messages.push({ role: 'user', content: [...(news ?? []), problem].join('\n') });
   }
   return messages;
 }

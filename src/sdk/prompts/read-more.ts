@@ -52,11 +52,12 @@ export function mentionsMore(messages: readonly TextMessage[]): boolean {
   );
 }
 
-/** One page of a list, a text or an object's entries. It fits `room`, and holds at least one of them. */
+/** One page of a list, a text or an object's entries. It fits `room`, and holds at least one of them. No agent reads another's results. */
 export function readMore(
   { runs }: Conversation,
   args: Json,
   room: number,
+  madeIn?: string,
 ): { result: Json } | { problem: string } {
   const given = isObject(args) ? args : {};
   const { handle } = given;
@@ -67,7 +68,7 @@ export function readMore(
   }
   let value = runs
     .flatMap(({ calls }) => [...calls.values()])
-    .findLast((call) => handleOf(call) === handle && isReadable(call))?.result;
+    .findLast((call) => handleOf(call) === handle && isReadable(call) && call.madeIn === madeIn)?.result;
   if (value === undefined) return { problem: 'No result has that handle. Copy it exactly.' };
 
   let at = '';

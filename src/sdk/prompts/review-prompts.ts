@@ -19,7 +19,9 @@ export const roleOf: Record<Task['role'], string> = {
 
 /** The request, and each call of the run with what was expected of it and what came of it. */
 function evidence(run: Run, room: number): string {
-  const calls = (run.threads.get(run.id)?.turns ?? []).flatMap((turn) => callsOf(run, turn));
+  const calls = (run.threads.get(run.id)?.turns ?? [])
+    .flatMap((turn) => callsOf(run, turn))
+    .filter(({ kind }) => kind !== 'control');
   const share = Math.max(300, room / Math.max(1, calls.length));
   const brief = (value: Json): string => JSON.stringify(shorten(value, share));
   const lines = calls.flatMap((call) => {
@@ -31,7 +33,7 @@ function evidence(run: Run, room: number): string {
     const heading = steps[0]
       ? [`Plan: ${steps[0].goal}`, ...asked]
       : [`Call: ${call.tool} ${brief(call.args)}`];
-    return [...heading, `Result: ${reportCall(run, call, share)}`];
+    return [...heading, `Result: ${reportCall(run, { ...call, report: undefined }, share)}`];
   });
   return [`Request: ${run.input}`, filesText(run, 4000), ...lines].filter(Boolean).join('\n');
 }

@@ -1,6 +1,7 @@
 import type { Run, Thread } from '../state/conversation.js';
 import type { Limits } from '../state/limits.js';
 import { allSucceeded, liveSteps } from '../state/queries.js';
+import { maxRepliesOf } from '../state/thread-moves.js';
 
 /** What changes from call to call. It goes at the very end, so that the prompt's start stays cached. */
 export function statusNote(run: Run, thread: Thread, limits: Limits, today: string, page: string): string {
@@ -26,7 +27,10 @@ function progress(run: Run, thread: Thread, limits: Limits): string {
 }
 
 function remaining({ usage }: Run, thread: Thread, limits: Limits): string {
-  const replies = limits.modelCalls - usage.modelCalls - 1;
+  const shared = limits.modelCalls - usage.modelCalls;
+  // A sub-agent leaves a reply for each caller above it.
+  const own = Math.min(shared - thread.depth, maxRepliesOf(thread) - thread.turns.length);
+  const replies = (thread.agent ? own : shared) - 1;
   if (replies < 1) return 'This is your last reply. Call no tools: answer with what you have.';
   if (!thread.turns.length && replies > 3) return '';
   return `Left after this reply: ${replies} replies, ${limits.toolCalls - usage.toolCalls} tool calls.`;

@@ -22,8 +22,12 @@ const howToPlan = `The page runs the whole plan and gives you a report. Then ans
 - To choose, filter or write from results, use an instruction step: {"id","title","instruction","output"}, where output is the JSON Schema of the data that you need. Do not add one for the final answer.
 Example arguments of create_plan: {"goal":"Renew overdue loans","steps":[{"id":"s1","title":"Find overdue loans","tool":"listLoans","args":{"overdue":true}},{"id":"s2","title":"Renew each","tool":"renewLoan","forEach":"{{s1.loans}}","args":{"id":"{{item.id}}"}}]}`;
 
+export function planningRules(planning: keyof typeof whenToPlan): string {
+  return `${whenToPlan[planning]} ${howToPlan}`;
+}
+
 /** Depends on nothing that changes during a conversation, so that provider caches hit. */
 export function systemPrompt(planning: AgentSettings['planning'] = 'auto', instructions = ''): string {
-  const plans = planning === 'never' ? '' : `${whenToPlan[planning]} ${howToPlan}`;
+  const plans = planning === 'never' ? '' : planningRules(planning);
   return [role, plans, instructions.trim()].filter(Boolean).join('\n\n');
 }

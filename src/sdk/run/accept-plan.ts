@@ -3,6 +3,7 @@ import type { CheckedStep } from '../plan/schema.js';
 import { isError } from '../policy/findings.js';
 import type { Finding } from '../policy/rule.js';
 import { invalidPlan } from '../prompts/plan-tools.js';
+import { taskOf } from '../prompts/sub-agent-prompts.js';
 import type { Call, Thread } from '../state/conversation.js';
 import type { RunDraft } from '../state/events.js';
 import { revisedBy } from '../state/queries.js';
@@ -20,6 +21,7 @@ export async function acceptPlan(context: RunContext, callId: string): Promise<v
   const run = context.run();
   const call = run.calls.get(callId) as Call;
   const thread = run.threads.get(call.thread) as Thread;
+  const subAgent = run.calls.get(call.madeIn ?? '');
 
   const startedAt = performance.now();
   const check = await checkPlan(context, call, thread);
@@ -38,7 +40,10 @@ export async function acceptPlan(context: RunContext, callId: string): Promise<v
     : {
         type: 'plan-accepted',
         call: callId,
-        goal: check.goal ?? revisedBy(call, thread)?.goal ?? run.input.slice(0, 200),
+        goal:
+          check.goal ??
+          revisedBy(call, thread)?.goal ??
+          (subAgent ? taskOf(subAgent) : run.input).slice(0, 200),
         steps: withCautions(
           check.plan.map(({ step }) => step),
           warnings,

@@ -30,6 +30,7 @@ export async function advanceWorkflow(context: RunContext, callId: string): Prom
       'status' in next
         ? { type: 'call-closed', call: callId, ...next }
         : { type: 'call-added', parent: callId, added: { ...next, id: nextCallId(run, 0) } },
+    ({ calls }) => calls.get(callId)?.status === 'running',
   );
 }
 
@@ -69,6 +70,10 @@ function callFor({ name, title, step, tool, output }: RegisteredStep, state: Wor
       kind: 'question',
       args: { question: words(step.ask(state), 'ask'), choices: [...(step.choices ?? [])] },
     };
+  }
+  if ('task' in step) {
+    const args = { task: words(step.task(state), 'task') };
+    return { ...base, ...orderOf(tool as RegisteredTool), kind: 'tool', args };
   }
   const isApproval = 'approve' in step;
   const given = step.args ? synchronous(step.args(state), 'args') : isApproval ? state.input : state;

@@ -60,7 +60,8 @@ export async function clear(
     };
   }
   const mayRemember = !!definition.rememberApproval && ofVisitor.every(({ isDefault }) => isDefault);
-  const isTrusted = mayRemember && context.log.state.runs.some(({ trusted }) => trusted.includes(call.tool));
+  const isTrusted =
+    mayRemember && context.log.state.runs.some(({ trusted }) => trusted.includes(call.address));
   // An approval is of exact arguments. The real tool's defaults may differ from its declaration's.
   const has = (kind: Kind): boolean =>
     call.approvals.includes(kind) && canonicalJson(args) === canonicalJson(call.args);

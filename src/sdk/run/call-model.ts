@@ -2,11 +2,12 @@ import { AgentError, faultOf, messageOf } from '../errors.js';
 import { assembleReply, type Reply } from '../model/assemble-reply.js';
 import type { Model, ModelRequest } from '../model/model.js';
 import type { ModelSettings } from '../options.js';
+import { isSettled } from '../plan/schedule.js';
 import { buildPrompt } from '../prompts/build-prompt.js';
 import { estimateTokens } from '../prompts/shorten.js';
 import type { Settings } from '../settings.js';
 import type { Run, Thread } from '../state/conversation.js';
-import type { EventOf } from '../state/events.js';
+import type { EventOf, RunDraft } from '../state/events.js';
 import type { StreamingReply } from '../state/session-state.js';
 import { currentPage, pageIsReady } from './page.js';
 import { readPageContext } from './page-context.js';
@@ -14,25 +15,51 @@ import { previewPlan } from './preview-plan.js';
 import { readCalls } from './read-calls.js';
 import { retryOf, waitToRetry } from './retry-model.js';
 import type { RunContext } from './runtime.js';
+import { isOutage, subAgentOf } from './sub-agents.js';
 import { toolsOf } from './thread-tools.js';
 
 type Spending = Pick<EventOf<'model-replied'>, 'tokens' | 'cost'>;
 
 /** Asks the model for a thread's next reply, and records the reply or the fault. */
 export async function callModel(context: RunContext, threadId: string): Promise<unknown> {
-  const { signal } = context;
+  // A child run can be closed while the run goes on.
+  const wanted = new AbortController();
+  const abort = (): void => wanted.abort();
+  const unsubscribe = context.log.changes.subscribe(() => isOpen(context.run(), threadId) || abort());
+  context.signal.addEventListener('abort', abort);
+  if (context.signal.aborted) abort();
+  try {
+    return await ask(context, threadId, wanted.signal);
+  } finally {
+    unsubscribe();
+    context.signal.removeEventListener('abort', abort);
+  }
+}
+
+function isOpen({ calls }: Run, threadId: string): boolean {
+  const call = calls.get(threadId);
+  return !call || !isSettled(call);
+}
+
+async function ask(context: RunContext, threadId: string, signal: AbortSignal): Promise<unknown> {
+  const isWanted = (run: Run): boolean => isOpen(run, threadId);
+  const closed = { type: 'call-closed', call: threadId, status: 'failed' } as const;
   const threadNow = (): Thread => context.run().threads.get(threadId) as Thread;
   await waitToRetry(threadNow().failure?.retry, signal);
   await pageIsReady(context);
+  const { agent } = threadNow();
+  const found = agent && (await subAgentOf(context, agent));
   if (signal.aborted) return;
+  if (found && 'code' in found) return context.commit({ ...closed, error: found }, isWanted);
+  const subAgent = found?.definition.subAgent;
   const settings = context.settings();
-  const pageContext = await readPageContext(settings, signal);
+  const pageContext = subAgent ? null : await readPageContext(settings, signal);
   if (signal.aborted) return;
 
   const [run, thread] = [context.run(), threadNow()];
-  const tools = toolsOf(run, thread, context.tools);
+  const tools = toolsOf(run, thread, context);
   const role = run.calls.get(threadId)?.task?.role ?? (thread.depth ? 'executor' : 'planner');
-  const { model, alias, sampling } = modelFor(settings, settings.roles?.[role]);
+  const { model, alias, sampling } = modelFor(settings, settings.roles?.[role], subAgent);
   const source = {
     conversation: context.log.state,
     run,
@@ -40,6 +67,7 @@ export async function callModel(context: RunContext, threadId: string): Promise<
     tools,
     settings,
     pageContext,
+    subAgent,
     alias,
     now: Date.now(),
   };
@@ -47,8 +75,8 @@ export async function callModel(context: RunContext, threadId: string): Promise<
   const request = { model: alias, ...prompt, ...sampling };
   const tokens = estimateTokens(prompt);
   // Child runs race each other for the last model call.
-  const hasRoom = ({ usage, navigation }: Run): boolean =>
-    usage.modelCalls < settings.limits.modelCalls && !navigation;
+  const hasRoom = (run: Run): boolean =>
+    run.usage.modelCalls < settings.limits.modelCalls && !run.navigation && isWanted(run);
   const page = currentPage(context.tools);
   if (!(await context.commit({ type: 'model-started', thread: threadId, tokens, page }, hasRoom))) return;
 
@@ -60,14 +88,11 @@ export async function callModel(context: RunContext, threadId: string): Promise<
       cause instanceof AgentError ? faultOf(cause) : { code: 'model_error', message: messageOf(cause) };
     // The words before a call that was never made would claim work that was not done.
     if (error.code === 'malformed_tool_call') text = '';
-    return context.commit({
-      type: 'model-failed',
-      thread: threadId,
-      error,
-      text,
-      ...spent,
-      ...retryOf(cause, source),
-    });
+    const again = retryOf(cause, source);
+    const events: RunDraft[] = [{ type: 'model-failed', thread: threadId, error, text, ...spent, ...again }];
+    // An outage fails the run, which Retry takes up inside the sub-agent. Any other fault is its caller's to handle.
+    if (subAgent && !again.retry && !isOutage(cause, error)) events.push({ ...closed, error });
+    return context.commit(events, isWanted);
   };
   const toolNames = prompt.tools?.map((tool) => tool.function.name) ?? [];
   try {
@@ -86,23 +111,26 @@ export async function callModel(context: RunContext, threadId: string): Promise<
   const spent = spending(reply, tokens, alias, settings);
   text = reply.text;
   if (reply.fault) return fail(reply.fault, spent);
-  return context.commit((run) => ({
-    type: 'model-replied',
-    thread: threadId,
-    text: reply.text,
-    reasoning: reply.reasoning || undefined,
-    ...spent,
-    alias,
-    model: reply.model,
-    outputTokens: reply.outputTokens,
-    finish: reply.finish,
-    wire: Object.values(reply.wire).some((part) => part !== undefined) ? reply.wire : undefined,
-    calls: readCalls(reply, run, {
-      prompt,
-      tools: [...toolsOf(run, thread, context.tools), ...tools],
-      planOnly: settings.planning === 'always' && !thread.depth,
+  return context.commit(
+    (run) => ({
+      type: 'model-replied',
+      thread: threadId,
+      text: reply.text,
+      reasoning: reply.reasoning || undefined,
+      ...spent,
+      alias,
+      model: reply.model,
+      outputTokens: reply.outputTokens,
+      finish: reply.finish,
+      wire: Object.values(reply.wire).some((part) => part !== undefined) ? reply.wire : undefined,
+      calls: readCalls(reply, run, {
+        prompt,
+        tools: [...toolsOf(run, thread, context), ...tools],
+        planOnly: settings.planning === 'always' && !thread.depth,
+      }),
     }),
-  }));
+    isWanted,
+  );
 }
 
 /** The provider's count where it gives one, and an estimate where not. */
@@ -124,10 +152,11 @@ function spending(reply: Reply, estimatedInput: number, alias: string, { prices 
 function modelFor(
   settings: Settings,
   role: ModelSettings | undefined,
+  own: ModelSettings = {},
 ): { model: Model; alias: string; sampling: Pick<ModelRequest, 'temperature' | 'max_tokens'> } {
-  const chosen = role?.model ?? settings.model ?? 'default';
-  const temperature = role?.temperature ?? settings.temperature;
-  const cap = role?.maxOutputTokens ?? settings.maxOutputTokens;
+  const chosen = own.model ?? role?.model ?? settings.model ?? 'default';
+  const temperature = own.temperature ?? role?.temperature ?? settings.temperature;
+  const cap = own.maxOutputTokens ?? role?.maxOutputTokens ?? settings.maxOutputTokens;
   return {
     model: typeof chosen === 'string' ? settings.endpointModel : chosen,
     alias: typeof chosen === 'string' ? chosen : 'default',

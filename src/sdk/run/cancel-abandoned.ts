@@ -16,7 +16,7 @@ export function cancelAbandoned(runtime: SessionRuntime): () => void {
   let memory: Conversation['memory'];
 
   async function cancel(run: Run, call: Call): Promise<void> {
-    const tool = tools.runnable(call.tool);
+    const tool = tools.runnable(call.address);
     if (!tool?.definition.cancel) return;
     const signal = AbortSignal.timeout(Math.min(settings().limits.toolTimeoutMs, 30_000));
     const context = toolContext(runtime, run.id, call, signal, memory);

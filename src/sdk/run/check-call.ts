@@ -15,16 +15,18 @@ export interface CheckedCall {
   args: Json;
   /** What the tool is given: `args` after the schema's own transforms. */
   input: unknown;
+  /** Whether another call was of this tool, whichever agent made it. */
+  isSameTool(other: Call): boolean;
 }
 
 /** Waits a bounded time for the page to register the call's tool, and then checks the call against it. */
 export async function checkWhenRegistered(context: RunContext, call: Call): Promise<CheckedCall | Fault> {
   const { tools, signal } = context;
   const timeoutMs = context.settings().recovery.toolWaitMs;
-  await until(() => !!tools.runnable(call.tool), tools.changes.subscribe, { timeoutMs, signal });
-  const tool = tools.runnable(call.tool);
+  await until(() => tools.isReady(call.address), tools.changes.subscribe, { timeoutMs, signal });
+  const tool = tools.runnable(call.address);
   if (tool) return checkCall(context, call, tool);
-  const page = tools.get(call.tool)?.definition.page;
+  const page = tools.get(call.address)?.definition.page;
   return {
     code: 'tool_unavailable',
     message: `${call.tool} is not available on this page${page ? `; it is on ${page}` : ''}.`,
@@ -47,7 +49,8 @@ export async function checkCall(
   try {
     // The tool gets a copy, so that nothing it does to its arguments can reach the record.
     const { value, issues } = await askOwner(context, () => tool.input.check(structuredClone(args)));
-    if (!issues.length) return { call, tool, args, input: value };
+    const isSameTool = (other: Call): boolean => context.tools.wasCalled(tool, other);
+    if (!issues.length) return { call, tool, args, input: value, isSameTool };
     return { code, message: `Invalid arguments for ${call.tool}: ${describeIssues(issues)}.` };
   } catch (error) {
     return { code, message: `The arguments for ${call.tool} could not be checked: ${messageOf(error)}` };

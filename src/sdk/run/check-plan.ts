@@ -7,7 +7,7 @@ import { distinct, error, isError } from '../policy/findings.js';
 import { checkDeletions } from '../policy/resources.js';
 import type { Finding } from '../policy/rule.js';
 import type { Call, Step, Thread } from '../state/conversation.js';
-import { liveSteps, resultsOf, revisedBy } from '../state/queries.js';
+import { addressOfStep, liveSteps, resultsOf, revisedBy } from '../state/queries.js';
 import { prepareArguments } from '../tools/prepare-arguments.js';
 import { until } from '../waiting.js';
 import { askOwner } from './check-call.js';
@@ -31,7 +31,7 @@ async function findAll(context: RunContext, call: Call, thread: Thread): Promise
   const { limits } = settings;
   const revised = revisedBy(call, thread)?.id ?? '';
   const setting = {
-    tools: toolsOf(run, thread, context.tools),
+    tools: toolsOf(run, thread, context),
     finished: resultsOf(run, revised),
     maxSteps: limits.planSteps,
     allowsInstructions: thread.depth < limits.depth,
@@ -78,7 +78,7 @@ function checkFollowUpsOwed(context: RunContext, revised: string, plan: Forecast
   const steps = run.steps.filter((step) => step.plan === revised);
   const settles = ({ status }: Step): boolean => status === 'succeeded' || status === 'denied';
   return liveSteps(run, revised).flatMap((done) => {
-    const tool = context.tools.get(done.tool ?? '');
+    const tool = context.tools.get(addressOfStep(run, done));
     // A `forEach` that stopped part of the way owes its follow-up too.
     if (!tool || !done.calls.some((id) => run.calls.get(id)?.status === 'succeeded')) return [];
     const later = steps.slice(steps.indexOf(done) + 1);
@@ -95,7 +95,8 @@ async function checkFirstTool(
   { tool, step }: Forecast,
 ): Promise<Finding[]> {
   const bounds = { timeoutMs: settings().recovery.toolWaitMs, signal };
-  if (!tool || (await until(() => !!tools.runnable(tool.name), tools.changes.subscribe, bounds))) return [];
+  if (!tool || (await until(() => !!tools.runnable(tool.address), tools.changes.subscribe, bounds)))
+    return [];
   return [
     error(
       'tool_unavailable',
@@ -114,7 +115,7 @@ function checkLimits(context: RunContext, plan: Forecast[]): Finding[] {
     const callsEach = ({ step, tool }: Forecast): number =>
       tool?.definition.workflow?.steps.filter(
         (part) => !part.when && (isTools ? 'execute' : 'prompt') in part,
-      ).length ?? Number(!!step.tool === isTools);
+      ).length ?? Number((!!step.tool && !tool?.definition.subAgent) === isTools);
     const needed = plan.reduce((sum, planned) => sum + planned.count * callsEach(planned), 0);
     const left = Math.max(0, limits[limit] - usage[limit]);
     const message = `The plan needs at least ${needed} ${isTools ? 'tool' : 'model'} calls, and ${left} are left. Do less, and tell the user what is left out.`;

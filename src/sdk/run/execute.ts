@@ -4,6 +4,7 @@ import type { Call } from '../state/conversation.js';
 import { isPassingFault } from '../state/earlier-calls.js';
 import type { CallResult, EventOf } from '../state/events.js';
 import { notes } from '../state/notes.js';
+import { isInBackground } from '../state/sub-agents.js';
 import type { ToolContext, ToolQuestion } from '../tools/context.js';
 import { backoff, gaveUp, sleep, within } from '../waiting.js';
 import type { CheckedCall } from './check-call.js';
@@ -35,8 +36,14 @@ export async function execute(
 
   // Losing the run to another tab does not abort the tool: a real outcome is worth more than an unknown one.
   const wanted = new AbortController();
+  let isDropped = false;
   const unsubscribe = log.changes.subscribe(() => {
-    if (log.deleted || isSettled(context.run().calls.get(call.id) as Call)) wanted.abort();
+    // A run that fails does not wait for a read in the background. It stays open, and Retry makes it again.
+    isDropped ||=
+      context.run().status === 'failed' &&
+      tool.effect === 'read' &&
+      isInBackground(context.run(), call.thread);
+    if (log.deleted || isDropped || isSettled(context.run().calls.get(call.id) as Call)) wanted.abort();
   });
   const details = { sessionId: log.id, runId, callId: call.id, tool: tool.name, args, attempt };
   context.emit('tool-start', details);
@@ -51,6 +58,15 @@ export async function execute(
     await log.commitFact(() => [{ type: 'call-paused', ...where, title: tool.title, ...first }]);
     return context.emit('tool-end', { ...details, status: 'waiting', durationMs, resultBytes: 0 });
   }
+
+  if (first === gaveUp && isDropped)
+    return context.emit('tool-end', {
+      ...details,
+      status: 'failed',
+      error: notes.cutShort,
+      durationMs,
+      resultBytes: 0,
+    });
 
   let outcome: Outcome;
   if (first !== gaveUp) outcome = first;

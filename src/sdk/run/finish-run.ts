@@ -5,6 +5,7 @@ import type { Call, Run } from '../state/conversation.js';
 import type { Ending, RunDraft, Task } from '../state/events.js';
 import { limitEnding } from '../state/limit-ending.js';
 import { timeLeft } from '../state/next-action.js';
+import { notes } from '../state/notes.js';
 import { critiqueOf, nextCallId, sideTasks, stepsOfWorkflow, wordsOfVisitor } from '../state/queries.js';
 import type { Figure } from '../state/session-state.js';
 import { readPageContext } from './page-context.js';
@@ -93,11 +94,12 @@ async function untraced(context: RunContext): Promise<Figure[]> {
 
 /** What a model wrote is no source. A workflow's result is one only if no model step gave it free content. */
 function sourcesIn(run: Run): Json[] {
-  const isFromModel = ({ task }: Call): boolean => !!task && !task.output?.enum;
+  const isFromModel = ({ kind, task }: Call): boolean =>
+    kind === 'sub-agent' || (!!task && !task.output?.enum);
   const isSource = (call: Call): boolean =>
     call.kind === 'workflow'
       ? !stepsOfWorkflow(run, call).some(isFromModel)
-      : call.kind === 'tool' || call.kind === 'question';
+      : (call.kind === 'tool' && call.warning?.code !== notes.alreadyDone.code) || call.kind === 'question';
   // Only the tool's own refusal counts among errors: others may quote the model's arguments.
   const said = ({ result = null, error }: Call): Json =>
     error?.code === 'tool_error' ? error.message : result;

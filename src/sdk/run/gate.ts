@@ -2,12 +2,14 @@ import type { Fault } from '../errors.js';
 import type { Call, Conversation, Run } from '../state/conversation.js';
 import { findTwin, isResting, outcomeFromTwin } from '../state/earlier-calls.js';
 import type { CallResult, RunDraft } from '../state/events.js';
+import { waitsForOtherWrite } from '../state/sub-agents.js';
 import { sleep } from '../waiting.js';
 import { clear, question } from './approvals.js';
 import { type CheckedCall, checkWhenRegistered } from './check-call.js';
 import { execute } from './execute.js';
 import { reconcile } from './reconcile.js';
 import type { RunContext } from './runtime.js';
+import { cannotStart, subAgentStarted } from './sub-agents.js';
 
 /**
  * The one gate: validate, look at earlier attempts, apply the rules, get approval, commit "started",
@@ -36,7 +38,7 @@ export async function passGate(context: RunContext, callId: string): Promise<unk
   try {
     const { limits } = context.settings();
     const mayStart = (run: Run, all: Conversation): boolean =>
-      stillHolds(run, all) && run.usage.toolCalls < limits.toolCalls;
+      stillHolds(run, all) && run.usage.toolCalls < limits.toolCalls && !waitsForOtherWrite(run, call);
     if (await context.commit(event, mayStart)) await execute(context, checked, event);
   } finally {
     release();
@@ -71,7 +73,10 @@ async function judge(context: RunContext, checked: CheckedCall, twin: Call | und
     return refusal(call, { code: 'too_many_restarts', message });
   }
 
-  if (isResting(context.log.state, call.tool, recovery, Date.now())) {
+  const obstacle = tool.definition.subAgent && cannotStart(context, call, tool);
+  if (obstacle) return refusal(call, obstacle);
+
+  if (isResting(context.log.state, checked.isSameTool, recovery, Date.now())) {
     const message = `Not run: ${call.tool} has failed ${recovery.circuitFailures} times in a row. Try it again later.`;
     return refusal(call, { code: 'circuit_open', message });
   }
@@ -80,6 +85,7 @@ async function judge(context: RunContext, checked: CheckedCall, twin: Call | und
   if (clearance && 'code' in clearance) return refusal(call, clearance);
   if (clearance?.lacks) return question(context, clearance.lacks, [clearance], binding.key);
   const cautions = clearance?.cautions.length ? clearance.cautions : undefined;
+  if (tool.definition.subAgent) return subAgentStarted(checked, cautions);
   return tool.definition.workflow
     ? { type: 'workflow-started', call: call.id, args, cautions }
     : { type: 'call-started', ...binding, attempt: call.attempt + 1, effect: tool.effect, cautions };

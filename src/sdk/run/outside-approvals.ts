@@ -11,12 +11,13 @@ import type { RunContext, SessionRuntime } from './runtime.js';
 function requestOf({ log }: SessionRuntime, id: string): ApprovalRequest | undefined {
   const pending = pendingOf(log.state).find((item) => item.id === id);
   if (pending?.kind !== 'outside-approval') return undefined;
-  const { runId, tool, summary, items } = pending;
+  const { runId, tool, subAgent, summary, items } = pending;
   return structuredClone({
     id,
     sessionId: log.id,
     runId,
     tool,
+    ...(subAgent && { subAgent }),
     summary,
     items: items.map(({ args, summary }) => ({ args, summary })),
   });

@@ -1,6 +1,7 @@
 import { messageOf } from '../errors.js';
 import { error } from '../policy/findings.js';
 import type { CheckRequest, Finding } from '../policy/rule.js';
+import type { Call } from '../state/conversation.js';
 import { isResting } from '../state/earlier-calls.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import { askOwner } from './check-call.js';
@@ -10,14 +11,16 @@ import { allCalls } from './session-history.js';
 /** Whether a tool can take `calls` more calls now. */
 export async function checkReadiness(
   context: RunContext,
-  { name, definition }: RegisteredTool,
+  tool: RegisteredTool,
   calls: number,
   step?: string,
 ): Promise<Finding[]> {
+  const { name, definition } = tool;
+  const isOfTool = (call: Call): boolean => context.tools.wasCalled(tool, call);
   const { state } = context.log;
   const { recovery } = context.settings();
   const now = Date.now();
-  if (isResting(state, name, recovery, now)) {
+  if (isResting(state, isOfTool, recovery, now)) {
     return [
       error(
         'circuit_open',
@@ -30,7 +33,7 @@ export async function checkReadiness(
   const { rateLimit } = definition;
   if (rateLimit) {
     const recent = allCalls(state).filter(
-      (call) => call.tool === name && now - (call.startedAt ?? -Infinity) < rateLimit.perMs,
+      (call) => isOfTool(call) && now - (call.startedAt ?? -Infinity) < rateLimit.perMs,
     );
     const left = Math.max(0, rateLimit.calls - recent.length);
     const limit = `${name} allows ${rateLimit.calls} calls in ${rateLimit.perMs / 1000} s`;

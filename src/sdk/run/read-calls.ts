@@ -8,6 +8,7 @@ import { planRequired } from '../prompts/plan-tools.js';
 import { questionTool } from '../prompts/question-tool.js';
 import { readMoreName } from '../prompts/read-more.js';
 import { randomId } from '../random-id.js';
+import { awaitSubAgent, cancelSubAgent } from '../state/background-moves.js';
 import type { Run } from '../state/conversation.js';
 import type { NewCall } from '../state/events.js';
 import { nextCallId } from '../state/queries.js';
@@ -26,6 +27,8 @@ const builtInKinds: Record<string, NewCall['kind']> = {
   [revisePlan]: 'plan',
   [questionTool.function.name]: 'question',
   [readMoreName]: 'read',
+  [awaitSubAgent]: 'control',
+  [cancelSubAgent]: 'control',
 };
 
 const maxArgumentDepth = 64;
@@ -41,8 +44,9 @@ export function readCalls(reply: Reply, run: Run, { prompt, tools, planOnly }: O
     // Blank means no arguments, unless the reply may have ended before they came.
     const parsed = text.trim() || reply.truncated || reply.finish === 'unknown' ? parseJson(text) : {};
     const given = isObject(parsed) && !nestsDeeperThan(parsed, maxArgumentDepth) ? parsed : undefined;
-    const args = given && kind === 'question' ? prepareArguments(given, builtIn?.parameters) : given;
-    const issues = args && builtIn && kind === 'question' ? compileJsonSchema(builtIn.parameters)(args) : [];
+    const isCheckedHere = kind === 'question' || kind === 'control';
+    const args = given && isCheckedHere ? prepareArguments(given, builtIn?.parameters) : given;
+    const issues = args && builtIn && isCheckedHere ? compileJsonSchema(builtIn.parameters)(args) : [];
 
     let error: Fault | undefined;
     if (!builtIn && !tool) {
@@ -54,7 +58,10 @@ export function readCalls(reply: Reply, run: Run, { prompt, tools, planOnly }: O
       const cause = reply.truncated ? 'were cut off by the output cap' : 'are not a valid JSON object';
       error = { code: 'invalid_arguments', message: `Nothing was run: the arguments ${cause}.` };
     } else if (issues.length)
-      error = { code: 'invalid_arguments', message: `Not asked: ${describeIssues(issues)}.` };
+      error = {
+        code: 'invalid_arguments',
+        message: `Not ${kind === 'question' ? 'asked' : 'run'}: ${describeIssues(issues)}.`,
+      };
     else if (tool && planOnly) error = { code: 'plan_required', message: planRequired };
 
     const isUsableId = id && reply.calls.findIndex((other) => other.id === id) === index;
@@ -66,7 +73,9 @@ export function readCalls(reply: Reply, run: Run, { prompt, tools, planOnly }: O
       tool: safeName,
       title: tool?.title ?? safeName,
       args: args ?? {},
-      ...(tool ? orderOf(tool) : { writes: kind === 'plan' || kind === 'tool', exclusive: true }),
+      ...(tool
+        ? orderOf(tool)
+        : { writes: kind === 'plan' || kind === 'tool', exclusive: kind !== 'control' }),
       // The strictest providers want nine letters and digits.
       wire: { id: isUsableId ? id : randomId(9), extra },
       error,

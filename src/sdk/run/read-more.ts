@@ -6,7 +6,7 @@ import type { RunContext } from './runtime.js';
 /** Answers the built-in call for more of a result that the model saw shortened. */
 export function answerReadMore(context: RunContext, callId: string): Promise<unknown> {
   const call = context.run().calls.get(callId) as Call;
-  const page = readMore(context.log.state, call.args, context.settings().historyTokens);
+  const page = readMore(context.log.state, call.args, context.settings().historyTokens, call.madeIn);
   return context.commit(
     'problem' in page
       ? refusal(call, { code: 'invalid_arguments', message: page.problem })

@@ -1,7 +1,7 @@
 import type { Step } from '../state/conversation.js';
 import { findTwin, outcomeFromTwin } from '../state/earlier-calls.js';
 import type { RunDraft } from '../state/events.js';
-import { callsOf } from '../state/queries.js';
+import { addressOfStep, callsOf } from '../state/queries.js';
 import { type Clearance, clear, question } from './approvals.js';
 import { checkCall } from './check-call.js';
 import { refusal } from './gate.js';
@@ -24,7 +24,7 @@ export async function screenStep(context: RunContext, callId: string): Promise<u
 async function verdictOn(context: RunContext, step: Step): Promise<RunDraft> {
   const run = context.run();
   // A tool of another page is judged by its declaration.
-  const tool = context.tools.get(step.tool ?? '');
+  const tool = context.tools.get(addressOfStep(run, step));
   const lacking: Clearance[] = [];
   for (const call of callsOf(run, step)) {
     if (!tool || context.signal.aborted) break;

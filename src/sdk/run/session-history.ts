@@ -5,6 +5,7 @@ import type { Intent } from '../policy/intent.js';
 import type { Finding } from '../policy/rule.js';
 import { checkSources, claimsOf, type Source } from '../policy/sources.js';
 import type { Call, Conversation, Run } from '../state/conversation.js';
+import { notes } from '../state/notes.js';
 import { resultsOf, wordsOfVisitor } from '../state/queries.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import { readPageContext } from './page-context.js';
@@ -16,8 +17,8 @@ export function allCalls({ runs }: Conversation): Call[] {
 
 /** Calls as the checks see them. One whose tool is no longer registered has no declarations, and is left out. */
 export function intentsOf({ tools }: RunContext, calls: Call[]): Intent[] {
-  return calls.flatMap(({ tool: name, args }) => {
-    const tool = tools.get(name);
+  return calls.flatMap(({ address, args }) => {
+    const tool = tools.get(address);
     return tool ? { tool, args } : [];
   });
 }
@@ -69,9 +70,10 @@ export async function findInvented(
 }
 
 /** What a model wrote is no source: neither a child run's output nor a plan's. A person's reason for refusing is. */
-function sourceIn({ kind, status, args, result = null, error }: Call): Source[] {
+function sourceIn({ kind, status, args, result = null, error, warning }: Call): Source[] {
   if (status === 'denied' && error) return [{ value: error.message, given: args }];
-  if (status !== 'succeeded') return [];
+  // A repeat only copies its twin's result, which may be a sub-agent's words.
+  if (status !== 'succeeded' || warning?.code === notes.alreadyDone.code) return [];
   if (kind === 'tool') return [{ value: result, given: args }];
   return kind === 'question' ? [{ value: result }] : [];
 }

@@ -1,14 +1,30 @@
 import type { Run, Thread } from '../state/conversation.js';
 import { stepOf } from '../state/queries.js';
-import type { RegisteredTool, ToolRegistry } from '../tools/registry.js';
+import type { RegisteredTool } from '../tools/registry.js';
+import type { AgentRuntime } from './runtime.js';
 
-/** The tools that a thread may use now. A child has those its step lists, or else its parent's reads. */
-export function toolsOf(run: Run, thread: Thread, registry: ToolRegistry): RegisteredTool[] {
-  const parent = run.threads.get(run.calls.get(thread.id)?.thread ?? '');
-  if (!parent) return registry.list();
-  if (run.calls.get(thread.id)?.task) return [];
+/**
+ * The tools that a thread may use now. A sub-agent has its own. An instruction step has those it lists,
+ * or else its parent's reads. At the greatest depth there are no sub-agents among them.
+ */
+export function toolsOf(run: Run, thread: Thread, runtime: AgentRuntime): RegisteredTool[] {
+  const mayNest = thread.depth < runtime.settings().limits.depth;
+  return granted(run, thread, runtime).filter(({ definition }) => mayNest || !definition.subAgent);
+}
+
+function granted(run: Run, thread: Thread, runtime: AgentRuntime): RegisteredTool[] {
+  const { tools } = runtime;
+  const call = run.calls.get(thread.id);
+  const parent = run.threads.get(call?.thread ?? '');
+  if (!call || !parent) return tools.list();
+  if (call.task) return [];
+  if (call.kind === 'sub-agent') {
+    const subAgent = tools.runnable(call.address);
+    // One that was given its place as a read stays one, whatever the page has registered since.
+    return subAgent ? tools.toolsOf(subAgent).filter(({ effect }) => call.writes || effect === 'read') : [];
+  }
   const listed = stepOf(run, thread)?.tools;
-  return toolsOf(run, parent, registry).filter(
+  return granted(run, parent, runtime).filter(
     ({ name, effect }) => listed?.includes(name) ?? effect === 'read',
   );
 }

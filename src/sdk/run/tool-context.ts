@@ -30,7 +30,7 @@ export function isQuestion(value: unknown): value is ToolQuestion {
 export function toolContext(
   { log, settings }: SessionRuntime,
   runId: string,
-  { tool, key: idempotencyKey, dialogue = [] }: Call,
+  { address: tool, key: idempotencyKey, dialogue = [] }: Call,
   signal: AbortSignal,
   memory = log.state.memory,
 ): ToolContext {

@@ -16,7 +16,7 @@ const frozenGraces = 3;
 export async function watchRun(runtime: SessionRuntime, run: Run, signal: AbortSignal): Promise<void> {
   const { log, tab, tools } = runtime;
   const isOwn = run.driver === tab.id || !!tab.departureOf(run.driver);
-  const hasTools = (): boolean => isOwn || toolsNeededNext(run).every((name) => tools.runnable(name));
+  const hasTools = (): boolean => isOwn || toolsNeededNext(run).every((address) => tools.isReady(address));
 
   if (run.pause) {
     const mayClaim = (): boolean => run.pause?.reason === 'orphaned' && hasTools();

@@ -2,7 +2,7 @@ import { isSettled } from '../plan/schedule.js';
 import type { Call, Run } from './conversation.js';
 import type { EventOf, RunEvent } from './events.js';
 import { notes } from './notes.js';
-import { settle } from './outcomes.js';
+import { closeInside, settle } from './outcomes.js';
 import { callsOf } from './queries.js';
 
 /** Applies the events of the gate. */
@@ -16,11 +16,9 @@ export function applyCallEvent(run: Run, event: RunEvent): void {
     const thread = run.threads.get(call.thread);
     if (thread && call.kind === 'plan' && call.status === 'pending' && event.status === 'failed')
       thread.repairs++;
-    // A side task can be closed in mid-reply, and must not keep the run busy.
-    const child = run.threads.get(call.id);
-    if (child) Object.assign(child, { asking: undefined, failure: undefined });
+    const leftDoubt = closeInside(run, call, event.at);
     Object.assign(call, { args: event.args ?? call.args, key: event.key ?? call.key });
-    settle(call, event, event.at);
+    settle(call, leftDoubt ? { ...event, status: 'unknown' } : event, event.at);
   } else if (event.type === 'workflow-started' && call.status === 'pending') {
     const { args, cautions, at } = event;
     Object.assign(call, { kind: 'workflow', status: 'running', attempt: 1, args, cautions, startedAt: at });

@@ -20,7 +20,7 @@ export function applyPlanEvent(run: Run, event: RunEvent): void {
   if (call.status === 'pending' && (event.type === 'plan-accepted' || event.type === 'task-started')) {
     Object.assign(call, { status: 'running', attempt: 1, startedAt: event.at });
     if (event.type === 'plan-accepted') acceptPlan(run, call, thread, event);
-    else run.threads.set(call.id, newThread(call.id, thread.depth + 1));
+    else run.threads.set(call.id, newThread(call.id, thread));
   }
 
   const step = 'step' in event && run.steps.find((step) => step.call === call.id && step.id === event.step);

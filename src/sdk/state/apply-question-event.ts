@@ -40,7 +40,8 @@ function answer(run: Run, call: Call, { kind, mayRemember }: Question, event: Ev
     case 'approve':
     case 'approve-always':
       call.approvals = [...call.approvals, kind];
-      if (choice === 'approve-always' && mayRemember) run.trusted = [...new Set([...run.trusted, call.tool])];
+      if (choice === 'approve-always' && mayRemember)
+        run.trusted = [...new Set([...run.trusted, call.address])];
       break;
     case 'run-again':
       Object.assign(call, { approvals: [...call.approvals, 'approval'], cleared: true });

@@ -1,10 +1,13 @@
 import { canonicalJson } from '../json.js';
 import type { Run, Thread } from './conversation.js';
 import type { NewCall, RunEvent } from './events.js';
+import { addressIn } from './sub-agents.js';
 import { addCost } from './usage.js';
 
-export function newThread(id: string, depth: number): Thread {
-  return { id, depth, turns: [], failures: 0, mended: [], rounds: 0, repairs: 0 };
+export function newThread(id: string, parent?: Thread): Thread {
+  const lineage = [...(parent?.lineage ?? []), id];
+  const place = { depth: lineage.length - 1, lineage, agent: parent?.agent };
+  return { id, ...place, workedMs: 0, turns: [], failures: 0, mended: [], rounds: 0, repairs: 0 };
 }
 
 export function addCalls(
@@ -12,9 +15,12 @@ export function addCalls(
   calls: (NewCall & { parent?: string })[],
   origin: { thread: string; reply: string },
 ): string[] {
+  const thread = run.threads.get(origin.thread);
   for (const call of calls) {
     run.calls.set(call.id, {
       ...call,
+      address: addressIn(thread, call.tool),
+      madeIn: thread?.agent?.call,
       thread: origin.thread,
       reply: origin.reply,
       asked: call.args,
@@ -82,8 +88,8 @@ export function applyThreadEvent(run: Run, event: RunEvent): void {
 }
 
 /** Gives the model something to answer after its last reply. */
-export function sendBack(thread: Thread, problem: string): void {
+export function sendBack(thread: Thread, problem: string, reported?: string[]): void {
   thread.turns = thread.turns.map((turn, index, { length }) =>
-    index === length - 1 ? { ...turn, problem } : turn,
+    index === length - 1 ? { ...turn, problem, reported: reported ?? turn.reported } : turn,
   );
 }

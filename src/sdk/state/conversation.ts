@@ -49,9 +49,9 @@ export interface Run {
   /** What was spent, and how many calls were made, before the last Continue. */
   earlier: { usage: Usage; calls: number };
   unsupported?: RunResult['unsupported'];
-  /** Tools that the visitor approved for the rest of the conversation. */
+  /** The addresses of tools that the visitor approved for the rest of the conversation. */
   trusted: readonly string[];
-  /** The run's own thread has the run's id; a child run's has the id of its `task` call. */
+  /** The run's own thread has the run's id; a child run's has the id of its call. */
   threads: Map<string, Thread>;
   calls: Map<string, Call>;
   steps: Step[];
@@ -61,6 +61,15 @@ export interface Run {
 export interface Thread {
   id: string;
   depth: number;
+  /** The ids of the threads from the run's own down to this one. */
+  lineage: readonly string[];
+  /** The sub-agent that it is, or that it carries out a step for. */
+  agent?: Pick<EventOf<'sub-agent-started'>, 'title' | 'own' | 'output' | 'timeoutMs' | 'maxReplies'> & {
+    call: string;
+    address: string;
+  };
+  /** Working time, its children's included. */
+  workedMs: number;
   turns: readonly Turn[];
   /** Set while a model call is under way, to the tokens provisionally counted for it. */
   asking?: number;
@@ -86,12 +95,24 @@ export interface Turn extends Pick<EventOf<'model-replied'>, 'alias' | 'wire'> {
   calls: string[];
   /** Why the reply was sent back to the model. */
   problem?: string;
+  /** The background calls whose outcomes went back with it. */
+  reported?: readonly string[];
 }
 
 export type Question = EventOf<'question-asked'> & { isSent?: boolean };
 
 export interface Call extends Omit<NewCall, 'kind'> {
-  kind: NewCall['kind'] | 'workflow';
+  kind: NewCall['kind'] | 'workflow' | 'sub-agent';
+  /** Where the registry has its tool. */
+  address: string;
+  /** The call of the nearest sub-agent that it was made in. */
+  madeIn?: string;
+  /** For a sub-agent in the background: the id that its caller knows it by. */
+  background?: string;
+  /** Set while that id stands as the call's result, by whether its caller has heard the outcome since. */
+  report?: 'owed' | 'given';
+  /** For a `control` call: the call whose outcome it gives. */
+  about?: string;
   /** The workflow that it is a step of. */
   parent?: string;
   thread: string;

@@ -4,6 +4,7 @@ import type { Call, Conversation, Run } from './conversation.js';
 import type { CallResult } from './events.js';
 import { notes } from './notes.js';
 import { lastReplacedWriter } from './replaced-runs.js';
+import { callsInside } from './sub-agents.js';
 
 /**
  * The earlier call that stops this one from simply running: a new id is no way round a refusal, a wait
@@ -12,7 +13,7 @@ import { lastReplacedWriter } from './replaced-runs.js';
 export function findTwin(
   conversation: Conversation,
   run: Run,
-  checked: { call: Call; tool: RegisteredTool; args: Json },
+  checked: { call: Call; tool: RegisteredTool; args: Json; isSameTool(other: Call): boolean },
 ): Call | undefined {
   const { runs } = conversation;
   const { call, tool } = checked;
@@ -20,7 +21,7 @@ export function findTwin(
   const text = canonicalJson(checked.args);
   const matches = ({ calls }: Run): Call[] =>
     [...calls.values()].filter(
-      (other) => other.tool === call.tool && other.id !== call.id && canonicalJson(other.args) === text,
+      (other) => checked.isSameTool(other) && other.id !== call.id && canonicalJson(other.args) === text,
     );
   const here = matches(run);
   const asideForApproval = runs.filter(
@@ -44,12 +45,18 @@ export function findTwin(
   const done = successes.findLast((other) =>
     here.includes(other) ? other.reply !== call.reply : isNews(other),
   );
-  if (done && !tool.definition.repeatable) return done;
+  // A sub-agent that could have written, but only read, may be asked again.
+  const wrote = (twin: Call): boolean =>
+    twin.kind !== 'sub-agent' || runs.some((other) => callsInside(other, twin.id).some(isLeafWrite));
+  if (done && !tool.definition.repeatable && wrote(done)) return done;
   return all.findLast(
     ({ status, doubt, key }) =>
       status === 'unknown' && doubt && !successes.some((other) => other.key === key),
   );
 }
+
+const isLeafWrite = ({ kind, writes, status }: Call): boolean =>
+  kind === 'tool' && writes && status === 'succeeded';
 
 /** The outcome that a twin settles for a call. One that is in doubt settles nothing, and goes to recovery. */
 export function outcomeFromTwin(run: Run, twin: Call | undefined): CallResult | undefined {
@@ -69,14 +76,14 @@ export function isPassingFault(error: Call['error']): boolean {
 /** The circuit breaker: whether the tool's last calls all failed, and its rest is not yet over. */
 export function isResting(
   { runs }: Conversation,
-  tool: string,
+  isOfTool: (call: Call) => boolean,
   { circuitFailures, circuitRestMs }: { circuitFailures: number; circuitRestMs: number },
   now: number,
 ): boolean {
   const latest = runs
     .slice(-20)
     .flatMap(({ calls }) => [...calls.values()])
-    .filter((call) => call.tool === tool && call.attempt && call.endedAt)
+    .filter((call) => isOfTool(call) && call.attempt && call.endedAt)
     .sort((a, b) => Number(a.endedAt) - Number(b.endedAt))
     .slice(-circuitFailures);
   const allFailed = latest.length === circuitFailures && latest.every(({ error }) => isPassingFault(error));

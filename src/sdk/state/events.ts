@@ -27,17 +27,22 @@ const attachment = z.discriminatedUnion('kind', [
 const cautions = z.optional(z.array(text));
 const cost = z.optional(z.object({ amount: number, currency: text }));
 
+const jsonSchema = z.optional(z.custom<JsonObject>((value) => typeof value === 'object'));
+
 /** A model call with no tools, whose prompt is fixed when it is made. */
 const task = z.object({
   role: z.enum(['executor', 'critic', 'verifier', 'summariser']),
   prompt: text,
-  output: z.optional(z.custom<JsonObject>((value) => typeof value === 'object')),
+  output: jsonSchema,
 });
 
 const newCall = z.object({
   id: text,
-  /** A `plan` or `task` is a container: only its leaf calls pass the gate. A `question` or `read` is built in. */
-  kind: z.enum(['tool', 'plan', 'task', 'question', 'read']),
+  /**
+   * A `plan` or `task` is a container: only its leaf calls pass the gate. A `question`, a `read` and the
+   * `control` of a sub-agent in the background are built in.
+   */
+  kind: z.enum(['tool', 'plan', 'task', 'question', 'read', 'control']),
   tool: text,
   title: text,
   args: anyJson,
@@ -157,6 +162,20 @@ export const eventSchema = z.discriminatedUnion('type', [
   runEvent('task-started', { call: text }),
   /** The call has passed the gate, and is a container from here on. */
   runEvent('workflow-started', { call: text, args: anyJson, cautions }),
+  /** The same for a sub-agent, whose thread has the call's id. `own` names its private tools. */
+  runEvent('sub-agent-started', {
+    call: text,
+    args: anyJson,
+    cautions,
+    title: text,
+    own: z.array(text),
+    output: jsonSchema,
+    timeoutMs: z.optional(number),
+    maxReplies: z.optional(number),
+    background: z.optional(z.boolean()),
+  }),
+  /** A thread hears how its background calls came out: as the result of `by`, or else after an early answer. */
+  runEvent('background-reported', { thread: text, calls: z.array(text), by: maybeText }),
   /** A workflow's next step or, with no `parent`, a side task such as the critic's. */
   runEvent('call-added', { parent: maybeText, added: newCall }),
 

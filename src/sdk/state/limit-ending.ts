@@ -27,7 +27,7 @@ const mostLines = 10;
 /** What was found so far and what is missing, in Markdown. */
 export function progressSummary(run: Run): string {
   const direct = [...run.calls.values()].filter(
-    ({ kind, wire, thread }) => kind !== 'plan' && wire && thread === run.id,
+    ({ kind, wire, thread }) => kind !== 'plan' && kind !== 'control' && wire && thread === run.id,
   );
   const steps = run.steps.flatMap((step) =>
     step.abandoned ? [] : { ...step, result: stepResult(run, step) },

@@ -1,4 +1,5 @@
 import { isSettled, turnOf } from '../plan/schedule.js';
+import { controlMoves, movesBeforeAnswer } from './background-moves.js';
 import type { Call, Run, Thread } from './conversation.js';
 import type { Ending, RunDraft } from './events.js';
 import { limitEnding } from './limit-ending.js';
@@ -7,7 +8,8 @@ import { type Action, type Conduct, end, type Moves, record } from './moves.js';
 import { notes } from './notes.js';
 import { planMoves } from './plan-moves.js';
 import { callsOf, costsRound, isBusy, openQuestions, sideTasks, stepsOfWorkflow } from './queries.js';
-import { askModel, finishThread, giveUp } from './thread-moves.js';
+import { backgroundCalls, deadlines, holdsUpEnding, waitsForOtherWrite } from './sub-agents.js';
+import { askModel, finishThread, giveUp, goesInCircles } from './thread-moves.js';
 
 /** Either one fact that follows from the state alone, or all that may be under way now. */
 export type Decision = { record: RunDraft } | { record?: undefined; actions: Action[] };
@@ -23,6 +25,11 @@ export function decide(run: Run, conduct: Conduct, now: number): Decision {
   const questions = openQuestions(run);
   const expired = questions.find(({ expiresAt = Infinity }) => expiresAt <= now);
   if (expired) return { record: { type: 'answered', id: expired.id, choice: 'expire' } };
+  const late = deadlines(run, now).find(({ leftMs }) => leftMs <= 0)?.thread;
+  if (late?.agent) {
+    const error = notes.timedOut(late.agent.title, Number(late.agent.timeoutMs));
+    return { record: { type: 'call-closed', call: late.id, status: 'failed', error } };
+  }
 
   const side = sideTasks(run).find((call) => !isSettled(call));
   const moves = side
@@ -43,7 +50,7 @@ export function decide(run: Run, conduct: Conduct, now: number): Decision {
   }
   if (isOutOfTime && ending?.status !== 'completed') return endWith(limitEnding(run, 'runTimeoutMs', limits));
   // An ending or a navigation lets the calls under way finish, and starts no more.
-  if ((ending || run.navigation) && isBusy(run)) return { actions: [] };
+  if (ending ? holdsUpEnding(run) : run.navigation && isBusy(run)) return { actions: [] };
   if (ending)
     return isLookedOver(ending, conduct)
       ? { actions: [{ type: 'finish', id: run.id, ending }] }
@@ -66,7 +73,8 @@ export function timeLeft(run: Run, limits: Limits, now: number): number {
 /** How long until time alone changes the decision. */
 export function timeToNextDecision(run: Run, limits: Limits, now: number): number {
   const expiries = openQuestions(run).map(({ expiresAt = Infinity }) => expiresAt - now);
-  return Math.min(isBusy(run) ? timeLeft(run, limits, now) : Infinity, ...expiries);
+  const timeouts = deadlines(run, now).flatMap(({ isBusy, leftMs }) => (isBusy ? leftMs : []));
+  return Math.min(isBusy(run) ? timeLeft(run, limits, now) : Infinity, ...expiries, ...timeouts);
 }
 
 function isLookedOver({ status }: Ending, { critic, factCheck, roles }: Conduct): boolean {
@@ -80,11 +88,20 @@ const damagedEnding: Ending = {
 };
 
 function* threadMoves(run: Run, thread: Thread, conduct: Conduct): Moves {
+  yield* turnMoves(run, thread, conduct);
+  for (const call of backgroundCalls(run, thread.id))
+    if (!isSettled(call)) yield* callMoves(run, call, conduct);
+}
+
+function* turnMoves(run: Run, thread: Thread, conduct: Conduct): Moves {
   if (thread.asking !== undefined) return;
   const turn = thread.turns.at(-1);
   const calls = turn ? callsOf(run, turn) : [];
-  if (!calls.every(isSettled)) yield* groupMoves(run, calls, conduct);
-  else if (turn && !calls.length && !turn.problem) yield finishThread(run, thread, turn.text);
+  // A call that has gone to the background neither holds up nor blocks the rest of its reply.
+  const inTurn = calls.filter(({ background }) => !background);
+  if (!inTurn.every(isSettled)) yield* groupMoves(run, inTurn, conduct);
+  else if (turn && !calls.length && !turn.problem)
+    yield* movesBeforeAnswer(run, thread) ?? [finishThread(run, thread, turn.text)];
   else yield askModel(run, thread, conduct.limits);
 }
 
@@ -106,7 +123,7 @@ function* callMoves(run: Run, call: Call, conduct: Conduct): Moves {
   const { id, kind } = call;
   const { limits } = conduct;
   const thread = run.threads.get(call.thread) as Thread;
-  if (kind === 'task') {
+  if (kind === 'task' || kind === 'sub-agent') {
     const child = run.threads.get(id);
     yield* child ? threadMoves(run, child, conduct) : [record({ type: 'task-started', call: id })];
   } else if (kind === 'workflow') {
@@ -119,8 +136,13 @@ function* callMoves(run: Run, call: Call, conduct: Conduct): Moves {
     else yield giveUp(run, thread, 'rounds', limits);
   } else if (call.status === 'pending') {
     const spent = kind === 'tool' && run.usage.toolCalls >= limits.toolCalls && 'toolCalls';
-    const limit = spent || (repliesAsking(run, call) > limits.identicalCalls && 'identicalCalls');
-    if (limit) yield end(limitEnding(run, limit, limits));
+    const asked = repliesAsking(run, call);
+    const limit = spent || (asked > limits.identicalCalls && 'identicalCalls');
+    if (limit === 'identicalCalls' && thread.agent) yield goesInCircles(thread.agent.call, call);
+    else if (limit) yield end(limitEnding(run, limit, limits));
+    // The last look that the limit allows waits for the outcome, so polling cannot end a run.
+    else if (kind === 'control') yield* controlMoves(run, call, asked < limits.identicalCalls);
+    else if (kind === 'tool' && waitsForOtherWrite(run, call)) return;
     else if (kind !== 'question') yield { type: kind, id };
     else
       yield record({

@@ -17,7 +17,8 @@ export function pendingOf(conversation: Conversation): Pending[] {
 
 function itemOf(run: Run, question: Question): Pending {
   const { id, kind, call: callId, title, args, summary = title, cautions = [], expiresAt } = question;
-  const item = { id, runId: run.id };
+  const agent = run.threads.get(run.calls.get(callId)?.thread ?? '')?.agent;
+  const item = { id, runId: run.id, ...(agent && { subAgent: agent.title }) };
   if (kind === 'plan-review') {
     const plan = viewPlan(run, run.steps.find(({ call }) => call === callId)?.plan ?? callId);
     return { ...item, kind, plan, choices: ['approve', 'change', 'deny'] };

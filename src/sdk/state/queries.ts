@@ -3,6 +3,7 @@ import type { Results } from '../plan/references.js';
 import { isSettled } from '../plan/schedule.js';
 import { revisePlan } from '../tools/registry.js';
 import type { Call, Conversation, Question, Run, Step, Thread } from './conversation.js';
+import { addressIn } from './sub-agents.js';
 
 export function isUnfinished({ status }: Run): boolean {
   return status === 'queued' || status === 'running' || status === 'parked';
@@ -101,16 +102,21 @@ export function costsRound(run: Run, call: Call, thread: Thread): boolean {
   return !revised || !allSucceeded(liveSteps(run, revised.id));
 }
 
-/** The tools that a tab needs in order to carry the run on from here. */
+/** The addresses of the tools that a tab needs in order to carry the run on from here. */
 export function toolsNeededNext(run: Run): string[] {
   const notStarted = run.steps.filter(({ status }) => status === 'pending');
   const ahead = notStarted.flatMap(({ calls }) => calls);
   const open = [...run.calls.values()].filter(
     (call) =>
-      (call.kind === 'tool' || call.kind === 'workflow') && !isSettled(call) && !ahead.includes(call.id),
+      ['tool', 'workflow', 'sub-agent'].includes(call.kind) && !isSettled(call) && !ahead.includes(call.id),
   );
-  const next = open.length ? open : notStarted.slice(0, 1);
-  return next.flatMap(({ tool }) => tool ?? []);
+  if (open.length) return open.map(({ address }) => address);
+  const [step] = notStarted;
+  return step?.tool ? [addressOfStep(run, step)] : [];
+}
+
+export function addressOfStep(run: Run, { call, tool = '' }: Step): string {
+  return addressIn(run.threads.get(run.calls.get(call)?.thread ?? ''), tool);
 }
 
 /** Ids are counted, not drawn, so that pure code can make them. The run's own id makes them unique. */

@@ -2,11 +2,13 @@ import type { Json } from '../json.js';
 import { applyCallEvent, shareLateSuccess } from './apply-call-event.js';
 import { applyPlanEvent } from './apply-plan-event.js';
 import { applyQuestionEvent } from './apply-question-event.js';
+import { applySubAgentEvent } from './apply-sub-agent-event.js';
 import { applyThreadEvent, newThread, sendBack } from './apply-thread-event.js';
 import { type Conversation, memoryKey, type Run, type Thread } from './conversation.js';
 import type { EventOf, RunEvent, SessionEvent } from './events.js';
 import { closeOpenWork, interruptWork } from './outcomes.js';
 import { activeRun, hasOpenWork, isBusy, isUnfinished } from './queries.js';
+import { busyThreads } from './sub-agents.js';
 import { addUsage, noUsage } from './usage.js';
 
 /**
@@ -98,7 +100,7 @@ function newRun(event: RunEvent): Run {
     usage: { ...noUsage },
     earlier: { usage: noUsage, calls: 0 },
     trusted: [],
-    threads: new Map([[event.run, newThread(event.run, 0)]]),
+    threads: new Map([[event.run, newThread(event.run)]]),
     calls: new Map(),
     steps: [],
   };
@@ -160,6 +162,7 @@ function apply(run: Run, event: RunEvent): void {
       applyPlanEvent(run, event);
       applyCallEvent(run, event);
       applyQuestionEvent(run, event);
+      applySubAgentEvent(run, event);
   }
 }
 
@@ -170,7 +173,9 @@ function countTime(run: Run, event: RunEvent): void {
   const byPerson = event.type === 'answered' || (event.type === 'run-ended' && !event.driver);
   if (busy && byPerson) return;
   if (busy && event.type !== 'run-claimed' && event.type !== 'run-paused') {
-    run.usage.durationMs += Math.max(0, event.at - run.countedTo);
+    const elapsed = Math.max(0, event.at - run.countedTo);
+    run.usage.durationMs += elapsed;
+    for (const thread of busyThreads(run)) thread.workedMs += elapsed;
   }
   run.countedTo = event.at;
 }

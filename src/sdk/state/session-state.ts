@@ -96,7 +96,7 @@ export type RunPart =
 export type WorkStatus =
   'pending' | 'waiting' | 'running' | 'succeeded' | 'failed' | 'denied' | 'skipped' | 'unknown';
 
-/** One tool call, the child run of an instruction step, a workflow, or one of a workflow's steps. */
+/** One tool call, a sub-agent, the child run of an instruction step, a workflow, or one of a workflow's steps. */
 export interface CallState {
   id: string;
   /** Absent for a child run, and for a workflow's model and human steps. */
@@ -117,7 +117,9 @@ export interface CallState {
   durationMs?: number;
   /** While it runs: what it last gave to `context.progress`. */
   progress?: string;
-  /** What a child run did, a workflow's steps so far, or what a tool asked the visitor. */
+  /** Set once the call has started a sub-agent. `title` is the owner's name for it. */
+  subAgent?: { title: string; background: boolean };
+  /** What a sub-agent or another child run did, a workflow's steps so far, or what a tool asked the visitor. */
   parts?: readonly RunPart[];
 }
 
@@ -160,6 +162,8 @@ export interface StepState {
 interface PendingItem {
   id: string;
   runId: string;
+  /** The title of the sub-agent that it comes from. */
+  subAgent?: string;
 }
 
 interface PendingCall extends PendingItem {

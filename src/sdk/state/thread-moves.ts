@@ -3,12 +3,17 @@ import type { Call, Run, Thread } from './conversation.js';
 import { limitEnding, progressSummary } from './limit-ending.js';
 import type { Limits } from './limits.js';
 import { end, type Move, record } from './moves.js';
+import { notes } from './notes.js';
 import { worstOutcome } from './outcomes.js';
 import { callsOf, stepOf } from './queries.js';
 import { readTaskOutput } from './task-output.js';
 
 /** The most replies that one child run may take. */
 const maxTaskTurns = 8;
+
+export function maxRepliesOf({ id, depth, agent }: Thread): number {
+  return depth ? (agent?.call === id && agent.maxReplies) || maxTaskTurns : Infinity;
+}
 
 /** A thread needs another reply: it gets one unless a fault or a limit stands in the way. */
 export function askModel(run: Run, thread: Thread, limits: Limits): Move {
@@ -22,9 +27,8 @@ export function askModel(run: Run, thread: Thread, limits: Limits): Move {
       ? record({ type: 'plan-discarded', thread: thread.id })
       : noValidPlan(run);
   }
-  if (thread.depth && thread.turns.length >= maxTaskTurns) {
-    return giveUp(run, thread, 'modelCalls', { ...limits, modelCalls: maxTaskTurns });
-  }
+  const modelCalls = maxRepliesOf(thread);
+  if (thread.turns.length >= modelCalls) return giveUp(run, thread, 'modelCalls', { ...limits, modelCalls });
   const spent = (['modelCalls', 'tokens'] as const).find((key) => run.usage[key] >= limits[key]);
   return spent ? end(limitEnding(run, spent, limits)) : { type: 'model', id: thread.id };
 }
@@ -42,8 +46,8 @@ export function giveUp(run: Run, thread: Thread, limit: keyof Limits, limits: Li
   const ending = limitEnding(run, limit, limits);
   if (!thread.depth) return end(ending);
   const turn = thread.turns.at(-1);
-  const message = turn?.problem ?? `It reached its limit of ${limits[limit]} ${limit}.`;
-  const open = turn && callsOf(run, turn).find((call) => !isSettled(call));
+  const message = (!turn?.reported && turn?.problem) || `It reached its limit of ${limits[limit]} ${limit}.`;
+  const open = turn && callsOf(run, turn).find((call) => !isSettled(call) && !call.background);
   return record({
     type: 'call-closed',
     call: open?.id ?? thread.id,
@@ -52,13 +56,21 @@ export function giveUp(run: Run, thread: Thread, limit: keyof Limits, limits: Li
   });
 }
 
+/** A sub-agent that keeps asking for the same call fails, and its caller goes on. */
+export function goesInCircles(subAgent: string, { title }: Call): Move {
+  const error = { code: 'limit_identical_calls', message: `It kept repeating the same action: ${title}.` };
+  return record({ type: 'call-closed', call: subAgent, status: 'failed', error });
+}
+
 /** The model has answered with no calls. */
 export function finishThread(run: Run, thread: Thread, text: string): Move {
   if (!thread.depth) return end({ status: 'completed' });
   const closed = { type: 'call-closed', call: thread.id } as const;
   const undone = writesLeftUndone(run, thread);
   if (undone.length) return record({ ...closed, ...worstOutcome(undone), result: text });
-  const output = readTaskOutput(text, (run.calls.get(thread.id)?.task ?? stepOf(run, thread))?.output);
+  const asker =
+    thread.agent?.call === thread.id ? thread.agent : (run.calls.get(thread.id)?.task ?? stepOf(run, thread));
+  const output = readTaskOutput(text, asker?.output);
   return 'problem' in output
     ? record({ type: 'reply-rejected', thread: thread.id, problem: output.problem })
     : record({ ...closed, status: 'succeeded', result: output.value });
@@ -72,7 +84,8 @@ function writesLeftUndone(run: Run, thread: Thread): Call[] {
       call.writes &&
       call.kind !== 'plan' &&
       !call.parent &&
-      call.error?.code !== 'unknown_tool',
+      call.error?.code !== 'unknown_tool' &&
+      !(call.status === 'skipped' && call.error?.code === notes.cancelled.code),
   );
   const mends = (later: Call, call: Call): boolean =>
     later.status === 'succeeded' && (call.doubt ? later.key === call.key : later.tool === call.tool);

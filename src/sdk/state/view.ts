@@ -104,7 +104,8 @@ function partsOf(run: Run, thread: Thread | undefined): RunPart[] {
   for (const [index, turn] of thread?.turns.entries() ?? []) {
     if (turn.reasoning) parts.push({ kind: 'reasoning', text: turn.reasoning });
     // A reply with no calls is the answer, which is shown as the run's text or the step's result.
-    if (turn.text.trim() && turn.calls.length) parts.push({ kind: 'text', text: turn.text });
+    if (turn.text.trim() && (turn.calls.length || turn.reported))
+      parts.push({ kind: 'text', text: turn.text });
     const judges = sideTasks(run).filter(({ reply }) => reply === `${thread?.id}:${index + 1}`);
     parts.push(...[...callsOf(run, turn), ...judges].flatMap((call) => partOf(run, call) ?? []));
   }
@@ -123,7 +124,7 @@ function partOf(run: Run, call: Call): RunPart | undefined {
       ? { kind, question, ...(typeof result === 'string' && { answer: result }) }
       : undefined;
   }
-  return kind === 'read' || (call.task && !call.parent)
+  return kind === 'read' || kind === 'control' || (call.task && !call.parent)
     ? undefined
     : { kind: 'call', call: viewCall(run, call) };
 }
@@ -173,6 +174,9 @@ function viewCall(run: Run, call: Call): CallState {
           inner.map((call) => viewCall(run, call)),
         ),
     attempts: call.attempt,
+    ...(kind === 'sub-agent' && {
+      subAgent: { title: child?.agent?.title ?? title, background: !!call.background },
+    }),
     ...(call.progress && call.status === 'running' && { progress: call.progress }),
     parts:
       kind === 'workflow'

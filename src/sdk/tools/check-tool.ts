@@ -3,13 +3,14 @@ import { checkDeclarations } from './check-declarations.js';
 import { type CompiledSchema, compileSchema } from './compile-schema.js';
 import type { Schema, Tool } from './definition.js';
 import type { RegisteredStep, RegisteredTool } from './registry.js';
+import { checkSubAgent } from './sub-agent.js';
 import type { WorkflowStep } from './workflow.js';
 
 /** The strictest of the providers' rules: one bad name would fail every request. */
 const namePattern = /^[A-Za-z_][A-Za-z0-9_-]{0,63}$/;
 
-/** Throws, naming the fault, unless the definition is sound. */
-export function checkTool(definition: Tool, reserved: string[] = []): RegisteredTool {
+/** Throws, naming the fault, unless the definition is sound. `prefix` is the start of its address. */
+export function checkTool(definition: Tool, reserved: string[] = [], prefix = ''): RegisteredTool {
   const tool: Partial<Tool> = definition ?? {};
   const { name, effect = 'write', timeoutMs, retries = 0 } = tool;
   function need(holds: unknown, problem: string): asserts holds {
@@ -30,7 +31,10 @@ export function checkTool(definition: Tool, reserved: string[] = []): Registered
   need(!reserved.includes(name), 'that name is reserved for planning');
   need(typeof tool.description === 'string' && tool.description.trim(), 'it needs a description');
   need(['read', 'idempotent', 'write'].includes(effect), 'effect must be "read", "idempotent" or "write"');
-  need(tool.execute || tool.workflow || tool.page, 'it needs an execute function, or the page that has one');
+  need(
+    tool.execute || tool.workflow || tool.subAgent || tool.page,
+    'it needs an execute function, or the page that has one',
+  );
   need(timeoutMs === undefined || timeoutMs > 0, 'timeoutMs must be a positive number');
   need(Number.isInteger(retries) && retries >= 0, 'retries must be a whole number');
   need(!('parameters' in tool), 'the schema of its arguments goes in inputSchema, not parameters');
@@ -39,12 +43,12 @@ export function checkTool(definition: Tool, reserved: string[] = []): Registered
     need(value === undefined || typeof value === type, `${key} must be a ${type}`);
   }
 
-  const { needsApproval = false, workflow } = tool;
+  const { needsApproval = false, workflow, subAgent } = tool;
   need(
     /boolean|function/.test(typeof needsApproval) || needsApproval === 'outside',
     'needsApproval must be a boolean, "outside" or a function',
   );
-  const problem = checkDeclarations(definition);
+  const problem = checkDeclarations(definition) ?? (subAgent && checkSubAgent(subAgent));
   need(!problem, String(problem));
   need(
     !workflow || (Array.isArray(workflow.steps) && workflow.steps.length),
@@ -54,7 +58,7 @@ export function checkTool(definition: Tool, reserved: string[] = []): Registered
     try {
       if (all.findIndex((other) => other.name === step.name) < index)
         throw new Error('two steps have this name.');
-      return checkStep(name, step);
+      return checkStep(name, step, reserved, prefix);
     } catch (error) {
       return need(
         false,
@@ -62,8 +66,19 @@ export function checkTool(definition: Tool, reserved: string[] = []): Registered
       ) as never;
     }
   });
-  const effects = steps.map((step) => step.tool?.effect);
-  const strongest = (['write', 'idempotent'] as const).find((strong) => effects.includes(strong)) ?? 'read';
+  const address = prefix + name;
+  const own = (subAgent?.tools ?? []).flatMap((given) => {
+    if (typeof given === 'string') return [];
+    need(
+      given.execute || given.workflow || given.subAgent || !given.page,
+      `its tool ${given.name} is on another page; register that declaration, and give its name here`,
+    );
+    try {
+      return checkTool(given, reserved, `${address}/`);
+    } catch (error) {
+      return need(false, messageOf(error).replace(/^Tool (.*)\.$/s, 'its tool $1')) as never;
+    }
+  });
 
   const input = compile(tool.inputSchema ?? { type: 'object' }, 'input');
   const { type, properties, anyOf, oneOf, allOf, $ref } = input.json;
@@ -73,19 +88,29 @@ export function checkTool(definition: Tool, reserved: string[] = []): Registered
   return {
     name,
     title: tool.title || titleFrom(name),
-    effect: workflow ? strongest : effect,
+    address,
+    effect,
     input,
     output,
     definition,
     steps,
+    own,
   };
 }
 
-function checkStep(workflow: string, step: WorkflowStep<unknown>): RegisteredStep {
-  const kinds = ['execute', 'prompt', 'approve', 'ask'].filter((key) => key in step);
+const doNothing = (): boolean => true;
+
+function checkStep(
+  workflow: string,
+  step: WorkflowStep<unknown>,
+  reserved: string[],
+  prefix: string,
+): RegisteredStep {
+  const kinds = ['execute', 'prompt', 'approve', 'ask', 'task'].filter((key) => key in step);
   if (kinds.length !== 1 || typeof Reflect.get(step, String(kinds)) !== 'function') {
-    throw new Error('it needs exactly one of the functions execute, prompt, approve and ask');
+    throw new Error('it needs exactly one of the functions execute, prompt, approve, ask and task');
   }
+  if ('task' in step && !step.agent?.subAgent) throw new Error('its agent must be made by defineSubAgent');
   // An approval is a tool that does nothing, so that the gate does the asking.
   const approval = 'approve' in step && {
     effect: 'read',
@@ -93,15 +118,14 @@ function checkStep(workflow: string, step: WorkflowStep<unknown>): RegisteredSte
   };
   if ('by' in step && !/^(visitor|outside|undefined)$/.test(String(step.by)))
     throw new Error('by must be "visitor" or "outside"');
-  const checked = checkTool({
-    execute: () => true,
-    ...step,
-    ...(approval as object),
-    description: step.name,
-  });
+  const definition =
+    'task' in step
+      ? { ...step.agent, name: step.name, title: step.title ?? step.agent.title }
+      : { execute: doNothing, ...step, ...(approval as object), description: step.name };
+  const checked = checkTool(definition, 'task' in step ? reserved : [], `${prefix}${workflow}.`);
   const name = `${workflow}.${step.name}`;
   const registered = { name, title: checked.title, step };
-  if ('execute' in step || approval) return { ...registered, tool: { ...checked, name } };
+  if ('execute' in step || 'task' in step || approval) return { ...registered, tool: { ...checked, name } };
   if (!('prompt' in step)) return registered;
   const schema = step.classify ? { type: 'string', enum: step.classify } : step.extract;
   return { ...registered, output: schema && compileSchema(schema, 'input').json };

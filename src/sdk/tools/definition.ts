@@ -1,4 +1,5 @@
 import type { ToolContext } from './context.js';
+import type { SubAgent } from './sub-agent.js';
 import type { Workflow } from './workflow.js';
 
 /** A JSON Schema, draft 2020-12 unless its `$schema` names draft 7 or 4. */
@@ -78,6 +79,8 @@ export interface Tool<Args = AnyArguments> {
   health?(): boolean | Promise<boolean>;
   /** Set by `defineWorkflow`, in place of `execute`. */
   workflow?: Workflow<Args>;
+  /** Set by `defineSubAgent`, in place of `execute`. */
+  subAgent?: SubAgent;
   /** A write that neither waits for earlier steps nor holds up later ones. */
   parallel?: boolean;
   /** A write that the model may ask for again, with the same arguments, in one run. */
@@ -133,7 +136,15 @@ export function defineTool<const Input extends Schema = JsonSchema>(
 type WorkflowFields<Args> = Workflow<Args> &
   Omit<
     Tool<Args>,
-    'inputSchema' | 'effect' | 'execute' | 'reconcile' | 'cancel' | 'timeoutMs' | 'retries' | 'workflow'
+    | 'inputSchema'
+    | 'effect'
+    | 'execute'
+    | 'reconcile'
+    | 'cancel'
+    | 'timeoutMs'
+    | 'retries'
+    | 'workflow'
+    | 'subAgent'
   >;
 
 /** Makes one tool of fixed steps. Each is journalled, shown as progress, and resumed after a reload. */

@@ -8,13 +8,18 @@ import type { WorkflowStep } from './workflow.js';
 /** A tool whose definition has been checked. */
 export interface RegisteredTool {
   name: string;
+  /** Where the registry has it: its name, or `crm/lookup` for a tool that is private to the sub-agent `crm`. */
+  address: string;
   title: string;
+  /** For a workflow or a sub-agent, the registry keeps it at the strongest among its tools. */
   effect: Effect;
   input: CompiledSchema;
   output?: CompiledSchema;
   definition: Tool;
   /** A workflow's steps. */
   steps: RegisteredStep[];
+  /** A sub-agent's private tools. */
+  own: RegisteredTool[];
 }
 
 export interface RegisteredStep {
@@ -22,7 +27,7 @@ export interface RegisteredStep {
   name: string;
   title: string;
   step: WorkflowStep<unknown>;
-  /** For a code or approval step. */
+  /** For a code, approval or sub-agent step. */
   tool?: RegisteredTool;
   /** For a model step that gives data. */
   output?: JsonObject;
@@ -59,10 +64,35 @@ export class ToolRegistry {
     return this.runnable(name) ?? this.#named(name).at(-1);
   }
 
-  runnable(name: string): RegisteredTool | undefined {
-    const [owner = ''] = name.split('.');
+  runnable(address: string): RegisteredTool | undefined {
+    const [owner = ''] = address.split(/[./]/);
     const tool = this.#named(owner).findLast(canRun);
-    return owner === name ? tool : tool?.steps.find((step) => step.name === name)?.tool;
+    return !tool || owner === address ? tool : withParts(tool).find((part) => part.address === address);
+  }
+
+  /** It can run here, and so far as it is a sub-agent, the tools that it names are known. */
+  isReady(address: string): boolean {
+    const tool = this.runnable(address);
+    return !!tool && !this.missingFor(tool).length;
+  }
+
+  /** A sub-agent's tools: its own, and those of the ones it names that are registered. */
+  toolsOf(tool: RegisteredTool): RegisteredTool[] {
+    return [...tool.own, ...namedBy(tool).flatMap((name) => this.get(name) ?? [])];
+  }
+
+  missingFor(tool: RegisteredTool): string[] {
+    return namedBy(tool).filter((name) => !this.get(name));
+  }
+
+  /**
+   * Whether a call was of this tool. Two sub-agents may share a tool, or have different ones of one name:
+   * the code tells which. If the call's tool has gone, its name has to do.
+   */
+  wasCalled(tool: RegisteredTool, call: { tool: string; address: string }): boolean {
+    if (call.tool !== tool.name) return false;
+    const called = call.address === tool.address ? tool : this.runnable(call.address);
+    return !called || codeOf(called) === codeOf(tool);
   }
 
   list(): RegisteredTool[] {
@@ -78,11 +108,41 @@ export class ToolRegistry {
 
   #replace(tools: RegisteredTool[]): void {
     this.#tools = tools;
+    for (const tool of tools.flatMap(withParts)) if (isContainer(tool)) tool.effect = this.#strongest(tool);
     this.changes.emit();
+  }
+
+  /** A name that is not registered yet may turn out to be a write. Sub-agents may name each other in a circle. */
+  #strongest(container: RegisteredTool): Effect {
+    const reached = new Set([container]);
+    const effects = new Set<Effect>();
+    for (const tool of reached) {
+      if (!isContainer(tool)) effects.add(tool.effect);
+      if (this.missingFor(tool).length) effects.add('write');
+      for (const part of [...withParts(tool), ...this.toolsOf(tool)]) reached.add(part);
+    }
+    return (['write', 'idempotent'] as const).find((strong) => effects.has(strong)) ?? 'read';
   }
 }
 
 /** False for the declaration of another page's tool. */
-export function canRun({ definition }: RegisteredTool): boolean {
-  return !!(definition.execute || definition.workflow);
+export function canRun(tool: RegisteredTool): boolean {
+  return !!codeOf(tool);
+}
+
+function codeOf({ definition }: RegisteredTool): unknown {
+  return definition.workflow ?? definition.subAgent ?? definition.execute;
+}
+
+function isContainer({ definition }: RegisteredTool): boolean {
+  return !!(definition.workflow ?? definition.subAgent);
+}
+
+function namedBy({ definition }: RegisteredTool): string[] {
+  return definition.subAgent?.tools?.filter((tool) => typeof tool === 'string') ?? [];
+}
+
+/** A tool with its steps and private tools, at any depth. */
+function withParts(tool: RegisteredTool): RegisteredTool[] {
+  return [tool, ...[...tool.own, ...tool.steps.flatMap((step) => step.tool ?? [])].flatMap(withParts)];
 }

@@ -48,8 +48,14 @@ export interface QuestionStep<Input> extends Named<Input> {
   choices?: readonly string[];
 }
 
+/** Hands a task to a sub-agent, made by `defineSubAgent`, and gives its answer. */
+export interface DelegatedStep<Input> extends Named<Input> {
+  agent: Tool<{ task: string }>;
+  task: From<Input, string>;
+}
+
 export type WorkflowStep<Input = Json> =
-  CodeStep<Input> | ModelStep<Input> | ApprovalStep<Input> | QuestionStep<Input>;
+  CodeStep<Input> | ModelStep<Input> | ApprovalStep<Input> | QuestionStep<Input> | DelegatedStep<Input>;
 
 export interface Workflow<Input> {
   /** They run in order. One that does not succeed ends the workflow. */

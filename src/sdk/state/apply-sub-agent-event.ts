@@ -1,0 +1,40 @@
+import { newThread, sendBack } from './apply-thread-event.js';
+import type { Run } from './conversation.js';
+import type { EventOf, RunEvent } from './events.js';
+import { notes } from './notes.js';
+import { settle } from './outcomes.js';
+import { backgroundCalls } from './sub-agents.js';
+
+/** Applies the start of a sub-agent, and the news of one that ran in the background. */
+export function applySubAgentEvent(run: Run, event: RunEvent): void {
+  if (event.type === 'sub-agent-started') start(run, event);
+  if (event.type === 'background-reported') report(run, event);
+}
+
+function start(run: Run, event: EventOf<'sub-agent-started'>): void {
+  const { args, cautions, at, title, own, output, timeoutMs, maxReplies } = event;
+  const call = run.calls.get(event.call);
+  const parent = run.threads.get(call?.thread ?? '');
+  if (call?.status !== 'pending' || !parent) return;
+  Object.assign(call, { kind: 'sub-agent', status: 'running', attempt: 1, args, cautions, startedAt: at });
+  if (event.background) {
+    call.background = `${call.tool}-${backgroundCalls(run, parent.id).length + 1}`;
+    call.report = 'owed';
+  }
+  const agent = { call: call.id, address: call.address, title, own, output, timeoutMs, maxReplies };
+  run.threads.set(call.id, { ...newThread(call.id, parent), agent });
+}
+
+function report(run: Run, { thread: id, calls, by, at }: EventOf<'background-reported'>): void {
+  const thread = run.threads.get(id);
+  if (!thread) return;
+  for (const call of backgroundCalls(run, id)) if (calls.includes(call.id)) call.report = 'given';
+  const asker = run.calls.get(by ?? '');
+  if (asker) {
+    asker.about = calls[0];
+    settle(asker, { status: 'succeeded' }, at);
+  } else {
+    sendBack(thread, notes.answeredEarly.message, calls);
+    if (id === run.id) run.text = '';
+  }
+}

@@ -1,0 +1,77 @@
+import { isSettled } from '../plan/schedule.js';
+import type { Call, Run, Thread } from './conversation.js';
+
+// Questions about where a call stands among sub-agents.
+
+/** Where the registry has the tool that a thread knows by this name: `crm/lookup` if it is private to `crm`. */
+export function addressIn(thread: Thread | undefined, name: string): string {
+  const agent = thread?.agent;
+  return agent?.own.includes(name.split('.')[0] ?? '') ? `${agent.address}/${name}` : name;
+}
+
+/** The calls made by a child run and by its own children, at any depth. */
+export function callsInside(run: Run, id: string): Call[] {
+  if (!run.threads.has(id)) return [];
+  return [...run.calls.values()].filter(({ thread }) => run.threads.get(thread)?.lineage.includes(id));
+}
+
+export function backgroundCalls(run: Run, thread: string): Call[] {
+  return [...run.calls.values()].filter((call) => call.background && call.thread === thread);
+}
+
+export function isInBackground({ threads, calls }: Run, thread: string): boolean {
+  return !!threads.get(thread)?.lineage.some((id) => calls.get(id)?.background);
+}
+
+/** What an ending waits for: all work under way, but of that in the background only the writes. */
+export function holdsUpEnding(run: Run): boolean {
+  return (
+    [...run.threads.values()].some(({ id, asking }) => asking !== undefined && !isInBackground(run, id)) ||
+    [...run.calls.values()].some(
+      ({ kind, status, effect, thread }) =>
+        kind === 'tool' && status === 'running' && (effect !== 'read' || !isInBackground(run, thread)),
+    )
+  );
+}
+
+/** The threads in which, or below which, a model or a tool is at work. */
+export function busyThreads({ threads, calls }: Run): Set<Thread> {
+  const ids = [
+    ...[...threads.values()].flatMap(({ id, asking }) => (asking === undefined ? [] : id)),
+    ...[...calls.values()].flatMap(({ kind, status, thread }) =>
+      kind === 'tool' && status === 'running' ? thread : [],
+    ),
+  ];
+  const lineages = ids.flatMap((id) => threads.get(id)?.lineage ?? []);
+  return new Set(lineages.flatMap((id) => threads.get(id) ?? []));
+}
+
+/** The working time left to each open sub-agent that has a timeout. */
+export function deadlines(run: Run, now: number): { thread: Thread; leftMs: number; isBusy: boolean }[] {
+  const timed = [...run.threads.values()].filter(
+    ({ id, agent }) => agent?.call === id && agent.timeoutMs && !isSettled(run.calls.get(id) as Call),
+  );
+  const busy = timed.length ? busyThreads(run) : undefined;
+  return timed.map((thread) => {
+    const isBusy = !!busy?.has(thread);
+    const leftMs = Number(thread.agent?.timeoutMs) - thread.workedMs - (isBusy ? now - run.countedTo : 0);
+    return { thread, leftMs, isBusy };
+  });
+}
+
+/**
+ * Threads think side by side, but their writes take turns. Two that are `parallel` need not, unless they
+ * are of one tool: the second must see the first's outcome, in case it is the same write.
+ */
+export function waitsForOtherWrite(run: Run, call: Call): boolean {
+  if (!call.writes || call.attempt) return false;
+  return [...run.calls.values()].some(
+    (other) =>
+      other.kind === 'tool' &&
+      other.writes &&
+      other.attempt > 0 &&
+      !isSettled(other) &&
+      other.thread !== call.thread &&
+      (other.exclusive || call.exclusive || other.tool === call.tool),
+  );
+}
