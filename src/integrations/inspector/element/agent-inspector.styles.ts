@@ -1,0 +1,84 @@
+import { css } from 'lit';
+
+export const frameStyles = css`
+  :host { display: block; min-width: 0; container-type: inline-size; }
+  :host([hidden]), [hidden] { display: none; }
+  * { box-sizing: border-box; scrollbar-width: thin; }
+  .root {
+    all: initial; display: block; visibility: inherit; direction: ltr; color-scheme: light dark; overflow: clip;
+    --_accent: var(--agent-chat-accent, light-dark(#4f46e5, #a0a4ff));
+    --_background: var(--agent-chat-background, light-dark(#fff, #17181d));
+    --_text: var(--agent-chat-text, light-dark(#1a1c23, #ececf1));
+    --_success: var(--agent-chat-success, light-dark(#147338, #56d08b));
+    --_warning: var(--agent-chat-warning, light-dark(#935006, #f2b857));
+    --_danger: var(--agent-chat-danger, light-dark(#b92626, #ff8f8a));
+    --_muted: color-mix(in srgb, var(--_text) 70%, var(--_background));
+    --_line: color-mix(in srgb, var(--_text) 13%, var(--_background));
+    --_surface: color-mix(in srgb, var(--_text) 4%, var(--_background));
+    font: 13.5px/1.45 var(--agent-chat-font, Inter, system-ui, sans-serif); font-variant-numeric: tabular-nums;
+    color: var(--_text); background: var(--_background); overflow-wrap: anywhere;
+    border: 1px solid var(--_line); border-radius: var(--agent-chat-radius, 14px);
+  }
+  :host([theme='light']) .root { color-scheme: light; }
+  :host([theme='dark']) .root { color-scheme: dark; }
+  .root.dragging { outline: 2px dashed var(--_accent); outline-offset: -2px; }
+  :focus-visible { outline: 2px solid var(--_accent); outline-offset: -2px; }
+  h2, h3, h4, p, dl, dd, pre { margin: 0; }
+  h2 { font-size: 1.15em; font-weight: 650; }
+  h3 { font-size: 1.05em; font-weight: 650; }
+  h4 { font-size: 1em; font-weight: 600; margin-top: 6px; }
+  code, pre { font: 12px/1.5 ui-monospace, SFMono-Regular, Menlo, Consolas, monospace; }
+  dt, label, caption, .muted { color: var(--_muted); font-weight: 400; }
+  button, select {
+    font: inherit; color: inherit; min-height: 32px; padding: 0 11px; cursor: pointer;
+    background: var(--_background); border: 1px solid var(--_line); border-radius: 8px;
+  }
+  button { font-weight: 550; }
+  button:hover { background: var(--_surface); }
+  .toolbar { display: flex; flex-wrap: wrap; align-items: center; gap: 8px; padding: 14px 16px; }
+  .toolbar h2 { margin-right: auto; }
+  .option { display: flex; align-items: center; gap: 4px; min-height: 32px; }
+  input { accent-color: var(--_accent); }
+  .pickers { display: grid; grid-template-columns: auto 1fr auto 1fr; align-items: center; gap: 8px 10px; padding: 0 16px; }
+  select { width: 100%; min-width: 0; text-overflow: ellipsis; }
+  .problem {
+    padding: 8px 12px; border-radius: 8px; border-left: 3px solid var(--_danger);
+    background: color-mix(in srgb, var(--_danger) 8%, var(--_background));
+  }
+  [role='alert'] .problem { margin: 0 16px 10px; }
+  .problem code { font-weight: 600; }
+  .empty { padding: 56px 16px; text-align: center; color: var(--_muted); }
+  .empty strong { display: block; font-size: 1.1em; color: var(--_text); }
+  .figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(92px, 1fr)); gap: 10px 16px; padding: 14px 16px; }
+  .figures dt { font-size: 0.9em; }
+  .figures dd { font-size: 1.2em; font-weight: 600; }
+  .panes {
+    display: grid; grid-template-columns: minmax(0, 1fr) minmax(280px, 30%);
+    grid-template-rows: var(--agent-inspector-height, 480px); border-top: 1px solid var(--_line);
+  }
+  .details { display: grid; align-content: start; gap: 8px; padding: 14px 16px; overflow: auto; border-left: 1px solid var(--_line); }
+  .heading { display: flex; align-items: baseline; gap: 8px; }
+  .heading h3 { flex: 1; }
+  .facts { display: grid; grid-template-columns: max-content 1fr; gap: 3px 16px; }
+  pre { padding: 10px; white-space: pre-wrap; background: var(--_surface); border-radius: 8px; }
+  .checks { padding: 14px 16px; border-top: 1px solid var(--_line); }
+  .checks .figures { padding: 10px 0 0; }
+  table { width: 100%; margin-top: 12px; border-collapse: collapse; font: inherit; }
+  caption { caption-side: bottom; padding-top: 8px; text-align: left; font-size: 0.9em; }
+  th, td { padding: 6px 0; text-align: left; font-weight: 400; border-bottom: 1px solid var(--_line); }
+  thead th { color: var(--_muted); font-size: 0.9em; }
+  tr > :not(:first-child) { padding-left: 16px; white-space: nowrap; }
+  .meter { display: inline-block; width: 22cqw; height: 6px; margin-right: 10px; border-radius: 3px; background: var(--_line); }
+  .meter i { display: block; height: 100%; border-radius: 3px; background: var(--_tone, var(--_muted)); }
+  @container (width < 860px) {
+    .panes { grid-template-columns: minmax(0, 1fr); grid-template-rows: auto auto; }
+    .waterfall { max-height: var(--agent-inspector-height, 480px); }
+    .details { max-height: 480px; border-left: 0; border-top: 1px solid var(--_line); }
+  }
+  @container (width < 560px) {
+    .toolbar h2 { width: 100%; }
+    .pickers { grid-template-columns: auto 1fr; }
+    .meter { display: none; }
+  }
+  @media (pointer: coarse) { button, select { min-height: 42px; } }
+`;

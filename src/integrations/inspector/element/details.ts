@@ -1,0 +1,70 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { guard } from 'lit/directives/guard.js';
+import type { Json } from '../../../sdk/index.js';
+import { flatten, type Span } from '../trace/span.js';
+import { clock, cost, count, kindNames, label, latency, statusNames, tokens } from './format.js';
+
+const mostCharacters = 20_000;
+
+export function renderDetails(span: Span, now: number): TemplateResult {
+  const { kind, usage, error, status } = span;
+  const isModel = kind === 'model';
+  const models = new Set(
+    flatten(span).flatMap((inner) =>
+      inner.kind === 'model' && inner.status === 'succeeded' ? label(inner) : [],
+    ),
+  );
+  const isEstimate = isModel && status !== 'succeeded';
+  const facts = {
+    Latency: latency(span, now),
+    Started: status !== 'pending' && clock(span.startedAt),
+    Title: kind === 'tool' && span.title !== span.name && span.title,
+    Name: (kind === 'agent' || kind === 'workflow') && span.name,
+    Attempt: span.attempt ?? (kind === 'tool' && 'None'),
+    Model: [...models].join(', '),
+    Alias: span.model && span.name,
+    Finish: span.finishReason,
+    Tokens: usage.tokens > 0 && `${tokens(usage)}${isEstimate ? ', may be an estimate' : ''}`,
+    Cost: usage.cost ? cost(usage) : usage.tokens > 0 && 'Not recorded',
+    Calls: span.children.length > 0 && `${count(usage.modelCalls)} model, ${count(usage.toolCalls)} tool`,
+  };
+  return html`
+    <div class="heading ${kind} ${status}">
+      <span class="kind">${kindNames[kind]}</span>
+      <h3><bdi>${label(span)}</bdi></h3>
+      <span class="badge status">${statusNames[status]}</span>
+    </div>
+    ${span.note ? html`<p class="muted">${span.note}</p>` : nothing}
+    ${span.replaced ? html`<p class="muted">It was replaced later. What it did was not undone.</p>` : nothing}
+    ${error ? html`<p class="problem"><code>${error.code}</code> ${error.message.slice(0, mostCharacters)}</p>` : nothing}
+    <dl class="facts">
+      ${Object.entries(facts).map(([name, value]) => (value ? html`<dt>${name}</dt><dd>${value}</dd>` : nothing))}
+    </dl>
+    ${renderValue('Input', span.input, isModel ? 'Only what was new to this call. Whole prompts are not recorded.' : '')}
+    ${renderValue('Output', span.output)}
+  `;
+}
+
+function renderValue(heading: string, value: Json | undefined, hint = ''): unknown {
+  return guard([value, hint], () => {
+    if (value === undefined) return nothing;
+    const text = asText(value);
+    const more = text.length - mostCharacters;
+    return html`
+      <h4>${heading}</h4>
+      ${hint ? html`<p class="muted">${hint}</p>` : nothing}
+      <pre>${text.slice(0, mostCharacters)}</pre>
+      ${more > 0 ? html`<p class="muted">${count(more)} more characters are in the session's download.</p>` : nothing}
+    `;
+  });
+}
+
+/** A lone message or answer reads better without its quotes and escapes. */
+function asText(value: Json): string {
+  if (typeof value === 'string') return value;
+  const { text, message, task, ...rest } = Object(value);
+  const [words, ...others] = [text, message, task].filter((part) => part !== undefined);
+  return typeof words === 'string' && !others.length && !Object.keys(rest).length
+    ? words
+    : JSON.stringify(value, null, 2);
+}

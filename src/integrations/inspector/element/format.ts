@@ -1,0 +1,69 @@
+import type { Span, SpanKind, SpanStatus, SpanUsage } from '../trace/span.js';
+
+export const kindNames: Record<SpanKind, string> = {
+  run: 'Run',
+  model: 'Model',
+  plan: 'Plan',
+  step: 'Step',
+  tool: 'Tool',
+  agent: 'Agent',
+  workflow: 'Workflow',
+  wait: 'Wait',
+};
+
+export const statusNames: Record<SpanStatus, string> = {
+  pending: 'Not started',
+  running: 'Running',
+  waiting: 'Waiting',
+  succeeded: 'Succeeded',
+  failed: 'Failed',
+  limited: 'At a limit',
+  stopped: 'Stopped',
+  interrupted: 'Interrupted',
+  paused: 'Asked',
+  denied: 'Denied',
+  skipped: 'Skipped',
+  unknown: 'Unknown',
+};
+
+export const count = (value: number): string => value.toLocaleString('en');
+export const counted = (value: number, noun: string): string =>
+  `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
+export const percent = (share: number | undefined): string =>
+  share === undefined ? '–' : `${Number((share * 100).toFixed(1))}%`;
+
+export function duration(ms: number): string {
+  if (ms < 999.5) return `${Math.round(ms)} ms`;
+  if (ms < 59_950) return `${(ms / 1000).toFixed(ms < 9995 ? 2 : 1)} s`;
+  const seconds = Math.round(ms / 1000);
+  if (seconds < 3600) return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+  return `${count(Math.floor(seconds / 3600))} h ${Math.floor(seconds / 60) % 60} min`;
+}
+
+export function latency({ status, startedAt, endedAt }: Span, now: number): string {
+  return status === 'pending' ? '–' : duration(Math.max(0, (endedAt ?? now) - startedAt));
+}
+
+/** The currency is any text that the owner gave, so it is not left to `Intl`. */
+export function cost({ cost }: SpanUsage): string {
+  if (!cost) return '–';
+  const digits =
+    cost.amount < 1
+      ? { maximumSignificantDigits: 3 }
+      : { minimumFractionDigits: 2, maximumFractionDigits: 2 };
+  return `${cost.amount.toLocaleString('en', digits)} ${cost.currency}`;
+}
+
+export function tokens({ tokens, inputTokens, outputTokens }: SpanUsage): string {
+  const rest = tokens - inputTokens - outputTokens;
+  if (rest === tokens) return count(tokens);
+  return `${count(tokens)} (${count(inputTokens)} in, ${count(outputTokens)} out${rest ? `, ${count(rest)} not split` : ''})`;
+}
+
+export function label({ kind, name, title, model }: Span): string {
+  if (kind === 'model') return model ?? (name === 'model' ? title : name);
+  return (kind === 'tool' && name !== 'unknown' ? name : title || name).slice(0, 200);
+}
+
+export const clock = (at: number): string =>
+  new Date(at).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'medium' });

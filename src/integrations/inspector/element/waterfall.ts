@@ -1,0 +1,197 @@
+import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 'lit';
+import { repeat } from 'lit/directives/repeat.js';
+import type { Span } from '../trace/span.js';
+import { duration, kindNames, label, latency, statusNames } from './format.js';
+import { type TimeScale, timeScale } from './time-scale.js';
+
+export const rowHeight = 30;
+/** Rows kept in the page on either side of those in view. */
+const margin = 40;
+
+interface Row {
+  span: Span;
+  parent?: Row;
+  level: number;
+  position: number;
+  siblings: number;
+}
+
+/** One run as a tree with bars. Only the rows near the view, and the selected one, are in the page. */
+export class Waterfall {
+  readonly #host: ReactiveControllerHost & { renderRoot: ParentNode };
+  readonly #folded = new Set<string>();
+  #run?: Span;
+  #now = 0;
+  #scale?: TimeScale;
+  #rows: Row[] = [];
+  #selectedId?: string;
+  #topRow = 0;
+
+  constructor(host: ReactiveControllerHost & { renderRoot: ParentNode }) {
+    this.#host = host;
+  }
+
+  get selected(): Span | undefined {
+    return this.#rows[this.#index]?.span;
+  }
+
+  get #index(): number {
+    return Math.max(
+      0,
+      this.#rows.findIndex(({ span }) => span.id === this.#selectedId),
+    );
+  }
+
+  get #tree(): HTMLElement | null {
+    return this.#host.renderRoot.querySelector('.tree');
+  }
+
+  show(run: Span, now: number): void {
+    if (run === this.#run && now === this.#now) return;
+    if (run.id !== this.#run?.id) {
+      this.#folded.clear();
+      this.#topRow = 0;
+      this.#tree?.scrollTo(0, 0);
+    }
+    this.#run = run;
+    this.#now = now;
+    this.#scale = timeScale(run, now);
+    this.#listRows();
+  }
+
+  render(): TemplateResult {
+    const { ticks, cuts, place } = this.#scale as TimeScale;
+    const selected = this.#index;
+    const inView = Math.ceil((this.#tree?.clientHeight ?? 0) / rowHeight);
+    const shown = [...this.#rows.keys()].filter(
+      (index) =>
+        index === selected || (index >= this.#topRow - margin && index <= this.#topRow + inView + margin),
+    );
+    // Styles are set as properties, which a strict CSP allows.
+    return html`
+      <div class="axis" aria-hidden="true">
+        <span class="name">Span</span>
+        <span class="track">
+          ${ticks.map((tick) => html`<span class="tick" .style=${`left:${tick.place * 100}%`}>${duration(tick.ms)}</span>`)}
+        </span>
+        <span class="time">Latency</span>
+      </div>
+      <div class="tree" role="tree" tabindex="0" aria-label="Spans" aria-activedescendant="row-${selected}"
+        @keydown=${this.#onKey} @scroll=${this.#onScroll}>
+        <div class="rows" .style=${`height:${this.#rows.length * rowHeight}px`}>
+          <div class="guides" aria-hidden="true">
+            <span class="track">
+              ${ticks.map((tick) => html`<i class="tick" .style=${`left:${tick.place * 100}%`}></i>`)}
+              ${cuts.map(({ from, to }) => html`<i class="cut" .style=${stretch(place(from), place(to))}></i>`)}
+            </span>
+          </div>
+          ${repeat(
+            shown,
+            (index) => index,
+            (index) => this.#renderRow(index, index === selected),
+          )}
+        </div>
+      </div>
+      ${cuts.length ? html`<p class="legend"><i class="cut"></i>Not to scale: no model or tool was at work</p>` : nothing}
+    `;
+  }
+
+  #renderRow(index: number, isSelected: boolean): TemplateResult {
+    const row = this.#rows[index] as Row;
+    const { span } = row;
+    const { place } = this.#scale as TimeScale;
+    const time = latency(span, this.#now);
+    const attempt = Number(span.attempt) > 1 ? `attempt ${span.attempt}` : '';
+    const words = [label(span), attempt, span.replaced && 'replaced', statusNames[span.status], time];
+    const fold = (event: Event): void => {
+      event.stopPropagation();
+      this.#fold(row, !this.#folded.has(span.id));
+    };
+    return html`
+      <div id="row-${index}" class="row ${span.kind} ${span.status}" role="treeitem"
+        .style=${`top:${index * rowHeight}px;--level:${Math.min(row.level, 10) - 1}`}
+        aria-label="${kindNames[span.kind]}: ${words.filter(Boolean).join(', ')}"
+        aria-level=${row.level} aria-posinset=${row.position} aria-setsize=${row.siblings} aria-selected=${isSelected}
+        aria-expanded=${span.children.length ? !this.#folded.has(span.id) : nothing}
+        @click=${() => this.#select(row)}>
+        <span class="name">
+          ${span.children.length ? html`<span class="fold" @click=${fold}></span>` : html`<span class="leaf"></span>`}
+          <span class="kind">${kindNames[span.kind]}</span>
+          <bdi class="label" title=${label(span)}>${label(span)}</bdi>
+          ${attempt ? html`<span class="badge">#${span.attempt}</span>` : nothing}
+          ${span.replaced ? html`<span class="badge">Replaced</span>` : nothing}
+          ${span.status === 'succeeded' ? nothing : html`<span class="badge status">${statusNames[span.status]}</span>`}
+        </span>
+        <span class="track">
+          ${span.status === 'pending' ? nothing : html`<i class="bar" .style=${stretch(place(span.startedAt), place(span.endedAt ?? this.#now))}></i>`}
+        </span>
+        <span class="time">${time}</span>
+      </div>
+    `;
+  }
+
+  #listRows(): void {
+    this.#rows = [];
+    const add = (spans: Span[], parent?: Row): void => {
+      for (const [index, span] of spans.entries()) {
+        const row = {
+          span,
+          parent,
+          level: (parent?.level ?? 0) + 1,
+          position: index + 1,
+          siblings: spans.length,
+        };
+        this.#rows.push(row);
+        if (!this.#folded.has(span.id)) add(span.children, row);
+      }
+    };
+    add([this.#run as Span]);
+  }
+
+  #fold(row: Row, isFolded: boolean): void {
+    if (isFolded) this.#folded.add(row.span.id);
+    else this.#folded.delete(row.span.id);
+    this.#listRows();
+    this.#select(row);
+  }
+
+  #select(row: Row | undefined): void {
+    const tree = this.#tree;
+    if (!row || !tree) return;
+    this.#selectedId = row.span.id;
+    const top = this.#index * rowHeight;
+    tree.scrollTop = Math.min(top, Math.max(tree.scrollTop, top + rowHeight - tree.clientHeight));
+    this.#host.requestUpdate();
+  }
+
+  readonly #onScroll = (): void => {
+    this.#topRow = Math.floor((this.#tree?.scrollTop ?? 0) / rowHeight);
+    this.#host.requestUpdate();
+  };
+
+  readonly #onKey = (event: KeyboardEvent): void => {
+    const index = this.#index;
+    const row = this.#rows[index] as Row;
+    const isParent = row.span.children.length > 0;
+    const isOpen = isParent && !this.#folded.has(row.span.id);
+    const page = Math.floor((this.#tree?.clientHeight ?? 0) / rowHeight);
+    const go = (to: number): void =>
+      this.#select(this.#rows[Math.max(0, Math.min(this.#rows.length - 1, to))]);
+    const action = {
+      ArrowDown: () => go(index + 1),
+      ArrowUp: () => go(index - 1),
+      PageDown: () => go(index + page),
+      PageUp: () => go(index - page),
+      Home: () => go(0),
+      End: () => go(Infinity),
+      ArrowRight: () => (isOpen ? go(index + 1) : this.#fold(row, false)),
+      ArrowLeft: () => (isOpen ? this.#fold(row, true) : this.#select(row.parent)),
+      Enter: () => this.#fold(row, isOpen),
+    }[event.key];
+    if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    action();
+  };
+}
+
+const stretch = (from: number, to: number): string => `left:${from * 100}%;width:${(to - from) * 100}%`;

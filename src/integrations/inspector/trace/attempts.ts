@@ -1,0 +1,216 @@
+import type { Json } from '../../../sdk/index.js';
+import type { Call, Run, Thread } from '../../../sdk/state/conversation.js';
+import type { EventOf, RunEvent } from '../../../sdk/state/events.js';
+import { isUnfinished } from '../../../sdk/state/queries.js';
+import { newInput } from './new-input.js';
+import { newSpan, nothingSpent, type Span } from './span.js';
+
+/**
+ * What the fold forgets of one run: each attempt, and each wait for a person. It watches the fold and
+ * decides nothing itself, so an event that the engine ignores leaves no span.
+ */
+export class Attempts {
+  /** By thread. */
+  readonly models = new Map<string, Span[]>();
+  /** By call. */
+  readonly tools = new Map<string, Span[]>();
+  /** By call. A wait to be resumed is under the run's id. */
+  readonly waits = new Map<string, Span[]>();
+  /** When each call was asked for, and by which model call if by one. */
+  readonly origins = new Map<string, { at: number; model?: string }>();
+
+  /** Each unfinished span, with the test of whether the fold still has it under way. */
+  readonly #open = new Map<Span, (run: Run) => boolean>();
+  readonly #questions = new Map<string, Span>();
+  #lastAt = 0;
+
+  observe(run: Run, event: RunEvent): void {
+    if (event.type === 'call-ended') this.#endTool(run, event);
+    else if (isUnfinished(run)) this.#record(run, event);
+    this.sweep(run, event);
+    this.#lastAt = event.at;
+  }
+
+  /** Ends whatever the fold has given up on. */
+  sweep(run: Run, event?: RunEvent): void {
+    const isHandover = !event || event.type === 'run-claimed' || event.type === 'run-paused';
+    for (const [span, isUnderWay] of this.#open) {
+      if (isUnderWay(run) && (isUnfinished(run) || span.kind === 'wait')) continue;
+      const at = event?.at ?? this.#lastAt;
+      if (span.kind === 'wait') {
+        this.#end(span, at, { status: event?.type === 'run-claimed' ? 'succeeded' : 'stopped' });
+      } else if (run.calls.get(span.callId ?? '')?.doubt) {
+        const note = 'No outcome was recorded for this write, so it may have happened.';
+        this.#end(span, isHandover ? this.#lastAt : at, { status: 'unknown', note });
+      } else if (isHandover) {
+        const note = 'Its page went away. It is shown up to the last record before that.';
+        this.#end(span, this.#lastAt, { status: 'interrupted', note });
+      } else this.#end(span, at, { status: 'stopped' });
+    }
+  }
+
+  #record(run: Run, event: RunEvent): void {
+    const thread = 'thread' in event ? run.threads.get(event.thread) : undefined;
+    const call = 'call' in event ? run.calls.get(event.call) : undefined;
+    let model: string | undefined;
+    if (thread && event.type === 'model-started') this.#startModel(run, thread, event.at, event.tokens);
+    if (thread && (event.type === 'model-replied' || event.type === 'model-failed')) {
+      model = this.#endModel(run, thread, event).id;
+    }
+    for (const { id } of 'calls' in event ? event.calls : 'added' in event ? [event.added] : []) {
+      if (!this.origins.has(id)) this.origins.set(id, { at: event.at, model });
+    }
+    if (call && event.type === 'call-started') this.#startTool(call, event);
+    if (call && event.type === 'call-paused') {
+      const span = this.#attemptAt(event);
+      if (span) this.#end(span, event.at, { status: 'paused', output: { question: event.question } });
+    }
+    if (call?.question && !this.#questions.has(call.question.id)) this.#ask(call);
+    if (event.type === 'answered') this.#answer(event);
+    if (event.type === 'run-paused') {
+      const fields = { name: 'resume', title: 'Resume or discard', input: { reason: event.reason } };
+      this.#wait(run.id, event.at, fields, ({ pause }) => pause?.id === event.id);
+    }
+  }
+
+  #startModel(run: Run, thread: Thread, at: number, estimate?: number): Span {
+    const spans = listAt(this.models, thread.id);
+    const previous = spans.at(-1);
+    if (previous && this.#open.has(previous)) this.#end(previous, this.#lastAt, { status: 'interrupted' });
+    const span = newSpan({
+      id: `${thread.id}/model/${spans.length + 1}`,
+      kind: 'model',
+      name: 'model',
+      title: 'Model call',
+      status: 'running',
+      startedAt: at,
+      attempt: previous && previous.status !== 'succeeded' ? Number(previous.attempt) + 1 : 1,
+      input: newInput(run, thread),
+      usage: { ...nothingSpent, modelCalls: estimate === undefined ? 0 : 1, tokens: estimate ?? 0 },
+    });
+    spans.push(span);
+    this.#open.set(span, ({ threads }) => threads.get(thread.id)?.asking !== undefined);
+    return span;
+  }
+
+  #endModel(run: Run, thread: Thread, event: EventOf<'model-replied' | 'model-failed'>): Span {
+    let span = this.models.get(thread.id)?.at(-1);
+    if (!span || !this.#open.has(span)) {
+      span = this.#startModel(run, thread, event.at);
+      Object.assign(span, { input: undefined, note: 'Its start is missing from the record.' });
+    }
+    if (event.cost) span.usage.cost = event.cost;
+    if (event.type === 'model-failed') {
+      span.usage.tokens = event.tokens || span.usage.tokens;
+      const output = event.text ? { text: event.text } : undefined;
+      this.#end(span, event.at, { status: 'failed', error: event.error, output });
+      return span;
+    }
+    const { tokens, outputTokens, text, reasoning, alias = 'model', model, finish } = event;
+    span.usage.tokens = tokens;
+    if (outputTokens !== undefined && outputTokens <= tokens) {
+      Object.assign(span.usage, { inputTokens: tokens - outputTokens, outputTokens });
+    }
+    const calls = event.calls.map(({ id, tool, args }) => ({ id, tool, args }));
+    const output: Json = {
+      ...(reasoning && { reasoning }),
+      ...(text && { text }),
+      ...(calls.length > 0 && { calls }),
+    };
+    this.#end(span, event.at, { status: 'succeeded', name: alias, model, finishReason: finish, output });
+    return span;
+  }
+
+  #startTool(call: Call, event: EventOf<'call-started'>): void {
+    const { attempt } = event;
+    if (call.status !== 'running' || call.attempt !== attempt || this.#attemptAt(event)) return;
+    const span = newSpan({
+      id: `${call.id}/attempt/${attempt}`,
+      kind: 'tool',
+      name: call.tool,
+      title: call.title,
+      status: 'running',
+      startedAt: event.at,
+      attempt,
+      callId: call.id,
+      input: event.args,
+      usage: { ...nothingSpent, toolCalls: 1 },
+    });
+    listAt(this.tools, call.id).push(span);
+    this.#open.set(span, ({ calls }) => calls.get(call.id)?.status === 'running');
+  }
+
+  /** An attempt's own word on how it went stands, however late it comes. */
+  #endTool(run: Run, event: EventOf<'call-ended'>): void {
+    const span = this.#attemptAt(event);
+    if (!span || span.status === 'succeeded') return;
+    const { status, result: output, error, warning } = event;
+    const isLate = !this.#open.has(span);
+    if (isLate && status !== 'succeeded' && run.calls.get(event.call)?.status !== status) return;
+    const note = isLate ? 'Its outcome came after it had been given up on.' : warningNote(warning);
+    this.#end(span, event.at, { status, output, error, note });
+  }
+
+  #attemptAt({ call, attempt }: { call: string; attempt: number }): Span | undefined {
+    return this.tools.get(call)?.findLast((span) => span.attempt === attempt);
+  }
+
+  #ask(call: Call): void {
+    const { id, kind, at, title, args, items } = call.question as EventOf<'question-asked'>;
+    const covered = items?.map((item) => item.call) ?? [call.id];
+    const fields = {
+      name: kind,
+      title: kind === 'plan-review' ? 'Plan review' : `${waitTitles[kind]}: ${title}`,
+      input: items && items.length > 1 ? items.map((item) => item.args) : args,
+    };
+    const isAsked = ({ calls }: Run): boolean =>
+      covered.some((other) => calls.get(other)?.question?.id === id);
+    this.#questions.set(id, this.#wait(call.id, at, fields, isAsked));
+  }
+
+  #answer({ id, at, choice, reason, remove }: EventOf<'answered'>): void {
+    const span = this.#questions.get(id);
+    if (!span || !this.#open.has(span)) return;
+    this.#questions.delete(id);
+    const status = ['deny', 'cancel', 'expire', 'change'].includes(choice) ? 'denied' : 'succeeded';
+    const output =
+      choice === 'answer' ? reason : { choice, ...(reason && { reason }), ...(remove && { remove }) };
+    this.#end(span, at, { status, output });
+  }
+
+  #wait(
+    owner: string,
+    at: number,
+    fields: Pick<Span, 'name' | 'title' | 'input'>,
+    isAsked: (run: Run) => boolean,
+  ): Span {
+    const spans = listAt(this.waits, owner);
+    const id = `${owner}/wait/${spans.length + 1}`;
+    const span = newSpan({ id, kind: 'wait', status: 'waiting', startedAt: at, ...fields });
+    spans.push(span);
+    this.#open.set(span, isAsked);
+    return span;
+  }
+
+  #end(span: Span, at: number, fields: Partial<Span>): void {
+    this.#open.delete(span);
+    Object.assign(span, fields, { endedAt: Math.max(at, span.startedAt) });
+  }
+}
+
+const waitTitles = {
+  approval: 'Approval',
+  'outside-approval': 'Outside approval',
+  'unknown-outcome': 'Did it happen',
+  question: 'Question',
+};
+
+/** By its code alone: a warning's message may quote the result. */
+export function warningNote(warning: Call['warning']): string | undefined {
+  return warning && `It came with the warning ${warning.code}.`;
+}
+
+function listAt(lists: Map<string, Span[]>, key: string): Span[] {
+  if (!lists.has(key)) lists.set(key, []);
+  return lists.get(key) as Span[];
+}

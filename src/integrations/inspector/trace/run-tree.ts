@@ -1,0 +1,170 @@
+import { AgentError } from '../../../sdk/errors.js';
+import type { Call, Run, Step } from '../../../sdk/state/conversation.js';
+import { callsOf, isBusy, isUnfinished, openQuestions, stepResult } from '../../../sdk/state/queries.js';
+import { addCost } from '../../../sdk/state/usage.js';
+import { type Attempts, warningNote } from './attempts.js';
+import { messageOf, stepOutcomes, taskOf } from './new-input.js';
+import { newSpan, nothingSpent, type Span, type SpanStatus, type SpanUsage } from './span.js';
+
+const maxDepth = 100;
+
+/** Arranges a run's attempts and waits under the containers that its final state has. */
+export function runTree(run: Run, attempts: Attempts): Span {
+  const isOver = !isUnfinished(run);
+  const inSteps = new Set(run.steps.flatMap(({ calls }) => calls));
+  const direct = new Map<string, Call[]>();
+  for (const call of run.calls.values()) {
+    if (inSteps.has(call.id)) continue;
+    const owner = call.parent ?? call.thread;
+    if (!direct.get(owner)?.push(call)) direct.set(owner, [call]);
+  }
+  const seen = new Set<string>();
+
+  const progress = (
+    work: Call | Step,
+    askedAt: number,
+  ): Pick<Span, 'status' | 'startedAt' | 'endedAt' | 'error'> => {
+    const isOpen = work.status === 'pending' || work.status === 'running';
+    let status: SpanStatus = work.status;
+    if (isOpen && isOver) status = work.status === 'running' ? 'interrupted' : 'skipped';
+    if (status === 'skipped' && work.error?.code === 'cut_short') status = 'stopped';
+    const endedAt = isOpen ? (isOver ? run.updatedAt : undefined) : (work.endedAt ?? askedAt);
+    return { status, startedAt: work.startedAt ?? endedAt ?? run.updatedAt, endedAt, error: work.error };
+  };
+
+  const within = (id: string, depth: number): Span[] => [
+    ...(attempts.waits.get(id) ?? []),
+    ...interleave(attempts.models.get(id) ?? [], direct.get(id) ?? [], depth),
+  ];
+
+  /** Each reply is followed by the calls that it asked for, which keeps the order within a millisecond. */
+  const interleave = (models: Span[], calls: Call[], depth: number): Span[] => {
+    const groups = new Map<string | undefined, Span[][]>(models.map((model) => [model.id, [[model]]]));
+    const others: Span[][] = [];
+    for (const call of calls)
+      (groups.get(attempts.origins.get(call.id)?.model) ?? others).push(callSpans(call, depth + 1));
+    return [...groups.values(), others].flat(2);
+  };
+
+  const stepSpan = (step: Step, depth: number): Span =>
+    enclose(
+      newSpan({
+        id: `${step.call}/step/${run.steps.indexOf(step) + 1}`,
+        kind: 'step',
+        name: 'step',
+        title: step.title,
+        ...progress(step, run.updatedAt),
+        input: {
+          id: step.id,
+          ...(step.tool
+            ? { tool: step.tool, args: step.args ?? {} }
+            : { instruction: step.instruction ?? '' }),
+          ...(step.forEach && { forEach: step.forEach }),
+        },
+        output: step.status === 'succeeded' ? stepResult(run, step) : undefined,
+        replaced: step.abandoned || undefined,
+        children: callsOf(run, step).flatMap((call) => callSpans(call, depth + 1)),
+      }),
+    );
+
+  const callSpans = (call: Call, depth: number): Span[] => {
+    if (depth > maxDepth)
+      throw new AgentError('invalid_import', `This cannot be traced: its calls nest over ${maxDepth} deep.`);
+    if (seen.has(call.id)) return [];
+    seen.add(call.id);
+    const { at = run.createdAt, model } = attempts.origins.get(call.id) ?? {};
+    // The name of a tool that does not exist is the model's own text.
+    const name = call.error?.code === 'unknown_tool' ? 'unknown' : call.tool;
+    const base = {
+      id: call.id,
+      name,
+      title: call.title,
+      ...progress(call, at),
+      input: call.args,
+      output: call.result,
+    };
+    if (call.kind === 'plan') {
+      const steps = run.steps.filter((step) => step.call === call.id);
+      const findings =
+        call.check?.findings.map(({ kind, severity, message }) => ({ kind, severity, message })) ?? [];
+      const outcomes = stepOutcomes(run, call);
+      const span = newSpan({
+        ...base,
+        kind: 'plan',
+        title: steps[0]?.goal || (base.status === 'failed' ? 'Rejected plan' : 'Plan'),
+        startedAt: at,
+        plannedBy: model,
+        output: { ...(findings.length > 0 && { findings }), ...(outcomes && { steps: outcomes }) },
+        children: [...within(call.id, depth), ...steps.map((step) => stepSpan(step, depth + 1))],
+      });
+      return [enclose(span)];
+    }
+    if (call.kind === 'workflow' || call.kind === 'task' || run.threads.has(call.id)) {
+      const kind = call.kind === 'workflow' ? 'workflow' : 'agent';
+      const children = within(call.id, depth);
+      return [
+        enclose(
+          newSpan({
+            ...base,
+            kind,
+            name: name || call.task?.role || 'executor',
+            input: taskOf(call),
+            children,
+          }),
+        ),
+      ];
+    }
+    const waits = attempts.waits.get(call.id) ?? [];
+    if (call.kind === 'question' && waits.length) return waits;
+    const tried = attempts.tools.get(call.id) ?? [];
+    const last = tried.at(-1);
+    const isTold =
+      last && (last.status === base.status || base.endedAt === undefined || base.status === 'stopped');
+    if (isTold || (waits.length && base.endedAt === undefined)) return [...waits, ...tried];
+    const note = warningNote(call.warning) ?? (last ? 'It was settled without another attempt.' : undefined);
+    const startedAt = base.endedAt ?? base.startedAt;
+    return [...waits, ...tried, newSpan({ ...base, kind: 'tool', callId: call.id, startedAt, note })];
+  };
+
+  const isWaiting = !isBusy(run) && (run.pause || openQuestions(run).length);
+  const ongoing = isWaiting ? 'waiting' : run.status === 'queued' ? 'pending' : 'running';
+  const { status, reason } = run;
+  return enclose(
+    newSpan({
+      id: run.id,
+      kind: 'run',
+      name: 'run',
+      title: run.input.trim().slice(0, 200) || 'Run',
+      status: status === 'completed' ? 'succeeded' : isOver ? (status as SpanStatus) : ongoing,
+      startedAt: run.createdAt,
+      endedAt: isOver ? run.updatedAt : undefined,
+      input: messageOf(run),
+      output: run.text ? { text: run.text } : undefined,
+      error: run.error ?? (reason ? { code: reason, message: '' } : undefined),
+      note: run.damaged ? 'Part of its record could not be read.' : undefined,
+      replaced: run.isReplaced,
+      children: within(run.id, 0),
+    }),
+  );
+}
+
+/** Orders a container's children, sums what they spent, and starts it no later than the first. */
+function enclose(span: Span): Span {
+  // Steps keep the order of their plan.
+  if (span.kind !== 'plan') span.children.sort((a, b) => a.startedAt - b.startedAt);
+  for (const { startedAt } of span.children) span.startedAt = Math.min(span.startedAt, startedAt);
+  if (span.endedAt !== undefined) span.endedAt = Math.max(span.endedAt, span.startedAt);
+  const has = (status: SpanStatus): boolean => span.children.some((child) => child.status === status);
+  if (span.endedAt === undefined && has('waiting') && !has('running')) span.status = 'waiting';
+  span.usage = sumUsage(span.children);
+  return span;
+}
+
+export function sumUsage(spans: readonly Span[]): SpanUsage {
+  const sum: SpanUsage = { ...nothingSpent };
+  for (const { usage } of spans) {
+    for (const key of Object.keys(nothingSpent) as Exclude<keyof SpanUsage, 'cost'>[]) sum[key] += usage[key];
+    if (usage.cost) sum.cost = addCost(sum.cost, usage.cost);
+  }
+  return sum;
+}

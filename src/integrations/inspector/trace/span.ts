@@ -1,0 +1,104 @@
+import type { Fault, Json, Usage } from '../../../sdk/index.js';
+
+/** An `agent` is a child run: an instruction step, a sub-agent, or a side task such as the critic's. */
+export type SpanKind = 'run' | 'model' | 'plan' | 'step' | 'tool' | 'agent' | 'workflow' | 'wait';
+
+/**
+ * `interrupted`: its page went away, or its run failed around it. `stopped`: it was ended from outside.
+ * `unknown`: a write that may have happened. `paused`: an attempt that ended by asking the visitor.
+ */
+export type SpanStatus =
+  | 'pending'
+  | 'running'
+  | 'waiting'
+  | 'succeeded'
+  | 'failed'
+  | 'limited'
+  | 'stopped'
+  | 'interrupted'
+  | 'paused'
+  | 'denied'
+  | 'skipped'
+  | 'unknown';
+
+/** What a span and all below it spent. */
+export interface SpanUsage extends Omit<Usage, 'durationMs'> {
+  /** Only of the model calls whose provider gave the split, so the two may come to less than `tokens`. */
+  inputTokens: number;
+  outputTokens: number;
+}
+
+/** One piece of work. `title`, `input`, `output` and `error.message` are content; the rest is not. */
+export interface Span {
+  /** The same whenever the session is traced. A run's is the run's id. */
+  id: string;
+  kind: SpanKind;
+  /** A tool's or a sub-agent's name, a model's alias, a kind of wait, or else the kind of span. */
+  name: string;
+  title: string;
+  status: SpanStatus;
+  /** Milliseconds since 1970. `endedAt` is absent while the work is unfinished. */
+  startedAt: number;
+  endedAt?: number;
+  /** For a model call, only what it newly saw: whole prompts are not journalled. */
+  input?: Json;
+  output?: Json;
+  error?: Fault;
+  /** What to know in order to read the rest rightly. */
+  note?: string;
+  /** For a model or tool call, from 1. Absent for a call that was settled without running. */
+  attempt?: number;
+  /** The call that a tool span is an attempt at. */
+  callId?: string;
+  /** For a plan, the id of the model call that wrote it. */
+  plannedBy?: string;
+  /** The provider's name for the model that answered, and why it stopped writing. */
+  model?: string;
+  finishReason?: string;
+  /** A run that an edit took out of the conversation, or a step that a revision dropped. */
+  replaced?: boolean;
+  usage: SpanUsage;
+  children: Span[];
+}
+
+/** How the plans of one run fared in their checks. */
+export interface RunPlanChecks {
+  runId: string;
+  checks: number;
+  drafts: number;
+  passed: number;
+  repaired: number;
+  failureKinds: Record<string, number>;
+}
+
+/** A session as spans. */
+export interface Trace {
+  title: string;
+  /** Oldest first, replaced ones included. */
+  runs: Span[];
+  usage: SpanUsage;
+  planChecks: RunPlanChecks[];
+  /** The time of the last record. */
+  updatedAt: number;
+  /** Records that could not be read. Whatever they told is missing. */
+  damagedRecords: number;
+}
+
+export const nothingSpent: Readonly<SpanUsage> = Object.freeze({
+  modelCalls: 0,
+  toolCalls: 0,
+  tokens: 0,
+  inputTokens: 0,
+  outputTokens: 0,
+});
+
+export function newSpan(fields: Omit<Span, 'usage' | 'children'> & Partial<Span>): Span {
+  return { usage: { ...nothingSpent }, children: [], ...fields };
+}
+
+/** A span and all below it, parents first. */
+export function flatten(span: Span, into: Span[] = []): Span[] {
+  into.push(span);
+  for (const child of span.children) flatten(child, into);
+  return into;
+}
