@@ -4,12 +4,14 @@ import {
   type AgentOptions,
   createAgent,
   type Identity,
+  type RunState,
   type Session,
   type SessionState,
   type Tool,
 } from '../../sdk/index.js';
 import { isContextId } from './ids.js';
 import type { A2aServerOptions } from './options.js';
+import { runningCalls } from './running-calls.js';
 
 /** One request's verified caller, and the agent as it is for them. */
 export interface Caller {
@@ -48,8 +50,11 @@ export function callerOf(server: A2aServerOptions, identity: Identity, signal: A
 /** The runs that are using the model or tools, or are about to. */
 function busyRuns(state: SessionState | undefined): string[] {
   const isHeldUp = state?.pending.some(({ kind }) => kind !== 'outside-approval');
-  const isBusy = (status: string) => status === 'running' || (status === 'queued' && !isHeldUp);
-  return state?.runs.filter(({ status }) => isBusy(status)).map(({ id }) => id) ?? [];
+  const isBusy = (run: RunState) =>
+    run.status === 'running' ||
+    (run.status === 'queued' && !isHeldUp) ||
+    (run.status === 'waiting' && runningCalls(run).length > 0);
+  return state?.runs.filter(isBusy).map(({ id }) => id) ?? [];
 }
 
 /** The contexts in memory, each with an agent of its own. Letting one go loses nothing: the journal has it. */

@@ -1,7 +1,8 @@
 import { Task, TaskState } from '@a2a-js/sdk';
-import type { CallState, RunPart, RunState, SessionState } from '../../sdk/index.js';
+import type { RunState, SessionState } from '../../sdk/index.js';
 import { derivedId, taskIdOf } from './ids.js';
 import { pendingOf, wordQuestion } from './questions.js';
+import { runningCalls } from './running-calls.js';
 
 export const hasEnded = ({ status }: RunState): boolean => !['queued', 'running', 'waiting'].includes(status);
 
@@ -49,18 +50,12 @@ function statusOf(
       return { name: 'FAILED', text: 'The agent could not finish the task.' };
     default: {
       const waitsOutside = state.pending.some(({ runId }) => runId === run.id);
-      return { name: 'WORKING', text: waitsOutside ? 'Waiting for an approver.' : progressOf(run.parts) };
+      return { name: 'WORKING', text: waitsOutside ? 'Waiting for an approver.' : progressOf(run) };
     }
   }
 }
 
-function progressOf(parts: readonly RunPart[]): string {
-  const calls = parts.flatMap((part): readonly CallState[] => {
-    if (part.kind === 'plan') return part.plan.steps.flatMap((step) => step.calls);
-    return part.kind === 'call' ? [part.call] : [];
-  });
-  const lines = calls
-    .filter(({ status }) => status === 'running')
-    .map(({ title, progress }) => (progress ? `${title}: ${progress}` : title));
+function progressOf(run: RunState): string {
+  const lines = runningCalls(run).map(({ title, progress }) => (progress ? `${title}: ${progress}` : title));
   return [...new Set(lines)].join('; ');
 }

@@ -1,5 +1,6 @@
 import type { AgentCard } from '@a2a-js/sdk';
 import { AgentError, type Identity, type Tool, type ToolContext, ToolError } from '../../sdk/index.js';
+import { importedName } from '../shared/imported-name.js';
 import { loadPeer } from '../shared/load-peer.js';
 import { type A2aOptions, need, type Remote, readRemote } from './options.js';
 import { faultOf } from './remote-fault.js';
@@ -26,7 +27,7 @@ export async function connectA2a(options: A2aOptions): Promise<A2aConnection> {
   const skills = card.skills.map(({ name, description }) => oneLine(`${name}: ${description}`, 200));
   const about = oneLine([oneLine(card.description, 600), ...skills].join(' | '), 2000);
   const {
-    name = ['ask', ...words].join('_').slice(0, 64),
+    name = importedName(['ask', ...words].join('_')),
     title = oneLine(card.name, 80),
     description = `Gives a task to a separate agent, which describes itself as: ${JSON.stringify(about)}`,
   } = options;
@@ -68,6 +69,7 @@ function createTool(
 
   return {
     ...fields,
+    origin: remote.cardUrl.origin + remote.cardUrl.pathname,
     effect,
     needsApproval,
     timeoutMs,

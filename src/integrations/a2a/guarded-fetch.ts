@@ -2,7 +2,7 @@ import type { Identity } from '../../sdk/index.js';
 import type { Remote } from './options.js';
 import { RemoteFault } from './remote-fault.js';
 
-const maxReplyMegabytes = 8;
+const maxReplyMegabytes = 4;
 const neverConnected = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN'];
 /** With these the body may hold the protocol's own error, which the SDK reads. */
 const protocolStatuses = [400, 404, 409];

@@ -20,6 +20,11 @@ type Note = {
   contextLost?: true;
 };
 
+/** The conversations whose remote context has a task under way. */
+const contextsInUse = new Set<string>();
+/** The memory key for the run in which a task is waiting for the visitor. */
+const askingIn = 'asking in';
+
 const cancelMs = 10_000;
 const maxQuestionCharacters = 3990;
 
@@ -32,6 +37,8 @@ export class RemoteCall {
   readonly #follower: TaskFollower;
   readonly #streams: boolean;
   readonly #contextKey: string;
+  /** Set while this call has the conversation's context, to its entry in `contextsInUse`. */
+  #turn?: string;
 
   constructor(
     remote: Remote,
@@ -53,7 +60,11 @@ export class RemoteCall {
     return this.context.memory.set(this.context.idempotencyKey, { ...this.#note, ...changes });
   }
 
-  async run(text: string): Promise<A2aResult | ToolQuestion> {
+  run(text: string): Promise<A2aResult | ToolQuestion> {
+    return this.#carryOut(text).finally(() => this.#turn && contextsInUse.delete(this.#turn));
+  }
+
+  async #carryOut(text: string): Promise<A2aResult | ToolQuestion> {
     const follower = this.#follower;
     try {
       await (follower.task.id ? this.#rejoin() : this.#start(text));
@@ -79,10 +90,16 @@ export class RemoteCall {
     await this.client.cancelTask(request, { signal: AbortSignal.timeout(cancelMs) }).catch(() => {});
   }
 
+  /** A task that overlaps another gets a context of its own: in one context it could displace the first. */
   async #start(text: string): Promise<void> {
-    const { memory, idempotencyKey, answers } = this.context;
+    const { memory, idempotencyKey, answers, sessionId, runId } = this.context;
+    const turn = `${sessionId} ${this.#contextKey}`;
+    if (!contextsInUse.has(turn) && memory.get(askingIn) !== runId) {
+      this.#turn = turn;
+      contextsInUse.add(turn);
+    }
     const messageId = `${idempotencyKey}-${this.#note.ended ?? 0}`;
-    const contextId = memory.get(this.#contextKey);
+    const contextId = this.#turn && memory.get(this.#contextKey);
     if (answers.length) await this.#save({ answers: answers.length });
     try {
       await this.#send(text, { messageId, contextId });
@@ -146,7 +163,7 @@ export class RemoteCall {
       if (signal.aborted) await this.cancel();
     }
     signal.throwIfAborted();
-    if (contextId && contextId !== memory.get(this.#contextKey))
+    if (this.#turn && contextId && contextId !== memory.get(this.#contextKey))
       await memory.set(this.#contextKey, contextId);
     const words = status?.state === TaskState.TASK_STATE_WORKING && textOf(status.message?.parts, ' ');
     if (words) progress(words);
@@ -161,10 +178,13 @@ export class RemoteCall {
     const { state, message } = task.status ?? {};
     const words = textOf(message?.parts);
     const { contextLost, answers } = this.#note;
+    const { memory, runId } = this.context;
+    const asked = questionOf(task);
+    if (answers && !asked) await memory.set(askingIn, undefined);
     if (state === TaskState.TASK_STATE_COMPLETED)
       return { ...resultOf(task), ...(contextLost && { contextLost }) };
-    const asked = questionOf(task);
     if (asked) {
+      if (this.#turn) await memory.set(askingIn, runId);
       await this.#save({ asked });
       const question =
         words.length > maxQuestionCharacters ? `${words.slice(0, maxQuestionCharacters)} […]` : words;

@@ -6,6 +6,13 @@ import type { Strings } from '../locales/english.js';
 import { renderCautions } from './cautions.js';
 import { icon } from './icon.js';
 
+/** What sort of card it is. A tool's question names the tool, since the words are not the assistant's. */
+export function kindOf(pending: Pending, strings: Strings): string {
+  return pending.kind === 'question' && pending.from
+    ? strings.questionFrom(pending.from)
+    : strings.cards[pending.kind];
+}
+
 /** What a pending item is about, in one line. */
 export function headlineOf(pending: Pending, strings: Strings): string {
   if (pending.kind === 'resume') return strings.resumeQuestion;

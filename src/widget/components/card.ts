@@ -7,7 +7,7 @@ import { Clock } from '../controllers/clock.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
 import { baseStyles, cautionStyles } from './base.styles.js';
 import { cardStyles } from './card.styles.js';
-import { isRemovable, renderBody, renderReview, titleOf } from './card-bodies.js';
+import { isRemovable, kindOf, renderBody, renderReview, titleOf } from './card-bodies.js';
 import { type IconName, icon } from './icon.js';
 import { textKeys } from './text-keys.js';
 import { WidgetElement } from './widget-element.js';
@@ -48,7 +48,7 @@ export class CardElement extends WidgetElement {
 
     return html`<section part="card" class=${pending.kind} role="group" aria-labelledby="kind title">
       <header>
-        <p id="kind">${icon(icons[pending.kind])}${strings.cards[pending.kind]}</p>
+        <p id="kind">${icon(icons[pending.kind])}${kindOf(pending, strings)}</p>
         ${expiresAt === undefined ? nothing : html`<p role="timer">${strings.expires(expiresAt - this.#clock.now())}</p>`}
       </header>
       <h3 id="title"><bdi>${titleOf(pending, strings)}</bdi></h3>

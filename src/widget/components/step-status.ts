@@ -1,4 +1,4 @@
-import type { Pending, StepState } from '../../sdk/index.js';
+import type { CallState, Pending, StepState } from '../../sdk/index.js';
 import { isForVisitor } from '../controllers/activity.js';
 import { innerCalls, isStep, ranTogether, type Work } from '../controllers/plan-steps.js';
 import type { Strings } from '../locales/english.js';
@@ -33,7 +33,7 @@ export function notesOf(
   const step = isStep(work) ? work : undefined;
   const calls = isStep(work) ? work.calls : [work];
   const count = (wanted: string) => calls.filter((call) => call.status === wanted).length;
-  const attempts = Math.max(0, ...calls.map((call) => call.attempts ?? 0));
+  const attempts = Math.max(0, ...calls.map(triesOf));
   const isList = step?.forEach && calls.length > 0;
   const inner = isList ? 0 : calls.flatMap(innerCalls).length;
   return [
@@ -46,6 +46,11 @@ export function notesOf(
     steps.some((other) => ranTogether(step, other)) && strings.parallel,
     step?.optional && status !== 'removed' && strings.optional,
   ].filter((note) => typeof note === 'string');
+}
+
+/** A tool starts again after each answer to its questions, which is no second try. */
+function triesOf({ attempts = 0, parts = [] }: CallState): number {
+  return attempts - parts.filter((part) => part.kind === 'question' && part.answer !== undefined).length;
 }
 
 /** Which steps one waits for, unless that is just the step before it, as a reader would assume. */

@@ -35,6 +35,7 @@ export const stepStyles = css`
   .notes, .duration { font-size: 0.88em; color: var(--_muted); font-variant-numeric: tabular-nums; }
   .notes { color: var(--_tone); }
   .succeeded .notes, .running .notes { color: var(--_muted); }
+  .doing { flex-basis: 100%; min-width: 0; font-size: 0.88em; color: var(--_muted); overflow-wrap: anywhere; }
   .duration { white-space: nowrap; }
   .fault, .details, .cautions { padding: 0 12px 10px; padding-inline-start: 38px; font-size: 0.94em; }
   .fault { margin-top: -4px; color: var(--_tone); }

@@ -81,6 +81,7 @@ export class StepElement extends WidgetElement {
           <bdi class="title">${title}</bdi>
           ${selfEvident.includes(status) ? html`<span class="unseen">${strings.status[status]}</span>` : nothing}
           ${notes.length ? html`<span class="notes">${notes.join(' · ')}</span>` : nothing}
+          ${status === 'running' && call?.progress ? html`<span class="doing"><bdi>${call.progress}</bdi></span>` : nothing}
         </span>
         ${this.#renderTiming(status)}
         ${icon('chevron')}

@@ -1,5 +1,5 @@
 import type { Pending, RunState, SessionState } from '../../sdk/index.js';
-import { headlineOf } from '../components/card-bodies.js';
+import { headlineOf, kindOf } from '../components/card-bodies.js';
 import { statusOf } from '../components/step-status.js';
 import { type Strings, wordsFor } from '../locales/english.js';
 import { lexer, loadLexer } from '../markdown/load-lexer.js';
@@ -81,7 +81,7 @@ function ending(run: RunState, isOvertaken: boolean, strings: Strings): Announce
 }
 
 function card(item: Pending, strings: Strings): string {
-  const words = [strings.spoken.card(strings.cards[item.kind], headlineOf(item, strings))];
+  const words = [strings.spoken.card(kindOf(item, strings), headlineOf(item, strings))];
   if ('cautions' in item)
     words.push(...item.cautions.map((caution) => `${strings.caution} ${wordCaution(caution, strings)}`));
   if (item.kind === 'outside-approval') words.push(strings.outsideApproval, strings.keepOpen);

@@ -67,6 +67,7 @@ function describe(work: Work, steps: readonly StepState[], strings: Strings): st
     const done = calls.filter(({ status }) => status === 'succeeded').length;
     return strings.activity.items(title, done, calls.length);
   }
+  if (calls[0]?.progress) return strings.activity.nested(title, calls[0].progress);
   const inner = calls.flatMap(innerCalls).find(({ status }) => status === 'running');
   return inner ? strings.activity.nested(title, describe(inner, [], strings)) : title;
 }

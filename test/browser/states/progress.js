@@ -170,3 +170,19 @@ export async function resumeCard({ chat }) {
   const parts = [planOf(goal, [stepOf('s1', 'Find the order', 'succeeded'), stepOf('s2', 'Refund it')])];
   await show(chat, { parts }, [{ kind: 'resume', reason: 'old', choices: ['resume', 'discard'] }]);
 }
+
+export async function toolProgressAndQuestion({ chat }) {
+  const progress = 'Checking the refunds in section 2 against the returns policy for damaged goods';
+  const parts = [
+    callOf('Compliance desk', 'running', { ...timed(4), progress }),
+    callOf('Carrier', 'waiting'),
+  ];
+  const question = {
+    kind: 'question',
+    from: 'Carrier',
+    question: 'Which depot?',
+    choices: ['North', 'South'],
+  };
+  await show(chat, { parts: parts.map(asPart) }, [question]);
+  await expect(chat.card).toContainText('Question from Carrier');
+}

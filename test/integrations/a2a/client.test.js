@@ -312,7 +312,7 @@ describe('with a faulty server', () => {
     ],
     ['sends an empty stream', 'unknown', 'without a task', (response) => stream(response).end()],
     ['sends a task with no id', 'unknown', 'no usable id', event({ task: {} })],
-    ['sends too much', 'unknown', 'over 8 MB', (response) => response.end(Buffer.alloc(9 << 20, ' '))],
+    ['sends too much', 'unknown', 'over 4 MB', (response) => response.end(Buffer.alloc(9 << 20, ' '))],
     [
       'redirects',
       'unknown',
@@ -328,6 +328,18 @@ describe('with a faulty server', () => {
     expect(error.message).toContain(words);
     expect(error.message).toContain(host);
     expect(status).toBe(expected);
+  });
+
+  test("a card cannot take the name of the page's tool or of a built-in one", async () => {
+    const named = async (name) => {
+      const { url } = closing(await listen((_, response) => json({ ...cardFor('/rpc'), name })(response)));
+      return (await connectA2a({ url })).tool;
+    };
+    expect((await named('User')).name).not.toBe('ask_user');
+    const own = { name: 'ask_bank', description: 'Ours.', effect: 'read', execute: () => 'ours' };
+    const { session } = await start([call('ask_bank'), 'Done.'], { tools: [own, await named('Bank')] });
+    await session.send('Go');
+    expect(firstCall(session).result).toBe('ours');
   });
 
   test('a bare message is a whole answer', async () => {

@@ -157,6 +157,7 @@ export const progress: typeof english = {
     'unknown-outcome': '此操作生效了吗？',
     resume: '未完成的请求',
   },
+  questionFrom: (asker) => `来自${asker}的提问`,
   batch: (count) => `你的决定适用于全部 ${count} 项。`,
   moreItems: (count) => `显示其余 ${count} 项`,
   fewerItems: '收起',

@@ -166,6 +166,7 @@ export const progress = {
     'unknown-outcome': 'Did this happen?',
     resume: 'Unfinished request',
   },
+  questionFrom: (asker: string) => `Question from ${asker}`,
   batch: (count: number) => `One decision covers ${count === 2 ? 'both' : `all ${count}`}.`,
   moreItems: (count: number) => `Show ${count} more`,
   fewerItems: 'Show fewer',
