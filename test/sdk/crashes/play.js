@@ -139,7 +139,7 @@ export async function play(scenario, { accident, at, store } = {}) {
     for (const { agent } of browser.pages) agent.close();
     vi.clearAllTimers();
   }
-  return { points, questions: world.questions };
+  return { points, questions: world.questions, records: world.records };
 }
 
 function* callsIn(parts = []) {

@@ -11,7 +11,7 @@ export function renderDetails(span: Span, now: number): TemplateResult {
   const isModel = kind === 'model';
   const models = new Set(
     flatten(span).flatMap((inner) =>
-      inner.kind === 'model' && inner.status === 'succeeded' ? label(inner) : [],
+      inner.kind === 'model' && inner.status === 'succeeded' ? (inner.model ?? inner.name) : [],
     ),
   );
   const isEstimate = isModel && status !== 'succeeded';

@@ -61,7 +61,7 @@ export function tokens({ tokens, inputTokens, outputTokens }: SpanUsage): string
 }
 
 export function label({ kind, name, title, model }: Span): string {
-  if (kind === 'model') return model ?? (name === 'model' ? title : name);
+  if (kind === 'model') return name === 'model' && !model ? title : `${model ?? name} → ${title}`;
   return (kind === 'tool' && name !== 'unknown' ? name : title || name).slice(0, 200);
 }
 

@@ -102,7 +102,14 @@ export class Waterfall {
     const { place } = this.#scale as TimeScale;
     const time = latency(span, this.#now);
     const attempt = Number(span.attempt) > 1 ? `attempt ${span.attempt}` : '';
-    const words = [label(span), attempt, span.replaced && 'replaced', statusNames[span.status], time];
+    const words = [
+      label(span),
+      attempt,
+      span.background && 'background',
+      span.replaced && 'replaced',
+      statusNames[span.status],
+      time,
+    ];
     const fold = (event: Event): void => {
       event.stopPropagation();
       this.#fold(row, !this.#folded.has(span.id));
@@ -119,6 +126,7 @@ export class Waterfall {
           <span class="kind">${kindNames[span.kind]}</span>
           <bdi class="label" title=${label(span)}>${label(span)}</bdi>
           ${attempt ? html`<span class="badge">#${span.attempt}</span>` : nothing}
+          ${span.background ? html`<span class="badge">Background</span>` : nothing}
           ${span.replaced ? html`<span class="badge">Replaced</span>` : nothing}
           ${span.status === 'succeeded' ? nothing : html`<span class="badge status">${statusNames[span.status]}</span>`}
         </span>

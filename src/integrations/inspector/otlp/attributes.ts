@@ -37,6 +37,7 @@ export function nameAndAttributes(
     'agent_chat.span.kind': kind,
     'agent_chat.status': span.status,
     'agent_chat.attempt': span.attempt,
+    'agent_chat.background': span.background,
     'agent_chat.replaced': span.replaced,
   };
   const operation = (operation: string, target: string | undefined, attributes: Attributes) => ({

@@ -1,7 +1,7 @@
-import type { Json } from '../../../sdk/index.js';
-import type { Call, Run, Thread } from '../../../sdk/state/conversation.js';
+import type { Call, Question, Run, Thread } from '../../../sdk/state/conversation.js';
 import type { EventOf, RunEvent } from '../../../sdk/state/events.js';
 import { isUnfinished } from '../../../sdk/state/queries.js';
+import { answeredFields, askedFields, newCalls, repliedFields, warningNote } from './event-fields.js';
 import { newInput } from './new-input.js';
 import { newSpan, nothingSpent, type Span } from './span.js';
 
@@ -35,7 +35,8 @@ export class Attempts {
   sweep(run: Run, event?: RunEvent): void {
     const isHandover = !event || event.type === 'run-claimed' || event.type === 'run-paused';
     for (const [span, isUnderWay] of this.#open) {
-      if (isUnderWay(run) && (isUnfinished(run) || span.kind === 'wait')) continue;
+      // A failed run keeps its questions, in case it is retried.
+      if (isUnderWay(run) && (isUnfinished(run) || (event && span.kind === 'wait'))) continue;
       const at = event?.at ?? this.#lastAt;
       if (span.kind === 'wait') {
         this.#end(span, at, { status: event?.type === 'run-claimed' ? 'succeeded' : 'stopped' });
@@ -57,7 +58,7 @@ export class Attempts {
     if (thread && (event.type === 'model-replied' || event.type === 'model-failed')) {
       model = this.#endModel(run, thread, event).id;
     }
-    for (const { id } of 'calls' in event ? event.calls : 'added' in event ? [event.added] : []) {
+    for (const { id } of newCalls(event)) {
       if (!this.origins.has(id)) this.origins.set(id, { at: event.at, model });
     }
     if (call && event.type === 'call-started') this.#startTool(call, event);
@@ -65,7 +66,8 @@ export class Attempts {
       const span = this.#attemptAt(event);
       if (span) this.#end(span, event.at, { status: 'paused', output: { question: event.question } });
     }
-    if (call?.question && !this.#questions.has(call.question.id)) this.#ask(call);
+    if (call?.question && !this.#open.has(this.#questions.get(call.question.id) as Span))
+      this.#ask(call, call.question);
     if (event.type === 'answered') this.#answer(event);
     if (event.type === 'run-paused') {
       const fields = { name: 'resume', title: 'Resume or discard', input: { reason: event.reason } };
@@ -81,7 +83,7 @@ export class Attempts {
       id: `${thread.id}/model/${spans.length + 1}`,
       kind: 'model',
       name: 'model',
-      title: 'Model call',
+      title: 'no reply',
       status: 'running',
       startedAt: at,
       attempt: previous && previous.status !== 'succeeded' ? Number(previous.attempt) + 1 : 1,
@@ -106,18 +108,7 @@ export class Attempts {
       this.#end(span, event.at, { status: 'failed', error: event.error, output });
       return span;
     }
-    const { tokens, outputTokens, text, reasoning, alias = 'model', model, finish } = event;
-    span.usage.tokens = tokens;
-    if (outputTokens !== undefined && outputTokens <= tokens) {
-      Object.assign(span.usage, { inputTokens: tokens - outputTokens, outputTokens });
-    }
-    const calls = event.calls.map(({ id, tool, args }) => ({ id, tool, args }));
-    const output: Json = {
-      ...(reasoning && { reasoning }),
-      ...(text && { text }),
-      ...(calls.length > 0 && { calls }),
-    };
-    this.#end(span, event.at, { status: 'succeeded', name: alias, model, finishReason: finish, output });
+    this.#end(span, event.at, repliedFields(event, span.usage));
     return span;
   }
 
@@ -155,27 +146,16 @@ export class Attempts {
     return this.tools.get(call)?.findLast((span) => span.attempt === attempt);
   }
 
-  #ask(call: Call): void {
-    const { id, kind, at, title, args, items } = call.question as EventOf<'question-asked'>;
-    const covered = items?.map((item) => item.call) ?? [call.id];
-    const fields = {
-      name: kind,
-      title: kind === 'plan-review' ? 'Plan review' : `${waitTitles[kind]}: ${title}`,
-      input: items && items.length > 1 ? items.map((item) => item.args) : args,
-    };
+  #ask(call: Call, question: Question): void {
+    const covered = question.items?.map((item) => item.call) ?? [call.id];
     const isAsked = ({ calls }: Run): boolean =>
-      covered.some((other) => calls.get(other)?.question?.id === id);
-    this.#questions.set(id, this.#wait(call.id, at, fields, isAsked));
+      covered.some((id) => calls.get(id)?.question?.id === question.id);
+    this.#questions.set(question.id, this.#wait(call.id, question.at, askedFields(question), isAsked));
   }
 
-  #answer({ id, at, choice, reason, remove }: EventOf<'answered'>): void {
-    const span = this.#questions.get(id);
-    if (!span || !this.#open.has(span)) return;
-    this.#questions.delete(id);
-    const status = ['deny', 'cancel', 'expire', 'change'].includes(choice) ? 'denied' : 'succeeded';
-    const output =
-      choice === 'answer' ? reason : { choice, ...(reason && { reason }), ...(remove && { remove }) };
-    this.#end(span, at, { status, output });
+  #answer(event: EventOf<'answered'>): void {
+    const span = this.#questions.get(event.id);
+    if (span && this.#open.has(span)) this.#end(span, event.at, answeredFields(event));
   }
 
   #wait(
@@ -196,18 +176,6 @@ export class Attempts {
     this.#open.delete(span);
     Object.assign(span, fields, { endedAt: Math.max(at, span.startedAt) });
   }
-}
-
-const waitTitles = {
-  approval: 'Approval',
-  'outside-approval': 'Outside approval',
-  'unknown-outcome': 'Did it happen',
-  question: 'Question',
-};
-
-/** By its code alone: a warning's message may quote the result. */
-export function warningNote(warning: Call['warning']): string | undefined {
-  return warning && `It came with the warning ${warning.code}.`;
 }
 
 function listAt(lists: Map<string, Span[]>, key: string): Span[] {

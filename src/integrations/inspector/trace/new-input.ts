@@ -1,4 +1,5 @@
 import type { Json } from '../../../sdk/index.js';
+import { isObject } from '../../../sdk/json.js';
 import type { Call, Run, Thread } from '../../../sdk/state/conversation.js';
 import { callsOf, stepResult } from '../../../sdk/state/queries.js';
 
@@ -9,12 +10,21 @@ export function newInput(run: Run, thread: Thread): Json {
     const call = run.calls.get(thread.id);
     return call ? { task: taskOf(call) } : messageOf(run);
   }
-  const results = callsOf(run, turn).map((call) => ({
+  const results = callsOf(run, turn).map((call) => ({ id: call.id, tool: call.tool, ...report(run, call) }));
+  const news = callsOf(run, { calls: [...(turn.reported ?? [])] }).map((call) => ({
     id: call.id,
     tool: call.tool,
-    ...outcome(call, call.kind === 'plan' ? stepOutcomes(run, call) : call.result),
+    ...outcome(call, call.result),
   }));
+  results.push(...news);
   return { ...(results.length > 0 && { results }), ...(turn.problem && { feedback: turn.problem }) };
+}
+
+/** What its caller is told of a call. Of one in the background, that is only that it has begun. */
+function report(run: Run, call: Call): Record<string, Json> {
+  if (call.report) return { status: 'started in the background' };
+  const subject = run.calls.get(call.about ?? '') ?? call;
+  return outcome(subject, subject.kind === 'plan' ? stepOutcomes(run, subject) : subject.result);
 }
 
 /** Files go by name: an image would swamp the trace. */
@@ -22,8 +32,8 @@ export function messageOf({ input, attachments }: Run): Json {
   return { message: input, ...(attachments?.length && { attachments: attachments.map(({ name }) => name) }) };
 }
 
-export function taskOf({ task, args }: Call): Json {
-  return task?.prompt ?? args;
+export function taskOf({ kind, task, args }: Call): Json {
+  return task?.prompt ?? (kind === 'sub-agent' && isObject(args) ? (args.task ?? args) : args);
 }
 
 export function stepOutcomes(run: Run, plan: Call): Json | undefined {

@@ -2,7 +2,8 @@ import { AgentError } from '../../../sdk/errors.js';
 import type { Call, Run, Step } from '../../../sdk/state/conversation.js';
 import { callsOf, isBusy, isUnfinished, openQuestions, stepResult } from '../../../sdk/state/queries.js';
 import { addCost } from '../../../sdk/state/usage.js';
-import { type Attempts, warningNote } from './attempts.js';
+import type { Attempts } from './attempts.js';
+import { warningNote } from './event-fields.js';
 import { messageOf, stepOutcomes, taskOf } from './new-input.js';
 import { newSpan, nothingSpent, type Span, type SpanStatus, type SpanUsage } from './span.js';
 
@@ -27,7 +28,8 @@ export function runTree(run: Run, attempts: Attempts): Span {
     const isOpen = work.status === 'pending' || work.status === 'running';
     let status: SpanStatus = work.status;
     if (isOpen && isOver) status = work.status === 'running' ? 'interrupted' : 'skipped';
-    if (status === 'skipped' && work.error?.code === 'cut_short') status = 'stopped';
+    if (status === 'skipped' && ['cut_short', 'cancelled'].includes(work.error?.code ?? ''))
+      status = 'stopped';
     const endedAt = isOpen ? (isOver ? run.updatedAt : undefined) : (work.endedAt ?? askedAt);
     return { status, startedAt: work.startedAt ?? endedAt ?? run.updatedAt, endedAt, error: work.error };
   };
@@ -109,6 +111,7 @@ export function runTree(run: Run, attempts: Attempts): Span {
             kind,
             name: name || call.task?.role || 'executor',
             input: taskOf(call),
+            background: call.background ? true : undefined,
             children,
           }),
         ),
@@ -116,6 +119,11 @@ export function runTree(run: Run, attempts: Attempts): Span {
     }
     const waits = attempts.waits.get(call.id) ?? [];
     if (call.kind === 'question' && waits.length) return waits;
+    // A built-in call has no attempts, but one that awaits a sub-agent takes time.
+    if (call.kind === 'control') {
+      const status = base.status === 'pending' ? 'running' : base.status;
+      return [newSpan({ ...base, kind: 'tool', callId: call.id, startedAt: at, status })];
+    }
     const tried = attempts.tools.get(call.id) ?? [];
     const last = tried.at(-1);
     const isTold =

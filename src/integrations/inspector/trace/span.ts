@@ -57,6 +57,8 @@ export interface Span {
   finishReason?: string;
   /** A run that an edit took out of the conversation, or a step that a revision dropped. */
   replaced?: boolean;
+  /** A sub-agent that its caller did not wait for. */
+  background?: boolean;
   usage: SpanUsage;
   children: Span[];
 }

@@ -1,0 +1,173 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import definitions from '@opentelemetry/otlp-proto-exporter-base/build/src/generated/root.js';
+import { ToolError } from 'agent-chat';
+import { sendTraces, toOtlp, traceSession } from 'agent-chat/inspector';
+import { scriptedModel } from 'agent-chat/testing';
+import { expect, onTestFinished, test } from 'vitest';
+import { call, plan, start, tool } from '../../sdk/support.js';
+import { prices, reporting } from './support.js';
+
+const { ExportTraceServiceRequest } = definitions.opentelemetry.proto.collector.trace.v1;
+const spansIn = (request) => request.resourceSpans[0].scopeSpans[0].spans;
+const attribute = (span, key) =>
+  Object.values(span.attributes.find((item) => item.key === key)?.value ?? {})[0];
+
+/** Every text that a person, the model or a tool writes here has SECRET in it. */
+async function secretSession() {
+  const steps = [
+    { id: 'SECRET1', title: 'SECRET title', tool: 'look', args: { q: 'SECRET argument' } },
+    { id: 'SECRET2', instruction: 'SECRET instruction {{SECRET1}}' },
+    { id: 'SECRET3', tool: 'broken', args: {}, optional: true },
+    { id: 'SECRET4', tool: 'pay', args: { to: 'SECRET' } },
+  ];
+  const model = scriptedModel([
+    { error: { status: 503, message: 'SECRET outage' } },
+    { ...call('SECRET_tool'), text: 'SECRET aside', reasoning: 'SECRET thought' },
+    plan({ id: 'SECRET0', tool: 'SECRET_other', args: {} }),
+    { plan: { goal: 'SECRET goal', steps } },
+    'SECRET child',
+    'SECRET answer',
+  ]);
+  const tools = [
+    tool('look', 'read', () => 'SECRET result'),
+    tool('broken', 'read', () => Promise.reject(new ToolError('SECRET fault'))),
+    tool('pay', 'write', undefined, { needsApproval: true }),
+  ];
+  const { session } = await start([], { model: reporting(model), tools, prices });
+  session.subscribe(({ pending }) => pending[0] && session.deny(pending[0].id, 'SECRET reason'));
+  await session.send('SECRET message \ud83d', {
+    attachments: [{ kind: 'text', name: 'SECRET.txt', text: 'SECRET' }],
+  });
+  model.assertDone();
+  return session.export();
+}
+
+/** Through the official protobuf definitions and back. A field that they lack, or of another type, is lost. */
+function throughProtobuf(request) {
+  const recode = (value, from, to) =>
+    JSON.parse(JSON.stringify(value), (key, item) =>
+      /^(trace|span|parentSpan)Id$/.test(key) ? Buffer.from(item, from).toString(to) : item,
+    );
+  const bytes = ExportTraceServiceRequest.encode(
+    ExportTraceServiceRequest.fromObject(recode(request, 'hex', 'base64')),
+  ).finish();
+  const decoded = ExportTraceServiceRequest.decode(bytes);
+  return recode(
+    ExportTraceServiceRequest.toObject(decoded, { longs: String, bytes: String }),
+    'base64',
+    'hex',
+  );
+}
+
+test('the export is valid OTLP with the GenAI names, and the same each time', async () => {
+  const data = await secretSession();
+  const options = { agentName: 'shop', sessionId: 's-1', content: true };
+  const request = toOtlp(traceSession(data), options);
+  expect(throughProtobuf(request)).toEqual(request);
+  expect(toOtlp(traceSession(JSON.stringify(data)), options)).toEqual(request);
+
+  const spans = spansIn(request);
+  const byId = new Map(spans.map((span) => [span.spanId, span]));
+  expect(byId.size).toBe(spans.length);
+  for (const { traceId, spanId } of spans)
+    expect(`${traceId} ${spanId}`).toMatch(/^[\da-f]{32} [\da-f]{16}$/);
+  const path = ({ name, parentSpanId }) =>
+    parentSpanId ? `${path(byId.get(parentSpanId))} > ${name}` : name;
+  expect(spans.map(path)).toEqual(
+    expect.arrayContaining([
+      'invoke_agent shop > plan shop > chat default',
+      'invoke_agent shop > run_plan > run_step > execute_tool look',
+      'invoke_agent shop > run_plan > run_step > invoke_agent executor > chat default',
+      'invoke_agent shop > run_plan > run_step > wait approval',
+      'invoke_agent shop > run_plan > run_step > settle_call pay',
+    ]),
+  );
+  const sum = (key) => spans.reduce((total, span) => total + Number(attribute(span, key) ?? 0), 0);
+  expect([sum('gen_ai.usage.input_tokens'), sum('gen_ai.usage.output_tokens')]).toEqual([500, 100]);
+  expect(sum('agent_chat.usage.cost')).toBeCloseTo(attribute(spans[0], 'agent_chat.total.cost'), 9);
+  const broken = spans.find(({ name }) => name === 'execute_tool broken');
+  expect([broken.status, attribute(broken, 'error.type')]).toEqual([
+    { code: 2, message: 'SECRET fault' },
+    expect.any(String),
+  ]);
+  expect(JSON.parse(attribute(spans[0], 'gen_ai.output.messages'))).toEqual([
+    { role: 'assistant', parts: [{ type: 'text', content: 'SECRET answer' }], finish_reason: 'stop' },
+  ]);
+});
+
+test('nothing that a person, a model or a tool wrote is exported unless content is true', async () => {
+  const trace = traceSession(await secretSession());
+  for (const content of [undefined, false, 'false'])
+    expect(JSON.stringify(toOtlp(trace, { content }))).not.toMatch(/secret/i);
+  const text = JSON.stringify(toOtlp(trace, { content: true }));
+  for (const word of ['message', 'title', 'argument', 'result', 'thought', 'reason', 'goal', 'outage'])
+    expect(text).toContain(`SECRET ${word}`);
+});
+
+async function collector(answer = (response) => response.end('{}')) {
+  const received = [];
+  const server = createServer(async (request, response) => {
+    received.push({ headers: request.headers, spans: spansIn(await json(request)) });
+    answer(response);
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => {
+    server.closeAllConnections();
+    server.close();
+  });
+  return { received, url: `http://127.0.0.1:${server.address().port}/v1/traces` };
+}
+
+test('each finished run is sent, and of a continued one only what is new', async () => {
+  const { url, received } = await collector();
+  const { agent, session } = await start([call('look'), 'Done.', 'Unsent.'], {
+    tools: [tool('look', 'read')],
+    limits: { modelCalls: 1 },
+  });
+  const stop = sendTraces(agent, { url, headers: async () => ({ authorization: 'Bearer test' }) });
+  await session.send('SECRET');
+  await session.continue();
+  await stop();
+  await session.send('After');
+  await stop();
+  expect(received.map(({ spans }) => spans.map(({ name }) => name))).toEqual([
+    ['invoke_agent', 'chat default', 'execute_tool look'],
+    ['invoke_agent', 'chat default'],
+  ]);
+  expect(received[0].headers).toMatchObject({
+    authorization: 'Bearer test',
+    'content-type': 'application/json',
+  });
+  expect(attribute(received[0].spans[0], 'gen_ai.conversation.id')).toBe(session.id);
+  expect(JSON.stringify(received)).not.toContain('SECRET');
+});
+
+test.each([
+  ['refuses', (response) => response.writeHead(503).end(), 'it answered 503'],
+  ['hangs', () => {}, 'no answer in 500 ms'],
+  ['redirects', (response) => response.writeHead(307, { location: '/elsewhere' }).end(), 'redirect'],
+])('a collector that %s is reported, and the run is unharmed', async (_, answer, cause) => {
+  const { url, received } = await collector(answer);
+  const { agent, session } = await start(['Done.']);
+  const errors = [];
+  const stop = sendTraces(agent, {
+    url: `${url}?key=hidden`,
+    timeoutMs: 500,
+    onError: (error) => errors.push(error),
+  });
+  expect((await session.send('Go')).status).toBe('completed');
+  agent.close();
+  await stop();
+  expect(errors).toMatchObject([
+    { code: 'trace_not_sent', message: expect.stringMatching(`${url}: .*${cause}`) },
+  ]);
+  expect(received.length).toBeLessThan(2);
+});
+
+test('a bad option is refused at once', async () => {
+  const { agent } = await start([]);
+  for (const options of [undefined, { url: 'collector' }, { url: 'http://127.0.0.1/', timeoutMs: 0 }])
+    expect(() => sendTraces(agent, options)).toThrow(expect.objectContaining({ code: 'invalid_option' }));
+});
