@@ -17,6 +17,8 @@ type Note = {
   /** The question last put to the visitor, and how many of their answers have been dealt with. */
   asked?: string;
   answers?: number;
+  /** Answers sent to this task. A later call that takes the task over counts `answers` afresh, but not these. */
+  sent?: number;
   contextLost?: true;
 };
 
@@ -92,7 +94,7 @@ export class RemoteCall {
 
   /** A task that overlaps another gets a context of its own: in one context it could displace the first. */
   async #start(text: string): Promise<void> {
-    const { memory, idempotencyKey, answers, sessionId, runId } = this.context;
+    const { memory, idempotencyKey, sessionId, runId } = this.context;
     const turn = `${sessionId} ${this.#contextKey}`;
     if (!contextsInUse.has(turn) && memory.get(askingIn) !== runId) {
       this.#turn = turn;
@@ -100,7 +102,6 @@ export class RemoteCall {
     }
     const messageId = `${idempotencyKey}-${this.#note.ended ?? 0}`;
     const contextId = this.#turn && memory.get(this.#contextKey);
-    if (answers.length) await this.#save({ answers: answers.length });
     try {
       await this.#send(text, { messageId, contextId });
     } catch (error) {
@@ -115,15 +116,15 @@ export class RemoteCall {
   async #rejoin(): Promise<void> {
     const { answers, idempotencyKey, signal } = this.context;
     const follower = this.#follower;
-    const { asked, answers: dealtWith = 0 } = this.#note;
+    const { asked, answers: dealtWith = 0, sent = 0, ended = 0 } = this.#note;
     follower.answered = asked;
     if (answers.length <= dealtWith) return;
     await follower.look(signal);
-    await this.#save({ answers: answers.length });
+    await this.#save({ answers: answers.length, sent: sent + 1 });
     // A "yes" must not reach a question other than the one that the visitor saw.
     if (questionOf(follower.task) !== asked) return;
     const { id: taskId, contextId } = follower.task;
-    const messageId = `${idempotencyKey}-answer-${answers.length}`;
+    const messageId = `${idempotencyKey}-${ended}-${sent + 1}`;
     await this.#send(answers.at(-1) as string, { messageId, taskId, contextId });
   }
 
@@ -177,15 +178,15 @@ export class RemoteCall {
   async #conclude(task: Task): Promise<A2aResult | ToolQuestion> {
     const { state, message } = task.status ?? {};
     const words = textOf(message?.parts);
-    const { contextLost, answers } = this.#note;
-    const { memory, runId } = this.context;
+    const { contextLost, sent } = this.#note;
+    const { memory, runId, answers } = this.context;
     const asked = questionOf(task);
-    if (answers && !asked) await memory.set(askingIn, undefined);
+    if (sent && !asked) await memory.set(askingIn, undefined);
     if (state === TaskState.TASK_STATE_COMPLETED)
       return { ...resultOf(task), ...(contextLost && { contextLost }) };
     if (asked) {
       if (this.#turn) await memory.set(askingIn, runId);
-      await this.#save({ asked });
+      await this.#save({ asked, answers: answers.length });
       const question =
         words.length > maxQuestionCharacters ? `${words.slice(0, maxQuestionCharacters)} […]` : words;
       const choices = dataOf(message?.parts).flatMap((data) => Object(data).choices ?? []);
@@ -197,7 +198,7 @@ export class RemoteCall {
 
     if (state === TaskState.TASK_STATE_AUTH_REQUIRED) await this.cancel();
     await this.#forgetTask();
-    const isUntouched = state === TaskState.TASK_STATE_REJECTED && !answers && !task.artifacts.length;
+    const isUntouched = state === TaskState.TASK_STATE_REJECTED && !sent && !task.artifacts.length;
     throw new RemoteFault(`${endings[state ?? 0]}${words && `: ${quote(words)}`}`, isUntouched);
   }
 }

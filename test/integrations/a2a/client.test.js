@@ -124,6 +124,22 @@ describe("with the official SDK's server", () => {
     expect([second.question, sent]).toEqual(['Which region?', 1]);
   });
 
+  test('after an answer is refused, the same call again takes the task over and gets its answer through', async () => {
+    let answered = 0;
+    const gate = (request, response, next) =>
+      request.body?.params?.message?.taskId && !answered++ ? response.sendStatus(429) : next();
+    const { session, remote } = await setUp(asks, {
+      server: { gate },
+      script: [review(), review(), 'Done.'],
+    });
+    const run = session.send('Go');
+    await session.respond((await pending(session, 'question')).id, 'East');
+    await session.respond((await pending(session, 'question')).id, 'West');
+    await run;
+    expect(remote.messages.map(({ text }) => text)).toEqual(['Review the report', 'West']);
+    expect(callsOf(session).at(-1).result).toEqual({ text: 'Fine.' });
+  });
+
   test.each([
     ['REJECTED', 'failed', 'declined the task: "Why"'],
     ['FAILED', 'unknown', 'failed at the task: "Why"'],
