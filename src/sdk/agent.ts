@@ -6,6 +6,7 @@ import type { AgentSettings } from './options.js';
 import type { Finding } from './policy/rule.js';
 import type {
   Answer,
+  CallOutcome,
   PlanState,
   Rating,
   RunResult,
@@ -63,6 +64,11 @@ export interface Session {
   edit(runId: string, text: string, options?: SendOptions): Promise<RunResult>;
   /** `edit` with the message as it was. */
   regenerate(runId: string): Promise<RunResult>;
+  /**
+   * Runs one tool for another agent, through the same gate but with no model. It is a run of its own, which
+   * waits its turn and leaves the visitor's cards alone. Rejects only if the call cannot be taken at all.
+   */
+  callTool(name: string, args?: object, options?: CallOptions): Promise<CallOutcome>;
   /** Records what the visitor thinks of a run, or with no rating takes that back, and fires `feedback`. */
   rate(runId: string, rating?: Rating): Promise<void>;
   /**
@@ -93,6 +99,11 @@ export interface SendOptions {
    * awaited and nothing is sent. Idempotency keys derive from it, so it must be unique across sessions.
    */
   runId?: string;
+}
+
+export interface CallOptions {
+  /** Stops this call's run, and no other. */
+  signal?: AbortSignal;
 }
 
 /** A whole session as JSON data. */

@@ -1,4 +1,4 @@
-export type { Agent, AgentEvents, SendOptions, Session, SessionExport } from './agent.js';
+export type { Agent, AgentEvents, CallOptions, SendOptions, Session, SessionExport } from './agent.js';
 export { type Attachment, attachmentLimits } from './attachments.js';
 export { createAgent } from './create-agent.js';
 export { AgentError, type Fault, ToolError } from './errors.js';
@@ -20,6 +20,7 @@ export type { Check, Finding, Rule } from './policy/rule.js';
 export type { Limits } from './state/limits.js';
 export type {
   Answer,
+  CallOutcome,
   CallState,
   Choice,
   Figure,

@@ -1,7 +1,7 @@
 import { ContextProvider } from '@lit/context';
 import type { PropertyValues } from 'lit';
 import { query } from 'lit/decorators.js';
-import type { Agent, RunResult, SendOptions, Tool } from '../sdk/index.js';
+import type { Agent, CallOptions, CallOutcome, RunResult, SendOptions, Tool } from '../sdk/index.js';
 import { shellStyles } from './agent-chat.styles.js';
 import { AgentChatProperties } from './agent-chat-properties.js';
 import { isTextList, reportMistakes } from './attributes.js';
@@ -14,6 +14,7 @@ import { Conversation, conversationContext } from './controllers/conversation.js
 import { ElementOptions } from './controllers/element-options.js';
 import { FullScreen } from './controllers/full-screen.js';
 import { LateNews } from './controllers/late-news.js';
+import { watchOtherAgents } from './controllers/other-agents.js';
 import { pageReady } from './controllers/page-ready.js';
 import { Placement } from './controllers/placement.js';
 import { SetupProvider } from './controllers/setup-provider.js';
@@ -34,6 +35,7 @@ const endpointWaitMs = 2000;
  * @fires agent-tool-end - A tool has run.
  * @fires agent-run-end - A run has ended. `detail` is the run.
  * @fires agent-feedback - The visitor rated an answer `up` or `down`, or took the rating back.
+ * @fires agent-tools-change - A tool was registered or removed, or the agent was replaced.
  *
  * @slot launcher-icon - Replaces the launcher's icon.
  * @slot logo - Replaces the mark at the start of the header.
@@ -53,6 +55,7 @@ const endpointWaitMs = 2000;
  * @csspart send-button - The button that sends a message.
  * @csspart history - The list of earlier conversations.
  * @csspart message - A message from the visitor.
+ * @csspart other-agent - The line that stands over a call made by another agent.
  * @csspart answer - An answer from the assistant.
  * @csspart sources - What the tools cited, under an answer.
  * @csspart plan - A plan with its steps.
@@ -94,6 +97,7 @@ export class AgentChat extends AgentChatProperties {
   readonly #fullScreen = new FullScreen(this, () => this.#placement.overlays && this.open);
   readonly #setup = new SetupProvider(this);
   readonly #announcer = new Announcer();
+  readonly #needsVisitor = watchOtherAgents();
   readonly #lateNews = new LateNews(this);
 
   constructor() {
@@ -129,6 +133,11 @@ export class AgentChat extends AgentChatProperties {
     return this.#conversation.send(text, options);
   }
 
+  /** Runs one tool for another agent, in the conversation on show. The panel opens if the visitor is needed. */
+  callTool(name: string, args?: object, options?: CallOptions): Promise<CallOutcome> {
+    return this.#conversation.callTool(name, args, options);
+  }
+
   /** Stops the current run and those queued behind it. */
   stop(): Promise<void> {
     return this.#conversation.stop();
@@ -151,6 +160,7 @@ export class AgentChat extends AgentChatProperties {
   protected override willUpdate(changed: PropertyValues<this>) {
     reportMistakes(this, changed);
     this.#setup.update(changed);
+    if (this.#needsVisitor(this.#conversation.state) && this.#placement.overlays) this.open = true;
   }
 
   protected override updated(changed: PropertyValues<this>) {

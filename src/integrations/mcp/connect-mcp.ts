@@ -7,6 +7,7 @@ import { faultOf, sentence } from './faults.js';
 import { listTools } from './list-tools.js';
 import { loadLibrary } from './open-client.js';
 import { type McpOptions, readOptions } from './options.js';
+import { paced } from './paced.js';
 
 export interface McpConnection {
   /** The server's tools as they are now. */
@@ -17,22 +18,14 @@ export interface McpConnection {
   close(): Promise<void>;
 }
 
-/** A burst of announcements is answered with one reading of the list. */
-const settleMs = 200;
-
 /** Connects to an MCP server and reads its tools. Rejects with `mcp_unavailable`, naming the cause, if it cannot. */
 export async function connectMcp(options: McpOptions): Promise<McpConnection> {
   const settings = readOptions(options);
   const { origin, connectTimeoutMs } = settings;
   await loadLibrary();
 
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const connection = new Connection(settings, () => {
-    timer ??= setTimeout(() => {
-      timer = undefined;
-      refresh().catch((error) => imported.report(error));
-    }, settleMs);
-  });
+  const changes = paced(() => refresh().catch((error) => imported.report(error)));
+  const connection = new Connection(settings, changes.ask);
   const imported = new ImportedTools(
     {
       origin,
@@ -42,7 +35,7 @@ export async function connectMcp(options: McpOptions): Promise<McpConnection> {
     },
     settings,
   );
-  const refresh = oneAtATime(async () => {
+  const refresh: () => Promise<void> = oneAtATime(async () => {
     const listed = await connection
       .repeatable((client) => listTools(client, connectTimeoutMs))
       .catch((error) => {
@@ -51,7 +44,7 @@ export async function connectMcp(options: McpOptions): Promise<McpConnection> {
     imported.update(listed);
   });
   async function close(): Promise<void> {
-    clearTimeout(timer);
+    changes.stop();
     imported.close();
     await connection.close();
   }

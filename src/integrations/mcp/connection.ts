@@ -20,7 +20,7 @@ export class Connection {
   /** `onChange` is called when the server's tools may have changed. */
   constructor(settings: McpSettings, onChange: () => void) {
     this.#settings = settings;
-    this.#http = new ServerFetch(settings);
+    this.#http = new ServerFetch(settings, onChange);
     this.#onChange = onChange;
   }
 

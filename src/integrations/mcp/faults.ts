@@ -11,7 +11,11 @@ export class ServerFault extends Error {
 }
 
 /** Stands in for the answer to a request whose stream ended without one. */
-export const lostAnswer = { code: -32000, message: 'closed the connection before it answered' };
+export const lostAnswer = {
+  code: -1,
+  message: 'closed the connection before it answered',
+  data: 'agent-chat/lost',
+};
 
 const refusingStatuses = [400, 401, 403, 404, 405, 406, 413, 415, 429];
 /** JSON-RPC's and MCP's codes for a request that was not understood. Servers also use -32602 after a tool has run. */
@@ -29,7 +33,8 @@ export function faultOf(error: unknown): ServerFault {
   if (error instanceof ServerFault) return error;
   const { code, data, message, cause, name } = Object(error);
   if (typeof code === 'number' && name !== 'AbortError' && name !== 'TimeoutError') {
-    if (message === lostAnswer.message) return new ServerFault(message);
+    if (code === lostAnswer.code && data === lostAnswer.data)
+      return new ServerFault(String(message).slice(0, 500));
     const kind = refusingCodes.includes(code) ? 'refused' : 'reported';
     return new ServerFault(`answered with error ${code}: ${String(message).slice(0, 500)}`, kind);
   }

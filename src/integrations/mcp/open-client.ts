@@ -2,7 +2,7 @@ import type { Client, JSONRPCMessage, StreamableHTTPClientTransport } from '@mod
 import { config } from 'zod/mini';
 import { loadPeer } from '../shared/load-peer.js';
 import { unlessAborted } from '../shared/unless-aborted.js';
-import { lostAnswer } from './faults.js';
+import { lostAnswer, ServerFault } from './faults.js';
 import type { McpSettings } from './options.js';
 import type { ServerFetch } from './server-fetch.js';
 
@@ -14,6 +14,14 @@ export interface OpenClient {
 }
 
 const farewellMs = 1000;
+
+/** For the older revision's streams. They are taken up again with a GET, which repeats no call. */
+const reconnectionOptions = {
+  initialReconnectionDelay: 500,
+  reconnectionDelayGrowFactor: 2,
+  maxReconnectionDelay: 30_000,
+  maxRetries: 8,
+};
 
 export function loadLibrary() {
   // The library's zod would otherwise try `new Function`, which a strict CSP reports as a violation.
@@ -37,8 +45,11 @@ export async function openClient(
   );
   // The older revision asks in the middle of a call, which could not outlast a reload.
   client.setRequestHandler('elicitation/create', () => ({ action: 'decline' }));
-  const transport = new library.StreamableHTTPClientTransport(url, { fetch: http.fetch });
-  guardRequests(transport);
+  const transport = new library.StreamableHTTPClientTransport(url, {
+    fetch: http.fetch,
+    reconnectionOptions,
+  });
+  guardRequests(transport, client);
   try {
     const connecting = unlessAborted(client.connect(transport, { timeout: connectTimeoutMs }), signal);
     await unlessAborted(connecting, AbortSignal.timeout(connectTimeoutMs));
@@ -59,9 +70,17 @@ export async function openClient(
 }
 
 /** Left alone, the library waits on when a request's stream ends early, and keeps a cancelled one's open. */
-function guardRequests(transport: StreamableHTTPClientTransport): void {
+function guardRequests(transport: StreamableHTTPClientTransport, client: Client): void {
   const send = transport.send.bind(transport);
   const streams = new Map<unknown, AbortController>();
+  // The error of a stream is reported just before its end.
+  let cause: unknown;
+  client.onerror = (error) => {
+    cause = error.cause;
+    queueMicrotask(() => {
+      cause = undefined;
+    });
+  };
   transport.send = async (given, options) => {
     const message = given as { id?: number; method?: string; params?: Record<string, unknown> };
     const { id, method, params } = message;
@@ -76,8 +95,9 @@ function guardRequests(transport: StreamableHTTPClientTransport): void {
     const stream = new AbortController();
     const onRequestStreamEnd = (): void => {
       streams.delete(id);
+      const { message } = cause instanceof ServerFault ? cause : lostAnswer;
       // A request that has had its answer ignores this one.
-      transport.onmessage?.({ jsonrpc: '2.0', id, error: lostAnswer });
+      transport.onmessage?.({ jsonrpc: '2.0', id, error: { ...lostAnswer, message } });
     };
     if (!options?.requestSignal) streams.set(id, stream);
     await send(given, {

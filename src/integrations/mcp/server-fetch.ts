@@ -8,13 +8,17 @@ const holdsSecret = /auth|token|key|secret|cookie|password/i;
 /** The only way to the server: it adds the owner's headers, and bounds what comes back. */
 export class ServerFetch {
   readonly #settings: McpSettings;
+  readonly #onGap: () => void;
+  #hasListened = false;
   #secrets: string[] = [];
   /** The last credentials were refused, and no new ones have been asked for. */
   #isStale = false;
   #refreshes = 0;
   #refreshing?: Promise<Headers>;
 
-  constructor(settings: McpSettings) {
+  /** `onGap` is called when announcements may have been missed, as their stream had to be opened again. */
+  constructor(settings: McpSettings, onGap: () => void) {
+    this.#onGap = onGap;
     this.#settings = settings;
   }
 
@@ -28,6 +32,8 @@ export class ServerFetch {
       response.body?.cancel().catch(() => {});
       response = await this.#send(url, init);
     }
+    if (isListening && this.#hasListened) this.#onGap();
+    this.#hasListened ||= isListening && response.ok;
     return bounded(response);
   };
 

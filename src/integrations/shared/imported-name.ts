@@ -1,7 +1,15 @@
 const acceptedByProviders = /^[A-Za-z_][\w-]{0,63}$/;
 
 /** The engine and the panel give these names a meaning of their own. */
-const builtIn = ['create_plan', 'revise_plan', 'ask_user', 'read_more', 'showChart'];
+const builtIn = [
+  'create_plan',
+  'revise_plan',
+  'ask_user',
+  'read_more',
+  'await_sub_agent',
+  'cancel_sub_agent',
+  'showChart',
+];
 
 /**
  * A name that every provider accepts. It depends on nothing but the tool's own, so a call that was stored

@@ -79,7 +79,7 @@ export function conversationMessages(
   const first = messages[0] as TextMessage;
   const note =
     cut > end ? '\n\n(You have begun this request. The record above includes your work so far.)' : '';
-  first.content = `${digest(folded, end > 1 ? earlier[0]?.input : undefined, forDigest - 25)}\n\n${first.content}${note}`;
+  first.content = `${digest(folded, end > 1 ? earlier.find(({ directCall }) => !directCall)?.input : undefined, forDigest - 25)}\n\n${first.content}${note}`;
   return messages;
 }
 
@@ -125,6 +125,7 @@ function foldTurns(run: Run, thread: Thread, count: number): Folded {
 }
 
 function replyMessages(run: Run, alias: string, tokens: number): TextMessage[] {
+  if (run.directCall) return [{ role: 'assistant', content: '(Noted.)' }];
   const thread = run.threads.get(run.id) as Thread;
   const reader = { alias, tokens, reasoningRoom: tokens / 16 };
   const messages = thread.turns.flatMap((turn) => turnMessages(run, thread, turn, reader));

@@ -51,6 +51,11 @@ export async function clear(
   if (mayRepeatReplaced(context.log.state, context.run(), call.tool))
     asks.push({ action: 'ask', message: repeatCaution, isDefault: false });
 
+  // A direct call is in no plan, and must not be a way round the visitor's review of plans.
+  const { directCall } = context.run();
+  if (directCall?.id === call.id && tool.effect !== 'read' && context.settings().reviewPlans)
+    asks.push({ action: 'ask', isDefault: false });
+
   const ofVisitor = asks.filter(({ by }) => by !== 'outside');
   const ofOthers = asks.length > ofVisitor.length;
   if (ofOthers && !context.settings().approver) {
@@ -59,7 +64,9 @@ export async function clear(
       message: `Not run: ${call.tool} needs an outside approval, and no approver is set.`,
     };
   }
-  const mayRemember = !!definition.rememberApproval && ofVisitor.every(({ isDefault }) => isDefault);
+  // What the visitor allowed this assistant, they did not allow another agent.
+  const mayRemember =
+    !!definition.rememberApproval && !directCall && ofVisitor.every(({ isDefault }) => isDefault);
   const isTrusted =
     mayRemember && context.log.state.runs.some(({ trusted }) => trusted.includes(call.address));
   // An approval is of exact arguments. The real tool's defaults may differ from its declaration's.

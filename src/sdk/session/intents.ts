@@ -27,7 +27,7 @@ const claim = (run: Run, driver: string): Draft => ({
 });
 
 /** Nobody drives a parked or paused run, so whoever ends it takes it first, and their tab announces the end. */
-function stop(run: Run, driver: string, reason: string, text?: string): Draft[] {
+export function stop(run: Run, driver: string, reason: string, text?: string): Draft[] {
   const ended: Draft = { type: 'run-ended', run: run.id, status: 'stopped', reason, text };
   return run.pause || run.status === 'parked' ? [claim(run, driver), ended] : [ended];
 }

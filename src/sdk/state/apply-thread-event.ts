@@ -36,6 +36,14 @@ export function addCalls(
   return calls.map(({ id }) => id);
 }
 
+/** A direct call stands where the model's first reply would. */
+export function addDirectCall(run: Run): void {
+  const thread = run.threads.get(run.id) as Thread;
+  if (!run.directCall || thread.turns.length) return;
+  const calls = addCalls(run, [run.directCall], { thread: run.id, reply: `${run.id}:0` });
+  thread.turns = [{ text: '', calls }];
+}
+
 /** Applies the events of an exchange with the model. */
 export function applyThreadEvent(run: Run, event: RunEvent): void {
   const thread = 'thread' in event && run.threads.get(event.thread);

@@ -25,6 +25,8 @@ export interface Run {
   id: string;
   input: string;
   attachments?: Attachment[];
+  /** All that the run is for, if another agent asked for it. It joins `calls` when the run starts. */
+  directCall?: NewCall;
   /** The run whose place it took, and the positions of all the runs that left the conversation for it. */
   replaces?: { id: string; from: number; to: number };
   isReplaced?: boolean;

@@ -82,6 +82,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     page,
     attachments: z.optional(z.array(attachment)),
     replaces: maybeText,
+    /** The run is this one call, asked for by another agent. It has no text, and no model answers it. */
+    directCall: z.optional(newCall),
   }),
   runEvent('rated', { rating: z.optional(z.enum(['up', 'down'])) }),
   runEvent('run-started', {}),

@@ -3,7 +3,7 @@ import { applyCallEvent, shareLateSuccess } from './apply-call-event.js';
 import { applyPlanEvent } from './apply-plan-event.js';
 import { applyQuestionEvent } from './apply-question-event.js';
 import { applySubAgentEvent } from './apply-sub-agent-event.js';
-import { applyThreadEvent, newThread, sendBack } from './apply-thread-event.js';
+import { addDirectCall, applyThreadEvent, newThread, sendBack } from './apply-thread-event.js';
 import { type Conversation, memoryKey, type Run, type Thread } from './conversation.js';
 import type { EventOf, RunEvent, SessionEvent } from './events.js';
 import { closeOpenWork, interruptWork } from './outcomes.js';
@@ -89,6 +89,7 @@ function newRun(event: RunEvent): Run {
     id: event.run,
     input: message?.text ?? '',
     attachments: message?.attachments,
+    ...(message?.directCall && { directCall: message.directCall }),
     status: 'queued',
     text: '',
     driver: message?.driver ?? '',
@@ -133,6 +134,7 @@ function apply(run: Run, event: RunEvent): void {
   switch (event.type) {
     case 'run-started':
       run.status = 'running';
+      addDirectCall(run);
       break;
     case 'run-parked':
       run.status = 'parked';

@@ -64,6 +64,8 @@ export interface RunState extends Omit<RunResult, 'status'> {
   status: RunResult['status'] | 'queued' | 'running' | 'waiting';
   /** The visitor's message. */
   input: string;
+  /** Set on a run made by `callTool`. It is not the visitor's, and its `input` is empty. */
+  directCall?: { tool: string; title: string };
   /** The files that came with it. */
   attachments?: readonly Attachment[];
   /** Set on a run made by `edit` or `regenerate`: the id of the run whose place it took. */
@@ -217,3 +219,14 @@ export type Answer =
       /** For a plan review: the ids of the steps to leave out. */
       remove?: readonly string[];
     };
+
+/** What came of `callTool`. */
+export interface CallOutcome {
+  runId: string;
+  /** `skipped`: it was not run. `unknown`: it is a write that may have happened. */
+  status: 'succeeded' | 'failed' | 'denied' | 'skipped' | 'unknown';
+  result?: Json;
+  /** For every status but `succeeded`. */
+  error?: Fault;
+  warning?: Fault;
+}

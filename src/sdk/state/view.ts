@@ -49,6 +49,7 @@ function viewRun(run: Run): RunState {
     status: statusOf(run),
     ...(isUnfinished(run) && !sideTasks(run).every(isSettled) && { checking: true }),
     input: run.input,
+    ...(run.directCall && { directCall: { tool: run.directCall.tool, title: run.directCall.title } }),
     ...(run.attachments && { attachments: run.attachments }),
     ...(run.rating && { rating: run.rating }),
     ...sourcesOf(run),
@@ -81,8 +82,8 @@ export function resultOf({ id, status, text, reason, error, usage, earlier, unsu
 }
 
 export function titleOf({ title, runs }: Conversation): string {
-  const first = runs.find(({ isReplaced }) => !isReplaced);
-  const words = first?.input.trim() || first?.attachments?.[0]?.name || '';
+  const first = runs.find(({ isReplaced, directCall }) => !isReplaced && !directCall);
+  const words = first?.input.trim() || first?.attachments?.[0]?.name || runs[0]?.directCall?.title || '';
   return title ?? [...words.slice(0, 400).replace(/\s+/g, ' ')].slice(0, 60).join('');
 }
 

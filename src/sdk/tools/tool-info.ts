@@ -1,7 +1,6 @@
 import type { JsonObject } from '../json.js';
-import { checkTool } from './check-tool.js';
 import type { Effect, Tool } from './definition.js';
-import { createPlan, type RegisteredTool, revisePlan } from './registry.js';
+import { type RegisteredTool, ToolRegistry } from './registry.js';
 
 /** A tool as data, with its defaults filled in and its schemas as JSON Schema. */
 export interface ToolInfo {
@@ -29,5 +28,7 @@ export function infoOf({ name, title, effect, input, output, definition }: Regis
 
 /** Describes a tool without registering it. Throws what `registerTool` would. */
 export function toolInfo(tool: Tool): ToolInfo {
-  return infoOf(checkTool(tool, [createPlan, revisePlan]));
+  const registry = new ToolRegistry();
+  registry.register(tool);
+  return infoOf(registry.get(tool.name) as RegisteredTool);
 }

@@ -29,6 +29,7 @@ const styles = css`
   :host(:focus) { outline: 0; }
   .draft { color: var(--_muted); }
   .cost { margin-top: -6px; font-size: 0.83em; font-variant-numeric: tabular-nums; }
+  .caller { padding-inline-start: 10px; border-inline-start: 2px solid; font-size: 0.9em; overflow-wrap: anywhere; }
   .line { display: flex; gap: 8px; line-height: 20px; }
   .line svg { margin-top: 2px; }
   .icon-spinner { color: var(--_accent); }
@@ -99,7 +100,7 @@ export class RunElement extends WidgetElement {
     const { cost } = run.usage;
     const text = streaming?.plan ? '' : streaming?.text || wordAnswer(run, strings);
 
-    return html`<span class="unseen">${strings.youSaid}</span>
+    return html`${run.directCall ? nothing : html`<span class="unseen">${strings.youSaid}</span>`}
       ${this.editing ? this.#renderEditor() : this.#renderMessage()}
       ${renderEarlierWrites(run.earlierWrites, strings)}
       ${renderParts(this.#parts.of(run, streaming), this.#scene, strings)}
@@ -130,6 +131,9 @@ export class RunElement extends WidgetElement {
 
   #renderMessage() {
     const { run, strings } = this;
+    if (run.directCall) {
+      return html`<p class="caller muted" part="other-agent">${strings.otherAgent(run.directCall.title)}</p>`;
+    }
     const edit = () => {
       this.editing = true;
     };
@@ -157,7 +161,8 @@ export class RunElement extends WidgetElement {
 
   #renderAnswerActions() {
     const { run, last } = this;
-    if (isUnfinished(run) || !(run.text || (last && run.status !== 'failed'))) return nothing;
+    if (run.directCall || isUnfinished(run) || !(run.text || (last && run.status !== 'failed')))
+      return nothing;
     return html`<div class="actions after ${last || run.rating ? 'kept' : ''}">
       ${this.#hasButtons ? renderAnswerActions(run, last, this.conversation, this.strings) : nothing}
     </div>`;

@@ -7,7 +7,7 @@ import { type Setup, setupContext } from '../setup.js';
 /** The parts that an owner can style, from however deep they are. */
 const exportedParts =
   `header, heading, transcript, welcome, starter, composer, field, send-button, history, message,
-  answer, sources, plan, step, progress, card, result, code-block, button, primary-button`.replace(
+  other-agent, answer, sources, plan, step, progress, card, result, code-block, button, primary-button`.replace(
     /\s+/g,
     '',
   );

@@ -88,16 +88,18 @@ export class AgentLink {
   }
 
   #moveTo(agent: Agent) {
+    const isReplacement = Boolean(this.#agent);
     this.#agent = agent;
     for (const stopListening of this.#listeners) stopListening();
-    this.#listeners = eventTypes.map((type) =>
-      agent.on(type, (detail) => {
-        this.#host.dispatchEvent(new CustomEvent(`agent-${type}`, { detail, bubbles: true, composed: true }));
-      }),
-    );
+    this.#listeners = eventTypes.map((type) => agent.on(type, (detail) => this.#fire(type, detail)));
     for (const [registration, unregister] of this.#tools) {
       unregister();
       this.#tools.set(registration, agent.registerTool(registration.tool));
     }
+    if (isReplacement) this.#fire('tools-change', {});
+  }
+
+  #fire(type: keyof AgentEvents, detail: object) {
+    this.#host.dispatchEvent(new CustomEvent(`agent-${type}`, { detail, bubbles: true, composed: true }));
   }
 }

@@ -21,6 +21,7 @@ export function announcements(before: SessionState, after: SessionState, strings
     const isOvertaken = after.runs.slice(index + 1).some((later) => !isUnfinished(later));
     const said = workNews(earlier, strings);
     return [
+      run.directCall && !earlier ? strings.otherAgent(run.directCall.title) : '',
       ...[...workNews(run, strings)].flatMap(([key, words]) => (said.has(key) ? [] : words)),
       isOffline(run) && !isOffline(earlier) ? strings.offline : '',
       run.status === earlier?.status ? '' : ending(run, isOvertaken, strings),
@@ -62,7 +63,9 @@ function workNews(run: RunState | undefined, strings: Strings): Map<string, stri
 
 function ending(run: RunState, isOvertaken: boolean, strings: Strings): Announcement {
   const join = (...words: (string | undefined)[]) =>
-    [isOvertaken && strings.aboutEarlier(run.input), ...words].filter(Boolean).join(' ');
+    [isOvertaken && strings.aboutEarlier(run.directCall?.title ?? run.input), ...words]
+      .filter(Boolean)
+      .join(' ');
   switch (run.status) {
     case 'completed': {
       const figures = run.unsupported?.length ? strings.unsupported(run.unsupported) : '';

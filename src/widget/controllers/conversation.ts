@@ -4,6 +4,8 @@ import type {
   Agent,
   Answer,
   Attachment,
+  CallOptions,
+  CallOutcome,
   Fault,
   Rating,
   RunResult,
@@ -68,6 +70,10 @@ export class Conversation implements ReactiveController {
   async send(text: string, options?: SendOptions): Promise<RunResult> {
     const session = await this.#open();
     return this.#sending(() => session.send(text, options));
+  }
+
+  async callTool(name: string, args?: object, options?: CallOptions): Promise<CallOutcome> {
+    return (await this.#open()).callTool(name, args, options);
   }
 
   /** The draft is taken only once the session is open. */

@@ -9,7 +9,7 @@ import {
 
 /** Serves `handle` on loopback. `front` may answer a request first. `seen` lists what arrived. */
 export async function serve(handle) {
-  const site = { seen: [], front: undefined, openRequests: 0 };
+  const site = { seen: [], front: undefined, headers: {}, openRequests: 0 };
   const listener = getRequestListener(
     async (request) => {
       const message = request.method === 'POST' ? await request.clone().json() : {};
@@ -19,6 +19,7 @@ export async function serve(handle) {
     { overrideGlobalObjects: false },
   );
   const server = createServer((request, response) => {
+    for (const [name, value] of Object.entries(site.headers)) response.setHeader(name, value);
     site.openRequests++;
     response.on('close', () => site.openRequests--);
     listener(request, response);

@@ -14,6 +14,7 @@ export const conversation: typeof english = {
   retry: '重试',
   latest: '回到最新',
   youSaid: '你说：',
+  otherAgent: (title: string) => `另一个智能体请求：${title}`,
   continue: '继续',
   copy: '复制',
   copied: '已复制',
@@ -43,6 +44,7 @@ export const conversation: typeof english = {
   stopped: {
     stopped_by_user: '你已停止此请求。',
     superseded: '已搁置，改为处理你的下一条消息。',
+    withdrawn: '另一个智能体已撤回此请求。',
     discarded: '你已放弃此请求。',
     other: '此请求已停止。',
   },

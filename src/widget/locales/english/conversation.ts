@@ -15,6 +15,7 @@ export const conversation = {
   retry: 'Retry',
   latest: 'Jump to latest',
   youSaid: 'You said:',
+  otherAgent: (title: string) => `Another agent asked for: ${title}`,
   continue: 'Continue',
   copy: 'Copy',
   copied: 'Copied',
@@ -45,6 +46,7 @@ export const conversation = {
   stopped: {
     stopped_by_user: 'You stopped this request.',
     superseded: 'Set aside for your next message.',
+    withdrawn: 'The other agent withdrew this request.',
     discarded: 'You discarded this request.',
     other: 'This request was stopped.',
   },

@@ -1,0 +1,89 @@
+import { type Effect, type ToolContext, ToolError } from '../../sdk/index.js';
+import { isRecord } from '../shared/imported-schema.js';
+import { errorTextOf, jsonOrText, readContent } from '../shared/tool-content.js';
+import { inputConvention } from './input-convention.js';
+import type { ListedTool, ModelContext } from './model-context.js';
+import { toolsOfOthers } from './registrations.js';
+
+/** Chromium's words for a form that was never submitted. Any other failure may have come afterwards. */
+const neverSubmitted = /^(Form validation failed|Input contains a parameter)/;
+const wasReset = /^Tool execution cancelled by a form reset/;
+
+/** The form behind a declarative tool. */
+export function formOf({ name, window: owner = window }: ListedTool): Element | undefined {
+  try {
+    return [...owner.document.querySelectorAll('form[toolname]')].find(
+      (form) => form.getAttribute('toolname') === name,
+    );
+  } catch {
+    // It is in a frame of another origin.
+    return undefined;
+  }
+}
+
+export const waitsForVisitor = (form?: Element): boolean => !!form && !form.hasAttribute('toolautosubmit');
+
+/** Calls the tool that has this name now, once. */
+export async function executeListed(
+  modelContext: ModelContext,
+  { name, effect }: { name: string; effect: Effect },
+  args: object,
+  context: ToolContext,
+): Promise<unknown> {
+  const [encode, listed] = await Promise.all([
+    inputConvention(modelContext),
+    toolsOfOthers(modelContext),
+  ]).catch((error) => {
+    throw new ToolError(`${name} was not run, as WebMCP does not work here: ${Object(error).message}`);
+  });
+  const tool = listed.find((tool) => tool.name === name);
+  if (!tool) throw new ToolError(`${name} is no longer on this page.`);
+  if (context.signal.aborted) throw new ToolError(`${name} was stopped before it began.`);
+
+  const form = formOf(tool);
+  const isManual = waitsForVisitor(form);
+  if (isManual) context.progress(submitPrompt());
+  let wasSubmitted = false;
+  const noteSubmit = (): void => {
+    wasSubmitted = true;
+  };
+  form?.addEventListener('submit', noteSubmit, { capture: true });
+  try {
+    const returned = await modelContext.executeTool(tool, encode(args), { signal: context.signal });
+    if (form && returned === null) return 'The form was submitted, and opened another page.';
+    return readReturned(returned, effect, context);
+  } catch (error) {
+    const message = String(Object(error).message ?? error);
+    if (form && !wasSubmitted && wasReset.test(message))
+      throw new ToolError('The form was cleared, and not submitted.');
+    if (form && !wasSubmitted && neverSubmitted.test(message)) throw new ToolError(message);
+    throw error;
+  } finally {
+    form?.removeEventListener('submit', noteSubmit, { capture: true });
+  }
+}
+
+/** The browser gives every result as text. Many tools answer in MCP's shape. */
+function readReturned(returned: unknown, effect: Effect, context: ToolContext): unknown {
+  if (returned === 'undefined' || returned === 'null') return null;
+  const value = typeof returned === 'string' ? jsonOrText(returned) : returned;
+  if (!isContentResult(value)) return value;
+  if (value.isError) throw new (effect === 'read' ? ToolError : Error)(errorTextOf(value));
+  return readContent(value, context);
+}
+
+/** A result of the tool's own may have a `content` too, and must keep its other fields. */
+function isContentResult(value: unknown): value is Record<string, unknown> {
+  return (
+    isRecord(value) &&
+    Array.isArray(value.content) &&
+    value.content.every((part) => /^(text|image|audio|resource|resource_link)$/.test(part?.type)) &&
+    Object.keys(value).every((key) => /^(content|structuredContent|isError|_meta)$/.test(key))
+  );
+}
+
+function submitPrompt(): string {
+  return /^zh\b/i.test(document.documentElement.lang)
+    ? '请检查页面上的表单，然后提交。'
+    : 'Check the form on the page, then submit it.';
+}

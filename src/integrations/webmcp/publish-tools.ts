@@ -1,0 +1,144 @@
+import { type Agent, AgentError, type CallOutcome, type Session, type ToolInfo } from '../../sdk/index.js';
+import { needOption } from '../shared/import-options.js';
+import { oneAtATime } from '../shared/one-at-a-time.js';
+import { findModelContext, type OwnTool, webMcpOrigin } from './model-context.js';
+import { type Registration, register } from './registrations.js';
+
+/** What is needed of `<agent-chat>`. */
+interface ChatElement extends EventTarget, Pick<Session, 'callTool'> {
+  readonly agent: Agent;
+}
+
+export interface PublishOptions {
+  /** The tools to publish, by name or by a test. Default: your own, and none that came from a server. */
+  filter?: readonly string[] | ((tool: ToolInfo) => boolean);
+  /** Hears of a tool that the browser refused. Default: a console warning. */
+  onError?(error: AgentError): void;
+}
+
+export interface Publication {
+  /** False where there is no `document.modelContext`, and so nothing was published. */
+  readonly supported: boolean;
+  /** Takes the tools back. Calls under way carry on. */
+  close(): void;
+}
+
+/**
+ * Offers an agent's tools to other agents in the browser, and keeps them in step. Each call is a run behind
+ * the gate: in the conversation that the element shows or, for a bare agent, in its latest session.
+ */
+export async function publishTools(
+  source: Agent | ChatElement,
+  options: PublishOptions = {},
+): Promise<Publication> {
+  const {
+    filter = ({ origin }) => !origin,
+    onError = ({ message }) => console.warn(`agent-chat: ${message}`),
+  } = options;
+  needOption(
+    Array.isArray(filter) || typeof filter === 'function',
+    'filter must be a list of names or a function',
+  );
+  needOption(typeof onError === 'function', 'onError must be a function');
+  const { list, call, follow } = faceOf(source);
+  const context = findModelContext('registerTool');
+  if (!context) return { supported: false, close() {} };
+
+  const isWanted = (tool: ToolInfo): boolean =>
+    tool.origin !== webMcpOrigin &&
+    (typeof filter === 'function' ? filter(tool) : filter.includes(tool.name));
+  /** By all that is said of each tool, so that only those that have changed are registered again. */
+  const published = new Map<string, Registration>();
+  let isClosed = false;
+
+  const publish = async (tools: ToolInfo[]): Promise<void> => {
+    const wanted = new Map(tools.map((tool) => [JSON.stringify(tool), tool]));
+    for (const [said, registration] of published) {
+      if (!wanted.has(said) && published.delete(said)) registration.remove();
+    }
+    const added = [...wanted].filter(([said]) => !published.has(said));
+    await Promise.all(
+      added.map(([said, tool]) => {
+        const registration = register(context, gatedTool(tool, call));
+        published.set(said, registration);
+        return registration.done.catch((cause) => {
+          const message = `${tool.name} was not published: ${Object(cause).message}`;
+          if (!isClosed) onError(new AgentError('not_published', message, { cause }));
+        });
+      }),
+    );
+  };
+  const refresh = oneAtATime(() => publish(isClosed ? [] : list().filter(isWanted)));
+  const stopFollowing = follow(refresh);
+  const close = (): void => {
+    isClosed = true;
+    stopFollowing();
+    publish([]);
+  };
+  await refresh().catch((error) => {
+    close();
+    throw error;
+  });
+  return { supported: true, close };
+}
+
+interface Face {
+  list(): ToolInfo[];
+  call: Session['callTool'];
+  follow(listener: () => void): () => void;
+}
+
+function faceOf(source: Agent | ChatElement): Face {
+  needOption(
+    'callTool' in Object(source) || 'session' in Object(source),
+    'publishTools needs an agent, or an <agent-chat> that has been defined',
+  );
+  if (!('callTool' in source)) {
+    return {
+      list: () => source.tools(),
+      call: async (...request) => (await source.session()).callTool(...request),
+      follow: (listener) => source.on('tools-change', listener),
+    };
+  }
+  return {
+    list: () => source.agent.tools(),
+    call: (...request) => source.callTool(...request),
+    follow(listener) {
+      source.addEventListener('agent-tools-change', listener);
+      return () => source.removeEventListener('agent-tools-change', listener);
+    },
+  };
+}
+
+function gatedTool({ name, title, description, inputSchema, effect }: ToolInfo, call: Face['call']): OwnTool {
+  return {
+    name,
+    title,
+    description,
+    inputSchema,
+    annotations: { readOnlyHint: effect === 'read', consequentialHint: effect === 'write' },
+    execute: (args, options) =>
+      call(name, args, { signal: options?.signal }).then(answerOf, (error) =>
+        failure('Not run', Object(error).message),
+      ),
+  };
+}
+
+const headings = {
+  failed: 'Failed',
+  denied: 'Refused',
+  skipped: 'Not run',
+  unknown: 'It may have happened, so do not repeat it',
+};
+
+function answerOf({ status, result, error }: CallOutcome): unknown {
+  return status === 'succeeded' ? (result ?? 'Done.') : failure(headings[status], error?.message);
+}
+
+/** The browser hides the message of a tool that throws, so a failure is a result, in MCP's shape. */
+function failure(heading: string, cause = ''): unknown {
+  return {
+    isError: true,
+    content: [{ type: 'text', text: cause.startsWith(heading) ? cause : `${heading}. ${cause}` }],
+  };
+}

@@ -1,0 +1,77 @@
+import { AgentError } from '../errors.js';
+import { isObject } from '../json.js';
+import { isSettled, orderOf } from '../plan/schedule.js';
+import { randomId } from '../random-id.js';
+import { currentPage } from '../run/page.js';
+import type { SessionRuntime } from '../run/runtime.js';
+import type { Conversation } from '../state/conversation.js';
+import type { NewCall } from '../state/events.js';
+import { notes } from '../state/notes.js';
+import { findRun, isUnfinished } from '../state/queries.js';
+import type { CallOutcome, RunResult } from '../state/session-state.js';
+import { canRun, type ToolRegistry } from '../tools/registry.js';
+import { toJson } from '../tools/to-json.js';
+import { maxMessageCharacters, stop } from './intents.js';
+
+/** More than this would bury the visitor's own requests. */
+const maxUnfinished = 10;
+
+interface Request {
+  name: string;
+  args: unknown;
+  signal?: AbortSignal;
+  /** The session's own end. */
+  closed: AbortSignal;
+}
+
+/** Journals a run of one call, and waits for what comes of it. */
+export async function callDirectly(
+  { log, tab, tools }: SessionRuntime,
+  endOf: (run: string) => Promise<RunResult>,
+  { name, args = {}, signal, closed }: Request,
+): Promise<CallOutcome> {
+  const runId = randomId();
+  const directCall = readCall(tools, `${runId}-1`, name, args);
+  if (signal?.aborted || closed.aborted) return { runId, status: 'skipped', error: notes.notRun };
+
+  const message = { run: runId, text: '', driver: tab.id, page: currentPage(tools), directCall };
+  const hasRoom = ({ runs }: Conversation): boolean =>
+    runs.filter((run) => run.directCall && isUnfinished(run)).length < maxUnfinished;
+  if (!(await log.commit((state) => (hasRoom(state) ? [{ type: 'message', ...message }] : []))))
+    throw new AgentError('too_many_calls', `${maxUnfinished} calls are waiting already. Try again later.`);
+
+  const cancel = (): void => {
+    const events = (state: Conversation) => {
+      const run = findRun(state, runId);
+      return run && isUnfinished(run) ? stop(run, tab.id, 'withdrawn') : [];
+    };
+    log.commitFact(events).catch(() => {});
+  };
+  if (signal?.aborted) cancel();
+  signal?.addEventListener('abort', cancel);
+  const ending = await endOf(runId);
+  signal?.removeEventListener('abort', cancel);
+
+  const run = findRun(log.state, runId);
+  const call = run?.calls.get(directCall.id);
+  if (call && isSettled(call)) {
+    const { status, result, error, warning } = call;
+    // A copy, so that the caller cannot reach the session's state.
+    return JSON.parse(JSON.stringify({ runId, status, result, error, warning }));
+  }
+  // A run that is cut off here may be carried on by another tab or the next page.
+  const isOver = run?.status === 'stopped' && !call;
+  return { runId, status: isOver ? 'skipped' : 'unknown', error: ending.error ?? notes.notRun };
+}
+
+function readCall(tools: ToolRegistry, id: string, name: string, given: unknown): NewCall {
+  // The list holds no workflow's steps, which must not be run out of turn.
+  const tool = tools.list().find((tool) => tool.name === name && canRun(tool));
+  if (!tool) throw new AgentError('no_such_tool', `No tool ${JSON.stringify(name)} can run on this page.`);
+  const { value: args, problem, tooLarge } = toJson(given);
+  if (problem || tooLarge || !isObject(args) || JSON.stringify(args).length > maxMessageCharacters) {
+    const message = `The arguments must be a JSON object of at most ${maxMessageCharacters} characters.`;
+    throw new AgentError('invalid_arguments', message);
+  }
+  return { id, kind: 'tool', tool: name, title: tool.title, args, ...orderOf(tool) };
+}

@@ -1,0 +1,76 @@
+import { connectWebMcp, publishTools } from 'agent-chat/webmcp';
+import { afterEach, expect, test, vi } from 'vitest';
+import { start, tool } from '../sdk/support.js';
+
+afterEach(() => vi.unstubAllGlobals());
+
+/** A simulated context in the manner of the polyfills: schemas and input are JSON text. */
+function textContext() {
+  const tools = new Map();
+  const context = Object.assign(new EventTarget(), {
+    registerTool(tool) {
+      if (tools.has(tool.name)) throw new Error('Duplicate tool name');
+      tools.set(tool.name, tool);
+      context.dispatchEvent(new Event('toolchange'));
+    },
+    unregisterTool: (name) => tools.delete(name) && context.dispatchEvent(new Event('toolchange')),
+    getTools: async () =>
+      [...tools.values()].map((tool) => ({ ...tool, inputSchema: JSON.stringify(tool.inputSchema) })),
+    executeTool: async ({ name }, input) => JSON.stringify(await tools.get(name).execute(JSON.parse(input))),
+  });
+  vi.stubGlobal('window', {});
+  vi.stubGlobal('document', { modelContext: context });
+  return { context, names: () => [...tools.keys()] };
+}
+
+test('with no WebMCP, both directions do nothing', async () => {
+  const { agent } = await start([]);
+  for (const link of [await connectWebMcp({ target: agent }), await publishTools(agent)]) {
+    expect(link.supported).toBe(false);
+    link.close();
+  }
+  expect(agent.tools()).toEqual([]);
+});
+
+test('input goes as text where that is wanted, and a tool that throws is still called once', async () => {
+  const { context, names } = textContext();
+  const execute = vi
+    .fn()
+    .mockRejectedValueOnce(new TypeError('Halfway'))
+    .mockResolvedValue({ content: ['kept'], id: 1 });
+  const inputSchema = { type: 'object', required: ['id'] };
+  context.registerTool({
+    name: 'find',
+    description: 'Find.',
+    inputSchema,
+    annotations: { readOnlyHint: true },
+    execute,
+  });
+  const { agent, session } = await start([]);
+  await connectWebMcp({ target: agent, trustHints: true });
+  expect(agent.tools()).toMatchObject([{ effect: 'read', inputSchema }]);
+  expect((await session.callTool('find', { id: 1 })).error.message).toBe('Halfway');
+  expect(execute.mock.calls).toEqual([[{ id: 1 }]]);
+  expect((await session.callTool('find', { id: 2 })).result).toEqual({ content: ['kept'], id: 1 });
+  expect(names()).toEqual(['find']);
+});
+
+test('publishing leaves the page’s tool of the same name, and a server’s tools unless they are named', async () => {
+  const { context, names } = textContext();
+  context.registerTool({ name: 'taken', description: 'The page’s.', execute() {} });
+  const tools = [
+    tool('taken', 'read'),
+    tool('mine', 'write'),
+    tool('remote', 'read', undefined, { origin: 'a server' }),
+  ];
+  const { agent } = await start([], { tools });
+  const onError = vi.fn();
+  const publication = await publishTools(agent, { onError });
+  expect(onError.mock.calls).toMatchObject([[{ code: 'not_published' }]]);
+  expect(names()).toEqual(['taken', 'mine']);
+  expect((await connectWebMcp()).tools.map(({ name }) => name)).toEqual(['taken']);
+  expect(await context.executeTool({ name: 'mine' }, '{}')).toBe('"ok"');
+  publication.close();
+  await publishTools(agent, { filter: ['remote'] });
+  expect(names()).toEqual(['taken', 'remote']);
+});
