@@ -134,12 +134,12 @@ test('another agent’s call passes the gate, and opens the panel to ask', async
   await expect(chat.card).toBeVisible();
   await page.evaluate(() => caller.abort());
   await expect(chat.log).toContainText('The other agent withdrew');
-  expect(site.backend.counts).toEqual({ findCustomer: 1 });
+  expect(site.backend.counts()).toEqual({ findCustomer: 1 });
 
   const approved = execute('refundOrder', refund);
   await chat.button('Approve').click();
   expect(await approved).toHaveProperty('refunded');
-  expect(site.backend.counts).toEqual({ findCustomer: 1, refundOrder: 1 });
+  expect(site.backend.counts()).toEqual({ findCustomer: 1, refundOrder: 1 });
   expect(site.proxyRequests).toEqual([]);
 
   await page.evaluate(() =>
