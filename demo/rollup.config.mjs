@@ -6,14 +6,15 @@ export default {
   input: {
     main: 'demo/build/site/main.js',
     refunds: 'demo/build/site/desk/refunds-main.js',
+    report: 'demo/build/site/report/report-main.js',
     supervisor: 'demo/build/site/desk/supervisor-main.js',
   },
-  external: ['agent-chat'],
+  external: /^agent-chat($|\/)/,
   output: {
     dir: 'demo/build/assets',
     format: 'es',
     chunkFileNames: '[name].js',
-    paths: { 'agent-chat': '/agent-chat/agent-chat.js' },
+    paths: (id) => `/agent-chat/${id.split('/').at(-1)}.js`,
   },
   plugins: [nodeResolve({ browser: true }), terser({ module: true })],
 };

@@ -1,3 +1,5 @@
+import { briefs } from '../report/briefs.js';
+import { reportReplies, specialistReply } from './report-replies.js';
 import { type DeskReply, deskReplies, deskStepReply } from './desk-replies.js';
 import { type Reply, replies } from './replies.js';
 
@@ -39,8 +41,12 @@ export function demoScript() {
       if (!reply) return offScript(deskReplies.keys());
       return report ? reviewCall(reply, contentOf(report)) : { calls: [reply.call] };
     }
-    const reply = replies.get(prompt);
-    if (!reply) return deskStepReply(prompt) ?? offScript(replies.keys());
+    const system = contentOf(messages[0]);
+    const specialist = specialistReply(system, prompt);
+    if (specialist) return report ? reviewCall(specialist, contentOf(report)) : { calls: [specialist.call] };
+    const plans = system.includes(briefs.editor) ? reportReplies : replies;
+    const reply = plans.get(prompt);
+    if (!reply) return deskStepReply(prompt) ?? offScript(plans.keys());
     return report ? review(reply, contentOf(report)) : { plan: reply.plan };
   };
 }

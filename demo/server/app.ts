@@ -3,10 +3,11 @@ import { createProxy } from 'agent-chat/proxy';
 import { Hono } from 'hono';
 import { deskRoutes } from './desk/routes.js';
 import type { ModelSource } from './model-source.js';
+import { startPartners } from './report/start-partners.js';
 import { inRepository } from './repository.js';
 
-/** The demo site and its proxy, for a server on loopback at `port`. */
-export function createApp({ source, model, agent, upstream }: ModelSource, port: number): Hono {
+/** The demo site and its proxy, for a server on loopback at `port`. It starts the weekly report's servers. */
+export async function createApp({ source, model, agent, upstream }: ModelSource, port: number): Promise<Hono> {
   const allowedOrigins = [`http://127.0.0.1:${port}`, `http://localhost:${port}`];
   const proxy = createProxy({
     upstream,
@@ -18,14 +19,19 @@ export function createApp({ source, model, agent, upstream }: ModelSource, port:
     serveStatic({ root: inRepository(path), rewriteRequestPath });
   const below = (prefix: string) => (path: string) => path.slice(prefix.length);
 
+  const partners = await startPartners(allowedOrigins, agent);
+  const policy = `default-src 'self'; connect-src 'self' ${partners.origins.join(' ')}`;
+
   const app = new Hono();
   app.all('/api/agent/*', (context) => proxy(context.req.raw, context.env as object));
   app.use((context, next) => {
     context.header('cache-control', 'no-cache');
-    context.header('content-security-policy', "default-src 'self'");
+    context.header('content-security-policy', policy);
     return next();
   });
   app.get('/api/demo', (context) => context.json({ source, model, agent }));
+  app.get('/api/report', async (context) => context.json(await partners.forVisitor()));
+  app.get('/api/report/activity', (context) => context.json({ reviews: partners.reviews, modelCalls: proxy.openStreams() }));
   app.route('/api/desk', deskRoutes(allowedOrigins));
   app.get('/assets/*', folder('demo/build/assets', below('/assets')));
   app.get('/agent-chat/*', folder('dist/browser', below('/agent-chat')));

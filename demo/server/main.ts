@@ -26,7 +26,7 @@ async function start(): Promise<void> {
   const { port } = server.address() as AddressInfo;
 
   const source = await openModelSource(settings.model);
-  app = createApp(source, port);
+  app = await createApp(source, port);
   console.log(`Model (${source.source}): ${source.summary}`);
   console.log(`The demo is at http://127.0.0.1:${port}/`);
 }

@@ -2,8 +2,8 @@ import { render } from 'lit';
 import { connectAssistant } from './connect-assistant.js';
 import { createDashboardView } from './dashboard-view.js';
 import { createSalesStore } from './data/sales-store.js';
-import { type KeyValueStorage, memoryStorage } from './data/saved-value.js';
-import { showNotice, slot } from './ui/notices.js';
+import { slot } from './ui/notices.js';
+import { openStorage } from './ui/open-storage.js';
 import { ordersPage } from './ui/orders-page.js';
 import { overviewPage } from './ui/overview-page.js';
 
@@ -35,12 +35,3 @@ function redraw() {
   render(content(), slot('page'));
 }
 
-function openStorage(): KeyValueStorage {
-  try {
-    localStorage.setItem('sales-demo.writable', 'true');
-    return localStorage;
-  } catch {
-    showNotice('Storage is off.', 'Refunds, charts and filters will last only until you leave this page.');
-    return memoryStorage();
-  }
-}

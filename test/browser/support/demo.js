@@ -29,7 +29,9 @@ export const test = base.extend({
     const faults = [];
     context.on('weberror', (error) => faults.push(error.error().message));
     context.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
-    context.on('request', (request) => request.url().startsWith(demo) || faults.push(request.url()));
+    const { carrierUrl, complianceUrl } = await (await fetch(`${demo}/api/report`)).json();
+    const own = [demo, carrierUrl, complianceUrl].map((url) => new URL(url).origin);
+    context.on('request', (request) => own.includes(new URL(request.url()).origin) || faults.push(request.url()));
     await use(context);
     expect(faults).toEqual([]);
   },
