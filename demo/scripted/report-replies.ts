@@ -13,7 +13,12 @@ const report: Reply = {
       ask('s1', 'Find the top customers', 'crmAgent', 'Who were the top customers?'),
       ask('s2', 'Find what runs low', 'inventoryAgent', 'Which products run low?'),
       ask('s3', 'Total the week’s sales', 'salesAgent', 'What was the revenue?'),
-      { id: 's4', title: 'Read the reporting policy', tool: 'searchPolicies', args: { query: 'weekly report', limit: 1 } },
+      {
+        id: 's4',
+        title: 'Read the reporting policy',
+        tool: 'searchPolicies',
+        args: { query: 'weekly report', limit: 1 },
+      },
       { id: 's5', title: 'Get the carrier’s figure', tool: 'onTimeDelivery', args: {} },
       ask('s6', 'Have compliance review it', 'complianceAgent', 'Review this draft: {{s3}} {{s1}} {{s2}}'),
     ],
@@ -56,7 +61,9 @@ export function specialistReply(system: string, task: string): DeskReply | undef
       {
         call: { name: 'lowStock', args: {} },
         answer: ({ rows }: { rows: { name: string; onHand: number }[] }) =>
-          rows.length ? `Running low: ${list(rows.map(({ name, onHand }) => `${name} (${onHand} left)`))}.` : 'Nothing runs low.',
+          rows.length
+            ? `Running low: ${list(rows.map(({ name, onHand }) => `${name} (${onHand} left)`))}.`
+            : 'Nothing runs low.',
       },
     ],
     [

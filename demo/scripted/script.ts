@@ -1,7 +1,7 @@
 import { briefs } from '../report/briefs.js';
-import { reportReplies, specialistReply } from './report-replies.js';
 import { type DeskReply, deskReplies, deskStepReply } from './desk-replies.js';
 import { type Reply, replies } from './replies.js';
+import { reportReplies, specialistReply } from './report-replies.js';
 
 interface Message {
   role: string;

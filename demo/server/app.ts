@@ -7,7 +7,10 @@ import { startPartners } from './report/start-partners.js';
 import { inRepository } from './repository.js';
 
 /** The demo site and its proxy, for a server on loopback at `port`. It starts the weekly report's servers. */
-export async function createApp({ source, model, agent, upstream }: ModelSource, port: number): Promise<Hono> {
+export async function createApp(
+  { source, model, agent, upstream }: ModelSource,
+  port: number,
+): Promise<Hono> {
   const allowedOrigins = [`http://127.0.0.1:${port}`, `http://localhost:${port}`];
   const proxy = createProxy({
     upstream,
@@ -31,7 +34,9 @@ export async function createApp({ source, model, agent, upstream }: ModelSource,
   });
   app.get('/api/demo', (context) => context.json({ source, model, agent }));
   app.get('/api/report', async (context) => context.json(await partners.forVisitor()));
-  app.get('/api/report/activity', (context) => context.json({ reviews: partners.reviews, modelCalls: proxy.openStreams() }));
+  app.get('/api/report/activity', (context) =>
+    context.json({ reviews: partners.reviews, modelCalls: proxy.openStreams() }),
+  );
   app.route('/api/desk', deskRoutes(allowedOrigins));
   app.get('/assets/*', folder('demo/build/assets', below('/assets')));
   app.get('/agent-chat/*', folder('dist/browser', below('/agent-chat')));

@@ -34,4 +34,3 @@ await connectAssistant(store, view);
 function redraw() {
   render(content(), slot('page'));
 }
-

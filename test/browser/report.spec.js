@@ -33,7 +33,10 @@ test.beforeEach(async ({ page, demo }) => {
   await page.goto(`${demo}/report`);
 });
 
-test('the report survives a reload inside its sub-agents and another during its review', async ({ page, demo }) => {
+test('the report survives a reload inside its sub-agents and another during its review', async ({
+  page,
+  demo,
+}) => {
   const carrierCalls = [];
   page.on('request', (request) => request.postData()?.includes('tools/call') && carrierCalls.push(request));
   const held = await holdSubAgents(page);
@@ -58,7 +61,12 @@ test('the report survives a reload inside its sub-agents and another during its 
   await expect(source).toHaveAttribute('href', /\/report#reporting-policy$/);
   expect(await reviewsSince(demo)).toEqual({ started: 1, running: 0 });
   expect(carrierCalls).toHaveLength(1);
-  await expect(page.locator('agent-inspector').getByRole('treeitem', { name: /Rank customers|topCustomers/ }).first()).toBeAttached();
+  await expect(
+    page
+      .locator('agent-inspector')
+      .getByRole('treeitem', { name: /Rank customers|topCustomers/ })
+      .first(),
+  ).toBeAttached();
   if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/report.png` });
 });
 

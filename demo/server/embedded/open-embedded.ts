@@ -36,7 +36,7 @@ export async function openEmbedded(choice: EmbeddedChoice) {
       planning: guided ? 'always' : 'auto',
       // A guided model makes no direct calls, and a question is one.
       questions: !guided,
-      limits: { runTimeoutMs: 30 * minutes, modelCalls: 8 },
+      limits: { runTimeoutMs: 30 * minutes, modelCalls: 12 },
     };
     return { name, agent, handler: completionsHandler(engine), timeoutMs: 15 * minutes };
   } catch (error) {

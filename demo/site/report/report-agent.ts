@@ -35,6 +35,8 @@ export async function reportOptions(
     headers: { authorization: `Bearer ${token}` },
     // It is the company's own agent. It stays a write, so that a reload never files a second review.
     needsApproval: false,
+    // Enough for the embedded model on a slow machine.
+    timeoutMs: 900_000,
   });
   return {
     name: 'report',

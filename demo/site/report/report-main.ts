@@ -21,7 +21,9 @@ if (partners) {
     heading: 'Report assistant',
     placeholder: 'Ask for the report, or about a policy',
     starters: [reportRequest],
-    options: await reportOptions(store, partners, ({ message }) => showNotice('The carrier is missing.', message)),
+    options: await reportOptions(store, partners, ({ message }) =>
+      showNotice('The carrier is missing.', message),
+    ),
   });
   Object.assign(document.querySelector('agent-inspector') ?? {}, { source: chat });
 } else showNotice('The assistant could not start.', 'Check that npm start is still running, then reload.');

@@ -53,7 +53,11 @@ export const specialists = (store: SalesStore): Tool[] => [
     title: 'CRM agent',
     description: 'Ask CRM about customers and accounts.',
     instructions: briefs.crm,
-    tools: [lookUp('topCustomers', 'Rank customers', 'The top customers of the last 7 days.', () => topCustomers(store))],
+    tools: [
+      lookUp('topCustomers', 'Rank customers', 'The top customers of the last 7 days.', () =>
+        topCustomers(store),
+      ),
+    ],
   }),
   defineSubAgent({
     name: 'inventoryAgent',
@@ -67,6 +71,13 @@ export const specialists = (store: SalesStore): Tool[] => [
     title: 'Sales agent',
     description: 'Ask the sales analyst about revenue and orders.',
     instructions: briefs.sales,
-    tools: [lookUp('weekRevenue', 'Total the week', 'Revenue of the last 7 days, and its change on the 7 before.', () => weekRevenue(store))],
+    tools: [
+      lookUp(
+        'weekRevenue',
+        'Total the week',
+        'Revenue of the last 7 days, and its change on the 7 before.',
+        () => weekRevenue(store),
+      ),
+    ],
   }),
 ];

@@ -31,7 +31,10 @@ export const test = base.extend({
     context.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
     const { carrierUrl, complianceUrl } = await (await fetch(`${demo}/api/report`)).json();
     const own = [demo, carrierUrl, complianceUrl].map((url) => new URL(url).origin);
-    context.on('request', (request) => own.includes(new URL(request.url()).origin) || faults.push(request.url()));
+    context.on(
+      'request',
+      (request) => own.includes(new URL(request.url()).origin) || faults.push(request.url()),
+    );
     await use(context);
     expect(faults).toEqual([]);
   },

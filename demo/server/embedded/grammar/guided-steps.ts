@@ -1,4 +1,5 @@
 import { type Conversation, currentExchange, type StepReport } from '../chat/conversation.js';
+import { recipeFor } from '../chat/recipe.js';
 import type { ChatTool, Schema } from '../chat/request.js';
 import { groundedValues, pointsBack } from './grounding.js';
 import { position, reference, step, toolStep } from './plan-grammar.js';
@@ -11,7 +12,7 @@ const mostClauses = 5;
 /** In the user's own words: left to write a title, a small model copies one from the examples. */
 function titleOf(clause: string): string {
   const words = clause
-    .replace(/^((and|then)\s+)+|[\s.?!]+$/g, '')
+    .replace(/^((and|then)\s+)+|:? \{\{.*|[\s.?!]+$/g, '')
     .replace(/\s+/g, ' ')
     .slice(0, 100);
   return words.charAt(0).toUpperCase() + words.slice(1);
@@ -28,7 +29,9 @@ export function guidedSteps(
   tools: ChatTool[],
   reported: StepReport[],
 ): string | undefined {
-  const clauses = clausesOf(currentExchange(conversation).request, tools).slice(0, mostClauses);
+  const { request } = currentExchange(conversation);
+  const recipe = recipeFor(conversation);
+  const clauses = recipe ?? clausesOf(request, tools).slice(0, mostClauses);
 
   /** An argument may come from a field of its own name, or from a `name` if it takes one. */
   function pointer(name: string, schema: Schema, required: boolean, roots: string[], paths: string[]) {
@@ -52,7 +55,7 @@ export function guidedSteps(
       const isFreeText =
         required && schema.type === 'string' && !schema.enum && !schema.format && !/id$/i.test(name);
       const values = isFreeText
-        ? [currentExchange(conversation).request]
+        ? [recipe ? clause : request]
         : groundedValues(name, schema, clause, conversation);
       const isOpen = !values || (required && values.length === 0 && !/id$/i.test(name));
       const written = isOpen ? grammar.value(schema) : values.length > 0 && grammar.value({ enum: values });

@@ -1,5 +1,6 @@
 import { type Conversation, currentExchange, reportedSteps } from '../chat/conversation.js';
 import type { Dialect } from '../chat/dialect.js';
+import { recipeFor } from '../chat/recipe.js';
 import { isPlanTool } from '../chat/request.js';
 import { anyAnswer, groundedAnswer } from './answer-grammar.js';
 import { guidedSteps } from './guided-steps.js';
@@ -52,6 +53,8 @@ export function replyGrammar(conversation: Conversation, dialect: Dialect): stri
   const calling = `${literal(dialect.open)} ${either(calls)} ${literal(dialect.close)}`;
   if (!guided) return grammar.toText(`${answer} (${calling})? | ${calling}`);
   // A small model declines even orders that a tool exists to carry out.
-  const mustCall = since.length === 0 && stepTools.some((tool) => commands(request, tool));
+  const isOrder = recipeFor(conversation) || stepTools.some((tool) => commands(request, tool));
+  // Instructions that speak of "your tool" are a specialist's, which is asked in order to use it.
+  const mustCall = since.length === 0 && (isOrder || /\byour tool\b/.test(conversation.system));
   return grammar.toText(mustCall ? calling : `${answer} | ${calling}`);
 }
