@@ -30,7 +30,9 @@ export function carrierServer(allowedOrigins: string[]): (request: Request) => R
   app.use(cors({ origin: allowedOrigins }));
   app.all('/mcp', (context) => {
     const origin = context.req.header('origin');
-    return origin && !allowedOrigins.includes(origin) ? context.body(null, 403) : handler.fetch(context.req.raw);
+    return origin && !allowedOrigins.includes(origin)
+      ? context.body(null, 403)
+      : handler.fetch(context.req.raw);
   });
   return app.fetch;
 }

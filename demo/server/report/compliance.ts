@@ -31,7 +31,12 @@ const screenDraft = (reviews: Reviews) =>
   });
 
 /** A second agent, with its own instructions, tool and journal, served over A2A. */
-export const complianceServer = (settings: AgentSettings, jwt: JwtOptions, allowedOrigins: string[], reviews: Reviews) =>
+export const complianceServer = (
+  settings: AgentSettings,
+  jwt: JwtOptions,
+  allowedOrigins: string[],
+  reviews: Reviews,
+) =>
   createA2aServer({
     card: { name: 'Compliance', description: 'Reviews a draft before it is shared.' },
     agent: { ...settings, instructions: briefs.compliance, questions: false, tools: [screenDraft(reviews)] },

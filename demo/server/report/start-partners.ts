@@ -23,7 +23,10 @@ async function serve(handler: (request: Request) => Response | Promise<Response>
 }
 
 /** Starts the weekly report's MCP and A2A servers, each on a free loopback port of its own. */
-export async function startPartners(siteOrigins: string[], settings: AgentSettings): Promise<RunningPartners> {
+export async function startPartners(
+  siteOrigins: string[],
+  settings: AgentSettings,
+): Promise<RunningPartners> {
   const jwt = { secret: randomBytes(32).toString('hex'), audience: 'compliance' };
   const reviews = { started: 0, running: 0 };
   const agent = { ...settings, endpoint: `${siteOrigins[0]}/api/agent` };
@@ -37,6 +40,10 @@ export async function startPartners(siteOrigins: string[], settings: AgentSettin
   return {
     origins: [carrier, compliance],
     reviews,
-    forVisitor: async () => ({ carrierUrl: `${carrier}/mcp`, complianceUrl: compliance, token: await sign() }),
+    forVisitor: async () => ({
+      carrierUrl: `${carrier}/mcp`,
+      complianceUrl: compliance,
+      token: await sign(),
+    }),
   };
 }
