@@ -1,4 +1,5 @@
-import { answer, button, expect, test } from './support/demo.js';
+import { expect } from '@playwright/test';
+import { answer, button, test } from './support/demo.js';
 
 // The demo's weekly report, with scripted replies. Its sub-agents, search and MCP and A2A servers are real.
 
