@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { defineWorkflow, memoryJournal } from 'agent-chat';
+import { defineSubAgent, defineWorkflow, memoryJournal } from 'agent-chat';
+import { scriptedModel } from 'agent-chat/testing';
 import { expect, test, vi } from 'vitest';
-import { planOf, start, statuses, tool, when } from './support.js';
+import { callsOf, planOf, results, start, statuses, tool, when } from './support.js';
 
 // The fixtures are what format 1 wrote. They are never edited or made again: every release must open them.
 async function openFixture(name, more = {}) {
@@ -79,4 +80,30 @@ test('a format 1 session whose workflow awaits a supervisor opens whole and fini
   approver.check.mockReturnValue({ approved: true });
   await when(session, ({ runs }) => runs[0].status === 'completed');
   expect([pay.mock.calls.length, approver.send.mock.calls]).toEqual([1, []]);
+});
+
+test('a format 1 session with a tool paused inside a sub-agent opens whole and finishes', async () => {
+  const lookup = tool('lookup', 'read');
+  const book = tool('book', 'write', (_, { answers }) => `Booked for ${answers}`);
+  const subAgent = (name, more) => defineSubAgent({ name, description: name, instructions: name, ...more });
+  const model = scriptedModel([{ expect: 'Booked for Monday', text: 'Monday it is.' }]);
+  const tools = [subAgent('weather'), subAgent('courier', { tools: [lookup, book], model })];
+  const { session, records, model: parent } = await openFixture('inside-sub-agent', { tools, recovery: {} });
+  expect(session.state.notice).toBeUndefined();
+  expect(callsOf(session)).toMatchObject([
+    { result: 'Dry all week.', subAgent: { title: 'Weather', background: true } },
+    { status: 'waiting', parts: [{ call: { result: 'A-1' } }, { call: { tool: 'book' } }] },
+  ]);
+  const [question] = session.state.pending;
+  expect(question).toMatchObject({ question: 'Which day?', from: 'Book', subAgent: 'Courier' });
+
+  await session.respond(question.id, 'Monday');
+  await when(session, ({ runs }) => runs[0].status === 'completed');
+  const started = records.findLast(({ type }) => type === 'call-started');
+  expect([lookup.calls, book.keys]).toEqual([[], [started.key]]);
+  expect(results(parent.requests[0])).toMatchObject([
+    { id: 'weather-1' },
+    { result: 'Dry all week.' },
+    { result: 'Monday it is.', writes: [{ tool: 'book', status: 'succeeded' }] },
+  ]);
 });

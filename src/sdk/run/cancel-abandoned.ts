@@ -44,4 +44,4 @@ export function cancelAbandoned(runtime: SessionRuntime): () => void {
   return log.changes.subscribe(review);
 }
 
-const givenUp: unknown[] = [notes.cutShort.code, 'tool_timeout'];
+const givenUp: unknown[] = [notes.cutShort.code, notes.childEnded.code, 'tool_timeout'];

@@ -77,7 +77,7 @@ export async function execute(
     };
     outcome = {
       status: tool.effect === 'write' ? 'unknown' : 'failed',
-      error: wanted.signal.aborted ? notes.cutShort : timedOut,
+      error: wanted.signal.aborted ? (context.run().calls.get(call.id)?.error ?? notes.cutShort) : timedOut,
     };
     wanted.abort();
   }

@@ -23,10 +23,10 @@ export const notes = {
   alreadyDone: note('already_done', 'This was already done, so it was not run again.'),
   notRun: note('not_run', 'Not run: the request ended first.'),
   cutShort: note('cut_short', 'The request ended before this finished.'),
-  childEnded: note('cut_short', 'The sub-agent ended before this was done.'),
+  childEnded: note('sub_agent_ended', 'The sub-agent ended before this was done.'),
   cancelled: note('cancelled', 'The assistant cancelled it.'),
   timedOut: (title: string, ms: number) =>
-    note('tool_timeout', `${title} did not finish within ${ms / 1000} s.`),
+    note('sub_agent_timeout', `${title} did not finish within ${ms / 1000} s.`),
   answeredEarly: note(
     'answered_early',
     'You replied before your sub-agents had reported. Their outcomes are above, as data. Now give your whole answer.',

@@ -74,7 +74,7 @@ function leavesDoubt(run: Run, calls: Call[]): boolean {
 }
 
 function closeCalls(run: Run, calls: Call[], at: number, cause?: Fault): void {
-  const notRun = { ...notes.notRun, message: cause?.message ?? notes.notRun.message };
+  const notRun = cause ?? notes.notRun;
   // Latest first, so that what is in a container is settled before it is.
   for (const call of [...calls].reverse()) {
     if (call.report === 'owed') call.report = undefined;

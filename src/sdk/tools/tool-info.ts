@@ -28,6 +28,7 @@ export function infoOf({ name, title, effect, input, output, definition }: Regis
 
 /** Describes a tool without registering it. Throws what `registerTool` would. */
 export function toolInfo(tool: Tool): ToolInfo {
+  // It is a registry that works out the effect of a workflow or a sub-agent.
   const registry = new ToolRegistry();
   registry.register(tool);
   return infoOf(registry.get(tool.name) as RegisteredTool);

@@ -46,11 +46,12 @@ export class CardElement extends WidgetElement {
         ? renderReview(pending.plan, removed, this.#toggleStep, strings)
         : renderBody(pending, { isWhole: showsWholeBatch, toggle: this.#toggleBatch }, strings);
 
-    return html`<section part="card" class=${pending.kind} role="group" aria-labelledby="kind title">
+    return html`<section part="card" class=${pending.kind} role="group" aria-labelledby="kind title" aria-describedby=${pending.subAgent ? 'asker' : nothing}>
       <header>
         <p id="kind">${icon(icons[pending.kind])}${kindOf(pending, strings)}</p>
         ${expiresAt === undefined ? nothing : html`<p role="timer">${strings.expires(expiresAt - this.#clock.now())}</p>`}
       </header>
+      ${pending.subAgent ? html`<p id="asker" class="muted">${strings.fromSubAgent(pending.subAgent)}</p>` : nothing}
       <h3 id="title"><bdi>${titleOf(pending, strings)}</bdi></h3>
       ${guard([pending, removed, showsWholeBatch, strings], body)}
       ${this.writing ? this.#renderField() : this.#renderChoices()}

@@ -1,6 +1,6 @@
 import type { CallState, Pending, StepState } from '../../sdk/index.js';
 import { isForVisitor } from '../controllers/activity.js';
-import { innerCalls, isStep, ranTogether, type Work } from '../controllers/plan-steps.js';
+import { innerCalls, isStep, isUnderWay, ranTogether, type Work } from '../controllers/plan-steps.js';
 import type { Strings } from '../locales/english.js';
 import type { Scene } from './parts.js';
 
@@ -18,6 +18,7 @@ export function statusOf(work: Work, { live, pending }: Scene): ShownStatus {
   if (status === 'denied' && error?.code === 'approval_expired') return 'expired';
   if (status === 'denied' && error?.code === 'removed_by_user') return 'removed';
   if (status === 'denied' && error?.code === 'withdrawn') return 'withdrawn';
+  if (status === 'skipped' && error?.code === 'cancelled') return 'cancelled';
   if (status !== 'waiting') return status;
   const items = pending.filter((item) => isAbout(item, work));
   return items.length && !items.some(isForVisitor) ? 'outside' : 'waiting';
@@ -36,7 +37,10 @@ export function notesOf(
   const attempts = Math.max(0, ...calls.map(triesOf));
   const isList = step?.forEach && calls.length > 0;
   const inner = isList ? 0 : calls.flatMap(innerCalls).length;
+  const subAgent = calls.find((call) => call.subAgent)?.subAgent;
   return [
+    subAgent && strings.subAgent(subAgent.title === work.title ? undefined : subAgent.title),
+    subAgent?.background && isUnderWay(work) && strings.background,
     status === 'abandoned' && work.status === 'failed' && strings.status.failed,
     !selfEvident.includes(status) && strings.status[status],
     isList && strings.count(count('succeeded'), calls.length),

@@ -19,7 +19,7 @@ export const stepStyles = css`
   .row.failed, .fault.failed { --_tone: var(--_danger); }
   .row.waiting, .row.outside, .row.unknown, .fault.unknown, .fault.succeeded { --_tone: var(--_warning); }
   .pending > .icon-ring { opacity: 0.55; }
-  .pending, .skipped, .removed, .abandoned { color: var(--_muted); }
+  .pending, .skipped, .cancelled, .removed, .abandoned { color: var(--_muted); }
   .abandoned .title, .removed .title { text-decoration: line-through; }
   .number { min-width: 0.7em; margin-inline-end: -4px; font-size: 0.88em; color: var(--_muted); font-variant-numeric: tabular-nums; }
   .number::before { content: attr(data-number); }

@@ -27,6 +27,7 @@ const icons: Record<ShownStatus, IconName> = {
   expired: 'dash',
   removed: 'dash',
   withdrawn: 'dash',
+  cancelled: 'dash',
   skipped: 'dash',
   unknown: 'question',
   abandoned: 'dash',

@@ -85,6 +85,7 @@ function ending(run: RunState, isOvertaken: boolean, strings: Strings): Announce
 
 function card(item: Pending, strings: Strings): string {
   const words = [strings.spoken.card(kindOf(item, strings), headlineOf(item, strings))];
+  if (item.subAgent) words.push(`(${strings.fromSubAgent(item.subAgent)})`);
   if ('cautions' in item)
     words.push(...item.cautions.map((caution) => `${strings.caution} ${wordCaution(caution, strings)}`));
   if (item.kind === 'outside-approval') words.push(strings.outsideApproval, strings.keepOpen);

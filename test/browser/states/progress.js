@@ -66,6 +66,31 @@ export async function nested({ chat }) {
   await show(chat, { parts: [planOf(goal, steps)] });
 }
 
+export async function subAgents({ chat }) {
+  const subAgent = (title, status, background, more) =>
+    asPart(callOf(title, status, { subAgent: { title, background }, ...more }));
+  const args = { orderId: 'A-1041', amount: 49 };
+  const item = { callId: 'Refund order', args, summary: 'Refund $49 for order A-1041' };
+  const parts = [
+    subAgent('Stock desk', 'succeeded', false, { ...timed(9, 2100), parts: [asPart(callOf('Check stock'))] }),
+    subAgent('Supplier search', 'skipped', true, {
+      ...timed(8, 900),
+      error: { code: 'cancelled', message: '' },
+    }),
+    subAgent('Damage report', 'running', true, {
+      ...timed(6),
+      parts: [asPart(callOf('Read the photos', 'running', timed(2)))],
+    }),
+    subAgent('Billing desk', 'waiting', false, { parts: [asPart(callOf('Refund order', 'waiting'))] }),
+  ];
+  const approval = { kind: 'approval', tool: 'refundOrder', title: 'Refund order', ...item, items: [item] };
+  await show(chat, { parts }, [
+    { ...approval, subAgent: 'Billing desk', cautions: [], choices: ['approve', 'deny'] },
+  ]);
+  await expect(chat.step('Damage report')).toContainText('Sub-agent · In the background');
+  await expect(chat.step('Supplier search')).toContainText('Cancelled');
+}
+
 export async function revised({ chat }) {
   const error = { code: 'tool_error', message: 'The card has expired.' };
   const steps = [

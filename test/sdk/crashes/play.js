@@ -1,4 +1,4 @@
-import { defineWorkflow, ToolError } from 'agent-chat';
+import { defineSubAgent, defineWorkflow, ToolError } from 'agent-chat';
 import { scriptedModel } from 'agent-chat/testing';
 import { expect, vi } from 'vitest';
 import { pause } from '../support.js';
@@ -31,7 +31,7 @@ function toolsFor(page, world) {
   const reconcile = ({ what }) =>
     world.effects.includes(what) ? { status: 'done', result: what } : { status: 'not-done' };
   const tool = (name, more) => ({ name, description: name, execute: execute(name), ...more });
-  return [
+  const tools = [
     tool('read', { effect: 'read' }),
     tool('idempotent', { effect: 'idempotent' }),
     tool('write'),
@@ -48,6 +48,13 @@ function toolsFor(page, world) {
         execute: execute(`flow.${name}`),
       })),
     }),
+  ];
+  // One has the tools as its own, and the other names them.
+  const subAgent = (name, more) => defineSubAgent({ name, description: name, instructions: name, ...more });
+  return [
+    ...tools,
+    subAgent('helper', { tools }),
+    subAgent('background', { tools: tools.map(({ name }) => name), background: true }),
   ];
 }
 

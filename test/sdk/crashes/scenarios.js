@@ -13,7 +13,7 @@ const step = fc.record({
     'outside',
     'flow',
   ),
-  shape: fc.constantFrom('once', 'once', 'forEach', 'child'),
+  shape: fc.constantFrom('once', 'once', 'forEach', 'child', 'subAgent'),
   fault: fc.constantFrom('none', 'none', 'none', 'none', 'refuses', 'throwsBefore', 'throwsAfter'),
   optional: fc.boolean(),
   refersBack: fc.boolean(),
@@ -23,7 +23,7 @@ const step = fc.record({
 const scenario = fc.record({
   steps: fc.array(step, { minLength: 1, maxLength: 5 }),
   /** How the model asks for the same writes a second time. */
-  asksAgain: fc.constantFrom('no', 'directly', 'inRevision'),
+  asksAgain: fc.constantFrom('no', 'directly', 'inRevision', 'inBackground'),
   /** Without them it is a plain-HTTP page. */
   hasLocks: fc.boolean(),
   thawAfterMs: fc.integer({ min: 50, max: 1600 }),
@@ -31,6 +31,8 @@ const scenario = fc.record({
 });
 
 export const scenarios = (seed, numRuns) => fc.sample(scenario, { seed, numRuns });
+
+const taskFor = (name, args) => ({ task: `Your step: ${JSON.stringify({ name, args })}` });
 
 function planSteps({ steps }, prefix) {
   return steps.map(({ tool, shape, fault, optional, refersBack, ms }, index) => {
@@ -42,6 +44,7 @@ function planSteps({ steps }, prefix) {
     const args = { what: `${index}`, fault, ms };
     if (shape === 'child')
       return { ...common, instruction: JSON.stringify({ name: tool, args }), tools: [tool] };
+    if (shape === 'subAgent') return { ...common, tool: 'helper', args: taskFor(tool, args) };
     if (shape === 'once') return { ...common, tool, args };
     return { ...common, tool, forEach: ['a', 'b'], args: { ...args, what: `${index}{{item}}` } };
   });
@@ -59,6 +62,10 @@ export function scriptFor(scenario) {
     if (replies > 1 || scenario.asksAgain === 'no') return 'Answer.';
     if (scenario.asksAgain === 'inRevision') return { revise: { steps: planSteps(scenario, 'r') } };
     const once = planSteps(scenario, 's').filter(({ tool, forEach }) => tool && !forEach);
-    return { text: 'Again.', calls: once.map(({ tool, args }) => ({ name: tool, args })) };
+    const ask = ({ tool, args }) =>
+      scenario.asksAgain === 'directly'
+        ? { name: tool, args }
+        : { name: 'background', args: tool === 'helper' ? args : taskFor(tool, args) };
+    return { text: 'Again.', calls: once.map(ask) };
   };
 }

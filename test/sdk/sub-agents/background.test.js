@@ -23,7 +23,10 @@ const cancel = call('cancel_sub_agent', { id });
 /** A background sub-agent whose one tool runs until `finish` or its abort. */
 function slowResearch(effect = 'read', more = {}) {
   const [started, finished] = [deferred(), deferred()];
-  const dig = tool('dig', effect, (_, { signal }) => (started.resolve({ signal }), finished.promise));
+  const dig = tool('dig', effect, (_, { signal }) => {
+    started.resolve({ signal });
+    return finished.promise;
+  });
   const research = helper('research', [call('dig'), 'Found gold'], [dig], { background: true, ...more });
   const once = (reply) => () => started.promise.then(() => reply);
   return { research, dig, once, started: started.promise, finish: finished.resolve };
@@ -74,7 +77,10 @@ describe('a sub-agent in the background', () => {
 
   test('can be polled without the run ending as a repetition', async () => {
     const { research, finish } = slowResearch();
-    const last = () => (setTimeout(finish, 20), look);
+    const last = () => {
+      setTimeout(finish, 20);
+      return look;
+    };
     const { session, model } = await start([delegate('research'), look, look, last, 'Done'], {
       tools: [research],
     });

@@ -66,7 +66,11 @@ describe('a sub-agent', () => {
   test('that only reads runs beside others, each with its own tool of one name', async () => {
     const [a, b] = [deferred(), deferred()];
     const meet = (mine, theirs, word) =>
-      tool('lookup', 'read', () => (mine.resolve(), theirs.promise.then(() => word)));
+      tool('lookup', 'read', async () => {
+        mine.resolve();
+        await theirs.promise;
+        return word;
+      });
     const echo = [call('lookup'), (request) => results(request)[0]];
     const tools = [helper('crm', echo, [meet(a, b, 'leads')]), helper('stock', echo, [meet(b, a, 'boxes')])];
     const { session, model } = await start([delegate('crm', 'stock'), 'Done'], { tools });
@@ -134,7 +138,6 @@ describe('a sub-agent', () => {
     await session.send('Again');
     expect([lookup.calls.length, lastResult(model)]).toEqual([1, 'Found']);
 
-    agent.registerTool(defineSubAgent(JSON.parse(json)));
     const next = await start([delegate('crm'), 'Sorry'], {
       tools: [defineSubAgent(JSON.parse(json)), lookup],
     });

@@ -119,10 +119,25 @@ describe('writes across agents', () => {
     const log = [];
     const second = deferred();
     const write = () =>
-      tool('refund', 'write', () => (log.push('start'), pause(10).then(() => log.push('end'))));
+      tool('refund', 'write', async () => {
+        log.push('start');
+        await pause(10);
+        log.push('end');
+      });
     const tools = [
       helper('one', [() => second.promise.then(() => refund), 'Ok'], [write()], { parallel: true }),
-      helper('two', [() => (second.resolve(), refund), 'Ok'], [write()], { parallel: true }),
+      helper(
+        'two',
+        [
+          () => {
+            second.resolve();
+            return refund;
+          },
+          'Ok',
+        ],
+        [write()],
+        { parallel: true },
+      ),
     ];
     const { session } = await start([delegate('one', 'two'), 'Done'], { tools });
     await session.send('Go');
@@ -151,7 +166,18 @@ describe('writes across agents', () => {
 
 test("another tab takes over only once it has the sub-agent's tools", async () => {
   const started = deferred();
-  const crm = helper('crm', [() => (started.resolve(), never()), call('lookup'), 'Found'], ['lookup']);
+  const crm = helper(
+    'crm',
+    [
+      () => {
+        started.resolve();
+        return never();
+      },
+      call('lookup'),
+      'Found',
+    ],
+    ['lookup'],
+  );
   const first = await start([delegate('crm'), 'Done'], { tools: [crm, tool('lookup', 'read')] });
   first.session.send('Go');
   await started.promise;

@@ -51,6 +51,10 @@ export const progress = {
   failedItems: (count: number) => `${count} failed`,
   innerCalls: (count: number) => `${count} ${count === 1 ? 'action' : 'actions'}`,
   doneBy: (title: string) => `Done by “${title}”`,
+  /** `title` is left out where the row's own title says it. */
+  subAgent: (title?: string) => (title ? `Sub-agent: ${title}` : 'Sub-agent'),
+  fromSubAgent: (title: string) => `From the sub-agent “${title}”`,
+  background: 'In the background',
   parallel: 'In parallel',
   after: (positions: readonly number[]) => `after ${positions.join(', ')}`,
   /** In place of a plan's `{{s1.total}}`. */
@@ -79,6 +83,7 @@ export const progress = {
     expired: 'Expired',
     removed: 'Removed',
     withdrawn: 'Withdrawn',
+    cancelled: 'Cancelled',
     skipped: 'Not run',
     unknown: 'Outcome unknown',
     abandoned: 'Abandoned',
@@ -106,6 +111,9 @@ export const progress = {
     already_done: 'This was already done, so it was not run again.',
     not_run: 'The request ended before this could run.',
     cut_short: 'The request ended before this finished.',
+    cancelled: 'The assistant no longer needed this.',
+    sub_agent_ended: 'The sub-agent ended before this was done.',
+    sub_agent_timeout: 'The sub-agent ran out of time.',
     tool_error: 'The site could not do this.',
     tool_busy: 'The site was too busy to do this.',
     tool_threw: 'Something went wrong on the site.',
