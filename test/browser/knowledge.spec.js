@@ -1,7 +1,11 @@
 import { expect, test } from './support/fixtures.js';
 import { openHelp, search } from './support/knowledge.js';
 
-test('loads the search on first use, and lists its sources under the answer, across a reload', async ({ chat, page, site }) => {
+test('loads the search on first use, and lists its sources under the answer, across a reload', async ({
+  chat,
+  page,
+  site,
+}) => {
   const fetched = [];
   page.on('request', (request) => fetched.push(request.url()));
   const lazyFiles = () => fetched.filter((url) => /orama|open-library|\/sources-/.test(url));
@@ -35,7 +39,11 @@ test('loads the search on first use, and lists its sources under the answer, acr
   await expect(sources.getByRole('listitem')).toHaveText(['退货政策 › 退款时间']);
 });
 
-test('shows sources as plain links if the code of their list cannot be loaded', async ({ chat, page, site }) => {
+test('shows sources as plain links if the code of their list cannot be loaded', async ({
+  chat,
+  page,
+  site,
+}) => {
   await page.route('**/sources-*.js', (route) => route.abort());
   await openHelp({ chat, site });
   await search({ chat, site }, 'courier');

@@ -34,7 +34,13 @@ test.afterAll(() => Promise.all([proxy?.close(), provider?.close()]));
 /** The sections that an agent's search cites, best first. */
 async function sectionsFor(query, mode, searcher = tool) {
   const model = scriptedModel([{ calls: [{ name: searcher.name, args: { query, mode } }] }, 'Done.']);
-  const agent = createAgent({ model, endpoint: proxy.url, headers: { origin }, tools: [searcher], journal: memoryJournal() });
+  const agent = createAgent({
+    model,
+    endpoint: proxy.url,
+    headers: { origin },
+    tools: [searcher],
+    journal: memoryJournal(),
+  });
   try {
     const session = await agent.session();
     await session.send(query);

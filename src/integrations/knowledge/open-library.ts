@@ -70,13 +70,10 @@ export async function openLibrary(
   };
 }
 
-/** Adds each passage's scores, as shares of the best of their kind. */
+/** The passages' places, by the sum of their scores. */
 function merge(...rankings: Match[][]): number[] {
   const totals = new Map<number, number>();
-  for (const ranking of rankings) {
-    const best = ranking[0]?.score || 1;
-    for (const { at, score } of ranking) totals.set(at, (totals.get(at) ?? 0) + score / best);
-  }
+  for (const { at, score } of rankings.flat()) totals.set(at, (totals.get(at) ?? 0) + score);
   return [...totals].sort(([, one], [, other]) => other - one).map(([at]) => at);
 }
 

@@ -7,6 +7,7 @@ export type Orama = typeof Library;
 export interface Match {
   /** The passage's place in the index. */
   at: number;
+  /** From 0 to 1, so that scores of words and of meaning can be added. */
   score: number;
 }
 
@@ -49,8 +50,15 @@ export async function textSearch(orama: Orama, passages: readonly Passage[]) {
   }
 
   return async (term: string, limit: number): Promise<Match[]> => {
-    if (!tokenizer.tokenize(term).length) return [];
+    const wanted = tokenizer.tokenize(term);
+    if (!wanted.length) return [];
     const { hits } = await orama.search(database, { term, limit });
-    return hits.map(({ id, score }) => ({ at: Number(id), score }));
+    const best = hits[0]?.score || 1;
+    // A passage that shares one stray word with a long question must not count as much as a full match.
+    return hits.map(({ id, score, document }) => {
+      const held = new Set(tokenizer.tokenize(`${document.path}\n${document.text}`, undefined, 'text'));
+      const share = wanted.filter((one) => held.has(one)).length / wanted.length;
+      return { at: Number(id), score: (score / best) * share };
+    });
   };
 }

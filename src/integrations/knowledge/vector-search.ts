@@ -86,6 +86,6 @@ export function vectorSearch(
       similarity: minSimilarity,
       limit,
     });
-    return hits.map(({ id, score }) => ({ at: Number(id), score }));
+    return hits.map(({ id, score }) => ({ at: Number(id), score: score / (hits[0]?.score || 1) }));
   };
 }

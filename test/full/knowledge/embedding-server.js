@@ -9,14 +9,22 @@ import { makeInPlace } from '../../../demo/build/server/embedded/files/in-place.
 import { readSettings } from '../../../demo/build/server/settings.js';
 import { listen } from '../../integrations/knowledge/listen.js';
 
-const { cacheFolder, hub } = readSettings([], { ...process.env, OPENAI_API_KEY: '', OPENAI_BASE_URL: '' }).model;
+const { cacheFolder, hub } = readSettings([], {
+  ...process.env,
+  OPENAI_API_KEY: '',
+  OPENAI_BASE_URL: '',
+}).model;
 
 export const modelName = 'Xenova/all-MiniLM-L6-v2';
 const longestInput = 256;
 const files = [
   ['tokenizer.json', 711_661, 'da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0'],
   ['tokenizer_config.json', 366, '9261e7d79b44c8195c1cada2b453e55b00aeb81e907a6664974b4d7776172ab3'],
-  ['onnx/model_quantized.onnx', 22_972_370, 'afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1'],
+  [
+    'onnx/model_quantized.onnx',
+    22_972_370,
+    'afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1',
+  ],
 ];
 
 async function loadRuntime() {
@@ -26,7 +34,8 @@ async function loadRuntime() {
   if (!existsSync(folder)) {
     await makeInPlace(folder, async (cwd) => {
       await cp(manifest, cwd, { recursive: true });
-      const exports = "export * from 'onnxruntime-web';\nexport { Tokenizer } from '@huggingface/tokenizers';\n";
+      const exports =
+        "export * from 'onnxruntime-web';\nexport { Tokenizer } from '@huggingface/tokenizers';\n";
       await writeFile(join(cwd, 'index.js'), exports);
       const options = { cwd, stdio: 'inherit', shell: process.platform === 'win32' };
       const { status } = spawnSync('npm', ['ci', '--ignore-scripts', '--no-audit', '--no-fund'], options);
@@ -38,7 +47,8 @@ async function loadRuntime() {
 
 async function modelFile([name, bytes, sha256]) {
   const path = join(cacheFolder, 'models', `${basename(modelName)}-${basename(name)}`);
-  if (!existsSync(path)) await download({ url: `${hub}/${modelName}/resolve/main/${name}`, bytes, sha256 }, path);
+  if (!existsSync(path))
+    await download({ url: `${hub}/${modelName}/resolve/main/${name}`, bytes, sha256 }, path);
   return readFile(path);
 }
 
@@ -67,7 +77,8 @@ export async function startEmbeddingServer() {
   return listen(async (request) => {
     const { input, model } = await request.json();
     const data = [];
-    for (const [index, text] of input.entries()) data.push({ object: 'embedding', index, embedding: await embed(text) });
+    for (const [index, text] of input.entries())
+      data.push({ object: 'embedding', index, embedding: await embed(text) });
     return Response.json({ object: 'list', model, data });
   });
 }
