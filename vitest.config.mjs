@@ -10,7 +10,10 @@ export default defineConfig({
       { find: 'agent-chat/testing', replacement: source('sdk/testing/index.ts') },
       { find: 'agent-chat/proxy/node', replacement: source('proxy/node/index.ts') },
       { find: 'agent-chat/proxy', replacement: source('proxy/index.ts') },
-      { find: /^agent-chat\/(a2a|a2a-server|mcp|webmcp)$/, replacement: source('integrations/$1/index.ts') },
+      {
+        find: /^agent-chat\/(a2a|a2a-server|mcp|webmcp|knowledge)$/,
+        replacement: source('integrations/$1/index.ts'),
+      },
     ],
   },
   test: { include: ['test/**/*.test.js'], testTimeout: 30_000 },
