@@ -1,6 +1,8 @@
 /** The most that one search tool holds. All of it is in the visitor's memory. */
 export const limits = {
-  passages: 20_000,
+  passages: 5000,
+  /** Each gives two search terms, so they take far more memory than words do. */
+  chineseCharacters: 500_000,
   documentCharacters: 2_000_000,
   indexBytes: 64 * 1024 * 1024,
   dimensions: 4096,

@@ -53,10 +53,20 @@ export function unpackVector(packed: string): Float32Array {
   return new Float32Array(vector);
 }
 
-export function checkPassageCount(count: number, subject: string): void {
-  if (count <= limits.passages) return;
-  const message = `${subject} has more than ${limits.passages} passages. Split it between several tools, or search on your server.`;
-  throw new AgentError('index_too_large', message);
+/** Gives a function to call with each passage's text. It throws as soon as they are too much to hold. */
+export function sizeCheck(subject: string): (text: string) => void {
+  const left = { passages: limits.passages, characters: limits.chineseCharacters };
+  return (text) => {
+    left.passages--;
+    left.characters -= text.match(/[\u2e80-\ud7ff]/g)?.length ?? 0;
+    if (left.passages >= 0 && left.characters >= 0) return;
+    const most =
+      left.passages < 0
+        ? `${limits.passages} passages`
+        : `${limits.chineseCharacters} Chinese, Japanese or Korean characters`;
+    const message = `${subject} has more than ${most}. Give fewer documents, or search on your server.`;
+    throw new AgentError('index_too_large', message);
+  };
 }
 
 /** `subject` starts each message, such as "The index at /help.json". Fields that it does not know are ignored. */
@@ -79,6 +89,7 @@ export function checkIndex(given: unknown, subject: string): KnowledgeIndex {
   }
 
   let count = 0;
+  const checkRoom = sizeCheck(subject);
   expect(Array.isArray(index.documents), 'documents', 'a list');
   for (const [at, document] of index.documents.entries()) {
     const { id = '', title, url = '', passages }: StoredDocument = Object(document);
@@ -88,11 +99,11 @@ export function checkIndex(given: unknown, subject: string): KnowledgeIndex {
     text(url, `${path}.url`, limits.urlCharacters);
     expect(Array.isArray(passages), `${path}.passages`, 'a list');
     count += passages.length;
-    checkPassageCount(count, subject);
     for (const [place, passage] of passages.entries()) {
       const { headings = [], anchor = '', text: words }: StoredPassage = Object(passage);
       const inner = `${path}.passages[${place}]`;
       text(words, `${inner}.text`, limits.passageCharacters);
+      checkRoom(words);
       text(anchor, `${inner}.anchor`, limits.titleCharacters);
       expect(Array.isArray(headings) && headings.length <= 6, `${inner}.headings`, 'a list of at most 6');
       for (const heading of headings) text(heading, `each of ${inner}.headings`, limits.titleCharacters);

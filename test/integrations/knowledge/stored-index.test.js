@@ -51,14 +51,20 @@ test.each([
   ['embeddings.vectors must be a list of 2', (index) => index.embeddings.vectors.pop()],
   ['embeddings.vectors[1] must be base64 of 4 bytes', (index) => index.embeddings.vectors.fill('AAAA', 1)],
   ['embeddings.probe.text must be text', (index) => Object.assign(index.embeddings, { probe: null })],
-  ['more than 20000 passages', (index) => Object.assign(index.documents[0], { passages: new Array(20_001) })],
+  [
+    'more than 5000 passages',
+    (index) => Object.assign(index.documents[0], { passages: new Array(5001).fill({ text: 'x' }) }),
+  ],
 ])('a faulty index fails the search with "%s"', async (cause, damage) => {
   const index = stored();
   damage(index);
   expect((await search(defineKnowledge({ index }), 'refund')).error.message).toContain(cause);
 });
 
-test('an index that could not be loaded is not built', async () => {
-  const documents = [{ title: 'Long', text: '## Heading\ntext\n'.repeat(20_001) }];
-  await expect(buildIndex({ documents })).rejects.toMatchObject({ code: 'index_too_large' });
+test.each([
+  ['5000 passages', '## Heading\ntext\n'.repeat(5001)],
+  ['500000 Chinese', '退款需要七天时间，请您耐心等待。\n\n'.repeat(40_000)],
+])('an index of more than %s is not built', async (_, text) => {
+  const building = buildIndex({ documents: [{ title: 'Long', text }] });
+  await expect(building).rejects.toMatchObject({ code: 'index_too_large' });
 });

@@ -18,7 +18,9 @@ export function decodeFile(bytes: Buffer, file: string, isHtml: boolean, given?:
   const declared = isHtml && /<meta[^>]*charset=["']?([\w-]+)/i.exec(bytes.toString('latin1', 0, 2048))?.[1];
   for (const encoding of marked ? [marked] : ['utf-8', declared, given]) {
     const text = encoding ? decode(bytes, encoding) : undefined;
-    if (text !== undefined && !text.includes('\0')) return text;
+    if (text === undefined) continue;
+    if (!text.includes('\0')) return text;
+    throw new AgentError('invalid_document', `${file} holds NUL bytes, so it is not text. Save it as UTF-8.`);
   }
   const message = `${file} is not ${given ? `UTF-8 or ${given}` : 'UTF-8'} text. Save it as UTF-8, or name its encoding, such as --encoding gb18030 or --encoding windows-1252.`;
   throw new AgentError('invalid_document', message);
