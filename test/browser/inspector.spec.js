@@ -43,6 +43,7 @@ test('the inspector follows a chat live, and forgets it at sign-out', async ({ p
   site.provider.script([
     { calls: [{ name: 'refundOrder', args: { orderId: 'A-1', amount: 5 } }] },
     'Refunded.',
+    'Welcome.',
   ]);
   await chat.open();
   const inspector = inspectorOn(page);
@@ -53,6 +54,18 @@ test('the inspector follows a chat live, and forgets it at sign-out', async ({ p
   await expect(inspector.row(/^Run: Refund my lamp, Succeeded/)).toBeVisible();
   await inspector.row(/^Tool: refundOrder, Succeeded/).click();
   await expect(inspector.details).toContainText('"orderId": "A-1"');
+
+  // Given one session, it follows that.
+  await inspector.element.evaluate(async (element) => {
+    element.source = await document.querySelector('agent-chat').agent.session();
+  });
+  await expect(inspector.row(/^Run: Refund my lamp/)).toBeVisible();
+  await chat.say('Thanks');
+  await expect(inspector.row(/^Run: Thanks, Succeeded/)).toBeVisible();
+  await inspector.element.getByLabel('Run', { exact: true }).selectOption({ index: 0 });
+  await expect(inspector.row(/^Run: Refund my lamp/)).toBeVisible();
+  await inspector.set({ source: undefined });
+  await expect(inspector.tree).toBeVisible();
 
   await chat.element.evaluate(({ agent }) => agent.signOut());
   await expect(inspector.tree).toHaveCount(0);
