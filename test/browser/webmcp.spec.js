@@ -104,6 +104,7 @@ test('a form waits for the visitor, refuses bad values, and may lead to another 
   await chat.say('Find lamps');
   await page.waitForURL('**/found?q=lamp');
   await expect(chat.log).toContainText('Here they are.');
+  expect(JSON.stringify(site.provider.requests.at(-1).messages)).toContain('opened another page');
 });
 
 test('another agent’s call passes the gate, and opens the panel to ask', async ({ chat, page, site }) => {
