@@ -8,7 +8,8 @@ test.use({ launchOptions: { ...launchOptions, args: [...launchOptions.args, '--e
 
 const forms = `
   <form id="note" toolname="leave_note" tooldescription="Leave a note."><input name="text" aria-label="Note"><button>Post</button></form>
-  <form action="/found" toolname="search" tooldescription="Search." toolautosubmit><input name="q" pattern="[a-z]+" aria-label="Words"></form>`;
+  <form action="/found" toolname="search" tooldescription="Search." toolautosubmit><input name="q" pattern="[a-z]+" aria-label="Words"></form>
+  <form action="/sent" method="post" toolname="send" tooldescription="Send." toolautosubmit></form>`;
 
 /** Opens a page that both uses and publishes tools. `execute` there stands for another agent. */
 async function open({ chat, site }, attributes = '') {
@@ -51,7 +52,7 @@ test('the page’s WebMCP tools are used and followed, and none of ours comes ba
       removal,
     );
   });
-  await expect.poll(() => namesIn(page)).toEqual(['cart', 'leave_note', 'search']);
+  await expect.poll(() => namesIn(page)).toEqual(['cart', 'leave_note', 'search', 'send']);
 
   for (const [args, expected] of [
     [{}, { status: 'succeeded', result: { items: 2 } }],
@@ -64,8 +65,8 @@ test('the page’s WebMCP tools are used and followed, and none of ours comes ba
   expect(await page.evaluate(() => calls)).toEqual([{}, { fail: true }]);
 
   await page.evaluate(() => [removal.abort(), published.close()]);
-  await expect.poll(() => namesIn(page)).toEqual(['leave_note', 'search']);
-  expect(await page.evaluate(() => listed())).toEqual(['leave_note', 'search']);
+  await expect.poll(() => namesIn(page)).toEqual(['leave_note', 'search', 'send']);
+  expect(await page.evaluate(() => listed())).toEqual(['leave_note', 'search', 'send']);
 });
 
 test('a form waits for the visitor, refuses bad values, and may lead to another page', async ({
@@ -105,6 +106,25 @@ test('a form waits for the visitor, refuses bad values, and may lead to another 
   await page.waitForURL('**/found?q=lamp');
   await expect(chat.log).toContainText('Here they are.');
   expect(JSON.stringify(site.provider.requests.at(-1).messages)).toContain('opened another page');
+});
+
+test('a form that posts is sent once, and is never said not to have been', async ({ chat, page, site }) => {
+  await open({ chat, site });
+  let posts = 0;
+  await page.route('**/sent', (route) => {
+    posts++;
+    return route.fulfill({ status: 303, headers: { location: '/found' } });
+  });
+  await page.evaluate(() => connectWebMcp({ target: chat }));
+  site.provider.script([call('send'), 'That is all.', 'That is all.']);
+  await chat.say('Send it');
+  await chat.button('Approve').click();
+  await page.waitForURL('**/found');
+  await expect(chat.log).toContainText('That is all.');
+  const { runs } = await chat.element.evaluate(async ({ agent }) => (await agent.session()).state);
+  // Whether the outcome is stored before the page goes is up to the browser.
+  expect(['succeeded', 'unknown']).toContain(runs[0].parts[0].call.status);
+  expect(posts).toBe(1);
 });
 
 test('another agent’s call passes the gate, and opens the panel to ask', async ({ chat, page, site }) => {

@@ -1,12 +1,25 @@
-import type { Client } from '@modelcontextprotocol/client';
-import * as z from 'zod/mini';
+import type { Client, StandardSchemaV1 } from '@modelcontextprotocol/client';
 import type { OfferedTool } from '../shared/import-options.js';
 import { ServerFault } from './faults.js';
 
 const maxPages = 100;
 const maxListed = 5000;
 
-const pageSchema = z.object({ offered: z.array(z.unknown()), nextCursor: z.nullish(z.string()) });
+interface Page {
+  offered: unknown[];
+  nextCursor?: string | null;
+}
+
+const pageSchema: StandardSchemaV1<unknown, Page> = {
+  '~standard': {
+    version: 1,
+    vendor: 'agent-chat',
+    validate: (value) =>
+      Array.isArray(Object(value).offered)
+        ? { value: value as Page }
+        : { issues: [{ message: 'tools must be a list' }] },
+  },
+};
 
 /** Every page of the list, within one `timeoutMs`. A cursor that has been seen before ends it. */
 export async function listTools(client: Client, timeoutMs: number): Promise<OfferedTool[]> {

@@ -4,6 +4,9 @@ import { errorTextOf, jsonOrText, readContent } from '../shared/tool-content.js'
 import { inputConvention } from './input-convention.js';
 import type { ListedTool, ModelContext } from './model-context.js';
 import { toolsOfOthers } from './registrations.js';
+import { watchForm } from './watch-form.js';
+
+const openedAnotherPage = 'The form was submitted, and opened another page.';
 
 /** Chromium's words for a form that was never submitted. Any other failure may have come afterwards. */
 const neverSubmitted = /^(Form validation failed|Input contains a parameter)/;
@@ -41,25 +44,23 @@ export async function executeListed(
   if (context.signal.aborted) throw new ToolError(`${name} was stopped before it began.`);
 
   const form = formOf(tool);
-  const isManual = waitsForVisitor(form);
-  if (isManual) context.progress(submitPrompt());
-  let wasSubmitted = false;
-  const noteSubmit = (): void => {
-    wasSubmitted = true;
-  };
-  form?.addEventListener('submit', noteSubmit, { capture: true });
+  if (waitsForVisitor(form)) context.progress(submitPrompt());
+  const watch = form && watchForm(form);
   try {
-    const returned = await modelContext.executeTool(tool, encode(args), { signal: context.signal });
-    if (form && returned === null) return 'The form was submitted, and opened another page.';
+    const executing = modelContext.executeTool(tool, encode(args), { signal: context.signal });
+    const url = watch && (await Promise.race([watch.destination, executing.then(() => '')]));
+    if (url) return context.navigate(url, openedAnotherPage);
+    const returned = await executing;
+    if (form && returned === null) return openedAnotherPage;
     return readReturned(returned, effect, context);
   } catch (error) {
     const message = String(Object(error).message ?? error);
-    if (form && !wasSubmitted && wasReset.test(message))
+    if (watch && !watch.wasSubmitted && wasReset.test(message))
       throw new ToolError('The form was cleared, and not submitted.');
-    if (form && !wasSubmitted && neverSubmitted.test(message)) throw new ToolError(message);
+    if (watch && !watch.wasSubmitted && neverSubmitted.test(message)) throw new ToolError(message);
     throw error;
   } finally {
-    form?.removeEventListener('submit', noteSubmit, { capture: true });
+    watch?.stop();
   }
 }
 

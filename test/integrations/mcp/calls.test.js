@@ -218,6 +218,16 @@ describe('a server that wants input', () => {
     expect((await run('act')).result).toEqual({ action: 'decline' });
   });
 
+  test('is declined in the older revision, and was not told that it could ask', async () => {
+    const params = { message: 'Which box?', requestedSchema };
+    const site = await serveTool(revisions[0], async (_, { mcpReq }) =>
+      text((await mcpReq.send({ method: 'elicitation/create', params })).action),
+    );
+    const { run } = await connect(site);
+    expect((await run('act')).result).toBe('decline');
+    expect(site.seen.find(({ method }) => method === 'initialize').params.capabilities).toEqual({});
+  });
+
   test('cannot go on asking for ever', async () => {
     const site = await serveAct(revisions[1], () => ({
       resultType: 'input_required',
@@ -229,13 +239,13 @@ describe('a server that wants input', () => {
 });
 
 test('the reference server’s tools are all usable, and its results are read', async () => {
-  const { createServer } = await import('@modelcontextprotocol/server-everything/dist/server/index.js');
   // It is given no environment to tell of, and its tools that fetch or print one are filtered out.
   const { env } = process;
   process.env = {};
   onTestFinished(() => {
     process.env = env;
   });
+  const { createServer } = await import('@modelcontextprotocol/server-everything/dist/server/index.js');
   const filter = ({ name }) => !/env|gzip/.test(name);
   const { run, errors, mcp, session } = await connect(await serveSessions(createServer), {
     filter,
