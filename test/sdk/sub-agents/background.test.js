@@ -152,6 +152,29 @@ describe('a sub-agent in the background', () => {
     expect(lastResult(model).status).toBe('succeeded');
   });
 
+  test('that waits for an outside approver lets a later request go first, and then reports', async () => {
+    const { research, dig, finish } = slowResearch('write');
+    dig.needsApproval = 'outside';
+    finish();
+    let decision;
+    const sent = [];
+    const approver = { send: (request) => sent.push(request), check: () => decision, intervalMs: 5 };
+    const { session } = await start(
+      [delegate('research'), 'Asked', 'Hello', { text: 'Gold', expect: 'Found gold' }],
+      {
+        tools: [research],
+        approver,
+        limits: { concurrency: 1 },
+      },
+    );
+    session.send('Go');
+    await pending(session, 'outside-approval');
+    expect((await session.send('Hi')).text).toBe('Hello');
+    decision = { approved: true };
+    await when(session, (state) => state.runs[0].status === 'completed');
+    expect([session.state.runs[0].text, sent]).toMatchObject(['Gold', [{ subAgent: 'Research' }]]);
+  });
+
   test('ends with Stop, and the next request hears what became of it', async () => {
     const { research, started } = slowResearch('write');
     const { session, model } = await start([delegate('research'), wait, 'Hello'], { tools: [research] });
