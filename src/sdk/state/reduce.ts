@@ -11,15 +11,22 @@ import { activeRun, hasOpenWork, isBusy, isUnfinished } from './queries.js';
 import { busyThreads } from './sub-agents.js';
 import { addUsage, noUsage } from './usage.js';
 
+interface FoldOptions {
+  /** Sees a run straight after each of its events, and must not change it. */
+  observe?: (run: Run, event: RunEvent) => void;
+  /** Counting working time takes a pass over the run's calls at each event. Only limits need it. */
+  countsTime?: boolean;
+}
+
 /**
  * Folds events into a conversation, leaving the given one as it was. A run is copied the first time a
  * batch touches it, and the `apply` functions change that copy. An event that is illegal in the state
- * that it meets changes nothing. `observe` sees a run straight after each of its events, and must not change it.
+ * that it meets changes nothing.
  */
 export function reduce(
   before: Conversation,
   events: readonly SessionEvent[],
-  observe?: (run: Run, event: RunEvent) => void,
+  { observe, countsTime = true }: FoldOptions = {},
 ): Conversation {
   if (!events.length) return before;
   const next = { ...before, runs: [...before.runs] };
@@ -71,7 +78,7 @@ export function reduce(
       }
       if (event.type === 'run-started' || (event.type === 'run-ended' && run.status !== 'parked'))
         next.latest = run.id;
-      apply(run, event);
+      apply(run, event, countsTime);
       observe?.(run, event);
       if (event.type === 'call-ended' && event.status === 'succeeded' && run.calls.get(event.call)?.late) {
         const waiting = edit(next.runs.indexOf(activeRun(next) as Run));
@@ -119,7 +126,7 @@ function copyRun(run: Run): Run {
   };
 }
 
-function apply(run: Run, event: RunEvent): void {
+function apply(run: Run, event: RunEvent, countsTime: boolean): void {
   if (event.type === 'rated') {
     run.rating = event.rating;
     return;
@@ -130,7 +137,8 @@ function apply(run: Run, event: RunEvent): void {
     if (event.type === 'run-continued' && run.status === 'limited') allowMore(run, event.note);
     return;
   }
-  countTime(run, event);
+  run.updatedAt = event.at;
+  if (countsTime) countTime(run, event);
   switch (event.type) {
     case 'run-started':
       run.status = 'running';
@@ -170,7 +178,6 @@ function apply(run: Run, event: RunEvent): void {
 
 /** Only the driver's own events prove that the page was open since the one before. */
 function countTime(run: Run, event: RunEvent): void {
-  run.updatedAt = event.at;
   const busy = isBusy(run);
   const byPerson = event.type === 'answered' || (event.type === 'run-ended' && !event.driver);
   if (busy && byPerson) return;

@@ -1,5 +1,6 @@
 import { AgentError } from '../../../sdk/errors.js';
 import type { Call, Run, Step } from '../../../sdk/state/conversation.js';
+import { notes } from '../../../sdk/state/notes.js';
 import { callsOf, isBusy, isUnfinished, openQuestions, stepResult } from '../../../sdk/state/queries.js';
 import { addCost } from '../../../sdk/state/usage.js';
 import type { Attempts } from './attempts.js';
@@ -8,6 +9,7 @@ import { messageOf, stepOutcomes, taskOf } from './new-input.js';
 import { newSpan, nothingSpent, type Span, type SpanStatus, type SpanUsage } from './span.js';
 
 const maxDepth = 100;
+const stoppedCodes = [notes.cutShort, notes.childEnded, notes.cancelled].map(({ code }) => code);
 
 /** Arranges a run's attempts and waits under the containers that its final state has. */
 export function runTree(run: Run, attempts: Attempts): Span {
@@ -28,8 +30,7 @@ export function runTree(run: Run, attempts: Attempts): Span {
     const isOpen = work.status === 'pending' || work.status === 'running';
     let status: SpanStatus = work.status;
     if (isOpen && isOver) status = work.status === 'running' ? 'interrupted' : 'skipped';
-    if (status === 'skipped' && ['cut_short', 'cancelled'].includes(work.error?.code ?? ''))
-      status = 'stopped';
+    if (status === 'skipped' && stoppedCodes.includes(work.error?.code ?? '')) status = 'stopped';
     const endedAt = isOpen ? (isOver ? run.updatedAt : undefined) : (work.endedAt ?? askedAt);
     return { status, startedAt: work.startedAt ?? endedAt ?? run.updatedAt, endedAt, error: work.error };
   };
