@@ -132,6 +132,22 @@ describe('a guided model', () => {
     expect(allows(asked('Find cars'), plan(titled('Find cars', find(args))))).toBe(false);
   });
 
+  test('follows the steps that its instructions list for that very request', () => {
+    const system = {
+      role: 'system',
+      content: 'For "Do today\'s round", plan:\n1. Find red cars\n2. Find blue cars',
+    };
+    const red = titled('Find red cars', find({ colour: 'red' }));
+    const blue = titled('Find blue cars', step('s2', 'findCars', { args: { colour: 'blue' } }));
+    const round = [system, ...asked('do today’s round.')];
+    expect([plan(red, blue), plan(red), 'No.'].map((reply) => allows(round, reply))).toEqual([
+      true,
+      false,
+      false,
+    ]);
+    expect(allows([system, ...asked('Find cars')], plan(red, blue))).toBe(false);
+  });
+
   test('may use a name from an earlier result', () => {
     const earlier = afterPlan({ id: 's1', status: 'succeeded', result: { cars: [{ owner: 'Ada' }] } });
     earlier[2].content = earlier[2].content.replace(status, '');
