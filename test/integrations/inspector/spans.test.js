@@ -94,6 +94,9 @@ test('each attempt of a model or a tool has its own span', async () => {
 });
 
 test("a workflow holds its steps, and a tool's question is a wait between two attempts", async () => {
+  // With the clock still, only the journal can give the order.
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => vi.useRealTimers());
   const steps = [
     { name: 'word', prompt: () => 'Word it' },
     { name: 'method', ask: () => 'Card?' },

@@ -12,10 +12,8 @@ import { newSpan, nothingSpent, type Span } from './span.js';
 export class Attempts {
   /** By thread. */
   readonly models = new Map<string, Span[]>();
-  /** By call. */
-  readonly tools = new Map<string, Span[]>();
-  /** By call. A wait to be resumed is under the run's id. */
-  readonly waits = new Map<string, Span[]>();
+  /** By call, its attempts and waits in the journal's order. A wait to be resumed is under the run's id. */
+  readonly calls = new Map<string, Span[]>();
   /** When each call was asked for, and by which model call if by one. */
   readonly origins = new Map<string, { at: number; model?: string }>();
 
@@ -127,7 +125,7 @@ export class Attempts {
       input: event.args,
       usage: { ...nothingSpent, toolCalls: 1 },
     });
-    listAt(this.tools, call.id).push(span);
+    listAt(this.calls, call.id).push(span);
     this.#open.set(span, ({ calls }) => calls.get(call.id)?.status === 'running');
   }
 
@@ -143,7 +141,7 @@ export class Attempts {
   }
 
   #attemptAt({ call, attempt }: { call: string; attempt: number }): Span | undefined {
-    return this.tools.get(call)?.findLast((span) => span.attempt === attempt);
+    return this.calls.get(call)?.findLast((span) => span.attempt === attempt);
   }
 
   #ask(call: Call, question: Question): void {
@@ -164,7 +162,7 @@ export class Attempts {
     fields: Pick<Span, 'name' | 'title' | 'input'>,
     isAsked: (run: Run) => boolean,
   ): Span {
-    const spans = listAt(this.waits, owner);
+    const spans = listAt(this.calls, owner);
     const id = `${owner}/wait/${spans.length + 1}`;
     const span = newSpan({ id, kind: 'wait', status: 'waiting', startedAt: at, ...fields });
     spans.push(span);

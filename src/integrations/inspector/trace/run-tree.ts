@@ -36,7 +36,7 @@ export function runTree(run: Run, attempts: Attempts): Span {
   };
 
   const within = (id: string, depth: number): Span[] => [
-    ...(attempts.waits.get(id) ?? []),
+    ...(attempts.calls.get(id) ?? []),
     ...interleave(attempts.models.get(id) ?? [], direct.get(id) ?? [], depth),
   ];
 
@@ -118,21 +118,20 @@ export function runTree(run: Run, attempts: Attempts): Span {
         ),
       ];
     }
-    const waits = attempts.waits.get(call.id) ?? [];
-    if (call.kind === 'question' && waits.length) return waits;
+    const history = attempts.calls.get(call.id) ?? [];
+    if (call.kind === 'question' && history.length) return history;
     // A built-in call has no attempts, but one that awaits a sub-agent takes time.
     if (call.kind === 'control') {
       const status = base.status === 'pending' ? 'running' : base.status;
       return [newSpan({ ...base, kind: 'tool', callId: call.id, startedAt: at, status })];
     }
-    const tried = attempts.tools.get(call.id) ?? [];
-    const last = tried.at(-1);
+    const last = history.findLast(({ attempt }) => attempt);
     const isTold =
       last && (last.status === base.status || base.endedAt === undefined || base.status === 'stopped');
-    if (isTold || (waits.length && base.endedAt === undefined)) return [...waits, ...tried];
+    if (isTold || (history.length && base.endedAt === undefined)) return history;
     const note = warningNote(call.warning) ?? (last ? 'It was settled without another attempt.' : undefined);
     const startedAt = base.endedAt ?? base.startedAt;
-    return [...waits, ...tried, newSpan({ ...base, kind: 'tool', callId: call.id, startedAt, note })];
+    return [...history, newSpan({ ...base, kind: 'tool', callId: call.id, startedAt, note })];
   };
 
   const isWaiting = !isBusy(run) && (run.pause || openQuestions(run).length);
@@ -143,7 +142,7 @@ export function runTree(run: Run, attempts: Attempts): Span {
       id: run.id,
       kind: 'run',
       name: 'run',
-      title: run.input.trim().slice(0, 200) || 'Run',
+      title: run.input.trim().slice(0, 200) || run.directCall?.title || 'Run',
       status: status === 'completed' ? 'succeeded' : isOver ? (status as SpanStatus) : ongoing,
       startedAt: run.createdAt,
       endedAt: isOver ? run.updatedAt : undefined,
