@@ -97,7 +97,8 @@ export function createProxy(options: ProxyOptions): ProxyHandler {
 
   const app = new Hono<{ Bindings: { exchange: Exchange } }>();
   app.use(originGuard(options.allowedOrigins));
-  app.all('*', ({ env }) => answer(env.exchange));
+  // Hono hands only an `Error` to `onError`, and an owner's function may throw anything.
+  app.all('*', ({ env }) => answer(env.exchange).catch((error) => Promise.reject(asProxyError(error))));
   app.onError(async (error, { env }) => {
     const fault = asProxyError(error);
     await env.exchange.end(fault);

@@ -35,10 +35,18 @@ export async function relayStream(reply: Promise<Reply>, keepAliveMs: number, le
   let waiting: Promise<IteratorResult<string, void>> | undefined;
   let stall: ReturnType<typeof setTimeout> | undefined;
   leave.signal.addEventListener('abort', () => clearTimeout(stall), { once: true });
+  const offer = (controller: ReadableStreamDefaultController, bytes: Uint8Array) => {
+    stall = setTimeout(() => {
+      leave.abort();
+      controller.error(leave.signal.reason);
+    }, stalledReaderMs);
+    stall.unref?.();
+    controller.enqueue(bytes);
+  };
 
   const body = new ReadableStream<Uint8Array>({
     start(controller) {
-      if (early === silence) controller.enqueue(comment());
+      if (early === silence) offer(controller, comment());
     },
     async pull(controller) {
       clearTimeout(stall);
@@ -47,12 +55,7 @@ export async function relayStream(reply: Promise<Reply>, keepAliveMs: number, le
       if (leave.signal.aborted) return controller.error(leave.signal.reason);
       if (next !== silence) waiting = undefined;
       if (next !== silence && next.done) return controller.close();
-      stall = setTimeout(() => {
-        leave.abort();
-        controller.error(leave.signal.reason);
-      }, stalledReaderMs);
-      stall.unref?.();
-      controller.enqueue(next === silence ? comment() : encoder.encode(next.value ?? ''));
+      offer(controller, next === silence ? comment() : encoder.encode(next.value ?? ''));
     },
     cancel: () => leave.abort(),
   });

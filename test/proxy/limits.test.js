@@ -202,3 +202,18 @@ describe('anonymous visitors', () => {
     expect(records[0].address).toBe(expected);
   });
 });
+
+test("an owner's function that throws something other than an Error fails only its request", async () => {
+  const { post, records } = limited({ tenant: () => Promise.reject({ message: 'No plan' }) });
+  expect(await refusal(post({ token: 't1/u1' }))).toEqual([500, 'proxy_error']);
+  expect(records).toMatchObject([{ code: 'proxy_error' }]);
+});
+
+test('a stream that began with a comment and is never read gives up its place', async () => {
+  const late = () => new Promise((resolve) => setTimeout(() => resolve(new Response(answer)), 20_000));
+  const { post, records } = limited({}, { upstream: { fetch: late } });
+  const unread = post({ token: 't1/u1' });
+  await vi.advanceTimersByTimeAsync(200_000);
+  expect((await unread).status).toBe(200);
+  expect(records).toMatchObject([{ code: 'abandoned' }]);
+});

@@ -1,6 +1,18 @@
 import { describe, expect, test } from 'vitest';
 import { answer, key, refusal } from './harness.js';
-import { data, delta, eventsOf, refuse, simulate, stream, tool, user } from './provider-harness.js';
+import {
+  call,
+  calling,
+  data,
+  delta,
+  eventsOf,
+  refuse,
+  result,
+  simulate,
+  stream,
+  tool,
+  user,
+} from './provider-harness.js';
 
 /** A provider that refuses with these words while `objects` holds. */
 const objecting = (objects, words) =>
@@ -70,9 +82,17 @@ describe('a refusal that the proxy can mend', () => {
       reply: ({ stop, max_tokens: cap }) =>
         stop ? refuse(cap ? 'Unsupported value "max_tokens"' : 'Unsupported value for stop') : stream(answer),
     });
-    expect(await ask({ stop: 'max_tokens' })).toBe(answer);
+    expect(await ask({ stop: 'max_tokens' })).toContain('upstream_rejected');
     await ask();
-    expect(caps(sent).slice(-2)).toEqual([8192, 8192]);
+    expect(caps(sent)).toEqual([8192, 8192]);
+  });
+
+  test("moves the cap of a question about `max_tokens` if the refusal's `param` names it", async () => {
+    const { ask } = simulate({
+      reply: (body) =>
+        body.max_tokens ? refuse('Unsupported', 400, { param: 'max_tokens' }) : stream(answer),
+    });
+    expect(await ask({ messages: [user('What is max_tokens?')] })).toBe(answer);
   });
 
   test('is passed on when mending does not help', async () => {
@@ -154,4 +174,51 @@ test.each([
 test('an error in a whole 200 reply gets its status', async () => {
   const { post } = simulate({ reply: () => refuse('Busy', 200, { code: 429 }) });
   expect(await refusal(post({ stream: false }))).toEqual([429, 'upstream_rate_limited']);
+});
+
+test('what is withheld from a refusal does not tell a caller whether they have guessed a part of the key', async () => {
+  const { ask } = simulate({ reply: ({ stop }) => refuse(`Bad value: ${stop}`) });
+  const isWithheld = async (stop) => (await ask({ stop })).includes('[redacted]');
+  for (const [right, wrong] of [
+    [key.slice(0, 4), 'sk-q'],
+    [key.slice(-4), 'qdef'],
+    [key.slice(6, 14), 't/01234q'],
+    [key.slice(-9), 'q89abcdeq'],
+  ])
+    expect(await isWithheld(right), right).toBe(await isWithheld(wrong));
+});
+
+describe("a refusal that quotes the caller's own words", () => {
+  test.each([
+    'max_tokens is at most 300',
+    'max_tokens is unsupported',
+    'stream_options is unsupported',
+    'reasoning_content is unsupported',
+    'roles must alternate',
+  ])('changes nothing for the next caller, even if a second try passes: %s', async (name) => {
+    // As with a router, whose second try goes to a laxer server.
+    const { ask, fitted, sent } = simulate({
+      reply: () => (sent.length === 2 ? refuse(`Bad tool name: ${name}`) : stream(answer)),
+    });
+    const next = { messages: [...thinker.messages, user('D')] };
+    const before = await fitted(next);
+    await ask({ ...next, tools: [{ type: 'function', function: { name } }] });
+    expect(await fitted(next)).toEqual(before);
+  });
+
+  test.each(['max_tokens unsupported', 'max\\u005ftokens unsupported'])(
+    'cannot move the cap to a field that may be ignored: %s',
+    async (id) => {
+      const { ask, sent } = simulate({
+        reply({ messages }) {
+          const given = JSON.parse(`"${messages[1].tool_call_id}"`);
+          return given.length === 9
+            ? stream(answer)
+            : refuse(`Tool call id was ${given} but needs a length of 9`);
+        },
+      });
+      expect(await ask({ messages: [calling(call(id)), result(id)] })).toBe(answer);
+      expect(caps(sent)).toEqual([8192, 8192]);
+    },
+  );
 });

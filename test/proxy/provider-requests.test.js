@@ -151,3 +151,14 @@ describe('a portable schema', () => {
     expect(JSON.stringify(await portable(schema)).length).toBeLessThan(4 * JSON.stringify(schema).length);
   });
 });
+
+test('a schema whose properties would be merged again and again is refused', async () => {
+  let schema = {
+    properties: Object.fromEntries(Array.from({ length: 2000 }, (_, index) => [`p${index}`, {}])),
+  };
+  for (let level = 0; level < 25; level++) schema = { allOf: [schema] };
+  const { post, sent } = simulate({ upstream: { provider: 'gemini' } });
+  const response = await post({ tools: [tool(schema)] });
+  expect([response.status, sent.length]).toEqual([400, 0]);
+  expect((await response.json()).error.message).toContain('allOf');
+});

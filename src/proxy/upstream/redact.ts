@@ -1,7 +1,7 @@
 export interface Redactor {
   /** Removes each secret as it stands, and as JSON or a URL would spell it. */
   reply(text: string): string;
-  /** For a provider's own words: also removes parts of a secret and masked forms, and cuts to length. */
+  /** For a provider's own words: also removes what looks like a part of a key, and cuts to length. */
   quote(text: string): string;
 }
 
@@ -13,6 +13,17 @@ const mark = '[redacted]';
 /** These hold the site's name or a version, which an answer may well mention. */
 const publicHeaders =
   /^((http-)?referer|origin|x-(openrouter-)?title|user-agent|accept.*|.*-(version|beta))$/i;
+
+/**
+ * A known prefix, a mask, or a run of letters and digits that is no word. Parts of a key are known by their
+ * look alone: providers quote a caller's words, so hiding only true parts would confirm guesses, letter by letter.
+ */
+function looksLikeKey(word: string): boolean {
+  const runs = word.match(/[a-z\d]{4,}/gi) ?? [];
+  const isRandom = (run: string) => run.length >= 24 || (run.length >= 8 && /\d\D|\D\d/.test(run));
+  const isMasked = runs.length > 0 && /\*\*|\.\.\.|[…•]|xxxx/i.test(word);
+  return isMasked || runs.some(isRandom) || /\b(g?sk[-_]|AIza)/.test(word);
+}
 
 export function secretsOf(key: string, headers: Record<string, string> = {}): string[] {
   const values = Object.entries(headers).flatMap(([name, value]) =>
@@ -34,20 +45,15 @@ export function redactor(secrets: string[]): Redactor {
   ];
   const reply = (text: string) => spellings.reduce((rest, spelling) => rest.replaceAll(spelling, mark), text);
 
-  function givesAway(word: string): boolean {
-    for (let end = shortestSecret; end <= word.length; end++) {
-      const run = word.slice(end - shortestSecret, end);
-      if (spellings.some((spelling) => spelling.includes(run))) return true;
-    }
-    const shown = word.split(/\*+|\.+|…|•+|x{4,}/i).filter(({ length }) => length >= 4);
-    return shown.some((part) => secrets.some((secret) => secret.startsWith(part) || secret.endsWith(part)));
-  }
+  const withoutParts = (text: string) =>
+    text
+      .replace(/(?<=\bending (in|with) \W?)\w+/gi, mark)
+      .replace(/[^\s"'`,;:()[\]{}<>]+/g, (word) => (looksLikeKey(word) ? mark : word));
 
   // Redacting comes first, so that the cut cannot leave half a key.
-  const quote = (text: string) =>
-    reply(text)
-      .slice(0, 2 * longestQuote)
-      .replace(/[^\s"'`,;:()[\]{}<>]+/g, (word) => (givesAway(word) ? mark : word))
-      .slice(0, longestQuote);
+  function quote(text: string): string {
+    const start = reply(text).slice(0, 2 * longestQuote);
+    return (secrets.length ? withoutParts(start) : start).slice(0, longestQuote);
+  }
   return { reply, quote };
 }

@@ -25,17 +25,18 @@ export function createTarget(model: FallbackOptions, upstream: Upstream): Model[
 
   async function converse(given: ChatBody, signal: AbortSignal): Promise<Answer> {
     let body = given;
-    let trying: Lesson[] = [];
+    let trying: { lesson: Lesson; lasts: boolean }[] = [];
     let refused: { text: string; error: ProxyError } | undefined;
     for (let round = 0; ; round++) {
-      const preset: Preset & Lesson = Object.assign({}, upstream.preset, learnt, ...trying);
+      const lessons = trying.map(({ lesson }) => lesson);
+      const preset: Preset & Lesson = Object.assign({}, upstream.preset, learnt, ...lessons);
       const capped = { ...body, max_tokens: Math.min(body.max_tokens, preset.ceiling ?? Infinity) };
       const sent = { model: model.name, ...withExtras(api.request(capped, preset), extras) };
       if (refused && refused.text === JSON.stringify(sent)) throw refused.error;
       try {
         const answer = await upstream.send(api.path, sent, signal);
         // Only the last change is known to have mattered. A caller can put any words in a refusal.
-        learnt = { ...learnt, ...trying.at(-1) };
+        if (trying.at(-1)?.lasts) learnt = { ...learnt, ...lessons.at(-1) };
         return { ...answer, pieces: api.reply(answer, upstream.redact) };
       } catch (error) {
         if (!(error instanceof ProxyError) || round === mostAdaptations) throw error;
@@ -43,9 +44,9 @@ export function createTarget(model: FallbackOptions, upstream: Upstream): Model[
         if (!change) throw error;
         refused = { text: JSON.stringify(sent), error };
         if ('lesson' in change) {
-          if (change.lesson.capField && trying.some(({ capField }) => capField)) throw error;
-          trying.push(change.lesson);
-        } else if ('cap' in change) trying.push({ ceiling: change.cap }, {});
+          if (change.lesson.capField && lessons.some(({ capField }) => capField)) throw error;
+          trying.push(change);
+        }
         // Unproven lessons are dropped, or a forged refusal could move the cap to a field that is ignored.
         else [body, trying] = [{ ...change.body, max_tokens: given.max_tokens }, []];
       }

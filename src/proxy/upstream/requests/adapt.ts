@@ -8,12 +8,22 @@ export interface Lesson extends Partial<Preset> {
   ceiling?: number;
 }
 
-/** What to change after a refusal: this request, this request's cap, or every request to the model. */
-export type Adaptation = { body: ChatBody } | { cap: number } | { lesson: Lesson };
+/** What to change after a refusal: the request itself, or how it is fitted. Only what `lasts` is for others too. */
+export type Adaptation = { body: ChatBody } | { lesson: Lesson; lasts: boolean };
 
 const unsupported =
   /unsupported|not support|n't support|unknown (name|field|param|arg)|unrecognized|extra inputs|not (permitted|allowed)|unavailable/i;
 const samplingFields = ['temperature', 'top_p', 'frequency_penalty', 'presence_penalty', 'seed', 'stop'];
+
+/** What a refusal has to say to teach each lesson. */
+const evidence = {
+  ceiling: /max_?(completion_|output_?|new_)?tokens/i,
+  capField: /max_(completion_)?tokens/,
+  refusedFields: /stream_options|include/,
+  reasoningField: /reasoning/i,
+  strictTurns: /roles must alternate|role 'user' after role 'tool'/i,
+  callIds: /tool call id/i,
+};
 
 /** With less room than this, a reply is not worth asking for. */
 const smallestCap = 256;
@@ -24,15 +34,35 @@ export function adapt(error: ProxyError, body: ChatBody, preset: Preset): Adapta
   if (theirs === 'tool_use_failed') return undefined;
   if (code === 'context_length_exceeded') {
     const cap = roomLeft(message, body.max_tokens);
-    return cap >= smallestCap && cap < body.max_tokens ? { cap } : undefined;
+    return cap >= smallestCap && cap < body.max_tokens
+      ? { lesson: { ceiling: cap }, lasts: false }
+      : undefined;
   }
   if (code !== 'upstream_rejected') return undefined;
   const said = `${message} ${param ?? ''} ${theirs ?? ''}`;
   const refuses = (field: string) => unsupported.test(said) && new RegExp(`\\b${field}\\b`).test(said);
   const eased = ease(body, said, refuses);
   if (eased) return { body: eased };
-  const lesson = learn(body, preset, said, refuses);
-  return lesson && { lesson };
+
+  // Providers quote what they refuse, so words that the caller wrote prove nothing about the model.
+  const written = callersWords(body);
+  const mayBeQuoted = (name: string) => Object(evidence)[name]?.test(written);
+  // The other field may be ignored, which would lift the cap.
+  const mayMoveCap = param === preset.capField || !mayBeQuoted('capField');
+  const lesson = learn(
+    body,
+    preset,
+    said,
+    (field) => refuses(field) && (field !== preset.capField || mayMoveCap),
+  );
+  return lesson && { lesson, lasts: !Object.keys(lesson).some(mayBeQuoted) };
+}
+
+/** A request less the names that the proxy chose, with escapes read, as a provider reads those in arguments. */
+function callersWords({ messages, max_tokens, stream_options, ...rest }: ChatBody): string {
+  return JSON.stringify([messages.map(Object.values), rest])
+    .replace(/\\u(00[\da-f]{2})/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)))
+    .replaceAll('\\', '');
 }
 
 /** The caller chose these values, so a refusal of them says nothing of anyone else's request. */
@@ -69,10 +99,7 @@ function learn(
   refuses: (field: string) => boolean,
 ): Lesson | undefined {
   // A limit that depends on the prompt is not the model's own.
-  if (
-    /max_?(completion_|output_?|new_)?tokens/i.test(said) &&
-    !/\b(inputs?|prompt)`? (tokens|length)/i.test(said)
-  ) {
+  if (evidence.ceiling.test(said) && !/\b(inputs?|prompt)`? (tokens|length)/i.test(said)) {
     const exclusive = /\(exclusive\)/.test(said) ? 1 : 0;
     const numbers = (said.match(/(?<![\w.-])\d+(?![\w-])/g) ?? []).map(
       (digits) => Number(digits) - exclusive,
@@ -92,7 +119,7 @@ function learn(
   if (/reasoning_content.{0,60}(passed back|missing)|missing.{0,20}reasoning_content/i.test(said)) {
     return { reasoningField: 'reasoning_content', demands: 'reasoning' };
   }
-  if (/roles must alternate|role 'user' after role 'tool'/i.test(said)) return { strictTurns: true };
+  if (evidence.strictTurns.test(said)) return { strictTurns: true };
   if (/tool call id.{0,100}length (of )?9/i.test(said)) return { callIds: 'nine-characters' };
   return undefined;
 }

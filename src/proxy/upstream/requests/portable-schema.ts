@@ -1,4 +1,4 @@
-import { type Fields, isFields, pick } from '../../guards/pinned-request.js';
+import { type Fields, invalid, isFields, pick } from '../../guards/pinned-request.js';
 
 const kept = [
   'description',
@@ -20,7 +20,10 @@ const deepestReference = 16;
 
 /** A copy in the keywords that every provider takes. It may allow more, so callers check against the original. */
 export function portableSchema(root: Fields): Fields {
-  let room = mostGrowth * JSON.stringify(root).length;
+  const { length } = JSON.stringify(root);
+  let room = mostGrowth * length;
+  // Each level of nesting copies the properties below it, which could keep the process busy for a minute.
+  let copiesLeft = length;
   const sizes = new Map<Fields, number>();
 
   function follow(reference: string, trail: Fields[]): Fields {
@@ -70,6 +73,9 @@ export function portableSchema(root: Fields): Fields {
       else bases.push(...real);
     }
     const whole = merged([...bases, result]);
+    copiesLeft -= Object.keys(whole.properties ?? {}).length;
+    if (copiesLeft < 0)
+      throw invalid('A schema nests allOf, anyOf or $ref too deeply for this model.', 'tools');
     if (Object.keys(notes).length) {
       whole.description = [whole.description, JSON.stringify(notes)]
         .filter((text) => typeof text === 'string')
