@@ -4,10 +4,10 @@ import {
   RequestMalformedError,
   UnsupportedOperationError,
 } from '@a2a-js/sdk/errors';
-import { ProxyError } from '../../proxy/proxy-error.js';
 import { bindAnswer, pruneAnswers } from './answer-log.js';
 import { derivedId, secretId, splitTaskId } from './ids.js';
-import type { Caller, OpenContexts } from './open-contexts.js';
+import { type Caller, type OpenContexts, tooMany } from './open-contexts.js';
+import { maxReferences } from './options.js';
 import { pendingOf, readAnswer } from './questions.js';
 import { hasEnded } from './task-view.js';
 import { type Found, findRun, notFound, runOf, until } from './watch-task.js';
@@ -22,7 +22,6 @@ export interface Service {
 }
 
 const maxCharacters = 100_000;
-const maxReferences = 10;
 const maxUnfinishedInContext = 20;
 
 export async function findTask({ contexts }: Service, caller: Caller, taskId: string): Promise<Found> {
@@ -63,9 +62,22 @@ function textOf({ parts }: Message): string {
   return text;
 }
 
+const tooManyTasks = () => tooMany('too_many_tasks', 'You have too many unfinished tasks.');
+
+/** Counts a task as at work until the returned function is called, by when the journal must say so. */
+function admit({ contexts, arriving, maxTasksPerCaller }: Service, { owner }: Caller, runId: string) {
+  const others = new Set(contexts.busyRunsOf(owner));
+  for (const each of arriving) if (each.owner === owner) others.add(each.runId);
+  others.delete(runId);
+  if (others.size >= maxTasksPerCaller) throw tooManyTasks();
+  const arrival = { owner, runId };
+  arriving.add(arrival);
+  return () => void arriving.delete(arrival);
+}
+
 async function startTask(service: Service, caller: Caller, message: Message, text: string): Promise<Found> {
-  const { contexts, arriving, maxTasksPerCaller } = service;
-  const { owner, options, signal } = caller;
+  const { contexts } = service;
+  const { owner, options } = caller;
   // Callers with no name share a scope, so their ids must be secrets that no choice of messageId can give.
   const contextId = message.contextId || (options.user ? derivedId(owner, message.messageId) : secretId());
   const runId = derivedId(owner, contextId, message.messageId);
@@ -74,28 +86,23 @@ async function startTask(service: Service, caller: Caller, message: Message, tex
   if (!known && message.contextId)
     throw new RequestMalformedError('There is no such context. Leave contextId out to start one.');
 
-  const others = new Set(contexts.busyRunsOf(owner));
-  for (const each of arriving) if (each.owner === owner) others.add(each.runId);
-  others.delete(runId);
   const unfinished = known?.state.runs.filter((run) => !hasEnded(run)).length ?? 0;
-  if (others.size >= maxTasksPerCaller || unfinished >= maxUnfinishedInContext) {
-    const headers = { 'retry-after': '5' };
-    throw new ProxyError(429, 'too_many_tasks', 'You have too many unfinished tasks.', { headers });
-  }
-
-  const arrival = { owner, runId };
-  arriving.add(arrival);
+  if (unfinished >= maxUnfinishedInContext) throw tooManyTasks();
+  const arrived = admit(service, caller, runId);
+  // Not the request's signal: the task is recorded, and so must count, even if its caller leaves.
+  const waiting = new AbortController();
   try {
     const session = known ?? (await contexts.open(caller, contextId, { create: true }));
     if (!session) throw notFound();
     const found = { session, runId };
-    await Promise.race([session.send(text, { runId }), until(session, () => findRun(found), signal)]);
+    await Promise.race([session.send(text, { runId }), until(session, () => findRun(found), waiting.signal)]);
     const { notice } = session.state;
     if (!findRun(found)) throw new Error(`The task was not recorded: ${notice?.message}`);
     if (options.retentionDays && !known) pruneAnswers(caller).catch(service.report);
     return found;
   } finally {
-    arriving.delete(arrival);
+    waiting.abort();
+    arrived();
   }
 }
 
@@ -114,6 +121,9 @@ async function answerTask(service: Service, caller: Caller, message: Message, te
     const why = hasEnded(runOf(found)) ? 'has ended' : 'is not waiting for input';
     throw new UnsupportedOperationError(`The task ${why}. Leave taskId out to start another in its context.`);
   }
-  if (answer && question === pending.id) await session.respond(question, answer);
+  if (answer && question === pending.id) {
+    const arrived = admit(service, caller, runId);
+    await session.respond(question, answer).finally(arrived);
+  }
   return found;
 }

@@ -12,7 +12,7 @@ import { loadPeer } from '../shared/load-peer.js';
 import type { Service } from './accept-message.js';
 import { cardOf, cardPath } from './card.js';
 import { callerOf, OpenContexts, shuttingDown } from './open-contexts.js';
-import { type A2aServerOptions, checkOptions } from './options.js';
+import { type A2aServerOptions, checkOptions, maxReferences } from './options.js';
 
 export interface A2aServer {
   (request: Request): Promise<Response>;
@@ -40,7 +40,8 @@ export function createA2aServer(options: A2aServerOptions): A2aServer {
       .then(options.onError ?? console.error)
       .catch(() => {});
   };
-  const contexts = new OpenContexts({ maxOpenContexts, idleMs }, report);
+  const maxHeldByCaller = 2 * maxTasksPerCaller + maxReferences;
+  const contexts = new OpenContexts({ maxOpenContexts, maxHeldByCaller, idleMs }, report);
   const service: Service = { contexts, maxTasksPerCaller, arriving: new Set(), report };
   const requests = new Set<() => void>();
   let isClosing = false;
@@ -52,9 +53,6 @@ export function createA2aServer(options: A2aServerOptions): A2aServer {
     if (request.method !== 'POST')
       throw new ProxyError(404, 'not_found', `This agent answers GET ${cardPath}, and JSON-RPC by POST.`);
 
-    const identity = await identify(request);
-    const body = Object(await readBody(request, maxBodyBytes));
-    const { answerRpc } = await loadPeer('@a2a-js/sdk', () => import('./answer-rpc.js'));
     const lifetime = new AbortController();
     setMaxListeners(0, lifetime.signal);
     const finish = (): void => {
@@ -62,9 +60,14 @@ export function createA2aServer(options: A2aServerOptions): A2aServer {
       lifetime.abort();
     };
     requests.add(finish);
-    request.signal.addEventListener('abort', finish);
+    // Listen before any await: Node adapters make the signal lazily, and miss a close that came earlier.
+    if (request.signal.aborted) finish();
+    else request.signal.addEventListener('abort', finish);
     let response: Response | undefined;
     try {
+      const identity = await identify(request);
+      const body = Object(await readBody(request, maxBodyBytes));
+      const { answerRpc } = await loadPeer('@a2a-js/sdk', () => import('./answer-rpc.js'));
       const caller = callerOf(options, { ...identity }, lifetime.signal);
       response = await answerRpc(service, caller, request, body, finish);
       return response;
@@ -73,14 +76,17 @@ export function createA2aServer(options: A2aServerOptions): A2aServer {
     }
   }
 
-  const app = new Hono();
-  app.use(guard);
-  app.all('*', ({ req }) => answer(req.raw));
-  app.onError((error) => {
+  function refuse(error: unknown): Response {
     if (error instanceof ProxyError) return refusalOf(error);
     report(error);
     return refusalOf(new ProxyError(500, 'internal_error', 'The agent could not handle the request.'));
-  });
+  }
+
+  const app = new Hono();
+  app.use(guard);
+  // Hono hands only an `Error` to `onError`, and an owner's function may throw anything.
+  app.all('*', ({ req }) => answer(req.raw).catch(refuse));
+  app.onError(refuse);
 
   return Object.assign(async (request: Request) => app.fetch(request), {
     openContexts: () => contexts.size,

@@ -38,6 +38,9 @@ const recovery = { oldAfterMs: Number.MAX_SAFE_INTEGER, takeoverMs: 1000 };
 
 export const shuttingDown = () => new ProxyError(503, 'shutting_down', 'The agent is shutting down.');
 
+export const tooMany = (code: string, message: string) =>
+  new ProxyError(429, code, message, { headers: { 'retry-after': '5' } });
+
 export function callerOf(server: A2aServerOptions, identity: Identity, signal: AbortSignal): Caller {
   const { user = '', tenant = '', roles } = identity;
   const given = typeof server.agent === 'function' ? server.agent(identity) : server.agent;
@@ -63,7 +66,7 @@ export class OpenContexts {
   #isClosed = false;
 
   constructor(
-    private readonly limits: { maxOpenContexts: number; idleMs: number },
+    private readonly limits: { maxOpenContexts: number; maxHeldByCaller: number; idleMs: number },
     private readonly report: (error: unknown) => void,
   ) {}
 
@@ -77,6 +80,8 @@ export class OpenContexts {
     caller.signal.throwIfAborted();
     if (!isContextId(id)) return undefined;
     const key = caller.owner + id;
+    if (!this.#open.get(key)?.requests && this.#heldBy(caller.owner) >= this.limits.maxHeldByCaller)
+      throw tooMany('too_many_requests', 'You have too many requests open.');
     const context = this.#open.get(key) ?? this.#add(key, caller);
     clearTimeout(context.timer);
     context.requests++;
@@ -106,11 +111,15 @@ export class OpenContexts {
     for (const key of this.#open.keys()) this.#drop(key);
   }
 
+  /** A context that a request holds cannot make room, so one caller must not hold them all. */
+  #heldBy(owner: string): number {
+    return [...this.#open.values()].filter((each) => each.requests && each.owner === owner).length;
+  }
+
   #add(key: string, { owner, options }: Caller): OpenContext {
     if (this.#open.size >= this.limits.maxOpenContexts) {
       const [idle] = [...this.#open].find(([, context]) => isIdle(context)) ?? [];
-      const headers = { 'retry-after': '5' };
-      if (!idle) throw new ProxyError(429, 'busy', 'The agent is busy. Try again shortly.', { headers });
+      if (!idle) throw tooMany('busy', 'The agent is busy. Try again shortly.');
       this.#drop(idle);
     }
     const agent = createAgent({ ...options, tools: [] });

@@ -47,6 +47,9 @@ export interface A2aServerOptions {
   onError?(error: unknown): void;
 }
 
+/** The earlier tasks that one message may refer to. */
+export const maxReferences = 10;
+
 const byItsOwnPart = z.optional(z.unknown());
 const isJournal = (value: unknown) =>
   ['read', 'append', 'list', 'delete'].every((method) => typeof Object(value)[method] === 'function');

@@ -489,3 +489,87 @@ describe('with our own client', () => {
     expect(JSON.stringify(desk.model.requests[2].messages)).not.toContain('One.');
   });
 });
+
+describe('what one caller can take up', () => {
+  const direct = (desk, params, { signal, method = 'SendMessage' } = {}) =>
+    desk.handler(
+      new Request(desk.url, {
+        method: 'POST',
+        headers: { 'a2a-version': '1.0', authorization: `Bearer ${buyer}` },
+        body: JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }),
+        signal,
+      }),
+    );
+
+  test('answering waiting tasks does not put more to work than the limit', async () => {
+    const slowRefund = tool('refund', 'write', never, { needsApproval: true });
+    const desk = await serve(() => refund(), { tools: [slowRefund], maxTasksPerCaller: 1 });
+    const tasks = [await desk.send('One'), await desk.send('Two')];
+    const replies = await Promise.all(
+      tasks.map(({ id }) => desk.send('Approve', { taskId: id, wait: false })),
+    );
+    expect(replies.filter(({ message }) => /too many/.test(message))).toHaveLength(1);
+    const states = await Promise.all(tasks.map((task) => desk.stateOf(task)));
+    expect(states.sort()).toEqual(['INPUT_REQUIRED', 'WORKING']);
+  });
+
+  test('leaving while a task is being recorded does not free its place', async () => {
+    const [inner, reached, released] = [memoryJournal(), deferred(), deferred()];
+    let isSlow = false;
+    const journal = {
+      ...Object.fromEntries(['read', 'list', 'delete'].map((name) => [name, inner[name].bind(inner)])),
+      async append(...given) {
+        if (isSlow) {
+          isSlow = false;
+          reached.resolve();
+          await released.promise;
+        }
+        return inner.append(...given);
+      },
+    };
+    const desk = await serve(() => 'Done.', { journal, maxTasksPerCaller: 1 });
+    const { contextId } = await desk.send('One');
+    isSlow = true;
+    const leaving = new AbortController();
+    const left = direct(desk, { message: message('Two', { contextId }) }, { signal: leaving.signal });
+    await reached.promise;
+    leaving.abort();
+    const refusal = await desk.send('Three');
+    released.resolve();
+    await left;
+    expect(refusal.message).toMatch(/too many/);
+  });
+
+  test('a caller who left before they were known holds nothing', async () => {
+    const desk = await serve([call('lookUp')], { tools: [tool('lookUp', 'read', never)] });
+    await Promise.race([
+      direct(desk, { message: message('Go') }, { signal: AbortSignal.abort() }),
+      pause(500),
+    ]);
+    expect(desk.handler.openContexts()).toBe(0);
+  });
+
+  test('open requests cannot hold every context, and shut others out', async () => {
+    const reply = ({ messages }) => (/^Wait/.test(messages.at(-1).content) ? call('lookUp') : 'Done.');
+    const tools = [tool('lookUp', 'read', never)];
+    const desk = await serve(reply, { tools, maxTasksPerCaller: 1, maxOpenContexts: 21 });
+    const ids = [];
+    while (ids.length < 20) ids.push((await desk.send('Hello')).id);
+    const statuses = [];
+    for (const referenceTaskIds of [ids.slice(0, 10), ids.slice(10)]) {
+      const params = { message: message('Wait', { messageId: 'same', referenceTaskIds }) };
+      statuses.push((await direct(desk, params, { method: 'SendStreamingMessage' })).status);
+    }
+    expect((await desk.send('Hello', { as: 'seller:east' })).status?.state).toBe('TASK_STATE_COMPLETED');
+    expect(statuses).toEqual([200, 429]);
+  });
+
+  test('an `agent` function that throws something other than an Error fails only its request', async () => {
+    const agent = () => {
+      throw { message: 'No plan' };
+    };
+    const desk = await serve([], { agent });
+    expect((await direct(desk, { message: message('Go') })).status).toBe(500);
+    expect(desk.errors).toEqual(['No plan']);
+  });
+});
