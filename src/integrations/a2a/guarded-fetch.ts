@@ -1,4 +1,5 @@
 import type { Identity } from '../../sdk/index.js';
+import type { SentSecrets } from '../shared/sent-secrets.js';
 import type { Remote } from './options.js';
 import { RemoteFault } from './remote-fault.js';
 
@@ -8,10 +9,15 @@ const neverConnected = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN'];
 const protocolStatuses = [400, 404, 409];
 
 /** A `fetch` that adds the owner's headers, follows no redirect, and bounds each reply's size and silences. */
-export function guardedFetch({ headers, requestTimeoutMs }: Remote, identity?: Identity): typeof fetch {
+export function guardedFetch(
+  { headers, requestTimeoutMs }: Remote,
+  identity?: Identity,
+  secrets?: SentSecrets,
+): typeof fetch {
   async function headersFor(init: RequestInit, refresh: boolean): Promise<Headers> {
     try {
       const all = new Headers(typeof headers === 'function' ? await headers({ identity, refresh }) : headers);
+      secrets?.note(all);
       for (const [name, value] of new Headers(init.headers)) all.set(name, value);
       return all;
     } catch {

@@ -6,7 +6,8 @@ import {
   TenantTransportDecorator,
 } from '@a2a-js/sdk/client';
 import type { Identity } from '../../sdk/index.js';
-import { withoutBinaryParts } from './binary-parts.js';
+import { SentSecrets } from '../shared/sent-secrets.js';
+import { cleanReply } from './clean-reply.js';
 import { guardedFetch } from './guarded-fetch.js';
 import { type Remote, webUrl } from './options.js';
 import { quote, RemoteFault } from './remote-fault.js';
@@ -62,8 +63,9 @@ function chooseInterface({ cardUrl, origins }: Remote, card: AgentCard) {
 /** A client for one call, so that one identity's headers can never go with another's request. */
 export async function openClient(remote: Remote, card: AgentCard, identity?: Identity): Promise<Client> {
   const { Factory, address, tenant } = chooseInterface(remote, card);
-  const guarded = guardedFetch(remote, identity);
-  const fetchImpl: typeof fetch = async (url, init) => withoutBinaryParts(await guarded(url, init));
+  const secrets = new SentSecrets();
+  const guarded = guardedFetch(remote, identity, secrets);
+  const fetchImpl: typeof fetch = async (url, init) => cleanReply(await guarded(url, init), secrets);
   const transport = await new Factory({ fetchImpl }).create(address.href, card);
   return new Client(tenant ? new TenantTransportDecorator(transport, tenant) : transport, card);
 }

@@ -29,14 +29,14 @@ const hints: Record<number, string> = {
 };
 
 /** Reads what the client library threw. The body of an HTTP error is left out, as it may be anything. */
-export function faultOf(error: unknown): ServerFault {
+export function faultOf(error: unknown, hide = (words: string) => words): ServerFault {
   if (error instanceof ServerFault) return error;
   const { code, data, message, cause, name } = Object(error);
   if (typeof code === 'number' && name !== 'AbortError' && name !== 'TimeoutError') {
     if (code === lostAnswer.code && data === lostAnswer.data)
       return new ServerFault(String(message).slice(0, 500));
     const kind = refusingCodes.includes(code) ? 'refused' : 'reported';
-    return new ServerFault(`answered with error ${code}: ${String(message).slice(0, 500)}`, kind);
+    return new ServerFault(`answered with error ${code}: ${hide(String(message)).slice(0, 500)}`, kind);
   }
   const status = data?.status;
   if (typeof status === 'number') {
@@ -48,7 +48,7 @@ export function faultOf(error: unknown): ServerFault {
   }
   if (code === 'REQUEST_TIMEOUT' || name === 'TimeoutError') return new ServerFault('did not answer in time');
   if (code === 'CONNECTION_CLOSED' || name === 'TypeError') return new ServerFault(lostAnswer.message);
-  if (cause ?? data?.cause) return faultOf(cause ?? data.cause);
+  if (cause ?? data?.cause) return faultOf(cause ?? data.cause, hide);
   const isOurs = /protocol version/i.test(message);
   return new ServerFault(
     isOurs

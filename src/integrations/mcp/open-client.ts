@@ -2,7 +2,7 @@ import type { Client, JSONRPCMessage, StreamableHTTPClientTransport } from '@mod
 import { config } from 'zod/mini';
 import { loadPeer } from '../shared/load-peer.js';
 import { unlessAborted } from '../shared/unless-aborted.js';
-import { lostAnswer, ServerFault } from './faults.js';
+import { faultOf, lostAnswer, ServerFault } from './faults.js';
 import type { McpSettings } from './options.js';
 import type { ServerFetch } from './server-fetch.js';
 
@@ -55,10 +55,10 @@ export async function openClient(
     await unlessAborted(connecting, AbortSignal.timeout(connectTimeoutMs));
   } catch (error) {
     await transport.close();
-    throw error;
+    throw faultOf(error, http.secrets.hide);
   }
   const deliver = transport.onmessage;
-  transport.onmessage = (message) => deliver?.(setToolsAside(http.redact(message)));
+  transport.onmessage = (message) => deliver?.(setToolsAside(http.secrets.hide(message)));
   return {
     client,
     hasSession: !!transport.sessionId,

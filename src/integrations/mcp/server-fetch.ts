@@ -1,16 +1,16 @@
+import { SentSecrets } from '../shared/sent-secrets.js';
 import { unlessAborted } from '../shared/unless-aborted.js';
 import { ServerFault } from './faults.js';
 import type { McpSettings } from './options.js';
 
 const maxResponseBytes = 16_000_000;
-const holdsSecret = /auth|token|key|secret|cookie|password/i;
 
 /** The only way to the server: it adds the owner's headers, and bounds what comes back. */
 export class ServerFetch {
+  readonly secrets = new SentSecrets();
   readonly #settings: McpSettings;
   readonly #onGap: () => void;
   #hasListened = false;
-  #secrets: string[] = [];
   /** The last credentials were refused, and no new ones have been asked for. */
   #isStale = false;
   #refreshes = 0;
@@ -36,16 +36,6 @@ export class ServerFetch {
     this.#hasListened ||= isListening && response.ok;
     return bounded(response);
   };
-
-  /** A server may quote the credentials that it was sent. They must reach neither the journal nor the model. */
-  redact<Message>(message: Message): Message {
-    if (!this.#secrets.length) return message;
-    const hide = (text: string): string =>
-      this.#secrets.reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text);
-    return JSON.parse(JSON.stringify(message), (_key, value) =>
-      typeof value === 'string' ? hide(value) : value,
-    );
-  }
 
   async #send(url: string | URL, init: RequestInit): Promise<Response> {
     const asked = this.#headers();
@@ -85,13 +75,7 @@ export class ServerFetch {
     try {
       const values = Promise.resolve(typeof given === 'function' ? given({ refresh }) : given);
       const headers = new Headers(await unlessAborted(values, AbortSignal.timeout(connectTimeoutMs)));
-      const secrets = [...headers]
-        .filter(([name]) => holdsSecret.test(name))
-        .map(([, value]) => value.replace(/^\w+ /, ''));
-      this.#secrets = [...new Set([...secrets.filter(({ length }) => length >= 8), ...this.#secrets])].slice(
-        0,
-        20,
-      );
+      this.secrets.note(headers);
       return headers;
     } catch {
       // What was thrown may hold a token.

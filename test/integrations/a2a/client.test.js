@@ -403,3 +403,18 @@ test.each([
     words,
   );
 });
+
+test.each([
+  ['a stream', {}],
+  ['polling', { streaming: false }],
+])('credentials that the agent quotes in %s reach neither the state nor the model', async (_, server) => {
+  const token = 'token-0123456789';
+  const { session, model } = await setUp(({ status }) => status('FAILED', `${token} has no access`), {
+    server,
+    tool: { headers: { authorization: `Bearer ${token}` } },
+  });
+  await session.send('Go');
+  const kept = JSON.stringify([session.state, model.requests]);
+  expect(kept).toContain('[hidden] has no access');
+  expect(kept).not.toContain(token);
+});

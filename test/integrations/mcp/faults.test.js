@@ -117,3 +117,12 @@ describe.each(revisions)('in %s', (revision) => {
     expect(site.calls().map(({ headers }) => headers['x-fresh'])).toEqual(['false', 'true']);
   });
 });
+
+test('credentials that a server quotes while it refuses to connect are hidden', async () => {
+  const site = await serve(async (request) => {
+    const error = { code: -32603, message: `${request.headers.get('authorization')} has no access` };
+    return Response.json({ jsonrpc: '2.0', id: (await request.json()).id, error });
+  });
+  const headers = { authorization: 'Bearer token-0123456789' };
+  await expect(connect(site, { headers })).rejects.toThrow('Bearer [hidden] has no access');
+});

@@ -1,20 +1,22 @@
 import { parseSseStream } from '@a2a-js/sdk';
+import type { SentSecrets } from '../shared/sent-secrets.js';
 
 /**
+ * A reply with no credential in it, and no binary part.
  * The official SDK decodes binary parts with Node's `Buffer`, which browsers lack. So each becomes a part
  * with a `data:` URL before the SDK sees it, which is also a form that the journal can hold.
  */
-export async function withoutBinaryParts(response: Response): Promise<Response> {
+export async function cleanReply(response: Response, secrets: SentSecrets): Promise<Response> {
   const init = { status: response.status, headers: response.headers };
   if (!response.headers.get('content-type')?.startsWith('text/event-stream'))
-    return new Response(rewrite(await response.text()), init);
+    return new Response(rewrite(await response.text(), secrets), init);
 
   const events = parseSseStream(response);
   const body = new ReadableStream<Uint8Array>({
     async pull(controller) {
       const { value } = await events.next();
       if (!value) return controller.close();
-      const data = rewrite(value.data).replaceAll('\n', '\ndata: ');
+      const data = rewrite(value.data, secrets);
       controller.enqueue(new TextEncoder().encode(`event: ${value.type}\ndata: ${data}\n\n`));
     },
     cancel: () => void events.return().catch(() => {}),
@@ -22,9 +24,8 @@ export async function withoutBinaryParts(response: Response): Promise<Response> 
   return new Response(body, init);
 }
 
-function rewrite(json: string): string {
-  if (!json.includes('"raw"')) return json;
-  const reply = JSON.parse(json);
+function rewrite(json: string, secrets: SentSecrets): string {
+  const reply = secrets.hide(JSON.parse(json));
   visit(reply);
   return JSON.stringify(reply);
 }
