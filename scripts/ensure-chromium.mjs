@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
-import { ensureBrowser, findProgram, installFromDebian, run } from './find-program.mjs';
+import { ensureProgram, findProgram, installFromDebian, run } from './find-program.mjs';
 
 const commands = ['chromium', 'chromium-browser', 'google-chrome-stable', 'google-chrome', 'chrome.exe'];
 
@@ -30,4 +30,4 @@ function install() {
   );
 }
 
-ensureBrowser(import.meta.url, { name: 'Chromium', find: findChromium, install });
+ensureProgram(import.meta.url, { name: 'Chromium', find: findChromium, install });

@@ -1,4 +1,4 @@
-import { ensureBrowser, findProgram, installFromDebian } from './find-program.mjs';
+import { ensureProgram, findProgram, installFromDebian } from './find-program.mjs';
 
 /** The path of a Firefox, or `undefined`. */
 export function findFirefox() {
@@ -9,7 +9,7 @@ export function findFirefox() {
   );
 }
 
-ensureBrowser(import.meta.url, {
+ensureProgram(import.meta.url, {
   name: 'Firefox',
   find: findFirefox,
   install: () => installFromDebian('firefox-esr'),

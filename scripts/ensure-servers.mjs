@@ -1,4 +1,4 @@
-import { ensureBrowser, findProgram, installFromDebian } from './find-program.mjs';
+import { ensureProgram, findProgram, installFromDebian } from './find-program.mjs';
 
 /** The path of a redis-server, or `undefined`. */
 export const findRedis = () => findProgram('REDIS_PATH', ['redis-server'], []);
@@ -6,9 +6,9 @@ export const findRedis = () => findProgram('REDIS_PATH', ['redis-server'], []);
 /** The path of an nginx, or `undefined`. */
 export const findNginx = () => findProgram('NGINX_PATH', ['nginx'], ['/usr/sbin/nginx']);
 
-ensureBrowser(import.meta.url, {
+ensureProgram(import.meta.url, {
   name: 'Redis',
   find: findRedis,
   install: () => installFromDebian('redis-server'),
 });
-ensureBrowser(import.meta.url, { name: 'nginx', find: findNginx, install: () => installFromDebian('nginx') });
+ensureProgram(import.meta.url, { name: 'nginx', find: findNginx, install: () => installFromDebian('nginx') });

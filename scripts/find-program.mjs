@@ -39,7 +39,7 @@ export function installFromDebian(...packages) {
 }
 
 /** Where `script` is the one that Node was started on: finds the program or installs it, and says so. */
-export function ensureBrowser(script, { name, find, install }) {
+export function ensureProgram(script, { name, find, install }) {
   if (!process.argv[1] || realpathSync(process.argv[1]) !== fileURLToPath(script)) return;
   try {
     if (!find()) {

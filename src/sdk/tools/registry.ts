@@ -54,7 +54,7 @@ export class ToolRegistry {
     );
     if (hidden)
       console.warn(
-        `agent-chat: ${tool.name} from ${originOf(hidden)} is left out, as another tool has that name. Give it a prefix.`,
+        `agent-chat: ${tool.name} from ${originOf(hidden)} is left out, as another tool has that name. Give it a prefix, or a name of its own.`,
       );
     return () => this.#replace(this.#tools.filter((other) => other !== tool));
   }
