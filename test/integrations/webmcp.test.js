@@ -1,3 +1,4 @@
+import { defineWorkflow, ToolError } from 'agent-chat';
 import { connectWebMcp, publishTools } from 'agent-chat/webmcp';
 import { afterEach, expect, test, vi } from 'vitest';
 import { start, tool } from '../sdk/support.js';
@@ -73,4 +74,17 @@ test('publishing leaves the page’s tool of the same name, and a server’s too
   publication.close();
   await publishTools(agent, { filter: ['remote'] });
   expect(names()).toEqual(['taken', 'remote']);
+});
+
+test('a published workflow that fails after a write tells its caller of that write', async () => {
+  const { context } = textContext();
+  const steps = [
+    { name: 'charge', execute: () => 'ok' },
+    { name: 'ship', execute: () => Promise.reject(new ToolError('Out of stock.')) },
+  ];
+  const { agent } = await start([], {
+    tools: [defineWorkflow({ name: 'order', description: 'Orders.', steps })],
+  });
+  await publishTools(agent);
+  expect(await context.executeTool({ name: 'order' }, '{}')).toMatch(/Out of stock.*not undone: Charge/);
 });

@@ -131,8 +131,9 @@ const headings = {
   unknown: 'It may have happened, so do not repeat it',
 };
 
-function answerOf({ status, result, error }: CallOutcome): unknown {
-  return status === 'succeeded' ? (result ?? 'Done.') : failure(headings[status], error?.message);
+function answerOf({ status, result, error, warning }: CallOutcome): unknown {
+  const cause = [error, warning].flatMap((fault) => fault?.message ?? []).join(' ');
+  return status === 'succeeded' ? (result ?? 'Done.') : failure(headings[status], cause);
 }
 
 /** The browser hides the message of a tool that throws, so a failure is a result, in MCP's shape. */

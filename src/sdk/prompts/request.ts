@@ -1,8 +1,9 @@
 import { type Attachment, attachmentLimits, imageBytesOf } from '../attachments.js';
 import type { ModelMessage, TextMessage } from '../model/model.js';
 import type { Conversation, Run } from '../state/conversation.js';
+import { partlyDone } from '../state/direct-outcome.js';
 import type { NewCall } from '../state/events.js';
-import { runsReplacedBy, writesOf } from '../state/replaced-runs.js';
+import { replacedWrites } from '../state/replaced-runs.js';
 import { estimateTokens, shorten } from './shorten.js';
 
 const maxListedWrites = 40;
@@ -10,7 +11,7 @@ const maxListedWrites = 40;
 /** A visitor's message as the model reads it: their words, their files, and what the runs it replaced did. */
 export function requestText(conversation: Conversation, run: Run, tokens: number): string {
   if (run.directCall) return directCallNote(run, run.directCall, tokens);
-  const parts = [run.input, filesText(run, tokens), replacedWrites(conversation, run)];
+  const parts = [run.input, filesText(run, tokens), alreadyDone(conversation, run)];
   return parts.filter(Boolean).join('\n\n') || '(unreadable)';
 }
 
@@ -29,8 +30,12 @@ export function filesText({ attachments = [] }: Run, tokens: number): string {
   );
 }
 
-function directCallNote({ calls, status: ending }: Run, { id, tool, args }: NewCall, tokens: number): string {
-  const { status = ending === 'stopped' ? 'skipped' : 'pending', result, error } = calls.get(id) ?? {};
+function directCallNote(run: Run, { id, tool, args }: NewCall, tokens: number): string {
+  const {
+    status = run.status === 'stopped' ? 'skipped' : 'pending',
+    result,
+    error,
+  } = run.calls.get(id) ?? {};
   const room = Math.min(2000, tokens / 4);
   return block(
     'other-agent',
@@ -42,20 +47,24 @@ function directCallNote({ calls, status: ending }: Run, { id, tool, args }: NewC
         status,
         result: result && shorten(result, room),
         error: error && shorten(error.message, room),
+        note: partlyDone(run)?.message,
       },
     ],
   );
 }
 
-function replacedWrites(conversation: Conversation, run: Run): string {
-  const writes = runsReplacedBy(conversation, run).flatMap(writesOf).slice(-maxListedWrites);
+function alreadyDone(conversation: Conversation, run: Run): string {
+  const writes = replacedWrites(conversation, run).slice(-maxListedWrites);
   return block(
     'already-done',
     'This message replaces earlier ones. Their calls below were not undone: do not make them again.',
-    writes.map(({ tool, args, status, result = null }) => ({
+    writes.map(({ call: { tool, args, status, parent, result = null } }) => ({
       tool,
-      args: shorten(args, 400),
-      ...(status === 'unknown' ? { outcome: 'may have happened' } : { result: shorten(result, 400) }),
+      // What passes between a workflow's steps is not the model's to read.
+      ...(!parent && { args: shorten(args, 400) }),
+      ...(status === 'unknown'
+        ? { outcome: 'may have happened' }
+        : !parent && { result: shorten(result, 400) }),
     })),
   );
 }

@@ -1,6 +1,7 @@
 import { type Fault, messageOf } from '../errors.js';
 import { canonicalJson } from '../json.js';
 import { randomId } from '../random-id.js';
+import { trustKey } from '../state/conversation.js';
 import { describeData } from '../state/describe-data.js';
 import type { EventOf, RunDraft } from '../state/events.js';
 import { mayRepeatReplaced } from '../state/replaced-runs.js';
@@ -68,7 +69,8 @@ export async function clear(
   const mayRemember =
     !!definition.rememberApproval && !directCall && ofVisitor.every(({ isDefault }) => isDefault);
   const isTrusted =
-    mayRemember && context.log.state.runs.some(({ trusted }) => trusted.includes(call.address));
+    mayRemember &&
+    context.log.state.runs.some(({ trusted }) => trusted.includes(trustKey(call.address, definition.origin)));
   // An approval is of exact arguments. The real tool's defaults may differ from its declaration's.
   const has = (kind: Kind): boolean =>
     call.approvals.includes(kind) && canonicalJson(args) === canonicalJson(call.args);
@@ -98,6 +100,7 @@ export async function question(
   return {
     type: 'question-asked',
     ...{ id: randomId(), kind, call: call.id, args, key: key ?? call.key, title: tool.title },
+    origin: tool.definition.origin,
     ...(items.length > 1
       ? { items, summary: `${tool.title} × ${items.length}` }
       : { summary: items[0]?.summary }),

@@ -1,7 +1,8 @@
 import { isSettled } from '../plan/schedule.js';
-import type { Call, Conversation, Run } from '../state/conversation.js';
+import type { Call, Run } from '../state/conversation.js';
 import { notes } from '../state/notes.js';
 import { findRun, hasOpenWork } from '../state/queries.js';
+import { isOfOrigin, type RegisteredTool, type ToolRegistry } from '../tools/registry.js';
 import type { SessionRuntime } from './runtime.js';
 import { toolContext } from './tool-context.js';
 
@@ -13,13 +14,13 @@ import { toolContext } from './tool-context.js';
 export function cancelAbandoned(runtime: SessionRuntime): () => void {
   const { log, tab, tools, settings } = runtime;
   let open: { run: Run; call: Call }[] = [];
-  let memory: Conversation['memory'];
+  let known = log.state;
 
   async function cancel(run: Run, call: Call): Promise<void> {
-    const tool = tools.runnable(call.address);
+    const tool = toolOf(tools, call);
     if (!tool?.definition.cancel) return;
     const signal = AbortSignal.timeout(Math.min(settings().limits.toolTimeoutMs, 30_000));
-    const context = toolContext(runtime, run.id, call, signal, memory);
+    const context = toolContext(runtime, run.id, call, signal, known);
     await tool.definition.cancel((await tool.input.check(structuredClone(call.args))).value, context);
   }
 
@@ -31,17 +32,28 @@ export function cancelAbandoned(runtime: SessionRuntime): () => void {
       // Nothing rests on it: the call's outcome already says that it may have happened.
       if (isGivenUp && (run ?? before.run).driver === tab.id) cancel(before.run, before.call).catch(() => {});
     }
-    ({ memory } = log.state);
+    known = log.state;
     open = log.state.runs
       .filter(hasOpenWork)
-      .flatMap((run) =>
-        [...run.calls.values()]
-          .filter((call) => call.attempt && !isSettled(call))
-          .map((call) => ({ run, call })),
-      );
+      .flatMap((run) => begunCalls(run).map((call) => ({ run, call })));
   };
   review();
   return log.changes.subscribe(review);
+}
+
+/** Whether this page has work of the run to cancel, and the tools of all that has begun. */
+export function canCancel(tools: ToolRegistry, run: Run): boolean {
+  const begun = begunCalls(run).map((call) => toolOf(tools, call));
+  return begun.every(Boolean) && begun.some((tool) => tool?.definition.cancel);
+}
+
+function begunCalls({ calls }: Run): Call[] {
+  return [...calls.values()].filter((call) => call.kind === 'tool' && call.attempt && !isSettled(call));
+}
+
+function toolOf(tools: ToolRegistry, call: Call): RegisteredTool | undefined {
+  const tool = tools.runnable(call.address);
+  return isOfOrigin(tool, call) ? tool : undefined;
 }
 
 const givenUp: unknown[] = [notes.cutShort.code, notes.childEnded.code, 'tool_timeout'];

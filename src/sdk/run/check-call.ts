@@ -3,7 +3,7 @@ import type { Json } from '../json.js';
 import type { Call } from '../state/conversation.js';
 import { describeIssues } from '../tools/json-schema.js';
 import { prepareArguments } from '../tools/prepare-arguments.js';
-import type { RegisteredTool } from '../tools/registry.js';
+import { isOfOrigin, type RegisteredTool } from '../tools/registry.js';
 import { gaveUp, until, within } from '../waiting.js';
 import type { RunContext } from './runtime.js';
 
@@ -23,7 +23,9 @@ export interface CheckedCall {
 export async function checkWhenRegistered(context: RunContext, call: Call): Promise<CheckedCall | Fault> {
   const { tools, signal } = context;
   const timeoutMs = context.settings().recovery.toolWaitMs;
-  await until(() => tools.isReady(call.address), tools.changes.subscribe, { timeoutMs, signal });
+  const isThere = (): boolean =>
+    tools.isReady(call.address) && isOfOrigin(tools.runnable(call.address), call);
+  await until(isThere, tools.changes.subscribe, { timeoutMs, signal });
   const tool = tools.runnable(call.address);
   if (tool) return checkCall(context, call, tool);
   const page = tools.get(call.address)?.definition.page;
@@ -38,6 +40,8 @@ export async function checkCall(
   call: Call,
   tool: RegisteredTool,
 ): Promise<CheckedCall | Fault> {
+  if (!isOfOrigin(tool, call))
+    return { code: 'tool_changed', message: `The name ${call.tool} has passed to a tool of another origin.` };
   if (tool.effect !== 'read' && !call.writes) {
     return {
       code: 'tool_changed',

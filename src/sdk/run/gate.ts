@@ -3,6 +3,7 @@ import type { Call, Conversation, Run } from '../state/conversation.js';
 import { findTwin, isResting, outcomeFromTwin } from '../state/earlier-calls.js';
 import type { CallResult, RunDraft } from '../state/events.js';
 import { waitsForOtherWrite } from '../state/sub-agents.js';
+import { isOfOrigin } from '../tools/registry.js';
 import { sleep } from '../waiting.js';
 import { clear, question } from './approvals.js';
 import { type CheckedCall, checkWhenRegistered } from './check-call.js';
@@ -55,14 +56,20 @@ async function judge(context: RunContext, checked: CheckedCall, twin: Call | und
   const { recovery } = context.settings();
   const doubted = call.cleared ? undefined : [call, twin].find((candidate) => candidate?.doubt);
   const binding = { call: call.id, args, key: doubted?.key ?? call.key };
-  const close = (outcome: CallResult): RunDraft => ({ type: 'call-closed', ...binding, ...outcome });
+  const close = (outcome: CallResult, key = binding.key): RunDraft => ({
+    type: 'call-closed',
+    ...binding,
+    key,
+    ...outcome,
+  });
 
   const known = outcomeFromTwin(context.run(), twin);
-  if (known) return close(known);
+  // A repeat takes the key of the write that it stands for.
+  if (known) return close(known, twin?.status === 'succeeded' ? twin.key : undefined);
 
   const isLooping = call.restarts > recovery.restarts;
   if (doubted) {
-    const found = await reconcile(context, checked, binding.key);
+    const found = isOfOrigin(tool, doubted) ? await reconcile(context, checked, binding.key) : 'unknown';
     if (typeof found === 'object') return close(found);
     // "Not done" proves nothing while the earlier attempt may still be on its way.
     const isSafe =
@@ -86,7 +93,8 @@ async function judge(context: RunContext, checked: CheckedCall, twin: Call | und
   if (clearance?.lacks) return question(context, clearance.lacks, [clearance], binding.key);
   const cautions = clearance?.cautions.length ? clearance.cautions : undefined;
   if (tool.definition.subAgent) return subAgentStarted(checked, cautions);
-  return tool.definition.workflow
+  const { workflow, origin } = tool.definition;
+  return workflow
     ? { type: 'workflow-started', call: call.id, args, cautions }
-    : { type: 'call-started', ...binding, attempt: call.attempt + 1, effect: tool.effect, cautions };
+    : { type: 'call-started', ...binding, origin, attempt: call.attempt + 1, effect: tool.effect, cautions };
 }

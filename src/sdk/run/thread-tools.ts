@@ -1,5 +1,6 @@
 import type { Run, Thread } from '../state/conversation.js';
 import { stepOf } from '../state/queries.js';
+import { addressIn } from '../state/sub-agents.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import type { AgentRuntime } from './runtime.js';
 
@@ -20,8 +21,11 @@ function granted(run: Run, thread: Thread, runtime: AgentRuntime): RegisteredToo
   if (call.task) return [];
   if (call.kind === 'sub-agent') {
     const subAgent = tools.runnable(call.address);
-    // One that was given its place as a read stays one, whatever the page has registered since.
-    return subAgent ? tools.toolsOf(subAgent).filter(({ effect }) => call.writes || effect === 'read') : [];
+    // Whatever the page has registered since, one that was given its place as a read stays one, and a
+    // name leads to the tool that is offered under it.
+    const stillFits = ({ name, address, effect }: RegisteredTool): boolean =>
+      (call.writes || effect === 'read') && address === addressIn(thread, name);
+    return subAgent ? tools.toolsOf(subAgent).filter(stillFits) : [];
   }
   const listed = stepOf(run, thread)?.tools;
   return granted(run, parent, runtime).filter(

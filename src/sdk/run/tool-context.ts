@@ -1,5 +1,5 @@
 import { AgentError } from '../errors.js';
-import { type Call, memoryKey } from '../state/conversation.js';
+import { type Call, type Conversation, memoryKey } from '../state/conversation.js';
 import type { Source, ToolContext, ToolQuestion } from '../tools/context.js';
 import { toJson } from '../tools/to-json.js';
 import { requestNavigation } from './navigate.js';
@@ -26,14 +26,22 @@ export function isQuestion(value: unknown): value is ToolQuestion {
   return questions.has(value as object);
 }
 
+/** A call that takes up another agent's write needs the notes that were kept of it. */
+function firstUnderKey({ runs }: Conversation, call: Call): Call {
+  if (call.key === call.id) return call;
+  return runs.flatMap(({ calls }) => calls.get(call.key) ?? [])[0] ?? call;
+}
+
 /** What a tool's functions are given. Progress and sources count only from `execute`, which adds `attemptReports`. */
 export function toolContext(
   { log, settings }: SessionRuntime,
   runId: string,
-  { address: tool, key: idempotencyKey, dialogue = [] }: Call,
+  call: Call,
   signal: AbortSignal,
-  memory = log.state.memory,
+  known = log.state,
 ): ToolContext {
+  const { key: idempotencyKey, dialogue = [] } = call;
+  const tool = firstUnderKey(known, call).address;
   return {
     signal,
     idempotencyKey,
@@ -48,7 +56,7 @@ export function toolContext(
     cite() {},
     memory: {
       // A tool that cancels its work after the session was deleted still needs its notes.
-      get: (key) => structuredClone((log.deleted ? memory : log.state.memory)?.get(memoryKey(tool, key))),
+      get: (key) => structuredClone((log.deleted ? known : log.state).memory?.get(memoryKey(tool, key))),
       async set(key, given) {
         const { value, problem } = given === undefined ? { value: undefined, problem: '' } : toJson(given);
         if (problem || JSON.stringify([key, value]).length > maxMemoryCharacters) {

@@ -1,17 +1,18 @@
 import { AgentError } from '../errors.js';
 import { isObject } from '../json.js';
-import { isSettled, orderOf } from '../plan/schedule.js';
+import { orderOf } from '../plan/schedule.js';
 import { randomId } from '../random-id.js';
 import { currentPage } from '../run/page.js';
 import type { SessionRuntime } from '../run/runtime.js';
 import type { Conversation } from '../state/conversation.js';
+import { directOutcome } from '../state/direct-outcome.js';
 import type { NewCall } from '../state/events.js';
 import { notes } from '../state/notes.js';
 import { findRun, isUnfinished } from '../state/queries.js';
 import type { CallOutcome, RunResult } from '../state/session-state.js';
 import { canRun, type ToolRegistry } from '../tools/registry.js';
 import { toJson } from '../tools/to-json.js';
-import { maxMessageCharacters, stop } from './intents.js';
+import { maxMessageCharacters, stopRunEvents } from './intents.js';
 
 /** More than this would bury the visitor's own requests. */
 const maxUnfinished = 10;
@@ -41,27 +42,15 @@ export async function callDirectly(
     throw new AgentError('too_many_calls', `${maxUnfinished} calls are waiting already. Try again later.`);
 
   const cancel = (): void => {
-    const events = (state: Conversation) => {
-      const run = findRun(state, runId);
-      return run && isUnfinished(run) ? stop(run, tab.id, 'withdrawn') : [];
-    };
-    log.commitFact(events).catch(() => {});
+    log.commitFact((state) => stopRunEvents(state, runId, { tab, tools }, 'withdrawn')).catch(() => {});
   };
   if (signal?.aborted) cancel();
   signal?.addEventListener('abort', cancel);
   const ending = await endOf(runId);
   signal?.removeEventListener('abort', cancel);
 
-  const run = findRun(log.state, runId);
-  const call = run?.calls.get(directCall.id);
-  if (call && isSettled(call)) {
-    const { status, result, error, warning } = call;
-    // A copy, so that the caller cannot reach the session's state.
-    return JSON.parse(JSON.stringify({ runId, status, result, error, warning }));
-  }
-  // A run that is cut off here may be carried on by another tab or the next page.
-  const isOver = run?.status === 'stopped' && !call;
-  return { runId, status: isOver ? 'skipped' : 'unknown', error: ending.error ?? notes.notRun };
+  // A copy, so that the caller cannot reach the session's state.
+  return JSON.parse(JSON.stringify({ runId, ...directOutcome(findRun(log.state, runId), ending.error) }));
 }
 
 function readCall(tools: ToolRegistry, id: string, name: string, given: unknown): NewCall {

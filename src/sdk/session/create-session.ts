@@ -91,7 +91,7 @@ export function createSession(
     const message = { run, text, driver: tab.id, replaces, ...(attachments.length && { attachments }) };
     let taken = run;
     await log.commitFact((state) => {
-      const events = sendEvents(state, { ...message, page: currentPage(agent.tools) }, !runId);
+      const events = sendEvents(state, { ...message, page: currentPage(agent.tools) }, agent, !runId);
       taken = events[0]?.type === 'answered' ? events[0].run : run;
       return events;
     });
@@ -109,8 +109,8 @@ export function createSession(
   async function respond(id: string, answer: Answer): Promise<boolean> {
     await catchUp();
     // A wrong answer is the caller's mistake, and must not pass for a fault of storage.
-    answerEvents(log.state, id, answer, tab.id);
-    return log.commit((state) => answerEvents(state, id, answer, tab.id)).catch(() => false);
+    answerEvents(log.state, id, answer, agent);
+    return log.commit((state) => answerEvents(state, id, answer, agent)).catch(() => false);
   }
 
   return {
@@ -140,7 +140,7 @@ export function createSession(
     async stop({ runId } = {}) {
       await catchUp();
       await log.commitFact((state) =>
-        runId === undefined ? stopEvents(state, live.current, tab.id) : stopRunEvents(state, runId, tab.id),
+        runId === undefined ? stopEvents(state, live.current, agent) : stopRunEvents(state, runId, agent),
       );
     },
     resume: () => goOn(resumeEvents),

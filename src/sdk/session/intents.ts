@@ -2,6 +2,8 @@ import { AgentError } from '../errors.js';
 
 import { continueRequested } from '../prompts/review-prompts.js';
 import { randomId } from '../random-id.js';
+import { canCancel } from '../run/cancel-abandoned.js';
+import type { AgentRuntime } from '../run/runtime.js';
 import type { Conversation, Run } from '../state/conversation.js';
 import type { Draft, EventOf } from '../state/events.js';
 import { pendingOf } from '../state/pending.js';
@@ -26,10 +28,17 @@ const claim = (run: Run, driver: string): Draft => ({
   forced: true,
 });
 
-/** Nobody drives a parked or paused run, so whoever ends it takes it first, and their tab announces the end. */
-export function stop(run: Run, driver: string, reason: string, text?: string): Draft[] {
+/** The page that a person acts from. */
+type Here = Pick<AgentRuntime, 'tab' | 'tools'>;
+
+/**
+ * Nobody drives a parked or paused run, so whoever ends it takes it first, and their tab announces the end.
+ * So does a tab that can cancel the run's work, since its driver may have gone.
+ */
+function stop(run: Run, { tab, tools }: Here, reason: string, text?: string): Draft[] {
   const ended: Draft = { type: 'run-ended', run: run.id, status: 'stopped', reason, text };
-  return run.pause || run.status === 'parked' ? [claim(run, driver), ended] : [ended];
+  const takesIt = run.pause || run.status === 'parked' || (run.driver !== tab.id && canCancel(tools, run));
+  return takesIt ? [claim(run, tab.id), ended] : [ended];
 }
 
 /**
@@ -39,18 +48,19 @@ export function stop(run: Run, driver: string, reason: string, text?: string): D
 export function sendEvents(
   state: Conversation,
   message: Omit<EventOf<'message'>, 'type' | 'at'>,
+  here: Here,
   mayAnswer = true,
 ): Draft[] {
   if (findRun(state, message.run)) return [];
   const active = activeRun(state);
   const question = pendingOf(state).find(({ kind }) => kind === 'question');
   if (question && mayAnswer && !message.attachments && !message.replaces)
-    return answerEvents(state, question.id, message.text, message.driver);
+    return answerEvents(state, question.id, message.text, here);
   const from = state.runs.findIndex(({ id }) => id === message.replaces);
   const givesWay = (run: Run, index: number): boolean =>
     isUnfinished(run) && ((from >= 0 && index >= from) || (run === active && isWaitingForVisitor(run)));
   return [
-    ...state.runs.filter(givesWay).flatMap((run) => stop(run, message.driver, 'superseded')),
+    ...state.runs.filter(givesWay).flatMap((run) => stop(run, here, 'superseded')),
     { type: 'message', ...message },
   ];
 }
@@ -59,22 +69,24 @@ export function sendEvents(
 export function stopEvents(
   { runs }: Conversation,
   streaming: StreamingReply | undefined,
-  driver: string,
+  here: Here,
 ): Draft[] {
   const unfinished = runs.filter(isUnfinished);
   const current = unfinished.filter(({ status, calls }) => status === 'running' || !calls.size);
   const textOf = ({ id }: Run): string | undefined => (streaming?.runId === id ? streaming.text : undefined);
   return (current.length ? current : unfinished).flatMap((run) =>
-    stop(run, driver, 'stopped_by_user', textOf(run)),
+    stop(run, here, 'stopped_by_user', textOf(run)),
   );
 }
 
-/** The run is claimed first, so that its tools' `cancel` is called even if its driver has gone. */
-export function stopRunEvents(state: Conversation, id: string, driver: string): Draft[] {
+export function stopRunEvents(
+  state: Conversation,
+  id: string,
+  here: Here,
+  reason = 'stopped_by_user',
+): Draft[] {
   const run = findRun(state, id);
-  if (!run || !isUnfinished(run)) return [];
-  const isElsewhere = run.status === 'running' && !run.pause && run.driver !== driver;
-  return [...(isElsewhere ? [claim(run, driver)] : []), ...stop(run, driver, 'stopped_by_user')];
+  return run && isUnfinished(run) ? stop(run, here, reason) : [];
 }
 
 export function renameEvents(title: string): Draft[] {
@@ -101,14 +113,15 @@ export function resumeEvents(state: Conversation, driver: string): Draft[] {
     : [];
 }
 
+/** A direct call has no model to go on with, and its caller has had the outcome. */
 export function continueEvents(state: Conversation, driver: string): Draft[] {
   const run = currentRun(state);
-  return run?.status === 'limited'
+  return run?.status === 'limited' && !run.directCall
     ? [{ type: 'run-continued', run: run.id, note: continueRequested }, claim(run, driver)]
     : [];
 }
 
-export function answerEvents(state: Conversation, id: string, answer: Answer, driver: string): Draft[] {
+export function answerEvents(state: Conversation, id: string, answer: Answer, here: Here): Draft[] {
   const pending = pendingOf(state).find((item) => item.id === id);
   if (!pending || ('expiresAt' in pending && Number(pending.expiresAt) <= Date.now())) return [];
   const {
@@ -128,8 +141,8 @@ export function answerEvents(state: Conversation, id: string, answer: Answer, dr
     return [{ ...answered, choice: 'answer', reason: choice }];
   }
   need((pending.choices as string[]).includes(choice), `takes one of: ${pending.choices.join(', ')}`);
-  if (choice === 'resume') return resumeEvents(state, driver);
-  if (choice === 'discard') return stop(activeRun(state) as Run, driver, 'discarded');
+  if (choice === 'resume') return resumeEvents(state, here.tab.id);
+  if (choice === 'discard') return stop(activeRun(state) as Run, here, 'discarded');
   need(choice !== 'change' || reason, 'needs a reason, to say what should change');
   const removable =
     pending.kind === 'plan-review' ? pending.plan.steps.filter(({ status }) => status === 'pending') : [];

@@ -23,8 +23,8 @@ export function applyCallEvent(run: Run, event: RunEvent): void {
     const { args, cautions, at } = event;
     Object.assign(call, { kind: 'workflow', status: 'running', attempt: 1, args, cautions, startedAt: at });
   } else if (event.type === 'call-started' && call.status === 'pending') {
-    const { args, key, attempt, effect } = event;
-    Object.assign(call, { args, key, attempt, effect, status: 'running', startedAt: event.at });
+    const { args, key, attempt, effect, origin = '' } = event;
+    Object.assign(call, { args, key, attempt, effect, origin, status: 'running', startedAt: event.at });
     Object.assign(call, { doubt: undefined, cleared: false, retryAt: undefined, error: undefined });
     call.cautions = event.cautions ?? call.cautions;
     call.isPaused = false;

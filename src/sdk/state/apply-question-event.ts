@@ -1,6 +1,6 @@
 import { canonicalJson } from '../json.js';
 import { isSettled } from '../plan/schedule.js';
-import type { Call, Question, Run } from './conversation.js';
+import { type Call, type Question, type Run, trustKey } from './conversation.js';
 import type { EventOf, RunEvent } from './events.js';
 import { notes } from './notes.js';
 import { settle, settleStep } from './outcomes.js';
@@ -28,6 +28,7 @@ function ask(run: Run, event: EventOf<'question-asked'>): void {
     if (isReview) continue;
     if (canonicalJson(args) !== canonicalJson(call.args)) call.approvals = [];
     call.args = args;
+    call.origin = event.origin ?? '';
     if (id === event.call) call.key = event.key;
   }
 }
@@ -41,7 +42,7 @@ function answer(run: Run, call: Call, { kind, mayRemember }: Question, event: Ev
     case 'approve-always':
       call.approvals = [...call.approvals, kind];
       if (choice === 'approve-always' && mayRemember)
-        run.trusted = [...new Set([...run.trusted, call.address])];
+        run.trusted = [...new Set([...run.trusted, trustKey(call.address, call.origin)])];
       break;
     case 'run-again':
       Object.assign(call, { approvals: [...call.approvals, 'approval'], cleared: true });

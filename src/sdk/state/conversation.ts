@@ -51,7 +51,7 @@ export interface Run {
   /** What was spent, and how many calls were made, before the last Continue. */
   earlier: { usage: Usage; calls: number };
   unsupported?: RunResult['unsupported'];
-  /** The addresses of tools that the visitor approved for the rest of the conversation. */
+  /** The tools that the visitor approved for the rest of the conversation, by `trustKey`. */
   trusted: readonly string[];
   /** The run's own thread has the run's id; a child run's has the id of its call. */
   threads: Map<string, Thread>;
@@ -107,6 +107,8 @@ export interface Call extends Omit<NewCall, 'kind'> {
   kind: NewCall['kind'] | 'workflow' | 'sub-agent';
   /** Where the registry has its tool. */
   address: string;
+  /** Once it has been asked about or started: its tool's origin, which is empty for the page's own. */
+  origin?: string;
   /** The call of the nearest sub-agent that it was made in. */
   madeIn?: string;
   /** For a sub-agent in the background: the id that its caller knows it by. */
@@ -173,6 +175,9 @@ export interface Step extends CheckedStep {
 }
 
 export const emptyConversation: Conversation = { createdAt: 0, updatedAt: 0, runs: [], damagedRecords: 0 };
+
+/** An address alone will not do: it may pass to a tool of another origin. */
+export const trustKey = (address: string, origin = ''): string => `${address} ${origin}`;
 
 /** No tool's name has a space. */
 export const memoryKey = (tool: string, key: string): string => `${tool} ${key}`;

@@ -56,8 +56,8 @@ const newCall = z.object({
   error: maybeFault,
 });
 
-/** What the gate settled on: the final arguments, and the idempotency key. */
-const binding = { call: text, args: anyJson, key: text };
+/** What the gate settled on: the final arguments, the idempotency key, and the origin of an imported tool. */
+const binding = { call: text, args: anyJson, key: text, origin: maybeText };
 
 function event<const Type extends string, Fields extends z.core.$ZodShape>(type: Type, fields: Fields) {
   return z.object({ type: z.literal(type), at: number, ...fields });

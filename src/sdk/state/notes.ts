@@ -21,6 +21,8 @@ export const notes = {
     'An earlier attempt may have happened. The user chose not to retry.',
   ),
   alreadyDone: note('already_done', 'This was already done, so it was not run again.'),
+  partlyDone: (titles: string[]) =>
+    note('partly_done', `Part of it was done, and was not undone: ${titles.join(', ')}.`),
   notRun: note('not_run', 'Not run: the request ended first.'),
   cutShort: note('cut_short', 'The request ended before this finished.'),
   childEnded: note('sub_agent_ended', 'The sub-agent ended before this was done.'),

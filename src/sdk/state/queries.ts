@@ -32,9 +32,12 @@ export function isDrivenBy(run: Run | undefined, tab: string): run is Run {
   return run !== undefined && isUnfinished(run) && run.driver === tab && !run.pause;
 }
 
+/** Oldest first, so that one which comes while the visitor types does not take their answer. */
 export function openQuestions({ calls }: Run): Question[] {
   const questions = [...calls.values()].flatMap(({ question }) => question ?? []);
-  return [...new Map(questions.map((question) => [question.id, question])).values()];
+  return [...new Map(questions.map((question) => [question.id, question])).values()].sort(
+    (a, b) => a.at - b.at,
+  );
 }
 
 export function isWaitingForVisitor(run: Run): boolean {

@@ -70,14 +70,16 @@ export function reduce(
       const index = positions.get(event.run) ?? -1;
       const run = edit(index) as Run;
       if (event.type === 'message' && event.replaces) replace(event.replaces, run, index);
-      if (event.type === 'run-started' && next.latest !== run.id) {
+      const starts = event.type === 'run-started';
+      if ((starts || (event.type === 'run-ended' && run.status !== 'parked')) && next.latest !== run.id) {
         const position = positions.get(next.latest ?? '') ?? -1;
         const previous = next.runs[position];
-        if (hasOpenWork(previous) && previous?.status !== 'parked')
-          supersede(edit(position) as Run, event.at);
-      }
-      if (event.type === 'run-started' || (event.type === 'run-ended' && run.status !== 'parked'))
+        const isLeftOpen = starts
+          ? hasOpenWork(previous) && previous?.status !== 'parked'
+          : previous?.status === 'failed';
+        if (isLeftOpen) supersede(edit(position) as Run, event.at);
         next.latest = run.id;
+      }
       apply(run, event, countsTime);
       observe?.(run, event);
       if (event.type === 'call-ended' && event.status === 'succeeded' && run.calls.get(event.call)?.late) {
@@ -221,7 +223,7 @@ function allowMore(run: Run, note: string): void {
   reopen(run);
 }
 
-/** Once the next run starts there is no Retry. The one before is unfinished only if its end was lost. */
+/** Once another run starts or ends there is no Retry. The one before is unfinished only if its end was lost. */
 function supersede(previous: Run, at: number): void {
   if (isUnfinished(previous)) end(previous, { status: 'failed', reason: 'damaged_record', at });
   closeOpenWork(previous, at);

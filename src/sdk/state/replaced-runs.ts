@@ -10,11 +10,25 @@ export function runsReplacedBy({ runs }: Conversation, { replaces }: Run): Run[]
   return replaces ? runs.slice(replaces.from, replaces.to) : [];
 }
 
-/** The calls of a run that changed something, or may have. */
-export function writesOf({ calls }: Run): Call[] {
-  return [...calls.values()].filter(
-    ({ effect, status }) => effect && effect !== 'read' && (status === 'succeeded' || status === 'unknown'),
-  );
+/** Whether a call changed something, or may have. One under another's key stands for that write, though it never ran. */
+export function isChange({ id, key, effect, status }: Call): boolean {
+  return (effect ? effect !== 'read' : key !== id) && (status === 'succeeded' || status === 'unknown');
+}
+
+/** What the runs that this one replaced changed, or may have: each write once, as it was last known. */
+export function replacedWrites(conversation: Conversation, run: Run): { run: Run; call: Call }[] {
+  const writes = new Map<string, { run: Run; call: Call }>();
+  const done = new Set<string>();
+  for (const replaced of runsReplacedBy(conversation, run)) {
+    for (const call of replaced.calls.values()) {
+      if (isChange(call) && (call.effect || !done.has(call.key))) {
+        writes.delete(call.key);
+        writes.set(call.key, { run: replaced, call });
+      }
+      if (call.status === 'succeeded') done.add(call.key);
+    }
+  }
+  return [...writes.values()];
 }
 
 /**
@@ -22,12 +36,12 @@ export function writesOf({ calls }: Run): Call[] {
  * so their results cannot be handed out as "already done".
  */
 export function lastReplacedWriter(conversation: Conversation, run: Run): Run | undefined {
-  return runsReplacedBy(conversation, run).findLast((other) => writesOf(other).length);
+  return replacedWrites(conversation, run).at(-1)?.run;
 }
 
 /** Whether a call of this tool could repeat what a replaced run did. */
 export function mayRepeatReplaced(conversation: Conversation, run: Run, tool: string): boolean {
-  return runsReplacedBy(conversation, run)
-    .flatMap(writesOf)
-    .some((call) => call.tool === tool && call.effect === 'write');
+  return replacedWrites(conversation, run).some(
+    ({ call }) => call.tool === tool && call.effect !== 'idempotent',
+  );
 }

@@ -223,10 +223,11 @@ export type Answer =
 /** What came of `callTool`. */
 export interface CallOutcome {
   runId: string;
-  /** `skipped`: it was not run. `unknown`: it is a write that may have happened. */
+  /** `skipped`: it was not run. `unknown`: it is a write that may have happened, or did in part. */
   status: 'succeeded' | 'failed' | 'denied' | 'skipped' | 'unknown';
   result?: Json;
   /** For every status but `succeeded`. */
   error?: Fault;
+  /** `partly_done` names the writes of a workflow or a sub-agent that did not go on to succeed. */
   warning?: Fault;
 }

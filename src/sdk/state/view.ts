@@ -10,7 +10,7 @@ import {
   stepResult,
   stepsOfWorkflow,
 } from './queries.js';
-import { keptRuns, runsReplacedBy, writesOf } from './replaced-runs.js';
+import { keptRuns, replacedWrites, runsReplacedBy } from './replaced-runs.js';
 import type {
   CallState,
   PlanState,
@@ -35,7 +35,7 @@ export function viewRuns(conversation: Conversation): RunState[] {
     const replaced = runsReplacedBy(conversation, run);
     const known = replacements.get(run);
     if (known?.replaced.every((other, index) => other === replaced[index])) return known.view;
-    const earlierWrites = replaced.flatMap((other) => writesOf(other).map((call) => viewCall(other, call)));
+    const earlierWrites = replacedWrites(conversation, run).map((write) => viewCall(write.run, write.call));
     const view = { ...viewRun(run), replaces: run.replaces.id, earlierWrites };
     replacements.set(run, { replaced, view });
     return view;

@@ -38,6 +38,11 @@ export const revisePlan = 'revise_plan';
 
 const originOf = (tool?: RegisteredTool): string => tool?.definition.origin ?? '';
 
+/** False if the call was asked about or started as one of another origin's tool, whose name this one has now. */
+export function isOfOrigin(tool: RegisteredTool | undefined, { origin }: { origin?: string }): boolean {
+  return origin === undefined || origin === originOf(tool);
+}
+
 export class ToolRegistry {
   #tools: RegisteredTool[] = [];
   readonly changes = new Listeners<void>();
@@ -87,12 +92,13 @@ export class ToolRegistry {
 
   /**
    * Whether a call was of this tool. Two sub-agents may share a tool, or have different ones of one name:
-   * the code tells which. If the call's tool has gone, its name has to do.
+   * the code tells which, or for an imported tool its origin. If the call's tool has gone, its name has to do.
    */
   wasCalled(tool: RegisteredTool, call: { tool: string; address: string }): boolean {
     if (call.tool !== tool.name) return false;
     const called = call.address === tool.address ? tool : this.runnable(call.address);
-    return !called || codeOf(called) === codeOf(tool);
+    if (!called || codeOf(called) === codeOf(tool)) return true;
+    return !!originOf(tool) && originOf(called) === originOf(tool);
   }
 
   list(): RegisteredTool[] {

@@ -181,7 +181,7 @@ export class RunElement extends WidgetElement {
         return renderAlert({
           tone: 'warning',
           words: strings.limited,
-          action: this.latest ? action : undefined,
+          action: this.latest && !run.directCall ? action : undefined,
         });
       }
       case 'failed': {
