@@ -139,6 +139,17 @@ describe('a call made for another agent', () => {
     await expect(session.callTool('refund', { id: 'A' })).rejects.toMatchObject({ code: 'too_many_calls' });
     expect(session.state.runs).toHaveLength(10);
   });
+
+  test('can wait with nine others and no warning from Node, and all end when the agent closes', async () => {
+    const warned = vi.spyOn(process, 'emitWarning');
+    const { session, agent } = await start([], { tools: [refund({ needsApproval: true })] });
+    const calls = Array.from({ length: 10 }, (_, id) => session.callTool('refund', { id: String(id) }));
+    await when(session, ({ runs, pending }) => runs.length === 10 && pending.length);
+    agent.close();
+    expect((await Promise.all(calls)).map(({ status }) => status)).toEqual(Array(10).fill('unknown'));
+    expect(warned).not.toHaveBeenCalled();
+    warned.mockRestore();
+  });
 });
 
 describe('an agent’s list of tools', () => {

@@ -46,9 +46,13 @@ export function createSession(
     listeners.emit(state);
   };
 
+  // Node warns when an abort signal has over ten listeners, so those who wait for a run share one.
+  const changesOrClosing = new Listeners<void>();
   const cleanups = [
+    () => changesOrClosing.emit(),
     log.changes.subscribe(publish),
     live.changes.subscribe(publish),
+    log.changes.subscribe(() => changesOrClosing.emit()),
     announceRuns(runtime),
     syncTabs(runtime),
   ];
@@ -65,7 +69,7 @@ export function createSession(
       const run = findRun(log.state, id);
       return run && !isUnfinished(run) ? resultOf(run) : undefined;
     };
-    await until(() => log.deleted || !!ended(), log.changes.subscribe, { signal: closed });
+    await until(() => closed.aborted || log.deleted || !!ended(), changesOrClosing.subscribe);
     return ended() ?? unrecorded(id, 'stopped', log.deleted ? sessionDeleted : agentClosed);
   }
 
