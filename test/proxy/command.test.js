@@ -1,5 +1,8 @@
+import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { get } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -257,4 +260,36 @@ test('during the delay it is not ready but still serves, and a second signal end
   expect(await (await post()).text()).toBe(answer);
   child.kill('SIGTERM');
   expect((await ended).code).toBe(143);
+});
+
+const hasOpenssl = !spawnSync('openssl', ['version']).error;
+
+test.runIf(hasOpenssl)('a provider is reached over HTTPS only if its certificate is trusted', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'agent-chat-tls-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const making = [
+    'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1',
+    '-subj /CN=provider -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem',
+  ];
+  spawnSync('openssl', making.join(' ').split(' '), { cwd: folder });
+  const [keyFile, certificate] = [join(folder, 'key.pem'), join(folder, 'cert.pem')];
+  const seen = [];
+  const provider = createSecureServer(
+    { key: readFileSync(keyFile), cert: readFileSync(certificate) },
+    (request, response) => {
+      seen.push(request.headers.authorization);
+      response.writeHead(200, streamHeaders).end(answer);
+    },
+  ).listen(0, '127.0.0.1');
+  onTestFinished(() => provider.close().closeAllConnections());
+  await once(provider, 'listening');
+
+  async function post(env) {
+    const { logged } = start(['--base-url', `https://127.0.0.1:${provider.address().port}/v1`], env);
+    const { url } = await logged('listening');
+    return fetch(`${url}/chat/completions`, { method: 'POST', body: JSON.stringify(question) });
+  }
+  expect(await refusal(post())).toEqual([502, 'upstream_unreachable']);
+  expect(await (await post({ NODE_EXTRA_CA_CERTS: certificate })).text()).toBe(answer);
+  expect(seen).toEqual([`Bearer ${key}`]);
 });

@@ -115,3 +115,13 @@ test.each([true, false])(
     expect([first, second].map(({ headers }) => headers.authorization)).toEqual([`Bearer ${key}`, undefined]);
   },
 );
+
+test('a fallback that times out is charged for, though the first model refused', async () => {
+  const { ask, records } = simulate({
+    models: { default: { name: 'first', fallback: 'second' } },
+    upstream: { timeoutMs: 50 },
+    reply: ({ model }) => (model === 'first' ? refuse('No') : new Promise(() => {})),
+  });
+  await ask({ stream: false });
+  expect(records[0].chargedTokens).toBeGreaterThan(8192);
+});

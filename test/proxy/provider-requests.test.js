@@ -162,3 +162,9 @@ test('a schema whose properties would be merged again and again is refused', asy
   expect([response.status, sent.length]).toEqual([400, 0]);
   expect((await response.json()).error.message).toContain('allOf');
 });
+
+test('schemas that are too long to rewrite are refused, and pass where none is rewritten', async () => {
+  const tools = [tool({ description: 'a'.repeat(130_000) }), tool({ description: 'b'.repeat(130_000) })];
+  expect(await simulate({ upstream: { provider: 'gemini' } }).ask({ tools })).toContain('250000 characters');
+  expect((await simulate().post({ tools })).status).toBe(200);
+});

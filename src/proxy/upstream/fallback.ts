@@ -19,7 +19,10 @@ const mark = {
 /** A provider that sends this much before any output is passed on as it is. */
 const longestPreamble = 64 * 1024;
 
-/** Asks `second` if `first` fails before any output. If both fail, the first one's error is the one told. */
+/**
+ * Asks `second` if `first` fails before any output. If both fail, the first one's error is the one told,
+ * unless the second timed out: that has to be charged for.
+ */
 export function withFallback(first: Model['call'], second: Model['call']): Model['call'] {
   return async (request, signal) => {
     try {
@@ -28,7 +31,7 @@ export function withFallback(first: Model['call'], second: Model['call']): Model
       if (signal.aborted) throw error;
       const reply = await second(ownReasoning(request, true), signal)
         .then(begun)
-        .catch(() => Promise.reject(error));
+        .catch((later) => Promise.reject(later?.code === 'upstream_timeout' ? later : error));
       return { ...reply, pieces: marked(reply) };
     }
   };

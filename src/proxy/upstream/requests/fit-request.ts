@@ -1,9 +1,12 @@
-import { type Fields, isFields } from '../../guards/pinned-request.js';
+import { type Fields, invalid, isFields } from '../../guards/pinned-request.js';
 import type { Preset } from '../presets.js';
 import { fitMessages } from './fit-messages.js';
 import { fitReasoning } from './fit-reasoning.js';
 import { type ChatBody, type Tool, textOf, withInstruction, without } from './message.js';
 import { portableSchema } from './portable-schema.js';
+
+/** Rewriting takes time in which nobody else is served. */
+const maxPortableCharacters = 250_000;
 
 /** What both APIs need done to a request. */
 export function fitRequest(given: ChatBody, preset: Preset): ChatBody {
@@ -17,6 +20,11 @@ export function fitRequest(given: ChatBody, preset: Preset): ChatBody {
   body.messages = fitMessages(messages, preset);
 
   if (preset.schemas === 'full') return body;
+  if (JSON.stringify([body.tools, format]).length > maxPortableCharacters)
+    throw invalid(
+      `For this model, tools and schemas may have ${maxPortableCharacters} characters in all.`,
+      'tools',
+    );
   if (body.tools) body.tools = body.tools.map(portableTool);
   if (isFields(format.json_schema?.schema)) {
     const schema = portableSchema(format.json_schema.schema);
