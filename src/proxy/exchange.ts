@@ -135,6 +135,9 @@ function tokensToCharge({ bounds, meter, model }: Call, fault?: ProxyError): num
   if (fault === abandoned || fault === shuttingDown || fault?.code === 'upstream_timeout') {
     return Math.max(reported ?? 0, bounds.input + bounds.output);
   }
+  // Groq refuses a reply that it has already written, and a caller can bring that about at will.
+  const wasWritten = /^(tool_use|json_validate)_failed$/.test(fault?.toJSON().error.upstream_code ?? '');
+  if (wasWritten) return reported ?? bounds.input + bounds.output;
   if (!model) return 0;
   return reported ?? bounds.input + Math.min(bounds.output, meter.writtenBytes);
 }

@@ -151,6 +151,13 @@ describe('token budgets', () => {
     expect(await inTurn(ask, [token, token, token])).toEqual([502, 502, 502]);
   });
 
+  test('a reply that the provider wrote and then refused is paid for', async () => {
+    const error = { code: 'tool_use_failed', message: 'Failed to call a function.' };
+    const upstream = { fetch: async () => Response.json({ error }, { status: 400 }) };
+    const { ask } = limited({ user: { tokensPerDay: 2000 } }, { upstream });
+    expect(await inTurn(ask, [token, token])).toEqual([400, 429]);
+  });
+
   test('an image is reserved for as an image, not as its bytes', async () => {
     const content = [
       { type: 'image_url', image_url: { url: `data:image/png;base64,${'A'.repeat(500_000)}` } },
