@@ -13,6 +13,7 @@ export function importRecords(data: unknown): Json[] {
   const unfinished = reduce(emptyConversation, events).runs.filter(isUnfinished);
   const added: SessionEvent[] = [
     { type: 'format', version: formatVersion, at },
+    { type: 'imported', at },
     ...unfinished.map(
       ({ id }) =>
         ({ type: 'run-paused', run: id, id: randomId(), reason: 'imported', forced: true, at }) as const,

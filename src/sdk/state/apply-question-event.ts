@@ -19,6 +19,13 @@ export function applyQuestionEvent(run: Run, event: RunEvent): void {
   }
 }
 
+export function forgetApprovals(run: Run): void {
+  run.trusted = [];
+  for (const call of run.calls.values()) {
+    if (!isSettled(call)) Object.assign(call, { approvals: [], cleared: false });
+  }
+}
+
 function ask(run: Run, event: EventOf<'question-asked'>): void {
   const isReview = event.kind === 'plan-review';
   for (const { call: id, args } of event.items ?? [event]) {

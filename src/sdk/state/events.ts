@@ -72,6 +72,8 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('renamed', { title: text }),
   /** An entry of a tool's `context.memory`. With no value, it is removed. */
   event('remembered', { tool: text, key: text, value: maybeJson }),
+  /** The records before it came from a file, so no approval in them counts for what is still to run. */
+  event('imported', {}),
   /** Stands in for a record that could not be read. */
   event('damaged', {}),
 

@@ -1,7 +1,7 @@
 import type { Json } from '../json.js';
 import { applyCallEvent, shareLateSuccess } from './apply-call-event.js';
 import { applyPlanEvent } from './apply-plan-event.js';
-import { applyQuestionEvent } from './apply-question-event.js';
+import { applyQuestionEvent, forgetApprovals } from './apply-question-event.js';
 import { applySubAgentEvent } from './apply-sub-agent-event.js';
 import { addDirectCall, applyThreadEvent, newThread, sendBack } from './apply-thread-event.js';
 import { type Conversation, memoryKey, type Run, type Thread } from './conversation.js';
@@ -60,6 +60,8 @@ export function reduce(
       next.memory = memory;
       if (event.value === undefined) memory.delete(memoryKey(event.tool, event.key));
       else memory.set(memoryKey(event.tool, event.key), event.value);
+    } else if (event.type === 'imported') {
+      for (const index of next.runs.keys()) forgetApprovals(edit(index) as Run);
     } else if (event.type === 'damaged') {
       next.damagedRecords++;
       for (const [index, run] of next.runs.entries()) {
