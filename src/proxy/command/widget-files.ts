@@ -4,7 +4,6 @@ import type { RequestListener } from 'node:http';
 import { gzipSync } from 'node:zlib';
 
 const folder = new URL('../../browser/', import.meta.url);
-const entry = 'agent-chat.js';
 
 /** A listener for each of the widget's files, by its URL path. They are read once, so no request names a file. */
 export function widgetFiles(mount: string): [string, RequestListener][] {
@@ -19,8 +18,8 @@ function serving(name: string): RequestListener {
   const tag = `"${createHash('sha256').update(plain).digest('base64url').slice(0, 22)}"`;
   const headers = {
     'content-type': 'text/javascript; charset=utf-8',
-    // Every other file has its content's hash in its name.
-    'cache-control': name === entry ? 'no-cache' : 'public, max-age=31536000, immutable',
+    // A chunk has its content's hash in its name. An entry, such as agent-chat.js or mcp.js, has none.
+    'cache-control': /-[\w-]{8}\.js$/.test(name) ? 'public, max-age=31536000, immutable' : 'no-cache',
     etag: `W/${tag}`,
     vary: 'Accept-Encoding',
     // A module script on another origin is fetched with CORS, and these files are no secret.
