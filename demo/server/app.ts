@@ -23,13 +23,14 @@ export async function createApp(
   const below = (prefix: string) => (path: string) => path.slice(prefix.length);
 
   const partners = await startPartners(allowedOrigins, agent);
-  const policy = `default-src 'self'; connect-src 'self' ${partners.origins.join(' ')}`;
+  const policy = "default-src 'self'";
+  const reportPolicy = `${policy}; connect-src 'self' ${partners.origins.join(' ')}`;
 
   const app = new Hono();
   app.all('/api/agent/*', (context) => proxy(context.req.raw, context.env as object));
   app.use((context, next) => {
     context.header('cache-control', 'no-cache');
-    context.header('content-security-policy', policy);
+    context.header('content-security-policy', context.req.path.startsWith('/report') ? reportPolicy : policy);
     return next();
   });
   app.get('/api/demo', (context) => context.json({ source, model, agent }));
