@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import commonjs from '@rollup/plugin-commonjs';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import terser from '@rollup/plugin-terser';
@@ -22,18 +21,16 @@ const main = {
 };
 
 /** The optional parts are built apart and import the SDK from the main file, so that it is the same without them. */
-const integrations = ['mcp', 'webmcp', 'a2a', 'knowledge', 'inspector']
-  .filter((name) => existsSync(`dist/integrations/${name}/index.js`))
-  .map((name) => ({
-    ...main,
-    input: { [name]: `dist/integrations/${name}/index.js` },
-    external: (id) => id.endsWith('/sdk/index.js'),
-    output: {
-      ...main.output,
-      chunkFileNames: `${name}-[name]-[hash].js`,
-      intro: name === 'inspector' ? main.output.intro : '',
-      paths: () => './agent-chat.js',
-    },
-  }));
+const integrations = ['mcp', 'webmcp', 'a2a', 'knowledge', 'inspector'].map((name) => ({
+  ...main,
+  input: { [name]: `dist/integrations/${name}/index.js` },
+  external: (id) => id.endsWith('/sdk/index.js'),
+  output: {
+    ...main.output,
+    chunkFileNames: `${name}-[name]-[hash].js`,
+    intro: name === 'inspector' ? main.output.intro : '',
+    paths: () => './agent-chat.js',
+  },
+}));
 
 export default [main, ...integrations];

@@ -1,4 +1,5 @@
 import { AgentError, type Identity, type Tool } from '../../sdk/index.js';
+import { parseUrl } from '../shared/parse-url.js';
 
 type HeaderValues = Record<string, string>;
 
@@ -51,12 +52,8 @@ export function need(holds: unknown, problem: string): asserts holds {
 }
 
 export function webUrl(address: unknown, base: string | undefined): URL | undefined {
-  try {
-    const url = new URL(address as string, base);
-    return address && /^https?:$/.test(url.protocol) && !url.username && !url.password ? url : undefined;
-  } catch {
-    return undefined;
-  }
+  const url = address ? parseUrl(address as string, base) : undefined;
+  return url && /^https?:$/.test(url.protocol) && !url.username && !url.password ? url : undefined;
 }
 
 export function readRemote(options: A2aOptions): Remote {

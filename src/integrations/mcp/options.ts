@@ -1,4 +1,5 @@
 import { checkImportOptions, type ImportOptions, needOption } from '../shared/import-options.js';
+import { parseUrl } from '../shared/parse-url.js';
 
 type HeaderValues = Record<string, string>;
 
@@ -50,12 +51,4 @@ export function readOptions(options: McpOptions): McpSettings {
   );
   checkImportOptions(options);
   return { ...options, url, origin: url.origin + url.pathname, connectTimeoutMs, listen };
-}
-
-function parseUrl(url: string | URL, base?: string): URL | undefined {
-  try {
-    return new URL(url, base);
-  } catch {
-    return undefined;
-  }
 }
