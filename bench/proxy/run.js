@@ -1,5 +1,4 @@
 // Measures the built command against a mock provider on loopback. Name measures to run only those.
-import { availableParallelism, cpus, loadavg } from 'node:os';
 import { firstToken } from './first-token.js';
 import { manyStreams } from './many-streams.js';
 import { withRig } from './rig.js';
@@ -17,9 +16,6 @@ setTimeout(() => {
   process.exit(1);
 }, 300_000).unref();
 
-console.log(
-  `Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}, load ${loadavg()[0].toFixed(1)}`,
-);
 for (const name of names) {
   const { isMet, aim, found } = await withRig(measures[name]);
   console.log(`${isMet ? 'met' : 'MISSED'} ${name}: ${found}\n  aim: ${aim}`);
