@@ -2,8 +2,7 @@
 
 /**
  * Starts counting, and gives a function that reads the milliseconds of CPU spent since. It answers even while the
- * page is busy. Start on a page of the site, since leaving the blank page may change the process. `cpuMs` goes on
- * through a reload, and its shares start again.
+ * page is busy. The browser's counters start again with each document, so across a load, sum `traceTasks` instead.
  */
 export async function countCpu(page) {
   const session = await page.context().newCDPSession(page);
