@@ -17,14 +17,16 @@ async function startRefusingProxy() {
 export async function startRig(options) {
   const [site, proxy] = await Promise.all([startSite(options), startRefusingProxy()]);
   const { launchOptions } = config.use;
-  const browser = await chromium.launch({
+  const launch = {
     ...launchOptions,
     args: [
       ...launchOptions.args,
       `--proxy-server=http://127.0.0.1:${proxy.address().port}`,
       `--proxy-bypass-list=<-loopback>;${new URL(site.url).host}`,
     ],
-  });
+  };
+  const pageDefaults = { baseURL: site.url, viewport: { width: 800, height: 720 } };
+  const browser = await chromium.launch(launch);
   return {
     url: site.url,
     browser,
@@ -32,8 +34,9 @@ export async function startRig(options) {
      * A blank page with storage and a process of its own, whose `goto` takes the site's paths. `page.close()`
      * discards both.
      */
-    newPage: (pageOptions) =>
-      browser.newPage({ baseURL: site.url, viewport: { width: 800, height: 720 }, ...pageOptions }),
+    newPage: (pageOptions) => browser.newPage({ ...pageDefaults, ...pageOptions }),
+    /** A context in a temporary profile, to be closed by the caller. Its storage is on disk; `newPage`'s is in memory. */
+    newProfile: () => chromium.launchPersistentContext('', { ...launch, ...pageDefaults }),
     async close() {
       await browser.close();
       site.close();
