@@ -1,36 +1,53 @@
+import { resolve } from 'node:path';
+import minifyTemplates from '@lit-labs/rollup-plugin-minify-html-literals';
 import commonjs from '@rollup/plugin-commonjs';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import terser from '@rollup/plugin-terser';
 
 // Lit's browser build touches these as it loads. Local stand-ins let the file be imported where there is no DOM.
 const withoutDom = 'const { HTMLElement = class {}, document = { createTreeWalker() {} } } = globalThis;';
+const touchesDom = /[\\/](lit-html|reactive-element)\.js$/;
 
-/** Bundles tsc's output into the file that a plain script tag loads. */
-const main = {
-  input: { 'agent-chat': 'dist/widget/browser.js' },
-  // tsc's decorator helper looks at a top-level `this`.
-  context: 'globalThis',
-  preserveEntrySignatures: 'allow-extension',
-  output: {
-    dir: 'dist/browser',
-    format: 'es',
-    chunkFileNames: '[name]-[hash].js',
-    intro: ({ isEntry }) => (isEntry ? withoutDom : ''),
-  },
-  plugins: [nodeResolve({ browser: true }), commonjs(), terser({ module: true, compress: { passes: 2 } })],
-};
+/** Bundles one of tsc's files for a plain script tag, as `<name>.js` and its chunks. */
+export function browserBundle(name, input, prefix = '') {
+  const nameOf = ({ moduleIds }) => (moduleIds.includes(resolve(input)) ? 'core' : '[name]');
+  return {
+    input: { [name]: input },
+    // tsc's decorator helper looks at a top-level `this`.
+    context: 'globalThis',
+    // An entry exports its public names alone. What it shares with lazy chunks goes in the chunk `core`.
+    preserveEntrySignatures: 'strict',
+    output: {
+      dir: 'dist/browser',
+      format: 'es',
+      generatedCode: 'es2015',
+      chunkFileNames: (chunk) => `${prefix}${nameOf(chunk)}-[hash].js`,
+      intro: ({ moduleIds }) => (moduleIds.some((id) => touchesDom.test(id)) ? withoutDom : ''),
+    },
+    plugins: [
+      nodeResolve({ browser: true, exportConditions: ['production'] }),
+      commonjs(),
+      minifyTemplates({
+        include: ['dist/widget/**', 'dist/integrations/inspector/**'],
+        failOnError: true,
+        // A run of spaces becomes one and never none, so a page reads the same with a bundler and without.
+        options: {
+          minifyOptions: { conservativeCollapse: true, decodeEntities: false, removeEmptyAttributes: false },
+        },
+      }),
+      terser({ module: true, ecma: 2022, compress: { passes: 2 } }),
+    ],
+  };
+}
 
 /** The optional parts are built apart and import the SDK from the main file, so that it is the same without them. */
-const integrations = ['mcp', 'webmcp', 'a2a', 'knowledge', 'inspector'].map((name) => ({
-  ...main,
-  input: { [name]: `dist/integrations/${name}/index.js` },
-  external: (id) => id.endsWith('/sdk/index.js'),
-  output: {
-    ...main.output,
-    chunkFileNames: `${name}-[name]-[hash].js`,
-    intro: name === 'inspector' ? main.output.intro : '',
-    paths: () => './agent-chat.js',
-  },
-}));
+const integrations = ['mcp', 'webmcp', 'a2a', 'knowledge', 'inspector'].map((name) => {
+  const bundle = browserBundle(name, `dist/integrations/${name}/index.js`, `${name}-`);
+  return {
+    ...bundle,
+    external: (id) => id.endsWith('/sdk/index.js'),
+    output: { ...bundle.output, paths: () => './agent-chat.js' },
+  };
+});
 
-export default [main, ...integrations];
+export default [browserBundle('agent-chat', 'dist/widget/browser.js'), ...integrations];

@@ -3,7 +3,7 @@ import { smallScreen } from './controllers/full-screen.js';
 
 // `all: initial` keeps the page's inherited text styles out. The public variables are only read, with
 // a fallback, so that any ancestor can set them.
-export const shellStyles = css`
+const ownStyles = css`
   :host { height: var(--agent-chat-height, 600px); }
   :host([mode='floating']), :host([mode='docked']) { display: contents; height: auto; }
   :host([hidden]) { display: none !important; }
@@ -57,15 +57,6 @@ export const shellStyles = css`
     --_offset: 0px;
     height: 100%; border-width: 0; border-inline-start-width: 1px; border-radius: 0; box-shadow: none; animation: none;
   }
-  @media ${unsafeCSS(smallScreen)} {
-    .root[popover] .panel {
-      inset: var(--_view-top) 0 auto; width: 100%; height: var(--_view-height); border: 0; border-radius: 0;
-      padding: env(safe-area-inset-top) env(safe-area-inset-right) 0 env(safe-area-inset-left);
-      overscroll-behavior: contain;
-    }
-    /* While the keyboard slides in, the page would show between it and the panel. */
-    .root[popover]:has([aria-modal]) { background: var(--_background); pointer-events: auto; }
-  }
   .launcher {
     bottom: calc(var(--_offset) + env(safe-area-inset-bottom) + var(--_place) * 68px);
     display: flex; align-items: center; justify-content: center; gap: 8px; height: 56px; padding: 0 16px;
@@ -89,3 +80,16 @@ export const shellStyles = css`
   @media print { .root[popover] { display: none; } }
   @keyframes appear { from { opacity: 0; translate: 0 10px; } }
 `;
+
+const fullScreenStyles = css`
+  .root[popover] .panel {
+    inset: var(--_view-top) 0 auto; width: 100%; height: var(--_view-height); border: 0; border-radius: 0;
+    padding: env(safe-area-inset-top) env(safe-area-inset-right) 0 env(safe-area-inset-left);
+    overscroll-behavior: contain;
+  }
+  /* While the keyboard slides in, the page would show between it and the panel. */
+  .root[popover]:has([aria-modal]) { background: var(--_background); pointer-events: auto; }
+`;
+
+// The query stands outside the templates, since the build's minifier cannot read an expression there.
+export const shellStyles = [ownStyles, unsafeCSS(`@media ${smallScreen} { ${fullScreenStyles} }`)];
