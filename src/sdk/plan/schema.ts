@@ -6,8 +6,8 @@ const object = z.custom<JsonObject>((value) => value?.constructor !== Array && O
 const text = z.optional(z.string());
 const names = z.optional(z.array(z.string()));
 
-/** A step as the model writes it. */
-export const stepFields = {
+/** A step as the model writes it, for reading stored plans. `read-plan.ts` reads a model's. */
+const stepFields = {
   id: z.string(),
   title: text,
   tool: text,

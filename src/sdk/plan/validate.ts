@@ -1,5 +1,5 @@
 import { messageOf } from '../errors.js';
-import { canonicalJson, isObject, type Json } from '../json.js';
+import { canonicalJson, type Json } from '../json.js';
 import { error } from '../policy/findings.js';
 import type { Finding } from '../policy/rule.js';
 import { compileJsonSchema } from '../tools/json-schema.js';
@@ -9,9 +9,10 @@ import { checkArguments } from './check-arguments.js';
 import { checkReferences, referencesOf } from './check-references.js';
 import { type Forecast, forecast } from './forecast.js';
 import { orderSteps } from './order-steps.js';
+import { readPlan } from './read-plan.js';
 import type { Results } from './references.js';
 import { orderOf } from './schedule.js';
-import { type CheckedStep, planSchema, type StepSpec, stepFields } from './schema.js';
+import type { CheckedStep, StepSpec } from './schema.js';
 
 export interface PlanSetting {
   /** The tools that this plan may use. */
@@ -34,14 +35,10 @@ export interface PlanCheck {
 /** Checks what can be told from a plan and its tools alone. Each finding is worded so that a model can mend it. */
 export async function validatePlan(input: Json, setting: PlanSetting): Promise<PlanCheck> {
   const { tools, finished, maxSteps } = setting;
-  const parsed = planSchema.safeParse(tidy(input));
-  if (!parsed.success) {
-    return {
-      plan: [],
-      findings: parsed.error.issues.map((issue) => error('malformed_plan', describeShapeIssue(issue))),
-    };
-  }
-  const { goal, steps } = parsed.data;
+  const read = readPlan(input);
+  if (Array.isArray(read))
+    return { plan: [], findings: read.map((problem) => error('malformed_plan', problem)) };
+  const { goal, steps } = read;
   if (steps.length < 1 || steps.length > maxSteps) {
     return {
       plan: [],
@@ -65,29 +62,6 @@ export async function validatePlan(input: Json, setting: PlanSetting): Promise<P
 
 function hasMendedArguments({ step: { args = {} }, tool }: Forecast): boolean {
   return canonicalJson(prepareArguments(args, tool?.input.json)) !== canonicalJson(args);
-}
-
-const envelope = {
-  type: 'object',
-  properties: { steps: { type: 'array', items: { properties: { args: { type: 'object' } } } } },
-};
-
-/** Models write null or "" for a field that they do not use. */
-function tidy(input: Json): Json {
-  const withoutBlanks = (value: Json): Json =>
-    isObject(value)
-      ? Object.fromEntries(Object.entries(value).filter(([, item]) => item !== null && item !== ''))
-      : value;
-  const plan = withoutBlanks(prepareArguments(input, envelope));
-  return isObject(plan) && Array.isArray(plan.steps)
-    ? { ...plan, steps: plan.steps.map(withoutBlanks) }
-    : plan;
-}
-
-function describeShapeIssue(issue: { path: PropertyKey[]; keys?: string[]; expected?: string }): string {
-  const at = issue.path.join('.') || 'The plan';
-  if (issue.keys) return `${at} has unknown fields (${issue.keys}); a step has: ${Object.keys(stepFields)}.`;
-  return issue.expected ? `${at} must be of type ${issue.expected}.` : `${at} has the wrong type.`;
 }
 
 function* checkStep(
