@@ -15,10 +15,12 @@ function schemaOf(field) {
   };
 }
 
-function objectOf(fields) {
+const describedSchemaOf = (field) => ({ ...schemaOf(field), description: field.description });
+
+function objectOf(fields, convert = schemaOf) {
   const entries = Object.entries(fields);
   return {
-    properties: Object.fromEntries(entries.map(([key, field]) => [key, schemaOf(field)])),
+    properties: Object.fromEntries(entries.map(([key, field]) => [key, convert(field)])),
     required: entries.flatMap(([key, { required }]) => (required === true ? key : [])),
   };
 }
@@ -28,7 +30,7 @@ function toolOf(spec) {
   return {
     name: toolName(spec.name),
     description: spec.description,
-    inputSchema: { type: 'object', ...objectOf(input) },
+    inputSchema: { type: 'object', ...objectOf(input, describedSchemaOf) },
     outputSchema: { type: 'object', ...objectOf(spec.output_parameters) },
   };
 }

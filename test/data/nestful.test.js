@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
+import { faultsOf } from '../../bench/nestful-faults.js';
 import { nestfulPlans } from '../../bench/nestful-plans.js';
 import { validatePlan } from '../../src/sdk/plan/validate.ts';
 import { ToolRegistry } from '../../src/sdk/tools/registry.ts';
 import { plan, start } from '../sdk/support.js';
 import { withData } from './data-folder.js';
-import { faultsOf } from './nestful-faults.js';
 
 const distinct = (list) => [...new Set(list)].sort();
 const named = (findings) => distinct(findings.map(({ step = 'plan', kind }) => `${step} ${kind}`));

@@ -1,0 +1,84 @@
+// Stands between both agents and the endpoint, so that both are counted by the same meter.
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+
+const closing = { choices: [{ index: 0, delta: { content: 'Done.' }, finish_reason: 'stop' }] };
+const closingReply = { status: 200, body: `data: ${JSON.stringify(closing)}\n\ndata: [DONE]\n\n` };
+
+/** These say nothing of the model, so they end the evaluation and are not scored. */
+const isOutage = (status) => [401, 402, 403, 404, 429, 502, 503, 504].includes(status);
+
+/** `record` names a file of replies. A request that is in it is not sent again, so an evaluation can resume. */
+export async function startRelay({ endpoint, apiKey, record }) {
+  const lines = record && existsSync(record) ? readFileSync(record, 'utf8').split('\n').filter(Boolean) : [];
+  const replies = new Map(lines.map((line) => JSON.parse(line)));
+  const meters = [];
+
+  async function ask(body) {
+    const key = createHash('sha256').update(body).digest('hex');
+    if (replies.has(key)) return replies.get(key);
+    const response = await fetch(`${endpoint.replace(/\/$/, '')}/chat/completions`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
+      body,
+    });
+    const reply = { status: response.status, body: await response.text() };
+    if (isOutage(reply.status)) throw new Error(`it answered ${reply.status}`);
+    if (record) appendFileSync(record, `${JSON.stringify([key, reply])}\n`);
+    return reply;
+  }
+
+  const server = createServer(async (request, response) => {
+    const meter = meters[request.url.split('/')[1]];
+    const body = await text(request);
+    let reply = closingReply;
+    if (!meter.isOver()) {
+      try {
+        reply = await ask(body);
+        meter.exchanges.push({ request: JSON.parse(body), ...readReply(reply.body) });
+      } catch (error) {
+        meter.outage = `The endpoint could not be used: ${error.cause?.message ?? error.message}.`;
+      }
+    }
+    response.writeHead(reply.status, {
+      'content-type': reply.status === 200 ? 'text/event-stream' : 'application/json',
+    });
+    response.end(reply.body);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  return {
+    /** An address for one attempt at one case. Once `isOver()`, its requests get a closing word and are not counted. */
+    meter(isOver = () => false) {
+      const meter = {
+        endpoint: `http://127.0.0.1:${server.address().port}/${meters.length}`,
+        exchanges: [],
+        isOver,
+      };
+      meters.push(meter);
+      return meter;
+    },
+    close: () => server.close().closeAllConnections(),
+  };
+}
+
+/** The endpoint's own count of tokens, and all that the model wrote. */
+function readReply(body) {
+  const chunks = [...body.matchAll(/^data: ?(\{.*)$/gm)].map(([, json]) => JSON.parse(json));
+  const usage = chunks.findLast((chunk) => chunk.usage)?.usage;
+  const written = chunks.map(({ choices }) => {
+    const { content, tool_calls: calls } = choices?.[0]?.delta ?? {};
+    const called = (calls ?? []).map(
+      ({ function: call }) => `${call?.name ? ` → ${call.name} ` : ''}${call?.arguments ?? ''}`,
+    );
+    return (content ?? '') + called.join('');
+  });
+  return {
+    inputTokens: usage?.prompt_tokens,
+    outputTokens: usage?.completion_tokens,
+    written: written.join(''),
+  };
+}
