@@ -28,7 +28,7 @@ export function browserBundle(name, input, prefix = '') {
       nodeResolve({ browser: true, exportConditions: ['production'] }),
       commonjs(),
       minifyTemplates({
-        include: ['dist/widget/**', 'dist/integrations/inspector/**'],
+        include: /dist\/(widget|integrations\/inspector)\//,
         failOnError: true,
         // A run of spaces becomes one and never none, so a page reads the same with a bundler and without.
         options: {

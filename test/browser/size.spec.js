@@ -1,0 +1,28 @@
+import { expect, test } from '@playwright/test';
+import { startSite } from '../../bench/browser/site.js';
+import { budget } from '../../bench/size/budget.js';
+import { fetchedDuring, totalOf } from '../../bench/size/fetched.js';
+import { ourSite, ours } from '../../bench/size/ours.js';
+
+let site;
+test.beforeAll(async () => {
+  site = await startSite(await ourSite());
+});
+test.afterAll(() => site.close());
+
+for (const [name, side] of Object.entries(ours))
+  test(`the first load of the ${name} build is within its budget`, async ({ page }) => {
+    const files = await fetchedDuring(page, () =>
+      page.goto(`${site.url}/${name}`).then(() => side.run(page)),
+    );
+    expect(totalOf(files), JSON.stringify(files)).toBeLessThanOrEqual(budget[name]);
+  });
+
+test('each script file exports only the public names', async () => {
+  const namesOf = async (...entries) =>
+    (await Promise.all(entries.map((entry) => import(entry)))).flatMap(Object.keys).sort();
+  const built = (name) => namesOf(`agent-chat/dist/browser/${name}.js`);
+  expect(await built('agent-chat')).toEqual(await namesOf('agent-chat', 'agent-chat/widget'));
+  for (const name of ['mcp', 'webmcp', 'a2a', 'knowledge', 'inspector'])
+    expect(await built(name)).toEqual(await namesOf(`agent-chat/${name}`));
+});
