@@ -4,7 +4,7 @@ import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { startRig } from '../browser/rig.js';
 import { printTable, printTarget } from '../figures.js';
 import { sides } from '../streaming/sides.js';
-import { streamText, wires } from '../streaming/wires.js';
+import { deltasOf, streamDeltas, wires } from '../streaming/wires.js';
 import { budget } from './budget.js';
 import { bundle } from './bundle.js';
 import { compositionOf } from './composition.js';
@@ -30,7 +30,7 @@ const rig = await startRig({
   routes(app) {
     site.routes(app);
     app.post('/answer/:wire/*', async ({ req, env }) => {
-      await streamText(env.outgoing, wires[req.param('wire')], answer);
+      await streamDeltas(env.outgoing, wires[req.param('wire')], deltasOf(answer));
       return RESPONSE_ALREADY_SENT;
     });
   },
