@@ -11,6 +11,20 @@ import { readRecords } from './read-records.js';
 /** Says what to append, given the latest state. It may be asked again, so it must have no effects. */
 export type Decide = (state: Conversation) => Draft[];
 
+interface CommitOptions {
+  /**
+   * It may go in one append with the shared commits that wait beside it. Each sees what those before it
+   * add, and they are stored, shown or refused together.
+   */
+  isShared?: boolean;
+}
+
+/** The commits of one append, and whether each had anything to add. */
+interface Batch {
+  commits: { decide: Decide; isFact: boolean }[];
+  added: Promise<boolean[]>;
+}
+
 /** One session's journal and its fold. Reads and appends take turns, so state only ever moves forward. */
 export class SessionLog {
   state: Conversation = emptyConversation;
@@ -27,6 +41,8 @@ export class SessionLog {
   /** Facts that storage refused. They count as state, and go first in the next append. */
   #unsaved: SessionEvent[] = [];
   #queue: Promise<unknown> = Promise.resolve();
+  /** The last in the queue, if it is shared and its turn has not come. */
+  #joinable?: Batch;
 
   constructor(
     private readonly journal: Journal,
@@ -40,18 +56,13 @@ export class SessionLog {
   }
 
   /** Resolves once durable, to whether there was anything to append. Rejects if storage fails. */
-  commit(decide: Decide): Promise<boolean> {
-    return this.#inTurn(() => this.#append(decide));
+  commit(decide: Decide, options?: CommitOptions): Promise<boolean> {
+    return this.#enqueue(decide, false, options);
   }
 
   /** Commits something that is so whether or not it can be saved: a message, an outcome, an ending. */
-  commitFact(decide: Decide): Promise<boolean> {
-    return this.#inTurn(() =>
-      this.#append(decide).catch((error) => {
-        this.#unsaved.push(...stamp(decide(this.state)));
-        throw error;
-      }),
-    ).catch(() => false);
+  commitFact(decide: Decide, options?: CommitOptions): Promise<boolean> {
+    return this.#enqueue(decide, true, options).catch(() => false);
   }
 
   /** Everything known, saved or not. */
@@ -68,12 +79,36 @@ export class SessionLog {
     this.#show(emptyConversation);
   }
 
-  async #append(decide: Decide): Promise<boolean> {
+  async #enqueue(decide: Decide, isFact: boolean, { isShared }: CommitOptions = {}): Promise<boolean> {
+    const batch = (isShared && this.#joinable) || this.#newBatch();
+    if (isShared) this.#joinable = batch;
+    const index = batch.commits.push({ decide, isFact }) - 1;
+    return (await batch.added)[index] ?? false;
+  }
+
+  #newBatch(): Batch {
+    const commits: Batch['commits'] = [];
+    const added = this.#inTurn(() => {
+      if (this.#joinable?.commits === commits) this.#joinable = undefined;
+      return this.#append(commits).catch((error) => {
+        for (const { decide, isFact } of commits)
+          if (isFact) this.#unsaved.push(...stamp(decide(this.state)));
+        throw error;
+      });
+    });
+    return { commits, added };
+  }
+
+  async #append(commits: Batch['commits']): Promise<boolean[]> {
     while (!this.deleted) {
-      const decided = stamp(decide(this.state));
-      const events = [...this.#unsaved, ...decided];
+      let next = this.state;
+      const decided = commits.map(({ decide }) => {
+        const own = stamp(decide(next));
+        next = reduce(next, own);
+        return own;
+      });
+      const events = [...this.#unsaved, ...decided.flat()];
       if (!events.length) break;
-      const next = reduce(this.#saved, events);
       const info = {
         id: this.id,
         title: titleOf(next),
@@ -86,12 +121,12 @@ export class SessionLog {
         this.fault = undefined;
         this.#show(next);
         this.appends.emit();
-        return decided.length > 0;
+        return decided.map((own) => own.length > 0);
       }
       // A conflict with nothing new to read means that the session is gone.
       if (!(await this.#catchUp())) this.markDeleted();
     }
-    return false;
+    return [];
   }
 
   async #catchUp(): Promise<boolean> {
@@ -110,6 +145,7 @@ export class SessionLog {
   }
 
   #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    this.#joinable = undefined;
     const result = this.#queue.then(work).catch((cause) => {
       const error = storageError(cause);
       this.fault = { code: error.code, message: error.message };

@@ -39,19 +39,33 @@ export async function driveRun(runtime: SessionRuntime, first: Run): Promise<voi
   const drives = (state: Conversation): boolean =>
     tab.isPresent && tab.id === driver && activeRun(state)?.id === id && isDrivenBy(activeRun(state), driver);
   const driving = new AbortController();
+  const shared = { isShared: true };
+  /**
+   * Stores what follows from a commit in the same append. The run's end is left to the loop, so that the owner
+   * hears of it last. So is a failure here, which the loop meets again.
+   */
+  const withConsequences = (committed: Promise<boolean>): Promise<boolean> => {
+    const follow = (state: Conversation): Draft[] =>
+      drives(state) ? consequences(state, id, runtime).filter(({ type }) => type !== 'run-ended') : [];
+    log.commit(follow, shared).catch(() => {});
+    return committed;
+  };
   const context: RunContext = {
     ...runtime,
     run: () => findRun(log.state, id) ?? first,
     signal: driving.signal,
     isNewToPage: first.status === 'running' || first.calls.size > 0,
     commit: (event, holds = () => true) =>
-      log.commit((state) => {
-        const run = findRun(state, id) as Run;
-        if (driving.signal.aborted || !drives(state) || !holds(run, state)) return [];
-        return [typeof event === 'function' ? event(run) : event]
-          .flat()
-          .map((draft) => ({ ...draft, run: id }));
-      }),
+      withConsequences(
+        log.commit((state) => {
+          const run = findRun(state, id) as Run;
+          if (driving.signal.aborted || !drives(state) || !holds(run, state)) return [];
+          return [typeof event === 'function' ? event(run) : event]
+            .flat()
+            .map((draft) => ({ ...draft, run: id }));
+        }, shared),
+      ),
+    commitOutcome: (event) => withConsequences(log.commitFact(() => [{ ...event, run: id }], shared)),
   };
   const fail = (cause: unknown): Promise<unknown> => {
     const error = faultOf(cause);

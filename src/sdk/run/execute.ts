@@ -29,33 +29,36 @@ export async function execute(
   const { limits, recovery } = context.settings();
   const { timeoutMs = limits.toolTimeoutMs, retries = 0 } = tool.definition;
   const runId = context.run().id;
-  const where = { run: runId, call: call.id, attempt };
+  const where = { call: call.id, attempt };
   const reports = attemptReports(context, runId, call.id);
   const record = (outcome: Outcome, retryAt?: number): Promise<unknown> =>
-    log.commitFact(() => [{ type: 'call-ended', ...where, ...outcome, retryAt, sources: reports.sources() }]);
+    context.commitOutcome({ type: 'call-ended', ...where, ...outcome, retryAt, sources: reports.sources() });
 
   // Losing the run to another tab does not abort the tool: a real outcome is worth more than an unknown one.
   const wanted = new AbortController();
   let isDropped = false;
-  const unsubscribe = log.changes.subscribe(() => {
+  const abortIfUnwanted = (): void => {
     // A run that fails does not wait for a read in the background. It stays open, and Retry makes it again.
     isDropped ||=
       context.run().status === 'failed' &&
       tool.effect === 'read' &&
       isInBackground(context.run(), call.thread);
     if (log.deleted || isDropped || isSettled(context.run().calls.get(call.id) as Call)) wanted.abort();
-  });
+  };
+  const unsubscribe = log.changes.subscribe(abortIfUnwanted);
   const details = { sessionId: log.id, runId, callId: call.id, tool: tool.name, args, attempt };
   context.emit('tool-start', details);
   const startedAt = Date.now();
   const given = { ...toolContext(context, runId, { ...call, key }, wanted.signal), ...reports.forTool };
   const work = invoke(context, checked, given);
+  // The append that started the call may also have closed it, if its sub-agent's time ran out just then.
+  abortIfUnwanted();
   const first = await within(work, { timeoutMs, signal: wanted.signal });
   const durationMs = Date.now() - startedAt;
   unsubscribe();
   reports.close();
   if (first !== gaveUp && isQuestion(first)) {
-    await log.commitFact(() => [{ type: 'call-paused', ...where, title: tool.title, ...first }]);
+    await context.commitOutcome({ type: 'call-paused', ...where, title: tool.title, ...first });
     return context.emit('tool-end', { ...details, status: 'waiting', durationMs, resultBytes: 0 });
   }
 

@@ -33,4 +33,6 @@ export interface RunContext extends SessionRuntime {
     event: RunDraft | RunDraft[] | ((run: Run) => RunDraft),
     holds?: (run: Run, conversation: Conversation) => boolean,
   ): Promise<boolean>;
+  /** Appends what came of a call, whoever drives by now, and keeps it even if storage fails. */
+  commitOutcome(event: RunDraft): Promise<boolean>;
 }

@@ -28,6 +28,7 @@ export class Tab {
   readonly #lifetime = new AbortController();
   readonly #unloaded = new Set<string>();
   #channel?: BroadcastChannel;
+  #lock?: { driver: string; holders: number; granted: ReturnType<typeof takeLock> };
 
   constructor(scope: string) {
     this.#name = `agent-chat:${scope}`;
@@ -58,20 +59,15 @@ export class Tab {
     };
 
     globalThis.addEventListener?.('beforeunload', onLeaving);
-    const unlock = await new Promise<(() => void) | undefined>((granted) => {
-      const held = globalThis.navigator?.locks?.request(
-        lockName(this.id),
-        { mode: 'shared' },
-        () => new Promise<void>(granted),
-      );
-      // Plain-HTTP pages have no locks, and some frames are refused them.
-      Promise.resolve(held)
-        .catch(() => {})
-        .then(() => granted(undefined));
-    });
+    // Asking for a lock is a trip to the browser's process, so all who hold at once share one.
+    if (this.#lock?.driver !== this.id || !this.#lock.holders)
+      this.#lock = { driver: this.id, holders: 0, granted: takeLock(this.id) };
+    const lock = this.#lock;
+    lock.holders++;
+    const unlock = await lock.granted;
     return () => {
       globalThis.removeEventListener?.('beforeunload', onLeaving);
-      unlock?.();
+      if (!--lock.holders) unlock?.();
     };
   }
 
@@ -139,6 +135,21 @@ function departures(): [id: string, departure: Departure][] {
 }
 
 const lockName = (driver: string): string => `agent-chat:driver:${driver}`;
+
+/** Resolves to the function that lets the lock go. */
+function takeLock(driver: string): Promise<(() => void) | undefined> {
+  return new Promise((granted) => {
+    const held = globalThis.navigator?.locks?.request(
+      lockName(driver),
+      { mode: 'shared' },
+      () => new Promise<void>(granted),
+    );
+    // Plain-HTTP pages have no locks, and some frames are refused them.
+    Promise.resolve(held)
+      .catch(() => {})
+      .then(() => granted(undefined));
+  });
+}
 
 /** For APIs that may be absent, or throw where the visitor has blocked storage. */
 function quietly<T>(work: () => T): T | undefined {
