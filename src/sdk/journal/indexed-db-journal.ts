@@ -1,5 +1,6 @@
-import { type IDBPDatabase, openDB } from 'idb';
+import { type IDBPDatabase, type IDBPObjectStore, openDB } from 'idb';
 import { AgentError } from '../errors.js';
+import { type Json, parseJson } from '../json.js';
 import { gaveUp, within } from '../waiting.js';
 import type { Journal } from './journal.js';
 
@@ -7,12 +8,14 @@ const databaseName = 'agent-chat';
 /** The layout of the stores. The records in them have a version of their own. */
 const databaseVersion = 1;
 const openTimeoutMs = 5000;
+const pageLength = 128;
 
 /**
  * The default journal. Given as an option, it fails where storage does, and never falls back to memory.
  *
- * `records` holds each record under `[scope, session, position]`; `sessions` holds each session's
- * info under `[scope, session]`.
+ * `records` holds each record under `[scope, session, position]`. Reading costs by the entry, so each full
+ * page of records is then packed into one, as the bytes of its JSON under the key of its last. `sessions` holds each
+ * session's info under `[scope, session]`.
  */
 export function indexedDbJournal(): Journal {
   let connection: Promise<IDBPDatabase> | undefined;
@@ -33,15 +36,7 @@ export function indexedDbJournal(): Journal {
 
   return {
     read: (scope, id, from) =>
-      use(async (database) => {
-        const { store } = database.transaction('records');
-        const range = recordsOf(scope, id, from);
-        const [keys, found] = await Promise.all([store.getAllKeys(range), store.getAll(range)]);
-        // A record that has gone missing must read as damage, and not shift the ones after it.
-        const records = [];
-        for (const [index, key] of keys.entries()) records[positionIn(key) - from] = found[index];
-        return Array.from(records, (record) => record ?? null);
-      }),
+      use((database) => readRange(database.transaction('records').store, recordsOf(scope, id, from))),
 
     append: (scope, info, position, added) =>
       use(async (database) => {
@@ -66,6 +61,8 @@ export function indexedDbJournal(): Journal {
         };
         // A full disk fails the transaction after every request in it has succeeded.
         const [appended] = await Promise.all([write(), transaction.done]);
+        // The records are safe by now. If packing fails they stay as they are, and only read more slowly.
+        if (appended) await pack(database, scope, info.id, position, position + added.length).catch(ignore);
         return appended;
       }),
 
@@ -83,6 +80,50 @@ export function indexedDbJournal(): Journal {
         ]);
       }),
   };
+}
+
+async function readRange(
+  store: Pick<IDBPObjectStore, 'getAll' | 'getAllKeys'>,
+  range: IDBKeyRange,
+): Promise<Json[]> {
+  const [keys, entries] = await Promise.all([store.getAllKeys(range), store.getAll(range)]);
+  const from = positionIn(range.lower);
+  const records: Json[] = [];
+  for (const [index, key] of keys.entries()) {
+    const entry = entries[index];
+    // No record can pass for a page, since JSON has no bytes.
+    const page = entry instanceof Uint8Array ? parseJson(new TextDecoder().decode(entry)) : [entry];
+    const found = Array.isArray(page) ? page : [null];
+    const start = positionIn(key) + 1 - found.length - from;
+    found.forEach((record, offset) => {
+      if (start + offset >= 0) records[start + offset] = record;
+    });
+  }
+  // A record that has gone missing must read as damage, and not shift the ones after it.
+  return Array.from(records, (record) => record ?? null);
+}
+
+/** Packs the pages that were filled by the records from position `from` up to `to`. */
+async function pack(
+  database: IDBPDatabase,
+  scope: string,
+  id: string,
+  from: number,
+  to: number,
+): Promise<void> {
+  for (let start = from - (from % pageLength); start + pageLength <= to; start += pageLength) {
+    const { store, done } = database.transaction('records', 'readwrite');
+    const range = recordsOf(scope, id, start, start + pageLength - 1);
+    const replace = async (): Promise<unknown> => {
+      const records = await readRange(store, range);
+      // The session may have been deleted meanwhile.
+      if (records.length < pageLength) return;
+      // The page goes in first, so that nothing is removed if that throws.
+      await store.put(new TextEncoder().encode(JSON.stringify(records)), range.upper);
+      return store.delete(IDBKeyRange.bound(range.lower, range.upper, false, true));
+    };
+    await Promise.all([replace(), done]);
+  }
 }
 
 async function open(): Promise<IDBPDatabase> {
@@ -106,8 +147,8 @@ async function open(): Promise<IDBPDatabase> {
   throw new Error('The database did not open. Another tab may be blocking it.');
 }
 
-const recordsOf = (scope: string, id: string, from: number): IDBKeyRange =>
-  IDBKeyRange.bound([scope, id, from], [scope, id, Infinity]);
+const recordsOf = (scope: string, id: string, from: number, to = Infinity): IDBKeyRange =>
+  IDBKeyRange.bound([scope, id, from], [scope, id, to]);
 const positionIn = (key: IDBValidKey): number => (key as [string, string, number])[2];
 const close = (database: IDBPDatabase): void => database.close();
 const ignore = (): void => {};

@@ -33,7 +33,8 @@ export function cancelAbandoned(runtime: SessionRuntime): () => void {
       if (isGivenUp && (run ?? before.run).driver === tab.id) cancel(before.run, before.call).catch(() => {});
     }
     known = log.state;
-    open = log.state.runs
+    // Of the runs that have ended, only the latest may have kept its open work.
+    open = [...new Set([...known.unfinished, findRun(known, known.latest ?? '')])]
       .filter(hasOpenWork)
       .flatMap((run) => begunCalls(run).map((call) => ({ run, call })));
   };

@@ -4,7 +4,6 @@ import { follows, missingFollowUp } from '../plan/order-steps.js';
 import { type PlanCheck, validatePlan } from '../plan/validate.js';
 import { applyRules } from '../policy/apply-rules.js';
 import { distinct, error, isError } from '../policy/findings.js';
-import { checkDeletions } from '../policy/resources.js';
 import type { Finding } from '../policy/rule.js';
 import type { Call, Step, Thread } from '../state/conversation.js';
 import { addressOfStep, liveSteps, resultsOf, revisedBy } from '../state/queries.js';
@@ -13,7 +12,7 @@ import { until } from '../waiting.js';
 import { askOwner } from './check-call.js';
 import { checkReadiness, runOwnChecks } from './preflight.js';
 import type { RunContext } from './runtime.js';
-import { countOf, doneIntents, findInvented, tallyOf } from './session-history.js';
+import { countOf, findDeleted, findInvented, tallyOf } from './session-history.js';
 import { toolsOf } from './thread-tools.js';
 
 /** Every check of a plan or a revision. Never rejects: a plan that cannot be checked is refused. */
@@ -54,7 +53,7 @@ async function findAll(context: RunContext, call: Call, thread: Thread): Promise
   });
   const found = await Promise.all([
     check.findings,
-    checkDeletions(doneIntents(context), intents),
+    findDeleted(context, intents),
     checkFollowUpsOwed(context, revised, plan),
     findInvented(context, intents),
     ...byTool,

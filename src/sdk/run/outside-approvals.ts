@@ -3,7 +3,7 @@ import type { ApprovalRequest } from '../options.js';
 import type { Conversation, Question } from '../state/conversation.js';
 import type { Draft } from '../state/events.js';
 import { pendingOf } from '../state/pending.js';
-import { findRun, isUnfinished, openQuestions } from '../state/queries.js';
+import { findRun, openQuestions } from '../state/queries.js';
 import { sleep, until } from '../waiting.js';
 import { askOwner } from './check-call.js';
 import type { RunContext, SessionRuntime } from './runtime.js';
@@ -39,8 +39,8 @@ export async function deliverApproval(context: RunContext, id: string): Promise<
   return context.commit({ type: 'approval-sent', id });
 }
 
-function awaited({ runs }: Conversation): Question[] {
-  const live = runs.filter((run) => isUnfinished(run) && !run.pause);
+function awaited({ unfinished }: Conversation): Question[] {
+  const live = unfinished.filter((run) => !run.pause);
   return live.flatMap(openQuestions).filter(({ isSent }) => isSent);
 }
 

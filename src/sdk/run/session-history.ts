@@ -2,17 +2,18 @@ import { forecast } from '../plan/forecast.js';
 import { isSettled } from '../plan/schedule.js';
 import type { Tally } from '../policy/apply-rules.js';
 import type { Intent } from '../policy/intent.js';
+import { checkDeletions } from '../policy/resources.js';
 import type { Finding } from '../policy/rule.js';
 import { checkSources, claimsOf, type Source } from '../policy/sources.js';
 import type { Call, Conversation, Run } from '../state/conversation.js';
 import { notes } from '../state/notes.js';
-import { resultsOf, wordsOfVisitor } from '../state/queries.js';
+import { findCalls, resultsOf, wordsOfVisitor } from '../state/queries.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import { readPageContext } from './page-context.js';
 import type { RunContext } from './runtime.js';
 
 export function allCalls({ runs }: Conversation): Call[] {
-  return runs.flatMap(({ calls }) => [...calls.values()]);
+  return findCalls(runs, () => true);
 }
 
 /** Calls as the checks see them. One whose tool is no longer registered has no declarations, and is left out. */
@@ -23,11 +24,11 @@ export function intentsOf({ tools }: RunContext, calls: Call[]): Intent[] {
   });
 }
 
-export function doneIntents(context: RunContext): Intent[] {
-  return intentsOf(
-    context,
-    allCalls(context.log.state).filter(({ status }) => status === 'succeeded'),
-  );
+/** Finds what `intents` use after it is deleted. Only a tool that says what it uses needs the session's calls. */
+export function findDeleted(context: RunContext, intents: Intent[]): Finding[] {
+  if (!intents.some(({ tool }) => tool.definition.uses)) return [];
+  const done = findCalls(context.log.state.runs, ({ status }) => status === 'succeeded');
+  return checkDeletions(intentsOf(context, done), intents);
 }
 
 /** The run's calls of a tool that ran or are pending, with those of its waiting steps and of `planned`. */

@@ -13,7 +13,7 @@ import { callsOf } from '../state/queries.js';
 import type { CheckedCall } from './check-call.js';
 import { checkReadiness, runOwnChecks } from './preflight.js';
 import type { RunContext } from './runtime.js';
-import { doneIntents, findInvented, intentsOf, tallyOf } from './session-history.js';
+import { findDeleted, findInvented, intentsOf, tallyOf } from './session-history.js';
 
 export type { Vetting };
 
@@ -37,11 +37,7 @@ export async function vetCall(
       { calls: Math.max(1, tally.calls), mayGrow: tally.mayGrow && when === 'ahead' },
       context.settings(),
     );
-    const findings = [
-      ...checkArgumentNames(intent),
-      ...ruling.findings,
-      ...checkDeletions(doneIntents(context), [intent]),
-    ];
+    const findings = [...checkArgumentNames(intent), ...ruling.findings, ...findDeleted(context, [intent])];
 
     // The plan's own literals were traced when it was accepted, perhaps to a page that has since been left.
     const literals = step ? forecast(step, [tool], new Map()).intents.flatMap(claimsOf) : [];

@@ -9,9 +9,9 @@ export function announceRuns({ log, tab, emit }: SessionRuntime): () => void {
   return log.changes.subscribe(() => {
     const before = known;
     known = log.state.runs;
-    for (const [index, run] of known.entries()) {
+    known.forEach((run, index) => {
       if (run !== before[index] && run.driver === tab.id) announce(before[index], run);
-    }
+    });
   });
 
   function announce(before: Run | undefined, run: Run): void {

@@ -8,7 +8,7 @@ import type { Conversation } from '../state/conversation.js';
 import { directOutcome } from '../state/direct-outcome.js';
 import type { NewCall } from '../state/events.js';
 import { notes } from '../state/notes.js';
-import { findRun, isUnfinished } from '../state/queries.js';
+import { findRun } from '../state/queries.js';
 import type { CallOutcome, RunResult } from '../state/session-state.js';
 import { canRun, type ToolRegistry } from '../tools/registry.js';
 import { toJson } from '../tools/to-json.js';
@@ -36,8 +36,8 @@ export async function callDirectly(
   if (signal?.aborted || closed.aborted) return { runId, status: 'skipped', error: notes.notRun };
 
   const message = { run: runId, text: '', driver: tab.id, page: currentPage(tools), directCall };
-  const hasRoom = ({ runs }: Conversation): boolean =>
-    runs.filter((run) => run.directCall && isUnfinished(run)).length < maxUnfinished;
+  const hasRoom = ({ unfinished }: Conversation): boolean =>
+    unfinished.filter((run) => run.directCall).length < maxUnfinished;
   if (!(await log.commit((state) => (hasRoom(state) ? [{ type: 'message', ...message }] : []))))
     throw new AgentError('too_many_calls', `${maxUnfinished} calls are waiting already. Try again later.`);
 

@@ -3,14 +3,13 @@ import type { Json } from '../json.js';
 import { randomId } from '../random-id.js';
 import { emptyConversation } from '../state/conversation.js';
 import { formatVersion, type SessionEvent } from '../state/events.js';
-import { isUnfinished } from '../state/queries.js';
 import { reduce } from '../state/reduce.js';
 
 /** The records of an export, with its unfinished runs paused: the original may have carried on since. */
 export function importRecords(data: unknown): Json[] {
   const { records, events } = readExport(data);
   const at = Date.now();
-  const unfinished = reduce(emptyConversation, events).runs.filter(isUnfinished);
+  const { unfinished } = reduce(emptyConversation, events);
   const added: SessionEvent[] = [
     { type: 'format', version: formatVersion, at },
     { type: 'imported', at },

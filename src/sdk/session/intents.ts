@@ -67,11 +67,10 @@ export function sendEvents(
 
 /** Stopping a chat must not withdraw a request that a supervisor is looking at, or has just granted. */
 export function stopEvents(
-  { runs }: Conversation,
+  { unfinished }: Conversation,
   streaming: StreamingReply | undefined,
   here: Here,
 ): Draft[] {
-  const unfinished = runs.filter(isUnfinished);
   const current = unfinished.filter(({ status, calls }) => status === 'running' || !calls.size);
   const textOf = ({ id }: Run): string | undefined => (streaming?.runId === id ? streaming.text : undefined);
   return (current.length ? current : unfinished).flatMap((run) =>
@@ -99,9 +98,7 @@ export function renameEvents(title: string): Draft[] {
 /** The run that `resume` and `continue` are about. */
 export function currentRun(state: Conversation): Run | undefined {
   const latest = findRun(state, state.latest ?? '');
-  return (
-    activeRun(state) ?? (latest?.status === 'completed' ? (state.runs.find(isUnfinished) ?? latest) : latest)
-  );
+  return activeRun(state) ?? (latest?.status === 'completed' ? (state.unfinished[0] ?? latest) : latest);
 }
 
 /** Whoever asks for a paused or failed run to go on drives it from then on. */

@@ -1,6 +1,6 @@
 import type { Fault } from '../errors.js';
 import type { SessionRuntime } from '../run/runtime.js';
-import type { Conversation } from '../state/conversation.js';
+import { type Conversation, emptyConversation } from '../state/conversation.js';
 import { pendingOf } from '../state/pending.js';
 import { findRun, isDrivenBy } from '../state/queries.js';
 import type { SessionState } from '../state/session-state.js';
@@ -8,18 +8,22 @@ import { titleOf, viewRuns } from '../state/view.js';
 
 import { currentRun } from './intents.js';
 
-const views = new WeakMap<Conversation, Pick<SessionState, 'title' | 'runs' | 'currentRunId' | 'pending'>>();
+type View = Pick<SessionState, 'title' | 'runs' | 'currentRunId' | 'pending'>;
+
+/** Each log's last view, with the state that it is of. */
+const views = new WeakMap<object, [Conversation, View]>();
 
 /** The public state: the journal's fold, the reply that is streaming, and any trouble with storage. */
 export function stateOf({ log, live }: SessionRuntime, unsavedNotice: Fault | undefined): SessionState {
   const { state } = log;
-  const view = views.get(state) ?? {
+  const [before = emptyConversation, known] = views.get(log) ?? [];
+  const view = (state === before && known) || {
     title: titleOf(state),
-    runs: viewRuns(state),
+    runs: viewRuns(state, before, known?.runs ?? []),
     currentRunId: currentRun(state)?.id,
     pending: pendingOf(state),
   };
-  views.set(state, view);
+  views.set(log, [state, view]);
 
   const run = live.current && findRun(state, live.current.runId);
   const isAsking = run && isDrivenBy(run, run.driver) && run.threads.get(run.id)?.asking !== undefined;

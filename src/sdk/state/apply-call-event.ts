@@ -4,6 +4,7 @@ import type { EventOf, RunEvent } from './events.js';
 import { notes } from './notes.js';
 import { closeInside, settle } from './outcomes.js';
 import { callsOf } from './queries.js';
+import { runningCalls } from './sub-agents.js';
 
 /** Applies the events of the gate. */
 export function applyCallEvent(run: Run, event: RunEvent): void {
@@ -24,6 +25,7 @@ export function applyCallEvent(run: Run, event: RunEvent): void {
     Object.assign(call, { kind: 'workflow', status: 'running', attempt: 1, args, cautions, startedAt: at });
   } else if (event.type === 'call-started' && call.status === 'pending') {
     const { args, key, attempt, effect, origin = '' } = event;
+    run.started = [...runningCalls(run).map(({ id }) => id), call.id];
     Object.assign(call, { args, key, attempt, effect, origin, status: 'running', startedAt: event.at });
     Object.assign(call, { doubt: undefined, cleared: false, retryAt: undefined, error: undefined });
     call.cautions = event.cautions ?? call.cautions;

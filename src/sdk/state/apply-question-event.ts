@@ -1,4 +1,4 @@
-import { canonicalJson } from '../json.js';
+import { isSameJson } from '../json.js';
 import { isSettled } from '../plan/schedule.js';
 import { type Call, type Question, type Run, trustKey } from './conversation.js';
 import type { EventOf, RunEvent } from './events.js';
@@ -33,7 +33,7 @@ function ask(run: Run, event: EventOf<'question-asked'>): void {
     if (call?.status !== (isReview ? 'running' : 'pending')) continue;
     call.question = event;
     if (isReview) continue;
-    if (canonicalJson(args) !== canonicalJson(call.args)) call.approvals = [];
+    if (!isSameJson(args, call.args)) call.approvals = [];
     call.args = args;
     call.origin = event.origin ?? '';
     if (id === event.call) call.key = event.key;

@@ -1,4 +1,3 @@
-import { canonicalJson } from '../json.js';
 import type { Run, Thread } from './conversation.js';
 import type { NewCall, RunEvent } from './events.js';
 import { addressIn } from './sub-agents.js';
@@ -18,19 +17,19 @@ export function addCalls(
   const thread = run.threads.get(origin.thread);
   for (const call of calls) {
     run.calls.set(call.id, {
-      ...call,
       address: addressIn(thread, call.tool),
       madeIn: thread?.agent?.call,
       thread: origin.thread,
       reply: origin.reply,
       asked: call.args,
-      signature: canonicalJson([call.tool, call.args]),
       status: call.error ? 'failed' : 'pending',
       key: call.id,
       approvals: [],
       attempt: 0,
       restarts: 0,
       retries: 0,
+      // Last, because V8 is many times slower at adding fields to a spread copy.
+      ...call,
     });
   }
   return calls.map(({ id }) => id);

@@ -14,6 +14,8 @@ export interface Conversation {
   createdAt: number;
   updatedAt: number;
   runs: Run[];
+  /** Those of `runs` that have not ended, so that deciding need not look through a long history. */
+  unfinished: Run[];
   /** The run that last started or ended. Only it can be retried or continued. */
   latest?: string;
   damagedRecords: number;
@@ -56,6 +58,8 @@ export interface Run {
   /** The run's own thread has the run's id; a child run's has the id of its call. */
   threads: Map<string, Thread>;
   calls: Map<string, Call>;
+  /** The ids of the calls that were running at the last start of one. Read it through `runningCalls`. */
+  started: readonly string[];
   steps: Step[];
 }
 
@@ -122,8 +126,6 @@ export interface Call extends Omit<NewCall, 'kind'> {
   thread: string;
   /** The model reply that asked for it, directly or through a plan. */
   reply: string;
-  /** Its tool and its arguments as first given. */
-  signature: string;
   /** Its arguments as the model wrote them. */
   asked: Json;
   status: Status;
@@ -174,7 +176,13 @@ export interface Step extends CheckedStep {
   endedAt?: number;
 }
 
-export const emptyConversation: Conversation = { createdAt: 0, updatedAt: 0, runs: [], damagedRecords: 0 };
+export const emptyConversation: Conversation = {
+  createdAt: 0,
+  updatedAt: 0,
+  runs: [],
+  unfinished: [],
+  damagedRecords: 0,
+};
 
 /** An address alone will not do: it may pass to a tool of another origin. */
 export const trustKey = (address: string, origin = ''): string => `${address} ${origin}`;

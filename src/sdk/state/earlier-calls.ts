@@ -1,8 +1,9 @@
-import { canonicalJson, type Json } from '../json.js';
+import { isSameJson, type Json } from '../json.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import type { Call, Conversation, Run } from './conversation.js';
 import type { CallResult } from './events.js';
 import { notes } from './notes.js';
+import { findCalls } from './queries.js';
 import { lastReplacedWriter } from './replaced-runs.js';
 import { callsInside } from './sub-agents.js';
 
@@ -15,29 +16,29 @@ export function findTwin(
   run: Run,
   checked: { call: Call; tool: RegisteredTool; args: Json; isSameTool(other: Call): boolean },
 ): Call | undefined {
-  const { runs } = conversation;
+  const { runs, unfinished } = conversation;
   const { call, tool } = checked;
   if (call.attempt || call.cleared) return undefined;
-  const text = canonicalJson(checked.args);
-  const matches = ({ calls }: Run): Call[] =>
-    [...calls.values()].filter(
-      (other) => checked.isSameTool(other) && other.id !== call.id && canonicalJson(other.args) === text,
+  const matches = (among: Run[]): Call[] =>
+    findCalls(
+      among,
+      (other) => checked.isSameTool(other) && other.id !== call.id && isSameJson(other.args, checked.args),
     );
-  const here = matches(run);
-  const asideForApproval = runs.filter(
+  const here = matches([run]);
+  const asideForApproval = unfinished.filter(
     ({ id, status }) => id !== run.id && (status === 'parked' || status === 'queued'),
   );
   const barred =
     here.find(({ status, error }) => status === 'denied' || error?.code === notes.skippedByUser.code) ??
-    asideForApproval
-      .flatMap(matches)
-      .find(({ status, question, approvals }) => status === 'pending' && (question || approvals.length));
+    matches(asideForApproval).find(
+      ({ status, question, approvals }) => status === 'pending' && (question || approvals.length),
+    );
   if (barred || tool.effect !== 'write') return barred;
 
-  const all = runs.flatMap(matches);
+  const all = matches(runs);
   const successes = all.filter(({ status }) => status === 'succeeded');
-  const later = runs.slice(runs.findIndex(({ id }) => id === run.id) + 1);
-  const unseen = [...later, lastReplacedWriter(conversation, run) ?? []].flat().flatMap(matches);
+  const later = runs.slice(runs.findLastIndex(({ id }) => id === run.id) + 1);
+  const unseen = matches(later.concat(lastReplacedWriter(conversation, run) ?? []));
   // The model that asked for this did not see a success that came late, while this run was parked, or in a
   // run that this one replaced.
   const isNews = (other: Call): boolean =>
@@ -80,10 +81,7 @@ export function isResting(
   { circuitFailures, circuitRestMs }: { circuitFailures: number; circuitRestMs: number },
   now: number,
 ): boolean {
-  const latest = runs
-    .slice(-20)
-    .flatMap(({ calls }) => [...calls.values()])
-    .filter((call) => isOfTool(call) && call.attempt && call.endedAt)
+  const latest = findCalls(runs.slice(-20), (call) => isOfTool(call) && call.attempt && call.endedAt)
     .sort((a, b) => Number(a.endedAt) - Number(b.endedAt))
     .slice(-circuitFailures);
   const allFailed = latest.length === circuitFailures && latest.every(({ error }) => isPassingFault(error));

@@ -1,3 +1,4 @@
+import { isSameJson } from '../json.js';
 import { isSettled, turnOf } from '../plan/schedule.js';
 import { controlMoves, movesBeforeAnswer } from './background-moves.js';
 import type { Call, Run, Thread } from './conversation.js';
@@ -163,7 +164,7 @@ function* callMoves(run: Run, call: Call, conduct: Conduct): Moves {
 function repliesAsking(run: Run, call: Call): number {
   const same = [...run.calls.values()]
     .slice(run.earlier.calls)
-    .filter((other) => other.signature === call.signature);
+    .filter((other) => other.tool === call.tool && isSameJson(other.asked, call.asked));
   // Sibling child runs that each look up the same thing are not going round in circles.
   return new Set(same.filter(({ thread }) => thread === call.thread).map(({ reply }) => reply)).size;
 }

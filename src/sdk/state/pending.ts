@@ -1,13 +1,13 @@
 import { isObject } from '../json.js';
 import type { Call, Conversation, Question, Run } from './conversation.js';
-import { activeRun, isUnfinished, openQuestions } from './queries.js';
+import { activeRun, openQuestions } from './queries.js';
 import type { Pending } from './session-state.js';
 import { viewPlan } from './view.js';
 
 /** Every wait for a person. A run whose turn it is not can only be waiting for an outside approver. */
 export function pendingOf(conversation: Conversation): Pending[] {
   const active = activeRun(conversation);
-  return conversation.runs.filter(isUnfinished).flatMap((run): Pending[] => {
+  return conversation.unfinished.flatMap((run): Pending[] => {
     if (!run.pause) return openQuestions(run).map((question) => itemOf(run, question));
     return run === active
       ? [{ ...run.pause, runId: run.id, kind: 'resume', choices: ['resume', 'discard'] }]

@@ -3,20 +3,38 @@ import type { Results } from '../plan/references.js';
 import { isSettled } from '../plan/schedule.js';
 import { revisePlan } from '../tools/registry.js';
 import type { Call, Conversation, Question, Run, Step, Thread } from './conversation.js';
-import { addressIn } from './sub-agents.js';
+import { addressIn, workingThreads } from './sub-agents.js';
 
 export function isUnfinished({ status }: Run): boolean {
   return status === 'queued' || status === 'running' || status === 'parked';
 }
 
 /** A failed run keeps its open work, for Retry. */
-export function hasOpenWork(run: Run | undefined): boolean {
+export function hasOpenWork(run: Run | undefined): run is Run {
   return run !== undefined && (isUnfinished(run) || run.status === 'failed');
 }
 
 /** The one run whose turn it is. */
-export function activeRun({ runs }: Conversation): Run | undefined {
-  return runs.find(({ status }) => status === 'running') ?? runs.find(({ status }) => status === 'queued');
+export function activeRun({ unfinished }: Pick<Conversation, 'unfinished'>): Run | undefined {
+  return (
+    unfinished.find(({ status }) => status === 'running') ??
+    unfinished.find(({ status }) => status === 'queued')
+  );
+}
+
+/** How many runs at the start are the same in two versions of a conversation. What is known of those still holds. */
+export function countShared(before: Run[], after: Run[]): number {
+  let count = 0;
+  while (count < before.length && before[count] === after[count]) count++;
+  return count;
+}
+
+/** The calls of these runs that pass a test. It is a plain loop, since checks put it to a whole session. */
+export function findCalls(runs: Run[], test: (call: Call) => unknown): Call[] {
+  const found: Call[] = [];
+  for (const { calls } of runs)
+    if (calls.size) for (const call of calls.values()) if (test(call)) found.push(call);
+  return found;
 }
 
 export function findRun({ runs }: Conversation, id: string): Run | undefined {
@@ -34,7 +52,9 @@ export function isDrivenBy(run: Run | undefined, tab: string): run is Run {
 
 /** Oldest first, so that one which comes while the visitor types does not take their answer. */
 export function openQuestions({ calls }: Run): Question[] {
-  const questions = [...calls.values()].flatMap(({ question }) => question ?? []);
+  const questions = [...calls.values()]
+    .map(({ question }) => question)
+    .filter((question) => question !== undefined);
   return [...new Map(questions.map((question) => [question.id, question])).values()].sort(
     (a, b) => a.at - b.at,
   );
@@ -59,15 +79,12 @@ export function critiqueOf(call: Call | undefined): { passed: boolean; feedback:
 }
 
 /** Whether a model or a tool is at work. Only such time counts against the run. */
-export function isBusy({ threads, calls }: Run): boolean {
-  return (
-    [...threads.values()].some(({ asking }) => asking !== undefined) ||
-    [...calls.values()].some(({ kind, status }) => kind === 'tool' && status === 'running')
-  );
+export function isBusy(run: Run): boolean {
+  return workingThreads(run).length > 0;
 }
 
 export function callsOf(run: Run, { calls }: { calls: string[] }): Call[] {
-  return calls.flatMap((id) => run.calls.get(id) ?? []);
+  return calls.map((id) => run.calls.get(id)).filter((call) => call !== undefined);
 }
 
 /** The instruction step that a child thread carries out. */

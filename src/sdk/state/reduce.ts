@@ -7,44 +7,36 @@ import { addDirectCall, applyThreadEvent, newThread, sendBack } from './apply-th
 import { type Conversation, memoryKey, type Run, type Thread } from './conversation.js';
 import type { EventOf, RunEvent, SessionEvent } from './events.js';
 import { closeOpenWork, interruptWork } from './outcomes.js';
-import { activeRun, hasOpenWork, isBusy, isUnfinished } from './queries.js';
+import { activeRun, countShared, hasOpenWork, isBusy, isUnfinished } from './queries.js';
 import { busyThreads } from './sub-agents.js';
 import { addUsage, noUsage } from './usage.js';
-
-interface FoldOptions {
-  /** Sees a run straight after each of its events, and must not change it. */
-  observe?: (run: Run, event: RunEvent) => void;
-  /** Counting working time takes a pass over the run's calls at each event. Only limits need it. */
-  countsTime?: boolean;
-}
 
 /**
  * Folds events into a conversation, leaving the given one as it was. A run is copied the first time a
  * batch touches it, and the `apply` functions change that copy. An event that is illegal in the state
- * that it meets changes nothing.
+ * that it meets changes nothing. `observe` sees a run straight after each of its events, and must not change it.
  */
 export function reduce(
   before: Conversation,
   events: readonly SessionEvent[],
-  { observe, countsTime = true }: FoldOptions = {},
+  observe?: (run: Run, event: RunEvent) => void,
 ): Conversation {
   if (!events.length) return before;
   const next = { ...before, runs: [...before.runs] };
-  const copies = new Set<Run>();
   let memory: Map<string, Json> | undefined;
   const edit = (index: number): Run | undefined => {
     const run = next.runs[index];
-    if (!run || copies.has(run)) return run;
-    const copy = copyRun(run);
-    copies.add(copy);
-    next.runs[index] = copy;
-    return copy;
+    if (run && run === before.runs[index]) next.runs[index] = copyRun(run);
+    return next.runs[index];
   };
-  const positions = new Map(next.runs.map(({ id }, index) => [id, index]));
+  /** Of the runs that the batch names. Others are looked for from the end, where nearly all of them are. */
+  const positions = new Map<string | undefined, number>();
+  const positionOf = (id: string | undefined): number =>
+    positions.get(id) ?? before.runs.findLastIndex((run) => run.id === id);
 
   const replace = (id: string, run: Run, to: number): void => {
-    const position = positions.get(id) ?? to;
-    if (position >= to) return;
+    const position = positionOf(id);
+    if (position < 0 || position >= to) return;
     run.replaces = { id, from: next.runs[position]?.replaces?.from ?? position, to };
     for (let index = position; index < to; index++) (edit(index) as Run).isReplaced = true;
   };
@@ -68,13 +60,14 @@ export function reduce(
         if (hasOpenWork(run)) (edit(index) as Run).damaged = true;
       }
     } else {
-      if (!positions.has(event.run)) positions.set(event.run, next.runs.push(newRun(event)) - 1);
-      const index = positions.get(event.run) ?? -1;
+      let index = positionOf(event.run);
+      if (index < 0) index = next.runs.push(newRun(event)) - 1;
+      positions.set(event.run, index);
       const run = edit(index) as Run;
       if (event.type === 'message' && event.replaces) replace(event.replaces, run, index);
       const starts = event.type === 'run-started';
       if ((starts || (event.type === 'run-ended' && run.status !== 'parked')) && next.latest !== run.id) {
-        const position = positions.get(next.latest ?? '') ?? -1;
+        const position = positionOf(next.latest);
         const previous = next.runs[position];
         const isLeftOpen = starts
           ? hasOpenWork(previous) && previous?.status !== 'parked'
@@ -82,14 +75,20 @@ export function reduce(
         if (isLeftOpen) supersede(edit(position) as Run, event.at);
         next.latest = run.id;
       }
-      apply(run, event, countsTime);
+      apply(run, event);
       observe?.(run, event);
       if (event.type === 'call-ended' && event.status === 'succeeded' && run.calls.get(event.call)?.late) {
-        const waiting = edit(next.runs.indexOf(activeRun(next) as Run));
+        const waiting = edit(next.runs.indexOf(activeRun({ unfinished: next.runs }) as Run));
         if (waiting) shareLateSuccess(waiting, run.calls.get(event.call), event.at);
       }
     }
   }
+  const same = countShared(before.runs, next.runs);
+  const changed = new Set(before.runs.slice(same));
+  next.unfinished = [
+    ...before.unfinished.filter((run) => !changed.has(run)),
+    ...next.runs.slice(same).filter(isUnfinished),
+  ];
   return next;
 }
 
@@ -100,7 +99,7 @@ function newRun(event: RunEvent): Run {
     id: event.run,
     input: message?.text ?? '',
     attachments: message?.attachments,
-    ...(message?.directCall && { directCall: message.directCall }),
+    directCall: message?.directCall,
     status: 'queued',
     text: '',
     driver: message?.driver ?? '',
@@ -114,6 +113,7 @@ function newRun(event: RunEvent): Run {
     trusted: [],
     threads: new Map([[event.run, newThread(event.run)]]),
     calls: new Map(),
+    started: [],
     steps: [],
   };
 }
@@ -130,7 +130,7 @@ function copyRun(run: Run): Run {
   };
 }
 
-function apply(run: Run, event: RunEvent, countsTime: boolean): void {
+function apply(run: Run, event: RunEvent): void {
   if (event.type === 'rated') {
     run.rating = event.rating;
     return;
@@ -142,7 +142,7 @@ function apply(run: Run, event: RunEvent, countsTime: boolean): void {
     return;
   }
   run.updatedAt = event.at;
-  if (countsTime) countTime(run, event);
+  countTime(run, event);
   switch (event.type) {
     case 'run-started':
       run.status = 'running';

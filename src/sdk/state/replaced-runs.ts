@@ -1,7 +1,7 @@
 import type { Call, Conversation, Run } from './conversation.js';
 
 /** The runs that are still part of the conversation. */
-export function keptRuns({ runs }: Conversation): Run[] {
+export function keptRuns({ runs }: Pick<Conversation, 'runs'>): Run[] {
   return runs.filter(({ isReplaced }) => !isReplaced);
 }
 

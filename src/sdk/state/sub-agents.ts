@@ -23,27 +23,35 @@ export function isInBackground({ threads, calls }: Run, thread: string): boolean
   return !!threads.get(thread)?.lineage.some((id) => calls.get(id)?.background);
 }
 
+/** The tool calls that are running. It costs the same however many calls the run has made. */
+export function runningCalls({ started, calls }: Run): Call[] {
+  return started
+    .map((id) => calls.get(id) as Call)
+    .filter(({ kind, status }) => kind === 'tool' && status === 'running');
+}
+
 /** What an ending waits for: all work under way, but of that in the background only the writes. */
 export function holdsUpEnding(run: Run): boolean {
   return (
     [...run.threads.values()].some(({ id, asking }) => asking !== undefined && !isInBackground(run, id)) ||
-    [...run.calls.values()].some(
-      ({ kind, status, effect, thread }) =>
-        kind === 'tool' && status === 'running' && (effect !== 'read' || !isInBackground(run, thread)),
-    )
+    runningCalls(run).some(({ effect, thread }) => effect !== 'read' || !isInBackground(run, thread))
   );
 }
 
+/** The thread of each model call and each tool call that is under way. */
+export function workingThreads(run: Run): string[] {
+  const ids = runningCalls(run).map(({ thread }) => thread);
+  for (const { id, asking } of run.threads.values()) if (asking !== undefined) ids.push(id);
+  return ids;
+}
+
 /** The threads in which, or below which, a model or a tool is at work. */
-export function busyThreads({ threads, calls }: Run): Set<Thread> {
-  const ids = [
-    ...[...threads.values()].flatMap(({ id, asking }) => (asking === undefined ? [] : id)),
-    ...[...calls.values()].flatMap(({ kind, status, thread }) =>
-      kind === 'tool' && status === 'running' ? thread : [],
-    ),
-  ];
-  const lineages = ids.flatMap((id) => threads.get(id)?.lineage ?? []);
-  return new Set(lineages.flatMap((id) => threads.get(id) ?? []));
+export function busyThreads(run: Run): Set<Thread> {
+  const busy = new Set<Thread>();
+  for (const working of workingThreads(run)) {
+    for (const id of run.threads.get(working)?.lineage ?? []) busy.add(run.threads.get(id) as Thread);
+  }
+  return busy;
 }
 
 /** The working time left to each open sub-agent that has a timeout. */

@@ -3,6 +3,7 @@ import { isSettled } from '../plan/schedule.js';
 import type { Call, Conversation, Run, Step, Thread } from './conversation.js';
 import {
   callsOf,
+  countShared,
   critiqueOf,
   isUnfinished,
   openQuestions,
@@ -24,12 +25,18 @@ import type {
 import { addUsage } from './usage.js';
 
 const views = new WeakMap<Run, RunState>();
-
+const planViews = new WeakMap<Run, Map<string, PlanState>>();
 const replacements = new WeakMap<Run, { replaced: Run[]; view: RunState }>();
 
-/** The public face of each run that is still in the conversation. */
-export function viewRuns(conversation: Conversation): RunState[] {
-  return keptRuns(conversation).map((run) => {
+/** The public face of each run that is still in the conversation. `known` is that of an earlier version, `before`. */
+export function viewRuns(
+  conversation: Conversation,
+  before: Conversation,
+  known: readonly RunState[],
+): RunState[] {
+  const same = countShared(before.runs, conversation.runs);
+  const outdated = keptRuns({ runs: before.runs.slice(same) }).length;
+  const fresh = keptRuns({ runs: conversation.runs.slice(same) }).map((run) => {
     if (!run.replaces) return viewRun(run);
     // A replaced run still changes when the outcome of one of its writes comes late.
     const replaced = runsReplacedBy(conversation, run);
@@ -40,12 +47,14 @@ export function viewRuns(conversation: Conversation): RunState[] {
     replacements.set(run, { replaced, view });
     return view;
   });
+  return known.slice(0, known.length - outdated).concat(fresh);
 }
 
 /** It is made once for each version of the run. */
 function viewRun(run: Run): RunState {
-  const view = views.get(run) ?? {
-    ...resultOf(run),
+  const known = views.get(run);
+  if (known) return known;
+  const view: RunState = Object.assign(resultOf(run) as Omit<RunResult, 'status'>, {
     status: statusOf(run),
     ...(isUnfinished(run) && !sideTasks(run).every(isSettled) && { checking: true }),
     input: run.input,
@@ -56,7 +65,7 @@ function viewRun(run: Run): RunState {
     createdAt: run.createdAt,
     parts: partsOf(run, run.threads.get(run.id)),
     ...retryOf(run),
-  };
+  });
   views.set(run, view);
   return view;
 }
@@ -130,7 +139,15 @@ function partOf(run: Run, call: Call): RunPart | undefined {
     : { kind: 'call', call: viewCall(run, call) };
 }
 
+/** It is made once for each version of the run, though the state, the events and the cards all ask for it. */
 export function viewPlan(run: Run, id: string): PlanState {
+  const known = planViews.get(run) ?? new Map<string, PlanState>();
+  const view = known.get(id) ?? planOf(run, id);
+  planViews.set(run, known.set(id, view));
+  return view;
+}
+
+function planOf(run: Run, id: string): PlanState {
   const steps = run.steps.filter(({ plan }) => plan === id);
   const revisions = [...new Set(steps.map(({ call }) => call))];
   const live = steps.filter(({ abandoned }) => !abandoned);
@@ -147,7 +164,15 @@ function viewStep(run: Run, step: Step, revision: number): StepState {
   const { id, title, tool, instruction, args, error, needs } = step;
   const calls = callsOf(run, step).map((call) => viewCall(run, call));
   return {
-    ...{ id, title, tool, instruction, args, error, calls, needs, revision },
+    id,
+    title,
+    tool,
+    instruction,
+    args,
+    error,
+    calls,
+    needs,
+    revision,
     forEach: !!step.forEach,
     optional: !!step.optional,
     abandoned: !!step.abandoned,
@@ -165,7 +190,13 @@ function viewCall(run: Run, call: Call): CallState {
   const inner = child ? [...run.calls.values()].filter(({ thread }) => thread === id) : steps;
   const waits = isUnfinished(run) && call.question;
   return {
-    ...{ id, title, args, result, error, warning, cautions },
+    id,
+    title,
+    args,
+    result,
+    error,
+    warning,
+    cautions,
     tool: kind === 'task' || call.summary ? undefined : call.tool,
     status: waits
       ? 'waiting'

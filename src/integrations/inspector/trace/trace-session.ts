@@ -16,12 +16,9 @@ const maxRecords = 50_000;
  */
 export function traceSession(data: SessionExport | string): Trace {
   const byRun = new Map<string, Attempts>();
-  const conversation = reduce(emptyConversation, readExport(data, maxRecords).events, {
-    countsTime: false,
-    observe(run, event) {
-      if (!byRun.has(run.id)) byRun.set(run.id, new Attempts());
-      byRun.get(run.id)?.observe(run, event);
-    },
+  const conversation = reduce(emptyConversation, readExport(data, maxRecords).events, (run, event) => {
+    if (!byRun.has(run.id)) byRun.set(run.id, new Attempts());
+    byRun.get(run.id)?.observe(run, event);
   });
   const runs = conversation.runs.map((run) => {
     const attempts = byRun.get(run.id) as Attempts;
