@@ -9,7 +9,6 @@ import { isForVisitor, isRunning, isUnfinished } from '../controllers/activity.j
 import { Clock } from '../controllers/clock.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
 import { LiveParts } from '../controllers/live-parts.js';
-import { NearView } from '../controllers/near-view.js';
 import { wordAnswer } from '../controllers/sdk-words.js';
 import { wordsFor } from '../locales/english.js';
 import { renderShownResults } from '../results/index.js';
@@ -59,7 +58,6 @@ export class RunElement extends WidgetElement {
   @consume({ context: conversationContext }) private conversation!: Conversation;
 
   readonly #clock = new Clock(this);
-  readonly #near = new NearView(this);
   readonly #parts = new LiveParts();
   #scene: Scene = { live: false, pending: [] };
 
@@ -125,10 +123,6 @@ export class RunElement extends WidgetElement {
       ${this.#renderAnswerActions()}`;
   }
 
-  get #hasButtons() {
-    return this.last || this.#near.reached;
-  }
-
   #renderMessage() {
     const { run, strings } = this;
     if (run.directCall) {
@@ -140,7 +134,7 @@ export class RunElement extends WidgetElement {
     return html`<div class="said">
       ${renderChips(run.attachments ?? [], strings)}
       ${run.input ? html`<p class="message" part="message" dir="auto">${run.input}</p>` : nothing}
-      <div class="actions">${this.#hasButtons ? renderMessageActions(run, edit, strings) : nothing}</div>
+      <div class="actions">${renderMessageActions(run, edit, strings)}</div>
     </div>`;
   }
 
@@ -164,7 +158,7 @@ export class RunElement extends WidgetElement {
     if (run.directCall || isUnfinished(run) || !(run.text || (last && run.status !== 'failed')))
       return nothing;
     return html`<div class="actions after ${last || run.rating ? 'kept' : ''}">
-      ${this.#hasButtons ? renderAnswerActions(run, last, this.conversation, this.strings) : nothing}
+      ${renderAnswerActions(run, last, this.conversation, this.strings)}
     </div>`;
   }
 

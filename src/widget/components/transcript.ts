@@ -4,6 +4,7 @@ import { repeat } from 'lit/directives/repeat.js';
 import type { SessionState } from '../../sdk/index.js';
 import { isForVisitor } from '../controllers/activity.js';
 import { FollowBottom } from '../controllers/follow-bottom.js';
+import { RunWindow } from '../controllers/run-window.js';
 import { baseStyles } from './base.styles.js';
 import { icon } from './icon.js';
 import { PlanElement } from './plan.js';
@@ -25,7 +26,7 @@ const styles = css`
 
 const margin = 16;
 
-/** The scrolling list of runs. Its slot is shown when there are none. */
+/** The scrolling list of runs, of which older ones are rendered as the reader nears them. Its slot is shown when there are none. */
 export class TranscriptElement extends WidgetElement {
   static override styles = [baseStyles, styles];
 
@@ -34,7 +35,12 @@ export class TranscriptElement extends WidgetElement {
   @state() private cardInView = false;
   @query('.box') private box!: HTMLElement | null;
 
-  readonly #scroll = new FollowBottom(this, () => this.box);
+  readonly #scroll = new FollowBottom(
+    this,
+    () => this.box,
+    () => this.#widenNearTop(),
+  );
+  readonly #window = new RunWindow();
 
   /** Goes to the end, and stays there as more arrives. */
   follow() {
@@ -42,7 +48,13 @@ export class TranscriptElement extends WidgetElement {
   }
 
   /** Brings a run into view: all of it if it fits, or else from its outcome on. */
-  reveal(runId: string) {
+  async reveal(runId: string) {
+    if (!this.#elementOf(runId)) {
+      this.#window.reach(this.state?.runs.findIndex(({ id }) => id === runId) ?? 0);
+      this.requestUpdate();
+      // By then the runs have rendered too.
+      await new Promise(requestAnimationFrame);
+    }
     const { box } = this;
     const element = this.#elementOf(runId);
     if (!box || !element) return;
@@ -69,12 +81,14 @@ export class TranscriptElement extends WidgetElement {
   protected override render() {
     const { strings } = this;
     const { runs = [], pending = [], streaming } = this.state ?? {};
+    this.#window.update(this.state, this.#scroll.following);
+    const shown = runs.slice(this.#window.start);
     const items = repeat(
-      runs,
+      shown,
       (run) => run.id,
       (run, index) => html`<agent-chat-run
         .run=${run}
-        .later=${runs.length - 1 - index}
+        .later=${shown.length - 1 - index}
         .latest=${run.id === this.state?.currentRunId}
         .streaming=${streaming?.runId === run.id ? streaming : undefined}
         .pending=${pending.some((item) => item.runId === run.id) ? pending : undefined}
@@ -97,7 +111,15 @@ export class TranscriptElement extends WidgetElement {
 
   #onScroll() {
     this.#scroll.onScroll();
+    this.#widenNearTop();
     this.#lookForCard();
+  }
+
+  /** Stays a screen ahead, so that scrolling meets no edge and Tab finds the next button already there. */
+  #widenNearTop() {
+    if (!this.#window.start || !this.box || this.box.scrollTop >= this.box.clientHeight) return;
+    this.#window.widen();
+    this.requestUpdate();
   }
 
   #lookForCard() {

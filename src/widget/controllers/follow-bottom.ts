@@ -2,7 +2,7 @@ import type { ReactiveController, ReactiveControllerHost } from 'lit';
 
 const slack = 24;
 
-/** Keeps a scrolling box at its end as it grows, unless the reader has scrolled away. */
+/** Keeps a scrolling box at its end as it grows, unless the reader has scrolled away. Then it keeps their place. */
 export class FollowBottom implements ReactiveController {
   following = true;
   /** Whether there is anything below the view. */
@@ -10,10 +10,19 @@ export class FollowBottom implements ReactiveController {
 
   readonly #host: ReactiveControllerHost & Element;
   readonly #findBox: () => Element | null;
+  readonly #afterResize: () => void;
   #observer?: ResizeObserver;
   #top = 0;
+  /** The first item in view, and where in the box's content it was. */
+  #anchor?: { item: HTMLElement; offset: number };
 
-  constructor(host: ReactiveControllerHost & Element, findBox: () => Element | null) {
+  /** `afterResize` is called a frame after the box or its content changes size, when it may change them again. */
+  constructor(
+    host: ReactiveControllerHost & Element,
+    findBox: () => Element | null,
+    afterResize: () => void,
+  ) {
+    this.#afterResize = afterResize;
     this.#host = host;
     this.#findBox = findBox;
     host.addController(this);
@@ -29,6 +38,7 @@ export class FollowBottom implements ReactiveController {
       // The scroll event of a reader who has just left may not have arrived yet.
       this.onScroll();
       if (this.following) this.follow();
+      requestAnimationFrame(this.#afterResize);
     });
     this.#observer.observe(box);
     this.#observer.observe(box.firstElementChild);
@@ -42,6 +52,7 @@ export class FollowBottom implements ReactiveController {
   readonly onScroll = () => {
     const box = this.#findBox();
     if (!box?.clientHeight) return;
+    this.#keepPlace(box);
     const distance = box.scrollHeight - box.clientHeight - box.scrollTop;
     if (this.hasMore !== distance > 1) {
       this.hasMore = distance > 1;
@@ -66,6 +77,7 @@ export class FollowBottom implements ReactiveController {
     const box = this.#findBox();
     if (!box) return;
     box.scrollTop += distance;
+    this.#anchor = undefined;
     this.onScroll();
   }
 
@@ -73,6 +85,19 @@ export class FollowBottom implements ReactiveController {
   hold() {
     this.onScroll();
     this.#setFollowing(false);
+  }
+
+  /** Makes up for what has come or grown above the view. Not every browser does, and none at the very top. */
+  #keepPlace(box: Element) {
+    const anchor = this.#anchor;
+    const shift = anchor?.item.isConnected ? anchor.item.offsetTop - anchor.offset : 0;
+    if (shift && !this.following) {
+      box.scrollTop += shift;
+      this.#top += shift;
+    }
+    const items = [...(box.firstElementChild?.children ?? [])] as HTMLElement[];
+    const item = items.find(({ offsetTop, offsetHeight }) => offsetTop + offsetHeight > box.scrollTop);
+    this.#anchor = item && { item, offset: item.offsetTop };
   }
 
   #setFollowing(following: boolean) {
