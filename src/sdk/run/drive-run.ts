@@ -125,7 +125,8 @@ function consequences(start: Conversation, id: string, { settings }: SessionRunt
   const drafts: Draft[] = [];
   const at = Date.now();
   // Only this run is folded, so a long history costs nothing here.
-  let state = { ...start, runs: [findRun(start, id) as Run] };
+  const runs = [findRun(start, id) as Run];
+  let state = { ...start, runs, unfinished: runs };
   while (activeRun(state)) {
     const { record } = decide(state.runs[0] as Run, settings(), at);
     if (!record) break;
