@@ -16,7 +16,7 @@ const allowed = {
   'sdk/policy/': plan,
   'sdk/facts/': [...basics, 'sdk/facts/'],
   'sdk/state/': [...state, 'zod/mini'],
-  'sdk/model/': [...basics, 'sdk/model/', 'sdk/options', 'openai/core/streaming'],
+  'sdk/model/': [...basics, 'sdk/model/', 'sdk/options', 'eventsource-parser'],
   'sdk/journal/': [...state, 'sdk/journal/', 'idb'],
   'sdk/tabs/': [...state, 'sdk/tabs/'],
   'sdk/prompts/': [...state, ...settings, 'sdk/prompts/', 'sdk/model/model.js'],

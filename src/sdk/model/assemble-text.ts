@@ -28,26 +28,31 @@ const maxCharactersRead = 20_000_000;
 
 /** A reply's content, in which some servers leave the model's reasoning and its calls. */
 export class ReplyText {
-  content = '';
+  /** The content, up to an end that is held back because it may grow into a tag. */
+  #settled = '';
+  #held = '';
+  /** Kept apart, since slicing the end off a string that has just grown copies all of it. */
+  #end = '';
   #charactersRead = 0;
   #layout: Layout = { thoughts: [], answer: [0] };
 
   constructor(private readonly toolNames: string[]) {}
 
+  get content(): string {
+    return this.#settled + this.#held;
+  }
+
   /** Adds a piece, and gives what may be shown so far. The content is read again only near a mark. */
   add(piece: string, reasoning: string): Words {
-    this.content += piece;
-    if (
-      piece &&
-      this.#charactersRead < maxCharactersRead &&
-      anyMark.test(this.content.slice(-piece.length - 120))
-    ) {
+    this.#end = this.#end.slice(-120) + piece;
+    const unsettled = this.#held + piece;
+    this.#held = halfTag.exec(unsettled.slice(-40))?.[0] ?? '';
+    this.#settled += unsettled.slice(0, unsettled.length - this.#held.length);
+    if (piece && this.#charactersRead < maxCharactersRead && anyMark.test(this.#end)) {
       this.#charactersRead += this.content.length;
       this.#layout = layOut(this.content, !!reasoning, this.toolNames);
     }
-    const end = this.content.slice(-40);
-    const held = halfTag.exec(end)?.[0].length ?? 0;
-    return wordsOf(this.content.slice(0, this.content.length - held), this.#layout, reasoning);
+    return wordsOf(this.#settled, this.#layout, reasoning);
   }
 
   /** The whole content, read the same however it was cut. A call that came as text is left out. */

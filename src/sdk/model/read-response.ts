@@ -1,4 +1,4 @@
-import { _iterSSEMessages as readServerEvents } from 'openai/core/streaming';
+import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { isObject, type Json, parseJson } from '../json.js';
 import { ModelError, providerError } from './model-error.js';
 
@@ -21,7 +21,7 @@ export async function* readResponse(response: Response): AsyncIterable<Json> {
 
   // Healthy servers leave out either the finish reason or [DONE], but never both.
   let finished = false;
-  for await (const { event, data } of readServerEvents(response, new AbortController())) {
+  for await (const { event, data } of readServerEvents(response)) {
     if (data.startsWith('[DONE]')) {
       if (!finished) yield { choices: [{ finish_reason: 'unknown' }] };
       return;
@@ -36,6 +36,19 @@ export async function* readResponse(response: Response): AsyncIterable<Json> {
     yield chunk;
   }
   if (!finished) throw interrupted();
+}
+
+async function* readServerEvents({ body }: Response): AsyncIterable<EventSourceMessage> {
+  const events: EventSourceMessage[] = [];
+  const parser = createParser({ onEvent: (event) => events.push(event) });
+  const decoder = new TextDecoder();
+  for (const reader = body?.getReader(); reader; ) {
+    const { done, value } = await reader.read();
+    // The parser holds back a last carriage return, which might have been half of a CRLF.
+    parser.feed(done ? '\n' : decoder.decode(value, { stream: true }));
+    yield* events.splice(0);
+    if (done) return;
+  }
 }
 
 export function interrupted(): ModelError {
