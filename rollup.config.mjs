@@ -3,6 +3,7 @@ import minifyTemplates from '@lit-labs/rollup-plugin-minify-html-literals';
 import commonjs from '@rollup/plugin-commonjs';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import terser from '@rollup/plugin-terser';
+import { markedLexerOnly } from './scripts/marked-lexer-only.mjs';
 
 // Lit's browser build touches these as it loads. Local stand-ins let the file be imported where there is no DOM.
 const withoutDom = 'const { HTMLElement = class {}, document = { createTreeWalker() {} } } = globalThis;';
@@ -27,6 +28,7 @@ export function browserBundle(name, input, prefix = '') {
     plugins: [
       nodeResolve({ browser: true, exportConditions: ['production'] }),
       commonjs(),
+      markedLexerOnly(),
       minifyTemplates({
         include: /dist\/(widget|integrations\/inspector)\//,
         failOnError: true,

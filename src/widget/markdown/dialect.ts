@@ -1,4 +1,4 @@
-import { Hooks, type MarkedOptions, Tokenizer, type TokenizerExtensionFunction } from 'marked';
+import { type Hooks, type MarkedOptions, Tokenizer, type TokenizerExtensionFunction } from 'marked';
 import { limits } from './limits.js';
 
 /** Chinese, Japanese and Korean letters and punctuation, and the quotes and dashes written with them. */
@@ -67,9 +67,8 @@ const address: TokenizerExtensionFunction = function (source) {
 /** GFM, adjusted to how models write. The options serve one lexer, for a text of this length. */
 export function dialect(length: number): MarkedOptions {
   // Closers are sought in a masked copy. There, the colon of `**提示：**请` becomes a letter.
-  const hooks = Object.assign(new Hooks(), {
-    emStrongMask: (text: string) => text.replace(beforeCloser, 'a'),
-  });
+  // A lexer calls no other hook, and the class would bring marked's HTML renderer with it.
+  const hooks = { emStrongMask: (text: string) => text.replace(beforeCloser, 'a') } as Hooks;
   return {
     gfm: true,
     breaks: true,
