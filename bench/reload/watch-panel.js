@@ -1,7 +1,7 @@
 // Runs in the page, and treats both widgets alike.
 
 /** Every match, in shadow roots too. */
-function findAll(root, selector) {
+export function findAll(root, selector) {
   const hosts = [...root.querySelectorAll(':defined')].filter((element) => element.shadowRoot);
   return [...root.querySelectorAll(selector), ...hosts.flatMap((host) => findAll(host.shadowRoot, selector))];
 }

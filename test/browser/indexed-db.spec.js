@@ -148,6 +148,37 @@ test('a record that has gone missing is reported, and the rest is kept', async (
   expect([runs.map(({ text }) => text), notice.code]).toEqual([['Hello.', 'Hello.'], 'damaged_record']);
 });
 
+test('records read back the same from any position once their pages are packed', async ({ visitor }) => {
+  const { page } = await visitor.openTab();
+  const records = Array.from({ length: 400 }, (_, n) => (n % 50 ? { n, text: '你好 😀' } : [n]));
+  const append = (from, to) =>
+    page.evaluate(
+      async (position, added) => {
+        window.journal ??= (await import('/agent-chat/agent-chat.js')).indexedDbJournal();
+        return window.journal.append('packed', { id: 'a' }, position, added);
+      },
+      from,
+      records.slice(from, to),
+    );
+  const read = (from) => page.evaluate((position) => window.journal.read('packed', 'a', position), from);
+  const change = (work, position) => withDatabase(page, work, ['packed', 'a', position]);
+
+  await append(0, 127);
+  await change((store, _, key) => store.delete(key), 5);
+  expect([await append(127, 128), await append(127, 128), await append(128, 400)]).toEqual([
+    true,
+    false,
+    true,
+  ]);
+  const keys = await withDatabase(page, (store) => store.getAllKeys(IDBKeyRange.lowerBound(['packed'])));
+  expect(keys.slice(0, 4).map((key) => key[2])).toEqual([127, 255, 383, 384]);
+  const kept = records.with(5, null);
+  for (const from of [0, 1, 127, 128, 300, 384, 400]) expect(await read(from)).toEqual(kept.slice(from));
+
+  await change((store, _, key) => store.put(new Uint8Array([91]), key), 255);
+  expect(await read(0)).toEqual(kept.fill(null, 128, 256));
+});
+
 test('a database as format 1 laid it out opens whole', async ({ visitor }) => {
   const { records } = JSON.parse(
     await readFile(new URL('../fixtures/format-1/finished.json', import.meta.url)),

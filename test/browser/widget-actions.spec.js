@@ -142,7 +142,9 @@ test('a long conversation has buttons only near the view, and Tab finds them all
   // Six buttons in the last run and five in each other, so this ends on the first button of the 21st from last.
   for (let presses = 0; presses < 105; presses++) await page.keyboard.press('Shift+Tab', { delay: 5 });
   await expect(
-    chat.log.locator('agent-chat-run').nth(279).getByRole('button', { name: 'Copy message' }),
+    chat.log
+      .locator('agent-chat-run', { hasText: 'Question 279' })
+      .getByRole('button', { name: 'Copy message' }),
   ).toBeFocused();
 });
 
