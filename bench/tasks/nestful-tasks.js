@@ -1,4 +1,4 @@
-import { faultsOf } from '../../test/data/nestful-faults.js';
+import { faultsOf } from '../nestful-faults.js';
 import { nestfulPlans } from '../nestful-plans.js';
 
 /** The values are short, which favours the loop, since it has to copy them. Digits suit a number as well as a text. */
