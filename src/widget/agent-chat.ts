@@ -5,19 +5,19 @@ import type { Agent, CallOptions, CallOutcome, RunResult, SendOptions, Tool } fr
 import { shellStyles } from './agent-chat.styles.js';
 import { AgentChatProperties } from './agent-chat-properties.js';
 import { isTextList, reportMistakes } from './attributes.js';
-import { baseStyles } from './components/base.styles.js';
+import { alertStyles, baseStyles } from './components/base.styles.js';
 import type { PanelElement } from './components/panel.js';
 import { renderShell } from './components/shell.js';
 import { AgentLink } from './controllers/agent-link.js';
 import { Announcer } from './controllers/announcer.js';
 import { Conversation, conversationContext } from './controllers/conversation.js';
 import { ElementOptions } from './controllers/element-options.js';
-import { FullScreen } from './controllers/full-screen.js';
 import { LateNews } from './controllers/late-news.js';
 import { watchOtherAgents } from './controllers/other-agents.js';
 import { pageReady } from './controllers/page-ready.js';
-import { Placement } from './controllers/placement.js';
+import { overlays, Placement } from './controllers/placement.js';
 import { SetupProvider } from './controllers/setup-provider.js';
+import { overlay } from './lazy-parts.js';
 import { preloadLexer } from './markdown/load-lexer.js';
 
 /** How long an element with nowhere to send a request waits to be given one. */
@@ -82,7 +82,7 @@ const endpointWaitMs = 2000;
  * @cssprop --agent-chat-offset - The distance of the launcher and the floating panel from the corner.
  */
 export class AgentChat extends AgentChatProperties {
-  static override styles = [baseStyles, shellStyles];
+  static override styles = [baseStyles, alertStyles, shellStyles];
 
   @query('.panel') private panel!: PanelElement | null;
   @query('.launcher') private launcher!: HTMLElement | null;
@@ -94,9 +94,8 @@ export class AgentChat extends AgentChatProperties {
     this.panel?.follow();
   });
   readonly #placement = new Placement(this, () => this.#options.read().name);
-  readonly #fullScreen = new FullScreen(this, () => this.#placement.overlays && this.open);
   readonly #setup = new SetupProvider(this);
-  readonly #announcer = new Announcer();
+  readonly #announcer = new Announcer(this);
   readonly #needsVisitor = watchOtherAgents();
   readonly #lateNews = new LateNews(this);
 
@@ -147,7 +146,8 @@ export class AgentChat extends AgentChatProperties {
   override focus() {
     // The line before may have set `open`.
     if (this.hasUpdated) this.performUpdate();
-    (this.launcher ?? this.panel)?.focus();
+    if (overlays(this) && !this.open && !overlay.code) this.#placement.focusOnArrival();
+    else (this.launcher ?? this.panel)?.focus();
   }
 
   override connectedCallback() {
@@ -160,7 +160,7 @@ export class AgentChat extends AgentChatProperties {
   protected override willUpdate(changed: PropertyValues<this>) {
     reportMistakes(this, changed);
     this.#setup.update(changed);
-    if (this.#needsVisitor(this.#conversation.state) && this.#placement.overlays) this.open = true;
+    if (this.#needsVisitor(this.#conversation.state) && overlays(this)) this.open = true;
   }
 
   protected override updated(changed: PropertyValues<this>) {
@@ -169,7 +169,7 @@ export class AgentChat extends AgentChatProperties {
 
   protected override render() {
     const { strings, locale } = this.#setup.value;
-    const { overlays, toggle } = this.#placement;
+    const isOverlay = overlays(this);
     const { state } = this.#conversation;
     return renderShell(
       {
@@ -179,15 +179,14 @@ export class AgentChat extends AgentChatProperties {
         locale,
         awaited: this.#setup.language.awaited,
         mode: this.mode,
-        overlays,
+        overlays: isOverlay,
+        placed: isOverlay ? this.#placement.overlay : undefined,
         open: this.open,
-        fullScreen: this.#fullScreen.active,
         heading: this.heading || strings.heading,
         placeholder: this.placeholder || strings.placeholder,
         starters: isTextList(this.starters) ? this.starters : [],
-        news: this.#lateNews.read(state, this.open || !overlays),
+        news: this.#lateNews.read(state, this.open || !isOverlay),
         dismissNews: this.#lateNews.dismiss,
-        toggle,
       },
       this.#announcer.render(state, strings),
     );

@@ -12,6 +12,7 @@ import { StepElement } from './components/step.js';
 import { TranscriptElement } from './components/transcript.js';
 import { ValueElement } from './components/value.js';
 import type { AgentChatEventMap } from './controllers/agent-link.js';
+import { defineElements } from './define-elements.js';
 
 export type { CustomStrings } from './locales/replace-strings.js';
 export { chartTool } from './results/chart-tool.js';
@@ -50,8 +51,4 @@ const elements = {
   'agent-chat': AgentChat,
 };
 
-if (globalThis.document) {
-  for (const [tag, element] of Object.entries(elements)) {
-    if (!customElements.get(tag)) customElements.define(tag, element);
-  }
-}
+if (globalThis.document) defineElements(elements);

@@ -44,7 +44,7 @@ test('shows sources as plain links if the code of their list cannot be loaded', 
   page,
   site,
 }) => {
-  await page.route('**/sources-*.js', (route) => route.abort());
+  await page.route('**/extras-*.js', (route) => route.abort());
   await openHelp({ chat, site });
   await search({ chat, site }, 'courier');
   await expect(chat.log.getByRole('link', { name: 'Courier terms' })).toBeVisible();

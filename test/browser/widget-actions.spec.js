@@ -2,6 +2,7 @@ import { expect, test } from './support/fixtures.js';
 import { call, refund } from './support/plans.js';
 import { exchange } from './support/sessions.js';
 import { stage } from './support/staged.js';
+import { callOf } from './support/work.js';
 
 const editor = (chat) => chat.element.getByRole('textbox', { name: 'Your new wording' });
 
@@ -171,4 +172,9 @@ test.describe('on a touch screen', () => {
       '16px',
     );
   });
+});
+
+test('an earlier write whose outcome is unknown is listed as such', async ({ chat }) => {
+  await stage(chat, [{ earlierWrites: [callOf('Refund order', 'unknown')] }]);
+  await expect(chat.log.getByRole('listitem')).toHaveText('Refund order (may have happened)');
 });

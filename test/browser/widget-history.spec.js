@@ -13,7 +13,7 @@ test.beforeEach(async ({ chat, site }) => {
 
 test('the history is fetched on first need, and leaves out empty conversations', async ({ chat, page }) => {
   const isFetched = () =>
-    page.evaluate(() => performance.getEntries().some(({ name }) => /history-/.test(name)));
+    page.evaluate(() => performance.getEntries().some(({ name }) => /extras-/.test(name)));
   expect(await isFetched()).toBe(false);
   await chat.button('History').click();
   await expect(titles(chat)).toHaveText(['Lamps']);
@@ -21,7 +21,7 @@ test('the history is fetched on first need, and leaves out empty conversations',
 });
 
 test('a history that cannot be fetched says so, and the chat goes on', async ({ chat, page, site }) => {
-  await page.route('**/history-*.js', (route) => route.abort());
+  await page.route('**/extras-*.js', (route) => route.abort());
   await chat.button('History').click();
   await expect(chat.element.getByRole('alert')).toContainText('could not be loaded');
   await exchange({ chat, site }, 'Vases', 'About vases.');

@@ -217,3 +217,10 @@ test.describe('in Chinese', () => {
     await expect(answer).toHaveText(/^\s*这个请求.*已完成\s*Find Ada：C-7 · Ada Park\s*未完成\s*查订单\s*$/s);
   });
 });
+
+test('from right to left, a step’s icon stands under its plan’s', async ({ chat }) => {
+  await chat.element.evaluate((element) => element.setAttribute('dir', 'rtl'));
+  await stage(chat, [{ status: 'running', parts: [planOf('Refund', [stepOf('s1', 'Look up')])] }]);
+  const iconOf = async (row) => (await row.locator('svg').first().boundingBox()).x;
+  expect(await iconOf(chat.step('Look up'))).toBe(await iconOf(chat.plan));
+});

@@ -98,3 +98,11 @@ test('send passes attachments, and a rating fires agent-feedback', async ({ chat
   }, id);
   expect(detail).toMatchObject({ runId: id, rating: 'down', input: 'Read', text: 'Read it.' });
 });
+
+test('the history can be opened although a setting was refused', async ({ chat, site }) => {
+  site.pages['/'] = `<agent-chat endpoint="/api/agent" max-tool-calls="ten"></agent-chat>${widgetScript}`;
+  await chat.open();
+  await chat.button('History').click();
+  await expect(chat.button('Back')).toBeFocused();
+  await expect(chat.element.getByRole('alert')).toContainText('max-tool-calls');
+});

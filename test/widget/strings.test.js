@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
+import { allEnglish as english } from '../../src/widget/locales/all-english.js';
 import { chinese } from '../../src/widget/locales/chinese.js';
-import { english, wordsFor } from '../../src/widget/locales/english.js';
+import { wordsFor } from '../../src/widget/locales/english.js';
 import { replaceStrings } from '../../src/widget/locales/replace-strings.js';
 
 /** Each string or function, with its path. */

@@ -5,10 +5,12 @@ import { repeat } from 'lit/directives/repeat.js';
 import type { Attachment } from '../../sdk/index.js';
 import { renderAction } from '../components/action-button.js';
 import { icon } from '../components/icon.js';
-import type { Strings } from '../locales/english.js';
+import type { WidgetElement } from '../components/widget-element.js';
+import { addStyles } from '../lazy.js';
+import { allStrings } from '../locales/all-english.js';
+import { drawThumbnail } from './images.js';
 
-/** For `renderChips`, with `actionStyles`. */
-export const chipStyles = css`
+const styles = css`
   .chips { display: flex; flex-wrap: wrap; gap: 6px; min-width: 0; margin: 0; padding: 0; list-style: none; }
   .chip {
     display: flex; align-items: center; gap: 6px; min-width: 0; max-width: min(100%, 230px); padding: 4px; font-size: 0.9em;
@@ -24,13 +26,14 @@ export const chipStyles = css`
   .picture canvas { position: absolute; inset: 0; width: 100%; height: 100%; }
 `;
 
-/** A message's files. With `remove`, each has a button that calls it. */
+/** A message's files. With `remove`, each has a button that calls it. Needs `actionStyles`. */
 export function renderChips(
+  host: WidgetElement,
   files: readonly Attachment[],
-  strings: Strings,
   remove?: (file: Attachment) => void,
 ) {
-  if (!files.length) return nothing;
+  addStyles(host, styles);
+  const strings = allStrings(host.strings);
   const chip = (file: Attachment) => html`<li class="chip">
     <span class="picture" aria-hidden="true">
       ${file.kind === 'image' ? [icon('image'), guard([file.url], () => renderThumbnail(file.url))] : icon('file')}
@@ -45,7 +48,7 @@ function renderThumbnail(url: string) {
   const draw = (canvas?: Element) => {
     if (!(canvas instanceof HTMLCanvasElement)) return;
     // Where the picture cannot be drawn, the icon beneath it shows.
-    import('./images.js').then(({ drawThumbnail }) => drawThumbnail(canvas, url)).catch(() => {});
+    drawThumbnail(canvas, url).catch(() => {});
   };
   return html`<canvas width="1" height="1" ${ref(draw)}></canvas>`;
 }

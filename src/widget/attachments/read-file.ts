@@ -1,5 +1,5 @@
 import { type Attachment, attachmentLimits } from '../../sdk/index.js';
-import type { Strings } from '../locales/english.js';
+import type { AllStrings } from '../locales/all-english.js';
 import type { Setup } from '../setup.js';
 import { decodeText } from './decode-text.js';
 import { fitImage } from './images.js';
@@ -13,7 +13,7 @@ export interface Offer {
 /** Something to tell the visitor about a file: mostly, why it was not attached. */
 export interface FileNote {
   name: string;
-  reason: keyof Strings['fileNotes'];
+  reason: keyof AllStrings['fileNotes'];
   encoding?: string;
 }
 

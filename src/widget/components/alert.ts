@@ -1,5 +1,9 @@
 import { html, nothing } from 'lit';
+import type { Lazy } from '../lazy.js';
+import { extras } from '../lazy-parts.js';
+import { type Strings, wordsFor } from '../locales/english.js';
 import { icon } from './icon.js';
+import type { WidgetElement } from './widget-element.js';
 
 export interface Alert {
   tone: 'error' | 'warning';
@@ -20,4 +24,26 @@ export function renderAlert({ tone, words, cause, action }: Alert) {
       ${action ? html`<button class="button" part="button" @click=${() => action.run()}>${action.label}</button>` : nothing}
     </div>
   </div>`;
+}
+
+/** Says that a lazy part could not be fetched. Needs `alertStyles`. */
+export function renderLoadFailure(part: Lazy<unknown>, strings: Strings) {
+  const action = { label: strings.retry, run: () => part.load() };
+  return renderAlert({ tone: 'error', words: strings.loadFailed, action });
+}
+
+/** Renders with the visitor's words for an error's code, most of which have to be fetched. */
+export function withErrorWords(
+  host: WidgetElement,
+  code: string | undefined,
+  render: (words: string) => unknown,
+) {
+  const renderFrom = ({ errors }: Strings) => render(wordsFor(errors, code) ?? '');
+  const { strings } = host;
+  if (Object.hasOwn(strings.errors, code ?? 'other')) return renderFrom(strings);
+  return host.lazily(
+    extras,
+    ({ allStrings }) => renderFrom(allStrings(strings)),
+    () => renderFrom(strings),
+  );
 }

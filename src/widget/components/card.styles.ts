@@ -34,8 +34,6 @@ export const cardStyles = css`
     font-size: 0.95em; font-weight: 550; color: var(--_accent); border-top: 1px solid var(--_line); outline-offset: -2px;
   }
   .more[aria-expanded='true'] svg { rotate: 180deg; }
-  .number { flex: none; margin-inline-end: -4px; font-size: 0.88em; color: var(--_muted); font-variant-numeric: tabular-nums; }
-  .number::before { content: attr(data-number); }
   .choices { display: flex; flex-wrap: wrap; gap: 8px; margin-top: 4px; }
   .choices .button { max-width: 100%; padding-block: 5px; line-height: 1.3; text-align: start; }
   .button[aria-disabled='true'] { opacity: 0.5; cursor: default; }
@@ -50,18 +48,6 @@ export const cardStyles = css`
     border-radius: calc(var(--_radius) * 0.55);
   }
   textarea:focus-visible { outline-offset: -1px; }
-  .review label { display: flex; gap: 10px; padding: 9px 12px; padding-inline-end: 40px; line-height: 20px; cursor: pointer; }
-  input { flex: none; width: 16px; height: 16px; margin: 2px 0 0; accent-color: var(--_accent); }
-  input:not(:checked) ~ .title { color: var(--_muted); text-decoration: line-through; }
-  .review label:has(:disabled) { color: var(--_muted); cursor: default; }
-  .review small { margin-inline-start: 8px; font-size: 0.88em; color: var(--_muted); }
-  summary {
-    position: absolute; top: 1px; inset-inline-end: 1px; display: grid; place-items: center; width: 36px; height: 36px;
-    color: var(--_muted); cursor: pointer; border-radius: min(6px, var(--_radius)); outline-offset: -2px;
-  }
-  summary::-webkit-details-marker { display: none; }
-  [open] > summary svg { rotate: 180deg; }
-  .review .cautions, .review agent-chat-value { padding: 0 12px 9px; padding-inline-start: 38px; font-size: 0.94em; }
   @media (pointer: coarse) {
     textarea { font-size: max(16px, 1em); }
     .others button { min-height: 42px; }

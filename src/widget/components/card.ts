@@ -5,9 +5,12 @@ import { guard } from 'lit/directives/guard.js';
 import type { Answer, Pending } from '../../sdk/index.js';
 import { Clock } from '../controllers/clock.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
+import { extras } from '../lazy-parts.js';
 import { baseStyles, cautionStyles } from './base.styles.js';
 import { cardStyles } from './card.styles.js';
-import { isRemovable, kindOf, renderBody, renderReview, titleOf } from './card-bodies.js';
+import { button, note, row } from './card-controls.js';
+import { type Approval, renderRequest } from './card-request.js';
+import { kindOf, titleOf } from './card-titles.js';
 import { type IconName, icon } from './icon.js';
 import { textKeys } from './text-keys.js';
 import { WidgetElement } from './widget-element.js';
@@ -29,23 +32,29 @@ export class CardElement extends WidgetElement {
 
   @property({ attribute: false }) pending!: Pending;
   /** Whether the field for a reason, or for changes to a plan, stands in place of the choices. */
-  @state() private writing = false;
-  @state() private reason = '';
+  @state() writing = false;
   /** The ids of the steps that the visitor has unticked. */
-  @state() private removed: readonly string[] = [];
+  @state() removed: readonly string[] = [];
+  @state() private reason = '';
   @state() private showsWholeBatch = false;
   @consume({ context: conversationContext }) private conversation!: Conversation;
 
   readonly #clock = new Clock(this, 1000);
 
+  /** An approval needs nothing fetched. Any other card that cannot be had still says what it is about. */
   protected override render() {
-    const { pending, removed, showsWholeBatch, strings } = this;
-    const expiresAt = 'expiresAt' in pending ? pending.expiresAt : undefined;
-    const body = () =>
-      pending.kind === 'plan-review'
-        ? renderReview(pending.plan, removed, this.#toggleStep, strings)
-        : renderBody(pending, { isWhole: showsWholeBatch, toggle: this.#toggleBatch }, strings);
+    const { pending, strings } = this;
+    if (pending.kind === 'approval') return this.#renderFrame(this.#renderApproval(pending));
+    return this.lazily(
+      extras,
+      ({ renderOtherCard }) => this.#renderFrame(renderOtherCard(this, pending)),
+      () => this.#renderFrame(note(strings.loadFailed)),
+    );
+  }
 
+  #renderFrame(content: unknown) {
+    const { pending, strings } = this;
+    const expiresAt = 'expiresAt' in pending ? pending.expiresAt : undefined;
     return html`<section part="card" class=${pending.kind} role="group" aria-labelledby="kind title" aria-describedby=${pending.subAgent ? 'asker' : nothing}>
       <header>
         <p id="kind">${icon(icons[pending.kind])}${kindOf(pending, strings)}</p>
@@ -53,62 +62,44 @@ export class CardElement extends WidgetElement {
       </header>
       ${pending.subAgent ? html`<p id="asker" class="muted">${strings.fromSubAgent(pending.subAgent)}</p>` : nothing}
       <h3 id="title"><bdi>${titleOf(pending, strings)}</bdi></h3>
-      ${guard([pending, removed, showsWholeBatch, strings], body)}
-      ${this.writing ? this.#renderField() : this.#renderChoices()}
+      ${content}
     </section>`;
   }
 
-  #renderChoices() {
-    const { pending, removed, strings } = this;
-    const choose = (label: string, answer: Answer, look = 'button') =>
-      button(label, look, () => this.#respond(answer));
-    const write = (label: string, look: string) => button(label, `${look} write`, () => this.#write(true));
-
-    switch (pending.kind) {
-      case 'question':
-        return html`${pending.choices.length ? row(pending.choices.map((text) => choose(text, text))) : nothing}
-          <p class="muted">${pending.choices.length ? strings.orType : strings.typeAnswer}</p>`;
-      case 'plan-review': {
-        const isEmpty =
-          removed.length > 0 && removed.length === pending.plan.steps.filter(isRemovable).length;
-        const start = () => this.#respond({ choice: 'approve', remove: removed });
-        return row([
-          button(strings.startPlan, 'button primary', start, isEmpty),
-          write(strings.choices.change, 'button'),
-          choose(strings.cancelPlan, 'deny'),
-        ]);
-      }
-      case 'approval':
-        return html`${row([choose(strings.choices.approve, 'approve', 'button primary'), choose(strings.choices.deny, 'deny')])}
-          <div class="others">
-            ${pending.choices.includes('approve-always') ? choose(strings.allowAlways(pending.title), 'approve-always', '') : nothing}
-            ${write(strings.denyWithReason, '')}
-          </div>`;
-      default:
-        return row(
-          pending.choices.map((choice) =>
-            choose(strings.choices[choice], choice, choice === 'resume' ? 'button primary' : 'button'),
-          ),
-        );
-    }
+  #renderApproval(pending: Extract<Pending, { kind: 'approval' }>) {
+    const { strings } = this;
+    const choices = html`${row([this.choice(strings.choices.approve, 'approve', 'button primary'), this.choice(strings.choices.deny, 'deny')])}
+      <div class="others">
+        ${pending.choices.includes('approve-always') ? this.choice(strings.allowAlways(pending.title), 'approve-always', '') : nothing}
+        ${this.fieldOpener(strings.denyWithReason, '')}
+      </div>`;
+    const deny = (reason: string): Answer => ({ choice: 'deny', reason: reason || undefined });
+    return [this.renderRequest(pending), this.writing ? this.renderField(strings.denyForm, deny) : choices];
   }
 
-  #renderField() {
-    const { pending, strings } = this;
-    const isChange = pending.kind === 'plan-review';
-    const words = isChange ? strings.changeForm : strings.denyForm;
-    const reason = this.reason.trim();
-    const isBlocked = isChange && !reason;
-    const submit = () => {
-      if (isBlocked) return;
-      if (!isChange) return this.#respond({ choice: 'deny', reason: reason || undefined });
-      // Only `approve` takes `remove`, so the model is told in words what was unticked.
-      const unticked = pending.plan.steps.filter(
-        (step) => isRemovable(step) && this.removed.includes(step.id),
-      );
-      const leaveOut = unticked.length ? `\n${strings.leaveOut(unticked.map(({ title }) => title))}` : '';
-      this.#respond({ choice: 'change', reason: reason + leaveOut });
+  /** It is not rendered again as the clock ticks or the visitor types. */
+  renderRequest(pending: Approval) {
+    const { showsWholeBatch: isWhole, strings } = this;
+    const toggle = () => {
+      this.showsWholeBatch = !isWhole;
     };
+    return guard([pending, isWhole, strings], () => renderRequest(pending, { isWhole, toggle }, strings));
+  }
+
+  /** A button that gives an answer. */
+  choice(label: string, answer: Answer, look = 'button', disabled = false) {
+    return button(label, look, () => this.#respond(answer), disabled);
+  }
+
+  /** A button that sets `writing`. */
+  fieldOpener(label: string, look: string) {
+    return button(label, `${look} write`, () => this.#write(true));
+  }
+
+  /** A field for the visitor's own words. They cannot be sent while `answerOf` makes nothing of them. */
+  renderField(words: { label: string; submit: string }, answerOf: (text: string) => Answer | undefined) {
+    const answer = answerOf(this.reason.trim());
+    const submit = () => answer && this.#respond(answer);
     const back = () => this.#write(false);
     const onKey = textKeys(submit, back);
     const onInput = (event: Event) => {
@@ -118,7 +109,7 @@ export class CardElement extends WidgetElement {
         rows="2" dir="auto" enterkeyhint="send" maxlength=${longestReason} .value=${guard([], () => this.reason)}
         @input=${onInput} @keydown=${onKey} @keypress=${onKey} @keyup=${onKey}
       ></textarea></label>
-      ${row([button(words.submit, 'button primary', submit, isBlocked), button(strings.back, 'button', back)])}`;
+      ${row([button(words.submit, 'button primary', submit, !answer), button(this.strings.back, 'button', back)])}`;
   }
 
   async #write(writing: boolean) {
@@ -129,29 +120,7 @@ export class CardElement extends WidgetElement {
       ?.focus({ preventScroll: true });
   }
 
-  readonly #toggleStep = (id: string) => {
-    const { removed } = this;
-    this.removed = removed.includes(id) ? removed.filter((other) => other !== id) : [...removed, id];
-  };
-
-  readonly #toggleBatch = () => {
-    this.showsWholeBatch = !this.showsWholeBatch;
-  };
-
   #respond(answer: Answer) {
     this.conversation.respond(this.pending.id, answer);
   }
-}
-
-const row = (buttons: unknown[]) => html`<div class="choices">${buttons}</div>`;
-
-function button(label: string, look: string, action: () => void, disabled = false) {
-  // The second half of a double click would land on whatever takes this button's place.
-  const onClick = (event: MouseEvent) => event.detail < 2 && !disabled && action();
-  const part = look.includes('primary')
-    ? 'button primary-button'
-    : look.includes('button')
-      ? 'button'
-      : nothing;
-  return html`<button class=${look} part=${part} dir="auto" aria-disabled=${disabled || nothing} @click=${onClick}>${label}</button>`;
 }

@@ -1,7 +1,25 @@
 import { html, nothing } from 'lit';
-import { wordCaution } from '../controllers/sdk-words.js';
 import type { Strings } from '../locales/english.js';
 import { icon } from './icon.js';
+
+// The journal stores the SDK's own sentences in English, so old conversations hold them for good.
+// They are known here by their text. Whatever is not known is an owner's or a model's, and stays as it is.
+
+const cautionKeys = new Map<string, Exclude<keyof Strings['cautions'], 'general'>>([
+  ['This cannot be undone.', 'irreversible'],
+  ['This deletes many things at once.', 'bulk-delete'],
+  ['This moves money.', 'money'],
+  ['This sends data outside this site.', 'outbound'],
+  ['This was already done for a message that was replaced, and was not undone.', 'repeat'],
+]);
+
+/** A caution in the visitor's language. */
+export function wordCaution(caution: string, { cautions }: Strings): string {
+  const key = cautionKeys.get(caution);
+  if (key) return cautions[key];
+  const title = /^Take care with “(.*)”\.$/s.exec(caution)?.[1];
+  return title === undefined ? caution : cautions.general(title);
+}
 
 /** What rules and checks had to say. Needs `cautionStyles`. */
 export function renderCautions(cautions: readonly string[], strings: Strings) {

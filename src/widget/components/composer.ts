@@ -3,14 +3,14 @@ import { css, html, nothing } from 'lit';
 import { property, query } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import type { Attachment } from '../../sdk/index.js';
-import { chipStyles, renderChips } from '../attachments/chips.js';
 import { offersOf } from '../attachments/file-drop.js';
 import { fileLimits } from '../attachments/limits.js';
-import type { FileNote } from '../attachments/read-file.js';
+import { renderFiles } from '../attachments/show-files.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
+import { extras } from '../lazy-parts.js';
 import { preloadLexer } from '../markdown/load-lexer.js';
-import { actionStyles, renderAction } from './action-button.js';
-import { alertStyles, baseStyles } from './base.styles.js';
+import { actionStyles } from './action-button.js';
+import { baseStyles } from './base.styles.js';
 import { fieldStyles } from './field.styles.js';
 import { icon } from './icon.js';
 import { textKeys } from './text-keys.js';
@@ -24,16 +24,11 @@ const styles = css`
   .stop svg { fill: currentColor; }
   .chips { max-height: 22vh; overflow-y: auto; }
   .limits { padding: 6px 4px 0; font-size: 0.82em; line-height: 1.35; color: var(--_muted); }
-  .alert { margin-bottom: 8px; padding: 10px; padding-inline: 12px 6px; line-height: 1.4; }
-  .alert > div { flex: 1; gap: 6px; max-height: 24vh; overflow-y: auto; }
-  .alert .action { margin-top: -4px; }
 `;
-
-const maxNotes = 3;
 
 /** The text field, its attachments, Send and Stop. */
 export class ComposerElement extends WidgetElement {
-  static override styles = [baseStyles, alertStyles, actionStyles, chipStyles, fieldStyles, styles];
+  static override styles = [baseStyles, actionStyles, fieldStyles, styles];
 
   @property({ attribute: false }) placeholder = '';
   /** Whether there is a run to stop. */
@@ -57,7 +52,7 @@ export class ComposerElement extends WidgetElement {
     const names = files.list.map(({ name }) => name);
     return html`<div aria-live="polite">${this.#renderNotes()}</div>
       <div class="frame" part="composer">
-        ${renderChips(files.list, strings, this.#remove)}
+        ${renderFiles(this, files.list, this.#remove)}
         <div class="row">
           <div class="field">
             <div class="mirror">${`${text.slice(0, 2000)} `}</div>
@@ -88,23 +83,13 @@ export class ComposerElement extends WidgetElement {
   }
 
   #renderNotes() {
-    const { strings } = this;
     const { files } = this.conversation.draft;
-    const wordsOf = ({ name, reason, encoding = '' }: FileNote) =>
-      strings.fileNotes[reason](shorten(name), { ...fileLimits, encoding });
-    const lines = files.notes.slice(0, maxNotes).map(wordsOf);
-    if (files.notes.length > maxNotes) lines.push(strings.andMore(files.notes.length - maxNotes));
-    if (files.unsaved && files.list.length) lines.push(strings.filesNotSaved);
-    if (!lines.length) return nothing;
+    if (!files.notes.length && !(files.unsaved && files.list.length)) return nothing;
     const dismiss = () => {
       files.dismissNotes();
       this.#keepFocus();
     };
-    return html`<div class="alert warning">
-      ${icon('alert')}
-      <div tabindex="0">${lines.map((line) => html`<p>${line}</p>`)}</div>
-      ${files.notes.length ? renderAction({ icon: 'close', label: strings.dismiss, run: dismiss }) : nothing}
-    </div>`;
+    return this.lazily(extras, ({ renderFileNotes }) => renderFileNotes(this, files, dismiss));
   }
 
   readonly #remove = (file: Attachment) => {
@@ -140,11 +125,4 @@ export class ComposerElement extends WidgetElement {
   }
 
   readonly #onKey = textKeys(() => this.conversation.sendDraft());
-}
-
-function shorten(name: string): string {
-  const characters = [...name];
-  return characters.length > 48
-    ? `${characters.slice(0, 32).join('')}…${characters.slice(-12).join('')}`
-    : name;
 }

@@ -2,7 +2,7 @@ import { css, html, nothing } from 'lit';
 import { property, query } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import type { Attachment } from '../../sdk/index.js';
-import { chipStyles, renderChips } from '../attachments/chips.js';
+import { renderFiles } from '../attachments/show-files.js';
 import { actionStyles } from './action-button.js';
 import { baseStyles } from './base.styles.js';
 import { fieldStyles } from './field.styles.js';
@@ -16,7 +16,7 @@ const styles = css`
 
 /** A sent message, open for changes. It stays as it is if the new message is refused. */
 export class EditorElement extends WidgetElement {
-  static override styles = [baseStyles, actionStyles, chipStyles, fieldStyles, styles];
+  static override styles = [baseStyles, actionStyles, fieldStyles, styles];
 
   @property({ attribute: false }) text = '';
   @property({ attribute: false }) files: readonly Attachment[] = [];
@@ -36,7 +36,7 @@ export class EditorElement extends WidgetElement {
   protected override render() {
     const { strings, text } = this;
     return html`<div class="frame">
-      ${renderChips(this.files, strings, this.#remove)}
+      ${renderFiles(this, this.files, this.#remove)}
       <div class="field">
         <div class="mirror">${`${text.slice(0, 2000)} `}</div>
         <textarea

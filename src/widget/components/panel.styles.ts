@@ -4,9 +4,8 @@ export const panelStyles = css`
   :host { position: relative; display: flex; flex-direction: column; }
   .header {
     display: flex; align-items: center; gap: 2px; min-height: 56px; padding: 6px 0; padding-inline: 16px 10px;
-    border-bottom: 1px solid var(--_line);
+    border-bottom: 1px solid var(--_line); container-type: inline-size;
   }
-  .header { container-type: inline-size; }
   @container (max-width: 340px) { .label { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); } }
   .mark {
     display: grid; place-items: center; flex: none; width: 28px; height: 28px; margin-inline-end: 8px;
@@ -15,27 +14,8 @@ export const panelStyles = css`
   h2 { flex: 1; font-size: 1.05em; font-weight: 620; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
   .footer { width: 100%; max-width: 760px; margin: 0 auto; padding: 2px 16px max(14px, env(safe-area-inset-bottom)); }
   .past[aria-expanded='true'] { background: color-mix(in srgb, var(--_accent) 12%, var(--_background)); color: var(--_accent); }
-  .drop {
-    position: absolute; inset: 8px; display: grid; place-content: center; justify-items: center; gap: 6px; padding: 24px;
-    text-align: center; font-weight: 600; pointer-events: none;
-    background: color-mix(in srgb, var(--_accent) 7%, var(--_background));
-    border: 2px dashed var(--_accent); border-radius: calc(var(--_radius) * 0.75);
-  }
-  .drop svg { width: 28px; height: 28px; color: var(--_accent); }
-  .drop .muted { font-weight: 400; }
+  [data-awaited] { opacity: 0; }
   .notices .alert { margin-bottom: 8px; }
-  .news {
-    display: flex; align-items: center; gap: 4px; margin-bottom: 8px; padding: 8px; padding-inline-start: 12px;
-    font-size: 0.95em; line-height: 1.35;
-    background: color-mix(in srgb, var(--_accent) 9%, var(--_background));
-    border: 1px solid color-mix(in srgb, var(--_accent) 45%, var(--_background));
-    border-radius: calc(var(--_radius) * 0.75);
-  }
-  .news > svg { color: var(--_accent); }
-  .news > div { flex: 1; min-width: 0; padding: 0 6px; }
-  #news { font-weight: 600; }
-  .news .muted { overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
-  .news .quiet { background: none; }
   .welcome { display: grid; gap: 8px; margin: auto 0; }
   h3 { font-size: 1.5em; font-weight: 650; line-height: 1.2; letter-spacing: -0.02em; }
   .welcome p { margin-bottom: 10px; color: var(--_muted); }

@@ -3,19 +3,21 @@ import { html, nothing, type PropertyValues } from 'lit';
 import { property, query, state as reactive } from 'lit/decorators.js';
 import type { Fault, SessionState } from '../../sdk/index.js';
 import { FileDrop } from '../attachments/file-drop.js';
-import { fileLimits } from '../attachments/limits.js';
 import { isBusy } from '../controllers/activity.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
 import type { News } from '../controllers/late-news.js';
+import type { Lazy } from '../lazy.js';
+import { extras } from '../lazy-parts.js';
 import { wordsFor } from '../locales/english.js';
-import { renderAlert } from './alert.js';
+import { renderAlert, renderLoadFailure, withErrorWords } from './alert.js';
 import { alertStyles, baseStyles } from './base.styles.js';
 import type { ComposerElement } from './composer.js';
 import { icon } from './icon.js';
-import { renderNews } from './news.js';
 import { panelStyles } from './panel.styles.js';
 import type { TranscriptElement } from './transcript.js';
-import { WidgetElement } from './widget-element.js';
+import { partMissed, WidgetElement } from './widget-element.js';
+
+const longestUnseenMs = 1000;
 
 /** The header, the transcript and the composer. Its slot is the end of the header. */
 export class PanelElement extends WidgetElement {
@@ -33,13 +35,28 @@ export class PanelElement extends WidgetElement {
   @query('agent-chat-composer') private composer!: ComposerElement | null;
 
   @query('agent-chat-history') private history!: HTMLElement | null;
-  @reactive() private view: 'chat' | 'history' | 'history-failed' = 'chat';
+  @reactive() private view: 'chat' | 'history' = 'chat';
+  @reactive() private isAwaited = false;
+  /** A lazy part whose failure to arrive is to be shown. */
+  @reactive() private needed?: Lazy<unknown>;
 
   readonly #drop = new FileDrop(
     this,
     () => this.setup.attachments.length > 0,
     (offers) => this.conversation.draft.files.add(offers, this.setup.attachments),
   );
+
+  constructor() {
+    super();
+    this.addEventListener(partMissed, (event) => {
+      event.stopPropagation();
+      const part = (event as CustomEvent<Lazy<unknown>>).detail;
+      // It may come from this element's own render, during which a change would go unnoticed.
+      queueMicrotask(() => {
+        this.needed = part;
+      });
+    });
+  }
 
   /** On a touch screen, focusing the text field would cover the conversation with the keyboard. */
   override focus() {
@@ -54,14 +71,18 @@ export class PanelElement extends WidgetElement {
 
   protected override willUpdate(changed: PropertyValues<this>) {
     const before = changed.get('state');
-    if (before?.id !== this.state?.id && changed.has('state')) this.transcript?.follow();
+    if (before?.id !== this.state?.id && changed.has('state')) {
+      this.transcript?.follow();
+      if (this.state?.runs.length) this.#awaitExtras();
+    }
     if (!this.shadowRoot?.activeElement) return;
     // A pressed button often vanishes, and would take the keyboard's place on the page with it.
     setTimeout(() => document.activeElement === document.body && this.focus());
   }
 
   protected override render() {
-    const { strings, state } = this;
+    const { strings, state, needed } = this;
+    const isMissing = needed && !needed.use(this) && needed.failed;
     const inHistory = this.view === 'history';
     const isAsked = state?.pending.some(({ kind }) => kind === 'question');
     return html`<div class="header" part="header">
@@ -76,30 +97,33 @@ export class PanelElement extends WidgetElement {
         <slot></slot>
       </div>
       ${inHistory ? html`<agent-chat-history part="history" .current=${state} .close=${this.#closeHistory}></agent-chat-history>` : nothing}
-      <agent-chat-transcript ?hidden=${inHistory} .state=${state}>${state && !state.runs.length ? this.#renderWelcome() : nothing}</agent-chat-transcript>
+      <agent-chat-transcript ?hidden=${inHistory} ?data-awaited=${this.isAwaited} .state=${state}>${state && !state.runs.length ? this.#renderWelcome() : nothing}</agent-chat-transcript>
       <div class="footer">
         ${this.news ? this.#renderNews(this.news) : nothing}
-        <div class="notices" role="alert">${this.#renderFault(this.problem ?? state?.notice)}${this.view === 'history-failed' ? renderAlert({ tone: 'error', words: strings.historyFailed }) : nothing}</div>
+        <div class="notices" role="alert">${this.#renderFault(this.problem ?? state?.notice)}${isMissing ? renderLoadFailure(needed, strings) : nothing}</div>
         <agent-chat-progress .state=${state} .reveal=${this.#revealWork}></agent-chat-progress>
         <agent-chat-composer .placeholder=${isAsked ? strings.answerPlaceholder : this.placeholder} .busy=${isBusy(state)}></agent-chat-composer>
         <slot name="footer"></slot>
       </div>
-      ${this.#drop.hovering ? this.#renderDropZone() : nothing}`;
+      ${this.#drop.hovering ? this.lazily(extras, ({ renderDropZone }) => renderDropZone(this)) : nothing}`;
   }
 
-  #renderDropZone() {
-    const { strings, setup } = this;
-    return html`<div class="drop">
-      ${icon('clip')}<p>${strings.dropFiles}</p><p class="muted">${strings.fileLimits(setup.attachments, fileLimits)}</p>
-    </div>`;
+  /** A conversation that is opened stays unseen for a moment if it needs the extras, or its rows would jump. */
+  async #awaitExtras() {
+    // By the next frame the runs have rendered and asked for what they need, and nothing is painted yet.
+    await new Promise(requestAnimationFrame);
+    if (!extras.arriving) return;
+    this.isAwaited = true;
+    await Promise.race([extras.arriving, new Promise((resolve) => setTimeout(resolve, longestUnseenMs))]);
+    this.isAwaited = false;
   }
 
   async #toggleHistory() {
     if (this.view === 'history') return this.#closeHistory();
-    this.view = await import('../history/history.js').then(
-      () => 'history' as const,
-      () => 'history-failed' as const,
-    );
+    this.needed = extras;
+    const focused = this.shadowRoot?.activeElement;
+    // The history takes the focus, which it must not do once the visitor has moved on.
+    if ((await extras.load()) && focused === this.shadowRoot?.activeElement) this.view = 'history';
   }
 
   readonly #closeHistory = () => {
@@ -126,7 +150,7 @@ export class PanelElement extends WidgetElement {
       this.transcript?.reveal(news.run.id);
       dismiss();
     };
-    return renderNews(news, show, dismiss, this.strings);
+    return this.lazily(extras, ({ renderNews }) => renderNews(this, news, show, dismiss));
   }
 
   #renderWelcome() {
@@ -150,11 +174,9 @@ export class PanelElement extends WidgetElement {
     // A run that failed for this reason says so itself.
     if (!this.problem && state?.runs.at(-1)?.reason === fault.code) return nothing;
     const needsNewChat = !state?.runs.length && ['damaged_record', 'newer_format'].includes(fault.code);
-    return renderAlert({
-      tone: 'error',
-      words: wordsFor(strings.errors, fault.code) ?? '',
-      cause: fault.message,
-      action: needsNewChat ? { label: strings.newChat, run: () => conversation.startNew() } : undefined,
-    });
+    const action = needsNewChat ? { label: strings.newChat, run: () => conversation.startNew() } : undefined;
+    return withErrorWords(this, fault.code, (words) =>
+      renderAlert({ tone: 'error', words, cause: fault.message, action }),
+    );
   }
 }

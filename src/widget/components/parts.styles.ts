@@ -10,8 +10,6 @@ export const partsStyles = css`
     background: color-mix(in srgb, var(--_accent) 11%, var(--_background));
     border: 1px solid transparent; border-radius: var(--_radius); border-end-end-radius: calc(var(--_radius) * 0.3);
   }
-  .exchange { position: relative; display: grid; grid-template-columns: minmax(0, 1fr); gap: 8px; }
-  .exchange > :first-child { white-space: pre-line; }
   .aside { font-size: 0.9em; color: var(--_muted); }
   .aside summary { display: inline-flex; align-items: center; gap: 2px; min-height: 24px; cursor: pointer; border-radius: min(4px, var(--_radius)); }
   .aside summary::-webkit-details-marker { display: none; }

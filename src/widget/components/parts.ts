@@ -1,8 +1,9 @@
 import { html, nothing } from 'lit';
-import type { CallState, Pending, RunPart } from '../../sdk/index.js';
+import type { CallState, Pending } from '../../sdk/index.js';
 import type { LivePart } from '../controllers/live-parts.js';
-import type { Strings } from '../locales/english.js';
+import { extras } from '../lazy-parts.js';
 import { icon } from './icon.js';
+import type { WidgetElement } from './widget-element.js';
 
 /** What a part needs to know of its run. */
 export interface Scene {
@@ -17,7 +18,8 @@ export interface Scene {
 }
 
 /** What a run, a child run or a workflow did, in order. Needs `partsStyles`. */
-export function renderParts(parts: readonly LivePart[], scene: Scene, strings: Strings) {
+export function renderParts(host: WidgetElement, parts: readonly LivePart[], scene: Scene) {
+  const { strings } = host;
   const { pending } = scene;
   return parts.map((part, index) => {
     switch (part.kind) {
@@ -29,7 +31,8 @@ export function renderParts(parts: readonly LivePart[], scene: Scene, strings: S
         return renderAside(part.passed ? strings.critiquePassed : strings.critiqueFailed, part.feedback);
       case 'question': {
         const isAsked = pending.some((item) => item.kind === 'question' && item.question === part.question);
-        return isAsked && part.answer === undefined ? nothing : renderQuestion(part, strings);
+        if (isAsked && part.answer === undefined) return nothing;
+        return host.lazily(extras, ({ renderQuestion }) => renderQuestion(host, part));
       }
       case 'plan': {
         const inReview = pending.some((item) => item.kind === 'plan-review' && item.plan.id === part.plan.id);
@@ -52,17 +55,6 @@ export function renderParts(parts: readonly LivePart[], scene: Scene, strings: S
 function renderAside(label: string, text: string) {
   if (!text.trim()) return html`<p class="muted">${label}</p>`;
   return html`<details class="aside"><summary>${label}${icon('chevron')}</summary><p dir="auto">${text.trim()}</p></details>`;
-}
-
-function renderQuestion({ question, answer }: RunPart & { kind: 'question' }, strings: Strings) {
-  return html`<div class="exchange">
-    <p dir="auto">${question}</p>
-    ${
-      answer === undefined
-        ? html`<p class="muted">${strings.notAnswered}</p>`
-        : html`<span class="unseen">${strings.youAnswered}</span><p class="message" dir="auto">${answer}</p>`
-    }
-  </div>`;
 }
 
 function renderCalls(calls: readonly CallState[], scene: Scene) {

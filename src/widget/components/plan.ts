@@ -2,6 +2,7 @@ import { html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import type { PlanState, StepState } from '../../sdk/index.js';
 import { isSettled, needsNotice, numberedSteps } from '../controllers/plan-steps.js';
+import { extras } from '../lazy-parts.js';
 import { baseStyles } from './base.styles.js';
 import { type IconName, icon } from './icon.js';
 import type { Scene } from './parts.js';
@@ -47,7 +48,6 @@ export class PlanElement extends WidgetElement {
     const [tone, mark] = this.#look();
     const steps = [...plan.steps, ...drafts];
     const revisions = [...new Set(steps.map(({ revision }) => revision))];
-    const note = this.#note();
     const toggle = () => {
       this.chosen = !isOpen;
     };
@@ -63,7 +63,7 @@ export class PlanElement extends WidgetElement {
         <span class="meter"><span class="track">${steps.map(segment)}</span><span class="count">${this.#count()}</span></span>
         ${icon('chevron')}
       </button>
-      ${note ? html`<p class="note muted">${note}</p>` : nothing}
+      ${this.#renderNote()}
       <div @click=${keepOpen}>${revisions.map((revision) => this.#renderRevision(steps, revision))}</div>
     </div>`;
   }
@@ -100,12 +100,14 @@ export class PlanElement extends WidgetElement {
   }
 
   /** A review that stops a plan gives each of its steps the same note, which is shown once. */
-  #note() {
+  #renderNote() {
     const { plan, strings } = this;
+    const note = (words: string) => html`<p class="note muted">${words}</p>`;
     const stoppedBy = (code: string) =>
       plan.steps.some((step) => step.status === 'skipped' && step.error?.code === code);
-    if (stoppedBy('denied') && plan.steps.at(-1)?.status === 'skipped') return strings.planCancelled;
+    if (stoppedBy('denied') && plan.steps.at(-1)?.status === 'skipped') return note(strings.planCancelled);
     const isTold = this.#isOpen || !plan.total;
-    return isTold && stoppedBy('changes_requested') && strings.callNotes.changes_requested;
+    if (!isTold || !stoppedBy('changes_requested')) return nothing;
+    return this.lazily(extras, ({ allStrings }) => note(allStrings(strings).callNotes.changes_requested));
   }
 }

@@ -1,7 +1,6 @@
 import { css, html, nothing } from 'lit';
 import type { Rating, RunState } from '../../sdk/index.js';
 import type { Conversation } from '../controllers/conversation.js';
-import { wordAnswer } from '../controllers/sdk-words.js';
 import type { Strings } from '../locales/english.js';
 import { renderAction } from './action-button.js';
 
@@ -30,6 +29,7 @@ export function renderMessageActions({ input }: RunState, edit: () => void, stri
 /** The buttons under an ended run. Only the last is regenerated, since those after it would be dropped. */
 export function renderAnswerActions(
   run: RunState,
+  answer: () => string,
   isLast: boolean,
   conversation: Conversation,
   strings: Strings,
@@ -42,7 +42,7 @@ export function renderAnswerActions(
   const regenerate = () => conversation.regenerate(run.id);
   return html`${
     run.text
-      ? html`<agent-chat-copy .text=${wordAnswer(run, strings)} .label=${strings.copyAnswer}></agent-chat-copy>
+      ? html`<agent-chat-copy .text=${answer} .label=${strings.copyAnswer}></agent-chat-copy>
         ${thumb('up', strings.goodAnswer)}${thumb('down', strings.badAnswer)}`
       : nothing
   }${isLast ? renderAction({ icon: 'again', label: strings.regenerate, run: regenerate }) : nothing}`;

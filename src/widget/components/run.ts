@@ -4,18 +4,17 @@ import { property, state } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Attachment, Pending, RunState, StreamingReply } from '../../sdk/index.js';
-import { chipStyles, renderChips } from '../attachments/chips.js';
+import { renderFiles } from '../attachments/show-files.js';
 import { isForVisitor, isRunning, isUnfinished } from '../controllers/activity.js';
 import { Clock } from '../controllers/clock.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
 import { LiveParts } from '../controllers/live-parts.js';
-import { wordAnswer } from '../controllers/sdk-words.js';
+import { extras } from '../lazy-parts.js';
 import { wordsFor } from '../locales/english.js';
 import { renderShownResults } from '../results/index.js';
 import { actionStyles } from './action-button.js';
-import { renderAlert } from './alert.js';
+import { renderAlert, withErrorWords } from './alert.js';
 import { alertStyles, baseStyles } from './base.styles.js';
-import { earlierWritesStyles, renderEarlierWrites } from './earlier-writes.js';
 import { type IconName, icon } from './icon.js';
 import { renderParts, type Scene } from './parts.js';
 import { partsStyles } from './parts.styles.js';
@@ -36,16 +35,7 @@ const styles = css`
 
 /** A visitor's message and all that came of it. Its properties keep their identity once it has ended. */
 export class RunElement extends WidgetElement {
-  static override styles = [
-    baseStyles,
-    alertStyles,
-    partsStyles,
-    actionStyles,
-    chipStyles,
-    runActionStyles,
-    earlierWritesStyles,
-    styles,
-  ];
+  static override styles = [baseStyles, alertStyles, partsStyles, actionStyles, runActionStyles, styles];
 
   @property({ attribute: false }) run!: RunState;
   @property({ attribute: false }) streaming?: StreamingReply;
@@ -96,22 +86,15 @@ export class RunElement extends WidgetElement {
   protected override render() {
     const { run, streaming, strings } = this;
     const { cost } = run.usage;
-    const text = streaming?.plan ? '' : streaming?.text || wordAnswer(run, strings);
+    const { earlierWrites } = run;
 
     return html`${run.directCall ? nothing : html`<span class="unseen">${strings.youSaid}</span>`}
       ${this.editing ? this.#renderEditor() : this.#renderMessage()}
-      ${renderEarlierWrites(run.earlierWrites, strings)}
-      ${renderParts(this.#parts.of(run, streaming), this.#scene, strings)}
-      ${renderShownResults(run, this.setup.renderers)}
-      ${
-        text
-          ? html`<agent-chat-markdown
-              class="answer ${run.checking ? 'draft' : ''}" part="answer" .text=${text} .streaming=${Boolean(streaming?.text)}
-              .unsupported=${streaming?.text ? undefined : run.unsupported}
-            ></agent-chat-markdown>`
-          : nothing
-      }
-      ${renderSources(run)}
+      ${earlierWrites?.length ? this.lazily(extras, (code) => code.renderEarlierWrites(this, earlierWrites)) : nothing}
+      ${renderParts(this, this.#parts.of(run, streaming), this.#scene)}
+      ${renderShownResults(this, run)}
+      ${this.#renderAnswer()}
+      ${renderSources(this, run)}
       ${repeat(
         this.#scene.pending,
         (item) => item.id,
@@ -123,6 +106,28 @@ export class RunElement extends WidgetElement {
       ${this.#renderAnswerActions()}`;
   }
 
+  /** Whether the SDK may have composed the answer in code, and so in English. */
+  get #isComposed() {
+    return this.run.status === 'limited' || this.run.reason === 'no_valid_plan';
+  }
+
+  get #answer(): string {
+    return this.#isComposed && extras.code ? extras.code.wordAnswer(this.run, this.strings) : this.run.text;
+  }
+
+  #renderAnswer() {
+    const { run, streaming } = this;
+    const render = () => {
+      const text = streaming?.plan ? '' : streaming?.text || this.#answer;
+      if (!text) return nothing;
+      return html`<agent-chat-markdown
+        class="answer ${run.checking ? 'draft' : ''}" part="answer" .text=${text} .streaming=${Boolean(streaming?.text)}
+        .unsupported=${streaming?.text ? undefined : run.unsupported}
+      ></agent-chat-markdown>`;
+    };
+    return this.#isComposed ? this.lazily(extras, render, render) : render();
+  }
+
   #renderMessage() {
     const { run, strings } = this;
     if (run.directCall) {
@@ -132,7 +137,7 @@ export class RunElement extends WidgetElement {
       this.editing = true;
     };
     return html`<div class="said">
-      ${renderChips(run.attachments ?? [], strings)}
+      ${renderFiles(this, run.attachments)}
       ${run.input ? html`<p class="message" part="message" dir="auto">${run.input}</p>` : nothing}
       <div class="actions">${renderMessageActions(run, edit, strings)}</div>
     </div>`;
@@ -158,7 +163,7 @@ export class RunElement extends WidgetElement {
     if (run.directCall || isUnfinished(run) || !(run.text || (last && run.status !== 'failed')))
       return nothing;
     return html`<div class="actions after ${last || run.rating ? 'kept' : ''}">
-      ${renderAnswerActions(run, last, this.conversation, this.strings)}
+      ${renderAnswerActions(run, () => this.#answer, last, this.conversation, this.strings)}
     </div>`;
   }
 
@@ -180,22 +185,20 @@ export class RunElement extends WidgetElement {
       }
       case 'failed': {
         const retry = { label: strings.retry, run: () => this.conversation.resume() };
-        return renderAlert({
-          tone: 'error',
-          words: wordsFor(strings.errors, run.reason) ?? '',
-          // The findings of a plan's check are written for the model.
-          cause: run.reason === 'no_valid_plan' ? undefined : run.error?.message,
-          action: this.latest && run.reason !== 'damaged_record' ? retry : undefined,
-        });
+        // The findings of a plan's check are written for the model.
+        const cause = run.reason === 'no_valid_plan' ? undefined : run.error?.message;
+        const action = this.latest && run.reason !== 'damaged_record' ? retry : undefined;
+        return withErrorWords(this, run.reason, (words) =>
+          renderAlert({ tone: 'error', words, cause, action }),
+        );
       }
       case 'running': {
         const { retry } = run;
         if (retry) {
           if (retry.at === undefined) return line('pause', strings.offline);
           const seconds = Math.ceil((retry.at - this.#clock.now()) / 1000);
-          return line(
-            'spinner',
-            `${wordsFor(strings.errors, retry.error.code)} ${strings.retrying(seconds)}`,
+          return withErrorWords(this, retry.error.code, (words) =>
+            line('spinner', `${words} ${strings.retrying(seconds)}`),
           );
         }
         if (run.checking) return line('spinner', strings.checking);

@@ -1,13 +1,12 @@
 import { html, type LitElement, nothing } from 'lit';
-import { isBusy, isForVisitor } from '../controllers/activity.js';
 import type { Conversation } from '../controllers/conversation.js';
 import type { News } from '../controllers/late-news.js';
-import { progressLine } from '../controllers/progress-line.js';
+import { overlay } from '../lazy-parts.js';
 import type { Strings } from '../locales/english.js';
-import { icon } from './icon.js';
-import { isComposing } from './text-keys.js';
+import type { Overlay } from '../overlay/overlay.js';
+import { renderLoadFailure } from './alert.js';
 
-interface Shell {
+export interface Shell {
   host: LitElement;
   conversation: Conversation;
   strings: Strings;
@@ -17,37 +16,34 @@ interface Shell {
   mode: string;
   /** Whether the panel has a launcher and can be closed. */
   overlays: boolean;
+  /** What places such a panel, once its code has come. */
+  placed?: Overlay;
   open: boolean;
-  fullScreen: boolean;
   heading: string;
   placeholder: string;
   starters: readonly string[];
   news?: News;
   dismissNews(news: News): void;
-  toggle(): void;
 }
 
 const panelSlots = ['logo', 'header-actions', 'welcome', 'footer'];
 
 /** The panel and, in the floating and docked modes, its launcher. */
 export function renderShell(shell: Shell, announcer: unknown) {
-  const { conversation, strings, overlays, open, heading, toggle } = shell;
-  const closeOnEscape = (event: KeyboardEvent) => {
-    if (!overlays || event.key !== 'Escape' || isComposing(event)) return;
-    event.stopPropagation();
-    toggle();
-  };
+  const { conversation, strings, overlays, placed, open, heading } = shell;
+  const isMissing = overlays && overlay.failed;
   return html`<div
-    class="root ${overlays ? shell.mode : ''}" lang=${shell.locale} ?data-awaited=${shell.awaited}
-    popover=${overlays ? 'manual' : nothing} @keydown=${keepOwnKeys} @keypress=${keepOwnKeys} @keyup=${keepOwnKeys}
+    class="root ${placed ? shell.mode : overlays ? 'unplaced' : ''}" lang=${shell.locale} ?data-awaited=${shell.awaited}
+    popover=${placed ? 'manual' : nothing} @keydown=${keepOwnKeys} @keypress=${keepOwnKeys} @keyup=${keepOwnKeys}
   >
     <agent-chat-panel
       class="panel" part="panel" role=${overlays ? 'dialog' : 'region'} aria-label=${heading}
-      aria-modal=${shell.fullScreen ? 'true' : nothing} ?hidden=${overlays && !open} @keydown=${closeOnEscape}
+      aria-modal=${placed?.fillsScreen ? 'true' : nothing} ?hidden=${isMissing || (overlays && !open)} @keydown=${placed?.closeOnEscape}
       .state=${conversation.state} .problem=${conversation.problem} .news=${shell.news} .dismissNews=${shell.dismissNews}
       .heading=${heading} .placeholder=${shell.placeholder} .starters=${shell.starters}
-    >${panelSlots.map((name) => forwardSlot(shell.host, name))}${overlays ? html`<button class="button quiet" part="button" aria-label=${strings.close} @click=${toggle}>${icon('close')}</button>` : nothing}</agent-chat-panel>
-    ${overlays && !open ? renderLauncher(shell) : nothing}
+    >${panelSlots.map((name) => forwardSlot(shell.host, name))}${placed?.renderCloseButton(strings)}</agent-chat-panel>
+    ${placed && !open ? placed.renderLauncher(shell) : nothing}
+    ${isMissing ? html`<div role="alert">${renderLoadFailure(overlay, strings)}</div>` : nothing}
     ${announcer}
   </div>`;
 }
@@ -64,17 +60,4 @@ function keepOwnKeys(event: KeyboardEvent) {
   const isOurs = (currentTarget as Node).contains(target as Node);
   const pressesOrScrolls = /^( |Enter|Home|End|Arrow\w+|Page\w+)$/.test(key);
   if (isOurs && pressesOrScrolls && !altKey && !ctrlKey && !metaKey) event.stopPropagation();
-}
-
-function renderLauncher({ conversation: { state }, strings, heading, news, toggle }: Shell) {
-  const waiting = state?.pending.some(isForVisitor);
-  // An outside approver may take days, during which the launcher should stay small.
-  const progress = isBusy(state) ? progressLine(state, strings) : undefined;
-  const line = waiting ? strings.needsAnswer : news ? strings.newAnswer : progress;
-  return html`<button class="launcher" part="launcher" aria-haspopup="dialog" @click=${toggle}>
-    ${!waiting && isBusy(state) ? icon('spinner') : html`<slot name="launcher-icon">${icon('chat')}</slot>`}
-    <span class="unseen">${strings.openPanel(heading)}</span>
-    ${line ? html`<span class="line" dir="auto">${line}</span>` : nothing}
-    ${waiting || news ? html`<span class="badge"></span>` : nothing}
-  </button>`;
 }

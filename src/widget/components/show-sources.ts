@@ -1,12 +1,12 @@
 import { html, nothing } from 'lit';
-import { guard } from 'lit/directives/guard.js';
-import { until } from 'lit/directives/until.js';
 import type { RunState } from '../../sdk/index.js';
 import { isUnfinished } from '../controllers/activity.js';
+import { extras } from '../lazy-parts.js';
 import { link, safeUrl } from '../markdown/safe-url.js';
+import type { WidgetElement } from './widget-element.js';
 
 /** What a run's tools cited, once it has an answer. If the list's code cannot be loaded, plain links do. */
-export function renderSources(run: RunState) {
+export function renderSources(host: WidgetElement, run: RunState) {
   const { sources } = run;
   if (!sources || !run.text || isUnfinished(run)) return nothing;
   const list = () => html`<agent-chat-sources part="sources" .sources=${sources}></agent-chat-sources>`;
@@ -14,6 +14,5 @@ export function renderSources(run: RunState) {
     sources.map(
       ({ title, url }) => html`<p class="muted">${link(url ? safeUrl(url) : undefined, title)}</p>`,
     );
-  // Each new view of the run has a new list, and a second render would drop the visitor's place in it.
-  return guard([JSON.stringify(sources)], () => until(import('./sources.js').then(list, plain)));
+  return host.lazily(extras, list, plain);
 }

@@ -1,6 +1,14 @@
-import type { CallState, Pending, StepState } from '../../sdk/index.js';
+import type { CallState, Fault, Pending, StepState } from '../../sdk/index.js';
 import { isForVisitor } from '../controllers/activity.js';
-import { innerCalls, isStep, isUnderWay, ranTogether, type Work } from '../controllers/plan-steps.js';
+import {
+  callOf,
+  callsOf,
+  innerCalls,
+  isStep,
+  isUnderWay,
+  ranTogether,
+  type Work,
+} from '../controllers/plan-steps.js';
 import type { Strings } from '../locales/english.js';
 import type { Scene } from './parts.js';
 
@@ -24,6 +32,27 @@ export function statusOf(work: Work, { live, pending }: Scene): ShownStatus {
   return items.length && !items.some(isForVisitor) ? 'outside' : 'waiting';
 }
 
+/** Whether a call did not run because of an approver, the site's rules, or time passing. */
+function isOthersDoing(fault?: Fault): boolean {
+  const codes = [
+    'approval_expired',
+    'awaiting_approval',
+    'denied_by_approver',
+    'rule_denied',
+    'not_permitted',
+  ];
+  return codes.includes(fault?.code ?? '');
+}
+
+/** The fault to explain under a row. What the visitor did themselves needs no explaining until they open it. */
+export function faultOf(work: Work, status: ShownStatus, isOpen: boolean): Fault | undefined {
+  const call = callOf(work);
+  const fault = work.error ?? call?.error ?? call?.warning;
+  const isDue =
+    status === 'failed' || status === 'unknown' || (isOthersDoing(fault) && status !== 'abandoned');
+  return isOpen || call?.warning || isDue ? fault : undefined;
+}
+
 /** The small words beside a row's title. */
 export function notesOf(
   work: Work,
@@ -32,7 +61,7 @@ export function notesOf(
   strings: Strings,
 ): string[] {
   const step = isStep(work) ? work : undefined;
-  const calls = isStep(work) ? work.calls : [work];
+  const calls = callsOf(work);
   const count = (wanted: string) => calls.filter((call) => call.status === wanted).length;
   const attempts = Math.max(0, ...calls.map(triesOf));
   const isList = step?.forEach && calls.length > 0;

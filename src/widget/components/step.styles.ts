@@ -2,7 +2,8 @@ import { css } from 'lit';
 
 export const stepStyles = css`
   .row {
-    position: relative; display: flex; align-items: start; gap: 10px; width: 100%; padding: 8px 8px 8px 12px;
+    --_tone: var(--_muted);
+    position: relative; display: flex; align-items: start; gap: 10px; width: 100%; padding: 8px; padding-inline-start: 12px;
     text-align: start; line-height: 20px; outline-offset: -2px; border-radius: calc(var(--_radius) * 0.5);
   }
   [part] { position: relative; }
@@ -10,14 +11,13 @@ export const stepStyles = css`
   .row[aria-disabled] > .icon-chevron { visibility: hidden; }
   @keyframes arrive { from { opacity: 0; } }
   .row:hover:not([aria-disabled]) { background: var(--_surface); }
-  .row > svg { margin-top: 2px; color: var(--_tone, var(--_muted)); }
+  .row > svg { margin-top: 2px; color: var(--_tone); }
   .row > .icon-chevron { color: var(--_muted); transition: rotate 0.15s; }
   [aria-expanded='true'] > .icon-chevron { rotate: 180deg; }
-  .row, .fault { --_tone: var(--_muted); }
   .row.succeeded { --_tone: var(--_success); }
   .row.running { --_tone: var(--_accent); }
-  .row.failed, .fault.failed { --_tone: var(--_danger); }
-  .row.waiting, .row.outside, .row.unknown, .fault.unknown, .fault.succeeded { --_tone: var(--_warning); }
+  .row.failed { --_tone: var(--_danger); }
+  .row.waiting, .row.outside, .row.unknown { --_tone: var(--_warning); }
   .pending > .icon-ring { opacity: 0.55; }
   .pending, .skipped, .cancelled, .removed, .abandoned { color: var(--_muted); }
   .abandoned .title, .removed .title { text-decoration: line-through; }
@@ -37,23 +37,6 @@ export const stepStyles = css`
   .succeeded .notes, .running .notes { color: var(--_muted); }
   .doing { flex-basis: 100%; min-width: 0; font-size: 0.88em; color: var(--_muted); overflow-wrap: anywhere; }
   .duration { white-space: nowrap; }
-  .fault, .details, .cautions { padding: 0 12px 10px; padding-inline-start: 38px; font-size: 0.94em; }
-  .fault { margin-top: -4px; color: var(--_tone); }
   .succeeded + .cautions { color: var(--_muted); }
-  .fault bdi { color: var(--_muted); }
-  .cautions { margin-top: -4px; padding-bottom: 6px; }
-  .details { padding-top: 4px; display: grid; grid-template-columns: minmax(0, 1fr); gap: 10px; }
-  .inner {
-    display: grid; grid-template-columns: minmax(0, 1fr); gap: 6px; margin-bottom: 4px; margin-inline-start: 19px;
-    padding-inline-start: 5px; border-inline-start: 2px solid var(--_line);
-  }
-  .joins-below > .inner { border-color: transparent; }
-  .inner > .group { padding: 0; border: 0; font-size: 1em; }
-  .inner > :not(.group, agent-chat-plan) { padding-inline: 12px; }
-  pre {
-    max-height: 16em; margin: 4px 0 0; padding: 8px 10px; overflow: auto; white-space: pre-wrap;
-    font: 0.95em/1.5 ui-monospace, Menlo, Consolas, monospace; color: var(--_text);
-    background: var(--_surface); border-radius: calc(var(--_radius) * 0.5);
-  }
-  .label { margin-bottom: 2px; font-size: 0.92em; font-weight: 600; }
+  .cautions { margin-top: -4px; padding: 0 12px 6px; padding-inline-start: 38px; font-size: 0.94em; }
 `;

@@ -1,19 +1,16 @@
 import { html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { repeat } from 'lit/directives/repeat.js';
-import type { CallState, StepState } from '../../sdk/index.js';
+import type { StepState } from '../../sdk/index.js';
 import { Clock } from '../controllers/clock.js';
-import { isStep, isUnderWay, ranTogether, type Work } from '../controllers/plan-steps.js';
+import { callOf, callsOf, isBusyInside, isStep, ranTogether, type Work } from '../controllers/plan-steps.js';
 import { wordReferences } from '../controllers/references.js';
+import { extras } from '../lazy-parts.js';
 import { baseStyles, cautionStyles } from './base.styles.js';
 import { renderCautions } from './cautions.js';
 import { type IconName, icon } from './icon.js';
-import { renderParts, type Scene } from './parts.js';
-import { partsStyles } from './parts.styles.js';
+import type { Scene } from './parts.js';
 import { stepStyles } from './step.styles.js';
-import { renderInput, renderOutput } from './step-details.js';
-import { explain, isOthersDoing } from './step-faults.js';
-import { notesOf, type ShownStatus, selfEvident, statusOf, waitOf } from './step-status.js';
+import { faultOf, notesOf, type ShownStatus, selfEvident, statusOf, waitOf } from './step-status.js';
 import { WidgetElement } from './widget-element.js';
 
 const icons: Record<ShownStatus, IconName> = {
@@ -39,7 +36,7 @@ const neverRuns: ShownStatus[] = ['abandoned', 'skipped', 'removed'];
 
 /** One plan step, direct call or `forEach` item: a row that opens to show its input and result. */
 export class StepElement extends WidgetElement {
-  static override styles = [baseStyles, cautionStyles, partsStyles, stepStyles];
+  static override styles = [baseStyles, cautionStyles, stepStyles];
 
   @property({ attribute: false }) work!: Work;
   /** The numbered steps of the plan that it belongs to. */
@@ -49,16 +46,16 @@ export class StepElement extends WidgetElement {
   @property({ attribute: false }) scene!: Scene;
   /** Set while the model is writing the step, when there is nothing to open. */
   @property({ attribute: false }) draft = false;
-  @state() private expanded = false;
+  @state() expanded = false;
   /** Set once the visitor has used a nested row, which then stays when its work ends. */
-  @state() private keepsInner = false;
+  @state() keepsInner = false;
 
   readonly #clock = new Clock(this);
 
   protected override render() {
     const { work, steps, scene, expanded, draft, strings } = this;
     const step = isStep(work) ? work : undefined;
-    const call = isStep(work) ? (work.forEach ? undefined : work.calls[0]) : work;
+    const call = callOf(work);
     const status = statusOf(work, scene);
     const index = step ? steps.indexOf(step) : -1;
     const title = this.label ?? wordReferences(work.title, steps, strings);
@@ -69,6 +66,8 @@ export class StepElement extends WidgetElement {
       ranTogether(step, steps[index - 1]) ? 'joins-above' : '',
       index >= 0 && ranTogether(step, steps[index + 1]) ? 'joins-below' : '',
     ];
+    const fault = faultOf(work, status, expanded);
+    const hasBody = fault || expanded || this.keepsInner || callsOf(work).some(isBusyInside);
     const toggle = () => {
       this.expanded = !expanded && !draft;
       this.keepsInner = false;
@@ -88,10 +87,7 @@ export class StepElement extends WidgetElement {
         ${icon('chevron')}
       </button>
       ${renderCautions(cautions, strings)}
-      ${this.#renderFault(status, call)}
-      ${expanded ? renderInput(work, call, steps, strings) : nothing}
-      ${this.#renderInner(title, step, call)}
-      ${expanded ? renderOutput(work, call, strings) : nothing}
+      ${hasBody ? this.lazily(extras, ({ renderStepBody }) => renderStepBody(this, title, fault)) : nothing}
     </div>`;
   }
 
@@ -104,46 +100,4 @@ export class StepElement extends WidgetElement {
     const words = duration === undefined ? wait : strings.duration(duration);
     return words ? html`<span class="duration" aria-hidden=${running}>${words}</span>` : nothing;
   }
-
-  #renderFault(status: ShownStatus, call?: CallState) {
-    const { work, steps, strings } = this;
-    const fault = work.error ?? call?.error ?? call?.warning;
-    // What the visitor did themselves needs no explaining until they open the row.
-    const isDue =
-      status === 'failed' || status === 'unknown' || (isOthersDoing(fault) && status !== 'abandoned');
-    if (!fault || !(this.expanded || call?.warning || isDue)) return nothing;
-    const { words, detail } = explain(fault, work.status, steps, strings);
-    return html`<p class="fault ${work.status}">${words} ${detail ? html`<bdi>${detail}</bdi>` : nothing}</p>`;
-  }
-
-  /** What a child run, a workflow or a sub-agent does shows under it while it works, without being asked for. */
-  #renderInner(title: string, step?: StepState, call?: CallState) {
-    const { scene, steps, strings } = this;
-    const showsAll = this.expanded || this.keepsInner;
-    const keep = () => {
-      this.keepsInner = true;
-    };
-    const nest = (content: unknown) =>
-      html`<div class="inner" role="group" aria-label=${strings.doneBy(title)} @focusin=${keep} @click=${keep}>${content}</div>`;
-    if (call) {
-      const isShown = call.parts?.length && (showsAll || isUnderWay(call));
-      return isShown ? nest(renderParts(call.parts ?? [], scene, strings)) : nothing;
-    }
-    const all = step?.calls ?? [];
-    const items = all.filter((item) => showsAll || (isUnderWay(item) && item.parts?.length));
-    const row = (item: CallState) =>
-      html`<agent-chat-step role="listitem" .work=${item} .steps=${steps} .scene=${scene} .label=${summaryOf(item) || strings.item(all.indexOf(item) + 1)}></agent-chat-step>`;
-    return items.length
-      ? nest(html`<div class="group" role="list">${repeat(items, ({ id }) => id, row)}</div>`)
-      : nothing;
-  }
-}
-
-/** The items of a `forEach` share a title, so they are told apart by their arguments. */
-function summaryOf({ tool, args }: CallState): string {
-  const item = tool ? args : Object(args).item;
-  return (typeof item === 'object' ? Object.values(item ?? {}) : [item])
-    .filter((value) => typeof value === 'string' || typeof value === 'number')
-    .join(' · ')
-    .slice(0, 80);
 }

@@ -1,14 +1,15 @@
 import type { Pending, RunState, SessionState } from '../../sdk/index.js';
-import { headlineOf, kindOf } from '../components/card-bodies.js';
+import { headlineOf, kindOf } from '../components/card-titles.js';
+import { wordCaution } from '../components/cautions.js';
 import { statusOf } from '../components/step-status.js';
+import { extras } from '../lazy-parts.js';
 import { type Strings, wordsFor } from '../locales/english.js';
 import { lexer, loadLexer } from '../markdown/load-lexer.js';
 import { isUnfinished } from './activity.js';
 import { isSettled, numberedSteps, type Work } from './plan-steps.js';
 import { wordReferences } from './references.js';
-import { wordCaution } from './sdk-words.js';
 
-/** An answer's words wait for the Markdown lexer if it is still on its way. */
+/** An answer's words wait for the Markdown lexer, and an error's for the extras, if those are on their way. */
 export type Announcement = string | Promise<string>;
 
 /** What a screen reader is told of the change from one state to a later one, in the order that it happened. */
@@ -74,8 +75,10 @@ function ending(run: RunState, isOvertaken: boolean, strings: Strings): Announce
     }
     case 'limited':
       return join(strings.limited);
-    case 'failed':
-      return join(wordsFor(strings.errors, run.reason));
+    case 'failed': {
+      const error = () => join(wordsFor((extras.code?.allStrings(strings) ?? strings).errors, run.reason));
+      return Object.hasOwn(strings.errors, run.reason ?? 'other') ? error() : extras.load().then(error);
+    }
     case 'stopped':
       return wordsFor(strings.stopped, run.reason) ?? '';
     default:

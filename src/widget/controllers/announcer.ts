@@ -1,6 +1,5 @@
-import { html } from 'lit';
+import { html, type ReactiveControllerHost } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
-import { until } from 'lit/directives/until.js';
 import type { SessionState } from '../../sdk/index.js';
 import type { Strings } from '../locales/english.js';
 import { type Announcement, announcements } from './announcements.js';
@@ -13,8 +12,13 @@ const keptMs = 5000;
  * follows at once takes nothing away, and the same words are spoken again when they are news again.
  */
 export class Announcer {
+  readonly #host: ReactiveControllerHost;
   #state?: SessionState;
-  #said: { words: Announcement; at: number }[] = [];
+  #said: { words: string; at: number }[] = [];
+
+  constructor(host: ReactiveControllerHost) {
+    this.#host = host;
+  }
 
   render(state: SessionState | undefined, strings: Strings) {
     const before = this.#state;
@@ -23,14 +27,25 @@ export class Announcer {
     if (!before || before.id !== state?.id) this.#said = [];
     else if (before.runs !== state.runs || before.pending !== state.pending) {
       const at = Date.now();
-      const news = announcements(before, state, strings).map((words) => ({ words, at }));
+      const news = announcements(before, state, strings).map((words) => this.#entry(words, at));
       if (news.length) this.#said = [...this.#said.filter((said) => at - said.at < keptMs), ...news];
     }
     const nodes = repeat(
       this.#said,
       (said) => said,
-      ({ words }) => html`<p>${until(words)}</p>`,
+      ({ words }) => html`<p>${words}</p>`,
     );
     return html`<div class="unseen announcer" role="status" aria-atomic="false"><p></p>${nodes}</div>`;
+  }
+
+  /** Words that are on their way keep their place in the order. */
+  #entry(words: Announcement, at: number) {
+    if (typeof words === 'string') return { words, at };
+    const entry = { words: '', at };
+    words.then((arrived) => {
+      entry.words = arrived;
+      this.#host.requestUpdate();
+    });
+    return entry;
   }
 }

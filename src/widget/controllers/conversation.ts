@@ -137,9 +137,15 @@ export class Conversation implements ReactiveController {
   }
 
   async list(): Promise<SessionInfo[] | undefined> {
-    const { agent } = this.#link;
-    const sessions = await agent.sessions().catch((error) => this.#fail(error, agent));
-    return (agent === this.#agent && sessions) || undefined;
+    let agent = this.#agent;
+    try {
+      ({ agent } = this.#link);
+      const sessions = await agent.sessions();
+      return agent === this.#agent ? sessions : undefined;
+    } catch (error) {
+      this.#fail(error, agent);
+      return undefined;
+    }
   }
 
   rename(id: string, title: string) {

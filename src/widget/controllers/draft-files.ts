@@ -1,5 +1,6 @@
 import type { Attachment } from '../../sdk/index.js';
 import type { FileNote, Offer } from '../attachments/read-file.js';
+import { extras } from '../lazy-parts.js';
 import type { Setup } from '../setup.js';
 import { recall, remember } from './tab-memory.js';
 
@@ -27,7 +28,7 @@ export class DraftFiles {
     const owner = this.#owner;
     if (!this.reading) this.notes = [];
     const reading = Promise.resolve(this.reading).then(async () => {
-      const reader = await import('../attachments/read-file.js').catch(() => undefined);
+      const reader = await extras.load();
       for (const offer of offers) {
         const read = await reader?.readFile(offer, kinds, this.list);
         if (owner !== this.#owner) break;

@@ -1,13 +1,9 @@
-import type { ReactiveController, ReactiveControllerHost } from 'lit';
+import type { ReactiveController, ReactiveElement } from 'lit';
+import { chinese, extras } from '../lazy-parts.js';
 import { english, type Strings } from '../locales/english.js';
 import { type CustomStrings, replaceStrings } from '../locales/replace-strings.js';
 
-type Host = ReactiveControllerHost & HTMLElement & { strings?: CustomStrings };
-
-/** How long the panel stays unseen for its language, before English stands in. */
-const patienceMs = 2000;
-
-let chinese: Strings | undefined;
+type Host = ReactiveElement & { strings?: CustomStrings };
 
 /** Chooses the words from the nearest `lang` and the owner's replacements, and follows changes to both. */
 export class Language implements ReactiveController {
@@ -41,35 +37,23 @@ export class Language implements ReactiveController {
   choose() {
     const wanted = this.#wanted;
     const custom = this.#host.strings;
-    const base = (wanted?.language === 'zh' && chinese) || english;
+    const wantsChinese = wanted?.language === 'zh';
+    const translation = wantsChinese ? chinese.use(this.#host)?.chinese : undefined;
+    this.awaited = wantsChinese && !translation && !chinese.failed && (this.awaited || !this.#made);
+    // The owner's words show at once, and are laid over the rest of the English when that comes.
+    const base = translation ?? ((custom && extras.use(this.#host)?.allEnglish) || english);
     if (this.#made?.base !== base || this.#made.custom !== custom) {
       this.#made = { base, custom };
       this.strings = replaceStrings(base, custom);
     }
     if (!wanted) this.tag = 'en';
-    else if (base === chinese) this.tag = custom || isSimplified(wanted) ? `${wanted}` : 'zh-Hans';
-    else this.tag = wanted.language === 'en' || (custom && wanted.language !== 'zh') ? `${wanted}` : 'en';
+    else if (translation) this.tag = custom || isSimplified(wanted) ? `${wanted}` : 'zh-Hans';
+    else this.tag = wanted.language === 'en' || (custom && !wantsChinese) ? `${wanted}` : 'en';
   }
 
   #read() {
     this.#wanted = parse(lineage(this.#host).find((element) => element.hasAttribute('lang')));
-    if (this.#wanted?.language === 'zh' && !chinese) this.#loadChinese();
     this.#host.requestUpdate();
-  }
-
-  async #loadChinese() {
-    const show = () => {
-      this.awaited = false;
-      this.#host.requestUpdate();
-    };
-    this.awaited ||= !this.#made;
-    setTimeout(show, patienceMs);
-    try {
-      ({ chinese } = await import('../locales/chinese.js'));
-    } catch (error) {
-      console.warn('<agent-chat> could not load its Chinese strings, and shows English.', error);
-    }
-    show();
   }
 }
 

@@ -4,9 +4,17 @@ export type Work = StepState | CallState;
 
 export const isStep = (work: Work): work is StepState => 'calls' in work;
 
+export const callsOf = (work: Work): readonly CallState[] => (isStep(work) ? work.calls : [work]);
+
+/** The one call that a row stands for, if it has begun. A `forEach` has none of its own. */
+export const callOf = (work: Work) => (isStep(work) && work.forEach ? undefined : callsOf(work)[0]);
+
 export const isUnderWay = ({ status }: Work) => status === 'running' || status === 'waiting';
 
 export const isSettled = (work: Work) => work.status !== 'pending' && !isUnderWay(work);
+
+/** Whether a child run, a workflow or a sub-agent is at work, and has something to show. */
+export const isBusyInside = (call: CallState) => isUnderWay(call) && Boolean(call.parts?.length);
 
 /** The steps that have a number: all but those that a revision replaced. */
 export function numberedSteps(plan?: PlanState): StepState[] {

@@ -1,7 +1,7 @@
 import type { RunState, SessionState, StepState } from '../../sdk/index.js';
 import type { Strings } from '../locales/english.js';
 import { isForVisitor, waitsOutside } from './activity.js';
-import { innerCalls, isStep, numberedSteps, type Work } from './plan-steps.js';
+import { callsOf, innerCalls, isStep, numberedSteps, type Work } from './plan-steps.js';
 import { wordReferences } from './references.js';
 
 /** The run that the progress line is about: one that needs the visitor, or else the one that is moving. */
@@ -62,7 +62,7 @@ export function progressLine(state: SessionState | undefined, strings: Strings):
 /** A step's title with how far its list has come or, for a child run, with what that is calling. */
 function describe(work: Work, steps: readonly StepState[], strings: Strings): string {
   const title = wordReferences(work.title, steps, strings);
-  const calls = isStep(work) ? work.calls : [work];
+  const calls = callsOf(work);
   if (isStep(work) && work.forEach && calls.length) {
     const done = calls.filter(({ status }) => status === 'succeeded').length;
     return strings.activity.items(title, done, calls.length);

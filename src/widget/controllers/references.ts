@@ -21,13 +21,3 @@ export function wordReferences(text: string, steps: readonly StepState[], string
     return whole === text.trim() ? named : words.inText(named);
   });
 }
-
-/** The same for every text in a step's planned arguments. */
-export function wordArguments(value: unknown, steps: readonly StepState[], strings: Strings): unknown {
-  if (typeof value === 'string') return wordReferences(value, steps, strings);
-  if (typeof value !== 'object' || value === null) return value;
-  const word = (item: unknown) => wordArguments(item, steps, strings);
-  return Array.isArray(value)
-    ? value.map(word)
-    : Object.fromEntries(Object.entries(value).map(([key, item]) => [key, word(item)]));
-}

@@ -9,6 +9,7 @@ import { isComposing, textKeys } from '../components/text-keys.js';
 import { WidgetElement } from '../components/widget-element.js';
 import { isUnfinished } from '../controllers/activity.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
+import { allStrings } from '../locales/all-english.js';
 import { dateWriter } from './dates.js';
 import { historyStyles } from './history.styles.js';
 
@@ -17,7 +18,7 @@ type Task = 'rename' | 'delete' | 'open';
 const pageSize = 50;
 
 /** The visitor's conversations, to open, rename or delete. */
-class HistoryElement extends WidgetElement {
+export class HistoryElement extends WidgetElement {
   static override styles = [baseStyles, actionStyles, historyStyles];
 
   /** The conversation on show. */
@@ -29,6 +30,10 @@ class HistoryElement extends WidgetElement {
   /** The one row that is asking for a name or a confirmation. */
   @state() private asking?: { id: string; task: Task };
   @state() private done = '';
+
+  override get strings() {
+    return allStrings(super.strings);
+  }
 
   override connectedCallback() {
     super.connectedCallback();
@@ -176,6 +181,3 @@ class HistoryElement extends WidgetElement {
     if (target instanceof HTMLInputElement) target.select();
   }
 }
-
-// This file is fetched on first need, so it is not in the list of elements that are defined at the start.
-if (!customElements.get('agent-chat-history')) customElements.define('agent-chat-history', HistoryElement);

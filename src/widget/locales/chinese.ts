@@ -1,8 +1,20 @@
 import { answers } from './chinese/answers.js';
 import { conversation } from './chinese/conversation.js';
+import { details } from './chinese/details.js';
+import { faults } from './chinese/faults.js';
 import { progress } from './chinese/progress.js';
+import { records } from './chinese/records.js';
 import { results } from './chinese/results.js';
 import { shell } from './chinese/shell.js';
 
 /** Simplified Chinese. */
-export const chinese = { ...shell, ...conversation, ...progress, ...answers, ...results };
+export const chinese = {
+  ...shell,
+  ...conversation,
+  ...progress,
+  ...answers,
+  ...results,
+  ...details,
+  ...faults,
+  ...records,
+};

@@ -4,7 +4,7 @@ import { progress } from './english/progress.js';
 import { results } from './english/results.js';
 import { shell } from './english/shell.js';
 
-/** Everything that a visitor reads or hears. */
+/** The words of the first load. The rest, in `allEnglish`, come with the lazy parts that use them. */
 export const english = { ...shell, ...conversation, ...progress, ...answers, ...results };
 
 export type Strings = typeof english;

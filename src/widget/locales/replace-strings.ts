@@ -1,5 +1,6 @@
 import { ignore } from '../ignore.js';
-import type { Strings } from './english.js';
+import type { AllStrings } from './all-english.js';
+import { english, type Strings } from './english.js';
 
 /** The tables that are looked up by a code, to which an owner may add their own codes. */
 const codeTables = ['errors', 'notices'] as const;
@@ -9,7 +10,7 @@ type Replacements<Words> = Words extends string | ((...values: never[]) => unkno
   : { [Key in keyof Words]?: Replacements<Words[Key]> };
 
 /** Any of the element's strings, at any depth. `errors` and `notices` also take codes of your own. */
-export type CustomStrings = Replacements<Strings> & {
+export type CustomStrings = Replacements<AllStrings> & {
   [Table in (typeof codeTables)[number]]?: Record<string, string | undefined>;
 };
 
@@ -20,32 +21,34 @@ const isTable = (value: unknown): value is Table =>
 
 /** Lays the owner's strings over a language. One that does not fit is reported and left out. */
 export function replaceStrings(base: Strings, custom?: CustomStrings): Strings {
-  return replace(base, custom, 'strings') as Strings;
+  // The English of the first load lacks keys, so mistakes are reported once the rest has come.
+  const refuse: typeof ignore = base === english ? (_reason, fallback) => fallback : ignore;
+  return replace(base, custom, 'strings', refuse) as Strings;
 }
 
-function replace(base: unknown, custom: unknown, path: string): unknown {
+function replace(base: unknown, custom: unknown, path: string, refuse: typeof ignore): unknown {
   if (custom === undefined || custom === null) return base;
   if (typeof base === 'function') {
     // Plain text suits a string that has no use for its values, and is all that JSON can hold.
     if (typeof custom === 'string') return () => custom;
-    if (typeof custom !== 'function') return ignore(`${path} must be a function or text`, base);
+    if (typeof custom !== 'function') return refuse(`${path} must be a function or text`, base);
     return (...values: unknown[]) => {
       try {
         const words = custom(...values);
         if (typeof words === 'string') return words;
-        return ignore(`${path} must return text`, base(...values));
+        return refuse(`${path} must return text`, base(...values));
       } catch (error) {
-        return ignore(`${path} threw ${error}`, base(...values));
+        return refuse(`${path} threw ${error}`, base(...values));
       }
     };
   }
-  if (!isTable(base)) return typeof custom === 'string' ? custom : ignore(`${path} must be text`, base);
-  if (!isTable(custom)) return ignore(`${path} must be an object`, base);
+  if (!isTable(base)) return typeof custom === 'string' ? custom : refuse(`${path} must be text`, base);
+  if (!isTable(custom)) return refuse(`${path} must be an object`, base);
   const takesNewCodes = codeTables.some((table) => path === `strings.${table}`);
   const replaced = Object.entries(custom).flatMap(([key, value]) => {
     const isKnown = Object.hasOwn(base, key);
-    if (!isKnown && !takesNewCodes) return ignore(`${path}.${key} is not one of the element's strings`, []);
-    const words = replace(isKnown ? base[key] : undefined, value, `${path}.${key}`);
+    if (!isKnown && !takesNewCodes) return refuse(`${path}.${key} is not one of the element's strings`, []);
+    const words = replace(isKnown ? base[key] : undefined, value, `${path}.${key}`, refuse);
     return words === undefined ? [] : [[key, words]];
   });
   return { ...base, ...Object.fromEntries(replaced) };

@@ -1,6 +1,7 @@
 import { html, nothing } from 'lit';
-import { until } from 'lit/directives/until.js';
 import type { CallState, RunPart, RunState } from '../../sdk/index.js';
+import type { WidgetElement } from '../components/widget-element.js';
+import { results } from '../lazy-parts.js';
 import { chartTool } from './chart-tool.js';
 import type { Renderer, Renderers } from './renderer.js';
 
@@ -14,21 +15,13 @@ const builtIn: Renderers = {
   [chartTool.name]: ({ args: { type, title, labels, series } }) => ({ type, title, labels, series }),
 };
 
-let loading: Promise<unknown> | undefined;
-let loaded = false;
-
 /** The results of a run that the owner chose to show in the conversation: charts, tables and their own nodes. */
-export function renderShownResults(run: RunState, renderers: Renderers) {
-  const shown = shownIn(run.parts, new Map(Object.entries({ ...builtIn, ...renderers })));
+export function renderShownResults(host: WidgetElement, run: RunState) {
+  const shown = shownIn(run.parts, new Map(Object.entries({ ...builtIn, ...host.setup.renderers })));
   if (!shown.length) return nothing;
-  const results = () => html`<agent-chat-results .shown=${shown}></agent-chat-results>`;
-  if (loaded) return until(results());
   const plain = () =>
     shown.map(({ call }) => html`<agent-chat-value .value=${call.result}></agent-chat-value>`);
-  loading ??= import('./results.js').then(() => {
-    loaded = true;
-  });
-  return until(loading.then(results, plain));
+  return host.lazily(results, ({ renderResults }) => renderResults(shown), plain);
 }
 
 function shownIn(parts: readonly RunPart[], renderers: Map<string, Renderer | undefined>): Shown[] {

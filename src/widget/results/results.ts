@@ -3,6 +3,7 @@ import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { baseStyles } from '../components/base.styles.js';
 import { WidgetElement } from '../components/widget-element.js';
+import { defineElements } from '../define-elements.js';
 import { ChartElement } from './chart.js';
 import type { Shown } from './index.js';
 import { ResultElement } from './result.js';
@@ -39,12 +40,12 @@ class ResultsElement extends WidgetElement {
   }
 }
 
-const elements = {
+defineElements({
   'agent-chat-table': TableElement,
   'agent-chat-chart': ChartElement,
   'agent-chat-result': ResultElement,
   'agent-chat-results': ResultsElement,
-};
-for (const [tag, element] of Object.entries(elements)) {
-  if (!customElements.get(tag)) customElements.define(tag, element);
-}
+});
+
+export const renderResults = (shown: readonly Shown[]) =>
+  html`<agent-chat-results .shown=${shown}></agent-chat-results>`;

@@ -8,10 +8,6 @@ export const answers: typeof english = {
       texts.length > 5 ? `${texts.slice(0, 4).join('、')} 等 ${texts.length} 项` : texts.join('、');
     return `以下数字未找到来源：${named}。`;
   },
-  sources: '参考来源',
-  sourceExcerpt: (title) => `“${title}”的摘录`,
-  moreSources: (count) => `显示其余 ${count} 项`,
-  fewerSources: '收起',
   answerImage: '图片',
   loadImage: (host) => `从 ${host} 加载图片`,
   imageFailed: (host) => `图片加载失败，前往 ${host} 查看`,

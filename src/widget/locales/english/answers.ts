@@ -6,10 +6,6 @@ export const answers = {
     const named = texts.length > 5 ? [...texts.slice(0, 4), `${texts.length - 4} more`] : texts;
     return `No source was found for ${new Intl.ListFormat('en').format(named)}.`;
   },
-  sources: 'Sources',
-  sourceExcerpt: (title: string) => `Excerpt from ${title}`,
-  moreSources: (count: number) => `Show ${count} more`,
-  fewerSources: 'Show fewer',
   answerImage: 'Image',
   loadImage: (host: string) => `Load image from ${host}`,
   imageFailed: (host: string) => `The image did not load. Open it at ${host}`,

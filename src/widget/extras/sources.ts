@@ -1,10 +1,11 @@
 import { css, html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import type { Source } from '../../sdk/index.js';
+import { baseStyles } from '../components/base.styles.js';
+import { icon } from '../components/icon.js';
+import { WidgetElement } from '../components/widget-element.js';
+import { allStrings } from '../locales/all-english.js';
 import { link, safeUrl } from '../markdown/safe-url.js';
-import { baseStyles } from './base.styles.js';
-import { icon } from './icon.js';
-import { WidgetElement } from './widget-element.js';
 
 const few = 3;
 
@@ -38,12 +39,16 @@ const styles = css`
 `;
 
 /** The sources under an answer: a few at first, each with its excerpt on demand. */
-class SourcesElement extends WidgetElement {
+export class SourcesElement extends WidgetElement {
   static override styles = [baseStyles, styles];
 
   @property({ attribute: false }) sources: readonly Source[] = [];
   @state() private showsAll = false;
   @state() private opened: readonly number[] = [];
+
+  override get strings() {
+    return allStrings(super.strings);
+  }
 
   protected override render() {
     const { sources, showsAll, strings } = this;
@@ -84,5 +89,3 @@ class SourcesElement extends WidgetElement {
     </li>`;
   }
 }
-
-if (!customElements.get('agent-chat-sources')) customElements.define('agent-chat-sources', SourcesElement);

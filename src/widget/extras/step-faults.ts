@@ -1,6 +1,7 @@
 import type { Fault, StepState, WorkStatus } from '../../sdk/index.js';
 import { wordReferences } from '../controllers/references.js';
-import { type Strings, wordsFor } from '../locales/english.js';
+import type { AllStrings } from '../locales/all-english.js';
+import { wordsFor } from '../locales/english.js';
 
 /** Codes that mean the same to a visitor as another, which has the words. */
 const alike = new Map(
@@ -23,7 +24,7 @@ export function explain(
   fault: Fault,
   status: WorkStatus,
   steps: readonly StepState[],
-  strings: Strings,
+  strings: AllStrings,
 ): { words: string; detail?: string } {
   const { code, message } = fault;
   const refusal = refusalOf(fault);
@@ -41,19 +42,7 @@ export function explain(
   };
 }
 
-/** Whether a call did not run because of an approver, the site's rules, or time passing. */
-export function isOthersDoing(fault?: Fault): boolean {
-  const codes = [
-    'approval_expired',
-    'awaiting_approval',
-    'denied_by_approver',
-    'rule_denied',
-    'not_permitted',
-  ];
-  return codes.includes(fault?.code ?? '');
-}
-
-const refusers = new Map<string, keyof Strings['refusals']>([
+const refusers = new Map<string, keyof AllStrings['refusals']>([
   ['denied', 'user'],
   ['denied_by_approver', 'approver'],
   ['withdrawn', 'withdrawn'],

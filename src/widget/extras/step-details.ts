@@ -1,16 +1,16 @@
 import { html, nothing } from 'lit';
 import type { CallState, StepState } from '../../sdk/index.js';
+import { icon } from '../components/icon.js';
 import { isStep, type Work } from '../controllers/plan-steps.js';
-import { wordArguments } from '../controllers/references.js';
-import type { Strings } from '../locales/english.js';
-import { icon } from './icon.js';
+import type { AllStrings } from '../locales/all-english.js';
+import { wordArguments } from './word-arguments.js';
 
 /** What an opened row was given, or is planned to be. `call` is its one call, if it has one yet. */
 export function renderInput(
   work: Work,
   call: CallState | undefined,
   steps: readonly StepState[],
-  strings: Strings,
+  strings: AllStrings,
 ) {
   const step = isStep(work) ? work : undefined;
   // The items of a list speak for it.
@@ -26,7 +26,7 @@ export function renderInput(
 }
 
 /** An opened row's result and, for whoever asks, the data as the agent has it. */
-export function renderOutput(work: Work, call: CallState | undefined, strings: Strings) {
+export function renderOutput(work: Work, call: CallState | undefined, strings: AllStrings) {
   if (isStep(work) && work.forEach && work.calls.length) return nothing;
   const { tool, args, result, error } = call ?? work;
   const raw = JSON.stringify(

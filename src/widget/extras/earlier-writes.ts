@@ -1,10 +1,11 @@
 import { css, html, nothing } from 'lit';
 import type { CallState, Json } from '../../sdk/index.js';
-import type { Strings } from '../locales/english.js';
-import { icon } from './icon.js';
+import { icon } from '../components/icon.js';
+import type { WidgetElement } from '../components/widget-element.js';
+import { addStyles } from '../lazy.js';
+import { allStrings } from '../locales/all-english.js';
 
-/** For `renderEarlierWrites`, with `alertStyles`. */
-export const earlierWritesStyles = css`
+const styles = css`
   .earlier { line-height: 1.4; }
   .earlier ul { display: grid; gap: 4px; margin: 3px 0; padding-inline-start: 18px; }
   .earlier b { font-weight: 600; }
@@ -12,11 +13,12 @@ export const earlierWritesStyles = css`
 
 const maxListed = 5;
 
-/** What the runs that an edit or a new answer replaced had already changed. */
-export function renderEarlierWrites(calls: readonly CallState[] | undefined, strings: Strings) {
-  if (!calls?.length) return nothing;
+/** What the runs that an edit or a new answer replaced had already changed. Needs `alertStyles`. */
+export function renderEarlierWrites(host: WidgetElement, calls: readonly CallState[]) {
+  addStyles(host, styles);
+  const strings = allStrings(host.strings);
   const item = ({ title, args, status }: CallState) => html`<li>
-    <b>${status === 'unknown' ? strings.mayHaveHappened(title) : title}</b>
+    <b>${status === 'unknown' ? strings.uncertainWrite(title) : title}</b>
     <bdi class="muted">${valuesOf(args).join(' · ').slice(0, 120)}</bdi>
   </li>`;
   return html`<div class="alert warning earlier">

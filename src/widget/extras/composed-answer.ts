@@ -1,35 +1,18 @@
 import type { RunState, WorkStatus } from '../../sdk/index.js';
+import { numberedSteps, type Work } from '../controllers/plan-steps.js';
+import { wordReferences } from '../controllers/references.js';
+import { type AllStrings, allStrings } from '../locales/all-english.js';
 import { type Strings, wordsFor } from '../locales/english.js';
-import { numberedSteps, type Work } from './plan-steps.js';
-import { wordReferences } from './references.js';
 
-// The journal stores the SDK's own sentences in English, so old conversations hold them for good.
-// They are known here by their text. Whatever is not known is an owner's or a model's, and stays as it is.
-
-const cautionKeys = new Map<string, Exclude<keyof Strings['cautions'], 'general'>>([
-  ['This cannot be undone.', 'irreversible'],
-  ['This deletes many things at once.', 'bulk-delete'],
-  ['This moves money.', 'money'],
-  ['This sends data outside this site.', 'outbound'],
-  ['This was already done for a message that was replaced, and was not undone.', 'repeat'],
-]);
-
-/** A caution in the visitor's language. */
-export function wordCaution(caution: string, { cautions }: Strings): string {
-  const key = cautionKeys.get(caution);
-  if (key) return cautions[key];
-  const title = /^Take care with “(.*)”\.$/s.exec(caution)?.[1];
-  return title === undefined ? caution : cautions.general(title);
-}
-
+// The journal stores the SDK's own sentences in English, so they are known here by their text.
 const limitOpening = /^I could not finish this request, because .*\n*/;
 const composed = /^\*\*(Done so far|May be partly done|Not done)\*\*\n/;
 const failedCheck = '\n\nThis answer did not pass its check: ';
 
 /** A run's `text`, with what the SDK composed in code put into the visitor's language. It is Markdown. */
-export function wordAnswer(run: RunState, strings: Strings): string {
-  const { status, reason, text } = run;
-  if (status !== 'limited' && reason !== 'no_valid_plan') return text;
+export function wordAnswer(run: RunState, words: Strings): string {
+  const strings = allStrings(words);
+  const { reason, text } = run;
   const rest = text.replace(limitOpening, '');
   // The critic's feedback is for the model, and can be opened from its own line.
   if (rest === text && text.includes(failedCheck))
@@ -41,7 +24,7 @@ export function wordAnswer(run: RunState, strings: Strings): string {
 const mostLines = 10;
 
 /** The SDK's summary has raw data and words for the model, so it is composed anew. The steps open to the details. */
-function wordSummary({ parts }: RunState, strings: Strings): string {
+function wordSummary({ parts }: RunState, strings: AllStrings): string {
   const { summary } = strings;
   const steps = parts.flatMap((part) => (part.kind === 'plan' ? numberedSteps(part.plan) : []));
   const work: Work[] = [...parts.flatMap((part) => (part.kind === 'call' ? part.call : [])), ...steps];

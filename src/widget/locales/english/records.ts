@@ -1,0 +1,56 @@
+import type { FileLimits } from '../../attachments/limits.js';
+import { count } from './conversation.js';
+
+/** The history, earlier requests, sources and files. */
+export const records = {
+  news: {
+    completed: 'An earlier request has its answer',
+    unfinished: 'An earlier request did not finish',
+    asks: 'An earlier request needs your answer',
+  },
+  show: 'Show',
+  dismiss: 'Dismiss',
+  andMore: (more: number) => `And ${count(more)} more.`,
+  earlierWrites: 'Already done for an earlier version of this request:',
+  earlierWritesDetail: 'Nothing was undone. You will be asked before anything is done twice.',
+  uncertainWrite: (title: string) => `${title} (may have happened)`,
+  noHistory: 'Your conversations will appear here.',
+  showOlder: 'Show older',
+  renameChat: (title: string) => `Rename “${title}”`,
+  deleteChat: (title: string) => `Delete “${title}”`,
+  chatDeleted: 'Conversation deleted.',
+  historyForms: {
+    rename: { question: 'Conversation name', confirm: 'Save' },
+    delete: { question: 'Delete this conversation? You cannot get it back.', confirm: 'Delete' },
+    open: {
+      question: 'Opening this stops the unfinished request in your current conversation.',
+      confirm: 'Stop and open',
+    },
+  },
+  sources: 'Sources',
+  sourceExcerpt: (title: string) => `Excerpt from ${title}`,
+  moreSources: (count: number) => `Show ${count} more`,
+  fewerSources: 'Show fewer',
+  attachments: 'Attachments',
+  removeFile: (name: string) => `Remove ${name}`,
+  dropFiles: 'Drop files to attach them',
+  filesNotSaved: 'This browser cannot save the attachments. Send them before you leave this page.',
+  fileNotes: {
+    tooMany: (name: string, { files }: FileLimits) =>
+      `“${name}” was left out. A message can have ${files} files.`,
+    textTooLong: (name: string, { textCharacters }: FileLimits) =>
+      `“${name}” is too long. A message’s files can hold ${count(textCharacters)} characters in all.`,
+    imageTooLarge: (name: string, { imageMegabytes }: FileLimits) =>
+      `“${name}” is too large. An image can be up to ${imageMegabytes} MB.`,
+    empty: (name: string) => `“${name}” is empty.`,
+    folder: (name: string) => `“${name}” is a folder. Attach the files inside it.`,
+    svg: (name: string) => `“${name}” is an SVG drawing, which cannot be attached.`,
+    onlyText: (name: string) => `“${name}” is an image. Only text files can be attached here.`,
+    onlyImages: (name: string) => `“${name}” is not an image. Only images can be attached here.`,
+    notText: (name: string) => `“${name}” is not plain text. Save it as UTF-8 text or CSV, then attach that.`,
+    badImage: (name: string) => `“${name}” could not be opened as an image. Try a PNG or JPEG copy.`,
+    unreadable: (name: string) => `“${name}” could not be read. Try attaching it again.`,
+    guessedEncoding: (name: string, { encoding }: { encoding: string }) =>
+      `“${name}” was attached, read as ${encoding}. If its words come out wrong, save it as UTF-8.`,
+  },
+};

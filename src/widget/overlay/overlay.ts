@@ -1,0 +1,106 @@
+import { html, type ReactiveController } from 'lit';
+import { icon } from '../components/icon.js';
+import type { Shell } from '../components/shell.js';
+import { isComposing } from '../components/text-keys.js';
+import { type Host, overlays } from '../controllers/placement.js';
+import { addStyles } from '../lazy.js';
+import type { Strings } from '../locales/english.js';
+import { FullScreen } from './full-screen.js';
+import { renderLauncher } from './launcher.js';
+import { overlayStyles } from './overlay.styles.js';
+import { claimRoom } from './page-room.js';
+
+/** The elements that have a launcher. Each launcher sits above those that came before it. */
+const stack = new Set<Host>();
+
+const rootOf = (host: Host) => host.renderRoot.querySelector<HTMLElement>('.root');
+
+/** Puts a floating or docked panel over the page, and opens and closes it. */
+export class Overlay implements ReactiveController {
+  readonly #host: Host;
+  readonly #fullScreen: FullScreen;
+  #wasOpen?: boolean;
+  #layout = '';
+  #movesFocus = false;
+
+  constructor(host: Host) {
+    this.#host = host;
+    this.#fullScreen = new FullScreen(host, () => overlays(host) && host.open);
+    addStyles(host, overlayStyles);
+    host.addController(this);
+  }
+
+  get fillsScreen(): boolean {
+    return this.#fullScreen.active;
+  }
+
+  renderLauncher(shell: Shell) {
+    return renderLauncher(shell, this.#toggle);
+  }
+
+  renderCloseButton(strings: Strings) {
+    return html`<button class="button quiet" part="button" aria-label=${strings.close} @click=${this.#toggle}>${icon('close')}</button>`;
+  }
+
+  readonly closeOnEscape = (event: KeyboardEvent) => {
+    if (event.key !== 'Escape' || isComposing(event)) return;
+    event.stopPropagation();
+    this.#toggle();
+  };
+
+  /** Opens or closes the panel for the visitor, whose focus goes along. */
+  readonly #toggle = () => {
+    const host = this.#host;
+    host.open = !host.open;
+    this.#movesFocus = true;
+    // The top layer is in order of arrival, so this lifts the panel above the other elements' launchers.
+    if (host.open && stack.size > 1) rootOf(host)?.hidePopover();
+  };
+
+  hostConnected() {
+    window.addEventListener('resize', this.#makeRoom);
+    this.#host.requestUpdate();
+  }
+
+  hostDisconnected() {
+    window.removeEventListener('resize', this.#makeRoom);
+    this.#layout = '';
+    this.#makeRoom();
+    this.#restack();
+  }
+
+  hostUpdate() {
+    const host = this.#host;
+    // The owner's script may hide whichever of the two has the focus.
+    if (overlays(host) && this.#wasOpen === !host.open) {
+      this.#movesFocus ||= host.contains((host.getRootNode() as Document | ShadowRoot).activeElement);
+    }
+    this.#wasOpen = host.open;
+  }
+
+  hostUpdated() {
+    const { mode, open, isConnected } = this.#host;
+    const layout = `${mode} ${open}`;
+    if (!isConnected || layout === this.#layout) return;
+    this.#layout = layout;
+    // In the top layer no ancestor can clip or capture the panel, and the page's modal dialogs go above it.
+    const root = rootOf(this.#host);
+    if (overlays(this.#host) && !root?.matches(':popover-open')) root?.showPopover();
+    this.#makeRoom();
+    this.#restack();
+    if (this.#movesFocus) this.#host.focus();
+    this.#movesFocus = false;
+  }
+
+  #restack() {
+    if (this.#host.isConnected && overlays(this.#host)) stack.add(this.#host);
+    else stack.delete(this.#host);
+    for (const [place, host] of [...stack].entries()) rootOf(host)?.style.setProperty('--_place', `${place}`);
+  }
+
+  readonly #makeRoom = () => {
+    const { mode, open, isConnected, renderRoot } = this.#host;
+    const docked = isConnected && mode === 'docked' && open;
+    claimRoom(this, (docked && renderRoot.querySelector<HTMLElement>('.panel')?.offsetWidth) || 0);
+  };
+}
