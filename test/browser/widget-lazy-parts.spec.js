@@ -2,7 +2,7 @@ import { expect, test } from './support/fixtures.js';
 import { ask, refund, refundPlan } from './support/plans.js';
 import { exchange } from './support/sessions.js';
 import { assign, focusOf, launcherOf, loggedErrors, pageIn } from './support/shell.js';
-import { stage } from './support/staged.js';
+import { answerWith, stage } from './support/staged.js';
 import { callOf } from './support/work.js';
 
 const notice = (chat) => chat.element.getByRole('alert').filter({ hasText: 'could not be loaded' });
@@ -114,6 +114,15 @@ test('a stored conversation is first painted with its lazy parts', async ({ chat
   release();
   await expect(transcript).toHaveCSS('opacity', '1');
   expect(await chat.log.getByText('order.txt').count()).toBe(1);
+});
+
+test('unsupported figures are named at once, and marked when the extras come', async ({ chat, page }) => {
+  const release = await hold(page, 'extras');
+  await chat.open();
+  await stage(chat, [answerWith('It costs «$49».')]);
+  await expect(chat.log).toContainText('No source was found for $49.');
+  release();
+  await expect(chat.log.locator('mark')).toContainText('$49');
 });
 
 test('a history that comes late leaves a visitor who is typing alone', async ({ chat, page, site }) => {

@@ -1,6 +1,7 @@
 import { html, nothing, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Figure } from '../../sdk/index.js';
+import { extras } from '../lazy-parts.js';
 import { Images } from '../markdown/images.js';
 import { lexer, loadLexer } from '../markdown/load-lexer.js';
 import type { Block, MarkdownText } from '../markdown/markdown-text.js';
@@ -27,6 +28,7 @@ export class MarkdownElement extends WidgetElement {
   #source?: MarkdownText;
   #blocks?: Block[];
   #view?: View & { version: number };
+  #lacksMarks = false;
   #nextPaint = 0;
 
   protected override async scheduleUpdate() {
@@ -42,6 +44,7 @@ export class MarkdownElement extends WidgetElement {
 
   protected override willUpdate(changed: PropertyValues<this>) {
     super.willUpdate(changed);
+    if (this.#lacksMarks && extras.use(this)) this.#blocks = undefined;
     if (!this.#blocks || changed.has('text') || changed.has('streaming') || changed.has('unsupported'))
       this.#lex();
     const images = this.#images;
@@ -56,7 +59,10 @@ export class MarkdownElement extends WidgetElement {
     this.#source ??= new lexer.MarkdownText();
     const source = this.#source;
     this.#blocks = source.blocks(this.text, this.streaming);
-    if (this.unsupported?.length) this.#blocks = lexer.markFigures(this.text, this.unsupported);
+    const figures = this.unsupported ?? [];
+    const marker = figures.length ? extras.use(this) : undefined;
+    this.#lacksMarks = figures.length > 0 && !marker;
+    if (marker) this.#blocks = marker.markFigures(this.text, figures, lexer.MarkdownText);
     if (!source.needsEntities) return;
     lexer.loadEntities().then((loaded) => {
       if (!loaded || source !== this.#source) return;

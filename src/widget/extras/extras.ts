@@ -6,6 +6,7 @@ export { renderChips } from '../attachments/chips.js';
 export { renderDropZone, renderFileNotes } from '../attachments/file-notes.js';
 export { readFile } from '../attachments/read-file.js';
 export { allEnglish, allStrings } from '../locales/all-english.js';
+export { markFigures } from '../markdown/mark-figures.js';
 export { wordAnswer } from './composed-answer.js';
 export { renderEarlierWrites } from './earlier-writes.js';
 export { renderNews } from './news.js';

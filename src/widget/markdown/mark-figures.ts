@@ -1,6 +1,6 @@
 import type { MarkedToken, Token } from 'marked';
 import type { Figure } from '../../sdk/index.js';
-import { MarkdownText } from './markdown-text.js';
+import type { MarkdownText } from './markdown-text.js';
 
 /** A token's text as it is shown, cut so that each piece at an odd index is a figure. */
 export interface Marked {
@@ -12,16 +12,16 @@ export interface Marked {
  *
  * Tokens have no offsets, and a marker put into the source would change how emphasis, lists and links are
  * read. So a twin with other digits in the figures is lexed too: it has the same shape, and differs just
- * where they are.
+ * where they are. `Reader` is passed in, since this file is fetched apart from the lexer.
  */
-export function markFigures(source: string, figures: readonly Figure[]) {
+export function markFigures(source: string, figures: readonly Figure[], Reader: typeof MarkdownText) {
   const located = figures.filter(({ text, start, end }) => text && source.slice(start, end) === text);
   const twinSource = source.split('');
   for (const { text, start } of located) twinSource.splice(start, text.length, ...disguise(text).split(''));
   const disguises = [...new Set(located.map(({ text }) => text))].map(disguise);
-  const blocks = new MarkdownText().blocks(source);
+  const blocks = new Reader().blocks(source);
   const leaves = leavesOf(blocks.flatMap(({ parts }) => parts));
-  const twins = leavesOf(new MarkdownText().blocks(twinSource.join('')).flatMap(({ parts }) => parts));
+  const twins = leavesOf(new Reader().blocks(twinSource.join('')).flatMap(({ parts }) => parts));
 
   leaves.forEach(({ token, text }, index) => {
     let twin = twins.length === leaves.length ? twins[index]?.text : undefined;
