@@ -36,6 +36,8 @@ export const shellStyles = css`
   :host([theme='light']) .root { color-scheme: light; }
   :host([theme='dark']) .root { color-scheme: dark; }
   .root[data-awaited] { visibility: hidden; }
+  /* Wrapped in its one pixel, an answer would be laid out as a line for each letter. */
+  .announcer { white-space: nowrap; }
   .panel {
     height: 100%; overflow: hidden; background: var(--_background);
     border: 1px solid var(--_line); border-radius: var(--_radius);

@@ -1,18 +1,21 @@
 import { css } from 'lit';
 
 export const markdownStyles = css`
-  .blocks > *, blockquote > *, li > * { margin-block: 0 0.7em; }
-  .blocks > :last-child, blockquote > :last-child { margin-bottom: 0; }
+  .blocks > :where(:not(.group)), .group > *, blockquote > *, li > * { margin-block: 0 0.7em; }
+  .blocks > :last-child, .group:last-child > :last-child, blockquote > :last-child { margin-bottom: 0; }
   .heading { font-size: 1em; font-weight: 650; line-height: 1.3; margin-bottom: 0.4em; text-wrap: balance; }
   .depth-1 { font-size: 1.28em; }
   .depth-2 { font-size: 1.14em; }
   .depth-3 { font-size: 1.05em; }
-  .blocks > * + .heading { margin-top: 1.1em; }
+  :is(.blocks, .group) > * + .heading { margin-top: 1.1em; }
+  .group { contain: content; overflow-clip-margin: 16px; }
+  /* No margin collapses across a group's edge. */
+  .group > :is(.heading, hr):first-child { margin-top: 0.4em; }
   strong { font-weight: 620; }
   del { color: var(--_muted); }
   a { color: var(--_accent); text-underline-offset: 2px; }
   hr { border: 0; border-top: 1px solid var(--_line); }
-  .blocks > hr { margin-block: 1em; }
+  :is(.blocks, .group) > hr { margin-block: 1em; }
   blockquote {
     margin-inline: 0; padding-inline-start: 12px; color: var(--_muted);
     border-inline-start: 3px solid var(--_line);

@@ -14,10 +14,13 @@ interface Place {
 
 const nested: Place = { dir: nothing, rank: 0 };
 
+/** At each paint a browser visits every child of a box that grew, so a long answer's blocks are boxed in groups. */
+const groupSize = 24;
+
 /** Renders the blocks of an answer. One is drawn again only if its tokens or the view have changed. */
 export function renderBlocks(blocks: readonly Block[], view: View): unknown[] {
   let outline: number[] = [];
-  return blocks.map((block) => {
+  const rendered = blocks.map((block) => {
     const [first] = block.parts as MarkedToken[];
     if (first?.type === 'heading') outline = [...outline.filter((depth) => depth < first.depth), first.depth];
     const rank = outline.length - 1;
@@ -25,6 +28,11 @@ export function renderBlocks(blocks: readonly Block[], view: View): unknown[] {
       renderBlock(block, view, { dir: 'auto', rank }),
     );
   });
+  const groups: unknown[] = [rendered.slice(0, groupSize)];
+  for (let start = groupSize; start < rendered.length; start += groupSize) {
+    groups.push(html`<div class="group">${rendered.slice(start, start + groupSize)}</div>`);
+  }
+  return groups;
 }
 
 function renderBlock({ parts, loose }: Block, view: View, { dir, rank }: Place): unknown {
