@@ -17,6 +17,9 @@ export interface Lexed {
 
 const manySpaces = new RegExp(`(?:^|[^ \\t])[ \\t]{${limits.spaces + 1}}`);
 
+/** A browser lays a growing line out again from its start, so a very long one is broken, at a space if one is near. */
+const plainPart = new RegExp(`.{1,${limits.line}}\\S{0,200}\\s?`, 'gsu');
+
 const plain = (text: string, block: boolean): Token => ({ type: 'html', block, raw: text, text });
 
 /** Gives up, by a `RangeError`, on text that is nested or read over too often. */
@@ -57,18 +60,22 @@ class BoundedLexer extends Lexer {
 
 /** Lexes a section, with character references decoded. `growing` says that its last line is unfinished. */
 export function lexSection({ kind, head, text }: Section, links: Links, growing = false): Lexed {
-  const lexed: Lexed = { tokens: [plain(text, true)], defined: {}, missed: new Set(), rare: false };
+  const lexed: Lexed = { tokens: [], defined: {}, missed: new Set(), rare: false };
   const decode = (written: string) =>
     decodeEntities(written, () => {
       lexed.rare = true;
     });
+  const asWritten = () => ({
+    ...lexed,
+    tokens: text.match(plainPart)?.map((part) => plain(part, true)) ?? [],
+  });
   try {
     if (kind === 'code') lexed.tokens = [code(head, text)];
-    else if (kind === 'plain' || isTooLarge(text)) return lexed;
+    else if (kind === 'plain' || isTooLarge(text)) return asWritten();
     else lexed.tokens = markdown(head + text, links, lexed, growing);
   } catch {
     // Past a limit, or a fault in the lexer: either way the text is still there to read.
-    return lexed;
+    return asWritten();
   }
   lexed.tokens = lexed.tokens.filter(({ type }) => type !== 'space' && type !== 'def');
   decodeTokens(lexed.tokens, decode);

@@ -4,6 +4,8 @@ export const limits = {
   section: 16_000,
   /** Lines in one of those. */
   lines: 1000,
+  /** Characters of text that is shown as written, before a line is broken. */
+  line: 32_000,
   /** Items in a list, or rows in a table. The time to insert one grows with those before it. */
   items: 2000,
   /** Levels of quotes and lists, and again of emphasis and links. */

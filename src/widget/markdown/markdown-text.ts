@@ -90,10 +90,11 @@ function join(sections: Section[], lexed: Lexed[]): Block[] {
     lexed[index]?.tokens.forEach((token, position) => {
       const before = blocks.at(-1);
       const loose = token.type === 'list' && token.loose;
-      if (continues && position === 0 && before && kindOf(before.parts[0] as Token) === kindOf(token)) {
+      const goesOn = position === 0 ? continues : token.type === 'html';
+      if (goesOn && before && kindOf(before.parts[0] as Token) === kindOf(token)) {
         before.parts.push(token);
         before.loose ||= loose || continues === 'after-blank';
-      } else if (token.type !== 'html' || token.raw) blocks.push({ parts: [token], loose });
+      } else blocks.push({ parts: [token], loose });
     });
   });
   return blocks;
