@@ -168,6 +168,22 @@ test('a stream is painted less often than it changes', async ({ chat }) => {
   await expect(chat.log).toContainText('a'.repeat(1001));
 });
 
+test('the blocks of a long answer are evenly spaced, and all are announced in order', async ({
+  chat,
+  site,
+}) => {
+  const paragraphs = Array.from({ length: 100 }, (_, index) => `Note ${index}${' and so on'.repeat(50)}`);
+  site.provider.script([`**${paragraphs.join('**\n\n**')}**`]);
+  await chat.say('Go');
+  await expect.poll(() => chat.status.textContent()).toBe(paragraphs.join('\n'));
+  await expect(chat.log.locator('.blocks p')).toHaveText(paragraphs);
+  const gaps = await chat.log.locator('.blocks p').evaluateAll((all) => {
+    const boxes = all.map((paragraph) => paragraph.getBoundingClientRect());
+    return boxes.slice(1).map(({ top }, index) => Math.round(top - boxes[index].bottom));
+  });
+  expect(new Set(gaps).size).toBe(1);
+});
+
 test('text past a limit is shown as it was written', async ({ chat }) => {
   for (const [name, text] of Object.entries(excessive)) {
     const answer = await showAnswer(chat, `${text}\n\n**After**`);

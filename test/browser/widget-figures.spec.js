@@ -49,7 +49,7 @@ test('exactly the given occurrence is marked, and the answer keeps its shape', a
     await expect(chat.log.locator('.legend')).toBeHidden();
     const plain = await shown(chat);
     await stage(chat, [{ text, unsupported }]);
-    await expect(chat.log.locator('.legend')).toBeVisible();
+    await expect(chat.log.locator('mark')).toHaveCount(figures.length);
     const marked = await shown(chat);
     expect(marked.match(/(?<=«).*?(?=»)/g), source).toEqual(figures);
     expect(marked.replace(/[«»]/g, ''), source).toBe(plain);

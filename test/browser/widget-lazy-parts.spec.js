@@ -101,6 +101,17 @@ test('with nothing to be fetched, errors are still shown and spoken', async ({ c
   await expect(chat.status).toHaveText('Something went wrong.');
 });
 
+test('an answer names its images and doubted figures until their code has come', async ({ chat, page }) => {
+  const unblock = await block(page, 'extras');
+  await chat.open();
+  await stage(chat, [answerWith('![Brass lamp](https://shop.example/lamp.png)\n\nIt costs «49».')]);
+  await expect(chat.log).toContainText(/Brass lamp.*No source was found for 49/s);
+  await expect(notice(chat)).toBeVisible();
+  await unblock();
+  await expect(chat.log.getByRole('button', { name: 'Brass lamp' })).toBeVisible();
+  await expect(chat.log.locator('mark')).toHaveCSS('text-decoration-line', 'underline');
+});
+
 test('a stored conversation is first painted with its lazy parts', async ({ chat, page }) => {
   const release = await hold(page, 'extras');
   await page.clock.install();

@@ -143,6 +143,15 @@ test('past the limit for a whole answer, the rest is one plain block', () => {
   expect(rest.join('')).toBe('*a*\n\n'.repeat(40_000 - blocks.length));
 });
 
+test('a very long line is cut at spaces, and a cut stays where it is', () => {
+  const line = 'some words '.repeat(10_000);
+  const textsOf = (blocks) => blocks.map(({ parts }) => parts.map(({ text }) => text));
+  const [parts] = textsOf(whole(line));
+  expect(parts.join('')).toBe(`${line}\n`);
+  expect(parts.map((part) => part.at(-1))).toEqual([' ', ' ', ' ', '\n']);
+  expect(textsOf(new MarkdownText().blocks(line.slice(0, 40_000), true))[0][0]).toBe(parts[0]);
+});
+
 test('the items of a list past its limit are one plain block', () => {
   const [list, rest, after] = whole(`${'- a\n'.repeat(9000)}\nAfter`);
   expect(list.parts.flatMap(({ items }) => items)).toHaveLength(2000);

@@ -61,23 +61,6 @@ export const markdownStyles = css`
   .short { white-space: nowrap; }
   td:not(.short) { min-width: 10em; }
 
-  .image { display: inline-block; max-width: 100%; margin-block: 2px; vertical-align: middle; }
-  img { display: block; max-width: 100%; max-height: 24em; border-radius: calc(var(--_radius) * 0.55); }
-  .offer {
-    display: flex; align-items: center; gap: 10px; padding: 8px 12px; text-align: start; line-height: 1.35;
-    overflow-wrap: anywhere; border: 1px solid var(--_line); border-radius: calc(var(--_radius) * 0.55);
-  }
-  button.offer:hover { background: var(--_surface); }
-  .offer svg { width: 20px; height: 20px; color: var(--_muted); }
-  .offer .name { display: block; font-weight: 550; }
-
-  mark {
-    position: relative; padding: 0 2px; color: inherit; border-radius: min(3px, var(--_radius));
-    background: color-mix(in srgb, var(--_warning) 14%, transparent);
-    text-decoration: underline dotted var(--_warning) 2px; text-underline-offset: 3px;
-  }
-  mark .unseen { user-select: none; }
-  mark::after, .legend::before { content: '?' / ''; font-weight: 700; color: var(--_warning); }
-  mark::after { position: relative; top: -0.45em; margin-inline-start: 1px; font-size: 0.75em; }
   .legend { display: flex; gap: 6px; margin-top: 8px; }
+  mark::after, .legend::before { content: '?' / ''; font-weight: 700; color: var(--_warning); }
 `;

@@ -1,8 +1,9 @@
 import { html, nothing, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Figure } from '../../sdk/index.js';
+import { addStyles } from '../lazy.js';
 import { extras } from '../lazy-parts.js';
-import { Images } from '../markdown/images.js';
+import type { Images } from '../markdown/images.js';
 import { lexer, loadLexer } from '../markdown/load-lexer.js';
 import type { Block, MarkdownText } from '../markdown/markdown-text.js';
 import { renderBlocks } from '../markdown/render-blocks.js';
@@ -13,6 +14,8 @@ import { WidgetElement } from './widget-element.js';
 
 const shortestPauseMs = 50;
 const longestPauseMs = 1000;
+/** The most of the main thread's time that painting a stream should take. */
+const busyShare = 1 / 8;
 
 /** Shows a model's text as Markdown, or as plain text if the lexer cannot be fetched. */
 export class MarkdownElement extends WidgetElement {
@@ -24,22 +27,36 @@ export class MarkdownElement extends WidgetElement {
   /** Figures of `text` to mark. */
   @property({ attribute: false }) unsupported?: readonly Figure[];
 
-  readonly #images = new Images(this);
+  #hasImage = false;
+  #images?: Images;
   #source?: MarkdownText;
   #blocks?: Block[];
-  #view?: View & { version: number };
   #lacksMarks = false;
   #nextPaint = 0;
 
   protected override async scheduleUpdate() {
     if (!lexer) await loadLexer();
-    const pause = this.streaming ? this.#nextPaint - performance.now() : 0;
-    if (pause > 0) await new Promise((resolve) => setTimeout(resolve, pause));
+    while (this.streaming && performance.now() < this.#nextPaint) {
+      const pause = Math.min(this.#nextPaint - performance.now(), shortestPauseMs);
+      await new Promise((resolve) => setTimeout(resolve, Math.ceil(pause)));
+    }
     const start = performance.now();
     super.scheduleUpdate();
-    // After a slow paint the page gets three times as long to itself.
-    const end = performance.now();
-    this.#nextPaint = end + Math.min(Math.max(shortestPauseMs, (end - start) * 3), longestPauseMs);
+    if (this.streaming) this.#pace(start);
+  }
+
+  /** After a slow paint the page gets several times as long to itself. The browser's own share counts too. */
+  #pace(start: number) {
+    const scriptMs = performance.now() - start;
+    const pauseFor = (workMs: number) => {
+      const pause = Math.min(Math.max(shortestPauseMs, workMs / busyShare), longestPauseMs);
+      this.#nextPaint = Math.max(this.#nextPaint, start + pause);
+    };
+    pauseFor(scriptMs);
+    requestAnimationFrame(() => {
+      const frameStart = performance.now();
+      setTimeout(() => pauseFor(scriptMs + performance.now() - frameStart));
+    });
   }
 
   protected override willUpdate(changed: PropertyValues<this>) {
@@ -47,11 +64,6 @@ export class MarkdownElement extends WidgetElement {
     if (this.#lacksMarks && extras.use(this)) this.#blocks = undefined;
     if (!this.#blocks || changed.has('text') || changed.has('streaming') || changed.has('unsupported'))
       this.#lex();
-    const images = this.#images;
-    if (!this.#view || (changed as PropertyValues).has('setup') || this.#view.version !== images.version) {
-      images.origins = this.setup.imageOrigins;
-      this.#view = { strings: this.strings, images, version: images.version };
-    }
   }
 
   #lex() {
@@ -62,7 +74,10 @@ export class MarkdownElement extends WidgetElement {
     const figures = this.unsupported ?? [];
     const marker = figures.length ? extras.use(this) : undefined;
     this.#lacksMarks = figures.length > 0 && !marker;
-    if (marker) this.#blocks = marker.markFigures(this.text, figures, lexer.MarkdownText);
+    if (marker) {
+      addStyles(this, marker.markStyles);
+      this.#blocks = marker.markFigures(this.text, figures, lexer.MarkdownText);
+    }
     if (!source.needsEntities) return;
     lexer.loadEntities().then((loaded) => {
       if (!loaded || source !== this.#source) return;
@@ -72,12 +87,29 @@ export class MarkdownElement extends WidgetElement {
     });
   }
 
+  #view(): View {
+    const renderImage = (address: string, description: string) => {
+      this.#hasImage = true;
+      return this.lazily(
+        extras,
+        ({ Images }) => {
+          this.#images ??= new Images(this);
+          return this.#images.render(address, description);
+        },
+        () => description,
+      );
+    };
+    // A finished block is not rendered again, so its images cannot keep asking for their code.
+    const imageCode = this.#hasImage && (extras.use(this) ?? extras.failed);
+    const inputs = [this.setup, this.#images?.version ?? 0, imageCode];
+    return { strings: this.strings, renderImage, inputs };
+  }
+
   protected override render() {
     const figures = this.unsupported ?? [];
-    const text =
-      this.#blocks && this.#view
-        ? html`<div class="blocks">${renderBlocks(this.#blocks, this.#view)}</div>`
-        : html`<p class="verbatim" dir="auto">${this.text}</p>`;
+    const text = this.#blocks
+      ? html`<div class="blocks">${renderBlocks(this.#blocks, this.#view())}</div>`
+      : html`<p class="verbatim" dir="auto">${this.text}</p>`;
     // The line names the figures, so it serves where one cannot be marked: in an address, or with no lexer.
     return html`${text}${figures.length ? html`<p class="legend muted">${this.strings.unsupported(figures)}</p>` : nothing}`;
   }

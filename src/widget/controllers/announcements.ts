@@ -9,7 +9,7 @@ import { isUnfinished } from './activity.js';
 import { isSettled, numberedSteps, type Work } from './plan-steps.js';
 import { wordReferences } from './references.js';
 
-/** An answer's words wait for the Markdown lexer, and an error's for the extras, if those are on their way. */
+/** An answer's words wait for the Markdown lexer, and an error's for the extras if those are on their way. */
 export type Announcement = string | Promise<string>;
 
 /** What a screen reader is told of the change from one state to a later one, in the order that it happened. */
@@ -70,8 +70,7 @@ function ending(run: RunState, isOvertaken: boolean, strings: Strings): Announce
   switch (run.status) {
     case 'completed': {
       const figures = run.unsupported?.length ? strings.unsupported(run.unsupported) : '';
-      const answer = () => join(lexer?.spokenText(run.text) ?? run.text, figures);
-      return lexer ? answer() : loadLexer().then(answer);
+      return loadLexer().then(async () => join((await lexer?.spokenText(run.text)) ?? run.text, figures));
     }
     case 'limited':
       return join(strings.limited);

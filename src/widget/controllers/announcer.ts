@@ -7,6 +7,10 @@ import { type Announcement, announcements } from './announcements.js';
 /** How long an announcement is left in the page before a later one may clear it away. */
 const keptMs = 5000;
 
+/** Unseen text is laid out too, so a very long answer is added over several frames. */
+const longPiece = /.{1,20000}\S{0,100}/gsu;
+const pieceGapMs = 50;
+
 /**
  * The live region. Each announcement is a node of its own that is added to the others, so one that
  * follows at once takes nothing away, and the same words are spoken again when they are news again.
@@ -14,7 +18,7 @@ const keptMs = 5000;
 export class Announcer {
   readonly #host: ReactiveControllerHost;
   #state?: SessionState;
-  #said: { words: string; at: number }[] = [];
+  #said: { pieces: string[]; at: number }[] = [];
 
   constructor(host: ReactiveControllerHost) {
     this.#host = host;
@@ -33,19 +37,22 @@ export class Announcer {
     const nodes = repeat(
       this.#said,
       (said) => said,
-      ({ words }) => html`<p>${words}</p>`,
+      ({ pieces }) => html`<p>${pieces}</p>`,
     );
     return html`<div class="unseen announcer" role="status" aria-atomic="false"><p></p>${nodes}</div>`;
   }
 
   /** Words that are on their way keep their place in the order. */
   #entry(words: Announcement, at: number) {
-    if (typeof words === 'string') return { words, at };
-    const entry = { words: '', at };
-    words.then((arrived) => {
-      entry.words = arrived;
-      this.#host.requestUpdate();
+    if (typeof words === 'string') return { pieces: [words], at };
+    const pieces: string[] = [];
+    words.then(async (arrived) => {
+      for (const piece of arrived.match(longPiece) ?? []) {
+        pieces.push(piece);
+        this.#host.requestUpdate();
+        await new Promise((resolve) => setTimeout(resolve, pieceGapMs));
+      }
     });
-    return entry;
+    return { pieces, at };
   }
 }

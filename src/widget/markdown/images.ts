@@ -1,23 +1,37 @@
-import { html, type ReactiveControllerHost } from 'lit';
+import { css, html } from 'lit';
 import { icon } from '../components/icon.js';
+import type { WidgetElement } from '../components/widget-element.js';
+import { addStyles } from '../lazy.js';
 import type { Strings } from '../locales/english.js';
 import { link, safeUrl } from './safe-url.js';
+
+const styles = css`
+  .image { display: inline-block; max-width: 100%; margin-block: 2px; vertical-align: middle; }
+  img { display: block; max-width: 100%; max-height: 24em; border-radius: calc(var(--_radius) * 0.55); }
+  .offer {
+    display: flex; align-items: center; gap: 10px; padding: 8px 12px; text-align: start; line-height: 1.35;
+    overflow-wrap: anywhere; border: 1px solid var(--_line); border-radius: calc(var(--_radius) * 0.55);
+  }
+  button.offer:hover { background: var(--_surface); }
+  .offer svg { width: 20px; height: 20px; color: var(--_muted); }
+  .offer .name { display: block; font-weight: 550; }
+`;
 
 /** The images of one answer. Fetching one sends its address, and any data put in it, so each waits for leave. */
 export class Images {
   /** Changes whenever an image should be drawn differently. */
   version = 0;
-  /** The owner's allowed origins, as written. */
-  origins: readonly string[] = [];
 
-  readonly #host: ReactiveControllerHost;
+  readonly #host: WidgetElement;
   readonly #states = new Map<string, 'asked' | 'failed'>();
 
-  constructor(host: ReactiveControllerHost) {
+  constructor(host: WidgetElement) {
     this.#host = host;
+    addStyles(host, styles);
   }
 
-  render(address: string, description: string, strings: Strings) {
+  render(address: string, description: string) {
+    const { strings } = this.#host;
     const url = safeUrl(address);
     const name = description.trim() || strings.answerImage;
     if (!address || !url?.protocol.startsWith('http')) return name;
@@ -30,7 +44,7 @@ export class Images {
       html`${icon('image')}<span><span class="name">${name}</span> <span class="muted">${action}</span></span>`;
     if (state === 'failed')
       return html`<span class="offer">${offer(link(url, strings.imageFailed(url.host)))}</span>`;
-    if (state || this.origins.some((origin) => originOf(origin) === url.origin)) {
+    if (state || this.#host.setup.imageOrigins.some((origin) => originOf(origin) === url.origin)) {
       // The policy is set before the address, which starts the request.
       return html`<img referrerpolicy="no-referrer" alt=${name} src=${url.href} @error=${() => this.#set(url, 'failed')} />`;
     }

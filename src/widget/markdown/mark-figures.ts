@@ -1,6 +1,17 @@
+import { css } from 'lit';
 import type { MarkedToken, Token } from 'marked';
 import type { Figure } from '../../sdk/index.js';
 import type { MarkdownText } from './markdown-text.js';
+
+export const markStyles = css`
+  mark {
+    position: relative; padding: 0 2px; color: inherit; border-radius: min(3px, var(--_radius));
+    background: color-mix(in srgb, var(--_warning) 14%, transparent);
+    text-decoration: underline dotted var(--_warning) 2px; text-underline-offset: 3px;
+  }
+  mark .unseen { user-select: none; }
+  mark::after { position: relative; top: -0.45em; margin-inline-start: 1px; font-size: 0.75em; }
+`;
 
 /** A token's text as it is shown, cut so that each piece at an odd index is a figure. */
 export interface Marked {

@@ -24,7 +24,7 @@ export function renderBlocks(blocks: readonly Block[], view: View): unknown[] {
     const [first] = block.parts as MarkedToken[];
     if (first?.type === 'heading') outline = [...outline.filter((depth) => depth < first.depth), first.depth];
     const rank = outline.length - 1;
-    return guard([view, block.loose, rank, ...block.parts], () =>
+    return guard([...view.inputs, block.loose, rank, ...block.parts], () =>
       renderBlock(block, view, { dir: 'auto', rank }),
     );
   });
@@ -38,7 +38,7 @@ export function renderBlocks(blocks: readonly Block[], view: View): unknown[] {
 function renderBlock({ parts, loose }: Block, view: View, { dir, rank }: Place): unknown {
   const token = parts[0] as MarkedToken;
   const eachPart = <Part>(render: (part: Part) => unknown) =>
-    parts.map((part) => guard([view, loose, part], () => render(part as Part)));
+    parts.map((part) => guard([...view.inputs, loose, part], () => render(part as Part)));
   const lines = () =>
     eachPart((part: Tokens.Code) => html`<span class="lines">${renderText(part, view)}</span>`);
 

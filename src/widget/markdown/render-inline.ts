@@ -1,14 +1,15 @@
 import { html, nothing } from 'lit';
 import type { MarkedToken, Token, Tokens } from 'marked';
 import type { Strings } from '../locales/english.js';
-import type { Images } from './images.js';
 import type { Marked } from './mark-figures.js';
 import { link, safeUrl } from './safe-url.js';
 import { steadyText } from './steady-text.js';
 
 export interface View {
   strings: Strings;
-  images: Images;
+  renderImage: (address: string, description: string) => unknown;
+  /** While these are the same, the same tokens are drawn the same. */
+  inputs: unknown[];
   inCell?: boolean;
 }
 
@@ -37,7 +38,7 @@ export function renderInline(tokens: readonly Token[], view: View): unknown[] {
       case 'link':
         return renderLink(token, view);
       case 'image':
-        return view.images.render(token.href, textOf(token.tokens), view.strings);
+        return view.renderImage(token.href, textOf(token.tokens));
       case 'html':
         // A cell has no other way to break a line.
         if (view.inCell && /^<br ?\/?>$/i.test(token.text)) return html`<br />`;

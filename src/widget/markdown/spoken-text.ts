@@ -1,10 +1,17 @@
 import type { MarkedToken, Token, Tokens } from 'marked';
 import { MarkdownText } from './markdown-text.js';
 
+/** A longer answer is lexed over several tasks, so that the page stays responsive. */
+const charactersPerTask = 20_000;
+
 /** An answer as the words that it shows, one line for each block, for a screen reader. */
-export function spokenText(markdown: string): string {
-  const blocks = new MarkdownText().blocks(markdown);
-  return lines(blocks.flatMap(({ parts }) => parts)).trim();
+export async function spokenText(markdown: string): Promise<string> {
+  const source = new MarkdownText();
+  for (let end = charactersPerTask; end < markdown.length; end += charactersPerTask) {
+    source.blocks(markdown.slice(0, end), true);
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+  return lines(source.blocks(markdown).flatMap(({ parts }) => parts)).trim();
 }
 
 const lines = (tokens: readonly Token[]) => tokens.map(wordsOf).join('\n');

@@ -14,9 +14,9 @@ export async function showAnswer(chat, text) {
 
 /** The markup that a new answer element ends with, for each list of chunks. One chunk is not streamed. */
 export async function markupOf(chat, cases) {
-  // The rare name makes the page fetch the table of character references.
-  const answer = await showAnswer(chat, '&Dcaron;');
-  await answer.getByText('Ď').waitFor();
+  // This makes the page fetch the table of character references, and the code for images.
+  const answer = await showAnswer(chat, '![&Dcaron;](/image)');
+  await answer.getByRole('button', { name: 'Ď' }).waitFor();
   return answer.evaluate(({ shadowRoot }, all) => {
     const render = async (chunks) => {
       const element = shadowRoot.appendChild(document.createElement('agent-chat-markdown'));
