@@ -12,21 +12,26 @@ const closingReply = { status: 200, body: `data: ${JSON.stringify(closing)}\n\nd
 const isOutage = (status) => [401, 402, 403, 404, 429, 502, 503, 504].includes(status);
 
 /** `record` names a file of replies. A request that is in it is not sent again, so an evaluation can resume. */
-export async function startRelay({ endpoint, apiKey, record }) {
+export async function startRelay({ endpoint, apiKey, record, onOutage }) {
   const lines = record && existsSync(record) ? readFileSync(record, 'utf8').split('\n').filter(Boolean) : [];
   const replies = new Map(lines.map((line) => JSON.parse(line)));
   const meters = [];
 
-  async function ask(body) {
+  /** Passes the reply on as it comes, and gives all of it. */
+  async function forward(body, response) {
     const key = createHash('sha256').update(body).digest('hex');
-    if (replies.has(key)) return replies.get(key);
-    const response = await fetch(`${endpoint.replace(/\/$/, '')}/chat/completions`, {
+    if (replies.has(key)) return send(replies.get(key), response);
+    const { status, body: stream } = await fetch(`${endpoint.replace(/\/$/, '')}/chat/completions`, {
       method: 'POST',
       headers: { 'content-type': 'application/json', ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
       body,
     });
-    const reply = { status: response.status, body: await response.text() };
-    if (isOutage(reply.status)) throw new Error(`it answered ${reply.status}`);
+    if (isOutage(status)) throw new Error(`it answered ${status}`);
+    const reply = send({ status, body: '' }, response);
+    for await (const piece of stream.pipeThrough(new TextDecoderStream())) {
+      reply.body += piece;
+      response.write(piece);
+    }
     if (record) appendFileSync(record, `${JSON.stringify([key, reply])}\n`);
     return reply;
   }
@@ -34,24 +39,28 @@ export async function startRelay({ endpoint, apiKey, record }) {
   const server = createServer(async (request, response) => {
     const meter = meters[request.url.split('/')[1]];
     const body = await text(request);
-    let reply = closingReply;
-    if (!meter.isOver()) {
-      try {
-        reply = await ask(body);
-        meter.exchanges.push({ request: JSON.parse(body), ...readReply(reply.body) });
-      } catch (error) {
-        meter.outage = `The endpoint could not be used: ${error.cause?.message ?? error.message}.`;
+    try {
+      if (meter.isOver()) send(closingReply, response);
+      else {
+        const exchange = forward(body, response).then((reply) => ({
+          request: JSON.parse(body),
+          ...readReply(reply.body),
+        }));
+        meter.exchanges.push(exchange);
+        await exchange;
       }
+    } catch (error) {
+      onOutage(`The endpoint could not be used: ${error.cause?.message ?? error.message}.`);
     }
-    response.writeHead(reply.status, {
-      'content-type': reply.status === 200 ? 'text/event-stream' : 'application/json',
-    });
-    response.end(reply.body);
+    response.end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
   return {
-    /** An address for one attempt at one case. Once `isOver()`, its requests get a closing word and are not counted. */
+    /**
+     * An address for one attempt at one case, and promises of its exchanges. Once `isOver()`, its requests get a
+     * closing word and are not counted.
+     */
     meter(isOver = () => false) {
       const meter = {
         endpoint: `http://127.0.0.1:${server.address().port}/${meters.length}`,
@@ -63,6 +72,12 @@ export async function startRelay({ endpoint, apiKey, record }) {
     },
     close: () => server.close().closeAllConnections(),
   };
+}
+
+function send(reply, response) {
+  const type = reply.status === 200 ? 'text/event-stream' : 'application/json';
+  response.writeHead(reply.status, { 'content-type': type }).write(reply.body);
+  return reply;
 }
 
 /** The endpoint's own count of tokens, and all that the model wrote. */

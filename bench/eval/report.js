@@ -70,9 +70,9 @@ function difference(cases) {
 }
 
 /** A reply that failed has no count of tokens, and adds none. */
-function means(cases, valueOf, digits = 0) {
+function means(cases, figureOf, digits = 0) {
   const mean = (side) =>
-    sum(cases.flatMap((result) => result[side].exchanges.map((exchange) => valueOf(exchange) ?? 0))) /
+    sum(cases.flatMap((result) => result[side].exchanges.map((exchange) => figureOf(exchange) ?? 0))) /
     cases.length;
   return `${mean('ours').toFixed(digits)} / ${mean('loop').toFixed(digits)}`;
 }

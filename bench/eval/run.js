@@ -10,6 +10,7 @@ import { nestfulCases } from './suites/nestful.js';
 const usage = `Usage: npm run eval -- --endpoint <address, less /chat/completions> --model <name>
 The endpoint's key, if it needs one, is read from EVAL_API_KEY.
   --suite <name>           bfcl, nestful or demo; may be repeated. Default: all
+  --side <name>            ours or loop: prints that side's verdicts, and no comparison
   --part <name>            report (default), or tuning: the only cases that prompts may be tuned on
   --seed <number>          picks the samples. Default: 1
   --scale <number>         multiplies the size of the samples. Default: 1
@@ -32,6 +33,7 @@ function readOptions() {
       endpoint: string,
       model: string,
       suite: { ...list, default: Object.keys(suites) },
+      side: { ...list, default: Object.keys(sides) },
       part: { ...string, default: 'report' },
       only: { ...list, default: [''] },
       record: string,
@@ -46,9 +48,11 @@ function readOptions() {
   if (!URL.canParse(values.endpoint) || !values.model)
     throw new Error(`Give --endpoint and --model.\n\n${usage}`);
   if (!['report', 'tuning'].includes(values.part)) throw new Error('--part must be report or tuning.');
-  const unknown = values.suite.find((name) => !Object.hasOwn(suites, name));
-  if (unknown)
-    throw new Error(`There is no suite "${unknown}". The suites are: ${Object.keys(suites).join(', ')}.`);
+  for (const [option, known] of Object.entries({ suite: suites, side: sides })) {
+    const unknown = values[option].find((name) => !Object.hasOwn(known, name));
+    if (unknown)
+      throw new Error(`There is no ${option} "${unknown}". Choose from: ${Object.keys(known).join(', ')}.`);
+  }
   return { ...values, ...numbers };
 }
 
@@ -65,13 +69,13 @@ async function attempt(testCase, side, relay, options) {
     // The loop has no clock, so ours must not lose a case to a slow endpoint.
     options: { ...task.options, limits: { runTimeoutMs: hour }, recovery: { stallMs: hour } },
   });
-  if (meter.outage) throw new Error(meter.outage);
-  const result = { isRight: !error && isRight(text), exchanges: meter.exchanges, planChecks };
+  const exchanges = await Promise.all(meter.exchanges);
+  const result = { isRight: !error && isRight(text), exchanges, planChecks };
   const lines = [
     `${result.isRight ? 'right' : 'WRONG'} ${side} ${testCase.name}${error ? `: ${error}` : ''}`,
   ];
   if (options.verbose) {
-    for (const { request, written } of meter.exchanges) {
+    for (const { request, written } of exchanges) {
       lines.push(
         `  < ${JSON.stringify(request.messages.at(-1).content)}`,
         `  > ${written.replaceAll('\n', '\\n')}`,
@@ -87,9 +91,9 @@ async function evaluate(options) {
     .flatMap((name) => suites[name](options))
     .filter(({ name }) => options.only.some((text) => name.includes(text)));
   if (!cases.length) throw new Error('No case matches these options.');
-  const relay = await startRelay({ ...options, apiKey: process.env.EVAL_API_KEY });
+  const relay = await startRelay({ ...options, apiKey: process.env.EVAL_API_KEY, onOutage: fail });
   // One side after the other, so that each keeps its prompt's start in the endpoint's cache.
-  for (const side of Object.keys(sides)) {
+  for (const side of options.side) {
     const queue = cases.values();
     const work = async () => {
       for (const testCase of queue) testCase[side] = await attempt(testCase, side, relay, options);
@@ -97,13 +101,18 @@ async function evaluate(options) {
     await Promise.all(Array.from({ length: Math.max(1, options.concurrency) }, work));
   }
   relay.close();
+  if (!Object.keys(sides).every((side) => options.side.includes(side))) return;
   console.log(`\n${options.model}, ${options.part} part, seed ${options.seed}\n`);
   printReport(cases);
+}
+
+function fail(message) {
+  console.error(message);
+  process.exit(1);
 }
 
 try {
   await evaluate(readOptions());
 } catch (error) {
-  console.error(error.message);
-  process.exit(1);
+  fail(error.message);
 }

@@ -12,8 +12,7 @@ export function coversGraph(made, { input, steps: [step, ...steps], tools }, res
     Object.entries(step.args).every(([key, gold]) => {
       const given = textOf(args[key]);
       const references = [...JSON.stringify(gold).matchAll(/\{\{(.+?)\}\}/g)];
-      if (references.length)
-        return references.every(([, path]) => given.includes(textOf(follow(results, path))));
+      if (references.length) return references.every(([, path]) => carries(given, follow(results, path)));
       if (!required.includes(key) || !textOf(input).includes(textOf(gold))) return true;
       return typeof gold === 'number' ? given === textOf(gold) : given.includes(textOf(gold));
     });
@@ -23,6 +22,12 @@ export function coversGraph(made, { input, steps: [step, ...steps], tools }, res
       fits(args) &&
       coversGraph(made.toSpliced(index, 1), { input, steps, tools }, { ...results, [step.id]: result }),
   );
+}
+
+/** A stub's value is known by its numbers, so that a model which tidies `rate-4609` to 4609 has passed it on. */
+function carries(given, value) {
+  const marks = textOf(value).match(/\d{4}/g) ?? [textOf(value)];
+  return marks.every((mark) => given.includes(mark));
 }
 
 /** Where a tool's spec leaves a result's fields unsaid, the stub has none, and the edge is taken as far as it goes. */
