@@ -66,6 +66,17 @@ test('old runs are let go behind a reader at the end, and never from one who has
   await expect(question(chat, 85)).toBeInViewport();
 });
 
+test('runs that are let go leave no node behind', async ({ chat }) => {
+  const nodesAfter = async (...lengths) => {
+    for (const length of lengths) {
+      await stage(chat, runsOf(length));
+      await expect(question(chat, length - 1)).toBeInViewport();
+    }
+    return chat.log.evaluate((box) => box.firstElementChild.childNodes.length);
+  };
+  expect(await nodesAfter(5, 40, 41, 42)).toBe(await nodesAfter(80, 81, 82));
+});
+
 test('a run that waits far above is rendered, and its later news can be shown', async ({ chat }) => {
   const runs = runsOf(60);
   const request = { id: 'q', runId: 'r3', callId: 'c', tool: 'pay', title: 'Pay', args: {}, summary: 'Pay' };

@@ -28,7 +28,19 @@ export function addCalls(
       attempt: 0,
       restarts: 0,
       retries: 0,
-      // Last, because V8 is many times slower at adding fields to a spread copy.
+      // V8 turns an object that gains many fields into a large, slow table, and is slow to add any to a spread
+      // copy. So the fields that every call comes to have are here from the start, and the spread is last.
+      effect: undefined,
+      origin: undefined,
+      question: undefined,
+      cautions: undefined,
+      cleared: undefined,
+      doubt: undefined,
+      retryAt: undefined,
+      result: undefined,
+      warning: undefined,
+      startedAt: undefined,
+      endedAt: undefined,
       ...call,
     });
   }

@@ -9,6 +9,7 @@ import { baseStyles } from './base.styles.js';
 import { icon } from './icon.js';
 import { PlanElement } from './plan.js';
 import type { RunElement } from './run.js';
+import { tidyRepeat } from './tidy-repeat.js';
 import { WidgetElement } from './widget-element.js';
 
 const styles = css`
@@ -100,7 +101,7 @@ export class TranscriptElement extends WidgetElement {
     return html`<div
         class="box" part="transcript" role="log" aria-live="off" aria-label=${strings.conversation} tabindex="0"
         @scroll=${this.#onScroll} @click=${this.#holdWhenOpening}
-      ><div class="runs">${runs.length ? items : html`<slot></slot>`}</div></div>
+      ><div class="runs">${runs.length ? tidyRepeat(items) : html`<slot></slot>`}</div></div>
       ${this.#scroll.following || !this.#scroll.hasMore || this.cardInView || !runs.length ? nothing : jump}`;
   }
 
@@ -115,9 +116,14 @@ export class TranscriptElement extends WidgetElement {
     this.#lookForCard();
   }
 
-  /** Stays a screen ahead, so that scrolling meets no edge and Tab finds the next button already there. */
+  /**
+   * Stays a screen ahead of a reader on the way up, so that scrolling meets no edge and Tab finds the next button
+   * already there. One at the end needs only enough to start scrolling.
+   */
   #widenNearTop() {
-    if (!this.#window.start || !this.box || this.box.scrollTop >= this.box.clientHeight) return;
+    const { box } = this;
+    if (!this.#window.start || !box?.clientHeight) return;
+    if (box.scrollTop >= (this.#scroll.following ? 4 * margin : box.clientHeight)) return;
     this.#window.widen();
     this.requestUpdate();
   }

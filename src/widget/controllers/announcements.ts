@@ -14,12 +14,13 @@ export type Announcement = string | Promise<string>;
 
 /** What a screen reader is told of the change from one state to a later one, in the order that it happened. */
 export function announcements(before: SessionState, after: SessionState, strings: Strings): Announcement[] {
-  const earlierRuns = new Map(before.runs.map((run) => [run.id, run]));
-  const ofRuns = after.runs.flatMap((run, index) => {
+  const from = after.runs.findIndex((run, index) => run !== before.runs[index]);
+  const earlierRuns = new Map(before.runs.slice(from).map((run) => [run.id, run]));
+  const ofRuns = (from < 0 ? [] : after.runs.slice(from)).flatMap((run, index, runs) => {
     const earlier = earlierRuns.get(run.id);
     if (run === earlier) return [];
     const isOffline = (some?: RunState) => some?.retry && some.retry.at === undefined;
-    const isOvertaken = after.runs.slice(index + 1).some((later) => !isUnfinished(later));
+    const isOvertaken = runs.slice(index + 1).some((later) => !isUnfinished(later));
     const said = workNews(earlier, strings);
     return [
       run.directCall && !earlier ? strings.otherAgent(run.directCall.title) : '',

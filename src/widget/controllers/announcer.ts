@@ -1,6 +1,7 @@
 import { html, type ReactiveControllerHost } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import type { SessionState } from '../../sdk/index.js';
+import { tidyRepeat } from '../components/tidy-repeat.js';
 import type { Strings } from '../locales/english.js';
 import { type Announcement, announcements } from './announcements.js';
 
@@ -39,7 +40,7 @@ export class Announcer {
       (said) => said,
       ({ pieces }) => html`<p>${pieces}</p>`,
     );
-    return html`<div class="unseen announcer" role="status" aria-atomic="false"><p></p>${nodes}</div>`;
+    return html`<div class="unseen announcer" role="status" aria-atomic="false"><p></p>${tidyRepeat(nodes)}</div>`;
   }
 
   /** Words that are on their way keep their place in the order. */
