@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { posix, sep } from 'node:path';
 
-const basics = ['sdk/attachments', 'sdk/errors', 'sdk/json', 'sdk/random-id', 'sdk/waiting'];
+const basics = ['sdk/attachments', 'sdk/errors', 'sdk/json', 'sdk/lazy-part', 'sdk/random-id', 'sdk/waiting'];
 const tools = [...basics, 'sdk/tools/'];
 const plan = [...tools, 'sdk/plan/', 'sdk/policy/'];
 const state = [...plan, 'sdk/state/'];

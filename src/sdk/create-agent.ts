@@ -1,9 +1,9 @@
 import type { Agent, AgentEvents } from './agent.js';
 import { openDefaultJournal } from './journal/default-journal.js';
+import { LazyPart } from './lazy-part.js';
 import type { Dialects } from './model/http-model.js';
 import type { AgentOptions, AgentSettings } from './options.js';
 import type { AgentRuntime } from './run/runtime.js';
-import { importRecords } from './session/import-records.js';
 import { SessionStore } from './session/session-store.js';
 import { checkOption, resolveSettings } from './settings.js';
 import { Tab } from './tabs/tab.js';
@@ -12,6 +12,7 @@ import { infoOf } from './tools/tool-info.js';
 import { Listeners } from './waiting.js';
 
 const dayMs = 86_400_000;
+const importer = new LazyPart('importing', () => import('./session/import-records.js'));
 
 /** Makes an agent. It touches no storage and no network until a session is opened. Throws on a bad option. */
 export function createAgent(options: AgentOptions): Agent {
@@ -66,7 +67,7 @@ export function createAgent(options: AgentOptions): Agent {
     renameSession: (id, title) => store.rename(id, title),
     exportSession: (id) => store.export(id),
     deleteSession: (id) => store.delete(id),
-    importSession: async (data) => store.add(importRecords(data)),
+    importSession: async (data) => store.add((await importer.load()).importRecords(data)),
     signOut: () => store.deleteAll(),
     close() {
       tab.close();

@@ -2,7 +2,8 @@ import { defineWorkflow } from 'agent-chat';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { conversationMessages } from '../../src/sdk/prompts/messages.ts';
-import { readMore, shortenResult } from '../../src/sdk/prompts/read-more.ts';
+import { shortenResult } from '../../src/sdk/prompts/read-more.ts';
+import { readMore } from '../../src/sdk/prompts/read-page.ts';
 import { estimateTokens } from '../../src/sdk/prompts/shorten.ts';
 import { call, lastResult, pending, plan, start, tool } from './support.js';
 
@@ -135,13 +136,13 @@ describe('compaction', () => {
     expect(estimateTokens(model.requests[1].messages.slice(1))).toBeLessThan(4000);
   });
 
-  test('runs far back are never looked at', () => {
+  test('runs far back are never looked at', async () => {
     const read = new Set();
     const runs = Array.from({ length: 5000 }, (_, n) => {
       const run = runOf(`r${n}`, [{ text: padding }]);
       return new Proxy(run, { get: (_, key) => read.add(n) && run[key] });
     });
-    const messages = messagesOf(runs, runOf('now', []), 4000);
+    const messages = await messagesOf(runs, runOf('now', []), 4000);
     expect(messages.at(-2).content).toBe(padding);
     expect(read.size).toBeLessThan(250);
   });
@@ -194,22 +195,22 @@ describe('compaction', () => {
     expect(model.requests.at(-1).messages.at(-1).role).toBe('user');
   });
 
-  test('a problem goes back verbatim on the main thread, and with a demand to reply again on a child', () => {
+  test('a problem goes back verbatim on the main thread, and with a demand to reply again on a child', async () => {
     const run = runOf('a', [{ calls: [{ result: 1 }], problem: 'Go on.' }]);
-    const messages = messagesOf([], run, 2000);
+    const messages = await messagesOf([], run, 2000);
     expect(messages.map(({ role }) => role)).toEqual(['user', 'assistant', 'tool', 'assistant', 'user']);
     expect(messages.at(-1).content).toBe('Go on.');
     run.threads.get('a').depth = 1;
-    expect(messagesOf([], run, 2000).at(-1).content).toMatch(/^Go on\..*Reply again/);
+    expect((await messagesOf([], run, 2000)).at(-1).content).toMatch(/^Go on\..*Reply again/);
   });
 
-  test('feedback outlasts the turn that it was given for', () => {
+  test('feedback outlasts the turn that it was given for', async () => {
     const work = Array.from({ length: 20 }, () => ({ calls: [{ result: padding }] }));
     const run = runOf('a', [{ text: 'Draft', problem: 'The desk is missing.' }, ...work]);
-    expect(messagesOf([], run, 2000)[0].content).toContain('The desk is missing.');
+    expect((await messagesOf([], run, 2000))[0].content).toContain('The desk is missing.');
   });
 
-  test('any history gives valid roles, the whole request and a bounded size', () => {
+  test('any history gives valid roles, the whole request and a bounded size', async () => {
     const text = fc.nat(3000).map((length) => 'x'.repeat(length));
     const calls = fc.array(fc.record({ result: text, writes: fc.boolean() }), { minLength: 1, maxLength: 3 });
     const turns = fc.array(
@@ -222,14 +223,14 @@ describe('compaction', () => {
     const status = fc.constantFrom('completed', 'limited', 'stopped', 'failed', 'parked');
     const old = fc.tuple(turns, fc.array(fc.record({ text }), { maxLength: 1 }), status);
     const tokens = fc.integer({ min: 1000, max: 8000 });
-    const property = fc.property(fc.array(old), turns, tokens, (olds, own, tokens) => {
+    const property = fc.asyncProperty(fc.array(old), turns, tokens, async (olds, own, tokens) => {
       const earlier = olds.map(([turns, end, status], n) => runOf(`r${n}`, [...turns, ...end], { status }));
-      const messages = messagesOf(earlier, runOf('now', own), tokens);
+      const messages = await messagesOf(earlier, runOf('now', own), tokens);
       expectValid(messages);
       expect(messages.some(({ content }) => content?.includes('Request now'))).toBe(true);
       expect(estimateTokens(messages)).toBeLessThan(tokens * 1.05);
     });
-    fc.assert(property, { seed: 20260302, numRuns: 300 });
+    await fc.assert(property, { seed: 20260302, numRuns: 300 });
   });
 });
 

@@ -1,6 +1,7 @@
 import { AgentError } from '../errors.js';
 import { isObject, type Json } from '../json.js';
-import { eventSchema, formatVersion, type SessionEvent } from '../state/events.js';
+import { eventSchema, type SessionEvent } from '../state/events.js';
+import { formatVersion } from '../state/format-version.js';
 
 /**
  * The only way from stored records to events, and so the place for migrations. Records are never

@@ -1,12 +1,15 @@
 import { AgentError, type Fault, messageOf } from '../errors.js';
 import type { Json } from '../json.js';
+import { LazyPart } from '../lazy-part.js';
 import { type Conversation, emptyConversation } from '../state/conversation.js';
 import type { Draft, SessionEvent } from '../state/events.js';
 import { reduce } from '../state/reduce.js';
 import { titleOf } from '../state/view.js';
 import { Listeners } from '../waiting.js';
 import type { Journal } from './journal.js';
-import { readRecords } from './read-records.js';
+
+/** A log folds its own appends as it made them, so a first visit reads no record. */
+export const recordReader = new LazyPart('saved conversations', () => import('./read-records.js'));
 
 /** Says what to append, given the latest state. It may be asked again, so it must have no effects. */
 export type Decide = (state: Conversation) => Draft[];
@@ -132,7 +135,7 @@ export class SessionLog {
   async #catchUp(): Promise<boolean> {
     const records = await this.journal.read(this.scope, this.id, this.#position);
     if (!records.length) return false;
-    const events = readRecords(records);
+    const events = (await recordReader.load()).readRecords(records);
     this.#position += records.length;
     this.#show(reduce(this.#saved, events));
     return true;

@@ -14,12 +14,12 @@ import { planTools } from './plan-tools.js';
 import { questionTool } from './question-tool.js';
 import { mentionsMore, readMoreTool } from './read-more.js';
 import { filesText, requestText, withImages } from './request.js';
-import { roleOf } from './review-prompts.js';
 import { shorten } from './shorten.js';
 import { statusNote } from './status-note.js';
 import { backgroundTools, subAgentSystemPrompt, subAgentTask } from './sub-agent-prompts.js';
 import { systemPrompt } from './system-prompt.js';
 import { outputWanted, taskPrompt, taskSystemPrompt } from './task-prompt.js';
+import { roleOf } from './task-roles.js';
 
 export interface PromptSource {
   conversation: Conversation;
@@ -39,7 +39,7 @@ const repairNote =
   '\n\nYour last reply was discarded and nothing was run: it held a tool call that was written as text or badly formed. Call a tool only through the tool-calling interface, and only one that is offered. To quote such markup, explain it and put it in a code block.';
 
 /** The one place where state becomes what a model reads. */
-export function buildPrompt(source: PromptSource): Pick<ModelRequest, 'messages' | 'tools'> {
+export async function buildPrompt(source: PromptSource): Promise<Pick<ModelRequest, 'messages' | 'tools'>> {
   const { conversation, run, thread, tools, settings, pageContext, subAgent, now, alias } = source;
   const { limits } = settings;
   const { instructions = '' } = subAgent ?? settings;
@@ -53,9 +53,9 @@ export function buildPrompt(source: PromptSource): Pick<ModelRequest, 'messages'
     if (from === run || from.status !== 'failed') shownWith.set(message, from);
     return message;
   };
-  const after = (earlier: Run[], opening?: string): TextMessage[] => {
+  const after = async (earlier: Run[], opening?: string): Promise<TextMessage[]> => {
     const history = { earlier, alias, requestOf: messageOf };
-    const messages = conversationMessages(history, run, thread, messageOf(run, opening), historyTokens);
+    const messages = await conversationMessages(history, run, thread, messageOf(run, opening), historyTokens);
     // The bad reply is not shown again: a model copies what it finds in its own turns.
     if (thread.mended.includes('malformed_tool_call')) (messages.at(-1) as TextMessage).content += repairNote;
     return messages;
@@ -66,7 +66,7 @@ export function buildPrompt(source: PromptSource): Pick<ModelRequest, 'messages'
     const opening = `${shorten(prompt, 3 * historyTokens)}${output && role === 'executor' ? `\n${outputWanted(output)}` : ''}`;
     const system = `${roleOf[role]}\n${today}`;
     return {
-      messages: [{ role: 'system', content: system }, ...after([], opening)],
+      messages: [{ role: 'system', content: system }, ...(await after([], opening))],
     };
   }
 
@@ -79,14 +79,14 @@ export function buildPrompt(source: PromptSource): Pick<ModelRequest, 'messages'
   let rest: TextMessage[];
   if (isSubAgent) {
     system = subAgentSystemPrompt(plans, instructions);
-    rest = after([], subAgentTask(call, thread, 2 * historyTokens));
+    rest = await after([], subAgentTask(call, thread, 2 * historyTokens));
   } else if (step && call) {
     const files = subAgent ? '' : filesText(run, historyTokens);
     system = taskSystemPrompt(instructions);
-    rest = after([], `${taskPrompt(run, step, call, 2 * historyTokens)}\n\n${files}`.trimEnd());
+    rest = await after([], `${taskPrompt(run, step, call, 2 * historyTokens)}\n\n${files}`.trimEnd());
   } else {
     system = systemPrompt(plans ? settings.planning : 'never', instructions);
-    rest = after(kept.slice(0, kept.indexOf(run)));
+    rest = await after(kept.slice(0, kept.indexOf(run)));
   }
   const messages: TextMessage[] = [{ role: 'system', content: system }, ...rest];
 

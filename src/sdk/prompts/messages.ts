@@ -1,14 +1,13 @@
+import { LazyPart } from '../lazy-part.js';
 import type { TextMessage } from '../model/model.js';
 import type { Call, Run, Thread, Turn } from '../state/conversation.js';
 import { callsOf } from '../state/queries.js';
-import { digest, type Folded } from './digest.js';
 import { echoOf, isMadeBy } from './echo.js';
 import { reportBackground, reportCall } from './reports.js';
 import { estimateTokens } from './shorten.js';
 import { outputRejected } from './task-prompt.js';
 
-/** How far back a digest looks, so that its cost does not grow with the session. */
-const digestedRuns = 200;
+const folding = new LazyPart('long conversations', () => import('./fold-history.js'));
 
 interface Reader {
   alias: string;
@@ -30,13 +29,13 @@ export interface History {
  * this thread with its results. The oldest are folded whole into a digest; `request` and the latest turn
  * never are. The messages are new objects, which the caller may change.
  */
-export function conversationMessages(
+export async function conversationMessages(
   { earlier, alias, requestOf }: History,
   run: Run,
   thread: Thread,
   request: TextMessage,
   tokens: number,
-): TextMessage[] {
+): Promise<TextMessage[]> {
   const { turns } = thread;
   const count = earlier.length + turns.length;
 
@@ -66,20 +65,9 @@ export function conversationMessages(
   ];
   if (!cut) return messages;
 
-  const end = Math.min(cut, earlier.length);
-  const folded = earlier.slice(Math.max(0, end - digestedRuns), end).map(
-    (old): Folded => ({
-      run: old,
-      calls: [...old.calls.values()].filter(isKnownToRun),
-      steps: old.steps.filter(({ call }) => !old.calls.get(call)?.madeIn),
-      answer: closingWords(old),
-    }),
-  );
-  if (cut > end) folded.push(foldTurns(run, thread, cut - end));
+  const { withDigest } = await folding.load();
   const first = messages[0] as TextMessage;
-  const note =
-    cut > end ? '\n\n(You have begun this request. The record above includes your work so far.)' : '';
-  first.content = `${digest(folded, end > 1 ? earlier.find(({ directCall }) => !directCall)?.input : undefined, forDigest - 25)}\n\n${first.content}${note}`;
+  first.content = withDigest(first.content, { earlier, run, thread }, cut, forDigest);
   return messages;
 }
 
@@ -95,33 +83,6 @@ function chooseCut(exchanges: { index: number; size: number }[], budget: number,
     if (size >= budget / 3 && (index & -index) > (cut & -cut)) cut = index;
   }
   return cut;
-}
-
-/** Of what happened inside sub-agents, the run's own thread hears only of writes. */
-function isKnownToRun({ madeIn, kind, writes, attempt }: Call): boolean {
-  return !madeIn || (kind === 'tool' && writes && attempt > 0);
-}
-
-/** Calls are stored in the order they were made, so those before the first kept turn's are the folded ones. */
-function foldTurns(run: Run, thread: Thread, count: number): Folded {
-  const all = [...run.calls.values()];
-  const [firstKept] = thread.turns.slice(count).flatMap(({ calls }) => calls);
-  const before = firstKept
-    ? all.slice(
-        0,
-        all.findIndex(({ id }) => id === firstKept),
-      )
-    : all;
-  const calls = before.filter((call) => (thread.depth ? call.thread === thread.id : isKnownToRun(call)));
-  const own = new Set(calls.flatMap((call) => (call.thread === thread.id ? call.id : [])));
-  const feedback = thread.turns.slice(0, count).findLast(({ problem }) => problem)?.problem;
-  return {
-    run,
-    calls,
-    steps: run.steps.filter(({ call }) => own.has(call)),
-    feedback,
-    reader: thread.agent?.call,
-  };
 }
 
 function replyMessages(run: Run, alias: string, tokens: number): TextMessage[] {
@@ -177,7 +138,7 @@ function toWire({ wire, tool, asked }: Call, isOwn: boolean): NonNullable<TextMe
 }
 
 /** How a run ended comes first, where no shortening can take it off. */
-function closingWords({ status, text }: Run): string {
+export function closingWords({ status, text }: Run): string {
   if (status === 'completed' || (status === 'limited' && text)) return text || '(No reply.)';
   const state =
     status === 'parked'

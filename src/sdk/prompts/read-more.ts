@@ -1,8 +1,7 @@
-import { isObject, type Json } from '../json.js';
+import type { Json } from '../json.js';
 import type { ModelTool, TextMessage } from '../model/model.js';
-import type { Call, Conversation } from '../state/conversation.js';
-import { shapeOfValue } from '../tools/shape.js';
-import { type CutNote, estimateTokens, pathTo, shorten, startOf } from './shorten.js';
+import type { Call } from '../state/conversation.js';
+import { type CutNote, shorten } from './shorten.js';
 
 export const readMoreName = 'read_more';
 
@@ -34,7 +33,7 @@ export function isReadable({ result, parent, task }: Call): boolean {
   return result !== undefined && !parent && !task;
 }
 
-function howToReadOn(handle: string, base = ''): CutNote {
+export function howToReadOn(handle: string, base = ''): CutNote {
   return (path, offset) =>
     `: ${readMoreName} ${JSON.stringify({ handle, path: base + path || undefined, offset })}`;
 }
@@ -50,86 +49,4 @@ export function mentionsMore(messages: readonly TextMessage[]): boolean {
       content?.includes(`${readMoreName} {`) ||
       tool_calls?.some((call) => call.function.name === readMoreName),
   );
-}
-
-/** One page of a list, a text or an object's entries. It fits `room`, and holds at least one of them. No agent reads another's results. */
-export function readMore(
-  { runs }: Conversation,
-  args: Json,
-  room: number,
-  madeIn?: string,
-): { result: Json } | { problem: string } {
-  const given = isObject(args) ? args : {};
-  const { handle } = given;
-  const path = given.path ?? '';
-  const offset = Number(given.offset ?? 0);
-  if (typeof handle !== 'string' || typeof path !== 'string' || !Number.isInteger(offset) || offset < 0) {
-    return { problem: 'Give handle and path as text, and offset as a whole number from 0.' };
-  }
-  let value = runs
-    .flatMap(({ calls }) => [...calls.values()])
-    .findLast((call) => handleOf(call) === handle && isReadable(call) && call.madeIn === madeIn)?.result;
-  if (value === undefined) return { problem: 'No result has that handle. Copy it exactly.' };
-
-  let at = '';
-  for (const key of keysOf(path)) {
-    const holder: object = typeof value === 'object' && value ? value : {};
-    if (!Object.hasOwn(holder, key)) {
-      return {
-        problem: startOf(`That path leads nowhere: ${at || 'the result'} is ${shapeOfValue(value)}.`, 600),
-      };
-    }
-    value = Reflect.get(holder, key) as Json;
-    at = pathTo(at, key);
-  }
-  return pageOf(value, offset, room, (key) => howToReadOn(handle, pathTo(at, key)));
-}
-
-/** Takes a JSON Pointer, or the `orders[0].note` of references, which a model may write from habit. */
-function keysOf(path: string): string[] {
-  if (!path.startsWith('/')) return path.match(/[^.[\]"/]+/g) ?? [];
-  const keys = path.split('/').slice(1);
-  return keys.map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
-}
-
-function pageOf(
-  value: Json,
-  offset: number,
-  room: number,
-  noteFor: (key: string) => CutNote,
-): ReturnType<typeof readMore> {
-  const text = typeof value === 'object' && value ? undefined : String(value);
-  const entries = text === undefined ? Object.entries(value as object) : [];
-  const total = (text ?? entries).length;
-  if (offset && offset >= total) return { problem: `The offset is past the end, which is at ${total}.` };
-
-  const page = (count: number, shown = entries.slice(offset, offset + count)): Json => {
-    const part = text === undefined ? undefined : startOf(text.slice(offset), count);
-    const end = offset + (part?.length ?? count);
-    const items = Array.isArray(value) ? shown.map(([, item]) => item) : Object.fromEntries(shown);
-    const content: Json = part === undefined ? { items } : { text: part };
-    return { offset, total, ...(end < total && { nextOffset: end }), ...content };
-  };
-  // Chinese costs a token a character, and a page that dear would be shortened again in the prompt.
-  const fits = (result: Json): boolean =>
-    JSON.stringify(result).length <= room && estimateTokens(result) <= room / 2;
-
-  let count = 0;
-  for (let most = Math.min(total - offset, Math.floor(room)); count < most; ) {
-    const middle = Math.ceil((count + most) / 2);
-    if (fits(page(middle))) count = middle;
-    else most = middle - 1;
-  }
-  // A single unit of text may be half a character.
-  const isProgress = count >= Math.min(total - offset, text ? 2 : 1);
-  if (isProgress && fits(page(count))) return { result: page(count) };
-
-  const [key, item] = entries[offset] ?? [];
-  for (let share = room; key !== undefined && share > 20; share *= 0.8) {
-    // Under a very long key, the way to read on may itself be too long.
-    const note = share > 80 ? noteFor(key) : undefined;
-    const result = page(1, [[startOf(key, share), shorten(item, share, note)]]);
-    if (fits(result)) return { result };
-  }
-  return { problem: 'There is no room to show any of it.' };
 }

@@ -87,3 +87,5 @@ export function withImages(messages: TextMessage[], runOf: Map<TextMessage, Run>
   };
   return [...messages].reverse().map(add).reverse();
 }
+
+export const continueRequested = 'Continue with what is left of my request. Do not repeat what is done.';

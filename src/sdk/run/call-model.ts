@@ -71,7 +71,7 @@ async function ask(context: RunContext, threadId: string, signal: AbortSignal): 
     alias,
     now: Date.now(),
   };
-  const prompt = buildPrompt(source);
+  const prompt = await buildPrompt(source);
   const request = { model: alias, ...prompt, ...sampling };
   const tokens = estimateTokens(prompt);
   // Child runs race each other for the last model call.
@@ -83,12 +83,12 @@ async function ask(context: RunContext, threadId: string, signal: AbortSignal): 
   let text = '';
   let plan: StreamingReply['plan'];
   let reply: Reply;
-  const fail = (cause: unknown, spent?: Spending): Promise<unknown> => {
+  const fail = async (cause: unknown, spent?: Spending): Promise<unknown> => {
     const error =
       cause instanceof AgentError ? faultOf(cause) : { code: 'model_error', message: messageOf(cause) };
     // The words before a call that was never made would claim work that was not done.
     if (error.code === 'malformed_tool_call') text = '';
-    const again = retryOf(cause, source);
+    const again = await retryOf(cause, source);
     const events: RunDraft[] = [{ type: 'model-failed', thread: threadId, error, text, ...spent, ...again }];
     // An outage fails the run, which Retry takes up inside the sub-agent. Any other fault is its caller's to handle.
     if (subAgent && !again.retry && !isOutage(cause, error)) events.push({ ...closed, error });

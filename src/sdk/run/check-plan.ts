@@ -1,33 +1,35 @@
 import { messageOf } from '../errors.js';
 import type { Forecast } from '../plan/forecast.js';
-import { follows, missingFollowUp } from '../plan/order-steps.js';
 import { type PlanCheck, validatePlan } from '../plan/validate.js';
-import { applyRules } from '../policy/apply-rules.js';
 import { distinct, error, isError } from '../policy/findings.js';
 import type { Finding } from '../policy/rule.js';
-import type { Call, Step, Thread } from '../state/conversation.js';
-import { addressOfStep, liveSteps, resultsOf, revisedBy } from '../state/queries.js';
+import type { Call, Thread } from '../state/conversation.js';
+import { resultsOf, revisedBy } from '../state/queries.js';
 import { prepareArguments } from '../tools/prepare-arguments.js';
 import { until } from '../waiting.js';
 import { askOwner } from './check-call.js';
-import { checkReadiness, runOwnChecks } from './preflight.js';
+import { checkCircuit } from './check-circuit.js';
+import { siteChecks } from './lazy-parts.js';
 import type { RunContext } from './runtime.js';
-import { countOf, findDeleted, findInvented, tallyOf } from './session-history.js';
 import { toolsOf } from './thread-tools.js';
 
-/** Every check of a plan or a revision. Never rejects: a plan that cannot be checked is refused. */
-export function checkPlan(context: RunContext, call: Call, thread: Thread): Promise<PlanCheck> {
-  return findAll(context, call, thread).catch((cause) => ({
+/** Every check of a plan or a revision. One that cannot be checked is refused. Rejects only if the checks cannot be loaded. */
+export async function checkPlan(context: RunContext, call: Call, thread: Thread): Promise<PlanCheck> {
+  return findAll(context, call, thread, await siteChecks(context)).catch((cause) => ({
     plan: [],
     findings: [error('check_failed', `The plan could not be checked: ${messageOf(cause)}`)],
   }));
 }
 
 /** Finds all that it can at once, since each repair costs a model call. */
-async function findAll(context: RunContext, call: Call, thread: Thread): Promise<PlanCheck> {
+async function findAll(
+  context: RunContext,
+  call: Call,
+  thread: Thread,
+  site?: Awaited<ReturnType<typeof siteChecks>>,
+): Promise<PlanCheck> {
   const run = context.run();
-  const settings = context.settings();
-  const { limits } = settings;
+  const { limits } = context.settings();
   const revised = revisedBy(call, thread)?.id ?? '';
   const setting = {
     tools: toolsOf(run, thread, context),
@@ -40,52 +42,26 @@ async function findAll(context: RunContext, call: Call, thread: Thread): Promise
   const { plan } = check;
   if (!plan.length) return check;
 
-  const intents = plan.flatMap(({ intents }) => intents);
-  const byTool = [...new Set(intents.map(({ tool }) => tool))].map(async (tool) => {
-    const own = plan.filter((planned) => planned.tool === tool);
-    const tally = tallyOf(run, tool, own);
-    const ruled = own
-      .flatMap(({ intents }) => intents)
-      .flatMap((intent) => applyRules(intent, tally, settings).findings);
-    return ruled.some(isError)
-      ? ruled
-      : [...ruled, ...(await checkReadiness(context, tool, countOf(own), own[0]?.step.id))];
-  });
+  const isFirstUse = ({ tool }: Forecast, index: number): boolean =>
+    plan.findIndex((other) => other.tool === tool) === index;
   const found = await Promise.all([
     check.findings,
-    findDeleted(context, intents),
-    checkFollowUpsOwed(context, revised, plan),
-    findInvented(context, intents),
-    ...byTool,
+    site?.checkPlanForSite(context, revised, plan) ?? [],
+    plan
+      .filter(isFirstUse)
+      .flatMap(({ tool, step, count }) => (tool && count ? checkCircuit(context, tool, step.id) : [])),
     checkFirstTool(context, plan[0] as Forecast),
     checkLimits(context, plan),
   ]);
   const findings = found.flat();
   // The owner's checks may cost money or time, so they see only plans that could run.
-  if (!findings.some(isError)) {
+  if (site && !findings.some(isError)) {
     const steps = plan.map(({ step: { id, tool: name, args = {}, instruction }, tool }) =>
       tool ? { id, tool: name, args: prepareArguments(args, tool.input.json) } : { id, instruction },
     );
-    findings.push(...(await runOwnChecks(context, { stage: 'plan', steps })));
+    findings.push(...(await site.runOwnChecks(context, { stage: 'plan', steps })));
   }
   return { ...check, findings: distinct(findings) };
-}
-
-/** A revision may not drop the follow-up of a step that is done, unless a person refused it. */
-function checkFollowUpsOwed(context: RunContext, revised: string, plan: Forecast[]): Finding[] {
-  const run = context.run();
-  const steps = run.steps.filter((step) => step.plan === revised);
-  const settles = ({ status }: Step): boolean => status === 'succeeded' || status === 'denied';
-  return liveSteps(run, revised).flatMap((done) => {
-    const tool = context.tools.get(addressOfStep(run, done));
-    // A `forEach` that stopped part of the way owes its follow-up too.
-    if (!tool || !done.calls.some((id) => run.calls.get(id)?.status === 'succeeded')) return [];
-    const later = steps.slice(steps.indexOf(done) + 1);
-    return (tool.definition.followedBy ?? [])
-      .filter((name) => !later.some((step) => step.tool === name && settles(step)))
-      .filter((name) => !plan.some(({ step }) => follows(step, name)))
-      .map((name) => missingFollowUp(tool, name, done.id));
-  });
 }
 
 /** Any step may open another page, so only the first is sure to need its tool on this one. */

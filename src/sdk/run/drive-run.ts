@@ -7,28 +7,30 @@ import { activeRun, findRun, isDrivenBy } from '../state/queries.js';
 import { reduce } from '../state/reduce.js';
 import { Listeners, until } from '../waiting.js';
 import { acceptPlan } from './accept-plan.js';
-import { advanceWorkflow } from './advance-workflow.js';
 import { callModel } from './call-model.js';
-import { finishRun } from './finish-run.js';
 import { passGate } from './gate.js';
+import { extras, prefetchDeclared } from './lazy-parts.js';
 import { navigate } from './navigate.js';
 import { deliverApproval } from './outside-approvals.js';
-import { answerReadMore } from './read-more.js';
 import type { RunContext, SessionRuntime } from './runtime.js';
 import { screenStep } from './screen-step.js';
 
-const performers: Record<
-  Action['type'],
-  (context: RunContext, id: string, ending?: Ending) => Promise<unknown>
-> = {
+type Performer = (context: RunContext, id: string, ending?: Ending) => Promise<unknown>;
+
+/** Until the code is here the action only fetches it, and the loop then decides afresh. So does Retry, if that fails. */
+function lazily(name: 'advanceWorkflow' | 'answerReadMore' | 'finishRun'): Performer {
+  return (context, id, ending) => extras.loaded?.[name](context, id, ending) ?? extras.load();
+}
+
+const performers: Record<Action['type'], Performer> = {
   model: callModel,
   plan: acceptPlan,
   screen: screenStep,
   tool: passGate,
-  workflow: advanceWorkflow,
-  read: answerReadMore,
+  workflow: lazily('advanceWorkflow'),
+  read: lazily('answerReadMore'),
   deliver: deliverApproval,
-  finish: finishRun,
+  finish: lazily('finishRun'),
   navigate,
 };
 
@@ -80,6 +82,7 @@ export async function driveRun(runtime: SessionRuntime, first: Run): Promise<voi
     return log.commitFact((state) => (!driving.signal.aborted && drives(state) ? [ending] : []));
   };
 
+  prefetchDeclared(runtime);
   const wakes = new Listeners<void>();
   let isStale = false;
   const wake = (): void => {

@@ -8,6 +8,7 @@ import { timeLeft } from '../state/next-action.js';
 import { notes } from '../state/notes.js';
 import { critiqueOf, nextCallId, sideTasks, stepsOfWorkflow, wordsOfVisitor } from '../state/queries.js';
 import type { Figure } from '../state/session-state.js';
+import { factChecker } from './lazy-parts.js';
 import { readPageContext } from './page-context.js';
 import type { RunContext } from './runtime.js';
 
@@ -81,7 +82,7 @@ function sideTask(run: Run, task: Task): RunDraft {
 
 async function untraced(context: RunContext): Promise<Figure[]> {
   const settings = context.settings();
-  const { untracedFigures } = await import('../facts/untraced-figures.js');
+  const { untracedFigures } = await factChecker.load();
   const sources = context.log.state.runs.slice(-50).flatMap(sourcesIn);
   const page = await readPageContext(settings, context.signal);
   return untracedFigures(context.run().text, [

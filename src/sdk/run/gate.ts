@@ -1,12 +1,13 @@
 import type { Fault } from '../errors.js';
 import type { Call, Conversation, Run } from '../state/conversation.js';
-import { findTwin, isResting, outcomeFromTwin } from '../state/earlier-calls.js';
+import { findTwin, outcomeFromTwin } from '../state/earlier-calls.js';
 import type { CallResult, RunDraft } from '../state/events.js';
 import { waitsForOtherWrite } from '../state/sub-agents.js';
 import { isOfOrigin } from '../tools/registry.js';
 import { sleep } from '../waiting.js';
 import { clear, question } from './approvals.js';
 import { type CheckedCall, checkWhenRegistered } from './check-call.js';
+import { checkCircuit } from './check-circuit.js';
 import { execute } from './execute.js';
 import { reconcile } from './reconcile.js';
 import type { RunContext } from './runtime.js';
@@ -83,10 +84,8 @@ async function judge(context: RunContext, checked: CheckedCall, twin: Call | und
   const obstacle = tool.definition.subAgent && cannotStart(context, call, tool);
   if (obstacle) return refusal(call, obstacle);
 
-  if (isResting(context.log.state, checked.isSameTool, recovery, Date.now())) {
-    const message = `Not run: ${call.tool} has failed ${recovery.circuitFailures} times in a row. Try it again later.`;
-    return refusal(call, { code: 'circuit_open', message });
-  }
+  const [resting] = checkCircuit(context, tool);
+  if (resting) return refusal(call, { code: resting.kind, message: `Not run: ${resting.message}` });
 
   const clearance = call.attempt ? undefined : await clear(context, checked, 'now');
   if (clearance && 'code' in clearance) return refusal(call, clearance);

@@ -2,11 +2,11 @@ import { messageOf } from '../errors.js';
 import { error } from '../policy/findings.js';
 import type { CheckRequest, Finding } from '../policy/rule.js';
 import type { Call } from '../state/conversation.js';
-import { isResting } from '../state/earlier-calls.js';
+import { allCalls } from '../state/queries.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import { askOwner } from './check-call.js';
+import { checkCircuit } from './check-circuit.js';
 import type { RunContext } from './runtime.js';
-import { allCalls } from './session-history.js';
 
 /** Whether a tool can take `calls` more calls now. */
 export async function checkReadiness(
@@ -18,18 +18,9 @@ export async function checkReadiness(
   const { name, definition } = tool;
   const isOfTool = (call: Call): boolean => context.tools.wasCalled(tool, call);
   const { state } = context.log;
-  const { recovery } = context.settings();
   const now = Date.now();
-  if (isResting(state, isOfTool, recovery, now)) {
-    return [
-      error(
-        'circuit_open',
-        `${name} has failed ${recovery.circuitFailures} times in a row. Try it again later.`,
-        step,
-      ),
-    ];
-  }
-
+  const resting = checkCircuit(context, tool, step);
+  if (resting.length) return resting;
   const { rateLimit } = definition;
   if (rateLimit) {
     const recent = allCalls(state).filter(

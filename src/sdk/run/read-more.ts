@@ -1,4 +1,4 @@
-import { readMore } from '../prompts/read-more.js';
+import { readMore } from '../prompts/read-page.js';
 import type { Call } from '../state/conversation.js';
 import { refusal } from './gate.js';
 import type { RunContext } from './runtime.js';

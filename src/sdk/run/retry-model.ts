@@ -13,13 +13,15 @@ const leastHistoryTokens = 500;
 const isOnline = (): boolean => globalThis.navigator?.onLine !== false;
 
 /** Whether, when and how a failed model call is made again. */
-export function retryOf(cause: unknown, source: PromptSource): Retry {
+export async function retryOf(cause: unknown, source: PromptSource): Promise<Retry> {
   if (!(cause instanceof ModelError)) return {};
   const { thread, settings } = source;
   const mended = thread.mended.filter((code) => code === cause.code).length;
   if (cause.code === 'malformed_tool_call')
     return mended < settings.limits.repairs ? { retry: Date.now() } : {};
-  if (cause.code === 'context_length_exceeded') return mended ? {} : withLessHistory(source);
+  // If the digest's code cannot be loaded, the model's own fault is still recorded, and Retry tries both again.
+  if (cause.code === 'context_length_exceeded')
+    return mended ? {} : withLessHistory(source).catch(() => ({}));
   if (!cause.passing) return {};
   // The browser's word that it is offline counts only after a failure: a local model needs no network.
   if (!isOnline() && /^(network|stream|headers)_/.test(cause.code)) return { retry: 'online' };
@@ -30,11 +32,12 @@ export function retryOf(cause: unknown, source: PromptSource): Retry {
 }
 
 /** Halves the history that was sent, unless that leaves the request much as it was. */
-function withLessHistory(source: PromptSource): Retry {
-  const sizeOf = (from: PromptSource): number => estimateTokens(buildPrompt(from).messages.slice(1));
-  const sent = sizeOf(source);
+async function withLessHistory(source: PromptSource): Promise<Retry> {
+  const sizeOf = async (from: PromptSource): Promise<number> =>
+    estimateTokens((await buildPrompt(from)).messages.slice(1));
+  const sent = await sizeOf(source);
   const historyTokens = Math.max(leastHistoryTokens, Math.floor(sent / 2));
-  const helps = sizeOf({ ...source, thread: { ...source.thread, historyTokens } }) < 0.9 * sent;
+  const helps = (await sizeOf({ ...source, thread: { ...source.thread, historyTokens } })) < 0.9 * sent;
   return helps ? { retry: Date.now(), historyTokens } : {};
 }
 

@@ -5,16 +5,12 @@ import type { Intent } from '../policy/intent.js';
 import { checkDeletions } from '../policy/resources.js';
 import type { Finding } from '../policy/rule.js';
 import { checkSources, claimsOf, type Source } from '../policy/sources.js';
-import type { Call, Conversation, Run } from '../state/conversation.js';
+import type { Call, Run } from '../state/conversation.js';
 import { notes } from '../state/notes.js';
-import { findCalls, resultsOf, wordsOfVisitor } from '../state/queries.js';
+import { allCalls, findCalls, resultsOf, wordsOfVisitor } from '../state/queries.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import { readPageContext } from './page-context.js';
 import type { RunContext } from './runtime.js';
-
-export function allCalls({ runs }: Conversation): Call[] {
-  return findCalls(runs, () => true);
-}
 
 /** Calls as the checks see them. One whose tool is no longer registered has no declarations, and is left out. */
 export function intentsOf({ tools }: RunContext, calls: Call[]): Intent[] {

@@ -2,7 +2,8 @@ import { readExport } from '../journal/read-export.js';
 import type { Json } from '../json.js';
 import { randomId } from '../random-id.js';
 import { emptyConversation } from '../state/conversation.js';
-import { formatVersion, type SessionEvent } from '../state/events.js';
+import type { SessionEvent } from '../state/events.js';
+import { formatVersion } from '../state/format-version.js';
 import { reduce } from '../state/reduce.js';
 
 /** The records of an export, with its unfinished runs paused: the original may have carried on since. */

@@ -1,6 +1,6 @@
 import { AgentError } from '../errors.js';
 
-import { continueRequested } from '../prompts/review-prompts.js';
+import { continueRequested } from '../prompts/request.js';
 import { randomId } from '../random-id.js';
 import { canCancel } from '../run/cancel-abandoned.js';
 import type { AgentRuntime } from '../run/runtime.js';

@@ -2,13 +2,12 @@ import type { Session, SessionExport } from '../agent.js';
 import { AgentError } from '../errors.js';
 import type { OpenJournal } from '../journal/default-journal.js';
 import type { SessionInfo } from '../journal/journal.js';
-import { readRecords } from '../journal/read-records.js';
-import { SessionLog, storageError } from '../journal/session-log.js';
+import { recordReader, SessionLog, storageError } from '../journal/session-log.js';
 import type { Json } from '../json.js';
 import { randomId } from '../random-id.js';
 import type { AgentRuntime } from '../run/runtime.js';
 import { emptyConversation } from '../state/conversation.js';
-import { formatVersion } from '../state/events.js';
+import { formatVersion } from '../state/format-version.js';
 import { reduce } from '../state/reduce.js';
 import { titleOf } from '../state/view.js';
 import { createSession } from './create-session.js';
@@ -65,6 +64,7 @@ export class SessionStore {
   /** Saves records as a new session, in one append. */
   add(records: Json[]): Promise<Session> {
     return this.#inTurn(async (storage) => {
+      const { readRecords } = await recordReader.load();
       const state = reduce(emptyConversation, readRecords(records));
       const info = {
         id: randomId(),
@@ -137,6 +137,7 @@ export class SessionStore {
 
   async #read(storage: OpenJournal, id: string): Promise<SessionLog> {
     const log = new SessionLog(storage.journal, this.scope, id);
+    recordReader.prefetch();
     await log.refresh();
     if (log.state === emptyConversation) throw noSuchSession(id);
     return log;

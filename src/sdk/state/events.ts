@@ -3,8 +3,7 @@ import { isImageUrl } from '../attachments.js';
 import type { JsonObject } from '../json.js';
 import { anyJson, checkedStepSchema, orderFields } from '../plan/schema.js';
 
-/** The stored format. Changing the meaning or shape of a record needs a new version and a migration. */
-export const formatVersion = 1;
+// Import only types from here: the schemas and zod are fetched once there is a stored record to read.
 
 const text = z.string();
 const number = z.number();

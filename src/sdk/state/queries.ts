@@ -143,3 +143,7 @@ export function addressOfStep(run: Run, { call, tool = '' }: Step): string {
 export function nextCallId(run: Run, offset: number): string {
   return `${run.id}-${run.calls.size + offset + 1}`;
 }
+
+export function allCalls({ runs }: Conversation): Call[] {
+  return findCalls(runs, () => true);
+}

@@ -13,6 +13,7 @@ const paths: Expectation = [
   'an object of argument paths, such as { user: "userId" }',
 ];
 
+/** A field that a check reads must be here, since `declaresChecks` decides whether the checks are loaded. */
 const declarations: Record<string, Expectation> = {
   tags: names,
   allowedRoles: names,
@@ -30,6 +31,10 @@ const declarations: Record<string, Expectation> = {
   ],
   health: [(value) => typeof value === 'function', 'a function'],
 };
+
+export function declaresChecks(tool: Tool): boolean {
+  return Object.keys(declarations).some((key) => tool[key as keyof Tool] !== undefined);
+}
 
 /** The problem with what a tool declares for the checks, if there is one. */
 export function checkDeclarations(tool: Partial<Tool>): string | undefined {

@@ -105,6 +105,11 @@ export class ToolRegistry {
     return [...new Set(this.#tools.map(({ name }) => name))].flatMap((name) => this.get(name) ?? []);
   }
 
+  /** Of every tool, hidden ones, steps and private tools included. */
+  definitions(): Tool[] {
+    return this.#tools.flatMap(withParts).map(({ definition }) => definition);
+  }
+
   /** A name belongs to the page if it has such a tool, and else to the first origin that brought one. */
   #named(name: string): RegisteredTool[] {
     const all = this.#tools.filter((tool) => tool.name === name);

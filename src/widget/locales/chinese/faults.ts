@@ -59,6 +59,7 @@ export const faults: typeof english = {
     attachments_too_large: '附件超出了单条消息的上限，请移除部分附件后重新发送。',
     storage_failed: '无法在此浏览器中保存进度，请释放一些空间后重试。',
     damaged_record: '此对话的部分内容无法读取，请新建对话后继续。',
+    part_unavailable: '助手的部分功能未能加载，请重试或刷新页面。',
     newer_format: '此对话由较新的版本保存，请刷新页面或新建对话。',
   },
   refusals: {

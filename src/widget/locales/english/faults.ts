@@ -60,6 +60,7 @@ export const faults = {
     attachments_too_large: 'Those files are too much for one message. Remove some and send it again.',
     storage_failed: 'Progress could not be saved in this browser. Free some space, then try again.',
     damaged_record: damaged,
+    part_unavailable: 'Part of the assistant could not be loaded. Try again, or reload the page.',
     newer_format: 'This conversation was saved by a newer version. Reload the page, or start a new chat.',
   },
   refusals: {

@@ -1,0 +1,17 @@
+import { error } from '../policy/findings.js';
+import type { Finding } from '../policy/rule.js';
+import { isResting } from '../state/earlier-calls.js';
+import type { RegisteredTool } from '../tools/registry.js';
+import type { RunContext } from './runtime.js';
+
+/** An error if the tool is resting after too many failures in a row. */
+export function checkCircuit(
+  { log, tools, settings }: RunContext,
+  tool: RegisteredTool,
+  step?: string,
+): Finding[] {
+  const { recovery } = settings();
+  if (!isResting(log.state, (call) => tools.wasCalled(tool, call), recovery, Date.now())) return [];
+  const message = `${tool.name} has failed ${recovery.circuitFailures} times in a row. Try it again later.`;
+  return [error('circuit_open', message, step)];
+}
