@@ -89,7 +89,7 @@ test.each(['', '<tool_call>'])(
     expect(run).toMatchObject({ status: 'completed', text: 'Saved 好 <3' });
     expect(saved).toEqual(notes);
     expect(prompts[0]).toMatch(/- save\(note\?: string, more\?: object\): Save a note\..*Today: /s);
-    expect(prompts[1].startsWith(prompts[0])).toBe(true);
+    expect(prompts[1].split('Save both')[0]).toBe(prompts[0].split('Save both')[0]);
     expect(prompts[1]).toMatch(/R1.*R2/s);
   },
 );

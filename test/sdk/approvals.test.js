@@ -68,7 +68,7 @@ describe('approvals', () => {
     await running;
     expect(pay.calls).toEqual([{ n: 2 }]);
     expect(results(model.requests[1])).toEqual([
-      { status: 'denied', error: 'The user declined: Wrong card' },
+      { status: 'denied', error: 'The user declined: Wrong card', note: 'Do not ask for it again.' },
       'ok',
     ]);
   });

@@ -112,11 +112,25 @@ describe('the prompt', () => {
     await session.send('Red ones');
 
     const [first, second] = model.requests;
-    expect(first.messages[0].content).toMatch(/beyond your tools, say so.*You sell lamps\.$/s);
+    expect(first.messages[0].content).toMatch(/If no tool fits, say so.*You sell lamps\.$/s);
     expect([second.messages[0], second.tools]).toEqual([first.messages[0], first.tools]);
     expect(first.messages.at(-1).content).toContain('{"filter":"all"}');
     expect(second.messages.at(-1).content).toContain('{"filter":"red"}');
     expect(second.messages[1].content).toBe('Red ones');
+  });
+
+  test('ends with the next move, which is never a call on the last reply', async () => {
+    const tools = [tool('look', 'read'), tool('pay', 'write', () => Promise.reject(new ToolError('No.')))];
+    const { session, model } = await start([call('look'), call('pay'), 'Partly.'], { tools });
+    await session.send('Go');
+    const [first, second, third] = model.requests.map(({ messages }) => messages.at(-1).content);
+    expect(first).toMatch(/call them now.*create_plan/);
+    expect(second).toMatch(/answer every part of the request, briefly, in its language\.\n/);
+    expect(third).toContain('Say what could not be done.');
+
+    const last = await start(['Hi.'], { tools, limits: { modelCalls: 1 } });
+    await last.session.send('Go');
+    expect(last.model.requests[0].messages.at(-1).content).toMatch(/\d\.\nThis is your last reply/);
   });
 
   test('a context function that throws fails the run by name, and Retry works once it is mended', async () => {
@@ -145,8 +159,8 @@ describe('the prompt', () => {
     const never = await start(['Hi.'], { tools: [read], planning: 'never' });
     await never.session.send('Hi');
     expect(never.model.requests[0].tools.map((offered) => offered.function.name)).toEqual([
-      'read',
       'ask_user',
+      'read',
     ]);
 
     const script = [
@@ -197,7 +211,7 @@ describe('events', () => {
       { type: 'tool-end', tool: 'refuse', status: 'failed', resultBytes: 0, error: { message: 'No.' } },
       { type: 'run-end', ...run },
     ]);
-    expect([progress[0], progress.at(-1)]).toEqual(['pending,pending', 'succeeded,failed']);
+    expect([progress[0], progress.at(-1)]).toEqual(['running,pending', 'succeeded,failed']);
   });
 
   test('a listener that throws is reported and disturbs nothing', async () => {

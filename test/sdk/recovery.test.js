@@ -264,7 +264,7 @@ describe('navigation with a router', () => {
     });
     await session.send('Go');
     expect(log).toEqual(['slow', '/orders', 'there']);
-    expect(model.requests[0].tools[2].function.description).toContain('only on the page /orders');
+    expect(model.requests[0].tools.at(-1).function.description).toContain('only on the page /orders');
   });
 
   test('a tool that never comes fails its step, and the review hears where it lives', async () => {

@@ -98,7 +98,7 @@ describe.each([
     const { model, made } = await runOnce(typed, { id: 1, tags: '["甲"]' });
     expect(typed.calls).toEqual([{ id: 1, tags: ['甲'], size: 'S' }]);
     expect(made.args).toEqual(typed.calls[0]);
-    const { parameters } = model.requests[0].tools[0].function;
+    const { parameters } = model.requests[0].tools.at(-1).function;
     expect([parameters.required, parameters.properties.id]).toEqual([['id'], { type: 'integer' }]);
   });
 
@@ -228,7 +228,7 @@ describe('a result that is not JSON still counts as done', () => {
       status,
       'invalid_result',
     ]);
-    expect(wrong.model.requests[0].tools[0].function.description).toContain(
+    expect(wrong.model.requests[0].tools.at(-1).function.description).toContain(
       '{rows:[{id:string,note?:string}]}',
     );
     const huge = await runOnce(tool('huge', effect, () => new Array(2 ** 32 - 1)));

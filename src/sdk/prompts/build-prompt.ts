@@ -92,7 +92,15 @@ export async function buildPrompt(source: PromptSource): Promise<Pick<ModelReque
 
   const page = shorten(pageContext ?? '', historyTokens);
   const last = messages.at(-1) as TextMessage;
-  last.content += `\n\n${statusNote(run, thread, limits, today, typeof page === 'string' ? page : JSON.stringify(page))}`;
+  const status = statusNote({
+    run,
+    thread,
+    limits,
+    planning: tools.length ? (settings.planning ?? 'auto') : undefined,
+    today,
+    page: typeof page === 'string' ? page : JSON.stringify(page),
+  });
+  last.content += `\n\n${status}`;
 
   const usesBackground =
     tools.some(({ definition }) => definition.subAgent?.background) ||
@@ -105,7 +113,8 @@ export async function buildPrompt(source: PromptSource): Promise<Pick<ModelReque
   ];
   // A page's own tool of the same name takes the place of a built-in one.
   const isFree = ({ function: { name } }: ModelTool): boolean => !tools.some((tool) => tool.name === name);
-  const offered = [...tools.map(describeTool), ...builtIn.filter(isFree)];
+  // Ours come first: they are the same on every page, so they stay cached when the page's tools change.
+  const offered = [...builtIn.filter(isFree), ...tools.map(describeTool)];
   return {
     messages: subAgent ? messages : withImages(messages, shownWith),
     ...(offered.length && { tools: offered }),

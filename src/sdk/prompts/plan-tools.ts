@@ -30,7 +30,8 @@ export const planTools: ModelTool[] = [
     type: 'function',
     function: {
       name: createPlan,
-      description: 'Run a job of several steps. Returns a report with the result of each.',
+      description:
+        'Call several tools in turn. In args, "{{s1.loans[0].id}}" is a field of the result of step s1, and "{{s1.loans[*].id}}" a list. To choose, filter or write from results, give a step an instruction in place of a tool, and the JSON Schema of its output. Add no step for the final answer.',
       parameters: { type: 'object', properties: { goal: text, steps }, required: ['goal', 'steps'] },
     },
   },
@@ -39,8 +40,12 @@ export const planTools: ModelTool[] = [
     function: {
       name: revisePlan,
       description:
-        'Replace the unfinished steps of the current plan, or add steps to it. List only new steps, with new ids. They may refer to steps that succeeded.',
-      parameters: { type: 'object', properties: { steps }, required: ['steps'] },
+        'Replace the unfinished steps of a plan that ran, or add to it. List only new steps, as in create_plan, with new ids.',
+      parameters: {
+        type: 'object',
+        properties: { steps: { type: 'array', items: { type: 'object' } } },
+        required: ['steps'],
+      },
     },
   },
 ];

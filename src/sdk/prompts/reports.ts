@@ -63,9 +63,14 @@ function reportStep(run: Run, step: Step, room: number): object {
 const openStatus = (run: Run): string =>
   isUnfinished(run) && run.status !== 'running' ? 'waiting for approval' : 'skipped';
 
+function adviceOn({ status, error }: Call): string | undefined {
+  if (status === 'unknown')
+    return 'It may or may not have happened. Do not assume either: check, or tell the user.';
+  return status === 'denied' && error?.code.startsWith('denied') ? 'Do not ask for it again.' : undefined;
+}
+
 function outcomeOf(run: Run, call: Call, room: number): Record<string, Json | undefined> {
   const { status, result, error, warning } = call;
-  const caution = 'It may or may not have happened. Do not assume either: check, or tell the user.';
   const effects = stepsOfWorkflow(run, call).filter((step) => step.writes && step.status === 'succeeded');
   const writes = writesBy(run, call).map(({ tool, args, status, warning, parent }, _, { length }) => ({
     tool,
@@ -77,7 +82,7 @@ function outcomeOf(run: Run, call: Call, room: number): Record<string, Json | un
     status: isSettled(call) ? status : openStatus(run),
     result: result === undefined ? undefined : shortenResult(call, room),
     error: error?.message,
-    note: status === 'unknown' ? caution : warning?.message,
+    note: adviceOn(call) ?? warning?.message,
     // A workflow that did not succeed may still have changed something.
     stepsDone:
       effects.length && (status !== 'succeeded' || warning) ? effects.map(({ title }) => title) : undefined,

@@ -1,37 +1,66 @@
+import type { AgentSettings } from '../options.js';
 import type { Run, Thread } from '../state/conversation.js';
 import type { Limits } from '../state/limits.js';
-import { allSucceeded, liveSteps } from '../state/queries.js';
+import { allSucceeded, callsOf, liveSteps } from '../state/queries.js';
 import { maxRepliesOf } from '../state/thread-moves.js';
 
+interface Situation {
+  run: Run;
+  thread: Thread;
+  limits: Limits;
+  /** Absent when the thread has no tools. */
+  planning: AgentSettings['planning'];
+  today: string;
+  page: string;
+}
+
+const firstMoves = {
+  auto: 'If tools are made for this request, call them now, with no words first: in create_plan if one needs the result of another.',
+  always: 'If tools are made for this request, call create_plan now, with no words first.',
+  never: 'If tools are made for this request, call them now, with no words first.',
+};
+
+const howToAnswer = 'answer every part of the request, briefly, in its language.';
+
 /** What changes from call to call. It goes at the very end, so that the prompt's start stays cached. */
-export function statusNote(run: Run, thread: Thread, limits: Limits, today: string, page: string): string {
-  const lines = [
-    today,
-    page && `Page: ${page}`,
-    progress(run, thread, limits),
-    remaining(run, thread, limits),
-  ];
+export function statusNote(situation: Situation): string {
+  const { run, thread, limits, today, page } = situation;
+  const replies = repliesLeft(situation);
+  const lines = [today, page && `Page: ${page}`, progress(situation) || (replies > 0 && nextMove(situation))];
+  if (replies < 1) lines.push('This is your last reply. Call no tools: answer with what you have.');
+  else if (thread.turns.length || replies <= 3)
+    lines.push(
+      `Left after this reply: ${replies} replies, ${limits.toolCalls - run.usage.toolCalls} tool calls.`,
+    );
   return `<status>\n${lines.filter(Boolean).join('\n')}\n</status>`;
 }
 
-function progress(run: Run, thread: Thread, limits: Limits): string {
+function progress({ run, thread, limits }: Situation): string {
   if (thread.mustPlanAfresh)
     return 'That plan could not be mended. Make a different one, or say what cannot be done.';
   const steps = liveSteps(run, thread.plan?.id);
   if (!steps.length) return '';
   const done = `${steps.filter(({ status }) => status === 'succeeded').length} of ${steps.length} steps succeeded.`;
-  if (allSucceeded(steps)) return `${done} Answer from the results, or call revise_plan if more is needed.`;
+  if (allSucceeded(steps))
+    return `${done} Call revise_plan if more is needed. If not, ${thread.depth ? 'answer.' : howToAnswer}`;
   return thread.rounds < limits.rounds
     ? `${done} Call revise_plan to try another way, or say what could not be done.`
     : `${done} No revisions are left: say what was done and what was not.`;
 }
 
-function remaining({ usage }: Run, thread: Thread, limits: Limits): string {
-  const shared = limits.modelCalls - usage.modelCalls;
+/** A child run is told by its task what to do and how to answer. */
+function nextMove({ run, thread, planning }: Situation): string {
+  if (thread.depth || !planning) return '';
+  if (!thread.turns.length) return firstMoves[planning];
+  const isAllDone = thread.turns.every((turn) =>
+    callsOf(run, turn).every(({ status }) => status === 'succeeded'),
+  );
+  return `Call a tool if more is needed. If not, ${howToAnswer}${isAllDone ? '' : ' Say what could not be done.'}`;
+}
+
+function repliesLeft({ run, thread, limits }: Situation): number {
+  const shared = limits.modelCalls - run.usage.modelCalls;
   // A sub-agent leaves a reply for each caller above it.
   const own = Math.min(shared - thread.depth, maxRepliesOf(thread) - thread.turns.length);
-  const replies = (thread.agent ? own : shared) - 1;
-  if (replies < 1) return 'This is your last reply. Call no tools: answer with what you have.';
-  if (!thread.turns.length && replies > 3) return '';
-  return `Left after this reply: ${replies} replies, ${limits.toolCalls - usage.toolCalls} tool calls.`;
+  return (thread.agent ? own : shared) - 1;
 }

@@ -144,7 +144,7 @@ describe('a request is changed once, and the change remembered, for an endpoint 
     const refusal = refuse(400, [saying('Unknown name "exclusiveMinimum" at function_declarations[0]')]);
     const { session, seen } = await serve([refusal, bad, answer('Done.')], { tools: [f] });
     expect([(await session.send('Go')).text, f.calls]).toEqual(['Done.', []]);
-    expect(seen[2].body.tools[0].function.parameters).toEqual({
+    expect(seen[2].body.tools.at(-1).function.parameters).toEqual({
       type: 'object',
       properties: {
         const: { type: 'integer' },

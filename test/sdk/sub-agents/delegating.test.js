@@ -30,7 +30,7 @@ describe('a sub-agent', () => {
     const [first, , ofStep] = crm.model.requests;
     expect(first.messages[1].content).toMatch(/^Count leads\n\n<status>\n.*\d{4}-\d\d-\d\d/);
     for (const { messages } of [first, ofStep]) expect(messages[0].content).toContain('You are crm.');
-    expect(offered(first)).toEqual(['lookup', 'create_plan', 'revise_plan', 'ask_user']);
+    expect(offered(first)).toEqual(['create_plan', 'revise_plan', 'ask_user', 'lookup']);
     expect(JSON.stringify(crm.model.requests)).not.toMatch(/secret|image_url/);
     expect(JSON.stringify(model.requests.slice(0, 3))).not.toMatch(/raw-row|lookup|await_sub_agent/);
     expect(results(model.requests[2]).at(-1)).toBe('Three leads');
