@@ -17,15 +17,19 @@ export async function startRelay({ endpoint, apiKey, record, onOutage }) {
   const replies = new Map(lines.map((line) => JSON.parse(line)));
   const meters = [];
 
-  /** Passes the reply on as it comes, and gives all of it. */
-  async function forward(body, response) {
-    const key = createHash('sha256').update(body).digest('hex');
-    if (replies.has(key)) return send(replies.get(key), response);
-    const { status, body: stream } = await fetch(`${endpoint.replace(/\/$/, '')}/chat/completions`, {
+  const post = (body) =>
+    fetch(`${endpoint.replace(/\/$/, '')}/chat/completions`, {
       method: 'POST',
       headers: { 'content-type': 'application/json', ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
       body,
     });
+
+  /** Passes the reply on as it comes, and gives all of it. */
+  async function forward(body, response) {
+    const key = createHash('sha256').update(body).digest('hex');
+    if (replies.has(key)) return send(replies.get(key), response);
+    // A server may close a kept connection just as it is used again.
+    const { status, body: stream } = await post(body).catch(() => post(body));
     if (isOutage(status)) throw new Error(`it answered ${status}`);
     const reply = send({ status, body: '' }, response);
     for await (const piece of stream.pipeThrough(new TextDecoderStream())) {

@@ -12,6 +12,7 @@ The endpoint's key, if it needs one, is read from EVAL_API_KEY.
   --suite <name>           bfcl, nestful or demo; may be repeated. Default: all
   --side <name>            ours or loop: prints that side's verdicts, and no comparison
   --part <name>            report (default), or tuning: the only cases that prompts may be tuned on
+  --planning <name>        ours only: auto (default), always or never
   --seed <number>          picks the samples. Default: 1
   --scale <number>         multiplies the size of the samples. Default: 1
   --only <text>            runs the cases whose names hold this; may be repeated
@@ -36,6 +37,7 @@ function readOptions() {
       side: { ...list, default: Object.keys(sides) },
       part: { ...string, default: 'report' },
       only: { ...list, default: [''] },
+      planning: string,
       record: string,
       verbose: { type: 'boolean' },
       ...Object.fromEntries(Object.keys(numbers).map((name) => [name, string])),
@@ -67,7 +69,12 @@ async function attempt(testCase, side, relay, options) {
     temperature: options.temperature,
     maxOutputTokens: options['max-tokens'],
     // The loop has no clock, so ours must not lose a case to a slow endpoint.
-    options: { ...task.options, limits: { runTimeoutMs: hour }, recovery: { stallMs: hour } },
+    options: {
+      ...task.options,
+      planning: options.planning,
+      limits: { runTimeoutMs: hour },
+      recovery: { stallMs: hour },
+    },
   });
   const exchanges = await Promise.all(meter.exchanges);
   const result = { isRight: !error && isRight(text), exchanges, planChecks };

@@ -4,7 +4,7 @@ import { nestfulPlans } from '../../nestful-plans.js';
 import { hashOf, sample } from '../sample.js';
 import { coversGraph } from './nestful-match.js';
 
-const count = 30;
+const count = 24;
 
 /** Graphs that contradict their own tools cannot be run by anyone, and those with no edge are not nested. */
 export function nestfulCases(options) {
