@@ -46,5 +46,5 @@ export {
   type Schema,
   type Tool,
 } from './tools/definition.js';
-export { type ToolInfo, toolInfo } from './tools/tool-info.js';
+export { assertTool, type ToolInfo } from './tools/tool-info.js';
 export type { WorkflowStep } from './tools/workflow.js';

@@ -1,4 +1,4 @@
-import { defineSubAgent, defineWorkflow, toolInfo } from 'agent-chat';
+import { defineSubAgent, defineWorkflow } from 'agent-chat';
 import { describe, expect, test, vi } from 'vitest';
 import * as z from 'zod';
 import { call, deferred, never, pending, start, tool, when } from './support.js';
@@ -164,7 +164,6 @@ describe('an agent’s list of tools', () => {
     expect(agent.tools()).toMatchObject([
       { name: 'findOrder', title: 'Find order', effect: 'read', inputSchema },
     ]);
-    expect(agent.tools()).toEqual([toolInfo(find)]);
     remove();
     expect([agent.tools(), changed.mock.calls.length]).toEqual([[], 2]);
   });

@@ -1,4 +1,4 @@
-import { AgentError, type Effect, type Tool, toolInfo } from '../../sdk/index.js';
+import { AgentError, assertTool, type Effect, type Tool } from '../../sdk/index.js';
 import type { ImportOptions, OfferedTool } from './import-options.js';
 import { importedName } from './imported-name.js';
 import { importedSchema } from './imported-schema.js';
@@ -126,7 +126,7 @@ export class ImportedTools<Offered extends OfferedTool> {
       ...own,
       origin: this.#source.origin,
     };
-    toolInfo(tool);
+    assertTool(tool);
     return withOutputSchema(tool, offered.outputSchema);
   }
 }
@@ -136,7 +136,7 @@ function withOutputSchema(tool: Tool, schema: unknown): Tool {
   if (!schema || tool.outputSchema) return tool;
   try {
     const described = { ...tool, outputSchema: importedSchema(schema, 'outputSchema') };
-    toolInfo(described);
+    assertTool(described);
     return described;
   } catch {
     return tool;

@@ -47,6 +47,7 @@ async function ask(context: RunContext, threadId: string, signal: AbortSignal): 
   const threadNow = (): Thread => context.run().threads.get(threadId) as Thread;
   await waitToRetry(threadNow().failure?.retry, signal);
   await pageIsReady(context);
+  await context.tools.ready();
   const { agent } = threadNow();
   const found = agent && (await subAgentOf(context, agent));
   if (signal.aborted) return;

@@ -9,7 +9,7 @@ import { Listeners, until } from '../waiting.js';
 import { acceptPlan } from './accept-plan.js';
 import { callModel } from './call-model.js';
 import { passGate } from './gate.js';
-import { extras, prefetchDeclared } from './lazy-parts.js';
+import { prefetchDeclared, rulesAndReviews } from './lazy-parts.js';
 import { navigate } from './navigate.js';
 import { deliverApproval } from './outside-approvals.js';
 import type { RunContext, SessionRuntime } from './runtime.js';
@@ -19,7 +19,8 @@ type Performer = (context: RunContext, id: string, ending?: Ending) => Promise<u
 
 /** Until the code is here the action only fetches it, and the loop then decides afresh. So does Retry, if that fails. */
 function lazily(name: 'advanceWorkflow' | 'answerReadMore' | 'finishRun'): Performer {
-  return (context, id, ending) => extras.loaded?.[name](context, id, ending) ?? extras.load();
+  return (context, id, ending) =>
+    rulesAndReviews.loaded?.[name](context, id, ending) ?? rulesAndReviews.load();
 }
 
 const performers: Record<Action['type'], Performer> = {

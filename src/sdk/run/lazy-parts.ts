@@ -3,7 +3,10 @@ import { declaresChecks } from '../tools/check-declarations.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import type { AgentRuntime } from './runtime.js';
 
-export const extras = new LazyPart('workflows, rules and reviews', () => import('./extras.js'));
+export const rulesAndReviews = new LazyPart(
+  'workflows, rules and reviews',
+  () => import('./rules-and-reviews.js'),
+);
 export const factChecker = new LazyPart('the fact check', () => import('../facts/untraced-figures.js'));
 
 /**
@@ -11,7 +14,9 @@ export const factChecker = new LazyPart('the fact check', () => import('../facts
  * code cannot be loaded, this rejects: a check is never left out. `tool` counts even if it is no longer registered.
  */
 export function siteChecks(runtime: AgentRuntime, tool?: RegisteredTool) {
-  return hasSiteChecks(runtime) || (tool && declaresChecks(tool.definition)) ? extras.load() : undefined;
+  return hasSiteChecks(runtime) || (tool && declaresChecks(tool.definition))
+    ? rulesAndReviews.load()
+    : undefined;
 }
 
 function hasSiteChecks({ settings, tools }: AgentRuntime): boolean {
@@ -23,6 +28,7 @@ function hasSiteChecks({ settings, tools }: AgentRuntime): boolean {
 export function prefetchDeclared(runtime: AgentRuntime): void {
   const { critic, factCheck, roles } = runtime.settings();
   const hasWorkflow = runtime.tools.definitions().some(({ workflow }) => workflow);
-  if (critic || factCheck || roles?.summariser || hasWorkflow || hasSiteChecks(runtime)) extras.prefetch();
+  if (critic || factCheck || roles?.summariser || hasWorkflow || hasSiteChecks(runtime))
+    rulesAndReviews.prefetch();
   if (factCheck) factChecker.prefetch();
 }

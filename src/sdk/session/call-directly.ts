@@ -31,6 +31,7 @@ export async function callDirectly(
   endOf: (run: string) => Promise<RunResult>,
   { name, args = {}, signal, closed }: Request,
 ): Promise<CallOutcome> {
+  await tools.ready();
   const runId = randomId();
   const directCall = readCall(tools, `${runId}-1`, name, args);
   if (signal?.aborted || closed.aborted) return { runId, status: 'skipped', error: notes.notRun };

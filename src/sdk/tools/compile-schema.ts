@@ -1,5 +1,5 @@
-import { toJSONSchema } from 'zod/mini';
 import { isObject, type Json, type JsonObject } from '../json.js';
+import { LazyPart } from '../lazy-part.js';
 import type { Schema, StandardSchema } from './definition.js';
 import { compileJsonSchema, type Issue } from './json-schema.js';
 
@@ -11,6 +11,12 @@ export interface CompiledSchema {
 }
 
 type Side = 'input' | 'output';
+
+/** zod/mini leaves the conversion to JSON Schema out of its schemas, and it is too large for every page to carry. */
+export const miniConverter = new LazyPart('zod/mini schemas', () => import('./zod-mini.js'));
+
+/** The `json` of a zod/mini schema that was compiled before its converter came. Compile it again afterwards. */
+export const unconverted: JsonObject = {};
 
 /** Throws if the schema is faulty or cannot be put to a model as JSON Schema. */
 export function compileSchema(schema: Schema, side: Side): CompiledSchema {
@@ -32,7 +38,7 @@ function holdsStandardSchema(schema: JsonObject): boolean {
 
 function compileStandard(schema: StandardSchema, side: Side): CompiledSchema {
   return {
-    json: copy(jsonSchemaOf(schema, side)),
+    json: jsonSchemaOf(schema, side),
     async check(input) {
       const result = await schema['~standard'].validate(input);
       if (!result.issues) return { value: result.value, issues: [] };
@@ -54,15 +60,16 @@ function withDetails(message: string, details: object): string {
   return `${message} (${useful.map(([key, value]) => `${key}: ${value}`).join(', ')})`;
 }
 
-function jsonSchemaOf(schema: StandardSchema, side: Side): unknown {
+function jsonSchemaOf(schema: StandardSchema, side: Side): JsonObject {
   const { jsonSchema, vendor } = schema['~standard'] as {
     vendor: string;
     jsonSchema?: Record<Side, (options: { target: string }) => unknown>;
   };
-  if (jsonSchema) return jsonSchema[side]({ target: 'draft-2020-12' });
-  // zod/mini leaves the conversion out of its schemas.
-  if ('_zod' in schema) return toJSONSchema(schema as never, { io: side });
-  throw new Error(`this ${vendor} schema cannot give a JSON Schema; use zod 4, or write JSON Schema`);
+  if (jsonSchema) return copy(jsonSchema[side]({ target: 'draft-2020-12' }));
+  if (!('_zod' in schema))
+    throw new Error(`this ${vendor} schema cannot give a JSON Schema; use zod 4, or write JSON Schema`);
+  const convert = miniConverter.loaded?.toJSONSchema;
+  return convert ? copy(convert(schema as never, { io: side })) : unconverted;
 }
 
 function copy(schema: unknown): JsonObject {

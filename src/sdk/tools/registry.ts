@@ -1,7 +1,8 @@
+import { messageOf } from '../errors.js';
 import type { JsonObject } from '../json.js';
 import { Listeners } from '../waiting.js';
 import { checkTool } from './check-tool.js';
-import type { CompiledSchema } from './compile-schema.js';
+import { type CompiledSchema, miniConverter, unconverted } from './compile-schema.js';
 import type { Effect, Tool } from './definition.js';
 import type { WorkflowStep } from './workflow.js';
 
@@ -35,6 +36,7 @@ export interface RegisteredStep {
 
 export const createPlan = 'create_plan';
 export const revisePlan = 'revise_plan';
+export const reservedNames = [createPlan, revisePlan];
 
 const originOf = (tool?: RegisteredTool): string => tool?.definition.origin ?? '';
 
@@ -45,10 +47,16 @@ export function isOfOrigin(tool: RegisteredTool | undefined, { origin }: { origi
 
 export class ToolRegistry {
   #tools: RegisteredTool[] = [];
+  /** They hold their places, but count as not registered until their zod/mini schemas are converted. */
+  readonly #unconverted = new WeakSet<RegisteredTool>();
   readonly changes = new Listeners<void>();
 
   register(definition: Tool): () => void {
-    const tool = checkTool(definition, [createPlan, revisePlan]);
+    const tool = checkTool(definition, reservedNames);
+    if (withParts(tool).some(awaitsConverter)) {
+      this.#unconverted.add(tool);
+      this.#convertSchemas().catch((error) => console.error(`agent-chat: ${messageOf(error)}`));
+    }
     // A new version of a tool from elsewhere keeps the old one's claim to the name.
     const isOlder = (other: RegisteredTool): boolean =>
       !!originOf(tool) && other.name === tool.name && originOf(other) === originOf(tool);
@@ -64,14 +72,19 @@ export class ToolRegistry {
     return () => this.#replace(this.#tools.filter((other) => other !== tool));
   }
 
+  /** Resolves once every tool is there. Rejects while one has a schema that cannot be converted. */
+  async ready(): Promise<void> {
+    if (this.#tools.some((tool) => this.#unconverted.has(tool))) await this.#convertSchemas();
+  }
+
   /** The latest of that name, except that a declaration never hides a tool that can run. */
   get(name: string): RegisteredTool | undefined {
-    return this.runnable(name) ?? this.#named(name).at(-1);
+    return this.runnable(name) ?? this.#usable(name).at(-1);
   }
 
   runnable(address: string): RegisteredTool | undefined {
     const [owner = ''] = address.split(/[./]/);
-    const tool = this.#named(owner).findLast(canRun);
+    const tool = this.#usable(owner).findLast(canRun);
     return !tool || owner === address ? tool : withParts(tool).find((part) => part.address === address);
   }
 
@@ -110,11 +123,25 @@ export class ToolRegistry {
     return this.#tools.flatMap(withParts).map(({ definition }) => definition);
   }
 
+  async #convertSchemas(): Promise<void> {
+    await miniConverter.load();
+    for (const tool of this.#tools) {
+      if (!this.#unconverted.has(tool)) continue;
+      Object.assign(tool, checkTool(tool.definition, reservedNames));
+      this.#unconverted.delete(tool);
+      this.#replace(this.#tools);
+    }
+  }
+
   /** A name belongs to the page if it has such a tool, and else to the first origin that brought one. */
   #named(name: string): RegisteredTool[] {
     const all = this.#tools.filter((tool) => tool.name === name);
     const holder = all.find((tool) => !originOf(tool)) ?? all[0];
     return all.filter((tool) => originOf(tool) === originOf(holder));
+  }
+
+  #usable(name: string): RegisteredTool[] {
+    return this.#named(name).filter((tool) => !this.#unconverted.has(tool));
   }
 
   #replace(tools: RegisteredTool[]): void {
@@ -147,6 +174,10 @@ function codeOf({ definition }: RegisteredTool): unknown {
 
 function isContainer({ definition }: RegisteredTool): boolean {
   return !!(definition.workflow ?? definition.subAgent);
+}
+
+function awaitsConverter({ input, output, steps }: RegisteredTool): boolean {
+  return [input.json, output?.json, ...steps.map((step) => step.output)].includes(unconverted);
 }
 
 function namedBy({ definition }: RegisteredTool): string[] {

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../json.js';
+import { checkTool } from './check-tool.js';
 import type { Effect, Tool } from './definition.js';
-import { type RegisteredTool, ToolRegistry } from './registry.js';
+import { type RegisteredTool, reservedNames } from './registry.js';
 
 /** A tool as data, with its defaults filled in and its schemas as JSON Schema. */
 export interface ToolInfo {
@@ -26,10 +27,7 @@ export function infoOf({ name, title, effect, input, output, definition }: Regis
   });
 }
 
-/** Describes a tool without registering it. Throws what `registerTool` would. */
-export function toolInfo(tool: Tool): ToolInfo {
-  // It is a registry that works out the effect of a workflow or a sub-agent.
-  const registry = new ToolRegistry();
-  registry.register(tool);
-  return infoOf(registry.get(tool.name) as RegisteredTool);
+/** Throws what `registerTool` would, and registers nothing. */
+export function assertTool(tool: Tool): void {
+  checkTool(tool, reservedNames);
 }

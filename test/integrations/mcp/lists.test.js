@@ -1,4 +1,4 @@
-import { toolInfo } from 'agent-chat';
+import { assertTool } from 'agent-chat';
 import { connectMcp } from 'agent-chat/mcp';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -79,7 +79,8 @@ test('any name becomes one that providers accept, whatever else is listed and in
       await serveList(names.map((name) => offered(name, { description: JSON.stringify(name) }))),
     );
     expect(errors).toEqual([]);
-    return { run, by: new Map(mcp.tools.map((tool) => [JSON.parse(tool.description), toolInfo(tool).name])) };
+    for (const tool of mcp.tools) assertTool(tool);
+    return { run, by: new Map(mcp.tools.map((tool) => [JSON.parse(tool.description), tool.name])) };
   };
   const [all, some] = [await namesOf(own), await namesOf(own.slice(1, 30).reverse())];
   expect(new Set(all.by.values()).size).toBe(own.length);

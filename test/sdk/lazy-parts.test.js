@@ -1,0 +1,80 @@
+import { memoryJournal } from 'agent-chat';
+import { scriptedModel } from 'agent-chat/testing';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import * as z from 'zod/mini';
+import { call, plan, start, tool } from './support.js';
+
+const unavailable = { code: 'part_unavailable', message: expect.stringMatching(/could not be loaded/) };
+
+/** A fresh copy of the SDK, to which one file cannot be fetched until `reconnect`. */
+async function without(file, script, options) {
+  const path = `../../src/sdk/${file}.js`;
+  const reconnect = () => vi.doUnmock(path);
+  vi.resetModules();
+  vi.doMock(path, () => Promise.reject(new Error('Failed to fetch')));
+  onTestFinished(reconnect);
+  const { createAgent } = await import('../../src/sdk/index.ts');
+  const model = scriptedModel(script);
+  const agent = createAgent({ model, ...options });
+  onTestFinished(() => agent.close());
+  return { agent, model, reconnect };
+}
+
+test('a run with a plan and no rules needs no lazy part of the loop', async () => {
+  const pay = tool('pay', 'write');
+  const script = [plan({ id: 's1', tool: 'pay' }), 'Paid.'];
+  const { agent } = await without('run/rules-and-reviews', script, { tools: [pay] });
+  expect(await (await agent.session()).send('Pay')).toMatchObject({ status: 'completed' });
+  expect(pay.calls).toHaveLength(1);
+});
+
+test.each([
+  ['a direct call', call('pay')],
+  ['a plan', plan({ id: 's1', tool: 'pay' })],
+])('%s does not run while the site’s checks cannot be loaded, and Retry applies them', async (_, turn) => {
+  const pay = tool('pay', 'write', undefined, { allowedRoles: ['staff'] });
+  const { agent, model, reconnect } = await without('run/rules-and-reviews', [turn, 'Not allowed.'], {
+    tools: [pay],
+  });
+  const session = await agent.session();
+  expect(await session.send('Pay')).toMatchObject({ status: 'failed', error: unavailable });
+  reconnect();
+  expect(await session.resume()).toMatchObject({ status: 'completed' });
+  expect(model.requests[1].messages.at(-1).content).toMatch(/role|permit|allowed/i);
+  expect(pay.calls).toEqual([]);
+});
+
+test('a tool whose schema cannot be converted yet is not offered without it', async () => {
+  const logged = vi.spyOn(console, 'error').mockImplementation(() => {});
+  onTestFinished(() => logged.mockRestore());
+  const find = tool('find', 'read', undefined, { inputSchema: z.object({ id: z.string() }) });
+  const { agent, model, reconnect } = await without('tools/zod-mini', ['Hello.'], { tools: [find] });
+  const session = await agent.session();
+  expect(await session.send('Hi')).toMatchObject({ status: 'failed', error: unavailable });
+  expect(model.requests).toEqual([]);
+  reconnect();
+  expect(await session.resume()).toMatchObject({ text: 'Hello.' });
+  expect(model.requests[0].tools.at(-1).function.parameters.required).toEqual(['id']);
+});
+
+test('a saved conversation that cannot be read yet is refused, and then opens whole', async () => {
+  const stored = { name: 'saved', journal: memoryJournal() };
+  const first = await start(['Hello.'], stored);
+  await first.session.send('Hi');
+  first.agent.close();
+  const { agent, reconnect } = await without('journal/read-records', [], stored);
+  await expect(agent.session()).rejects.toMatchObject(unavailable);
+  reconnect();
+  expect((await agent.session()).state.runs).toMatchObject([{ input: 'Hi', text: 'Hello.' }]);
+});
+
+test('an import that cannot be read yet stores nothing', async () => {
+  const first = await start(['Hello.']);
+  await first.session.send('Hi');
+  const data = await first.session.export();
+  const { agent, reconnect } = await without('session/import-records', [], { journal: memoryJournal() });
+  await expect(agent.importSession(data)).rejects.toMatchObject(unavailable);
+  expect(await agent.sessions()).toEqual([]);
+  reconnect();
+  expect((await agent.importSession(data)).state.runs).toMatchObject([{ text: 'Hello.' }]);
+});
