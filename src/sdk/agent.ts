@@ -16,6 +16,7 @@ import type {
 import type { Tool } from './tools/definition.js';
 import type { ToolInfo } from './tools/tool-info.js';
 
+/** One user's assistant: its tools, its settings and its sessions. Made by `createAgent`. */
 export interface Agent {
   /** Adds a tool, which hides any of the same name until the returned function removes it. Throws if invalid. */
   registerTool(tool: Tool): () => void;
@@ -45,6 +46,7 @@ export interface Agent {
   on<Type extends keyof AgentEvents>(type: Type, listener: (event: AgentEvents[Type]) => void): () => void;
 }
 
+/** One conversation. Every tab that opens it sees the same state. */
 export interface Session {
   readonly id: string;
   /** After deletion it is empty, with the notice `session_deleted`. */
@@ -85,12 +87,17 @@ export interface Session {
   continue(): Promise<RunResult | undefined>;
   /** Answers an item of `state.pending`. Resolves to false if it is no longer pending. */
   respond(id: string, answer: Answer): Promise<boolean>;
+  /** `respond(id, 'approve')`. */
   approve(id: string): Promise<boolean>;
+  /** Refuses an approval or a plan. The model reads `reason`. */
   deny(id: string, reason?: string): Promise<boolean>;
+  /** Sets the title, of 1 to 200 characters. */
   rename(title: string): Promise<void>;
+  /** The whole journal, tool arguments and results included, for `importSession` or the inspector. */
   export(): Promise<SessionExport>;
 }
 
+/** Options of `send` and `edit`. */
 export interface SendOptions {
   /** Files for the model to read, within `attachmentLimits`. With any, the text may be empty. */
   attachments?: readonly Attachment[];
@@ -101,6 +108,7 @@ export interface SendOptions {
   runId?: string;
 }
 
+/** Options of `callTool`. */
 export interface CallOptions {
   /** Stops this call's run, and no other. */
   signal?: AbortSignal;
@@ -124,8 +132,11 @@ interface ToolEvent extends RunEvent {
   attempt: number;
 }
 
+/** What `agent.on` gives its listener, by type of event. */
 export interface AgentEvents {
+  /** Fires again when a run is retried or continued. */
   'run-start': RunEvent & { input: string };
+  /** When a plan is accepted or revised, and when a step or one of its calls changes status. */
   'plan-update': RunEvent & { plan: PlanState };
   /** After each check of a plan or a revision. */
   'plan-check': RunEvent & {
@@ -142,7 +153,9 @@ export interface AgentEvents {
      */
     totals: { checks: number; passRate: number; repairRate?: number; failureKinds: Record<string, number> };
   };
+  /** Before each attempt at a call. */
   'tool-start': ToolEvent;
+  /** After each attempt. `waiting` means that the tool has asked the visitor. */
   'tool-end': ToolEvent & {
     status: WorkStatus;
     durationMs: number;
@@ -153,6 +166,7 @@ export interface AgentEvents {
   };
   /** In the tab where a tool was registered or removed. */
   'tools-change': Record<string, never>;
+  /** However the run ends. */
   'run-end': RunResult & { sessionId: string };
   /** In the tab where the visitor rated a run. `rating` is absent if they took it back. */
   feedback: RunEvent & { rating?: Rating; input: string; text: string };

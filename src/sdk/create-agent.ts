@@ -2,10 +2,10 @@ import type { Agent, AgentEvents } from './agent.js';
 import { openDefaultJournal } from './journal/default-journal.js';
 import { LazyPart } from './lazy-part.js';
 import type { Dialects } from './model/http-model.js';
-import type { AgentOptions, AgentSettings } from './options.js';
+import type { AgentOptions } from './options.js';
 import type { AgentRuntime } from './run/runtime.js';
 import { SessionStore } from './session/session-store.js';
-import { checkOption, resolveSettings } from './settings.js';
+import { resolveSettings } from './settings.js';
 import { Tab } from './tabs/tab.js';
 import { canRun, ToolRegistry } from './tools/registry.js';
 import { infoOf } from './tools/tool-info.js';
@@ -16,23 +16,10 @@ const importer = new LazyPart('importing', () => import('./session/import-record
 
 /** Makes an agent. It touches no storage and no network until a session is opened. Throws on a bad option. */
 export function createAgent(options: AgentOptions): Agent {
-  const {
-    tools = [],
-    name = 'default',
-    tenant = '',
-    user = '',
-    journal,
-    retentionDays = Infinity,
-    ...first
-  } = options ?? {};
-  let given: AgentSettings = first;
+  let given = { ...options };
   const dialects: Dialects = new Map();
   let settings = resolveSettings(given, dialects);
-  checkOption(Array.isArray(tools), 'tools must be a list');
-  checkOption(retentionDays > 0, 'retentionDays must be a positive number');
-  for (const [key, value] of Object.entries({ name, tenant, user })) {
-    checkOption(typeof value === 'string', `${key} must be a string`);
-  }
+  const { tools = [], name = 'default', tenant = '', user = '', journal, retentionDays = Infinity } = given;
   const registry = new ToolRegistry();
   for (const tool of tools) registry.register(tool);
 
@@ -58,7 +45,7 @@ export function createAgent(options: AgentOptions): Agent {
     registerTool: (tool) => registry.register(tool),
     tools: () => registry.list().filter(canRun).map(infoOf),
     configure(changes) {
-      settings = resolveSettings({ ...given, ...changes }, dialects);
+      settings = resolveSettings(given, dialects, changes);
       given = { ...given, ...changes };
     },
     session: (id) => store.open(id),

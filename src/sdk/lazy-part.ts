@@ -18,7 +18,7 @@ export class LazyPart<Module> {
   load(): Promise<Module> {
     this.#loading ??= this.#fetch().catch((cause) => {
       this.#loading = undefined;
-      const message = `The script for ${this.purpose} could not be loaded: ${messageOf(cause)}`;
+      const message = `The script for ${this.purpose} could not be loaded (${messageOf(cause)}). Reload, or check that the site serves all of agent-chat's files.`;
       throw new AgentError('part_unavailable', message, { cause });
     });
     return this.#loading;

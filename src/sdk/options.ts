@@ -6,6 +6,7 @@ import type { Limits } from './state/limits.js';
 import type { Connection, Identity } from './tools/context.js';
 import type { Tool } from './tools/definition.js';
 
+/** Which model answers, and how. What is left out is not sent. */
 export interface ModelSettings {
   /** One of the proxy's aliases (default: `default`), or a model object such as a scripted one. */
   model?: string | Model;
@@ -35,6 +36,7 @@ export interface Recovery {
   circuitRestMs: number;
 }
 
+/** What an `Approver` is asked to decide. */
 export interface ApprovalRequest {
   /** The same across reloads. */
   id: string;
@@ -102,13 +104,17 @@ export interface AgentSettings extends ModelSettings, Connection {
   historyTokens?: number;
   /** The zone of "today". Default: the device's. */
   timeZone?: string;
+  /** Bounds on each run. Those left out have their defaults. */
   limits?: Partial<Limits>;
+  /** Waits and retries. Those left out have their defaults. */
   recovery?: Partial<Recovery>;
   /** Hands `context.navigate` to a single-page router, in place of a page load. */
   navigate?: (url: string) => unknown;
 }
 
+/** The settings, and what is fixed when the agent is made. */
 export interface AgentOptions extends AgentSettings {
+  /** The first tools. `registerTool` adds more. */
   tools?: readonly Tool[];
   /** With `tenant` and `user`, says whose sessions these are. Default: `default`. */
   name?: string;

@@ -2,9 +2,23 @@ import { AgentError } from './errors.js';
 import { type Dialects, httpModel } from './model/http-model.js';
 import type { Model } from './model/model.js';
 import { missingEndpoint } from './model/post-to-endpoint.js';
-import type { AgentSettings, Recovery } from './options.js';
+import type { AgentOptions, AgentSettings, Recovery } from './options.js';
 import { checkRules } from './policy/check-rules.js';
 import { defaultLimits, type Limits } from './state/limits.js';
+import {
+  anything,
+  callable,
+  checkFields,
+  type Expectation,
+  type Fields,
+  flag,
+  hasFunctions,
+  list,
+  oneOf,
+  positive,
+  text,
+} from './tools/expectations.js';
+import { modelFields } from './tools/sub-agent.js';
 
 /** An agent's settings, checked and with their defaults filled in. */
 export interface Settings extends AgentSettings {
@@ -27,71 +41,108 @@ const defaultRecovery: Recovery = {
   circuitRestMs: 30_000,
 };
 
-const mustBePositive = /^(concurrency|takeoverMs|stallMs|circuitFailures|historyTokens)$/;
+const mustBePositive = /^(concurrency|takeoverMs|stallMs|circuitFailures)$/;
 
-export function resolveSettings(given: AgentSettings, dialects: Dialects): Settings {
-  const { endpoint, model, roles, planning = 'auto', timeZone, instructions = '' } = given;
+const countFrom = (least: number): Expectation => [
+  (value) => (Number.isInteger(value) || value === Infinity) && Number(value) >= least,
+  `a whole number of at least ${least}`,
+];
+
+const countsLike = (defaults: object): Fields =>
+  Object.fromEntries(Object.keys(defaults).map((key) => [key, countFrom(mustBePositive.test(key) ? 1 : 0)]));
+
+const isAmount = (value: unknown): boolean => Number.isFinite(value) && Number(value) >= 0;
+
+function isPrices(value: unknown): boolean {
+  const { currency, models } = Object(value);
+  const isPrice = (price: unknown): boolean =>
+    isAmount(Object(price).input) && isAmount(Object(price).output);
+  return typeof currency === 'string' && !!models && Object.values(models).every(isPrice);
+}
+
+const settingFields: Record<keyof AgentSettings, Fields[string]> = {
+  endpoint: [(value) => !value || /string|function/.test(typeof value), 'a string or a function'],
+  headers: anything,
+  ...modelFields,
+  roles: {
+    planner: modelFields,
+    executor: modelFields,
+    critic: modelFields,
+    summariser: modelFields,
+    verifier: modelFields,
+  },
+  instructions: text,
+  context: anything,
+  identity: anything,
+  rules: list,
+  userRoles: list,
+  checks: [(value) => Array.isArray(value) && value.every(callable[0]), 'a list of functions'],
+  reviewPlans: flag,
+  questions: flag,
+  approvalTimeoutMs: positive,
+  approver: [
+    (value) => hasFunctions(value, 'send', 'check') && isAmount(Object(value).intervalMs ?? 0),
+    'an object with the functions send and check, and a number for any intervalMs',
+  ],
+  critic: flag,
+  factCheck: flag,
+  prices: [isPrices, 'a currency, and models with the input and output price of each'],
+  planning: oneOf('auto', 'always', 'never'),
+  historyTokens: countFrom(1),
+  timeZone: text,
+  limits: countsLike(defaultLimits),
+  recovery: countsLike(defaultRecovery),
+  navigate: callable,
+};
+
+const fixedFields: Record<Exclude<keyof AgentOptions, keyof AgentSettings>, Expectation> = {
+  tools: list,
+  name: text,
+  tenant: text,
+  user: text,
+  journal: [
+    (value) => hasFunctions(value, 'read', 'append', 'list', 'delete'),
+    'an object with the functions read, append, list and delete',
+  ],
+  retentionDays: positive,
+};
+
+/** Checks `options`, with any `changes` from `configure`, and fills in the defaults. Throws on a bad option. */
+export function resolveSettings(
+  options: AgentOptions,
+  dialects: Dialects,
+  changes: AgentSettings = {},
+): Settings {
+  const fixed = Object.keys({ ...changes }).find((key) => Object.hasOwn(fixedFields, key));
+  refuse(fixed && `${fixed} is fixed when an agent is made; create another agent`);
+  const given = { ...options, ...changes };
+  const { endpoint, model, roles, rules = [], timeZone, historyTokens = 32_000 } = given;
+  refuse(checkFields(given, { ...settingFields, ...fixedFields }) ?? checkRules(rules));
   if (!endpoint && typeof (roles?.planner?.model ?? model) !== 'object') {
     throw new AgentError('missing_endpoint', missingEndpoint);
   }
-  checkOption(
-    !endpoint || /string|function/.test(typeof endpoint),
-    'endpoint must be a string or a function',
-  );
-  checkOption(['auto', 'always', 'never'].includes(planning), 'planning must be "auto", "always" or "never"');
-  checkOption(typeof instructions === 'string', 'instructions must be a string');
-  const { rules = [], checks = [], userRoles = [], approver, approvalTimeoutMs = 1, prices } = given;
-  const problem = checkRules(rules);
-  checkOption(!problem, String(problem));
-  checkOption(
-    Array.isArray(checks) && checks.every((check) => typeof check === 'function'),
-    'checks must be a list of functions',
-  );
-  checkOption(Array.isArray(userRoles), 'userRoles must be a list');
-  checkOption(approvalTimeoutMs > 0, 'approvalTimeoutMs must be a positive number');
-  checkOption(
-    !approver || [approver.send, approver.check].every((part) => typeof part === 'function'),
-    'approver needs the functions send and check',
-  );
-  const isPrice = (price: { input: number; output: number }): boolean =>
-    price?.input >= 0 && price.output >= 0;
-  checkOption(
-    !prices ||
-      (typeof prices.currency === 'string' && prices.models && Object.values(prices.models).every(isPrice)),
-    'prices needs a currency, and models with the input and output price of each',
-  );
   try {
     new Intl.DateTimeFormat('en', { timeZone });
   } catch {
-    checkOption(false, `timeZone "${timeZone}" is unknown; use a name such as "Asia/Shanghai"`);
+    refuse(`timeZone "${timeZone}" is unknown; use a name such as "Asia/Shanghai"`);
   }
-  const recovery = withDefaults('recovery.', defaultRecovery, given.recovery);
+  const recovery = withDefaults(defaultRecovery, given.recovery);
   return {
     ...given,
-    ...withDefaults('', { historyTokens: 32_000 }, { historyTokens: given.historyTokens }),
-    limits: withDefaults('limits.', defaultLimits, given.limits),
+    historyTokens,
+    limits: withDefaults(defaultLimits, given.limits),
     recovery,
     endpointModel: httpModel(given, recovery.stallMs, dialects),
   };
 }
 
-export function checkOption(holds: unknown, problem: string): void {
-  if (!holds) throw new AgentError('invalid_option', `Invalid option: ${problem}.`);
+function refuse(problem: string | undefined): void {
+  if (problem) throw new AgentError('invalid_option', `Invalid option: ${problem}.`);
 }
 
-function withDefaults<T extends object>(prefix: string, defaults: T, given: Partial<T> = {}): T {
-  const entries = Object.entries(given).filter(([, value]) => value !== undefined);
-  for (const [key, value] of entries) {
-    const least = mustBePositive.test(key) ? 1 : 0;
-    const isCount = (Number.isInteger(value) || value === Infinity) && Number(value) >= least;
-    checkOption(
-      Object.hasOwn(defaults, key),
-      `${prefix}${key} is not one of ${Object.keys(defaults).join(', ')}`,
-    );
-    checkOption(
-      isCount,
-      `${prefix}${key} must be a whole number of at least ${least}, not ${JSON.stringify(value)}`,
-    );
-  }
-  return { ...defaults, ...Object.fromEntries(entries) };
+function withDefaults<T extends object>(defaults: T, given: Partial<T> = {}): T {
+  return {
+    ...defaults,
+    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+  };
 }

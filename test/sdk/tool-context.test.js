@@ -165,6 +165,25 @@ test('a run lists each source of its successful calls once', async () => {
   expect((await reopen()).session.state.runs[0].sources).toEqual([{ title: 'returns', url: '/returns' }]);
 });
 
+test('a source whose url and excerpt are null reads back after a reload', async () => {
+  const search = tool('search', 'read', (_, { cite }) =>
+    cite({ title: 'Returns', url: null, excerpt: null }),
+  );
+  const { session, reopen } = await start([call('search'), 'Done'], { tools: [search] });
+  await session.send('Go');
+  const { notice, runs } = (await reopen()).session.state;
+  expect([notice, runs[0].sources]).toEqual([undefined, [{ title: 'Returns' }]]);
+});
+
+test('a listener that changes an event’s arguments does not change what the model is shown', async () => {
+  const { agent, session, model } = await start([call('find', { email: 'ann@shop.example' }), 'Done'], {
+    tools: [tool('find', 'read')],
+  });
+  agent.on('tool-start', ({ args }) => Object.assign(args, { email: 'hidden' }));
+  await session.send('Go');
+  expect(model.requests[1].messages.at(-2).tool_calls[0].function.arguments).toContain('ann@shop.example');
+});
+
 test('tools get the identity of the agent that runs them now, which is neither stored nor shown to the model', async () => {
   const seen = [];
   const look = tool('look', 'read', (_, { identity }) => (seen.push(identity.token) > 1 ? 'ok' : never()));

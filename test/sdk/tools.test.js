@@ -22,7 +22,29 @@ describe('a bad option is refused by name', () => {
     [{ endpoint: '/a', planning: 'yes' }, 'planning must be'],
     [{ endpoint: '/a', timeZone: 'Mars' }, 'timeZone "Mars" is unknown'],
     [{ endpoint: '/a', user: 7 }, 'user must be a string'],
+    [{ endpoint: '/a', rule: [] }, 'rule is not one of'],
+    [{ endpoint: '/a', roles: { summarizer: {} } }, 'roles.summarizer is not one of planner'],
+    [{ endpoint: '/a', roles: ['admin'] }, 'roles must be an object with some of planner'],
+    [{ endpoint: '/a', roles: { critic: { temperature: '0' } } }, 'roles.critic.temperature must be'],
+    [{ endpoint: '/a', limits: null }, 'limits must be an object'],
+    [{ endpoint: '/a', approvalTimeoutMs: '5000' }, 'approvalTimeoutMs must be a positive number'],
+    [{ endpoint: '/a', questions: 'false' }, 'questions must be a boolean'],
+    [{ endpoint: '/a', approver: { send() {}, check() {}, intervalMs: '3s' } }, 'approver must be'],
+    [
+      { endpoint: '/a', prices: { currency: 'USD', models: { a: { input: Infinity, output: 1 } } } },
+      'prices',
+    ],
+    [{ endpoint: '/a', journal: {} }, 'journal must be an object with the functions read'],
+    [{ model: {} }, 'model must be an alias or a model object'],
   ])('%j', (options, message) => expect(() => createAgent(options)).toThrow(message));
+
+  test.each([{ user: 'ann' }, { tools: [] }])(
+    'and so is a change of %j, which would do nothing',
+    async (change) => {
+      const { agent } = await start([]);
+      expect(() => agent.configure(change)).toThrow('is fixed when an agent is made');
+    },
+  );
 
   test('and a refused change leaves the settings as they were', async () => {
     const { agent, session } = await start(['Hi.']);
@@ -44,6 +66,7 @@ describe('a bad tool is refused when it is registered', () => {
     [{ execute: undefined }, 'needs an execute function'],
     [{ effect: 'delete' }, 'effect must be'],
     [{ needsApproval: 'yes' }, 'needsApproval must be a boolean'],
+    [{ timeoutMs: '5000' }, 'timeoutMs must be a positive number'],
     [{ parameters: {} }, 'goes in inputSchema'],
     [{ inputSchema: 'id' }, 'inputSchema is invalid'],
     [{ inputSchema: { type: 'string' } }, 'must have type "object"'],

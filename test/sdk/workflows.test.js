@@ -139,6 +139,9 @@ describe("a fault in the owner's definition is named", () => {
       'two steps have this name',
     ],
     [[{ name: 'a', approve: () => '', by: 'boss' }], 'by must be'],
+    [[{ name: 'a', execute, when: false }], 'step "a": when must be a function'],
+    [[{ name: 'a', execute, args: { id: 1 } }], 'step "a": args must be a function'],
+    [[{ name: 'a', ask: () => '', choices: 'yes' }], 'step "a": choices must be a list'],
   ])('at registration: case %#', (steps, cause) => {
     expect(() => createAgent({ endpoint: '/a', tools: [workflow(steps)] })).toThrow(cause);
   });

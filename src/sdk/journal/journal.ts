@@ -22,5 +22,6 @@ export interface Journal {
   append(scope: string, info: SessionInfo, position: number, records: Json[]): Promise<boolean>;
   /** The scope's sessions, in any order. */
   list(scope: string): Promise<SessionInfo[]>;
+  /** Removes the session's records and info. An unknown session is no error. */
   delete(scope: string, sessionId: string): Promise<void>;
 }

@@ -6,13 +6,13 @@ import type { Draft, SessionEvent } from '../state/events.js';
 import { reduce } from '../state/reduce.js';
 import { titleOf } from '../state/view.js';
 import { Listeners } from '../waiting.js';
-import type { Journal } from './journal.js';
+import type { Journal, SessionInfo } from './journal.js';
 
 /** A log folds its own appends as it made them, so a first visit reads no record. */
 export const recordReader = new LazyPart('saved conversations', () => import('./read-records.js'));
 
 /** Says what to append, given the latest state. It may be asked again, so it must have no effects. */
-export type Decide = (state: Conversation) => Draft[];
+type Decide = (state: Conversation) => Draft[];
 
 interface CommitOptions {
   /**
@@ -112,13 +112,7 @@ export class SessionLog {
       });
       const events = [...this.#unsaved, ...decided.flat()];
       if (!events.length) break;
-      const info = {
-        id: this.id,
-        title: titleOf(next),
-        createdAt: next.createdAt,
-        updatedAt: next.updatedAt,
-      };
-      if (await this.journal.append(this.scope, info, this.#position, events as Json[])) {
+      if (await this.journal.append(this.scope, infoOf(this.id, next), this.#position, events as Json[])) {
         this.#position += events.length;
         this.#unsaved = [];
         this.fault = undefined;
@@ -158,6 +152,10 @@ export class SessionLog {
     this.#queue = result.catch(() => {});
     return result;
   }
+}
+
+export function infoOf(id: string, state: Conversation): SessionInfo {
+  return { id, title: titleOf(state), createdAt: state.createdAt, updatedAt: state.updatedAt };
 }
 
 export function storageError(cause: unknown): AgentError {

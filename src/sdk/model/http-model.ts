@@ -1,10 +1,13 @@
 import { AgentError } from '../errors.js';
+import { LazyPart } from '../lazy-part.js';
 import type { AgentSettings } from '../options.js';
 import type { Dialect } from './dialect.js';
 import type { Model } from './model.js';
 import { ModelError } from './model-error.js';
 import { endpointUrl, postToEndpoint } from './post-to-endpoint.js';
 import { interrupted, readResponse } from './read-response.js';
+
+const remedies = new LazyPart('model dialects', () => import('./dialect.js'));
 
 /** What an agent has learnt of each address and alias. */
 export type Dialects = Map<string, Dialect>;
@@ -40,7 +43,7 @@ export function httpModel({ endpoint, headers }: AgentSettings, stallMs: number,
           } catch (error) {
             if (!(error instanceof AgentError)) throw interrupted();
             if (hasBegun || !(error instanceof ModelError && error.objection)) throw error;
-            const loaded = await import('./dialect.js').catch(() => undefined);
+            const loaded = await remedies.load().catch(() => undefined);
             dialect = loaded?.learn(dialect, error.objection, body, changed);
             if (!dialect) throw error;
           }

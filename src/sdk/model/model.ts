@@ -24,6 +24,7 @@ export interface ModelMessage {
 
 export type TextMessage = Omit<ModelMessage, 'content'> & { content: string | null };
 
+/** A tool in the Chat Completions format. */
 export interface ModelTool {
   type: 'function';
   function: { name: string; description: string; parameters: JsonObject };

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, mapValues } from '../json.js';
+import { isObject, type Json, type JsonObject, keysOfPointer, mapValues } from '../json.js';
 
 const plainKeywords = /^(type|description|required|enum|pattern|(min|max)(imum|Items|Length))$/;
 
@@ -33,9 +33,5 @@ function combine(a: JsonObject, b: JsonObject): JsonObject {
 }
 
 function find(root: Json, pointer: string): Json | undefined {
-  const keys = pointer.split('/').slice(1);
-  return keys.reduce<Json | undefined>(
-    (part, key) => Object(part)[key.replaceAll('~1', '/').replaceAll('~0', '~')],
-    root,
-  );
+  return keysOfPointer(pointer).reduce<Json | undefined>((part, key) => Object(part)[key], root);
 }

@@ -17,7 +17,10 @@ export function endpointUrl(given: AgentSettings['endpoint'], route: string): UR
     url.pathname = url.pathname.replace(/\/*$/, `/${route}`);
     if (/^https?:$/.test(url.protocol)) return url;
   } catch {}
-  throw new ModelError('invalid_endpoint', `The endpoint "${endpoint}" is not an http or https address.`);
+  throw new ModelError(
+    'invalid_endpoint',
+    `The endpoint "${endpoint}" is not an http or https address. Outside a page, give it in full.`,
+  );
 }
 
 interface Sending {

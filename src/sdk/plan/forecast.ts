@@ -2,7 +2,7 @@ import { isObject, type Json, mapValues } from '../json.js';
 import type { Intent } from '../policy/intent.js';
 import { prepareArguments } from '../tools/prepare-arguments.js';
 import type { RegisteredTool } from '../tools/registry.js';
-import { expand, type Results, referencesIn, wholeReference } from './references.js';
+import { expand, type Results, referencesIn, wholeReference, withItem } from './references.js';
 import type { StepSpec } from './schema.js';
 
 /** What a step will do, as far as can be told from its literals and the results so far. */
@@ -48,7 +48,7 @@ export function itemsOf({ forEach }: StepSpec, results: Results): { items: Item[
 }
 
 function intentOf(step: StepSpec, tool: RegisteredTool, results: Results, item: Item): Intent {
-  const known = item.value === undefined ? results : new Map([...results, ['item', item.value]]);
+  const known = withItem(results, item.value);
   const open: string[][] = [];
   const fill = (value: Json, at: string[]): Json => {
     if (Array.isArray(value)) return value.map((part, index) => fill(part, [...at, String(index)]));

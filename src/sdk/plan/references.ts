@@ -52,6 +52,11 @@ function parse(inner: string): Pick<Reference, 'root' | 'path'> {
 
 export type Results = ReadonlyMap<string, Json>;
 
+/** The results, with the item of a `forEach` if there is one. */
+export function withItem(results: Results, item: Json | undefined): Results {
+  return item === undefined ? results : new Map([...results, ['item', item]]);
+}
+
 /** Replaces references once: braces inside a result are data. Throws if one does not resolve. */
 export function expand(value: Json, results: Results): Json {
   if (Array.isArray(value)) return value.map((item) => expand(item, results));

@@ -21,10 +21,7 @@ const stepFields = {
   optional: z.optional(z.boolean()),
 };
 
-// Strict, because ignoring a field such as `depends_on` would run a different plan from the one meant.
-export const planSchema = z.object({ goal: text, steps: z.array(z.strictObject(stepFields)) });
-
-export type StepSpec = z.infer<typeof planSchema>['steps'][number];
+export type StepSpec = z.infer<z.ZodMiniObject<typeof stepFields>>;
 
 /** How a call or a step takes its turn among its siblings. */
 export const orderFields = {

@@ -1,23 +1,27 @@
 import { isObject } from '../json.js';
-import { type Expectation, isName, isNames } from '../tools/check-declarations.js';
+import {
+  anything,
+  checkFields,
+  type Expectation,
+  type Fields,
+  isName,
+  isNames,
+  list,
+  oneOf,
+  text,
+} from '../tools/expectations.js';
+import type { Rule } from './rule.js';
 
-type Fields = Record<string, Expectation>;
-
-const oneOf = (...options: string[]): Expectation => [
-  (value) => options.includes(value as string),
-  `one of ${options.join(', ')}`,
-];
 const names: Expectation = [
   (value) => isName(value) || (isNames(value) && value.length > 0),
   'a string or a list of strings, and not empty',
 ];
-const list: Expectation = [Array.isArray, 'a list'];
 const number: Expectation = [Number.isFinite, 'a number'];
 const object: Expectation = [isObject, 'an object'];
 
 const verdictFields: Fields = {
   action: oneOf('allow', 'warn', 'ask', 'deny'),
-  message: [(value) => typeof value === 'string', 'a string'],
+  message: text,
   by: oneOf('visitor', 'outside'),
 };
 const ruleFields: Fields = {
@@ -30,7 +34,7 @@ const ruleFields: Fields = {
   calls: object,
 };
 const conditionFields: Fields = {
-  equals: [() => true, ''],
+  equals: anything,
   oneOf: list,
   noneOf: list,
   above: number,
@@ -38,9 +42,7 @@ const conditionFields: Fields = {
 };
 
 /** The first problem in a list of rules. A misspelt rule must not silently match everything, or nothing. */
-export function checkRules(rules: unknown): string | undefined {
-  if (rules === undefined) return undefined;
-  if (!Array.isArray(rules)) return 'rules must be a list';
+export function checkRules(rules: readonly Rule[]): string | undefined {
   for (const [index, rule] of rules.entries()) {
     if (typeof rule === 'function') continue;
     const at = `rules[${index}]`;
@@ -57,21 +59,10 @@ export function checkRules(rules: unknown): string | undefined {
 
 export function checkVerdict(verdict: unknown, at: string, fields = verdictFields): string | undefined {
   // With no action it has the same problem as with a wrong one.
-  return checkFields(isObject(verdict) ? { ...verdict, action: verdict.action ?? '' } : verdict, at, fields);
+  return checkFields(isObject(verdict) ? { ...verdict, action: verdict.action ?? '' } : verdict, fields, at);
 }
 
 function checkCondition(condition: unknown, at: string): string | undefined {
   const isEmpty = isObject(condition) && Object.values(condition).every((value) => value === undefined);
-  return checkFields(isEmpty ? undefined : condition, at, conditionFields);
-}
-
-function checkFields(value: unknown, at: string, fields: Fields): string | undefined {
-  const known = Object.keys(fields);
-  if (!isObject(value)) return `${at} must be an object with some of ${known.join(', ')}`;
-  for (const [key, item] of Object.entries(value)) {
-    if (!known.includes(key)) return `${at}.${key} is not one of ${known.join(', ')}`;
-    const [holds, what] = fields[key] as Expectation;
-    if (item !== undefined && !holds(item)) return `${at}.${key} must be ${what}`;
-  }
-  return undefined;
+  return checkFields(isEmpty ? undefined : condition, conditionFields, at);
 }

@@ -12,8 +12,3 @@ export function isError({ severity }: Finding): boolean {
 export function distinct(findings: Finding[]): Finding[] {
   return [...new Map(findings.map((finding) => [`${finding.step} ${finding.message}`, finding])).values()];
 }
-
-/** A value, short enough for a message. */
-export function quote(value: unknown): string {
-  return JSON.stringify(value).slice(0, 100);
-}

@@ -23,15 +23,6 @@ export function partsAt(intent: Intent, path: string): Part[] {
   return descend(intent, intent.args, [], path.match(/[^.[\]*]+/g) ?? []);
 }
 
-/** The same, with lists and objects taken apart into their plain values. */
-export function leavesAt(intent: Intent, path: string): Part[] {
-  const leaves = ({ value, at }: Part): Part[] =>
-    typeof value === 'object' && value && !isReference(intent, at)
-      ? Object.entries(value).flatMap(([key, item]) => leaves(part(intent, item, [...at, key])))
-      : [part(intent, value, at)];
-  return partsAt(intent, path).flatMap(leaves);
-}
-
 /** A list's items, or else the part itself. */
 export function itemsOf(intent: Intent, whole: Part): Part[] {
   const { value, at } = whole;
@@ -51,10 +42,10 @@ function descend(intent: Intent, value: Json, at: string[], keys: string[]): Par
   return value.flatMap((item, index) => descend(intent, item, [...at, String(index)], keys));
 }
 
-function isReference({ open = [] }: Intent, at: string[]): boolean {
+export function isReference({ open = [] }: Intent, at: string[]): boolean {
   return open.some((place) => startsWith(at, place));
 }
 
-function part({ open = [] }: Intent, value: Json, at: string[]): Part {
+export function part({ open = [] }: Intent, value: Json, at: string[]): Part {
   return { value, at, isOpen: open.some((place) => startsWith(place, at)) };
 }

@@ -1,7 +1,5 @@
 import { canonicalJson } from '../json.js';
-import { error } from './findings.js';
 import { type Intent, itemsOf, partsAt } from './intent.js';
-import type { Finding } from './rule.js';
 
 interface Thing {
   kind: string;
@@ -10,7 +8,8 @@ interface Thing {
   isOpen: boolean;
 }
 
-function thingsOf(intent: Intent, field: 'uses' | 'deletes'): Thing[] {
+/** The things that a call's arguments name, by its tool's `uses` or `deletes`. */
+export function thingsOf(intent: Intent, field: 'uses' | 'deletes'): Thing[] {
   return Object.entries(intent.tool.definition[field] ?? {}).flatMap(([kind, path]) =>
     partsAt(intent, path)
       .flatMap((part) => itemsOf(intent, part))
@@ -21,31 +20,6 @@ function thingsOf(intent: Intent, field: 'uses' | 'deletes'): Thing[] {
         return { kind, name: `${kind} ${isOpen ? text.replace('[*]}}', '}}') : text}`, isOpen };
       }),
   );
-}
-
-/** Finds what `intents`, in their order, use after one of them or of `done` has deleted it. */
-export function checkDeletions(done: Intent[], intents: Intent[]): Finding[] {
-  const deleters = new Map<string, Intent>();
-  const note = (intent: Intent): void => {
-    for (const { name } of thingsOf(intent, 'deletes')) deleters.set(name, intent);
-  };
-  done.forEach(note);
-  return intents.flatMap((intent) => {
-    const findings = thingsOf(intent, 'uses').flatMap(({ name }) => {
-      const deleter = deleters.get(name);
-      if (!deleter) return [];
-      const cause = deleter.step
-        ? `step ${deleter.step} deletes before then; use it first`
-        : `${deleter.tool.name} has already deleted`;
-      return error(
-        'used_after_delete',
-        `${intent.tool.name} uses ${name.slice(0, 100)}, which ${cause}.`,
-        intent.step,
-      );
-    });
-    note(intent);
-    return findings;
-  });
 }
 
 /** Whether `first` has to run before `second`. Calls known to be about different things need no order. */

@@ -1,7 +1,7 @@
 import type { Json } from '../json.js';
 import { prepareArguments } from '../tools/prepare-arguments.js';
-import { error, quote } from './findings.js';
-import { type Intent, leavesAt, type Part } from './intent.js';
+import { error } from './findings.js';
+import { type Intent, isReference, type Part, part, partsAt } from './intent.js';
 import type { Finding } from './rule.js';
 
 /** Something that a value may come from. What was `given` to a tool proves nothing by coming back. */
@@ -20,6 +20,15 @@ export function claimsOf(intent: Intent): Part[] {
     );
 }
 
+/** What a path names, with lists and objects taken apart into their plain values. */
+function leavesAt(intent: Intent, path: string): Part[] {
+  const leaves = ({ value, at }: Part): Part[] =>
+    typeof value === 'object' && value && !isReference(intent, at)
+      ? Object.entries(value).flatMap(([key, item]) => leaves(part(intent, item, [...at, key])))
+      : [part(intent, value, at)];
+  return partsAt(intent, path).flatMap(leaves);
+}
+
 export function checkSources(intent: Intent, sources: Source[]): Finding[] {
   const { tool, step } = intent;
   // A default is the owner's own word.
@@ -30,7 +39,7 @@ export function checkSources(intent: Intent, sources: Source[]): Finding[] {
       return [];
     return error(
       'unsourced_value',
-      `${claim.at.join('.')} of ${tool.name} is ${quote(claim.value)}, which is not in the user's words, the page or a tool's result. Look it up, or ask the user.`,
+      `${claim.at.join('.')} of ${tool.name} is ${JSON.stringify(claim.value).slice(0, 100)}, which is not in the user's words, the page or a tool's result. Look it up, or ask the user.`,
       step,
     );
   });

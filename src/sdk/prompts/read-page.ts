@@ -1,4 +1,4 @@
-import { isObject, type Json } from '../json.js';
+import { isObject, type Json, keysOfPointer } from '../json.js';
 import type { Conversation } from '../state/conversation.js';
 import { shapeOfValue } from '../tools/shape.js';
 import { handleOf, howToReadOn, isReadable } from './read-more.js';
@@ -39,9 +39,7 @@ export function readMore(
 
 /** Takes a JSON Pointer, or the `orders[0].note` of references, which a model may write from habit. */
 function keysOf(path: string): string[] {
-  if (!path.startsWith('/')) return path.match(/[^.[\]"/]+/g) ?? [];
-  const keys = path.split('/').slice(1);
-  return keys.map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+  return path.startsWith('/') ? keysOfPointer(path) : (path.match(/[^.[\]"/]+/g) ?? []);
 }
 
 function pageOf(

@@ -1,8 +1,7 @@
-import { isObject, type JsonObject } from '../json.js';
-import { expandText, referencesIn } from '../plan/references.js';
+import { isObject, type Json, type JsonObject } from '../json.js';
+import { expandText, referencesIn, withItem } from '../plan/references.js';
 import type { Call, Run, Step } from '../state/conversation.js';
 import { resultsOf } from '../state/queries.js';
-import { withItem } from '../state/step-calls.js';
 import { shapeOfSchema } from '../tools/shape.js';
 import { shorten } from './shorten.js';
 
@@ -26,7 +25,7 @@ export function taskPrompt(run: Run, step: Step, call: Call, room: number): stri
     ([id]) => (id === 'item' || (needs.length ? needs : earlier).includes(id)) && !quotedWhole.includes(id),
   );
   const share = room / Math.max(1, inputs.length + quotedWhole.length);
-  const write = (value: Parameters<typeof shorten>[0]): string => JSON.stringify(shorten(value, share));
+  const write = (value: Json): string => JSON.stringify(shorten(value, share));
   return [
     `Goal of the plan: ${step.goal}`,
     ...inputs.map(([id, value]) => `${id === 'item' ? 'Your item' : `Result of ${id}`}: ${write(value)}`),

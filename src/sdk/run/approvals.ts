@@ -1,7 +1,8 @@
 import { type Fault, messageOf } from '../errors.js';
 import { canonicalJson } from '../json.js';
+import { isError } from '../policy/findings.js';
 import { randomId } from '../random-id.js';
-import { trustKey } from '../state/conversation.js';
+import { type Call, type Run, trustKey } from '../state/conversation.js';
 import { describeData } from '../state/describe-data.js';
 import type { EventOf, RunDraft } from '../state/events.js';
 import { mayRepeatReplaced } from '../state/replaced-runs.js';
@@ -30,7 +31,7 @@ export async function clear(
 ): Promise<Clearance | Fault> {
   const { call, tool, args, input } = checked;
   const { findings, asks } = await vetCall(context, checked, when);
-  const errors = findings.filter(({ severity }) => severity === 'error');
+  const errors = findings.filter(isError);
   if (errors[0])
     return { code: errors[0].kind, message: `Not run: ${errors.map(({ message }) => message).join(' ')}` };
 
@@ -54,7 +55,8 @@ export async function clear(
 
   // A direct call is in no plan, and must not be a way round the visitor's review of plans.
   const { directCall } = context.run();
-  if (directCall?.id === call.id && tool.effect !== 'read' && context.settings().reviewPlans)
+  const isUnreviewed = directCall?.id === call.id && context.settings().reviewPlans;
+  if (tool.effect !== 'read' && (isUnreviewed || isInsideImported(context.run(), call)))
     asks.push({ action: 'ask', isDefault: false });
 
   const ofVisitor = asks.filter(({ by }) => by !== 'outside');
@@ -78,6 +80,14 @@ export async function clear(
   if (ofVisitor.length && !isTrusted && !has('approval'))
     return { checked, cautions, lacks: 'approval', mayRemember };
   return { checked, cautions, lacks: ofOthers && !has('outside-approval') ? 'outside-approval' : undefined };
+}
+
+/** A workflow or a sub-agent passes the gate only once, so after an import each of its writes asks in its place. */
+function isInsideImported({ calls, threads }: Run, { parent = '', thread }: Call): boolean {
+  return [parent, ...(threads.get(thread)?.lineage ?? [])].some((id) => {
+    const container = calls.get(id);
+    return container?.isImported && container.kind !== 'task';
+  });
 }
 
 /** One question about one call, or about all the calls of a batch. */

@@ -46,7 +46,15 @@ export async function execute(
     if (log.deleted || isDropped || isSettled(context.run().calls.get(call.id) as Call)) wanted.abort();
   };
   const unsubscribe = log.changes.subscribe(abortIfUnwanted);
-  const details = { sessionId: log.id, runId, callId: call.id, tool: tool.name, args, attempt };
+  // Listeners get a copy of the arguments, which the state shares.
+  const details = structuredClone({
+    sessionId: log.id,
+    runId,
+    callId: call.id,
+    tool: tool.name,
+    args,
+    attempt,
+  });
   context.emit('tool-start', details);
   const startedAt = Date.now();
   const given = { ...toolContext(context, runId, { ...call, key }, wanted.signal), ...reports.forTool };

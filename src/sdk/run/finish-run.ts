@@ -6,11 +6,12 @@ import type { Ending, RunDraft, Task } from '../state/events.js';
 import { limitEnding } from '../state/limit-ending.js';
 import { timeLeft } from '../state/next-action.js';
 import { notes } from '../state/notes.js';
-import { critiqueOf, nextCallId, sideTasks, stepsOfWorkflow, wordsOfVisitor } from '../state/queries.js';
+import { critiqueOf, nextCallId, sideTasks, stepsOfWorkflow } from '../state/queries.js';
 import type { Figure } from '../state/session-state.js';
 import { factChecker } from './lazy-parts.js';
 import { readPageContext } from './page-context.js';
 import type { RunContext } from './runtime.js';
+import { wordsOfVisitor } from './session-history.js';
 
 /**
  * Looks over an ending: the critic and the fact check for an answer, the summariser at a limit. Each

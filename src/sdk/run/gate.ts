@@ -87,7 +87,8 @@ async function judge(context: RunContext, checked: CheckedCall, twin: Call | und
   const [resting] = checkCircuit(context, tool);
   if (resting) return refusal(call, { code: resting.kind, message: `Not run: ${resting.message}` });
 
-  const clearance = call.attempt ? undefined : await clear(context, checked, 'now');
+  const wasCleared = call.attempt && !call.isImported;
+  const clearance = wasCleared ? undefined : await clear(context, checked, 'now');
   if (clearance && 'code' in clearance) return refusal(call, clearance);
   if (clearance?.lacks) return question(context, clearance.lacks, [clearance], binding.key);
   const cautions = clearance?.cautions.length ? clearance.cautions : undefined;

@@ -1,7 +1,7 @@
 import type { Step } from '../state/conversation.js';
 import { findTwin, outcomeFromTwin } from '../state/earlier-calls.js';
 import type { RunDraft } from '../state/events.js';
-import { addressOfStep, callsOf } from '../state/queries.js';
+import { addressOfStep, callsOf, stepOf } from '../state/queries.js';
 import { type Clearance, clear, question } from './approvals.js';
 import { checkCall } from './check-call.js';
 import { refusal } from './gate.js';
@@ -14,7 +14,7 @@ import type { RunContext } from './runtime.js';
  */
 export async function screenStep(context: RunContext, callId: string): Promise<unknown> {
   await pageIsReady(context);
-  const step = context.run().steps.find(({ calls }) => calls.includes(callId)) as Step;
+  const step = stepOf(context.run(), { id: callId }) as Step;
   return context.commit(
     await verdictOn(context, step),
     ({ calls }) => calls.get(callId)?.status === 'pending',

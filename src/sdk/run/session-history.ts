@@ -1,13 +1,13 @@
 import { forecast } from '../plan/forecast.js';
 import { isSettled } from '../plan/schedule.js';
 import type { Tally } from '../policy/apply-rules.js';
+import { checkDeletions } from '../policy/deletions.js';
 import type { Intent } from '../policy/intent.js';
-import { checkDeletions } from '../policy/resources.js';
 import type { Finding } from '../policy/rule.js';
 import { checkSources, claimsOf, type Source } from '../policy/sources.js';
 import type { Call, Run } from '../state/conversation.js';
 import { notes } from '../state/notes.js';
-import { allCalls, findCalls, resultsOf, wordsOfVisitor } from '../state/queries.js';
+import { allCalls, findCalls, resultsOf } from '../state/queries.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import { readPageContext } from './page-context.js';
 import type { RunContext } from './runtime.js';
@@ -45,6 +45,11 @@ export function tallyOf(
 
 export function countOf(planned: { count: number }[]): number {
   return planned.reduce((sum, { count }) => sum + count, 0);
+}
+
+/** The message and its text files. */
+export function wordsOfVisitor({ input, attachments = [] }: Run): string[] {
+  return [input, ...attachments.flatMap((file) => (file.kind === 'text' ? file.text : []))];
 }
 
 /** Finds invented values. The page is asked for its context only if the journal does not settle it. */

@@ -94,8 +94,8 @@ export function attemptReports({ log }: SessionRuntime, run: string, call: strin
     cite({ title, url, excerpt }) {
       const source = {
         title: cut(title, 300),
-        url: url && cut(url, 2000),
-        excerpt: excerpt && cut(excerpt, 500),
+        url: url ? cut(url, 2000) : undefined,
+        excerpt: excerpt ? cut(excerpt, 500) : undefined,
       };
       if (sources.length < maxSources) sources.push(source);
     },

@@ -1,13 +1,14 @@
 import { forecast } from '../plan/forecast.js';
 import { follows, missingFollowUp } from '../plan/order-steps.js';
 import { applyRules, type Vetting } from '../policy/apply-rules.js';
+import { checkDeletions } from '../policy/deletions.js';
 import { distinct, error, isError } from '../policy/findings.js';
 import type { Intent } from '../policy/intent.js';
-import { checkDeletions, mustPrecede } from '../policy/resources.js';
+import { mustPrecede } from '../policy/resources.js';
 import type { Finding } from '../policy/rule.js';
 import { claimsOf } from '../policy/sources.js';
 import type { Call, Run, Step } from '../state/conversation.js';
-import { callsOf } from '../state/queries.js';
+import { callsOf, stepOf } from '../state/queries.js';
 import type { CheckedCall } from './check-call.js';
 import { checkReadiness, runOwnChecks } from './preflight.js';
 import type { RunContext } from './runtime.js';
@@ -23,7 +24,7 @@ export async function vetCallForSite(
   const { call, tool, args } = checked;
   const run = context.run();
   const intent = { tool, args };
-  const step = run.steps.find(({ calls }) => calls.includes(call.id));
+  const step = stepOf(run, call);
   const tally = tallyOf(run, tool);
   const ruling = applyRules(
     intent,

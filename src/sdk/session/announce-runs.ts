@@ -1,7 +1,8 @@
 import type { SessionRuntime } from '../run/runtime.js';
 import type { Run } from '../state/conversation.js';
 import { isUnfinished } from '../state/queries.js';
-import { resultOf, viewPlan } from '../state/view.js';
+import { resultOf } from '../state/view.js';
+import { viewPlan } from '../state/view-parts.js';
 
 /** Tells the owner how the runs that this tab drives have changed. Returns a function that stops. */
 export function announceRuns({ log, tab, emit }: SessionRuntime): () => void {

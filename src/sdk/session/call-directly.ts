@@ -57,7 +57,11 @@ export async function callDirectly(
 function readCall(tools: ToolRegistry, id: string, name: string, given: unknown): NewCall {
   // The list holds no workflow's steps, which must not be run out of turn.
   const tool = tools.list().find((tool) => tool.name === name && canRun(tool));
-  if (!tool) throw new AgentError('no_such_tool', `No tool ${JSON.stringify(name)} can run on this page.`);
+  if (!tool)
+    throw new AgentError(
+      'no_such_tool',
+      `No tool ${JSON.stringify(name)} can run on this page. Use a name from agent.tools().`,
+    );
   const { value: args, problem, tooLarge } = toJson(given);
   if (problem || tooLarge || !isObject(args) || JSON.stringify(args).length > maxMessageCharacters) {
     const message = `The arguments must be a JSON object of at most ${maxMessageCharacters} characters.`;

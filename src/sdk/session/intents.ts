@@ -1,5 +1,4 @@
 import { AgentError } from '../errors.js';
-
 import { continueRequested } from '../prompts/request.js';
 import { randomId } from '../random-id.js';
 import { canCancel } from '../run/cancel-abandoned.js';

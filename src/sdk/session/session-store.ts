@@ -2,14 +2,13 @@ import type { Session, SessionExport } from '../agent.js';
 import { AgentError } from '../errors.js';
 import type { OpenJournal } from '../journal/default-journal.js';
 import type { SessionInfo } from '../journal/journal.js';
-import { recordReader, SessionLog, storageError } from '../journal/session-log.js';
+import { infoOf, recordReader, SessionLog, storageError } from '../journal/session-log.js';
 import type { Json } from '../json.js';
 import { randomId } from '../random-id.js';
 import type { AgentRuntime } from '../run/runtime.js';
 import { emptyConversation } from '../state/conversation.js';
 import { formatVersion } from '../state/format-version.js';
 import { reduce } from '../state/reduce.js';
-import { titleOf } from '../state/view.js';
 import { createSession } from './create-session.js';
 import { chosenId, renameEvents } from './intents.js';
 
@@ -20,7 +19,7 @@ interface OpenSession {
 }
 
 const noSuchSession = (id: string): AgentError =>
-  new AgentError('no_such_session', `There is no session "${id}".`);
+  new AgentError('no_such_session', `There is no session "${id}". Use an id from agent.sessions().`);
 
 /** One user's sessions: those in the journal, and the ones that are open, each at most once. */
 export class SessionStore {
@@ -65,13 +64,7 @@ export class SessionStore {
   add(records: Json[]): Promise<Session> {
     return this.#inTurn(async (storage) => {
       const { readRecords } = await recordReader.load();
-      const state = reduce(emptyConversation, readRecords(records));
-      const info = {
-        id: randomId(),
-        title: titleOf(state),
-        createdAt: state.createdAt,
-        updatedAt: state.updatedAt,
-      };
+      const info = infoOf(randomId(), reduce(emptyConversation, readRecords(records)));
       await storage.journal.append(this.scope, info, 0, records);
       return this.#load(storage, info.id);
     });

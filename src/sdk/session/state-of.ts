@@ -5,7 +5,6 @@ import { pendingOf } from '../state/pending.js';
 import { findRun, isDrivenBy } from '../state/queries.js';
 import type { SessionState } from '../state/session-state.js';
 import { titleOf, viewRuns } from '../state/view.js';
-
 import { currentRun } from './intents.js';
 
 type View = Pick<SessionState, 'title' | 'runs' | 'currentRunId' | 'pending'>;

@@ -3,7 +3,7 @@ import type { Call, Run } from './conversation.js';
 import type { EventOf, RunEvent } from './events.js';
 import { notes } from './notes.js';
 import { closeInside, settle } from './outcomes.js';
-import { callsOf } from './queries.js';
+import { callsOf, stepOf } from './queries.js';
 import { runningCalls } from './sub-agents.js';
 
 /** Applies the events of the gate. */
@@ -30,6 +30,7 @@ export function applyCallEvent(run: Run, event: RunEvent): void {
     Object.assign(call, { doubt: undefined, cleared: false, retryAt: undefined, error: undefined });
     call.cautions = event.cautions ?? call.cautions;
     call.isPaused = false;
+    call.isImported &&= false;
     run.usage.toolCalls++;
   } else if (event.type === 'call-progressed') {
     call.progress = event.text;
@@ -59,7 +60,7 @@ function applyOutcome(run: Run, call: Call, event: EventOf<'call-ended'>): void 
     settle(call, event, event.at);
     if (event.navigate && onTime) run.navigation = { url: event.navigate, started: false };
     // A step given up on for this call alone did succeed after all. What it blocked stays blocked.
-    const step = run.steps.find(({ calls }) => calls.includes(call.id));
+    const step = stepOf(run, call);
     if (step && isSettled(step) && !step.abandoned && callsOf(run, step).every(succeeded)) {
       Object.assign(step, { status: 'succeeded', error: undefined });
     }

@@ -22,7 +22,8 @@ export function applyQuestionEvent(run: Run, event: RunEvent): void {
 export function forgetApprovals(run: Run): void {
   run.trusted = [];
   for (const call of run.calls.values()) {
-    if (!isSettled(call)) Object.assign(call, { approvals: [], cleared: false });
+    if (!isSettled(call))
+      Object.assign(call, { approvals: [], cleared: false, isImported: call.attempt > 0 });
   }
 }
 

@@ -138,6 +138,8 @@ export interface Call extends Omit<NewCall, 'kind'> {
   cautions?: readonly string[];
   /** For a plan: what its check found. */
   check?: Omit<EventOf<'plan-checked'>, 'type' | 'run' | 'call' | 'at'>;
+  /** It began before an import, so only a file says that it passed the rules and was approved. */
+  isImported?: boolean;
   /** It has begun, and stopped to ask the visitor. */
   isPaused?: boolean;
   /** What it asked the visitor, and their answers. */

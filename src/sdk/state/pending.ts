@@ -2,7 +2,7 @@ import { isObject } from '../json.js';
 import type { Call, Conversation, Question, Run } from './conversation.js';
 import { activeRun, openQuestions } from './queries.js';
 import type { Pending } from './session-state.js';
-import { viewPlan } from './view.js';
+import { viewPlan } from './view-parts.js';
 
 /** Every wait for a person. A run whose turn it is not can only be waiting for an outside approver. */
 export function pendingOf(conversation: Conversation): Pending[] {

@@ -41,11 +41,6 @@ export function findRun({ runs }: Conversation, id: string): Run | undefined {
   return runs.findLast((run) => run.id === id);
 }
 
-/** The message and its text files. */
-export function wordsOfVisitor({ input, attachments = [] }: Run): string[] {
-  return [input, ...attachments.flatMap((file) => (file.kind === 'text' ? file.text : []))];
-}
-
 export function isDrivenBy(run: Run | undefined, tab: string): run is Run {
   return run !== undefined && isUnfinished(run) && run.driver === tab && !run.pause;
 }
@@ -87,9 +82,9 @@ export function callsOf(run: Run, { calls }: { calls: string[] }): Call[] {
   return calls.map((id) => run.calls.get(id)).filter((call) => call !== undefined);
 }
 
-/** The instruction step that a child thread carries out. */
-export function stepOf(run: Run, thread: Thread): Step | undefined {
-  return run.steps.find(({ calls }) => calls.includes(thread.id));
+/** The step that a call was made for, or that a child thread carries out. */
+export function stepOf(run: Run, { id }: { id: string }): Step | undefined {
+  return run.steps.find(({ calls }) => calls.includes(id));
 }
 
 export function liveSteps(run: Run, plan: string | undefined): Step[] {

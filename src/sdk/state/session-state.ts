@@ -20,6 +20,7 @@ export interface SessionState {
   notice?: Fault;
 }
 
+/** A reply that is still being written. It is never stored. */
 export interface StreamingReply {
   runId: string;
   text: string;
@@ -50,6 +51,7 @@ export interface Figure {
   end: number;
 }
 
+/** What a run has spent, its child runs included. */
 export interface Usage {
   modelCalls: number;
   toolCalls: number;
@@ -60,6 +62,7 @@ export interface Usage {
   cost?: { amount: number; currency: string };
 }
 
+/** One message and all that came of it. `waiting` is for a person. */
 export interface RunState extends Omit<RunResult, 'status'> {
   status: RunResult['status'] | 'queued' | 'running' | 'waiting';
   /** The visitor's message. */
@@ -84,8 +87,10 @@ export interface RunState extends Omit<RunResult, 'status'> {
   retry?: { attempt: number; error: Fault; at?: number };
 }
 
+/** What the visitor thought of an answer. */
 export type Rating = 'up' | 'down';
 
+/** One thing that happened in a run. `text` is a remark on the way, not the answer. */
 export type RunPart =
   | { kind: 'text'; text: string }
   | { kind: 'reasoning'; text: string }
@@ -125,6 +130,7 @@ export interface CallState {
   parts?: readonly RunPart[];
 }
 
+/** A plan that passed its checks, with its revisions. */
 export interface PlanState {
   id: string;
   goal: string;
@@ -135,6 +141,7 @@ export interface PlanState {
   total: number;
 }
 
+/** One step of a plan. It has a `tool` or an `instruction`. */
 export interface StepState {
   /** The model's name for the step. An abandoned step may share it with its replacement. */
   id: string;
@@ -187,6 +194,7 @@ interface PendingApproval extends PendingCall {
   expiresAt?: number;
 }
 
+/** A wait for a person. Answer it by giving `session.respond` its `id` and one of its `choices`. */
 export type Pending =
   | (PendingApproval & { kind: 'approval'; choices: readonly ('approve' | 'approve-always' | 'deny')[] })
   /** Someone else decides. The visitor can only withdraw it, and can go on chatting meanwhile. */
@@ -207,6 +215,7 @@ export type Pending =
       choices: readonly ('resume' | 'discard')[];
     });
 
+/** Every fixed choice that a pending item may offer. */
 export type Choice = Exclude<Pending, { kind: 'question' }>['choices'][number];
 
 /** One of a pending item's `choices`, or any text for a question. */

@@ -1,10 +1,9 @@
 import { AgentError, type Fault, faultOf } from '../errors.js';
 import type { Json } from '../json.js';
-import { expand, type Results } from '../plan/references.js';
+import { expand, type Results, withItem } from '../plan/references.js';
 import { shapeOfValue } from '../tools/shape.js';
 import type { Run, Step } from './conversation.js';
 import type { NewCall } from './events.js';
-
 import { nextCallId, resultsOf } from './queries.js';
 
 /** A step's calls, or why it cannot have any. Every item is resolved before the first runs. */
@@ -30,10 +29,6 @@ function itemsOf(forEach: Json, results: Results): Json[] {
   const items = expand(forEach, results);
   if (Array.isArray(items)) return items;
   throw new AgentError('not_a_list', `forEach needs a list, but ${forEach} is ${shapeOfValue(items)}.`);
-}
-
-export function withItem(results: Results, item: Json | undefined): Results {
-  return item === undefined ? results : new Map([...results, ['item', item]]);
 }
 
 function argumentsOf({ args = {}, instruction }: Step, results: Results, item: Json | undefined): Json {

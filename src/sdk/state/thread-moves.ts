@@ -1,4 +1,5 @@
 import { isSettled } from '../plan/schedule.js';
+import { isError } from '../policy/findings.js';
 import type { Call, Run, Thread } from './conversation.js';
 import { limitEnding, progressSummary } from './limit-ending.js';
 import type { Limits } from './limits.js';
@@ -35,7 +36,7 @@ export function askModel(run: Run, thread: Thread, limits: Limits): Move {
 
 function noValidPlan(run: Run): Move {
   const last = [...run.calls.values()].findLast(({ kind }) => kind === 'plan');
-  const errors = last?.check?.findings.filter(({ severity }) => severity === 'error') ?? [];
+  const errors = last?.check?.findings.filter(isError) ?? [];
   const causes = errors.map(({ message }) => message).join(' ') || last?.error?.message;
   const error = { code: 'no_valid_plan', message: `No valid plan could be made. ${causes}`.slice(0, 2000) };
   return end({ status: 'failed', reason: error.code, error, text: progressSummary(run) });

@@ -4,6 +4,7 @@ import { readResponse } from '../model/read-response.js';
 import { createPlan, revisePlan } from '../tools/registry.js';
 import { sleep } from '../waiting.js';
 
+/** One reply of a scripted model. */
 export interface ScriptedReply {
   text?: string;
   reasoning?: string;
@@ -27,6 +28,7 @@ export type ScriptedTurn = string | ScriptedReply | Respond;
 /** One turn for each request, in order; or one function for them all. */
 export type Script = readonly ScriptedTurn[] | Respond;
 
+/** Made by `scriptedModel`. Give it as the `model` option. */
 export interface ScriptedModel extends Model {
   /** Every request so far. */
   readonly requests: ModelRequest[];

@@ -1,11 +1,6 @@
 import { isObject } from '../json.js';
 import type { Tool } from './definition.js';
-
-export const isName = (value: unknown): value is string => typeof value === 'string' && value !== '';
-export const isNames = (value: unknown): value is string[] => Array.isArray(value) && value.every(isName);
-
-/** What a field must be, as a test and in words. */
-export type Expectation = [holds: (value: unknown) => boolean, what: string];
+import { callable, checkValues, type Expectation, type Fields, isNames } from './expectations.js';
 
 const names: Expectation = [isNames, 'a list of strings'];
 const paths: Expectation = [
@@ -14,7 +9,7 @@ const paths: Expectation = [
 ];
 
 /** A field that a check reads must be here, since `declaresChecks` decides whether the checks are loaded. */
-const declarations: Record<string, Expectation> = {
+const declarations: Fields = {
   tags: names,
   allowedRoles: names,
   needsSource: names,
@@ -29,7 +24,7 @@ const declarations: Record<string, Expectation> = {
       [value.calls, value.perMs].every((number) => typeof number === 'number' && number > 0),
     'two positive numbers, such as { calls: 5, perMs: 60000 }',
   ],
-  health: [(value) => typeof value === 'function', 'a function'],
+  health: callable,
 };
 
 export function declaresChecks(tool: Tool): boolean {
@@ -38,10 +33,8 @@ export function declaresChecks(tool: Tool): boolean {
 
 /** The problem with what a tool declares for the checks, if there is one. */
 export function checkDeclarations(tool: Partial<Tool>): string | undefined {
-  for (const [key, [holds, what]] of Object.entries(declarations)) {
-    const value = tool[key as keyof Tool];
-    if (value !== undefined && !holds(value)) return `${key} must be ${what}`;
-  }
+  const problem = checkValues(tool, declarations);
+  if (problem) return problem;
   const circular = (['runsBefore', 'followedBy'] as const).find((key) =>
     tool[key]?.includes(tool.name ?? ''),
   );

@@ -2,6 +2,7 @@ import { AgentError, messageOf } from '../errors.js';
 import { checkDeclarations } from './check-declarations.js';
 import { type CompiledSchema, compileSchema } from './compile-schema.js';
 import type { Schema, Tool } from './definition.js';
+import { callable, checkValues, type Fields, flag, list, oneOf, positive, text } from './expectations.js';
 import type { RegisteredStep, RegisteredTool } from './registry.js';
 import { checkSubAgent } from './sub-agent.js';
 import type { WorkflowStep } from './workflow.js';
@@ -9,10 +10,38 @@ import type { WorkflowStep } from './workflow.js';
 /** The strictest of the providers' rules: one bad name would fail every request. */
 const namePattern = /^[A-Za-z_][A-Za-z0-9_-]{0,63}$/;
 
+const toolFields: Fields = {
+  title: text,
+  page: text,
+  origin: text,
+  effect: oneOf('read', 'idempotent', 'write'),
+  needsApproval: [
+    (value) => /boolean|function/.test(typeof value) || value === 'outside',
+    'a boolean, "outside" or a function',
+  ],
+  timeoutMs: positive,
+  retries: [(value) => Number.isInteger(value) && Number(value) >= 0, 'a whole number'],
+  execute: callable,
+  reconcile: callable,
+  cancel: callable,
+  describe: callable,
+  rememberApproval: flag,
+  parallel: flag,
+  repeatable: flag,
+};
+
+const stepFields: Fields = {
+  when: callable,
+  args: callable,
+  by: oneOf('visitor', 'outside'),
+  optional: flag,
+  choices: list,
+};
+
 /** Throws, naming the fault, unless the definition is sound. `prefix` is the start of its address. */
 export function checkTool(definition: Tool, reserved: string[] = [], prefix = ''): RegisteredTool {
   const tool: Partial<Tool> = definition ?? {};
-  const { name, effect = 'write', timeoutMs, retries = 0 } = tool;
+  const { name, effect = 'write', workflow, subAgent } = tool;
   function need(holds: unknown, problem: string): asserts holds {
     if (!holds) throw new AgentError('invalid_tool', `Tool ${JSON.stringify(name)}: ${problem}.`);
   }
@@ -30,25 +59,16 @@ export function checkTool(definition: Tool, reserved: string[] = [], prefix = ''
   );
   need(!reserved.includes(name), 'that name is reserved for planning');
   need(typeof tool.description === 'string' && tool.description.trim(), 'it needs a description');
-  need(['read', 'idempotent', 'write'].includes(effect), 'effect must be "read", "idempotent" or "write"');
   need(
-    tool.execute || tool.workflow || tool.subAgent || tool.page,
+    tool.execute || workflow || subAgent || tool.page,
     'it needs an execute function, or the page that has one',
   );
-  need(timeoutMs === undefined || timeoutMs > 0, 'timeoutMs must be a positive number');
-  need(Number.isInteger(retries) && retries >= 0, 'retries must be a whole number');
   need(!('parameters' in tool), 'the schema of its arguments goes in inputSchema, not parameters');
-  for (const [key, type] of Object.entries(optionalFields)) {
-    const value = tool[key as keyof Tool];
-    need(value === undefined || typeof value === type, `${key} must be a ${type}`);
-  }
-
-  const { needsApproval = false, workflow, subAgent } = tool;
-  need(
-    /boolean|function/.test(typeof needsApproval) || needsApproval === 'outside',
-    'needsApproval must be a boolean, "outside" or a function',
-  );
-  const problem = checkDeclarations(definition) ?? (subAgent && checkSubAgent(subAgent));
+  const problem =
+    checkValues(tool, toolFields) ??
+    checkDeclarations(tool) ??
+    (workflow && checkValues(workflow, { result: callable })) ??
+    (subAgent && checkSubAgent(subAgent));
   need(!problem, String(problem));
   need(
     !workflow || (Array.isArray(workflow.steps) && workflow.steps.length),
@@ -81,9 +101,10 @@ export function checkTool(definition: Tool, reserved: string[] = [], prefix = ''
   });
 
   const input = compile(tool.inputSchema ?? { type: 'object' }, 'input');
-  const { type, properties, anyOf, oneOf, allOf, $ref } = input.json;
-  const untyped = properties || anyOf || oneOf || allOf || $ref || !Object.keys(input.json).length;
-  need(type ? type === 'object' : untyped, 'its inputSchema must have type "object"');
+  const { json } = input;
+  const untyped =
+    json.properties || json.anyOf || json.oneOf || json.allOf || json.$ref || !Object.keys(json).length;
+  need(json.type ? json.type === 'object' : untyped, 'its inputSchema must have type "object"');
   const output = tool.outputSchema && compile(tool.outputSchema, 'output');
   return {
     name,
@@ -111,13 +132,13 @@ function checkStep(
     throw new Error('it needs exactly one of the functions execute, prompt, approve, ask and task');
   }
   if ('task' in step && !step.agent?.subAgent) throw new Error('its agent must be made by defineSubAgent');
+  const problem = checkValues(step, stepFields);
+  if (problem) throw new Error(problem);
   // An approval is a tool that does nothing, so that the gate does the asking.
   const approval = 'approve' in step && {
     effect: 'read',
     needsApproval: step.by === 'outside' ? step.by : true,
   };
-  if ('by' in step && !/^(visitor|outside|undefined)$/.test(String(step.by)))
-    throw new Error('by must be "visitor" or "outside"');
   const definition =
     'task' in step
       ? { ...step.agent, name: step.name, title: step.title ?? step.agent.title }
@@ -130,19 +151,6 @@ function checkStep(
   const schema = step.classify ? { type: 'string', enum: step.classify } : step.extract;
   return { ...registered, output: schema && compileSchema(schema, 'input').json };
 }
-
-const optionalFields = {
-  title: 'string',
-  page: 'string',
-  origin: 'string',
-  execute: 'function',
-  reconcile: 'function',
-  cancel: 'function',
-  describe: 'function',
-  rememberApproval: 'boolean',
-  parallel: 'boolean',
-  repeatable: 'boolean',
-};
 
 /** `refundOrder` and `refund_order` both read "Refund order". */
 function titleFrom(name: string): string {

@@ -36,6 +36,7 @@ export interface Connection {
     | ((request: { refresh: boolean }) => Record<string, string> | Promise<Record<string, string>>);
 }
 
+/** The second argument of a tool's `execute`, `reconcile` and `cancel`. */
 export interface ToolContext {
   /** Aborted on Stop and on timeout. */
   signal: AbortSignal;

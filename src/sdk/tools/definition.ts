@@ -23,6 +23,7 @@ type StandardResult<Output> =
       }[];
     };
 
+/** JSON Schema, or a Standard Schema that can give one, such as zod's. */
 export type Schema = JsonSchema | StandardSchema;
 
 /** `read` changes nothing. `idempotent` is harmless to repeat. A `write` is never repeated blindly. */
@@ -40,6 +41,7 @@ type AnyArguments = any;
 
 type NeedsApproval = boolean | 'outside';
 
+/** One of the page's functions, as the model may call it. */
 export interface Tool<Args = AnyArguments> {
   /** Letters, digits, `_` and `-`, at most 64, not starting with a digit or `-`. */
   name: string;
@@ -93,6 +95,7 @@ export interface Tool<Args = AnyArguments> {
   page?: string;
   /** Where a tool that is not your own comes from. It hides no tool of yours, and none from elsewhere. */
   origin?: string;
+  /** Does the work, and returns JSON data. Throw `ToolError` to say that nothing happened. */
   execute?(args: Args, context: ToolContext): unknown;
   /** Finds out whether a write with no recorded outcome happened. It must change nothing. */
   reconcile?(args: Args, context: ToolContext): Reconciliation | Promise<Reconciliation>;

@@ -1,5 +1,5 @@
 import { dereference, type OutputUnit, type SchemaDraft, validate } from '@cfworker/json-schema';
-import { isObject, type Json, type JsonObject } from '../json.js';
+import { isObject, type Json, type JsonObject, keysOfPointer } from '../json.js';
 
 /** One way in which a value breaks its schema. */
 export interface Issue {
@@ -73,7 +73,7 @@ function toIssues(errors: OutputUnit[]): Issue[] {
   const causes = errors
     .filter(({ keyword }) => !onlyPointsDeeper.test(keyword) || /^(min|max|unique)/.test(keyword))
     .map(({ keyword, instanceLocation, error }) => {
-      const path = instanceLocation.split('/').slice(1).map(decodePointer);
+      const path = keysOfPointer(decodeURI(instanceLocation));
       const missing = keyword === 'required' && /"(.*)"/s.exec(error)?.[1];
       if (missing) return { path: [...path, missing], message: 'is required' };
       return { path, message: keyword === 'false' ? notAllowed : error.replace(/\.$/, '') };
@@ -86,7 +86,3 @@ function toIssues(errors: OutputUnit[]): Issue[] {
 }
 
 const notAllowed = 'is not allowed here';
-
-function decodePointer(part: string): string {
-  return decodeURI(part).replaceAll('~1', '/').replaceAll('~0', '~');
-}

@@ -1,6 +1,6 @@
 import type { Model } from '../model/model.js';
-import { type Expectation, isName } from './check-declarations.js';
 import type { Tool } from './definition.js';
+import { checkValues, type Expectation, flag, hasFunctions, isName } from './expectations.js';
 
 /** What makes a tool a sub-agent. */
 export interface SubAgent {
@@ -31,28 +31,28 @@ const count: Expectation = [
   'a positive whole number',
 ];
 
+/** The choice of a model, which the agent and each of its roles make in the same way. */
+export const modelFields = {
+  model: [(value) => isName(value) || hasFunctions(value, 'stream'), 'an alias or a model object'],
+  temperature: [(value) => typeof value === 'number' && value >= 0, 'a number from 0'],
+  maxOutputTokens: count,
+} satisfies Record<string, Expectation>;
+
 export const subAgentFields: Record<keyof SubAgent, Expectation> = {
   instructions: [(value) => typeof value === 'string' && !!value.trim(), 'some text'],
   tools: [
     (value) => Array.isArray(value) && value.every((tool) => isName(tool) || isName(tool?.name)),
     'a list of tools, or of the names of registered tools',
   ],
-  model: [
-    (value) => isName(value) || typeof Object(value).stream === 'function',
-    'an alias or a model object',
-  ],
-  temperature: [(value) => typeof value === 'number' && value >= 0, 'a number from 0'],
-  maxOutputTokens: count,
+  ...modelFields,
   maxReplies: count,
-  background: [(value) => typeof value === 'boolean', 'a boolean'],
+  background: flag,
 };
 
 /** The problem with a sub-agent's own fields, if there is one. */
 export function checkSubAgent(subAgent: SubAgent): string | undefined {
-  for (const [key, [holds, what]] of Object.entries(subAgentFields)) {
-    const value = subAgent[key as keyof SubAgent];
-    if ((value !== undefined || key === 'instructions') && !holds(value)) return `${key} must be ${what}`;
-  }
+  const problem = checkValues({ ...subAgent, instructions: subAgent.instructions ?? '' }, subAgentFields);
+  if (problem) return problem;
   const names = (subAgent.tools ?? []).map((tool) => (typeof tool === 'string' ? tool : tool.name));
   const repeated = names.find((name, index) => names.indexOf(name) < index);
   if (repeated) return `two of its tools are named ${JSON.stringify(repeated)}`;

@@ -54,6 +54,7 @@ export interface DelegatedStep<Input> extends Named<Input> {
   task: From<Input, string>;
 }
 
+/** One step of a workflow. Its kind is told by which of `execute`, `prompt`, `approve`, `ask` and `task` it has. */
 export type WorkflowStep<Input = Json> =
   CodeStep<Input> | ModelStep<Input> | ApprovalStep<Input> | QuestionStep<Input> | DelegatedStep<Input>;
 
