@@ -106,3 +106,26 @@ test('the history can be opened although a setting was refused', async ({ chat, 
   await expect(chat.button('Back')).toBeFocused();
   await expect(chat.element.getByRole('alert')).toContainText('max-tool-calls');
 });
+
+test('the last user’s conversation and draft go, although the next one’s settings are refused', async ({
+  chat,
+  site,
+}) => {
+  site.pages['/'] = shopPage('endpoint="/api/agent" user="ada"');
+  site.provider.script(['About lamps.']);
+  await chat.open();
+  await send(chat, 'Lamps');
+  await chat.field.fill('Unsent');
+  await assign(chat, { maxToolCalls: -1 });
+  await expect(chat.element.getByRole('alert')).toContainText('max-tool-calls');
+  await expect(chat.log).toContainText('About lamps.');
+
+  await assign(chat, { user: 'bo' });
+  await expect(chat.log).not.toContainText('About lamps.');
+  await expect(chat.field).toHaveValue('');
+  await expect(chat.element.getByRole('alert')).toContainText('max-tool-calls');
+
+  await assign(chat, { user: 'ada', maxToolCalls: 5 });
+  await expect(chat.log).toContainText('About lamps.');
+  await expect(chat.field).toHaveValue('Unsent');
+});

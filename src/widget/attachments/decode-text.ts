@@ -1,4 +1,4 @@
-export interface DecodedText {
+interface DecodedText {
   text: string;
   /** Set where the file does not say how it is encoded, and is not UTF-8. */
   guessed?: string;

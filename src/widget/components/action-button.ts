@@ -16,7 +16,7 @@ export const actionStyles = css`
   @media (forced-colors: active) { .action[aria-pressed='true'] svg { fill: currentColor; } }
 `;
 
-export interface Action {
+interface Action {
   icon: IconName;
   label: string;
   /** A class, by which styles and focus find the button. */

@@ -5,7 +5,7 @@ import { type Strings, wordsFor } from '../locales/english.js';
 import { icon } from './icon.js';
 import type { WidgetElement } from './widget-element.js';
 
-export interface Alert {
+interface Alert {
   tone: 'error' | 'warning';
   /** What happened, for the visitor. */
   words: string;

@@ -10,15 +10,13 @@ import { Clock } from '../controllers/clock.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
 import { LiveParts } from '../controllers/live-parts.js';
 import { extras } from '../lazy-parts.js';
-import { wordsFor } from '../locales/english.js';
-import { renderShownResults } from '../results/index.js';
+import { renderShownResults } from '../results/show-results.js';
 import { actionStyles } from './action-button.js';
-import { renderAlert, withErrorWords } from './alert.js';
 import { alertStyles, baseStyles } from './base.styles.js';
-import { type IconName, icon } from './icon.js';
 import { renderParts, type Scene } from './parts.js';
 import { partsStyles } from './parts.styles.js';
 import { renderAnswerActions, renderMessageActions, runActionStyles } from './run-actions.js';
+import { renderRunStatus, runStatusStyles } from './run-status.js';
 import { renderSources } from './show-sources.js';
 import { WidgetElement } from './widget-element.js';
 
@@ -28,14 +26,19 @@ const styles = css`
   .draft { color: var(--_muted); }
   .cost { margin-top: -6px; font-size: 0.83em; font-variant-numeric: tabular-nums; }
   .caller { padding-inline-start: 10px; border-inline-start: 2px solid; font-size: 0.9em; overflow-wrap: anywhere; }
-  .line { display: flex; gap: 8px; line-height: 20px; }
-  .line svg { margin-top: 2px; }
-  .icon-spinner { color: var(--_accent); }
 `;
 
 /** A visitor's message and all that came of it. Its properties keep their identity once it has ended. */
 export class RunElement extends WidgetElement {
-  static override styles = [baseStyles, alertStyles, partsStyles, actionStyles, runActionStyles, styles];
+  static override styles = [
+    baseStyles,
+    alertStyles,
+    partsStyles,
+    actionStyles,
+    runActionStyles,
+    runStatusStyles,
+    styles,
+  ];
 
   @property({ attribute: false }) run!: RunState;
   @property({ attribute: false }) streaming?: StreamingReply;
@@ -45,7 +48,7 @@ export class RunElement extends WidgetElement {
   @property({ attribute: false }) latest = false;
   @state() private last = false;
   @state() private editing = false;
-  @consume({ context: conversationContext }) private conversation!: Conversation;
+  @consume({ context: conversationContext }) conversation!: Conversation;
 
   readonly #clock = new Clock(this);
   readonly #parts = new LiveParts();
@@ -87,11 +90,13 @@ export class RunElement extends WidgetElement {
     const { run, streaming, strings } = this;
     const { cost } = run.usage;
     const { earlierWrites } = run;
+    const parts = this.#parts.of(run, streaming);
+    const showsWork = Boolean(streaming?.text) || this.#parts.isPlanning || run.parts.some(isRunning);
 
     return html`${run.directCall ? nothing : html`<span class="unseen">${strings.youSaid}</span>`}
       ${this.editing ? this.#renderEditor() : this.#renderMessage()}
       ${earlierWrites?.length ? this.lazily(extras, (code) => code.renderEarlierWrites(this, earlierWrites)) : nothing}
-      ${renderParts(this, this.#parts.of(run, streaming), this.#scene)}
+      ${renderParts(this, parts, this.#scene)}
       ${renderShownResults(this, run)}
       ${this.#renderAnswer()}
       ${renderSources(this, run)}
@@ -101,7 +106,7 @@ export class RunElement extends WidgetElement {
         (item) =>
           html`<agent-chat-card class=${isForVisitor(item) ? 'asks' : nothing} .pending=${item}></agent-chat-card>`,
       )}
-      ${this.#renderStatus()}
+      ${renderRunStatus(this, this.#clock, showsWork)}
       ${cost && !isUnfinished(run) ? html`<p class="cost muted">${strings.cost(cost.amount, cost.currency)}</p>` : nothing}
       ${this.#renderAnswerActions()}`;
   }
@@ -165,48 +170,5 @@ export class RunElement extends WidgetElement {
     return html`<div class="actions after ${last || run.rating ? 'kept' : ''}">
       ${renderAnswerActions(run, () => this.#answer, last, this.conversation, this.strings)}
     </div>`;
-  }
-
-  #renderStatus() {
-    const { run, streaming, strings } = this;
-    const line = (name: IconName, words?: string) => html`<p class="line muted">${icon(name)}${words}</p>`;
-    switch (run.status) {
-      case 'queued':
-        return line('pause', strings.queued);
-      case 'stopped':
-        return line('dash', wordsFor(strings.stopped, run.reason));
-      case 'limited': {
-        const action = { label: strings.continue, run: () => this.conversation.continue() };
-        return renderAlert({
-          tone: 'warning',
-          words: strings.limited,
-          action: this.latest && !run.directCall ? action : undefined,
-        });
-      }
-      case 'failed': {
-        const retry = { label: strings.retry, run: () => this.conversation.resume() };
-        // The findings of a plan's check are written for the model.
-        const cause = run.reason === 'no_valid_plan' ? undefined : run.error?.message;
-        const action = this.latest && run.reason !== 'damaged_record' ? retry : undefined;
-        return withErrorWords(this, run.reason, (words) =>
-          renderAlert({ tone: 'error', words, cause, action }),
-        );
-      }
-      case 'running': {
-        const { retry } = run;
-        if (retry) {
-          if (retry.at === undefined) return line('pause', strings.offline);
-          const seconds = Math.ceil((retry.at - this.#clock.now()) / 1000);
-          return withErrorWords(this, retry.error.code, (words) =>
-            line('spinner', `${words} ${strings.retrying(seconds)}`),
-          );
-        }
-        if (run.checking) return line('spinner', strings.checking);
-        if (streaming?.text || this.#parts.isPlanning || run.parts.some(isRunning)) return nothing;
-        return line('spinner', streaming?.reasoning ? strings.thinking : strings.working);
-      }
-      default:
-        return nothing;
-    }
   }
 }

@@ -63,6 +63,11 @@ export class AgentLink {
     return agent;
   }
 
+  /** Whether this is still the element's agent. Unlike `agent`, it does not throw. */
+  holds(agent: Agent): boolean {
+    return agent === (this.given ?? this.#own?.agent);
+  }
+
   registerTool(tool: Tool): () => void {
     const registration = { tool };
     this.#tools.set(registration, this.agent.registerTool(tool));

@@ -77,6 +77,11 @@ export class DraftFiles {
     this.set([]);
   }
 
+  leave() {
+    this.#key = undefined;
+    this.clear();
+  }
+
   moveTo(key: string) {
     const isFirst = !this.#key;
     const saved = key === this.#key ? [] : parse(recall(key));

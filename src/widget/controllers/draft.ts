@@ -63,6 +63,13 @@ export class Draft {
     this.files.moveTo(`files:${scope}`);
   }
 
+  /** Empties the draft, and leaves the saved copy for when its agent comes back. */
+  leave() {
+    this.#key = undefined;
+    this.text = '';
+    this.files.leave();
+  }
+
   #saveText() {
     if (this.#key) remember(this.#key, this.#text);
   }

@@ -12,6 +12,7 @@ import { type Conversation, conversationContext } from '../controllers/conversat
 import { allStrings } from '../locales/all-english.js';
 import { dateWriter } from './dates.js';
 import { historyStyles } from './history.styles.js';
+import { deleteSession, listSessions, renameSession, switchSession } from './session-list.js';
 
 type Task = 'rename' | 'delete' | 'open';
 
@@ -121,8 +122,7 @@ export class HistoryElement extends WidgetElement {
   }
 
   readonly #load = async () => {
-    // A session gets its title from its first message, so one without has nothing in it.
-    this.sessions = (await this.conversation.list())?.filter(({ title }) => title);
+    this.sessions = await listSessions(this.conversation);
   };
 
   #ask(id: string, task: Task) {
@@ -145,14 +145,14 @@ export class HistoryElement extends WidgetElement {
   }
 
   async #open(id: string) {
-    if (id === this.current?.id || (await this.conversation.switchTo(id))) this.close();
+    if (id === this.current?.id || (await switchSession(this.conversation, id))) this.close();
     else await this.#load();
   }
 
   async #rename(id: string, before: string) {
     const title = this.renderRoot.querySelector('input')?.value.trim();
     if (title && title !== before) {
-      if (!(await this.conversation.rename(id, title))) return;
+      if (!(await renameSession(this.conversation, id, title))) return;
       await this.#load();
     }
     this.#cancel();
@@ -160,7 +160,7 @@ export class HistoryElement extends WidgetElement {
 
   async #delete(id: string) {
     const index = this.sessions?.findIndex((info) => info.id === id) ?? 0;
-    if (!(await this.conversation.delete(id))) return;
+    if (!(await deleteSession(this.conversation, id))) return;
     await this.#load();
     this.asking = undefined;
     this.done = this.strings.chatDeleted;

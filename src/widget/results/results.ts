@@ -5,8 +5,8 @@ import { baseStyles } from '../components/base.styles.js';
 import { WidgetElement } from '../components/widget-element.js';
 import { defineElements } from '../define-elements.js';
 import { ChartElement } from './chart.js';
-import type { Shown } from './index.js';
 import { ResultElement } from './result.js';
+import type { Shown } from './show-results.js';
 import { TableElement } from './table.js';
 
 const batch = 8;

@@ -1,0 +1,43 @@
+import type { Agent, SessionInfo } from '../../sdk/index.js';
+import { isUnfinished } from '../controllers/activity.js';
+import type { Conversation } from '../controllers/conversation.js';
+import { choose, leave } from '../controllers/sessions.js';
+
+// None of these needs an open session: the one on show may be the one that will not open.
+
+/** A session gets its title from its first message, so one without has nothing in it. */
+export async function listSessions(conversation: Conversation): Promise<SessionInfo[] | undefined> {
+  const sessions = await conversation.withAgent((agent) => agent.sessions());
+  return sessions?.filter(({ title }) => title);
+}
+
+/** Shows an earlier session. The runs on show are stopped only once it has opened. */
+export function switchSession(conversation: Conversation, id: string) {
+  return succeeds(conversation, async (agent) => {
+    const next = await agent.session(id);
+    const { session } = conversation;
+    const previous = session?.state.runs.some(isUnfinished) ? session : undefined;
+    if (conversation.shows(agent)) await conversation.moveOn(leave(previous).then(() => next));
+  });
+}
+
+export function renameSession(conversation: Conversation, id: string, title: string) {
+  return succeeds(conversation, (agent) => {
+    // Renaming makes that session the latest, which a page load would otherwise open.
+    if (conversation.session) choose(conversation.link.scope, conversation.session.id);
+    return agent.renameSession(id, title);
+  });
+}
+
+/** The session on show gives way to a new one first, so that the draft stays. */
+export function deleteSession(conversation: Conversation, id: string) {
+  return succeeds(conversation, async (agent) => {
+    if (id === conversation.session?.id) await conversation.startNew();
+    await agent.deleteSession(id);
+  });
+}
+
+async function succeeds(conversation: Conversation, action: (agent: Agent) => Promise<unknown>) {
+  conversation.report(undefined);
+  return Boolean(await conversation.withAgent((agent) => action(agent).then(() => true)));
+}
