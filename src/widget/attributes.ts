@@ -38,6 +38,11 @@ export function reportMistakes(element: AgentChatProperties, changed: PropertyVa
       ignore(`${name} "${word}" is not one of ${choices[name].join(', ')}`, undefined);
     }
   }
+  for (const origin of changed.has('imageOrigins') ? wordsOf(element.imageOrigins) : []) {
+    if (!/^https?:\/\/[^*]+$/i.test(origin)) {
+      ignore(`image-origins "${origin}" is not an origin such as https://cdn.example`, undefined);
+    }
+  }
   if (changed.has('starters') && !isTextList(element.starters ?? [])) {
     ignore('starters must be a list of texts', undefined);
   }

@@ -36,6 +36,11 @@ export class Lazy<Code> {
     return this.code;
   }
 
+  /** Also resolves to nothing once the time is up. The fetch goes on. */
+  loadWithin(waitMs = this.#patienceMs): Promise<Code | undefined> {
+    return Promise.race([this.load(), new Promise<undefined>((resolve) => setTimeout(resolve, waitMs))]);
+  }
+
   async #attempt() {
     this.#schedule(this.#report, this.#patienceMs);
     try {
@@ -58,6 +63,8 @@ export class Lazy<Code> {
 
   readonly #retry = () => {
     if ([...this.#waiting].some((host) => host.isConnected)) this.load();
+    // With nobody waiting, the next need tries again.
+    else this.failed = false;
   };
 
   /** An element that still needs the code asks again as it renders. */

@@ -66,9 +66,23 @@ test('the lexer is not in the first load, and answers are readable without it', 
   const scripts = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));
   expect(scripts.filter((name) => name.includes('/agent-chat/'))).toEqual([
     `${site.url}/agent-chat/agent-chat.js`,
+    expect.stringContaining('/core-'),
   ]);
   await page.route('**/markdown-lexer-*.js', (route) => route.abort());
   await expect(await answer({ chat, site }, 'Still **here**.')).toContainText('Still **here**.');
+});
+
+test('an answer is shown and announced while the lexer is overdue, and rendered when it comes', async ({
+  chat,
+  site,
+  page,
+}) => {
+  const asked = new Promise((resolve) => page.route('**/markdown-lexer-*.js', resolve));
+  const shown = await answer({ chat, site }, 'Still **here**.');
+  await expect(shown).toContainText('Still **here**.');
+  await expect(chat.status).toHaveText('Still **here**.');
+  await (await asked).continue();
+  await expect(shown.locator('strong')).toHaveText('here');
 });
 
 test('reasoning is folded away, and is plain text', async ({ chat, site }) => {

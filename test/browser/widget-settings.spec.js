@@ -66,7 +66,7 @@ test('mistakes in the panel’s look are named in the console, and it still work
 }) => {
   const errors = loggedErrors(page);
   site.pages['/'] = shopPage(
-    'endpoint="/api/agent" mode="popup" theme="blue" attachments="pdf" starters="Hi"',
+    'endpoint="/api/agent" mode="popup" theme="blue" attachments="pdf" image-origins="https://cdn.example cdn.example" starters="Hi"',
   );
   site.provider.script(['Fine.']);
   await chat.open();
@@ -79,6 +79,7 @@ test('mistakes in the panel’s look are named in the console, and it still work
       'mode "popup"',
       'theme "blue"',
       'attachments "pdf"',
+      'image-origins "cdn.example"',
       'starters must be',
     ].map((cause) => expect.stringContaining(cause)),
   );

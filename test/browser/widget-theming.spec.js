@@ -1,7 +1,10 @@
+import { documented } from '../widget/documented.js';
 import { expect, test } from './support/fixtures.js';
 import { refundPlan } from './support/plans.js';
 import { addStyles, assign, launcherOf, pageIn } from './support/shell.js';
 import { widgetScript } from './support/site.js';
+import { stage } from './support/staged.js';
+import { planOf, stepOf } from './support/work.js';
 
 const answer = 'See `A-1041` at [the shop](/orders).\n\n```js\nrefund();\n```\n\n| a | b |\n|-|-|\n| 1 | 2 |';
 
@@ -51,46 +54,98 @@ test('text on a brand colour is black or white, whichever reads better', async (
   }
 });
 
-test('the page’s styles reach each part, however deep', async ({ chat, site, page }) => {
-  const reached = async (parts) => {
-    await addStyles(
-      page,
-      parts.map((part) => `agent-chat::part(${part}) { --reached-${part}: yes }`).join(''),
+test('each documented variable changes what is drawn', async ({ chat, site, page }) => {
+  site.pages['/'] = pageIn('floating', 'open');
+  await page.emulateMedia({ reducedMotion: 'reduce' });
+  await chat.open();
+  const steps = ['succeeded', 'failed', 'waiting'].map((status) => stepOf(status, status, status));
+  await stage(chat, [{ status: 'waiting', parts: [planOf('Refund', steps)] }]);
+  await chat.field.fill('Hello');
+  const part = (name) => chat.element.locator(`[part~=${name}]`);
+  const mark = (status) => chat.step(status).locator('svg').first();
+  const effects = {
+    accent: [part('send-button'), 'background-color', 'rgb(1, 0, 0)'],
+    'on-accent': [part('send-button'), 'color', 'rgb(2, 0, 0)'],
+    background: [part('panel'), 'background-color', 'rgb(3, 0, 0)'],
+    text: [part('message'), 'color', 'rgb(4, 0, 0)'],
+    success: [mark('succeeded'), 'color', 'rgb(5, 0, 0)'],
+    warning: [mark('waiting'), 'color', 'rgb(6, 0, 0)'],
+    danger: [mark('failed'), 'color', 'rgb(7, 0, 0)'],
+    font: [part('message'), 'font-family', 'serif'],
+    'font-size': [part('message'), 'font-size', '17px'],
+    radius: [part('panel'), 'border-radius', '3px'],
+    height: [part('panel'), 'height', '501px'],
+    width: [part('panel'), 'width', '402px'],
+    offset: [part('panel'), 'bottom', '7px'],
+  };
+  for (const name of documented('widget/theming.md', 'Variables')) {
+    const [element, property, value] = effects[name.replace('--agent-chat-', '')];
+    await addStyles(page, `:root { ${name}: ${value} }`);
+    await expect(element, name).toHaveCSS(property, value);
+  }
+});
+
+test('the page’s styles reach each documented part, and every element of its kind', async ({
+  chat,
+  site,
+  page,
+}) => {
+  const parts = documented('widget/theming.md', 'Parts');
+  const kinds = {
+    button: '.button',
+    'primary-button': '.primary',
+    field: 'textarea, input:not([type])',
+    message: '.message',
+    answer: 'agent-chat-markdown',
+  };
+  const reached = new Set();
+  const look = async () => {
+    const found = await chat.element.locator('*').evaluateAll(
+      (all, kinds) =>
+        all.flatMap((element) => {
+          const own = Object.keys(kinds).filter((name) => element.matches(kinds[name]));
+          const style = getComputedStyle(element);
+          return [...element.part, ...own].map((name) => [
+            name,
+            style.getPropertyValue(`--reached-${name}`),
+            element.className,
+          ]);
+        }),
+      kinds,
     );
-    for (const part of parts) {
-      const element = chat.element.locator(`[part~=${part}]`).first();
-      await expect(element, part).toHaveCSS(`--reached-${part}`, 'yes');
-    }
+    expect(found.filter(([, value]) => value !== 'yes')).toEqual([]);
+    for (const [name] of found) reached.add(name);
   };
   site.pages['/'] = pageIn('floating', `starters='["Hi"]'`);
   await chat.open();
-  await reached(['launcher']);
+  const rule = (name) =>
+    `@property --reached-${name} { syntax: '*'; inherits: false } agent-chat::part(${name}) { --reached-${name}: yes }`;
+  await addStyles(page, parts.map(rule).join(''));
+  await launcherOf(chat).waitFor();
+  await look();
   await launcherOf(chat).click();
-  await reached([
-    'panel',
-    'header',
-    'heading',
-    'transcript',
-    'welcome',
-    'starter',
-    'composer',
-    'field',
-    'send-button',
-  ]);
+  await chat.button('Hi').waitFor();
+  await look();
+
+  await assign(chat, { renderers: { listOrders: 'table' } });
   await converse({ chat, site });
-  await reached([
-    'message',
-    'answer',
-    'code-block',
-    'plan',
-    'step',
-    'progress',
-    'card',
-    'button',
-    'primary-button',
-  ]);
+  await chat.log.locator('[part~=result]').waitFor();
+  await chat.button('Deny with a reason…').click();
+  await chat.button('Edit message').first().click();
+  await look();
   await chat.button('History').click();
-  await reached(['history']);
+  await chat.button('Rename “Hello”').click();
+  await look();
+  await chat.button('Back').click();
+
+  const exchange = [
+    { kind: 'text', text: 'One moment.' },
+    { kind: 'question', question: 'Which?', answer: 'This.' },
+  ];
+  await stage(chat, [{ parts: exchange, text: 'Done.', sources: [{ title: 'Returns' }] }]);
+  await expect(chat.log).toContainText(/This\..*Returns/s);
+  await look();
+  expect([...reached].sort()).toEqual(parts);
 });
 
 test('slots take the owner’s content, and fall back when it goes', async ({ chat, site, page }) => {

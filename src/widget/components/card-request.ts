@@ -21,7 +21,7 @@ export function renderRequest(pending: Approval, batch: BatchView, strings: Stri
   return [
     renderCautions(cautions, strings),
     items.length > 1
-      ? [renderBatch(pending, batch, strings), note(strings.batch(items.length))]
+      ? [renderBatch(pending, batch, strings), note(strings.oneDecision(items.length))]
       : renderValues(args),
   ];
 }
@@ -34,9 +34,9 @@ function renderBatch({ title, items }: Approval, { isWhole, toggle }: BatchView,
   const shown = isLong && !isWhole ? items.slice(0, longestBatch - 2) : items;
   const row = (item: (typeof items)[number]) =>
     html`<li>${isStock(title, item) ? nothing : html`<p><bdi>${item.summary}</bdi></p>`}${renderValues(item.args, true)}</li>`;
-  const label = isWhole ? strings.fewerItems : strings.moreItems(items.length - shown.length);
+  const label = isWhole ? strings.showFewer : strings.showRest(items.length - shown.length);
   return html`<div class="sheet">
-    <ol class="batch" aria-label=${strings.batch(items.length)}>${shown.map(row)}</ol>
+    <ol class="batch" aria-label=${strings.oneDecision(items.length)}>${shown.map(row)}</ol>
     ${isLong ? html`<button class="more" aria-expanded=${isWhole} @click=${toggle}>${label}${icon('chevron')}</button>` : nothing}
   </div>`;
 }

@@ -106,7 +106,7 @@ export class CardElement extends WidgetElement {
       this.reason = (event.target as HTMLTextAreaElement).value;
     };
     return html`<label class="reason">${words.label}<textarea
-        rows="2" dir="auto" enterkeyhint="send" maxlength=${longestReason} .value=${guard([], () => this.reason)}
+        part="field" rows="2" dir="auto" enterkeyhint="send" maxlength=${longestReason} .value=${guard([], () => this.reason)}
         @input=${onInput} @keydown=${onKey} @keypress=${onKey} @keyup=${onKey}
       ></textarea></label>
       ${row([button(words.submit, 'button primary', submit, !answer), button(this.strings.back, 'button', back)])}`;

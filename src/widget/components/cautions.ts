@@ -26,6 +26,6 @@ export function renderCautions(cautions: readonly string[], strings: Strings) {
   if (!cautions.length) return nothing;
   return html`<div class="cautions">${[...new Set(cautions)].map(
     (words) =>
-      html`<p>${icon('caution')}<span class="unseen">${strings.caution}</span><bdi>${wordCaution(words, strings)}</bdi></p>`,
+      html`<p>${icon('caution')}<span class="unseen">${strings.cautionPrefix}</span><bdi>${wordCaution(words, strings)}</bdi></p>`,
   )}</div>`;
 }

@@ -57,7 +57,7 @@ export class ComposerElement extends WidgetElement {
           <div class="field">
             <div class="mirror">${`${text.slice(0, 2000)} `}</div>
             <textarea
-              part="field" rows="1" dir="auto" enterkeyhint="send" aria-label=${strings.message} placeholder=${this.placeholder}
+              part="field" rows="1" dir="auto" enterkeyhint="send" aria-label=${strings.messageField} placeholder=${this.placeholder}
               .value=${live(text)} @input=${this.#onInput} @focus=${preloadLexer} @paste=${this.#onPaste}
               @keydown=${this.#onKey} @keypress=${this.#onKey} @keyup=${this.#onKey}
             ></textarea>
@@ -65,7 +65,7 @@ export class ComposerElement extends WidgetElement {
           ${this.setup.attachments.length ? this.#renderPicker(limits) : nothing}
           ${this.busy ? html`<button class="button stop" part="button" @click=${() => conversation.stop()}>${icon('square')}${strings.stop}</button>` : nothing}
           <button
-            class="button primary send" part="send-button" aria-label=${strings.send} aria-disabled=${isEmpty}
+            class="button primary send" part="button primary-button send-button" aria-label=${strings.send} aria-disabled=${isEmpty}
             @click=${() => conversation.sendDraft()}
           >${icon('up')}</button>
         </div>

@@ -1,10 +1,11 @@
 import { html, nothing, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Figure } from '../../sdk/index.js';
+import { wordUnsupported } from '../controllers/figures.js';
 import { addStyles } from '../lazy.js';
 import { extras } from '../lazy-parts.js';
 import type { Images } from '../markdown/images.js';
-import { lexer, loadLexer } from '../markdown/load-lexer.js';
+import { lexer } from '../markdown/load-lexer.js';
 import type { Block, MarkdownText } from '../markdown/markdown-text.js';
 import { renderBlocks } from '../markdown/render-blocks.js';
 import type { View } from '../markdown/render-inline.js';
@@ -17,7 +18,7 @@ const longestPauseMs = 1000;
 /** The most of the main thread's time that painting a stream should take. */
 const busyShare = 1 / 8;
 
-/** Shows a model's text as Markdown, or as plain text if the lexer cannot be fetched. */
+/** Shows a model's text as Markdown, or as plain text while the lexer cannot be had. */
 export class MarkdownElement extends WidgetElement {
   static override styles = [baseStyles, tableStyles, markdownStyles];
 
@@ -35,7 +36,6 @@ export class MarkdownElement extends WidgetElement {
   #nextPaint = 0;
 
   protected override async scheduleUpdate() {
-    if (!lexer) await loadLexer();
     while (this.streaming && performance.now() < this.#nextPaint) {
       const pause = Math.min(this.#nextPaint - performance.now(), shortestPauseMs);
       await new Promise((resolve) => setTimeout(resolve, Math.ceil(pause)));
@@ -59,6 +59,10 @@ export class MarkdownElement extends WidgetElement {
     });
   }
 
+  protected override shouldUpdate() {
+    return Boolean(lexer.use(this)) || lexer.failed;
+  }
+
   protected override willUpdate(changed: PropertyValues<this>) {
     super.willUpdate(changed);
     if (this.#lacksMarks && extras.use(this)) this.#blocks = undefined;
@@ -67,8 +71,9 @@ export class MarkdownElement extends WidgetElement {
   }
 
   #lex() {
-    if (!lexer) return;
-    this.#source ??= new lexer.MarkdownText();
+    const { code } = lexer;
+    if (!code) return;
+    this.#source ??= new code.MarkdownText();
     const source = this.#source;
     this.#blocks = source.blocks(this.text, this.streaming);
     const figures = this.unsupported ?? [];
@@ -76,10 +81,10 @@ export class MarkdownElement extends WidgetElement {
     this.#lacksMarks = figures.length > 0 && !marker;
     if (marker) {
       addStyles(this, marker.markStyles);
-      this.#blocks = marker.markFigures(this.text, figures, lexer.MarkdownText);
+      this.#blocks = marker.markFigures(this.text, figures, code.MarkdownText);
     }
     if (!source.needsEntities) return;
-    lexer.loadEntities().then((loaded) => {
+    code.loadEntities().then((loaded) => {
       if (!loaded || source !== this.#source) return;
       this.#source = undefined;
       this.#blocks = undefined;
@@ -111,6 +116,6 @@ export class MarkdownElement extends WidgetElement {
       ? html`<div class="blocks">${renderBlocks(this.#blocks, this.#view())}</div>`
       : html`<p class="verbatim" dir="auto">${this.text}</p>`;
     // The line names the figures, so it serves where one cannot be marked: in an address, or with no lexer.
-    return html`${text}${figures.length ? html`<p class="legend muted">${this.strings.unsupported(figures)}</p>` : nothing}`;
+    return html`${text}${figures.length ? html`<p class="legend muted">${wordUnsupported(figures, this.strings)}</p>` : nothing}`;
   }
 }

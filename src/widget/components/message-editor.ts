@@ -40,14 +40,14 @@ export class EditorElement extends WidgetElement {
       <div class="field">
         <div class="mirror">${`${text.slice(0, 2000)} `}</div>
         <textarea
-          part="field" rows="1" dir="auto" enterkeyhint="send" aria-label=${strings.editField} aria-describedby="effect"
+          part="field" rows="1" dir="auto" enterkeyhint="send" aria-label=${strings.editForm.label} aria-describedby="effect"
           .value=${live(text)} @input=${this.#onInput} @keydown=${this.#onKey} @keypress=${this.#onKey} @keyup=${this.#onKey}
         ></textarea>
       </div>
-      <p class="muted" id="effect">${strings.editEffect(this.later)}</p>
+      <p class="muted" id="effect">${strings.editForm.effect(this.later)}</p>
       <div class="buttons">
         <button class="button" part="button" @click=${() => this.cancel()}>${strings.cancel}</button>
-        <button class="button primary" part="button primary-button" aria-disabled=${this.#isEmpty || nothing} @click=${this.#send}>${strings.resend}</button>
+        <button class="button primary" part="button primary-button" aria-disabled=${this.#isEmpty || nothing} @click=${this.#send}>${strings.editForm.submit}</button>
       </div>
     </div>`;
   }

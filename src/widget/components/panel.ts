@@ -114,7 +114,7 @@ export class PanelElement extends WidgetElement {
     await new Promise(requestAnimationFrame);
     if (!extras.arriving) return;
     this.isAwaited = true;
-    await Promise.race([extras.arriving, new Promise((resolve) => setTimeout(resolve, longestUnseenMs))]);
+    await extras.loadWithin(longestUnseenMs);
     this.isAwaited = false;
   }
 

@@ -78,7 +78,7 @@ export class PlanElement extends WidgetElement {
       isShown(step)
         ? html`<agent-chat-step role="listitem" .work=${step} .steps=${numbered} .scene=${scene} .draft=${Boolean(drafts?.includes(step))}></agent-chat-step>`
         : nothing;
-    return html`${revision && this.#isOpen ? html`<p class="revision">${icon('again')}${strings.revision(revision)}</p>` : nothing}
+    return html`${revision && this.#isOpen ? html`<p class="revision">${icon('again')}${strings.planChanged(revision)}</p>` : nothing}
       <div role="list">${steps.map(row)}</div>`;
   }
 
@@ -86,7 +86,7 @@ export class PlanElement extends WidgetElement {
     const { plan, drafts, strings } = this;
     if (drafts) return plan.total ? strings.activity.revising : strings.activity.planning;
     // A plan that another replaced has no steps left to count.
-    return plan.total ? strings.progress(plan.done, plan.total) : strings.status.abandoned;
+    return plan.total ? strings.stepsDone(plan.done, plan.total) : strings.status.abandoned;
   }
 
   #look(): [tone: string, mark: IconName] {

@@ -23,7 +23,7 @@ export const runActionStyles = css`
 /** The buttons under the visitor's message. */
 export function renderMessageActions({ input }: RunState, edit: () => void, strings: Strings) {
   return html`${input ? html`<agent-chat-copy .text=${input} .label=${strings.copyMessage}></agent-chat-copy>` : nothing}
-    ${renderAction({ icon: 'pencil', name: 'edit', label: strings.edit, run: edit })}`;
+    ${renderAction({ icon: 'pencil', name: 'edit', label: strings.editMessage, run: edit })}`;
 }
 
 /** The buttons under an ended run. Only the last is regenerated, since those after it would be dropped. */

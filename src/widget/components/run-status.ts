@@ -21,7 +21,7 @@ export function renderRunStatus(host: RunElement, clock: Clock, showsWork: boole
     case 'queued':
       return line('pause', strings.queued);
     case 'stopped':
-      return line('dash', wordsFor(strings.stopped, run.reason));
+      return line('dash', wordsFor(strings.stopReasons, run.reason));
     case 'limited': {
       const carryOn = { label: strings.continue, run: () => conversation.continue() };
       const action = latest && !run.directCall ? carryOn : undefined;

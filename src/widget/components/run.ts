@@ -8,6 +8,7 @@ import { renderFiles } from '../attachments/show-files.js';
 import { isForVisitor, isRunning, isUnfinished } from '../controllers/activity.js';
 import { Clock } from '../controllers/clock.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
+import { wordCost } from '../controllers/figures.js';
 import { LiveParts } from '../controllers/live-parts.js';
 import { extras } from '../lazy-parts.js';
 import { renderShownResults } from '../results/show-results.js';
@@ -107,7 +108,7 @@ export class RunElement extends WidgetElement {
           html`<agent-chat-card class=${isForVisitor(item) ? 'asks' : nothing} .pending=${item}></agent-chat-card>`,
       )}
       ${renderRunStatus(this, this.#clock, showsWork)}
-      ${cost && !isUnfinished(run) ? html`<p class="cost muted">${strings.cost(cost.amount, cost.currency)}</p>` : nothing}
+      ${cost && !isUnfinished(run) ? html`<p class="cost muted">${wordCost(cost, this.setup)}</p>` : nothing}
       ${this.#renderAnswerActions()}`;
   }
 
@@ -136,7 +137,7 @@ export class RunElement extends WidgetElement {
   #renderMessage() {
     const { run, strings } = this;
     if (run.directCall) {
-      return html`<p class="caller muted" part="other-agent">${strings.otherAgent(run.directCall.title)}</p>`;
+      return html`<p class="caller muted">${strings.otherAgent(run.directCall.title)}</p>`;
     }
     const edit = () => {
       this.editing = true;

@@ -72,7 +72,7 @@ export function notesOf(
     subAgent?.background && isUnderWay(work) && strings.background,
     status === 'abandoned' && work.status === 'failed' && strings.status.failed,
     !selfEvident.includes(status) && strings.status[status],
-    isList && strings.count(count('succeeded'), calls.length),
+    isList && strings.itemsDone(count('succeeded'), calls.length),
     isList && status !== 'failed' && count('failed') > 0 && strings.failedItems(count('failed')),
     attempts > 1 && strings.attempt(attempts),
     status === 'succeeded' && inner > 0 && strings.innerCalls(inner),
@@ -90,7 +90,7 @@ function triesOf({ attempts = 0, parts = [] }: CallState): number {
 export function waitOf(step: StepState, steps: readonly StepState[], strings: Strings): string | undefined {
   const positions = steps.flatMap(({ id }, index) => (step.needs.includes(id) ? index + 1 : []));
   const isAssumed = positions.every((position) => position === steps.indexOf(step));
-  return isAssumed ? undefined : strings.after(positions);
+  return isAssumed ? undefined : strings.afterSteps(positions);
 }
 
 function isAbout(item: Pending, work: Work): boolean {

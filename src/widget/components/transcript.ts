@@ -95,7 +95,7 @@ export class TranscriptElement extends WidgetElement {
         .pending=${pending.some((item) => item.runId === run.id) ? pending : undefined}
       ></agent-chat-run>`,
     );
-    const jump = html`<button class="button jump" part="button" @click=${this.#jump}>${icon('down')}${this.#asking ? strings.needsAnswer : strings.latest}</button>`;
+    const jump = html`<button class="button jump" part="button" @click=${this.#jump}>${icon('down')}${this.#asking ? strings.needsAnswer : strings.jumpToLatest}</button>`;
 
     // A log is a live region by default, and a screen reader would speak every token.
     return html`<div

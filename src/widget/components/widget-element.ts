@@ -7,11 +7,8 @@ import { type Setup, setupContext } from '../setup.js';
 
 /** The parts that an owner can style, from however deep they are. */
 const exportedParts =
-  `header, heading, transcript, welcome, starter, composer, field, send-button, history, message,
-  other-agent, answer, sources, plan, step, progress, card, result, code-block, button, primary-button`.replace(
-    /\s+/g,
-    '',
-  );
+  'header,heading,history,transcript,welcome,starter,message,answer,code-block,' +
+  'plan,step,progress,card,result,sources,composer,send-button,field,button,primary-button';
 
 /** The event that carries a lazy part up to the panel when an element has to do without it. */
 export const partMissed = 'agent-chat-part-missed';

@@ -4,8 +4,9 @@ import { wordCaution } from '../components/cautions.js';
 import { statusOf } from '../components/step-status.js';
 import { extras } from '../lazy-parts.js';
 import { type Strings, wordsFor } from '../locales/english.js';
-import { lexer, loadLexer } from '../markdown/load-lexer.js';
+import { lexer } from '../markdown/load-lexer.js';
 import { isUnfinished } from './activity.js';
+import { wordUnsupported } from './figures.js';
 import { isSettled, numberedSteps, type Work } from './plan-steps.js';
 import { wordReferences } from './references.js';
 
@@ -65,22 +66,24 @@ function workNews(run: RunState | undefined, strings: Strings): Map<string, stri
 
 function ending(run: RunState, isOvertaken: boolean, strings: Strings): Announcement {
   const join = (...words: (string | undefined)[]) =>
-    [isOvertaken && strings.aboutEarlier(run.directCall?.title ?? run.input), ...words]
+    [isOvertaken && strings.aboutEarlier(run.directCall?.title ?? run.input.slice(0, 100)), ...words]
       .filter(Boolean)
       .join(' ');
   switch (run.status) {
     case 'completed': {
-      const figures = run.unsupported?.length ? strings.unsupported(run.unsupported) : '';
-      return loadLexer().then(async () => join((await lexer?.spokenText(run.text)) ?? run.text, figures));
+      const figures = run.unsupported?.length ? wordUnsupported(run.unsupported, strings) : '';
+      return lexer
+        .loadWithin()
+        .then(async (code) => join((await code?.spokenText(run.text)) ?? run.text, figures));
     }
     case 'limited':
       return join(strings.limited);
     case 'failed': {
       const error = () => join(wordsFor((extras.code?.allStrings(strings) ?? strings).errors, run.reason));
-      return Object.hasOwn(strings.errors, run.reason ?? 'other') ? error() : extras.load().then(error);
+      return Object.hasOwn(strings.errors, run.reason ?? 'other') ? error() : extras.loadWithin().then(error);
     }
     case 'stopped':
-      return wordsFor(strings.stopped, run.reason) ?? '';
+      return wordsFor(strings.stopReasons, run.reason) ?? '';
     default:
       return '';
   }
@@ -90,8 +93,10 @@ function card(item: Pending, strings: Strings): string {
   const words = [strings.spoken.card(kindOf(item, strings), headlineOf(item, strings))];
   if (item.subAgent) words.push(`(${strings.fromSubAgent(item.subAgent)})`);
   if ('cautions' in item)
-    words.push(...item.cautions.map((caution) => `${strings.caution} ${wordCaution(caution, strings)}`));
-  if (item.kind === 'outside-approval') words.push(strings.outsideApproval, strings.keepOpen);
+    words.push(
+      ...item.cautions.map((caution) => `${strings.cautionPrefix} ${wordCaution(caution, strings)}`),
+    );
+  if (item.kind === 'outside-approval') words.push(strings.outsideApproval, strings.keepTabOpen);
   if (item.kind === 'question' && item.choices.length) words.push(strings.suggestions(item.choices));
   return words.join(' ');
 }

@@ -4,21 +4,25 @@ import { wordReferences } from '../controllers/references.js';
 import { type AllStrings, allStrings } from '../locales/all-english.js';
 import { type Strings, wordsFor } from '../locales/english.js';
 
-// The journal stores the SDK's own sentences in English, so they are known here by their text.
-const limitOpening = /^I could not finish this request, because .*\n*/;
+// Nothing but its English headings tells the SDK's own summary from one that the summariser wrote.
 const composed = /^\*\*(Done so far|May be partly done|Not done)\*\*\n/;
-const failedCheck = '\n\nThis answer did not pass its check: ';
 
-/** A run's `text`, with what the SDK composed in code put into the visitor's language. It is Markdown. */
+/** The Markdown of a run that reached a limit or found no valid plan, in the visitor's language. */
 export function wordAnswer(run: RunState, words: Strings): string {
   const strings = allStrings(words);
-  const { reason, text } = run;
-  const rest = text.replace(limitOpening, '');
-  // The critic's feedback is for the model, and can be opened from its own line.
-  if (rest === text && text.includes(failedCheck))
-    return `${text.slice(0, text.indexOf(failedCheck))}\n\n${strings.summary.failedCheck}`;
-  const opening = rest === text ? '' : wordsFor(strings.limitReasons, reason);
-  return [opening, composed.test(rest) ? wordSummary(run, strings) : rest].filter(Boolean).join('\n\n');
+  const { status, reason, text, parts } = run;
+  if (!text) return text;
+  if (status !== 'limited') return wordSummary(run, strings);
+  const last = parts.at(-1);
+  if (reason === 'limit_rounds' && last?.kind === 'critique' && text.endsWith(last.feedback)) {
+    // The last paragraph quotes the critic's feedback, which is for the model and opens from its own line.
+    const end = text.lastIndexOf('\n\n', text.length - last.feedback.length - 1);
+    return `${text.slice(0, end)}\n\n${strings.summary.failedCheck}`;
+  }
+  // The first line gives the reason.
+  const rest = text.replace(/.*\n*/, '');
+  const summary = composed.test(rest) ? wordSummary(run, strings) : rest;
+  return [wordsFor(strings.limitReasons, reason), summary].filter(Boolean).join('\n\n');
 }
 
 const mostLines = 10;
@@ -34,7 +38,8 @@ function wordSummary({ parts }: RunState, strings: AllStrings): string {
   };
   const section = (heading: string, statuses: WorkStatus[]) => {
     const lines = [...new Set(work.filter(({ status }) => statuses.includes(status)).map(line))];
-    if (lines.length > mostLines) lines.splice(mostLines, Infinity, summary.more(lines.length - mostLines));
+    if (lines.length > mostLines)
+      lines.splice(mostLines, Infinity, strings.andMore(lines.length - mostLines));
     return lines.length ? `**${heading}**\n- ${lines.join('\n- ')}` : [];
   };
   return [

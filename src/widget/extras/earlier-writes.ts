@@ -1,9 +1,10 @@
 import { css, html, nothing } from 'lit';
-import type { CallState, Json } from '../../sdk/index.js';
+import type { CallState } from '../../sdk/index.js';
 import { icon } from '../components/icon.js';
 import type { WidgetElement } from '../components/widget-element.js';
 import { addStyles } from '../lazy.js';
 import { allStrings } from '../locales/all-english.js';
+import { listValues } from './list-values.js';
 
 const styles = css`
   .earlier { line-height: 1.4; }
@@ -19,7 +20,7 @@ export function renderEarlierWrites(host: WidgetElement, calls: readonly CallSta
   const strings = allStrings(host.strings);
   const item = ({ title, args, status }: CallState) => html`<li>
     <b>${status === 'unknown' ? strings.uncertainWrite(title) : title}</b>
-    <bdi class="muted">${valuesOf(args).join(' · ').slice(0, 120)}</bdi>
+    <bdi class="muted">${listValues(args, 120)}</bdi>
   </li>`;
   return html`<div class="alert warning earlier">
     ${icon('history')}
@@ -30,10 +31,4 @@ export function renderEarlierWrites(host: WidgetElement, calls: readonly CallSta
       <p class="muted">${strings.earlierWritesDetail}</p>
     </div>
   </div>`;
-}
-
-/** The texts and numbers among a call's arguments, which tell it from others of its tool. */
-function valuesOf(value: Json): (string | number)[] {
-  if (typeof value === 'string' || typeof value === 'number') return [value];
-  return value && typeof value === 'object' ? Object.values(value).flatMap(valuesOf) : [];
 }

@@ -28,7 +28,7 @@ export function renderOtherCard(card: CardElement, pending: Exclude<Pending, { k
       return [
         html`<p>${strings.outsideApproval}</p>`,
         card.renderRequest(pending),
-        note(strings.keepOpen),
+        note(strings.keepTabOpen),
         choices,
       ];
   }

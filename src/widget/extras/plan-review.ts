@@ -54,7 +54,7 @@ export function renderPlanReview(card: CardElement, plan: PlanState) {
       : row([
           card.choice(strings.startPlan, { choice: 'approve', remove: removed }, 'button primary', isEmpty),
           card.fieldOpener(strings.choices.change, 'button'),
-          card.choice(strings.cancelPlan, 'deny'),
+          card.choice(strings.cancel, 'deny'),
         ]),
   ];
 }

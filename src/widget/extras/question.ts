@@ -18,7 +18,7 @@ export function renderQuestion(host: WidgetElement, { question, answer }: RunPar
     ${
       answer === undefined
         ? html`<p class="muted">${strings.notAnswered}</p>`
-        : html`<span class="unseen">${strings.youAnswered}</span><p class="message" dir="auto">${answer}</p>`
+        : html`<span class="unseen">${strings.youAnswered}</span><p class="message" part="message" dir="auto">${answer}</p>`
     }
   </div>`;
 }

@@ -63,7 +63,7 @@ export class SourcesElement extends WidgetElement {
       ${
         folds
           ? html`<button class="more" aria-expanded=${showsAll} @click=${toggle}>
-              ${showsAll ? strings.fewerSources : strings.moreSources(sources.length - few)}${icon('chevron')}
+              ${showsAll ? strings.showFewer : strings.showRest(sources.length - few)}${icon('chevron')}
             </button>`
           : nothing
       }`;

@@ -7,6 +7,7 @@ import type { StepElement } from '../components/step.js';
 import { callOf, callsOf, isBusyInside } from '../controllers/plan-steps.js';
 import { addStyles } from '../lazy.js';
 import { allStrings } from '../locales/all-english.js';
+import { listValues } from './list-values.js';
 import { renderInput, renderOutput } from './step-details.js';
 import { explain } from './step-faults.js';
 
@@ -66,7 +67,7 @@ function renderInner(host: StepElement, title: string): unknown {
   const all = callsOf(work);
   const items = all.filter(isShown);
   const row = (item: CallState) =>
-    html`<agent-chat-step role="listitem" .work=${item} .steps=${steps} .scene=${scene} .label=${summaryOf(item) || strings.item(all.indexOf(item) + 1)}></agent-chat-step>`;
+    html`<agent-chat-step role="listitem" .work=${item} .steps=${steps} .scene=${scene} .label=${summaryOf(item) || strings.itemNumber(all.indexOf(item) + 1)}></agent-chat-step>`;
   return items.length
     ? nest(html`<div class="group" role="list">${repeat(items, ({ id }) => id, row)}</div>`)
     : nothing;
@@ -74,9 +75,5 @@ function renderInner(host: StepElement, title: string): unknown {
 
 /** The items of a `forEach` share a title, so they are told apart by their arguments. */
 function summaryOf({ tool, args }: CallState): string {
-  const item = tool ? args : Object(args).item;
-  return (typeof item === 'object' ? Object.values(item ?? {}) : [item])
-    .filter((value) => typeof value === 'string' || typeof value === 'number')
-    .join(' · ')
-    .slice(0, 80);
+  return listValues(tool ? args : Object(args).item, 80);
 }

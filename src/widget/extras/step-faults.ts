@@ -21,14 +21,15 @@ const alike = new Map(
  * owner. Only what the site itself gave as its reason is passed on, as `detail`.
  */
 export function explain(
-  fault: Fault,
+  { code, message }: Fault,
   status: WorkStatus,
   steps: readonly StepState[],
   strings: AllStrings,
 ): { words: string; detail?: string } {
-  const { code, message } = fault;
-  const refusal = refusalOf(fault);
-  if (refusal) return { words: strings.refusals[refusal.kind](refusal.reason) };
+  // The reason that was given for a refusal follows the message's first colon.
+  if (code === 'denied' || code === 'denied_by_approver') {
+    return { words: strings.refusals[code](/: (.+)/s.exec(message)?.[1]) };
+  }
   const blocker = code === 'blocked' && /"(.*)"/s.exec(message)?.[1];
   if (blocker) return { words: strings.blockedBy(wordReferences(blocker, steps, strings)) };
 
@@ -40,16 +41,4 @@ export function explain(
     words,
     detail: code === 'rule_denied' ? /forbids \S+ here\. (.+)/s.exec(message)?.[1] : undefined,
   };
-}
-
-const refusers = new Map<string, keyof AllStrings['refusals']>([
-  ['denied', 'user'],
-  ['denied_by_approver', 'approver'],
-  ['withdrawn', 'withdrawn'],
-]);
-
-/** Whose refusal it was. The reason that they gave follows the message's first colon. */
-function refusalOf({ code, message }: Fault) {
-  const kind = refusers.get(code);
-  return kind && { kind, reason: /: (.+)/s.exec(message)?.[1] };
 }

@@ -98,7 +98,7 @@ export class HistoryElement extends WidgetElement {
 
   #renderForm({ id, title }: SessionInfo, task: Task) {
     const { strings } = this;
-    const { question, confirm } = strings.historyForms[task];
+    const { label, submit } = strings.historyForms[task];
     const run = {
       rename: () => this.#rename(id, title),
       delete: () => this.#delete(id),
@@ -109,14 +109,14 @@ export class HistoryElement extends WidgetElement {
       ${
         task === 'rename'
           ? html`<input
-              part="field" dir="auto" maxlength="200" enterkeyhint="done" aria-label=${question} .value=${title}
+              part="field" dir="auto" maxlength="200" enterkeyhint="done" aria-label=${label} .value=${title}
               @keydown=${keys} @keypress=${keys} @keyup=${keys}
             >`
-          : html`<bdi class="title" id="title">${title}</bdi><p class="muted" id="question">${question}</p>`
+          : html`<bdi class="title" id="title">${title}</bdi><p class="muted" id="question">${label}</p>`
       }
       <div class="buttons" role="group" aria-labelledby=${task === 'rename' ? nothing : 'title question'}>
         <button class="button cancel" part="button" @click=${this.#cancel}>${strings.cancel}</button>
-        <button class="button ${task === 'delete' ? 'danger' : 'primary'}" part="button" @click=${(event: MouseEvent) => event.detail < 2 && run()}>${confirm}</button>
+        <button class="button ${task === 'delete' ? 'danger' : 'primary'}" part=${task === 'delete' ? 'button' : 'button primary-button'} @click=${(event: MouseEvent) => event.detail < 2 && run()}>${submit}</button>
       </div>
     </li>`;
   }

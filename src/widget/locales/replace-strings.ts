@@ -2,17 +2,12 @@ import { ignore } from '../ignore.js';
 import type { AllStrings } from './all-english.js';
 import { english, type Strings } from './english.js';
 
-/** The tables that are looked up by a code, to which an owner may add their own codes. */
-const codeTables = ['errors', 'notices'] as const;
-
 type Replacements<Words> = Words extends string | ((...values: never[]) => unknown)
-  ? Words
+  ? Words | string
   : { [Key in keyof Words]?: Replacements<Words[Key]> };
 
-/** Any of the element's strings, at any depth. `errors` and `notices` also take codes of your own. */
-export type CustomStrings = Replacements<AllStrings> & {
-  [Table in (typeof codeTables)[number]]?: Record<string, string | undefined>;
-};
+/** Any of the element's strings, at any depth. Text may stand for a function, and `errors` takes codes of your own. */
+export type CustomStrings = Replacements<AllStrings> & { errors?: Record<string, string | undefined> };
 
 type Table = Record<string, unknown>;
 
@@ -44,7 +39,7 @@ function replace(base: unknown, custom: unknown, path: string, refuse: typeof ig
   }
   if (!isTable(base)) return typeof custom === 'string' ? custom : refuse(`${path} must be text`, base);
   if (!isTable(custom)) return refuse(`${path} must be an object`, base);
-  const takesNewCodes = codeTables.some((table) => path === `strings.${table}`);
+  const takesNewCodes = path === 'strings.errors';
   const replaced = Object.entries(custom).flatMap(([key, value]) => {
     const isKnown = Object.hasOwn(base, key);
     if (!isKnown && !takesNewCodes) return refuse(`${path}.${key} is not one of the element's strings`, []);

@@ -16,7 +16,7 @@ export interface View {
 /** A token's text, with its unsupported figures marked. */
 export function renderText(token: Token & { text: string }, { strings }: View): unknown {
   const mark = (figure: string) =>
-    html`<mark title=${strings.unverified}>${figure}<span class="unseen"> (${strings.unverified})</span></mark>`;
+    html`<mark title=${strings.unverifiedMark}>${figure}<span class="unseen"> (${strings.unverifiedMark})</span></mark>`;
   const { pieces } = token as Marked;
   return pieces?.map((piece, index) => (index % 2 ? mark(piece) : piece)) ?? steadyText(token.text);
 }

@@ -54,7 +54,7 @@ export class ResultElement extends WidgetElement {
       if (renderer !== 'table') view = checked(await renderer({ args, result, locale: asked.locale }));
     } catch (error) {
       console.error(
-        `agent-chat: the renderer of "${call.tool}" failed, so its result is shown as it is.`,
+        `<agent-chat>: the renderer of "${call.tool}" failed, so its result is shown as it is.`,
         error,
       );
     }

@@ -1,9 +1,8 @@
 import type { answers as english } from '../english/answers.js';
 
 export const answers: typeof english = {
-  unverified: '未经核实',
-  unsupported(figures) {
-    const texts = [...new Set(figures.map(({ text }) => text))];
+  unverifiedMark: '未经核实',
+  unverifiedFigures(texts) {
     const named =
       texts.length > 5 ? `${texts.slice(0, 4).join('、')} 等 ${texts.length} 项` : texts.join('、');
     return `以下数字未找到来源：${named}。`;

@@ -8,35 +8,29 @@ export const conversation: typeof english = {
   welcomeDetail: '提个问题，或交给我一项任务。每一步的进展你都能看到。',
   newChat: '新对话',
   conversation: '对话',
-  message: '消息',
+  messageField: '消息',
   send: '发送',
   stop: '停止',
   retry: '重试',
-  latest: '回到最新',
+  jumpToLatest: '回到最新',
   youSaid: '你说：',
   otherAgent: (title: string) => `另一个智能体请求：${title}`,
   continue: '继续',
   copy: '复制',
   copied: '已复制',
   copyFailed: '复制失败',
-  aboutEarlier: (input) => `关于你之前的请求“${input.slice(0, 100)}”：`,
+  aboutEarlier: (input) => `关于你之前的请求“${input}”：`,
 
   working: '正在处理…',
   thinking: '正在思考…',
   checking: '正在核对回答…',
-  cost(amount, currency) {
-    const digits =
-      amount > 0 && amount < 0.1 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 2 };
-    return /^[a-z]{3}$/i.test(currency)
-      ? `费用：${amount.toLocaleString('zh-CN', { style: 'currency', currency, ...digits })}`
-      : `费用：${amount.toLocaleString('zh-CN', digits)} ${currency}`;
-  },
+  cost: (amount) => `费用：${amount}`,
   queued: '已排队，当前请求结束后开始。',
   offline: '网络已断开，恢复连接后会自动继续。',
   retrying: (seconds) => (seconds > 0 ? `${seconds} 秒后重试…` : '正在重试…'),
 
   answerPlaceholder: '输入你的回复…',
-  stopped: {
+  stopReasons: {
     stopped_by_user: '你已停止此请求。',
     superseded: '已搁置，改为处理你的下一条消息。',
     withdrawn: '另一个智能体已撤回此请求。',
@@ -51,11 +45,13 @@ export const conversation: typeof english = {
   goodAnswer: '回答有帮助',
   badAnswer: '回答没帮助',
   regenerate: '重新生成',
-  edit: '编辑消息',
-  editField: '修改后的内容',
-  editEffect: (later) =>
-    `这会替换原回答${later ? `及之后的 ${count(later)} 条消息` : ''}，已执行的操作不会撤销。`,
-  resend: '重新发送',
+  editMessage: '编辑消息',
+  editForm: {
+    label: '修改后的内容',
+    effect: (later) =>
+      `这会替换原回答${later ? `及之后的 ${count(later)} 条消息` : ''}，已执行的操作不会撤销。`,
+    submit: '重新发送',
+  },
 
   history: '历史对话',
 

@@ -1,7 +1,7 @@
 import type { details as english } from '../english/details.js';
 
 export const details: typeof english = {
-  item: (position) => `第 ${position} 项`,
+  itemNumber: (position) => `第 ${position} 项`,
   doneBy: (title) => `由“${title}”执行`,
   rawData: '原始数据',
   tool: '工具',
@@ -17,7 +17,6 @@ export const details: typeof english = {
   removalHint: '依赖未勾选步骤的其他步骤也不会执行。',
   detailsOf: (title) => `“${title}”的详情`,
   startPlan: '开始',
-  cancelPlan: '取消',
   changeForm: { label: '需要怎样修改？', submit: '提交修改意见' },
   leaveOut: (titles) => `不要执行：${titles.join('；')}。`,
   unknownOutcome: '此操作已开始，但没有记录到结果。再次执行前请先核实，以免重复。',

@@ -63,9 +63,8 @@ export const faults: typeof english = {
     newer_format: '此对话由较新的版本保存，请刷新页面或新建对话。',
   },
   refusals: {
-    user: (reason) => (reason ? `你拒绝了此操作：${reason}` : '你拒绝了此操作。'),
-    approver: (reason) => (reason ? `审批人拒绝了此操作：${reason}` : '审批人拒绝了此操作。'),
-    withdrawn: () => '你撤回了此申请。',
+    denied: (reason) => (reason ? `你拒绝了此操作：${reason}` : '你拒绝了此操作。'),
+    denied_by_approver: (reason) => (reason ? `审批人拒绝了此操作：${reason}` : '审批人拒绝了此操作。'),
   },
   blockedBy: (title) => `“${title}”没有成功，因此这一步未执行。`,
   mayHaveHappened: (cause) => `${cause}操作仍有可能已经生效。`,
@@ -74,6 +73,7 @@ export const faults: typeof english = {
     skipped_by_user: '此操作可能已生效，你选择了不再执行。',
     approval_expired: '未能及时获得批准，因此没有执行。',
     awaiting_approval: '此操作已在等待审批，因此没有重复申请。',
+    withdrawn: '你撤回了此申请。',
     removed_by_user: '你从计划中移除了这一步。',
     changes_requested: '你要求修改计划。',
     plan_required: '助手需要先制定计划。',
@@ -115,7 +115,6 @@ export const faults: typeof english = {
     partlyDone: '可能已部分完成',
     notDone: '未完成',
     found: (title, gist) => `${title}：${gist}`,
-    more: (count) => `另有 ${count} 项`,
     failedCheck: '此回答未通过复核，请谨慎参考。',
   },
 };

@@ -40,9 +40,9 @@ export const progress: typeof english = {
   critiqueFailed: '复核发现草稿有问题',
   plan: '计划',
   planPrefix: '计划：',
-  revision: (revision) => (revision > 1 ? '计划再次调整' : '计划已调整'),
-  progress: (done, total) => `已完成 ${done}/${total}`,
-  count: (done, total) => `${done}/${total}`,
+  planChanged: (revision) => (revision > 1 ? '计划再次调整' : '计划已调整'),
+  stepsDone: (done, total) => `已完成 ${done}/${total}`,
+  itemsDone: (done, total) => `${done}/${total}`,
   attempt: (attempt) => `第 ${attempt} 次尝试`,
   failedItems: (count) => `${count} 项失败`,
   innerCalls: (count) => `${count} 项操作`,
@@ -50,7 +50,7 @@ export const progress: typeof english = {
   fromSubAgent: (title) => `来自子助手“${title}”`,
   background: '后台执行',
   parallel: '并行',
-  after: (positions) => `等第 ${positions.join('、')} 步`,
+  afterSteps: (positions) => `等第 ${positions.join('、')} 步`,
   references: {
     step: (position) => `第 ${position} 步的结果`,
     item: '每一项',
@@ -101,9 +101,9 @@ export const progress: typeof english = {
     resume: '未完成的请求',
   },
   questionFrom: (asker) => `来自${asker}的提问`,
-  batch: (count) => `你的决定适用于全部 ${count} 项。`,
-  moreItems: (count) => `显示其余 ${count} 项`,
-  fewerItems: '收起',
+  oneDecision: (count) => `你的决定适用于全部 ${count} 项。`,
+  showRest: (count) => `显示其余 ${count} 项`,
+  showFewer: '收起',
   expires(milliseconds) {
     const seconds = Math.ceil(milliseconds / 1000);
     const [minutes, hours] = [Math.floor(seconds / 60), Math.floor(seconds / 3600)];
@@ -116,7 +116,7 @@ export const progress: typeof english = {
   denyWithReason: '拒绝并说明原因…',
   denyForm: { label: '为什么拒绝？助手会看到你的说明。', submit: '拒绝' },
   outsideApproval: '此事需由他人决定，在此期间你可以继续对话。',
-  keepOpen: '只有在标签页中保持此对话打开，请求才会继续。开始新对话会撤回申请。',
+  keepTabOpen: '只有在标签页中保持此对话打开，请求才会继续。开始新对话会撤回申请。',
   suggestions: (choices) => `建议的回答：${choices.join('、')}。`,
   resumeQuestion: '要从这里继续吗？',
   choices: {

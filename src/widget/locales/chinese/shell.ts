@@ -5,7 +5,7 @@ export const shell: typeof english = {
   openPanel: (heading) => `打开${heading}`,
   close: '关闭',
   back: '返回',
-  caution: '注意：',
+  cautionPrefix: '注意：',
 
   loadFailed: '部分内容加载失败。请检查网络后重试，或刷新页面。',
   errors: {

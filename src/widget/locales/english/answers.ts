@@ -1,8 +1,7 @@
 /** What goes with the text of an answer. */
 export const answers = {
-  unverified: 'not verified',
-  unsupported(figures: readonly { text: string }[]) {
-    const texts = [...new Set(figures.map(({ text }) => text))];
+  unverifiedMark: 'not verified',
+  unverifiedFigures(texts: readonly string[]) {
     const named = texts.length > 5 ? [...texts.slice(0, 4), `${texts.length - 4} more`] : texts;
     return `No source was found for ${new Intl.ListFormat('en').format(named)}.`;
   },

@@ -9,36 +9,29 @@ export const conversation = {
   welcomeDetail: 'Ask a question or give me a task. You will see each step as it happens.',
   newChat: 'New chat',
   conversation: 'Conversation',
-  message: 'Message',
+  messageField: 'Message',
   send: 'Send',
   stop: 'Stop',
   retry: 'Retry',
-  latest: 'Jump to latest',
+  jumpToLatest: 'Jump to latest',
   youSaid: 'You said:',
   otherAgent: (title: string) => `Another agent asked for: ${title}`,
   continue: 'Continue',
   copy: 'Copy',
   copied: 'Copied',
   copyFailed: 'Could not copy',
-  aboutEarlier: (input: string) => `About your earlier request, “${input.slice(0, 100)}”:`,
+  aboutEarlier: (input: string) => `About your earlier request, “${input}”:`,
 
   working: 'Working…',
   thinking: 'Thinking…',
   checking: 'Checking this answer…',
-  cost(amount: number, currency: string) {
-    const digits =
-      amount > 0 && amount < 0.1 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 2 };
-    // `Intl` throws on anything but a three-letter code, and an owner may count in credits.
-    return /^[a-z]{3}$/i.test(currency)
-      ? `Cost: ${amount.toLocaleString('en', { style: 'currency', currency, ...digits })}`
-      : `Cost: ${amount.toLocaleString('en', digits)} ${currency}`;
-  },
+  cost: (amount: string) => `Cost: ${amount}`,
   queued: 'Queued. This starts when the current request ends.',
   offline: 'You are offline. This carries on when the connection is back.',
   retrying: (seconds: number) => (seconds > 0 ? `Trying again in ${seconds} s…` : 'Trying again…'),
 
   answerPlaceholder: 'Your answer…',
-  stopped: {
+  stopReasons: {
     stopped_by_user: 'You stopped this request.',
     superseded: 'Set aside for your next message.',
     withdrawn: 'The other agent withdrew this request.',
@@ -53,11 +46,13 @@ export const conversation = {
   goodAnswer: 'Good answer',
   badAnswer: 'Bad answer',
   regenerate: 'Regenerate',
-  edit: 'Edit message',
-  editField: 'Your new wording',
-  editEffect: (later: number) =>
-    `This replaces the answer${later ? ` and ${later === 1 ? 'your next message' : `your ${count(later)} later messages`}` : ''}. Nothing that was done is undone.`,
-  resend: 'Send again',
+  editMessage: 'Edit message',
+  editForm: {
+    label: 'Your new wording',
+    effect: (later: number) =>
+      `This replaces the answer${later ? ` and ${later === 1 ? 'your next message' : `your ${count(later)} later messages`}` : ''}. Nothing that was done is undone.`,
+    submit: 'Send again',
+  },
 
   history: 'History',
 

@@ -1,6 +1,6 @@
 /** Opened steps, and the cards other than an approval. */
 export const details = {
-  item: (position: number) => `Item ${position}`,
+  itemNumber: (position: number) => `Item ${position}`,
   doneBy: (title: string) => `Done by “${title}”`,
   rawData: 'Raw data',
   tool: 'Tool',
@@ -16,7 +16,6 @@ export const details = {
   removalHint: 'Steps that need an unticked step will not run either.',
   detailsOf: (title: string) => `Details of ${title}`,
   startPlan: 'Start',
-  cancelPlan: 'Cancel',
   changeForm: { label: 'What should change?', submit: 'Send changes' },
   leaveOut: (titles: readonly string[]) => `Leave out: ${titles.join('; ')}.`,
   unknownOutcome:

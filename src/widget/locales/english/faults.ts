@@ -64,10 +64,9 @@ export const faults = {
     newer_format: 'This conversation was saved by a newer version. Reload the page, or start a new chat.',
   },
   refusals: {
-    user: (reason?: string) => (reason ? `You declined this: ${reason}` : 'You declined this.'),
-    approver: (reason?: string) =>
+    denied: (reason?: string) => (reason ? `You declined this: ${reason}` : 'You declined this.'),
+    denied_by_approver: (reason?: string) =>
       reason ? `The approver declined this: ${reason}` : 'The approver declined this.',
-    withdrawn: () => 'You withdrew this request.',
   },
   blockedBy: (title: string) => `This was not run, because “${title}” did not succeed.`,
   mayHaveHappened: (cause: string) => `${cause} It may still have gone through.`,
@@ -77,6 +76,7 @@ export const faults = {
     skipped_by_user: 'This may have happened. You chose not to run it again.',
     approval_expired: 'This was not approved in time, so it was not run.',
     awaiting_approval: 'This is already waiting for approval, so it was not asked for again.',
+    withdrawn: 'You withdrew this request.',
     removed_by_user: 'You took this out of the plan.',
     changes_requested: 'You asked for changes to the plan.',
     plan_required: 'The assistant was asked to make a plan first.',
@@ -120,7 +120,6 @@ export const faults = {
     partlyDone: 'May be partly done',
     notDone: 'Not done',
     found: (title: string, gist: string) => `${title}: ${gist}`,
-    more: (count: number) => `and ${count} more`,
     failedCheck: 'This answer did not pass its review, so treat it with care.',
   },
 };

@@ -43,9 +43,9 @@ export const progress = {
   critiqueFailed: 'A review found fault with a draft',
   plan: 'Plan',
   planPrefix: 'Plan:',
-  revision: (revision: number): string => (revision > 1 ? 'Plan changed again' : 'Plan changed'),
-  progress: (done: number, total: number) => `${done} of ${total} done`,
-  count: (done: number, total: number) => `${done} of ${total}`,
+  planChanged: (revision: number): string => (revision > 1 ? 'Plan changed again' : 'Plan changed'),
+  stepsDone: (done: number, total: number) => `${done} of ${total} done`,
+  itemsDone: (done: number, total: number) => `${done} of ${total}`,
   attempt: (attempt: number) => `Attempt ${attempt}`,
   failedItems: (count: number) => `${count} failed`,
   innerCalls: (count: number) => `${count} ${count === 1 ? 'action' : 'actions'}`,
@@ -54,7 +54,7 @@ export const progress = {
   fromSubAgent: (title: string) => `From the sub-agent “${title}”`,
   background: 'In the background',
   parallel: 'In parallel',
-  after: (positions: readonly number[]) => `after ${positions.join(', ')}`,
+  afterSteps: (positions: readonly number[]) => `after ${positions.join(', ')}`,
   /** In place of a plan's `{{s1.total}}`. */
   references: {
     step: (position: number) => `result of step ${position}`,
@@ -107,9 +107,9 @@ export const progress = {
     resume: 'Unfinished request',
   },
   questionFrom: (asker: string) => `Question from ${asker}`,
-  batch: (count: number) => `One decision covers ${count === 2 ? 'both' : `all ${count}`}.`,
-  moreItems: (count: number) => `Show ${count} more`,
-  fewerItems: 'Show fewer',
+  oneDecision: (count: number) => `One decision covers ${count === 2 ? 'both' : `all ${count}`}.`,
+  showRest: (count: number) => `Show ${count} more`,
+  showFewer: 'Show fewer',
   expires(milliseconds: number) {
     const seconds = Math.ceil(milliseconds / 1000);
     const [minutes, hours] = [Math.floor(seconds / 60), Math.floor(seconds / 3600)];
@@ -122,7 +122,7 @@ export const progress = {
   denyWithReason: 'Deny with a reason…',
   denyForm: { label: 'Why not? The assistant will read this.', submit: 'Deny' },
   outsideApproval: 'Someone else has to decide this. You can go on chatting meanwhile.',
-  keepOpen: 'It carries on only while this chat is open in a tab. Starting a new chat withdraws it.',
+  keepTabOpen: 'It carries on only while this chat is open in a tab. Starting a new chat withdraws it.',
   suggestions: (choices: readonly string[]) => `Suggested answers: ${choices.join(', ')}.`,
   resumeQuestion: 'Carry on from here?',
   choices: {

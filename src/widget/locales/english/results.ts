@@ -1,4 +1,4 @@
-/** Answers, tables and charts. */
+/** Values, tables and charts. */
 export const results = {
   yes: 'Yes',
   no: 'No',

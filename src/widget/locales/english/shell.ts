@@ -4,7 +4,7 @@ export const shell = {
   openPanel: (heading: string) => `Open ${heading}`,
   close: 'Close',
   back: 'Back',
-  caution: 'Caution:',
+  cautionPrefix: 'Caution:',
 
   loadFailed:
     'Part of this chat could not be loaded. Check your connection and try again, or reload the page.',

@@ -1,0 +1,76 @@
+import { expect, test } from 'vitest';
+import { titleOf } from '../../src/widget/components/card-titles.js';
+import { wordAnswer } from '../../src/widget/extras/composed-answer.js';
+import { explain } from '../../src/widget/extras/step-faults.js';
+import { chinese } from '../../src/widget/locales/chinese.js';
+import { call, plan, planOf, start, tool, when } from '../sdk/support.js';
+
+// The panel takes some of the SDK's sentences apart. These run the real SDK, so a rewording there fails here.
+
+async function answerOf(script, options) {
+  const { session } = await start(script, { tools: [tool('search', 'read', () => 'Lamp')], ...options });
+  await session.send('Go');
+  return wordAnswer(session.state.runs[0], chinese);
+}
+
+test('the reason and the summary at a limit are put in the visitor’s words', async () => {
+  expect(await answerOf([call('search')], { limits: { modelCalls: 1 } })).toBe(
+    `${chinese.limitReasons.other}\n\n**${chinese.summary.done}**\n- Search：Lamp`,
+  );
+});
+
+test('a summariser’s own words are kept', async () => {
+  const script = [call('search', { page: 1 }), call('search', { page: 2 }), 'A lamp.\n\nNo more.'];
+  expect(await answerOf(script, { limits: { toolCalls: 1 }, roles: { summariser: {} } })).toBe(
+    `${chinese.limitReasons.other}\n\nA lamp.\n\nNo more.`,
+  );
+});
+
+test('what was done before no valid plan could be made is put in the visitor’s words', async () => {
+  const bad = plan({ id: 's1', tool: 'missing', args: {} });
+  expect(await answerOf([call('search'), bad, bad, bad], { limits: { repairs: 1 } })).toBe(
+    `**${chinese.summary.done}**\n- Search：Lamp`,
+  );
+});
+
+test.each([
+  ['One.\n\nTwo.', 'Wrong.\n\nTwice.'],
+  ['I could not finish this request, because of rain.', 'Wrong.'],
+  ['One.', ''],
+])('the answer %j is kept whole when it fails its review, without the feedback', async (draft, feedback) => {
+  const script = [call('search'), draft, JSON.stringify({ verdict: 'fail', feedback })];
+  expect(await answerOf(script, { critic: true, limits: { rounds: 1 } })).toBe(
+    `${draft}\n\n${chinese.summary.failedCheck}`,
+  );
+});
+
+test('a card’s title, a refusal’s reason and the step that blocks another are found', async () => {
+  const steps = [
+    { id: 's1', title: 'Refund "it"', tool: 'refund', args: { orderId: 'A-1' } },
+    { id: 's2', tool: 'refund', args: { orderId: 'A-2' }, after: ['s1'] },
+  ];
+  const { session } = await start([plan(...steps), 'Not done.'], {
+    tools: [tool('refund', 'write', undefined, { title: 'Refund', needsApproval: true })],
+  });
+  const ended = session.send('Go');
+  const card = await when(session, ({ pending }) => pending[0]);
+  expect([card.summary.includes('A-1'), titleOf(card, chinese)]).toEqual([true, 'Refund']);
+  await session.deny(card.id, 'Why: too dear');
+  await ended;
+  expect(planOf(session).steps.map(({ error, status }) => explain(error, status, [], chinese).words)).toEqual(
+    [chinese.refusals.denied('Why: too dear'), chinese.blockedBy('Refund "it"')],
+  );
+});
+
+test('a rule’s own message is passed on without the SDK’s', async () => {
+  const { session } = await start([call('refund'), 'Not done.'], {
+    tools: [tool('refund', 'write')],
+    rules: [{ tool: 'refund', action: 'deny', message: 'Not on Sundays.' }],
+  });
+  await session.send('Go');
+  const { error, status } = session.state.runs[0].parts[0].call;
+  expect(explain(error, status, [], chinese)).toEqual({
+    words: chinese.callNotes.rule_denied,
+    detail: 'Not on Sundays.',
+  });
+});
