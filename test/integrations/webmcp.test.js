@@ -67,7 +67,7 @@ test('publishing leaves the page’s tool of the same name, and a server’s too
   const { agent } = await start([], { tools });
   const onError = vi.fn();
   const publication = await publishTools(agent, { onError });
-  expect(onError.mock.calls).toMatchObject([[{ code: 'not_published' }]]);
+  expect(onError.mock.calls).toMatchObject([[{ code: 'tool_not_published' }]]);
   expect(names()).toEqual(['taken', 'mine']);
   expect((await connectWebMcp()).tools.map(({ name }) => name)).toEqual(['taken']);
   expect(await context.executeTool({ name: 'mine' }, '{}')).toBe('"ok"');

@@ -14,6 +14,7 @@ import { cardOf, cardPath } from './card.js';
 import { callerOf, OpenContexts, shuttingDown } from './open-contexts.js';
 import { type A2aServerOptions, checkOptions, maxReferences } from './options.js';
 
+/** Answers the requests of A2A callers. */
 export interface A2aServer {
   (request: Request): Promise<Response>;
   /** How many contexts are in memory. */
@@ -32,7 +33,12 @@ export interface A2aServer {
  */
 export function createA2aServer(options: A2aServerOptions): A2aServer {
   const { identify, guard } = createGuards(options);
-  const { maxBodyBytes = 2 ** 20, maxTasksPerCaller = 20, maxOpenContexts = 1000, idleMs = 60_000 } = options;
+  const {
+    maxBodyBytes = 2 ** 20,
+    maxTasksPerCaller = 20,
+    maxOpenContexts = 1000,
+    idleTimeoutMs = 60_000,
+  } = options;
   // A faulty tool or setting shows now, and not at the first call.
   if (typeof options.agent !== 'function') createAgent(options.agent).close();
   const report = (error: unknown): void => {
@@ -41,7 +47,7 @@ export function createA2aServer(options: A2aServerOptions): A2aServer {
       .catch(() => {});
   };
   const maxHeldByCaller = 2 * maxTasksPerCaller + maxReferences;
-  const contexts = new OpenContexts({ maxOpenContexts, maxHeldByCaller, idleMs }, report);
+  const contexts = new OpenContexts({ maxOpenContexts, maxHeldByCaller, idleTimeoutMs }, report);
   const service: Service = { contexts, maxTasksPerCaller, arriving: new Set(), report };
   const requests = new Set<() => void>();
   let isClosing = false;

@@ -66,7 +66,7 @@ export class OpenContexts {
   #isClosed = false;
 
   constructor(
-    private readonly limits: { maxOpenContexts: number; maxHeldByCaller: number; idleMs: number },
+    private readonly limits: { maxOpenContexts: number; maxHeldByCaller: number; idleTimeoutMs: number },
     private readonly report: (error: unknown) => void,
   ) {}
 
@@ -135,7 +135,11 @@ export class OpenContexts {
   #release(key: string, context: OpenContext): void {
     if (--context.requests || this.#isClosed) return;
     if (!context.session) this.#drop(key);
-    else context.timer = setInterval(() => isIdle(context) && this.#drop(key), this.limits.idleMs).unref();
+    else
+      context.timer = setInterval(
+        () => isIdle(context) && this.#drop(key),
+        this.limits.idleTimeoutMs,
+      ).unref();
   }
 
   #drop(key: string): void {

@@ -23,6 +23,7 @@ export interface A2aCard {
   [field: string]: unknown;
 }
 
+/** What `createA2aServer` takes. */
 export interface A2aServerOptions {
   card: A2aCard;
   /** A function is asked at each request, with the verified identity. */
@@ -42,7 +43,7 @@ export interface A2aServerOptions {
   /** Contexts held in memory. Default: 1,000. */
   maxOpenContexts?: number;
   /** How long a context with nothing to do stays in memory. Default: 60 s. */
-  idleMs?: number;
+  idleTimeoutMs?: number;
   /** Hears the causes that callers are not told. Default: `console.error`. */
   onError?(error: unknown): void;
 }
@@ -67,7 +68,7 @@ const schema = group({
   maxBodyBytes: z.optional(amount),
   maxTasksPerCaller: z.optional(amount),
   maxOpenContexts: z.optional(amount),
-  idleMs: z.optional(amount),
+  idleTimeoutMs: z.optional(amount),
   onError: z.optional(callback),
 });
 

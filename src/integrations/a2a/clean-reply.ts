@@ -1,4 +1,5 @@
 import { parseSseStream } from '@a2a-js/sdk';
+import { readText } from '../shared/reply-body.js';
 import type { SentSecrets } from '../shared/sent-secrets.js';
 
 /**
@@ -9,7 +10,7 @@ import type { SentSecrets } from '../shared/sent-secrets.js';
 export async function cleanReply(response: Response, secrets: SentSecrets): Promise<Response> {
   const init = { status: response.status, headers: response.headers };
   if (!response.headers.get('content-type')?.startsWith('text/event-stream'))
-    return new Response(rewrite(await response.text(), secrets), init);
+    return new Response(rewrite(await readText(response), secrets), init);
 
   const events = parseSseStream(response);
   const body = new ReadableStream<Uint8Array>({

@@ -1,11 +1,13 @@
 import type { AgentCard } from '@a2a-js/sdk';
 import { AgentError, type Identity, type Tool, type ToolContext, ToolError } from '../../sdk/index.js';
+import { checkOption } from '../shared/check-options.js';
 import { importedName } from '../shared/imported-name.js';
 import { loadPeer } from '../shared/load-peer.js';
-import { type A2aOptions, need, type Remote, readRemote } from './options.js';
+import { type A2aOptions, type Remote, readRemote } from './options.js';
 import { faultOf } from './remote-fault.js';
 import { resultSchema } from './task-result.js';
 
+/** What `connectA2a` gives: the tool to register, and the card that it was made from. */
 export interface A2aConnection {
   tool: Tool<{ task: string }>;
   card: AgentCard;
@@ -42,7 +44,7 @@ export function defineA2aTool(
   options: A2aOptions & { name: string; description: string },
 ): Tool<{ task: string }> {
   const remote = readRemote(options);
-  need(options.name && options.description, 'defineA2aTool needs a name and a description');
+  checkOption(options.name && options.description, 'defineA2aTool needs a name and a description.');
   return createTool(options, remote);
 }
 
@@ -58,7 +60,7 @@ function createTool(
   remote: Remote,
   card?: AgentCard,
 ): Tool<{ task: string }> {
-  const { url, headers, trustedOrigins, requestTimeoutMs, pollMs, ...fields } = options;
+  const { url, headers, trustedOrigins, stallMs, pollIntervalMs, ...fields } = options;
   const { effect = 'write', needsApproval = effect === 'write', timeoutMs = 240_000 } = fields;
   const hasTask = ({ memory, idempotencyKey }: ToolContext): boolean =>
     !!Object(memory.get(idempotencyKey)).taskId;

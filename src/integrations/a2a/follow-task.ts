@@ -1,5 +1,6 @@
 import { type StreamResponse, Task, TaskState } from '@a2a-js/sdk';
 import type { Client } from '@a2a-js/sdk/client';
+import { pause } from '../shared/pause.js';
 import { faultOf, RemoteFault } from './remote-fault.js';
 
 const maxFailures = 5;
@@ -26,7 +27,7 @@ export class TaskFollower {
   constructor(
     private readonly client: Client,
     private readonly streams: boolean,
-    private readonly pollMs: number,
+    private readonly pollIntervalMs: number,
     private readonly onChange: (task: Task) => Promise<void>,
   ) {}
 
@@ -87,7 +88,7 @@ export class TaskFollower {
         const fault = faultOf(error);
         const isFinal = fault.isRefusal && fault.kind !== undefined && fault.kind !== 429;
         if (isFinal || failures === maxFailures) throw fault;
-        await pause(this.pollMs * 2 ** (failures - 1), signal);
+        await pause(this.pollIntervalMs * 2 ** (failures - 1), signal);
       }
     }
   }
@@ -95,7 +96,7 @@ export class TaskFollower {
   /** Each round looks the task up and then subscribes, so an agent whose streams break is in effect polled. */
   async follow(signal: AbortSignal): Promise<void> {
     for (let round = 0, staleLooks = 0; !this.isSettled; round++) {
-      if (round) await pause(this.pollMs * Math.min(round, 5), signal);
+      if (round) await pause(this.pollIntervalMs * Math.min(round, 5), signal);
       await this.look(signal);
       if (this.#isStale) {
         if (++staleLooks === maxStaleLooks) this.answered = undefined;
@@ -105,19 +106,4 @@ export class TaskFollower {
       }
     }
   }
-}
-
-function pause(ms: number, signal: AbortSignal): Promise<void> {
-  signal.throwIfAborted();
-  return new Promise((resolve, reject) => {
-    const stop = (): void => {
-      clearTimeout(timer);
-      reject(signal.reason);
-    };
-    const timer = setTimeout(() => {
-      signal.removeEventListener('abort', stop);
-      resolve();
-    }, ms);
-    signal.addEventListener('abort', stop, { once: true });
-  });
 }

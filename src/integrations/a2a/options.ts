@@ -1,23 +1,31 @@
-import { AgentError, type Identity, type Tool } from '../../sdk/index.js';
-import { parseUrl } from '../shared/parse-url.js';
+import type { Identity, Tool } from '../../sdk/index.js';
+import { checkOptions } from '../shared/check-options.js';
+import { mustBe, type OptionRules, rules } from '../shared/option-rules.js';
+import { OwnerHeaders } from '../shared/owner-headers.js';
+import { webUrl } from '../shared/web-url.js';
+import { RemoteFault } from './remote-fault.js';
 
 type HeaderValues = Record<string, string>;
 
+/** Passed on to the tool, and checked when it is registered. A sub-agent takes the same. */
+const toolFields = {
+  name: rules.checkedElsewhere,
+  title: rules.checkedElsewhere,
+  description: rules.checkedElsewhere,
+  describe: rules.checkedElsewhere,
+  rememberApproval: rules.checkedElsewhere,
+  tags: rules.checkedElsewhere,
+  allowedRoles: rules.checkedElsewhere,
+  runsBefore: rules.checkedElsewhere,
+  followedBy: rules.checkedElsewhere,
+  rateLimit: rules.checkedElsewhere,
+  health: rules.checkedElsewhere,
+  parallel: rules.checkedElsewhere,
+  repeatable: rules.checkedElsewhere,
+};
+
 /** Where a remote agent is, and how its tool differs from the default. */
-export interface A2aOptions
-  extends Partial<
-    Pick<
-      Tool<{ task: string }>,
-      | 'name'
-      | 'title'
-      | 'description'
-      | 'describe'
-      | 'tags'
-      | 'allowedRoles'
-      | 'rememberApproval'
-      | 'parallel'
-    >
-  > {
+export interface A2aOptions extends Partial<Pick<Tool<{ task: string }>, keyof typeof toolFields>> {
   /** The agent's base address, or that of its card if it ends in `.json`. */
   url: string | URL;
   /** A function is asked before each request, and once more with `refresh: true` if that gets a 401. */
@@ -33,45 +41,65 @@ export interface A2aOptions
   /** How long the agent may work without finishing or asking. Default: 4 minutes. */
   timeoutMs?: number;
   /** How long one request may go unanswered, or a stream silent. Default: 30 s. */
-  requestTimeoutMs?: number;
+  stallMs?: number;
   /** The first wait before the task is looked up again. Later ones grow to five times that. Default: 500 ms. */
-  pollMs?: number;
+  pollIntervalMs?: number;
 }
 
 /** The checked options that concern the connection. */
 export interface Remote {
   cardUrl: URL;
   origins: string[];
-  headers: A2aOptions['headers'];
-  requestTimeoutMs: number;
-  pollMs: number;
+  /** Absent if the owner gave none. */
+  headersOf?(identity: Identity | undefined): OwnerHeaders;
+  stallMs: number;
+  pollIntervalMs: number;
 }
 
-export function need(holds: unknown, problem: string): asserts holds {
-  if (!holds) throw new AgentError('invalid_option', `A2A: ${problem}.`);
-}
-
-export function webUrl(address: unknown, base: string | undefined): URL | undefined {
-  const url = address ? parseUrl(address as string, base) : undefined;
-  return url && /^https?:$/.test(url.protocol) && !url.username && !url.password ? url : undefined;
-}
+const known: OptionRules<A2aOptions> = {
+  url: rules.url,
+  headers: rules.headers,
+  trustedOrigins: mustBe(
+    'a list of origins, such as https://agents.example',
+    (origins) =>
+      Array.isArray(origins) && origins.every((origin) => webUrl(origin)?.origin === String(origin)),
+  ),
+  effect: rules.checkedElsewhere,
+  needsApproval: rules.checkedElsewhere,
+  timeoutMs: rules.checkedElsewhere,
+  stallMs: rules.milliseconds,
+  pollIntervalMs: rules.milliseconds,
+  ...toolFields,
+};
 
 export function readRemote(options: A2aOptions): Remote {
-  const { url, headers, trustedOrigins = [], requestTimeoutMs = 30_000, pollMs = 500 } = options ?? {};
-  const cardUrl = webUrl(url, globalThis.location?.href);
-  need(cardUrl, 'url must be an http or https address, with no user name or password');
+  checkOptions(options, known);
+  const { url, headers, trustedOrigins = [], stallMs = 30_000, pollIntervalMs = 500 } = options;
+  const cardUrl = webUrl(url) as URL;
   if (!cardUrl.pathname.endsWith('.json'))
     cardUrl.pathname = cardUrl.pathname.replace(/\/?$/, '/.well-known/agent-card.json');
-  need(
-    Array.isArray(trustedOrigins) &&
-      trustedOrigins.every((origin) => webUrl(origin, undefined)?.origin === origin),
-    'trustedOrigins must list origins, such as https://agents.example',
+  const headersOf = headers && byIdentity(headers, stallMs);
+  return { cardUrl, origins: [cardUrl.origin, ...trustedOrigins], headersOf, stallMs, pollIntervalMs };
+}
+
+const noHeaders = (isLate: boolean) =>
+  new RemoteFault(
+    `was not called: the headers option ${isLate ? 'gave nothing in time' : 'threw, or gave an invalid header'}`,
+    true,
   );
-  need(
-    ['undefined', 'object', 'function'].includes(typeof headers),
-    'headers must be an object or a function',
-  );
-  for (const [name, value] of Object.entries({ requestTimeoutMs, pollMs }))
-    need(Number.isInteger(value) && value > 0 && value < 2 ** 28, `${name} must be a positive whole number`);
-  return { cardUrl, origins: [cardUrl.origin, ...trustedOrigins], headers, requestTimeoutMs, pollMs };
+
+/** The calls of one identity share a refresh, and never get another's. */
+function byIdentity(headers: A2aOptions['headers'], timeoutMs: number): Remote['headersOf'] {
+  const made = new WeakMap<object, OwnerHeaders>();
+  const nobody = {};
+  return (identity) => {
+    const key = Object(identity ?? nobody);
+    const source =
+      typeof headers === 'function'
+        ? (request: { refresh: boolean }) => headers({ identity, ...request })
+        : headers;
+    const own = made.get(key) ?? new OwnerHeaders(source, timeoutMs, noHeaders);
+    made.set(key, own);
+    return own;
+  };
 }

@@ -50,7 +50,9 @@ export class RemoteCall {
   ) {
     this.#streams = card.capabilities?.streaming === true;
     this.#contextKey = `context ${remote.cardUrl.origin}${remote.cardUrl.pathname}`;
-    this.#follower = new TaskFollower(client, this.#streams, remote.pollMs, (task) => this.#onChange(task));
+    this.#follower = new TaskFollower(client, this.#streams, remote.pollIntervalMs, (task) =>
+      this.#onChange(task),
+    );
     this.#follower.task.id = this.#note.taskId ?? '';
   }
 

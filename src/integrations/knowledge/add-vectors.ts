@@ -1,4 +1,5 @@
 import { AgentError } from '../../sdk/index.js';
+import { pause } from '../shared/pause.js';
 import type { BuildIndexOptions } from './build-index.js';
 import { checkSameLength, embed } from './embed.js';
 import { limits } from './limits.js';
@@ -64,15 +65,7 @@ async function patiently<Value>(attempt: () => Promise<Value>, signal?: AbortSig
       const { passing, retryAfterMs } = Object((error as Error)?.cause);
       const waitMs = retryAfterMs || 250 * 2 ** failures;
       if (!passing || failures === retries || waitMs > longestRetryMs) throw error;
-      await new Promise<void>((resolve) => {
-        const end = (): void => {
-          clearTimeout(timer);
-          signal?.removeEventListener('abort', end);
-          resolve();
-        };
-        const timer = setTimeout(end, waitMs);
-        signal?.addEventListener('abort', end);
-      });
+      await pause(waitMs, signal);
     }
   }
 }

@@ -1,12 +1,9 @@
-import {
-  checkDocuments,
-  checkEmbeddings,
-  checkOption,
-  type EmbeddingOptions,
-  type KnowledgeDocument,
-} from './options.js';
+import { checkOption, checkOptions } from '../shared/check-options.js';
+import { mustBe, type OptionRules, rules } from '../shared/option-rules.js';
+import { checkDocuments, checkEmbeddings, type EmbeddingOptions, type KnowledgeDocument } from './options.js';
 import type { KnowledgeIndex } from './stored-index.js';
 
+/** What `buildIndex` takes. */
 export interface BuildIndexOptions {
   documents: readonly KnowledgeDocument[];
   /** Adds vectors. It needs an `endpoint`. */
@@ -16,9 +13,17 @@ export interface BuildIndexOptions {
   onProgress?(done: number, total: number): void;
 }
 
+const known: OptionRules<BuildIndexOptions> = {
+  documents: rules.checkedElsewhere,
+  embeddings: rules.checkedElsewhere,
+  signal: mustBe('an AbortSignal', (signal) => signal instanceof AbortSignal),
+  onProgress: rules.callback,
+};
+
 /** Splits documents, and embeds them if asked, once for all visitors. Save the result with `JSON.stringify`. */
 export async function buildIndex(options: BuildIndexOptions): Promise<KnowledgeIndex> {
-  const { documents, embeddings } = options ?? {};
+  checkOptions(options, known);
+  const { documents, embeddings } = options;
   checkDocuments(documents);
   checkEmbeddings(embeddings);
   checkOption(!embeddings || embeddings.endpoint, 'buildIndex needs embeddings.endpoint.');

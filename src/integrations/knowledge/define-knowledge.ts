@@ -1,8 +1,19 @@
 import type { Tool } from '../../sdk/index.js';
+import { checkOption, checkOptions } from '../shared/check-options.js';
+import { type OptionRules, rules } from '../shared/option-rules.js';
 import { limits } from './limits.js';
 import type { Library, Mode } from './open-library.js';
-import { checkDocuments, checkEmbeddings, checkOption, type KnowledgeOptions } from './options.js';
+import { checkDocuments, checkEmbeddings, type KnowledgeOptions } from './options.js';
 import { sourcesOf } from './sources-of.js';
+
+const known: OptionRules<KnowledgeOptions> = {
+  name: rules.text,
+  title: rules.text,
+  description: rules.text,
+  documents: rules.checkedElsewhere,
+  index: rules.checkedElsewhere,
+  embeddings: rules.checkedElsewhere,
+};
 
 const text = { type: 'string' };
 
@@ -41,6 +52,7 @@ export function defineKnowledge(options: KnowledgeOptions): Tool {
     index,
     embeddings,
   } = options ?? {};
+  checkOptions(options ?? {}, known);
   checkOption(!documents !== !index, 'defineKnowledge needs either documents or index, and not both.');
   if (documents) checkDocuments(documents);
   checkEmbeddings(embeddings);

@@ -1,7 +1,10 @@
-import { AgentError, type Connection } from '../../sdk/index.js';
+import type { Connection } from '../../sdk/index.js';
+import { checkOption, checkOptions } from '../shared/check-options.js';
+import { mustBe, type OptionRules, rules, wholeNumber } from '../shared/option-rules.js';
 import { limits } from './limits.js';
 import type { KnowledgeIndex } from './stored-index.js';
 
+/** One page or file to search. */
 export interface KnowledgeDocument {
   /** Your own name for it, given back with each result. */
   id?: string;
@@ -30,6 +33,7 @@ export interface EmbeddingOptions extends Connection {
   minSimilarity?: number;
 }
 
+/** What `defineKnowledge` takes. */
 export interface KnowledgeOptions {
   /** Default: `searchKnowledge`. */
   name?: string;
@@ -45,42 +49,26 @@ export interface KnowledgeOptions {
   embeddings?: EmbeddingOptions;
 }
 
-export function checkOption(holds: unknown, message: string): asserts holds {
-  if (!holds) throw new AgentError('invalid_option', message);
-}
-
-const isText = (value: unknown): value is string => typeof value === 'string';
-const isRecord = (value: unknown): boolean => Object(value) === value && !Array.isArray(value);
-const upTo = (most: number) => (value: unknown) =>
-  Number.isInteger(value) && Number(value) >= 1 && Number(value) <= most;
-
-type Expectation = [words: string, holds: (value: unknown) => boolean];
-const text: Expectation = ['text', isText];
-
-const embeddingFields: Record<keyof EmbeddingOptions, Expectation> = {
-  endpoint: [
+const embeddingRules: OptionRules<EmbeddingOptions> = {
+  endpoint: mustBe(
     'an address or a function',
-    (value) => (isText(value) && value !== '') || typeof value === 'function',
-  ],
-  headers: ['an object or a function', isRecord],
-  model: text,
-  dimensions: [`a whole number from 1 to ${limits.dimensions}`, upTo(limits.dimensions)],
-  queryPrefix: text,
-  passagePrefix: text,
-  batchSize: ['a whole number from 1 to 256', upTo(256)],
-  timeoutMs: ['a whole number from 1 to 600000', upTo(600_000)],
-  minSimilarity: ['a number from 0 to 1', (value) => typeof value === 'number' && value >= 0 && value <= 1],
+    (value) => (typeof value === 'string' && value !== '') || typeof value === 'function',
+  ),
+  headers: rules.headers,
+  model: rules.text,
+  dimensions: wholeNumber(limits.dimensions),
+  queryPrefix: rules.text,
+  passagePrefix: rules.text,
+  batchSize: wholeNumber(256),
+  timeoutMs: rules.milliseconds,
+  minSimilarity: mustBe(
+    'a number from 0 to 1',
+    (value) => typeof value === 'number' && value >= 0 && value <= 1,
+  ),
 };
 
 export function checkEmbeddings(given: EmbeddingOptions | undefined): void {
-  if (given === undefined) return;
-  checkOption(isRecord(given), 'embeddings must be an object, such as { model: "default" }.');
-  const known = Object.keys(embeddingFields);
-  for (const [name, value] of Object.entries(given)) {
-    checkOption(known.includes(name), `embeddings has no option "${name}". It has ${known.join(', ')}.`);
-    const [words, holds] = embeddingFields[name as keyof EmbeddingOptions];
-    checkOption(value === undefined || holds(value), `embeddings.${name} must be ${words}.`);
-  }
+  if (given !== undefined) checkOptions(given, embeddingRules, 'embeddings');
 }
 
 export function checkDocuments(documents: readonly KnowledgeDocument[] | undefined): asserts documents {
@@ -90,7 +78,7 @@ export function checkDocuments(documents: readonly KnowledgeDocument[] | undefin
     const check = (name: keyof KnowledgeDocument, most: number, isOptional = false): void => {
       const value = fields[name];
       checkOption(
-        (isOptional && value === undefined) || (isText(value) && value.length <= most),
+        (isOptional && value === undefined) || (typeof value === 'string' && value.length <= most),
         `documents[${at}].${name} must be text of at most ${most} characters.`,
       );
     };

@@ -9,6 +9,7 @@ import { loadLibrary } from './open-client.js';
 import { type McpOptions, readOptions } from './options.js';
 import { paced } from './paced.js';
 
+/** What `connectMcp` gives. */
 export interface McpConnection {
   /** The server's tools as they are now. */
   readonly tools: Tool[];

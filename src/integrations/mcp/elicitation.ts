@@ -1,5 +1,5 @@
 import type { Json } from '../../sdk/index.js';
-import { isRecord } from '../shared/imported-schema.js';
+import { isRecord } from '../shared/is-record.js';
 
 const maxFields = 6;
 /** How often one field is asked for before the form is declined. */

@@ -1,13 +1,15 @@
-import { checkImportOptions, type ImportOptions, needOption } from '../shared/import-options.js';
-import { parseUrl } from '../shared/parse-url.js';
+import type { Connection } from '../../sdk/index.js';
+import { checkOptions } from '../shared/check-options.js';
+import { type ImportOptions, importRules } from '../shared/import-options.js';
+import { mustBe, type OptionRules, rules } from '../shared/option-rules.js';
+import { webUrl } from '../shared/web-url.js';
 
-type HeaderValues = Record<string, string>;
-
+/** What `connectMcp` takes. */
 export interface McpOptions extends ImportOptions {
   /** The server's Streamable HTTP endpoint. In a page it may be relative. */
   url: string | URL;
   /** Sent to that origin alone. A function is asked before every request, and with `refresh` after a 401. */
-  headers?: HeaderValues | ((request: { refresh: boolean }) => HeaderValues | Promise<HeaderValues>);
+  headers?: Connection['headers'];
   /** `include` sends cookies to another origin. */
   credentials?: RequestCredentials;
   /** Believe that a call which the server reports as failed changed nothing. Otherwise a write's outcome is unknown. */
@@ -25,30 +27,21 @@ export interface McpSettings extends McpOptions {
   connectTimeoutMs: number;
 }
 
+const known: OptionRules<McpOptions> = {
+  url: rules.url,
+  ...importRules,
+  headers: rules.headers,
+  credentials: mustBe('"omit", "same-origin" or "include"', (value) =>
+    ['omit', 'same-origin', 'include'].includes(value as string),
+  ),
+  trustErrors: rules.flag,
+  listen: rules.flag,
+  connectTimeoutMs: rules.milliseconds,
+};
+
 export function readOptions(options: McpOptions): McpSettings {
-  const {
-    url: given,
-    headers = {},
-    connectTimeoutMs = 10_000,
-    trustErrors = false,
-    listen = true,
-  } = options ?? {};
-  const base = globalThis.document?.baseURI ?? globalThis.location?.href;
-  const url = typeof given === 'string' || given instanceof URL ? parseUrl(given, base) : undefined;
-  needOption(
-    given && url && /^https?:$/.test(url.protocol),
-    'url must be an http or https address. It may be relative only in a page',
-  );
-  needOption(!url.username && !url.password, 'url must not hold a user name or password. Use headers');
-  needOption(headers && /object|function/.test(typeof headers), 'headers must be an object or a function');
-  needOption(
-    connectTimeoutMs > 0 && connectTimeoutMs <= 600_000,
-    'connectTimeoutMs must be from 1 to 600,000',
-  );
-  needOption(
-    typeof trustErrors === 'boolean' && typeof listen === 'boolean',
-    'trustErrors and listen must be booleans',
-  );
-  checkImportOptions(options);
+  checkOptions(options, known);
+  const { connectTimeoutMs = 10_000, listen = true } = options;
+  const url = webUrl(options.url) as URL;
   return { ...options, url, origin: url.origin + url.pathname, connectTimeoutMs, listen };
 }

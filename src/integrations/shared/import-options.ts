@@ -1,4 +1,6 @@
-import { AgentError, type Tool } from '../../sdk/index.js';
+import type { AgentError, Tool } from '../../sdk/index.js';
+import { isRecord } from './is-record.js';
+import { mustBe, type OptionRules, rules } from './option-rules.js';
 
 /** A tool as its source describes it. None of this has been checked. */
 export interface OfferedTool {
@@ -36,28 +38,17 @@ export interface ImportOptions {
   onError?(error: AgentError): void;
 }
 
-export function needOption(holds: unknown, problem: string): asserts holds {
-  if (!holds) throw new AgentError('invalid_option', `${problem}.`);
-}
-
-export function checkImportOptions(options: ImportOptions): void {
-  const { target, prefix = '', filter = [], overrides = {}, trustHints = false, onError } = options;
-  needOption(
-    target === undefined || typeof target?.registerTool === 'function',
-    'target must be an agent, or an <agent-chat> that has been defined',
-  );
-  needOption(
-    typeof prefix === 'string' && /^([A-Za-z_][\w-]{0,31})?$/.test(prefix),
-    'prefix must be at most 32 letters, digits, "_" or "-", starting with a letter or "_"',
-  );
-  needOption(
-    Array.isArray(filter) || typeof filter === 'function',
-    'filter must be a list of names or a function',
-  );
-  needOption(
-    overrides && typeof overrides === 'object' && !Array.isArray(overrides),
-    'overrides must be an object, keyed by tool name',
-  );
-  needOption(typeof trustHints === 'boolean', 'trustHints must be a boolean');
-  needOption(onError === undefined || typeof onError === 'function', 'onError must be a function');
-}
+export const importRules: OptionRules<ImportOptions> = {
+  target: mustBe(
+    'an agent, or an <agent-chat> that has been defined',
+    (target) => typeof Object(target).registerTool === 'function',
+  ),
+  prefix: mustBe(
+    'at most 32 letters, digits, "_" or "-", starting with a letter or "_"',
+    (prefix) => typeof prefix === 'string' && /^([A-Za-z_][\w-]{0,31})?$/.test(prefix),
+  ),
+  filter: rules.filter,
+  overrides: mustBe('an object, keyed by tool name', isRecord),
+  trustHints: rules.flag,
+  onError: rules.callback,
+};

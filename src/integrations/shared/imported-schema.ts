@@ -1,10 +1,9 @@
+import { isRecord } from './is-record.js';
+
 const maxSchemaCharacters = 20_000;
 
 const holdsData = /^(const|enum|default|examples|required|dependentRequired)$/;
 const namesSchemas = /^(properties|\$defs|definitions|dependentSchemas|dependencies)$/;
-
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Someone else's JSON Schema, made safe to check against here. Throws if it is no object or is too long. */
 export function importedSchema(schema: unknown, field: string): Record<string, unknown> {

@@ -2,6 +2,7 @@ import { AgentError, assertTool, type Effect, type Tool } from '../../sdk/index.
 import type { ImportOptions, OfferedTool } from './import-options.js';
 import { importedName } from './imported-name.js';
 import { importedSchema } from './imported-schema.js';
+import { tellOwner } from './tell-owner.js';
 
 /** Providers refuse a request with more than 128, which would take the page's own tools down too. */
 const maxTools = 100;
@@ -77,12 +78,7 @@ export class ImportedTools<Offered extends OfferedTool> {
   }
 
   report(error: AgentError): void {
-    if (this.#isClosed) return;
-    try {
-      (this.#options.onError ?? (({ message }) => console.warn(`agent-chat: ${message}`)))(error);
-    } catch (thrown) {
-      console.error('agent-chat: onError threw.', thrown);
-    }
+    if (!this.#isClosed) tellOwner(this.#options.onError, error);
   }
 
   close(): void {

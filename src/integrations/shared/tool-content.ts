@@ -1,5 +1,5 @@
 import type { ToolContext } from '../../sdk/index.js';
-import { isRecord } from './imported-schema.js';
+import { isRecord } from './is-record.js';
 
 /** A result in MCP's shape, which many WebMCP tools give too. */
 export interface ContentResult {

@@ -1,5 +1,6 @@
 import { AgentError, type Tool } from '../../sdk/index.js';
-import { checkImportOptions, type ImportOptions, type OfferedTool } from '../shared/import-options.js';
+import { checkOptions } from '../shared/check-options.js';
+import { type ImportOptions, importRules, type OfferedTool } from '../shared/import-options.js';
 import { ImportedTools } from '../shared/imported-tools.js';
 import { oneAtATime } from '../shared/one-at-a-time.js';
 import { jsonOrText } from '../shared/tool-content.js';
@@ -7,8 +8,10 @@ import { executeListed, formOf, waitsForVisitor } from './execute-listed.js';
 import { findModelContext, type ListedTool, webMcpOrigin } from './model-context.js';
 import { toolsOfOthers } from './registrations.js';
 
+/** What `connectWebMcp` takes. */
 export type WebMcpOptions = ImportOptions;
 
+/** What `connectWebMcp` gives. */
 export interface WebMcpConnection {
   /** False where there is no `document.modelContext`. There are then no tools, and nothing else is different. */
   readonly supported: boolean;
@@ -27,7 +30,7 @@ interface PageTool extends OfferedTool {
 
 /** Uses the tools and forms on `document.modelContext`, apart from those that `publishTools` put there. */
 export async function connectWebMcp(options: WebMcpOptions = {}): Promise<WebMcpConnection> {
-  checkImportOptions(options);
+  checkOptions(options, importRules);
   const context = findModelContext('getTools', 'executeTool', 'registerTool');
   if (!context) return { supported: false, tools: [], close() {} };
 

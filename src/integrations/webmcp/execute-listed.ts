@@ -1,5 +1,5 @@
 import { type Effect, type ToolContext, ToolError } from '../../sdk/index.js';
-import { isRecord } from '../shared/imported-schema.js';
+import { isRecord } from '../shared/is-record.js';
 import { errorTextOf, jsonOrText, readContent } from '../shared/tool-content.js';
 import { inputConvention } from './input-convention.js';
 import type { ListedTool, ModelContext } from './model-context.js';

@@ -1,6 +1,8 @@
 import { type Agent, AgentError, type CallOutcome, type Session, type ToolInfo } from '../../sdk/index.js';
-import { needOption } from '../shared/import-options.js';
+import { checkOption, checkOptions } from '../shared/check-options.js';
 import { oneAtATime } from '../shared/one-at-a-time.js';
+import { type OptionRules, rules } from '../shared/option-rules.js';
+import { tellOwner } from '../shared/tell-owner.js';
 import { findModelContext, type OwnTool, webMcpOrigin } from './model-context.js';
 import { type Registration, register } from './registrations.js';
 
@@ -9,19 +11,23 @@ interface ChatElement extends EventTarget, Pick<Session, 'callTool'> {
   readonly agent: Agent;
 }
 
+/** What `publishTools` takes. */
 export interface PublishOptions {
   /** The tools to publish, by name or by a test. Default: your own, and none that came from a server. */
   filter?: readonly string[] | ((tool: ToolInfo) => boolean);
-  /** Hears of a tool that the browser refused. Default: a console warning. */
+  /** Hears of a tool that the browser refused, as `tool_not_published`. Default: a console warning. */
   onError?(error: AgentError): void;
 }
 
+/** What `publishTools` gives. */
 export interface Publication {
   /** False where there is no `document.modelContext`, and so nothing was published. */
   readonly supported: boolean;
   /** Takes the tools back. Calls under way carry on. */
   close(): void;
 }
+
+const known: OptionRules<PublishOptions> = { filter: rules.filter, onError: rules.callback };
 
 /**
  * Offers an agent's tools to other agents in the browser, and keeps them in step. Each call is a run behind
@@ -31,15 +37,8 @@ export async function publishTools(
   source: Agent | ChatElement,
   options: PublishOptions = {},
 ): Promise<Publication> {
-  const {
-    filter = ({ origin }) => !origin,
-    onError = ({ message }) => console.warn(`agent-chat: ${message}`),
-  } = options;
-  needOption(
-    Array.isArray(filter) || typeof filter === 'function',
-    'filter must be a list of names or a function',
-  );
-  needOption(typeof onError === 'function', 'onError must be a function');
+  checkOptions(options, known);
+  const { filter = ({ origin }) => !origin, onError } = options;
   const { list, call, follow } = faceOf(source);
   const context = findModelContext('registerTool');
   if (!context) return { supported: false, close() {} };
@@ -63,7 +62,7 @@ export async function publishTools(
         published.set(said, registration);
         return registration.done.catch((cause) => {
           const message = `${tool.name} was not published: ${Object(cause).message}`;
-          if (!isClosed) onError(new AgentError('not_published', message, { cause }));
+          if (!isClosed) tellOwner(onError, new AgentError('tool_not_published', message, { cause }));
         });
       }),
     );
@@ -89,9 +88,9 @@ interface Face {
 }
 
 function faceOf(source: Agent | ChatElement): Face {
-  needOption(
+  checkOption(
     'callTool' in Object(source) || 'session' in Object(source),
-    'publishTools needs an agent, or an <agent-chat> that has been defined',
+    'publishTools needs an agent, or an <agent-chat> that has been defined.',
   );
   if (!('callTool' in source)) {
     return {

@@ -41,7 +41,7 @@ export function register(context: ModelContext, tool: OwnTool): Registration {
   return registration;
 }
 
-export const isHere = (tool: ListedTool): boolean => !tool.window || tool.window === window;
+const isHere = (tool: ListedTool): boolean => !tool.window || tool.window === window;
 
 /** Every tool but those that we put there, with this document's before those of its frames. */
 export async function toolsOfOthers(context: ModelContext): Promise<ListedTool[]> {

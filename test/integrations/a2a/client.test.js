@@ -4,7 +4,7 @@ import { call, callsOf, deferred, never, pending, start, when } from '../../sdk/
 import { cardFor, listen, officialServer } from './official-server.js';
 
 const review = (task = 'Review the report') => call('review', { task });
-const quick = { name: 'review', needsApproval: false, pollMs: 5 };
+const quick = { name: 'review', needsApproval: false, pollIntervalMs: 5 };
 const closing = (server) => {
   onTestFinished(server.close);
   return server;
@@ -311,13 +311,13 @@ describe('with a faulty server', () => {
   }
 
   test.each([
-    ['hangs', 'unknown', 'did not answer within 0.5 s', () => {}, { requestTimeoutMs: 500 }],
+    ['hangs', 'unknown', 'did not answer within 0.5 s', () => {}, { stallMs: 500 }],
     [
       'falls silent',
       'unknown',
       'did not answer within 0.5 s',
       (response) => stream(response).flushHeaders(),
-      { requestTimeoutMs: 500 },
+      { stallMs: 500 },
     ],
     ['sends a page', 'unknown', 'not valid A2A', (response) => response.end('<h1>Hello</h1>')],
     [
@@ -374,7 +374,7 @@ describe('with a faulty server', () => {
     ['never comes', () => {}, 'did not answer'],
   ])('a card that %s is refused', async (_, reply, words) => {
     const { url } = closing(await listen((_request, response) => reply(response)));
-    await expect(connectA2a({ url, requestTimeoutMs: 500 })).rejects.toMatchObject({
+    await expect(connectA2a({ url, stallMs: 500 })).rejects.toMatchObject({
       code: 'a2a_unavailable',
       message: expect.stringContaining(words),
     });
@@ -396,7 +396,7 @@ describe('with a faulty server', () => {
 test.each([
   [{ url: 'file:///card.json' }, 'url must be'],
   [{ trustedOrigins: ['*'] }, 'trustedOrigins must'],
-  [{ pollMs: 0 }, 'pollMs must'],
+  [{ pollIntervalMs: 0 }, 'pollIntervalMs must'],
   [{ description: '' }, 'needs a name and a description'],
 ])('the option %j is refused', (options, words) => {
   expect(() => defineA2aTool({ url: 'http://127.0.0.1', name: 'a', description: 'A.', ...options })).toThrow(

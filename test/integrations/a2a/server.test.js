@@ -311,7 +311,7 @@ describe('answers and repeats', () => {
 
 describe('bounds and errors', () => {
   test('an idle context is let go, and its question can still be answered', async () => {
-    const desk = await serve([refund(), 'Done.'], { tools: [refundTool()], idleMs: 20 });
+    const desk = await serve([refund(), 'Done.'], { tools: [refundTool()], idleTimeoutMs: 20 });
     const { id } = await desk.send('Refund');
     await expect.poll(desk.handler.openContexts).toBe(0);
     expect(answerOf(await desk.send('Approve', { taskId: id }))).toBe('Done.');
@@ -323,7 +323,7 @@ describe('bounds and errors', () => {
       tool('slow', 'read', () => released.promise),
       tool('pick', 'read', (_, { ask }) => ask('Which?')),
     ];
-    const desk = await serve([{ calls: [{ name: 'slow' }, { name: 'pick' }] }], { tools, idleMs: 10 });
+    const desk = await serve([{ calls: [{ name: 'slow' }, { name: 'pick' }] }], { tools, idleTimeoutMs: 10 });
     await desk.send('Go');
     await pause(100);
     expect(desk.handler.openContexts()).toBe(1);
@@ -353,7 +353,7 @@ describe('bounds and errors', () => {
   test('a stream whose reader has left does not hold its context', async () => {
     const approver = { send() {}, check() {} };
     const tools = [refundTool({ needsApproval: 'outside' })];
-    const desk = await serve([refund()], { tools, agent: () => ({ approver }), idleMs: 20 });
+    const desk = await serve([refund()], { tools, agent: () => ({ approver }), idleTimeoutMs: 20 });
     const response = await desk.post({
       method: 'SendStreamingMessage',
       params: { message: message('Refund') },
@@ -436,7 +436,7 @@ describe('bounds and errors', () => {
 describe('with our own client', () => {
   async function visit(desk, script) {
     const headers = ({ identity }) => ({ authorization: `Bearer ${identity.token}` });
-    const { tool } = await connectA2a({ url: desk.url, headers, needsApproval: false, pollMs: 20 });
+    const { tool } = await connectA2a({ url: desk.url, headers, needsApproval: false, pollIntervalMs: 20 });
     const turns = script.flatMap((task) => [call(tool.name, { task }), 'Done.']);
     return start(turns, { tools: [tool], identity: { token: buyer } });
   }

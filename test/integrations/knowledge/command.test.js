@@ -39,7 +39,7 @@ test('indexes Markdown and text with titles and links, and names what it leaves 
     'manual.pdf': '%PDF',
     '.git/notes.md': 'Hidden.',
   };
-  const { documents, stderr } = await run(files, ['.', '--base-url', '/help', '--url-extension', '.html']);
+  const { documents, stderr } = await run(files, ['.', '--url-prefix', '/help', '--url-extension', '.html']);
   expect(documents.map(({ title, url, passages }) => [title, url, passages])).toEqual([
     [
       'Returns: all',

@@ -1,5 +1,5 @@
 import type { Json } from '../../../sdk/index.js';
-import { isObject } from '../../../sdk/json.js';
+import { isRecord } from '../../shared/is-record.js';
 import type { Span } from '../trace/span.js';
 
 type Value = string | number | boolean | string[] | { doubleValue: number } | undefined;
@@ -90,7 +90,7 @@ export function content({ kind, title, input, output, finishReason, status }: Sp
   return {
     ...titled,
     'gen_ai.input.messages': json(inputMessages(asked)),
-    'gen_ai.output.messages': isObject(said)
+    'gen_ai.output.messages': isRecord(said)
       ? json([{ role: 'assistant', parts: outputParts(said), finish_reason }])
       : undefined,
   };
@@ -99,10 +99,10 @@ export function content({ kind, title, input, output, finishReason, status }: Sp
 const part = (type: string, value: Json | undefined): Json[] =>
   value === undefined ? [] : [{ type, content: typeof value === 'string' ? value : JSON.stringify(value) }];
 
-const objectsIn = (list: Json | undefined) => (Array.isArray(list) ? list.filter(isObject) : []);
+const objectsIn = (list: Json | undefined) => (Array.isArray(list) ? list.filter(isRecord) : []);
 
 function inputMessages(input: Json | undefined): object[] | undefined {
-  if (!isObject(input)) return undefined;
+  if (!isRecord(input)) return undefined;
   const words = part('text', input.message ?? input.task ?? input.feedback);
   return [
     ...objectsIn(input.results).map(({ id, ...response }) => ({

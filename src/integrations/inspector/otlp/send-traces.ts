@@ -1,19 +1,37 @@
 import { AgentError, messageOf } from '../../../sdk/errors.js';
-import type { Agent, AgentEvents } from '../../../sdk/index.js';
+import type { Agent, AgentEvents, Connection } from '../../../sdk/index.js';
+import { type OptionRules, problemWith, rules } from '../../shared/option-rules.js';
+import { OwnerHeaders } from '../../shared/owner-headers.js';
+import { tellOwner } from '../../shared/tell-owner.js';
+import { unlessAborted } from '../../shared/unless-aborted.js';
+import { webUrl } from '../../shared/web-url.js';
 import { traceSession } from '../trace/trace-session.js';
 import { type OtlpOptions, requestOf, spansOf } from './to-otlp.js';
 
-type HeaderList = Record<string, string>;
-
+/** What `sendTraces` takes. */
 export interface SendTracesOptions extends Omit<OtlpOptions, 'sessionId'> {
   /** The collector's whole OTLP/HTTP address, which usually ends in `/v1/traces`. */
   url: string | URL;
-  headers?: HeaderList | (() => HeaderList | Promise<HeaderList>);
-  /** For each request. Default: 10,000. */
+  /** A function is asked before each request, and once more with `refresh: true` if that gets a 401. */
+  headers?: Connection['headers'];
+  /** For each run's delivery. Default: 10,000. */
   timeoutMs?: number;
-  /** Hears of each run that was not delivered, as `trace_not_sent`. Default: `console.warn`. */
-  onError?: (error: AgentError) => void;
+  /** Hears of each run that was not delivered, as `trace_not_sent`. Default: a console warning. */
+  onError?(error: AgentError): void;
 }
+
+const known: OptionRules<SendTracesOptions> = {
+  url: rules.url,
+  headers: rules.headers,
+  timeoutMs: rules.milliseconds,
+  onError: rules.callback,
+  content: rules.flag,
+  serviceName: rules.text,
+  agentName: rules.text,
+  providerName: rules.text,
+};
+
+const noHeaders = () => new Error('its headers are invalid, or their function threw or hung');
 
 /** Browsers let a request outlive its page only while all such bodies come to under 64 KiB. */
 const keepaliveBytes = 16_000;
@@ -23,28 +41,30 @@ const keepaliveBytes = 16_000;
  * Returns a function that stops this, and resolves once what was under way is over.
  */
 export function sendTraces(agent: Agent, options: SendTracesOptions): () => Promise<void> {
-  const { headers, timeoutMs = 10_000, onError = console.warn } = options ?? {};
-  const url = collectorAt(options?.url);
-  if (!(Number.isInteger(timeoutMs) && timeoutMs > 0 && timeoutMs < 2 ** 31)) {
-    throw new AgentError('invalid_option', 'timeoutMs must be a positive whole number.');
-  }
+  // Not `checkOptions`, whose import of the SDK would make `inspector.js` load the panel too.
+  const problem =
+    typeof agent?.exportSession === 'function'
+      ? problemWith('options', options, known)
+      : 'sendTraces needs an agent. Of an <agent-chat>, give its `agent`.';
+  if (problem) throw new AgentError('invalid_option', problem);
+  const { timeoutMs = 10_000, onError } = options;
+  const url = webUrl(options.url) as URL;
+  const headers = new OwnerHeaders(options.headers, timeoutMs, noHeaders);
   const underWay = new Map<string, Promise<void>>();
   /** Only a session's latest run can go on after its end. Of that, only what is new is sent again. */
   const delivered = new Map<string, Set<string>>();
 
   async function post(body: string, signal: AbortSignal): Promise<void> {
-    const given = new Headers(typeof headers === 'function' ? await headers() : headers);
-    given.set('content-type', 'application/json');
     const keepalive = new Blob([body]).size < keepaliveBytes;
-    // A redirect would carry the headers to an address that the owner did not name.
-    const response = await fetch(url, {
+    const request = {
       method: 'POST',
-      headers: given,
+      headers: { 'content-type': 'application/json' },
       body,
       signal,
       keepalive,
-      redirect: 'error',
-    });
+    };
+    // A redirect would carry the headers to an address that the owner did not name.
+    const response = await headers.send(request, (whole) => fetch(url, { ...whole, redirect: 'error' }));
     await response.body?.cancel();
     if (!response.ok) throw new Error(`it answered ${response.status}`);
   }
@@ -61,10 +81,9 @@ export function sendTraces(agent: Agent, options: SendTracesOptions): () => Prom
     const spans = all.filter((span) => !delivered.get(sessionId)?.has(keyOf(span)));
     if (!spans.length) return;
     const signal = AbortSignal.timeout(timeoutMs);
-    const late = new Promise((_, reject) =>
-      signal.addEventListener('abort', () => reject(new Error(`there was no answer in ${timeoutMs} ms`))),
-    );
-    await Promise.race([late, post(JSON.stringify(requestOf(spans, options)), signal)]);
+    await unlessAborted(post(JSON.stringify(requestOf(spans, options)), signal), signal).catch((error) => {
+      throw signal.aborted ? new Error(`there was no answer in ${timeoutMs} ms`) : error;
+    });
     if (status === 'failed' || status === 'limited') delivered.set(sessionId, new Set(all.map(keyOf)));
     else delivered.delete(sessionId);
   }
@@ -77,9 +96,8 @@ export function sendTraces(agent: Agent, options: SendTracesOptions): () => Prom
       .catch((cause) => {
         const why = messageOf(cause?.cause ?? cause);
         const message = `The trace of run ${run.id} was not sent to ${url.origin}${url.pathname}: ${why}.`;
-        onError(new AgentError('trace_not_sent', message, { cause }));
+        tellOwner(onError, new AgentError('trace_not_sent', message, { cause }));
       })
-      .catch(console.error)
       .finally(() => underWay.get(run.id) === sending && underWay.delete(run.id));
     underWay.set(run.id, sending);
   });
@@ -87,14 +105,4 @@ export function sendTraces(agent: Agent, options: SendTracesOptions): () => Prom
     stopListening();
     await Promise.all(underWay.values());
   };
-}
-
-function collectorAt(given: string | URL | undefined): URL {
-  const base = globalThis.location?.href;
-  const url = given && URL.canParse(given, base) ? new URL(given, base) : undefined;
-  if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return url;
-  throw new AgentError(
-    'invalid_option',
-    "url must be the collector's HTTP address, with any credentials in headers.",
-  );
 }

@@ -8,6 +8,7 @@ import {
   wellFormed,
 } from './attributes.js';
 
+/** What goes into the spans besides the trace itself. */
 export interface OtlpOptions {
   /** Adds messages, arguments, results, titles and error texts. Only `true` does. */
   content?: boolean;

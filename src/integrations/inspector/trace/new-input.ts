@@ -1,7 +1,7 @@
 import type { Json } from '../../../sdk/index.js';
-import { isObject } from '../../../sdk/json.js';
 import type { Call, Run, Thread } from '../../../sdk/state/conversation.js';
 import { callsOf, stepResult } from '../../../sdk/state/queries.js';
+import { isRecord } from '../../shared/is-record.js';
 
 /** What a thread's next model call sees that the one before did not: the message, the task, or results. */
 export function newInput(run: Run, thread: Thread): Json {
@@ -33,7 +33,7 @@ export function messageOf({ input, attachments }: Run): Json {
 }
 
 export function taskOf({ kind, task, args }: Call): Json {
-  return task?.prompt ?? (kind === 'sub-agent' && isObject(args) ? (args.task ?? args) : args);
+  return task?.prompt ?? (kind === 'sub-agent' && isRecord(args) ? (args.task ?? args) : args);
 }
 
 export function stepOutcomes(run: Run, plan: Call): Json | undefined {

@@ -2,6 +2,7 @@ import type { RunPlanChecks, Trace } from './span.js';
 
 export const flagAbove = 0.3;
 
+/** What `sumPlanChecks` gives. */
 export interface PlanCheckTotals {
   /** Plans and revisions that were checked, and those of them that were rejected. */
   checks: number;

@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { AgentError } from '../../../sdk/index.js';
-import { checkEmbeddings, checkOption, type EmbeddingOptions } from '../options.js';
+import { checkOption } from '../../shared/check-options.js';
+import { checkEmbeddings, type EmbeddingOptions } from '../options.js';
 import type { Reading } from './read-folder.js';
 
 export const help = `Usage: agent-chat-index <folder or file> [options]
@@ -8,7 +9,7 @@ export const help = `Usage: agent-chat-index <folder or file> [options]
 Builds a search index of the Markdown, text and HTML files in a folder, for defineKnowledge({ index }).
 
   --out <file>             Where to write it. Default: standard output
-  --base-url <address>     Links each document to this address and its path, such as /help/
+  --url-prefix <address>   Links each document to this address and its path, such as /help/
   --url-extension <text>   Replaces the file's extension in links, such as .html or ""
   --encoding <name>        Of files that are not UTF-8 and do not say, such as gb18030 or windows-1252
 
@@ -16,7 +17,6 @@ To search by meaning too:
 
   --endpoint <address>     Your proxy, or any OpenAI-compatible base URL
   --model <name>           Default: default
-  --origin <address>       The Origin header, for a proxy that admits only your site's pages
   --dimensions <number>    Asks the model for shorter vectors
   --query-prefix <text>    For models that need one, such as "query: "
   --passage-prefix <text>  Such as "passage: "
@@ -28,7 +28,6 @@ AGENT_CHAT_INDEX_TOKEN, if set, is sent to the endpoint as a bearer token.`;
 const text = { type: 'string' } as const;
 const ofEmbeddings = {
   model: text,
-  origin: text,
   dimensions: text,
   'query-prefix': text,
   'passage-prefix': text,
@@ -37,7 +36,7 @@ const ofEmbeddings = {
 };
 const options = {
   out: text,
-  'base-url': text,
+  'url-prefix': text,
   'url-extension': text,
   encoding: text,
   endpoint: text,
@@ -59,10 +58,16 @@ export function readArguments(
   { AGENT_CHAT_INDEX_TOKEN: token }: NodeJS.ProcessEnv,
 ): Reading & { out?: string; embeddings?: EmbeddingOptions } {
   const { values, positionals } = parse(args);
-  const { out, encoding, endpoint, model, origin } = values;
+  const { out, encoding, endpoint, model } = values;
   const [path] = positionals;
   checkOption(path && positionals.length === 1, 'Name one folder or file to index.');
-  const reading = { path, out, encoding, baseUrl: values['base-url'], urlExtension: values['url-extension'] };
+  const reading = {
+    path,
+    out,
+    encoding,
+    urlPrefix: values['url-prefix'],
+    urlExtension: values['url-extension'],
+  };
   if (endpoint === undefined) {
     const stray = Object.keys(ofEmbeddings).find((name) => name in values);
     checkOption(!stray, `--${stray} needs --endpoint.`);
@@ -72,13 +77,18 @@ export function readArguments(
   const embeddings = {
     endpoint,
     model,
-    headers: { ...(token && { authorization: `Bearer ${token}` }), ...(origin && { origin }) },
+    headers: token ? { authorization: `Bearer ${token}` } : undefined,
     dimensions: number(values.dimensions),
     queryPrefix: values['query-prefix'],
     passagePrefix: values['passage-prefix'],
     batchSize: number(values['batch-size']),
     timeoutMs: number(values['timeout-ms']),
   };
-  checkEmbeddings(embeddings);
+  try {
+    checkEmbeddings(embeddings);
+  } catch (error) {
+    const flagOf = (_: string, name: string) => `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
+    throw new AgentError('invalid_option', (error as Error).message.replace(/^embeddings\.(\w+)/, flagOf));
+  }
   return { ...reading, embeddings };
 }

@@ -10,7 +10,7 @@ import { type Page, readMarkdown } from './read-markdown.js';
 
 export interface Reading {
   path: string;
-  baseUrl?: string;
+  urlPrefix?: string;
   urlExtension?: string;
   encoding?: string;
 }
@@ -47,7 +47,7 @@ async function readPage(file: string, encoding?: string): Promise<Page> {
 
 /** The documents of a folder, or of one file. `say` hears of each document that is left out. */
 export async function readFolder(
-  { path, baseUrl, urlExtension, encoding }: Reading,
+  { path, urlPrefix, urlExtension, encoding }: Reading,
   say: (line: string) => void,
 ): Promise<KnowledgeDocument[]> {
   const isFolder = (await stat(path)).isDirectory();
@@ -63,7 +63,9 @@ export async function readFolder(
     }
     const stem = id.slice(0, -extname(id).length);
     const linked = urlExtension === undefined ? id : stem + urlExtension;
-    const address = baseUrl?.replace(/\/?$/, '/').concat(linked.split('/').map(encodeURIComponent).join('/'));
+    const address = urlPrefix
+      ?.replace(/\/?$/, '/')
+      .concat(linked.split('/').map(encodeURIComponent).join('/'));
     const name =
       title || sections.find(({ top }) => top)?.top || basename(stem).replace(/[-_]+/g, ' ').trim() || id;
     documents.push({ id, title: name.slice(0, limits.titleCharacters), url: url || address, text });

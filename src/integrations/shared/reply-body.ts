@@ -1,0 +1,23 @@
+/** The same reply, whose body hangs up and fails with `tooLarge` once it passes `maxBytes`. */
+export function bounded(response: Response, maxBytes: number, tooLarge: () => Error): Response {
+  if (!response.body || [204, 205, 304].includes(response.status)) return response;
+  let bytes = 0;
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, controller) {
+      bytes += chunk.length;
+      if (bytes > maxBytes) throw tooLarge();
+      controller.enqueue(chunk);
+    },
+  });
+  return new Response(response.body.pipeThrough(counter), response);
+}
+
+/** Rejects with the body's own error, which a browser's `response.text()` may replace. */
+export async function readText({ body }: Response): Promise<string> {
+  const reader = body?.getReader();
+  const decoder = new TextDecoder();
+  let text = '';
+  for (let piece = await reader?.read(); piece?.value; piece = await reader?.read())
+    text += decoder.decode(piece.value, { stream: true });
+  return text + decoder.decode();
+}
