@@ -58,6 +58,7 @@ const allowed = {
     'sdk/journal/read-export',
   ],
   'integrations/shared/': integration,
+  'types/': ['types/', 'sdk/index.js', 'widget/', 'integrations/inspector/index.js', 'lit', 'react', 'vue'],
   'proxy/': [
     'proxy/',
     'openai',

@@ -1,6 +1,6 @@
 import { LitElement } from 'lit';
 import { property } from 'lit/decorators.js';
-import type { AgentOptions } from '../sdk/index.js';
+import type { AgentOptions, Model } from '../sdk/index.js';
 import { count, json } from './attributes.js';
 import type { CustomStrings } from './locales/replace-strings.js';
 import type { Renderers } from './results/renderer.js';
@@ -10,7 +10,7 @@ export class AgentChatProperties extends LitElement {
   /** The proxy, or any OpenAI-compatible base URL. */
   @property() endpoint?: string;
   /** One of the proxy's aliases or, as a property, a model object. */
-  @property() model?: AgentOptions['model'];
+  @property() model?: string | Model;
   /** Who the assistant is and how it should behave. */
   @property() instructions?: string;
   /** With `tenant` and `user`, says whose conversations these are. Changing any of them makes a new agent. */
@@ -20,7 +20,7 @@ export class AgentChatProperties extends LitElement {
   /** See `name`. */
   @property() user?: string;
   /** Whether the model plans: `always`, `never`, or `auto` to let it choose. */
-  @property() planning?: AgentOptions['planning'];
+  @property() planning?: 'auto' | 'always' | 'never';
   /** The visitor sees each plan before it starts. */
   @property({ attribute: 'review-plans', type: Boolean }) reviewPlans?: boolean;
   /** What the page shows now: text, data, or a function that is asked before each model call. */

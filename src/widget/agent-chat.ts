@@ -80,6 +80,7 @@ const endpointWaitMs = 2000;
  * @cssprop --agent-chat-height - The height of an inline or floating panel.
  * @cssprop --agent-chat-width - The width of a floating or docked panel.
  * @cssprop --agent-chat-offset - The distance of the launcher and the floating panel from the corner.
+ * @cssprop --agent-chat-docked-width - To read, not to set: an open docked panel puts its width on `<html>`.
  */
 export class AgentChat extends AgentChatProperties {
   static override styles = [baseStyles, alertStyles, shellStyles];

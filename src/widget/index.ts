@@ -28,7 +28,10 @@ export type { AgentChatEventMap };
 export { AgentChat };
 
 declare global {
+  // The events bubble and are composed, so any ancestor may listen.
+  interface ElementEventMap extends AgentChatEventMap {}
   interface GlobalEventHandlersEventMap extends AgentChatEventMap {}
+  interface ShadowRootEventMap extends AgentChatEventMap {}
   interface HTMLElementTagNameMap {
     'agent-chat': AgentChat;
   }

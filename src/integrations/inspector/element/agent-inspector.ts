@@ -22,7 +22,15 @@ const silenceMs = 600_000;
  *
  * @tag agent-inspector
  *
- * @cssprop --agent-inspector-height - The height of the waterfall. Colours and the font are `<agent-chat>`'s variables.
+ * @cssprop --agent-inspector-height - The height of the waterfall.
+ * @cssprop --agent-chat-accent - The brand colour.
+ * @cssprop --agent-chat-background - The background.
+ * @cssprop --agent-chat-text - The text colour.
+ * @cssprop --agent-chat-success - The colour of what succeeded.
+ * @cssprop --agent-chat-warning - The colour of cautions.
+ * @cssprop --agent-chat-danger - The colour of errors.
+ * @cssprop --agent-chat-font - The font family.
+ * @cssprop --agent-chat-radius - The corner radius.
  */
 export class AgentInspector extends LitElement {
   static override styles = [frameStyles, waterfallStyles];
