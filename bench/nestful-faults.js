@@ -17,7 +17,7 @@ function fieldAt(field, [key, ...rest]) {
   return key in field.properties ? fieldAt(field.properties[key], rest) : null;
 }
 
-/** Gives `label kind` for each fault. */
+/** Gives `label code` for each fault. */
 export function* faultsOf({ sample, specs }) {
   const calls = sample.output.filter(({ name }) => name !== 'var_result');
   const specOf = (call) => specs.find(({ name }) => name === call?.name);
@@ -53,20 +53,20 @@ export function* faultsOf({ sample, specs }) {
   }
 
   for (const call of calls) {
-    const kinds = [];
-    if (calls.some((other) => other !== call && other.label === call.label)) kinds.push('repeated_id');
+    const codes = [];
+    if (calls.some((other) => other !== call && other.label === call.label)) codes.push('repeated_id');
     for (const reference of JSON.stringify(call.arguments).matchAll(referencePattern)) {
-      if (!calls.some(({ label }) => label === reference[1])) kinds.push('unknown_dependency');
-      if (target(reference) === null) kinds.push('unresolved_reference');
+      if (!calls.some(({ label }) => label === reference[1])) codes.push('unknown_dependency');
+      if (target(reference) === null) codes.push('unresolved_reference');
       if (reference[1] === call.label) yield 'plan cycle';
     }
     const spec = specOf(call);
     const fields = { ...spec?.path_parameters, ...spec?.query_parameters, ...spec?.parameters };
     const isUnknown = (key) => Object.keys(fields).length && !(key in fields);
-    if (!spec) kinds.push('unknown_tool');
-    if (Object.keys(call.arguments).some(isUnknown)) kinds.push('unknown_argument');
-    kinds.push(...checkFields(call.arguments, fields));
-    yield* kinds.map((kind) => `${call.label} ${kind}`);
+    if (!spec) codes.push('unknown_tool');
+    if (Object.keys(call.arguments).some(isUnknown)) codes.push('unknown_argument');
+    codes.push(...checkFields(call.arguments, fields));
+    yield* codes.map((code) => `${call.label} ${code}`);
   }
 }
 

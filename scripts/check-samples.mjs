@@ -49,8 +49,7 @@ function tagFaults({ page, line, tag, attributes }) {
 const manual = readdirSync('docs', { recursive: true })
   .filter((file) => file.endsWith('.md'))
   .map((file) => join('docs', file));
-const pages =
-  process.argv.length > 2 ? process.argv.slice(2) : ['README.md', 'examples/README.md', ...manual];
+const pages = process.argv.length > 2 ? process.argv.slice(2) : ['README.md', ...manual];
 const samples = pages.flatMap((page) =>
   readSamples(readFileSync(page, 'utf8')).map((sample) => ({ ...sample, page })),
 );

@@ -1,5 +1,5 @@
 import { Hono } from 'hono';
-import { type Connection, createClientAddress } from './auth/client-address.js';
+import { type ClientInfo, createClientAddress } from './auth/client-address.js';
 import { createIdentify } from './auth/identify.js';
 import { checkOptions } from './check-options.js';
 import { Exchange, shuttingDown } from './exchange.js';
@@ -19,7 +19,7 @@ import { createModels } from './upstream/models.js';
 
 export interface ProxyHandler {
   /** Give it the `connection` where you can: without an address, all anonymous visitors share one allowance. */
-  (request: Request, connection?: Connection | object): Promise<Response>;
+  (request: Request, connection?: ClientInfo | object): Promise<Response>;
   /** How many calls to the provider are under way. */
   openStreams(): number;
   /**
@@ -105,7 +105,7 @@ export function createProxy(options: ProxyOptions): ProxyHandler {
     return fault.toResponse();
   });
 
-  const handle = async (request: Request, connection?: Connection | object) => {
+  const handle = async (request: Request, connection?: ClientInfo | object) => {
     const exchange = new Exchange(request, options.onRequestEnd);
     const { pathname } = new URL(request.url);
     const route = (['chat', 'embeddings'] as const).find((name) => pathname.endsWith(paths[name]));

@@ -1,4 +1,4 @@
-export type { Connection } from './auth/client-address.js';
+export type { ClientInfo } from './auth/client-address.js';
 export type { Auth, Caller, JwtOptions } from './auth/options.js';
 export { createProxy, type ProxyHandler } from './create-proxy.js';
 export type { Allowance, ProxyLimits, ProxyOptions, RedisOptions } from './options.js';

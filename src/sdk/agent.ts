@@ -151,7 +151,7 @@ export interface AgentEvents {
      * Over this session. `passRate` is the share of first drafts that were accepted, and `repairRate` the
      * share of the others that the model went on to mend.
      */
-    totals: { checks: number; passRate: number; repairRate?: number; failureKinds: Record<string, number> };
+    totals: { checks: number; passRate: number; repairRate?: number; failureCodes: Record<string, number> };
   };
   /** Before each attempt at a call. */
   'tool-start': ToolEvent;

@@ -22,7 +22,6 @@ export type {
   Answer,
   CallOutcome,
   CallState,
-  Choice,
   Figure,
   Pending,
   PlanState,

@@ -94,7 +94,7 @@ export interface AgentSettings extends ModelSettings, Connection {
   approver?: Approver;
   /** A separate model call judges the answer of a run that used tools. A fail drives another round. */
   critic?: boolean;
-  /** Traces the answer's figures to their sources, and lists the rest in the run's `unsupported`. */
+  /** Traces the answer's figures to their sources, and lists the rest in the run's `unverifiedFigures`. */
   factCheck?: boolean;
   /** For `usage.cost`: the price of a million tokens, by model alias. */
   prices?: { currency: string; models: Readonly<Record<string, { input: number; output: number }>> };

@@ -131,7 +131,7 @@ test('imported files are shown, summed and downloaded, and a bad one costs only 
   const checks = inspector.element.getByRole('region', { name: 'Plan checks across 2 sessions' });
   await expect(checks).toContainText('of the 4 rejected plans');
   await expect(checks.getByRole('row')).toHaveText([
-    /Failure kind/,
+    /Error code/,
     /unknown_tool\s+Over 30%\s+3\s+75%/,
     /^\s*\w+\s+1\s+25%/,
   ]);

@@ -44,11 +44,11 @@ test('exactly the given occurrence is marked, and the answer keeps its shape', a
     ['# «三万» and «１２»', ['三万', '１２']],
     ['«$**1,200»**', ['1,200']],
   ]) {
-    const { text, unsupported } = answerWith(source);
+    const { text, unverifiedFigures } = answerWith(source);
     await stage(chat, [{ text }]);
     await expect(chat.log.locator('.legend')).toBeHidden();
     const plain = await shown(chat);
-    await stage(chat, [{ text, unsupported }]);
+    await stage(chat, [{ text, unverifiedFigures }]);
     await expect(chat.log.locator('mark')).toHaveCount(figures.length);
     const marked = await shown(chat);
     expect(marked.match(/(?<=«).*?(?=»)/g), source).toEqual(figures);

@@ -127,7 +127,7 @@ test('a stored conversation is first painted with its lazy parts', async ({ chat
   expect(await chat.log.getByText('order.txt').count()).toBe(1);
 });
 
-test('unsupported figures are named at once, and marked when the extras come', async ({ chat, page }) => {
+test('unverified figures are named at once, and marked when the extras come', async ({ chat, page }) => {
   const release = await hold(page, 'extras');
   await chat.open();
   await stage(chat, [answerWith('It costs «$49».')]);

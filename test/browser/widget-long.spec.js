@@ -85,7 +85,7 @@ test('a run that waits far above is rendered, and its later news can be shown', 
     kind: 'outside-approval',
     items: [request],
     cautions: [],
-    choices: ['cancel'],
+    choices: ['withdraw'],
   };
   await stage(chat, runs.with(2, { ...runs[2], status: 'waiting' }), [waiting]);
   await expect(chat.card).toBeAttached();

@@ -116,7 +116,7 @@ test('each check of a plan is an event, and a plan that stays faulty is explaine
   await expect(chat.log).toContainText('could not work out a sound plan');
   expect((await page.evaluate(() => window.checks))[0]).toMatchObject({
     outcome: 'rejected',
-    findings: [{ kind: 'unknown_tool' }],
+    findings: [{ code: 'unknown_tool' }],
   });
 
   site.provider.script(['I cannot do that here.']);

@@ -7,7 +7,7 @@ import { plan, start } from '../sdk/support.js';
 import { withData } from './data-folder.js';
 
 const distinct = (list) => [...new Set(list)].sort();
-const named = (findings) => distinct(findings.map(({ step = 'plan', kind }) => `${step} ${kind}`));
+const named = (findings) => distinct(findings.map(({ step = 'plan', code }) => `${step} ${code}`));
 const runnable = (tools) => tools.map((tool) => ({ ...tool, execute() {} }));
 
 /** Sends a graph to an agent, which is closed once the plan has been checked. */
@@ -61,13 +61,13 @@ withData('nestful', () => {
     for (const graph of graphs) found[graph.name] = await findingsOf(graph);
     expect(found).toEqual(Object.fromEntries(graphs.map(({ name, faults }) => [name, faults])));
 
-    const graphsByKind = {};
+    const graphsByCode = {};
     for (const { faults } of graphs) {
-      for (const kind of distinct(faults.map((fault) => fault.split(' ')[1])))
-        graphsByKind[kind] = (graphsByKind[kind] ?? 0) + 1;
+      for (const code of distinct(faults.map((fault) => fault.split(' ')[1])))
+        graphsByCode[code] = (graphsByCode[code] ?? 0) + 1;
     }
     expect([graphs.length, graphs.filter(({ faults }) => !faults.length).length]).toEqual([254, 140]);
-    expect(graphsByKind).toEqual({
+    expect(graphsByCode).toEqual({
       reference_type: 38,
       unknown_argument: 31,
       invalid_argument: 29,

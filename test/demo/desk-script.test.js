@@ -31,15 +31,15 @@ test.each([
   ['orders', '$1,120.00'],
 ])('the desk’s scripted answer to "%s" has no marked figure', async (name, figure) => {
   const session = await openSession(await lenientDesk());
-  const { text, unsupported = [] } = await session.send(deskStarters[name]);
-  expect([text, unsupported]).toEqual([expect.stringContaining(figure), []]);
+  const { text, unverifiedFigures = [] } = await session.send(deskStarters[name]);
+  expect([text, unverifiedFigures]).toEqual([expect.stringContaining(figure), []]);
 });
 
 test('an amount that the model makes up for its reply is marked', async () => {
   const script = [{ calls: [{ name: 'listOrders' }] }, 'Your lamp cost $79.25, and I have sent you $640.10.'];
   const session = await openSession(await lenientDesk(), script);
-  const { unsupported } = await session.send('Refund my lamp');
-  expect(unsupported.map(({ text }) => text)).toEqual([expect.stringContaining('640.10')]);
+  const { unverifiedFigures } = await session.send('Refund my lamp');
+  expect(unverifiedFigures.map(({ text }) => text)).toEqual([expect.stringContaining('640.10')]);
 });
 
 test.each(Object.keys(starters))('the sales answer to "%s" has no marked figure', async (name) => {
@@ -55,6 +55,6 @@ test.each(Object.keys(starters))('the sales answer to "%s" has no marked figure'
   session.subscribe(({ pending }) => {
     for (const { id } of pending) session.approve(id);
   });
-  const { text, unsupported = [] } = await session.send(starters[name]);
-  expect([text, unsupported]).toEqual([expect.stringMatching(/\d/), []]);
+  const { text, unverifiedFigures = [] } = await session.send(starters[name]);
+  expect([text, unverifiedFigures]).toEqual([expect.stringMatching(/\d/), []]);
 });

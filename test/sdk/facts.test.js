@@ -18,14 +18,14 @@ describe('a run', () => {
 
   test("lists what no tool, visitor, page or owner gave, even if it was in the model's arguments", async () => {
     const start = answer.indexOf('$31,400');
-    expect((await send({ factCheck: true })).unsupported).toEqual([
+    expect((await send({ factCheck: true })).unverifiedFigures).toEqual([
       { text: '$31,400', start, end: start + 7 },
     ]);
   });
 
   test('is not checked by default', async () => {
     const run = await send();
-    expect([run.text, run.unsupported]).toEqual([answer, undefined]);
+    expect([run.text, run.unverifiedFigures]).toEqual([answer, undefined]);
   });
 });
 

@@ -164,7 +164,7 @@ test("cost comes from the provider's usage and the configured prices", async () 
 describe('the fact check', () => {
   const tools = [tool('sales', 'read', () => ({ east: 1200, west: 3400 }))];
   const answer = 'East sold 1,200 and West 3,400: 4,600 in all, against 9,999.';
-  const marked = (run) => run.unsupported?.map(({ start, end }) => run.text.slice(start, end));
+  const marked = (run) => run.unverifiedFigures?.map(({ start, end }) => run.text.slice(start, end));
 
   test.each([
     [{}, [], undefined],
@@ -172,7 +172,7 @@ describe('the fact check', () => {
     [{ factCheck: true, roles: { verifier: {} } }, ['{"supported":[4600]}'], ['9,999']],
     [{ factCheck: true, roles: { verifier: {} } }, ['{"supported":["4,600"]}'], ['9,999']],
     [{ factCheck: true, roles: { verifier: {} } }, [{ error: { status: 400 } }], ['4,600', '9,999']],
-  ])('with %j marks what stays unsupported', async (options, turns, expected) => {
+  ])('with %j marks what stays unverified', async (options, turns, expected) => {
     const first = await start([call('sales'), answer, ...turns], { tools, ...options });
     expect(marked(await first.session.send('Sales?'))).toEqual(expected);
     first.model.assertDone();

@@ -73,7 +73,7 @@ test('a format 1 session whose workflow awaits a supervisor opens whole and fini
   expect(session.state.pending).toMatchObject([{ kind: 'outside-approval', summary: 'Refund ¥1,200' }]);
   expect(session.state.runs[1]).toMatchObject({
     parts: [{ question: 'Which colour?', answer: 'Blue' }],
-    unsupported: [{ text: '35' }],
+    unverifiedFigures: [{ text: '35' }],
     usage: { cost: { currency: 'USD' } },
   });
 

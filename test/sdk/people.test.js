@@ -301,7 +301,7 @@ describe('an outside approver', () => {
   test('decides while the visitor chats and reloads, and the wait is never old', async () => {
     vi.useFakeTimers({ toFake: ['Date'] });
     const { session: first, model, reopen, agent, desk, pay, card } = await ask();
-    await expect(first.approve(card.id)).rejects.toThrow('takes one of: cancel');
+    await expect(first.approve(card.id)).rejects.toThrow('takes one of: withdraw');
     expect((await first.send('Hello')).text).toBe('Chatting.');
     expect(lastResult(model).status).toBe('waiting for approval');
     expect((await first.send('Pay, I said')).text).toContain('already waiting for approval');
@@ -350,7 +350,7 @@ describe('an outside approver', () => {
       'The approver declined: Too much',
       {},
     ],
-    ['withdrawal', ({ session, card }) => session.respond(card.id, 'cancel'), 'withdrew', {}],
+    ['withdrawal', ({ session, card }) => session.respond(card.id, 'withdraw'), 'withdrew', {}],
     [
       'expiry, and nothing but true approves',
       ({ desk }) => Object.assign(desk, { decision: { approved: 'yes' } }),
@@ -364,7 +364,7 @@ describe('an outside approver', () => {
   });
 
   test.each([
-    ['withdrawn', ({ session }, card) => session.respond(card.id, 'cancel'), ['completed']],
+    ['withdrawn', ({ session }, card) => session.respond(card.id, 'withdraw'), ['completed']],
     ['stopped', ({ session }) => session.stop(), ['stopped']],
     ['deleted', ({ agent, session }) => agent.deleteSession(session.id), []],
   ])('hears of a request that is %s after a reload, and the owner of its end', async (_, act, ends) => {

@@ -28,7 +28,7 @@ test('a summariser’s own words are kept', async () => {
 
 test('what was done before no valid plan could be made is put in the visitor’s words', async () => {
   const bad = plan({ id: 's1', tool: 'missing', args: {} });
-  expect(await answerOf([call('search'), bad, bad, bad], { limits: { repairs: 1 } })).toBe(
+  expect(await answerOf([call('search'), bad, bad, bad], { limits: { repairs: 1, rounds: 1 } })).toBe(
     `**${chinese.summary.done}**\n- Search：Lamp`,
   );
 });

@@ -2,7 +2,7 @@ import { BlockList, isIP } from 'node:net';
 import { OptionError } from '../option-error.js';
 
 /** What the server knows of a request's connection. The bindings of @hono/node-server will do too. */
-export interface Connection {
+export interface ClientInfo {
   /** The IP address at the other end. */
   address?: string | null | undefined;
 }

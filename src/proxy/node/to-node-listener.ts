@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
-import type { Connection } from '../auth/client-address.js';
+import type { ClientInfo } from '../auth/client-address.js';
 
 type Incoming = IncomingMessage & { body?: unknown; rawBody?: unknown };
 
@@ -10,7 +10,7 @@ type Incoming = IncomingMessage & { body?: unknown; rawBody?: unknown };
  * takes the body from a body parser if one came first.
  */
 export function toNodeListener(
-  proxy: (request: Request, connection: Connection) => Promise<Response>,
+  proxy: (request: Request, connection: ClientInfo) => Promise<Response>,
 ): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
   const listener = getRequestListener(
     async (request, bindings) => {

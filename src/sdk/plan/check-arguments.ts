@@ -29,8 +29,8 @@ export async function checkArguments(intent: Intent): Promise<Finding[]> {
   );
   const isMissing = ({ path }: Issue): boolean =>
     path.reduce<Json | undefined>((value, key) => Object(value)[key], args) === undefined;
-  const report = (kind: string, issues: Issue[]): Finding[] =>
-    issues.length ? [error(kind, `Invalid args for ${tool.name} (${describeIssues(issues)}).`, step)] : [];
+  const report = (code: string, issues: Issue[]): Finding[] =>
+    issues.length ? [error(code, `Invalid args for ${tool.name} (${describeIssues(issues)}).`, step)] : [];
   return [
     ...checkArgumentNames(intent),
     ...report('missing_argument', certain.filter(isMissing)),

@@ -27,7 +27,7 @@ export function* checkReferences(
   plan: Forecast[],
   results: Results,
 ): Iterable<Finding> {
-  const fault = (kind: string, message: string): Finding => error(kind, message, step.id);
+  const fault = (code: string, message: string): Finding => error(code, message, step.id);
   const list = wholeReference(step.forEach);
   const rootSchema = (root: string): Json => {
     if (root !== 'item') return resultSchema(plan.find((other) => other.step.id === root));

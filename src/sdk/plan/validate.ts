@@ -51,7 +51,7 @@ export async function validatePlan(input: Json, setting: PlanSetting): Promise<P
   const findings: Finding[] = [];
   for (const planned of written) {
     const { step, intents } = planned;
-    for (const [kind, message] of checkStep(step, ids, setting)) findings.push(error(kind, message, step.id));
+    for (const [code, message] of checkStep(step, ids, setting)) findings.push(error(code, message, step.id));
     findings.push(...checkReferences(planned, written, finished));
     for (const intent of intents) findings.push(...(await checkArguments(intent)));
   }
@@ -68,7 +68,7 @@ function* checkStep(
   step: CheckedStep,
   ids: string[],
   setting: PlanSetting,
-): Iterable<[kind: string, message: string]> {
+): Iterable<[code: string, message: string]> {
   const { id, tool, instruction, output } = step;
   const { tools, finished } = setting;
   if (!/^[\w-]{1,40}$/.test(id) || /^[\d-]|^item$/.test(id))

@@ -37,8 +37,8 @@ export function applyRules(
 ): Vetting {
   const { tool, step } = intent;
   const { tags = [], allowedRoles } = tool.definition;
-  const refuse = (kind: string, message: string): Vetting => ({
-    findings: [error(kind, message, step)],
+  const refuse = (code: string, message: string): Vetting => ({
+    findings: [error(code, message, step)],
     asks: [],
   });
   if (!overlaps(allowedRoles, userRoles)) {

@@ -1,7 +1,7 @@
 import type { Finding } from './rule.js';
 
-export function error(kind: string, message: string, step?: string): Finding {
-  return { kind, severity: 'error', message, ...(step && { step }) };
+export function error(code: string, message: string, step?: string): Finding {
+  return { code, severity: 'error', message, ...(step && { step }) };
 }
 
 export function isError({ severity }: Finding): boolean {

@@ -2,8 +2,8 @@ import type { Json } from '../json.js';
 
 /** What a check has to say. An error blocks; a warning is shown. */
 export interface Finding {
-  /** A stable code, such as `unknown_tool`. */
-  kind: string;
+  /** Stable, such as `unknown_tool`. */
+  code: string;
   severity: 'error' | 'warning';
   message: string;
   /** The id of the step that it is about. */

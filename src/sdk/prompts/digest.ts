@@ -27,7 +27,7 @@ export function digest(folded: Folded[], firstRequest: string | undefined, token
   // In characters. A line is small enough for every section to have some.
   const room = Math.min(600, Math.max(80, tokens / 3));
   const quote = (value: Json, size = room): string => JSON.stringify(shorten(value, size));
-  const direct = new Set(folded.map(({ run }) => run.directCall?.id));
+  const direct = new Set(folded.map(({ run }) => run.externalCall?.id));
   // A workflow step's arguments may be the workflow's whole state, which the model is not given.
   const describe = ({ id, tool, title, args, parent }: Call): string =>
     parent
@@ -81,7 +81,7 @@ export function digest(folded: Folded[], firstRequest: string | undefined, token
     ),
     section(
       'Requests',
-      ({ answer, run }) => (answer === undefined || run.directCall ? [] : [answer]),
+      ({ answer, run }) => (answer === undefined || run.externalCall ? [] : [answer]),
       // The next request often points at the last answer: "the second one".
       (answer, part) =>
         `${quote(part.run.input)}, answered ${quote(answer, part === folded.at(-1) ? tokens / 2 : room)}`,

@@ -24,7 +24,7 @@ export function withDigest(
   if (cut > end) folded.push(foldTurns(run, thread, cut - end));
   const note =
     cut > end ? '\n\n(You have begun this request. The record above includes your work so far.)' : '';
-  return `${digest(folded, end > 1 ? earlier.find(({ directCall }) => !directCall)?.input : undefined, tokens - 25)}\n\n${content}${note}`;
+  return `${digest(folded, end > 1 ? earlier.find(({ externalCall }) => !externalCall)?.input : undefined, tokens - 25)}\n\n${content}${note}`;
 }
 
 /** Of what happened inside sub-agents, the run's own thread hears only of writes. */

@@ -86,7 +86,7 @@ function chooseCut(exchanges: { index: number; size: number }[], budget: number,
 }
 
 function replyMessages(run: Run, alias: string, tokens: number): TextMessage[] {
-  if (run.directCall) return [{ role: 'assistant', content: '(Noted.)' }];
+  if (run.externalCall) return [{ role: 'assistant', content: '(Noted.)' }];
   const thread = run.threads.get(run.id) as Thread;
   const reader = { alias, tokens, reasoningRoom: tokens / 16 };
   const messages = thread.turns.flatMap((turn) => turnMessages(run, thread, turn, reader));

@@ -1,8 +1,8 @@
 import { type Attachment, attachmentLimits, imageBytesOf } from '../attachments.js';
 import type { ModelMessage, TextMessage } from '../model/model.js';
 import type { Conversation, Run } from '../state/conversation.js';
-import { partlyDone } from '../state/direct-outcome.js';
 import type { NewCall } from '../state/events.js';
+import { partlyDone } from '../state/external-outcome.js';
 import { replacedWrites } from '../state/replaced-runs.js';
 import { estimateTokens, shorten } from './shorten.js';
 
@@ -10,7 +10,7 @@ const maxListedWrites = 40;
 
 /** A visitor's message as the model reads it: their words, their files, and what the runs it replaced did. */
 export function requestText(conversation: Conversation, run: Run, tokens: number): string {
-  if (run.directCall) return directCallNote(run, run.directCall, tokens);
+  if (run.externalCall) return externalCallNote(run, run.externalCall, tokens);
   const parts = [run.input, filesText(run, tokens), alreadyDone(conversation, run)];
   return parts.filter(Boolean).join('\n\n') || '(unreadable)';
 }
@@ -30,7 +30,7 @@ export function filesText({ attachments = [] }: Run, tokens: number): string {
   );
 }
 
-function directCallNote(run: Run, { id, tool, args }: NewCall, tokens: number): string {
+function externalCallNote(run: Run, { id, tool, args }: NewCall, tokens: number): string {
   const {
     status = run.status === 'stopped' ? 'skipped' : 'pending',
     result,

@@ -33,7 +33,7 @@ export async function clear(
   const { findings, asks } = await vetCall(context, checked, when);
   const errors = findings.filter(isError);
   if (errors[0])
-    return { code: errors[0].kind, message: `Not run: ${errors.map(({ message }) => message).join(' ')}` };
+    return { code: errors[0].code, message: `Not run: ${errors.map(({ message }) => message).join(' ')}` };
 
   const { definition } = tool;
   try {
@@ -54,8 +54,8 @@ export async function clear(
     asks.push({ action: 'ask', message: repeatCaution, isDefault: false });
 
   // A direct call is in no plan, and must not be a way round the visitor's review of plans.
-  const { directCall } = context.run();
-  const isUnreviewed = directCall?.id === call.id && context.settings().reviewPlans;
+  const { externalCall } = context.run();
+  const isUnreviewed = externalCall?.id === call.id && context.settings().reviewPlans;
   if (tool.effect !== 'read' && (isUnreviewed || isInsideImported(context.run(), call)))
     asks.push({ action: 'ask', isDefault: false });
 
@@ -69,7 +69,7 @@ export async function clear(
   }
   // What the visitor allowed this assistant, they did not allow another agent.
   const mayRemember =
-    !!definition.rememberApproval && !directCall && ofVisitor.every(({ isDefault }) => isDefault);
+    !!definition.rememberApproval && !externalCall && ofVisitor.every(({ isDefault }) => isDefault);
   const isTrusted =
     mayRemember &&
     context.log.state.runs.some(({ trusted }) => trusted.includes(trustKey(call.address, definition.origin)));

@@ -65,7 +65,7 @@ export async function finishRun(context: RunContext, _id: string, ending?: Endin
   // A model may give back 4600 for "4,600".
   const bare = (figure: unknown): string => String(figure).replaceAll(',', '');
   const supported = isObject(verdict) ? [verdict.supported].flat().map(bare) : [];
-  return end({ ...final, unsupported: figures.filter(({ text }) => !supported.includes(bare(text))) });
+  return end({ ...final, unverifiedFigures: figures.filter(({ text }) => !supported.includes(bare(text))) });
 }
 
 function sideTask(run: Run, task: Task): RunDraft {

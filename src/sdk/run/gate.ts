@@ -85,7 +85,7 @@ async function judge(context: RunContext, checked: CheckedCall, twin: Call | und
   if (obstacle) return refusal(call, obstacle);
 
   const [resting] = checkCircuit(context, tool);
-  if (resting) return refusal(call, { code: resting.kind, message: `Not run: ${resting.message}` });
+  if (resting) return refusal(call, { code: resting.code, message: `Not run: ${resting.message}` });
 
   const wasCleared = call.attempt && !call.isImported;
   const clearance = wasCleared ? undefined : await clear(context, checked, 'now');

@@ -7,13 +7,13 @@ type Metrics = Pick<AgentEvents['plan-check'], 'repairs' | 'totals'>;
 
 /** The session's totals, and how many rejected plans came straight before the call `latest`. */
 export function planMetrics(conversation: Conversation, latest: string): Metrics {
-  const { checks, drafts, passed, repaired, repairs, failureKinds } = countPlanChecks(
+  const { checks, drafts, passed, repaired, repairs, failureCodes } = countPlanChecks(
     allCalls(conversation),
     latest,
   );
   const repairRate = drafts > passed ? repaired / (drafts - passed) : undefined;
   return {
     repairs,
-    totals: { checks, passRate: passed / drafts, repairRate, failureKinds: Object.fromEntries(failureKinds) },
+    totals: { checks, passRate: passed / drafts, repairRate, failureCodes: Object.fromEntries(failureCodes) },
   };
 }

@@ -53,8 +53,8 @@ export async function runOwnChecks(
       if (!Array.isArray(given) || !given.every((finding) => typeof finding?.message === 'string')) {
         throw new Error('it must give a list of findings, each with a message.');
       }
-      return given.map(({ kind, severity, message, step }) => ({
-        ...error(String(kind || 'owner_check'), message.slice(0, 2000), step && String(step)),
+      return given.map(({ code, severity, message, step }) => ({
+        ...error(String(code || 'owner_check'), message.slice(0, 2000), step && String(step)),
         ...(severity === 'warning' && { severity }),
       }));
     } catch (cause) {

@@ -13,7 +13,7 @@ import { resultOf } from '../state/view.js';
 import { LiveReply } from '../tabs/live-reply.js';
 import { Listeners, until } from '../waiting.js';
 import { announceRuns } from './announce-runs.js';
-import { callDirectly } from './call-directly.js';
+import { callForAnotherAgent } from './call-for-another-agent.js';
 import {
   answerEvents,
   chosenId,
@@ -75,7 +75,7 @@ export function createSession(
 
   function keptRun(id: string): Run {
     const run = findRun(log.state, id);
-    if (run?.directCall)
+    if (run?.externalCall)
       throw new AgentError('no_such_run', `Run ${id} is another agent's call, not a message.`);
     if (run && !run.isReplaced) return run;
     throw new AgentError(
@@ -133,7 +133,7 @@ export function createSession(
       return send(input, attachments, runId);
     },
     callTool: (name, args, options) =>
-      callDirectly(runtime, endOf, { name, args, signal: options?.signal, closed }),
+      callForAnotherAgent(runtime, endOf, { name, args, signal: options?.signal, closed }),
     async rate(runId, rating) {
       const { input, text } = keptRun(runId);
       if (![undefined, 'up', 'down'].includes(rating))

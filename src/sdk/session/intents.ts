@@ -112,7 +112,7 @@ export function resumeEvents(state: Conversation, driver: string): Draft[] {
 /** A direct call has no model to go on with, and its caller has had the outcome. */
 export function continueEvents(state: Conversation, driver: string): Draft[] {
   const run = currentRun(state);
-  return run?.status === 'limited' && !run.directCall
+  return run?.status === 'limited' && !run.externalCall
     ? [{ type: 'run-continued', run: run.id, note: continueRequested }, claim(run, driver)]
     : [];
 }

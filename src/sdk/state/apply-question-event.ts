@@ -58,7 +58,7 @@ function answer(run: Run, call: Call, { kind, mayRemember }: Question, event: Ev
     case 'deny':
       refuse(notes.denied(kind === 'outside-approval' ? 'approver' : 'user', reason));
       break;
-    case 'cancel':
+    case 'withdraw':
       refuse(notes.withdrawn);
       break;
     case 'expire':

@@ -2,7 +2,7 @@ import { applyCallEvent } from './apply-call-event.js';
 import { applyPlanEvent } from './apply-plan-event.js';
 import { applyQuestionEvent } from './apply-question-event.js';
 import { applySubAgentEvent } from './apply-sub-agent-event.js';
-import { addDirectCall, applyThreadEvent, sendBack } from './apply-thread-event.js';
+import { addExternalCall, applyThreadEvent, sendBack } from './apply-thread-event.js';
 import type { Run, Thread } from './conversation.js';
 import type { EventOf, RunEvent } from './events.js';
 import { closeOpenWork, interruptWork } from './outcomes.js';
@@ -27,7 +27,7 @@ export function applyRunEvent(run: Run, event: RunEvent): void {
   switch (event.type) {
     case 'run-started':
       run.status = 'running';
-      addDirectCall(run);
+      addExternalCall(run);
       break;
     case 'run-parked':
       run.status = 'parked';
@@ -75,8 +75,8 @@ function countTime(run: Run, event: RunEvent): void {
 }
 
 function end(run: Run, ending: Omit<EventOf<'run-ended'>, 'type' | 'run'>): void {
-  const { status, reason, error, text = run.text, unsupported, at } = ending;
-  Object.assign(run, { status, reason, error, text, unsupported, pause: undefined });
+  const { status, reason, error, text = run.text, unverifiedFigures, at } = ending;
+  Object.assign(run, { status, reason, error, text, unverifiedFigures, pause: undefined });
   // A failed run keeps its open work, for Retry.
   if (status !== 'failed' || run.damaged) closeOpenWork(run, at);
 }
@@ -92,7 +92,7 @@ function reopen(run: Run): void {
     status: 'running',
     reason: undefined,
     error: undefined,
-    unsupported: undefined,
+    unverifiedFigures: undefined,
     text,
   });
   for (const thread of run.threads.values())

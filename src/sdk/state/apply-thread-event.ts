@@ -48,10 +48,10 @@ export function addCalls(
 }
 
 /** A direct call stands where the model's first reply would. */
-export function addDirectCall(run: Run): void {
+export function addExternalCall(run: Run): void {
   const thread = run.threads.get(run.id) as Thread;
-  if (!run.directCall || thread.turns.length) return;
-  const calls = addCalls(run, [run.directCall], { thread: run.id, reply: `${run.id}:0` });
+  if (!run.externalCall || thread.turns.length) return;
+  const calls = addCalls(run, [run.externalCall], { thread: run.id, reply: `${run.id}:0` });
   thread.turns = [{ text: '', calls }];
 }
 

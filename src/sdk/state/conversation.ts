@@ -28,7 +28,7 @@ export interface Run {
   input: string;
   attachments?: Attachment[];
   /** All that the run is for, if another agent asked for it. It joins `calls` when the run starts. */
-  directCall?: NewCall;
+  externalCall?: NewCall;
   /** The run whose place it took, and the positions of all the runs that left the conversation for it. */
   replaces?: { id: string; from: number; to: number };
   isReplaced?: boolean;
@@ -52,7 +52,7 @@ export interface Run {
   usage: Usage;
   /** What was spent, and how many calls were made, before the last Continue. */
   earlier: { usage: Usage; calls: number };
-  unsupported?: RunResult['unsupported'];
+  unverifiedFigures?: RunResult['unverifiedFigures'];
   /** The tools that the visitor approved for the rest of the conversation, by `trustKey`. */
   trusted: readonly string[];
   /** The run's own thread has the run's id; a child run's has the id of its call. */

@@ -9,13 +9,13 @@ export interface PlanCheckCounts {
   repaired: number;
   /** How many rejected plans came straight before the call `latest`. */
   repairs: number;
-  /** Rejected plans with each kind of error. */
-  failureKinds: Map<string, number>;
+  /** Rejected plans with each error code. */
+  failureCodes: Map<string, number>;
 }
 
 export function countPlanChecks(calls: Iterable<Call>, latest?: string): PlanCheckCounts {
   const rejectedInARow = new Map<string, number>();
-  const failureKinds = new Map<string, number>();
+  const failureCodes = new Map<string, number>();
   let [checks, drafts, passed, repaired, repairs] = [0, 0, 0, 0, 0];
   for (const call of calls) {
     // Arguments that are not JSON never reach the checks, and are a rejected plan all the same.
@@ -29,8 +29,8 @@ export function countPlanChecks(calls: Iterable<Call>, latest?: string): PlanChe
     if (!before) drafts++;
     if (!errors.length && before) repaired++;
     if (!errors.length && !before) passed++;
-    for (const kind of new Set(errors.map(({ kind }) => kind)))
-      failureKinds.set(kind, (failureKinds.get(kind) ?? 0) + 1);
+    for (const code of new Set(errors.map(({ code }) => code)))
+      failureCodes.set(code, (failureCodes.get(code) ?? 0) + 1);
   }
-  return { checks, drafts, passed, repaired, repairs, failureKinds };
+  return { checks, drafts, passed, repaired, repairs, failureCodes };
 }

@@ -84,7 +84,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     attachments: z.optional(z.array(attachment)),
     replaces: maybeText,
     /** The run is this one call, asked for by another agent. It has no text, and no model answers it. */
-    directCall: z.optional(newCall),
+    externalCall: z.optional(newCall),
   }),
   runEvent('rated', { rating: z.optional(z.enum(['up', 'down'])) }),
   runEvent('run-started', {}),
@@ -103,7 +103,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     text: maybeText,
     error: maybeFault,
     driver: maybeText,
-    unsupported: z.optional(z.array(z.object({ text, start: number, end: number }))),
+    unverifiedFigures: z.optional(z.array(z.object({ text, start: number, end: number }))),
   }),
 
   /** `tokens` is an estimate of the input, which stands if no reply comes. */
@@ -148,7 +148,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   runEvent('plan-checked', {
     call: text,
     findings: z.array(
-      z.object({ kind: text, severity: z.enum(['error', 'warning']), message: text, step: maybeText }),
+      z.object({ code: text, severity: z.enum(['error', 'warning']), message: text, step: maybeText }),
     ),
     mended: z.boolean(),
     steps: number,
@@ -202,7 +202,7 @@ export const eventSchema = z.discriminatedUnion('type', [
       'approve',
       'approve-always',
       'deny',
-      'cancel',
+      'withdraw',
       'expire',
       'change',
       'answer',
@@ -258,4 +258,4 @@ export type Draft = Without<SessionEvent, 'at'>;
 /** The same, where the run goes without saying. */
 export type RunDraft = Without<RunEvent, 'at' | 'run'>;
 export type CallResult = Pick<EventOf<'call-ended'>, keyof typeof result>;
-export type Ending = Pick<EventOf<'run-ended'>, 'status' | 'reason' | 'text' | 'error' | 'unsupported'>;
+export type Ending = Pick<EventOf<'run-ended'>, 'status' | 'reason' | 'text' | 'error' | 'unverifiedFigures'>;

@@ -53,7 +53,7 @@ export function decide(run: Run, conduct: Conduct, now: number): Decision {
   // An ending or a navigation lets the calls under way finish, and starts no more.
   if (ending ? holdsUpEnding(run) : run.navigation && isBusy(run)) return { actions: [] };
   if (ending)
-    return !run.directCall && isLookedOver(ending, conduct)
+    return !run.externalCall && isLookedOver(ending, conduct)
       ? { actions: [{ type: 'finish', id: run.id, ending }] }
       : endWith(ending);
   if (run.navigation) return { actions: [{ type: 'navigate', id: run.id }] };
@@ -101,7 +101,7 @@ function* turnMoves(run: Run, thread: Thread, conduct: Conduct): Moves {
   // A call that has gone to the background neither holds up nor blocks the rest of its reply.
   const inTurn = calls.filter(({ background }) => !background);
   if (!inTurn.every(isSettled)) yield* groupMoves(run, inTurn, conduct);
-  else if (run.directCall && !thread.depth)
+  else if (run.externalCall && !thread.depth)
     yield* run.navigation || !calls.every(isSettled) ? [] : [end({ status: 'completed' })];
   else if (turn && !calls.length && !turn.problem)
     yield* movesBeforeAnswer(run, thread) ?? [finishThread(run, thread, turn.text)];

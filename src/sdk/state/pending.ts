@@ -34,7 +34,7 @@ function itemOf(run: Run, question: Question): Pending {
     { callId, args, summary },
   ];
   const approval = { ...call, items, cautions, ...(expiresAt && { expiresAt }) };
-  if (kind === 'outside-approval') return { ...approval, kind, choices: ['cancel'] };
+  if (kind === 'outside-approval') return { ...approval, kind, choices: ['withdraw'] };
   return {
     ...approval,
     kind,

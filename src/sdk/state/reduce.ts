@@ -96,7 +96,7 @@ function newRun(event: RunEvent): Run {
     id: event.run,
     input: message?.text ?? '',
     attachments: message?.attachments,
-    directCall: message?.directCall,
+    externalCall: message?.externalCall,
     status: 'queued',
     text: '',
     driver: message?.driver ?? '',

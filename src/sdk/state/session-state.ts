@@ -41,7 +41,7 @@ export interface RunResult {
   error?: Fault;
   usage: Usage;
   /** With `factCheck`: the figures in `text` that could not be traced to a source. */
-  unsupported?: readonly Figure[];
+  unverifiedFigures?: readonly Figure[];
 }
 
 /** A figure as it is written, and where: `text.slice(start, end)`. */
@@ -68,7 +68,7 @@ export interface RunState extends Omit<RunResult, 'status'> {
   /** The visitor's message. */
   input: string;
   /** Set on a run made by `callTool`. It is not the visitor's, and its `input` is empty. */
-  directCall?: { tool: string; title: string };
+  externalCall?: { tool: string; title: string };
   /** The files that came with it. */
   attachments?: readonly Attachment[];
   /** Set on a run made by `edit` or `regenerate`: the id of the run whose place it took. */
@@ -198,7 +198,7 @@ interface PendingApproval extends PendingCall {
 export type Pending =
   | (PendingApproval & { kind: 'approval'; choices: readonly ('approve' | 'approve-always' | 'deny')[] })
   /** Someone else decides. The visitor can only withdraw it, and can go on chatting meanwhile. */
-  | (PendingApproval & { kind: 'outside-approval'; choices: readonly 'cancel'[] })
+  | (PendingApproval & { kind: 'outside-approval'; choices: readonly 'withdraw'[] })
   | (PendingCall & { kind: 'unknown-outcome'; choices: readonly ('happened' | 'run-again' | 'skip')[] })
   /** `choices` are suggestions. Any text answers it, and so does the next message. `from` is the title of a tool that asks. */
   | (PendingItem & { kind: 'question'; question: string; choices: readonly string[]; from?: string })
@@ -214,9 +214,6 @@ export type Pending =
       reason: 'old' | 'imported' | 'orphaned';
       choices: readonly ('resume' | 'discard')[];
     });
-
-/** Every fixed choice that a pending item may offer. */
-export type Choice = Exclude<Pending, { kind: 'question' }>['choices'][number];
 
 /** One of a pending item's `choices`, or any text for a question. */
 export type Answer =

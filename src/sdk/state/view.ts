@@ -39,7 +39,7 @@ function viewRun(run: Run): RunState {
     status: statusOf(run),
     ...(isUnfinished(run) && !sideTasks(run).every(isSettled) && { checking: true }),
     input: run.input,
-    ...(run.directCall && { directCall: { tool: run.directCall.tool, title: run.directCall.title } }),
+    ...(run.externalCall && { externalCall: { tool: run.externalCall.tool, title: run.externalCall.title } }),
     ...(run.attachments && { attachments: run.attachments }),
     ...(run.rating && { rating: run.rating }),
     ...sourcesOf(run),
@@ -59,21 +59,30 @@ function statusOf(run: Run): RunState['status'] {
 }
 
 /** For a run that has ended. */
-export function resultOf({ id, status, text, reason, error, usage, earlier, unsupported }: Run): RunResult {
+export function resultOf({
+  id,
+  status,
+  text,
+  reason,
+  error,
+  usage,
+  earlier,
+  unverifiedFigures,
+}: Run): RunResult {
   return {
     id,
     status: status as RunResult['status'],
     text,
     ...(reason && { reason }),
     ...(error && { error }),
-    ...(unsupported && { unsupported }),
+    ...(unverifiedFigures && { unverifiedFigures }),
     usage: addUsage(earlier.usage, usage),
   };
 }
 
 export function titleOf({ title, runs }: Conversation): string {
-  const first = runs.find(({ isReplaced, directCall }) => !isReplaced && !directCall);
-  const words = first?.input.trim() || first?.attachments?.[0]?.name || runs[0]?.directCall?.title || '';
+  const first = runs.find(({ isReplaced, externalCall }) => !isReplaced && !externalCall);
+  const words = first?.input.trim() || first?.attachments?.[0]?.name || runs[0]?.externalCall?.title || '';
   return title ?? [...words.slice(0, 400).replace(/\s+/g, ' ')].slice(0, 60).join('');
 }
 

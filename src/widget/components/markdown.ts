@@ -1,7 +1,7 @@
 import { html, nothing, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Figure } from '../../sdk/index.js';
-import { wordUnsupported } from '../controllers/figures.js';
+import { wordUnverified } from '../controllers/figures.js';
 import { addStyles } from '../lazy.js';
 import { extras } from '../lazy-parts.js';
 import type { Images } from '../markdown/images.js';
@@ -26,7 +26,7 @@ export class MarkdownElement extends WidgetElement {
   /** While set, painting is paced and half-written syntax at the end of `text` is held back. */
   @property({ attribute: false }) streaming = false;
   /** Figures of `text` to mark. */
-  @property({ attribute: false }) unsupported?: readonly Figure[];
+  @property({ attribute: false }) unverifiedFigures?: readonly Figure[];
 
   #hasImage = false;
   #images?: Images;
@@ -66,7 +66,7 @@ export class MarkdownElement extends WidgetElement {
   protected override willUpdate(changed: PropertyValues<this>) {
     super.willUpdate(changed);
     if (this.#lacksMarks && extras.use(this)) this.#blocks = undefined;
-    if (!this.#blocks || changed.has('text') || changed.has('streaming') || changed.has('unsupported'))
+    if (!this.#blocks || changed.has('text') || changed.has('streaming') || changed.has('unverifiedFigures'))
       this.#lex();
   }
 
@@ -76,7 +76,7 @@ export class MarkdownElement extends WidgetElement {
     this.#source ??= new code.MarkdownText();
     const source = this.#source;
     this.#blocks = source.blocks(this.text, this.streaming);
-    const figures = this.unsupported ?? [];
+    const figures = this.unverifiedFigures ?? [];
     const marker = figures.length ? extras.use(this) : undefined;
     this.#lacksMarks = figures.length > 0 && !marker;
     if (marker) {
@@ -111,11 +111,11 @@ export class MarkdownElement extends WidgetElement {
   }
 
   protected override render() {
-    const figures = this.unsupported ?? [];
+    const figures = this.unverifiedFigures ?? [];
     const text = this.#blocks
       ? html`<div class="blocks">${renderBlocks(this.#blocks, this.#view())}</div>`
       : html`<p class="verbatim" dir="auto">${this.text}</p>`;
     // The line names the figures, so it serves where one cannot be marked: in an address, or with no lexer.
-    return html`${text}${figures.length ? html`<p class="legend muted">${wordUnsupported(figures, this.strings)}</p>` : nothing}`;
+    return html`${text}${figures.length ? html`<p class="legend muted">${wordUnverified(figures, this.strings)}</p>` : nothing}`;
   }
 }

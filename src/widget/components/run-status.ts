@@ -24,7 +24,7 @@ export function renderRunStatus(host: RunElement, clock: Clock, showsWork: boole
       return line('dash', wordsFor(strings.stopReasons, run.reason));
     case 'limited': {
       const carryOn = { label: strings.continue, run: () => conversation.continue() };
-      const action = latest && !run.directCall ? carryOn : undefined;
+      const action = latest && !run.externalCall ? carryOn : undefined;
       return renderAlert({ tone: 'warning', words: strings.limited, action });
     }
     case 'failed': {

@@ -94,7 +94,7 @@ export class RunElement extends WidgetElement {
     const parts = this.#parts.of(run, streaming);
     const showsWork = Boolean(streaming?.text) || this.#parts.isPlanning || run.parts.some(isRunning);
 
-    return html`${run.directCall ? nothing : html`<span class="unseen">${strings.youSaid}</span>`}
+    return html`${run.externalCall ? nothing : html`<span class="unseen">${strings.youSaid}</span>`}
       ${this.editing ? this.#renderEditor() : this.#renderMessage()}
       ${earlierWrites?.length ? this.lazily(extras, (code) => code.renderEarlierWrites(this, earlierWrites)) : nothing}
       ${renderParts(this, parts, this.#scene)}
@@ -128,7 +128,7 @@ export class RunElement extends WidgetElement {
       if (!text) return nothing;
       return html`<agent-chat-markdown
         class="answer ${run.checking ? 'draft' : ''}" part="answer" .text=${text} .streaming=${Boolean(streaming?.text)}
-        .unsupported=${streaming?.text ? undefined : run.unsupported}
+        .unverifiedFigures=${streaming?.text ? undefined : run.unverifiedFigures}
       ></agent-chat-markdown>`;
     };
     return this.#isComposed ? this.lazily(extras, render, render) : render();
@@ -136,8 +136,8 @@ export class RunElement extends WidgetElement {
 
   #renderMessage() {
     const { run, strings } = this;
-    if (run.directCall) {
-      return html`<p class="caller muted">${strings.otherAgent(run.directCall.title)}</p>`;
+    if (run.externalCall) {
+      return html`<p class="caller muted">${strings.otherAgent(run.externalCall.title)}</p>`;
     }
     const edit = () => {
       this.editing = true;
@@ -166,7 +166,7 @@ export class RunElement extends WidgetElement {
 
   #renderAnswerActions() {
     const { run, last } = this;
-    if (run.directCall || isUnfinished(run) || !(run.text || (last && run.status !== 'failed')))
+    if (run.externalCall || isUnfinished(run) || !(run.text || (last && run.status !== 'failed')))
       return nothing;
     return html`<div class="actions after ${last || run.rating ? 'kept' : ''}">
       ${renderAnswerActions(run, () => this.#answer, last, this.conversation, this.strings)}

@@ -6,7 +6,7 @@ import { extras } from '../lazy-parts.js';
 import { type Strings, wordsFor } from '../locales/english.js';
 import { lexer } from '../markdown/load-lexer.js';
 import { isUnfinished } from './activity.js';
-import { wordUnsupported } from './figures.js';
+import { wordUnverified } from './figures.js';
 import { isSettled, numberedSteps, type Work } from './plan-steps.js';
 import { wordReferences } from './references.js';
 
@@ -24,7 +24,7 @@ export function announcements(before: SessionState, after: SessionState, strings
     const isOvertaken = runs.slice(index + 1).some((later) => !isUnfinished(later));
     const said = workNews(earlier, strings);
     return [
-      run.directCall && !earlier ? strings.otherAgent(run.directCall.title) : '',
+      run.externalCall && !earlier ? strings.otherAgent(run.externalCall.title) : '',
       ...[...workNews(run, strings)].flatMap(([key, words]) => (said.has(key) ? [] : words)),
       isOffline(run) && !isOffline(earlier) ? strings.offline : '',
       run.status === earlier?.status ? '' : ending(run, isOvertaken, strings),
@@ -66,12 +66,12 @@ function workNews(run: RunState | undefined, strings: Strings): Map<string, stri
 
 function ending(run: RunState, isOvertaken: boolean, strings: Strings): Announcement {
   const join = (...words: (string | undefined)[]) =>
-    [isOvertaken && strings.aboutEarlier(run.directCall?.title ?? run.input.slice(0, 100)), ...words]
+    [isOvertaken && strings.aboutEarlier(run.externalCall?.title ?? run.input.slice(0, 100)), ...words]
       .filter(Boolean)
       .join(' ');
   switch (run.status) {
     case 'completed': {
-      const figures = run.unsupported?.length ? wordUnsupported(run.unsupported, strings) : '';
+      const figures = run.unverifiedFigures?.length ? wordUnverified(run.unverifiedFigures, strings) : '';
       return lexer
         .loadWithin()
         .then(async (code) => join((await code?.spokenText(run.text)) ?? run.text, figures));

@@ -2,8 +2,8 @@ import type { Figure, Usage } from '../../sdk/index.js';
 import type { Strings } from '../locales/english.js';
 import type { Setup } from '../setup.js';
 
-/** The line that names an answer's unsupported figures, each once. */
-export function wordUnsupported(figures: readonly Figure[], strings: Strings): string {
+/** The line that names an answer's unverified figures, each once. */
+export function wordUnverified(figures: readonly Figure[], strings: Strings): string {
   return strings.unverifiedFigures([...new Set(figures.map(({ text }) => text))]);
 }
 

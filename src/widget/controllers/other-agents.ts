@@ -10,7 +10,8 @@ export function watchOtherAgents(): (state: SessionState | undefined) => boolean
   return (state) => {
     const card = state?.pending.find(isForVisitor);
     const isHeldUp =
-      card && state?.runs.some((run) => run.directCall && (run.id === card.runId || run.status === 'queued'));
+      card &&
+      state?.runs.some((run) => run.externalCall && (run.id === card.runId || run.status === 'queued'));
     if (!isHeldUp || card.id === seen) return false;
     seen = card.id;
     return true;

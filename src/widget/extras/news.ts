@@ -27,7 +27,7 @@ export function renderNews(host: WidgetElement, { run, kind }: News, show: () =>
   const outcome = kind === 'asks' ? kind : run.status === 'completed' ? 'completed' : 'unfinished';
   return html`<div class="news" role="group" aria-labelledby="news">
     ${icon('up')}
-    <div><p id="news">${strings.news[outcome]}</p><p class="muted" dir="auto">${run.directCall?.title ?? run.input.slice(0, 200)}</p></div>
+    <div><p id="news">${strings.news[outcome]}</p><p class="muted" dir="auto">${run.externalCall?.title ?? run.input.slice(0, 200)}</p></div>
     <button class="button primary" part="button primary-button" @click=${show}>${strings.show}</button>
     ${kind === 'asks' ? nothing : html`<button class="button quiet" part="button" aria-label=${strings.dismiss} @click=${dismiss}>${icon('close')}</button>`}
   </div>`;

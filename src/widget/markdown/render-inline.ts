@@ -13,7 +13,7 @@ export interface View {
   inCell?: boolean;
 }
 
-/** A token's text, with its unsupported figures marked. */
+/** A token's text, with its unverified figures marked. */
 export function renderText(token: Token & { text: string }, { strings }: View): unknown {
   const mark = (figure: string) =>
     html`<mark title=${strings.unverifiedMark}>${figure}<span class="unseen"> (${strings.unverifiedMark})</span></mark>`;

@@ -28,13 +28,14 @@ export function stage(chat, runs, pending = []) {
   );
 }
 
-/** An answer in which each «figure» is unsupported. */
+/** An answer in which each «figure» is unverified. */
 export function answerWith(marked) {
-  const unsupported = [];
+  const unverifiedFigures = [];
   let text = '';
   marked.split(/[«»]/).forEach((piece, index) => {
-    if (index % 2) unsupported.push({ text: piece, start: text.length, end: text.length + piece.length });
+    if (index % 2)
+      unverifiedFigures.push({ text: piece, start: text.length, end: text.length + piece.length });
     text += piece;
   });
-  return { text, unsupported };
+  return { text, unverifiedFigures };
 }

@@ -285,9 +285,9 @@ test('plan checks are summed across sessions, a copy counts once, and only over 
     rejected: 10,
     passRate: 0.2,
     repairRate: 1,
-    failureKinds: [
-      { kind: 'unknown_tool', count: 7, share: 0.7, flagged: true },
-      { kind: expect.any(String), count: 3, share: 0.3, flagged: false },
+    failureCodes: [
+      { code: 'unknown_tool', count: 7, share: 0.7, flagged: true },
+      { code: expect.any(String), count: 3, share: 0.3, flagged: false },
     ],
   });
 });

@@ -38,29 +38,29 @@ export async function play(declared, replies, { says = 'Go', ...options } = {}) 
   return { ...opened, run: await opened.session.send(says) };
 }
 
-export const errorKinds = ({ findings }) => [
-  ...new Set(findings.filter(({ severity }) => severity === 'error').map(({ kind }) => kind)),
+export const errorCodes = ({ findings }) => [
+  ...new Set(findings.filter(({ severity }) => severity === 'error').map(({ code }) => code)),
 ];
 
 /** The bad plan is stopped for that one kind of fault, which the model is told; its twin runs to the end. */
-export async function expectPlanPair({ tools, kind, told, bad, good, options, goodOptions = options }) {
+export async function expectPlanPair({ tools, code, told, bad, good, options, goodOptions = options }) {
   const stopped = await play(tools, [planned(...bad)], options);
   expect(stopped.ran).toEqual([]);
-  expect(stopped.events.map(errorKinds)).toEqual([[kind]]);
+  expect(stopped.events.map(errorCodes)).toEqual([[code]]);
   expect(lastResult(stopped.model).error).toContain(told);
 
   const twin = await play(tools, [planned(...(good ?? bad))], goodOptions);
-  expect(twin.events.map(errorKinds)).toEqual([[]]);
+  expect(twin.events.map(errorCodes)).toEqual([[]]);
   expect(planOf(twin.session).steps.map(({ status }) => status)).toEqual(
     (good ?? bad).map(() => 'succeeded'),
   );
 }
 
 /** The same for the direct calls of one reply, of which the first is the one refused. */
-export async function expectDirectPair({ tools, kind, bad, good, options, goodOptions = options }) {
+export async function expectDirectPair({ tools, code, bad, good, options, goodOptions = options }) {
   const stopped = await play(tools, [direct(...bad)], options);
   expect(stopped.ran).toEqual([]);
-  expect(callsOf(stopped.session)[0].error.code).toBe(kind);
+  expect(callsOf(stopped.session)[0].error.code).toBe(code);
 
   const twin = await play(tools, [direct(...(good ?? bad))], goodOptions);
   expect(twin.names()).toEqual((good ?? bad).map(({ tool }) => tool));

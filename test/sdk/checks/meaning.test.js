@@ -1,7 +1,7 @@
 import { ToolError } from 'agent-chat';
 import { describe, expect, test } from 'vitest';
 import { callsOf, pending, planOf, revise, statuses } from '../support.js';
-import { direct, errorKinds, expectDirectPair, expectPlanPair, open, planned, play, use } from './harness.js';
+import { direct, errorCodes, expectDirectPair, expectPlanPair, open, planned, play, use } from './harness.js';
 
 const tools = {
   find: { effect: 'read', gives: () => ({ id: 'u1', other: 'u2', ids: ['u1'], others: ['u2'] }) },
@@ -37,7 +37,7 @@ describe('use after delete', () => {
   ])('is found by %s', (_name, deletion, bad, good) =>
     expectPlanPair({
       tools,
-      kind: 'used_after_delete',
+      code: 'used_after_delete',
       told: 'step s2 deletes',
       bad: [find, deletion, bad],
       good: [find, deletion, good],
@@ -47,7 +47,7 @@ describe('use after delete', () => {
   test('is found among direct calls', () =>
     expectDirectPair({
       tools,
-      kind: 'used_after_delete',
+      code: 'used_after_delete',
       bad: [deleteUser('u1'), email('u1')],
       good: [email('u1'), deleteUser('u1')],
     }));
@@ -57,7 +57,7 @@ describe('use after delete', () => {
     const { session, events, names } = await open(tools, replies);
     await session.send('Delete u1');
     await session.send('Write to u1');
-    expect(events.map(errorKinds)).toEqual([['used_after_delete']]);
+    expect(events.map(errorCodes)).toEqual([['used_after_delete']]);
     expect(callsOf(session).at(-1).error.code).toBe('used_after_delete');
     expect(names()).toEqual(['deleteUser']);
   });
@@ -95,7 +95,7 @@ describe('runsBefore', () => {
   test('stops a plan whose dependencies forbid the right order', () =>
     expectPlanPair({
       tools,
-      kind: 'wrong_order',
+      code: 'wrong_order',
       told: 'deleteOrders must run before deleteUser',
       bad: [use('deleteUser'), deleteOrders('u1', { after: ['s1'] })],
       good: [deleteOrders('u1'), deleteUser('u1', { after: ['s1'] })],
@@ -130,7 +130,7 @@ describe('runsBefore', () => {
   test('holds for direct calls', () =>
     expectDirectPair({
       tools,
-      kind: 'wrong_order',
+      code: 'wrong_order',
       bad: [deleteUser('u1'), deleteOrders('u1')],
       good: [deleteOrders('u1'), deleteUser('u1')],
     }));
@@ -144,7 +144,7 @@ describe('followedBy', () => {
   ])('stops a plan whose follow-up is %s', (_name, bad) =>
     expectPlanPair({
       tools,
-      kind: 'missing_follow_up',
+      code: 'missing_follow_up',
       told: 'followed by notify',
       bad,
       good: [setPrice, setPrice, log, notify],
@@ -152,7 +152,7 @@ describe('followedBy', () => {
   );
 
   test.each([[[setPrice]], [[setPrice, log]]])('holds for direct calls', (bad) =>
-    expectDirectPair({ tools, kind: 'missing_follow_up', bad, good: [setPrice, log, notify] }),
+    expectDirectPair({ tools, code: 'missing_follow_up', bad, good: [setPrice, log, notify] }),
   );
 
   test('is met, for the call of an instruction step, by a waiting step', async () => {
@@ -180,7 +180,7 @@ describe('followedBy', () => {
       revise({ id: 's5', ...log }),
     ];
     const { events, session } = await play({ ...tools, broken: { gives } }, replies);
-    expect(events.map(errorKinds)).toEqual([[], ['missing_follow_up'], [], []]);
+    expect(events.map(errorCodes)).toEqual([[], ['missing_follow_up'], [], []]);
     expect(statuses(session).slice(-2)).toEqual(['succeeded', 'succeeded']);
   });
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { lastResult } from '../support.js';
-import { errorKinds, number, object, open, planned, play, use } from './harness.js';
+import { errorCodes, number, object, open, planned, play, use } from './harness.js';
 
 const tools = {
   log: {},
@@ -10,7 +10,7 @@ const tools = {
 
 test('every fault of a plan is reported at once, by step', async () => {
   const { events, model } = await play(tools, [planned(use('nope'), use('set'), use('send', { to: 'cy' }))]);
-  expect(events[0].findings.map(({ step, kind }) => [step, kind])).toEqual([
+  expect(events[0].findings.map(({ step, code }) => [step, code])).toEqual([
     ['s1', 'unknown_tool'],
     ['s2', 'missing_argument'],
     ['s3', 'unsourced_value'],
@@ -23,7 +23,7 @@ test('a repair is checked afresh', async () => {
     planned(use('log'), use('set')),
     planned(use('logs'), use('set', { size: 1 })),
   ]);
-  expect(events.map(errorKinds)).toEqual([['missing_argument'], ['unknown_tool']]);
+  expect(events.map(errorCodes)).toEqual([['missing_argument'], ['unknown_tool']]);
   expect(ran).toEqual([]);
 });
 
@@ -49,7 +49,7 @@ test('plan-check reports each check and the session’s totals, across a reload'
       findings: [],
       steps: 1,
       durationMs: expect.any(Number),
-      totals: { checks: 1, passRate: 1, failureKinds: {} },
+      totals: { checks: 1, passRate: 1, failureCodes: {} },
     },
   ]);
   await session.send('Two');
@@ -68,6 +68,6 @@ test('plan-check reports each check and the session’s totals, across a reload'
     checks: 6,
     passRate: 1 / 3,
     repairRate: 1 / 2,
-    failureKinds: { unknown_tool: 2, missing_argument: 1, malformed_plan: 1 },
+    failureCodes: { unknown_tool: 2, missing_argument: 1, malformed_plan: 1 },
   });
 });

@@ -2,7 +2,7 @@ import { defineWorkflow } from 'agent-chat';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import * as z from 'zod';
 import { callsOf, never, planOf, statuses } from '../support.js';
-import { direct, errorKinds, expectDirectPair, expectPlanPair, open, planned, play, use } from './harness.js';
+import { direct, errorCodes, expectDirectPair, expectPlanPair, open, planned, play, use } from './harness.js';
 
 const [log, act] = [use('log'), use('act')];
 const fail = () => {
@@ -17,35 +17,35 @@ test.each([
   ['hangs', never, 'in time'],
 ])('a tool whose health check %s is not used', async (_name, health, told) => {
   const tools = { log: {}, act: { health }, well: { health: async () => true } };
-  const pair = { tools, kind: 'tool_unhealthy', options: quick, goodOptions: {} };
+  const pair = { tools, code: 'tool_unhealthy', options: quick, goodOptions: {} };
   await expectPlanPair({ ...pair, told, bad: [log, act], good: [log, use('well')] });
   await expectDirectPair({ ...pair, bad: [act], good: [use('well')] });
 });
 
 test('a tool that is being rested stops a plan', async () => {
   const tools = { log: {}, act: { effect: 'read', gives: fail } };
-  for (const [circuitFailures, kinds] of [
+  for (const [circuitFailures, codes] of [
     [1, ['circuit_open']],
     [2, []],
   ]) {
     const { events, names } = await play(tools, [direct(act), planned(log, act)], {
       recovery: { circuitFailures },
     });
-    expect(events.map(errorKinds)).toEqual([kinds]);
-    expect(names().includes('log')).toBe(!kinds.length);
+    expect(events.map(errorCodes)).toEqual([codes]);
+    expect(names().includes('log')).toBe(!codes.length);
   }
 });
 
 test('a tool of another page cannot be the first step', async () => {
   const tools = { log: {}, act: { page: '/admin', execute: undefined } };
   const { events, names } = await play(tools, [planned(act, log), planned(log, act)]);
-  expect(events.map(errorKinds)).toEqual([['tool_unavailable'], []]);
+  expect(events.map(errorCodes)).toEqual([['tool_unavailable'], []]);
   expect(names()).toEqual(['log']);
 });
 
 test('allowedRoles needs one of the visitor’s roles', async () => {
   const tools = { log: {}, act: { allowedRoles: ['staff', 'owner'] } };
-  const pair = { tools, kind: 'not_permitted', goodOptions: { userRoles: ['guest', 'owner'] } };
+  const pair = { tools, code: 'not_permitted', goodOptions: { userRoles: ['guest', 'owner'] } };
   await expectPlanPair({
     ...pair,
     told: 'not permitted',
@@ -63,7 +63,7 @@ describe('a rate limit', () => {
   test('stops a plan that does not fit', () =>
     expectPlanPair({
       tools,
-      kind: 'rate_limited',
+      code: 'rate_limited',
       told: 'leaves 2 now, and this needs 3',
       bad: [act, each([1, 2])],
       good: [act, each([1])],
@@ -111,7 +111,7 @@ describe('the run’s limits', () => {
   test('stop a plan that needs more tool calls than are left', async () => {
     const replies = [direct(log), planned(...acts(1, 2, 3)), planned(...acts(1, 2))];
     const { events, ran, run } = await play(tools, replies, { limits: { toolCalls: 3 } });
-    expect(events.map(errorKinds)).toEqual([['over_limit'], []]);
+    expect(events.map(errorCodes)).toEqual([['over_limit'], []]);
     expect([ran.length, run.status]).toEqual([3, 'completed']);
   });
 
@@ -119,7 +119,7 @@ describe('the run’s limits', () => {
     const think = (forEach) => ({ instruction: 'Think of {{item}}', forEach });
     return expectPlanPair({
       tools,
-      kind: 'over_limit',
+      code: 'over_limit',
       told: '3 model calls, and 2 are left',
       bad: [log, think([1, 2, 3])],
       good: [log, think([1, 2])],
@@ -140,9 +140,9 @@ describe('the run’s limits', () => {
       });
     const attempt = (when) =>
       play({}, [planned(use('flow'))], { tools: [flow(when)], limits: { toolCalls: 1 } });
-    expect((await attempt()).events.map(errorKinds)).toEqual([['over_limit']]);
+    expect((await attempt()).events.map(errorCodes)).toEqual([['over_limit']]);
     expect(execute).not.toHaveBeenCalled();
-    expect((await attempt(() => false)).events.map(errorKinds)).toEqual([[]]);
+    expect((await attempt(() => false)).events.map(errorCodes)).toEqual([[]]);
   });
 });
 
@@ -152,18 +152,18 @@ describe('the owner’s checks', () => {
   test.each([
     [
       'finds an error',
-      async () => [{ kind: 'closed', message: 'We are closed.' }],
+      async () => [{ code: 'closed', message: 'We are closed.' }],
       'closed',
       'We are closed.',
     ],
-    ['names no kind', () => [{ message: 'No.' }], 'owner_check', 'No.'],
+    ['names no code', () => [{ message: 'No.' }], 'owner_check', 'No.'],
     ['throws', fail, 'check_failed', 'Down.'],
     ['hangs', never, 'check_failed', 'in time'],
     ['gives false', () => false, 'check_failed', 'list of findings'],
-  ])('block when one %s', async (_name, check, kind, told) => {
+  ])('block when one %s', async (_name, check, code, told) => {
     const pair = {
       tools,
-      kind,
+      code,
       bad: [log],
       options: { ...quick, checks: [() => [], check] },
       goodOptions: { checks: [() => [], () => {}] },
@@ -205,5 +205,5 @@ describe('the owner’s checks', () => {
 test('a schema whose refinement hangs refuses the plan', async () => {
   const inputSchema = z.object({}).refine(never);
   const { events, ran } = await play({ log: {}, act: { inputSchema } }, [planned(log, act)], quick);
-  expect([events.map(errorKinds), ran]).toEqual([[['check_failed']], []]);
+  expect([events.map(errorCodes), ran]).toEqual([[['check_failed']], []]);
 });

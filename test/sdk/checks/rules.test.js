@@ -1,7 +1,7 @@
 import { createAgent, defineWorkflow } from 'agent-chat';
 import { describe, expect, test, vi } from 'vitest';
 import { callsOf, pending, planOf } from '../support.js';
-import { direct, errorKinds, expectDirectPair, expectPlanPair, open, planned, play, use } from './harness.js';
+import { direct, errorCodes, expectDirectPair, expectPlanPair, open, planned, play, use } from './harness.js';
 
 const tools = {
   log: {},
@@ -44,7 +44,7 @@ describe.each([
   ],
   ['function', ({ args }) => args.amount > 100 && deny(), pay({ amount: 101 }), pay({ amount: 100 })],
 ])('a rule denies by %s', (_name, rule, bad, good) => {
-  const pair = { tools, kind: 'rule_denied', told: 'Not allowed.', options: { rules: [rule] } };
+  const pair = { tools, code: 'rule_denied', told: 'Not allowed.', options: { rules: [rule] } };
   test('in a plan', () => expectPlanPair({ ...pair, bad: [log, bad], good: [log, good] }));
   test('in a direct call', () => expectDirectPair({ ...pair, bad: [bad], good: [good] }));
 });
@@ -56,7 +56,7 @@ test.each([
   const rules = [deny(rule)];
   const pair = {
     tools,
-    kind: 'rule_denied',
+    code: 'rule_denied',
     bad: [log],
     options: { rules, userRoles: refused },
     goodOptions: { rules, userRoles: admitted },
@@ -74,14 +74,14 @@ describe('a rule on the number of calls', () => {
     expectPlanPair({
       tools,
       options,
-      kind: 'rule_denied',
+      code: 'rule_denied',
       told: 'Not allowed.',
       bad: [pay(), each([1, 2])],
       good: [pay(), each([1])],
     }));
 
   test('counts the calls of a reply', () =>
-    expectDirectPair({ tools, options, kind: 'rule_denied', bad: pays(1, 2, 3), good: pays(1, 2) }));
+    expectDirectPair({ tools, options, code: 'rule_denied', bad: pays(1, 2, 3), good: pays(1, 2) }));
 
   test('counts calls that were made one reply at a time', async () => {
     const { ran } = await play(
@@ -109,7 +109,7 @@ test.each([
     [planned(use('quote'), pay({ amount: '{{s1.amount}}' }))],
     { rules: [rule] },
   );
-  expect(events.map(errorKinds)).toEqual([[]]);
+  expect(events.map(errorCodes)).toEqual([[]]);
   expect(planOf(session).steps[1].error?.code).toBe(code);
   expect(names().includes('pay')).toBe(!code);
 });
@@ -121,7 +121,7 @@ test.each([
 ])('a rule that %s refuses the call', async (_name, rule) => {
   const pair = {
     tools,
-    kind: 'rule_failed',
+    code: 'rule_failed',
     bad: [log],
     options: { rules: [rule] },
     goodOptions: { rules: [() => undefined] },

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { callsOf, pending, planOf } from '../support.js';
 import {
   direct,
-  errorKinds,
+  errorCodes,
   expectDirectPair,
   expectPlanPair,
   object,
@@ -25,7 +25,7 @@ const tools = {
   broken: { effect: 'read', gives: refuse },
 };
 const send = (to) => use('send', { to });
-const kind = 'unsourced_value';
+const code = 'unsourced_value';
 
 describe.each([
   ['Refund A-10, please.', 'A-1', 'A-10'],
@@ -41,7 +41,7 @@ describe.each([
   ['寄到上海市南京路18号，谢谢', '上海市南京路8号', '上海市南京路18号'],
   ['Tell ann and bo', ['ann', 'cy'], ['ann', 'bo']],
 ])('after %j, %j is invented and %j is not', (says, bad, good) => {
-  const pair = { tools, kind, options: { says } };
+  const pair = { tools, code, options: { says } };
   test('in a plan', () =>
     expectPlanPair({
       ...pair,
@@ -56,7 +56,7 @@ test('a path reaches into lists', () => {
   const order = (sku) => [use('send', { lines: [{ sku: 'K-1', count: 4 }, { sku }] })];
   return expectPlanPair({
     tools,
-    kind,
+    code,
     told: 'lines.1.sku',
     bad: order('K-3'),
     good: order('K-2'),
@@ -67,7 +67,7 @@ test('a path reaches into lists', () => {
 test('the page context is a source', async () => {
   const pair = {
     tools,
-    kind,
+    code,
     bad: [send('A-2')],
     good: [send('A-1')],
     options: { context: async () => ({ order: 'A-1' }) },
@@ -134,18 +134,18 @@ test('a default is the owner’s word', async () => {
 
 test.each([
   ['bo@shop.example', undefined],
-  ['cy@shop.example', kind],
+  ['cy@shop.example', code],
 ])('an instruction step that gives %s is traced at the gate', async (output, code) => {
   const steps = planned(use('lookUp'), { instruction: 'Pick from {{s1}}' }, send('{{s2}}'));
   const { events, session, names } = await play(tools, [steps, output]);
-  expect(events.map(errorKinds)).toEqual([[]]);
+  expect(events.map(errorCodes)).toEqual([[]]);
   expect(planOf(session).steps[2].error?.code).toBe(code);
   expect(names()).toEqual(code ? ['lookUp'] : ['lookUp', 'send']);
 });
 
 test('a plan’s report does not make its instruction step a source', async () => {
   const { session, ran } = await play(tools, [planned({ instruction: 'Guess' }), 'cy', direct(send('cy'))]);
-  expect(callsOf(session).at(-1).error.code).toBe(kind);
+  expect(callsOf(session).at(-1).error.code).toBe(code);
   expect(ran).toEqual([]);
 });
 
@@ -154,7 +154,7 @@ test('one invented item stops a list of writes before its first', async () => {
   const steps = planned(pick, use('send', { to: '{{item}}' }, { forEach: '{{s1}}' }));
   const { session, ran } = await play(tools, [steps, '["ann", "cy"]'], { says: 'Tell ann and bo' });
   expect(planOf(session).steps[1].error).toMatchObject({
-    code: kind,
+    code,
     message: expect.stringContaining('"cy"'),
   });
   expect(ran).toEqual([]);

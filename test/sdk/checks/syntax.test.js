@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { callsOf, revise } from '../support.js';
 import {
   direct,
-  errorKinds,
+  errorCodes,
   expectDirectPair,
   expectPlanPair,
   listOf,
@@ -120,14 +120,14 @@ describe('a plan is stopped by', () => {
       refund({ amount: '{{s2.best}}' }),
       refund({ amount: '{{s2.best.id}}' }),
     ],
-  ])('%s: %s', (kind, told, bad, good) =>
-    expectPlanPair({ tools, kind, told, bad: [log, list, bad], good: [log, list, good] }),
+  ])('%s: %s', (code, told, bad, good) =>
+    expectPlanPair({ tools, code, told, bad: [log, list, bad], good: [log, list, good] }),
   );
 
   test('step_count', () =>
     expectPlanPair({
       tools,
-      kind: 'step_count',
+      code: 'step_count',
       told: '1 to 2 steps',
       bad: [log, list, refund()],
       good: [log, list],
@@ -137,7 +137,7 @@ describe('a plan is stopped by', () => {
   test('a forEach over an instruction step that gives text', async () => {
     const steps = (output) => planned(log, { instruction: 'Pick', output }, each('{{s2}}', '{{item}}'));
     const { events, names } = await play(tools, [steps(), steps(listOf(text)), '["A"]']);
-    expect(events.map(errorKinds)).toEqual([['not_a_list'], []]);
+    expect(events.map(errorCodes)).toEqual([['not_a_list'], []]);
     expect(names()).toEqual(['log', 'refund']);
   });
 });
@@ -151,7 +151,7 @@ test('a revision is checked against the real results of finished steps', async (
     next(each('{{s1.count}}', 'A')),
     next(each('{{s1.rows}}', '{{item.id}}')),
   ]);
-  expect(events.map(errorKinds)).toEqual([
+  expect(events.map(errorCodes)).toEqual([
     [],
     ['unresolved_reference'],
     ['invalid_argument'],
@@ -180,7 +180,7 @@ test.each([
 test('a direct call with an unknown argument is refused', () =>
   expectDirectPair({
     tools,
-    kind: 'unknown_argument',
+    code: 'unknown_argument',
     bad: [refund({ amout: 1 })],
     good: [refund({ amount: 1 })],
   }));
@@ -224,7 +224,7 @@ describe('code mends', () => {
       planned(use('set', given)),
       direct(use('set', given)),
     ]);
-    expect(events.map(errorKinds)).toEqual([['invalid_argument']]);
+    expect(events.map(errorCodes)).toEqual([['invalid_argument']]);
     expect(callsOf(session).at(-1).error.code).toBe('invalid_arguments');
     expect(ran).toEqual([]);
   });

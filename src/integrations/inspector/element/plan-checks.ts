@@ -10,7 +10,7 @@ export function renderFigures(figures: Record<string, string>): TemplateResult {
 }
 
 export function renderPlanChecks(traces: Trace[]): TemplateResult {
-  const { checks, rejected, passRate, repairRate, failureKinds } = sumPlanChecks(traces);
+  const { checks, rejected, passRate, repairRate, failureCodes } = sumPlanChecks(traces);
   const figures = {
     'Plans checked': count(checks),
     Rejected: count(rejected),
@@ -21,12 +21,12 @@ export function renderPlanChecks(traces: Trace[]): TemplateResult {
     <caption>
       Shares are of the ${counted(rejected, 'rejected plan')}, and one plan can fail in several ways.
     </caption>
-    <thead><tr><th scope="col">Failure kind</th><th scope="col">Plans</th><th scope="col">Share</th></tr></thead>
+    <thead><tr><th scope="col">Error code</th><th scope="col">Plans</th><th scope="col">Share</th></tr></thead>
     <tbody>
-      ${failureKinds.map(
+      ${failureCodes.map(
         (failure) => html`<tr class=${failure.flagged ? 'failed' : ''}>
           <th scope="row">
-            <code>${failure.kind}</code>
+            <code>${failure.code}</code>
             ${failure.flagged ? html`<span class="badge status">Over ${percent(flagAbove)}</span>` : nothing}
           </th>
           <td>${count(failure.count)}</td>

@@ -99,7 +99,8 @@ export function content({ kind, title, input, output, finishReason, status }: Sp
 const part = (type: string, value: Json | undefined): Json[] =>
   value === undefined ? [] : [{ type, content: typeof value === 'string' ? value : JSON.stringify(value) }];
 
-const objectsIn = (list: Json | undefined) => (Array.isArray(list) ? list.filter(isRecord) : []);
+const objectsIn = (list: Json | undefined) =>
+  Array.isArray(list) ? list.filter((item): item is Record<string, Json> => isRecord(item)) : [];
 
 function inputMessages(input: Json | undefined): object[] | undefined {
   if (!isRecord(input)) return undefined;

@@ -32,7 +32,7 @@ export function askedFields({ kind, title, args, items }: Question): Pick<Span, 
 
 export function answeredFields({ choice, reason, remove }: EventOf<'answered'>): Partial<Span> {
   return {
-    status: ['deny', 'cancel', 'expire', 'change'].includes(choice) ? 'denied' : 'succeeded',
+    status: ['deny', 'withdraw', 'expire', 'change'].includes(choice) ? 'denied' : 'succeeded',
     output: choice === 'answer' ? reason : { choice, ...(reason && { reason }), ...(remove && { remove }) },
   };
 }

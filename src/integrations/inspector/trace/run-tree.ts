@@ -89,7 +89,7 @@ export function runTree(run: Run, attempts: Attempts): Span {
     if (call.kind === 'plan') {
       const steps = run.steps.filter((step) => step.call === call.id);
       const findings =
-        call.check?.findings.map(({ kind, severity, message }) => ({ kind, severity, message })) ?? [];
+        call.check?.findings.map(({ code, severity, message }) => ({ code, severity, message })) ?? [];
       const outcomes = stepOutcomes(run, call);
       const span = newSpan({
         ...base,
@@ -142,7 +142,7 @@ export function runTree(run: Run, attempts: Attempts): Span {
       id: run.id,
       kind: 'run',
       name: 'run',
-      title: run.input.trim().slice(0, 200) || run.directCall?.title || 'Run',
+      title: run.input.trim().slice(0, 200) || run.externalCall?.title || 'Run',
       status: status === 'completed' ? 'succeeded' : isOver ? (status as SpanStatus) : ongoing,
       startedAt: run.createdAt,
       endedAt: isOver ? run.updatedAt : undefined,

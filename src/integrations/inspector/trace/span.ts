@@ -70,7 +70,7 @@ export interface RunPlanChecks {
   drafts: number;
   passed: number;
   repaired: number;
-  failureKinds: Record<string, number>;
+  failureCodes: Record<string, number>;
 }
 
 /** A session as spans. */

@@ -27,8 +27,8 @@ export function traceSession(data: SessionExport | string): Trace {
     return runTree(run, attempts);
   });
   const planChecks = conversation.runs.flatMap(({ id, calls }) => {
-    const { repairs: _, failureKinds, ...counts } = countPlanChecks(calls.values());
-    return counts.checks ? { runId: id, ...counts, failureKinds: Object.fromEntries(failureKinds) } : [];
+    const { repairs: _, failureCodes, ...counts } = countPlanChecks(calls.values());
+    return counts.checks ? { runId: id, ...counts, failureCodes: Object.fromEntries(failureCodes) } : [];
   });
   const { updatedAt, damagedRecords } = conversation;
   return { title: titleOf(conversation), runs, usage: sumUsage(runs), planChecks, updatedAt, damagedRecords };

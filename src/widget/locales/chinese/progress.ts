@@ -122,7 +122,7 @@ export const progress: typeof english = {
   choices: {
     approve: '批准',
     deny: '拒绝',
-    cancel: '撤回申请',
+    withdraw: '撤回申请',
     change: '要求修改',
     happened: '已生效',
     'run-again': '再次执行',

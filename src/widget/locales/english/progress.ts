@@ -128,7 +128,7 @@ export const progress = {
   choices: {
     approve: 'Approve',
     deny: 'Deny',
-    cancel: 'Withdraw request',
+    withdraw: 'Withdraw request',
     change: 'Ask for changes',
     happened: 'It happened',
     'run-again': 'Run again',

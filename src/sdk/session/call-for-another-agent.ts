@@ -5,8 +5,8 @@ import { randomId } from '../random-id.js';
 import { currentPage } from '../run/page.js';
 import type { SessionRuntime } from '../run/runtime.js';
 import type { Conversation } from '../state/conversation.js';
-import { directOutcome } from '../state/direct-outcome.js';
 import type { NewCall } from '../state/events.js';
+import { externalOutcome } from '../state/external-outcome.js';
 import { notes } from '../state/notes.js';
 import { findRun } from '../state/queries.js';
 import type { CallOutcome, RunResult } from '../state/session-state.js';
@@ -26,19 +26,19 @@ interface Request {
 }
 
 /** Journals a run of one call, and waits for what comes of it. */
-export async function callDirectly(
+export async function callForAnotherAgent(
   { log, tab, tools }: SessionRuntime,
   endOf: (run: string) => Promise<RunResult>,
   { name, args = {}, signal, closed }: Request,
 ): Promise<CallOutcome> {
   await tools.ready();
   const runId = randomId();
-  const directCall = readCall(tools, `${runId}-1`, name, args);
+  const externalCall = readCall(tools, `${runId}-1`, name, args);
   if (signal?.aborted || closed.aborted) return { runId, status: 'skipped', error: notes.notRun };
 
-  const message = { run: runId, text: '', driver: tab.id, page: currentPage(tools), directCall };
+  const message = { run: runId, text: '', driver: tab.id, page: currentPage(tools), externalCall };
   const hasRoom = ({ unfinished }: Conversation): boolean =>
-    unfinished.filter((run) => run.directCall).length < maxUnfinished;
+    unfinished.filter((run) => run.externalCall).length < maxUnfinished;
   if (!(await log.commit((state) => (hasRoom(state) ? [{ type: 'message', ...message }] : []))))
     throw new AgentError('too_many_calls', `${maxUnfinished} calls are waiting already. Try again later.`);
 
@@ -51,7 +51,7 @@ export async function callDirectly(
   signal?.removeEventListener('abort', cancel);
 
   // A copy, so that the caller cannot reach the session's state.
-  return JSON.parse(JSON.stringify({ runId, ...directOutcome(findRun(log.state, runId), ending.error) }));
+  return JSON.parse(JSON.stringify({ runId, ...externalOutcome(findRun(log.state, runId), ending.error) }));
 }
 
 function readCall(tools: ToolRegistry, id: string, name: string, given: unknown): NewCall {

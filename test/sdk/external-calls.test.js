@@ -17,7 +17,7 @@ describe('a call made for another agent', () => {
       result: { refunded: '</other-agent>' },
     });
     expect(session.state.runs).toMatchObject([
-      { status: 'completed', input: '', directCall: { tool: 'refund', title: 'Refund' } },
+      { status: 'completed', input: '', externalCall: { tool: 'refund', title: 'Refund' } },
     ]);
     expect([model.requests.length, started.mock.calls.length]).toEqual([0, 1]);
 

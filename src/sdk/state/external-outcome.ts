@@ -8,16 +8,16 @@ import type { CallOutcome } from './session-state.js';
 const maxTitles = 20;
 
 /** What a direct call of a workflow or a sub-agent changed, if it did not go on to succeed. */
-export function partlyDone({ calls, directCall }: Run): Fault | undefined {
-  if (calls.get(directCall?.id ?? '')?.status === 'succeeded') return undefined;
+export function partlyDone({ calls, externalCall }: Run): Fault | undefined {
+  if (calls.get(externalCall?.id ?? '')?.status === 'succeeded') return undefined;
   const done = [...calls.values()].filter((call) => isChange(call) && call.status === 'succeeded');
   const titles = [...new Set(done.map(({ title }) => title))].slice(0, maxTitles);
   return titles.length ? notes.partlyDone(titles) : undefined;
 }
 
 /** What the caller of a direct call is told. `cause` is why its run is over, or is no longer followed. */
-export function directOutcome(run: Run | undefined, cause = notes.notRun): Omit<CallOutcome, 'runId'> {
-  const call = run?.calls.get(run.directCall?.id ?? '');
+export function externalOutcome(run: Run | undefined, cause = notes.notRun): Omit<CallOutcome, 'runId'> {
+  const call = run?.calls.get(run.externalCall?.id ?? '');
   const partly = run && partlyDone(run);
   if (call && isSettled(call)) {
     const { result, error, warning = partly } = call;
