@@ -9,7 +9,7 @@ const results = inScratch({}, (folder) => {
   return [
     passes(`npx --no -- publint run "${tarball}" --strict --level suggestion`),
     passes(
-      `npx --no -- attw "${tarball}" --profile esm-only --no-definitely-typed --format table-flipped --no-summary`,
+      `npx --no -- attw "${tarball}" --profile esm-only --no-definitely-typed --format ascii --no-summary`,
     ),
   ];
 });

@@ -13,10 +13,13 @@ const { modules } = JSON.parse(readFileSync('dist/custom-elements.json', 'utf8')
 const elements = modules.flatMap(({ declarations }) => declarations);
 const globalAttribute = /^(id|class|style|lang|dir|hidden|slot|title|data-.+|aria-.+)$/;
 
+/** Samples are checked two folders below the checkout, and the demo's types are in its source. */
+const fromCheckout = (code) => code.replaceAll("'./demo/build/", "'../../demo/");
+
 function typeFaults(samples, options) {
   if (!samples.length) return [];
   const files = Object.fromEntries(
-    samples.map(({ language, code }, index) => [`${index}.${language}`, code]),
+    samples.map(({ language, code }, index) => [`${index}.${language}`, fromCheckout(code)]),
   );
   return typeCheck(files, options).map((error) =>
     error.replace(/^(\d+)\.\w+\((\d+),\d+\)/, (_place, index, offset) => {

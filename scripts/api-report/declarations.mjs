@@ -16,14 +16,20 @@ const allEntries = entries
 
 function extract(folder) {
   const entry = join(folder, 'entries.d.ts');
-  const compilerOptions = { target: 'ES2022', module: 'NodeNext', strict: true, types: ['node'] };
+  const compilerOptions = {
+    target: 'ES2022',
+    module: 'NodeNext',
+    strict: true,
+    skipLibCheck: true,
+    types: ['node'],
+  };
   const silent = { logLevel: 'none', addToApiReportFile: false };
   const config = ExtractorConfig.prepare({
     configObject: {
       projectFolder: folder,
       mainEntryPointFilePath: entry,
       newlineKind: 'lf',
-      compiler: { overrideTsconfig: { compilerOptions, files: [entry] } },
+      compiler: { overrideTsconfig: { compilerOptions, files: [entry] }, skipLibCheck: true },
       apiReport: {
         enabled: true,
         includeForgottenExports: true,

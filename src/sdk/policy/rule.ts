@@ -44,7 +44,8 @@ export interface RuledCall {
   tool: string;
   tags: readonly string[];
   roles: readonly string[];
-  args: Json;
+  // biome-ignore lint/suspicious/noExplicitAny: one rule reads the arguments of many tools
+  args: any;
   calls: number;
 }
 

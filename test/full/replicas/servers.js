@@ -10,7 +10,7 @@ import { findNginx, findRedis } from '../../../scripts/ensure-servers.mjs';
 export const nginxAddress = '127.0.0.2';
 export const redisPassword = 'redis-test-password';
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address();
