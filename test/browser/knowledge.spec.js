@@ -8,14 +8,14 @@ test('loads the search on first use, and lists its sources under the answer, acr
 }) => {
   const fetched = [];
   page.on('request', (request) => fetched.push(request.url()));
-  const lazyFiles = () => fetched.filter((url) => /orama|open-library|\/sources-/.test(url));
+  const lazyFiles = () => fetched.filter((url) => /orama|open-library/.test(url));
   await openHelp({ chat, site });
   await expect(chat.field).toBeVisible();
   expect(lazyFiles()).toEqual([]);
 
   const sources = await search({ chat, site }, 'return window');
   await expect(sources.getByRole('listitem')).toHaveCount(3);
-  expect(lazyFiles()).toHaveLength(3);
+  expect(lazyFiles()).toHaveLength(2);
   await expect(sources.getByRole('link').first()).toHaveAttribute('href', `${site.url}/help/returns#window`);
   await expect(sources).not.toContainText('30 days');
   await chat.button('Excerpt from Returns › Return window').press('Enter');

@@ -78,6 +78,7 @@ test('each documented variable changes what is drawn', async ({ chat, site, page
     width: [part('panel'), 'width', '402px'],
     offset: [part('panel'), 'bottom', '7px'],
   };
+  await addStyles(page, 'agent-chat { --agent-chat-height: inherit !important }');
   for (const name of documented('widget/theming.md', 'Variables')) {
     const [element, property, value] = effects[name.replace('--agent-chat-', '')];
     await addStyles(page, `:root { ${name}: ${value} }`);

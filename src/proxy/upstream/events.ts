@@ -8,7 +8,7 @@ export interface ServerEvent {
   data: string;
 }
 
-/** Splits text that holds whole events. Only CR and LF end a line. */
+/** Splits text that holds whole events, at CR and LF only. eventsource-parser would not give each one's text as it came. */
 export function* eventsIn(piece: string): Generator<ServerEvent> {
   let event = { text: '', name: undefined as string | undefined, lines: [] as string[] };
   for (const [whole, line = ''] of piece.matchAll(/([^\r\n]*)(?:\r\n|\r|\n|$)/g)) {

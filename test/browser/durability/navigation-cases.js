@@ -31,11 +31,11 @@ export function navigationCases() {
 
     expect((await tab.ended()).text).toBe('Here we are.');
     expect(offered(site.provider.requests[1])).toEqual([
-      'ship',
-      'open',
       'create_plan',
       'revise_plan',
       'ask_user',
+      'ship',
+      'open',
     ]);
   });
 
