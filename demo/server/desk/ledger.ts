@@ -8,8 +8,6 @@ import { sampleCustomer as customer, sampleOrders } from './sample-orders.js';
 /** The most reviews, and the most cases, that are kept. Refunds are bounded by the items on order. */
 export const mostRecords = 100;
 
-export type Ledger = ReturnType<typeof createLedger>;
-
 /** The desk's records, in memory. Every method is synchronous, so nothing comes between a check and its write. */
 export function createLedger(today: () => string) {
   const stored = sampleOrders(today());

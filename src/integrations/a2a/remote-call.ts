@@ -35,7 +35,7 @@ export async function openCall(remote: Remote, card: AgentCard, context: ToolCon
 }
 
 /** One attempt at a tool call. What it needs of earlier attempts is in the tool's memory. */
-export class RemoteCall {
+class RemoteCall {
   readonly #follower: TaskFollower;
   readonly #streams: boolean;
   readonly #contextKey: string;

@@ -33,7 +33,7 @@ export function repositoryIn(folder) {
     'commit.gpgsign=false',
   ];
   for (const args of [['init'], ['add', '.'], ['commit', '-m', 'The checkout']])
-    execFileSync('git', [...identity, ...args, '--quiet'], { cwd: folder });
+    execFileSync('git', [...identity, ...args], { cwd: folder, stdio: 'pipe' });
   return `git+file://${folder}`;
 }
 

@@ -3,6 +3,7 @@ import { type Conversation, type Entry, readConversation, reportedSteps } from '
 import { describeData, describeTool } from './describe.js';
 import { type Dialect, spacedJson, writeCalls } from './dialect.js';
 import { examples } from './examples.js';
+import { withGuidedRules } from './guided-rules.js';
 
 /**
  * What the model reads. Only text after the first change has to be read again, so the order runs from
@@ -10,7 +11,9 @@ import { examples } from './examples.js';
  */
 export function promptTurns(conversation: Conversation, dialect: Dialect): Turn[] {
   const shown = dialect.guided && conversation.tools.length > 0 ? [readConversation(examples)] : [];
-  return [...shown, conversation].flatMap((each) => turnsOf(each, dialect));
+  return [...shown, dialect.guided ? withGuidedRules(conversation) : conversation].flatMap((each) =>
+    turnsOf(each, dialect),
+  );
 }
 
 function turnsOf({ system, tools, entries, setting, progress }: Conversation, dialect: Dialect): Turn[] {
