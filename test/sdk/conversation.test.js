@@ -165,7 +165,10 @@ describe('the prompt', () => {
 
     const script = [
       call('read'),
-      { expect: 'Use create_plan', ...plan({ id: 's1', tool: 'read' }) },
+      {
+        expect: /Use create_plan.*Call create_plan now, with those calls/s,
+        ...plan({ id: 's1', tool: 'read' }),
+      },
       'Done.',
     ];
     const always = await start(script, { tools: [read], planning: 'always' });

@@ -51,7 +51,10 @@ function progress({ run, thread, limits }: Situation): string {
 /** A child run is told by its task what to do and how to answer. */
 function nextMove({ run, thread, planning }: Situation): string {
   if (thread.depth || !planning) return '';
-  if (!thread.turns.length) return firstMoves[planning];
+  const last = thread.turns.at(-1);
+  if (!last) return firstMoves[planning];
+  if (callsOf(run, last).some(({ error }) => error?.code === 'plan_required'))
+    return 'Call create_plan now, with those calls as its steps, and no words first.';
   const isAllDone = thread.turns.every((turn) =>
     callsOf(run, turn).every(({ status }) => status === 'succeeded'),
   );
