@@ -1,9 +1,14 @@
 import { defineSubAgent, defineWorkflow, ToolError } from 'agent-chat';
 import { scriptedModel } from 'agent-chat/testing';
 import { expect, vi } from 'vitest';
+import { recordReader } from '../../../src/sdk/journal/session-log.ts';
+import { rulesAndReviews } from '../../../src/sdk/run/lazy-parts.ts';
 import { pause } from '../support.js';
 import { simulateBrowser } from './browser.js';
 import { scriptFor } from './scenarios.js';
+
+// Simulated time does not wait for a real import.
+await Promise.all([recordReader.load(), rulesAndReviews.load()]);
 
 const writes = ['write', 'reconciled', 'gated', 'parallel', 'outside', 'flow.first', 'flow.second'];
 // A message that a frozen tab sends late may find the first run waiting for the visitor, and so close it.
