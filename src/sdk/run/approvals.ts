@@ -30,10 +30,14 @@ export async function clear(
   when: 'ahead' | 'now',
 ): Promise<Clearance | Fault> {
   const { call, tool, args, input } = checked;
-  const { findings, asks } = await vetCall(context, checked, when);
+  // A call that has begun keeps its approvals and its place, but what forbids it outright still holds.
+  const wasCleared = call.attempt > 0 && !call.isImported;
+  const { findings, asks } = await vetCall(context, checked, wasCleared ? 'ahead' : when);
   const errors = findings.filter(isError);
+  const causes = errors.map(({ message }) => message).join(' ');
   if (errors[0])
-    return { code: errors[0].code, message: `Not run: ${errors.map(({ message }) => message).join(' ')}` };
+    return { code: errors[0].code, message: `Not run${call.attempt ? ' again' : ''}: ${causes}` };
+  if (wasCleared) return { checked, cautions: [] };
 
   const { definition } = tool;
   try {

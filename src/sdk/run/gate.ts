@@ -87,11 +87,10 @@ async function judge(context: RunContext, checked: CheckedCall, twin: Call | und
   const [resting] = checkCircuit(context, tool);
   if (resting) return refusal(call, { code: resting.code, message: `Not run: ${resting.message}` });
 
-  const wasCleared = call.attempt && !call.isImported;
-  const clearance = wasCleared ? undefined : await clear(context, checked, 'now');
-  if (clearance && 'code' in clearance) return refusal(call, clearance);
-  if (clearance?.lacks) return question(context, clearance.lacks, [clearance], binding.key);
-  const cautions = clearance?.cautions.length ? clearance.cautions : undefined;
+  const clearance = await clear(context, checked, 'now');
+  if ('code' in clearance) return refusal(call, clearance);
+  if (clearance.lacks) return question(context, clearance.lacks, [clearance], binding.key);
+  const cautions = clearance.cautions.length ? clearance.cautions : undefined;
   if (tool.definition.subAgent) return subAgentStarted(checked, cautions);
   const { workflow, origin } = tool.definition;
   return workflow

@@ -8,7 +8,7 @@ import type { RunContext } from './runtime.js';
 
 /**
  * Applies every rule and check to one call whose arguments are valid. `ahead` is for a call whose turn
- * has not come, so only what is certain already counts. Rejects only if the checks cannot be loaded.
+ * has not come, or has been: only what holds whatever its turn counts. Rejects only if the checks cannot be loaded.
  */
 export async function vetCall(
   context: RunContext,
