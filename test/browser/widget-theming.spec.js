@@ -143,7 +143,10 @@ test('the page’s styles reach each documented part, and every element of its k
     { kind: 'text', text: 'One moment.' },
     { kind: 'question', question: 'Which?', answer: 'This.' },
   ];
-  await stage(chat, [{ parts: exchange, text: 'Done.', sources: [{ title: 'Returns' }] }]);
+  await stage(chat, [
+    { input: '', externalCall: { tool: 'listOrders', title: 'List orders' } },
+    { parts: exchange, text: 'Done.', sources: [{ title: 'Returns' }] },
+  ]);
   await expect(chat.log).toContainText(/This\..*Returns/s);
   await look();
   expect([...reached].sort()).toEqual(parts);

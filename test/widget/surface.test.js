@@ -43,3 +43,14 @@ test('the documented parts are those that are drawn, and the inner ones are pass
   expect(parts).toEqual(namesIn(/\bpart="([^"]+)"/g));
   expect(parts).toEqual([...namesIn(/const exportedParts =([^;]+)/g), 'launcher', 'panel'].sort());
 });
+
+test.each([
+  ['csspart', 'widget/theming.md', 'Parts'],
+  ['slot', 'widget/theming.md', 'Slots'],
+  ['cssprop', 'widget/theming.md', 'Variables'],
+  ['fires', 'widget.md', 'Events'],
+])('the @%s tags, from which the manifest is made, are those documented', (tag, page, heading) => {
+  // The element writes this one for the page, so it is not in the table of those to set.
+  const tagged = namesIn(new RegExp(`@${tag} (?!--agent-chat-docked-width)([\\w-]+)`, 'g'));
+  expect(tagged).toEqual(documented(page, heading));
+});

@@ -137,7 +137,7 @@ export class RunElement extends WidgetElement {
   #renderMessage() {
     const { run, strings } = this;
     if (run.externalCall) {
-      return html`<p class="caller muted">${strings.otherAgent(run.externalCall.title)}</p>`;
+      return html`<p class="caller muted" part="other-agent">${strings.otherAgent(run.externalCall.title)}</p>`;
     }
     const edit = () => {
       this.editing = true;
