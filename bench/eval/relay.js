@@ -58,6 +58,8 @@ export async function startRelay({ endpoint, apiKey, record, onOutage }) {
     }
     response.end();
   });
+  // Setting up cases can block this process past the default. A side would then lose a model call to a closed socket.
+  server.keepAliveTimeout = 0;
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
   return {
