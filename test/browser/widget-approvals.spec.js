@@ -76,7 +76,8 @@ test('allowing for the conversation is offered only where the owner permits it',
 });
 
 for (const [count, choice, effects] of [
-  [2, 'Approve', 2],
+  [4, 'Approve', 4],
+  [6, 'Approve', 6],
   [100, 'Deny', 0],
 ]) {
   test(`a batch of ${count} is one card that fits the panel and lists every item`, async ({ chat, site }) => {
@@ -92,8 +93,8 @@ for (const [count, choice, effects] of [
     const items = chat.card.getByRole('listitem');
     await expect(chat.card).toHaveCount(1);
     await expect(chat.card).toBeInViewport({ ratio: 1 });
-    if (count > 6) {
-      await chat.button(`Show ${count - 4} more`).press('Enter');
+    if (count > 4) {
+      await chat.button(`Show ${count - 3} more`).press('Enter');
       await expect(chat.button('Show fewer')).toBeFocused();
     }
     await expect(items).toHaveCount(count);

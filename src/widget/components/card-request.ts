@@ -26,12 +26,12 @@ export function renderRequest(pending: Approval, batch: BatchView, strings: Stri
   ];
 }
 
-/** A batch longer than this shows its first items only, until all are asked for. No item is ever cut. */
-const longestBatch = 6;
+/** A longer batch shows its first items until all are asked for, so that its headline stays in view with its buttons. */
+const longestBatch = 4;
 
 function renderBatch({ title, items }: Approval, { isWhole, toggle }: BatchView, strings: Strings) {
   const isLong = items.length > longestBatch;
-  const shown = isLong && !isWhole ? items.slice(0, longestBatch - 2) : items;
+  const shown = isLong && !isWhole ? items.slice(0, longestBatch - 1) : items;
   const row = (item: (typeof items)[number]) =>
     html`<li>${isStock(title, item) ? nothing : html`<p><bdi>${item.summary}</bdi></p>`}${renderValues(item.args, true)}</li>`;
   const label = isWhole ? strings.showFewer : strings.showRest(items.length - shown.length);
