@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { obtainModelFile } from '../../demo/build/server/embedded/files/model-file.js';
 import { readSettings } from '../../demo/build/server/settings.js';
 import { findProgram, run } from '../../scripts/find-program.mjs';
+import { obtainGpt2File } from './gpt2-file.js';
 
 const { cacheFolder, hub } = readSettings([], {
   ...process.env,
@@ -13,29 +13,8 @@ const { cacheFolder, hub } = readSettings([], {
   OPENAI_BASE_URL: '',
 }).model;
 
-const smallModel = {
-  name: 'SmolLM2-135M-Instruct',
-  repository: 'HuggingFaceTB/SmolLM2-135M-Instruct',
-  file: 'SmolLM2-135M-Instruct-Q8_0.gguf',
-  checkpoint: {
-    'config.json': { bytes: 861, sha256: '8eb740e8bbe4cff95ea7b4588d17a2432deb16e8075bc5828ff7ba9be94d982a' },
-    'tokenizer_config.json': {
-      bytes: 3764,
-      sha256: '4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df',
-    },
-    'tokenizer.json': {
-      bytes: 2_104_556,
-      sha256: '9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c',
-    },
-    'model.safetensors': {
-      bytes: 269_060_552,
-      sha256: '5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c',
-    },
-  },
-};
-
 /**
- * The model's own template says nothing of tools. This one lists them, and writes calls as Hermes models do.
+ * The model has no chat template. This one lists the tools, and writes calls as Hermes models do.
  * It keeps one sentence of the agent's instructions and drops the dated status, so that
  * the model's prompt is the same on every run.
  */
@@ -75,8 +54,7 @@ async function freePort() {
 
 /** Serves the small model on loopback, downloading and converting it the first time. */
 export async function startLlamaServer(program, apiKey) {
-  const reporter = { say: () => {}, progress: () => () => {} };
-  const { path } = await obtainModelFile({ cacheFolder, hub }, reporter, [smallModel]);
+  const path = await obtainGpt2File({ cacheFolder, hub });
   const port = await freePort();
   const settings = {
     model: path,
@@ -84,7 +62,7 @@ export async function startLlamaServer(program, apiKey) {
     port,
     threads: 1,
     parallel: 1,
-    'ctx-size': 4096,
+    'ctx-size': 1024,
     'api-key': apiKey,
   };
   const flags = Object.entries(settings).flatMap(([name, value]) => [`--${name}`, String(value)]);

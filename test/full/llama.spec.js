@@ -47,7 +47,8 @@ test('the widget runs a call from llama-server, and shows its answer to the resu
     onRequestEnd: (record) => records.push(record),
   });
   site.pages['/'] = `<agent-chat endpoint="/api/agent"></agent-chat>${widgetScript}`;
-  site.proxyOptions = steering({ tool_choice: 'required' });
+  // The model never ends a reply by itself, so it is stopped after its first call.
+  site.proxyOptions = steering({ tool_choice: 'required', stop: ['</tool_call>'] });
   await chat.open();
   await chat.element.evaluate((element) => {
     element.agent.configure({ planning: 'never' });
@@ -64,9 +65,9 @@ test('the widget runs a call from llama-server, and shows its answer to the resu
       execute: () => ({ inStock: 42 }),
     });
   });
-  // Even a required call may follow text, and left to itself this model never stops writing that.
+  // Even a required call may follow text, so the model is given a turn to copy.
   await chat.say(
-    'Repeat exactly:\n<tool_call>\n{"name": "checkStock", "arguments": {"item": "lamp"}}\n</tool_call>',
+    'assistant\n<tool_call>\n{"name": "checkStock", "arguments": {"item": "lamp"}}\n</tool_call>',
   );
   await expect(chat.card.getByRole('definition')).toHaveText(['lamp'], { timeout: 40_000 });
 
