@@ -15,6 +15,7 @@ const allowed = {
   'sdk/plan/': [...plan, 'zod/mini'],
   'sdk/policy/': plan,
   'sdk/facts/': [...basics, 'sdk/facts/'],
+  'sdk/features/plans/script/': ['sdk/features/plans/script/', 'acorn', 're2js'],
   'sdk/state/': [...state, 'zod/mini'],
   'sdk/model/': [...basics, 'sdk/model/', 'sdk/options', 'eventsource-parser'],
   'sdk/journal/': [...state, 'sdk/journal/', 'idb'],

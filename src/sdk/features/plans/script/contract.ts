@@ -1,0 +1,101 @@
+import type { Program } from 'acorn';
+
+// What the script language and the engine know of each other. Nothing in this folder imports the agent.
+
+export type Data = null | boolean | number | string | Data[] | { [key: string]: Data };
+
+/** A fault of a script, worded so that a model can correct it. */
+export interface Problem {
+  code: string;
+  message: string;
+  line?: number;
+}
+
+/** A place where a script names a tool, `askModel` or `askUser`. */
+export interface Site {
+  /** The tool's real name, however the script spelt it. */
+  name: string;
+  /** The comment above it. */
+  title?: string;
+  line: number;
+  /** Set if it may run many times. Sites in the same outermost loop or callback share the number. */
+  loop?: number;
+  /** It runs exactly once unless something before it fails: it is in no loop or branch, and after no early exit. */
+  isCertain: boolean;
+  isResultUsed: boolean;
+  /** Its arguments, as far as literals and constants give them. The rest are null. */
+  args: Data[];
+  /** The parts of `args` that are not known yet. `['0', 'id']` is the first argument's `id`, and `[]` is everything. */
+  open: string[][];
+}
+
+/** Stands in the tree for `refund`, `tools.refund` or `tools['refund']`. */
+export interface SiteNode {
+  type: 'Site';
+  start: number;
+  end: number;
+  /** An index into `Script.sites`. */
+  site: number;
+}
+
+/** A script that has been parsed, and whose names are all known. */
+export interface Script {
+  source: string;
+  program: Program;
+  /** In the order that a run would first meet them. */
+  sites: Site[];
+}
+
+/** One call that a running script makes. */
+export interface ScriptCall {
+  /** Every enclosing call site, loop index and callback index. No two calls of one pass share it. */
+  path: string;
+  site: number;
+  args: Data[];
+  /** A read from a later item of a loop, which the script has not reached and may never use. */
+  isAhead?: boolean;
+}
+
+export type Answer =
+  /** `fields` are the names that the tool's `outputSchema` declares, at any depth. Reading one is never an error. */
+  | { kind: 'value'; value: Data; fields?: ReadonlySet<string> }
+  /** The call failed with nothing done. The script can catch this. */
+  | { kind: 'failure'; code: string; message: string };
+
+/**
+ * How a site's calls are batched. A `read` may be made ahead, and a `costly-read` may not. A `write` joins the
+ * writes before it, and a `closing-write` does so and ends their batch. A `question` is a batch of its own.
+ */
+export type SiteKind = 'read' | 'costly-read' | 'write' | 'closing-write' | 'question';
+
+export interface Host {
+  /** By site. */
+  kinds: readonly SiteKind[];
+  /** The recorded outcome of this very call, if there is one. The value must not be changed. An exception ends the pass. */
+  answer(call: ScriptCall): Answer | undefined;
+  /** `earlier(handle)` and `readTable(name)`. The value must not be changed. A rejection ends the pass. */
+  load(builtIn: 'earlier' | 'readTable', name: string | undefined): Promise<Data>;
+  calendar: Data;
+  now: number;
+  timeZone: string;
+  locale: string;
+  seed: string;
+  /** Collecting stops as soon as a batch holds more calls than this. */
+  maxCalls: number;
+  signal: AbortSignal;
+}
+
+export type Progress =
+  /** All reads, all writes or one question, in the script's order. `readsInLoop`: a read in the writes' own loop ended it. */
+  | { kind: 'batch'; calls: ScriptCall[]; readsInLoop?: boolean }
+  | { kind: 'done'; value: Data | undefined }
+  /** `call` is set if the error is that call's failure, which nothing caught. */
+  | { kind: 'error'; problem: Problem; call?: ScriptCall };
+
+export interface Execution {
+  /**
+   * Runs until the script needs outcomes that `host.answer` lacks, or ends. Call it again once there are more:
+   * it goes on where it stopped, or from the top if a call that it had assumed to succeed has failed.
+   */
+  next(): Promise<Progress>;
+}
