@@ -1,0 +1,44 @@
+// The names that a script can reach. The reader refuses any other, and the interpreter gives exactly these.
+
+const words = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
+
+export const errorNames = words('Error TypeError RangeError SyntaxError ReferenceError');
+
+export const globalNames = words(`
+  undefined NaN Infinity Array Boolean Date Intl JSON Map Math Number Object Promise RegExp Set String console
+  parseInt parseFloat isNaN isFinite encodeURIComponent decodeURIComponent encodeURI decodeURI structuredClone
+  earlier readTable calendar ${[...errorNames].join(' ')}`);
+
+const dateParts = 'FullYear Month Date Hours Minutes Seconds Milliseconds'.split(' ');
+
+/** By kind of value. */
+export const methodsOf = {
+  list: words(`
+    at concat entries every fill filter find findIndex findLast findLastIndex flat flatMap forEach includes
+    indexOf join keys lastIndexOf map pop push reduce reduceRight reverse shift slice some sort splice
+    toReversed toSorted toSpliced toString unshift values with`),
+  text: words(`
+    at charAt charCodeAt codePointAt concat endsWith includes indexOf lastIndexOf localeCompare match matchAll
+    normalize padEnd padStart repeat replace replaceAll search slice split startsWith substr substring
+    toLocaleLowerCase toLocaleString toLocaleUpperCase toLowerCase toString toUpperCase trim trimEnd trimStart
+    valueOf`),
+  number: words('toExponential toFixed toLocaleString toPrecision toString valueOf'),
+  boolean: words('toString valueOf'),
+  Map: words('clear delete entries forEach get has keys set values'),
+  Set: words('add clear delete entries forEach has keys values'),
+  Date: words(`
+    getTime setTime valueOf getDay getUTCDay getTimezoneOffset toISOString toJSON toString toDateString
+    toTimeString toUTCString toLocaleString toLocaleDateString toLocaleTimeString
+    ${dateParts.map((part) => `get${part} getUTC${part} set${part} setUTC${part}`).join(' ')}`),
+  RegExp: words('exec test toString'),
+  formatter: words('format compare'),
+  function: words('apply bind call'),
+  object: words('hasOwnProperty toString'),
+  /** Of any value, since every value counts as a settled promise. */
+  promise: words('then catch finally'),
+};
+
+/** Every method that some built-in value has. Functions such as `Math.max` and `Object.keys` are not among them. */
+export const methodNames: ReadonlySet<string> = new Set(
+  Object.values(methodsOf).flatMap((names) => [...names]),
+);
