@@ -1,0 +1,24 @@
+import type { Problem, Script } from './contract.js';
+import { globalNames } from './global-names.js';
+import { rewriteHabits } from './habits.js';
+import { parse } from './parse.js';
+import { analyseScopes } from './scopes.js';
+import { describeSites } from './sites.js';
+import { markSites } from './tool-names.js';
+
+/**
+ * Parses and checks a script without running it. `names` are the tools that it may call. Reading it again with
+ * only the names that its sites use gives the same sites, which is how a stored plan is resumed.
+ */
+export function readScript(
+  text: string,
+  names: readonly string[],
+): { script: Script } | { problems: Problem[] } {
+  const parsed = parse(text);
+  if (!('program' in parsed)) return { problems: [parsed] };
+  const { source, program } = parsed;
+  rewriteHabits(program, globalNames);
+  const scopes = analyseScopes(program);
+  const tools = markSites(scopes, names, globalNames);
+  return { script: { source, program, sites: describeSites(parsed, scopes, tools) } };
+}

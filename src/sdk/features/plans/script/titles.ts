@@ -1,0 +1,95 @@
+import type { Comment } from 'acorn';
+
+const maxTitleLength = 200;
+/** How many deeper-indented comments may stand between a site and its title. */
+const maxSkipped = 20;
+
+const numbering = /^(?:step\s*\d+[a-z]?\b\s*[.:)–—-]?|\(?\d+[a-z]?(?:[.:)]|\s[–—-])(?!\d))\s*/i;
+const code =
+  /^(?:(?:const|let|var)\s+(?:[\w$]+\s*=|[[{])|(?:await\s+|return\s+)?[\w$.]+\(.*[){,;]$|(?:if|for|while)\s*\(|[\w$.]+\s*[+-]?=\s*\S+;?$|[\]})]|@|eslint-)|[)\]}];$|\{$|^return\b.*;$/;
+
+/** A comment, or several lines that make one sentence. */
+interface Note {
+  text: string;
+  start: number;
+  end: number;
+  indent: number;
+  isTrailing: boolean;
+  isUsed?: boolean;
+}
+
+function wordsOf({ value }: Comment): string {
+  const lines = value
+    .split('\n')
+    .map((line) => line.slice(0, 2 * maxTitleLength).replace(/^[\s*/#=-]+|[\s*=-]+$/g, ''));
+  return lines
+    .filter((line) => /\p{L}/u.test(line) && !code.test(line))
+    .join(' ')
+    .replace(numbering, '');
+}
+
+/** Hands out a script's comments as titles, each at most once. Ask for sites in the order of the source. */
+export class Titles {
+  private readonly notes: Note[] = [];
+
+  constructor(
+    private readonly source: string,
+    comments: readonly Comment[],
+  ) {
+    for (const comment of comments) {
+      const { start, end } = comment;
+      const text = wordsOf(comment);
+      if (!text) continue;
+      const indent = this.indentAt(start);
+      const isTrailing = this.lineStart(start) + indent < start;
+      const last = this.notes.at(-1);
+      const continues = /^\s*\p{Ll}/u.test(comment.value) && !numbering.test(comment.value.trim());
+      if (continues && last && !last.isTrailing && !isTrailing && this.isRightAbove(last, start)) {
+        Object.assign(last, { text: `${last.text} ${text}`, end });
+      } else {
+        this.notes.push({ text, start, end, indent, isTrailing });
+      }
+    }
+  }
+
+  /** The title for the site at a position. */
+  take(position: number): string | undefined {
+    const found = this.notes.findIndex((note) => note.start > position);
+    const next = found < 0 ? this.notes.length : found;
+    const indent = this.indentAt(position);
+    // A comment that is indented further belongs to a block that has ended.
+    const above = this.notes
+      .slice(Math.max(0, next - maxSkipped), next)
+      .findLast((note) => !note.isTrailing && note.indent <= indent);
+    const after = this.notes[next];
+    const beside = after && this.lineStart(after.start) <= position ? after : undefined;
+    const nearestFirst = above && this.isRightAbove(above, position) ? [above, beside] : [beside, above];
+    return this.use(nearestFirst.find((note) => note && !note.isUsed));
+  }
+
+  /** The last comment, if it stands on its own line after `position` and titles nothing yet. */
+  takeLast(position: number): string | undefined {
+    const last = this.notes.at(-1);
+    return last && last.start > position && !last.isTrailing && !last.isUsed ? this.use(last) : undefined;
+  }
+
+  private use(note: Note | undefined): string | undefined {
+    if (!note) return undefined;
+    note.isUsed = true;
+    if (note.text.length <= maxTitleLength) return note.text;
+    return `${note.text.slice(0, maxTitleLength - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+  }
+
+  private lineStart(position: number): number {
+    return position && this.source.lastIndexOf('\n', position - 1) + 1;
+  }
+
+  private indentAt(position: number): number {
+    const start = this.lineStart(position);
+    return this.source.slice(start, position + 1).search(/\S|$/);
+  }
+
+  private isRightAbove(note: Note, position: number): boolean {
+    return this.lineStart(position) <= this.source.indexOf('\n', note.end) + 1;
+  }
+}

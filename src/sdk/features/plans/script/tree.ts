@@ -1,0 +1,96 @@
+import type {
+  AnyNode,
+  ArrowFunctionExpression,
+  FunctionDeclaration,
+  FunctionExpression,
+  Identifier,
+  MemberExpression,
+  Property,
+} from 'acorn';
+import type { SiteNode } from './contract.js';
+
+export type Node = AnyNode | SiteNode;
+export type FunctionNode = FunctionDeclaration | FunctionExpression | ArrowFunctionExpression;
+
+const isNode = (value: unknown): value is Node => typeof (value as Node | null)?.type === 'string';
+
+export const isFunction = (node: Node | null | undefined): node is FunctionNode =>
+  node?.type === 'FunctionDeclaration' ||
+  node?.type === 'FunctionExpression' ||
+  node?.type === 'ArrowFunctionExpression';
+
+export const lineOf = (node: Node): number => (node as AnyNode).loc?.start.line ?? 1;
+
+/** In the order of the source. */
+export function childrenOf(node: Node): Node[] {
+  return Object.values(node)
+    .flat()
+    .filter(isNode)
+    .sort((a, b) => a.start - b.start);
+}
+
+/** The key of `a.b`, `a['b']`, `a[0]` or `{ b: … }`, unless it is computed at run time. */
+export function keyOf(
+  node: MemberExpression | Pick<Property, 'type' | 'key' | 'computed'>,
+): string | undefined {
+  const key = node.type === 'MemberExpression' ? node.property : node.key;
+  if (key.type === 'Literal') return String(key.value);
+  return key.type === 'Identifier' && !node.computed ? key.name : undefined;
+}
+
+/** `a.b.c` as text, for a chain of plain names. */
+export function dottedName(node: Node): string | undefined {
+  if (node.type === 'Identifier') return node.name;
+  if (node.type !== 'MemberExpression') return undefined;
+  const [owner, key] = [dottedName(node.object), keyOf(node)];
+  return owner && key ? `${owner}.${key}` : undefined;
+}
+
+/** What a pattern assigns to. */
+export function targetsOf(pattern: Node | null | undefined): (Identifier | MemberExpression)[] {
+  switch (pattern?.type) {
+    case 'Identifier':
+    case 'MemberExpression':
+      return [pattern];
+    case 'ObjectPattern':
+      return pattern.properties.flatMap((part) => targetsOf(part.type === 'Property' ? part.value : part));
+    case 'ArrayPattern':
+      return pattern.elements.flatMap(targetsOf);
+    case 'AssignmentPattern':
+      return targetsOf(pattern.left);
+    case 'RestElement':
+      return targetsOf(pattern.argument);
+    case 'ChainExpression':
+      return targetsOf(pattern.expression);
+    default:
+      return [];
+  }
+}
+
+/** The names and fields that this one node assigns or deletes, not counting declarations. */
+export function assignedBy(node: Node): (Identifier | MemberExpression)[] {
+  switch (node.type) {
+    case 'AssignmentExpression':
+    case 'ForOfStatement':
+    case 'ForInStatement':
+      return targetsOf(node.left);
+    case 'UpdateExpression':
+      return targetsOf(node.argument);
+    case 'UnaryExpression':
+      return node.operator === 'delete' ? targetsOf(node.argument) : [];
+    default:
+      return [];
+  }
+}
+
+/** A new node, at the position of one that was written. */
+export function nodeAt<Made extends Node>(place: Node, fields: Omit<Made, 'start' | 'end'>): Made {
+  return { start: place.start, end: place.end, loc: (place as AnyNode).loc, ...fields } as unknown as Made;
+}
+
+/** Turns a node into another where it stands, so that its parent need not change. */
+export function replaceNode(node: Node, fields: object): void {
+  const replacement = nodeAt(node, fields as Node);
+  for (const key of Object.keys(node)) Reflect.deleteProperty(node, key);
+  Object.assign(node, replacement);
+}
