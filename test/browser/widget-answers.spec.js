@@ -172,7 +172,8 @@ test('the blocks of a long answer are evenly spaced, and all are announced in or
   chat,
   site,
 }) => {
-  const paragraphs = Array.from({ length: 100 }, (_, index) => `Note ${index}${' and so on'.repeat(50)}`);
+  const words = Array.from({ length: 50 }, (_, index) => ` and so ${index}`).join('');
+  const paragraphs = Array.from({ length: 100 }, (_, index) => `Note ${index}${words}`);
   site.provider.script([`**${paragraphs.join('**\n\n**')}**`]);
   await chat.say('Go');
   await expect.poll(() => chat.status.textContent()).toBe(paragraphs.join('\n'));

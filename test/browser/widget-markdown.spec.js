@@ -107,7 +107,7 @@ test('streaming follows only a reader at the bottom, and leaves finished runs al
   const reply = site.provider.stream();
   const distance = () => chat.log.evaluate((log) => log.scrollHeight - log.clientHeight - log.scrollTop);
   await chat.say('Write a lot');
-  reply.write(`${'A paragraph.\n\n'.repeat(60)}First mark`);
+  reply.write(`${Array.from({ length: 60 }, (_, index) => `Paragraph ${index}.\n\n`).join('')}First mark`);
   await expect(chat.log.getByText('First mark')).toBeInViewport();
 
   const finished = chat.log.locator('agent-chat-run').first();

@@ -3,7 +3,7 @@ import { ask, refund } from './support/plans.js';
 import { deskPage } from './support/site.js';
 
 const large = refund('A-1041', 1500);
-const longAnswer = `${'We are open.\n\n'.repeat(40)}Nine to five.`;
+const longAnswer = `${Array.from({ length: 40 }, (_, day) => `We are open on day ${day}.\n\n`).join('')}Nine to five.`;
 const decide = (page, decision) =>
   page.evaluate((given) => localStorage.setItem('decision', JSON.stringify(given)), decision);
 const news = (chat) => chat.element.getByRole('group', { name: 'An earlier request' });

@@ -13,9 +13,10 @@ export interface WireCall {
 /**
  * Adds one entry of a delta's `tool_calls`. Providers disagree about `index` and `id`: either may be
  * missing, shared between calls, or change within one, so neither is trusted alone.
+ * Returns the entry's piece of the arguments.
  */
-export function mergeCall(calls: WireCall[], entry: Json): void {
-  if (!isObject(entry)) return;
+export function mergeCall(calls: WireCall[], entry: Json): string {
+  if (!isObject(entry)) return '';
   const fields = isObject(entry.function) ? entry.function : {};
   const id = String(entry.id ?? '');
   const name = String(fields.name ?? '');
@@ -34,7 +35,7 @@ export function mergeCall(calls: WireCall[], entry: Json): void {
   const isComplete = !!name && !!call && parseJson(call.arguments) !== undefined;
   if (known && isComplete && known.name === name && known.arguments === piece) {
     known.extra ??= entry.extra_content ?? undefined;
-    return;
+    return piece;
   }
 
   const hasNewId = !!id && !known;
@@ -49,6 +50,7 @@ export function mergeCall(calls: WireCall[], entry: Json): void {
   call.name ||= name;
   call.arguments += piece;
   call.extra = mergeExtra(call.extra, entry.extra_content);
+  return piece;
 }
 
 /** Leaves out entries that never became a call. A signature that came in one belongs to the call before it. */

@@ -2,7 +2,9 @@ import { isObject, type Json, type JsonObject, nestsDeeperThan } from '../json.j
 import { mergeCall, realCalls, type WireCall } from './assemble-calls.js';
 import { mergeDetail, mergeExtra } from './assemble-opaque.js';
 import { ReplyText, type Words } from './assemble-text.js';
+import type { ModelRequest } from './model.js';
 import { ModelError, malformedCall, providerError } from './model-error.js';
+import { RepetitionWatch } from './repetition.js';
 
 export interface Reply extends Words {
   calls: WireCall[];
@@ -17,22 +19,24 @@ export interface Reply extends Words {
   /** Input plus output, if the provider said. */
   tokens?: number;
   outputTokens?: number;
-  /** Set if the reply came to its end, and so was paid for, but cannot be used. */
+  /** Set if the reply was written, and so was paid for, but cannot be used. */
   fault?: ModelError;
 }
 
 const maxReplyCharacters = 2_000_000;
 const maxChunkDepth = 100;
 
-/** Joins a stream's chunks into one reply, telling `onProgress` of what has come so far. */
+/** Joins a stream's chunks into one reply, telling `onProgress` of what has come so far. A loop ends the stream. */
 export async function assembleReply(
   chunks: AsyncIterable<Json>,
-  toolNames: string[],
+  prompt: Pick<ModelRequest, 'messages' | 'tools'>,
   onProgress: (words: Words, calls: WireCall[]) => void,
 ): Promise<Reply> {
   const reply: Reply = { text: '', reasoning: '', calls: [], truncated: false, wire: {} };
   const { wire } = reply;
-  const text = new ReplyText(toolNames);
+  const text = new ReplyText(prompt.tools?.map((tool) => tool.function.name) ?? []);
+  const repetition = new RepetitionWatch();
+  let isLooping = false;
   let size = 0;
   for await (const chunk of chunks) {
     if (!isObject(chunk)) continue;
@@ -60,17 +64,22 @@ export async function assembleReply(
       mergeDetail(wire.details, entry);
     }
     reply.reasoning += thought;
-    for (const entry of [calls ?? []].flat()) mergeCall(reply.calls, entry);
+    const args = [calls ?? []]
+      .flat()
+      .map((entry) => mergeCall(reply.calls, entry))
+      .join('');
 
-    size += piece.length + thought.length + opaqueSize([extra, ...entries]);
-    if (reply.calls.reduce((sum, call) => sum + call.arguments.length + 1, size) > maxReplyCharacters) {
+    size += piece.length + thought.length + args.length + opaqueSize([extra, ...entries]);
+    if (size + reply.calls.length > maxReplyCharacters)
       throw tooLarge(`is over ${maxReplyCharacters} characters`);
-    }
     if (piece || thought || calls) onProgress(text.add(piece, reply.reasoning), reply.calls);
+    isLooping = repetition.add({ text: piece, reasoning: thought, arguments: args }, reply.calls);
+    if (isLooping) break;
   }
+  isLooping ||= reply.truncated && repetition.endsInLoop(JSON.stringify(prompt.messages));
   const { hasTextCall, ...words } = text.finish(reply.reasoning);
   const whole = { ...reply, ...words, calls: realCalls(reply.calls) };
-  return { ...whole, fault: faultIn(whole, hasTextCall) };
+  return { ...whole, fault: isLooping ? repetitive() : faultIn(whole, hasTextCall) };
 }
 
 function faultIn(
@@ -101,6 +110,10 @@ function readUsage(reply: Reply, usage: JsonObject): void {
 function opaqueSize(values: (Json | undefined)[]): number {
   const opaque = values.filter((value) => value && !asObject(value).text && !asObject(value).summary);
   return opaque.length && JSON.stringify(opaque).length;
+}
+
+function repetitive(): ModelError {
+  return new ModelError('repetitive_reply', 'The model kept repeating itself, so its reply was discarded.');
 }
 
 function tooLarge(how: string): ModelError {

@@ -13,6 +13,7 @@ import { conversationMessages } from './messages.js';
 import { planTools } from './plan-tools.js';
 import { questionTool } from './question-tool.js';
 import { mentionsMore, readMoreTool } from './read-more.js';
+import { repetitionNote } from './repetition-note.js';
 import { filesText, requestText, withImages } from './request.js';
 import { shorten } from './shorten.js';
 import { statusNote } from './status-note.js';
@@ -58,6 +59,7 @@ export async function buildPrompt(source: PromptSource): Promise<Pick<ModelReque
     const messages = await conversationMessages(history, run, thread, messageOf(run, opening), historyTokens);
     // The bad reply is not shown again: a model copies what it finds in its own turns.
     if (thread.mended.includes('malformed_tool_call')) (messages.at(-1) as TextMessage).content += repairNote;
+    (messages.at(-1) as TextMessage).content += repetitionNote(thread.mended);
     return messages;
   };
 

@@ -87,17 +87,16 @@ async function ask(context: RunContext, threadId: string, signal: AbortSignal): 
   const fail = async (cause: unknown, spent?: Spending): Promise<unknown> => {
     const error =
       cause instanceof AgentError ? faultOf(cause) : { code: 'model_error', message: messageOf(cause) };
-    // The words before a call that was never made would claim work that was not done.
-    if (error.code === 'malformed_tool_call') text = '';
+    // The words before a call that was never made would claim work that was not done. A loop is no answer.
+    if (error.code === 'malformed_tool_call' || error.code === 'repetitive_reply') text = '';
     const again = await retryOf(cause, source);
     const events: RunDraft[] = [{ type: 'model-failed', thread: threadId, error, text, ...spent, ...again }];
     // An outage fails the run, which Retry takes up inside the sub-agent. Any other fault is its caller's to handle.
     if (subAgent && !again.retry && !isOutage(cause, error)) events.push({ ...closed, error });
     return context.commit(events, isWanted);
   };
-  const toolNames = prompt.tools?.map((tool) => tool.function.name) ?? [];
   try {
-    reply = await assembleReply(model.stream(request, signal), toolNames, (words, calls) => {
+    reply = await assembleReply(model.stream(request, signal), prompt, (words, calls) => {
       signal.throwIfAborted();
       const wasShown = !!text;
       text = words.text;

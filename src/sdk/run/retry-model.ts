@@ -1,5 +1,6 @@
 import { ModelError } from '../model/model-error.js';
 import { buildPrompt, type PromptSource } from '../prompts/build-prompt.js';
+import { repetitionNotes } from '../prompts/repetition-note.js';
 import { estimateTokens } from '../prompts/shorten.js';
 import type { EventOf } from '../state/events.js';
 import { backoff, sleep, until } from '../waiting.js';
@@ -19,6 +20,8 @@ export async function retryOf(cause: unknown, source: PromptSource): Promise<Ret
   const mended = thread.mended.filter((code) => code === cause.code).length;
   if (cause.code === 'malformed_tool_call')
     return mended < settings.limits.repairs ? { retry: Date.now() } : {};
+  if (cause.code === 'repetitive_reply')
+    return mended < Math.min(settings.limits.repairs, repetitionNotes.length) ? { retry: Date.now() } : {};
   // If the digest's code cannot be loaded, the model's own fault is still recorded, and Retry tries both again.
   if (cause.code === 'context_length_exceeded')
     return mended ? {} : withLessHistory(source).catch(() => ({}));

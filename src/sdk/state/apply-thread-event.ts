@@ -87,7 +87,7 @@ export function applyThreadEvent(run: Run, event: RunEvent): void {
     case 'model-failed':
       if (event.tokens) run.usage.tokens += event.tokens - (thread.asking ?? 0);
       run.usage.cost = addCost(run.usage.cost, event.cost);
-      if (event.historyTokens || event.error.code === 'malformed_tool_call') {
+      if (event.historyTokens || ['malformed_tool_call', 'repetitive_reply'].includes(event.error.code)) {
         thread.mended = [...thread.mended, event.error.code];
       }
       thread.historyTokens = event.historyTokens ?? thread.historyTokens;

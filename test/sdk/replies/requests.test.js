@@ -2,6 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { tool } from '../support.js';
 import { answer, delta, entries, event, named, refuse, serve, streaming } from './endpoint.js';
 
+const counting = (word, length) => Array.from({ length }, (_, index) => `${word} ${index}. `).join('');
+
 const call = entries(named('call_1', 0, '{}')) + delta({}, 'tool_calls');
 const repliesIn = ({ body }) => body.messages.filter(({ role }) => role === 'assistant');
 /** An endpoint that objects to every request for which `isBad` holds. */
@@ -56,7 +58,7 @@ describe('what a model wants back', () => {
   );
 
   test('long reasoning does not crowd out the conversation', async () => {
-    const stream = delta({ reasoning_content: 'Hm. '.repeat(5000) }) + answer('Done.');
+    const stream = delta({ reasoning_content: counting('Hm', 2500) }) + answer('Done.');
     const { session, seen } = await serve([stream], { historyTokens: 2000 });
     for (const words of ['One', 'Two', 'Three']) await session.send(words);
     expect(repliesIn(seen[2]).map((reply) => reply.reasoning_content.length)).toEqual([125, 125]);
@@ -182,7 +184,7 @@ describe("a prompt past the model's context", () => {
     [answer('Done.'), undefined],
     [tooLong, 'context_length_exceeded'],
   ])('is sent once more with less history, case %#', async (last, reason) => {
-    const { session, seen } = await serve([...Array(6).fill(answer('Word. '.repeat(400))), tooLong, last]);
+    const { session, seen } = await serve([...Array(6).fill(answer(counting('Word', 250))), tooLong, last]);
     for (let turn = 0; turn < 6; turn++) await session.send(`Question ${turn}`);
     expect([(await session.send('The last')).reason, seen.length]).toEqual([reason, 8]);
     const [before, after] = seen.slice(6).map(({ body }) => JSON.stringify(body.messages));

@@ -51,6 +51,7 @@ export const faults: typeof english = {
     body_too_large: tooLong,
     context_length_exceeded: tooLong,
     empty_reply: '助手没有给出回答。',
+    repetitive_reply: '助手不断重复相同的内容，已被中止。请换一种说法试试。',
     reply_too_large: '助手的回答过长，无法显示。',
     invalid_plan: noPlan,
     no_valid_plan: noPlan,

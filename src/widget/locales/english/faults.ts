@@ -52,6 +52,7 @@ export const faults = {
     body_too_large: tooLong,
     context_length_exceeded: tooLong,
     empty_reply: 'The assistant gave no answer.',
+    repetitive_reply: 'The assistant kept repeating itself and was stopped. Try asking in another way.',
     reply_too_large: 'The assistant’s answer was too long to show.',
     invalid_plan: noPlan,
     no_valid_plan: noPlan,
