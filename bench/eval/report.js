@@ -1,4 +1,4 @@
-import { printTable, printTarget } from '../figures.js';
+import { median, printTable } from '../figures.js';
 import { differenceInterval, shareInterval } from './statistics.js';
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
@@ -23,36 +23,34 @@ export function printReport(results) {
       cases.length,
       success(cases, 'ours'),
       success(cases, 'loop'),
-      difference(cases).text,
+      difference(cases),
     ]),
   ]);
   printTable([
     [
-      'Mean of a case, ours / loop',
-      'Model calls',
-      'Input tokens',
-      'Output tokens',
-      'Cases planned',
-      'Valid at first',
-      'After repair',
+      'Ours / loop',
+      'Median model calls',
+      'Mean input tokens',
+      'Mean output tokens',
+      'All tokens, ours ÷ loop',
+      'Cases with a wrong write',
     ],
     ...rows.map(([name, cases]) => [
       name,
-      means(cases, () => 1, 1),
-      means(cases, ({ inputTokens }) => inputTokens),
-      means(cases, ({ outputTokens }) => outputTokens),
-      ...plans(cases),
+      bothSides((side) => median(cases.map((result) => result[side].exchanges.length))),
+      bothSides((side) => meanTokens(cases, side, 'inputTokens').toFixed()),
+      bothSides((side) => meanTokens(cases, side, 'outputTokens').toFixed()),
+      (allTokens(cases, 'ours') / allTokens(cases, 'loop')).toFixed(2),
+      bothSides((side) => wrongWrites(cases, side)),
     ]),
   ]);
-  if (multiple.length) {
-    const { low, text } = difference(multiple);
-    printTarget(low > 0, 'ahead of the loop on multi-step tasks, by the whole interval', text);
-  }
-  if (single.length) {
-    const { lead, text } = difference(single);
-    printTarget(lead >= 0, 'not behind on single-step tasks', text);
-  }
+  printTable([
+    ['Ours', 'Cases with a script', 'Valid at first', 'After repair'],
+    ...rows.map(([name, cases]) => [name, ...plans(cases)]),
+  ]);
 }
+
+const bothSides = (figureOf) => `${figureOf('ours')} / ${figureOf('loop')}`;
 
 function success(cases, side) {
   const count = cases.filter((result) => result[side].isRight).length;
@@ -65,16 +63,21 @@ function difference(cases) {
     cases.filter((result) => result[winner].isRight && !result[loser].isRight).length;
   const [won, lost] = [only('ours', 'loop'), only('loop', 'ours')];
   const [low, high] = differenceInterval(won, lost, cases.length);
-  const lead = (won - lost) / cases.length;
-  return { lead, low, text: `${signed(lead)} (${signed(low)} to ${signed(high)})` };
+  return `${signed((won - lost) / cases.length)} (${signed(low)} to ${signed(high)})`;
 }
 
 /** A reply that failed has no count of tokens, and adds none. */
-function means(cases, figureOf, digits = 0) {
-  const mean = (side) =>
-    sum(cases.flatMap((result) => result[side].exchanges.map((exchange) => figureOf(exchange) ?? 0))) /
-    cases.length;
-  return `${mean('ours').toFixed(digits)} / ${mean('loop').toFixed(digits)}`;
+function meanTokens(cases, side, kind) {
+  return sum(cases.flatMap((result) => result[side].exchanges.map((one) => one[kind] ?? 0))) / cases.length;
+}
+
+const allTokens = (cases, side) =>
+  meanTokens(cases, side, 'inputTokens') + meanTokens(cases, side, 'outputTokens');
+
+/** Only some suites judge each write. */
+function wrongWrites(cases, side) {
+  const verdicts = cases.map((result) => result[side].wroteWrongly);
+  return verdicts.includes(undefined) ? '–' : verdicts.filter(Boolean).length;
 }
 
 function plans(cases) {

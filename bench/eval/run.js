@@ -4,17 +4,18 @@ import { runLoop, runOurs } from '../sides.js';
 import { startRelay } from './relay.js';
 import { printReport } from './report.js';
 import { bfclCases } from './suites/bfcl.js';
-import { demoCases } from './suites/demo.js';
 import { nestfulCases } from './suites/nestful.js';
+import { officeCases } from './suites/office.js';
 
 const usage = `Usage: npm run eval -- --endpoint <address, less /chat/completions> --model <name>
 The endpoint's key, if it needs one, is read from EVAL_API_KEY.
-  --suite <name>           bfcl, nestful or demo; may be repeated. Default: all
+  --suite <name>           office, bfcl, nestful or demo; may be repeated. Default: all
   --side <name>            ours or loop: prints that side's verdicts, and no comparison
   --part <name>            report (default), or tuning: the only cases that prompts may be tuned on
   --planning <name>        ours only: auto (default), always or never
   --seed <number>          picks the samples. Default: 1
   --scale <number>         multiplies the size of the samples. Default: 1
+  --rows <number>          invoices in the office suite, from 20 to 60. Default: 60
   --only <text>            runs the cases whose names hold this; may be repeated
   --temperature <number>   default: the endpoint's own
   --max-tokens <number>    of one reply. Default: the endpoint's own
@@ -22,13 +23,22 @@ The endpoint's key, if it needs one, is read from EVAL_API_KEY.
   --record <file>          keeps replies, and reuses those that it holds
   --verbose                prints each request and all that the model wrote`;
 
-const suites = { bfcl: bfclCases, nestful: nestfulCases, demo: demoCases };
+// The demo's suite is the only one that needs the demo built.
+const demoCases = async (options) => (await import('./suites/demo.js')).demoCases(options);
+const suites = { office: officeCases, bfcl: bfclCases, nestful: nestfulCases, demo: demoCases };
 const sides = { loop: runLoop, ours: runOurs };
 const hour = 3_600_000;
 
 function readOptions() {
   const [string, list] = [{ type: 'string' }, { type: 'string', multiple: true }];
-  const numbers = { seed: 1, scale: 1, concurrency: 4, temperature: undefined, 'max-tokens': undefined };
+  const numbers = {
+    seed: 1,
+    scale: 1,
+    concurrency: 4,
+    rows: undefined,
+    temperature: undefined,
+    'max-tokens': undefined,
+  };
   const { values } = parseArgs({
     options: {
       endpoint: string,
@@ -58,9 +68,9 @@ function readOptions() {
   return { ...values, ...numbers };
 }
 
-/** A case's `start(side)` gives a fresh task, `isRight(answer)`, and perhaps `isOver()` to score it early. */
+/** A case's `start(side)` gives a fresh task, `isRight(answer)`, and perhaps `wrongWrites()`, or `isOver()` to score it early. */
 async function attempt(testCase, side, relay, options) {
-  const { isRight, isOver, ...task } = testCase.start(side);
+  const { isRight, isOver, wrongWrites, ...task } = testCase.start(side);
   const meter = relay.meter(isOver);
   const { text, error, planChecks } = await sides[side]({
     ...task,
@@ -77,7 +87,12 @@ async function attempt(testCase, side, relay, options) {
     },
   });
   const exchanges = await Promise.all(meter.exchanges);
-  const result = { isRight: !error && isRight(text), exchanges, planChecks };
+  const result = {
+    isRight: !error && isRight(text),
+    wroteWrongly: wrongWrites && wrongWrites() > 0,
+    exchanges,
+    planChecks,
+  };
   const lines = [
     `${result.isRight ? 'right' : 'WRONG'} ${side} ${testCase.name}${error ? `: ${error}` : ''}`,
   ];
@@ -94,8 +109,8 @@ async function attempt(testCase, side, relay, options) {
 }
 
 async function evaluate(options) {
-  const cases = options.suite
-    .flatMap((name) => suites[name](options))
+  const cases = (await Promise.all(options.suite.map((name) => suites[name](options))))
+    .flat()
     .filter(({ name }) => options.only.some((text) => name.includes(text)));
   if (!cases.length) throw new Error('No case matches these options.');
   const relay = await startRelay({ ...options, apiKey: process.env.EVAL_API_KEY, onOutage: fail });
