@@ -37,7 +37,7 @@ export function unescapings(text: string): string[] {
 }
 
 const tooDeep = (line?: number): Problem => ({
-  code: 'script_too_large',
+  code: 'malformed_plan',
   message: 'The script is nested too deeply. Write it as simple statements, one after another.',
   line,
 });
@@ -85,7 +85,7 @@ function parseExactly(source: string): Parsed | Problem {
 export function parse(text: string): Parsed | Problem {
   if (text.length > maxSourceLength) {
     return {
-      code: 'script_too_large',
+      code: 'malformed_plan',
       message: `The script has ${text.length} characters, and may have ${maxSourceLength}. Get data from tools instead of writing it out.`,
     };
   }

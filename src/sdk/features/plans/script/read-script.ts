@@ -2,6 +2,7 @@ import type { Problem, Script } from './contract.js';
 import { globalNames } from './global-names.js';
 import { rewriteHabits } from './habits.js';
 import { parse } from './parse.js';
+import { findRefusals } from './refusals.js';
 import { analyseScopes } from './scopes.js';
 import { describeSites } from './sites.js';
 import { markSites } from './tool-names.js';
@@ -20,5 +21,7 @@ export function readScript(
   rewriteHabits(program, globalNames);
   const scopes = analyseScopes(program);
   const tools = markSites(scopes, names, globalNames);
+  const problems = findRefusals(program, scopes, tools, names);
+  if (problems.length) return { problems };
   return { script: { source, program, sites: describeSites(parsed, scopes, tools) } };
 }
