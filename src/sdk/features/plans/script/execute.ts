@@ -1,0 +1,143 @@
+import type { RE2JS } from 're2js';
+import { answerTo, batchKind, isRead } from './calls.js';
+import type { Answer, Data, Execution, Host, Progress, Script, ScriptCall } from './contract.js';
+import { fromResult, toData } from './data.js';
+import { logged } from './logs.js';
+import { bounds, enter, Fatal, HostFailure, Pass, pass } from './pass.js';
+import { after, block, drive, need, peek, type Steps, sliceMs, Task, tick } from './pause.js';
+import { ReadAhead } from './read-ahead.js';
+import { Jump, runProgram } from './statements.js';
+import { Survey } from './survey.js';
+import { callKey, catchable, describeValue, Fields, ScriptError, Thrown } from './values.js';
+
+/** Yields what `next()` should give, or a promise to wait for first. */
+type Running<Result> = Generator<Progress | Promise<unknown>, Result, unknown>;
+
+/** Prepares to run a script. Nothing runs until `next()` is called. */
+export function execute(script: Script, host: Host): Execution {
+  const loaded = new Map<string, Data>();
+  let survey: Survey | undefined;
+  let regexEngine: typeof RE2JS | undefined;
+  let current: { state: Pass; running: Running<Progress | undefined> } | undefined;
+  let ending: Progress | undefined;
+
+  async function advance(): Promise<Progress> {
+    survey ??= new Survey(script);
+    if (!regexEngine && !current && survey.needsRegexes) regexEngine = (await import('re2js')).RE2JS;
+    let sliceEnd = performance.now() + sliceMs;
+    while (!ending) {
+      host.signal.throwIfAborted();
+      current ??= {
+        state: new Pass(host, survey, new ReadAhead(), loaded, regexEngine),
+        running: runPass(script),
+      };
+      current.state.sliceEnd = sliceEnd;
+      enter(current.state);
+      const step = current.running.next();
+      enter(undefined);
+      if (step.done) [ending, current] = [step.value, undefined];
+      else if (!(step.value instanceof Promise)) return step.value;
+      else {
+        await step.value;
+        sliceEnd = performance.now() + sliceMs;
+      }
+    }
+    return ending;
+  }
+
+  return {
+    next: () =>
+      advance().catch((error) => {
+        current = undefined;
+        enter(undefined);
+        throw error instanceof HostFailure ? error.cause : error;
+      }),
+  };
+}
+
+/** Gives undefined if the script must be run again from the top. */
+function* runPass(script: Script): Running<Progress | undefined> {
+  const task = new Task(() => drive(resultOf(script)));
+  for (;;) {
+    let failure: Progress | undefined;
+    try {
+      if (yield* task.run()) return { kind: 'done', value: task.value as Data | undefined };
+    } catch (error) {
+      failure = failureOf(error);
+      // A read that is pending may fail, and send the script another way. Pending writes are never made.
+      if (!isRead(batchKind())) return failure;
+    }
+    const mayLookAhead = !failure && isRead(batchKind()) && pass.batch.length < pass.host.maxCalls;
+    if (!(yield* runBatch(mayLookAhead ? yield* pass.readAhead.collect() : []))) return undefined;
+    if (failure) return failure;
+  }
+}
+
+function* resultOf(script: Script): Steps<Data | undefined> {
+  pass.calendar = yield fromResult(pass.host.calendar);
+  const end = yield runProgram(script.program);
+  const returned = end instanceof Jump ? yield need(end.value) : undefined;
+  const usesLogs = returned === undefined && pass.logs.length > 0;
+  // The result is made before the last writes are, so that a fault in it stops them.
+  const result = usesLogs ? undefined : yield* toData(end instanceof Jump ? returned : end, 'result');
+  if (pass.batch.length) yield block(() => undefined);
+  return usesLogs ? logged() : result;
+}
+
+/** Gives the batch until it is answered, then fills in its placeholders. False means that the pass assumed too much. */
+function* runBatch(ahead: ScriptCall[]): Running<boolean> {
+  const answers = new Map<ScriptCall, Answer & { kind: 'value' }>();
+  const flags = pass.readsInLoop ? { readsInLoop: true } : {};
+  let waiting = pass.batch.map(({ call }) => call);
+  for (let extra = ahead; waiting.length; extra = []) {
+    yield { kind: 'batch', calls: [...waiting, ...extra], ...flags };
+    for (const call of waiting) {
+      const answer = answerTo(call);
+      if (answer?.kind === 'failure') return false;
+      if (answer) answers.set(call, answer);
+    }
+    waiting = waiting.filter((call) => !answers.has(call));
+  }
+  const { batch, deferred } = pass;
+  Object.assign(pass, { batch: [], deferred: [], readsInLoop: false });
+  function* resolveAll(): Steps<void> {
+    for (const { call, result } of batch) {
+      const { value, fields } = answers.get(call) as Answer & { kind: 'value' };
+      result.resolve(yield fromResult(value, fields));
+    }
+    for (const compute of deferred) yield after(tick(0), compute);
+  }
+  try {
+    return yield* new Task(() => drive(resolveAll())).run();
+  } catch {
+    // Run from the top, the script meets the same error at its own place.
+    return false;
+  }
+}
+
+function failureOf(error: unknown): Progress {
+  let cause = error;
+  try {
+    // A native error is worded as the script would have caught it, whatever work it has left.
+    pass.operationsLeft = bounds.operations;
+    cause = catchable(error);
+  } catch (other) {
+    cause = other;
+  }
+  if (cause instanceof Fatal)
+    return { kind: 'error', problem: { code: cause.code, message: cause.message, line: cause.line } };
+  if (!(cause instanceof Thrown)) throw cause;
+  const { value, line } = cause;
+  const call = value instanceof ScriptError ? value[callKey] : undefined;
+  const answer = call && answerTo(call);
+  if (answer?.kind === 'failure')
+    return { kind: 'error', problem: { code: answer.code, message: answer.message, line }, call };
+  const text = peek(value instanceof Fields ? value.message : value);
+  const name =
+    value instanceof ScriptError && typeof value.name === 'string' && value.name !== 'Error'
+      ? `${value.name}: `
+      : '';
+  const message =
+    typeof text === 'string' && text ? name + text : `The script threw ${describeValue(value)}.`;
+  return { kind: 'error', problem: { code: 'script_error', message: message.slice(0, 2000), line } };
+}
