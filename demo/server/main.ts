@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import type { Hono } from 'hono';
 import { createApp } from './app.js';
 import { openModelSource } from './model-source.js';
 import { inRepository } from './repository.js';
@@ -12,11 +11,7 @@ async function start(): Promise<void> {
   const settings = readSettings(process.argv.slice(2), withEnvFile(inRepository('.env'), process.env));
   if (settings === 'help') return console.log(help);
 
-  // The port is claimed first, so that a clash shows before a long download and not after it.
-  let app: Hono | undefined;
-  const starting = () =>
-    new Response('The demo is starting. The terminal shows its progress.', { status: 503 });
-  const server = createServer(getRequestListener((request, env) => app?.fetch(request, env) ?? starting()));
+  const server = createServer();
   await once(server.listen(settings.port, '127.0.0.1'), 'listening').catch((error) => {
     if (error.code !== 'EADDRINUSE') throw error;
     throw new Error(
@@ -25,10 +20,14 @@ async function start(): Promise<void> {
   });
   const { port } = server.address() as AddressInfo;
 
-  const source = await openModelSource(settings.model);
-  app = await createApp(source, port);
-  console.log(`Model (${source.source}): ${source.summary}`);
   console.log(`The demo is at http://127.0.0.1:${port}/`);
+  // The app needs the port. A request that comes before the app is made waits for it.
+  const app = createApp(openModelSource(settings.model), port);
+  server.on(
+    'request',
+    getRequestListener(async (request, env) => (await app).fetch(request, env)),
+  );
+  await app;
 }
 
 start().catch((error) => {

@@ -1,19 +1,18 @@
 import type { AgentSettings } from 'agent-chat';
 import type { ProxyOptions } from 'agent-chat/proxy';
 import { scriptedModel } from 'agent-chat/testing';
+import type { ModelStatus } from '../model-status.js';
 import { demoScript } from '../scripted/script.js';
-import { openEmbedded } from './embedded/open-embedded.js';
+import { defaultMaxTokens } from './embedded/completions.js';
+import { embeddedSettings, openEmbedded, patienceMs } from './embedded/open-embedded.js';
 import type { ModelChoice } from './settings.js';
 
-/** What stands behind the proxy. */
+/** What stands behind a proxy. */
 export interface ModelSource {
-  source: ModelChoice['source'];
-  model: string;
-  /** One line for the terminal. */
-  summary: string;
-  /** JSON settings that the page passes to `agent.configure`. */
+  status(): ModelStatus;
+  /** The settings of an agent that runs on the server. */
   agent: AgentSettings;
-  upstream: ProxyOptions['upstream'];
+  proxy: Pick<ProxyOptions, 'upstream' | 'models' | 'maxOutputTokens'>;
 }
 
 /** An upstream in this process. It has no port, so nothing can reach it except through the proxy. */
@@ -22,27 +21,35 @@ const inProcess = (fetch: (request: Request) => Promise<Response>) => ({
   fetch,
 });
 
-export async function openModelSource(choice: ModelChoice): Promise<ModelSource> {
+export const scriptedSource = (): ModelSource => ({
+  status: () => ({ state: 'ready', source: 'scripted', model: 'scripted', agent: {} }),
+  agent: {},
+  proxy: { upstream: inProcess(scriptedModel(demoScript()).handler), models: { default: 'scripted' } },
+});
+
+/** Returns at once, and says in the terminal what it chose. The embedded model gets ready afterwards. */
+export function openModelSource(choice: ModelChoice): ModelSource {
+  if (choice.source === 'scripted') {
+    console.log('Model: none; fixed replies to the starter prompts');
+    return scriptedSource();
+  }
   if (choice.source === 'provider') {
     const { source, model, baseURL, apiKey } = choice;
-    const summary = `${model} at ${new URL(baseURL).host}`;
-    return { source, model, summary, agent: {}, upstream: { baseURL, apiKey } };
-  }
-  if (choice.source === 'scripted') {
+    console.log(`Model: ${model} at ${new URL(baseURL).host}`);
     return {
-      source: 'scripted',
-      model: 'scripted',
-      summary: 'none; fixed replies to the starter prompts',
+      status: () => ({ state: 'ready', source, model, agent: {} }),
       agent: {},
-      upstream: inProcess(scriptedModel(demoScript()).handler),
+      proxy: { upstream: { baseURL, apiKey }, models: { default: model } },
     };
   }
-  const { name, agent, handler, timeoutMs } = await openEmbedded(choice);
+  const { status, handler } = openEmbedded(choice);
   return {
-    source: 'embedded',
-    model: name,
-    summary: `${name} on this machine. The first reply is the slowest, as the model reads its instructions.`,
-    agent,
-    upstream: { ...inProcess(handler), timeoutMs },
+    status,
+    agent: embeddedSettings,
+    proxy: {
+      upstream: { ...inProcess(handler), timeoutMs: patienceMs },
+      models: { default: 'embedded' },
+      maxOutputTokens: defaultMaxTokens,
+    },
   };
 }

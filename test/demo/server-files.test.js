@@ -3,28 +3,34 @@ import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promis
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+// From the build, since the conversion's thread cannot load TypeScript.
+import { obtainModelFile } from '../../demo/build/server/embedded/files/model-file.js';
 import { convertToGguf } from '../../demo/server/embedded/files/convert.ts';
 import { encodeTensor } from '../../demo/server/embedded/files/gguf.ts';
-import { obtainModelFile } from '../../demo/server/embedded/files/model-file.ts';
-import { terminalReporter } from '../../demo/server/embedded/files/progress.ts';
+import { createReporter } from '../../demo/server/embedded/files/progress.ts';
 import { listen } from '../proxy/harness.js';
+import { createModelDownloader } from './stand-in-runtime.js';
 
 const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
 const weights = Buffer.from(`GGUF${'0123456789'.repeat(1000)}`);
 
-/** A checkpoint of one attention head of four rows, in which row r holds only the value r + 1. */
-function tinyCheckpoint() {
+/** A shard with one attention head of four rows, in which row r holds only the value r + 1. */
+function shard(name) {
   const values = Float32Array.from({ length: 4 * 32 }, (_, index) => Math.floor(index / 32) + 1);
   const data = Buffer.from(Uint16Array.from(new Uint32Array(values.buffer), (bits) => bits >>> 16).buffer);
   const tensor = { dtype: 'BF16', shape: [4, 32], data_offsets: [0, data.length] };
-  const index = Buffer.from(JSON.stringify({ 'model.layers.0.self_attn.q_proj.weight': tensor }));
-  const length = Buffer.from(BigUint64Array.of(BigInt(index.length)).buffer);
+  const index = Buffer.from(JSON.stringify({ [`model.layers.0.self_attn.${name}.weight`]: tensor }));
+  return Buffer.concat([Buffer.from(BigUint64Array.of(BigInt(index.length)).buffer), index, data]);
+}
+
+function tinyCheckpoint() {
   const json = (value) => Buffer.from(JSON.stringify(value));
   return {
     'config.json': json({ hidden_size: 32, num_attention_heads: 8 }),
-    'tokenizer.json': json({ model: { vocab: { a: 0, b: 1 }, merges: ['a b'] }, added_tokens: [] }),
-    'tokenizer_config.json': json({ chat_template: '' }),
-    'model.safetensors': Buffer.concat([length, index, data]),
+    'tokenizer.json': json({ model: { vocab: { a: 0, b: 1 }, merges: [['a', 'b']] }, added_tokens: [] }),
+    'chat_template.jinja': Buffer.from('{{ messages }}'),
+    'model-1.safetensors': shard('q_proj'),
+    'model-2.safetensors': shard('v_proj'),
   };
 }
 
@@ -60,37 +66,30 @@ async function setUp({ storage = (_, response) => response.end(weights), refuses
   });
   const cacheFolder = await temporaryFolder();
   const printed = [];
-  const reporter = terminalReporter({ write: (text) => printed.push(text) });
+  const progress = [];
+  const reporter = createReporter(
+    (line) => printed.push(line),
+    (step) => progress.push(step),
+  );
+  const runtime = async () => ({ createModelDownloader });
   return {
     requests,
+    progress,
     folder: join(cacheFolder, 'models'),
     output: () => printed.join(''),
-    obtain: (modelFile) => obtainModelFile({ hub, cacheFolder, modelFile }, reporter, models),
+    obtain: (modelFile) => obtainModelFile({ hub, cacheFolder, modelFile }, { reporter, runtime }, models),
   };
 }
 
 describe('getting the model', () => {
-  test('it is fetched once, with its size stated and a progress bar', async () => {
+  test('it is fetched once, with its size stated and its progress', async () => {
     const { obtain, requests, output } = await setUp();
     const { name, path } = await obtain();
     expect([name, await readFile(path)]).toEqual(['Best', weights]);
-    expect(output()).toMatch(/maker\/best \([\d.]+ MB, once\).*\[#+\] 100%/s);
+    expect(output()).toMatch(/Downloading Best \([\d.]+ MB\).*100%/s);
     requests.length = 0;
     expect(await obtain()).toEqual({ name, path });
     expect(requests).toEqual([]);
-  });
-
-  test.each([true, false])('a dropped download carries on (ranges honoured: %s)', async (honoursRanges) => {
-    let dropped = false;
-    const storage = (request, response) => {
-      const start = Number(request.headers.range?.match(/\d+/));
-      if (honoursRanges && start) return response.writeHead(206).end(weights.subarray(start));
-      if (dropped) return response.end(weights);
-      dropped = true;
-      response.end(weights.subarray(0, 4000));
-    };
-    const { obtain } = await setUp({ storage });
-    expect(await readFile((await obtain()).path)).toEqual(weights);
   });
 
   test('a corrupt download is refused and leaves no file', async () => {
@@ -100,17 +99,18 @@ describe('getting the model', () => {
   });
 
   test('the half file of a killed process is removed', async () => {
-    const { obtain, folder } = await setUp();
+    const { obtain, folder } = await setUp({ refuses: /best/ });
     await mkdir(folder);
-    await writeFile(join(folder, 'best.gguf.999999999.partial'), 'half');
+    await writeFile(join(folder, 'spare.gguf.999999999.partial'), 'half');
     await obtain();
-    expect(await readdir(folder)).toEqual(['best.gguf']);
+    expect(await readdir(folder)).toEqual(['spare.gguf']);
   });
 
   test('a refused model is named, and the next is converted in its place', async () => {
-    const { obtain, folder, output } = await setUp({ refuses: /best/ });
+    const { obtain, folder, output, progress } = await setUp({ refuses: /best/ });
     expect((await obtain()).name).toBe('Spare');
-    expect(output()).toMatch(/maker\/best is not available: .* 403.*Falling back to maker\/spare/s);
+    expect(output()).toMatch(/maker\/best is not available: .* 403.*Downloading Spare/s);
+    expect(progress.at(-1)).toMatchObject({ activity: 'Converting Spare' });
     expect(await readdir(folder)).toEqual(['spare.gguf']);
   });
 
@@ -127,30 +127,43 @@ describe('getting the model', () => {
 });
 
 describe('converting a checkpoint', () => {
-  function decodeBlock(block) {
+  const levelsOf = {
+    Q8_0: (block, index) => block.readInt8(2 + index),
+    Q4_0: (block, index) => ((block[2 + (index % 16)] >> (index < 16 ? 0 : 4)) & 15) - 8,
+  };
+
+  function decodeBlock(block, quantization) {
     const bits = block.readUInt16LE();
-    const exponent = bits >> 10;
-    const scale = exponent ? (1 + (bits & 1023) / 1024) * 2 ** (exponent - 15) : bits * 2 ** -24;
-    return Array.from({ length: 32 }, (_, index) => block.readInt8(2 + index) * scale);
+    const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, bits & 1023];
+    const scale = sign * (exponent ? (1 + fraction / 1024) * 2 ** (exponent - 15) : fraction * 2 ** -24);
+    return Array.from({ length: 32 }, (_, index) => levelsOf[quantization](block, index) * scale);
   }
 
-  test.each([0, 0.004, 0.25, 127, 900])('values up to %f survive within one step of 127', (largest) => {
-    const values = Float32Array.from({ length: 32 }, (_, index) => largest * Math.cos(index));
-    const decoded = decodeBlock(encodeTensor(values, [1, 32]));
-    const errors = decoded.map((value, index) => Math.abs(value - values[index]));
-    expect(Math.max(...errors)).toBeLessThanOrEqual(largest / 127);
+  describe.each([
+    ['Q8_0', 127],
+    ['Q4_0', 7],
+  ])('as %s', (quantization, steps) => {
+    test.each([0, 0.004, -0.25, 127, 900])(
+      `values out to %f survive within one step of ${steps}`,
+      (extreme) => {
+        const values = Float32Array.from({ length: 32 }, (_, index) => extreme * Math.cos(index));
+        const decoded = decodeBlock(encodeTensor(values, { shape: [1, 32], quantization }), quantization);
+        const errors = decoded.map((value, index) => Math.abs(value - values[index]));
+        expect(Math.max(...errors)).toBeLessThanOrEqual(Math.abs(extreme) / steps);
+      },
+    );
   });
 
-  test("an attention head's two halves are interleaved", async () => {
+  test("every shard is read, and only a query head's two halves are interleaved", async () => {
     const folder = await temporaryFolder();
     for (const [name, bytes] of Object.entries(checkpoint)) await writeFile(join(folder, name), bytes);
     await convertToGguf(folder, join(folder, 'out.gguf'));
     const file = await readFile(join(folder, 'out.gguf'));
-    expect(file.includes('blk.0.attn_q.weight')).toBe(true);
-    // Four blocks of 34 bytes, padded to a multiple of 32.
-    const data = file.subarray(-160);
-    expect([0, 1, 2, 3].map((row) => Math.round(decodeBlock(data.subarray(row * 34))[0]))).toEqual([
-      1, 3, 2, 4,
-    ]);
+    expect(String(file)).toMatch(/smollm3.*blk\.0\.attn_q\.weight.*blk\.0\.attn_v\.weight/s);
+    const rows = (data, quantization, blockBytes) =>
+      [0, 1, 2, 3].map((row) => Math.round(decodeBlock(data.subarray(row * blockBytes), quantization)[0]));
+    // Each tensor is four blocks, padded to a multiple of 32 bytes.
+    expect(rows(file.subarray(-160 - 96), 'Q4_0', 18)).toEqual([1, 3, 2, 4]);
+    expect(rows(file.subarray(-160), 'Q8_0', 34)).toEqual([1, 2, 3, 4]);
   });
 });

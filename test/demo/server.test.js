@@ -1,23 +1,10 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { readSettings, withEnvFile } from '../../demo/server/settings.ts';
 import { answer, key, listen, mockProvider, question } from '../proxy/harness.js';
-
-const main = fileURLToPath(new URL('../../demo/build/server/main.js', import.meta.url));
-
-/** Empty values hide whatever the developer's own .env sets. */
-const unset = {
-  OPENAI_API_KEY: '',
-  OPENAI_BASE_URL: '',
-  OPENAI_MODEL: '',
-  AGENT_CHAT_MODEL_FILE: '',
-  PORT: '0',
-};
+import { installStandIn, startDemo } from './start-demo.js';
 
 async function temporaryFolder() {
   const folder = await mkdtemp(join(tmpdir(), 'agent-chat-'));
@@ -26,26 +13,13 @@ async function temporaryFolder() {
 }
 
 function start(args, env) {
-  const child = spawn(process.execPath, [main, ...args], { env: { ...unset, ...env } });
-  onTestFinished(() => child.kill());
-  let output = '';
-  const record = (text) => {
-    output += text;
-  };
-  child.stdout.on('data', record);
-  child.stderr.on('data', record);
-  const ended = once(child, 'close').then(([code]) => ({ code, output }));
-  async function printed(pattern) {
-    while (!pattern.test(output)) {
-      await Promise.race([once(child.stdout, 'data'), ended.then(() => Promise.reject(new Error(output)))]);
-    }
-    return output.match(pattern)[0];
-  }
-  return { child, ended, printed, address: () => printed(/http:\/\/127\.0\.0\.1:\d+(?=\/\n)/) };
+  const demo = startDemo(args, env);
+  onTestFinished(() => demo.child.kill());
+  return demo;
 }
 
-const ask = (address, origin = address) =>
-  fetch(`${address}/api/agent/chat/completions`, {
+const ask = (address, { origin = address, route = 'agent' } = {}) =>
+  fetch(`${address}/api/${route}/chat/completions`, {
     method: 'POST',
     headers: { origin },
     body: JSON.stringify(question),
@@ -54,7 +28,12 @@ const ask = (address, origin = address) =>
 test('--scripted serves the pages, the widget and replies that say they are scripted', async () => {
   const address = await start(['--scripted']).address();
   const get = (path) => fetch(address + path);
-  expect(await (await get('/api/demo')).json()).toEqual({ source: 'scripted', model: 'scripted', agent: {} });
+  expect(await (await get('/api/demo')).json()).toEqual({
+    state: 'ready',
+    source: 'scripted',
+    model: 'scripted',
+    agent: {},
+  });
   expect(await (await get('/')).text()).toContain('data-page="overview"');
   expect(await (await get('/orders?region=West')).text()).toContain('data-page="orders"');
   expect((await get('/assets/main.js')).status).toBe(200);
@@ -73,12 +52,13 @@ test('a provider from the environment is reached through the proxy, by its own p
     OPENAI_MODEL: 'mine',
   }).address();
   expect(await (await fetch(`${address}/api/demo`)).json()).toEqual({
+    state: 'ready',
     source: 'provider',
     model: 'mine',
     agent: {},
   });
   expect(await (await ask(address)).text()).toBe(answer);
-  expect((await ask(address, 'https://other.example')).status).toBe(403);
+  expect((await ask(address, { origin: 'https://other.example' })).status).toBe(403);
   expect(requests).toMatchObject([{ body: { model: 'mine' }, headers: { authorization: `Bearer ${key}` } }]);
 });
 
@@ -88,27 +68,38 @@ test('a port in use is named', async () => {
   expect([code, output]).toEqual([1, expect.stringContaining(`Port ${port} is in use`)]);
 });
 
-test('with no model to be had, it says why, names the three options and stops', async () => {
+test('with no model to be had, it says why and what else works, and only the tour answers', async () => {
   const hub = await listen((_, response) => response.writeHead(403).end());
-  const { code, output } = await start([], { HF_ENDPOINT: hub, AGENT_CHAT_CACHE: await temporaryFolder() })
-    .ended;
-  expect(code).toBe(1);
-  expect(output).toMatch(/HTTP 403.*OPENAI_API_KEY.*--model-file.*--scripted/s);
+  const cache = await temporaryFolder();
+  const demo = start([], { HF_ENDPOINT: hub, AGENT_CHAT_CACHE: cache });
+  const address = await demo.address();
+  await demo.printed(/HTTP 403.*tour.*OPENAI_API_KEY.*--model-file/s);
+  expect(await (await fetch(`${address}/api/demo`)).json()).toEqual({
+    state: 'unavailable',
+    cause: expect.stringContaining('HTTP 403'),
+  });
+  expect((await (await ask(address)).json()).error.message).toContain('The embedded model is not ready');
+  expect(await (await ask(address, { route: 'tour' })).text()).toContain('scripted');
+  expect(await readdir(cache), 'the runtime is not installed for nothing').toEqual(['models']);
 });
 
-test('an interrupted download leaves no file', async () => {
+test('the address comes before the download, and an interrupted one leaves no model file', async () => {
   const hub = await listen((request, response) => {
     response.writeHead(200, { etag: 'a'.repeat(64), 'content-length': 1000 });
     if (request.method === 'HEAD') response.end();
     else response.write(Buffer.alloc(500));
   });
   const cache = await temporaryFolder();
-  const { child, printed, ended } = start([], { HF_ENDPOINT: hub, AGENT_CHAT_CACHE: cache });
-  await printed(/50%/);
-  expect(await readdir(join(cache, 'models'))).toHaveLength(1);
+  await installStandIn(cache);
+  const { child, printed, ended, address } = start([], { HF_ENDPOINT: hub, AGENT_CHAT_CACHE: cache });
+  await printed(/^The demo is at .*50%/s);
+  expect(await (await fetch(`${await address()}/api/demo`)).json()).toEqual({
+    state: 'preparing',
+    progress: { activity: expect.stringContaining('Downloading Qwen3-4B'), percent: 50 },
+  });
   child.kill('SIGINT');
   await ended;
-  expect(await readdir(join(cache, 'models'))).toEqual([]);
+  expect(await readdir(join(cache, 'models'))).toEqual(['Qwen3-4B-Q4_K_M.gguf.unverified']);
 });
 
 test('.env fills in what the environment leaves unset', async () => {

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { download } from '../../demo/build/server/embedded/files/download.js';
 import { encodeHeader, encodeTensor } from '../../demo/build/server/embedded/files/gguf.js';
 import { makeInPlace } from '../../demo/build/server/embedded/files/in-place.js';
+import { download } from './download.js';
 
 const repository = 'distilbert/distilgpt2';
 const checkpoint = {
@@ -43,7 +43,7 @@ export async function obtainGpt2File({ cacheFolder, hub }) {
   const [config, tokenizer, weights] = files;
   const tensors = tensorsOf(weights);
   const header = encodeHeader(metadataOf(JSON.parse(config), JSON.parse(tokenizer)), tensors);
-  const data = tensors.map(({ values, shape }) => encodeTensor(values, shape));
+  const data = tensors.map((tensor) => encodeTensor(tensor.values, tensor));
   await makeInPlace(path, (temporary) => writeFile(temporary, [header, ...data]));
   await rm(sources, { recursive: true });
   return path;

@@ -1,19 +1,20 @@
 import { availableParallelism } from 'node:os';
-import type { Runtime } from './runtime-types.js';
+import { chatWrapperFor } from './chat-format.js';
+import { offerFunctions } from './function-calls.js';
+import type { ArgumentsChunk, Functions, HistoryItem, Runtime } from './runtime-types.js';
 
-export interface Turn {
-  role: 'system' | 'user' | 'assistant';
-  text: string;
+export interface Prompt {
+  /** Ends with the model's turn, which the reply continues. */
+  history: HistoryItem[];
+  functions: Functions;
 }
 
-export interface Generation {
-  prompt: number[];
-  /** In llama.cpp's GBNF. */
-  grammar: string;
+export interface Generation extends Prompt {
   maxTokens: number;
   temperature: number;
   signal: AbortSignal;
   onText(text: string): void;
+  onArguments(chunk: ArgumentsChunk): void;
 }
 
 export interface Outcome {
@@ -26,16 +27,18 @@ export interface Outcome {
 /** A loaded model. It serves one generation at a time, in order of arrival. */
 export interface Engine {
   contextSize: number;
-  chatTemplate: string;
-  /** The tokens of these turns in the model's chat format, ending where the next reply starts. */
-  tokenize(turns: Turn[]): number[];
+  countTokens(prompt: Prompt): number;
   generate(generation: Generation): Promise<Outcome>;
+  /** Reads a prompt's start, so that a later generation need not. It leaves alone a conversation that began so. */
+  readAhead(prompt: Prompt, signal: AbortSignal): Promise<void>;
+  /** How far `readAhead` is, while it reads. */
+  readPercent(): number | undefined;
 }
 
-const largestContext = 12_288;
+const largestContext = 16_384;
 
 /** The prompt is read in pieces of this many tokens, so that a cancelled request stops soon. */
-const pieceTokens = 128;
+const pieceTokens = 64;
 
 export async function loadEngine(runtime: Runtime, modelPath: string): Promise<Engine> {
   const llama = await runtime.getLlama({ build: 'never', logLevel: 'error', maxThreads: 0 });
@@ -47,74 +50,79 @@ export async function loadEngine(runtime: Runtime, modelPath: string): Promise<E
     threads: llama.maxThreads,
     flashAttention: llama.gpu ? 'auto' : false,
   });
-  // Calls and answers mostly repeat phrases of the prompt, and checking a guessed phrase is cheaper than writing it.
-  const tokenPredictor = new runtime.InputLookupTokenPredictor({
-    patternLength: { min: 2 },
-    predictionLength: { max: 3 },
-  });
-  const sequence = context.getSequence({ tokenPredictor });
-  const wrapper = runtime.resolveChatWrapper(model, {
-    customWrapperSettings: { qwen: { thoughts: 'discourage' } },
-  });
+  const sequence = context.getSequence();
+  const wrapper = chatWrapperFor(runtime, model);
 
-  async function run({
-    prompt,
-    grammar,
-    maxTokens,
-    temperature,
-    signal,
-    onText,
-  }: Generation): Promise<Outcome> {
+  const tokenize = ({ history, functions }: Prompt) =>
+    wrapper
+      .generateContextState({ chatHistory: history, availableFunctions: functions })
+      .contextText.tokenize(model.tokenizer);
+
+  /** Reads `tokens`, and returns how many of them were in memory already. */
+  async function read(tokens: number[], signal: AbortSignal): Promise<number> {
     signal.throwIfAborted();
-    // The last token is always evaluated afresh, since sampling needs its output.
-    await sequence.adaptStateToTokens(prompt.slice(0, -1), false);
+    await sequence.adaptStateToTokens(tokens, false);
     const cachedTokens = sequence.nextTokenIndex;
-    while (prompt.length - sequence.nextTokenIndex > pieceTokens) {
+    while (sequence.nextTokenIndex < tokens.length) {
       const start = sequence.nextTokenIndex;
-      await sequence.evaluateWithoutGeneratingNewTokens(prompt.slice(start, start + pieceTokens));
+      await sequence.evaluateWithoutGeneratingNewTokens(tokens.slice(start, start + pieceTokens));
       signal.throwIfAborted();
     }
+    return cachedTokens;
+  }
 
-    const grammarEvaluationState = new runtime.LlamaGrammarEvaluationState({
-      model,
-      grammar: await llama.createGrammar({ grammar }),
+  let tokensAhead: number | undefined;
+  async function readAhead(prompt: Prompt, signal: AbortSignal): Promise<void> {
+    // Whatever two different questions have in common is the constant start.
+    const [one = [], other = []] = ['a', 'b'].map((text) =>
+      tokenize({ ...prompt, history: prompt.history.toSpliced(-1, 0, { type: 'user', text }) }),
+    );
+    const start = one.slice(
+      0,
+      one.findIndex((token, index) => token !== other[index]),
+    );
+    if (sequence.compareContextTokens(start).firstDifferentIndex >= start.length) return;
+    tokensAhead = start.length;
+    await read(start, signal).finally(() => {
+      tokensAhead = undefined;
     });
-    const output: number[] = [];
-    let sent = 0;
-    const rest = prompt.slice(sequence.nextTokenIndex);
-    for await (const token of sequence.evaluate(rest, { temperature, grammarEvaluationState })) {
-      signal.throwIfAborted();
-      output.push(token);
-      const text = model.detokenize(output.slice(sent), true, output.slice(0, sent));
-      // A token can end inside a character.
-      if (!text.endsWith('\uFFFD')) {
-        sent = output.length;
-        onText(text);
-      }
-      if (output.length >= maxTokens) break;
-    }
-    return { cachedTokens, outputTokens: output.length, cutShort: output.length >= maxTokens };
+  }
+
+  async function run(generation: Generation): Promise<Outcome> {
+    const { history, functions, maxTokens, temperature, signal, onText, onArguments } = generation;
+    // The last token is left to the library, since sampling needs its output.
+    const cachedTokens = await read(tokenize(generation).slice(0, -1), signal);
+    const { chatWrapper, ...calling } = offerFunctions(runtime, wrapper, functions, onArguments);
+    const chat = new runtime.LlamaChat({ contextSequence: sequence, chatWrapper });
+    const before = sequence.tokenMeter.usedOutputTokens;
+    const { metadata } = await chat
+      .generateResponse(history, {
+        ...calling,
+        maxTokens,
+        temperature,
+        signal,
+        // Code and figures repeat their tokens for good reason.
+        repeatPenalty: false,
+        // By default a tenth of the context is kept free, by silently dropping the oldest turns.
+        contextShift: { size: 1 },
+        onTextChunk: onText,
+      })
+      .finally(() => chat.dispose());
+    const outputTokens = sequence.tokenMeter.usedOutputTokens - before;
+    return { cachedTokens, outputTokens, cutShort: metadata.stopReason === 'maxTokens' };
   }
 
   let queue: Promise<unknown> = Promise.resolve();
+  function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = queue.then(work);
+    queue = result.catch(() => {});
+    return result;
+  }
   return {
     contextSize: context.contextSize,
-    chatTemplate: model.fileInfo.metadata.tokenizer?.chat_template ?? '',
-    tokenize(turns) {
-      const chatHistory = [
-        ...turns.map(({ role, text }) =>
-          role === 'assistant' ? { type: 'model', response: [text] } : { type: role, text },
-        ),
-        { type: 'model', response: [] },
-      ];
-      const tokens = wrapper.generateContextState({ chatHistory }).contextText.tokenize(model.tokenizer);
-      // Where the start token also opens a turn, the wrapper writes it twice.
-      return tokens[0] === model.tokens.bos && tokens[1] === tokens[0] ? tokens.slice(1) : tokens;
-    },
-    generate(generation) {
-      const outcome = queue.then(() => run(generation));
-      queue = outcome.catch(() => {});
-      return outcome;
-    },
+    countTokens: (prompt) => tokenize(prompt).length,
+    generate: (generation) => inTurn(() => run(generation)),
+    readAhead: (prompt, signal) => inTurn(() => readAhead(prompt, signal)),
+    readPercent: () => tokensAhead && Math.floor((100 * sequence.nextTokenIndex) / tokensAhead),
   };
 }

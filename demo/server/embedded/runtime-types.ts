@@ -1,10 +1,22 @@
-// The part of node-llama-cpp that the engine uses. The package is not installed when this is compiled.
+// The part of node-llama-cpp that the demo uses. The package is not installed when this is compiled.
 
 export interface Runtime {
   getLlama(options: { build: 'never'; logLevel: 'error'; maxThreads: number }): Promise<Llama>;
+  createModelDownloader(options: DownloadOptions): Promise<{ download(): Promise<string> }>;
   resolveChatWrapper(model: LlamaModel, options: object): ChatWrapper;
-  InputLookupTokenPredictor: new (options: object) => object;
-  LlamaGrammarEvaluationState: new (options: { model: LlamaModel; grammar: object }) => object;
+  QwenChatWrapper: new (options: object) => ChatWrapper;
+  LlamaChat: new (options: { contextSequence: Sequence; chatWrapper: ChatWrapper }) => LlamaChat;
+  LlamaText: (...values: unknown[]) => LlamaText;
+  SpecialTokensText: new (text: string) => object;
+}
+
+export interface DownloadOptions {
+  modelUri: string;
+  dirPath: string;
+  fileName: string;
+  headers: Record<string, string>;
+  tokens: { huggingFace: null };
+  onProgress(status: { downloadedSize: number }): void;
 }
 
 export interface Llama {
@@ -12,27 +24,73 @@ export interface Llama {
   cpuMathCores: number;
   maxThreads: number;
   loadModel(options: { modelPath: string }): Promise<LlamaModel>;
-  createGrammar(options: { grammar: string }): Promise<object>;
 }
 
 export interface LlamaModel {
   trainContextSize: number;
   tokenizer: unknown;
-  tokens: { bos: number | null };
-  fileInfo: { metadata: { tokenizer?: { chat_template?: string } } };
-  detokenize(tokens: number[], specialTokens: boolean, lastTokens: number[]): string;
-  createContext(options: object): Promise<{ contextSize: number; getSequence(options: object): Sequence }>;
+  fileInfo: { metadata: { general: { architecture: string } } };
+  createContext(options: object): Promise<{ contextSize: number; getSequence(): Sequence }>;
 }
 
 export interface Sequence {
   nextTokenIndex: number;
+  tokenMeter: { usedOutputTokens: number };
+  compareContextTokens(tokens: number[]): { firstDifferentIndex: number };
   adaptStateToTokens(tokens: number[], allowShift: boolean): Promise<void>;
   evaluateWithoutGeneratingNewTokens(tokens: number[]): Promise<void>;
-  evaluate(tokens: number[], options: object): AsyncIterable<number>;
+}
+
+export interface LlamaText {
+  tokenize(tokenizer: unknown): number[];
+  toJSON(): unknown;
+}
+
+export interface FunctionCall {
+  type: 'functionCall';
+  name: string;
+  params: unknown;
+  result: string;
+  /** Marks the first call of a reply. */
+  startsNewChunk: boolean;
+}
+
+export type HistoryItem =
+  { type: 'system' | 'user'; text: unknown } | { type: 'model'; response: (string | FunctionCall)[] };
+
+export type Functions = Record<string, { description?: string | undefined; params: object }>;
+
+export interface ContextOptions {
+  chatHistory: HistoryItem[];
+  availableFunctions?: Functions;
 }
 
 export interface ChatWrapper {
-  generateContextState(options: { chatHistory: object[] }): {
-    contextText: { tokenize(tokenizer: unknown): number[] };
+  settings: {
+    functions: {
+      call: { prefix: LlamaText | string };
+      parallelism: { result: { sectionSuffix: LlamaText } };
+    };
   };
+  generateContextState(options: ContextOptions): { contextText: LlamaText };
+  generateModelResponseText(response: unknown[]): LlamaText;
+  generateAvailableFunctionsSystemText(functions: Functions, options: object): LlamaText;
+}
+
+export interface ArgumentsChunk {
+  callIndex: number;
+  functionName: string;
+  paramsChunk: string;
+}
+
+export interface LlamaChat {
+  dispose(): void;
+  generateResponse(
+    history: HistoryItem[],
+    options: {
+      onTextChunk(text: string): void;
+      onFunctionCallParamsChunk(chunk: ArgumentsChunk): void;
+      [option: string]: unknown;
+    },
+  ): Promise<{ metadata: { stopReason: string } }>;
 }

@@ -13,7 +13,7 @@ export interface RunningPartners {
   origins: string[];
   reviews: Reviews;
   /** With a fresh token. The demo has no sign-in, so everyone is the same visitor. */
-  forVisitor(): Promise<Partners>;
+  forVisitor(isTouring: boolean): Promise<Partners>;
 }
 
 async function serve(handler: (request: Request) => Response | Promise<Response>): Promise<string> {
@@ -29,20 +29,24 @@ export async function startPartners(
 ): Promise<RunningPartners> {
   const jwt = { secret: randomBytes(32).toString('hex'), audience: 'compliance' };
   const reviews = { started: 0, running: 0 };
-  const agent = { ...settings, endpoint: `${siteOrigins[0]}/api/agent` };
   const carrier = await serve(carrierServer(siteOrigins));
-  const compliance = await serve(complianceServer(agent, jwt, siteOrigins, reviews));
+  const complianceOn = (route: string) =>
+    serve(
+      complianceServer({ ...settings, endpoint: `${siteOrigins[0]}${route}` }, jwt, siteOrigins, reviews),
+    );
+  const compliance = await complianceOn('/api/agent');
+  const tourCompliance = await complianceOn('/api/tour');
   const sign = () =>
     new SignJWT({ sub: 'demo-visitor', aud: jwt.audience })
       .setProtectedHeader({ alg: 'HS256' })
       .setExpirationTime('12h')
       .sign(Buffer.from(jwt.secret));
   return {
-    origins: [carrier, compliance],
+    origins: [carrier, compliance, tourCompliance],
     reviews,
-    forVisitor: async () => ({
+    forVisitor: async (isTouring) => ({
       carrierUrl: `${carrier}/mcp`,
-      complianceUrl: compliance,
+      complianceUrl: isTouring ? tourCompliance : compliance,
       token: await sign(),
     }),
   };

@@ -4,6 +4,7 @@ import { reportRequest } from '../../report/briefs.js';
 import type { Partners } from '../../report/partners.js';
 import { createSalesStore } from '../data/sales-store.js';
 import { mountAssistant } from '../mount-assistant.js';
+import { isTouring } from '../tour.js';
 import { showNotice, slot } from '../ui/notices.js';
 import { openStorage } from '../ui/open-storage.js';
 import { reportOptions } from './report-agent.js';
@@ -11,7 +12,7 @@ import { reportPage } from './report-page.js';
 
 render(reportPage(), slot('page'));
 
-const partners: Partners | undefined = await fetch('/api/report')
+const partners: Partners | undefined = await fetch(`/api/report?tour=${isTouring}`)
   .then((response) => response.json())
   .catch(() => undefined);
 

@@ -1,25 +1,14 @@
-import { spawn } from 'node:child_process';
-import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
 import { test as base, expect } from '@playwright/test';
+import { startDemo } from '../../demo/start-demo.js';
 
 export const test = base.extend({
   /** The address of the server that `npm start -- --scripted` runs. */
   demo: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
     async ({}, use) => {
-      const main = fileURLToPath(new URL('../../../demo/build/server/main.js', import.meta.url));
-      const server = spawn(process.execPath, [main, '--scripted', '--port', '0'], {
-        stdio: ['ignore', 'pipe', 'inherit'],
-      });
-      let address;
-      for await (const line of createInterface(server.stdout)) {
-        address = line.match(/http:\/\/127\.0\.0\.1:\d+/)?.[0];
-        if (address) break;
-      }
-      if (!address) throw new Error('The demo server ended before it printed its address.');
-      await use(address);
-      server.kill();
+      const server = startDemo(['--scripted']);
+      await use(await server.address());
+      server.child.kill();
     },
     { scope: 'worker' },
   ],

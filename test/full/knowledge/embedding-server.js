@@ -4,10 +4,10 @@ import { existsSync } from 'node:fs';
 import { cp, readFile, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { download } from '../../../demo/build/server/embedded/files/download.js';
 import { makeInPlace } from '../../../demo/build/server/embedded/files/in-place.js';
 import { readSettings } from '../../../demo/build/server/settings.js';
 import { listen } from '../../integrations/knowledge/listen.js';
+import { download } from '../download.js';
 
 const { cacheFolder, hub } = readSettings([], {
   ...process.env,

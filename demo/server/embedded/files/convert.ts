@@ -1,7 +1,6 @@
-import { type FileHandle, open, readFile } from 'node:fs/promises';
+import { open, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { encodeHeader, encodeTensor, type Value } from './gguf.js';
-import { makeInPlace } from './in-place.js';
+import { encodeHeader, encodeTensor, type Quantization, type Value } from './gguf.js';
 
 interface StoredTensor {
   dtype: string;
@@ -24,43 +23,53 @@ const tensorNames: Record<string, string> = {
   'mlp.down_proj': 'ffn_down',
 };
 
-/** Converts a SmolLM2 checkpoint in `folder` (bfloat16 safetensors) to a Q8_0 GGUF file, one tensor at a time. */
+/**
+ * Q4_0 is the format that llama.cpp runs fastest on a CPU. The embeddings, which are also the output layer, and
+ * the small key and value matrices lose most by it, so they keep 8 bits.
+ */
+const quantizationOf = (name: string): Quantization =>
+  /^(token_embd|output)\.|attn_[kv]\./.test(name) ? 'Q8_0' : 'Q4_0';
+
+/** Writes the SmolLM3 checkpoint in `folder` (bfloat16 safetensors) as a GGUF file, one tensor at a time. */
 export async function convertToGguf(folder: string, path: string, onProgress?: (bytesRead: number) => void) {
   const { metadata, headSize } = await readMetadata(folder);
-  const input = await open(join(folder, 'model.safetensors'));
-  try {
-    const indexLength = Number((await read(input, 0, 8)).readBigUInt64LE());
-    const { __metadata__: _, ...index } = JSON.parse(String(await read(input, 8, indexLength)));
-    const tensors = Object.entries<StoredTensor>(index).map(([name, stored]) => {
-      if (stored.dtype !== 'BF16') throw new Error(`${name} is ${stored.dtype}; only BF16 can be converted.`);
-      return { ...stored, name: ggufName(name) };
-    });
+  const shards = (await readdir(folder)).filter((name) => name.endsWith('.safetensors')).sort();
+  const tensors = (await Promise.all(shards.map((name) => listTensors(join(folder, name))))).flat();
 
-    await makeInPlace(path, async (temporary) => {
-      const output = await open(temporary, 'w');
-      try {
-        await output.writeFile(encodeHeader(metadata, tensors));
-        let done = 8 + indexLength;
-        for (const { name, shape, data_offsets: offsets } of tensors) {
-          const bytes = await read(input, 8 + indexLength + offsets[0], offsets[1] - offsets[0]);
-          const values = widen(bytes, shape, /attn_[qk]\./.test(name) ? headSize : undefined);
-          await output.writeFile(encodeTensor(values, shape));
-          done += bytes.length;
-          onProgress?.(done);
-        }
-        await output.sync();
-      } finally {
-        await output.close();
-      }
-    });
+  const output = await open(path, 'w');
+  try {
+    await output.writeFile(encodeHeader(metadata, tensors));
+    let done = 0;
+    for (const tensor of tensors) {
+      const bytes = await read(tensor.shard, tensor.position, tensor.length);
+      const values = widen(bytes, tensor.shape, /attn_[qk]\./.test(tensor.name) ? headSize : undefined);
+      await output.writeFile(encodeTensor(values, tensor));
+      done += bytes.length;
+      onProgress?.(done);
+    }
+    await output.sync();
   } finally {
-    await input.close();
+    await output.close();
   }
 }
 
-async function read(file: FileHandle, position: number, length: number): Promise<Buffer> {
-  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafeSlow(length), 0, length, position);
-  if (bytesRead < length) throw new Error('model.safetensors is shorter than its index says.');
+async function listTensors(shard: string) {
+  const indexLength = Number((await read(shard, 0, 8)).readBigUInt64LE());
+  const { __metadata__: _, ...index } = JSON.parse(String(await read(shard, 8, indexLength)));
+  return Object.entries<StoredTensor>(index).map(([storedName, { dtype, shape, data_offsets: offsets }]) => {
+    if (dtype !== 'BF16') throw new Error(`${storedName} is ${dtype}; only BF16 can be converted.`);
+    const name = ggufName(storedName);
+    const [position, length] = [8 + indexLength + offsets[0], offsets[1] - offsets[0]];
+    return { name, shape, quantization: quantizationOf(name), shard, position, length };
+  });
+}
+
+async function read(path: string, position: number, length: number): Promise<Buffer> {
+  const file = await open(path);
+  const { buffer, bytesRead } = await file
+    .read(Buffer.allocUnsafeSlow(length), 0, length, position)
+    .finally(() => file.close());
+  if (bytesRead < length) throw new Error(`${path} is shorter than its index says.`);
   return buffer;
 }
 
@@ -90,34 +99,37 @@ async function readMetadata(folder: string): Promise<{ metadata: Record<string, 
   const json = async (name: string) => JSON.parse(await readFile(join(folder, name), 'utf8'));
   const config = await json('config.json');
   const { model, added_tokens: added } = await json('tokenizer.json');
-  const { chat_template: template } = await json('tokenizer_config.json');
+  const template = await readFile(join(folder, 'chat_template.jinja'), 'utf8');
 
   const tokens: string[] = [];
   for (const [token, id] of Object.entries<number>(model.vocab)) tokens[id] = token;
-  const [normal, control] = [1, 3];
+  const [normal, control, userDefined] = [1, 3, 4];
   const kinds = tokens.map(() => normal);
-  for (const { id } of added) kinds[id] = control;
+  for (const { id, content, special } of added) {
+    tokens[id] = content;
+    kinds[id] = special ? control : userDefined;
+  }
 
   const headSize = config.hidden_size / config.num_attention_heads;
   const metadata: Record<string, Value> = {
-    'general.architecture': 'llama',
-    'general.file_type': { uint32: 7 },
+    'general.architecture': 'smollm3',
+    'general.file_type': { uint32: 2 },
     'general.quantization_version': { uint32: 2 },
-    'llama.vocab_size': { uint32: config.vocab_size },
-    'llama.context_length': { uint32: config.max_position_embeddings },
-    'llama.embedding_length': { uint32: config.hidden_size },
-    'llama.feed_forward_length': { uint32: config.intermediate_size },
-    'llama.block_count': { uint32: config.num_hidden_layers },
-    'llama.attention.head_count': { uint32: config.num_attention_heads },
-    'llama.attention.head_count_kv': { uint32: config.num_key_value_heads },
-    'llama.attention.layer_norm_rms_epsilon': { float32: config.rms_norm_eps },
-    'llama.rope.dimension_count': { uint32: headSize },
-    'llama.rope.freq_base': { float32: config.rope_theta },
+    'smollm3.vocab_size': { uint32: config.vocab_size },
+    'smollm3.context_length': { uint32: config.max_position_embeddings },
+    'smollm3.embedding_length': { uint32: config.hidden_size },
+    'smollm3.feed_forward_length': { uint32: config.intermediate_size },
+    'smollm3.block_count': { uint32: config.num_hidden_layers },
+    'smollm3.attention.head_count': { uint32: config.num_attention_heads },
+    'smollm3.attention.head_count_kv': { uint32: config.num_key_value_heads },
+    'smollm3.attention.layer_norm_rms_epsilon': { float32: config.rms_norm_eps },
+    'smollm3.rope.dimension_count': { uint32: headSize },
+    'smollm3.rope.freq_base': { float32: config.rope_theta },
     'tokenizer.ggml.model': 'gpt2',
-    'tokenizer.ggml.pre': 'smollm',
+    'tokenizer.ggml.pre': 'llama-bpe',
     'tokenizer.ggml.tokens': tokens,
     'tokenizer.ggml.token_type': { int32s: kinds },
-    'tokenizer.ggml.merges': model.merges,
+    'tokenizer.ggml.merges': model.merges.map((pair: string[]) => pair.join(' ')),
     'tokenizer.ggml.bos_token_id': { uint32: config.bos_token_id },
     'tokenizer.ggml.eos_token_id': { uint32: config.eos_token_id },
     'tokenizer.ggml.add_bos_token': false,

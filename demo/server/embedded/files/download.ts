@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
-import { open } from 'node:fs/promises';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { makeInPlace } from './in-place.js';
+import { createReadStream } from 'node:fs';
+import { mkdir, rename, rm } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { Runtime } from '../runtime-types.js';
 
 export interface RemoteFile {
   url: string;
@@ -12,18 +14,19 @@ export interface RemoteFile {
 /** The hub answered, and will not serve this file. Another model may still be available. */
 export class HubRefusal extends Error {}
 
-const attempts = 4;
-
 /** Without this a hub may compress the file, and lengths and ranges would no longer be the file's. */
 const unencoded = { 'accept-encoding': 'identity' };
 
-async function request(url: string, init: RequestInit): Promise<Response> {
+/** Asks whether the hub will serve a file, without following it to its storage host. */
+export async function askHub(url: string): Promise<Response> {
   const { host } = new URL(url);
-  const response = await fetch(url, init).catch((error) => {
-    throw new Error(`${host} could not be reached (${error.cause?.code ?? error.message}).`);
-  });
+  const signal = AbortSignal.timeout(60_000);
+  const response = await fetch(url, { method: 'HEAD', redirect: 'manual', headers: unencoded, signal }).catch(
+    (error) => {
+      throw new Error(`${host} could not be reached (${error.cause?.code ?? error.message}).`);
+    },
+  );
   if (response.status < 400) return response;
-  await response.body?.cancel();
   const Kind = [401, 403, 404, 410, 451].includes(response.status) ? HubRefusal : Error;
   throw new Kind(`${host} answered HTTP ${response.status}.`);
 }
@@ -32,11 +35,7 @@ async function request(url: string, init: RequestInit): Promise<Response> {
 export async function describeFile(url: string): Promise<RemoteFile> {
   let location = url;
   for (let hop = 0; hop < 5; hop++) {
-    const { headers, ok } = await request(location, {
-      method: 'HEAD',
-      redirect: 'manual',
-      headers: unencoded,
-    });
+    const { headers, ok } = await askHub(location);
     const own = (name: string) => (ok ? headers.get(name) : null);
     const sha256 = (headers.get('x-linked-etag') ?? own('etag'))?.match(/\b[0-9a-f]{64}\b/)?.[0];
     const bytes = Number(headers.get('x-linked-size') ?? own('content-length'));
@@ -48,54 +47,33 @@ export async function describeFile(url: string): Promise<RemoteFile> {
   throw new HubRefusal(`${new URL(url).host} gave no checksum to verify it with.`);
 }
 
-/** Saves the file at `path` only if it matches its checksum. A dropped connection carries on where it stopped. */
-export function download(
+/**
+ * Saves the file at `path` only if it matches its checksum, which node-llama-cpp's downloader does not look at.
+ * Until then it has another name, under which the downloader carries on after a dropped connection or a restart.
+ */
+export async function download(
+  runtime: Pick<Runtime, 'createModelDownloader'>,
   file: RemoteFile,
   path: string,
-  onProgress?: (bytes: number) => void,
+  onProgress: (bytes: number) => void,
 ): Promise<void> {
-  return makeInPlace(path, async (temporary) => {
-    const output = await open(temporary, 'w');
-    const hash = createHash('sha256');
-    let done = 0;
-    try {
-      for await (const chunk of chunksOf(file)) {
-        hash.update(chunk);
-        await output.writeFile(chunk);
-        done += chunk.length;
-        onProgress?.(done);
-      }
-      await output.sync();
-    } finally {
-      await output.close();
-    }
-    if (hash.digest('hex') !== file.sha256) {
-      throw new Error(`${file.url} did not match its SHA-256 checksum, so it was discarded.`);
-    }
+  const [dirPath, fileName] = [dirname(path), `${basename(path)}.unverified`];
+  const unverified = join(dirPath, fileName);
+  await mkdir(dirPath, { recursive: true });
+  const downloader = await runtime.createModelDownloader({
+    modelUri: file.url,
+    dirPath,
+    fileName,
+    headers: unencoded,
+    // These files are public, so the user's own Hugging Face token stays where it is.
+    tokens: { huggingFace: null },
+    onProgress: ({ downloadedSize }) => onProgress(downloadedSize),
   });
-}
+  await downloader.download();
 
-async function* chunksOf({ url, bytes }: RemoteFile): AsyncGenerator<Uint8Array> {
-  let done = 0;
-  for (let attempt = 1; done < bytes; attempt++) {
-    try {
-      const response = await request(url, {
-        headers: { ...unencoded, ...(done && { range: `bytes=${done}-` }) },
-      });
-      // A server that ignores the range starts again from the first byte.
-      let position = response.status === 206 ? done : 0;
-      for await (const chunk of response.body ?? []) {
-        const fresh = chunk.subarray(Math.min(chunk.length, done - position));
-        position += chunk.length;
-        done += fresh.length;
-        yield fresh;
-        if (done > bytes) return;
-      }
-      if (done < bytes) throw new Error('The reply ended early.');
-    } catch (error) {
-      if (error instanceof HubRefusal) throw error;
-      if (attempt === attempts) throw new Error(`The download kept failing: ${(error as Error).message}`);
-      await sleep(1000 * (attempt - 1));
-    }
-  }
+  const hash = createHash('sha256');
+  await pipeline(createReadStream(unverified, { highWaterMark: 1 << 20 }), hash);
+  if (hash.digest('hex') === file.sha256) return rename(unverified, path);
+  await rm(unverified);
+  throw new Error(`${file.url} did not match its SHA-256 checksum, so it was discarded.`);
 }

@@ -1,74 +1,93 @@
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { mkdir, open, rm, statfs } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { Worker } from 'node:worker_threads';
 import type { EmbeddedChoice } from '../../settings.js';
-import { convertToGguf } from './convert.js';
-import { describeFile, download, HubRefusal } from './download.js';
+import type { Runtime } from '../runtime-types.js';
+import { askHub, describeFile, download, HubRefusal } from './download.js';
+import { makeInPlace } from './in-place.js';
 import { type HubModel, hubModels } from './models.js';
 import { type Reporter, size } from './progress.js';
+
+interface Means {
+  reporter: Reporter;
+  /** Called only once the hub has offered a model, as the first call installs node-llama-cpp. */
+  runtime(): Promise<Runtime>;
+}
+
+/** The size of a converted file, as a share of its checkpoint's. */
+const convertedShare = 0.32;
 
 /** A GGUF file that is ready to load: the user's own, a cached one, or the first that the hub will serve. */
 export async function obtainModelFile(
   { modelFile, cacheFolder, hub }: EmbeddedChoice,
-  reporter: Reporter,
+  means: Means,
   models = hubModels,
 ): Promise<{ name: string; path: string }> {
   if (modelFile) {
     await checkIsGguf(modelFile);
     return { name: basename(modelFile, '.gguf'), path: modelFile };
   }
+  const { say } = means.reporter;
   const folder = join(cacheFolder, 'models');
   const located = ({ name, file }: HubModel) => ({ name, path: join(folder, file) });
 
   const cached = models.find((model) => existsSync(located(model).path));
   if (cached && cached !== models[0]) {
-    reporter.say(`Using the fallback model. To try ${models[0]?.name} again, delete ${located(cached).path}`);
+    say(`Using the fallback model. To try ${models[0]?.name} again, delete ${located(cached).path}`);
   }
   if (cached) return located(cached);
 
+  say(`The model is downloaded once, into ${folder}`);
   await mkdir(folder, { recursive: true });
+  const refusals: string[] = [];
   for (const model of models) {
     try {
       const fetchModel = model.checkpoint ? fetchCheckpoint : fetchGguf;
-      await fetchModel(model, `${hub}/${model.repository}/resolve/main`, folder, reporter);
+      await fetchModel(model, `${hub}/${model.repository}/resolve/main`, folder, means);
       return located(model);
     } catch (error) {
       if (!(error instanceof HubRefusal)) throw error;
-      reporter.say(`${model.repository} is not available: ${error.message}`);
+      say(`${model.repository} is not available: ${error.message}`);
+      refusals.push(error.message);
     }
   }
-  throw new Error(`${new URL(hub).host} refused every model.`);
+  throw new Error(`Every model was refused: ${[...new Set(refusals)].join(' ')}`);
 }
 
-async function fetchGguf(model: HubModel, base: string, folder: string, reporter: Reporter) {
+async function fetchGguf(model: HubModel, base: string, folder: string, means: Means) {
   const file = await describeFile(`${base}/${model.file}`);
+  const runtime = await means.runtime();
   await checkRoom(folder, file.bytes);
-  reporter.say(`Downloading ${model.repository} (${size(file.bytes)}, once) into ${folder}`);
-  await download(file, join(folder, model.file), reporter.progress('Downloading', file.bytes));
+  const progress = means.reporter.begin(`Downloading ${model.name} (${size(file.bytes)})`, file.bytes);
+  await download(runtime, file, join(folder, model.file), progress);
 }
 
-async function fetchCheckpoint(model: HubModel, base: string, folder: string, reporter: Reporter) {
+async function fetchCheckpoint(model: HubModel, base: string, folder: string, means: Means) {
   const sources = join(folder, model.name);
   const files = Object.entries(model.checkpoint ?? {});
   const missing = files.filter(([name]) => !existsSync(join(sources, name)));
   const total = (some: typeof files) => some.reduce((sum, [, { bytes }]) => sum + bytes, 0);
-  // Q8_0 stores 32 values in 34 bytes, where bfloat16 takes 64.
-  const converted = (total(files) * 34) / 64;
-  await checkRoom(folder, total(missing) + converted);
+  await Promise.all(missing.map(([name]) => askHub(`${base}/${name}`)));
+  const runtime = await means.runtime();
+  await checkRoom(folder, total(missing) + total(files) * convertedShare);
 
-  reporter.say(
-    `Falling back to ${model.repository}, a much weaker model (${size(total(files))} to download once, ${size(converted)} kept) in ${folder}`,
-  );
-  const progress = reporter.progress('Downloading', total(missing));
-  let before = 0;
+  const progress = means.reporter.begin(`Downloading ${model.name} (${size(total(files))})`, total(files));
+  let before = total(files) - total(missing);
   for (const [name, file] of missing) {
-    await download({ url: `${base}/${name}`, ...file }, join(sources, name), (done) =>
-      progress(before + done),
-    );
+    const url = `${base}/${name}`;
+    await download(runtime, { url, ...file }, join(sources, name), (done) => progress(before + done));
     before += file.bytes;
   }
-  const weights = model.checkpoint?.['model.safetensors']?.bytes ?? total(files);
-  await convertToGguf(sources, join(folder, model.file), reporter.progress('Converting ', weights));
+
+  await makeInPlace(join(folder, model.file), async (path) => {
+    const worker = new Worker(new URL('convert-worker.js', import.meta.url), {
+      workerData: { folder: sources, path },
+    });
+    worker.on('message', means.reporter.begin(`Converting ${model.name}`, total(files)));
+    await once(worker, 'exit');
+  });
   await rm(sources, { recursive: true, force: true });
 }
 

@@ -8,29 +8,34 @@ export interface HubModel {
   checkpoint?: Record<string, { bytes: number; sha256: string }>;
 }
 
-/** In order of preference. The next one is tried when the hub refuses the one before. Both are Apache-2.0. */
+/** In order of preference. The next one is tried when the hub refuses the one before. All are Apache-2.0. */
 export const hubModels: HubModel[] = [
   { name: 'Qwen3-4B', repository: 'Qwen/Qwen3-4B-GGUF', file: 'Qwen3-4B-Q4_K_M.gguf' },
+  { name: 'SmolLM3-3B', repository: 'ggml-org/SmolLM3-3B-GGUF', file: 'SmolLM3-Q4_K_M.gguf' },
   {
-    name: 'SmolLM2-1.7B-Instruct',
-    repository: 'HuggingFaceTB/SmolLM2-1.7B-Instruct',
-    file: 'SmolLM2-1.7B-Instruct-Q8_0.gguf',
+    name: 'SmolLM3-3B',
+    repository: 'HuggingFaceTB/SmolLM3-3B',
+    file: 'SmolLM3-3B-Q4_0.gguf',
     checkpoint: {
       'config.json': {
-        bytes: 908,
-        sha256: '994f50b16abb4ae00880baefe03c10260b5bd608d2bf586f7056ca05a534feea',
+        bytes: 1915,
+        sha256: 'c72b1031274ff4626e434d0019e88e95a767460135db9ee492eb80652b786af1',
       },
-      'tokenizer_config.json': {
-        bytes: 3764,
-        sha256: '4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df',
+      'chat_template.jinja': {
+        bytes: 5572,
+        sha256: 'a67c8ce5792ac7cabbdd2c00d55bcea8e5f634408502ac27473e5a02366cab39',
       },
       'tokenizer.json': {
-        bytes: 2_104_556,
-        sha256: '9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c',
+        bytes: 17_208_819,
+        sha256: '7b6a500b662a34eb3f0374db856ba4ad7de4c81040571d78dc0d357238930005',
       },
-      'model.safetensors': {
-        bytes: 3_422_777_952,
-        sha256: 'f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8',
+      'model-00001-of-00002.safetensors': {
+        bytes: 4_966_315_264,
+        sha256: 'e5eed4113a925264c33e3cdf76cd9f547c06a207ef2270914a7274a2bf685ffd',
+      },
+      'model-00002-of-00002.safetensors': {
+        bytes: 1_183_919_744,
+        sha256: '6c3ad90646457295723e4da5ee8afac47006e20407b122df5174693dd8d68a43',
       },
     },
   },

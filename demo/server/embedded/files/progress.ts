@@ -1,34 +1,30 @@
+import type { Progress } from '../../../model-status.js';
+
 /** Where the embedded model's preparation reports to. */
 export interface Reporter {
+  /** A line for the terminal alone. */
   say(line: string): void;
-  /** Returns a function to call with the number of bytes done so far. */
-  progress(label: string, totalBytes: number): (doneBytes: number) => void;
+  /** Names what is happening now. If it has a size, call the result with the bytes done so far. */
+  begin(activity: string, totalBytes?: number): (doneBytes: number) => void;
 }
 
 export const size = (bytes: number) =>
   bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${(bytes / 1e6).toFixed(1)} MB`;
 
-const barWidth = 24;
-
-/** Redraws one line on a terminal. In a log it writes a line for each tenth. */
-export function terminalReporter(output: { isTTY?: boolean; write(text: string): unknown }): Reporter {
-  let midLine = false;
+/** `onProgress` hears of each percent. The terminal gets a line for each tenth. */
+export function createReporter(say: Reporter['say'], onProgress: (progress: Progress) => void): Reporter {
   return {
-    say(line) {
-      output.write(`${midLine ? '\n' : ''}${line}\n`);
-      midLine = false;
-    },
-    progress(label, totalBytes) {
-      const step = output.isTTY ? 1 : 10;
-      let shown = -1;
+    say,
+    begin(activity, totalBytes) {
+      say(activity);
+      onProgress({ activity, ...(totalBytes && { percent: 0 }) });
+      let tenthsSaid = 0;
       return (doneBytes) => {
-        const percent = Math.min(100, Math.floor((100 * doneBytes) / totalBytes / step) * step);
-        if (percent === shown) return;
-        shown = percent;
-        const bar = '#'.repeat(Math.round((percent / 100) * barWidth)).padEnd(barWidth, '.');
-        midLine = Boolean(output.isTTY) && percent < 100;
-        const line = `  ${label} [${bar}] ${percent}% of ${size(totalBytes)}`;
-        output.write(`${output.isTTY ? '\r' : ''}${line}${midLine ? '' : '\n'}`);
+        const percent = Math.min(100, Math.floor((100 * doneBytes) / (totalBytes || doneBytes)));
+        onProgress({ activity, percent });
+        if (Math.floor(percent / 10) <= tenthsSaid) return;
+        tenthsSaid = Math.floor(percent / 10);
+        say(`  ${percent}%`);
       };
     },
   };

@@ -10,15 +10,20 @@ import type { Runtime } from '../runtime-types.js';
 import { makeInPlace } from './in-place.js';
 import type { Reporter } from './progress.js';
 
-/** Imports node-llama-cpp from the cache, first installing what demo/runtime's lock file pins. */
-export async function loadRuntime(cacheFolder: string, reporter: Reporter): Promise<Runtime> {
-  const manifest = inRepository('demo/runtime');
+const manifest = inRepository('demo/runtime');
+
+/** Each platform and each version of the lock file has a folder of its own. */
+export async function runtimeFolder(cacheFolder: string): Promise<string> {
   const lock = await readFile(join(manifest, 'package-lock.json'));
   const version = createHash('sha256').update(lock).digest('hex').slice(0, 8);
-  const folder = join(cacheFolder, `runtime-${process.platform}-${process.arch}-${version}`);
+  return join(cacheFolder, `runtime-${process.platform}-${process.arch}-${version}`);
+}
 
+/** Imports node-llama-cpp from the cache, first installing what demo/runtime's lock file pins. */
+export async function loadRuntime(cacheFolder: string, reporter: Reporter): Promise<Runtime> {
+  const folder = await runtimeFolder(cacheFolder);
   if (!existsSync(folder)) {
-    reporter.say(`Installing node-llama-cpp (up to 750 MB with its GPU builds, once) into ${folder}`);
+    reporter.begin('Installing node-llama-cpp (up to 750 MB with its GPU builds)');
     await makeInPlace(folder, async (temporary) => {
       await cp(manifest, temporary, { recursive: true });
       await writeFile(join(temporary, 'index.js'), "export * from 'node-llama-cpp';\n");
@@ -35,5 +40,6 @@ async function install(folder: string): Promise<void> {
   const stop = () => npm.kill();
   process.on('exit', stop);
   const [code] = await once(npm, 'exit').finally(() => process.off('exit', stop));
-  if (code !== 0) throw new Error('npm could not install node-llama-cpp; its own message is above.');
+  if (code !== 0)
+    throw new Error('npm could not install node-llama-cpp; its own message is in the terminal.');
 }
