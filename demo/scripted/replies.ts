@@ -1,64 +1,65 @@
 import { starters } from '../site/assistant.js';
-import { count, monthName, rangeName, signedPercent } from '../site/format.js';
+import type { DateRange } from '../site/data/calendar.js';
+import { count, exactMoney, money, monthName, rangeName, signedPercent } from '../site/format.js';
 
-/** A fixed plan, and fixed wording around whatever its steps really returned. */
+/** A fixed script, and fixed wording around whatever it really returned. */
 export interface Reply {
-  plan: { goal: string; steps: object[] };
-  /** Gets each step's result, in the plan's order. */
-  answer(...results: never[]): string;
+  plan: { goal: string; script: string };
+  answer(result: never): string;
 }
 
-interface Ranking {
-  from: string;
-  rows: { name: string; region: string; revenue: string; changePercent: number | null }[];
+interface Ranked {
+  name: string;
+  region: string;
+  revenue: number;
+  changePercent: number | null;
 }
 
 interface Scan {
   month: string;
-  rows: { kind: string; name: string; region?: string; severity: string; finding: string; impact: string }[];
+  rows: { name: string; region?: string; severity: string; finding: string; impact: number }[];
 }
 
-const change = ({ changePercent }: Ranking['rows'][number]) =>
-  changePercent === null ? 'n/a' : signedPercent(changePercent);
+interface Receipt {
+  id: string;
+  customer: string;
+  refunded: number;
+}
 
+const rounded = (dollars: number) => money(dollars * 100);
+const exact = (dollars: number) => exactMoney(dollars * 100);
+const change = ({ changePercent }: Ranked) => (changePercent === null ? 'n/a' : signedPercent(changePercent));
 const plural = (number: number, noun: string) => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
 
 const regions: Reply = {
   plan: {
     goal: 'Explain last month’s regional drops',
-    steps: [
-      { id: 's1', title: 'Rank regions by change', tool: 'rankSales', args: { sort: 'fellMost', limit: 2 } },
-      {
-        id: 's2',
-        title: 'Find the weakest reps in each',
-        tool: 'rankSales',
-        forEach: '{{s1.rows}}',
-        args: { groupBy: 'rep', sort: 'weakest', region: '{{item.region}}', limit: 2 },
-      },
-      { id: 's3', title: 'Check for anomalies', tool: 'scanAnomalies', args: {} },
-      {
-        id: 's4',
-        title: 'Chart the six-month trends',
-        tool: 'drawChart',
-        forEach: '{{s1.rows}}',
-        args: { type: 'line', groupBy: 'month', region: '{{item.region}}', months: 6 },
-      },
-    ],
+    script: `// Rank regions by change
+const ranking = await rankSales({ sort: 'fellMost', limit: 2 });
+const fallen = ranking.rows.filter((row) => row.changePercent < 0);
+const weakest = [];
+for (const { region } of fallen) {
+  // Find the weakest reps in each
+  const team = await rankSales({ groupBy: 'rep', sort: 'weakest', region, limit: 2 });
+  weakest.push(...team.rows);
+}
+// Check for anomalies
+const scan = await scanAnomalies({});
+// Chart the six-month trends
+for (const { region } of fallen) await drawChart({ type: 'line', groupBy: 'month', region, months: 6 });
+return { fallen, weakest, scan };`,
   },
-  answer(ranking: Ranking, teams: Ranking[], scan: Scan) {
-    const fallen = ranking.rows.filter((row) => (row.changePercent ?? 0) < 0);
-    const month = monthName(ranking.from);
-    const [worst, next] = fallen;
-    if (!worst) return `No region fell in ${month}. The two slowest are charted on the dashboard.`;
-    const weakest = teams.slice(0, fallen.length).flatMap((team) => team.rows);
+  answer({ fallen: [worst, next], weakest, scan }: { fallen: Ranked[]; weakest: Ranked[]; scan: Scan }) {
+    const month = monthName(scan.month);
+    if (!worst) return `No region fell in ${month}.`;
     const elsewhere = scan.rows.find((row) => row.region !== worst.region);
     return [
-      `**${worst.name} fell the most** in ${month}: ${change(worst)}, to ${worst.revenue}. ` +
+      `**${worst.name} fell the most** in ${month}: ${change(worst)}, to ${rounded(worst.revenue)}. ` +
         (next ? `${next.name} was next, at ${change(next)}.` : 'No other region fell.'),
       [
         '| Weakest reps | Region | Revenue | Change |',
         '|---|---|--:|--:|',
-        ...weakest.map((rep) => `| ${rep.name} | ${rep.region} | ${rep.revenue} | ${change(rep)} |`),
+        ...weakest.map((rep) => `| ${rep.name} | ${rep.region} | ${rounded(rep.revenue)} | ${change(rep)} |`),
       ].join('\n'),
       `The trends are on the dashboard.${elsewhere ? ` Also worth a look: ${elsewhere.finding}` : ''}`,
     ].join('\n\n');
@@ -68,15 +69,11 @@ const regions: Reply = {
 const anomalies: Reply = {
   plan: {
     goal: 'Check last month’s sales',
-    steps: [
-      { id: 's1', title: 'Scan for anomalies', tool: 'scanAnomalies', args: {} },
-      {
-        id: 's2',
-        title: 'Chart revenue by product',
-        tool: 'drawChart',
-        args: { type: 'bar', groupBy: 'product', months: 1 },
-      },
-    ],
+    script: `// Scan for anomalies
+const scan = await scanAnomalies({});
+// Chart revenue by product
+await drawChart({ type: 'bar', groupBy: 'product', months: 1 });
+return scan;`,
   },
   answer({ month, rows }: Scan) {
     if (rows.length === 0) return `Nothing stood out in ${monthName(month)}.`;
@@ -85,7 +82,7 @@ const anomalies: Reply = {
       rows
         .map(
           (row, index) =>
-            `${index + 1}. ${row.finding.replace(row.name, `**${row.name}**`)} Impact: ${row.impact} (${row.severity}).`,
+            `${index + 1}. ${row.finding.replace(row.name, `**${row.name}**`)} Impact: ${rounded(row.impact)} (${row.severity}).`,
         )
         .join('\n'),
       'Impact is revenue missed or refunded. The amounts overlap, so do not add them up.',
@@ -93,27 +90,72 @@ const anomalies: Reply = {
   },
 };
 
+const sum: Reply = {
+  plan: {
+    goal: 'Add up the West’s large orders',
+    script: `const threshold = 1500;
+// Find last month’s West orders
+const { rows } = await queryOrders({ region: 'West', ...calendar.lastMonth });
+const large = rows.filter((order) => order.amount > threshold);
+return { all: rows.length, large: large.length, total: large.reduce((sum, order) => sum + order.amount, 0) };`,
+  },
+  answer: ({ all, large, total }: { all: number; large: number; total: number }) =>
+    `They add up to **${exact(total)}**, from ${count(large)} of the West’s ${plural(all, 'order')}, ` +
+    'counting any that were refunded.',
+};
+
+const condition: Reply = {
+  plan: {
+    goal: 'Chart any region that fell sharply',
+    script: `const threshold = -15;
+// Compare each region with the month before
+const { rows } = await rankSales({ sort: 'fellMost' });
+const fallen = rows.filter((row) => row.changePercent < threshold);
+// Chart each that fell that far
+for (const { region } of fallen) await drawChart({ type: 'line', groupBy: 'month', region });
+return fallen;`,
+  },
+  answer(fallen: Ranked[]) {
+    if (fallen.length === 0) return 'No region fell that far, so I drew no chart.';
+    const lines = fallen.map((row) => `- **${row.name}**: ${change(row)}, to ${rounded(row.revenue)}`);
+    return `I charted each region that fell that far:\n\n${lines.join('\n')}`;
+  },
+};
+
+const bulk: Reply = {
+  plan: {
+    goal: 'Refund the South’s small orders',
+    script: `const threshold = 450;
+// Find last month’s delivered South orders
+const { rows } = await queryOrders({ region: 'South', status: 'delivered', ...calendar.lastMonth });
+const small = rows.filter((order) => order.amount < threshold);
+// Refund each small one
+for (const order of small) await refundOrder({ id: order.id });
+return { orders: small.length, total: small.reduce((sum, order) => sum + order.amount, 0) };`,
+  },
+  answer: ({ orders, total }: { orders: number; total: number }) =>
+    orders
+      ? `Refunded ${plural(orders, 'order')}, **${exact(total)}** in all.`
+      : 'No such order is left to refund.',
+};
+
 const refunds: Reply = {
   plan: {
     goal: 'Settle the damage reports',
-    steps: [
-      { id: 's1', title: 'Find damaged orders', tool: 'queryOrders', args: { status: 'damaged' } },
-      {
-        id: 's2',
-        title: 'Refund each order',
-        tool: 'refundOrder',
-        forEach: '{{s1.rows}}',
-        args: { id: '{{item.id}}', amount: '{{item.amount}}' },
-      },
-    ],
+    script: `// Find damaged orders
+const { rows } = await queryOrders({ status: 'damaged' });
+const receipts = [];
+// Refund each order
+for (const order of rows) receipts.push(await refundOrder({ id: order.id }));
+return receipts;`,
   },
-  answer(_: unknown, receipts: { id: string; customer: string; refunded: string }[]) {
+  answer(receipts: Receipt[]) {
     if (receipts.length === 0) return 'No damaged orders are waiting for a refund.';
     return [
       `Refunded ${plural(receipts.length, 'order')} in full:\n`,
       '| Order | Customer | Refunded |',
       '|---|---|--:|',
-      ...receipts.map(({ id, customer, refunded }) => `| ${id} | ${customer} | ${refunded} |`),
+      ...receipts.map(({ id, customer, refunded }) => `| ${id} | ${customer} | ${exact(refunded)} |`),
     ].join('\n');
   },
 };
@@ -121,23 +163,24 @@ const refunds: Reply = {
 const filters: Reply = {
   plan: {
     goal: 'Show refunded orders in the West',
-    steps: [
-      {
-        id: 's1',
-        title: 'Filter the orders page',
-        tool: 'setFilters',
-        args: { page: 'orders', period: 'last90Days', region: 'West', status: 'refunded' },
-      },
-    ],
+    script: `// Filter the orders page
+return await setFilters({ page: 'orders', period: 'last90Days', region: 'West', status: 'refunded' });`,
   },
-  answer: (shown: { from: string; to: string; matchingOrders: number }) =>
+  answer: (shown: DateRange & { matchingOrders: number }) =>
     `The table now shows **${plural(shown.matchingOrders, 'refunded order')}** in the West, ` +
     `placed ${rangeName(shown)}.`,
 };
 
-export const replies = new Map<string, Reply>([
-  [starters.regions, regions],
-  [starters.anomalies, anomalies],
-  [starters.refunds, refunds],
-  [starters.filters, filters],
-]);
+const byStarter: Record<keyof typeof starters, Reply> = {
+  regions,
+  anomalies,
+  sum,
+  condition,
+  bulk,
+  refunds,
+  filters,
+};
+
+export const replies = new Map<string, Reply>(
+  Object.entries(starters).map(([name, prompt]) => [prompt, byStarter[name as keyof typeof starters]]),
+);

@@ -4,33 +4,36 @@ import type { DeskReply } from './desk-replies.js';
 import type { Reply } from './replies.js';
 
 const list = (items: string[]) => new Intl.ListFormat('en').format(items);
-const ask = (id: string, title: string, tool: string, task: string) => ({ id, title, tool, args: { task } });
+
+interface Findings {
+  crm: string;
+  inventory: string;
+  sales: string;
+  policy?: { title: string; text: string };
+  carrier: { onTimeRate: string };
+  review: { text: string };
+}
 
 const report: Reply = {
   plan: {
     goal: 'Make this week’s report',
-    steps: [
-      ask('s1', 'Find the top customers', 'crmAgent', 'Who were the top customers?'),
-      ask('s2', 'Find what runs low', 'inventoryAgent', 'Which products run low?'),
-      ask('s3', 'Total the week’s sales', 'salesAgent', 'What was the revenue?'),
-      {
-        id: 's4',
-        title: 'Read the reporting policy',
-        tool: 'searchPolicies',
-        args: { query: 'weekly report', limit: 1 },
-      },
-      { id: 's5', title: 'Get the carrier’s figure', tool: 'onTimeDelivery', args: {} },
-      ask('s6', 'Have compliance review it', 'complianceAgent', 'Review this draft: {{s3}} {{s1}} {{s2}}'),
-    ],
+    script: `const [crm, inventory, sales, policies, carrier] = await Promise.all([
+  // Find the top customers
+  crmAgent({ task: 'Who were the top customers?' }),
+  // Find what runs low
+  inventoryAgent({ task: 'Which products run low?' }),
+  // Total the week’s sales
+  salesAgent({ task: 'What was the revenue?' }),
+  // Read the reporting policy
+  searchPolicies({ query: 'weekly report', limit: 1 }),
+  // Get the carrier’s figure
+  onTimeDelivery({}),
+]);
+// Have compliance review it
+const review = await complianceAgent({ task: ['Review this draft:', sales, crm, inventory].join(' ') });
+return { crm, inventory, sales, policy: policies.results[0], carrier, review };`,
   },
-  answer(
-    crm: string,
-    inventory: string,
-    sales: string,
-    { results: [policy] }: { results: { title: string; text: string }[] },
-    carrier: { onTimeRate: string },
-    review: { text: string },
-  ) {
+  answer({ crm, inventory, sales, policy, carrier, review }: Findings) {
     const lines = [
       `- **Sales.** ${sales}`,
       `- **Customers.** ${crm}`,

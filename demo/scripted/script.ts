@@ -9,9 +9,8 @@ interface Message {
   content: string | null | readonly object[];
 }
 
-interface StepReport {
-  id: string;
-  status: string;
+interface ScriptReport {
+  status?: string;
   result?: unknown;
   error?: string | { message: string };
 }
@@ -28,8 +27,8 @@ const offScript = (prompts: Iterable<string>) =>
   ].join('\n');
 
 /**
- * The replies of `npm start -- --scripted`, in the function form that `scriptedModel` takes. It keeps
- * no state, so any number of tabs and reloads can share it.
+ * The replies of the tour and of `npm start -- --scripted`, in the function form that `scriptedModel` takes.
+ * It keeps no state, so any number of tabs and reloads can share it.
  */
 export function demoScript() {
   return ({ messages, tools = [] }: Request) => {
@@ -56,12 +55,8 @@ const contentOf = (message?: Message) =>
   (typeof message?.content === 'string' ? message.content : '').replace(/\n\n<status>.*<\/status>\s*$/s, '');
 
 function review(reply: Reply, report: string): string {
-  const { steps } = JSON.parse(report) as { steps?: StepReport[] };
-  if (!steps) return 'The scripted plan could not be started on this page.';
-  const unfinished = steps.find((step) => step.status !== 'succeeded');
-  if (!unfinished) return reply.answer(...(steps.map((step) => step.result) as never[]));
-
-  const { status, error } = unfinished;
+  const { status, result, error } = JSON.parse(report) as ScriptReport;
+  if (status === 'succeeded') return reply.answer(result as never);
   if (status === 'denied') return 'You declined, so I stopped there. Only what you approved has been done.';
   const cause = typeof error === 'string' ? error : error?.message;
   return `A step did not succeed, so I stopped there. ${cause ?? ''}`.trim();

@@ -2,13 +2,16 @@ import type { DashboardView } from './dashboard-view.js';
 import type { SalesStore } from './data/sales-store.js';
 
 export const instructions =
-  'You are the analyst in a sales dashboard. Quote only figures from tools, and briefly say what they mean. ' +
-  'Point out anomalies unasked. Decline forecasts; offer the past trend.';
+  'You are the analyst in a sales dashboard. Amounts are in dollars. Quote only figures from tools, briefly. ' +
+  'Decline forecasts; offer the past trend.';
 
 export const starters = {
   regions:
     'Which regions fell the most last month, who are the weakest reps there, and chart the six-month trend',
   anomalies: 'Was anything unusual in last month’s sales?',
+  sum: 'What did last month’s West orders over $1,500 add up to?',
+  condition: 'If a region’s revenue fell more than 15% last month, chart its trend',
+  bulk: 'Refund last month’s delivered South orders under $450',
   refunds: 'Refund the orders that arrived damaged',
   filters: 'Show refunded West orders from the last 90 days',
 } as const;

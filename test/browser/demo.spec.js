@@ -1,10 +1,21 @@
 import { expect } from '@playwright/test';
 import { starters } from '../../demo/build/site/assistant.js';
 import { addMonths, localDay } from '../../demo/build/site/data/calendar.js';
+import { generateOrders } from '../../demo/build/site/data/generate-orders.js';
 import { incidentsOf } from '../../demo/build/site/data/incidents.js';
 import { answer, button, test } from './support/demo.js';
 
 const planted = incidentsOf(addMonths(localDay(), -1));
+
+const lastMonthIn = (region) =>
+  generateOrders(localDay()).filter(
+    (order) => order.region === region && order.date.startsWith(addMonths(localDay(), -1)),
+  );
+const totalOf = (orders) =>
+  (orders.reduce((cents, order) => cents + order.amountCents, 0) / 100).toLocaleString('en-US', {
+    style: 'currency',
+    currency: 'USD',
+  });
 
 const pinnedCharts = (page) =>
   page.getByRole('region', { name: 'From the assistant' }).getByRole('heading', { level: 3 });
@@ -94,6 +105,41 @@ test('one card covers the batch of refunds, through a reload, and a denied batch
 
   await button(page, 'Reset refunds, charts and filters').click();
   await expect(page.getByRole('radio', { name: 'Damaged 3' })).toBeAttached();
+});
+
+test('a filter and a sum take in every matching order', async ({ page }) => {
+  const large = lastMonthIn('West').filter((order) => order.amountCents > 150_000);
+  await button(page, starters.sum).click();
+  await expect(answer(page)).toContainText(`${totalOf(large)}, from ${large.length} of`);
+});
+
+test('a condition charts only the regions that meet it', async ({ page }) => {
+  const rows = page.getByRole('region', { name: 'Regions' }).locator('tbody tr');
+  await expect(rows).toHaveCount(4);
+  const fallen = (await rows.allInnerTexts())
+    .filter((row) => Number(row.match(/−([\d.]+)%/)?.[1]) > 15)
+    .map((row) => `Revenue by month, ${row.match(/\w+/)[0]}`);
+  await button(page, starters.condition).click();
+  await expect(answer(page)).toContainText(planted.slumpingRegion);
+  expect((await pinnedCharts(page).allInnerTexts()).sort()).toEqual(fallen.sort());
+});
+
+test('a filtered bulk refund is approved once, through a reload, and leaves none', async ({ page }) => {
+  const small = lastMonthIn('South').filter(
+    (order) => order.status === 'delivered' && order.amountCents < 45_000,
+  );
+  const card = page.getByRole('group', { name: 'Approval needed' });
+  await button(page, starters.bulk).click();
+  await expect(card).toHaveCount(1);
+  await page.reload();
+  await expect(card).toBeVisible();
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/bulk.png` });
+  await card.getByRole('button', { name: /^Approve/ }).click();
+  await expect(answer(page)).toContainText(`Refunded ${small.length} orders, ${totalOf(small)} in all`);
+
+  await button(page, 'New chat').click();
+  await button(page, starters.bulk).click();
+  await expect(answer(page)).toContainText('No such order is left');
 });
 
 test('a filter change carries the run over to the orders page', async ({ page, demo }) => {

@@ -1,10 +1,11 @@
 import { describe, expect, test } from 'vitest';
+import { chartData } from '../../demo/site/analytics/chart-data.js';
 import { createDashboardView } from '../../demo/site/dashboard-view.js';
 import { createSalesStore } from '../../demo/site/data/sales-store.js';
 import { createSalesTools } from '../../demo/site/tools/sales-tools.js';
 
 // Expected figures are worked out here from the raw orders, with none of the site's analytics.
-const dollars = (cents) => `$${Math.round(cents / 100).toLocaleString('en-US')}`;
+const dollars = (cents) => cents / 100;
 const sum = (orders) => orders.reduce((cents, order) => cents + order.amountCents, 0);
 const revenue = (orders) => sum(orders.filter((order) => order.status !== 'refunded'));
 const growth = (now, before) => expect.closeTo((revenue(now) / revenue(before) - 1) * 100, 0.99);
@@ -14,6 +15,7 @@ function dashboard(today = '2026-03-17') {
   const view = createDashboardView();
   const tools = createSalesTools(store, view);
   return {
+    store,
     view,
     call: (name, args = {}) => tools.find((tool) => tool.name === name).execute(args, {}),
     raw: (from, to, only = {}) =>
@@ -33,7 +35,7 @@ describe('rankSales', () => {
     ['rep', 16],
     ['product', 9],
   ])('totals last month by %s', (groupBy, members) => {
-    const { total, rows } = call('rankSales', { groupBy, limit: 16 });
+    const { total, rows } = call('rankSales', { groupBy });
     expect(total).toEqual({
       revenue: dollars(revenue(month('2026-02'))),
       orders: month('2026-02').length,
@@ -133,28 +135,43 @@ describe('queryOrders', () => {
     const { count, rows } = call('queryOrders', args);
     const largest = matches.map((order) => order.amountCents).sort((a, b) => b - a);
     expect(count).toBe(matches.length);
-    expect(rows.map((row) => Number(row.amount.replace(/\D/g, '')))).toEqual(largest.slice(0, 3));
+    expect(rows.map((row) => row.amount)).toEqual(largest.slice(0, 3).map(dollars));
   });
 
-  test('lists the ten newest by default', () => {
-    const ids = month('2026-03', { product: 'Task Chair' }).map((order) => order.id);
-    const { rows } = call('queryOrders', { product: 'task chairs' });
-    expect(rows.map((row) => row.id)).toEqual(ids.sort().reverse().slice(0, 10));
+  test.each([
+    [{ product: 'task chairs' }, { product: 'Task Chair' }],
+    [{ customer: 'heron labs' }, { customer: 'Heron Labs' }],
+    [{}, {}],
+  ])('lists every match of %j, newest first, so that a sum is whole', (args, only) => {
+    const matches = raw('2000-01-01', '2026-03-17', only).reverse();
+    const { rows } = call('queryOrders', args);
+    expect(matches.length).toBeGreaterThan(100);
+    expect(rows.map(({ id, amount }) => [id, amount])).toEqual(
+      matches.map(({ id, amountCents }) => [id, dollars(amountCents)]),
+    );
   });
 });
 
 describe('drawChart', () => {
+  /** The labels and series that the dashboard then draws. */
+  function drawn(args) {
+    const { call, store, view } = dashboard();
+    call('drawChart', args);
+    const { labels, series } = chartData(store, view.charts()[0]);
+    return { labels, values: Object.fromEntries(series.map(({ name, values }) => [name, values])) };
+  }
+
   test('a line follows each group through complete months', () => {
-    const { labels, values } = call('drawChart', { months: 3 });
+    const { labels, values } = drawn({ months: 3 });
     expect(labels).toEqual(['Dec ’25', 'Jan ’26', 'Feb ’26']);
     for (const region of ['North', 'South', 'East', 'West']) {
       const months = ['2025-12', '2026-01', '2026-02'].map((name) => month(name, { region }));
-      expect(values[region]).toEqual(months.map(revenue).map(dollars));
+      expect(values[region]).toEqual(months.map(revenue));
     }
   });
 
   test.each(['bar', 'pie'])('a %s compares totals', (type) => {
-    const { labels, values } = call('drawChart', {
+    const { labels, values } = drawn({
       type,
       groupBy: 'rep',
       region: 'North',
@@ -162,9 +179,7 @@ describe('drawChart', () => {
       months: 2,
     });
     expect(labels).toHaveLength(4);
-    expect(values.Orders).toEqual(
-      labels.map((rep) => String(raw('2026-01-01', '2026-02-28', { rep }).length)),
-    );
+    expect(values.Orders).toEqual(labels.map((rep) => raw('2026-01-01', '2026-02-28', { rep }).length));
   });
 
   test('drawing a chart again adds no second one', () => {

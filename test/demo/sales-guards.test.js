@@ -18,7 +18,7 @@ describe('bad input is refused with what would have worked', () => {
   const { tools, view } = dashboard();
 
   test.each([
-    ['queryOrders', { limit: 26 }, /limit/],
+    ['queryOrders', { customer: 'Alder' }, /More than one customer.*Alder Labs/],
     ['queryOrders', { limit: 0 }, /limit/],
     ['queryOrders', { from: '2026-02-30' }, /date/],
     ['queryOrders', { to: 'yesterday' }, /date/],
@@ -64,7 +64,7 @@ describe('refundOrder', () => {
     const refundsBefore = withStatus('refunded').length;
     expect(tools.refundOrder.reconcile({ id }, first)).toEqual({ status: 'not-done' });
     const receipt = tools.refundOrder.execute({ id }, first);
-    expect(Number(receipt.refunded.replace(/\D/g, ''))).toBe(amountCents);
+    expect(receipt.refunded).toBe(amountCents / 100);
 
     const reloaded = dashboard({ storage });
     const { execute, reconcile } = reloaded.tools.refundOrder;
@@ -85,7 +85,7 @@ describe('refundOrder', () => {
     ['an unknown order', 'delivered', { id: 'SO-0' }, /no order/],
     ['an order on its way', 'shipped', {}, /not been delivered/],
     ['an order that was returned', 'refunded', {}, /already been refunded/],
-    ['another amount than the order’s', 'delivered', { amount: '$1.00' }, /not \$1\.00/],
+    ['another amount than the order’s', 'delivered', { amount: 1 }, /not \$1\.00/],
     ['a refund that cannot be saved', 'delivered', {}, /could not save/, full],
   ])('refuses %s and changes nothing', (...[, status, args, message, storage]) => {
     const { store, tools, withStatus } = dashboard({ storage });

@@ -7,6 +7,7 @@ export interface Scope extends Partial<DateRange> {
   region?: Region;
   rep?: string;
   product?: string;
+  customer?: string;
   status?: Status;
 }
 
@@ -21,7 +22,8 @@ export interface Totals {
   refunds: number;
 }
 
-export function selectOrders(orders: readonly Order[], { from, to, region, rep, product, status }: Scope) {
+export function selectOrders(orders: readonly Order[], scope: Scope) {
+  const { from, to, region, rep, product, customer, status } = scope;
   return orders.filter(
     (order) =>
       (!from || order.date >= from) &&
@@ -29,6 +31,7 @@ export function selectOrders(orders: readonly Order[], { from, to, region, rep, 
       (!region || order.region === region) &&
       (!rep || order.rep === rep) &&
       (!product || order.product === product) &&
+      (!customer || order.customer === customer) &&
       (!status || order.status === status),
   );
 }

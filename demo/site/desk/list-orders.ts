@@ -1,6 +1,7 @@
 import { defineTool } from 'agent-chat';
 import { lastRefundDay, totalOf, whyClosed } from '../../desk/rules.js';
 import { dayName, exactMoney } from '../format.js';
+import { listOf, text } from '../tools/schemas.js';
 import type { DeskClient } from './desk-client.js';
 
 export const listOrders = (desk: DeskClient) =>
@@ -10,6 +11,15 @@ export const listOrders = (desk: DeskClient) =>
     description: 'List the customer’s orders, with totals and refund deadlines. Changes nothing.',
     effect: 'read',
     retries: 2,
+    outputSchema: listOf({
+      orderId: text,
+      items: text,
+      total: text,
+      refundable: text,
+      until: text,
+      notRefundable: text,
+      deliveryNote: text,
+    }),
     async execute(_args, { signal }) {
       const { orders, today } = await desk.account({ signal });
       return orders.map((order) => {

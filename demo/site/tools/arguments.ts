@@ -1,8 +1,10 @@
 // The checks that a schema cannot make. Each refusal says what would have worked.
 import { ToolError } from 'agent-chat';
 import { type DateRange, isDay, monthOf } from '../data/calendar.js';
-import { products, type Region, reps } from '../data/catalog.js';
+import { customers, products, type Region, reps } from '../data/catalog.js';
 import type { SalesStore } from '../data/sales-store.js';
+
+const accounts = customers.map((name) => ({ name }));
 
 /** Cuts the range to the days that have data. Alone, `from` runs to today and `to` from its month's start. */
 export function checkedRange(store: SalesStore, given: Partial<DateRange>, otherwise: DateRange): DateRange {
@@ -24,15 +26,16 @@ export function checkedRange(store: SalesStore, given: Partial<DateRange>, other
   return range;
 }
 
-/** Puts the catalog's spelling in place of a rep's or product's name, or a part that only one has. */
-export function checkedNames(given: { region?: Region; rep?: string; product?: string }) {
+/** Puts the catalog's spelling in place of a rep's, product's or customer's name, or a part that only one has. */
+export function checkedNames(given: { region?: Region; rep?: string; product?: string; customer?: string }) {
   const { region } = given;
   const rep = given.rep ? named(reps, given.rep, 'rep') : undefined;
   if (rep && region && rep.region !== region) {
     throw new ToolError(`${rep.name} works in ${rep.region}, not ${region}. Leave out the region.`);
   }
   const product = given.product ? named(products, given.product, 'product') : undefined;
-  return { region, rep: rep?.name, product: product?.name };
+  const customer = given.customer ? named(accounts, given.customer, 'customer') : undefined;
+  return { region, rep: rep?.name, product: product?.name, customer: customer?.name };
 }
 
 function named<Item extends { name: string }>(items: readonly Item[], name: string, noun: string): Item {

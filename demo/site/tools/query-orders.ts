@@ -3,43 +3,50 @@ import { selectOrders } from '../analytics/totals.js';
 import { statuses } from '../data/catalog.js';
 import type { SalesStore } from '../data/sales-store.js';
 import { periodRange } from '../filters.js';
-import { exactMoney } from '../format.js';
 import { checkedNames, checkedRange } from './arguments.js';
-import { day, input, listOf, number, oneOf, record, region, text, upTo } from './schemas.js';
+import { day, dollars, input, listOf, number, oneOf, record, region, text } from './schemas.js';
 
 export const queryOrders = (store: SalesStore) =>
   defineTool({
     name: 'queryOrders',
     title: 'Find orders',
-    description: 'List single orders. Not for totals.',
+    description: 'Every order that matches. Default: all dates, no limit.',
     effect: 'read',
     inputSchema: input({
       status: oneOf(statuses),
       region,
       rep: text,
       product: text,
+      customer: text,
       from: day,
       to: day,
       sort: oneOf(['newest', 'largest']),
-      limit: upTo(25),
+      limit: { type: 'integer', minimum: 1 },
     }),
-    outputSchema: record({ count: number, rows: listOf({ id: text, amount: text }) }),
-    execute({ status, sort = 'newest', limit = 10, ...args }) {
+    outputSchema: record({
+      count: number,
+      rows: listOf({
+        id: text,
+        date: text,
+        customer: text,
+        region: text,
+        rep: text,
+        product: text,
+        units: number,
+        amount: number,
+        status: text,
+      }),
+    }),
+    execute({ status, sort, limit, ...args }) {
       const range = checkedRange(store, args, periodRange(store, 'all'));
       const orders = selectOrders(store.orders(), { ...checkedNames(args), ...range, status }).reverse();
       if (sort === 'largest') orders.sort((a, b) => b.amountCents - a.amountCents);
       return {
         ...range,
         count: orders.length,
-        rows: orders.slice(0, limit).map(({ id, date, customer, rep, product, amountCents, status }) => ({
-          id,
-          date,
-          customer,
-          rep,
-          product,
-          amount: exactMoney(amountCents),
-          status,
-        })),
+        rows: orders
+          .slice(0, limit)
+          .map(({ amountCents, ...order }) => ({ ...order, amount: dollars(amountCents) })),
       };
     },
   });

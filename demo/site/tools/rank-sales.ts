@@ -3,9 +3,20 @@ import { type BreakdownRow, breakdown } from '../analytics/breakdown.js';
 import { changePercent, comparableRange, groupings, totalsOf } from '../analytics/totals.js';
 import type { SalesStore } from '../data/sales-store.js';
 import { periodRange } from '../filters.js';
-import { money } from '../format.js';
 import { checkedRange } from './arguments.js';
-import { day, input, listOf, oneOf, record, region, text, upTo } from './schemas.js';
+import {
+  day,
+  dollars,
+  input,
+  listOf,
+  number,
+  numberOrNull,
+  oneOf,
+  record,
+  region,
+  text,
+  upTo,
+} from './schemas.js';
 
 /** The lowest key comes first, and a row with nothing to compare comes last. */
 const sortKeys = {
@@ -16,12 +27,14 @@ const sortKeys = {
   mostRefunds: (row) => -row.refundPercent,
 } satisfies Record<string, (row: BreakdownRow) => number>;
 
+const figures = { revenue: number, orders: number, changePercent: numberOrNull };
+
 export const rankSales = (store: SalesStore) =>
   defineTool({
     name: 'rankSales',
     title: 'Rank sales',
     description:
-      'Rank regions, reps or products (top, weakest, fell or grew), with total revenue and change on the period before. Default: last month. Not for trends.',
+      'Revenue in total and by region, rep or product, best first, with the change on the period before. Default: last month.',
     effect: 'read',
     inputSchema: input({
       groupBy: oneOf(groupings),
@@ -31,8 +44,13 @@ export const rankSales = (store: SalesStore) =>
       to: day,
       limit: upTo(16),
     }),
-    outputSchema: record({ rows: listOf({ name: text, region: text, revenue: text }) }),
-    execute({ groupBy = 'region', sort = 'best', limit = 5, region, ...dates }) {
+    outputSchema: record({
+      from: text,
+      to: text,
+      total: record(figures),
+      rows: listOf({ name: text, region: text, ...figures, refundPercent: number }),
+    }),
+    execute({ groupBy = 'region', sort = 'best', limit, region, ...dates }) {
       const range = checkedRange(store, dates, periodRange(store, 'lastMonth'));
       const previous = comparableRange(store, range);
       const now = totalsOf(store.orders(), { region, ...range });
@@ -42,7 +60,7 @@ export const rankSales = (store: SalesStore) =>
         ...range,
         comparedWith: previous ?? null,
         total: {
-          revenue: money(now.revenueCents),
+          revenue: dollars(now.revenueCents),
           orders: now.orders,
           changePercent: changePercent(now.revenueCents, before?.revenueCents),
         },
@@ -52,7 +70,7 @@ export const rankSales = (store: SalesStore) =>
           .map((row) => ({
             name: row.name,
             ...(row.region && { region: row.region }),
-            revenue: money(row.revenueCents),
+            revenue: dollars(row.revenueCents),
             orders: row.orders,
             changePercent: row.changePercent,
             refundPercent: row.refundPercent,

@@ -3,12 +3,12 @@ import * as z from 'zod/mini';
 import type { Order } from '../data/catalog.js';
 import type { SalesStore } from '../data/sales-store.js';
 import { exactMoney } from '../format.js';
-import { record, text } from './schemas.js';
+import { dollars, number, record, text } from './schemas.js';
 
 const receipt = ({ id, customer, amountCents }: Order) => ({
   id,
   customer,
-  refunded: exactMoney(amountCents),
+  refunded: dollars(amountCents),
 });
 
 export function refundOrder(store: SalesStore) {
@@ -17,12 +17,12 @@ export function refundOrder(store: SalesStore) {
   return defineTool({
     name: 'refundOrder',
     title: 'Refund order',
-    description: 'Refund one delivered or damaged order in full. Not for partial refunds.',
+    description: 'Refund one delivered or damaged order in full.',
     effect: 'write',
     needsApproval: true,
-    // `amount` puts the sum on the approval card. It is checked against the order and never sets the refund.
-    inputSchema: z.strictObject({ id: z.string(), amount: z.optional(z.string()) }),
-    outputSchema: record({ id: text, refunded: text }),
+    // `amount` is checked against the order, so that a request for a part never refunds the whole.
+    inputSchema: z.strictObject({ id: z.string(), amount: z.optional(z.number()) }),
+    outputSchema: record({ id: text, customer: text, refunded: number }),
 
     describe({ id }) {
       const order = find(id);
@@ -40,12 +40,9 @@ export function refundOrder(store: SalesStore) {
           `${order.id} has not been delivered yet (${order.status}), so it cannot be refunded.`,
         );
       }
-      if (
-        amount !== undefined &&
-        Math.round(Number(amount.replace(/[$,]/g, '')) * 100) !== order.amountCents
-      ) {
+      if (amount !== undefined && Math.round(amount * 100) !== order.amountCents) {
         throw new ToolError(
-          `${order.id} is for ${exactMoney(order.amountCents)}, not ${amount}. Refunds are in full.`,
+          `${order.id} is for ${exactMoney(order.amountCents)}, not ${exactMoney(amount * 100)}. Refunds are in full.`,
         );
       }
       try {

@@ -2,18 +2,16 @@ import { defineTool, ToolError } from 'agent-chat';
 import { baselineMonths, findAnomalies } from '../analytics/anomalies.js';
 import { addMonths, isDay } from '../data/calendar.js';
 import type { SalesStore } from '../data/sales-store.js';
-import { money } from '../format.js';
-import { input, listOf, record, region, text } from './schemas.js';
+import { dollars, input, listOf, number, record, region, text } from './schemas.js';
 
 export const scanAnomalies = (store: SalesStore) =>
   defineTool({
     name: 'scanAnomalies',
     title: 'Scan for anomalies',
-    description:
-      'Find unusual drops, unsold products and refund rates in a month (YYYY-MM, default last), worst first. Not for rankings.',
+    description: 'What was unusual in a month (YYYY-MM, default last), worst first.',
     effect: 'read',
     inputSchema: input({ month: text, region }),
-    outputSchema: record({ rows: listOf({ name: text, finding: text }) }),
+    outputSchema: record({ month: text, rows: listOf({ name: text, finding: text, impact: number }) }),
     execute({ month = addMonths(store.today, -1), region }) {
       const earliest = addMonths(store.firstDay, baselineMonths);
       const latest = addMonths(store.today, -1);
@@ -25,7 +23,7 @@ export const scanAnomalies = (store: SalesStore) =>
         usual: `The median of the ${baselineMonths} months before.`,
         rows: findAnomalies(store.orders(), month, region).map(({ impactCents, ...anomaly }) => ({
           ...anomaly,
-          impact: money(impactCents),
+          impact: dollars(impactCents),
         })),
       };
     },

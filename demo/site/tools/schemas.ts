@@ -3,6 +3,7 @@ import { regions } from '../data/catalog.js';
 
 export const text = { type: 'string' } as const;
 export const number = { type: 'number' } as const;
+export const numberOrNull = { type: ['number', 'null'] } as const;
 export const day = { type: 'string', format: 'date' } as const;
 
 export const oneOf = <const Values extends readonly string[]>(values: Values) =>
@@ -15,6 +16,9 @@ export const upTo = (maximum: number) => ({ type: 'integer', minimum: 1, maximum
 /** Refuses unknown arguments: ignoring a filter would give the right figure for the wrong question. */
 export const input = <const Properties extends object>(properties: Properties) =>
   ({ type: 'object', properties, additionalProperties: false }) as const;
+
+/** Amounts are numbers of dollars, so that a script can add and compare them. */
+export const dollars = (cents: number) => cents / 100;
 
 export const record = (properties: object) => ({ type: 'object', properties });
 
