@@ -46,7 +46,7 @@ const shared: Record<string, Method<Collection>> = {
 };
 
 const setEntry = keyed((map: AnyMap, key, value) => {
-  if (!map.has(key)) spend(20);
+  if (!map.has(key)) spend(35);
   put(map, key, value);
   checkItems(map.size);
   return map;
@@ -54,7 +54,7 @@ const setEntry = keyed((map: AnyMap, key, value) => {
 
 const addItem = keyed((set: Set<unknown>, item) => {
   if (set.has(item)) return set;
-  spend(20);
+  spend(35);
   pass.undo?.push(() => set.delete(item));
   checkItems(set.size + 1);
   return set.add(item);
@@ -66,7 +66,32 @@ export const mapMethods = table<Method<AnyMap>>({
   set: setEntry,
 });
 
-export const setMethods = table<Method<Set<unknown>>>({ ...shared, add: addItem });
+type Items = Set<unknown>;
+
+const withSet = (combine: (set: Items, other: Items) => unknown): Method<Items> =>
+  keyed((set, other) => {
+    if (!(other instanceof Set)) throw typeError(`A Set is needed here, not ${describeValue(other)}.`);
+    checkItems(set.size + other.size);
+    spend((set.size + other.size) * 20);
+    return combine(set, other);
+  });
+
+const without = (set: Items, other: Items) => [...set].filter((item) => !other.has(item));
+
+export const setMethods = table<Method<Items>>({
+  ...shared,
+  add: addItem,
+  union: withSet((set, other) => new Set([...set, ...other])),
+  intersection: withSet((set, other) => {
+    const [smaller, larger] = set.size <= other.size ? [set, other] : [other, set];
+    return new Set([...smaller].filter((item) => larger.has(item)));
+  }),
+  difference: withSet((set, other) => new Set(without(set, other))),
+  symmetricDifference: withSet((set, other) => new Set([...without(set, other), ...without(other, set)])),
+  isSubsetOf: withSet((set, other) => !without(set, other).length),
+  isSupersetOf: withSet((set, other) => !without(other, set).length),
+  isDisjointFrom: withSet((set, other) => without(set, other).length === set.size),
+});
 
 export function* newSet(source: unknown, frame: Frame): Steps {
   const set = new Set();

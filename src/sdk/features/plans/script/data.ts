@@ -63,6 +63,7 @@ export function toData(
 ): Steps<Data | undefined> {
   const keys: (string | number)[] = [];
   let characters = 0;
+  spend(100);
 
   function refuse(what: string, advice = 'Check the fields and values that it is made from.'): never {
     const place = keys.slice(1).map((key) => (typeof key === 'number' ? `[${key}]` : `.${key}`));

@@ -75,7 +75,7 @@ export const dateText = (date: Date): string =>
 
 function writing(write: (date: Date, args: unknown[]) => string): Method<Date> {
   return inspecting((date, args) => {
-    spend(200);
+    spend(350);
     return Number.isNaN(date.getTime()) ? spoil('Invalid Date') : write(date, args);
   });
 }

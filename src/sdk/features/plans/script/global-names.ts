@@ -9,6 +9,25 @@ export const globalNames = words(`
   parseInt parseFloat isNaN isFinite encodeURIComponent decodeURIComponent encodeURI decodeURI structuredClone
   earlier readTable calendar ${[...errorNames].join(' ')}`);
 
+/** The members of each global that has any. */
+export const staticsOf: Readonly<Record<string, ReadonlySet<string>>> = {
+  Array: words('from isArray of'),
+  Date: words('now parse UTC'),
+  Intl: words('Collator DateTimeFormat ListFormat NumberFormat'),
+  JSON: words('parse stringify'),
+  Map: words('groupBy'),
+  Math: words(`
+    abs acos asin atan atan2 cbrt ceil cos exp floor hypot log log10 log1p log2 max min pow random round sign
+    sin sqrt tan trunc E LN10 LN2 PI SQRT2`),
+  Number: words(`
+    isFinite isInteger isNaN isSafeInteger parseFloat parseInt EPSILON MAX_SAFE_INTEGER MAX_VALUE
+    MIN_SAFE_INTEGER MIN_VALUE NaN NEGATIVE_INFINITY POSITIVE_INFINITY`),
+  Object: words('assign create entries freeze fromEntries groupBy hasOwn is keys values'),
+  Promise: words('all allSettled reject resolve'),
+  String: words('fromCharCode fromCodePoint'),
+  console: words('debug dir error info log table warn'),
+};
+
 const dateParts = 'FullYear Month Date Hours Minutes Seconds Milliseconds'.split(' ');
 
 /** By kind of value. */
@@ -25,13 +44,15 @@ export const methodsOf = {
   number: words('toExponential toFixed toLocaleString toPrecision toString valueOf'),
   boolean: words('toString valueOf'),
   Map: words('clear delete entries forEach get has keys set values'),
-  Set: words('add clear delete entries forEach has keys values'),
+  Set: words(`
+    add clear delete entries forEach has keys values union intersection difference symmetricDifference
+    isSubsetOf isSupersetOf isDisjointFrom`),
   Date: words(`
     getTime setTime valueOf getDay getUTCDay getTimezoneOffset toISOString toJSON toString toDateString
     toTimeString toUTCString toLocaleString toLocaleDateString toLocaleTimeString
     ${dateParts.map((part) => `get${part} getUTC${part} set${part} setUTC${part}`).join(' ')}`),
   RegExp: words('exec test toString'),
-  formatter: words('format compare'),
+  formatter: words('format formatToParts compare'),
   function: words('apply bind call'),
   object: words('hasOwnProperty toString'),
   /** Of any value, since every value counts as a settled promise. */

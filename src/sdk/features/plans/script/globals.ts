@@ -3,7 +3,7 @@ import type { Data } from './contract.js';
 import { clone, fromData, fromResult, toData } from './data.js';
 import { newDate, parseDate, utcTime } from './dates.js';
 import { type Frame, hash } from './frames.js';
-import { errorNames } from './global-names.js';
+import { errorNames, staticsOf } from './global-names.js';
 import { intlTypes } from './intl.js';
 import { map } from './lists.js';
 import { log } from './logs.js';
@@ -56,12 +56,18 @@ function builtIn(
 
 const runs = (members: Record<string, Run>) => members;
 
-function each(names: string, make: (name: string) => unknown): Record<string, unknown> {
-  return Object.fromEntries(names.split(' ').map((name) => [name, make(name)]));
+function each(names: Iterable<string> | undefined, make: (name: string) => unknown): Record<string, unknown> {
+  return Object.fromEntries([...(names ?? [])].map((name) => [name, make(name)]));
 }
 
-function mathFunction(name: string): Run {
-  const compute = Reflect.get(Math, name) as (...numbers: number[]) => number;
+function numberMember(name: string): Run | number {
+  const member = Reflect.get(Number, name) as number | ((value: unknown) => boolean);
+  return typeof member === 'number' ? member : ([value]) => member(value);
+}
+
+function mathMember(name: string): Run | number {
+  const compute = Reflect.get(Math, name) as number | ((...numbers: number[]) => number);
+  if (typeof compute === 'number') return compute;
   return (args) => {
     spend(4 + args.length * 3);
     const numbers = args.map(toNumber);
@@ -191,16 +197,17 @@ function loader(name: 'earlier' | 'readTable'): Run {
     const handle = given === undefined ? undefined : toText(given);
     const key = JSON.stringify([name, handle]);
     const { loaded, host } = pass;
+    spend(1000);
     if (loaded.has(key)) return fromResult(loaded.get(key) as Data);
     if (pass.undo) return block(() => undefined);
-    spend(1000);
     const loading = (async () => loaded.set(key, await host.load(name, handle)))();
     return new Pause(loading).add(() => load([handle]));
   };
 }
 
 function errorType(name: string): [string, BuiltIn] {
-  const make: Run = ([message = '']) => new ScriptError(name, toText(message));
+  const make: Run = ([message = '', options]) =>
+    new ScriptError(name, toText(message), options instanceof Fields ? options.cause : undefined);
   return builtIn(name, {}, make, make);
 }
 
@@ -231,35 +238,16 @@ const makeGlobals = () =>
     ).map(([name, run]) => builtIn(name, {}, run)),
     builtIn(
       'String',
-      each('fromCharCode fromCodePoint', (name) => (args: unknown[]) => {
+      each(staticsOf.String, (name) => (args: unknown[]) => {
         spend(args.length * 10);
         return args.map((code) => String[name as 'fromCharCode'](toNumber(code))).join('');
       }),
       (args) => (args.length ? toText(args[0]) : ''),
     ),
-    builtIn(
-      'Number',
-      {
-        ...parsers,
-        ...each(
-          'isInteger isSafeInteger isFinite isNaN',
-          (name) => (args: unknown[]) => Number[name as 'isNaN'](args[0]),
-        ),
-        ...each(
-          'EPSILON MAX_SAFE_INTEGER MIN_SAFE_INTEGER MAX_VALUE MIN_VALUE POSITIVE_INFINITY NEGATIVE_INFINITY NaN',
-          (name) => Reflect.get(Number, name),
-        ),
-      },
-      (args) => (args.length ? toNumber(args[0]) : 0),
+    builtIn('Number', { ...each(staticsOf.Number, numberMember), ...parsers }, (args) =>
+      args.length ? toNumber(args[0]) : 0,
     ),
-    builtIn('Math', {
-      ...each(
-        'abs acos asin atan atan2 cbrt ceil cos exp floor hypot log log10 log1p log2 max min pow round sign sin sqrt tan trunc',
-        mathFunction,
-      ),
-      ...each('E LN10 LN2 PI SQRT2', (name) => Reflect.get(Math, name)),
-      random,
-    }),
+    builtIn('Math', { ...each(staticsOf.Math, mathMember), random }),
     builtIn(
       'Array',
       {
@@ -322,7 +310,7 @@ const makeGlobals = () =>
     }),
     builtIn(
       'console',
-      each('log info warn error debug table dir', () => new Callable(log)),
+      each(staticsOf.console, () => new Callable(log)),
     ),
   ]);
 

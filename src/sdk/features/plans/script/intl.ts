@@ -1,7 +1,7 @@
-import { isPrimitive, spoil, toNumber, toText } from './operators.js';
+import { isPrimitive, join, spoil, toNumber, toText } from './operators.js';
 import { cached, pass, spend } from './pass.js';
 import { look } from './pause.js';
-import { Fields, Instance, inspecting, type Method, table } from './values.js';
+import { Fields, fieldsOf, Instance, inspecting, itemsOf, type Method } from './values.js';
 
 // Formatting and collation, in the run's locale and time zone unless the script names others.
 
@@ -54,37 +54,60 @@ class Formatter extends Instance {
 
   constructor(
     readonly kind: string,
-    name: string,
-    run: (args: unknown[]) => unknown,
+    methods: Record<string, (args: unknown[]) => unknown>,
   ) {
     super();
-    spend(60);
-    this.methods = table({ [name]: inspecting((_, args) => run(args)) });
+    spend(100);
+    this.methods = new Map(
+      Object.entries(methods).map(([name, run]) => [name, inspecting((_, args) => run(args))]),
+    );
   }
+}
+
+function partsOf(parts: object[]): Fields[] {
+  spend(500 + parts.length * 50);
+  return parts.map(fieldsOf);
 }
 
 /** What `new Intl.…(locale, options)` gives. */
 export const intlTypes: Record<string, (args: unknown[]) => Instance> = {
   NumberFormat([locale, given]) {
     const options = optionsOf(given);
-    formatter(Intl.NumberFormat, locale, options);
-    return new Formatter('NumberFormat', 'format', ([value]) =>
-      formatNumber(toNumber(value), locale, options),
-    );
+    const format = formatter(Intl.NumberFormat, locale, options);
+    return new Formatter('NumberFormat', {
+      format: ([value]) => formatNumber(toNumber(value), locale, options),
+      formatToParts: ([value]) => partsOf(format.formatToParts(toNumber(value))),
+    });
   },
   DateTimeFormat([locale, options]) {
     const format = dateFormat(locale, optionsOf(options));
-    return new Formatter('DateTimeFormat', 'format', ([time = pass.host.now]) => {
-      spend(200);
-      return format.format(toNumber(time));
+    return new Formatter('DateTimeFormat', {
+      format([time = pass.host.now]) {
+        spend(300);
+        return format.format(toNumber(time));
+      },
+      formatToParts: ([time = pass.host.now]) => partsOf(format.formatToParts(toNumber(time))),
+    });
+  },
+  ListFormat([locale, options]) {
+    const format = formatter(Intl.ListFormat, locale, optionsOf(options));
+    return new Formatter('ListFormat', {
+      format([list]) {
+        const items = itemsOf(list);
+        // The native method copies the text so far for each item.
+        spend(200 + (join(items, ', ').length * items.length) / 64);
+        return format.format(items.map((item) => toText(item)));
+      },
     });
   },
   Collator([locale, options]) {
     const collator = formatter(Intl.Collator, locale, optionsOf(options));
-    return new Formatter('Collator', 'compare', ([first, second]) => {
-      const [left, right] = [toText(first), toText(second)];
-      spend(10 + ((left.length + right.length) >> 3));
-      return collator.compare(left, right);
+    return new Formatter('Collator', {
+      compare([first, second]) {
+        const [left, right] = [toText(first), toText(second)];
+        spend(10 + ((left.length + right.length) >> 3));
+        return collator.compare(left, right);
+      },
     });
   },
 };

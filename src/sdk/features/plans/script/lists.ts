@@ -25,7 +25,7 @@ interface Visit {
 
 /** Calls back for each item. Gives the index at which `take` ended the loop, or -1. */
 export function* visit(list: List, value: unknown, frame: Frame, how: Visit): Steps<number> {
-  spend(30);
+  spend(50);
   const callback = asFunction(yield need(value));
   const loop = new Loop();
   const run = (index: number) =>
@@ -126,7 +126,7 @@ function* reduce(list: List, args: List, frame: Frame, backwards: boolean): Step
 
 /** A stable merge sort, since the native one cannot pause. */
 function* sorted(list: List, comparer: unknown, frame: Frame): Steps<List> {
-  spend(40 + list.length * 4);
+  spend(200 + list.length * 6);
   const given = yield need(comparer);
   const callback = given === undefined ? undefined : asFunction(given);
   const items = (yield attempt(() => list.map(look).filter((item) => item !== undefined))) as List;
@@ -213,7 +213,7 @@ const copying = (list: List) => list.length;
 
 function lookUp(name: 'includes' | 'indexOf' | 'lastIndexOf'): Method<List> {
   return inspecting((list, [wanted, ...from]) => {
-    spend(5 + (list.length >> 1));
+    spend(10 + list.length);
     if (typeof wanted === 'string') spendOnReading(wanted);
     if (typeof wanted === 'string' && wanted.length > 64) spend(list.length * (wanted.length >> 7));
     const items = list.some((item) => item instanceof Placeholder) ? list.map(look) : list;

@@ -1,6 +1,6 @@
 import type { Data } from './contract.js';
 import { clone, toData } from './data.js';
-import { checkCharacters, checkItems, pass } from './pass.js';
+import { checkCharacters, checkItems, pass, spend } from './pass.js';
 import { defer, drive, peek, type Steps } from './pause.js';
 
 // `console.log`, which stands in for a missing `return`.
@@ -18,6 +18,7 @@ function* lineOf(args: unknown[]): Steps<Data | undefined> {
 
 /** Logging a result does not end a batch: the values are copied now, and written out when they are known. */
 function* record(args: unknown[]): Steps<void> {
+  spend(300 * (1 + args.length));
   if (!pass.batch.length) pass.logs.push(yield* lineOf(args));
   else {
     const copy = (yield* clone(args, true)) as unknown[];

@@ -4,7 +4,7 @@ import { type Code, pipe } from './code.js';
 import { compile, compileInspected } from './expressions.js';
 import { Frame, Loop } from './frames.js';
 import { keysOf } from './members.js';
-import { pass, spend } from './pass.js';
+import { openLoopCheck, pass, spend } from './pass.js';
 import { drive, Pause, type Steps, tick } from './pause.js';
 import { compileStatement, Jump } from './statements.js';
 import { weightOf } from './survey.js';
@@ -37,8 +37,10 @@ export function compileLoop(
     const loop = new Loop();
     let scope = new Scope(layout, around, around.frame);
     yield begin?.(scope);
+    const checkWork = openLoopCheck();
     for (; ; loop.index++) {
       pass.line = line;
+      checkWork();
       const pause = tick(weight);
       if (pause) yield pause;
       // Each turn has its own copy of the loop's variables, for the closures that it makes.

@@ -131,7 +131,7 @@ function rememberField(target: object, key: Key): void {
 export function setField(object: Fields, key: Key, value: unknown): void {
   if (pass.undo) rememberField(object, key);
   if (!(key in object)) {
-    spend(25);
+    spend(40);
     const fields = object[shapeKey]?.fields;
     if (fields && !fields.has(String(key))) put(fields, String(key), undefined);
   }

@@ -49,7 +49,7 @@ export function checkDataDepth(depth: number): void {
 
 function plainText(value: unknown, depth: number): string {
   if (isPrimitive(value)) {
-    if (typeof value === 'number') spend(Number.isInteger(value) ? 5 : 20);
+    if (typeof value === 'number') spend(Number.isInteger(value) ? 10 : 25);
     return String(value);
   }
   checkDataDepth(depth);
@@ -72,7 +72,7 @@ export function toText(stored: unknown, depth = 0): string {
 }
 
 export function join(list: readonly unknown[], separator: string, depth = 0): string {
-  spend(20 + list.length * 6);
+  spend(60 + list.length * 12);
   let length = 0;
   const texts = Array.from(list, (item) => {
     const text = toText(look(item) ?? '', depth);
@@ -103,7 +103,7 @@ export function concatenate(left: unknown, right: unknown): string {
   const start = plainText(left, 0);
   const end = plainText(right, 0);
   checkCharacters(start.length + end.length);
-  spend(3);
+  spend(8);
   if (start.length + end.length >= 256) pass.lastText = '';
   if (makesSpoiledText(left) || makesSpoiledText(right)) {
     spendOnReading(start);

@@ -11,8 +11,10 @@ import type { Survey } from './survey.js';
 export const bounds = {
   operations: 20_000_000,
   /** More work is allowed for each object that a call or table gives, up to `mostEarned` in all. */
-  earnedPerRow: 1_000,
-  mostEarned: 60_000_000,
+  earnedPerRow: 3_000,
+  mostEarned: 150_000_000,
+  /** The share of that which one `while` or `for(;;)` may use, since only such a loop can be endless. */
+  openLoopShare: 0.1,
   aheadOperations: 10_000_000,
   items: 1_000_000,
   characters: 10_000_000,
@@ -82,8 +84,20 @@ export const limit = (message: string): Fatal => new Fatal('script_limit', messa
 
 export function spend(operations: number): void {
   pass.operationsLeft -= operations;
-  if (pass.operationsLeft >= 0) return;
-  throw limit(
+  if (pass.operationsLeft < 0) throw tooMuchWork();
+}
+
+/** Gives a function that throws once a loop that starts now has used more than its share. */
+export function openLoopCheck(): () => void {
+  const spent = () => pass.earned - pass.operationsLeft;
+  const start = spent();
+  return () => {
+    if (spent() - start > bounds.operations + pass.earned * bounds.openLoopShare) throw tooMuchWork();
+  };
+}
+
+function tooMuchWork(): Fatal {
+  return limit(
     'The script does too much work. Check that each loop ends, and look rows up in a Map instead of searching a list inside a loop.',
   );
 }

@@ -1,4 +1,4 @@
-import type { Matcher, RE2JS } from 're2js';
+import type { RE2JS } from 're2js';
 import { toText } from './operators.js';
 import { cached, Fatal, limit, pass, spend } from './pass.js';
 import { type Steps, tick } from './pause.js';
@@ -8,31 +8,95 @@ import { Fields, Instance, inspecting, type Method, table } from './values.js';
 
 export type Match = (string | undefined)[] & { index: number; input: string; groups: Fields | undefined };
 
-function compile(source: string, flags: string): RE2JS {
+/** Gives the first match at or after `from`. */
+type Search = (input: string, from: number) => Match | null;
+
+/** Idioms for thousands separators and accents, which the engine lacks. At worst they take quadratic time. */
+const idioms = new Set([
+  String.raw`\B(?=(\d{3})+(?!\d))`,
+  String.raw`\B(?=(?:\d{3})+(?!\d))`,
+  String.raw`(\d)(?=(\d{3})+(?!\d))`,
+  String.raw`\d(?=(\d{3})+\.)`,
+  String.raw`\p{Diacritic}`,
+]);
+
+function nativeSearch({ source, flags }: RegExp): Search {
+  const regex = new RegExp(source, `${flags.replace(/[dgy]/g, '')}g`);
+  return (input, from) => {
+    const length = input.length - from;
+    spend(50 + (source.includes('(?=') ? length ** 2 / 8 : length / 8));
+    regex.lastIndex = from;
+    return regex.exec(input) as Match | null;
+  };
+}
+
+/** Counts what the engine reads, since a search may read far past the match that it finds. */
+class CountedText extends String {
+  reads = 0;
+
+  constructor(private readonly text: string) {
+    super(text);
+  }
+
+  override charCodeAt(index: number): number {
+    this.reads++;
+    return this.text.charCodeAt(index);
+  }
+
+  override indexOf(wanted: string, from = 0): number {
+    const index = this.text.indexOf(wanted, from);
+    this.reads += ((index < 0 ? this.text.length : index) - from) / 64;
+    return index;
+  }
+}
+
+function linearSearch(program: RE2JS): Search {
+  const perCharacter = 6 + program.programSize();
+  const names = Object.entries(program.namedGroups());
+  return (input, from) => {
+    const length = input.length - from;
+    // A search cannot be stopped, so it must be affordable at its longest. What it did not read is given back.
+    spend(250 + length * perCharacter);
+    const counted = length > 200 ? new CountedText(input) : undefined;
+    const matcher = program.matcher((counted ?? input) as string);
+    if (!matcher.find(from)) return null;
+    const parts = Array.from(
+      { length: matcher.groupCount() + 1 },
+      (_, index) => matcher.group(index) ?? undefined,
+    );
+    if (counted) spend(Math.min(0, counted.reads - length) * perCharacter);
+    const groups = names.length ? new Fields() : undefined;
+    for (const [name, index] of names) (groups as Fields)[name] = parts[index];
+    return Object.assign(parts, { index: matcher.start(), input, groups });
+  };
+}
+
+function compile(source: string, flags: string): Search {
   const engine = pass.regexEngine;
   if (!engine)
     throw new Fatal('unsupported_syntax', 'Write the pattern as a regular expression, such as /a+/.');
-  // The native constructor only checks the syntax, and never runs the pattern.
-  const checked = new RegExp(source, flags);
-  // A counted repeat is compiled by copying, so its cost is known only afterwards.
   if (source.length > 2000) throw limit('A regular expression may have at most 2000 characters.');
+  // The native constructor checks the syntax.
+  const checked = new RegExp(source, flags);
+  if (idioms.has(source)) return nativeSearch(checked);
+  let program: RE2JS;
   try {
-    const program = engine.compile(engine.translateRegExp(checked));
-    spend(program.programSize() * 300);
-    return program;
-  } catch (error) {
-    if (!(error instanceof Error)) throw error;
+    program = engine.compile(engine.translateRegExp(checked));
+  } catch {
     throw new Fatal(
       'unsupported_syntax',
-      `The regular expression /${source}/ cannot be used: lookahead, lookbehind, backreferences and repeats of over 1000 are not supported. Use capture groups, or text methods such as includes and toLocaleString.`,
+      `The regular expression /${source}/ cannot be used. Lookahead, lookbehind, backreferences, rare \\p{…} classes and repeats of over 1000 are not supported. Use capture groups, or text methods such as includes.`,
     );
   }
+  // A counted repeat is compiled by copying, so its cost is known only now.
+  spend(program.programSize() * 300);
+  return linearSearch(program);
 }
 
 export class Regex extends Instance {
   readonly kind = 'RegExp';
   readonly methods = regexMethods;
-  private readonly program: RE2JS;
+  private readonly search: Search;
   private lastIndex = 0;
 
   constructor(
@@ -41,7 +105,7 @@ export class Regex extends Instance {
   ) {
     super();
     spend(20 + source.length);
-    this.program = cached(`/${source}/${flags}`, 5000 + source.length * 200, () => compile(source, flags));
+    this.search = cached(`/${source}/${flags}`, 5000 + source.length * 200, () => compile(source, flags));
   }
 
   get isGlobal(): boolean {
@@ -71,27 +135,9 @@ export class Regex extends Instance {
     this.lastIndex = Math.max(0, Math.trunc(index) || 0);
   }
 
-  /** The first match at or after `from`. */
   find(input: string, from: number): Match | null {
-    if (from > input.length) return null;
-    const perCharacter = 4 + this.program.programSize();
-    // A search cannot be stopped, so it must be affordable at its longest. What it did not read is given back.
-    spend(150 + (input.length - from) * perCharacter);
-    const matcher = this.program.matcher(input);
-    if (!matcher.find(from) || (this.flags.includes('y') && matcher.start() !== from)) return null;
-    spend(-(input.length - matcher.end()) * (perCharacter - 1 / 16));
-    return this.matchOf(matcher, input);
-  }
-
-  private matchOf(matcher: Matcher, input: string): Match {
-    const parts = Array.from(
-      { length: matcher.groupCount() + 1 },
-      (_, index) => matcher.group(index) ?? undefined,
-    );
-    const names = Object.entries(this.program.namedGroups());
-    const groups = names.length ? new Fields() : undefined;
-    for (const [name, index] of names) (groups as Fields)[name] = parts[index];
-    return Object.assign(parts, { index: matcher.start(), input, groups });
+    const match = from > input.length ? null : this.search(input, from);
+    return this.flags.includes('y') && match?.index !== from ? null : match;
   }
 
   exec(input: string): Match | null {

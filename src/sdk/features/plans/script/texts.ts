@@ -18,7 +18,7 @@ function native(name: string, converts: Convert[], charge: (self: string, args: 
   const method = Reflect.get(String.prototype, name) as (...args: unknown[]) => unknown;
   const run = inspecting((self: string, args) => {
     const given = converts.map((convert, index) => convert(args[index]));
-    spend(5);
+    spend(12);
     charge(self, given);
     const result = method.apply(self, given);
     if (typeof result === 'string') checkCharacters(result.length);

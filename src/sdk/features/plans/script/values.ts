@@ -36,10 +36,10 @@ export class ScriptError extends Fields {
   /** The call whose failure this is. */
   declare [callKey]?: ScriptCall;
 
-  constructor(name: string, message: string) {
+  constructor(name: string, message: string, cause?: unknown) {
     super();
     spend(100);
-    for (const [key, value] of Object.entries({ name, message }))
+    for (const [key, value] of Object.entries({ name, message, cause }))
       Object.defineProperty(this, key, { value, writable: true, configurable: true });
   }
 }
