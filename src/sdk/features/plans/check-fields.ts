@@ -5,12 +5,14 @@ import { followResults, onlyType } from './result-shapes.js';
 import type { Problem, Script, Site } from './script/contract.js';
 import { methodNames, methodsOf } from './script/global-names.js';
 import { analyseScopes, isCallee } from './script/scopes.js';
-import { dottedName, keyOf, lineOf, type Node } from './script/tree.js';
+import { childrenOf, dottedName, keyOf, lineOf, type Node } from './script/tree.js';
 
 const maxProblems = 20;
 const maxShapeLength = 1000;
 
 const isCompound = (type: string): boolean => type === 'array' || type === 'object';
+const isChoice = (node: Node | undefined): boolean =>
+  node?.type === 'ChainExpression' || (node?.type === 'LogicalExpression' && node.operator !== '&&');
 const inWords = (type: string): string => ({ array: 'a list', object: 'an object' })[type] ?? `a ${type}`;
 
 /** Finds the uses of results that their tools' schemas rule out. It says nothing where it cannot be sure. */
@@ -34,19 +36,13 @@ export function checkFields(
 
   /** `result.orders ?? result` and `order.total ?? order.amount` are right if either side is. */
   function hasFallback(node: Node, owner: Node): boolean {
-    const isChoice = (part: Node | undefined): boolean =>
-      part?.type === 'ChainExpression' || (part?.type === 'LogicalExpression' && part.operator !== '&&');
-    const choices = (part: Node): Node[] => {
-      if (part.type === 'ChainExpression') return choices(part.expression);
-      return part.type === 'LogicalExpression' && isChoice(part)
-        ? [part.left, part.right].flatMap(choices)
-        : [part];
-    };
     let whole = node;
     while (isChoice(scopes.parents.get(whole))) whole = scopes.parents.get(whole) as Node;
-    const name = dottedName(owner);
-    const isOfOwner = (choice: Node): boolean => `${dottedName(choice)}.`.startsWith(`${name}.`);
-    return choices(whole).some((choice) => choice !== node && isOfOwner(choice) && shapes.of(choice));
+    const isRightChoice = (part: Node): boolean =>
+      isChoice(part)
+        ? (part.type === 'LogicalExpression' ? [part.left, part.right] : childrenOf(part)).some(isRightChoice)
+        : part !== node && !!shapes.of(part) && `${dottedName(part)}.`.startsWith(`${dottedName(owner)}.`);
+    return isRightChoice(whole);
   }
 
   function checkField(node: Node, owner: Node, key: string | undefined): void {

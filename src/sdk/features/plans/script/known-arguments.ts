@@ -32,12 +32,12 @@ export function argumentReader(scopes: Scopes): (args: Node[]) => Pick<Site, 'ar
     if (scopes.assigned.has(node)) return false;
     if (isKnownPrimitive(known)) return true;
     const parent = scopes.parents.get(node);
-    const isFlat = !known.open.length && Object.values(known.value ?? {}).every(isPrimitive);
+    const isFlat = (): boolean => !known.open.length && Object.values(known.value ?? {}).every(isPrimitive);
     if (parent?.type === 'MemberExpression' && parent.object === node) {
       if (!isCallee(parent, scopes)) return leavesUnchanged(parent, partOf(known, keyOf(parent)));
-      return isFlat && readsOnly.test(keyOf(parent) ?? '');
+      return readsOnly.test(keyOf(parent) ?? '') && isFlat();
     }
-    if (isFlat && (parent?.type === 'SpreadElement' || parent?.type === 'ForOfStatement')) return true;
+    if ((parent?.type === 'SpreadElement' || parent?.type === 'ForOfStatement') && isFlat()) return true;
     let holder = parent;
     while (holder && /^(Property|ObjectExpression|ArrayExpression|SpreadElement)$/.test(holder.type)) {
       holder = scopes.parents.get(holder);

@@ -23,10 +23,13 @@ export const lineOf = (node: Node): number => (node as AnyNode).loc?.start.line 
 
 /** In the order of the source. */
 export function childrenOf(node: Node): Node[] {
-  return Object.values(node)
-    .flat()
-    .filter(isNode)
-    .sort((a, b) => a.start - b.start);
+  const children: Node[] = [];
+  for (const value of Object.values(node)) {
+    if (isNode(value)) children.push(value);
+    else if (Array.isArray(value)) for (const item of value) if (item) children.push(item);
+  }
+  // Acorn lists a template's texts after all of its expressions, and a case's body before its test.
+  return children.sort((a, b) => a.start - b.start);
 }
 
 /** The key of `a.b`, `a['b']`, `a[0]` or `{ b: … }`, unless it is computed at run time. */
