@@ -140,6 +140,7 @@ describe('checks that a script cannot catch', () => {
     ['write({ n: 1 / 0 })', 'invalid_argument', 'n is Infinity'],
     ['write({ ids: [undefined] })', 'invalid_argument', 'ids[0] is undefined'],
     ['write({ text: "Dear " + list().items[0].note + "," })', 'invalid_argument', '"undefined"'],
+    ['write(String(list().items[0].note).toUpperCase())', 'invalid_argument', '"undefined"'],
     ['write({ text: list().items.join() })', 'invalid_argument', '"[object Object]"'],
     ['write({ text: (0 / 0).toFixed(2) })', 'invalid_argument', '"NaN"'],
     ['list().items[0].date > new Date()', 'impossible_comparison', 'text with a Date'],
@@ -157,6 +158,7 @@ describe('checks that a script cannot catch', () => {
     'let cursor; do cursor = o.next; while (cursor); return [o.note, o.declared, list().items.data ?? 0]',
     'o.extra = 1; const key = "a"; return [list().items[0].id, o[key], o.extra]',
     'console.log("Hello " + o.note); write({ text: "undefined is a word", note: o.note }, undefined)',
+    'console.log(String(NaN)); write("finance")',
     'return [o.note > 1, "5" > 4, o === null, o !== undefined]',
   ])('allow %s', async (source) => {
     const { kind } = await runScript(`const o = list().items[0]; ${source}`, {

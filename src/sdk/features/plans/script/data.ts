@@ -51,6 +51,8 @@ function* copyIn(data: Data[] | Record<string, Data>, shape: Shape | undefined, 
   return object;
 }
 
+const anyCaseSpoiledWord = new RegExp(spoiledWord, 'i');
+
 /** `json` does as `JSON.stringify` does. The others keep what a Map, Set or Error holds. */
 type Purpose = 'arguments' | 'result' | 'json';
 
@@ -78,10 +80,12 @@ export function toData(
   }
 
   function checkText(text: string): void {
-    if (!pass.spoiledTexts.size || !spoiledWord.test(text)) return;
+    if (!pass.spoiledTexts.size || !anyCaseSpoiledWord.test(text)) return;
+    const lowerCase = text.toLowerCase();
     for (const [piece, line] of pass.spoiledTexts) {
       spend(text.length >> 3);
-      if (text.includes(piece))
+      // The script may have changed the case since, but "nan" is part of many real words.
+      if (piece.includes('NaN') ? text.includes(piece) : lowerCase.includes(piece.toLowerCase()))
         refuse(
           `has "${spoiledWord.exec(piece)?.[0]}" in its text, made on line ${line}`,
           'Put in a field that exists and is text or a number, or give a fallback with ??.',
