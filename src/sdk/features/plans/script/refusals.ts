@@ -1,6 +1,6 @@
 import type { Identifier, MemberExpression, NewExpression, Program } from 'acorn';
 import type { Problem } from './contract.js';
-import { errorNames, globalNames, methodNames } from './global-names.js';
+import { errorNames, globalNames, methodNames, staticsOf } from './global-names.js';
 import { toolHolders, uncalledFunctions } from './habits.js';
 import { helperOf, isCallee, type Scopes } from './scopes.js';
 import { toolFinder } from './tool-names.js';
@@ -63,6 +63,12 @@ function unsupportedNew({ callee }: NewExpression, { bindings }: Scopes): string
   if (isBuiltIn || hostNames.test(name)) return undefined;
   if (name === 'Promise') return '`new Promise` is not supported. Await the tools directly, with no delays.';
   return `\`new ${name}\` is not supported. \`new\` makes a Date, Map, Set, Array, RegExp, Error or Intl formatter; otherwise use a plain object.`;
+}
+
+function missingStatic(owner: string, key: string): string | undefined {
+  const members = Object.hasOwn(staticsOf, owner) ? staticsOf[owner] : undefined;
+  if (!members || members.has(key)) return undefined;
+  return `A script has no \`${owner}.${key}\`. ${owner} has: ${[...members].join(', ')}.`;
 }
 
 function forbiddenKey(node: Node, { parents }: Scopes): string | undefined {
@@ -195,9 +201,11 @@ export function findRefusals(
       );
       return;
     }
-    const owner = node.object.type === 'MemberExpression' ? node.object.object : node.object;
-    if (!isCallee(node, scopes) || free.has(owner) || methodNames.has(key) || mayBeOwnMethod(key)) return;
-    if (/^\d+$/.test(key)) return;
+    if (free.has(node.object)) {
+      refuse(node, 'unknown_name', missingStatic((node.object as Identifier).name, key));
+      return;
+    }
+    if (!isCallee(node, scopes) || methodNames.has(key) || mayBeOwnMethod(key) || /^\d+$/.test(key)) return;
     const instead = findTool(key)
       ? `To use the tool, call ${key}(…) by itself.`
       : 'Use the standard methods, such as filter, map, reduce and sort, or a loop.';

@@ -18,6 +18,12 @@ interface Note {
   isUsed?: boolean;
 }
 
+interface Line {
+  number: number;
+  start: number;
+  indent: number;
+}
+
 function wordsOf({ value }: Comment): string {
   const lines = value
     .split('\n')
@@ -31,17 +37,24 @@ function wordsOf({ value }: Comment): string {
 /** Hands out a script's comments as titles, each at most once. Ask for sites in the order of the source. */
 export class Titles {
   private readonly notes: Note[] = [];
+  private readonly lines: Line[] = [];
+  /** By position. */
+  private readonly lineNumbers: Uint32Array;
 
-  constructor(
-    private readonly source: string,
-    comments: readonly Comment[],
-  ) {
+  constructor(source: string, comments: readonly Comment[]) {
+    this.lineNumbers = new Uint32Array(source.length + 1);
+    let offset = 0;
+    for (const [number, line] of source.split('\n').entries()) {
+      this.lines.push({ number, start: offset, indent: line.search(/\S|$/) });
+      this.lineNumbers.fill(number, offset, offset + line.length + 1);
+      offset += line.length + 1;
+    }
     for (const comment of comments) {
       const { start, end } = comment;
       const text = wordsOf(comment);
       if (!text) continue;
-      const indent = this.indentAt(start);
-      const isTrailing = this.lineStart(start) + indent < start;
+      const { indent, start: lineStart } = this.lineAt(start);
+      const isTrailing = lineStart + indent < start;
       const last = this.notes.at(-1);
       const continues = /^\s*\p{Ll}/u.test(comment.value) && !numbering.test(comment.value.trim());
       if (continues && last && !last.isTrailing && !isTrailing && this.isRightAbove(last, start)) {
@@ -56,13 +69,13 @@ export class Titles {
   take(position: number): string | undefined {
     const found = this.notes.findIndex((note) => note.start > position);
     const next = found < 0 ? this.notes.length : found;
-    const indent = this.indentAt(position);
+    const line = this.lineAt(position);
     // A comment that is indented further belongs to a block that has ended.
     const above = this.notes
       .slice(Math.max(0, next - maxSkipped), next)
-      .findLast((note) => !note.isTrailing && note.indent <= indent);
+      .findLast((note) => !note.isTrailing && note.indent <= line.indent);
     const after = this.notes[next];
-    const beside = after && this.lineStart(after.start) <= position ? after : undefined;
+    const beside = after && this.lineAt(after.start) === line ? after : undefined;
     const nearestFirst = above && this.isRightAbove(above, position) ? [above, beside] : [beside, above];
     return this.use(nearestFirst.find((note) => note && !note.isUsed));
   }
@@ -80,16 +93,11 @@ export class Titles {
     return `${note.text.slice(0, maxTitleLength - 1).replace(/[\ud800-\udbff]$/, '')}…`;
   }
 
-  private lineStart(position: number): number {
-    return position && this.source.lastIndexOf('\n', position - 1) + 1;
-  }
-
-  private indentAt(position: number): number {
-    const start = this.lineStart(position);
-    return this.source.slice(start, position + 1).search(/\S|$/);
+  private lineAt(position: number): Line {
+    return this.lines[this.lineNumbers[position] as number] as Line;
   }
 
   private isRightAbove(note: Note, position: number): boolean {
-    return this.lineStart(position) <= this.source.indexOf('\n', note.end) + 1;
+    return this.lineAt(position).number - this.lineAt(note.end).number <= 1;
   }
 }
