@@ -3,17 +3,33 @@ import { posix, sep } from 'node:path';
 
 const basics = ['sdk/attachments', 'sdk/errors', 'sdk/json', 'sdk/lazy-part', 'sdk/random-id', 'sdk/waiting'];
 const tools = [...basics, 'sdk/tools/'];
-const plan = [...tools, 'sdk/plan/', 'sdk/policy/'];
-const state = [...plan, 'sdk/state/'];
+const policy = [...tools, 'sdk/policy/'];
+/** The files of plans that are part of the fold, the decision or the view. */
+const planState = ['steps', 'apply-plan-event', 'plan-moves', 'format-1', 'view-plan'].map(
+  (name) => `sdk/features/plans/${name}.`,
+);
+const state = [...policy, 'sdk/state/', ...planState];
 const modelInterface = ['sdk/model/model.js', 'sdk/model/model-error', 'sdk/model/assemble-'];
 const integration = ['integrations/shared/', 'sdk/index.js'];
 const settings = ['sdk/options', 'sdk/settings'];
+const run = [
+  ...state,
+  ...settings,
+  ...modelInterface,
+  'sdk/run/',
+  'sdk/features/plans/',
+  'sdk/facts/',
+  'sdk/prompts/',
+  'sdk/tabs/',
+  'sdk/agent',
+  'sdk/journal/session-log',
+];
 
 /** What each part may import, by prefix. The first key that matches a file applies. */
 const allowed = {
   'sdk/tools/': [...tools, 'sdk/model/model.js', 'zod/mini', '@cfworker/json-schema'],
-  'sdk/plan/': [...plan, 'zod/mini'],
-  'sdk/policy/': plan,
+  'sdk/policy/': policy,
+  ...Object.fromEntries(planState.map((file) => [file, state])),
   'sdk/facts/': [...basics, 'sdk/facts/'],
   'sdk/features/plans/script/': ['sdk/features/plans/script/', 'acorn', 're2js'],
   'sdk/state/': [...state, 'zod/mini'],
@@ -21,18 +37,8 @@ const allowed = {
   'sdk/journal/': [...state, 'sdk/journal/', 'idb'],
   'sdk/tabs/': [...state, 'sdk/tabs/'],
   'sdk/prompts/': [...state, ...settings, 'sdk/prompts/', 'sdk/model/model.js'],
-  'sdk/run/': [
-    ...state,
-    ...settings,
-    ...modelInterface,
-    'sdk/run/',
-    'sdk/facts/',
-    'sdk/prompts/',
-    'sdk/tabs/',
-    'sdk/agent',
-    'sdk/journal/session-log',
-    'partial-json',
-  ],
+  'sdk/run/': run,
+  'sdk/features/plans/': [...run, 'partial-json', 'papaparse', 'acorn'],
   'sdk/': ['sdk/'],
   'widget/': ['widget/', 'sdk/index.js', 'lit', '@lit/context', 'marked', 'chart.js', 'entities'],
   'integrations/mcp/': ['integrations/mcp/', ...integration, '@modelcontextprotocol/client', 'zod/mini'],
@@ -56,6 +62,7 @@ const allowed = {
     'sdk/errors',
     'sdk/json',
     'sdk/state/',
+    ...planState,
     'sdk/journal/read-export',
   ],
   'integrations/shared/': integration,
@@ -74,7 +81,8 @@ const allowed = {
   ],
 };
 
-const mustBePure = /^sdk\/(state|plan|policy|facts)\//;
+const mustBePure = (file) =>
+  [...planState, 'sdk/state/', 'sdk/policy/', 'sdk/facts/'].some((part) => file.startsWith(part));
 const impure =
   /\b(Date\.now|new Date|Math\.random|performance\.|set(Timeout|Interval)|fetch\(|globalThis|randomId)/;
 
@@ -90,7 +98,7 @@ const faults = files.flatMap((file) => {
     .map(([, target]) => (target.startsWith('.') ? posix.join(posix.dirname(file), target) : target))
     .filter((target) => !prefixes.some((prefix) => target.startsWith(prefix)))
     .map((target) => `${file} may not import ${target}`);
-  const effect = mustBePure.test(file) && impure.exec(source)?.[0];
+  const effect = mustBePure(file) && impure.exec(source)?.[0];
   return effect ? [...found, `${file} must be pure, but uses ${effect}`] : found;
 });
 

@@ -2,6 +2,11 @@
 export interface Fault {
   code: string;
   message: string;
+  /**
+   * The parts of `message` that a program may want: `reason` for a refusal by a person or a rule, `title` for the
+   * call that blocked this one, and `line` for a fault in a script.
+   */
+  fields?: { reason?: string; title?: string; line?: number };
 }
 
 /** A mistake in how the SDK is called, or stored data that it cannot use. */

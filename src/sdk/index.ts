@@ -29,6 +29,7 @@ export type {
   RunPart,
   RunResult,
   RunState,
+  ScriptState,
   SessionState,
   StepState,
   StreamingReply,

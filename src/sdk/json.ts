@@ -24,14 +24,16 @@ export function canonicalJson(value: Json): string {
 
 const canonicalTexts = new WeakMap<object, string>();
 
-/** Whether two values are equal as JSON. Each is written out only once, so neither may change afterwards. */
+/** `canonicalJson`, written out only once for each value, which therefore must not change afterwards. */
+export function canonicalText(value: Json): string {
+  if (typeof value !== 'object' || !value) return canonicalJson(value);
+  if (!canonicalTexts.has(value)) canonicalTexts.set(value, canonicalJson(value));
+  return canonicalTexts.get(value) as string;
+}
+
+/** Whether two values are equal as JSON. Neither may change afterwards. */
 export function isSameJson(one: Json, other: Json): boolean {
-  const textOf = (value: Json): string => {
-    if (typeof value !== 'object' || !value) return canonicalJson(value);
-    if (!canonicalTexts.has(value)) canonicalTexts.set(value, canonicalJson(value));
-    return canonicalTexts.get(value) as string;
-  };
-  return textOf(one) === textOf(other);
+  return canonicalText(one) === canonicalText(other);
 }
 
 export function mapValues(object: JsonObject, change: (value: Json, key: string) => Json): JsonObject {

@@ -46,7 +46,7 @@ export interface ApprovalRequest {
   /** The title of the sub-agent that makes the call. */
   subAgent?: string;
   summary: string;
-  /** One call, or each item of a `forEach`. */
+  /** One call, or all the calls of that tool in a batch. */
   items: readonly { args: Json; summary: string }[];
 }
 
@@ -71,7 +71,7 @@ export interface AgentSettings extends ModelSettings, Connection {
   /** What the page shows now, as text or JSON data. A function is asked before each model call. */
   context?: string | object | (() => unknown);
   /**
-   * `planner` talks to the visitor and plans, and `executor` carries out instruction and model steps.
+   * `planner` talks to the visitor and plans, and `executor` carries out `askModel` and model steps.
    * Giving `verifier` lets a model judge the figures that the fact check cannot trace. Giving
    * `summariser` lets one word what was found when a run ends at a limit.
    */

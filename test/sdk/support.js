@@ -44,8 +44,9 @@ export function tool(name, effect, execute = () => 'ok', more = {}) {
 }
 
 export const call = (name, args = {}) => ({ calls: [{ name, args }] });
-export const plan = (...steps) => ({ plan: { goal: 'The goal', steps } });
-export const revise = (...steps) => ({ revise: { steps } });
+/** A script, from its lines. */
+export const plan = (...lines) => ({ plan: { goal: 'The goal', script: lines.join('\n') } });
+export const revise = (...lines) => ({ revise: { script: lines.join('\n') } });
 export const never = () => new Promise(() => {});
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 

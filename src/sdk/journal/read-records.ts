@@ -17,6 +17,29 @@ export function readRecords(records: Json[]): SessionEvent[] {
       );
     }
     const parsed = eventSchema.safeParse(record);
-    return parsed.success ? parsed.data : { type: 'damaged', at: 0 };
+    return parsed.success ? withFields(parsed.data) : { type: 'damaged', at: 0 };
   });
 }
+
+/** Format 1 kept the parts of a fault, and a model's share of a run's last words, only inside its sentences. */
+function withFields(event: SessionEvent): SessionEvent {
+  if (event.type === 'run-ended' && event.status === 'limited') {
+    const { text = '' } = event;
+    const draft = /^(.*)\n\nThis answer did not pass its check: /s.exec(text)?.[1];
+    const summary = text.replace(/.*\n*/, '');
+    const isComposed = /^\*\*(Done so far|May be partly done|Not done)\*\*\n/.test(summary);
+    event.modelText ??= (event.reason === 'limit_rounds' && draft) || (isComposed ? undefined : summary);
+  } else if ('error' in event && event.error && !event.error.fields) {
+    const { code, message } = event.error;
+    const fields = Object.hasOwn(sentences, code) && sentences[code]?.exec(message)?.groups;
+    if (fields) event.error.fields = { ...fields };
+  }
+  return event;
+}
+
+const sentences: Record<string, RegExp> = {
+  denied: /: (?<reason>.+)/s,
+  denied_by_approver: /: (?<reason>.+)/s,
+  rule_denied: /forbids \S+ here\. (?<reason>.+)/s,
+  blocked: /"(?<title>.*)"/s,
+};

@@ -3,6 +3,7 @@ import type { Json } from '../json.js';
 import { LazyPart } from '../lazy-part.js';
 import { type Conversation, emptyConversation } from '../state/conversation.js';
 import type { Draft, SessionEvent } from '../state/events.js';
+import { formatVersion } from '../state/format-version.js';
 import { reduce } from '../state/reduce.js';
 import { titleOf } from '../state/view.js';
 import { Listeners } from '../waiting.js';
@@ -112,6 +113,11 @@ export class SessionLog {
       });
       const events = [...this.#unsaved, ...decided.flat()];
       if (!events.length) break;
+      // From this record on, code that knows only an older format leaves the session alone.
+      if (this.#saved.format < formatVersion && events[0]?.type !== 'format') {
+        events.unshift(...stamp([{ type: 'format', version: formatVersion }]));
+        next = { ...next, format: formatVersion };
+      }
       if (await this.journal.append(this.scope, infoOf(this.id, next), this.#position, events as Json[])) {
         this.#position += events.length;
         this.#unsaved = [];

@@ -30,7 +30,7 @@ const maxChunkDepth = 100;
 export async function assembleReply(
   chunks: AsyncIterable<Json>,
   prompt: Pick<ModelRequest, 'messages' | 'tools'>,
-  onProgress: (words: Words, calls: WireCall[]) => void,
+  onProgress: (words: Words, calls: WireCall[]) => Promise<unknown> | undefined,
 ): Promise<Reply> {
   const reply: Reply = { text: '', reasoning: '', calls: [], truncated: false, wire: {} };
   const { wire } = reply;
@@ -72,7 +72,8 @@ export async function assembleReply(
     size += piece.length + thought.length + args.length + opaqueSize([extra, ...entries]);
     if (size + reply.calls.length > maxReplyCharacters)
       throw tooLarge(`is over ${maxReplyCharacters} characters`);
-    if (piece || thought || calls) onProgress(text.add(piece, reply.reasoning), reply.calls);
+    const shown = (piece || thought || calls) && onProgress(text.add(piece, reply.reasoning), reply.calls);
+    if (shown) await shown;
     isLooping = repetition.add({ text: piece, reasoning: thought, arguments: args }, reply.calls);
     if (isLooping) break;
   }

@@ -7,6 +7,8 @@ import type { Condition, Finding, JsonRule, Rule, RuledCall, Verdict } from './r
 
 export interface Vetting {
   findings: Finding[];
+  /** The message of the rule that denies the call. */
+  reason?: string;
   /** The rules that want a person's word. `isDefault` marks the built-in ones. */
   asks: (Verdict & { isDefault: boolean })[];
 }
@@ -16,7 +18,7 @@ export interface RuleSetting {
   userRoles?: readonly string[];
 }
 
-/** How many calls of a tool the run has made and planned. `mayGrow`: a list's length is not known yet. */
+/** How many calls of a tool the run has made and planned. `mayGrow`: a script may make more. */
 export interface Tally {
   calls: number;
   mayGrow: boolean;
@@ -29,7 +31,7 @@ const defaultRules: JsonRule[] = [
   { tag: 'outbound', action: 'warn', message: 'This sends data outside this site.' },
 ];
 
-/** Applies roles and rules to one call. What hangs on a reference matches nothing until the gate. */
+/** Applies roles and rules to one call. An argument that is not known yet matches nothing. */
 export function applyRules(
   intent: Intent,
   tally: Tally,
@@ -68,11 +70,10 @@ export function applyRules(
     : [...own, ...defaultRules.flatMap(verdictsOf)];
   const saying = (action: string): Verdict[] => all.filter((verdict) => verdict.action === action);
   const [denial] = saying('deny');
-  if (denial)
-    return refuse(
-      'rule_denied',
-      `A rule of this site forbids ${tool.name} here. ${denial.message ?? ''}`.trim(),
-    );
+  if (denial) {
+    const message = `A rule of this site forbids ${tool.name} here. ${denial.message ?? ''}`.trim();
+    return { ...refuse('rule_denied', message), reason: denial.message };
+  }
   return {
     findings: saying('warn').map(({ message = `Take care with “${tool.title}”.` }) => ({
       ...error('rule_warning', message, step),

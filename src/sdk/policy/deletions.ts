@@ -15,7 +15,7 @@ export function checkDeletions(done: Intent[], intents: Intent[]): Finding[] {
       const deleter = deleters.get(name);
       if (!deleter) return [];
       const cause = deleter.step
-        ? `step ${deleter.step} deletes before then; use it first`
+        ? `${deleter.tool.name} deletes before then; use it first`
         : `${deleter.tool.name} has already deleted`;
       return error(
         'used_after_delete',

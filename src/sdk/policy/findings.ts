@@ -8,7 +8,7 @@ export function isError({ severity }: Finding): boolean {
   return severity === 'error';
 }
 
-/** The items of a `forEach` tend to share their findings. */
+/** Several checks may find the same thing. */
 export function distinct(findings: Finding[]): Finding[] {
   return [...new Map(findings.map((finding) => [`${finding.step} ${finding.message}`, finding])).values()];
 }

@@ -6,7 +6,7 @@ import type { RegisteredTool } from '../tools/registry.js';
 export interface Intent {
   tool: RegisteredTool;
   args: Json;
-  /** Where `args` still holds a reference. Braces anywhere else are data. */
+  /** The parts of `args` that a script has yet to work out. */
   open?: string[][];
   step?: string;
 }
@@ -14,7 +14,7 @@ export interface Intent {
 export interface Part {
   value: Json;
   at: string[];
-  /** It is, or holds, a reference. */
+  /** It is not known yet, or holds something that is not. */
   isOpen: boolean;
 }
 
@@ -26,15 +26,14 @@ export function partsAt(intent: Intent, path: string): Part[] {
 /** A list's items, or else the part itself. */
 export function itemsOf(intent: Intent, whole: Part): Part[] {
   const { value, at } = whole;
-  if (!Array.isArray(value) || isReference(intent, at)) return [whole];
+  if (!Array.isArray(value) || isUnknown(intent, at)) return [whole];
   return value.map((item, index) => part(intent, item, [...at, String(index)]));
 }
 
 function descend(intent: Intent, value: Json, at: string[], keys: string[]): Part[] {
   const [key, ...rest] = keys;
   if (key === undefined) return [part(intent, value, at)];
-  if (isReference(intent, at))
-    return [part(intent, String(value).replace(/\}\}$/, `.${keys.join('.')}}}`), at)];
+  if (isUnknown(intent, at)) return [{ value: null, at, isOpen: true }];
   if (value !== null && Object.hasOwn(Object(value), key)) {
     return descend(intent, Object(value)[key], [...at, key], rest);
   }
@@ -42,10 +41,10 @@ function descend(intent: Intent, value: Json, at: string[], keys: string[]): Par
   return value.flatMap((item, index) => descend(intent, item, [...at, String(index)], keys));
 }
 
-export function isReference({ open = [] }: Intent, at: string[]): boolean {
+export function isUnknown({ open = [] }: Intent, at: string[]): boolean {
   return open.some((place) => startsWith(at, place));
 }
 
 export function part({ open = [] }: Intent, value: Json, at: string[]): Part {
-  return { value, at, isOpen: open.some((place) => startsWith(place, at)) };
+  return { value, at, isOpen: open.some((place) => startsWith(place, at) || startsWith(at, place)) };
 }

@@ -36,7 +36,7 @@ export interface JsonRule extends Verdict {
   unlessRole?: string | readonly string[];
   /** By argument path, such as `amount` or `ids.length`. */
   args?: Readonly<Record<string, Condition>>;
-  /** On how many calls of the tool the run has made and planned, `forEach` items included. */
+  /** On how many calls of the tool the run has made and planned. */
   calls?: Condition;
 }
 
@@ -53,7 +53,7 @@ export interface RuledCall {
 export type Rule = JsonRule | ((call: RuledCall) => Verdict | Verdict['action'] | undefined);
 
 export interface CheckRequest {
-  /** `plan`: before any step runs, with references unresolved. `call`: one call, just before it runs. */
+  /** `plan`: a script's steps before any runs, with the arguments that are literals. `call`: one call, just before it runs. */
   stage: 'plan' | 'call';
   steps: readonly { id: string; tool?: string; args?: Json; instruction?: string }[];
   signal: AbortSignal;

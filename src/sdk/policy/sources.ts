@@ -1,7 +1,7 @@
 import type { Json } from '../json.js';
 import { prepareArguments } from '../tools/prepare-arguments.js';
 import { error } from './findings.js';
-import { type Intent, isReference, type Part, part, partsAt } from './intent.js';
+import { type Intent, isUnknown, type Part, part, partsAt } from './intent.js';
 import type { Finding } from './rule.js';
 
 /** Something that a value may come from. What was `given` to a tool proves nothing by coming back. */
@@ -23,7 +23,7 @@ export function claimsOf(intent: Intent): Part[] {
 /** What a path names, with lists and objects taken apart into their plain values. */
 function leavesAt(intent: Intent, path: string): Part[] {
   const leaves = ({ value, at }: Part): Part[] =>
-    typeof value === 'object' && value && !isReference(intent, at)
+    typeof value === 'object' && value && !isUnknown(intent, at)
       ? Object.entries(value).flatMap(([key, item]) => leaves(part(intent, item, [...at, key])))
       : [part(intent, value, at)];
   return partsAt(intent, path).flatMap(leaves);
@@ -75,7 +75,7 @@ function mentions(source: Json, pattern: RegExp): boolean {
   return false;
 }
 
-/** Every item of a `forEach` searches the same results, which can be megabytes. */
+/** Every call of a batch searches the same results, which can be megabytes. */
 const texts = new WeakMap<object, string>();
 
 /** Keys count as well as values, since results are often keyed by id. Case, width and spacing do not. */

@@ -1,8 +1,8 @@
+import { planOf } from '../features/plans/steps.js';
 import type { Json } from '../json.js';
 import type { ModelRequest, ModelTool, TextMessage } from '../model/model.js';
 import type { Settings } from '../settings.js';
 import type { Conversation, Run, Thread } from '../state/conversation.js';
-import { stepOf } from '../state/queries.js';
 import { keptRuns } from '../state/replaced-runs.js';
 import { backgroundCalls } from '../state/sub-agents.js';
 import type { RegisteredTool } from '../tools/registry.js';
@@ -63,7 +63,7 @@ export async function buildPrompt(source: PromptSource): Promise<Pick<ModelReque
     return messages;
   };
 
-  if (call?.task) {
+  if (call?.kind === 'task' && call.task) {
     const { role, prompt, output } = call.task;
     const opening = `${shorten(prompt, 3 * historyTokens)}${output && role === 'executor' ? `\n${outputWanted(output)}` : ''}`;
     const system = `${roleOf[role]}\n${today}`;
@@ -72,9 +72,8 @@ export async function buildPrompt(source: PromptSource): Promise<Pick<ModelReque
     };
   }
 
-  // A sub-agent may be called by a step, and is then not that step's child run.
   const isSubAgent = call?.kind === 'sub-agent';
-  const step = isSubAgent ? undefined : stepOf(run, thread);
+  const isTask = call?.kind === 'task';
   const plans = settings.planning !== 'never' && tools.length > 0;
   const kept = keptRuns(conversation);
   let system: string;
@@ -82,10 +81,10 @@ export async function buildPrompt(source: PromptSource): Promise<Pick<ModelReque
   if (isSubAgent) {
     system = subAgentSystemPrompt(plans, instructions);
     rest = await after([], subAgentTask(call, thread, 2 * historyTokens));
-  } else if (step && call) {
+  } else if (isTask) {
     const files = subAgent ? '' : filesText(run, historyTokens);
     system = taskSystemPrompt(instructions);
-    rest = await after([], `${taskPrompt(run, step, call, 2 * historyTokens)}\n\n${files}`.trimEnd());
+    rest = await after([], `${taskPrompt(planOf(run, call)?.goal ?? '', call)}\n\n${files}`.trimEnd());
   } else {
     system = systemPrompt(plans ? settings.planning : 'never', instructions);
     rest = await after(kept.slice(0, kept.indexOf(run)));
@@ -109,7 +108,7 @@ export async function buildPrompt(source: PromptSource): Promise<Pick<ModelReque
     backgroundCalls(run, thread.id).length > 0;
   const builtIn = [
     ...(plans ? planTools : []),
-    ...(settings.questions !== false && tools.length && !step ? [questionTool] : []),
+    ...(settings.questions !== false && tools.length && !isTask ? [questionTool] : []),
     ...(usesBackground ? backgroundTools : []),
     ...(mentionsMore(messages) ? [readMoreTool] : []),
   ];

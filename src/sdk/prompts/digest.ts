@@ -1,6 +1,9 @@
+import type { StepProgress } from '../features/plans/steps.js';
 import type { Json } from '../json.js';
-import { isSettled } from '../plan/schedule.js';
-import type { Call, Run, Step } from '../state/conversation.js';
+import type { Call } from '../state/call.js';
+import type { Run } from '../state/conversation.js';
+import { notes } from '../state/notes.js';
+import { isSettled } from '../state/schedule.js';
 import { handleOf, isReadable, readMoreName } from './read-more.js';
 import { estimateTokens, shorten, startOf } from './shorten.js';
 
@@ -8,7 +11,7 @@ import { estimateTokens, shorten, startOf } from './shorten.js';
 export interface Folded {
   run: Run;
   calls: Call[];
-  steps: Step[];
+  steps: StepProgress[];
   /** The call of the sub-agent that will read it. */
   reader?: string;
   /** How it ended. The current run has none. */
@@ -58,8 +61,12 @@ export function digest(folded: Folded[], firstRequest: string | undefined, token
     ),
     section(
       'Open steps',
-      ({ steps }) => steps.filter(({ status, abandoned }) => status !== 'succeeded' && !abandoned),
-      ({ id, title, status, goal }) => `${id} ${quote(title)} of ${quote(goal)}: ${status}`,
+      ({ steps }) =>
+        steps.filter(
+          ({ status, abandoned, error }) =>
+            status !== 'succeeded' && !abandoned && error?.code !== notes.notNeeded.code,
+        ),
+      ({ id, title, status, owner }) => `${id} ${quote(title)} of ${quote(owner.accepted.goal)}: ${status}`,
     ),
     section(
       'Feedback that you were given',
@@ -73,10 +80,9 @@ export function digest(folded: Folded[], firstRequest: string | undefined, token
           (call) =>
             isReadable(call) && call.madeIn === reader && !/^(read|question|control)$/.test(call.kind),
         ),
-      (call, { steps, answer }) => {
-        const step = answer === undefined && steps.find(({ calls }) => calls.includes(call.id));
+      (call) => {
         const ids = idsIn(call.result ?? null, room);
-        return `${step ? `step ${step.id}, ` : ''}${describe(call)}: handle ${handleOf(call)}${ids && `, ids ${ids}`}`;
+        return `${describe(call)}: handle ${handleOf(call)}${ids && `, ids ${ids}`}`;
       },
     ),
     section(

@@ -1,4 +1,6 @@
-import type { Call, Run, Thread } from '../state/conversation.js';
+import { allSteps } from '../features/plans/steps.js';
+import type { Call } from '../state/call.js';
+import type { Run, Thread } from '../state/conversation.js';
 import { digest, type Folded } from './digest.js';
 import { closingWords } from './messages.js';
 
@@ -16,8 +18,8 @@ export function withDigest(
   const folded = earlier.slice(Math.max(0, end - digestedRuns), end).map(
     (old): Folded => ({
       run: old,
-      calls: [...old.calls.values()].filter(isKnownToRun),
-      steps: old.steps.filter(({ call }) => !old.calls.get(call)?.madeIn),
+      calls: old.calls.all().filter(isKnownToRun),
+      steps: allSteps(old).filter(({ owner }) => !owner.madeIn),
       answer: closingWords(old),
     }),
   );
@@ -34,7 +36,7 @@ function isKnownToRun({ madeIn, kind, writes, attempt }: Call): boolean {
 
 /** Calls are stored in the order they were made, so those before the first kept turn's are the folded ones. */
 function foldTurns(run: Run, thread: Thread, count: number): Folded {
-  const all = [...run.calls.values()];
+  const all = run.calls.all();
   const [firstKept] = thread.turns.slice(count).flatMap(({ calls }) => calls);
   const before = firstKept
     ? all.slice(
@@ -48,7 +50,7 @@ function foldTurns(run: Run, thread: Thread, count: number): Folded {
   return {
     run,
     calls,
-    steps: run.steps.filter(({ call }) => own.has(call)),
+    steps: allSteps(run).filter(({ owner }) => own.has(owner.id)),
     feedback,
     reader: thread.agent?.call,
   };

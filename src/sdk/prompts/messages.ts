@@ -1,6 +1,7 @@
 import { LazyPart } from '../lazy-part.js';
 import type { TextMessage } from '../model/model.js';
-import type { Call, Run, Thread, Turn } from '../state/conversation.js';
+import type { Call } from '../state/call.js';
+import type { Run, Thread, Turn } from '../state/conversation.js';
 import { callsOf } from '../state/queries.js';
 import { echoOf, isMadeBy } from './echo.js';
 import { reportBackground, reportCall } from './reports.js';

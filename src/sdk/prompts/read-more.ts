@@ -1,6 +1,8 @@
 import type { Json } from '../json.js';
 import type { ModelTool, TextMessage } from '../model/model.js';
-import type { Call } from '../state/conversation.js';
+import type { Call } from '../state/call.js';
+import type { Conversation } from '../state/conversation.js';
+import { findCalls, fixedTaskOf } from '../state/queries.js';
 import { type CutNote, shorten } from './shorten.js';
 
 export const readMoreName = 'read_more';
@@ -10,7 +12,7 @@ export const readMoreTool: ModelTool = {
   function: {
     name: readMoreName,
     description:
-      'Read on in a result that was shortened or summarised, without running its tool again. Gives one page, and nextOffset if there is more. References in a plan already see the whole result.',
+      'Read on in a result that was shortened or summarised, without running its tool again. Gives one page, and nextOffset if there is more. In a script, earlier(handle) gives the whole result.',
     parameters: {
       type: 'object',
       properties: {
@@ -29,8 +31,16 @@ export function handleOf({ id }: Call): string {
 }
 
 /** A workflow's steps and a reviewer's verdict are not the model's to read. */
-export function isReadable({ result, parent, task }: Call): boolean {
-  return result !== undefined && !parent && !task;
+export function isReadable(call: Call): boolean {
+  return call.result !== undefined && !call.parent && !fixedTaskOf(call);
+}
+
+/** `madeIn` is the sub-agent that asks. No agent reads another's results. */
+export function resultByHandle({ runs }: Conversation, handle: string, madeIn?: string): Json | undefined {
+  return findCalls(
+    runs,
+    (call) => handleOf(call) === handle && isReadable(call) && call.madeIn === madeIn,
+  ).at(-1)?.result;
 }
 
 export function howToReadOn(handle: string, base = ''): CutNote {

@@ -1,12 +1,12 @@
 import { isObject, type Json, keysOfPointer } from '../json.js';
 import type { Conversation } from '../state/conversation.js';
 import { shapeOfValue } from '../tools/shape.js';
-import { handleOf, howToReadOn, isReadable } from './read-more.js';
+import { howToReadOn, resultByHandle } from './read-more.js';
 import { type CutNote, estimateTokens, pathTo, shorten, startOf } from './shorten.js';
 
-/** One page of a list, a text or an object's entries. It fits `room`, and holds at least one of them. No agent reads another's results. */
+/** One page of a list, a text or an object's entries. It fits `room`, and holds at least one of them. */
 export function readMore(
-  { runs }: Conversation,
+  conversation: Conversation,
   args: Json,
   room: number,
   madeIn?: string,
@@ -18,9 +18,7 @@ export function readMore(
   if (typeof handle !== 'string' || typeof path !== 'string' || !Number.isInteger(offset) || offset < 0) {
     return { problem: 'Give handle and path as text, and offset as a whole number from 0.' };
   }
-  let value = runs
-    .flatMap(({ calls }) => [...calls.values()])
-    .findLast((call) => handleOf(call) === handle && isReadable(call) && call.madeIn === madeIn)?.result;
+  let value = resultByHandle(conversation, handle, madeIn);
   if (value === undefined) return { problem: 'No result has that handle. Copy it exactly.' };
 
   let at = '';
@@ -37,7 +35,7 @@ export function readMore(
   return pageOf(value, offset, room, (key) => howToReadOn(handle, pathTo(at, key)));
 }
 
-/** Takes a JSON Pointer, or the `orders[0].note` of references, which a model may write from habit. */
+/** Takes a JSON Pointer, or `orders[0].note`, which a model may write from habit. */
 function keysOf(path: string): string[] {
   return path.startsWith('/') ? keysOfPointer(path) : (path.match(/[^.[\]"/]+/g) ?? []);
 }

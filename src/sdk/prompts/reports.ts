@@ -1,62 +1,113 @@
+import {
+  type AcceptedCall,
+  isAccepted,
+  type StepProgress,
+  stepResult,
+  stepsOf,
+} from '../features/plans/steps.js';
 import type { Json } from '../json.js';
-import { isSettled } from '../plan/schedule.js';
-import type { Call, Run, Step } from '../state/conversation.js';
-import { callsOf, isUnfinished, stepResult, stepsOfWorkflow } from '../state/queries.js';
-import { callsInside } from '../state/sub-agents.js';
-import { shortenResult } from './read-more.js';
+import type { Call } from '../state/call.js';
+import type { Run } from '../state/conversation.js';
+import { notes } from '../state/notes.js';
+import { changesBy, isUnfinished, stepsOfWorkflow } from '../state/queries.js';
+import { isSettled } from '../state/schedule.js';
+import { handleOf, isReadable, shortenResult } from './read-more.js';
 import { shorten } from './shorten.js';
 
 /** The content of the tool message that answers a call: a bare result, or a status and its cause. */
 export function reportCall(run: Run, call: Call, room: number): string {
-  if (call.report) return JSON.stringify({ id: call.background, status: 'started in the background' });
-  if (call.about) return reportBackground(run, call.about, room);
-  const steps = run.steps.filter((step) => step.call === call.id);
-  const share = Math.min(room, (2 * room) / steps.length);
-  if (steps.length) {
-    const reports = steps.map((step) => ({ id: step.id, ...reportStep(run, step, share) }));
-    return JSON.stringify({ status: call.status, steps: reports });
-  }
+  if (call.kind === 'sub-agent' && call.report)
+    return JSON.stringify({ id: call.background, status: 'started in the background' });
+  if (call.kind === 'control' && call.about) return reportBackground(run, call.about, room);
+  if (isAccepted(call)) return JSON.stringify(reportPlan(run, call, room));
   const isPlain = call.status === 'succeeded' && !hasMoreToTell(run, call);
   return JSON.stringify(isPlain ? shortenResult(call, room) : outcomeOf(run, call, room));
 }
 
 export function reportBackground(run: Run, id: string, room: number): string {
   const call = run.calls.get(id);
-  return JSON.stringify(call ? { id: call.background, ...outcomeOf(run, call, room) } : null);
+  return JSON.stringify(
+    call?.kind === 'sub-agent' ? { id: call.background, ...outcomeOf(run, call, room) } : null,
+  );
 }
 
 function hasMoreToTell(run: Run, call: Call): boolean {
   return !!call.warning || writesBy(run, call).length > 0;
 }
 
-/** What a sub-agent changed, or may have, is told from the record and not in its own words. */
+/** What a child run changed, or may have, is told from the record and not in its own words. */
 function writesBy(run: Run, call: Call): Call[] {
-  const subAgents = [call, ...stepsOfWorkflow(run, call)].filter(({ kind }) => kind === 'sub-agent');
-  return subAgents
-    .flatMap(({ id }) => callsInside(run, id))
-    .filter(
-      ({ kind, writes, status }) =>
-        kind === 'tool' && writes && (status === 'succeeded' || status === 'unknown'),
-    );
+  const children = [call, ...stepsOfWorkflow(run, call)].filter(({ id }) => run.threads.has(id));
+  return children.flatMap((child) => changesBy(run, child));
 }
 
-function reportStep(run: Run, step: Step, room: number): object {
-  const calls = callsOf(run, step);
-  const [first] = calls;
-  const share = Math.max(400, room / calls.length);
-  if (step.status === 'succeeded' && !calls.some((call) => hasMoreToTell(run, call))) {
-    const fits = JSON.stringify(stepResult(run, step)).length <= room;
-    const results = calls.map((call) => shortenResult(call, fits || !step.forEach ? room : share));
-    return { status: step.status, result: step.forEach ? results : results[0] };
+/**
+ * The model reads what the script returned, and not the data that it worked on. So that it can revise, it is
+ * also told the arguments of the writes that were made, and of each call that did not simply succeed.
+ */
+function reportPlan(run: Run, plan: AcceptedCall, room: number): object {
+  const steps = stepsOf(run, plan);
+  const calls = steps.flatMap((step) => step.calls);
+  const writes: Record<string, Json[]> = Object.create(null);
+  for (const { tool, args, writes: isWrite, status } of calls) {
+    if (!tool || !isWrite || status !== 'succeeded') continue;
+    writes[tool] ??= [];
+    writes[tool].push(args);
   }
-  if (first && !step.forEach) return outcomeOf(run, first, room);
-  // No item is dropped: the review has to know exactly which ones happened.
-  const items = calls.map((call) => ({ args: shorten(call.args, share), ...outcomeOf(run, call, share) }));
+  const notable = calls
+    .filter((call) =>
+      call.status === 'succeeded' ? hasMoreToTell(run, call) : isSettled(call) && !wasLeft(call),
+    )
+    // What may have happened comes first, where no shortening can take it off.
+    .sort((a, b) => Number(b.status === 'unknown') - Number(a.status === 'unknown'))
+    .map((call) => ({
+      step: call.step,
+      args: call.tool ? shorten(call.args, 400) : undefined,
+      ...outcomeOf(run, { ...call, result: undefined }, room / 4),
+    }));
+  const line = plan.error?.fields?.line;
+  // A format-1 plan returned nothing, so its steps' results have to serve.
+  const results = plan.accepted.script
+    ? undefined
+    : steps.filter(({ status }) => status === 'succeeded').map((step) => [step.id, stepResult(step)]);
   return {
-    status: isSettled(step) ? step.status : openStatus(run),
-    error: step.error?.message,
-    items: first && items,
+    status: isSettled(plan) ? plan.status : openStatus(run),
+    result: results
+      ? shorten(Object.fromEntries(results), room)
+      : plan.result === undefined
+        ? undefined
+        : shortenResult(plan, room),
+    error: plan.error && `${line ? `Line ${line}: ` : ''}${plan.error.message}`,
+    steps: steps.map((step) => describeStep(run, step)),
+    writes: Object.keys(writes).length
+      ? shorten(writes, plan.status === 'succeeded' ? Math.min(600, room) : room)
+      : undefined,
+    calls: notable.length ? shorten(JSON.parse(JSON.stringify(notable)), room / 2) : undefined,
+    handle: isReadable(plan) ? handleOf(plan) : undefined,
   };
+}
+
+const wasLeft = ({ status, error }: Call): boolean =>
+  status === 'skipped' && [notes.notRun.code, notes.outdated.code, 'blocked'].includes(error?.code ?? '');
+
+/** Such as `s2 refundOrder: 11 succeeded, 1 failed, 3 skipped`. */
+function describeStep(run: Run, step: StepProgress): string {
+  const { id, tool, title, calls, error } = step;
+  const statusOf = (work: Call | StepProgress): string => (isSettled(work) ? work.status : openStatus(run));
+  const counts = new Map<string, number>();
+  for (const call of calls) counts.set(statusOf(call), (counts.get(statusOf(call)) ?? 0) + 1);
+  const [only] = calls;
+  let outcome = [...counts].map(([status, count]) => `${count} ${status}`).join(', ');
+  if (!only)
+    outcome =
+      error?.code === notes.notNeeded.code
+        ? 'not needed'
+        : `${statusOf(step)}${step.outcome && error ? ` (${error.message})` : ''}`;
+  else if (calls.length === 1 && !only.writes && isReadable(only)) {
+    const size = Array.isArray(only.result) ? `${only.result.length} items, ` : '';
+    outcome = `${statusOf(only)} (${size}handle ${handleOf(only)})`;
+  }
+  return `${id} ${tool ?? JSON.stringify(title)}: ${outcome}`;
 }
 
 /** Open work is not going to run, unless its run has stepped aside for an outside approver. */

@@ -1,3 +1,4 @@
+import { isAccepted } from '../features/plans/steps.js';
 import type { Json } from '../json.js';
 import type { Run } from '../state/conversation.js';
 import type { Task } from '../state/events.js';
@@ -7,7 +8,7 @@ import { reportCall } from './reports.js';
 import { filesText } from './request.js';
 import { shorten } from './shorten.js';
 
-/** The request, and each call of the run with what was expected of it and what came of it. */
+/** The request, and each call of the run with what came of it. */
 function evidence(run: Run, room: number): string {
   const calls = (run.threads.get(run.id)?.turns ?? [])
     .flatMap((turn) => callsOf(run, turn))
@@ -15,15 +16,11 @@ function evidence(run: Run, room: number): string {
   const share = Math.max(300, room / Math.max(1, calls.length));
   const brief = (value: Json): string => JSON.stringify(shorten(value, share));
   const lines = calls.flatMap((call) => {
-    const steps = run.steps.filter((step) => step.call === call.id);
-    const asked = steps.map(
-      ({ id, tool, args, instruction, expectedOutput }) =>
-        `Step ${id}: ${instruction ?? `${tool} ${brief(args ?? {})}`}${expectedOutput ? `. Expected: ${expectedOutput}` : ''}`,
-    );
-    const heading = steps[0]
-      ? [`Plan: ${steps[0].goal}`, ...asked]
+    const heading = isAccepted(call)
+      ? [`Plan: ${call.accepted.goal}`, `Script: ${brief(call.accepted.script?.source ?? call.args)}`]
       : [`Call: ${call.tool} ${brief(call.args)}`];
-    return [...heading, `Result: ${reportCall(run, { ...call, report: undefined }, share)}`];
+    const outcome = call.kind === 'sub-agent' ? { ...call, report: undefined } : call;
+    return [...heading, `Result: ${reportCall(run, outcome, share)}`];
   });
   return [`Request: ${run.input}`, filesText(run, 4000), ...lines].filter(Boolean).join('\n');
 }

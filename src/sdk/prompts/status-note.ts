@@ -1,7 +1,8 @@
+import { latestPlan } from '../features/plans/steps.js';
 import type { AgentSettings } from '../options.js';
 import type { Run, Thread } from '../state/conversation.js';
 import type { Limits } from '../state/limits.js';
-import { allSucceeded, callsOf, liveSteps } from '../state/queries.js';
+import { callsOf } from '../state/queries.js';
 import { maxRepliesOf } from '../state/thread-moves.js';
 
 interface Situation {
@@ -38,14 +39,13 @@ export function statusNote(situation: Situation): string {
 function progress({ run, thread, limits }: Situation): string {
   if (thread.mustPlanAfresh)
     return 'That plan could not be mended. Make a different one, or say what cannot be done.';
-  const steps = liveSteps(run, thread.plan?.id);
-  if (!steps.length) return '';
-  const done = `${steps.filter(({ status }) => status === 'succeeded').length} of ${steps.length} steps succeeded.`;
-  if (allSucceeded(steps))
-    return `${done} Call revise_plan if more is needed. If not, ${thread.depth ? 'answer.' : howToAnswer}`;
+  const plan = latestPlan(run, thread.id);
+  if (!plan) return '';
+  if (plan.status === 'succeeded')
+    return `Call revise_plan if more is needed. If not, ${thread.depth ? 'answer.' : howToAnswer}`;
   return thread.rounds < limits.rounds
-    ? `${done} Call revise_plan to try another way, or say what could not be done.`
-    : `${done} No revisions are left: say what was done and what was not.`;
+    ? 'The plan did not finish. Call revise_plan with a script for what is left, or say what could not be done.'
+    : 'No revisions are left: say what was done and what was not.';
 }
 
 /** A child run is told by its task what to do and how to answer. */
@@ -54,7 +54,7 @@ function nextMove({ run, thread, planning }: Situation): string {
   const last = thread.turns.at(-1);
   if (!last) return firstMoves[planning];
   if (callsOf(run, last).some(({ error }) => error?.code === 'plan_required'))
-    return 'Call create_plan now, with those calls as its steps, and no words first.';
+    return 'Call create_plan now, with those calls in its script, and no words first.';
   const isAllDone = thread.turns.every((turn) =>
     callsOf(run, turn).every(({ status }) => status === 'succeeded'),
   );

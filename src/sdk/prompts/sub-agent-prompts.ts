@@ -1,7 +1,8 @@
 import { isObject } from '../json.js';
 import type { ModelTool } from '../model/model.js';
 import { awaitSubAgent, cancelSubAgent } from '../state/background-moves.js';
-import type { Call, Thread } from '../state/conversation.js';
+import type { Call } from '../state/call.js';
+import type { Thread } from '../state/conversation.js';
 import { shorten } from './shorten.js';
 import { planningRules } from './system-prompt.js';
 import { outputWanted } from './task-prompt.js';

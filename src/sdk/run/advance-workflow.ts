@@ -1,9 +1,9 @@
 import { messageOf } from '../errors.js';
 import type { Json } from '../json.js';
-import { orderOf } from '../plan/schedule.js';
-import type { Call } from '../state/conversation.js';
+import type { Call, WorkflowCall } from '../state/call.js';
 import type { CallResult, NewCall, RunDraft } from '../state/events.js';
 import { nextCallId, stepsOfWorkflow } from '../state/queries.js';
+import { orderOf } from '../state/schedule.js';
 import type { RegisteredStep, RegisteredTool } from '../tools/registry.js';
 import { toJson } from '../tools/to-json.js';
 import type { WorkflowState } from '../tools/workflow.js';
@@ -15,7 +15,7 @@ type Step = Omit<NewCall, 'id'>;
 
 /** Adds a workflow's next step, or closes it. The steps themselves are calls like any other. */
 export async function advanceWorkflow(context: RunContext, callId: string): Promise<unknown> {
-  const call = context.run().calls.get(callId) as Call;
+  const call = context.run().calls.get(callId) as WorkflowCall;
   const done = stepsOfWorkflow(context.run(), call);
   const checked = await checkWhenRegistered(context, call);
   const next: Step | CallResult =
@@ -34,7 +34,10 @@ export async function advanceWorkflow(context: RunContext, callId: string): Prom
   );
 }
 
-async function whatFollows({ tool, input }: CheckedCall, done: Call[]): Promise<Step | CallResult> {
+async function whatFollows(
+  { tool, input }: CheckedCall<WorkflowCall>,
+  done: Call[],
+): Promise<Step | CallResult> {
   const state: WorkflowState<unknown> = { input, results: {} };
   let remaining = tool.steps;
   for (const call of done) {

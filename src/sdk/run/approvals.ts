@@ -2,10 +2,13 @@ import { type Fault, messageOf } from '../errors.js';
 import { canonicalJson } from '../json.js';
 import { isError } from '../policy/findings.js';
 import { randomId } from '../random-id.js';
-import { type Call, type Run, trustKey } from '../state/conversation.js';
+import type { Call } from '../state/call.js';
+import { type Run, trustKey } from '../state/conversation.js';
 import { describeData } from '../state/describe-data.js';
+import { wroteBeforeRevision } from '../state/earlier-calls.js';
 import type { EventOf, RunDraft } from '../state/events.js';
 import { mayRepeatReplaced } from '../state/replaced-runs.js';
+import type { RegisteredTool } from '../tools/registry.js';
 import { askOwner, type CheckedCall } from './check-call.js';
 import type { RunContext } from './runtime.js';
 import { vetCall } from './vet-call.js';
@@ -13,6 +16,8 @@ import { vetCall } from './vet-call.js';
 type Kind = EventOf<'question-asked'>['kind'];
 
 const repeatCaution = 'This was already done for a message that was replaced, and was not undone.';
+const revisionCaution =
+  'This plan has already made a change with this tool. Check that this is not a repeat.';
 
 /** What stands between a valid call and its start. */
 export interface Clearance {
@@ -23,20 +28,26 @@ export interface Clearance {
   cautions: string[];
 }
 
-/** Puts a call to the rules, the checks and its own `needsApproval`. Whatever goes wrong refuses it. */
+/**
+ * Puts a call to the rules, the checks and its own `needsApproval`. Whatever goes wrong refuses it.
+ * `twin` is the earlier call whose key it runs under, if there is one.
+ */
 export async function clear(
   context: RunContext,
   checked: CheckedCall,
   when: 'ahead' | 'now',
+  twin?: Call,
 ): Promise<Clearance | Fault> {
   const { call, tool, args, input } = checked;
   // A call that has begun keeps its approvals and its place, but what forbids it outright still holds.
   const wasCleared = call.attempt > 0 && !call.isImported;
-  const { findings, asks } = await vetCall(context, checked, wasCleared ? 'ahead' : when);
+  const { findings, asks, reason } = await vetCall(context, checked, wasCleared ? 'ahead' : when);
   const errors = findings.filter(isError);
   const causes = errors.map(({ message }) => message).join(' ');
-  if (errors[0])
-    return { code: errors[0].code, message: `Not run${call.attempt ? ' again' : ''}: ${causes}` };
+  if (errors[0]) {
+    const message = `Not run${call.attempt ? ' again' : ''}: ${causes}`;
+    return { code: errors[0].code, message, ...(reason && { fields: { reason } }) };
+  }
   if (wasCleared) return { checked, cautions: [] };
 
   const { definition } = tool;
@@ -56,6 +67,8 @@ export async function clear(
 
   if (mayRepeatReplaced(context.log.state, context.run(), call.tool))
     asks.push({ action: 'ask', message: repeatCaution, isDefault: false });
+  if (call.writes && !twin && wroteBeforeRevision(context.run(), call))
+    asks.push({ action: 'ask', message: revisionCaution, isDefault: false });
 
   // A direct call is in no plan, and must not be a way round the visitor's review of plans.
   const { externalCall } = context.run();
@@ -106,9 +119,13 @@ export async function question(
     batch.map(async ({ checked }) => ({
       call: checked.call.id,
       args: checked.args,
+      title: checked.tool.title,
+      origin: checked.tool.definition.origin,
       summary: await describe(context, checked),
     })),
   );
+  const counts = new Map<RegisteredTool, number>();
+  for (const { checked } of batch) counts.set(checked.tool, (counts.get(checked.tool) ?? 0) + 1);
   const { approvalTimeoutMs = Infinity } = context.settings();
   const expires = kind !== 'unknown-outcome' && approvalTimeoutMs < Infinity;
   return {
@@ -116,10 +133,10 @@ export async function question(
     ...{ id: randomId(), kind, call: call.id, args, key: key ?? call.key, title: tool.title },
     origin: tool.definition.origin,
     ...(items.length > 1
-      ? { items, summary: `${tool.title} × ${items.length}` }
+      ? { items, summary: [...counts].map(([{ title }, count]) => `${title} × ${count}`).join(', ') }
       : { summary: items[0]?.summary }),
     cautions: [...new Set(batch.flatMap(({ cautions }) => cautions))],
-    mayRemember: batch.every(({ mayRemember }) => mayRemember),
+    mayRemember: counts.size === 1 && batch.every(({ mayRemember }) => mayRemember),
     expiresAt: expires ? Date.now() + approvalTimeoutMs : undefined,
   };
 }

@@ -2,16 +2,18 @@ import { AgentError, faultOf, messageOf } from '../errors.js';
 import { assembleReply, type Reply } from '../model/assemble-reply.js';
 import type { Model, ModelRequest } from '../model/model.js';
 import type { ModelSettings } from '../options.js';
-import { isSettled } from '../plan/schedule.js';
 import { buildPrompt } from '../prompts/build-prompt.js';
 import { estimateTokens } from '../prompts/shorten.js';
 import type { Settings } from '../settings.js';
 import type { Run, Thread } from '../state/conversation.js';
 import type { EventOf, RunDraft } from '../state/events.js';
+import { fixedTaskOf } from '../state/queries.js';
+import { isSettled } from '../state/schedule.js';
 import type { StreamingReply } from '../state/session-state.js';
+import { reservedNames } from '../tools/registry.js';
+import { planRunner } from './lazy-parts.js';
 import { currentPage, pageIsReady } from './page.js';
 import { readPageContext } from './page-context.js';
-import { previewPlan } from './preview-plan.js';
 import { readCalls } from './read-calls.js';
 import { retryOf, waitToRetry } from './retry-model.js';
 import type { RunContext } from './runtime.js';
@@ -59,7 +61,7 @@ async function ask(context: RunContext, threadId: string, signal: AbortSignal): 
 
   const [run, thread] = [context.run(), threadNow()];
   const tools = toolsOf(run, thread, context);
-  const role = run.calls.get(threadId)?.task?.role ?? (thread.depth ? 'executor' : 'planner');
+  const role = fixedTaskOf(run.calls.get(threadId))?.role ?? (thread.depth ? 'executor' : 'planner');
   const { model, alias, sampling } = modelFor(settings, settings.roles?.[role], subAgent);
   const source = {
     conversation: context.log.state,
@@ -84,6 +86,11 @@ async function ask(context: RunContext, threadId: string, signal: AbortSignal): 
   let text = '';
   let plan: StreamingReply['plan'];
   let reply: Reply;
+  let loading: Promise<unknown> | undefined;
+  const loadingPlans = (): Promise<unknown> => {
+    loading ??= planRunner.load().catch(() => {});
+    return loading;
+  };
   const fail = async (cause: unknown, spent?: Spending): Promise<unknown> => {
     const error =
       cause instanceof AgentError ? faultOf(cause) : { code: 'model_error', message: messageOf(cause) };
@@ -100,10 +107,13 @@ async function ask(context: RunContext, threadId: string, signal: AbortSignal): 
       signal.throwIfAborted();
       const wasShown = !!text;
       text = words.text;
-      if (thread.depth) return;
-      plan = previewPlan(calls, tools, plan);
+      if (thread.depth) return undefined;
+      const planCall = calls.findLast(({ name }) => reservedNames.includes(name));
+      if (planCall) plan = planRunner.loaded?.previewPlan(planCall, tools, plan);
       if (text || wasShown || words.reasoning || plan)
         context.live.publish({ runId: run.id, ...words, ...(plan && { plan }) });
+      // The plan cannot start without this code, so waiting for it here loses no time, and its steps are shown.
+      return planCall && !planRunner.loaded ? loadingPlans() : undefined;
     });
   } catch (cause) {
     return fail(cause);

@@ -1,7 +1,9 @@
-import { isSettled } from '../plan/schedule.js';
-import type { Call, Run } from '../state/conversation.js';
+import type { Call, ToolCall } from '../state/call.js';
+import type { Run } from '../state/conversation.js';
 import { notes } from '../state/notes.js';
 import { findRun, hasOpenWork } from '../state/queries.js';
+import { isSettled } from '../state/schedule.js';
+import { begunCalls } from '../state/sub-agents.js';
 import { isOfOrigin, type RegisteredTool, type ToolRegistry } from '../tools/registry.js';
 import type { SessionRuntime } from './runtime.js';
 import { toolContext } from './tool-context.js';
@@ -13,10 +15,10 @@ import { toolContext } from './tool-context.js';
  */
 export function cancelAbandoned(runtime: SessionRuntime): () => void {
   const { log, tab, tools, settings } = runtime;
-  let open: { run: Run; call: Call }[] = [];
+  let open: { run: Run; call: ToolCall }[] = [];
   let known = log.state;
 
-  async function cancel(run: Run, call: Call): Promise<void> {
+  async function cancel(run: Run, call: ToolCall): Promise<void> {
     const tool = toolOf(tools, call);
     if (!tool?.definition.cancel) return;
     const signal = AbortSignal.timeout(Math.min(settings().limits.toolTimeoutMs, 30_000));
@@ -27,7 +29,7 @@ export function cancelAbandoned(runtime: SessionRuntime): () => void {
   const review = (): void => {
     for (const before of open) {
       const run = findRun(log.state, before.run.id);
-      const call = run?.calls.get(before.call.id);
+      const call = run?.calls.get(before.call.id) as ToolCall | undefined;
       const isGivenUp = !call || (isSettled(call) && (call.isPaused || givenUp.includes(call.error?.code)));
       // Nothing rests on it: the call's outcome already says that it may have happened.
       if (isGivenUp && (run ?? before.run).driver === tab.id) cancel(before.run, before.call).catch(() => {});
@@ -46,10 +48,6 @@ export function cancelAbandoned(runtime: SessionRuntime): () => void {
 export function canCancel(tools: ToolRegistry, run: Run): boolean {
   const begun = begunCalls(run).map((call) => toolOf(tools, call));
   return begun.every(Boolean) && begun.some((tool) => tool?.definition.cancel);
-}
-
-function begunCalls({ calls }: Run): Call[] {
-  return [...calls.values()].filter((call) => call.kind === 'tool' && call.attempt && !isSettled(call));
 }
 
 function toolOf(tools: ToolRegistry, call: Call): RegisteredTool | undefined {

@@ -1,6 +1,6 @@
 import { type Fault, messageOf } from '../errors.js';
 import type { Json } from '../json.js';
-import type { Call } from '../state/conversation.js';
+import type { Call, ToolCall, WorkflowCall } from '../state/call.js';
 import { describeIssues } from '../tools/json-schema.js';
 import { prepareArguments } from '../tools/prepare-arguments.js';
 import { isOfOrigin, type RegisteredTool } from '../tools/registry.js';
@@ -8,8 +8,8 @@ import { gaveUp, until, within } from '../waiting.js';
 import type { RunContext } from './runtime.js';
 
 /** A call whose arguments have been validated. */
-export interface CheckedCall {
-  call: Call;
+export interface CheckedCall<Kind = ToolCall> {
+  call: Kind;
   tool: RegisteredTool;
   /** What is shown, approved, matched and stored. */
   args: Json;
@@ -20,7 +20,10 @@ export interface CheckedCall {
 }
 
 /** Waits a bounded time for the page to register the call's tool, and then checks the call against it. */
-export async function checkWhenRegistered(context: RunContext, call: Call): Promise<CheckedCall | Fault> {
+export async function checkWhenRegistered<Kind extends ToolCall | WorkflowCall>(
+  context: RunContext,
+  call: Kind,
+): Promise<CheckedCall<Kind> | Fault> {
   const { tools, signal } = context;
   const timeoutMs = context.settings().recovery.toolWaitMs;
   const isThere = (): boolean =>
@@ -35,11 +38,11 @@ export async function checkWhenRegistered(context: RunContext, call: Call): Prom
   };
 }
 
-export async function checkCall(
+export async function checkCall<Kind extends ToolCall | WorkflowCall>(
   context: RunContext,
-  call: Call,
+  call: Kind,
   tool: RegisteredTool,
-): Promise<CheckedCall | Fault> {
+): Promise<CheckedCall<Kind> | Fault> {
   if (!isOfOrigin(tool, call))
     return { code: 'tool_changed', message: `The name ${call.tool} has passed to a tool of another origin.` };
   if (tool.effect !== 'read' && !call.writes) {

@@ -1,4 +1,5 @@
 import { AgentError, faultOf } from '../errors.js';
+import type { LazyPart } from '../lazy-part.js';
 import type { Conversation, Run } from '../state/conversation.js';
 import type { Draft, Ending } from '../state/events.js';
 import type { Action } from '../state/moves.js';
@@ -6,32 +7,33 @@ import { decide, timeToNextDecision } from '../state/next-action.js';
 import { activeRun, findRun, isDrivenBy } from '../state/queries.js';
 import { reduce } from '../state/reduce.js';
 import { Listeners, until } from '../waiting.js';
-import { acceptPlan } from './accept-plan.js';
 import { callModel } from './call-model.js';
 import { passGate } from './gate.js';
-import { prefetchDeclared, rulesAndReviews } from './lazy-parts.js';
+import { planRunner, prefetchDeclared, rulesAndReviews } from './lazy-parts.js';
 import { navigate } from './navigate.js';
 import { deliverApproval } from './outside-approvals.js';
 import type { RunContext, SessionRuntime } from './runtime.js';
-import { screenStep } from './screen-step.js';
 
 type Performer = (context: RunContext, id: string, ending?: Ending) => Promise<unknown>;
 
 /** Until the code is here the action only fetches it, and the loop then decides afresh. So does Retry, if that fails. */
-function lazily(name: 'advanceWorkflow' | 'answerReadMore' | 'finishRun'): Performer {
-  return (context, id, ending) =>
-    rulesAndReviews.loaded?.[name](context, id, ending) ?? rulesAndReviews.load();
+function lazily<Name extends string>(
+  part: LazyPart<Record<NoInfer<Name>, Performer>>,
+  name: Name,
+): Performer {
+  return (context, id, ending) => part.loaded?.[name](context, id, ending) ?? part.load();
 }
 
 const performers: Record<Action['type'], Performer> = {
   model: callModel,
-  plan: acceptPlan,
-  screen: screenStep,
+  plan: lazily(planRunner, 'acceptPlan'),
+  script: lazily(planRunner, 'advanceScript'),
+  screen: lazily(planRunner, 'screenBatch'),
   tool: passGate,
-  workflow: lazily('advanceWorkflow'),
-  read: lazily('answerReadMore'),
+  workflow: lazily(rulesAndReviews, 'advanceWorkflow'),
+  read: lazily(rulesAndReviews, 'answerReadMore'),
   deliver: deliverApproval,
-  finish: lazily('finishRun'),
+  finish: lazily(rulesAndReviews, 'finishRun'),
   navigate,
 };
 

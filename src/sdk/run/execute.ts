@@ -1,9 +1,9 @@
 import { isToolError, messageOf } from '../errors.js';
-import { isSettled } from '../plan/schedule.js';
-import type { Call } from '../state/conversation.js';
+import type { Call } from '../state/call.js';
 import { isPassingFault } from '../state/earlier-calls.js';
 import type { CallResult, EventOf } from '../state/events.js';
 import { notes } from '../state/notes.js';
+import { isSettled } from '../state/schedule.js';
 import { isInBackground } from '../state/sub-agents.js';
 import type { ToolContext, ToolQuestion } from '../tools/context.js';
 import { backoff, gaveUp, sleep, within } from '../waiting.js';

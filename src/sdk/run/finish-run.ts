@@ -1,12 +1,14 @@
+import { acceptedCalls } from '../features/plans/steps.js';
 import { isObject, type Json } from '../json.js';
 import { describeToday } from '../prompts/calendar.js';
 import { answerRejected, criticTask, summariserTask, verifierTask } from '../prompts/review-prompts.js';
-import type { Call, Run } from '../state/conversation.js';
+import type { Call } from '../state/call.js';
+import type { Run } from '../state/conversation.js';
 import type { Ending, RunDraft, Task } from '../state/events.js';
 import { limitEnding } from '../state/limit-ending.js';
 import { timeLeft } from '../state/next-action.js';
 import { notes } from '../state/notes.js';
-import { critiqueOf, nextCallId, sideTasks, stepsOfWorkflow } from '../state/queries.js';
+import { critiqueOf, fixedTaskOf, nextCallId, sideTasks, stepsOfWorkflow } from '../state/queries.js';
 import type { Figure } from '../state/session-state.js';
 import { factChecker } from './lazy-parts.js';
 import { readPageContext } from './page-context.js';
@@ -28,7 +30,7 @@ export async function finishRun(context: RunContext, _id: string, ending?: Endin
   const reply = `${run.id}:${run.threads.get(run.id)?.turns.length}`;
   const earlier = sideTasks(run, run.earlier.calls);
   const made = (role: Task['role']): Call | undefined =>
-    earlier.find((call) => call.reply === reply && call.task?.role === role);
+    earlier.find((call) => call.reply === reply && fixedTaskOf(call)?.role === role);
   const add = (task: Task): Promise<unknown> => context.commit((now) => sideTask(now, task));
   const end = (final: Ending): Promise<unknown> =>
     context.commit({ type: 'run-ended', driver: run.driver, ...final });
@@ -38,7 +40,11 @@ export async function finishRun(context: RunContext, _id: string, ending?: Endin
     if (hasRoom && run.calls.size && !made('summariser')) return add(summariserTask(run, room));
     const summary = made('summariser')?.result;
     // The reason stays in our own words.
-    return end(summary ? { ...final, text: `${final.text?.split('\n')[0]}\n\n${summary}` } : final);
+    return end(
+      summary
+        ? { ...final, text: `${final.text?.split('\n')[0]}\n\n${summary}`, modelText: String(summary) }
+        : final,
+    );
   }
 
   if (critic && usage.toolCalls + run.earlier.usage.toolCalls > 0) {
@@ -53,7 +59,11 @@ export async function finishRun(context: RunContext, _id: string, ending?: Endin
           problem: answerRejected(critique.feedback),
         });
       const limited = limitEnding(run, 'rounds', limits);
-      final = { ...limited, text: `${run.text}\n\nThis answer did not pass its check: ${critique.feedback}` };
+      final = {
+        ...limited,
+        text: `${run.text}\n\nThis answer did not pass its check: ${critique.feedback}`,
+        modelText: run.text,
+      };
     }
   }
   if (!factCheck) return end(final);
@@ -96,8 +106,8 @@ async function untraced(context: RunContext): Promise<Figure[]> {
 
 /** What a model wrote is no source. A workflow's result is one only if no model step gave it free content. */
 function sourcesIn(run: Run): Json[] {
-  const isFromModel = ({ kind, task }: Call): boolean =>
-    kind === 'sub-agent' || (!!task && !task.output?.enum);
+  const isFromModel = (call: Call): boolean =>
+    call.kind === 'sub-agent' || (call.kind === 'task' && !call.task?.output?.enum);
   const isSource = (call: Call): boolean =>
     call.kind === 'workflow'
       ? !stepsOfWorkflow(run, call).some(isFromModel)
@@ -105,5 +115,30 @@ function sourcesIn(run: Run): Json[] {
   // Only the tool's own refusal counts among errors: others may quote the model's arguments.
   const said = ({ result = null, error }: Call): Json =>
     error?.code === 'tool_error' ? error.message : result;
-  return [...wordsOfVisitor(run), ...[...run.calls.values()].filter(isSource).map(said)];
+  const calls = run.calls.all();
+  const written = calls.filter(isFromModel).map(({ result = null }) => result);
+  const computed = acceptedCalls(run).map(({ accepted, result = null }) =>
+    withoutNumbersOf(JSON.stringify(written) + accepted.script?.source, result),
+  );
+  return [...wordsOfVisitor(run), ...calls.filter(isSource).map(said), ...computed];
+}
+
+const numeral = /\d+(?:[,_]\d{3})*(?:\.\d+)?(?:e\d+)?/g;
+
+/** What a script returned, less the numbers that it may only have copied from a model's words, its own included. */
+function withoutNumbersOf(words: string, result: Json): Json {
+  const numberOf = (text: string): number => Number(text.replace(/[,_]/g, ''));
+  const literals = new Set(
+    (words.match(numeral) ?? []).flatMap((text) => [text, ...text.split(',')]).map(numberOf),
+  );
+  const clean = (value: Json): Json => {
+    if (typeof value === 'number') return literals.has(Math.abs(value)) ? null : value;
+    if (typeof value === 'string')
+      return value.replace(numeral, (text) => (literals.has(numberOf(text)) ? ' ' : text));
+    if (Array.isArray(value)) return value.map(clean);
+    return isObject(value)
+      ? Object.fromEntries(Object.entries(value).map(([key, item]) => [clean(key), clean(item)]))
+      : value;
+  };
+  return clean(result);
 }

@@ -7,6 +7,7 @@ export const rulesAndReviews = new LazyPart(
   'workflows, rules and reviews',
   () => import('./rules-and-reviews.js'),
 );
+export const planRunner = new LazyPart('plans', () => import('../features/plans/run-plans.js'));
 export const factChecker = new LazyPart('the fact check', () => import('../facts/untraced-figures.js'));
 
 /**
@@ -26,7 +27,8 @@ function hasSiteChecks({ settings, tools }: AgentRuntime): boolean {
 
 /** Fetches what the site's settings and tools may call for, while the model writes its first reply. */
 export function prefetchDeclared(runtime: AgentRuntime): void {
-  const { critic, factCheck, roles } = runtime.settings();
+  const { critic, factCheck, roles, planning } = runtime.settings();
+  if (planning !== 'never' && runtime.tools.list().length) planRunner.prefetch();
   const hasWorkflow = runtime.tools.definitions().some(({ workflow }) => workflow);
   if (critic || factCheck || roles?.summariser || hasWorkflow || hasSiteChecks(runtime))
     rulesAndReviews.prefetch();

@@ -1,18 +1,18 @@
 import { messageOf } from '../errors.js';
 import { error } from '../policy/findings.js';
 import type { CheckRequest, Finding } from '../policy/rule.js';
-import type { Call } from '../state/conversation.js';
+import type { Call } from '../state/call.js';
 import { allCalls } from '../state/queries.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import { askOwner } from './check-call.js';
 import { checkCircuit } from './check-circuit.js';
 import type { RunContext } from './runtime.js';
 
-/** Whether a tool can take `calls` more calls now. */
+/** Whether a tool can take more calls now. They are counted only if it has a rate limit. */
 export async function checkReadiness(
   context: RunContext,
   tool: RegisteredTool,
-  calls: number,
+  countCalls: () => number,
   step?: string,
 ): Promise<Finding[]> {
   const { name, definition } = tool;
@@ -26,6 +26,7 @@ export async function checkReadiness(
     const recent = allCalls(state).filter(
       (call) => isOfTool(call) && now - (call.startedAt ?? -Infinity) < rateLimit.perMs,
     );
+    const calls = countCalls();
     const left = Math.max(0, rateLimit.calls - recent.length);
     const limit = `${name} allows ${rateLimit.calls} calls in ${rateLimit.perMs / 1000} s`;
     if (calls > left)

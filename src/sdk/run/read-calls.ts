@@ -2,8 +2,7 @@ import type { Fault } from '../errors.js';
 import { isObject, nestsDeeperThan, parseJson } from '../json.js';
 import type { Reply } from '../model/assemble-reply.js';
 import type { ModelRequest } from '../model/model.js';
-import { orderOf } from '../plan/schedule.js';
-import { noSuchTool } from '../plan/validate.js';
+import { noSuchTool } from '../policy/check-arguments.js';
 import { planRequired } from '../prompts/plan-tools.js';
 import { questionTool } from '../prompts/question-tool.js';
 import { readMoreName } from '../prompts/read-more.js';
@@ -12,6 +11,7 @@ import { awaitSubAgent, cancelSubAgent } from '../state/background-moves.js';
 import type { Run } from '../state/conversation.js';
 import type { NewCall } from '../state/events.js';
 import { nextCallId } from '../state/queries.js';
+import { orderOf } from '../state/schedule.js';
 import { compileJsonSchema, describeIssues } from '../tools/json-schema.js';
 import { prepareArguments } from '../tools/prepare-arguments.js';
 import { createPlan, type RegisteredTool, revisePlan } from '../tools/registry.js';
@@ -35,6 +35,7 @@ const maxArgumentDepth = 64;
 
 /** Gives a reply's calls our own ids. One that cannot be run is born failed, so the model hears why. */
 export function readCalls(reply: Reply, run: Run, { prompt, tools, planOnly }: Offer): NewCall[] {
+  const wireIds = new Set<string>();
   return reply.calls.map(({ id, name, arguments: text, extra }, index): NewCall => {
     const tool = tools.find((tool) => tool.name === name);
     const builtIn = tool
@@ -64,7 +65,8 @@ export function readCalls(reply: Reply, run: Run, { prompt, tools, planOnly }: O
       };
     else if (tool && planOnly) error = { code: 'plan_required', message: planRequired };
 
-    const isUsableId = id && reply.calls.findIndex((other) => other.id === id) === index;
+    const isUsableId = id && !wireIds.has(id);
+    wireIds.add(id);
     // A name that a provider would refuse must not be sent back to it.
     const safeName = name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unnamed';
     return {

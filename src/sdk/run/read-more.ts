@@ -1,5 +1,5 @@
 import { readMore } from '../prompts/read-page.js';
-import type { Call } from '../state/conversation.js';
+import type { Call } from '../state/call.js';
 import { refusal } from './gate.js';
 import type { RunContext } from './runtime.js';
 

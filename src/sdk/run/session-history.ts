@@ -1,21 +1,26 @@
-import { forecast } from '../plan/forecast.js';
-import { isSettled } from '../plan/schedule.js';
+import { acceptedCalls, stepOf } from '../features/plans/steps.js';
 import type { Tally } from '../policy/apply-rules.js';
 import { checkDeletions } from '../policy/deletions.js';
 import type { Intent } from '../policy/intent.js';
 import type { Finding } from '../policy/rule.js';
 import { checkSources, claimsOf, type Source } from '../policy/sources.js';
-import type { Call, Run } from '../state/conversation.js';
+import type { Call } from '../state/call.js';
+import type { Run } from '../state/conversation.js';
 import { notes } from '../state/notes.js';
-import { allCalls, findCalls, resultsOf } from '../state/queries.js';
+import { allCalls, findCalls } from '../state/queries.js';
+import { isSettled } from '../state/schedule.js';
+import { prepareArguments } from '../tools/prepare-arguments.js';
 import type { RegisteredTool } from '../tools/registry.js';
+import type { CheckedCall } from './check-call.js';
 import { readPageContext } from './page-context.js';
 import type { RunContext } from './runtime.js';
 
 /** Calls as the checks see them. One whose tool is no longer registered has no declarations, and is left out. */
 export function intentsOf({ tools }: RunContext, calls: Call[]): Intent[] {
+  const known = new Map<string, RegisteredTool | undefined>();
   return calls.flatMap(({ address, args }) => {
-    const tool = tools.get(address);
+    if (!known.has(address)) known.set(address, tools.get(address));
+    const tool = known.get(address);
     return tool ? { tool, args } : [];
   });
 }
@@ -23,28 +28,34 @@ export function intentsOf({ tools }: RunContext, calls: Call[]): Intent[] {
 /** Finds what `intents` use after it is deleted. Only a tool that says what it uses needs the session's calls. */
 export function findDeleted(context: RunContext, intents: Intent[]): Finding[] {
   if (!intents.some(({ tool }) => tool.definition.uses)) return [];
-  const done = findCalls(context.log.state.runs, ({ status }) => status === 'succeeded');
+  const deleters = new Set(context.tools.definitions().flatMap(({ name, deletes }) => (deletes ? name : [])));
+  if (!deleters.size) return [];
+  const done = findCalls(
+    context.log.state.runs,
+    ({ status, tool }) => status === 'succeeded' && deleters.has(tool),
+  );
   return checkDeletions(intentsOf(context, done), intents);
 }
 
-/** The run's calls of a tool that ran or are pending, with those of its waiting steps and of `planned`. */
-export function tallyOf(
-  run: Run,
-  tool: RegisteredTool,
-  planned: { count: number; mayGrow: boolean }[] = [],
-): Tally {
-  const made = [...run.calls.values()].filter(
-    (call) => call.tool === tool.name && (call.attempt || !isSettled(call)),
-  );
-  const coming = run.steps
-    .filter((step) => step.tool === tool.name && step.status === 'pending' && !step.isPrepared)
-    .map((step) => forecast(step, [], resultsOf(run, step.plan)));
-  const all = [...coming, ...planned];
-  return { calls: made.length + countOf(all), mayGrow: all.some(({ mayGrow }) => mayGrow) };
+/** The run's calls of a tool that ran or are pending, with those that its scripts are sure to make yet. */
+export function tallyOf(run: Run, { name }: RegisteredTool): Tally {
+  const tally = { calls: run.tally.get(name) ?? 0, mayGrow: false };
+  for (const { accepted } of acceptedCalls(run).filter((call) => !isSettled(call))) {
+    for (const { id, tool, isCertain, outcome } of accepted.steps) {
+      if (tool !== name || outcome) continue;
+      if (!isCertain) tally.mayGrow = true;
+      else if (!accepted.reached.includes(id)) tally.calls++;
+    }
+  }
+  return tally;
 }
 
-export function countOf(planned: { count: number }[]): number {
-  return planned.reduce((sum, { count }) => sum + count, 0);
+/** The literals of a call's step that were traced when its script was accepted, perhaps to a page that has since been left. */
+export function literalsOf(run: Run, { call, tool }: CheckedCall): Source[] {
+  const { isCertain, args = {}, line } = stepOf(run, call) ?? {};
+  // A format-1 step has no line, and all of its literals were traced.
+  const wasTraced = isCertain || (call.plan && !line);
+  return wasTraced ? claimsOf({ tool, args: prepareArguments(args, tool.input.json) }) : [];
 }
 
 /** The message and its text files. */

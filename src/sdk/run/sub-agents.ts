@@ -1,6 +1,7 @@
 import type { Fault } from '../errors.js';
 import { ModelError } from '../model/model-error.js';
-import type { Call, Thread } from '../state/conversation.js';
+import type { Call } from '../state/call.js';
+import type { Thread } from '../state/conversation.js';
 import type { RunDraft } from '../state/events.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import { until } from '../waiting.js';

@@ -1,11 +1,11 @@
 import type { Run, Thread } from '../state/conversation.js';
-import { stepOf } from '../state/queries.js';
+import { fixedTaskOf } from '../state/queries.js';
 import { addressIn } from '../state/sub-agents.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import type { AgentRuntime } from './runtime.js';
 
 /**
- * The tools that a thread may use now. A sub-agent has its own. An instruction step has those it lists,
+ * The tools that a thread may use now. A sub-agent has its own. An `askModel` has those it lists,
  * or else its parent's reads. At the greatest depth there are no sub-agents among them.
  */
 export function toolsOf(run: Run, thread: Thread, runtime: AgentRuntime): RegisteredTool[] {
@@ -18,7 +18,7 @@ function granted(run: Run, thread: Thread, runtime: AgentRuntime): RegisteredToo
   const call = run.calls.get(thread.id);
   const parent = run.threads.get(call?.thread ?? '');
   if (!call || !parent) return tools.list();
-  if (call.task) return [];
+  if (fixedTaskOf(call)) return [];
   if (call.kind === 'sub-agent') {
     const subAgent = tools.runnable(call.address);
     // Whatever the page has registered since, one that was given its place as a read stays one, and a
@@ -27,8 +27,8 @@ function granted(run: Run, thread: Thread, runtime: AgentRuntime): RegisteredToo
       (call.writes || effect === 'read') && address === addressIn(thread, name);
     return subAgent ? tools.toolsOf(subAgent).filter(stillFits) : [];
   }
-  const listed = stepOf(run, thread)?.tools;
+  const listed: string[] | undefined = Object(call.args).tools;
   return granted(run, parent, runtime).filter(
-    ({ name, effect }) => listed?.includes(name) ?? effect === 'read',
+    ({ name, effect }) => (listed?.includes(name) ?? effect === 'read') && (call.writes || effect === 'read'),
   );
 }

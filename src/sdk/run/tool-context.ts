@@ -1,5 +1,6 @@
 import { AgentError } from '../errors.js';
-import { type Call, type Conversation, memoryKey } from '../state/conversation.js';
+import type { Call, ToolCall } from '../state/call.js';
+import { type Conversation, memoryKey } from '../state/conversation.js';
 import type { Source, ToolContext, ToolQuestion } from '../tools/context.js';
 import { toJson } from '../tools/to-json.js';
 import { requestNavigation } from './navigate.js';
@@ -36,7 +37,7 @@ function firstUnderKey({ runs }: Conversation, call: Call): Call {
 export function toolContext(
   { log, settings }: SessionRuntime,
   runId: string,
-  call: Call,
+  call: ToolCall,
   signal: AbortSignal,
   known = log.state,
 ): ToolContext {

@@ -1,18 +1,16 @@
-import { forecast } from '../plan/forecast.js';
-import { follows, missingFollowUp } from '../plan/order-steps.js';
 import { applyRules, type Vetting } from '../policy/apply-rules.js';
 import { checkDeletions } from '../policy/deletions.js';
 import { distinct, error, isError } from '../policy/findings.js';
 import type { Intent } from '../policy/intent.js';
-import { mustPrecede } from '../policy/resources.js';
+import { checkOrder, missingFollowUp } from '../policy/resources.js';
 import type { Finding } from '../policy/rule.js';
-import { claimsOf } from '../policy/sources.js';
-import type { Call, Run, Step } from '../state/conversation.js';
-import { callsOf, stepOf } from '../state/queries.js';
+import type { Call } from '../state/call.js';
+import type { Run } from '../state/conversation.js';
+import { callsOf } from '../state/queries.js';
 import type { CheckedCall } from './check-call.js';
 import { checkReadiness, runOwnChecks } from './preflight.js';
 import type { RunContext } from './runtime.js';
-import { findDeleted, findInvented, intentsOf, tallyOf } from './session-history.js';
+import { findDeleted, findInvented, intentsOf, literalsOf, tallyOf } from './session-history.js';
 
 /** Adds to `found` what the site's rules, checks and declarations say of one call. */
 export async function vetCallForSite(
@@ -24,57 +22,49 @@ export async function vetCallForSite(
   const { call, tool, args } = checked;
   const run = context.run();
   const intent = { tool, args };
-  const step = stepOf(run, call);
   const tally = tallyOf(run, tool);
   const ruling = applyRules(
     intent,
     { calls: Math.max(1, tally.calls), mayGrow: tally.mayGrow && when === 'ahead' },
     context.settings(),
   );
-  const findings = [...found, ...ruling.findings, ...findDeleted(context, [intent])];
+  const findings = [...found, ...ruling.findings];
 
-  // The plan's own literals were traced when it was accepted, perhaps to a page that has since been left.
-  const literals = step ? forecast(step, [tool], new Map()).intents.flatMap(claimsOf) : [];
-  // The first write of a list answers for the rest, so that an invented item leaves none of it done.
-  const rest = call.writes && step?.calls[0] === call.id ? callsOf(run, step).slice(1) : [];
   const stages = [
-    () => checkPlace(context, call, intent, step),
-    () => findInvented(context, [intent, ...intentsOf(context, rest)], literals),
-    () => checkReadiness(context, tool, callsDue(context.run(), call, step)),
+    () => findDeleted(context, [intent]),
+    // A script's order was checked when it was accepted, and with its batch.
+    () => (call.plan ? [] : checkPlace(context, call, intent)),
+    () => findInvented(context, [intent], literalsOf(run, checked)),
+    () => checkReadiness(context, tool, () => callsDue(context.run(), call)),
     () =>
-      runOwnChecks(context, { stage: 'call', steps: [{ id: step?.id ?? call.id, tool: tool.name, args }] }),
+      runOwnChecks(context, { stage: 'call', steps: [{ id: call.step ?? call.id, tool: tool.name, args }] }),
   ];
-  for (const stage of when === 'now' ? stages : []) {
+  for (const stage of when === 'now' ? stages : stages.slice(0, call.attempt ? 1 : 0)) {
     if (!findings.some(isError)) findings.push(...(await stage()));
   }
-  return { findings: distinct(findings), asks: findings.some(isError) ? [] : ruling.asks };
+  return { ...ruling, findings: distinct(findings), asks: findings.some(isError) ? [] : ruling.asks };
 }
 
-const isWaiting = ({ status }: Call | Step): boolean => status === 'pending';
+const isWaiting = ({ status }: Call): boolean => status === 'pending';
 
-/** Checks a call against what is to come: the rest of its reply, and the steps that are waiting. */
-function checkPlace(context: RunContext, call: Call, intent: Intent, step: Step | undefined): Finding[] {
+/** Checks a direct call against the rest of its reply. */
+function checkPlace(context: RunContext, call: Call, intent: Intent): Finding[] {
   const run = context.run();
   const { tool } = intent;
-  const reply = run.threads.get(call.thread)?.turns.find(({ calls }) => calls.includes(call.id));
-  const siblings = reply ? callsOf(run, reply) : [];
-  const later = siblings.slice(siblings.findIndex(({ id }) => id === call.id) + 1);
+  const { followedBy = [], deletes } = tool.definition;
+  const mayBeEarly = context.tools.definitions().some(({ runsBefore }) => runsBefore?.includes(tool.name));
+  if (!followedBy.length && !deletes && !mayBeEarly) return [];
+  const reply = run.threads.get(call.thread)?.queue.calls ?? [];
+  const later = callsOf(run, { calls: reply.slice(reply.indexOf(call.id) + 1 || Infinity) });
   const waiting = intentsOf(context, later.filter(isWaiting));
   // A follow-up that need not wait its turn may have started already.
-  const coming = [
-    ...later.filter((other) => isWaiting(other) || other.attempt),
-    ...run.steps.filter(isWaiting),
-  ];
+  const coming = later.filter((other) => isWaiting(other) || other.attempt);
 
   return [
-    ...(tool.definition.followedBy ?? [])
-      .filter((name) => !coming.some((other) => follows(other, name)))
-      .map((name) => missingFollowUp(tool, name, step?.id)),
-    ...waiting
-      .filter((other) => mustPrecede([other], [intent]))
-      .map((other) =>
-        error('wrong_order', `${other.tool.name} must run before ${tool.name}; call them in that order.`),
-      ),
+    ...followedBy
+      .filter((name) => !coming.some((other) => other.tool === name))
+      .map((name) => missingFollowUp(tool, name)),
+    ...waiting.flatMap((other) => checkOrder([intent, other])),
     ...waiting
       .filter((other) => checkDeletions([intent], [other]).length)
       .map((other) =>
@@ -83,16 +73,8 @@ function checkPlace(context: RunContext, call: Call, intent: Intent, step: Step 
   ];
 }
 
-/**
- * How many calls a rate limit must have room for. Calls that run together are vetted together, so each
- * counts those before it; a write counts the rest of its `forEach` too, which is then not left half done.
- */
-function callsDue(run: Run, call: Call, step: Step | undefined): number {
-  const waiting = [...run.calls.values()].filter(
-    (other) => other.tool === call.tool && isWaiting(other) && !other.attempt,
-  );
-  const position = waiting.findIndex(({ id }) => id === call.id);
-  const isDue = ({ id }: Call, index: number): unknown =>
-    index < position || (call.writes && step?.calls.includes(id));
-  return 1 + waiting.filter((other, index) => index !== position && isDue(other, index)).length;
+/** How many calls a rate limit must have room for. Calls that run together are checked together, so each counts those before it. */
+function callsDue(run: Run, call: Call): number {
+  const before = run.calls.all().slice(0, run.calls.positionOf(call.id));
+  return 1 + before.filter((other) => other.tool === call.tool && isWaiting(other) && !other.attempt).length;
 }

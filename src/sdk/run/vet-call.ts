@@ -1,6 +1,6 @@
 import { messageOf } from '../errors.js';
-import { checkArgumentNames } from '../plan/check-arguments.js';
 import type { Vetting } from '../policy/apply-rules.js';
+import { checkArgumentNames } from '../policy/check-arguments.js';
 import { error } from '../policy/findings.js';
 import type { CheckedCall } from './check-call.js';
 import { siteChecks } from './lazy-parts.js';

@@ -1,7 +1,8 @@
+import { toolsNeededNext } from '../features/plans/steps.js';
 import { randomId } from '../random-id.js';
 import type { Run } from '../state/conversation.js';
 import type { RunDraft } from '../state/events.js';
-import { activeRun, openQuestions, toolsNeededNext } from '../state/queries.js';
+import { activeRun, openQuestions } from '../state/queries.js';
 import { sleep, until } from '../waiting.js';
 import type { SessionRuntime } from './runtime.js';
 

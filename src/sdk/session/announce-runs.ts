@@ -1,8 +1,11 @@
+import { isAccepted } from '../features/plans/steps.js';
+import { viewPlan } from '../features/plans/view-plan.js';
 import type { SessionRuntime } from '../run/runtime.js';
+import type { Call } from '../state/call.js';
 import type { Run } from '../state/conversation.js';
 import { isUnfinished } from '../state/queries.js';
 import { resultOf } from '../state/view.js';
-import { viewPlan } from '../state/view-parts.js';
+import { viewCall } from '../state/view-parts.js';
 
 /** Tells the owner how the runs that this tab drives have changed. Returns a function that stops. */
 export function announceRuns({ log, tab, emit }: SessionRuntime): () => void {
@@ -20,17 +23,26 @@ export function announceRuns({ log, tab, emit }: SessionRuntime): () => void {
     const wasParked = before && isUnfinished(before) && before.calls.size > 0;
     if (run.status === 'running' && before?.status !== 'running' && !wasParked)
       emit('run-start', { ...ids, input: run.input });
-    for (const plan of new Set(run.steps.map((step) => step.plan))) {
-      if (progressOf(run, plan) !== progressOf(before, plan))
-        emit('plan-update', { ...ids, plan: viewPlan(run, plan) });
-    }
+    for (const plan of plansChanged(before, run))
+      emit('plan-update', { ...ids, plan: viewPlan(run, plan, viewCall) });
     if (!isUnfinished(run) && (!before || isUnfinished(before)))
       emit('run-end', { sessionId: log.id, ...resultOf(run) });
   }
 }
 
-function progressOf(run: Run | undefined, plan: string): string {
-  return String(
-    run && viewPlan(run, plan).steps.map((step) => [step.status, step.calls.map(({ status }) => status)]),
-  );
+/** The plans that were accepted or revised, or in which a call has changed its status or has begun or ceased to wait. */
+function plansChanged(before: Run | undefined, run: Run): Set<string> {
+  const plans = new Set<string>();
+  for (const call of run.plans.length ? run.calls.changedSince(before?.calls) : []) {
+    const old = before?.calls.get(call.id);
+    if (old?.status === call.status && !old.question === !call.question) continue;
+    // A call inside a step's workflow or child run shows in that step too.
+    for (
+      let part: Call | undefined = call;
+      part;
+      part = run.calls.get(part.plan ?? part.parent ?? part.thread)
+    )
+      if (isAccepted(part)) plans.add(part.accepted.id);
+  }
+  return plans;
 }

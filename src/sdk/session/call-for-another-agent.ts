@@ -1,6 +1,5 @@
 import { AgentError } from '../errors.js';
 import { isObject } from '../json.js';
-import { orderOf } from '../plan/schedule.js';
 import { randomId } from '../random-id.js';
 import { currentPage } from '../run/page.js';
 import type { SessionRuntime } from '../run/runtime.js';
@@ -9,6 +8,7 @@ import type { NewCall } from '../state/events.js';
 import { externalOutcome } from '../state/external-outcome.js';
 import { notes } from '../state/notes.js';
 import { findRun } from '../state/queries.js';
+import { orderOf } from '../state/schedule.js';
 import type { CallOutcome, RunResult } from '../state/session-state.js';
 import { canRun, type ToolRegistry } from '../tools/registry.js';
 import { toJson } from '../tools/to-json.js';

@@ -141,10 +141,12 @@ export function answerEvents(state: Conversation, id: string, answer: Answer, he
   if (choice === 'discard') return stop(activeRun(state) as Run, here, 'discarded');
   need(choice !== 'change' || reason, 'needs a reason, to say what should change');
   const removable =
-    pending.kind === 'plan-review' ? pending.plan.steps.filter(({ status }) => status === 'pending') : [];
+    pending.kind === 'plan-review'
+      ? pending.plan.steps.filter((step) => step.status === 'pending' && step.removable)
+      : [];
   need(
     Array.isArray(remove) && remove.every((step) => removable.some(({ id }) => id === step)),
-    'can remove only its own steps that have not run',
+    'can remove only its own steps that have not run, and whose result is not used',
   );
   const details = {
     reason: reason ? String(reason).slice(0, 2000) : undefined,

@@ -1,49 +1,63 @@
+import { applyReview } from '../features/plans/apply-plan-event.js';
 import { isSameJson } from '../json.js';
-import { isSettled } from '../plan/schedule.js';
-import { type Call, type Question, type Run, trustKey } from './conversation.js';
+import type { Call } from './call.js';
+import { type Question, type Run, trustKey } from './conversation.js';
 import type { EventOf, RunEvent } from './events.js';
 import { notes } from './notes.js';
-import { settle, settleStep } from './outcomes.js';
+import { settle } from './outcomes.js';
+import { callsAskedAbout, openQuestions } from './queries.js';
+import { isSettled } from './schedule.js';
 
 /** Applies the asking of a person, and their answer. One question may cover many calls. */
 export function applyQuestionEvent(run: Run, event: RunEvent): void {
   if (event.type === 'question-asked') ask(run, event);
   if (event.type !== 'answered' && event.type !== 'approval-sent') return;
-  for (const call of run.calls.values()) {
-    if (call.question?.id !== event.id) continue;
-    if (event.type === 'approval-sent') call.question = { ...call.question, isSent: true };
-    else {
-      answer(run, call, call.question, event);
-      if (run.status === 'parked') run.status = 'queued';
-    }
+  const question = openQuestions(run).find(({ id }) => id === event.id);
+  if (!question) return;
+  const calls = callsAskedAbout(run, question).map((call) => run.calls.edit(call));
+  const others = run.asked.filter(({ id }) => id !== event.id);
+  if (event.type === 'approval-sent') {
+    const sent = { ...question, isSent: true };
+    for (const call of calls) call.question = sent;
+    run.asked = run.asked.map((other) => (other === question ? sent : other));
+    return;
   }
+  for (const call of calls) answer(run, call, question, event);
+  run.asked = others;
+  if (run.status === 'parked') run.status = 'queued';
 }
 
 export function forgetApprovals(run: Run): void {
   run.trusted = [];
-  for (const call of run.calls.values()) {
-    if (!isSettled(call))
-      Object.assign(call, { approvals: [], cleared: false, isImported: call.attempt > 0 });
+  for (const call of run.calls.all()) {
+    if (isSettled(call)) continue;
+    const own = run.calls.edit(call);
+    Object.assign(own, { approvals: [], cleared: false, isImported: call.attempt > 0 });
+    // The rest of a batch goes back on one card.
+    if (own.kind === 'plan' && own.accepted) own.accepted = { ...own.accepted, isScreened: false };
   }
 }
 
 function ask(run: Run, event: EventOf<'question-asked'>): void {
   const isReview = event.kind === 'plan-review';
-  for (const { call: id, args } of event.items ?? [event]) {
-    const call = run.calls.get(id);
-    if (call?.status !== (isReview ? 'running' : 'pending')) continue;
+  const others = openQuestions(run);
+  for (const item of event.items ?? [event]) {
+    const known = run.calls.get(item.call);
+    if (known?.status !== (isReview ? 'running' : 'pending')) continue;
+    const call = run.calls.edit(known);
     call.question = event;
     if (isReview) continue;
-    if (!isSameJson(args, call.args)) call.approvals = [];
-    call.args = args;
-    call.origin = event.origin ?? '';
-    if (id === event.call) call.key = event.key;
+    if (!isSameJson(item.args, call.args)) call.approvals = [];
+    run.calls.setArguments(call, item.args);
+    call.origin = (item.title ? item : event).origin ?? '';
+    if (call.id === event.call) call.key = event.key;
   }
+  run.asked = [...others, event];
 }
 
 function answer(run: Run, call: Call, { kind, mayRemember }: Question, event: EventOf<'answered'>): void {
   const { choice, reason, at } = event;
-  const refuse = (error: Call['error']): void => settle(call, { status: 'denied', error }, at);
+  const refuse = (error: Call['error']): void => settle(run, call, { status: 'denied', error }, at);
   call.question = undefined;
   switch (choice) {
     case 'approve':
@@ -68,28 +82,15 @@ function answer(run: Run, call: Call, { kind, mayRemember }: Question, event: Ev
       refuse(notes.changesRequested(reason));
       break;
     case 'answer':
-      if (call.isPaused) call.dialogue = call.dialogue?.map((turn) => ({ answer: reason, ...turn }));
-      else settle(call, { status: 'succeeded', result: reason }, at);
+      if (call.kind === 'tool' && call.isPaused)
+        call.dialogue = call.dialogue?.map((turn) => ({ answer: reason, ...turn }));
+      else settle(run, call, { status: 'succeeded', result: reason }, at);
       break;
     case 'happened':
-      settle(call, { status: 'succeeded', warning: notes.confirmed }, at);
+      settle(run, call, { status: 'succeeded', warning: notes.confirmed }, at);
       break;
     case 'skip':
-      settle(call, { status: 'skipped', error: notes.skippedByUser }, at);
+      settle(run, call, { status: 'skipped', error: notes.skippedByUser }, at);
   }
-  if (kind === 'plan-review') applyReview(run, call, event);
-}
-
-function applyReview(run: Run, call: Call, { choice, remove = [], at }: EventOf<'answered'>): void {
-  for (const step of run.steps.filter((step) => step.call === call.id)) {
-    if (isSettled(call)) settleStep(run, step, { status: 'skipped', error: call.error }, at);
-    else if (remove.includes(step.id)) {
-      // As an optional step, it takes its dependants with it and nothing else.
-      step.optional = true;
-      settleStep(run, step, { status: 'denied', error: notes.removed }, at);
-    }
-  }
-  // A round that the visitor asked for is not one of the model's tries.
-  const thread = run.threads.get(call.thread);
-  if (thread && choice === 'change') thread.rounds = Math.max(0, thread.rounds - 1);
+  if (kind === 'plan-review' && call.kind === 'plan') applyReview(run, call, event);
 }

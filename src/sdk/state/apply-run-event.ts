@@ -1,5 +1,5 @@
+import { applyPlanEvent } from '../features/plans/apply-plan-event.js';
 import { applyCallEvent } from './apply-call-event.js';
-import { applyPlanEvent } from './apply-plan-event.js';
 import { applyQuestionEvent } from './apply-question-event.js';
 import { applySubAgentEvent } from './apply-sub-agent-event.js';
 import { addExternalCall, applyThreadEvent, sendBack } from './apply-thread-event.js';
@@ -75,8 +75,8 @@ function countTime(run: Run, event: RunEvent): void {
 }
 
 function end(run: Run, ending: Omit<EventOf<'run-ended'>, 'type' | 'run'>): void {
-  const { status, reason, error, text = run.text, unverifiedFigures, at } = ending;
-  Object.assign(run, { status, reason, error, text, unverifiedFigures, pause: undefined });
+  const { status, reason, error, text = run.text, modelText, unverifiedFigures, at } = ending;
+  Object.assign(run, { status, reason, error, text, modelText, unverifiedFigures, pause: undefined });
   // A failed run keeps its open work, for Retry.
   if (status !== 'failed' || run.damaged) closeOpenWork(run, at);
 }
@@ -93,6 +93,7 @@ function reopen(run: Run): void {
     reason: undefined,
     error: undefined,
     unverifiedFigures: undefined,
+    modelText: undefined,
     text,
   });
   for (const thread of run.threads.values())

@@ -13,13 +13,15 @@ export function applySubAgentEvent(run: Run, event: RunEvent): void {
 
 function start(run: Run, event: EventOf<'sub-agent-started'>): void {
   const { args, cautions, at, title, own, output, timeoutMs, maxReplies } = event;
-  const call = run.calls.get(event.call);
-  const parent = run.threads.get(call?.thread ?? '');
-  if (call?.status !== 'pending' || !parent) return;
-  Object.assign(call, { kind: 'sub-agent', status: 'running', attempt: 1, args, cautions, startedAt: at });
+  const known = run.calls.get(event.call);
+  const parent = run.threads.get(known?.thread ?? '');
+  if (known?.status !== 'pending' || !parent) return;
+  run.calls.setArguments(known, args);
+  const call = run.calls.edit(known);
+  Object.assign(call, { kind: 'sub-agent', status: 'running', attempt: 1, cautions, startedAt: at });
   if (event.background) {
-    call.background = `${call.tool}-${backgroundCalls(run, parent.id).length + 1}`;
-    call.report = 'owed';
+    parent.background = [...parent.background, call.id];
+    Object.assign(call, { background: `${call.tool}-${parent.background.length}`, report: 'owed' });
   }
   const agent = { call: call.id, address: call.address, title, own, output, timeoutMs, maxReplies };
   run.threads.set(call.id, { ...newThread(call.id, parent), agent });
@@ -28,11 +30,12 @@ function start(run: Run, event: EventOf<'sub-agent-started'>): void {
 function report(run: Run, { thread: id, calls, by, at }: EventOf<'background-reported'>): void {
   const thread = run.threads.get(id);
   if (!thread) return;
-  for (const call of backgroundCalls(run, id)) if (calls.includes(call.id)) call.report = 'given';
-  const asker = run.calls.get(by ?? '');
-  if (asker) {
-    asker.about = calls[0];
-    settle(asker, { status: 'succeeded' }, at);
+  for (const call of backgroundCalls(run, id))
+    if (calls.includes(call.id)) run.calls.edit(call).report = 'given';
+  const asker = run.calls.get(by);
+  if (asker?.kind === 'control') {
+    run.calls.edit(asker).about = calls[0];
+    settle(run, asker, { status: 'succeeded' }, at);
   } else {
     sendBack(thread, notes.answeredEarly.message, calls);
     if (id === run.id) run.text = '';

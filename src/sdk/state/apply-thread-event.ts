@@ -1,26 +1,34 @@
+import type { Call } from './call.js';
 import type { Run, Thread } from './conversation.js';
 import type { NewCall, RunEvent } from './events.js';
+import { queueOf } from './schedule.js';
 import { addressIn } from './sub-agents.js';
 import { addCost } from './usage.js';
 
 export function newThread(id: string, parent?: Thread): Thread {
   const lineage = [...(parent?.lineage ?? []), id];
   const place = { depth: lineage.length - 1, lineage, agent: parent?.agent };
-  return { id, ...place, workedMs: 0, turns: [], failures: 0, mended: [], rounds: 0, repairs: 0 };
+  const calls = { queue: queueOf([]), background: [] };
+  return { id, ...place, ...calls, workedMs: 0, turns: [], failures: 0, mended: [], rounds: 0, repairs: 0 };
 }
 
+/** Gives the ids of the calls that it added. An id that is taken, which only a foreign record can hold, is left out. */
 export function addCalls(
   run: Run,
-  calls: (NewCall & { parent?: string })[],
-  origin: { thread: string; reply: string },
+  calls: NewCall[],
+  { thread: threadId, reply, parent, plan }: Pick<Call, 'thread' | 'reply' | 'parent' | 'plan'>,
 ): string[] {
-  const thread = run.threads.get(origin.thread);
-  for (const call of calls) {
-    run.calls.set(call.id, {
+  const thread = run.threads.get(threadId);
+  return calls.flatMap((call) => {
+    if (run.calls.get(call.id)) return [];
+    if (!call.error) run.tally.set(call.tool, (run.tally.get(call.tool) ?? 0) + 1);
+    run.calls.add({
       address: addressIn(thread, call.tool),
       madeIn: thread?.agent?.call,
-      thread: origin.thread,
-      reply: origin.reply,
+      thread: threadId,
+      reply,
+      parent,
+      plan,
       asked: call.args,
       status: call.error ? 'failed' : 'pending',
       key: call.id,
@@ -42,9 +50,9 @@ export function addCalls(
       startedAt: undefined,
       endedAt: undefined,
       ...call,
-    });
-  }
-  return calls.map(({ id }) => id);
+    } as Call);
+    return call.id;
+  });
 }
 
 /** A direct call stands where the model's first reply would. */
@@ -52,7 +60,7 @@ export function addExternalCall(run: Run): void {
   const thread = run.threads.get(run.id) as Thread;
   if (!run.externalCall || thread.turns.length) return;
   const calls = addCalls(run, [run.externalCall], { thread: run.id, reply: `${run.id}:0` });
-  thread.turns = [{ text: '', calls }];
+  Object.assign(thread, { turns: [{ text: '', calls }], queue: queueOf(calls) });
 }
 
 /** Applies the events of an exchange with the model. */
@@ -75,6 +83,7 @@ export function applyThreadEvent(run: Run, event: RunEvent): void {
       run.usage.tokens += event.tokens - (thread.asking ?? 0);
       const { text, reasoning, alias, wire } = event;
       thread.turns = [...thread.turns, { text, reasoning, alias, wire, calls }];
+      thread.queue = queueOf(calls);
       thread.asking = undefined;
       thread.failures = 0;
       thread.mended = [];

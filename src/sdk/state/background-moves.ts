@@ -1,8 +1,9 @@
 import { isObject } from '../json.js';
-import { isSettled } from '../plan/schedule.js';
-import type { Call, Run, Thread } from './conversation.js';
+import type { Call } from './call.js';
+import type { Run, Thread } from './conversation.js';
 import { type Moves, record } from './moves.js';
 import { notes } from './notes.js';
+import { isSettled } from './schedule.js';
 import { backgroundCalls, callsInside } from './sub-agents.js';
 
 export const awaitSubAgent = 'await_sub_agent';

@@ -1,16 +1,16 @@
 import type { Attachment } from '../attachments.js';
 import type { Fault } from '../errors.js';
 import type { Json } from '../json.js';
-import type { Status } from '../plan/schedule.js';
-import type { CheckedStep } from '../plan/schema.js';
-import type { Source } from '../tools/context.js';
-import type { Effect } from '../tools/definition.js';
+import type { Queue } from './call.js';
+import type { Calls } from './calls.js';
 import type { EventOf, NewCall, PageRecord } from './events.js';
 import type { Rating, RunResult, Usage } from './session-state.js';
 
 /** The fold of a session's journal. It is never stored, and `view.ts` makes the public state from it. */
 export interface Conversation {
   title?: string;
+  /** The format of its latest records. */
+  format: number;
   createdAt: number;
   updatedAt: number;
   runs: Run[];
@@ -35,6 +35,7 @@ export interface Run {
   rating?: Rating;
   status: 'queued' | 'running' | 'parked' | RunResult['status'];
   text: string;
+  modelText?: string;
   reason?: string;
   error?: Fault;
   /** The tab whose decisions count. Appends name their position, so no other can slip one in. */
@@ -57,10 +58,28 @@ export interface Run {
   trusted: readonly string[];
   /** The run's own thread has the run's id; a child run's has the id of its call. */
   threads: Map<string, Thread>;
-  calls: Map<string, Call>;
-  /** The ids of the calls that were running at the last start of one. Read it through `runningCalls`. */
-  started: readonly string[];
-  steps: Step[];
+  calls: Calls;
+
+  // The rest are indexes of `calls`, so that no decision has to look through them all.
+  /** The calls that brought an accepted plan or revision. */
+  plans: readonly string[];
+  /** The calls of the critic, the verifier and the summariser. */
+  sideTasks: readonly string[];
+  /** The calls that cited a source. */
+  cited: readonly string[];
+  /** Some may have been settled since. Read it through `begunCalls`. */
+  begun: readonly string[];
+  /** Some may have been closed since. Read it through `openQuestions`. */
+  asked: readonly Question[];
+  /** The calls that ended after an attempt, latest first. */
+  ended?: Ended;
+  /** By tool, how many calls have run or are still to. */
+  tally: Map<string, number>;
+}
+
+interface Ended {
+  call: string;
+  before?: Ended;
 }
 
 /** One exchange with the model: the run itself, or a child run. */
@@ -86,8 +105,12 @@ export interface Thread {
   mended: readonly string[];
   /** Set once a prompt has been too long for the model. */
   historyTokens?: number;
-  /** Its latest plan. The id is that of the call that created it. */
-  plan?: { id: string; goal: string };
+  /** The calls of its latest reply. */
+  queue: Queue;
+  /** The ids of its calls that went to the background. */
+  background: readonly string[];
+  /** The call that brought its latest plan or revision. */
+  plan?: string;
   rounds: number;
   /** Invalid plans or outputs since the last valid one. */
   repairs: number;
@@ -107,78 +130,8 @@ export interface Turn extends Pick<EventOf<'model-replied'>, 'alias' | 'wire'> {
 
 export type Question = EventOf<'question-asked'> & { isSent?: boolean };
 
-export interface Call extends Omit<NewCall, 'kind'> {
-  kind: NewCall['kind'] | 'workflow' | 'sub-agent';
-  /** Where the registry has its tool. */
-  address: string;
-  /** Once it has been asked about or started: its tool's origin, which is empty for the page's own. */
-  origin?: string;
-  /** The call of the nearest sub-agent that it was made in. */
-  madeIn?: string;
-  /** For a sub-agent in the background: the id that its caller knows it by. */
-  background?: string;
-  /** Set while that id stands as the call's result, by whether its caller has heard the outcome since. */
-  report?: 'owed' | 'given';
-  /** For a `control` call: the call whose outcome it gives. */
-  about?: string;
-  /** The workflow that it is a step of. */
-  parent?: string;
-  thread: string;
-  /** The model reply that asked for it, directly or through a plan. */
-  reply: string;
-  /** Its arguments as the model wrote them. */
-  asked: Json;
-  status: Status;
-  attempt: number;
-  key: string;
-  effect?: Effect;
-  question?: Question;
-  /** The approvals that it has, for its present arguments. */
-  approvals: readonly Question['kind'][];
-  cautions?: readonly string[];
-  /** For a plan: what its check found. */
-  check?: Omit<EventOf<'plan-checked'>, 'type' | 'run' | 'call' | 'at'>;
-  /** It began before an import, so only a file says that it passed the rules and was approved. */
-  isImported?: boolean;
-  /** It has begun, and stopped to ask the visitor. */
-  isPaused?: boolean;
-  /** What it asked the visitor, and their answers. */
-  dialogue?: readonly { question: string; answer?: string }[];
-  progress?: string;
-  sources?: readonly Source[];
-  /** A person said to run it again despite the doubt. Good for one attempt. */
-  cleared?: boolean;
-  /** Set on a write that may have happened, by whether the attempt is known to be over. */
-  doubt?: 'over' | 'may-be-running';
-  restarts: number;
-  retries: number;
-  retryAt?: number;
-  /** Its success arrived after it had been given up on. */
-  late?: boolean;
-  result?: Json;
-  warning?: Fault;
-  startedAt?: number;
-  endedAt?: number;
-}
-
-export interface Step extends CheckedStep {
-  plan: string;
-  goal: string;
-  /** The `create_plan` or `revise_plan` call that brought it. */
-  call: string;
-  status: Status;
-  calls: string[];
-  isPrepared?: boolean;
-  isScreened?: boolean;
-  /** It was refused before its turn, which blocks the writes before it too. */
-  isRefusedAhead?: boolean;
-  abandoned?: boolean;
-  error?: Fault;
-  startedAt?: number;
-  endedAt?: number;
-}
-
 export const emptyConversation: Conversation = {
+  format: 0,
   createdAt: 0,
   updatedAt: 0,
   runs: [],

@@ -1,5 +1,5 @@
 import { error, isError } from '../policy/findings.js';
-import type { Call } from './conversation.js';
+import type { Call } from './call.js';
 
 export interface PlanCheckCounts {
   checks: number;
@@ -18,8 +18,9 @@ export function countPlanChecks(calls: Iterable<Call>, latest?: string): PlanChe
   const failureCodes = new Map<string, number>();
   let [checks, drafts, passed, repaired, repairs] = [0, 0, 0, 0, 0];
   for (const call of calls) {
+    if (call.kind !== 'plan') continue;
     // Arguments that are not JSON never reach the checks, and are a rejected plan all the same.
-    const isUnreadable = call.kind === 'plan' && call.error?.code === 'invalid_arguments';
+    const isUnreadable = call.error?.code === 'invalid_arguments';
     const errors = isUnreadable ? [error('malformed_plan', '')] : call.check?.findings.filter(isError);
     if (!errors) continue;
     const before = rejectedInARow.get(call.thread) ?? 0;

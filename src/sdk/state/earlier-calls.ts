@@ -1,29 +1,38 @@
+import { planOf } from '../features/plans/steps.js';
 import { isSameJson, type Json } from '../json.js';
 import type { RegisteredTool } from '../tools/registry.js';
-import type { Call, Conversation, Run } from './conversation.js';
+import type { Call, ToolCall } from './call.js';
+import type { Conversation, Run } from './conversation.js';
 import type { CallResult } from './events.js';
 import { notes } from './notes.js';
-import { findCalls } from './queries.js';
+import { callsOf, changesBy, doubtOf } from './queries.js';
 import { lastReplacedWriter } from './replaced-runs.js';
-import { callsInside } from './sub-agents.js';
+
+interface Checked {
+  call: ToolCall;
+  tool: RegisteredTool;
+  args: Json;
+  isSameTool(other: Call): boolean;
+}
 
 /**
  * The earlier call that stops this one from simply running: a new id is no way round a refusal, a wait
  * for approval, a write that is done, or a write that may be. Calls match by tool and canonical arguments.
+ * `claimed` has the keys that earlier calls of its batch are about to take.
  */
 export function findTwin(
   conversation: Conversation,
   run: Run,
-  checked: { call: Call; tool: RegisteredTool; args: Json; isSameTool(other: Call): boolean },
+  checked: Checked,
+  claimed?: ReadonlySet<string>,
 ): Call | undefined {
   const { runs, unfinished } = conversation;
-  const { call, tool } = checked;
+  const { call, tool, args } = checked;
   if (call.attempt || call.cleared) return undefined;
+  const isSame = (other: Call): boolean =>
+    other.id !== call.id && checked.isSameTool(other) && isSameJson(other.args, args);
   const matches = (among: Run[]): Call[] =>
-    findCalls(
-      among,
-      (other) => checked.isSameTool(other) && other.id !== call.id && isSameJson(other.args, checked.args),
-    );
+    among.flatMap(({ calls }) => (calls.size ? calls.everGiven(args).filter(isSame) : []));
   const here = matches([run]);
   const asideForApproval = unfinished.filter(
     ({ id, status }) => id !== run.id && (status === 'parked' || status === 'queued'),
@@ -33,7 +42,24 @@ export function findTwin(
     matches(asideForApproval).find(
       ({ status, question, approvals }) => status === 'pending' && (question || approvals.length),
     );
-  if (barred || tool.effect !== 'write') return barred;
+  if (barred || tool.effect === 'read') return barred;
+
+  // A sub-agent that could have written, but only read, may be asked again.
+  const wrote = (twin: Call): boolean =>
+    twin.kind !== 'sub-agent' || runs.some((other) => changesBy(other, twin).length > 0);
+
+  // In a revision, each call of an earlier script stands for at most one identical call of this one.
+  const earlierScripts = planOf(run, call)?.earlier ?? [];
+  const isRevised = ({ plan }: Call): boolean => !!plan && earlierScripts.includes(plan);
+  const revised = here.filter(isRevised);
+  if (revised.length) {
+    const taken = new Set(here.flatMap(({ plan, key }) => (plan === call.plan ? key : [])));
+    const counts = (twin: Call): boolean =>
+      reusesKey(checked) ? twin.attempt > 0 : twin.status === 'succeeded' && wrote(twin);
+    const free = revised.find((twin) => counts(twin) && !taken.has(twin.key) && !claimed?.has(twin.key));
+    if (free) return free;
+  }
+  if (tool.effect !== 'write') return undefined;
 
   const all = matches(runs);
   const successes = all.filter(({ status }) => status === 'succeeded');
@@ -42,31 +68,48 @@ export function findTwin(
   // The model that asked for this did not see a success that came late, while this run was parked, or in a
   // run that this one replaced.
   const isNews = (other: Call): boolean =>
-    unseen.includes(other) || (!!other.late && Number(other.endedAt) >= run.createdAt);
+    unseen.includes(other) ||
+    (other.kind === 'tool' && !!other.late && Number(other.endedAt) >= run.createdAt);
   const done = successes.findLast((other) =>
-    here.includes(other) ? other.reply !== call.reply : isNews(other),
+    run.calls.get(other.id) === other ? other.reply !== call.reply && !isRevised(other) : isNews(other),
   );
-  // A sub-agent that could have written, but only read, may be asked again.
-  const wrote = (twin: Call): boolean =>
-    twin.kind !== 'sub-agent' || runs.some((other) => callsInside(other, twin.id).some(isLeafWrite));
   if (done && !tool.definition.repeatable && wrote(done)) return done;
   return all.findLast(
-    ({ status, doubt, key }) =>
-      status === 'unknown' && doubt && !successes.some((other) => other.key === key),
+    (other) =>
+      other.status === 'unknown' && doubtOf(other) && !successes.some(({ key }) => key === other.key),
   );
 }
 
-const isLeafWrite = ({ kind, writes, status }: Call): boolean =>
-  kind === 'tool' && writes && status === 'succeeded';
+/** A plain `idempotent` tool runs again for a twin, under the twin's key. Anything else is answered by it. */
+export function reusesKey({ tool }: Pick<Checked, 'tool'>): boolean {
+  return tool.effect === 'idempotent' && !!tool.definition.execute;
+}
 
 /** The outcome that a twin settles for a call. One that is in doubt settles nothing, and goes to recovery. */
-export function outcomeFromTwin(run: Run, twin: Call | undefined): CallResult | undefined {
-  if (twin?.status === 'succeeded')
+export function outcomeFromTwin(run: Run, checked: Checked, twin: Call | undefined): CallResult | undefined {
+  if (twin?.status === 'succeeded' && !reusesKey(checked))
     return { status: 'succeeded', result: twin.result, warning: notes.alreadyDone };
   if (twin?.status === 'denied') return { status: 'denied', error: twin.error };
   if (twin?.status === 'pending') return { status: 'skipped', error: notes.awaitingApproval };
-  const wasSkipped = twin?.error?.code === notes.skippedByUser.code && run.calls.has(twin.id);
+  const wasSkipped = twin?.error?.code === notes.skippedByUser.code && run.calls.get(twin.id);
   return wasSkipped ? { status: 'skipped', error: twin.error } : undefined;
+}
+
+/** A settled script's calls stay as they are, but for a late outcome, which leaves a change a change. */
+const toolsThatWrote = new WeakMap<Call, Set<string>>();
+
+/** Whether a script that this call's script carries on from made a change with the same tool, or may have. */
+export function wroteBeforeRevision(run: Run, call: Call): boolean {
+  return callsOf(run, { calls: planOf(run, call)?.earlier ?? [] }).some((script) => {
+    if (!toolsThatWrote.has(script)) {
+      const made = script.kind === 'plan' && script.accepted ? callsOf(run, script.accepted) : [];
+      toolsThatWrote.set(
+        script,
+        new Set(made.flatMap((other) => (changesBy(run, other).length ? other.tool : []))),
+      );
+    }
+    return toolsThatWrote.get(script)?.has(call.tool);
+  });
 }
 
 /** Faults that say something about the tool's health. A refusal such as "no such order" does not. */
@@ -81,9 +124,16 @@ export function isResting(
   { circuitFailures, circuitRestMs }: { circuitFailures: number; circuitRestMs: number },
   now: number,
 ): boolean {
-  const latest = findCalls(runs.slice(-20), (call) => isOfTool(call) && call.attempt && call.endedAt)
-    .sort((a, b) => Number(a.endedAt) - Number(b.endedAt))
-    .slice(-circuitFailures);
-  const allFailed = latest.length === circuitFailures && latest.every(({ error }) => isPassingFault(error));
-  return allFailed && now - Number(latest.at(-1)?.endedAt) < circuitRestMs;
+  const faults = new Set<Call>();
+  for (const run of runs.slice(-20).reverse()) {
+    for (let ended = run.ended; ended; ended = ended.before) {
+      const call = run.calls.get(ended.call) as Call;
+      if (!isOfTool(call)) continue;
+      if (!isPassingFault(call.error)) return false;
+      if (faults.add(call).size < circuitFailures) continue;
+      const [latest] = faults;
+      return now - Number(latest?.endedAt) < circuitRestMs;
+    }
+  }
+  return false;
 }

@@ -1,15 +1,20 @@
 import * as z from 'zod/mini';
 import { isImageUrl } from '../attachments.js';
-import type { JsonObject } from '../json.js';
-import { anyJson, checkedStepSchema, orderFields } from '../plan/schema.js';
+import type { Json, JsonObject } from '../json.js';
 
 // Import only types from here: the schemas and zod are fetched once there is a stored record to read.
 
 const text = z.string();
 const number = z.number();
 const maybeText = z.optional(text);
+const anyJson = z.custom<Json>((value) => value !== undefined);
+const maybeFlag = z.optional(z.boolean());
 const maybeJson = z.optional(anyJson);
-const fault = z.object({ code: text, message: text });
+const fault = z.object({
+  code: text,
+  message: text,
+  fields: z.optional(z.object({ reason: maybeText, title: maybeText, line: z.optional(number) })),
+});
 const maybeFault = z.optional(fault);
 const outcome = z.enum(['succeeded', 'failed', 'denied', 'skipped', 'unknown']);
 const result = { status: outcome, result: maybeJson, error: maybeFault, warning: maybeFault };
@@ -35,6 +40,49 @@ const task = z.object({
   output: jsonSchema,
 });
 
+/** How a call takes its turn among the others of its reply or batch. */
+const orderFields = {
+  /** It may change something, so anything but success before it blocks it. */
+  writes: z.boolean(),
+  /** It waits for all before it, and all after it wait for it. */
+  exclusive: z.boolean(),
+};
+
+const stepFields = {
+  id: text,
+  title: text,
+  tool: maybeText,
+  instruction: maybeText,
+  args: maybeJson,
+  ...orderFields,
+  /** The messages of its warnings. */
+  cautions,
+};
+
+/** A call site of a script, with all that a pass needs to know of its tool: a later page cannot change how it runs. */
+const scriptStep = z.object({
+  ...stepFields,
+  batching: z.enum(['read', 'costly-read', 'write', 'closing-write', 'question']),
+  line: number,
+  /** Steps in the same outermost loop share the number. */
+  loop: z.optional(number),
+  /** It runs exactly once unless something before it fails. */
+  isCertain: z.boolean(),
+  removable: z.boolean(),
+  /** The tool's only argument, which the script may pass without an object around it. */
+  soleArgument: maybeText,
+  /** The names that the tool's `outputSchema` declares. */
+  fields: z.optional(z.array(text)),
+});
+
+/** A step of a format-1 plan. */
+const jsonStep = z.object({
+  ...stepFields,
+  forEach: maybeJson,
+  optional: maybeFlag,
+  needs: z.array(text),
+});
+
 const newCall = z.object({
   id: text,
   /**
@@ -53,6 +101,11 @@ const newCall = z.object({
   summary: maybeText,
   /** Set for a call that cannot be run at all. */
   error: maybeFault,
+  /** For a script's call: its step, and the call sites and loop indexes that led to it. */
+  step: maybeText,
+  path: maybeText,
+  /** A read for a later item of a loop, which the script may never use. */
+  isAhead: maybeFlag,
 });
 
 /** What the gate settled on: the final arguments, the idempotency key, and the origin of an imported tool. */
@@ -101,6 +154,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     status: z.enum(['completed', 'limited', 'stopped', 'failed']),
     reason: maybeText,
     text: maybeText,
+    /** At a limit: the part of `text` that a model wrote. */
+    modelText: maybeText,
     error: maybeFault,
     driver: maybeText,
     unverifiedFigures: z.optional(z.array(z.object({ text, start: number, end: number }))),
@@ -154,14 +209,36 @@ export const eventSchema = z.discriminatedUnion('type', [
     steps: number,
     durationMs: number,
   }),
-  runEvent('plan-accepted', { call: text, goal: text, steps: z.array(checkedStepSchema) }),
+  runEvent('script-accepted', {
+    call: text,
+    goal: text,
+    /** `partTokens` is how much of its data one `askModel` request carries. */
+    script: z.object({ source: text, timeZone: text, locale: text, partTokens: number }),
+    steps: z.array(scriptStep),
+  }),
+  /**
+   * What a script needs next. The batch is the calls that the last one left open and then `calls`, unless `order`
+   * lists it. Open calls that `order` leaves out are held, with their approvals, in case the script reaches them.
+   */
+  runEvent('batch-added', {
+    call: text,
+    calls: z.array(newCall),
+    order: z.optional(z.array(text)),
+    /** A read in the same loop as its writes ended it, so each round of that loop will be a batch. */
+    readsInLoop: maybeFlag,
+  }),
+  /** The batch has passed its checks, and has the approvals that it needs. */
+  runEvent('batch-screened', { call: text }),
   /** Repairs have failed, and the model is to plan afresh. */
   runEvent('plan-discarded', { thread: text }),
-  /** A step's calls, made ahead of its start so that they can be screened. */
+
+  // Format 1 stored a plan as JSON steps. Only `step-ended` is still written, to close such a plan.
+  runEvent('plan-accepted', { call: text, goal: text, steps: z.array(jsonStep) }),
   runEvent('step-prepared', { call: text, step: text, calls: z.array(newCall) }),
   runEvent('step-screened', { call: text, step: text }),
   runEvent('step-started', { call: text, step: text, calls: z.array(newCall) }),
   runEvent('step-ended', { call: text, step: text, status: outcome, error: maybeFault }),
+
   runEvent('task-started', { call: text }),
   /** The call has passed the gate, and is a container from here on. */
   runEvent('workflow-started', { call: text, args: anyJson, cautions }),
@@ -175,7 +252,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     output: jsonSchema,
     timeoutMs: z.optional(number),
     maxReplies: z.optional(number),
-    background: z.optional(z.boolean()),
+    background: maybeFlag,
   }),
   /** A thread hears how its background calls came out: as the result of `by`, or else after an early answer. */
   runEvent('background-reported', { thread: text, calls: z.array(text), by: maybeText }),
@@ -189,10 +266,12 @@ export const eventSchema = z.discriminatedUnion('type', [
     title: text,
     kind: z.enum(['approval', 'outside-approval', 'unknown-outcome', 'question', 'plan-review']),
     summary: maybeText,
-    /** Every call of a batch. */
-    items: z.optional(z.array(z.object({ call: text, args: anyJson, summary: text }))),
+    /** Every call of a batch. One with no `title` has the question's own title and origin. */
+    items: z.optional(
+      z.array(z.object({ call: text, args: anyJson, summary: text, title: maybeText, origin: maybeText })),
+    ),
     cautions,
-    mayRemember: z.optional(z.boolean()),
+    mayRemember: maybeFlag,
     expiresAt: z.optional(number),
   }),
   runEvent('approval-sent', { id: text }),
@@ -249,6 +328,8 @@ export type SessionEvent = z.infer<typeof eventSchema>;
 export type RunEvent = Extract<SessionEvent, { run: string }>;
 export type EventOf<Type extends SessionEvent['type']> = Extract<SessionEvent, { type: Type }>;
 export type NewCall = z.infer<typeof newCall>;
+export type ScriptStep = z.infer<typeof scriptStep>;
+export type JsonStep = z.infer<typeof jsonStep>;
 export type Task = z.infer<typeof task>;
 export type PageRecord = z.infer<typeof page>;
 
@@ -258,4 +339,7 @@ export type Draft = Without<SessionEvent, 'at'>;
 /** The same, where the run goes without saying. */
 export type RunDraft = Without<RunEvent, 'at' | 'run'>;
 export type CallResult = Pick<EventOf<'call-ended'>, keyof typeof result>;
-export type Ending = Pick<EventOf<'run-ended'>, 'status' | 'reason' | 'text' | 'error' | 'unverifiedFigures'>;
+export type Ending = Pick<
+  EventOf<'run-ended'>,
+  'status' | 'reason' | 'text' | 'modelText' | 'error' | 'unverifiedFigures'
+>;

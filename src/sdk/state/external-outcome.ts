@@ -1,8 +1,8 @@
 import type { Fault } from '../errors.js';
-import { isSettled } from '../plan/schedule.js';
 import type { Run } from './conversation.js';
 import { notes } from './notes.js';
 import { isChange } from './replaced-runs.js';
+import { isSettled } from './schedule.js';
 import type { CallOutcome } from './session-state.js';
 
 const maxTitles = 20;
@@ -10,7 +10,7 @@ const maxTitles = 20;
 /** What a direct call of a workflow or a sub-agent changed, if it did not go on to succeed. */
 export function partlyDone({ calls, externalCall }: Run): Fault | undefined {
   if (calls.get(externalCall?.id ?? '')?.status === 'succeeded') return undefined;
-  const done = [...calls.values()].filter((call) => isChange(call) && call.status === 'succeeded');
+  const done = calls.all().filter((call) => isChange(call) && call.status === 'succeeded');
   const titles = [...new Set(done.map(({ title }) => title))].slice(0, maxTitles);
   return titles.length ? notes.partlyDone(titles) : undefined;
 }

@@ -1,9 +1,10 @@
+import { allSteps, stepResult } from '../features/plans/steps.js';
 import type { Json } from '../json.js';
 import type { Run } from './conversation.js';
 import { describeData } from './describe-data.js';
 import type { Ending } from './events.js';
 import type { Limits } from './limits.js';
-import { stepResult } from './queries.js';
+import { notes } from './notes.js';
 
 const causes: Partial<Record<keyof Limits, string>> = {
   modelCalls: 'it reached its limit of # model calls',
@@ -26,11 +27,11 @@ const mostLines = 10;
 
 /** What was found so far and what is missing, in Markdown. */
 export function progressSummary(run: Run): string {
-  const direct = [...run.calls.values()].filter(
-    ({ kind, wire, thread }) => kind !== 'plan' && kind !== 'control' && wire && thread === run.id,
-  );
-  const steps = run.steps.flatMap((step) =>
-    step.abandoned ? [] : { ...step, result: stepResult(run, step) },
+  const direct = run.calls
+    .all()
+    .filter(({ kind, wire, thread }) => kind !== 'plan' && kind !== 'control' && wire && thread === run.id);
+  const steps = allSteps(run).flatMap((step) =>
+    step.abandoned || step.error?.code === notes.notNeeded.code ? [] : { ...step, result: stepResult(step) },
   );
   const section = (heading: string, statuses: string[]): string => {
     const work = [...direct, ...steps].filter(({ status }) => statuses.includes(status));

@@ -6,7 +6,7 @@ export interface Limits {
   toolCalls: number;
   /** Input plus output tokens. No model call starts once they are spent. */
   tokens: number;
-  /** Steps in one plan or revision. */
+  /** Places in one script that call a tool, `askModel` or `askUser`. */
   planSteps: number;
   /** Time for one tool call, unless the tool sets `timeoutMs`. */
   toolTimeoutMs: number;
@@ -26,7 +26,7 @@ export interface Limits {
 
 export const defaultLimits: Limits = {
   modelCalls: 20,
-  toolCalls: 100,
+  toolCalls: 1000,
   tokens: 200_000,
   planSteps: 20,
   toolTimeoutMs: 30_000,

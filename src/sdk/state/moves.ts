@@ -10,9 +10,19 @@ export interface Conduct {
   roles?: { summariser?: object };
 }
 
-/** Something to do in the world. `id` names the thread, the call, or for `screen` a step's first call. */
+/** Something to do in the world. `id` names the thread or the call. */
 export interface Action {
-  type: 'model' | 'plan' | 'screen' | 'tool' | 'workflow' | 'read' | 'deliver' | 'navigate' | 'finish';
+  type:
+    | 'model'
+    | 'plan'
+    | 'script'
+    | 'screen'
+    | 'tool'
+    | 'workflow'
+    | 'read'
+    | 'deliver'
+    | 'navigate'
+    | 'finish';
   id: string;
   /** For `finish`. */
   ending?: Ending;

@@ -1,14 +1,16 @@
+import { planMoves } from '../features/plans/plan-moves.js';
+import { costsRound } from '../features/plans/steps.js';
 import { isSameJson } from '../json.js';
-import { isSettled, turnOf } from '../plan/schedule.js';
 import { controlMoves, movesBeforeAnswer } from './background-moves.js';
-import type { Call, Run, Thread } from './conversation.js';
+import type { Call, Queue } from './call.js';
+import type { Run, Thread } from './conversation.js';
 import type { Ending, RunDraft } from './events.js';
 import { limitEnding } from './limit-ending.js';
 import type { Limits } from './limits.js';
 import { type Action, type Conduct, end, type Moves, record } from './moves.js';
 import { notes } from './notes.js';
-import { planMoves } from './plan-moves.js';
-import { callsOf, costsRound, isBusy, openQuestions, sideTasks, stepsOfWorkflow } from './queries.js';
+import { callsOf, isBusy, openQuestions, sideTasks, stepsOfWorkflow } from './queries.js';
+import { dueCalls, hasOpenCalls, isSettled } from './schedule.js';
 import { backgroundCalls, deadlines, holdsUpEnding, waitsForOtherWrite } from './sub-agents.js';
 import { askModel, finishThread, giveUp, goesInCircles } from './thread-moves.js';
 
@@ -97,27 +99,29 @@ function* threadMoves(run: Run, thread: Thread, conduct: Conduct): Moves {
 function* turnMoves(run: Run, thread: Thread, conduct: Conduct): Moves {
   if (thread.asking !== undefined) return;
   const turn = thread.turns.at(-1);
-  const calls = turn ? callsOf(run, turn) : [];
-  // A call that has gone to the background neither holds up nor blocks the rest of its reply.
-  const inTurn = calls.filter(({ background }) => !background);
-  if (!inTurn.every(isSettled)) yield* groupMoves(run, inTurn, conduct);
+  if (hasOpenCalls(run, thread.queue)) yield* queueMoves(run, thread.queue, conduct);
   else if (run.externalCall && !thread.depth)
-    yield* run.navigation || !calls.every(isSettled) ? [] : [end({ status: 'completed' })];
-  else if (turn && !calls.length && !turn.problem)
+    yield* run.navigation || !callsOf(run, thread.queue).every(isSettled)
+      ? []
+      : [end({ status: 'completed' })];
+  else if (turn && !turn.calls.length && !turn.problem)
     yield* movesBeforeAnswer(run, thread) ?? [finishThread(run, thread, turn.text)];
   else yield askModel(run, thread, conduct.limits);
 }
 
-/** The direct calls of one reply, or the calls of one step. */
-function* groupMoves(run: Run, calls: Call[], conduct: Conduct): Moves {
-  for (const [index, call] of calls.entries()) {
-    if (isSettled(call)) continue;
-    const turn = call.attempt ? 'go' : turnOf(call, calls.slice(0, index));
-    if (turn === 'go') yield* callMoves(run, call, conduct);
-    else if (turn !== 'wait') {
-      const error = notes.blocked(turn.blockedBy.title);
-      yield record({ type: 'call-closed', call: call.id, status: 'skipped', error });
+/** The moves of a reply's calls, or of a script's batch. It looks no further than there are slots to fill. */
+function* queueMoves(run: Run, queue: Queue, conduct: Conduct): Moves {
+  let slots = conduct.limits.concurrency;
+  for (const { call, blockedBy } of dueCalls(run, queue)) {
+    if (blockedBy) {
+      const error = notes.blocked(blockedBy.title);
+      return yield record({ type: 'call-closed', call: call.id, status: 'skipped', error });
     }
+    for (const move of callMoves(run, call, conduct)) {
+      if ((move.type === 'tool' && move.id === call.id) || move.type === 'end') slots--;
+      yield move;
+    }
+    if (slots <= 0) return;
   }
 }
 
@@ -132,11 +136,10 @@ function* callMoves(run: Run, call: Call, conduct: Conduct): Moves {
   } else if (kind === 'workflow') {
     const open = stepsOfWorkflow(run, call).find((step) => !isSettled(step));
     yield* open ? callMoves(run, open, conduct) : [{ type: 'workflow', id } as const];
-  } else if (kind === 'plan') {
-    if (call.status === 'running')
-      yield* planMoves(run, call, conduct, (calls) => groupMoves(run, calls, conduct));
-    else if (thread.rounds < limits.rounds || !costsRound(run, call, thread)) yield { type: 'plan', id };
-    else yield giveUp(run, thread, 'rounds', limits);
+  } else if (call.kind === 'plan' && call.status === 'running') {
+    yield* planMoves(run, call, conduct, (queue) => queueMoves(run, queue, conduct));
+  } else if (kind === 'plan' && thread.rounds >= limits.rounds && costsRound(run, call)) {
+    yield giveUp(run, thread, 'rounds', limits);
   } else if (call.status === 'pending') {
     const spent = kind === 'tool' && run.usage.toolCalls >= limits.toolCalls && 'toolCalls';
     const asked = repliesAsking(run, call);
@@ -160,11 +163,19 @@ function* callMoves(run: Run, call: Call, conduct: Conduct): Moves {
   }
 }
 
-/** Counts replies, not calls: a `forEach` may rightly hold the same item many times. */
+/**
+ * Counts replies, not calls: one reply may rightly hold the same call many times. A revision may rightly read
+ * again what the script before it read, so a script counts as a whole, and one that was rejected costs a repair instead.
+ */
 function repliesAsking(run: Run, call: Call): number {
-  const same = [...run.calls.values()]
-    .slice(run.earlier.calls)
-    .filter((other) => other.tool === call.tool && isSameJson(other.asked, call.asked));
-  // Sibling child runs that each look up the same thing are not going round in circles.
-  return new Set(same.filter(({ thread }) => thread === call.thread).map(({ reply }) => reply)).size;
+  if (call.plan) return 1;
+  const isSame = (other: Call): boolean =>
+    other.tool === call.tool &&
+    // Sibling child runs that each look up the same thing are not going round in circles.
+    other.thread === call.thread &&
+    !other.plan &&
+    !(other.kind === 'plan' && other !== call && !other.accepted) &&
+    run.calls.positionOf(other.id) >= run.earlier.calls &&
+    isSameJson(other.asked, call.asked);
+  return new Set(run.calls.everGiven(call.asked).flatMap((other) => (isSame(other) ? other.reply : []))).size;
 }

@@ -1,6 +1,10 @@
 import type { Fault } from '../errors.js';
 
-const note = (code: string, message: string): Fault => ({ code, message });
+const note = (code: string, message: string, fields?: Fault['fields']): Fault => ({
+  code,
+  message,
+  ...(fields && { fields }),
+});
 
 /** Why a call came out as it did, where the engine or a person decided. Visitors and the model read these. */
 export const notes = {
@@ -8,13 +12,14 @@ export const notes = {
     note(
       who === 'user' ? 'denied' : 'denied_by_approver',
       `The ${who} declined${reason ? `: ${reason}` : '.'}`,
+      reason ? { reason } : undefined,
     ),
   withdrawn: note('withdrawn', 'The user withdrew the request for approval.'),
   expired: note('approval_expired', 'Not run: the approval was not given in time.'),
   awaitingApproval: note('awaiting_approval', 'Not run: the same request is already waiting for approval.'),
   removed: note('removed_by_user', 'The user removed this step. Do not add it again.'),
   changesRequested: (wish = '') =>
-    note('changes_requested', `Not run. The user wants the plan changed: ${wish}`),
+    note('changes_requested', `Not run. The user wants the plan changed: ${wish}`, { reason: wish }),
   confirmed: note('confirmed_by_user', 'The user confirmed that this happened. Its result is not known.'),
   skippedByUser: note(
     'skipped_by_user',
@@ -33,5 +38,11 @@ export const notes = {
     'answered_early',
     'You replied before your sub-agents had reported. Their outcomes are above, as data. Now give your whole answer.',
   ),
-  blocked: (title: string) => note('blocked', `Not run, because "${title}" did not succeed.`),
+  blocked: (title: string) => note('blocked', `Not run, because "${title}" did not succeed.`, { title }),
+  notNeeded: note('not_needed', 'Not needed.'),
+  scriptFailed: note('not_run', 'Not run: the script stopped first.'),
+  outdated: note(
+    'plan_outdated',
+    'Not run: plans are now scripts. Write what is left as one, with revise_plan.',
+  ),
 };

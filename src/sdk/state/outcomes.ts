@@ -1,31 +1,42 @@
 import type { Fault } from '../errors.js';
-import { isSettled } from '../plan/schedule.js';
-import type { Call, Run, Step } from './conversation.js';
+import type { Call } from './call.js';
+import type { Run } from './conversation.js';
 import type { CallResult } from './events.js';
 import { notes } from './notes.js';
-import { callsOf, stepsOfWorkflow } from './queries.js';
-import { callsInside } from './sub-agents.js';
+import { callsOf, doubtOf, stepsOfWorkflow } from './queries.js';
+import { advance, isSettled } from './schedule.js';
+import { begunCalls, callsInside } from './sub-agents.js';
 
 /** Nothing but a success, or the attempt's own word that it failed, lifts the doubt over a write. */
-export function settle(call: Call, { status, result, error, warning }: CallResult, at: number): void {
-  // A write that stopped to ask may have done part of its work.
-  if (call.isPaused && call.effect === 'write') call.doubt ??= 'over';
-  if (status === 'succeeded') call.doubt = undefined;
-  Object.assign(call, { result, error, warning, question: undefined, endedAt: at });
-  call.status = call.doubt ? 'unknown' : status;
-}
-
-/** Ends a step. Calls that were made for it ahead of its turn go with it. */
-export function settleStep(run: Run, step: Step, { status, error }: CallResult, at: number): void {
-  for (const call of callsOf(run, step)) {
-    if (!isSettled(call))
-      settle(call, { status: 'skipped', error: status === 'skipped' ? error : notes.notRun }, at);
+export function settle(
+  run: Run,
+  known: Call,
+  { status, result, error, warning }: CallResult,
+  at: number,
+): void {
+  const call = run.calls.edit(known);
+  if (call.attempt) run.ended = { call: call.id, before: run.ended };
+  else if (!isSettled(call)) run.tally.set(call.tool, Number(run.tally.get(call.tool)) - 1);
+  if (call.kind === 'tool') {
+    // A write that stopped to ask may have done part of its work.
+    if (call.isPaused && call.effect === 'write') call.doubt ??= 'over';
+    if (status === 'succeeded') call.doubt = undefined;
   }
-  Object.assign(step, { status, error, endedAt: at });
+  Object.assign(call, { result, error, warning, question: undefined, endedAt: at });
+  call.status = doubtOf(call) ? 'unknown' : status;
+  if (error?.code === notes.notNeeded.code && !call.attempt) call.isUnused = true;
+
+  const owner = run.calls.get(call.plan);
+  const thread = run.threads.get(call.thread);
+  if (owner?.kind === 'plan' && owner.accepted) {
+    const plan = owner.accepted;
+    const isHalted = plan.isHalted || (call.writes && call.status !== 'succeeded');
+    run.calls.edit(owner).accepted = { ...plan, isHalted, batch: advance(run, plan.batch) };
+  } else if (thread) thread.queue = advance(run, thread.queue);
 }
 
-/** A step fares as the worst of its calls. */
-export function worstOutcome(calls: Call[]): Pick<CallResult, 'status' | 'error'> {
+/** A step or a child run fares as the worst of its calls. */
+export function worstOutcome(calls: readonly Call[]): Pick<CallResult, 'status' | 'error'> {
   for (const status of ['unknown', 'failed', 'denied', 'skipped'] as const) {
     const call = calls.find((call) => call.status === status);
     if (call) return { status, error: call.error };
@@ -36,20 +47,21 @@ export function worstOutcome(calls: Call[]): Pick<CallResult, 'status' | 'error'
 /** The driver has changed, so whatever it had under way has no outcome. */
 export function interruptWork(run: Run, forced: boolean): void {
   for (const thread of run.threads.values()) thread.asking = undefined;
-  for (const call of run.calls.values()) interrupt(call, forced);
+  for (const call of begunCalls(run)) interrupt(run, call, forced);
 }
 
-function interrupt(call: Call, forced: boolean): void {
-  if (call.kind !== 'tool' || call.status !== 'running') return;
+function interrupt(run: Run, known: Call, forced: boolean): void {
+  if (known.kind !== 'tool' || known.status !== 'running') return;
+  const call = run.calls.edit(known);
   call.status = 'pending';
   call.restarts++;
   if (call.effect === 'write') call.doubt = forced ? 'may-be-running' : 'over';
 }
 
-/** The run is over for good: every open call and step gets an outcome. */
+/** The run is over for good: every open call gets an outcome. */
 export function closeOpenWork(run: Run, at: number): void {
   interruptWork(run, true);
-  closeCalls(run, [...run.calls.values()], at);
+  closeCalls(run, run.calls.all(), at);
 }
 
 /**
@@ -57,37 +69,42 @@ export function closeOpenWork(run: Run, at: number): void {
  * write that its own outcome does not speak of.
  */
 export function closeInside(run: Run, { id }: Call, at: number): boolean {
+  if (!run.threads.has(id)) return false;
   for (const thread of run.threads.values()) {
     if (thread.lineage.includes(id)) Object.assign(thread, { asking: undefined, failure: undefined });
   }
-  const inside = callsInside(run, id);
-  for (const call of inside) interrupt(call, true);
-  if (inside.length) closeCalls(run, inside, at, notes.childEnded);
-  return leavesDoubt(run, inside);
+  for (const call of callsInside(run, id)) interrupt(run, call, true);
+  closeCalls(run, callsInside(run, id), at, notes.childEnded);
+  return leavesDoubt(run, callsInside(run, id));
 }
 
 /** A write that was in doubt, and that no later attempt under its key has settled. */
 function leavesDoubt(run: Run, calls: Call[]): boolean {
   const isDone = (key: string): boolean =>
-    [...run.calls.values()].some((call) => call.key === key && call.status === 'succeeded');
-  return calls.some(({ doubt, key }) => doubt && !isDone(key));
+    run.calls.all().some((call) => call.key === key && call.status === 'succeeded');
+  return calls.some((call) => doubtOf(call) && !isDone(call.key));
 }
 
-function closeCalls(run: Run, calls: Call[], at: number, cause?: Fault): void {
-  const notRun = cause ?? notes.notRun;
+function closeCalls(run: Run, calls: readonly Call[], at: number, cause?: Fault): void {
+  const isOpen = (call: Call): boolean =>
+    !isSettled(call) || (call.kind === 'sub-agent' && call.report === 'owed');
   // Latest first, so that what is in a container is settled before it is.
-  for (const call of [...calls].reverse()) {
-    if (call.report === 'owed') call.report = undefined;
+  for (const known of calls.filter(isOpen).reverse()) {
+    const call = run.calls.edit(known);
+    if (call.kind === 'sub-agent' && call.report === 'owed') call.report = undefined;
     if (isSettled(call)) continue;
     // The lost record may have been this call's start.
     if (run.damaged && call.kind === 'tool' && call.writes) call.doubt ??= 'may-be-running';
     const inner = call.kind === 'sub-agent' ? callsInside(run, call.id) : stepsOfWorkflow(run, call);
     const status = inner.some((other) => other.status === 'unknown') ? 'unknown' : 'skipped';
-    settle(call, { status, error: call.attempt || call.doubt ? (cause ?? notes.cutShort) : notRun }, at);
+    const error = cause ?? (call.attempt || doubtOf(call) ? notes.cutShort : notes.notRun);
+    settle(run, call, { status, error }, at);
   }
-  for (const step of run.steps) {
-    if (isSettled(step) || !calls.some(({ id }) => id === step.call)) continue;
-    const own = callsOf(run, step);
-    settleStep(run, step, own.length ? worstOutcome(own) : { status: 'skipped', error: notRun }, at);
+}
+
+/** Gives the open ones among these calls an outcome, without running them. */
+export function skipCalls(run: Run, ids: readonly string[], error: Fault | undefined, at: number): void {
+  for (const call of callsOf(run, { calls: ids })) {
+    if (!isSettled(call)) settle(run, call, { status: 'skipped', error }, at);
   }
 }

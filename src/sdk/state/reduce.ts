@@ -3,6 +3,7 @@ import { shareLateSuccess } from './apply-call-event.js';
 import { forgetApprovals } from './apply-question-event.js';
 import { applyRunEvent, supersede } from './apply-run-event.js';
 import { newThread } from './apply-thread-event.js';
+import { Calls } from './calls.js';
 import { type Conversation, memoryKey, type Run } from './conversation.js';
 import type { RunEvent, SessionEvent } from './events.js';
 import { activeRun, countShared, hasOpenWork, isUnfinished } from './queries.js';
@@ -41,8 +42,9 @@ export function reduce(
   for (const event of events) {
     next.createdAt ||= event.at;
     next.updatedAt = Math.max(next.updatedAt, event.at);
-    if (event.type === 'format') continue;
-    if (event.type === 'renamed') {
+    if (event.type === 'format') {
+      next.format = event.version;
+    } else if (event.type === 'renamed') {
       next.title = event.title;
     } else if (event.type === 'remembered') {
       memory ??= new Map(before.memory);
@@ -74,9 +76,10 @@ export function reduce(
       }
       applyRunEvent(run, event);
       observe?.(run, event);
-      if (event.type === 'call-ended' && event.status === 'succeeded' && run.calls.get(event.call)?.late) {
+      const ended = event.type === 'call-ended' && event.status === 'succeeded' && run.calls.get(event.call);
+      if (ended && ended.kind === 'tool' && ended.late) {
         const waiting = edit(next.runs.indexOf(activeRun({ unfinished: next.runs }) as Run));
-        if (waiting) shareLateSuccess(waiting, run.calls.get(event.call), event.at);
+        if (waiting) shareLateSuccess(waiting, ended, event.at);
       }
     }
   }
@@ -109,20 +112,22 @@ function newRun(event: RunEvent): Run {
     earlier: { usage: noUsage, calls: 0 },
     trusted: [],
     threads: new Map([[event.run, newThread(event.run)]]),
-    calls: new Map(),
-    started: [],
-    steps: [],
+    calls: new Calls(),
+    plans: [],
+    sideTasks: [],
+    cited: [],
+    begun: [],
+    asked: [],
+    tally: new Map(),
   };
 }
 
 function copyRun(run: Run): Run {
-  const copyAll = <T>(map: Map<string, T>): Map<string, T> =>
-    new Map([...map].map(([id, value]) => [id, { ...value }]));
   return {
     ...run,
     usage: { ...run.usage },
-    threads: copyAll(run.threads),
-    calls: copyAll(run.calls),
-    steps: run.steps.map((step) => ({ ...step })),
+    threads: new Map([...run.threads].map(([id, thread]) => [id, { ...thread }])),
+    calls: run.calls.fork(),
+    tally: new Map(run.tally),
   };
 }

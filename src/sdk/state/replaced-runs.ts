@@ -1,4 +1,5 @@
-import type { Call, Conversation, Run } from './conversation.js';
+import type { Call, ToolCall } from './call.js';
+import type { Conversation, Run } from './conversation.js';
 
 /** The runs that are still part of the conversation. */
 export function keptRuns({ runs }: Pick<Conversation, 'runs'>): Run[] {
@@ -11,16 +12,18 @@ export function runsReplacedBy({ runs }: Conversation, { replaces }: Run): Run[]
 }
 
 /** Whether a call changed something, or may have. One under another's key stands for that write, though it never ran. */
-export function isChange({ id, key, effect, status }: Call): boolean {
+export function isChange(call: Call): call is ToolCall {
+  if (call.kind !== 'tool') return false;
+  const { id, key, effect, status } = call;
   return (effect ? effect !== 'read' : key !== id) && (status === 'succeeded' || status === 'unknown');
 }
 
 /** What the runs that this one replaced changed, or may have: each write once, as it was last known. */
-export function replacedWrites(conversation: Conversation, run: Run): { run: Run; call: Call }[] {
-  const writes = new Map<string, { run: Run; call: Call }>();
+export function replacedWrites(conversation: Conversation, run: Run): { run: Run; call: ToolCall }[] {
+  const writes = new Map<string, { run: Run; call: ToolCall }>();
   const done = new Set<string>();
   for (const replaced of runsReplacedBy(conversation, run)) {
-    for (const call of replaced.calls.values()) {
+    for (const call of replaced.calls.all()) {
       if (isChange(call) && (call.effect || !done.has(call.key))) {
         writes.delete(call.key);
         writes.set(call.key, { run: replaced, call });

@@ -81,6 +81,8 @@ export interface RunState extends Omit<RunResult, 'status'> {
   createdAt: number;
   /** What happened on the way to `text`, in order. */
   parts: readonly RunPart[];
+  /** For a run that ended at a limit: the part of `text` that a model wrote. Code composed the rest, in English. */
+  modelText?: string;
   /** Set while `text` is a draft that the critic or the fact check is looking at. */
   checking?: boolean;
   /** Set while a model call waits to be tried again: at `at`, or when the network is back. */
@@ -103,13 +105,13 @@ export type RunPart =
 export type WorkStatus =
   'pending' | 'waiting' | 'running' | 'succeeded' | 'failed' | 'denied' | 'skipped' | 'unknown';
 
-/** One tool call, a sub-agent, the child run of an instruction step, a workflow, or one of a workflow's steps. */
+/** One tool call, a sub-agent, the child run of `askModel`, a workflow, or one of a workflow's steps. */
 export interface CallState {
   id: string;
-  /** Absent for a child run, and for a workflow's model and human steps. */
+  /** Absent for a child run, for `askUser`, and for a workflow's model and human steps. */
   tool?: string;
   title: string;
-  /** With references resolved. For a child run, `{ instruction }`. */
+  /** For a child run, `{ instruction }`, with any `data`, `schema` and `tools`. */
   args: Json;
   status: WorkStatus;
   /** How many times it has been started. */
@@ -134,34 +136,53 @@ export interface CallState {
 export interface PlanState {
   id: string;
   goal: string;
+  /** The first script, and then each revision. */
+  scripts: readonly ScriptState[];
   /** In running order. Steps that a revision replaced stay, marked `abandoned`. */
   steps: readonly StepState[];
-  /** Steps that succeeded, out of `total`. Neither counts abandoned steps. */
+  /** Steps that succeeded, out of `total`. Neither counts steps that were abandoned or not needed. */
   done: number;
   total: number;
 }
 
-/** One step of a plan. It has a `tool` or an `instruction`. */
+/** One script of a plan, and what came of it. */
+export interface ScriptState {
+  /** Absent for a plan that was stored as JSON steps. */
+  source?: string;
+  status: WorkStatus;
+  /** What it returned. */
+  result?: Json;
+  error?: Fault;
+}
+
+/** A place in a script that calls a tool, `askModel` or `askUser`, with the calls made there. */
 export interface StepState {
-  /** The model's name for the step. An abandoned step may share it with its replacement. */
+  /** `s1`, `s2` and so on, through all of a plan's scripts. */
   id: string;
+  /** The comment above it, or else its tool's title. */
   title: string;
+  /** Absent for `askModel` and `askUser`. */
   tool?: string;
+  /** For `askModel`: its task, or an empty text if the script works that out. */
   instruction?: string;
-  /** As planned, references and all. */
+  /** Those that the script gives as literals. Each call has all of its own. */
   args?: Json;
-  /** The ids of the steps that it names, in `after` or in references. */
-  needs: readonly string[];
-  /** 0 for a step of the first plan, 1 for one that the first revision brought, and so on. */
+  /** Its line in the script, from 1. */
+  line?: number;
+  /** The index of its script in `scripts`. */
   revision: number;
+  /** It is in a loop, so it may have any number of calls. */
   forEach: boolean;
-  optional: boolean;
+  /** The script does not use its result, so a plan review can leave it out. */
+  removable: boolean;
   abandoned: boolean;
   /** What rules and checks had to say of it or its calls. */
   cautions: readonly string[];
+  /** A branch that was not taken is `skipped`, with the error code `not_needed`. */
   status: WorkStatus;
-  /** Empty until its arguments are resolved; then one, or one for each item of a `forEach`. */
+  /** Empty until the script reaches it. */
   calls: readonly CallState[];
+  /** Its call's result, or a list of them if it is in a loop. */
   result?: Json;
   error?: Fault;
   startedAt?: number;
@@ -177,18 +198,26 @@ interface PendingItem {
 
 interface PendingCall extends PendingItem {
   callId: string;
+  /** For a batch, its first item's, as are `callId`, `title` and `args`. */
   tool: string;
   /** The owner's name for the tool, never the model's for the step. */
   title: string;
-  /** Exactly what the tool gets, or got. For a batch, its first item's. */
+  /** Exactly what the tool gets, or got. */
   args: Json;
-  /** The tool's `describe`, or else its title and arguments. For a batch, the title and the count. */
+  /** The tool's `describe`, or else its title and arguments. For a batch, each title and its count. */
   summary: string;
 }
 
 interface PendingApproval extends PendingCall {
-  /** Every call that the answer covers: one, or each item of a `forEach`. */
-  items: readonly { callId: string; args: Json; summary: string }[];
+  /** Every call that the answer covers: one, or a script's whole batch. `origin` is set for a tool that is not the page's own. */
+  items: readonly {
+    callId: string;
+    tool: string;
+    title: string;
+    origin?: string;
+    args: Json;
+    summary: string;
+  }[];
   /** Why it is asked, and any warnings. */
   cautions: readonly string[];
   expiresAt?: number;
@@ -222,7 +251,7 @@ export type Answer =
       choice: string;
       /** The model reads it. */
       reason?: string;
-      /** For a plan review: the ids of the steps to leave out. */
+      /** For a plan review: the ids of the `removable` steps to leave out. */
       remove?: readonly string[];
     };
 

@@ -1,5 +1,6 @@
-import { isSettled } from '../plan/schedule.js';
-import type { Call, Run, Thread } from './conversation.js';
+import type { Call, SubAgentCall, ToolCall } from './call.js';
+import type { Run, Thread } from './conversation.js';
+import { isSettled } from './schedule.js';
 
 // Questions about where a call stands among sub-agents.
 
@@ -12,22 +13,27 @@ export function addressIn(thread: Thread | undefined, name: string): string {
 /** The calls made by a child run and by its own children, at any depth. */
 export function callsInside(run: Run, id: string): Call[] {
   if (!run.threads.has(id)) return [];
-  return [...run.calls.values()].filter(({ thread }) => run.threads.get(thread)?.lineage.includes(id));
+  return run.calls.all().filter(({ thread }) => run.threads.get(thread)?.lineage.includes(id));
 }
 
-export function backgroundCalls(run: Run, thread: string): Call[] {
-  return [...run.calls.values()].filter((call) => call.background && call.thread === thread);
+export function backgroundCalls({ threads, calls }: Run, thread: string): SubAgentCall[] {
+  return (threads.get(thread)?.background ?? []).map((id) => calls.get(id) as SubAgentCall);
 }
 
 export function isInBackground({ threads, calls }: Run, thread: string): boolean {
-  return !!threads.get(thread)?.lineage.some((id) => calls.get(id)?.background);
+  const isAside = (call?: Call): unknown => call?.kind === 'sub-agent' && call.background;
+  return !!threads.get(thread)?.lineage.some((id) => isAside(calls.get(id)));
 }
 
-/** The tool calls that are running. It costs the same however many calls the run has made. */
-export function runningCalls({ started, calls }: Run): Call[] {
-  return started
-    .map((id) => calls.get(id) as Call)
-    .filter(({ kind, status }) => kind === 'tool' && status === 'running');
+/** The tool calls that have been started and are not settled: running, paused, or waiting for another attempt. */
+export function begunCalls({ begun, calls }: Run): ToolCall[] {
+  return begun
+    .map((id) => calls.get(id) as ToolCall)
+    .filter((call) => call.kind === 'tool' && !isSettled(call));
+}
+
+function runningCalls(run: Run): ToolCall[] {
+  return begunCalls(run).filter(({ status }) => status === 'running');
 }
 
 /** What an ending waits for: all work under way, but of that in the background only the writes. */
@@ -73,12 +79,9 @@ export function deadlines(run: Run, now: number): { thread: Thread; leftMs: numb
  */
 export function waitsForOtherWrite(run: Run, call: Call): boolean {
   if (!call.writes || call.attempt) return false;
-  return [...run.calls.values()].some(
+  return begunCalls(run).some(
     (other) =>
-      other.kind === 'tool' &&
       other.writes &&
-      other.attempt > 0 &&
-      !isSettled(other) &&
       other.thread !== call.thread &&
       (other.exclusive || call.exclusive || other.tool === call.tool),
   );

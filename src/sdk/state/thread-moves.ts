@@ -1,12 +1,14 @@
-import { isSettled } from '../plan/schedule.js';
+import type { JsonObject } from '../json.js';
 import { isError } from '../policy/findings.js';
-import type { Call, Run, Thread } from './conversation.js';
+import type { Call } from './call.js';
+import type { Run, Thread } from './conversation.js';
 import { limitEnding, progressSummary } from './limit-ending.js';
 import type { Limits } from './limits.js';
 import { end, type Move, record } from './moves.js';
 import { notes } from './notes.js';
 import { worstOutcome } from './outcomes.js';
-import { callsOf, stepOf } from './queries.js';
+import { callsOf, doubtOf, fixedTaskOf } from './queries.js';
+import { isSettled } from './schedule.js';
 import { readTaskOutput } from './task-output.js';
 
 /** The most replies that one child run may take. */
@@ -35,7 +37,7 @@ export function askModel(run: Run, thread: Thread, limits: Limits): Move {
 }
 
 function noValidPlan(run: Run): Move {
-  const last = [...run.calls.values()].findLast(({ kind }) => kind === 'plan');
+  const last = run.calls.all().findLast((call) => call.kind === 'plan');
   const errors = last?.check?.findings.filter(isError) ?? [];
   const causes = errors.map(({ message }) => message).join(' ') || last?.error?.message;
   const error = { code: 'no_valid_plan', message: `No valid plan could be made. ${causes}`.slice(0, 2000) };
@@ -48,7 +50,8 @@ export function giveUp(run: Run, thread: Thread, limit: keyof Limits, limits: Li
   if (!thread.depth) return end(ending);
   const turn = thread.turns.at(-1);
   const message = (!turn?.reported && turn?.problem) || `It reached its limit of ${limits[limit]} ${limit}.`;
-  const open = turn && callsOf(run, turn).find((call) => !isSettled(call) && !call.background);
+  const open =
+    turn && callsOf(run, turn).find((call) => !isSettled(call) && !thread.background.includes(call.id));
   return record({
     type: 'call-closed',
     call: open?.id ?? thread.id,
@@ -69,26 +72,34 @@ export function finishThread(run: Run, thread: Thread, text: string): Move {
   const closed = { type: 'call-closed', call: thread.id } as const;
   const undone = writesLeftUndone(run, thread);
   if (undone.length) return record({ ...closed, ...worstOutcome(undone), result: text });
-  const asker =
-    thread.agent?.call === thread.id ? thread.agent : (run.calls.get(thread.id)?.task ?? stepOf(run, thread));
-  const output = readTaskOutput(text, asker?.output);
+  const output = readTaskOutput(text, outputSchemaOf(run, thread));
   return 'problem' in output
     ? record({ type: 'reply-rejected', thread: thread.id, problem: output.problem })
     : record({ ...closed, status: 'succeeded', result: output.value });
 }
 
+function outputSchemaOf(run: Run, { id, agent }: Thread): JsonObject | undefined {
+  const call = run.calls.get(id);
+  return agent?.call === id ? agent.output : (fixedTaskOf(call)?.output ?? Object(call?.args).schema);
+}
+
 /** A child's own word is not enough: its step has not succeeded while one of its writes has not. */
 function writesLeftUndone(run: Run, thread: Thread): Call[] {
-  const writes = [...run.calls.values()].filter(
-    (call) =>
-      call.thread === thread.id &&
-      call.writes &&
-      call.kind !== 'plan' &&
-      !call.parent &&
-      call.error?.code !== 'unknown_tool' &&
-      !(call.status === 'skipped' && call.error?.code === notes.cancelled.code),
-  );
+  const writes = run.calls
+    .all()
+    .filter(
+      (call) =>
+        call.thread === thread.id &&
+        call.writes &&
+        call.kind !== 'plan' &&
+        !call.parent &&
+        !call.isUnused &&
+        call.error?.code !== 'unknown_tool' &&
+        !(call.status === 'skipped' && call.error?.code === notes.cancelled.code),
+    );
   const mends = (later: Call, call: Call): boolean =>
-    later.status === 'succeeded' && (call.doubt ? later.key === call.key : later.tool === call.tool);
-  return writes.filter((call, index) => !writes.slice(index).some((later) => mends(later, call)));
+    later.status === 'succeeded' && (doubtOf(call) ? later.key === call.key : later.tool === call.tool);
+  return writes.filter(
+    (call, index) => call.status !== 'succeeded' && !writes.slice(index).some((later) => mends(later, call)),
+  );
 }

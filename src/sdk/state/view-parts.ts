@@ -1,10 +1,12 @@
+import { viewPlan } from '../features/plans/view-plan.js';
 import { isObject } from '../json.js';
-import { isSettled } from '../plan/schedule.js';
-import type { Call, Run, Step, Thread } from './conversation.js';
-import { callsOf, critiqueOf, isUnfinished, sideTasks, stepResult, stepsOfWorkflow } from './queries.js';
-import type { CallState, PlanState, RunPart, StepState, WorkStatus } from './session-state.js';
-
-const planViews = new WeakMap<Run, Map<string, PlanState>>();
+import type { Call } from './call.js';
+import type { Run, Thread } from './conversation.js';
+import { callsOf, critiqueOf, fixedTaskOf, isUnfinished, sideTasks, stepsOfWorkflow } from './queries.js';
+import { isSettled } from './schedule.js';
+import type { CallState, RunPart } from './session-state.js';
+import { callsInside } from './sub-agents.js';
+import { runningTime, workStatus } from './view-work.js';
 
 /** What a thread did on the way to its answer, in order. */
 export function partsOf(run: Run, thread: Thread | undefined): RunPart[] {
@@ -24,70 +26,39 @@ function partOf(run: Run, call: Call): RunPart | undefined {
   const { id, kind, args, result } = call;
   const critique = critiqueOf(call);
   if (critique) return { kind: 'critique', ...critique };
-  if (kind === 'plan')
-    return run.steps.some(({ plan }) => plan === id) ? { kind, plan: viewPlan(run, id) } : undefined;
+  if (call.kind === 'plan')
+    return call.accepted?.id === id ? { kind: 'plan', plan: viewPlan(run, id, viewCall) } : undefined;
   if (kind === 'question') {
     const question = isObject(args) && args.question;
     return typeof question === 'string'
       ? { kind, question, ...(typeof result === 'string' && { answer: result }) }
       : undefined;
   }
-  return kind === 'read' || kind === 'control' || (call.task && !call.parent)
+  return kind === 'read' || kind === 'control' || (fixedTaskOf(call) && !call.parent)
     ? undefined
     : { kind: 'call', call: viewCall(run, call) };
 }
 
-/** It is made once for each version of the run, though the state, the events and the cards all ask for it. */
-export function viewPlan(run: Run, id: string): PlanState {
-  const known = planViews.get(run) ?? new Map<string, PlanState>();
-  const view = known.get(id) ?? planOf(run, id);
-  planViews.set(run, known.set(id, view));
+/** `isLive` is how the run stood, on which the status of an open call depends. */
+const leafViews = new WeakMap<Call, { view: CallState; isLive: number }>();
+
+/** A call with nothing inside it keeps its view for as long as it does not change. */
+export function viewCall(run: Run, call: Call): CallState {
+  if (call.kind === 'workflow' || run.threads.has(call.id)) return makeView(run, call);
+  const isLive = isSettled(call) || !isUnfinished(run) ? 0 : run.pause ? 1 : 2;
+  const known = leafViews.get(call);
+  if (known?.isLive === isLive) return known.view;
+  const view = makeView(run, call);
+  leafViews.set(call, { view, isLive });
   return view;
 }
 
-function planOf(run: Run, id: string): PlanState {
-  const steps = run.steps.filter(({ plan }) => plan === id);
-  const revisions = [...new Set(steps.map(({ call }) => call))];
-  const live = steps.filter(({ abandoned }) => !abandoned);
-  return {
-    id,
-    goal: steps.at(-1)?.goal ?? '',
-    steps: steps.map((step) => viewStep(run, step, revisions.indexOf(step.call))),
-    done: live.filter(({ status }) => status === 'succeeded').length,
-    total: live.length,
-  };
-}
-
-function viewStep(run: Run, step: Step, revision: number): StepState {
-  const { id, title, tool, instruction, args, error, needs } = step;
-  const calls = callsOf(run, step).map((call) => viewCall(run, call));
-  return {
-    id,
-    title,
-    tool,
-    instruction,
-    args,
-    error,
-    calls,
-    needs,
-    revision,
-    forEach: !!step.forEach,
-    optional: !!step.optional,
-    abandoned: !!step.abandoned,
-    cautions: [...new Set([...(step.cautions ?? []), ...calls.flatMap(({ cautions }) => cautions)])],
-    status: containerStatus(run, step, calls),
-    result: step.status === 'succeeded' ? stepResult(run, step) : undefined,
-    ...timesOf(step, step.tool ? callsOf(run, step) : undefined),
-  };
-}
-
-export function viewCall(run: Run, call: Call): CallState {
-  const { id, kind, title, args, result, error, warning, cautions = [] } = call;
+function makeView(run: Run, call: Call): CallState {
+  const { id, title, args, result, error, warning, cautions = [], startedAt, endedAt } = call;
   const child = run.threads.get(id);
   const steps = stepsOfWorkflow(run, call);
-  const inner = child ? [...run.calls.values()].filter(({ thread }) => thread === id) : steps;
-  const waits = isUnfinished(run) && call.question;
-  return {
+  const isTool = call.kind === 'tool' ? !call.summary : call.kind !== 'task' && call.kind !== 'question';
+  const view: CallState = {
     id,
     title,
     args,
@@ -95,51 +66,27 @@ export function viewCall(run: Run, call: Call): CallState {
     error,
     warning,
     cautions,
-    tool: kind === 'task' || call.summary ? undefined : call.tool,
-    status: waits
-      ? 'waiting'
-      : containerStatus(
-          run,
-          call,
-          inner.map((call) => viewCall(run, call)),
-        ),
+    tool: isTool ? call.tool : undefined,
+    status: workStatus(run, call, () =>
+      [call, ...steps].flatMap((part) => [part, ...callsInside(run, part.id)]),
+    ),
     attempts: call.attempt,
-    ...(kind === 'sub-agent' && {
-      subAgent: { title: child?.agent?.title ?? title, background: !!call.background },
-    }),
-    ...(call.progress && call.status === 'running' && { progress: call.progress }),
-    parts:
-      kind === 'workflow'
-        ? steps.flatMap((step) => partOf(run, step) ?? [])
-        : child
-          ? partsOf(run, child)
-          : call.dialogue?.map((turn) => ({ kind: 'question', ...turn })),
-    ...timesOf(call, kind === 'workflow' ? steps : undefined),
+    parts: child && partsOf(run, child),
+    startedAt,
+    durationMs: startedAt && endedAt && endedAt - startedAt,
   };
-}
-
-/** Nothing looks busy in a run that has failed or paused, or while only a person can move it. */
-function containerStatus(run: Run, work: Call | Step, inner: CallState[]): WorkStatus {
-  if (isSettled(work)) return work.status;
-  if (!isUnfinished(run) || run.pause) return 'pending';
-  const has = (status: WorkStatus): boolean => inner.some((call) => call.status === status);
-  return has('waiting') && !has('running') ? 'waiting' : work.status;
-}
-
-/** The time of a tool step or a workflow is the time that its calls were running, so waiting for approval is left out. */
-function timesOf(
-  { startedAt, endedAt }: Call | Step,
-  calls?: Call[],
-): Pick<StepState, 'startedAt' | 'durationMs'> {
-  if (!calls) return { startedAt, durationMs: startedAt && endedAt && endedAt - startedAt };
-  const spans = calls
-    .filter((call) => call.startedAt)
-    .sort((a, b) => Number(a.startedAt) - Number(b.startedAt));
-  let durationMs = 0;
-  let reached = 0;
-  for (const span of spans) {
-    durationMs += Math.max(0, (span.endedAt ?? 0) - Math.max(reached, span.startedAt ?? 0));
-    reached = Math.max(reached, span.endedAt ?? 0);
+  switch (call.kind) {
+    case 'sub-agent':
+      return { ...view, subAgent: { title: child?.agent?.title ?? title, background: !!call.background } };
+    case 'workflow':
+      return {
+        ...view,
+        parts: steps.flatMap((step) => partOf(run, step) ?? []),
+        ...runningTime(steps, !!endedAt),
+      };
+    case 'tool':
+      view.parts = call.dialogue?.map((turn) => ({ kind: 'question', ...turn }));
+      if (call.progress && call.status === 'running') view.progress = call.progress;
   }
-  return { startedAt: spans[0]?.startedAt, durationMs: endedAt && spans.length ? durationMs : undefined };
+  return view;
 }

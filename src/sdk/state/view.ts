@@ -1,7 +1,8 @@
-import { isSettled } from '../plan/schedule.js';
+import type { ToolCall } from './call.js';
 import type { Conversation, Run } from './conversation.js';
 import { countShared, isUnfinished, openQuestions, sideTasks } from './queries.js';
 import { keptRuns, replacedWrites, runsReplacedBy } from './replaced-runs.js';
+import { isSettled } from './schedule.js';
 import type { RunResult, RunState } from './session-state.js';
 import { addUsage } from './usage.js';
 import { partsOf, viewCall } from './view-parts.js';
@@ -39,6 +40,7 @@ function viewRun(run: Run): RunState {
     status: statusOf(run),
     ...(isUnfinished(run) && !sideTasks(run).every(isSettled) && { checking: true }),
     input: run.input,
+    ...(run.modelText && { modelText: run.modelText }),
     ...(run.externalCall && { externalCall: { tool: run.externalCall.tool, title: run.externalCall.title } }),
     ...(run.attachments && { attachments: run.attachments }),
     ...(run.rating && { rating: run.rating }),
@@ -86,8 +88,10 @@ export function titleOf({ title, runs }: Conversation): string {
   return title ?? [...words.slice(0, 400).replace(/\s+/g, ' ')].slice(0, 60).join('');
 }
 
-function sourcesOf({ calls }: Run): Pick<RunState, 'sources'> {
-  const cited = [...calls.values()].flatMap(({ sources = [] }) => sources);
+function sourcesOf({ calls, cited: ids }: Run): Pick<RunState, 'sources'> {
+  const cited = ids
+    .toSorted((a, b) => calls.positionOf(a) - calls.positionOf(b))
+    .flatMap((id) => (calls.get(id) as ToolCall).sources ?? []);
   const distinct = new Map(cited.map((source) => [JSON.stringify([source.title, source.url]), source]));
   return cited.length ? { sources: [...distinct.values()] } : {};
 }

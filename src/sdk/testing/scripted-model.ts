@@ -10,7 +10,7 @@ export interface ScriptedReply {
   reasoning?: string;
   /** Direct calls. `args` as a string is sent as it is, valid or not. */
   calls?: { name: string; args?: object | string }[];
-  /** The arguments of a `create_plan` call. */
+  /** The arguments of a `create_plan` call: `{ goal?, script }`. */
   plan?: object;
   /** The arguments of a `revise_plan` call. */
   revise?: object;

@@ -1,6 +1,7 @@
-import type { Call, Question, Run, Thread } from '../../../sdk/state/conversation.js';
+import type { Call } from '../../../sdk/state/call.js';
+import type { Question, Run, Thread } from '../../../sdk/state/conversation.js';
 import type { EventOf, RunEvent } from '../../../sdk/state/events.js';
-import { isUnfinished } from '../../../sdk/state/queries.js';
+import { doubtOf, isUnfinished } from '../../../sdk/state/queries.js';
 import { answeredFields, askedFields, newCalls, repliedFields, warningNote } from './event-fields.js';
 import { newInput } from './new-input.js';
 import { newSpan, nothingSpent, type Span } from './span.js';
@@ -38,7 +39,7 @@ export class Attempts {
       const at = event?.at ?? this.#lastAt;
       if (span.kind === 'wait') {
         this.#end(span, at, { status: event?.type === 'run-claimed' ? 'succeeded' : 'stopped' });
-      } else if (run.calls.get(span.callId ?? '')?.doubt) {
+      } else if (doubtOf(run.calls.get(span.callId))) {
         const note = 'No outcome was recorded for this write, so it may have happened.';
         this.#end(span, isHandover ? this.#lastAt : at, { status: 'unknown', note });
       } else if (isHandover) {

@@ -1,4 +1,5 @@
-import type { Call, Question } from '../../../sdk/state/conversation.js';
+import type { Call } from '../../../sdk/state/call.js';
+import type { Question } from '../../../sdk/state/conversation.js';
 import type { EventOf, NewCall, RunEvent } from '../../../sdk/state/events.js';
 import type { Span, SpanUsage } from './span.js';
 

@@ -1,6 +1,8 @@
+import { isAccepted, stepResult, stepsOf } from '../../../sdk/features/plans/steps.js';
 import type { Json } from '../../../sdk/index.js';
-import type { Call, Run, Thread } from '../../../sdk/state/conversation.js';
-import { callsOf, stepResult } from '../../../sdk/state/queries.js';
+import type { Call } from '../../../sdk/state/call.js';
+import type { Run, Thread } from '../../../sdk/state/conversation.js';
+import { callsOf, fixedTaskOf } from '../../../sdk/state/queries.js';
 import { isRecord } from '../../shared/is-record.js';
 
 /** What a thread's next model call sees that the one before did not: the message, the task, or results. */
@@ -22,8 +24,8 @@ export function newInput(run: Run, thread: Thread): Json {
 
 /** What its caller is told of a call. Of one in the background, that is only that it has begun. */
 function report(run: Run, call: Call): Record<string, Json> {
-  if (call.report) return { status: 'started in the background' };
-  const subject = run.calls.get(call.about ?? '') ?? call;
+  if (call.kind === 'sub-agent' && call.report) return { status: 'started in the background' };
+  const subject = (call.kind === 'control' && run.calls.get(call.about)) || call;
   return outcome(subject, subject.kind === 'plan' ? stepOutcomes(run, subject) : subject.result);
 }
 
@@ -32,16 +34,17 @@ export function messageOf({ input, attachments }: Run): Json {
   return { message: input, ...(attachments?.length && { attachments: attachments.map(({ name }) => name) }) };
 }
 
-export function taskOf({ kind, task, args }: Call): Json {
-  return task?.prompt ?? (kind === 'sub-agent' && isRecord(args) ? (args.task ?? args) : args);
+export function taskOf(call: Call): Json {
+  const { kind, args } = call;
+  return fixedTaskOf(call)?.prompt ?? (kind === 'sub-agent' && isRecord(args) ? (args.task ?? args) : args);
 }
 
 export function stepOutcomes(run: Run, plan: Call): Json | undefined {
-  const steps = run.steps.filter(({ call }) => call === plan.id);
+  const steps = isAccepted(plan) ? stepsOf(run, plan) : [];
   if (!steps.length) return undefined;
   return steps.map((step) => ({
     step: step.id,
-    ...outcome(step, step.status === 'succeeded' ? stepResult(run, step) : undefined),
+    ...outcome(step, step.status === 'succeeded' ? stepResult(step) : undefined),
   }));
 }
 

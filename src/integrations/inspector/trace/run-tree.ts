@@ -1,7 +1,14 @@
 import { AgentError } from '../../../sdk/errors.js';
-import type { Call, Run, Step } from '../../../sdk/state/conversation.js';
+import {
+  allSteps,
+  isLoop,
+  type StepProgress as Step,
+  stepResult,
+} from '../../../sdk/features/plans/steps.js';
+import type { Call } from '../../../sdk/state/call.js';
+import type { Run } from '../../../sdk/state/conversation.js';
 import { notes } from '../../../sdk/state/notes.js';
-import { callsOf, isBusy, isUnfinished, openQuestions, stepResult } from '../../../sdk/state/queries.js';
+import { fixedTaskOf, isBusy, isUnfinished, openQuestions } from '../../../sdk/state/queries.js';
 import { addCost } from '../../../sdk/state/usage.js';
 import type { Attempts } from './attempts.js';
 import { warningNote } from './event-fields.js';
@@ -14,17 +21,17 @@ const stoppedCodes = [notes.cutShort, notes.childEnded, notes.cancelled].map(({ 
 /** Arranges a run's attempts and waits under the containers that its final state has. */
 export function runTree(run: Run, attempts: Attempts): Span {
   const isOver = !isUnfinished(run);
-  const inSteps = new Set(run.steps.flatMap(({ calls }) => calls));
+  const runSteps = allSteps(run);
   const direct = new Map<string, Call[]>();
-  for (const call of run.calls.values()) {
-    if (inSteps.has(call.id)) continue;
+  for (const call of run.calls.all()) {
+    if (call.plan) continue;
     const owner = call.parent ?? call.thread;
     if (!direct.get(owner)?.push(call)) direct.set(owner, [call]);
   }
   const seen = new Set<string>();
 
   const progress = (
-    work: Call | Step,
+    work: Pick<Call, 'status' | 'error' | 'startedAt' | 'endedAt'>,
     askedAt: number,
   ): Pick<Span, 'status' | 'startedAt' | 'endedAt' | 'error'> => {
     const isOpen = work.status === 'pending' || work.status === 'running';
@@ -52,21 +59,28 @@ export function runTree(run: Run, attempts: Attempts): Span {
   const stepSpan = (step: Step, depth: number): Span =>
     enclose(
       newSpan({
-        id: `${step.call}/step/${run.steps.indexOf(step) + 1}`,
+        id: `${step.owner.id}/step/${runSteps.indexOf(step) + 1}`,
         kind: 'step',
         name: 'step',
         title: step.title,
-        ...progress(step, run.updatedAt),
+        ...progress(
+          {
+            ...step,
+            startedAt: step.calls[0]?.startedAt,
+            endedAt: step.calls.at(-1)?.endedAt ?? step.owner.endedAt,
+          },
+          run.updatedAt,
+        ),
         input: {
           id: step.id,
           ...(step.tool
             ? { tool: step.tool, args: step.args ?? {} }
             : { instruction: step.instruction ?? '' }),
-          ...(step.forEach && { forEach: step.forEach }),
+          ...(isLoop(step) && { forEach: true }),
         },
-        output: step.status === 'succeeded' ? stepResult(run, step) : undefined,
+        output: step.status === 'succeeded' ? stepResult(step) : undefined,
         replaced: step.abandoned || undefined,
-        children: callsOf(run, step).flatMap((call) => callSpans(call, depth + 1)),
+        children: step.calls.flatMap((call) => callSpans(call, depth + 1)),
       }),
     );
 
@@ -87,14 +101,14 @@ export function runTree(run: Run, attempts: Attempts): Span {
       output: call.result,
     };
     if (call.kind === 'plan') {
-      const steps = run.steps.filter((step) => step.call === call.id);
+      const steps = runSteps.filter(({ owner }) => owner.id === call.id);
       const findings =
         call.check?.findings.map(({ code, severity, message }) => ({ code, severity, message })) ?? [];
       const outcomes = stepOutcomes(run, call);
       const span = newSpan({
         ...base,
         kind: 'plan',
-        title: steps[0]?.goal || (base.status === 'failed' ? 'Rejected plan' : 'Plan'),
+        title: call.accepted?.goal || (base.status === 'failed' ? 'Rejected plan' : 'Plan'),
         startedAt: at,
         plannedBy: model,
         output: { ...(findings.length > 0 && { findings }), ...(outcomes && { steps: outcomes }) },
@@ -110,9 +124,9 @@ export function runTree(run: Run, attempts: Attempts): Span {
           newSpan({
             ...base,
             kind,
-            name: name || call.task?.role || 'executor',
+            name: name || fixedTaskOf(call)?.role || 'executor',
             input: taskOf(call),
-            background: call.background ? true : undefined,
+            background: call.kind === 'sub-agent' && call.background ? true : undefined,
             children,
           }),
         ),

@@ -27,7 +27,7 @@ export function traceSession(data: SessionExport | string): Trace {
     return runTree(run, attempts);
   });
   const planChecks = conversation.runs.flatMap(({ id, calls }) => {
-    const { repairs: _, failureCodes, ...counts } = countPlanChecks(calls.values());
+    const { repairs: _, failureCodes, ...counts } = countPlanChecks(calls.all());
     return counts.checks ? { runId: id, ...counts, failureCodes: Object.fromEntries(failureCodes) } : [];
   });
   const { updatedAt, damagedRecords } = conversation;

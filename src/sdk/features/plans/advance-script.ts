@@ -1,0 +1,179 @@
+import { AgentError, type Fault, faultOf } from '../../errors.js';
+import { calendarOf } from '../../prompts/calendar.js';
+import type { RunContext } from '../../run/runtime.js';
+import type { Call } from '../../state/call.js';
+import type { Run } from '../../state/conversation.js';
+import type { RunDraft } from '../../state/events.js';
+import { limitEnding } from '../../state/limit-ending.js';
+import { callsOf, changesBy, nextCallId } from '../../state/queries.js';
+import { isSettled } from '../../state/schedule.js';
+import { maxResultCharacters } from '../../tools/to-json.js';
+import { nameOf } from './built-ins.js';
+import { overLimit } from './check-script.js';
+import { owedFollowUps } from './follow-ups.js';
+import { loadData } from './load-data.js';
+import type { Execution, Host, Progress } from './script/contract.js';
+import { execute } from './script/execute.js';
+import { readScript } from './script/read-script.js';
+import { ScriptCalls, type Wanted } from './script-calls.js';
+import type { AcceptedCall } from './steps.js';
+
+/** A script in mid-pass. It lasts only while this tab drives: any other page interprets from the top, to the same point. */
+interface Pass {
+  execution: Execution;
+  calls: ScriptCalls;
+}
+
+const passes = new WeakMap<RunContext, Map<string, Pass>>();
+
+/** Interprets a plan's script over the recorded outcomes, and records its next batch or its end. */
+export async function advanceScript(context: RunContext, id: string): Promise<unknown> {
+  const planIn = (run: Run): AcceptedCall => run.calls.get(id) as AcceptedCall;
+  const live = passes.get(context) ?? new Map<string, Pass>();
+  passes.set(context, live);
+  const { batch } = planIn(context.run()).accepted;
+  const commit = (event: Parameters<RunContext['commit']>[0]): Promise<boolean> =>
+    context.commit(
+      event,
+      (run) => planIn(run).status === 'running' && planIn(run).accepted.batch.calls === batch.calls,
+    );
+  const fail = (error: Fault): Promise<boolean> =>
+    commit({ type: 'call-closed', call: id, status: 'failed', error });
+
+  const fatal = callsOf(context.run(), batch).find((call) => endsScript(context.run(), call));
+  if (fatal) return fail(failureOf(fatal));
+
+  let progress: Progress;
+  let wanted: Wanted[] = [];
+  try {
+    const pass = live.get(id) ?? startPass(context, () => planIn(context.run()));
+    live.set(id, pass);
+    progress = await pass.execution.next();
+    if (progress.kind === 'batch')
+      wanted = progress.calls
+        .map((call) => pass.calls.resolve(call))
+        .flatMap((outcome) => (Array.isArray(outcome) ? outcome : []));
+  } catch (cause) {
+    live.delete(id);
+    // The script is at fault only for what it asked of the host. Retry takes up a part that could not be fetched.
+    if (!(cause instanceof AgentError))
+      throw new AgentError('part_unavailable', `The script could not be run: ${faultOf(cause).message}`);
+    if (cause.code === 'part_unavailable') throw cause;
+    return fail(faultOf(cause));
+  }
+  if (progress.kind !== 'batch') live.delete(id);
+
+  const plan = planIn(context.run());
+  if (progress.kind === 'error') {
+    const title = progress.call && plan.accepted.steps[progress.call.site]?.title;
+    const { code, message, line } = progress.problem;
+    return fail({ code, message, fields: { line, title } });
+  }
+  if (progress.kind === 'batch') {
+    const { limits } = context.settings();
+    const needed = wanted.filter(({ call }) => !call.isAhead).length;
+    if (needed > limits.toolCalls && needed > 1) return commit(tooMany(context, plan, 'toolCalls', needed));
+    let spare = limits.toolCalls - context.run().usage.toolCalls - needed;
+    const fitting = wanted.filter(({ call }) => !call.isAhead || spare-- > 0);
+    const { readsInLoop } = progress;
+    return commit((run) => batchAdded(run, planIn(run), fitting, readsInLoop));
+  }
+
+  const [owed] = owedFollowUps(context, [...plan.accepted.earlier, id]);
+  if (owed)
+    return fail({
+      code: 'missing_follow_up',
+      message: `${owed.tool.name} has run, and must still be followed by ${owed.name}.`,
+    });
+  if (JSON.stringify(progress.value ?? null).length > maxResultCharacters)
+    return fail({
+      code: 'result_too_large',
+      message: `The script returned over ${maxResultCharacters} characters. Return only what the answer needs.`,
+    });
+  return commit({ type: 'call-closed', call: id, status: 'succeeded', result: progress.value });
+}
+
+function startPass(context: RunContext, plan: () => AcceptedCall): Pass {
+  const { id: seed, createdAt: now } = context.run();
+  const { script, steps } = plan().accepted;
+  const { source = '', timeZone = 'UTC', locale = 'en' } = script ?? {};
+  const read = readScript(source, [...new Set(steps.map(nameOf))]);
+  // A later release may refuse what an earlier one accepted.
+  if ('problems' in read || String(read.script.sites.map(({ name }) => name)) !== String(steps.map(nameOf)))
+    throw new AgentError(
+      'script_diverged',
+      'The stored script no longer reads as it did when it was accepted.',
+    );
+  const calls = new ScriptCalls(context, plan);
+  const host: Host = {
+    kinds: steps.map(({ batching = 'write' }) => batching),
+    answer(call) {
+      const outcome = calls.resolve(call);
+      return Array.isArray(outcome) ? undefined : outcome;
+    },
+    load: (builtIn, name) => loadData(context, plan(), builtIn, name),
+    calendar: calendarOf(now, timeZone),
+    maxCalls: context.settings().limits.toolCalls,
+    ...{ now, timeZone, locale, seed, signal: context.signal },
+  };
+  return { execution: execute(read.script, host), calls };
+}
+
+const unavailable = /^(tool_unavailable|tool_unhealthy|circuit_open)$/;
+const forbidden = /^(rule_denied|not_permitted)$/;
+
+/**
+ * Whether a call's outcome is one that `catch` cannot handle. It can handle only a failure with nothing done: that
+ * of the tool itself, or of reaching it. A refusal by a check or a person, or an unknown outcome, ends the script.
+ */
+function endsScript(run: Run, call: Call): boolean {
+  if (!isSettled(call) || call.status === 'succeeded' || call.isUnused) return false;
+  const { code = '' } = call.error ?? {};
+  if (call.status !== 'failed' || forbidden.test(code)) return true;
+  return call.attempt ? changesBy(run, call).length > 0 : !unavailable.test(code);
+}
+
+function failureOf({ title, error }: Call): Fault {
+  const { code = 'blocked', message = '', fields } = error ?? {};
+  return { code, message, fields: { ...fields, title } };
+}
+
+/** A batch that cannot fit does not start. The model is told if nothing has run yet; otherwise the run is at its limit. */
+export function tooMany(
+  context: RunContext,
+  plan: AcceptedCall,
+  limit: 'toolCalls' | 'modelCalls',
+  needed: number,
+): RunDraft {
+  const run = context.run();
+  const { limits } = context.settings();
+  if (callsOf(run, plan.accepted).some(({ attempt }) => attempt))
+    return { type: 'run-ended', driver: run.driver, ...limitEnding(run, limit, limits) };
+  const message = overLimit(limit, needed, Math.max(0, limits[limit] - run.usage[limit]));
+  return { type: 'call-closed', call: plan.id, status: 'failed', error: { code: 'over_limit', message } };
+}
+
+/** Open calls that the script still wants keep their ids, and so their keys and approvals. */
+function batchAdded(
+  run: Run,
+  { id, accepted }: AcceptedCall,
+  wanted: Wanted[],
+  readsInLoop?: boolean,
+): RunDraft {
+  const calls: (Wanted['call'] & { id: string })[] = [];
+  const order = wanted.map(({ call, open }) => {
+    if (!open) calls.push({ id: nextCallId(run, calls.length), ...call });
+    return open?.id ?? (calls.at(-1)?.id as string);
+  });
+  const usual = [...callsOf(run, accepted.batch).filter((call) => !isSettled(call)), ...calls].map(
+    (call) => call.id,
+  );
+  if (!order.length) throw new AgentError('internal_error', 'The script asked for an empty batch.');
+  return {
+    type: 'batch-added',
+    call: id,
+    calls,
+    order: String(order) === String(usual) ? undefined : order,
+    readsInLoop,
+  };
+}

@@ -1,0 +1,43 @@
+import { AgentError } from '../../errors.js';
+import type { Json } from '../../json.js';
+import { LazyPart } from '../../lazy-part.js';
+import { resultByHandle } from '../../prompts/read-more.js';
+import type { RunContext } from '../../run/runtime.js';
+import type { Call } from '../../state/call.js';
+import { keptRuns } from '../../state/replaced-runs.js';
+
+const tableReader = new LazyPart('attached tables', () => import('./read-table.js'));
+
+/** A script's `earlier(handle)` and `readTable(name)`. A sub-agent sees neither its caller's results nor the visitor's files. */
+export async function loadData(
+  context: RunContext,
+  plan: Call,
+  builtIn: string,
+  name: string | undefined,
+): Promise<Json> {
+  const { state } = context.log;
+  if (builtIn === 'earlier') {
+    const result = resultByHandle(state, String(name), plan.madeIn);
+    if (result !== undefined) return result;
+    throw new AgentError(
+      'no_such_data',
+      `No result has the handle ${JSON.stringify(name)}. Copy it exactly, or call the tool.`,
+    );
+  }
+  const runs = plan.madeIn ? [] : keptRuns(state);
+  // A message that is queued behind this run must not change what a later pass reads.
+  const files = runs
+    .slice(0, runs.findIndex(({ id }) => id === context.run().id) + 1)
+    .flatMap(({ attachments = [] }) => attachments.filter((file) => file.kind === 'text'));
+  const names = [...new Set(files.map((file) => file.name))];
+  const bare = (text: string): string => text.toLowerCase().replace(/\.\w+$/, '');
+  const alike = names.filter((known) => name === undefined || bare(known) === bare(name));
+  const file =
+    files.findLast((one) => one.name === name) ??
+    (alike.length === 1 && files.findLast((one) => one.name === alike[0]));
+  if (file) return (await tableReader.load()).readTable(file);
+  throw new AgentError(
+    'no_such_data',
+    `No attached table is named ${JSON.stringify(name)} (files: ${names.join(', ') || 'none'}).`,
+  );
+}

@@ -1,0 +1,46 @@
+import type { Call, PlanCall, Queue } from '../../state/call.js';
+import type { Run } from '../../state/conversation.js';
+import { type Conduct, type Moves, record } from '../../state/moves.js';
+import { callsOf, openQuestions } from '../../state/queries.js';
+import { hasOpenCalls, isSettled, queueOf } from '../../state/schedule.js';
+import { closingMoves } from './format-1.js';
+import { isAccepted, planOf } from './steps.js';
+
+/** What an accepted plan does next: a pass, the screening of its batch, or the batch's own moves, which `movesOf` gives. */
+export function* planMoves(
+  run: Run,
+  call: PlanCall,
+  conduct: Conduct,
+  movesOf: (queue: Queue) => Moves,
+): Moves {
+  if (!isAccepted(call)) return;
+  const { id, accepted: plan } = call;
+  if (!plan.script) return yield* closingMoves(run, call, movesOf);
+
+  if (conduct.reviewPlans && !call.approvals.length && !plan.calls.length) {
+    yield record({
+      type: 'question-asked',
+      kind: 'plan-review',
+      id,
+      call: id,
+      key: id,
+      args: null,
+      title: '',
+    });
+  } else if (plan.isHalted) {
+    // Writes that are under way finish. Whether the others are still wanted is for the next pass to say.
+    const begun = callsOf(run, plan.batch).filter((other) => other.attempt && !isSettled(other));
+    if (!begun.length) yield { type: 'script', id };
+    for (const other of begun) yield* movesOf(queueOf([other.id]));
+  } else if (!hasOpenCalls(run, plan.batch)) yield { type: 'script', id };
+  else if (plan.isScreened) yield* movesOf(plan.batch);
+  else if (!openQuestions(run).some((question) => run.calls.get(question.call)?.plan === id))
+    yield { type: 'screen', id };
+}
+
+/** Whether a call that was due in the run's earlier version has since lost its turn, because its batch halted. */
+export function hasLostTurn(run: Run, earlier: Run, call: Call): boolean {
+  const plan = planOf(run, call);
+  if (!plan?.script || call.attempt) return false;
+  return !!plan.isHalted || plan.batch.calls !== planOf(earlier, call)?.batch.calls;
+}

@@ -1,0 +1,38 @@
+import { parse } from 'partial-json';
+import { isObject, type Json } from '../../json.js';
+import type { WireCall } from '../../model/assemble-calls.js';
+import type { StreamingReply } from '../../state/session-state.js';
+import type { RegisteredTool } from '../../tools/registry.js';
+import { askModel, askUser, builtInTitles } from './built-ins.js';
+import { previewSites } from './script/preview.js';
+
+/** Each piece is read from the start, so a runaway plan is not followed for ever. */
+const maxCharacters = 20_000;
+
+/** Reads the titles out of a plan that is still being written. It is lenient, and so only for display. */
+export function previewPlan(
+  call: WireCall,
+  tools: RegisteredTool[],
+  before: StreamingReply['plan'],
+): StreamingReply['plan'] {
+  if (call.arguments.length > maxCharacters) return before;
+  let draft: Json;
+  try {
+    draft = parse(call.arguments || '{}');
+  } catch {
+    return before;
+  }
+  const { goal, script } = isObject(draft) ? draft : { goal: '', script: '' };
+  const sites = previewSites([script ?? ''].flat().join('\n'), [
+    ...tools.map(({ name }) => name),
+    askModel,
+    askUser,
+  ]);
+  const plan = {
+    goal: typeof goal === 'string' ? goal.slice(0, 200) : '',
+    steps: sites.map(({ name, title }) => ({
+      title: title ?? tools.find((tool) => tool.name === name)?.title ?? builtInTitles[name] ?? '',
+    })),
+  };
+  return JSON.stringify(plan) === JSON.stringify(before) ? before : plan;
+}

@@ -1,0 +1,101 @@
+import { faultOf, messageOf } from '../../errors.js';
+import { isObject, type Json, type JsonObject } from '../../json.js';
+import { noSuchTool } from '../../policy/check-arguments.js';
+import { error } from '../../policy/findings.js';
+import type { Finding } from '../../policy/rule.js';
+import type { ScriptStep } from '../../state/events.js';
+import { orderOf } from '../../state/schedule.js';
+import { compileJsonSchema } from '../../tools/json-schema.js';
+import { canRun, type RegisteredTool } from '../../tools/registry.js';
+import { askModel, builtInTitles, fieldsOf, namedArguments, positionalNames } from './built-ins.js';
+import type { Site } from './script/contract.js';
+
+/** A call site as a step, with what its literals tell of its calls. */
+export interface PlannedStep {
+  step: ScriptStep;
+  tool?: RegisteredTool;
+  args: JsonObject;
+  /** The parts of `args` that are not known yet, and are null there. */
+  open: string[][];
+  findings: Finding[];
+}
+
+export function planStep(site: Site, id: string, tools: RegisteredTool[]): PlannedStep {
+  const tool = tools.find(({ name }) => name === site.name);
+  const isTask = !tool && site.name === askModel;
+  const callee = {
+    tool: tool?.name,
+    instruction: isTask ? '' : undefined,
+    soleArgument: soleArgumentOf(tool),
+  };
+  const findings: Finding[] = [];
+  let args: JsonObject = {};
+  let open: string[][] = [[]];
+  try {
+    // An unknown first argument may turn out to be the object or the bare value.
+    if (!site.open.some((at) => !at.length || (String(at) === '0' && site.args.length === 1))) {
+      const names = isObject(site.args[0]) ? undefined : positionalNames(callee);
+      args = namedArguments(callee, site.args);
+      open = site.open.map(([at, ...rest]) => (names ? [names[Number(at)] ?? '', ...rest] : rest));
+    }
+  } catch (cause) {
+    findings.push(error(faultOf(cause).code, messageOf(cause), id));
+  }
+
+  const isOpen = (key: string): boolean => open.some(([first = key]) => first === key);
+  const known = Object.fromEntries(Object.entries(args).filter(([key]) => !isOpen(key)));
+  const words = String((isTask ? known.task : known.question) ?? '');
+  const listed = [known.tools ?? []].flat();
+  const mayWrite =
+    isOpen('tools') || tools.some(({ name, effect }) => effect !== 'read' && listed.includes(name));
+  const order = tool ? orderOf(tool) : { writes: isTask && mayWrite, exclusive: !isTask || mayWrite };
+  if (isTask) findings.push(...checkTask(known, tools).map(({ code, message }) => error(code, message, id)));
+
+  const step: ScriptStep = {
+    id,
+    title: site.title ?? tool?.title ?? (words.slice(0, 80) || String(builtInTitles[site.name])),
+    ...callee,
+    ...(isTask && { instruction: words }),
+    args: known,
+    ...order,
+    batching: tool || isTask ? batchingOf(order.writes, tool) : 'question',
+    line: site.line,
+    loop: site.loop,
+    isCertain: site.isCertain,
+    removable: !site.isResultUsed,
+    fields: tool?.output && [...fieldsOf(tool.output.json)],
+  };
+  return { step, tool, args, open, findings };
+}
+
+function batchingOf(writes: boolean, tool: RegisteredTool | undefined): ScriptStep['batching'] {
+  const isPlain = !!tool && !tool.definition.workflow && !tool.definition.subAgent;
+  if (writes) return isPlain ? 'write' : 'closing-write';
+  // What may ask, is rationed, or is on another page is called only once the script has reached it.
+  const { needsApproval, rateLimit } = tool?.definition ?? {};
+  const isFree =
+    isPlain && canRun(tool) && !rateLimit && (!needsApproval || typeof needsApproval === 'function');
+  return isFree ? 'read' : 'costly-read';
+}
+
+function soleArgumentOf(tool: RegisteredTool | undefined): string | undefined {
+  const { properties, required } = tool?.input.json ?? {};
+  const names = Array.isArray(required) && required.length ? required : Object.keys(properties ?? {});
+  return names.length === 1 ? String(names[0]) : undefined;
+}
+
+/** What is wrong with the `schema` and `tools` of an `askModel`. */
+export function checkTask({ schema, tools: listed }: JsonObject, tools: RegisteredTool[]): Finding[] {
+  const isUnknown = (name: Json): boolean => !tools.some((tool) => tool.name === name);
+  const findings = (Array.isArray(listed) ? listed : [])
+    .filter(isUnknown)
+    .map((name) => error('unknown_tool', `Use another: ${noSuchTool(String(name), tools)}.`));
+  try {
+    if (isObject(schema)) compileJsonSchema(schema);
+  } catch (cause) {
+    findings.push(
+      error('invalid_argument', `The schema of askModel must be a JSON Schema (${messageOf(cause)}).`),
+    );
+  }
+  return findings;
+}

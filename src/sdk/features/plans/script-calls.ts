@@ -1,0 +1,112 @@
+import { AgentError } from '../../errors.js';
+import { isSameJson, type Json, type JsonObject } from '../../json.js';
+import { checkArgumentNames } from '../../policy/check-arguments.js';
+import type { RunContext } from '../../run/runtime.js';
+import { toolsOf } from '../../run/thread-tools.js';
+import type { Call, Step } from '../../state/call.js';
+import type { Thread } from '../../state/conversation.js';
+import type { NewCall } from '../../state/events.js';
+import { isSettled } from '../../state/schedule.js';
+import { compileJsonSchema, describeIssues } from '../../tools/json-schema.js';
+import { answerInParts } from './ask-model.js';
+import { askModel, builtInSchemas, fieldsOf, namedArguments, nameOf } from './built-ins.js';
+import { checkTask } from './read-steps.js';
+import type { Answer, ScriptCall } from './script/contract.js';
+import type { AcceptedCall } from './steps.js';
+
+/** A call that a script needs, and the open one that stands for it if there is one. */
+export interface Wanted {
+  call: Omit<NewCall, 'id'>;
+  open?: Call;
+}
+
+/** Matches what a running script asks for with the calls that its plan has recorded. */
+export class ScriptCalls {
+  readonly #byPath = new Map<string, string[]>();
+  #indexed = 0;
+  readonly #fields = new Map<Step['id'], Set<string>>();
+
+  constructor(
+    private readonly context: RunContext,
+    private readonly plan: () => AcceptedCall,
+  ) {}
+
+  /** The call's outcome, or else what has to run first. Throws if it can never be made. */
+  resolve({ site, path, args, isAhead }: ScriptCall): Answer | Wanted[] {
+    const { steps, script } = this.plan().accepted;
+    const step = steps[site] as Step;
+    // The visitor removed it, which they can only if nothing uses its result.
+    if (step.outcome) return { kind: 'value', value: null };
+    const named = namedArguments(step, args);
+    if (step.tool) {
+      if (!this.#fields.has(step.id)) this.#fields.set(step.id, new Set(step.fields));
+      return this.#outcome(step, { kind: 'tool', path, args: named, isAhead }, this.#fields.get(step.id));
+    }
+
+    this.#checkBuiltIn(nameOf(step), named);
+    if (nameOf(step) !== askModel) return this.#outcome(step, { kind: 'question', path, args: named });
+    const { task, ...rest } = named;
+    const fields = fieldsOf(named.schema);
+    return answerInParts({ instruction: task as Json, ...rest }, Number(script?.partTokens), (part, suffix) =>
+      this.#outcome(step, { kind: 'task', path: path + suffix, args: part }, fields),
+    );
+  }
+
+  #checkBuiltIn(name: string, args: JsonObject): void {
+    const json = builtInSchemas[name] as JsonObject;
+    const run = this.context.run();
+    // The data may be large, and may be anything.
+    const issues = compileJsonSchema(json)({ ...args, ...('data' in args && { data: null }) });
+    const [finding] = [
+      ...checkArgumentNames({ tool: { name, input: { json } }, args }),
+      ...checkTask(args, toolsOf(run, run.threads.get(this.plan().thread) as Thread, this.context)),
+    ];
+    if (finding) throw new AgentError(finding.code, finding.message);
+    if (issues.length)
+      throw new AgentError('invalid_argument', `Invalid arguments for ${name}: ${describeIssues(issues)}.`);
+  }
+
+  /** A recorded call answers only if its path, its step and its arguments all match. */
+  #outcome(
+    { id: step, tool = '', title, writes, exclusive, batching }: Step,
+    asked: Pick<NewCall, 'kind' | 'args' | 'isAhead'> & { path: string },
+    fields?: Set<string>,
+  ): Answer | Wanted[] {
+    const recorded = this.#at(asked.path);
+    const isSame = (call: Call): boolean => call.step === step && isSameJson(call.asked, asked.args);
+    const found = recorded.findLast((call) => !call.isUnused && isSame(call));
+    if (found?.status === 'succeeded') return { kind: 'value', value: found.result ?? null, fields };
+    if (found && isSettled(found))
+      return { kind: 'failure', code: found.error?.code ?? '', message: found.error?.message ?? '' };
+
+    const begun =
+      !found &&
+      !asked.isAhead &&
+      recorded.find((call) => call.writes && (call.attempt || call.status === 'succeeded'));
+    if (begun) {
+      const message = `${begun.tool || askModel} had already run here with other arguments, so the script was stopped.`;
+      throw new AgentError('script_diverged', message);
+    }
+    // The gate has turned down reading this one ahead.
+    if (asked.isAhead && recorded.some((call) => call.isUnused)) return [];
+    // A read for another page waits for those before it, one of which may open that page.
+    const isElsewhere =
+      !!tool &&
+      batching === 'costly-read' &&
+      !this.context.tools.runnable(tool) &&
+      !!this.context.tools.get(tool);
+    return [
+      { call: { ...asked, step, tool, title, writes, exclusive: exclusive || isElsewhere }, open: found },
+    ];
+  }
+
+  #at(path: string): Call[] {
+    const { calls } = this.context.run();
+    const ids = this.plan().accepted.calls;
+    for (; this.#indexed < ids.length; this.#indexed++) {
+      const { id, path = '' } = calls.get(ids[this.#indexed]) as Call;
+      this.#byPath.set(path, [...(this.#byPath.get(path) ?? []), id]);
+    }
+    return (this.#byPath.get(path) ?? []).map((id) => calls.get(id) as Call);
+  }
+}

@@ -1,0 +1,100 @@
+import type { Call } from '../../state/call.js';
+import type { Run } from '../../state/conversation.js';
+import { notes } from '../../state/notes.js';
+import { stepsOfWorkflow } from '../../state/queries.js';
+import { isSettled } from '../../state/schedule.js';
+import type { CallState, PlanState, StepState } from '../../state/session-state.js';
+import { callsInside } from '../../state/sub-agents.js';
+import { runningTime, workStatus } from '../../state/view-work.js';
+import { acceptedCalls, isLoop, type StepProgress, stepResult, stepsOf } from './steps.js';
+
+type ViewCall = (run: Run, call: Call) => CallState;
+
+const views = new WeakMap<Run, Map<string, PlanState>>();
+
+/** It is made once for each version of the run, though the state, the events and the cards all ask for it. */
+export function viewPlan(run: Run, id: string, viewCall: ViewCall): PlanState {
+  const known = views.get(run) ?? new Map<string, PlanState>();
+  const view = known.get(id) ?? makeView(run, id, viewCall);
+  views.set(run, known.set(id, view));
+  return view;
+}
+
+/** A plan of many calls has a version for each, and few are ever drawn. So what grows with the calls is made on first reading. */
+function makeView(run: Run, id: string, viewCall: ViewCall): PlanState {
+  const owners = acceptedCalls(run).filter(({ accepted }) => accepted.id === id);
+  let details: Pick<PlanState, 'steps' | 'scripts'> | undefined;
+  const read = (): NonNullable<typeof details> => {
+    details ??= {
+      steps: owners.flatMap((owner, revision) =>
+        stepsOf(run, owner).map((step) => viewStep(run, step, revision, viewCall)),
+      ),
+      scripts: owners.map((owner) => ({
+        source: owner.accepted.script?.source,
+        status: workStatus(run, owner, () => [
+          owner,
+          ...withInner(
+            run,
+            stepsOf(run, owner).flatMap(({ calls }) => calls),
+          ),
+        ]),
+        result: owner.result,
+        error: owner.error,
+      })),
+    };
+    return details;
+  };
+  const counted = (): StepState[] =>
+    read().steps.filter(({ abandoned, error }) => !abandoned && error?.code !== notes.notNeeded.code);
+  return {
+    id,
+    goal: owners.at(-1)?.accepted.goal ?? '',
+    get scripts() {
+      return read().scripts;
+    },
+    get steps() {
+      return read().steps;
+    },
+    get done() {
+      return counted().filter(({ status }) => status === 'succeeded').length;
+    },
+    get total() {
+      return counted().length;
+    },
+  };
+}
+
+/** The open ones among these calls, with all that is inside them. */
+function withInner(run: Run, calls: Call[]): Call[] {
+  const open = calls.filter((call) => !isSettled(call));
+  const containers = open.filter(({ kind }) => kind !== 'tool');
+  const steps = containers.flatMap((call) => stepsOfWorkflow(run, call));
+  return open.concat(
+    steps,
+    [...containers, ...steps].flatMap(({ id }) => callsInside(run, id)),
+  );
+}
+
+function viewStep(run: Run, step: StepProgress, revision: number, viewCall: ViewCall): StepState {
+  const { id, title, tool, instruction, args, line, error, abandoned, calls } = step;
+  const cautions = new Set(step.cautions);
+  for (const call of calls) for (const caution of call.cautions ?? []) cautions.add(caution);
+  return {
+    id,
+    title,
+    tool,
+    instruction,
+    args,
+    line,
+    error,
+    revision,
+    abandoned,
+    forEach: isLoop(step),
+    removable: !!step.removable,
+    cautions: [...cautions],
+    status: workStatus(run, step, () => withInner(run, calls)),
+    calls: calls.map((call) => viewCall(run, call)),
+    result: step.status === 'succeeded' ? stepResult(step) : undefined,
+    ...runningTime(calls, isSettled(step)),
+  };
+}
