@@ -115,15 +115,19 @@ export async function question(
   key?: string,
 ): Promise<RunDraft> {
   const { call, tool, args } = (batch[0] as Clearance).checked;
-  const items = await Promise.all(
-    batch.map(async ({ checked }) => ({
+  const { concurrency } = context.settings().limits;
+  const items: NonNullable<EventOf<'question-asked'>['items']> = [];
+  // `describe` may ask a server, so a long batch is described a few calls at a time.
+  while (items.length < batch.length) {
+    const some = batch.slice(items.length, items.length + concurrency).map(async ({ checked }) => ({
       call: checked.call.id,
       args: checked.args,
       title: checked.tool.title,
       origin: checked.tool.definition.origin,
       summary: await describe(context, checked),
-    })),
-  );
+    }));
+    items.push(...(await Promise.all(some)));
+  }
   const counts = new Map<RegisteredTool, number>();
   for (const { checked } of batch) counts.set(checked.tool, (counts.get(checked.tool) ?? 0) + 1);
   const { approvalTimeoutMs = Infinity } = context.settings();

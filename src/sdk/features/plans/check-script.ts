@@ -81,7 +81,7 @@ async function findAll(
   const certain = planned.filter(({ step }) => step.isCertain);
   const found = await Promise.all([
     // A tool's schema may hold the owner's asynchronous refinements.
-    ...planned.map((one) => askOwner(context, () => checkLiterals(one))),
+    askOwner(context, async () => (await Promise.all(planned.map(checkLiterals))).flat()),
     checkFields(
       script,
       (at) => toolAt(at)?.output?.json,
