@@ -60,6 +60,7 @@ const endpointWaitMs = 2000;
  * @csspart sources - What the tools cited, under an answer.
  * @csspart plan - A plan with its steps.
  * @csspart step - One step or tool call.
+ * @csspart script - The code of a plan's script.
  * @csspart progress - The line that says what is happening now.
  * @csspart card - An approval, a question or another wait for a person.
  * @csspart result - A tool's result shown as a table, a chart or your own node.

@@ -8,6 +8,7 @@ import { PanelElement } from './components/panel.js';
 import { PlanElement } from './components/plan.js';
 import { ProgressElement } from './components/progress.js';
 import { RunElement } from './components/run.js';
+import { ScriptElement } from './components/script.js';
 import { StepElement } from './components/step.js';
 import { TranscriptElement } from './components/transcript.js';
 import { ValueElement } from './components/value.js';
@@ -43,6 +44,7 @@ const elements = {
   'agent-chat-copy': CopyElement,
   'agent-chat-markdown': MarkdownElement,
   'agent-chat-step': StepElement,
+  'agent-chat-script': ScriptElement,
   'agent-chat-plan': PlanElement,
   'agent-chat-progress': ProgressElement,
   'agent-chat-card': CardElement,

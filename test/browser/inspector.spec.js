@@ -108,9 +108,9 @@ test('imported files are shown, summed and downloaded, and a bad one costs only 
 }) => {
   const inspector = await openAlone(page, site, chat);
   const refund = await refundSession();
-  const unknown = planOf({ id: 's1', tool: 'nothing', args: {} });
-  const circular = planOf({ id: 's1', tool: 'readPolicy', args: {}, after: ['s1'] });
-  const other = await recorded('Another', [unknown, unknown, circular, 'I cannot.']);
+  const unknown = planOf('await tools.nothing({});');
+  const unfinished = planOf('await readPolicy({;');
+  const other = await recorded('Another', [unknown, unknown, unfinished, 'I cannot.']);
   await inspector.element
     .locator('[type=file]')
     .setInputFiles([

@@ -1,8 +1,13 @@
 import { expect, test } from './support/fixtures.js';
-import { refund } from './support/plans.js';
+import { plan, refund } from './support/plans.js';
+import { stage } from './support/staged.js';
 
 const lastMessage = (site) => site.provider.requests.at(-1).messages.at(-1).content;
-const refundStep = (id, args, others) => ({ id, title: `Step ${id}`, tool: 'refundOrder', args, ...others });
+const refundEach = (count) =>
+  plan(
+    'Refund all',
+    `for (let n = 1; n <= ${count}; n++) await refundOrder({ orderId: 'A-' + n, amount: 5 });`,
+  );
 
 test.beforeEach(({ chat }) => chat.open('/desk'));
 
@@ -81,14 +86,7 @@ for (const [count, choice, effects] of [
   [100, 'Deny', 0],
 ]) {
   test(`a batch of ${count} is one card that fits the panel and lists every item`, async ({ chat, site }) => {
-    const ids = { id: 's1', tool: 'ids', args: {} };
-    const each = refundStep('s2', { orderId: '{{item}}', amount: 5 }, { forEach: '{{s1}}' });
-    site.provider.script([{ plan: { goal: 'Refund all', steps: [ids, each] } }, 'That is settled.']);
-    await chat.configure({ limits: { toolCalls: 200 } });
-    await chat.element.evaluate((element, length) => {
-      const execute = () => Array.from({ length }, (_, index) => `A-${index + 1}`);
-      element.registerTool({ name: 'ids', description: 'List ids.', effect: 'read', execute });
-    }, count);
+    site.provider.script([refundEach(count), 'That is settled.']);
     await chat.say('Refund all');
     const items = chat.card.getByRole('listitem');
     await expect(chat.card).toHaveCount(1);
@@ -107,6 +105,71 @@ for (const [count, choice, effects] of [
     expect(site.backend.calls).toHaveLength(effects);
   });
 }
+
+test('a card of 1,000 items opens with a few, lists them all, and keeps its choices in view', async ({
+  chat,
+  site,
+  page,
+}) => {
+  await page.setViewportSize({ width: 390, height: 720 });
+  site.provider.script([refundEach(1000), 'Left alone.']);
+  await chat.say('Refund all');
+  const items = chat.card.locator('.batch > li');
+  await expect(chat.card.getByRole('heading')).toHaveText('Refund order × 1,000');
+  await expect(items).toHaveCount(3);
+  await chat.button('Show 997 more').click();
+  await expect(items).toHaveCount(1000);
+  const buttons = ['Approve', 'Deny', 'Show fewer'].map((name) => chat.card.getByText(name, { exact: true }));
+  for (const position of [1, 500, 1000]) {
+    const item = items.nth(position - 1);
+    await item.evaluate((node) => node.scrollIntoView({ block: 'center' }));
+    await expect(item.locator('dd')).toHaveText([`A-${position}`, '5']);
+    // A trial click fails if anything covers the item.
+    await item.click({ trial: true });
+    for (const button of buttons) await expect(button).toBeInViewport({ ratio: 1 });
+  }
+  await buttons[2].click();
+  await expect(items).toHaveCount(3);
+  await expect(buttons[1]).toBeInViewport();
+  await buttons[1].click();
+  await expect(chat.log).toContainText('Left alone.');
+  expect(site.backend.calls).toEqual([]);
+});
+
+test('a batch of several tools names each, even when it is folded, and offers no "always"', async ({
+  chat,
+  site,
+}) => {
+  const script = `${refundEach(8).plan.script}\nawait notifyTeam({ text: 'All refunded' });`;
+  site.provider.script([plan('Refund all', script), 'That is settled.']);
+  await chat.configure({ rules: [{ tool: 'notifyTeam', action: 'ask' }] });
+  await chat.say('Refund all');
+  await expect(chat.card.getByRole('heading')).toHaveText('Refund order × 8 · Notify team × 1');
+  await expect(chat.status).toContainText('Approval needed: Refund order × 8 · Notify team × 1');
+  await expect(chat.card.locator('.tool')).toHaveText(['Refund order', 'Refund order', 'Notify team']);
+  await expect(chat.card.getByRole('listitem').last()).toHaveAttribute('data-number', '9');
+  await expect(chat.card.getByRole('definition').last()).toHaveText('All refunded');
+  await expect(chat.card.getByRole('button')).toHaveText([
+    'Show 6 more',
+    'Approve',
+    'Deny',
+    'Deny with a reason…',
+  ]);
+  await chat.button('Approve').click();
+  await expect(chat.log).toContainText('That is settled.');
+  expect(site.backend.counts()).toEqual({ refundOrder: 8, notifyTeam: 1 });
+});
+
+test('tools that share a title are told apart by name and origin', async ({ chat }) => {
+  const item = (tool, origin) => ({ callId: tool, tool, origin, title: 'Save', args: {}, summary: 'Save' });
+  const items = [item('saveDraft'), item('crm_save', 'https://crm.example/mcp')];
+  const card = { ...items[0], id: 'q1', runId: 'r1', kind: 'approval', items, cautions: [], choices: [] };
+  await stage(chat, [{ status: 'waiting' }], [card]);
+  await expect(chat.card.getByRole('heading')).toHaveText('Save (saveDraft) × 1 · Save (crm_save) × 1');
+  await expect(chat.card.locator('.tool')).toHaveText(['Save (saveDraft)', 'Save (crm_save)']);
+  await expect(chat.card.getByRole('listitem').last()).toContainText('Provided by https://crm.example/mcp');
+  await expect(chat.card.getByText('Provided by')).toHaveCount(1);
+});
 
 test('of two approvals at once, each keeps its own answer and what was typed in it', async ({
   chat,

@@ -1,5 +1,5 @@
 import { expect, test } from './support/fixtures.js';
-import { call, refundPlan } from './support/plans.js';
+import { call, plan, refundPlan } from './support/plans.js';
 
 const refund = call('refundOrder', { orderId: 'A-1041', amount: 49 });
 
@@ -38,17 +38,16 @@ test('a child run shows its calls, and a revision leaves its steps visible as ab
   chat,
   site,
 }) => {
-  const steps = [
-    { id: 's1', title: 'Work out who she is', instruction: 'Find Ada.' },
-    { id: 's2', title: 'Refund the lamp', tool: 'refundOrder', args: { orderId: 'A-1041', amount: 49 } },
-    { id: 's3', title: 'Announce the refund', tool: 'notifyTeam', args: { text: 'Refunded' } },
-  ];
-  const revised = [{ id: 's4', title: 'Ask the team', tool: 'notifyTeam', args: { text: 'Please look' } }];
   site.provider.script([
-    { plan: { goal: 'Help Ada', steps } },
+    plan(
+      'Help Ada',
+      "// Work out who she is\nconst who = await askModel({ task: 'Find Ada.' });",
+      "// Refund the lamp\nconst { refunded } = await refundOrder({ orderId: 'A-1041', amount: 49 });",
+      "// Announce the refund\nawait notifyTeam({ text: 'Refunded ' + refunded + who });",
+    ),
     call('findCustomer', { email: 'ada@example.com' }),
     'She is customer C-7.',
-    { revise: { steps: revised } },
+    { revise: { script: "// Ask the team\nawait notifyTeam({ text: 'Please look' });" } },
     'The team will look into it.',
   ]);
   await chat.say('Help Ada');

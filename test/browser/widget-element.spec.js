@@ -1,5 +1,5 @@
 import { expect, test } from './support/fixtures.js';
-import { call, refundPlan } from './support/plans.js';
+import { call, refundPlanUpTo } from './support/plans.js';
 import { shopPage } from './support/site.js';
 
 const findAda = call('findCustomer', { email: 'ada@example.com' });
@@ -101,7 +101,7 @@ test('another user gets another conversation and draft, with the same tools', as
 });
 
 test('the agent’s events bubble out of the element', async ({ chat, site, page }) => {
-  site.provider.script([{ plan: { goal: 'Find Ada', steps: refundPlan.steps.slice(0, 1) } }, 'Found her.']);
+  site.provider.script([{ plan: refundPlanUpTo(1) }, 'Found her.']);
   await chat.open();
   const events = await page.evaluate(async () => {
     const seen = [];

@@ -1,22 +1,20 @@
 import { expect, test } from './support/fixtures.js';
-import { call, refund, refundPlan } from './support/plans.js';
+import { call, plan, refund, refundPlan } from './support/plans.js';
 import { stage } from './support/staged.js';
 import { callOf, planOf, stepOf } from './support/work.js';
 
-const lookups = {
-  goal: 'Look around',
-  steps: [
-    { id: 's1', title: 'Find Ada', tool: 'findCustomer', args: { email: 'ada@example.com' } },
-    { id: 's2', title: 'List her orders', tool: 'listOrders', args: { customerId: 'C-7' } },
-    {
-      id: 's3',
-      title: 'Check stock',
-      tool: 'checkStock',
-      forEach: '{{s2.orders}}',
-      args: { orderId: '{{item.id}}' },
-    },
-  ],
-};
+const findAda = "// Find Ada\nconst ada = await findCustomer({ email: 'ada@example.com' });";
+const lookups = plan(
+  'Look around',
+  `const [, { orders }] = await Promise.all([
+    // Find Ada
+    findCustomer({ email: 'ada@example.com' }),
+    // List her orders
+    listOrders({ customerId: 'C-7' }),
+  ]);`,
+  '// Check stock',
+  'for (const { id } of orders) await checkStock({ orderId: id });',
+);
 
 test.beforeEach(({ chat }) => chat.open('/desk'));
 
@@ -30,7 +28,7 @@ test('steps appear as the plan streams, and stay in place when it is accepted', 
   });
   await chat.say('Refund the lamp');
   const text = JSON.stringify(refundPlan);
-  const cut = text.indexOf('{"id":"s3"');
+  const cut = text.indexOf('// Check stock');
   reply.think('First her orders.');
   reply.write('I will look into it.');
   reply.call(text.slice(0, cut), 'create_plan');
@@ -49,8 +47,8 @@ test('steps appear as the plan streams, and stay in place when it is accepted', 
   await expect(chat.log.getByText('First her orders.')).toBeVisible();
 });
 
-test('the progress line follows parallel steps and a list, and opens the plan', async ({ chat, site }) => {
-  site.provider.script([{ plan: lookups }, 'All there.']);
+test('the progress line follows parallel steps and a loop, and opens the plan', async ({ chat, site }) => {
+  site.provider.script([lookups, 'All there.']);
   const release = ['findCustomer', 'listOrders', 'checkStock'].map((tool) => site.backend.hold(tool));
   await chat.say('Look around');
   await expect(chat.progress).toHaveText('Steps 1–2 of 3: Find Ada · List her orders');
@@ -82,23 +80,22 @@ test('the progress line names what a workflow is calling, and who is waited for'
   await expect(chat.card).toBeFocused();
 });
 
-test('planned arguments name the step that they come from, and raw data is there on request', async ({
+test('a step that has not started shows what is known of its input, and raw data is there on request', async ({
   chat,
   site,
 }) => {
-  site.provider.script([{ plan: refundPlan }]);
+  site.provider.script([
+    plan('Refund', findAda, '// Refund the lamp', 'await refundOrder({ orderId: ada.id, amount: 49 });'),
+  ]);
   site.backend.hold('findCustomer');
   await chat.say('Refund the lamp');
+  await expect(chat.step('Find Ada')).toContainText('Running');
   await chat.step('Refund the lamp').click();
-  await chat.step('Tell the team').click();
-  await expect(chat.log.getByRole('definition')).toHaveText([
-    'result of step 2 (id)',
-    'result of step 2 (total)',
-    'Refunded ‹result of step 4 (refunded)›',
-  ]);
-  await expect(chat.log.getByText('{{').filter({ visible: true })).toHaveCount(0);
-  await chat.log.getByText('Raw data').last().click();
-  await expect(chat.log.getByText('Refunded {{s4.refunded}}')).toBeVisible();
+  await expect(chat.log.getByRole('term')).toHaveText(['Amount']);
+  await expect(chat.log.getByRole('definition')).toHaveText(['49']);
+  await expect(chat.log).toContainText('Any other input is worked out as the plan runs.');
+  await chat.log.getByText('Raw data').click();
+  await expect(chat.log.getByText('"tool": "refundOrder"')).toBeVisible();
 });
 
 test.describe('a finished plan', () => {
@@ -148,13 +145,13 @@ test.describe('a finished plan', () => {
 });
 
 test('a fault is put in the visitor’s words, with only the site’s own reason passed on', async ({ chat }) => {
-  const failed = (code, message) => ({
+  const failed = (code, message, fields) => ({
     kind: 'call',
-    call: callOf(code, 'failed', { error: { code, message } }),
+    call: callOf(code, 'failed', { error: { code, message, fields } }),
   });
   const parts = [
     failed('unsourced_value', 'Not run: id of someTool is "7". Look it up, or ask the user.'),
-    failed('rule_denied', 'Not run: A rule of this site forbids someTool here. Not on Sundays.'),
+    failed('rule_denied', 'For the model.', { reason: 'Not on Sundays.' }),
     failed('tool_error', 'No such <b>order</b>.'),
     failed('constructor', 'For the model.'),
   ];
@@ -205,16 +202,24 @@ test.describe('in Chinese', () => {
     await expect(chat.card).toContainText('已执行过此操作，且并未撤销');
   });
 
+  test('the caution about a write in a revised plan is translated', async ({ chat, site }) => {
+    const tell = (text) => `await notifyTeam({ text: '${text}' });`;
+    site.provider.script([
+      plan('通知', tell('One'), "throw new Error('No');"),
+      { revise: { script: tell('Two') } },
+    ]);
+    await send(chat);
+    await expect(chat.card).toContainText('此计划已用该工具做过更改，请确认这次不是重复操作。');
+  });
+
   test('the summary at a limit is translated, and keeps what was found', async ({ chat, site }) => {
-    const steps = [
-      lookups.steps[0],
-      { id: 's2', title: '查订单', tool: 'listOrders', args: { customerId: '{{s1.no}}' } },
-    ];
-    site.provider.script([{ plan: { goal: '查找', steps } }]);
+    site.provider.script([plan('查找', findAda, '// 查订单', 'await listOrders({ customerId: ada.no });')]);
     await chat.configure({ limits: { modelCalls: 1 } });
     await send(chat);
     const answer = chat.log.locator('.answer .blocks');
-    await expect(answer).toHaveText(/^\s*这个请求.*已完成\s*Find Ada：C-7 · Ada Park\s*未完成\s*查订单\s*$/s);
+    await expect(answer).toHaveText(
+      /^\s*这个请求.*已完成\s*Find Ada：C-7 · Ada Park\s*未完成\s*查订单\s*查找\s*$/s,
+    );
   });
 });
 

@@ -1,26 +1,21 @@
 import { expect, test } from './support/fixtures.js';
-import { call } from './support/plans.js';
+import { call, plan } from './support/plans.js';
 import { stage } from './support/staged.js';
 
 const args = { orderId: 'A-1041', amount: 49 };
 const find = call('findCustomer', { email: 'ada@example.com' });
-const planOf = (...steps) => ({ plan: { goal: 'Help Ada', steps } });
 
 test.beforeEach(({ chat }) => chat.open('/desk'));
 
 for (const [place, reply] of [
   ['called directly', call('refundDesk', args)],
-  ['in a plan', planOf({ id: 's1', tool: 'refundDesk', args })],
+  ['in a plan', plan('Help Ada', `await refundDesk(${JSON.stringify(args)});`)],
   [
-    'in a forEach',
-    planOf(
-      { id: 's1', tool: 'listOrders', args: { customerId: 'C-7' } },
-      {
-        id: 's2',
-        tool: 'refundDesk',
-        forEach: '{{s1.orders}}',
-        args: { orderId: '{{item.id}}', amount: 49 },
-      },
+    'in a loop',
+    plan(
+      'Help Ada',
+      "const { orders } = await listOrders({ customerId: 'C-7' });",
+      'for (const { id } of orders) await refundDesk({ orderId: id, amount: 49 });',
     ),
   ],
 ]) {
@@ -107,7 +102,7 @@ test('each check of a plan is an event, and a plan that stays faulty is explaine
   site,
   page,
 }) => {
-  site.provider.script(() => planOf({ id: 's1', tool: 'noSuchTool', args: {} }));
+  site.provider.script(() => plan('Help Ada', 'await tools.noSuchTool({});'));
   await page.evaluate(() => {
     window.checks = [];
     document.addEventListener('agent-plan-check', ({ detail }) => window.checks.push(detail));

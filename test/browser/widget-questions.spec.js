@@ -1,5 +1,5 @@
 import { expect, test } from './support/fixtures.js';
-import { ask } from './support/plans.js';
+import { ask, plan, refundPlan } from './support/plans.js';
 
 const lastMessage = (site) => site.provider.requests.at(-1).messages.at(-1).content;
 
@@ -56,13 +56,12 @@ test.describe('a question', () => {
 });
 
 test.describe('a plan review', () => {
-  const find = { id: 's1', title: 'Find Ada', tool: 'findCustomer', args: { email: 'ada@example.com' } };
-  const tell = { id: 's2', title: 'Tell the team', tool: 'notifyTeam', args: { text: 'Hello' } };
-  const plan = { goal: 'Help Ada', steps: [find, tell] };
+  const find = "// Find Ada\nawait findCustomer({ email: 'ada@example.com' });";
+  const tell = "// Tell the team\nawait notifyTeam({ text: 'Hello' });";
   const box = (chat, name) => chat.card.getByRole('checkbox', { name });
 
   test.beforeEach(async ({ chat, site }) => {
-    site.provider.script([{ plan }, 'That is all.']);
+    site.provider.script([plan('Help Ada', find, tell), 'That is all.']);
     await chat.configure({ reviewPlans: true });
     await chat.say('Help Ada');
     await expect(chat.status).toHaveText('Review the plan: Help Ada');
@@ -88,7 +87,7 @@ test.describe('a plan review', () => {
   });
 
   test('passes on the changes asked for, and offers the new plan', async ({ chat, site }) => {
-    site.provider.script([{ plan: { goal: 'Only look', steps: [{ ...find, id: 's3' }] } }, 'Found her.']);
+    site.provider.script([plan('Only look', find), 'Found her.']);
     await box(chat, 'Tell the team').uncheck();
     await chat.button('Ask for changes').click();
     await expect(chat.button('Send changes')).toBeDisabled();
@@ -105,10 +104,45 @@ test.describe('a plan review', () => {
     expect(site.backend.counts()).toEqual({ findCustomer: 1 });
   });
 
+  test('has the code for whoever opens it', async ({ chat }) => {
+    await expect(chat.card.locator('[part=script]')).toBeHidden();
+    await chat.card.getByText('Code', { exact: true }).press('Enter');
+    await expect(chat.card.locator('[part=script]')).toHaveText(`${find}\n${tell}`);
+  });
+
   test('runs nothing when cancelled', async ({ chat, site }) => {
     await chat.button('Cancel').click();
     await expect(chat.log).toContainText('You cancelled this plan.');
     await expect(chat.button('Stop')).toBeHidden();
     expect(site.backend.calls).toEqual([]);
   });
+});
+
+test('a review can remove only a step whose result is unused, and no other goes with it', async ({
+  chat,
+  site,
+}) => {
+  site.provider.script([{ plan: refundPlan }, 'That is all.']);
+  await chat.configure({ reviewPlans: true });
+  await chat.say('Refund the lamp');
+  await expect(chat.card.getByRole('listitem')).toHaveCount(5);
+  await expect(chat.card.locator('label')).toHaveText([
+    /Check stock for each\s*For each item/,
+    /Tell the team/,
+  ]);
+  await chat.card.getByRole('checkbox', { name: 'Check stock' }).uncheck();
+  await chat.button('Start').click();
+  await chat.button('Approve').click();
+  await expect(chat.log).toContainText('That is all.');
+  expect(site.backend.counts()).toEqual({ findCustomer: 1, listOrders: 1, refundOrder: 1, notifyTeam: 1 });
+});
+
+test('a plan with no steps can be reviewed, and cancelled', async ({ chat, site }) => {
+  site.provider.script([plan('Add up', 'return 1 + 2;')]);
+  await chat.configure({ reviewPlans: true });
+  await chat.say('Add up');
+  await expect(chat.card).toContainText('This plan only works something out.');
+  await expect(chat.button('Start')).toBeEnabled();
+  await chat.button('Cancel').click();
+  await expect(chat.log).toContainText('You cancelled this plan.');
 });

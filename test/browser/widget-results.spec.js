@@ -1,5 +1,5 @@
 import { expect, test } from './support/fixtures.js';
-import { call } from './support/plans.js';
+import { call, plan } from './support/plans.js';
 import { accent, openReports, pixelsOf, report } from './support/reports.js';
 
 let fetched;
@@ -29,13 +29,13 @@ test('a planned run with a chart breaks no strict policy and asks no other origi
       window.violations.push(event.violatedDirective),
     );
   });
-  const series = [{ name: 'North', values: '{{s1.north}}' }];
-  const steps = [
-    { id: 's1', tool: 'salesByMonth', args: {} },
-    { id: 's2', tool: 'showChart', args: { type: 'bar', title: 'North', labels: '{{s1.months}}', series } },
-  ];
+  const chart = plan(
+    'Chart the north',
+    'const { months, north } = await salesByMonth({});',
+    "await showChart({ type: 'bar', title: 'North', labels: months, series: [{ name: 'North', values: north }] });",
+  );
   await chat.element.evaluate((element) => Object.assign(element, { renderers: {} }) && 0);
-  await report({ chat, site }, { plan: { goal: 'Chart the north', steps } });
+  await report({ chat, site }, chart);
 
   await expect(chat.log.getByRole('img', { name: 'Bar chart: North' })).toBeVisible();
   await expectDrawn(chat);
@@ -140,17 +140,12 @@ test('a table keeps text as text, and shows the rest when asked', async ({ chat,
   await expect(figure.getByRole('row')).toHaveCount(31);
 });
 
-const eachOrder = {
-  plan: {
-    goal: 'Look at each order',
-    steps: [
-      { id: 's1', tool: 'listOrders', args: {} },
-      { id: 's2', tool: 'getOrder', forEach: '{{s1}}', args: { id: '{{item.id}}' } },
-    ],
-  },
-};
+const eachOrder = plan(
+  'Look at each order',
+  'for (const { id } of await listOrders({})) await getOrder({ id });',
+);
 
-test('the items of a forEach are the rows of one table', async ({ chat, site }) => {
+test('the calls of a loop are the rows of one table', async ({ chat, site }) => {
   await chat.element.evaluate((element) => Object.assign(element, { renderers: { getOrder: 'table' } }) && 0);
   await report({ chat, site }, eachOrder);
   await chat.button('Show all').click();

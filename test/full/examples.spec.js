@@ -56,13 +56,14 @@ test.afterAll(() => rmSync(root, { recursive: true }));
 
 /** A plan that reads, waits for an approval across a reload, writes twice, and answers in Markdown. */
 async function doTheMainJob(browser, url, provider) {
-  const steps = [
-    { id: 's1', title: 'Read the tasks', tool: 'listTasks' },
-    { id: 's2', title: 'Tick each', tool: 'completeTask', forEach: '{{s1}}', args: { id: '{{item.id}}' } },
-    { id: 's3', title: 'Read them again', tool: 'listTasks' },
-  ];
+  const script = `// Read the tasks
+const tasks = await listTasks({});
+// Tick each
+for (const { id } of tasks) await completeTask({ id });
+// Read them again
+return await listTasks({});`;
   provider.script([
-    { plan: { goal: 'Finish all tasks', steps } },
+    { plan: { goal: 'Finish all tasks', script } },
     { expect: /plants","done":true.*rent","done":true/, text: '**Both** are done.' },
   ]);
   const page = await browser.newPage();

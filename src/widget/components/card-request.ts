@@ -1,44 +1,55 @@
 import { html, nothing } from 'lit';
-import type { Json, Pending } from '../../sdk/index.js';
+import { guard } from 'lit/directives/guard.js';
+import type { Json } from '../../sdk/index.js';
 import type { Strings } from '../locales/english.js';
+import type { CardElement } from './card.js';
 import { note } from './card-controls.js';
-import { isStock } from './card-titles.js';
+import { type Approval, isStock, toolsOf } from './card-titles.js';
 import { renderCautions } from './cautions.js';
 import { icon } from './icon.js';
-
-/** An approval by the visitor or by someone outside. */
-export type Approval = Extract<Pending, { items: unknown }>;
-
-/** Whether all of a long batch is listed, and how the visitor changes that. */
-interface BatchView {
-  isWhole: boolean;
-  toggle(): void;
-}
-
-/** What an approval would allow. Needs `cardStyles`. */
-export function renderRequest(pending: Approval, batch: BatchView, strings: Strings) {
-  const { items, cautions, args } = pending;
-  return [
-    renderCautions(cautions, strings),
-    items.length > 1
-      ? [renderBatch(pending, batch, strings), note(strings.oneDecision(items.length))]
-      : renderValues(args),
-  ];
-}
 
 /** A longer batch shows its first items until all are asked for, so that its headline stays in view with its buttons. */
 const longestBatch = 4;
 
-function renderBatch({ title, items }: Approval, { isWhole, toggle }: BatchView, strings: Strings) {
-  const isLong = items.length > longestBatch;
-  const shown = isLong && !isWhole ? items.slice(0, longestBatch - 1) : items;
-  const row = (item: (typeof items)[number]) =>
-    html`<li>${isStock(title, item) ? nothing : html`<p><bdi>${item.summary}</bdi></p>`}${renderValues(item.args, true)}</li>`;
-  const label = isWhole ? strings.showFewer : strings.showRest(items.length - shown.length);
-  return html`<div class="sheet">
-    <ol class="batch" aria-label=${strings.oneDecision(items.length)}>${shown.map(row)}</ol>
-    ${isLong ? html`<button class="more" aria-expanded=${isWhole} @click=${toggle}>${label}${icon('chevron')}</button>` : nothing}
+/** What an approval would allow, with `choices` under it. Needs `cardStyles`. */
+export function renderRequest(card: CardElement, pending: Approval, choices: unknown) {
+  const { strings, listed } = card;
+  const { items, cautions, args } = pending;
+  const tools = toolsOf(items);
+  const isMixed = tools.length > 1;
+  const top = [
+    isMixed ? nothing : renderOrigin(items[0]?.origin, strings),
+    renderCautions(cautions, strings),
+  ];
+  if (items.length < 2) return [top, renderValues(args), choices];
+
+  // No tool is out of sight: the first item of each is always listed.
+  const first = Math.max(listed, items.length > longestBatch ? longestBatch - tools.length : longestBatch, 1);
+  const shown = items.flatMap((item, index) => {
+    const tool = tools.find(({ items }) => items.has(item));
+    return tool && (index < first || index === tool.first) ? { item, index, title: tool.title } : [];
+  });
+  const row = ({ item, index, title }: (typeof shown)[number]) =>
+    guard(
+      [item.callId, pending.id, strings],
+      () => html`<li data-number=${index + 1}>
+        ${isMixed ? html`<p class="tool"><bdi>${title}</bdi></p>${renderOrigin(item.origin, strings)}` : nothing}
+        ${isStock(item.title, item) || (isMixed && item.summary === title) ? nothing : html`<p><bdi>${item.summary}</bdi></p>`}
+        ${renderValues(item.args, true)}
+      </li>`,
+    );
+  const isOpen = listed > 0;
+  const rest = items.length - shown.length;
+  const toggle = html`<button class="more" aria-expanded=${isOpen} @click=${() => card.listItems(!isOpen)}>${isOpen ? strings.showFewer : strings.showRest(rest)}${icon('chevron')}</button>`;
+  const covers = strings.oneDecision(items.length);
+  return html`${top}<div class=${isOpen ? 'open' : rest ? 'folded' : nothing}>
+    <ol class="sheet batch" aria-label=${covers}>${shown.map(row)}</ol>
+    <footer>${isOpen || rest ? toggle : nothing}${note(covers)}${choices}</footer>
   </div>`;
+}
+
+function renderOrigin(origin: string | undefined, strings: Strings) {
+  return origin ? html`<p class="origin muted"><bdi>${strings.toolOrigin(origin)}</bdi></p>` : nothing;
 }
 
 /** A summary may leave something out, so every argument is shown beside it, in full. */

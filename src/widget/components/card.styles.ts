@@ -2,9 +2,9 @@ import { css } from 'lit';
 
 export const cardStyles = css`
   section {
-    --_tone: var(--_accent);
+    --_tone: var(--_accent); --_card: color-mix(in srgb, var(--_tone) 4%, var(--_background));
     position: relative; display: grid; grid-template-columns: minmax(0, 1fr); gap: 8px; padding: 14px 16px 16px;
-    background: color-mix(in srgb, var(--_tone) 4%, var(--_background));
+    background: var(--_card);
     border: 1px solid color-mix(in srgb, var(--_tone) 45%, var(--_background));
     border-radius: calc(var(--_radius) * 0.75);
   }
@@ -22,16 +22,25 @@ export const cardStyles = css`
   ol { margin: 0; padding: 0; list-style: none; }
   li { position: relative; }
   li + li { border-top: 1px solid var(--_line); }
-  .batch { counter-reset: item; }
   .batch li { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 0 8px; padding: 7px 12px 7px 8px; }
   .batch li::before {
-    content: counter(item); counter-increment: item; grid-row: span 2; min-width: 1.9em; text-align: end;
+    content: attr(data-number); grid-row: span 4; min-width: 1.9em; text-align: end;
     font-size: 0.88em; line-height: 1.76; color: var(--_muted); font-variant-numeric: tabular-nums;
   }
-  .batch agent-chat-value { grid-column: 2; font-size: 0.9em; }
+  .batch li > * { grid-column: 2; }
+  .batch agent-chat-value { font-size: 0.9em; }
+  .tool { font-weight: 620; }
+  .origin { overflow-wrap: anywhere; }
+  footer { display: grid; grid-template-columns: minmax(0, 1fr); gap: 8px; }
+  footer > p:first-child { margin-top: 8px; }
+  :is(.open, .folded) > .batch { border-bottom: 0; border-end-start-radius: 0; border-end-end-radius: 0; }
+  /* The choices stay in view for as long as any of an opened list is. */
+  .open > footer { position: sticky; bottom: 0; margin-bottom: -10px; padding-bottom: 10px; background: var(--_card); }
+  .open li:nth-child(n + 30) { content-visibility: auto; contain-intrinsic-block-size: auto 3em; }
   .more {
     display: flex; align-items: center; justify-content: center; gap: 2px; width: 100%; min-height: 36px;
-    font-size: 0.95em; font-weight: 550; color: var(--_accent); border-top: 1px solid var(--_line); outline-offset: -2px;
+    font-size: 0.95em; font-weight: 550; color: var(--_accent); background: var(--_background); outline-offset: -2px;
+    border: 1px solid var(--_line); border-radius: 0 0 calc(var(--_radius) * 0.55) calc(var(--_radius) * 0.55);
   }
   .more[aria-expanded='true'] svg { rotate: 180deg; }
   .choices { display: flex; flex-wrap: wrap; gap: 8px; margin-top: 4px; }

@@ -9,7 +9,7 @@ import { extras } from '../lazy-parts.js';
 import { baseStyles, cautionStyles } from './base.styles.js';
 import { cardStyles } from './card.styles.js';
 import { button, note, row } from './card-controls.js';
-import { type Approval, renderRequest } from './card-request.js';
+import { renderRequest } from './card-request.js';
 import { kindOf, titleOf } from './card-titles.js';
 import { type IconName, icon } from './icon.js';
 import { textKeys } from './text-keys.js';
@@ -25,6 +25,7 @@ const icons: Record<Pending['kind'], IconName> = {
 };
 
 const longestReason = 1000;
+const itemsPerFrame = 40;
 
 /** A wait for a person. One element serves one pending item, so what was typed or unticked stays with it. */
 export class CardElement extends WidgetElement {
@@ -35,8 +36,9 @@ export class CardElement extends WidgetElement {
   @state() writing = false;
   /** The ids of the steps that the visitor has unticked. */
   @state() removed: readonly string[] = [];
+  /** Once the visitor has asked for all of a batch: how many of its items are drawn so far. */
+  @state() listed = 0;
   @state() private reason = '';
-  @state() private showsWholeBatch = false;
   @consume({ context: conversationContext }) private conversation!: Conversation;
 
   readonly #clock = new Clock(this, 1000);
@@ -74,16 +76,23 @@ export class CardElement extends WidgetElement {
         ${this.fieldOpener(strings.denyWithReason, '')}
       </div>`;
     const deny = (reason: string): Answer => ({ choice: 'deny', reason: reason || undefined });
-    return [this.renderRequest(pending), this.writing ? this.renderField(strings.denyForm, deny) : choices];
+    return renderRequest(this, pending, this.writing ? this.renderField(strings.denyForm, deny) : choices);
   }
 
-  /** It is not rendered again as the clock ticks or the visitor types. */
-  renderRequest(pending: Approval) {
-    const { showsWholeBatch: isWhole, strings } = this;
-    const toggle = () => {
-      this.showsWholeBatch = !isWhole;
-    };
-    return guard([pending, isWhole, strings], () => renderRequest(pending, { isWhole, toggle }, strings));
+  /** Lists all of a batch, or only its first items again. */
+  async listItems(isWhole: boolean) {
+    this.listed = isWhole ? itemsPerFrame : 0;
+    await this.updateComplete;
+    if (!isWhole) this.renderRoot.querySelector('footer')?.scrollIntoView({ block: 'nearest' });
+  }
+
+  /** A long batch is drawn over several frames, so that the page never stalls. */
+  protected override updated() {
+    const { listed, pending } = this;
+    if (!listed || !('items' in pending) || listed >= pending.items.length) return;
+    requestAnimationFrame(() => {
+      if (this.listed === listed) this.listed += itemsPerFrame;
+    });
   }
 
   /** A button that gives an answer. */

@@ -11,6 +11,7 @@ const cautionKeys = new Map<string, Exclude<keyof Strings['cautions'], 'general'
   ['This moves money.', 'money'],
   ['This sends data outside this site.', 'outbound'],
   ['This was already done for a message that was replaced, and was not undone.', 'repeat'],
+  ['This plan has already made a change with this tool. Check that this is not a repeat.', 'revised'],
 ]);
 
 /** A caution in the visitor's language. */

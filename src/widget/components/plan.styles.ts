@@ -29,6 +29,8 @@ export const planStyles = css`
   .track .failed { background: var(--_danger); }
   .track .waiting, .track .unknown { background: var(--_warning); }
   .note { padding: 0 12px 8px; padding-inline-start: 38px; }
+  agent-chat-script { padding: 0 8px 4px; padding-inline-start: 12px; }
+  agent-chat-script[inert] { visibility: hidden; }
   .revision {
     display: flex; align-items: center; gap: 10px; padding: 6px 12px 2px;
     font-size: 0.88em; font-weight: 600; color: var(--_muted);

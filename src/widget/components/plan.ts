@@ -1,7 +1,14 @@
 import { html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import type { PlanState, StepState } from '../../sdk/index.js';
-import { isSettled, needsNotice, numberedSteps } from '../controllers/plan-steps.js';
+import {
+  hasFailure,
+  isCounted,
+  isSettled,
+  needsNotice,
+  numberedSteps,
+  ownFault,
+} from '../controllers/plan-steps.js';
 import { extras } from '../lazy-parts.js';
 import { baseStyles } from './base.styles.js';
 import { type IconName, icon } from './icon.js';
@@ -35,32 +42,32 @@ export class PlanElement extends WidgetElement {
 
   protected override willUpdate() {
     const { plan, drafts, scene } = this;
-    // After a step that did not succeed, the model's words may lead to a revision rather than an answer.
-    const isOver = scene.ended || (scene.answering && plan.done === plan.total);
-    const isFinished = !drafts && isOver && numberedSteps(plan).every(isSettled);
+    const last = plan.scripts.at(-1);
+    // After a script that did not succeed, the model's words may lead to a revision rather than an answer.
+    const isOver = scene.ended || (scene.answering && last?.status === 'succeeded');
+    const isFinished = !drafts && isOver && last && isSettled(last);
     if (isFinished && this.#isOpen && this.shadowRoot?.activeElement) this.chosen ??= true;
     this.#isOpen = this.chosen ?? !isFinished;
   }
 
   protected override render() {
-    const { plan, drafts = [], strings } = this;
+    const { plan, drafts, strings } = this;
     const isOpen = this.#isOpen;
     const [tone, mark] = this.#look();
-    const steps = [...plan.steps, ...drafts];
-    const revisions = [...new Set(steps.map(({ revision }) => revision))];
+    const steps = [...plan.steps, ...(drafts ?? [])];
+    const revisions = [...plan.scripts.keys(), ...(drafts ? [plan.scripts.length] : [])];
     const toggle = () => {
       this.chosen = !isOpen;
     };
     const keepOpen = () => isOpen && this.unfold();
-    const segment = (step: StepState) =>
-      step.abandoned ? nothing : html`<span class=${step.status}></span>`;
+    const segment = (step: StepState) => html`<span class=${step.status}></span>`;
 
     return html`<div class="group" part="plan" role="group" aria-label=${strings.plan}>
       <button class="head ${tone}" aria-expanded=${isOpen} @click=${toggle}>
         ${icon(mark)}
         ${plan.goal ? html`<span class="unseen">${strings.planPrefix}</span>` : nothing}
         <span class="goal"><bdi>${plan.goal || strings.plan}</bdi></span>
-        <span class="meter"><span class="track">${steps.map(segment)}</span><span class="count">${this.#count()}</span></span>
+        <span class="meter"><span class="track">${steps.filter(isCounted).map(segment)}</span><span class="count">${this.#count()}</span></span>
         ${icon('chevron')}
       </button>
       ${this.#renderNote()}
@@ -70,44 +77,57 @@ export class PlanElement extends WidgetElement {
 
   #renderRevision(all: readonly StepState[], revision: number) {
     const { plan, drafts, scene, strings } = this;
+    const isOpen = this.#isOpen;
+    const script = plan.scripts[revision];
     const steps = all.filter((step) => step.revision === revision);
-    const isShown = (step: StepState) => this.#isOpen || needsNotice(step);
-    if (!steps.some(isShown)) return nothing;
-    const numbered = [...numberedSteps(plan), ...(drafts ?? [])];
+    const isShown = (step: StepState) => isOpen || needsNotice(step);
+    const numbered = all.filter(isCounted);
     const row = (step: StepState) =>
       isShown(step)
         ? html`<agent-chat-step role="listitem" .work=${step} .steps=${numbered} .scene=${scene} .draft=${Boolean(drafts?.includes(step))}></agent-chat-step>`
         : nothing;
-    return html`${revision && this.#isOpen ? html`<p class="revision">${icon('again')}${strings.planChanged(revision)}</p>` : nothing}
-      <div role="list">${steps.map(row)}</div>`;
+    const fault = (isOpen || script === plan.scripts.at(-1)) && ownFault(plan, revision);
+    const wentOn = script?.status === 'succeeded' && steps.filter(isShown).some(hasFailure);
+    // While a script is being written its line is there unseen, so that nothing moves when it is accepted.
+    const hasCode = isOpen && (!script || script.source !== undefined);
+    return html`${revision && isOpen ? html`<p class="revision">${icon('again')}${strings.planChanged(revision)}</p>` : nothing}
+      ${steps.some(isShown) ? html`<div role="list">${steps.map(row)}</div>` : nothing}
+      ${wentOn ? html`<p class="note muted">${strings.planWentOn}</p>` : nothing}
+      ${fault ? this.lazily(extras, ({ renderScriptFault }) => renderScriptFault(this, fault, 'failed')) : nothing}
+      ${hasCode ? html`<agent-chat-script .script=${script} ?inert=${!script}></agent-chat-script>` : nothing}`;
   }
 
   #count() {
     const { plan, drafts, strings } = this;
-    if (drafts) return plan.total ? strings.activity.revising : strings.activity.planning;
-    // A plan that another replaced has no steps left to count.
-    return plan.total ? strings.stepsDone(plan.done, plan.total) : strings.status.abandoned;
+    const { scripts, done, total } = plan;
+    const last = scripts.at(-1);
+    if (drafts || !last) return last ? strings.activity.revising : strings.activity.planning;
+    // Steps that all succeeded do not make up for a fault in the script itself.
+    if (ownFault(plan, scripts.length - 1)) return strings.status.failed;
+    if (total) return strings.stepsDone(done, total);
+    return strings.status[last.error?.code === 'changes_requested' ? 'abandoned' : last.status];
   }
 
   #look(): [tone: string, mark: IconName] {
     const { plan, drafts } = this;
-    const steps = numberedSteps(plan);
-    if (drafts) return ['busy', 'spinner'];
-    if (!steps.every(isSettled)) return ['busy', 'list'];
-    if (steps.some(({ status }) => status === 'failed')) return ['bad', 'alert'];
+    const last = plan.scripts.at(-1);
+    if (drafts || !last) return ['busy', 'spinner'];
+    if (!isSettled(last)) return ['busy', 'list'];
+    const isBroken = ownFault(plan, plan.scripts.length - 1) || numberedSteps(plan).some(hasFailure);
+    if (last.status === 'failed' && isBroken) return ['bad', 'alert'];
     if (plan.steps.some(needsNotice)) return ['doubtful', 'alert'];
-    return plan.total && plan.done === plan.total ? ['good', 'check'] : ['', 'dash'];
+    return last.status === 'succeeded' ? ['good', 'check'] : ['', 'dash'];
   }
 
-  /** A review that stops a plan gives each of its steps the same note, which is shown once. */
+  /** What the visitor said at a review that stopped the plan. */
   #renderNote() {
     const { plan, strings } = this;
-    const note = (words: string) => html`<p class="note muted">${words}</p>`;
-    const stoppedBy = (code: string) =>
-      plan.steps.some((step) => step.status === 'skipped' && step.error?.code === code);
-    if (stoppedBy('denied') && plan.steps.at(-1)?.status === 'skipped') return note(strings.planCancelled);
-    const isTold = this.#isOpen || !plan.total;
-    if (!isTold || !stoppedBy('changes_requested')) return nothing;
-    return this.lazily(extras, ({ allStrings }) => note(allStrings(strings).callNotes.changes_requested));
+    const { scripts, steps, total } = plan;
+    const wasRefused = steps.some(({ status, error }) => status === 'denied' && error?.code === 'denied');
+    if (scripts.at(-1)?.error?.code === 'denied' && !wasRefused)
+      return html`<p class="note muted">${strings.planCancelled}</p>`;
+    const wish = scripts.findLast(({ error }) => error?.code === 'changes_requested')?.error;
+    if (!wish || (total && !this.#isOpen)) return nothing;
+    return this.lazily(extras, ({ renderScriptFault }) => renderScriptFault(this, wish, 'skipped'));
   }
 }

@@ -4,6 +4,7 @@ import {
   callOf,
   callsOf,
   innerCalls,
+  isNotNeeded,
   isStep,
   isUnderWay,
   ranTogether,
@@ -20,6 +21,7 @@ export const selfEvident: ShownStatus[] = ['pending', 'running', 'succeeded'];
 /** A finer status than the agent's: who is waited for, and in what way something was refused. */
 export function statusOf(work: Work, { live, pending }: Scene): ShownStatus {
   const { status, error } = work;
+  if (isNotNeeded(work)) return 'notNeeded';
   // Dropping a step does not lift the doubt over what it did.
   if (isStep(work) && work.abandoned && status !== 'unknown') return 'abandoned';
   if (status === 'running' && !live) return 'paused';
@@ -63,7 +65,7 @@ export function notesOf(
   const step = isStep(work) ? work : undefined;
   const calls = callsOf(work);
   const count = (wanted: string) => calls.filter((call) => call.status === wanted).length;
-  const attempts = Math.max(0, ...calls.map(triesOf));
+  const attempts = calls.reduce((most, call) => Math.max(most, triesOf(call)), 0);
   const isList = step?.forEach && calls.length > 0;
   const inner = isList ? 0 : calls.flatMap(innerCalls).length;
   const subAgent = calls.find((call) => call.subAgent)?.subAgent;
@@ -73,24 +75,16 @@ export function notesOf(
     status === 'abandoned' && work.status === 'failed' && strings.status.failed,
     !selfEvident.includes(status) && strings.status[status],
     isList && strings.itemsDone(count('succeeded'), calls.length),
-    isList && status !== 'failed' && count('failed') > 0 && strings.failedItems(count('failed')),
+    isList && count('failed') > (status === 'failed' ? 1 : 0) && strings.failedItems(count('failed')),
     attempts > 1 && strings.attempt(attempts),
     status === 'succeeded' && inner > 0 && strings.innerCalls(inner),
     steps.some((other) => ranTogether(step, other)) && strings.parallel,
-    step?.optional && status !== 'removed' && strings.optional,
   ].filter((note) => typeof note === 'string');
 }
 
 /** A tool starts again after each answer to its questions, which is no second try. */
 function triesOf({ attempts = 0, parts = [] }: CallState): number {
   return attempts - parts.filter((part) => part.kind === 'question' && part.answer !== undefined).length;
-}
-
-/** Which steps one waits for, unless that is just the step before it, as a reader would assume. */
-export function waitOf(step: StepState, steps: readonly StepState[], strings: Strings): string | undefined {
-  const positions = steps.flatMap(({ id }, index) => (step.needs.includes(id) ? index + 1 : []));
-  const isAssumed = positions.every((position) => position === steps.indexOf(step));
-  return isAssumed ? undefined : strings.afterSteps(positions);
 }
 
 function isAbout(item: Pending, work: Work): boolean {

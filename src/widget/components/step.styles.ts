@@ -19,11 +19,11 @@ export const stepStyles = css`
   .row.failed { --_tone: var(--_danger); }
   .row.waiting, .row.outside, .row.unknown { --_tone: var(--_warning); }
   .pending > .icon-ring { opacity: 0.55; }
-  .pending, .skipped, .cancelled, .removed, .abandoned { color: var(--_muted); }
+  .pending, .skipped, .notNeeded, .cancelled, .removed, .abandoned { color: var(--_muted); }
   .abandoned .title, .removed .title { text-decoration: line-through; }
   .number { min-width: 0.7em; margin-inline-end: -4px; font-size: 0.88em; color: var(--_muted); font-variant-numeric: tabular-nums; }
   .number::before { content: attr(data-number); }
-  .number[data-number=''] { display: none; }
+  .number[data-number=''] { visibility: hidden; }
   /* Steps that ran at the same time are tied together by a double line from icon to icon. */
   .joins-above::before, .joins-below::after {
     content: ''; position: absolute; z-index: 1; inset-inline-start: 17.5px; width: 3px; pointer-events: none;

@@ -3,14 +3,13 @@ import { property, state } from 'lit/decorators.js';
 import type { StepState } from '../../sdk/index.js';
 import { Clock } from '../controllers/clock.js';
 import { callOf, callsOf, isBusyInside, isStep, ranTogether, type Work } from '../controllers/plan-steps.js';
-import { wordReferences } from '../controllers/references.js';
 import { extras } from '../lazy-parts.js';
 import { baseStyles, cautionStyles } from './base.styles.js';
 import { renderCautions } from './cautions.js';
 import { type IconName, icon } from './icon.js';
 import type { Scene } from './parts.js';
 import { stepStyles } from './step.styles.js';
-import { faultOf, notesOf, type ShownStatus, selfEvident, statusOf, waitOf } from './step-status.js';
+import { faultOf, notesOf, type ShownStatus, selfEvident, statusOf } from './step-status.js';
 import { WidgetElement } from './widget-element.js';
 
 const icons: Record<ShownStatus, IconName> = {
@@ -26,15 +25,16 @@ const icons: Record<ShownStatus, IconName> = {
   withdrawn: 'dash',
   cancelled: 'dash',
   skipped: 'dash',
+  notNeeded: 'dash',
   unknown: 'question',
   abandoned: 'dash',
   paused: 'pause',
 };
 
 /** A warning of what a step will do is noise once it is certain not to. */
-const neverRuns: ShownStatus[] = ['abandoned', 'skipped', 'removed'];
+const neverRuns: ShownStatus[] = ['abandoned', 'skipped', 'notNeeded', 'removed'];
 
-/** One plan step, direct call or `forEach` item: a row that opens to show its input and result. */
+/** One plan step, direct call or call of a loop: a row that opens to show its input and result. */
 export class StepElement extends WidgetElement {
   static override styles = [baseStyles, cautionStyles, stepStyles];
 
@@ -49,6 +49,8 @@ export class StepElement extends WidgetElement {
   @state() expanded = false;
   /** Set once the visitor has used a nested row, which then stays when its work ends. */
   @state() keepsInner = false;
+  /** How many times the visitor has asked for more of a loop's calls. */
+  @state() pages = 0;
 
   readonly #clock = new Clock(this);
 
@@ -58,7 +60,7 @@ export class StepElement extends WidgetElement {
     const call = callOf(work);
     const status = statusOf(work, scene);
     const index = step ? steps.indexOf(step) : -1;
-    const title = this.label ?? wordReferences(work.title, steps, strings);
+    const title = this.label ?? work.title;
     const notes = notesOf(work, status, steps, strings);
     const onCards = scene.pending.flatMap((item) => ('cautions' in item ? item.cautions : []));
     const cautions = work.cautions.filter((words) => !neverRuns.includes(status) && !onCards.includes(words));
@@ -71,6 +73,7 @@ export class StepElement extends WidgetElement {
     const toggle = () => {
       this.expanded = !expanded && !draft;
       this.keepsInner = false;
+      this.pages = 0;
     };
 
     return html`<div class=${joins.join(' ')} part="step">
@@ -91,13 +94,12 @@ export class StepElement extends WidgetElement {
     </div>`;
   }
 
-  /** How long it took or has taken so far; before it starts, what it waits for. */
+  /** How long it took or has taken so far. */
   #renderTiming(status: ShownStatus) {
-    const { work, steps, strings } = this;
+    const { work, strings } = this;
     const running = status === 'running' && work.startedAt !== undefined;
     const duration = running ? Math.max(0, this.#clock.now() - (work.startedAt ?? 0)) : work.durationMs;
-    const wait = status === 'pending' && isStep(work) ? waitOf(work, steps, strings) : undefined;
-    const words = duration === undefined ? wait : strings.duration(duration);
-    return words ? html`<span class="duration" aria-hidden=${running}>${words}</span>` : nothing;
+    if (duration === undefined) return nothing;
+    return html`<span class="duration" aria-hidden=${running}>${strings.duration(duration)}</span>`;
   }
 }

@@ -7,8 +7,7 @@ import { type Strings, wordsFor } from '../locales/english.js';
 import { lexer } from '../markdown/load-lexer.js';
 import { isUnfinished } from './activity.js';
 import { wordUnverified } from './figures.js';
-import { isSettled, numberedSteps, type Work } from './plan-steps.js';
-import { wordReferences } from './references.js';
+import { isSettled, numberedSteps, ownFault, type Work } from './plan-steps.js';
 
 /** An answer's words wait for the Markdown lexer, and an error's for the extras if those are on their way. */
 export type Announcement = string | Promise<string>;
@@ -34,8 +33,8 @@ export function announcements(before: SessionState, after: SessionState, strings
   return [...ofRuns, ...cards.map((item) => card(item, strings))].filter(Boolean);
 }
 
-/** Steps that did not run because the visitor said so, or because the run ended, which is announced itself. */
-const unspoken = ['not_run', 'removed_by_user', 'changes_requested', 'plan_required'];
+/** Steps that were not needed, or did not run because the visitor said so or the run ended, which is announced itself. */
+const unspoken = ['not_needed', 'not_run', 'removed_by_user', 'changes_requested', 'plan_required'];
 
 /** All that there has been to say of a run's plans, steps and direct calls, each under a lasting key. */
 function workNews(run: RunState | undefined, strings: Strings): Map<string, string> {
@@ -50,15 +49,19 @@ function workNews(run: RunState | undefined, strings: Strings): Map<string, stri
     if (part.kind === 'call')
       outcome(part.call.id, part.call, (status) => strings.spoken.outcome(part.call.title, status));
     if (part.kind !== 'plan') continue;
-    const { id, goal, steps, total } = part.plan;
+    const { id, goal, scripts, steps, total } = part.plan;
     const numbered = numberedSteps(part.plan);
-    for (const step of steps) {
-      const key = `${id} ${step.revision}`;
-      news.set(key, step.revision ? strings.spoken.revision(total) : strings.spoken.plan(goal, total));
-      outcome(`${key} ${step.id}`, step, (status) => {
-        const words = strings.spoken.outcome(wordReferences(step.title, numbered, strings), status);
-        return step.abandoned ? words : strings.activity.step([numbered.indexOf(step) + 1], total, words);
-      });
+    for (const revision of scripts.keys()) {
+      const key = `${id} ${revision}`;
+      news.set(key, revision ? strings.spoken.revision(total) : strings.spoken.plan(goal, total));
+      for (const step of steps.filter((step) => step.revision === revision)) {
+        outcome(`${key} ${step.id}`, step, (status) => {
+          const words = strings.spoken.outcome(step.title, status);
+          return step.abandoned ? words : strings.activity.step([numbered.indexOf(step) + 1], total, words);
+        });
+      }
+      if (ownFault(part.plan, revision))
+        news.set(`${key} fault`, strings.spoken.outcome(strings.plan, strings.status.failed));
     }
   }
   return news;

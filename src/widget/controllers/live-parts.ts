@@ -26,11 +26,14 @@ export class LiveParts {
 
     const { goal, steps } = this.#held.preview;
     const earlier = parts.findLast((part) => part.kind === 'plan');
-    const revision = (earlier?.plan.steps.at(-1)?.revision ?? -1) + 1;
+    const revision = earlier?.plan.scripts.length ?? 0;
     const drafts = steps.map(({ title }) => ({ ...blankStep, title, revision }));
     return earlier
       ? parts.map((part) => (part === earlier ? { ...part, drafts } : part))
-      : [...parts, { kind: 'plan', plan: { id: '', goal, steps: [], done: 0, total: 0 }, drafts }];
+      : [
+          ...parts,
+          { kind: 'plan', plan: { id: '', goal, scripts: [], steps: [], done: 0, total: 0 }, drafts },
+        ];
   }
 
   /** Whether the parts last given had a plan that is being written. */
@@ -40,12 +43,14 @@ export class LiveParts {
 }
 
 const blankStep = {
-  ...{ id: '', status: 'pending' as const, needs: [], cautions: [], calls: [] },
-  ...{ forEach: false, optional: false, abandoned: false },
+  ...{ id: '', status: 'pending' as const, cautions: [], calls: [] },
+  ...{ forEach: false, removable: false, abandoned: false },
 };
 
 function countWork({ parts }: RunState): number {
   const sizeOf = (part: RunPart) =>
-    part.kind === 'plan' ? part.plan.steps.length : Number(part.kind !== 'text' && part.kind !== 'reasoning');
+    part.kind === 'plan'
+      ? part.plan.scripts.length
+      : Number(part.kind !== 'text' && part.kind !== 'reasoning');
   return parts.reduce((sum, part) => sum + sizeOf(part), 0);
 }

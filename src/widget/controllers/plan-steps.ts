@@ -1,4 +1,4 @@
-import type { CallState, PlanState, StepState } from '../../sdk/index.js';
+import type { CallState, Fault, PlanState, ScriptState, StepState } from '../../sdk/index.js';
 
 export type Work = StepState | CallState;
 
@@ -6,34 +6,52 @@ export const isStep = (work: Work): work is StepState => 'calls' in work;
 
 export const callsOf = (work: Work): readonly CallState[] => (isStep(work) ? work.calls : [work]);
 
-/** The one call that a row stands for, if it has begun. A `forEach` has none of its own. */
+/** The one call that a row stands for, if it has begun. A step in a loop has none of its own. */
 export const callOf = (work: Work) => (isStep(work) && work.forEach ? undefined : callsOf(work)[0]);
 
-export const isUnderWay = ({ status }: Work) => status === 'running' || status === 'waiting';
+export const isUnderWay = ({ status }: Work | ScriptState) => status === 'running' || status === 'waiting';
 
-export const isSettled = (work: Work) => work.status !== 'pending' && !isUnderWay(work);
+export const isSettled = (work: Work | ScriptState) => work.status !== 'pending' && !isUnderWay(work);
 
 /** Whether a child run, a workflow or a sub-agent is at work, and has something to show. */
 export const isBusyInside = (call: CallState) => isUnderWay(call) && Boolean(call.parts?.length);
 
-/** The steps that have a number: all but those that a revision replaced. */
-export function numberedSteps(plan?: PlanState): StepState[] {
-  return plan?.steps.filter(({ abandoned }) => !abandoned) ?? [];
-}
+/** Whether a step is on a branch that its script did not take. */
+export const isNotNeeded = ({ status, error }: Work) => status === 'skipped' && error?.code === 'not_needed';
+
+/** Whether a step has a number. One that a revision replaced, or that was not needed, has none. */
+export const isCounted = (step: StepState) => !step.abandoned && !isNotNeeded(step);
+
+export const numberedSteps = (plan?: PlanState): StepState[] => plan?.steps.filter(isCounted) ?? [];
+
+/** Whether a step failed, or any of its calls did. Its script may have caught that and gone on. */
+export const hasFailure = (step: StepState) =>
+  [step, ...step.calls].some(({ status }) => status === 'failed');
 
 /** Whether a step stays in view when its plan is folded. A revision makes up for a failure, but not for a doubt. */
-export function needsNotice({ status, abandoned, error, calls }: StepState): boolean {
+export function needsNotice(step: StepState): boolean {
+  const { status, abandoned, error, calls } = step;
   if (status === 'unknown') return true;
   if (abandoned || error?.code === 'removed_by_user') return false;
-  return status === 'failed' || status === 'denied' || calls.some(({ warning }) => warning);
+  return hasFailure(step) || status === 'denied' || calls.some(({ warning }) => warning);
 }
 
-/** Whether two steps were seen to run at once. `needs` alone cannot tell, as a write waits for all before it. */
+/** Why a script failed, unless the row of one of its steps says the same. */
+export function ownFault({ scripts, steps }: PlanState, revision: number): Fault | undefined {
+  const { status, error } = scripts[revision] ?? {};
+  const tells = (work: Work) => work.status !== 'skipped' && work.error?.code === error?.code;
+  const isTold = () =>
+    steps.some((step) => step.revision === revision && [step, callOf(step) ?? step].some(tells));
+  return status === 'failed' && !isTold() ? error : undefined;
+}
+
+/** Whether two steps were seen to run at once. Steps that take turns in a loop do not, so a loop goes by its first call. */
 export function ranTogether(one?: StepState, other?: StepState): boolean {
-  const endOf = ({ status, startedAt = 0, durationMs = 0 }: StepState) =>
+  const [first, second] = [one, other].map((step) => (step?.forEach ? step.calls[0] : step));
+  const endOf = ({ status, startedAt = 0, durationMs = 0 }: Work) =>
     status === 'running' ? Infinity : startedAt + durationMs;
-  if (one === other || one?.startedAt === undefined || other?.startedAt === undefined) return false;
-  return one.startedAt < endOf(other) && other.startedAt < endOf(one);
+  if (one === other || first?.startedAt === undefined || second?.startedAt === undefined) return false;
+  return first.startedAt < endOf(second) && second.startedAt < endOf(first);
 }
 
 /** The calls that a child run, a workflow or a sub-agent has made. */

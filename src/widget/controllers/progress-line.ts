@@ -2,7 +2,6 @@ import type { RunState, SessionState, StepState } from '../../sdk/index.js';
 import type { Strings } from '../locales/english.js';
 import { isForVisitor, waitsOutside } from './activity.js';
 import { callsOf, innerCalls, isStep, numberedSteps, type Work } from './plan-steps.js';
-import { wordReferences } from './references.js';
 
 /** The run that the progress line is about: one that needs the visitor, or else the one that is moving. */
 export function activeRun(state?: SessionState): RunState | undefined {
@@ -44,24 +43,25 @@ export function progressLine(state: SessionState | undefined, strings: Strings):
   const calls = run.parts.flatMap((part) =>
     part.kind === 'call' && part.call.status === 'running' ? part.call : [],
   );
-  const titles = [...new Set([...running, ...calls].map((work) => describe(work, steps, strings)))];
+  const titles = [...new Set([...running, ...calls].map((work) => describe(work, strings)))];
   if (titles.length) return within(running, activity.together(titles));
 
   const streaming = state.streaming?.runId === run.id ? state.streaming : undefined;
   if (streaming?.plan) return steps.length ? activity.revising : activity.planning;
   if (run.checking) return activity.checking;
   if (streaming?.text) return activity.answering;
-  // Between two steps the line names the next, so that it does not flicker.
-  const next = steps.find(({ status }) => status === 'pending');
-  if (next) return within([next], describe(next, steps, strings));
+  // Between two steps the line names the next, so that it does not flicker. One that was passed over is not next.
+  const reached = steps.findLastIndex(({ startedAt }) => startedAt !== undefined);
+  const next = steps.find(({ status }, index) => status === 'pending' && index >= reached);
+  if (next) return within([next], describe(next, strings));
   return run.parts.some(({ kind }) => kind === 'plan' || kind === 'call')
     ? activity.reviewing
     : strings.working;
 }
 
-/** A step's title with how far its list has come or, for a child run, with what that is calling. */
-function describe(work: Work, steps: readonly StepState[], strings: Strings): string {
-  const title = wordReferences(work.title, steps, strings);
+/** A step's title with how far its loop has come or, for a child run, with what that is calling. */
+function describe(work: Work, strings: Strings): string {
+  const { title } = work;
   const calls = callsOf(work);
   if (isStep(work) && work.forEach && calls.length) {
     const done = calls.filter(({ status }) => status === 'succeeded').length;
@@ -69,5 +69,5 @@ function describe(work: Work, steps: readonly StepState[], strings: Strings): st
   }
   if (calls[0]?.progress) return strings.activity.nested(title, calls[0].progress);
   const inner = calls.flatMap(innerCalls).find(({ status }) => status === 'running');
-  return inner ? strings.activity.nested(title, describe(inner, [], strings)) : title;
+  return inner ? strings.activity.nested(title, describe(inner, strings)) : title;
 }

@@ -1,28 +1,34 @@
-import type { RunState, WorkStatus } from '../../sdk/index.js';
-import { numberedSteps, type Work } from '../controllers/plan-steps.js';
-import { wordReferences } from '../controllers/references.js';
+import type { PlanState, RunState, WorkStatus } from '../../sdk/index.js';
+import { numberedSteps, ownFault, type Work } from '../controllers/plan-steps.js';
 import { type AllStrings, allStrings } from '../locales/all-english.js';
 import { type Strings, wordsFor } from '../locales/english.js';
-
-// Nothing but its English headings tells the SDK's own summary from one that the summariser wrote.
-const composed = /^\*\*(Done so far|May be partly done|Not done)\*\*\n/;
 
 /** The Markdown of a run that reached a limit or found no valid plan, in the visitor's language. */
 export function wordAnswer(run: RunState, words: Strings): string {
   const strings = allStrings(words);
-  const { status, reason, text, parts } = run;
+  const { status, reason, text, modelText, parts } = run;
   if (!text) return text;
   if (status !== 'limited') return wordSummary(run, strings);
-  const last = parts.at(-1);
-  if (reason === 'limit_rounds' && last?.kind === 'critique' && text.endsWith(last.feedback)) {
-    // The last paragraph quotes the critic's feedback, which is for the model and opens from its own line.
-    const end = text.lastIndexOf('\n\n', text.length - last.feedback.length - 1);
-    return `${text.slice(0, end)}\n\n${strings.summary.failedCheck}`;
-  }
-  // The first line gives the reason.
-  const rest = text.replace(/.*\n*/, '');
-  const summary = composed.test(rest) ? wordSummary(run, strings) : rest;
-  return [wordsFor(strings.limitReasons, reason), summary].filter(Boolean).join('\n\n');
+  // A draft that failed its last review stands first. A summariser's words follow the reason.
+  const isDraft = modelText && parts.at(-1)?.kind === 'critique' && text.startsWith(modelText);
+  const paragraphs = isDraft
+    ? [modelText, strings.summary.failedCheck]
+    : [wordsFor(strings.limitReasons, reason), modelText || wordSummary(run, strings)];
+  return paragraphs.filter(Boolean).join('\n\n');
+}
+
+type Outcome = Pick<Work, 'title' | 'status' | 'result'>;
+
+/** A plan's steps, and then the plan itself if it found something or failed where they do not show it. */
+function outcomesOf(plan: PlanState): Outcome[] {
+  const { goal, scripts } = plan;
+  const steps = numberedSteps(plan).map((step): Outcome => {
+    const isPartial = step.status !== 'succeeded' && step.calls.some(({ status }) => status === 'succeeded');
+    return isPartial ? { title: step.title, status: 'unknown' } : step;
+  });
+  const last = scripts.at(-1);
+  const addsNews = goal && last && (gistOf(last.result) || ownFault(plan, scripts.length - 1));
+  return addsNews ? [...steps, { ...last, title: goal }] : steps;
 }
 
 const mostLines = 10;
@@ -30,11 +36,13 @@ const mostLines = 10;
 /** The SDK's summary has raw data and words for the model, so it is composed anew. The steps open to the details. */
 function wordSummary({ parts }: RunState, strings: AllStrings): string {
   const { summary } = strings;
-  const steps = parts.flatMap((part) => (part.kind === 'plan' ? numberedSteps(part.plan) : []));
-  const work: Work[] = [...parts.flatMap((part) => (part.kind === 'call' ? part.call : [])), ...steps];
-  const line = ({ title, result }: Work) => {
-    const [name, found] = [wordReferences(title, steps, strings), gistOf(result)];
-    return escapeMarkdown(found ? summary.found(name, found) : name);
+  const work = [
+    ...parts.flatMap((part) => (part.kind === 'call' ? part.call : [])),
+    ...parts.flatMap((part) => (part.kind === 'plan' ? outcomesOf(part.plan) : [])),
+  ];
+  const line = ({ title, result }: Outcome) => {
+    const found = gistOf(result);
+    return escapeMarkdown(found ? summary.found(title, found) : title);
   };
   const section = (heading: string, statuses: WorkStatus[]) => {
     const lines = [...new Set(work.filter(({ status }) => statuses.includes(status)).map(line))];

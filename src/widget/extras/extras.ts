@@ -13,6 +13,7 @@ export { renderEarlierWrites } from './earlier-writes.js';
 export { renderNews } from './news.js';
 export { renderOtherCard } from './other-cards.js';
 export { renderQuestion } from './question.js';
+export { renderScript, renderScriptFault } from './script-body.js';
 export { renderStepBody } from './step-body.js';
 
 defineElements({ 'agent-chat-history': HistoryElement, 'agent-chat-sources': SourcesElement });

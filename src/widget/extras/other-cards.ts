@@ -2,7 +2,7 @@ import { html } from 'lit';
 import type { Pending } from '../../sdk/index.js';
 import type { CardElement } from '../components/card.js';
 import { note, row } from '../components/card-controls.js';
-import { renderValues } from '../components/card-request.js';
+import { renderRequest, renderValues } from '../components/card-request.js';
 import { allStrings } from '../locales/all-english.js';
 import { renderPlanReview } from './plan-review.js';
 
@@ -27,9 +27,7 @@ export function renderOtherCard(card: CardElement, pending: Exclude<Pending, { k
     case 'outside-approval':
       return [
         html`<p>${strings.outsideApproval}</p>`,
-        card.renderRequest(pending),
-        note(strings.keepTabOpen),
-        choices,
+        renderRequest(card, pending, [note(strings.keepTabOpen), choices]),
       ];
   }
 }

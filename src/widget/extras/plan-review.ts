@@ -6,18 +6,19 @@ import { row } from '../components/card-controls.js';
 import { renderCautions } from '../components/cautions.js';
 import { icon } from '../components/icon.js';
 import { numberedSteps } from '../controllers/plan-steps.js';
-import { wordReferences } from '../controllers/references.js';
 import { addStyles } from '../lazy.js';
 import { type AllStrings, allStrings } from '../locales/all-english.js';
-import { wordArguments } from './word-arguments.js';
+import { field, plannedFields } from './step-details.js';
 
 const styles = css`
   .number { flex: none; margin-inline-end: -4px; font-size: 0.88em; color: var(--_muted); font-variant-numeric: tabular-nums; }
   .number::before { content: attr(data-number); }
-  .review label { display: flex; gap: 10px; padding: 9px 12px; padding-inline-end: 40px; line-height: 20px; cursor: pointer; }
+  .step { display: flex; gap: 10px; padding: 9px 12px; padding-inline-end: 40px; line-height: 20px; }
+  label.step { cursor: pointer; }
+  .choosing p.step { padding-inline-start: 38px; }
   input { flex: none; width: 16px; height: 16px; margin: 2px 0 0; accent-color: var(--_accent); }
   input:not(:checked) ~ .title { color: var(--_muted); text-decoration: line-through; }
-  .review label:has(:disabled) { color: var(--_muted); cursor: default; }
+  .step.past { color: var(--_muted); }
   .review small { margin-inline-start: 8px; font-size: 0.88em; color: var(--_muted); }
   summary {
     position: absolute; top: 1px; inset-inline-end: 1px; display: grid; place-items: center; width: 36px; height: 36px;
@@ -25,11 +26,16 @@ const styles = css`
   }
   summary::-webkit-details-marker { display: none; }
   [open] > summary svg { rotate: 180deg; }
-  .review .cautions, .review agent-chat-value { padding: 0 12px 9px; padding-inline-start: 38px; font-size: 0.94em; }
+  .review .cautions, .planned { padding: 0 12px 9px; padding-inline-start: 27px; font-size: 0.94em; }
+  .choosing :is(.cautions, .planned) { padding-inline-start: 38px; }
+  .planned { display: grid; grid-template-columns: minmax(0, 1fr); gap: 6px; }
+  .label { font-size: 0.92em; font-weight: 600; }
 `;
 
-/** In the review of a revised plan, the steps that have run can no longer be left out. */
-const isRemovable = ({ abandoned, status }: StepState) => !abandoned && status === 'pending';
+/** In the review of a revised plan, some steps have run already. */
+const isToCome = ({ abandoned, status }: StepState) => !abandoned && status === 'pending';
+
+const isRemovable = (step: StepState) => step.removable && isToCome(step);
 
 /** A plan that waits to be started, changed or cancelled. */
 export function renderPlanReview(card: CardElement, plan: PlanState) {
@@ -46,9 +52,10 @@ export function renderPlanReview(card: CardElement, plan: PlanState) {
     const leaveOut = unticked.length ? `\n${strings.leaveOut(unticked)}` : '';
     return text ? { choice: 'change', reason: text + leaveOut } : undefined;
   };
-  const isEmpty = removed.length > 0 && removed.length === removable.length;
+  const isEmpty = removed.length > 0 && removed.length === plan.steps.filter(isToCome).length;
   return [
     guard([plan, removed, strings], () => renderSteps(plan, removed, toggle, strings)),
+    renderScripts(plan, strings),
     card.writing
       ? card.renderField(strings.changeForm, change)
       : row([
@@ -59,7 +66,7 @@ export function renderPlanReview(card: CardElement, plan: PlanState) {
   ];
 }
 
-/** A plan's steps, each with a tick box. */
+/** A plan's steps, with a tick box on each that can be left out. */
 function renderSteps(
   plan: PlanState,
   removed: readonly string[],
@@ -68,25 +75,36 @@ function renderSteps(
 ) {
   const steps = numberedSteps(plan);
   const item = (step: StepState, index: number) => {
-    const { id, tool, instruction, args } = step;
-    const title = wordReferences(step.title, steps, strings);
-    const details = tool ? { [strings.tool]: tool, [strings.plannedInput]: args ?? {} } : instruction;
-    const removable = isRemovable(step);
-    const note = removable ? step.optional && strings.optional : strings.status[step.status];
+    const { id, title, tool } = step;
+    const note = isToCome(step) ? step.forEach && strings.repeats : strings.status[step.status];
+    const words = html`<span class="number" aria-hidden="true" data-number=${index + 1}></span>
+      <span class="title"><bdi>${title}</bdi>${note ? html`<small>${note}</small>` : nothing}</span>`;
     return html`<li>
-      <label>
-        <input type="checkbox" .checked=${!removed.includes(id)} ?disabled=${!removable} @change=${() => toggle(id)} />
-        <span class="number" aria-hidden="true" data-number=${index + 1}></span>
-        <span class="title"><bdi>${title}</bdi>${note ? html`<small>${note}</small>` : nothing}</span>
-      </label>
+      ${
+        isRemovable(step)
+          ? html`<label class="step"><input type="checkbox" .checked=${!removed.includes(id)} @change=${() => toggle(id)} />${words}</label>`
+          : html`<p class="step ${isToCome(step) ? '' : 'past'}">${words}</p>`
+      }
       ${renderCautions(step.cautions, strings)}
       <details>
         <summary aria-label=${strings.detailsOf(title)}>${icon('chevron')}</summary>
-        <agent-chat-value whole .value=${wordArguments(details, steps, strings)}></agent-chat-value>
+        <div class="planned">${tool ? field(strings.tool, tool) : nothing}${plannedFields(step, strings, true)}</div>
       </details>
     </li>`;
   };
-  return html`<p class="muted">${strings.reviewHint}</p>
-    <ol class="sheet review">${steps.map(item)}</ol>
-    ${removed.length ? html`<p class="muted">${strings.removalHint}</p>` : nothing}`;
+  if (!steps.length) return html`<p class="muted">${strings.noSteps}</p>`;
+  const isChoosing = steps.some(isRemovable);
+  return html`${isChoosing ? html`<p class="muted">${strings.reviewHint}</p>` : nothing}
+    <ol class="sheet review ${isChoosing ? 'choosing' : ''}">${steps.map(item)}</ol>`;
+}
+
+/** The script under review, and then those that it follows. */
+function renderScripts({ scripts }: PlanState, strings: AllStrings) {
+  return scripts
+    .toReversed()
+    .map((script, age) =>
+      script.source === undefined
+        ? nothing
+        : html`<agent-chat-script .script=${script} .label=${age ? strings.earlierCode(scripts.length - age) : undefined}></agent-chat-script>`,
+    );
 }

@@ -9,15 +9,16 @@ import { addStyles } from '../lazy.js';
 import { allStrings } from '../locales/all-english.js';
 import { listValues } from './list-values.js';
 import { renderInput, renderOutput } from './step-details.js';
-import { explain } from './step-faults.js';
+import { faultStyles, renderFault } from './step-faults.js';
 
 const styles = css`
-  .fault, .details { padding: 0 12px 10px; padding-inline-start: 38px; font-size: 0.94em; }
-  .fault { margin-top: -4px; color: var(--_muted); }
-  .fault.failed { color: var(--_danger); }
-  .fault.unknown, .fault.succeeded { color: var(--_warning); }
-  .fault bdi { color: var(--_muted); }
-  .details { padding-top: 4px; display: grid; grid-template-columns: minmax(0, 1fr); gap: 10px; }
+  .fault { margin-top: -4px; }
+  .details {
+    display: grid; grid-template-columns: minmax(0, 1fr); gap: 10px;
+    padding: 4px 12px 10px; padding-inline-start: 38px; font-size: 0.94em;
+  }
+  .details:not(:has(*)) { display: none; }
+  .more { justify-self: start; min-height: 28px; font-size: 0.94em; font-weight: 550; color: var(--_accent); }
   .inner {
     display: grid; grid-template-columns: minmax(0, 1fr); gap: 6px; margin-bottom: 4px; margin-inline-start: 19px;
     padding-inline-start: 5px; border-inline-start: 2px solid var(--_line);
@@ -33,19 +34,20 @@ const styles = css`
   .label { margin-bottom: 2px; font-size: 0.92em; font-weight: 600; }
 `;
 
+/** How many of a loop's calls are listed at first, and how many more at each request. */
+const [firstRows, moreRows] = [10, 100];
+
 /** What stands under a step's row: its fault, the work inside it and, once it is opened, its input and result. */
 export function renderStepBody(host: StepElement, title: string, fault?: Fault): unknown {
   addStyles(host, partsStyles);
+  addStyles(host, faultStyles);
   addStyles(host, styles);
-  const { work, steps, expanded } = host;
+  const { work, expanded } = host;
   const strings = allStrings(host.strings);
   const call = callOf(work);
-  const why = fault && explain(fault, work.status, steps, strings);
   return [
-    why
-      ? html`<p class="fault ${work.status}">${why.words} ${why.detail ? html`<bdi>${why.detail}</bdi>` : nothing}</p>`
-      : nothing,
-    expanded ? renderInput(work, call, steps, strings) : nothing,
+    fault ? renderFault(fault, work.status, strings) : nothing,
+    expanded ? renderInput(work, call, strings) : nothing,
     renderInner(host, title),
     expanded ? renderOutput(work, call, strings) : nothing,
   ];
@@ -64,16 +66,33 @@ function renderInner(host: StepElement, title: string): unknown {
   const call = callOf(work);
   if (call) return call.parts?.length && isShown(call) ? nest(renderParts(host, call.parts, scene)) : nothing;
 
-  const all = callsOf(work);
-  const items = all.filter(isShown);
-  const row = (item: CallState) =>
-    html`<agent-chat-step role="listitem" .work=${item} .steps=${steps} .scene=${scene} .label=${summaryOf(item) || strings.itemNumber(all.indexOf(item) + 1)}></agent-chat-step>`;
-  return items.length
-    ? nest(html`<div class="group" role="list">${repeat(items, ({ id }) => id, row)}</div>`)
-    : nothing;
+  const all = callsOf(work).map((item, index) => ({ item, index }));
+  const wanted = all.filter(({ item }) => isShown(item));
+  const count = firstRows + host.pages * moreRows;
+  // What went wrong or is at work is listed however far down it is.
+  const notable = new Set(wanted.filter(({ item }) => isNotable(item)).slice(0, count));
+  const rows = wanted.filter((entry, position) => position < count || notable.has(entry));
+  const row = ({ item, index }: (typeof rows)[number]) =>
+    html`<agent-chat-step role="listitem" .work=${item} .steps=${steps} .scene=${scene} .label=${summaryOf(item) || strings.itemNumber(index + 1)}></agent-chat-step>`;
+  const showMore = async () => {
+    host.pages++;
+    // The button moves down or goes, so the keyboard carries on from the first new row.
+    await host.updateComplete;
+    const next = host.renderRoot.querySelectorAll<StepElement>('agent-chat-step')[count];
+    await next?.updateComplete;
+    next?.renderRoot.querySelector('button')?.focus({ preventScroll: true });
+  };
+  const rest = wanted.length - rows.length;
+  if (!rows.length) return nothing;
+  return nest(html`<div class="group" role="list">${repeat(rows, ({ item }) => item.id, row)}</div>
+    ${rest ? html`<button class="more show-all" @click=${showMore}>${strings.showMore(rest)}</button>` : nothing}`);
 }
 
-/** The items of a `forEach` share a title, so they are told apart by their arguments. */
+const isNotable = (call: CallState) =>
+  call.status === 'failed' || call.status === 'unknown' || Boolean(call.warning) || isBusyInside(call);
+
+/** The calls of a loop share a title, so they are told apart by their arguments. */
 function summaryOf({ tool, args }: CallState): string {
-  return listValues(tool ? args : Object(args).item, 80);
+  const { data, item, instruction, question } = Object(args);
+  return listValues(tool ? args : (data ?? item ?? instruction ?? question), 80);
 }

@@ -1,5 +1,5 @@
-import type { Fault, StepState, WorkStatus } from '../../sdk/index.js';
-import { wordReferences } from '../controllers/references.js';
+import { css, html, nothing } from 'lit';
+import type { Fault, WorkStatus } from '../../sdk/index.js';
 import type { AllStrings } from '../locales/all-english.js';
 import { wordsFor } from '../locales/english.js';
 
@@ -10,7 +10,7 @@ const alike = new Map(
     unresolved_reference: ['not_a_list'],
     tool_unavailable: ['unknown_tool', 'tool_changed', 'tool_unhealthy', 'circuit_open'],
     check_failed: ['rule_failed', 'approval_check_failed'],
-    wrong_order: ['missing_follow_up'],
+    script_error: ['unknown_field', 'wrong_shape', 'invalid_argument', 'impossible_comparison'],
     invalid_result: ['result_not_json', 'result_too_large'],
     tool_threw: ['workflow_failed', 'internal_error'],
   }).flatMap(([code, others]) => others.map((other) => [other, code])),
@@ -18,27 +18,34 @@ const alike = new Map(
 
 /**
  * Why a call came out as it did, in words for the visitor. A fault's message is for the model or the
- * owner. Only what the site itself gave as its reason is passed on, as `detail`.
+ * owner. `detail` is only ever a reason that the site or the visitor gave, or the line of a script.
  */
 export function explain(
-  { code, message }: Fault,
+  { code, message, fields = {} }: Fault,
   status: WorkStatus,
-  steps: readonly StepState[],
   strings: AllStrings,
 ): { words: string; detail?: string } {
-  // The reason that was given for a refusal follows the message's first colon.
-  if (code === 'denied' || code === 'denied_by_approver') {
-    return { words: strings.refusals[code](/: (.+)/s.exec(message)?.[1]) };
-  }
-  const blocker = code === 'blocked' && /"(.*)"/s.exec(message)?.[1];
-  if (blocker) return { words: strings.blockedBy(wordReferences(blocker, steps, strings)) };
+  const { reason, title, line } = fields;
+  if (code === 'denied' || code === 'denied_by_approver') return { words: strings.refusals[code](reason) };
+  if (code === 'blocked' && title) return { words: strings.blockedBy(title) };
 
   const key = code.startsWith('limit_') ? 'over_limit' : (alike.get(code) ?? code);
   const words = wordsFor(strings.callNotes, key) ?? '';
   if (status === 'unknown' && code !== 'skipped_by_user') return { words: strings.mayHaveHappened(words) };
   if (code === 'tool_error' || code === 'tool_busy') return { words, detail: message };
-  return {
-    words,
-    detail: code === 'rule_denied' ? /forbids \S+ here\. (.+)/s.exec(message)?.[1] : undefined,
-  };
+  if (code === 'rule_denied' || code === 'changes_requested') return { words, detail: reason };
+  return { words, detail: line ? strings.atLine(line) : undefined };
+}
+
+/** For `renderFault`. */
+export const faultStyles = css`
+  .fault { padding: 0 12px 10px; padding-inline-start: 38px; font-size: 0.94em; color: var(--_muted); }
+  .fault.failed { color: var(--_danger); }
+  .fault.unknown, .fault.succeeded { color: var(--_warning); }
+  .fault bdi { color: var(--_muted); }
+`;
+
+export function renderFault(fault: Fault, status: WorkStatus, strings: AllStrings) {
+  const { words, detail } = explain(fault, status, strings);
+  return html`<p class="fault ${status}">${words} ${detail ? html`<bdi>${detail}</bdi>` : nothing}</p>`;
 }

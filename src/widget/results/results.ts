@@ -17,7 +17,7 @@ const styles = css`
   .button { justify-self: start; }
 `;
 
-/** A run's shown results, a few at a time: a `forEach` may have a hundred. */
+/** A run's shown results, a few at a time: a step in a loop may have a thousand. */
 class ResultsElement extends WidgetElement {
   static override styles = [baseStyles, styles];
 

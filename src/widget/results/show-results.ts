@@ -25,7 +25,7 @@ export function renderShownResults(host: WidgetElement, run: RunState) {
 }
 
 function shownIn(parts: readonly RunPart[], renderers: Map<string, Renderer | undefined>): Shown[] {
-  /** The calls of one step. As a table, the items of a `forEach` are its rows. */
+  /** The calls of one step. As a table, the calls of a loop are its rows. */
   const ofStep = (calls: readonly CallState[]): Shown[] => {
     const renderer = renderers.get(calls[0]?.tool ?? '');
     const inner = calls.flatMap((call) => shownIn(call.parts ?? [], renderers));

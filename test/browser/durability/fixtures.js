@@ -126,15 +126,14 @@ export const test = base.extend({
 
 export { expect };
 
-/** A script that plans `steps(message)` and then answers, however often a request is repeated. */
+/** A model that plans the statements `steps(message)` and then answers, however often a request is repeated. */
 export function planThenAnswer(steps) {
   return ({ messages }) => {
     const last = messages.at(-1);
     if (last.role !== 'user') return 'Done.';
-    const listed = steps(last.content.split('\n')[0]).map((step, index) => ({ id: `s${index}`, ...step }));
-    return { plan: { goal: 'The goal', steps: listed } };
+    return { plan: { goal: 'The goal', script: steps(last.content.split('\n')[0]).join('\n') } };
   };
 }
 
-export const step = (tool, what = tool) => ({ tool, args: { what } });
+export const step = (tool, what = tool) => `await ${tool}(${JSON.stringify({ what })});`;
 export const planIn = (run) => run.parts.find(({ kind }) => kind === 'plan').plan;

@@ -1,6 +1,6 @@
 import { expect, planIn, planThenAnswer, step, test } from './fixtures.js';
 
-const open = (url) => ({ tool: 'open', args: { url } });
+const open = (url) => `await open({ url: '${url}' });`;
 const offered = ({ tools }) => tools.map((tool) => tool.function.name);
 
 export function navigationCases() {
@@ -10,7 +10,13 @@ export function navigationCases() {
     visitor,
   }) => {
     site.provider.script(
-      planThenAnswer(() => [step('pay'), open('/orders'), step('ship', '{{s0}}'), open('/'), step('mail')]),
+      planThenAnswer(() => [
+        `const paid = ${step('pay')}`,
+        open('/orders'),
+        'await ship({ what: paid });',
+        open('/'),
+        step('mail'),
+      ]),
     );
     const tab = await visitor.openTab();
     await tab.send('Go');

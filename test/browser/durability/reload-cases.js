@@ -6,7 +6,7 @@ export function reloadCases() {
   test('50 reloads at random moments repeat no write and lose none', async ({ site, ledger, visitor }) => {
     test.setTimeout(400_000);
     ledger.latencyMs = 70;
-    const each = (job) => ({ tool: 'pay', forEach: ['a', 'b'], args: { what: `${job} {{item}}` } });
+    const each = (job) => `for (const item of ['a', 'b']) await pay({ what: '${job} ' + item });`;
     site.provider.script(
       planThenAnswer((job) => [
         step('look'),
@@ -68,6 +68,25 @@ export function reloadCases() {
     await tab.respond(card.id, 'happened');
     expect(planIn(await tab.ended()).steps.map(({ result }) => result)).toEqual(['look', 'pay', null]);
     expect(ledger.effects(...order)).toEqual(['look', 'look', 'pay', 'mail']);
+    expect(site.provider.requests).toHaveLength(2);
+  });
+
+  test('a reload in the middle of an approved batch asks nothing again and repeats nothing', async ({
+    site,
+    ledger,
+    visitor,
+  }) => {
+    const each = (list) => `for (const what of ${JSON.stringify(list)}) await refund({ what });`;
+    site.provider.script(planThenAnswer(() => [each(['a', 'b']), step('pay', 'c'), each(['d', 'e'])]));
+    const tab = await visitor.openTab();
+    ledger.hold('pay');
+    await tab.send('Go');
+    await tab.respond((await tab.pending('approval')).id, 'approve');
+    await expect.poll(() => ledger.calls.length).toBe(3);
+    await tab.reload();
+
+    expect(planIn(await tab.ended()).done).toBe(3);
+    expect(ledger.effects('refund', 'pay')).toEqual([...'abcde']);
     expect(site.provider.requests).toHaveLength(2);
   });
 

@@ -1,5 +1,5 @@
 import { expect } from '../support/fixtures.js';
-import { ask, call, refund, refundPlan } from '../support/plans.js';
+import { ask, call, refund, refundPlan, refundPlanUpTo } from '../support/plans.js';
 import { stage } from '../support/staged.js';
 import { callOf, planOf, stepOf, timed } from '../support/work.js';
 
@@ -25,20 +25,24 @@ export async function streamingPlan({ chat, site }) {
   const reply = site.provider.stream();
   await play({ chat, site }, []);
   reply.think('I need her orders first, and then the stock of each.');
-  reply.call(JSON.stringify(refundPlan).split(' for each')[0], 'create_plan');
+  reply.call(JSON.stringify(refundPlan).split('// Refund the lamp')[0], 'create_plan');
   await expect(chat.step('Check stock')).toBeVisible();
 }
 
 export async function runningInParallel({ chat }) {
   const items = ['succeeded', 'succeeded', 'running', 'pending', 'pending'].map((status, index) =>
-    callOf('Check stock', status, { id: `c${index}`, args: { orderId: `A-104${index}` } }),
+    callOf('Check stock', status, {
+      id: `c${index}`,
+      args: { orderId: `A-104${index}` },
+      ...(index === 0 && timed(3, 900)),
+    }),
   );
   const steps = [
     stepOf('s1', 'Read the complaints', 'succeeded', timed(9, 420)),
     stepOf('s2', 'Check stock', 'running', { ...timed(3), forEach: true, calls: items }),
     stepOf('s3', 'Ask the carrier', 'running', { ...timed(3), call: { attempts: 2 } }),
-    stepOf('s4', 'Refund each order', 'pending', { needs: ['s2', 's3'], cautions: ['This moves money.'] }),
-    stepOf('s5', 'Tell the team', 'pending', { needs: ['s4'], optional: true }),
+    stepOf('s4', 'Refund each order', 'pending', { cautions: ['This moves money.'] }),
+    stepOf('s5', 'Tell the team'),
   ];
   await show(chat, { parts: [planOf(goal, steps)] });
 }
@@ -61,7 +65,7 @@ export async function nested({ chat }) {
   const steps = [
     stepOf('s1', 'Read the complaints', 'succeeded', timed(9, 420)),
     stepOf('s2', 'Pick the damaged ones', 'running', { ...timed(5), call: { tool: undefined, parts } }),
-    stepOf('s3', 'Refund {{s2}}'),
+    stepOf('s3', 'Refund them'),
   ];
   await show(chat, { parts: [planOf(goal, steps)] });
 }
@@ -70,7 +74,13 @@ export async function subAgents({ chat }) {
   const subAgent = (title, status, background, more) =>
     asPart(callOf(title, status, { subAgent: { title, background }, ...more }));
   const args = { orderId: 'A-1041', amount: 49 };
-  const item = { callId: 'Refund order', args, summary: 'Refund $49 for order A-1041' };
+  const item = {
+    callId: 'Refund order',
+    tool: 'refundOrder',
+    title: 'Refund order',
+    args,
+    summary: 'Refund $49 for order A-1041',
+  };
   const parts = [
     subAgent('Stock desk', 'succeeded', false, { ...timed(9, 2100), parts: [asPart(callOf('Check stock'))] }),
     subAgent('Supplier search', 'skipped', true, {
@@ -83,7 +93,7 @@ export async function subAgents({ chat }) {
     }),
     subAgent('Billing desk', 'waiting', false, { parts: [asPart(callOf('Refund order', 'waiting'))] }),
   ];
-  const approval = { kind: 'approval', tool: 'refundOrder', title: 'Refund order', ...item, items: [item] };
+  const approval = { kind: 'approval', ...item, items: [item] };
   await show(chat, { parts }, [
     { ...approval, subAgent: 'Billing desk', cautions: [], choices: ['approve', 'deny'] },
   ]);
@@ -134,8 +144,7 @@ export async function stepFailed({ chat }) {
 }
 
 export async function limitReached({ chat, site }) {
-  const plan = { goal, steps: refundPlan.steps.slice(0, 2) };
-  await play({ chat, site }, [{ plan }], { limits: { modelCalls: 1 } });
+  await play({ chat, site }, [{ plan: refundPlanUpTo(2) }], { limits: { modelCalls: 1 } });
   await expect(chat.button('Continue')).toBeVisible();
 }
 
@@ -152,6 +161,8 @@ export async function denialReason({ chat, site }) {
 export async function batchCard({ chat }) {
   const items = Array.from({ length: 9 }, (_, index) => ({
     callId: `c${index}`,
+    tool: 'refundOrder',
+    title: 'Refund order',
     args: { orderId: `A-104${index}`, amount: 20 + index },
     summary: `Refund $${20 + index} for order A-104${index}`,
   }));

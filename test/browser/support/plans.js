@@ -1,25 +1,26 @@
-/** Five steps over the shop's tools, with references, a `forEach` and an approval. */
+/** Five steps over the shop's tools, which feed each other, with a loop and an approval. */
 export const refundPlan = {
   goal: 'Refund Ada’s damaged lamp',
-  steps: [
-    { id: 's1', title: 'Find the customer', tool: 'findCustomer', args: { email: 'ada@example.com' } },
-    { id: 's2', title: 'List her orders', tool: 'listOrders', args: { customerId: '{{s1.id}}' } },
-    {
-      id: 's3',
-      title: 'Check stock for each',
-      tool: 'checkStock',
-      forEach: '{{s2.orders}}',
-      args: { orderId: '{{item.id}}' },
-    },
-    {
-      id: 's4',
-      title: 'Refund the lamp',
-      tool: 'refundOrder',
-      args: { orderId: '{{s2.orders[0].id}}', amount: '{{s2.orders[0].total}}' },
-    },
-    { id: 's5', title: 'Tell the team', tool: 'notifyTeam', args: { text: 'Refunded {{s4.refunded}}' } },
-  ],
+  script: `// Find the customer
+const customer = await findCustomer({ email: 'ada@example.com' });
+// List her orders
+const { orders } = await listOrders({ customerId: customer.id });
+// Check stock for each
+for (const order of orders) await checkStock({ orderId: order.id });
+// Refund the lamp
+const refund = await refundOrder({ orderId: orders[0].id, amount: orders[0].total });
+// Tell the team
+await notifyTeam({ text: 'Refunded ' + refund.refunded });`,
 };
+
+/** `refundPlan` cut down to its first steps. */
+export const refundPlanUpTo = (steps) => ({
+  ...refundPlan,
+  script: refundPlan.script.split('\n', 2 * steps).join('\n'),
+});
+
+/** A scripted reply that makes a plan of these lines. */
+export const plan = (goal, ...lines) => ({ plan: { goal, script: lines.join('\n') } });
 
 /** The backend's counts after one whole run of `refundPlan`. */
 export const refundCounts = { findCustomer: 1, listOrders: 1, checkStock: 2, refundOrder: 1, notifyTeam: 1 };

@@ -31,19 +31,21 @@ export async function recorded(message, script, options = {}) {
   return data;
 }
 
-export const planOf = (...steps) => ({ plan: { goal: 'Refund the damaged orders', steps } });
+export const planOf = (script) => ({ plan: { goal: 'Refund the damaged orders', script } });
 
 /** A refund with a rejected plan, a retried model call, a child run, and an approval that took an hour. */
 export async function refundSession() {
   const data = await recorded('Refund the orders that arrived damaged', [
-    planOf({ id: 's1', tool: 'findComplaints', args: {} }),
+    planOf('await tools.findComplaints({});'),
     { error: { status: 503, message: 'The provider is overloaded.' } },
-    planOf(
-      { id: 's1', title: 'Read the complaints', tool: 'listComplaints', args: {} },
-      { id: 's2', title: 'Read the policy', tool: 'readPolicy', args: {} },
-      { id: 's3', title: 'Pick the damaged order', instruction: 'Which of {{s1}} does {{s2}} cover?' },
-      { id: 's4', title: 'Refund it', tool: 'refundOrder', args: { id: '{{s3}}' } },
-    ),
+    planOf(`// Read the complaints
+const complaints = await listComplaints({});
+// Read the policy
+const policy = await readPolicy({});
+// Pick the damaged order
+const id = await askModel({ task: 'Which order does the policy cover?', data: { complaints, policy } });
+// Refund it
+return await refundOrder({ id });`),
     'A-1',
     'Order A-1 has been refunded.',
   ]);

@@ -5,17 +5,29 @@ export const callOf = (title, status = 'succeeded', more = {}) => ({
   ...more,
 });
 
-/** A step. Unless it is pending, it has one call, which `call` adds to. */
+/** A step. Unless it is pending or skipped, it has one call, which `call` adds to. */
 export function stepOf(id, title, status = 'pending', { call, ...more } = {}) {
-  const calls = status === 'pending' ? [] : [callOf(title, status, { error: more.error, ...call })];
-  const flags = { forEach: false, optional: false, abandoned: false, revision: 0 };
-  return { id, title, tool: 'someTool', status, needs: [], cautions: [], calls, ...flags, ...more };
+  const calls =
+    status === 'pending' || status === 'skipped'
+      ? []
+      : [callOf(title, status, { error: more.error, ...call })];
+  const flags = { forEach: false, removable: false, abandoned: false, revision: 0 };
+  return { id, title, tool: 'someTool', status, cautions: [], calls, ...flags, ...more };
 }
 
-export function planOf(goal, steps) {
-  const live = steps.filter(({ abandoned }) => !abandoned);
+/** A plan. Its last script's status follows from the steps, unless `script` says otherwise. */
+export function planOf(goal, steps, script = {}) {
+  const live = steps.filter(({ abandoned, error }) => !abandoned && error?.code !== 'not_needed');
   const done = live.filter(({ status }) => status === 'succeeded').length;
-  return { kind: 'plan', plan: { id: 'p1', goal, steps, done, total: live.length } };
+  const isOpen = live.some(({ status }) => /pending|running|waiting/.test(status));
+  const scripts = Array.from({ length: (steps.at(-1)?.revision ?? 0) + 1 }, (_, revision) => {
+    const own = steps.filter((step) => step.revision === revision);
+    const { error } = own.find(({ status }) => /failed|unknown/.test(status)) ?? {};
+    const source = own.map(({ title }) => `// ${title}\nawait someTool({});`).join('\n');
+    return { source, status: error ? 'failed' : isOpen ? 'running' : 'succeeded', error };
+  });
+  Object.assign(scripts.at(-1), script);
+  return { kind: 'plan', plan: { id: 'p1', goal, scripts, steps, done, total: live.length } };
 }
 
 /** The times of work that began so many seconds ago, and took so many milliseconds if it has ended. */

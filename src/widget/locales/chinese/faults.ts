@@ -68,6 +68,7 @@ export const faults: typeof english = {
     denied_by_approver: (reason) => (reason ? `审批人拒绝了此操作：${reason}` : '审批人拒绝了此操作。'),
   },
   blockedBy: (title) => `“${title}”没有成功，因此这一步未执行。`,
+  atLine: (line) => `见代码第 ${line} 行。`,
   mayHaveHappened: (cause) => `${cause}操作仍有可能已经生效。`,
   callNotes: {
     confirmed_by_user: '你已确认此操作已生效。',
@@ -103,6 +104,15 @@ export const faults: typeof english = {
     no_approver: '此操作需要他人审批，但目前没有审批人。',
     check_failed: '网站未能完成事前检查，因此没有执行。',
     over_limit: '所需的工作量超出了单次请求的上限。',
+    not_needed: '计划最终不需要这一步。',
+    script_error: '助手的计划有误，执行到这里就停止了。',
+    script_limit: '计划的计算量过大，已被停止。',
+    script_diverged: '计划与已执行的操作不再一致，已被停止。',
+    reads_between_writes: '此计划需要你逐项批准，已被停止。',
+    missing_follow_up: '助手漏掉了一个必须随后执行的步骤。',
+    data_too_large: '数据量过大，无法全部处理。',
+    no_such_data: '计划所需的数据不在此对话中。',
+    plan_outdated: '此计划由旧版助手制定，剩余部分需要重新规划。',
     other: '此操作未能完成。',
   },
   limitReasons: {

@@ -70,6 +70,7 @@ export const faults = {
       reason ? `The approver declined this: ${reason}` : 'The approver declined this.',
   },
   blockedBy: (title: string) => `This was not run, because “${title}” did not succeed.`,
+  atLine: (line: number) => `See line ${line} of the code.`,
   mayHaveHappened: (cause: string) => `${cause} It may still have gone through.`,
   /** By a fault's code, in place of its message, which is written for the model or the owner. */
   callNotes: {
@@ -106,6 +107,15 @@ export const faults = {
     no_approver: 'This needs someone else’s approval, and nobody can be asked.',
     check_failed: 'The site could not check this first, so it was not run.',
     over_limit: 'This needed more work than one request allows.',
+    not_needed: 'The plan turned out not to need this.',
+    script_error: 'The assistant’s plan had a mistake, so it stopped here.',
+    script_limit: 'The plan needed too much computing, so it was stopped.',
+    script_diverged: 'The plan no longer matched what had been done, so it was stopped.',
+    reads_between_writes: 'The plan would have asked you about each item in turn, so it was stopped.',
+    missing_follow_up: 'The assistant left out a step that has to follow.',
+    data_too_large: 'There was too much data to work through.',
+    no_such_data: 'The plan needed data that this conversation does not have.',
+    plan_outdated: 'This plan was made by an earlier version of the assistant, so the rest needs a new one.',
     other: 'This could not be done.',
   },
   /** How the answer of a run that reached a limit begins. */

@@ -1,3 +1,5 @@
+import { count } from './conversation.js';
+
 /** Plans, steps and the cards that ask the visitor. */
 export const progress = {
   needsAnswer: 'Needs your answer',
@@ -12,7 +14,7 @@ export const progress = {
     },
     together: (titles: readonly string[]) =>
       titles.length > 2 ? `${titles[0]} and ${titles.length - 1} more` : titles.join(' · '),
-    items: (title: string, done: number, total: number) => `${title} (${done} of ${total})`,
+    items: (title: string, done: number, total: number) => `${title} (${count(done)} of ${count(total)})`,
     nested: (caller: string, called: string) => `${caller} › ${called}`,
     planning: 'Making a plan…',
     revising: 'Changing the plan…',
@@ -33,8 +35,12 @@ export const progress = {
   showProgress: 'Show this in the conversation',
   /** What a screen reader is told. */
   spoken: {
-    plan: (goal: string, steps: number) => `Plan of ${steps} ${steps === 1 ? 'step' : 'steps'}: ${goal}`,
-    revision: (steps: number) => `The plan changed. It now has ${steps} ${steps === 1 ? 'step' : 'steps'}.`,
+    plan: (goal: string, steps: number) =>
+      steps ? `Plan of ${steps} ${steps === 1 ? 'step' : 'steps'}: ${goal}` : `Plan: ${goal}`,
+    revision: (steps: number) =>
+      steps
+        ? `The plan changed. It now has ${steps} ${steps === 1 ? 'step' : 'steps'}.`
+        : 'The plan changed.',
     outcome: (title: string, status: string) => `${title}. ${status}.`,
     card: (kind: string, headline: string) => `${kind}: ${headline}`,
   },
@@ -45,7 +51,7 @@ export const progress = {
   planPrefix: 'Plan:',
   planChanged: (revision: number): string => (revision > 1 ? 'Plan changed again' : 'Plan changed'),
   stepsDone: (done: number, total: number) => `${done} of ${total} done`,
-  itemsDone: (done: number, total: number) => `${done} of ${total}`,
+  itemsDone: (done: number, total: number) => `${count(done)} of ${count(total)}`,
   attempt: (attempt: number) => `Attempt ${attempt}`,
   failedItems: (count: number) => `${count} failed`,
   innerCalls: (count: number) => `${count} ${count === 1 ? 'action' : 'actions'}`,
@@ -54,16 +60,7 @@ export const progress = {
   fromSubAgent: (title: string) => `From the sub-agent “${title}”`,
   background: 'In the background',
   parallel: 'In parallel',
-  afterSteps: (positions: readonly number[]) => `after ${positions.join(', ')}`,
-  /** In place of a plan's `{{s1.total}}`. */
-  references: {
-    step: (position: number) => `result of step ${position}`,
-    item: 'each item',
-    earlier: 'an earlier result',
-    field: (source: string, field: string) => `${source} (${field})`,
-    inText: (words: string) => `‹${words}›`,
-  },
-  optional: 'Optional',
+  code: 'Code',
   status: {
     pending: 'Not started',
     waiting: 'Waiting for you',
@@ -77,10 +74,12 @@ export const progress = {
     withdrawn: 'Withdrawn',
     cancelled: 'Cancelled',
     skipped: 'Not run',
+    notNeeded: 'Not needed',
     unknown: 'Outcome unknown',
     abandoned: 'Abandoned',
     paused: 'Paused',
   },
+  planWentOn: 'The plan went on without what failed.',
   planCancelled: 'You cancelled this plan.',
   /** The agent's built-in cautions. An owner's own are shown as they were written. */
   cautions: {
@@ -89,6 +88,7 @@ export const progress = {
     money: 'This moves money.',
     outbound: 'This sends data outside this site.',
     repeat: 'This was already done for an earlier version of your message, and was not undone.',
+    revised: 'This plan has already made a change with this tool. Check that this is not a repeat.',
     general: (title: string) => `Take care with “${title}”.`,
   },
   duration(milliseconds: number) {
@@ -107,8 +107,10 @@ export const progress = {
     resume: 'Unfinished request',
   },
   questionFrom: (asker: string) => `Question from ${asker}`,
-  oneDecision: (count: number) => `One decision covers ${count === 2 ? 'both' : `all ${count}`}.`,
-  showRest: (count: number) => `Show ${count} more`,
+  toolCount: (title: string, calls: number) => `${title} × ${count(calls)}`,
+  toolOrigin: (origin: string) => `Provided by ${origin}`,
+  oneDecision: (items: number) => `One decision covers ${items === 2 ? 'both' : `all ${count(items)}`}.`,
+  showRest: (rest: number) => `Show ${count(rest)} more`,
   showFewer: 'Show fewer',
   expires(milliseconds: number) {
     const seconds = Math.ceil(milliseconds / 1000);

@@ -3,9 +3,11 @@ import { titleOf } from '../../src/widget/components/card-titles.js';
 import { wordAnswer } from '../../src/widget/extras/composed-answer.js';
 import { explain } from '../../src/widget/extras/step-faults.js';
 import { chinese } from '../../src/widget/locales/chinese.js';
-import { call, plan, planOf, start, tool, when } from '../sdk/support.js';
+import { call, planOf, start, tool, when } from '../sdk/support.js';
 
-// The panel takes some of the SDK's sentences apart. These run the real SDK, so a rewording there fails here.
+// These run the real SDK, so they fail if it stops giving a field from which the panel builds its words.
+
+const plan = (script) => ({ plan: { goal: 'Count', script } });
 
 async function answerOf(script, options) {
   const { session } = await start(script, { tools: [tool('search', 'read', () => 'Lamp')], ...options });
@@ -19,6 +21,15 @@ test('the reason and the summary at a limit are put in the visitor’s words', a
   );
 });
 
+test('the summary has what a script returned, and leaves out a step that was not needed', async () => {
+  const script = plan(
+    'const found = await search({});\nif (!found) await search({ again: true });\nreturn found.length;',
+  );
+  expect(await answerOf([script], { limits: { modelCalls: 1 } })).toBe(
+    `${chinese.limitReasons.other}\n\n**${chinese.summary.done}**\n- Search：Lamp\n- Count：4`,
+  );
+});
+
 test('a summariser’s own words are kept', async () => {
   const script = [call('search', { page: 1 }), call('search', { page: 2 }), 'A lamp.\n\nNo more.'];
   expect(await answerOf(script, { limits: { toolCalls: 1 }, roles: { summariser: {} } })).toBe(
@@ -27,7 +38,7 @@ test('a summariser’s own words are kept', async () => {
 });
 
 test('what was done before no valid plan could be made is put in the visitor’s words', async () => {
-  const bad = plan({ id: 's1', tool: 'missing', args: {} });
+  const bad = plan('await missing({});');
   expect(await answerOf([call('search'), bad, bad, bad], { limits: { repairs: 1, rounds: 1 } })).toBe(
     `**${chinese.summary.done}**\n- Search：Lamp`,
   );
@@ -45,21 +56,24 @@ test.each([
 });
 
 test('a card’s title, a refusal’s reason and the step that blocks another are found', async () => {
-  const steps = [
-    { id: 's1', title: 'Refund "it"', tool: 'refund', args: { orderId: 'A-1' } },
-    { id: 's2', tool: 'refund', args: { orderId: 'A-2' }, after: ['s1'] },
-  ];
-  const { session } = await start([plan(...steps), 'Not done.'], {
-    tools: [tool('refund', 'write', undefined, { title: 'Refund', needsApproval: true })],
+  const script = `// Refund "it"
+await refund({ orderId: 'A-1' });
+await notify({});`;
+  const { session } = await start([plan(script), 'Not done.'], {
+    tools: [
+      tool('refund', 'write', undefined, { title: 'Refund', needsApproval: true }),
+      tool('notify', 'write'),
+    ],
   });
   const ended = session.send('Go');
   const card = await when(session, ({ pending }) => pending[0]);
   expect([card.summary.includes('A-1'), titleOf(card, chinese)]).toEqual([true, 'Refund']);
   await session.deny(card.id, 'Why: too dear');
   await ended;
-  expect(planOf(session).steps.map(({ error, status }) => explain(error, status, [], chinese).words)).toEqual(
-    [chinese.refusals.denied('Why: too dear'), chinese.blockedBy('Refund "it"')],
-  );
+  expect(planOf(session).steps.map(({ error, status }) => explain(error, status, chinese).words)).toEqual([
+    chinese.refusals.denied('Why: too dear'),
+    chinese.blockedBy('Refund "it"'),
+  ]);
 });
 
 test('a rule’s own message is passed on without the SDK’s', async () => {
@@ -69,7 +83,7 @@ test('a rule’s own message is passed on without the SDK’s', async () => {
   });
   await session.send('Go');
   const { error, status } = session.state.runs[0].parts[0].call;
-  expect(explain(error, status, [], chinese)).toEqual({
+  expect(explain(error, status, chinese)).toEqual({
     words: chinese.callNotes.rule_denied,
     detail: 'Not on Sundays.',
   });
