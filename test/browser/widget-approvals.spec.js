@@ -144,7 +144,7 @@ test('a batch of several tools names each, even when it is folded, and offers no
   site.provider.script([plan('Refund all', script), 'That is settled.']);
   await chat.configure({ rules: [{ tool: 'notifyTeam', action: 'ask' }] });
   await chat.say('Refund all');
-  await expect(chat.card.getByRole('heading')).toHaveText('Refund order × 8 · Notify team × 1');
+  await expect(chat.card.getByRole('heading')).toHaveText('Refund order × 8\nNotify team × 1');
   await expect(chat.status).toContainText('Approval needed: Refund order × 8 · Notify team × 1');
   await expect(chat.card.locator('.tool')).toHaveText(['Refund order', 'Refund order', 'Notify team']);
   await expect(chat.card.getByRole('listitem').last()).toHaveAttribute('data-number', '9');
@@ -165,7 +165,7 @@ test('tools that share a title are told apart by name and origin', async ({ chat
   const items = [item('saveDraft'), item('crm_save', 'https://crm.example/mcp')];
   const card = { ...items[0], id: 'q1', runId: 'r1', kind: 'approval', items, cautions: [], choices: [] };
   await stage(chat, [{ status: 'waiting' }], [card]);
-  await expect(chat.card.getByRole('heading')).toHaveText('Save (saveDraft) × 1 · Save (crm_save) × 1');
+  await expect(chat.card.getByRole('heading')).toHaveText('Save (saveDraft) × 1\nSave (crm_save) × 1');
   await expect(chat.card.locator('.tool')).toHaveText(['Save (saveDraft)', 'Save (crm_save)']);
   await expect(chat.card.getByRole('listitem').last()).toContainText('Provided by https://crm.example/mcp');
   await expect(chat.card.getByText('Provided by')).toHaveCount(1);

@@ -36,14 +36,14 @@ export function kindOf(pending: Pending, strings: Strings): string {
     : strings.cards[pending.kind];
 }
 
-/** What a pending item is about, in one line. */
-export function headlineOf(pending: Pending, strings: Strings): string {
+/** What a pending item is about. `separator` stands between the tools of a batch. */
+export function headlineOf(pending: Pending, strings: Strings, separator = ' · '): string {
   if (pending.kind === 'resume') return strings.resumeQuestion;
   if (pending.kind === 'question') return pending.question;
   if ('items' in pending && isBatch(pending))
     return toolsOf(pending.items)
       .map(({ title, items }) => strings.toolCount(title, items.size))
-      .join(' · ');
+      .join(separator);
   return pending.kind === 'plan-review' ? pending.plan.goal || strings.plan : pending.summary;
 }
 
@@ -51,7 +51,7 @@ export function headlineOf(pending: Pending, strings: Strings): string {
 export function titleOf(pending: Pending, strings: Strings): string {
   return 'summary' in pending && !isBatch(pending) && isStock(pending.title, pending)
     ? pending.title
-    : headlineOf(pending, strings);
+    : headlineOf(pending, strings, '\n');
 }
 
 const isBatch = (pending: Pending) => 'items' in pending && pending.items.length > 1;

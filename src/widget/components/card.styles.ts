@@ -36,6 +36,7 @@ export const cardStyles = css`
   :is(.open, .folded) > .batch { border-bottom: 0; border-end-start-radius: 0; border-end-end-radius: 0; }
   /* The choices stay in view for as long as any of an opened list is. */
   .open > footer { position: sticky; bottom: 0; margin-bottom: -10px; padding-bottom: 10px; background: var(--_card); }
+  @media (max-height: 440px) { .open > footer { position: static; } }
   .open li:nth-child(n + 30) { content-visibility: auto; contain-intrinsic-block-size: auto 3em; }
   .more {
     display: flex; align-items: center; justify-content: center; gap: 2px; width: 100%; min-height: 36px;

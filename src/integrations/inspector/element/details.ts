@@ -14,6 +14,7 @@ export function renderDetails(span: Span, now: number): TemplateResult {
       inner.kind === 'model' && inner.status === 'succeeded' ? (inner.model ?? inner.name) : [],
     ),
   );
+  const script = kind === 'plan' && Object(span.input).script;
   const isEstimate = isModel && status !== 'succeeded';
   const facts = {
     Latency: latency(span, now),
@@ -40,7 +41,7 @@ export function renderDetails(span: Span, now: number): TemplateResult {
     <dl class="facts">
       ${Object.entries(facts).map(([name, value]) => (value ? html`<dt>${name}</dt><dd>${value}</dd>` : nothing))}
     </dl>
-    ${renderValue('Input', span.input, isModel ? 'Only what was new to this call. Whole prompts are not recorded.' : '')}
+    ${script ? renderValue('Script', script) : renderValue('Input', span.input, isModel ? 'Only what was new to this call. Whole prompts are not recorded.' : '')}
     ${renderValue('Output', span.output)}
   `;
 }
