@@ -3,11 +3,9 @@ import { titleOf } from '../../src/widget/components/card-titles.js';
 import { wordAnswer } from '../../src/widget/extras/composed-answer.js';
 import { explain } from '../../src/widget/extras/step-faults.js';
 import { chinese } from '../../src/widget/locales/chinese.js';
-import { call, planOf, start, tool, when } from '../sdk/support.js';
+import { call, plan, planOf, start, tool, when } from '../sdk/support.js';
 
 // These run the real SDK, so they fail if it stops giving a field from which the panel builds its words.
-
-const plan = (script) => ({ plan: { goal: 'Count', script } });
 
 async function answerOf(script, options) {
   const { session } = await start(script, { tools: [tool('search', 'read', () => 'Lamp')], ...options });
@@ -26,7 +24,7 @@ test('the summary has what a script returned, and leaves out a step that was not
     'const found = await search({});\nif (!found) await search({ again: true });\nreturn found.length;',
   );
   expect(await answerOf([script], { limits: { modelCalls: 1 } })).toBe(
-    `${chinese.limitReasons.other}\n\n**${chinese.summary.done}**\n- Search：Lamp\n- Count：4`,
+    `${chinese.limitReasons.other}\n\n**${chinese.summary.done}**\n- Search：Lamp\n- The goal：4`,
   );
 });
 

@@ -93,7 +93,7 @@ export class PlanElement extends WidgetElement {
     return html`${revision && isOpen ? html`<p class="revision">${icon('again')}${strings.planChanged(revision)}</p>` : nothing}
       ${steps.some(isShown) ? html`<div role="list">${steps.map(row)}</div>` : nothing}
       ${wentOn ? html`<p class="note muted">${strings.planWentOn}</p>` : nothing}
-      ${fault ? this.lazily(extras, ({ renderScriptFault }) => renderScriptFault(this, fault, 'failed')) : nothing}
+      ${fault ? this.lazily(extras, ({ renderScriptFault }) => renderScriptFault(this, fault)) : nothing}
       ${hasCode ? html`<agent-chat-script .script=${script} ?inert=${!script}></agent-chat-script>` : nothing}`;
   }
 
@@ -122,12 +122,12 @@ export class PlanElement extends WidgetElement {
   /** What the visitor said at a review that stopped the plan. */
   #renderNote() {
     const { plan, strings } = this;
-    const { scripts, steps, total } = plan;
-    const wasRefused = steps.some(({ status, error }) => status === 'denied' && error?.code === 'denied');
-    if (scripts.at(-1)?.error?.code === 'denied' && !wasRefused)
+    const { scripts, total } = plan;
+    const { status, error } = scripts.at(-1) ?? {};
+    if (status === 'denied' && error?.code === 'denied')
       return html`<p class="note muted">${strings.planCancelled}</p>`;
     const wish = scripts.findLast(({ error }) => error?.code === 'changes_requested')?.error;
     if (!wish || (total && !this.#isOpen)) return nothing;
-    return this.lazily(extras, ({ renderScriptFault }) => renderScriptFault(this, wish, 'skipped'));
+    return this.lazily(extras, ({ renderScriptFault }) => renderScriptFault(this, wish));
   }
 }

@@ -7,6 +7,7 @@ import {
   isNotNeeded,
   isStep,
   isUnderWay,
+  listsCalls,
   ranTogether,
   type Work,
 } from '../controllers/plan-steps.js';
@@ -66,7 +67,7 @@ export function notesOf(
   const calls = callsOf(work);
   const count = (wanted: string) => calls.filter((call) => call.status === wanted).length;
   const attempts = calls.reduce((most, call) => Math.max(most, triesOf(call)), 0);
-  const isList = step?.forEach && calls.length > 0;
+  const isList = listsCalls(work) && calls.length > 0;
   const inner = isList ? 0 : calls.flatMap(innerCalls).length;
   const subAgent = calls.find((call) => call.subAgent)?.subAgent;
   return [

@@ -6,8 +6,11 @@ export const isStep = (work: Work): work is StepState => 'calls' in work;
 
 export const callsOf = (work: Work): readonly CallState[] => (isStep(work) ? work.calls : [work]);
 
-/** The one call that a row stands for, if it has begun. A step in a loop has none of its own. */
-export const callOf = (work: Work) => (isStep(work) && work.forEach ? undefined : callsOf(work)[0]);
+/** Whether a step has a row for each call: it is in a loop, or is an `askModel` that takes its data in parts. */
+export const listsCalls = (work: Work) => isStep(work) && (work.forEach || work.calls.length > 1);
+
+/** The one call that a row stands for, if it has begun. */
+export const callOf = (work: Work) => (listsCalls(work) ? undefined : callsOf(work)[0]);
 
 export const isUnderWay = ({ status }: Work | ScriptState) => status === 'running' || status === 'waiting';
 
@@ -39,10 +42,12 @@ export function needsNotice(step: StepState): boolean {
 /** Why a script failed, unless the row of one of its steps says the same. */
 export function ownFault({ scripts, steps }: PlanState, revision: number): Fault | undefined {
   const { status, error } = scripts[revision] ?? {};
-  const tells = (work: Work) => work.status !== 'skipped' && work.error?.code === error?.code;
-  const isTold = () =>
-    steps.some((step) => step.revision === revision && [step, callOf(step) ?? step].some(tells));
-  return status === 'failed' && !isTold() ? error : undefined;
+  // A fault that came from a call names its step.
+  const tells = (step: StepState) =>
+    step.revision === revision &&
+    ['failed', 'denied', 'unknown'].includes(step.status) &&
+    (error?.fields?.title !== undefined || step.error?.code === error?.code);
+  return status === 'failed' && !steps.some(tells) ? error : undefined;
 }
 
 /** Whether two steps were seen to run at once. Steps that take turns in a loop do not, so a loop goes by its first call. */

@@ -1,7 +1,7 @@
 import type { RunState, SessionState, StepState } from '../../sdk/index.js';
 import type { Strings } from '../locales/english.js';
 import { isForVisitor, waitsOutside } from './activity.js';
-import { callsOf, innerCalls, isStep, numberedSteps, type Work } from './plan-steps.js';
+import { callsOf, innerCalls, listsCalls, numberedSteps, type Work } from './plan-steps.js';
 
 /** The run that the progress line is about: one that needs the visitor, or else the one that is moving. */
 export function activeRun(state?: SessionState): RunState | undefined {
@@ -63,7 +63,7 @@ export function progressLine(state: SessionState | undefined, strings: Strings):
 function describe(work: Work, strings: Strings): string {
   const { title } = work;
   const calls = callsOf(work);
-  if (isStep(work) && work.forEach && calls.length) {
+  if (listsCalls(work) && calls.length) {
     const done = calls.filter(({ status }) => status === 'succeeded').length;
     return strings.activity.items(title, done, calls.length);
   }

@@ -1,5 +1,5 @@
 import { css, html, nothing } from 'lit';
-import type { Fault, ScriptState, WorkStatus } from '../../sdk/index.js';
+import type { Fault, ScriptState } from '../../sdk/index.js';
 import type { WidgetElement } from '../components/widget-element.js';
 import { addStyles } from '../lazy.js';
 import { allStrings } from '../locales/all-english.js';
@@ -42,7 +42,8 @@ export function renderScript(
 }
 
 /** Why a script ended, where none of its steps says so. */
-export function renderScriptFault(host: WidgetElement, fault: Fault, status: WorkStatus) {
+export function renderScriptFault(host: WidgetElement, fault: Fault) {
   addStyles(host, faultStyles);
-  return renderFault(fault, status, allStrings(host.strings));
+  const isMishap = fault.code !== 'changes_requested' && fault.code !== 'plan_outdated';
+  return renderFault(fault, isMishap ? 'failed' : 'skipped', allStrings(host.strings));
 }

@@ -32,7 +32,7 @@ export function plannedFields(step: StepState, strings: AllStrings, whole = fals
 
 /** An opened row's result and, for whoever asks, the data as the agent has it. */
 export function renderOutput(work: Work, call: CallState | undefined, strings: AllStrings) {
-  if (isStep(work) && work.forEach && work.calls.length) return nothing;
+  if (isStep(work) && !call && work.calls.length) return nothing;
   const { tool, args, result, error = work.error } = call ?? work;
   const warning = call?.warning;
   const raw = () => JSON.stringify({ tool, args, result, error, warning }, null, 2);
