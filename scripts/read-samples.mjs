@@ -1,6 +1,7 @@
 import { parseFragment } from 'parse5';
 
-const fenced = /^[ >]*(`{3,})(\w*).*\r?\n([\s\S]*?)^[ >]*\1\s*?$/gm;
+/** A sample marked `js plan` is a plan's script, which a test runs. */
+const fenced = /^[ >]*(`{3,})(js plan|\w*).*\r?\n([\s\S]*?)^[ >]*\1\s*?$/gm;
 const otherNames = { javascript: 'js', mjs: 'js', typescript: 'ts' };
 
 const linesIn = (text) => text.split('\n').length;

@@ -2,7 +2,7 @@ import { messageOf } from '../errors.js';
 import { type Json, type JsonObject, parseJson } from '../json.js';
 import { compileJsonSchema, describeIssues } from '../tools/json-schema.js';
 
-/** What an instruction step gives: its text, or with an `output` schema the data in that text. */
+/** What a child run gives: its text, or with a schema the data in that text. */
 export function readTaskOutput(text: string, schema?: JsonObject): { value: Json } | { problem: string } {
   if (!schema) return { value: text };
   const body = (/```(?:json)?([\s\S]*?)```/.exec(text)?.[1] ?? text).trim();

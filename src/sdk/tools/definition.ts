@@ -51,7 +51,7 @@ export interface Tool<Args = AnyArguments> {
   description: string;
   /** Must describe an object. Leave it out for a tool with no arguments. */
   inputSchema?: Schema;
-  /** Tells the model the result's shape, so that plans can refer into it. Results are checked against it. */
+  /** Tells the model the result's shape, so that it can write scripts. Results are checked against it. */
   outputSchema?: Schema;
   /** Default: `write`. */
   effect?: Effect;
@@ -83,7 +83,7 @@ export interface Tool<Args = AnyArguments> {
   workflow?: Workflow<Args>;
   /** Set by `defineSubAgent`, in place of `execute`. */
   subAgent?: SubAgent;
-  /** A write that neither waits for earlier steps nor holds up later ones. */
+  /** A write that may run beside other `parallel` writes, and beside the reads of its own reply. */
   parallel?: boolean;
   /** A write that the model may ask for again, with the same arguments, in one run. */
   repeatable?: boolean;

@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { readSamples } from '../../../scripts/read-samples.mjs';
 import { lastResult, pause, pending, plan, planOf, start, statuses, tool } from '../support.js';
 import { refuse, runWith } from './support.js';
 
@@ -266,4 +268,15 @@ test('an uncaught failure ends the script, as it would in JavaScript', async () 
   const { session, model } = await runWith(turns, { tools: [tool('bad', 'read', refuse), write] });
   expect([statuses(session), write.calls]).toEqual([['failed', 'skipped'], []]);
   expect(lastResult(model)).toMatchObject({ status: 'failed', error: 'Line 1: Refused.' });
+});
+
+test('the script in the manual does what it says', async () => {
+  const manual = readFileSync(new URL('../../../docs/plans.md', import.meta.url), 'utf8');
+  const [{ code }] = readSamples(manual).filter(({ language }) => language === 'js plan');
+  const products = [2, 9].map((stock) => ({ id: `P${stock}`, stock, reorderLevel: 5 }));
+  const createOrder = tool('createOrder', 'write');
+  const { script } = await runWith([plan(code), 'Done.'], {
+    tools: [tool('listProducts', 'read', () => products), createOrder],
+  });
+  expect([script.result, createOrder.calls]).toEqual([{ ordered: 1 }, [{ productId: 'P2', quantity: 8 }]]);
 });
