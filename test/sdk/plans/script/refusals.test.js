@@ -21,7 +21,7 @@ const refused = {
     ["await import('fs');", 'no imports'],
     ["const fs = require('fs');", 'no imports'],
     ['with ({}) {}', 'object.field'],
-    ['String.raw`a`;', 'parentheses'],
+    ['const sql = (parts) => parts; sql`a`;', 'parentheses'],
     ['return 1n + BigInt(2);', 'ordinary numbers'],
     ['function Row() {} new Row();', 'new Row'],
     ['await new Promise((done) => done());', 'Await the tools'],
