@@ -155,11 +155,9 @@ test('a run lists each source of its successful calls once', async () => {
     cite({ title, url: `/${title}` });
     if (title === 'broken') throw new Error('down');
   });
-  const steps = ['returns', 'broken', 'returns'].map((title, at) => ({
-    id: `s${at}`,
-    tool: 'search',
-    args: { title, at },
-  }));
+  const steps = ['returns', 'broken', 'returns'].map(
+    (title, at) => `await search({ title: '${title}', at: ${at} });`,
+  );
   const { session, reopen } = await start([plan(...steps), 'Done'], { tools: [search] });
   await session.send('Go');
   expect((await reopen()).session.state.runs[0].sources).toEqual([{ title: 'returns', url: '/returns' }]);

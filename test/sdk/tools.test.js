@@ -276,7 +276,7 @@ describe('retries', () => {
   });
 
   test('a tool that keeps failing is rested, then tried again; refusals do not count', async () => {
-    const each = (name) => ({ id: name, tool: name, forEach: [1, 2, 3, 4], args: { n: '{{item}}' } });
+    const each = (name) => `for (const n of [1, 2, 3, 4]) try { await ${name}({ n }); } catch {}`;
     const down = tool('down', 'read', () => Promise.reject(new Error('503')));
     const picky = tool('picky', 'read', () => Promise.reject(new ToolError('Not found')));
     const options = { tools: [down, picky], limits: { concurrency: 1 }, recovery: { circuitFailures: 2 } };
@@ -286,7 +286,7 @@ describe('retries', () => {
     );
     await session.send('Go');
     expect([down.calls.length, picky.calls.length]).toEqual([2, 4]);
-    expect(lastResult(model).steps[0].items[3].error).toContain('failed 2 times in a row');
+    expect(lastResult(model).calls[3].error).toContain('failed 2 times in a row');
     agent.configure({ recovery: { circuitFailures: 2, circuitRestMs: 0 } });
     await session.send('Again');
     expect(down.calls).toHaveLength(3);

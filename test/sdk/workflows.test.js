@@ -61,7 +61,7 @@ test('resumes inside the workflow after a reload, and only the cut write is in d
     { name: 'cut', execute: cut, reconcile },
     { name: 'last', execute: last },
   ]);
-  const before = await start([plan({ id: 's1', tool: 'desk' }), 'Done.'], { tools: [desk] });
+  const before = await start([plan('await desk({});'), 'Done.'], { tools: [desk] });
   before.session.send('Go');
   await expect.poll(() => cut.mock.calls.length).toBe(1);
   const { session } = await before.reopen();
@@ -111,7 +111,7 @@ test.each([
 
 test('the model cannot call a step by itself', async () => {
   const pay = vi.fn();
-  const script = [call('desk.pay'), plan({ id: 's1', tool: 'desk.pay' }), 'Sorry.'];
+  const script = [call('desk.pay'), plan('await tools["desk.pay"]({});'), 'Sorry.'];
   const { session } = await start(script, { tools: [workflow([{ name: 'pay', execute: pay }])] });
   expect([(await session.send('Go')).status, pay.mock.calls]).toEqual(['completed', []]);
 });

@@ -1,3 +1,4 @@
+import { acceptedCalls } from '../features/plans/steps.js';
 import { applyRules, type Vetting } from '../policy/apply-rules.js';
 import { checkDeletions } from '../policy/deletions.js';
 import { distinct, error, isError } from '../policy/findings.js';
@@ -7,6 +8,7 @@ import type { Finding } from '../policy/rule.js';
 import type { Call } from '../state/call.js';
 import type { Run } from '../state/conversation.js';
 import { callsOf } from '../state/queries.js';
+import { isSettled } from '../state/schedule.js';
 import type { CheckedCall } from './check-call.js';
 import { checkReadiness, runOwnChecks } from './preflight.js';
 import type { RunContext } from './runtime.js';
@@ -32,8 +34,7 @@ export async function vetCallForSite(
 
   const stages = [
     () => findDeleted(context, [intent]),
-    // A script's order was checked when it was accepted, and with its batch.
-    () => (call.plan ? [] : checkPlace(context, call, intent)),
+    () => checkPlace(context, call, intent),
     () => findInvented(context, [intent], literalsOf(run, checked)),
     () => checkReadiness(context, tool, () => callsDue(context.run(), call)),
     () =>
@@ -47,7 +48,10 @@ export async function vetCallForSite(
 
 const isWaiting = ({ status }: Call): boolean => status === 'pending';
 
-/** Checks a direct call against the rest of its reply. */
+/**
+ * Checks a call against what is to come: the rest of its reply, and the steps that running scripts have left.
+ * The order within a script was checked when it was accepted, and with each batch.
+ */
 function checkPlace(context: RunContext, call: Call, intent: Intent): Finding[] {
   const run = context.run();
   const { tool } = intent;
@@ -57,13 +61,17 @@ function checkPlace(context: RunContext, call: Call, intent: Intent): Finding[] 
   const reply = run.threads.get(call.thread)?.queue.calls ?? [];
   const later = callsOf(run, { calls: reply.slice(reply.indexOf(call.id) + 1 || Infinity) });
   const waiting = intentsOf(context, later.filter(isWaiting));
-  // A follow-up that need not wait its turn may have started already.
-  const coming = later.filter((other) => isWaiting(other) || other.attempt);
+  const scripts = acceptedCalls(run).filter((script) => !isSettled(script));
+  const coming = [
+    // A follow-up that need not wait its turn may have started already.
+    ...later.filter((other) => isWaiting(other) || other.attempt),
+    ...scripts.flatMap(({ accepted }) => accepted.steps.filter(({ outcome }) => !outcome)),
+  ];
 
   return [
     ...followedBy
       .filter((name) => !coming.some((other) => other.tool === name))
-      .map((name) => missingFollowUp(tool, name)),
+      .map((name) => missingFollowUp(tool, name, call.step)),
     ...waiting.flatMap((other) => checkOrder([intent, other])),
     ...waiting
       .filter((other) => checkDeletions([intent], [other]).length)

@@ -20,10 +20,7 @@ describe.each(revisions)('the official server of %s', (revision) => {
         annotations: { readOnlyHint: true },
       },
     );
-    const steps = plan(
-      { id: 's1', title: 'One', tool: 'act', args: { id: 'A' } },
-      { id: 's2', title: 'Two', tool: 'own', args: { id: '{{s1.next}}' } },
-    );
+    const steps = plan('const { next } = await act({ id: "A" });', 'await own({ id: next });');
     const { session, agent, mcp } = await connect(site, {}, [steps, 'Done']);
     const started = [];
     agent.on('tool-start', ({ args }) => started.push(args));

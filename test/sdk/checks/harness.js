@@ -1,14 +1,17 @@
 import { expect } from 'vitest';
-import { callsOf, lastResult, plan, planOf, start } from '../support.js';
+import { callsOf, lastResult, plan, planOf, revise, start } from '../support.js';
 
 export const object = (properties, required = []) => ({ type: 'object', properties, required });
 export const listOf = (items) => ({ type: 'array', items });
 export const [text, number] = [{ type: 'string' }, { type: 'number' }];
 
-/** A tool step. `numbered` gives it its id. */
-export const use = (tool, args = {}, more = {}) => ({ tool, args, ...more });
-export const numbered = (steps) => steps.map((step, index) => ({ id: `s${index + 1}`, ...step }));
-export const planned = (...steps) => plan(...numbered(steps));
+/** A call with literal arguments, for a script or a direct call. */
+export const use = (tool, args = {}) => ({ tool, args });
+const lineOf = (step) =>
+  typeof step === 'string' ? step : `await ${step.tool}(${JSON.stringify(step.args)});`;
+/** A script of such calls, and of lines as they are. */
+export const planned = (...steps) => plan(...steps.map(lineOf));
+export const revised = (...steps) => revise(...steps.map(lineOf));
 export const direct = (...steps) => ({ calls: steps.map(({ tool, args }) => ({ name: tool, args })) });
 
 /**
@@ -49,11 +52,25 @@ export async function expectPlanPair({ tools, code, told, bad, good, options, go
   expect(stopped.events.map(errorCodes)).toEqual([[code]]);
   expect(lastResult(stopped.model).error).toContain(told);
 
-  const twin = await play(tools, [planned(...(good ?? bad))], goodOptions);
-  expect(twin.events.map(errorCodes)).toEqual([[]]);
-  expect(planOf(twin.session).steps.map(({ status }) => status)).toEqual(
-    (good ?? bad).map(() => 'succeeded'),
-  );
+  await expectToRun(tools, good ?? bad, goodOptions);
+}
+
+/** The same for a fault that only a batch's real arguments show: the script is accepted, and makes no write. */
+export async function expectBatchPair({ tools, code, told, bad, good, options }) {
+  const stopped = await play(tools, [planned(...bad)], options);
+  expect(stopped.events.map(errorCodes)).toEqual([[]]);
+  expect(stopped.names().filter((name) => tools[name].effect !== 'read')).toEqual([]);
+  expect(planOf(stopped.session).scripts[0].error.code).toBe(code);
+  expect(lastResult(stopped.model).error).toContain(told);
+  await expectToRun(tools, good, options);
+}
+
+async function expectToRun(tools, steps, options) {
+  const { events, session } = await play(tools, [planned(...steps)], options);
+  expect(events.map(errorCodes)).toEqual([[]]);
+  const { scripts, done, total } = planOf(session);
+  expect([scripts[0].status, done]).toEqual(['succeeded', total]);
+  expect(done).toBeGreaterThan(0);
 }
 
 /** The same for the direct calls of one reply, of which the first is the one refused. */

@@ -1,7 +1,18 @@
 import { ToolError } from 'agent-chat';
 import { describe, expect, test } from 'vitest';
-import { callsOf, pending, planOf, revise, statuses } from '../support.js';
-import { direct, errorCodes, expectDirectPair, expectPlanPair, open, planned, play, use } from './harness.js';
+import { callsOf, pending, planOf, statuses } from '../support.js';
+import {
+  direct,
+  errorCodes,
+  expectBatchPair,
+  expectDirectPair,
+  expectPlanPair,
+  open,
+  planned,
+  play,
+  revised,
+  use,
+} from './harness.js';
 
 const tools = {
   find: { effect: 'read', gives: () => ({ id: 'u1', other: 'u2', ids: ['u1'], others: ['u2'] }) },
@@ -13,36 +24,52 @@ const tools = {
   setPrice: { followedBy: ['notify'] },
   notify: {},
 };
-const [find, log, setPrice, notify] = ['find', 'log', 'setPrice', 'notify'].map((name) => use(name));
-const deleteUser = (id, more) => use('deleteUser', { id }, more);
-const deleteOrders = (user, more) => use('deleteOrders', { user }, more);
-const email = (to, more) => use('email', { to }, more);
+const find = 'const found = await find({});';
+const [log, setPrice, notify] = ['log', 'setPrice', 'notify'].map((name) => use(name));
+const deleteUser = (id) => use('deleteUser', { id });
+const deleteOrders = (user) => use('deleteOrders', { user });
+const email = (to) => use('email', { to });
 
 describe('use after delete', () => {
-  const all = { forEach: '{{s1.ids}}' };
   test.each([
     ['a literal', deleteUser('u1'), email('u1'), email('u2')],
     ['one kind of thing', deleteUser('u1'), email('u1'), use('tag', { id: 'u1' })],
     ['a number and its text', deleteUser(7), email('7'), email('70')],
     ['one of a list', deleteUser('u1'), email(['u2', 'u1']), email(['u2', 'u3'])],
-    ['a reference', deleteUser('{{s1.id}}'), email('{{ s1.id }}'), email('{{s1.other}}')],
-    [
-      'the items of one list',
-      deleteUser('{{item}}', all),
-      email('{{item}}', all),
-      email('{{item}}', { forEach: '{{s1.others}}' }),
-    ],
-    ['a list and its items', deleteUser('{{item}}', all), email('{{s1.ids}}'), email('{{s1.others}}')],
-    ['a literal item', deleteUser('{{item}}', { forEach: ['u1', 'u2'] }), email('u2'), email('u3')],
   ])('is found by %s', (_name, deletion, bad, good) =>
     expectPlanPair({
       tools,
       code: 'used_after_delete',
-      told: 'step s2 deletes',
+      told: 'deleteUser deletes',
       bad: [find, deletion, bad],
       good: [find, deletion, good],
     }),
   );
+
+  const deleteAll = 'for (const id of found.ids) await deleteUser({ id });';
+  test.each([
+    ['a result', 'await deleteUser({ id: found.id });', 'found.id', 'found.other'],
+    ['a literal and a result', deleteUser('u1'), 'found.id', 'found.other'],
+    ['a list and its items', deleteAll, 'found.ids', 'found.others'],
+    ['a literal item', 'for (const id of ["u1", "u2"]) await deleteUser({ id });', '"u2"', '"u3"'],
+  ])('is found in a batch by %s', (_name, deletion, bad, good) => {
+    const script = (to) => [find, deletion, `await email({ to: ${to} });`];
+    return expectBatchPair({
+      tools,
+      code: 'used_after_delete',
+      told: 'deleteUser deletes',
+      bad: script(bad),
+      good: script(good),
+    });
+  });
+
+  test('is not found between two branches', async () => {
+    const script = planned(
+      find,
+      'if (found.id === "u2") await deleteUser({ id: "u1" }); else await email({ to: "u1" });',
+    );
+    expect((await play(tools, [script])).names()).toEqual(['find', 'email']);
+  });
 
   test('is found among direct calls', () =>
     expectDirectPair({
@@ -62,8 +89,10 @@ describe('use after delete', () => {
     expect(names()).toEqual(['deleteUser']);
   });
 
-  test('is found at the gate once a reference shows it', async () => {
-    const { session, names } = await play(tools, [planned(find, deleteUser('u1'), email('{{s1.id}}'))]);
+  test('is found at the gate once a later read shows it', async () => {
+    const { session, names } = await play(tools, [
+      planned(deleteUser('u1'), find, 'await email({ to: found.id });'),
+    ]);
     expect(planOf(session).steps[2].error.code).toBe('used_after_delete');
     expect(names()).not.toContain('email');
   });
@@ -79,35 +108,37 @@ describe('use after delete', () => {
 });
 
 describe('runsBefore', () => {
-  test('is mended by putting the early step off, with what waits for it', async () => {
-    const steps = [deleteUser('u1'), use('log', {}, { after: ['s1'] }), find, deleteOrders('{{s3.id}}')];
-    const { events, names, model } = await play(tools, [planned(...steps)]);
-    expect(names()).toEqual(['find', 'deleteOrders', 'deleteUser', 'log']);
-    expect([events[0].outcome, model.requests.length]).toEqual(['mended', 2]);
-  });
+  const lenient = { ...tools, deleteUser: { uses: { user: 'id' } } };
 
-  test('keeps a follow-up behind the step that is put off', async () => {
-    const told = { ...tools, deleteUser: { followedBy: ['notify'] } };
-    const { names } = await play(told, [planned(deleteUser('u1'), notify, deleteOrders('u1'))]);
-    expect(names()).toEqual(['deleteOrders', 'deleteUser', 'notify']);
-  });
-
-  test('stops a plan whose dependencies forbid the right order', () =>
+  test.each([
+    ['literals', [deleteUser('u1'), deleteOrders('u1')]],
+    ['arguments that are not known yet', [deleteUser('u1'), find, 'await deleteOrders({ user: found.id });']],
+    ['a call that names nothing', [use('deleteUser'), deleteOrders('u1')]],
+  ])('refuses a script in the wrong order, with %s, and never reorders it', (_name, bad) =>
     expectPlanPair({
-      tools,
+      tools: lenient,
       code: 'wrong_order',
       told: 'deleteOrders must run before deleteUser',
-      bad: [use('deleteUser'), deleteOrders('u1', { after: ['s1'] })],
-      good: [deleteOrders('u1'), deleteUser('u1', { after: ['s1'] })],
-    }));
+      bad,
+      good: [deleteOrders('u1'), deleteUser('u1')],
+    }),
+  );
+
+  test('refuses a batch whose loop comes back to a thing', () => {
+    const loop = (ids) => [
+      `for (const id of ${ids}) { await deleteOrders({ user: id }); await deleteUser({ id: "u2" }); }`,
+    ];
+    return expectBatchPair({
+      tools: lenient,
+      code: 'wrong_order',
+      told: 'must run before',
+      bad: loop('["u1", "u2"]'),
+      good: loop('["u2", "u1"]'),
+    });
+  });
 
   test('leaves alone steps that are about different things', async () => {
-    const steps = [
-      deleteOrders('u1'),
-      deleteUser('u1'),
-      deleteOrders('u2', { after: ['s2'] }),
-      deleteUser('u2'),
-    ];
+    const steps = [deleteOrders('u1'), deleteUser('u1'), deleteOrders('u2'), deleteUser('u2')];
     const { events, names } = await play(tools, [planned(...steps)]);
     expect(events[0].outcome).toBe('passed');
     expect(names()).toEqual(steps.map(({ tool }) => tool));
@@ -140,7 +171,6 @@ describe('followedBy', () => {
   test.each([
     ['missing', [log, setPrice]],
     ['earlier', [notify, setPrice]],
-    ['optional', [setPrice, use('notify', {}, { optional: true })]],
   ])('stops a plan whose follow-up is %s', (_name, bad) =>
     expectPlanPair({
       tools,
@@ -155,8 +185,8 @@ describe('followedBy', () => {
     expectDirectPair({ tools, code: 'missing_follow_up', bad, good: [setPrice, log, notify] }),
   );
 
-  test('is met, for the call of an instruction step, by a waiting step', async () => {
-    const steps = planned({ instruction: 'Reprice', tools: ['setPrice'] }, notify);
+  test('is met, for the call of an askModel, by a later step', async () => {
+    const steps = planned('await askModel({ task: "Reprice", tools: ["setPrice"] });', notify);
     const { names } = await play(tools, [steps, direct(setPrice), 'Repriced.']);
     expect(names()).toEqual(['setPrice', 'notify']);
   });
@@ -169,16 +199,21 @@ describe('followedBy', () => {
     expect([planOf(session).steps[0].error.code, ran]).toEqual(['missing_follow_up', []]);
   });
 
+  test('fails a script that ends with it still owed, and a revision can pay it', async () => {
+    const replies = [planned(find, setPrice, 'if (!found.id) await notify({});'), revised(notify)];
+    const { session, names } = await play(tools, replies);
+    expect(planOf(session).scripts).toMatchObject([
+      { error: { code: 'missing_follow_up' } },
+      { status: 'succeeded' },
+    ]);
+    expect(names()).toEqual(['find', 'setPrice', 'notify']);
+  });
+
   test('cannot be dropped by a revision', async () => {
     const gives = () => {
       throw new ToolError('Down.');
     };
-    const replies = [
-      planned(setPrice, use('broken'), notify),
-      revise({ id: 's4', ...log }),
-      revise({ id: 's4', ...notify }),
-      revise({ id: 's5', ...log }),
-    ];
+    const replies = [planned(setPrice, use('broken'), notify), revised(log), revised(notify), revised(log)];
     const { events, session } = await play({ ...tools, broken: { gives } }, replies);
     expect(events.map(errorCodes)).toEqual([[], ['missing_follow_up'], [], []]);
     expect(statuses(session).slice(-2)).toEqual(['succeeded', 'succeeded']);

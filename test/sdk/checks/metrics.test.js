@@ -8,14 +8,16 @@ const tools = {
   send: { needsSource: ['to'] },
 };
 
-test('every fault of a plan is reported at once, by step', async () => {
-  const { events, model } = await play(tools, [planned(use('nope'), use('set'), use('send', { to: 'cy' }))]);
+test('every fault of a script’s calls is reported at once, by step and line', async () => {
+  const { events, model } = await play(tools, [
+    planned(use('set', { size: [] }), use('set'), use('send', { to: 'cy' })),
+  ]);
   expect(events[0].findings.map(({ step, code }) => [step, code])).toEqual([
-    ['s1', 'unknown_tool'],
+    ['s1', 'invalid_argument'],
     ['s2', 'missing_argument'],
     ['s3', 'unsourced_value'],
   ]);
-  expect(lastResult(model).error).toMatch(/Step s1: .*Step s2: .*Step s3: /);
+  expect(lastResult(model).error).toMatch(/Line 1: .*Line 2: .*Line 3: /);
 });
 
 test('a repair is checked afresh', async () => {
@@ -28,7 +30,7 @@ test('a repair is checked afresh', async () => {
 });
 
 test('plan-check reports each check and the session’s totals, across a reload', async () => {
-  const unreadable = { calls: [{ name: 'create_plan', args: '{"steps": [' }] };
+  const unreadable = { calls: [{ name: 'create_plan', args: '{"script": "' }] };
   const { session, events, reopen } = await open(tools, [
     ...[planned(use('log')), 'Passed.'],
     ...[
@@ -59,10 +61,10 @@ test('plan-check reports each check and the session’s totals, across a reload'
 
   expect(events.map(({ outcome, repairs, steps }) => [outcome, repairs, steps])).toEqual([
     ['passed', 0, 1],
-    ['rejected', 0, 2],
+    ['rejected', 0, 0],
     ['rejected', 1, 1],
     ['mended', 2, 1],
-    ['rejected', 1, 1],
+    ['rejected', 1, 0],
   ]);
   expect(events.at(-1).totals).toEqual({
     checks: 6,

@@ -2,7 +2,17 @@ import { defineWorkflow } from 'agent-chat';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import * as z from 'zod';
 import { callsOf, never, planOf, statuses } from '../support.js';
-import { direct, errorCodes, expectDirectPair, expectPlanPair, open, planned, play, use } from './harness.js';
+import {
+  direct,
+  errorCodes,
+  expectBatchPair,
+  expectDirectPair,
+  expectPlanPair,
+  open,
+  planned,
+  play,
+  use,
+} from './harness.js';
 
 const [log, act] = [use('log'), use('act')];
 const fail = () => {
@@ -52,25 +62,40 @@ test('allowedRoles needs one of the visitor’s roles', async () => {
     bad: [log, act],
     options: { userRoles: ['guest'] },
   });
+  await expectPlanPair({
+    ...pair,
+    told: 'not permitted',
+    bad: [log, 'if (calendar.today) await act({});'],
+    options: {},
+  });
   await expectDirectPair({ ...pair, bad: [act], options: {} });
 });
 
 describe('a rate limit', () => {
   const rateLimit = { calls: 2, perMs: 60_000 };
   const tools = { list: { effect: 'read', gives: () => [1, 2, 3] }, act: { rateLimit } };
-  const each = (forEach) => use('act', { id: '{{item}}' }, { forEach });
+  const each = (items) => `for (const id of ${items}) await act({ id });`;
 
   test('stops a plan that does not fit', () =>
     expectPlanPair({
       tools,
       code: 'rate_limited',
       told: 'leaves 2 now, and this needs 3',
-      bad: [act, each([1, 2])],
-      good: [act, each([1])],
+      bad: acts(1, 2, 3),
+      good: acts(1, 2),
+    }));
+
+  test('counts a batch’s calls together', () =>
+    expectBatchPair({
+      tools,
+      code: 'rate_limited',
+      told: 'leaves 2 now, and this needs 3',
+      bad: [act, each('[1, 2]')],
+      good: [act, each('[1]')],
     }));
 
   test('stops a list of writes that turns out too long before its first item', async () => {
-    const { session, names } = await play(tools, [planned(use('list'), each('{{s1}}'))]);
+    const { session, names } = await play(tools, [planned(each('await list({})'))]);
     expect([planOf(session).steps[1].error.code, names()]).toEqual(['rate_limited', ['list']]);
   });
 
@@ -115,16 +140,17 @@ describe('the run’s limits', () => {
     expect([ran.length, run.status]).toEqual([3, 'completed']);
   });
 
-  test('stop a plan that needs more model calls than are left', () => {
-    const think = (forEach) => ({ instruction: 'Think of {{item}}', forEach });
-    return expectPlanPair({
+  test('stop a plan that needs more model calls than are left', async () => {
+    const pair = {
       tools,
       code: 'over_limit',
       told: '3 model calls, and 2 are left',
-      bad: [log, think([1, 2, 3])],
-      good: [log, think([1, 2])],
       options: { limits: { modelCalls: 3 } },
-    });
+    };
+    const think = (...ns) => ns.map((n) => `await askModel({ task: "Think of ${n}" });`);
+    await expectPlanPair({ ...pair, bad: [log, ...think(1, 2, 3)], good: [log, ...think(1, 2)] });
+    const each = (items) => [`for (const n of ${items}) await askModel({ task: "Think of " + n });`];
+    await expectBatchPair({ ...pair, bad: each('[1, 2, 3]'), good: each('[1, 2]') });
   });
 
   test('count the steps that a workflow is sure to take', async () => {
@@ -184,8 +210,10 @@ describe('the owner’s checks', () => {
       seen.push([stage, ...steps.map(({ args }) => args.id)]);
       for (const { args } of steps) args.id = 'changed';
     };
-    const { ran } = await play(tools, [planned(use('find'), ...acts('{{s1}}'))], { checks: [check] });
-    expect(seen[0]).toEqual(['plan', undefined, '{{s1}}']);
+    const { ran } = await play(tools, [planned('const id = await find({ id: 1 });', 'await act({ id });')], {
+      checks: [check],
+    });
+    expect(seen[0]).toEqual(['plan', 1, undefined]);
     expect(seen.at(-1)).toEqual(['call', 'A-1']);
     expect(ran.at(-1).args).toEqual({ id: 'A-1' });
   });

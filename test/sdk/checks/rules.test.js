@@ -1,7 +1,17 @@
 import { createAgent, defineWorkflow } from 'agent-chat';
 import { describe, expect, test, vi } from 'vitest';
 import { callsOf, pending, planOf } from '../support.js';
-import { direct, errorCodes, expectDirectPair, expectPlanPair, open, planned, play, use } from './harness.js';
+import {
+  direct,
+  errorCodes,
+  expectBatchPair,
+  expectDirectPair,
+  expectPlanPair,
+  open,
+  planned,
+  play,
+  use,
+} from './harness.js';
 
 const tools = {
   log: {},
@@ -12,7 +22,7 @@ const tools = {
   purge: { tags: ['bulk-delete'] },
 };
 const log = use('log');
-const pay = (args, more) => use('pay', args, more);
+const pay = (args) => use('pay', args);
 const deny = (rule) => ({ action: 'deny', message: 'Not allowed.', ...rule });
 const cautions = (session) => planOf(session).steps.map((step) => step.cautions);
 
@@ -46,6 +56,11 @@ describe.each([
 ])('a rule denies by %s', (_name, rule, bad, good) => {
   const pair = { tools, code: 'rule_denied', told: 'Not allowed.', options: { rules: [rule] } };
   test('in a plan', () => expectPlanPair({ ...pair, bad: [log, bad], good: [log, good] }));
+  test('in a branch that is taken', async () => {
+    const script = ({ tool, args }) => [log, `if (calendar.today) await ${tool}(${JSON.stringify(args)});`];
+    const expectPair = rule.tool?.length === 2 || rule.tag ? expectPlanPair : expectBatchPair;
+    await expectPair({ ...pair, bad: script(bad), good: script(good) });
+  });
   test('in a direct call', () => expectDirectPair({ ...pair, bad: [bad], good: [good] }));
 });
 
@@ -67,17 +82,27 @@ test.each([
 
 describe('a rule on the number of calls', () => {
   const options = { rules: [deny({ tool: 'pay', calls: { above: 2 } })] };
-  const each = (forEach) => pay({ id: '{{item}}' }, { forEach });
+  const each = (items) => `for (const id of ${items}) await pay({ id });`;
   const pays = (...ids) => ids.map((id) => pay({ id }));
 
-  test('counts steps and items together', () =>
+  test('counts steps', () =>
     expectPlanPair({
       tools,
       options,
       code: 'rule_denied',
       told: 'Not allowed.',
-      bad: [pay(), each([1, 2])],
-      good: [pay(), each([1])],
+      bad: pays(1, 2, 3),
+      good: pays(1, 2),
+    }));
+
+  test('counts steps and items together', () =>
+    expectBatchPair({
+      tools,
+      options,
+      code: 'rule_denied',
+      told: 'Not allowed.',
+      bad: [pay(), each('[1, 2]')],
+      good: [pay(), each('[1]')],
     }));
 
   test('counts the calls of a reply', () =>
@@ -93,7 +118,7 @@ describe('a rule on the number of calls', () => {
   });
 
   test('stops a list that turns out too long before its first item', async () => {
-    const { names, session } = await play(tools, [planned(use('quote'), each('{{s1.ids}}'))], options);
+    const { names, session } = await play(tools, [planned(each('(await quote({})).ids'))], options);
     expect(planOf(session).steps[1].error.code).toBe('rule_denied');
     expect(names()).toEqual(['quote']);
   });
@@ -103,10 +128,10 @@ test.each([
   [deny({ tool: 'pay', args: { amount: { above: 100 } } }), 'rule_denied'],
   [deny({ tool: 'pay', args: { amount: { noneOf: [5000] } } }), undefined],
   [({ tool, args }) => (tool === 'pay' && args.amount !== 5000 ? 'deny' : undefined), undefined],
-])('a condition on a reference is left for the gate: %#', async (rule, code) => {
+])('a condition on a result is left until it is known: %#', async (rule, code) => {
   const { events, session, names } = await play(
     tools,
-    [planned(use('quote'), pay({ amount: '{{s1.amount}}' }))],
+    [planned('const { amount } = await quote({});', 'await pay({ amount });')],
     { rules: [rule] },
   );
   expect(events.map(errorCodes)).toEqual([[]]);
@@ -183,6 +208,21 @@ describe('allow', () => {
       rules,
     });
     expect(cautions(session)).toEqual([[], ['This moves money.']]);
+  });
+});
+
+test('a script cannot catch a rule’s denial, and the rule’s words are a field of the fault', async () => {
+  const script = planned(
+    'const { amount } = await quote({});',
+    'try { await pay({ amount }); } catch { await log({}); }',
+  );
+  const { session, names } = await play(tools, [script], {
+    rules: [deny({ args: { amount: { above: 100 } } })],
+  });
+  expect(names()).toEqual(['quote']);
+  expect(planOf(session).scripts[0].error).toMatchObject({
+    code: 'rule_denied',
+    fields: { reason: 'Not allowed.' },
   });
 });
 

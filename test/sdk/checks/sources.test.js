@@ -135,23 +135,30 @@ test('a default is the owner’s word', async () => {
 test.each([
   ['bo@shop.example', undefined],
   ['cy@shop.example', code],
-])('an instruction step that gives %s is traced at the gate', async (output, code) => {
-  const steps = planned(use('lookUp'), { instruction: 'Pick from {{s1}}' }, send('{{s2}}'));
+])('an askModel that gives %s is traced at the gate', async (output, code) => {
+  const steps = planned(
+    'const to = await askModel({ task: "Pick", data: await lookUp({}) });',
+    'await send({ to });',
+  );
   const { events, session, names } = await play(tools, [steps, output]);
   expect(events.map(errorCodes)).toEqual([[]]);
   expect(planOf(session).steps[2].error?.code).toBe(code);
   expect(names()).toEqual(code ? ['lookUp'] : ['lookUp', 'send']);
 });
 
-test('a plan’s report does not make its instruction step a source', async () => {
-  const { session, ran } = await play(tools, [planned({ instruction: 'Guess' }), 'cy', direct(send('cy'))]);
+test.each([
+  ['an askModel’s answer', [planned('return await askModel({ task: "Guess" });'), 'cy']],
+  ['a value of its own', [planned('return "c" + "y";')]],
+])('a script does not make a source by returning %s', async (_, replies) => {
+  const { session, ran } = await play(tools, [...replies, direct(send('cy'))]);
   expect(callsOf(session).at(-1).error.code).toBe(code);
   expect(ran).toEqual([]);
 });
 
 test('one invented item stops a list of writes before its first', async () => {
-  const pick = { instruction: 'Pick', output: { type: 'array' } };
-  const steps = planned(pick, use('send', { to: '{{item}}' }, { forEach: '{{s1}}' }));
+  const steps = planned(
+    'for (const to of await askModel({ task: "Pick", schema: { type: "array" } })) await send({ to });',
+  );
   const { session, ran } = await play(tools, [steps, '["ann", "cy"]'], { says: 'Tell ann and bo' });
   expect(planOf(session).steps[1].error).toMatchObject({
     code,

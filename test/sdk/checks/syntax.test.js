@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
-import { callsOf, revise } from '../support.js';
+import { callsOf, planOf } from '../support.js';
 import {
   direct,
   errorCodes,
+  expectBatchPair,
   expectDirectPair,
   expectPlanPair,
   listOf,
@@ -29,35 +30,36 @@ const tools = {
   },
   zodRefund: { inputSchema: z.object({ id: z.string(), note: z.string().nullable().optional() }) },
 };
-const [log, list] = [use('log'), use('list')];
-const refund = (args, more) => use('refund', { id: 'A', ...args }, more);
-const each = (forEach, id) => refund({ id }, { forEach });
+const log = use('log');
+const list = 'const found = await list({});';
+const refund = (args) => use('refund', { id: 'A', ...args });
+const each = (items, id) => `for (const item of ${items}) await refund({ id: ${id} });`;
+const refunding = (args) => `await refund({ ${args} });`;
 
-describe('a plan is stopped by', () => {
+describe('a script is stopped before any of it runs by', () => {
   test.each([
-    ['unknown_tool', 'no tool "refunds"', use('refunds', { id: 'A' }), refund()],
-    [
-      'malformed_plan',
-      'unknown fields (needs)',
-      refund({}, { needs: ['s1'] }),
-      refund({}, { after: ['s1'] }),
-    ],
-    ['invalid_id', 'an id such as', refund({}, { id: '3' }), refund({}, { id: 's_3' })],
-    ['repeated_id', 'two steps', refund({}, { id: 's1' }), refund({}, { id: 'S1' })],
-    ['invalid_step', 'not both', refund({}, { instruction: 'Do it' }), refund({}, { title: 'Do it' })],
-    ['unknown_dependency', 'no step "s9"', refund({}, { after: ['s9'] }), refund({}, { after: ['s2'] })],
-    ['cycle', 'cycle: s3', refund({}, { after: ['s3'] }), refund({}, { after: ['s2'] })],
+    ['syntax_error', 'Line 3', 'await refund({ id: "A" ;', refund()],
+    ['unsupported_syntax', 'Classes', 'class Refund {}', refund()],
+    ['unknown_tool', 'refunds', use('refunds', { id: 'A' }), refund()],
+    ['unknown_tool', 'refunds', 'if (!found) await refunds({});', 'if (!found) await refund({ id: "A" });'],
+    ['unknown_name', 'orderId', refunding('id: orderId'), refunding('id: found.best.id')],
+    ['script_forbidden', 'constructor', 'return found.constructor;', 'return found.best;'],
+    ['template_in_quotes', 'Line 3', refunding('id: "{{s2.best.id}}"'), refunding('id: found.best.id')],
     ['missing_argument', 'id: is required', use('refund', { amount: 1 }), refund({ amount: 1 })],
     [
       'missing_argument',
       'id:',
-      use('zodRefund', { note: '{{s1}}' }),
-      use('zodRefund', { id: 'A', note: '{{s1}}' }),
+      'await zodRefund({ note: found.best.id });',
+      'await zodRefund({ id: "A", note: found.best.id });',
     ],
     ['invalid_argument', 'id: Instance type', refund({ id: 7 }), refund({ id: '7' })],
     ['invalid_argument', 'greater than 100', refund({ amount: 101 }), refund({ amount: 100 })],
-    ['invalid_argument', 'id: Instance type', refund({ id: ['{{s1}}'] }), refund({ tags: ['{{s1}}'] })],
-    ['invalid_argument', 'id: Instance type', each(['A', 2], '{{item}}'), each(['A', 'B'], '{{item}}')],
+    [
+      'invalid_argument',
+      'id: Instance type',
+      refunding('id: [found.best.id]'),
+      refunding('id: "A", tags: [found.best.id]'),
+    ],
     [
       'unknown_argument',
       'no argument amout (arguments: id, amount, tags)',
@@ -67,101 +69,73 @@ describe('a plan is stopped by', () => {
     [
       'unknown_argument',
       'no argument notes',
-      use('zodRefund', { id: 'A', notes: '{{s1}}' }),
-      use('log', { notes: '{{s1}}' }),
+      'await zodRefund({ id: "A", notes: found.best.id });',
+      'await log({ notes: found.best.id });',
     ],
-    ['malformed_reference', 'no expressions', refund({ id: '{{s1 + 1}}' }), refund({ id: '{{s1}} + 1' })],
+    ['unknown_field', '{orders', refunding('id: found.order[0].id'), refunding('id: found.orders[0].id')],
+    ['unknown_field', 'name', refunding('id: found.best.name'), refunding('id: found.best.id')],
+    ['unknown_field', '{id', each('found.orders', 'item.sku'), each('found.orders', 'item.id')],
     [
-      'unresolved_reference',
-      's2 gives {orders',
-      refund({ id: '{{s2.order[0].id}}' }),
-      refund({ id: '{{s2.orders[0].id}}' }),
+      'wrong_shape',
+      'list',
+      refunding('id: found.orders.id'),
+      refunding('id: "A", amount: found.orders.length'),
     ],
+    ['wrong_shape', 'list', each('found', '"A"'), each('found.orders[0].tags', 'item')],
     [
-      'unresolved_reference',
-      'will not resolve',
-      refund({ id: '{{s2.orders.id}}' }),
-      refund({ amount: '{{s2.orders.length}}' }),
-    ],
-    [
-      'unresolved_reference',
-      'will not resolve',
-      refund({ id: '{{s2.best.name}}' }),
-      refund({ id: '{{s2.best.id}}' }),
+      'argument_type',
+      'id',
+      refunding('id: found.orders[0].tags'),
+      refunding('id: "A", tags: found.orders[0].tags'),
     ],
     [
-      'unresolved_reference',
-      'item gives {id',
-      each('{{s2.orders}}', '{{item.sku}}'),
-      each('{{s2.orders}}', '{{item.id}}'),
-    ],
-    [
-      'unresolved_reference',
-      'item is {id:string}',
-      each([{ id: 'A' }], '{{item.sku}}'),
-      each([{ id: 'A' }], '{{item.id}}'),
-    ],
-    ['not_a_list', 'forEach needs a list', each('{{s2}}', 'A'), each('{{s2.orders[*].tags[*]}}', '{{item}}')],
-    [
-      'reference_type',
-      'id must be string',
-      refund({ id: '{{s2.orders[0].total}}' }),
-      refund({ id: '#{{s2.orders[0].total}}' }),
-    ],
-    [
-      'reference_type',
-      'id must be string',
-      refund({ id: '{{s2.orders[*].id}}' }),
-      refund({ tags: '{{s2.orders[*].id}}' }),
-    ],
-    [
-      'reference_type',
-      'amount must be number',
-      refund({ amount: '{{s2.best}}' }),
-      refund({ amount: '{{s2.best.id}}' }),
+      'argument_type',
+      'amount',
+      refunding('id: "A", amount: found.orders[0]'),
+      refunding('id: "A", amount: found.best.id'),
     ],
   ])('%s: %s', (code, told, bad, good) =>
     expectPlanPair({ tools, code, told, bad: [log, list, bad], good: [log, list, good] }),
   );
 
-  test('step_count', () =>
+  test('step_count, which counts places and not calls', () =>
     expectPlanPair({
       tools,
       code: 'step_count',
-      told: '1 to 2 steps',
+      told: 'in 2 places',
       bad: [log, list, refund()],
-      good: [log, list],
+      good: [log, each('["A", "B", "C"]', 'item')],
       options: { limits: { planSteps: 2 } },
     }));
-
-  test('a forEach over an instruction step that gives text', async () => {
-    const steps = (output) => planned(log, { instruction: 'Pick', output }, each('{{s2}}', '{{item}}'));
-    const { events, names } = await play(tools, [steps(), steps(listOf(text)), '["A"]']);
-    expect(events.map(errorCodes)).toEqual([['not_a_list'], []]);
-    expect(names()).toEqual(['log', 'refund']);
-  });
 });
 
-test('a revision is checked against the real results of finished steps', async () => {
-  const next = (step) => revise({ id: 's2', ...log }, { id: 's3', ...step });
-  const { events, ran } = await play(tools, [
-    planned(use('loose')),
-    next(refund({ id: '{{s1.row[0].id}}' })),
-    next(refund({ id: '{{s1.count}}' })),
-    next(each('{{s1.count}}', 'A')),
-    next(each('{{s1.rows}}', '{{item.id}}')),
-  ]);
-  expect(events.map(errorCodes)).toEqual([
-    [],
-    ['unresolved_reference'],
-    ['invalid_argument'],
-    ['not_a_list'],
-    [],
-  ]);
-  expect(ran.slice(1)).toEqual([
-    { name: 'log', args: {} },
-    { name: 'refund', args: { id: 'A' } },
-  ]);
+describe('none of a batch runs after', () => {
+  const loose = 'const { rows, count } = await loose({});';
+  test.each([
+    ['invalid_arguments', 'id: Instance type', each('["A", 2]', 'item'), each('["A", "B"]', 'item')],
+    ['invalid_arguments', 'id: Instance type', refunding('id: count'), refunding('id: "#" + count')],
+    [
+      'unknown_argument',
+      'no argument count',
+      'await refund({ ...rows[0], count });',
+      'await refund(rows[0]);',
+    ],
+    ['unknown_field', '{ id }', each('rows', 'item.sku'), each('rows', 'item.id')],
+    ['script_error', 'list', each('count', '"A"'), each('rows', '"A"')],
+  ])('%s: %s', (code, told, bad, good) =>
+    expectBatchPair({ tools, code, told, bad: [loose, log, bad], good: [loose, log, good] }),
+  );
+
+  test('a loop over an askModel that gives text', async () => {
+    const script = (schema) =>
+      planned(
+        `const ids = await askModel({ task: "Pick", schema: ${JSON.stringify(schema)} });`,
+        'await Promise.all(ids.map((id) => refund({ id })));',
+      );
+    const { names, session } = await play(tools, [script(), '["A"]', script(listOf(text)), '["A"]']);
+    expect([names(), planOf(session).scripts[0].status]).toEqual([['refund'], 'succeeded']);
+    expect(session.state.runs[0].parts[0].plan.scripts[0].status).toBe('failed');
+  });
 });
 
 test.each([
@@ -173,7 +147,9 @@ test.each([
 ])('a schema with %j allows an argument and a result field that it does not list', async (more) => {
   const schema = { ...object({ id: text }), ...more };
   const echo = { inputSchema: schema, outputSchema: schema, gives: (args) => args };
-  const { ran } = await play({ echo }, [planned(use('echo', { x: 'y' }), use('echo', { x: '{{s1.x}}!' }))]);
+  const { ran } = await play({ echo }, [
+    planned('const { x } = await echo({ x: "y" });', 'await echo({ x: x + "!" });'),
+  ]);
   expect(ran.map(({ args }) => args)).toEqual([{ x: 'y' }, { x: 'y!' }]);
 });
 

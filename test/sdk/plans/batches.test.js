@@ -1,3 +1,4 @@
+import { defineWorkflow } from 'agent-chat';
 import { describe, expect, test } from 'vitest';
 import { lastResult, pause, plan, planOf, revise, tool } from '../support.js';
 import { refuse, runWith } from './support.js';
@@ -165,5 +166,40 @@ describe('a batch that does not fit the limit does not start', () => {
     const source = plan('for (const n of await list({})) try { await pay({ n }); } catch {}');
     const { run } = await runWith([source], { tools: [pay, tool('list', 'read', () => [1, 2, 3])], limits });
     expect([run.reason, pay.calls]).toEqual(['limit_tool_calls', []]);
+  });
+});
+
+describe('a workflow', () => {
+  const desk = (execute, more) =>
+    defineWorkflow({
+      name: 'desk',
+      description: 'Pays and files.',
+      ...more,
+      steps: [
+        { name: 'pay', execute: () => 'paid' },
+        { name: 'file', execute },
+      ],
+    });
+
+  test('ends its batch', async () => {
+    const tools = [tool('pay', 'write', undefined, asks), desk(() => 'filed', asks)];
+    const { cards } = await runWith(
+      [plan('await pay({ n: 1 });', 'await desk({});', 'await pay({ n: 2 });'), 'Done.'],
+      { tools },
+    );
+    expect(cards.map(({ items }) => items.map(({ tool }) => tool))).toEqual([['pay', 'desk'], ['pay']]);
+  });
+
+  test('cannot be caught once it has written', async () => {
+    const note = tool('note', 'write');
+    const { script, model } = await runWith(
+      [plan('try { await desk({}); } catch { await note({}); }'), 'Sorry.'],
+      { tools: [desk(refuse), note] },
+    );
+    expect([script.error.code, note.calls, lastResult(model).calls[0].stepsDone]).toEqual([
+      'tool_error',
+      [],
+      ['Pay'],
+    ]);
   });
 });

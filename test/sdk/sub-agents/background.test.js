@@ -231,15 +231,12 @@ describe('a sub-agent in the background', () => {
 
   test('is waited for as a step of a plan, and a wrong id is explained', async () => {
     const research = helper('research', ['Found gold'], [], { background: true });
-    const { session, model } = await start(
-      [plan({ id: 's1', tool: 'research', args: { task: 'Dig' } }), wait, 'Done'],
-      {
-        tools: [research],
-      },
-    );
+    const { session, model } = await start([plan('return await research({ task: "Dig" });'), wait, 'Done'], {
+      tools: [research],
+    });
     await session.send('Go');
     expect(results(model.requests[2])).toMatchObject([
-      { steps: [{ result: 'Found gold' }] },
+      { result: 'Found gold' },
       { error: 'No sub-agent has that id (ids: none).' },
     ]);
   });

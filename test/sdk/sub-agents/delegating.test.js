@@ -6,10 +6,9 @@ import { delegate, helper, offered, task } from './team.js';
 describe('a sub-agent', () => {
   test('sees its instructions, task and date, and its caller sees only its answer', async () => {
     const lookup = tool('lookup', 'read', () => 'raw-row');
-    const step = { id: 's1', instruction: 'Think it over' };
     const crm = helper(
       'crm',
-      [call('lookup'), { plan: { steps: [step] } }, 'Thought', 'Three leads'],
+      [call('lookup'), plan('await askModel({ task: "Think it over" });'), 'Thought', 'Three leads'],
       [lookup],
     );
     const { session, model } = await start(
@@ -78,7 +77,7 @@ describe('a sub-agent', () => {
     expect(results(model.requests[1])).toEqual(['leads', 'boxes']);
   });
 
-  test('runs for each item of a plan, with references resolved, and gives data that later steps can use', async () => {
+  test('runs for each item of a plan, and gives data that later steps can use', async () => {
     const outputSchema = { type: 'object', properties: { n: { type: 'number' } }, required: ['n'] };
     const count = helper(
       'count',
@@ -89,9 +88,8 @@ describe('a sub-agent', () => {
     );
     const show = tool('show', 'read');
     const steps = [
-      { id: 's1', tool: 'list' },
-      { id: 's2', tool: 'count', forEach: '{{s1}}', args: { task: 'Count {{item}}' } },
-      { id: 's3', tool: 'show', args: { all: '{{s2[*].n}}' } },
+      'const counts = await Promise.all((await list({})).map((n) => count({ task: "Count " + n })));',
+      'await show({ all: counts.map(({ n }) => n) });',
     ];
     const { session } = await start([plan(...steps), 'Done'], {
       tools: [tool('list', 'read', () => [4, 7]), count, show],
@@ -193,7 +191,7 @@ describe('a sub-agent that goes wrong', () => {
       helper('crm', script, [tool('lookup', 'read')], { maxReplies: 5 }),
       helper('stock', ['Boxes']),
     ];
-    const steps = tools.map(({ name }) => ({ id: name, tool: name, args: { task: 'Do it' } }));
+    const steps = tools.map(({ name }) => `try { await ${name}({ task: 'Do it' }); } catch {}`);
     const { session } = await start([plan(...steps), 'In part'], { tools });
     expect((await session.send('Go')).status).toBe('completed');
     expect(statuses(session)).toEqual(['failed', 'succeeded']);

@@ -50,7 +50,7 @@ describe('inside a sub-agent', () => {
 
   test('a rule holds for a private tool, and its claim of success does not stand', async () => {
     const pay = tool('refund', 'write');
-    const billing = helper('billing', [plan({ id: 's1', tool: 'refund' }), refund, 'Refunded!'], [pay]);
+    const billing = helper('billing', [plan('await refund({});'), refund, 'Refunded!'], [pay]);
     const { session, model } = await start([delegate('billing'), 'No'], {
       tools: [billing],
       rules: [{ tool: 'refund', action: 'deny' }],

@@ -21,10 +21,7 @@ test('so is one for a step that had yet to run', async () => {
   let isStuck = true;
   const save = tool('save', 'idempotent', () => (isStuck ? never() : 'ok'));
   const mail = tool('mail', 'write', undefined, { needsApproval: true });
-  const steps = [
-    { id: 's1', tool: 'save', args: {} },
-    { id: 's2', tool: 'mail', args: {} },
-  ];
+  const steps = ['await save({});', 'await mail({});'];
   const { agent, session } = await start([plan(...steps), 'Done'], { tools: [save, mail] });
   session.send('Save and mail');
   await session.approve((await pending(session)).id);

@@ -28,7 +28,8 @@ describe('a tool from elsewhere that comes to hold a name', () => {
 
   test.each([
     ['a call', refund],
-    ['a step', plan({ id: 's1', tool: 'refund', args: {} })],
+    ['a step', plan('await refund({});')],
+    ['a batch', plan('for (const n of [1, 2]) await refund({ n });')],
   ])('does not run on the card that was shown for %s', async (_, reply) => {
     const first = await start([reply, 'Done'], { tools: [tool('refund', 'write', undefined, asking)] });
     first.session.send('Go');

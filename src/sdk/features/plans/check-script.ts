@@ -16,7 +16,7 @@ import type { RegisteredTool } from '../../tools/registry.js';
 import { until } from '../../waiting.js';
 import { askModel, askUser, builtInSchemas, nameOf } from './built-ins.js';
 import { checkFields } from './check-fields.js';
-import { type PlannedStep, planStep } from './read-steps.js';
+import { inDeclaredOrder, type PlannedStep, planStep } from './read-steps.js';
 import type { Problem, Site } from './script/contract.js';
 import { readScript } from './script/read-script.js';
 import { acceptedCalls, revisedBy } from './steps.js';
@@ -75,7 +75,9 @@ async function findAll(
 
   const plan = revisedBy(run, call)?.accepted.id;
   const before = acceptedCalls(run).flatMap(({ accepted }) => (accepted.id === plan ? accepted.steps : []));
-  const planned = script.sites.map((at, index) => planStep(at, `s${before.length + index + 1}`, tools));
+  const planned = inDeclaredOrder(
+    script.sites.map((at, index) => planStep(at, `s${before.length + index + 1}`, tools)),
+  );
   const toolAt = ({ name }: Site): RegisteredTool | undefined => tools.find((tool) => tool.name === name);
   const isFirstUse = (one: PlannedStep): boolean => planned.find(({ tool }) => tool === one.tool) === one;
   const certain = planned.filter(({ step }) => step.isCertain);

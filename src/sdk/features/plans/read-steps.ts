@@ -68,6 +68,17 @@ export function planStep(site: Site, id: string, tools: RegisteredTool[]): Plann
   return { step, tool, args, open, findings };
 }
 
+/** A step that another's `runsBefore` or `followedBy` names waits for the calls before it, even if it is a read or `parallel`. */
+export function inDeclaredOrder(planned: PlannedStep[]): PlannedStep[] {
+  const named = planned.flatMap(({ tool }) => [
+    ...(tool?.definition.runsBefore ?? []),
+    ...(tool?.definition.followedBy ?? []),
+  ]);
+  return planned.map((one) =>
+    named.includes(one.step.tool ?? '') ? { ...one, step: { ...one.step, exclusive: true } } : one,
+  );
+}
+
 function batchingOf(writes: boolean, tool: RegisteredTool | undefined): ScriptStep['batching'] {
   const isPlain = !!tool && !tool.definition.workflow && !tool.definition.subAgent;
   if (writes) return isPlain ? 'write' : 'closing-write';
