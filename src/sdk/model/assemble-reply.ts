@@ -1,6 +1,7 @@
 import { isObject, type Json, type JsonObject, nestsDeeperThan } from '../json.js';
 import { mergeCall, realCalls, type WireCall } from './assemble-calls.js';
 import { mergeDetail, mergeExtra } from './assemble-opaque.js';
+import { PlanBlock } from './assemble-plan-block.js';
 import { ReplyText, type Words } from './assemble-text.js';
 import type { ModelRequest } from './model.js';
 import { ModelError, malformedCall, providerError } from './model-error.js';
@@ -26,15 +27,25 @@ export interface Reply extends Words {
 const maxReplyCharacters = 2_000_000;
 const maxChunkDepth = 100;
 
-/** Joins a stream's chunks into one reply, telling `onProgress` of what has come so far. A loop ends the stream. */
+/**
+ * Joins a stream's chunks into one reply, telling `onProgress` of what has come so far. A loop ends the stream.
+ * With a `planTool`, a `plan` block in the text is a call of it, unless the reply has calls of its own.
+ */
 export async function assembleReply(
   chunks: AsyncIterable<Json>,
   prompt: Pick<ModelRequest, 'messages' | 'tools'>,
   onProgress: (words: Words, calls: WireCall[]) => Promise<unknown> | undefined,
+  planTool?: string,
 ): Promise<Reply> {
   const reply: Reply = { text: '', reasoning: '', calls: [], truncated: false, wire: {} };
   const { wire } = reply;
   const text = new ReplyText(prompt.tools?.map((tool) => tool.function.name) ?? []);
+  const block = planTool ? new PlanBlock(planTool) : undefined;
+  const progress = (words: Words): Promise<unknown> | undefined => {
+    const found = block?.preview(words.text);
+    if (!found) return onProgress(words, reply.calls);
+    return onProgress({ ...words, text: found.text }, reply.calls.length ? reply.calls : found.calls);
+  };
   const repetition = new RepetitionWatch();
   let isLooping = false;
   let size = 0;
@@ -72,14 +83,16 @@ export async function assembleReply(
     size += piece.length + thought.length + args.length + opaqueSize([extra, ...entries]);
     if (size + reply.calls.length > maxReplyCharacters)
       throw tooLarge(`is over ${maxReplyCharacters} characters`);
-    const shown = (piece || thought || calls) && onProgress(text.add(piece, reply.reasoning), reply.calls);
+    const shown = (piece || thought || calls) && progress(text.add(piece, reply.reasoning));
     if (shown) await shown;
     isLooping = repetition.add({ text: piece, reasoning: thought, arguments: args }, reply.calls);
     if (isLooping) break;
   }
   isLooping ||= reply.truncated && repetition.endsInLoop(JSON.stringify(prompt.messages));
   const { hasTextCall, ...words } = text.finish(reply.reasoning);
-  const whole = { ...reply, ...words, calls: realCalls(reply.calls) };
+  const calls = realCalls(reply.calls);
+  const found = block?.finish(words.text, reply.finish === 'stop' && !hasTextCall);
+  const whole = { ...reply, ...words, calls, ...found, ...(calls.length && { calls }) };
   return { ...whole, fault: isLooping ? repetitive() : faultIn(whole, hasTextCall) };
 }
 

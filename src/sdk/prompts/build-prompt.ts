@@ -7,8 +7,8 @@ import { keptRuns } from '../state/replaced-runs.js';
 import { backgroundCalls } from '../state/sub-agents.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import type { SubAgent } from '../tools/sub-agent.js';
-import { describeToday } from './calendar.js';
-import { describeTool } from './describe-tool.js';
+import { describeToday, takesPeriod } from './calendar.js';
+import { describeTools } from './describe-tool.js';
 import { conversationMessages } from './messages.js';
 import { planTools } from './plan-tools.js';
 import { questionTool } from './question-tool.js';
@@ -16,7 +16,7 @@ import { mentionsMore, readMoreTool } from './read-more.js';
 import { repetitionNote } from './repetition-note.js';
 import { filesText, requestText, withImages } from './request.js';
 import { shorten } from './shorten.js';
-import { statusNote } from './status-note.js';
+import { dataBuiltIns, statusNote } from './status-note.js';
 import { backgroundTools, subAgentSystemPrompt, subAgentTask } from './sub-agent-prompts.js';
 import { systemPrompt } from './system-prompt.js';
 import { outputWanted, taskPrompt, taskSystemPrompt } from './task-prompt.js';
@@ -46,7 +46,6 @@ export async function buildPrompt(source: PromptSource): Promise<Pick<ModelReque
   const { instructions = '' } = subAgent ?? settings;
   const historyTokens = Math.min(settings.historyTokens, thread.historyTokens ?? Infinity);
   const call = run.calls.get(thread.id);
-  const today = describeToday(now, settings.timeZone);
   const shownWith = new Map<TextMessage, Run>();
   const messageOf = (from: Run, content = requestText(conversation, from, historyTokens)): TextMessage => {
     const message: TextMessage = { role: 'user', content };
@@ -66,7 +65,7 @@ export async function buildPrompt(source: PromptSource): Promise<Pick<ModelReque
   if (call?.kind === 'task' && call.task) {
     const { role, prompt, output } = call.task;
     const opening = `${shorten(prompt, 3 * historyTokens)}${output && role === 'executor' ? `\n${outputWanted(output)}` : ''}`;
-    const system = `${roleOf[role]}\n${today}`;
+    const system = `${roleOf[role]}\n${describeToday(now, settings.timeZone)}`;
     return {
       messages: [{ role: 'system', content: system }, ...(await after([], opening))],
     };
@@ -93,12 +92,15 @@ export async function buildPrompt(source: PromptSource): Promise<Pick<ModelReque
 
   const page = shorten(pageContext ?? '', historyTokens);
   const last = messages.at(-1) as TextMessage;
+  // A script has the ranges in `calendar`.
+  const needsRanges = !plans || isTask || tools.some(({ input }) => takesPeriod(input.json));
   const status = statusNote({
     run,
     thread,
     limits,
     planning: tools.length ? (settings.planning ?? 'auto') : undefined,
-    today,
+    today: describeToday(now, settings.timeZone, needsRanges),
+    builtIns: plans ? dataBuiltIns(subAgent ? [] : kept, messages) : '',
     page: typeof page === 'string' ? page : JSON.stringify(page),
   });
   last.content += `\n\n${status}`;
@@ -115,7 +117,7 @@ export async function buildPrompt(source: PromptSource): Promise<Pick<ModelReque
   // A page's own tool of the same name takes the place of a built-in one.
   const isFree = ({ function: { name } }: ModelTool): boolean => !tools.some((tool) => tool.name === name);
   // Ours come first: they are the same on every page, so they stay cached when the page's tools change.
-  const offered = [...builtIn.filter(isFree), ...tools.map(describeTool)];
+  const offered = [...builtIn.filter(isFree), ...describeTools(tools)];
   return {
     messages: subAgent ? messages : withImages(messages, shownWith),
     ...(offered.length && { tools: offered }),

@@ -26,15 +26,23 @@ export function calendarOf(now: number, timeZone?: string): Calendar {
   };
 }
 
-export function describeToday(now: number, timeZone?: string): string {
+export function describeToday(now: number, timeZone?: string, withRanges = true): string {
   const { today, thisMonth, lastMonth, thisQuarter, thisYear } = calendarOf(now, timeZone);
   const weekday = new Intl.DateTimeFormat('en-US', { timeZone, weekday: 'long' });
   const words = ({ from, to }: Range): string => `${from} to ${to}`;
+  const day = `Today: ${weekday.format(now)} ${today} (${weekday.resolvedOptions().timeZone}).`;
+  if (!withRanges) return day;
   return [
-    `Today: ${weekday.format(now)} ${today} (${weekday.resolvedOptions().timeZone}).`,
+    day,
     `This month: ${words(thisMonth)}.`,
     `Last month: ${words(lastMonth)}.`,
     `This quarter: ${words(thisQuarter)}.`,
     `This year: ${words(thisYear)}.`,
   ].join(' ');
 }
+
+const periodArgument =
+  /"format":"date|"\w*(?:date|time|from|since|until|after|start|period|range|month|quarter|year)\w*":\{/i;
+
+/** Whether a direct call of a tool with this input schema may need the ranges. */
+export const takesPeriod = (schema: object): boolean => periodArgument.test(JSON.stringify(schema));

@@ -1,22 +1,18 @@
+import type { JsonObject } from '../json.js';
 import type { ModelTool } from '../model/model.js';
 import { createPlan, revisePlan } from '../tools/registry.js';
 
 const text = { type: 'string' };
-const parameters = { type: 'object', properties: { goal: text, script: text }, required: ['script'] };
 
-export const planTools: ModelTool[] = [
-  {
-    type: 'function',
-    function: {
-      name: createPlan,
-      description: 'Run a JavaScript script that calls the other tools.',
-      parameters,
-    },
-  },
-  {
-    type: 'function',
-    function: { name: revisePlan, description: 'Run a new script for what is left of a plan.', parameters },
-  },
+const planTool = (name: string, description: string, properties: JsonObject): ModelTool => ({
+  type: 'function',
+  function: { name, description, parameters: { type: 'object', properties } },
+});
+
+/** The system prompt says how to write a script. A `plan` block in a reply is a call of one of these. */
+export const planTools = [
+  planTool(createPlan, 'Run a plan.', { goal: text, script: text }),
+  planTool(revisePlan, 'Replace a plan that ran.', { script: text }),
 ];
 
 export function invalidPlan(tool: string, problems: string[]): string {

@@ -4,8 +4,7 @@ export const questionTool: ModelTool = {
   type: 'function',
   function: {
     name: 'ask_user',
-    description:
-      'Ask the user for a detail or a choice that you need and no tool can give. Not for approval.',
+    description: 'Ask for what no tool can give.',
     parameters: {
       type: 'object',
       properties: {

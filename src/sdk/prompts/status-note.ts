@@ -1,9 +1,11 @@
 import { latestPlan } from '../features/plans/steps.js';
+import type { TextMessage } from '../model/model.js';
 import type { AgentSettings } from '../options.js';
 import type { Run, Thread } from '../state/conversation.js';
 import type { Limits } from '../state/limits.js';
 import { callsOf } from '../state/queries.js';
 import { maxRepliesOf } from '../state/thread-moves.js';
+import { mentionsMore } from './read-more.js';
 
 interface Situation {
   run: Run;
@@ -13,38 +15,66 @@ interface Situation {
   planning: AgentSettings['planning'];
   today: string;
   page: string;
+  builtIns: string;
 }
 
+/** Told only to write a plan, a small model leaves out the fence. */
+const startPlan = 'start your reply with ```plan';
+
 const firstMoves = {
-  auto: 'If tools are made for this request, call them now, with no words first: in create_plan if one needs the result of another.',
-  always: 'If tools are made for this request, call create_plan now, with no words first.',
+  auto: `If this needs more than one plain tool call, ${startPlan}`,
+  always: `If tools are made for this request, ${startPlan}`,
   never: 'If tools are made for this request, call them now, with no words first.',
 };
 
-const howToAnswer = 'answer every part of the request, briefly, in its language.';
+const howToAnswer = "answer briefly, in the user's language.";
 
 /** What changes from call to call. It goes at the very end, so that the prompt's start stays cached. */
 export function statusNote(situation: Situation): string {
-  const { run, thread, limits, today, page } = situation;
+  const { run, thread, limits, today, page, builtIns } = situation;
   const replies = repliesLeft(situation);
-  const lines = [today, page && `Page: ${page}`, progress(situation) || (replies > 0 && nextMove(situation))];
+  const lines = [
+    today,
+    page && `Page: ${page}`,
+    builtIns,
+    progress(situation) || (replies > 0 && nextMove(situation)),
+  ];
   if (replies < 1) lines.push('This is your last reply. Call no tools: answer with what you have.');
-  else if (thread.turns.length || replies <= 3)
+  else if (thread.turns.length > 1 || replies <= 3)
     lines.push(
       `Left after this reply: ${replies} replies, ${limits.toolCalls - run.usage.toolCalls} tool calls.`,
     );
   return `<status>\n${lines.filter(Boolean).join('\n')}\n</status>`;
 }
 
+/** The built-ins that read data, taught only where there is some for them to read. */
+export function dataBuiltIns(runs: Run[], messages: TextMessage[]): string {
+  const hasTable = runs.some(({ attachments }) =>
+    attachments?.some(({ name }) => /\.(csv|tsv|json)$/i.test(name)),
+  );
+  // The latest result is in sight, unless it was shortened.
+  const hasHandle =
+    mentionsMore(messages) || messages.slice(0, -1).some(({ content }) => content?.includes('"handle":'));
+  return [
+    hasTable && 'In a plan, readTable(fileName) gives every row of an attached table.',
+    hasHandle && 'In a plan, earlier(handle) gives the whole of an earlier result.',
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
 function progress({ run, thread, limits }: Situation): string {
   if (thread.mustPlanAfresh)
     return 'That plan could not be mended. Make a different one, or say what cannot be done.';
+  const last = thread.turns.at(-1);
+  if (last && callsOf(run, last).some(({ error }) => error?.code === 'invalid_plan'))
+    return `Correct the plan: ${startPlan}`;
   const plan = latestPlan(run, thread.id);
   if (!plan) return '';
   if (plan.status === 'succeeded')
-    return `Call revise_plan if more is needed. If not, ${thread.depth ? 'answer.' : howToAnswer}`;
+    return `Write another plan only if more is needed. If not, ${thread.depth ? 'answer.' : howToAnswer}`;
   return thread.rounds < limits.rounds
-    ? 'The plan did not finish. Call revise_plan with a script for what is left, or say what could not be done.'
+    ? `The plan did not finish. Say what could not be done, or to do what is left another way, ${startPlan}`
     : 'No revisions are left: say what was done and what was not.';
 }
 
@@ -54,7 +84,7 @@ function nextMove({ run, thread, planning }: Situation): string {
   const last = thread.turns.at(-1);
   if (!last) return firstMoves[planning];
   if (callsOf(run, last).some(({ error }) => error?.code === 'plan_required'))
-    return 'Call create_plan now, with those calls in its script, and no words first.';
+    return `Put those calls in a plan: ${startPlan}`;
   const isAllDone = thread.turns.every((turn) =>
     callsOf(run, turn).every(({ status }) => status === 'succeeded'),
   );

@@ -1,5 +1,7 @@
 import { AgentError, faultOf, messageOf } from '../errors.js';
+import type { WireCall } from '../model/assemble-calls.js';
 import { assembleReply, type Reply } from '../model/assemble-reply.js';
+import type { Words } from '../model/assemble-text.js';
 import type { Model, ModelRequest } from '../model/model.js';
 import type { ModelSettings } from '../options.js';
 import { buildPrompt } from '../prompts/build-prompt.js';
@@ -10,7 +12,7 @@ import type { EventOf, RunDraft } from '../state/events.js';
 import { fixedTaskOf } from '../state/queries.js';
 import { isSettled } from '../state/schedule.js';
 import type { StreamingReply } from '../state/session-state.js';
-import { reservedNames } from '../tools/registry.js';
+import { createPlan, reservedNames, revisePlan } from '../tools/registry.js';
 import { planRunner } from './lazy-parts.js';
 import { currentPage, pageIsReady } from './page.js';
 import { readPageContext } from './page-context.js';
@@ -103,18 +105,19 @@ async function ask(context: RunContext, threadId: string, signal: AbortSignal): 
     return context.commit(events, isWanted);
   };
   try {
-    reply = await assembleReply(model.stream(request, signal), prompt, (words, calls) => {
+    const show = (words: Words, calls: WireCall[]): Promise<unknown> | undefined => {
       signal.throwIfAborted();
       const wasShown = !!text;
       text = words.text;
       if (thread.depth) return undefined;
       const planCall = calls.findLast(({ name }) => reservedNames.includes(name));
-      if (planCall) plan = planRunner.loaded?.previewPlan(planCall, tools, plan);
+      plan = planCall && planRunner.loaded?.previewPlan(planCall, tools, plan);
       if (text || wasShown || words.reasoning || plan)
         context.live.publish({ runId: run.id, ...words, ...(plan && { plan }) });
       // The plan cannot start without this code, so waiting for it here loses no time, and its steps are shown.
       return planCall && !planRunner.loaded ? loadingPlans() : undefined;
-    });
+    };
+    reply = await assembleReply(model.stream(request, signal), prompt, show, blockTool(prompt, thread));
   } catch (cause) {
     return fail(cause);
   }
@@ -141,6 +144,12 @@ async function ask(context: RunContext, threadId: string, signal: AbortSignal): 
     }),
     isWanted,
   );
+}
+
+/** What a `plan` block calls. After a plan it is a revision, so that it cannot repeat that plan's writes. */
+function blockTool({ tools }: Pick<ModelRequest, 'tools'>, thread: Thread): string | undefined {
+  if (!tools?.some((tool) => tool.function.name === createPlan)) return undefined;
+  return thread.plan && !thread.mustPlanAfresh ? revisePlan : createPlan;
 }
 
 /** The provider's count where it gives one, and an estimate where not. */
