@@ -44,7 +44,7 @@ function stepsOf({ output }) {
   }));
 }
 
-/** NESTFUL's gold graphs as plans, each with the tools that it names, and its `sample` and `specs` as published. */
+/** NESTFUL's gold graphs, as `call-graph.js` reads them, each with the tools that it names, and its `sample` and `specs` as published. */
 export function nestfulPlans() {
   return Object.entries({ executable: 'executable', glaive: 'non-executable-glaive' }).flatMap(
     ([set, file]) => {

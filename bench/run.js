@@ -3,7 +3,17 @@ import { spawnSync } from 'node:child_process';
 import { availableParallelism, cpus, loadavg } from 'node:os';
 import { fileURLToPath } from 'node:url';
 
-const benchmarks = ['size', 'tasks', 'overhead', 'replay', 'streaming', 'reload', 'memory', 'proxy'];
+const benchmarks = [
+  'size',
+  'tasks',
+  'overhead',
+  'scripts',
+  'replay',
+  'streaming',
+  'reload',
+  'memory',
+  'proxy',
+];
 const [name, ...rest] = process.argv.slice(2);
 if (name && !benchmarks.includes(name)) {
   console.error(`There is no benchmark "${name}". The benchmarks are: ${benchmarks.join(', ')}.`);

@@ -43,7 +43,7 @@ export async function timePlan(shape, journal) {
   const mark = () => marks.push({ ms: performance.now(), strictCommits });
   const plan = {
     name: 'create_plan',
-    arguments: JSON.stringify({ goal: shape, steps: shapes[shape].steps }),
+    arguments: JSON.stringify({ goal: shape, script: shapes[shape].script }),
   };
   const model = {
     async *stream() {

@@ -3,40 +3,35 @@ export const toolMs = 100;
 export const concurrency = 6;
 export const listLength = 20;
 
-const times = (count, make) => Array.from({ length: count }, (_, index) => make(index + 1));
-const step = (number, tool, from, more) => ({
-  id: `s${number}`,
-  title: `Step ${number}`,
-  tool,
-  args: { number, from },
-  ...more,
-});
-const resultOf = (number) => `{{s${number}.id}}`;
-const eachItem = (tool) => [step(1, 'list'), step(2, tool, '{{item}}', { forEach: '{{s1}}' })];
-
 export const shapes = {
   'Chain of 5 reads': {
-    steps: times(5, (number) => step(number, 'read', number > 1 ? resultOf(number - 1) : undefined)),
+    script: `let from = null;
+      for (const number of [1, 2, 3, 4, 5]) from = (await read({ number, from })).id;
+      return from;`,
     calls: 5,
     turns: 5,
   },
-  'Fan-out of 6 reads': { steps: times(6, (number) => step(number, 'read')), calls: 6, turns: 1 },
+  'Fan-out of 6 reads': {
+    script: 'return await Promise.all([1, 2, 3, 4, 5, 6].map((number) => read({ number })));',
+    calls: 6,
+    turns: 1,
+  },
   'Diamond: 1, 4, 1': {
-    steps: [
-      step(1, 'read'),
-      ...times(4, (number) => step(number + 1, 'read', resultOf(1))),
-      step(
-        6,
-        'read',
-        times(4, (number) => resultOf(number + 1)),
-      ),
-    ],
+    script: `const first = await read({ number: 1 });
+      const middle = await Promise.all([2, 3, 4, 5].map((number) => read({ number, from: first.id })));
+      return await read({ number: 6, from: middle.map(({ id }) => id) });`,
     calls: 6,
     turns: 3,
   },
-  '5 writes': { steps: times(5, (number) => step(number, 'write')), calls: 5, turns: 5 },
-  [`forEach of ${listLength} reads, ${concurrency} at once`]: {
-    steps: eachItem('read'),
+  '5 writes': {
+    script: 'for (const number of [1, 2, 3, 4, 5]) await write({ number });',
+    calls: 5,
+    turns: 5,
+  },
+  [`A list, then ${listLength} reads, ${concurrency} at once`]: {
+    script: `const records = [];
+      for (const from of await list({ number: 1 })) records.push(await read({ number: 2, from }));
+      return records;`,
     calls: 1 + listLength,
     turns: 1 + Math.ceil(listLength / concurrency),
   },

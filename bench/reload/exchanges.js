@@ -26,12 +26,14 @@ export function lookup(number, id = idOf(number)) {
 
 /** A plan of two reads and then two writes, which need one approval. */
 export function refund(number, id = idOf(number)) {
-  const steps = [
-    { id: 's1', title: 'Look up the order', tool: 'getOrder', args: { id } },
-    { id: 's2', title: 'Find what came with it', tool: 'listRelatedOrders', args: { id: '{{s1.id}}' } },
-    { id: 's3', title: 'Refund each', tool: 'refundOrder', forEach: '{{s2}}', args: { id: '{{item.id}}' } },
-  ];
-  const plan = { goal: `Refund what came with ${id}`, steps };
+  const script = `// Look up the order
+const order = await getOrder({ id: '${id}' });
+// Find what came with it
+const related = await listRelatedOrders({ id: order.id });
+// Refund each
+for (const { id } of related) await refundOrder({ id });
+return { refunded: related.length };`;
+  const plan = { goal: `Refund what came with ${id}`, script };
   return exchange(id, number, `Please refund everything that came with order ${id}.`, { plan });
 }
 

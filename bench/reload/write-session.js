@@ -16,7 +16,7 @@ export async function writeSession(exchanges) {
   }
   const { records } = await session.export();
   agent.close();
-  const outcomes = records.filter(({ type }) => /^(call-ended|call-closed|step-ended)$/.test(type));
+  const outcomes = records.filter(({ type }) => /^(call-ended|call-closed)$/.test(type));
   const failure = outcomes.find(({ status }) => status !== 'succeeded');
   if (failure) throw new Error(`A call did not succeed: ${JSON.stringify(failure)}`);
   return records;

@@ -49,16 +49,14 @@ async function runAsPlan(calls, reconciler, crashesAt) {
     },
   });
 
-  const steps = calls.map(({ name, arguments: args }, index) => ({
-    id: `s${index + 1}`,
-    tool: name,
-    args,
-    optional: true,
-  }));
-  const script = ({ messages }) =>
-    steps.length && messages.at(-1).role === 'user' ? { plan: { steps } } : 'Done.';
+  // Some gold calls fail, and the trajectory goes on.
+  const script = calls
+    .map(({ name, arguments: args }) => `try { await ${name}(${JSON.stringify(args)}); } catch {}`)
+    .join('\n');
+  const reply = ({ messages }) =>
+    script && messages.at(-1).role === 'user' ? { plan: { script } } : 'Done.';
   const optionsFor = (reach) => ({
-    model: scriptedModel(script, { chunkSize: 10_000 }),
+    model: scriptedModel(reply, { chunkSize: 10_000 }),
     tools: retailTools(shop).map((tool) => ({
       ...tool,
       ...(tool.effect === 'write' && asWrite(tool, reach)),

@@ -18,16 +18,11 @@ I refunded **both** of [your orders](https://shop.example/orders):
 const request = 'Refund my damaged orders';
 const plan = {
   goal: 'Refund the damaged orders',
-  steps: [
-    { id: 's1', title: 'Find the orders', tool: 'listOrders', args: { email: 'ada@example.com' } },
-    {
-      id: 's2',
-      title: 'Refund each',
-      tool: 'refundOrder',
-      forEach: '{{s1.orders}}',
-      args: { id: '{{item.id}}' },
-    },
-  ],
+  script: `// Find the orders
+const { orders } = await listOrders({ email: 'ada@example.com' });
+// Refund each
+for (const order of orders) await refundOrder({ id: order.id });
+return { refunded: orders.length };`,
 };
 
 /** What `startSite` needs to serve both pages. The SDK is bundled from the entry `agent-chat`, with every export. */

@@ -17,7 +17,7 @@ const inWords = (name) =>
     .replace(/[_-]+/g, ' ')
     .toLowerCase();
 
-/** It gives a sum of two results as a number. A plan can do that only with a further model call. */
+/** It writes a number as the text of a sum of two results, which neither side can send as it stands. */
 export const leftOut = 'glaive 137';
 
 /**

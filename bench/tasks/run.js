@@ -1,9 +1,9 @@
 // Model calls, time and tokens for a task, beside the AI SDK's loop. Takes `retail` or `nestful`, to run only that part.
+import { levelsOf } from '../call-graph.js';
 import { median, printTable, printTarget, spread } from '../figures.js';
 import { startComparing } from './measure.js';
 import { leftOut, nestfulTasks } from './nestful-tasks.js';
 import { chains, lists } from './retail-tasks.js';
-import { levelsOf } from './write-reply.js';
 
 // The slowest come first, so that little is left to wait for at the end.
 const speeds = [2000, 1000, 500].flatMap((firstTokenMs) =>
@@ -112,7 +112,7 @@ async function nestful() {
     groups[`${count} of depth ${depth}`] = pairs.filter(({ task }) => depthOf(task) === depth);
   }
   console.log('\n### NESTFUL graphs, once each, so a spread is across graphs\n');
-  console.log(`Left out: ${leftOut}, whose sum of two results no tool step can write.\n`);
+  console.log(`Left out: ${leftOut}, which gives a number as a sum in words.\n`);
   printGroups(groups);
   const losses = (speed) => pairs.filter((pair) => pair.speed === speed && speedUp(pair) < 1).length;
   printTable([

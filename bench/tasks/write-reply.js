@@ -1,38 +1,10 @@
 // What the simulated model writes. It knows each task's graph and never errs, for either side.
+import { keysOf, levelsOf, reference, scriptOf, wholeReference } from '../call-graph.js';
 import { splitIntoTokens } from './count-tokens.js';
 
-const sentence = 'I looked into your request, and here is what I found and what has been done about it. ';
-export const answer = splitIntoTokens(sentence.repeat(10)).slice(0, 100).join('');
-
-const reference = /\{\{([^}]+)\}\}/g;
-
-/** The arguments of `create_plan`, with all that the system prompt asks for. */
-function writePlan({ goal, steps }) {
-  return {
-    goal,
-    steps: steps.map(({ id, title, tool, forEach, args, after }) => ({
-      id,
-      title,
-      tool,
-      forEach,
-      args,
-      after,
-    })),
-  };
-}
-
-/** The steps by depth. All of one level can be called in one reply. */
-export function levelsOf(steps) {
-  const depthOf = ({ args, forEach, after = [] }) => {
-    const paths = [...JSON.stringify([args, forEach]).matchAll(reference)].map(([, path]) => path);
-    const named = [...after, ...paths.map((path) => keysOf(path)[0])];
-    return 1 + Math.max(0, ...steps.filter(({ id }) => named.includes(id)).map(depthOf));
-  };
-  const depths = steps.map(depthOf);
-  return Array.from({ length: Math.max(...depths) }, (_, level) =>
-    steps.filter((_, index) => depths[index] === level + 1),
-  );
-}
+const sentence = (number) =>
+  `I looked into part ${number} of your request, and here is what I found and did. `;
+export const answer = splitIntoTokens([1, 2, 3, 4, 5, 6, 7].map(sentence).join('')).slice(0, 100).join('');
 
 /** Gives `{ calls }` or `{ text }`. It plans if it is offered plans and one step needs another. */
 export function writeReply(task, { messages, tools }) {
@@ -40,7 +12,9 @@ export function writeReply(task, { messages, tools }) {
   const replies = messages.filter(({ role }) => role === 'assistant').length;
   const schemaOf = (name) => tools.find((tool) => tool.function.name === name)?.function.parameters;
   if (levels.length > 1 && schemaOf('create_plan'))
-    return replies ? { text: answer } : { calls: [{ name: 'create_plan', args: writePlan(task) }] };
+    return replies
+      ? { text: answer }
+      : { calls: [{ name: 'create_plan', args: { goal: task.goal, script: scriptOf(task.steps) } }] };
   if (replies === levels.length) return { text: answer };
 
   const results = {};
@@ -56,8 +30,6 @@ export function writeReply(task, { messages, tools }) {
   return { calls };
 }
 
-const keysOf = (path) => path.match(/[^.[\]]+/g);
-
 /** Puts literal values, out of the results that were really sent, in place of references. */
 function fillIn(value, results) {
   const lookUp = (path) => {
@@ -67,7 +39,7 @@ function fillIn(value, results) {
   };
   return JSON.parse(JSON.stringify(value), (_, part) => {
     if (typeof part !== 'string') return part;
-    const [whole, path] = /^\{\{([^}]+)\}\}$/.exec(part) ?? [];
+    const [whole, path] = wholeReference.exec(part) ?? [];
     return whole ? lookUp(path) : part.replace(reference, (_, path) => asText(lookUp(path)));
   });
 }
