@@ -1,3 +1,5 @@
+import { inSlices } from './waiting.js';
+
 /** Plain data: what the journal stores and the model reads. */
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
@@ -13,6 +15,43 @@ export function parseJson(text: string): Json | undefined {
   } catch {
     return undefined;
   }
+}
+
+const itemsInOnePiece = 500;
+
+/** The UTF-8 of a value's JSON. Long lists near its top are written in pieces, so that the page goes on meanwhile. */
+export async function encodeJson(value: Json): Promise<Uint8Array> {
+  const encoder = new TextEncoder();
+  const pieces: Uint8Array[] = [];
+  let text = '';
+  function* write(part: Json, depth: number): Generator<void, void> {
+    if (Array.isArray(part) && part.length > itemsInOnePiece) {
+      for (let from = 0; from < part.length; from += itemsInOnePiece) {
+        const items = JSON.stringify(part.slice(from, from + itemsInOnePiece)).slice(1, -1);
+        pieces.push(encoder.encode(text + (from ? ',' : '[') + items));
+        text = '';
+        yield;
+      }
+      text = ']';
+    } else if (typeof part === 'object' && part && depth) {
+      const isList = Array.isArray(part);
+      text += isList ? '[' : '{';
+      for (const [index, [key, field]] of Object.entries(part).entries()) {
+        text += (index ? ',' : '') + (isList ? '' : `${JSON.stringify(key)}:`);
+        yield* write(field, depth - 1);
+      }
+      text += isList ? ']' : '}';
+    } else text += JSON.stringify(part);
+  }
+  await inSlices(write(value, 4));
+  pieces.push(encoder.encode(text));
+  const bytes = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
+  let offset = 0;
+  for (const piece of pieces) {
+    bytes.set(piece, offset);
+    offset += piece.length;
+  }
+  return bytes;
 }
 
 /** Equal values give equal text, whatever the order of their keys. */

@@ -37,6 +37,34 @@ export async function sleep(timeoutMs: number, signal?: AbortSignal): Promise<vo
   );
 }
 
+/** Lets the page paint and take input. A message, unlike a timer, is not slowed in a background tab. */
+export function nextTask(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(null);
+  });
+}
+
+const sliceMs = 8;
+
+/** Runs long work, which yields wherever it can pause. Work that had to pause leaves its caller a fresh task. */
+export async function inSlices<T>(work: Generator<void, T>): Promise<T> {
+  let hasPaused = false;
+  let deadline = performance.now() + sliceMs;
+  for (;;) {
+    const step = work.next();
+    if (step.done) return hasPaused ? nextTask().then(() => step.value) : step.value;
+    if (performance.now() < deadline) continue;
+    await nextTask();
+    hasPaused = true;
+    deadline = performance.now() + sliceMs;
+  }
+}
+
 export const gaveUp = Symbol('gave up');
 
 /** What `work` gives, or `gaveUp` when a bound is reached first. */

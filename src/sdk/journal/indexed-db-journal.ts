@@ -1,6 +1,6 @@
 import { type IDBPDatabase, type IDBPObjectStore, openDB } from 'idb';
 import { AgentError } from '../errors.js';
-import { type Json, parseJson } from '../json.js';
+import { encodeJson, type Json, parseJson } from '../json.js';
 import { gaveUp, within } from '../waiting.js';
 import type { Journal } from './journal.js';
 
@@ -9,6 +9,7 @@ const databaseName = 'agent-chat';
 const databaseVersion = 1;
 const openTimeoutMs = 5000;
 const pageLength = 128;
+const largeRecordBytes = 100_000;
 
 /**
  * The default journal. Given as an option, it fails where storage does, and never falls back to memory.
@@ -40,6 +41,8 @@ export function indexedDbJournal(): Journal {
 
     append: (scope, info, position, added) =>
       use(async (database) => {
+        // A transaction ends when it is left waiting, so this comes first.
+        const entries = await Promise.all(added.map(entryOf));
         const transaction = database.transaction(['records', 'sessions'], 'readwrite', {
           durability: 'strict',
         });
@@ -48,8 +51,8 @@ export function indexedDbJournal(): Journal {
           const last = await records.openKeyCursor(recordsOf(scope, info.id, 0), 'prev');
           if ((last ? positionIn(last.key) + 1 : 0) !== position) return false;
           try {
-            for (const [index, record] of added.entries()) {
-              records.add(record, [scope, info.id, position + index]).catch(ignore);
+            for (const [index, entry] of entries.entries()) {
+              records.add(entry, [scope, info.id, position + index]).catch(ignore);
             }
             await transaction.objectStore('sessions').put(info, [scope, info.id]);
           } catch (error) {
@@ -80,6 +83,12 @@ export function indexedDbJournal(): Journal {
         ]);
       }),
   };
+}
+
+/** A large record is stored as a page of one, since copying bytes holds the page up far less than cloning rows. */
+async function entryOf(record: Json): Promise<Json | Uint8Array> {
+  const page = await encodeJson([record]);
+  return page.length < largeRecordBytes ? record : page;
 }
 
 async function readRange(

@@ -6,6 +6,7 @@ import type { Draft, SessionEvent } from '../state/events.js';
 import { formatVersion } from '../state/format-version.js';
 import { reduce } from '../state/reduce.js';
 import { titleOf } from '../state/view.js';
+import { isJsonCopy } from '../tools/to-json.js';
 import { Listeners } from '../waiting.js';
 import type { Journal, SessionInfo } from './journal.js';
 
@@ -174,5 +175,9 @@ export function storageError(cause: unknown): AgentError {
 /** Passes through JSON, so that a first run sees exactly what a later one will read. */
 function stamp(drafts: Draft[]): SessionEvent[] {
   const at = Date.now();
-  return JSON.parse(JSON.stringify(drafts.map((draft) => ({ ...draft, at }))));
+  return drafts.map((draft) => {
+    // A tool's result may be megabytes, and is a copy in plain JSON already.
+    const kept = 'result' in draft && isJsonCopy(draft.result) && { result: draft.result };
+    return { ...JSON.parse(JSON.stringify({ ...draft, ...(kept && { result: null }), at })), ...kept };
+  });
 }

@@ -1,4 +1,5 @@
 import { isToolError, messageOf } from '../errors.js';
+import { encodeJson } from '../json.js';
 import type { Call } from '../state/call.js';
 import { isPassingFault } from '../state/earlier-calls.js';
 import type { CallResult, EventOf } from '../state/events.js';
@@ -92,6 +93,8 @@ export async function execute(
     };
     wanted.abort();
   }
+  const { status, result, error } = outcome;
+  const resultBytes = result === undefined ? 0 : (await encodeJson(result)).length;
   const isPassing = outcome.status === 'failed' && isPassingFault(outcome.error);
   await record(
     outcome,
@@ -100,8 +103,6 @@ export async function execute(
   if (first === gaveUp)
     work.then((late) => isQuestion(late) || late.error?.code === 'tool_threw' || record(late));
 
-  const { status, result, error } = outcome;
-  const resultBytes = new TextEncoder().encode(JSON.stringify(result) ?? '').length;
   context.emit('tool-end', { ...details, status, result, error, durationMs, resultBytes });
 }
 

@@ -2,7 +2,7 @@ import { type Fault, messageOf } from '../errors.js';
 import type { CallResult } from '../state/events.js';
 import { describeIssues } from '../tools/json-schema.js';
 import type { RegisteredTool } from '../tools/registry.js';
-import { maxResultCharacters, toJson } from '../tools/to-json.js';
+import { maxResultCharacters, toJsonInSlices } from '../tools/to-json.js';
 
 /**
  * The outcome of a tool that returned. Whatever is wrong with its result, its effect has happened, so
@@ -12,7 +12,7 @@ export async function readResult(
   { name, effect, output }: RegisteredTool,
   returned: unknown,
 ): Promise<CallResult> {
-  const { value, problem, tooLarge } = toJson(returned);
+  const { value, problem, tooLarge } = await toJsonInSlices(returned);
   const unusable = (fault: Fault): CallResult =>
     effect === 'read'
       ? { status: 'failed', error: fault }

@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject } from '../json.js';
 import { LazyPart } from '../lazy-part.js';
 import type { Schema, StandardSchema } from './definition.js';
-import { compileJsonSchema, type Issue } from './json-schema.js';
+import { compileInSlices, compileJsonSchema, type Issue } from './json-schema.js';
 
 /** Either kind of schema, behind one face. */
 export interface CompiledSchema {
@@ -25,8 +25,8 @@ export function compileSchema(schema: Schema, side: Side): CompiledSchema {
   if (holdsStandardSchema(schema))
     throw new Error('it has zod schemas inside a plain object; wrap them all in z.object');
   const json = copy(schema);
-  const findIssues = compileJsonSchema(json);
-  return { json, check: async (value) => ({ value, issues: findIssues(value) }) };
+  const findIssues = side === 'output' ? compileInSlices(json) : compileJsonSchema(json);
+  return { json, check: async (value) => ({ value, issues: await findIssues(value) }) };
 }
 
 /** `{ id: z.string() }`, or the same under `properties`, would otherwise check nothing. */

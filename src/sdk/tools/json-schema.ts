@@ -1,5 +1,6 @@
 import { dereference, type OutputUnit, type SchemaDraft, validate } from '@cfworker/json-schema';
-import { isObject, type Json, type JsonObject, keysOfPointer } from '../json.js';
+import { isObject, type Json, type JsonObject, keysOfPointer, mapValues } from '../json.js';
+import { inSlices } from '../waiting.js';
 
 /** One way in which a value breaks its schema. */
 export interface Issue {
@@ -18,12 +19,73 @@ export function startsWith(path: string[], prefix: string[]): boolean {
 
 /** Makes a checker that generates no code. Throws if the schema itself is faulty. */
 export function compileJsonSchema(source: JsonObject): (value: Json) => Issue[] {
+  const { schema, findIssues } = compile(source);
+  return (value) => findIssues(value, schema);
+}
+
+const longList = 200;
+const mostIssues = 100;
+
+/** The same for what may be megabytes: long lists are checked a few items at a time, until enough is wrong. */
+export function compileInSlices(source: JsonObject): (value: Json) => Promise<Issue[]> {
+  const { schema, findIssues } = compile(source);
+  function* check(value: Json): Generator<void, Issue[]> {
+    const lists: LongList[] = [];
+    const issues = findIssues(setLongListsAside(value, schema, [], lists), schema);
+    for (const { path, items, itemSchema } of lists) {
+      for (const [index, item] of items.entries()) {
+        if (issues.length >= mostIssues) return issues;
+        for (const issue of findIssues(item, itemSchema))
+          issues.push({ ...issue, path: [...path, String(index), ...issue.path] });
+        yield;
+      }
+    }
+    return issues;
+  }
+  return (value) => inSlices(check(value));
+}
+
+interface LongList {
+  path: string[];
+  items: Json[];
+  itemSchema: JsonObject;
+}
+
+/** Under these keywords alone, a value is valid if it is so with a list emptied, and each item is. */
+const judgesPartsApart =
+  /^(type|items|properties|required|additionalProperties|title|description|default|examples|definitions|\$(schema|id|defs|comment))$/;
+
+function setLongListsAside(value: Json, schema: Json | undefined, path: string[], lists: LongList[]): Json {
+  if (!isObject(schema) || !Object.keys(schema).every((key) => judgesPartsApart.test(key))) return value;
+  const { items: itemSchema, properties } = schema;
+  if (isObject(value) && isObject(properties))
+    return mapValues(value, (part, key) =>
+      setLongListsAside(
+        part,
+        Object.hasOwn(properties, key) ? properties[key] : undefined,
+        [...path, key],
+        lists,
+      ),
+    );
+  if (!Array.isArray(value) || value.length < longList || !isObject(itemSchema)) return value;
+  lists.push({ path, items: value, itemSchema });
+  return [];
+}
+
+function compile(source: JsonObject): {
+  schema: JsonObject;
+  findIssues(value: Json, part: JsonObject): Issue[];
+} {
   // The validator marks the objects that it is given.
   const schema = structuredClone(source);
   const lookup = dereference(schema, Object.create(null), new URL('https://schema.invalid/'));
   assertSchema(schema, '#', lookup);
   const draft = (/draft-0([47])/.exec(String(schema.$schema))?.[1] ?? '2020-12') as SchemaDraft;
-  return (value) => toIssues(validate(withoutPrototypes(value), schema, draft, lookup, false).errors);
+  return {
+    schema,
+    findIssues: (value, part) =>
+      toIssues(validate(withoutPrototypes(value), part, draft, lookup, false).errors),
+  };
 }
 
 const typeNames: Json[] = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];

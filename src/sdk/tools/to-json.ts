@@ -1,8 +1,10 @@
 import { messageOf } from '../errors.js';
-import type { Json } from '../json.js';
+import type { Json, JsonObject } from '../json.js';
+import { inSlices } from '../waiting.js';
 
 export const maxResultCharacters = 5_000_000;
 const maxDepth = 64;
+const valuesInOneStep = 500;
 
 export interface Converted {
   value: Json;
@@ -11,60 +13,101 @@ export interface Converted {
   tooLarge?: boolean;
 }
 
+/** A list or an object whose copy is under way. `key` is that of the part being copied. */
+interface Container {
+  source: object;
+  items: Iterator<unknown>;
+  key: string | number;
+  copy: Json[] | JsonObject;
+}
+
+const copies = new WeakSet<object>();
+
+/** Whether `toJson` made this list or object, so that a trip through JSON would leave it the same. */
+export const isJsonCopy = (value: unknown): boolean => copies.has(value as object);
+
 /** Copies anything into plain JSON. It never throws: by now the tool's effect has happened. */
 export function toJson(source: unknown): Converted {
-  const ancestors = new Set<unknown>();
+  const steps = convert(source);
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** The same for what may be megabytes. The page goes on between slices, and a small value is copied at once. */
+export function toJsonInSlices(source: unknown): Promise<Converted> {
+  return inSlices(convert(source));
+}
+
+function* convert(root: unknown): Generator<void, Converted> {
+  const ancestors: Container[] = [];
   let problem: string | undefined;
   let room = maxResultCharacters;
 
-  const placeholder = (what: string, path: string, text = `[${what}]`): string => {
-    problem ??= `${path} is ${what}`;
+  function placeholder(what: string, text = `[${what}]`): string {
+    problem ??= `result${ancestors.map(({ key }) => (typeof key === 'string' ? `.${key}` : `[${key}]`)).join('')} is ${what}`;
     return text;
-  };
+  }
 
-  function convert(read: () => unknown, path: string): Json | undefined {
-    if (room < 0) return undefined;
+  /** A list or an object comes back empty, and is filled in as the last of `ancestors`. */
+  function begin(read: () => unknown): Json | undefined {
     try {
       const raw = read() as { toJSON?: unknown } | undefined;
       const value: unknown = typeof raw?.toJSON === 'function' ? raw.toJSON() : raw;
       room -= typeof value === 'string' ? value.length + 3 : 4;
       if (value == null || typeof value === 'string' || typeof value === 'boolean') return value;
       if (typeof value === 'number' && Number.isFinite(value)) return value + 0;
-      if (typeof value === 'number') return placeholder('not a finite number', path, String(value));
-      if (typeof value === 'bigint') return placeholder('a bigint', path, String(value));
-      if (typeof value !== 'object') return placeholder(`a ${typeof value}`, path);
-      if (ancestors.has(value)) return placeholder('a circular reference', path);
-      if (ancestors.size >= maxDepth) return placeholder('nested too deeply', path);
-      ancestors.add(value);
-      try {
-        return convertObject(value, path);
-      } finally {
-        ancestors.delete(value);
-      }
+      if (typeof value === 'number') return placeholder('not a finite number', String(value));
+      if (typeof value === 'bigint') return placeholder('a bigint', String(value));
+      if (typeof value !== 'object') return placeholder(`a ${typeof value}`);
+      if (ancestors.some(({ source }) => source === value)) return placeholder('a circular reference');
+      if (ancestors.length >= maxDepth) return placeholder('nested too deeply');
+      if (value instanceof Error) return placeholder(`an Error (${messageOf(value)})`);
+      const isList = Array.isArray(value) || value instanceof Set || value instanceof Map;
+      const kind = Object.prototype.toString.call(value).slice(8, -1);
+      if (!isList && kind !== 'Object') return placeholder(`an instance of ${kind}`);
+      return open(value, isList);
     } catch (error) {
-      return placeholder(`unreadable (${messageOf(error)})`, path);
+      return placeholder(`unreadable (${messageOf(error)})`);
     }
   }
 
-  function convertObject(object: object, path: string): Json {
-    if (Array.isArray(object) || object instanceof Set || object instanceof Map) {
-      const items: Json[] = [];
-      for (const item of object) {
-        if (room < 0) break;
-        items.push(convert(() => item, `${path}[${items.length}]`) ?? null);
-      }
-      return items;
-    }
-    if (object instanceof Error) return placeholder(`an Error (${messageOf(object)})`, path);
-    const kind = Object.prototype.toString.call(object).slice(8, -1);
-    if (kind !== 'Object') return placeholder(`an instance of ${kind}`, path);
-    const entries = Object.keys(object).map((key) => {
+  /** A list's items are taken now, so that a page that sorts it between slices loses and doubles none. */
+  function open(source: object, isList: boolean): Json {
+    const items: unknown[] = isList ? [] : Object.keys(source);
+    if (isList) for (const item of source as unknown[]) if (items.push(item) > room / 4) break;
+    const copy = isList ? [] : {};
+    ancestors.push({ source, items: items.values(), key: -1, copy });
+    return copy;
+  }
+
+  const value = begin(() => root) ?? null;
+  for (let count = 1; ancestors.length && room >= 0; count++) {
+    if (count % valuesInOneStep === 0) yield;
+    const container = ancestors.at(-1) as Container;
+    const { source, items, copy } = container;
+    const next = items.next();
+    if (next.done) ancestors.pop();
+    else if (Array.isArray(copy)) {
+      container.key = copy.length;
+      copy.push(begin(() => next.value) ?? null);
+    } else {
+      const key = next.value as string;
+      container.key = key;
       room -= key.length + 3;
-      return [key, convert(() => Reflect.get(object, key), `${path}.${key}`)];
-    });
-    return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+      const field = begin(() => Reflect.get(source, key));
+      if (field !== undefined) setField(copy, key, field);
+    }
   }
+  if (room < 0) return { value: '[too large to keep]', tooLarge: true };
+  if (typeof value === 'object' && value) copies.add(value);
+  return { value, problem };
+}
 
-  const value = convert(() => source, 'result') ?? null;
-  return room < 0 ? { value: '[too large to keep]', tooLarge: true } : { value, problem };
+/** Assigning to `__proto__` would set the prototype. */
+function setField(object: JsonObject, key: string, value: Json): void {
+  if (key in object)
+    Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
+  else object[key] = value;
 }
