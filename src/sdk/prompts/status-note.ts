@@ -27,7 +27,7 @@ const firstMoves = {
   never: 'If tools are made for this request, call them now, with no words first.',
 };
 
-const howToAnswer = "answer briefly, in the user's language.";
+const howToAnswer = 'answer every part of the request, briefly, in its language.';
 
 /** What changes from call to call. It goes at the very end, so that the prompt's start stays cached. */
 export function statusNote(situation: Situation): string {
