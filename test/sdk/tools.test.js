@@ -252,7 +252,7 @@ describe('a result that is not JSON still counts as done', () => {
       'invalid_result',
     ]);
     expect(wrong.model.requests[0].tools.at(-1).function.description).toContain(
-      '{rows:[{id:string,note?:string}]}',
+      '{rows:{id:string,note?:string}[]}',
     );
     const huge = await runOnce(tool('huge', effect, () => new Array(2 ** 32 - 1)));
     expect([huge.made.status, (huge.made.error ?? huge.made.warning).code]).toEqual([
