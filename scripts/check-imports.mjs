@@ -38,7 +38,7 @@ const allowed = {
   'sdk/tabs/': [...state, 'sdk/tabs/'],
   'sdk/prompts/': [...state, ...settings, 'sdk/prompts/', 'sdk/model/model.js'],
   'sdk/run/': run,
-  'sdk/features/plans/': [...run, 'partial-json', 'papaparse', 'acorn'],
+  'sdk/features/plans/': [...run, 'partial-json', 'papaparse', 'acorn', 're2js'],
   'sdk/': ['sdk/'],
   'widget/': ['widget/', 'sdk/index.js', 'lit', '@lit/context', 'marked', 'chart.js', 'entities'],
   'integrations/mcp/': ['integrations/mcp/', ...integration, '@modelcontextprotocol/client', 'zod/mini'],

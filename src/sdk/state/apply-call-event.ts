@@ -70,6 +70,12 @@ function applyAttempt(run: Run, call: ToolCall, event: RunEvent): void {
 
 function pause(run: Run, call: ToolCall, event: EventOf<'call-paused'>): void {
   const { at, attempt, title, question, choices } = event;
+  if (call.isAhead) {
+    // The visitor is asked nothing for a read that the script may never reach.
+    call.isUnused = true;
+    settle(run, call, { status: 'skipped', error: notes.notNeeded }, at);
+    return;
+  }
   const asked = { id: `${call.id}:${attempt}`, call: call.id, key: call.key, title };
   const args = { question, choices };
   const others = openQuestions(run);
@@ -86,7 +92,7 @@ function applyOutcome(run: Run, call: ToolCall, event: EventOf<'call-ended'>): v
     Object.assign(call, { late: !onTime, sources: event.sources });
     if (event.sources) run.cited = [...run.cited, call.id];
     settle(run, call, event, event.at);
-    if (event.navigate && onTime) run.navigation = { url: event.navigate, started: false };
+    if (event.navigate && onTime && !call.isUnused) run.navigation = { url: event.navigate, started: false };
   } else if (onTime && event.retryAt) {
     Object.assign(call, { status: 'pending', error: event.error, retryAt: event.retryAt });
     call.retries++;

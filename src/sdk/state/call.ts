@@ -129,8 +129,9 @@ export interface Plan {
   batch: Queue;
   readsInLoop?: boolean;
   isScreened?: boolean;
-  /** A write of the batch did not succeed, so no more of it starts. */
+  /** A write of the batch did not succeed, or a read of it opened another page, so no more of it starts. */
   isHalted?: boolean;
+  overLimit?: EventOf<'batch-refused'>['limit'];
 }
 
 export type Step = Omit<ScriptStep & JsonStep, OnlyInOne> &

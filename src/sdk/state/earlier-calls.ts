@@ -71,7 +71,7 @@ export function findTwin(
     unseen.includes(other) ||
     (other.kind === 'tool' && !!other.late && Number(other.endedAt) >= run.createdAt);
   const done = successes.findLast((other) =>
-    run.calls.get(other.id) === other ? other.reply !== call.reply && !isRevised(other) : isNews(other),
+    run.calls.get(other.id) ? other.reply !== call.reply && !isRevised(other) : isNews(other),
   );
   if (done && !tool.definition.repeatable && wrote(done)) return done;
   return all.findLast(

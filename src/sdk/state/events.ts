@@ -229,6 +229,8 @@ export const eventSchema = z.discriminatedUnion('type', [
   }),
   /** The batch has passed its checks, and has the approvals that it needs. */
   runEvent('batch-screened', { call: text }),
+  /** The next batch does not fit what is left of a limit, so the run is to end there. */
+  runEvent('batch-refused', { call: text, limit: z.enum(['toolCalls', 'modelCalls']) }),
   /** Repairs have failed, and the model is to plan afresh. */
   runEvent('plan-discarded', { thread: text }),
 

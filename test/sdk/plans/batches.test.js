@@ -167,6 +167,13 @@ describe('a batch that does not fit the limit does not start', () => {
     const { run } = await runWith([source], { tools: [pay, tool('list', 'read', () => [1, 2, 3])], limits });
     expect([run.reason, pay.calls]).toEqual(['limit_tool_calls', []]);
   });
+
+  test('which the summariser words', async () => {
+    const turns = [plan('for (const n of await list({})) await pay({ n });'), 'Three are unpaid.'];
+    const tools = [tool('pay', 'write'), tool('list', 'read', () => [1, 2, 3])];
+    const { session } = await runWith(turns, { tools, limits, roles: { summariser: {} } });
+    expect(session.state.runs[0]).toMatchObject({ status: 'limited', modelText: 'Three are unpaid.' });
+  });
 });
 
 describe('a workflow', () => {

@@ -124,20 +124,32 @@ describe('order', () => {
     expect([cards, look.calls]).toEqual([[], [{ n: 0 }, { n: 1 }]]);
   });
 
-  test('a read after a navigation sees the new page', async () => {
-    let page = 'old';
+  test.each([
+    ['stores', 'seen.push(await look({}));'],
+    ['looks at', 'seen.push((await look({})).toString());'],
+  ])('a loop that opens each page by a read, and %s what is there, sees each page', async (_, line) => {
+    let page = 'home';
     const tools = [
-      tool('open', 'read', (_, { navigate }) => navigate('/new')),
+      tool('open', 'read', ({ n }, { navigate }) => navigate(`/${n}`)),
       tool('look', 'read', () => page),
     ];
-    const navigate = () => {
-      page = 'new';
+    const navigate = (url) => {
+      page = url;
     };
-    const { script } = await runWith([plan('await open({});', 'return await look({});'), 'Done.'], {
-      tools,
-      navigate,
-    });
-    expect(script.result).toBe('new');
+    const source = plan(
+      'const seen = [];',
+      `for (const n of [1, 2, 3, 4, 5]) { await open({ n }); ${line} }`,
+      'return seen;',
+    );
+    const { script } = await runWith([source, 'Done.'], { tools, navigate });
+    expect(script.result).toEqual(['/1', '/2', '/3', '/4', '/5']);
+  });
+
+  test('a read that is made ahead asks the visitor nothing', async () => {
+    const look = tool('look', 'read', ({ n }, { ask }) => (n === 2 ? ask('Which?') : { n }));
+    const source = plan('for (const n of [1, 2]) (await look({ n })).n.trim();');
+    const { cards, script } = await runWith([source, 'Done.'], { tools: [look] });
+    expect([cards, look.calls.length, script.error.code]).toEqual([[], 2, 'script_error']);
   });
 });
 

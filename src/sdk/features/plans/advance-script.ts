@@ -1,10 +1,10 @@
-import { AgentError, type Fault, faultOf } from '../../errors.js';
+import { AgentError, type Fault, faultOf, messageOf } from '../../errors.js';
+import { LazyPart } from '../../lazy-part.js';
 import { calendarOf } from '../../prompts/calendar.js';
 import type { RunContext } from '../../run/runtime.js';
 import type { Call } from '../../state/call.js';
 import type { Run } from '../../state/conversation.js';
 import type { RunDraft } from '../../state/events.js';
-import { limitEnding } from '../../state/limit-ending.js';
 import { callsOf, changesBy, nextCallId } from '../../state/queries.js';
 import { isSettled } from '../../state/schedule.js';
 import { maxResultCharacters } from '../../tools/to-json.js';
@@ -23,6 +23,8 @@ interface Pass {
   execution: Execution;
   calls: ScriptCalls;
 }
+
+const regexEngine = new LazyPart('regular expressions', () => import('./regex-engine.js'));
 
 const passes = new WeakMap<RunContext, Map<string, Pass>>();
 
@@ -55,9 +57,8 @@ export async function advanceScript(context: RunContext, id: string): Promise<un
         .flatMap((outcome) => (Array.isArray(outcome) ? outcome : []));
   } catch (cause) {
     live.delete(id);
-    // The script is at fault only for what it asked of the host. Retry takes up a part that could not be fetched.
-    if (!(cause instanceof AgentError))
-      throw new AgentError('part_unavailable', `The script could not be run: ${faultOf(cause).message}`);
+    if (!(cause instanceof AgentError)) return fail({ code: 'script_error', message: messageOf(cause) });
+    // That is no fault of the script. It fails the run, and Retry takes it up.
     if (cause.code === 'part_unavailable') throw cause;
     return fail(faultOf(cause));
   }
@@ -112,6 +113,7 @@ function startPass(context: RunContext, plan: () => AcceptedCall): Pass {
       return Array.isArray(outcome) ? undefined : outcome;
     },
     load: (builtIn, name) => loadData(context, plan(), builtIn, name),
+    loadRegexEngine: async () => (await regexEngine.load()).RE2JS,
     calendar: calendarOf(now, timeZone),
     maxCalls: context.settings().limits.toolCalls,
     ...{ now, timeZone, locale, seed, signal: context.signal },
@@ -148,7 +150,7 @@ export function tooMany(
   const run = context.run();
   const { limits } = context.settings();
   if (callsOf(run, plan.accepted).some(({ attempt }) => attempt))
-    return { type: 'run-ended', driver: run.driver, ...limitEnding(run, limit, limits) };
+    return { type: 'batch-refused', call: plan.id, limit };
   const message = overLimit(limit, needed, Math.max(0, limits[limit] - run.usage[limit]));
   return { type: 'call-closed', call: plan.id, status: 'failed', error: { code: 'over_limit', message } };
 }

@@ -1,5 +1,5 @@
 import { addCalls } from '../../state/apply-thread-event.js';
-import type { Plan, PlanCall, Step } from '../../state/call.js';
+import type { Call, Plan, PlanCall, Step } from '../../state/call.js';
 import type { Run, Thread } from '../../state/conversation.js';
 import type { EventOf, NewCall, RunEvent } from '../../state/events.js';
 import { notes } from '../../state/notes.js';
@@ -12,7 +12,6 @@ import {
   earlierScripts,
   isAccepted,
   latestPlan,
-  planOf,
   revisedBy,
   whyNotRun,
 } from './steps.js';
@@ -25,7 +24,7 @@ export function applyPlanEvent(run: Run, event: RunEvent): void {
   const known = 'call' in event && run.calls.get(event.call);
   const thread = known && run.threads.get(known.thread);
   if (!known || !thread) return;
-  if (event.type === 'call-ended' && event.navigate) discardReadsAfter(run, known.id, planOf(run, known));
+  if (event.type === 'call-ended' && event.navigate) discardReadsAfter(run, known);
   if (known.kind !== 'plan') return;
   const call = run.calls.edit(known);
   if (event.type === 'plan-checked') call.check = event;
@@ -36,6 +35,7 @@ export function applyPlanEvent(run: Run, event: RunEvent): void {
   } else if (call.status === 'running' && isAccepted(call)) {
     if (event.type === 'batch-added') addBatch(run, call, event);
     else if (event.type === 'batch-screened') update(call, { isScreened: true });
+    else if (event.type === 'batch-refused') update(call, { overLimit: event.limit });
     else if (event.type === 'call-closed') {
       skipCalls(run, call.accepted.calls, whyNotRun(event), event.at);
       if (freeEndings.includes(event.error?.code ?? '')) refundRound(thread);
@@ -98,12 +98,14 @@ function addBatch(run: Run, call: AcceptedCall, { calls, order, readsInLoop }: E
 }
 
 /** Reads run together, so those that a script wrote after a navigation may have read the page before it. */
-function discardReadsAfter(run: Run, id: string, plan: Plan | undefined): void {
-  if (!plan?.script) return;
-  const later = plan.batch.calls.slice(plan.batch.calls.indexOf(id) + 1 || Infinity);
-  for (const call of callsOf(run, { calls: later })) {
-    if (call.kind === 'tool' && !call.writes && call.attempt) run.calls.edit(call).isUnused = true;
-  }
+function discardReadsAfter(run: Run, { id, plan, writes, isAhead, isUnused }: Call): void {
+  const owner = run.calls.get(plan);
+  if (!isAccepted(owner) || !owner.accepted.script || writes || isUnused) return;
+  const { calls } = owner.accepted.batch;
+  // One that was made ahead opens no page, and is itself made again in its turn.
+  const later = calls.includes(id) ? calls.slice(calls.indexOf(id) + (isAhead ? 0 : 1)) : [];
+  for (const call of callsOf(run, { calls: later })) if (call.attempt) run.calls.edit(call).isUnused = true;
+  update(run.calls.edit(owner), { isHalted: true });
 }
 
 /** The visitor's answer to the review of a plan, after it has been applied to the plan's own call. */

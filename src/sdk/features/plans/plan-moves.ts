@@ -1,6 +1,7 @@
 import type { Call, PlanCall, Queue } from '../../state/call.js';
 import type { Run } from '../../state/conversation.js';
-import { type Conduct, type Moves, record } from '../../state/moves.js';
+import { limitEnding } from '../../state/limit-ending.js';
+import { type Conduct, end, type Moves, record } from '../../state/moves.js';
 import { callsOf, openQuestions } from '../../state/queries.js';
 import { hasOpenCalls, isSettled, queueOf } from '../../state/schedule.js';
 import { closingMoves } from './format-1.js';
@@ -27,8 +28,10 @@ export function* planMoves(
       args: null,
       title: '',
     });
+  } else if (plan.overLimit) {
+    yield end(limitEnding(run, plan.overLimit, conduct.limits));
   } else if (plan.isHalted) {
-    // Writes that are under way finish. Whether the others are still wanted is for the next pass to say.
+    // Calls that are under way finish. Whether the others are still wanted is for the next pass to say.
     const begun = callsOf(run, plan.batch).filter((other) => other.attempt && !isSettled(other));
     if (!begun.length) yield { type: 'script', id };
     for (const other of begun) yield* movesOf(queueOf([other.id]));

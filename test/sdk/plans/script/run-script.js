@@ -32,6 +32,7 @@ export function startScript(source, { tools = {}, fields, ...settings } = {}) {
     locale: 'en-US',
     seed: 'seed',
     maxCalls: 1000,
+    loadRegexEngine: async () => (await import('re2js')).RE2JS,
     signal: new AbortController().signal,
     ...settings,
   };

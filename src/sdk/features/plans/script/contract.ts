@@ -1,4 +1,5 @@
 import type { Program } from 'acorn';
+import type { RE2JS } from 're2js';
 
 // What the script language and the engine know of each other. Nothing in this folder imports the agent.
 
@@ -75,6 +76,8 @@ export interface Host {
   answer(call: ScriptCall): Answer | undefined;
   /** `earlier(handle)` and `readTable(name)`. The value must not be changed. A rejection ends the pass. */
   load(builtIn: 'earlier' | 'readTable', name: string | undefined): Promise<Data>;
+  /** Asked only for a script that has a regular expression. A rejection ends the pass. */
+  loadRegexEngine(): Promise<typeof RE2JS>;
   calendar: Data;
   now: number;
   timeZone: string;

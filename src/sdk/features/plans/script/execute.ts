@@ -23,7 +23,7 @@ export function execute(script: Script, host: Host): Execution {
 
   async function advance(): Promise<Progress> {
     survey ??= new Survey(script);
-    if (!regexEngine && !current && survey.needsRegexes) regexEngine = (await import('re2js')).RE2JS;
+    if (!regexEngine && !current && survey.needsRegexes) regexEngine = await host.loadRegexEngine();
     let sliceEnd = performance.now() + sliceMs;
     while (!ending) {
       host.signal.throwIfAborted();
