@@ -98,18 +98,35 @@ export function outcomeFromTwin(run: Run, checked: Checked, twin: Call | undefin
 /** A settled script's calls stay as they are, but for a late outcome, which leaves a change a change. */
 const toolsThatWrote = new WeakMap<Call, Set<string>>();
 
-/** Whether a script that this call's script carries on from made a change with the same tool, or may have. */
+function toolsWrittenBy(run: Run, script: Call): Set<string> {
+  const known = toolsThatWrote.get(script);
+  if (known) return known;
+  const tools = new Set<string>();
+  for (const call of script.kind === 'plan' && script.accepted ? callsOf(run, script.accepted) : []) {
+    for (const change of changesBy(run, call)) tools.add(change.tool).add(call.tool);
+  }
+  // That of `askModel`, which never asks.
+  tools.delete('');
+  toolsThatWrote.set(script, tools);
+  return tools;
+}
+
+/**
+ * Whether a call is made by a revision, at any depth, after an earlier script made a change with the same tool, or
+ * may have. Inside a workflow or a sub-agent of which that is true, it is not: the visitor was asked about the whole.
+ */
 export function wroteBeforeRevision(run: Run, call: Call): boolean {
-  return callsOf(run, { calls: planOf(run, call)?.earlier ?? [] }).some((script) => {
-    if (!toolsThatWrote.has(script)) {
-      const made = script.kind === 'plan' && script.accepted ? callsOf(run, script.accepted) : [];
-      toolsThatWrote.set(
-        script,
-        new Set(made.flatMap((other) => (changesBy(run, other).length ? other.tool : []))),
-      );
-    }
-    return toolsThatWrote.get(script)?.has(call.tool);
-  });
+  const lineage = run.threads.get(call.thread)?.lineage ?? [];
+  const outwards = callsOf(run, { calls: [...lineage, call.id].reverse() }).flatMap((inner) => [
+    inner,
+    ...callsOf(run, { calls: inner.parent ? [inner.parent] : [] }),
+  ]);
+  return outwards.some((outer, depth) =>
+    callsOf(run, { calls: planOf(run, outer)?.earlier ?? [] }).some((script) => {
+      const wrote = ({ tool }: Call): boolean => toolsWrittenBy(run, script).has(tool);
+      return wrote(call) && !outwards.slice(1, depth + 1).some(wrote);
+    }),
+  );
 }
 
 /** Faults that say something about the tool's health. A refusal such as "no such order" does not. */
