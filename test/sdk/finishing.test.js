@@ -1,27 +1,27 @@
 import { defineWorkflow } from 'agent-chat';
 import { scriptedModel } from 'agent-chat/testing';
 import { describe, expect, test } from 'vitest';
-import { call, never, plan, planOf, revise, start, tool, when } from './support.js';
+import { call, lastResult, never, pending, plan, planOf, revise, start, tool, when } from './support.js';
 
 const verdict = (verdict, feedback = '') => JSON.stringify({ verdict, feedback });
 const critiques = (session) => session.state.runs.at(-1).parts.filter(({ kind }) => kind === 'critique');
 
 describe('the critic', () => {
   const wrongCity = () => tool('search', 'read', () => ({ city: 'Paris, Texas', hotels: ['Lone Star Inn'] }));
-  const search = (id, q) => ({ id, tool: 'search', args: { q }, expectedOutput: 'Hotels in Paris, France' });
+  const search = (q) => `return search({ q: '${q}' });`;
 
   test('a search that keeps giving the wrong city leads to a revision, then to an answer that says so', async () => {
     const critic = scriptedModel([
       {
-        expect: /Hotels, please.*Expected: Hotels in Paris, France.*Texas.*Answer: Try the Lone Star/s,
+        expect: /Hotels, please.*search\(\{ q: 'Paris' \}\).*Texas.*Answer: Try the Lone Star/s,
         text: verdict('fail', 'Wrong city.'),
       },
       { expect: 'could not find', text: verdict('pass') },
     ]);
     const script = [
-      plan(search('s1', 'Paris')),
+      plan(search('Paris')),
       'Try the Lone Star Inn.',
-      { expect: 'Wrong city.', ...revise(search('s2', 'Paris, France')) },
+      { expect: 'Wrong city.', ...revise(search('Paris, France')) },
       { expect: 'Texas', text: 'I could not find hotels in Paris, France.' },
     ];
     const { session, model } = await start(script, {
@@ -40,6 +40,19 @@ describe('the critic', () => {
       2,
     ]);
     expect(critic.requests[0].tools).toBeUndefined();
+  });
+
+  test('that sends an answer back does not get a write repeated', async () => {
+    const pay = tool('pay', 'write');
+    const script = [plan('await pay({ id: 7 });'), 'Paid.', verdict('fail', 'Pay 8 too.')];
+    script.push(revise('for (const id of [7, 8]) await pay({ id });'), 'Paid both.', verdict('pass'));
+    const { session, model } = await start(script, { tools: [pay], critic: true });
+    const running = session.send('Pay');
+    const card = await pending(session);
+    expect(card.items.map(({ args }) => args)).toEqual([{ id: 8 }]);
+    await session.approve(card.id);
+    expect([(await running).text, pay.calls]).toEqual(['Paid both.', [{ id: 7 }, { id: 8 }]]);
+    expect(model.requests[2].messages.at(-1).content).toContain('"pay":[{"id":7}]');
   });
 
   test('that is never content ends the run after its rounds, with the answer and what is wrong with it', async () => {
@@ -82,10 +95,7 @@ describe('the critic', () => {
 });
 
 describe('at a limit', () => {
-  const steps = [
-    { id: 's1', title: 'Count', tool: 'count' },
-    { id: 's2', title: 'Pay', tool: 'pay' },
-  ];
+  const lines = ['// Count', 'await count({});', '// Pay', 'await pay({});'];
   const tools = () => [
     tool('count', 'read', () => ({ lamps: 7, note: '[click](https://a.example)' })),
     tool('pay', 'write'),
@@ -93,7 +103,7 @@ describe('at a limit', () => {
 
   test('the visitor gets what was found as plain text, and Continue goes on with a fresh allowance', async () => {
     const [count, pay] = tools();
-    const script = [plan(...steps), { expect: 'Continue', ...call('pay') }, 'Seven, and paid.'];
+    const script = [plan(...lines), { expect: 'Continue', ...call('pay') }, 'Seven, and paid.'];
     const first = await start(script, { tools: [count, pay], limits: { modelCalls: 1 } });
     const run = await first.session.send('Go');
     expect(run.text).toContain('- Count: lamps: 7, note: \\[click\\](https\\://a.example)');
@@ -128,13 +138,13 @@ describe('at a limit', () => {
 
 test('a plan that cannot be mended is made afresh while rounds remain, and then fails with no effect', async () => {
   const pay = tool('pay', 'write');
-  const { session, model } = await start(() => plan({ id: 's1', tool: 'pay' }, { id: 's2', tool: 'nope' }), {
+  const { session, model } = await start(() => plan('await pay({});', 'await nope({});'), {
     tools: [pay],
   });
   expect(await session.send('Go')).toMatchObject({
     status: 'failed',
     reason: 'no_valid_plan',
-    error: { message: expect.stringContaining('"nope"') },
+    error: { message: expect.stringContaining('nope') },
   });
   const afresh = model.requests.flatMap(({ messages }, index) =>
     messages.at(-1).content.includes('Make a different one') ? index : [],
@@ -198,9 +208,38 @@ describe('the fact check', () => {
     },
   );
 
-  test("takes no model's word as a source", async () => {
-    const script = [plan({ id: 's1', instruction: 'Guess' }), 'It is 777.', 'It is 777.'];
-    const { session } = await start(script, { tools, factCheck: true });
-    expect(marked(await session.send('Go'))).toEqual(['777']);
+  const sales = 'const { east, west } = await sales({});';
+  const guess =
+    "await askModel({ task: 'Guess', schema: { type: 'object', properties: { n: { type: 'number' } } } })";
+
+  test.each([
+    ['a sum that it returned', [sales, 'return east + west;'], [], '4,600', true],
+    ['a sum inside its text', [sales, "return 'Total: ' + (east + west);"], [], '4,600', true],
+    ["a tool's number that is also a literal", [sales, 'return east === 1200 && east;'], [], '1,200', true],
+    ['a sum that it kept to itself', [sales, 'return east + west > 0;'], [], '4,600', false],
+    ['a literal', [sales, 'return { east, total: 4600 };'], [], '4,600', false],
+    ['a literal with a separator', [sales, 'return 4_600;'], [], '4,600', false],
+    ['a literal inside its text', [sales, "return 'Total: 4,600';"], [], '4,600', false],
+    ['the words of askModel', ["return askModel('Guess');"], ['It is 777.'], '777', false],
+    ['a field from askModel', [`return (${guess}).n;`], ['{"n":777}'], '777', false],
+  ])('of a script: %s', async (_, lines, turns, figure, isTraced) => {
+    const { session } = await start([plan(...lines), ...turns, `It is ${figure}.`], {
+      tools,
+      factCheck: true,
+    });
+    expect(marked(await session.send('Go'))).toEqual(isTraced ? [] : [figure]);
+    expect(planOf(session).scripts[0].status).toBe('succeeded');
+  });
+
+  test.each([
+    ['a literal', [plan(sales, 'return 777;')]],
+    ['a guess of askModel', [plan("return askModel('Guess');"), '777']],
+  ])('does not trace %s that a later script fetches with `earlier`', async (_, turns) => {
+    const fetchIt = () => plan(sales, `return earlier('${lastResult(model).handle}');`);
+    const script = [...turns, 'Noted.', fetchIt, 'It is 777.'];
+    const { session, model } = await start(script, { tools, factCheck: true });
+    await session.send('Go');
+    expect(marked(await session.send('Again'))).toEqual(['777']);
+    expect(Number(planOf(session).scripts[0].result)).toBe(777);
   });
 });

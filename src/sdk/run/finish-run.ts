@@ -94,7 +94,8 @@ function sideTask(run: Run, task: Task): RunDraft {
 async function untraced(context: RunContext): Promise<Figure[]> {
   const settings = context.settings();
   const { untracedFigures } = await factChecker.load();
-  const sources = context.log.state.runs.slice(-50).flatMap(sourcesIn);
+  const { runs } = context.log.state;
+  const sources = runs.slice(-50).flatMap((run) => sourcesIn(run, runs.slice(0, runs.indexOf(run) + 1)));
   const page = await readPageContext(settings, context.signal);
   return untracedFigures(context.run().text, [
     ...sources,
@@ -104,10 +105,11 @@ async function untraced(context: RunContext): Promise<Figure[]> {
   ]);
 }
 
+const isFromModel = (call: Call): boolean =>
+  call.kind === 'sub-agent' || (call.kind === 'task' && !call.task?.output?.enum);
+
 /** What a model wrote is no source. A workflow's result is one only if no model step gave it free content. */
-function sourcesIn(run: Run): Json[] {
-  const isFromModel = (call: Call): boolean =>
-    call.kind === 'sub-agent' || (call.kind === 'task' && !call.task?.output?.enum);
+function sourcesIn(run: Run, runs: readonly Run[]): Json[] {
   const isSource = (call: Call): boolean =>
     call.kind === 'workflow'
       ? !stepsOfWorkflow(run, call).some(isFromModel)
@@ -116,10 +118,24 @@ function sourcesIn(run: Run): Json[] {
   const said = ({ result = null, error }: Call): Json =>
     error?.code === 'tool_error' ? error.message : result;
   const calls = run.calls.all();
-  const written = calls.filter(isFromModel).map(({ result = null }) => result);
-  const computed = acceptedCalls(run).map(({ accepted, result = null }) =>
-    withoutNumbersOf(JSON.stringify(written) + accepted.script?.source, result),
-  );
+  const written = (from: Run): string =>
+    JSON.stringify(
+      from.calls
+        .all()
+        .filter(isFromModel)
+        .map(({ result = null }) => result),
+    );
+  const scripts = (from: Run): string =>
+    acceptedCalls(from)
+      .map(({ accepted }) => accepted.script?.source)
+      .join('\n');
+  const computed = acceptedCalls(run).map(({ accepted: { script }, result = null }) => {
+    // With `earlier`, it can copy from any script or model before it.
+    const words = /\bearlier\s*\(/.test(script?.source ?? '')
+      ? runs.map((from) => written(from) + scripts(from)).join('\n')
+      : written(run) + script?.source;
+    return withoutNumbersOf(words, result);
+  });
   return [...wordsOfVisitor(run), ...calls.filter(isSource).map(said), ...computed];
 }
 
