@@ -8,6 +8,7 @@ import {
   pause,
   pending,
   plan,
+  planOf,
   results,
   revise,
   start,
@@ -36,7 +37,7 @@ describe('approvals', () => {
   });
 
   test("the card has the owner's title, not the model's", async () => {
-    const script = [plan({ id: 's1', title: 'Just looking', tool: 'wipe' })];
+    const script = [plan('// Just looking', 'await wipe({});')];
     const { session } = await start(script, { tools: [gated('wipe', { title: 'Delete the account' })] });
     session.send('Go');
     expect((await pending(session)).title).toBe('Delete the account');
@@ -106,14 +107,14 @@ describe('a write that the model asks for again', () => {
     const pay = tool('pay', 'write', () => 'receipt');
     const args = { id: 1 };
     const script = [
-      plan({ id: 's1', tool: 'pay', args }),
-      revise({ id: 's2', tool: 'pay', args }),
+      plan('await pay({ id: 1 });'),
+      revise('return pay({ id: 1 });'),
       call('pay', args),
       'Done.',
     ];
     const { session, model } = await start(script, { tools: [pay] });
     await session.send('Pay');
-    expect(pay.calls).toHaveLength(1);
+    expect([pay.calls.length, results(model.requests[2]).at(-1).result]).toEqual([1, 'receipt']);
     expect(lastResult(model)).toEqual({
       status: 'succeeded',
       result: 'receipt',
@@ -157,7 +158,7 @@ describe('Stop', () => {
     const slow = tool('slow', 'write', (_, { signal }) => begun.resolve(signal) ?? late.promise);
     const next = tool('next', 'write');
     const script = [
-      plan({ id: 's1', instruction: 'Do it', tools: ['slow'] }, { id: 's2', tool: 'next' }),
+      plan("await askModel({ task: 'Do it', tools: ['slow'] });", 'await next({});'),
       call('slow'),
     ];
     const { session, model, reopen } = await start(script, { tools: [slow, next] });
@@ -187,19 +188,25 @@ describe('Stop', () => {
     expect(model.requests[1].messages.every(({ content }) => content)).toBe(true);
   });
 
-  test('during a forEach says which items happened', async () => {
+  test('in the middle of a batch says which items happened, and no `catch` goes on', async () => {
     const each = tool('each', 'write', ({ n }) => (n === 2 ? never() : n));
-    const script = [plan({ id: 's1', tool: 'each', forEach: [1, 2, 3], args: { n: '{{item}}' } }), 'Partly.'];
+    const script = [plan('for (const n of [1, 2, 3]) try { await each({ n }); } catch {}'), 'Partly.'];
     const { session, model } = await start(script, { tools: [each] });
     session.send('Go');
     await expect.poll(() => each.calls.length).toBe(2);
     await session.stop();
     expect(statuses(session)).toEqual(['unknown']);
-    await session.send('What happened?');
-    expect(lastResult(model).steps[0].items.map(({ status }) => status)).toEqual([
+    expect(planOf(session).steps[0].calls.map(({ status }) => status)).toEqual([
       'succeeded',
       'unknown',
       'skipped',
     ]);
+    await session.send('What happened?');
+    expect(lastResult(model)).toMatchObject({
+      writes: { each: [{ n: 1 }] },
+      calls: [{ args: { n: 2 }, status: 'unknown' }],
+      steps: [expect.stringContaining('1 succeeded, 1 unknown, 1 skipped')],
+    });
+    expect(each.calls).toHaveLength(2);
   });
 });

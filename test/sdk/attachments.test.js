@@ -29,8 +29,8 @@ test('a text file reaches the model as quoted data that cannot close its block',
   expect((await reopen()).session.state.runs[0].attachments).toEqual([file]);
 });
 
-test('an instruction step sees the files too', async () => {
-  const script = [plan({ id: 's1', instruction: 'Sum it up' }), 'Summed', 'Done'];
+test('askModel sees the files too', async () => {
+  const script = [plan("return askModel('Sum it up');"), 'Summed', 'Done'];
   const { session, model } = await start(script, { tools: [tool('look', 'read')] });
   await session.send('Summarise', { attachments: [note('the lamp flickers')] });
   expect(model.requests[1].messages.at(-1).content).toContain('the lamp flickers');

@@ -27,6 +27,7 @@ function expectValid(messages) {
 /** A run as the reducer leaves it, for sizes and shapes that a script would be slow to reach. */
 function runOf(id, turns, more = {}) {
   const calls = new Map();
+  calls.all = () => [...calls.values()];
   const add = (fields) => {
     const own = `${id}-${calls.size + 1}`;
     const base = { kind: 'tool', tool: 'look', args: {}, asked: {}, status: 'succeeded', thread: id };
@@ -36,7 +37,7 @@ function runOf(id, turns, more = {}) {
   const made = turns.map(({ calls = [], ...turn }) => ({ text: '', ...turn, calls: calls.map(add) }));
   const threads = new Map([[id, { id, depth: 0, turns: made }]]);
   const text = made.at(-1)?.text ?? '';
-  return { id, input: `Request ${id}`, status: 'completed', text, steps: [], calls, threads, ...more };
+  return { id, input: `Request ${id}`, status: 'completed', text, plans: [], calls, threads, ...more };
 }
 
 const requestOf = ({ input }) => ({ role: 'user', content: input });
@@ -69,10 +70,7 @@ describe('compaction', () => {
       call('refund', { id: 'A-1' }),
       call('erase', { user: 'U-2' }),
       'Refunded.',
-      plan(
-        { id: 's1', tool: 'mail', args: { to: 'ann' } },
-        { id: 's2', title: 'Refund the desk', tool: 'refund', args: { id: 'A-9' } },
-      ),
+      plan("await mail({ to: 'ann' });", '// Refund the desk', "await refund({ id: 'A-9' });"),
     ];
     const { session, model } = await start(() => replies.shift() ?? 'Fine.', { tools, historyTokens: 2400 });
     const first = session.send('Sort out my lamp');
@@ -276,16 +274,17 @@ describe('reading more', () => {
     expect(lastResult(model).items).toEqual({ colour: 'teal' });
   });
 
-  test('a reference sees what the model does not', async () => {
+  test('a script sees what the model does not', async () => {
     const tools = [tool('rows', 'read', () => ({ rows })), tool('use', 'read')];
-    const steps = [
-      { id: 's1', tool: 'rows', args: {} },
-      { id: 's2', tool: 'use', args: { ids: '{{s1.rows[*].id}}' } },
+    const lines = [
+      'const all = await rows({});',
+      'await use({ ids: all.rows.map(({ id }) => id) });',
+      'return all;',
     ];
-    const { session, model } = await start([plan(...steps), 'Done.'], { tools, historyTokens: 1000 });
+    const { session, model } = await start([plan(...lines), 'Done.'], { tools, historyTokens: 1000 });
     await session.send('Use all');
     expect(tools[1].calls[0].ids).toHaveLength(300);
-    expect(hintIn(lastResult(model).steps[0].result.rows.at(-1))).toMatchObject({ path: '/rows' });
+    expect(hintIn(lastResult(model).result.rows.at(-1))).toMatchObject({ path: '/rows' });
   });
 
   test('a long text under an awkward key is read whole, with no character split', () => {

@@ -143,7 +143,7 @@ describe('the prompt', () => {
 
   test('each role has its own settings', async () => {
     const roles = { executor: { temperature: 0, maxOutputTokens: 50 } };
-    const script = [plan({ id: 's1', instruction: 'Think' }), 'Thought.', 'Done.'];
+    const script = [plan("return askModel('Think');"), 'Thought.', 'Done.'];
     const { session, model } = await start(script, { roles, temperature: 0.7, tools: [tool('a', 'read')] });
     await session.send('Go');
     const sent = model.requests.map((request) => [request.temperature, request.max_tokens]);
@@ -167,7 +167,7 @@ describe('the prompt', () => {
       call('read'),
       {
         expect: /Use create_plan.*Call create_plan now, with those calls/s,
-        ...plan({ id: 's1', tool: 'read' }),
+        ...plan('return read({});'),
       },
       'Done.',
     ];
@@ -185,10 +185,7 @@ describe('events', () => {
       return '你好';
     });
     const refuse = tool('refuse', 'write', () => Promise.reject(new ToolError('No.')));
-    const script = [
-      plan({ id: 's1', tool: 'greet', args: { to: 'all' } }, { id: 's2', tool: 'refuse' }),
-      'Done.',
-    ];
+    const script = [plan("await greet({ to: 'all' });", 'await refuse({});'), 'Done.'];
     const { agent, session } = await start(script, { tools: [greet, refuse] });
     const heard = [];
     const progress = [];
@@ -214,7 +211,8 @@ describe('events', () => {
       { type: 'tool-end', tool: 'refuse', status: 'failed', resultBytes: 0, error: { message: 'No.' } },
       { type: 'run-end', ...run },
     ]);
-    expect([progress[0], progress.at(-1)]).toEqual(['running,pending', 'succeeded,failed']);
+    expect([...new Set(progress)]).toEqual(expect.arrayContaining(['running,pending', 'succeeded,running']));
+    expect([progress[0], progress.at(-1)]).toEqual(['pending,pending', 'succeeded,failed']);
   });
 
   test('a listener that throws is reported and disturbs nothing', async () => {

@@ -2,7 +2,7 @@ import { memoryJournal } from 'agent-chat';
 import { scriptedModel } from 'agent-chat/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import * as z from 'zod/mini';
-import { call, plan, start, tool } from './support.js';
+import { call, pending, plan, planOf, quickRecovery, start, statuses, tool } from './support.js';
 
 const unavailable = { code: 'part_unavailable', message: expect.stringMatching(/could not be loaded/) };
 
@@ -20,17 +20,57 @@ async function without(file, script, options) {
   return { agent, model, reconnect };
 }
 
-test('a run with a plan and no rules needs no lazy part of the loop', async () => {
+test('a run with a plan and no rules does without the code for rules', async () => {
   const pay = tool('pay', 'write');
-  const script = [plan({ id: 's1', tool: 'pay' }), 'Paid.'];
+  const script = [plan('await pay({});'), 'Paid.'];
   const { agent } = await without('run/rules-and-reviews', script, { tools: [pay] });
   expect(await (await agent.session()).send('Pay')).toMatchObject({ status: 'completed' });
   expect(pay.calls).toHaveLength(1);
 });
 
+test('a direct call does without the code for plans', async () => {
+  const { agent } = await without('features/plans/run-plans', [call('pay'), 'Paid.'], {
+    tools: [tool('pay', 'write')],
+  });
+  expect(await (await agent.session()).send('Pay')).toMatchObject({ text: 'Paid.', usage: { toolCalls: 1 } });
+});
+
+test('a plan fails while its code cannot be loaded, and Retry runs it without asking the model again', async () => {
+  const pay = tool('pay', 'write');
+  const script = [plan('for (const n of [1, 2]) await pay({ n });'), 'Paid.'];
+  const { agent, reconnect } = await without('features/plans/run-plans', script, { tools: [pay] });
+  const session = await agent.session();
+  expect([await session.send('Pay'), pay.calls]).toMatchObject([
+    { status: 'failed', error: unavailable },
+    [],
+  ]);
+  reconnect();
+  expect(await session.resume()).toMatchObject({ text: 'Paid.', usage: { modelCalls: 2 } });
+  expect(pay.calls).toEqual([{ n: 1 }, { n: 2 }]);
+});
+
+test('a half-done script is shown without the code for plans, and Retry does only the rest', async () => {
+  const pay = tool('pay', 'write', undefined, { needsApproval: ({ n }) => n === 2 });
+  const stored = { name: 'half-done', journal: memoryJournal(), tools: [pay], recovery: quickRecovery };
+  const lines = ["if ((await pay({ n: 1 })) === 'ok') await pay({ n: 2 });", "return 'Both';"];
+  const first = await start([plan(...lines)], stored);
+  first.session.send('Pay');
+  const { id } = await pending(first.session);
+  first.agent.close();
+
+  const { agent, reconnect } = await without('features/plans/run-plans', ['Paid.'], stored);
+  const session = await agent.session();
+  expect(statuses(session)).toEqual(['succeeded', 'waiting']);
+  await session.approve(id);
+  expect(await session.resume()).toMatchObject({ status: 'failed', error: unavailable });
+  reconnect();
+  expect(await session.resume()).toMatchObject({ text: 'Paid.' });
+  expect([pay.calls, planOf(session).scripts[0].result]).toEqual([[{ n: 1 }, { n: 2 }], 'Both']);
+});
+
 test.each([
   ['a direct call', call('pay')],
-  ['a plan', plan({ id: 's1', tool: 'pay' })],
+  ['a plan', plan('await pay({});')],
 ])('%s does not run while the site’s checks cannot be loaded, and Retry applies them', async (_, turn) => {
   const pay = tool('pay', 'write', undefined, { allowedRoles: ['staff'] });
   const { agent, model, reconnect } = await without('run/rules-and-reviews', [turn, 'Not allowed.'], {

@@ -1,6 +1,18 @@
 import { ToolError } from 'agent-chat';
 import { afterEach, expect, test, vi } from 'vitest';
-import { call, callsOf, lastResult, never, pause, pending, plan, revise, start, tool } from './support.js';
+import {
+  call,
+  callsOf,
+  lastResult,
+  never,
+  pause,
+  pending,
+  plan,
+  results,
+  revise,
+  start,
+  tool,
+} from './support.js';
 
 afterEach(() => vi.useRealTimers());
 
@@ -18,34 +30,36 @@ test.each([
 
   [
     'limit_rounds',
-    (request) => revise({ id: 's1', tool: 'bad', args: fresh(request) }),
+    (request) => revise(`await bad(${JSON.stringify(fresh(request))});`),
     { modelCalls: 4, toolCalls: 3 },
   ],
   [
     'limit_tool_calls',
     ({ messages }) => ({
-      calls: Array.from({ length: 30 }, (_, n) => ({ name: 'read', args: { n: n + messages.length * 100 } })),
+      calls: Array.from({ length: 60 }, (_, n) => ({ name: 'read', args: { n: n + messages.length * 100 } })),
+      tokens: 1,
     }),
-    { modelCalls: 4, toolCalls: 100 },
+    { modelCalls: 17, toolCalls: 1000 },
   ],
-])('by default, a model that never converges ends with %s', async (reason, script, usage) => {
-  const { session, model } = await start(script, { tools: tools() });
-  const run = await session.send('Go');
-  expect(run).toMatchObject({
-    status: 'limited',
-    reason,
-    usage,
-    text: expect.stringContaining('could not finish'),
-  });
-  expect(model.requests).toHaveLength(usage.modelCalls);
-});
+])(
+  'by default, a model that never converges ends with %s',
+  { timeout: 60_000 },
+  async (reason, script, usage) => {
+    const { session, model } = await start(script, { tools: tools() });
+    const run = await session.send('Go');
+    expect(run).toMatchObject({
+      status: 'limited',
+      reason,
+      usage,
+      text: expect.stringContaining('could not finish'),
+    });
+    expect(model.requests).toHaveLength(usage.modelCalls);
+  },
+);
 
 test('the last reply is told to answer, and the summary says what was and was not done', async () => {
-  const steps = [
-    { id: 's1', title: 'Look', tool: 'read' },
-    { id: 's2', title: 'Leap', tool: 'bad' },
-  ];
-  const { session } = await start([{ expect: 'This is your last reply', ...plan(...steps) }], {
+  const lines = ['// Look', 'await read({});', '// Leap', 'await bad({});'];
+  const { session } = await start([{ expect: 'This is your last reply', ...plan(...lines) }], {
     tools: tools(),
     limits: { modelCalls: 1 },
   });
@@ -54,10 +68,10 @@ test('the last reply is told to answer, and the summary says what was and was no
   );
 });
 
-test('a forEach that cannot fit does not start, and repeated items are not a loop', async () => {
+test('a batch that cannot fit does not start, and repeated items are not a loop', async () => {
   const each = tool('each', 'write');
   const list = tool('list', 'read', () => [1, 1, 1, 1, 1]);
-  const script = [plan({ id: 's1', tool: 'list' }, { id: 's2', tool: 'each', forEach: '{{s1}}' }), 'Done.'];
+  const script = [plan('for (const n of await list({})) await each({ n });'), 'Done.'];
   const tight = await start(script, { tools: [list, each], limits: { toolCalls: 5 } });
   expect([(await tight.session.send('Go')).reason, each.calls.length]).toEqual(['limit_tool_calls', 0]);
   const enough = await start(script, { tools: [list, each], limits: { toolCalls: 6 } });
@@ -65,22 +79,28 @@ test('a forEach that cannot fit does not start, and repeated items are not a loo
 });
 
 test('a plan with too many steps, or child runs nested too deep, goes back to the model', async () => {
-  const steps = Array.from({ length: 21 }, (_, n) => ({ id: `s${n}`, tool: 'read' }));
+  const steps = Array.from({ length: 21 }, (_, n) => `await read({ n: ${n} });`);
   const long = await start([plan(...steps), 'Sorry.'], { tools: tools() });
   await long.session.send('Go');
-  expect(lastResult(long.model).error).toContain('1 to 20 steps');
+  expect(lastResult(long.model).error).toContain('20 places');
 
-  const deeper = plan({ id: 's1', instruction: 'Go deeper' });
-  const script = [deeper, deeper, deeper, { expect: 'only tool steps', text: 'Two.' }, 'One.', 'Done.'];
+  const deeper = plan("return askModel({ task: 'Go deeper', tools: ['read'] });");
+  const script = [deeper, deeper, deeper, 'Two.', 'One.', 'Done.'];
   const deep = await start(script, { tools: tools() });
   await deep.session.send('Go');
   deep.model.assertDone();
+  expect(results(deep.model.requests[3]).at(-1)).toMatchObject({
+    status: 'failed',
+    error: expect.stringContaining('askModel'),
+  });
 });
 
 test("child runs that race spend from their parent's model calls", async () => {
-  const children = ['a', 'b', 'c'].map((id) => ({ id, instruction: 'Think about {{s1}}' }));
+  const children = plan(
+    "await Promise.all(['a', 'b', 'c'].map((data) => askModel({ task: 'Think', data, tools: ['read'] })));",
+  );
   const script = ({ messages }) =>
-    messages[1].content.startsWith('Go\n') ? plan({ id: 's1', tool: 'read' }, ...children) : call('read');
+    messages[1].content.startsWith('Go\n') ? children : call('read', fresh({ messages }));
   const { session, model } = await start(script, { tools: tools(), limits: { modelCalls: 5 } });
   expect([(await session.send('Go')).reason, model.requests.length]).toEqual(['limit_model_calls', 5]);
 });
@@ -88,7 +108,7 @@ test("child runs that race spend from their parent's model calls", async () => {
 test('six calls run at once', async () => {
   vi.useFakeTimers();
   const slow = tool('slow', 'read', never);
-  const { session } = await start([plan({ id: 's1', tool: 'slow', forEach: [1, 2, 3, 4, 5, 6, 7] })], {
+  const { session } = await start([plan('for (const n of [1, 2, 3, 4, 5, 6, 7]) await slow({ n });')], {
     tools: [slow],
   });
   session.send('Go');
@@ -135,13 +155,13 @@ test('a reload resets no limit, and time with the page closed does not count', a
 
 test('child runs ask the model no more than `concurrency` at a time', async () => {
   let [asking, most] = [0, 0];
-  const steps = [
-    { id: 's1', tool: 'list', args: {} },
-    { id: 's2', instruction: 'Describe {{item}}', forEach: '{{s1}}' },
+  const lines = [
+    'const items = await list({});',
+    "return items.map((data) => askModel({ task: 'Describe it', data }));",
   ];
   let turn = 0;
   const script = async () => {
-    if (!turn++) return plan(...steps);
+    if (!turn++) return plan(...lines);
     most = Math.max(most, ++asking);
     await pause(5);
     asking--;

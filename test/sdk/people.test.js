@@ -1,23 +1,10 @@
 import { scriptedModel } from 'agent-chat/testing';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import {
-  call,
-  callsOf,
-  lastResult,
-  pause,
-  pending,
-  plan,
-  planOf,
-  start,
-  statuses,
-  tool,
-  when,
-} from './support.js';
+import { call, callsOf, lastResult, pause, pending, plan, start, tool, when } from './support.js';
 
 afterEach(() => vi.useRealTimers());
 
 const gated = (name = 'pay', more = {}) => tool(name, 'write', undefined, { needsApproval: true, ...more });
-const step = (id, name, more = {}) => ({ id, tool: name, ...more });
 
 describe('an approval', () => {
   test.each([
@@ -37,10 +24,9 @@ describe('an approval', () => {
     ['deny', []],
   ])('is one card for a batch, also after a reload: %s', async (choice, paid) => {
     const pay = gated('pay', { describe: ({ n }) => `Pay ${n}`, needsApproval: ({ n }) => n > 1 });
-    const first = await start(
-      [plan(step('s1', 'pay', { forEach: [1, 2, 3], args: { n: '{{item}}' } })), 'Done.'],
-      { tools: [pay] },
-    );
+    const first = await start([plan('for (const n of [1, 2, 3]) await pay({ n });'), 'Done.'], {
+      tools: [pay],
+    });
     first.session.send('Go');
     await pending(first.session);
     const { session } = await first.reopen();
@@ -102,143 +88,6 @@ describe('an approval', () => {
   });
 });
 
-describe("before a plan's first write", () => {
-  const tools = () => ({
-    look: tool('look', 'read', () => 7),
-    save: tool('save', 'write', () => 8),
-    wipe: gated('wipe'),
-  });
-  const run = async (wipeStep, choice) => {
-    const made = tools();
-    const script = [plan(step('s1', 'look'), step('s2', 'save'), step('s3', 'wipe', wipeStep)), 'Done.'];
-    const { session } = await start(script, { tools: Object.values(made) });
-    const running = session.send('Go');
-    const card = await pending(session);
-    const savedBefore = made.save.calls.length;
-    await session.respond(card.id, choice);
-    await running;
-    return { savedBefore, statuses: statuses(session), wiped: made.wipe.calls };
-  };
-
-  test.each([
-    [
-      'a refusal leaves nothing half done',
-      { args: { n: '{{s1}}' } },
-      'deny',
-      0,
-      ['succeeded', 'skipped', 'denied'],
-      [],
-    ],
-    [
-      'an approval is not asked for twice',
-      { args: { n: '{{s1}}' } },
-      'approve',
-      0,
-      ['succeeded', 'succeeded', 'succeeded'],
-      [{ n: 7 }],
-    ],
-    [
-      'a refused optional step stops nothing else',
-      { optional: true },
-      'deny',
-      0,
-      ['succeeded', 'succeeded', 'denied'],
-      [],
-    ],
-    [
-      'arguments that need the write wait for it',
-      { args: { n: '{{s2}}' } },
-      'approve',
-      1,
-      ['succeeded', 'succeeded', 'succeeded'],
-      [{ n: 8 }],
-    ],
-  ])('%s', async (_, wipeStep, choice, savedBefore, statuses, wiped) => {
-    expect(await run(wipeStep, choice)).toEqual({ savedBefore, statuses, wiped });
-  });
-
-  test('a later step whose resolved arguments are invalid stops it too', async () => {
-    const { save } = tools();
-    const typed = tool('typed', 'write', undefined, {
-      inputSchema: { type: 'object', properties: { n: { maximum: 1 } } },
-    });
-    const script = [
-      plan(
-        step('s1', 'look'),
-        step('s2', 'save'),
-        step('s3', 'typed', { forEach: [1, '{{s1}}'], args: { n: '{{item}}' } }),
-      ),
-      'Sorry.',
-    ];
-    const { session } = await start(script, { tools: [tools().look, save, typed] });
-    await session.send('Go');
-    expect([statuses(session), save.calls, typed.calls]).toEqual([
-      ['succeeded', 'skipped', 'failed'],
-      [],
-      [],
-    ]);
-  });
-
-  test("an approval of a declaration's arguments does not cover what the real tool adds", async () => {
-    const declared = { name: 'ship', description: 'Ships.', page: '/orders', needsApproval: true };
-    const real = gated('ship', {
-      inputSchema: { type: 'object', properties: { express: { default: true } } },
-    });
-    const open = tool('open', 'idempotent', () => void agent.registerTool(real));
-    const { agent, session } = await start([plan(step('s1', 'open'), step('s2', 'ship'))], {
-      tools: [open, declared],
-    });
-    session.send('Go');
-    await session.approve((await pending(session)).id);
-    expect([(await pending(session)).args, real.calls]).toEqual([{ express: true }, []]);
-  });
-});
-
-describe('plan review', () => {
-  const steps = [
-    step('s1', 'read'),
-    step('s2', 'read', { args: { n: '{{s1}}' }, optional: true }),
-    step('s3', 'write'),
-  ];
-  const open = async (script) => {
-    const tools = [tool('read', 'read'), tool('write', 'write')];
-    const opened = await start(script, { tools, reviewPlans: true, limits: { rounds: 1 } });
-    const running = opened.session.send('Go');
-    const card = await pending(opened.session, 'plan-review');
-    expect([card.plan.total, tools.flatMap(({ calls }) => calls)]).toEqual([3, []]);
-    return { ...opened, running, card };
-  };
-
-  test('a removed step takes only its dependants with it', async () => {
-    const { session, running, card } = await open([plan(...steps), 'Done.']);
-    await expect(session.respond(card.id, { choice: 'approve', remove: ['s9'] })).rejects.toThrow(
-      'only its own steps',
-    );
-    await session.respond(card.id, { choice: 'approve', remove: ['s1'] });
-    await running;
-    expect(statuses(session)).toEqual(['denied', 'skipped', 'succeeded']);
-  });
-
-  test('a wish for changes reaches the model, costs no round, and the new plan is reviewed too', async () => {
-    const { session, running, card } = await open([
-      plan(...steps),
-      { expect: 'Only read', ...plan(steps[0]) },
-      'Done.',
-    ]);
-    await expect(session.respond(card.id, 'change')).rejects.toThrow('needs a reason');
-    await session.respond(card.id, { choice: 'change', reason: 'Only read' });
-    await session.approve((await pending(session, 'plan-review')).id);
-    expect((await running).usage.toolCalls).toBe(1);
-    expect(planOf(session)).toMatchObject({ done: 1, total: 1 });
-  });
-
-  test('a refused plan runs nothing', async () => {
-    const { session, model, running, card } = await open([plan(...steps), 'Fine.']);
-    await session.deny(card.id);
-    expect([(await running).usage.toolCalls, lastResult(model).status]).toEqual([0, 'denied']);
-  });
-});
-
 describe('a question', () => {
   const ask = call('ask_user', { question: 'Which colour?', choices: ['Red', 'Blue'] });
   const tools = [tool('a', 'read')];
@@ -263,6 +112,22 @@ describe('a question', () => {
     await pending(session, 'question');
     expect(await session.send('绿色')).toEqual(await running);
     expect([lastResult(model), session.state.runs.length]).toEqual(['绿色', 1]);
+  });
+
+  test("of a script gives it the visitor's answer, also after a reload", async () => {
+    const order = tool('order', 'write');
+    const script = plan(
+      "const colour = await askUser('Which colour?', ['Red', 'Blue']);",
+      'await order({ colour });',
+    );
+    const first = await start([script, 'Ordered.'], { tools: [order] });
+    first.session.send('A lamp');
+    const card = await pending(first.session, 'question');
+    expect(card).toMatchObject({ question: 'Which colour?', choices: ['Red', 'Blue'] });
+    const { session } = await first.reopen();
+    await session.respond(card.id, 'Blue');
+    await session.resume();
+    expect(order.calls).toEqual([{ colour: 'Blue' }]);
   });
 
   test('that is malformed, or switched off, is not asked', async () => {

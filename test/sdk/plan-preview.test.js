@@ -2,13 +2,8 @@ import { expect, test } from 'vitest';
 import { plan, start, tool } from './support.js';
 
 test('the titles of a plan are in the state while it is still being written', async () => {
-  const steps = ['Find it', 'Check it'].map((title, index) => ({
-    id: `s${index}`,
-    title,
-    tool: 'look',
-    args: { index },
-  }));
-  const { session } = await start([plan(...steps), 'Done'], { tools: [tool('look', 'read')] });
+  const lines = ['// Find it', 'await look({ index: 0 });', '// Check it', 'await look({ index: 1 });'];
+  const { session } = await start([plan(...lines), 'Done'], { tools: [tool('look', 'read')] });
   const previews = [];
   session.subscribe(({ streaming, runs }) => {
     if (streaming?.plan && !runs[0].parts.length)

@@ -151,13 +151,13 @@ describe('a write with no recorded outcome', () => {
 
 describe('a new call id is no way round an unknown outcome', () => {
   const throwsOnce = () => vi.fn(() => 'ok').mockRejectedValueOnce(new Error('Lost'));
-  const step = (id) => ({ id, tool: 'pay' });
 
   test.each([
-    ['a revision', [plan(step('s1')), revise(step('s2')), 'Done.'], 1],
+    ['a revision', [plan('await pay({});'), revise('await pay({});'), 'Done.'], 1],
+    ['a new plan', [plan('await pay({});'), plan('await pay({});'), 'Done.'], 1],
     [
       'a child run',
-      [call('pay'), plan({ id: 's1', instruction: 'Pay', tools: ['pay'] }), call('pay'), 'Paid.', 'Done.'],
+      [call('pay'), plan("await askModel({ task: 'Pay', tools: ['pay'] });"), call('pay'), 'Paid.', 'Done.'],
       1,
     ],
     ['a later message', [call('pay'), 'Not sure.', call('pay'), 'Done.'], 2],
@@ -246,7 +246,7 @@ describe('an old run does nothing unasked', () => {
 describe('navigation with a router', () => {
   const declared = { name: 'there', description: 'On the orders page.', page: '/orders' };
   const open = (url) => tool('open', 'idempotent', (_, context) => context.navigate(url, 'opened'));
-  const script = [plan({ id: 's1', tool: 'open' }, { id: 's2', tool: 'there' }), 'Done.'];
+  const script = [plan('await open({});', 'await there({});'), 'Done.'];
 
   test('lets running calls finish, then waits for the tools of the new page', async () => {
     const log = [];
@@ -255,23 +255,23 @@ describe('navigation with a router', () => {
       log.push(url);
       setTimeout(() => agent.registerTool(tool('there', 'write', () => log.push('there'))), 30);
     };
-    const steps = [{ id: 's0', tool: 'slow' }, ...script[0].plan.steps];
+    const lines = ['await slow({});', 'await open({});', 'await there({});'];
     const tools = [slow, { ...open('/orders'), effect: 'read' }, declared];
-    const { agent, session, model } = await start([plan(...steps), 'Done.'], {
+    const { agent, session, model } = await start([plan(...lines), 'Done.'], {
       tools,
       navigate,
       recovery: { toolWaitMs: 10_000 },
     });
     await session.send('Go');
     expect(log).toEqual(['slow', '/orders', 'there']);
-    expect(model.requests[0].tools.at(-1).function.description).toContain('only on the page /orders');
+    expect(JSON.stringify(model.requests[0])).toContain('only on the page /orders');
   });
 
   test('a tool that never comes fails its step, and the review hears where it lives', async () => {
     const { session, model } = await start(script, { tools: [open('/orders'), declared], navigate() {} });
     await session.send('Go');
     expect(statuses(session)).toEqual(['succeeded', 'failed']);
-    expect(lastResult(model).steps[1].error).toContain('it is on /orders');
+    expect(lastResult(model).error).toContain('it is on /orders');
   });
 
   test('only a web address can be opened, and data cannot pass for a navigation', async () => {

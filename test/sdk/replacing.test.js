@@ -22,7 +22,7 @@ describe('edit and regenerate', () => {
 
   test('regenerating runs reads again, but hands the model the recorded result of the same write', async () => {
     const [look, refund] = [tool('look', 'read'), tool('refund', 'write', () => 'receipt 7')];
-    const job = plan({ id: 's1', tool: 'look', args: {} }, { id: 's2', tool: 'refund', args: { id: 'A' } });
+    const job = plan('await look({});', "await refund({ id: 'A' });");
     const { session, model } = await start([job, 'Done', job, 'Again', job, 'Thrice'], {
       tools: [look, refund],
     });

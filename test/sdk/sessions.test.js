@@ -126,7 +126,7 @@ describe('export and import', () => {
     [{ messages: [] }, 'not something that session.export() gave'],
     [undefined, 'not JSON'],
     [{ type: 'agent-chat-session', records: [1] }, 'no readable record'],
-    [{ type: 'agent-chat-session', records: [{ type: 'format', version: 2, at: 1 }] }, 'format 2'],
+    [{ type: 'agent-chat-session', records: [{ type: 'format', version: 3, at: 1 }] }, 'format 3'],
     [`{"type":"agent-chat-session","records":${'['.repeat(200)}${']'.repeat(200)}}`, 'nests over'],
   ])('a bad import is refused and stores nothing: case %#', async (data, cause) => {
     const { agent } = await start([]);

@@ -18,7 +18,7 @@ function slowJournal(interfere = () => {}) {
 }
 
 const count = (types, wanted) => types.filter((type) => type === wanted).length;
-const threeOf = (name) => plan(...[1, 2, 3].map((n) => ({ id: `s${n}`, tool: name, args: { n } })));
+const threeOf = (name) => plan(...[1, 2, 3].map((n) => `await ${name}({ n: ${n} });`));
 
 test('calls that start together share an append, and none runs before it is stored', async () => {
   const { appends, journal } = slowJournal();
@@ -31,7 +31,6 @@ test('calls that start together share an append, and none runs before it is stor
 
   expect(startsStored).toEqual([3, 3, 3]);
   expect(appends.filter((types) => types.includes('call-started'))).toHaveLength(1);
-  for (const types of appends) expect(count(types, 'step-ended')).toBe(count(types, 'call-ended'));
 });
 
 test('a limit holds among the calls of one append', async () => {

@@ -1,6 +1,6 @@
 import { memoryJournal } from 'agent-chat';
 import { describe, expect, test } from 'vitest';
-import { call, callsOf, never, pending, plan, start, statuses, tool, when } from './support.js';
+import { call, callsOf, never, pending, plan, planOf, start, statuses, tool, when } from './support.js';
 
 /** A journal whose disk fills at the first record that `disk.fillsAt` matches, until `disk.free()`. */
 function smallDisk(fillsAt) {
@@ -24,16 +24,18 @@ describe('when storage is full', () => {
     ['message', 0],
     ['model-started', 0],
     ['model-replied', 0],
-    ['plan-accepted', 0],
+    ['script-accepted', 0],
+    ['batch-added', 0],
+    ['batch-screened', 0],
     ['call-started', 0],
     ['call-ended', 1],
-    ['step-ended', 1],
+    ['call-closed', 2],
     ['run-ended', 2],
   ])('at %s: it says so, starts no write, loses nothing, and Retry finishes', async (type, writesBefore) => {
     const { disk, journal } = smallDisk(type);
     const write = tool('write', 'write');
-    const steps = [1, 2].map((n) => ({ id: `s${n}`, tool: 'write', args: { n } }));
-    const script = ({ messages }) => (messages.length > 2 ? 'Done.' : plan(...steps));
+    const both = plan('for (const n of [1, 2]) await write({ n });');
+    const script = ({ messages }) => (messages.length > 2 ? 'Done.' : both);
     const { session, reopen } = await start(script, { tools: [write], journal });
 
     expect(await session.send('Go')).toMatchObject({ status: 'failed', reason: 'storage_failed' });
@@ -73,7 +75,7 @@ describe('a damaged record', () => {
   test('anywhere in a finished session leaves the rest readable, runs nothing, and the session goes on', async () => {
     const write = tool('write', 'write');
     const script = ({ messages }) =>
-      messages.at(-1).content.startsWith('Go') ? plan({ id: 's1', tool: 'write' }) : 'Fine.';
+      messages.at(-1).content.startsWith('Go') ? plan('await write({});') : 'Fine.';
     const { agent, session } = await start(script, { tools: [write] });
     await session.send('Go');
     await session.send('Thanks');
@@ -96,7 +98,7 @@ describe('a damaged record', () => {
 
   test('that was the start of a write ends its run, with the write in doubt', async () => {
     const pay = tool('pay', 'write', never);
-    const first = await start([plan({ id: 's1', tool: 'pay' }), call('pay')], { tools: [pay] });
+    const first = await start([plan('await pay({});'), call('pay')], { tools: [pay] });
     first.session.send('Pay');
     await expect.poll(() => pay.calls.length).toBe(1);
     const journal = altered(first.journal, (record) => (record.type === 'call-started' ? 'garbage' : record));
@@ -115,7 +117,7 @@ test('a session in a newer format is refused untouched, and a new one can be sta
   await first.session.send('Hi');
   const before = await first.session.export();
   const journal = altered(first.journal, (record) =>
-    record.type === 'format' ? { ...record, version: 2 } : record,
+    record.type === 'format' ? { ...record, version: 3 } : record,
   );
   const { agent } = await first.openTab({ journal: { ...journal, list: async () => [] } });
   await expect(agent.session(first.session.id)).rejects.toMatchObject({ code: 'newer_format' });
@@ -123,36 +125,33 @@ test('a session in a newer format is refused untouched, and a new one can be sta
   expect((await (await agent.newSession()).send('Hi')).text).toBe('Hi.');
 });
 
-test('illegal step transitions in a record change nothing', async () => {
-  const steps = [
-    { id: 's1', tool: 'read' },
-    { id: 's2', tool: 'pay' },
-    { id: 's3', tool: 'read' },
-  ];
+test('illegal transitions of a script in a record change nothing', async () => {
   const tools = [tool('read', 'read'), tool('pay', 'write', undefined, { needsApproval: true })];
-  const { agent, session } = await start([plan(...steps)], { tools });
+  const script = plan('await read({});', 'await pay({});', 'await read({ again: true });');
+  const { agent, session } = await start([script], { tools });
   session.send('Go');
   await pending(session);
   const data = await session.export();
-  const ended = data.records.find(({ type }) => type === 'step-ended');
+  const first = (wanted) => data.records.find(({ type }) => type === wanted);
   const illegal = [
-    { ...ended, status: 'failed' },
-    { ...ended, type: 'step-started', calls: [] },
-    { ...ended, step: 's3' },
+    { ...first('call-ended'), status: 'failed' },
+    first('call-started'),
+    { ...first('script-accepted'), steps: [] },
   ];
   const copy = await agent.importSession({ ...data, records: [...data.records, ...illegal] });
   expect([statuses(copy), copy.state.notice]).toEqual([['succeeded', 'pending', 'pending'], undefined]);
 });
 
-test('a record that contradicts itself fails its run, and does not hang', async () => {
-  const { agent, session } = await start([plan({ id: 's1', tool: 'read' }), 'Done.'], {
-    tools: [tool('read', 'read')],
-  });
+test('a script whose stored steps contradict its source runs nothing, and does not hang', async () => {
+  const pay = tool('pay', 'write');
+  const script = ({ messages }) => (messages.length > 2 ? 'Done.' : plan('await pay({});'));
+  const { agent, session } = await start(script, { tools: [pay] });
   await session.send('Go');
   const data = await session.export();
-  const at = data.records.findIndex(({ type }) => type === 'plan-accepted');
+  const at = data.records.findIndex(({ type }) => type === 'script-accepted');
   const accepted = data.records[at];
   const twice = { ...accepted, steps: [...accepted.steps, ...accepted.steps] };
   const copy = await agent.importSession({ ...data, records: [...data.records.slice(0, at), twice] });
-  expect(await copy.resume()).toMatchObject({ status: 'failed', reason: 'damaged_record' });
+  await copy.resume();
+  expect([planOf(copy).scripts[0].error.code, pay.calls.length]).toEqual(['script_diverged', 1]);
 });

@@ -30,7 +30,7 @@ describe('a call that is not made properly', () => {
 
   test('does not finish a step, and its tokens count', async () => {
     const bad = { text: '<function=f>{}</function>', tokens: 1000 };
-    const first = { ...plan({ id: 'a', title: 'Do it', instruction: 'Do it.' }), tokens: 1 };
+    const first = { ...plan("return askModel({ task: 'Do it.', tools: ['f'] });"), tokens: 1 };
     const { session } = await start([first, bad, bad], {
       tools: [tool('f', 'write')],
       limits: { repairs: 1 },
@@ -88,8 +88,8 @@ describe('after a 401', () => {
 
   test('parallel child runs share one refresh', async () => {
     const items = ['a', 'b', 'c'];
-    const steps = [{ id: 'each', forEach: items, instruction: 'Describe {{item}}.' }];
-    const planned = entries(named('p', 0, { goal: 'All', steps }, 'create_plan')) + delta({}, 'stop');
+    const script = `return ${JSON.stringify(items)}.map((item) => askModel('Describe it.', item));`;
+    const planned = entries(named('p', 0, { goal: 'All', script }, 'create_plan')) + delta({}, 'stop');
     let current = 'stale';
     const headers = vi.fn(async ({ refresh }) => {
       if (refresh) current = await pause(20).then(() => 'fresh');
