@@ -4,6 +4,8 @@ import { scenarios } from './scenarios.js';
 
 const seed = Number(process.env.CRASH_SEED ?? 1);
 const wanted = Number(process.env.CRASH_POINTS ?? 300);
+// The quick sweep spreads its points over more plans. A long one leaves none out.
+const stride = wanted < 3000 ? 7 : 1;
 const accidents = ['crash', 'race', 'freeze'];
 
 beforeEach(() => vi.useFakeTimers());
@@ -12,21 +14,24 @@ afterEach(() => {
   vi.unstubAllGlobals();
 });
 
-/** Plays seeded scenarios, with the accident before and after each append in turn, until enough are done. */
+/** Plays seeded scenarios, with the accident at one point after another, until enough are done. */
 async function sweep(accident, enough, store) {
-  const total = { points: 0, plans: 0, questions: 0 };
+  const total = { points: 0, plans: 0, questions: 0, repeatsDenied: 0 };
   for (const scenario of scenarios(seed * accidents.length + accidents.indexOf(accident), enough)) {
-    const { points } = await play(scenario, { accident });
-    for (let at = 1; at <= points; at++) {
-      const played = await play(scenario, { accident, at, store }).catch((error) => {
-        error.message = `${accident} at point ${at} of ${JSON.stringify(scenario)}: ${error.message}`;
+    const playWith = (options) =>
+      play(scenario, { accident, ...options }).catch((error) => {
+        error.message = `${accident} at point ${options.at} of ${JSON.stringify(scenario)}: ${error.message}`;
         throw error;
       });
+    const { points } = await playWith({ at: 0 });
+    for (let at = 1 + (total.plans % stride); at <= points; at += stride) {
+      const played = await playWith({ at, store });
       expect(played.points).toBeGreaterThanOrEqual(at);
+      total.points++;
       total.questions += played.questions;
+      total.repeatsDenied += played.repeatsDenied;
     }
     total.plans++;
-    total.points += points;
     if (total.points >= enough) break;
   }
   return total;
@@ -38,7 +43,7 @@ test.each(accidents)(
   async (accident) => {
     const total = await sweep(accident, Math.ceil(wanted / accidents.length));
     console.log(
-      `${accident}: ${total.points} points in ${total.plans} plans, ${total.questions} unknown outcomes put to the visitor`,
+      `${accident}: ${total.points} points in ${total.plans} plans, ${total.questions} unknown outcomes put to the visitor, ${total.repeatsDenied} recomputed writes denied`,
     );
     expect(total.points * accidents.length).toBeGreaterThanOrEqual(wanted);
   },

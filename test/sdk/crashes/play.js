@@ -2,15 +2,17 @@ import { defineSubAgent, defineWorkflow, ToolError } from 'agent-chat';
 import { scriptedModel } from 'agent-chat/testing';
 import { expect, vi } from 'vitest';
 import { recordReader } from '../../../src/sdk/journal/session-log.ts';
-import { rulesAndReviews } from '../../../src/sdk/run/lazy-parts.ts';
+import { planRunner, rulesAndReviews } from '../../../src/sdk/run/lazy-parts.ts';
 import { pause } from '../support.js';
 import { simulateBrowser } from './browser.js';
-import { scriptFor } from './scenarios.js';
+import { certainEffects, repliesFor } from './scenarios.js';
 
 // Simulated time does not wait for a real import.
-await Promise.all([recordReader.load(), rulesAndReviews.load()]);
+await Promise.all([recordReader.load(), planRunner.load(), rulesAndReviews.load()]);
 
 const writes = ['write', 'reconciled', 'gated', 'parallel', 'outside', 'flow.first', 'flow.second'];
+const scriptFaults =
+  /script_|syntax|_argument|unknown_(name|tool|field)|wrong_shape|comparison|internal_error/;
 // A message that a frozen tab sends late may find the first run waiting for the visitor, and so close it.
 const hasEnded = ({ status, reason }) =>
   status === 'completed' || status === 'limited' || ['no_valid_plan', 'superseded'].includes(reason);
@@ -27,7 +29,7 @@ function toolsFor(page, world) {
       if (fault === 'refuses') throw new ToolError('Refused.');
       if (fault === 'throwsBefore') throw new Error('Lost on the way there.');
       if (writes.includes(name)) world.effects.push(what);
-      if (/gated|outside/.test(name) && !world.approved.has(what)) world.unapproved.push(what);
+      if (/gated|outside/.test(name) && !world.approved.has(`${name} ${what}`)) world.unapproved.push(what);
       await pause(ms / 2);
       await page.awake();
       if (fault === 'throwsAfter') throw new Error('Lost on the way back.');
@@ -37,6 +39,7 @@ function toolsFor(page, world) {
     world.effects.includes(what) ? { status: 'done', result: what } : { status: 'not-done' };
   const tool = (name, more) => ({ name, description: name, execute: execute(name), ...more });
   const tools = [
+    tool('count', { effect: 'read', execute: () => page.awake().then(() => ++world.executions) }),
     tool('read', { effect: 'read' }),
     tool('idempotent', { effect: 'idempotent' }),
     tool('write'),
@@ -63,10 +66,23 @@ function toolsFor(page, world) {
   ];
 }
 
-/** A truthful visitor, who answers in every tab at once. While a tab may thaw, they never say "run again". */
+/**
+ * A truthful visitor, who answers in every tab at once. They notice a repeat only on a card that warns of one.
+ * While a tab may thaw, they take no such risk, and never say "run again".
+ */
 function answer(session, world, mayThaw) {
-  for (const { id, kind, args, items = [] } of session.state.pending) {
-    for (const item of items) world.approved.add(item.args.what);
+  const isRepeat = ({ args }) => {
+    const what = args.what ?? /"what":"(\w+)"/.exec(args.task)[1];
+    return mayThaw || world.effects.some((effect) => effect.startsWith(what));
+  };
+  for (const { id, kind, args, items = [], cautions } of session.state.pending) {
+    if (kind === 'approval' && cautions.length && items.some(isRepeat)) {
+      world.repeatsDenied++;
+      session.deny(id);
+      continue;
+    }
+    for (const { tool, args } of items)
+      if ((tool === 'outside') === (kind === 'outside-approval')) world.approved.add(`${tool} ${args.what}`);
     if (kind === 'outside-approval') {
       world.granted.add(id);
       continue;
@@ -90,12 +106,13 @@ export async function play(scenario, { accident, at, store } = {}) {
     effects: [],
     executions: 0,
     questions: 0,
+    repeatsDenied: 0,
     approved: new Set(),
     granted: new Set(),
     unapproved: [],
     records: [],
   };
-  const model = scriptedModel(scriptFor(scenario), { chunkSize: 10_000 });
+  const model = scriptedModel(repliesFor(scenario), { chunkSize: 10_000 });
   const sessions = new Map();
   let points = 0;
 
@@ -151,7 +168,7 @@ export async function play(scenario, { accident, at, store } = {}) {
     for (const { agent } of browser.pages) agent.close();
     vi.clearAllTimers();
   }
-  return { points, questions: world.questions, records: world.records };
+  return { points, questions: world.questions, repeatsDenied: world.repeatsDenied, records: world.records };
 }
 
 function* callsIn(parts = []) {
@@ -163,7 +180,8 @@ function* callsIn(parts = []) {
   }
 }
 
-function checkPromises({ effects, executions, unapproved, records }, sessions, model, { limits }) {
+function checkPromises({ effects, executions, unapproved, records }, sessions, model, scenario) {
+  const { limits } = scenario;
   expect(effects, 'a write ran twice').toEqual([...new Set(effects)]);
   expect(unapproved, 'a write ran without its approval').toEqual([]);
   const { runs } = sessions[0].state;
@@ -180,12 +198,16 @@ function checkPromises({ effects, executions, unapproved, records }, sessions, m
   ).toEqual(sent);
 
   const calls = [...callsIn(runs[0]?.parts)];
+  const succeeded = new Set();
   for (const [index, { type, status, call: id, result }] of records.entries()) {
     if (type !== 'call-ended' || status !== 'succeeded') continue;
     const restarted = records
       .slice(index)
       .some((later) => later.type === 'call-started' && later.call === id);
     expect(restarted, 'a recorded outcome ran again').toBe(false);
+    // A tab that thaws may report a read that another has made since. The script has used the first result.
+    if (succeeded.has(id)) continue;
+    succeeded.add(id);
     expect(
       calls.find((call) => call.id === id),
       'an outcome was lost',
@@ -198,6 +220,15 @@ function checkPromises({ effects, executions, unapproved, records }, sessions, m
       .map(({ args }) => args.what);
   expect(written('succeeded', 'unknown'), 'an effect is hidden').toEqual(expect.arrayContaining(effects));
   expect(effects, 'a success did not happen').toEqual(expect.arrayContaining(written('succeeded')));
+
+  const scripts = runs[0]?.parts.flatMap(({ plan }) => plan?.scripts ?? []) ?? [];
+  const faults = records
+    .flatMap(({ error, findings = [] }) => [error ?? [], findings].flat())
+    .filter(({ code }) => scriptFaults.test(code));
+  expect(faults, 'a script was refused, or broke').toEqual([]);
+  expect(effects, 'a branch that was not taken ran').not.toContain('wrong branch');
+  if (scripts.some(({ status }) => status === 'succeeded'))
+    expect(effects, 'a write was left out').toEqual(expect.arrayContaining(certainEffects(scenario)));
 
   const requests = model.requests.filter(({ messages }) => !messages.at(-1).content.startsWith('Second'));
   expect(requests.length, 'the limit on model calls was reset').toBeLessThanOrEqual(limits.modelCalls);
