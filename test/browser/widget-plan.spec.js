@@ -205,7 +205,7 @@ test.describe('in Chinese', () => {
   test('the caution about a write in a revised plan is translated', async ({ chat, site }) => {
     const tell = (text) => `await notifyTeam({ text: '${text}' });`;
     site.provider.script([
-      plan('通知', tell('One'), "throw new Error('No');"),
+      plan('通知', `const { sent } = ${tell('One')}`, "if (sent) throw new Error('No');"),
       { revise: { script: tell('Two') } },
     ]);
     await send(chat);

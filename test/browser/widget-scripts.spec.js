@@ -196,7 +196,7 @@ test('a script whose code cannot be fetched changes nothing, and Retry runs it',
   site,
   page,
 }) => {
-  await page.route('**/CHUNK-*.js', (route) => route.abort());
+  await page.route('**/run-plans-*.js', (route) => route.abort());
   site.provider.script([{ plan: refundPlan }, 'Refunded.']);
   await chat.say('Refund the lamp');
   await expect(chat.log).toContainText('Part of the assistant could not be loaded.');

@@ -45,5 +45,7 @@ export function renderScript(
 export function renderScriptFault(host: WidgetElement, fault: Fault) {
   addStyles(host, faultStyles);
   const isMishap = fault.code !== 'changes_requested' && fault.code !== 'plan_outdated';
-  return renderFault(fault, isMishap ? 'failed' : 'skipped', allStrings(host.strings));
+  // The result is the script's own, and not a reply of the site.
+  const code = fault.code === 'result_too_large' ? 'data_too_large' : fault.code;
+  return renderFault({ ...fault, code }, isMishap ? 'failed' : 'skipped', allStrings(host.strings));
 }

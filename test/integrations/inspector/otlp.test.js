@@ -16,17 +16,18 @@ const attribute = (span, key) =>
 
 /** Every text that a person, the model or a tool writes here has SECRET in it. */
 async function secretSession() {
-  const steps = [
-    { id: 'SECRET1', title: 'SECRET title', tool: 'look', args: { q: 'SECRET argument' } },
-    { id: 'SECRET2', instruction: 'SECRET instruction {{SECRET1}}' },
-    { id: 'SECRET3', tool: 'broken', args: {}, optional: true },
-    { id: 'SECRET4', tool: 'pay', args: { to: 'SECRET' } },
-  ];
+  const script = `// SECRET title
+const found = await look({ q: 'SECRET argument' });
+const summary = await askModel({ task: 'SECRET instruction', data: found });
+try { await broken({}); } catch {}
+await pay({ to: summary, note: 'SECRET source' });`;
   const model = scriptedModel([
     { error: { status: 503, message: 'SECRET outage' } },
     { ...call('SECRET_tool'), text: 'SECRET aside', reasoning: 'SECRET thought' },
-    plan({ id: 'SECRET0', tool: 'SECRET_other', args: {} }),
-    { plan: { goal: 'SECRET goal', steps } },
+    plan('await SECRET_other({});'),
+    plan("return 'SECRET ' + 'value';"),
+    plan("throw { name: 'SECRET', code: 'SECRET', message: 'SECRET throw' };"),
+    { plan: { goal: 'SECRET goal', script } },
     'SECRET child',
     'SECRET answer',
   ]);
@@ -85,7 +86,7 @@ test('the export is valid OTLP with the GenAI names, and the same each time', as
     ]),
   );
   const sum = (key) => spans.reduce((total, span) => total + Number(attribute(span, key) ?? 0), 0);
-  expect([sum('gen_ai.usage.input_tokens'), sum('gen_ai.usage.output_tokens')]).toEqual([500, 100]);
+  expect([sum('gen_ai.usage.input_tokens'), sum('gen_ai.usage.output_tokens')]).toEqual([700, 140]);
   expect(sum('agent_chat.usage.cost')).toBeCloseTo(attribute(spans[0], 'agent_chat.total.cost'), 9);
   const broken = spans.find(({ name }) => name === 'execute_tool broken');
   expect([broken.status, attribute(broken, 'error.type')]).toEqual([
@@ -102,8 +103,32 @@ test('nothing that a person, a model or a tool wrote is exported unless content 
   for (const content of [undefined, false, 'false'])
     expect(JSON.stringify(toOtlp(trace, { content }))).not.toMatch(/secret/i);
   const text = JSON.stringify(toOtlp(trace, { content: true }));
-  for (const word of ['message', 'title', 'argument', 'result', 'thought', 'reason', 'goal', 'outage'])
+  for (const word of [
+    'message',
+    'title',
+    'argument',
+    'result',
+    'thought',
+    'reason',
+    'goal',
+    'outage',
+    'source',
+    'value',
+    'throw',
+  ])
     expect(text).toContain(`SECRET ${word}`);
+});
+
+test('a script that calls nothing and fails is a failed plan, not a rejected one', async () => {
+  const { session } = await start([plan('await look({;'), plan("throw new Error('No');"), 'Sorry.'], {
+    tools: [tool('look', 'read')],
+  });
+  await session.send('Go');
+  const spans = spansIn(toOtlp(traceSession(await session.export())));
+  const errorsOf = (wanted) =>
+    spans.filter(({ name }) => name === wanted).map((span) => attribute(span, 'error.type'));
+  expect(errorsOf('plan')).toEqual(['invalid_plan', undefined]);
+  expect(errorsOf('run_plan')).toEqual(['invalid_plan', 'script_error']);
 });
 
 async function collector(answer = (response) => response.end('{}')) {

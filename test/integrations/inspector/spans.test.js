@@ -25,12 +25,11 @@ const exported = (records) => ({ type: 'agent-chat-session', records });
 const fixtures = new URL('../../fixtures/format-1/', import.meta.url);
 
 test('a plan becomes a tree with inputs, outputs, tokens, cost and model', async () => {
-  const steps = [
-    { id: 'a', tool: 'look', args: { city: 'Oslo' } },
-    { id: 'b', instruction: 'Sum up {{a}}' },
-    { id: 'c', tool: 'save', args: { text: '{{b}}' } },
-  ];
-  const model = scriptedModel([plan(...steps), 'Cold.', 'Saved.', '{"verdict":"pass","feedback":""}']);
+  const script = `const degrees = await look({ city: 'Oslo' });
+const text = await askModel({ task: 'Sum up', data: degrees });
+await save({ text });
+return text;`;
+  const model = scriptedModel([plan(script), 'Cold.', 'Saved.', '{"verdict":"pass","feedback":""}']);
   const tools = [tool('look', 'read', () => -3), tool('save', 'write', () => 'ok', { needsApproval: true })];
   const { session } = await start([], { model: reporting(model), tools, prices, critic: true });
   const running = session.send('Weather?');
@@ -64,11 +63,59 @@ test('a plan becomes a tree with inputs, outputs, tokens, cost and model', async
   expect(run.usage).toMatchObject({ inputTokens: 400, outputTokens: 80, cost: { currency: 'EUR' } });
   expect(all(run).find(({ name }) => name === 'look')).toMatchObject({ input: { city: 'Oslo' }, output: -3 });
   expect(run.children[0]).toMatchObject({ input: { message: 'Weather?' }, model: 'scripted-1' });
-  expect(run.children[2].input.results[0].result[1]).toEqual({
-    step: 'b',
-    status: 'succeeded',
-    result: 'Cold.',
+  const steps = ['s1', 's2', 's3'].map((step) => ({ step, status: 'succeeded' }));
+  expect([run.children[1].input, run.children[1].output]).toEqual([
+    { goal: 'The goal', script },
+    { result: 'Cold.', steps },
+  ]);
+  expect(run.children[1].children[1]).toMatchObject({ input: { id: 's2', line: 2 }, output: 'Cold.' });
+  expect(run.children[2].input.results).toEqual([
+    { id: expect.any(String), tool: 'create_plan', status: 'succeeded', result: 'Cold.', steps },
+  ]);
+});
+
+test('each call of a script is under its step, and a batch of several tools names them all', async () => {
+  const script = plan(
+    "for (const id of ['a', 'b']) { await pay({ id }); await mail({ id }); }",
+    "if (await askUser('More?') === 'Yes') await pay({ id: 'c' });",
+  );
+  const tools = ['pay', 'mail'].map((name) => tool(name, 'write', undefined, { needsApproval: true }));
+  const { session } = await start([script, 'Done.'], { tools });
+  const running = session.send('Go');
+  await session.approve((await pending(session)).id);
+  await session.respond((await pending(session, 'question')).id, 'No');
+  await running;
+  const span = (await lastRun(session)).children[1];
+  expect(outline(span)).toEqual([
+    'step succeeded',
+    '  wait approval succeeded',
+    '  tool pay succeeded',
+    '  tool pay succeeded',
+    'step succeeded',
+    '  tool mail succeeded',
+    '  tool mail succeeded',
+    'step succeeded',
+    '  wait question succeeded',
+    'step skipped',
+  ]);
+  const [wait] = span.children[0].children;
+  expect([wait.title, wait.input[1]]).toEqual(['Approval: Pay, Mail', { title: 'Mail', args: { id: 'a' } }]);
+  expect(span.children[3].error.code).toBe('not_needed');
+});
+
+test('a read that its script had no use for is still under its step, and counted', async () => {
+  const open = tool('open', 'read', (_, { navigate }) => pause(10).then(() => navigate('/orders')));
+  const { session } = await start([plan('await open({});', 'return await look({});'), 'Done.'], {
+    tools: [open, tool('look', 'read')],
+    navigate() {},
   });
+  const result = await session.send('Go');
+  const run = await lastRun(session);
+  expect(run.children[1].children[1].children.map(({ note }) => note)).toEqual([
+    'The script had no use for it.',
+    undefined,
+  ]);
+  expect(spent(run)).toEqual(spent(result));
 });
 
 test('each attempt of a model or a tool has its own span', async () => {
@@ -143,8 +190,8 @@ test('a reload interrupts a read, and leaves a write unknown until the visitor s
 test('stopped, abandoned and replaced work stays, as what it was', async () => {
   const asked = deferred();
   const script = [
-    plan({ id: 'a', tool: 'broken', args: {} }),
-    revise({ id: 'b', instruction: 'Think' }, { id: 'c', tool: 'broken', args: { from: '{{b}}' } }),
+    plan('await broken({});'),
+    revise("await broken({ from: await askModel({ task: 'Think' }) });"),
     () => asked.resolve() ?? never(),
     'Fresh.',
   ];
@@ -225,7 +272,8 @@ test.each(readdirSync(fixtures))(
       const trace = traceSession(
         exported(data.records.map((record, index) => (indexes.includes(index) ? 'lost' : record))),
       );
-      expect([trace.damagedRecords, trace.runs.length > 0]).toEqual([indexes.length, true]);
+      const hasRun = data.records.some(({ run }, index) => run && !indexes.includes(index));
+      expect([trace.damagedRecords, trace.runs.length > 0]).toEqual([indexes.length, hasRun]);
     };
     fc.assert(fc.property(lost, survives), { seed: 1, numRuns: 50 });
   },
@@ -237,7 +285,7 @@ test.each([
   [{ resourceSpans: [] }, 'invalid_import', 'not something that session.export() gave'],
   [exported([1, 2]), 'invalid_import', 'no readable record'],
   [exported(Array(50_001).fill(0)), 'invalid_import', 'over 50000 records'],
-  [exported([{ type: 'format', version: 2, at: 1 }]), 'newer_format', 'format 2'],
+  [exported([{ type: 'format', version: 3, at: 1 }]), 'newer_format', 'format 3'],
 ])('input that is no session is refused with its cause (%#)', (data, code, words) => {
   expect(() => traceSession(data)).toThrow(
     expect.objectContaining({ code, message: expect.stringContaining(words) }),
@@ -261,18 +309,15 @@ test('exportSession reads an unfinished session and leaves it as it is', async (
 });
 
 test('plan checks are summed across sessions, a copy counts once, and only over 30% is flagged', async () => {
-  const step = { id: 'a', tool: 'look', args: {} };
-  const [good, unknown, circular] = [
-    plan(step),
-    plan({ ...step, tool: 'nothing' }),
-    plan({ ...step, after: ['a'] }),
-  ];
+  const [good, unknown, unfinished] = ['await look({});', 'await tools.nothing({});', 'await look({;'].map(
+    (line) => plan(line),
+  );
   const drafts = [
     [],
     [unknown, unknown, unknown],
     [unknown, unknown],
     [unknown, unknown],
-    [circular, circular, circular],
+    [unfinished, unfinished, unfinished],
   ];
   const traces = [];
   for (const bad of drafts) {

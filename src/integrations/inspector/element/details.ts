@@ -37,7 +37,7 @@ export function renderDetails(span: Span, now: number): TemplateResult {
     </div>
     ${span.note ? html`<p class="muted">${span.note}</p>` : nothing}
     ${span.replaced ? html`<p class="muted">It was replaced later. What it did was not undone.</p>` : nothing}
-    ${error ? html`<p class="problem"><code>${error.code}</code> ${error.message.slice(0, mostCharacters)}</p>` : nothing}
+    ${error ? html`<p class="problem"><code>${error.code}</code> ${error.fields?.line ? `Line ${error.fields.line}: ` : ''}${error.message.slice(0, mostCharacters)}</p>` : nothing}
     <dl class="facts">
       ${Object.entries(facts).map(([name, value]) => (value ? html`<dt>${name}</dt><dd>${value}</dd>` : nothing))}
     </dl>

@@ -96,7 +96,8 @@ export function spansOf(run: Span, lastAt: number, options: OtlpOptions): OtlpSp
 
   // By the convention, `plan` is the writing of a plan, and holds the model call that did it.
   const addPlanning = (model: Span, plan: Span, parent: string, agent: string | undefined): string => {
-    const isRejected = plan.status === 'failed' && !plan.children.length;
+    // Only an accepted plan has `steps`, though a script that calls nothing has none in them.
+    const isRejected = plan.status === 'failed' && !Object(plan.output).steps;
     const status = isRejected ? 'failed' : 'succeeded';
     const planning: Span = { ...model, id: `${model.id}/plan`, kind: 'plan', status, error: plan.error };
     const attributes = { 'gen_ai.operation.name': 'plan', 'gen_ai.agent.name': agent };

@@ -23,11 +23,18 @@ export function repliedFields(event: EventOf<'model-replied'>, usage: SpanUsage)
   };
 }
 
-export function askedFields({ kind, title, args, items }: Question): Pick<Span, 'name' | 'title' | 'input'> {
+export function askedFields({
+  kind,
+  title,
+  args,
+  items = [],
+}: Question): Pick<Span, 'name' | 'title' | 'input'> {
+  const batch = items.map((item) => ({ title: item.title ?? title, args: item.args }));
+  const titles = [...new Set(batch.map((item) => item.title))].join(', ') || title;
   return {
     name: kind,
-    title: kind === 'plan-review' ? 'Plan review' : `${waitTitles[kind]}: ${title}`,
-    input: items && items.length > 1 ? items.map((item) => item.args) : args,
+    title: kind === 'plan-review' ? 'Plan review' : `${waitTitles[kind]}: ${titles}`,
+    input: batch.length > 1 ? batch : args,
   };
 }
 

@@ -1,4 +1,4 @@
-import { isAccepted, stepResult, stepsOf } from '../../../sdk/features/plans/steps.js';
+import { type AcceptedCall, isAccepted, stepResult, stepsOf } from '../../../sdk/features/plans/steps.js';
 import type { Json } from '../../../sdk/index.js';
 import type { Call } from '../../../sdk/state/call.js';
 import type { Run, Thread } from '../../../sdk/state/conversation.js';
@@ -26,7 +26,10 @@ export function newInput(run: Run, thread: Thread): Json {
 function report(run: Run, call: Call): Record<string, Json> {
   if (call.kind === 'sub-agent' && call.report) return { status: 'started in the background' };
   const subject = (call.kind === 'control' && run.calls.get(call.about)) || call;
-  return outcome(subject, subject.kind === 'plan' ? stepOutcomes(run, subject) : subject.result);
+  return {
+    ...outcome(subject, subject.result),
+    ...(isAccepted(subject) && { steps: stepOutcomes(run, subject) }),
+  };
 }
 
 /** Files go by name: an image would swamp the trace. */
@@ -39,12 +42,11 @@ export function taskOf(call: Call): Json {
   return fixedTaskOf(call)?.prompt ?? (kind === 'sub-agent' && isRecord(args) ? (args.task ?? args) : args);
 }
 
-export function stepOutcomes(run: Run, plan: Call): Json | undefined {
-  const steps = isAccepted(plan) ? stepsOf(run, plan) : [];
-  if (!steps.length) return undefined;
-  return steps.map((step) => ({
+/** A model reads what a script returned, and not its steps' results. A format-1 plan has only those. */
+export function stepOutcomes(run: Run, plan: AcceptedCall): Json {
+  return stepsOf(run, plan).map((step) => ({
     step: step.id,
-    ...outcome(step, step.status === 'succeeded' ? stepResult(step) : undefined),
+    ...outcome(step, step.status === 'succeeded' && !plan.accepted.script ? stepResult(step) : undefined),
   }));
 }
 

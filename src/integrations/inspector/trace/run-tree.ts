@@ -1,6 +1,7 @@
 import { AgentError } from '../../../sdk/errors.js';
 import {
   allSteps,
+  isAccepted,
   isLoop,
   type StepProgress as Step,
   stepResult,
@@ -18,15 +19,16 @@ import { newSpan, nothingSpent, type Span, type SpanStatus, type SpanUsage } fro
 const maxDepth = 100;
 const stoppedCodes = [notes.cutShort, notes.childEnded, notes.cancelled].map(({ code }) => code);
 
+const stepKey = (plan: string, step?: string): string => `${plan} ${step}`;
+
 /** Arranges a run's attempts and waits under the containers that its final state has. */
 export function runTree(run: Run, attempts: Attempts): Span {
   const isOver = !isUnfinished(run);
   const runSteps = allSteps(run);
-  const direct = new Map<string, Call[]>();
+  const byOwner = new Map<string, Call[]>();
   for (const call of run.calls.all()) {
-    if (call.plan) continue;
-    const owner = call.parent ?? call.thread;
-    if (!direct.get(owner)?.push(call)) direct.set(owner, [call]);
+    const owner = call.plan ? stepKey(call.plan, call.step) : (call.parent ?? call.thread);
+    if (!byOwner.get(owner)?.push(call)) byOwner.set(owner, [call]);
   }
   const seen = new Set<string>();
 
@@ -44,7 +46,7 @@ export function runTree(run: Run, attempts: Attempts): Span {
 
   const within = (id: string, depth: number): Span[] => [
     ...(attempts.calls.get(id) ?? []),
-    ...interleave(attempts.models.get(id) ?? [], direct.get(id) ?? [], depth),
+    ...interleave(attempts.models.get(id) ?? [], byOwner.get(id) ?? [], depth),
   ];
 
   /** Each reply is followed by the calls that it asked for, which keeps the order within a millisecond. */
@@ -56,33 +58,37 @@ export function runTree(run: Run, attempts: Attempts): Span {
     return [...groups.values(), others].flat(2);
   };
 
-  const stepSpan = (step: Step, depth: number): Span =>
-    enclose(
+  const stepSpan = (step: Step, depth: number): Span => {
+    const { id, owner, tool, instruction, args, line } = step;
+    // `step.calls` leaves out those that the script had no use for, which were made and paid for all the same.
+    const calls = byOwner.get(stepKey(owner.id, id)) ?? [];
+    const children = calls.flatMap((call) => {
+      const spans = callSpans(call, depth + 1);
+      return call.isUnused
+        ? spans.map((span) => ({ ...span, note: 'The script had no use for it.' }))
+        : spans;
+    });
+    const endedAt = calls.reduce((last, call) => Math.max(last, call.endedAt ?? 0), 0) || owner.endedAt;
+    return enclose(
       newSpan({
-        id: `${step.owner.id}/step/${runSteps.indexOf(step) + 1}`,
+        id: `${owner.id}/step/${runSteps.indexOf(step) + 1}`,
         kind: 'step',
         name: 'step',
         title: step.title,
-        ...progress(
-          {
-            ...step,
-            startedAt: step.calls[0]?.startedAt,
-            endedAt: step.calls.at(-1)?.endedAt ?? step.owner.endedAt,
-          },
-          run.updatedAt,
-        ),
+        ...progress({ ...step, startedAt: calls[0]?.startedAt, endedAt }, run.updatedAt),
         input: {
-          id: step.id,
-          ...(step.tool
-            ? { tool: step.tool, args: step.args ?? {} }
-            : { instruction: step.instruction ?? '' }),
+          id,
+          ...(line && { line }),
+          ...(tool && { tool }),
+          ...(instruction === undefined ? { args: args ?? {} } : { instruction }),
           ...(isLoop(step) && { forEach: true }),
         },
         output: step.status === 'succeeded' ? stepResult(step) : undefined,
         replaced: step.abandoned || undefined,
-        children: step.calls.flatMap((call) => callSpans(call, depth + 1)),
+        children,
       }),
     );
+  };
 
   const callSpans = (call: Call, depth: number): Span[] => {
     if (depth > maxDepth)
@@ -91,7 +97,7 @@ export function runTree(run: Run, attempts: Attempts): Span {
     seen.add(call.id);
     const { at = run.createdAt, model } = attempts.origins.get(call.id) ?? {};
     // The name of a tool that does not exist is the model's own text.
-    const name = call.error?.code === 'unknown_tool' ? 'unknown' : call.tool;
+    const name = call.error?.code === 'unknown_tool' && call.kind === 'tool' ? 'unknown' : call.tool;
     const base = {
       id: call.id,
       name,
@@ -104,14 +110,20 @@ export function runTree(run: Run, attempts: Attempts): Span {
       const steps = runSteps.filter(({ owner }) => owner.id === call.id);
       const findings =
         call.check?.findings.map(({ code, severity, message }) => ({ code, severity, message })) ?? [];
-      const outcomes = stepOutcomes(run, call);
+      const { goal = '', script } = call.accepted ?? {};
       const span = newSpan({
         ...base,
         kind: 'plan',
-        title: call.accepted?.goal || (base.status === 'failed' ? 'Rejected plan' : 'Plan'),
+        title: goal || (base.status === 'failed' && !call.accepted ? 'Rejected plan' : 'Plan'),
         startedAt: at,
         plannedBy: model,
-        output: { ...(findings.length > 0 && { findings }), ...(outcomes && { steps: outcomes }) },
+        // Lines are counted in the accepted source, which has lost any fence that the model put round it.
+        input: script ? { goal, script: script.source } : call.args,
+        output: {
+          ...(call.result !== undefined && { result: call.result }),
+          ...(findings.length > 0 && { findings }),
+          ...(isAccepted(call) && { steps: stepOutcomes(run, call) }),
+        },
         children: [...within(call.id, depth), ...steps.map((step) => stepSpan(step, depth + 1))],
       });
       return [enclose(span)];

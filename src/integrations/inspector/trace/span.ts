@@ -1,6 +1,6 @@
 import type { Fault, Json, Usage } from '../../../sdk/index.js';
 
-/** An `agent` is a child run: an instruction step, a sub-agent, or a side task such as the critic's. */
+/** An `agent` is a child run: an `askModel`, a sub-agent, or a side task such as the critic's. */
 export type SpanKind = 'run' | 'model' | 'plan' | 'step' | 'tool' | 'agent' | 'workflow' | 'wait';
 
 /**
@@ -28,7 +28,7 @@ export interface SpanUsage extends Omit<Usage, 'durationMs'> {
   outputTokens: number;
 }
 
-/** One piece of work. `title`, `input`, `output` and `error.message` are content; the rest is not. */
+/** One piece of work. `title`, `input`, `output` and an error's `message` and `fields` are content; the rest is not. */
 export interface Span {
   /** The same whenever the session is traced. A run's is the run's id. */
   id: string;
