@@ -87,7 +87,8 @@ export function checkFields(
     const given = onlyType(shapes.of(node));
     const wanted = typesOf(schema)?.filter((type) => type !== 'null');
     if (!path.length || !given || !wanted?.length || wanted.includes(given)) return;
-    if (isCompound(given) || wanted.every(isCompound)) {
+    // The gate reads a text that holds a number or a boolean, and converts nothing else.
+    if (given !== 'string' || wanted.every(isCompound)) {
       const fault = `is ${inWords(given)}, but \`${path.join('.')}\` of ${tool} must be ${wanted.map(inWords).join(' or ')}`;
       report('argument_type', node, node, fault);
     }

@@ -61,6 +61,7 @@ const wrong = {
     'const ids = (await list()).map((o) => o.id); pay({ id: ids });',
     'pay({ ids: (await get()).id })',
     'pay({ ids: [await get()] })',
+    'pay({ id: (await get()).total })',
   ],
 };
 
@@ -97,6 +98,6 @@ test.each([
   'const o = await get(); return o.total ?? o.amount;',
   '[(await either()).error, (await open()).x, (await mixed()).a.more, (await linked())[0].x, (await untyped()).x]',
   '(await get().catch(() => ({ amount: 0 }))).amount',
-  'const o = await get(); pay({ amount: o.id, ids: o.lines.map((line) => line.sku), id: o.total });',
+  'const o = await get(); pay({ amount: o.id, ids: o.lines.map((line) => line.sku), id: String(o.total) });',
   'pay({ id: await get(), ...{ id: "a" } })',
 ])('says nothing of %s', (source) => expect(check(source)).toEqual([]));

@@ -35,6 +35,8 @@ const refused = {
     ['a_b();', '`a_b`'],
   ],
   unknown_name: [
+    ['await refund({ id: rows[0] }); const rows = await listOrders();', 'before it has a value'],
+    ['const total = total + 1;', 'before it has a value'],
     ...['fetch("/")', 'window.x', 'document', 'eval("1")', 'new Function("")', 'globalThis'].map((source) => [
       source,
       'not available',
@@ -89,6 +91,7 @@ test.each([
   'return [new Date(), new Map(), new TypeError(), new Intl.NumberFormat().format(1), { constructor: 1 }];',
   'const refund = (id) => tools.refund({ id }); return refund(1);',
   'const orders = await listOrders(); const unused = () => orders;',
+  'const later = () => rate; const rate = 2; const { a, b = a } = {}; return later() + b;',
 ])('accepts %s', (source) => expect(problemsOf(source)).toEqual([]));
 
 test('every problem is found at once, each once, in the order of the lines', () => {

@@ -142,6 +142,18 @@ function functionName(node: Node, parents: Scopes['parents']): string | undefine
   return holder && `${holder}.${keyOf(parent)}`;
 }
 
+/** A use that is sure to come before its `const` or `let` has a value. One inside a function may run later. */
+function isUsedTooEarly(id: Identifier, { bindings, parents }: Scopes): boolean {
+  const { kind = '', declaration } = bindings.get(id) ?? {};
+  if (!/^(const|let)$/.test(kind) || declaration?.type !== 'VariableDeclarator' || !declaration.init)
+    return false;
+  const functionAround = (node: Node | undefined): Node | undefined =>
+    !node || isFunction(node) ? node : functionAround(parents.get(node));
+  // A default in a pattern may use the names before it.
+  const isInPattern = id.start >= declaration.id.start && id.end <= declaration.id.end;
+  return id.start < declaration.end && !isInPattern && functionAround(id) === functionAround(declaration);
+}
+
 const hasSite = (node: Node): boolean => node.type === 'Site' || childrenOf(node).some(hasSite);
 
 function unknownName(id: Identifier, scopes: Scopes, names: readonly string[]): Omit<Problem, 'line'> {
@@ -217,6 +229,12 @@ export function findRefusals(
     refuse(node, 'script_forbidden', forbiddenKey(node, scopes));
     refuse(node, 'template_in_quotes', findTemplate(node));
     if (node.type === 'MemberExpression') checkMember(node);
+    if (node.type === 'Identifier' && isUsedTooEarly(node, scopes))
+      refuse(
+        node,
+        'unknown_name',
+        `\`${node.name}\` is used before it has a value. Declare it on an earlier line.`,
+      );
     if (node.type === 'Identifier' && assigned.has(node)) {
       const { name } = node;
       if (bindings.get(node)?.kind === 'const') {
