@@ -42,7 +42,7 @@ export function* faultsOf({ sample, specs }) {
     if (reference) {
       const given = reference[0] === value && typeOfField(target(reference));
       const mayBeRead = given === 'string' && ['number', 'boolean'].includes(wanted);
-      if (given && given !== wanted && !mayBeRead) yield 'reference_type';
+      if (given && given !== wanted && !mayBeRead) yield 'argument_type';
       return;
     }
     const read = readText(value, wanted);
@@ -54,11 +54,11 @@ export function* faultsOf({ sample, specs }) {
 
   for (const call of calls) {
     const codes = [];
-    if (calls.some((other) => other !== call && other.label === call.label)) codes.push('repeated_id');
+    if (calls.some((other) => other !== call && other.label === call.label)) codes.push('syntax_error');
     for (const reference of JSON.stringify(call.arguments).matchAll(referencePattern)) {
-      if (!calls.some(({ label }) => label === reference[1])) codes.push('unknown_dependency');
-      if (target(reference) === null) codes.push('unresolved_reference');
-      if (reference[1] === call.label) yield 'plan cycle';
+      if (!calls.some(({ label }) => label === reference[1])) codes.push('unknown_name');
+      if (target(reference) === null) codes.push('unknown_field');
+      if (reference[1] === call.label) codes.push('unknown_name');
     }
     const spec = specOf(call);
     const fields = { ...spec?.path_parameters, ...spec?.query_parameters, ...spec?.parameters };

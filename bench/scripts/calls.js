@@ -6,7 +6,7 @@ const rounds = 5;
 const numbers = (count) => `Array.from({ length: ${count} }, (_, index) => index)`;
 const planOf = (script) => ({ plan: { goal: 'Count', script } });
 
-export const shapes = {
+const shapes = {
   'Independent reads': {
     replyOf: (count) =>
       planOf(`const all = await Promise.all(${numbers(count)}.map((number) => read({ number })));
@@ -30,7 +30,7 @@ export const shapes = {
   },
 };
 
-export async function cpuOf({ replyOf, cards = 0 }, count) {
+async function cpuOf({ replyOf, cards = 0 }, count) {
   const seen = [];
   const tool = (name, more) => ({
     name,
@@ -69,11 +69,10 @@ export async function countCalls() {
       spread(growth, 1),
     ]),
   ]);
-  for (const { name, counts, many, growth } of found) {
-    const most = (1.2 * counts[1]) / counts[0];
+  for (const { name, many, growth } of found.filter(({ counts }) => counts[1] === 1000)) {
     printTarget(
-      median(many) < 3000 && median(growth) <= most,
-      `${name}: under 3 s, and at most ${most} times the fewer`,
+      median(many) < 3000 && median(growth) <= 12,
+      `${name}: under 3 s, and at most 12 times what 100 take`,
       `${median(many).toFixed(0)} ms, ${median(growth).toFixed(1)} times`,
     );
   }

@@ -202,3 +202,20 @@ test('a database as format 1 laid it out opens whole', async ({ visitor }) => {
   const { id, runs, notice } = await (await visitor.openTab()).state();
   expect([id, notice, runs[0].status, planIn(runs[0]).done]).toEqual(['old', undefined, 'completed', 4]);
 });
+
+test('a large record reads back whole, before its page is packed and after', async ({ visitor }) => {
+  const { page } = await visitor.openTab();
+  const agrees = await page.evaluate(async () => {
+    const journal = (await import('/agent-chat/agent-chat.js')).indexedDbJournal();
+    const info = { id: 'large', title: '', createdAt: 1, updatedAt: 1 };
+    const rows = Array.from({ length: 10_000 }, (_, id) => ({ id, note: '订单 😀' }));
+    const records = Array.from({ length: 130 }, (_, n) => (n % 126 === 1 ? { n, rows } : { n }));
+    const reads = async (from, to) =>
+      JSON.stringify(await journal.read('scope', 'large', from)) === JSON.stringify(records.slice(from, to));
+    await journal.append('scope', info, 0, records.slice(0, 2));
+    const before = [await reads(0, 2), await reads(1, 2), await reads(2, 2)];
+    await journal.append('scope', info, 2, records.slice(2));
+    return [...before, await reads(0), await reads(127)];
+  });
+  expect(agrees).toEqual([true, true, true, true, true]);
+});

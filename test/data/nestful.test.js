@@ -1,29 +1,36 @@
 import { expect, test } from 'vitest';
+import { scriptOf, sourcesOf } from '../../bench/call-graph.js';
 import { faultsOf } from '../../bench/nestful-faults.js';
 import { nestfulPlans } from '../../bench/nestful-plans.js';
-import { validatePlan } from '../../src/sdk/plan/validate.ts';
-import { ToolRegistry } from '../../src/sdk/tools/registry.ts';
 import { plan, start } from '../sdk/support.js';
 import { withData } from './data-folder.js';
 
 const distinct = (list) => [...new Set(list)].sort();
-const named = (findings) => distinct(findings.map(({ step = 'plan', code }) => `${step} ${code}`));
-const runnable = (tools) => tools.map((tool) => ({ ...tool, execute() {} }));
+const codeOf = (fault) => fault.split(' ')[1];
 
-/** Sends a graph to an agent, which is closed once the plan has been checked. */
+/** Sends a graph to an agent as a script, and gives `label code` for each finding. The agent is closed at once. */
 async function findingsOf({ steps, tools }) {
-  const { agent, session } = await start([plan(...steps), 'Done.'], { tools: runnable(tools) });
+  const { agent, session } = await start([plan(scriptOf(steps)), 'Done.'], {
+    tools: tools.map((tool) => ({ ...tool, execute() {} })),
+  });
   const checked = new Promise((resolve) => agent.on('plan-check', resolve));
   session.send('Go');
   const { findings } = await checked;
   agent.close();
-  return named(findings);
+  // The script has one line for each step.
+  const numberOf = ({ step, message }) => step?.slice(1) ?? /^Line (\d+)/.exec(message)[1];
+  return distinct(findings.map((finding) => `${steps[numberOf(finding) - 1]?.id} ${finding.code}`));
+}
+
+/** A script that cannot be parsed, or that has unknown names, is checked no further. */
+function firstToBeFound(faults) {
+  const stages = [/syntax_error/, /unknown_(tool|name)/, /./];
+  const stage = stages.find((codes) => faults.some((fault) => codes.test(fault)));
+  return faults.filter((fault) => stage.test(fault));
 }
 
 const withStep = (steps, step, changes) =>
   steps.map((other) => (other === step ? { ...step, ...changes } : other));
-const referencesOf = ({ args }) =>
-  distinct([...JSON.stringify(args).matchAll(/\{\{(var\d+)/g)].map(([, id]) => id));
 
 /** Each gives every mutant of its kind that one step allows, with the finding that it must bring. */
 const mutations = {
@@ -37,19 +44,16 @@ const mutations = {
   'unknown tool': (steps, step) => [
     [withStep(steps, step, { tool: `${step.tool}s` }), `${step.id} unknown_tool`],
   ],
-  cycle: (steps, step) =>
-    referencesOf(step).map((id) => [
-      withStep(
-        steps,
-        steps.find((other) => other.id === id),
-        { after: [step.id] },
-      ),
-      'plan cycle',
-    ]),
+  'result used before its call': (steps, step) =>
+    sourcesOf(step).map((id) => {
+      const late = steps.find((other) => other.id === id);
+      const first = steps.find((other) => sourcesOf(other).includes(id));
+      return [[...steps.filter((other) => other !== late), late], `${first.id} unknown_name`];
+    }),
   'dangling reference': (steps, step) =>
-    referencesOf(step).map((id) => {
+    sourcesOf(step).map((id) => {
       const args = JSON.parse(JSON.stringify(step.args).replace(`{{${id}`, '{{var99'));
-      return [withStep(steps, step, { args }), `${step.id} unknown_dependency`];
+      return [withStep(steps, step, { args }), `${step.id} unknown_name`];
     }),
 };
 
@@ -57,46 +61,47 @@ withData('nestful', () => {
   const graphs = nestfulPlans().map((graph) => ({ ...graph, faults: distinct(faultsOf(graph)) }));
 
   test('every gold graph passes, but for exactly the faults that it has against its own tools', async () => {
-    const found = {};
-    for (const graph of graphs) found[graph.name] = await findingsOf(graph);
-    expect(found).toEqual(Object.fromEntries(graphs.map(({ name, faults }) => [name, faults])));
-
-    const graphsByCode = {};
-    for (const { faults } of graphs) {
-      for (const code of distinct(faults.map((fault) => fault.split(' ')[1])))
-        graphsByCode[code] = (graphsByCode[code] ?? 0) + 1;
+    const [found, expected, graphsByCode] = [{}, {}, {}];
+    for (const { name, faults, ...graph } of graphs) {
+      const findings = await findingsOf(graph);
+      // The same fault on several lines is reported once.
+      found[name] = [distinct(findings.map(codeOf)), findings.filter((one) => !faults.includes(one))];
+      expected[name] = [distinct(firstToBeFound(faults).map(codeOf)), []];
+      for (const code of distinct(faults.map(codeOf))) graphsByCode[code] = (graphsByCode[code] ?? 0) + 1;
     }
+    expect(found).toEqual(expected);
     expect([graphs.length, graphs.filter(({ faults }) => !faults.length).length]).toEqual([254, 140]);
     expect(graphsByCode).toEqual({
-      reference_type: 38,
+      argument_type: 38,
       unknown_argument: 31,
       invalid_argument: 29,
-      unresolved_reference: 25,
+      unknown_field: 25,
       missing_argument: 12,
       unknown_tool: 10,
-      repeated_id: 2,
-      cycle: 1,
+      syntax_error: 2,
+      unknown_name: 1,
     });
   }, 120_000);
 
   test.each([
     ['dropped argument', 644],
     ['unknown tool', 361],
-    ['cycle', 171],
+    ['result used before its call', 171],
     ['dangling reference', 171],
-  ])('%s: all %i mutants are caught', async (mutation, count) => {
-    const missed = [];
-    let made = 0;
-    for (const { name, steps, tools } of graphs.filter(({ faults }) => !faults.length)) {
-      const registry = new ToolRegistry();
-      for (const tool of runnable(tools)) registry.register(tool);
-      const setting = { tools: registry.list(), finished: new Map(), maxSteps: 20 };
-      for (const [mutant, finding] of steps.flatMap((step) => mutations[mutation](steps, step, tools))) {
-        made++;
-        const { findings } = await validatePlan({ steps: mutant }, setting);
-        if (!named(findings).includes(finding)) missed.push(`${name}: ${finding}`);
+  ])(
+    '%s: all %i mutants are caught',
+    async (mutation, count) => {
+      const missed = [];
+      let made = 0;
+      for (const { name, steps, tools } of graphs.filter(({ faults }) => !faults.length)) {
+        for (const [mutant, finding] of steps.flatMap((step) => mutations[mutation](steps, step, tools))) {
+          made++;
+          if (!(await findingsOf({ steps: mutant, tools })).includes(finding))
+            missed.push(`${name}: ${finding}`);
+        }
       }
-    }
-    expect({ made, missed }).toEqual({ made: count, missed: [] });
-  });
+      expect({ made, missed }).toEqual({ made: count, missed: [] });
+    },
+    120_000,
+  );
 });
