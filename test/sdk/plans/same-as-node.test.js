@@ -72,6 +72,12 @@ test.each(seeds)('generated script %i does what Node does', async (seed) => {
   expect(await runAsPlan(source, seed % 2 === 1), source).toEqual(await runInNode(source));
 });
 
+/** What these scripts use and the language lacks. Such a script is refused before it starts. */
+const refusals = [
+  ['function*', 'Generators are not supported'],
+  ['Intl.RelativeTimeFormat', 'A script has no `Intl.RelativeTimeFormat`'],
+];
+
 const folder = new URL('../../fixtures/scripts/', import.meta.url);
 
 describe.each(readdirSync(folder))('%s', (file) => {
@@ -84,7 +90,11 @@ describe.each(readdirSync(folder))('%s', (file) => {
   test.for(scripts)('%s', async ([, source, hasSchemas], { skip }) => {
     const expected = await runInNode(source);
     skip(/(groupBy|difference|intersection) is not a function/.test(expected.error), 'this Node is too old');
-    expect(expected.error).toBeUndefined();
-    expect(await runAsPlan(source, hasSchemas)).toEqual(expected);
+    // A script may fail because a tool does, but a fault of its own would leave little to compare.
+    expect(expected.error ?? '').toMatch(/^$|cannot be refunded/);
+    const advice = refusals.find(([written]) => source.includes(written))?.[1];
+    expect(await runAsPlan(source, hasSchemas)).toEqual(
+      advice ? { refused: expect.stringContaining(advice) } : expected,
+    );
   });
 });

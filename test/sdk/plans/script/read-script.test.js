@@ -40,6 +40,14 @@ describe('what is accepted', () => {
     if (!source.includes('.map(')) expect(each('isCertain', source)).toEqual([true]);
   });
 
+  test('a period without `calendar.` is the calendar’s, unless the script has that name', () => {
+    const { argument } = readScript('return lastMonth.to;', names).script.program.body[0];
+    expect(argument.object).toMatchObject({ object: { name: 'calendar' }, property: { name: 'lastMonth' } });
+    expect(readScript('{ const lastMonth = {}; } return lastMonth.to;', names).problems).toMatchObject([
+      { code: 'unknown_name' },
+    ]);
+  });
+
   test('an escape in a string of a one-line script stays', () => {
     expect(each('args', "await get('a\\nb');")).toEqual([['a\nb']]);
   });

@@ -78,6 +78,20 @@ function dropToolImports({ free, parents }: Scopes): void {
   }
 }
 
+/** An undeclared `lastMonth.from` can only mean `calendar.lastMonth.from`. */
+function qualifyPeriods({ free, parents, bindings, assigned }: Scopes): void {
+  const ownNames = new Set([...bindings.values()].map(({ id }) => id.name));
+  for (const id of free) if (assigned.has(id)) ownNames.add(id.name);
+  for (const id of free) {
+    const isPeriodEnd = /^(thisMonth|lastMonth|thisQuarter|thisYear)\.(from|to)$/.test(
+      dottedName(parents.get(id) as Node) ?? '',
+    );
+    if (!isPeriodEnd || ownNames.has(id.name) || ownNames.has('calendar')) continue;
+    const [object, property] = [{ ...id, name: 'calendar' }, { ...id }];
+    replaceNode(id, { type: 'MemberExpression', object, property, computed: false, optional: false });
+  }
+}
+
 /** `total = 0` and `for (order of orders)` declare their names, as they do outside strict mode. */
 function declareAssignedNames(program: Program, scopes: Scopes, globalNames: ReadonlySet<string>): void {
   const ids = new Map<string, Identifier>();
@@ -120,5 +134,6 @@ export function rewriteHabits(program: Program, globalNames: ReadonlySet<string>
     program.body.push(returning(calling({ ...main })));
   }
   dropToolImports(scopes);
+  qualifyPeriods(scopes);
   declareAssignedNames(program, scopes, globalNames);
 }
