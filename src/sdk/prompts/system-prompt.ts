@@ -20,7 +20,7 @@ const long = loans.filter(l => l.days > maxDays);
 for (const l of long) await endLoan({id: l.id});
 return long.map(l => l.title);
 \`\`\`
-Built in: askUser(question), askModel({task,data}), ISO dates calendar.today, calendar.thisMonth.from and .to (also lastMonth, thisQuarter, thisYear).`;
+Built in: askUser(question), askModel({task,data,schema}), ISO dates calendar.today, calendar.thisMonth.from and .to (also lastMonth, thisQuarter, thisYear).`;
 
 export function planningRules(planning: keyof typeof whenToPlan): string {
   return `${whenToPlan[planning]} ${howToPlan}`;
