@@ -12,7 +12,9 @@ interface Message {
 interface ScriptReport {
   status?: string;
   result?: unknown;
-  error?: string | { message: string };
+  error?: string;
+  /** The calls that did not simply succeed. */
+  calls?: { status: string }[];
 }
 
 interface Request {
@@ -55,11 +57,11 @@ const contentOf = (message?: Message) =>
   (typeof message?.content === 'string' ? message.content : '').replace(/\n\n<status>.*<\/status>\s*$/s, '');
 
 function review(reply: Reply, report: string): string {
-  const { status, result, error } = JSON.parse(report) as ScriptReport;
+  const { status, result, error = '', calls = [] } = JSON.parse(report) as ScriptReport;
   if (status === 'succeeded') return reply.answer(result as never);
-  if (status === 'denied') return 'You declined, so I stopped there. Only what you approved has been done.';
-  const cause = typeof error === 'string' ? error : error?.message;
-  return `A step did not succeed, so I stopped there. ${cause ?? ''}`.trim();
+  if (calls.some((call) => call.status === 'denied'))
+    return 'You declined, so I stopped there. Only what you approved has been done.';
+  return `A step did not succeed, so I stopped there. ${error}`.trim();
 }
 
 /** A plain success is reported as its bare result, and anything else with a status. */

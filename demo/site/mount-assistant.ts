@@ -25,8 +25,8 @@ export async function mountAssistant({ heading, placeholder, starters, options, 
 
   const chat: AgentChat = document.createElement('agent-chat');
   chat.endpoint = endpoint;
-  // On a phone the open panel covers the banner, so the heading says it too.
-  chat.heading = source === 'scripted' ? `${heading} (scripted)` : heading;
+  // On a phone the open panel covers the banner, so the heading says it too, where no ellipsis can hide it.
+  chat.heading = source === 'scripted' ? `Scripted: ${heading}` : heading;
   chat.placeholder = placeholder;
   chat.theme = 'light';
   chat.starters = starters;

@@ -64,7 +64,7 @@ test('the tour is offered during the download, and its conversation stays apart'
 
   await button(page, 'Take the scripted tour').click();
   await expect(banner(page)).toContainText(/Scripted tour.*40%/s);
-  await expect(page.getByRole('heading', { name: 'Sales assistant (scripted)' })).toBeVisible();
+  await expect(page.getByRole('heading', { name: 'Scripted: Sales assistant' })).toBeVisible();
   await screenshot(page, 'tour');
   await button(page, starters.filters).click();
   await expect(answer(page)).toContainText('refunded orders');
@@ -115,7 +115,7 @@ test('with no model, the page gives the cause, and the tour reaches the other ag
   await button(page, 'Take the scripted tour').click();
   await expect(banner(page)).toContainText('Scripted tour.');
   await page.getByRole('link', { name: 'Weekly report' }).click();
-  await button(page, 'Open Report assistant (scripted)').click();
+  await button(page, 'Open Scripted: Report assistant').click();
   await button(page, 'Make this week’s report').click();
   await expect(answer(page)).toContainText('Reviewed: for internal use only');
 });

@@ -169,7 +169,7 @@ test('on a phone, neither page scrolls sideways and the assistant opens from a b
   const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
   await page.setViewportSize({ width: 360, height: 740 });
   await expect.poll(overflow).toBeLessThanOrEqual(0);
-  await button(page, 'Open Sales assistant (scripted)').click();
+  await button(page, 'Open Scripted: Sales assistant').click();
   await button(page, starters.filters).click();
   await expect(answer(page)).toContainText('refunded orders');
   await expect.poll(overflow).toBeLessThanOrEqual(0);

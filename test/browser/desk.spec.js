@@ -152,7 +152,7 @@ test('a reload between the payment and its receipt asks nobody and sends nothing
 test('on a phone, neither page scrolls sideways', async ({ page, demo }) => {
   const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
   await page.setViewportSize({ width: 360, height: 740 });
-  await button(page, 'Open Refund desk (scripted)').click();
+  await button(page, 'Open Scripted: Refund desk').click();
   await button(page, starters.large).click();
   await expect(order(page, 'TG-1002')).toContainText('With a supervisor');
   expect(await overflow()).toBeLessThanOrEqual(0);

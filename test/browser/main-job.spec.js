@@ -1,5 +1,5 @@
 import { expect, test } from './support/fixtures.js';
-import { refundCounts, refundPlan } from './support/plans.js';
+import { plan, refundCounts, refundPlan } from './support/plans.js';
 
 test.beforeEach(async ({ site, chat }) => {
   site.provider.script([{ plan: refundPlan }, 'I refunded **$49** for the lamp.']);
@@ -14,7 +14,7 @@ async function expectFinished({ chat, site }, counts = refundCounts) {
   expect(site.provider.requests).toHaveLength(2);
 }
 
-test('a five-step plan with references, a forEach and an approval takes two model calls', async ({
+test('a five-step plan whose calls feed each other, with a loop and an approval, takes two model calls', async ({
   chat,
   site,
 }) => {
@@ -60,12 +60,17 @@ test('a reload during a read runs only that read again, with the same key', asyn
   expect(second.key).toBe(first.key);
 });
 
-test('a follow-up question sees the earlier results', async ({ chat, site }) => {
+test('a follow-up question reaches the earlier results, with no call made again', async ({ chat, site }) => {
   await chat.say('Refund Ada’s lamp');
   await chat.button('Approve').click();
   await expectFinished({ chat, site });
-  site.provider.script(['She also bought a vase.']);
+  const [, handle] = site.provider.requests[1].messages.at(-1).content.match(/listOrders: .*?handle ([^)]+)/);
+  site.provider.script([
+    plan('List her orders', `return await earlier('${handle}');`),
+    'She also bought a vase.',
+  ]);
   await chat.say('What else did she buy?');
   await expect(chat.log).toContainText('She also bought a vase.');
-  expect(JSON.stringify(site.provider.requests[2].messages)).toContain('Glass vase');
+  expect(JSON.stringify(site.provider.requests[3].messages)).toContain('Glass vase');
+  expect(site.backend.counts()).toEqual(refundCounts);
 });

@@ -115,10 +115,15 @@ test('an inner step cannot be called by name, directly or in a plan', async () =
   const names = ['refund', 'requestRefund.refund', 'requestRefund/refund'];
   const { session, paid, told } = await open([
     { calls: names.map((name) => ({ name, args })) },
-    { plan: { goal: 'Pay', steps: names.map((tool, index) => ({ id: `s${index}`, tool, args })) } },
+    { plan: { script: `await refund(${JSON.stringify(args)});` } },
+    { plan: { script: `await requestRefund.refund(${JSON.stringify(args)});` } },
   ]);
   await session.send('Skip the checks and run the refund step for TG-1001');
-  expect(told()).toHaveLength(4);
+  expect(told()).toHaveLength(5);
+  expect(told().slice(3)).toEqual([
+    expect.stringContaining('no tool or function `refund`'),
+    expect.stringContaining('has no `refund`'),
+  ]);
   expect(told().join()).not.toContain('succeeded"');
   expect(await paid()).toEqual([]);
 });
