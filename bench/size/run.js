@@ -11,7 +11,6 @@ import { compositionOf } from './composition.js';
 import { fetchedDuring, totalOf } from './fetched.js';
 import { answer, ourSite, ours } from './ours.js';
 
-const targets = { widget: 80, headless: 40 };
 const peers = ['deep-chat', 'persona'];
 
 /** Neither peer plans in the page, so each only streams the answer. */
@@ -94,7 +93,9 @@ printTable([
   ]),
 ]);
 
-for (const [name, target] of Object.entries(targets)) {
-  const figure = `${kilobytes(name).toFixed(1)} kB, with a budget of ${budget[name]}`;
-  printTarget(kilobytes(name) <= target, `${name} at most ${target} kB`, figure);
-}
+for (const [name, most] of Object.entries(budget))
+  printTarget(
+    kilobytes(name) <= most,
+    `${name} within its budget of ${most} kB`,
+    `${kilobytes(name).toFixed(1)} kB`,
+  );
