@@ -60,14 +60,15 @@ export class PlanElement extends WidgetElement {
       this.chosen = !isOpen;
     };
     const keepOpen = () => isOpen && this.unfold();
-    const segment = (step: StepState) => html`<span class=${step.status}></span>`;
+    const marks = steps.filter(isCounted).map(({ status }) => status);
+    if (!drafts && ownFault(plan, plan.scripts.length - 1)) marks.push('failed');
 
     return html`<div class="group" part="plan" role="group" aria-label=${strings.plan}>
       <button class="head ${tone}" aria-expanded=${isOpen} @click=${toggle}>
         ${icon(mark)}
         ${plan.goal ? html`<span class="unseen">${strings.planPrefix}</span>` : nothing}
         <span class="goal"><bdi>${plan.goal || strings.plan}</bdi></span>
-        <span class="meter"><span class="track">${steps.filter(isCounted).map(segment)}</span><span class="count">${this.#count()}</span></span>
+        <span class="meter"><span class="track">${marks.map((status) => html`<span class=${status}></span>`)}</span><span class="count">${this.#count()}</span></span>
         ${icon('chevron')}
       </button>
       ${this.#renderNote()}

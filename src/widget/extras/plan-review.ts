@@ -19,7 +19,7 @@ const styles = css`
   input { flex: none; width: 16px; height: 16px; margin: 2px 0 0; accent-color: var(--_accent); }
   input:not(:checked) ~ .title { color: var(--_muted); text-decoration: line-through; }
   .step.past { color: var(--_muted); }
-  .review small { margin-inline-start: 8px; font-size: 0.88em; color: var(--_muted); }
+  .review small { display: inline-block; margin-inline-start: 8px; font-size: 0.88em; color: var(--_muted); }
   summary {
     position: absolute; top: 1px; inset-inline-end: 1px; display: grid; place-items: center; width: 36px; height: 36px;
     color: var(--_muted); cursor: pointer; border-radius: min(6px, var(--_radius)); outline-offset: -2px;

@@ -1,5 +1,6 @@
 import { css, html, nothing } from 'lit';
 import type { Fault, ScriptState } from '../../sdk/index.js';
+import { icon } from '../components/icon.js';
 import type { WidgetElement } from '../components/widget-element.js';
 import { addStyles } from '../lazy.js';
 import { allStrings } from '../locales/all-english.js';
@@ -23,6 +24,14 @@ const styles = css`
   .aside .label { margin-bottom: 2px; padding: 0; border: 0; font-weight: 600; }
 `;
 
+// It is a row of its own, so that it does not read as the fault of the step above.
+const endingStyles = css`
+  .ending { display: flex; gap: 10px; padding: 6px 12px 8px; line-height: 20px; color: var(--_muted); }
+  .ending.failed { color: var(--_danger); }
+  .ending svg { margin-top: 2px; }
+  .ending .fault { min-width: 0; padding: 0; }
+`;
+
 /** A script's code, with the line at fault marked, and what it returned. */
 export function renderScript(
   host: WidgetElement,
@@ -44,8 +53,10 @@ export function renderScript(
 /** Why a script ended, where none of its steps says so. */
 export function renderScriptFault(host: WidgetElement, fault: Fault) {
   addStyles(host, faultStyles);
+  addStyles(host, endingStyles);
   const isMishap = fault.code !== 'changes_requested' && fault.code !== 'plan_outdated';
   // The result is the script's own, and not a reply of the site.
   const code = fault.code === 'result_too_large' ? 'data_too_large' : fault.code;
-  return renderFault({ ...fault, code }, isMishap ? 'failed' : 'skipped', allStrings(host.strings));
+  const status = isMishap ? 'failed' : 'skipped';
+  return html`<div class="ending ${status}">${icon(isMishap ? 'cross' : 'dash')}${renderFault({ ...fault, code }, status, allStrings(host.strings))}</div>`;
 }
