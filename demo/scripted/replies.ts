@@ -95,7 +95,7 @@ const sum: Reply = {
     goal: 'Add up the West’s large orders',
     script: `const threshold = 1500;
 // Find last month’s West orders
-const { rows } = await queryOrders({ region: 'West', ...calendar.lastMonth });
+const rows = await queryOrders({ region: 'West', ...calendar.lastMonth });
 const large = rows.filter((order) => order.amount > threshold);
 return { all: rows.length, large: large.length, total: large.reduce((sum, order) => sum + order.amount, 0) };`,
   },
@@ -127,7 +127,7 @@ const bulk: Reply = {
     goal: 'Refund the South’s small orders',
     script: `const threshold = 450;
 // Find last month’s delivered South orders
-const { rows } = await queryOrders({ region: 'South', status: 'delivered', ...calendar.lastMonth });
+const rows = await queryOrders({ region: 'South', status: 'delivered', ...calendar.lastMonth });
 const small = rows.filter((order) => order.amount < threshold);
 // Refund each small one
 for (const order of small) await refundOrder({ id: order.id });
@@ -143,7 +143,7 @@ const refunds: Reply = {
   plan: {
     goal: 'Settle the damage reports',
     script: `// Find damaged orders
-const { rows } = await queryOrders({ status: 'damaged' });
+const rows = await queryOrders({ status: 'damaged' });
 const receipts = [];
 // Refund each order
 for (const order of rows) receipts.push(await refundOrder({ id: order.id }));

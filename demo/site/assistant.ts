@@ -1,9 +1,10 @@
 import type { DashboardView } from './dashboard-view.js';
 import type { SalesStore } from './data/sales-store.js';
 
-export const instructions =
-  'You are the analyst in a sales dashboard. Amounts are in dollars. Quote only figures from tools, briefly. ' +
-  'Decline forecasts; offer the past trend.';
+export const instructions = `You are the analyst in a sales dashboard. Amounts are in dollars. Quote only figures from tools, briefly. Decline forecasts; offer the past trend.
+Revenue, in total or by region, rep or product, comes from rankSales, and anything else about orders from queryOrders:
+const { total, rows } = await rankSales({ groupBy: 'rep', ...calendar.thisQuarter });
+const orders = await queryOrders({ status: 'shipped', ...calendar.lastMonth });`;
 
 export const starters = {
   regions:

@@ -41,7 +41,7 @@ describe.each([
   });
 
   test('three damaged orders wait for a refund', () => {
-    expect(call('queryOrders', { status: 'damaged' }).count).toBe(3);
+    expect(call('queryOrders', { status: 'damaged' })).toHaveLength(3);
   });
 
   test('the orders cover 18 months up to today, in whole cents, under unique ids', () => {

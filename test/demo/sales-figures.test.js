@@ -129,12 +129,12 @@ describe('salesTrend', () => {
 });
 
 describe('queryOrders', () => {
-  test('counts every match and lists the largest', () => {
+  test('lists the largest', () => {
     const matches = month('2026-01', { rep: 'Maya Okada', status: 'delivered' });
     const args = { rep: 'maya', status: 'delivered', to: '2026-01-31', sort: 'largest', limit: 3 };
-    const { count, rows } = call('queryOrders', args);
+    const rows = call('queryOrders', args);
     const largest = matches.map((order) => order.amountCents).sort((a, b) => b - a);
-    expect(count).toBe(matches.length);
+    expect(call('queryOrders', { ...args, limit: undefined })).toHaveLength(matches.length);
     expect(rows.map((row) => row.amount)).toEqual(largest.slice(0, 3).map(dollars));
   });
 
@@ -144,7 +144,7 @@ describe('queryOrders', () => {
     [{}, {}],
   ])('lists every match of %j, newest first, so that a sum is whole', (args, only) => {
     const matches = raw('2000-01-01', '2026-03-17', only).reverse();
-    const { rows } = call('queryOrders', args);
+    const rows = call('queryOrders', args);
     expect(matches.length).toBeGreaterThan(100);
     expect(rows.map(({ id, amount }) => [id, amount])).toEqual(
       matches.map(({ id, amountCents }) => [id, dollars(amountCents)]),

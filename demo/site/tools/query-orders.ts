@@ -4,7 +4,7 @@ import { statuses } from '../data/catalog.js';
 import type { SalesStore } from '../data/sales-store.js';
 import { periodRange } from '../filters.js';
 import { checkedNames, checkedRange } from './arguments.js';
-import { day, dollars, input, listOf, number, oneOf, record, region, text } from './schemas.js';
+import { day, dollars, input, listOf, number, oneOf, region, text } from './schemas.js';
 
 export const queryOrders = (store: SalesStore) =>
   defineTool({
@@ -23,30 +23,23 @@ export const queryOrders = (store: SalesStore) =>
       sort: oneOf(['newest', 'largest']),
       limit: { type: 'integer', minimum: 1 },
     }),
-    outputSchema: record({
-      count: number,
-      rows: listOf({
-        id: text,
-        date: text,
-        customer: text,
-        region: text,
-        rep: text,
-        product: text,
-        units: number,
-        amount: number,
-        status: text,
-      }),
+    outputSchema: listOf({
+      id: text,
+      date: text,
+      customer: text,
+      region: text,
+      rep: text,
+      product: text,
+      units: number,
+      amount: number,
+      status: text,
     }),
     execute({ status, sort, limit, ...args }) {
       const range = checkedRange(store, args, periodRange(store, 'all'));
       const orders = selectOrders(store.orders(), { ...checkedNames(args), ...range, status }).reverse();
       if (sort === 'largest') orders.sort((a, b) => b.amountCents - a.amountCents);
-      return {
-        ...range,
-        count: orders.length,
-        rows: orders
-          .slice(0, limit)
-          .map(({ amountCents, ...order }) => ({ ...order, amount: dollars(amountCents) })),
-      };
+      return orders
+        .slice(0, limit)
+        .map(({ amountCents, ...order }) => ({ ...order, amount: dollars(amountCents) }));
     },
   });

@@ -9,13 +9,16 @@ import { salesTrend } from './sales-trend.js';
 import { scanAnomalies } from './scan-anomalies.js';
 import { setFilters } from './set-filters.js';
 
-/** The dashboard's tools. None touches the DOM, so they also run in Node. */
+/**
+ * The dashboard's tools. None touches the DOM, so they also run in Node. Those that most questions need come last,
+ * nearest to the question, where a small model heeds them best.
+ */
 export const createSalesTools = (store: SalesStore, view: DashboardView): Tool[] => [
-  rankSales(store),
-  salesTrend(store),
-  queryOrders(store),
-  scanAnomalies(store),
-  drawChart(store, view),
   setFilters(store, view),
+  drawChart(store, view),
+  scanAnomalies(store),
+  salesTrend(store),
   refundOrder(store),
+  queryOrders(store),
+  rankSales(store),
 ];

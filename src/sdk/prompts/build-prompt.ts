@@ -92,8 +92,9 @@ export async function buildPrompt(source: PromptSource): Promise<Pick<ModelReque
 
   const page = shorten(pageContext ?? '', historyTokens);
   const last = messages.at(-1) as TextMessage;
-  // A script has the ranges in `calendar`.
-  const needsRanges = !plans || isTask || tools.some(({ input }) => takesPeriod(input.json));
+  // A script has the ranges in `calendar`, and a thread that has written one goes on with scripts.
+  const needsRanges =
+    !plans || isTask || (!thread.plan && tools.some(({ input }) => takesPeriod(input.json)));
   const status = statusNote({
     run,
     thread,
