@@ -4,7 +4,7 @@ import { traceTasks } from '../browser/main-thread.js';
 import { startRig } from '../browser/rig.js';
 import { median, printTable, printTarget, spread } from '../figures.js';
 
-const rounds = 5;
+const rounds = 3;
 const rowCount = 50_000;
 const script = `// Add up the orders of each region
 const totals = {};

@@ -40,7 +40,7 @@ function fillIn(value, results) {
   return JSON.parse(JSON.stringify(value), (_, part) => {
     if (typeof part !== 'string') return part;
     const [whole, path] = wholeReference.exec(part) ?? [];
-    return whole ? lookUp(path) : part.replace(reference, (_, path) => asText(lookUp(path)));
+    return whole ? lookUp(path) : part.replace(reference, (_, path) => String(lookUp(path)));
   });
 }
 
@@ -51,8 +51,6 @@ function asTyped(args, { properties }) {
     Object.entries(args).map(([key, value]) => [key, isScalar(key) ? parse(value) : value]),
   );
 }
-
-const asText = (value) => (typeof value === 'string' ? value : JSON.stringify(value));
 
 /** The loop sends a result that is a string as it is. */
 function parse(text) {
