@@ -23,7 +23,11 @@ async function block(page, part) {
   return () => page.unroute(`**/${part}-*.js`);
 }
 
-test('a plan, an approval, an answer and an edit fetch no lazy part of the panel', async ({ chat, page, site }) => {
+test('a plan, an approval, an answer and an edit fetch no lazy part of the panel', async ({
+  chat,
+  page,
+  site,
+}) => {
   const fetched = [];
   page.on('request', (request) => fetched.push(request.url()));
   site.provider.script([{ plan: refundPlan }, 'The lamp is **refunded**.']);
