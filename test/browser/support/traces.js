@@ -50,9 +50,11 @@ return await refundOrder({ id });`),
     'Order A-1 has been refunded.',
   ]);
   const answered = data.records.findIndex(({ type }) => type === 'answered');
-  const records = data.records.map((record, index) =>
-    index < answered ? record : { ...record, at: record.at + 3_600_000 },
-  );
+  // The times are set, so that the bars are the same however busy the machine was.
+  const records = data.records.map((record, index) => ({
+    ...record,
+    at: data.records[0].at + index * 20 + (index < answered ? 0 : 3_600_000),
+  }));
   return { ...data, records };
 }
 

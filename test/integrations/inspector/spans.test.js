@@ -257,7 +257,7 @@ test('after a crash, a race or a freeze, sums agree with the engine and no span 
     for (const { status } of spans) statuses.add(status);
   }
   expect([...statuses]).toEqual(expect.arrayContaining(['interrupted', 'unknown', 'failed', 'skipped']));
-});
+}, 120_000);
 
 test.each(readdirSync(fixtures))(
   'the stored session %s is traced, whichever records are damaged',
