@@ -57,7 +57,9 @@ function loopTool({ description, inputSchema, execute }) {
   const validator = new Validator(structuredClone(inputSchema), '2020-12');
   const validate = (value) => {
     const { valid, errors } = validator.validate(value);
-    return valid ? { success: true, value } : { success: false, error: new Error(errors.at(-1).error) };
+    // For an unknown argument, the last error says only "False boolean schema", and the one before names it.
+    const cause = errors.findLast(({ keyword }) => keyword !== 'false')?.error;
+    return valid ? { success: true, value } : { success: false, error: new Error(cause) };
   };
   return { description, inputSchema: jsonSchema(inputSchema, { validate }), execute };
 }
