@@ -112,7 +112,7 @@ describe('the prompt', () => {
     await session.send('Red ones');
 
     const [first, second] = model.requests;
-    expect(first.messages[0].content).toMatch(/If no tool fits, say so.*You sell lamps\.$/s);
+    expect(first.messages[0].content).toMatch(/If none fits, say so.*You sell lamps\.$/s);
     expect([second.messages[0], second.tools]).toEqual([first.messages[0], first.tools]);
     expect(first.messages.at(-1).content).toContain('{"filter":"all"}');
     expect(second.messages.at(-1).content).toContain('{"filter":"red"}');
@@ -124,7 +124,7 @@ describe('the prompt', () => {
     const { session, model } = await start([call('look'), call('pay'), 'Partly.'], { tools });
     await session.send('Go');
     const [first, second, third] = model.requests.map(({ messages }) => messages.at(-1).content);
-    expect(first).toMatch(/call them now.*create_plan/);
+    expect(first).toMatch(/start your reply with ```plan\n<\/status>$/);
     expect(second).toMatch(/answer every part of the request, briefly, in its language\.\n/);
     expect(third).toContain('Say what could not be done.');
 
@@ -166,7 +166,7 @@ describe('the prompt', () => {
     const script = [
       call('read'),
       {
-        expect: /Use create_plan.*Call create_plan now, with those calls/s,
+        expect: /Use create_plan.*Put those calls in a plan/s,
         ...plan('return read({});'),
       },
       'Done.',
