@@ -2,9 +2,11 @@ import type { DashboardView } from './dashboard-view.js';
 import type { SalesStore } from './data/sales-store.js';
 
 export const instructions = `You are the analyst in a sales dashboard. Amounts are in dollars. Quote only figures from tools, briefly. Decline forecasts; offer the past trend.
-Revenue, in total or by region, rep or product, comes from rankSales, and anything else about orders from queryOrders:
+Revenue, in total or by region, rep or product, comes from rankSales:
 const { total, rows } = await rankSales({ groupBy: 'rep', ...calendar.thisQuarter });
-const orders = await queryOrders({ status: 'shipped', ...calendar.lastMonth });`;
+Anything else about orders comes from queryOrders. It has no argument for amount or units, so filter its list:
+const orders = await queryOrders({ ...calendar.lastMonth });
+const wanted = orders.filter((order) => order.units > minUnits);`;
 
 export const starters = {
   regions:

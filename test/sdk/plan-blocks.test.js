@@ -28,6 +28,23 @@ describe('a plan block is run', () => {
     expect(run.text).toBe('Three.');
   });
 
+  test('without waiting for the words that guess its result', async () => {
+    const guess = Array.from({ length: 200 }, (_, n) => `Perhaps ${n}.`).join(' ');
+    const scripted = scriptedModel([`${fenced()}\n${guess}`, 'Three.']);
+    let chunks = 0;
+    const model = {
+      async *stream(request, signal) {
+        for await (const chunk of scripted.stream(request, signal)) {
+          chunks++;
+          yield chunk;
+        }
+      },
+    };
+    const { run } = await ask([], { model });
+    expect([run.text, lastResult(scripted).result]).toEqual(['Three.', '3 "orders"']);
+    expect(chunks).toBeLessThan(20);
+  });
+
   test('as a revision after a plan, so that no write is repeated', async () => {
     const refund = tool('refund', 'write', () => 'done', { needsApproval: false });
     const reply = fenced('return await refund({ id: 1 });');

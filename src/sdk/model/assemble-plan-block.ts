@@ -10,11 +10,16 @@ const fenceLine = /^[ \t]*(`{3,}(?!.*`)|~{3,})(.*)$/gm;
 /** Past this, a reply that holds the marker is read again only at its end. */
 const maxCharactersRead = 20_000_000;
 
+/** Up to this many characters after a block may be a stray tag, with a tool call still to come. */
+const maxCharactersAfter = 24;
+
 interface Block {
   /** The words ahead of it. */
   text: string;
   script: string;
   isClosed: boolean;
+  /** How many characters of words follow it. */
+  after: number;
 }
 
 /** Turns a reply's `plan` block into a call of `tool`. */
@@ -26,6 +31,11 @@ export class PlanBlock {
   #block: Block | undefined;
 
   constructor(private readonly tool: string) {}
+
+  /** The model has gone on to guess the block's result. Those words are dropped, so the reply need not be read further. */
+  get isOver(): boolean {
+    return Number(this.#block?.after) > maxCharactersAfter;
+  }
 
   /** Given the answer so far, gives what may be shown of it, and the call so far. */
   preview(text: string): { text: string; calls: WireCall[] } {
@@ -68,10 +78,10 @@ function findBlock(text: string): Block | undefined {
     }
     if (line && (!line[1]?.startsWith(open[1] as string) || line[2]?.trim())) continue;
     const before = text.slice(0, open.index).trimEnd();
-    const isLast = !line || !text.slice(line.index + line[0].length).trim();
-    if (open[0].trimEnd() === '```plan' && (!before || isLast)) {
+    const after = line ? text.slice(line.index + line[0].length).trim().length : 0;
+    if (open[0].trimEnd() === '```plan' && (!before || !after)) {
       const script = text.slice(open.index + open[0].length, line?.index).trim();
-      return { text: before, script, isClosed: !!line };
+      return { text: before, script, isClosed: !!line, after };
     }
     open = undefined;
   }

@@ -86,7 +86,7 @@ export async function assembleReply(
     const shown = (piece || thought || calls) && progress(text.add(piece, reply.reasoning));
     if (shown) await shown;
     isLooping = repetition.add({ text: piece, reasoning: thought, arguments: args }, reply.calls);
-    if (isLooping) break;
+    if (isLooping || (block?.isOver && !reply.calls.length)) break;
   }
   isLooping ||= reply.truncated && repetition.endsInLoop(JSON.stringify(prompt.messages));
   const { hasTextCall, ...words } = text.finish(reply.reasoning);
