@@ -76,7 +76,7 @@ test('a start whose transaction aborts after its requests succeeded runs nothing
 
 test('with the quota used up, no write runs until there is room', async ({ site, ledger, visitor }) => {
   // Large and incompressible, so that it cannot fit in what the browser has already set aside.
-  const what = Buffer.from(crypto.getRandomValues(new Uint8Array(60_000))).toString('hex');
+  const what = Buffer.from(crypto.getRandomValues(new Uint8Array(60_000))).toString('base64');
   site.provider.script(planThenAnswer(() => [step('pay', what)]));
   const other = await visitor.openTab('inspector', '/elsewhere');
   const inspector = await other.page.createCDPSession();
