@@ -131,6 +131,8 @@ test('the page’s styles reach each documented part, and every element of its k
   await assign(chat, { renderers: { listOrders: 'table' } });
   await converse({ chat, site });
   await chat.log.locator('[part~=result]').waitFor();
+  await chat.log.getByText('Code', { exact: true }).click();
+  await chat.log.locator('[part=script]').waitFor();
   await chat.button('Deny with a reason…').click();
   await chat.button('Edit message').first().click();
   await look();
