@@ -72,7 +72,8 @@ export async function driveRun(runtime: SessionRuntime, first: Run): Promise<voi
       ),
     commitOutcome: (event) => withConsequences(log.commitFact(() => [{ ...event, run: id }], shared)),
   };
-  const fail = (cause: unknown): Promise<unknown> => {
+  const fail = async (cause: unknown): Promise<unknown> => {
+    await tab.waitIfLeaving(driving.signal);
     const error = faultOf(cause);
     const ending = {
       type: 'run-ended',

@@ -7,7 +7,7 @@ import { notes } from '../state/notes.js';
 import { isSettled } from '../state/schedule.js';
 import { isInBackground } from '../state/sub-agents.js';
 import type { ToolContext, ToolQuestion } from '../tools/context.js';
-import { backoff, gaveUp, sleep, within } from '../waiting.js';
+import { backoff, gaveUp, within } from '../waiting.js';
 import type { CheckedCall } from './check-call.js';
 import { isNavigation } from './navigate.js';
 import { readResult } from './read-result.js';
@@ -15,9 +15,6 @@ import type { RunContext } from './runtime.js';
 import { attemptReports, isQuestion, toolContext } from './tool-context.js';
 
 type Outcome = CallResult & { navigate?: string };
-
-/** An error this soon after the page began to leave is probably the browser cancelling a request. */
-const leavingMs = 3000;
 
 /** Makes one attempt whose start is committed, and records what comes of it, whoever drives by then. */
 export async function execute(
@@ -122,7 +119,7 @@ async function invoke(
     if (isToolError(error))
       return { status: 'failed', error: { code: error.retryable ? 'tool_busy' : 'tool_error', message } };
     // If the page does go, this is never recorded, and the next page recovers the call properly.
-    if (Date.now() - tab.leavingAt < leavingMs) await sleep(leavingMs, context.signal);
+    await tab.waitIfLeaving(context.signal);
     return { status: tool.effect === 'write' ? 'unknown' : 'failed', error: { code: 'tool_threw', message } };
   }
 }

@@ -1,6 +1,6 @@
 import { randomId } from '../random-id.js';
 import type { StreamingReply } from '../state/session-state.js';
-import { Listeners } from '../waiting.js';
+import { Listeners, sleep } from '../waiting.js';
 
 /** Notices between tabs. They only make things prompt: what is true is in the journal. */
 export type TabMessage =
@@ -12,6 +12,9 @@ export type TabMessage =
 
 /** How a driver in this same tab left. A `suspended` one may yet finish the calls that it had begun. */
 export type Departure = 'unloaded' | 'suspended';
+
+/** An error this soon after the page began to leave is probably the browser cancelling a request. */
+const leavingMs = 3000;
 
 /** One agent's life in one page: who it is, whether it is still there, and its line to the others. */
 export class Tab {
@@ -47,6 +50,11 @@ export class Tab {
     const channel = this.#channel ?? this.#open();
     channel?.postMessage(message);
     if (!this.#channel) channel?.close();
+  }
+
+  /** Call it before storing a failure. If the page does go, nothing is stored and the next page carries on. */
+  async waitIfLeaving(signal: AbortSignal): Promise<void> {
+    if (Date.now() - this.leavingAt < leavingMs) await sleep(leavingMs, signal);
   }
 
   /**
