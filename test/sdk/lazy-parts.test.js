@@ -49,6 +49,30 @@ test('a plan fails while its code cannot be loaded, and Retry runs it without as
   expect(pay.calls).toEqual([{ n: 1 }, { n: 2 }]);
 });
 
+test('a download that a reload cancels fails nothing, and the next page runs the plan', async () => {
+  vi.stubGlobal('addEventListener', (type, listener) => type === 'beforeunload' && listener());
+  vi.stubGlobal('removeEventListener', () => {});
+  onTestFinished(() => vi.unstubAllGlobals());
+  const pay = tool('pay', 'write');
+  const stored = { name: 'leaving', journal: memoryJournal(), tools: [pay], recovery: quickRecovery };
+  const { agent, model, reconnect } = await without(
+    'features/plans/run-plans',
+    [plan('await pay({});')],
+    stored,
+  );
+  const leaving = await agent.session();
+  leaving.send('Pay').catch(() => {});
+  await vi.waitFor(() => expect(model.requests).toHaveLength(1));
+  await new Promise((resolve) => setTimeout(resolve, 300));
+  expect(leaving.state.runs[0].status).toBe('running');
+  agent.close();
+
+  reconnect();
+  const { session } = await start(['Paid.'], stored);
+  await vi.waitFor(() => expect(session.state.runs[0].text).toBe('Paid.'), { timeout: 4000 });
+  expect(pay.calls).toHaveLength(1);
+});
+
 test('a half-done script is shown without the code for plans, and Retry does only the rest', async () => {
   const pay = tool('pay', 'write', undefined, { needsApproval: ({ n }) => n === 2 });
   const stored = { name: 'half-done', journal: memoryJournal(), tools: [pay], recovery: quickRecovery };
