@@ -130,7 +130,7 @@ describe('the prompt', () => {
 
     const last = await start(['Hi.'], { tools, limits: { modelCalls: 1 } });
     await last.session.send('Go');
-    expect(last.model.requests[0].messages.at(-1).content).toMatch(/\d\.\nThis is your last reply/);
+    expect(last.model.requests[0].messages.at(-1).content).toMatch(/Today: .*\nThis is your last reply/);
   });
 
   test('a context function that throws fails the run by name, and Retry works once it is mended', async () => {
