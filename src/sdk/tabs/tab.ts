@@ -22,7 +22,7 @@ export class Tab {
   id = randomId();
   isPresent = true;
   /** The last sign that the page is on its way out, which makes requests fail through no fault of theirs. */
-  leavingAt = 0;
+  #leavingAt = 0;
   readonly messages = new Listeners<TabMessage>();
   /** Fires when `id` or `isPresent` changes. */
   readonly changes = new Listeners<void>();
@@ -54,7 +54,7 @@ export class Tab {
 
   /** Call it before storing a failure. If the page does go, nothing is stored and the next page carries on. */
   async waitIfLeaving(signal: AbortSignal): Promise<void> {
-    if (Date.now() - this.leavingAt < leavingMs) await sleep(leavingMs, signal);
+    if (Date.now() - this.#leavingAt < leavingMs) await sleep(leavingMs, signal);
   }
 
   /**
@@ -63,7 +63,7 @@ export class Tab {
    */
   async hold(): Promise<() => void> {
     const onLeaving = (): void => {
-      this.leavingAt = Date.now();
+      this.#leavingAt = Date.now();
     };
 
     globalThis.addEventListener?.('beforeunload', onLeaving);
@@ -102,7 +102,7 @@ export class Tab {
     const noted = [...departures().slice(-20), [this.id, departure]];
     quietly(() => sessionStorage.setItem(departuresKey, JSON.stringify(noted)));
     if (departure === 'unloaded') this.post({ type: 'unloaded', driver: this.id });
-    this.leavingAt = Date.now();
+    this.#leavingAt = Date.now();
     this.isPresent = false;
     this.#channel?.close();
     this.#channel = undefined;
