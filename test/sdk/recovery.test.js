@@ -295,3 +295,18 @@ describe('navigation with a router', () => {
     });
   });
 });
+
+test('a model request that a reload cuts fails nothing, and the next page asks again', async () => {
+  vi.stubGlobal('addEventListener', (type, listener) => type === 'beforeunload' && listener());
+  vi.stubGlobal('removeEventListener', () => {});
+  const stream = vi.fn(() => {
+    throw new TypeError('Failed to fetch');
+  });
+  const first = await start(['Hello.'], { recovery: { modelRetries: 0 } });
+  const leaving = await first.reopen({ model: { stream } });
+  leaving.session.send('Hi').catch(() => {});
+  await expect.poll(() => stream.mock.calls.length).toBe(1);
+  await pause(100);
+  const { session } = await leaving.reopen();
+  await expect.poll(() => session.state.runs[0]).toMatchObject({ status: 'completed', text: 'Hello.' });
+});

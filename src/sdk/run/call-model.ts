@@ -119,6 +119,8 @@ async function ask(context: RunContext, threadId: string, signal: AbortSignal): 
     };
     reply = await assembleReply(model.stream(request, signal), prompt, show, blockTool(prompt, thread));
   } catch (cause) {
+    // A reload cuts the stream, and must not use up a retry or fail the run.
+    await context.tab.waitIfLeaving(signal);
     return fail(cause);
   }
   const spent = spending(reply, tokens, alias, settings);
