@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { plan, start, tool } from './support.js';
+import { call, plan, start, tool } from './support.js';
 
 const text = { type: 'string' };
 const objectOf = (properties) => ({ type: 'object', properties, required: Object.keys(properties) });
@@ -89,4 +89,12 @@ test('readTable and earlier are taught once there is data for them, and the star
   expect(JSON.stringify(first)).not.toMatch(/readTable|earlier\(/);
   expect(statusOf(last)).toMatch(/readTable\(fileName\).*earlier\(handle\)/s);
   expect([last.messages[0], last.tools]).toEqual([first.messages[0], first.tools]);
+});
+
+test('a field named handle in a tool’s result does not bring up earlier()', async () => {
+  const tools = [tool('product', 'read', () => ({ handle: 'blue-shirt' }))];
+  const { session, model } = await start([call('product'), 'Blue.', 'Welcome.'], { tools });
+  await session.send('Which shirt?');
+  await session.send('Thanks');
+  expect(statusOf(model.requests.at(-1))).not.toContain('earlier(');
 });

@@ -101,7 +101,7 @@ export async function buildPrompt(source: PromptSource): Promise<Pick<ModelReque
     limits,
     planning: tools.length ? (settings.planning ?? 'auto') : undefined,
     today: describeToday(now, settings.timeZone, needsRanges),
-    builtIns: plans ? dataBuiltIns(subAgent ? [] : kept, messages) : '',
+    builtIns: plans ? dataBuiltIns(subAgent ? [] : kept, run, thread, messages) : '',
     page: typeof page === 'string' ? page : JSON.stringify(page),
   });
   last.content += `\n\n${status}`;

@@ -1,4 +1,4 @@
-import { latestPlan } from '../features/plans/steps.js';
+import { isAccepted, latestPlan } from '../features/plans/steps.js';
 import type { TextMessage } from '../model/model.js';
 import type { AgentSettings } from '../options.js';
 import type { Run, Thread } from '../state/conversation.js';
@@ -48,13 +48,15 @@ export function statusNote(situation: Situation): string {
 }
 
 /** The built-ins that read data, taught only where there is some for them to read. */
-export function dataBuiltIns(runs: Run[], messages: TextMessage[]): string {
+export function dataBuiltIns(runs: Run[], run: Run, thread: Thread, messages: TextMessage[]): string {
   const hasTable = runs.some(({ attachments }) =>
     attachments?.some(({ name }) => /\.(csv|tsv|json)$/i.test(name)),
   );
   // The latest result is in sight, unless it was shortened.
   const hasHandle =
-    mentionsMore(messages) || messages.slice(0, -1).some(({ content }) => content?.includes('"handle":'));
+    mentionsMore(messages) ||
+    runs.some((other) => other !== run && other.plans.length > 0) ||
+    thread.turns.slice(0, -1).some((turn) => callsOf(run, turn).some(isAccepted));
   return [
     hasTable && 'In a plan, readTable(fileName) gives every row of an attached table.',
     hasHandle && 'In a plan, earlier(handle) gives the whole of an earlier result.',
