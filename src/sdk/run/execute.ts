@@ -91,6 +91,7 @@ export async function execute(
     wanted.abort();
   }
   const { status, result, error } = outcome;
+  // Counted first, so that `tool-end` comes before the events of whatever the record lets start.
   const resultBytes = result === undefined ? 0 : (await encodeJson(result)).length;
   const isPassing = outcome.status === 'failed' && isPassingFault(outcome.error);
   await record(
