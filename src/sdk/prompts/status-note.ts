@@ -58,7 +58,8 @@ export function dataBuiltIns(runs: Run[], run: Run, thread: Thread, messages: Te
     runs.some((other) => other !== run && other.plans.length > 0) ||
     thread.turns.slice(0, -1).some((turn) => callsOf(run, turn).some(isAccepted));
   return [
-    hasTable && 'In a plan, readTable(fileName) gives every row of an attached table.',
+    hasTable &&
+      'In a plan, readTable(fileName) gives every row of an attached table, with figures as numbers.',
     hasHandle && 'In a plan, earlier(handle) gives the whole of an earlier result.',
   ]
     .filter(Boolean)

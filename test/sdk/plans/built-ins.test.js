@@ -203,9 +203,23 @@ describe('readTable', () => {
       'a title, blank rows and a spare column',
       'Price list,,,\n,,,\nsku, name ,price,\n007,"Lamp, tall",1200.5,\n120,Vase,,\n,,,\n',
     ],
+    ['a currency and a missing value', 'sku,name,price\n007,"Lamp, tall","$1,200.50"\n120,Vase,#N/A'],
+    ['spaces in thousands', 'sku;name;price\n007;Lamp, tall;1\u202f200,50\u00a0€\n120;Vase;-'],
+    ['an exponent', 'sku,name,price\n007,"Lamp, tall",1.2005E+03\n120,Vase,'],
+    ['a total row', 'sku,name,price\n007,"Lamp, tall",1200.5\n120,Vase,\nTotal,,1200.5'],
     ['JSON', JSON.stringify(rows)],
   ])('reads a file with %s', async (_, text) => {
     expect((await read(text)).result).toEqual(rows);
+  });
+
+  test.each([
+    ['each way to show a minus', 'a,(80)\nb,80-\nc,−80\nd,-$80\ne,($80)', [-80, -80, -80, -80, -80]],
+    ['two currencies as text', 'a,$5\nb,€7', ['$5', '€7']],
+    ['phone numbers as text', 'a,555 123 456\nb,555 123 789', ['555 123 456', '555 123 789']],
+    ['a customer named Total as a row', 'a,5\nb,7\nTotal,30', [5, 7, 30]],
+    ['an unnamed row that happens to be the sum as a row', 'a,5\nb,7\nc,12', [5, 7, 12]],
+  ])('reads %s', async (_, lines, values) => {
+    expect((await read(`name,value\n${lines}`)).result.map(({ value }) => value)).toEqual(values);
   });
 
   test('gives every row of a file that the model saw cut short', async () => {

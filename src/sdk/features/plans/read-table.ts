@@ -44,23 +44,47 @@ export function readTable({ name, text }: { name: string; text: string }): Json[
       delimiter,
     ),
   );
-  return rows.map((_, row) =>
+  return (endsInTotal(columns) ? rows.slice(0, -1) : rows).map((_, row) =>
     Object.fromEntries(headings.map((heading, at) => [heading, columns[at]?.[row] ?? null])),
   );
 }
 
-const withPoint = /^-?(0|[1-9]\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?$/;
-const withComma = /^-?(0|[1-9]\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?$/;
+/** A last row that says it is a total, and is one. As a row it would double every sum. */
+function endsInTotal(columns: Json[][]): boolean {
+  const addsUp = (cells: Json[]): boolean => {
+    const total = cells.at(-1);
+    const sum = cells.slice(0, -1).reduce((sum: number, cell) => sum + Number(cell), 0);
+    return typeof total === 'number' && total !== 0 && Math.abs(sum - total) < 1;
+  };
+  return columns.some((cells) => totalLabel.test(String(cells.at(-1)))) && columns.some(addsUp);
+}
 
-/** A column is numbers if every cell is one and none would lose a digit, as `007` would. Its empty cells are then null. */
+const totalLabel = /^(grand )?(total[es]?|sum|summe|gesamt|合计|总计|合計)[:：]?$/i;
+const noValue = /^(-|–|—|n\/?a|nan|null|#[A-Z/0]+[!?]?)?$/i;
+const withPoint = /^-?(0|[1-9]\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d+(E[+-]\d\d)?)?$/;
+const withComma = /^-?(0|[1-9]\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d+(E[+-]\d\d)?)?$/;
+
+/** Takes off what a spreadsheet's number formats put on: a currency sign, spaces in thousands, and other ways to show a minus. */
+const unformatted = (cell: string): string =>
+  cell
+    .replace(/(?<=\d)[\u00a0\u202f'’](?=\d{3})/g, '')
+    .normalize('NFKC')
+    .replace(/ ?\p{Sc} ?/u, '')
+    .replace(/^\((.+)\)$|^(.+)-$|^−(.+)$/, '-$1$2$3');
+
+/**
+ * A column is numbers if every cell is one, in at most one currency, and none would lose a digit, as `007` would.
+ * Its cells with no value are then null.
+ */
 function typed(cells: string[], delimiter: string): Json[] {
-  const filled = cells.filter(Boolean);
+  const bare = cells.map((cell) => (noValue.test(cell) ? '' : unformatted(cell)));
+  const filled = bare.filter(Boolean);
   const fits = (form: RegExp): boolean =>
     filled.every((cell) => form.test(cell) && cell.replace(/\D/g, '').length < 16);
   // "1,234" fits both forms. Spreadsheets separate by semicolons just where the comma is the decimal mark.
   const form = (delimiter === ';' ? [withComma, withPoint] : [withPoint, withComma]).find(fits);
-  if (!form || !filled.length) return cells;
+  if (!form || !filled.length || new Set(cells.join().match(/\p{Sc}/gu)).size > 1) return cells;
   const plain = (cell: string): string =>
     form === withPoint ? cell.replaceAll(',', '') : cell.replaceAll('.', '').replace(',', '.');
-  return cells.map((cell) => (cell ? Number(plain(cell)) : null));
+  return bare.map((cell) => (cell ? Number(plain(cell)) : null));
 }
