@@ -120,7 +120,10 @@ describe('the prompt', () => {
   });
 
   test('ends with the next move, which is never a call on the last reply', async () => {
-    const tools = [tool('look', 'read'), tool('pay', 'write', () => Promise.reject(new ToolError('No.')))];
+    const tools = [
+      tool('look', 'read', undefined, { outputSchema: { type: 'string' } }),
+      tool('pay', 'write', () => Promise.reject(new ToolError('No.'))),
+    ];
     const { session, model } = await start([call('look'), call('pay'), 'Partly.'], { tools });
     await session.send('Go');
     const [first, second, third] = model.requests.map(({ messages }) => messages.at(-1).content);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { call, plan, start, tool } from './support.js';
+import { call, lastResult, plan, start, tool } from './support.js';
 
 const text = { type: 'string' };
 const objectOf = (properties) => ({ type: 'object', properties, required: Object.keys(properties) });
@@ -98,3 +98,35 @@ test('a field named handle in a tool’s result does not bring up earlier()', as
   await session.send('Thanks');
   expect(statusOf(model.requests.at(-1))).not.toContain('earlier(');
 });
+
+test('the first status note brings up plans only where a result type is known, or they are required', async () => {
+  const requests = [
+    await firstRequest([read('orders')]),
+    await firstRequest([read('orders', { outputSchema: listOf(objectOf({ id: text })) })]),
+    await firstRequest([read('orders')], { planning: 'always' }),
+  ];
+  expect(requests.map((request) => statusOf(request).includes('```plan'))).toEqual([false, true, true]);
+  expect(requests[0].messages[0].content).toContain('```plan');
+});
+
+const customerRows = listOf(objectOf({ id: text, country: text }));
+
+test.each([
+  ['a field of the rows', 'country', true, customerRows],
+  ['a field of rows inside the result', 'country', true, objectOf({ rows: customerRows })],
+  ['any other name', 'contry', false, customerRows],
+])(
+  'a script that passes %s as a filter is refused, with code for it if it has any',
+  async (_, name, isField, outputSchema) => {
+    const customers = read('customers', {
+      inputSchema: { type: 'object', properties: { tier: text } },
+      outputSchema,
+    });
+    const replies = [plan(`return await customers({ ${name}: 'Spain' });`), 'Sorry.'];
+    const { session, model } = await start(replies, { tools: [customers] });
+    await session.send('Who is in Spain?');
+    const { error } = lastResult(model);
+    expect(error).toContain(`has no argument ${name}`);
+    expect([error.includes(`.filter(row => row.${name}`), customers.calls]).toEqual([isField, []]);
+  },
+);

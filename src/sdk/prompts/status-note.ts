@@ -5,14 +5,15 @@ import type { Run, Thread } from '../state/conversation.js';
 import type { Limits } from '../state/limits.js';
 import { callsOf } from '../state/queries.js';
 import { maxRepliesOf } from '../state/thread-moves.js';
+import type { RegisteredTool } from '../tools/registry.js';
 import { mentionsMore } from './read-more.js';
 
 interface Situation {
   run: Run;
   thread: Thread;
   limits: Limits;
-  /** Absent when the thread has no tools. */
-  planning: AgentSettings['planning'];
+  planning: NonNullable<AgentSettings['planning']>;
+  tools: RegisteredTool[];
   today: string;
   page: string;
   builtIns: string;
@@ -82,10 +83,12 @@ function progress({ run, thread, limits }: Situation): string {
 }
 
 /** A child run is told by its task what to do and how to answer. */
-function nextMove({ run, thread, planning }: Situation): string {
-  if (thread.depth || !planning) return '';
+function nextMove({ run, thread, planning, tools }: Situation): string {
+  if (thread.depth || !tools.length) return '';
   const last = thread.turns.at(-1);
-  if (!last) return firstMoves[planning];
+  // A small model that is reminded of plans writes one for every request. With no result type it can only guess
+  // at fields, and does better with direct calls.
+  if (!last) return planning === 'auto' && !tools.some(({ output }) => output) ? '' : firstMoves[planning];
   if (callsOf(run, last).some(({ error }) => error?.code === 'plan_required'))
     return `Put those calls in a plan: ${startPlan}`;
   const isAllDone = thread.turns.every((turn) =>

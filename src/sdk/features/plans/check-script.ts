@@ -1,5 +1,5 @@
 import { messageOf } from '../../errors.js';
-import { isObject, isSameJson, type Json } from '../../json.js';
+import { isObject, isSameJson, type Json, type JsonObject } from '../../json.js';
 import { checkArguments } from '../../policy/check-arguments.js';
 import { distinct, error, isError } from '../../policy/findings.js';
 import type { Finding } from '../../policy/rule.js';
@@ -13,6 +13,7 @@ import type { Thread } from '../../state/conversation.js';
 import { compileJsonSchema } from '../../tools/json-schema.js';
 import { prepareArguments } from '../../tools/prepare-arguments.js';
 import type { RegisteredTool } from '../../tools/registry.js';
+import { partOf } from '../../tools/schema-parts.js';
 import { until } from '../../waiting.js';
 import { askModel, askUser, builtInSchemas, nameOf } from './built-ins.js';
 import { checkFields } from './check-fields.js';
@@ -118,7 +119,18 @@ async function checkLiterals({ step, tool, args, open, findings }: PlannedStep):
     json,
     check: async (value: Json) => ({ issues: compileJsonSchema(json)(value) }),
   };
-  return checkArguments({ tool: { name, input }, args: prepareArguments(args, json), open, step: step.id });
+  const intent = { tool: { name, input }, args: prepareArguments(args, json), open, step: step.id };
+  const advice = filterAdvice(Object.keys(args), json, tool?.output?.json);
+  return (await checkArguments(intent)).map((finding) =>
+    finding.code === 'unknown_argument' ? { ...finding, message: finding.message + advice } : finding,
+  );
+}
+
+/** Small models take a field of the rows for a filter. They copy code from an error more readily than they follow words. */
+function filterAdvice(names: string[], input: JsonObject, output: JsonObject = {}): string {
+  const rows = [output, ...Object.values(output.properties ?? {})].map((list) => partOf(list, 0));
+  const field = names.find((name) => !partOf(input, name) && rows.some((row) => isObject(partOf(row, name))));
+  return field ? ` Leave ${field} out of the call, and add a line: .filter(row => row.${field} …)` : '';
 }
 
 /** Any step may open another page, so only the first is sure to need its tool on this one. */
