@@ -1,13 +1,52 @@
 // Each request with what makes its outcome right. `multi` ones need a result of one call for another.
 
+const total = (orders) => orders.reduce((sum, order) => sum + order.amountCents, 0) / 100;
+const isOver = (dollars) => (order) => order.amountCents > dollars * 100;
+const isUnder = (dollars) => (order) => order.amountCents < dollars * 100;
+
 const tuning = {
   single: [
     ['What was the top product last month?', (is) => is.names('product', is.first('best', 'product'))],
     ['Draw a pie chart of revenue by product', (is) => is.charted({ type: 'pie', groupBy: 'product' })],
     ['上个月西区(West)的收入是多少?', (is) => is.quotes(is.revenue({ region: 'West' }))],
     ['在订单页显示西区(West)已退款的订单', (is) => is.filtered({ region: 'West', status: 'refunded' })],
+    [
+      'Which region had the highest revenue last month?',
+      (is) => is.names('region', is.first('best', 'region')),
+    ],
+    ['How many damaged orders are there?', (is) => is.quotes(is.orders({ status: 'damaged' }).length)],
+    ['How did Leo Fontaine do last month?', (is) => is.quotes(is.revenue({ rep: 'Leo Fontaine' }))],
+    [
+      'Show refunded West orders from the last 90 days',
+      (is) => is.filtered({ region: 'West', status: 'refunded' }),
+    ],
+    ['Chart the six-month trend for the South', (is) => is.charted({ type: 'line', region: 'South' })],
   ],
   multi: [
+    [
+      'What did last month’s West orders over $1,500 add up to?',
+      (is) => is.quotes(total(is.orders({ monthsAgo: 1, region: 'West' }).filter(isOver(1500)))),
+    ],
+    [
+      'Refund last month’s delivered South orders under $450',
+      (is) =>
+        is.refunded(is.orders({ monthsAgo: 1, region: 'South', status: 'delivered' }).filter(isUnder(450))),
+    ],
+    [
+      'How many Whiteboards did we sell last month?',
+      (is) =>
+        is.quotes(
+          is.orders({ monthsAgo: 1, product: 'Whiteboard' }).reduce((sum, { units }) => sum + units, 0),
+        ),
+    ],
+    [
+      'How much has Heron Legal spent with us?',
+      (is) => is.quotes(total(is.orders({ customer: 'Heron Legal' }))),
+    ],
+    [
+      'If a region’s revenue fell more than 15% last month, chart its trend',
+      (is) => is.charted({ region: is.first('fellMost', 'region') }),
+    ],
     [
       'Which region fell the most last month, and who is the weakest rep there?',
       (is) => is.names('rep', is.first('weakest', 'rep', { region: is.first('fellMost', 'region') })),
