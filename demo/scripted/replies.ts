@@ -35,16 +35,16 @@ const regions: Reply = {
   plan: {
     goal: 'Explain last month’s regional drops',
     script: `// Rank regions by change
-const ranking = await rankSales({ sort: 'fellMost', limit: 2 });
-const fallen = ranking.rows.filter((row) => row.changePercent < 0);
+const ranking = await rankSales({ sort: 'fellMost' });
+const fallen = ranking.filter((row) => row.changePercent < 0).slice(0, 2);
 const weakest = [];
 for (const { region } of fallen) {
   // Find the weakest reps in each
-  const team = await rankSales({ groupBy: 'rep', sort: 'weakest', region, limit: 2 });
-  weakest.push(...team.rows);
+  const team = await rankSales({ groupBy: 'rep', sort: 'weakest', region });
+  weakest.push(...team.slice(0, 2));
 }
 // Check for anomalies
-const scan = await scanAnomalies({});
+const scan = await findAnomalies({});
 // Chart the six-month trends
 for (const { region } of fallen) await drawChart({ type: 'line', groupBy: 'month', region, months: 6 });
 return { fallen, weakest, scan };`,
@@ -70,7 +70,7 @@ const anomalies: Reply = {
   plan: {
     goal: 'Check last month’s sales',
     script: `// Scan for anomalies
-const scan = await scanAnomalies({});
+const scan = await findAnomalies({});
 // Chart revenue by product
 await drawChart({ type: 'bar', groupBy: 'product', months: 1 });
 return scan;`,
@@ -95,7 +95,7 @@ const sum: Reply = {
     goal: 'Add up the West’s large orders',
     script: `const threshold = 1500;
 // Find last month’s West orders
-const rows = await queryOrders({ region: 'West', ...calendar.lastMonth });
+const rows = await getOrders({ region: 'West', ...calendar.lastMonth });
 const large = rows.filter((order) => order.amount > threshold);
 return { all: rows.length, large: large.length, total: large.reduce((sum, order) => sum + order.amount, 0) };`,
   },
@@ -109,7 +109,7 @@ const condition: Reply = {
     goal: 'Chart any region that fell sharply',
     script: `const threshold = -15;
 // Compare each region with the month before
-const { rows } = await rankSales({ sort: 'fellMost' });
+const rows = await rankSales({ sort: 'fellMost' });
 const fallen = rows.filter((row) => row.changePercent < threshold);
 // Chart each that fell that far
 for (const { region } of fallen) await drawChart({ type: 'line', groupBy: 'month', region });
@@ -127,7 +127,7 @@ const bulk: Reply = {
     goal: 'Refund the South’s small orders',
     script: `const threshold = 450;
 // Find last month’s delivered South orders
-const rows = await queryOrders({ region: 'South', status: 'delivered', ...calendar.lastMonth });
+const rows = await getOrders({ region: 'South', status: 'delivered', ...calendar.lastMonth });
 const small = rows.filter((order) => order.amount < threshold);
 // Refund each small one
 for (const order of small) await refundOrder({ id: order.id });
@@ -143,7 +143,7 @@ const refunds: Reply = {
   plan: {
     goal: 'Settle the damage reports',
     script: `// Find damaged orders
-const rows = await queryOrders({ status: 'damaged' });
+const rows = await getOrders({ status: 'damaged' });
 const receipts = [];
 // Refund each order
 for (const order of rows) receipts.push(await refundOrder({ id: order.id }));

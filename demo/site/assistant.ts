@@ -1,12 +1,17 @@
 import type { DashboardView } from './dashboard-view.js';
 import type { SalesStore } from './data/sales-store.js';
+import { defaultFilters } from './filters.js';
 
 export const instructions = `You are the analyst in a sales dashboard. Amounts are in dollars. Quote only figures from tools, briefly. Decline forecasts; offer the past trend.
-Revenue, in total or by region, rep or product, comes from rankSales:
-const { total, rows } = await rankSales({ groupBy: 'rep', ...calendar.thisQuarter });
-Anything else about orders comes from queryOrders. It has no argument for amount or units, so filter its list:
-const orders = await queryOrders({ ...calendar.lastMonth });
-const wanted = orders.filter((order) => order.units > minUnits);`;
+Use every condition in the request, and add none. Revenue by region, rep or product comes from rankSales:
+// Rank the products
+const rows = await rankSales({ groupBy: 'product', period: 'lastMonth' });
+Anything else about orders, units or a customer comes from getOrders. It has no argument for amount, so filter its list:
+// Find the orders
+const orders = await getOrders({ period: 'all', region, status: 'all' });
+// Keep those that match
+const wanted = orders.filter((order) => order.units > minUnits);
+To chart: await drawChart({ type, groupBy }). To show or open orders: await setFilters({ period, status }).`;
 
 export const starters = {
   regions:
@@ -19,9 +24,9 @@ export const starters = {
   filters: 'Show refunded West orders from the last 90 days',
 } as const;
 
-/** What the model is told about the screen before each of its turns. */
-export const pageContext = (store: SalesStore, view: DashboardView) => ({
-  page: view.page,
-  filters: view.filters(),
-  dataFrom: store.firstDay,
-});
+/** What the model is told before each of its turns. Default filters are left out, as it would apply them to any question. */
+export function pageContext(store: SalesStore, view: DashboardView) {
+  const filters = view.filters();
+  const isDefault = JSON.stringify(filters) === JSON.stringify(defaultFilters[view.page]);
+  return { dataSince: store.firstDay, ...(!isDefault && { filtersOnScreen: filters }) };
+}

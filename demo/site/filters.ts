@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { selectOrders } from './analytics/totals.js';
-import { addDays, addMonths, type DateRange, monthOf, monthRange } from './data/calendar.js';
+import { addDays, addMonths, type DateRange, monthNumber, monthOf, monthRange } from './data/calendar.js';
 import { type Order, regions, statuses } from './data/catalog.js';
 import type { SalesStore } from './data/sales-store.js';
 
@@ -8,7 +8,15 @@ export const pages = ['overview', 'orders'] as const;
 export type Page = (typeof pages)[number];
 export const pageAddresses: Record<Page, string> = { overview: '/', orders: '/orders' };
 
-export const periods = ['thisMonth', 'lastMonth', 'last30Days', 'last90Days', 'all'] as const;
+export const periods = [
+  'thisMonth',
+  'lastMonth',
+  'last30Days',
+  'last90Days',
+  'thisQuarter',
+  'thisYear',
+  'all',
+] as const;
 export type Period = (typeof periods)[number];
 
 export const periodNames: Record<Period, string> = {
@@ -16,6 +24,8 @@ export const periodNames: Record<Period, string> = {
   lastMonth: 'Last month',
   last30Days: 'Last 30 days',
   last90Days: 'Last 90 days',
+  thisQuarter: 'This quarter',
+  thisYear: 'This year',
   all: 'All 18 months',
 };
 
@@ -40,6 +50,8 @@ export function periodRange({ today, firstDay }: SalesStore, period: Period): Da
     thisMonth: `${monthOf(today)}-01`,
     last30Days: addDays(today, -29),
     last90Days: addDays(today, -89),
+    thisQuarter: `${addMonths(today, -(monthNumber(today) % 3))}-01`,
+    thisYear: `${today.slice(0, 4)}-01-01`,
     all: firstDay,
   };
   return { from: starts[period], to: today };

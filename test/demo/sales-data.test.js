@@ -22,7 +22,7 @@ describe.each([
   const planted = incidentsOf(lastMonth);
 
   test('the scan finds what was planted last month, and nothing else', () => {
-    const { month, rows } = call('scanAnomalies');
+    const { month, rows } = call('findAnomalies');
     expect(month).toBe(lastMonth);
     expect(rows.map(({ kind, name }) => `${kind}: ${name}`).sort()).toEqual([
       `productNoSales: ${planted.unsoldProduct}`,
@@ -33,15 +33,13 @@ describe.each([
   });
 
   test('the region that fell most leads to the stalled rep', () => {
-    const [{ region }] = call('rankSales', { sort: 'fellMost' }).rows;
+    const [{ region }] = call('rankSales', { sort: 'fellMost' });
     expect(region).toBe(planted.slumpingRegion);
-    expect(call('rankSales', { groupBy: 'rep', sort: 'weakest', region }).rows[0].name).toBe(
-      planted.stalledRep,
-    );
+    expect(call('rankSales', { groupBy: 'rep', sort: 'weakest', region })[0].name).toBe(planted.stalledRep);
   });
 
   test('three damaged orders wait for a refund', () => {
-    expect(call('queryOrders', { status: 'damaged' })).toHaveLength(3);
+    expect(call('getOrders', { status: 'damaged' })).toHaveLength(3);
   });
 
   test('the orders cover 18 months up to today, in whole cents, under unique ids', () => {

@@ -34,13 +34,9 @@ describe('rankSales', () => {
     ['region', 4],
     ['rep', 16],
     ['product', 9],
+    ['customer', 84],
   ])('totals last month by %s', (groupBy, members) => {
-    const { total, rows } = call('rankSales', { groupBy });
-    expect(total).toEqual({
-      revenue: dollars(revenue(month('2026-02'))),
-      orders: month('2026-02').length,
-      changePercent: growth(month('2026-02'), month('2026-01')),
-    });
+    const rows = call('rankSales', { groupBy, region: 'all' });
     expect(rows).toHaveLength(members);
     for (const row of rows) {
       const now = month('2026-02', { [groupBy]: row.name });
@@ -48,8 +44,10 @@ describe('rankSales', () => {
       const refunds = now.filter((order) => order.status === 'refunded').length;
       expect(row).toMatchObject({
         revenue: dollars(revenue(now)),
+        [groupBy]: row.name,
         orders: now.length,
-        changePercent: before.length ? growth(now, before) : null,
+        units: now.reduce((units, order) => units + (order.status === 'refunded' ? 0 : order.units), 0),
+        changePercent: revenue(before) ? growth(now, before) : null,
         refundPercent: expect.closeTo(now.length && (refunds / now.length) * 100, 0.99),
       });
     }
@@ -65,9 +63,8 @@ describe('rankSales', () => {
     ['mostRefunds', (rep) => -month('2026-02', { rep, status: 'refunded' }).length / now(rep).length],
   ])('sorts one region’s reps by %s', (sort, key) => {
     const team = new Set(month('2026-02', { region: 'East' }).map((order) => order.rep));
-    const { rows } = call('rankSales', { groupBy: 'rep', region: 'East', sort, limit: 3 });
-    const keys = [...team].map(key).sort((a, b) => a - b);
-    expect(rows.map((row) => key(row.name))).toEqual(keys.slice(0, 3));
+    const rows = call('rankSales', { groupBy: 'rep', region: 'East', sort });
+    expect(rows.map((row) => key(row.name))).toEqual([...team].map(key).sort((a, b) => a - b));
   });
 
   test.each([
@@ -82,71 +79,59 @@ describe('rankSales', () => {
     ['a quarter with the quarter before', '2025-10-01', '2025-12-31', '2025-07-01', '2025-09-30'],
     ['a week with the week before', '2026-03-02', '2026-03-08', '2026-02-23', '2026-03-01'],
   ])('compares %s', (_, from, to, earlierFrom, earlierTo) => {
-    const { comparedWith, total } = call('rankSales', { from, to });
-    expect(comparedWith).toEqual({ from: earlierFrom, to: earlierTo });
-    expect(total.changePercent).toEqual(growth(raw(from, to), raw(earlierFrom, earlierTo)));
+    const only = { region: 'West' };
+    const [row] = call('rankSales', { from, to, ...only });
+    expect(row.changePercent).toEqual(growth(raw(from, to, only), raw(earlierFrom, earlierTo, only)));
   });
 
   test('makes no comparison with a period that the data only partly covers', () => {
-    expect(call('rankSales', { from: '2025-01-01', to: '2025-12-31' })).toMatchObject({
-      comparedWith: null,
-      total: { changePercent: null },
-    });
+    const rows = call('rankSales', { from: '2025-01-01', to: '2025-12-31' });
+    expect(rows.map((row) => row.changePercent)).toEqual([null, null, null, null]);
   });
-});
 
-describe('salesTrend', () => {
-  const only = { region: 'West' };
-
-  test('gives complete months, month on month and year on year', () => {
-    const expected = (name, previous, lastYear) => ({
-      month: name,
-      revenue: dollars(revenue(month(name, only))),
-      orders: month(name, only).length,
-      monthOnMonthPercent: growth(month(name, only), month(previous, only)),
-      yearOnYearPercent: growth(month(name, only), month(lastYear, only)),
+  test('lists months oldest first, and sets the one under way against the same days', () => {
+    const only = { region: 'West' };
+    const soFar = (name) => raw(`${name}-01`, `${name}-17`, only);
+    const expected = (name, now, before) => ({
+      name,
+      revenue: dollars(revenue(now)),
+      changePercent: growth(now, before),
     });
-    expect(call('salesTrend', { months: 2, ...only }).rows).toEqual([
-      expected('2026-01', '2025-12', '2025-01'),
-      expected('2026-02', '2026-01', '2025-02'),
+    expect(call('rankSales', { groupBy: 'month', period: 'thisYear', ...only })).toMatchObject([
+      expected('2026-01', month('2026-01', only), month('2025-12', only)),
+      expected('2026-02', month('2026-02', only), month('2026-01', only)),
+      expected('2026-03-01 to 2026-03-17', soFar('2026-03'), soFar('2026-02')),
     ]);
   });
 
-  test('keeps the month under way apart, against the same days', () => {
-    const soFar = (name) => raw(`${name}-01`, `${name}-17`, only);
-    expect(call('salesTrend', only).thisMonthSoFar).toMatchObject({
-      revenue: dollars(revenue(soFar('2026-03'))),
-      monthOnMonthPercent: growth(soFar('2026-03'), soFar('2026-02')),
-      yearOnYearPercent: growth(soFar('2026-03'), soFar('2025-03')),
-    });
-  });
-
-  test('starts where the data starts, with nothing to compare', () => {
-    const { rows } = call('salesTrend', { months: 18 });
-    expect(rows).toHaveLength(17);
-    expect(rows[0]).toMatchObject({ month: '2024-10', monthOnMonthPercent: null, yearOnYearPercent: null });
+  test('starts the months where the data starts, with nothing to compare', () => {
+    const rows = call('rankSales', { groupBy: 'month', period: 'all' });
+    expect(rows).toHaveLength(18);
+    expect(rows[0]).toMatchObject({ month: '2024-10', changePercent: null });
   });
 });
 
-describe('queryOrders', () => {
-  test('lists the largest', () => {
-    const matches = month('2026-01', { rep: 'Maya Okada', status: 'delivered' });
-    const args = { rep: 'maya', status: 'delivered', to: '2026-01-31', sort: 'largest', limit: 3 };
-    const rows = call('queryOrders', args);
-    const largest = matches.map((order) => order.amountCents).sort((a, b) => b - a);
-    expect(call('queryOrders', { ...args, limit: undefined })).toHaveLength(matches.length);
-    expect(rows.map((row) => row.amount)).toEqual(largest.slice(0, 3).map(dollars));
-  });
+describe('getOrders', () => {
+  const { call, raw } = dashboard('2026-05-17');
 
   test.each([
-    [{ product: 'task chairs' }, { product: 'Task Chair' }],
-    [{ customer: 'heron labs' }, { customer: 'Heron Labs' }],
-    [{}, {}],
-  ])('lists every match of %j, newest first, so that a sum is whole', (args, only) => {
-    const matches = raw('2000-01-01', '2026-03-17', only).reverse();
-    const rows = call('queryOrders', args);
-    expect(matches.length).toBeGreaterThan(100);
-    expect(rows.map(({ id, amount }) => [id, amount])).toEqual(
+    [{ product: 'task chairs' }, '2000-01-01', '2026-05-17', { product: 'Task Chair' }],
+    [{ customer: 'heron labs' }, '2000-01-01', '2026-05-17', { customer: 'Heron Labs' }],
+    [
+      { rep: 'maya', status: 'delivered', to: '2026-01-31' },
+      '2026-01-01',
+      '2026-01-31',
+      { rep: 'Maya Okada', status: 'delivered' },
+    ],
+    [{ period: 'all', region: 'all', status: 'all', rep: 'all', product: '' }, '2000-01-01', '2026-05-17'],
+    [{ period: 'thisQuarter' }, '2026-04-01', '2026-05-17'],
+    [{ period: 'thisYear', to: '2026-02-10' }, '2026-01-01', '2026-02-10'],
+    [{ period: 'lastMonth', from: '2026-04-20' }, '2026-04-20', '2026-04-30'],
+    [{}, '2000-01-01', '2026-05-17'],
+  ])('lists every match of %j, newest first, so that a sum is whole', (...[args, from, to, only]) => {
+    const matches = raw(from, to, only).reverse();
+    expect(matches.length).toBeGreaterThan(20);
+    expect(call('getOrders', args).map(({ id, amount }) => [id, amount])).toEqual(
       matches.map(({ id, amountCents }) => [id, dollars(amountCents)]),
     );
   });
@@ -189,8 +174,8 @@ describe('drawChart', () => {
   });
 });
 
-test('scanAnomalies sizes each finding from the orders, and puts the costliest first', () => {
-  const { rows } = call('scanAnomalies');
+test('findAnomalies sizes each finding from the orders, and puts the costliest first', () => {
+  const { rows } = call('findAnomalies');
   const costs = rows.map(({ kind, name }) => {
     if (kind === 'repRefundRate') return sum(month('2026-02', { rep: name, status: 'refunded' }));
     const only = { [kind.match(/^[a-z]+/)[0]]: name };

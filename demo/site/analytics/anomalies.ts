@@ -83,7 +83,7 @@ const checks: readonly Check[] = [
 ];
 
 /** What stood out in one complete month, the most severe first. */
-export function findAnomalies(orders: readonly Order[], month: string, region?: Region): Anomaly[] {
+export function anomaliesIn(orders: readonly Order[], month: string, region?: Region): Anomaly[] {
   const company = totalsOf(orders, monthRange(month));
   const inMonth = (offset: number) =>
     selectOrders(orders, { region, ...monthRange(addMonths(month, offset)) });
@@ -111,5 +111,10 @@ function severityOf(impactCents: number, company: Totals): Anomaly['severity'] {
 function medians(months: Totals[]): Totals {
   const median = (key: keyof Totals) =>
     months.map((totals) => totals[key]).sort((a, b) => a - b)[Math.floor(months.length / 2)] ?? 0;
-  return { revenueCents: median('revenueCents'), orders: median('orders'), refunds: median('refunds') };
+  return {
+    revenueCents: median('revenueCents'),
+    orders: median('orders'),
+    refunds: median('refunds'),
+    units: median('units'),
+  };
 }

@@ -1,4 +1,4 @@
-import type { DateRange } from '../data/calendar.js';
+import { addMonths, type DateRange, monthNumber, monthRange, overlap } from '../data/calendar.js';
 import type { Region } from '../data/catalog.js';
 import type { SalesStore } from '../data/sales-store.js';
 import {
@@ -21,23 +21,35 @@ export interface BreakdownRow extends Totals {
   refundPercent: number;
 }
 
-/** Totals for each region, rep or product, the highest revenue first. */
+/** Totals for each region, rep, product or customer, the highest revenue first. */
 export function breakdown(store: SalesStore, grouping: Grouping, scope: Scope & DateRange): BreakdownRow[] {
-  const orders = store.orders();
-  const previous = comparableRange(store, scope);
-  const now = selectOrders(orders, scope);
-  const before = previous ? selectOrders(orders, { ...scope, ...previous }) : [];
-
+  const figuresOf = figuresWithin(store, scope);
   return membersOf(grouping, scope.region)
-    .map((member) => {
-      const only = { [grouping]: member.name };
-      const totals = totalsOf(now, only);
-      return {
-        ...member,
-        ...totals,
-        changePercent: changePercent(totals.revenueCents, totalsOf(before, only).revenueCents),
-        refundPercent: percent(totals.refunds, totals.orders),
-      };
-    })
+    .map((member) => ({ ...member, ...figuresOf({ [grouping]: member.name }) }))
     .sort((a, b) => b.revenueCents - a.revenueCents);
+}
+
+/** Totals for each month, oldest first. A month that the range cuts is named by its days. */
+export function byMonth(store: SalesStore, scope: Scope & DateRange): BreakdownRow[] {
+  return Array.from({ length: monthNumber(scope.to) - monthNumber(scope.from) + 1 }, (_, index) => {
+    const month = addMonths(scope.from, index);
+    const whole = monthRange(month);
+    const { from, to } = overlap(whole, scope);
+    const name = from === whole.from && to === whole.to ? month : `${from} to ${to}`;
+    return { name, ...figuresWithin(store, { ...scope, from, to })({}) };
+  });
+}
+
+function figuresWithin(store: SalesStore, scope: Scope & DateRange) {
+  const previous = comparableRange(store, scope);
+  const now = selectOrders(store.orders(), scope);
+  const before = previous ? selectOrders(store.orders(), { ...scope, ...previous }) : [];
+  return (only: Scope) => {
+    const totals = totalsOf(now, only);
+    return {
+      ...totals,
+      changePercent: changePercent(totals.revenueCents, totalsOf(before, only).revenueCents),
+      refundPercent: percent(totals.refunds, totals.orders),
+    };
+  };
 }

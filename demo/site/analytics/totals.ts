@@ -1,5 +1,5 @@
 import { type DateRange, previousRange } from '../data/calendar.js';
-import { type Order, products, type Region, regions, reps, type Status } from '../data/catalog.js';
+import { customers, type Order, products, type Region, regions, reps, type Status } from '../data/catalog.js';
 import type { SalesStore } from '../data/sales-store.js';
 
 /** Which orders count. Whatever is left out does not narrow. */
@@ -12,7 +12,7 @@ export interface Scope extends Partial<DateRange> {
 }
 
 export const groupings = ['region', 'rep', 'product'] as const;
-export type Grouping = (typeof groupings)[number];
+export type Grouping = (typeof groupings)[number] | 'customer';
 
 export interface Totals {
   /** Net of refunds. */
@@ -20,6 +20,8 @@ export interface Totals {
   /** Refunded ones included. */
   orders: number;
   refunds: number;
+  /** Net of refunds. */
+  units: number;
 }
 
 export function selectOrders(orders: readonly Order[], scope: Scope) {
@@ -37,11 +39,14 @@ export function selectOrders(orders: readonly Order[], scope: Scope) {
 }
 
 export function totalsOf(orders: readonly Order[], scope: Scope = {}): Totals {
-  const totals = { revenueCents: 0, orders: 0, refunds: 0 };
+  const totals = { revenueCents: 0, orders: 0, refunds: 0, units: 0 };
   for (const order of selectOrders(orders, scope)) {
     totals.orders += 1;
     if (order.status === 'refunded') totals.refunds += 1;
-    else totals.revenueCents += order.amountCents;
+    else {
+      totals.revenueCents += order.amountCents;
+      totals.units += order.units;
+    }
   }
   return totals;
 }
@@ -57,6 +62,7 @@ export const changePercent = (now: number, before: number | undefined) =>
 /** Every member of a grouping, so that one with no orders is still counted. */
 export function membersOf(grouping: Grouping, within?: Region): { name: string; region?: Region }[] {
   if (grouping === 'product') return products.map(({ name }) => ({ name }));
+  if (grouping === 'customer') return customers.map((name) => ({ name }));
   const members = grouping === 'rep' ? reps : regions.map((region) => ({ name: region, region }));
   return members
     .filter(({ region }) => !within || region === within)

@@ -29,6 +29,12 @@ export const monthRange = (month: string): DateRange => ({
   to: addDays(`${addMonths(month, 1)}-01`, -1),
 });
 
+/** The days in both. With none, `from` is after `to`. */
+export const overlap = (one: DateRange, other: DateRange): DateRange => ({
+  from: [one.from, other.from].sort()[1] as string,
+  to: [one.to, other.to].sort()[0] as string,
+});
+
 /** False for a day that no calendar has, such as 30 February. */
 export const isDay = (text: string) =>
   /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text)) && addDays(text, 0) === text;

@@ -1,45 +1,64 @@
 // The checks that a schema cannot make. Each refusal says what would have worked.
 import { ToolError } from 'agent-chat';
-import { type DateRange, isDay, monthOf } from '../data/calendar.js';
+import { type DateRange, isDay, monthOf, overlap } from '../data/calendar.js';
 import { customers, products, type Region, reps } from '../data/catalog.js';
 import type { SalesStore } from '../data/sales-store.js';
+import { type Period, periodRange } from '../filters.js';
 
 const accounts = customers.map((name) => ({ name }));
 
-/** Cuts the range to the days that have data. Alone, `from` runs to today and `to` from its month's start. */
-export function checkedRange(store: SalesStore, given: Partial<DateRange>, otherwise: DateRange): DateRange {
-  if (given.from === undefined && given.to === undefined) return otherwise;
+/** The days with data that are in both the period and the dates. With no period, `to` alone runs from its month's start. */
+export function checkedRange(
+  store: SalesStore,
+  given: Partial<DateRange> & { period?: Period },
+  otherwise: Period,
+): DateRange {
+  const { period } = given;
+  if (given.from === undefined && given.to === undefined) return periodRange(store, period ?? otherwise);
   for (const value of [given.from, given.to]) {
     if (value !== undefined && !isDay(value)) {
       throw new ToolError(`"${value}" is not a date. Use YYYY-MM-DD, such as ${store.today}.`);
     }
   }
   const { firstDay, today } = store;
-  const { to = today, from = `${monthOf(to)}-01` } = given;
+  const { to = today, from = period ? firstDay : `${monthOf(to)}-01` } = given;
   if (from > today || to < firstDay) {
     throw new ToolError(`There is no data for those dates. It runs from ${firstDay} to ${today}.`);
   }
   if (from > to) throw new ToolError(`"from" (${from}) is after "to" (${to}). Swap them.`);
-  const range = { from, to };
-  if (from < firstDay) range.from = firstDay;
-  if (to > today) range.to = today;
+  const range = overlap({ from, to }, periodRange(store, period ?? 'all'));
+  if (range.from > range.to) throw new ToolError(`Those dates are not in ${period}. Leave out the period.`);
   return range;
 }
 
+/** `all` narrows nothing. */
+export const unlessAll = <Value>(value: Value) =>
+  value === 'all' ? undefined : (value as Exclude<Value, 'all'>);
+
 /** Puts the catalog's spelling in place of a rep's, product's or customer's name, or a part that only one has. */
-export function checkedNames(given: { region?: Region; rep?: string; product?: string; customer?: string }) {
-  const { region } = given;
-  const rep = given.rep ? named(reps, given.rep, 'rep') : undefined;
+export function checkedNames(given: {
+  region?: Region | 'all';
+  rep?: string;
+  product?: string;
+  customer?: string;
+}) {
+  const region = unlessAll(given.region);
+  const rep = named(reps, given.rep, 'rep');
   if (rep && region && rep.region !== region) {
     throw new ToolError(`${rep.name} works in ${rep.region}, not ${region}. Leave out the region.`);
   }
-  const product = given.product ? named(products, given.product, 'product') : undefined;
-  const customer = given.customer ? named(accounts, given.customer, 'customer') : undefined;
+  const product = named(products, given.product, 'product');
+  const customer = named(accounts, given.customer, 'customer');
   return { region, rep: rep?.name, product: product?.name, customer: customer?.name };
 }
 
-function named<Item extends { name: string }>(items: readonly Item[], name: string, noun: string): Item {
-  const sought = name.trim().toLowerCase();
+function named<Item extends { name: string }>(
+  items: readonly Item[],
+  name: string | undefined,
+  noun: string,
+): Item | undefined {
+  const sought = unlessAll(name?.trim().toLowerCase());
+  if (!sought) return undefined;
   const matches = items.filter((item) => {
     const known = item.name.toLowerCase();
     return known.includes(sought) || `${known}s` === sought;

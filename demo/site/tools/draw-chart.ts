@@ -3,6 +3,7 @@ import { chartData, chartGroupings, chartMetrics, chartTypes } from '../analytic
 import type { DashboardView } from '../dashboard-view.js';
 import type { SalesStore } from '../data/sales-store.js';
 import { pageAddresses } from '../filters.js';
+import { unlessAll } from './arguments.js';
 import { input, oneOf, record, region, text, upTo } from './schemas.js';
 
 export const drawChart = (store: SalesStore, view: DashboardView) =>
@@ -23,7 +24,7 @@ export const drawChart = (store: SalesStore, view: DashboardView) =>
       if (type === 'line' && months === 1) {
         throw new ToolError('A line needs at least 2 months. Use a bar or a pie for one month.');
       }
-      const spec = { type, groupBy, metric, months, region };
+      const spec = { type, groupBy, metric, months, region: unlessAll(region) };
       const { title, period } = chartData(store, spec);
       view.addChart(spec);
 

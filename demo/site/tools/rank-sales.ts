@@ -1,22 +1,9 @@
 import { defineTool } from 'agent-chat';
-import { type BreakdownRow, breakdown } from '../analytics/breakdown.js';
-import { changePercent, comparableRange, groupings, totalsOf } from '../analytics/totals.js';
+import { type BreakdownRow, breakdown, byMonth } from '../analytics/breakdown.js';
+import { groupings } from '../analytics/totals.js';
 import type { SalesStore } from '../data/sales-store.js';
-import { periodRange } from '../filters.js';
-import { checkedRange } from './arguments.js';
-import {
-  day,
-  dollars,
-  input,
-  listOf,
-  number,
-  numberOrNull,
-  oneOf,
-  record,
-  region,
-  text,
-  upTo,
-} from './schemas.js';
+import { checkedRange, unlessAll } from './arguments.js';
+import { day, dollars, input, listOf, number, numberOrNull, oneOf, period, region, text } from './schemas.js';
 
 /** The lowest key comes first, and a row with nothing to compare comes last. */
 const sortKeys = {
@@ -27,54 +14,45 @@ const sortKeys = {
   mostRefunds: (row) => -row.refundPercent,
 } satisfies Record<string, (row: BreakdownRow) => number>;
 
-const figures = { revenue: number, orders: number, changePercent: numberOrNull };
-
 export const rankSales = (store: SalesStore) =>
   defineTool({
     name: 'rankSales',
     title: 'Rank sales',
-    description:
-      'Revenue in total and by region, rep or product, best first, with the change on the period before. Default: last month.',
+    description: 'Revenue by region, rep, product, customer or month, with the change on the period before.',
     effect: 'read',
     inputSchema: input({
-      groupBy: oneOf(groupings),
+      groupBy: oneOf([...groupings, 'customer', 'month']),
+      period: { ...period, default: 'lastMonth' },
       sort: oneOf(Object.keys(sortKeys) as (keyof typeof sortKeys)[]),
       region,
       from: day,
       to: day,
-      limit: upTo(16),
     }),
-    outputSchema: record({
-      from: text,
-      to: text,
-      total: record(figures),
-      rows: listOf({ name: text, region: text, ...figures, refundPercent: number }),
+    outputSchema: listOf({
+      name: text,
+      region: text,
+      rep: text,
+      product: text,
+      customer: text,
+      revenue: number,
+      orders: number,
+      units: number,
+      changePercent: numberOrNull,
+      refundPercent: number,
     }),
-    execute({ groupBy = 'region', sort = 'best', limit, region, ...dates }) {
-      const range = checkedRange(store, dates, periodRange(store, 'lastMonth'));
-      const previous = comparableRange(store, range);
-      const now = totalsOf(store.orders(), { region, ...range });
-      const before = previous && totalsOf(store.orders(), { region, ...previous });
-      const key = sortKeys[sort];
-      return {
-        ...range,
-        comparedWith: previous ?? null,
-        total: {
-          revenue: dollars(now.revenueCents),
-          orders: now.orders,
-          changePercent: changePercent(now.revenueCents, before?.revenueCents),
-        },
-        rows: breakdown(store, groupBy, { region, ...range })
-          .sort((a, b) => key(a) - key(b))
-          .slice(0, limit)
-          .map((row) => ({
-            name: row.name,
-            ...(row.region && { region: row.region }),
-            revenue: dollars(row.revenueCents),
-            orders: row.orders,
-            changePercent: row.changePercent,
-            refundPercent: row.refundPercent,
-          })),
-      };
+    execute({ groupBy = 'region', sort, ...args }) {
+      const scope = { region: unlessAll(args.region), ...checkedRange(store, args, 'lastMonth') };
+      const rows = groupBy === 'month' ? byMonth(store, scope) : breakdown(store, groupBy, scope);
+      if (sort) rows.sort((a, b) => sortKeys[sort](a) - sortKeys[sort](b));
+      return rows.map((row) => ({
+        name: row.name,
+        [groupBy]: row.name,
+        ...(row.region && { region: row.region }),
+        revenue: dollars(row.revenueCents),
+        orders: row.orders,
+        units: row.units,
+        changePercent: row.changePercent,
+        refundPercent: row.refundPercent,
+      }));
     },
   });

@@ -32,7 +32,7 @@ export function refundOrder(store: SalesStore) {
 
     execute({ id, amount }, { idempotencyKey }) {
       const order = find(id);
-      if (!order) throw new ToolError(`There is no order "${id}". Find its id with queryOrders.`);
+      if (!order) throw new ToolError(`There is no order "${id}". Find its id with getOrders.`);
       if (store.refundKey(order.id) === idempotencyKey) return receipt(order);
       if (order.status === 'refunded') throw new ToolError(`${order.id} has already been refunded.`);
       if (order.status !== 'delivered' && order.status !== 'damaged') {

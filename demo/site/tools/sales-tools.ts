@@ -2,11 +2,10 @@ import type { Tool } from 'agent-chat';
 import type { DashboardView } from '../dashboard-view.js';
 import type { SalesStore } from '../data/sales-store.js';
 import { drawChart } from './draw-chart.js';
-import { queryOrders } from './query-orders.js';
+import { findAnomalies } from './find-anomalies.js';
+import { getOrders } from './get-orders.js';
 import { rankSales } from './rank-sales.js';
 import { refundOrder } from './refund-order.js';
-import { salesTrend } from './sales-trend.js';
-import { scanAnomalies } from './scan-anomalies.js';
 import { setFilters } from './set-filters.js';
 
 /**
@@ -14,11 +13,10 @@ import { setFilters } from './set-filters.js';
  * nearest to the question, where a small model heeds them best.
  */
 export const createSalesTools = (store: SalesStore, view: DashboardView): Tool[] => [
+  findAnomalies(store),
   setFilters(store, view),
   drawChart(store, view),
-  scanAnomalies(store),
-  salesTrend(store),
   refundOrder(store),
-  queryOrders(store),
   rankSales(store),
+  getOrders(store),
 ];

@@ -1,5 +1,6 @@
 // The model reads every schema on every turn, so these say no more than it needs.
 import { regions } from '../data/catalog.js';
+import { periods } from '../filters.js';
 
 export const text = { type: 'string' } as const;
 export const number = { type: 'number' } as const;
@@ -9,7 +10,12 @@ export const day = { type: 'string', format: 'date' } as const;
 export const oneOf = <const Values extends readonly string[]>(values: Values) =>
   ({ type: 'string', enum: values }) as const;
 
-export const region = oneOf(regions);
+/** A small model fills in optional arguments, so each filter has a value that narrows nothing. */
+export const allOr = <const Values extends readonly string[]>(values: Values) =>
+  ({ ...oneOf(['all', ...values] as const), default: 'all' }) as const;
+
+export const region = allOr(regions);
+export const period = oneOf(periods);
 
 export const upTo = (maximum: number) => ({ type: 'integer', minimum: 1, maximum }) as const;
 

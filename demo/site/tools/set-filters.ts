@@ -4,7 +4,7 @@ import type { DashboardView } from '../dashboard-view.js';
 import { regions, statuses } from '../data/catalog.js';
 import type { SalesStore } from '../data/sales-store.js';
 import { defaultFilters, filteredOrders, pageAddresses, pages, periodRange, periods } from '../filters.js';
-import { checkedNames } from './arguments.js';
+import { checkedNames, unlessAll } from './arguments.js';
 import { number, record } from './schemas.js';
 
 export const setFilters = (store: SalesStore, view: DashboardView) =>
@@ -16,12 +16,13 @@ export const setFilters = (store: SalesStore, view: DashboardView) =>
     inputSchema: z.strictObject({
       page: z.optional(z.enum(pages)),
       period: z.optional(z.enum(periods)),
-      region: z.optional(z.enum(regions)),
-      status: z.optional(z.enum(statuses)),
+      region: z.optional(z.enum(['all', ...regions])),
+      status: z.optional(z.enum(['all', ...statuses])),
       rep: z.optional(z.string()),
     }),
     outputSchema: record({ matchingOrders: number }),
-    execute({ status, ...args }, context) {
+    execute(args, context) {
+      const status = unlessAll(args.status);
       const { region, rep } = checkedNames(args);
       const needsOrdersPage = Boolean(status || rep);
       const page = args.page ?? (needsOrdersPage ? 'orders' : view.page);

@@ -1,20 +1,19 @@
 import type { RenderedCall, Renderers } from 'agent-chat/widget';
-import { shortMonthName } from '../format.js';
+import { unlessAll } from '../tools/arguments.js';
 
-type Trend = RenderedCall<{ rows: { month: string; revenue: number }[] }, Record<string, string>>;
+type Ranking = RenderedCall<{ name: string; revenue: number }[], { groupBy?: string; region?: string }>;
 
 /** Results that the panel shows beside the answer. */
 export const resultViews: Renderers = {
-  salesTrend: ({ result: { rows }, args }: Trend) => ({
-    type: 'line',
-    title: 'Revenue by month',
-    labels: rows.map(({ month }) => shortMonthName(month)),
-    series: [
-      {
-        name: [args.region, args.rep, args.product].filter(Boolean).join(', ') || 'All sales',
-        values: rows.map(({ revenue }) => revenue),
-      },
-    ],
-    format: { style: 'currency', currency: 'USD', maximumFractionDigits: 0 },
-  }),
+  rankSales({ result: rows, args }: Ranking) {
+    if (args.groupBy !== 'month' || rows.length < 2) return undefined;
+    const months = rows.toSorted((a, b) => a.name.localeCompare(b.name));
+    return {
+      type: 'line',
+      title: 'Revenue by month',
+      labels: months.map(({ name }) => name),
+      series: [{ name: unlessAll(args.region) ?? 'All sales', values: months.map(({ revenue }) => revenue) }],
+      format: { style: 'currency', currency: 'USD', maximumFractionDigits: 0 },
+    };
+  },
 };

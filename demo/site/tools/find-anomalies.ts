@@ -1,14 +1,15 @@
 import { defineTool, ToolError } from 'agent-chat';
-import { baselineMonths, findAnomalies } from '../analytics/anomalies.js';
+import { anomaliesIn, baselineMonths } from '../analytics/anomalies.js';
 import { addMonths, isDay } from '../data/calendar.js';
 import type { SalesStore } from '../data/sales-store.js';
+import { unlessAll } from './arguments.js';
 import { dollars, input, listOf, number, record, region, text } from './schemas.js';
 
-export const scanAnomalies = (store: SalesStore) =>
+export const findAnomalies = (store: SalesStore) =>
   defineTool({
-    name: 'scanAnomalies',
+    name: 'findAnomalies',
     title: 'Scan for anomalies',
-    description: 'What was unusual in a month (YYYY-MM, default last), worst first.',
+    description: 'Unusual drops and refund spikes, worst first.',
     effect: 'read',
     inputSchema: input({ month: text, region }),
     outputSchema: record({ month: text, rows: listOf({ name: text, finding: text, impact: number }) }),
@@ -21,7 +22,7 @@ export const scanAnomalies = (store: SalesStore) =>
       return {
         month,
         usual: `The median of the ${baselineMonths} months before.`,
-        rows: findAnomalies(store.orders(), month, region).map(({ impactCents, ...anomaly }) => ({
+        rows: anomaliesIn(store.orders(), month, unlessAll(region)).map(({ impactCents, ...anomaly }) => ({
           ...anomaly,
           impact: dollars(impactCents),
         })),
