@@ -17,11 +17,11 @@ export const starters = {
   regions:
     'Which regions fell the most last month, who are the weakest reps there, and chart the six-month trend',
   anomalies: 'Was anything unusual in last month’s sales?',
-  sum: 'What did last month’s West orders over $1,500 add up to?',
+  sum: 'Add up the West orders over $1,500 from last month',
   condition: 'If a region’s revenue fell more than 15% last month, chart its trend',
   bulk: 'Refund last month’s delivered South orders under $450',
   refunds: 'Refund the orders that arrived damaged',
-  filters: 'Show refunded West orders from the last 90 days',
+  filters: 'Filter the orders page to refunded West orders from the last 90 days',
 } as const;
 
 /** What the model is told before each of its turns. Default filters are left out, as it would apply them to any question. */
