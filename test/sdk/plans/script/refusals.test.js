@@ -45,6 +45,7 @@ const refused = {
     ['{ const a = 1; } return a;', '`a` is not defined'],
     ['total += 1;', '`total` is not defined'],
     ['Math.sum([1]);', 'Math has: abs'],
+    ['const range = {}; return range.from();', 'write .from, not .from(…)'],
     ['await Promise.race([refund({})]);', 'Promise has: all'],
     ["new Intl.Segmenter('en');", 'Intl has: Collator'],
     ['api.refund({});', 'Call refund(…) by itself'],

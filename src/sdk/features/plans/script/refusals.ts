@@ -218,9 +218,9 @@ export function findRefusals(
       return;
     }
     if (!isCallee(node, scopes) || methodNames.has(key) || mayBeOwnMethod(key) || /^\d+$/.test(key)) return;
-    const instead = findTool(key)
-      ? `To use the tool, call ${key}(…) by itself.`
-      : 'Use the standard methods, such as filter, map, reduce and sort, or a loop.';
+    let instead = 'Use the standard methods, such as filter, map, reduce and sort, or a loop.';
+    if (key === 'from' || key === 'to') instead = `It is a field: write .${key}, not .${key}(…).`;
+    if (findTool(key)) instead = `To use the tool, call ${key}(…) by itself.`;
     refuse(node.property, 'unknown_name', `No value has a method \`${key}\`. ${instead}`);
   }
 
