@@ -1,10 +1,9 @@
 import * as z from 'zod/mini';
-import { monthOf, monthRange } from '../data/calendar.js';
+import { addMonths, monthOf, monthRange } from '../data/calendar.js';
 import { regions } from '../data/catalog.js';
 import type { SalesStore } from '../data/sales-store.js';
 import { capitalize, monthName, shortMonthName } from '../format.js';
 import { groupings, membersOf, type Scope, selectOrders, totalsOf } from './totals.js';
-import { completeMonths } from './trend.js';
 
 export const chartTypes = ['line', 'bar', 'pie'] as const;
 export const chartGroupings = ['month', ...groupings] as const;
@@ -71,4 +70,11 @@ export function chartData(store: SalesStore, spec: ChartSpec): ChartData {
     labels: totals.map(({ name }) => name),
     series: [{ name: capitalize(metric), values: totals.map(({ value }) => value) }],
   };
+}
+
+/** Up to `count` months that have ended, oldest first. The current month would read as a collapse. */
+function completeMonths(store: SalesStore, count: number): string[] {
+  return Array.from({ length: count }, (_, index) => addMonths(store.today, index - count)).filter(
+    (month) => month >= monthOf(store.firstDay),
+  );
 }

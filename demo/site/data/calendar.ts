@@ -44,7 +44,7 @@ export const localDay = (now = new Date()) =>
   `${now.getFullYear()}-${twoDigits(now.getMonth() + 1)}-${twoDigits(now.getDate())}`;
 
 /** The same days of other months. A range that ends with its month still does. */
-export function shiftMonths({ from, to }: DateRange, months: number): DateRange {
+function shiftMonths({ from, to }: DateRange, months: number): DateRange {
   const lastDay = monthRange(addMonths(to, months)).to;
   const sameDay = addMonths(to, months) + to.slice(7);
   const endsItsMonth = to === monthRange(monthOf(to)).to;
