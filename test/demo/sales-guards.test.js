@@ -53,6 +53,18 @@ describe('bad input is refused with what would have worked', () => {
   });
 });
 
+test('dates given with no period are not cut to the default one', async () => {
+  const args = { groupBy: 'month', from: '2026-01-01', to: '2026-02-28' };
+  const model = scriptedModel([{ calls: [{ name: 'rankSales', args }] }, 'Done.']);
+  const agent = createAgent({ model, tools: Object.values(dashboard().tools) });
+  const session = await agent.newSession();
+  await session.send('Try it');
+  const { call } = session.state.runs[0].parts.find((part) => part.kind === 'call');
+  agent.close();
+
+  expect(call.result.map((row) => row.name)).toEqual(['2026-01', '2026-02']);
+});
+
 describe('refundOrder', () => {
   const first = { idempotencyKey: 'first' };
   const second = { idempotencyKey: 'second' };

@@ -22,7 +22,8 @@ export const rankSales = (store: SalesStore) =>
     effect: 'read',
     inputSchema: input({
       groupBy: oneOf([...groupings, 'customer', 'month']),
-      period: { ...period, default: 'lastMonth' },
+      // A schema's `default` is filled in even when dates are given, and would cut them short.
+      period: { ...period, description: 'Default: lastMonth' },
       sort: oneOf(Object.keys(sortKeys) as (keyof typeof sortKeys)[]),
       region,
       from: day,
