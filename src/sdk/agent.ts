@@ -40,6 +40,8 @@ export interface Agent {
   importSession(data: SessionExport | string): Promise<Session>;
   /** Stops this user's runs and deletes all their sessions, in every tab. */
   signOut(): Promise<void>;
+  /** Opens a page of the site with the `navigate` setting, or else by loading it. Throws for another origin. */
+  navigate(url: string): void;
   /** Lets go of every session, as closing the page would. Unfinished runs stay in the journal. */
   close(): void;
   /** Listens for an event, in the tab that drives the run. Returns a function that stops listening. */
@@ -64,8 +66,11 @@ export interface Session {
    * is told of it, the same write is not run again, and another call of its tool asks the visitor first.
    */
   edit(runId: string, text: string, options?: SendOptions): Promise<RunResult>;
-  /** `edit` with the message as it was. */
-  regenerate(runId: string): Promise<RunResult>;
+  /**
+   * `edit` with the message as it was. With `repeatWrites`, a write that was already made is put to the visitor
+   * again, and is not answered from the record.
+   */
+  regenerate(runId: string, options?: { repeatWrites?: boolean }): Promise<RunResult>;
   /**
    * Runs one tool for another agent, through the same gate but with no model. It is a run of its own, which
    * waits its turn and leaves the visitor's cards alone. Rejects only if the call cannot be taken at all.
@@ -79,11 +84,11 @@ export interface Session {
    */
   stop(options?: { runId?: string }): Promise<void>;
   /**
-   * Carries on the latest run if it failed or is paused, repeating no finished call. Resolves when
-   * the current run ends, or to `undefined` if there is none.
+   * Carries on the latest run if it failed or is paused, repeating no finished call, or asks again a model that
+   * has not answered. Resolves when the current run ends, or to `undefined` if there is none.
    */
   resume(): Promise<RunResult | undefined>;
-  /** Gives the latest run, if it ended at a limit, a fresh allowance, and lets it go on. */
+  /** Lets the latest run go on, with a fresh allowance, if it ended at a limit or its answer was cut. */
   continue(): Promise<RunResult | undefined>;
   /** Answers an item of `state.pending`. Resolves to false if it is no longer pending. */
   respond(id: string, answer: Answer): Promise<boolean>;

@@ -3,6 +3,7 @@ import { openDefaultJournal } from './journal/default-journal.js';
 import { LazyPart } from './lazy-part.js';
 import type { Dialects } from './model/http-model.js';
 import type { AgentOptions } from './options.js';
+import { allowedAddress, openPage } from './run/navigate.js';
 import type { AgentRuntime } from './run/runtime.js';
 import { SessionStore } from './session/session-store.js';
 import { resolveSettings } from './settings.js';
@@ -24,13 +25,14 @@ export function createAgent(options: AgentOptions): Agent {
   for (const tool of tools) registry.register(tool);
 
   // As JSON, no two triples can run together into the same text.
-  const scope = JSON.stringify([name, tenant, user]);
+  const scope = JSON.stringify([name, String(tenant), String(user)]);
   const events = new Listeners<{ type: keyof AgentEvents; event: unknown }>();
   const tab = new Tab(scope);
   const runtime: AgentRuntime = {
     settings: () => settings,
     tools: registry,
     tab,
+    confirmUser: async () => true,
     emit: (type, event) => events.emit({ type, event }),
   };
   registry.changes.subscribe(() => runtime.emit('tools-change', {}));
@@ -56,6 +58,7 @@ export function createAgent(options: AgentOptions): Agent {
     deleteSession: (id) => store.delete(id),
     importSession: async (data) => store.add((await importer.load()).importRecords(data)),
     signOut: () => store.deleteAll(),
+    navigate: (url) => void openPage(allowedAddress(url, settings), settings),
     close() {
       tab.close();
       store.close();

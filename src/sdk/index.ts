@@ -26,6 +26,8 @@ export type {
   Pending,
   PlanState,
   Rating,
+  Receipt,
+  ReceiptItem,
   RunPart,
   RunResult,
   RunState,

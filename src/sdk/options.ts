@@ -110,6 +110,10 @@ export interface AgentSettings extends ModelSettings, Connection {
   recovery?: Partial<Recovery>;
   /** Hands `context.navigate` to a single-page router, in place of a page load. */
   navigate?: (url: string) => unknown;
+  /** The origins, besides the page's own, that a tool may navigate to. */
+  navigateOrigins?: readonly string[];
+  /** Whether the page has loaded its data. Tools and the model wait until it gives or resolves to anything but false. */
+  pageReady?: () => unknown;
 }
 
 /** The settings, and what is fixed when the agent is made. */
@@ -118,8 +122,8 @@ export interface AgentOptions extends AgentSettings {
   tools?: readonly Tool[];
   /** With `tenant` and `user`, says whose sessions these are. Default: `default`. */
   name?: string;
-  tenant?: string;
-  user?: string;
+  tenant?: string | number;
+  user?: string | number;
   /** Default: IndexedDB, or memory where there is none. */
   journal?: Journal;
   /** Sessions untouched for longer are deleted when the agent first reads its list. Default: keep all. */

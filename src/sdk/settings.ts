@@ -93,13 +93,23 @@ const settingFields: Record<keyof AgentSettings, Fields[string]> = {
   limits: countsLike(defaultLimits),
   recovery: countsLike(defaultRecovery),
   navigate: callable,
+  navigateOrigins: [
+    (value) => Array.isArray(value) && value.every((origin) => /^https?:\/\/[^/?#*A-Z]+$/.test(origin)),
+    'a list of origins, such as "https://pay.example"',
+  ],
+  pageReady: callable,
 };
+
+const textOrNumber: Expectation = [
+  (value) => text[0](value) || Number.isFinite(value),
+  'a string or a number',
+];
 
 const fixedFields: Record<Exclude<keyof AgentOptions, keyof AgentSettings>, Expectation> = {
   tools: list,
   name: text,
-  tenant: text,
-  user: text,
+  tenant: textOrNumber,
+  user: textOrNumber,
   journal: [
     (value) => hasFunctions(value, 'read', 'append', 'list', 'delete'),
     'an object with the functions read, append, list and delete',

@@ -31,6 +31,7 @@ test.each([false, true])('the SDK runs several calls of one reply (in tags: %s)'
     name: 'save',
     description: 'Save a note.',
     inputSchema: { type: 'object', properties: { note: { type: 'string' }, more: { type: 'object' } } },
+    needsApproval: false,
     execute: ({ note }) => ({ receipt: `R${saved.push(note)}` }),
   };
   const run = await (await createAgent({ endpoint, tools: [save] }).newSession()).send('Save both');

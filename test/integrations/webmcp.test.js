@@ -79,8 +79,8 @@ test('publishing leaves the page’s tool of the same name, and a server’s too
 test('a published workflow that fails after a write tells its caller of that write', async () => {
   const { context } = textContext();
   const steps = [
-    { name: 'charge', execute: () => 'ok' },
-    { name: 'ship', execute: () => Promise.reject(new ToolError('Out of stock.')) },
+    { name: 'charge', needsApproval: false, execute: () => 'ok' },
+    { name: 'ship', needsApproval: false, execute: () => Promise.reject(new ToolError('Out of stock.')) },
   ];
   const { agent } = await start([], {
     tools: [defineWorkflow({ name: 'order', description: 'Orders.', steps })],

@@ -166,8 +166,8 @@ describe('compaction', () => {
 
   test("a workflow's inner data reaches the model through neither the digest nor a handle", async () => {
     const steps = [
-      { name: 'load', effect: 'read', execute: () => ({ id: 'SECRET-1' }) },
-      { name: 'pay', title: 'Pay out', execute: () => 'paid' },
+      { name: 'load', needsApproval: false, effect: 'read', execute: () => ({ id: 'SECRET-1' }) },
+      { name: 'pay', needsApproval: false, title: 'Pay out', execute: () => 'paid' },
     ];
     const tools = [defineWorkflow({ name: 'desk', description: 'Refunds.', steps })];
     const guess = (request) => {

@@ -111,7 +111,7 @@ describe('a call made for another agent', () => {
   });
 
   test('runs a workflow whole, and never one of its steps', async () => {
-    const steps = [{ name: 'pay', execute: () => 'paid' }];
+    const steps = [{ name: 'pay', needsApproval: false, execute: () => 'paid' }];
     const { session } = await start([], {
       tools: [defineWorkflow({ name: 'checkout', description: 'Pay.', steps })],
     });

@@ -43,7 +43,7 @@ function openShop() {
       run(name, ({ id }) => result ?? id),
       more,
     );
-  const step = (name, more) => ({ name, execute: run(name, () => 'ok'), ...more });
+  const step = (name, more) => ({ name, needsApproval: false, execute: run(name, () => 'ok'), ...more });
   const tools = [
     simple('orders', 'read', ['A-1', 'A-2', 'A-3']),
     simple('refund', 'write', undefined, { needsApproval: true }),
@@ -258,7 +258,7 @@ describe('a format 1 session', () => {
     const steps = [
       { name: 'kind', prompt: () => 'Classify', classify: ['refund'] },
       { name: 'boss', approve: () => 'Refund ¥1,200', by: 'outside' },
-      { name: 'pay', execute: pay },
+      { name: 'pay', needsApproval: false, execute: pay },
     ];
     const approver = { send: vi.fn(), check: vi.fn(), intervalMs: 5 };
     const tools = [defineWorkflow({ name: 'desk', description: 'The desk.', steps })];

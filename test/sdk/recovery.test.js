@@ -244,7 +244,12 @@ describe('an old run does nothing unasked', () => {
 });
 
 describe('navigation with a router', () => {
-  const declared = { name: 'there', description: 'On the orders page.', page: '/orders' };
+  const declared = {
+    name: 'there',
+    needsApproval: false,
+    description: 'On the orders page.',
+    page: '/orders',
+  };
   const open = (url) => tool('open', 'idempotent', (_, context) => context.navigate(url, 'opened'));
   const script = [plan('await open({});', 'await there({});'), 'Done.'];
 

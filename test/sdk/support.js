@@ -24,7 +24,7 @@ export async function start(script, options = {}) {
   return open();
 }
 
-/** A tool that takes any object and records the arguments of its calls in `calls`. */
+/** A tool that takes any object, asks for no approval, and records the arguments of its calls in `calls`. */
 export function tool(name, effect, execute = () => 'ok', more = {}) {
   const calls = [];
   const keys = [];
@@ -32,6 +32,7 @@ export function tool(name, effect, execute = () => 'ok', more = {}) {
     name,
     description: `The ${name} tool.`,
     effect,
+    needsApproval: false,
     calls,
     keys,
     execute(args, context) {

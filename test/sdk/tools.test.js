@@ -21,7 +21,7 @@ describe('a bad option is refused by name', () => {
     [{ endpoint: '/a', limits: { tokens: '5' } }, 'limits.tokens must be a whole number'],
     [{ endpoint: '/a', planning: 'yes' }, 'planning must be'],
     [{ endpoint: '/a', timeZone: 'Mars' }, 'timeZone "Mars" is unknown'],
-    [{ endpoint: '/a', user: 7 }, 'user must be a string'],
+    [{ endpoint: '/a', user: true }, 'user must be a string'],
     [{ endpoint: '/a', rule: [] }, 'rule is not one of'],
     [{ endpoint: '/a', roles: { summarizer: {} } }, 'roles.summarizer is not one of planner'],
     [{ endpoint: '/a', roles: ['admin'] }, 'roles must be an object with some of planner'],

@@ -13,11 +13,21 @@ test('runs code, model and human steps in order, and gives the model only its re
     [
       { name: 'kind', prompt: ({ input }) => `Classify: ${input.text}`, classify: ['refund', 'complaint'] },
       { name: 'details', prompt: ({ input }) => input.text, extract: z.object({ count: z.int() }) },
-      { name: 'apologise', when: ({ results }) => results.kind === 'complaint', execute: pay },
-      { name: 'amount', effect: 'read', execute: ({ results }) => results.details.count * 250 },
+      {
+        name: 'apologise',
+        needsApproval: false,
+        when: ({ results }) => results.kind === 'complaint',
+        execute: pay,
+      },
+      {
+        name: 'amount',
+        needsApproval: false,
+        effect: 'read',
+        execute: ({ results }) => results.details.count * 250,
+      },
       { name: 'method', ask: () => 'Card or credit?', choices: ['Card', 'Credit'] },
       { name: 'confirm', approve: ({ results }) => `Refund ${results.amount} to ${results.method}` },
-      { name: 'pay', args: ({ results }) => ({ cents: results.amount }), execute: pay },
+      { name: 'pay', needsApproval: false, args: ({ results }) => ({ cents: results.amount }), execute: pay },
       { name: 'reply', prompt: ({ results }) => `Word this: ${results.pay}` },
     ],
     { inputSchema: z.object({ text: z.string() }), result: ({ results }) => ({ reply: results.reply }) },
@@ -57,9 +67,9 @@ test('resumes inside the workflow after a reload, and only the cut write is in d
   const [first, cut, last] = [vi.fn(() => 1), vi.fn(never), vi.fn(({ results }) => results)];
   const reconcile = () => ({ status: 'done', result: 2 });
   const desk = workflow([
-    { name: 'first', execute: first },
-    { name: 'cut', execute: cut, reconcile },
-    { name: 'last', execute: last },
+    { name: 'first', needsApproval: false, execute: first },
+    { name: 'cut', needsApproval: false, execute: cut, reconcile },
+    { name: 'last', needsApproval: false, execute: last },
   ]);
   const before = await start([plan('await desk({});'), 'Done.'], { tools: [desk] });
   before.session.send('Go');
@@ -75,8 +85,8 @@ test('a failed step ends it and says what was done; asking again repeats no writ
   const notify = vi.fn(() => 'sent').mockRejectedValueOnce(new ToolError('Mail is down'));
   const args = ({ input }) => ({ id: input.id });
   const desk = workflow([
-    { name: 'pay', args, execute: pay },
-    { name: 'notify', args, execute: notify },
+    { name: 'pay', needsApproval: false, args, execute: pay },
+    { name: 'notify', needsApproval: false, args, execute: notify },
   ]);
   const script = [
     call('desk', { id: 1 }),
@@ -95,8 +105,8 @@ test.each([
   const [pay, tell] = [vi.fn(), vi.fn()];
   const desk = workflow([
     { name: 'ok', approve: () => 'Pay?', args: () => ({}), optional },
-    { name: 'pay', when: ({ results }) => results.ok, execute: pay },
-    { name: 'tell', args: () => ({}), execute: tell },
+    { name: 'pay', needsApproval: false, when: ({ results }) => results.ok, execute: pay },
+    { name: 'tell', needsApproval: false, args: () => ({}), execute: tell },
   ]);
   const { session } = await start([call('desk'), call('desk', { please: true }), 'Fine.'], { tools: [desk] });
   const running = session.send('Go');
@@ -112,13 +122,17 @@ test.each([
 test('the model cannot call a step by itself', async () => {
   const pay = vi.fn();
   const script = [call('desk.pay'), plan('await tools["desk.pay"]({});'), 'Sorry.'];
-  const { session } = await start(script, { tools: [workflow([{ name: 'pay', execute: pay }])] });
+  const { session } = await start(script, {
+    tools: [workflow([{ name: 'pay', needsApproval: false, execute: pay }])],
+  });
   expect([(await session.send('Go')).status, pay.mock.calls]).toEqual(['completed', []]);
 });
 
 test('Stop leaves it unknown if one of its writes was under way', async () => {
   const pay = vi.fn(never);
-  const { session } = await start([call('desk')], { tools: [workflow([{ name: 'pay', execute: pay }])] });
+  const { session } = await start([call('desk')], {
+    tools: [workflow([{ name: 'pay', needsApproval: false, execute: pay }])],
+  });
   session.send('Go');
   await expect.poll(() => pay.mock.calls.length).toBe(1);
   await session.stop();
@@ -133,14 +147,14 @@ describe("a fault in the owner's definition is named", () => {
     [[{ name: 'a b', execute }], 'step "a b": a name has'],
     [
       [
-        { name: 'a', execute },
-        { name: 'a', execute },
+        { name: 'a', needsApproval: false, execute },
+        { name: 'a', needsApproval: false, execute },
       ],
       'two steps have this name',
     ],
     [[{ name: 'a', approve: () => '', by: 'boss' }], 'by must be'],
-    [[{ name: 'a', execute, when: false }], 'step "a": when must be a function'],
-    [[{ name: 'a', execute, args: { id: 1 } }], 'step "a": args must be a function'],
+    [[{ name: 'a', needsApproval: false, execute, when: false }], 'step "a": when must be a function'],
+    [[{ name: 'a', needsApproval: false, execute, args: { id: 1 } }], 'step "a": args must be a function'],
     [[{ name: 'a', ask: () => '', choices: 'yes' }], 'step "a": choices must be a list'],
   ])('at registration: case %#', (steps, cause) => {
     expect(() => createAgent({ endpoint: '/a', tools: [workflow(steps)] })).toThrow(cause);
@@ -152,7 +166,7 @@ describe("a fault in the owner's definition is named", () => {
     [{ args: () => ({ cents: Number.NaN }) }, 'not a finite number'],
   ])('or when it runs, and the step does not: case %#', async (fault, cause) => {
     const { session, model } = await start([call('desk'), 'Sorry.'], {
-      tools: [workflow([{ name: 'a', execute, ...fault }])],
+      tools: [workflow([{ name: 'a', needsApproval: false, execute, ...fault }])],
     });
     await session.send('Go');
     expect([lastResult(model).error, execute.mock.calls]).toEqual([expect.stringContaining(cause), []]);

@@ -100,6 +100,7 @@ export const requestRefund = (desk: DeskClient) =>
       {
         name: 'refund',
         title: 'Pay the refund',
+        needsApproval: false,
         when: ({ results }) => quoteOf(results) !== undefined,
         args: ({ results }) => claimOf(results),
         describe: (claim: Claim) => `Refund ${claimName(claim)}`,
@@ -114,6 +115,7 @@ export const requestRefund = (desk: DeskClient) =>
         title: 'Send your confirmation',
         when: ({ results }) => results.refund !== undefined,
         effect: 'idempotent',
+        needsApproval: false,
         args: ({ results }) => ({ refundId: results.refund.id }),
         // The money has gone by now. A failure here would end the workflow and read as a failed refund.
         execute: ({ refundId }, { signal }) =>
@@ -124,6 +126,7 @@ export const requestRefund = (desk: DeskClient) =>
         title: 'Pass it to the support team',
         when: ({ results }) => !refusalOf(results) && !quoteOf(results),
         effect: 'idempotent',
+        needsApproval: false,
         retries: 2,
         args: ({ input, results }) => ({ ...results.policy, kind: results.kind, request: input.request }),
         execute: (request: CaseRequest, context) => desk.openCase(request, context).catch(asToolError),

@@ -12,6 +12,7 @@ export const drawChart = (store: SalesStore, view: DashboardView) =>
     title: 'Draw a chart',
     description: 'Draw a chart of the last full months; line for trends. It returns no figures.',
     effect: 'idempotent',
+    needsApproval: false,
     inputSchema: input({
       type: oneOf(chartTypes),
       groupBy: oneOf(chartGroupings),

@@ -13,6 +13,7 @@ export const setFilters = (store: SalesStore, view: DashboardView) =>
     title: 'Change the filters',
     description: 'Open a page and replace its on-screen filters. Not for answering questions.',
     effect: 'idempotent',
+    needsApproval: false,
     inputSchema: z.strictObject({
       page: z.optional(z.enum(pages)),
       period: z.optional(z.enum(periods)),

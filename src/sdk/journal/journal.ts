@@ -6,6 +6,11 @@ export interface SessionInfo {
   title: string;
   createdAt: number;
   updatedAt: number;
+  /**
+   * What is unfinished in it: a wait for the `visitor` or for an outside `approver`, a run that is `working`, or a
+   * cancel that is still owed.
+   */
+  activity?: 'visitor' | 'approver' | 'working' | 'cancelling';
 }
 
 /**

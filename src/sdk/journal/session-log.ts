@@ -4,6 +4,7 @@ import { LazyPart } from '../lazy-part.js';
 import { type Conversation, emptyConversation } from '../state/conversation.js';
 import type { Draft, SessionEvent } from '../state/events.js';
 import { formatVersion } from '../state/format-version.js';
+import { isWaitingForVisitor, openQuestions } from '../state/queries.js';
 import { reduce } from '../state/reduce.js';
 import { titleOf } from '../state/view.js';
 import { isJsonCopy } from '../tools/to-json.js';
@@ -162,7 +163,15 @@ export class SessionLog {
 }
 
 export function infoOf(id: string, state: Conversation): SessionInfo {
-  return { id, title: titleOf(state), createdAt: state.createdAt, updatedAt: state.updatedAt };
+  const { createdAt, updatedAt } = state;
+  const activity = activityOf(state);
+  return { id, title: titleOf(state), createdAt, updatedAt, ...(activity && { activity }) };
+}
+
+function activityOf({ unfinished }: Conversation): SessionInfo['activity'] {
+  if (unfinished.some(isWaitingForVisitor)) return 'visitor';
+  if (unfinished.some((run) => openQuestions(run).length)) return 'approver';
+  return unfinished.length ? 'working' : undefined;
 }
 
 export function storageError(cause: unknown): AgentError {

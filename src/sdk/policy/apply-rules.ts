@@ -9,6 +9,8 @@ export interface Vetting {
   findings: Finding[];
   /** The message of the rule that denies the call. */
   reason?: string;
+  /** An `allow` rule matches, which lifts the defaults. */
+  isAllowed?: boolean;
   /** The rules that want a person's word. `isDefault` marks the built-in ones. */
   asks: (Verdict & { isDefault: boolean })[];
 }
@@ -27,8 +29,8 @@ export interface Tally {
 const defaultRules: JsonRule[] = [
   { tag: 'irreversible', action: 'ask', message: 'This cannot be undone.' },
   { tag: 'bulk-delete', action: 'ask', message: 'This deletes many things at once.' },
-  { tag: 'money', action: 'warn', message: 'This moves money.' },
-  { tag: 'outbound', action: 'warn', message: 'This sends data outside this site.' },
+  { tag: 'money', action: 'ask', message: 'This moves money.' },
+  { tag: 'outbound', action: 'ask', message: 'This sends data outside this site.' },
 ];
 
 /** Applies roles and rules to one call. An argument that is not known yet matches nothing. */
@@ -65,9 +67,8 @@ export function applyRules(
     return refuse('rule_failed', `A rule could not be applied to ${tool.name}: ${messageOf(cause)}`);
   }
 
-  const all = own.some(({ action }) => action === 'allow')
-    ? own
-    : [...own, ...defaultRules.flatMap(verdictsOf)];
+  const isAllowed = own.some(({ action }) => action === 'allow');
+  const all = isAllowed ? own : [...own, ...defaultRules.flatMap(verdictsOf)];
   const saying = (action: string): Verdict[] => all.filter((verdict) => verdict.action === action);
   const [denial] = saying('deny');
   if (denial) {
@@ -75,6 +76,7 @@ export function applyRules(
     return { ...refuse('rule_denied', message), reason: denial.message };
   }
   return {
+    isAllowed,
     findings: saying('warn').map(({ message = `Take care with “${tool.title}”.` }) => ({
       ...error('rule_warning', message, step),
       severity: 'warning',

@@ -7,9 +7,10 @@ import { orderOf } from '../state/schedule.js';
 import type { RegisteredStep, RegisteredTool } from '../tools/registry.js';
 import { toJson } from '../tools/to-json.js';
 import type { WorkflowState } from '../tools/workflow.js';
-import { type CheckedCall, checkWhenRegistered } from './check-call.js';
+import type { CheckedCall } from './check-call.js';
 import { readResult } from './read-result.js';
 import type { RunContext } from './runtime.js';
+import { checkWhenRegistered } from './wait-for-tool.js';
 
 type Step = Omit<NewCall, 'id'>;
 

@@ -7,6 +7,7 @@ import { type Run, trustKey } from '../state/conversation.js';
 import { describeData } from '../state/describe-data.js';
 import { wroteBeforeRevision } from '../state/earlier-calls.js';
 import type { EventOf, RunDraft } from '../state/events.js';
+import { stepsOfWorkflow } from '../state/queries.js';
 import { mayRepeatReplaced } from '../state/replaced-runs.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import { askOwner, type CheckedCall } from './check-call.js';
@@ -41,7 +42,8 @@ export async function clear(
   const { call, tool, args, input } = checked;
   // A call that has begun keeps its approvals and its place, but what forbids it outright still holds.
   const wasCleared = call.attempt > 0 && !call.isImported;
-  const { findings, asks, reason } = await vetCall(context, checked, wasCleared ? 'ahead' : when);
+  const vetting = await vetCall(context, checked, wasCleared ? 'ahead' : when);
+  const { findings, reason } = vetting;
   const errors = findings.filter(isError);
   const causes = errors.map(({ message }) => message).join(' ');
   if (errors[0]) {
@@ -51,11 +53,20 @@ export async function clear(
   if (wasCleared) return { checked, cautions: [] };
 
   const { definition } = tool;
+  const isCovered = followsApprovalStep(context.run(), call);
+  const asks = vetting.asks.filter(({ isDefault }) => !(isDefault && isCovered));
+  // The writes inside a workflow or a sub-agent ask for themselves.
+  const asksByDefault =
+    tool.effect !== 'read' &&
+    !definition.workflow &&
+    !definition.subAgent &&
+    !vetting.isAllowed &&
+    !isCovered;
   try {
     const needs = await askOwner(context, () =>
       typeof definition.needsApproval === 'function'
         ? definition.needsApproval(input)
-        : definition.needsApproval,
+        : (definition.needsApproval ?? asksByDefault),
     );
     if (needs) asks.push({ action: 'ask', by: needs === 'outside' ? needs : 'visitor', isDefault: true });
   } catch (error) {
@@ -97,6 +108,14 @@ export async function clear(
   if (ofVisitor.length && !isTrusted && !has('approval'))
     return { checked, cautions, lacks: 'approval', mayRemember };
   return { checked, cautions, lacks: ofOthers && !has('outside-approval') ? 'outside-approval' : undefined };
+}
+
+/** Whether a call is the first write of its workflow since an approval step that was granted. */
+function followsApprovalStep(run: Run, call: Call): boolean {
+  const workflow = run.calls.get(call.parent);
+  const before = workflow && call.writes ? stepsOfWorkflow(run, workflow).slice(0, -1) : [];
+  const last = before.findLast((step) => step.writes || (step.kind === 'tool' && step.summary));
+  return !!last && !last.writes && last.status === 'succeeded';
 }
 
 /** A workflow or a sub-agent passes the gate only once, so after an import each of its writes asks in its place. */

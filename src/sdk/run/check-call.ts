@@ -4,7 +4,7 @@ import type { Call, ToolCall, WorkflowCall } from '../state/call.js';
 import { describeIssues } from '../tools/json-schema.js';
 import { prepareArguments } from '../tools/prepare-arguments.js';
 import { isOfOrigin, type RegisteredTool } from '../tools/registry.js';
-import { gaveUp, until, within } from '../waiting.js';
+import { gaveUp, within } from '../waiting.js';
 import type { RunContext } from './runtime.js';
 
 /** A call whose arguments have been validated. */
@@ -17,25 +17,6 @@ export interface CheckedCall<Kind = ToolCall> {
   input: unknown;
   /** Whether another call was of this tool, whichever agent made it. */
   isSameTool(other: Call): boolean;
-}
-
-/** Waits a bounded time for the page to register the call's tool, and then checks the call against it. */
-export async function checkWhenRegistered<Kind extends ToolCall | WorkflowCall>(
-  context: RunContext,
-  call: Kind,
-): Promise<CheckedCall<Kind> | Fault> {
-  const { tools, signal } = context;
-  const timeoutMs = context.settings().recovery.toolWaitMs;
-  const isThere = (): boolean =>
-    tools.isReady(call.address) && isOfOrigin(tools.runnable(call.address), call);
-  await until(isThere, tools.changes.subscribe, { timeoutMs, signal });
-  const tool = tools.runnable(call.address);
-  if (tool) return checkCall(context, call, tool);
-  const page = tools.get(call.address)?.definition.page;
-  return {
-    code: 'tool_unavailable',
-    message: `${call.tool} is not available on this page${page ? `; it is on ${page}` : ''}.`,
-  };
 }
 
 export async function checkCall<Kind extends ToolCall | WorkflowCall>(

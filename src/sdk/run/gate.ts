@@ -10,12 +10,13 @@ import { waitsForOtherWrite } from '../state/sub-agents.js';
 import { isOfOrigin } from '../tools/registry.js';
 import { sleep } from '../waiting.js';
 import { clear, question } from './approvals.js';
-import { type CheckedCall, checkWhenRegistered } from './check-call.js';
+import type { CheckedCall } from './check-call.js';
 import { checkCircuit } from './check-circuit.js';
 import { execute } from './execute.js';
 import { reconcile } from './reconcile.js';
 import type { RunContext } from './runtime.js';
 import { cannotStart, subAgentStarted } from './sub-agents.js';
+import { checkWhenRegistered } from './wait-for-tool.js';
 
 /**
  * The one gate: validate, look at earlier attempts, apply the rules, get approval, commit "started",

@@ -1,18 +1,33 @@
 import { AgentError, messageOf } from '../errors.js';
+import type { AgentSettings } from '../options.js';
 import type { Navigation } from '../tools/context.js';
 import { sleep, within } from '../waiting.js';
 import type { RunContext } from './runtime.js';
 
 const requests = new WeakSet<object>();
 
-/** `context.navigate`. Its value is known by identity, so no data from a model or a server can pass for one. */
-export function requestNavigation(url: string, result: unknown = { opened: url }): Navigation {
-  const navigation = { url: String(url), result };
-  const { protocol } = new URL(navigation.url, globalThis.location?.href ?? 'https://page.invalid');
+type Site = Pick<AgentSettings, 'navigate' | 'navigateOrigins'>;
+
+/** Gives the address back, or throws unless it is of this page's origin or of one that the owner lists. */
+export function allowedAddress(url: string, { navigateOrigins = [] }: Site): string {
+  const here = new URL(globalThis.location?.href ?? 'https://page.invalid');
+  const { protocol, origin } = new URL(url, here);
   if (!/^https?:$/.test(protocol))
     throw new AgentError('invalid_url', `Cannot navigate to a ${protocol} address.`);
+  if (origin !== here.origin && !navigateOrigins.includes(origin))
+    throw new AgentError('invalid_url', `Cannot navigate to ${origin}, which is not in navigateOrigins.`);
+  return url;
+}
+
+/** `context.navigate`. Its value is known by identity, so no data from a model or a server can pass for one. */
+export function requestNavigation(site: Site, url: string, result: unknown = { opened: url }): Navigation {
+  const navigation = Object.freeze({ url: allowedAddress(String(url), site), result });
   requests.add(navigation);
   return navigation;
+}
+
+export function openPage(url: string, { navigate: router }: Site): unknown {
+  return router ? router(url) : loadPage(url);
 }
 
 export function isNavigation(value: unknown): value is Navigation {

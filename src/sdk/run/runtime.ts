@@ -12,6 +12,11 @@ export interface AgentRuntime {
   settings(): Settings;
   tools: ToolRegistry;
   tab: Tab;
+  /**
+   * Asked before anything is done in the user's name. It waits while that cannot be verified, and resolves to
+   * false if someone else is signed in or `signal` aborts. It never rejects.
+   */
+  confirmUser(signal: AbortSignal): Promise<boolean>;
   emit<Type extends keyof AgentEvents>(type: Type, event: AgentEvents[Type]): void;
 }
 

@@ -50,7 +50,7 @@ export function toolContext(
     runId,
     identity: settings().identity,
     connection: { endpoint: settings().endpoint, headers: settings().headers },
-    navigate: requestNavigation,
+    navigate: (url, result) => requestNavigation(settings(), url, result),
     ask,
     answers: dialogue.flatMap(({ answer }) => answer ?? []),
     progress() {},

@@ -45,7 +45,7 @@ function itemOf(run: Run, question: Question): Pending {
       summary,
     };
   });
-  const approval = { ...call, items, cautions, ...(expiresAt && { expiresAt }) };
+  const approval = { ...call, items, cautions, alsoStops: [], ...(expiresAt && { expiresAt }) };
   if (kind === 'outside-approval') return { ...approval, kind, choices: ['withdraw'] };
   return {
     ...approval,

@@ -42,6 +42,29 @@ export interface RunResult {
   usage: Usage;
   /** With `factCheck`: the figures in `text` that could not be traced to a source. */
   unverifiedFigures?: readonly Figure[];
+  /** Set once a run that wrote anything, or tried to, has ended or paused. */
+  receipt?: Receipt;
+}
+
+/** What a run did to the world. Code makes it from the journal, and a late outcome updates it. */
+export interface Receipt {
+  changed: readonly ReceiptItem[];
+  notChanged: readonly ReceiptItem[];
+  unknown: readonly ReceiptItem[];
+}
+
+/** One write. */
+export interface ReceiptItem {
+  /** The id of its call, or of its step if the script never got that far. */
+  id: string;
+  tool: string;
+  /** The owner's name for the tool. */
+  title: string;
+  /** The tool's `describe`, or else its title and arguments. */
+  summary: string;
+  /** `done-earlier`: another run made this write, so this one did not. */
+  outcome: 'done' | 'done-earlier' | 'failed' | 'denied' | 'not-run' | 'unknown';
+  error?: Fault;
 }
 
 /** A figure as it is written, and where: `text.slice(start, end)`. */
@@ -85,6 +108,10 @@ export interface RunState extends Omit<RunResult, 'status'> {
   modelText?: string;
   /** Set while `text` is a draft that the critic or the fact check is looking at. */
   checking?: boolean;
+  /** Set while a request to the model is under way. `session.resume()` gives up on it and asks again. */
+  awaitsModel?: boolean;
+  /** The names of the attached files that were too long for the model to read whole. */
+  shortenedFiles?: readonly string[];
   /** Set while a model call waits to be tried again: at `at`, or when the network is back. */
   retry?: { attempt: number; error: Fault; at?: number };
 }
@@ -111,6 +138,8 @@ export interface CallState {
   /** Absent for a child run, for `askUser`, and for a workflow's model and human steps. */
   tool?: string;
   title: string;
+  /** For a write: the tool's `describe`, or else its title and arguments. */
+  summary?: string;
   /** For a child run, `{ instruction }`, with any `data`, `schema` and `tools`. */
   args: Json;
   status: WorkStatus;
@@ -220,6 +249,8 @@ interface PendingApproval extends PendingCall {
   }[];
   /** Why it is asked, and any warnings. */
   cautions: readonly string[];
+  /** The summaries of the other writes that a refusal also stops. */
+  alsoStops: readonly string[];
   expiresAt?: number;
 }
 

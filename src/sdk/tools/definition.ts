@@ -55,13 +55,13 @@ export interface Tool<Args = AnyArguments> {
   outputSchema?: Schema;
   /** Default: `write`. */
   effect?: Effect;
-  /** `true` asks the visitor, and `outside` the agent's `approver`. */
+  /** `true` asks the visitor, and `outside` the agent's `approver`. Default: true, unless it is a `read`. */
   needsApproval?: NeedsApproval | ((args: Args) => NeedsApproval | Promise<NeedsApproval>);
   /** What a call will do, in plain words with the real values: "Refund ¥590 for order A-1002". */
   describe?(args: Args): string | Promise<string>;
   /** Lets the visitor approve this tool for the rest of the conversation. Your own `ask` rules still ask. */
   rememberApproval?: boolean;
-  /** For rules. By default `irreversible` and `bulk-delete` ask, and `money` and `outbound` warn. */
+  /** For rules. By default `irreversible`, `bulk-delete`, `money` and `outbound` ask. */
   tags?: readonly string[];
   /** The visitor must have one of these in `userRoles`. */
   allowedRoles?: readonly string[];

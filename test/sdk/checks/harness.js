@@ -23,6 +23,7 @@ export async function open(declared, replies, options = {}) {
   const tools = Object.entries(declared).map(([name, { gives = () => 'ok', ...more }]) => ({
     name,
     description: `The ${name} tool.`,
+    needsApproval: false,
     execute(args) {
       ran.push({ name, args });
       return gives(args);

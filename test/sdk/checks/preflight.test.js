@@ -160,8 +160,8 @@ describe('the run’s limits', () => {
         name: 'flow',
         description: 'Two steps.',
         steps: [
-          { name: 'one', execute },
-          { name: 'two', execute, when },
+          { name: 'one', needsApproval: false, execute },
+          { name: 'two', needsApproval: false, execute, when },
         ],
       });
     const attempt = (when) =>

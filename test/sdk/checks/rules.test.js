@@ -16,8 +16,12 @@ import {
 const tools = {
   log: {},
   quote: { effect: 'read', gives: () => ({ amount: 5000, ids: ['a', 'b', 'c'] }) },
-  pay: { tags: ['money'] },
-  share: { tags: ['outbound'] },
+  pay: { tags: ['payment'] },
+  share: { tags: ['sharing'] },
+  wire: { tags: ['money'] },
+  upload: { tags: ['outbound'], effect: 'read' },
+  save: { needsApproval: undefined },
+  rename: { needsApproval: undefined, effect: 'idempotent' },
   erase: { tags: ['irreversible'] },
   purge: { tags: ['bulk-delete'] },
 };
@@ -28,7 +32,7 @@ const cautions = (session) => planOf(session).steps.map((step) => step.cautions)
 
 describe.each([
   ['tool', deny({ tool: ['pay', 'erase'] }), pay(), use('share')],
-  ['tag', deny({ tag: 'outbound' }), use('share'), pay()],
+  ['tag', deny({ tag: 'sharing' }), use('share'), pay()],
   ['above', deny({ args: { amount: { above: 100 } } }), pay({ amount: 101 }), pay({ amount: 100 })],
   [
     'above, as text',
@@ -156,33 +160,29 @@ test.each([
 });
 
 describe('by default', () => {
-  test('money and outbound data warn, and hold nothing up', async () => {
-    const { session, names, events } = await play(tools, [planned(log, pay(), use('share'))]);
-    expect(cautions(session)).toEqual([[], ['This moves money.'], ['This sends data outside this site.']]);
-    expect(names()).toEqual(['log', 'pay', 'share']);
-    expect(events[0].outcome).toBe('passed');
-  });
-
-  test.each(['erase', 'purge'])('%s asks, in a plan and in a direct call', async (name) => {
-    for (const form of [planned, direct]) {
-      const { session, names } = await open(tools, [form(use(name))]);
-      const run = session.send('Go');
-      const { id } = await pending(session);
-      expect(names()).toEqual([]);
-      await session.approve(id);
-      await run;
-      expect(names()).toEqual([name]);
-    }
-  });
+  test.each(['erase', 'purge', 'wire', 'upload', 'save', 'rename'])(
+    '%s asks, in a plan and in a direct call',
+    async (name) => {
+      for (const form of [planned, direct]) {
+        const { session, names } = await open(tools, [form(use(name))]);
+        const run = session.send('Go');
+        const { id } = await pending(session);
+        expect(names()).toEqual([]);
+        await session.approve(id);
+        await run;
+        expect(names()).toEqual([name]);
+      }
+    },
+  );
 });
 
 describe('allow', () => {
   const allow = { action: 'allow' };
 
   test('lifts the defaults', async () => {
-    const { session, names } = await play(tools, [planned(use('erase'), pay())], { rules: [allow] });
+    const { session, names } = await play(tools, [planned(use('erase'), use('save'))], { rules: [allow] });
     expect([names(), cautions(session)]).toEqual([
-      ['erase', 'pay'],
+      ['erase', 'save'],
       [[], []],
     ]);
   });
@@ -204,10 +204,13 @@ describe('allow', () => {
 
   test('needs every item of a list to qualify', async () => {
     const rules = [{ ...allow, args: { to: { oneOf: ['a', 'b'] } } }];
-    const { session } = await play(tools, [planned(pay({ to: ['a', 'b'] }), pay({ to: ['a', 'x'] }))], {
-      rules,
+    const script = planned(use('wire', { to: ['a', 'b'] }), use('wire', { to: ['a', 'x'] }));
+    const { session } = await open(tools, [script], { rules });
+    session.send('Go');
+    expect(await pending(session)).toMatchObject({
+      items: [{ args: { to: ['a', 'x'] } }],
+      cautions: ['This moves money.'],
     });
-    expect(cautions(session)).toEqual([[], ['This moves money.']]);
   });
 });
 
@@ -228,7 +231,7 @@ test('a script cannot catch a rule’s denial, and the rule’s words are a fiel
 
 test('rules that are replaced in mid-plan hold from the next call', async () => {
   const tighten = {
-    gives: () => opened.agent.configure({ rules: JSON.parse('[{"tag":"money","action":"deny"}]') }),
+    gives: () => opened.agent.configure({ rules: JSON.parse('[{"tag":"payment","action":"deny"}]') }),
   };
   const opened = await open({ ...tools, tighten }, [planned(use('tighten'), pay())]);
   await opened.session.send('Go');
@@ -267,11 +270,13 @@ test.each([
 test.each([
   [{ tool: 'desk' }, 0],
   [{ tool: 'desk.pay' }, 0],
-  [{ tag: 'money', args: { amount: { above: 100 } } }, 0],
-  [{ tag: 'money', args: { amount: { above: 500 } } }, 1],
+  [{ tag: 'payment', args: { amount: { above: 100 } } }, 0],
+  [{ tag: 'payment', args: { amount: { above: 500 } } }, 1],
 ])('under a denial of %j, a workflow pays %i times', async (rule, times) => {
   const execute = vi.fn();
-  const steps = [{ name: 'pay', tags: ['money'], args: () => ({ amount: 500 }), execute }];
+  const steps = [
+    { name: 'pay', tags: ['payment'], needsApproval: false, args: () => ({ amount: 500 }), execute },
+  ];
   const desk = defineWorkflow({ name: 'desk', description: 'Pays.', steps });
   const { session } = await play({}, [direct(use('desk'))], { tools: [desk], rules: [deny(rule)] });
   expect(callsOf(session)[0].error?.code).toBe(times ? undefined : 'rule_denied');

@@ -37,7 +37,13 @@ function toolsFor(page, world) {
     };
   const reconcile = ({ what }) =>
     world.effects.includes(what) ? { status: 'done', result: what } : { status: 'not-done' };
-  const tool = (name, more) => ({ name, description: name, execute: execute(name), ...more });
+  const tool = (name, more) => ({
+    name,
+    description: name,
+    needsApproval: false,
+    execute: execute(name),
+    ...more,
+  });
   const tools = [
     tool('count', { effect: 'read', execute: () => page.awake().then(() => ++world.executions) }),
     tool('read', { effect: 'read' }),
@@ -53,6 +59,7 @@ function toolsFor(page, world) {
       steps: ['first', 'second'].map((name) => ({
         name,
         args: ({ input }) => ({ ...input, what: `${input.what} ${name}` }),
+        needsApproval: false,
         execute: execute(`flow.${name}`),
       })),
     }),

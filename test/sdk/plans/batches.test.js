@@ -183,8 +183,8 @@ describe('a workflow', () => {
       description: 'Pays and files.',
       ...more,
       steps: [
-        { name: 'pay', execute: () => 'paid' },
-        { name: 'file', execute },
+        { name: 'pay', needsApproval: false, execute: () => 'paid' },
+        { name: 'file', needsApproval: false, execute },
       ],
     });
 

@@ -103,7 +103,7 @@ describe('a sub-agent', () => {
     const file = defineWorkflow({
       name: 'file',
       description: 'Files it.',
-      steps: [{ name: 'save', args: () => ({}), execute: () => saved.push('saved') }],
+      steps: [{ name: 'save', needsApproval: false, args: () => ({}), execute: () => saved.push('saved') }],
     });
     const clerk = helper('clerk', [{ ...call('file'), expect: 'File A-1' }, 'Filed'], [file]);
     const intake = defineWorkflow({
@@ -167,7 +167,10 @@ describe('a sub-agent', () => {
     [{ tools: [null] }, 'tools must be a list'],
     [{ tools: ['a', tool('a', 'read')] }, 'two of its tools are named "a"'],
     [{ tools: ['other/private'] }, '"other/private" is not the name of a tool'],
-    [{ tools: [{ name: 'a', description: 'A.' }] }, 'its tool "a": it needs an execute function'],
+    [
+      { tools: [{ name: 'a', needsApproval: false, description: 'A.' }] },
+      'its tool "a": it needs an execute function',
+    ],
     [{ tools: [{ name: 'a', description: 'A.', page: '/a' }] }, 'its tool a is on another page'],
     [{ model: 3 }, 'model must be an alias or a model object'],
     [{ maxReplies: 0 }, 'maxReplies must be a positive whole number'],

@@ -31,8 +31,8 @@ describe('regenerating', () => {
 
   test("does not show the model a workflow's inner state", async () => {
     const steps = [
-      { name: 'card', effect: 'read', execute: () => 'card 4242' },
-      { name: 'pay', execute: () => 'token 99' },
+      { name: 'card', needsApproval: false, effect: 'read', execute: () => 'card 4242' },
+      { name: 'pay', needsApproval: false, execute: () => 'token 99' },
     ];
     const flow = defineWorkflow({ name: 'flow', description: 'Pays.', steps, result: () => 'Paid' });
     const { session, model } = await start([call('flow'), 'Done', 'Again'], { tools: [flow] });
@@ -98,7 +98,7 @@ describe("another agent's call that ends after one of its writes", () => {
     ['a refusal', (session, card) => session.deny(card.id), 'denied'],
   ])('by %s tells the caller and the model what was done', async (_, end, status) => {
     const steps = [
-      { name: 'charge', execute: () => 'ok' },
+      { name: 'charge', needsApproval: false, execute: () => 'ok' },
       { name: 'confirm', approve: () => 'Ship it?' },
     ];
     const order = defineWorkflow({ name: 'order', description: 'Orders.', steps });

@@ -9,6 +9,7 @@ const post = async (action, args, key = '') => {
 const remote = (name, more) => ({
   name,
   description: `The ${name} tool.`,
+  needsApproval: false,
   execute: (args, { idempotencyKey }) => post(name, { ...args, tab: window.name }, idempotencyKey),
   ...more,
 });
@@ -17,6 +18,7 @@ const open = {
   name: 'open',
   description: 'Opens a page.',
   effect: 'idempotent',
+  needsApproval: false,
   execute: ({ url }, { navigate }) => navigate(url),
 };
 

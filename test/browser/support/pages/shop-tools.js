@@ -25,5 +25,5 @@ export const shopTools = [
   tool('listOrders', 'List orders', { customerId: text }, { effect: 'read' }),
   tool('checkStock', 'Check stock', { orderId: text }, { effect: 'read' }),
   tool('refundOrder', 'Refund order', { orderId: text, amount: { type: 'number' } }, { needsApproval: true }),
-  tool('notifyTeam', 'Notify team', { text }),
+  tool('notifyTeam', 'Notify team', { text }, { needsApproval: false }),
 ];
