@@ -17,6 +17,23 @@ export function parseJson(text: string): Json | undefined {
   }
 }
 
+/** Whether text spells an integer past 2^53, where a number no longer holds every digit. */
+export function isUnsafeInteger(text: string): boolean {
+  return /^-?\d{16,}(\.0+)?$/.test(text) && !Number.isSafeInteger(Number(text));
+}
+
+/** `parseJson` for text from outside: an integer that a number would round becomes a string of its digits. */
+export function parseExactJson(text: string): Json | undefined {
+  const value = parseJson(text);
+  if (value === undefined || !/\d{16}/.test(text)) return value;
+  let inString = false;
+  const quoted = text.replace(/\\.|"|-?\d[\d.eE+-]*/g, (token) => {
+    if (token === '"') inString = !inString;
+    return !inString && isUnsafeInteger(token) ? `"${token.split('.')[0]}"` : token;
+  });
+  return quoted === text ? value : JSON.parse(quoted);
+}
+
 const itemsInOnePiece = 500;
 
 /** The UTF-8 of a value's JSON. Long lists near its top are written in pieces, so that the page goes on meanwhile. */
