@@ -22,15 +22,30 @@ export function isUnsafeInteger(text: string): boolean {
   return /^-?\d{16,}(\.0+)?$/.test(text) && !Number.isSafeInteger(Number(text));
 }
 
-/** `parseJson` for text from outside: an integer that a number would round becomes a string of its digits. */
-export function parseExactJson(text: string): Json | undefined {
-  const value = parseJson(text);
-  if (value === undefined || !/\d{16}/.test(text)) return value;
+/** The same, but for a large round number, which is written out again as it came. */
+export function losesDigits(text: string): boolean {
+  return isUnsafeInteger(text) && !/^-?[1-9]\d{0,14}0{1,290}$/.test(text);
+}
+
+/** Whether a number may be an id that has been rounded. From 10^21 on, no id is written as a number. */
+export function mayBeRounded(value: unknown): boolean {
+  return typeof value === 'number' && isUnsafeInteger(String(value));
+}
+
+/** Puts quotes around the unsafe integers of JSON text. It may be given a line at a time, as no string spans two. */
+export function quoteUnsafeIntegers(json: string): string {
+  if (!/\d{16}/.test(json)) return json;
   let inString = false;
-  const quoted = text.replace(/\\.|"|-?\d[\d.eE+-]*/g, (token) => {
+  return json.replace(/\\.|"|-?\d[\d.eE+-]*/g, (token) => {
     if (token === '"') inString = !inString;
     return !inString && isUnsafeInteger(token) ? `"${token.split('.')[0]}"` : token;
   });
+}
+
+/** `parseJson` for text from outside: an integer that a number would round becomes a string of its digits. */
+export function parseExactJson(text: string): Json | undefined {
+  const value = parseJson(text);
+  const quoted = value === undefined ? text : quoteUnsafeIntegers(text);
   return quoted === text ? value : JSON.parse(quoted);
 }
 

@@ -1,4 +1,4 @@
-import { isObject, type Json, parseJson } from '../json.js';
+import { isObject, type Json, parseJson, quoteUnsafeIntegers } from '../json.js';
 import { mergeExtra } from './assemble-opaque.js';
 
 export interface WireCall {
@@ -8,6 +8,8 @@ export interface WireCall {
   index?: Json;
   /** The provider's own data, such as a thought signature, which it wants back unchanged. */
   extra?: Json;
+  /** Its arguments came as an object, with an integer that whoever parsed them may have rounded. */
+  isRounded?: boolean;
 }
 
 /**
@@ -32,7 +34,7 @@ export function mergeCall(calls: WireCall[], entry: Json): string {
   const sameIndex = (call: WireCall): boolean => index === undefined || call.index === index;
   const known = calls.findLast((call) => sameId(call) && sameIndex(call)) ?? calls.findLast(sameId);
   let call = known ?? calls.findLast(sameIndex);
-  const isComplete = !!name && !!call && parseJson(call.arguments) !== undefined;
+  const isComplete = !!name && !!call && isJson(call.arguments);
   if (known && isComplete && known.name === name && known.arguments === piece) {
     known.extra ??= entry.extra_content ?? undefined;
     return piece;
@@ -49,9 +51,14 @@ export function mergeCall(calls: WireCall[], entry: Json): string {
   call.id ||= id;
   call.name ||= name;
   call.arguments += piece;
+  if (typeof fields.arguments !== 'string' && quoteUnsafeIntegers(piece) !== piece) call.isRounded = true;
   call.extra = mergeExtra(call.extra, entry.extra_content);
   return piece;
 }
+
+/** Some providers repeat the name with every piece, so most of these are settled by their last character. */
+const isJson = (text: string): boolean =>
+  /[}\]]/.test(text.trimEnd().slice(-1)) && parseJson(text) !== undefined;
 
 /** Leaves out entries that never became a call. A signature that came in one belongs to the call before it. */
 export function realCalls(calls: WireCall[]): WireCall[] {

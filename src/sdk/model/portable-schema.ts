@@ -2,13 +2,26 @@ import { isObject, type Json, type JsonObject, keysOfPointer, mapValues } from '
 
 const plainKeywords = /^(type|description|required|enum|pattern|(min|max)(imum|Items|Length))$/;
 
+/** Ever fewer levels of `$ref` are spelt out, until the copy is at most this many times its source. */
+const maxGrowth = 10;
+
 /** A looser copy of a schema, in the keywords that every provider takes. Arguments are checked by the original. */
 export function portableSchema(root: JsonObject): JsonObject {
+  const room = maxGrowth * Math.max(1000, JSON.stringify(root).length);
+  for (let levels = 32; ; levels >>= 1) {
+    const { copy, isWhole } = spellOut(root, levels, levels ? room : Infinity);
+    if (isWhole) return copy;
+  }
+}
+
+function spellOut(root: JsonObject, levels: number, room: number): { copy: JsonObject; isWhole: boolean } {
+  let left = room;
   const copy = (schema: Json | undefined, open: string[]): JsonObject => {
-    if (!isObject(schema)) return {};
+    if (!isObject(schema) || left < 0) return {};
     const { $ref, allOf, ...own } = schema;
     const copyPart = (part: Json | undefined): JsonObject => copy(part, open);
     const kept = Object.fromEntries(Object.entries(own).filter(([keyword]) => plainKeywords.test(keyword)));
+    left -= JSON.stringify([kept, own.const, Object.keys(own.properties ?? {})]).length;
     const options = own.anyOf ?? own.oneOf;
     if (Array.isArray(options)) kept.anyOf = options.map(copyPart);
     if (isObject(own.properties)) kept.properties = mapValues(own.properties, copyPart);
@@ -18,10 +31,13 @@ export function portableSchema(root: JsonObject): JsonObject {
 
     const bases = Array.isArray(allOf) ? allOf.map(copyPart) : [];
     // A schema that holds itself is spelt out once.
-    if (typeof $ref === 'string' && !open.includes($ref)) bases.push(copy(find(root, $ref), [...open, $ref]));
+    if (typeof $ref === 'string' && !open.includes($ref)) {
+      const target = find(root, $ref);
+      bases.push(copy(open.length < levels ? target : { type: Object(target).type }, [...open, $ref]));
+    }
     return [...bases, kept].reduce(combine);
   };
-  return copy(root, []);
+  return { copy: copy(root, []), isWhole: left >= 0 };
 }
 
 function combine(a: JsonObject, b: JsonObject): JsonObject {

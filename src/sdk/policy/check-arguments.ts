@@ -1,7 +1,7 @@
-import type { Json } from '../json.js';
+import { isObject, type Json, type JsonObject } from '../json.js';
 import type { CompiledSchema } from '../tools/compile-schema.js';
 import { describeIssues, type Issue, startsWith } from '../tools/json-schema.js';
-import { keysOf } from '../tools/schema-parts.js';
+import { fieldOf, leavesOut, listedKeys, valueAt, visitParts } from '../tools/schema-parts.js';
 import { error } from './findings.js';
 import type { Intent } from './intent.js';
 import type { Finding } from './rule.js';
@@ -14,18 +14,48 @@ export function noSuchTool(name: string, tools: { name: string }[]): string {
   return `there is no tool "${name}" (tools: ${tools.map((tool) => tool.name).join(', ') || 'none'})`;
 }
 
-function unknownKeys({ tool, args }: Listed): string[] {
-  const known = keysOf(tool.input.json);
-  return known ? Object.keys(args ?? {}).filter((key) => !known.includes(key)) : [];
+interface UnknownKeys {
+  /** The path of the object that has them. */
+  at: string[];
+  keys: string[];
+  known: string[];
 }
 
-/** JSON Schema lets an unlisted argument pass, but the tool would ignore what the model meant by it. */
-export function checkArgumentNames(intent: Listed): Finding[] {
-  const { tool, step } = intent;
-  const unknown = unknownKeys(intent).join(', ').slice(0, 200);
-  if (!unknown) return [];
-  const known = keysOf(tool.input.json)?.join(', ') || 'none';
-  return [error('unknown_argument', `${tool.name} has no argument ${unknown} (arguments: ${known}).`, step)];
+/** `parsed` is what a zod schema made of the arguments. It shows the keys that the chosen side of a union dropped. */
+function unknownKeys({ tool, args }: Listed, parsed?: unknown): UnknownKeys[] {
+  const found: UnknownKeys[] = [];
+  visitParts(args, tool.input.json, (value, fits, path) => {
+    if (!isObject(value) || !fits.length) return;
+    const kept = valueAt(parsed, path);
+    const lacking = (key: string): JsonObject[] => fits.filter((plain) => leavesOut(plain, key));
+    const keys = Object.keys(value).filter(
+      (key) =>
+        !fits.some((plain) => fieldOf(plain, key)) ||
+        (isObject(kept) && !Object.hasOwn(kept, key) && lacking(key).length),
+    );
+    if (keys.length)
+      found.push({ at: [...path], keys, known: lacking(keys[0] as string).flatMap(listedKeys) });
+  });
+  return found;
+}
+
+/** JSON Schema lets an unlisted key pass and zod strips it. Either way the tool would ignore what the model meant by it. */
+export function checkArgumentNames(intent: Listed, parsed?: unknown): Finding[] {
+  // The items of a list tend to share one mistake.
+  const distinct = new Map<string, string>();
+  for (const { at, keys, known } of unknownKeys(intent, parsed)) {
+    const names = keys
+      .map((key) => [...at, key].join('.'))
+      .join(', ')
+      .slice(0, 200);
+    const takes = at.length ? `${at.join('.').slice(0, 200)} takes` : 'arguments';
+    const list = [...new Set(known)].join(', ') || 'none';
+    const mistake = `${keys} ${list}`;
+    if (!distinct.has(mistake)) distinct.set(mistake, `${names} (${takes}: ${list})`);
+  }
+  if (!distinct.size) return [];
+  const message = `${intent.tool.name} has no argument ${[...distinct.values()].slice(0, 5).join(', nor ')}.`;
+  return [error('unknown_argument', message, intent.step)];
 }
 
 /** Checks a planned call against its tool's schema, leaving to the gate the arguments that are not known yet. */
@@ -33,11 +63,10 @@ export async function checkArguments(intent: Planned<CompiledSchema>): Promise<F
   const { tool, args, step } = intent;
   const { issues } = await tool.input.check(structuredClone(args)).catch(() => ({ issues: [] as Issue[] }));
   const unknown = unknownKeys(intent);
-  const certain = issues.filter(
-    (issue) => isCertain(issue, intent) && !unknown.includes(issue.path[0] ?? ''),
-  );
-  const isMissing = ({ path }: Issue): boolean =>
-    path.reduce<Json | undefined>((value, key) => Object(value)[key], args) === undefined;
+  const isUnknown = ({ path }: Issue): boolean =>
+    unknown.some(({ at, keys }) => startsWith(path, at) && keys.includes(path[at.length] ?? ''));
+  const certain = issues.filter((issue) => isCertain(issue, intent) && !isUnknown(issue));
+  const isMissing = ({ path }: Issue): boolean => valueAt(args, path) === undefined;
   const report = (code: string, issues: Issue[]): Finding[] =>
     issues.length
       ? [error(code, `Invalid arguments for ${tool.name} (${describeIssues(issues)}).`, step)]

@@ -6,6 +6,8 @@ import type { RegisteredTool } from '../tools/registry.js';
 export interface Intent {
   tool: RegisteredTool;
   args: Json;
+  /** The arguments as they were written, before defaults. */
+  asked?: Json;
   /** The parts of `args` that a script has yet to work out. */
   open?: string[][];
   step?: string;

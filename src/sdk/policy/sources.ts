@@ -1,5 +1,6 @@
 import type { Json } from '../json.js';
 import { prepareArguments } from '../tools/prepare-arguments.js';
+import { valueAt } from '../tools/schema-parts.js';
 import { error } from './findings.js';
 import { type Intent, isUnknown, type Part, part, partsAt } from './intent.js';
 import type { Finding } from './rule.js';
@@ -30,10 +31,12 @@ function leavesAt(intent: Intent, path: string): Part[] {
 }
 
 export function checkSources(intent: Intent, sources: Source[]): Finding[] {
-  const { tool, step } = intent;
+  const { tool, step, asked } = intent;
   // A default is the owner's own word.
+  const written = asked && prepareArguments(asked, tool.input.json, 'none');
   const all: Source[] = [...sources, { value: prepareArguments({}, tool.input.json) }];
   return claimsOf(intent).flatMap((claim) => {
+    if (written && valueAt(written, claim.at) === undefined) return [];
     const pattern = patternOf(claim.value);
     if (all.some(({ value, given = null }) => mentions(value, pattern) && !mentions(given, pattern)))
       return [];
@@ -65,14 +68,39 @@ function patternOf(value: Json): RegExp {
 /** Whether a whole token matches: "A-1" is not in "A-10", nor "bo@x.co" in "jim.bo@x.co.uk". */
 function mentions(source: Json, pattern: RegExp): boolean {
   const text = textOf(source);
-  for (const { 0: found, index } of text.matchAll(pattern)) {
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const { 0: found, index } = match;
     const end = index + found.length;
+    pattern.lastIndex = index + 1;
     const isCutAtStart =
       startsInToken.test(found) && endsInToken.test(text.slice(Math.max(0, index - 3), index));
     const isCutAtEnd = endsInToken.test(found) && startsInToken.test(text.slice(end, end + 3));
-    if (!isCutAtStart && !isCutAtEnd) return true;
+    const isCut = (at: number): boolean => cutsNumber(text, at) || cutsName(text, at);
+    if (!isCutAtStart && !isCutAtEnd && !isCut(index) && !isCut(end)) return true;
   }
   return false;
+}
+
+/** The words on either side of a place, as far as `before` and `after` match them. */
+function around(text: string, at: number, before: RegExp, after: RegExp): [string, string] {
+  const start = before.exec(text.slice(Math.max(0, at - 30), at))?.[0] ?? '';
+  return [start, after.exec(text.slice(at, at + 30))?.[0] ?? ''];
+}
+
+/** 200 is not in "1,200". It is in "100,200" and in a row such as "7,200,paid", which can be lists. */
+function cutsNumber(text: string, at: number): boolean {
+  const [start, end] = around(text, at, /[\w,.$€£¥]*$/, /^[\w,.]*/);
+  const isGrouped = /^([$€£¥][1-9]\d{0,2}|[1-9]\d?|[1-9]\d\d(?=.*\.\d))(,\d{3})+(\.\d+)?[,.]?$/.test(
+    start + end,
+  );
+  return isGrouped && /\d,?$/.test(start) && /^,?\d/.test(end);
+}
+
+/** 张三 is not in a field that holds 张三丰. Nothing marks where a name ends in prose, or in a longer field. */
+function cutsName(text: string, at: number): boolean {
+  const [start, end] = around(text, at, /\0\p{sc=Han}+$/u, /^\p{sc=Han}+(?=\0|$)/u);
+  return !!start && !!end && start.length + end.length <= 5;
 }
 
 /** Every call of a batch searches the same results, which can be megabytes. */

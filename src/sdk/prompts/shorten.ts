@@ -1,4 +1,4 @@
-import { isObject, type Json, mapValues } from '../json.js';
+import { isObject, type Json } from '../json.js';
 
 /** Words to add at a cut, given its place as a JSON Pointer and how much of that value was kept. */
 export type CutNote = (path: string, offset: number) => string;
@@ -8,22 +8,45 @@ export function shorten(value: Json, room: number, note: CutNote = () => ''): Js
   const whole = JSON.stringify(value);
   if (whole.length <= room) return value;
 
-  const clip = (value: Json, items: number, path: string): Json => {
-    if (typeof value === 'string') {
-      const kept = startOf(value, Math.max(200, items * 8));
-      const cut = kept === value ? value : cutText(value, kept, note(path, kept.length));
-      return cut.length < value.length ? cut : value;
-    }
-    if (Array.isArray(value)) {
-      const kept = value.slice(0, items).map((item, index) => clip(item, items, `${path}/${index}`));
-      const left = value.length - items;
-      return left > 0 ? [...kept, `… (${left} more items not shown${note(path, items)})`] : kept;
-    }
-    return isObject(value) ? mapValues(value, (item, key) => clip(item, items, pathTo(path, key))) : value;
+  const keysOf = new Map<object, string[]>();
+  /** Gives up as soon as it is past the room, so that a try costs no more than that. */
+  const clipTo = (items: number, fields: number): Json | undefined => {
+    let left = room;
+    const clip = (value: Json, path: string): Json => {
+      if (left-- < 0) return null;
+      if (typeof value === 'string') {
+        const kept = startOf(value, Math.max(200, items * 8));
+        left -= kept.length;
+        const cut = kept === value ? value : cutText(value, kept, note(path, kept.length));
+        return cut.length < value.length ? cut : value;
+      }
+      if (Array.isArray(value)) {
+        const kept = value.slice(0, items).map((item, index) => clip(item, `${path}/${index}`));
+        const more = value.length - items;
+        return more > 0 ? [...kept, `… (${more} more items not shown${note(path, items)})`] : kept;
+      }
+      if (!isObject(value)) return value;
+      const keys = keysOf.get(value) ?? Object.keys(value);
+      keysOf.set(value, keys);
+      const kept: [string, Json][] = [];
+      for (const key of keys) {
+        if (left < 0 || kept.length === fields) break;
+        left -= key.length + 3;
+        kept.push([key, clip(value[key] as Json, pathTo(path, key))]);
+      }
+      const more = keys.length - fields;
+      if (more > 0) kept.push(['…', `(${more} more entries not shown${note(path, fields)})`]);
+      return Object.fromEntries(kept);
+    };
+    const clipped = clip(value, '');
+    return left >= 0 && JSON.stringify(clipped).length <= room ? clipped : undefined;
   };
-  for (let items = Math.floor(room / 8); items > 0; items = Math.floor(items * 0.7)) {
-    const clipped = clip(value, items, '');
-    if (JSON.stringify(clipped).length <= room) return clipped;
+  // Every field is kept if that can be done. If not, an object that is keyed by id is cut as a list is.
+  for (const fewestFields of [Infinity, 20]) {
+    for (let items = Math.floor(room / 8); items > 0; items = Math.floor(items * 0.7)) {
+      const clipped = clipTo(items, Math.max(items, fewestFields));
+      if (clipped !== undefined) return clipped;
+    }
   }
 
   // No shape fits, so the start of its text has to do.

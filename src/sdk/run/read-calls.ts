@@ -1,5 +1,5 @@
 import type { Fault } from '../errors.js';
-import { isObject, nestsDeeperThan, parseJson } from '../json.js';
+import { isObject, nestsDeeperThan, parseExactJson } from '../json.js';
 import type { Reply } from '../model/assemble-reply.js';
 import type { ModelRequest } from '../model/model.js';
 import { noSuchTool } from '../policy/check-arguments.js';
@@ -13,7 +13,7 @@ import type { NewCall } from '../state/events.js';
 import { nextCallId } from '../state/queries.js';
 import { orderOf } from '../state/schedule.js';
 import { compileJsonSchema, describeIssues } from '../tools/json-schema.js';
-import { prepareArguments } from '../tools/prepare-arguments.js';
+import { maxArgumentDepth, prepareArguments } from '../tools/prepare-arguments.js';
 import { createPlan, type RegisteredTool, revisePlan } from '../tools/registry.js';
 
 interface Offer {
@@ -31,19 +31,17 @@ const builtInKinds: Record<string, NewCall['kind']> = {
   [cancelSubAgent]: 'control',
 };
 
-const maxArgumentDepth = 64;
-
 /** Gives a reply's calls our own ids. One that cannot be run is born failed, so the model hears why. */
 export function readCalls(reply: Reply, run: Run, { prompt, tools, planOnly }: Offer): NewCall[] {
   const wireIds = new Set<string>();
-  return reply.calls.map(({ id, name, arguments: text, extra }, index): NewCall => {
+  return reply.calls.map(({ id, name, arguments: text, extra, isRounded }, index): NewCall => {
     const tool = tools.find((tool) => tool.name === name);
     const builtIn = tool
       ? undefined
       : prompt.tools?.find((offered) => offered.function.name === name)?.function;
     const kind = builtIn ? builtInKinds[name] : 'tool';
     // Blank means no arguments, unless the reply may have ended before they came.
-    const parsed = text.trim() || reply.truncated || reply.finish === 'unknown' ? parseJson(text) : {};
+    const parsed = text.trim() || reply.truncated || reply.finish === 'unknown' ? parseExactJson(text) : {};
     const given = isObject(parsed) && !nestsDeeperThan(parsed, maxArgumentDepth) ? parsed : undefined;
     const isCheckedHere = kind === 'question' || kind === 'control';
     const args = given && isCheckedHere ? prepareArguments(given, builtIn?.parameters) : given;
@@ -58,6 +56,9 @@ export function readCalls(reply: Reply, run: Run, { prompt, tools, planOnly }: O
     } else if (!args) {
       const cause = reply.truncated ? 'were cut off by the output cap' : 'are not a valid JSON object';
       error = { code: 'invalid_arguments', message: `Nothing was run: the arguments ${cause}.` };
+    } else if (isRounded) {
+      const message = 'Nothing was run: an integer is too large to be exact. Give its digits as text.';
+      error = { code: 'invalid_arguments', message };
     } else if (issues.length)
       error = {
         code: 'invalid_arguments',

@@ -1,7 +1,11 @@
 import { type Fault, messageOf } from '../errors.js';
+import type { Json } from '../json.js';
 import type { CallResult } from '../state/events.js';
-import { describeIssues } from '../tools/json-schema.js';
+import type { CompiledSchema } from '../tools/compile-schema.js';
+import { describeIssues, type Issue } from '../tools/json-schema.js';
+import { digitsForNumbers } from '../tools/long-integers.js';
 import type { RegisteredTool } from '../tools/registry.js';
+import { valueAt } from '../tools/schema-parts.js';
 import { maxResultCharacters, toJsonInSlices } from '../tools/to-json.js';
 
 /**
@@ -24,11 +28,11 @@ export async function readResult(
       message: `${name} returned over ${maxResultCharacters} characters.`,
     });
   }
-  const checked = await output
-    ?.check(value)
-    .catch((error) => ({ issues: [{ path: [], message: messageOf(error) }] }));
-  if (checked?.issues.length) {
-    const message = `The result of ${name} does not fit its outputSchema: ${describeIssues(checked.issues)}.`;
+  const issues = output
+    ? await findIssues(output, value).catch((error) => [{ path: [], message: messageOf(error) }])
+    : [];
+  if (issues.length) {
+    const message = `The result of ${name} does not fit its outputSchema: ${describeIssues(issues)}.`;
     return unusable({ code: 'invalid_result', message });
   }
   if (!problem) return { status: 'succeeded', result: value };
@@ -37,4 +41,22 @@ export async function readResult(
     message: `${name} ran, but returned something that is not JSON: ${problem}.`,
   };
   return { status: 'succeeded', result: value, warning };
+}
+
+/** A long integer that is kept as its digits still counts as the number that it was sent as. */
+async function findIssues(schema: CompiledSchema, result: Json): Promise<Issue[]> {
+  const { issues } = await schema.check(result);
+  const paths =
+    issues.length && /"-?\d{16}/.test(JSON.stringify(result))
+      ? digitsForNumbers([result], { items: schema.json })
+      : [];
+  if (!paths.length) return issues;
+  const copy = structuredClone([result]);
+  for (const path of paths)
+    Reflect.set(
+      valueAt(copy, path.slice(0, -1)) as object,
+      path.at(-1) as string,
+      Number(valueAt(copy, path)),
+    );
+  return (await schema.check(copy[0] as Json)).issues;
 }

@@ -1,7 +1,9 @@
 import { isObject, type Json, type JsonObject } from '../json.js';
 import { LazyPart } from '../lazy-part.js';
+import { linkReferences } from './alternatives.js';
+import { withLiveDefaults } from './defaults.js';
 import type { Schema, StandardSchema } from './definition.js';
-import { compileInSlices, compileJsonSchema, type Issue } from './json-schema.js';
+import { compileInSlices, type Issue, mostIssues } from './json-schema.js';
 
 /** Either kind of schema, behind one face. */
 export interface CompiledSchema {
@@ -25,7 +27,8 @@ export function compileSchema(schema: Schema, side: Side): CompiledSchema {
   if (holdsStandardSchema(schema))
     throw new Error('it has zod schemas inside a plain object; wrap them all in z.object');
   const json = copy(schema);
-  const findIssues = side === 'output' ? compileInSlices(json) : compileJsonSchema(json);
+  const findIssues = compileInSlices(json);
+  linkReferences(json);
   return { json, check: async (value) => ({ value, issues: await findIssues(value) }) };
 }
 
@@ -37,12 +40,14 @@ function holdsStandardSchema(schema: JsonObject): boolean {
 }
 
 function compileStandard(schema: StandardSchema, side: Side): CompiledSchema {
+  const json = jsonSchemaOf(schema, side);
+  if (JSON.stringify(json).includes('"$ref"')) linkReferences(json);
   return {
-    json: jsonSchemaOf(schema, side),
+    json,
     async check(input) {
       const result = await schema['~standard'].validate(input);
       if (!result.issues) return { value: result.value, issues: [] };
-      const issues = result.issues.map(({ message, path = [], ...details }) => ({
+      const issues = result.issues.slice(0, mostIssues).map(({ message, path = [], ...details }) => ({
         message: withDetails(message, details),
         path: path.map((part) => String(typeof part === 'object' ? part.key : part)),
       }));
@@ -63,13 +68,21 @@ function withDetails(message: string, details: object): string {
 function jsonSchemaOf(schema: StandardSchema, side: Side): JsonObject {
   const { jsonSchema, vendor } = schema['~standard'] as {
     vendor: string;
-    jsonSchema?: Record<Side, (options: { target: string }) => unknown>;
+    jsonSchema?: Record<Side, (options: { target: string; libraryOptions?: object }) => unknown>;
   };
-  if (jsonSchema) return copy(jsonSchema[side]({ target: 'draft-2020-12' }));
-  if (!('_zod' in schema))
+  const target = 'draft-2020-12';
+  if (!('_zod' in schema)) {
+    if (jsonSchema) return copy(jsonSchema[side]({ target }));
     throw new Error(`this ${vendor} schema cannot give a JSON Schema; use zod 4, or write JSON Schema`);
+  }
   const convert = miniConverter.loaded?.toJSONSchema;
-  return convert ? copy(convert(schema as never, { io: side })) : unconverted;
+  if (!jsonSchema && !convert) return unconverted;
+  return withLiveDefaults((override) =>
+    copy(
+      jsonSchema?.[side]({ target, libraryOptions: { override } }) ??
+        convert?.(schema as never, { io: side, override }),
+    ),
+  );
 }
 
 function copy(schema: unknown): JsonObject {

@@ -1,6 +1,9 @@
-import { dereference, type OutputUnit, type SchemaDraft, validate } from '@cfworker/json-schema';
-import { isObject, type Json, type JsonObject, keysOfPointer, mapValues } from '../json.js';
+import { type OutputUnit, type SchemaDraft, validate } from '@cfworker/json-schema';
+import { canonicalJson, isObject, type Json, type JsonObject, keysOfPointer, mapValues } from '../json.js';
 import { inSlices } from '../waiting.js';
+import { linkReferences } from './alternatives.js';
+import { guardText, inOwnWords, regexEngine, unlessCostly } from './patterns.js';
+import { visitParts } from './schema-parts.js';
 
 /** One way in which a value breaks its schema. */
 export interface Issue {
@@ -24,30 +27,34 @@ export function compileJsonSchema(source: JsonObject): (value: Json) => Issue[] 
 }
 
 const longList = 200;
-const mostIssues = 100;
+export const mostIssues = 100;
 
-/** The same for what may be megabytes: long lists are checked a few items at a time, until enough is wrong. */
+/** The same for a tool's arguments or result: long lists are checked a few items at a time, until enough is wrong. */
 export function compileInSlices(source: JsonObject): (value: Json) => Promise<Issue[]> {
   const { schema, findIssues } = compile(source);
-  function* check(value: Json): Generator<void, Issue[]> {
+  function* check(value: Json): Generator<void, Issue[] | undefined> {
     const lists: LongList[] = [];
-    const issues = findIssues(setLongListsAside(value, schema, [], lists), schema);
+    const issues = unlessCostly(() => findIssues(setLongListsAside(value, schema, [], lists), schema));
     for (const { path, items, itemSchema } of lists) {
-      for (const [index, item] of items.entries()) {
-        if (issues.length >= mostIssues) return issues;
-        for (const issue of findIssues(item, itemSchema))
-          issues.push({ ...issue, path: [...path, String(index), ...issue.path] });
+      for (const [index, item] of items) {
+        if (!issues || issues.length >= mostIssues) return issues;
+        const found = unlessCostly(() => findIssues(item, itemSchema));
+        if (!found) return undefined;
+        for (const issue of found) issues.push({ ...issue, path: [...path, String(index), ...issue.path] });
         yield;
       }
     }
     return issues;
   }
-  return (value) => inSlices(check(value));
+  const checkWhole = async (value: Json): Promise<Issue[]> =>
+    (await inSlices(check(value))) ?? regexEngine.load().then(() => checkWhole(value));
+  return checkWhole;
 }
 
 interface LongList {
   path: string[];
-  items: Json[];
+  /** A list's items, or the entries of an object that is keyed by id. */
+  items: Iterable<[number | string, Json]>;
   itemSchema: JsonObject;
 }
 
@@ -57,7 +64,7 @@ const judgesPartsApart =
 
 function setLongListsAside(value: Json, schema: Json | undefined, path: string[], lists: LongList[]): Json {
   if (!isObject(schema) || !Object.keys(schema).every((key) => judgesPartsApart.test(key))) return value;
-  const { items: itemSchema, properties } = schema;
+  const { items, additionalProperties, properties, required } = schema;
   if (isObject(value) && isObject(properties))
     return mapValues(value, (part, key) =>
       setLongListsAside(
@@ -67,25 +74,72 @@ function setLongListsAside(value: Json, schema: Json | undefined, path: string[]
         lists,
       ),
     );
-  if (!Array.isArray(value) || value.length < longList || !isObject(itemSchema)) return value;
-  lists.push({ path, items: value, itemSchema });
-  return [];
+  const isList = Array.isArray(value);
+  const itemSchema = isList ? items : isObject(value) && !required && additionalProperties;
+  if (!isObject(itemSchema) || (isList ? value : Object.keys(value as object)).length < longList)
+    return value;
+  lists.push({ path, items: isList ? value.entries() : Object.entries(value as JsonObject), itemSchema });
+  return isList ? [] : {};
 }
+
+/** Alternatives that refer to themselves or to each other can multiply the work at each level of a value. */
+const referencesPerCharacter = 20;
+/** Past this many characters, the first fault of a value is enough. */
+const longValue = 20_000;
 
 function compile(source: JsonObject): {
   schema: JsonObject;
   findIssues(value: Json, part: JsonObject): Issue[];
 } {
-  // The validator marks the objects that it is given.
   const schema = structuredClone(source);
-  const lookup = dereference(schema, Object.create(null), new URL('https://schema.invalid/'));
+  const lookup = linkReferences(schema);
   assertSchema(schema, '#', lookup);
+  const parts = [...new Set(Object.values(lookup) as Json[])].filter(isObject);
+  parts.forEach(guardText);
+  const unique = parts.filter(({ uniqueItems }) => uniqueItems === true);
   const draft = (/draft-0([47])/.exec(String(schema.$schema))?.[1] ?? '2020-12') as SchemaDraft;
-  return {
-    schema,
-    findIssues: (value, part) =>
-      toIssues(validate(withoutPrototypes(value), part, draft, lookup, false).errors),
-  };
+
+  function findErrors(value: Json, part: JsonObject, stopsAtFirst: boolean, size: number): OutputUnit[] {
+    let left = 10_000 + referencesPerCharacter * size;
+    const counted = new Proxy(lookup, {
+      get(_, address: string) {
+        if (--left < 0) throw new Error('its schema has too many ways to match it.');
+        return lookup[address];
+      },
+    });
+    return validate(value, part, draft, counted, stopsAtFirst).errors.slice(0, mostIssues);
+  }
+
+  function findIssues(value: Json, part: JsonObject): Issue[] {
+    const size = JSON.stringify(value).length;
+    // The validator compares every pair of items.
+    const isLong = size > longValue / 10 && unique.length > 0;
+    const repeats = isLong ? findRepeats(value, part) : [];
+    for (const list of isLong ? unique : []) list.uniqueItems = false;
+    try {
+      let errors = findErrors(value, part, true, size);
+      try {
+        if (errors.length && size < longValue) errors = findErrors(value, part, false, size);
+      } catch {
+        // The first fault has to do.
+      }
+      return [...toIssues(errors), ...repeats];
+    } finally {
+      for (const list of unique) list.uniqueItems = true;
+    }
+  }
+  return { schema, findIssues };
+}
+
+function findRepeats(whole: Json, schema: JsonObject): Issue[] {
+  const issues: Issue[] = [];
+  visitParts(whole, schema, (value, fits, path) => {
+    if (!Array.isArray(value) || !fits.length || !fits.every(({ uniqueItems }) => uniqueItems)) return;
+    const seen = new Set<string>();
+    const index = value.findIndex((item, count) => seen.add(canonicalJson(item)).size <= count);
+    if (index >= 0) issues.push({ path: [...path], message: `Item ${index} is a duplicate` });
+  });
+  return issues.slice(0, mostIssues);
 }
 
 const typeNames: Json[] = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
@@ -122,13 +176,6 @@ function assertSchema(schema: Json, at: string, lookup: Record<string, unknown>)
   }
 }
 
-/** The validator tests keys with `in`, which would find `constructor` on every object. */
-function withoutPrototypes(value: Json): Json {
-  return JSON.parse(JSON.stringify(value), (_key, item) =>
-    isObject(item) ? Object.setPrototypeOf(item, null) : item,
-  );
-}
-
 const onlyPointsDeeper = /^(\w*[pP]roperties|\w*[iI]tems|\$ref|allOf)$/;
 
 function toIssues(errors: OutputUnit[]): Issue[] {
@@ -138,7 +185,7 @@ function toIssues(errors: OutputUnit[]): Issue[] {
       const path = keysOfPointer(decodeURI(instanceLocation));
       const missing = keyword === 'required' && /"(.*)"/s.exec(error)?.[1];
       if (missing) return { path: [...path, missing], message: 'is required' };
-      return { path, message: keyword === 'false' ? notAllowed : error.replace(/\.$/, '') };
+      return { path, message: keyword === 'false' ? notAllowed : inOwnWords(error.replace(/\.$/, '')) };
     });
   // A known property with a bad value is also reported as an unknown one.
   const hasOwnCause = ({ path }: Issue): boolean =>

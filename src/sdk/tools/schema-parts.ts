@@ -1,50 +1,121 @@
 import { isObject, type Json, type JsonObject } from '../json.js';
+import { alternativesOf, alternativesOfAny, anything, typeNamed } from './alternatives.js';
 
-// These read a schema without a value. Where they cannot be sure, they answer "anything".
+// These say what a schema allows. Where they cannot be sure, they answer "anything".
 
 export function typeOf(value: Json): string {
   return value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value;
 }
 
-/** The alternatives of a schema that is only a choice between others. */
-export function optionsOf({ anyOf, oneOf, type, properties }: JsonObject): Json[] | undefined {
-  const options = anyOf ?? oneOf;
-  return Array.isArray(options) && !type && !properties ? options : undefined;
+const valuesOf = (plain: JsonObject): Json[] | undefined =>
+  'const' in plain ? [plain.const as Json] : Array.isArray(plain.enum) ? plain.enum : undefined;
+
+/** The types that some alternatives allow, with `integer` as `number`; `undefined` for any. */
+export function typesAmong(alternatives: JsonObject[]): string[] | undefined {
+  const types = alternatives.flatMap((plain) =>
+    plain.type ? typeNamed(plain.type) : valuesOf(plain)?.map(typeOf),
+  );
+  return types.includes(undefined) ? undefined : [...new Set(types as string[])];
 }
 
-/** The types that a schema allows, with `integer` as `number`; `undefined` for any. */
-export function typesOf(schema: Json | undefined): string[] | undefined {
-  if (!isObject(schema)) return undefined;
-  if (schema.type) return [schema.type].flat().map((type) => (type === 'integer' ? 'number' : String(type)));
-  if (Array.isArray(schema.enum)) return schema.enum.map(typeOf);
-  const types = optionsOf(schema)?.flatMap(typesOf);
-  return types?.includes(undefined) ? undefined : (types as string[] | undefined);
+export const typesOf = (schema: Json | undefined): string[] | undefined => typesAmong(alternativesOf(schema));
+
+const lists = ({ properties, required }: JsonObject, key: string): boolean =>
+  (isObject(properties) && Object.hasOwn(properties, key)) ||
+  (Array.isArray(required) && required.includes(key));
+
+export const listedKeys = ({ properties, required }: JsonObject): string[] => [
+  ...Object.keys(properties ?? {}),
+  ...((required ?? []) as string[]),
+];
+
+/** Whether a plain schema has `properties` without this key, and does not itself allow more. */
+export const leavesOut = (plain: JsonObject, key: string): boolean =>
+  !lists(plain, key) &&
+  (!!plain.properties || plain.additionalProperties === false) &&
+  !(plain.additionalProperties || plain.unevaluatedProperties || plain.patternProperties);
+
+/** The schema of a field under a plain schema. One that lists `properties` is taken to list them all. */
+export function fieldOf(plain: JsonObject, key: string): Json {
+  const { properties = {}, patternProperties, additionalProperties, unevaluatedProperties } = plain;
+  if (isObject(properties) && Object.hasOwn(properties, key)) return properties[key] as Json;
+  if (leavesOut(plain, key)) return additionalProperties !== false && !Object.keys(properties ?? {}).length;
+  const matching = Object.entries(patternProperties ?? {}).find(([source]) => RegExp(source, 'u').test(key));
+  return matching?.[1] ?? (additionalProperties || unevaluatedProperties || true);
 }
 
-const mayAddKeys = /^((additional|unevaluated|pattern)Properties|(all|any|one)Of|\$ref|if|dependen\w+)$/;
-
-/** The only keys that an object may have, if its schema lists some and does not itself allow more. */
-export function keysOf(schema: JsonObject): string[] | undefined {
-  const listed = Object.keys(schema.properties ?? {});
-  const allowsMore = Object.entries(schema).some(([key, value]) => mayAddKeys.test(key) && value !== false);
-  if (allowsMore || !(listed.length || schema.additionalProperties === false)) return undefined;
-  return [...new Set([...listed, ...((schema.required ?? []) as string[])])];
+function itemOf({ prefixItems, items = true, additionalItems = true }: JsonObject, index: number): Json {
+  if (Array.isArray(items)) return items[index] ?? additionalItems;
+  return (Array.isArray(prefixItems) ? prefixItems[index] : undefined) ?? items;
 }
 
-/** The schema of one field or item: `false` if there can be none, and `true` if it may be anything. */
+/** With no value at hand, the schema of one field or of any item: `false` if there can be none, and `true` for anything. */
 export function partOf(schema: Json | undefined, key: string | number): Json {
-  if (!isObject(schema)) return schema ?? true;
-  const { type, properties, items = true, prefixItems } = schema;
-  const options = Array.isArray(type) ? type.map((type) => ({ ...schema, type })) : optionsOf(schema);
-  if (options) {
-    const anyOf = options.map((option) => partOf(option, key)).filter(Boolean);
-    return anyOf.length > 1 ? { anyOf } : (anyOf[0] ?? false);
-  }
-  if (type === 'array') {
+  const parts = alternativesOf(schema).map((plain): Json => {
+    const { type, items = true, prefixItems } = plain;
+    if (type !== 'array') return (!type || type === 'object') && fieldOf(plain, String(key));
     if (key === 'length') return { type: 'integer' };
     return /^-?\d+$/.test(String(key)) && (prefixItems || Array.isArray(items) ? true : items);
-  }
-  if (type && type !== 'object') return false;
-  if (isObject(properties) && Object.hasOwn(properties, key)) return properties[key] as Json;
-  return keysOf(schema)?.includes(String(key)) ?? true;
+  });
+  const anyOf = [...new Set(parts.filter(Boolean))];
+  return anyOf.length > 1 ? { anyOf } : (anyOf[0] ?? false);
 }
+
+/** The alternatives that a list or an object can be meant as, going by its type, its keys and its plain fields. */
+export function fitting(alternatives: JsonObject[], value: Json): JsonObject[] {
+  const isOfType = (plain: JsonObject, item: Json): boolean =>
+    typesAmong([plain])?.includes(typeOf(item)) ?? true;
+  const ofType = alternatives.filter((plain) => isOfType(plain, value));
+  if (ofType.length < 2 || !isObject(value)) return ofType;
+  // In a script's arguments, null stands for what is not known yet.
+  const admits = (schema: Json, item: Json = null): boolean =>
+    item === null ||
+    alternativesOf(schema).some(
+      (plain) =>
+        isOfType(plain, item) && (typeof item === 'object' || (valuesOf(plain)?.includes(item) ?? true)),
+    );
+  const has = (key: string): boolean => Object.hasOwn(value, key);
+  const fits = ofType.filter(
+    ({ properties, required }) =>
+      ((required ?? []) as string[]).every(has) &&
+      Object.entries(properties ?? {}).every(([key, schema]) => !has(key) || admits(schema, value[key])),
+  );
+  return fits.length ? fits : ofType;
+}
+
+/** The alternatives for one item or field of a value that fits these. */
+export function alternativesAt(fits: JsonObject[], key: string | number): JsonObject[] {
+  return alternativesOfAny(
+    fits.map((plain) => (typeof key === 'number' ? itemOf(plain, key) : fieldOf(plain, key))),
+  );
+}
+
+export const saysNothing = (alternatives: JsonObject[]): boolean =>
+  alternatives.every((plain) => plain === anything);
+
+/**
+ * Visits each part of a value that its schema says something about, with the alternatives that it may be
+ * meant as. `path` is reused between visits.
+ */
+export function visitParts(
+  whole: Json,
+  schema: Json,
+  visit: (value: Json, alternatives: JsonObject[], path: string[]) => void,
+): void {
+  const path: string[] = [];
+  function descend(value: Json, alternatives: JsonObject[]): void {
+    if (saysNothing(alternatives)) return;
+    if (typeof value !== 'object' || !value) return void visit(value, alternatives, path);
+    const fits = fitting(alternatives, value);
+    visit(value, fits, path);
+    for (const [key, item] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+      path.push(String(key));
+      descend(item, alternativesAt(fits, key));
+      path.pop();
+    }
+  }
+  descend(whole, alternativesOf(schema));
+}
+
+export const valueAt = (whole: unknown, path: string[]): unknown =>
+  path.reduce((value, key) => Object(value)[key], whole);

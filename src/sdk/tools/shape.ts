@@ -1,6 +1,9 @@
 import { isObject, type Json, type JsonObject } from '../json.js';
+import { alternativesOf, targetOf } from './alternatives.js';
 
 const maxDepth = 5;
+/** Definitions that refer to each other could otherwise be written out millions of times. */
+const maxReferences = 40;
 
 /** Stands between an object's schema and its text, so that a name can take the text's place. */
 export type Abbreviate = (schema: JsonObject, key: string, write: () => string) => string;
@@ -10,8 +13,22 @@ export function shapeOfSchema(
   root: Json | undefined,
   abbreviate: Abbreviate = (_schema, _key, write) => write(),
 ): string {
+  const open = new Set<Json>();
+  let references = 0;
   function shapeOf(schema: Json | undefined, key: string, depth: number): string {
     if (!isObject(schema) || depth > maxDepth) return 'any';
+    if (!schema.$ref && !schema.allOf) return plainShapeOf(schema, key, depth);
+    const target = targetOf(schema) ?? schema;
+    if (open.has(target)) return 'any';
+    const alternatives = alternativesOf(schema);
+    references += alternatives.length;
+    if (references > maxReferences) return 'any';
+    open.add(target);
+    const shapes = alternatives.map((plain) => plainShapeOf({ ...plain, anyOf: null }, key, depth));
+    open.delete(target);
+    return [...new Set(shapes)].join('|') || 'any';
+  }
+  function plainShapeOf(schema: JsonObject, key: string, depth: number): string {
     const inner = (part: Json, name = key): string => shapeOf(part, name, depth + 1);
     const { properties, additionalProperties: values, required, items, type, anyOf = schema.oneOf } = schema;
     const choices = schema.const === undefined ? schema.enum : [schema.const];

@@ -47,6 +47,7 @@ function* convert(root: unknown): Generator<void, Converted> {
 
   function placeholder(what: string, text = `[${what}]`): string {
     problem ??= `result${ancestors.map(({ key }) => (typeof key === 'string' ? `.${key}` : `[${key}]`)).join('')} is ${what}`;
+    room -= text.length;
     return text;
   }
 
@@ -55,7 +56,7 @@ function* convert(root: unknown): Generator<void, Converted> {
     try {
       const raw = read() as { toJSON?: unknown } | undefined;
       const value: unknown = typeof raw?.toJSON === 'function' ? raw.toJSON() : raw;
-      room -= typeof value === 'string' ? value.length + 3 : 4;
+      room -= 1 + lengthOf(value);
       if (value == null || typeof value === 'string' || typeof value === 'boolean') return value;
       if (typeof value === 'number' && Number.isFinite(value)) return value + 0;
       if (typeof value === 'number') return placeholder('not a finite number', String(value));
@@ -76,7 +77,7 @@ function* convert(root: unknown): Generator<void, Converted> {
   /** A list's items are taken now, so that a page that sorts it between slices loses and doubles none. */
   function open(source: object, isList: boolean): Json {
     const items: unknown[] = isList ? [] : Object.keys(source);
-    if (isList) for (const item of source as unknown[]) if (items.push(item) > room / 4) break;
+    if (isList) for (const item of source as unknown[]) if (items.push(item) > room / 2) break;
     const copy = isList ? [] : {};
     ancestors.push({ source, items: items.values(), key: -1, copy });
     return copy;
@@ -95,7 +96,7 @@ function* convert(root: unknown): Generator<void, Converted> {
     } else {
       const key = next.value as string;
       container.key = key;
-      room -= key.length + 3;
+      room -= 1 + lengthOf(key);
       const field = begin(() => Reflect.get(source, key));
       if (field !== undefined) setField(copy, key, field);
     }
@@ -103,6 +104,14 @@ function* convert(root: unknown): Generator<void, Converted> {
   if (room < 0) return { value: '[too large to keep]', tooLarge: true };
   if (typeof value === 'object' && value) copies.add(value);
   return { value, problem };
+}
+
+/** In JSON, without what a list or an object holds. */
+function lengthOf(value: unknown): number {
+  if (typeof value === 'string')
+    return value.length > maxResultCharacters ? value.length : JSON.stringify(value).length;
+  if (value == null) return 4;
+  return typeof value === 'number' || typeof value === 'boolean' ? String(value).length : 2;
 }
 
 /** Assigning to `__proto__` would set the prototype. */

@@ -35,6 +35,10 @@ describe.each([
   ['Write to a+b@shop.example (soon)', 'aab@shop.example', 'a+b@shop.example'],
   ['Ship to 12  Mill\nLane', '2 Mill Lane', '12 Mill Lane'],
   ['Pay 1,200.50 now', 1200, 1200.5],
+  ['Pay 1,200 now', 200, 1200],
+  ['Pay $100,200.', 100, 100200],
+  ['Close 101,102,103', 10, 102],
+  ['id,size,state\n7,200,paid', 20, 200],
   ['Pay 590.00 now', 59, 590],
   ['请把订单A-1002退款', 'A-100', 'A-1002'],
   ['请把订单Ａ－１００２退款', 'A-1003', 'A-1002'],
@@ -165,4 +169,10 @@ test('one invented item stops a list of writes before its first', async () => {
     message: expect.stringContaining('"cy"'),
   });
   expect(ran).toEqual([]);
+});
+
+test('a name in a short field of a result is one word', async () => {
+  const withName = { ...tools, lookUp: { effect: 'read', gives: () => ({ name: '王伟明' }) } };
+  const replies = [use('lookUp'), send('王伟'), send('王伟明')].map((step) => direct(step));
+  expect((await play(withName, replies)).ran.map(({ args }) => args.to)).toEqual([undefined, '王伟明']);
 });

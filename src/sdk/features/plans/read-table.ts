@@ -1,12 +1,12 @@
 import Papa from 'papaparse';
 import { AgentError } from '../../errors.js';
-import { isObject, type Json, parseJson } from '../../json.js';
+import { isObject, type Json, parseExactJson } from '../../json.js';
 
 /** The rows of an attached CSV, TSV or JSON file, each as an object under the table's headings. */
 export function readTable({ name, text }: { name: string; text: string }): Json[] {
   const refuse = (cause: string): AgentError =>
     new AgentError('invalid_table', `${name} cannot be read as a table: ${cause}.`);
-  const json = parseJson(text.trim());
+  const json = parseExactJson(text.trim());
   if (Array.isArray(json) && json.every(isObject)) return json;
   if (typeof json === 'object') throw refuse('it is JSON, but not a list of objects');
 
@@ -30,7 +30,8 @@ export function readTable({ name, text }: { name: string; text: string }): Json[
     ),
   );
   headings.length = width(headings);
-  const repeated = headings.find((heading, at) => headings.indexOf(heading) < at);
+  const seen = new Set<string>();
+  const repeated = headings.find((heading, at) => seen.add(heading).size <= at);
   if (repeated !== undefined) throw refuse(`two columns have the heading ${JSON.stringify(repeated)}`);
   const uneven = rows.find((cells) => width(cells) > headings.length || cells.length < headings.length);
   if (uneven)

@@ -1,5 +1,5 @@
 import { isObject, type Json } from '../../json.js';
-import { optionsOf, partOf, typesOf } from '../../tools/schema-parts.js';
+import { partOf, typesOf } from '../../tools/schema-parts.js';
 import type { Site } from './script/contract.js';
 import { definitionOf, type Scopes } from './script/scopes.js';
 import { dottedName, isFunction, keyOf, type Node } from './script/tree.js';
@@ -20,17 +20,7 @@ const givesItem = /^(find|findLast|at|pop|shift)$/;
 const visitsItems = /^(map|flatMap|filter|forEach|some|every|find(Last)?(Index)?)$/;
 const addsItems = /^(push|unshift|splice|fill)$/;
 
-/** Whether a schema says all that there is to say at its own level. */
-function isPlain(schema: Json | undefined): schema is Json {
-  if (!isObject(schema)) return false;
-  const options = optionsOf(schema);
-  const combines = ['$ref', 'allOf', 'if', ...(options ? [] : ['anyOf', 'oneOf'])].some(
-    (key) => key in schema,
-  );
-  return !combines && (options?.every(isPlain) ?? true);
-}
-
-const shapeFor = (schema: Json | undefined): Shape | undefined => (isPlain(schema) ? { schema } : undefined);
+const shapeFor = (schema: Json | undefined): Shape | undefined => (isObject(schema) ? { schema } : undefined);
 const listOf = (item: Shape | undefined): Shape => ({
   schema: { type: 'array', items: item?.schema ?? true },
 });

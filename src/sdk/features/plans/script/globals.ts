@@ -1,3 +1,4 @@
+import { parseExactJson } from '../../../json.js';
 import { keyItems, newMap, newSet } from './collections.js';
 import type { Data } from './contract.js';
 import { clone, fromData, fromResult, toData } from './data.js';
@@ -8,7 +9,7 @@ import { intlTypes } from './intl.js';
 import { map } from './lists.js';
 import { log } from './logs.js';
 import { assignFields, forbidden, hasField, type Key, keysOf, setField, toKey } from './members.js';
-import { toNumber, toPrimitive, toText } from './operators.js';
+import { refuseRounding, toNearestNumber, toNumber, toPrimitive, toText } from './operators.js';
 import { Fatal, pass, spend, spendCharacters, spendItems } from './pass.js';
 import { after, attempt, block, drive, look, Pause, type Steps, tick } from './pause.js';
 import { toRegex } from './regex.js';
@@ -177,7 +178,8 @@ function parse([value, reviver]: unknown[]): unknown {
   refuseCallback(reviver, 'JSON.parse');
   const text = toText(value);
   spend(20 + text.length);
-  return fromData(JSON.parse(text));
+  // For text that is no JSON, the second call throws the usual error.
+  return fromData(parseExactJson(text) ?? JSON.parse(text));
 }
 
 function allSettled([source]: unknown[]): unknown {
@@ -212,7 +214,12 @@ function errorType(name: string): [string, BuiltIn] {
 }
 
 const regexFrom: Run = ([pattern, flags]) => toRegex(pattern, flags);
-const parsers = { parseInt: onText(Number.parseInt), parseFloat: onText(Number.parseFloat) };
+const exactly = (read: (text: string, radix?: number) => number): Run =>
+  onText((text, radix) => {
+    refuseRounding(/^\s*\+?(-?\d*)/.exec(text)?.[1] ?? '');
+    return read(text, radix);
+  });
+const parsers = { parseInt: exactly(Number.parseInt), parseFloat: exactly(Number.parseFloat) };
 const stored = new Callable(([value]) => value);
 
 const makeGlobals = () =>
@@ -224,8 +231,8 @@ const makeGlobals = () =>
     ...Object.entries(
       runs({
         ...parsers,
-        isNaN: ([value]) => Number.isNaN(toNumber(value)),
-        isFinite: ([value]) => Number.isFinite(toNumber(value)),
+        isNaN: ([value]) => Number.isNaN(toNearestNumber(value)),
+        isFinite: ([value]) => Number.isFinite(toNearestNumber(value)),
         encodeURIComponent: encoding(encodeURIComponent),
         decodeURIComponent: encoding(decodeURIComponent),
         encodeURI: encoding(encodeURI),

@@ -1,3 +1,4 @@
+import { losesDigits } from '../../../json.js';
 import { dateText } from './dates.js';
 import {
   bounds,
@@ -95,8 +96,24 @@ export function toPrimitive(stored: unknown): Primitive {
 export function toNumber(value: unknown): number {
   if (typeof value === 'number') return value;
   const primitive = toPrimitive(value);
+  if (typeof primitive === 'string' && primitive.length > 15) refuseRounding(primitive.trim());
+  return toNearestNumber(primitive);
+}
+
+/** For a test that no rounding can change. */
+export function toNearestNumber(value: unknown): number {
+  const primitive = toPrimitive(value);
   if (typeof primitive === 'string') spend(5 + (primitive.length >> 2));
   return Number(primitive);
+}
+
+/** A rounded id would match its neighbours, or name another thing. */
+export function refuseRounding(digits: string): void {
+  if (!losesDigits(digits)) return;
+  throw new Fatal(
+    'inexact_number',
+    `${digits.slice(0, 40)} has more digits than a number can hold. Keep it as text. To sort, use a.localeCompare(b, 'en', { numeric: true }).`,
+  );
 }
 
 export function concatenate(left: unknown, right: unknown): string {
@@ -173,7 +190,7 @@ function order(compare: Numeric, left: unknown, right: unknown): unknown {
   const a = toPrimitive(left);
   const b = toPrimitive(right);
   const isWords = (text: unknown, number: unknown) =>
-    typeof text === 'string' && typeof number === 'number' && Number.isNaN(toNumber(text));
+    typeof text === 'string' && typeof number === 'number' && Number.isNaN(toNearestNumber(text));
   if (!isWords(a, b) && !isWords(b, a)) return compare(a as number, b as number);
   if (left instanceof Date || right instanceof Date) throw impossible(left, right, dateAdvice);
   const advice =

@@ -1,4 +1,5 @@
 import type { Identifier, MemberExpression, NewExpression, Program } from 'acorn';
+import { losesDigits } from '../../../json.js';
 import type { Problem } from './contract.js';
 import { errorNames, globalNames, methodNames, staticsOf } from './global-names.js';
 import { toolHolders, uncalledFunctions } from './habits.js';
@@ -12,7 +13,7 @@ const noClasses = 'Classes are not supported. Use plain objects and functions.';
 const noGenerators = 'Generators are not supported. Build a list and return it.';
 const noModules = 'A script has no imports or exports. Call tools by their names, and return the result.';
 const noTimers = 'A script cannot wait. Leave the delay out: each call finishes before the next begins.';
-const noBigInt = 'BigInt is not supported. Use ordinary numbers.';
+const noBigInt = 'BigInt is not supported. Use ordinary numbers, and keep a long id as text.';
 
 const unsupportedNodes: Partial<Record<Node['type'], string>> = {
   ClassDeclaration: noClasses,
@@ -47,6 +48,9 @@ const forbiddenKeys = /^(constructor|prototype|__proto__|__(define|lookup)[GS]et
 function unsupported(node: Node, scopes: Scopes): string | undefined {
   if (isFunction(node) && node.generator) return noGenerators;
   if (node.type === 'Literal' && node.bigint) return noBigInt;
+  const digits = node.type === 'Literal' && typeof node.value === 'number' && node.raw?.replaceAll('_', '');
+  if (digits && losesDigits(digits))
+    return `${digits.slice(0, 40)} has more digits than a number can hold. Write it as text, in quotes.`;
   if (node.type === 'NewExpression') return unsupportedNew(node, scopes);
   if (node.type === 'Property' && node.kind !== 'init') {
     return 'Getters and setters are not supported. Use a plain field or a function.';

@@ -1,0 +1,95 @@
+import { format } from '@cfworker/json-schema';
+import type { JsonObject } from '../json.js';
+import { LazyPart } from '../lazy-part.js';
+
+// The validator runs `pattern` on the native engine, which can backtrack for ever, and its own expression for
+// `format: 'url'` does so on ordinary addresses. Its table of formats is the one place that takes a function.
+
+export const regexEngine = new LazyPart('regular expressions', () => import('./regex-engine.js'));
+
+const affordableSteps = 1e7;
+const prefix = 'agent-chat ';
+
+/** Set during `unlessCostly`. Elsewhere, a costly match runs natively until the engine has come. */
+let waiting: { needsEngine: boolean } | undefined;
+
+/** What a check gives, or nothing if it has to be made again once `regexEngine` is loaded. */
+export function unlessCostly<Result>(check: () => Result): Result | undefined {
+  const attempt = { needsEngine: false };
+  waiting = attempt;
+  try {
+    const result = check();
+    return attempt.needsEngine ? undefined : result;
+  } finally {
+    waiting = undefined;
+  }
+}
+
+/** Moves the `pattern` and `format` of a schema that only the validator sees to a format of ours. */
+export function guardText(schema: JsonObject): void {
+  const { format: name } = schema;
+  const pattern = isPattern(schema.pattern) ? schema.pattern : undefined;
+  if (pattern === undefined && name !== 'url') return;
+  const isKnown = typeof name === 'string' && Object.hasOwn(format, name);
+  const words = [isKnown && `format "${name}"`, pattern !== undefined && `pattern /${pattern}/`];
+  const key = prefix + words.filter(Boolean).join(' and ');
+  const hasFormat = name === 'url' ? isUrl : isKnown ? format[name] : undefined;
+  const matches = pattern === undefined ? undefined : matcherOf(pattern);
+  format[key] ??= (text) => hasFormat?.(text) !== false && matches?.(text) !== false;
+  delete schema.pattern;
+  schema.format = key;
+}
+
+/** The validator also lists objects that are no schemas, such as an `example`. */
+function isPattern(source: unknown): source is string {
+  return typeof source === 'string' && !!format.regex?.(source);
+}
+
+/** The validator's words for a format of ours, as those for what it stands for. */
+export const inOwnWords = (message: string): string =>
+  message.replace(RegExp(`format "${prefix}(.*)"$`, 's'), '$1');
+
+/** As the validator has it: a public host, by name or by number. */
+function isUrl(text: string): boolean {
+  try {
+    const { hostname } = new URL(text);
+    const isPublic = /^[\d.]+$/.test(hostname)
+      ? format.url?.(`http://${hostname}`)
+      : /\.[a-z][\w-]+$/.test(hostname);
+    return !!isPublic && /^(https?|ftp):\/\/\S+$/i.test(text);
+  } catch {
+    return false;
+  }
+}
+
+function matcherOf(source: string): (text: string) => boolean {
+  const native = RegExp(source, 'u');
+  const bare = source.replace(/\\[pPu]\{[^}]*\}|\\.|\[(\\.|[^\\\]])*\]|(?<=\()\?/gs, 'x');
+  const repeatsGroup = /\)[*+{]/.test(bare);
+  if (repeatsGroup) regexEngine.prefetch();
+  const count = (parts: RegExp): number => bare.match(parts)?.length ?? 0;
+  // Each repeat may end anywhere in the text, and so may the search for a start.
+  const degree = count(/[*+]|,\d*\}/g) + Number(!bare.startsWith('^') || bare.includes('|'));
+  const branches = 2 ** count(/[?|]/g);
+  let linear: ((text: string) => boolean) | undefined;
+  return (text) => {
+    const isCheap =
+      !repeatsGroup && branches * text.length ** degree < Math.max(affordableSteps, 100 * text.length);
+    if (isCheap) return native.test(text);
+    linear ??= compileLinear(native);
+    if (linear || !waiting) return linear ? linear(text) : native.test(text);
+    waiting.needsEngine = true;
+    return true;
+  };
+}
+
+/** Nothing until the engine has come. It has no lookaround or backreferences, so those stay native. */
+function compileLinear(native: RegExp): ((text: string) => boolean) | undefined {
+  const engine = regexEngine.loaded?.RE2JS;
+  try {
+    const program = engine?.compile(engine.translateRegExp(native));
+    return program && ((text) => program.matcher(text).find());
+  } catch {
+    return (text) => native.test(text);
+  }
+}
