@@ -10,7 +10,7 @@ const planState = ['steps', 'apply-plan-event', 'plan-moves', 'format-1', 'view-
 );
 const state = [...policy, 'sdk/state/', ...planState];
 const modelInterface = ['sdk/model/model.js', 'sdk/model/model-error', 'sdk/model/assemble-'];
-const integration = ['integrations/shared/', 'sdk/index.js'];
+const integration = ['integrations/shared/', 'sdk/index.js', 'sdk/json'];
 const settings = ['sdk/options', 'sdk/settings'];
 const run = [
   ...state,
@@ -27,11 +27,11 @@ const run = [
 
 /** What each part may import, by prefix. The first key that matches a file applies. */
 const allowed = {
-  'sdk/tools/': [...tools, 'sdk/model/model.js', 'zod/mini', '@cfworker/json-schema'],
+  'sdk/tools/': [...tools, 'sdk/model/model.js', 'zod/mini', '@cfworker/json-schema', 're2js'],
   'sdk/policy/': policy,
   ...Object.fromEntries(planState.map((file) => [file, state])),
   'sdk/facts/': [...basics, 'sdk/facts/'],
-  'sdk/features/plans/script/': ['sdk/features/plans/script/', 'acorn', 're2js'],
+  'sdk/features/plans/script/': ['sdk/features/plans/script/', 'sdk/json', 'acorn', 're2js'],
   'sdk/state/': [...state, 'zod/mini'],
   'sdk/model/': [...basics, 'sdk/model/', 'sdk/options', 'eventsource-parser'],
   'sdk/journal/': [...state, 'sdk/journal/', 'idb'],
@@ -64,6 +64,7 @@ const allowed = {
     'sdk/state/',
     ...planState,
     'sdk/journal/read-export',
+    'widget/components/readable-colours',
   ],
   'integrations/shared/': integration,
   'types/': ['types/', 'sdk/index.js', 'widget/', 'integrations/inspector/index.js', 'lit', 'react', 'vue'],

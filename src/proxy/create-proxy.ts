@@ -1,4 +1,5 @@
 import { Hono } from 'hono';
+import { checkExpectedUser, identityOf, markerHeader } from './auth/caller-identity.js';
 import { type ClientInfo, createClientAddress } from './auth/client-address.js';
 import { createIdentify } from './auth/identify.js';
 import { checkOptions } from './check-options.js';
@@ -6,8 +7,8 @@ import { Exchange, shuttingDown } from './exchange.js';
 import { originGuard } from './guards/origin.js';
 import { pinChat } from './guards/pin-chat.js';
 import { pinEmbeddings } from './guards/pin-embeddings.js';
-import { findModel, invalid, isFields, type Route } from './guards/pinned-request.js';
-import { readBody } from './guards/read-body.js';
+import { findModel, invalid, isFields } from './guards/pinned-request.js';
+import { createReadBody } from './guards/read-body.js';
 import { createLimits } from './limits/create-limits.js';
 import { tokenBounds } from './limits/token-bounds.js';
 import { OpenExchanges } from './open-exchanges.js';
@@ -29,7 +30,11 @@ export interface ProxyHandler {
   close(options?: { graceMs?: number | undefined }): Promise<void>;
 }
 
-const paths: Record<Route, string> = { chat: '/chat/completions', embeddings: '/embeddings' };
+const routes = [
+  ['chat', '/chat/completions'],
+  ['embeddings', '/embeddings'],
+  ['identity', '/identity'],
+] as const;
 
 const noAddress =
   'agent-chat: the proxy was not told the client address, so all anonymous visitors share one allowance. Call it as proxy(request, { address }).';
@@ -41,7 +46,7 @@ const markingLocal = (record: RequestRecord) => () => Object.assign(record, { co
 
 /**
  * Makes the handler that stands between the browser and the model provider. It answers
- * `POST <any mount>/chat/completions` and `/embeddings`, keeps the key, and holds no conversation.
+ * `POST <any mount>/chat/completions`, `/identity` and `/embeddings`, keeps the key, and holds no conversation.
  *
  * @throws TypeError if a setting is missing or wrong. The handler itself never rejects.
  */
@@ -56,14 +61,15 @@ export function createProxy(options: ProxyOptions): ProxyHandler {
   const identify = createIdentify(options.auth);
   const clientAddress = createClientAddress(options.trustedProxies);
   const admit = createLimits(options);
+  const readBody = createReadBody(maxBodyBytes);
   const open = new OpenExchanges();
 
   async function answer(exchange: Exchange): Promise<Response> {
     const { request, record } = exchange;
-    const models = record.route && modelsOf[record.route];
-    if (!models) {
+    const models = record.route === 'identity' ? undefined : record.route && modelsOf[record.route];
+    if (!models && record.route !== 'identity') {
       const message =
-        'The proxy answers POST <endpoint>/chat/completions and, with embeddingModels, /embeddings.';
+        'The proxy answers POST <endpoint>/chat/completions, /identity and, with embeddingModels, /embeddings.';
       throw new ProxyError(404, 'not_found', message);
     }
     if (request.method !== 'POST') {
@@ -74,13 +80,23 @@ export function createProxy(options: ProxyOptions): ProxyHandler {
 
     const caller = await identify(request);
     Object.assign(record, caller);
+    const identity = identityOf(caller, options.auth);
+    if (!models) {
+      exchange.endUnreported();
+      // The date lets the page judge the age of what it has stored, whatever its own clock says.
+      return Response.json(identity, {
+        headers: { 'cache-control': 'no-store', date: new Date().toUTCString() },
+      });
+    }
+    checkExpectedUser(request, identity);
     if (!caller.user && !record.address && !hasWarned) {
       hasWarned = true;
       console.warn(noAddress);
     }
     const reserve = await admit(caller, record.address, markingLocal(record));
 
-    const body = await readBody(request, maxBodyBytes);
+    const sender = caller.user ? identity.id : `${identity.id} ${record.address}`;
+    const body = await readBody(request, sender);
     if (!isFields(body)) throw invalid('The request body must be a JSON object.');
     const [alias, model] = findModel(body, models);
     record.alias = alias;
@@ -108,11 +124,12 @@ export function createProxy(options: ProxyOptions): ProxyHandler {
   const handle = async (request: Request, connection?: ClientInfo | object) => {
     const exchange = new Exchange(request, options.onRequestEnd);
     const { pathname } = new URL(request.url);
-    const route = (['chat', 'embeddings'] as const).find((name) => pathname.endsWith(paths[name]));
+    const [route] = routes.find(([, path]) => pathname.endsWith(path)) ?? [];
     const address = clientAddress(request, connection);
     Object.assign(exchange.record, route && { route }, address && { address });
     const response = await open.track(exchange, async () => app.fetch(request, { exchange }));
     response.headers.set('x-request-id', exchange.record.id);
+    response.headers.set(markerHeader, '1');
     return response;
   };
   return Object.assign(handle, {

@@ -70,6 +70,12 @@ export class Exchange {
     return this.#ended;
   }
 
+  /** For an answer that cost nothing and is asked for so often that it would drown the owner's log. */
+  endUnreported(): void {
+    this.#ended ??= Promise.resolve();
+    this.#markSettled();
+  }
+
   /** Hangs up on the provider, and tells the caller to try again. */
   cutShort(): void {
     if (this.#ended) return;

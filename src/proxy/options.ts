@@ -46,7 +46,7 @@ export interface ProxyLimits {
   user?: AllowanceFor | undefined;
   /** For all the users of one tenant. Default: none. */
   tenant?: AllowanceFor | undefined;
-  /** For everyone together. Default: 50,000,000 tokens a day if anyone may call anonymously, else none. */
+  /** For everyone together. Default: 50,000,000 tokens a day. */
   total?: Allowance | undefined;
 }
 
@@ -65,5 +65,5 @@ export const defaults = {
   maxBodyBytes: 2 * 1024 * 1024,
   keepAliveMs: 15_000,
   user: { requestsPerMinute: 120, concurrentStreams: 10, tokensPerDay: 2_000_000 },
-  anonymousTotal: { tokensPerDay: 50_000_000 },
+  total: { tokensPerDay: 50_000_000 },
 };

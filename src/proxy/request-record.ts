@@ -2,8 +2,8 @@
 export interface RequestRecord {
   /** Also sent as the reply's `X-Request-Id`. */
   id: string;
-  /** Absent for any other path. */
-  route?: 'chat' | 'embeddings';
+  /** Absent for any other path. Of `identity`, only refusals are reported. */
+  route?: 'chat' | 'embeddings' | 'identity';
   /** That of the fault, even where a stream had begun with 200. 499 if the caller left first. */
   status: number;
   /** The error's code, or `abandoned` if the caller left first. */

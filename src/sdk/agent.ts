@@ -16,8 +16,13 @@ import type {
 import type { Tool } from './tools/definition.js';
 import type { ToolInfo } from './tools/tool-info.js';
 
-/** One user's assistant: its tools, its settings and its sessions. Made by `createAgent`. */
+/**
+ * The assistant of whoever is signed in: its tools, its settings and their sessions. Made by `createAgent`.
+ * What opens or lists sessions first asks the proxy who that is, and rejects if it cannot tell.
+ */
 export interface Agent {
+  /** Names the present user's sessions, as a `Journal` gets it. Absent while nobody is verified. */
+  readonly scope: string | undefined;
   /** Adds a tool, which hides any of the same name until the returned function removes it. Throws if invalid. */
   registerTool(tool: Tool): () => void;
   /** The tools that can run here and now. `tools-change` fires when they may have changed. */
@@ -34,11 +39,19 @@ export interface Agent {
   renameSession(id: string, title: string): Promise<void>;
   /** What `session.export` gives, without opening the session, so nothing is resumed or written. */
   exportSession(id: string): Promise<SessionExport>;
-  /** Stops the session's run and deletes it, in every tab. */
+  /** Stops the session's runs and deletes it, in every tab. Rejects with `cancel_pending` while outside work cannot be cancelled. */
   deleteSession(id: string): Promise<void>;
   /** Opens what `session.export` gave as a new session. An unfinished run waits to be resumed or discarded. */
   importSession(data: SessionExport | string): Promise<Session>;
-  /** Stops this user's runs and deletes all their sessions, in every tab. */
+  /** On a site with sign-in, the sessions that were stored with no user. They may be anyone's, so they have no titles. */
+  unclaimedSessions(): Promise<Pick<SessionInfo, 'id' | 'updatedAt'>[]>;
+  /** Moves one of those to this user, and opens it as `importSession` would. */
+  claimSession(id: string): Promise<Session>;
+  /**
+   * Stops this user's runs and deletes all their sessions and drafts, in every tab. It works after `close`. With nobody
+   * signed in any more, it does so for the user who was here last.
+   */
+  signOut(): Promise<void>;
   signOut(): Promise<void>;
   /** Opens a page of the site with the `navigate` setting, or else by loading it. Throws for another origin. */
   navigate(url: string): void;
@@ -51,7 +64,7 @@ export interface Agent {
 /** One conversation. Every tab that opens it sees the same state. */
 export interface Session {
   readonly id: string;
-  /** After deletion it is empty, with the notice `session_deleted`. */
+  /** After deletion it is empty, with the notice `session_deleted`; after a change of user, with `user_changed`. */
   readonly state: SessionState;
   /** Calls the listener after each change of `state`. Returns a function that unsubscribes. */
   subscribe(listener: (state: SessionState) => void): () => void;
@@ -171,6 +184,8 @@ export interface AgentEvents {
   };
   /** In the tab where a tool was registered or removed. */
   'tools-change': Record<string, never>;
+  /** Someone else has signed in, or the user has signed out. Their sessions are closed: call `agent.session` again. */
+  'user-change': Record<string, never>;
   /** However the run ends. */
   'run-end': RunResult & { sessionId: string };
   /** In the tab where the visitor rated a run. `rating` is absent if they took it back. */

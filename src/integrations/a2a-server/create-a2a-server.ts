@@ -4,7 +4,7 @@ import { Hono } from 'hono';
 import { createIdentify } from '../../proxy/auth/identify.js';
 import type { Auth } from '../../proxy/auth/options.js';
 import { originGuard } from '../../proxy/guards/origin.js';
-import { readBody } from '../../proxy/guards/read-body.js';
+import { createReadBody } from '../../proxy/guards/read-body.js';
 import { OptionError } from '../../proxy/option-error.js';
 import { ProxyError } from '../../proxy/proxy-error.js';
 import { createAgent } from '../../sdk/index.js';
@@ -50,6 +50,7 @@ export function createA2aServer(options: A2aServerOptions): A2aServer {
   const contexts = new OpenContexts({ maxOpenContexts, maxHeldByCaller, idleTimeoutMs }, report);
   const service: Service = { contexts, maxTasksPerCaller, arriving: new Set(), report };
   const requests = new Set<() => void>();
+  const readBody = createReadBody(maxBodyBytes);
   let isClosing = false;
 
   async function answer(request: Request): Promise<Response> {
@@ -72,7 +73,7 @@ export function createA2aServer(options: A2aServerOptions): A2aServer {
     let response: Response | undefined;
     try {
       const identity = await identify(request);
-      const body = Object(await readBody(request, maxBodyBytes));
+      const body = Object(await readBody(request, JSON.stringify([identity.tenant, identity.user])));
       const { answerRpc } = await loadPeer('@a2a-js/sdk', () => import('./answer-rpc.js'));
       const caller = callerOf(options, { ...identity }, lifetime.signal);
       response = await answerRpc(service, caller, request, body, finish);

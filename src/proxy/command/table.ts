@@ -141,9 +141,7 @@ export const sections: Record<string, Row[]> = {
   Limits: [
     ...limits('user', 'each user, or else each address', defaults.user),
     ...limits('tenant', 'each tenant', {}),
-    ...limits('total', 'everyone together', {
-      tokensPerDay: `${defaults.anonymousTotal.tokensPerDay} with anonymous, else none`,
-    }),
+    ...limits('total', 'everyone together', defaults.total),
     row('max-body-bytes n', 'maxBodyBytes', `Of one request. Default: ${defaults.maxBodyBytes}`, number),
     secret(
       'AGENT_CHAT_REDIS_URL',

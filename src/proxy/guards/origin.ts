@@ -1,6 +1,9 @@
 import type { MiddlewareHandler } from 'hono';
+import { markerHeader } from '../auth/caller-identity.js';
 import { OptionError, webUrl } from '../option-error.js';
 import { ProxyError } from '../proxy-error.js';
+
+const exposedHeaders = `retry-after, retry-after-ms, x-should-retry, x-request-id, date, ${markerHeader}`;
 
 /**
  * Refuses pages of other sites, and answers CORS for the allowed ones.
@@ -21,7 +24,7 @@ export function originGuard(allowedOrigins: readonly string[]): MiddlewareHandle
     headers.append('vary', 'Origin');
     if (origin === undefined) return;
     headers.set('access-control-allow-origin', origin);
-    headers.set('access-control-expose-headers', 'retry-after, retry-after-ms, x-should-retry, x-request-id');
+    headers.set('access-control-expose-headers', exposedHeaders);
   };
 }
 

@@ -1,9 +1,30 @@
+import { createUploads } from '../limits/uploads.js';
 import { ProxyError } from '../proxy-error.js';
 
 const maxDepth = 64;
 
-/** Reads a JSON body, counting bytes and depth as they arrive: Content-Length may be absent or false. */
-export async function readBody(request: Request, maxBytes: number): Promise<unknown> {
+/**
+ * Makes the function that reads a JSON body for a caller, within their share of what may be on its way in.
+ * It throws `ProxyError`.
+ */
+export function createReadBody(maxBytes: number, parse: (text: string) => unknown = JSON.parse) {
+  const receive = createUploads(maxBytes);
+  return async (request: Request, caller: string): Promise<unknown> => {
+    const text = await readText(request, maxBytes, (body) => receive(caller, body));
+    try {
+      return parse(text);
+    } catch {
+      throw new ProxyError(400, 'invalid_json', 'The request body is not valid JSON.');
+    }
+  };
+}
+
+/** Counts bytes and depth as they arrive: Content-Length may be absent or false. */
+async function readText(
+  request: Request,
+  maxBytes: number,
+  receive: (body: ReadableStream<Uint8Array>) => AsyncIterable<Uint8Array>,
+): Promise<string> {
   const tooLarge = () =>
     new ProxyError(413, 'body_too_large', `The request is over the proxy's limit of ${maxBytes} bytes.`);
   if (Number(request.headers.get('content-length')) > maxBytes) throw tooLarge();
@@ -17,18 +38,13 @@ export async function readBody(request: Request, maxBytes: number): Promise<unkn
   const checkDepth = depthGuard();
   let text = '';
   let bytes = 0;
-  // Cancelling the body would close the socket before the refusal could be sent on it.
-  for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
+  for await (const chunk of request.body ? receive(request.body) : []) {
     bytes += chunk.byteLength;
     if (bytes > maxBytes) throw tooLarge();
     checkDepth(chunk);
     text += decoder.decode(chunk, { stream: true });
   }
-  try {
-    return JSON.parse(text + decoder.decode());
-  } catch {
-    throw new ProxyError(400, 'invalid_json', 'The request body is not valid JSON.');
-  }
+  return text + decoder.decode();
 }
 
 const [quote, backslash, openList, closeList, openObject, closeObject] = new TextEncoder().encode('"\\[]{}');

@@ -21,12 +21,8 @@ const allowanceSchema = z.optional(
 );
 
 /** Makes the function that gives the scopes of a caller, narrowest first. */
-export function createScopes({ limits = {}, auth }: ProxyOptions) {
-  const fallbacks = {
-    user: defaults.user,
-    tenant: {},
-    total: [auth].flat().includes('anonymous') ? defaults.anonymousTotal : {},
-  };
+export function createScopes({ limits = {} }: ProxyOptions) {
+  const fallbacks = { user: defaults.user, tenant: {}, total: defaults.total };
   const complete = (kind: Scope['kind'], given: Allowance | undefined): Allowance => {
     check(`limits.${kind}`, allowanceSchema, given);
     const set = Object.entries(given ?? {}).filter(([, value]) => value !== undefined);

@@ -6,6 +6,8 @@ export interface SessionInfo {
   title: string;
   createdAt: number;
   updatedAt: number;
+  /** Stands in for `updatedAt` when sessions are sorted. Present where the clock alone would misplace this one. */
+  order?: number;
   /**
    * What is unfinished in it: a wait for the `visitor` or for an outside `approver`, a run that is `working`, or a
    * cancel that is still owed.

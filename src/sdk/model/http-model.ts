@@ -14,9 +14,15 @@ export type Dialects = Map<string, Dialect>;
 
 /**
  * Streams Chat Completions from `POST {endpoint}/chat/completions`. A request that is refused for a field
- * is sent again with that field changed, and the change is remembered if it helped.
+ * is sent again with that field changed, and the change is remembered if it helped. `user` is the id of
+ * the user whom the requests are for.
  */
-export function httpModel({ endpoint, headers }: AgentSettings, stallMs: number, dialects: Dialects): Model {
+export function httpModel(
+  { endpoint, headers }: AgentSettings,
+  stallMs: number,
+  dialects: Dialects,
+  user?: string,
+): Model {
   return {
     async *stream(request, signal) {
       const url = endpointUrl(endpoint, 'chat/completions');
@@ -33,7 +39,12 @@ export function httpModel({ endpoint, headers }: AgentSettings, stallMs: number,
         for (;;) {
           const body = dialect?.fit(standard) ?? standard;
           try {
-            const response = await postToEndpoint(url, body, { headers, stallMs, signal: connection.signal });
+            const response = await postToEndpoint(url, body, {
+              headers,
+              stallMs,
+              user,
+              signal: connection.signal,
+            });
             for await (const chunk of readResponse(response)) {
               if (!hasBegun && dialect && changed.size) dialects.set(key, dialect);
               hasBegun = true;

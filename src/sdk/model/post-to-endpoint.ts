@@ -29,6 +29,10 @@ interface Sending {
   stallMs: number;
   /** Abort it when done with the response, however that came about, to close the connection. */
   signal: AbortSignal;
+  /** The id of the user whom the request is for. The proxy refuses it if someone else is signed in. */
+  user?: string;
+  /** Sees each response, good or bad, before its body is read. */
+  observe?(response: Response): void;
 }
 
 /**
@@ -46,10 +50,13 @@ export async function postToEndpoint(url: URL, body: object, sending: Sending): 
   let { first: next, refresh } = requestHeaders(sending.headers, stallMs);
   try {
     for (;;) {
-      const headers = await next;
+      // A copy, since requests share the headers of a refresh.
+      const headers = new Headers(await next);
+      if (sending.user) headers.set('agent-chat-user', sending.user);
       const response = await unlessSilent(
         fetch(url, { method: 'POST', headers, body: JSON.stringify(body), signal }),
       );
+      sending.observe?.(response);
       if (response.ok) return new Response(response.body && watched(response.body, unlessSilent), response);
       const said = await unlessSilent(response.text()).catch(() => '');
       if (response.status !== 401 || !refresh || signal.aborted) {

@@ -2,6 +2,7 @@ import type { Session, SessionExport } from '../agent.js';
 import { AgentError } from '../errors.js';
 import type { OpenJournal } from '../journal/default-journal.js';
 import type { SessionInfo } from '../journal/journal.js';
+import { keepOrder, rankOf } from '../journal/keep-order.js';
 import { infoOf, recordReader, SessionLog, storageError } from '../journal/session-log.js';
 import type { Json } from '../json.js';
 import { randomId } from '../random-id.js';
@@ -18,7 +19,18 @@ interface OpenSession {
   lifetime: AbortController;
 }
 
-const noSuchSession = (id: string): AgentError =>
+interface StoreOptions {
+  openJournal(): Promise<OpenJournal>;
+  /** The time before which a session's last change makes it too old to keep. */
+  expiredBefore(): number;
+  /** Wraps each session before anyone is given it. */
+  guard(session: Session): Session;
+}
+
+export const agentClosed = (): AgentError =>
+  new AgentError('agent_closed', 'The agent was closed. Create another.');
+
+export const noSuchSession = (id: string): AgentError =>
   new AgentError('no_such_session', `There is no session "${id}". Use an id from agent.sessions().`);
 
 /** One user's sessions: those in the journal, and the ones that are open, each at most once. */
@@ -30,9 +42,8 @@ export class SessionStore {
 
   constructor(
     private readonly agent: AgentRuntime,
-    private readonly scope: string,
-    private readonly openJournal: () => Promise<OpenJournal>,
-    private readonly retentionMs: number,
+    readonly scope: string,
+    private readonly options: StoreOptions,
   ) {
     agent.tab.messages.subscribe((message) => {
       if (message.type === 'deleted') this.#drop([message.session]);
@@ -44,6 +55,14 @@ export class SessionStore {
 
   list(): Promise<SessionInfo[]> {
     return this.#inTurn((storage) => this.#list(storage));
+  }
+
+  /** The sessions of another scope, less those that are too old to keep. */
+  listOf(scope: string): Promise<SessionInfo[]> {
+    return this.#inTurn(async (storage) => {
+      await this.#expire(storage, scope);
+      return this.#list(storage, scope);
+    });
   }
 
   /** The session with this id, or the latest, or a first one. */
@@ -105,15 +124,13 @@ export class SessionStore {
 
   close(): void {
     this.#isClosed = true;
+    this.agent.tab.close();
     for (const { lifetime } of this.#open.values()) lifetime.abort();
   }
 
-  async #list({ journal }: OpenJournal): Promise<SessionInfo[]> {
-    const sessions = await journal.list(this.scope);
-    const readable = sessions.filter((info) => typeof info?.id === 'string');
-    // Within one millisecond, the one opened last is the latest.
-    const opened = [...this.#open.keys()];
-    return readable.sort((a, b) => b.updatedAt - a.updatedAt || opened.indexOf(b.id) - opened.indexOf(a.id));
+  async #list({ journal }: OpenJournal, scope = this.scope): Promise<SessionInfo[]> {
+    const sessions = await journal.list(scope);
+    return sessions.sort((a, b) => rankOf(b) - rankOf(a)).map(({ order, ...info }) => info);
   }
 
   async #create(storage: OpenJournal, id?: string): Promise<Session> {
@@ -138,7 +155,7 @@ export class SessionStore {
 
   #start({ notice }: OpenJournal, log: SessionLog): Session {
     const lifetime = new AbortController();
-    const session = createSession(this.agent, log, lifetime.signal, notice);
+    const session = this.options.guard(createSession(this.agent, log, lifetime.signal, notice));
     this.#open.set(log.id, { session, log, lifetime });
     log.changes.subscribe(() => {
       if (!log.deleted) return;
@@ -171,7 +188,7 @@ export class SessionStore {
   /** One thing at a time, so that two early callers get the same first session. */
   #inTurn<T>(work: (storage: OpenJournal) => Promise<T>): Promise<T> {
     const result = this.#queue.then(async () => {
-      if (this.#isClosed) throw new AgentError('agent_closed', 'The agent was closed. Create another.');
+      if (this.#isClosed) throw agentClosed();
       this.#storage ??= await this.#openStorage();
       return work(this.#storage);
     });
@@ -180,13 +197,19 @@ export class SessionStore {
   }
 
   async #openStorage(): Promise<OpenJournal> {
-    const storage = await this.openJournal();
-    const sessions = this.retentionMs < Infinity ? await this.#list(storage) : [];
-    const expired = sessions.filter(({ updatedAt }) => Date.now() - updatedAt > this.retentionMs);
-    await this.#delete(
-      storage,
-      expired.map(({ id }) => id),
-    );
+    const opened = await this.options.openJournal();
+    const journal = keepOrder(opened.journal, this.scope);
+    this.agent.tab.messages.subscribe(({ type }) => type === 'appended' && journal.expire());
+    const storage = { ...opened, journal };
+    await this.#expire(storage, this.scope);
     return storage;
+  }
+
+  async #expire(storage: OpenJournal, scope: string): Promise<void> {
+    const limit = this.options.expiredBefore();
+    const sessions = limit > -Infinity ? await this.#list(storage, scope) : [];
+    const expired = sessions.flatMap(({ id, updatedAt }) => (updatedAt < limit ? id : []));
+    if (scope === this.scope) await this.#delete(storage, expired);
+    else for (const id of expired) await storage.journal.delete(scope, id);
   }
 }

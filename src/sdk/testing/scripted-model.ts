@@ -98,7 +98,11 @@ export function scriptedModel(
     async *stream(request, signal) {
       yield* readResponse(await respond(request, signal));
     },
-    handler: async (request) => respond(await request.json(), request.signal),
+    handler: async (request) =>
+      // Like a provider, it has no identity route.
+      new URL(request.url).pathname.endsWith('/identity')
+        ? new Response(null, { status: 404 })
+        : respond(await request.json(), request.signal),
     assertDone() {
       const unused = typeof script === 'function' ? 0 : script.length - requests.length;
       if (objections.length) throw new Error(objections.join('\n'));

@@ -15,6 +15,7 @@ const eventTypes = [
   'run-end',
   'feedback',
   'tools-change',
+  'user-change',
 ] as const;
 
 /** Options that `configure` cannot change. */

@@ -19,6 +19,7 @@ export const streaming = (response) => response.writeHead(200, { 'content-type':
 export async function serve(replies, options = {}) {
   const seen = [];
   const server = createServer(async (request, response) => {
+    if (request.url.includes('/identity')) return response.writeHead(404).end();
     const body = JSON.parse(Buffer.concat(await request.toArray()));
     const reply = replies[Math.min(seen.length, replies.length - 1)];
     seen.push({ url: request.url, headers: request.headers, body, response });

@@ -10,7 +10,8 @@ const inputSchema = { type: 'object', properties: { x: {}, list: { type: 'array'
 /** Gives a function that plays one reply, in the given network chunks, to a new session. */
 async function player() {
   const f = tool('f', 'write', undefined, { inputSchema });
-  const options = { model: undefined, endpoint: 'http://127.0.0.1/unused', recovery: { modelRetries: 0 } };
+  const options = { model: undefined, endpoint: 'http://stubbed.invalid', recovery: { modelRetries: 0 } };
+  vi.stubGlobal('fetch', async () => new Response(null, { status: 404 }));
   const { agent } = await start([], { ...options, tools: [f], planning: 'never' });
   return async (chunks) => {
     const bodies = [];

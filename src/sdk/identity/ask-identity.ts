@@ -1,0 +1,83 @@
+import { AgentError } from '../errors.js';
+import { parseJson } from '../json.js';
+import { endpointUrl, postToEndpoint } from '../model/post-to-endpoint.js';
+import type { Connection } from '../tools/context.js';
+
+const timeoutMs = 10_000;
+
+/** Who the proxy takes the caller for, and whom their conversations belong to. */
+export interface Caller {
+  /** Absent if the endpoint has no identity route. */
+  id?: string;
+  history: 'user' | 'tab' | 'browser';
+  /** The time by the server's clock, where it gave one. */
+  now?: number;
+}
+
+interface Attempt {
+  response?: Response;
+  text?: string;
+  error?: unknown;
+}
+
+/**
+ * Asks the endpoint who is signed in. Rejects with `unauthorized` if nobody is, and with another code if that cannot be
+ * told. `hadRoute` says that it has answered before, so that a 404 may only be a deploy under way.
+ */
+export async function askIdentity(connection: Connection, hadRoute: boolean): Promise<Caller> {
+  const asked = await attempt(connection, 'identity');
+  const { response, text = '' } = asked;
+  const now = Date.parse(response?.headers.get('date') ?? '') || undefined;
+  const { id, history } = Object(parseJson(text));
+  if (typeof id === 'string' && /^(user|tab|browser)$/.test(history)) return { id, history, now };
+
+  const isAbsent =
+    response && !response.redirected && (response.ok || /^(40[045]|422|501)$/.test(`${response.status}`));
+  if (isAbsent && !hadRoute) return { history: 'browser', now };
+  if (!isProxy(response) && !isOwnFault(asked.error)) {
+    // To a page, a path that CORS does not cover looks like a lost connection, and a gateway's refusal of an unknown
+    // path like a sign-out. But an endpoint that only lacks the route still judges an empty request for a reply.
+    const probe = await attempt(connection, 'chat/completions');
+    if (!isProxy(probe.response) && /^(400|422)$/.test(`${probe.response?.status}`))
+      return { history: 'browser', now };
+    if ([asked, probe].every(({ response }) => turnsAway(response, hadRoute)))
+      throw new AgentError('unauthorized', 'Sign in to use the assistant.');
+  }
+  const error =
+    asked.error ?? new AgentError('invalid_response', 'The endpoint did not say who is signed in.');
+  throw Object(error).code === 'stream_stalled'
+    ? new AgentError('network_error', `The endpoint sent nothing for ${timeoutMs / 1000} s.`)
+    : error;
+}
+
+const isProxy = (response?: Response): boolean => !!response?.headers.has('agent-chat-proxy');
+
+/** The request was never sent, or met silence, and so would a second. */
+const isOwnFault = (error: unknown): boolean =>
+  /^(headers_failed|stream_stalled|invalid_endpoint)$/.test(Object(error).code);
+
+/** A site's own middleware may meet a stranger before the proxy does, with its sign-in page or a 403. */
+const turnsAway = (response: Response | undefined, hadRoute: boolean): boolean =>
+  !!response && (response.redirected ? response.ok : hadRoute && response.status === 403);
+
+/** A POST, which nothing caches and which every mount of the proxy passes on. */
+async function attempt({ endpoint, headers }: Connection, route: string): Promise<Attempt> {
+  const connection = new AbortController();
+  const result: Attempt = {};
+  const observe = (response: Response): void => {
+    result.response = response;
+  };
+  try {
+    const sending = { headers, stallMs: timeoutMs, signal: connection.signal, observe };
+    const response = await postToEndpoint(endpointUrl(endpoint, route), {}, sending);
+    // Half an answer must not pass for an endpoint without the route.
+    result.text = await response.text().catch(() => {
+      result.response = undefined;
+      throw new AgentError('network_error', 'The connection was lost.');
+    });
+  } catch (error) {
+    result.error = error;
+  }
+  connection.abort();
+  return result;
+}

@@ -1,0 +1,57 @@
+import type { Journal, SessionInfo } from '../journal/journal.js';
+import { canonicalJson, isObject, type Json } from '../json.js';
+import { formatVersion } from '../state/format-version.js';
+import { noteKeys, writeNote } from './browser-notes.js';
+
+const abandonedTabMs = 7 * 86_400_000;
+
+const startsWith = (records: Json[], start: Json[]): boolean =>
+  canonicalJson(records.slice(0, start.length)) === canonicalJson(start);
+
+/**
+ * Moves a session to another scope, and gives its id there, or nothing if it has gone. The original is deleted only
+ * once all of it is in the copy, so a move that is cut short, or raced by another tab, is simply made again.
+ * `complete` may add records after the original's.
+ */
+export async function moveSession(
+  journal: Journal,
+  [from, to]: [from: string, to: string],
+  info: SessionInfo,
+  complete = (records: Json[]): Json[] => records,
+): Promise<string | undefined> {
+  let { id } = info;
+  let isCopied = false;
+  for (;;) {
+    const records = await journal.read(from, info.id, 0);
+    if (!records.length) return isCopied ? id : undefined;
+    const copy = await journal.read(to, id, 0);
+    if (!records.some(isFence)) {
+      // A tab that still runs an older version stops at this record, and drives the original no further.
+      const fence = { type: 'format', version: formatVersion, at: info.updatedAt };
+      await journal.append(from, info, records.length, [fence]);
+    } else if (startsWith(copy, records)) {
+      await journal.delete(from, info.id);
+      return id;
+    } else if (startsWith(records, copy)) {
+      isCopied = await journal.append(to, { ...info, id }, copy.length, complete(records).slice(copy.length));
+    } else {
+      // An id that the owner chose is in use there for another conversation.
+      id = `${id.slice(0, 40)}${Number(/\d*$/.exec(id.slice(40))?.[0]) + 1}`;
+    }
+  }
+}
+
+const isFence = (record: Json): boolean =>
+  isObject(record) && record.type === 'format' && Number(record.version) >= formatVersion;
+
+/** Nothing can open what was kept to a tab once that tab is closed, so it is deleted after a week without a change. */
+export async function deleteAbandonedTabs(journal: Journal, now: number, own: string): Promise<void> {
+  for (const key of noteKeys('localStorage')) {
+    const scope = key.split(/^tab-scope:/)[1];
+    if (!scope || scope === own) continue;
+    const sessions = await journal.list(scope);
+    if (sessions.some(({ updatedAt }) => now - updatedAt < abandonedTabMs)) continue;
+    for (const { id } of sessions) await journal.delete(scope, id);
+    writeNote('localStorage', key);
+  }
+}
