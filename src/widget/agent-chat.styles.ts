@@ -1,14 +1,17 @@
 import { css } from 'lit';
+import { probeStyles } from './components/readable-colours.js';
 
 // `all: initial` keeps the page's inherited text styles out. The public variables are only read, with
 // a fallback, so that any ancestor can set them.
-export const shellStyles = css`
+const ownStyles = css`
   :host { height: var(--agent-chat-height, 600px); }
   :host([mode='floating']), :host([mode='docked']) { display: contents; height: auto; }
   :host([hidden]) { display: none !important; }
-  .root {
-    all: initial;
+  .root { all: initial; }
+  .root, .probe {
+    color-scheme: light dark;
     --_accent: var(--agent-chat-accent, light-dark(#4f46e5, #a0a4ff));
+    --_accent-text: var(--agent-chat-accent, light-dark(#4f46e5, #a0a4ff));
     --_on-accent: var(--agent-chat-on-accent, light-dark(#fff, #14142b));
     --_background: var(--agent-chat-background, light-dark(#fff, #17181d));
     --_text: var(--agent-chat-text, light-dark(#1a1c23, #ececf1));
@@ -20,8 +23,10 @@ export const shellStyles = css`
     --_success: var(--agent-chat-success, light-dark(#15803d, #56d08b));
     --_warning: var(--agent-chat-warning, light-dark(#a15807, #f2b857));
     --_danger: var(--agent-chat-danger, light-dark(#c42b2b, #ff8f8a));
-    display: block; height: 100%; visibility: inherit; color-scheme: light dark; color: var(--_text);
     font: var(--agent-chat-font-size, 14.5px) / 1.55 var(--agent-chat-font, Inter, system-ui, sans-serif);
+  }
+  .root {
+    display: block; height: 100%; visibility: inherit; color: var(--_text);
     overflow-wrap: anywhere; -webkit-text-size-adjust: 100%;
     /* Shaping a long run of brackets with contextual forms takes seconds in some fonts. */
     font-variant-ligatures: no-contextual;
@@ -33,8 +38,8 @@ export const shellStyles = css`
       --_on-accent: var(--agent-chat-on-accent, color(from var(--_accent) srgb-linear var(--_white) var(--_white) var(--_white) / 1));
     }
   }
-  :host([theme='light']) .root { color-scheme: light; }
-  :host([theme='dark']) .root { color-scheme: dark; }
+  :host([theme='light']) :is(.root, .probe) { color-scheme: light; }
+  :host([theme='dark']) :is(.root, .probe) { color-scheme: dark; }
   .root[data-awaited] { visibility: hidden; }
   /* Wrapped in its one pixel, an answer would be laid out as a line for each letter. */
   .announcer { white-space: nowrap; }
@@ -50,3 +55,5 @@ export const shellStyles = css`
   ::slotted([slot='logo']) { max-width: 40%; margin-inline-end: 8px; }
   slot[name='footer'] { display: block; padding-top: 8px; font-size: 0.85em; text-align: center; color: var(--_muted); }
 `;
+
+export const shellStyles = [ownStyles, probeStyles];

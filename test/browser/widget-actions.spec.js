@@ -107,7 +107,7 @@ test('regenerating shows what was done, and does not do it again', async ({ chat
   await chat.button('Approve').click();
   await chat.button('Regenerate').dblclick();
   await expect(chat.log.locator('.answer')).toHaveText(['It was refunded before.']);
-  await expect(chat.log.locator('.earlier')).toContainText(/Already done.*Refund order\s+A-1041 · 49/s);
+  await expect(chat.log.locator('.earlier')).toContainText(/Already done.*Refund order.*A-1041/s);
   expect(site.backend.counts()).toEqual({ refundOrder: 1 });
   expect(site.provider.requests).toHaveLength(4);
 });

@@ -205,3 +205,32 @@ test('an approval counts down, and says so once it has expired', async ({ chat, 
   await expect(chat.card).toBeHidden();
   expect(site.backend.calls).toEqual([]);
 });
+
+test('hidden characters are spelled out on the card, in the receipt and in the answer, and sent as they are', async ({
+  chat,
+  site,
+}) => {
+  const orderId = 'ACC-\u202e1009';
+  site.provider.script([refund(orderId), `Refunded ${orderId}.`]);
+  await chat.open('/desk');
+  await chat.say('Refund it');
+  await expect(chat.card.getByRole('heading')).toHaveText('Refund $49 for order ACC-⟨U+202E⟩1009');
+  await expect(chat.card.getByRole('definition').first()).toHaveText('ACC-⟨U+202E⟩1009');
+  await chat.button('Approve').click();
+  await expect(chat.log.locator('[part=receipt]')).toContainText('ACC-⟨U+202E⟩1009');
+  await chat.step('Refund order').click();
+  await expect(chat.log.getByText('Raw data')).toBeVisible();
+  await expect(chat.log).not.toContainText('\u202e');
+  expect(site.backend.calls[0].args.orderId).toBe(orderId);
+});
+
+test('a card says which other writes a denial takes with it', async ({ chat, site }) => {
+  const calls = [...refund('A-1', 1).calls, ...refund('A-2', 2).calls];
+  site.provider.script([{ calls }, 'Not refunded.']);
+  await chat.open('/desk');
+  await chat.say('Refund both');
+  await expect(chat.card.first()).toContainText(/A denial also stops:\s*Refund \$2 for order A-2/);
+  await chat.button('Deny').first().click();
+  await expect(chat.log.locator('[part=receipt]')).toContainText('1 denied, 1 not run');
+  expect(site.backend.counts()).toEqual({});
+});

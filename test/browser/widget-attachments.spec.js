@@ -3,6 +3,7 @@ import { attach, imageFile, textFile } from './support/files.js';
 import { expect, test } from './support/fixtures.js';
 import { exchange } from './support/sessions.js';
 import { shopPage } from './support/site.js';
+import { stage } from './support/staged.js';
 
 const chips = (chat) => chat.element.locator('agent-chat-composer .chip');
 const notes = (chat) => chat.element.locator('agent-chat-composer .alert');
@@ -190,4 +191,31 @@ test('an edit keeps the files that are not removed', async ({ chat, site }) => {
   await chat.button('Send again').click();
   await expect(chat.log).toContainText('Read one.');
   expect(JSON.stringify(lastSent(site)).match(/Alpha|Bravo/g)).toEqual(['Bravo']);
+});
+
+test('a very long image goes in legible tiles, and the visitor is told what was lost', async ({
+  chat,
+  site,
+  page,
+}) => {
+  const sizesSent = () =>
+    page.evaluate(async (urls) => {
+      const bytesOf = (url) => Uint8Array.from(atob(url.split(',')[1]), (byte) => byte.charCodeAt(0));
+      const bitmaps = await Promise.all(urls.map((url) => createImageBitmap(new Blob([bytesOf(url)]))));
+      return bitmaps.map(({ width, height }) => [width, height]);
+    }, imagesSent(site));
+  await attach(chat, await imageFile(page, 'page.png', { width: 1170, height: 14_000 }));
+  await expect(notes(chat)).toContainText(/attached in 4 parts.*small text may be lost/);
+  await exchange({ chat, site }, 'Read it', 'Read the page.');
+  expect(await sizesSent()).toEqual(Array(4).fill([517, 1568]));
+
+  const wide = await imageFile(page, 'row.png', { width: 6000, height: 300 });
+  await attach(chat, wide, textFile('a.txt', 'Alpha'));
+  await expect(chips(chat)).toHaveText(['1/3 row.png', '2/3 row.png', '3/3 row.png', 'a.txt']);
+  await expect(notes(chat)).not.toContainText('small text');
+});
+
+test('a file that the model could not read whole is named', async ({ chat }) => {
+  await stage(chat, [{ text: 'There are 1,250 rows.', shortenedFiles: ['orders.csv'] }]);
+  await expect(chat.log).toContainText('could not read all of “orders.csv”');
 });

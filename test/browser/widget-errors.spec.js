@@ -1,6 +1,8 @@
 import { expect, test } from './support/fixtures.js';
 import { call } from './support/plans.js';
 import { shopPage } from './support/site.js';
+import { stage } from './support/staged.js';
+import { callOf } from './support/work.js';
 
 test('a missing endpoint is explained, and Retry works once there is one', async ({ chat, site, page }) => {
   site.pages['/'] = shopPage('');
@@ -101,7 +103,8 @@ test('a tool that throws or returns what is not JSON says so, and the run goes o
   await expect(rows.first()).not.toContainText('The warehouse is closed.');
   await chat.step('Broken').click();
   await rows.first().getByText('Raw data').click();
-  await expect(rows.first()).toContainText('The warehouse is closed.');
+  await expect(rows.first()).toContainText('tool_threw');
+  await expect(rows.first()).not.toContainText('The warehouse is closed.');
   await expect(rows.last()).toContainText('could not be read in full');
   expect(JSON.stringify(site.provider.requests[1].messages)).toContain('The warehouse is closed.');
 });
@@ -181,4 +184,76 @@ test('a message that is too long stays in the composer', async ({ chat, site }) 
   await expect(chat.element.getByRole('alert')).toContainText('too long');
   await expect(chat.field).toHaveValue(text);
   expect(site.provider.requests).toEqual([]);
+});
+
+test('what a provider or a server says of its fault goes to the console, and not to the visitor', async ({
+  chat,
+  site,
+  page,
+}) => {
+  const message = 'Internal error at /srv/x.py';
+  const warnings = [];
+  page.on('console', (entry) => warnings.push(entry.text()));
+  site.provider.script([{ error: { status: 400, message } }]);
+  await chat.open();
+  await chat.say('Hello');
+  await expect(chat.log).toContainText('would not take this request');
+  await expect(chat.element).not.toContainText('/srv');
+  expect(warnings.filter((text) => text.includes(message))).toHaveLength(1);
+
+  const error = { code: 'tool_error', message, fields: { origin: 'https://crm.example' } };
+  await stage(chat, [{ parts: [{ kind: 'call', call: callOf('Find customer', 'failed', { error }) }] }]);
+  await chat.step('Find customer').click();
+  await expect(chat.log).toContainText('The site could not do this.');
+  await expect(chat.element).not.toContainText('/srv');
+});
+
+test('only storage that is full is said to be', async ({ chat }) => {
+  const failed = (fields) => ({
+    ...{ status: 'failed', reason: 'storage_failed' },
+    error: { code: 'storage_failed', message: '', fields },
+  });
+  await chat.open();
+  await stage(chat, [failed(), failed({ reason: 'full' })]);
+  await expect(chat.log.locator('.alert p')).toHaveText([/Try again in a moment/, /Free some space/]);
+});
+
+test('an answer that was cut says so, and Continue brings the rest', async ({ chat, site, page }) => {
+  const choice = { index: 0, delta: { content: 'The total is $1' }, finish_reason: 'length' };
+  const body = `data: ${JSON.stringify({ choices: [choice] })}\n\ndata: [DONE]\n\n`;
+  await page.route(
+    '**/chat/completions',
+    (route) => route.fulfill({ body, contentType: 'text/event-stream' }),
+    { times: 1 },
+  );
+  site.provider.script([',250 in all.']);
+  await chat.open();
+  await chat.say('Add them up');
+  await expect(chat.log).toContainText(/The total is \$1.*This answer was cut off/s);
+  await expect(chat.status).toContainText('The total is $1 This answer was cut off');
+  await chat.button('Continue').click();
+  await expect(chat.log).toContainText(/The total is \$1.*,250 in all\./s);
+  await expect(chat.log).not.toContainText('cut off');
+});
+
+test('a stream that goes silent gets a hint, which new words remove, and Retry asks again', async ({
+  chat,
+  site,
+  page,
+}) => {
+  const reply = site.provider.stream();
+  site.provider.script(['A whole story.']);
+  await page.clock.install();
+  await chat.open();
+  await chat.say('Tell me a story');
+  for (const words of ['Once', ' upon']) {
+    reply.write(words);
+    await expect(chat.log).toContainText(words);
+    await expect(chat.button('Retry')).toBeHidden();
+    await page.clock.fastForward(5000);
+    await expect(chat.log.locator('[aria-live=polite]', { hasText: 'Still waiting' })).toBeAttached();
+  }
+  await chat.button('Retry').click();
+  await expect(chat.log.locator('.answer')).toHaveText('A whole story.');
+  await expect.poll(() => reply.cancelled).toBe(true);
 });

@@ -1,10 +1,11 @@
+import AxeBuilder from '@axe-core/playwright';
 import { documented } from '../widget/documented.js';
 import { expect, test } from './support/fixtures.js';
 import { refundPlan } from './support/plans.js';
 import { addStyles, assign, launcherOf, pageIn } from './support/shell.js';
 import { widgetScript } from './support/site.js';
 import { stage } from './support/staged.js';
-import { planOf, stepOf } from './support/work.js';
+import { planOf, receiptOf, stepOf } from './support/work.js';
 
 const answer = 'See `A-1041` at [the shop](/orders).\n\n```js\nrefund();\n```\n\n| a | b |\n|-|-|\n| 1 | 2 |';
 
@@ -147,7 +148,7 @@ test('the page’s styles reach each documented part, and every element of its k
   ];
   await stage(chat, [
     { input: '', externalCall: { tool: 'listOrders', title: 'List orders' } },
-    { parts: exchange, text: 'Done.', sources: [{ title: 'Returns' }] },
+    { parts: exchange, text: 'Done.', sources: [{ title: 'Returns' }], receipt: receiptOf('done') },
   ]);
   await expect(chat.log).toContainText(/This\..*Returns/s);
   await look();
@@ -169,4 +170,42 @@ test('slots take the owner’s content, and fall back when it goes', async ({ ch
   if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/slots.png` });
   await page.getByText('Ask us about lamps.').evaluate((welcome) => welcome.remove());
   await expect(chat.element.getByText('How can I help?')).toBeVisible();
+});
+
+test('a card is readable in both schemes, whichever colours are set', async ({ chat, page }) => {
+  await page.emulateMedia({ reducedMotion: 'reduce' });
+  await chat.open();
+  const item = { callId: 'c', tool: 'pay', title: 'Pay', args: { amount: 49 }, summary: 'Pay $49' };
+  const card = { id: 'q', runId: 'r1', kind: 'approval', ...item, items: [item] };
+  await stage(
+    chat,
+    [{ status: 'waiting', text: '[Terms](/terms)', receipt: receiptOf('failed', 'unknown') }],
+    [{ ...card, cautions: ['This moves money.'], choices: ['approve', 'deny'] }],
+  );
+  await expect(chat.log.getByRole('link')).toBeVisible();
+  const unreadable = async () => {
+    const { violations } = await new AxeBuilder({ page })
+      .withRules('color-contrast')
+      .setLegacyMode()
+      .analyze();
+    return violations.flatMap(({ nodes }) => nodes.map(({ failureSummary }) => failureSummary));
+  };
+  for (const colours of [
+    { text: '#111' },
+    { text: '#777' },
+    { background: '#fffbe8' },
+    { background: 'light-dark(navy, #ddd)' },
+    { accent: 'navy', warning: 'gold', danger: 'darkred' },
+    { 'on-accent': 'white' },
+    { text: 'white', background: '#123', accent: '#004' },
+  ]) {
+    await chat.element.evaluate((element, colours) => {
+      element.style.cssText = '';
+      for (const name in colours) element.style.setProperty(`--agent-chat-${name}`, colours[name]);
+    }, colours);
+    for (const colorScheme of ['dark', 'light']) {
+      await page.emulateMedia({ colorScheme });
+      await expect.poll(unreadable, { message: `${JSON.stringify(colours)}, ${colorScheme}` }).toEqual([]);
+    }
+  }
 });

@@ -5,6 +5,7 @@ import { repeat } from 'lit/directives/repeat.js';
 import type { Attachment } from '../../sdk/index.js';
 import { renderAction } from '../components/action-button.js';
 import { icon } from '../components/icon.js';
+import { showHidden } from '../components/show-hidden.js';
 import type { WidgetElement } from '../components/widget-element.js';
 import { addStyles } from '../lazy.js';
 import { allStrings } from '../locales/all-english.js';
@@ -20,7 +21,7 @@ const styles = css`
   .chip bdi:not(:last-child) { padding-inline-end: 0; }
   .picture {
     position: relative; display: grid; place-items: center; flex: none; width: 34px; height: 34px; overflow: hidden;
-    color: var(--_accent); background: color-mix(in srgb, var(--_accent) 12%, var(--_background));
+    color: var(--_accent-text); background: color-mix(in srgb, var(--_accent) 12%, var(--_background));
     border-radius: calc(var(--_radius) * 0.42);
   }
   .picture canvas { position: absolute; inset: 0; width: 100%; height: 100%; }
@@ -38,7 +39,7 @@ export function renderChips(
     <span class="picture" aria-hidden="true">
       ${file.kind === 'image' ? [icon('image'), guard([file.url], () => renderThumbnail(file.url))] : icon('file')}
     </span>
-    <bdi title=${file.name}>${file.name}</bdi>
+    <bdi title=${file.name}>${showHidden(file.name)}</bdi>
     ${remove ? renderAction({ icon: 'close', label: strings.removeFile(file.name), run: () => remove(file) }) : nothing}
   </li>`;
   return html`<ul class="chips" aria-label=${strings.attachments}>${repeat(files, chip)}</ul>`;

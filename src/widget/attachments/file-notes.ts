@@ -2,6 +2,7 @@ import { css, html, nothing } from 'lit';
 import { renderAction } from '../components/action-button.js';
 import { alertStyles } from '../components/base.styles.js';
 import { icon } from '../components/icon.js';
+import { showHidden } from '../components/show-hidden.js';
 import type { WidgetElement } from '../components/widget-element.js';
 import type { DraftFiles } from '../controllers/draft-files.js';
 import { addStyles } from '../lazy.js';
@@ -22,7 +23,7 @@ const dropStyles = css`
     background: color-mix(in srgb, var(--_accent) 7%, var(--_background));
     border: 2px dashed var(--_accent); border-radius: calc(var(--_radius) * 0.75);
   }
-  .drop svg { width: 28px; height: 28px; color: var(--_accent); }
+  .drop svg { width: 28px; height: 28px; color: var(--_accent-text); }
   .drop .muted { font-weight: 400; }
 `;
 
@@ -33,8 +34,13 @@ export function renderFileNotes(host: WidgetElement, files: DraftFiles, dismiss:
   addStyles(host, alertStyles);
   addStyles(host, noteStyles);
   const strings = allStrings(host.strings);
-  const wordsOf = ({ name, reason, encoding = '' }: FileNote) =>
-    strings.fileNotes[reason](shorten(name), { ...fileLimits, encoding });
+  const wordsOf = ({ name: whole, reason, encoding = '', parts = 1 }: FileNote) => {
+    const name = showHidden(shorten(whole));
+    if (reason !== 'tiled' && reason !== 'shrunk')
+      return strings.fileNotes[reason](name, { ...fileLimits, encoding });
+    const { tiled, shrunk } = strings.imageNotes;
+    return [parts > 1 && tiled(name, parts), reason === 'shrunk' && shrunk(name)].filter(Boolean).join(' ');
+  };
   const lines = files.notes.slice(0, maxNotes).map(wordsOf);
   if (files.notes.length > maxNotes) lines.push(strings.andMore(files.notes.length - maxNotes));
   if (files.unsaved && files.list.length) lines.push(strings.filesNotSaved);

@@ -13,8 +13,10 @@ export interface Offer {
 /** Something to tell the visitor about a file: mostly, why it was not attached. */
 export interface FileNote {
   name: string;
-  reason: keyof AllStrings['fileNotes'];
+  reason: keyof AllStrings['fileNotes'] | 'tiled' | 'shrunk';
   encoding?: string;
+  /** How many tiles an image was cut into. */
+  parts?: number;
 }
 
 const imageName = /\.(png|jpe?g|webp|gif|avif|heic|bmp)$/i;
@@ -22,12 +24,16 @@ const documentName = /\.(pdf|docx?|xlsx?|pptx?|zip|mp[34]|mov)$/i;
 /** No encoding that is read takes more than four bytes for a character, or for its byte order mark. */
 const maxTextBytes = 4 * (fileLimits.textCharacters + 1);
 
-/** Makes an attachment of a file, to go with those in `held`. What can be refused unread is refused first. */
+/**
+ * Makes attachments of a file, to go with those in `held` and to leave room for `later` more. What can be refused
+ * unread is refused first.
+ */
 export async function readFile(
   { file, isFolder }: Offer,
   kinds: Setup['attachments'],
   held: readonly Attachment[],
-): Promise<{ attachment?: Attachment; note?: FileNote }> {
+  later = Infinity,
+): Promise<{ attachment?: Attachment; attachments?: Attachment[]; note?: FileNote }> {
   const name = file.name.trim() || '?';
   const refuse = (reason: FileNote['reason']) => ({ note: { name, reason } });
   const isImage = file.type.startsWith('image/') || imageName.test(name);
@@ -42,10 +48,8 @@ export async function readFile(
 
   if (isImage) {
     if (file.size > fileLimits.imageMegabytes * 1e6) return refuse('imageTooLarge');
-    // An equal share each, so that an early image leaves room for the later ones.
-    return fitImage(file, attachmentLimits.imageBytes / attachmentLimits.files).then(
-      (url) => ({ attachment: { kind: 'image', name, url } }),
-      () => refuse('badImage'),
+    return readImage(file, name, Math.max(1, fileLimits.files - held.length - later)).catch(() =>
+      refuse('badImage'),
     );
   }
 
@@ -60,6 +64,22 @@ export async function readFile(
   if (used + text.length > fileLimits.textCharacters) return refuse('textTooLong');
   return {
     attachment: { kind: 'text', name, text },
+    attachments: [{ kind: 'text', name, text }],
     note: guessed ? { name, reason: 'guessedEncoding', encoding: guessed } : undefined,
   };
+}
+
+async function readImage(file: File, name: string, room: number) {
+  // An equal share each, so that an early image leaves room for the later ones.
+  const { urls, isShrunk } = await fitImage(file, attachmentLimits.imageBytes / attachmentLimits.files, room);
+  const parts = urls.length;
+  const attachments = urls.map(
+    (url, index): Attachment => ({
+      kind: 'image',
+      name: parts > 1 ? `${index + 1}/${parts} ${name}` : name,
+      url,
+    }),
+  );
+  const note: FileNote = { name, reason: isShrunk ? 'shrunk' : 'tiled', parts };
+  return { attachment: attachments[0], attachments, note: isShrunk || parts > 1 ? note : undefined };
 }

@@ -10,7 +10,7 @@ export const actionStyles = css`
   }
   .action svg { stroke-width: 1.75; }
   .action:hover { background: color-mix(in srgb, var(--_text) 8%, transparent); color: var(--_text); }
-  .action[aria-pressed='true'] { color: var(--_accent); }
+  .action[aria-pressed='true'] { color: var(--_accent-text); }
   .action[aria-pressed='true'] svg { fill: color-mix(in srgb, currentColor 35%, transparent); }
   @media (pointer: coarse) { .action { min-width: 38px; height: 38px; } }
   @media (forced-colors: active) { .action[aria-pressed='true'] svg { fill: currentColor; } }
@@ -27,9 +27,7 @@ interface Action {
 
 /** A small button that shows only an icon. */
 export function renderAction({ icon: picture, label, name = '', pressed, run }: Action) {
-  // The first click of a double click may put another button under the pointer.
-  const onClick = (event: MouseEvent) => event.detail < 2 && run();
   return html`<button
-    class="action ${name}" aria-label=${label} title=${label} aria-pressed=${pressed ?? nothing} @click=${onClick}
+    class="action ${name}" aria-label=${label} title=${label} aria-pressed=${pressed ?? nothing} @click=${() => run()}
   >${icon(picture)}</button>`;
 }

@@ -1,4 +1,5 @@
 import { html, nothing } from 'lit';
+import type { Fault } from '../../sdk/index.js';
 import type { Lazy } from '../lazy.js';
 import { extras } from '../lazy-parts.js';
 import { type Strings, wordsFor } from '../locales/english.js';
@@ -9,7 +10,7 @@ interface Alert {
   tone: 'error' | 'warning';
   /** What happened, for the visitor. */
   words: string;
-  /** The underlying message, which the visitor can pass on to the site's owner. */
+  /** A quieter line under the words. */
   cause?: string;
   action?: { label: string; run(): unknown };
 }
@@ -30,6 +31,35 @@ export function renderAlert({ tone, words, cause, action }: Alert) {
 export function renderLoadFailure(part: Lazy<unknown>, strings: Strings) {
   const action = { label: strings.retry, run: () => part.load() };
   return renderAlert({ tone: 'error', words: strings.loadFailed, action });
+}
+
+/** Mistakes in the page's own settings. Their messages are ours, and hold nothing that the page does not. */
+const settingMistakes = ['invalid_option', 'invalid_endpoint', 'missing_endpoint'];
+
+const logged = new WeakSet<Fault>();
+
+/** Gives the owner a fault's message, once. It may quote a provider or a stack trace, so no visitor sees it. */
+export function logFault(fault: Fault) {
+  if (!logged.has(fault)) console.warn(`<agent-chat>: ${fault.code}: ${fault.message}`);
+  logged.add(fault);
+}
+
+/** The key of a fault's words in `strings.errors`. */
+export const errorKey = (code?: string, fault?: Fault) =>
+  code === 'storage_failed' && fault?.fields?.reason === 'full' ? 'storage_full' : code;
+
+/** A fault in the visitor's words, which `code` chooses. Needs `alertStyles`. */
+export function renderError(
+  host: WidgetElement,
+  fault: Fault | undefined,
+  action?: Alert['action'],
+  code = fault?.code,
+) {
+  if (fault) logFault(fault);
+  const cause = settingMistakes.includes(code ?? '') ? fault?.message : undefined;
+  return withErrorWords(host, errorKey(code, fault), (words) =>
+    renderAlert({ tone: 'error', words, cause, action }),
+  );
 }
 
 /** Renders with the visitor's words for an error's code, most of which have to be fetched. */

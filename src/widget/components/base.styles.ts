@@ -5,7 +5,7 @@ export const baseStyles = css`
   :host { display: block; min-width: 0; }
   * { box-sizing: border-box; scrollbar-width: thin; }
   [hidden] { display: none !important; }
-  :focus-visible { outline: 2px solid var(--_accent); outline-offset: 2px; }
+  :focus-visible { outline: 2px solid var(--_accent-text); outline-offset: 2px; }
   p, h2, h3 { margin: 0; }
   button { font: inherit; color: inherit; background: none; border: 0; padding: 0; cursor: pointer; }
   svg {

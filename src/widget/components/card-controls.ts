@@ -5,8 +5,7 @@ export const note = (words: string) => html`<p class="muted">${words}</p>`;
 export const row = (buttons: unknown[]) => html`<div class="choices">${buttons}</div>`;
 
 export function button(label: string, look: string, action: () => void, disabled = false) {
-  // The second half of a double click would land on whatever takes this button's place.
-  const onClick = (event: MouseEvent) => event.detail < 2 && !disabled && action();
+  const onClick = () => !disabled && action();
   const part = look.includes('primary')
     ? 'button primary-button'
     : look.includes('button')

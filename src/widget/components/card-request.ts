@@ -7,6 +7,7 @@ import { note } from './card-controls.js';
 import { type Approval, isStock, toolsOf } from './card-titles.js';
 import { renderCautions } from './cautions.js';
 import { icon } from './icon.js';
+import { showHidden } from './show-hidden.js';
 
 /** A longer batch shows its first items until all are asked for, so that its headline stays in view with its buttons. */
 const longestBatch = 4;
@@ -21,7 +22,8 @@ export function renderRequest(card: CardElement, pending: Approval, choices: unk
     isMixed ? nothing : renderOrigin(items[0]?.origin, strings),
     renderCautions(cautions, strings),
   ];
-  if (items.length < 2) return [top, renderValues(args), choices];
+  const alsoStops = renderAlsoStops(pending.alsoStops, strings);
+  if (items.length < 2) return [top, renderValues(args), alsoStops, choices];
 
   // No tool is out of sight: the first item of each is always listed.
   const first = Math.max(listed, items.length > longestBatch ? longestBatch - tools.length : longestBatch, 1);
@@ -33,8 +35,8 @@ export function renderRequest(card: CardElement, pending: Approval, choices: unk
     guard(
       [item.callId, pending.id, strings],
       () => html`<li data-number=${index + 1}>
-        ${isMixed ? html`<p class="tool"><bdi>${title}</bdi></p>${renderOrigin(item.origin, strings)}` : nothing}
-        ${isStock(item.title, item) || (isMixed && item.summary === title) ? nothing : html`<p><bdi>${item.summary}</bdi></p>`}
+        ${isMixed ? html`<p class="tool"><bdi>${showHidden(title)}</bdi></p>${renderOrigin(item.origin, strings)}` : nothing}
+        ${isStock(item.title, item) || (isMixed && item.summary === title) ? nothing : html`<p><bdi>${showHidden(item.summary)}</bdi></p>`}
         ${renderValues(item.args, true)}
       </li>`,
     );
@@ -44,12 +46,27 @@ export function renderRequest(card: CardElement, pending: Approval, choices: unk
   const covers = strings.oneDecision(items.length);
   return html`${top}<div class=${isOpen ? 'open' : rest ? 'folded' : nothing}>
     <ol class="sheet batch" aria-label=${covers}>${shown.map(row)}</ol>
-    <footer>${isOpen || rest ? toggle : nothing}${note(covers)}${choices}</footer>
+    <footer>${isOpen || rest ? toggle : nothing}${note(`${covers} ${strings.denialCoversAll}`)}${alsoStops}${choices}</footer>
+  </div>`;
+}
+
+const mostStopsListed = 3;
+
+/** The other writes that will not run if this is denied. */
+function renderAlsoStops(summaries: readonly string[], strings: Strings) {
+  if (!summaries.length) return nothing;
+  const rest = summaries.length - mostStopsListed;
+  return html`<div class="stops muted">
+    <p>${strings.alsoStops}</p>
+    ${summaries.slice(0, mostStopsListed).map((summary) => html`<p class="stopped"><bdi>${showHidden(summary)}</bdi></p>`)}
+    ${rest > 0 ? html`<p>${strings.alsoStopsMore(rest)}</p>` : nothing}
   </div>`;
 }
 
 function renderOrigin(origin: string | undefined, strings: Strings) {
-  return origin ? html`<p class="origin muted"><bdi>${strings.toolOrigin(origin)}</bdi></p>` : nothing;
+  return origin
+    ? html`<p class="origin muted"><bdi>${strings.toolOrigin(showHidden(origin))}</bdi></p>`
+    : nothing;
 }
 
 /** A summary may leave something out, so every argument is shown beside it, in full. */

@@ -1,5 +1,6 @@
 import type { Json, Pending } from '../../sdk/index.js';
 import type { Strings } from '../locales/english.js';
+import { showHidden } from './show-hidden.js';
 
 /** An approval by the visitor or by someone outside. */
 export type Approval = Extract<Pending, { items: unknown }>;
@@ -32,12 +33,16 @@ export function toolsOf(items: readonly Item[]): CardTool[] {
 /** What sort of card it is. A tool's question names the tool, since the words are not the assistant's. */
 export function kindOf(pending: Pending, strings: Strings): string {
   return pending.kind === 'question' && pending.from
-    ? strings.questionFrom(pending.from)
+    ? strings.questionFrom(showHidden(pending.from))
     : strings.cards[pending.kind];
 }
 
 /** What a pending item is about. `separator` stands between the tools of a batch. */
 export function headlineOf(pending: Pending, strings: Strings, separator = ' · '): string {
+  return showHidden(subjectOf(pending, strings, separator));
+}
+
+function subjectOf(pending: Pending, strings: Strings, separator: string): string {
   if (pending.kind === 'resume') return strings.resumeQuestion;
   if (pending.kind === 'question') return pending.question;
   if ('items' in pending && isBatch(pending))
@@ -50,7 +55,7 @@ export function headlineOf(pending: Pending, strings: Strings, separator = ' · 
 /** A card's heading. Without a `describe`, a summary only repeats the values below it, under their raw names. */
 export function titleOf(pending: Pending, strings: Strings): string {
   return 'summary' in pending && !isBatch(pending) && isStock(pending.title, pending)
-    ? pending.title
+    ? showHidden(pending.title)
     : headlineOf(pending, strings, '\n');
 }
 

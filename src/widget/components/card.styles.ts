@@ -2,7 +2,7 @@ import { css } from 'lit';
 
 export const cardStyles = css`
   section {
-    --_tone: var(--_accent); --_card: color-mix(in srgb, var(--_tone) 4%, var(--_background));
+    --_tone: var(--_accent-text); --_card: color-mix(in srgb, var(--_tone) 4%, var(--_background));
     position: relative; display: grid; grid-template-columns: minmax(0, 1fr); gap: 8px; padding: 14px 16px 16px;
     background: var(--_card);
     border: 1px solid color-mix(in srgb, var(--_tone) 45%, var(--_background));
@@ -29,6 +29,7 @@ export const cardStyles = css`
   }
   .batch li > * { grid-column: 2; }
   .batch agent-chat-value { font-size: 0.9em; }
+  .stopped { display: list-item; margin-inline-start: 18px; color: var(--_text); }
   .tool { font-weight: 620; }
   .origin { overflow-wrap: anywhere; }
   footer { display: grid; grid-template-columns: minmax(0, 1fr); gap: 8px; }
@@ -40,7 +41,7 @@ export const cardStyles = css`
   .open li:nth-child(n + 30) { content-visibility: auto; contain-intrinsic-block-size: auto 3em; }
   .more {
     display: flex; align-items: center; justify-content: center; gap: 2px; width: 100%; min-height: 36px;
-    font-size: 0.95em; font-weight: 550; color: var(--_accent); background: var(--_background); outline-offset: -2px;
+    font-size: 0.95em; font-weight: 550; color: var(--_accent-text); background: var(--_background); outline-offset: -2px;
     border: 1px solid var(--_line); border-radius: 0 0 calc(var(--_radius) * 0.55) calc(var(--_radius) * 0.55);
   }
   .more[aria-expanded='true'] svg { rotate: 180deg; }
@@ -48,7 +49,7 @@ export const cardStyles = css`
   .choices .button { max-width: 100%; padding-block: 5px; line-height: 1.3; text-align: start; }
   .button[aria-disabled='true'] { opacity: 0.5; cursor: default; }
   .others { display: flex; flex-wrap: wrap; gap: 0 16px; margin-bottom: -6px; }
-  .others button { min-height: 28px; font-size: 0.9em; font-weight: 550; color: var(--_accent); text-align: start; }
+  .others button { min-height: 28px; font-size: 0.9em; font-weight: 550; color: var(--_accent-text); text-align: start; }
   .others button:hover { text-decoration: underline; }
   .reason { display: grid; gap: 4px; margin-top: 2px; font-size: 0.93em; font-weight: 550; }
   textarea {

@@ -1,5 +1,5 @@
 import { consume } from '@lit/context';
-import { html, nothing } from 'lit';
+import { html, nothing, type PropertyValues } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
 import type { Answer, Pending } from '../../sdk/index.js';
@@ -12,6 +12,7 @@ import { button, note, row } from './card-controls.js';
 import { renderRequest } from './card-request.js';
 import { kindOf, titleOf } from './card-titles.js';
 import { type IconName, icon } from './icon.js';
+import { showHidden } from './show-hidden.js';
 import { textKeys } from './text-keys.js';
 import { WidgetElement } from './widget-element.js';
 
@@ -43,6 +44,17 @@ export class CardElement extends WidgetElement {
 
   readonly #clock = new Clock(this, 1000);
 
+  protected override willUpdate(changed: PropertyValues) {
+    const { forms } = this.conversation;
+    const { id } = this.pending;
+    if (!this.hasUpdated) {
+      const { text, removed = [] } = forms.get(id) ?? {};
+      Object.assign(this, { writing: text !== undefined, reason: text ?? '', removed });
+    } else if (['writing', 'reason', 'removed'].some((name) => changed.has(name))) {
+      forms.set(id, { text: this.writing ? this.reason : undefined, removed: this.removed });
+    }
+  }
+
   /** An approval needs nothing fetched. Any other card that cannot be had still says what it is about. */
   protected override render() {
     const { pending, strings } = this;
@@ -62,7 +74,7 @@ export class CardElement extends WidgetElement {
         <p id="kind">${icon(icons[pending.kind])}${kindOf(pending, strings)}</p>
         ${expiresAt === undefined ? nothing : html`<p role="timer">${strings.expires(expiresAt - this.#clock.now())}</p>`}
       </header>
-      ${pending.subAgent ? html`<p id="asker" class="muted">${strings.fromSubAgent(pending.subAgent)}</p>` : nothing}
+      ${pending.subAgent ? html`<p id="asker" class="muted">${strings.fromSubAgent(showHidden(pending.subAgent))}</p>` : nothing}
       <h3 id="title"><bdi>${titleOf(pending, strings)}</bdi></h3>
       ${content}
     </section>`;
@@ -97,7 +109,7 @@ export class CardElement extends WidgetElement {
 
   /** A button that gives an answer. */
   choice(label: string, answer: Answer, look = 'button', disabled = false) {
-    return button(label, look, () => this.#respond(answer), disabled);
+    return button(showHidden(label), look, () => this.#respond(answer), disabled);
   }
 
   /** A button that sets `writing`. */

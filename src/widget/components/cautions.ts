@@ -1,6 +1,7 @@
 import { html, nothing } from 'lit';
 import type { Strings } from '../locales/english.js';
 import { icon } from './icon.js';
+import { showHidden } from './show-hidden.js';
 
 // The journal stores the SDK's own sentences in English, so old conversations hold them for good.
 // They are known here by their text. Whatever is not known is an owner's or a model's, and stays as it is.
@@ -27,6 +28,6 @@ export function renderCautions(cautions: readonly string[], strings: Strings) {
   if (!cautions.length) return nothing;
   return html`<div class="cautions">${[...new Set(cautions)].map(
     (words) =>
-      html`<p>${icon('caution')}<span class="unseen">${strings.cautionPrefix}</span><bdi>${wordCaution(words, strings)}</bdi></p>`,
+      html`<p>${icon('caution')}<span class="unseen">${strings.cautionPrefix}</span><bdi>${showHidden(wordCaution(words, strings))}</bdi></p>`,
   )}</div>`;
 }

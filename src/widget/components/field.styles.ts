@@ -6,7 +6,7 @@ export const fieldStyles = css`
     padding: 6px; border: 1px solid color-mix(in srgb, var(--_text) 22%, var(--_background));
     border-radius: calc(var(--_radius) * 0.85);
   }
-  .frame:has(textarea:focus) { outline: 2px solid var(--_accent); outline-offset: -1px; }
+  .frame:has(textarea:focus) { outline: 2px solid var(--_accent-text); outline-offset: -1px; }
   .frame .chips { margin-bottom: 4px; }
   .field { position: relative; flex: 1; align-self: center; min-width: 0; }
   textarea, .mirror { padding: 6px 8px; font: inherit; white-space: pre-wrap; overflow-wrap: anywhere; }

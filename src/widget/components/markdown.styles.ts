@@ -13,7 +13,7 @@ export const markdownStyles = css`
   .group > :is(.heading, hr):first-child { margin-top: 0.4em; }
   strong { font-weight: 620; }
   del { color: var(--_muted); }
-  a { color: var(--_accent); text-underline-offset: 2px; }
+  a { color: var(--_accent-text); text-underline-offset: 2px; }
   hr { border: 0; border-top: 1px solid var(--_line); }
   :is(.blocks, .group) > hr { margin-block: 1em; }
   blockquote {

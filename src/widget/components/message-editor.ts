@@ -22,11 +22,16 @@ export class EditorElement extends WidgetElement {
   @property({ attribute: false }) files: readonly Attachment[] = [];
   /** How many later messages would leave the conversation. */
   @property({ attribute: false }) later = 0;
+  /** Not set for an editor that comes back with the page, where the visitor may be busy elsewhere. */
+  @property({ attribute: false }) takesFocus = false;
+  /** Called with each change. */
+  @property({ attribute: false }) keep!: (text: string, files: readonly Attachment[]) => void;
   @property({ attribute: false }) submit!: (text: string, files: readonly Attachment[]) => void;
   @property({ attribute: false }) cancel!: () => void;
   @query('textarea') private field!: HTMLTextAreaElement;
 
   protected override firstUpdated() {
+    if (!this.takesFocus) return;
     // The buttons come first, so that the whole editor is scrolled into view.
     this.renderRoot.querySelector<HTMLElement>('.primary')?.focus();
     this.field.focus();
@@ -58,10 +63,12 @@ export class EditorElement extends WidgetElement {
 
   #onInput() {
     this.text = this.field.value;
+    this.keep(this.text, this.files);
   }
 
   readonly #remove = (file: Attachment) => {
     this.files = this.files.filter((other) => other !== file);
+    this.keep(this.text, this.files);
     this.field.focus();
   };
 

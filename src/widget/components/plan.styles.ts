@@ -8,7 +8,7 @@ export const planStyles = css`
     text-align: start; line-height: 20px; border-radius: calc(var(--_radius) * 0.5); outline-offset: -2px;
   }
   .head:hover { background: var(--_surface); }
-  .head.busy { --_tone: var(--_accent); }
+  .head.busy { --_tone: var(--_accent-text); }
   .head.good { --_tone: var(--_success); }
   .head.doubtful { --_tone: var(--_warning); }
   .head.bad { --_tone: var(--_danger); }

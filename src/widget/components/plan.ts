@@ -4,6 +4,7 @@ import type { PlanState, StepState } from '../../sdk/index.js';
 import {
   hasFailure,
   isCounted,
+  isDoneEarlier,
   isSettled,
   needsNotice,
   numberedSteps,
@@ -15,6 +16,7 @@ import { type IconName, icon } from './icon.js';
 import type { Scene } from './parts.js';
 import { partsStyles } from './parts.styles.js';
 import { planStyles } from './plan.styles.js';
+import { showHidden } from './show-hidden.js';
 import { WidgetElement } from './widget-element.js';
 
 /** A plan from its first streamed word to its end, when it folds to one line and whatever went wrong. */
@@ -60,14 +62,14 @@ export class PlanElement extends WidgetElement {
       this.chosen = !isOpen;
     };
     const keepOpen = () => isOpen && this.unfold();
-    const marks = steps.filter(isCounted).map(({ status }) => status);
+    const marks = steps.filter(isCounted).map((step) => (isDoneEarlier(step) ? 'earlier' : step.status));
     if (!drafts && ownFault(plan, plan.scripts.length - 1)) marks.push('failed');
 
     return html`<div class="group" part="plan" role="group" aria-label=${strings.plan}>
       <button class="head ${tone}" aria-expanded=${isOpen} @click=${toggle}>
         ${icon(mark)}
         ${plan.goal ? html`<span class="unseen">${strings.planPrefix}</span>` : nothing}
-        <span class="goal"><bdi>${plan.goal || strings.plan}</bdi></span>
+        <span class="goal"><bdi>${showHidden(plan.goal) || strings.plan}</bdi></span>
         <span class="meter"><span class="track">${marks.map((status) => html`<span class=${status}></span>`)}</span><span class="count">${this.#count()}</span></span>
         ${icon('chevron')}
       </button>
@@ -100,12 +102,17 @@ export class PlanElement extends WidgetElement {
 
   #count() {
     const { plan, drafts, strings } = this;
-    const { scripts, done, total } = plan;
+    const { scripts, total } = plan;
     const last = scripts.at(-1);
     if (drafts || !last) return last ? strings.activity.revising : strings.activity.planning;
     // Steps that all succeeded do not make up for a fault in the script itself.
     if (ownFault(plan, scripts.length - 1)) return strings.status.failed;
-    if (total) return strings.stepsDone(done, total);
+    const succeeded = numberedSteps(plan).filter(({ status }) => status === 'succeeded');
+    const earlier = succeeded.filter(isDoneEarlier).length;
+    if (total)
+      return earlier === total
+        ? strings.status.earlier
+        : strings.stepsDone(succeeded.length - earlier, total);
     return strings.status[last.error?.code === 'changes_requested' ? 'abandoned' : last.status];
   }
 

@@ -5,11 +5,12 @@ import { isForVisitor, waitsOutside } from '../controllers/activity.js';
 import { activeRun, progressLine } from '../controllers/progress-line.js';
 import { baseStyles } from './base.styles.js';
 import { icon } from './icon.js';
+import { showHidden } from './show-hidden.js';
 import { WidgetElement } from './widget-element.js';
 
 const styles = css`
   button {
-    --_tone: var(--_accent);
+    --_tone: var(--_accent-text);
     display: flex; align-items: center; gap: 8px; width: 100%; min-height: 32px; margin-block: 4px 6px; padding: 0 10px;
     font-size: 0.9em; text-align: start; font-variant-numeric: tabular-nums; outline-offset: -2px;
     background: var(--_surface); border: 1px solid transparent; border-radius: calc(var(--_radius) * 0.55);
@@ -45,7 +46,7 @@ export class ProgressElement extends WidgetElement {
     const look = asks ? 'asks' : waitsOutside(run, state.pending) ? 'outside' : 'busy';
     const marks = { asks: 'pause', outside: 'clock', busy: 'spinner' } as const;
     return html`<button part="progress" class=${look} title=${strings.showProgress} @click=${() => this.reveal?.(run.id)}>
-      ${icon(marks[look])}<span>${progressLine(state, strings)}</span>${icon('chevron')}
+      ${icon(marks[look])}<span>${showHidden(progressLine(state, strings) ?? '')}</span>${icon('chevron')}
     </button>`;
   }
 }

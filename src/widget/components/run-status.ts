@@ -2,17 +2,22 @@ import { css, html, nothing } from 'lit';
 import type { RunState } from '../../sdk/index.js';
 import type { Clock } from '../controllers/clock.js';
 import { wordsFor } from '../locales/english.js';
-import { renderAlert, withErrorWords } from './alert.js';
+import { renderAlert, renderError, withErrorWords } from './alert.js';
 import { type IconName, icon } from './icon.js';
 import type { RunElement } from './run.js';
 
 export const runStatusStyles = css`
   .line { display: flex; gap: 8px; line-height: 20px; }
   .line svg { margin-top: 2px; }
-  .icon-spinner { color: var(--_accent); }
+  .line button { flex: none; align-self: start; min-height: 24px; margin-block: -2px; font-weight: 550; color: var(--_accent-text); }
+  .icon-spinner { color: var(--_accent-text); }
 `;
 
-const line = (name: IconName, words?: string) => html`<p class="line muted">${icon(name)}${words}</p>`;
+const line = (name: IconName, words?: unknown) => html`<p class="line muted">${icon(name)}${words}</p>`;
+
+/** Whether the model's answer ended at its limit of output. */
+export const isCut = ({ status, reason }: RunState) =>
+  status === 'limited' && reason === 'limit_output_tokens';
 
 /** What a run waits for, or why it ended without an answer. `showsWork` says that something else moves. Needs `alertStyles`. */
 export function renderRunStatus(host: RunElement, clock: Clock, showsWork: boolean): unknown {
@@ -25,19 +30,23 @@ export function renderRunStatus(host: RunElement, clock: Clock, showsWork: boole
     case 'limited': {
       const carryOn = { label: strings.continue, run: () => conversation.continue() };
       const action = latest && !run.externalCall ? carryOn : undefined;
-      return renderAlert({ tone: 'warning', words: strings.limited, action });
+      return renderAlert({
+        tone: 'warning',
+        words: isCut(run) ? strings.answerCut : strings.limited,
+        action,
+      });
     }
     case 'failed': {
       const retry = { label: strings.retry, run: () => conversation.resume() };
-      // The findings of a plan's check are written for the model.
-      const cause = run.reason === 'no_valid_plan' ? undefined : run.error?.message;
       const action = latest && run.reason !== 'damaged_record' ? retry : undefined;
-      return withErrorWords(host, run.reason, (words) =>
-        renderAlert({ tone: 'error', words, cause, action }),
-      );
+      return renderError(host, run.error, action, run.reason);
     }
     case 'running':
       if (run.retry) return renderRetry(host, run.retry, clock);
+      if (host.silence.isLong) {
+        const retry = html`<button @click=${() => conversation.resume()}>${strings.retry}</button>`;
+        return line('spinner', html`<span>${strings.modelSilent}</span>${retry}`);
+      }
       if (run.checking) return line('spinner', strings.checking);
       return showsWork ? nothing : line('spinner', streaming?.reasoning ? strings.thinking : strings.working);
     default:

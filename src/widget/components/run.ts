@@ -10,14 +10,18 @@ import { Clock } from '../controllers/clock.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
 import { wordCost } from '../controllers/figures.js';
 import { LiveParts } from '../controllers/live-parts.js';
+import { Silence } from '../controllers/silence.js';
 import { extras } from '../lazy-parts.js';
 import { renderShownResults } from '../results/show-results.js';
 import { actionStyles } from './action-button.js';
+import { renderAlert } from './alert.js';
 import { alertStyles, baseStyles } from './base.styles.js';
 import { renderParts, type Scene } from './parts.js';
 import { partsStyles } from './parts.styles.js';
+import { receiptStyles, renderReceipt } from './receipt.js';
 import { renderAnswerActions, renderMessageActions, runActionStyles } from './run-actions.js';
-import { renderRunStatus, runStatusStyles } from './run-status.js';
+import { isCut, renderRunStatus, runStatusStyles } from './run-status.js';
+import { showHidden } from './show-hidden.js';
 import { renderSources } from './show-sources.js';
 import { WidgetElement } from './widget-element.js';
 
@@ -38,6 +42,7 @@ export class RunElement extends WidgetElement {
     actionStyles,
     runActionStyles,
     runStatusStyles,
+    receiptStyles,
     styles,
   ];
 
@@ -47,10 +52,13 @@ export class RunElement extends WidgetElement {
   @property({ attribute: false }) pending?: readonly Pending[];
   /** Only the run that last moved can be retried or continued. */
   @property({ attribute: false }) latest = false;
-  @state() private last = false;
+  @state() last = false;
   @state() private editing = false;
+  /** How many times the visitor has asked for more of the receipt. */
+  @state() private receiptPages = 0;
   @consume({ context: conversationContext }) conversation!: Conversation;
 
+  readonly silence = new Silence(this);
   readonly #clock = new Clock(this);
   readonly #parts = new LiveParts();
   #scene: Scene = { live: false, pending: [] };
@@ -67,7 +75,7 @@ export class RunElement extends WidgetElement {
   /** Where the run's latest news starts: its first card for the visitor, or else its answer or its error. */
   get outcome(): Element {
     const find = (selector: string) => this.renderRoot.querySelector(selector);
-    return find('agent-chat-card.asks') ?? find('.answer, .alert:not(.earlier)') ?? this;
+    return find('agent-chat-card.asks') ?? find('.answer, .receipt, .alert:not(.earlier)') ?? this;
   }
 
   /** Where the run's work is now: its first card for the visitor, or else its latest plan or calls. */
@@ -78,6 +86,8 @@ export class RunElement extends WidgetElement {
 
   /** The scene keeps its identity while text streams, so that the steps are not rendered again. */
   protected override willUpdate(changed: PropertyValues<this>) {
+    if (!this.hasUpdated) this.editing = Boolean(this.conversation.forms.get(this.run.id));
+    this.silence.update(this.run, this.streaming);
     const answering = Boolean(this.streaming?.text || this.run.checking) && !this.streaming?.plan;
     if (!changed.has('run') && !changed.has('pending') && answering === this.#scene.answering) return;
     const { id, status } = this.run;
@@ -90,17 +100,20 @@ export class RunElement extends WidgetElement {
   protected override render() {
     const { run, streaming, strings } = this;
     const { cost } = run.usage;
-    const { earlierWrites } = run;
+    const { earlierWrites, shortenedFiles, receipt } = run;
+    const showMore = () => this.receiptPages++;
     const parts = this.#parts.of(run, streaming);
     const showsWork = Boolean(streaming?.text) || this.#parts.isPlanning || run.parts.some(isRunning);
 
     return html`${run.externalCall ? nothing : html`<span class="unseen">${strings.youSaid}</span>`}
       ${this.editing ? this.#renderEditor() : this.#renderMessage()}
       ${earlierWrites?.length ? this.lazily(extras, (code) => code.renderEarlierWrites(this, earlierWrites)) : nothing}
+      ${shortenedFiles?.length ? renderAlert({ tone: 'warning', words: strings.filesShortened(shortenedFiles.map(showHidden)) }) : nothing}
       ${renderParts(this, parts, this.#scene)}
       ${renderShownResults(this, run)}
       ${this.#renderAnswer()}
       ${renderSources(this, run)}
+      ${guard([receipt, strings, this.receiptPages], () => (receipt ? renderReceipt(receipt, strings, this.receiptPages, showMore) : nothing))}
       ${repeat(
         this.#scene.pending,
         (item) => item.id,
@@ -108,17 +121,20 @@ export class RunElement extends WidgetElement {
           html`<agent-chat-card class=${isForVisitor(item) ? 'asks' : nothing} .pending=${item}></agent-chat-card>`,
       )}
       ${renderRunStatus(this, this.#clock, showsWork)}
+      ${isUnfinished(run) ? html`<span class="unseen" aria-live="polite">${this.silence.isLong ? strings.modelSilent : nothing}</span>` : nothing}
       ${cost && !isUnfinished(run) ? html`<p class="cost muted">${wordCost(cost, this.setup)}</p>` : nothing}
       ${this.#renderAnswerActions()}`;
   }
 
   /** Whether the SDK may have composed the answer in code, and so in English. */
   get #isComposed() {
-    return this.run.status === 'limited' || this.run.reason === 'no_valid_plan';
+    return (this.run.status === 'limited' && !isCut(this.run)) || this.run.reason === 'no_valid_plan';
   }
 
+  /** What the SDK composes quotes the messages of errors, so it is never shown as it is. */
   get #answer(): string {
-    return this.#isComposed && extras.code ? extras.code.wordAnswer(this.run, this.strings) : this.run.text;
+    const { run, strings } = this;
+    return this.#isComposed ? (extras.code?.wordAnswer(run, strings) ?? run.modelText ?? '') : run.text;
   }
 
   #renderAnswer() {
@@ -137,7 +153,7 @@ export class RunElement extends WidgetElement {
   #renderMessage() {
     const { run, strings } = this;
     if (run.externalCall) {
-      return html`<p class="caller muted" part="other-agent">${strings.otherAgent(run.externalCall.title)}</p>`;
+      return html`<p class="caller muted" part="other-agent">${strings.otherAgent(showHidden(run.externalCall.title))}</p>`;
     }
     const edit = () => {
       this.editing = true;
@@ -154,13 +170,21 @@ export class RunElement extends WidgetElement {
     const submit = (text: string, files: readonly Attachment[]) => conversation.edit(run.id, text, files);
     const cancel = async () => {
       this.editing = false;
+      conversation.forms.set(run.id);
       await this.updateComplete;
       this.renderRoot.querySelector<HTMLElement>('.edit')?.focus();
     };
+    const all = run.attachments ?? [];
+    const keep = (text: string, files: readonly Attachment[]) => {
+      const removed = all.flatMap((file, index) => (files.includes(file) ? [] : `${index}`));
+      conversation.forms.set(run.id, { text, removed });
+    };
+    const kept = () => conversation.forms.get(run.id);
     // The guards keep a run that goes on meanwhile from undoing the visitor's changes.
     return html`<agent-chat-editor
-      .text=${guard([], () => run.input)} .files=${guard([], () => run.attachments ?? [])}
-      .later=${this.#later} .submit=${submit} .cancel=${cancel}
+      .text=${guard([], () => kept()?.text ?? run.input)} .takesFocus=${guard([], () => this.hasUpdated)}
+      .files=${guard([], () => all.filter((_, index) => !kept()?.removed?.includes(`${index}`)))}
+      .later=${this.#later} .keep=${keep} .submit=${submit} .cancel=${cancel}
     ></agent-chat-editor>`;
   }
 

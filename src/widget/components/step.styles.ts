@@ -15,9 +15,9 @@ export const stepStyles = css`
   .row > .icon-chevron { color: var(--_muted); transition: rotate 0.15s; }
   [aria-expanded='true'] > .icon-chevron { rotate: 180deg; }
   .row.succeeded { --_tone: var(--_success); }
-  .row.running { --_tone: var(--_accent); }
+  .row.running { --_tone: var(--_accent-text); }
   .row.failed { --_tone: var(--_danger); }
-  .row.waiting, .row.outside, .row.unknown { --_tone: var(--_warning); }
+  .row.waiting, .row.outside, .row.unknown, .row.unfinished { --_tone: var(--_warning); }
   .pending > .icon-ring { opacity: 0.55; }
   .pending, .skipped, .notNeeded, .cancelled, .removed, .abandoned { color: var(--_muted); }
   .abandoned .title, .removed .title { text-decoration: line-through; }

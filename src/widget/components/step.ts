@@ -8,6 +8,7 @@ import { baseStyles, cautionStyles } from './base.styles.js';
 import { renderCautions } from './cautions.js';
 import { type IconName, icon } from './icon.js';
 import type { Scene } from './parts.js';
+import { showHidden } from './show-hidden.js';
 import { stepStyles } from './step.styles.js';
 import { faultOf, notesOf, type ShownStatus, selfEvident, statusOf } from './step-status.js';
 import { WidgetElement } from './widget-element.js';
@@ -18,6 +19,7 @@ const icons: Record<ShownStatus, IconName> = {
   outside: 'clock',
   running: 'spinner',
   succeeded: 'check',
+  earlier: 'history',
   failed: 'cross',
   denied: 'dash',
   expired: 'dash',
@@ -29,6 +31,7 @@ const icons: Record<ShownStatus, IconName> = {
   unknown: 'question',
   abandoned: 'dash',
   paused: 'pause',
+  unfinished: 'pause',
 };
 
 /** A warning of what a step will do is noise once it is certain not to. */
@@ -60,7 +63,7 @@ export class StepElement extends WidgetElement {
     const call = callOf(work);
     const status = statusOf(work, scene);
     const index = step ? steps.indexOf(step) : -1;
-    const title = this.label ?? work.title;
+    const title = showHidden(this.label ?? work.title);
     const notes = notesOf(work, status, steps, strings);
     const onCards = scene.pending.flatMap((item) => ('cautions' in item ? item.cautions : []));
     const cautions = work.cautions.filter((words) => !neverRuns.includes(status) && !onCards.includes(words));
@@ -83,8 +86,8 @@ export class StepElement extends WidgetElement {
         <span class="words">
           <bdi class="title">${title}</bdi>
           ${selfEvident.includes(status) ? html`<span class="unseen">${strings.status[status]}</span>` : nothing}
-          ${notes.length ? html`<span class="notes">${notes.join(' · ')}</span>` : nothing}
-          ${status === 'running' && call?.progress ? html`<span class="doing"><bdi>${call.progress}</bdi></span>` : nothing}
+          ${notes.length ? html`<span class="notes">${showHidden(notes.join(' · '))}</span>` : nothing}
+          ${status === 'running' && call?.progress ? html`<span class="doing"><bdi>${showHidden(call.progress)}</bdi></span>` : nothing}
         </span>
         ${this.#renderTiming(status)}
         ${icon('chevron')}

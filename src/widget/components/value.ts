@@ -2,6 +2,7 @@ import { css, html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
 import { baseStyles, tableStyles } from './base.styles.js';
 import { holdsFigures } from './holds-figures.js';
+import { showHidden } from './show-hidden.js';
 import { WidgetElement } from './widget-element.js';
 
 const styles = css`
@@ -24,7 +25,7 @@ const styles = css`
   th { white-space: nowrap; }
   th, td { padding: 4px 8px; }
   i { color: var(--_muted); }
-  button { margin-top: 6px; min-height: 24px; color: var(--_accent); font-weight: 550; }
+  button { margin-top: 6px; min-height: 24px; color: var(--_accent-text); font-weight: 550; }
 `;
 
 const previewItems = 12;
@@ -39,7 +40,7 @@ const isWide = (value: unknown) => isFields(value) || (Array.isArray(value) && v
 
 /** "refundAmount" and "refund_amount" read as "Refund amount". Keys that look like data stay as they are. */
 function labelOf(key: string): string {
-  if (!/^[a-z][a-zA-Z_]*$/.test(key)) return key;
+  if (!/^[a-z][a-zA-Z_]*$/.test(key)) return showHidden(key);
   const words = key
     .replace(/_/g, ' ')
     .replace(/(?<=[a-z])[A-Z](?=[a-z])/g, (letter) => ` ${letter.toLowerCase()}`)
@@ -78,7 +79,7 @@ export class ValueElement extends WidgetElement {
     if (!isNested(value) || depth > deepest) {
       const text = typeof value === 'string' ? value : JSON.stringify(value);
       const shown = this.#preview(text, previewCharacters);
-      return html`<bdi>${shown}${shown === text ? '' : '…'}</bdi>`;
+      return html`<bdi>${showHidden(shown)}${shown === text ? '' : '…'}</bdi>`;
     }
     if (Array.isArray(value)) return this.#renderList(this.#preview(value, previewItems), depth + 1);
     const fields = this.#preview(Object.entries(value), previewItems);

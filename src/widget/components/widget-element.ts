@@ -8,7 +8,7 @@ import { type Setup, setupContext } from '../setup.js';
 /** The parts that an owner can style, from however deep they are. */
 const exportedParts =
   'header,heading,history,transcript,welcome,starter,message,other-agent,answer,code-block,' +
-  'plan,step,script,progress,card,result,sources,composer,send-button,field,button,primary-button';
+  'plan,step,script,progress,card,receipt,result,sources,composer,send-button,field,button,primary-button';
 
 /** The event that carries a lazy part up to the panel when an element has to do without it. */
 export const partMissed = 'agent-chat-part-missed';

@@ -1,6 +1,9 @@
 import type { Pending, RunState, SessionState } from '../../sdk/index.js';
+import { errorKey } from '../components/alert.js';
 import { headlineOf, kindOf } from '../components/card-titles.js';
 import { wordCaution } from '../components/cautions.js';
+import { receiptHeadline, receiptLines } from '../components/receipt.js';
+import { isCut } from '../components/run-status.js';
 import { statusOf } from '../components/step-status.js';
 import { extras } from '../lazy-parts.js';
 import { type Strings, wordsFor } from '../locales/english.js';
@@ -22,10 +25,15 @@ export function announcements(before: SessionState, after: SessionState, strings
     const isOffline = (some?: RunState) => some?.retry && some.retry.at === undefined;
     const isOvertaken = runs.slice(index + 1).some((later) => !isUnfinished(later));
     const said = workNews(earlier, strings);
+    const receipt = receiptNews(run, strings);
     return [
       run.externalCall && !earlier ? strings.otherAgent(run.externalCall.title) : '',
       ...[...workNews(run, strings)].flatMap(([key, words]) => (said.has(key) ? [] : words)),
       isOffline(run) && !isOffline(earlier) ? strings.offline : '',
+      run.shortenedFiles?.length && !earlier?.shortenedFiles?.length
+        ? strings.filesShortened(run.shortenedFiles)
+        : '',
+      receipt === receiptNews(earlier, strings) ? '' : receipt,
       run.status === earlier?.status ? '' : ending(run, isOvertaken, strings),
     ];
   });
@@ -67,23 +75,33 @@ function workNews(run: RunState | undefined, strings: Strings): Map<string, stri
   return news;
 }
 
+/** A receipt's headline and first items. They are spoken again whenever a late outcome changes them. */
+function receiptNews(run: RunState | undefined, strings: Strings): string {
+  const { receipt } = run ?? {};
+  const lines = receipt ? receiptLines(receipt, strings).lines : [];
+  if (!receipt || !lines.length) return '';
+  const items = lines.map(({ summary, words }) => strings.spoken.outcome(summary, words));
+  return [strings.spoken.receipt(receiptHeadline(receipt, strings)), ...items].join(' ');
+}
+
 function ending(run: RunState, isOvertaken: boolean, strings: Strings): Announcement {
   const join = (...words: (string | undefined)[]) =>
     [isOvertaken && strings.aboutEarlier(run.externalCall?.title ?? run.input.slice(0, 100)), ...words]
       .filter(Boolean)
       .join(' ');
+  const answer = (note: string) =>
+    lexer.loadWithin().then(async (code) => join((await code?.spokenText(run.text)) ?? run.text, note));
   switch (run.status) {
     case 'completed': {
       const figures = run.unverifiedFigures?.length ? wordUnverified(run.unverifiedFigures, strings) : '';
-      return lexer
-        .loadWithin()
-        .then(async (code) => join((await code?.spokenText(run.text)) ?? run.text, figures));
+      return answer(figures);
     }
     case 'limited':
-      return join(strings.limited);
+      return isCut(run) ? answer(strings.answerCut) : join(strings.limited);
     case 'failed': {
-      const error = () => join(wordsFor((extras.code?.allStrings(strings) ?? strings).errors, run.reason));
-      return Object.hasOwn(strings.errors, run.reason ?? 'other') ? error() : extras.loadWithin().then(error);
+      const key = errorKey(run.reason, run.error);
+      const error = () => join(wordsFor((extras.code?.allStrings(strings) ?? strings).errors, key));
+      return Object.hasOwn(strings.errors, key ?? 'other') ? error() : extras.loadWithin().then(error);
     }
     case 'stopped':
       return wordsFor(strings.stopReasons, run.reason) ?? '';
@@ -99,6 +117,8 @@ function card(item: Pending, strings: Strings): string {
     words.push(
       ...item.cautions.map((caution) => `${strings.cautionPrefix} ${wordCaution(caution, strings)}`),
     );
+  if ('alsoStops' in item && item.alsoStops.length)
+    words.push(strings.spoken.alsoStops(item.alsoStops.length));
   if (item.kind === 'outside-approval') words.push(strings.outsideApproval, strings.keepTabOpen);
   if (item.kind === 'question' && item.choices.length) words.push(strings.suggestions(item.choices));
   return words.join(' ');

@@ -11,6 +11,7 @@ import type {
   Session,
 } from '../../sdk/index.js';
 import type { AgentLink } from './agent-link.js';
+import { OpenForms } from './open-forms.js';
 import { sendDraft } from './send-draft.js';
 import { leave } from './sessions.js';
 import { ShownSession } from './shown-session.js';
@@ -20,6 +21,8 @@ export const conversationContext = createContext<Conversation>(Symbol.for('agent
 
 /** What the visitor, or the page on their behalf, can do in the session on show. */
 export class Conversation extends ShownSession {
+  readonly forms = new OpenForms(() => this.link.scope);
+
   readonly #onSend: () => void;
   /** The runs whose replacement has been asked for, so that a second press asks for no other. */
   readonly #replacing = new Set<string>();
@@ -58,8 +61,12 @@ export class Conversation extends ShownSession {
     return this.#replace(runId, (session) => session.edit(runId, text, { attachments }));
   }
 
-  regenerate(runId: string) {
-    return this.#replace(runId, (session) => session.regenerate(runId));
+  regenerate(runId: string, options?: { repeatWrites: boolean }) {
+    return this.#replace(runId, (session) => session.regenerate(runId, options));
+  }
+
+  navigate(url: string) {
+    return this.withAgent(async (agent) => agent.navigate(url));
   }
 
   rate(runId: string, rating?: Rating) {
@@ -79,7 +86,10 @@ export class Conversation extends ShownSession {
   }
 
   respond(id: string, answer: Answer) {
-    return this.attempt((session) => session.respond(id, answer));
+    return this.attempt(async (session) => {
+      await session.respond(id, answer);
+      this.forms.set(id);
+    });
   }
 
   /** The runs on show are stopped first. */
@@ -93,6 +103,7 @@ export class Conversation extends ShownSession {
     await this.attempt(async (session) => {
       const { error } = await this.#sending(() => start(session));
       if (error && session.state.runs.some(({ id }) => id === runId)) throw error;
+      this.forms.set(runId);
     });
     this.#replacing.delete(runId);
   }

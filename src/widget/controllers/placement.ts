@@ -1,6 +1,8 @@
 import type { LitElement, ReactiveController } from 'lit';
+import type { PanelElement } from '../components/panel.js';
 import { overlay } from '../lazy-parts.js';
 import type { Overlay } from '../overlay/overlay.js';
+import { isBusy } from './activity.js';
 import { recall, remember } from './tab-memory.js';
 
 export type Host = LitElement & { mode: string; open: boolean };
@@ -16,6 +18,7 @@ export class Placement implements ReactiveController {
   readonly #host: Host;
   readonly #readName: () => string | undefined;
   #wasOpen?: boolean;
+  #wasInline = false;
 
   constructor(host: Host, readName: () => string | undefined) {
     this.#host = host;
@@ -27,12 +30,20 @@ export class Placement implements ReactiveController {
     const host = this.#host;
     if (overlays(host)) {
       const key = `open:${this.#readName()}`;
+      if (this.#wasInline && this.#isInUse) host.open = true;
       if (this.#wasOpen === undefined) host.open = (recall(key) ?? `${host.open}`) === 'true';
       else if (this.#wasOpen !== host.open) remember(key, `${host.open}`);
       const code = overlay.use(host);
       if (code) this.overlay ??= new code.Overlay(host);
     }
     this.#wasOpen = host.open;
+    this.#wasInline = !overlays(host);
+  }
+
+  /** A page may change the mode as its window narrows, which must not take the panel from under the visitor. */
+  get #isInUse(): boolean {
+    const panel = this.#host.renderRoot.querySelector<PanelElement>('.panel');
+    return Boolean(panel && (this.#host.shadowRoot?.activeElement || isBusy(panel.state)));
   }
 
   /** Focuses a launcher that is still on its way, unless the visitor has moved on by then. */

@@ -22,6 +22,12 @@ export const isBusyInside = (call: CallState) => isUnderWay(call) && Boolean(cal
 /** Whether a step is on a branch that its script did not take. */
 export const isNotNeeded = ({ status, error }: Work) => status === 'skipped' && error?.code === 'not_needed';
 
+/** Whether a success is only the record of an earlier one, so that nothing ran now. */
+export const isDoneEarlier = (work: Work) =>
+  work.status === 'succeeded' &&
+  callsOf(work).length > 0 &&
+  callsOf(work).every(({ warning }) => warning?.code === 'already_done');
+
 /** Whether a step has a number. One that a revision replaced, or that was not needed, has none. */
 export const isCounted = (step: StepState) => !step.abandoned && !isNotNeeded(step);
 
@@ -34,7 +40,7 @@ export const hasFailure = (step: StepState) =>
 /** Whether a step stays in view when its plan is folded. A revision makes up for a failure, but not for a doubt. */
 export function needsNotice(step: StepState): boolean {
   const { status, abandoned, error, calls } = step;
-  if (status === 'unknown') return true;
+  if ([step, ...calls].some(({ status }) => status === 'unknown')) return true;
   if (abandoned || error?.code === 'removed_by_user') return false;
   return hasFailure(step) || status === 'denied' || calls.some(({ warning }) => warning);
 }

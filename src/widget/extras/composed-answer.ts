@@ -1,4 +1,5 @@
 import type { PlanState, RunState, WorkStatus } from '../../sdk/index.js';
+import { showHidden } from '../components/show-hidden.js';
 import { numberedSteps, ownFault, type Work } from '../controllers/plan-steps.js';
 import { type AllStrings, allStrings } from '../locales/all-english.js';
 import { type Strings, wordsFor } from '../locales/english.js';
@@ -69,4 +70,7 @@ function gistOf(result: unknown): string {
   return gist.length > 200 ? `${gist.slice(0, 200)}…` : gist;
 }
 
-const escapeMarkdown = (text: string) => text.replace(/\s+/g, ' ').replace(/[!-/:-@[-`{-~]/g, '\\$&');
+const escapeMarkdown = (text: string) =>
+  showHidden(text)
+    .replace(/\s+/g, ' ')
+    .replace(/[!-/:-@[-`{-~]/g, '\\$&');

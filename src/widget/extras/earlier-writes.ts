@@ -1,27 +1,30 @@
 import { css, html, nothing } from 'lit';
 import type { CallState } from '../../sdk/index.js';
 import { icon } from '../components/icon.js';
-import type { WidgetElement } from '../components/widget-element.js';
+import type { RunElement } from '../components/run.js';
+import { showHidden } from '../components/show-hidden.js';
+import { isUnfinished } from '../controllers/activity.js';
 import { addStyles } from '../lazy.js';
 import { allStrings } from '../locales/all-english.js';
-import { listValues } from './list-values.js';
 
 const styles = css`
   .earlier { line-height: 1.4; }
   .earlier ul { display: grid; gap: 4px; margin: 3px 0; padding-inline-start: 18px; }
-  .earlier b { font-weight: 600; }
+  .earlier li { font-weight: 550; }
 `;
 
 const maxListed = 5;
 
 /** What the runs that an edit or a new answer replaced had already changed. Needs `alertStyles`. */
-export function renderEarlierWrites(host: WidgetElement, calls: readonly CallState[]) {
+export function renderEarlierWrites(host: RunElement, calls: readonly CallState[]) {
   addStyles(host, styles);
   const strings = allStrings(host.strings);
-  const item = ({ title, args, status }: CallState) => html`<li>
-    <b>${status === 'unknown' ? strings.uncertainWrite(title) : title}</b>
-    <bdi class="muted">${listValues(args, 120)}</bdi>
-  </li>`;
+  const { run, last, conversation } = host;
+  const item = ({ title, summary = title, status }: CallState) =>
+    html`<li><bdi>${showHidden(status === 'unknown' ? strings.uncertainWrite(summary) : summary)}</bdi></li>`;
+  const repeat = () => conversation.regenerate(run.id, { repeatWrites: true });
+  // Regenerating any other run would drop those after it.
+  const mayRepeat = last && !isUnfinished(run);
   return html`<div class="alert warning earlier">
     ${icon('history')}
     <div>
@@ -29,6 +32,7 @@ export function renderEarlierWrites(host: WidgetElement, calls: readonly CallSta
       <ul>${calls.slice(0, maxListed).map(item)}</ul>
       ${calls.length > maxListed ? html`<p>${strings.andMore(calls.length - maxListed)}</p>` : nothing}
       <p class="muted">${strings.earlierWritesDetail}</p>
+      ${mayRepeat ? html`<button class="button" part="button" @click=${repeat}>${strings.choices['run-again']}</button>` : nothing}
     </div>
   </div>`;
 }

@@ -1,5 +1,6 @@
 import { css, html, nothing } from 'lit';
 import { icon } from '../components/icon.js';
+import { receiptHeadline, receiptLines } from '../components/receipt.js';
 import type { WidgetElement } from '../components/widget-element.js';
 import type { News } from '../controllers/late-news.js';
 import { addStyles } from '../lazy.js';
@@ -13,10 +14,11 @@ const styles = css`
     border: 1px solid color-mix(in srgb, var(--_accent) 45%, var(--_background));
     border-radius: calc(var(--_radius) * 0.75);
   }
-  .news > svg { color: var(--_accent); }
+  .news > svg { color: var(--_accent-text); }
   .news > div { flex: 1; min-width: 0; padding: 0 6px; }
   #news { font-weight: 600; }
   .news .muted { overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
+  .news .changes { max-height: 4.05em; overflow: hidden; }
   .news .quiet { background: none; }
 `;
 
@@ -25,9 +27,16 @@ export function renderNews(host: WidgetElement, { run, kind }: News, show: () =>
   addStyles(host, styles);
   const strings = allStrings(host.strings);
   const outcome = kind === 'asks' ? kind : run.status === 'completed' ? 'completed' : 'unfinished';
+  const { receipt } = run;
+  // A lone write is named. Of several there are the counts, and Show leads to the list.
+  const [first, second] = receipt ? receiptLines(receipt, strings).lines : [];
+  const changes =
+    receipt &&
+    first &&
+    (second ? receiptHeadline(receipt, strings) : strings.spoken.card(first.words, first.summary));
   return html`<div class="news" role="group" aria-labelledby="news">
     ${icon('up')}
-    <div><p id="news">${strings.news[outcome]}</p><p class="muted" dir="auto">${run.externalCall?.title ?? run.input.slice(0, 200)}</p></div>
+    <div><p id="news">${strings.news[outcome]}</p><p class="muted" dir="auto">${run.externalCall?.title ?? run.input.slice(0, 200)}</p>${changes ? html`<p class="changes"><bdi>${changes}</bdi></p>` : nothing}</div>
     <button class="button primary" part="button primary-button" @click=${show}>${strings.show}</button>
     ${kind === 'asks' ? nothing : html`<button class="button quiet" part="button" aria-label=${strings.dismiss} @click=${dismiss}>${icon('close')}</button>`}
   </div>`;

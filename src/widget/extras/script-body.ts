@@ -1,6 +1,7 @@
 import { css, html, nothing } from 'lit';
 import type { Fault, ScriptState } from '../../sdk/index.js';
 import { icon } from '../components/icon.js';
+import { showHidden } from '../components/show-hidden.js';
 import type { WidgetElement } from '../components/widget-element.js';
 import { addStyles } from '../lazy.js';
 import { allStrings } from '../locales/all-english.js';
@@ -39,7 +40,7 @@ export function renderScript(
   label: string,
 ) {
   addStyles(host, styles);
-  const lines = source
+  const lines = showHidden(source)
     .split(/(?<=\n)/)
     .map((line, index) =>
       index + 1 === error?.fields?.line ? html`<mark>${line}</mark>` : html`<span>${line}</span>`,

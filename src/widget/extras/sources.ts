@@ -3,6 +3,7 @@ import { property, state } from 'lit/decorators.js';
 import type { Source } from '../../sdk/index.js';
 import { baseStyles } from '../components/base.styles.js';
 import { icon } from '../components/icon.js';
+import { showHidden } from '../components/show-hidden.js';
 import { WidgetElement } from '../components/widget-element.js';
 import { allStrings } from '../locales/all-english.js';
 import { link, safeUrl } from '../markdown/safe-url.js';
@@ -20,7 +21,7 @@ const styles = css`
   li + li { border-top: 1px solid var(--_line); }
   .title { padding: 7px 10px; line-height: 20px; overflow-wrap: anywhere; }
   a { color: inherit; text-decoration-color: var(--_muted); text-underline-offset: 2px; }
-  a:hover { color: var(--_accent); }
+  a:hover { color: var(--_accent-text); }
   .host { margin-inline-start: 4px; font-size: 0.92em; color: var(--_muted); }
   button { color: var(--_muted); border-radius: calc(var(--_radius) * 0.5); outline-offset: -2px; }
   button:hover { background: var(--_surface); }
@@ -71,7 +72,7 @@ export class SourcesElement extends WidgetElement {
 
   #renderSource({ title, url, excerpt }: Source, at: number) {
     const address = url ? safeUrl(url) : undefined;
-    const name = title.trim() || address?.href || this.strings.sources;
+    const name = showHidden(title.trim()) || address?.href || this.strings.sources;
     // A remote tool chooses the title, so a link to another site says which.
     const host = address?.origin === location.origin ? '' : address?.host;
     const isOpen = this.opened.includes(at);

@@ -1,6 +1,7 @@
 import { css, html, nothing } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import type { CallState, Fault } from '../../sdk/index.js';
+import { isStock } from '../components/card-titles.js';
 import { renderParts } from '../components/parts.js';
 import { partsStyles } from '../components/parts.styles.js';
 import type { StepElement } from '../components/step.js';
@@ -18,7 +19,7 @@ const styles = css`
     padding: 4px 12px 10px; padding-inline-start: 38px; font-size: 0.94em;
   }
   .details:not(:has(*)) { display: none; }
-  .more { justify-self: start; min-height: 28px; font-size: 0.94em; font-weight: 550; color: var(--_accent); }
+  .more { justify-self: start; min-height: 28px; font-size: 0.94em; font-weight: 550; color: var(--_accent-text); }
   .inner {
     display: grid; grid-template-columns: minmax(0, 1fr); gap: 6px; margin-bottom: 4px; margin-inline-start: 19px;
     padding-inline-start: 5px; border-inline-start: 2px solid var(--_line);
@@ -91,8 +92,9 @@ function renderInner(host: StepElement, title: string): unknown {
 const isNotable = (call: CallState) =>
   call.status === 'failed' || call.status === 'unknown' || Boolean(call.warning) || isBusyInside(call);
 
-/** The calls of a loop share a title, so they are told apart by their arguments. */
-function summaryOf({ tool, args }: CallState): string {
+/** The calls of a loop share a title, so they are told apart by their tool's `describe`, or by their arguments. */
+function summaryOf({ tool, title, args, summary = title }: CallState): string {
+  if (summary !== title && !isStock(title, { summary, args })) return summary;
   const { data, item, instruction, question } = Object(args);
   return listValues(tool ? args : (data ?? item ?? instruction ?? question), 80);
 }

@@ -2,6 +2,7 @@ import { html, nothing } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import type { CallState, StepState } from '../../sdk/index.js';
 import { icon } from '../components/icon.js';
+import { showHidden } from '../components/show-hidden.js';
 import { isStep, type Work } from '../controllers/plan-steps.js';
 import type { AllStrings } from '../locales/all-english.js';
 
@@ -35,7 +36,9 @@ export function renderOutput(work: Work, call: CallState | undefined, strings: A
   if (isStep(work) && !call && work.calls.length) return nothing;
   const { tool, args, result, error = work.error } = call ?? work;
   const warning = call?.warning;
-  const raw = () => JSON.stringify({ tool, args, result, error, warning }, null, 2);
+  // A fault's message is for the owner and the model.
+  const raw = () =>
+    showHidden(JSON.stringify({ tool, args, result, error: error?.code, warning: warning?.code }, null, 2));
   const isAnswer = !tool && Object(args).question;
   return html`<div class="details">
     ${result === undefined ? nothing : field(isAnswer ? strings.yourAnswer : strings.result, result)}

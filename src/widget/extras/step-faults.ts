@@ -1,5 +1,7 @@
 import { css, html, nothing } from 'lit';
 import type { Fault, WorkStatus } from '../../sdk/index.js';
+import { logFault } from '../components/alert.js';
+import { showHidden } from '../components/show-hidden.js';
 import type { AllStrings } from '../locales/all-english.js';
 import { wordsFor } from '../locales/english.js';
 
@@ -31,8 +33,11 @@ export function explain(
 
   const key = code.startsWith('limit_') ? 'over_limit' : (alike.get(code) ?? code);
   const words = wordsFor(strings.callNotes, key) ?? '';
-  if (status === 'unknown' && code !== 'skipped_by_user') return { words: strings.mayHaveHappened(words) };
-  if (code === 'tool_error' || code === 'tool_busy') return { words, detail: message };
+  if (status === 'unknown' && code !== 'skipped_by_user' && code !== 'done_later')
+    return { words: strings.mayHaveHappened(words) };
+  // The owner words a `ToolError` for visitors, but what a server said may hold anything.
+  if ((code === 'tool_error' || code === 'tool_busy') && !('origin' in fields))
+    return { words, detail: message };
   if (code === 'rule_denied' || code === 'changes_requested') return { words, detail: reason };
   return { words, detail: line ? strings.atLine(line) : undefined };
 }
@@ -47,5 +52,6 @@ export const faultStyles = css`
 
 export function renderFault(fault: Fault, status: WorkStatus, strings: AllStrings) {
   const { words, detail } = explain(fault, status, strings);
-  return html`<p class="fault ${status}">${words} ${detail ? html`<bdi>${detail}</bdi>` : nothing}</p>`;
+  if (!detail && /^(tool_|internal_|workflow_)/.test(fault.code)) logFault(fault);
+  return html`<p class="fault ${status}">${showHidden(words)} ${detail ? html`<bdi>${showHidden(detail)}</bdi>` : nothing}</p>`;
 }

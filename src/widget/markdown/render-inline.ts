@@ -18,7 +18,9 @@ export function renderText(token: Token & { text: string }, { strings }: View): 
   const mark = (figure: string) =>
     html`<mark title=${strings.unverifiedMark}>${figure}<span class="unseen"> (${strings.unverifiedMark})</span></mark>`;
   const { pieces } = token as Marked;
-  return pieces?.map((piece, index) => (index % 2 ? mark(piece) : piece)) ?? steadyText(token.text);
+  return (
+    pieces?.map((piece, index) => (index % 2 ? mark(piece) : steadyText(piece))) ?? steadyText(token.text)
+  );
 }
 
 /** Turns inline tokens into templates. Their text only ever becomes text nodes and checked addresses. */

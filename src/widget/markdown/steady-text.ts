@@ -1,9 +1,11 @@
 import { Directive, directive } from 'lit/directive.js';
+import { showOverrides } from '../components/show-hidden.js';
 
 class SteadyText extends Directive {
   #node = new Text();
 
-  render(text: string) {
+  render(given: string) {
+    const text = showOverrides(given);
     const old = this.#node.data;
     let same = text.startsWith(old) ? old.length : 0;
     while (same < old.length && old[same] === text[same]) same++;

@@ -1,6 +1,7 @@
 import { html, nothing } from 'lit';
 import { icon } from '../components/icon.js';
 import type { Shell } from '../components/shell.js';
+import { showHidden } from '../components/show-hidden.js';
 import { isBusy, isForVisitor } from '../controllers/activity.js';
 import { progressLine } from '../controllers/progress-line.js';
 
@@ -16,7 +17,7 @@ export function renderLauncher(
   return html`<button class="launcher" part="launcher" aria-haspopup="dialog" @click=${toggle}>
     ${!waiting && isBusy(state) ? icon('spinner') : html`<slot name="launcher-icon">${icon('chat')}</slot>`}
     <span class="unseen">${strings.openPanel(heading)}</span>
-    ${line ? html`<span class="line" dir="auto">${line}</span>` : nothing}
+    ${line ? html`<span class="line" dir="auto">${showHidden(line)}</span>` : nothing}
     ${waiting || news ? html`<span class="badge"></span>` : nothing}
   </button>`;
 }

@@ -19,7 +19,7 @@ const rootOf = (host: Host) => host.renderRoot.querySelector<HTMLElement>('.root
 export class Overlay implements ReactiveController {
   readonly #host: Host;
   readonly #fullScreen: FullScreen;
-  #wasOpen?: boolean;
+  #showedPanel?: boolean;
   #layout = '';
   #movesFocus = false;
 
@@ -48,6 +48,11 @@ export class Overlay implements ReactiveController {
     this.#toggle();
   };
 
+  /** Closes a panel that hides the page. */
+  uncoverPage() {
+    if (this.fillsScreen) this.#toggle();
+  }
+
   /** Opens or closes the panel for the visitor, whose focus goes along. */
   readonly #toggle = () => {
     const host = this.#host;
@@ -71,11 +76,12 @@ export class Overlay implements ReactiveController {
 
   hostUpdate() {
     const host = this.#host;
-    // The owner's script may hide whichever of the two has the focus.
-    if (overlays(host) && this.#wasOpen === !host.open) {
+    const showsPanel = host.open || !overlays(host);
+    // The owner's script may hide whichever of the panel and the launcher has the focus.
+    if (this.#showedPanel === !showsPanel) {
       this.#movesFocus ||= host.contains((host.getRootNode() as Document | ShadowRoot).activeElement);
     }
-    this.#wasOpen = host.open;
+    this.#showedPanel = showsPanel;
   }
 
   hostUpdated() {

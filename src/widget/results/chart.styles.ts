@@ -18,7 +18,7 @@ export const chartStyles = css`
   .grid { color: var(--_line); }
   .ground { color: var(--_background); }
   @media (forced-colors: active) { .ground { color: Canvas; } }
-  .hue-0 { color: var(--_accent); }
+  .hue-0 { color: var(--_accent-text); }
   .hue-1 { color: light-dark(#c2700a, #f2b04d); }
   .hue-2 { color: light-dark(#0b8a80, #45cdbf); }
   .hue-3 { color: light-dark(#cf3d80, #f58bbb); }

@@ -2,6 +2,7 @@ import { css, html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { baseStyles, tableStyles } from '../components/base.styles.js';
 import { holdsFigures } from '../components/holds-figures.js';
+import { showHidden } from '../components/show-hidden.js';
 import { WidgetElement } from '../components/widget-element.js';
 import type { TableView } from './renderer.js';
 
@@ -13,7 +14,7 @@ const styles = css`
   th, .right { white-space: nowrap; }
   thead td { background: var(--_surface); border: 0; }
   td:not(.right) bdi { display: block; width: max-content; max-width: 18em; }
-  button { margin-top: 6px; min-height: 24px; color: var(--_accent); font-weight: 550; }
+  button { margin-top: 6px; min-height: 24px; color: var(--_accent-text); font-weight: 550; }
 `;
 
 /** Rows of text under named columns, a page at a time. */
@@ -38,7 +39,7 @@ export class TableElement extends WidgetElement {
       name === '' ? html`<td></td>` : html`<th scope="col" class=${align[index]}>${name}</th>`;
     return html`<div class="table" tabindex="0"><table aria-label=${title ?? nothing}>
         <thead><tr>${columns.map(heading)}</tr></thead>
-        <tbody>${rows.map((row) => html`<tr>${row.map((cell, index) => html`<td class=${align[index]}><bdi>${cell}</bdi></td>`)}</tr>`)}</tbody>
+        <tbody>${rows.map((row) => html`<tr>${row.map((cell, index) => html`<td class=${align[index]}><bdi>${showHidden(`${cell ?? ''}`)}</bdi></td>`)}</tr>`)}</tbody>
       </table></div>
       ${rest ? html`<button @click=${showMore}>${this.strings.showMore(rest)}</button>` : nothing}`;
   }

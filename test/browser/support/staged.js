@@ -6,6 +6,7 @@ export function stage(chat, runs, pending = []) {
   const usage = { modelCalls: 1, toolCalls: 0, tokens: 0, durationMs: 0 };
   const blank = { input: 'Hello', status: 'completed', text: '', createdAt: 0, parts: [], usage };
   const whole = runs.map((run, index) => ({ id: `r${index + 1}`, ...blank, ...run }));
+  const items = pending.map((item) => ('items' in item ? { alsoStops: [], ...item } : item));
   return chat.element.evaluate(
     (element, state) => {
       const listeners = new Set();
@@ -24,7 +25,7 @@ export function stage(chat, runs, pending = []) {
       window.staged.state = state;
       for (const listener of window.staged.listeners) listener(state);
     },
-    { id: 'staged', title: '', runs: whole, currentRunId: whole.at(-1)?.id, pending },
+    { id: 'staged', title: '', runs: whole, currentRunId: whole.at(-1)?.id, pending: items },
   );
 }
 

@@ -32,3 +32,13 @@ export function planOf(goal, steps, script = {}) {
 
 /** The times of work that began so many seconds ago, and took so many milliseconds if it has ended. */
 export const timed = (secondsAgo, durationMs) => ({ startedAt: Date.now() - secondsAgo * 1000, durationMs });
+
+/** A receipt with one refund for each outcome. */
+export function receiptOf(...outcomes) {
+  const items = outcomes.map((outcome, index) => ({
+    ...{ id: `c${index}`, tool: 'refundOrder', title: 'Refund order' },
+    ...{ summary: `Refund order A-${index + 1}`, outcome },
+  }));
+  const having = (pattern) => items.filter(({ outcome }) => pattern.test(outcome));
+  return { changed: having(/^done$/), notChanged: having(/^(?!done$|unknown)/), unknown: having(/unknown/) };
+}

@@ -23,6 +23,7 @@ export const conversation: typeof english = {
 
   working: '正在处理…',
   thinking: '正在思考…',
+  modelSilent: '仍在等待助手响应…',
   checking: '正在核对回答…',
   cost: (amount) => `费用：${amount}`,
   queued: '已排队，当前请求结束后开始。',
@@ -38,6 +39,9 @@ export const conversation: typeof english = {
     other: '此请求已停止。',
   },
   limited: '此请求尚未完成就达到了上限。',
+  answerCut: '此回答被截断，末尾的文字或数字可能不完整。',
+  filesShortened: (names) =>
+    `助手未能完整读取${names.map((name) => `“${name}”`).join('、')}，回答可能有所遗漏。`,
 
   cancel: '取消',
   copyMessage: '复制消息',

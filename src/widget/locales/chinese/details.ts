@@ -24,6 +24,10 @@ export const details: typeof english = {
   changeForm: { label: '需要怎样修改？', submit: '提交修改意见' },
   leaveOut: (titles) => `不要执行：${titles.join('；')}。`,
   unknownOutcome: '此操作已开始，但没有记录到结果。再次执行前请先核实，以免重复。',
+  imageNotes: {
+    tiled: (name, parts) => `“${name}”很长，已分成 ${parts} 张图片添加。`,
+    shrunk: (name) => `“${name}”已大幅缩小，较小的文字可能无法辨认。如有需要，请只截取相关部分再添加。`,
+  },
   resumeReasons: {
     old: '这个请求已搁置了一段时间。已完成的步骤不会重复执行。',
     imported: '这个请求导入时尚未完成。已完成的步骤不会重复执行。',

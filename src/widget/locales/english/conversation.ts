@@ -24,6 +24,7 @@ export const conversation = {
 
   working: 'Working…',
   thinking: 'Thinking…',
+  modelSilent: 'Still waiting for the assistant…',
   checking: 'Checking this answer…',
   cost: (amount: string) => `Cost: ${amount}`,
   queued: 'Queued. This starts when the current request ends.',
@@ -39,6 +40,9 @@ export const conversation = {
     other: 'This request was stopped.',
   },
   limited: 'This request reached its limit before it finished.',
+  answerCut: 'This answer was cut off. Its last words or figures may be incomplete.',
+  filesShortened: (names: readonly string[]) =>
+    `The assistant could not read all of ${names.map((name) => `“${name}”`).join(', ')}, so its answer may leave something out.`,
 
   cancel: 'Cancel',
   copyMessage: 'Copy message',

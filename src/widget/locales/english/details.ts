@@ -24,6 +24,11 @@ export const details = {
   leaveOut: (titles: readonly string[]) => `Leave out: ${titles.join('; ')}.`,
   unknownOutcome:
     'This was started, but its outcome was not recorded. Check before you run it again, or it may happen twice.',
+  imageNotes: {
+    tiled: (name: string, parts: number) => `“${name}” is very long, so it was attached in ${parts} parts.`,
+    shrunk: (name: string) =>
+      `“${name}” had to be made much smaller, so small text may be lost. If that matters, attach just the part that you need.`,
+  },
   resumeReasons: {
     old: 'This was left unfinished a while ago. Finished steps will not run again.',
     imported: 'This was imported unfinished. Finished steps will not run again.',

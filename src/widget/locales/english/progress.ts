@@ -43,6 +43,9 @@ export const progress = {
         : 'The plan changed.',
     outcome: (title: string, status: string) => `${title}. ${status}.`,
     card: (kind: string, headline: string) => `${kind}: ${headline}`,
+    receipt: (headline: string) => `${headline}.`,
+    alsoStops: (others: number) =>
+      `A denial also stops ${count(others)} other ${others === 1 ? 'change' : 'changes'}.`,
   },
   reasoning: 'Reasoning',
   critiquePassed: 'The answer passed a review',
@@ -53,7 +56,21 @@ export const progress = {
   stepsDone: (done: number, total: number) => `${done} of ${total} done`,
   itemsDone: (done: number, total: number) => `${count(done)} of ${count(total)}`,
   attempt: (attempt: number) => `Attempt ${attempt}`,
-  failedItems: (count: number) => `${count} failed`,
+  /** What a run changed. */
+  receipt: 'Changes',
+  /** "1 changed, 1 failed", from counts and the words of `outcomes`. */
+  tally: (counts: readonly (readonly [number, string])[]) =>
+    counts.map(([number, outcome]) => `${count(number)} ${outcome}`).join(', '),
+  outcomes: {
+    done: 'changed',
+    'done-earlier': 'done earlier',
+    unknown: 'unknown',
+    failed: 'failed',
+    denied: 'denied',
+    'not-run': 'not run',
+  },
+  /** In place of `outcomes.done` for the calls of a loop, which may only read. */
+  itemDone: 'done',
   innerCalls: (count: number) => `${count} ${count === 1 ? 'action' : 'actions'}`,
   /** `title` is left out where the row's own title says it. */
   subAgent: (title?: string) => (title ? `Sub-agent: ${title}` : 'Sub-agent'),
@@ -67,6 +84,7 @@ export const progress = {
     outside: 'Waiting for approval',
     running: 'Running',
     succeeded: 'Done',
+    earlier: 'Done earlier',
     failed: 'Failed',
     denied: 'Denied',
     expired: 'Expired',
@@ -78,6 +96,7 @@ export const progress = {
     unknown: 'Outcome unknown',
     abandoned: 'Abandoned',
     paused: 'Paused',
+    unfinished: 'Not finished',
   },
   planWentOn: 'The plan went on without what failed.',
   planCancelled: 'You cancelled this plan.',
@@ -110,6 +129,9 @@ export const progress = {
   toolCount: (title: string, calls: number) => `${title} × ${count(calls)}`,
   toolOrigin: (origin: string) => `Provided by ${origin}`,
   oneDecision: (items: number) => `One decision covers ${items === 2 ? 'both' : `all ${count(items)}`}.`,
+  denialCoversAll: 'If it is denied, none of them runs.',
+  alsoStops: 'A denial also stops:',
+  alsoStopsMore: (rest: number) => `And ${count(rest)} more.`,
   showRest: (rest: number) => `Show ${count(rest)} more`,
   showFewer: 'Show fewer',
   expires(milliseconds: number) {

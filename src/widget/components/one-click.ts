@@ -1,0 +1,32 @@
+const controls = 'button, a, summary, label';
+/** Pressing one of these twice does no harm. An owner's own node may well count on it. */
+const repeatable = '[aria-expanded], summary, label, .show-all, [part=result]';
+
+/** Not every touch screen counts its clicks, so two taps this close count as a double one. */
+const [doubleTapMs, doubleTapPixels] = [350, 24];
+
+/**
+ * Call it with each click in the panel. A pressed control often goes, and the second half of a double click would
+ * press whatever slides into its place, even on the page behind.
+ */
+export function dropSecondClick(first: MouseEvent) {
+  const path = first.composedPath().filter((node) => node instanceof Element);
+  const control = path.find((element) => element.matches(controls));
+  // A click by keyboard has no count.
+  if (!control || first.detail !== 1) return;
+  const mayRepeat = path.some((element) => element.matches(repeatable));
+  const isTouch = matchMedia('(pointer: coarse)').matches;
+  const listening = new AbortController();
+  const onNext = (event: MouseEvent) => {
+    if (!event.detail) return;
+    const isNear = Math.hypot(event.clientX - first.clientX, event.clientY - first.clientY) < doubleTapPixels;
+    const isSecond =
+      event.detail > 1 || (isTouch && isNear && event.timeStamp - first.timeStamp < doubleTapMs);
+    if (!isSecond) return listening.abort();
+    if (mayRepeat && event.composedPath().includes(control)) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of ['mousedown', 'click', 'dblclick'] as const)
+    addEventListener(type, onNext, { capture: true, signal: listening.signal });
+}
