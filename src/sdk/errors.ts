@@ -3,22 +3,24 @@ export interface Fault {
   code: string;
   message: string;
   /**
-   * The parts of `message` that a program may want: `reason` for a refusal by a person or a rule, `title` for the
-   * call that blocked this one, and `line` for a fault in a script.
+   * The parts of `message` that a program may want: `reason` for a refusal by a person or a rule, or `full` for
+   * storage; `title` for the call that blocked this one; `line` in a script; and `origin` if a server wrote it.
    */
-  fields?: { reason?: string; title?: string; line?: number };
+  fields?: { reason?: string; title?: string; line?: number; origin?: string };
 }
 
 /** A mistake in how the SDK is called, or stored data that it cannot use. */
 export class AgentError extends Error implements Fault {
   override name = 'AgentError';
+  declare readonly fields?: Fault['fields'];
 
   constructor(
     readonly code: string,
     message: string,
-    options?: ErrorOptions,
+    options?: ErrorOptions & Pick<Fault, 'fields'>,
   ) {
     super(message, options);
+    if (options?.fields) this.fields = options.fields;
   }
 }
 
@@ -57,5 +59,6 @@ export function messageOf(error: unknown): string {
 }
 
 export function faultOf(error: unknown): Fault {
-  return { code: error instanceof AgentError ? error.code : 'internal_error', message: messageOf(error) };
+  const { code = 'internal_error', fields }: Partial<Fault> = error instanceof AgentError ? error : {};
+  return { code, message: messageOf(error), ...(fields && { fields }) };
 }

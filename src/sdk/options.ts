@@ -50,15 +50,15 @@ export interface ApprovalRequest {
   items: readonly { args: Json; summary: string }[];
 }
 
-type ApproverAnswer = { approved: boolean; reason?: string } | undefined;
+type ApproverAnswer = { approved: boolean; reason?: string } | Response | undefined;
 
-/** Puts approvals to someone other than the visitor, such as a supervisor. */
+/** Puts approvals to someone other than the visitor, such as a supervisor. A `ToolError` ends a request undecided. */
 export interface Approver {
   /** Delivers the request. After a reload in mid-delivery it is called again, with the same `id`. */
   send(request: ApprovalRequest): unknown;
   /** Gives the decision, or `undefined` while there is none. It is asked again and again, errors or not. */
   check(request: ApprovalRequest): ApproverAnswer | Promise<ApproverAnswer>;
-  /** Hears that a request is no longer wanted: withdrawn, expired, stopped or deleted. Each open tab calls it. */
+  /** Hears that a request is no longer wanted: withdrawn, expired, stopped or deleted. It is retried until it succeeds. */
   cancel?(request: ApprovalRequest): unknown;
   /** Default: 3 s. */
   intervalMs?: number;
@@ -68,7 +68,7 @@ export interface Approver {
 export interface AgentSettings extends ModelSettings, Connection {
   /** Who the assistant is and how it should behave. Keep it constant, so that provider caches hit. */
   instructions?: string;
-  /** What the page shows now, as text or JSON data. A function is asked before each model call. */
+  /** What the page shows now, as text or JSON data. A function is asked at Send, and before each model call. */
   context?: string | object | (() => unknown);
   /**
    * `planner` talks to the visitor and plans, and `executor` carries out `askModel` and model steps.
@@ -108,7 +108,10 @@ export interface AgentSettings extends ModelSettings, Connection {
   limits?: Partial<Limits>;
   /** Waits and retries. Those left out have their defaults. */
   recovery?: Partial<Recovery>;
-  /** Hands `context.navigate` to a single-page router, in place of a page load. */
+  /**
+   * Hands `context.navigate` to a single-page router, in place of a page load. The run waits for a promise, and
+   * else until the address or the tools change.
+   */
   navigate?: (url: string) => unknown;
   /** The origins, besides the page's own, that a tool may navigate to. */
   navigateOrigins?: readonly string[];

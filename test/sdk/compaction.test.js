@@ -30,7 +30,15 @@ function runOf(id, turns, more = {}) {
   calls.all = () => [...calls.values()];
   const add = (fields) => {
     const own = `${id}-${calls.size + 1}`;
-    const base = { kind: 'tool', tool: 'look', args: {}, asked: {}, status: 'succeeded', thread: id };
+    const base = {
+      kind: 'tool',
+      tool: 'look',
+      args: {},
+      asked: {},
+      status: 'succeeded',
+      thread: id,
+      runNumber: 1,
+    };
     calls.set(own, { id: own, wire: { id: own }, ...base, ...fields });
     return own;
   };
@@ -304,18 +312,18 @@ describe('reading more', () => {
 
   test('an item too large for a page is shortened, and says how to read into it', () => {
     const { conversation } = holding({ rows: [{ note: padding.repeat(9) }, 'next'] });
-    const { result } = readMore(conversation, { handle: 'a-1', path: 'rows' }, 600);
+    const { result } = readMore(conversation, { handle: 'r1-1', path: 'rows' }, 600);
     expect(result.nextOffset).toBe(1);
-    expect(hintIn(result.items[0].note)).toMatchObject({ handle: 'a-1', path: '/rows/0/note' });
+    expect(hintIn(result.items[0].note)).toMatchObject({ handle: 'r1-1', path: '/rows/0/note' });
   });
 
   test.each([
     [{ handle: 'b-1' }, /No result/],
-    [{ handle: 'a-1', path: 'rows[0].name' }, /\/rows\/0 is \{id:number\}/],
-    [{ handle: 'a-1', path: '/constructor' }, /leads nowhere/],
-    [{ handle: 'a-1', path: '/rows', offset: 300 }, /past the end/],
-    [{ handle: 'a-1', offset: -1 }, /whole number/],
-    [{ handle: 'a-1', offset: 0.5 }, /whole number/],
+    [{ handle: 'r1-1', path: 'rows[0].name' }, /\/rows\/0 is \{id:number\}/],
+    [{ handle: 'r1-1', path: '/constructor' }, /leads nowhere/],
+    [{ handle: 'r1-1', path: '/rows', offset: 300 }, /past the end/],
+    [{ handle: 'r1-1', offset: -1 }, /whole number/],
+    [{ handle: 'r1-1', offset: 0.5 }, /whole number/],
     [null, /Give handle/],
   ])('%j is refused with the reason', (args, reason) => {
     expect(readMore(holding({ rows }).conversation, args, 500).problem).toMatch(reason);
@@ -329,7 +337,7 @@ describe('reading more', () => {
       const { call, conversation } = holding(result);
       expect(JSON.stringify(shortenResult(call, room)).length).toBeLessThanOrEqual(room);
       for (let offset = 0; offset !== undefined; ) {
-        const { result: page } = readMore(conversation, { handle: 'a-1', offset }, room);
+        const { result: page } = readMore(conversation, { handle: 'r1-1', offset }, room);
         expect(JSON.stringify(page).length).toBeLessThanOrEqual(room);
         expect(page.nextOffset ?? Number.POSITIVE_INFINITY).toBeGreaterThan(offset);
         offset = page.nextOffset;

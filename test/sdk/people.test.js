@@ -231,7 +231,7 @@ describe('an outside approver', () => {
   test.each([
     ['withdrawn', ({ session }, card) => session.respond(card.id, 'withdraw'), ['completed']],
     ['stopped', ({ session }) => session.stop(), ['stopped']],
-    ['deleted', ({ agent, session }) => agent.deleteSession(session.id), []],
+    ['deleted', ({ agent, session }) => agent.deleteSession(session.id), ['stopped']],
   ])('hears of a request that is %s after a reload, and the owner of its end', async (_, act, ends) => {
     const { session, reopen, desk, card } = await ask();
     await session.send('Hello');
@@ -243,12 +243,13 @@ describe('an outside approver', () => {
   });
 
   test('that cannot be reached fails the run, and Retry sends the same request', async () => {
-    const send = vi.fn().mockRejectedValueOnce(new Error('HTTP 503'));
+    const send = vi.fn(() => new Response(null, { status: 503 }));
     const check = vi.fn(() => ({ approved: true })).mockRejectedValueOnce(new Error('Blip'));
     const { session, running, pay } = await ask({ approver: { send, check, intervalMs: 5 } });
     expect(await running).toMatchObject({ status: 'failed', reason: 'approver_failed' });
+    send.mockReturnValue(new Response(null));
     expect([(await session.resume()).status, pay.calls.length]).toEqual(['completed', 1]);
-    expect(send.mock.calls[1]).toEqual(send.mock.calls[0]);
+    expect(send.mock.calls.at(-1)).toEqual(send.mock.calls[0]);
   });
 
   test('that is not set refuses the call', async () => {

@@ -28,6 +28,7 @@ const called = (definition, times = 1) =>
 /** As in a browser whose Web Locks show that the earlier page is gone. */
 function proveEarlierPagesGone() {
   vi.stubGlobal('indexedDB', {});
+  vi.stubGlobal('localStorage', { getItem: () => 'profile.' });
   vi.stubGlobal('navigator', { locks: { request: async () => {}, query: async () => ({ held: [] }) } });
 }
 

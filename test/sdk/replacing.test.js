@@ -45,7 +45,7 @@ describe('edit and regenerate', () => {
     const ended = session.regenerate((await session.send('Greet them')).id);
 
     const card = await pending(session);
-    expect(card.cautions.join()).toContain('was not undone');
+    expect(card.cautions.join()).toContain('was replaced');
     await session.deny(card.id);
     await ended;
     expect(mail.calls).toEqual([{ text: 'Hi' }]);

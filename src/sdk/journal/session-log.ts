@@ -1,14 +1,15 @@
-import { AgentError, type Fault, messageOf } from '../errors.js';
-import type { Json } from '../json.js';
+import { AgentError, type Fault, faultOf, messageOf } from '../errors.js';
+import { canonicalJson, type Json } from '../json.js';
 import { LazyPart } from '../lazy-part.js';
 import { type Conversation, emptyConversation } from '../state/conversation.js';
 import type { Draft, SessionEvent } from '../state/events.js';
 import { formatVersion } from '../state/format-version.js';
-import { isWaitingForVisitor, openQuestions } from '../state/queries.js';
+import { findRun, isBusy, isWaitingForVisitor } from '../state/queries.js';
 import { reduce } from '../state/reduce.js';
+import { liveRemoteWork, owedCancels } from '../state/remote-work.js';
 import { titleOf } from '../state/view.js';
 import { isJsonCopy } from '../tools/to-json.js';
-import { Listeners } from '../waiting.js';
+import { backoff, Listeners, sleep } from '../waiting.js';
 import type { Journal, SessionInfo } from './journal.js';
 
 /** A log folds its own appends as it made them, so a first visit reads no record. */
@@ -44,6 +45,7 @@ export class SessionLog {
 
   #saved: Conversation = emptyConversation;
   #position = 0;
+  #clockOffset = Date.now() - performance.now();
   /** Facts that storage refused. They count as state, and go first in the next append. */
   #unsaved: SessionEvent[] = [];
   #queue: Promise<unknown> = Promise.resolve();
@@ -55,6 +57,14 @@ export class SessionLog {
     private readonly scope: string,
     readonly id: string,
   ) {}
+
+  /** The time for records and limits. While a model or a tool is at work it runs steadily, whatever the device's clock does. */
+  now(): number {
+    const [wall, elapsed] = [Date.now(), performance.now()];
+    if (!this.#saved.unfinished.some(isBusy)) this.#clockOffset = wall - elapsed;
+    const steady = Math.round(this.#clockOffset + elapsed);
+    return Math.abs(wall - steady) < clockJumpMs ? wall : steady;
+  }
 
   /** Folds in what others have appended. */
   refresh(): Promise<void> {
@@ -75,7 +85,7 @@ export class SessionLog {
   records(): Promise<Json[]> {
     return this.#inTurn(async () => [
       ...(await this.journal.read(this.scope, this.id, 0)),
-      ...(this.#unsaved as Json[]),
+      ...structuredClone(this.#unsaved as Json[]),
     ]);
   }
 
@@ -98,7 +108,7 @@ export class SessionLog {
       if (this.#joinable?.commits === commits) this.#joinable = undefined;
       return this.#append(commits).catch((error) => {
         for (const { decide, isFact } of commits)
-          if (isFact) this.#unsaved.push(...stamp(decide(this.state)));
+          if (isFact) this.#unsaved.push(...stamp(decide(this.state), this.now()));
         throw error;
       });
     });
@@ -109,7 +119,7 @@ export class SessionLog {
     while (!this.deleted) {
       let next = this.state;
       const decided = commits.map(({ decide }) => {
-        const own = stamp(decide(next));
+        const own = stamp(decide(next), this.now());
         next = reduce(next, own);
         return own;
       });
@@ -117,10 +127,10 @@ export class SessionLog {
       if (!events.length) break;
       // From this record on, code that knows only an older format leaves the session alone.
       if (this.#saved.format < formatVersion && events[0]?.type !== 'format') {
-        events.unshift(...stamp([{ type: 'format', version: formatVersion }]));
-        next = { ...next, format: formatVersion };
+        events.unshift(...stamp([{ type: 'format', version: formatVersion }], this.now()));
+        next = reduce(this.#saved, events);
       }
-      if (await this.journal.append(this.scope, infoOf(this.id, next), this.#position, events as Json[])) {
+      if (await this.#store(infoOf(this.id, next), events as Json[])) {
         this.#position += events.length;
         this.#unsaved = [];
         this.fault = undefined;
@@ -134,8 +144,29 @@ export class SessionLog {
     return [];
   }
 
+  /** An append whose reply was lost may have been stored, and its retry then conflicts with it. */
+  #store(info: SessionInfo, records: Json[]): Promise<boolean> {
+    return this.#persist(async (isRetry) => {
+      if (await this.journal.append(this.scope, info, this.#position, records)) return true;
+      const stored = isRetry ? await this.journal.read(this.scope, this.id, this.#position) : [];
+      return isRetry && canonicalJson(stored.slice(0, records.length)) === canonicalJson(records);
+    });
+  }
+
+  /** Tries again after what may be a transient error, unless storage is failing already. */
+  async #persist<T>(work: (isRetry: boolean) => Promise<T>): Promise<T> {
+    for (let attempt = 0; ; attempt++) {
+      try {
+        return await work(attempt > 0);
+      } catch (cause) {
+        if (attempt === retries || this.fault || isFull(cause) || cause instanceof AgentError) throw cause;
+        await sleep(backoff(100, attempt));
+      }
+    }
+  }
+
   async #catchUp(): Promise<boolean> {
-    const records = await this.journal.read(this.scope, this.id, this.#position);
+    const records = await this.#persist(() => this.journal.read(this.scope, this.id, this.#position));
     if (!records.length) return false;
     const events = (await recordReader.load()).readRecords(records);
     this.#position += records.length;
@@ -153,7 +184,7 @@ export class SessionLog {
     this.#joinable = undefined;
     const result = this.#queue.then(work).catch((cause) => {
       const error = storageError(cause);
-      this.fault = { code: error.code, message: error.message };
+      this.fault = faultOf(error);
       this.#show(this.#saved);
       throw error;
     });
@@ -168,22 +199,31 @@ export function infoOf(id: string, state: Conversation): SessionInfo {
   return { id, title: titleOf(state), createdAt, updatedAt, ...(activity && { activity }) };
 }
 
-function activityOf({ unfinished }: Conversation): SessionInfo['activity'] {
+function activityOf(state: Conversation): SessionInfo['activity'] {
+  const { unfinished, latest = '' } = state;
   if (unfinished.some(isWaitingForVisitor)) return 'visitor';
-  if (unfinished.some((run) => openQuestions(run).length)) return 'approver';
-  return unfinished.length ? 'working' : undefined;
+  // A run that failed keeps its open work, for Retry.
+  const remote = [...unfinished, findRun(state, latest) ?? []].flat().flatMap(liveRemoteWork);
+  if (remote.some(({ question }) => question)) return 'approver';
+  if (unfinished.length || remote.length) return 'working';
+  return owedCancels(state).length ? 'cancelling' : undefined;
 }
+
+const clockJumpMs = 1000;
+const retries = 3;
+const isFull = (cause: unknown): boolean => Object(cause).name === 'QuotaExceededError';
 
 export function storageError(cause: unknown): AgentError {
   if (cause instanceof AgentError) return cause;
-  return new AgentError('storage_failed', `The conversation's storage failed: ${messageOf(cause)}`, {
+  const message = `The conversation's storage failed: ${messageOf(cause)}`;
+  return new AgentError('storage_failed', message, {
     cause,
+    fields: isFull(cause) ? { reason: 'full' } : undefined,
   });
 }
 
 /** Passes through JSON, so that a first run sees exactly what a later one will read. */
-function stamp(drafts: Draft[]): SessionEvent[] {
-  const at = Date.now();
+function stamp(drafts: Draft[], at: number): SessionEvent[] {
   return drafts.map((draft) => {
     // A tool's result may be megabytes, and is a copy in plain JSON already.
     const kept = 'result' in draft && isJsonCopy(draft.result) && { result: draft.result };

@@ -1,12 +1,12 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
-import { isObject, type Json, parseJson } from '../json.js';
+import { isObject, type Json, parseExactJson } from '../json.js';
 import { ModelError, providerError } from './model-error.js';
 
 /** Yields the chunks of a streamed Chat Completions response, and throws unless the reply is whole. */
 export async function* readResponse(response: Response): AsyncIterable<Json> {
   const type = response.headers.get('content-type') ?? '';
   if (!response.ok || /json|html/.test(type)) {
-    const body = parseJson(await response.text());
+    const body = parseExactJson(await response.text());
     if (!response.ok) throw providerError(body, response);
     if (!isObject(body)) {
       throw new ModelError(
@@ -26,7 +26,7 @@ export async function* readResponse(response: Response): AsyncIterable<Json> {
       if (!finished) yield { choices: [{ finish_reason: 'unknown' }] };
       return;
     }
-    const chunk = parseJson(data);
+    const chunk = parseExactJson(data);
     if (event === 'error' || (isObject(chunk) && (chunk.error || chunk.object === 'error')))
       throw providerError(chunk ?? data);
     // Dropping a broken chunk could change a call's arguments.

@@ -39,15 +39,22 @@ export interface PromptSource {
 const repairNote =
   '\n\nYour last reply was discarded and nothing was run: it held a tool call that was written as text or badly formed. Call a tool only through the tool-calling interface, and only one that is offered. To quote such markup, explain it and put it in a code block.';
 
+export function historyTokensOf(settings: Settings, thread: Thread): number {
+  return Math.min(settings.historyTokens, thread.historyTokens ?? Infinity);
+}
+
 /** The one place where state becomes what a model reads. */
 export async function buildPrompt(source: PromptSource): Promise<Pick<ModelRequest, 'messages' | 'tools'>> {
   const { conversation, run, thread, tools, settings, pageContext, subAgent, now, alias } = source;
   const { limits } = settings;
   const { instructions = '' } = subAgent ?? settings;
-  const historyTokens = Math.min(settings.historyTokens, thread.historyTokens ?? Infinity);
+  const historyTokens = historyTokensOf(settings, thread);
   const call = run.calls.get(thread.id);
   const shownWith = new Map<TextMessage, Run>();
-  const messageOf = (from: Run, content = requestText(conversation, from, historyTokens)): TextMessage => {
+  const messageOf = (
+    from: Run,
+    content = requestText(conversation, from, historyTokens, from !== run),
+  ): TextMessage => {
     const message: TextMessage = { role: 'user', content };
     // An image may be why a run failed, and must not fail every run after it.
     if (from === run || from.status !== 'failed') shownWith.set(message, from);
@@ -90,7 +97,11 @@ export async function buildPrompt(source: PromptSource): Promise<Pick<ModelReque
   }
   const messages: TextMessage[] = [{ role: 'system', content: system }, ...rest];
 
-  const page = shorten(pageContext ?? '', historyTokens);
+  const describePage = (context: Json = null): string => {
+    // The context at Send was stored at this length, and must compare equal.
+    const page = shorten(shorten(context ?? '', settings.historyTokens), historyTokens);
+    return typeof page === 'string' ? page : JSON.stringify(page);
+  };
   const last = messages.at(-1) as TextMessage;
   // A script has the ranges in `calendar`, and a thread that has written one goes on with scripts.
   const needsRanges =
@@ -103,7 +114,8 @@ export async function buildPrompt(source: PromptSource): Promise<Pick<ModelReque
     tools,
     today: describeToday(now, settings.timeZone, needsRanges),
     builtIns: plans ? dataBuiltIns(subAgent ? [] : kept, run, thread, messages) : '',
-    page: typeof page === 'string' ? page : JSON.stringify(page),
+    page: describePage(pageContext),
+    pageAtSend: describePage(subAgent || run.context === undefined ? pageContext : run.context),
   });
   last.content += `\n\n${status}`;
 

@@ -3,6 +3,7 @@ import type { TextMessage } from '../model/model.js';
 import type { Call } from '../state/call.js';
 import type { Run, Thread, Turn } from '../state/conversation.js';
 import { callsOf } from '../state/queries.js';
+import { cutAnswer } from '../state/thread-moves.js';
 import { echoOf, isMadeBy } from './echo.js';
 import { reportBackground, reportCall } from './reports.js';
 import { estimateTokens } from './shorten.js';
@@ -139,7 +140,8 @@ function toWire({ wire, tool, asked }: Call, isOwn: boolean): NonNullable<TextMe
 }
 
 /** How a run ended comes first, where no shortening can take it off. */
-export function closingWords({ status, text }: Run): string {
+export function closingWords({ status, text, reason }: Run): string {
+  if (reason === cutAnswer) return `(This answer was cut off.)\n${text}`;
   if (status === 'completed' || (status === 'limited' && text)) return text || '(No reply.)';
   const state =
     status === 'parked'

@@ -25,9 +25,9 @@ export const readMoreTool: ModelTool = {
   },
 };
 
-/** The end of a call's id: five random characters of its run's, and its count. */
-export function handleOf({ id }: Call): string {
-  return id.slice(Math.max(0, id.indexOf('-') - 5));
+/** The number of a call's run, and its count in that run. Ids that an owner chooses can end alike. */
+export function handleOf({ id, runNumber }: Call): string {
+  return `r${runNumber}${id.slice(id.lastIndexOf('-'))}`;
 }
 
 /** A workflow's steps and a reviewer's verdict are not the model's to read. */

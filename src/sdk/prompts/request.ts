@@ -1,24 +1,51 @@
 import { type Attachment, attachmentLimits, imageBytesOf } from '../attachments.js';
+import { isSameJson } from '../json.js';
 import type { ModelMessage, TextMessage } from '../model/model.js';
 import type { Conversation, Run } from '../state/conversation.js';
 import type { NewCall } from '../state/events.js';
 import { partlyDone } from '../state/external-outcome.js';
 import { replacedWrites } from '../state/replaced-runs.js';
+import { pastReceipt } from './receipt-note.js';
 import { estimateTokens, shorten } from './shorten.js';
 
 const maxListedWrites = 40;
+const maxPastContext = 1000;
 
 /** A visitor's message as the model reads it: their words, their files, and what the runs it replaced did. */
-export function requestText(conversation: Conversation, run: Run, tokens: number): string {
+export function requestText(conversation: Conversation, run: Run, tokens: number, isPast: boolean): string {
   if (run.externalCall) return externalCallNote(run, run.externalCall, tokens);
   const parts = [run.input, filesText(run, tokens), alreadyDone(conversation, run)];
+  if (isPast) parts.push(pageAtSend(conversation, run), pastReceipt(run));
   return parts.filter(Boolean).join('\n\n') || '(unreadable)';
 }
 
-/** The files share up to 60% of `tokens`. They are quoted as JSON, so none can close its block. */
-export function filesText({ attachments = [] }: Run, tokens: number): string {
+/** The current request has its page in the status note. */
+function pageAtSend({ runs }: Conversation, { context, number }: Run): string {
+  const before = runs[number - 2];
+  if (context == null || (before && !before.isReplaced && isSameJson(before.context ?? null, context)))
+    return '';
+  return block('page', 'What the page showed when this was sent.', [shorten(context, maxPastContext)]);
+}
+
+/** The share of each file that the model reads, which is all of it unless they take over 60% of `tokens`. */
+function shareOfFiles({ attachments = [] }: Run, tokens: number): number {
   const texts = attachments.flatMap((file) => (file.kind === 'text' ? file.text : []));
-  const share = Math.min(1, (0.6 * tokens) / estimateTokens(texts));
+  return Math.min(1, (0.6 * tokens) / estimateTokens(texts));
+}
+
+export function namesOfShortened(run: Run, tokens: number): string[] | undefined {
+  const share = shareOfFiles(run, tokens);
+  const isCut = (text: string): boolean => shorten(text, share * JSON.stringify(text).length) !== text;
+  const names = run.attachments?.flatMap((file) =>
+    file.kind === 'text' && isCut(file.text) ? file.name : [],
+  );
+  return names?.length ? names : undefined;
+}
+
+/** They are quoted as JSON, so none can close its block. */
+export function filesText(run: Run, tokens: number): string {
+  const { attachments = [] } = run;
+  const share = shareOfFiles(run, tokens);
   const describe = (file: Attachment): object =>
     file.kind === 'image'
       ? { image: file.name }
@@ -57,7 +84,9 @@ function alreadyDone(conversation: Conversation, run: Run): string {
   const writes = replacedWrites(conversation, run).slice(-maxListedWrites);
   return block(
     'already-done',
-    'This message replaces earlier ones. Their calls below were not undone: do not make them again.',
+    run.repeatsWrites
+      ? 'This message replaces earlier ones, which made the calls below. The user wants them made again.'
+      : 'This message replaces earlier ones. Their calls below were not undone: do not make them again.',
     writes.map(({ call: { tool, args, status, parent, result = null } }) => ({
       tool,
       // What passes between a workflow's steps is not the model's to read.
@@ -69,7 +98,7 @@ function alreadyDone(conversation: Conversation, run: Run): string {
   );
 }
 
-function block(tag: string, preface: string, items: object[]): string {
+function block(tag: string, preface: string, items: unknown[]): string {
   const lines = items.map((item) => JSON.stringify(item).replaceAll('</', '<\\/'));
   return lines.length ? `<${tag}>\n${preface}\n${lines.join('\n')}\n</${tag}>` : '';
 }
@@ -89,3 +118,5 @@ export function withImages(messages: TextMessage[], runOf: Map<TextMessage, Run>
 }
 
 export const continueRequested = 'Continue with what is left of my request. Do not repeat what is done.';
+export const restRequested =
+  'Your answer was cut off. Give only the rest, from the start of the sentence or row that was cut. Repeat the header of a table.';

@@ -7,6 +7,7 @@ import { callsOf } from '../state/queries.js';
 import { maxRepliesOf } from '../state/thread-moves.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import { mentionsMore } from './read-more.js';
+import { receiptNote } from './receipt-note.js';
 
 interface Situation {
   run: Run;
@@ -16,6 +17,7 @@ interface Situation {
   tools: RegisteredTool[];
   today: string;
   page: string;
+  pageAtSend: string;
   builtIns: string;
 }
 
@@ -32,12 +34,15 @@ const howToAnswer = 'answer every part of the request, briefly, in its language.
 
 /** What changes from call to call. It goes at the very end, so that the prompt's start stays cached. */
 export function statusNote(situation: Situation): string {
-  const { run, thread, limits, today, page, builtIns } = situation;
+  const { run, thread, limits, today, page, pageAtSend, builtIns } = situation;
   const replies = repliesLeft(situation);
   const lines = [
     today,
-    page && `Page: ${page}`,
+    pageAtSend && `Page: ${pageAtSend}`,
+    page !== pageAtSend &&
+      `The request was sent from that page, and "this" in it still means that. The page has changed since, to: ${page || '(nothing)'}`,
     builtIns,
+    !thread.depth && receiptNote(run),
     progress(situation) || (replies > 0 && nextMove(situation)),
   ];
   if (replies < 1) lines.push('This is your last reply. Call no tools: answer with what you have.');

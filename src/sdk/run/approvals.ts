@@ -4,21 +4,16 @@ import { isError } from '../policy/findings.js';
 import { randomId } from '../random-id.js';
 import type { Call } from '../state/call.js';
 import { type Run, trustKey } from '../state/conversation.js';
-import { describeData } from '../state/describe-data.js';
-import { wroteBeforeRevision } from '../state/earlier-calls.js';
 import type { EventOf, RunDraft } from '../state/events.js';
 import { stepsOfWorkflow } from '../state/queries.js';
-import { mayRepeatReplaced } from '../state/replaced-runs.js';
+import { plainSummary } from '../state/receipt.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import { askOwner, type CheckedCall } from './check-call.js';
+import { describeAll, describeCall } from './describe.js';
 import type { RunContext } from './runtime.js';
 import { vetCall } from './vet-call.js';
 
 type Kind = EventOf<'question-asked'>['kind'];
-
-const repeatCaution = 'This was already done for a message that was replaced, and was not undone.';
-const revisionCaution =
-  'This plan has already made a change with this tool. Check that this is not a repeat.';
 
 /** What stands between a valid call and its start. */
 export interface Clearance {
@@ -27,21 +22,23 @@ export interface Clearance {
   lacks?: 'approval' | 'outside-approval';
   mayRemember?: boolean;
   cautions: string[];
+  /** What `describe` says, if it has just been asked. */
+  summary?: string;
 }
 
 /**
  * Puts a call to the rules, the checks and its own `needsApproval`. Whatever goes wrong refuses it.
- * `twin` is the earlier call whose key it runs under, if there is one.
+ * `caution` is why it may be a repeat.
  */
 export async function clear(
   context: RunContext,
   checked: CheckedCall,
   when: 'ahead' | 'now',
-  twin?: Call,
+  caution?: string,
 ): Promise<Clearance | Fault> {
   const { call, tool, args, input } = checked;
   // A call that has begun keeps its approvals and its place, but what forbids it outright still holds.
-  const wasCleared = call.attempt > 0 && !call.isImported;
+  const wasCleared = call.attempt > 0 && !call.isImported && !call.isOutdated;
   const vetting = await vetCall(context, checked, wasCleared ? 'ahead' : when);
   const { findings, reason } = vetting;
   const errors = findings.filter(isError);
@@ -76,10 +73,7 @@ export async function clear(
     };
   }
 
-  if (mayRepeatReplaced(context.log.state, context.run(), call.tool))
-    asks.push({ action: 'ask', message: repeatCaution, isDefault: false });
-  if (call.writes && !twin && wroteBeforeRevision(context.run(), call))
-    asks.push({ action: 'ask', message: revisionCaution, isDefault: false });
+  if (caution) asks.push({ action: 'ask', message: caution, isDefault: false });
 
   // A direct call is in no plan, and must not be a way round the visitor's review of plans.
   const { externalCall } = context.run();
@@ -134,19 +128,13 @@ export async function question(
   key?: string,
 ): Promise<RunDraft> {
   const { call, tool, args } = (batch[0] as Clearance).checked;
-  const { concurrency } = context.settings().limits;
-  const items: NonNullable<EventOf<'question-asked'>['items']> = [];
-  // `describe` may ask a server, so a long batch is described a few calls at a time.
-  while (items.length < batch.length) {
-    const some = batch.slice(items.length, items.length + concurrency).map(async ({ checked }) => ({
-      call: checked.call.id,
-      args: checked.args,
-      title: checked.tool.title,
-      origin: checked.tool.definition.origin,
-      summary: await describe(context, checked),
-    }));
-    items.push(...(await Promise.all(some)));
-  }
+  const items = await describeAll(context, batch, async ({ checked, summary }) => ({
+    call: checked.call.id,
+    args: checked.args,
+    title: checked.tool.title,
+    origin: checked.tool.definition.origin,
+    summary: summary ?? (await describeCall(context, checked)) ?? plainSummary(checked.tool.title, checked),
+  }));
   const counts = new Map<RegisteredTool, number>();
   for (const { checked } of batch) counts.set(checked.tool, (counts.get(checked.tool) ?? 0) + 1);
   const { approvalTimeoutMs = Infinity } = context.settings();
@@ -160,13 +148,6 @@ export async function question(
       : { summary: items[0]?.summary }),
     cautions: [...new Set(batch.flatMap(({ cautions }) => cautions))],
     mayRemember: counts.size === 1 && batch.every(({ mayRemember }) => mayRemember),
-    expiresAt: expires ? Date.now() + approvalTimeoutMs : undefined,
+    expiresAt: expires ? context.log.now() + approvalTimeoutMs : undefined,
   };
-}
-
-async function describe(context: RunContext, { call, tool, args, input }: CheckedCall): Promise<string> {
-  const own =
-    call.summary ?? (await askOwner(context, () => tool.definition.describe?.(input)).catch(() => ''));
-  const values = describeData(args, 200);
-  return own ? String(own) : `${tool.title}${values && ` (${values})`}`;
 }

@@ -1,7 +1,8 @@
 import { activeRun, isDrivenBy } from '../state/queries.js';
 import { sleep } from '../waiting.js';
-import { cancelAbandoned } from './cancel-abandoned.js';
 import { driveRun } from './drive-run.js';
+import { followCancels } from './follow-cancels.js';
+import { followUnknownOutcomes } from './follow-unknown-outcomes.js';
 import { followApprovals } from './outside-approvals.js';
 import type { SessionRuntime } from './runtime.js';
 import { watchRun } from './watch-run.js';
@@ -39,11 +40,13 @@ export function attendSession(runtime: SessionRuntime, closed: AbortSignal): voi
     });
   };
 
-  const cleanups = [log.changes.subscribe(attend), tab.changes.subscribe(attend), cancelAbandoned(runtime)];
+  const cleanups = [log.changes.subscribe(attend), tab.changes.subscribe(attend)];
   closed.addEventListener('abort', () => {
     for (const cleanup of cleanups) cleanup();
     attend();
   });
   attend();
   followApprovals(runtime, closed);
+  followCancels({ ...runtime, signal: closed });
+  followUnknownOutcomes({ ...runtime, signal: closed });
 }

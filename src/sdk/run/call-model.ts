@@ -4,7 +4,8 @@ import { assembleReply, type Reply } from '../model/assemble-reply.js';
 import type { Words } from '../model/assemble-text.js';
 import type { Model, ModelRequest } from '../model/model.js';
 import type { ModelSettings } from '../options.js';
-import { buildPrompt } from '../prompts/build-prompt.js';
+import { buildPrompt, historyTokensOf } from '../prompts/build-prompt.js';
+import { namesOfShortened } from '../prompts/request.js';
 import { estimateTokens } from '../prompts/shorten.js';
 import type { Settings } from '../settings.js';
 import type { Run, Thread } from '../state/conversation.js';
@@ -13,9 +14,10 @@ import { fixedTaskOf } from '../state/queries.js';
 import { isSettled } from '../state/schedule.js';
 import type { StreamingReply } from '../state/session-state.js';
 import { createPlan, reservedNames, revisePlan } from '../tools/registry.js';
+import { gaveUp, within } from '../waiting.js';
 import { planRunner } from './lazy-parts.js';
 import { currentPage, pageIsReady } from './page.js';
-import { readPageContext } from './page-context.js';
+import { contextAtSend, readPageContext } from './page-context.js';
 import { readCalls } from './read-calls.js';
 import { retryOf, waitToRetry } from './retry-model.js';
 import type { RunContext } from './runtime.js';
@@ -26,10 +28,15 @@ type Spending = Pick<EventOf<'model-replied'>, 'tokens' | 'cost'>;
 
 /** Asks the model for a thread's next reply, and records the reply or the fault. */
 export async function callModel(context: RunContext, threadId: string): Promise<unknown> {
-  // A child run can be closed while the run goes on.
   const wanted = new AbortController();
   const abort = (): void => wanted.abort();
-  const unsubscribe = context.log.changes.subscribe(() => isOpen(context.run(), threadId) || abort());
+  let hasAsked = false;
+  const unsubscribe = context.log.changes.subscribe(() => {
+    const isAsking = context.run().threads.get(threadId)?.asking !== undefined;
+    // A child run can be closed while the run goes on, and the visitor can give up on a silent model.
+    if (!isOpen(context.run(), threadId) || (hasAsked && !isAsking)) abort();
+    hasAsked ||= isAsking;
+  });
   context.signal.addEventListener('abort', abort);
   if (context.signal.aborted) abort();
   try {
@@ -46,10 +53,10 @@ function isOpen({ calls }: Run, threadId: string): boolean {
 }
 
 async function ask(context: RunContext, threadId: string, signal: AbortSignal): Promise<unknown> {
-  const isWanted = (run: Run): boolean => isOpen(run, threadId);
+  const isWanted = (run: Run): boolean => isOpen(run, threadId) && !signal.aborted;
   const closed = { type: 'call-closed', call: threadId, status: 'failed' } as const;
   const threadNow = (): Thread => context.run().threads.get(threadId) as Thread;
-  await waitToRetry(threadNow().failure?.retry, signal);
+  await waitToRetry({ log: context.log, signal }, threadNow());
   await pageIsReady(context);
   await context.tools.ready();
   const { agent } = threadNow();
@@ -59,6 +66,7 @@ async function ask(context: RunContext, threadId: string, signal: AbortSignal): 
   const subAgent = found?.definition.subAgent;
   const settings = context.settings();
   const pageContext = subAgent ? null : await readPageContext(settings, signal);
+  await contextAtSend(context.log, context.run().id);
   if (signal.aborted) return;
 
   const [run, thread] = [context.run(), threadNow()];
@@ -83,7 +91,9 @@ async function ask(context: RunContext, threadId: string, signal: AbortSignal): 
   const hasRoom = (run: Run): boolean =>
     run.usage.modelCalls < settings.limits.modelCalls && !run.navigation && isWanted(run);
   const page = currentPage(context.tools);
-  if (!(await context.commit({ type: 'model-started', thread: threadId, tokens, page }, hasRoom))) return;
+  const shortenedFiles = thread.depth ? undefined : namesOfShortened(run, historyTokensOf(settings, thread));
+  const started = { type: 'model-started', thread: threadId, tokens, page, shortenedFiles } as const;
+  if (!(await context.commit(started, hasRoom))) return;
 
   let text = '';
   let plan: StreamingReply['plan'];
@@ -98,7 +108,7 @@ async function ask(context: RunContext, threadId: string, signal: AbortSignal): 
       cause instanceof AgentError ? faultOf(cause) : { code: 'model_error', message: messageOf(cause) };
     // The words before a call that was never made would claim work that was not done. A loop is no answer.
     if (error.code === 'malformed_tool_call' || error.code === 'repetitive_reply') text = '';
-    const again = await retryOf(cause, source);
+    const again = await retryOf(cause, source, context.log.now());
     const events: RunDraft[] = [{ type: 'model-failed', thread: threadId, error, text, ...spent, ...again }];
     // An outage fails the run, which Retry takes up inside the sub-agent. Any other fault is its caller's to handle.
     if (subAgent && !again.retry && !isOutage(cause, error)) events.push({ ...closed, error });
@@ -117,7 +127,10 @@ async function ask(context: RunContext, threadId: string, signal: AbortSignal): 
       // The plan cannot start without this code, so waiting for it here loses no time, and its steps are shown.
       return planCall && !planRunner.loaded ? loadingPlans() : undefined;
     };
-    reply = await assembleReply(model.stream(request, signal), prompt, show, blockTool(prompt, thread));
+    const assembling = assembleReply(model.stream(request, signal), prompt, show, blockTool(prompt, thread));
+    const whole = await within(assembling, { signal });
+    if (whole === gaveUp) return;
+    reply = whole;
   } catch (cause) {
     // A reload cuts the stream, and must not use up a retry or fail the run.
     await context.tab.waitIfLeaving(signal);

@@ -1,6 +1,6 @@
 import { error } from '../policy/findings.js';
 import type { Finding } from '../policy/rule.js';
-import { isResting } from '../state/earlier-calls.js';
+import { isResting } from '../state/circuit.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import type { RunContext } from './runtime.js';
 
@@ -11,7 +11,7 @@ export function checkCircuit(
   step?: string,
 ): Finding[] {
   const { recovery } = settings();
-  if (!isResting(log.state, (call) => tools.wasCalled(tool, call), recovery, Date.now())) return [];
+  if (!isResting(log.state, (call) => tools.wasCalled(tool, call), recovery, log.now())) return [];
   const message = `${tool.name} has failed ${recovery.circuitFailures} times in a row. Try it again later.`;
   return [error('circuit_open', message, step)];
 }

@@ -4,9 +4,9 @@ import type { Conversation, Run } from '../state/conversation.js';
 import type { Draft, Ending } from '../state/events.js';
 import type { Action } from '../state/moves.js';
 import { decide, timeToNextDecision } from '../state/next-action.js';
-import { activeRun, findRun, isDrivenBy } from '../state/queries.js';
+import { activeRun, findRun, isDrivenBy, isReadyToGoOn } from '../state/queries.js';
 import { reduce } from '../state/reduce.js';
-import { Listeners, until } from '../waiting.js';
+import { Listeners, sleep, until } from '../waiting.js';
 import { callModel } from './call-model.js';
 import { passGate } from './gate.js';
 import { planRunner, prefetchDeclared, rulesAndReviews } from './lazy-parts.js';
@@ -59,6 +59,9 @@ export async function driveRun(runtime: SessionRuntime, first: Run): Promise<voi
     ...runtime,
     run: () => findRun(log.state, id) ?? first,
     signal: driving.signal,
+    // A refusal must not return before the session closes, or the loop would ask again at once.
+    confirmUser: async (signal) =>
+      (await runtime.confirmUser(signal)) || sleep(Infinity, signal).then(() => false),
     isNewToPage: first.status === 'running' || first.calls.size > 0,
     commit: (event, holds = () => true) =>
       withConsequences(
@@ -102,7 +105,7 @@ export async function driveRun(runtime: SessionRuntime, first: Run): Promise<voi
     const { limits } = runtime.settings();
     const run = context.run();
     try {
-      const decision = decide(run, runtime.settings(), Date.now());
+      const decision = decide(run, runtime.settings(), log.now(), isAwaited(log.state, id));
       if (decision.record) {
         await log.commit((state) => (drives(state) ? consequences(state, id, runtime) : []));
         continue;
@@ -117,7 +120,7 @@ export async function driveRun(runtime: SessionRuntime, first: Run): Promise<voi
           .catch(fail)
           .then(() => underWay.delete(key) && wake());
       }
-      const timeoutMs = timeToNextDecision(run, limits, Date.now());
+      const timeoutMs = timeToNextDecision(run, limits, log.now());
       await until(() => isStale, wakes.subscribe, { timeoutMs });
     } catch (error) {
       await fail(error);
@@ -127,21 +130,26 @@ export async function driveRun(runtime: SessionRuntime, first: Run): Promise<voi
   for (const cleanup of cleanups) cleanup();
 }
 
+function isAwaited({ unfinished }: Conversation, id: string): boolean {
+  return unfinished.some((run) => run.id !== id && isReadyToGoOn(run));
+}
+
 /** Every fact that follows from the state with nothing done in the world, for one append. */
-function consequences(start: Conversation, id: string, { settings }: SessionRuntime): Draft[] {
+function consequences(start: Conversation, id: string, { settings, log }: SessionRuntime): Draft[] {
   const drafts: Draft[] = [];
-  const at = Date.now();
+  const at = log.now();
   // Only this run is folded, so a long history costs nothing here.
   const runs = [findRun(start, id) as Run];
   let state = { ...start, runs, unfinished: runs };
   while (activeRun(state)) {
-    const { record } = decide(state.runs[0] as Run, settings(), at);
+    const { record } = decide(state.runs[0] as Run, settings(), at, isAwaited(start, id));
     if (!record) break;
     const draft = { ...record, run: id };
     // Only a journal that we did not write can make a fact change nothing. It must not hang the page.
     if (JSON.stringify(draft) === JSON.stringify(drafts.at(-1)))
       throw new AgentError('damaged_record', 'The saved record of this request contradicts itself.');
     drafts.push(draft);
+    if (draft.type === 'run-yielded') break;
     state = reduce(state, [{ ...draft, at }]);
   }
   return drafts;

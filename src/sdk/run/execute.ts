@@ -1,26 +1,31 @@
-import { isToolError, messageOf } from '../errors.js';
+import { type Fault, isToolError, messageOf } from '../errors.js';
 import { encodeJson } from '../json.js';
 import type { Call } from '../state/call.js';
-import { isPassingFault } from '../state/earlier-calls.js';
+import { isPassingFault } from '../state/circuit.js';
 import type { CallResult, EventOf } from '../state/events.js';
 import { notes } from '../state/notes.js';
+import { ownCopy } from '../state/own-copy.js';
 import { isSettled } from '../state/schedule.js';
 import { isInBackground } from '../state/sub-agents.js';
 import type { ToolContext, ToolQuestion } from '../tools/context.js';
 import { backoff, gaveUp, within } from '../waiting.js';
 import type { CheckedCall } from './check-call.js';
+import { finishResult, GatewayTimeout, originOfReply } from './finish-result.js';
 import { isNavigation } from './navigate.js';
-import { readResult } from './read-result.js';
 import type { RunContext } from './runtime.js';
 import { attemptReports, isQuestion, toolContext } from './tool-context.js';
 
 type Outcome = CallResult & { navigate?: string };
 
-/** Makes one attempt whose start is committed, and records what comes of it, whoever drives by then. */
+/**
+ * Makes one attempt whose start is committed, and records what comes of it, whoever drives by then.
+ * `wasUnderWay`: it only follows work that an earlier attempt began.
+ */
 export async function execute(
   context: RunContext,
   checked: CheckedCall,
   { key, attempt }: Pick<EventOf<'call-started'>, 'key' | 'attempt'>,
+  wasUnderWay: boolean,
 ): Promise<void> {
   const { log } = context;
   const { call, tool, args } = checked;
@@ -31,6 +36,12 @@ export async function execute(
   const reports = attemptReports(context, runId, call.id);
   const record = (outcome: Outcome, retryAt?: number): Promise<unknown> =>
     context.commitOutcome({ type: 'call-ended', ...where, ...outcome, retryAt, sources: reports.sources() });
+
+  // The tab may have been frozen, or the append slow, since the gate asked who is signed in.
+  const notStarted = { status: wasUnderWay ? 'unknown' : 'skipped', error: notes.notStarted } as const;
+  const isUser = await context.confirmUser(context.signal);
+  if (!isUser || log.deleted || isSettled(context.run().calls.get(call.id) as Call))
+    return void (await record(notStarted, log.now()));
 
   // Losing the run to another tab does not abort the tool: a real outcome is worth more than an unknown one.
   const wanted = new AbortController();
@@ -54,13 +65,11 @@ export async function execute(
     attempt,
   });
   context.emit('tool-start', details);
-  const startedAt = Date.now();
-  const given = { ...toolContext(context, runId, { ...call, key }, wanted.signal), ...reports.forTool };
+  const startedAt = log.now();
+  const given = { ...toolContext(context, runId, { ...call, key }, wanted.signal, true), ...reports.forTool };
   const work = invoke(context, checked, given);
-  // The append that started the call may also have closed it, if its sub-agent's time ran out just then.
-  abortIfUnwanted();
   const first = await within(work, { timeoutMs, signal: wanted.signal });
-  const durationMs = Date.now() - startedAt;
+  const durationMs = Math.max(0, log.now() - startedAt);
   unsubscribe();
   reports.close();
   if (first !== gaveUp && isQuestion(first)) {
@@ -93,15 +102,28 @@ export async function execute(
   const { status, result, error } = outcome;
   // Counted first, so that `tool-end` comes before the events of whatever the record lets start.
   const resultBytes = result === undefined ? 0 : (await encodeJson(result)).length;
-  const isPassing = outcome.status === 'failed' && isPassingFault(outcome.error);
+  const mayRetry = status === 'failed' && isPassingFault(error) && call.retries < retries;
+  // The call stays open, and the gate asks `reconcile` whether it happened.
+  const mayRecover = status === 'unknown' && error?.code === 'tool_threw' && !!tool.definition.reconcile;
   await record(
     outcome,
-    isPassing && call.retries < retries ? Date.now() + backoff(recovery.backoffMs, call.retries) : undefined,
+    mayRetry || mayRecover ? log.now() + backoff(recovery.backoffMs, call.retries) : undefined,
   );
   if (first === gaveUp)
-    work.then((late) => isQuestion(late) || late.error?.code === 'tool_threw' || record(late));
+    work.then(
+      (late) => isQuestion(late) || /^tool_(threw|timeout)$/.test(late.error?.code ?? '') || record(late),
+    );
 
-  context.emit('tool-end', { ...details, status, result, error, durationMs, resultBytes });
+  context.emit('tool-end', {
+    ...details,
+    status,
+    get result() {
+      return ownCopy(result);
+    },
+    error: ownCopy(error),
+    durationMs,
+    resultBytes,
+  });
 }
 
 /** Never rejects: a failure is an outcome. */
@@ -113,14 +135,17 @@ async function invoke(
   try {
     const returned = await tool.definition.execute?.(input, context);
     if (isQuestion(returned)) return returned;
-    if (!isNavigation(returned)) return await readResult(tool, returned);
-    return { ...(await readResult(tool, returned.result)), navigate: returned.url };
+    if (!isNavigation(returned)) return await finishResult(tool, returned);
+    return { ...(await finishResult(tool, returned.result)), navigate: returned.url };
   } catch (error) {
     const message = messageOf(error);
+    const origin = tool.definition.origin ?? originOfReply(error);
+    const fault = (code: string): Fault => ({ code, message, ...(origin && { fields: { origin } }) });
     if (isToolError(error))
-      return { status: 'failed', error: { code: error.retryable ? 'tool_busy' : 'tool_error', message } };
+      return { status: 'failed', error: fault(error.retryable ? 'tool_busy' : 'tool_error') };
     // If the page does go, this is never recorded, and the next page recovers the call properly.
     await tab.waitIfLeaving(context.signal);
-    return { status: tool.effect === 'write' ? 'unknown' : 'failed', error: { code: 'tool_threw', message } };
+    const code = error instanceof GatewayTimeout ? 'tool_timeout' : 'tool_threw';
+    return { status: tool.effect === 'write' ? 'unknown' : 'failed', error: fault(code) };
   }
 }

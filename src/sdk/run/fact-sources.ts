@@ -34,7 +34,7 @@ export function sourcesIn(run: Run, runs: readonly Run[]): Json[] {
     const literals = numbersIn(sourceOf(plan));
     return withoutNumbers(plan.result ?? null, (number) => literals.has(number) || copied.has(number));
   });
-  return [...wordsOfVisitor(run), ...calls.filter(isSource).map(said), ...computed];
+  return [...wordsOfVisitor(run), run.context ?? null, ...calls.filter(isSource).map(said), ...computed];
 }
 
 const numeral = /\d+(?:[,_]\d{3})*(?:\.\d+)?(?:e\d+)?/g;

@@ -8,6 +8,7 @@ import { limitEnding } from '../state/limit-ending.js';
 import { timeLeft } from '../state/next-action.js';
 import { critiqueOf, fixedTaskOf, nextCallId, sideTasks } from '../state/queries.js';
 import type { Figure } from '../state/session-state.js';
+import { cutAnswer } from '../state/thread-moves.js';
 import { sourcesIn } from './fact-sources.js';
 import { factChecker } from './lazy-parts.js';
 import { readPageContext } from './page-context.js';
@@ -24,7 +25,7 @@ export async function finishRun(context: RunContext, _id: string, ending?: Endin
   const hasRoom =
     usage.modelCalls < limits.modelCalls &&
     usage.tokens < limits.tokens &&
-    timeLeft(run, limits, Date.now()) > 0;
+    timeLeft(run, limits, context.log.now()) > 0;
   const reply = `${run.id}:${run.threads.get(run.id)?.turns.length}`;
   const earlier = sideTasks(run, run.earlier.calls);
   const made = (role: Task['role']): Call | undefined =>
@@ -34,7 +35,8 @@ export async function finishRun(context: RunContext, _id: string, ending?: Endin
     context.commit({ type: 'run-ended', driver: run.driver, ...final });
 
   let final = ending as Ending;
-  if (final.status === 'limited') {
+  const isCut = final.reason === cutAnswer;
+  if (final.status === 'limited' && !isCut) {
     if (hasRoom && run.calls.size && !made('summariser')) return add(summariserTask(run, room));
     const summary = made('summariser')?.result;
     // The reason stays in our own words.
@@ -45,7 +47,7 @@ export async function finishRun(context: RunContext, _id: string, ending?: Endin
     );
   }
 
-  if (critic && usage.toolCalls + run.earlier.usage.toolCalls > 0) {
+  if (critic && !isCut && usage.toolCalls + run.earlier.usage.toolCalls > 0) {
     if (hasRoom && !made('critic')) return add(criticTask(run, room));
     const critique = critiqueOf(made('critic'));
     if (critique && !critique.passed) {

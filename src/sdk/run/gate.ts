@@ -1,19 +1,28 @@
 import type { Fault } from '../errors.js';
 import { hasLostTurn } from '../features/plans/plan-moves.js';
+import { queueWith } from '../features/plans/steps.js';
+import { recordReader } from '../journal/session-log.js';
+import { isSameJson } from '../json.js';
 import type { Call, ToolCall } from '../state/call.js';
+import { cautions as reasons } from '../state/cautions.js';
 import type { Conversation, Run } from '../state/conversation.js';
-import { findTwin, outcomeFromTwin, reusesKey } from '../state/earlier-calls.js';
-import type { CallResult, RunDraft } from '../state/events.js';
+import { type Earlier, findEarlier, outcomeFromTwin, reusesKey } from '../state/earlier-calls.js';
+import type { RunDraft } from '../state/events.js';
 import { notes } from '../state/notes.js';
-import { doubtOf } from '../state/queries.js';
+import { callsOf, doubtOf, findRun } from '../state/queries.js';
+import { plainSummary } from '../state/receipt.js';
+import { owedCancels } from '../state/remote-work.js';
 import { waitsForOtherWrite } from '../state/sub-agents.js';
-import { isOfOrigin } from '../tools/registry.js';
-import { sleep } from '../waiting.js';
+import { until } from '../waiting.js';
 import { clear, question } from './approvals.js';
-import type { CheckedCall } from './check-call.js';
+import { type CheckedCall, checkCall } from './check-call.js';
 import { checkCircuit } from './check-circuit.js';
+import { describeCall, withWords } from './describe.js';
 import { execute } from './execute.js';
-import { reconcile } from './reconcile.js';
+import { waitForData } from './page.js';
+import { inputOf } from './reconcile.js';
+import { recover, recoverUnusable } from './recover.js';
+import { sleepUntil } from './retry.js';
 import type { RunContext } from './runtime.js';
 import { cannotStart, subAgentStarted } from './sub-agents.js';
 import { checkWhenRegistered } from './wait-for-tool.js';
@@ -24,37 +33,57 @@ import { checkWhenRegistered } from './wait-for-tool.js';
  * again afterwards.
  */
 export async function passGate(context: RunContext, callId: string): Promise<unknown> {
-  const { signal } = context;
+  const { signal, log } = context;
   const first = context.run();
   const call = first.calls.get(callId) as ToolCall;
   const isStillDue = (run: Run): boolean =>
     run.calls.get(callId)?.status === 'pending' && !run.navigation && !hasLostTurn(run, first, call);
-  // A read that was only made ahead troubles nobody. If the script reaches it, it is made again in its turn.
-  const turnDown = (event: RunDraft): RunDraft =>
-    call.isAhead && !call.attempt
-      ? { type: 'call-closed', call: callId, status: 'skipped', error: notes.notNeeded }
-      : event;
-
-  if (call.retryAt) await sleep(call.retryAt - Date.now(), signal);
-  const checked = await checkWhenRegistered(context, call);
-  if (signal.aborted) return;
-  if ('code' in checked) return context.commit(turnDown(refusal(call, checked)), isStillDue);
-
-  const twin = findTwin(context.log.state, context.run(), checked);
-  const event = await judge(context, checked, twin);
-  const stillHolds = (run: Run, conversation: Conversation): boolean => {
-    const now = isStillDue(run) ? findTwin(conversation, run, checked) : null;
-    return now !== null && now?.id === twin?.id && now?.status === twin?.status;
+  const eventsFor = async (event: RunDraft): Promise<RunDraft[]> => {
+    // A read that was only made ahead troubles nobody. If the script reaches it, it is made again in its turn.
+    if (call.isAhead && !call.attempt && event.type !== 'call-started')
+      return [{ type: 'call-closed', call: callId, status: 'skipped', error: notes.notNeeded }];
+    // A script's batch had its words when it was screened.
+    const isDescribed = call.words || call.plan || call.parent;
+    return withWords(context, event, isDescribed ? [call] : callsOf(first, queueWith(first, call)));
   };
-  if (event.type !== 'call-started') return context.commit(turnDown(event), stillHolds);
 
+  if (call.retry) await sleepUntil(context, call.retry.at, call.retry.waitMs);
+  await waitForData(context);
+  // An outcome may have to be appended after another tab's records, when a deploy has removed the code that reads them.
+  if (call.writes) await recordReader.load();
+  const valid = await checkWhenRegistered(context, call);
+  if (!(await context.confirmUser(signal)) || signal.aborted) return;
+  if ('code' in valid) {
+    const event = call.doubt ? await recoverUnusable(context, call, valid) : refusal(call, valid);
+    return context.commit(await eventsFor(event), isStillDue);
+  }
+
+  await waitForCancel(context, valid);
+  const earlier = earlierOf(context, valid, log.state);
+  const checked = await withArgumentsOf(context, valid, earlier.twin);
+  const { event, isUnderWay = false } = await judge(context, checked, earlier);
+  const events = await eventsFor(event);
+  const stillHolds = (run: Run, conversation: Conversation): boolean => {
+    if (!isStillDue(run)) return false;
+    const { twin, caution } = earlierOf(context, valid, conversation);
+    return (
+      twin?.id === earlier.twin?.id && twin?.status === earlier.twin?.status && caution === earlier.caution
+    );
+  };
+  if (event.type !== 'call-started') return context.commit(events, stillHolds);
+
+  // The owner's other functions have had `checked.input`, and may have changed it.
+  const { describe, needsApproval } = checked.tool.definition;
+  const isShared = describe || typeof needsApproval === 'function';
+  const input = isShared ? await inputOf(checked.tool, { ...call, args: checked.args }) : checked.input;
   // Held from before the start until the outcome, so that "its page is gone" is never said of a live write.
   const release = await context.tab.hold();
   try {
     const { limits } = context.settings();
     const mayStart = (run: Run, all: Conversation): boolean =>
       stillHolds(run, all) && run.usage.toolCalls < limits.toolCalls && !waitsForOtherWrite(run, call);
-    if (await context.commit(event, mayStart)) await execute(context, checked, event);
+    if (await context.commit(events, mayStart))
+      await execute(context, { ...checked, input }, event, isUnderWay);
   } finally {
     release();
   }
@@ -64,53 +93,109 @@ export function refusal({ id }: Call, error: Fault): RunDraft {
   return { type: 'call-closed', call: id, status: 'failed', error };
 }
 
-/** Decides between closing the call, asking a person, and starting it. */
-async function judge(context: RunContext, checked: CheckedCall, twin: Call | undefined): Promise<RunDraft> {
-  const { call, tool, args } = checked;
-  const { recovery } = context.settings();
-  const doubted = call.cleared ? undefined : [call, twin].find(doubtOf);
-  const binding = {
-    call: call.id,
-    args,
-    key: (doubted ?? (reusesKey(checked) ? twin : undefined) ?? call).key,
-  };
-  const close = (outcome: CallResult, key = binding.key): RunDraft => ({
-    type: 'call-closed',
-    ...binding,
-    key,
-    ...outcome,
+export function earlierOf(
+  { run, tools }: RunContext,
+  checked: CheckedCall,
+  conversation: Conversation,
+  claimed?: ReadonlySet<string>,
+): Earlier {
+  const isRegistered = ({ address }: Call): boolean => !!(tools.runnable(address) ?? tools.get(address));
+  return findEarlier(conversation, findRun(conversation, run().id) ?? run(), checked, {
+    isRegistered,
+    claimed,
   });
+}
 
+/** A call that may run under its twin's key does so with the same defaults, which may have been drawn at random. */
+export async function withArgumentsOf(
+  context: RunContext,
+  checked: CheckedCall,
+  twin?: Call,
+): Promise<CheckedCall> {
+  const { call, tool, args } = checked;
+  if (!twin || isSameJson(twin.args, args)) return checked;
+  const same = await checkCall(context, { ...call, args: twin.args }, tool);
+  return 'code' in same ? checked : { ...same, call };
+}
+
+/** A cancel that is on its way may settle an earlier attempt, and must not hit the next. */
+async function waitForCancel(
+  { log, settings, signal }: RunContext,
+  { tool, isSameTool }: CheckedCall,
+): Promise<void> {
+  if (!tool.definition.cancel) return;
+  const isOwed = (): boolean =>
+    owedCancels(log.state).some(({ id, run }) => callsOf(run, { calls: [id] }).some(isSameTool));
+  await until(() => !isOwed(), log.changes.subscribe, { timeoutMs: settings().recovery.toolWaitMs, signal });
+}
+
+/** Decides between closing the call, asking a person, and starting it. */
+async function judge(
+  context: RunContext,
+  checked: CheckedCall,
+  { twin, caution }: Earlier,
+): Promise<{ event: RunDraft; isUnderWay?: boolean }> {
+  const { call, args } = checked;
+  const doubted = call.cleared ? undefined : [call, twin].find(doubtOf);
   const known = outcomeFromTwin(context.run(), checked, twin);
-  // A repeat takes the key of the write that it stands for.
-  if (known) return close(known, twin?.status === 'succeeded' ? twin.key : (doubted ?? call).key);
-
-  const isLooping = call.restarts > recovery.restarts;
-  if (doubted) {
-    const found = isOfOrigin(tool, doubted) ? await reconcile(context, checked, binding.key) : 'unknown';
-    if (typeof found === 'object') return close(found);
-    // "Not done" proves nothing while the earlier attempt may still be on its way.
-    const isSafe =
-      found === 'in-progress' || (found === 'not-done' && doubtOf(doubted) === 'over' && !isLooping);
-    if (!isSafe) return question(context, 'unknown-outcome', [{ checked, cautions: [] }], binding.key);
-  } else if (isLooping && !call.cleared) {
+  if (known) {
+    // A repeat takes the key of the write that it stands for.
+    const { key } = twin?.status === 'succeeded' ? twin : (doubted ?? call);
+    return { event: { type: 'call-closed', call: call.id, args, key, ...known } };
+  }
+  const found = doubted && (await recover(context, checked, doubted));
+  if (typeof found === 'object') return { event: found };
+  if (!doubted && !call.cleared && call.restarts > context.settings().recovery.restarts) {
     const message = `${call.tool} was interrupted ${call.restarts} times, and was not started again.`;
-    return refusal(call, { code: 'too_many_restarts', message });
+    return { event: refusal(call, { code: 'too_many_restarts', message }) };
   }
 
-  const obstacle = tool.definition.subAgent && cannotStart(context, call, tool);
-  if (obstacle) return refusal(call, obstacle);
+  const isUnderWay = found === 'in-progress';
+  const { key } = doubted ?? (reusesKey(checked) ? twin : undefined) ?? call;
+  const event = await start(context, checked, { key, caution, isUnderWay });
+  const isNotDone = found === 'not-done' && event.type === 'call-closed';
+  return { event: isNotDone ? { ...event, isNotDone } : event, isUnderWay };
+}
 
+/** Starts a call that nothing earlier stands in the way of, if the rules and the people who must approve let it. */
+async function start(
+  context: RunContext,
+  checked: CheckedCall,
+  { key, caution, isUnderWay }: { key: string; caution?: string; isUnderWay: boolean },
+): Promise<RunDraft> {
+  const { call, tool, args } = checked;
+  const { workflow, subAgent, origin, cancel } = tool.definition;
+  const obstacle = subAgent && cannotStart(context, call, tool);
+  if (obstacle) return refusal(call, obstacle);
   const [resting] = checkCircuit(context, tool);
   if (resting) return refusal(call, { code: resting.code, message: `Not run: ${resting.message}` });
 
-  const clearance = await clear(context, checked, 'now', twin);
+  const clearance = await clear(context, checked, 'now', caution);
   if ('code' in clearance) return refusal(call, clearance);
-  if (clearance.lacks) return question(context, clearance.lacks, [clearance], binding.key);
+  if (clearance.lacks) return question(context, clearance.lacks, [clearance], key);
+
+  // Work that has begun may itself have changed what `describe` says.
+  const hasBegun = isUnderWay || call.isPaused;
+  const wantsWords = call.writes || call.approvals.length > 0;
+  const summary = hasBegun
+    ? call.words?.summary
+    : wantsWords
+      ? await describeCall(context, checked)
+      : undefined;
+  const [approval] = call.approvals;
+  const now = summary ?? plainSummary(tool.title, checked);
+  if (approval && !hasBegun && tool.definition.describe && now !== call.shownAs) {
+    const cautions = [reasons.outdated, ...clearance.cautions];
+    return question(context, approval, [{ checked, cautions, summary: now }], key);
+  }
+
   const cautions = clearance.cautions.length ? clearance.cautions : undefined;
-  if (tool.definition.subAgent) return subAgentStarted(checked, cautions);
-  const { workflow, origin } = tool.definition;
-  return workflow
-    ? { type: 'workflow-started', call: call.id, args, cautions }
-    : { type: 'call-started', ...binding, origin, attempt: call.attempt + 1, effect: tool.effect, cautions };
+  if (subAgent) return subAgentStarted(checked, cautions);
+  if (workflow) return { type: 'workflow-started', call: call.id, args, cautions };
+  return {
+    type: 'call-started',
+    ...{ call: call.id, args, key, origin, attempt: call.attempt + 1, effect: tool.effect, cautions },
+    ...(call.writes && { title: tool.title, summary }),
+    ...(cancel && { isCancellable: true }),
+  };
 }

@@ -1,7 +1,10 @@
 import { AgentError, messageOf } from '../errors.js';
 import type { AgentSettings } from '../options.js';
+import type { Run } from '../state/conversation.js';
 import type { Navigation } from '../tools/context.js';
-import { sleep, within } from '../waiting.js';
+import { sleep } from '../waiting.js';
+import { askOwner } from './check-call.js';
+import { currentPage, pathOf, pollFor } from './page.js';
 import type { RunContext } from './runtime.js';
 
 const requests = new WeakSet<object>();
@@ -34,20 +37,55 @@ export function isNavigation(value: unknown): value is Navigation {
   return requests.has(value as object);
 }
 
-/** Opens the page that a tool asked for. Nothing starts until that page takes the run, or a wait ends. */
-export async function navigate(context: RunContext): Promise<void> {
+/** Opens the page that a tool asked for. Nothing starts until it is open. If it does not open, the run fails. */
+export async function navigate(context: RunContext): Promise<unknown> {
   const { navigation } = context.run();
-  const { navigate: router, recovery } = context.settings();
-  const { signal } = context;
-  if (!navigation || !(await context.commit({ type: 'navigation-started' }))) return;
-  try {
-    if (router) await within(router(navigation.url), { timeoutMs: recovery.toolWaitMs, signal });
-    else if (loadPage(navigation.url)) await sleep(recovery.toolWaitMs, signal);
-  } catch (error) {
-    await context.commit({ type: 'navigation-ended' });
-    throw new AgentError('navigation_failed', `Could not open ${navigation.url}: ${messageOf(error)}`);
+  if (!navigation) return;
+  const { url } = navigation;
+  if (!hasArrived(context, navigation)) {
+    if (!(await context.commit({ type: 'navigation-started' }))) return;
+    try {
+      if (!(await open(context, allowedAddress(url, context.settings()))))
+        throw new Error('the page did not change.');
+    } catch (cause) {
+      const error = { code: 'navigation_failed', message: `Could not open ${url}: ${messageOf(cause)}` };
+      const { driver } = context.run();
+      return context.commit([
+        { type: 'navigation-failed', error },
+        { type: 'run-ended', driver, status: 'failed', reason: error.code, error },
+      ]);
+    }
   }
-  await context.commit({ type: 'navigation-ended' });
+  return context.commit({ type: 'navigation-ended' });
+}
+
+/** Whether this page is the one that an earlier driver set out for. Its server may have sent it to another address. */
+function hasArrived({ tab }: RunContext, { url, started }: NonNullable<Run['navigation']>): boolean {
+  if (!started) return false;
+  if (!globalThis.location || isAt(url)) return true;
+  const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  const wasReloaded = load?.type === 'reload' && performance.timeOrigin >= started.at;
+  return !!tab.departureOf(started.by) && !wasReloaded;
+}
+
+function isAt(url: string): boolean {
+  const { origin, search } = new URL(url, location.href);
+  return origin === location.origin && pathOf(url) === pathOf(location.href) && search === location.search;
+}
+
+/** Resolves to whether the page is open. After a page load it never does, since the next page takes the run. */
+async function open(context: RunContext, url: string): Promise<boolean> {
+  const { navigate: router, limits } = context.settings();
+  if (!router) return !loadPage(url) || sleep(limits.toolTimeoutMs, context.signal).then(() => false);
+  const sights = (): string => JSON.stringify([globalThis.location?.href, currentPage(context.tools)]);
+  const before = sights();
+  const returned = router(url);
+  const outcome = await askOwner(context, () => returned);
+  // Vue's router resolves to an error when a guard refuses.
+  if (outcome instanceof Error) throw outcome;
+  if (outcome === false) return false;
+  const hasSpoken = outcome === true || typeof Object(returned).then === 'function';
+  return hasSpoken || !globalThis.location || pollFor(context, () => isAt(url) || sights() !== before);
 }
 
 /** Returns whether this page is about to go. A change of hash alone keeps it. */

@@ -1,42 +1,59 @@
 import { AgentError, messageOf } from '../errors.js';
 import type { ApprovalRequest } from '../options.js';
-import type { Conversation, Question } from '../state/conversation.js';
-import type { Draft } from '../state/events.js';
-import { pendingOf } from '../state/pending.js';
-import { findRun, openQuestions } from '../state/queries.js';
+import type { Call } from '../state/call.js';
+import type { Conversation, Question, Run } from '../state/conversation.js';
+import type { Draft, EventOf } from '../state/events.js';
+import { activeRun, findRun, openQuestions } from '../state/queries.js';
 import { sleep, until } from '../waiting.js';
 import { askOwner } from './check-call.js';
+import { expectOk } from './finish-result.js';
+import { askPatiently, isRefusal } from './retry.js';
 import type { RunContext, SessionRuntime } from './runtime.js';
 
-function requestOf({ log }: SessionRuntime, id: string): ApprovalRequest | undefined {
-  const pending = pendingOf(log.state).find((item) => item.id === id);
-  if (pending?.kind !== 'outside-approval') return undefined;
-  const { runId, tool, subAgent, summary, items } = pending;
+export function requestOf(sessionId: string, run: Run, question: Question): ApprovalRequest {
+  const { id, call, title, summary = title, items = [question] } = question;
+  const { tool, thread } = run.calls.get(call) as Call;
+  const subAgent = run.threads.get(thread)?.agent?.title;
   return structuredClone({
     id,
-    sessionId: log.id,
-    runId,
+    sessionId,
+    runId: run.id,
     tool,
     ...(subAgent && { subAgent }),
     summary,
-    items: items.map(({ args, summary }) => ({ args, summary })),
+    items: items.map(({ args, summary = title }) => ({ args, summary })),
   });
 }
 
-/** Hands a request to the owner's approver. If that fails so does the run, and Retry sends it again. */
+/** Hands a request to the owner's approver. If that keeps failing so does the run, and Retry sends it again. */
 export async function deliverApproval(context: RunContext, id: string): Promise<unknown> {
-  const request = requestOf(context, id);
-  const { approver } = context.settings();
-  try {
+  const { log, settings } = context;
+  const run = context.run();
+  const findOpen = (): Question | undefined => openQuestions(context.run()).find((open) => open.id === id);
+  const sent = { type: 'approval-sent', id } as const;
+  const send = async (): Promise<void> => {
+    const { approver } = settings();
+    const question = findOpen();
     if (!approver) throw new Error('no approver is set.');
-    if (request) await askOwner(context, () => approver.send(request));
+    try {
+      if (question) expectOk(await approver.send(requestOf(log.id, run, question)));
+    } finally {
+      // It was withdrawn on the way, and its cancel may have arrived first.
+      if (question && !findOpen()) await context.commitOutcome(sent);
+    }
+  };
+  try {
+    await askPatiently(context, send);
   } catch (error) {
+    if (isRefusal(error))
+      return context.commit({ type: 'answered', id, choice: 'fail', reason: messageOf(error) });
     throw new AgentError(
       'approver_failed',
       `The request for approval could not be sent: ${messageOf(error)}`,
     );
   }
-  return context.commit({ type: 'approval-sent', id });
+  if (!findOpen()) return;
+  return log.commit(() => [{ ...sent, run: run.id }]);
 }
 
 function awaited({ unfinished }: Conversation): Question[] {
@@ -44,61 +61,49 @@ function awaited({ unfinished }: Conversation): Question[] {
   return live.flatMap(openQuestions).filter(({ isSent }) => isSent);
 }
 
+/** A fault is no decision, and the approver is asked again. */
+async function decisionOn(
+  context: Pick<RunContext, 'settings' | 'signal'>,
+  request: ApprovalRequest,
+): Promise<Pick<EventOf<'answered'>, 'choice' | 'reason'> | undefined> {
+  try {
+    const given = await askOwner(context, async (): Promise<unknown> => {
+      const returned = await context.settings().approver?.check(request);
+      return returned instanceof Response ? returned.ok && returned.json() : returned;
+    });
+    const { approved, reason } = Object(given);
+    if (typeof approved !== 'boolean') return undefined;
+    return { choice: approved ? 'approve' : 'deny', reason: reason ? messageOf(reason) : undefined };
+  } catch (error) {
+    return isRefusal(error) ? { choice: 'fail', reason: messageOf(error) } : undefined;
+  }
+}
+
 /** Asks the approver for its decisions until `signal` aborts. Every open tab does, as no tab drives a parked run. */
 export async function followApprovals(runtime: SessionRuntime, signal: AbortSignal): Promise<void> {
   const { log, settings } = runtime;
-  signal.addEventListener('abort', reportWithdrawals(runtime));
   while (
     !signal.aborted &&
     (await until(() => awaited(log.state).length > 0, log.changes.subscribe, { signal }))
   ) {
+    if (!(await runtime.confirmUser(signal))) return;
     const { approver } = settings();
-    const follow = async ({ id, run, expiresAt = Infinity }: Question): Promise<void> => {
-      const request = requestOf(runtime, id);
-      const decision = await askOwner({ settings, signal }, () => request && approver?.check(request)).catch(
-        () => undefined,
-      );
-      const given = typeof decision?.approved === 'boolean' && (decision.approved ? 'approve' : 'deny');
-      const choice = Date.now() >= expiresAt ? 'expire' : given;
+    const follow = async (question: Question): Promise<void> => {
+      const { id, run, expiresAt = Infinity } = question;
+      const request = requestOf(log.id, findRun(log.state, run) as Run, question);
+      const decision = await decisionOn({ settings, signal }, request);
+      const choice = Date.now() >= expiresAt ? 'expire' : decision?.choice;
       if (!choice || signal.aborted) return;
-      const answer: Draft = {
-        type: 'answered',
-        run,
-        id,
-        choice,
-        reason: decision?.reason ? messageOf(decision.reason) : undefined,
-      };
-      await log.commit((state) => (awaited(state).some((open) => open.id === id) ? [answer] : []));
+      const answer: Draft = { type: 'answered', run, id, choice, reason: decision?.reason };
+      await log.commit((state) => {
+        if (!awaited(state).some((open) => open.id === id)) return [];
+        // A run that waits to be resumed has no driver to make it step aside.
+        const active = activeRun(state);
+        return active?.pause ? [answer, { type: 'run-yielded', run: active.id }] : [answer];
+      });
     };
     // A failure of storage shows as the session's notice, and the decision is fetched again.
     await Promise.allSettled(awaited(log.state).map(follow));
     if (awaited(log.state).length) await sleep(approver?.intervalMs ?? 3000, signal);
   }
-}
-
-/** Tells the approver of each request that ends without its decision. Returns a function that stops. */
-function reportWithdrawals(runtime: SessionRuntime): () => void {
-  const { log, settings } = runtime;
-  const known = new Map<Question, ApprovalRequest>();
-  const review = (): void => {
-    for (const [question, request] of known) {
-      const call = findRun(log.state, question.run)?.calls.get(question.call);
-      if (call?.question?.id === question.id) continue;
-      known.delete(question);
-      const wasDecided =
-        call?.approvals.includes(question.kind) || call?.error?.code === 'denied_by_approver';
-      // Nothing rests on it: a decision that comes later is never fetched.
-      if (!wasDecided)
-        Promise.resolve()
-          .then(() => settings().approver?.cancel?.(request))
-          .catch(() => {});
-    }
-    for (const question of awaited(log.state)) {
-      const request =
-        ![...known.keys()].some(({ id }) => id === question.id) && requestOf(runtime, question.id);
-      if (request) known.set(question, request);
-    }
-  };
-  review();
-  return log.changes.subscribe(review);
 }

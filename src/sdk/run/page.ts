@@ -1,6 +1,7 @@
+import { AgentError, messageOf } from '../errors.js';
 import type { PageRecord } from '../state/events.js';
 import type { ToolRegistry } from '../tools/registry.js';
-import { until } from '../waiting.js';
+import { gaveUp, sleep, until, within } from '../waiting.js';
 import type { RunContext } from './runtime.js';
 
 /** How long a page that no tool is declared for gets to register one. */
@@ -12,7 +13,7 @@ export function currentPage(registry: ToolRegistry): PageRecord {
 }
 
 /** A hash that starts with a slash is a single-page route. */
-function pathOf(address: string | undefined): string {
+export function pathOf(address: string | undefined): string {
   try {
     const { pathname, hash } = new URL(address ?? '', globalThis.location?.href);
     return pathname + (/^#!?\/[^?]*/.exec(hash)?.[0] ?? '');
@@ -21,11 +22,36 @@ function pathOf(address: string | undefined): string {
   }
 }
 
+/** Resolves to whether `isMet` came to hold in time. For what announces no change, and so has to be looked at. */
+export async function pollFor({ settings, signal }: RunContext, isMet: () => unknown): Promise<boolean> {
+  let isOver = false;
+  const poll = async (): Promise<void> => {
+    while (!isOver && !(await isMet())) await sleep(50, signal);
+  };
+  const outcome = await within(poll(), { timeoutMs: settings().limits.toolTimeoutMs, signal });
+  isOver = true;
+  return outcome !== gaveUp;
+}
+
+/** Waits for the owner's `pageReady`. A page that never is fails the run, and Retry waits again. */
+export async function waitForData(context: RunContext): Promise<void> {
+  const { pageReady } = context.settings();
+  const notReady = (cause: string): never => {
+    throw new AgentError('page_not_ready', `The page's pageReady function ${cause}`);
+  };
+  if (!pageReady) return;
+  const isReady = await pollFor(context, async () => (await pageReady()) !== false).catch((error) =>
+    notReady(`failed: ${messageOf(error)}`),
+  );
+  if (!isReady) notReady('did not say in time that the page is ready.');
+}
+
 /**
  * Pages register their tools late. Before a model is shown a page that the run has just arrived on,
  * this waits a bounded time: after a reload for the tools that it had, and elsewhere for the new ones.
  */
 export async function pageIsReady(context: RunContext): Promise<void> {
+  await waitForData(context);
   const { tools, signal } = context;
   const before = context.run().page;
   const { path } = currentPage(tools);

@@ -18,13 +18,13 @@ export async function checkReadiness(
   const { name, definition } = tool;
   const isOfTool = (call: Call): boolean => context.tools.wasCalled(tool, call);
   const { state } = context.log;
-  const now = Date.now();
+  const now = context.log.now();
   const resting = checkCircuit(context, tool, step);
   if (resting.length) return resting;
   const { rateLimit } = definition;
   if (rateLimit) {
     const recent = allCalls(state).filter(
-      (call) => isOfTool(call) && now - (call.startedAt ?? -Infinity) < rateLimit.perMs,
+      (call) => isOfTool(call) && Math.abs(now - (call.startedAt ?? -Infinity)) < rateLimit.perMs,
     );
     const calls = countCalls();
     const left = Math.max(0, rateLimit.calls - recent.length);

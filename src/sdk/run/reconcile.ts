@@ -1,32 +1,41 @@
+import type { ToolCall } from '../state/call.js';
 import type { CallResult } from '../state/events.js';
 import { notes } from '../state/notes.js';
-import { gaveUp, within } from '../waiting.js';
-import type { CheckedCall } from './check-call.js';
-import { readResult } from './read-result.js';
+import type { RegisteredTool } from '../tools/registry.js';
+import { finishResult } from './finish-result.js';
+import { askPatiently } from './retry.js';
 import type { RunContext } from './runtime.js';
 import { toolContext } from './tool-context.js';
 
-/** Asks the tool whether a doubted write happened. Anything but a clear answer in time is "unknown". */
+export type Reconciled = CallResult | 'not-done' | 'in-progress' | 'unknown';
+
+/** The arguments of a call that has begun. Its schema may have changed since, and refuse them. */
+export async function inputOf({ input }: RegisteredTool, { args }: ToolCall): Promise<unknown> {
+  const { value, issues } = await input.check(structuredClone(args));
+  return issues.length ? structuredClone(args) : value;
+}
+
+/** Asks the tool whether the write under a call's key happened. Anything but a clear answer is "unknown". */
 export async function reconcile(
-  context: RunContext,
-  { call, tool, input }: CheckedCall,
-  key: string,
-): Promise<CallResult | 'not-done' | 'in-progress' | 'unknown'> {
+  context: Pick<RunContext, 'log' | 'settings' | 'signal' | 'confirmUser'>,
+  run: string,
+  call: ToolCall,
+  tool: RegisteredTool,
+): Promise<Reconciled> {
   const { definition } = tool;
+  if (!definition.reconcile) return 'unknown';
   const asking = new AbortController();
-  const timeoutMs = definition.timeoutMs ?? context.settings().limits.toolTimeoutMs;
+  const settings = context.settings();
+  const limits = { ...settings.limits, toolTimeoutMs: definition.timeoutMs ?? settings.limits.toolTimeoutMs };
   try {
-    const answer = definition.reconcile?.(
-      input,
-      toolContext(context, context.run().id, { ...call, key }, asking.signal),
+    const found = await askPatiently({ ...context, settings: () => ({ ...settings, limits }) }, async () =>
+      definition.reconcile?.(await inputOf(tool, call), toolContext(context, run, call, asking.signal)),
     );
-    const found = await within(answer, { timeoutMs, signal: context.signal });
-    if (found === gaveUp || !found) return 'unknown';
-    if (found.status === 'not-done' || found.status === 'in-progress') return found.status;
-    if (found.status !== 'done') return 'unknown';
+    if (found?.status === 'not-done' || found?.status === 'in-progress') return found.status;
+    if (found?.status !== 'done') return 'unknown';
     return found.result === undefined
-      ? { status: 'succeeded', warning: notes.alreadyDone }
-      : await readResult(tool, found.result);
+      ? { status: 'succeeded', warning: call.attempt ? notes.reconciled : notes.alreadyDone }
+      : await finishResult(tool, found.result);
   } catch {
     return 'unknown';
   } finally {

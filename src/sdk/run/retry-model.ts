@@ -2,8 +2,11 @@ import { ModelError } from '../model/model-error.js';
 import { buildPrompt, type PromptSource } from '../prompts/build-prompt.js';
 import { repetitionNotes } from '../prompts/repetition-note.js';
 import { estimateTokens } from '../prompts/shorten.js';
+import type { Thread } from '../state/conversation.js';
 import type { EventOf } from '../state/events.js';
-import { backoff, sleep, until } from '../waiting.js';
+import { backoff, until } from '../waiting.js';
+import { isOnline, onOnline, sleepUntil } from './retry.js';
+import type { RunContext } from './runtime.js';
 
 type Retry = Pick<EventOf<'model-failed'>, 'retry' | 'historyTokens'>;
 
@@ -11,45 +14,41 @@ type Retry = Pick<EventOf<'model-failed'>, 'retry' | 'historyTokens'>;
 const longestRetryAfterMs = 60_000;
 const leastHistoryTokens = 500;
 
-const isOnline = (): boolean => globalThis.navigator?.onLine !== false;
-
 /** Whether, when and how a failed model call is made again. */
-export async function retryOf(cause: unknown, source: PromptSource): Promise<Retry> {
+export async function retryOf(cause: unknown, source: PromptSource, now: number): Promise<Retry> {
   if (!(cause instanceof ModelError)) return {};
   const { thread, settings } = source;
   const mended = thread.mended.filter((code) => code === cause.code).length;
-  if (cause.code === 'malformed_tool_call')
-    return mended < settings.limits.repairs ? { retry: Date.now() } : {};
+  if (cause.code === 'malformed_tool_call') return mended < settings.limits.repairs ? { retry: now } : {};
   if (cause.code === 'repetitive_reply')
-    return mended < Math.min(settings.limits.repairs, repetitionNotes.length) ? { retry: Date.now() } : {};
+    return mended < Math.min(settings.limits.repairs, repetitionNotes.length) ? { retry: now } : {};
   // If the digest's code cannot be loaded, the model's own fault is still recorded, and Retry tries both again.
   if (cause.code === 'context_length_exceeded')
-    return mended ? {} : withLessHistory(source).catch(() => ({}));
+    return mended ? {} : withLessHistory(source, now).catch(() => ({}));
   if (!cause.passing) return {};
   // The browser's word that it is offline counts only after a failure: a local model needs no network.
   if (!isOnline() && /^(network|stream|headers)_/.test(cause.code)) return { retry: 'online' };
   const { modelRetries, backoffMs } = settings.recovery;
   const failures = thread.failures - thread.mended.length;
   if (failures >= modelRetries || cause.retryAfterMs > longestRetryAfterMs) return {};
-  return { retry: Date.now() + Math.max(cause.retryAfterMs, backoff(backoffMs, failures)) };
+  return { retry: now + Math.max(cause.retryAfterMs, backoff(backoffMs, failures)) };
 }
 
 /** Halves the history that was sent, unless that leaves the request much as it was. */
-async function withLessHistory(source: PromptSource): Promise<Retry> {
+async function withLessHistory(source: PromptSource, now: number): Promise<Retry> {
   const sizeOf = async (from: PromptSource): Promise<number> =>
     estimateTokens((await buildPrompt(from)).messages.slice(1));
   const sent = await sizeOf(source);
   const historyTokens = Math.max(leastHistoryTokens, Math.floor(sent / 2));
   const helps = (await sizeOf({ ...source, thread: { ...source.thread, historyTokens } })) < 0.9 * sent;
-  return helps ? { retry: Date.now(), historyTokens } : {};
+  return helps ? { retry: now, historyTokens } : {};
 }
 
-export async function waitToRetry(retry: Retry['retry'], signal: AbortSignal): Promise<void> {
-  if (typeof retry === 'number') await sleep(retry - Date.now(), signal);
-  if (retry !== 'online') return;
-  const onOnline = (listener: () => void): (() => void) => {
-    addEventListener('online', listener);
-    return () => removeEventListener('online', listener);
-  };
-  await until(isOnline, onOnline, { signal });
+export async function waitToRetry(
+  context: Pick<RunContext, 'log' | 'signal'>,
+  { failure }: Thread,
+): Promise<void> {
+  if (typeof failure?.retry === 'number')
+    await sleepUntil(context, failure.retry, failure.retry - failure.at);
+  if (failure?.retry === 'online') await until(isOnline, onOnline, { signal: context.signal });
 }

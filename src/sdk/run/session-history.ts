@@ -74,6 +74,7 @@ export async function findInvented(
   const sources = [
     ...more,
     ...state.runs.flatMap(wordsOfVisitor).map((value) => ({ value })),
+    ...state.runs.map(({ context = null }) => ({ value: context })),
     ...allCalls(state).flatMap(sourceIn),
   ];
   const doubted = intents.filter((intent) => checkSources(intent, sources).length);

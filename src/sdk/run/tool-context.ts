@@ -33,16 +33,19 @@ function firstUnderKey({ runs }: Conversation, call: Call): Call {
   return runs.flatMap(({ calls }) => calls.get(call.key) ?? [])[0] ?? call;
 }
 
-/** What a tool's functions are given. Progress and sources count only from `execute`, which adds `attemptReports`. */
+/**
+ * What a tool's functions are given. Progress and sources count only from `execute`, which adds `attemptReports`.
+ * What it notes in `memory` after its call was given up may be the job to cancel, so the record names the call.
+ */
 export function toolContext(
-  { log, settings }: SessionRuntime,
+  { log, settings }: Pick<SessionRuntime, 'log' | 'settings'>,
   runId: string,
   call: ToolCall,
   signal: AbortSignal,
-  known = log.state,
+  isExecute = false,
 ): ToolContext {
   const { key: idempotencyKey, dialogue = [] } = call;
-  const tool = firstUnderKey(known, call).address;
+  const tool = firstUnderKey(log.state, call).address;
   return {
     signal,
     idempotencyKey,
@@ -56,15 +59,17 @@ export function toolContext(
     progress() {},
     cite() {},
     memory: {
-      // A tool that cancels its work after the session was deleted still needs its notes.
-      get: (key) => structuredClone((log.deleted ? known : log.state).memory?.get(memoryKey(tool, key))),
+      get: (key) => structuredClone(log.state.memory?.get(memoryKey(tool, key))),
       async set(key, given) {
         const { value, problem } = given === undefined ? { value: undefined, problem: '' } : toJson(given);
         if (problem || JSON.stringify([key, value]).length > maxMemoryCharacters) {
           const message = `An entry of context.memory must be JSON of at most ${maxMemoryCharacters} characters.`;
           throw new AgentError('invalid_memory', message);
         }
-        await log.commitFact(() => [{ type: 'remembered', tool, key: String(key), value }]);
+        const from = isExecute && value !== undefined ? call.id : undefined;
+        if (await log.commitFact(() => [{ type: 'remembered', tool, key: String(key), value, call: from }]))
+          return;
+        throw new AgentError('storage_failed', log.fault?.message ?? 'The conversation was deleted.');
       },
     },
   };

@@ -1,20 +1,34 @@
 import type { Fault } from '../errors.js';
 import type { ToolCall, WorkflowCall } from '../state/call.js';
-import { isOfOrigin } from '../tools/registry.js';
+import { isOfOrigin, type ToolRegistry } from '../tools/registry.js';
 import { until } from '../waiting.js';
 import { type CheckedCall, checkCall } from './check-call.js';
 import type { RunContext } from './runtime.js';
 
-/** Waits a bounded time for the page to register the call's tool, and then checks the call against it. */
+/** How long another tab has to answer a request for a tool. */
+const handOverMs = 1000;
+
+export function hasToolFor(tools: ToolRegistry, call: Pick<ToolCall, 'address' | 'origin'>): boolean {
+  return tools.isReady(call.address) && isOfOrigin(tools.runnable(call.address), call);
+}
+
+/**
+ * Waits a bounded time for the page to register the call's tool, and then checks the call against it.
+ * If it does not come, another tab that has it may take the run.
+ */
 export async function checkWhenRegistered<Kind extends ToolCall | WorkflowCall>(
   context: RunContext,
   call: Kind,
 ): Promise<CheckedCall<Kind> | Fault> {
-  const { tools, signal } = context;
-  const timeoutMs = context.settings().recovery.toolWaitMs;
-  const isThere = (): boolean =>
-    tools.isReady(call.address) && isOfOrigin(tools.runnable(call.address), call);
-  await until(isThere, tools.changes.subscribe, { timeoutMs, signal });
+  const { tools, signal, tab, log } = context;
+  const { address, origin } = call;
+  const { toolWaitMs, takeoverMs } = context.settings().recovery;
+  const comesWithin = (timeoutMs: number): Promise<boolean> =>
+    until(() => hasToolFor(tools, call), tools.changes.subscribe, { timeoutMs, signal });
+  if (!(await comesWithin(toolWaitMs)) && !signal.aborted && !call.isAhead) {
+    tab.post({ type: 'tool-wanted', session: log.id, driver: tab.id, address, origin });
+    await comesWithin(Math.min(takeoverMs, handOverMs));
+  }
   const tool = tools.runnable(call.address);
   if (tool) return checkCall(context, call, tool);
   const page = tools.get(call.address)?.definition.page;

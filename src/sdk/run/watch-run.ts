@@ -27,7 +27,8 @@ export async function watchRun(runtime: SessionRuntime, run: Run, signal: AbortS
 
   const forced = !(await tab.isGone(run.driver));
   const waitsForOthers = openQuestions(run).some(({ kind }) => kind === 'outside-approval');
-  const isOld = !waitsForOthers && Date.now() - run.updatedAt > runtime.settings().recovery.oldAfterMs;
+  const isOld =
+    !waitsForOthers && Math.abs(Date.now() - run.updatedAt) > runtime.settings().recovery.oldAfterMs;
   const event: RunDraft =
     run.damaged || (!isOld && hasTools())
       ? { type: 'run-claimed', driver: tab.id, forced }

@@ -4,8 +4,10 @@ import { AgentError, type Fault } from '../errors.js';
 import type { SessionLog } from '../journal/session-log.js';
 import { attendSession } from '../run/attend-session.js';
 import { currentPage } from '../run/page.js';
+import { captureContext } from '../run/page-context.js';
 import type { AgentRuntime, SessionRuntime } from '../run/runtime.js';
 import type { Run } from '../state/conversation.js';
+import type { EventOf } from '../state/events.js';
 import { findRun, isUnfinished } from '../state/queries.js';
 import type { Answer, RunResult, SessionState } from '../state/session-state.js';
 import { noUsage } from '../state/usage.js';
@@ -16,6 +18,7 @@ import { announceRuns } from './announce-runs.js';
 import { callForAnotherAgent } from './call-for-another-agent.js';
 import {
   answerEvents,
+  askAgainEvents,
   chosenId,
   continueEvents,
   currentRun,
@@ -29,6 +32,11 @@ import {
 import { sessionDeleted, stateOf } from './state-of.js';
 import { syncTabs } from './sync-tabs.js';
 
+type Replacing = Pick<EventOf<'message'>, 'replaces' | 'repeatsWrites' | 'context'>;
+
+/** A model that has been silent for less than this is waited for by `resume`, and not asked again. */
+const silenceMs = 3000;
+
 /** Brings a session to life over a log that has been read. It lives until `closed` aborts or it is deleted. */
 export function createSession(
   agent: AgentRuntime,
@@ -41,7 +49,9 @@ export function createSession(
   const runtime: SessionRuntime = { ...agent, log, live };
   const listeners = new Listeners<SessionState>();
   let state = stateOf(runtime, unsavedNotice);
+  let changedAt = performance.now();
   const publish = (): void => {
+    changedAt = performance.now();
     state = stateOf(runtime, unsavedNotice);
     listeners.emit(state);
   };
@@ -84,7 +94,12 @@ export function createSession(
     );
   }
 
-  async function send(text: string, files: unknown, replaces?: string, runId?: string): Promise<RunResult> {
+  async function send(
+    text: string,
+    files: unknown,
+    runId?: string,
+    replacing?: Replacing,
+  ): Promise<RunResult> {
     const attachments = readAttachments(files);
     if (typeof text !== 'string' || !(text.trim() || attachments.length))
       throw new AgentError('empty_message', 'A message needs some text or an attachment.');
@@ -92,7 +107,15 @@ export function createSession(
     if (closed.aborted) return unrecorded(run, 'stopped', log.deleted ? sessionDeleted : agentClosed);
     const excess = text.length > maxMessageCharacters ? messageTooLong : attachmentFault(attachments);
     if (excess) return unrecorded(run, 'failed', excess);
-    const message = { run, text, driver: tab.id, replaces, ...(attachments.length && { attachments }) };
+    const context = replacing?.context ?? captureContext(runtime, run, closed);
+    const message = {
+      ...replacing,
+      run,
+      text,
+      driver: tab.id,
+      context,
+      ...(attachments.length && { attachments }),
+    };
     let taken = run;
     await log.commitFact((state) => {
       const events = sendEvents(state, { ...message, page: currentPage(agent.tools) }, agent, !runId);
@@ -123,14 +146,18 @@ export function createSession(
       return state;
     },
     subscribe: listeners.subscribe,
-    send: (text, options) => send(text, options?.attachments, undefined, options?.runId),
+    send: (text, options) => send(text, options?.attachments, options?.runId),
     async edit(runId, text, options) {
       const { attachments } = keptRun(runId);
-      return send(text, options?.attachments ?? attachments, runId, options?.runId);
+      return send(text, options?.attachments ?? attachments, options?.runId, { replaces: runId });
     },
-    async regenerate(runId) {
-      const { input, attachments } = keptRun(runId);
-      return send(input, attachments, runId);
+    async regenerate(runId, { repeatWrites } = {}) {
+      const { input, attachments, context } = keptRun(runId);
+      return send(input, attachments, undefined, {
+        replaces: runId,
+        context,
+        repeatsWrites: repeatWrites || undefined,
+      });
     },
     callTool: (name, args, options) =>
       callForAnotherAgent(runtime, endOf, { name, args, signal: options?.signal, closed }),
@@ -147,7 +174,11 @@ export function createSession(
         runId === undefined ? stopEvents(state, live.current, agent) : stopRunEvents(state, runId, agent),
       );
     },
-    resume: () => goOn(resumeEvents),
+    resume() {
+      if (performance.now() - changedAt >= silenceMs)
+        log.commit((state) => askAgainEvents(state, log.now())).catch(() => {});
+      return goOn(resumeEvents);
+    },
     continue: () => goOn(continueEvents),
     respond,
     approve: (id) => respond(id, 'approve'),

@@ -1,13 +1,22 @@
 import { AgentError } from '../errors.js';
-import { continueRequested } from '../prompts/request.js';
+import { continueRequested, restRequested } from '../prompts/request.js';
 import { randomId } from '../random-id.js';
-import { canCancel } from '../run/cancel-abandoned.js';
+import { canCancel } from '../run/follow-cancels.js';
 import type { AgentRuntime } from '../run/runtime.js';
 import type { Conversation, Run } from '../state/conversation.js';
 import type { Draft, EventOf } from '../state/events.js';
 import { pendingOf } from '../state/pending.js';
-import { activeRun, findRun, isUnfinished, isWaitingForVisitor } from '../state/queries.js';
+import {
+  activeRun,
+  askingThreads,
+  findRun,
+  hasOpenWork,
+  isUnfinished,
+  isWaitingForVisitor,
+} from '../state/queries.js';
+import { liveRemoteWork } from '../state/remote-work.js';
 import type { Answer, StreamingReply } from '../state/session-state.js';
+import { cutAnswer } from '../state/thread-moves.js';
 
 // What a person may do to a session from any tab, as the events to append to a given state.
 
@@ -57,7 +66,8 @@ export function sendEvents(
     return answerEvents(state, question.id, message.text, here);
   const from = state.runs.findIndex(({ id }) => id === message.replaces);
   const givesWay = (run: Run, index: number): boolean =>
-    isUnfinished(run) && ((from >= 0 && index >= from) || (run === active && isWaitingForVisitor(run)));
+    isUnfinished(run) &&
+    ((from >= 0 && index >= from) || ((run === active || !run.pause) && isWaitingForVisitor(run)));
   return [
     ...state.runs.filter(givesWay).flatMap((run) => stop(run, here, 'superseded')),
     { type: 'message', ...message },
@@ -75,6 +85,30 @@ export function stopEvents(
   return (current.length ? current : unfinished).flatMap((run) =>
     stop(run, here, 'stopped_by_user', textOf(run)),
   );
+}
+
+/** Ends every run of a session that is about to be deleted, and the work that a failed one kept for Retry. */
+export function abandonEvents({ runs }: Conversation, here: Here): Draft[] {
+  return runs
+    .filter(hasOpenWork)
+    .flatMap((run) =>
+      isUnfinished(run) || liveRemoteWork(run).length ? stop(run, here, 'session_deleted') : [],
+    );
+}
+
+/** Gives up on the model calls under way, which are then made again. */
+export function askAgainEvents(state: Conversation, now: number): Draft[] {
+  const run = activeRun(state);
+  const error = { code: 'stream_stalled', message: 'The model did not answer, and was asked again.' };
+  return run
+    ? askingThreads(run).map(({ id }) => ({
+        type: 'model-failed',
+        run: run.id,
+        thread: id,
+        error,
+        retry: now,
+      }))
+    : [];
 }
 
 export function stopRunEvents(
@@ -113,7 +147,14 @@ export function resumeEvents(state: Conversation, driver: string): Draft[] {
 export function continueEvents(state: Conversation, driver: string): Draft[] {
   const run = currentRun(state);
   return run?.status === 'limited' && !run.externalCall
-    ? [{ type: 'run-continued', run: run.id, note: continueRequested }, claim(run, driver)]
+    ? [
+        {
+          type: 'run-continued',
+          run: run.id,
+          note: run.reason === cutAnswer ? restRequested : continueRequested,
+        },
+        claim(run, driver),
+      ]
     : [];
 }
 

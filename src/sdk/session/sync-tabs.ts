@@ -1,17 +1,31 @@
 import type { SessionRuntime } from '../run/runtime.js';
+import { hasToolFor } from '../run/wait-for-tool.js';
+import type { Conversation } from '../state/conversation.js';
+import type { Draft } from '../state/events.js';
+import { activeRun, isBusy, isDrivenBy } from '../state/queries.js';
 
 /** Keeps a session in step with the same one in other tabs. Returns a function that stops. */
-export function syncTabs({ log, tab, live }: SessionRuntime): () => void {
+export function syncTabs({ log, tab, live, tools }: SessionRuntime): () => void {
   const session = log.id;
   // A failure shows as the session's notice.
   const refresh = (): void => void log.refresh().catch(() => {});
   // This one outlives the session: an outcome that arrives after closing is still news to the others.
   log.appends.subscribe(() => tab.post({ type: 'appended', session }));
 
+  /** The driver lacks the tool that its run needs next. */
+  const takeOver = (driver: string): void => {
+    const claim = (state: Conversation): Draft[] => {
+      const run = activeRun(state);
+      const isFree = isDrivenBy(run, driver) && !isBusy(run);
+      return isFree ? [{ type: 'run-claimed', run: run.id, driver: tab.id, forced: false }] : [];
+    };
+    log.commit(claim).catch(() => {});
+  };
   const stopListening = tab.messages.subscribe((message) => {
     if (!('session' in message) || message.session !== session) return;
     live.receive(message);
     if (message.type === 'appended') refresh();
+    if (message.type === 'tool-wanted' && hasToolFor(tools, message)) takeOver(message.driver);
     if (message.type === 'ping' && message.driver === tab.id) tab.post({ ...message, type: 'pong' });
   });
   const stopFollowing = tab.changes.subscribe(() => tab.isPresent && refresh());

@@ -1,16 +1,23 @@
 import { addCalls, newThread } from './apply-thread-event.js';
-import type { Call, ToolCall } from './call.js';
+import type { ToolCall } from './call.js';
 import type { Run } from './conversation.js';
 import type { EventOf, RunEvent } from './events.js';
 import { notes } from './notes.js';
 import { closeInside, settle } from './outcomes.js';
 import { openQuestions } from './queries.js';
+import { addRemoteWork } from './remote-work.js';
 import { isSettled } from './schedule.js';
 import { begunCalls } from './sub-agents.js';
 
 /** Applies the events of the gate, and those that start or add to a workflow or a child run. */
 export function applyCallEvent(run: Run, event: RunEvent): void {
   if (event.type === 'call-added') addStepOrSideTask(run, event);
+  if (event.type === 'calls-described') {
+    for (const { call: id, ...words } of event.items) {
+      const described = run.calls.get(id);
+      if (described && !described.attempt) run.calls.edit(described).words = words;
+    }
+  }
   const known = 'call' in event && run.calls.get(event.call);
   if (!known) return;
   const call = run.calls.edit(known);
@@ -21,6 +28,7 @@ export function applyCallEvent(run: Run, event: RunEvent): void {
     const leftDoubt = closeInside(run, call, event.at);
     if (event.args) run.calls.setArguments(call, event.args);
     call.key = event.key ?? call.key;
+    if (event.isNotDone && call.kind === 'tool') call.doubt = undefined;
     settle(run, call, leftDoubt ? { ...event, status: 'unknown' } : event, event.at);
   } else if (event.type === 'task-started' && call.status === 'pending') {
     Object.assign(call, { status: 'running', attempt: 1, startedAt: event.at });
@@ -56,7 +64,10 @@ function applyAttempt(run: Run, call: ToolCall, event: RunEvent): void {
     run.begun = [...new Set([...begunCalls(run).map(({ id }) => id), call.id])];
     run.calls.setArguments(call, args);
     Object.assign(call, { key, attempt, effect, origin, status: 'running', startedAt: event.at });
-    Object.assign(call, { doubt: undefined, cleared: false, retryAt: undefined, error: undefined });
+    Object.assign(call, { doubt: undefined, cleared: false, retry: undefined, error: undefined });
+    if (event.title) call.words = { title: event.title, summary: event.summary };
+    if (event.isCancellable) addRemoteWork(run, call.id);
+    call.isOutdated &&= false;
     call.cautions = event.cautions ?? call.cautions;
     call.isPaused = false;
     call.isImported &&= false;
@@ -87,26 +98,22 @@ function pause(run: Run, call: ToolCall, event: EventOf<'call-paused'>): void {
 
 function applyOutcome(run: Run, call: ToolCall, event: EventOf<'call-ended'>): void {
   const onTime = call.status === 'running' && call.attempt === event.attempt;
+  if (call.effect === 'idempotent' && /^tool_(threw|timeout)$/.test(event.error?.code ?? ''))
+    call.wasCutShort = true;
   if (event.status === 'succeeded') {
     if (call.status === 'succeeded' && call.result !== undefined) return;
     Object.assign(call, { late: !onTime, sources: event.sources });
     if (event.sources) run.cited = [...run.cited, call.id];
     settle(run, call, event, event.at);
-    if (event.navigate && onTime && !call.isUnused) run.navigation = { url: event.navigate, started: false };
+    if (event.navigate && onTime && !call.isUnused) run.navigation = { url: event.navigate, call: call.id };
   } else if (onTime && event.retryAt) {
-    Object.assign(call, { status: 'pending', error: event.error, retryAt: event.retryAt });
-    call.retries++;
-  } else if (onTime || (call.doubt && call.attempt === event.attempt && event.status === 'failed')) {
+    const retry = { at: event.retryAt, waitMs: event.retryAt - event.at };
+    Object.assign(call, { status: 'pending', error: event.error, retry });
+    if (event.status === 'unknown') call.doubt = 'over';
+    if (event.status !== 'skipped') call.retries++;
+  } else if (onTime || (call.doubt && call.attempt === event.attempt && event.status !== 'unknown')) {
     const isOver = event.error?.code === 'tool_threw';
     call.doubt = event.status === 'unknown' ? (isOver ? 'over' : 'may-be-running') : undefined;
     settle(run, call, event, event.at);
-  }
-}
-
-/** A call that waits to recover an earlier one has its answer once that one's success arrives. */
-export function shareLateSuccess(run: Run, original: Call, at: number): void {
-  for (const call of run.calls.all()) {
-    if (call.status !== 'pending' || call.key !== original.key) continue;
-    settle(run, call, { status: 'succeeded', result: original.result, warning: notes.alreadyDone }, at);
   }
 }

@@ -5,7 +5,8 @@ import { type Question, type Run, trustKey } from './conversation.js';
 import type { EventOf, RunEvent } from './events.js';
 import { notes } from './notes.js';
 import { settle } from './outcomes.js';
-import { callsAskedAbout, openQuestions } from './queries.js';
+import { callsAskedAbout, isUnfinished, openQuestions } from './queries.js';
+import { addRemoteWork, liveRemoteWork, removeRemoteWork } from './remote-work.js';
 import { isSettled } from './schedule.js';
 
 /** Applies the asking of a person, and their answer. One question may cover many calls. */
@@ -24,11 +25,15 @@ export function applyQuestionEvent(run: Run, event: RunEvent): void {
   }
   for (const call of calls) answer(run, call, question, event);
   run.asked = others;
+  if (['approve', 'deny', 'fail'].includes(event.choice)) removeRemoteWork(run, event.id);
   if (run.status === 'parked') run.status = 'queued';
 }
 
 export function forgetApprovals(run: Run): void {
+  // What the original began elsewhere is its own to cancel, unless this copy is resumed and gives that up.
+  run.remoteWork = isUnfinished(run) ? liveRemoteWork(run) : [];
   run.trusted = [];
+  run.isImported = true;
   for (const call of run.calls.all()) {
     if (isSettled(call)) continue;
     const own = run.calls.edit(call);
@@ -47,12 +52,19 @@ function ask(run: Run, event: EventOf<'question-asked'>): void {
     const call = run.calls.edit(known);
     call.question = event;
     if (isReview) continue;
-    if (!isSameJson(item.args, call.args)) call.approvals = [];
+    const isOutdated = call.approvals.length > 0 && item.summary !== call.shownAs;
+    if (isOutdated || !isSameJson(item.args, call.args)) call.approvals = [];
+    if (isOutdated && event.kind !== 'unknown-outcome' && call.kind === 'tool') call.isOutdated = true;
+    call.shownAs = item.summary;
+    // A card about a write in doubt must not reword what was sent.
+    if (!call.attempt || !call.words)
+      call.words = { title: item.title ?? event.title, summary: item.summary };
     run.calls.setArguments(call, item.args);
     call.origin = (item.title ? item : event).origin ?? '';
     if (call.id === event.call) call.key = event.key;
   }
   run.asked = [...others, event];
+  if (event.kind === 'outside-approval') addRemoteWork(run, event.id, event);
 }
 
 function answer(run: Run, call: Call, { kind, mayRemember }: Question, event: EventOf<'answered'>): void {
@@ -77,6 +89,9 @@ function answer(run: Run, call: Call, { kind, mayRemember }: Question, event: Ev
       break;
     case 'expire':
       refuse(notes.expired);
+      break;
+    case 'fail':
+      settle(run, call, { status: 'failed', error: { code: 'tool_error', message: reason ?? '' } }, at);
       break;
     case 'change':
       refuse(notes.changesRequested(reason));

@@ -1,3 +1,4 @@
+import type { Fault } from '../errors.js';
 import { applyPlanEvent } from '../features/plans/apply-plan-event.js';
 import { applyCallEvent } from './apply-call-event.js';
 import { applyQuestionEvent } from './apply-question-event.js';
@@ -7,17 +8,21 @@ import type { Run, Thread } from './conversation.js';
 import type { EventOf, RunEvent } from './events.js';
 import { closeOpenWork, interruptWork } from './outcomes.js';
 import { isBusy, isUnfinished } from './queries.js';
+import { applyCancelSent, renewRemoteWork } from './remote-work.js';
 import { busyThreads } from './sub-agents.js';
 import { addUsage, noUsage } from './usage.js';
 
 /** Applies one event to a run: those of its own life here, and the rest by their subject. */
 export function applyRunEvent(run: Run, event: RunEvent): void {
-  if (event.type === 'rated') {
-    run.rating = event.rating;
-    return;
-  }
+  if (event.type === 'rated') run.rating = event.rating;
+  if (event.type === 'context-read') run.context = event.context;
+  if (event.type === 'cancel-sent') applyCancelSent(run, event);
+  if (event.type === 'approval-sent') renewRemoteWork(run, event.id);
+  // These say nothing of the run's own work or time.
+  if (['rated', 'context-read', 'cancel-sent'].includes(event.type)) return;
   if (!isUnfinished(run)) {
     if (event.type === 'call-ended') applyCallEvent(run, event);
+    if (event.type === 'run-ended' && event.status === 'stopped') closeOpenWork(run, event.at);
     if (event.type === 'run-retried' && run.status === 'failed' && !run.damaged) reopen(run);
     if (event.type === 'run-continued' && run.status === 'limited') allowMore(run, event.note);
     return;
@@ -32,11 +37,13 @@ export function applyRunEvent(run: Run, event: RunEvent): void {
     case 'run-parked':
       run.status = 'parked';
       break;
+    case 'run-yielded':
+      run.status = 'queued';
+      break;
     case 'run-claimed':
       interruptWork(run, event.forced);
       run.driver = event.driver;
       run.pause = undefined;
-      if (run.navigation?.started) run.navigation = undefined;
       break;
     case 'run-paused':
       interruptWork(run, event.forced);
@@ -47,10 +54,13 @@ export function applyRunEvent(run: Run, event: RunEvent): void {
       if (run.damaged || (event.driver ?? run.driver) === run.driver) end(run, event);
       break;
     case 'navigation-started':
-      run.navigation &&= { ...run.navigation, started: true };
+      setNavigation(run, { by: run.driver, at: event.at });
       break;
     case 'navigation-ended':
       run.navigation = undefined;
+      break;
+    case 'navigation-failed':
+      setNavigation(run, undefined, event.error);
       break;
     default:
       applyThreadEvent(run, event);
@@ -59,6 +69,14 @@ export function applyRunEvent(run: Run, event: RunEvent): void {
       applyQuestionEvent(run, event);
       applySubAgentEvent(run, event);
   }
+}
+
+/** A call that only opens a page has not succeeded while that page fails to open. A write's own work stands. */
+function setNavigation(run: Run, started: NonNullable<Run['navigation']>['started'], error?: Fault): void {
+  const call = run.calls.get(run.navigation?.call);
+  run.navigation &&= { ...run.navigation, started };
+  if (call?.kind === 'tool' && call.effect === 'read')
+    Object.assign(run.calls.edit(call), { status: error ? 'failed' : 'succeeded', error });
 }
 
 /** Only the driver's own events prove that the page was open since the one before. */

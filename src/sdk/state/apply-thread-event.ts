@@ -25,6 +25,7 @@ export function addCalls(
     run.calls.add({
       address: addressIn(thread, call.tool),
       madeIn: thread?.agent?.call,
+      runNumber: run.number,
       thread: threadId,
       reply,
       parent,
@@ -44,7 +45,10 @@ export function addCalls(
       cautions: undefined,
       cleared: undefined,
       doubt: undefined,
-      retryAt: undefined,
+      retry: undefined,
+      words: undefined,
+      shownAs: undefined,
+      endedIn: undefined,
       result: undefined,
       warning: undefined,
       startedAt: undefined,
@@ -73,6 +77,7 @@ export function applyThreadEvent(run: Run, event: RunEvent): void {
       thread.asking = event.tokens;
       thread.failure = undefined;
       run.page = event.page;
+      run.shortenedFiles = event.shortenedFiles ?? run.shortenedFiles;
       run.usage.modelCalls++;
       run.usage.tokens += event.tokens;
       if (isOwn) run.text = '';
@@ -81,8 +86,9 @@ export function applyThreadEvent(run: Run, event: RunEvent): void {
       const reply = `${thread.id}:${thread.turns.length}`;
       const calls = addCalls(run, event.calls, { thread: thread.id, reply });
       run.usage.tokens += event.tokens - (thread.asking ?? 0);
-      const { text, reasoning, alias, wire } = event;
-      thread.turns = [...thread.turns, { text, reasoning, alias, wire, calls }];
+      const { text, reasoning, alias, wire, finish = '' } = event;
+      const isCut = /length|max_tokens/i.test(finish);
+      thread.turns = [...thread.turns, { text, reasoning, alias, wire, calls, isCut }];
       thread.queue = queueOf(calls);
       thread.asking = undefined;
       thread.failures = 0;
@@ -101,7 +107,7 @@ export function applyThreadEvent(run: Run, event: RunEvent): void {
       }
       thread.historyTokens = event.historyTokens ?? thread.historyTokens;
       thread.asking = undefined;
-      thread.failure = { error: event.error, retry: event.retry };
+      thread.failure = { error: event.error, retry: event.retry, at: event.at };
       if (event.retry !== 'online') thread.failures++;
       if (isOwn) run.text = event.text ?? '';
       break;

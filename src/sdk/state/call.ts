@@ -22,6 +22,7 @@ interface CallBase extends Omit<NewCall, 'kind' | 'task' | 'summary'> {
   plan?: string;
   /** Its script has no use for it: it was never reached, or it read a page that the run was about to leave. */
   isUnused?: boolean;
+  runNumber: number;
   thread: string;
   /** The model reply that asked for it, directly or through a plan. */
   reply: string;
@@ -33,6 +34,10 @@ interface CallBase extends Omit<NewCall, 'kind' | 'task' | 'summary'> {
   question?: Question;
   /** The approvals that it has, for its present arguments. */
   approvals: readonly Question['kind'][];
+  /** The summary on the last card about it. */
+  shownAs?: string;
+  /** The owner's title for its tool, and the latest that `describe` said of it. */
+  words?: { title: string; summary?: string };
   cautions?: readonly string[];
   /** It began before an import, so only a file says that it passed the rules and was approved. */
   isImported?: boolean;
@@ -40,6 +45,8 @@ interface CallBase extends Omit<NewCall, 'kind' | 'task' | 'summary'> {
   warning?: Fault;
   startedAt?: number;
   endedAt?: number;
+  /** The position of the event that settled it. */
+  endedIn?: number;
 }
 
 /** A call of a registered tool. That of a workflow or a sub-agent changes its kind once it has passed the gate. */
@@ -58,9 +65,14 @@ export interface ToolCall extends CallBase {
   cleared?: boolean;
   /** Set on a write that may have happened, by whether the attempt is known to be over. */
   doubt?: 'over' | 'may-be-running';
+  /** Set on an `idempotent` call of which an attempt ended with no word on its effect. */
+  wasCutShort?: boolean;
   restarts: number;
   retries: number;
-  retryAt?: number;
+  /** When its next attempt is due, and how long the whole wait is. */
+  retry?: { at: number; waitMs: number };
+  /** Its `describe` has changed since its last attempt, so it needs its approvals again. */
+  isOutdated?: boolean;
   /** Its success arrived after it had been given up on. */
   late?: boolean;
 }

@@ -1,10 +1,12 @@
-import { canonicalText, type Json } from '../json.js';
+import { canonicalText, isObject, type Json } from '../json.js';
 import type { Call } from './call.js';
 
 /** What all versions of one run's calls share. It only grows, so a version checks what it finds here. */
 interface Index {
   positions: Map<string, number>;
   byArguments: Map<string, Set<number>>;
+  /** The distinct lists of argument names. */
+  names: Map<string, string[]>;
   /** Arguments are written out only once somebody looks for some, which a reload never does. */
   waiting: [position: number, args: Json][];
 }
@@ -18,7 +20,12 @@ export class Calls {
 
   constructor(
     private readonly inherited: readonly Call[] = [],
-    private readonly index: Index = { positions: new Map(), byArguments: new Map(), waiting: [] },
+    private readonly index: Index = {
+      positions: new Map(),
+      byArguments: new Map(),
+      names: new Map(),
+      waiting: [],
+    },
   ) {
     this.#list = inherited.slice();
   }
@@ -43,13 +50,28 @@ export class Calls {
 
   /** The calls that have or once had these arguments, oldest first. */
   everGiven(args: Json): Call[] {
-    const { byArguments, waiting } = this.index;
+    const { byArguments, names, waiting } = this.index;
     for (const [position, given] of waiting.splice(0)) {
       const text = canonicalText(given);
+      const keys = isObject(given) ? Object.keys(given).sort() : [];
+      names.set(JSON.stringify(keys), keys);
       byArguments.set(text, (byArguments.get(text) ?? new Set<number>()).add(position));
     }
     const positions = [...(byArguments.get(canonicalText(args)) ?? [])].sort((a, b) => a - b);
     return positions.flatMap((position) => this.#list[position] ?? []);
+  }
+
+  /** The calls that have or once had some or all of these arguments, and no others. Oldest first. */
+  everGivenSomeOf(args: Json): Call[] {
+    const found = new Set(this.everGiven(args));
+    const given = isObject(args) ? args : {};
+    for (const keys of this.index.names.values()) {
+      if (keys.length >= Object.keys(given).length || !keys.every((key) => Object.hasOwn(given, key)))
+        continue;
+      for (const call of this.everGiven(Object.fromEntries(keys.map((key) => [key, given[key] as Json]))))
+        found.add(call);
+    }
+    return [...found].sort((a, b) => this.positionOf(a.id) - this.positionOf(b.id));
   }
 
   /** The calls that are new or edited since an older version. */

@@ -11,6 +11,8 @@ export interface Conversation {
   title?: string;
   /** The format of its latest records. */
   format: number;
+  /** How many events it has. Only positions give an order, since the clock can step back. */
+  length: number;
   createdAt: number;
   updatedAt: number;
   runs: Run[];
@@ -25,13 +27,24 @@ export interface Conversation {
 
 export interface Run {
   id: string;
+  /** Its place among the session's runs, from 1. */
+  number: number;
+  /** The positions of its first event, and of the last that changed it. */
+  createdIn: number;
+  updatedIn: number;
   input: string;
+  /** What the page showed at Send. */
+  context?: Json;
+  shortenedFiles?: readonly string[];
   attachments?: Attachment[];
   /** All that the run is for, if another agent asked for it. It joins `calls` when the run starts. */
   externalCall?: NewCall;
   /** The run whose place it took, and the positions of all the runs that left the conversation for it. */
   replaces?: { id: string; from: number; to: number };
+  repeatsWrites?: boolean;
   isReplaced?: boolean;
+  /** It came from a file. */
+  isImported?: boolean;
   rating?: Rating;
   status: 'queued' | 'running' | 'parked' | RunResult['status'];
   text: string;
@@ -42,7 +55,9 @@ export interface Run {
   driver: string;
   pause?: Pick<EventOf<'run-paused'>, 'id' | 'reason'>;
   page: PageRecord;
-  navigation?: { url: string; started: boolean };
+  /** The page that a call asked for, until it is open. */
+  navigation?: { url: string; call: string; started?: { by: string; at: number } };
+  remoteWork: readonly RemoteWork[];
   /** Part of its record is lost, so it must not be carried on. */
   damaged?: boolean;
   createdAt: number;
@@ -77,6 +92,17 @@ export interface Run {
   tally: Map<string, number>;
 }
 
+/** Something that a run began elsewhere, and must cancel if it gives it up: a request for approval, or a call. */
+export interface RemoteWork {
+  /** That of the question or the call. */
+  id: string;
+  question?: Question;
+  /** It rises with each sign that the work has arrived, since an earlier cancel may have overtaken it. */
+  version: number;
+  /** The version whose cancel was acknowledged. */
+  cancelled?: number;
+}
+
 interface Ended {
   call: string;
   before?: Ended;
@@ -98,7 +124,7 @@ export interface Thread {
   turns: readonly Turn[];
   /** Set while a model call is under way, to the tokens provisionally counted for it. */
   asking?: number;
-  failure?: Pick<EventOf<'model-failed'>, 'error' | 'retry'>;
+  failure?: Pick<EventOf<'model-failed'>, 'error' | 'retry' | 'at'>;
   /** Failed model calls since the last reply. */
   failures: number;
   /** The codes of those among them that change the next prompt. */
@@ -122,6 +148,8 @@ export interface Turn extends Pick<EventOf<'model-replied'>, 'alias' | 'wire'> {
   text: string;
   reasoning?: string;
   calls: string[];
+  /** It ended at the output cap. */
+  isCut?: boolean;
   /** Why the reply was sent back to the model. */
   problem?: string;
   /** The background calls whose outcomes went back with it. */
@@ -132,6 +160,7 @@ export type Question = EventOf<'question-asked'> & { isSent?: boolean };
 
 export const emptyConversation: Conversation = {
   format: 0,
+  length: 0,
   createdAt: 0,
   updatedAt: 0,
   runs: [],

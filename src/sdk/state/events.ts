@@ -13,7 +13,9 @@ const maybeJson = z.optional(anyJson);
 const fault = z.object({
   code: text,
   message: text,
-  fields: z.optional(z.object({ reason: maybeText, title: maybeText, line: z.optional(number) })),
+  fields: z.optional(
+    z.object({ reason: maybeText, title: maybeText, line: z.optional(number), origin: maybeText }),
+  ),
 });
 const maybeFault = z.optional(fault);
 const outcome = z.enum(['succeeded', 'failed', 'denied', 'skipped', 'unknown']);
@@ -123,7 +125,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('format', { version: number }),
   event('renamed', { title: text }),
   /** An entry of a tool's `context.memory`. With no value, it is removed. */
-  event('remembered', { tool: text, key: text, value: maybeJson }),
+  event('remembered', { tool: text, key: text, value: maybeJson, call: maybeText }),
   /** The records before it came from a file, so no approval in them counts for what is still to run. */
   event('imported', {}),
   /** Stands in for a record that could not be read. */
@@ -136,9 +138,15 @@ export const eventSchema = z.discriminatedUnion('type', [
     page,
     attachments: z.optional(z.array(attachment)),
     replaces: maybeText,
+    /** What the replaced runs wrote is wanted again. */
+    repeatsWrites: maybeFlag,
+    /** What the page showed at Send. */
+    context: maybeJson,
     /** The run is this one call, asked for by another agent. It has no text, and no model answers it. */
     externalCall: z.optional(newCall),
   }),
+  /** A message's `context`, where the page took time to give it. */
+  runEvent('context-read', { context: anyJson }),
   runEvent('rated', { rating: z.optional(z.enum(['up', 'down'])) }),
   runEvent('run-started', {}),
   /** `forced`: there is no proof that the last driver is gone, so its calls may still be running. */
@@ -147,6 +155,8 @@ export const eventSchema = z.discriminatedUnion('type', [
   runEvent('run-retried', {}),
   /** It waits only for an outside approver, and lets later runs go first until that answers. */
   runEvent('run-parked', {}),
+  /** It waits for the visitor, and lets a run that an approver has answered go first. */
+  runEvent('run-yielded', {}),
   /** A run that ended at a limit gets a fresh allowance. The model reads `note`. */
   runEvent('run-continued', { note: text }),
   /** With `driver`, it holds only if that tab still drives. Without, it is a person's wish. */
@@ -162,7 +172,12 @@ export const eventSchema = z.discriminatedUnion('type', [
   }),
 
   /** `tokens` is an estimate of the input, which stands if no reply comes. */
-  runEvent('model-started', { thread: text, tokens: number, page }),
+  runEvent('model-started', {
+    thread: text,
+    tokens: number,
+    page,
+    shortenedFiles: z.optional(z.array(text)),
+  }),
   runEvent('model-replied', {
     thread: text,
     tokens: number,
@@ -276,7 +291,12 @@ export const eventSchema = z.discriminatedUnion('type', [
     mayRemember: maybeFlag,
     expiresAt: z.optional(number),
   }),
+  /** The request has reached the approver. After its question has closed, this says only that it may have. */
   runEvent('approval-sent', { id: text }),
+  /** An approver or a tool has acknowledged a cancel. `version` is that of `RemoteWork`. */
+  runEvent('cancel-sent', { id: text, version: number, isNotDone: maybeFlag }),
+  /** The owner's words for writes that may never be asked about or started, for the receipt. */
+  runEvent('calls-described', { items: z.array(z.object({ call: text, title: text, summary: maybeText })) }),
   runEvent('answered', {
     id: text,
     choice: z.enum([
@@ -285,6 +305,8 @@ export const eventSchema = z.discriminatedUnion('type', [
       'deny',
       'withdraw',
       'expire',
+      // The approver could not take the request, so nobody decided.
+      'fail',
       'change',
       'answer',
       'happened',
@@ -299,6 +321,11 @@ export const eventSchema = z.discriminatedUnion('type', [
     ...binding,
     attempt: number,
     effect: z.enum(['read', 'idempotent', 'write']),
+    /** For a write: its tool's title, and what `describe` said just before. */
+    title: maybeText,
+    summary: maybeText,
+    /** Its tool has `cancel`. */
+    isCancellable: maybeFlag,
     cautions,
   }),
   runEvent('call-progressed', { call: text, text }),
@@ -320,10 +347,18 @@ export const eventSchema = z.discriminatedUnion('type', [
     sources: z.optional(z.array(z.object({ title: text, url: maybeText, excerpt: maybeText }))),
   }),
   /** A call settled with no attempt: refused, blocked, reconciled, or a container that is over. */
-  runEvent('call-closed', { call: text, ...result, args: maybeJson, key: maybeText }),
+  runEvent('call-closed', {
+    call: text,
+    ...result,
+    args: maybeJson,
+    key: maybeText,
+    /** No earlier attempt at it had any effect. */
+    isNotDone: maybeFlag,
+  }),
 
   runEvent('navigation-started', {}),
   runEvent('navigation-ended', {}),
+  runEvent('navigation-failed', { error: fault }),
 ]);
 
 export type SessionEvent = z.infer<typeof eventSchema>;

@@ -12,13 +12,16 @@ import { notes } from './notes.js';
 import { callsOf, isBusy, openQuestions, sideTasks, stepsOfWorkflow } from './queries.js';
 import { dueCalls, hasOpenCalls, isSettled } from './schedule.js';
 import { backgroundCalls, deadlines, holdsUpEnding, waitsForOtherWrite } from './sub-agents.js';
-import { askModel, finishThread, giveUp, goesInCircles } from './thread-moves.js';
+import { askModel, cutAnswer, finishThread, giveUp, goesInCircles } from './thread-moves.js';
 
 /** Either one fact that follows from the state alone, or all that may be under way now. */
 export type Decision = { record: RunDraft } | { record?: undefined; actions: Action[] };
 
-/** Decides what an unfinished run does next. Starting and resuming are this same question. */
-export function decide(run: Run, conduct: Conduct, now: number): Decision {
+/**
+ * Decides what an unfinished run does next. Starting and resuming are this same question.
+ * `isAwaited`: another run is ready to go on, if this one only waits.
+ */
+export function decide(run: Run, conduct: Conduct, now: number, isAwaited: boolean): Decision {
   const { limits } = conduct;
   const endWith = (ending: Ending): Decision => ({
     record: { type: 'run-ended', driver: run.driver, ...ending },
@@ -63,10 +66,9 @@ export function decide(run: Run, conduct: Conduct, now: number): Decision {
   for (const { id, kind, isSent } of questions) {
     if (kind === 'outside-approval' && !isSent) actions.push({ type: 'deliver', id });
   }
-  const waitsOnlyForOthers = questions.length > 0 && questions.every(({ isSent }) => isSent);
-  return waitsOnlyForOthers && !actions.length && !isBusy(run)
-    ? { record: { type: 'run-parked' } }
-    : { actions };
+  if (!questions.length || actions.length || isBusy(run)) return { actions };
+  if (questions.every(({ isSent }) => isSent)) return { record: { type: 'run-parked' } };
+  return isAwaited ? { record: { type: 'run-yielded' } } : { actions };
 }
 
 export function timeLeft(run: Run, limits: Limits, now: number): number {
@@ -80,7 +82,8 @@ export function timeToNextDecision(run: Run, limits: Limits, now: number): numbe
   return Math.min(isBusy(run) ? timeLeft(run, limits, now) : Infinity, ...expiries, ...timeouts);
 }
 
-function isLookedOver({ status }: Ending, { critic, factCheck, roles }: Conduct): boolean {
+function isLookedOver({ status, reason }: Ending, { critic, factCheck, roles }: Conduct): boolean {
+  if (reason === cutAnswer) return !!factCheck;
   return status === 'completed' ? !!(critic || factCheck) : status === 'limited' && !!roles?.summariser;
 }
 
@@ -105,7 +108,7 @@ function* turnMoves(run: Run, thread: Thread, conduct: Conduct): Moves {
       ? []
       : [end({ status: 'completed' })];
   else if (turn && !turn.calls.length && !turn.problem)
-    yield* movesBeforeAnswer(run, thread) ?? [finishThread(run, thread, turn.text)];
+    yield* movesBeforeAnswer(run, thread) ?? [finishThread(run, thread, turn)];
   else yield askModel(run, thread, conduct.limits);
 }
 
@@ -164,11 +167,12 @@ function* callMoves(run: Run, call: Call, conduct: Conduct): Moves {
 }
 
 /**
- * Counts replies, not calls: one reply may rightly hold the same call many times. A revision may rightly read
+ * How many replies in a row have asked for this call and got the same outcome, with its own. One reply may rightly
+ * hold a call many times, and a result that changes is progress. A revision may rightly read
  * again what the script before it read, so a script counts as a whole, and one that was rejected costs a repair instead.
  */
 function repliesAsking(run: Run, call: Call): number {
-  if (call.plan) return 1;
+  if (call.plan || run.threads.get(call.thread)?.turns.length === 1) return 1;
   const isSame = (other: Call): boolean =>
     other.tool === call.tool &&
     // Sibling child runs that each look up the same thing are not going round in circles.
@@ -177,5 +181,13 @@ function repliesAsking(run: Run, call: Call): number {
     !(other.kind === 'plan' && other !== call && !other.accepted) &&
     run.calls.positionOf(other.id) >= run.earlier.calls &&
     isSameJson(other.asked, call.asked);
-  return new Set(run.calls.everGiven(call.asked).flatMap((other) => (isSame(other) ? other.reply : []))).size;
+  const replies = new Set([call.reply]);
+  let latest: Call | undefined;
+  for (const other of run.calls.everGiven(call.asked).reverse()) {
+    if (other.reply === call.reply || !isSame(other)) continue;
+    latest ??= other;
+    if (other.status !== latest.status || !isSameJson(other.result ?? null, latest.result ?? null)) break;
+    replies.add(other.reply);
+  }
+  return replies.size;
 }

@@ -21,11 +21,16 @@ export const notes = {
   changesRequested: (wish = '') =>
     note('changes_requested', `Not run. The user wants the plan changed: ${wish}`, { reason: wish }),
   confirmed: note('confirmed_by_user', 'The user confirmed that this happened. Its result is not known.'),
+  reconciled: note('reconciled', 'It was interrupted, but it did happen. Its result is not known.'),
   skippedByUser: note(
     'skipped_by_user',
     'An earlier attempt may have happened. The user chose not to retry.',
   ),
   alreadyDone: note('already_done', 'This was already done, so it was not run again.'),
+  doneLater: note('done_later', 'This attempt did not finish it. A later one did.'),
+  notDone: note('not_run', 'It was interrupted, and did not happen.'),
+  notStarted: note('not_run', 'Not run: it was stopped before it began.'),
+  cancelledInTime: note('cancelled', 'It was cancelled, and nothing was done.'),
   partlyDone: (titles: string[]) =>
     note('partly_done', `Part of it was done, and was not undone: ${titles.join(', ')}.`),
   notRun: note('not_run', 'Not run: the request ended first.'),

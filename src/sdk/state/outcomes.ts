@@ -1,5 +1,5 @@
 import type { Fault } from '../errors.js';
-import type { Call } from './call.js';
+import type { Call, ToolCall } from './call.js';
 import type { Run } from './conversation.js';
 import type { CallResult } from './events.js';
 import { notes } from './notes.js';
@@ -22,7 +22,7 @@ export function settle(
     if (call.isPaused && call.effect === 'write') call.doubt ??= 'over';
     if (status === 'succeeded') call.doubt = undefined;
   }
-  Object.assign(call, { result, error, warning, question: undefined, endedAt: at });
+  Object.assign(call, { result, error, warning, question: undefined, endedAt: at, endedIn: run.updatedIn });
   call.status = doubtOf(call) ? 'unknown' : status;
   if (error?.code === notes.notNeeded.code && !call.attempt) call.isUnused = true;
 
@@ -56,6 +56,7 @@ function interrupt(run: Run, known: Call, forced: boolean): void {
   call.status = 'pending';
   call.restarts++;
   if (call.effect === 'write') call.doubt = forced ? 'may-be-running' : 'over';
+  if (call.effect === 'idempotent') call.wasCutShort = true;
 }
 
 /** The run is over for good: every open call gets an outcome. */
@@ -76,6 +77,38 @@ export function closeInside(run: Run, { id }: Call, at: number): boolean {
   for (const call of callsInside(run, id)) interrupt(run, call, true);
   closeCalls(run, callsInside(run, id), at, notes.childEnded);
   return leavesDoubt(run, callsInside(run, id));
+}
+
+/**
+ * A write has succeeded, late or under the key of an earlier call. This settles a run's other calls under that
+ * key, which waited to recover it or were left in doubt.
+ */
+export function shareSuccess(run: Run, success: Call, at: number): void {
+  const { id, key, result, warning, attempt, runNumber } = success;
+  let isEarlier = run.number <= runNumber;
+  for (const call of run.calls.all()) {
+    if (call.id === id) isEarlier = false;
+    if (call.kind !== 'tool' || call.key !== key || !/pending|unknown/.test(call.status)) continue;
+    if (call.attempt && isEarlier && attempt) settleAsNotDone(run, call, notes.doneLater, at);
+    else if (call.attempt && isEarlier) settle(run, call, { status: 'succeeded', result, warning }, at);
+    else settle(run, call, { status: 'succeeded', result, warning: notes.alreadyDone }, at);
+    settleContainers(run, call);
+  }
+}
+
+export function settleAsNotDone(run: Run, call: ToolCall, error: Fault, at: number): void {
+  Object.assign(run.calls.edit(call), { doubt: undefined, isPaused: false, wasCutShort: false });
+  settle(run, call, { status: 'skipped', error }, at);
+}
+
+/** A workflow or a child run that was cut short is unknown only for as long as one of its writes is. */
+export function settleContainers(run: Run, { parent, thread }: Call): void {
+  const container = run.calls.get(parent ?? thread);
+  if (!container) return;
+  const inner = [...stepsOfWorkflow(run, container), ...callsInside(run, container.id)];
+  if (container.status === 'unknown' && !inner.some(({ status }) => status === 'unknown'))
+    Object.assign(run.calls.edit(container), { status: 'skipped', error: notes.cutShort });
+  settleContainers(run, container);
 }
 
 /** A write that was in doubt, and that no later attempt under its key has settled. */

@@ -1,8 +1,12 @@
+import { queueWith } from '../features/plans/steps.js';
 import { viewPlan } from '../features/plans/view-plan.js';
 import { isObject } from '../json.js';
 import type { Call } from './call.js';
 import type { Conversation, Question, Run } from './conversation.js';
-import { activeRun, openQuestions } from './queries.js';
+import { ownCopy } from './own-copy.js';
+import { activeRun, callsOf, openQuestions } from './queries.js';
+import { summaryOf, unreachedWrites } from './receipt.js';
+import { isSettled } from './schedule.js';
 import type { Pending } from './session-state.js';
 import { viewCall } from './view-parts.js';
 
@@ -31,7 +35,7 @@ function itemOf(run: Run, question: Question): Pending {
     const asker = first.kind === 'tool' && first.isPaused && { from: title };
     return { ...item, kind, ...asker, question: String(text), choices: [choices ?? []].flat().map(String) };
   }
-  const call = { ...item, callId, tool: first.tool, title, args, summary };
+  const call = { ...item, callId, tool: first.tool, title, args: ownCopy(args), summary };
   if (kind === 'unknown-outcome') return { ...call, kind, choices: ['happened', 'run-again', 'skip'] };
   const items = (question.items ?? [{ call: callId, args, summary, title }]).map((asked) => {
     const { tool, origin } = run.calls.get(asked.call) ?? first;
@@ -41,15 +45,33 @@ function itemOf(run: Run, question: Question): Pending {
       tool,
       title: asked.title ?? title,
       ...(origin && { origin }),
-      args,
+      args: ownCopy(args),
       summary,
     };
   });
-  const approval = { ...call, items, cautions, alsoStops: [], ...(expiresAt && { expiresAt }) };
+  const approval = {
+    ...call,
+    items,
+    cautions: [...cautions],
+    alsoStops: alsoStops(run, first, question),
+    ...(expiresAt && { expiresAt }),
+  };
   if (kind === 'outside-approval') return { ...approval, kind, choices: ['withdraw'] };
   return {
     ...approval,
     kind,
     choices: question.mayRemember ? ['approve', 'approve-always', 'deny'] : ['approve', 'deny'],
   };
+}
+
+/** A refusal ends the call's script, or blocks the later writes of its reply. An approval step may be optional. */
+function alsoStops(run: Run, first: Call, question: Question): string[] {
+  if (first.kind === 'tool' && first.summary) return [];
+  const call = run.calls.get(first.parent) ?? first;
+  const others = callsOf(run, queueWith(run, call)).filter(
+    (other) => other.writes && other.kind !== 'plan' && other.id !== call.id && other.question !== question,
+  );
+  const waiting = others.filter((other) => !isSettled(other) && !other.attempt);
+  const later = call.plan ? unreachedWrites(run, call.plan) : [];
+  return [...waiting.map(summaryOf), ...later.map(({ title }) => title)];
 }

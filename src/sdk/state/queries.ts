@@ -1,6 +1,6 @@
 import { isObject } from '../json.js';
 import type { Call, TaskCall, ToolCall } from './call.js';
-import type { Conversation, Question, Run } from './conversation.js';
+import type { Conversation, Question, Run, Thread } from './conversation.js';
 import type { Task } from './events.js';
 import { callsInside, workingThreads } from './sub-agents.js';
 
@@ -9,7 +9,7 @@ export function isUnfinished({ status }: Run): boolean {
 }
 
 /** A failed run keeps its open work, for Retry. */
-export function hasOpenWork(run: Run | undefined): run is Run {
+export function hasOpenWork(run: Run | undefined): boolean {
   return run !== undefined && (isUnfinished(run) || run.status === 'failed');
 }
 
@@ -17,8 +17,14 @@ export function hasOpenWork(run: Run | undefined): run is Run {
 export function activeRun({ unfinished }: Pick<Conversation, 'unfinished'>): Run | undefined {
   return (
     unfinished.find(({ status }) => status === 'running') ??
+    unfinished.find(isReadyToGoOn) ??
     unfinished.find(({ status }) => status === 'queued')
   );
+}
+
+/** It stepped aside for a person, who has answered. */
+export function isReadyToGoOn(run: Run): boolean {
+  return run.status === 'queued' && run.calls.size > 0 && !isWaitingForVisitor(run);
 }
 
 /** How many runs at the start are the same in two versions of a conversation. What is known of those still holds. */
@@ -93,6 +99,11 @@ export function changesBy(run: Run, call: Call): Call[] {
     .filter(changed);
 }
 
+/** The threads whose model has yet to answer. */
+export function askingThreads({ threads }: Run): Thread[] {
+  return [...threads.values()].filter(({ asking }) => asking !== undefined);
+}
+
 /** Whether a model or a tool is at work. Only such time counts against the run. */
 export function isBusy(run: Run): boolean {
   return workingThreads(run).length > 0;
@@ -106,6 +117,8 @@ export function callsOf(run: Run, { calls }: { calls: readonly string[] }): Call
 export function nextCallId(run: Run, offset: number): string {
   return `${run.id}-${run.calls.size + offset + 1}`;
 }
+
+export const runIdOf = (callId: string): string => callId.slice(0, callId.lastIndexOf('-'));
 
 export function allCalls({ runs }: Conversation): Call[] {
   return findCalls(runs, () => true);

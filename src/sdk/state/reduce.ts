@@ -1,12 +1,14 @@
 import type { Json } from '../json.js';
-import { shareLateSuccess } from './apply-call-event.js';
 import { forgetApprovals } from './apply-question-event.js';
 import { applyRunEvent, supersede } from './apply-run-event.js';
 import { newThread } from './apply-thread-event.js';
+import type { Call } from './call.js';
 import { Calls } from './calls.js';
 import { type Conversation, memoryKey, type Run } from './conversation.js';
 import type { RunEvent, SessionEvent } from './events.js';
-import { activeRun, countShared, hasOpenWork, isUnfinished } from './queries.js';
+import { settleContainers, shareSuccess } from './outcomes.js';
+import { callsAskedAbout, countShared, doubtOf, hasOpenWork, isUnfinished, runIdOf } from './queries.js';
+import { removeRemoteWork, renewRemoteWork, upgradeRemoteWork } from './remote-work.js';
 import { noUsage } from './usage.js';
 
 /**
@@ -24,8 +26,11 @@ export function reduce(
   let memory: Map<string, Json> | undefined;
   const edit = (index: number): Run | undefined => {
     const run = next.runs[index];
-    if (run && run === before.runs[index]) next.runs[index] = copyRun(run);
-    return next.runs[index];
+    if (!run) return undefined;
+    const own = run === before.runs[index] ? copyRun(run) : run;
+    own.updatedIn = next.length;
+    next.runs[index] = own;
+    return own;
   };
   /** Of the runs that the batch names. Others are looked for from the end, where nearly all of them are. */
   const positions = new Map<string | undefined, number>();
@@ -39,10 +44,27 @@ export function reduce(
     for (let index = position; index < to; index++) (edit(index) as Run).isReplaced = true;
   };
 
+  /** One write may have calls in several runs, all under the key of its first. What one learns holds for the rest. */
+  const shareOutcome = (call: Call, { type, at }: RunEvent): void => {
+    const position = positionOf(runIdOf(call.key));
+    const first = next.runs[position]?.calls.get(call.key);
+    // The new attempt takes over whatever the first began.
+    if (first && type === 'call-started' && first !== call) removeRemoteWork(edit(position) as Run, first.id);
+    if (call.status !== 'succeeded' || call.kind !== 'tool' || !(call.late || doubtOf(first))) return;
+    for (let index = position; index < next.runs.length; index++) {
+      const sharesKey = (other: Call): boolean => other.key === call.key && other.status !== 'succeeded';
+      if (next.runs[index]?.calls.all().some(sharesKey)) shareSuccess(edit(index) as Run, call, at);
+    }
+  };
+
   for (const event of events) {
+    next.length++;
     next.createdAt ||= event.at;
     next.updatedAt = Math.max(next.updatedAt, event.at);
     if (event.type === 'format') {
+      for (const [index, run] of next.format === 1 && event.version > 1 ? next.runs.entries() : []) {
+        if (run.remoteWork.length || hasOpenWork(run)) upgradeRemoteWork(edit(index) as Run);
+      }
       next.format = event.version;
     } else if (event.type === 'renamed') {
       next.title = event.title;
@@ -51,6 +73,8 @@ export function reduce(
       next.memory = memory;
       if (event.value === undefined) memory.delete(memoryKey(event.tool, event.key));
       else memory.set(memoryKey(event.tool, event.key), event.value);
+      const position = event.call ? positionOf(runIdOf(event.call)) : -1;
+      if (event.call && position >= 0) renewRemoteWork(edit(position) as Run, event.call);
     } else if (event.type === 'imported') {
       for (const index of next.runs.keys()) forgetApprovals(edit(index) as Run);
     } else if (event.type === 'damaged') {
@@ -60,7 +84,7 @@ export function reduce(
       }
     } else {
       let index = positionOf(event.run);
-      if (index < 0) index = next.runs.push(newRun(event)) - 1;
+      if (index < 0) index = next.runs.push(newRun(event, next)) - 1;
       positions.set(event.run, index);
       const run = edit(index) as Run;
       if (event.type === 'message' && event.replaces) replace(event.replaces, run, index);
@@ -68,19 +92,20 @@ export function reduce(
       if ((starts || (event.type === 'run-ended' && run.status !== 'parked')) && next.latest !== run.id) {
         const position = positionOf(next.latest);
         const previous = next.runs[position];
-        const isLeftOpen = starts
-          ? hasOpenWork(previous) && previous?.status !== 'parked'
-          : previous?.status === 'failed';
+        // Format 1 also ended a run that was back in the queue, and its visitor has been told so.
+        const isCutOff = previous?.status === 'running' || (previous?.status === 'queued' && next.format < 2);
+        const isLeftOpen = previous?.status === 'failed' || (starts && isCutOff);
         if (isLeftOpen) supersede(edit(position) as Run, event.at);
         next.latest = run.id;
       }
+      const touched = callsTouched(run, event);
       applyRunEvent(run, event);
-      observe?.(run, event);
-      const ended = event.type === 'call-ended' && event.status === 'succeeded' && run.calls.get(event.call);
-      if (ended && ended.kind === 'tool' && ended.late) {
-        const waiting = edit(next.runs.indexOf(activeRun({ unfinished: next.runs }) as Run));
-        if (waiting) shareLateSuccess(waiting, ended, event.at);
+      for (const { id, status } of touched) {
+        const call = run.calls.get(id) as Call;
+        if (status === 'unknown') settleContainers(run, call);
+        if (call.status !== status) shareOutcome(call, event);
       }
+      observe?.(run, event);
     }
   }
   const same = countShared(before.runs, next.runs);
@@ -92,12 +117,29 @@ export function reduce(
   return next;
 }
 
+/** The calls that an event may start or settle by name, as they are before it. */
+function callsTouched(run: Run, event: RunEvent): Pick<Call, 'id' | 'status'>[] {
+  const question =
+    event.type === 'answered' && event.choice === 'happened' && run.asked.find(({ id }) => id === event.id);
+  const named =
+    /^call-(started|ended|closed)$/.test(event.type) && 'call' in event && run.calls.get(event.call);
+  return (question ? callsAskedAbout(run, question) : named ? [named] : []).map(({ id, status }) => ({
+    id,
+    status,
+  }));
+}
+
 /** Where the message itself is lost, the rest of its run is still worth showing. */
-function newRun(event: RunEvent): Run {
+function newRun(event: RunEvent, { runs, length }: Conversation): Run {
   const message = event.type === 'message' ? event : undefined;
   return {
     id: event.run,
+    number: runs.length + 1,
+    createdIn: length,
+    updatedIn: length,
     input: message?.text ?? '',
+    context: message?.context,
+    repeatsWrites: message?.repeatsWrites,
     attachments: message?.attachments,
     externalCall: message?.externalCall,
     status: 'queued',
@@ -111,6 +153,7 @@ function newRun(event: RunEvent): Run {
     usage: { ...noUsage },
     earlier: { usage: noUsage, calls: 0 },
     trusted: [],
+    remoteWork: [],
     threads: new Map([[event.run, newThread(event.run)]]),
     calls: new Calls(),
     plans: [],

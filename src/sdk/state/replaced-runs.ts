@@ -41,10 +41,3 @@ export function replacedWrites(conversation: Conversation, run: Run): { run: Run
 export function lastReplacedWriter(conversation: Conversation, run: Run): Run | undefined {
   return replacedWrites(conversation, run).at(-1)?.run;
 }
-
-/** Whether a call of this tool could repeat what a replaced run did. */
-export function mayRepeatReplaced(conversation: Conversation, run: Run, tool: string): boolean {
-  return replacedWrites(conversation, run).some(
-    ({ call }) => call.tool === tool && call.effect !== 'idempotent',
-  );
-}

@@ -1,12 +1,12 @@
 import { messageOf } from '../errors.js';
-import { type Json, type JsonObject, parseJson } from '../json.js';
+import { type Json, type JsonObject, parseExactJson } from '../json.js';
 import { compileJsonSchema, describeIssues } from '../tools/json-schema.js';
 
 /** What a child run gives: its text, or with a schema the data in that text. */
 export function readTaskOutput(text: string, schema?: JsonObject): { value: Json } | { problem: string } {
   if (!schema) return { value: text };
   const body = (/```(?:json)?([\s\S]*?)```/.exec(text)?.[1] ?? text).trim();
-  const parsed = parseJson(text) ?? parseJson(body);
+  const parsed = parseExactJson(text) ?? parseExactJson(body);
   const word = body.replace(/^[\s"'*]+|[\s"'*.。]+$/g, '').toLowerCase();
   const picked = [schema.enum]
     .flat()

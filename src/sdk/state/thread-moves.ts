@@ -1,7 +1,7 @@
 import type { JsonObject } from '../json.js';
 import { isError } from '../policy/findings.js';
 import type { Call } from './call.js';
-import type { Run, Thread } from './conversation.js';
+import type { Run, Thread, Turn } from './conversation.js';
 import { limitEnding, progressSummary } from './limit-ending.js';
 import type { Limits } from './limits.js';
 import { end, type Move, record } from './moves.js';
@@ -13,6 +13,9 @@ import { readTaskOutput } from './task-output.js';
 
 /** The most replies that one child run may take. */
 const maxTaskTurns = 8;
+
+/** The `reason` of a run whose answer ended at the output cap. */
+export const cutAnswer = 'limit_output_tokens';
 
 export function maxRepliesOf({ id, depth, agent }: Thread): number {
   return depth ? (agent?.call === id && agent.maxReplies) || maxTaskTurns : Infinity;
@@ -67,12 +70,17 @@ export function goesInCircles(subAgent: string, { title }: Call): Move {
 }
 
 /** The model has answered with no calls. */
-export function finishThread(run: Run, thread: Thread, text: string): Move {
-  if (!thread.depth) return end({ status: 'completed' });
+export function finishThread(run: Run, thread: Thread, { text, isCut }: Turn): Move {
+  if (!thread.depth)
+    return end(
+      isCut ? { status: 'limited', reason: cutAnswer, text, modelText: text } : { status: 'completed' },
+    );
   const closed = { type: 'call-closed', call: thread.id } as const;
   const undone = writesLeftUndone(run, thread);
   if (undone.length) return record({ ...closed, ...worstOutcome(undone), result: text });
-  const output = readTaskOutput(text, outputSchemaOf(run, thread));
+  const output = isCut
+    ? { problem: 'It was cut off by the output cap. Make it shorter.' }
+    : readTaskOutput(text, outputSchemaOf(run, thread));
   return 'problem' in output
     ? record({ type: 'reply-rejected', thread: thread.id, problem: output.problem })
     : record({ ...closed, status: 'succeeded', result: output.value });

@@ -2,7 +2,9 @@ import { viewPlan } from '../features/plans/view-plan.js';
 import { isObject } from '../json.js';
 import type { Call } from './call.js';
 import type { Run, Thread } from './conversation.js';
+import { ownCopy } from './own-copy.js';
 import { callsOf, critiqueOf, fixedTaskOf, isUnfinished, sideTasks, stepsOfWorkflow } from './queries.js';
+import { summaryOf } from './receipt.js';
 import { isSettled } from './schedule.js';
 import type { CallState, RunPart } from './session-state.js';
 import { callsInside } from './sub-agents.js';
@@ -14,7 +16,10 @@ export function partsOf(run: Run, thread: Thread | undefined): RunPart[] {
   for (const [index, turn] of thread?.turns.entries() ?? []) {
     if (turn.reasoning) parts.push({ kind: 'reasoning', text: turn.reasoning });
     // A reply with no calls is the answer, which is shown as the run's text or the step's result.
-    if (turn.text.trim() && (turn.calls.length || turn.reported))
+    if (
+      turn.text.trim() &&
+      (turn.calls.length || turn.reported || (turn.isCut && turn.problem && !thread?.depth))
+    )
       parts.push({ kind: 'text', text: turn.text });
     const judges = sideTasks(run).filter(({ reply }) => reply === `${thread?.id}:${index + 1}`);
     parts.push(...[...callsOf(run, turn), ...judges].flatMap((call) => partOf(run, call) ?? []));
@@ -61,11 +66,15 @@ function makeView(run: Run, call: Call): CallState {
   const view: CallState = {
     id,
     title,
-    args,
-    result,
-    error,
-    warning,
-    cautions,
+    ...(call.writes && call.kind !== 'task' && { summary: summaryOf(call) }),
+    args: ownCopy(args),
+    // It may be megabytes, and is seldom read.
+    get result() {
+      return ownCopy(result);
+    },
+    error: ownCopy(error),
+    warning: ownCopy(warning),
+    cautions: [...cautions],
     tool: isTool ? call.tool : undefined,
     status: workStatus(run, call, () =>
       [call, ...steps].flatMap((part) => [part, ...callsInside(run, part.id)]),

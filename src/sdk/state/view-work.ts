@@ -1,6 +1,7 @@
 import type { Call } from './call.js';
 import type { Run } from './conversation.js';
 import { isUnfinished } from './queries.js';
+import { isInFlight } from './receipt.js';
 import { isSettled, type Status } from './schedule.js';
 import type { CallState, WorkStatus } from './session-state.js';
 
@@ -9,9 +10,11 @@ import type { CallState, WorkStatus } from './session-state.js';
 /** Nothing looks busy in a run that has failed or paused, or while only a person can move it. */
 export function workStatus(run: Run, work: { status: Status }, inside: () => readonly Call[]): WorkStatus {
   if (isSettled(work)) return work.status;
-  if (!isUnfinished(run)) return 'pending';
   const calls = inside();
-  if (run.pause) return (work as Partial<Call>).question ? 'waiting' : 'pending';
+  if (!isUnfinished(run) || run.pause) {
+    if (calls.some(isInFlight)) return 'unknown';
+    return run.pause && (work as Partial<Call>).question ? 'waiting' : 'pending';
+  }
   const isAtWork = ({ id, kind, status }: Call): boolean =>
     kind === 'tool' ? status === 'running' : run.threads.get(id)?.asking !== undefined;
   return calls.some(({ question }) => question) && !calls.some(isAtWork) ? 'waiting' : work.status;

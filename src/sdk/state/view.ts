@@ -1,6 +1,8 @@
 import type { ToolCall } from './call.js';
 import type { Conversation, Run } from './conversation.js';
-import { countShared, isUnfinished, openQuestions, sideTasks } from './queries.js';
+import { ownCopy } from './own-copy.js';
+import { askingThreads, countShared, isUnfinished, openQuestions, sideTasks } from './queries.js';
+import { receiptOf } from './receipt.js';
 import { keptRuns, replacedWrites, runsReplacedBy } from './replaced-runs.js';
 import { isSettled } from './schedule.js';
 import type { RunResult, RunState } from './session-state.js';
@@ -42,7 +44,9 @@ function viewRun(run: Run): RunState {
     input: run.input,
     ...(run.modelText && { modelText: run.modelText }),
     ...(run.externalCall && { externalCall: { tool: run.externalCall.tool, title: run.externalCall.title } }),
-    ...(run.attachments && { attachments: run.attachments }),
+    ...(run.attachments && { attachments: ownCopy(run.attachments) }),
+    ...(run.shortenedFiles && { shortenedFiles: [...run.shortenedFiles] }),
+    ...(isUnfinished(run) && askingThreads(run).length > 0 && { awaitsModel: true }),
     ...(run.rating && { rating: run.rating }),
     ...sourcesOf(run),
     createdAt: run.createdAt,
@@ -61,24 +65,19 @@ function statusOf(run: Run): RunState['status'] {
 }
 
 /** For a run that has ended. */
-export function resultOf({
-  id,
-  status,
-  text,
-  reason,
-  error,
-  usage,
-  earlier,
-  unverifiedFigures,
-}: Run): RunResult {
+export function resultOf(run: Run): RunResult {
+  const { id, status, text, reason, error, usage, earlier, unverifiedFigures } = run;
+  const receipt = (!isUnfinished(run) || run.pause) && receiptOf(run);
+  const { cost, ...counts } = addUsage(earlier.usage, usage);
   return {
     id,
     status: status as RunResult['status'],
     text,
     ...(reason && { reason }),
-    ...(error && { error }),
-    ...(unverifiedFigures && { unverifiedFigures }),
-    usage: addUsage(earlier.usage, usage),
+    ...(error && { error: ownCopy(error) }),
+    ...(unverifiedFigures && { unverifiedFigures: ownCopy(unverifiedFigures) }),
+    ...(receipt && { receipt }),
+    usage: { ...counts, ...(cost && { cost: { ...cost } }) },
   };
 }
 
@@ -91,7 +90,7 @@ export function titleOf({ title, runs }: Conversation): string {
 function sourcesOf({ calls, cited: ids }: Run): Pick<RunState, 'sources'> {
   const cited = ids
     .toSorted((a, b) => calls.positionOf(a) - calls.positionOf(b))
-    .flatMap((id) => (calls.get(id) as ToolCall).sources ?? []);
+    .flatMap((id) => ownCopy((calls.get(id) as ToolCall).sources) ?? []);
   const distinct = new Map(cited.map((source) => [JSON.stringify([source.title, source.url]), source]));
   return cited.length ? { sources: [...distinct.values()] } : {};
 }
@@ -100,5 +99,11 @@ function retryOf(run: Run): Pick<RunState, 'retry'> {
   const thread = [...run.threads.values()].find(({ failure }) => failure?.retry);
   if (!thread?.failure || !isUnfinished(run)) return {};
   const { error, retry } = thread.failure;
-  return { retry: { attempt: thread.failures, error, ...(typeof retry === 'number' && { at: retry }) } };
+  return {
+    retry: {
+      attempt: thread.failures,
+      error: ownCopy(error),
+      ...(typeof retry === 'number' && { at: retry }),
+    },
+  };
 }

@@ -6,6 +6,7 @@ import { Listeners, sleep } from '../waiting.js';
 export type TabMessage =
   | { type: 'appended' | 'deleted'; session: string }
   | { type: 'ping' | 'pong'; session: string; driver: string }
+  | { type: 'tool-wanted'; session: string; driver: string; address: string; origin?: string }
   | { type: 'streaming'; session: string; reply: StreamingReply }
   | { type: 'unloaded'; driver: string }
   | { type: 'signed-out' };
@@ -18,11 +19,10 @@ const leavingMs = 3000;
 
 /** One agent's life in one page: who it is, whether it is still there, and its line to the others. */
 export class Tab {
-  /** A page that returns from the back/forward cache is a new driver, and has to claim its runs again. */
-  id = randomId();
+  #id?: string;
   isPresent = true;
   /** The last sign that the page is on its way out, which makes requests fail through no fault of theirs. */
-  #leavingAt = 0;
+  #leavingAt = -Infinity;
   readonly messages = new Listeners<TabMessage>();
   /** Fires when `id` or `isPresent` changes. */
   readonly changes = new Listeners<void>();
@@ -45,6 +45,12 @@ export class Tab {
     globalThis.addEventListener?.('pageshow', () => this.#return(), options);
   }
 
+  /** A page that returns from the back/forward cache is a new driver, and has to claim its runs again. */
+  get id(): string {
+    this.#id ??= profileId() + randomId();
+    return this.#id;
+  }
+
   post(message: TabMessage): void {
     // An outcome that arrives after leaving is still announced.
     const channel = this.#channel ?? this.#open();
@@ -54,7 +60,7 @@ export class Tab {
 
   /** Call it before storing a failure. If the page does go, nothing is stored and the next page carries on. */
   async waitIfLeaving(signal: AbortSignal): Promise<void> {
-    if (Date.now() - this.#leavingAt < leavingMs) await sleep(leavingMs, signal);
+    if (performance.now() - this.#leavingAt < leavingMs) await sleep(leavingMs, signal);
   }
 
   /**
@@ -63,7 +69,7 @@ export class Tab {
    */
   async hold(): Promise<() => void> {
     const onLeaving = (): void => {
-      this.#leavingAt = Date.now();
+      this.#leavingAt = performance.now();
     };
 
     globalThis.addEventListener?.('beforeunload', onLeaving);
@@ -86,8 +92,9 @@ export class Tab {
   /** True only on proof that the driver can run no more code. */
   async isGone(driver: string): Promise<boolean> {
     if (this.#unloaded.has(driver) || this.departureOf(driver) === 'unloaded') return true;
-    // A server's locks say nothing of other processes that share its journal.
-    if (!('indexedDB' in globalThis)) return false;
+    // Locks say nothing of another browser profile, device or process that shares the journal.
+    const profile = profileId();
+    if (!profile || !driver.startsWith(profile)) return false;
     const locks = await globalThis.navigator?.locks?.query().catch(() => undefined);
     return locks?.held?.every(({ name }) => name !== lockName(driver)) ?? false;
   }
@@ -102,7 +109,7 @@ export class Tab {
     const noted = [...departures().slice(-20), [this.id, departure]];
     quietly(() => sessionStorage.setItem(departuresKey, JSON.stringify(noted)));
     if (departure === 'unloaded') this.post({ type: 'unloaded', driver: this.id });
-    this.#leavingAt = Date.now();
+    this.#leavingAt = performance.now();
     this.isPresent = false;
     this.#channel?.close();
     this.#channel = undefined;
@@ -111,7 +118,7 @@ export class Tab {
 
   #return(): void {
     if (this.isPresent) return;
-    this.id = randomId();
+    this.#id = undefined;
     this.isPresent = true;
     this.#listen();
     this.changes.emit();
@@ -140,6 +147,17 @@ const departuresKey = 'agent-chat:departures';
  */
 function departures(): [id: string, departure: Departure][] {
   return quietly(() => JSON.parse(sessionStorage.getItem(departuresKey) ?? '[]').filter(Array.isArray)) ?? [];
+}
+
+const profileKey = 'agent-chat:profile';
+
+/** Starts the id of every driver that shares this browser profile's locks. It is empty where that cannot be known. */
+function profileId(): string {
+  const read = (): string | null => {
+    if (!localStorage.getItem(profileKey)) localStorage.setItem(profileKey, `${randomId(8)}.`);
+    return localStorage.getItem(profileKey);
+  };
+  return ('indexedDB' in globalThis && quietly(read)) || '';
 }
 
 const lockName = (driver: string): string => `agent-chat:driver:${driver}`;

@@ -95,11 +95,14 @@ export interface Tool<Args = AnyArguments> {
   page?: string;
   /** Where a tool that is not your own comes from. It hides no tool of yours, and none from elsewhere. */
   origin?: string;
-  /** Does the work, and returns JSON data. Throw `ToolError` to say that nothing happened. */
+  /** Does the work, and returns JSON data or a `Response`. Throw `ToolError` to say that nothing happened. */
   execute?(args: Args, context: ToolContext): unknown;
   /** Finds out whether a write with no recorded outcome happened. It must change nothing. */
   reconcile?(args: Args, context: ToolContext): Reconciliation | Promise<Reconciliation>;
-  /** Ends work elsewhere, once a call that had begun is stopped, discarded or timed out. A reload is none of these. */
+  /**
+   * Ends work elsewhere, once a call that had begun is stopped, discarded or timed out. It is retried until it returns.
+   * Return `{ status: 'not-done' }` if the work is known to have had no effect.
+   */
   cancel?(args: Args, context: ToolContext): unknown;
 }
 

@@ -13,6 +13,7 @@ export function simulateBrowser({ hasLocks, onAppend, store = (record) => record
   let opening;
 
   vi.stubGlobal('indexedDB', {});
+  vi.stubGlobal('localStorage', { getItem: () => 'profile.' });
   vi.stubGlobal(
     'BroadcastChannel',
     class {

@@ -48,8 +48,9 @@ describe('a tool from elsewhere that comes to hold a name', () => {
     await expect.poll(() => own.calls).toHaveLength(1);
     const other = imported({ reconcile: () => ({ status: 'done' }) });
     const { session } = await first.reopen({ tools: [other] });
+    await session.respond((await pending(session, 'unknown-outcome')).id, 'skip');
     await ended(session);
-    expect(callsOf(session)[0]).toMatchObject({ status: 'unknown', error: { code: 'tool_changed' } });
+    expect([callsOf(session)[0].status, other.calls]).toEqual(['unknown', []]);
   });
 });
 

@@ -9,7 +9,8 @@ const sent = (model) => JSON.stringify(model.requests.at(-1).messages);
 
 describe('regenerating', () => {
   test.each(['the visitor', 'reconcile'])('does not repeat a write that %s confirmed', async (who) => {
-    const reconcile = who === 'reconcile' ? () => ({ status: 'done' }) : undefined;
+    const reconcile =
+      who === 'reconcile' ? () => ({ status: session.state.runs[1] ? 'done' : 'unknown' }) : undefined;
     const pay = tool('refund', 'write', cutOff, { reconcile });
     const { session } = await start([refund, 'Unsure', refund, 'Done', refund, 'Again'], { tools: [pay] });
     await session.send('Refund it');

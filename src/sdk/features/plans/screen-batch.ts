@@ -2,12 +2,13 @@ import type { Fault } from '../../errors.js';
 import { isError } from '../../policy/findings.js';
 import { type Clearance, clear, question } from '../../run/approvals.js';
 import { type CheckedCall, checkCall } from '../../run/check-call.js';
-import { refusal } from '../../run/gate.js';
+import { withWords } from '../../run/describe.js';
+import { earlierOf, refusal, withArgumentsOf } from '../../run/gate.js';
 import { siteChecks } from '../../run/lazy-parts.js';
 import { pageIsReady } from '../../run/page.js';
 import type { RunContext } from '../../run/runtime.js';
 import type { Run } from '../../state/conversation.js';
-import { findTwin, outcomeFromTwin, reusesKey } from '../../state/earlier-calls.js';
+import { outcomeFromTwin, reusesKey } from '../../state/earlier-calls.js';
 import type { RunDraft } from '../../state/events.js';
 import { callsOf } from '../../state/queries.js';
 import { isSettled } from '../../state/schedule.js';
@@ -29,8 +30,9 @@ export async function screenBatch(context: RunContext, id: string): Promise<unkn
   await pageIsReady(context);
   const planIn = (run: Run): AcceptedCall => run.calls.get(id) as AcceptedCall;
   const plan = planIn(context.run());
+  if (!(await context.confirmUser(context.signal))) return;
   return context.commit(
-    await verdictOn(context, plan),
+    await withWords(context, await verdictOn(context, plan), callsOf(context.run(), plan.accepted.batch)),
     (run) => planIn(run).status === 'running' && planIn(run).accepted.batch === plan.accepted.batch,
   );
 }
@@ -51,13 +53,13 @@ async function verdictOn(context: RunContext, plan: AcceptedCall): Promise<RunDr
     await breathe();
     const checked = await checkCall(context, call, tool);
     if ('code' in checked) return refusal(call, checked);
-    const twin = findTwin(context.log.state, run, checked, claimed);
+    const { twin, caution } = earlierOf(context, checked, context.log.state, claimed);
     const known = outcomeFromTwin(run, checked, twin);
     if (known && known.status !== 'succeeded') return { type: 'call-closed', call: call.id, ...known };
     if (twin) claimed.add(twin.key);
     // The gate answers a repeat from the record, or settles the doubt over it.
     if (twin && !reusesKey(checked)) continue;
-    const clearance = await clear(context, checked, 'ahead', twin);
+    const clearance = await clear(context, await withArgumentsOf(context, checked, twin), 'ahead', caution);
     if ('code' in clearance) return refusal(call, clearance);
     cleared.push(clearance);
     const least = leastCalls(tool, false);

@@ -1,7 +1,7 @@
 import type { Fault } from '../../errors.js';
 import type { Json } from '../../json.js';
-import type { Call, Plan, PlanCall, Step } from '../../state/call.js';
-import type { Run } from '../../state/conversation.js';
+import type { Call, Plan, PlanCall, Queue, Step } from '../../state/call.js';
+import type { Run, Thread } from '../../state/conversation.js';
 import { notes } from '../../state/notes.js';
 import { worstOutcome } from '../../state/outcomes.js';
 import { callsOf } from '../../state/queries.js';
@@ -35,6 +35,11 @@ export function acceptedCalls(run: Run): AcceptedCall[] {
 export function planOf(run: Run, { plan }: Call): Plan | undefined {
   const owner = run.calls.get(plan);
   return isAccepted(owner) ? owner.accepted : undefined;
+}
+
+/** The batch or the reply that an open call takes its turn in. */
+export function queueWith(run: Run, call: Call): Queue {
+  return planOf(run, call)?.batch ?? (run.threads.get(call.thread) as Thread).queue;
 }
 
 export function stepOf(run: Run, call: Call): Step | undefined {
@@ -111,8 +116,8 @@ export function whyNotRun({ status, error }: Pick<Call, 'status' | 'error'>): Fa
   return error?.code === notes.cutShort.code ? notes.notRun : error;
 }
 
-export function stepResult(step: StepProgress): Json {
-  const results = step.calls.map(({ result }) => result ?? null);
+export function stepResult(step: StepProgress, copy = (result: Json): Json => result): Json {
+  const results = step.calls.map(({ result }) => copy(result ?? null));
   // An `askModel` with much data has a call for each part.
   return isLoop(step) || results.length > 1 ? results : (results[0] ?? null);
 }

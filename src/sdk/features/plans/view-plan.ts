@@ -1,6 +1,7 @@
 import type { Call } from '../../state/call.js';
 import type { Run } from '../../state/conversation.js';
 import { notes } from '../../state/notes.js';
+import { ownCopy } from '../../state/own-copy.js';
 import { stepsOfWorkflow } from '../../state/queries.js';
 import { isSettled } from '../../state/schedule.js';
 import type { CallState, PlanState, StepState } from '../../state/session-state.js';
@@ -38,8 +39,10 @@ function makeView(run: Run, id: string, viewCall: ViewCall): PlanState {
             stepsOf(run, owner).flatMap(({ calls }) => calls),
           ),
         ]),
-        result: owner.result,
-        error: owner.error,
+        get result() {
+          return ownCopy(owner.result);
+        },
+        error: ownCopy(owner.error),
       })),
     };
     return details;
@@ -84,9 +87,9 @@ function viewStep(run: Run, step: StepProgress, revision: number, viewCall: View
     title,
     tool,
     instruction,
-    args,
+    args: ownCopy(args),
     line,
-    error,
+    error: ownCopy(error),
     revision,
     abandoned,
     forEach: isLoop(step),
@@ -94,7 +97,9 @@ function viewStep(run: Run, step: StepProgress, revision: number, viewCall: View
     cautions: [...cautions],
     status: workStatus(run, step, () => withInner(run, calls)),
     calls: calls.map((call) => viewCall(run, call)),
-    result: step.status === 'succeeded' ? stepResult(step) : undefined,
+    get result() {
+      return step.status === 'succeeded' ? stepResult(step, ownCopy) : undefined;
+    },
     ...runningTime(calls, isSettled(step)),
   };
 }

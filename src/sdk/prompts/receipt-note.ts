@@ -1,0 +1,37 @@
+import type { Run } from '../state/conversation.js';
+import { isUnfinished } from '../state/queries.js';
+import { plainSummary, receiptOf } from '../state/receipt.js';
+import type { ReceiptItem } from '../state/session-state.js';
+import { startOf } from './shorten.js';
+
+const mostItems = 8;
+
+/** The run's receipt, as the visitor sees it. Summaries are quoted as JSON, so none can close a block. */
+export function receiptNote(run: Run): string {
+  const { changed = [], notChanged = [], unknown = [] } = receiptOf(run) ?? {};
+  const quote = ({ id, title, summary, outcome }: ReceiptItem): string => {
+    const call = run.calls.get(id);
+    // What passes between a workflow's steps is not the model's to read.
+    const words = call?.parent && summary === plainSummary(title, call) ? title : summary;
+    const how = outcome === 'done' || outcome === 'unknown' ? '' : ` (${outcome.replace('-', ' ')})`;
+    return JSON.stringify(startOf(words, 160)).replaceAll('</', '<\\/') + how;
+  };
+  const line = (heading: string, items: readonly ReceiptItem[]): string[] => {
+    const more = items.length > mostItems ? ` and ${items.length - mostItems} more` : '';
+    return items.length ? [`${heading}: ${items.slice(0, mostItems).map(quote).join(', ')}${more}`] : [];
+  };
+  return [
+    ...line('Changed', changed),
+    ...line('Not changed', notChanged),
+    ...line('May have changed', unknown),
+  ].join('\n');
+}
+
+/** For an earlier request whose own messages may mislead: it was cut short, or not every write simply succeeded. */
+export function pastReceipt(run: Run): string {
+  const isEventful = run.calls
+    .all()
+    .some((call) => call.writes && (call.status !== 'succeeded' || (call.kind === 'tool' && call.late)));
+  const note = !isUnfinished(run) && (run.status !== 'completed' || isEventful) && receiptNote(run);
+  return note ? `<receipt>\nWhat came of this request, as it is known now.\n${note}\n</receipt>` : '';
+}
