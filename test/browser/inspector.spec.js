@@ -136,9 +136,10 @@ test('imported files are shown, summed and downloaded, and a bad one costs only 
     /^\s*\w+\s+1\s+25%/,
   ]);
 
-  // An hour's wait leaves the tools their room.
   const width = async (name) => (await inspector.row(name).locator('.bar').boundingBox()).width;
   await expect(inspector.row(/^Wait: Approval.*1 h 0 min/)).toBeVisible();
+  expect(await width(/^Wait/)).toBeGreaterThan((await width(/^Run/)) * 0.99);
+  await inspector.element.getByLabel('Shorten idle time').check();
   expect(await width(/^Wait/)).toBeLessThan((await width(/^Run/)) / 5);
   expect(await width(/^Tool: listComplaints/)).toBeGreaterThan(3);
 
@@ -196,4 +197,24 @@ test('the inspector passes axe in both themes, and fits a phone', async ({ page,
       });
     }
   }
+});
+
+test('a run with a failed step is not said to have succeeded, and like sessions are told apart', async ({
+  page,
+  site,
+  chat,
+}) => {
+  const inspector = await openAlone(page, site, chat);
+  const execute = () => Promise.reject(new Error('Down'));
+  const data = await recorded('Check', [planOf('try { await look({}); } catch {}'), 'It is down.'], {
+    tools: [{ name: 'look', description: 'Look.', effect: 'read', retries: 1, execute }],
+  });
+  const dated = (at) => ({ ...data, records: data.records.map((record) => ({ ...record, at })) });
+  await inspector.set({ sessions: [dated(Date.UTC(2025, 2, 15, 12)), dated(Date.UTC(2025, 3, 15, 12))] });
+  await expect(inspector.row(/^Run: Check, Ended with 1 failed/)).toBeVisible();
+  await expect(inspector.row(/^Plan: .*, Ended with 1 failed/)).toBeVisible();
+  await expect(inspector.element.locator('#session option')).toHaveText([
+    /Mar 1\d, 2025.*Check/,
+    /Apr 1\d, 2025.*Check/,
+  ]);
 });

@@ -336,3 +336,12 @@ test('plan checks are summed across sessions, a copy counts once, and only over 
     ],
   });
 });
+
+test('what is recorded after a run has ended does not lengthen it', async () => {
+  const { session } = await start(['Hello.']);
+  const { id } = await session.send('Hi');
+  const { endedAt } = await lastRun(session);
+  const { records, type } = await session.export();
+  const rated = { type: 'rated', run: id, rating: 'up', at: endedAt + 60_000 };
+  expect(traceSession({ type, records: [...records, rated] }).runs[0].endedAt).toBe(endedAt);
+});

@@ -4,8 +4,10 @@ export const frameStyles = css`
   :host { display: block; min-width: 0; container-type: inline-size; }
   :host([hidden]), [hidden] { display: none; }
   * { box-sizing: border-box; scrollbar-width: thin; }
-  .root {
-    all: initial; display: block; visibility: inherit; direction: ltr; color-scheme: light dark; overflow: clip;
+  .root { all: initial; display: block; visibility: inherit; direction: ltr; overflow: clip; }
+  .root, .probe {
+    color-scheme: light dark;
+    --_accent-text: var(--agent-chat-accent, light-dark(#4f46e5, #a0a4ff));
     --_accent: var(--agent-chat-accent, light-dark(#4f46e5, #a0a4ff));
     --_background: var(--agent-chat-background, light-dark(#fff, #17181d));
     --_text: var(--agent-chat-text, light-dark(#1a1c23, #ececf1));
@@ -15,12 +17,14 @@ export const frameStyles = css`
     --_muted: color-mix(in srgb, var(--_text) 70%, var(--_background));
     --_line: color-mix(in srgb, var(--_text) 13%, var(--_background));
     --_surface: color-mix(in srgb, var(--_text) 4%, var(--_background));
+  }
+  .root {
     font: 13.5px/1.45 var(--agent-chat-font, Inter, system-ui, sans-serif); font-variant-numeric: tabular-nums;
     color: var(--_text); background: var(--_background); overflow-wrap: anywhere;
     border: 1px solid var(--_line); border-radius: var(--agent-chat-radius, 14px);
   }
-  :host([theme='light']) .root { color-scheme: light; }
-  :host([theme='dark']) .root { color-scheme: dark; }
+  :host([theme='light']) :is(.root, .probe) { color-scheme: light; }
+  :host([theme='dark']) :is(.root, .probe) { color-scheme: dark; }
   .root.dragging { outline: 2px dashed var(--_accent); outline-offset: -2px; }
   :focus-visible { outline: 2px solid var(--_accent); outline-offset: -2px; }
   h2, h3, h4, p, dl, dd, pre { margin: 0; }

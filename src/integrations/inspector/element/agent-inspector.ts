@@ -2,13 +2,14 @@ import { html, LitElement, nothing, type PropertyValues, type TemplateResult } f
 import { property, state } from 'lit/decorators.js';
 import { messageOf } from '../../../sdk/errors.js';
 import type { SessionExport } from '../../../sdk/index.js';
+import { probeStyles, renderProbe } from '../../../widget/components/readable-colours.js';
 import { toOtlp } from '../otlp/to-otlp.js';
 import type { Span } from '../trace/span.js';
 import { traceSession } from '../trace/trace-session.js';
 import { frameStyles } from './agent-inspector.styles.js';
 import { renderDetails } from './details.js';
 import { download, readText } from './files.js';
-import { cost, count, counted, latency, statusNames } from './format.js';
+import { clock, cost, count, counted, latency, statusName } from './format.js';
 import { type Entry, type InspectorSource, LiveSessions } from './live-sessions.js';
 import { renderFigures, renderPlanChecks } from './plan-checks.js';
 import { Waterfall } from './waterfall.js';
@@ -33,7 +34,7 @@ const silenceMs = 600_000;
  * @cssprop --agent-chat-radius - The corner radius.
  */
 export class AgentInspector extends LitElement {
-  static override styles = [frameStyles, waterfallStyles];
+  static override styles = [frameStyles, waterfallStyles, probeStyles];
 
   /** What to follow: one session, or every session of an agent or an `<agent-chat>`. */
   @property({ attribute: false }) source?: InspectorSource;
@@ -97,7 +98,7 @@ export class AgentInspector extends LitElement {
         ${entry ? this.#renderPickers(entries, entry, run) : nothing}
         ${entry && run ? this.#renderRun(entry, run) : html`<p class="empty"><strong>No runs yet</strong> Send the agent a message, or drop exported sessions here.</p>`}
         ${entry ? renderPlanChecks(entries.map(({ trace }) => trace)) : nothing}
-      </section>
+      </section>${renderProbe()}
     `;
   }
 
@@ -106,7 +107,7 @@ export class AgentInspector extends LitElement {
     const saveOtlp = (): void =>
       download(
         `trace-${name}.otlp.json`,
-        toOtlp(trace, { sessionId, content: this.#find('[type=checkbox]').checked }),
+        toOtlp(trace, { sessionId, content: this.#find('.option input').checked }),
       );
     return html`
       <button @click=${() => download(`session-${name}.json`, data)}>Download session</button>
@@ -125,13 +126,13 @@ export class AgentInspector extends LitElement {
       const { value } = target as HTMLSelectElement;
       this.chosen = { session: entry.key, run: value === runs.at(-1)?.id ? undefined : value };
     };
-    const sessionOption = ({ key, trace, sessionId, fileName }: Entry): TemplateResult =>
+    const sessionOption = ({ key, trace, sessionId, fileName }: Entry, index: number): TemplateResult =>
       html`<option value=${key} .selected=${key === entry.key}>
-        ${trace.title.slice(0, 80) || 'Untitled'} (${sessionId ? 'live' : (fileName ?? 'imported')})
+        ${index + 1}. ${trace.updatedAt ? `${clock(trace.updatedAt)} · ` : ''}${trace.title.slice(0, 80) || 'Untitled'} (${sessionId ? 'live' : (fileName ?? 'imported')})
       </option>`;
-    const runOption = ({ id, title, status, replaced }: Span, index: number): TemplateResult =>
-      html`<option value=${id} .selected=${id === shown?.id}>
-        ${index + 1}. ${title.slice(0, 80)} (${replaced ? 'replaced' : statusNames[status].toLowerCase()})
+    const runOption = (run: Span, index: number): TemplateResult =>
+      html`<option value=${run.id} .selected=${run.id === shown?.id}>
+        ${index + 1}. ${run.title.slice(0, 80)} (${run.replaced ? 'replaced' : statusName(run).toLowerCase()}, ${clock(run.startedAt)})
       </option>`;
     return html`<div class="pickers">
       <label for="session">Session</label>
@@ -148,7 +149,7 @@ export class AgentInspector extends LitElement {
     const { usage } = run;
     return html`
       ${renderFigures({
-        Status: statusNames[run.status],
+        Status: statusName(run),
         Latency: latency(run, now),
         'Model calls': count(usage.modelCalls),
         'Tool calls': count(usage.toolCalls),

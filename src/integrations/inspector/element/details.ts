@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import type { Json } from '../../../sdk/index.js';
 import { flatten, type Span } from '../trace/span.js';
-import { clock, cost, count, kindNames, label, latency, statusNames, tokens } from './format.js';
+import { clock, cost, count, isTainted, kindNames, label, latency, statusName, tokens } from './format.js';
 
 const mostCharacters = 20_000;
 
@@ -30,10 +30,10 @@ export function renderDetails(span: Span, now: number): TemplateResult {
     Calls: span.children.length > 0 && `${count(usage.modelCalls)} model, ${count(usage.toolCalls)} tool`,
   };
   return html`
-    <div class="heading ${kind} ${status}">
+    <div class="heading ${kind} ${isTainted(span) ? 'tainted' : status}">
       <span class="kind">${kindNames[kind]}</span>
       <h3><bdi>${label(span)}</bdi></h3>
-      <span class="badge status">${statusNames[status]}</span>
+      <span class="badge status">${statusName(span)}</span>
     </div>
     ${span.note ? html`<p class="muted">${span.note}</p>` : nothing}
     ${span.replaced ? html`<p class="muted">It was replaced later. What it did was not undone.</p>` : nothing}

@@ -11,7 +11,7 @@ export const kindNames: Record<SpanKind, string> = {
   wait: 'Wait',
 };
 
-export const statusNames: Record<SpanStatus, string> = {
+const statusNames: Record<SpanStatus, string> = {
   pending: 'Not started',
   running: 'Running',
   waiting: 'Waiting',
@@ -25,6 +25,34 @@ export const statusNames: Record<SpanStatus, string> = {
   skipped: 'Skipped',
   unknown: 'Unknown',
 };
+
+const mishaps: SpanStatus[] = ['failed', 'unknown', 'denied'];
+const tallies = new WeakMap<Span, SpanStatus[]>();
+
+/** How the work under a span went wrong. An attempt that was followed by another at the same call does not count. */
+function mishapsIn(span: Span): SpanStatus[] {
+  let found = tallies.get(span);
+  if (found) return found;
+  const work = span.children.filter(({ kind }) => kind !== 'model' && kind !== 'wait');
+  found = [...new Map(work.map((child) => [child.callId ?? child.id, child])).values()].flatMap((child) => {
+    const inner = mishapsIn(child);
+    return inner.length || !mishaps.includes(child.status) ? inner : child.status;
+  });
+  tallies.set(span, found);
+  return found;
+}
+
+/** A run that got its answer, or a script that caught an error, did not simply succeed. */
+export const isTainted = (span: Span): boolean => span.status === 'succeeded' && mishapsIn(span).length > 0;
+
+export function statusName(span: Span): string {
+  if (!isTainted(span)) return statusNames[span.status];
+  const counts = mishaps.flatMap((status) => {
+    const { length } = mishapsIn(span).filter((other) => other === status);
+    return length ? `${count(length)} ${status}` : [];
+  });
+  return `Ended with ${counts.join(', ')}`;
+}
 
 export const count = (value: number): string => value.toLocaleString('en');
 export const counted = (value: number, noun: string): string =>

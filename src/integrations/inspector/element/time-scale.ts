@@ -3,16 +3,18 @@ import { flatten, type Span } from '../trace/span.js';
 /** Places a run's moments between 0 and 1. */
 export interface TimeScale {
   place(at: number): number;
+  /** Whether there is any stretch that could be drawn short. */
+  hasIdleTime: boolean;
   /** The idle stretches that are drawn short. */
   cuts: { from: number; to: number }[];
   /** Places on the axis, with the time since the run began. */
   ticks: { place: number; ms: number }[];
 }
 
-/** A stretch with no model or tool at work is cut once it is this long, and a fifth of the working time. */
+/** A stretch with no model or tool at work can be cut once it is this long, and a fifth of the working time. */
 const shortestCutMs = 1000;
 
-export function timeScale(run: Span, now: number): TimeScale {
+export function timeScale(run: Span, now: number, shortensIdle: boolean): TimeScale {
   const spans = flatten(run);
   const start = run.startedAt;
   const end = spans.reduce((last, span) => Math.max(last, span.endedAt ?? now), start + 1);
@@ -29,7 +31,8 @@ export function timeScale(run: Span, now: number): TimeScale {
   }
   const lengthOf = (list: typeof gaps): number => list.reduce((sum, { from, to }) => sum + to - from, 0);
   const busy = end - start - lengthOf(gaps);
-  const cuts = gaps.filter(({ from, to }) => to - from > Math.max(shortestCutMs, busy / 5));
+  const idle = gaps.filter(({ from, to }) => to - from > Math.max(shortestCutMs, busy / 5));
+  const cuts = shortensIdle ? idle : [];
   const kept = Math.max(1, end - start - lengthOf(cuts));
   const cutWidth = kept * Math.min(0.12, 0.4 / cuts.length);
   const width = kept + cutWidth * cuts.length;
@@ -53,7 +56,7 @@ export function timeScale(run: Span, now: number): TimeScale {
       if (at + step === at) break;
     }
   }
-  return { place, cuts, ticks };
+  return { place, hasIdleTime: idle.length > 0, cuts, ticks };
 }
 
 function roundStep(least: number): number {

@@ -3,15 +3,15 @@ import { rowHeight } from './waterfall.js';
 
 export const waterfallStyles = css`
   .run, .step { --_hue: light-dark(#566074, #a3adc2); }
-  .model { --_hue: var(--_accent); }
+  .model { --_hue: var(--_accent-text); }
   .plan, .workflow { --_hue: light-dark(#0a66a8, #6cbcf5); }
   .tool { --_hue: light-dark(#0b7268, #4fd1bf); }
   .agent { --_hue: light-dark(#9c2bb0, #e59af2); }
   .wait { --_hue: var(--_warning); }
   .succeeded { --_tone: var(--_success); }
-  .running { --_tone: var(--_accent); }
+  .running { --_tone: var(--_accent-text); }
   .failed { --_tone: var(--_danger); }
-  .waiting, .paused, .limited, .interrupted, .unknown, .denied { --_tone: var(--_warning); }
+  .waiting, .paused, .limited, .interrupted, .unknown, .denied, .tainted { --_tone: var(--_warning); }
   .kind { flex: none; font-size: 10.5px; font-weight: 650; letter-spacing: 0.04em; text-transform: uppercase; color: var(--_hue); }
   .badge {
     flex: none; padding: 0 7px; font-size: 11.5px; font-weight: 550; white-space: nowrap; color: var(--_muted);
@@ -48,6 +48,7 @@ export const waterfallStyles = css`
   :is(.wait, .interrupted, .stopped, .skipped, .unknown) .bar { background: color-mix(in srgb, var(--_hue) 22%, transparent); border: 1px solid var(--_hue); }
   .running .bar { mask: linear-gradient(90deg, #000 60%, #0005); }
   .legend { display: flex; align-items: center; gap: 8px; padding: 6px 16px; font-size: 11.5px; color: var(--_muted); border-top: 1px solid var(--_line); }
+  .legend label { display: flex; align-items: center; gap: 4px; flex: none; min-height: 24px; }
   .legend .cut { flex: none; width: 22px; height: 12px; border: 1px solid var(--_line); }
   /* On a phone a bar runs under its name, across the whole row. */
   @container (width < 560px) {

@@ -1,7 +1,7 @@
 import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Span } from '../trace/span.js';
-import { duration, kindNames, label, latency, statusNames } from './format.js';
+import { duration, isTainted, kindNames, label, latency, statusName } from './format.js';
 import { type TimeScale, timeScale } from './time-scale.js';
 
 export const rowHeight = 30;
@@ -26,6 +26,7 @@ export class Waterfall {
   #rows: Row[] = [];
   #selectedId?: string;
   #topRow = 0;
+  #shortensIdle = false;
 
   constructor(host: ReactiveControllerHost & { renderRoot: ParentNode }) {
     this.#host = host;
@@ -55,12 +56,12 @@ export class Waterfall {
     }
     this.#run = run;
     this.#now = now;
-    this.#scale = timeScale(run, now);
+    this.#scale = timeScale(run, now, this.#shortensIdle);
     this.#listRows();
   }
 
   render(): TemplateResult {
-    const { ticks, cuts, place } = this.#scale as TimeScale;
+    const { ticks, cuts, place, hasIdleTime } = this.#scale as TimeScale;
     const selected = this.#index;
     const inView = Math.ceil((this.#tree?.clientHeight ?? 0) / rowHeight);
     const shown = [...this.#rows.keys()].filter(
@@ -92,8 +93,20 @@ export class Waterfall {
           )}
         </div>
       </div>
-      ${cuts.length ? html`<p class="legend"><i class="cut"></i>Not to scale: no model or tool was at work</p>` : nothing}
+      ${hasIdleTime ? this.#renderLegend() : nothing}
     `;
+  }
+
+  #renderLegend(): TemplateResult {
+    const toggle = (): void => {
+      this.#shortensIdle = !this.#shortensIdle;
+      this.#scale = timeScale(this.#run as Span, this.#now, this.#shortensIdle);
+      this.#host.requestUpdate();
+    };
+    return html`<p class="legend">
+      <label><input type="checkbox" .checked=${this.#shortensIdle} @change=${toggle} /> Shorten idle time</label>
+      ${this.#shortensIdle ? html`<i class="cut"></i>Not to scale: no model or tool was at work` : nothing}
+    </p>`;
   }
 
   #renderRow(index: number, isSelected: boolean): TemplateResult {
@@ -107,7 +120,7 @@ export class Waterfall {
       attempt,
       span.background && 'background',
       span.replaced && 'replaced',
-      statusNames[span.status],
+      statusName(span),
       time,
     ];
     const fold = (event: Event): void => {
@@ -115,7 +128,7 @@ export class Waterfall {
       this.#fold(row, !this.#folded.has(span.id));
     };
     return html`
-      <div id="row-${index}" class="row ${span.kind} ${span.status}" role="treeitem"
+      <div id="row-${index}" class="row ${span.kind} ${isTainted(span) ? 'tainted' : span.status}" role="treeitem"
         .style=${`top:${index * rowHeight}px;--level:${Math.min(row.level, 10) - 1}`}
         aria-label="${kindNames[span.kind]}: ${words.filter(Boolean).join(', ')}"
         aria-level=${row.level} aria-posinset=${row.position} aria-setsize=${row.siblings} aria-selected=${isSelected}
@@ -128,7 +141,7 @@ export class Waterfall {
           ${attempt ? html`<span class="badge">#${span.attempt}</span>` : nothing}
           ${span.background ? html`<span class="badge">Background</span>` : nothing}
           ${span.replaced ? html`<span class="badge">Replaced</span>` : nothing}
-          ${span.status === 'succeeded' ? nothing : html`<span class="badge status">${statusNames[span.status]}</span>`}
+          ${span.status === 'succeeded' && !isTainted(span) ? nothing : html`<span class="badge status">${statusName(span)}</span>`}
         </span>
         <span class="track">
           ${span.status === 'pending' ? nothing : html`<i class="bar" .style=${stretch(place(span.startedAt), place(span.endedAt ?? this.#now))}></i>`}

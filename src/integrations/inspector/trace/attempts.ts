@@ -18,6 +18,9 @@ export class Attempts {
   /** When each call was asked for, and by which model call if by one. */
   readonly origins = new Map<string, { at: number; model?: string }>();
 
+  /** When the run last ended. A rating, a late outcome or a cancel may be recorded long after. */
+  endedAt?: number;
+
   /** Each unfinished span, with the test of whether the fold still has it under way. */
   readonly #open = new Map<Span, (run: Run) => boolean>();
   readonly #questions = new Map<string, Span>();
@@ -28,6 +31,7 @@ export class Attempts {
     else if (isUnfinished(run)) this.#record(run, event);
     this.sweep(run, event);
     this.#lastAt = event.at;
+    this.endedAt = isUnfinished(run) ? undefined : (this.endedAt ?? event.at);
   }
 
   /** Ends whatever the fold has given up on. */

@@ -24,6 +24,7 @@ const stepKey = (plan: string, step?: string): string => `${plan} ${step}`;
 /** Arranges a run's attempts and waits under the containers that its final state has. */
 export function runTree(run: Run, attempts: Attempts): Span {
   const isOver = !isUnfinished(run);
+  const runEndedAt = attempts.endedAt ?? run.updatedAt;
   const runSteps = allSteps(run);
   const byOwner = new Map<string, Call[]>();
   for (const call of run.calls.all()) {
@@ -40,7 +41,7 @@ export function runTree(run: Run, attempts: Attempts): Span {
     let status: SpanStatus = work.status;
     if (isOpen && isOver) status = work.status === 'running' ? 'interrupted' : 'skipped';
     if (status === 'skipped' && stoppedCodes.includes(work.error?.code ?? '')) status = 'stopped';
-    const endedAt = isOpen ? (isOver ? run.updatedAt : undefined) : (work.endedAt ?? askedAt);
+    const endedAt = isOpen ? (isOver ? runEndedAt : undefined) : (work.endedAt ?? askedAt);
     return { status, startedAt: work.startedAt ?? endedAt ?? run.updatedAt, endedAt, error: work.error };
   };
 
@@ -171,7 +172,7 @@ export function runTree(run: Run, attempts: Attempts): Span {
       title: run.input.trim().slice(0, 200) || run.externalCall?.title || 'Run',
       status: status === 'completed' ? 'succeeded' : isOver ? (status as SpanStatus) : ongoing,
       startedAt: run.createdAt,
-      endedAt: isOver ? run.updatedAt : undefined,
+      endedAt: isOver ? runEndedAt : undefined,
       input: messageOf(run),
       output: run.text ? { text: run.text } : undefined,
       error: run.error ?? (reason ? { code: reason, message: '' } : undefined),
