@@ -183,10 +183,10 @@ test.describe('in Chinese', () => {
     await expect(chat.card.locator('.cautions bdi')).toHaveText([
       '此操作无法撤销。',
       '此操作会一次删除多项内容。',
-      '请谨慎使用“清空”。',
-      'Ours.',
       '此操作涉及资金变动。',
       '此操作会把数据发送到本网站之外。',
+      '请谨慎使用“清空”。',
+      'Ours.',
     ]);
   });
 

@@ -134,7 +134,7 @@ test('a step of 1,000 calls lists a few and whatever failed, and the rest on req
   await stage(chat, [
     { parts: [planOf('Check', [stepOf('s1', 'Check stock', 'succeeded', { forEach: true, calls })])] },
   ]);
-  await expect(chat.step('Check stock')).toContainText('999 of 1,000 · 1 failed');
+  await expect(chat.step('Check stock')).toContainText('999 done, 1 failed');
   await chat.step('Check stock').click();
   const rows = chat.log.locator('.inner agent-chat-step');
   await expect(rows).toHaveCount(11);

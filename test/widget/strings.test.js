@@ -1,5 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
+import { cautions } from '../../src/sdk/state/cautions.js';
+import { wordCaution } from '../../src/widget/components/cautions.js';
 import { allEnglish as english } from '../../src/widget/locales/all-english.js';
 import { chinese } from '../../src/widget/locales/chinese.js';
 import { wordsFor } from '../../src/widget/locales/english.js';
@@ -40,6 +42,10 @@ test.each([
     .flatMap(([, ...found]) => found.filter(Boolean));
   expect(codes).toContain(oneOfThem);
   expect(codes.filter((code) => !Object.hasOwn(english.errors, code))).toEqual([]);
+});
+
+test.each(Object.entries(cautions))('the agent’s caution %s is translated', (key, sentence) => {
+  expect(wordCaution(sentence, chinese)).toBe(chinese.cautions[key]);
 });
 
 test('every string can be replaced', () => {

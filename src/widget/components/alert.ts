@@ -36,12 +36,12 @@ export function renderLoadFailure(part: Lazy<unknown>, strings: Strings) {
 /** Mistakes in the page's own settings. Their messages are ours, and hold nothing that the page does not. */
 const settingMistakes = ['invalid_option', 'invalid_endpoint', 'missing_endpoint'];
 
-const logged = new WeakSet<Fault>();
+const logged = new WeakMap<Element, string>();
 
-/** Gives the owner a fault's message, once. It may quote a provider or a stack trace, so no visitor sees it. */
-export function logFault(fault: Fault) {
-  if (!logged.has(fault)) console.warn(`<agent-chat>: ${fault.code}: ${fault.message}`);
-  logged.add(fault);
+/** Gives the owner a fault's message, once for each element that shows it. It may quote a provider or a stack trace, so no visitor sees it. */
+export function logFault(host: Element, { code, message }: Fault) {
+  if (logged.get(host) !== message) console.warn(`<agent-chat>: ${code}: ${message}`);
+  logged.set(host, message);
 }
 
 /** The key of a fault's words in `strings.errors`. */
@@ -55,7 +55,7 @@ export function renderError(
   action?: Alert['action'],
   code = fault?.code,
 ) {
-  if (fault) logFault(fault);
+  if (fault) logFault(host, fault);
   const cause = settingMistakes.includes(code ?? '') ? fault?.message : undefined;
   return withErrorWords(host, errorKey(code, fault), (words) =>
     renderAlert({ tone: 'error', words, cause, action }),

@@ -13,6 +13,10 @@ const cautionKeys = new Map<string, Exclude<keyof Strings['cautions'], 'general'
   ['This sends data outside this site.', 'outbound'],
   ['This was already done for a message that was replaced, and was not undone.', 'repeat'],
   ['This plan has already made a change with this tool. Check that this is not a repeat.', 'revised'],
+  ['A message that was replaced made a change with this tool. Check that this is not a repeat.', 'replaced'],
+  ['This was already done for this request. Approve only if it should be done again.', 'doneBefore'],
+  ['A change like this one may already have happened. Check that this is not a repeat.', 'similarUnknown'],
+  ['This has changed since it was approved.', 'outdated'],
 ]);
 
 /** A caution in the visitor's language. */

@@ -12,9 +12,12 @@ const [doubleTapMs, doubleTapPixels] = [350, 24];
 export function dropSecondClick(first: MouseEvent) {
   const path = first.composedPath().filter((node) => node instanceof Element);
   const control = path.find((element) => element.matches(controls));
-  // A click by keyboard has no count.
-  if (!control || first.detail !== 1) return;
+  if (!control) return;
   const mayRepeat = path.some((element) => element.matches(repeatable));
+  // The first half may have been on the page, or on text that has since moved.
+  if (first.detail > 1 && !mayRepeat) drop(first);
+  // A click by keyboard has no count.
+  if (first.detail !== 1) return;
   const isTouch = matchMedia('(pointer: coarse)').matches;
   const listening = new AbortController();
   const onNext = (event: MouseEvent) => {
@@ -23,10 +26,13 @@ export function dropSecondClick(first: MouseEvent) {
     const isSecond =
       event.detail > 1 || (isTouch && isNear && event.timeStamp - first.timeStamp < doubleTapMs);
     if (!isSecond) return listening.abort();
-    if (mayRepeat && event.composedPath().includes(control)) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
+    if (!mayRepeat || !event.composedPath().includes(control)) drop(event);
   };
   for (const type of ['mousedown', 'click', 'dblclick'] as const)
     addEventListener(type, onNext, { capture: true, signal: listening.signal });
+}
+
+function drop(event: Event) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
 }

@@ -24,7 +24,8 @@ export function renderParts(host: WidgetElement, parts: readonly LivePart[], sce
   return parts.map((part, index) => {
     switch (part.kind) {
       case 'text':
-        return html`<agent-chat-markdown part="answer" .text=${part.text}></agent-chat-markdown>`;
+        return html`<agent-chat-markdown part="answer" .text=${part.text}></agent-chat-markdown>
+          ${'isCut' in part ? html`<p class="muted">${strings.cutHere}</p>` : nothing}`;
       case 'reasoning':
         return renderAside(strings.reasoning, part.text);
       case 'critique':

@@ -10,7 +10,7 @@ import { type Strings, wordsFor } from '../locales/english.js';
 import { lexer } from '../markdown/load-lexer.js';
 import { isUnfinished } from './activity.js';
 import { wordUnverified } from './figures.js';
-import { isSettled, numberedSteps, ownFault, type Work } from './plan-steps.js';
+import { isSettled, isStep, numberedSteps, ownFault, type Work } from './plan-steps.js';
 
 /** An answer's words wait for the Markdown lexer, and an error's for the extras if those are on their way. */
 export type Announcement = string | Promise<string>;
@@ -50,7 +50,8 @@ function workNews(run: RunState | undefined, strings: Strings): Map<string, stri
   const outcome = (key: string, work: Work, word: (status: string) => string) => {
     const isCancelled = work.status === 'skipped' && work.error?.code === 'denied';
     if (!isSettled(work) || isCancelled || unspoken.includes(work.error?.code ?? '')) return;
-    const status = statusOf({ ...work, abandoned: false } as Work, { live: false, pending: [] });
+    const asItFared = isStep(work) && work.abandoned ? { ...work, abandoned: false } : work;
+    const status = statusOf(asItFared, { live: false, pending: [] });
     news.set(key, word(strings.status[status]));
   };
   for (const part of run?.parts ?? []) {

@@ -1,6 +1,7 @@
 import { css, html, nothing } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import type { CallState, Fault } from '../../sdk/index.js';
+import { logFault } from '../components/alert.js';
 import { isStock } from '../components/card-titles.js';
 import { renderParts } from '../components/parts.js';
 import { partsStyles } from '../components/parts.styles.js';
@@ -46,6 +47,7 @@ export function renderStepBody(host: StepElement, title: string, fault?: Fault):
   const { work, expanded } = host;
   const strings = allStrings(host.strings);
   const call = callOf(work);
+  if (fault && /^(tool|internal|workflow)_/.test(fault.code)) logFault(host, fault);
   return [
     fault ? renderFault(fault, work.status, strings) : nothing,
     expanded ? renderInput(work, call, strings) : nothing,

@@ -1,6 +1,5 @@
 import { css, html, nothing } from 'lit';
 import type { Fault, WorkStatus } from '../../sdk/index.js';
-import { logFault } from '../components/alert.js';
 import { showHidden } from '../components/show-hidden.js';
 import type { AllStrings } from '../locales/all-english.js';
 import { wordsFor } from '../locales/english.js';
@@ -8,7 +7,7 @@ import { wordsFor } from '../locales/english.js';
 /** Codes that mean the same to a visitor as another, which has the words. */
 const alike = new Map(
   Object.entries({
-    invalid_arguments: ['unknown_argument', 'malformed_reference'],
+    invalid_arguments: ['unknown_argument', 'inexact_number', 'malformed_reference'],
     unresolved_reference: ['not_a_list'],
     tool_unavailable: ['unknown_tool', 'tool_changed', 'tool_unhealthy', 'circuit_open'],
     check_failed: ['rule_failed', 'approval_check_failed'],
@@ -36,8 +35,7 @@ export function explain(
   if (status === 'unknown' && code !== 'skipped_by_user' && code !== 'done_later')
     return { words: strings.mayHaveHappened(words) };
   // The owner words a `ToolError` for visitors, but what a server said may hold anything.
-  if ((code === 'tool_error' || code === 'tool_busy') && !('origin' in fields))
-    return { words, detail: message };
+  if ((code === 'tool_error' || code === 'tool_busy') && !fields.origin) return { words, detail: message };
   if (code === 'rule_denied' || code === 'changes_requested') return { words, detail: reason };
   return { words, detail: line ? strings.atLine(line) : undefined };
 }
@@ -52,6 +50,5 @@ export const faultStyles = css`
 
 export function renderFault(fault: Fault, status: WorkStatus, strings: AllStrings) {
   const { words, detail } = explain(fault, status, strings);
-  if (!detail && /^(tool_|internal_|workflow_)/.test(fault.code)) logFault(fault);
   return html`<p class="fault ${status}">${showHidden(words)} ${detail ? html`<bdi>${showHidden(detail)}</bdi>` : nothing}</p>`;
 }

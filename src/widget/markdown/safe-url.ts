@@ -26,7 +26,8 @@ const fileName = /\.(?!html?$|php$|aspx?$|jsp$)[a-z]\w{1,3}$/i;
 
 /** The page of this site that a plain click on a `link` asks for, as a router takes it. */
 export function siteAddress(event: MouseEvent): string | undefined {
-  if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return undefined;
+  if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey)
+    return undefined;
   const anchor = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
   if (!anchor?.matches('.link') || anchor.origin !== location.origin || fileName.test(anchor.pathname))
     return undefined;

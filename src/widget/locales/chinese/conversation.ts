@@ -40,6 +40,7 @@ export const conversation: typeof english = {
   },
   limited: '此请求尚未完成就达到了上限。',
   answerCut: '此回答被截断，末尾的文字或数字可能不完整。',
+  cutHere: '回答在此处中断，下文为续写内容。',
   filesShortened: (names) =>
     `助手未能完整读取${names.map((name) => `“${name}”`).join('、')}，回答可能有所遗漏。`,
 

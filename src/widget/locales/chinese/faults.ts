@@ -87,6 +87,7 @@ export const faults: typeof english = {
     not_run: '请求或计划已结束，这一步没来得及执行。',
     cut_short: '请求已结束，这一步没来得及完成。',
     cancelled: '这一步在完成前已被取消。',
+    reconciled: '此操作曾被中断，但网站已确认其生效。',
     done_later: '之后的请求已完成此更改。',
     sub_agent_ended: '子助手已结束，这一步没来得及完成。',
     sub_agent_timeout: '子助手已超时。',

@@ -92,6 +92,10 @@ export const progress: typeof english = {
     outbound: '此操作会把数据发送到本网站之外。',
     repeat: '处理这条消息的先前版本时已执行过此操作，且并未撤销。',
     revised: '此计划已用该工具做过更改，请确认这次不是重复操作。',
+    replaced: '处理这条消息的先前版本时已做过类似更改，请确认这次不是重复操作。',
+    doneBefore: '此请求已执行过此操作。只有确实需要再执行一次时才批准。',
+    similarUnknown: '类似的更改可能已经生效，请确认这次不是重复操作。',
+    outdated: '批准之后，此操作的内容已发生变化。',
     general: (title) => `请谨慎使用“${title}”。`,
   },
   duration(milliseconds) {

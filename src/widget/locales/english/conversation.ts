@@ -41,6 +41,7 @@ export const conversation = {
   },
   limited: 'This request reached its limit before it finished.',
   answerCut: 'This answer was cut off. Its last words or figures may be incomplete.',
+  cutHere: 'The answer broke off here, and goes on below.',
   filesShortened: (names: readonly string[]) =>
     `The assistant could not read all of ${names.map((name) => `“${name}”`).join(', ')}, so its answer may leave something out.`,
 

@@ -90,6 +90,7 @@ export const faults = {
     not_run: 'The request or its plan ended before this could run.',
     cut_short: 'The request ended before this finished.',
     cancelled: 'This was cancelled before it finished.',
+    reconciled: 'This was interrupted, but the site confirmed that it went through.',
     done_later: 'A later request made this change.',
     sub_agent_ended: 'The sub-agent ended before this was done.',
     sub_agent_timeout: 'The sub-agent ran out of time.',

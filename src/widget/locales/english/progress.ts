@@ -108,6 +108,10 @@ export const progress = {
     outbound: 'This sends data outside this site.',
     repeat: 'This was already done for an earlier version of your message, and was not undone.',
     revised: 'This plan has already made a change with this tool. Check that this is not a repeat.',
+    replaced: 'An earlier version of your message made a change like this. Check that this is not a repeat.',
+    doneBefore: 'This was already done for this request. Approve only if it should be done again.',
+    similarUnknown: 'A change like this one may already have happened. Check that this is not a repeat.',
+    outdated: 'This has changed since it was approved.',
     general: (title: string) => `Take care with “${title}”.`,
   },
   duration(milliseconds: number) {
