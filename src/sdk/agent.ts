@@ -186,6 +186,8 @@ export interface AgentEvents {
   'tools-change': Record<string, never>;
   /** Someone else has signed in, or the user has signed out. Their sessions are closed: call `agent.session` again. */
   'user-change': Record<string, never>;
+  /** Another tab has changed which sessions wait for a person. `agent.sessions()` gives the `activity` of each. */
+  'sessions-change': Record<string, never>;
   /** However the run ends. */
   'run-end': RunResult & { sessionId: string };
   /** In the tab where the visitor rated a run. `rating` is absent if they took it back. */

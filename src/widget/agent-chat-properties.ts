@@ -13,12 +13,12 @@ export class AgentChatProperties extends LitElement {
   @property() model?: string | Model;
   /** Who the assistant is and how it should behave. */
   @property() instructions?: string;
-  /** With `tenant` and `user`, says whose conversations these are. Changing any of them makes a new agent. */
+  /** Keeps this element's conversations apart from another's. Changing it, `tenant` or `user` makes a new agent. */
   @property() name?: string;
-  /** See `name`. */
-  @property() tenant?: string;
-  /** See `name`. */
-  @property() user?: string;
+  /** Keeps one user's conversations apart by organisation. */
+  @property() tenant?: string | number;
+  /** Whose conversations these are. Needed only where the endpoint does not verify who is signed in. */
+  @property() user?: string | number;
   /** Whether the model plans: `always`, `never`, or `auto` to let it choose. */
   @property() planning?: 'auto' | 'always' | 'never';
   /** The visitor sees each plan before it starts. */

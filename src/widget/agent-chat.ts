@@ -17,6 +17,7 @@ import { watchOtherAgents } from './controllers/other-agents.js';
 import { pageReady } from './controllers/page-ready.js';
 import { overlays, Placement } from './controllers/placement.js';
 import { SetupProvider } from './controllers/setup-provider.js';
+import { ignore } from './ignore.js';
 import { overlay } from './lazy-parts.js';
 import { preloadLexer } from './markdown/load-lexer.js';
 
@@ -36,6 +37,8 @@ const endpointWaitMs = 2000;
  * @fires agent-run-end - A run has ended. `detail` is the run.
  * @fires agent-feedback - The visitor rated an answer `up` or `down`, or took the rating back.
  * @fires agent-tools-change - A tool was registered or removed, or the agent was replaced.
+ * @fires agent-user-change - Someone else has signed in, or the user has signed out.
+ * @fires agent-sessions-change - Another tab has changed which conversations wait for a person.
  *
  * @slot launcher-icon - Replaces the launcher's icon.
  * @slot logo - Replaces the mark at the start of the header.
@@ -62,6 +65,7 @@ const endpointWaitMs = 2000;
  * @csspart step - One step or tool call.
  * @csspart script - The code of a plan's script.
  * @csspart progress - The line that says what is happening now.
+ * @csspart receipt - What a run changed, did not change, or may have changed.
  * @csspart card - An approval, a question or another wait for a person.
  * @csspart result - A tool's result shown as a table, a chart or your own node.
  * @csspart code-block - A block of code in an answer.
@@ -104,7 +108,10 @@ export class AgentChat extends AgentChatProperties {
   constructor() {
     super();
     new ContextProvider(this, { context: conversationContext, initialValue: this.#conversation });
-    this.addEventListener('agent-run-start', () => this.#conversation.show());
+    this.addEventListener('agent-run-start', ({ detail }) => {
+      this.#conversation.others.startedHere.add(detail.runId);
+      this.#conversation.show();
+    });
     // A plain field set before the tag was defined would hide the accessor.
     if (Object.hasOwn(this, 'agent')) {
       const { agent } = this;
@@ -119,7 +126,10 @@ export class AgentChat extends AgentChatProperties {
   }
 
   set agent(agent: Agent | undefined) {
-    this.#link.given = agent;
+    const isAgent = !agent || typeof agent.session === 'function';
+    this.#link.given = isAgent
+      ? agent || undefined
+      : ignore('agent is not one that createAgent made', undefined);
     this.requestUpdate();
     this.#showSession();
   }

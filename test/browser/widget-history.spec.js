@@ -121,6 +121,10 @@ test('a long list comes in pages, with dates in the language of the panel', asyn
     chat,
     Array.from({ length: 52 }, (_, day) => [`${day + 1} ${'long'.repeat(45)}`, day + 1.001]),
   );
+  await chat.element.evaluate(async ({ agent }) => {
+    const lamps = (await agent.sessions()).find(({ title }) => title === 'Lamps');
+    await agent.renameSession(lamps.id, 'Lamps');
+  });
   await chat.button('History').click();
   await expect(titles(chat)).toHaveCount(50);
   await expect(row(chat, 'Lamps')).toContainText('today');

@@ -92,7 +92,8 @@ async function* marked({ isStream, pieces }: Reply): Reply['pieces'] {
     const document = isMarked ? undefined : parseJson(data);
     const [choice] = choicesOf(document);
     const message = Object(choice?.delta ?? choice?.message);
-    if (!holdsReasoning(message)) return text;
+    // Written out again, a long integer would be rounded.
+    if (!holdsReasoning(message) || /[:,[]\s*-?\d{16}/.test(data)) return text;
     isMarked = true;
     message.reasoning_details = [mark, ...listed(message.reasoning_details)];
     return isStream ? toEvent(Object(document)) : JSON.stringify(document);

@@ -53,6 +53,7 @@ export class CurrentUser {
     this.#turn = turn;
     const [store, presence] = await turn.catch((error) => {
       this.#isMissed ||= !this.#presence;
+      this.#retry();
       throw storageError(error);
     });
     return work(store, presence).finally(() => {
@@ -95,8 +96,7 @@ export class CurrentUser {
     if (names.user || (caller ? caller.history === 'browser' : !named && !this.#signIn.hasSignedOut))
       scopes.add(scopeOf(names));
     if (caller?.history === 'tab') scopes.add(tabScope(names, caller));
-    const live = this.#lifetime.signal.aborted ? undefined : this.store;
-    for (const scope of scopes) if (scope) await wipe(journal, names, scope, live);
+    for (const scope of scopes) if (scope) await wipe(journal, names, scope, this.store);
   }
 
   /** Call it when the endpoint or the headers have changed. */
@@ -122,7 +122,12 @@ export class CurrentUser {
 
   #look(): void {
     const presence = this.#presence;
-    if (!presence || presence.hasSignIn || presence.isAwaited) this.#signIn.ask().catch(() => {});
+    if (!presence || presence.hasSignIn || presence.isAwaited) this.#signIn.ask().catch(() => this.#retry());
+  }
+
+  /** Nothing in the page tells of a server that is back. */
+  #retry(): void {
+    if (!this.#presence && !this.#signIn.hasSignedOut) this.#lookSoon?.();
   }
 
   #hear(caller?: Caller): void {

@@ -7,6 +7,7 @@ import type { AgentRuntime } from '../run/runtime.js';
 import { SessionStore } from '../session/session-store.js';
 import type { Settings } from '../settings.js';
 import { Tab } from '../tabs/tab.js';
+import { readNote, writeNote } from './browser-notes.js';
 import { guardSession } from './guard-session.js';
 import { mover } from './lazy-parts.js';
 import type { Presence } from './presence.js';
@@ -49,10 +50,15 @@ export function openUser(
   });
 }
 
-/** Brings along what was stored under the `user` that the page sets. What cannot be moved now waits for the next load. */
+/** Brings along the sessions and the widget's draft of the `user` that the page sets. What cannot be moved now waits for the next load. */
 async function moveEarlier(storage: OpenJournal, scope: string, earlier?: string): Promise<OpenJournal> {
   const { journal } = storage;
   if (!earlier) return storage;
+  for (const kind of ['draft', 'files']) {
+    const draft = readNote('sessionStorage', `${kind}:${earlier}`);
+    if (draft) writeNote('sessionStorage', `${kind}:${scope}`, draft);
+    writeNote('sessionStorage', `${kind}:${earlier}`);
+  }
   try {
     for (const info of await journal.list(earlier))
       await (await mover.load()).moveSession(journal, [earlier, scope], info);

@@ -28,7 +28,7 @@ function noted(place: (typeof places)[number], names: Names): string[] {
   return [parseJson(readNote(place, lastUserKey(names)) ?? '[]') ?? []].flat().map(String);
 }
 
-/** Deletes all that is kept of one scope, and tells its tabs. `live` is the store that is open here, if any. */
+/** Deletes all that is kept of one scope, and tells its tabs. `live` is this agent's store, if it has one. */
 export async function wipe(
   journal: Journal,
   names: Names,

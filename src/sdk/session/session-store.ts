@@ -12,6 +12,8 @@ import { formatVersion } from '../state/format-version.js';
 import { reduce } from '../state/reduce.js';
 import { createSession } from './create-session.js';
 import { chosenId, renameEvents } from './intents.js';
+import { OwedWork } from './owed-work.js';
+import { watchWaits } from './watch-waits.js';
 
 interface OpenSession {
   session: Session;
@@ -27,6 +29,9 @@ interface StoreOptions {
   guard(session: Session): Session;
 }
 
+const cancelBeforeDeletingMs = 5000;
+const cancelBeforeSignOutMs = 2000;
+
 export const agentClosed = (): AgentError =>
   new AgentError('agent_closed', 'The agent was closed. Create another.');
 
@@ -36,6 +41,7 @@ export const noSuchSession = (id: string): AgentError =>
 /** One user's sessions: those in the journal, and the ones that are open, each at most once. */
 export class SessionStore {
   readonly #open = new Map<string, OpenSession>();
+  readonly #owed: OwedWork;
   #queue: Promise<unknown> = Promise.resolve();
   #storage?: OpenJournal;
   #isClosed = false;
@@ -45,10 +51,16 @@ export class SessionStore {
     readonly scope: string,
     private readonly options: StoreOptions,
   ) {
+    this.#owed = new OwedWork(agent);
     agent.tab.messages.subscribe((message) => {
       if (message.type === 'deleted') this.#drop([message.session]);
       if (message.type === 'signed-out') this.#drop([...this.#open.keys()]);
     });
+    watchWaits(
+      agent.tab,
+      () => this.list(),
+      () => agent.emit('sessions-change', {}),
+    );
     // A page in the back/forward cache hears nothing, so on its return it looks for itself.
     agent.tab.changes.subscribe(() => agent.tab.isPresent && this.#dropDeleted().catch(() => {}));
   }
@@ -106,31 +118,53 @@ export class SessionStore {
     });
   }
 
-  delete(id: string): Promise<void> {
+  /** The wait for cancels takes no turn, so that other sessions can be used meanwhile. */
+  async delete(id: string): Promise<void> {
+    const [log] = await this.#inTurn((storage) =>
+      this.#logsOf(storage, (info) => info.id === id && !!info.activity),
+    );
+    if (log && !(await this.#owed.end(log, cancelBeforeDeletingMs))) {
+      if (!this.#open.has(id)) this.#owed.deliver(log);
+      throw new AgentError(
+        'cancel_pending',
+        'The session was stopped but not deleted: a cancel that it owes has not been acknowledged. Try again.',
+      );
+    }
     return this.#inTurn((storage) => this.#delete(storage, [id]));
   }
 
-  /** Other tabs hear of it only afterwards, or they would open a session that is about to go. */
+  /** It works after `close` too. Other tabs hear of it only afterwards, or they would open a session that is about to go. */
   deleteAll(): Promise<void> {
-    return this.#inTurn(async ({ journal }) => {
+    return this.#inTurn(async (storage) => {
+      const logs = await this.#logsOf(storage, ({ activity }) => !!activity);
+      await Promise.all(logs.map((log) => this.#owed.end(log, cancelBeforeSignOutMs)));
       this.#drop([...this.#open.keys()]);
       try {
-        for (const { id } of await journal.list(this.scope)) await journal.delete(this.scope, id);
+        for (const { id } of await storage.journal.list(this.scope))
+          await storage.journal.delete(this.scope, id);
       } finally {
         this.agent.tab.post({ type: 'signed-out' });
       }
-    });
+    }, true);
   }
 
   close(): void {
     this.#isClosed = true;
     this.agent.tab.close();
+    this.#owed.close();
     for (const { lifetime } of this.#open.values()) lifetime.abort();
   }
 
   async #list({ journal }: OpenJournal, scope = this.scope): Promise<SessionInfo[]> {
     const sessions = await journal.list(scope);
     return sessions.sort((a, b) => rankOf(b) - rankOf(a)).map(({ order, ...info }) => info);
+  }
+
+  /** Opens no session. One that cannot be read is left out, since it must still be possible to delete it. */
+  async #logsOf(storage: OpenJournal, isWanted: (info: SessionInfo) => boolean): Promise<SessionLog[]> {
+    const wanted = (await this.#list(storage)).filter(isWanted);
+    const logs = wanted.map(({ id }) => this.#open.get(id)?.log ?? this.#read(storage, id).catch(() => []));
+    return (await Promise.all(logs)).flat();
   }
 
   async #create(storage: OpenJournal, id?: string): Promise<Session> {
@@ -155,6 +189,7 @@ export class SessionStore {
 
   #start({ notice }: OpenJournal, log: SessionLog): Session {
     const lifetime = new AbortController();
+    this.#owed.release(log.id);
     const session = this.options.guard(createSession(this.agent, log, lifetime.signal, notice));
     this.#open.set(log.id, { session, log, lifetime });
     log.changes.subscribe(() => {
@@ -175,7 +210,10 @@ export class SessionStore {
   }
 
   #drop(ids: string[]): void {
-    for (const id of ids) this.#open.get(id)?.log.markDeleted();
+    for (const id of ids) {
+      this.#owed.release(id);
+      this.#open.get(id)?.log.markDeleted();
+    }
   }
 
   #dropDeleted(): Promise<void> {
@@ -186,9 +224,9 @@ export class SessionStore {
   }
 
   /** One thing at a time, so that two early callers get the same first session. */
-  #inTurn<T>(work: (storage: OpenJournal) => Promise<T>): Promise<T> {
+  #inTurn<T>(work: (storage: OpenJournal) => Promise<T>, evenIfClosed = false): Promise<T> {
     const result = this.#queue.then(async () => {
-      if (this.#isClosed) throw agentClosed();
+      if (this.#isClosed && !evenIfClosed) throw agentClosed();
       this.#storage ??= await this.#openStorage();
       return work(this.#storage);
     });
@@ -202,6 +240,12 @@ export class SessionStore {
     this.agent.tab.messages.subscribe(({ type }) => type === 'appended' && journal.expire());
     const storage = { ...opened, journal };
     await this.#expire(storage, this.scope);
+    // In the turn after this one, which may open the very session.
+    this.#inTurn(async () => {
+      const isOwing = ({ id, activity }: SessionInfo): boolean =>
+        activity === 'cancelling' && !this.#open.has(id);
+      for (const log of await this.#logsOf(storage, isOwing)) this.#owed.deliver(log);
+    }).catch(() => {});
     return storage;
   }
 

@@ -1,6 +1,7 @@
 import { consume } from '@lit/context';
-import { css, html, nothing } from 'lit';
+import { css, html, nothing, type PropertyValues } from 'lit';
 import { property, query } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
 import { live } from 'lit/directives/live.js';
 import type { Attachment } from '../../sdk/index.js';
 import { offersOf } from '../attachments/file-drop.js';
@@ -45,6 +46,12 @@ export class ComposerElement extends WidgetElement {
     this.conversation.draft.onChange = () => this.requestUpdate();
   }
 
+  protected override update(changed: PropertyValues) {
+    const focused = this.shadowRoot?.activeElement;
+    super.update(changed);
+    if (focused?.localName === 'textarea' && focused !== this.field) this.focus();
+  }
+
   protected override render() {
     const { strings, conversation } = this;
     const { text, files, isEmpty } = conversation.draft;
@@ -56,11 +63,7 @@ export class ComposerElement extends WidgetElement {
         <div class="row">
           <div class="field">
             <div class="mirror">${`${text.slice(0, 2000)} `}</div>
-            <textarea
-              part="field" rows="1" dir="auto" enterkeyhint="send" aria-label=${strings.messageField} placeholder=${this.placeholder}
-              .value=${live(text)} @input=${this.#onInput} @focus=${preloadLexer} @paste=${this.#onPaste}
-              @keydown=${this.#onKey} @keypress=${this.#onKey} @keyup=${this.#onKey}
-            ></textarea>
+            ${this.#renderField()}
           </div>
           ${this.setup.attachments.length ? this.#renderPicker(limits) : nothing}
           ${this.busy ? html`<button class="button stop" part="button" @click=${() => conversation.stop()}>${icon('square')}${strings.stop}</button>` : nothing}
@@ -72,6 +75,19 @@ export class ComposerElement extends WidgetElement {
       </div>
       ${names.length ? html`<p class="limits">${limits}</p>` : nothing}
       <span class="unseen" aria-live="polite">${files.reading ? strings.readingFiles : names.length ? strings.attached(names) : nothing}</span>`;
+  }
+
+  /** Each user gets a new field, since a field's undo history holds what the last one typed. */
+  #renderField() {
+    const { generation, text } = this.conversation.draft;
+    return keyed(
+      generation,
+      html`<textarea
+        part="field" rows="1" dir="auto" enterkeyhint="send" aria-label=${this.strings.messageField} placeholder=${this.placeholder}
+        .value=${live(text)} @input=${this.#onInput} @focus=${preloadLexer} @paste=${this.#onPaste}
+        @keydown=${this.#onKey} @keypress=${this.#onKey} @keyup=${this.#onKey}
+      ></textarea>`,
+    );
   }
 
   #renderPicker(limits: string) {

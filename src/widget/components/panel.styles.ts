@@ -13,7 +13,12 @@ export const panelStyles = css`
   }
   h2 { flex: 1; font-size: 1.05em; font-weight: 620; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
   .footer { width: 100%; max-width: 760px; margin: 0 auto; padding: 2px 16px max(14px, env(safe-area-inset-bottom)); }
-  .past[aria-expanded='true'] { background: color-mix(in srgb, var(--_accent) 12%, var(--_background)); color: var(--_accent); }
+  .past[aria-expanded='true'] { background: color-mix(in srgb, var(--_accent) 12%, var(--_background)); color: var(--_accent-text); }
+  .leaving {
+    display: flex; flex-wrap: wrap; justify-content: end; gap: 8px 6px; padding: 12px 16px;
+    background: var(--_surface); border-bottom: 1px solid var(--_line);
+  }
+  .leaving p { width: 100%; }
   [data-awaited] { opacity: 0; }
   .notices .alert { margin-bottom: 8px; }
   .welcome { display: grid; gap: 8px; margin: auto 0; }

@@ -3,13 +3,13 @@ import { html, nothing, type PropertyValues } from 'lit';
 import { property, query, state as reactive } from 'lit/decorators.js';
 import type { Fault, SessionState } from '../../sdk/index.js';
 import { FileDrop } from '../attachments/file-drop.js';
-import { isBusy } from '../controllers/activity.js';
+import { isBusy, isUnfinished, leavingStops } from '../controllers/activity.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
 import type { News } from '../controllers/late-news.js';
 import type { Lazy } from '../lazy.js';
 import { extras } from '../lazy-parts.js';
 import { wordsFor } from '../locales/english.js';
-import { renderAlert, renderLoadFailure, withErrorWords } from './alert.js';
+import { renderAlert, renderError, renderLoadFailure } from './alert.js';
 import { alertStyles, baseStyles } from './base.styles.js';
 import type { ComposerElement } from './composer.js';
 import { icon } from './icon.js';
@@ -37,6 +37,8 @@ export class PanelElement extends WidgetElement {
   @query('agent-chat-history') private history!: HTMLElement | null;
   @reactive() private view: 'chat' | 'history' = 'chat';
   @reactive() private isAwaited = false;
+  /** Whether the visitor is being asked if New chat may stop what is unfinished. */
+  @reactive() private isLeaving = false;
   /** A lazy part whose failure to arrive is to be shown. */
   @reactive() private needed?: Lazy<unknown>;
 
@@ -69,7 +71,12 @@ export class PanelElement extends WidgetElement {
     this.transcript?.follow();
   }
 
+  protected override firstUpdated() {
+    this.conversation.others.onChange = () => this.requestUpdate();
+  }
+
   protected override willUpdate(changed: PropertyValues<this>) {
+    if (!this.#leavingStops) this.isLeaving = false;
     const before = changed.get('state');
     if (before?.id !== this.state?.id && changed.has('state')) {
       this.transcript?.follow();
@@ -93,13 +100,15 @@ export class PanelElement extends WidgetElement {
           class="button quiet past" part="button" aria-label=${strings.history} title=${strings.history}
           aria-expanded=${inHistory} @click=${this.#toggleHistory}
         >${icon('history')}</button>
-        ${state?.runs.length ? html`<button class="button quiet" part="button" @click=${this.#startNew}>${icon('plus')}<span class="label">${strings.newChat}</span></button>` : nothing}
+        ${state?.runs.length ? html`<button class="button quiet new" part="button" @click=${this.#askToStartNew}>${icon('plus')}<span class="label">${strings.newChat}</span></button>` : nothing}
         <slot></slot>
       </div>
+      ${this.isLeaving ? this.#renderLeaving() : nothing}
       ${inHistory ? html`<agent-chat-history part="history" .current=${state} .close=${this.#closeHistory}></agent-chat-history>` : nothing}
       <agent-chat-transcript ?hidden=${inHistory} ?data-awaited=${this.isAwaited} .state=${state}>${state && !state.runs.length ? this.#renderWelcome() : nothing}</agent-chat-transcript>
       <div class="footer">
         ${this.news ? this.#renderNews(this.news) : nothing}
+        <div class="notices" aria-live="polite">${inHistory ? nothing : this.#renderOtherWait()}</div>
         <div class="notices" role="alert">${this.#renderFault(this.problem ?? state?.notice)}${isMissing ? renderLoadFailure(needed, strings) : nothing}</div>
         <agent-chat-progress .state=${state} .reveal=${this.#revealWork}></agent-chat-progress>
         <agent-chat-composer .placeholder=${isAsked ? strings.answerPlaceholder : this.placeholder} .busy=${isBusy(state)}></agent-chat-composer>
@@ -137,7 +146,46 @@ export class PanelElement extends WidgetElement {
     this.transcript?.revealWork(runId);
   };
 
+  get #leavingStops() {
+    return leavingStops(this.state, this.conversation.others.startedHere);
+  }
+
+  async #askToStartNew() {
+    if (!this.#leavingStops) return this.#startNew();
+    this.isLeaving = true;
+    await this.updateComplete;
+    this.renderRoot.querySelector<HTMLElement>('.leaving .button')?.focus();
+  }
+
+  #renderLeaving() {
+    const { strings } = this;
+    const stay = (event: Event) => {
+      event.stopPropagation();
+      this.isLeaving = false;
+      this.renderRoot.querySelector<HTMLElement>('.new')?.focus();
+    };
+    return html`<div class="leaving" role="group" aria-labelledby="leaving" @keydown=${(event: KeyboardEvent) => event.key === 'Escape' && stay(event)}>
+      <p id="leaving">${strings.newChatStops[this.#leavingStops ?? 'request']}</p>
+      <button class="button" part="button" @click=${stay}>${strings.cancel}</button>
+      <button class="button primary" part="button primary-button" @click=${this.#startNew}>${strings.stopAndStartNew}</button>
+    </div>`;
+  }
+
+  #renderOtherWait() {
+    const { strings, state, conversation } = this;
+    const other = conversation.others.besides(state?.id);
+    if (!other) return nothing;
+    // The history asks before it stops what is on show.
+    const run = () =>
+      state?.runs.some(isUnfinished)
+        ? this.#toggleHistory()
+        : conversation.withAgent((agent) => conversation.moveOn(agent.session(other.id)));
+    const words = strings.otherChatWaits[other.activity === 'visitor' ? 'visitor' : 'approver'];
+    return renderAlert({ tone: 'warning', words, action: { label: strings.openOtherChat, run } });
+  }
+
   #startNew() {
+    this.isLeaving = false;
     this.view = 'chat';
     this.conversation.startNew();
   }
@@ -155,7 +203,7 @@ export class PanelElement extends WidgetElement {
 
   #renderWelcome() {
     const starter = (text: string) => {
-      const send = (event: MouseEvent) => event.detail < 2 && this.conversation.sendStarter(text);
+      const send = () => this.conversation.sendStarter(text);
       return html`<button class="starter" part="starter" @click=${send}><span>${text}</span>${icon('up')}</button>`;
     };
     return html`<div class="welcome" part="welcome">
@@ -174,9 +222,11 @@ export class PanelElement extends WidgetElement {
     // A run that failed for this reason says so itself.
     if (!this.problem && state?.runs.at(-1)?.reason === fault.code) return nothing;
     const needsNewChat = !state?.runs.length && ['damaged_record', 'newer_format'].includes(fault.code);
-    const action = needsNewChat ? { label: strings.newChat, run: () => conversation.startNew() } : undefined;
-    return withErrorWords(this, fault.code, (words) =>
-      renderAlert({ tone: 'error', words, cause: fault.message, action }),
-    );
+    if (needsNewChat)
+      return renderError(this, fault, { label: strings.newChat, run: () => conversation.startNew() });
+    if (fault.code === 'unauthorized')
+      return renderAlert({ tone: 'warning', words: strings.errors.unauthorized });
+    const mayOpen = !state && fault.code !== 'invalid_option';
+    return renderError(this, fault, mayOpen ? { label: strings.retry, run: conversation.reopen } : undefined);
   }
 }

@@ -18,3 +18,14 @@ export function waitsOutside(run: RunState, pending: readonly Pending[]): boolea
 export function isBusy(state?: SessionState): boolean {
   return Boolean(state?.runs.some((run) => isUnfinished(run) && !waitsOutside(run, state.pending)));
 }
+
+/** What leaving the conversation would stop, where that is more than a request that the visitor made in this tab. */
+export function leavingStops(
+  state: SessionState | undefined,
+  startedHere: ReadonlySet<string>,
+): 'approval' | 'request' | undefined {
+  if (state?.pending.some((item) => !isForVisitor(item))) return 'approval';
+  const isFromElsewhere = (run: RunState) =>
+    isUnfinished(run) && run.status !== 'queued' && !startedHere.has(run.id);
+  return state?.runs.some(isFromElsewhere) ? 'request' : undefined;
+}

@@ -1,5 +1,14 @@
-import { type Agent, type AgentEvents, type AgentOptions, createAgent, type Tool } from '../../sdk/index.js';
+import type { LitElement } from 'lit';
+import {
+  type Agent,
+  type AgentEvents,
+  type AgentOptions,
+  assertTool,
+  createAgent,
+  type Tool,
+} from '../../sdk/index.js';
 import type { ElementOptions } from './element-options.js';
+import { Unmounted } from './unmounted.js';
 
 /** The events of `<agent-chat>`. Each one's `detail` is the agent's event of the same name. */
 export type AgentChatEventMap = {
@@ -16,6 +25,7 @@ const eventTypes = [
   'feedback',
   'tools-change',
   'user-change',
+  'sessions-change',
 ] as const;
 
 /** Options that `configure` cannot change. */
@@ -29,7 +39,8 @@ export class AgentLink {
   /** The owner's agent. It is never configured or closed from here. */
   given?: Agent;
 
-  readonly #host: HTMLElement;
+  readonly #host: LitElement;
+  readonly #unmounted: Unmounted;
   readonly #options: ElementOptions;
   /** Each registration made through the element, with what undoes it on the current agent. */
   readonly #tools = new Map<{ tool: Tool }, () => void>();
@@ -37,22 +48,31 @@ export class AgentLink {
   #own?: { agent: Agent; scope: string; options: AgentOptions };
   #listeners: (() => void)[] = [];
 
-  constructor(host: HTMLElement, options: ElementOptions) {
+  constructor(host: LitElement, options: ElementOptions) {
     this.#host = host;
     this.#options = options;
+    this.#unmounted = new Unmounted(host);
   }
 
-  /** Whose conversation this is. */
+  /** Whose conversation this is, once a session has opened. */
   get scope(): string {
+    return this.#agent?.scope ?? this.pageScope;
+  }
+
+  /** As much of that as the element's settings say. */
+  get pageScope(): string {
     const { name, tenant, user } = this.#options.read();
-    return JSON.stringify([name, tenant || '', user || '']);
+    // A value that the agent will refuse may not even turn into text.
+    const names = [name, tenant, user].map((part) => (Object(part) === part ? {} : String(part ?? '')));
+    return JSON.stringify(names);
   }
 
   /** Brought up to date on every read, so that a setting counts from the next line of the owner's code. */
   get agent(): Agent {
-    if (this.#own && (this.given || this.#own.scope !== this.scope)) {
+    if (this.#own && (this.given || this.#own.scope !== this.pageScope || this.#unmounted.needsAgent)) {
       if (this.#own.agent !== this.given) this.#own.agent.close();
       this.#own = undefined;
+      this.#unmounted.watch(undefined);
     }
     let agent: Agent;
     try {
@@ -71,17 +91,31 @@ export class AgentLink {
 
   registerTool(tool: Tool): () => void {
     const registration = { tool };
-    this.#tools.set(registration, this.agent.registerTool(tool));
+    const agent = this.#agentIfAny();
+    if (!agent) assertTool(tool);
+    this.#tools.set(registration, agent?.registerTool(tool) ?? (() => {}));
     return () => {
       this.#tools.get(registration)?.();
       this.#tools.delete(registration);
     };
   }
 
+  /** Frameworks register tools as they render, where a refused setting must not throw. The panel shows it. */
+  #agentIfAny(): Agent | undefined {
+    try {
+      return this.agent;
+    } catch {
+      return this.#agent && this.holds(this.#agent) ? this.#agent : undefined;
+    }
+  }
+
   #ownAgent(): Agent {
     const { endpoint, ...others } = this.#options.read();
     const options: AgentOptions = { ...others, endpoint: endpoint || noEndpoint };
-    this.#own ??= { agent: createAgent(options), scope: this.scope, options: { ...options } };
+    if (!this.#own) {
+      this.#own = { agent: createAgent(options), scope: this.pageScope, options: { ...options } };
+      this.#unmounted.watch(this.#own);
+    }
     const { agent, options: applied } = this.#own;
     // Only what changed is passed on, so that the owner's own calls to `configure` stand.
     for (const key of Object.keys({ ...applied, ...options }) as (keyof AgentOptions)[]) {

@@ -29,12 +29,12 @@ export class DraftFiles {
     if (!this.reading) this.notes = [];
     const reading = Promise.resolve(this.reading).then(async () => {
       const reader = await extras.load();
-      for (const offer of offers) {
-        const read = await reader?.readFile(offer, kinds, this.list);
+      for (const [index, offer] of offers.entries()) {
+        const read = await reader?.readFile(offer, kinds, this.list, offers.length - index - 1);
         if (owner !== this.#owner) break;
         const note: FileNote | undefined = read ? read.note : { name: offer.file.name, reason: 'unreadable' };
         if (note) this.notes = [...this.notes, note];
-        if (read?.attachment) this.set([...this.list, read.attachment]);
+        if (read?.attachments) this.set([...this.list, ...read.attachments]);
       }
       if (this.reading === reading) this.reading = undefined;
       this.#onChange();
@@ -71,23 +71,16 @@ export class DraftFiles {
     if (this.#key) this.unsaved = !remember(this.#key, this.list.length ? JSON.stringify(this.list) : '');
   }
 
-  clear() {
+  leave() {
+    this.#key = undefined;
     this.#owner = {};
     this.notes = [];
     this.set([]);
   }
 
-  leave() {
-    this.#key = undefined;
-    this.clear();
-  }
-
   moveTo(key: string) {
-    const isFirst = !this.#key;
-    const saved = key === this.#key ? [] : parse(recall(key));
     this.#key = key;
-    if (!isFirst) this.clear();
-    this.set(this.list.length ? this.list : saved);
+    this.set(this.list.length ? this.list : parse(recall(key)));
   }
 }
 

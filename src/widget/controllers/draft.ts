@@ -1,4 +1,4 @@
-import type { Attachment } from '../../sdk/index.js';
+import type { Agent, Attachment, Session } from '../../sdk/index.js';
 import { DraftFiles } from './draft-files.js';
 import { recall, remember } from './tab-memory.js';
 
@@ -12,9 +12,13 @@ export class Draft {
   /** Called when the text or the files change. */
   onChange?: () => void;
   readonly files = new DraftFiles(() => this.onChange?.());
+  /** Whose it is. Absent until a session has opened. */
+  scope?: string;
+  /** Counts the owners that it has had. */
+  generation = 0;
 
   #text = '';
-  #key?: string;
+  #doubted?: string;
 
   get text(): string {
     return this.#text;
@@ -48,29 +52,46 @@ export class Draft {
     this.files.save();
   }
 
-  clear() {
-    this.text = '';
-    this.files.clear();
+  /**
+   * For a message that was refused because its user had left. If their sign-in only lapsed, they find it again. If
+   * someone else is here next, it may be that person who typed it.
+   */
+  disown(scope: string) {
+    this.#doubted = scope;
   }
 
-  /** Moves to another agent's draft. That may be another person even if the scope is the same. */
-  moveTo(scope: string) {
-    const key = `draft:${scope}`;
-    const typedBeforeAnyAgent = this.#key ? '' : this.#text;
-    const saved = key === this.#key ? '' : recall(key);
-    this.#key = key;
-    this.text = typedBeforeAnyAgent || saved || '';
+  /** Takes up what was saved for `scope`, before whatever was typed while nobody was known. It is saved with that session. */
+  moveTo(scope: string, sessionId: string) {
+    remember(`draft-session:${scope}`, sessionId);
+    if (this.#doubted && this.#doubted !== scope) forgetDraft(this.#doubted);
+    this.#doubted = undefined;
+    if (this.scope === scope) return;
+    this.scope = scope;
+    this.text = [recall(`draft:${scope}`), this.#text].filter(Boolean).join('\n');
     this.files.moveTo(`files:${scope}`);
   }
 
-  /** Empties the draft, and leaves the saved copy for when its agent comes back. */
+  /** Empties the draft, and leaves the saved copy for when its owner comes back. */
   leave() {
-    this.#key = undefined;
+    if (!this.scope) return;
+    this.scope = undefined;
+    this.generation++;
     this.text = '';
     this.files.leave();
   }
 
   #saveText() {
-    if (this.#key) remember(this.#key, this.#text);
+    if (this.scope) remember(`draft:${this.scope}`, this.#text);
   }
+}
+
+/** Removes all that the visitor has typed or attached, and not sent. */
+export function forgetDraft(scope: string) {
+  for (const kind of ['draft', 'files', 'forms', 'draft-session']) remember(`${kind}:${scope}`, '');
+}
+
+/** A draft goes with its session, which a sign-out may have deleted while this tab was not listening. */
+export async function forgetOrphanedDraft(agent: Agent, scope: string, shown: Session) {
+  const id = recall(`draft-session:${scope}`) ?? shown.id;
+  if (id !== shown.id && !(await agent.sessions()).some((info) => info.id === id)) forgetDraft(scope);
 }

@@ -28,6 +28,10 @@ const limitNames = [
   ['runTimeoutMs', 'runTimeoutMs'],
 ] as const;
 
+/** `user={isSignedIn && id}` gives false for nobody. */
+const isSet = (name: string, value: unknown) =>
+  (value ?? '') !== '' && (value !== false || name === 'reviewPlans');
+
 /** Turns an element's properties into its agent's options. */
 export class ElementOptions {
   readonly #host: AgentChatProperties;
@@ -41,7 +45,7 @@ export class ElementOptions {
 
   read(): AgentOptions {
     const host = this.#host;
-    const given = optionNames.filter((name) => (host[name] ?? '') !== '').map((name) => [name, host[name]]);
+    const given = optionNames.filter((name) => isSet(name, host[name])).map((name) => [name, host[name]]);
     const options: AgentOptions = { ...host.options, ...Object.fromEntries(given) };
     return { ...options, name: this.#defaultName.unless(options.name), limits: this.#limits(options.limits) };
   }

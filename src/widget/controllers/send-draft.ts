@@ -14,6 +14,7 @@ export async function sendDraft(draft: Draft, session: Session, send: Send, isOn
     if (draft.files.notes.length || !isOnShow()) return;
   }
   if (draft.isEmpty) return;
+  const { scope } = draft;
   const taken = draft.take();
   const stored = new Set(session.state.runs.map((run) => run.id));
   let question = session.state.pending.find(({ kind }) => kind === 'question');
@@ -37,7 +38,10 @@ export async function sendDraft(draft: Draft, session: Session, send: Send, isOn
     refusal = error;
   }
   unsubscribe();
-  if (!refusal || !isOnShow()) return;
-  draft.putBack(taken);
-  throw refusal;
+  if (!refusal) return;
+  if (isOnShow()) {
+    draft.putBack(taken);
+    throw refusal;
+  }
+  if (Object(refusal).code === 'user_changed' && scope) draft.disown(scope);
 }

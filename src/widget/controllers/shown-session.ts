@@ -1,11 +1,12 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import type { Agent, Fault, Session, SessionState } from '../../sdk/index.js';
 import type { AgentLink } from './agent-link.js';
-import { Draft } from './draft.js';
+import { Draft, forgetDraft, forgetOrphanedDraft } from './draft.js';
+import { OtherSessions } from './other-sessions.js';
 import { feed } from './session-feed.js';
 import { choose, sessionToShow } from './sessions.js';
 
-/** The session that an element shows, and the visitor's draft. Both give way when the element's agent does. */
+/** The session that an element shows, and the visitor's draft. Both give way when the agent or its user does. */
 export class ShownSession implements ReactiveController {
   /** Absent until it has opened. */
   session?: Session;
@@ -14,12 +15,14 @@ export class ShownSession implements ReactiveController {
   /** A fault that no run records: a session that would not open, or a message that was not taken. */
   problem?: Fault;
   readonly draft = new Draft();
+  readonly others = new OtherSessions();
   readonly link: AgentLink;
 
   readonly #host: ReactiveControllerHost & Element;
   #agent?: Agent;
   #opening?: Promise<Session>;
   #stopFeed?: () => void;
+  #listeners: (() => void)[] = [];
 
   constructor(host: ReactiveControllerHost & Element, link: AgentLink) {
     this.#host = host;
@@ -33,10 +36,12 @@ export class ShownSession implements ReactiveController {
   }
 
   hostConnected() {
+    addEventListener('pageshow', this.#onPageShow);
     this.#watch(this.session);
   }
 
   hostDisconnected() {
+    removeEventListener('pageshow', this.#onPageShow);
     this.#stopFeed?.();
   }
 
@@ -48,15 +53,15 @@ export class ShownSession implements ReactiveController {
   /** The session on show, once it has opened. Throws if one of the element's settings is refused. */
   open(): Promise<Session> {
     const agent = this.#followAgent();
-    return this.#opening ?? this.#adopt(sessionToShow(agent, this.link.scope));
+    return this.#opening ?? this.#adopt(agent, sessionToShow(agent, this.link.pageScope));
   }
 
   /** Shows another session of the same agent, and comes back to it after a page load. */
   async moveOn(opening: Promise<Session>) {
-    const { scope } = this.link;
+    const { pageScope } = this.link;
     this.report(undefined);
-    this.#adopt(opening);
-    await this.attempt((session) => choose(scope, session.id));
+    this.#adopt(this.#followAgent(), opening);
+    await this.attempt((session) => choose(pageScope, session.id));
   }
 
   /** Runs an action on the session, unless its agent has been replaced by the time that it opens. */
@@ -79,7 +84,8 @@ export class ShownSession implements ReactiveController {
       if (this.shows(agent)) return result;
     } catch (error) {
       const { code, message = String(error) } = Object(error);
-      if (!agent || this.shows(agent)) this.report({ code: String(code), message });
+      if (code !== 'user_changed' && (!agent || this.shows(agent)))
+        this.report({ code: String(code), message });
     }
     return undefined;
   }
@@ -92,6 +98,19 @@ export class ShownSession implements ReactiveController {
     this.problem = problem;
     this.#host.requestUpdate();
   }
+
+  /** Takes everything off show, and opens what belongs to whoever is signed in now. */
+  readonly reopen = () => {
+    this.#clear();
+    this.show();
+  };
+
+  /** Anyone may have signed in while the page was in the back/forward cache. This comes before it is painted. */
+  readonly #onPageShow = ({ persisted }: PageTransitionEvent) => {
+    if (!persisted || !this.session) return;
+    choose(this.link.pageScope, this.session.id);
+    this.reopen();
+  };
 
   #followAgent(): Agent {
     try {
@@ -107,22 +126,35 @@ export class ShownSession implements ReactiveController {
 
   #startOver(agent: Agent | undefined) {
     this.#agent = agent;
+    for (const stopListening of this.#listeners) stopListening();
+    this.#listeners = agent ? [agent.on('user-change', this.reopen), this.others.follow(agent)] : [];
+    this.#clear();
+  }
+
+  #clear() {
     this.#opening = undefined;
-    if (agent) this.draft.moveTo(this.link.scope);
-    else this.draft.leave();
+    this.draft.leave();
+    this.others.clear();
     this.report(undefined);
     this.#watch(undefined);
   }
 
-  #adopt(opening: Promise<Session>): Promise<Session> {
+  #adopt(agent: Agent, given: Promise<Session>): Promise<Session> {
+    const opening: Promise<Session> = given.then(async (session) => {
+      if (this.#opening !== opening) return session;
+      const { scope } = this.link;
+      if (!this.draft.scope) await forgetOrphanedDraft(agent, scope, session);
+      if (this.#opening !== opening) return session;
+      this.draft.moveTo(scope, session.id);
+      this.others.load(agent);
+      this.#watch(session);
+      return session;
+    });
     this.#opening = opening;
-    opening.then(
-      (session) => this.#opening === opening && this.#watch(session),
-      () => {
-        // The next action tries again.
-        if (this.#opening === opening) this.#opening = undefined;
-      },
-    );
+    opening.catch(() => {
+      // The next action tries again.
+      if (this.#opening === opening) this.#opening = undefined;
+    });
     return opening;
   }
 
@@ -140,10 +172,10 @@ export class ShownSession implements ReactiveController {
   }
 
   #replaceDeleted(notice: Fault) {
-    this.session = undefined;
-    this.#opening = undefined;
+    const { scope } = this.link;
+    this.#clear();
     // Signing out deletes sessions, and must leave nothing of that person behind.
-    this.draft.clear();
+    forgetDraft(scope);
     this.report(notice);
     this.show();
   }

@@ -7,6 +7,8 @@ export const historyStyles = css`
   .back svg { rotate: -90deg; }
   .back:dir(rtl) svg { rotate: 90deg; }
   h3 { font-size: 1em; font-weight: 620; }
+  h4 { margin: 10px 10px 0; font-size: 0.85em; font-weight: 600; }
+  b { font-weight: 600; color: var(--_accent-text); }
   ul { display: grid; grid-template-columns: minmax(0, 1fr); gap: 2px; margin: 0; padding: 0; list-style: none; }
   li {
     display: flex; align-items: center; margin-bottom: 2px; padding-inline-end: 6px;

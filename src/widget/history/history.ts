@@ -5,16 +5,17 @@ import { repeat } from 'lit/directives/repeat.js';
 import type { SessionInfo, SessionState } from '../../sdk/index.js';
 import { actionStyles, renderAction } from '../components/action-button.js';
 import { baseStyles } from '../components/base.styles.js';
-import { isComposing, textKeys } from '../components/text-keys.js';
+import { isComposing } from '../components/text-keys.js';
 import { WidgetElement } from '../components/widget-element.js';
 import { isUnfinished } from '../controllers/activity.js';
 import { type Conversation, conversationContext } from '../controllers/conversation.js';
 import { allStrings } from '../locales/all-english.js';
 import { dateWriter } from './dates.js';
 import { historyStyles } from './history.styles.js';
-import { deleteSession, listSessions, renameSession, switchSession } from './session-list.js';
+import { renderForm, type Task } from './row-form.js';
+import { deleteSession, listSessions, listUnclaimed, renameSession, switchSession } from './session-list.js';
 
-type Task = 'rename' | 'delete' | 'open';
+type Unclaimed = Pick<SessionInfo, 'id' | 'updatedAt'>;
 
 const pageSize = 50;
 
@@ -27,6 +28,7 @@ export class HistoryElement extends WidgetElement {
   @property({ attribute: false }) close!: () => void;
   @consume({ context: conversationContext }) private conversation!: Conversation;
   @state() private sessions?: SessionInfo[];
+  @state() private unclaimed: Unclaimed[] = [];
   @state() private shown = pageSize;
   /** The one row that is asking for a name or a confirmation. */
   @state() private asking?: { id: string; task: Task };
@@ -55,7 +57,11 @@ export class HistoryElement extends WidgetElement {
     const before = changed.get('current');
     if (!changed.has('current') || (before && before.id === this.current?.id)) return;
     // With no session, the next one may be another person's.
-    if (!this.current) this.sessions = undefined;
+    if (!this.current) {
+      this.sessions = undefined;
+      this.unclaimed = [];
+      this.asking = undefined;
+    }
     this.#load();
   }
 
@@ -67,7 +73,7 @@ export class HistoryElement extends WidgetElement {
     const { strings, sessions = [] } = this;
     const writeDate = dateWriter(this.setup.locale);
     const row = (info: SessionInfo) =>
-      this.asking?.id === info.id
+      this.asking?.id === info.id && this.asking.task !== 'claim'
         ? this.#renderForm(info, this.asking.task)
         : this.#renderRow(info, writeDate(info.updatedAt));
     return html`<div class="page" role="group" aria-labelledby="heading" @keydown=${this.#onEscape}>
@@ -76,56 +82,67 @@ export class HistoryElement extends WidgetElement {
         <h3 id="heading">${strings.history}</h3>
       </div>
       ${sessions.length ? html`<ul>${repeat(sessions.slice(0, this.shown), ({ id }) => id, row)}</ul>` : nothing}
-      ${this.sessions?.length === 0 ? html`<p class="none">${strings.noHistory}</p>` : nothing}
+      ${this.sessions?.length === 0 && !this.unclaimed.length ? html`<p class="none">${strings.noHistory}</p>` : nothing}
       ${sessions.length > this.shown ? html`<button class="button more" part="button" @click=${this.#showOlder}>${strings.showOlder}</button>` : nothing}
+      ${this.unclaimed.length ? this.#renderUnclaimed(writeDate) : nothing}
       <span class="unseen" aria-live="polite">${this.done}</span>
     </div>`;
   }
 
-  #renderRow({ id, title }: SessionInfo, date: string) {
+  #renderRow({ id, title, activity }: SessionInfo, date: string) {
     const { strings } = this;
     const isCurrent = id === this.current?.id;
     const open = () =>
       !isCurrent && this.current?.runs.some(isUnfinished) ? this.#ask(id, 'open') : this.#open(id);
     return html`<li data-id=${id}>
       <button class="open" aria-current=${isCurrent || nothing} title=${title} @click=${open}>
-        <bdi class="title">${title}</bdi><span class="muted">${date}</span>
+        <bdi class="title">${title}</bdi><span class="muted">${date}${activity ? html` · <b>${strings.chatActivity[activity]}</b>` : nothing}</span>
       </button>
       ${renderAction({ icon: 'pencil', name: 'rename', label: strings.renameChat(title), run: () => this.#ask(id, 'rename') })}
       ${renderAction({ icon: 'trash', name: 'delete', label: strings.deleteChat(title), run: () => this.#ask(id, 'delete') })}
     </li>`;
   }
 
-  #renderForm({ id, title }: SessionInfo, task: Task) {
-    const { strings } = this;
-    const { label, submit } = strings.historyForms[task];
+  /** Their words stay out of the page until they are claimed. */
+  #renderUnclaimed(writeDate: (time: number) => string) {
+    const { strings, unclaimed, asking } = this;
+    const title = strings.unclaimedChat;
+    const row = ({ id, updatedAt }: Unclaimed) =>
+      asking?.id === id && asking.task === 'claim'
+        ? this.#renderForm({ id, title: `${title}, ${writeDate(updatedAt)}` }, 'claim')
+        : html`<li data-id=${id}>
+            <button class="open claim" @click=${() => this.#ask(id, 'claim')}><span class="title">${title}</span><span class="muted">${writeDate(updatedAt)}</span></button>
+          </li>`;
+    return html`<h4 class="muted" id="unclaimed">${strings.unclaimedChats}</h4>
+      <ul aria-labelledby="unclaimed">${repeat(unclaimed, ({ id }) => id, row)}</ul>`;
+  }
+
+  #renderForm({ id, title, activity }: Pick<SessionInfo, 'id' | 'title' | 'activity'>, task: Task) {
+    const { historyForms: forms } = this.strings;
+    const deletion = activity === 'approver' ? forms.withdraw : activity ? forms.stop : forms.delete;
+    const stopsCurrent = task === 'claim' && this.current?.runs.some(isUnfinished);
+    const { label, submit } = task === 'delete' ? deletion : forms[task];
     const run = {
       rename: () => this.#rename(id, title),
       delete: () => this.#delete(id),
       open: () => this.#open(id),
+      claim: () => this.#open(id, true),
     }[task];
-    const keys = textKeys(run, this.#cancel);
-    return html`<li class="form">
-      ${
-        task === 'rename'
-          ? html`<input
-              part="field" dir="auto" maxlength="200" enterkeyhint="done" aria-label=${label} .value=${title}
-              @keydown=${keys} @keypress=${keys} @keyup=${keys}
-            >`
-          : html`<bdi class="title" id="title">${title}</bdi><p class="muted" id="question">${label}</p>`
-      }
-      <div class="buttons" role="group" aria-labelledby=${task === 'rename' ? nothing : 'title question'}>
-        <button class="button cancel" part="button" @click=${this.#cancel}>${strings.cancel}</button>
-        <button class="button ${task === 'delete' ? 'danger' : 'primary'}" part=${task === 'delete' ? 'button' : 'button primary-button'} @click=${(event: MouseEvent) => event.detail < 2 && run()}>${submit}</button>
-      </div>
-    </li>`;
+    const form = { task, title, submit, run, label: stopsCurrent ? `${label} ${forms.open.label}` : label };
+    return renderForm(form, this.strings.cancel, this.#cancel);
   }
 
   readonly #load = async () => {
-    this.sessions = await listSessions(this.conversation);
+    const { conversation } = this;
+    [this.sessions, this.unclaimed] = await Promise.all([
+      listSessions(conversation),
+      listUnclaimed(conversation),
+    ]);
   };
 
-  #ask(id: string, task: Task) {
+  async #ask(id: string, task: Task) {
+    // The question names what deleting would stop, which may have changed since the list was read.
+    if (task === 'delete') await this.#load();
     this.asking = { id, task };
     this.done = '';
     this.#focusOn(task === 'rename' ? 'input' : '.cancel');
@@ -144,8 +161,9 @@ export class HistoryElement extends WidgetElement {
     else this.close();
   }
 
-  async #open(id: string) {
-    if (id === this.current?.id || (await switchSession(this.conversation, id))) this.close();
+  async #open(id: string, claims = false) {
+    if ((!claims && id === this.current?.id) || (await switchSession(this.conversation, id, claims)))
+      this.close();
     else await this.#load();
   }
 

@@ -11,10 +11,15 @@ export async function listSessions(conversation: Conversation): Promise<SessionI
   return sessions?.filter(({ title }) => title);
 }
 
-/** Shows an earlier session. The runs on show are stopped only once it has opened. */
-export function switchSession(conversation: Conversation, id: string) {
+/** The offer is an extra, so a failure here is left for the list to report. */
+export async function listUnclaimed(conversation: Conversation) {
+  return (await conversation.withAgent((agent) => agent.unclaimedSessions().catch(() => []))) ?? [];
+}
+
+/** Shows an earlier session, or claims it. The runs on show are stopped only once it has opened. */
+export function switchSession(conversation: Conversation, id: string, claims = false) {
   return succeeds(conversation, async (agent) => {
-    const next = await agent.session(id);
+    const next = await (claims ? agent.claimSession(id) : agent.session(id));
     const { session } = conversation;
     const previous = session?.state.runs.some(isUnfinished) ? session : undefined;
     if (conversation.shows(agent)) await conversation.moveOn(leave(previous).then(() => next));
@@ -24,7 +29,7 @@ export function switchSession(conversation: Conversation, id: string) {
 export function renameSession(conversation: Conversation, id: string, title: string) {
   return succeeds(conversation, (agent) => {
     // Renaming makes that session the latest, which a page load would otherwise open.
-    if (conversation.session) choose(conversation.link.scope, conversation.session.id);
+    if (conversation.session) choose(conversation.link.pageScope, conversation.session.id);
     return agent.renameSession(id, title);
   });
 }
@@ -34,6 +39,7 @@ export function deleteSession(conversation: Conversation, id: string) {
   return succeeds(conversation, async (agent) => {
     if (id === conversation.session?.id) await conversation.startNew();
     await agent.deleteSession(id);
+    conversation.others.load(agent);
   });
 }
 

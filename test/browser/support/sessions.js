@@ -5,7 +5,7 @@ export function storeSessions(chat, list) {
   return chat.element.evaluate(async ({ agent }, list) => {
     const { records } = await (await agent.session()).export();
     const { now } = Date;
-    for (const [title, days] of list) {
+    for (const [title, days] of list.toSorted((a, b) => b[1] - a[1])) {
       const at = now() - days * 86_400_000;
       Date.now = () => at;
       const dated = [...records, { type: 'renamed', title }].map((record) => ({ ...record, at }));

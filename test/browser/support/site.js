@@ -44,7 +44,7 @@ export async function startSite() {
     policy: strictPolicy,
     /** Overrides of the proxy's options, read at each request. */
     proxyOptions: {},
-    /** The headers of each request that reached the proxy. */
+    /** The headers of each request for a model that reached the proxy. */
     proxyRequests: [],
     close() {
       server.closeAllConnections();
@@ -53,7 +53,7 @@ export async function startSite() {
   };
 
   app.all('/api/agent/*', ({ req }) => {
-    site.proxyRequests.push(req.header());
+    if (!req.path.endsWith('/identity')) site.proxyRequests.push(req.header());
     const { apiKey = providerKey, ...options } = site.proxyOptions;
     const proxy = createProxy({
       upstream: { baseURL: `${url}/provider`, apiKey },
@@ -63,6 +63,12 @@ export async function startSite() {
       ...options,
     });
     return proxy(req.raw, { address: '127.0.0.1' });
+  });
+  app.get('/sign-in/:user', (context) => {
+    const user = context.req.param('user');
+    context.header('set-cookie', `user=${user}; Path=/; HttpOnly; Max-Age=${user === 'nobody' ? 0 : 3600}`);
+    context.header('cache-control', 'no-store');
+    return context.html('<!doctype html><title>Signed in</title>');
   });
   app.post('/provider/*', ({ req }) => site.provider.handler(req.raw));
   app.post('/backend/:tool', ({ req }) => site.backend.handler(req.param('tool'), req.raw));

@@ -18,7 +18,24 @@ export const records: typeof english = {
   renameChat: (title) => `重命名“${title}”`,
   deleteChat: (title) => `删除“${title}”`,
   chatDeleted: '对话已删除。',
+  chatActivity: {
+    visitor: '需要你回复',
+    approver: '等待审批',
+    working: '尚未完成',
+    cancelling: '正在撤回请求',
+  },
+  unclaimedChats: '此浏览器中未标明用户的对话',
+  unclaimedChat: '较早的对话',
   historyForms: {
+    claim: { label: '这段对话可能属于其他人。请确认是你的，再添加到你的对话中。', submit: '是我的' },
+    withdraw: {
+      label: '这里有一项请求正在等待审批。要撤回它并删除这段对话吗？删除后无法恢复。',
+      submit: '撤回并删除',
+    },
+    stop: {
+      label: '这里有一项请求尚未完成。要停止它并删除这段对话吗？删除后无法恢复。',
+      submit: '停止并删除',
+    },
     rename: { label: '对话名称', submit: '保存' },
     delete: { label: '要删除这段对话吗？删除后无法恢复。', submit: '删除' },
     open: { label: '打开后，当前对话中未完成的请求会被停止。', submit: '停止并打开' },

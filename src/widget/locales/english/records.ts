@@ -19,7 +19,28 @@ export const records = {
   renameChat: (title: string) => `Rename “${title}”`,
   deleteChat: (title: string) => `Delete “${title}”`,
   chatDeleted: 'Conversation deleted.',
+  chatActivity: {
+    visitor: 'Needs your answer',
+    approver: 'Waiting for approval',
+    working: 'Unfinished',
+    cancelling: 'Withdrawing a request',
+  },
+  unclaimedChats: 'Saved in this browser without a name',
+  unclaimedChat: 'Earlier conversation',
   historyForms: {
+    claim: {
+      label: 'This may be someone else’s. Add it to your conversations only if it is yours.',
+      submit: 'It is mine',
+    },
+    withdraw: {
+      label:
+        'A request here is waiting for someone’s approval. Withdraw it and delete this conversation? You cannot get it back.',
+      submit: 'Withdraw and delete',
+    },
+    stop: {
+      label: 'A request here is unfinished. Stop it and delete this conversation? You cannot get it back.',
+      submit: 'Stop and delete',
+    },
     rename: { label: 'Conversation name', submit: 'Save' },
     delete: { label: 'Delete this conversation? You cannot get it back.', submit: 'Delete' },
     open: {

@@ -1,0 +1,28 @@
+import type { SessionInfo } from '../journal/journal.js';
+import type { Tab } from '../tabs/tab.js';
+
+/** Another tab appends many times a second while it works. */
+const settleMs = 300;
+
+const waitsIn = (sessions: SessionInfo[]): string =>
+  sessions
+    .flatMap(({ id, activity = '' }) => (/visitor|approver/.test(activity) ? id + activity : []))
+    .sort()
+    .join();
+
+/** Calls `onChange` when another tab's change makes a session begin or end a wait for a person. */
+export function watchWaits(tab: Tab, list: () => Promise<SessionInfo[]>, onChange: () => void): void {
+  let known: string | undefined;
+  let isDue = false;
+  const look = async (): Promise<void> => {
+    isDue = false;
+    const before = known;
+    known = await list().then(waitsIn, () => before);
+    if (known !== before) onChange();
+  };
+  tab.messages.subscribe(({ type }) => {
+    if (isDue || (type !== 'appended' && type !== 'deleted')) return;
+    isDue = true;
+    setTimeout(look, settleMs);
+  });
+}

@@ -1,0 +1,67 @@
+import type { ReactiveController, ReactiveControllerHost } from 'lit';
+import type { Agent } from '../../sdk/index.js';
+
+/** The agents of the elements that are off the page, each with the scope that its element gave it. */
+const offPage = new Map<Unmounted, string>();
+
+/**
+ * An element's own agent carries on while the element is off the page, but not once it loses a tool or another element
+ * takes its place. It is closed then, so that its runs are left to whichever has the tools.
+ */
+export class Unmounted implements ReactiveController {
+  readonly #host: Element;
+  #own?: { agent: Agent; scope: string; isClosed?: boolean };
+  #hasJustLostTool = false;
+
+  constructor(host: ReactiveControllerHost & Element) {
+    this.#host = host;
+    host.addController(this);
+  }
+
+  /** Whether the agent was closed here, and the element is back and needs another. */
+  get needsAgent(): boolean {
+    return Boolean(this.#own?.isClosed && this.#host.isConnected);
+  }
+
+  /** Call it with each agent that the element makes, and with none when the element is done with it. */
+  watch(own?: { agent: Agent; scope: string }) {
+    offPage.delete(this);
+    this.#own = own && { ...own };
+    if (!own) return;
+    let count = own.agent.tools().length;
+    own.agent.on('tools-change', () => {
+      const before = count;
+      count = own.agent.tools().length;
+      if (count >= before) return;
+      // Frameworks clean up just before they remove an element, or some time after.
+      this.#hasJustLostTool = true;
+      setTimeout(() => {
+        this.#hasJustLostTool = false;
+      });
+      this.#closeIfToolless();
+    });
+    if (this.#host.isConnected) this.hostConnected();
+  }
+
+  hostConnected() {
+    offPage.delete(this);
+    for (const [other, scope] of offPage) if (scope === this.#own?.scope) other.#close();
+  }
+
+  hostDisconnected() {
+    if (this.#own && !this.#own.isClosed) offPage.set(this, this.#own.scope);
+    this.#closeIfToolless();
+  }
+
+  #closeIfToolless() {
+    // An element that is only being moved is back by then.
+    queueMicrotask(() => this.#hasJustLostTool && offPage.has(this) && this.#close());
+  }
+
+  #close() {
+    offPage.delete(this);
+    if (!this.#own) return;
+    this.#own.isClosed = true;
+    this.#own.agent.close();
+  }
+}
