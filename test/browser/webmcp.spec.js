@@ -129,7 +129,7 @@ test('a form that posts is sent once, and is never said not to have been', async
 
 test('another agent’s call passes the gate, and opens the panel to ask', async ({ chat, page, site }) => {
   await open({ chat, site }, 'mode="floating"');
-  await page.evaluate(() => publishTools(chat));
+  await page.evaluate(() => publishTools(chat, { filter: ['findCustomer', 'refundOrder'] }));
   const execute = async (name, args) =>
     JSON.parse(await page.evaluate((given) => execute(...given), [name, args]));
   const refund = { orderId: 'A-1041', amount: 49 };

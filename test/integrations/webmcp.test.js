@@ -1,7 +1,7 @@
 import { defineWorkflow, ToolError } from 'agent-chat';
 import { connectWebMcp, publishTools } from 'agent-chat/webmcp';
 import { afterEach, expect, test, vi } from 'vitest';
-import { start, tool } from '../sdk/support.js';
+import { deferred, never, start, tool } from '../sdk/support.js';
 
 afterEach(() => vi.unstubAllGlobals());
 
@@ -56,12 +56,14 @@ test('input goes as text where that is wanted, and a tool that throws is still c
   expect(names()).toEqual(['find']);
 });
 
-test('publishing leaves the page’s tool of the same name, and a server’s tools unless they are named', async () => {
+test('publishing leaves the page’s tool of the same name, and writes and a server’s tools unless they are named', async () => {
   const { context, names } = textContext();
   context.registerTool({ name: 'taken', description: 'The page’s.', execute() {} });
   const tools = [
     tool('taken', 'read'),
-    tool('mine', 'write'),
+    tool('mine', 'read'),
+    tool('pay', 'write'),
+    tool('save', 'idempotent'),
     tool('remote', 'read', undefined, { origin: 'a server' }),
   ];
   const { agent } = await start([], { tools });
@@ -72,8 +74,8 @@ test('publishing leaves the page’s tool of the same name, and a server’s too
   expect((await connectWebMcp()).tools.map(({ name }) => name)).toEqual(['taken']);
   expect(await context.executeTool({ name: 'mine' }, '{}')).toBe('"ok"');
   publication.close();
-  await publishTools(agent, { filter: ['remote'] });
-  expect(names()).toEqual(['taken', 'remote']);
+  await publishTools(agent, { filter: ['pay', 'remote'] });
+  expect(names()).toEqual(['taken', 'pay', 'remote']);
 });
 
 test('a published workflow that fails after a write tells its caller of that write', async () => {
@@ -85,6 +87,32 @@ test('a published workflow that fails after a write tells its caller of that wri
   const { agent } = await start([], {
     tools: [defineWorkflow({ name: 'order', description: 'Orders.', steps })],
   });
-  await publishTools(agent);
+  await publishTools(agent, { filter: ['order'] });
   expect(await context.executeTool({ name: 'order' }, '{}')).toMatch(/Out of stock.*not undone: Charge/);
+});
+
+test('a published write that is cut off when the agent closes is not said to be unrun', async () => {
+  const { context } = textContext();
+  const begun = deferred();
+  const { agent } = await start([], { tools: [tool('pay', 'write', () => begun.resolve() ?? never())] });
+  await publishTools(agent, { filter: ['pay'] });
+  const answer = context.executeTool({ name: 'pay' }, '{}');
+  await begun.promise;
+  agent.close();
+  expect(await answer).toContain('It may have happened');
+});
+
+test('a long integer keeps its digits in a result, and is refused once a caller has rounded it', async () => {
+  const { context } = textContext();
+  const json = '{"id":1790000000000000123}';
+  context.registerTool({
+    name: 'find',
+    description: 'Find.',
+    execute: () => ({ content: [{ type: 'text', text: json }] }),
+  });
+  const { agent, session } = await start([], { tools: [tool('look', 'read')] });
+  await connectWebMcp({ target: agent, overrides: { find: { effect: 'read' } } });
+  await publishTools(agent);
+  expect((await session.callTool('find')).result).toEqual({ id: '1790000000000000123' });
+  expect(await context.executeTool({ name: 'look' }, json)).toContain('too large a number to be exact');
 });

@@ -8,6 +8,7 @@ import { createReadBody } from '../../proxy/guards/read-body.js';
 import { OptionError } from '../../proxy/option-error.js';
 import { ProxyError } from '../../proxy/proxy-error.js';
 import { createAgent } from '../../sdk/index.js';
+import { parseExactJson } from '../../sdk/json.js';
 import { loadPeer } from '../shared/load-peer.js';
 import type { Service } from './accept-message.js';
 import { cardOf, cardPath } from './card.js';
@@ -50,7 +51,7 @@ export function createA2aServer(options: A2aServerOptions): A2aServer {
   const contexts = new OpenContexts({ maxOpenContexts, maxHeldByCaller, idleTimeoutMs }, report);
   const service: Service = { contexts, maxTasksPerCaller, arriving: new Set(), report };
   const requests = new Set<() => void>();
-  const readBody = createReadBody(maxBodyBytes);
+  const readBody = createReadBody(maxBodyBytes, (text) => parseExactJson(text) ?? JSON.parse(text));
   let isClosing = false;
 
   async function answer(request: Request): Promise<Response> {

@@ -2,6 +2,7 @@ import { Task, TaskState } from '@a2a-js/sdk';
 import type { RunState, SessionState } from '../../sdk/index.js';
 import { derivedId, taskIdOf } from './ids.js';
 import { pendingOf, wordQuestion } from './questions.js';
+import { receiptOf, wordReceipt } from './receipt.js';
 import { runningCalls } from './running-calls.js';
 
 export const hasEnded = ({ status }: RunState): boolean => !['queued', 'running', 'waiting'].includes(status);
@@ -10,23 +11,36 @@ export const hasEnded = ({ status }: RunState): boolean => !['queued', 'running'
 export const isSettled = ({ status }: Task): boolean =>
   status?.state !== TaskState.TASK_STATE_SUBMITTED && status?.state !== TaskState.TASK_STATE_WORKING;
 
-/** A run as a task. It holds what was asked, what is being done and the answer: no results of tools, and no causes. */
+/** A run as a task. It holds what was asked, what is being done, the receipt and the answer: no results of tools, and no causes. */
 export function taskOf(state: SessionState, run: RunState, historyLength?: number): Task {
   const ids = { contextId: state.id, taskId: taskIdOf(state.id, run.id) };
-  const { name, text, choices, question } = statusOf(state, run);
+  const { name, text: words, choices, question } = statusOf(state, run);
+  const receipt = receiptOf(run);
+  const text = [words, receipt && wordReceipt(receipt)].filter(Boolean).join(' ');
   const message = text && {
     ...ids,
     messageId: derivedId(run.id, question ?? text),
     role: 'ROLE_AGENT',
-    parts: [{ text }, ...(choices?.length ? [{ data: { choices } }] : [])],
+    parts: [
+      { text },
+      ...(choices?.length ? [{ data: { choices } }] : []),
+      ...(receipt ? [{ data: { receipt } }] : []),
+    ],
   };
-  const parts = [{ text: run.text }, ...(run.sources?.length ? [{ data: { sources: run.sources } }] : [])];
+  const isCut = run.reason === 'limit_output_tokens';
+  const parts = [
+    { text: run.modelText ?? run.text },
+    ...(run.sources?.length ? [{ data: { sources: run.sources } }] : []),
+  ];
   const request = { ...ids, messageId: run.id, role: 'ROLE_USER', parts: [{ text: run.input }] };
   return Task.fromJSON({
     id: ids.taskId,
     contextId: state.id,
     status: { state: `TASK_STATE_${name}`, message: message || undefined },
-    artifacts: run.status === 'completed' ? [{ artifactId: 'answer', name: 'Answer', parts }] : [],
+    artifacts:
+      run.status === 'completed' || isCut
+        ? [{ artifactId: 'answer', name: isCut ? 'Answer, cut off' : 'Answer', parts }]
+        : [],
     history: historyLength === 0 ? [] : [request],
   });
 }
@@ -45,6 +59,11 @@ function statusOf(
     case 'stopped':
       return { name: 'CANCELED', text: run.reason === 'superseded' ? 'A later task took its place.' : '' };
     case 'limited':
+      if (run.reason === 'limit_output_tokens')
+        return {
+          name: 'FAILED',
+          text: 'The answer was cut off, as it was longer than the agent can write at once.',
+        };
       return { name: 'FAILED', text: 'The agent reached one of its limits before it finished.' };
     case 'failed':
       return { name: 'FAILED', text: 'The agent could not finish the task.' };

@@ -1,9 +1,10 @@
 import { parseSseStream } from '@a2a-js/sdk';
+import { quoteUnsafeIntegers } from '../../sdk/json.js';
 import { readText } from '../shared/reply-body.js';
 import type { SentSecrets } from '../shared/sent-secrets.js';
 
 /**
- * A reply with no credential in it, and no binary part.
+ * A reply with no credential in it, no binary part, and no integer that parsing would round.
  * The official SDK decodes binary parts with Node's `Buffer`, which browsers lack. So each becomes a part
  * with a `data:` URL before the SDK sees it, which is also a form that the journal can hold.
  */
@@ -26,7 +27,7 @@ export async function cleanReply(response: Response, secrets: SentSecrets): Prom
 }
 
 function rewrite(json: string, secrets: SentSecrets): string {
-  const reply = secrets.hide(JSON.parse(json));
+  const reply = secrets.hide(JSON.parse(quoteUnsafeIntegers(json)));
   visit(reply);
   return JSON.stringify(reply);
 }

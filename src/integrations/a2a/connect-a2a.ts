@@ -3,6 +3,7 @@ import { AgentError, type Identity, type Tool, type ToolContext, ToolError } fro
 import { checkOption } from '../shared/check-options.js';
 import { importedName } from '../shared/imported-name.js';
 import { loadPeer } from '../shared/load-peer.js';
+import { unlessAborted } from '../shared/unless-aborted.js';
 import { type A2aOptions, type Remote, readRemote } from './options.js';
 import { faultOf } from './remote-fault.js';
 import { resultSchema } from './task-result.js';
@@ -12,6 +13,9 @@ export interface A2aConnection {
   tool: Tool<{ task: string }>;
   card: AgentCard;
 }
+
+/** The attempts that are under way in this page, by their keys. */
+const attempts = new Map<string, Promise<unknown>>();
 
 const loadProtocol = () => loadPeer('@a2a-js/sdk', () => import('./remote-call.js'));
 const nameOf = ({ cardUrl }: Remote): string => `The agent at ${cardUrl.host}`;
@@ -61,19 +65,27 @@ function createTool(
   card?: AgentCard,
 ): Tool<{ task: string }> {
   const { url, headers, trustedOrigins, stallMs, pollIntervalMs, ...fields } = options;
-  const { effect = 'write', needsApproval = effect === 'write', timeoutMs = 240_000 } = fields;
+  const { effect = 'write', timeoutMs = 240_000 } = fields;
   const hasTask = ({ memory, idempotencyKey }: ToolContext): boolean =>
     !!Object(memory.get(idempotencyKey)).taskId;
   const open = async (context: ToolContext) => {
     card ??= await readCard(remote, context.identity);
     return (await loadProtocol()).openCall(remote, card, context);
   };
+  const run = async (task: string, context: ToolContext): Promise<unknown> => {
+    const call = await open(context).catch((error: Error) => {
+      throw hasTask(context) ? error : new ToolError(error.message, { retryable: true });
+    });
+    return call.run(task).catch((error) => {
+      const { message, isRefusal } = faultOf(error);
+      throw new (isRefusal ? ToolError : Error)(`${nameOf(remote)} ${message}.`);
+    });
+  };
 
   return {
     ...fields,
     origin: remote.cardUrl.origin + remote.cardUrl.pathname,
     effect,
-    needsApproval,
     timeoutMs,
     inputSchema: {
       type: 'object',
@@ -88,20 +100,28 @@ function createTool(
       additionalProperties: false,
     },
     outputSchema: resultSchema,
-    async execute({ task }, context) {
-      const call = await open(context).catch((error: Error) => {
-        throw hasTask(context) ? error : new ToolError(error.message, { retryable: true });
-      });
-      return call.run(task).catch((error) => {
-        const { message, isRefusal } = faultOf(error);
-        throw new (isRefusal ? ToolError : Error)(`${nameOf(remote)} ${message}.`);
-      });
+    execute({ task }, context) {
+      const attempt = run(task, context);
+      const key = context.idempotencyKey;
+      attempts.set(key, attempt);
+      return attempt.finally(() => attempts.get(key) === attempt && attempts.delete(key));
     },
     async reconcile(_args, context) {
       if (!hasTask(context)) return { status: 'unknown' };
       await (await open(context)).find();
       return { status: 'in-progress' };
     },
-    cancel: async (_args, context) => hasTask(context) && (await open(context)).cancel(),
+    async cancel(_args, context) {
+      const attempt = hasTask(context) ? undefined : attempts.get(context.idempotencyKey);
+      // The task's id may yet come. Storing it has this function called again.
+      const ending = await (attempt &&
+        unlessAborted(
+          attempt.catch((error) => error),
+          context.signal,
+        ));
+      if (ending instanceof ToolError) return { status: 'not-done' };
+      if (attempt && hasTask(context)) return undefined;
+      return (await open(context)).cancel();
+    },
   };
 }

@@ -1,4 +1,5 @@
 import type { OwnerHeaders } from '../shared/owner-headers.js';
+import { refusingStatuses } from '../shared/refusing-statuses.js';
 import { bounded } from '../shared/reply-body.js';
 import type { SentSecrets } from '../shared/sent-secrets.js';
 import { RemoteFault } from './remote-fault.js';
@@ -58,5 +59,5 @@ function faultOfStatus({ ok, status, headers }: Response): RemoteFault | undefin
   if (status < 400) return new RemoteFault('answered with a redirect, which is not followed');
   const words =
     status === 401 || status === 403 ? 'did not accept the credentials' : 'answered with an error';
-  return new RemoteFault(`${words} (HTTP ${status})`, status < 500, status);
+  return new RemoteFault(`${words} (HTTP ${status})`, refusingStatuses.includes(status), status);
 }

@@ -36,7 +36,7 @@ export interface A2aOptions extends Partial<Pick<Tool<{ task: string }>, keyof t
   trustedOrigins?: readonly string[];
   /** Default: `write`. */
   effect?: Tool['effect'];
-  /** Default: true for a `write`. */
+  /** Default: true, unless it is a `read`. */
   needsApproval?: Tool<{ task: string }>['needsApproval'];
   /** How long the agent may work without finishing or asking. Default: 4 minutes. */
   timeoutMs?: number;

@@ -1,6 +1,7 @@
-import { type AgentCard, SendMessageRequest, type Task, TaskState } from '@a2a-js/sdk';
+import { type AgentCard, SendMessageRequest, Task, TaskState } from '@a2a-js/sdk';
 import type { Client } from '@a2a-js/sdk/client';
 import type { ToolContext, ToolQuestion } from '../../sdk/index.js';
+import { cancelTask, findTaskOf, reportsChanges } from './cancel-task.js';
 import { questionOf, TaskFollower } from './follow-task.js';
 import { openClient } from './open-client.js';
 import type { Remote } from './options.js';
@@ -12,6 +13,8 @@ export { fetchCard } from './open-client.js';
 /** What is stored of one call, under its idempotency key. */
 type Note = {
   taskId?: string;
+  /** The run that follows the task. A cancel that an earlier run still owes must leave it alone. */
+  run?: string;
   /** How many of its tasks have ended badly. To run again after that is a new message. */
   ended?: number;
   /** The question last put to the visitor, and how many of their answers have been dealt with. */
@@ -28,6 +31,8 @@ const contextsInUse = new Set<string>();
 const askingIn = 'asking in';
 
 const cancelMs = 10_000;
+/** How long a request is kept after Stop, since its task cannot be cancelled until the id is known. */
+const idWaitMs = 120_000;
 const maxQuestionCharacters = 3990;
 
 export async function openCall(remote: Remote, card: AgentCard, context: ToolContext): Promise<RemoteCall> {
@@ -41,6 +46,8 @@ class RemoteCall {
   readonly #contextKey: string;
   /** Set while this call has the conversation's context, to its entry in `contextsInUse`. */
   #turn?: string;
+  /** Whether the task may have been at work. Only one that this attempt has watched from its start can be known not to. */
+  #mayHaveWorked: boolean;
 
   constructor(
     remote: Remote,
@@ -54,6 +61,7 @@ class RemoteCall {
       this.#onChange(task),
     );
     this.#follower.task.id = this.#note.taskId ?? '';
+    this.#mayHaveWorked = !!this.#note.taskId;
   }
 
   get #note(): Note {
@@ -61,7 +69,9 @@ class RemoteCall {
   }
 
   #save(changes: Note): Promise<void> {
-    return this.context.memory.set(this.context.idempotencyKey, { ...this.#note, ...changes });
+    return this.context.memory.set(this.context.idempotencyKey, { ...this.#note, ...changes }).catch(() => {
+      throw new RemoteFault('could not be followed, as the conversation cannot be stored');
+    });
   }
 
   run(text: string): Promise<A2aResult | ToolQuestion> {
@@ -71,6 +81,7 @@ class RemoteCall {
   async #carryOut(text: string): Promise<A2aResult | ToolQuestion> {
     const follower = this.#follower;
     try {
+      if (follower.task.id && this.#note.run !== this.context.runId) await this.#takeOver();
       await (follower.task.id ? this.#rejoin() : this.#start(text));
       await follower.follow(this.context.signal);
     } catch (error) {
@@ -89,26 +100,55 @@ class RemoteCall {
     await this.#follower.look(signal);
   }
 
-  async cancel(): Promise<void> {
-    const request = { tenant: '', id: this.#follower.task.id, metadata: undefined };
-    await this.client.cancelTask(request, { signal: AbortSignal.timeout(cancelMs) }).catch(() => {});
+  /** Throws while it is worth asking again. */
+  async cancel(): Promise<{ status: 'not-done' } | undefined> {
+    const { runId, signal } = this.context;
+    const { taskId, run = runId } = this.#note;
+    const id = run === runId && (taskId ?? (await findTaskOf(this.client, this.#messageId, signal)));
+    const task = id && (await cancelTask(this.client, id, signal));
+    return task && this.#isCalledOff(task) ? { status: 'not-done' } : undefined;
+  }
+
+  /** Cancelled with nothing to show for it. What the visitor has said yes to may have been done, unless the agent says not. */
+  #isCalledOff(task: Task): boolean {
+    return task.status?.state === TaskState.TASK_STATE_CANCELED && !(reportsChanges(task) ?? this.#note.sent);
+  }
+
+  get #messageId(): string {
+    return `${this.context.idempotencyKey}-${this.#note.ended ?? 0}`;
+  }
+
+  /** Goes on with the task of a call that was given up, or makes way for a new one if that was cancelled. */
+  async #takeOver(): Promise<void> {
+    const follower = this.#follower;
+    await follower.look(this.context.signal);
+    if (!this.#isCalledOff(follower.task)) return this.#save({ run: this.context.runId });
+    await this.#forgetTask();
+    follower.task = Task.fromJSON({});
+  }
+
+  async #cancelOnce(): Promise<void> {
+    await cancelTask(this.client, this.#follower.task.id, AbortSignal.timeout(cancelMs)).catch(() => {});
   }
 
   /** A task that overlaps another gets a context of its own: in one context it could displace the first. */
   async #start(text: string): Promise<void> {
-    const { memory, idempotencyKey, sessionId, runId } = this.context;
+    const { memory, sessionId, runId } = this.context;
     const turn = `${sessionId} ${this.#contextKey}`;
     if (!contextsInUse.has(turn) && memory.get(askingIn) !== runId) {
       this.#turn = turn;
       contextsInUse.add(turn);
     }
-    const messageId = `${idempotencyKey}-${this.#note.ended ?? 0}`;
+    const messageId = this.#messageId;
     const contextId = this.#turn && memory.get(this.#contextKey);
     try {
       await this.#send(text, { messageId, contextId });
     } catch (error) {
-      const { kind } = faultOf(error);
-      if (!contextId || (kind !== 'RequestMalformed' && kind !== 'TaskNotFound')) throw error;
+      const { kind, message } = faultOf(error);
+      // Any other refusal may be the agent's own, made after it had begun.
+      const isOfContext =
+        kind === 'TaskNotFound' || (kind === 'RequestMalformed' && /context|session/i.test(message));
+      if (!contextId || !isOfContext) throw error;
       await this.#send(text, { messageId });
       await this.#save({ contextLost: true });
     }
@@ -134,16 +174,15 @@ class RemoteCall {
   async #send(text: string, ids: object): Promise<void> {
     const { signal: stopped } = this.context;
     const follower = this.#follower;
-    stopped.throwIfAborted();
+    if (stopped.aborted) throw new RemoteFault('was not called: the call was stopped', true);
     const request = SendMessageRequest.fromJSON({
       message: { ...ids, role: 'ROLE_USER', parts: [{ text }] },
       configuration: { returnImmediately: !this.#streams },
     });
-    // After Stop the request is kept for a moment, since the task cannot be cancelled until its id is known.
     const sending = new AbortController();
     let timer: ReturnType<typeof setTimeout> | undefined;
     const onStop = (): void => {
-      timer = setTimeout(() => sending.abort(), follower.task.id ? 0 : cancelMs);
+      timer = setTimeout(() => sending.abort(), follower.task.id ? 0 : idWaitMs);
     };
     stopped.addEventListener('abort', onStop);
     try {
@@ -159,15 +198,14 @@ class RemoteCall {
   }
 
   async #onChange({ id, contextId, status }: Task): Promise<void> {
-    const { memory, signal, progress } = this.context;
-    if (id && id !== this.#note.taskId) {
-      await this.#save({ taskId: id });
-      // The tool's `cancel` has come and gone without an id.
-      if (signal.aborted) await this.cancel();
-    }
+    const { memory, signal, progress, runId: run } = this.context;
+    this.#mayHaveWorked ||= status?.state === TaskState.TASK_STATE_WORKING;
+    // With no storage the task can still be followed to its end, but only this attempt can cancel it.
+    if (id && id !== this.#note.taskId)
+      await this.#save({ taskId: id, run }).catch(() => (signal.aborted ? this.#cancelOnce() : undefined));
     signal.throwIfAborted();
     if (this.#turn && contextId && contextId !== memory.get(this.#contextKey))
-      await memory.set(this.#contextKey, contextId);
+      await memory.set(this.#contextKey, contextId).catch(() => {});
     const words = status?.state === TaskState.TASK_STATE_WORKING && textOf(status.message?.parts, ' ');
     if (words) progress(words);
   }
@@ -183,11 +221,11 @@ class RemoteCall {
     const { contextLost, sent } = this.#note;
     const { memory, runId, answers } = this.context;
     const asked = questionOf(task);
-    if (sent && !asked) await memory.set(askingIn, undefined);
+    if (sent && !asked) await memory.set(askingIn, undefined).catch(() => {});
     if (state === TaskState.TASK_STATE_COMPLETED)
       return { ...resultOf(task), ...(contextLost && { contextLost }) };
     if (asked) {
-      if (this.#turn) await memory.set(askingIn, runId);
+      if (this.#turn) await memory.set(askingIn, runId).catch(() => {});
       await this.#save({ asked, answers: answers.length });
       const question =
         words.length > maxQuestionCharacters ? `${words.slice(0, maxQuestionCharacters)} […]` : words;
@@ -198,9 +236,11 @@ class RemoteCall {
       );
     }
 
-    if (state === TaskState.TASK_STATE_AUTH_REQUIRED) await this.cancel();
-    await this.#forgetTask();
-    const isUntouched = state === TaskState.TASK_STATE_REJECTED && !sent && !task.artifacts.length;
+    if (state === TaskState.TASK_STATE_AUTH_REQUIRED) await this.#cancelOnce();
+    await this.#forgetTask().catch(() => {});
+    const isDeclined =
+      state === TaskState.TASK_STATE_REJECTED && !this.#mayHaveWorked && !task.artifacts.length;
+    const isUntouched = !(reportsChanges(task) ?? !isDeclined);
     throw new RemoteFault(`${endings[state ?? 0]}${words && `: ${quote(words)}`}`, isUntouched);
   }
 }

@@ -52,7 +52,7 @@ export async function callTool(
       const more = interruption && { inputResponses: forms?.responses, requestState: interruption.state };
       const answer = await send(tool, { arguments: args, ...more }, context);
       if (answer.resultType !== 'input_required') {
-        if (memory.get(idempotencyKey)) await memory.set(idempotencyKey, undefined);
+        if (memory.get(idempotencyKey)) await memory.set(idempotencyKey, undefined).catch(() => {});
         if (answer.isError) throw new ServerFault(`reported an error: ${errorTextOf(answer)}`, 'reported');
         return readContent(answer, context);
       }

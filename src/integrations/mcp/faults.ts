@@ -1,3 +1,6 @@
+import { parseJson } from '../../sdk/json.js';
+import { refusingStatuses } from '../shared/refusing-statuses.js';
+
 /** A failure whose cause is put in words that follow the server's name. */
 export class ServerFault extends Error {
   constructor(
@@ -17,9 +20,13 @@ export const lostAnswer = {
   data: 'agent-chat/lost',
 };
 
-const refusingStatuses = [400, 401, 403, 404, 405, 406, 413, 415, 429];
-/** JSON-RPC's and MCP's codes for a request that was not understood. Servers also use -32602 after a tool has run. */
-const refusingCodes = [-32700, -32600, -32601, -32020, -32021, -32022];
+/**
+ * A header mismatch and an unsupported revision. Every other code can come from a tool that has done part of its
+ * work: Python's `ctx.elicit()` raises -32600, and a missing capability (-32021) shows only when the tool asks for it.
+ */
+const refusingCodes = [-32020, -32022];
+/** Servers send a tool's own error under these statuses too. */
+const statusesOfErrors = [400, 404];
 
 const hints: Record<number, string> = {
   401: ': it did not accept the credentials',
@@ -28,6 +35,8 @@ const hints: Record<number, string> = {
   429: ': too many requests',
 };
 
+const kindOf = (code: number): ServerFault['kind'] => (refusingCodes.includes(code) ? 'refused' : 'reported');
+
 /** Reads what the client library threw. The body of an HTTP error is left out, as it may be anything. */
 export function faultOf(error: unknown, hide = (words: string) => words): ServerFault {
   if (error instanceof ServerFault) return error;
@@ -35,10 +44,20 @@ export function faultOf(error: unknown, hide = (words: string) => words): Server
   if (typeof code === 'number' && name !== 'AbortError' && name !== 'TimeoutError') {
     if (code === lostAnswer.code && data === lostAnswer.data)
       return new ServerFault(String(message).slice(0, 500));
-    const kind = refusingCodes.includes(code) ? 'refused' : 'reported';
-    return new ServerFault(`answered with error ${code}: ${hide(String(message)).slice(0, 500)}`, kind);
+    return new ServerFault(
+      `answered with error ${code}: ${hide(String(message)).slice(0, 500)}`,
+      kindOf(code),
+    );
   }
   const status = data?.status;
+  const answer = statusesOfErrors.includes(status) ? Object(parseJson(String(data.text))) : {};
+  // Our ids are numbers. A request that was turned away unread is answered with none, or with a made-up text.
+  if (typeof answer.id === 'number' && typeof answer.error?.code === 'number')
+    return new ServerFault(
+      `answered HTTP ${status}, with error ${answer.error.code}`,
+      kindOf(answer.error.code),
+      status,
+    );
   if (typeof status === 'number') {
     const words =
       status < 400

@@ -1,6 +1,7 @@
 import { OwnerHeaders } from '../shared/owner-headers.js';
 import { bounded } from '../shared/reply-body.js';
 import { SentSecrets } from '../shared/sent-secrets.js';
+import { withExactIntegers } from './exact-body.js';
 import { ServerFault } from './faults.js';
 import type { McpSettings } from './options.js';
 
@@ -29,11 +30,14 @@ export class ServerFetch {
   readonly fetch = async (url: string | URL, init: RequestInit = {}): Promise<Response> => {
     const isListening = init.method === 'GET' && !new Headers(init.headers).has('last-event-id');
     if (isListening && !this.#settings.listen) return new Response(null, { status: 405 });
-    const sending = { secrets: this.secrets, mayRepeat: !isToolCall(init) };
+    const isCall = isToolCall(init);
+    const sending = { secrets: this.secrets, mayRepeat: !isCall };
     const response = await this.#headers.send(init, (whole) => this.#post(url, whole), sending);
     if (isListening && this.#hasListened) this.#onGap();
     this.#hasListened ||= isListening && response.ok;
-    return bounded(response, maxResponseBytes, tooLarge);
+    const whole = bounded(response, maxResponseBytes, tooLarge);
+    // A call's answer may also come on a stream that is taken up again. A list's schemas keep their numbers.
+    return isCall || (init.method === 'GET' && !isListening) ? withExactIntegers(whole) : whole;
   };
 
   async #post(url: string | URL, init: RequestInit): Promise<Response> {

@@ -1,3 +1,4 @@
+import { mayBeRounded } from '../../sdk/json.js';
 import { isRecord } from './is-record.js';
 
 const maxSchemaCharacters = 20_000;
@@ -10,7 +11,11 @@ export function importedSchema(schema: unknown, field: string): Record<string, u
   if (!isRecord(schema) || '~standard' in schema) throw new Error(`its ${field} is not a JSON Schema object`);
   if (JSON.stringify(schema).length > maxSchemaCharacters)
     throw new Error(`its ${field} is over ${maxSchemaCharacters} characters`);
-  return withoutPatterns(schema) as Record<string, unknown>;
+  // The source fills in such a default itself, with all its digits.
+  const exact = JSON.stringify(schema, (key, value) =>
+    key === 'default' && mayBeRounded(value) ? undefined : value,
+  );
+  return withoutPatterns(JSON.parse(exact)) as Record<string, unknown>;
 }
 
 const hasPattern = (part: unknown): boolean => /"pattern(Properties)?":/.test(JSON.stringify(part) ?? '');
@@ -34,6 +39,8 @@ function withoutPatterns(schema: unknown): unknown {
   const mapValues = (record: object, change: (value: unknown, key: string) => unknown): object =>
     Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
   for (const keyword of dropped) if (typeof keyword === 'string') delete kept[keyword];
+  // What was dropped may have listed keys, which must not now count as unknown.
+  if (patternProperties || (schema.if && !kept.if)) kept.additionalProperties ??= true;
   return mapValues(kept, (value, keyword) => {
     if (holdsData.test(keyword)) return value;
     return namesSchemas.test(keyword) && isRecord(value)

@@ -117,7 +117,6 @@ export class ImportedTools<Offered extends OfferedTool> {
       description: cut(offered.description, maxDescriptionCharacters) || title || name,
       inputSchema: own.inputSchema ?? importedSchema(offered.inputSchema ?? {}, 'inputSchema'),
       effect,
-      needsApproval: effect !== 'read' && hints.destructiveHint !== false,
       ...this.#source.behaviour(offered, effect),
       ...own,
       origin: this.#source.origin,

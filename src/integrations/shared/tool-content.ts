@@ -1,4 +1,5 @@
 import type { ToolContext } from '../../sdk/index.js';
+import { parseExactJson } from '../../sdk/json.js';
 import { isRecord } from './is-record.js';
 
 /** A result in MCP's shape, which many WebMCP tools give too. */
@@ -53,17 +54,7 @@ function readPart(part: Record<string, unknown>): Record<string, unknown> {
   };
 }
 
-/** Text that holds a JSON object or list is parsed, unless a long id in it would lose digits. */
+/** Text that holds a JSON object or list is parsed. */
 export function jsonOrText(text: string): unknown {
-  if (!/^\s*[[{]/.test(text)) return text;
-  try {
-    let isExact = true;
-    const parsed = JSON.parse(text, (_key, value) => {
-      if (Number.isInteger(value) && !Number.isSafeInteger(value)) isExact = false;
-      return value;
-    });
-    return isExact ? parsed : text;
-  } catch {
-    return text;
-  }
+  return (/^\s*[[{]/.test(text) && parseExactJson(text)) || text;
 }

@@ -1,9 +1,9 @@
 import { AgentError, type Tool } from '../../sdk/index.js';
+import { parseJson } from '../../sdk/json.js';
 import { checkOptions } from '../shared/check-options.js';
 import { type ImportOptions, importRules, type OfferedTool } from '../shared/import-options.js';
 import { ImportedTools } from '../shared/imported-tools.js';
 import { oneAtATime } from '../shared/one-at-a-time.js';
-import { jsonOrText } from '../shared/tool-content.js';
 import { executeListed, formOf, waitsForVisitor } from './execute-listed.js';
 import { findModelContext, type ListedTool, webMcpOrigin } from './model-context.js';
 import { toolsOfOthers } from './registrations.js';
@@ -80,7 +80,8 @@ function offerOf(tool: ListedTool): PageTool {
     name,
     title,
     description,
-    inputSchema: typeof inputSchema === 'string' ? jsonOrText(inputSchema || '{}') : inputSchema,
+    inputSchema:
+      typeof inputSchema === 'string' ? (parseJson(inputSchema || '{}') ?? inputSchema) : inputSchema,
     annotations: { readOnlyHint: annotations?.readOnlyHint === true && !annotations.consequentialHint },
     waitsForVisitor: waitsForVisitor(formOf(tool)),
   };

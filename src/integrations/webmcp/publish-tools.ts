@@ -13,7 +13,7 @@ interface ChatElement extends EventTarget, Pick<Session, 'callTool'> {
 
 /** What `publishTools` takes. */
 export interface PublishOptions {
-  /** The tools to publish, by name or by a test. Default: your own, and none that came from a server. */
+  /** The tools to publish, by name or by a test. Default: your own reads, and no write. */
   filter?: readonly string[] | ((tool: ToolInfo) => boolean);
   /** Hears of a tool that the browser refused, as `tool_not_published`. Default: a console warning. */
   onError?(error: AgentError): void;
@@ -38,7 +38,7 @@ export async function publishTools(
   options: PublishOptions = {},
 ): Promise<Publication> {
   checkOptions(options, known);
-  const { filter = ({ origin }) => !origin, onError } = options;
+  const { filter = ({ origin, effect }) => !origin && effect === 'read', onError } = options;
   const { list, call, follow } = faceOf(source);
   const context = findModelContext('registerTool');
   if (!context) return { supported: false, close() {} };
@@ -118,10 +118,16 @@ function gatedTool({ name, title, description, inputSchema, effect }: ToolInfo, 
     annotations: { readOnlyHint: effect === 'read', consequentialHint: effect === 'write' },
     execute: (args, options) =>
       call(name, args, { signal: options?.signal }).then(answerOf, (error) =>
-        failure('Not run', Object(error).message),
+        failure(
+          refusals.test(Object(error).code) ? headings.skipped : headings.unknown,
+          Object(error).message,
+        ),
       ),
   };
 }
+
+/** `callTool` records nothing for these. It may reject for another cause in mid-call, as when the agent is closed. */
+const refusals = /^(no_such_tool|invalid_arguments|too_many_calls)$/;
 
 const headings = {
   failed: 'Failed',

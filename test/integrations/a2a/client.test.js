@@ -186,6 +186,82 @@ describe("with the official SDK's server", () => {
     await vi.waitFor(() => expect(remote.cancelled).toEqual([remote.messages[0].taskId]));
   });
 
+  describe('a task that was stopped, and is asked for again,', () => {
+    const script = [review(), review(), 'Done.'];
+    const secondTime = () => {
+      let tries = 0;
+      return (task) => (tries++ ? answers(task) : waitsFor({ promise: never() })(task));
+    };
+    async function expectAfresh(session, remote) {
+      expect(await session.send('Again')).toMatchObject({ status: 'completed' });
+      expect(firstCall(session).result).toEqual({ text: 'Fine.' });
+      expect(new Set(remote.messages.map(({ messageId }) => messageId)).size).toBe(2);
+      expect(new Set(remote.cancelled)).toEqual(new Set([remote.messages[0].taskId]));
+    }
+
+    test('starts afresh, with no question', async () => {
+      const { session, remote } = await setUp(secondTime(), { script });
+      session.send('Go');
+      await showsProgress(session, 'Reading');
+      await session.stop();
+      await expectAfresh(session, remote);
+    });
+
+    test('does so if the agent took the cancel, but none of its replies to it arrive', async () => {
+      const gate = (request, response, next) => {
+        if (request.body?.method === 'CancelTask') response.json = () => response.sendStatus(502);
+        next();
+      };
+      const { session, remote } = await setUp(secondTime(), { script, server: { gate } });
+      session.send('Go');
+      await showsProgress(session, 'Reading');
+      await session.stop();
+      await vi.waitFor(() => expect(remote.cancelled.length).toBeGreaterThan(1));
+      await expectAfresh(session, remote);
+    });
+
+    test('is cancelled once the agent can be reached, also after a reload', async () => {
+      let isDown = true;
+      const gate = (request, response, next) =>
+        isDown && request.body?.method === 'CancelTask' ? response.sendStatus(503) : next();
+      const first = await setUp(secondTime(), {
+        script,
+        server: { gate },
+        agent: { recovery: { toolWaitMs: 2000 } },
+      });
+      first.session.send('Go');
+      await showsProgress(first.session, 'Reading');
+      await first.session.stop();
+      await vi.waitFor(() => expect(first.remote.cancelled.length).toBeGreaterThan(1));
+      const { session } = await first.reopen();
+      isDown = false;
+      await when(session, ({ runs }) => runs[0].receipt.notChanged.length);
+      await expectAfresh(session, first.remote);
+    });
+
+    test('is found by its message if the reply with its id never came', async () => {
+      let lost;
+      const gate = (request, response, next) => {
+        if (request.body?.method === 'SendStreamingMessage' && !lost)
+          lost = Object.assign(response, { write: () => true });
+        next();
+      };
+      const { session, remote } = await setUp(secondTime(), { script, server: { gate } });
+      session.send('Go');
+      await vi.waitFor(() => expect(remote.messages).toHaveLength(1));
+      await session.stop();
+      lost.destroy();
+      await when(session, ({ runs }) => runs[0].receipt.notChanged.length);
+      await expectAfresh(session, remote);
+    });
+  });
+
+  test('a task that is rejected after it was at work has an unknown outcome', async () => {
+    const { session } = await setUp(({ status }) => status('WORKING') ?? status('REJECTED'));
+    await session.send('Go');
+    expect(firstCall(session).status).toBe('unknown');
+  });
+
   test('after a reload it re-attaches, even if the card is slower than the wait for tools', async () => {
     const released = deferred();
     let delay = 0;
@@ -338,6 +414,7 @@ describe('with a faulty server', () => {
     ['is behind a failing gateway', 'unknown', 'HTTP 502', (response) => response.writeHead(502).end()],
     ['has an internal error', 'unknown', 'reported an error: "No\\nway"', error(-32603)],
     ['refuses the message', 'failed', 'refused the request', error(-32602)],
+    ['times out halfway', 'unknown', 'HTTP 408', (response) => response.writeHead(408).end()],
     ['is overloaded', 'failed', 'HTTP 429', (response) => response.writeHead(429).end()],
   ])('one that %s leaves its own call %s', async (_, expected, words, reply, options) => {
     const { status, error, host } = await callWith(reply, options);
@@ -356,6 +433,14 @@ describe('with a faulty server', () => {
     const { session } = await start([call('ask_bank'), 'Done.'], { tools: [own, await named('Bank')] });
     await session.send('Go');
     expect(firstCall(session).result).toBe('ours');
+  });
+
+  test('a long integer in a data part keeps its digits', async () => {
+    const message = '{"messageId":"m","parts":[{"data":{"id":1790000000000000123}}]}';
+    const { result } = await callWith((response) =>
+      stream(response).end(`data: {"jsonrpc":"2.0","id":1,"result":{"message":${message}}}\n\n`),
+    );
+    expect(result.data).toEqual([{ id: '1790000000000000123' }]);
   });
 
   test('a bare message is a whole answer', async () => {

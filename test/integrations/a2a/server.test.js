@@ -433,6 +433,31 @@ describe('bounds and errors', () => {
   });
 });
 
+test('a cut answer fails its task, with the text so far and what was changed', async () => {
+  const scripted = scriptedModel([refund(), 'Refunded 12']);
+  const model = {
+    async *stream(...request) {
+      for await (const chunk of scripted.stream(...request))
+        yield JSON.parse(JSON.stringify(chunk).replace('"stop"', '"length"'));
+    },
+  };
+  const desk = await serve([], { tools: [refundTool({ needsApproval: false })], agent: () => ({ model }) });
+  const task = await desk.send('Go');
+  expect([task.status.state, answerOf(task)]).toEqual(['TASK_STATE_FAILED', 'Refunded 12']);
+  expect(task.status.message.parts).toEqual([
+    { text: expect.stringMatching(/cut off.* Changed: Refund\.$/) },
+    { data: { receipt: { changed: ['Refund'], notChanged: [], unknown: [] } } },
+  ]);
+});
+
+test("a long integer in a caller's data reaches the model with its digits", async () => {
+  const desk = await serve(['Done.']);
+  const params = { message: message('', { parts: [{ data: { id: 0 } }] }) };
+  const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'SendMessage', params });
+  await (await desk.post(body.replace('"id":0', '"id":1790000000000000123'))).json();
+  expect(desk.model.requests[0].messages.at(-1).content).toContain('1790000000000000123');
+});
+
 describe('with our own client', () => {
   async function visit(desk, script) {
     const headers = ({ identity }) => ({ authorization: `Bearer ${identity.token}` });
@@ -456,6 +481,21 @@ describe('with our own client', () => {
     await session.respond(approval.id, 'Approve');
     await run;
     expect([callsOf(session)[0].result, refunds.calls]).toEqual([{ text: 'Refunded.' }, [{ id: 'A-1' }]]);
+  });
+
+  test.each([
+    ['read', 'notChanged'],
+    ['write', 'unknown'],
+  ])('Stop after the served agent has made a %s leaves the call %s', async (effect, list) => {
+    const begun = deferred();
+    const tools = [tool('first', effect), tool('slow', 'read', () => begun.resolve() ?? never())];
+    const desk = await serve([call('first'), call('slow')], { tools });
+    const { session } = await visit(desk, ['Review']);
+    session.send('Go');
+    await begun.promise;
+    await session.stop();
+    await vi.waitFor(async () => expect(JSON.stringify(await session.export())).toContain('cancel-sent'));
+    await vi.waitFor(() => expect(session.state.runs[0].receipt[list]).toHaveLength(1));
   });
 
   test('tasks that overlap do not displace each other', async () => {

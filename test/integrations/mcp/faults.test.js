@@ -57,7 +57,8 @@ test('an invalid header is not quoted', async () => {
 });
 
 describe.each(revisions)('in %s', (revision) => {
-  const rpcError = (code) => (_, id) => Response.json({ jsonrpc: '2.0', id, error: { code, message: 'No' } });
+  const rpcError = (code, status) => (_, id) =>
+    Response.json({ jsonrpc: '2.0', id, error: { code, message: 'No' } }, { status });
   const flood = 'x'.repeat(16_000_001);
 
   test.each([
@@ -78,6 +79,10 @@ describe.each(revisions)('in %s', (revision) => {
     ['an oversized stream', () => typed(`data: ${flood}`, 'text/event-stream'), 'unknown', 'over 16 MB'],
     ['a gateway’s error', () => new Response(null, { status: 502 }), 'unknown', 'HTTP 502'],
     ['an internal error', rpcError(-32603), 'unknown', 'error -32603: No'],
+    ['a question that the tool could not ask', rpcError(-32600), 'unknown', 'error -32600'],
+    ['the same under HTTP 400', rpcError(-32600, 400), 'unknown', 'error -32600'],
+    ['a capability that the tool missed', rpcError(-32021, 400), 'unknown', 'error -32021'],
+    ['a method that the tool missed', rpcError(-32601, 404), 'unknown', 'error -32601'],
     ['a header mismatch', rpcError(-32020), 'failed', 'error -32020'],
     ['a 401', () => new Response(null, { status: 401 }), 'failed', 'HTTP 401'],
     ['a 404', () => new Response(null, { status: 404 }), 'failed', 'HTTP 404'],
@@ -88,6 +93,24 @@ describe.each(revisions)('in %s', (revision) => {
     expect(site.calls()).toHaveLength(1);
     expect((await run('own')).status).toBe('succeeded');
   });
+
+  test.each(['application/json', 'text/event-stream'])(
+    'a long integer in %s keeps its digits',
+    async (type) => {
+      const digits = '1790000000000000123';
+      const results = [
+        `{"content":[],"structuredContent":{"id":${digits},"size":2}}`,
+        JSON.stringify(text(`{"id":${digits},"size":2}`)),
+      ];
+      const site = await serveAct(revision, (_, id) => {
+        const json = `{"jsonrpc":"2.0","id":${id},"result":{"resultType":"complete",${results.shift().slice(1)}}`;
+        return typed(type === 'application/json' ? json : `data: ${json}\r\n\r\n`, type);
+      });
+      const outputSchema = { type: 'object', properties: { id: { type: 'integer' } } };
+      const { run } = await connect(site, { overrides: { act: { effect: 'read', outputSchema } } });
+      for (const _ of [1, 2]) expect((await run('act')).result).toEqual({ id: digits, size: 2 });
+    },
+  );
 
   test('a write to a server that has died is known not to have happened', async () => {
     const site = await serveAct(revision);

@@ -121,13 +121,18 @@ test('hints count only if trusted, and the owner’s own fields count above them
       offered(`t${index}`, { annotations, needsApproval: false, effect: 'read' }),
     ),
   );
-  const guards = async (options) =>
-    (await connect(site, options)).mcp.tools.map(({ effect, needsApproval }) => `${effect} ${needsApproval}`);
+  async function guards(options) {
+    const { mcp, session } = await connect(site, options);
+    const asked = new Set();
+    session.subscribe(({ pending: [card] }) => card && asked.add(card.tool) && session.deny(card.id));
+    for (const { name } of mcp.tools) await session.callTool(name);
+    return mcp.tools.map(({ name, effect }) => `${effect} ${asked.has(name)}`);
+  }
   expect(await guards()).toEqual(Array(4).fill('write true'));
   expect(await guards({ trustHints: true })).toEqual([
     'read false',
     'idempotent true',
-    'write false',
+    'write true',
     'write true',
   ]);
   const overrides = { t0: { effect: 'write' }, t1: { effect: 'read' }, t3: { needsApproval: undefined } };
@@ -161,4 +166,21 @@ test('a server’s patterns are told to the model and never run here', async () 
   });
   expect((await run('find', { pattern: 'z', either: 'a' })).status).toBe('succeeded');
   expect((await run('find', { pattern: 1 })).error.code).toBe('invalid_arguments');
+});
+
+test('an imported tool refuses unknown keys at any depth, but not those that a pattern of its source allows', async () => {
+  const filter = { type: 'object', properties: { status: { type: 'string' } } };
+  const properties = {
+    filter: { $ref: '#/$defs/filter' },
+    labels: { ...filter, patternProperties: { '^x-': {} } },
+  };
+  const site = await serveByHand(revisions[0], {
+    'tools/list': () => ({
+      tools: [offered('act', { inputSchema: { type: 'object', properties, $defs: { filter } } })],
+    }),
+    'tools/call': () => text('ok'),
+  });
+  const { run } = await connect(site);
+  expect((await run('act', { filter: { rating: 2 } })).error.message).toContain('filter.rating');
+  expect((await run('act', { labels: { 'x-team': 'a' } })).status).toBe('succeeded');
 });
