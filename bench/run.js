@@ -8,6 +8,7 @@ const benchmarks = [
   'tasks',
   'overhead',
   'scripts',
+  'growth',
   'replay',
   'streaming',
   'reload',

@@ -20,6 +20,8 @@ const bundles = {
  */
 export async function startSite({ pages = {}, folders = {}, routes }) {
   const app = new Hono();
+  // No benchmark has sign-in, and its routes must not take this question for a model call.
+  app.use((context, next) => (context.req.path.endsWith('/identity') ? context.notFound() : next()));
   routes?.(app);
   for (const [name, folder] of Object.entries({ ...bundles, ...folders }))
     app.get(`/${name}/:file{[\\w.-]+}`, async (context) => {

@@ -44,6 +44,7 @@ export async function startRelay({ endpoint, apiKey, record, onOutage }) {
   }
 
   const server = createServer(async (request, response) => {
+    if (request.url.endsWith('/identity')) return response.writeHead(404).end();
     const meter = meters[request.url.split('/')[1]];
     const body = await text(request);
     try {

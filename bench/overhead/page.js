@@ -31,6 +31,7 @@ export async function timePlan(shape, journal) {
       required: ['number'],
     },
     effect,
+    needsApproval: false,
     async execute() {
       await new Promise((resolve) => setTimeout(resolve, toolMs));
       calls++;

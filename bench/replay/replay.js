@@ -35,6 +35,7 @@ async function runAsPlan(calls, reconciler, crashesAt) {
   const done = new Set();
   const repeated = new Set();
   const asWrite = (tool, reach) => ({
+    needsApproval: false,
     reconcile: (_, { idempotencyKey }) => reconciler(receipts.get(idempotencyKey)),
     async execute(args, { idempotencyKey }) {
       await reach('before an effect');

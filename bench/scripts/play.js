@@ -5,9 +5,9 @@ import { scriptedModel } from '../../dist/sdk/testing/index.js';
  * Runs one reply and then an answer, on a journal in memory, granting every approval. Gives the process's CPU time,
  * which counts the compiler's and the collector's threads too, and what the model was told of its last call.
  */
-export async function play(reply, tools) {
+export async function play(reply, tools, options) {
   const model = scriptedModel([reply, 'Done.'], { chunkSize: 1000 });
-  const agent = createAgent({ model, tools });
+  const agent = createAgent({ model, tools, ...options });
   const session = await agent.newSession();
   const cards = new Set();
   session.subscribe(({ pending: [item] }) => {

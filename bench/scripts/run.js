@@ -1,9 +1,8 @@
-// What a plan's script costs at scale, and how soon a runaway one ends. Takes `calls`, `runaways` or `rows`, to run only that part.
-import { countCalls } from './calls.js';
+// How soon a runaway script ends, and how long a large one holds the page. Takes `runaways` or `rows`, to run only that part.
 import { groupRows } from './rows.js';
 import { endRunaways } from './runaways.js';
 
-const parts = { calls: countCalls, runaways: endRunaways, rows: groupRows };
+const parts = { runaways: endRunaways, rows: groupRows };
 const [only] = process.argv.slice(2);
 if (only && !(only in parts)) throw new Error(`The parts are: ${Object.keys(parts).join(', ')}.`);
 

@@ -18,7 +18,7 @@ const runaways = {
 
 async function end(runaway) {
   let writes = 0;
-  const tools = [{ name: 'write', description: 'Write.', execute: () => ++writes }];
+  const tools = [{ name: 'write', description: 'Write.', needsApproval: false, execute: () => ++writes }];
   const run = await play({ plan: { goal: 'Run away', script: `await write({});\n${runaway}` } }, tools);
   const { status, error } = JSON.parse(run.report);
   if (status === 'succeeded' || !error || writes || [].polluted || globalThis.polluted)

@@ -33,7 +33,8 @@ export async function startComparing(tasks) {
       run.calls.push(JSON.stringify([tool.name, args]));
       return result;
     };
-    const tools = task.openTools().map((tool) => ({ ...tool, execute: slowed(tool) }));
+    // The loop asks nobody, so neither do we.
+    const tools = task.openTools().map((tool) => ({ ...tool, needsApproval: false, execute: slowed(tool) }));
     const { request, instructions } = task;
 
     const startedAt = performance.now();

@@ -32,6 +32,7 @@ function* deltasOf({ text, calls = [] }, bunchSize) {
 }
 
 async function respond(request, response) {
+  if (request.url.endsWith('/identity')) return response.writeHead(404).end();
   const startedAt = performance.now();
   const [run, task, firstTokenMs, tokensPerSecond] = request.url.split('/').slice(1).map(Number);
   const body = await json(request);
