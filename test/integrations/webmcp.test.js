@@ -20,6 +20,7 @@ function textContext() {
     executeTool: async ({ name }, input) => JSON.stringify(await tools.get(name).execute(JSON.parse(input))),
   });
   vi.stubGlobal('window', {});
+  vi.stubGlobal('addEventListener', () => {});
   vi.stubGlobal('document', { modelContext: context });
   return { context, names: () => [...tools.keys()] };
 }

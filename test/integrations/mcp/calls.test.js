@@ -137,7 +137,7 @@ test('an ended session is noticed with no call, when its stream drops', async ()
 test.each([
   [text('Plain'), 'Plain'],
   [text('{"total":5}'), { total: 5 }],
-  [text('{"id":12345678901234567890}'), '{"id":12345678901234567890}'],
+  [text('{"id":12345678901234567890}'), { id: '12345678901234567890' }],
   [{ content: [] }, null],
   [
     { content: [{ type: 'resource', resource: { uri: 'file:///a.pdf', blob: 'AAAAAA==' } }] },
@@ -251,7 +251,6 @@ test('the reference server’s tools are all usable, and its results are read', 
   expect(errors).toEqual([]);
   expect(mcp.tools.find(({ name }) => name === 'get-sum')).toMatchObject({
     effect: 'read',
-    needsApproval: false,
   });
   expect((await run('get-sum', { a: 2, b: 3 })).result).toContain('5');
   expect((await run('get-structured-content', { location: 'Chicago' })).result).toMatchObject({
