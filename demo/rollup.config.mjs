@@ -4,6 +4,7 @@ import terser from '@rollup/plugin-terser';
 /** Bundles the site from tsc's output. The SDK stays outside, loaded as any site owner would load it. */
 export default {
   input: {
+    'follow-account': 'demo/build/site/follow-account.js',
     main: 'demo/build/site/main.js',
     refunds: 'demo/build/site/desk/refunds-main.js',
     report: 'demo/build/site/report/report-main.js',

@@ -4,19 +4,19 @@ export interface Item {
   /** Unique within its order. */
   name: string;
   priceCents: number;
-  refunded: boolean;
+  /** An item is refunded or exchanged once, and never both. */
+  settled?: 'refunded' | 'exchanged';
 }
 
 export interface Order {
   id: string;
-  customerId: string;
   placedOn: string;
   deliveredOn?: string;
   /** Free text from the courier, which nobody has checked. */
   deliveryNote?: string;
   items: Item[];
   /** The latest request for this order that went to a supervisor and was not withdrawn. */
-  review?: Pick<Review, 'status' | 'amountCents' | 'reason'>;
+  review?: Pick<Review, 'status' | 'items' | 'amountCents' | 'reason'>;
 }
 
 /** What identifies a refund. The backend compares `amountCents` with its own sum, and never pays from it. */
@@ -28,18 +28,21 @@ export interface Claim {
 
 export interface Refund extends Claim {
   id: string;
+  paidOn: string;
+  /** What the supervisor wrote on approving it. */
+  supervisorNote?: string;
 }
 
 export interface ReviewRequest extends Claim {
+  /** Unique among one customer's. */
   id: string;
-  /** The run that waits for the decision. */
-  runId: string;
   /** The customer's request, as the model passed it on. */
   request: string;
 }
 
 export interface Review extends ReviewRequest {
   status: 'waiting' | 'approved' | 'paid' | 'rejected' | 'withdrawn';
+  customerId: string;
   customerName: string;
   requestedOn: string;
   deliveredOn: string;
@@ -53,28 +56,24 @@ export type Decision = { approved: true; reason?: string } | { approved: false; 
 export interface CaseRequest {
   orderId: string;
   kind: 'exchange' | 'complaint';
+  /** What is to be exchanged. A complaint has none. */
+  items: string[];
   request: string;
 }
 
-/** A matter for the support team, in which no money moves. */
+/** A matter for the support team, in which no money moves. The complaints about one order share an id. */
 export interface Case extends CaseRequest {
   id: string;
 }
 
-/** Stands in for an email to the customer. */
-export interface Message {
-  refundId: string;
-  sentOn: string;
-  text: string;
-}
-
 /** All that the signed-in customer may see. */
-export interface Account {
+export interface Statement {
   /** By the backend's clock, so that the page judges the window as the backend will. */
   today: string;
-  customer: { id: string; name: string };
+  customerName: string;
   orders: Order[];
-  messages: Message[];
+  refunds: Refund[];
+  cases: Case[];
 }
 
 /** All that the supervisor sees. */

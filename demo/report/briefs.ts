@@ -1,10 +1,13 @@
 // What each agent of the weekly report is told. The scripted model tells them apart by these.
 
-export const reportRequest = 'Make this week’s report';
+import { t } from '../language.js';
+
+const inEnglish = 'Make this week’s report';
+export const reportRequest = () => t(inEnglish, '生成本周周报');
 
 export const briefs = {
   editor: `You write the weekly report of an office furniture supplier, for the last 7 days. Quote only figures from tools, and name the policy that you followed.
-For "${reportRequest}", write one script that does all of this:
+For "${inEnglish}", write one script that does all of this:
 1. Ask CRM for the top customers
 2. Ask inventory which products run low
 3. Ask the analyst for the revenue

@@ -1,9 +1,11 @@
+import { t } from '../language.js';
 import { briefs, reportRequest } from '../report/briefs.js';
 import { count, signedPercent } from '../site/format.js';
-import type { DeskReply } from './desk-replies.js';
+import { nameOf } from '../site/names.js';
+import type { CallReply } from './desk-replies.js';
 import type { Reply } from './replies.js';
 
-const list = (items: string[]) => new Intl.ListFormat('en').format(items);
+const list = (items: string[]) => t(new Intl.ListFormat('en').format(items), items.join('、'));
 
 interface Findings {
   crm: string;
@@ -14,49 +16,55 @@ interface Findings {
   review: { text: string };
 }
 
-const report: Reply = {
+const report = (): Reply => ({
   plan: {
-    goal: 'Make this week’s report',
+    goal: reportRequest(),
     script: `const [crm, inventory, sales, policies, carrier] = await Promise.all([
-  // Find the top customers
-  crmAgent({ task: 'Who were the top customers?' }),
-  // Find what runs low
-  inventoryAgent({ task: 'Which products run low?' }),
-  // Total the week’s sales
-  salesAgent({ task: 'What was the revenue?' }),
-  // Read the reporting policy
-  searchPolicies({ query: 'weekly report', limit: 1 }),
-  // Get the carrier’s figure
+  // ${t('Find the top customers', '找出主要客户')}
+  crmAgent({ task: '${t('Who were the top customers?', '主要客户有哪些？')}' }),
+  // ${t('Find what runs low', '找出库存偏低的产品')}
+  inventoryAgent({ task: '${t('Which products run low?', '哪些产品库存偏低？')}' }),
+  // ${t('Total the week’s sales', '汇总本周销售')}
+  salesAgent({ task: '${t('What was the revenue?', '收入是多少？')}' }),
+  // ${t('Read the reporting policy', '查阅报告政策')}
+  searchPolicies({ query: '${t('weekly report', '周报')}', limit: 1 }),
+  // ${t('Get the carrier’s figure', '获取承运商数据')}
   onTimeDelivery({}),
 ]);
-// Have compliance review it
-const review = await complianceAgent({ task: ['Review this draft:', sales, crm, inventory].join(' ') });
+// ${t('Have compliance review it', '提交合规审核')}
+const review = await complianceAgent({ task: ['${t('Review this draft:', '请审核这份草稿：')}', sales, crm, inventory].join(' ') });
 return { crm, inventory, sales, policy: policies.results[0], carrier, review };`,
   },
   answer({ crm, inventory, sales, policy, carrier, review }: Findings) {
     const lines = [
-      `- **Sales.** ${sales}`,
-      `- **Customers.** ${crm}`,
-      `- **Stock.** ${inventory}`,
-      `- **Delivery.** ${carrier.onTimeRate} of parcels came on time.`,
-      `- **Compliance.** ${review.text}`,
+      t(`- **Sales.** ${sales}`, `- **销售**：${sales}`),
+      t(`- **Customers.** ${crm}`, `- **客户**：${crm}`),
+      t(`- **Stock.** ${inventory}`, `- **库存**：${inventory}`),
+      t(
+        `- **Delivery.** ${carrier.onTimeRate} of parcels came on time.`,
+        `- **配送**：${carrier.onTimeRate} 的包裹准时送达。`,
+      ),
+      t(`- **Compliance.** ${review.text}`, `- **合规**：${review.text}`),
     ];
-    const cited = policy ? `\n\nFrom the ${policy.title}: “${policy.text.split('. ')[0]}.”` : '';
-    return `## This week\n\n${lines.join('\n')}${cited}`;
+    const [rule] = policy?.text.split(/\. |。/) ?? [];
+    const cited = policy ? t(`From the ${policy.title}: “${rule}.”`, `依据${policy.title}：“${rule}。”`) : [];
+    return [t('## This week', '## 本周'), lines.join('\n'), cited].flat().join('\n\n');
   },
-};
+});
 
-export const reportReplies = new Map([[reportRequest, report]]);
+export const reportReplies = () => new Map([[reportRequest(), report()]]);
 
 /** The one call and the answer of the sub-agent or remote agent that has these instructions. */
-export function specialistReply(system: string, task: string): DeskReply | undefined {
-  const replies: [string, DeskReply][] = [
+export function specialistReply(system: string, task: string): CallReply | undefined {
+  const replies: [string, CallReply][] = [
     [
       briefs.crm,
       {
         call: { name: 'topCustomers', args: {} },
         answer: ({ rows }: { rows: { name: string; revenue: string }[] }) =>
-          `The top customers were ${list(rows.map(({ name, revenue }) => `${name} (${revenue})`))}.`,
+          t('The top customers were ', '主要客户是 ') +
+          list(rows.map(({ name, revenue }) => `${name} (${revenue})`)) +
+          t('.', '。'),
       },
     ],
     [
@@ -65,8 +73,11 @@ export function specialistReply(system: string, task: string): DeskReply | undef
         call: { name: 'lowStock', args: {} },
         answer: ({ rows }: { rows: { name: string; onHand: number }[] }) =>
           rows.length
-            ? `Running low: ${list(rows.map(({ name, onHand }) => `${name} (${onHand} left)`))}.`
-            : 'Nothing runs low.',
+            ? t(
+                `Running low: ${list(rows.map(({ name, onHand }) => `${name} (${onHand} left)`))}.`,
+                `偏低的有${list(rows.map(({ name, onHand }) => `${nameOf(name)}（剩 ${onHand} 件）`))}。`,
+              )
+            : t('Nothing runs low.', '没有库存偏低的产品。'),
       },
     ],
     [
@@ -74,7 +85,10 @@ export function specialistReply(system: string, task: string): DeskReply | undef
       {
         call: { name: 'weekRevenue', args: {} },
         answer: (week: { revenue: string; orders: number; changePercent: number | null }) =>
-          `Revenue was ${week.revenue} from ${count(week.orders)} orders, ${signedPercent(week.changePercent ?? 0)} on the week before.`,
+          t(
+            `Revenue was ${week.revenue} from ${count(week.orders)} orders, ${signedPercent(week.changePercent ?? 0)} on the week before.`,
+            `收入 ${week.revenue}，来自 ${count(week.orders)} 个订单，较前一周 ${signedPercent(week.changePercent ?? 0)}。`,
+          ),
       },
     ],
     [
@@ -82,7 +96,10 @@ export function specialistReply(system: string, task: string): DeskReply | undef
       {
         call: { name: 'screenDraft', args: { draft: task } },
         answer: ({ verdict, customersNamed }: { verdict: string; customersNamed: string[] }) =>
-          `Reviewed: ${verdict}, as it names ${customersNamed.length} customers.`,
+          t(
+            `Reviewed: ${verdict}, as it names ${customersNamed.length} customers.`,
+            `草稿提及 ${customersNamed.length} 位客户，${customersNamed.length ? '仅限内部使用' : '可以分享'}。`,
+          ),
       },
     ],
   ];

@@ -1,6 +1,7 @@
+import { inLanguage, t } from '../language.js';
 import { briefs } from '../report/briefs.js';
-import { type DeskReply, deskReplies, deskStepReply } from './desk-replies.js';
-import { type Reply, replies } from './replies.js';
+import { type CallReply, deskReplies, deskStepReply } from './desk-replies.js';
+import { type Reply, salesReplies } from './replies.js';
 import { reportReplies, specialistReply } from './report-replies.js';
 
 interface Message {
@@ -9,12 +10,13 @@ interface Message {
   content: string | null | readonly object[];
 }
 
-interface ScriptReport {
+/** What the SDK tells a model of a script, or of a call that was no plain success. */
+interface Report {
   status?: string;
   result?: unknown;
   error?: string;
-  /** The calls that did not simply succeed. */
-  calls?: { status: string }[];
+  /** A script's calls that did not simply succeed. */
+  calls?: Report[];
 }
 
 interface Request {
@@ -22,53 +24,75 @@ interface Request {
   tools?: readonly { function: { name: string } }[];
 }
 
-const offScript = (prompts: Iterable<string>) =>
-  [
-    'These replies are scripted: no model is running, and I know only the starter prompts. **New chat** offers them as buttons.\n',
-    ...[...prompts].map((prompt) => `- ${prompt}`),
-  ].join('\n');
-
 /**
  * The replies of the tour and of `npm start -- --scripted`, in the function form that `scriptedModel` takes.
- * It keeps no state, so any number of tabs and reloads can share it.
+ * It keeps no state, so any number of tabs and reloads can share it. It answers in the language of the request.
  */
 export function demoScript() {
   return ({ messages, tools = [] }: Request) => {
     const asked = messages.findLastIndex((message) => message.role === 'user');
-    const prompt = contentOf(messages[asked]).trim().replaceAll("'", '’');
-    const report = messages.slice(asked).findLast((message) => message.role === 'tool');
-    if (tools.some((tool) => tool.function.name === 'requestRefund')) {
-      const reply = deskReplies.get(prompt);
-      if (!reply) return offScript(deskReplies.keys());
-      return report ? reviewCall(reply, contentOf(report)) : { calls: [reply.call] };
-    }
-    const system = contentOf(messages[0]);
-    const specialist = specialistReply(system, prompt);
-    if (specialist) return report ? reviewCall(specialist, contentOf(report)) : { calls: [specialist.call] };
-    const plans = system.includes(briefs.editor) ? reportReplies : replies;
-    const reply = plans.get(prompt);
-    if (!reply) return deskStepReply(prompt) ?? offScript(plans.keys());
-    return report ? review(reply, contentOf(report)) : { plan: reply.plan };
+    const prompt = wordsOf(messages[asked]).trim().replaceAll("'", '’');
+    const told = messages.slice(asked).findLast((message) => message.role === 'tool');
+    const report: Report | undefined = told && JSON.parse(wordsOf(told));
+    const system = String(messages[0]?.content);
+    const play = (reply: Reply | CallReply) => {
+      if (report) return word(reply, report);
+      return 'plan' in reply ? { plan: reply.plan } : { calls: [reply.call] };
+    };
+
+    return inLanguage(/\p{Script=Han}/u.test(prompt) ? 'zh' : 'en', () => {
+      const isDesk = tools.some((tool) => tool.function.name === 'requestRefund');
+      const known = isDesk
+        ? deskReplies()
+        : system.includes(briefs.editor)
+          ? reportReplies()
+          : salesReplies();
+      const reply = specialistReply(system, prompt) ?? known.get(prompt);
+      return reply ? play(reply) : (deskStepReply(prompt) ?? offScript([...known.keys()]));
+    });
   };
 }
 
-/** Without the status block that the SDK adds to the last message. */
-const contentOf = (message?: Message) =>
-  (typeof message?.content === 'string' ? message.content : '').replace(/\n\n<status>.*<\/status>\s*$/s, '');
+/** Without the blocks that the SDK adds after it, such as `<status>`, or `<already-done>` after Regenerate. */
+const wordsOf = (message?: Message) =>
+  (typeof message?.content === 'string' ? message.content : '').replace(/\n\n<[a-z-]+>.*/s, '');
 
-function review(reply: Reply, report: string): string {
-  const { status, result, error = '', calls = [] } = JSON.parse(report) as ScriptReport;
-  if (status === 'succeeded') return reply.answer(result as never);
-  if (calls.some((call) => call.status === 'denied'))
-    return 'You declined, so I stopped there. Only what you approved has been done.';
-  return `A step did not succeed, so I stopped there. ${error}`.trim();
-}
+/** It quotes no starter that has a figure, for which the fact check would find no source. */
+const offScript = (prompts: string[]) =>
+  [
+    t(
+      'These replies are scripted: no model is running, and I know only the starter prompts. **New chat** offers them all as buttons. For example:\n',
+      '这些回复是预设的：没有模型在运行，我只会回答示例问题。点击**新对话**可以看到全部示例，例如：\n',
+    ),
+    ...prompts.filter((prompt) => !/\d/.test(prompt)).map((prompt) => `- ${prompt}`),
+  ].join('\n');
 
-/** A plain success is reported as its bare result, and anything else with a status. */
-function reviewCall(reply: DeskReply, report: string): string {
-  const parsed = JSON.parse(report);
-  const { status = 'succeeded', result = parsed, error = '' } = parsed;
+/** A call's plain success is reported as its bare result, and anything else with a status. */
+function word(reply: Reply | CallReply, report: Report): string {
+  const { status = 'succeeded', result = report, calls = [] } = report;
   if (status === 'succeeded') return reply.answer(result as never);
-  if (status === 'unknown') return 'I could not confirm that refund. Your order shows whether it was paid.';
-  return `I’m sorry, that refund was not made. ${error}`.trim();
+
+  const outcomes = [...calls, report];
+  if (outcomes.some((outcome) => outcome.status === 'unknown')) {
+    return t(
+      'I could not confirm whether that was done. The page shows how things stand.',
+      '我无法确认这是否已完成。请以页面显示为准。',
+    );
+  }
+  const { error = '' } = outcomes.find((outcome) => outcome.status === 'denied') ?? report;
+  const [, decliner, reason = ''] = /^The (user|approver) declined(?:: (.*))?/s.exec(error) ?? [];
+  if (decliner === 'user') {
+    return t(
+      'You declined, so I stopped there. Only what you approved has been done.',
+      '你拒绝了，所以我就此停止。只执行了你批准的操作。',
+    );
+  }
+  if (decliner)
+    return (
+      t(
+        'I’m sorry, that refund was not made. The supervisor declined: ',
+        '抱歉，没有退款。主管拒绝的理由：',
+      ) + reason
+    );
+  return `${t('A step did not succeed, so I stopped there.', '有一步没有成功，所以我就此停止。')} ${error}`.trim();
 }

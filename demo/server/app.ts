@@ -1,23 +1,38 @@
+import { randomUUID } from 'node:crypto';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { createProxy } from 'agent-chat/proxy';
 import { Hono } from 'hono';
+import { detectLanguage, languageOf } from './choose-language.js';
 import { deskRoutes } from './desk/routes.js';
 import { type ModelSource, scriptedSource } from './model-source.js';
+import { pageRoutes } from './pages/routes.js';
 import { startPartners } from './report/start-partners.js';
 import { inRepository } from './repository.js';
+import { createSessions } from './sessions.js';
 
 /** The demo site and its proxies, for a server on loopback at `port`. It starts the weekly report's servers. */
 export async function createApp(source: ModelSource, port: number): Promise<Hono> {
   const allowedOrigins = [`http://127.0.0.1:${port}`, `http://localhost:${port}`];
-  const proxyFor = ({ proxy }: ModelSource) => createProxy({ ...proxy, allowedOrigins, auth: 'anonymous' });
+  const sessions = createSessions(port);
+
+  // This is all that the assistant is told of the sign-in. Each visitor's history follows from it.
+  function signedIn(request: Request) {
+    const account = sessions.accountOf(request, 'member');
+    return account && { user: account.id };
+  }
+  // The compliance agent runs on a server, and has no cookie.
+  const complianceKey = randomUUID();
+  const auth = [signedIn, { apiKeys: [{ key: complianceKey, user: 'compliance' }] }];
+
+  const proxyFor = ({ proxy }: ModelSource) => createProxy({ ...proxy, allowedOrigins, auth });
   const proxy = proxyFor(source);
   // The tour has an endpoint of its own, so that its replies can never stand in for the model's.
   const tourProxy = proxyFor(scriptedSource());
-  const folder = (path: string, rewriteRequestPath: (path: string) => string) =>
-    serveStatic({ root: inRepository(path), rewriteRequestPath });
-  const below = (prefix: string) => (path: string) => path.slice(prefix.length);
+  const folder = (path: string, prefix = '') =>
+    serveStatic({ root: inRepository(path), rewriteRequestPath: (asked) => asked.slice(prefix.length) });
 
-  const partners = await startPartners(allowedOrigins, source.agent);
+  const headers = { authorization: `Bearer ${complianceKey}` };
+  const partners = await startPartners(allowedOrigins, { ...source.agent, headers });
   const policy = "default-src 'self'";
   const reportPolicy = `${policy}; connect-src 'self' ${partners.origins.join(' ')}`;
 
@@ -30,17 +45,19 @@ export async function createApp(source: ModelSource, port: number): Promise<Hono
     return next();
   });
   app.get('/api/demo', (context) => context.json(source.status()));
-  app.get('/api/report', async (context) =>
-    context.json(await partners.forVisitor(context.req.query('tour') === 'true')),
-  );
+  app.get('/api/report', detectLanguage, async (context) => {
+    const caller = signedIn(context.req.raw);
+    if (!caller) return context.text('Sign in first.', 401);
+    const isTouring = context.req.query('tour') === 'true';
+    return context.json(await partners.forVisitor({ ...caller, isTouring, language: languageOf(context) }));
+  });
   app.get('/api/report/activity', (context) =>
     context.json({ reviews: partners.reviews, modelCalls: proxy.openStreams() + tourProxy.openStreams() }),
   );
-  app.route('/api/desk', deskRoutes(allowedOrigins));
-  app.get('/assets/*', folder('demo/build/assets', below('/assets')));
-  app.get('/agent-chat/*', folder('dist/browser', below('/agent-chat')));
-  app.get('*', folder('demo/public', pageFile));
+  app.route('/api/desk', deskRoutes(allowedOrigins, sessions));
+  app.route('/', pageRoutes(sessions));
+  app.get('/assets/*', folder('demo/build/assets', '/assets'));
+  app.get('/agent-chat/*', folder('dist/browser', '/agent-chat'));
+  app.get('*', folder('demo/public'));
   return app;
 }
-
-const pageFile = (path: string) => (/\/[^/.]+$/.test(path) ? `${path}.html` : path);

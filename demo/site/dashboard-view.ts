@@ -18,8 +18,6 @@ export interface DashboardView {
 
 export type ViewChange = 'filters' | 'chart-added' | 'chart-removed';
 
-const mostCharts = 6;
-
 export const chartKey = ({ type, groupBy, metric, months, region }: ChartSpec) =>
   [type, groupBy, metric, months, region].join();
 
@@ -46,7 +44,7 @@ export function createDashboardView({
     },
     charts: charts.read,
     addChart(chart) {
-      charts.write([...without(chart), chart].slice(-mostCharts));
+      charts.write([...without(chart), chart]);
       onChange?.('chart-added');
     },
     removeChart(chart) {

@@ -1,8 +1,10 @@
 import * as z from 'zod/mini';
+import { t } from '../language.js';
 import { selectOrders } from './analytics/totals.js';
-import { addDays, addMonths, type DateRange, monthNumber, monthOf, monthRange } from './data/calendar.js';
+import { addDays, addMonths, monthNumber, monthOf, monthRange, type Span } from './data/calendar.js';
 import { type Order, regions, statuses } from './data/catalog.js';
 import type { SalesStore } from './data/sales-store.js';
+import { chineseName } from './names.js';
 
 export const pages = ['overview', 'orders'] as const;
 export type Page = (typeof pages)[number];
@@ -20,13 +22,13 @@ export const periods = [
 export type Period = (typeof periods)[number];
 
 export const periodNames: Record<Period, string> = {
-  thisMonth: 'This month',
-  lastMonth: 'Last month',
-  last30Days: 'Last 30 days',
-  last90Days: 'Last 90 days',
-  thisQuarter: 'This quarter',
-  thisYear: 'This year',
-  all: 'All 18 months',
+  thisMonth: t('This month', '本月'),
+  lastMonth: t('Last month', '上月'),
+  last30Days: t('Last 30 days', '最近 30 天'),
+  last90Days: t('Last 90 days', '最近 90 天'),
+  thisQuarter: t('This quarter', '本季度'),
+  thisYear: t('This year', '今年'),
+  all: t('All 18 months', '全部 18 个月'),
 };
 
 /** The overview has only `period` and `region`. */
@@ -44,17 +46,17 @@ export const defaultFilters: Record<Page, Filters> = {
   orders: { period: 'last30Days' },
 };
 
-export function periodRange({ today, firstDay }: SalesStore, period: Period): DateRange {
-  if (period === 'lastMonth') return monthRange(addMonths(today, -1));
-  const starts = {
-    thisMonth: `${monthOf(today)}-01`,
-    last30Days: addDays(today, -29),
-    last90Days: addDays(today, -89),
-    thisQuarter: `${addMonths(today, -(monthNumber(today) % 3))}-01`,
-    thisYear: `${today.slice(0, 4)}-01-01`,
-    all: firstDay,
+export function periodRange({ today, firstDay }: SalesStore, period: Period): Span {
+  const spans: Record<Period, Omit<Span, 'to'>> = {
+    thisMonth: { from: `${monthOf(today)}-01`, months: 1 },
+    lastMonth: { ...monthRange(addMonths(today, -1)), months: 1 },
+    last30Days: { from: addDays(today, -29) },
+    last90Days: { from: addDays(today, -89) },
+    thisQuarter: { from: `${addMonths(today, -(monthNumber(today) % 3))}-01`, months: 3 },
+    thisYear: { from: `${today.slice(0, 4)}-01-01`, months: 12 },
+    all: { from: firstDay },
   };
-  return { from: starts[period], to: today };
+  return { to: today, ...spans[period] };
 }
 
 /** Oldest first. */
@@ -63,6 +65,6 @@ export function filteredOrders(store: SalesStore, { period, search, ...scope }: 
   const sought = search?.trim().toLowerCase();
   if (!sought) return orders;
   return orders.filter(({ id, customer, product }) =>
-    `${id} ${customer} ${product}`.toLowerCase().includes(sought),
+    `${id} ${customer} ${product} ${chineseName(product)}`.toLowerCase().includes(sought),
   );
 }

@@ -1,9 +1,20 @@
+import { locale } from '../language.js';
 import type { DateRange } from './data/calendar.js';
 
-const dollars = (options: Intl.NumberFormatOptions) => {
-  const format = new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD', ...options });
-  return (cents: number) => format.format(cents / 100);
-};
+/** A formatter is slow to make, so each language's is kept. */
+function perLanguage<Format>(make: (locale: string) => Format): () => Format {
+  const made: Record<string, Format> = {};
+  return () => {
+    made[locale()] ??= make(locale());
+    return made[locale()] as Format;
+  };
+}
+
+function dollars(options: Intl.NumberFormatOptions) {
+  const currency = { style: 'currency', currency: 'USD', currencyDisplay: 'narrowSymbol' } as const;
+  const format = perLanguage((locale) => new Intl.NumberFormat(locale, { ...currency, ...options }));
+  return (cents: number) => format().format(cents / 100);
+}
 
 /** $1,234.50 */
 export const exactMoney = dollars({});
@@ -21,15 +32,13 @@ export const count = (value: number) => value.toLocaleString('en-US');
 export const signedPercent = (value: number) =>
   `${value > 0 ? '+' : value < 0 ? '−' : ''}${Math.abs(value).toFixed(1)}%`;
 
-export const capitalize = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
-
 const dates = (options: Intl.DateTimeFormatOptions) =>
-  new Intl.DateTimeFormat('en-US', { timeZone: 'UTC', ...options });
+  perLanguage((locale) => new Intl.DateTimeFormat(locale, { timeZone: 'UTC', ...options }));
 const days = dates({ dateStyle: 'medium' });
 const longMonths = dates({ month: 'long', year: 'numeric' });
 const shortMonths = dates({ month: 'short', year: '2-digit' });
 
-export const dayName = (day: string) => days.format(new Date(day));
-export const rangeName = ({ from, to }: DateRange) => days.formatRange(new Date(from), new Date(to));
-export const monthName = (month: string) => longMonths.format(new Date(month));
-export const shortMonthName = (month: string) => shortMonths.format(new Date(month)).replace(' ', ' ’');
+export const dayName = (day: string) => days().format(new Date(day));
+export const rangeName = ({ from, to }: DateRange) => days().formatRange(new Date(from), new Date(to));
+export const monthName = (month: string) => longMonths().format(new Date(month));
+export const shortMonthName = (month: string) => shortMonths().format(new Date(month)).replace(' ', ' ’');

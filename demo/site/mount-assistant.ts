@@ -1,3 +1,4 @@
+import { t } from '../language.js';
 import 'agent-chat';
 import type { AgentOptions } from 'agent-chat';
 import type { AgentChat, Renderers } from 'agent-chat/widget';
@@ -26,9 +27,8 @@ export async function mountAssistant({ heading, placeholder, starters, options, 
   const chat: AgentChat = document.createElement('agent-chat');
   chat.endpoint = endpoint;
   // On a phone the open panel covers the banner, so the heading says it too, where no ellipsis can hide it.
-  chat.heading = source === 'scripted' ? `Scripted: ${heading}` : heading;
+  chat.heading = source === 'scripted' ? t('Scripted: ', '预设回复：') + heading : heading;
   chat.placeholder = placeholder;
-  chat.theme = 'light';
   chat.starters = starters;
   chat.renderers = renderers;
   chat.options = settings;

@@ -6,12 +6,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
 import { test as base, expect } from '@playwright/test';
-import { starters } from '../../demo/build/site/assistant.js';
+import { salesStarters } from '../../demo/build/site/assistant.js';
 import { installStandIn, startDemo } from '../demo/start-demo.js';
 import { answer, button } from './support/demo.js';
 
 // The demo with no key, on a hub of its own and a stand-in for node-llama-cpp that has one reply.
 
+const starters = salesStarters();
 const weights = Buffer.from('GGUF'.padEnd(1000));
 const reply = 'This is the stand-in.';
 
@@ -42,6 +43,7 @@ const test = base.extend({
         AGENT_CHAT_CACHE: cache,
       });
       await page.goto(await demo.address());
+      await button(page, 'Continue as Robin Ashby').click();
       return finish;
     });
     demo?.child.kill();
@@ -115,7 +117,7 @@ test('with no model, the page gives the cause, and the tour reaches the other ag
   await button(page, 'Take the scripted tour').click();
   await expect(banner(page)).toContainText('Scripted tour.');
   await page.getByRole('link', { name: 'Weekly report' }).click();
-  await button(page, 'Open Scripted: Report assistant').click();
+  await button(page, 'Open Scripted: Reports').click();
   await button(page, 'Make this week’s report').click();
   await expect(answer(page)).toContainText('Reviewed: for internal use only');
 });

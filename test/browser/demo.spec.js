@@ -1,10 +1,11 @@
 import { expect } from '@playwright/test';
-import { starters } from '../../demo/build/site/assistant.js';
+import { salesStarters } from '../../demo/build/site/assistant.js';
 import { addMonths, localDay } from '../../demo/build/site/data/calendar.js';
 import { generateOrders } from '../../demo/build/site/data/generate-orders.js';
 import { incidentsOf } from '../../demo/build/site/data/incidents.js';
 import { answer, button, test } from './support/demo.js';
 
+const starters = salesStarters();
 const planted = incidentsOf(addMonths(localDay(), -1));
 
 const lastMonthIn = (region) =>
@@ -173,4 +174,37 @@ test('on a phone, neither page scrolls sideways and the assistant opens from a b
   await button(page, starters.filters).click();
   await expect(answer(page)).toContainText('refunded orders');
   await expect.poll(overflow).toBeLessThanOrEqual(0);
+});
+
+test('the dates move on at midnight', async ({ page }) => {
+  await page.clock.install({ time: new Date(2026, 2, 31, 23, 58) });
+  await page.reload();
+  await expect(page.locator('.page-heading')).toContainText(/Feb 1\s–\s28, 2026, compared/);
+  await page.clock.fastForward('03:00');
+  await expect(page.locator('.page-heading')).toContainText(/Mar 1\s–\s31, 2026, compared/);
+});
+
+test('a pie names each slice whole, in a colour of its own, and a double click removes one chart', async ({
+  page,
+}) => {
+  const charts = ['month', 'rep', 'product'].map((groupBy) => ({
+    type: 'pie',
+    groupBy,
+    metric: 'revenue',
+    months: 18,
+  }));
+  await page.evaluate((saved) => localStorage.setItem('sales-demo.charts', saved), JSON.stringify(charts));
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.reload();
+  const legends = page.locator('.legend');
+  await expect(legends.nth(1).locator('li')).toHaveCount(16);
+  await expect(legends.nth(1).getByText('Grace Whitlock', { exact: true })).toBeVisible();
+  const colours = await legends
+    .first()
+    .locator('circle')
+    .evaluateAll((all) => all.map((dot) => dot.getAttribute('fill')));
+  expect(new Set(colours).size).toBe(17);
+
+  await button(page, 'Remove Revenue by month').dblclick();
+  await expect(pinnedCharts(page)).toHaveText(['Revenue by rep', 'Revenue by product']);
 });

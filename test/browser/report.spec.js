@@ -102,3 +102,13 @@ test('Stop cancels the review on the other server', async ({ page, demo }) => {
   await expect.poll(() => reviewsSince(demo)).toEqual({ started: 1, running: 0 });
   await expectNothingRunning(page, demo);
 });
+
+test('after Stop during the review, asking again gives a report', async ({ page, demo }) => {
+  await ask(page);
+  await expect(page.locator('agent-chat')).toContainText('Screen the draft');
+  await button(page, 'Stop').click();
+  await page.getByRole('textbox', { name: 'Message' }).fill('Make this week’s report');
+  await button(page, 'Send').click();
+  await expect(answer(page)).toContainText('Reviewed: for internal use only');
+  expect(await reviewsSince(demo)).toEqual({ started: 2, running: 0 });
+});

@@ -1,17 +1,16 @@
 import { expect, test } from 'vitest';
 import { admitCase, quoteRefund } from '../../demo/desk/rules.ts';
 
-const asking = { customerId: 'me', today: '2024-03-04' };
-const item = (name, priceCents, refunded = false) => ({ name, priceCents, refunded });
+const today = '2024-03-04';
+const item = (name, priceCents, isRefunded) => ({ name, priceCents, settled: isRefunded && 'refunded' });
 const order = (fields) => ({
   id: 'TG-1',
-  customerId: 'me',
   placedOn: '2024-02-20',
   deliveredOn: '2024-03-01',
   items: [item('Lamp', 1010), item('Tray', 2020)],
   ...fields,
 });
-const quote = (fields, items) => quoteRefund([order(fields)], { orderId: 'TG-1', items }, asking);
+const quote = (fields, items) => quoteRefund({ orders: [order(fields)], today }, { orderId: 'TG-1', items });
 
 test.each([
   ['today', '2024-03-04', undefined],
@@ -23,14 +22,8 @@ test.each([
   expect(quote({ deliveredOn }).refused).toBe(refused);
 });
 
-test('another customer’s order cannot be told from one that does not exist', () => {
-  const refusal = quote({ customerId: 'other', deliveredOn: undefined });
-  expect(refusal.refused).toBe('not_yours');
-  expect(refusal).toEqual(quote({ id: 'TG-2' }));
-});
-
 test('an id is read without regard to case or spaces around it', () => {
-  expect(quoteRefund([order()], { orderId: ' tg-1 ' }, asking).orderId).toBe('TG-1');
+  expect(quoteRefund({ orders: [order()], today }, { orderId: ' tg-1 ' }).orderId).toBe('TG-1');
 });
 
 test('a full refund is for whatever has not been refunded', () => {
@@ -62,9 +55,9 @@ test('an order that has been to a supervisor stays with one', () => {
 });
 
 test('an exchange needs the window, and a complaint only ownership', () => {
-  const admit = (kind, fields) => admitCase([order(fields)], { orderId: 'TG-1', kind }, asking);
-  expect(admit('exchange')).toEqual({ orderId: 'TG-1' });
+  const admit = (kind, fields) => admitCase({ orders: [order(fields)], today }, { orderId: 'TG-1', kind });
+  expect(admit('exchange').items).toEqual(['Lamp', 'Tray']);
   expect(admit('exchange', { deliveredOn: '2024-02-25' }).refused).toBe('window_closed');
-  expect(admit('complaint', { deliveredOn: '2024-02-25' })).toEqual({ orderId: 'TG-1' });
-  expect(admit('complaint', { customerId: 'other' }).refused).toBe('not_yours');
+  expect(admit('complaint', { deliveredOn: '2024-02-25' }).orderId).toBe('TG-1');
+  expect(admit('complaint', { id: 'TG-2' }).refused).toBe('not_yours');
 });

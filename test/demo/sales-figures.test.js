@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { chartData } from '../../demo/site/analytics/chart-data.js';
 import { createDashboardView } from '../../demo/site/dashboard-view.js';
 import { createSalesStore } from '../../demo/site/data/sales-store.js';
@@ -84,6 +84,24 @@ describe('rankSales', () => {
     expect(row.changePercent).toEqual(growth(raw(from, to, only), raw(earlierFrom, earlierTo, only)));
   });
 
+  test.each([
+    ['2026-03-02', { period: 'last30Days' }, '2026-02-01', '2026-01-02 to 2026-01-31'],
+    ['2026-03-02', { from: '2026-02-01', to: '2026-03-02' }, '2026-02-01', '2026-01-02 to 2026-01-31'],
+    ['2026-03-30', { period: 'last30Days' }, '2026-03-01', '2026-01-30 to 2026-02-28'],
+    ['2026-03-31', { period: 'last90Days' }, '2026-01-01', '2025-10-03 to 2025-12-31'],
+    ['2026-03-30', { period: 'thisMonth' }, '2026-03-01', '2026-02-01 to 2026-02-28'],
+    ['2026-05-17', { period: 'thisQuarter' }, '2026-04-01', '2026-01-01 to 2026-02-17'],
+    ['2026-05-17', { from: '2026-04-01', to: '2026-06-30' }, '2026-04-01', '2026-01-01 to 2026-02-17'],
+    ['2026-03-17', { period: 'thisYear' }, '2026-01-01', '2025-01-01 to 2025-03-17'],
+  ])('on %s, %j says which days it covered and compared', (today, args, from, comparedWith) => {
+    const { call, raw } = dashboard(today);
+    const only = { region: 'West' };
+    const changePercent = growth(raw(from, today, only), raw(...comparedWith.split(' to '), only));
+    expect(call('rankSales', { ...args, ...only })).toMatchObject([
+      { from, to: today, comparedWith, changePercent },
+    ]);
+  });
+
   test('makes no comparison with a period that the data only partly covers', () => {
     const rows = call('rankSales', { from: '2025-01-01', to: '2025-12-31' });
     expect(rows.map((row) => row.changePercent)).toEqual([null, null, null, null]);
@@ -167,6 +185,13 @@ describe('drawChart', () => {
     expect(values.Orders).toEqual(labels.map((rep) => raw('2026-01-01', '2026-02-28', { rep }).length));
   });
 
+  test('a seventh chart removes none', () => {
+    const { call, view } = dashboard();
+    const months = [2, 3, 4, 5, 6, 7, 8];
+    for (const count of months) call('drawChart', { months: count });
+    expect(view.charts().map((chart) => chart.months)).toEqual(months);
+  });
+
   test('drawing a chart again adds no second one', () => {
     const { call, view } = dashboard();
     for (const type of ['line', 'pie', 'line']) call('drawChart', { type });
@@ -193,4 +218,14 @@ test('setFilters replaces the filters and counts what they match', () => {
   const { matchingOrders } = call('setFilters', { period: 'last30Days' });
   expect(view.filters()).toEqual({ period: 'last30Days' });
   expect(matchingOrders).toBe(raw('2026-02-16', '2026-03-17').length);
+});
+
+test('"last month" moves on at midnight, in a page that stays open', () => {
+  vi.useFakeTimers({ now: new Date(2026, 2, 31, 23, 59), toFake: ['Date'] });
+  onTestFinished(() => vi.useRealTimers());
+  const store = createSalesStore();
+  const rankSales = createSalesTools(store, createDashboardView()).find(({ name }) => name === 'rankSales');
+  expect(rankSales.execute({})[0].to).toBe('2026-02-28');
+  vi.setSystemTime(new Date(2026, 3, 1, 0, 1));
+  expect([rankSales.execute({})[0].to, store.orders().at(-1).date]).toEqual(['2026-03-31', '2026-04-01']);
 });

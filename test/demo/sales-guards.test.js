@@ -1,6 +1,7 @@
 import { createAgent, ToolError } from 'agent-chat';
 import { scriptedModel } from 'agent-chat/testing';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { salesOptions } from '../../demo/site/assistant.js';
 import { createDashboardView } from '../../demo/site/dashboard-view.js';
 import { createSalesStore } from '../../demo/site/data/sales-store.js';
 import { memoryStorage } from '../../demo/site/data/saved-value.js';
@@ -28,6 +29,8 @@ describe('bad input is refused with what would have worked', () => {
     ['getOrders', { rep: 'Maya Okada', region: 'East' }, /works in West/],
     ['rankSales', { from: '2026-04-01', to: '2026-04-30' }, /2024-10-01 to 2026-03-17/],
     ['rankSales', { from: '2020-01-01', to: '2020-12-31' }, /2024-10-01 to 2026-03-17/],
+    ['rankSales', { from: '2024-01-01', to: '2024-12-31' }, /starts on 2024-10-01/],
+    ['getOrders', { from: '2024-09-30' }, /starts on 2024-10-01/],
     ['rankSales', { region: 'Central' }, /North/],
     ['rankSales', { period: 'lastYear' }, /period/],
     ['drawChart', { months: 19 }, /months/],
@@ -63,6 +66,57 @@ test('dates given with no period are not cut to the default one', async () => {
   agent.close();
 
   expect(call.result.map((row) => row.name)).toEqual(['2026-01', '2026-02']);
+});
+
+/** Plays one reply on the dashboard's own agent, and declines any card. */
+async function play({ store, view }, reply) {
+  const agent = createAgent({ ...salesOptions(store, view), model: scriptedModel([reply, 'Done.']) });
+  onTestFinished(() => agent.close());
+  const session = await agent.newSession();
+  const cards = new Set();
+  session.subscribe(({ pending }) => {
+    for (const { id, summary } of pending) {
+      cards.add(summary);
+      session.deny(id).catch(() => {});
+    }
+  });
+  await session.send('Try it');
+  return { cards: [...cards], run: session.state.runs[0] };
+}
+
+test('charts and filters ask nobody, keep their order, and are not listed as changes', async () => {
+  const site = dashboard();
+  const script = `for (const region of ['West', 'East', 'North']) {
+    await setFilters({ region });
+    await drawChart({ region });
+  }`;
+  const { cards, run } = await play(site, { plan: { script } });
+  expect(site.view.charts().map(({ region }) => region)).toEqual(['West', 'East', 'North']);
+  expect([site.view.filters().region, cards, run.receipt]).toEqual(['North', [], undefined]);
+});
+
+test('a refund asks, with its amount', async () => {
+  const site = dashboard();
+  const [{ id, amountCents }] = site.withStatus('damaged');
+  const { cards } = await play(site, { calls: [{ name: 'refundOrder', args: { id } }] });
+  const amount = (amountCents / 100).toLocaleString('en-US', { style: 'currency', currency: 'USD' });
+  expect([cards, site.store.refundKey(id)]).toEqual([[`Refund ${amount} for order ${id}`], undefined]);
+});
+
+test.each([
+  ['shipped', {}, 'not been delivered'],
+  ['refunded', {}, 'already been refunded'],
+  ['delivered', { amount: 1 }, 'Refunds are in full'],
+  ['delivered', { id: 'SO-0' }, 'no order'],
+])('no card offers to refund a %s order with %j', async (status, more, reason) => {
+  const site = dashboard();
+  const args = { id: site.withStatus(status)[0].id, ...more };
+  const batch = [{ id: site.withStatus('damaged')[0].id }, args];
+  const script = `for (const args of ${JSON.stringify(batch)}) await refundOrder(args);`;
+  for (const reply of [{ calls: [{ name: 'refundOrder', args }] }, { plan: { script } }]) {
+    const { cards, run } = await play(site, reply);
+    expect([cards, JSON.stringify(run)]).toEqual([[], expect.stringContaining(reason)]);
+  }
 });
 
 describe('refundOrder', () => {

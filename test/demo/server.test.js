@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { readSettings, withEnvFile } from '../../demo/server/settings.ts';
 import { answer, key, listen, mockProvider, question } from '../proxy/harness.js';
-import { installStandIn, startDemo } from './start-demo.js';
+import { installStandIn, signIn, startDemo } from './start-demo.js';
 
 async function temporaryFolder() {
   const folder = await mkdtemp(join(tmpdir(), 'agent-chat-'));
@@ -18,10 +18,10 @@ function start(args, env) {
   return demo;
 }
 
-const ask = (address, { origin = address, route = 'agent' } = {}) =>
+const ask = async (address, { origin = address, route = 'agent', session } = {}) =>
   fetch(`${address}/api/${route}/chat/completions`, {
     method: 'POST',
-    headers: { origin },
+    headers: { origin, ...(session ?? (await signIn(address))) },
     body: JSON.stringify(question),
   });
 
@@ -42,6 +42,30 @@ test('--scripted serves the pages, the widget and replies that say they are scri
     expect((await get(path)).status).toBe(404);
   }
   expect(await (await ask(address)).text()).toContain('scripted');
+});
+
+test('the proxies and the report answer only a session that is signed in', async () => {
+  const address = await start(['--scripted']).address();
+  const session = await signIn(address);
+  const statuses = async (session) => [
+    (await ask(address, { session })).status,
+    (await ask(address, { session, route: 'tour' })).status,
+    (await fetch(`${address}/api/report`, { headers: session })).status,
+  ];
+  const post = (form, origin = address) =>
+    fetch(address, {
+      method: 'POST',
+      headers: { ...session, origin },
+      body: new URLSearchParams(form),
+      redirect: 'manual',
+    });
+
+  expect(await statuses({})).toEqual([401, 401, 401]);
+  expect((await post({ 'sign-out': '' }, 'https://other.example')).status).toBe(403);
+  expect((await post({ account: 'S-12' })).status, 'staff sign in on their own page').toBe(400);
+  expect(await statuses(session)).toEqual([200, 200, 200]);
+  await post({ 'sign-out': '' });
+  expect(await statuses(session)).toEqual([401, 401, 401]);
 });
 
 test('a provider from the environment is reached through the proxy, by its own pages only', async () => {

@@ -5,6 +5,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { runtimeFolder } from '../../demo/build/server/embedded/files/runtime.js';
 
+export { signIn } from './sign-in.js';
+
 const main = fileURLToPath(new URL('../../demo/build/server/main.js', import.meta.url));
 
 /** Empty values hide whatever the developer's own .env sets. */

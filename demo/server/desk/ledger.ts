@@ -1,98 +1,105 @@
-import { isDeepStrictEqual } from 'node:util';
+import { type Account, accountsOf } from '../../accounts.js';
 import type * as Desk from '../../desk/records.js';
-import { admitCase, claimName, quoteRefund, type Refusal, refundedOf } from '../../desk/rules.js';
+import { admitCase, claimName, quoteRefund, type Refusal, refundedOf, sameItems } from '../../desk/rules.js';
+import { t } from '../../language.js';
 import { exactMoney } from '../../site/format.js';
 import { DeskError } from './desk-error.js';
-import { sampleCustomer as customer, sampleOrders } from './sample-orders.js';
+import { sampleOrders } from './sample-orders.js';
 
-/** The most reviews, and the most cases, that are kept. Refunds are bounded by the items on order. */
+/** The most reviews, and the most cases, that a customer has. Refunds are bounded by the items on order. */
 export const mostRecords = 100;
 
-/** The desk's records, in memory. Every method is synchronous, so nothing comes between a check and its write. */
-export function createLedger(today: () => string) {
-  const stored = sampleOrders(today());
+export type Ledger = ReturnType<typeof createLedger>;
+
+/** One customer's records, in memory. Every method is synchronous, so nothing comes between a check and its write. */
+export function createLedger(customer: Account, today: () => string) {
+  const stored = sampleOrders(customer, today());
   const reviews = new Map<string, Desk.Review>();
   const refunds = new Map<string, Desk.Refund>();
   const cases = new Map<string, Desk.Case>();
-  const messages = new Map<string, Desk.Message>();
+  /** The ids of requests whose withdrawal came first. */
+  let withdrawnEarly: string[] = [];
+  /** Keeps references apart from other customers'. */
+  const series = accountsOf('member').indexOf(customer) * 1000;
 
-  const orders = (): Desk.Order[] =>
-    stored.map((order) => {
-      const latest = [...reviews.values()].findLast(
-        ({ orderId, status }) => orderId === order.id && status !== 'withdrawn',
-      );
-      if (!latest) return order;
-      const { status, amountCents, reason } = latest;
-      return { ...order, review: { status, amountCents, reason } };
-    });
+  const latestReview = (orderId: string) =>
+    [...reviews.values()].findLast((review) => review.orderId === orderId && review.status !== 'withdrawn');
+  const orderOf = (orderId: string) => stored.find(({ id }) => id === orderId) as Desk.Order;
 
-  const orderOf = ({ orderId }: Desk.Claim) => stored.find(({ id }) => id === orderId) as Desk.Order;
+  const statement = (): Desk.Statement => ({
+    today: today(),
+    customerName: customer.name,
+    orders: stored.map((order) => ({ ...order, review: latestReview(order.id) })),
+    refunds: [...refunds.values()],
+    cases: [...new Set(cases.values())],
+  });
 
-  function price(claim: Desk.Claim, day: string) {
-    const quote = allowed(quoteRefund(orders(), claim, { customerId: customer.id, today: day }));
+  function price(claim: Desk.Claim) {
+    const quote = allowed(quoteRefund(statement(), claim));
     if (quote.amountCents === claim.amountCents) return quote;
-    const message = `Those items come to ${exactMoney(quote.amountCents)}, not ${exactMoney(claim.amountCents)}.`;
-    throw new DeskError(409, 'wrong_amount', message);
+    const [due, asked] = [quote.amountCents, claim.amountCents].map(exactMoney);
+    throw new DeskError(
+      409,
+      'wrong_amount',
+      t(`Those items come to ${due}, not ${asked}.`, `这些商品合计 ${due}，而不是 ${asked}。`),
+    );
+  }
+
+  function settle({ orderId, items }: Pick<Desk.Claim, 'orderId' | 'items'>, how: Desk.Item['settled']) {
+    for (const item of orderOf(orderId).items) if (items.includes(item.name)) item.settled = how;
   }
 
   return {
-    account: (): Desk.Account => ({
-      today: today(),
-      customer,
-      orders: orders().filter((order) => order.customerId === customer.id),
-      messages: [...messages.values()],
-    }),
-
-    queue: (): Desk.Queue => ({
-      reviews: [...reviews.values()],
-      refunds: [...refunds.values()],
-      cases: [...cases.values()],
-    }),
-
+    statement,
+    reviews: () => [...reviews.values()],
     findRefund: (key: string) => refunds.get(key),
+    findCase: (key: string) => cases.get(key),
     findReview: (id: string) => reviews.get(id),
 
     refund(key: string, claim: Desk.Claim): Desk.Refund {
       const earlier = refunds.get(key);
       if (earlier) return replay(earlier, sameClaim(earlier, claim));
-
-      const approval = [...reviews.values()].find(
-        (review) => review.status === 'approved' && sameClaim(review, claim),
-      );
-      // A request that was in time stays so, however long the supervisor takes.
-      const { needsSupervisor, ...priced } = price(claim, approval?.requestedOn ?? today());
-      if (needsSupervisor && !approval) {
-        throw new DeskError(403, 'approval_required', `A supervisor has not approved ${claimName(priced)}.`);
+      const { needsSupervisor, ...priced } = price(claim);
+      if (needsSupervisor) {
+        const name = claimName(priced);
+        throw new DeskError(
+          403,
+          'approval_required',
+          t(`A supervisor has not approved ${name}.`, `主管尚未批准${name} 的退款。`),
+        );
       }
 
-      const refund = { id: `RF-${501 + refunds.size}`, ...priced };
-      for (const item of orderOf(priced).items) item.refunded ||= priced.items.includes(item.name);
-      if (approval) approval.status = 'paid';
+      const refund: Desk.Refund = { id: `RF-${series + 501 + refunds.size}`, ...priced, paidOn: today() };
+      // While an approval stands, the rules let no other refund of its order through.
+      const review = latestReview(priced.orderId);
+      if (review?.status === 'approved') {
+        review.status = 'paid';
+        refund.supervisorNote = review.reason;
+      }
+      settle(priced, 'refunded');
       refunds.set(key, refund);
       return refund;
-    },
-
-    notify(refundId: string): Desk.Message {
-      const refund = [...refunds.values()].find(({ id }) => id === refundId);
-      if (!refund) throw new DeskError(404, 'not_found', 'There is no such refund.');
-      const text = `We have refunded ${claimName(refund)} to your original payment method.`;
-      const message = messages.get(refundId) ?? { refundId, sentOn: today(), text };
-      messages.set(refundId, message);
-      return message;
     },
 
     openReview(request: Desk.ReviewRequest): Desk.Review {
       const earlier = reviews.get(request.id);
       if (earlier) return replay(earlier, sameClaim(earlier, request));
       checkRoom(reviews);
-      const { needsSupervisor, ...priced } = price(request, today());
-      if (!needsSupervisor) throw new DeskError(409, 'no_review_needed', 'That refund needs no supervisor.');
+      const { needsSupervisor, ...priced } = price(request);
+      if (!needsSupervisor) {
+        throw new DeskError(
+          409,
+          'no_review_needed',
+          t('That refund needs no supervisor. Ask for it again.', '这笔退款无需主管审批，请重新申请。'),
+        );
+      }
 
-      const order = orderOf(priced);
+      const order = orderOf(priced.orderId);
       const review: Desk.Review = {
         ...request,
         ...priced,
-        status: 'waiting',
+        status: withdrawnEarly.includes(request.id) ? 'withdrawn' : 'waiting',
+        customerId: customer.id,
         customerName: customer.name,
         requestedOn: today(),
         deliveredOn: order.deliveredOn as string,
@@ -102,30 +109,40 @@ export function createLedger(today: () => string) {
       return review;
     },
 
-    /** A decision is final. Sending the same one again changes nothing. */
+    /** A decision is final. Sending the same one again, with the same reason, changes nothing. */
     decide(id: string, { approved, reason }: Desk.Decision): Desk.Review {
       const review = reviews.get(id);
-      if (!review) throw new DeskError(404, 'not_found', 'There is no such request.');
+      if (!review) throw new DeskError(404, 'not_found', t('There is no such request.', '没有这项申请。'));
       const status = approved ? 'approved' : 'rejected';
       if (review.status === 'waiting') return Object.assign(review, { status, reason });
-      if (review.status === status || (approved && review.status === 'paid')) return review;
-      throw new DeskError(409, 'already_decided', `That request has already been ${review.status}.`);
+      const isSame = review.status === status || (approved && review.status === 'paid');
+      if (isSame && review.reason === reason) return review;
+      throw new DeskError(
+        409,
+        'already_decided',
+        t('That request was already closed, so yours was not saved.', '这项申请此前已结束，你的决定未保存。'),
+      );
     },
 
-    /** Closes what a run has left open, so that no approval outlives the run that asked for it. */
-    withdraw(runId: string) {
-      for (const review of reviews.values()) {
-        const open = review.status === 'waiting' || review.status === 'approved';
-        if (open && review.runId === runId) review.status = 'withdrawn';
-      }
+    /** It may come twice, or overtake the request. An approval that is not yet paid goes with it. */
+    withdraw(id: string) {
+      const review = reviews.get(id);
+      if (!review) withdrawnEarly = [...withdrawnEarly, id].slice(-mostRecords);
+      else if (review.status === 'waiting' || review.status === 'approved') review.status = 'withdrawn';
     },
 
     openCase(key: string, request: Desk.CaseRequest): Desk.Case {
       const earlier = cases.get(key);
-      if (earlier) return replay(earlier, isDeepStrictEqual(earlier, { ...request, id: earlier.id }));
+      if (earlier) return replay(earlier, sameCase(earlier, request));
       checkRoom(cases);
-      const admitted = allowed(admitCase(orders(), request, { customerId: customer.id, today: today() }));
-      const opened = { ...request, ...admitted, id: `CS-${301 + cases.size}` };
+      const admitted = allowed(admitCase(statement(), request));
+      const all = [...cases.values()];
+      const related = all.filter(
+        ({ kind, orderId }) => kind === 'complaint' && kind === request.kind && orderId === request.orderId,
+      );
+      const id = related[0]?.id ?? `CS-${series + 301 + new Set(all.map((other) => other.id)).size}`;
+      const opened = related.find((other) => sameCase(other, request)) ?? { ...request, ...admitted, id };
+      settle(admitted, 'exchanged');
       cases.set(key, opened);
       return opened;
     },
@@ -133,9 +150,13 @@ export function createLedger(today: () => string) {
 }
 
 const sameClaim = (one: Desk.Claim, other: Desk.Claim) =>
+  one.orderId === other.orderId && one.amountCents === other.amountCents && sameItems(one.items, other.items);
+
+const sameCase = (one: Desk.CaseRequest, other: Desk.CaseRequest) =>
   one.orderId === other.orderId &&
-  one.amountCents === other.amountCents &&
-  isDeepStrictEqual(new Set(one.items), new Set(other.items));
+  one.kind === other.kind &&
+  one.request === other.request &&
+  sameItems(one.items, other.items);
 
 function allowed<Value extends object>(verdict: Value | Refusal): Value {
   if (!('refused' in verdict)) return verdict;
@@ -149,5 +170,9 @@ function replay<Record>(earlier: Record, same: boolean): Record {
 
 function checkRoom(records: ReadonlyMap<string, unknown>) {
   if (records.size < mostRecords) return;
-  throw new DeskError(429, 'desk_full', 'The desk holds too many requests. Reset the sample data.');
+  throw new DeskError(
+    429,
+    'desk_full',
+    t('The desk holds too many requests. Reset the sample data.', '服务台的申请过多，请重置示例数据。'),
+  );
 }

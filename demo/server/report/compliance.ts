@@ -1,9 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type AgentSettings, defineTool, memoryJournal } from 'agent-chat';
 import { createA2aServer } from 'agent-chat/a2a-server';
-import type { JwtOptions } from 'agent-chat/proxy';
+import { inLanguage, type Language, t } from '../../language.js';
 import { briefs } from '../../report/briefs.js';
 import { customers } from '../../site/data/catalog.js';
+
+/** Who asks for a review, as the site's token says. */
+export type Visitor = { user: string; language: Language; isTouring: boolean };
 
 export interface Reviews {
   started: number;
@@ -16,7 +19,7 @@ const pauseMs = 5000;
 const screenDraft = (reviews: Reviews) =>
   defineTool({
     name: 'screenDraft',
-    title: 'Screen the draft',
+    title: t('Screen the draft', '审查草稿'),
     description: 'Screen a draft for the names of customers.',
     effect: 'read',
     inputSchema: { type: 'object', properties: { draft: { type: 'string' } }, required: ['draft'] },
@@ -33,14 +36,23 @@ const screenDraft = (reviews: Reviews) =>
 /** A second agent, with its own instructions, tool and journal, served over A2A. */
 export const complianceServer = (
   settings: AgentSettings,
-  jwt: JwtOptions,
-  allowedOrigins: string[],
+  auth: (request: Request) => Promise<Visitor | undefined>,
+  siteOrigins: string[],
   reviews: Reviews,
 ) =>
   createA2aServer({
     card: { name: 'Compliance', description: 'Reviews a draft before it is shared.' },
-    agent: { ...settings, instructions: briefs.compliance, questions: false, tools: [screenDraft(reviews)] },
-    auth: { jwt },
+    agent(identity) {
+      const { language, isTouring } = identity as Visitor;
+      return {
+        ...settings,
+        endpoint: `${siteOrigins[0]}/api/${isTouring ? 'tour' : 'agent'}`,
+        instructions: briefs.compliance,
+        questions: false,
+        tools: [inLanguage(language, () => screenDraft(reviews))],
+      };
+    },
+    auth,
     journal: memoryJournal(),
-    allowedOrigins,
+    allowedOrigins: siteOrigins,
   });

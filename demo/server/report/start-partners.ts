@@ -4,16 +4,16 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import type { AgentSettings } from 'agent-chat';
-import { SignJWT } from 'jose';
+import { jwtVerify, SignJWT } from 'jose';
 import type { Partners } from '../../report/partners.js';
 import { carrierServer } from './carrier.js';
-import { complianceServer, type Reviews } from './compliance.js';
+import { complianceServer, type Reviews, type Visitor } from './compliance.js';
 
 export interface RunningPartners {
   origins: string[];
   reviews: Reviews;
-  /** With a fresh token. The demo has no sign-in, so everyone is the same visitor. */
-  forVisitor(isTouring: boolean): Promise<Partners>;
+  /** With a fresh token that names the visitor. */
+  forVisitor(visitor: Visitor): Promise<Partners>;
 }
 
 async function serve(handler: (request: Request) => Response | Promise<Response>): Promise<string> {
@@ -27,27 +27,31 @@ export async function startPartners(
   siteOrigins: string[],
   settings: AgentSettings,
 ): Promise<RunningPartners> {
-  const jwt = { secret: randomBytes(32).toString('hex'), audience: 'compliance' };
+  const secret = randomBytes(32);
+  const audience = 'compliance';
+  const sign = (visitor: Visitor) =>
+    new SignJWT({ visitor, aud: audience })
+      .setProtectedHeader({ alg: 'HS256' })
+      .setExpirationTime('1h')
+      .sign(secret);
+  async function verify(request: Request) {
+    const token = request.headers.get('authorization')?.replace(/^Bearer /, '') ?? '';
+    const verified = await jwtVerify<{ visitor: Visitor }>(token, secret, { audience }).catch(
+      () => undefined,
+    );
+    return verified?.payload.visitor;
+  }
+
   const reviews = { started: 0, running: 0 };
   const carrier = await serve(carrierServer(siteOrigins));
-  const complianceOn = (route: string) =>
-    serve(
-      complianceServer({ ...settings, endpoint: `${siteOrigins[0]}${route}` }, jwt, siteOrigins, reviews),
-    );
-  const compliance = await complianceOn('/api/agent');
-  const tourCompliance = await complianceOn('/api/tour');
-  const sign = () =>
-    new SignJWT({ sub: 'demo-visitor', aud: jwt.audience })
-      .setProtectedHeader({ alg: 'HS256' })
-      .setExpirationTime('12h')
-      .sign(Buffer.from(jwt.secret));
+  const compliance = await serve(complianceServer(settings, verify, siteOrigins, reviews));
   return {
-    origins: [carrier, compliance, tourCompliance],
+    origins: [carrier, compliance],
     reviews,
-    forVisitor: async (isTouring) => ({
+    forVisitor: async (visitor) => ({
       carrierUrl: `${carrier}/mcp`,
-      complianceUrl: isTouring ? tourCompliance : compliance,
-      token: await sign(),
+      complianceUrl: compliance,
+      token: await sign(visitor),
     }),
   };
 }

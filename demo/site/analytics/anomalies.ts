@@ -1,6 +1,8 @@
+import { t } from '../../language.js';
 import { addMonths, monthRange } from '../data/calendar.js';
 import type { Order, Region } from '../data/catalog.js';
 import { count, money } from '../format.js';
+import { nameOf } from '../names.js';
 import { type Grouping, membersOf, percent, selectOrders, type Totals, totalsOf } from './totals.js';
 
 /** A month is judged against the median of this many before it, which one bad month cannot drag down. */
@@ -41,7 +43,10 @@ const checks: readonly Check[] = [
       const { name, now, usual } = subject;
       const fall = percent(usual.orders - now.orders, usual.orders);
       if (fall < 20) return;
-      const finding = `${name} took ${count(now.orders)} orders, ${fall}% below its usual ${count(usual.orders)}.`;
+      const finding = t(
+        `${name} took ${count(now.orders)} orders, ${fall}% below its usual ${count(usual.orders)}.`,
+        `${nameOf(name)}接到 ${count(now.orders)} 个订单，比平常的 ${count(usual.orders)} 个少 ${fall}%。`,
+      );
       return { finding, impactCents: shortfall(subject) };
     },
   },
@@ -52,7 +57,10 @@ const checks: readonly Check[] = [
       const { name, now, usual } = subject;
       const fall = percent(shortfall(subject), usual.revenueCents);
       if (fall < 50) return;
-      const finding = `${name} sold ${money(now.revenueCents)}, ${fall}% below the usual ${money(usual.revenueCents)}.`;
+      const finding = t(
+        `${name} sold ${money(now.revenueCents)}, ${fall}% below the usual ${money(usual.revenueCents)}.`,
+        `${name} 的销售额为 ${money(now.revenueCents)}，比平常的 ${money(usual.revenueCents)} 低 ${fall}%。`,
+      );
       return { finding, impactCents: shortfall(subject) };
     },
   },
@@ -65,7 +73,10 @@ const checks: readonly Check[] = [
       if (now.refunds < 5 || rate < 15 || rate < others * 3) return;
       const refunded = selectOrders(own, { status: 'refunded' });
       return {
-        finding: `${name} had ${rate}% of orders refunded, against ${others}% for other reps.`,
+        finding: t(
+          `${name} had ${rate}% of orders refunded, against ${others}% for other reps.`,
+          `${name} 有 ${rate}% 的订单被退款，其他销售代表为 ${others}%。`,
+        ),
         impactCents: refunded.reduce((sum, order) => sum + order.amountCents, 0),
       };
     },
@@ -76,7 +87,10 @@ const checks: readonly Check[] = [
     test(subject) {
       const { name, now, usual } = subject;
       if (now.orders > 0 || usual.orders === 0) return;
-      const finding = `${name} had no orders, against a usual ${count(usual.orders)}.`;
+      const finding = t(
+        `${name} had no orders, against a usual ${count(usual.orders)}.`,
+        `${nameOf(name)}没有订单，平常有 ${count(usual.orders)} 个。`,
+      );
       return { finding, impactCents: shortfall(subject) };
     },
   },

@@ -1,8 +1,10 @@
 import * as z from 'zod/mini';
+import { t } from '../../language.js';
 import { addMonths, monthOf, monthRange } from '../data/calendar.js';
 import { regions } from '../data/catalog.js';
 import type { SalesStore } from '../data/sales-store.js';
-import { capitalize, monthName, shortMonthName } from '../format.js';
+import { monthName, shortMonthName } from '../format.js';
+import { labelOf, nameOf } from '../names.js';
 import { groupings, membersOf, type Scope, selectOrders, totalsOf } from './totals.js';
 
 export const chartTypes = ['line', 'bar', 'pie'] as const;
@@ -45,13 +47,16 @@ export function chartData(store: SalesStore, spec: ChartSpec): ChartData {
   const measure = (scope: Scope) => totalsOf(orders, scope)[metric === 'revenue' ? 'revenueCents' : 'orders'];
   const groups =
     groupBy === 'month'
-      ? [{ name: region ?? capitalize(metric), scope: {} }]
-      : membersOf(groupBy, region).map(({ name }) => ({ name, scope: { [groupBy]: name } }));
+      ? [{ name: labelOf(region ?? metric), scope: {} }]
+      : membersOf(groupBy, region).map(({ name }) => ({ name: nameOf(name), scope: { [groupBy]: name } }));
   const heading = {
     type,
     metric,
-    title: `${capitalize(metric)} by ${groupBy}${region ? `, ${region}` : ''}`,
-    period: first === last ? monthName(first) : `${monthName(first)} to ${monthName(last)}`,
+    title: t(
+      `${labelOf(metric)} by ${groupBy}${region ? `, ${region}` : ''}`,
+      `${nameOf(region ?? '')}各${nameOf(groupBy)}${nameOf(metric)}`,
+    ),
+    period: first === last ? monthName(first) : `${monthName(first)} ${t('to', '至')} ${monthName(last)}`,
   };
 
   if (type === 'line' || groupBy === 'month') {
@@ -68,7 +73,7 @@ export function chartData(store: SalesStore, spec: ChartSpec): ChartData {
     ...heading,
     axis: groupBy,
     labels: totals.map(({ name }) => name),
-    series: [{ name: capitalize(metric), values: totals.map(({ value }) => value) }],
+    series: [{ name: labelOf(metric), values: totals.map(({ value }) => value) }],
   };
 }
 

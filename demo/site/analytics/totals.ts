@@ -1,4 +1,4 @@
-import { type DateRange, previousRange } from '../data/calendar.js';
+import { type DateRange, daysBefore, monthsEarlier, type Span } from '../data/calendar.js';
 import { customers, type Order, products, type Region, regions, reps, type Status } from '../data/catalog.js';
 import type { SalesStore } from '../data/sales-store.js';
 
@@ -70,7 +70,7 @@ export function membersOf(grouping: Grouping, within?: Region): { name: string; 
 }
 
 /** The range to compare with, unless the data covers only part of it. */
-export function comparableRange(store: SalesStore, range: DateRange): DateRange | undefined {
-  const previous = previousRange(range);
+export function comparableRange(store: SalesStore, span: Span): DateRange | undefined {
+  const previous = span.months ? monthsEarlier(span, span.months) : daysBefore(span);
   return previous.from >= store.firstDay ? previous : undefined;
 }

@@ -6,6 +6,12 @@ export interface DateRange {
   to: string;
 }
 
+/** A range that knows what to be compared with. */
+export interface Span extends DateRange {
+  /** It is set against the same days this many months earlier. With none, against the days just before it. */
+  months?: number;
+}
+
 const millisecondsPerDay = 86_400_000;
 
 /** Days since 1 January 1970. */
@@ -43,22 +49,28 @@ export const isDay = (text: string) =>
 export const localDay = (now = new Date()) =>
   `${now.getFullYear()}-${twoDigits(now.getMonth() + 1)}-${twoDigits(now.getDate())}`;
 
-/** The same days of other months. A range that ends with its month still does. */
-function shiftMonths({ from, to }: DateRange, months: number): DateRange {
-  const lastDay = monthRange(addMonths(to, months)).to;
-  const sameDay = addMonths(to, months) + to.slice(7);
-  const endsItsMonth = to === monthRange(monthOf(to)).to;
+/** The same days, some months earlier, of a range that starts with a month. One that ends with its month still does. */
+export function monthsEarlier({ from, to }: DateRange, months: number): DateRange {
+  const lastDay = monthRange(addMonths(to, -months)).to;
+  const sameDay = addMonths(to, -months) + to.slice(7);
   return {
-    from: addMonths(from, months) + from.slice(7),
-    to: endsItsMonth || sameDay > lastDay ? lastDay : sameDay,
+    from: `${addMonths(from, -months)}-01`,
+    to: endsItsMonth(to) || sameDay > lastDay ? lastDay : sameDay,
   };
 }
 
-/** The range to compare with. Part of a month meets the same part of an earlier one, never a whole one. */
-export function previousRange(range: DateRange): DateRange {
-  const { from, to } = range;
-  if (from.endsWith('-01')) return shiftMonths(range, monthNumber(from) - monthNumber(to) - 1);
-  return { from: addDays(from, dayNumber(from) - dayNumber(to) - 1), to: addDays(from, -1) };
+/** As many days, ending on the day before the range. */
+export const daysBefore = ({ from, to }: DateRange): DateRange => ({
+  from: addDays(from, dayNumber(from) - dayNumber(to) - 1),
+  to: addDays(from, -1),
+});
+
+/** How many calendar months a range stands for: whole ones, or the start of one. Any other range is only days. */
+export function calendarMonths({ from, to }: DateRange): number | undefined {
+  const months = monthNumber(to) - monthNumber(from) + 1;
+  return from.endsWith('-01') && (months === 1 || endsItsMonth(to)) ? months : undefined;
 }
+
+const endsItsMonth = (day: string) => day === monthRange(monthOf(day)).to;
 
 const twoDigits = (value: number) => String(value).padStart(2, '0');

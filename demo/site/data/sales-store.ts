@@ -6,12 +6,13 @@ import { type KeyValueStorage, memoryStorage, savedValue } from './saved-value.j
 
 /** Stands in for the backend that a real dashboard would call. */
 export interface SalesStore {
+  /** By the clock, so it moves on while a page stays open. */
   readonly today: string;
   /** The first day that has data. */
   readonly firstDay: string;
-  /** Oldest first, with this browser's refunds applied. */
+  /** Oldest first, with this account's refunds applied. */
   orders(): readonly Order[];
-  /** The idempotency key under which this browser refunded the order, if it did. */
+  /** The idempotency key under which this account refunded the order, if it did. */
   refundKey(orderId: string): string | undefined;
   /** Throws, having changed nothing, if the refund cannot be saved. */
   recordRefund(orderId: string, idempotencyKey: string): void;
@@ -19,15 +20,22 @@ export interface SalesStore {
 }
 
 export function createSalesStore({
-  today = localDay(),
+  today: fixedDay,
   storage = memoryStorage(),
   onChange,
 }: {
+  /** In place of the clock. */
   today?: string;
   storage?: KeyValueStorage;
   onChange?: () => void;
 } = {}): SalesStore {
-  const generated = generateOrders(today);
+  const today = () => fixedDay ?? localDay();
+  let latest: { day: string; orders: Order[] } | undefined;
+  function generated() {
+    const day = today();
+    if (latest?.day !== day) latest = { day, orders: generateOrders(day) };
+    return latest.orders;
+  }
   const refunds = savedValue(storage, 'refunds', z.record(z.string(), z.string()), {});
   const save = (keys: Record<string, string>) => {
     refunds.write(keys);
@@ -35,12 +43,16 @@ export function createSalesStore({
   };
 
   return {
-    today,
-    firstDay: `${addMonths(today, 1 - monthsOfData)}-01`,
+    get today() {
+      return today();
+    },
+    get firstDay() {
+      return `${addMonths(today(), 1 - monthsOfData)}-01`;
+    },
     orders() {
       const refunded = new Set(Object.keys(refunds.read()));
-      if (refunded.size === 0) return generated;
-      return generated.map((order) => (refunded.has(order.id) ? { ...order, status: 'refunded' } : order));
+      if (refunded.size === 0) return generated();
+      return generated().map((order) => (refunded.has(order.id) ? { ...order, status: 'refunded' } : order));
     },
     refundKey: (orderId) => refunds.read()[orderId],
     recordRefund: (orderId, idempotencyKey) => save({ ...refunds.read(), [orderId]: idempotencyKey }),

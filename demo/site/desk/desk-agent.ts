@@ -13,14 +13,13 @@ const instructions =
 
 /** The desk's agent, but for its model. It needs no DOM, so a Node script can pass it to `createAgent`. */
 export async function deskOptions(desk: DeskClient): Promise<AgentOptions> {
-  const { customer, orders } = await desk.account();
+  const { customerName, orders } = await desk.statement();
   return {
     name: 'refund-desk',
-    user: customer.id,
     instructions,
     // Enough to turn "my lamp" into an order id without a call.
     context: {
-      customer: customer.name,
+      customer: customerName,
       orders: Object.fromEntries(
         orders.map(({ id, items }) => [id, items.map(({ name }) => name).join(', ')]),
       ),

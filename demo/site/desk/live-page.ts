@@ -1,25 +1,33 @@
 import { html, render } from 'lit';
+import { t } from '../../language.js';
 import { slot } from '../ui/notices.js';
-import type { DeskClient } from './desk-client.js';
+import { createDeskClient, isSignedOut } from './desk-client.js';
 
 const refreshMs = 2000;
 
+/** The desk's API, for the account that this page was opened for. */
+export const desk = createDeskClient(location.origin, { 'x-account': document.body.dataset.account ?? '' });
+
 /** Draws the page from the backend and keeps it current. Returns a function that refreshes it at once. */
-export function livePage<Data>(desk: DeskClient, load: () => Promise<Data>, view: (data: Data) => unknown) {
+export function livePage<Data>(
+  load: () => Promise<Data>,
+  reset: () => Promise<unknown>,
+  view: (data: Data) => unknown,
+) {
   const banner = slot('notices').appendChild(document.createElement('div'));
-  const warn = (lead: string, detail: string) =>
-    render(html`<p class="notice"><strong>${lead}</strong> ${detail}</p>`, banner);
-  const advice = 'Check that npm start is still running.';
+  const advice = t('Check that npm start is still running.', '请确认 npm start 仍在运行。');
+  const warn = (lead: string) =>
+    render(html`<p class="notice"><strong>${lead}</strong> ${advice}</p>`, banner);
   let started = 0;
   let shown = 0;
 
   async function refresh() {
     const turn = ++started;
-    const data = await load().catch(() => undefined);
+    const data = await load().catch((error) => void (isSignedOut(error) && location.reload()));
     // A slow reply must not replace a newer one.
     if (turn < shown) return;
     shown = turn;
-    if (data === undefined) return void warn('The refund desk is not answering.', advice);
+    if (data === undefined) return void warn(t('The refund desk is not answering.', '退款服务台没有响应。'));
     render(undefined, banner);
     render(view(data), slot('page'));
   }
@@ -28,7 +36,7 @@ export function livePage<Data>(desk: DeskClient, load: () => Promise<Data>, view
   setInterval(refreshIfSeen, refreshMs);
   document.addEventListener('visibilitychange', refreshIfSeen);
   slot('reset').addEventListener('click', () =>
-    desk.reset().then(refresh, () => warn('The sample data was not reset.', advice)),
+    reset().then(refresh, () => warn(t('The sample data was not reset.', '示例数据未能重置。'))),
   );
   void refresh();
   return refresh;

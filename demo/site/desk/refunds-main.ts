@@ -1,19 +1,19 @@
+import { t } from '../../language.js';
 import { mountAssistant } from '../mount-assistant.js';
-import { showNotice } from '../ui/notices.js';
-import { createDeskClient, deskOptions, deskStarters } from './desk-agent.js';
-import { livePage } from './live-page.js';
+import { showNotStarted } from '../ui/notices.js';
+import { deskOptions, deskStarters } from './desk-agent.js';
+import { desk, livePage } from './live-page.js';
 import { refundsPage } from './refunds-page.js';
 
-const desk = createDeskClient();
-const refresh = livePage(desk, desk.account, refundsPage);
+const refresh = livePage(desk.statement, desk.reset, refundsPage);
 const options = await deskOptions(desk).catch(() => undefined);
 
 if (options) {
   const chat = await mountAssistant({
-    heading: 'Refund desk',
-    placeholder: 'Ask for a refund or an exchange',
-    starters: Object.values(deskStarters),
+    heading: t('Refund desk', '退款服务台'),
+    placeholder: t('Ask about an order', '咨询退款或换货'),
+    starters: Object.values(deskStarters(document.body.dataset.account)),
     options,
   });
   chat.addEventListener('agent-tool-end', refresh);
-} else showNotice('The assistant could not start.', 'Reload the page to try again.');
+} else showNotStarted();

@@ -1,25 +1,33 @@
-import { defineWorkflow, type ToolContext, ToolError } from 'agent-chat';
+import { defineWorkflow, ToolError } from 'agent-chat';
 import * as z from 'zod/mini';
-import { type Case, type CaseRequest, type Claim, longestText, type Refund } from '../../desk/records.js';
+import {
+  type Case,
+  type CaseRequest,
+  type Claim,
+  longestText,
+  type Order,
+  type Refund,
+} from '../../desk/records.js';
 import { admitCase, claimName, ownOrder, type Quote, quoteRefund, type Refusal } from '../../desk/rules.js';
+import { t } from '../../language.js';
 import { exactMoney } from '../format.js';
+import { chineseName, namesOf } from '../names.js';
+import { checkWording } from './check-wording.js';
 import { type DeskClient, DeskRefusal } from './desk-client.js';
-import { itemsPrompt, kindPrompt, kinds } from './step-prompts.js';
+import { itemsPrompt, type Kind, kindPrompt, kinds } from './step-prompts.js';
 import { approvalCard } from './supervisor-approver.js';
-
-type Kind = (typeof kinds)[number];
 
 /** Each step's result. A step that was left out has none. */
 interface Results {
   kind?: Kind;
   order?: { items: string[] } | Refusal;
   items?: { items: string[] };
-  policy?: Quote | { orderId: string } | Refusal;
+  policy?: Quote | Omit<CaseRequest, 'request'> | Refusal;
   refund?: Refund;
   ticket?: Case;
 }
 
-const namesOf = ({ order }: Results) => (order && 'items' in order ? order.items : []);
+const choicesOf = ({ order }: Results) => (order && 'items' in order ? order.items : []);
 const quoteOf = ({ policy }: Results) => (policy && 'amountCents' in policy ? policy : undefined);
 const refusalOf = ({ order, policy }: Results) =>
   [order, policy].find((result): result is Refusal => result !== undefined && 'refused' in result);
@@ -27,7 +35,9 @@ const refusalOf = ({ order, policy }: Results) =>
 /** The items that the model named, spelled as the order spells them. The rules refuse any that it lacks. */
 function itemsOf(results: Results) {
   const spell = (name: string) =>
-    namesOf(results).find((known) => known.toLowerCase() === name.trim().toLowerCase()) ?? name;
+    choicesOf(results).find((known) =>
+      [known.toLowerCase(), chineseName(known)].includes(name.trim().toLowerCase()),
+    ) ?? name;
   return results.items && { items: results.items.items.map(spell) };
 }
 
@@ -36,100 +46,105 @@ function claimOf(results: Results): Claim {
   return { orderId, items, amountCents };
 }
 
+const describeRefund = (claim: Claim) => t('Refund ', '退款：') + claimName(claim);
+
+const describeCase = ({ kind, orderId, items }: CaseRequest) =>
+  kind === 'exchange'
+    ? t(
+        `Ask support to exchange ${namesOf(items)} in order ${orderId}`,
+        `请客服更换订单 ${orderId} 中的${namesOf(items)}`,
+      )
+    : t(`Send support a complaint about order ${orderId}`, `向客服提交关于订单 ${orderId} 的投诉`);
+
 /** The model says what is wanted and for which items. Whether, how much and on whose word are all code. */
 export const requestRefund = (desk: DeskClient) =>
   defineWorkflow({
     name: 'requestRefund',
-    title: 'Handle your request',
+    title: t('Handle your request', '处理你的申请'),
     description: 'Handle a refund, exchange or complaint for one order. request: the customer’s own words.',
     inputSchema: z.strictObject({
       orderId: z.string().check(z.maxLength(40)),
       request: z.string().check(z.trim(), z.minLength(1), z.maxLength(longestText)),
     }),
     needsSource: ['orderId'],
+    describe: ({ orderId }) => t(`Handle your request about ${orderId}`, `处理关于 ${orderId} 的申请`),
     steps: [
       {
         name: 'kind',
-        title: 'Understand the request',
+        title: t('Understand the request', '理解申请'),
         prompt: ({ input }) => kindPrompt(input.request),
         classify: kinds,
       },
       {
         name: 'order',
-        title: 'Find your order',
+        title: t('Find your order', '查找订单'),
         effect: 'read',
         retries: 2,
         args: ({ input }) => ({ orderId: input.orderId }),
         async execute({ orderId }, { signal }) {
-          const { orders, customer } = await desk.account({ signal });
-          const order = ownOrder(orders, orderId, customer.id);
+          const order = ownOrder((await desk.statement({ signal })).orders, orderId);
           return 'refused' in order ? order : { items: order.items.map((item) => item.name) };
         },
       },
       {
         name: 'items',
-        title: 'Pick out the items',
-        when: ({ results }) => results.kind === 'partial' && namesOf(results).length > 1,
-        prompt: ({ input, results }) => itemsPrompt(input.request, namesOf(results)),
+        title: t('Pick out the items', '确定商品'),
+        when: ({ results }) => ['partial', 'exchange'].includes(results.kind) && !refusalOf(results),
+        prompt: ({ input, results }) => itemsPrompt(input.request, choicesOf(results), results.kind),
         extract: z.object({ items: z.array(z.string()).check(z.maxLength(20)) }),
       },
       {
         name: 'policy',
-        title: 'Check the refund policy',
+        title: t('Check the refund policy', '核对退款政策'),
         when: ({ results }) => !refusalOf(results),
         effect: 'read',
         retries: 2,
-        args: ({ input, results }) => ({ orderId: input.orderId, kind: results.kind, ...itemsOf(results) }),
-        async execute(asked: { orderId: string; kind: Kind; items?: string[] }, { signal }) {
-          const { orders, customer, today } = await desk.account({ signal });
-          const asking = { customerId: customer.id, today };
-          const { orderId, kind } = asked;
-          if (kind === 'exchange' || kind === 'complaint')
-            return admitCase(orders, { orderId, kind }, asking);
-          return quoteRefund(orders, asked, asking);
+        args: ({ input, results }) => ({ ...input, kind: results.kind, ...itemsOf(results) }),
+        async execute(asked: { orderId: string; request: string; kind: Kind; items?: string[] }, { signal }) {
+          const statement = await desk.statement({ signal });
+          const { kind } = asked;
+          const isCase = kind === 'exchange' || kind === 'complaint';
+          const verdict = isCase ? admitCase(statement, { ...asked, kind }) : quoteRefund(statement, asked);
+          if (isCase || 'refused' in verdict) return verdict;
+          return (
+            checkWording(ownOrder(statement.orders, asked.orderId) as Order, asked, verdict as Quote) ??
+            verdict
+          );
         },
+      },
+      {
+        // It comes first, so that a refund which the supervisor approves is paid with no further click.
+        name: 'confirm',
+        title: t('Confirm the amount', '确认金额'),
+        when: ({ results }) => quoteOf(results) !== undefined,
+        approve: ({ results }) => describeRefund(claimOf(results)),
+        args: ({ results }) => approvalCard(claimOf(results)),
       },
       {
         name: 'supervisor',
-        title: 'Ask a supervisor',
+        title: t('Ask a supervisor', '请主管审批'),
         when: ({ results }) => quoteOf(results)?.needsSupervisor === true,
         by: 'outside',
-        approve: ({ results }) => `Refund ${claimName(claimOf(results))}`,
-        args: ({ input, results }) => approvalCard(results.policy, input.request),
+        approve: ({ results }) => describeRefund(claimOf(results)),
+        args: ({ input, results }) => ({ ...approvalCard(claimOf(results)), request: input.request }),
       },
       {
         name: 'refund',
-        title: 'Pay the refund',
-        needsApproval: false,
+        title: t('Pay the refund', '支付退款'),
         when: ({ results }) => quoteOf(results) !== undefined,
         args: ({ results }) => claimOf(results),
-        describe: (claim: Claim) => `Refund ${claimName(claim)}`,
-        execute: (claim: Claim, context) => pay(desk, claim, context),
-        async reconcile(_claim, { idempotencyKey, signal }) {
-          const result = await desk.findRefund(idempotencyKey, { signal });
-          return result ? { status: 'done', result } : { status: 'not-done' };
-        },
-      },
-      {
-        name: 'notify',
-        title: 'Send your confirmation',
-        when: ({ results }) => results.refund !== undefined,
-        effect: 'idempotent',
-        needsApproval: false,
-        args: ({ results }) => ({ refundId: results.refund.id }),
-        // The money has gone by now. A failure here would end the workflow and read as a failed refund.
-        execute: ({ refundId }, { signal }) =>
-          desk.notify(refundId, { signal }).catch(() => ({ sent: false })),
+        describe: describeRefund,
+        execute: (claim: Claim, context) => desk.refund(claim, context).catch(asToolError),
+        reconcile: (_claim, context) => desk.findRefund(context.idempotencyKey, context).then(asFinding),
       },
       {
         name: 'ticket',
-        title: 'Pass it to the support team',
+        title: t('Pass it to the support team', '转交客服团队'),
         when: ({ results }) => !refusalOf(results) && !quoteOf(results),
-        effect: 'idempotent',
-        needsApproval: false,
-        retries: 2,
-        args: ({ input, results }) => ({ ...results.policy, kind: results.kind, request: input.request }),
+        args: ({ input, results }) => ({ ...results.policy, request: input.request }),
+        describe: describeCase,
         execute: (request: CaseRequest, context) => desk.openCase(request, context).catch(asToolError),
+        reconcile: (_request, context) => desk.findCase(context.idempotencyKey, context).then(asFinding),
       },
     ],
     result: ({ results }) => outcomeOf(results),
@@ -139,28 +154,24 @@ export const requestRefund = (desk: DeskClient) =>
 function outcomeOf(results: Results) {
   const { refund, ticket } = results;
   if (refund) {
-    const { id, orderId, items, amountCents } = refund;
-    return { outcome: 'refunded', orderId, items, amount: exactMoney(amountCents), reference: id };
+    const { id, orderId, items, amountCents, supervisorNote } = refund;
+    const amount = exactMoney(amountCents);
+    return {
+      outcome: 'refunded',
+      orderId,
+      items,
+      amount,
+      reference: id,
+      ...(supervisorNote && { supervisorNote }),
+    };
   }
   if (!ticket) return { outcome: 'refused', reason: refusalOf(results)?.message };
-  return {
-    outcome: `${ticket.kind} passed to support, no refund`,
-    orderId: ticket.orderId,
-    reference: ticket.id,
-  };
+  const { id, kind, orderId, items } = ticket;
+  return { outcome: `${kind} passed to support, no refund`, orderId, items, reference: id };
 }
 
-/** When only the reply was lost, the key finds the receipt, and the customer is not left in doubt. */
-async function pay(desk: DeskClient, claim: Claim, context: ToolContext): Promise<Refund> {
-  try {
-    return await desk.refund(claim, context);
-  } catch (error) {
-    if (error instanceof DeskRefusal) asToolError(error);
-    const receipt = await desk.findRefund(context.idempotencyKey, context);
-    if (receipt) return receipt;
-    throw error;
-  }
-}
+const asFinding = (result: object | null) =>
+  result ? ({ status: 'done', result } as const) : ({ status: 'not-done' } as const);
 
 function asToolError(cause: unknown): never {
   throw cause instanceof DeskRefusal ? new ToolError(cause.message, { cause }) : cause;

@@ -1,6 +1,7 @@
 // What the workflow's two model steps read. Neither sees a price or a delivery note.
 
 export const kinds = ['full', 'partial', 'exchange', 'complaint'] as const;
+export type Kind = (typeof kinds)[number];
 
 export const kindPrompt = (request: string) =>
   [
@@ -12,9 +13,9 @@ export const kindPrompt = (request: string) =>
     `Customer: ${JSON.stringify(request)}`,
   ].join('\n');
 
-export const itemsPrompt = (request: string, names: readonly string[]) =>
+export const itemsPrompt = (request: string, names: readonly string[], kind: Kind) =>
   [
-    'Which items does this customer want refunded? Copy their names exactly. Leave out any that they keep.',
+    `Which items does this customer want ${kind === 'exchange' ? 'exchanged' : 'refunded'}? Copy their names exactly. Leave out any that they keep.`,
     `Items: ${JSON.stringify(names)}`,
     `Customer: ${JSON.stringify(request)}`,
   ].join('\n');

@@ -1,10 +1,5 @@
-import { createDeskClient } from './desk-client.js';
-import { livePage } from './live-page.js';
+import { desk, livePage } from './live-page.js';
 import { supervisorPage } from './supervisor-page.js';
 
-const desk = createDeskClient();
-const refresh = livePage(
-  desk,
-  desk.queue,
-  supervisorPage(desk, (): Promise<void> => refresh()),
-);
+const view = supervisorPage(desk, (): Promise<void> => refresh());
+const refresh = livePage(desk.staff.queue, desk.staff.reset, view);

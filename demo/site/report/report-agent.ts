@@ -2,6 +2,7 @@ import type { AgentOptions, Tool } from 'agent-chat';
 import { defineA2aTool } from 'agent-chat/a2a';
 import { defineKnowledge } from 'agent-chat/knowledge';
 import { connectMcp } from 'agent-chat/mcp';
+import { t } from '../../language.js';
 import { briefs } from '../../report/briefs.js';
 import type { Partners } from '../../report/partners.js';
 import type { SalesStore } from '../data/sales-store.js';
@@ -11,11 +12,12 @@ import { specialists } from './specialists.js';
 /** The report's agent. If the carrier's server is down, `onFault` hears of it and the rest still works. */
 export async function reportOptions(
   store: SalesStore,
-  { carrierUrl, complianceUrl, token }: Partners,
+  findPartners: () => Promise<Partners>,
   onFault: (error: Error) => void,
 ): Promise<AgentOptions> {
+  let { carrierUrl, complianceUrl, token } = await findPartners();
   const carrierTools = await connectMcp({ url: carrierUrl, trustHints: true, listen: false }).then(
-    ({ tools }) => tools,
+    ({ tools }) => tools.map((tool) => ({ ...tool, title: t(tool.title, '准时送达率') })),
     (error): Tool[] => {
       onFault(error);
       return [];
@@ -23,16 +25,20 @@ export async function reportOptions(
   );
   const searchPolicies = defineKnowledge({
     name: 'searchPolicies',
-    title: 'Search the policies',
+    title: t('Search the policies', '搜索政策'),
     description: 'Search the company policies.',
     documents: policies.map(({ id, title, url, text }) => ({ id, title, url, text })),
   });
   const compliance = defineA2aTool({
     url: complianceUrl,
     name: 'complianceAgent',
-    title: 'Compliance agent',
+    title: t('Compliance agent', '合规智能体'),
     description: 'Have compliance review a draft. Give it the whole text.',
-    headers: { authorization: `Bearer ${token}` },
+    describe: () => t('Send the draft to compliance for review', '将草稿提交合规审核'),
+    async headers({ refresh }) {
+      if (refresh) ({ token } = await findPartners());
+      return { authorization: `Bearer ${token}` };
+    },
     // It is the company's own agent. It stays a write, so that a reload never files a second review.
     needsApproval: false,
     // Enough for the embedded model on a slow machine.

@@ -1,4 +1,5 @@
 import { defineSubAgent, defineTool, type Tool } from 'agent-chat';
+import { t } from '../../language.js';
 import { briefs } from '../../report/briefs.js';
 import { changePercent, selectOrders, totalsOf } from '../analytics/totals.js';
 import { addDays, type DateRange, dayNumber } from '../data/calendar.js';
@@ -50,31 +51,33 @@ function weekRevenue(store: SalesStore) {
 export const specialists = (store: SalesStore): Tool[] => [
   defineSubAgent({
     name: 'crmAgent',
-    title: 'CRM agent',
+    title: t('CRM agent', '客户管理智能体'),
     description: 'Ask CRM about customers and accounts.',
     instructions: briefs.crm,
     tools: [
-      lookUp('topCustomers', 'Rank customers', 'The top customers of the last 7 days.', () =>
+      lookUp('topCustomers', t('Rank customers', '客户排名'), 'The top customers of the last 7 days.', () =>
         topCustomers(store),
       ),
     ],
   }),
   defineSubAgent({
     name: 'inventoryAgent',
-    title: 'Inventory agent',
+    title: t('Inventory agent', '库存智能体'),
     description: 'Ask inventory about products and stock.',
     instructions: briefs.inventory,
-    tools: [lookUp('lowStock', 'Check stock', 'The products that run low.', () => lowStock(store))],
+    tools: [
+      lookUp('lowStock', t('Check stock', '检查库存'), 'The products that run low.', () => lowStock(store)),
+    ],
   }),
   defineSubAgent({
     name: 'salesAgent',
-    title: 'Sales agent',
+    title: t('Sales agent', '销售智能体'),
     description: 'Ask the sales analyst about revenue and orders.',
     instructions: briefs.sales,
     tools: [
       lookUp(
         'weekRevenue',
-        'Total the week',
+        t('Total the week', '汇总本周'),
         'Revenue of the last 7 days, and its change on the 7 before.',
         () => weekRevenue(store),
       ),

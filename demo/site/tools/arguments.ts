@@ -1,18 +1,23 @@
 // The checks that a schema cannot make. Each refusal says what would have worked.
+
 import { ToolError } from 'agent-chat';
-import { type DateRange, isDay, monthOf, overlap } from '../data/calendar.js';
+import { calendarMonths, type DateRange, isDay, monthOf, overlap, type Span } from '../data/calendar.js';
 import { customers, products, type Region, reps } from '../data/catalog.js';
 import type { SalesStore } from '../data/sales-store.js';
 import { type Period, periodRange } from '../filters.js';
+import { chineseName } from '../names.js';
 
 const accounts = customers.map((name) => ({ name }));
 
-/** The days with data that are in both the period and the dates. With no period, `to` alone runs from its month's start. */
+/**
+ * The days up to today that are in both the period and the dates. With no period, `to` alone runs from its month's
+ * start. Dates that start before the data are refused, as a total of the rest would pass for the whole.
+ */
 export function checkedRange(
   store: SalesStore,
   given: Partial<DateRange> & { period?: Period },
   otherwise: Period,
-): DateRange {
+): Span {
   const { period } = given;
   if (given.from === undefined && given.to === undefined) return periodRange(store, period ?? otherwise);
   for (const value of [given.from, given.to]) {
@@ -26,9 +31,21 @@ export function checkedRange(
     throw new ToolError(`There is no data for those dates. It runs from ${firstDay} to ${today}.`);
   }
   if (from > to) throw new ToolError(`"from" (${from}) is after "to" (${to}). Swap them.`);
-  const range = overlap({ from, to }, periodRange(store, period ?? 'all'));
+  const range = overlap(
+    { from, to },
+    period && period !== 'all' ? periodRange(store, period) : { from, to: today },
+  );
   if (range.from > range.to) throw new ToolError(`Those dates are not in ${period}. Leave out the period.`);
-  return range;
+  if (range.from < firstDay) {
+    throw new ToolError(
+      `The data starts on ${firstDay}, after ${from}. Ask from that day, and tell the user so.`,
+    );
+  }
+  // A quarter that is not over is still compared as a quarter.
+  return {
+    ...range,
+    months: calendarMonths(range.from === from && range.to === today ? { from, to } : range),
+  };
 }
 
 /** `all` narrows nothing. */
@@ -61,7 +78,7 @@ function named<Item extends { name: string }>(
   if (!sought) return undefined;
   const matches = items.filter((item) => {
     const known = item.name.toLowerCase();
-    return known.includes(sought) || `${known}s` === sought;
+    return known.includes(sought) || `${known}s` === sought || chineseName(item.name).includes(sought);
   });
   const [match] = matches;
   if (match && matches.length === 1) return match;

@@ -1,4 +1,5 @@
 import { defineTool, ToolError } from 'agent-chat';
+import { t } from '../../language.js';
 import { chartData, chartGroupings, chartMetrics, chartTypes } from '../analytics/chart-data.js';
 import type { DashboardView } from '../dashboard-view.js';
 import type { SalesStore } from '../data/sales-store.js';
@@ -9,10 +10,10 @@ import { input, oneOf, record, region, text, upTo } from './schemas.js';
 export const drawChart = (store: SalesStore, view: DashboardView) =>
   defineTool({
     name: 'drawChart',
-    title: 'Draw a chart',
+    title: t('Draw a chart', '绘制图表'),
     description: 'Draw a chart of the last full months; line for trends. It returns no figures.',
-    effect: 'idempotent',
-    needsApproval: false,
+    // It changes only what is on show, so it needs no approval and has no place on the receipt.
+    effect: 'read',
     inputSchema: input({
       type: oneOf(chartTypes),
       groupBy: oneOf(chartGroupings),

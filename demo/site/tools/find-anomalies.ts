@@ -1,4 +1,5 @@
 import { defineTool, ToolError } from 'agent-chat';
+import { t } from '../../language.js';
 import { anomaliesIn, baselineMonths } from '../analytics/anomalies.js';
 import { addMonths, isDay } from '../data/calendar.js';
 import type { SalesStore } from '../data/sales-store.js';
@@ -8,7 +9,7 @@ import { dollars, input, listOf, number, record, region, text } from './schemas.
 export const findAnomalies = (store: SalesStore) =>
   defineTool({
     name: 'findAnomalies',
-    title: 'Scan for anomalies',
+    title: t('Scan for anomalies', '扫描异常'),
     description: 'Unusual drops and refund spikes, worst first.',
     effect: 'read',
     inputSchema: input({ month: text, region }),

@@ -1,4 +1,5 @@
 import { defineTool } from 'agent-chat';
+import { t } from '../../language.js';
 import { selectOrders } from '../analytics/totals.js';
 import { statuses } from '../data/catalog.js';
 import type { SalesStore } from '../data/sales-store.js';
@@ -8,7 +9,7 @@ import { allOr, day, dollars, input, listOf, number, period, region, text } from
 export const getOrders = (store: SalesStore) =>
   defineTool({
     name: 'getOrders',
-    title: 'Find orders',
+    title: t('Find orders', '查找订单'),
     description: 'Every order that matches, newest first.',
     effect: 'read',
     inputSchema: input({

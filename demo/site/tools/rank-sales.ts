@@ -1,4 +1,5 @@
 import { defineTool } from 'agent-chat';
+import { t } from '../../language.js';
 import { type BreakdownRow, breakdown, byMonth } from '../analytics/breakdown.js';
 import { groupings } from '../analytics/totals.js';
 import type { SalesStore } from '../data/sales-store.js';
@@ -17,7 +18,7 @@ const sortKeys = {
 export const rankSales = (store: SalesStore) =>
   defineTool({
     name: 'rankSales',
-    title: 'Rank sales',
+    title: t('Rank sales', '销售排名'),
     description: 'Revenue by region, rep, product, customer or month, with the change on the period before.',
     effect: 'read',
     inputSchema: input({
@@ -40,6 +41,9 @@ export const rankSales = (store: SalesStore) =>
       units: number,
       changePercent: numberOrNull,
       refundPercent: number,
+      from: text,
+      to: text,
+      comparedWith: text,
     }),
     execute({ groupBy = 'region', sort, ...args }) {
       const scope = { region: unlessAll(args.region), ...checkedRange(store, args, 'lastMonth') };
@@ -54,6 +58,9 @@ export const rankSales = (store: SalesStore) =>
         units: row.units,
         changePercent: row.changePercent,
         refundPercent: row.refundPercent,
+        from: row.from,
+        to: row.to,
+        ...(row.comparedWith && { comparedWith: `${row.comparedWith.from} to ${row.comparedWith.to}` }),
       }));
     },
   });

@@ -1,8 +1,10 @@
-import { defineTool, ToolError } from 'agent-chat';
+import { defineTool, type Rule, ToolError } from 'agent-chat';
 import * as z from 'zod/mini';
+import { t } from '../../language.js';
 import type { Order } from '../data/catalog.js';
 import type { SalesStore } from '../data/sales-store.js';
 import { exactMoney } from '../format.js';
+import { nameOf } from '../names.js';
 import { dollars, number, record, text } from './schemas.js';
 
 const receipt = ({ id, customer, amountCents }: Order) => ({
@@ -11,53 +13,77 @@ const receipt = ({ id, customer, amountCents }: Order) => ({
   refunded: dollars(amountCents),
 });
 
-export function refundOrder(store: SalesStore) {
-  const find = (id: string) => store.orders().find((order) => order.id === id.trim().toUpperCase());
+const find = (store: SalesStore, id: string) =>
+  store.orders().find((order) => order.id === id.trim().toUpperCase());
 
-  return defineTool({
+function whyNot(store: SalesStore, { id, amount }: { id: string; amount?: number }): string | undefined {
+  const order = find(store, id);
+  if (!order)
+    return t(
+      `There is no order "${id}". Find its id with getOrders.`,
+      `没有订单“${id}”。请用 getOrders 查找订单号。`,
+    );
+  if (order.status === 'refunded')
+    return t(`${order.id} has already been refunded.`, `${order.id} 已经退款。`);
+  if (order.status !== 'delivered' && order.status !== 'damaged') {
+    return t(
+      `${order.id} has not been delivered yet (${order.status}), so it cannot be refunded.`,
+      `${order.id} 尚未送达（${nameOf(order.status)}），不能退款。`,
+    );
+  }
+  if (amount === undefined || Math.round(amount * 100) === order.amountCents) return undefined;
+  const [due, asked] = [order.amountCents, amount * 100].map(exactMoney);
+  return t(
+    `${order.id} is for ${due}, not ${asked}. Refunds are in full.`,
+    `${order.id} 的金额是 ${due}，而不是 ${asked}。只能全额退款。`,
+  );
+}
+
+/** Rules are applied before anyone is asked, so no card offers a refund that cannot be made. */
+export const refundRule =
+  (store: SalesStore): Rule =>
+  ({ tool, args }) => {
+    const message = tool === 'refundOrder' ? whyNot(store, args) : undefined;
+    return message ? { action: 'deny', message } : undefined;
+  };
+
+export const refundOrder = (store: SalesStore) =>
+  defineTool({
     name: 'refundOrder',
-    title: 'Refund order',
+    title: t('Refund order', '订单退款'),
     description: 'Refund one delivered or damaged order in full.',
-    effect: 'write',
-    needsApproval: true,
     // `amount` is checked against the order, so that a request for a part never refunds the whole.
     inputSchema: z.strictObject({ id: z.string(), amount: z.optional(z.number()) }),
     outputSchema: record({ id: text, customer: text, refunded: number }),
 
     describe({ id }) {
-      const order = find(id);
-      if (!order) return `Refund order ${id}`;
-      return `Refund ${exactMoney(order.amountCents)} for order ${order.id}`;
+      const order = find(store, id);
+      if (!order) return t(`Refund order ${id}`, `为订单 ${id} 退款`);
+      const amount = exactMoney(order.amountCents);
+      return t(`Refund ${amount} for order ${order.id}`, `为订单 ${order.id} 退款 ${amount}`);
     },
 
-    execute({ id, amount }, { idempotencyKey }) {
-      const order = find(id);
-      if (!order) throw new ToolError(`There is no order "${id}". Find its id with getOrders.`);
-      if (store.refundKey(order.id) === idempotencyKey) return receipt(order);
-      if (order.status === 'refunded') throw new ToolError(`${order.id} has already been refunded.`);
-      if (order.status !== 'delivered' && order.status !== 'damaged') {
-        throw new ToolError(
-          `${order.id} has not been delivered yet (${order.status}), so it cannot be refunded.`,
-        );
-      }
-      if (amount !== undefined && Math.round(amount * 100) !== order.amountCents) {
-        throw new ToolError(
-          `${order.id} is for ${exactMoney(order.amountCents)}, not ${exactMoney(amount * 100)}. Refunds are in full.`,
-        );
-      }
+    execute(args, { idempotencyKey }) {
+      const order = find(store, args.id) as Order;
+      if (order && store.refundKey(order.id) === idempotencyKey) return receipt(order);
+      const refusal = whyNot(store, args);
+      if (refusal) throw new ToolError(refusal);
       try {
         store.recordRefund(order.id, idempotencyKey);
       } catch (cause) {
-        throw new ToolError('This browser could not save the refund, so it was not made.', { cause });
+        const message = t(
+          'This browser could not save the refund, so it was not made.',
+          '此浏览器无法保存退款，因此没有退款。',
+        );
+        throw new ToolError(message, { cause });
       }
       return receipt(order);
     },
 
     reconcile({ id }, { idempotencyKey }) {
-      const order = find(id);
+      const order = find(store, id);
       return order && store.refundKey(order.id) === idempotencyKey
         ? { status: 'done', result: receipt(order) }
         : { status: 'not-done' };
     },
   });
-}

@@ -1,5 +1,6 @@
 import { defineTool, ToolError } from 'agent-chat';
 import * as z from 'zod/mini';
+import { t } from '../../language.js';
 import type { DashboardView } from '../dashboard-view.js';
 import { regions, statuses } from '../data/catalog.js';
 import type { SalesStore } from '../data/sales-store.js';
@@ -10,10 +11,10 @@ import { number, record } from './schemas.js';
 export const setFilters = (store: SalesStore, view: DashboardView) =>
   defineTool({
     name: 'setFilters',
-    title: 'Change the filters',
+    title: t('Change the filters', '更改筛选'),
     description: 'Open a page and replace its on-screen filters. Not for answering questions.',
-    effect: 'idempotent',
-    needsApproval: false,
+    // As with a chart, no data changes.
+    effect: 'read',
     inputSchema: z.strictObject({
       page: z.optional(z.enum(pages)),
       period: z.optional(z.enum(periods)),
@@ -34,7 +35,8 @@ export const setFilters = (store: SalesStore, view: DashboardView) =>
 
       const filters = view.filters(page);
       const matchingOrders = filteredOrders(store, filters).length;
-      const result = { page, filters, ...periodRange(store, filters.period), matchingOrders };
+      const { from, to } = periodRange(store, filters.period);
+      const result = { page, filters, from, to, matchingOrders };
       return page === view.page ? result : context.navigate(pageAddresses[page], result);
     },
   });

@@ -6,7 +6,6 @@ import {
   Chart,
   DoughnutController,
   Filler,
-  Legend,
   LinearScale,
   LineController,
   LineElement,
@@ -14,8 +13,8 @@ import {
   Tooltip,
 } from 'chart.js';
 import type { ChartData } from '../analytics/chart-data.js';
-import { cycle } from '../data/random.js';
 import { count, money, shortMoney } from '../format.js';
+import { colorOf } from './palette.js';
 
 Chart.register(
   ArcElement,
@@ -24,7 +23,6 @@ Chart.register(
   CategoryScale,
   DoughnutController,
   Filler,
-  Legend,
   LinearScale,
   LineController,
   LineElement,
@@ -33,47 +31,34 @@ Chart.register(
 );
 Chart.defaults.font.family = 'Inter, system-ui, sans-serif';
 Chart.defaults.font.size = 11;
-Chart.defaults.color = '#5a6673';
-
-// One for each member of the largest grouping, the reps.
-const palette = [
-  '#0f766e',
-  '#e08a1e',
-  '#4263c7',
-  '#c2417f',
-  '#63b3a9',
-  '#7c5cc4',
-  '#8a9a2b',
-  '#b4532a',
-  '#64748b',
-  '#e5c04b',
-  '#6db3ee',
-  '#ee94b8',
-  '#1e2f5c',
-  '#3fae57',
-  '#d63c3c',
-  '#bda8ea',
-];
 
 /** Draws the data on the canvas. The caller destroys the chart. */
 export function drawPlot(canvas: HTMLCanvasElement, { type, metric, axis, labels, series }: ChartData) {
   const [exact, short] = metric === 'revenue' ? [money, shortMoney] : [count, count];
+  // The style sheet gives the canvas these, for the light or the dark page.
+  const { color: text, outlineColor: grid, backgroundColor: ground } = getComputedStyle(canvas);
   const sideways = type === 'bar' && axis !== 'month';
   const valueAxis = {
     beginAtZero: true,
     border: { display: false },
-    grid: { color: '#edf0f3', drawTicks: false },
-    ticks: { maxTicksLimit: 5, padding: 8, callback: (value: string | number) => short(Number(value)) },
+    grid: { color: grid, drawTicks: false },
+    ticks: {
+      color: text,
+      maxTicksLimit: 5,
+      padding: 8,
+      callback: (value: string | number) => short(Number(value)),
+    },
   };
   const labelAxis = {
     grid: { display: false },
-    ticks: { maxRotation: 0, autoSkip: !sideways, autoSkipPadding: 10 },
+    ticks: { color: text, maxRotation: 0, autoSkip: !sideways, autoSkipPadding: 10 },
   };
 
   const datasets = series.map(({ name, values }, index) => {
-    const color = cycle(palette, index);
+    const color = colorOf(index);
     const dataset = { label: name, data: values };
-    if (type === 'pie') return { ...dataset, backgroundColor: palette };
+    if (type === 'pie')
+      return { ...dataset, backgroundColor: values.map((_, slice) => colorOf(slice)), borderColor: ground };
     if (type === 'bar') return { ...dataset, backgroundColor: color, borderRadius: 3, maxBarThickness: 26 };
     return {
       ...dataset,
@@ -98,11 +83,6 @@ export function drawPlot(canvas: HTMLCanvasElement, { type, metric, axis, labels
         scales: sideways ? { x: valueAxis, y: labelAxis } : { x: labelAxis, y: valueAxis },
       }),
       plugins: {
-        legend: {
-          display: type === 'pie' || series.length > 1,
-          position: type === 'pie' ? 'right' : 'bottom',
-          labels: { usePointStyle: true, boxWidth: 7, boxHeight: 7 },
-        },
         tooltip: { callbacks: { label: ({ dataset, raw }) => ` ${dataset.label}: ${exact(Number(raw))}` } },
       },
     },

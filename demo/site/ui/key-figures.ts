@@ -1,10 +1,11 @@
 import { html } from 'lit';
+import { t } from '../../language.js';
 import { changePercent, percent, type Totals } from '../analytics/totals.js';
 import { count, money, signedPercent } from '../format.js';
 
 /** A signed change, coloured by whether it is welcome. */
 export function changeLabel(change: number | null, { riseIsGood = true, unit = '%' } = {}) {
-  if (change === null) return html`<span class="change">n/a</span>`;
+  if (change === null) return html`<span class="change">${t('n/a', '无')}</span>`;
   const tone = change === 0 ? '' : change > 0 === riseIsGood ? 'good' : 'bad';
   return html`<span class="change ${tone}">${signedPercent(change).replace('%', unit)}</span>`;
 }
@@ -19,14 +20,15 @@ export function keyFigures(now: Totals, before?: Totals) {
   const figure = (name: string, format: (value: number) => string, read: (totals: Totals) => number) =>
     card(name, format(read(now)), before && changeLabel(changePercent(read(now), read(before))));
   const refundChange =
-    before && changeLabel(refundRate(now) - refundRate(before), { riseIsGood: false, unit: ' pts' });
+    before &&
+    changeLabel(refundRate(now) - refundRate(before), { riseIsGood: false, unit: t(' pts', ' 个百分点') });
 
   return html`
     <dl class="figures">
-      ${figure('Net revenue', money, (totals) => totals.revenueCents)}
-      ${figure('Orders', count, (totals) => totals.orders)}
-      ${figure('Average order', money, averageCents)}
-      ${card('Refund rate', `${refundRate(now).toFixed(1)}%`, refundChange)}
+      ${figure(t('Net revenue', '净收入'), money, (totals) => totals.revenueCents)}
+      ${figure(t('Orders', '订单数'), count, (totals) => totals.orders)}
+      ${figure(t('Average order', '平均订单金额'), money, averageCents)}
+      ${card(t('Refund rate', '退款率'), `${refundRate(now).toFixed(1)}%`, refundChange)}
     </dl>`;
 }
 
@@ -34,5 +36,5 @@ const card = (name: string, value: string, change: unknown) => html`
   <div class="card">
     <dt>${name}</dt>
     <dd class="value">${value}</dd>
-    <dd class="caption">${change ? html`${change} vs previous` : 'No earlier period'}</dd>
+    <dd class="caption">${change ? t(html`${change} vs previous`, html`较上期 ${change}`) : t('No earlier period', '没有可比的上期')}</dd>
   </div>`;

@@ -1,6 +1,7 @@
 import { html, render } from 'lit';
+import { t } from '../../language.js';
 
-/** One of the elements that both pages' HTML has. */
+/** One of the elements of the page's shell. */
 export function slot(id: 'page' | 'model' | 'notices' | 'reset' | 'assistant'): HTMLElement {
   const element = document.getElementById(id);
   if (!element) throw new Error(`The page has no #${id}.`);
@@ -13,3 +14,9 @@ export function showNotice(lead: string, detail: string) {
   render(html`<strong>${lead}</strong> ${detail}`, notice);
   slot('notices').append(notice);
 }
+
+export const showNotStarted = () =>
+  showNotice(
+    t('The assistant could not start.', '助手未能启动。'),
+    t('Check that npm start is still running, then reload.', '请确认 npm start 仍在运行，然后刷新页面。'),
+  );

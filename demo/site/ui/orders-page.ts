@@ -1,10 +1,12 @@
 import { html } from 'lit';
+import { t } from '../../language.js';
 import { totalsOf } from '../analytics/totals.js';
 import type { DashboardView } from '../dashboard-view.js';
 import type { Order } from '../data/catalog.js';
 import type { SalesStore } from '../data/sales-store.js';
 import { defaultFilters, filteredOrders, periodRange } from '../filters.js';
-import { capitalize, count, dayName, exactMoney, money, rangeName } from '../format.js';
+import { count, dayName, exactMoney, money, rangeName } from '../format.js';
+import { labelOf, nameOf } from '../names.js';
 import { filterControls, statusChoices } from './filter-controls.js';
 
 const pageSize = 10;
@@ -39,25 +41,25 @@ export function ordersPage(store: SalesStore, view: DashboardView, redraw: () =>
     return html`
       <div class="page-heading">
         <div>
-          <h1>Orders</h1>
-          <span class="badge">Generated data</span>
+          <h1>${t('Orders', '订单')}</h1>
+          <span class="badge">${t('Generated data', '生成的数据')}</span>
           <p class="caption">
-            ${rangeName(periodRange(store, filters.period))} · ${money(totals.revenueCents)} net revenue
+            ${rangeName(periodRange(store, filters.period))} · ${money(totals.revenueCents)} ${t('net revenue', '净收入')}
           </p>
         </div>
       </div>
       <div class="filters" role="search">
         ${search}${period}${region}${rep}
-        <button class="button" type="button" @click=${clear}>Clear filters</button>
+        <button class="button" type="button" @click=${clear}>${t('Clear filters', '清除筛选')}</button>
       </div>
       <div class="card">
         ${statusChoices(store, view)}
-        ${shown.length ? orderTable(shown) : html`<p class="no-orders">No orders match these filters.</p>`}
-        <nav class="pager" aria-label="Pages of orders">
+        ${shown.length ? orderTable(shown) : html`<p class="no-orders">${t('No orders match these filters.', '没有符合这些筛选条件的订单。')}</p>`}
+        <nav class="pager" aria-label=${t('Pages of orders', '订单分页')}>
           <p class="caption" role="status">
-            ${shown.length ? `${count(start + 1)}–${count(start + shown.length)}` : 0} of ${count(orders.length)}
+            ${shown.length ? `${count(start + 1)}–${count(start + shown.length)}` : 0} ${t('of', '/')} ${count(orders.length)}
           </p>
-          ${turn('Previous', pageIndex - 1)}${turn('Next', pageIndex + 1)}
+          ${turn(t('Previous', '上一页'), pageIndex - 1)}${turn(t('Next', '下一页'), pageIndex + 1)}
         </nav>
       </div>`;
   };
@@ -65,15 +67,15 @@ export function ordersPage(store: SalesStore, view: DashboardView, redraw: () =>
 
 const orderTable = (orders: Order[]) => html`
   <div class="table-scroller">
-    <table class="orders" aria-label="Orders">
+    <table class="orders" aria-label=${t('Orders', '订单')}>
       <thead>
         <tr>
-          <th scope="col">Order</th>
-          <th scope="col">Customer</th>
-          <th scope="col">Product</th>
-          <th scope="col">Rep</th>
-          <th scope="col">Status</th>
-          <th scope="col" class="number">Amount</th>
+          <th scope="col">${t('Order', '订单')}</th>
+          <th scope="col">${labelOf('customer')}</th>
+          <th scope="col">${labelOf('product')}</th>
+          <th scope="col">${labelOf('rep')}</th>
+          <th scope="col">${labelOf('status')}</th>
+          <th scope="col" class="number">${t('Amount', '金额')}</th>
         </tr>
       </thead>
       <tbody>${orders.map(orderRow)}</tbody>
@@ -85,9 +87,9 @@ const orderRow = (order: Order) => html`
     <th scope="row">${order.id} <span class="caption">${dayName(order.date)}</span></th>
     <td class="detail">${order.customer}</td>
     <td class="detail">
-      ${order.product} <span class="caption">${order.units} × ${exactMoney(order.amountCents / order.units)}</span>
+      ${nameOf(order.product)} <span class="caption">${order.units} × ${exactMoney(order.amountCents / order.units)}</span>
     </td>
-    <td class="detail">${order.rep} <span class="caption">${order.region}</span></td>
-    <td class="status"><span class="badge ${order.status}">${capitalize(order.status)}</span></td>
+    <td class="detail">${order.rep} <span class="caption">${nameOf(order.region)}</span></td>
+    <td class="status"><span class="badge ${order.status}">${labelOf(order.status)}</span></td>
     <td class="number">${exactMoney(order.amountCents)}</td>
   </tr>`;

@@ -1,4 +1,6 @@
 import type { RenderedCall, Renderers } from 'agent-chat/widget';
+import { t } from '../../language.js';
+import { nameOf } from '../names.js';
 import { unlessAll } from '../tools/arguments.js';
 
 type Ranking = RenderedCall<{ name: string; revenue: number }[], { groupBy?: string; region?: string }>;
@@ -10,9 +12,14 @@ export const resultViews: Renderers = {
     const months = rows.toSorted((a, b) => a.name.localeCompare(b.name));
     return {
       type: 'line',
-      title: 'Revenue by month',
+      title: t('Revenue by month', '各月份收入'),
       labels: months.map(({ name }) => name),
-      series: [{ name: unlessAll(args.region) ?? 'All sales', values: months.map(({ revenue }) => revenue) }],
+      series: [
+        {
+          name: nameOf(unlessAll(args.region) ?? t('All sales', '全部销售')),
+          values: months.map(({ revenue }) => revenue),
+        },
+      ],
       format: { style: 'currency', currency: 'USD', maximumFractionDigits: 0 },
     };
   },

@@ -1,6 +1,13 @@
 import { test as base, expect } from '@playwright/test';
 import { startDemo } from '../../demo/start-demo.js';
 
+/** Signs the browser in, as the account's button does. The supervisor, `S-12`, has a session of their own. */
+export const signIn = (context, demo, account = 'C-207') =>
+  context.request.post(demo + (account === 'S-12' ? '/supervisor' : '/'), {
+    form: { account },
+    headers: { origin: demo },
+  });
+
 export const test = base.extend({
   /** The address of the server that `npm start -- --scripted` runs. */
   demo: [
@@ -13,12 +20,17 @@ export const test = base.extend({
     { scope: 'worker' },
   ],
 
-  /** Fails on any error, policy violation or outside request, in any tab. */
+  /** Signed in as Robin Ashby. Fails on any error, policy violation or outside request, in any tab. */
   context: async ({ context, demo }, use) => {
     const faults = [];
     context.on('weberror', (error) => faults.push(error.error().message));
-    context.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
-    const { carrierUrl, complianceUrl } = await (await fetch(`${demo}/api/report`)).json();
+    context.on('console', (message) => {
+      // An open tab learns that it was signed out by being refused.
+      if (message.type() === 'error' && !message.text().includes('status of 401'))
+        faults.push(message.text());
+    });
+    await signIn(context, demo);
+    const { carrierUrl, complianceUrl } = await (await context.request.get(`${demo}/api/report`)).json();
     const own = [demo, carrierUrl, complianceUrl].map((url) => new URL(url).origin);
     context.on(
       'request',

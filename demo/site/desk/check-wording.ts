@@ -1,0 +1,35 @@
+import type { Claim, Order } from '../../desk/records.js';
+import { type Refusal, whichItems, wholeItemsOnly } from '../../desk/rules.js';
+import { chineseName } from '../names.js';
+import type { Kind } from './step-prompts.js';
+
+const number = String.raw`((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)`;
+const sums = new RegExp(`(?:[$¥€£]|usd) ?${number}|${number} ?(?:dollar|buck|usd|美元|美金|元|块钱)`, 'g');
+const shares = /%|\b(?:percent|half|a third|a quarter)\b|一半|半价|分之/;
+
+/**
+ * Holds a refund against the customer's own words, since a model picks some items even when none fits.
+ * What this misses, the customer still sees on the card.
+ */
+export function checkWording(
+  order: Order,
+  { request, kind }: { request: string; kind: Kind },
+  { items, amountCents }: Claim,
+): Refusal | undefined {
+  const words = request.normalize('NFKC').toLowerCase();
+  const stated = [...words.matchAll(sums)].map(([, after, before]) => centsOf(after ?? before ?? ''));
+  const total = stated.reduce((sum, cents) => sum + cents, 0);
+  const isOtherSum = stated.length > 0 && total !== amountCents && !stated.includes(amountCents);
+  if (isOtherSum || (kind === 'partial' && shares.test(words))) return wholeItemsOnly(order);
+  // "Only some of it" can come to the whole order only if the customer named each item.
+  const isAll = kind === 'partial' && items.length === order.items.length;
+  return isAll && !items.every((name) => isNamed(name, words)) ? whichItems(order) : undefined;
+}
+
+const centsOf = (dollars: string) => Math.round(Number(dollars.replaceAll(',', '')) * 100);
+
+/** By the noun that ends its name: "lamp", or 灯. */
+const isNamed = (name: string, words: string) =>
+  [name.toLowerCase().split(' ').at(-1), chineseName(name).at(-1)].some(
+    (noun) => noun && words.includes(noun),
+  );
