@@ -44,6 +44,8 @@ export class SessionLog {
   readonly appends = new Listeners<void>();
 
   #saved: Conversation = emptyConversation;
+  /** The append under way leaves a model or a tool at work. */
+  #startsWork = false;
   #position = 0;
   #clockOffset = Date.now() - performance.now();
   /** Facts that storage refused. They count as state, and go first in the next append. */
@@ -61,7 +63,7 @@ export class SessionLog {
   /** The time for records and limits. While a model or a tool is at work it runs steadily, whatever the device's clock does. */
   now(): number {
     const [wall, elapsed] = [Date.now(), performance.now()];
-    if (!this.#saved.unfinished.some(isBusy)) this.#clockOffset = wall - elapsed;
+    if (!this.#startsWork && !this.#saved.unfinished.some(isBusy)) this.#clockOffset = wall - elapsed;
     const steady = Math.round(this.#clockOffset + elapsed);
     return Math.abs(wall - steady) < clockJumpMs ? wall : steady;
   }
@@ -130,6 +132,7 @@ export class SessionLog {
         events.unshift(...stamp([{ type: 'format', version: formatVersion }], this.now()));
         next = reduce(this.#saved, events);
       }
+      this.#startsWork = next.unfinished.some(isBusy);
       if (await this.#store(infoOf(this.id, next), events as Json[])) {
         this.#position += events.length;
         this.#unsaved = [];
@@ -175,6 +178,7 @@ export class SessionLog {
   }
 
   #show(saved: Conversation): void {
+    this.#startsWork = false;
     this.#saved = this.deleted ? emptyConversation : saved;
     this.state = reduce(this.#saved, this.#unsaved);
     this.changes.emit();

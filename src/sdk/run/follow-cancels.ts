@@ -7,7 +7,7 @@ import { isOfOrigin, type RegisteredTool, type ToolRegistry } from '../tools/reg
 import { backoff, type Subscribe, sleep, until } from '../waiting.js';
 import { askOwner } from './check-call.js';
 import { expectOk } from './finish-result.js';
-import { requestOf } from './outside-approvals.js';
+import { onTheirWay, requestOf } from './outside-approvals.js';
 import { inputOf } from './reconcile.js';
 import { isRefusal, onOnline } from './retry.js';
 import type { AgentRuntime } from './runtime.js';
@@ -16,6 +16,8 @@ import { toolContext } from './tool-context.js';
 /** What is needed to see to work that a run has given up. No run is being driven. */
 export type FollowUp = AgentRuntime & { log: SessionLog; signal: AbortSignal };
 
+/** After this many cancels, a `send` that still hangs is taken for lost. */
+const mostOvertakings = 6;
 const followed = new WeakSet<SessionLog>();
 
 /** Delivers each cancel that the session owes or comes to owe, until `signal` aborts. A log needs only one follower. */
@@ -52,7 +54,9 @@ async function keepCancelling(context: FollowUp, owed: OwedCancel): Promise<void
   for (let attempt = 0; !signal.aborted && isOwed(); attempt++) {
     if (!(await context.confirmUser(signal)) || !isOwed()) return;
     try {
+      const mayOvertake = onTheirWay.has(id) && attempt < mostOvertakings;
       const isNotDone = Object(await cancel(context, owed)).status === 'not-done' || undefined;
+      if (mayOvertake) throw new Error('It does not count until the request has arrived.');
       await log.commitFact(() => [{ type: 'cancel-sent', run: run.id, id, version, isNotDone }]);
     } catch {
       let looks = 0;

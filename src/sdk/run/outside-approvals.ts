@@ -10,6 +10,9 @@ import { expectOk } from './finish-result.js';
 import { askPatiently, isRefusal } from './retry.js';
 import type { RunContext, SessionRuntime } from './runtime.js';
 
+/** The ids of the requests that this page is sending. A cancel may overtake one. */
+export const onTheirWay = new Set<string>();
+
 export function requestOf(sessionId: string, run: Run, question: Question): ApprovalRequest {
   const { id, call, title, summary = title, items = [question] } = question;
   const { tool, thread } = run.calls.get(call) as Call;
@@ -35,10 +38,13 @@ export async function deliverApproval(context: RunContext, id: string): Promise<
     const { approver } = settings();
     const question = findOpen();
     if (!approver) throw new Error('no approver is set.');
+    onTheirWay.add(id);
     try {
       if (question) expectOk(await approver.send(requestOf(log.id, run, question)));
     } finally {
-      // It was withdrawn on the way, and its cancel may have arrived first.
+      onTheirWay.delete(id);
+      // If it was withdrawn on the way, in any tab, its cancel may have arrived first.
+      await log.refresh().catch(() => {});
       if (question && !findOpen()) await context.commitOutcome(sent);
     }
   };

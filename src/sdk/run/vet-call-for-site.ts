@@ -14,23 +14,22 @@ import { checkReadiness, runOwnChecks } from './preflight.js';
 import type { RunContext } from './runtime.js';
 import { findDeleted, findInvented, intentsOf, literalsOf, tallyOf } from './session-history.js';
 
-/** Adds to `found` what the site's rules, checks and declarations say of one call. */
+/** What the site's rules, checks and declarations say of one call. */
 export async function vetCallForSite(
   context: RunContext,
   checked: CheckedCall,
   when: 'ahead' | 'now',
-  found: Finding[],
 ): Promise<Vetting> {
   const { call, tool, args } = checked;
   const run = context.run();
-  const intent = { tool, args };
+  const intent = { tool, args, asked: call.asked };
   const tally = tallyOf(run, tool);
   const ruling = applyRules(
     intent,
     { calls: Math.max(1, tally.calls), mayGrow: tally.mayGrow && when === 'ahead' },
     context.settings(),
   );
-  const findings = [...found, ...ruling.findings];
+  const findings = [...ruling.findings];
 
   const stages = [
     () => findDeleted(context, [intent]),

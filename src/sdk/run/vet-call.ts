@@ -1,6 +1,5 @@
 import { messageOf } from '../errors.js';
 import type { Vetting } from '../policy/apply-rules.js';
-import { checkArgumentNames } from '../policy/check-arguments.js';
 import { error } from '../policy/findings.js';
 import type { CheckedCall } from './check-call.js';
 import { siteChecks } from './lazy-parts.js';
@@ -17,8 +16,7 @@ export async function vetCall(
 ): Promise<Vetting> {
   const site = await siteChecks(context, checked.tool);
   try {
-    const findings = checkArgumentNames({ tool: checked.tool, args: checked.args });
-    return site ? await site.vetCallForSite(context, checked, when, findings) : { findings, asks: [] };
+    return site ? await site.vetCallForSite(context, checked, when) : { findings: [], asks: [] };
   } catch (cause) {
     return {
       findings: [error('check_failed', `The call could not be checked: ${messageOf(cause)}`)],

@@ -1,34 +1,55 @@
 import { createAgent, memoryJournal } from 'agent-chat';
-import { vi } from 'vitest';
-import { deferred, never } from '../support.js';
+import { pause, reset } from './simulation.js';
 
 /**
- * A simulated browser: pages that share a journal, a channel and locks. All that a page does to the
- * outside goes through `page.awake()`, so it can be killed or frozen at any such point.
+ * A simulated browser: pages that share a journal, a channel, locks, a cookie and a network. All that a page does to
+ * the outside goes through `page.awake()`, so it can be killed or frozen at any such point.
  */
 export function simulateBrowser({ hasLocks, onAppend, store = (record) => record }) {
   const journal = memoryJournal();
-  const pages = [];
+  const channels = new Set();
   const locks = new Set();
   let opening;
-
-  vi.stubGlobal('indexedDB', {});
-  vi.stubGlobal('localStorage', { getItem: () => 'profile.' });
-  vi.stubGlobal(
-    'BroadcastChannel',
-    class {
-      page = opening;
-      addEventListener(_, listener) {
-        this.page.hear = listener;
-      }
-      async postMessage(data) {
-        await this.page?.awake();
-        for (const other of pages) if (other !== this.page) other.awake().then(() => other.hear({ data }));
-      }
-      close() {}
+  const browser = {
+    open,
+    pages: [],
+    /** Who is signed in. */
+    cookie: 'ada',
+    /** The next appends fail: `before` or `after` they are stored. */
+    journalFaults: [],
+    setOnline(onLine) {
+      navigator.onLine = onLine;
+      if (onLine) for (const listener of [...browser.onOnline]) listener();
     },
-  );
-  const isHeld = ({ name }) => !pages.some(({ isDead, driver }) => isDead && name.endsWith(driver));
+    needNetwork() {
+      if (!navigator.onLine) throw new TypeError('Failed to fetch');
+    },
+    notes: new Map(),
+    onOnline: new Set(),
+    /** Only the identity route is fetched. The model and the tools are objects. */
+    async fetch() {
+      browser.needNetwork();
+      const { cookie: id } = browser;
+      const body = id ? { id, history: 'user' } : { error: { code: 'unauthorized', message: 'Sign in.' } };
+      return Response.json(body, { status: id ? 200 : 401, headers: { 'agent-chat-proxy': '1' } });
+    },
+    openChannel(name) {
+      const channel = {
+        name,
+        page: opening,
+        addEventListener: (_, listener) => channels.add(Object.assign(channel, { listener })),
+        async postMessage(data) {
+          await channel.page.awake();
+          for (const other of channels)
+            if (other !== channel && other.name === name)
+              other.page.awake().then(() => other.listener({ data }));
+        },
+        close: () => channels.delete(channel),
+      };
+      return channel;
+    },
+  };
+  const isHeld = ({ name }) => !browser.pages.some(({ isDead, driver }) => isDead && name.endsWith(driver));
   const lockManager = {
     async request(name, _, hold) {
       const lock = { name };
@@ -38,7 +59,8 @@ export function simulateBrowser({ hasLocks, onAppend, store = (record) => record
     },
     query: async () => ({ held: [...locks].filter(isHeld) }),
   };
-  vi.stubGlobal('navigator', hasLocks ? { locks: lockManager } : {});
+  Object.assign(navigator, { onLine: true, locks: hasLocks ? lockManager : undefined });
+  reset(browser);
 
   function open(optionsFor) {
     let barrier;
@@ -46,12 +68,10 @@ export function simulateBrowser({ hasLocks, onAppend, store = (record) => record
       awake: async () => barrier,
       kill() {
         page.isDead = true;
-        barrier = never();
+        barrier = new Promise(() => {});
       },
       freeze(ms) {
-        const thaw = deferred();
-        barrier = thaw.promise;
-        setTimeout(thaw.resolve, ms);
+        barrier = pause(ms);
       },
     };
     const gated =
@@ -64,20 +84,22 @@ export function simulateBrowser({ hasLocks, onAppend, store = (record) => record
       page.driver ??= records.find(({ driver }) => driver)?.driver;
       onAppend(page, records);
       await page.awake();
+      const fault = browser.journalFaults.shift();
+      if (fault === 'before') throw new Error('HTTP 503');
       const accepted = await journal.append(scope, info, position, records.map(store));
       onAppend(page, records, accepted);
       await page.awake();
+      if (fault === 'after') throw new Error('The reply was lost.');
       return accepted;
     };
-    pages.push(page);
+    browser.pages.push(page);
     opening = page;
     page.agent = createAgent({
       ...optionsFor(page),
       journal: { append, read: gated('read'), list: gated('list'), delete: gated('delete') },
     });
-    opening = undefined;
     return page;
   }
 
-  return { open, pages };
+  return browser;
 }

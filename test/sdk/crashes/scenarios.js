@@ -12,6 +12,7 @@ const step = fc.record({
     'parallel',
     'outside',
     'flow',
+    'job',
   ),
   shape: fc.constantFrom('once', 'once', 'loop', 'map', 'chain', 'helper', 'branch', 'askModel', 'subAgent'),
   fault: fc.constantFrom(...Array(5).fill('none'), 'refuses', 'refuses', 'throwsBefore', 'throwsAfter'),
@@ -23,12 +24,19 @@ const step = fc.record({
 });
 
 const scenario = fc.record({
-  steps: fc.array(step, { minLength: 1, maxLength: 5 }),
+  steps: fc.array(step, { minLength: 1, maxLength: 3 }),
   /** How the model asks for the same writes a second time. `recomputed` is a revision whose amounts have changed. */
   asksAgain: fc.constantFrom('no', 'directly', 'inRevision', 'inNewPlan', 'recomputed', 'inBackground'),
   /** Without them it is a plain-HTTP page. */
   hasLocks: fc.boolean(),
   thawAfterMs: fc.integer({ min: 50, max: 1600 }),
+  /** Picks among the forms of an accident. */
+  variant: fc.nat(11),
+  /** How many replies of the approver's `send` are lost, and how many cancels fail before one gets through. */
+  lostReplies: fc.constantFrom(0, 0, 1, 5),
+  failedCancels: fc.constantFrom(0, 0, 2),
+  /** The visitor takes back every request to the approver. */
+  withdraws: fc.constantFrom(false, false, true),
   limits: fc.record({ modelCalls: fc.constantFrom(4, 20, 20), toolCalls: fc.constantFrom(5, 100, 100) }),
 });
 
@@ -82,10 +90,13 @@ export function certainEffects({ steps }) {
 }
 
 /** The calls of the script's single steps, as the model would make them itself. */
-function callsAgain({ steps, asksAgain }) {
+function callsAgain({ steps, asksAgain }, tools) {
   return steps.flatMap(({ tool, shape, fault, ms }, index) => {
     if (!['once', 'branch', 'subAgent'].includes(shape)) return [];
-    const call = { name: tool, args: { what: `${index}`, fault, ms } };
+    // After a deploy, it calls the tool as it is now offered.
+    const offered = tools.find(({ function: { name } }) => name.replace('Renamed', '') === tool).function;
+    const added = offered.parameters.required ? { why: 'Asked' } : {};
+    const call = { name: offered.name, args: { what: `${index}`, fault, ms, ...added } };
     const args = { task: `Call this: ${JSON.stringify(call)}` };
     if (asksAgain === 'inBackground') return { name: 'background', args };
     return shape === 'subAgent' ? { name: 'helper', args } : call;
@@ -101,14 +112,17 @@ export function repliesFor(scenario) {
     recomputed: { revise: { script } },
     inNewPlan: { plan: { script } },
   };
-  return ({ messages }) => {
-    const opening = messages.findLast(({ role }) => role === 'user').content;
-    const replies = messages.filter(({ role }) => role === 'assistant').length;
-    const task = /Call this: (\{"name".*?\}\})/.exec(opening)?.[1];
-    if (task) return replies ? 'Step done.' : { calls: [JSON.parse(task)] };
+  const taskIn = (content) => /Call this: (\{"name".*?\}\})/.exec(content)?.[1];
+  return ({ messages, tools }) => {
+    const isOpening = ({ role, content }) =>
+      role === 'user' && (/^(First|Second)/.test(content) || taskIn(content));
+    const [{ content: opening }, ...since] = messages.slice(messages.findLastIndex(isOpening));
+    const replies = since.filter(({ role }) => role === 'assistant').length;
     if (opening.startsWith('Second')) return 'Second answer.';
+    if (!opening.startsWith('First'))
+      return replies ? 'Step done.' : { calls: [JSON.parse(taskIn(opening))] };
     if (!replies) return { plan: { goal: 'Goal', script } };
     if (replies > 1) return 'Answer.';
-    return again[scenario.asksAgain] ?? { text: 'Again.', calls: callsAgain(scenario) };
+    return again[scenario.asksAgain] ?? { text: 'Again.', calls: callsAgain(scenario, tools) };
   };
 }

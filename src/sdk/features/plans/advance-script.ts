@@ -1,5 +1,4 @@
 import { AgentError, type Fault, faultOf, messageOf } from '../../errors.js';
-import { LazyPart } from '../../lazy-part.js';
 import { calendarOf } from '../../prompts/calendar.js';
 import type { RunContext } from '../../run/runtime.js';
 import type { Call } from '../../state/call.js';
@@ -7,6 +6,7 @@ import type { Run } from '../../state/conversation.js';
 import type { RunDraft } from '../../state/events.js';
 import { callsOf, changesBy, nextCallId } from '../../state/queries.js';
 import { isSettled } from '../../state/schedule.js';
+import { regexEngine } from '../../tools/patterns.js';
 import { maxResultCharacters } from '../../tools/to-json.js';
 import { nameOf } from './built-ins.js';
 import { overLimit } from './check-script.js';
@@ -23,8 +23,6 @@ interface Pass {
   execution: Execution;
   calls: ScriptCalls;
 }
-
-const regexEngine = new LazyPart('regular expressions', () => import('./regex-engine.js'));
 
 const passes = new WeakMap<RunContext, Map<string, Pass>>();
 

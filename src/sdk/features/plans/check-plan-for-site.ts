@@ -72,7 +72,12 @@ export async function checkPlanForSite(
 /** What only shows in a batch of writes as a whole. Each finding's `step` is the id of a call. */
 export async function checkBatchForSite(context: RunContext, batch: CheckedCall[]): Promise<Finding[]> {
   const run = context.run();
-  const intents: Intent[] = batch.map(({ call, tool, args }) => ({ tool, args, step: call.id }));
+  const intents: Intent[] = batch.map(({ call, tool, args }) => ({
+    tool,
+    args,
+    asked: call.asked,
+    step: call.id,
+  }));
   const byTool = [...new Set(intents.map(({ tool }) => tool))].map((tool) => {
     const own = intents.filter((intent) => intent.tool === tool);
     return checkReadiness(context, tool, () => own.length, own[0]?.step);
