@@ -62,7 +62,7 @@ export class PlanElement extends WidgetElement {
       this.chosen = !isOpen;
     };
     const keepOpen = () => isOpen && this.unfold();
-    const marks = steps.filter(isCounted).map((step) => (isDoneEarlier(step) ? 'earlier' : step.status));
+    const marks = steps.filter(isCounted).map((step) => (isDoneEarlier(step) ? 'doneEarlier' : step.status));
     if (!drafts && ownFault(plan, plan.scripts.length - 1)) marks.push('failed');
 
     return html`<div class="group" part="plan" role="group" aria-label=${strings.plan}>
@@ -111,7 +111,7 @@ export class PlanElement extends WidgetElement {
     const earlier = succeeded.filter(isDoneEarlier).length;
     if (total)
       return earlier === total
-        ? strings.status.earlier
+        ? strings.status.doneEarlier
         : strings.stepsDone(succeeded.length - earlier, total);
     return strings.status[last.error?.code === 'changes_requested' ? 'abandoned' : last.status];
   }

@@ -26,7 +26,7 @@ export const receiptStyles = css`
 /** In the order of the headline and the list. */
 const looks: Record<ReceiptItem['outcome'], [ShownStatus, IconName]> = {
   done: ['succeeded', 'check'],
-  'done-earlier': ['earlier', 'history'],
+  'done-earlier': ['doneEarlier', 'history'],
   unknown: ['unknown', 'question'],
   failed: ['failed', 'cross'],
   denied: ['denied', 'dash'],

@@ -24,7 +24,7 @@ export const selfEvident: ShownStatus[] = ['pending', 'running', 'succeeded'];
 export function statusOf(work: Work, { live, pending }: Scene): ShownStatus {
   const { status, error } = work;
   if (isNotNeeded(work)) return 'notNeeded';
-  if (isDoneEarlier(work)) return 'earlier';
+  if (isDoneEarlier(work)) return 'doneEarlier';
   // Dropping a step does not lift the doubt over what it did.
   if (isStep(work) && work.abandoned && status !== 'unknown') return 'abandoned';
   if (status === 'running' && !live) return 'paused';
@@ -81,7 +81,7 @@ export function notesOf(
   const isList = listsCalls(work) && calls.length > 0;
   const isTallied =
     isList &&
-    (status === 'earlier' ||
+    (status === 'doneEarlier' ||
       (['failed', 'unknown'].includes(status) && calls.some((call) => call.status === status)));
   const inner = isList ? 0 : calls.flatMap(innerCalls).length;
   const subAgent = calls.find((call) => call.subAgent)?.subAgent;
@@ -101,13 +101,13 @@ export function notesOf(
 function itemNotes(work: Work, status: ShownStatus, strings: Strings): string[] {
   const calls = callsOf(work);
   const count = (...wanted: string[]) =>
-    calls.filter((call) => wanted.includes(isDoneEarlier(call) ? 'earlier' : call.status)).length;
+    calls.filter((call) => wanted.includes(isDoneEarlier(call) ? 'doneEarlier' : call.status)).length;
   const { outcomes } = strings;
   const done = count('succeeded');
   const goesOn = isUnderWay(work) || status === 'pending' || done === calls.length;
   const counts: [number, string][] = [
     [goesOn ? 0 : done, strings.itemDone],
-    [count('earlier'), outcomes['done-earlier']],
+    [count('doneEarlier'), outcomes['done-earlier']],
     [count('unknown'), outcomes.unknown],
     [count('failed'), outcomes.failed],
     [count('denied'), outcomes.denied],

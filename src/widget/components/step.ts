@@ -19,7 +19,7 @@ const icons: Record<ShownStatus, IconName> = {
   outside: 'clock',
   running: 'spinner',
   succeeded: 'check',
-  earlier: 'history',
+  doneEarlier: 'history',
   failed: 'cross',
   denied: 'dash',
   expired: 'dash',

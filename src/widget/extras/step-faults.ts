@@ -7,11 +7,17 @@ import { wordsFor } from '../locales/english.js';
 /** Codes that mean the same to a visitor as another, which has the words. */
 const alike = new Map(
   Object.entries({
-    invalid_arguments: ['unknown_argument', 'inexact_number', 'malformed_reference'],
+    invalid_arguments: ['unknown_argument', 'malformed_reference'],
     unresolved_reference: ['not_a_list'],
     tool_unavailable: ['unknown_tool', 'tool_changed', 'tool_unhealthy', 'circuit_open'],
     check_failed: ['rule_failed', 'approval_check_failed'],
-    script_error: ['unknown_field', 'wrong_shape', 'invalid_argument', 'impossible_comparison'],
+    script_error: [
+      'unknown_field',
+      'inexact_number',
+      'wrong_shape',
+      'invalid_argument',
+      'impossible_comparison',
+    ],
     invalid_result: ['result_not_json', 'result_too_large'],
     tool_threw: ['workflow_failed', 'internal_error'],
   }).flatMap(([code, others]) => others.map((other) => [other, code])),

@@ -69,7 +69,7 @@ export const progress: typeof english = {
     outside: '等待审批',
     running: '进行中',
     succeeded: '已完成',
-    earlier: '先前已完成',
+    doneEarlier: '先前已完成',
     failed: '失败',
     denied: '已拒绝',
     expired: '已过期',

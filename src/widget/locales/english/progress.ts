@@ -84,7 +84,7 @@ export const progress = {
     outside: 'Waiting for approval',
     running: 'Running',
     succeeded: 'Done',
-    earlier: 'Done earlier',
+    doneEarlier: 'Done earlier',
     failed: 'Failed',
     denied: 'Denied',
     expired: 'Expired',
