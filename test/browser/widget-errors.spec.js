@@ -19,24 +19,29 @@ test('a missing endpoint is explained, and Retry works once there is one', async
   await expect(chat.button('Retry')).toBeHidden();
 });
 
-for (const [fault, proxyOptions, words] of [
-  ['a wrong key', { apiKey: 'wrong-key' }, 'key for the AI model was refused'],
-  ['a visitor who is signed out', { auth: () => false }, 'You need to sign in'],
-  ['an origin that is not allowed', { allowedOrigins: ['https://shop.example'] }, 'not set up correctly'],
-]) {
-  test(`${fault} is explained, and the message survives`, async ({ chat, site }) => {
-    site.proxyOptions = proxyOptions;
-    site.provider.script(['Hello there.']);
-    await chat.open();
-    await chat.say('Anyone home?');
-    await expect(chat.log).toContainText(words);
-    await expect(chat.log).not.toContainText('wrong-key');
-    site.proxyOptions = {};
-    await chat.button('Retry').click();
-    await expect(chat.log).toContainText('Hello there.');
-    expect(site.provider.requests[0].messages.at(-1).content).toContain('Anyone home?');
-  });
-}
+test('a wrong key is explained, and the message survives', async ({ chat, site }) => {
+  site.proxyOptions = { apiKey: 'wrong-key' };
+  site.provider.script(['Hello there.']);
+  await chat.open();
+  await chat.say('Anyone home?');
+  await expect(chat.log).toContainText('key for the AI model was refused');
+  await expect(chat.log).not.toContainText('wrong-key');
+  site.proxyOptions = {};
+  await chat.button('Retry').click();
+  await expect(chat.log).toContainText('Hello there.');
+  expect(site.provider.requests[0].messages.at(-1).content).toContain('Anyone home?');
+});
+
+test('an origin that is not allowed is explained, and the message stays in the field', async ({
+  chat,
+  site,
+}) => {
+  site.proxyOptions = { allowedOrigins: ['https://shop.example'] };
+  await chat.open();
+  await chat.say('Anyone home?');
+  await expect(chat.element.getByRole('alert')).toContainText('not set up correctly');
+  await expect(chat.field).toHaveValue('Anyone home?');
+});
 
 test('a spent budget is explained in plain words, and is not retried', async ({ chat, site }) => {
   site.proxyOptions = { limits: { user: { tokensPerDay: 10 } } };

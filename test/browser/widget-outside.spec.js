@@ -128,6 +128,7 @@ test('a new chat ends the wait as well as the run under way', async ({ chat, sit
   await expect(chat.log).toContainText('Let me see');
   const earlier = await chat.element.evaluateHandle((element) => element.agent.session());
   await chat.button('New chat').click();
+  await chat.button('Stop and start new').click();
   await expect(chat.element).toContainText('How can I help?');
   expect(await earlier.evaluate(({ state }) => state.runs.map((run) => run.status))).toEqual([
     'stopped',

@@ -32,8 +32,8 @@ export async function readFile(
   { file, isFolder }: Offer,
   kinds: Setup['attachments'],
   held: readonly Attachment[],
-  later = Infinity,
-): Promise<{ attachment?: Attachment; attachments?: Attachment[]; note?: FileNote }> {
+  later: number,
+): Promise<{ attachments?: Attachment[]; note?: FileNote }> {
   const name = file.name.trim() || '?';
   const refuse = (reason: FileNote['reason']) => ({ note: { name, reason } });
   const isImage = file.type.startsWith('image/') || imageName.test(name);
@@ -63,7 +63,6 @@ export async function readFile(
   const used = held.reduce((sum, other) => sum + (other.kind === 'text' ? other.text.length : 0), 0);
   if (used + text.length > fileLimits.textCharacters) return refuse('textTooLong');
   return {
-    attachment: { kind: 'text', name, text },
     attachments: [{ kind: 'text', name, text }],
     note: guessed ? { name, reason: 'guessedEncoding', encoding: guessed } : undefined,
   };
@@ -81,5 +80,5 @@ async function readImage(file: File, name: string, room: number) {
     }),
   );
   const note: FileNote = { name, reason: isShrunk ? 'shrunk' : 'tiled', parts };
-  return { attachment: attachments[0], attachments, note: isShrunk || parts > 1 ? note : undefined };
+  return { attachments, note: isShrunk || parts > 1 ? note : undefined };
 }

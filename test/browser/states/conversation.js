@@ -88,3 +88,29 @@ export async function queued({ chat, site }) {
   await chat.say('And the vase?');
   await expect(chat.log).toContainText('Queued');
 }
+
+export async function leaving({ chat, site }) {
+  site.provider.script([refund('A-1041', 2000)]);
+  await chat.open('/desk');
+  await chat.say('Refund the sofa');
+  await expect(chat.button('Withdraw request')).toBeVisible();
+  await chat.button('New chat').click();
+  await expect(chat.button('Stop and start new')).toBeVisible();
+}
+
+export async function otherChatWaits({ chat, page, site }) {
+  await leaving({ chat, site });
+  await chat.element.evaluate(({ agent }) => agent.newSession().then(() => {}));
+  await page.reload();
+  await expect(chat.button('Open it')).toBeVisible();
+}
+
+export async function claiming({ chat, page, site }) {
+  await chat.open();
+  await exchange({ chat, site }, 'Where is my order?', 'On its way.');
+  site.proxyOptions.auth = () => ({ user: 'ada' });
+  await page.reload();
+  await chat.button('History').click();
+  await chat.element.getByRole('button', { name: /^Earlier conversation/ }).click();
+  await expect(chat.button('It is mine')).toBeVisible();
+}

@@ -1,5 +1,5 @@
 import { AgentError, messageOf } from '../../../sdk/errors.js';
-import type { Agent, AgentEvents, Connection } from '../../../sdk/index.js';
+import type { Agent, AgentEvents, Connection, Session } from '../../../sdk/index.js';
 import { type OptionRules, problemWith, rules } from '../../shared/option-rules.js';
 import { OwnerHeaders } from '../../shared/owner-headers.js';
 import { tellOwner } from '../../shared/tell-owner.js';
@@ -88,9 +88,17 @@ export function sendTraces(agent: Agent, options: SendTracesOptions): () => Prom
     else delivered.delete(sessionId);
   }
 
+  // A session's own export begins at once, so closing the agent straight after a run loses nothing.
+  const sessions = new Map<string, Session>();
+  const stopOpening = agent.on('run-start', ({ sessionId }) => {
+    agent.session(sessionId).then(
+      (session) => sessions.set(sessionId, session),
+      () => {},
+    );
+  });
   const stopListening = agent.on('run-end', (run) => {
-    // Asked for at once, so that closing the agent straight after the run loses nothing.
-    const exported = agent.exportSession(run.sessionId);
+    const exported = sessions.get(run.sessionId)?.export() ?? agent.exportSession(run.sessionId);
+    sessions.delete(run.sessionId);
     const sending: Promise<void> = Promise.allSettled([exported, underWay.get(run.id)])
       .then(() => send(run, exported))
       .catch((cause) => {
@@ -102,6 +110,7 @@ export function sendTraces(agent: Agent, options: SendTracesOptions): () => Prom
     underWay.set(run.id, sending);
   });
   return async () => {
+    stopOpening();
     stopListening();
     await Promise.all(underWay.values());
   };

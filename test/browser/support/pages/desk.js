@@ -25,6 +25,8 @@ const refundDesk = defineWorkflow({
 const chat = document.querySelector('agent-chat');
 // The supervisor's decision is whatever the test has put in `localStorage`.
 chat.options = {
+  // A large refund goes straight to the supervisor, with no card for the visitor first.
+  rules: [{ tool: 'refundOrder', args: { amount: { above: 1000 } }, action: 'allow' }],
   approver: {
     send() {},
     check: () => JSON.parse(localStorage.getItem('decision')) ?? undefined,
