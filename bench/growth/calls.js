@@ -48,7 +48,7 @@ export const callRows = {
   'A loop of writes that need a source': row(
     100,
     (count) =>
-      planOf(`const rows = await Promise.all(${numbers(count)}.map((index) => read({ number: -1 - index })));
+      planOf(`const rows = await Promise.all(${numbers(count)}.map((index) => read({ number: 1e6 + index })));
         for (const { next } of rows) await traced({ number: next });`),
     { more: 1 },
   ),

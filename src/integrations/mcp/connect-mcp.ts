@@ -1,4 +1,4 @@
-import { AgentError, type Tool } from '../../sdk/index.js';
+import { type Agent, AgentError, type Tool } from '../../sdk/index.js';
 import { ImportedTools } from '../shared/imported-tools.js';
 import { oneAtATime } from '../shared/one-at-a-time.js';
 import { callTool } from './call-tool.js';
@@ -31,7 +31,10 @@ export async function connectMcp(options: McpOptions): Promise<McpConnection> {
     {
       origin,
       behaviour: (offered, effect) => ({
-        execute: (args, context) => callTool({ connection, settings, offered, effect }, args, context),
+        execute: (args, context) =>
+          connection.callFor(context.sessionId, () =>
+            callTool({ connection, settings, offered, effect }, args, context),
+          ),
       }),
     },
     settings,
@@ -44,7 +47,12 @@ export async function connectMcp(options: McpOptions): Promise<McpConnection> {
       });
     imported.update(listed);
   });
+  const stopFollowing = onUserChange(options.target, () => {
+    connection.retireSession();
+    changes.ask();
+  });
   async function close(): Promise<void> {
+    stopFollowing();
     changes.stop();
     imported.close();
     await connection.close();
@@ -63,4 +71,11 @@ export async function connectMcp(options: McpOptions): Promise<McpConnection> {
     refresh,
     close,
   };
+}
+
+/** The target may be an agent, the element, or something of the owner's that has neither's events. */
+function onUserChange(target: Partial<Agent & EventTarget> = {}, listener: () => void): () => void {
+  if (target.on) return target.on('user-change', listener);
+  target.addEventListener?.('agent-user-change', listener);
+  return () => target.removeEventListener?.('agent-user-change', listener);
 }

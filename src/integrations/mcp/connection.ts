@@ -16,12 +16,44 @@ export class Connection {
   #current?: Promise<OpenClient>;
   #hasConnected = false;
   #listenTimer?: ReturnType<typeof setTimeout>;
+  #hasSession = false;
+  /** The conversation that the server's session belongs to. */
+  #conversation?: string;
+  #callsUnderWay = 0;
+  /** Sessions that take no new calls, and end once none is under way. */
+  readonly #retired: Promise<OpenClient>[] = [];
 
   /** `onChange` is called when the server's tools may have changed. */
   constructor(settings: McpSettings, onChange: () => void) {
     this.#settings = settings;
     this.#http = new ServerFetch(settings, onChange);
     this.#onChange = onChange;
+  }
+
+  /** Makes one conversation's call. What a server keeps in a session must not reach another, who may be another user. */
+  async callFor<T>(conversation: string, call: () => Promise<T>): Promise<T> {
+    if ((this.#conversation ?? conversation) !== conversation) this.retireSession();
+    this.#conversation = conversation;
+    this.#callsUnderWay++;
+    try {
+      return await call();
+    } finally {
+      if (!--this.#callsUnderWay) this.#endRetired();
+    }
+  }
+
+  /** The next request opens a new session, if the server has sessions. */
+  retireSession(): void {
+    this.#conversation = undefined;
+    if (!this.#current || !this.#hasSession) return;
+    this.#retired.push(this.#current);
+    this.#current = undefined;
+    this.#hasSession = false;
+    if (!this.#callsUnderWay) this.#endRetired();
+  }
+
+  #endRetired(): void {
+    for (const opening of this.#retired.splice(0)) opening.then((open) => open.close()).catch(() => {});
   }
 
   /** For work that is harmless to repeat: it is done again if the session had ended. */
@@ -62,6 +94,7 @@ export class Connection {
     this.#current = undefined;
     this.#closed.abort();
     clearTimeout(this.#listenTimer);
+    this.#endRetired();
     await current?.then((open) => open.close()).catch(() => {});
   }
 
@@ -85,6 +118,7 @@ export class Connection {
   async #connect(): Promise<OpenClient> {
     const open = await openClient(this.#settings, this.#http, this.#closed.signal);
     const { client } = open;
+    this.#hasSession = open.hasSession;
     if (this.#settings.listen) {
       client.setNotificationHandler('notifications/tools/list_changed', this.#onChange);
       const announces = client.getServerCapabilities()?.tools?.listChanged;

@@ -122,6 +122,32 @@ test.each([{}, asRead])('an ended session is opened again, and the tool runs onc
   expect(site.calls()).toHaveLength(options.overrides ? 2 : 1);
 });
 
+test("a server's session serves one conversation, and a call in the last one still ends", async () => {
+  const [begun, released] = [deferred(), deferred()];
+  const site = await serveTool(revisions[0], async ({ id }) => {
+    if (id === 'slow') await (begun.resolve() ?? released.promise);
+    return text(id);
+  });
+  const { agent, run } = await connect(site, asRead);
+  await run('act');
+  const slow = run('act', { id: 'slow' });
+  await begun.promise;
+  await (await agent.newSession()).callTool('act');
+  released.resolve();
+  expect((await slow).result).toBe('slow');
+  const [first, second, third] = site.calls().map(({ headers }) => headers['mcp-session-id']);
+  expect([second === first, third === first, site.calls().length]).toEqual([true, false, 3]);
+});
+
+test('a change of user ends the session, even if no call has used it', async () => {
+  const site = await serveTool(revisions[0], () => text('ok'));
+  const target = Object.assign(new EventTarget(), { registerTool: () => () => {} });
+  await connect(site, { target });
+  target.dispatchEvent(new Event('agent-user-change'));
+  const count = (wanted) => site.seen.filter(({ method, verb }) => (method ?? verb) === wanted).length;
+  await vi.waitFor(() => expect([count('DELETE'), count('initialize')]).toEqual([1, 2]), 3000);
+});
+
 test('an ended session is noticed with no call, when its stream drops', async () => {
   const site = await serveTool('2025-11-25', () => text('ok'));
   const { names } = await connect(site);
