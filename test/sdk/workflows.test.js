@@ -172,3 +172,22 @@ describe("a fault in the owner's definition is named", () => {
     expect([lastResult(model).error, execute.mock.calls]).toEqual([expect.stringContaining(cause), []]);
   });
 });
+
+test('an extract schema’s refinements send the output back, and its transforms apply', async () => {
+  const extract = z.object({
+    cents: z.number().refine((cents) => cents % 5 === 0, 'Not a price'),
+    sku: z.string().transform((sku) => sku.toUpperCase()),
+  });
+  const script = [
+    call('desk'),
+    '{"cents":7,"sku":"a"}',
+    { expect: 'Not a price', text: '{"cents":5,"sku":"a"}' },
+    'Done.',
+  ];
+  const steps = [{ name: 'read', prompt: () => 'Read it', extract }];
+  const { session, model } = await start(script, {
+    tools: [workflow(steps, { result: ({ results }) => results.read })],
+  });
+  await session.send('Go');
+  expect(lastResult(model)).toEqual({ cents: 5, sku: 'A' });
+});

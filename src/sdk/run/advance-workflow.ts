@@ -4,6 +4,7 @@ import type { Call, WorkflowCall } from '../state/call.js';
 import type { CallResult, NewCall, RunDraft } from '../state/events.js';
 import { nextCallId, stepsOfWorkflow } from '../state/queries.js';
 import { orderOf } from '../state/schedule.js';
+import { describeIssues } from '../tools/json-schema.js';
 import type { RegisteredStep, RegisteredTool } from '../tools/registry.js';
 import { toJson } from '../tools/to-json.js';
 import type { WorkflowState } from '../tools/workflow.js';
@@ -43,12 +44,16 @@ async function whatFollows(
   let remaining = tool.steps;
   for (const call of done) {
     const index = remaining.findIndex(({ name }) => name === call.tool);
-    const { step } = remaining[index] ?? {};
+    const { step, output } = remaining[index] ?? {};
     if (!step) throw new Error(`The workflow has changed since it began, and has no step ${call.tool} here.`);
     const isWaived = call.status === 'denied' && 'approve' in step && step.optional;
     if (call.status !== 'succeeded' && !isWaived)
       return { status: call.status as CallResult['status'], error: call.error };
-    state.results[step.name] = isWaived ? false : structuredClone(call.result ?? null);
+    const result = isWaived ? false : structuredClone(call.result ?? null);
+    const { value, issues } = output ? await output.check(result) : { value: result, issues: [] };
+    if (issues.length)
+      throw new Error(`The output of ${call.tool} does not fit its schema: ${describeIssues(issues)}.`);
+    state.results[step.name] = value;
     remaining = remaining.slice(index + 1);
   }
   const next = remaining.find(({ step }) => synchronous(step.when ? step.when(state) : true, 'when'));
@@ -65,7 +70,7 @@ function callFor({ name, title, step, tool, output }: RegisteredStep, state: Wor
       ...base,
       kind: 'task',
       args: {},
-      task: { role: 'executor', prompt: words(step.prompt(state), 'prompt'), output },
+      task: { role: 'executor', prompt: words(step.prompt(state), 'prompt'), output: output?.json },
     };
   }
   if ('ask' in step) {

@@ -21,7 +21,7 @@ import { contextAtSend, readPageContext } from './page-context.js';
 import { readCalls } from './read-calls.js';
 import { retryOf, waitToRetry } from './retry-model.js';
 import type { RunContext } from './runtime.js';
-import { isOutage, subAgentOf } from './sub-agents.js';
+import { isOutage, refinementProblem, subAgentOf } from './sub-agents.js';
 import { toolsOf } from './thread-tools.js';
 
 type Spending = Pick<EventOf<'model-replied'>, 'tokens' | 'cost'>;
@@ -139,26 +139,26 @@ async function ask(context: RunContext, threadId: string, signal: AbortSignal): 
   const spent = spending(reply, tokens, alias, settings);
   text = reply.text;
   if (reply.fault) return fail(reply.fault, spent);
-  return context.commit(
-    (run) => ({
-      type: 'model-replied',
-      thread: threadId,
-      text: reply.text,
-      reasoning: reply.reasoning || undefined,
-      ...spent,
-      alias,
-      model: reply.model,
-      outputTokens: reply.outputTokens,
-      finish: reply.finish,
-      wire: Object.values(reply.wire).some((part) => part !== undefined) ? reply.wire : undefined,
-      calls: readCalls(reply, run, {
-        prompt,
-        tools: [...toolsOf(run, thread, context), ...tools],
-        planOnly: settings.planning === 'always' && !thread.depth,
-      }),
+  const problem = thread.depth && !reply.calls.length && (await refinementProblem(context, threadId, text));
+  const replied = (run: Run): RunDraft => ({
+    type: 'model-replied',
+    thread: threadId,
+    text: reply.text,
+    reasoning: reply.reasoning || undefined,
+    ...spent,
+    alias,
+    model: reply.model,
+    outputTokens: reply.outputTokens,
+    finish: reply.finish,
+    wire: Object.values(reply.wire).some((part) => part !== undefined) ? reply.wire : undefined,
+    calls: readCalls(reply, run, {
+      prompt,
+      tools: [...toolsOf(run, thread, context), ...tools],
+      planOnly: settings.planning === 'always' && !thread.depth,
     }),
-    isWanted,
-  );
+  });
+  const rejected: RunDraft[] = problem ? [{ type: 'reply-rejected', thread: threadId, problem }] : [];
+  return context.commit((run) => [replied(run), ...rejected], isWanted);
 }
 
 /** What a `plan` block calls. After a plan it is a revision, so that it cannot repeat that plan's writes. */

@@ -99,9 +99,14 @@ export function earlierOf(
   conversation: Conversation,
   claimed?: ReadonlySet<string>,
 ): Earlier {
-  const isRegistered = ({ address }: Call): boolean => !!(tools.runnable(address) ?? tools.get(address));
+  const { name, definition } = checked.tool;
+  const mayBeSameTool = (call: Call): boolean => {
+    const other = tools.runnable(call.address) ?? tools.get(call.address);
+    const isLookAlike = other?.name === name && other.definition.description === definition.description;
+    return !other || (isLookAlike && !checked.isSameTool(call));
+  };
   return findEarlier(conversation, findRun(conversation, run().id) ?? run(), checked, {
-    isRegistered,
+    mayBeSameTool,
     claimed,
   });
 }

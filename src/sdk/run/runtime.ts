@@ -35,7 +35,7 @@ export interface RunContext extends SessionRuntime {
   isNewToPage: boolean;
   /** Appends an event only if this tab still drives, and `holds` of the very state that it is added to. */
   commit(
-    event: RunDraft | RunDraft[] | ((run: Run) => RunDraft),
+    event: RunDraft | RunDraft[] | ((run: Run) => RunDraft | RunDraft[]),
     holds?: (run: Run, conversation: Conversation) => boolean,
   ): Promise<boolean>;
   /** Appends what came of a call, whoever drives by now, and keeps it even if storage fails. */

@@ -3,9 +3,11 @@ import { ModelError } from '../model/model-error.js';
 import type { Call } from '../state/call.js';
 import type { Thread } from '../state/conversation.js';
 import type { RunDraft } from '../state/events.js';
+import { readTaskOutput } from '../state/task-output.js';
+import { describeIssues } from '../tools/json-schema.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import { until } from '../waiting.js';
-import type { CheckedCall } from './check-call.js';
+import { askOwner, type CheckedCall } from './check-call.js';
 import type { RunContext } from './runtime.js';
 
 /** The event that starts a sub-agent whose call has passed the gate. It holds all that deciding will need. */
@@ -53,4 +55,21 @@ const ofEveryCall =
 export function isOutage(cause: unknown, { code }: Fault): boolean {
   if (code === 'empty_reply') return false;
   return ofEveryCall.test(code) || (cause instanceof ModelError && cause.passing);
+}
+
+/** Why a child run's answer breaks the owner's schema where JSON Schema cannot tell, as with a zod refinement. */
+export async function refinementProblem(
+  context: RunContext,
+  thread: string,
+  text: string,
+): Promise<string | undefined> {
+  const { calls } = context.run();
+  const call = calls.get(thread);
+  const owner = context.tools.runnable((calls.get(call?.parent) ?? call)?.address ?? '');
+  const step = owner?.steps.find(({ name }) => name === call?.tool);
+  const schema = call?.kind === 'sub-agent' ? context.tools.runnable(call.address)?.output : step?.output;
+  const read = schema && readTaskOutput(text, schema.json);
+  if (!read || 'problem' in read) return undefined;
+  const { issues } = await askOwner(context, () => schema.check(read.value));
+  return issues.length ? `The output does not fit its schema: ${describeIssues(issues)}.` : undefined;
 }

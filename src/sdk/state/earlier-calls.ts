@@ -27,8 +27,8 @@ export interface Earlier {
 }
 
 interface Options {
-  /** Whether a call's tool is still known to the page. */
-  isRegistered(call: Call): boolean;
+  /** Whether a call's tool may be this one all the same: it has gone from the page, or was built a second time. */
+  mayBeSameTool(call: Call): boolean;
   /** The keys that earlier calls of its batch are about to take. */
   claimed?: ReadonlySet<string>;
 }
@@ -111,15 +111,15 @@ export function findEarlier(
     isChange(other) &&
     checked.isSameTool(other) &&
     required.some((name) => !Object.hasOwn(Object(other.args), String(name)));
-  const isOfLostTool = (other: Call): boolean =>
+  const isOfLikeTool = (other: Call): boolean =>
     other.kind === 'tool' &&
     other.effect === 'write' &&
-    !options.isRegistered(other) &&
+    options.mayBeSameTool(other) &&
     isSameJson(other.args, args);
   const mayStand = (other: Call): boolean =>
     isInDoubt(other) ||
     (other.status === 'succeeded' && !isRepeatable && (counts(other) || isRevised(other)));
-  const isSimilar = similar.some((other) => (isOfOlderTool(other) || isOfLostTool(other)) && mayStand(other));
+  const isSimilar = similar.some((other) => (isOfOlderTool(other) || isOfLikeTool(other)) && mayStand(other));
   return { caution: caution ?? (isSimilar ? cautions.similarUnknown : undefined) };
 }
 

@@ -121,7 +121,8 @@ export type Rating = 'up' | 'down';
 
 /** One thing that happened in a run. `text` is a remark on the way, not the answer. */
 export type RunPart =
-  | { kind: 'text'; text: string }
+  /** `isCut`: it is an answer that ended at the output cap, and was continued. */
+  | { kind: 'text'; text: string; isCut?: boolean }
   | { kind: 'reasoning'; text: string }
   | { kind: 'call'; call: CallState }
   | { kind: 'plan'; plan: PlanState }

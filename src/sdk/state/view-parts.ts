@@ -20,7 +20,7 @@ export function partsOf(run: Run, thread: Thread | undefined): RunPart[] {
       turn.text.trim() &&
       (turn.calls.length || turn.reported || (turn.isCut && turn.problem && !thread?.depth))
     )
-      parts.push({ kind: 'text', text: turn.text });
+      parts.push({ kind: 'text', text: turn.text, ...(turn.isCut && !turn.calls.length && { isCut: true }) });
     const judges = sideTasks(run).filter(({ reply }) => reply === `${thread?.id}:${index + 1}`);
     parts.push(...[...callsOf(run, turn), ...judges].flatMap((call) => partOf(run, call) ?? []));
   }

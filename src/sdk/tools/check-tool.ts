@@ -149,7 +149,7 @@ function checkStep(
   if ('execute' in step || 'task' in step || approval) return { ...registered, tool: { ...checked, name } };
   if (!('prompt' in step)) return registered;
   const schema = step.classify ? { type: 'string', enum: step.classify } : step.extract;
-  return { ...registered, output: schema && compileSchema(schema, 'input').json };
+  return { ...registered, output: schema && compileSchema(schema, 'input') };
 }
 
 /** `refundOrder` and `refund_order` both read "Refund order". */

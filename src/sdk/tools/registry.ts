@@ -1,5 +1,4 @@
 import { messageOf } from '../errors.js';
-import type { JsonObject } from '../json.js';
 import { Listeners } from '../waiting.js';
 import { checkTool } from './check-tool.js';
 import { type CompiledSchema, miniConverter, unconverted } from './compile-schema.js';
@@ -31,7 +30,7 @@ export interface RegisteredStep {
   /** For a code, approval or sub-agent step. */
   tool?: RegisteredTool;
   /** For a model step that gives data. */
-  output?: JsonObject;
+  output?: CompiledSchema;
 }
 
 export const createPlan = 'create_plan';
@@ -177,7 +176,7 @@ function isContainer({ definition }: RegisteredTool): boolean {
 }
 
 function awaitsConverter({ input, output, steps }: RegisteredTool): boolean {
-  return [input.json, output?.json, ...steps.map((step) => step.output)].includes(unconverted);
+  return [input.json, output?.json, ...steps.map((step) => step.output?.json)].includes(unconverted);
 }
 
 function namedBy({ definition }: RegisteredTool): string[] {

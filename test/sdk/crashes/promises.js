@@ -16,6 +16,7 @@ function none(offenders, promise) {
   if (offenders.length) throw new Error(`${promise}: ${JSON.stringify(offenders).slice(0, 600)}`);
 }
 
+const hasReconcile = (tool) => /^(reconciled|gated|job)$/.test(tool);
 const repeated = (list) => list.filter((item, index) => list.indexOf(item) < index);
 const without = (list, others) => list.filter((item) => !others.includes(item));
 
@@ -74,9 +75,7 @@ function checkReceipts({ backend: { effects }, accident }, runs) {
     [...without(words(changed), effects), ...repeated(words(changed))],
     'the receipt has a change that was not made',
   );
-  const knowable = unknown.filter(
-    ({ tool, summary }) => /^(reconciled|gated|job)$/.test(tool) && effects.includes(summary),
-  );
+  const knowable = unknown.filter(({ tool, summary }) => hasReconcile(tool) && effects.includes(summary));
   none(accident === 'deploy' ? [] : knowable, 'the receipt leaves unknown what reconcile knows');
 }
 
@@ -102,6 +101,11 @@ function checkRecord({ backend: { effects, executions }, records, model, scenari
       'an outcome was lost',
     );
   }
+
+  const isGivenUp = ({ tool, args, attempts, status }) =>
+    hasReconcile(tool) && args.fault === 'none' && attempts && status !== 'succeeded';
+  if (accident === 'lost network' && runs[0].status === 'completed')
+    none([...calls.values()].filter(isGivenUp), 'a write was given up for a lost network');
 
   const faults = records.flatMap(({ error, findings = [] }) => [error ?? [], findings].flat());
   // A script that was written for the tools of before a deploy may no longer fit them.

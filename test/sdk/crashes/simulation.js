@@ -5,10 +5,15 @@ const timers = new Set();
 const state = { elapsed: 0, startedAt: 0, random: 1, browser: undefined };
 const { setImmediate } = globalThis;
 
+function random() {
+  state.random = (state.random * 48_271) % 2_147_483_647;
+  return state.random / 2_147_483_647;
+}
+
 const stubs = [
   [Date, { now: () => state.startedAt + state.elapsed }],
   [performance, { now: () => state.elapsed }],
-  [Math, { random: () => (state.random = (state.random * 48_271) % 2_147_483_647) / 2_147_483_647 }],
+  [Math, { random }],
   [
     globalThis,
     {

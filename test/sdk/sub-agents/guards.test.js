@@ -115,17 +115,35 @@ describe('writes across agents', () => {
     expect(lastResult(model).note).toContain('already done');
   });
 
+  test('a tool that was built twice asks before the same write', async () => {
+    const [first, second] = [1, 2].map(() => tool('refund', 'write'));
+    const tools = [helper('one', [refund, 'Ok'], [first]), helper('two', [refund, 'Ok'], [second])];
+    const { session } = await start([delegate('one'), delegate('two'), 'Done'], { tools });
+    session.send('Go');
+    expect([(await pending(session)).cautions.join(), second.calls]).toEqual([
+      expect.stringContaining('not a repeat'),
+      [],
+    ]);
+  });
+
   test('different tools of one name both run, and take turns though their sub-agents do not', async () => {
     const log = [];
     const second = deferred();
-    const write = () =>
-      tool('refund', 'write', async () => {
-        log.push('start');
-        await pause(10);
-        log.push('end');
-      });
+    const write = (description) =>
+      tool(
+        'refund',
+        'write',
+        async () => {
+          log.push('start');
+          await pause(10);
+          log.push('end');
+        },
+        { description },
+      );
     const tools = [
-      helper('one', [() => second.promise.then(() => refund), 'Ok'], [write()], { parallel: true }),
+      helper('one', [() => second.promise.then(() => refund), 'Ok'], [write('In the shop.')], {
+        parallel: true,
+      }),
       helper(
         'two',
         [
@@ -135,7 +153,7 @@ describe('writes across agents', () => {
           },
           'Ok',
         ],
-        [write()],
+        [write('At the bank.')],
         { parallel: true },
       ),
     ];
