@@ -39,7 +39,15 @@ const [only = ''] = process.argv.slice(2);
 const rows = Object.entries({ ...callRows, ...valueRows }).filter(([name]) => name.includes(only));
 if (!rows.length) throw new Error(`No row has "${only}" in its name.`);
 const found = [];
-for (const [name, row] of rows) found.push({ name, ...row, ...(await measure(row)) });
+for (const [name, row] of rows) {
+  try {
+    found.push({ name, ...row, ...(await measure(row)) });
+  } catch (error) {
+    console.error(`${name}: ${error.message}`);
+    process.exitCode = 1;
+  }
+}
+if (!found.length) process.exit();
 
 console.log(`The model is scripted. A ratio gives the median and the range of ${rounds} rounds.\n`);
 printTable([

@@ -1,12 +1,17 @@
 import { createAgent, memoryJournal } from '../../dist/sdk/index.js';
 
 /**
- * Gives Node what the engine needs to prove that a page is dead. Pages live one at a time here, so no
+ * Gives Node what the engine needs to prove that a page is dead. Pages of one profile live one at a time here, so no
  * other page ever holds a lock.
  */
 export function provideLocks() {
   const locks = { request: (_name, _options, hold) => hold(), query: async () => ({ held: [] }) };
-  for (const [name, value] of Object.entries({ indexedDB: {}, navigator: { locks } }))
+  const stored = new Map();
+  const localStorage = {
+    getItem: (key) => stored.get(key) ?? null,
+    setItem: (...entry) => stored.set(...entry),
+  };
+  for (const [name, value] of Object.entries({ indexedDB: {}, localStorage, navigator: { locks } }))
     Object.defineProperty(globalThis, name, { value, configurable: true });
 }
 

@@ -42,11 +42,10 @@ export function shorten(value: Json, room: number, note: CutNote = () => ''): Js
     return left >= 0 && JSON.stringify(clipped).length <= room ? clipped : undefined;
   };
   // Every field is kept if that can be done. If not, an object that is keyed by id is cut as a list is.
-  for (const fewestFields of [Infinity, 20]) {
-    for (let items = Math.floor(room / 8); items > 0; items = Math.floor(items * 0.7)) {
-      const clipped = clipTo(items, Math.max(items, fewestFields));
-      if (clipped !== undefined) return clipped;
-    }
+  const fewestFields = clipTo(1, Infinity) === undefined ? 20 : Infinity;
+  for (let items = Math.floor(room / 8); items > 0; items = Math.floor(items * 0.7)) {
+    const clipped = clipTo(items, Math.max(items, fewestFields));
+    if (clipped !== undefined) return clipped;
   }
 
   // No shape fits, so the start of its text has to do.
