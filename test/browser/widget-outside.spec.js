@@ -72,7 +72,7 @@ test('a refusal by the approver is not put down to the visitor', async ({ chat, 
   await decide(page, { approved: false, reason: 'Too old' });
   await chat.button('Dismiss').click();
   await expect(news(chat)).toBeHidden();
-  await expect(chat.log.getByRole('listitem')).toContainText('The approver declined this: Too old');
+  await expect(chat.log.locator('[part=step]')).toContainText('The approver declined this: Too old');
   expect(site.backend.calls).toEqual([]);
 });
 

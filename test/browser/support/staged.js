@@ -17,6 +17,8 @@ export function stage(chat, runs, pending = []) {
       if (!window.staged) {
         window.staged = { id: state.id, state, subscribe, listeners };
         element.agent = {
+          scope: 'staged',
+          sessions: async () => [],
           session: async () => window.staged,
           on: () => () => {},
           registerTool: () => () => {},
