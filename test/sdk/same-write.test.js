@@ -154,6 +154,23 @@ describe('after a deploy', () => {
   });
 });
 
+test.each([1, 2])(
+  'a write in other words asks while the last is unknown, in message %i',
+  async (messages) => {
+    const pay = tool('pay', 'write', () => Promise.reject(new Error('Lost')));
+    const replies = [
+      call('pay', { note: 'Lamp' }),
+      ...(messages > 1 ? ['Unsure.'] : []),
+      call('pay', { note: 'A lamp' }),
+      'Done.',
+    ];
+    const { session } = await start(replies, { tools: [pay] });
+    const cautions = answerAll(session, 'deny');
+    for (let sent = 0; sent < messages; sent++) await session.send('Pay');
+    expect([pay.calls.length, cautions()]).toEqual([1, expect.stringContaining('may already have happened')]);
+  },
+);
+
 test('a late success counts although the clock stepped back', async ({ onTestFinished }) => {
   vi.useFakeTimers({ toFake: ['Date'] });
   onTestFinished(() => vi.useRealTimers());

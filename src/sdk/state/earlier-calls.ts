@@ -7,7 +7,7 @@ import { cautions } from './cautions.js';
 import type { Conversation, Run } from './conversation.js';
 import type { CallResult } from './events.js';
 import { notes } from './notes.js';
-import { mayBeUndone, mayRepeatReplaced, wroteBeforeRevision } from './possible-repeats.js';
+import { followsUnknown, mayBeUndone, mayRepeatReplaced, wroteBeforeRevision } from './possible-repeats.js';
 import { changesBy, doubtOf } from './queries.js';
 import { isChange, lastReplacedWriter } from './replaced-runs.js';
 
@@ -119,7 +119,9 @@ export function findEarlier(
   const mayStand = (other: Call): boolean =>
     isInDoubt(other) ||
     (other.status === 'succeeded' && !isRepeatable && (counts(other) || isRevised(other)));
-  const isSimilar = similar.some((other) => (isOfOlderTool(other) || isOfLikeTool(other)) && mayStand(other));
+  const isSimilar =
+    followsUnknown(conversation, run, call) ||
+    similar.some((other) => (isOfOlderTool(other) || isOfLikeTool(other)) && mayStand(other));
   return { caution: caution ?? (isSimilar ? cautions.similarUnknown : undefined) };
 }
 

@@ -57,6 +57,16 @@ function lastChange(run: Run, tool: string): Call | undefined {
   return known.get(tool);
 }
 
+/** Whether the last change with a call's tool is still unknown. The call may be that one again, in other words. */
+export function followsUnknown({ runs }: Conversation, run: Run, { tool, reply }: Call): boolean {
+  for (let ended = run.ended; ended; ended = ended.before) {
+    const last = run.calls.get(ended.call) as Call;
+    if (last.tool === tool && isChange(last)) return last.status === 'unknown' && last.reply !== reply;
+  }
+  const writer = runs.findLast((other) => other.id !== run.id && lastChange(other, tool));
+  return !!writer && lastChange(writer, tool)?.status === 'unknown';
+}
+
 /**
  * The caution for a call that could repeat a write which has left the conversation with its message. That holds for
  * every later message. But an `idempotent` tool, once it has been used again, asks only about the `same` call.

@@ -69,6 +69,8 @@ export const accidents = {
   },
 
   async Stop(scene) {
+    // At the append itself, or in the call that it starts.
+    if (scene.scenario.variant % 2) await pause(1);
     await scene.page.session.stop();
     if (scene.scenario.variant % 3 === 0) await reload(scene);
   },

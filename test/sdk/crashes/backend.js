@@ -5,7 +5,7 @@ import { pause } from './simulation.js';
 export const isWrite = (tool) => /^(write|reconciled|gated|parallel|outside|job|flow\.)/.test(tool);
 
 /** The outside world. Apart from its jobs it ignores idempotency keys, so any repeat shows. */
-export function simulateBackend(browser, { lostReplies, failedCancels }) {
+export function simulateBackend(browser, { lostReplies, failedCancels, abortsRequests }) {
   const backend = {
     toolsFor,
     approverFor,
@@ -61,7 +61,7 @@ export function simulateBackend(browser, { lostReplies, failedCancels }) {
   function toolsFor(page, deploy) {
     const { effects, jobs } = backend;
     const execute = (name) =>
-      request(page, name, async ({ what, fault, ms }) => {
+      request(page, name, async ({ what, fault, ms }, { signal }) => {
         backend.executions++;
         backend.inFlight++;
         await pause(ms / 2).then(() => backend.inFlight--);
@@ -73,6 +73,7 @@ export function simulateBackend(browser, { lostReplies, failedCancels }) {
           backend.unapproved.push(what);
         await pause(ms / 2).then(page.awake);
         browser.needNetwork();
+        if (abortsRequests) signal.throwIfAborted();
         if (fault === 'throwsAfter') throw new Error('Lost on the way back.');
         return what;
       });

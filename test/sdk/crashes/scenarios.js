@@ -35,6 +35,8 @@ const scenario = fc.record({
   /** How many replies of the approver's `send` are lost, and how many cancels fail before one gets through. */
   lostReplies: fc.constantFrom(0, 0, 1, 5),
   failedCancels: fc.constantFrom(0, 0, 2),
+  /** Stop cuts a request off before its reply. */
+  abortsRequests: fc.boolean(),
   /** The visitor takes back every request to the approver. */
   withdraws: fc.constantFrom(false, false, true),
   limits: fc.record({ modelCalls: fc.constantFrom(4, 20, 20), toolCalls: fc.constantFrom(5, 100, 100) }),
@@ -123,6 +125,14 @@ export function repliesFor(scenario) {
       return replies ? 'Step done.' : { calls: [JSON.parse(taskIn(opening))] };
     if (!replies) return { plan: { goal: 'Goal', script } };
     if (replies > 1) return 'Answer.';
-    return again[scenario.asksAgain] ?? { text: 'Again.', calls: callsAgain(scenario, tools) };
+    const scriptFits = !tools.some(
+      ({ function: { name, parameters } }) => /Renamed/.test(name) || parameters.required?.includes('why'),
+    );
+    return (
+      ((scriptFits || scenario.asksAgain === 'recomputed') && again[scenario.asksAgain]) || {
+        text: 'Again.',
+        calls: callsAgain(scenario, tools),
+      }
+    );
   };
 }
