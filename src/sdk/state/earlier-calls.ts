@@ -33,6 +33,12 @@ interface Options {
   claimed?: ReadonlySet<string>;
 }
 
+interface Search extends Options {
+  conversation: Conversation;
+  run: Run;
+  checked: Checked;
+}
+
 /** A new id is no way round a refusal, a wait for approval, a write that is done, or a write that may be. */
 export function findEarlier(
   conversation: Conversation,
@@ -40,89 +46,110 @@ export function findEarlier(
   checked: Checked,
   options: Options,
 ): Earlier {
-  const { runs, unfinished } = conversation;
-  const { call, tool, args } = checked;
+  const { call, tool } = checked;
   if (call.attempt || call.cleared) return {};
-  const alike = (among: Run[]): Call[] => among.flatMap((other) => alikeIn(other, checked));
-  const isSame = (other: Call): boolean => isSameCall(checked, other);
-
-  const here = alike([run]).filter(isSame);
-  const asideForApproval = unfinished.filter(({ id, status }) => id !== run.id && status !== 'running');
-  const barred =
-    here.find(({ status, error }) => status === 'denied' || error?.code === notes.skippedByUser.code) ??
-    alike(asideForApproval).find(
-      (other) => isSame(other) && other.status === 'pending' && (other.question || other.approvals.length),
-    );
+  const search = { ...options, conversation, run, checked };
+  const here = sameIn([run], checked);
+  const barred = findBarred(search, here);
   if (barred || tool.effect === 'read') return { twin: barred };
+  return findInRevision(search, here) ?? findWrite(search);
+}
 
-  // A sub-agent that could have written, but only read, may be asked again.
-  const wrote = (twin: Call): boolean =>
-    twin.kind !== 'sub-agent' || runs.some((other) => changesBy(other, twin).length > 0);
-  const answeredBy = (twin: Call, latest = twin): Earlier =>
-    mayBeUndone(run, latest, call) ? { caution: cautions.doneBefore } : { twin };
+/** The same call, if a person has refused it in this run, or has it before them in another. */
+function findBarred({ conversation, run, checked }: Search, here: Call[]): Call | undefined {
+  const aside = conversation.unfinished.filter(({ id, status }) => id !== run.id && status !== 'running');
+  return (
+    here.find(({ status, error }) => status === 'denied' || error?.code === notes.skippedByUser.code) ??
+    sameIn(aside, checked).find(
+      ({ status, question, approvals }) => status === 'pending' && (question || approvals.length),
+    )
+  );
+}
 
-  // In a revision, each call of an earlier script stands for at most one identical call of this one.
-  const earlierScripts = planOf(run, call)?.earlier ?? [];
-  const isRevised = ({ plan }: Call): boolean => !!plan && earlierScripts.includes(plan);
-  const revised = here.filter(isRevised);
-  if (revised.length) {
-    const taken = new Set(here.flatMap(({ plan, key }) => (plan === call.plan ? key : [])));
-    const counts = (twin: Call): boolean =>
-      reusesKey(checked) ? twin.attempt > 0 : twin.status === 'succeeded' && wrote(twin);
-    const free = revised.find(
-      (twin) => counts(twin) && !taken.has(twin.key) && !options.claimed?.has(twin.key),
-    );
-    if (free)
-      return answeredBy(
-        free,
-        revised.findLast(({ status }) => status === 'succeeded'),
-      );
-  }
+/** Each call of an earlier script stands for at most one identical call of its revision. */
+function findInRevision(search: Search, here: Call[]): Earlier | undefined {
+  const { checked, claimed } = search;
+  const revised = here.filter((other) => isRevised(search, other));
+  const taken = new Set(here.flatMap(({ plan, key }) => (plan === checked.call.plan ? key : [])));
+  const counts = (twin: Call): boolean => (reusesKey(checked) ? twin.attempt > 0 : hasWritten(search, twin));
+  const free = revised.find((twin) => counts(twin) && !taken.has(twin.key) && !claimed?.has(twin.key));
+  const latest = revised.findLast(({ status }) => status === 'succeeded');
+  return free && answeredBy(search, free, latest);
+}
 
-  const similar = alike(runs);
-  const all = similar.filter(isSame);
-  const successes = all.filter(({ status }) => status === 'succeeded');
-  const replacedWriter = run.repeatsWrites ? undefined : lastReplacedWriter(conversation, run);
-  const unseen = alike(runs.slice(run.number).concat(replacedWriter ?? []));
-  // The model that asked for this did not see a success that came late, while this run was parked, or in a
-  // run that this one replaced.
-  const isNews = (other: Call): boolean =>
-    unseen.includes(other) ||
-    (other.kind === 'tool' && !!other.late && Number(other.endedIn) > run.createdIn);
-  const counts = (other: Call): boolean =>
-    run.calls.get(other.id) ? other.reply !== call.reply && !isRevised(other) : isNews(other);
-  const done = successes.findLast(counts);
+/** The same write anywhere else in the session, or a reason to suspect one. */
+function findWrite(search: Search): Earlier {
+  const { conversation, run, checked } = search;
+  const { call, tool } = checked;
+  const alike = conversation.runs.flatMap((other) => alikeIn(other, checked));
+  const same = alike.filter((other) => isSameCall(checked, other));
+  const successes = same.filter(({ status }) => status === 'succeeded');
+  const done = successes.findLast((other) => isForThisRequest(search, other));
+  const replaced = mayRepeatReplaced(conversation, run, checked, same);
+  const caution = replaced ?? (wroteBeforeRevision(run, call) ? cautions.revised : undefined);
+  if (tool.effect !== 'write')
+    return { caution, twin: replaced === cautions.repeat && run.replaces ? done : undefined };
+
+  const { repeatable } = tool.definition;
+  if (done && !repeatable && hasWritten(search, done)) return answeredBy(search, done);
   const isInDoubt = (other: Call): boolean =>
     other.status === 'unknown' && !!doubtOf(other) && !successes.some(({ key }) => key === other.key);
-  const caution =
-    mayRepeatReplaced(conversation, run, checked, all) ??
-    (wroteBeforeRevision(run, call) ? cautions.revised : undefined);
+  const doubted = same.findLast(isInDoubt);
+  if (doubted) return { twin: doubted, caution: replaced };
 
-  if (tool.effect !== 'write')
-    return { caution, twin: done && unseen.includes(done) && caution ? done : undefined };
-  const isRepeatable = !!tool.definition.repeatable;
-  if (done && !isRepeatable && wrote(done)) return answeredBy(done);
-  const doubted = all.findLast(isInDoubt);
-  if (doubted) return { twin: doubted, caution: caution === cautions.revised ? undefined : caution };
-
-  // A deploy may have renamed the tool, or given it another required argument.
-  const required = [tool.input.json.required ?? []].flat();
-  const isOfOlderTool = (other: Call): boolean =>
-    isChange(other) &&
-    checked.isSameTool(other) &&
-    required.some((name) => !Object.hasOwn(Object(other.args), String(name)));
-  const isOfLikeTool = (other: Call): boolean =>
-    other.kind === 'tool' &&
-    other.effect === 'write' &&
-    options.mayBeSameTool(other) &&
-    isSameJson(other.args, args);
   const mayStand = (other: Call): boolean =>
     isInDoubt(other) ||
-    (other.status === 'succeeded' && !isRepeatable && (counts(other) || isRevised(other)));
-  const isSimilar =
+    (other.status === 'succeeded' &&
+      !repeatable &&
+      (isForThisRequest(search, other) || isRevised(search, other)));
+  const isSuspect =
     followsUnknown(conversation, run, call) ||
-    similar.some((other) => (isOfOlderTool(other) || isOfLikeTool(other)) && mayStand(other));
-  return { caution: caution ?? (isSimilar ? cautions.similarUnknown : undefined) };
+    alike.some((other) => mayBeSameWrite(search, other) && mayStand(other));
+  return { caution: caution ?? (isSuspect ? cautions.similarUnknown : undefined) };
+}
+
+function answeredBy({ run, checked }: Search, twin: Call, latest = twin): Earlier {
+  return mayBeUndone(run, latest, checked.call) ? { caution: cautions.doneBefore } : { twin };
+}
+
+/** A sub-agent that could have written, but only read, may be asked again. */
+function hasWritten({ conversation: { runs } }: Search, twin: Call): boolean {
+  return (
+    twin.status === 'succeeded' &&
+    (twin.kind !== 'sub-agent' || runs.some((run) => changesBy(run, twin).length > 0))
+  );
+}
+
+function isRevised({ run, checked }: Search, { plan }: Call): boolean {
+  return !!plan && !!planOf(run, checked.call)?.earlier.includes(plan);
+}
+
+/**
+ * Whether a success answers this request: it is of an earlier reply of the run, or the visitor cannot have been asking
+ * for another, since it came late, while this run was parked, or in the run that this one replaced.
+ */
+function isForThisRequest(search: Search, success: Call): boolean {
+  const { conversation, run, checked } = search;
+  if (success.runNumber === run.number)
+    return success.reply !== checked.call.reply && !isRevised(search, success);
+  const isLate = success.kind === 'tool' && !!success.late && Number(success.endedIn) > run.createdIn;
+  if (isLate || success.runNumber > run.number) return true;
+  return !run.repeatsWrites && lastReplacedWriter(conversation, run)?.number === success.runNumber;
+}
+
+/** A deploy may have renamed the tool, or given it another required argument. */
+function mayBeSameWrite(
+  { checked: { tool, args, isSameTool }, mayBeSameTool }: Search,
+  other: Call,
+): boolean {
+  if (!isChange(other)) return false;
+  if (mayBeSameTool(other)) return other.effect === 'write' && isSameJson(other.args, args);
+  const required = [tool.input.json.required ?? []].flat();
+  return isSameTool(other) && required.some((name) => !Object.hasOwn(Object(other.args), String(name)));
+}
+
+function sameIn(runs: Run[], checked: Checked): Call[] {
+  return runs.flatMap((run) => alikeIn(run, checked)).filter((other) => isSameCall(checked, other));
 }
 
 /** A run's other calls, of any tool, that were written as this one was or have only arguments that it has too. */

@@ -10,10 +10,19 @@ function random() {
   return state.random / 2_147_483_647;
 }
 
+/** Making one takes a tenth of a play's time. */
+const { DateTimeFormat } = Intl;
+const formats = new Map();
+function sharedFormat(...args) {
+  const key = JSON.stringify(args);
+  return formats.get(key) ?? formats.set(key, new DateTimeFormat(...args)).get(key);
+}
+
 const stubs = [
   [Date, { now: () => state.startedAt + state.elapsed }],
   [performance, { now: () => state.elapsed }],
   [Math, { random }],
+  [Intl, { DateTimeFormat: sharedFormat }],
   [
     globalThis,
     {
