@@ -141,6 +141,7 @@ test('a request that is withdrawn, or left for a new chat, leaves the supervisor
   await page.reload();
   await expect(waitingCard(page)).toBeVisible();
   await button(page, 'New chat').click();
+  await button(page, 'Stop and start new').click();
   await expect(withdrawn).toHaveCount(2);
   await expect(order(page, 'TG-1002')).toContainText('Refundable until');
 });

@@ -290,20 +290,25 @@ test.each(['TG-1001', 'TG-1002'])(
 
 test.each([
   ['Refund only $20 of it', 'partial', 'refunded whole'],
+  ['I paid $79.25, and want $20 back', 'full', 'refunded whole'],
   ['Refund 20 dollars for the lamp', 'full', 'refunded whole'],
   ['台灯只退２０美元', 'partial', 'refunded whole'],
   ['Refund half of the lamp’s price', 'partial', 'refunded whole'],
   ['Refund only the chair', 'partial', 'which items'],
+  ['Refund only the chair', 'full', 'which items'],
   ['只退椅子', 'partial', 'which items'],
-])('"%s" does not pay for the whole lamp, even if the model picks it', async (request, kind, reason) => {
-  const { session, paid, told, cards } = await open([ask('TG-1001', { request })], {
-    kind,
-    items: ['Desk Lamp'],
-  });
-  await session.send(`TG-1001: ${request}`);
-  expect(told()[0]).toContain(reason);
-  expect([await paid(), cards()]).toEqual([[], []]);
-});
+])(
+  '"%s", taken as %s, does not pay for the whole lamp, even if the model picks it',
+  async (request, kind, reason) => {
+    const { session, paid, told, cards } = await open([ask('TG-1001', { request })], {
+      kind,
+      items: ['Desk Lamp'],
+    });
+    await session.send(`TG-1001: ${request}`);
+    expect(told()[0]).toContain(reason);
+    expect([await paid(), cards()]).toEqual([[], []]);
+  },
+);
 
 test.each([
   ['Refund only the lamp', 'Desk Lamp'],
