@@ -1,5 +1,5 @@
 import { defineConfig } from 'vite';
 
 export default defineConfig({
-  server: { proxy: { '/api/agent': process.env.PROXY_URL ?? 'http://127.0.0.1:8787' } },
+  server: { proxy: { '/api': process.env.SERVER_URL ?? 'http://localhost:3000' } },
 });

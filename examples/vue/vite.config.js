@@ -3,5 +3,5 @@ import { defineConfig } from 'vite';
 
 export default defineConfig({
   plugins: [vue({ template: { compilerOptions: { isCustomElement: (tag) => tag.startsWith('agent-') } } })],
-  server: { proxy: { '/api/agent': process.env.PROXY_URL ?? 'http://127.0.0.1:8787' } },
+  server: { proxy: { '/api': process.env.SERVER_URL ?? 'http://localhost:3000' } },
 });

@@ -52,7 +52,6 @@ export interface Agent {
    * signed in any more, it does so for the user who was here last.
    */
   signOut(): Promise<void>;
-  signOut(): Promise<void>;
   /** Opens a page of the site with the `navigate` setting, or else by loading it. Throws for another origin. */
   navigate(url: string): void;
   /** Lets go of every session, as closing the page would. Unfinished runs stay in the journal. */

@@ -38,8 +38,16 @@ test('a chat whose request is with a supervisor says so before it is left or del
   site,
   page,
 }) => {
-  site.provider.script([refund(2000)]);
+  site.provider.script([call('refundSofa')]);
   await chat.open('/desk');
+  await chat.element.evaluate((element) => {
+    element.registerTool({
+      name: 'refundSofa',
+      description: 'Refunds it.',
+      needsApproval: 'outside',
+      execute() {},
+    });
+  });
   await chat.say('Refund the sofa');
   await expect(chat.card).toBeVisible();
   await chat.button('New chat').click();
@@ -53,7 +61,7 @@ test('a chat whose request is with a supervisor says so before it is left or del
   await chat.element.evaluate(({ agent, options }) => {
     window.withdrawn = [];
     agent.configure({
-      approver: { ...options.approver, cancel: ({ summary }) => window.withdrawn.push(summary) },
+      approver: { ...options.approver, cancel: ({ tool }) => window.withdrawn.push(tool) },
     });
   });
   await chat.button('History').click();
@@ -63,7 +71,7 @@ test('a chat whose request is with a supervisor says so before it is left or del
   await chat.button('Delete “Refund the sofa”').click();
   await chat.button('Withdraw and delete').click();
   await expect(chat.element).toContainText('Your conversations will appear here.');
-  expect(await page.evaluate(() => window.withdrawn)).toEqual(['Refund $2000 for order A-1041']);
+  expect(await page.evaluate(() => window.withdrawn)).toEqual(['refundSofa']);
   await chat.button('Back').click();
   await expect(chat.element).not.toContainText('Another conversation');
 });

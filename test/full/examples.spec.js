@@ -16,14 +16,16 @@ import { test as base, expect } from '@playwright/test';
 import { toNodeListener } from 'agent-chat/proxy/node';
 import { entries } from '../../scripts/entries.mjs';
 import { pack } from '../../scripts/pack.mjs';
+import { userCases } from '../browser/durability/user-cases.js';
 import { chatOn } from '../browser/support/fixtures.js';
+import { freePort } from '../browser/support/free-port.js';
 import { createProvider, providerKey } from '../browser/support/provider.js';
-import { installExample, repositoryIn } from './examples/projects.js';
-import { freePort } from './replicas/servers.js';
+import { copyFiles, installExample, repositoryIn } from './examples/projects.js';
 
 const { peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 let root;
 let packed;
+let backend;
 
 const test = base.extend({
   /** A scripted provider, the variables that name it, and a list of what to stop afterwards. */
@@ -46,43 +48,62 @@ const test = base.extend({
 
 test.describe.configure({ timeout: 900_000 });
 
-test.beforeAll(() => {
+test.beforeAll(async () => {
   root = mkdtempSync(join(tmpdir(), 'agent-chat-examples-'));
   mkdirSync(join(root, 'packed'));
   packed = pack(join(root, 'packed'));
+  backend = await installExample('server', join(root, 'server'), packed.tarball);
 });
 
 test.afterAll(() => rmSync(root, { recursive: true }));
 
-/** A plan that reads, waits for an approval across a reload, writes twice, and answers in Markdown. */
+/** Runs one of a Vite example's scripts, with a backend of its own. */
+async function serveExample(project, script, port, variables) {
+  const PORT = await freePort();
+  const SERVER_URL = `http://localhost:${PORT}`;
+  const url = `http://localhost:${port}`;
+  const stopBackend = await backend.serve('start', SERVER_URL, { ...variables, PORT });
+  const stopVite = await project
+    .serve(script, url, { SERVER_URL }, ['--port', port])
+    .catch((error) => stopBackend().then(() => Promise.reject(error)));
+  return { url, stop: () => Promise.all([stopVite(), stopBackend()]) };
+}
+
+/** After signing in: a plan that reads, waits for an approval across a reload, writes twice, and answers in Markdown. */
 async function doTheMainJob(browser, url, provider) {
+  const first = 'Water the plants';
   const script = `// Read the tasks
-const tasks = await listTasks({});
-// Tick each
-for (const { id } of tasks) await completeTask({ id });
+const [first] = await listTasks({});
+// Add two
+for (const day of ['Monday', 'Friday']) await addTask({ title: first + ' on ' + day });
 // Read them again
 return await listTasks({});`;
   provider.script([
-    { plan: { goal: 'Finish all tasks', script } },
-    { expect: /plants","done":true.*rent","done":true/, text: '**Both** are done.' },
+    { plan: { goal: 'Repeat a task', script } },
+    { expect: /on Monday.*on Friday/, text: '**Both** are added.' },
   ]);
   const page = await browser.newPage();
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.message));
+  const chat = chatOn(page, { url });
+  await chat.open();
+  await page.getByLabel('Name').fill('ada');
+  await page.getByLabel('Password').fill('lamp');
+  await page.getByRole('button', { name: 'Sign in' }).click();
+  const tasks = page.locator('body > ul > li, #app > ul > li');
+  await expect(tasks).toHaveText([first]);
   page.on('console', (message) => {
     if (message.type() === 'error' && !message.location().url.endsWith('favicon.ico'))
       faults.push(message.text());
   });
-  const chat = chatOn(page, { url });
-  await chat.open();
-  await chat.say('Finish everything');
-  await expect(chat.card).toContainText('Mark “Pay the rent” as done');
+  await chat.say('Repeat my task');
+  await expect(chat.card).toContainText(`Add “${first} on Friday”`);
   await page.reload();
-  await expect(chat.card).toContainText('Mark “Water the plants” as done');
-  await expect(page.getByText('(done)')).toHaveCount(0);
+  await expect(chat.card).toContainText(`Add “${first} on Monday”`);
+  await expect(tasks).toHaveText([first]);
   await chat.button('Approve').click();
-  await expect(chat.log.locator('strong')).toHaveText('Both');
-  await expect(page.getByText('(done)')).toHaveText(['Water the plants (done)', 'Pay the rent (done)']);
+  await expect(chat.log.locator('agent-chat-markdown strong')).toHaveText('Both');
+  await expect(tasks).toHaveText([first, `${first} on Monday`, `${first} on Friday`]);
   await expect(page.getByText('Last request: completed')).toBeVisible();
   expect(faults).toEqual([]);
   await page.close();
@@ -91,7 +112,9 @@ return await listTasks({});`;
 for (const source of ['a packed file', 'a git URL']) {
   test(`by script tag, installed from ${source}`, async ({ browser, world }) => {
     const from = source === 'a git URL' ? repositoryIn(join(root, 'repository')) : packed.tarball;
-    const project = await installExample('script-tag', mkdtempSync(join(root, 'script-tag-')), from);
+    const examples = mkdtempSync(join(root, 'examples-'));
+    copyFiles('examples/script-tag', join(examples, 'script-tag'));
+    const project = await installExample('server', join(examples, 'server'), from);
     const installed = (path) => join(project.folder, 'node_modules', path);
     expect(Object.keys(peerDependencies).filter((name) => existsSync(installed(name)))).toEqual([]);
     const imports = entries.map(({ specifier }) => `await import('${specifier}');`).join('');
@@ -137,17 +160,33 @@ for (const [name, [file, mistake]] of Object.entries(mistakes)) {
     const project = await installExample(name, join(root, name), packed.tarball);
     await project.run('npm', 'run', 'build');
 
-    const ports = { proxy: await freePort(), dev: await freePort(), preview: await freePort() };
-    const PROXY_URL = `http://127.0.0.1:${ports.proxy}`;
-    const urlOf = (script) => `http://localhost:${ports[script]}`;
-    const flags = ['--port', ports.proxy, '--origin', urlOf('dev'), '--origin', urlOf('preview')];
-    world.stops.push(await project.serve('proxy', `${PROXY_URL}/health`, world.variables, flags));
     for (const script of ['preview', 'dev']) {
-      world.stops.push(await project.serve(script, urlOf(script), { PROXY_URL }, ['--port', ports[script]]));
-      await test.step(script, () => doTheMainJob(browser, urlOf(script), world.provider));
+      const port = await freePort();
+      const { url, stop } = await serveExample(project, script, port, {
+        ...world.variables,
+        VITE_ORIGIN: `http://localhost:${port}`,
+      });
+      world.stops.push(stop);
+      await test.step(script, () => doTheMainJob(browser, url, world.provider));
     }
 
     writeFileSync(join(project.folder, 'src', file), mistake);
     await expect(project.run('npm', 'run', 'build')).rejects.toThrow(/"popup"[\s\S]*'nonsense'/);
   });
 }
+
+test.describe('on the React example', () => {
+  let project;
+  test.beforeAll(async () => {
+    project = await installExample('react', join(root, 'two-users'), packed.tarball);
+    await project.run('npm', 'run', 'build');
+  });
+  const titles = ['Ada’s first', 'Ada’s second'];
+  userCases({
+    isSinglePage: true,
+    writes: titles.map((title) => `await addTask({ title: '${title}' });`),
+    requests: titles.map((title) => `/api/tasks ${JSON.stringify({ title })}`),
+    start: async (VITE_ORIGIN, variables) =>
+      serveExample(project, 'preview', await freePort(), { ...variables, VITE_ORIGIN }),
+  });
+});

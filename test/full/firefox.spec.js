@@ -1,7 +1,9 @@
 import { test } from '../browser/durability/fixtures.js';
 import { navigationCases } from '../browser/durability/navigation-cases.js';
+import { readmeSite } from '../browser/durability/readme-site.js';
 import { reloadCases } from '../browser/durability/reload-cases.js';
 import { tabCases } from '../browser/durability/tab-cases.js';
+import { userCases } from '../browser/durability/user-cases.js';
 
 for (const plainHttp of [false, true]) {
   test.describe(plainHttp ? 'Firefox on plain HTTP' : 'Firefox', () => {
@@ -11,3 +13,8 @@ for (const plainHttp of [false, true]) {
     navigationCases();
   });
 }
+
+test.describe('Firefox, on the README’s site', () => {
+  test.use({ engine: 'firefox' });
+  userCases(readmeSite);
+});

@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readSettings } from '../../demo/build/server/settings.js';
 import { findProgram, run } from '../../scripts/find-program.mjs';
+import { freePort } from '../browser/support/free-port.js';
 import { obtainGpt2File } from './gpt2-file.js';
 
 const { cacheFolder, hub } = readSettings([], {
@@ -42,14 +42,6 @@ export function ensureLlamaServer() {
   if (!find())
     throw new Error('micromamba could not install llama.cpp. Install it, or set LLAMA_SERVER_PATH.');
   return find();
-}
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await new Promise((resolve) => server.close(resolve));
-  return port;
 }
 
 /** Serves the small model on loopback, downloading and converting it the first time. */

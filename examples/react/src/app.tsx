@@ -1,54 +1,68 @@
-import { defineTool, ToolError } from 'agent-chat';
 import 'agent-chat/widget';
 import type { AgentChat } from 'agent-chat/widget';
-import { useEffect, useRef, useState } from 'react';
+import { useCallback, useEffect, useRef, useState } from 'react';
+import { tools } from './tools';
 
 export function App() {
-  const chat = useRef<AgentChat>(null);
-  const [outcome, setOutcome] = useState('');
-  const [tasks, setTasks] = useState([
-    { id: 't1', title: 'Water the plants', done: false },
-    { id: 't2', title: 'Pay the rent', done: false },
-  ]);
+  /** Null while nobody is signed in. */
+  const [tasks, setTasks] = useState<string[] | null>();
+  const [problem, setProblem] = useState('');
+  const load = useCallback(async () => {
+    const response = await fetch('/api/tasks');
+    setTasks(response.ok ? await response.json() : null);
+  }, []);
+  useEffect(() => void load(), [load]);
 
-  // The tools are registered again whenever the state that they read changes. A run carries on meanwhile.
-  useEffect(() => {
-    function find(id: string) {
-      const task = tasks.find((task) => task.id === id);
-      if (!task) throw new ToolError(`There is no task ${id}.`);
-      return task;
-    }
-
-    const listTasks = defineTool({
-      name: 'listTasks',
-      description: 'List all tasks, each with its id, its title and whether it is done.',
-      effect: 'read',
-      execute: () => tasks,
-    });
-    const completeTask = defineTool({
-      name: 'completeTask',
-      description: 'Mark one task as done.',
-      inputSchema: { type: 'object', properties: { id: { type: 'string' } }, required: ['id'] },
-      effect: 'idempotent',
-      needsApproval: true,
-      describe: ({ id }) => `Mark “${find(id).title}” as done`,
-      execute({ id }) {
-        const found = find(id);
-        setTasks((all) => all.map((task) => (task.id === found.id ? { ...task, done: true } : task)));
-      },
-    });
-    const removers = [listTasks, completeTask].map((tool) => chat.current?.registerTool(tool));
-    return () => {
-      for (const remove of removers) remove?.();
-    };
-  }, [tasks]);
+  const post = (url: string) => async (form: FormData) => {
+    const body = new URLSearchParams([...form].map(([name, value]) => [name, String(value)]));
+    const response = await fetch(url, { method: 'POST', body });
+    setProblem(response.ok ? '' : await response.text());
+    await load();
+  };
 
   return (
     <>
       <h1>Tasks</h1>
+      {tasks === null && (
+        <form action={post('/api/sign-in')}>
+          <label>
+            Name <input name="name" placeholder="ada or bob" />
+          </label>
+          <label>
+            Password <input name="password" type="password" placeholder="lamp or vase" />
+          </label>
+          <button type="submit">Sign in</button>
+          <p role="alert">{problem}</p>
+        </form>
+      )}
+      {tasks && (
+        <>
+          <form action={post('/api/sign-out')}>
+            <button type="submit">Sign out</button>
+          </form>
+          <Tasks tasks={tasks} reload={load} />
+        </>
+      )}
+    </>
+  );
+}
+
+function Tasks({ tasks, reload }: { tasks: string[]; reload(): void }) {
+  const chat = useRef<AgentChat>(null);
+  const [outcome, setOutcome] = useState('');
+
+  useEffect(() => {
+    const removers = tools.map((tool) => chat.current?.registerTool(tool));
+    return () => {
+      for (const remove of removers) remove?.();
+    };
+  }, []);
+
+  return (
+    <>
       <ul>
-        {tasks.map(({ id, title, done }) => (
-          <li key={id}>{done ? `${title} (done)` : title}</li>
+        {[...tasks.entries()].map(([position, title]) => (
+          <li key={position}>{title}</li>
         ))}
       </ul>
       <p>{outcome}</p>
@@ -57,6 +71,8 @@ export function App() {
         endpoint="/api/agent"
         mode="floating"
         open
+        onagent-tool-end={reload}
+        onagent-user-change={reload}
         onagent-run-end={({ detail }) => setOutcome(`Last request: ${detail.status}`)}
       />
     </>

@@ -1,49 +1,43 @@
-import { defineTool, ToolError } from 'agent-chat';
+import { defineTool } from 'agent-chat';
 import 'agent-chat/widget';
 import { z } from 'zod';
 
-const tasks = [
-  { id: 't1', title: 'Water the plants', done: false },
-  { id: 't2', title: 'Pay the rent', done: false },
-];
-
-function find(id: string) {
-  const task = tasks.find((task) => task.id === id);
-  if (!task) throw new ToolError(`There is no task ${id}.`);
-  return task;
-}
-
-function render() {
-  const items = tasks.map(({ title, done }) =>
-    Object.assign(document.createElement('li'), { textContent: done ? `${title} (done)` : title }),
-  );
+/** Shows the list, or the sign-in form. */
+async function render() {
+  const response = await fetch('/api/tasks');
+  const titles: string[] = response.ok ? await response.json() : [];
+  const items = titles.map((textContent) => Object.assign(document.createElement('li'), { textContent }));
   document.querySelector('#tasks')?.replaceChildren(...items);
+  document.querySelector('#sign-in')?.toggleAttribute('hidden', response.ok);
+  document.querySelector('#sign-out')?.toggleAttribute('hidden', !response.ok);
 }
 
 const listTasks = defineTool({
   name: 'listTasks',
-  description: 'List all tasks, each with its id, its title and whether it is done.',
+  description: 'List the titles of all tasks.',
   effect: 'read',
-  execute: () => tasks,
+  execute: () => fetch('/api/tasks'),
 });
 
-const completeTask = defineTool({
-  name: 'completeTask',
-  description: 'Mark one task as done.',
-  inputSchema: z.object({ id: z.string() }),
-  effect: 'idempotent',
-  needsApproval: true,
-  describe: ({ id }) => `Mark “${find(id).title}” as done`,
-  execute({ id }) {
-    find(id).done = true;
-    render();
-  },
+const addTask = defineTool({
+  name: 'addTask',
+  description: 'Add one task.',
+  inputSchema: z.object({ title: z.string() }),
+  describe: ({ title }) => `Add “${title}”`,
+  execute: (task) =>
+    fetch('/api/tasks', {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify(task),
+    }),
 });
 
 const chat = document.querySelector('agent-chat');
 chat?.registerTool(listTasks);
-chat?.registerTool(completeTask);
+chat?.registerTool(addTask);
 chat?.addEventListener('agent-run-end', ({ detail }) => {
   document.querySelector('#outcome')?.replaceChildren(`Last request: ${detail.status}`);
 });
+chat?.addEventListener('agent-tool-end', render);
+chat?.addEventListener('agent-user-change', render);
 render();

@@ -1,47 +1,48 @@
 <script setup lang="ts">
-import { defineTool, ToolError } from 'agent-chat';
+import { defineTool } from 'agent-chat';
 import 'agent-chat/widget';
 import { ref } from 'vue';
 
 const outcome = ref('');
-const tasks = ref([
-  { id: 't1', title: 'Water the plants', done: false },
-  { id: 't2', title: 'Pay the rent', done: false },
-]);
+/** Null while nobody is signed in. */
+const tasks = ref<string[] | null>([]);
 
-function find(id: string) {
-  const task = tasks.value.find((task) => task.id === id);
-  if (!task) throw new ToolError(`There is no task ${id}.`);
-  return task;
+async function load() {
+  const response = await fetch('/api/tasks');
+  tasks.value = response.ok ? await response.json() : null;
 }
 
 const listTasks = defineTool({
-  name: 'listTasks',
-  description: 'List all tasks, each with its id, its title and whether it is done.',
-  effect: 'read',
-  execute: () => tasks.value,
+  name: "listTasks",
+  description: "List the titles of all tasks.",
+  effect: "read",
+  execute: () => fetch("/api/tasks"),
 });
 
-const completeTask = defineTool({
-  name: 'completeTask',
-  description: 'Mark one task as done.',
-  inputSchema: { type: 'object', properties: { id: { type: 'string' } }, required: ['id'] },
-  effect: 'idempotent',
-  needsApproval: true,
-  describe: ({ id }) => `Mark “${find(id).title}” as done`,
-  execute({ id }) {
-    find(id).done = true;
-  },
+const addTask = defineTool({
+  name: "addTask",
+  description: "Add one task.",
+  inputSchema: { type: 'object', properties: { title: { type: 'string' } }, required: ['title'] },
+  describe: ({ title }) => `Add “${title}”`,
+  execute: (task) =>
+    fetch("/api/tasks", { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(task) }),
 });
 
-const options = { tools: [listTasks, completeTask] };
+const options = { tools: [listTasks, addTask] };
+load();
 </script>
 
 <template>
   <h1>Tasks</h1>
+  <form v-if="tasks" method="post" action="/api/sign-out"><button type="submit">Sign out</button></form>
+  <form v-else method="post" action="/api/sign-in">
+    <label>Name <input name="name" placeholder="ada or bob"></label>
+    <label>Password <input name="password" type="password" placeholder="lamp or vase"></label>
+    <button type="submit">Sign in</button>
+  </form>
   <ul>
-    <li v-for="{ id, title, done } in tasks" :key="id">{{ done ? `${title} (done)` : title }}</li>
+    <li v-for="(title, index) in tasks" :key="index">{{ title }}</li>
   </ul>
   <p>{{ outcome }}</p>
-  <agent-chat endpoint="/api/agent" mode="floating" open :options="options" @agent-run-end="outcome = `Last request: ${$event.detail.status}`" />
+  <agent-chat endpoint="/api/agent" mode="floating" open :options="options" @agent-tool-end="load" @agent-user-change="load" @agent-run-end="outcome = `Last request: ${$event.detail.status}`" />
 </template>

@@ -14,7 +14,7 @@ const ownEnvironment = {
 };
 
 /** The files that a commit would hold now. */
-function copyFiles(from, to) {
+export function copyFiles(from, to) {
   const listed = execFileSync('git', ['ls-files', '-co', '--exclude-standard', '-z'], { cwd: from });
   for (const file of String(listed).split('\0').filter(Boolean)) {
     if (existsSync(join(from, file))) cpSync(join(from, file), join(to, file));

@@ -1,22 +1,15 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, writeFileSync } from 'node:fs';
-import { connect, createServer } from 'node:net';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { findNginx, findRedis } from '../../../scripts/ensure-servers.mjs';
+import { freePort } from '../../browser/support/free-port.js';
 
 /** The address that nginx calls the replicas from, so that they can tell it from a visitor. */
 export const nginxAddress = '127.0.0.2';
 export const redisPassword = 'redis-test-password';
-
-export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 async function launch(program, args, port, stopSignal) {
   const child = spawn(program, args, { stdio: ['ignore', 'ignore', 'inherit'] });
