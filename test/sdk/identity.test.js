@@ -1,7 +1,7 @@
 import { scriptedModel } from 'agent-chat/testing';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { offline, openSite, say, titles, webStorage } from './identity-site.js';
-import { call, deferred, pause, pending, tool, when } from './support.js';
+import { call, deferred, pause, pending, plan, tool, when } from './support.js';
 
 afterEach(() => vi.useRealTimers());
 
@@ -59,6 +59,23 @@ describe('history follows the verified user', () => {
     change(site);
     await expect(site.load().sessions()).rejects.toMatchObject({ code });
     await expect(site.load().session()).rejects.toMatchObject({ code });
+  });
+
+  test('a site that has just gained the route shows a stranger nothing of what it stored without', async () => {
+    const site = openSite();
+    site.intercept = (route) => (route === 'identity' ? answer(404, '') : undefined);
+    await say(site.load(), 'Nobody’s');
+    Object.assign(site, { intercept: undefined, user: '' });
+    await expect(site.load().sessions()).rejects.toMatchObject({ code: 'unauthorized' });
+  });
+
+  test('an endpoint without the route, behind the site’s own sign-in, works once the visitor has signed in', async () => {
+    const site = openSite();
+    site.intercept = () => answer(401, '');
+    await expect(site.load().sessions()).rejects.toMatchObject({ code: 'unauthorized' });
+    site.intercept = (route, request) =>
+      route === 'identity' ? answer(404, '') : site.model.handler(request);
+    expect(await say(site.load(), 'Hello')).toMatchObject({ text: 'Hi.' });
   });
 
   test('people who share one sign-in are still kept apart by `user`', async () => {
@@ -223,6 +240,18 @@ describe('when the cookie changes under an open page', () => {
       await completed(await agent.session());
     },
   );
+
+  test('a write is not preceded by a request of its own within a second of an answer, and is after that', async () => {
+    vi.useFakeTimers({ toFake: ['Date', 'performance'] });
+    const site = openSite([plan('await pay({ n: 1 });', 'await pay({ n: 2 });', 'await pay({ n: 3 });')]);
+    const pay = tool('pay', 'write', ({ n }) => {
+      site.routes.push(`pay ${n}`);
+      if (n === 2) site.user = 'bob';
+      vi.advanceTimersByTime(600);
+    });
+    await say(site.load({ tools: [pay] }), 'Pay');
+    expect(site.routes.slice(2)).toEqual(['chat/completions', 'pay 1', 'pay 2', 'identity']);
+  });
 
   test('an approval waits, and says so, while the user cannot be verified', async () => {
     const site = openSite(paying);

@@ -38,8 +38,9 @@ export async function askIdentity(connection: Connection, hadRoute: boolean): Pr
     // To a page, a path that CORS does not cover looks like a lost connection, and a gateway's refusal of an unknown
     // path like a sign-out. But an endpoint that only lacks the route still judges an empty request for a reply.
     const probe = await attempt(connection, 'chat/completions');
-    if (!isProxy(probe.response) && /^(400|422)$/.test(`${probe.response?.status}`))
-      return { history: 'browser', now };
+    const status = probe.response?.status;
+    const isJudged = status === 400 || status === 422 || (isAbsent && status === 500);
+    if (isJudged && !isProxy(probe.response)) return { history: 'browser', now };
     if ([asked, probe].every(({ response }) => turnsAway(response, hadRoute)))
       throw new AgentError('unauthorized', 'Sign in to use the assistant.');
   }

@@ -35,7 +35,7 @@ export class Presence {
   /** Called with each answer of the endpoint: the same caller again, or none if they have left. */
   hear(caller: Caller | undefined): void {
     this.hasLeft = !caller;
-    this.caller = caller ?? this.caller;
+    if (caller) this.caller = { now: this.caller.now, ...caller };
     this.#answerCount++;
     this.#answers.emit();
     if (this.hasLeft) this.changes.emit();

@@ -21,8 +21,10 @@ export class SignIn {
   #answered?: Request;
   /** When the last answer came, by both clocks: the monotonic one may stand still while a device sleeps. */
   #answeredAt?: [monotonic: number, wall: number];
-  /** The last id, `signed-out`, or `none` with the endpoint that turned out to have no route. */
+  /** The last id, or `signed-out`. */
   #lastAnswer?: string;
+  /** `present`, or `absent` with the endpoint that turned out to have no identity route. */
+  #route?: string;
 
   constructor(
     private readonly name: string,
@@ -37,9 +39,9 @@ export class SignIn {
     // A server has verified each of its callers itself, and reaches the proxy under one key for them all.
     if (identity && !('location' in globalThis)) return false;
     const endpoint = this.#endpoint();
-    if (endpoint) return this.#lastAnswer !== `none ${endpoint}`;
+    if (endpoint) return this.#route !== `absent ${endpoint}`;
     // The page may not have given its endpoint yet.
-    return typeof (roles?.planner?.model ?? model) !== 'object' && this.#hadRoute();
+    return typeof (roles?.planner?.model ?? model) !== 'object' && this.#knownRoute() === 'present';
   }
 
   get hasSignedOut(): boolean {
@@ -55,7 +57,7 @@ export class SignIn {
     this.expire();
     const endpoint = this.#endpoint();
     const asking = endpoint
-      ? askIdentity(this.settings(), this.#hadRoute())
+      ? askIdentity(this.settings(), this.#knownRoute() === 'present')
       : Promise.reject(new AgentError('missing_endpoint', missingEndpoint));
     const settle = (caller?: Caller, error?: unknown): Caller | Promise<Caller> => {
       // An answer that a later one has overtaken may speak of an earlier cookie.
@@ -85,29 +87,29 @@ export class SignIn {
 
   #settle(endpoint: string | undefined, caller?: Caller, error?: unknown): Caller {
     if (caller) {
-      this.#note(caller.id ?? `none ${endpoint}`);
+      this.#route = caller.id ? 'present' : `absent ${endpoint}`;
+      writeNote('localStorage', `route:${this.name}`, this.#route);
+      this.#note(caller.id);
       this.#answeredAt = [performance.now(), Date.now()];
-    } else if (readNote('localStorage', lastAnswerKey(this.name)) !== `none ${endpoint}`) {
-      if (Object(error).code === 'unauthorized') {
-        this.#note('signed-out');
-        this.onAnswer();
-      }
+    } else if (Object(error).code === 'unauthorized') {
+      this.#note('signed-out');
+      this.onAnswer();
       throw error;
     }
     // An endpoint that is known to verify nobody need not be reached.
+    if (!caller && this.#knownRoute() !== `absent ${endpoint}`) throw error;
     this.onAnswer(caller ?? unverified);
     return caller ?? unverified;
   }
 
   /** Other tabs hear of the note, and ask for themselves. Noting only news keeps them from answering each other for ever. */
-  #note(answer: string): void {
+  #note(answer?: string): void {
     if (answer !== this.#lastAnswer) writeNote('localStorage', lastAnswerKey(this.name), answer);
     this.#lastAnswer = answer;
   }
 
-  #hadRoute(): boolean {
-    const answer = this.#lastAnswer ?? readNote('localStorage', lastAnswerKey(this.name));
-    return !!answer && !answer.startsWith('none ');
+  #knownRoute(): string | undefined {
+    return this.#route ?? readNote('localStorage', `route:${this.name}`);
   }
 
   #endpoint(): string | undefined {

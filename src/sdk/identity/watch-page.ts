@@ -11,7 +11,7 @@ const activeForMs = 10_000;
  * a sign-in alive that should lapse. Returns a function that asks for a look soon.
  */
 export function watchPage(name: string, look: () => void, signal: AbortSignal): () => void {
-  if (!('document' in globalThis)) return () => {};
+  if (!globalThis.document?.defaultView?.PerformanceObserver) return () => {};
   const options = { signal, capture: true };
   let lookedAt = -Infinity;
   let activeAt = -Infinity;
