@@ -70,6 +70,7 @@ export interface Case extends CaseRequest {
 export interface Statement {
   /** By the backend's clock, so that the page judges the window as the backend will. */
   today: string;
+  customerId: string;
   customerName: string;
   orders: Order[];
   refunds: Refund[];

@@ -28,6 +28,7 @@ export function createLedger(customer: Account, today: () => string) {
 
   const statement = (): Desk.Statement => ({
     today: today(),
+    customerId: customer.id,
     customerName: customer.name,
     orders: stored.map((order) => ({ ...order, review: latestReview(order.id) })),
     refunds: [...refunds.values()],

@@ -13,9 +13,11 @@ const instructions =
 
 /** The desk's agent, but for its model. It needs no DOM, so a Node script can pass it to `createAgent`. */
 export async function deskOptions(desk: DeskClient): Promise<AgentOptions> {
-  const { customerName, orders } = await desk.statement();
+  const { customerId, customerName, orders } = await desk.statement();
   return {
     name: 'refund-desk',
+    // Sign-in keeps customers apart. This only brings along the chats that were stored under their id.
+    user: customerId,
     instructions,
     // Enough to turn "my lamp" into an order id without a call.
     context: {

@@ -47,9 +47,9 @@ export async function withWords(
     event.type === 'question-asked' ? (event.items ?? [event]) : event.type === 'call-started' ? [event] : [];
   const known = new Set(named.map(({ call }) => call));
   const wanted = calls.flatMap((call) => {
-    const tool = context.tools.get(call.address);
     const needsWords = call.writes && !call.words && !isSettled(call) && !known.has(call.id);
-    return call.kind === 'tool' && tool && needsWords ? { call, tool } : [];
+    const tool = needsWords && context.tools.get(call.address);
+    return call.kind === 'tool' && tool ? { call, tool } : [];
   });
   const items = await describeAll(context, wanted, async ({ call, tool }) => {
     const checked = tool.definition.describe && (await checkCall(context, call, tool));

@@ -42,9 +42,10 @@ export async function passGate(context: RunContext, callId: string): Promise<unk
     // A read that was only made ahead troubles nobody. If the script reaches it, it is made again in its turn.
     if (call.isAhead && !call.attempt && event.type !== 'call-started')
       return [{ type: 'call-closed', call: callId, status: 'skipped', error: notes.notNeeded }];
-    // A script's batch had its words when it was screened.
-    const isDescribed = call.words || call.plan || call.parent;
-    return withWords(context, event, isDescribed ? [call] : callsOf(first, queueWith(first, call)));
+    // A reply's writes get their words together. A script's batch had them when it was screened.
+    const queue = queueWith(first, call);
+    const isFirst = !call.plan && !call.parent && (call.writes ? !call.words : queue.calls[0] === callId);
+    return withWords(context, event, isFirst ? callsOf(first, queue) : [call]);
   };
 
   if (call.retry) await sleepUntil(context, call.retry.at, call.retry.waitMs);

@@ -63,13 +63,19 @@ export function wordsOfVisitor({ input, attachments = [] }: Run): string[] {
   return [input, ...attachments.flatMap((file) => (file.kind === 'text' ? file.text : []))];
 }
 
+/** Sources are never taken back, so what a batch's check has traced, the gate need not trace again. */
+const traced = new WeakMap<RunContext, Set<string>>();
+const keyOf = ({ tool, args }: Intent): string => JSON.stringify([tool.address, args]);
+
 /** Finds invented values. The page is asked for its context only if the journal does not settle it. */
 export async function findInvented(
   context: RunContext,
   intents: Intent[],
   more: Source[] = [],
 ): Promise<Finding[]> {
-  if (!intents.some((intent) => claimsOf(intent).length)) return [];
+  const known = traced.get(context) ?? new Set<string>();
+  traced.set(context, known);
+  if (!intents.some((intent) => claimsOf(intent).length && !known.has(keyOf(intent)))) return [];
   const { state } = context.log;
   const sources = [
     ...more,
@@ -78,7 +84,10 @@ export async function findInvented(
     ...allCalls(state).flatMap(sourceIn),
   ];
   const doubted = intents.filter((intent) => checkSources(intent, sources).length);
-  if (!doubted.length) return [];
+  if (!doubted.length) {
+    for (const intent of intents) if (!intent.open?.length) known.add(keyOf(intent));
+    return [];
+  }
   sources.push({ value: await readPageContext(context.settings(), context.signal).catch(() => null) });
   return doubted.flatMap((intent) => checkSources(intent, sources));
 }

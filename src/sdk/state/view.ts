@@ -38,7 +38,9 @@ export function viewRuns(
 function viewRun(run: Run): RunState {
   const known = views.get(run);
   if (known) return known;
-  const view: RunState = Object.assign(resultOf(run) as Omit<RunResult, 'status'>, {
+  let parts: RunState['parts'] | undefined;
+  const view: RunState = {
+    ...resultOf(run),
     status: statusOf(run),
     ...(isUnfinished(run) && !sideTasks(run).every(isSettled) && { checking: true }),
     input: run.input,
@@ -50,9 +52,13 @@ function viewRun(run: Run): RunState {
     ...(run.rating && { rating: run.rating }),
     ...sourcesOf(run),
     createdAt: run.createdAt,
-    parts: partsOf(run, run.threads.get(run.id)),
     ...retryOf(run),
-  });
+    // A run of many calls has a version for each, and few are ever drawn.
+    get parts() {
+      parts ??= partsOf(run, run.threads.get(run.id));
+      return parts;
+    },
+  };
   views.set(run, view);
   return view;
 }
