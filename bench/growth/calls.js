@@ -9,7 +9,7 @@ const reply = (name, numberOf) => (count) => ({
   calls: Array.from({ length: count }, (_, index) => ({ name, args: { number: numberOf(index) } })),
 });
 
-function row(size, replyOf, { cards = 0, more = 0 } = {}) {
+function row(size, replyOf, { cards = 0, callsEach = 1 } = {}) {
   const prepare = (count) => async () => {
     let made = 0;
     const tool = (name, fields) => ({
@@ -28,9 +28,9 @@ function row(size, replyOf, { cards = 0, more = 0 } = {}) {
     // Only a site that declares such checks runs them.
     const first = replyOf(count);
     const offered = tools.filter(({ name }) => name !== 'traced' || first.plan?.script.includes(name));
-    const limits = { toolCalls: 2 * count, identicalCalls: 2 * count };
+    const limits = { toolCalls: 2 * count };
     const run = await play(first, offered, { limits });
-    if (made !== count * (1 + more) || run.cards !== cards)
+    if (made !== count * callsEach || run.cards !== cards)
       throw new Error(`${made} calls were made for ${count}, with ${run.cards} cards: ${run.report}`);
   };
   return { size, prepare };
@@ -50,16 +50,18 @@ export const callRows = {
     (count) =>
       planOf(`const rows = await Promise.all(${numbers(count)}.map((index) => read({ number: 1e6 + index })));
         for (const { next } of rows) await traced({ number: next });`),
-    { more: 1 },
+    { callsEach: 2 },
   ),
   'One reply of distinct reads': row(101, reply('read', Number)),
-  'One reply of identical reads': row(
+  'One reply of distinct writes': row(101, reply('write', Number)),
+  'One reply of identical reads, refused at the 12th': row(
     101,
     reply('read', () => 1),
+    { callsEach: 0 },
   ),
-  'One reply of distinct writes': row(101, reply('write', Number)),
-  'One reply of identical writes': row(
+  'One reply of identical writes, refused at the 12th': row(
     101,
     reply('write', () => 1),
+    { callsEach: 0 },
   ),
 };

@@ -45,6 +45,13 @@ test.each([
   },
 );
 
+test('a default needs no source, though a value that the model gives in its place does', async () => {
+  const create = tool('create', 'write', undefined, { inputSchema: z.object({ id }), needsSource: ['id'] });
+  const replies = [call('create', { id: 'made-up' }), call('create'), 'Done.'];
+  await (await start(replies, { tools: [create] })).session.send('Go');
+  expect(create.calls).toEqual([{ id: expect.stringMatching(uuid) }]);
+});
+
 test("each call of a script's loop has its own", async () => {
   const create = tool('create', 'write', undefined, { inputSchema: z.object({ id, size: z.number() }) });
   const script = plan('for (const size of [1, 2, 3]) await create({ size });');

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import * as z from 'zod';
 import { listOf, object, text } from './checks/harness.js';
 import { callsOf, lastResult, plan, start, tool } from './support.js';
@@ -48,6 +48,21 @@ test.each([
   ['an object that was parsed already', { id: Number(id) }, object({ id: text }), 'too large to be exact'],
 ])("a model's long integer is refused for %s", async (_, given, schema, told) => {
   expect(await outcomeOf(given, schema)).toContain(told);
+});
+
+test('arguments that an endpoint sends as an object keep their digits', async () => {
+  const calls = `[{"id":"a","function":{"name":"act","arguments":{"id":${id}}}}]`;
+  const deltas = [`{"tool_calls":${calls}}`, '{"content":"Done."}'];
+  onTestFinished(() => vi.unstubAllGlobals());
+  vi.stubGlobal('fetch', async (url) =>
+    String(url).endsWith('/identity')
+      ? new Response(null, { status: 404 })
+      : new Response(`data: {"choices":[{"delta":${deltas.shift()},"finish_reason":"stop"}]}\n\n`),
+  );
+  const act = tool('act', 'write');
+  const { session } = await start([], { model: undefined, endpoint: 'http://127.0.0.1/v1', tools: [act] });
+  await session.send('Go');
+  expect(act.calls).toEqual([{ id }]);
 });
 
 async function run(line, options) {

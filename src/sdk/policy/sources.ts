@@ -34,18 +34,32 @@ export function checkSources(intent: Intent, sources: Source[]): Finding[] {
   const { tool, step, asked } = intent;
   // A default is the owner's own word.
   const written = asked && prepareArguments(asked, tool.input.json, 'none');
-  const all: Source[] = [...sources, { value: prepareArguments({}, tool.input.json) }];
+  const defaults = prepareArguments({}, tool.input.json);
   return claimsOf(intent).flatMap((claim) => {
     if (written && valueAt(written, claim.at) === undefined) return [];
     const pattern = patternOf(claim.value);
-    if (all.some(({ value, given = null }) => mentions(value, pattern) && !mentions(given, pattern)))
-      return [];
+    if (isAmong(sources, pattern) || mentions(defaults, pattern)) return [];
     return error(
       'unsourced_value',
       `${claim.at.join('.')} of ${tool.name} is ${JSON.stringify(claim.value).slice(0, 100)}, which is not in the user's words, the page or a tool's result. Look it up, or ask the user.`,
       step,
     );
   });
+}
+
+/** A batch tends to take its values in the order of their sources, so each search starts where the last one ended. */
+const lastFound = new WeakMap<Source[], number>();
+
+function isAmong(sources: Source[], pattern: RegExp): boolean {
+  const start = lastFound.get(sources) ?? 0;
+  for (let count = 0; count < sources.length; count++) {
+    const at = (start + count) % sources.length;
+    const { value, given = null } = sources[at] as Source;
+    if (!mentions(value, pattern) || mentions(given, pattern)) continue;
+    lastFound.set(sources, at);
+    return true;
+  }
+  return false;
 }
 
 /** A letter or digit of a script that puts spaces between words. In the others a token may end anywhere. */
