@@ -30,7 +30,7 @@ test('every built entry imports in Node, and a finished run lets the process exi
     import 'agent-chat/dist/browser/agent-chat.js';
     import { scriptedModel } from 'agent-chat/testing';
     const model = scriptedModel([{ calls: [{ name: 'a' }] }, 'Done.']);
-    const session = await createAgent({ model, tools: [{ name: 'a', description: 'A', execute() {} }] }).session();
+    const session = await createAgent({ model, tools: [{ name: 'a', description: 'A', needsApproval: false, execute() {} }] }).session();
     console.log((await session.send('Go')).text);`;
   expect(node('--input-type=module', '--eval', program)).toMatchObject({ status: 0, stdout: 'Done.\n' });
 });
