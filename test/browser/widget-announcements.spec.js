@@ -46,6 +46,7 @@ test('the plan, each step, the approval and the answer are announced once, and n
       expect.stringMatching(/^Approval needed: Refund order/),
       'Step 4 of 5: Refund the lamp. Done.',
       'Step 5 of 5: Tell the team. Done.',
+      expect.stringMatching(/^2 changed\. Refund order/),
       `${'ok '.repeat(50)}done`,
     ]);
   await expect(chat.log).toHaveAttribute('aria-live', 'off');

@@ -96,7 +96,9 @@ test('an approval leaves nothing out, and the second half of a double click appr
   await expect(chat.card.getByRole('definition')).toHaveText([orderId, '0.125']);
   await chat
     .button('Approve')
-    .evaluate((button) => button.dispatchEvent(new MouseEvent('click', { detail: 2 })));
+    .evaluate((button) =>
+      button.dispatchEvent(new MouseEvent('click', { detail: 2, bubbles: true, composed: true })),
+    );
   await chat.button('Deny').click();
   await expect(chat.log).toContainText('Left alone.');
   expect(site.backend.calls).toEqual([]);

@@ -237,7 +237,7 @@ test('an answer that was cut says so, and Continue brings the rest', async ({ ch
   await expect(chat.log).toContainText(/The total is \$1.*This answer was cut off/s);
   await expect(chat.status).toContainText('The total is $1 This answer was cut off');
   await chat.button('Continue').click();
-  await expect(chat.log).toContainText(/The total is \$1.*,250 in all\./s);
+  await expect(chat.log).toContainText(/The total is \$1.*broke off here.*,250 in all\./s);
   await expect(chat.log).not.toContainText('cut off');
 });
 

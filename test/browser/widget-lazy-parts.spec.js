@@ -101,7 +101,8 @@ test('with nothing to be fetched, errors are still shown and spoken', async ({ c
   await expect(notice(chat)).toBeHidden();
 
   await stage(chat, [failed('network_error'), failed('forbidden')]);
-  await expect(chat.log).toContainText(/Something went wrong\.\s+Cause: forbidden/);
+  await expect(chat.log).toContainText('Something went wrong.');
+  await expect(chat.log).not.toContainText('Cause');
   await expect(chat.status).toHaveText('Something went wrong.');
 });
 

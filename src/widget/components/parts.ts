@@ -25,7 +25,7 @@ export function renderParts(host: WidgetElement, parts: readonly LivePart[], sce
     switch (part.kind) {
       case 'text':
         return html`<agent-chat-markdown part="answer" .text=${part.text}></agent-chat-markdown>
-          ${'isCut' in part ? html`<p class="muted">${strings.cutHere}</p>` : nothing}`;
+          ${part.isCut ? html`<p class="muted">${strings.cutHere}</p>` : nothing}`;
       case 'reasoning':
         return renderAside(strings.reasoning, part.text);
       case 'critique':

@@ -28,12 +28,15 @@ function contrast(one: Colour, other: Colour): number {
 
 const isDark = (colour: Colour) => contrast(colour, white) > contrast(colour, black);
 
+const mix = (from: Colour, to: Colour, share: number) =>
+  from.map((value, index) => value + (Number(to[index]) - value) * share) as Colour;
+
 /** The colour, darkened or lightened just until it can be read on `ground`. */
 function readableOn(ground: Colour, colour: Colour, wanted = enoughContrast): Colour {
-  const end = Number(isDark(ground));
+  const end = isDark(ground) ? white : black;
   let moved = colour;
   for (let step = 1; step <= 25 && contrast(moved, ground) < wanted; step++)
-    moved = colour.map((value, index) => (index > 2 ? 1 : value + ((end - value) * step) / 25)) as Colour;
+    moved = mix(colour, end, step / 25);
   return moved;
 }
 
@@ -74,13 +77,7 @@ function fitColours(probe: HTMLElement) {
     set(name, hasGround && isSet(name) ? colourOf(name) : readableOn(ground, colourOf(name), wanted));
   const ink = setReadable('text', textContrast);
   for (const name of ['success', 'warning', 'danger']) setReadable(name);
-  set(
-    'muted',
-    readableOn(
-      ground,
-      ink.map((value, index) => (index > 2 ? 1 : 0.68 * value + 0.32 * Number(ground[index]))) as Colour,
-    ),
-  );
+  set('muted', readableOn(ground, mix(ink, ground, 0.32)));
   const accent = colourOf('accent');
   set('accent', isSet('on-accent') && !isSet('accent') ? readableOn(read('on-accent'), accent) : accent);
   set('accent-text', readableOn(ground, accent));

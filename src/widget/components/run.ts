@@ -192,7 +192,7 @@ export class RunElement extends WidgetElement {
     const { run, last } = this;
     if (run.externalCall || isUnfinished(run) || !(run.text || (last && run.status !== 'failed')))
       return nothing;
-    const cutParts = run.parts.flatMap((part) => (part.kind === 'text' && 'isCut' in part ? part.text : []));
+    const cutParts = run.parts.flatMap((part) => (part.kind === 'text' && part.isCut ? part.text : []));
     const wholeAnswer = () => [...cutParts, this.#answer].join('\n\n');
     return html`<div class="actions after ${last || run.rating ? 'kept' : ''}">
       ${renderAnswerActions(run, wholeAnswer, last, this.conversation, this.strings)}
