@@ -120,16 +120,21 @@ test('a form that posts is sent once, and is never said not to have been', async
   await chat.say('Send it');
   await chat.button('Approve').click();
   await page.waitForURL('**/found');
+  // Whether the outcome is stored before the page goes is up to the browser.
+  await expect(chat.log).toContainText(/Did this happen\?|That is all\./);
+  await chat.element.evaluate(async ({ agent }) => {
+    const session = await agent.session();
+    for (const { id } of session.state.pending) await session.respond(id, 'happened');
+  });
   await expect(chat.log).toContainText('That is all.');
   const { runs } = await chat.element.evaluate(async ({ agent }) => (await agent.session()).state);
-  // Whether the outcome is stored before the page goes is up to the browser.
   expect(['succeeded', 'unknown']).toContain(runs[0].parts[0].call.status);
   expect(posts).toBe(1);
 });
 
 test('another agent’s call passes the gate, and opens the panel to ask', async ({ chat, page, site }) => {
   await open({ chat, site }, 'mode="floating"');
-  await page.evaluate(() => publishTools(chat, { filter: ['findCustomer', 'refundOrder'] }));
+  await page.evaluate(() => publishTools(chat, { filter: ['findCustomer', 'refundOrder', 'late'] }));
   const execute = async (name, args) =>
     JSON.parse(await page.evaluate((given) => execute(...given), [name, args]));
   const refund = { orderId: 'A-1041', amount: 49 };

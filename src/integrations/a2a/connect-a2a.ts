@@ -112,15 +112,13 @@ function createTool(
       return { status: 'in-progress' };
     },
     async cancel(_args, context) {
-      const attempt = hasTask(context) ? undefined : attempts.get(context.idempotencyKey);
-      // The task's id may yet come. Storing it has this function called again.
-      const ending = await (attempt &&
-        unlessAborted(
-          attempt.catch((error) => error),
-          context.signal,
-        ));
-      if (ending instanceof ToolError) return { status: 'not-done' };
-      if (attempt && hasTask(context)) return undefined;
+      const attempt = attempts.get(context.idempotencyKey)?.catch((error) => error);
+      if (attempt && !hasTask(context)) {
+        if ((await unlessAborted(attempt, context.signal)) instanceof ToolError)
+          return { status: 'not-done' };
+        // The task's id has come. Storing it has this function called again.
+        if (hasTask(context)) return undefined;
+      }
       return (await open(context)).cancel();
     },
   };

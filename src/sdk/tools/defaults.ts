@@ -21,21 +21,12 @@ interface Converted {
 /** Converts a zod schema. `convert` must pass `override` on to zod, and give a copy that is plain JSON. */
 export function withLiveDefaults(convert: (override: (node: Converted) => void) => JsonObject): JsonObject {
   const found: MakeDefault[] = [];
-  const json = convert(
-    ({
-      zodSchema: {
-        _zod: { def },
-      },
-      jsonSchema,
-    }) => {
-      if (!('default' in jsonSchema) || !/^(default|prefault|catch)$/.test(def.type)) return;
-      const make = () =>
-        JSON.parse(
-          JSON.stringify([typeof def.catchValue === 'function' ? def.catchValue() : def.defaultValue]),
-        )[0];
-      jsonSchema[mark] = found.push(make) - 1;
-    },
-  );
+  const json = convert(({ zodSchema, jsonSchema }) => {
+    const { def } = zodSchema._zod;
+    if (!('default' in jsonSchema) || !/^(default|prefault|catch)$/.test(def.type)) return;
+    const read = (): unknown => (typeof def.catchValue === 'function' ? def.catchValue() : def.defaultValue);
+    jsonSchema[mark] = found.push(() => JSON.parse(JSON.stringify(read()) ?? 'null')) - 1;
+  });
   (function link(part: Json): void {
     if (typeof part !== 'object' || !part) return;
     Object.values(part).forEach(link);
