@@ -72,7 +72,7 @@ async function attempt({ endpoint, headers }: Connection, route: string): Promis
     const sending = { headers, stallMs: timeoutMs, signal: connection.signal, observe };
     const response = await postToEndpoint(endpointUrl(endpoint, route), {}, sending);
     // Half an answer must not pass for an endpoint without the route.
-    result.text = await response.text().catch(() => {
+    result.text = await textOf(response).catch(() => {
       result.response = undefined;
       throw new AgentError('network_error', 'The connection was lost.');
     });
@@ -81,4 +81,16 @@ async function attempt({ endpoint, headers }: Connection, route: string): Promis
   }
   connection.abort();
   return result;
+}
+
+/** Firefox reports an error to the page if `response.text()` is cut short, even when that is caught. */
+async function textOf({ body }: Response): Promise<string> {
+  const decoder = new TextDecoder();
+  let text = '';
+  for (const reader = body?.getReader(); reader; ) {
+    const { done, value } = await reader.read();
+    if (done) break;
+    text += decoder.decode(value, { stream: true });
+  }
+  return text;
 }
