@@ -2,6 +2,7 @@ import { expect, planIn, planThenAnswer, step, test } from './durability/fixture
 import { navigationCases } from './durability/navigation-cases.js';
 import { reloadCases } from './durability/reload-cases.js';
 import { tabCases } from './durability/tab-cases.js';
+import { requireSignIn } from './support/sign-in.js';
 
 for (const plainHttp of [false, true]) {
   test.describe(plainHttp ? 'Chromium on plain HTTP' : 'Chromium', () => {
@@ -107,4 +108,25 @@ test('offline, a run waits and spends nothing, and goes on when the network is b
   });
   await tab.page.setOfflineMode(false);
   expect(await tab.ended()).toMatchObject({ text: 'Back again.', usage: { modelCalls: 2 } });
+});
+
+test('a page restored from the back/forward cache drops its chat if someone else has signed in', async ({
+  site,
+  visitor,
+}) => {
+  requireSignIn(site);
+  site.provider.script(['In Elm Street.']);
+  const tab = await visitor.openTab('first', '/elsewhere');
+  await tab.page.goto(`${visitor.origin}/sign-in/alice`);
+  await tab.go('/');
+  await tab.send('Where do I live?');
+  await tab.ended();
+  await tab.page.goto(`${visitor.origin}/sign-in/bob`);
+  await tab.page.goBack();
+
+  expect(await tab.page.evaluate(() => window.wasRestored)).toBe(true);
+  await tab.until(({ notice }) => notice?.code === 'user_changed');
+  const runsOnShow = () =>
+    document.querySelector('agent-chat').shadowRoot.querySelector('.panel').state?.runs;
+  await expect.poll(() => tab.page.evaluate(runsOnShow)).toEqual([]);
 });
