@@ -81,8 +81,8 @@ async function open(context: RunContext, url: string): Promise<boolean> {
   const before = sights();
   const returned = router(url);
   const outcome = await askOwner(context, () => returned);
-  // Vue's router resolves to an error when a guard refuses.
-  if (outcome instanceof Error) throw outcome;
+  // Vue's router resolves to an error when a guard refuses, and also when it is there already.
+  if (outcome instanceof Error && !(globalThis.location && isAt(url))) throw outcome;
   if (outcome === false) return false;
   const hasSpoken = outcome === true || typeof Object(returned).then === 'function';
   return hasSpoken || !globalThis.location || pollFor(context, () => isAt(url) || sights() !== before);
