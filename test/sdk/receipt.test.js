@@ -60,6 +60,13 @@ describe.each(forms)('three writes in %s', (_, reply) => {
   });
 });
 
+test('a write behind a read that fails is named in its own words', async () => {
+  const look = tool('look', 'read', () => Promise.reject(new ToolError('No such order.')));
+  const reply = { calls: [{ name: 'look' }, { name: 'refund', args: { id: 'A' } }] };
+  const { session } = await start([reply, 'Done.'], { tools: [look, refunds()] });
+  expect(lines(await session.send('Refund'))[1]).toEqual(['Refund A: not-run']);
+});
+
 test('a run that only reads has no receipt', async () => {
   const { session } = await start([call('look'), 'Done.'], { tools: [tool('look', 'read')] });
   expect(await session.send('Look')).not.toHaveProperty('receipt');
@@ -81,6 +88,15 @@ test('reconcile settles a write whose request Stop cut off', async () => {
   session.send('Refund');
   await called(refund, 1);
   await session.stop();
+  await expect.poll(() => lines(session.state.runs[0])).toEqual([['Refund A: done'], [], []]);
+});
+
+test('reconcile also settles a write of a run that failed', async () => {
+  const refund = refunds(never, { timeoutMs: 5, reconcile: () => ({ status: 'done' }) });
+  const { session } = await start([call('refund', { id: 'A' }), { error: { status: 400 } }], {
+    tools: [refund],
+  });
+  expect((await session.send('Refund')).status).toBe('failed');
   await expect.poll(() => lines(session.state.runs[0])).toEqual([['Refund A: done'], [], []]);
 });
 

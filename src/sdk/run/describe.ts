@@ -34,10 +34,7 @@ export async function describeAll<Item, Described>(
   return described;
 }
 
-/**
- * Adds to an event the owner's words for the writes that it leaves without any. They may never run, and the
- * receipt has to name them all the same.
- */
+/** Adds to an event the words for the writes that it leaves without any. */
 export async function withWords(
   context: RunContext,
   event: RunDraft,
@@ -46,15 +43,26 @@ export async function withWords(
   const named =
     event.type === 'question-asked' ? (event.items ?? [event]) : event.type === 'call-started' ? [event] : [];
   const known = new Set(named.map(({ call }) => call));
+  return [
+    ...(await wordsFor(
+      context,
+      calls.filter(({ id }) => !known.has(id)),
+    )),
+    event,
+  ];
+}
+
+/** Records the owner's words for the open writes among these calls. They may never run, and the receipt has to name them. */
+export async function wordsFor(context: RunContext, calls: readonly Call[]): Promise<RunDraft[]> {
   const wanted = calls.flatMap((call) => {
-    const needsWords = call.writes && !call.words && !isSettled(call) && !known.has(call.id);
-    const tool = needsWords && context.tools.get(call.address);
+    const tool = call.writes && !call.words && !isSettled(call) && context.tools.get(call.address);
     return call.kind === 'tool' && tool ? { call, tool } : [];
   });
+  if (!wanted.length || !(await context.confirmUser(context.signal))) return [];
   const items = await describeAll(context, wanted, async ({ call, tool }) => {
     const checked = tool.definition.describe && (await checkCall(context, call, tool));
     const summary = checked && !('code' in checked) ? await describeCall(context, checked) : undefined;
     return { call: call.id, title: tool.title, summary };
   });
-  return items.length ? [{ type: 'calls-described', items }, event] : [event];
+  return [{ type: 'calls-described', items }];
 }

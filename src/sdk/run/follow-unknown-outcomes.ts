@@ -2,7 +2,7 @@ import type { ToolCall } from '../state/call.js';
 import type { Run } from '../state/conversation.js';
 import type { CallResult, Draft } from '../state/events.js';
 import { notes } from '../state/notes.js';
-import { findCalls, findRun, hasOpenWork } from '../state/queries.js';
+import { findCalls, findRun, isUnfinished } from '../state/queries.js';
 import { isSettled } from '../state/schedule.js';
 import { backoff, sleep, until } from '../waiting.js';
 import { type FollowUp, toolOf } from './follow-cancels.js';
@@ -17,9 +17,10 @@ export function followUnknownOutcomes(context: FollowUp): void {
     const changed = log.state.runs.filter((run, index) => run !== known[index]);
     known = log.state.runs;
     for (const run of changed) {
-      if (run.isImported || hasOpenWork(run)) continue;
+      if (run.isImported || isUnfinished(run)) continue;
       for (const call of run.calls.all()) {
-        if (call.kind !== 'tool' || !call.doubt || !call.attempt || asked.has(call.id)) continue;
+        if (call.kind !== 'tool' || call.status !== 'unknown' || !call.attempt || asked.has(call.id))
+          continue;
         asked.add(call.id);
         keepAsking(context, run.id, call);
       }

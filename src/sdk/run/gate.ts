@@ -17,7 +17,7 @@ import { until } from '../waiting.js';
 import { clear, question } from './approvals.js';
 import { type CheckedCall, checkCall } from './check-call.js';
 import { checkCircuit } from './check-circuit.js';
-import { describeCall, withWords } from './describe.js';
+import { describeCall, withWords, wordsFor } from './describe.js';
 import { execute } from './execute.js';
 import { waitForData } from './page.js';
 import { inputOf } from './reconcile.js';
@@ -38,15 +38,20 @@ export async function passGate(context: RunContext, callId: string): Promise<unk
   const call = first.calls.get(callId) as ToolCall;
   const isStillDue = (run: Run): boolean =>
     run.calls.get(callId)?.status === 'pending' && !run.navigation && !hasLostTurn(run, first, call);
+  // A reply's writes get their words together. A script's batch had them when it was screened.
+  const queue = call.plan || call.parent ? undefined : queueWith(first, call);
   const eventsFor = async (event: RunDraft): Promise<RunDraft[]> => {
     // A read that was only made ahead troubles nobody. If the script reaches it, it is made again in its turn.
     if (call.isAhead && !call.attempt && event.type !== 'call-started')
       return [{ type: 'call-closed', call: callId, status: 'skipped', error: notes.notNeeded }];
-    // A reply's writes get their words together. A script's batch had them when it was screened.
-    const queue = queueWith(first, call);
-    const isFirst = !call.plan && !call.parent && (call.writes ? !call.words : queue.calls[0] === callId);
-    return withWords(context, event, isFirst ? callsOf(first, queue) : [call]);
+    return withWords(context, event, queue && call.writes && !call.words ? callsOf(first, queue) : [call]);
   };
+
+  // A read that fails keeps the writes after it from the gate. It does not wait for their words, so reads start in order.
+  if (!call.writes && queue?.calls[0] === callId)
+    wordsFor(context, callsOf(first, queue))
+      .then((events) => events.length > 0 && context.commit(events))
+      .catch(() => {});
 
   if (call.retry) await sleepUntil(context, call.retry.at, call.retry.waitMs);
   await waitForData(context);
