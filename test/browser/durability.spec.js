@@ -79,7 +79,12 @@ test('a run carries on across a single-page route change', async ({ site, ledger
   const tab = await visitor.openTab();
   await tab.page.evaluate(() => {
     const { agent } = document.querySelector('agent-chat');
-    const ship = { name: 'ship', description: 'The real one.', execute: () => window.name };
+    const ship = {
+      name: 'ship',
+      description: 'The real one.',
+      needsApproval: false,
+      execute: () => window.name,
+    };
     const navigate = (url) => {
       history.pushState(null, '', url);
       setTimeout(() => agent.registerTool(ship), 400);

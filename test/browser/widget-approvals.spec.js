@@ -27,7 +27,7 @@ test('an approval leads with plain words, keeps the values, and shows its cautio
 
   await chat.button('Approve').click();
   await expect(chat.log).toContainText('Refunded.');
-  await expect(chat.log.getByRole('listitem')).toContainText('<i>Final</i> sale.');
+  await expect(chat.log.locator('agent-chat-step')).toContainText('<i>Final</i> sale.');
 });
 
 test('a reason for denying reaches the model, and its field is safe for an IME', async ({
