@@ -199,7 +199,7 @@ test.describe('in Chinese', () => {
       const session = await agent.session();
       session.regenerate(session.state.runs[0].id);
     });
-    await expect(chat.card).toContainText('已执行过此操作，且并未撤销');
+    await expect(chat.card).toContainText('处理这条消息的先前版本时已做过类似更改');
   });
 
   test('the caution about a write in a revised plan is translated', async ({ chat, site }) => {
