@@ -7,11 +7,22 @@ export function App() {
   /** Null while nobody is signed in. */
   const [tasks, setTasks] = useState<string[] | null>();
   const [problem, setProblem] = useState('');
+  const [isOffline, setIsOffline] = useState(false);
   const load = useCallback(async () => {
-    const response = await fetch('/api/tasks');
-    setTasks(response.ok ? await response.json() : null);
+    try {
+      const response = await fetch('/api/tasks');
+      setTasks(response.ok ? await response.json() : null);
+      setIsOffline(false);
+    } catch {
+      setIsOffline(true);
+    }
   }, []);
-  useEffect(() => void load(), [load]);
+  useEffect(() => {
+    load();
+    // Someone may have signed in in another tab.
+    addEventListener('focus', load);
+    return () => removeEventListener('focus', load);
+  }, [load]);
 
   const post = (url: string) => async (form: FormData) => {
     const body = new URLSearchParams([...form].map(([name, value]) => [name, String(value)]));
@@ -23,6 +34,7 @@ export function App() {
   return (
     <>
       <h1>Tasks</h1>
+      {isOffline && <p role="alert">The tasks could not be loaded.</p>}
       {tasks === null && (
         <form action={post('/api/sign-in')}>
           <label>

@@ -127,6 +127,8 @@ async function takeTurns({ site, profile, front, tabs, state, shop }) {
   for (const tab of new Set([second, first])) {
     await tab.page.bringToFront();
     await expect.poll(tab.text).not.toContain('Ada’s');
+    // A headless browser sends none. A page that showed its sign-in form meanwhile needs it to bring the chat back.
+    await tab.page.evaluate(() => dispatchEvent(new Event('focus')));
     await tab.press('History');
     await tab.sees('today');
     expect(await tab.text()).toContain('Bob’s question');

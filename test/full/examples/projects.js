@@ -56,11 +56,13 @@ export async function installExample(name, folder, source) {
     const options = { cwd: folder, env: { ...ownEnvironment, ...variables }, detached: true };
     const child = spawn('npm', ['run', script, '--', ...args], {
       ...options,
-      stdio: ['ignore', 'ignore', 'inherit'],
+      stdio: ['ignore', 'ignore', 'pipe'],
     });
-    const exited = once(child, 'exit');
+    child.stderr.pipe(process.stderr);
+    // The pipe closes once npm's children have gone too. Vite must let go of its lock before the next one starts.
+    const exited = once(child, 'close');
     const stop = () => {
-      if (child.exitCode === null) process.kill(-child.pid, 'SIGKILL');
+      if (child.exitCode === null && !child.signalCode) process.kill(-child.pid, 'SIGTERM');
       return exited;
     };
     await expect(async () => (await fetch(url)).arrayBuffer())
