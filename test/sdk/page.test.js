@@ -15,14 +15,14 @@ describe('the context at Send stays with its message', () => {
     const running = session.send('Unsubscribe this customer');
     page = { customer: 13 };
     const { id } = await running;
-    expect(sent(model)).toMatch(/Page: \{"customer":11\}\n.*has changed since, to: \{"customer":13\}/);
+    expect(sent(model)).toMatch(/changed after .* \{"customer":13\}\n.*\nPage: \{"customer":11\}/);
 
     await session.regenerate(id);
     expect(sent(model)).toContain('Page: {"customer":11}');
     await session.send('And this one');
     expect(model.requests.at(-1).messages[1].content).toContain('{"customer":11}');
     expect(sent(model)).toContain('Page: {"customer":13}');
-    expect(sent(model)).not.toContain('has changed');
+    expect(sent(model)).not.toContain('changed after');
   });
 });
 

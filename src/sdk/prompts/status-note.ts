@@ -38,9 +38,8 @@ export function statusNote(situation: Situation): string {
   const replies = repliesLeft(situation);
   const lines = [
     today,
+    page !== pageAtSend && pageChange(page, pageAtSend),
     pageAtSend && `Page: ${pageAtSend}`,
-    page !== pageAtSend &&
-      `The request was sent from that page, and "this" in it still means that. The page has changed since, to: ${page || '(nothing)'}`,
     builtIns,
     !thread.depth && receiptNote(run),
     progress(situation) || (replies > 0 && nextMove(situation)),
@@ -51,6 +50,14 @@ export function statusNote(situation: Situation): string {
       `Left after this reply: ${replies} replies, ${limits.toolCalls - run.usage.toolCalls} tool calls.`,
     );
   return `<status>\n${lines.filter(Boolean).join('\n')}\n</status>`;
+}
+
+/** It goes before the page at Send, because a small model acts on whichever page it reads last. */
+function pageChange(page: string, pageAtSend: string): string {
+  const change = `The page changed after the request was sent, to: ${page || '(nothing)'}`;
+  return pageAtSend
+    ? `${change}\nIn the request, "this", "it" and "them" mean the page that it was sent from, so take ids from here.`
+    : change;
 }
 
 /** The built-ins that read data, taught only where there is some for them to read. */
