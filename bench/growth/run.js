@@ -4,7 +4,7 @@ import { median, printTable, printTarget, spread } from '../figures.js';
 import { callRows } from './calls.js';
 import { valueRows } from './values.js';
 
-const rounds = 3;
+const rounds = 9;
 const mostGrowth = 12;
 
 /** CPU time counts the compiler's and the collector's threads too. Memory is all that was allocated, kept or not. */
