@@ -180,7 +180,7 @@ test('the dates move on at midnight', async ({ page }) => {
   await page.clock.install({ time: new Date(2026, 2, 31, 23, 58) });
   await page.reload();
   await expect(page.locator('.page-heading')).toContainText(/Feb 1\s–\s28, 2026, compared/);
-  await page.clock.fastForward('03:00');
+  await page.clock.setSystemTime(new Date(2026, 3, 1, 0, 1));
   await expect(page.locator('.page-heading')).toContainText(/Mar 1\s–\s31, 2026, compared/);
 });
 
