@@ -106,6 +106,12 @@ return await listTasks({});`;
   await expect(tasks).toHaveText([first, `${first} on Monday`, `${first} on Friday`]);
   await expect(page.getByText('Last request: completed')).toBeVisible();
   expect(faults).toEqual([]);
+
+  const warning = page.getByText('The tasks could not be loaded.');
+  await expect(warning).toBeHidden();
+  await page.route('**/api/tasks', (route) => route.abort());
+  await page.reload();
+  await expect(warning).toBeVisible();
   await page.close();
 }
 

@@ -4,7 +4,9 @@ import { z } from 'zod';
 
 /** Shows the list, or the sign-in form. */
 async function render() {
-  const response = await fetch('/api/tasks');
+  const response = await fetch('/api/tasks').catch(() => undefined);
+  document.querySelector('#offline')?.toggleAttribute('hidden', !!response);
+  if (!response) return;
   const titles: string[] = response.ok ? await response.json() : [];
   const items = titles.map((textContent) => Object.assign(document.createElement('li'), { textContent }));
   document.querySelector('#tasks')?.replaceChildren(...items);

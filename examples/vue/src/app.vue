@@ -6,10 +6,12 @@ import { ref } from 'vue';
 const outcome = ref('');
 /** Null while nobody is signed in. */
 const tasks = ref<string[] | null>([]);
+const isOffline = ref(false);
 
 async function load() {
-  const response = await fetch('/api/tasks');
-  tasks.value = response.ok ? await response.json() : null;
+  const response = await fetch('/api/tasks').catch(() => undefined);
+  isOffline.value = !response;
+  if (response) tasks.value = response.ok ? await response.json() : null;
 }
 
 const listTasks = defineTool({
@@ -34,6 +36,7 @@ load();
 
 <template>
   <h1>Tasks</h1>
+  <p v-if="isOffline" role="alert">The tasks could not be loaded.</p>
   <form v-if="tasks" method="post" action="/api/sign-out"><button type="submit">Sign out</button></form>
   <form v-else method="post" action="/api/sign-in">
     <label>Name <input name="name" placeholder="ada or bob"></label>
