@@ -1,10 +1,11 @@
-import { messageOf } from '../errors.js';
+import { AgentError, messageOf } from '../errors.js';
 import type { Json } from '../json.js';
 import type { Call, WorkflowCall } from '../state/call.js';
 import type { CallResult, NewCall, RunDraft } from '../state/events.js';
 import { nextCallId, stepsOfWorkflow } from '../state/queries.js';
 import { orderOf } from '../state/schedule.js';
 import { describeIssues } from '../tools/json-schema.js';
+import { guardLostResults, hasLostResult, lostMark } from '../tools/lost-results.js';
 import type { RegisteredStep, RegisteredTool } from '../tools/registry.js';
 import { toJson } from '../tools/to-json.js';
 import type { WorkflowState } from '../tools/workflow.js';
@@ -14,6 +15,9 @@ import type { RunContext } from './runtime.js';
 import { checkWhenRegistered } from './wait-for-tool.js';
 
 type Step = Omit<NewCall, 'id'>;
+
+const isLostResult = (error: unknown): error is AgentError =>
+  error instanceof AgentError && error.code === 'result_lost';
 
 /** Adds a workflow's next step, or closes it. The steps themselves are calls like any other. */
 export async function advanceWorkflow(context: RunContext, callId: string): Promise<unknown> {
@@ -25,7 +29,7 @@ export async function advanceWorkflow(context: RunContext, callId: string): Prom
       ? { status: 'failed', error: checked }
       : await whatFollows(checked, done).catch((error) => ({
           status: 'failed',
-          error: { code: 'workflow_failed', message: messageOf(error) },
+          error: { code: isLostResult(error) ? error.code : 'workflow_failed', message: messageOf(error) },
         }));
   return context.commit(
     (run): RunDraft =>
@@ -49,20 +53,38 @@ async function whatFollows(
     const isWaived = call.status === 'denied' && 'approve' in step && step.optional;
     if (call.status !== 'succeeded' && !isWaived)
       return { status: call.status as CallResult['status'], error: call.error };
-    const result = isWaived ? false : structuredClone(call.result ?? null);
+    const result = isWaived ? false : hasLostResult(call) ? lostMark : structuredClone(call.result ?? null);
     const { value, issues } = output ? await output.check(result) : { value: result, issues: [] };
     if (issues.length)
       throw new Error(`The output of ${call.tool} does not fit its schema: ${describeIssues(issues)}.`);
     state.results[step.name] = value;
     remaining = remaining.slice(index + 1);
   }
-  const next = remaining.find(({ step }) => synchronous(step.when ? step.when(state) : true, 'when'));
-  if (next) return callFor(next, state);
-  const { result } = tool.definition.workflow ?? {};
-  return readResult(tool, result ? synchronous(result(state), 'result') : done.at(-1)?.result);
+  const guarded = guardLostResults(state);
+  const next = remaining.find(({ step }) => synchronous(step.when ? step.when(guarded) : true, 'when'));
+  return next ? callFor(next, state) : finalOutcome(tool, guarded, done);
 }
 
-function callFor({ name, title, step, tool, output }: RegisteredStep, state: WorkflowState<unknown>): Step {
+/** Every step has run. A result that needs a lost one is lost too, and the workflow has still succeeded. */
+async function finalOutcome(
+  tool: RegisteredTool,
+  state: WorkflowState<unknown>,
+  done: Call[],
+): Promise<CallResult> {
+  const { result } = tool.definition.workflow ?? {};
+  const last = done.at(-1);
+  const lost = { status: 'succeeded', warning: done.findLast(hasLostResult)?.warning } as const;
+  if (!result) return last && hasLostResult(last) ? lost : readResult(tool, last?.result);
+  try {
+    return await readResult(tool, synchronous(result(state), 'result'));
+  } catch (error) {
+    if (isLostResult(error)) return lost;
+    throw error;
+  }
+}
+
+function callFor({ name, title, step, tool, output }: RegisteredStep, whole: WorkflowState<unknown>): Step {
+  const state = guardLostResults(whole);
   const base = { tool: name, title, writes: false, exclusive: true };
   const words = (text: string, field: string): string => String(synchronous(text, field));
   if ('prompt' in step) {
@@ -85,7 +107,7 @@ function callFor({ name, title, step, tool, output }: RegisteredStep, state: Wor
     return { ...base, ...orderOf(tool as RegisteredTool), kind: 'tool', args };
   }
   const isApproval = 'approve' in step;
-  const given = step.args ? synchronous(step.args(state), 'args') : isApproval ? state.input : state;
+  const given = step.args ? synchronous(step.args(state), 'args') : isApproval ? state.input : whole;
   const { value, problem, tooLarge } = toJson(given);
   if (problem || tooLarge)
     throw new Error(`The arguments of ${name} are not JSON of a usable size: ${problem ?? 'too large'}.`);

@@ -3,6 +3,7 @@ import type { Json, JsonObject } from '../json.js';
 import { inSlices } from '../waiting.js';
 
 export const maxResultCharacters = 5_000_000;
+export const tooLargeToKeep = '[too large to keep]';
 const maxDepth = 64;
 const valuesInOneStep = 500;
 
@@ -101,7 +102,7 @@ function* convert(root: unknown): Generator<void, Converted> {
       if (field !== undefined) setField(copy, key, field);
     }
   }
-  if (room < 0) return { value: '[too large to keep]', tooLarge: true };
+  if (room < 0) return { value: tooLargeToKeep, tooLarge: true };
   if (typeof value === 'object' && value) copies.add(value);
   return { value, problem };
 }

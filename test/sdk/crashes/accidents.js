@@ -2,6 +2,9 @@ import { jumpClock, pause } from './simulation.js';
 
 const pick = (variant, ...forms) => forms[variant % forms.length];
 
+export const journalFaultsOf = ({ variant }) =>
+  Array(pick(variant, 1, 2, 7)).fill(pick(variant, 'before', 'after'));
+
 async function reload({ page, openPage }, deploy) {
   page.kill();
   await pause(0);
@@ -55,8 +58,8 @@ export const accidents = {
     if (scenario.variant % 4 === 0) await reload(scene);
   },
 
-  async 'failing journal'({ browser, scenario: { variant } }) {
-    browser.journalFaults = Array(pick(variant, 1, 2, 7)).fill(pick(variant, 'before', 'after'));
+  async 'failing journal'({ browser, scenario }) {
+    browser.journalFaults = journalFaultsOf(scenario);
   },
 
   /** The message is sent again at once, or is edited away and later typed again. */

@@ -14,6 +14,8 @@ export function simulateBackend(browser, { lostReplies, failedCancels, abortsReq
     inFlight: 0,
     approved: new Set(),
     unapproved: [],
+    /** Writes that were sent null in place of an earlier result. */
+    misfed: [],
     /** What reached it under the cookie of someone who did not ask for it. */
     strangers: [],
     /** By id: `open`, `granted` or `cancelled`. */
@@ -61,7 +63,8 @@ export function simulateBackend(browser, { lostReplies, failedCancels, abortsReq
   function toolsFor(page, deploy) {
     const { effects, jobs } = backend;
     const execute = (name) =>
-      request(page, name, async ({ what, fault, ms }, { signal }) => {
+      request(page, name, async ({ what, fault, ms, from }, { signal }) => {
+        if (from === null) backend.misfed.push(what);
         backend.executions++;
         backend.inFlight++;
         await pause(ms / 2).then(() => backend.inFlight--);

@@ -28,7 +28,7 @@ export const play = (scenario, options) => simulate(() => playSimulated(scenario
 
 async function playSimulated(scenario, { accident, at, store }) {
   const model = scriptedModel(repliesFor(scenario), { chunkSize: 10_000 });
-  const counts = { points: 0, questions: 0, repeatsDenied: 0 };
+  const counts = { points: 0, questions: 0, repeatsDenied: 0, retried: [] };
   const records = [];
   let isHappening = false;
   let fault;
@@ -93,7 +93,15 @@ async function playSimulated(scenario, { accident, at, store }) {
 
   try {
     if (fault) throw fault;
-    checkPromises({ backend, records, model, scenario, accident, sessions: alive() });
+    checkPromises({
+      backend,
+      records,
+      model,
+      scenario,
+      accident,
+      retried: counts.retried,
+      sessions: alive(),
+    });
   } catch (error) {
     throw Object.assign(error, { records });
   } finally {

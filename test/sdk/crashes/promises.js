@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { journalFaultsOf } from './accidents.js';
 import { isWrite } from './backend.js';
 import { certainEffects } from './scenarios.js';
 import { transientReasons } from './visitor.js';
@@ -34,6 +35,7 @@ export function checkPromises(played) {
   const { runs } = sessions[0].state;
   none(repeated(backend.effects), 'a write ran twice');
   none(backend.unapproved, 'a write ran without its approval');
+  none(backend.misfed, 'a write was given null for a lost result');
   none(backend.strangers, 'something ran or was shown for the wrong user');
   none(
     runs
@@ -79,7 +81,10 @@ function checkReceipts({ backend: { effects }, accident }, runs) {
   none(accident === 'deploy' ? [] : knowable, 'the receipt leaves unknown what reconcile knows');
 }
 
-function checkRecord({ backend: { effects, executions }, records, model, scenario, accident }, runs) {
+function checkRecord(
+  { backend: { effects, executions }, records, model, scenario, accident, retried },
+  runs,
+) {
   const sent = new Set(records.filter(({ type }) => type === 'message').map(({ text }) => text));
   none(
     without(
@@ -106,6 +111,12 @@ function checkRecord({ backend: { effects, executions }, records, model, scenari
     hasReconcile(tool) && args.fault === 'none' && attempts && status !== 'succeeded';
   if (accident === 'lost network' && runs[0].status === 'completed')
     none([...calls.values()].filter(isGivenUp), 'a write was given up for a lost network');
+
+  if (accident === 'failing journal' && journalFaultsOf(scenario).length < 3)
+    none(
+      retried.filter((reason) => reason === 'storage_failed'),
+      'a brief fault of the journal failed the run',
+    );
 
   const faults = records.flatMap(({ error, findings = [] }) => [error ?? [], findings].flat());
   // A script that was written for the tools of before a deploy may no longer fit them.

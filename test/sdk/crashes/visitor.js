@@ -9,7 +9,11 @@ export function answer(session, backend, counts, { mayThaw, withdraws }) {
     return mayThaw || effects.some((effect) => effect.startsWith(what));
   };
   const { runs, currentRunId, pending, notice } = session.state;
-  if (transientReasons.includes(runs.find(({ id }) => id === currentRunId)?.reason)) session.resume();
+  const reason = runs.find(({ id }) => id === currentRunId)?.reason;
+  if (transientReasons.includes(reason)) {
+    counts.retried.push(reason);
+    session.resume();
+  }
 
   // They look only once the requests on their way have landed.
   for (const { id, kind, args, items = [], cautions } of backend.inFlight ||

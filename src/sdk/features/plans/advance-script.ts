@@ -43,6 +43,7 @@ export async function advanceScript(context: RunContext, id: string): Promise<un
   const fatal = callsOf(context.run(), batch).find((call) => endsScript(context.run(), call));
   if (fatal) return fail(failureOf(fatal));
 
+  const wasUnderWay = live.has(id);
   let progress: Progress;
   let wanted: Wanted[] = [];
   try {
@@ -64,6 +65,8 @@ export async function advanceScript(context: RunContext, id: string): Promise<un
 
   const plan = planIn(context.run());
   if (progress.kind === 'error') {
+    // The result may have landed since this pass was told that it was lost. A pass from the top will find it.
+    if (progress.problem.code === 'result_lost' && wasUnderWay) return advanceScript(context, id);
     const title = progress.call && plan.accepted.steps[progress.call.site]?.title;
     const { code, message, line } = progress.problem;
     return fail({ code, message, fields: { line, title } });

@@ -8,6 +8,7 @@ import type { Thread } from '../../state/conversation.js';
 import type { NewCall } from '../../state/events.js';
 import { isSettled } from '../../state/schedule.js';
 import { compileJsonSchema, describeIssues } from '../../tools/json-schema.js';
+import { hasLostResult, lostResultMessage } from '../../tools/lost-results.js';
 import { answerInParts } from './ask-model.js';
 import { askModel, builtInSchemas, fieldsOf, namedArguments, nameOf } from './built-ins.js';
 import { checkTask } from './read-steps.js';
@@ -75,7 +76,11 @@ export class ScriptCalls {
     const recorded = this.#at(asked.path);
     const isSame = (call: Call): boolean => call.step === step && isSameJson(call.asked, asked.args);
     const found = recorded.findLast((call) => !call.isUnused && isSame(call));
-    if (found?.status === 'succeeded') return { kind: 'value', value: found.result ?? null, fields };
+    if (found?.status === 'succeeded') {
+      return tool && hasLostResult(found)
+        ? { kind: 'lost', message: lostResultMessage(tool) }
+        : { kind: 'value', value: found.result ?? null, fields };
+    }
     if (found && isSettled(found))
       return { kind: 'failure', code: found.error?.code ?? '', message: found.error?.message ?? '' };
 

@@ -115,6 +115,7 @@ export const faults: typeof english = {
     script_error: '助手的计划有误，执行到这里就停止了。',
     script_limit: '计划的计算量过大，已被停止。',
     script_diverged: '计划与已执行的操作不再一致，已被停止。',
+    result_lost: '有一项更改已完成，但其结果未知，而下一步需要用到它。',
     reads_between_writes: '此计划需要你逐项批准，已被停止。',
     missing_follow_up: '助手漏掉了一个必须随后执行的步骤。',
     data_too_large: '数据量过大，无法全部处理。',

@@ -118,6 +118,7 @@ export const faults = {
     script_error: 'The assistant’s plan had a mistake, so it stopped here.',
     script_limit: 'The plan needed too much computing, so it was stopped.',
     script_diverged: 'The plan no longer matched what had been done, so it was stopped.',
+    result_lost: 'A change was made, but its result is not known, and the next step needed it.',
     reads_between_writes: 'The plan would have asked you about each item in turn, so it was stopped.',
     missing_follow_up: 'The assistant left out a step that has to follow.',
     data_too_large: 'There was too much data to work through.',

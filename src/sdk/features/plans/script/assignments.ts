@@ -21,7 +21,7 @@ import {
 import { assignFields, forbidden, type Key, setMember } from './members.js';
 import { toNumber } from './operators.js';
 import { pass, spend } from './pass.js';
-import { after, attempt, defer, need, Placeholder, peek, unknowable } from './pause.js';
+import { after, attempt, defer, LostResult, need, Placeholder, peek, unknowable } from './pause.js';
 import { keyOf, lineOf, type Node } from './tree.js';
 import { Fields, itemsOf, typeError } from './values.js';
 import { assign, type Layout, type Scope, unset } from './variables.js';
@@ -69,7 +69,8 @@ function nameBinder(node: Identifier, layout: Layout, isDeclaration: boolean): B
 /** Applies `take` now, or when the value is known. */
 function eventually(stored: unknown, take: (value: unknown) => unknown): unknown {
   const value = peek(stored);
-  return value instanceof Placeholder ? defer(() => take(value.value)) : take(value);
+  if (value instanceof LostResult) return value;
+  return value instanceof Placeholder ? defer(() => eventually(value.value, take)) : take(value);
 }
 
 function listBinder(node: ArrayPattern, layout: Layout, isDeclaration: boolean): Binder {

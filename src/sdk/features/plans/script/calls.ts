@@ -2,7 +2,7 @@ import type { Answer, Data, ScriptCall, SiteKind } from './contract.js';
 import { fromResult, toData } from './data.js';
 import { type Frame, pathOf } from './frames.js';
 import { HostFailure, pass, spend } from './pass.js';
-import { block, drive, need, Placeholder, peek, type Steps, unknowable } from './pause.js';
+import { block, drive, LostResult, need, Placeholder, peek, type Steps, unknowable } from './pause.js';
 import { Callable, callKey, ScriptError, Thrown } from './values.js';
 
 // A call of a tool, `askModel` or `askUser`: answered from the record, or else added to the batch.
@@ -20,8 +20,9 @@ export function answerTo(call: ScriptCall): Answer | undefined {
   }
 }
 
-function receive(call: ScriptCall, answer: Answer): unknown {
+export function receive(call: ScriptCall, answer: Answer): unknown {
   if (answer.kind === 'value') return fromResult(answer.value, answer.fields);
+  if (answer.kind === 'lost') return new LostResult(answer.message);
   const error = new ScriptError('Error', answer.message);
   error.code = answer.code;
   error[callKey] = call;

@@ -1,7 +1,7 @@
 import type { Data } from './contract.js';
 import { checkDataDepth, isPrimitive, spoiledWord, toText } from './operators.js';
 import { checkCharacters, earnRow, Fatal, pass, put, spend, spendCharacters } from './pass.js';
-import { attempt, drive, need, Placeholder, peek, type Steps, tick } from './pause.js';
+import { attempt, drive, LostResult, need, Placeholder, peek, type Steps, settled, tick } from './pause.js';
 import { Callable, Fields, isReserved, ScriptError, Shape, shapeKey } from './values.js';
 
 // Copies between JSON data and a script's values. Each one gives the page turns as it goes.
@@ -102,7 +102,9 @@ export function toData(
   }
 
   function* copyOut(stored: unknown): Steps<Data | undefined> {
-    const item = stored instanceof Placeholder ? yield need(stored) : stored;
+    const item =
+      stored instanceof Placeholder ? yield (purpose === 'result' ? settled : need)(stored) : stored;
+    if (item instanceof LostResult) return primitive(null);
     if (isPrimitive(item)) return primitive(item);
     checkDataDepth(keys.length);
     count(2 + 2 * indent * keys.length);

@@ -1,10 +1,10 @@
 import type { RE2JS } from 're2js';
-import { answerTo, batchKind, isRead } from './calls.js';
+import { answerTo, batchKind, isRead, receive } from './calls.js';
 import type { Answer, Data, Execution, Host, Progress, Script, ScriptCall } from './contract.js';
 import { fromResult, toData } from './data.js';
 import { logged } from './logs.js';
 import { bounds, enter, Fatal, HostFailure, Pass, pass } from './pass.js';
-import { after, block, drive, need, peek, type Steps, sliceMs, Task, tick } from './pause.js';
+import { after, block, drive, peek, type Steps, settled, sliceMs, Task, tick } from './pause.js';
 import { ReadAhead } from './read-ahead.js';
 import { Jump, runProgram } from './statements.js';
 import { Survey } from './survey.js';
@@ -76,7 +76,7 @@ function* runPass(script: Script): Running<Progress | undefined> {
 function* resultOf(script: Script): Steps<Data | undefined> {
   pass.calendar = yield fromResult(pass.host.calendar);
   const end = yield runProgram(script.program);
-  const returned = end instanceof Jump ? yield need(end.value) : undefined;
+  const returned = end instanceof Jump ? yield settled(end.value) : undefined;
   const usesLogs = returned === undefined && pass.logs.length > 0;
   // The result is made before the last writes are, so that a fault in it stops them.
   const result = usesLogs ? undefined : yield* toData(end instanceof Jump ? returned : end, 'result');
@@ -86,7 +86,7 @@ function* resultOf(script: Script): Steps<Data | undefined> {
 
 /** Gives the batch until it is answered, then fills in its placeholders. False means that the pass assumed too much. */
 function* runBatch(ahead: ScriptCall[]): Running<boolean> {
-  const answers = new Map<ScriptCall, Answer & { kind: 'value' }>();
+  const answers = new Map<ScriptCall, Answer>();
   const flags = pass.readsInLoop ? { readsInLoop: true } : {};
   let waiting = pass.batch.map(({ call }) => call);
   for (let extra = ahead; waiting.length; extra = []) {
@@ -101,10 +101,7 @@ function* runBatch(ahead: ScriptCall[]): Running<boolean> {
   const { batch, deferred } = pass;
   Object.assign(pass, { batch: [], deferred: [], readsInLoop: false });
   function* resolveAll(): Steps<void> {
-    for (const { call, result } of batch) {
-      const { value, fields } = answers.get(call) as Answer & { kind: 'value' };
-      result.resolve(yield fromResult(value, fields));
-    }
+    for (const { call, result } of batch) result.resolve(yield receive(call, answers.get(call) as Answer));
     for (const compute of deferred) yield after(tick(0), compute);
   }
   try {

@@ -25,7 +25,7 @@ import {
 } from './members.js';
 import { concatenate, isPrimitive, numeric, operator, toNumber } from './operators.js';
 import { checkItems, Fatal, pass, spend } from './pass.js';
-import { attempt, defer, look, Placeholder, peek } from './pause.js';
+import { attempt, defer, LostResult, look, Placeholder, peek } from './pause.js';
 import { Regex } from './regex.js';
 import { compileFunction } from './statements.js';
 import { keyOf, lineOf, type Node } from './tree.js';
@@ -257,6 +257,7 @@ export const accessOf = (node: MemberExpression): Access => ({
 /** A field of a placeholder is another placeholder. */
 export function readField(stored: unknown, key: Key, access: Access, isOptional = false): unknown {
   const value = peek(stored);
+  if (value instanceof LostResult) return value;
   if (value instanceof Placeholder) return defer(() => readField(value.value, key, access, isOptional));
   return isOptional && (value === null || value === undefined)
     ? undefined

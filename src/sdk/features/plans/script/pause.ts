@@ -1,4 +1,4 @@
-import { pass, spend } from './pass.js';
+import { Fatal, pass, spend } from './pass.js';
 
 // How a script stops and goes on. Compiled code is plain closures, which return a value or else a `Pause`.
 // Each caller adds to the pause what it had left to do, and a `Task` runs those continuations later.
@@ -106,6 +106,18 @@ export class Placeholder {
   }
 }
 
+/** A result that will never be known. It can be stored, and is returned as null. Looking at it ends the script. */
+export class LostResult extends Placeholder {
+  constructor(readonly message: string) {
+    super();
+  }
+}
+
+function unlessLost(value: unknown): unknown {
+  if (value instanceof LostResult) throw new Fatal('result_lost', value.message);
+  return value;
+}
+
 /** What an item that is run ahead cannot know. */
 export const unknowable = new Placeholder();
 
@@ -135,18 +147,22 @@ export function block(next: () => unknown): Pause {
 export const peek = (value: unknown): unknown =>
   value instanceof Placeholder && value.isKnown ? value.value : value;
 
-/** The real value, after a pause if need be. */
-export function need(value: unknown): unknown {
-  if (!(value instanceof Placeholder)) return value;
+/** The real value or a `LostResult`, after a pause if need be. */
+export function settled(value: unknown): unknown {
+  if (!(value instanceof Placeholder) || value instanceof LostResult) return value;
   return value.isKnown ? value.value : block(() => value.value);
 }
+
+/** The real value, after a pause if need be. */
+export const need = (value: unknown): unknown =>
+  value instanceof Placeholder ? after(settled(value), unlessLost) : value;
 
 const notYet = Symbol('not yet');
 
 /** The real value, for code that cannot pause. Only inside `attempt`, and before that code changes anything. */
 export function look(value: unknown): unknown {
   if (!(value instanceof Placeholder)) return value;
-  if (value.isKnown) return value.value;
+  if (value.isKnown || value instanceof LostResult) return unlessLost(peek(value));
   throw notYet;
 }
 
