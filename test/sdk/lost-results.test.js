@@ -61,6 +61,13 @@ test('a write that returns nothing has not lost its result', async () => {
   expect(tools[1].calls).toEqual([{ paid: null }]);
 });
 
+test('earlier() does not give the stand-in for a result that was too large', async () => {
+  const tools = [tool('pay', 'write', () => 'x'.repeat(5_000_001)), tool('next', 'write')];
+  const turns = [call('pay'), plan("await next({ paid: await earlier('r1-1') });"), 'Done.'];
+  const { script } = await runWith(turns, { tools });
+  expect([script.error.code, tools[1].calls]).toEqual(['result_lost', []]);
+});
+
 test('a result that lands late, before the script needs it, is used', async () => {
   const reply = deferred();
   const pay = tool('pay', 'write', () => reply.promise);

@@ -5,6 +5,8 @@ import { resultByHandle } from '../../prompts/read-more.js';
 import type { RunContext } from '../../run/runtime.js';
 import type { Call } from '../../state/call.js';
 import { keptRuns } from '../../state/replaced-runs.js';
+import { lostResultMessage } from '../../tools/lost-results.js';
+import { tooLargeToKeep } from '../../tools/to-json.js';
 
 const tableReader = new LazyPart('attached tables', () => import('./read-table.js'));
 
@@ -18,6 +20,7 @@ export async function loadData(
   const { state } = context.log;
   if (builtIn === 'earlier') {
     const result = resultByHandle(state, String(name), plan.madeIn);
+    if (result === tooLargeToKeep) throw new AgentError('result_lost', lostResultMessage(`The call ${name}`));
     if (result !== undefined) return result;
     throw new AgentError(
       'no_such_data',
