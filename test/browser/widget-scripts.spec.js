@@ -208,6 +208,28 @@ test('a script whose code cannot be fetched changes nothing, and Retry runs it',
   expect([site.backend.counts(), site.provider.requests.length]).toEqual([refundCounts, 2]);
 });
 
+test('a plan that needs the result of a write that was cut says why it stopped', async ({
+  chat,
+  site,
+  page,
+}) => {
+  const lines = [
+    "// Refund the lamp\nconst refund = await refundOrder({ orderId: 'A', amount: 5 });",
+    "// Tell the team\nawait notifyTeam({ text: 'Refund: ' + JSON.stringify(refund) });",
+  ];
+  site.provider.script([plan('Refund and tell', ...lines), { expect: /did happen/, text: 'Only refunded.' }]);
+  const release = site.backend.hold('refundOrder');
+  await chat.say('Refund and tell');
+  await chat.button('Approve').click();
+  await expect.poll(() => site.backend.calls.length).toBe(1);
+  await page.reload();
+  release();
+  await chat.button('It happened').click();
+  await expect(chat.status).toContainText('Only refunded.');
+  await expect(chat.log.getByText('its result is not known, and the next step needed it')).toBeVisible();
+  expect(site.backend.counts()).toEqual({ refundOrder: 1 });
+});
+
 test('after a reload in the middle of a batch, only the write that was cut is asked about', async ({
   chat,
   site,
