@@ -96,9 +96,16 @@ test('Stop ends all three sub-agents, and nothing later starts', async ({ page, 
 test('Stop cancels the review on the other server', async ({ page, demo }) => {
   await ask(page);
   await expect(page.locator('agent-chat')).toContainText('Screen the draft');
-  const cancelled = page.waitForResponse((response) => response.request().postData()?.includes('CancelTask'));
+  // Chromium does not always keep the body of a response that the page reads as a stream.
+  const replies = [];
+  await page.route('**', async (route) => {
+    if (!route.request().postData()?.includes('CancelTask')) return route.continue();
+    const response = await route.fetch();
+    replies.push(await response.text());
+    return route.fulfill({ response });
+  });
   await button(page, 'Stop').click();
-  expect(await (await cancelled).text()).toContain('TASK_STATE_CANCELED');
+  await expect.poll(() => replies).toEqual([expect.stringContaining('TASK_STATE_CANCELED')]);
   await expect.poll(() => reviewsSince(demo)).toEqual({ started: 1, running: 0 });
   await expectNothingRunning(page, demo);
 });
