@@ -7,6 +7,15 @@ const workflow = (steps, more) => defineWorkflow({ name: 'desk', description: 'T
 const progress = (made) =>
   made.parts.map(({ call, question }) => (call ? `${call.title}: ${call.status}` : question));
 
+test('a step that is given the whole state is still held to its own inputSchema', async () => {
+  const execute = vi.fn();
+  const inputSchema = { type: 'object', required: ['orderId'], additionalProperties: true };
+  const desk = workflow([{ name: 'pay', needsApproval: false, inputSchema, execute }]);
+  const { session } = await start([call('desk'), 'Sorry.'], { tools: [desk] });
+  await session.send('Go');
+  expect([callsOf(session)[0].error?.code, execute.mock.calls]).toEqual(['invalid_arguments', []]);
+});
+
 test('runs code, model and human steps in order, and gives the model only its result', async () => {
   const pay = vi.fn(({ cents }) => `paid ${cents}`);
   const desk = workflow(

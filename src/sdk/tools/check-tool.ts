@@ -3,7 +3,7 @@ import { checkDeclarations } from './check-declarations.js';
 import { type CompiledSchema, compileSchema } from './compile-schema.js';
 import type { Schema, Tool } from './definition.js';
 import { callable, checkValues, type Fields, flag, list, oneOf, positive, text } from './expectations.js';
-import { guardLostResults } from './lost-results.js';
+import { guardingLostResults } from './lost-results.js';
 import type { RegisteredStep, RegisteredTool } from './registry.js';
 import { checkSubAgent } from './sub-agent.js';
 import type { WorkflowStep } from './workflow.js';
@@ -148,11 +148,7 @@ function checkStep(
   const name = `${workflow}.${step.name}`;
   const registered = { name, title: checked.title, step };
   // A code step with no `args` is given the whole state.
-  if ('execute' in step && !step.args)
-    checked.input = {
-      ...checked.input,
-      check: async (state) => ({ value: guardLostResults(Object(state)), issues: [] }),
-    };
+  if ('execute' in step && !step.args) checked.input = guardingLostResults(checked.input);
   if ('execute' in step || 'task' in step || approval) return { ...registered, tool: { ...checked, name } };
   if (!('prompt' in step)) return registered;
   const schema = step.classify ? { type: 'string', enum: step.classify } : step.extract;

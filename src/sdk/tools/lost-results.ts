@@ -1,5 +1,6 @@
 import { AgentError } from '../errors.js';
 import type { Json } from '../json.js';
+import type { CompiledSchema } from './compile-schema.js';
 import { tooLargeToKeep } from './to-json.js';
 import type { WorkflowState } from './workflow.js';
 
@@ -27,4 +28,15 @@ export function guardLostResults<Input>(state: WorkflowState<Input>): WorkflowSt
     });
   }
   return { ...state, results };
+}
+
+/** The schema of a step that is given the whole state, with that state guarded once it has been checked. */
+export function guardingLostResults(schema: CompiledSchema): CompiledSchema {
+  return {
+    ...schema,
+    async check(state) {
+      const { value, issues } = await schema.check(state);
+      return { value: Object(value).results ? guardLostResults(Object(value)) : value, issues };
+    },
+  };
 }
