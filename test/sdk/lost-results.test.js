@@ -1,9 +1,20 @@
 import { defineWorkflow } from 'agent-chat';
 import { describe, expect, test, vi } from 'vitest';
 import { runWith } from './plans/support.js';
-import { call, callsOf, deferred, lastResult, never, pending, plan, planOf, start, tool } from './support.js';
+import {
+  call,
+  called,
+  callsOf,
+  deferred,
+  lastResult,
+  never,
+  pending,
+  plan,
+  planOf,
+  start,
+  tool,
+} from './support.js';
 
-const called = ({ calls }) => expect.poll(() => calls.length, { interval: 2, timeout: 10_000 }).toBe(1);
 const lostReply = () => Promise.reject(new Error('The reply was lost.'));
 const reconciled = { execute: lostReply, reconcile: () => ({ status: 'done' }) };
 

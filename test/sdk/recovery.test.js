@@ -2,6 +2,7 @@ import { ToolError } from 'agent-chat';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import {
   call,
+  called,
   callsOf,
   deferred,
   lastResult,
@@ -22,8 +23,6 @@ afterEach(() => {
 });
 
 const hangsOnce = () => vi.fn(() => 'ok').mockImplementationOnce(never);
-const called = (definition, times = 1) =>
-  expect.poll(() => definition.calls.length, { interval: 2, timeout: 10_000 }).toBe(times);
 
 /** As in a browser whose Web Locks show that the earlier page is gone. */
 function proveEarlierPagesGone() {

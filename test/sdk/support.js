@@ -1,6 +1,6 @@
 import { createAgent, memoryJournal } from 'agent-chat';
 import { scriptedModel } from 'agent-chat/testing';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 
 /** Short enough for tests that wait them out. */
 export const quickRecovery = { toolWaitMs: 50, takeoverMs: 20, backoffMs: 2 };
@@ -43,6 +43,10 @@ export function tool(name, effect, execute = () => 'ok', more = {}) {
     ...more,
   };
 }
+
+/** Waits until a `tool` has been called this many times. */
+export const called = ({ calls }, times = 1) =>
+  expect.poll(() => calls.length, { interval: 2, timeout: 10_000 }).toBe(times);
 
 export const call = (name, args = {}) => ({ calls: [{ name, args }] });
 /** A script, from its lines. */

@@ -62,7 +62,7 @@ async function whatFollows(
   }
   const guarded = guardLostResults(state);
   const next = remaining.find(({ step }) => synchronous(step.when ? step.when(guarded) : true, 'when'));
-  return next ? callFor(next, state) : finalOutcome(tool, guarded, done);
+  return next ? callFor(next, guarded, state) : finalOutcome(tool, guarded, done);
 }
 
 /** Every step has run. A result that needs a lost one is lost too, and the workflow has still succeeded. */
@@ -83,8 +83,12 @@ async function finalOutcome(
   }
 }
 
-function callFor({ name, title, step, tool, output }: RegisteredStep, whole: WorkflowState<unknown>): Step {
-  const state = guardLostResults(whole);
+/** The owner's functions read `state`. `storable` has marks for lost results, and can be a step's arguments. */
+function callFor(
+  { name, title, step, tool, output }: RegisteredStep,
+  state: WorkflowState<unknown>,
+  storable: WorkflowState<unknown>,
+): Step {
   const base = { tool: name, title, writes: false, exclusive: true };
   const words = (text: string, field: string): string => String(synchronous(text, field));
   if ('prompt' in step) {
@@ -107,7 +111,7 @@ function callFor({ name, title, step, tool, output }: RegisteredStep, whole: Wor
     return { ...base, ...orderOf(tool as RegisteredTool), kind: 'tool', args };
   }
   const isApproval = 'approve' in step;
-  const given = step.args ? synchronous(step.args(state), 'args') : isApproval ? state.input : whole;
+  const given = step.args ? synchronous(step.args(state), 'args') : isApproval ? state.input : storable;
   const { value, problem, tooLarge } = toJson(given);
   if (problem || tooLarge)
     throw new Error(`The arguments of ${name} are not JSON of a usable size: ${problem ?? 'too large'}.`);
