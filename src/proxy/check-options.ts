@@ -24,6 +24,7 @@ const schema = group({
   maxBodyBytes: z.optional(amount),
   keepAliveMs: z.optional(amount),
   onRequestEnd: z.optional(callback),
+  onWarning: z.optional(callback),
 });
 
 /** Throws an `OptionError` for an unknown or wrong setting. Each guard checks its own as it is made. */

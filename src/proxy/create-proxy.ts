@@ -17,6 +17,7 @@ import { asProxyError, ProxyError } from './proxy-error.js';
 import { relayStream, relayWhole } from './relay.js';
 import type { RequestRecord } from './request-record.js';
 import { createModels } from './upstream/models.js';
+import { createWarn } from './warnings.js';
 
 export interface ProxyHandler {
   /** Give it the `connection` where you can: without an address, all anonymous visitors share one allowance. */
@@ -54,6 +55,7 @@ export function createProxy(options: ProxyOptions): ProxyHandler {
   checkOptions(options);
   const { upstream, embeddingModels, systemPrompt } = options;
   const { maxBodyBytes = defaults.maxBodyBytes, keepAliveMs = defaults.keepAliveMs } = options;
+  const warn = createWarn(options.onWarning);
   const modelsOf = {
     chat: createModels('models', options.models, upstream),
     embeddings: embeddingModels && createModels('embeddingModels', embeddingModels, upstream),
@@ -122,7 +124,7 @@ export function createProxy(options: ProxyOptions): ProxyHandler {
   });
 
   const handle = async (request: Request, connection?: ClientInfo | object) => {
-    const exchange = new Exchange(request, options.onRequestEnd);
+    const exchange = new Exchange(request, options.onRequestEnd, warn);
     const { pathname } = new URL(request.url);
     const [route] = routes.find(([, path]) => pathname.endsWith(path)) ?? [];
     const address = clientAddress(request, connection);

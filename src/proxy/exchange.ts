@@ -5,6 +5,7 @@ import type { ProxyOptions } from './options.js';
 import { asProxyError, ProxyError } from './proxy-error.js';
 import type { RequestRecord } from './request-record.js';
 import type { Reply } from './upstream/models.js';
+import { oneLine, type Warn } from './warnings.js';
 
 const abandoned = new ProxyError(499, 'abandoned', 'The caller left.');
 
@@ -38,6 +39,7 @@ export class Exchange {
     // Held for its signal, which in Node stops following the connection once the request is collected.
     readonly request: Request,
     private readonly onEnd: ProxyOptions['onRequestEnd'],
+    private readonly warn: Warn,
   ) {
     this.leave.signal.addEventListener('abort', () => this.#stop(abandoned), { once: true });
     // Listen before any await: Node adapters make the signal lazily, and miss a close that came earlier.
@@ -114,7 +116,7 @@ export class Exchange {
   async #finish(fault?: ProxyError): Promise<void> {
     const { record } = this;
     record.durationMs = this.#elapsed();
-    if (fault) Object.assign(record, { status: fault.status, code: fault.code });
+    if (fault) this.#report(fault);
     if (this.#call) {
       const { meter, model, settle } = this.#call;
       record.chargedTokens = tokensToCharge(this.#call, fault);
@@ -128,6 +130,12 @@ export class Exchange {
     }
     // A fault in the owner's logging must neither fail nor delay the reply.
     (async () => this.onEnd?.({ ...record }))().catch(() => {});
+  }
+
+  #report({ status, code, message, cause }: ProxyError): void {
+    Object.assign(this.record, { status, code }, cause && { cause: oneLine(cause) });
+    // A provider's refusal may quote the conversation, so its words stay out of the record.
+    if (cause || /^(upstream|context)_/.test(code)) this.warn(code, cause ?? message);
   }
 
   #elapsed(): number {

@@ -10,3 +10,4 @@ export type {
   ProviderName,
   UpstreamOptions,
 } from './upstream/options.js';
+export type { ProxyWarning } from './warnings.js';

@@ -1,6 +1,7 @@
 import type { Auth, Caller } from './auth/options.js';
 import type { RequestRecord } from './request-record.js';
 import type { ModelOptions, UpstreamOptions } from './upstream/options.js';
+import type { ProxyWarning } from './warnings.js';
 
 /** What `createProxy` takes. Nothing is read from the environment. */
 export interface ProxyOptions {
@@ -30,6 +31,8 @@ export interface ProxyOptions {
   keepAliveMs?: number | undefined;
   /** Hears of each request once it is over. A record holds no message and no credential. */
   onRequestEnd?: ((record: RequestRecord) => unknown) | undefined;
+  /** Hears of faults that are yours to mend, each cause at most once in ten minutes. Default: `console.warn`. */
+  onWarning?: ((warning: ProxyWarning) => unknown) | undefined;
 }
 
 /** `Infinity` lifts a default. Minutes and days are those of the UTC clock. */

@@ -4,17 +4,21 @@ interface Details {
   /** The provider's own code for the fault. */
   upstreamCode?: string | undefined;
   headers?: Record<string, string>;
+  /** Why, and what to change: for the owner, and never sent to the caller. It must hold no credential. */
+  cause?: string | undefined;
 }
 
 /** A refusal or failure that is safe to show to the browser. `code` is stable. */
 export class ProxyError extends Error {
+  declare readonly cause?: string | undefined;
+
   constructor(
     readonly status: number,
     readonly code: string,
     message: string,
     private readonly details: Details = {},
   ) {
-    super(message);
+    super(message, { cause: details.cause });
   }
 
   /** OpenAI's error shape. It carries the status too, since an error within a stream has no other. */

@@ -8,6 +8,8 @@ export interface RequestRecord {
   status: number;
   /** The error's code, or `abandoned` if the caller left first. */
   code?: string;
+  /** Why it was refused or failed, where that is for the owner to know. */
+  cause?: string;
   user?: string;
   tenant?: string;
   /** The client's address, or its /64 for IPv6. */
