@@ -127,6 +127,9 @@ function allowMore(run: Run, note: string): void {
 
 /** Once another run starts or ends there is no Retry. The one before is unfinished only if its end was lost. */
 export function supersede(previous: Run, at: number): void {
-  if (isUnfinished(previous)) end(previous, { status: 'failed', reason: 'damaged_record', at });
+  if (isUnfinished(previous)) {
+    previous.updatedAt = at;
+    end(previous, { status: 'failed', reason: 'damaged_record', at });
+  }
   closeOpenWork(previous, at);
 }

@@ -102,6 +102,8 @@ export interface RunState extends Omit<RunResult, 'status'> {
   /** What its tools cited, each once. */
   sources?: readonly Source[];
   createdAt: number;
+  /** When it last moved on, or ended. */
+  updatedAt: number;
   /** What happened on the way to `text`, in order. */
   parts: readonly RunPart[];
   /** For a run that ended at a limit: the part of `text` that a model wrote. Code composed the rest, in English. */

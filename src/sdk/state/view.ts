@@ -52,6 +52,7 @@ function viewRun(run: Run): RunState {
     ...(run.rating && { rating: run.rating }),
     ...sourcesOf(run),
     createdAt: run.createdAt,
+    updatedAt: run.updatedAt,
     ...retryOf(run),
     // A run of many calls has a version for each, and few are ever drawn.
     get parts() {
