@@ -56,7 +56,7 @@ const messagesOf = (earlier, run, tokens) =>
     run.threads.get(run.id),
     requestOf(run),
     tokens,
-  );
+  ).then(({ messages }) => messages);
 
 describe('compaction', () => {
   test('below the threshold nothing is folded', async () => {

@@ -85,19 +85,20 @@ describe('the prompt', () => {
     [
       '2024-02-29T23:30:00Z',
       'Asia/Shanghai',
-      'Today: Friday 2024-03-01 (Asia/Shanghai). This month: 2024-03-01 to 2024-03-31. Last month: 2024-02-01 to 2024-02-29. This quarter: 2024-01-01 to 2024-03-31. This year: 2024-01-01 to 2024-12-31.',
+      'Today: Friday 2024-03-01, 07:30 GMT+08:00 (Asia/Shanghai).\nThis month: 2024-03-01 to 2024-03-31. Last month: 2024-02-01 to 2024-02-29. This quarter: 2024-01-01 to 2024-03-31. This year: 2024-01-01 to 2024-12-31.',
     ],
     [
       '2027-01-01T03:00:00Z',
       'America/New_York',
-      'Today: Thursday 2026-12-31 (America/New_York). This month: 2026-12-01 to 2026-12-31. Last month: 2026-11-01 to 2026-11-30. This quarter: 2026-10-01 to 2026-12-31. This year: 2026-01-01 to 2026-12-31.',
+      'Today: Thursday 2026-12-31, 22:00 GMT-05:00 (America/New_York).\nThis month: 2026-12-01 to 2026-12-31. Last month: 2026-11-01 to 2026-11-30. This quarter: 2026-10-01 to 2026-12-31. This year: 2026-01-01 to 2026-12-31.',
     ],
+    ['2027-07-01T18:35:00Z', 'Asia/Kolkata', 'Today: Friday 2027-07-02, 00:05 GMT+05:30'],
     [
       '2027-01-01T03:00:00Z',
       'UTC',
       'Last month: 2026-12-01 to 2026-12-31. This quarter: 2027-01-01 to 2027-03-31.',
     ],
-  ])('carries the calendar at %s in %s', async (now, timeZone, expected) => {
+  ])('carries the time and the calendar at %s in %s', async (now, timeZone, expected) => {
     vi.useFakeTimers({ toFake: ['Date'], now: new Date(now) });
     const { session, model } = await start(['Hi.'], { timeZone });
     await session.send('Hi');
@@ -116,7 +117,6 @@ describe('the prompt', () => {
     expect([second.messages[0], second.tools]).toEqual([first.messages[0], first.tools]);
     expect(first.messages.at(-1).content).toContain('{"filter":"all"}');
     expect(second.messages.at(-1).content).toContain('{"filter":"red"}');
-    expect(second.messages[1].content).toBe('Red ones');
   });
 
   test('ends with the next move, which is never a call on the last reply', async () => {

@@ -1,6 +1,6 @@
 import { memoryJournal, ToolError } from 'agent-chat';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { call, callsOf, never, pause, pending, plan, planOf, start, tool, when } from './support.js';
+import { call, callsOf, never, pause, pending, plan, planOf, results, start, tool, when } from './support.js';
 
 afterEach(() => {
   vi.useRealTimers();
@@ -205,8 +205,8 @@ test('nothing that an owner does to an event or the state reaches a later step',
 
 test('read_more tells apart runs whose ids end alike', async () => {
   const long = tool('long', 'read', ({ text }) => text.repeat(5000));
-  const readOn = ({ messages }) => {
-    const cut = JSON.parse(messages.find(({ role }) => role === 'tool').content);
+  const readOn = (request) => {
+    const [cut] = results(request);
     return call('read_more', { handle: /"handle":"(.*?)"/.exec(cut)[1] });
   };
   const script = [

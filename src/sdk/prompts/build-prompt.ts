@@ -3,20 +3,20 @@ import type { Json } from '../json.js';
 import type { ModelRequest, ModelTool, TextMessage } from '../model/model.js';
 import type { Settings } from '../settings.js';
 import type { Conversation, Run, Thread } from '../state/conversation.js';
+import type { StatusNote } from '../state/events.js';
 import { keptRuns } from '../state/replaced-runs.js';
 import { backgroundCalls } from '../state/sub-agents.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import type { SubAgent } from '../tools/sub-agent.js';
-import { describeToday, takesPeriod } from './calendar.js';
+import { describeNow, describeRanges, describeToday, takesPeriod } from './calendar.js';
 import { describeTools } from './describe-tool.js';
-import { conversationMessages } from './messages.js';
+import { conversationMessages, type Transcript } from './messages.js';
 import { planTools } from './plan-tools.js';
 import { questionTool } from './question-tool.js';
 import { mentionsMore, readMoreTool } from './read-more.js';
-import { repetitionNote } from './repetition-note.js';
 import { filesText, requestText, withImages } from './request.js';
 import { shorten } from './shorten.js';
-import { dataBuiltIns, statusNote } from './status-note.js';
+import { dataBuiltIns, noteText, retryNote, statusNote } from './status-note.js';
 import { backgroundTools, subAgentSystemPrompt, subAgentTask } from './sub-agent-prompts.js';
 import { systemPrompt } from './system-prompt.js';
 import { outputWanted, taskPrompt, taskSystemPrompt } from './task-prompt.js';
@@ -36,46 +36,44 @@ export interface PromptSource {
   alias: string;
 }
 
-const repairNote =
-  '\n\nYour last reply was discarded and nothing was run: it held a tool call that was written as text or badly formed. Call a tool only through the tool-calling interface, and only one that is offered. To quote such markup, explain it and put it in a code block.';
+/** `note` ends the last message, and is to be stored with the request. */
+type Prompt = Pick<ModelRequest, 'messages' | 'tools'> & { note?: StatusNote };
 
 export function historyTokensOf(settings: Settings, thread: Thread): number {
   return Math.min(settings.historyTokens, thread.historyTokens ?? Infinity);
 }
 
 /** The one place where state becomes what a model reads. */
-export async function buildPrompt(source: PromptSource): Promise<Pick<ModelRequest, 'messages' | 'tools'>> {
+export async function buildPrompt(source: PromptSource): Promise<Prompt> {
   const { conversation, run, thread, tools, settings, pageContext, subAgent, now, alias } = source;
   const { limits } = settings;
   const { instructions = '' } = subAgent ?? settings;
   const historyTokens = historyTokensOf(settings, thread);
   const call = run.calls.get(thread.id);
   const shownWith = new Map<TextMessage, Run>();
-  const messageOf = (
-    from: Run,
-    content = requestText(conversation, from, historyTokens, from !== run),
-  ): TextMessage => {
+  const messageOf = (from: Run, content: string): TextMessage => {
     const message: TextMessage = { role: 'user', content };
     // An image may be why a run failed, and must not fail every run after it.
     if (from === run || from.status !== 'failed') shownWith.set(message, from);
     return message;
   };
-  const after = async (earlier: Run[], opening?: string): Promise<TextMessage[]> => {
-    const history = { earlier, alias, requestOf: messageOf };
-    const messages = await conversationMessages(history, run, thread, messageOf(run, opening), historyTokens);
-    // The bad reply is not shown again: a model copies what it finds in its own turns.
-    if (thread.mended.includes('malformed_tool_call')) (messages.at(-1) as TextMessage).content += repairNote;
-    (messages.at(-1) as TextMessage).content += repetitionNote(thread.mended);
-    return messages;
+  const requestOf = (from: Run, before?: Run): TextMessage =>
+    messageOf(from, requestText(conversation, from, historyTokens, before));
+  const after = (earlier: Run[], opening?: string): Promise<Transcript> => {
+    const request = opening === undefined ? requestOf(run, earlier.at(-1)) : messageOf(run, opening);
+    return conversationMessages({ earlier, alias, requestOf }, run, thread, request, historyTokens);
+  };
+  const withNote = (system: string, { messages }: Transcript, note: StatusNote): TextMessage[] => {
+    (messages.at(-1) as TextMessage).content += noteText(note);
+    return [{ role: 'system', content: system }, ...messages];
   };
 
   if (call?.kind === 'task' && call.task) {
     const { role, prompt, output } = call.task;
     const opening = `${shorten(prompt, 3 * historyTokens)}${output && role === 'executor' ? `\n${outputWanted(output)}` : ''}`;
-    const system = `${roleOf[role]}\n${describeToday(now, settings.timeZone)}`;
-    return {
-      messages: [{ role: 'system', content: system }, ...(await after([], opening))],
-    };
+    const system = `${roleOf[role]}\n${describeToday(call.startedAt ?? now, settings.timeZone)}`;
+    const note = { text: retryNote(thread) };
+    return { messages: withNote(system, await after([], opening), note), ...(note.text && { note }) };
   }
 
   const isSubAgent = call?.kind === 'sub-agent';
@@ -83,41 +81,43 @@ export async function buildPrompt(source: PromptSource): Promise<Pick<ModelReque
   const plans = settings.planning !== 'never' && tools.length > 0;
   const kept = keptRuns(conversation);
   let system: string;
-  let rest: TextMessage[];
+  let history: Transcript;
   if (isSubAgent) {
     system = subAgentSystemPrompt(plans, instructions);
-    rest = await after([], subAgentTask(call, thread, 2 * historyTokens));
+    history = await after([], subAgentTask(call, thread, 2 * historyTokens));
   } else if (isTask) {
     const files = subAgent ? '' : filesText(run, historyTokens);
     system = taskSystemPrompt(instructions);
-    rest = await after([], `${taskPrompt(planOf(run, call)?.goal ?? '', call)}\n\n${files}`.trimEnd());
+    history = await after([], `${taskPrompt(planOf(run, call)?.goal ?? '', call)}\n\n${files}`.trimEnd());
   } else {
     system = systemPrompt(plans ? settings.planning : 'never', instructions);
-    rest = await after(kept.slice(0, kept.indexOf(run)));
+    history = await after(kept.slice(0, kept.indexOf(run)));
   }
-  const messages: TextMessage[] = [{ role: 'system', content: system }, ...rest];
 
   const describePage = (context: Json = null): string => {
     // The context at Send was stored at this length, and must compare equal.
     const page = shorten(shorten(context ?? '', settings.historyTokens), historyTokens);
     return typeof page === 'string' ? page : JSON.stringify(page);
   };
-  const last = messages.at(-1) as TextMessage;
   // A script has the ranges in `calendar`, and a thread that has written one goes on with scripts.
   const needsRanges =
     !plans || isTask || (!thread.plan && tools.some(({ input }) => takesPeriod(input.json)));
-  const status = statusNote({
+  const note = statusNote({
     run,
     thread,
     limits,
     planning: settings.planning ?? 'auto',
     tools,
-    today: describeToday(now, settings.timeZone, needsRanges),
-    builtIns: plans ? dataBuiltIns(subAgent ? [] : kept, run, thread, messages) : '',
+    history,
+    now: describeNow(now, settings.timeZone),
+    standing: [
+      ...(needsRanges ? [describeRanges(now, settings.timeZone)] : []),
+      ...(plans ? dataBuiltIns(subAgent ? [] : kept, run, thread, history.messages) : []),
+    ],
     page: describePage(pageContext),
     pageAtSend: describePage(subAgent || run.context === undefined ? pageContext : run.context),
   });
-  last.content += `\n\n${status}`;
+  const messages = withNote(system, history, note);
 
   const usesBackground =
     tools.some(({ definition }) => definition.subAgent?.background) ||
@@ -135,5 +135,6 @@ export async function buildPrompt(source: PromptSource): Promise<Pick<ModelReque
   return {
     messages: subAgent ? messages : withImages(messages, shownWith),
     ...(offered.length && { tools: offered }),
+    note,
   };
 }

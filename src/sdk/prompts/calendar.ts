@@ -26,19 +26,27 @@ export function calendarOf(now: number, timeZone?: string): Calendar {
   };
 }
 
-export function describeToday(now: number, timeZone?: string, withRanges = true): string {
-  const { today, thisMonth, lastMonth, thisQuarter, thisYear } = calendarOf(now, timeZone);
+/** Such as `Today: Friday 2027-01-01, 14:05 GMT+01:00 (Europe/Berlin).` */
+export function describeNow(now: number, timeZone?: string): string {
   const weekday = new Intl.DateTimeFormat('en-US', { timeZone, weekday: 'long' });
+  const time = new Date(now).toLocaleTimeString('en-GB', {
+    timeZone,
+    hour: '2-digit',
+    minute: '2-digit',
+    timeZoneName: 'longOffset',
+  });
+  const { today } = calendarOf(now, timeZone);
+  return `Today: ${weekday.format(now)} ${today}, ${time} (${weekday.resolvedOptions().timeZone}).`;
+}
+
+export function describeRanges(now: number, timeZone?: string): string {
+  const { thisMonth, lastMonth, thisQuarter, thisYear } = calendarOf(now, timeZone);
   const words = ({ from, to }: Range): string => `${from} to ${to}`;
-  const day = `Today: ${weekday.format(now)} ${today} (${weekday.resolvedOptions().timeZone}).`;
-  if (!withRanges) return day;
-  return [
-    day,
-    `This month: ${words(thisMonth)}.`,
-    `Last month: ${words(lastMonth)}.`,
-    `This quarter: ${words(thisQuarter)}.`,
-    `This year: ${words(thisYear)}.`,
-  ].join(' ');
+  return `This month: ${words(thisMonth)}. Last month: ${words(lastMonth)}. This quarter: ${words(thisQuarter)}. This year: ${words(thisYear)}.`;
+}
+
+export function describeToday(now: number, timeZone?: string): string {
+  return `${describeNow(now, timeZone)} ${describeRanges(now, timeZone)}`;
 }
 
 const periodArgument =

@@ -2,7 +2,7 @@ import { allSteps } from '../features/plans/steps.js';
 import type { Call } from '../state/call.js';
 import type { Run, Thread } from '../state/conversation.js';
 import { digest, type Folded } from './digest.js';
-import { closingWords } from './messages.js';
+import { closingWords } from './exchanges.js';
 
 /** How far back a digest looks, so that its cost does not grow with the session. */
 const digestedRuns = 200;

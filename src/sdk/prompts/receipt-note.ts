@@ -33,5 +33,7 @@ export function pastReceipt(run: Run): string {
     .all()
     .some((call) => call.writes && (call.status !== 'succeeded' || (call.kind === 'tool' && call.late)));
   const note = !isUnfinished(run) && (run.status !== 'completed' || isEventful) && receiptNote(run);
-  return note ? `<receipt>\nWhat came of this request, as it is known now.\n${note}\n</receipt>` : '';
+  return note
+    ? `<receipt>\nWhat came of the request before this one, as it is known now.\n${note}\n</receipt>`
+    : '';
 }

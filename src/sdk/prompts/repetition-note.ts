@@ -4,8 +4,8 @@ export const repetitionNotes = [
   'Two replies were discarded for repeating themselves. Take another approach: make one tool call, or answer in at most three sentences. If you cannot answer, say so. If repetition was asked for, write it once and say how many times.',
 ];
 
-/** What to add to the last message, given the codes of the faults that the thread is being asked again for. */
+/** A line for the status note, given the codes of the faults that the thread is being asked again for. */
 export function repetitionNote(faults: readonly string[]): string {
   const count = faults.filter((code) => code === 'repetitive_reply').length;
-  return count ? `\n\n${repetitionNotes[count - 1] ?? repetitionNotes.at(-1)}` : '';
+  return repetitionNotes[Math.min(count, repetitionNotes.length) - 1] ?? '';
 }

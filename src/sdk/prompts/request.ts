@@ -11,20 +11,21 @@ import { estimateTokens, shorten } from './shorten.js';
 const maxListedWrites = 40;
 const maxPastContext = 1000;
 
-/** A visitor's message as the model reads it: their words, their files, and what the runs it replaced did. */
-export function requestText(conversation: Conversation, run: Run, tokens: number, isPast: boolean): string {
-  if (run.externalCall) return externalCallNote(run, run.externalCall, tokens);
-  const parts = [run.input, filesText(run, tokens), alreadyDone(conversation, run)];
-  if (isPast) parts.push(pageAtSend(conversation, run), pastReceipt(run));
-  return parts.filter(Boolean).join('\n\n') || '(unreadable)';
+/**
+ * A visitor's message as the model reads it: their words, their files, what the runs it replaced did, and what
+ * came of the request before it. That receipt is here because the earlier request's own messages must not change.
+ */
+export function requestText(conversation: Conversation, run: Run, tokens: number, before?: Run): string {
+  const parts = run.externalCall
+    ? [externalCallNote(run, run.externalCall, tokens)]
+    : [run.input, filesText(run, tokens), alreadyDone(conversation, run)];
+  return [...parts, before && pastReceipt(before)].filter(Boolean).join('\n\n') || '(unreadable)';
 }
 
-/** The current request has its page in the status note. */
-function pageAtSend({ runs }: Conversation, { context, number }: Run): string {
-  const before = runs[number - 2];
-  if (context == null || (before && !before.isReplaced && isSameJson(before.context ?? null, context)))
-    return '';
-  return block('page', 'What the page showed when this was sent.', [shorten(context, maxPastContext)]);
+/** Stands in for the page of an earlier request whose status note is no longer shown. */
+export function pastPage({ context }: Run, before?: Run): string {
+  if (context == null || (before && isSameJson(before.context ?? null, context))) return '';
+  return `\n\n${block('page', 'What the page showed when this was sent.', [shorten(context, maxPastContext)])}`;
 }
 
 /** The share of each file that the model reads, which is all of it unless they take over 60% of `tokens`. */

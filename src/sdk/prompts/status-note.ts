@@ -2,12 +2,15 @@ import { isAccepted, latestPlan } from '../features/plans/steps.js';
 import type { TextMessage } from '../model/model.js';
 import type { AgentSettings } from '../options.js';
 import type { Run, Thread } from '../state/conversation.js';
+import type { StatusNote } from '../state/events.js';
 import type { Limits } from '../state/limits.js';
 import { callsOf } from '../state/queries.js';
 import { maxRepliesOf } from '../state/thread-moves.js';
 import type { RegisteredTool } from '../tools/registry.js';
+import type { Transcript } from './messages.js';
 import { mentionsMore } from './read-more.js';
 import { receiptNote } from './receipt-note.js';
+import { repetitionNote } from './repetition-note.js';
 
 interface Situation {
   run: Run;
@@ -15,10 +18,12 @@ interface Situation {
   limits: Limits;
   planning: NonNullable<AgentSettings['planning']>;
   tools: RegisteredTool[];
-  today: string;
+  now: string;
+  /** What holds for the whole thread, and is said again only once it is out of sight. */
+  standing: string[];
   page: string;
   pageAtSend: string;
-  builtIns: string;
+  history: Transcript;
 }
 
 /** Told only to write a plan, a small model leaves out the fence. */
@@ -30,26 +35,56 @@ const firstMoves = {
   never: 'If tools are made for this request, call them now, with no words first.',
 };
 
+const repairNote =
+  'Your last reply was discarded and nothing was run: it held a tool call that was written as text or badly formed. Call a tool only through the tool-calling interface, and only one that is offered. To quote such markup, explain it and put it in a code block.';
+
 const howToAnswer = 'answer every part of the request, briefly, in its language.';
 
-/** What changes from call to call. It goes at the very end, so that the prompt's start stays cached. */
-export function statusNote(situation: Situation): string {
-  const { run, thread, limits, today, page, pageAtSend, builtIns } = situation;
+/** A page up to this many characters is described again with each request of the visitor's. */
+const shortPage = 1000;
+
+/** What changes from call to call. It goes at the very end and then stays in the history, so it says little twice. */
+export function statusNote(situation: Situation): StatusNote {
+  const { run, thread, limits, now, standing, history } = situation;
+  const isFirst = !thread.turns.length;
+  const page = pageLines(situation);
+  const isKnown = page === history.page && (!isFirst || page.length > shortPage);
+  const isInSight = (line: string): boolean =>
+    !isFirst && history.messages.some(({ content }) => content?.includes(line));
   const replies = repliesLeft(situation);
   const lines = [
-    today,
-    page !== pageAtSend && pageChange(page, pageAtSend),
-    pageAtSend && `Page: ${pageAtSend}`,
-    builtIns,
+    isKnown && isFirst && 'Page: as before.',
+    now,
+    ...standing.filter((line) => !isInSight(line)),
     !thread.depth && receiptNote(run),
+    retryNote(thread),
     progress(situation) || (replies > 0 && nextMove(situation)),
   ];
-  if (replies < 1) lines.push('This is your last reply. Call no tools: answer with what you have.');
+  if (replies < 1)
+    lines.push('This is your last reply to this request. Call no tools: answer with what you have.');
   else if (thread.turns.length > 1 || replies <= 3)
     lines.push(
       `Left after this reply: ${replies} replies, ${limits.toolCalls - run.usage.toolCalls} tool calls.`,
     );
-  return `<status>\n${lines.filter(Boolean).join('\n')}\n</status>`;
+  return { page: isKnown || !page ? undefined : page, text: lines.filter(Boolean).join('\n') };
+}
+
+/** A note as it is added to a message. */
+export function noteText(note?: StatusNote): string {
+  return note?.text ? `\n\n<status>\n${note.page ? `${note.page}\n` : ''}${note.text}\n</status>` : '';
+}
+
+/** Why the model is asked again. The bad reply is not shown: a model copies what it finds in its own turns. */
+export function retryNote({ mended }: Thread): string {
+  return `${mended.includes('malformed_tool_call') ? repairNote : ''}\n${repetitionNote(mended)}`.trim();
+}
+
+const noPage = 'Page: (nothing)';
+
+function pageLines({ page, pageAtSend, history }: Situation): string {
+  const lines = [page !== pageAtSend && pageChange(page, pageAtSend), pageAtSend && `Page: ${pageAtSend}`];
+  // Silence would leave an earlier page standing.
+  return lines.filter(Boolean).join('\n') || (history.page ? noPage : '');
 }
 
 /** It goes before the page at Send, because a small model acts on whichever page it reads last. */
@@ -61,7 +96,7 @@ function pageChange(page: string, pageAtSend: string): string {
 }
 
 /** The built-ins that read data, taught only where there is some for them to read. */
-export function dataBuiltIns(runs: Run[], run: Run, thread: Thread, messages: TextMessage[]): string {
+export function dataBuiltIns(runs: Run[], run: Run, thread: Thread, messages: TextMessage[]): string[] {
   const hasTable = runs.some(({ attachments }) =>
     attachments?.some(({ name }) => /\.(csv|tsv|json)$/i.test(name)),
   );
@@ -74,9 +109,7 @@ export function dataBuiltIns(runs: Run[], run: Run, thread: Thread, messages: Te
     hasTable &&
       'In a plan, readTable(fileName) gives every row of an attached table, with figures as numbers.',
     hasHandle && 'In a plan, earlier(handle) gives the whole of an earlier result.',
-  ]
-    .filter(Boolean)
-    .join('\n');
+  ].filter((line) => line !== false);
 }
 
 function progress({ run, thread, limits }: Situation): string {

@@ -84,7 +84,7 @@ async function ask(context: RunContext, threadId: string, signal: AbortSignal): 
     alias,
     now: Date.now(),
   };
-  const prompt = await buildPrompt(source);
+  const { note, ...prompt } = await buildPrompt(source);
   const request = { model: alias, ...prompt, ...sampling };
   const tokens = estimateTokens(prompt);
   // Child runs race each other for the last model call.
@@ -92,7 +92,7 @@ async function ask(context: RunContext, threadId: string, signal: AbortSignal): 
     run.usage.modelCalls < settings.limits.modelCalls && !run.navigation && isWanted(run);
   const page = currentPage(context.tools);
   const shortenedFiles = thread.depth ? undefined : namesOfShortened(run, historyTokensOf(settings, thread));
-  const started = { type: 'model-started', thread: threadId, tokens, page, shortenedFiles } as const;
+  const started = { type: 'model-started', thread: threadId, tokens, page, shortenedFiles, note } as const;
   if (!(await context.commit(started, hasRoom))) return;
 
   let text = '';

@@ -1,5 +1,5 @@
 import { isObject } from '../json.js';
-import { describeToday } from '../prompts/calendar.js';
+import { calendarOf } from '../prompts/calendar.js';
 import { answerRejected, criticTask, summariserTask, verifierTask } from '../prompts/review-prompts.js';
 import type { Call } from '../state/call.js';
 import type { Run } from '../state/conversation.js';
@@ -101,6 +101,6 @@ async function untraced(context: RunContext): Promise<Figure[]> {
     ...sources,
     page,
     settings.instructions ?? '',
-    describeToday(Date.now(), settings.timeZone),
+    calendarOf(Date.now(), settings.timeZone),
   ]);
 }

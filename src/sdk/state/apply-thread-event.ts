@@ -75,6 +75,7 @@ export function applyThreadEvent(run: Run, event: RunEvent): void {
   switch (event.type) {
     case 'model-started':
       thread.asking = event.tokens;
+      thread.note = event.note;
       thread.failure = undefined;
       run.page = event.page;
       run.shortenedFiles = event.shortenedFiles ?? run.shortenedFiles;
@@ -88,7 +89,8 @@ export function applyThreadEvent(run: Run, event: RunEvent): void {
       run.usage.tokens += event.tokens - (thread.asking ?? 0);
       const { text, reasoning, alias, wire, finish = '' } = event;
       const isCut = /length|max_tokens/i.test(finish);
-      thread.turns = [...thread.turns, { text, reasoning, alias, wire, calls, isCut }];
+      thread.turns = [...thread.turns, { text, reasoning, alias, wire, calls, isCut, note: thread.note }];
+      thread.note = undefined;
       thread.queue = queueOf(calls);
       thread.asking = undefined;
       thread.failures = 0;

@@ -3,7 +3,7 @@ import type { Fault } from '../errors.js';
 import type { Json } from '../json.js';
 import type { Queue } from './call.js';
 import type { Calls } from './calls.js';
-import type { EventOf, NewCall, PageRecord } from './events.js';
+import type { EventOf, NewCall, PageRecord, StatusNote } from './events.js';
 import type { Rating, RunResult, Usage } from './session-state.js';
 
 /** The fold of a session's journal. It is never stored, and `view.ts` makes the public state from it. */
@@ -124,6 +124,8 @@ export interface Thread {
   turns: readonly Turn[];
   /** Set while a model call is under way, to the tokens provisionally counted for it. */
   asking?: number;
+  /** The status note of a request that has had no reply. */
+  note?: StatusNote;
   failure?: Pick<EventOf<'model-failed'>, 'error' | 'retry' | 'at'>;
   /** Failed model calls since the last reply. */
   failures: number;
@@ -148,6 +150,8 @@ export interface Turn extends Pick<EventOf<'model-replied'>, 'alias' | 'wire'> {
   text: string;
   reasoning?: string;
   calls: string[];
+  /** The status note of the request that it answers. */
+  note?: StatusNote;
   /** It ended at the output cap. */
   isCut?: boolean;
   /** Why the reply was sent back to the model. */

@@ -177,6 +177,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     tokens: number,
     page,
     shortenedFiles: z.optional(z.array(text)),
+    /** The status note that ended the request. Later requests repeat it, so that each extends the last. */
+    note: z.optional(z.object({ page: maybeText, text })),
   }),
   runEvent('model-replied', {
     thread: text,
@@ -368,6 +370,7 @@ export type NewCall = z.infer<typeof newCall>;
 export type ScriptStep = z.infer<typeof scriptStep>;
 export type JsonStep = z.infer<typeof jsonStep>;
 export type Task = z.infer<typeof task>;
+export type StatusNote = NonNullable<EventOf<'model-started'>['note']>;
 export type PageRecord = z.infer<typeof page>;
 
 type Without<Event, Keys extends string> = Event extends unknown ? Omit<Event, Keys> : never;

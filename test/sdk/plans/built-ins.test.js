@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { call, pending, plan, planOf, start, statuses, tool } from '../support.js';
+import { call, pending, plan, planOf, results, start, statuses, tool } from '../support.js';
 import { runWith } from './support.js';
 
 const tools = [tool('any', 'read')];
@@ -163,7 +163,7 @@ describe('askUser', () => {
 });
 
 test('earlier gives the whole result of a script in an earlier message', async () => {
-  const handleIn = ({ messages }) => JSON.parse(messages.find(({ role }) => role === 'tool').content).handle;
+  const handleIn = (request) => results(request)[0].handle;
   const turns = [
     plan('return Array.from({ length: 5000 }, (_, n) => n);'),
     'Listed.',

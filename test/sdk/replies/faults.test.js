@@ -24,7 +24,7 @@ describe('a call that is not made properly', () => {
     });
     expect(f.calls).toEqual([]);
     expect([(await session.resume()).text, f.calls]).toEqual(['Done.', [{}]]);
-    const notes = seen.map(({ body }) => JSON.stringify(body).includes('was discarded'));
+    const notes = seen.map(({ body }) => body.messages.at(-1).content.includes('was discarded'));
     expect(notes).toEqual([false, true, true, false, true, false]);
   });
 

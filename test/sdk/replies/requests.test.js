@@ -60,8 +60,12 @@ describe('what a model wants back', () => {
   test('long reasoning does not crowd out the conversation', async () => {
     const stream = delta({ reasoning_content: counting('Hm', 2500) }) + answer('Done.');
     const { session, seen } = await serve([stream], { historyTokens: 2000 });
-    for (const words of ['One', 'Two', 'Three']) await session.send(words);
-    expect(repliesIn(seen[2]).map((reply) => reply.reasoning_content.length)).toEqual([125, 125]);
+    for (const words of ['One', 'Two', 'Three', 'Four', 'Five']) await session.send(words);
+    const lengths = (request) => repliesIn(request).map((reply) => reply.reasoning_content.length);
+    expect([lengths(seen[2]), lengths(seen[4])]).toEqual([
+      [2000, 2000],
+      [125, 125, 125, 125],
+    ]);
   });
 
   test('the journal has the alias, the model and the output tokens', async () => {
