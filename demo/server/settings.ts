@@ -1,7 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { parseArgs, parseEnv } from 'node:util';
+import { parseArgs } from 'node:util';
+import { parse } from 'dotenv';
+import { decodeText } from '#decode-text';
 
 export const help = `Usage: npm start -- [options]
 
@@ -29,7 +31,16 @@ type Environment = Record<string, string | undefined>;
 
 /** The environment over the file's variables. The file cannot change the process's own environment. */
 export function withEnvFile(path: string, env: Environment): Environment {
-  const fromFile = existsSync(path) ? parseEnv(readFileSync(path, 'utf8')) : {};
+  if (!existsSync(path)) return env;
+  const { text, legacyEncoding } = decodeText(readFileSync(path)) ?? {};
+  if (text === undefined) throw new Error('.env is not text. Save it as UTF-8.');
+  if (legacyEncoding) console.warn(`.env was read as ${legacyEncoding}. To be sure, save it as UTF-8.`);
+  const fromFile = parse(text);
+  // dotenv skips a line that it cannot read. Without its base URL, another provider's key would go to OpenAI.
+  for (const [, name = ''] of text.matchAll(/^[^#=\n]*?(OPENAI_\w+)/gim)) {
+    if (!(name.toUpperCase() in fromFile))
+      throw new Error(`.env has a line that cannot be read. Write it as ${name.toUpperCase()}=value.`);
+  }
   return { ...fromFile, ...env };
 }
 

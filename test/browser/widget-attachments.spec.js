@@ -1,4 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
+import iconv from 'iconv-lite';
 import { attach, imageFile, textFile } from './support/files.js';
 import { expect, test } from './support/fixtures.js';
 import { exchange } from './support/sessions.js';
@@ -56,20 +57,32 @@ test('big photos are scaled down until four fit in one message', async ({ chat, 
 
 test('text is read in the encodings that editors and spreadsheets save', async ({ chat, site }) => {
   const utf16 = (text) => Buffer.from(`\ufeff${text}`, 'utf16le');
+  const saved = (text, encoding) => [iconv.encode(text, encoding), text, 'read as'];
   for (const [bytes, text, guess] of [
     ['\ufeff订单,é', '订单,é'],
     [utf16('台灯\t49'), '台灯\t49'],
     [utf16('花瓶 32').swap16(), '花瓶 32'],
     [[0xd6, 0xd0, 0xce, 0xc4, 0x2c, 0x31], '中文,1', 'GB18030'],
-    [Buffer.from('Müller;Köln', 'latin1'), 'Müller;Köln', 'Windows-1252'],
-    [Buffer.from('Größe', 'latin1'), 'Größe', 'Windows-1252'],
+    [Buffer.from('Müller;Köln', 'latin1'), 'Müller;Köln', 'Windows-125'],
+    ...['Größe', 'Maçã;Limão', 'Créé', 'Stühle;12,50 €'].map((text) => saved(text, 'Windows-1252')),
+    saved('Michał;Łódź', 'Windows-1250'),
+    saved('Иван;Москва', 'Windows-1251'),
+    saved('山田太郎,東京都', 'CP932'),
+    [Buffer.from('sku,price', 'utf16le'), 'sku,price'],
+    ...['naïve', 'ok 👍', 'BMI,age'].map((text) => [text, text]),
   ]) {
     await attach(chat, textFile('data.csv', bytes));
     await expect(chips(chat)).toHaveCount(1);
     await expect(notes(chat)).toContainText(guess ? [guess] : []);
+    await expect(notes(chat).locator('samp')).toHaveText(guess ? [text] : []);
     await exchange({ chat, site }, 'Read it', `Read ${site.provider.requests.length}.`);
     expect(lastSent(site)).toContain(JSON.stringify(text));
   }
+});
+
+test('source code is attached, though the system calls it a video', async ({ chat }) => {
+  await attach(chat, textFile('cart.ts', 'export const total = 1;', 'video/mp2t'));
+  await expect(chips(chat)).toHaveText(['cart.ts']);
 });
 
 test('each refusal names its file and cause, and loses nothing', async ({ chat }) => {
@@ -80,6 +93,7 @@ test('each refusal names its file and cause, and loses nothing', async ({ chat }
     [textFile('blank.txt', '\ufeff \n'), 'is empty'],
     [textFile('program.txt', [0x7f, 0x45, 0, 1, 2]), 'is not plain text'],
     [textFile('invoice.pdf', '%PDF-1.4'), 'is not plain text'],
+    [textFile('letter.rtf', "{\\rtf1 caf\\'e9}"), 'is not plain text'],
     [textFile('logo.svg', '<svg/>', 'image/svg+xml'), 'is an SVG'],
     [textFile('logo.png', '<svg xmlns="http://www.w3.org/2000/svg"/>', 'image/png'), 'could not be opened'],
     [textFile('second.txt', 'x'.repeat(20_001)), 'is too long'],

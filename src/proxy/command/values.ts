@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { decodeText } from '../../shared/decode-text.js';
 import { CommandError } from './command-error.js';
 
 /** Turns a setting's text into its value. `name` is what its user calls the setting. */
@@ -42,11 +43,19 @@ export const prices: Read = (text, name) =>
 
 /** The path is not repeated: a secret is easily given in its place. */
 export function file(path: string, name: string): string {
+  let bytes: Uint8Array;
   try {
-    return readFileSync(path, 'utf8').trim();
+    bytes = readFileSync(path);
   } catch (error) {
     throw new CommandError(`${name} names a file that cannot be read (${Object(error).code}).`);
   }
+  const { text, legacyEncoding } = decodeText(bytes) ?? {};
+  if (text === undefined) throw new CommandError(`${name} names a file that is not text. Save it as UTF-8.`);
+  if (legacyEncoding)
+    process.emitWarning(
+      `${name} names a file that was read as ${legacyEncoding}. To be sure, save it as UTF-8.`,
+    );
+  return text.trim();
 }
 
 /** The parser's own message quotes the text around the fault, which may be a secret. */

@@ -13,6 +13,7 @@ import type { FileNote } from './read-file.js';
 const noteStyles = css`
   .alert { margin-bottom: 8px; padding: 10px; padding-inline: 12px 6px; line-height: 1.4; }
   .alert > div { flex: 1; gap: 6px; max-height: 24vh; overflow-y: auto; }
+  .alert samp { display: block; margin-top: 4px; padding-inline-start: 8px; border-inline-start: 2px solid; font: inherit; white-space: pre-wrap; }
   .alert .action { margin-top: -4px; }
 `;
 
@@ -27,7 +28,7 @@ const dropStyles = css`
   .drop .muted { font-weight: 400; }
 `;
 
-const maxNotes = 3;
+const maxNotes = fileLimits.files;
 
 /** Why files were refused, or may be lost. Needs `actionStyles`. */
 export function renderFileNotes(host: WidgetElement, files: DraftFiles, dismiss: () => void) {
@@ -41,7 +42,9 @@ export function renderFileNotes(host: WidgetElement, files: DraftFiles, dismiss:
     const { tiled, shrunk } = strings.imageNotes;
     return [parts > 1 && tiled(name, parts), reason === 'shrunk' && shrunk(name)].filter(Boolean).join(' ');
   };
-  const lines = files.notes.slice(0, maxNotes).map(wordsOf);
+  const lines: unknown[] = files.notes
+    .slice(0, maxNotes)
+    .map((note) => [wordsOf(note), note.sample && html`<samp dir="auto">${showHidden(note.sample)}</samp>`]);
   if (files.notes.length > maxNotes) lines.push(strings.andMore(files.notes.length - maxNotes));
   if (files.unsaved && files.list.length) lines.push(strings.filesNotSaved);
   return html`<div class="alert warning">

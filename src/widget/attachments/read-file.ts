@@ -1,7 +1,7 @@
 import { type Attachment, attachmentLimits } from '../../sdk/index.js';
+import { Lazy } from '../lazy.js';
 import type { AllStrings } from '../locales/all-english.js';
 import type { Setup } from '../setup.js';
-import { decodeText } from './decode-text.js';
 import { fitImage } from './images.js';
 import { fileLimits } from './limits.js';
 
@@ -15,12 +15,16 @@ export interface FileNote {
   name: string;
   reason: keyof AllStrings['fileNotes'] | 'tiled' | 'shrunk';
   encoding?: string;
+  /** Lines as they were read, by which the visitor can tell whether `encoding` is right. */
+  sample?: string;
   /** How many tiles an image was cut into. */
   parts?: number;
 }
 
+const decoder = new Lazy(() => import('../../shared/decode-text.js'));
+
 const imageName = /\.(png|jpe?g|webp|gif|avif|heic|bmp)$/i;
-const documentName = /\.(pdf|docx?|xlsx?|pptx?|zip|mp[34]|mov)$/i;
+const documentName = /\.(pdf|docx?|xlsx?|pptx?|rtf|zip|mp[34]|mov)$/i;
 /** No encoding that is read takes more than four bytes for a character, or for its byte order mark. */
 const maxTextBytes = 4 * (fileLimits.textCharacters + 1);
 
@@ -54,18 +58,26 @@ export async function readFile(
   }
 
   if (file.size > maxTextBytes) return refuse('textTooLong');
-  const buffer = await file.arrayBuffer().catch(() => undefined);
-  if (!buffer) return refuse('unreadable');
-  const decoded = decodeText(new Uint8Array(buffer));
+  const [buffer, code] = await Promise.all([
+    file.arrayBuffer().catch(() => undefined),
+    decoder.loadWithin(60_000),
+  ]);
+  if (!buffer || !code) return refuse('unreadable');
+  const decoded = code.decodeText(new Uint8Array(buffer));
   if (!decoded) return refuse('notText');
-  const { text, guessed } = decoded;
+  const { text, legacyEncoding: encoding } = decoded;
   if (!text.trim()) return refuse('empty');
   const used = held.reduce((sum, other) => sum + (other.kind === 'text' ? other.text.length : 0), 0);
   if (used + text.length > fileLimits.textCharacters) return refuse('textTooLong');
   return {
     attachments: [{ kind: 'text', name, text }],
-    note: guessed ? { name, reason: 'guessedEncoding', encoding: guessed } : undefined,
+    note: encoding ? { name, reason: 'guessedEncoding', encoding, sample: sampleOf(text) } : undefined,
   };
+}
+
+/** The first places that another encoding would have read differently. */
+function sampleOf(text: string): string {
+  return (text.match(/.{0,20}\P{ASCII}.{0,30}/gu) ?? []).slice(0, 2).join('\n');
 }
 
 async function readImage(file: File, name: string, room: number) {
