@@ -1,7 +1,9 @@
 import { type StreamResponse, Task, TaskState } from '@a2a-js/sdk';
 import type { Client } from '@a2a-js/sdk/client';
 import { pause } from '../shared/pause.js';
+import { mergeEvent } from './merge-event.js';
 import { faultOf, RemoteFault } from './remote-fault.js';
+import { artifactTextOf } from './task-result.js';
 
 const maxFailures = 5;
 /** Times that a question which has been answered may be seen again before the answer counts as lost. */
@@ -23,6 +25,7 @@ export class TaskFollower {
   task: Task = Task.fromJSON({});
   /** The question that was last answered. A server may go on showing it for a moment. */
   answered?: string;
+  #isAnsweredDirectly = false;
 
   constructor(
     private readonly client: Client,
@@ -48,24 +51,16 @@ export class TaskFollower {
     if (id.length > 1000 || payload.value.contextId.length > 1000 || (!id && payload.$case !== 'message'))
       throw new RemoteFault('sent a task with no usable id');
 
-    if (payload.$case === 'task') this.task = payload.value;
-    else if (payload.$case === 'statusUpdate') task.status = payload.value.status;
-    else if (payload.$case === 'message') {
-      // With no task under way, a message is the whole answer.
-      const state = task.id && !this.#isStale ? TaskState.TASK_STATE_WORKING : TaskState.TASK_STATE_COMPLETED;
-      task.status = { state, message: payload.value, timestamp: undefined };
-    } else if (payload.value.artifact) {
-      const { artifact, append } = payload.value;
-      const known = task.artifacts.find(({ artifactId }) => artifactId === artifact.artifactId);
-      if (!known) task.artifacts.push(artifact);
-      else if (append) for (const part of artifact.parts) known.parts.push(part);
-      else known.parts = artifact.parts;
-    }
-    this.task.id ||= id;
-    this.task.contextId ||= payload.value.contextId;
-    if (this.task.status?.state === TaskState.UNRECOGNIZED)
+    // With no task under way, a message is the whole answer.
+    this.#isAnsweredDirectly = payload.$case === 'message' && (!task.id || this.#isStale);
+    mergeEvent(task, payload);
+    if (this.#isAnsweredDirectly && task.status) task.status.state = TaskState.TASK_STATE_COMPLETED;
+    if (this.#isStale) task.history = [];
+    task.id ||= id;
+    task.contextId ||= payload.value.contextId;
+    if (task.status?.state === TaskState.UNRECOGNIZED)
       throw new RemoteFault('reported a task state that A2A 1.0 does not have');
-    await this.onChange(this.task);
+    await this.onChange(task);
   }
 
   async read(events: AsyncIterable<StreamResponse>): Promise<void> {
@@ -75,15 +70,15 @@ export class TaskFollower {
     }
   }
 
-  /** Looks the task up, trying again after faults that may pass. */
   async look(signal: AbortSignal): Promise<void> {
+    await this.take({ payload: { $case: 'task', value: await this.#fetch(signal, 1) } });
+  }
+
+  /** Gets the task, trying again after faults that may pass. */
+  async #fetch(signal: AbortSignal, historyLength?: number): Promise<Task> {
     for (let failures = 1; ; failures++) {
       try {
-        const value = await this.client.getTask(
-          { tenant: '', id: this.task.id, historyLength: 1 },
-          { signal },
-        );
-        return await this.take({ payload: { $case: 'task', value } });
+        return await this.client.getTask({ tenant: '', id: this.task.id, historyLength }, { signal });
       } catch (error) {
         const fault = faultOf(error);
         const isFinal = fault.isRefusal && fault.kind !== undefined && fault.kind !== 429;
@@ -105,5 +100,19 @@ export class TaskFollower {
         await this.read(events).catch(() => {});
       }
     }
+    await this.#collect(signal);
+  }
+
+  /** A task that completes with no text in its artifacts may have its answer where no event showed it. */
+  async #collect(signal: AbortSignal): Promise<void> {
+    const { task } = this;
+    const { status } = task;
+    if (status?.state !== TaskState.TASK_STATE_COMPLETED || this.#isAnsweredDirectly || artifactTextOf(task))
+      return;
+    // The work is done whether or not this is answered, and a server's store may lag behind its stream.
+    const stored = await this.#fetch(signal).catch(() => undefined);
+    if (stored?.id !== task.id) return;
+    const isFuller = !status.message && stored.status?.state === status.state;
+    mergeEvent(task, { $case: 'task', value: isFuller ? stored : { ...stored, status } });
   }
 }

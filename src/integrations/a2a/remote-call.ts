@@ -34,6 +34,7 @@ const cancelMs = 10_000;
 /** How long a request is kept after Stop, since its task cannot be cancelled until the id is known. */
 const idWaitMs = 120_000;
 const maxQuestionCharacters = 3990;
+const maxPartialCharacters = 1200;
 
 export async function openCall(remote: Remote, card: AgentCard, context: ToolContext): Promise<RemoteCall> {
   return new RemoteCall(remote, await openClient(remote, card, context.identity), card, context);
@@ -217,21 +218,19 @@ class RemoteCall {
 
   async #conclude(task: Task): Promise<A2aResult | ToolQuestion> {
     const { state, message } = task.status ?? {};
+    const result = resultOf(task);
     const words = textOf(message?.parts);
     const { contextLost, sent } = this.#note;
     const { memory, runId, answers } = this.context;
     const asked = questionOf(task);
     if (sent && !asked) await memory.set(askingIn, undefined).catch(() => {});
-    if (state === TaskState.TASK_STATE_COMPLETED)
-      return { ...resultOf(task), ...(contextLost && { contextLost }) };
+    if (state === TaskState.TASK_STATE_COMPLETED) return { ...result, ...(contextLost && { contextLost }) };
     if (asked) {
       if (this.#turn) await memory.set(askingIn, runId).catch(() => {});
       await this.#save({ asked, answers: answers.length });
-      const question =
-        words.length > maxQuestionCharacters ? `${words.slice(0, maxQuestionCharacters)} […]` : words;
       const choices = dataOf(message?.parts).flatMap((data) => Object(data).choices ?? []);
       return this.context.ask(
-        question || 'More information is needed to go on.',
+        wordQuestion(words, result.text) || 'More information is needed to go on.',
         choices.filter((choice) => typeof choice === 'string' && choice.trim()),
       );
     }
@@ -241,8 +240,19 @@ class RemoteCall {
     const isDeclined =
       state === TaskState.TASK_STATE_REJECTED && !this.#mayHaveWorked && !task.artifacts.length;
     const isUntouched = !(reportsChanges(task) ?? !isDeclined);
-    throw new RemoteFault(`${endings[state ?? 0]}${words && `: ${quote(words)}`}`, isUntouched);
+    const partial = [result.text, ...(result.messages ?? [])].filter((text) => text !== words).join('\n');
+    const before = partial && `. Before that it gave: ${quote(partial, maxPartialCharacters)}`;
+    throw new RemoteFault(`${endings[state ?? 0]}${words && `: ${quote(words)}`}${before}`, isUntouched);
   }
+}
+
+/** A question comes after the draft that it may be about, as far as there is room. */
+function wordQuestion(question: string, draft: string): string {
+  const cut = (text: string, length: number): string =>
+    text.length > length ? `${text.slice(0, length)} […]` : text;
+  const room = maxQuestionCharacters - question.length;
+  const shown = draft !== question && room > 0 ? cut(draft, room) : '';
+  return `${shown}\n\n${cut(question, maxQuestionCharacters)}`.trim();
 }
 
 const endings: Partial<Record<TaskState, string>> = {

@@ -21,7 +21,8 @@ const refusals = [
 ];
 
 /** Remote text as one bounded, quoted line, so that it cannot pass for our own words. */
-export const quote = (text: string): string => JSON.stringify(text.slice(0, 500));
+export const quote = (text: string, length = 500): string =>
+  JSON.stringify(text.length > length ? `${text.slice(0, length)}…` : text);
 
 export function faultOf(error: unknown): RemoteFault {
   const { cause } = Object(error);

@@ -1,9 +1,11 @@
-import type { Part, Task } from '@a2a-js/sdk';
+import type { Message, Part, Task } from '@a2a-js/sdk';
 import type { Json } from '../../sdk/index.js';
 
 /** What a remote agent's tool returns. */
 export interface A2aResult {
   text: string;
+  /** What the agent said that is not in `text`. */
+  messages?: string[];
   data?: Json[];
   /** A file that was sent as bytes has a `data:` URL. One that is too large, or not on the web, has none. */
   files?: { name: string; mediaType: string; url?: string }[];
@@ -13,7 +15,12 @@ export interface A2aResult {
 
 export const resultSchema = {
   type: 'object',
-  properties: { text: { type: 'string' }, data: { type: 'array' }, files: { type: 'array' } },
+  properties: {
+    text: { type: 'string' },
+    messages: { type: 'array' },
+    data: { type: 'array' },
+    files: { type: 'array' },
+  },
   required: ['text'],
 };
 
@@ -25,12 +32,30 @@ export const textOf = (parts: Part[] = [], separator = '\n'): string =>
 export const dataOf = (parts: Part[] = []): Json[] =>
   parts.flatMap(({ content }) => (content?.$case === 'data' ? [content.value] : []));
 
-/** The artifacts are the result. The closing message stands in where they have no text. */
-export function resultOf({ artifacts, status, history }: Task): A2aResult {
-  const closing = status?.message?.parts ?? history.slice(-1).find(({ role }) => role === agentRole)?.parts;
-  const parts = [...artifacts.flatMap((artifact) => artifact.parts), ...(closing ?? [])];
-  // The text parts of one artifact are chunks, and may break in mid-word.
-  const texts = artifacts.map((artifact) => textOf(artifact.parts, '')).filter(Boolean);
+/** The text parts of one artifact are chunks, and may break in mid-word. */
+export const artifactTextOf = ({ artifacts }: Task): string =>
+  artifacts.flatMap(({ parts }) => textOf(parts, '') || []).join('\n\n');
+
+/** Some agents send a message for each token. Those show by the spaces at their edges. */
+function joinMessages(messages: Message[]): string {
+  const texts = messages.flatMap(({ parts }) => textOf(parts) || []);
+  return texts.join(texts.some((text) => /^ | $/.test(text)) ? '' : '\n');
+}
+
+/**
+ * The answer belongs in artifacts, but agents also give it in their closing message, or in earlier ones.
+ * Those count as mere progress only where the artifacts have text. The task's `history` is the agent's latest turn.
+ */
+export function resultOf(task: Task): A2aResult {
+  const { artifacts, status, history } = task;
+  const written = artifactTextOf(task);
+  const earlier = written ? [] : history;
+  const closing = status?.message?.parts ?? [];
+  const [text = '', ...others] = [written, textOf(closing), joinMessages(earlier)].filter((each) =>
+    each.trim(),
+  );
+  const messages = others.filter((other) => other.trim() !== text.trim());
+  const parts = [...artifacts, { parts: closing }, ...earlier].flatMap(({ parts }) => parts);
   const data = dataOf(parts);
   const files = parts.flatMap(({ content, filename: name, mediaType }) => {
     if (content?.$case !== 'url') return [];
@@ -38,11 +63,9 @@ export function resultOf({ artifacts, status, history }: Task): A2aResult {
     return { name, mediaType, ...(isKept && { url: content.value }) };
   });
   return {
-    text: texts.join('\n\n') || textOf(closing),
+    text,
+    ...(messages.length > 0 && { messages }),
     ...(data.length > 0 && { data }),
     ...(files.length > 0 && { files }),
   };
 }
-
-/** `Role.ROLE_AGENT`. This file is loaded before the SDK is. */
-const agentRole = 2;

@@ -75,6 +75,7 @@ describe("with the official SDK's server", () => {
     await run;
     expect(firstCall(session).result).toEqual({
       text: 'All fine.',
+      messages: ['Finished'],
       data: [{ parts: [{ raw: 'kept' }] }],
       files: [
         { name: 'seal.png', mediaType: 'image/png', url: 'data:image/png;base64,AAEC/w==' },
