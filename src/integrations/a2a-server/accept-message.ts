@@ -4,11 +4,11 @@ import {
   RequestMalformedError,
   UnsupportedOperationError,
 } from '@a2a-js/sdk/errors';
-import { bindAnswer, pruneAnswers } from './answer-log.js';
 import { derivedId, secretId, splitTaskId } from './ids.js';
+import { findRepeat, logMessage, pruneMessages, readMessages } from './message-log.js';
 import { type Caller, type OpenContexts, tooMany } from './open-contexts.js';
 import { maxReferences } from './options.js';
-import { pendingOf, readAnswer } from './questions.js';
+import { pendingOf, readAnswer, wordQuestion } from './questions.js';
 import { hasEnded } from './task-view.js';
 import { type Found, findRun, notFound, runOf, until } from './watch-task.js';
 
@@ -23,6 +23,7 @@ export interface Service {
 
 const maxCharacters = 100_000;
 const maxUnfinishedInContext = 20;
+const referenceHeading = '\n\nAn earlier task that this refers to: ';
 
 export async function findTask({ contexts }: Service, caller: Caller, taskId: string): Promise<Found> {
   const { contextId, runId } = splitTaskId(taskId);
@@ -41,15 +42,29 @@ export async function acceptMessage(service: Service, caller: Caller, message?: 
   for (const id of message.referenceTaskIds) {
     const run = runOf(await findTask(service, caller, id));
     const earlier = { request: run.input, answer: run.status === 'completed' ? run.text : undefined };
-    if (!message.taskId) pieces.push(`An earlier task that this refers to: ${JSON.stringify(earlier)}`);
+    if (!message.taskId) pieces.push(JSON.stringify(earlier));
   }
-  const text = pieces.join('\n\n');
+  const text = pieces.join(referenceHeading);
   if (text.length > maxCharacters)
     throw new RequestMalformedError(
       `A message, with the tasks that it refers to, may have at most ${maxCharacters} characters.`,
     );
-  return (message.taskId ? answerTask : startTask)(service, caller, message, text);
+  if (message.taskId) return answerTask(service, caller, message, text);
+
+  const { messageId } = message;
+  let found = await startTask(service, caller, message, text, messageId);
+  // An id that comes again with other words is no repeat, and must not get the answer to the earlier ones.
+  if (!beganWith(found, text))
+    found = await startTask(service, caller, message, text, derivedId(messageId, ownWords(text)));
+  const { session, runId } = found;
+  await logMessage(caller, session.id, { message: runId, run: runId, messageId }).catch(service.report);
+  return found;
 }
+
+/** Without what it says of other tasks, which may have moved on between two deliveries. */
+const ownWords = (text: string): string => (text.split(referenceHeading, 1)[0] as string).trim();
+
+const beganWith = (found: Found, text: string): boolean => ownWords(runOf(found).input) === ownWords(text);
 
 function textOf({ parts }: Message): string {
   const pieces = parts.map(({ content }) => {
@@ -75,12 +90,18 @@ function admit({ contexts, arriving, maxTasksPerCaller }: Service, { owner }: Ca
   return () => void arriving.delete(arrival);
 }
 
-async function startTask(service: Service, caller: Caller, message: Message, text: string): Promise<Found> {
+async function startTask(
+  service: Service,
+  caller: Caller,
+  message: Message,
+  text: string,
+  key: string,
+): Promise<Found> {
   const { contexts } = service;
   const { owner, options } = caller;
   // Callers with no name share a scope, so their ids must be secrets that no choice of messageId can give.
-  const contextId = message.contextId || (options.user ? derivedId(owner, message.messageId) : secretId());
-  const runId = derivedId(owner, contextId, message.messageId);
+  const contextId = message.contextId || (options.user ? derivedId(owner, key) : secretId());
+  const runId = derivedId(owner, contextId, key);
   const known = await contexts.open(caller, contextId);
   if (known && findRun({ session: known, runId })) return { session: known, runId };
   if (!known && message.contextId)
@@ -98,7 +119,7 @@ async function startTask(service: Service, caller: Caller, message: Message, tex
     await Promise.race([session.send(text, { runId }), until(session, () => findRun(found), waiting.signal)]);
     const { notice } = session.state;
     if (!findRun(found)) throw new Error(`The task was not recorded: ${notice?.message}`);
-    if (options.retentionDays && !known) pruneAnswers(caller).catch(service.report);
+    if (options.retentionDays && !known) pruneMessages(caller).catch(service.report);
     return found;
   } finally {
     waiting.abort();
@@ -112,18 +133,25 @@ async function answerTask(service: Service, caller: Caller, message: Message, te
   if (message.contextId && message.contextId !== session.id)
     throw new RequestMalformedError('The task is not in that context.');
   const key = derivedId(caller.owner, session.id, message.messageId);
-  if (key === runId) return found;
+  if (key === runId && beganWith(found, text)) return found;
 
   const pending = pendingOf(session.state, runId);
   const answer = pending && readAnswer(pending, text);
-  const question = await bindAnswer(caller, session.id, key, answer ? pending.id : undefined);
-  if (!question && !pending) {
+  const entry = { message: key, run: runId, messageId: message.messageId, text };
+  const logged = answer
+    ? await logMessage(caller, session.id, {
+        ...entry,
+        question: pending.id,
+        asked: wordQuestion(pending).text,
+      })
+    : findRepeat(await readMessages(caller, session.id), entry);
+  if (!logged && !pending) {
     const why = hasEnded(runOf(found)) ? 'has ended' : 'is not waiting for input';
     throw new UnsupportedOperationError(`The task ${why}. Leave taskId out to start another in its context.`);
   }
-  if (answer && question === pending.id) {
+  if (answer && logged?.question === pending.id) {
     const arrived = admit(service, caller, runId);
-    await session.respond(question, answer).finally(arrived);
+    await session.respond(pending.id, answer).finally(arrived);
   }
   return found;
 }

@@ -41,7 +41,10 @@ export async function answerRpc(
     return Response.json(reply, { headers });
   };
 
-  const requestedVersion = request.headers.get(A2A_VERSION_HEADER) ?? '';
+  const requestedVersion =
+    request.headers.get(A2A_VERSION_HEADER) ??
+    new URL(request.url).searchParams.get(A2A_VERSION_HEADER) ??
+    '';
   if (!/^1\.0(\.\d+)?$/.test(requestedVersion))
     return whole(failure(new VersionNotSupportedError(`Send the header ${A2A_VERSION_HEADER}: 1.0.`)));
   const handler = requestHandler(service, caller, (error) => {

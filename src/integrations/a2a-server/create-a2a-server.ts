@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Hono } from 'hono';
+import { etag } from 'hono/etag';
 import { createIdentify } from '../../proxy/auth/identify.js';
 import type { Auth } from '../../proxy/auth/options.js';
 import { originGuard } from '../../proxy/guards/origin.js';
@@ -52,12 +53,13 @@ export function createA2aServer(options: A2aServerOptions): A2aServer {
   const service: Service = { contexts, maxTasksPerCaller, arriving: new Set(), report };
   const requests = new Set<() => void>();
   const readBody = createReadBody(maxBodyBytes, (text) => parseExactJson(text) ?? JSON.parse(text));
+  const cardHeaders = { 'cache-control': 'max-age=300', 'last-modified': new Date().toUTCString() };
   let isClosing = false;
 
   async function answer(request: Request): Promise<Response> {
     if (isClosing) throw shuttingDown();
-    if (request.method === 'GET' && new URL(request.url).pathname.endsWith(cardPath))
-      return Response.json(cardOf(options, request), { headers: { 'cache-control': 'no-cache' } });
+    if (/^(GET|HEAD)$/.test(request.method) && new URL(request.url).pathname.endsWith(cardPath))
+      return Response.json(cardOf(options, request), { headers: cardHeaders });
     if (request.method !== 'POST')
       throw new ProxyError(404, 'not_found', `This agent answers GET ${cardPath}, and JSON-RPC by POST.`);
 
@@ -84,17 +86,18 @@ export function createA2aServer(options: A2aServerOptions): A2aServer {
     }
   }
 
-  function refuse(error: unknown): Response {
-    if (error instanceof ProxyError) return refusalOf(error);
+  function refuse(error: unknown, request?: Request): Response {
+    if (error instanceof ProxyError) return refusalOf(error, request);
     report(error);
     return refusalOf(new ProxyError(500, 'internal_error', 'The agent could not handle the request.'));
   }
 
   const app = new Hono();
   app.use(guard);
+  app.get('*', etag());
   // Hono hands only an `Error` to `onError`, and an owner's function may throw anything.
-  app.all('*', ({ req }) => answer(req.raw).catch(refuse));
-  app.onError(refuse);
+  app.all('*', ({ req }) => answer(req.raw).catch((error) => refuse(error, req.raw)));
+  app.onError((error) => refuse(error));
 
   return Object.assign(async (request: Request) => app.fetch(request), {
     openContexts: () => contexts.size,
@@ -121,9 +124,11 @@ function createGuards(options: A2aServerOptions) {
 }
 
 /** A guard's refusal keeps its HTTP status and headers, with a JSON-RPC error for a body. */
-function refusalOf(error: ProxyError): Response {
+function refusalOf(error: ProxyError, request?: Request): Response {
   const { status, headers } = error.toResponse();
-  const code = error.code === 'invalid_json' ? -32700 : status < 500 ? -32600 : -32603;
+  // A body of another media type is unsupported, not broken, as it is for the official SDK's server.
+  const unreadable = /json/i.test(request?.headers.get('content-type') ?? 'json') ? -32700 : -32005;
+  const code = error.code === 'invalid_json' ? unreadable : status < 500 ? -32600 : -32603;
   const message = error.message.replace(/\b(the|this) proxy\b/g, '$1 agent');
   return Response.json({ jsonrpc: '2.0', id: null, error: { code, message } }, { status, headers });
 }

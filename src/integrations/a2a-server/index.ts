@@ -1,2 +1,2 @@
 export { type A2aServer, createA2aServer } from './create-a2a-server.js';
-export type { A2aAuth, A2aCard, A2aServerOptions, ServedAgent } from './options.js';
+export type { A2aAuth, A2aCard, A2aPart, A2aServerOptions, ServedAgent } from './options.js';

@@ -11,13 +11,14 @@ import {
 } from '../../sdk/index.js';
 import { isContextId } from './ids.js';
 import type { A2aServerOptions } from './options.js';
-import { runningCalls } from './running-calls.js';
+import { runningCalls } from './run-calls.js';
 
 /** One request's verified caller, and the agent as it is for them. */
 export interface Caller {
   /** Differs for any two callers, and is part of every key. */
   owner: string;
   options: AgentOptions & Pick<A2aServerOptions, 'journal'>;
+  artifactOf: A2aServerOptions['artifactOf'];
   /** Aborts when the request is over. */
   signal: AbortSignal;
 }
@@ -47,7 +48,7 @@ export function callerOf(server: A2aServerOptions, identity: Identity, signal: A
   const { name = 'a2a', userRoles = Array.isArray(roles) ? roles : [] } = given;
   const own = { name, tenant, user, identity, userRoles, journal: server.journal };
   const options = { ...given, ...own, recovery: { ...recovery, ...given.recovery } };
-  return { owner: JSON.stringify([name, tenant, user]), options, signal };
+  return { owner: JSON.stringify([name, tenant, user]), options, artifactOf: server.artifactOf, signal };
 }
 
 /** The runs that are using the model or tools, or are about to. */

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { Auth } from '../../proxy/auth/options.js';
 import { amount, callback, check, group, must, text, webUrl } from '../../proxy/option-error.js';
-import type { AgentOptions, Identity, Journal } from '../../sdk/index.js';
+import type { AgentOptions, CallState, Identity, Journal, Json } from '../../sdk/index.js';
 
 type Verdict = Identity | boolean | null | undefined;
 
@@ -23,6 +23,12 @@ export interface A2aCard {
   [field: string]: unknown;
 }
 
+/** One part of an artifact, as A2A writes it in JSON. `raw` is base64. */
+export type A2aPart = ({ text: string } | { data: Json } | { url: string } | { raw: string }) & {
+  filename?: string;
+  mediaType?: string;
+};
+
 /** What `createA2aServer` takes. */
 export interface A2aServerOptions {
   card: A2aCard;
@@ -32,6 +38,8 @@ export interface A2aServerOptions {
   auth: A2aAuth | readonly A2aAuth[];
   /** Where contexts and tasks are kept. */
   journal: Journal;
+  /** The parts of a successful call that its caller gets, such as a file. Default: none, so they get only the answer. */
+  artifactOf?(call: CallState): readonly A2aPart[] | undefined;
   /** The public address, for the card. Default: where the card was asked for. */
   url?: string;
   /** The origins of pages that may call, your own included. Default: none. */
@@ -63,6 +71,7 @@ const schema = group({
   ),
   auth: byItsOwnPart,
   journal: must('be a Journal. memoryJournal() will do, but it forgets every task at a restart.', isJournal),
+  artifactOf: z.optional(callback),
   url: z.optional(must('be an http or https address.', webUrl)),
   allowedOrigins: byItsOwnPart,
   maxBodyBytes: z.optional(amount),

@@ -1,6 +1,7 @@
 import { TaskState } from '@a2a-js/sdk';
 import {
   PushNotificationNotSupportedError,
+  RequestMalformedError,
   TaskNotCancelableError,
   UnsupportedOperationError,
 } from '@a2a-js/sdk/errors';
@@ -8,11 +9,17 @@ import type { A2ARequestHandler } from '@a2a-js/sdk/server';
 import { acceptMessage, findTask, type Service } from './accept-message.js';
 import { listTasks } from './list-tasks.js';
 import type { Caller } from './open-contexts.js';
-import { hasEnded, isSettled } from './task-view.js';
-import { runOf, snapshot, until, watchTask } from './watch-task.js';
+import { hasEnded, isSettled, isTerminal } from './task-view.js';
+import { runOf, snapshot, statusOf, until, watchTask } from './watch-task.js';
 
 const noPush = () => Promise.reject(new PushNotificationNotSupportedError());
 const noCard = () => Promise.reject(new UnsupportedOperationError('This agent has only its public card.'));
+
+function lengthOf({ historyLength }: { historyLength?: number | undefined } = {}): number | undefined {
+  if (historyLength === undefined || (Number.isInteger(historyLength) && historyLength >= 0))
+    return historyLength;
+  throw new RequestMalformedError('historyLength must be a whole number, from 0.');
+}
 
 /**
  * The protocol's methods for one caller. The `tenant` and `metadata` of a request are never read.
@@ -23,7 +30,6 @@ export function requestHandler(
   caller: Caller,
   screen: (error: unknown) => never,
 ): A2ARequestHandler {
-  const { signal } = caller;
   const screened =
     <Request, Reply>(method: (request: Request) => Promise<Reply>) =>
     (request: Request) =>
@@ -32,31 +38,33 @@ export function requestHandler(
   return {
     sendMessage: screened(async ({ message, configuration }) => {
       if (configuration?.taskPushNotificationConfig) await noPush();
+      const length = lengthOf(configuration);
       const found = await acceptMessage(service, caller, message);
       if (!configuration?.returnImmediately)
-        await until(found.session, () => isSettled(snapshot(found, 0)), signal);
-      return snapshot(found, configuration?.historyLength);
+        await until(found.session, () => isSettled(statusOf(found)), caller.signal);
+      return snapshot(caller, found, length);
     }),
     async *sendMessageStream({ message, configuration }) {
       if (configuration?.taskPushNotificationConfig) await noPush();
-      yield* watchTask(await acceptMessage(service, caller, message), signal, configuration?.historyLength);
+      const length = lengthOf(configuration);
+      yield* watchTask(caller, await acceptMessage(service, caller, message), isSettled, length);
     },
     async *resubscribe({ id }) {
       const found = await findTask(service, caller, id);
       if (hasEnded(runOf(found))) throw new UnsupportedOperationError('The task has ended. Use GetTask.');
-      yield* watchTask(found, signal);
+      yield* watchTask(caller, found, isTerminal);
     },
-    getTask: screened(async ({ id, historyLength }) =>
-      snapshot(await findTask(service, caller, id), historyLength),
+    getTask: screened(async (request) =>
+      snapshot(caller, await findTask(service, caller, request.id), lengthOf(request)),
     ),
     cancelTask: screened(async ({ id }) => {
       const found = await findTask(service, caller, id);
       await found.session.stop({ runId: found.runId });
-      const task = snapshot(found);
-      if (task.status?.state === TaskState.TASK_STATE_CANCELED) return task;
+      const task = await snapshot(caller, found);
+      if (task.status.state === TaskState.TASK_STATE_CANCELED) return task;
       throw new TaskNotCancelableError('The task has already ended.');
     }),
-    listTasks: screened((request) => listTasks(caller, request)),
+    listTasks: screened((request) => listTasks(caller, request, lengthOf(request))),
     getAgentCard: noCard,
     getAuthenticatedExtendedAgentCard: noCard,
     createTaskPushNotificationConfig: noPush,

@@ -1,24 +1,80 @@
-import { Task, TaskState } from '@a2a-js/sdk';
+import { Artifact, Message, type Task, TaskState, TaskStatus } from '@a2a-js/sdk';
 import type { RunState, SessionState } from '../../sdk/index.js';
 import { derivedId, taskIdOf } from './ids.js';
+import type { LoggedMessage } from './message-log.js';
+import type { Caller } from './open-contexts.js';
 import { pendingOf, wordQuestion } from './questions.js';
 import { receiptOf, wordReceipt } from './receipt.js';
-import { runningCalls } from './running-calls.js';
+import { callsOf, runningCalls } from './run-calls.js';
+
+// A run as a task. It holds what was said, what is being done, the receipt and the answer: no causes, and
+// no results of tools but those that the owner hands out.
 
 export const hasEnded = ({ status }: RunState): boolean => !['queued', 'running', 'waiting'].includes(status);
 
-/** Whether the task has ended or needs the caller, which is where a stream or a blocking send ends. */
-export const isSettled = ({ status }: Task): boolean =>
-  status?.state !== TaskState.TASK_STATE_SUBMITTED && status?.state !== TaskState.TASK_STATE_WORKING;
+/** Whether the task has ended or needs the caller, which is where the reply to a message ends. */
+export const isSettled = ({ state }: TaskStatus): boolean =>
+  state !== TaskState.TASK_STATE_SUBMITTED && state !== TaskState.TASK_STATE_WORKING;
 
-/** A run as a task. It holds what was asked, what is being done, the receipt and the answer: no results of tools, and no causes. */
-export function taskOf(state: SessionState, run: RunState, historyLength?: number): Task {
-  const ids = { contextId: state.id, taskId: taskIdOf(state.id, run.id) };
-  const { name, text: words, choices, question } = statusOf(state, run);
+export const isTerminal = (status: TaskStatus): boolean =>
+  isSettled(status) && status.state !== TaskState.TASK_STATE_INPUT_REQUIRED;
+
+const idsOf = (state: SessionState, run: RunState) => ({
+  contextId: state.id,
+  taskId: taskIdOf(state.id, run.id),
+});
+
+/** Without artifacts or history. */
+export const taskOf = (state: SessionState, run: RunState): Task & { status: TaskStatus } => ({
+  id: taskIdOf(state.id, run.id),
+  contextId: state.id,
+  status: statusOf(state, run),
+  artifacts: [],
+  history: [],
+  metadata: undefined,
+});
+
+export function artifactsOf(run: RunState, { artifactOf }: Caller): Artifact[] {
+  const results = (artifactOf ? callsOf(run) : []).flatMap((call) => {
+    const parts = call.status === 'succeeded' ? artifactOf?.(call) : undefined;
+    return parts?.length ? [{ artifactId: call.id, name: call.title, parts }] : [];
+  });
+  const isCut = run.reason === 'limit_output_tokens';
+  const parts = [
+    { text: run.modelText ?? run.text },
+    ...(run.sources?.length ? [{ data: { sources: run.sources } }] : []),
+  ];
+  const answer = { artifactId: 'answer', name: isCut ? 'Answer, cut off' : 'Answer', parts };
+  return [...results, ...(run.status === 'completed' || isCut ? [answer] : [])].map(Artifact.fromJSON);
+}
+
+/** The latest `length` of the request, the questions that have been answered, and their answers. */
+export function historyOf(
+  state: SessionState,
+  run: RunState,
+  log: LoggedMessage[],
+  length = Infinity,
+): Message[] {
+  const message = (role: string, messageId: string | undefined, text: string | undefined): Message =>
+    Message.fromJSON({ ...idsOf(state, run), messageId, role, parts: [{ text }] });
+  const own = log.filter((entry) => entry.run === run.id);
+  const history = [
+    message('ROLE_USER', own.find(({ question }) => !question)?.messageId ?? run.id, run.input),
+    ...own.flatMap(({ question, asked, messageId, text }) =>
+      question
+        ? [message('ROLE_AGENT', derivedId(run.id, question), asked), message('ROLE_USER', messageId, text)]
+        : [],
+    ),
+  ];
+  return length ? history.slice(-length) : [];
+}
+
+function statusOf(state: SessionState, run: RunState): TaskStatus {
+  const { name, text: words, choices, question } = wordStatus(state, run);
   const receipt = receiptOf(run);
   const text = [words, receipt && wordReceipt(receipt)].filter(Boolean).join(' ');
   const message = text && {
-    ...ids,
+    ...idsOf(state, run),
     messageId: derivedId(run.id, question ?? text),
     role: 'ROLE_AGENT',
     parts: [
@@ -27,25 +83,11 @@ export function taskOf(state: SessionState, run: RunState, historyLength?: numbe
       ...(receipt ? [{ data: { receipt } }] : []),
     ],
   };
-  const isCut = run.reason === 'limit_output_tokens';
-  const parts = [
-    { text: run.modelText ?? run.text },
-    ...(run.sources?.length ? [{ data: { sources: run.sources } }] : []),
-  ];
-  const request = { ...ids, messageId: run.id, role: 'ROLE_USER', parts: [{ text: run.input }] };
-  return Task.fromJSON({
-    id: ids.taskId,
-    contextId: state.id,
-    status: { state: `TASK_STATE_${name}`, message: message || undefined },
-    artifacts:
-      run.status === 'completed' || isCut
-        ? [{ artifactId: 'answer', name: isCut ? 'Answer, cut off' : 'Answer', parts }]
-        : [],
-    history: historyLength === 0 ? [] : [request],
-  });
+  const timestamp = new Date(run.updatedAt).toISOString();
+  return TaskStatus.fromJSON({ state: `TASK_STATE_${name}`, message: message || undefined, timestamp });
 }
 
-function statusOf(
+function wordStatus(
   state: SessionState,
   run: RunState,
 ): { name: string; text?: string; choices?: readonly string[]; question?: string } {

@@ -1,7 +1,9 @@
-import type { StreamResponse, Task } from '@a2a-js/sdk';
+import type { StreamResponse, Task, TaskStatus } from '@a2a-js/sdk';
 import { TaskNotFoundError } from '@a2a-js/sdk/errors';
 import type { RunState, Session } from '../../sdk/index.js';
-import { isSettled, taskOf } from './task-view.js';
+import { readMessages } from './message-log.js';
+import type { Caller } from './open-contexts.js';
+import { artifactsOf, historyOf, taskOf } from './task-view.js';
 
 /** A task that the caller has been found to own. */
 export interface Found {
@@ -21,8 +23,21 @@ export function runOf(found: Found): RunState {
   return run;
 }
 
-export const snapshot = (found: Found, historyLength?: number): Task =>
-  taskOf(found.session.state, runOf(found), historyLength);
+export const statusOf = (found: Found): TaskStatus => taskOf(found.session.state, runOf(found)).status;
+
+export async function snapshot(
+  caller: Caller,
+  found: Found,
+  historyLength?: number,
+): Promise<Task & { status: TaskStatus }> {
+  const log = historyLength === 0 ? [] : await readMessages(caller, found.session.id);
+  const [{ state }, run] = [found.session, runOf(found)];
+  return {
+    ...taskOf(state, run),
+    artifacts: artifactsOf(run, caller),
+    history: historyOf(state, run, log, historyLength),
+  };
+}
 
 /** Resolves once `holds`, which is asked now and after each change. Rejects if `signal` aborts first. */
 export async function until(session: Session, holds: () => unknown, signal: AbortSignal): Promise<void> {
@@ -43,26 +58,32 @@ export async function until(session: Session, holds: () => unknown, signal: Abor
   }
 }
 
-/** The task, and then its changes until it settles. Nothing queues up for a slow reader: they get the latest. */
+/** The task, and then its changes up to a status that `isLast`. Nothing queues up for a slow reader: they get the latest. */
 export async function* watchTask(
+  caller: Caller,
   found: Found,
-  signal: AbortSignal,
+  isLast: (status: TaskStatus) => boolean,
   historyLength?: number,
 ): AsyncGenerator<StreamResponse, void, undefined> {
-  let task = snapshot(found, historyLength);
+  const task = await snapshot(caller, found, historyLength);
   yield { payload: { $case: 'task', value: task } };
   const ids = { taskId: task.id, contextId: task.contextId, metadata: undefined };
-  while (!isSettled(task)) {
-    const sent = JSON.stringify(task.status);
+  const sent = new Set(task.artifacts.map(({ artifactId }) => artifactId));
+  const keyOf = ({ state, message }: TaskStatus): string => `${state} ${message?.messageId}`;
+  for (let { status } = task; !isLast(status); ) {
+    const known = keyOf(status);
     const hasChanged = (): boolean => {
-      task = snapshot(found, 0);
-      return JSON.stringify(task.status) !== sent;
+      status = statusOf(found);
+      return keyOf(status) !== known;
     };
-    await until(found.session, hasChanged, signal);
-    for (const artifact of task.artifacts)
+    await until(found.session, hasChanged, caller.signal);
+    for (const artifact of artifactsOf(runOf(found), caller)) {
+      if (sent.has(artifact.artifactId)) continue;
+      sent.add(artifact.artifactId);
       yield {
         payload: { $case: 'artifactUpdate', value: { ...ids, artifact, append: false, lastChunk: true } },
       };
-    yield { payload: { $case: 'statusUpdate', value: { ...ids, status: task.status } } };
+    }
+    yield { payload: { $case: 'statusUpdate', value: { ...ids, status } } };
   }
 }
