@@ -6,7 +6,7 @@ import { ToolError } from 'agent-chat';
 import { sendTraces, toOtlp, traceSession } from 'agent-chat/inspector';
 import { scriptedModel } from 'agent-chat/testing';
 import { expect, onTestFinished, test } from 'vitest';
-import { call, plan, start, tool } from '../../sdk/support.js';
+import { call, pause, plan, start, tool } from '../../sdk/support.js';
 import { prices, reporting } from './support.js';
 
 const { ExportTraceServiceRequest } = definitions.opentelemetry.proto.collector.trace.v1;
@@ -134,8 +134,8 @@ test('a script that calls nothing and fails is a failed plan, not a rejected one
 async function collector(answer = (response) => response.end('{}')) {
   const received = [];
   const server = createServer(async (request, response) => {
-    received.push({ headers: request.headers, spans: spansIn(await json(request)) });
-    answer(response);
+    received.push({ at: performance.now(), headers: request.headers, spans: spansIn(await json(request)) });
+    answer(response, received.length);
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   onTestFinished(() => {
@@ -170,8 +170,23 @@ test('each finished run is sent, and of a continued one only what is new', async
 });
 
 test.each([
-  ['refuses', (response) => response.writeHead(503).end(), 'it answered 503'],
-  ['hangs', () => {}, 'no answer in 500 ms'],
+  ['fails', (response) => response.writeHead(500).end(), 'it answered 500'],
+  [
+    'finds bad data',
+    (response) => response.writeHead(400).end('{"message":"Bad id"}'),
+    '400, saying "Bad id"',
+  ],
+  [
+    'asks for a long pause',
+    (response) => response.writeHead(429, { 'retry-after': '9' }).end(),
+    'it answered 429',
+  ],
+  [
+    'takes only a part',
+    (response) => response.end('{"partialSuccess":{"rejectedSpans":"1","errorMessage":"Too old"}}'),
+    'rejected 1 of the spans, saying "Too old"',
+  ],
+  ['hangs', () => {}, 'no answer in 1500 ms'],
   ['redirects', (response) => response.writeHead(307, { location: '/elsewhere' }).end(), 'redirect'],
 ])('a collector that %s is reported, and the run is unharmed', async (_, answer, cause) => {
   const { url, received } = await collector(answer);
@@ -179,7 +194,7 @@ test.each([
   const errors = [];
   const stop = sendTraces(agent, {
     url: `${url}?key=hidden`,
-    timeoutMs: 500,
+    timeoutMs: 1500,
     onError: (error) => errors.push(error),
   });
   expect((await session.send('Go')).status).toBe('completed');
@@ -189,6 +204,66 @@ test.each([
     { code: 'trace_not_sent', message: expect.stringMatching(`${url}: .*${cause}`) },
   ]);
   expect(received.length).toBeLessThan(2);
+});
+
+async function sending(answer, options) {
+  const { url, received } = await collector(answer);
+  const { agent, session } = await start(() => 'Done.');
+  const errors = [];
+  const stop = sendTraces(agent, { url, onError: ({ message }) => errors.push(message), ...options });
+  return { received, session, errors, stop };
+}
+
+test.each([429, 502, 503, 504, 'a dropped connection'])(
+  'after %s the same spans are sent again, until they are taken',
+  async (status) => {
+    const refuse = (response) => (status > 0 ? response.writeHead(status).end() : response.destroy());
+    const { received, session, errors, stop } = await sending((response, count) =>
+      count > 1 ? response.end('{}') : refuse(response),
+    );
+    await session.send('Go');
+    await stop();
+    expect([received.length, errors]).toEqual([2, []]);
+    expect(received[1].spans).toEqual(received[0].spans);
+  },
+);
+
+test.each([
+  ['seconds', () => '1'],
+  ['a date', () => new Date(Date.now() + 2000).toUTCString()],
+])('a Retry-After in %s holds back that run and the next', async (_, wait) => {
+  const { received, session, errors, stop } = await sending((response, count) =>
+    count > 1 ? response.end() : response.writeHead(429, { 'retry-after': wait() }).end(),
+  );
+  await session.send('One');
+  await expect.poll(() => received.length).toBe(1);
+  await pause(200);
+  await session.send('Two');
+  await stop();
+  expect([received.length, errors]).toEqual([3, []]);
+  expect(received[1].at - received[0].at).toBeGreaterThan(950);
+});
+
+test('a collector that stays down is tried ever less often, and then reported', async () => {
+  const { received, session, errors, stop } = await sending((response) => response.writeHead(503).end(), {
+    timeoutMs: 2500,
+  });
+  await session.send('Go');
+  await stop();
+  expect(received.length).toBeLessThan(4);
+  expect(errors).toEqual([expect.stringContaining('it answered 503')]);
+});
+
+test('what waits for a collector is bounded, and the rest is dropped and reported', async () => {
+  const held = [];
+  const options = { serviceName: 'x'.repeat(7e6) };
+  const { session, errors, stop } = await sending((response) => held.push(response), options);
+  for (const text of ['One', 'Two', 'Three']) await session.send(text);
+  await expect
+    .poll(() => [held.length, errors], { timeout: 10_000 })
+    .toEqual([2, [expect.stringContaining('over 16 MB')]]);
+  for (const response of held) response.end();
+  await stop();
 });
 
 test('a bad option is refused at once', async () => {
