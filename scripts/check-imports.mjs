@@ -58,7 +58,6 @@ const allowed = {
     'integrations/knowledge/',
     ...integration,
     'shared/',
-    'parse5',
     'html-encoding-sniffer',
     '@mixmark-io/domino',
     '@adobe/css-tools',

@@ -16,6 +16,9 @@ interface Heading {
   anchor?: string;
 }
 
+/** An image written into the text would fill hundreds of passages. */
+const embeddedFile = /data:[\w/+.-]{1,80};base64,[\w+/=]{100}[\w+/=]*/g;
+
 /** Cuts Markdown at its headings. Comments are left out, as they are from the page that visitors see. */
 export function readSections(markdown: string): Section[] {
   const sections: Section[] = [];
@@ -24,6 +27,13 @@ export function readSections(markdown: string): Section[] {
   let lines: string[] = [];
   let fence = '';
   let isInComment = false;
+  const source = markdown
+    .replace(/^\ufeff/, '')
+    .replace(embeddedFile, 'data:')
+    .replace(/\r\n?|[\u2028\u2029]/g, '\n');
+  const nextCommentEnd = finder(source, /-->/g);
+  const nextBlankLine = finder(source, /\n[ \t]*\n/g);
+  let position = 0;
 
   const endBlock = (): void => {
     const block = lines.join('\n').trim();
@@ -48,19 +58,25 @@ export function readSections(markdown: string): Section[] {
   const withoutComments = (line: string): string => {
     let kept = '';
     let isInCode = false;
+    let at = position;
     for (const piece of line.split(/(<!--|-->|`+)/)) {
+      // As in CommonMark, a comment that starts within a line ends within its paragraph. Any other `<!--` is text.
+      const isClosed = () =>
+        nextCommentEnd(at) < (line.search(/\S/) < at - position ? nextBlankLine(at) : Infinity);
       if (isInComment) isInComment = piece !== '-->';
-      else if (piece === '<!--' && !isInCode) isInComment = true;
+      else if (piece === '<!--' && !isInCode && isClosed()) isInComment = true;
       else {
         if (piece.startsWith('`')) isInCode = !isInCode;
         kept += piece;
       }
+      at += piece.length;
     }
     return kept;
   };
 
-  for (const written of markdown.replace(/^\ufeff/, '').split(/\r\n?|[\n\u2028\u2029]/)) {
+  for (const written of source.split('\n')) {
     const line = (fence ? written : withoutComments(written)).trimEnd();
+    position += written.length + 1;
     const marker = /^\s*(`{3,}(?=[^`]*$)|~{3,})/.exec(line.slice(0, 200))?.[1];
     const hashes = /^ {0,3}(#{1,6})\s/.exec(line);
     const isUnderline = lines.length === 1 && /^ {0,3}(={2,}|-{2,})$/.test(line);
@@ -77,6 +93,16 @@ export function readSections(markdown: string): Section[] {
   }
   endSection(0);
   return sections;
+}
+
+/** Gives where `pattern` next matches, or Infinity, for positions that only grow. It reads the text once in all. */
+function finder(text: string, pattern: RegExp): (from: number) => number {
+  let found = -1;
+  return (from) => {
+    pattern.lastIndex = from;
+    if (found < from) found = pattern.exec(text)?.index ?? Infinity;
+    return found;
+  };
 }
 
 /** `Returns {#returns}` names the place that a link can lead to. */

@@ -77,7 +77,11 @@ export async function readFile(
 
 /** The first places that another encoding would have read differently. */
 function sampleOf(text: string): string {
-  return (text.match(/.{0,20}\P{ASCII}.{0,30}/gu) ?? []).slice(0, 2).join('\n');
+  const [...places] = text.matchAll(/.{0,20}\P{ASCII}.{0,30}(.)?/gu);
+  return places
+    .slice(0, 2)
+    .map(([words, more]) => (more ? `${words}…` : words))
+    .join('\n');
 }
 
 async function readImage(file: File, name: string, room: number) {

@@ -11,7 +11,7 @@ Builds a search index of the Markdown, text and HTML files in a folder, for defi
   --out <file>             Where to write it. Default: standard output
   --url-prefix <address>   Links each document to this address and its path, such as /help/
   --url-extension <text>   Replaces the file's extension in links, such as .html or ""
-  --encoding <name>        Of files that are not UTF-8 and do not say, such as gb18030 or windows-1252
+  --encoding <name>        Of files that are not Unicode and do not say, such as gb18030. Default: detected
 
 To search by meaning too:
 
@@ -46,7 +46,7 @@ const options = {
 function parse(args: string[]) {
   try {
     const parsed = parseArgs({ args, options, allowPositionals: true });
-    new TextDecoder(parsed.values.encoding);
+    parsed.values.encoding &&= new TextDecoder(parsed.values.encoding).encoding;
     return parsed;
   } catch (error) {
     throw new AgentError('invalid_option', (error as Error).message);

@@ -1,12 +1,10 @@
-import { readdir, readFile, stat } from 'node:fs/promises';
+import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, extname, join } from 'node:path';
 import { AgentError } from '../../../sdk/index.js';
 import { limits } from '../limits.js';
 import type { KnowledgeDocument } from '../options.js';
 import { readSections } from '../read-sections.js';
-import { decodeFile } from './decode-file.js';
-import { readHtml } from './read-html.js';
-import { type Page, readMarkdown } from './read-markdown.js';
+import { readPage } from './read-page.js';
 
 export interface Reading {
   path: string;
@@ -16,7 +14,6 @@ export interface Reading {
 }
 
 const readable = /\.(md|markdown|mdx|txt|html?)$/i;
-const maxFileBytes = 8 * 1024 * 1024;
 
 /** Paths with `/`, in an order that is the same everywhere. An index is public, so links are not followed. */
 async function listFiles(root: string, say: (line: string) => void, under = ''): Promise<string[]> {
@@ -24,7 +21,8 @@ async function listFiles(root: string, say: (line: string) => void, under = ''):
   for (const entry of await readdir(join(root, under), { withFileTypes: true })) {
     const path = under + entry.name;
     if (/^(\.|~\$|node_modules$)/.test(entry.name)) continue;
-    if (entry.isDirectory()) files.push(...(await listFiles(root, say, `${path}/`)));
+    if (/^_drafts?$/i.test(entry.name)) say(`Left out ${path}: it holds drafts.`);
+    else if (entry.isDirectory()) files.push(...(await listFiles(root, say, `${path}/`)));
     else if (entry.isSymbolicLink()) say(`Left out ${path}: it is a symbolic link.`);
     else if (entry.isFile() && readable.test(path)) files.push(path);
     else if (/\.(pdf|docx?|odt|rtf|pptx?|xlsx?|csv|rst)$/i.test(path)) {
@@ -32,17 +30,6 @@ async function listFiles(root: string, say: (line: string) => void, under = ''):
     }
   }
   return files.sort();
-}
-
-async function readPage(file: string, encoding?: string): Promise<Page> {
-  const tooLong = (limit: string) =>
-    new AgentError('invalid_document', `${file} is over ${limit}. Split it.`);
-  if ((await stat(file)).size > maxFileBytes) throw tooLong(`${maxFileBytes / 1024 / 1024} MB`);
-  const isHtml = /\.html?$/i.test(file);
-  const source = decodeFile(await readFile(file), file, isHtml, encoding).replace(/\r\n?/g, '\n');
-  const page = isHtml ? readHtml(source, file) : readMarkdown(source);
-  if (page.text.length > limits.documentCharacters) throw tooLong(`${limits.documentCharacters} characters`);
-  return page;
 }
 
 /** The documents of a folder, or of one file. `say` hears of each document that is left out. */
@@ -55,7 +42,7 @@ export async function readFolder(
   const ids = isFolder ? await listFiles(root, say) : [basename(path)].filter((id) => readable.test(id));
   const documents: KnowledgeDocument[] = [];
   for (const id of ids) {
-    const { text, title, url, hiddenBy } = await readPage(join(root, id), encoding);
+    const { text, title, url, hiddenBy } = await readPage(join(root, id), encoding, say);
     const sections = readSections(text);
     if (hiddenBy || !sections.length) {
       say(`Left out ${id}: ${hiddenBy ? `it is marked ${hiddenBy}` : 'it has no text'}.`);

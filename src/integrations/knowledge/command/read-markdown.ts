@@ -1,30 +1,30 @@
-/** A file as Markdown, with what it says of itself. */
-export interface Page {
-  text: string;
-  title?: string;
-  url?: string;
-  /** The mark by which it asks not to be published or searched. */
-  hiddenBy?: string;
-}
+import { Marked, type MarkedExtension } from 'marked';
 
-/** Takes `title`, `url` and `draft` from YAML or TOML front matter, where each is on one line. */
-export function readMarkdown(file: string): Page {
-  const source = file.trimStart();
-  const [whole, , matter] = /^(---|\+\+\+)[ \t]*\n(.*?)\n\1[ \t]*(?:\n|$)/s.exec(source) ?? [];
-  // Text between two rules is not front matter.
-  if (!whole || !matter || !/^[\w-]+ *[:=]/m.test(matter)) return { text: source };
-  const field = (name: string): string | undefined => {
-    const value = new RegExp(`^${name} *[:=](.*)`, 'im').exec(matter)?.[1]?.trim();
-    const [, double, single] = /^(?:"((?:[^"\\]|\\.)*)"|'((?:[^']|'')*)')/.exec(value ?? '') ?? [];
-    const plain = value?.replace(/\s#.*|^[>|][+-]?$/, '').trim();
-    return double?.replace(/\\(["\\])/g, '$1') ?? single?.replaceAll("''", "'") ?? plain;
-  };
-  const isDraft =
-    /^(true|yes)$/i.test(field('draft') ?? '') || /^(false|no)$/i.test(field('published') ?? '');
-  return {
-    text: source.slice(whole.length),
-    title: field('title'),
-    url: field('url') ?? field('permalink'),
-    hiddenBy: isDraft ? 'as a draft' : undefined,
-  };
+/** One tilde is a range, as in "1~3 days", and strikes nothing out. */
+const twoTildes: MarkedExtension = {
+  tokenizer: { del: (source) => (source.startsWith('~~') ? false : undefined) },
+};
+const markdown = new Marked(twoTildes);
+
+/** MDX has no indented code, and its imports and exports put nothing on the page. */
+const mdx = new Marked(twoTildes, {
+  tokenizer: {
+    code: () => undefined,
+    html(source) {
+      const raw = /^(import (?=.*['"{])|export (?=const |default |function |\{))[\s\S]*?(\n\n|$)/.exec(
+        source,
+      )?.[0];
+      return raw ? { type: 'html', raw, text: '', block: true, pre: false } : false;
+    },
+  },
+});
+
+/** The HTML that a site would publish, so that HTML inside Markdown is read as a page's is. */
+export function renderMarkdown(source: string, isMdx: boolean): string {
+  const text = source.replace(/\{%-? *comment *-?%\}.*?(\{%-? *endcomment *-?%\}|$)/gs, '');
+  if (!isMdx) return markdown.parse(text, { async: false });
+  const plain = text
+    .replace(/\{\s*\/\*.*?(?:\*\/(\s*\})?|$)/gs, (whole, closed) => (closed ? '' : whole))
+    .replace(/style=\{\{[^{}]*display: *['"]none['"][^{}]*\}\}/g, 'hidden');
+  return mdx.parse(plain, { async: false });
 }

@@ -1,0 +1,72 @@
+import { parse as parseToml } from 'smol-toml';
+import { parse as parseYaml } from 'yaml';
+import { AgentError } from '../../../sdk/index.js';
+import { isObject } from '../../../sdk/json.js';
+
+/** What a file says of itself. */
+export interface About {
+  title?: string;
+  url?: string;
+  /** The mark by which it asks not to be published or searched. */
+  hiddenBy?: string;
+}
+
+const fenced =
+  /^(?:---(\w*)[ \t]*\n(.*?)^(?:---|\.\.\.)|\+\+\+[ \t]*\n(.*?)^\+\+\+|(\{\s*"[^"\n]*"\s*:.*?\}))[ \t]*$/msy;
+/** Tells front matter from text that starts with a rule. */
+const startsWithField = /^(?:---\w*|\+\+\+)[ \t]*\n(?:[ \t]*(?:#.*)?\n)*[ \t]*["']?[\w.-]+["']? *[:=]/;
+
+/** The marks of the common site generators, as `key: value`. */
+const hidingMarks =
+  /^(((is_?)?draft|private|unlisted|hidden|noindex): (true|yes|on|1)|(publish(ed)?|search): (false|no|off|0)|(status|visibility): (draft|private)|robots: .*noindex.*)$/i;
+
+/** Splits off YAML, TOML or JSON front matter. What cannot be parsed throws, since it may mark a draft. */
+export function readFrontMatter(file: string, path: string): About & { body: string } {
+  const source = file.trimStart();
+  const refuse = (cause: string) =>
+    new AgentError('invalid_document', `${path} has front matter that cannot be read: ${cause}`);
+  const [whole, language, yaml, toml, json] = new RegExp(fenced).exec(source) ?? [];
+  const isMeant = startsWithField.test(source);
+  if (!whole && isMeant) throw refuse(`it is not closed by a line of ${source.slice(0, 3)}.`);
+  if (!whole) return { body: source };
+  if (language && !/^(ya?ml|toml|json)$/.test(language)) throw refuse('write it as YAML, TOML or JSON.');
+
+  let fields: unknown;
+  try {
+    // The first line counts in the parsers' messages. The failsafe schema keeps a title such as 1.10 as it is written.
+    const matter = `\n${yaml ?? toml ?? json}`;
+    fields =
+      toml !== undefined || language === 'toml'
+        ? parseToml(matter)
+        : (parseYaml(matter, { schema: 'failsafe', logLevel: 'error' }) ?? {});
+  } catch (error) {
+    const { message, line } = Object(error);
+    if (isMeant || /^\s*draft *[:=]/im.test(whole))
+      throw refuse(`${message.split(/:?\n/)[0]}${line ? ` at line ${line}` : ''}.`);
+  }
+  if (!isObject(fields)) return { body: source };
+
+  const field = (name: string): string | undefined => {
+    const value = Object.entries(fields).find(([key]) => key.toLowerCase() === name)?.[1];
+    return (typeof value !== 'object' && value?.toString().replace(/\s+/g, ' ').trim()) || undefined;
+  };
+  const isScheduled = Date.parse(String(fields.publishDate)) > Date.now();
+  return {
+    body: source.slice(whole.length),
+    title: field('title'),
+    url: field('url') ?? field('permalink'),
+    hiddenBy: isScheduled ? 'for a later publishDate' : hidingMark(fields),
+  };
+}
+
+/** A mark counts at any depth: leaving a page out is reported, and publishing one cannot be undone. */
+function hidingMark(fields: object, seen = new Set<object>()): string | undefined {
+  seen.add(fields);
+  for (const [key, value] of Object.entries(fields)) {
+    const isNested = typeof value === 'object' && value;
+    const mark = isNested
+      ? !seen.has(value) && hidingMark(value, seen)
+      : hidingMarks.exec(`${key}: ${value}`)?.[0];
+    if (mark) return mark;
+  }
+}
