@@ -77,7 +77,7 @@ function provider(env: Environment): ModelChoice {
     source: 'provider',
     baseURL,
     apiKey: env.OPENAI_API_KEY || undefined,
-    model: env.OPENAI_MODEL || 'gpt-4.1-mini',
+    model: env.OPENAI_MODEL || 'gpt-6-luna',
   };
 }
 

@@ -34,10 +34,13 @@ export const prices: Read = (text, name) =>
   Object.fromEntries(
     Object.entries(aliases(text, name)).map(([model, price]) => {
       const amounts = price.split('/').map(number);
-      if (amounts.length !== 2 || amounts.some(Number.isNaN)) {
-        throw new CommandError(`${name} must give model=input/output, such as my-model=0.4/1.6.`);
+      if (amounts.length < 2 || amounts.length > 4 || amounts.some(Number.isNaN)) {
+        throw new CommandError(
+          `${name} must give model=input/output, then any prices of cached input and of cache writes, such as my-model=0.4/1.6/0.1.`,
+        );
       }
-      return [model, { input: amounts[0], output: amounts[1] }];
+      const kinds = ['input', 'output', 'cachedInput', 'cacheWrite'];
+      return [model, Object.fromEntries(amounts.map((amount, at) => [kinds[at], amount]))];
     }),
   );
 
