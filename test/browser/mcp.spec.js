@@ -73,3 +73,64 @@ for (const revision of revisions) {
     }
   });
 }
+
+/** Connects the page to a server on another origin, and approves one call. `redirects` sends `/mcp` to `/mcp/`. */
+async function reserveFrom({ chat, site }, revision, { sku = z.string(), alsoAllowed = '', redirects }) {
+  const server = await serveOfficial(revision, (each) =>
+    each.registerTool('stock.reserve', { inputSchema: z.object({ sku }) }, (args) => text(args.sku)),
+  );
+  try {
+    site.policy += `; connect-src 'self' ${new URL(server.url).origin}`;
+    server.headers = allow(site.url, revision);
+    server.headers['access-control-allow-headers'] += alsoAllowed;
+    server.front = (_, { method, url }) => {
+      if (method === 'OPTIONS') return new Response(null, { status: 204 });
+      return redirects && !url.endsWith('/') ? Response.redirect(`${url}/`, 307) : undefined;
+    };
+    await chat.open();
+    expect(await connect(chat, server.url)).toBe(1);
+    const outcome = chat.element.evaluate((element) => element.callTool('reserve', { sku: '台灯' }));
+    await chat.button('Approve').click();
+    return { ...(await outcome), sent: server.calls().map(({ headers }) => headers['mcp-param-sku']) };
+  } finally {
+    server.close();
+  }
+}
+
+test.describe('a tool with x-mcp-header', () => {
+  const sku = z.string().meta({ 'x-mcp-header': 'Sku' });
+
+  test('works from a page on another origin', async ({ chat, site }) => {
+    expect(
+      await reserveFrom({ chat, site }, revisions[1], { sku, alsoAllowed: ', mcp-param-sku' }),
+    ).toMatchObject({
+      result: '台灯',
+      sent: ['=?base64?5Y+w54Gv?='],
+    });
+  });
+
+  test('fails, naming the header, where CORS does not allow it', async ({ chat, site }) => {
+    expect(await reserveFrom({ chat, site }, revisions[1], { sku })).toMatchObject({
+      status: 'failed',
+      error: { message: expect.stringContaining('its CORS does not allow: mcp-param-sku') },
+    });
+  });
+
+  test('works without it where the server neither allows nor needs it', async ({ chat, site }) => {
+    expect(await reserveFrom({ chat, site }, revisions[0], { sku })).toMatchObject({
+      result: '台灯',
+      sent: [undefined],
+    });
+  });
+});
+
+for (const revision of revisions) {
+  test(`a page reaches a server of ${revision} that redirects to a trailing slash`, async ({
+    chat,
+    site,
+  }) => {
+    expect(await reserveFrom({ chat, site }, revision, { redirects: true })).toMatchObject({
+      result: '台灯',
+    });
+  });
+}

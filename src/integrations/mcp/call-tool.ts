@@ -1,11 +1,13 @@
 import type { Client, Progress } from '@modelcontextprotocol/client';
 import { type Effect, type Json, type ToolContext, ToolError } from '../../sdk/index.js';
+import { isSameJson } from '../../sdk/json.js';
 import type { OfferedTool } from '../shared/import-options.js';
 import { type ContentResult, errorTextOf, readContent } from '../shared/tool-content.js';
 import type { Connection } from './connection.js';
 import { answerForms } from './elicitation.js';
-import { faultOf, ServerFault, sentence } from './faults.js';
+import { faultOf, isHeaderMismatch, ServerFault, sentence } from './faults.js';
 import type { McpSettings } from './options.js';
+import { parameterHeaders } from './parameter-headers.js';
 
 const maxRounds = 8;
 /** The engine times a call and aborts its signal, so the library's own timer is put out of the way. */
@@ -50,11 +52,11 @@ export async function callTool(
         return context.ask(forms.question.text, forms.question.choices);
       }
       const more = interruption && { inputResponses: forms?.responses, requestState: interruption.state };
-      const answer = await send(tool, { arguments: args, ...more }, context);
+      const answer = await sendWithHeaders(tool, { arguments: args, ...more }, context);
       if (answer.resultType !== 'input_required') {
         if (memory.get(idempotencyKey)) await memory.set(idempotencyKey, undefined).catch(() => {});
         if (answer.isError) throw new ServerFault(`reported an error: ${errorTextOf(answer)}`, 'reported');
-        return readContent(answer, context);
+        return readContent(answer, context, tool.offered.outputSchema);
       }
       interruption = interruptionOf(answer, (interruption?.round ?? 0) + 1, answers.length);
     }
@@ -74,22 +76,55 @@ function interruptionOf(
   return { requests, round, answered, ...(requestState !== undefined && { state: requestState }) };
 }
 
+/** A header mismatch is refused before the tool runs, so the call can be sent again if the server now asks for other headers. */
+async function sendWithHeaders(
+  tool: RemoteTool,
+  params: { arguments: object },
+  context: ToolContext,
+): Promise<Answer> {
+  const { connection, offered } = tool;
+  const attempt = async (headers: Record<string, string>): Promise<Answer> => {
+    if (await connection.allowsHeaders(headers, context.signal)) return send(tool, params, headers, context);
+    return send(tool, params, {}, context).catch((error) => {
+      if (!isHeaderMismatch(error)) throw error;
+      throw new ServerFault(
+        `needs headers that its CORS does not allow: ${Object.keys(headers).join(', ')}`,
+        'refused',
+      );
+    });
+  };
+  const headers = parameterHeaders(offered.inputSchema, params.arguments);
+  return attempt(headers).catch(async (error) => {
+    if (!isHeaderMismatch(error)) throw error;
+    const current = await connection
+      .listAgain()
+      .then((tools) =>
+        parameterHeaders(tools.find((each) => each?.name === offered.name)?.inputSchema, params.arguments),
+      )
+      .catch(() => headers);
+    if (isSameJson(current, headers)) throw error;
+    return attempt(current);
+  });
+}
+
 /** A write goes out once. Anything else is sent again if its session had ended or its token had expired. */
 async function send(
   { connection, settings, offered, effect }: RemoteTool,
   params: object,
+  headers: Record<string, string>,
   context: ToolContext,
 ): Promise<Answer> {
-  const { name, inputSchema } = offered;
+  const { name } = offered;
   const call = (client: Client): Promise<Answer> =>
     client.callTool(
       { name, ...params, _meta: { 'agent-chat/idempotency-key': context.idempotencyKey } },
       {
+        headers,
         signal: context.signal,
         timeout: longestTimerMs,
         allowInputRequired: true,
         // Given this, the library neither sends the call again nor throws away a result that breaks its schema.
-        toolDefinition: { name, inputSchema: (inputSchema ?? {}) as never },
+        toolDefinition: { name, inputSchema: { type: 'object' } },
         onprogress: (progress) => context.progress(progressText(progress)),
       },
     );

@@ -8,6 +8,7 @@ import { listTools } from './list-tools.js';
 import { loadLibrary } from './open-client.js';
 import { type McpOptions, readOptions } from './options.js';
 import { paced } from './paced.js';
+import { findHeaderPaths } from './parameter-headers.js';
 
 /** What `connectMcp` gives. */
 export interface McpConnection {
@@ -30,12 +31,15 @@ export async function connectMcp(options: McpOptions): Promise<McpConnection> {
   const imported = new ImportedTools(
     {
       origin,
-      behaviour: (offered, effect) => ({
-        execute: (args, context) =>
-          connection.callFor(context.sessionId, () =>
-            callTool({ connection, settings, offered, effect }, args, context),
-          ),
-      }),
+      behaviour(offered, effect) {
+        findHeaderPaths(offered.inputSchema);
+        return {
+          execute: (args, context) =>
+            connection.callFor(context.sessionId, () =>
+              callTool({ connection, settings, offered, effect }, args, context),
+            ),
+        };
+      },
     },
     settings,
   );

@@ -1,6 +1,8 @@
 import type { Client } from '@modelcontextprotocol/client';
+import type { OfferedTool } from '../shared/import-options.js';
 import { unlessAborted } from '../shared/unless-aborted.js';
 import { faultOf, ServerFault } from './faults.js';
+import { listTools } from './list-tools.js';
 import { type OpenClient, openClient } from './open-client.js';
 import type { McpSettings } from './options.js';
 import { ServerFetch } from './server-fetch.js';
@@ -13,6 +15,7 @@ export class Connection {
   readonly #http: ServerFetch;
   readonly #onChange: () => void;
   readonly #closed = new AbortController();
+  readonly #allowedHeaders = new Set<string>();
   #current?: Promise<OpenClient>;
   #hasConnected = false;
   #listenTimer?: ReturnType<typeof setTimeout>;
@@ -76,8 +79,8 @@ export class Connection {
    * A client that the server has just answered. Asking first means that a dead server, an ended session or an
    * expired token is met by a request that can be repeated, and not by a write.
    */
-  proven(signal: AbortSignal): Promise<Client> {
-    const bounds = { signal, timeout: this.#settings.connectTimeoutMs };
+  proven(signal: AbortSignal, headers: Record<string, string> = {}): Promise<Client> {
+    const bounds = { signal, headers, timeout: this.#settings.connectTimeoutMs };
     return this.repeatable(async (client) => {
       try {
         await (client.getProtocolEra() === 'modern' ? client.discover(bounds) : client.ping(bounds));
@@ -87,6 +90,31 @@ export class Connection {
       }
       return client;
     });
+  }
+
+  /** A page cannot tell a refused preflight from a lost answer, so it tries new headers on a request that does nothing. */
+  async allowsHeaders(headers: Record<string, string>, signal: AbortSignal): Promise<boolean> {
+    const names = Object.keys(headers);
+    const { origin } = this.#settings.url;
+    if (
+      (globalThis.location?.origin ?? origin) === origin ||
+      names.every((name) => this.#allowedHeaders.has(name))
+    )
+      return true;
+    try {
+      await this.proven(signal, headers);
+    } catch (error) {
+      // Any answer shows that the request got through.
+      return Object(error).name !== 'TypeError';
+    }
+    for (const name of names) this.#allowedHeaders.add(name);
+    return true;
+  }
+
+  /** The tools as they are now, for a call that has found ours out of date. */
+  listAgain(): Promise<OfferedTool[]> {
+    this.#onChange();
+    return this.repeatable((client) => listTools(client, this.#settings.connectTimeoutMs));
   }
 
   async close(): Promise<void> {

@@ -20,11 +20,12 @@ export const lostAnswer = {
   data: 'agent-chat/lost',
 };
 
+const headerMismatch = -32020;
 /**
  * A header mismatch and an unsupported revision. Every other code can come from a tool that has done part of its
  * work: Python's `ctx.elicit()` raises -32600, and a missing capability (-32021) shows only when the tool asks for it.
  */
-const refusingCodes = [-32020, -32022];
+const refusingCodes = [headerMismatch, -32022];
 /** Servers send a tool's own error under these statuses too. */
 const statusesOfErrors = [400, 404];
 
@@ -74,6 +75,11 @@ export function faultOf(error: unknown, hide = (words: string) => words): Server
       ? 'speaks no revision of MCP that this client does'
       : 'sent something that is not a valid MCP answer',
   );
+}
+
+export function isHeaderMismatch(error: unknown): boolean {
+  const { code, data } = Object(error);
+  return (data?.status === 400 ? Object(parseJson(String(data.text))).error?.code : code) === headerMismatch;
 }
 
 export const sentence = (origin: string, { message }: ServerFault): string =>

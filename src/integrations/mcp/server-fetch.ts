@@ -18,6 +18,7 @@ export class ServerFetch {
   readonly #headers: OwnerHeaders;
   readonly #onGap: () => void;
   #hasListened = false;
+  #movedTo?: URL;
 
   /** `onGap` is called when announcements may have been missed, as their stream had to be opened again. */
   constructor(settings: McpSettings, onGap: () => void) {
@@ -32,13 +33,32 @@ export class ServerFetch {
     if (isListening && !this.#settings.listen) return new Response(null, { status: 405 });
     const isCall = isToolCall(init);
     const sending = { secrets: this.secrets, mayRepeat: !isCall };
-    const response = await this.#headers.send(init, (whole) => this.#post(url, whole), sending);
+    const response = await this.#headers.send(
+      init,
+      (whole) => this.#postPastSlash(url, whole, isCall),
+      sending,
+    );
     if (isListening && this.#hasListened) this.#onGap();
     this.#hasListened ||= isListening && response.ok;
     const whole = bounded(response, maxResponseBytes, tooLarge);
     // A call's answer may also come on a stream that is taken up again. A list's schemas keep their numbers.
     return isCall || (init.method === 'GET' && !isListening) ? withExactIntegers(whole) : whole;
   };
+
+  /**
+   * Python servers redirect between `/mcp` and `/mcp/`. The library follows that, but not in a page, which is not
+   * told where a redirect leads. So the other spelling is tried, and kept if the server knows it.
+   */
+  async #postPastSlash(url: string | URL, init: RequestInit, isCall: boolean): Promise<Response> {
+    const response = await this.#post(this.#movedTo ?? url, init);
+    if (response.type !== 'opaqueredirect' || isCall) return response;
+    const other = new URL(url);
+    other.pathname = other.pathname.endsWith('/') ? other.pathname.slice(0, -1) : `${other.pathname}/`;
+    const second = await this.#post(other, init).catch(() => response);
+    if (second.type === 'opaqueredirect' || second.status === 404) return response;
+    this.#movedTo = other;
+    return second;
+  }
 
   async #post(url: string | URL, init: RequestInit): Promise<Response> {
     try {

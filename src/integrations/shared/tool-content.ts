@@ -1,5 +1,5 @@
 import type { ToolContext } from '../../sdk/index.js';
-import { parseExactJson } from '../../sdk/json.js';
+import { isSameJson, type Json, parseExactJson } from '../../sdk/json.js';
 import { isRecord } from './is-record.js';
 
 /** A result in MCP's shape, which many WebMCP tools give too. */
@@ -21,17 +21,33 @@ export function errorTextOf(result: ContentResult): string {
 }
 
 /** The plainest value that holds the result, so that a plan can refer into it. Web links become sources. */
-export function readContent(result: ContentResult, { cite }: Pick<ToolContext, 'cite'>): unknown {
+export function readContent(
+  result: ContentResult,
+  { cite }: Pick<ToolContext, 'cite'>,
+  outputSchema?: unknown,
+): unknown {
   const parts = partsOf(result).map(readPart);
   for (const { uri, title, name } of parts) {
     if (typeof uri === 'string' && /^https?:\/\//i.test(uri))
       cite({ title: String(title ?? name ?? uri), url: uri });
   }
-  if (result.structuredContent !== undefined) return result.structuredContent;
-  if (!parts.length) return null;
-  return parts.every(({ type }) => type === 'text')
-    ? jsonOrText(parts.map(({ text }) => text).join('\n'))
-    : parts;
+  const { structuredContent: structured } = result;
+  const content = plainValue(parts);
+  if (structured === undefined || (structured === null && !outputSchema)) return content;
+  // With no schema to say that it is the whole result, it may be only a note on the content.
+  const addsContent =
+    !outputSchema &&
+    content !== null &&
+    isRecord(structured) &&
+    ![structured, structured.result ?? null].some((each) => isSameJson(each as Json, content as Json));
+  return addsContent ? { content, ...structured } : structured;
+}
+
+/** Python's SDK sends a list as one part for each item, and a date or a decimal as a JSON string. */
+function plainValue(parts: Record<string, unknown>[]): unknown {
+  if (!parts.every(({ type }) => type === 'text')) return parts;
+  const values = parts.map(({ text }) => jsonOrText(String(text ?? '')));
+  return values.length > 1 ? values : (values[0] ?? null);
 }
 
 /** Binary content is described and not kept: no model could read it as text, and it would fill the journal. */
@@ -54,7 +70,8 @@ function readPart(part: Record<string, unknown>): Record<string, unknown> {
   };
 }
 
-/** Text that holds a JSON object or list is parsed. */
+/** Text that is JSON is parsed, unless it is a bare number, which may as well be an id or a postcode. */
 export function jsonOrText(text: string): unknown {
-  return (/^\s*[[{]/.test(text) && parseExactJson(text)) || text;
+  const value = /^\s*([[{"]|true|false|null)/.test(text) ? parseExactJson(text) : undefined;
+  return value === undefined ? text : value;
 }

@@ -165,6 +165,14 @@ test.each([
   [text('{"total":5}'), { total: 5 }],
   [text('{"id":12345678901234567890}'), { id: '12345678901234567890' }],
   [{ content: [] }, null],
+  [text('"Yes," she said'), '"Yes," she said'],
+  [text('12345'), '12345'],
+  [{ content: [], structuredContent: { total: 5 } }, { total: 5 }],
+  [{ ...text('{ "total": 5 }'), structuredContent: { total: 5 } }, { total: 5 }],
+  [
+    { ...text('# Report'), structuredContent: { pages: 1 } },
+    { content: '# Report', pages: 1 },
+  ],
   [
     { content: [{ type: 'resource', resource: { uri: 'file:///a.pdf', blob: 'AAAAAA==' } }] },
     [{ type: 'resource', uri: 'file:///a.pdf', omittedBytes: 4 }],
