@@ -1,6 +1,6 @@
 import { defineWorkflow, ToolError } from 'agent-chat';
 import { connectWebMcp, publishTools } from 'agent-chat/webmcp';
-import { afterEach, expect, test, vi } from 'vitest';
+import { afterEach, describe, expect, test, vi } from 'vitest';
 import { deferred, never, start, tool } from '../sdk/support.js';
 
 afterEach(() => vi.unstubAllGlobals());
@@ -116,4 +116,70 @@ test('a long integer keeps its digits in a result, and is refused once a caller 
   await publishTools(agent);
   expect((await session.callTool('find')).result).toEqual({ id: '1790000000000000123' });
   expect(await context.executeTool({ name: 'look' }, json)).toContain('too large a number to be exact');
+});
+
+/** A simulated context after the draft: listed tools have only getters, and `encode` makes a result into text. */
+function draftContext(encode = JSON.stringify) {
+  const { context } = textContext();
+  const tools = [];
+  const listed = (tool) =>
+    Object.create({ inputSchema: null, outputSchema: null, annotations: null, source: window, ...tool });
+  return Object.assign(context, {
+    registerTool: (tool) => void tools.push(listed(tool)),
+    getTools: async () => [...tools],
+    executeTool: async (tool, input) => encode(await tool.execute(input)),
+  });
+}
+
+const rawText = (value) => (typeof value === 'string' ? value : JSON.stringify(value));
+
+describe.each([
+  ['as JSON', JSON.stringify],
+  ['with text unquoted', rawText],
+])('where results come %s', (_, encode) => {
+  test.each([
+    [{ type: 'object', required: ['total'] }, { total: 5 }],
+    [{ type: 'number' }, 42],
+    [{ type: 'boolean' }, false],
+    [{ type: 'string' }, '42'],
+    [{ type: 'string' }, '{"a":1}'],
+    [undefined, 'In stock'],
+  ])('the outputSchema %j is imported, and the result is %j', async (outputSchema, result) => {
+    draftContext(encode).registerTool({
+      name: 'look',
+      description: 'Looks.',
+      outputSchema,
+      execute: () => result,
+    });
+    const { agent, session } = await start([]);
+    await connectWebMcp({ target: agent, overrides: { look: { effect: 'read' } } });
+    expect(agent.tools()[0].outputSchema).toEqual(outputSchema);
+    expect((await session.callTool('look')).result).toEqual(result);
+  });
+});
+
+test('an outputSchema is published, and so is that a result comes from elsewhere', async () => {
+  const context = draftContext();
+  const outputSchema = { type: ['object', 'null'] };
+  const tools = [
+    tool('find', 'read', () => null, { outputSchema }),
+    tool('far', 'read', undefined, { origin: 'a server' }),
+  ];
+  await publishTools((await start([], { tools })).agent, { filter: ['find', 'far'] });
+  const [find, far] = await context.getTools();
+  expect([find.outputSchema, far.outputSchema]).toEqual([outputSchema, null]);
+  expect([find, far].map(({ annotations }) => annotations.untrustedContentHint)).toEqual([false, true]);
+  expect(await context.executeTool(find, {})).toBe('null');
+});
+
+test('a frame’s tool, known by its `source`, does not take the place of the page’s', async () => {
+  const context = draftContext();
+  context.registerTool({ name: 'pay', description: 'The frame’s.', source: {} });
+  context.registerTool({ name: 'pay', description: 'The page’s.' });
+  expect((await connectWebMcp()).tools).toMatchObject([{ description: 'The page’s.' }]);
+});
+
+test('a tool for debugging is not offered to the model', async () => {
+  draftContext().registerTool({ name: 'dump', description: 'All state.', annotations: { debugging: true } });
+  expect((await connectWebMcp()).tools).toEqual([]);
 });

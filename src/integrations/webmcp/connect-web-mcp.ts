@@ -1,11 +1,10 @@
 import { AgentError, type Tool } from '../../sdk/index.js';
-import { parseJson } from '../../sdk/json.js';
 import { checkOptions } from '../shared/check-options.js';
 import { type ImportOptions, importRules, type OfferedTool } from '../shared/import-options.js';
 import { ImportedTools } from '../shared/imported-tools.js';
 import { oneAtATime } from '../shared/one-at-a-time.js';
 import { executeListed, formOf, waitsForVisitor } from './execute-listed.js';
-import { findModelContext, type ListedTool, webMcpOrigin } from './model-context.js';
+import { findModelContext, type ListedTool, schemaOf, webMcpOrigin } from './model-context.js';
 import { toolsOfOthers } from './registrations.js';
 
 /** What `connectWebMcp` takes. */
@@ -75,13 +74,13 @@ export async function connectWebMcp(options: WebMcpOptions = {}): Promise<WebMcp
 }
 
 function offerOf(tool: ListedTool): PageTool {
-  const { name, title, description, inputSchema, annotations } = tool;
+  const { name, title, description, inputSchema, outputSchema, annotations } = tool;
   return {
     name,
     title,
     description,
-    inputSchema:
-      typeof inputSchema === 'string' ? (parseJson(inputSchema || '{}') ?? inputSchema) : inputSchema,
+    inputSchema: schemaOf(inputSchema),
+    outputSchema: schemaOf(outputSchema),
     annotations: { readOnlyHint: annotations?.readOnlyHint === true && !annotations.consequentialHint },
     waitsForVisitor: waitsForVisitor(formOf(tool)),
   };

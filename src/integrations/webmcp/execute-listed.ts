@@ -1,8 +1,9 @@
 import { type Effect, type ToolContext, ToolError } from '../../sdk/index.js';
+import { parseExactJson } from '../../sdk/json.js';
 import { isRecord } from '../shared/is-record.js';
 import { errorTextOf, jsonOrText, readContent } from '../shared/tool-content.js';
-import { inputConvention } from './input-convention.js';
-import type { ListedTool, ModelContext } from './model-context.js';
+import { callConvention } from './call-convention.js';
+import { type ListedTool, type ModelContext, schemaOf, windowOf } from './model-context.js';
 import { toolsOfOthers } from './registrations.js';
 import { watchForm } from './watch-form.js';
 
@@ -13,10 +14,10 @@ const neverSubmitted = /^(Form validation failed|Input contains a parameter)/;
 const wasReset = /^Tool execution cancelled by a form reset/;
 
 /** The form behind a declarative tool. */
-export function formOf({ name, window: owner = window }: ListedTool): Element | undefined {
+export function formOf(tool: ListedTool): Element | undefined {
   try {
-    return [...owner.document.querySelectorAll('form[toolname]')].find(
-      (form) => form.getAttribute('toolname') === name,
+    return [...windowOf(tool).document.querySelectorAll('form[toolname]')].find(
+      (form) => form.getAttribute('toolname') === tool.name,
     );
   } catch {
     // It is in a frame of another origin.
@@ -33,8 +34,8 @@ export async function executeListed(
   args: object,
   context: ToolContext,
 ): Promise<unknown> {
-  const [encode, listed] = await Promise.all([
-    inputConvention(modelContext),
+  const [{ encode, quotesText }, listed] = await Promise.all([
+    callConvention(modelContext),
     toolsOfOthers(modelContext),
   ]).catch((error) => {
     throw new ToolError(`${name} was not run, as WebMCP does not work here: ${Object(error).message}`);
@@ -52,7 +53,11 @@ export async function executeListed(
     if (url) return context.navigate(url, openedAnotherPage);
     const returned = await executing;
     if (form && returned === null) return openedAnotherPage;
-    return readReturned(returned, effect, context);
+    const schema = schemaOf(tool.outputSchema);
+    const value = decode(returned, quotesText, schema);
+    if (!isContentResult(value)) return value;
+    if (value.isError) throw new (effect === 'read' ? ToolError : Error)(errorTextOf(value));
+    return readContent(value, context, schema);
   } catch (error) {
     const message = String(Object(error).message ?? error);
     if (watch && !watch.wasSubmitted && wasReset.test(message))
@@ -64,16 +69,18 @@ export async function executeListed(
   }
 }
 
-/** The browser gives every result as text. Many tools answer in MCP's shape. */
-function readReturned(returned: unknown, effect: Effect, context: ToolContext): unknown {
-  if (returned === 'undefined' || returned === 'null') return null;
-  const value = typeof returned === 'string' ? jsonOrText(returned) : returned;
-  if (!isContentResult(value)) return value;
-  if (value.isError) throw new (effect === 'read' ? ToolError : Error)(errorTextOf(value));
-  return readContent(value, context);
+/** The browser gives every result as text. Where that does not tell 42 from "42", the tool's schema may. */
+function decode(returned: unknown, quotesText: boolean, schema: unknown): unknown {
+  if (typeof returned !== 'string') return returned;
+  if (returned === 'undefined') return null;
+  const types = [Object(schema).type ?? []].flat();
+  const isJson = quotesText || (types.length > 0 && !types.includes('string'));
+  const parsed = isJson ? parseExactJson(returned) : undefined;
+  const value = parsed === undefined ? returned : parsed;
+  return typeof value === 'string' && String(types) !== 'string' ? jsonOrText(value) : value;
 }
 
-/** A result of the tool's own may have a `content` too, and must keep its other fields. */
+/** Many tools answer in MCP's shape. A result of the tool's own may have a `content` too, and must keep its other fields. */
 function isContentResult(value: unknown): value is Record<string, unknown> {
   return (
     isRecord(value) &&

@@ -1,15 +1,30 @@
-/** What `getTools` lists. */
+import { parseJson } from '../../sdk/json.js';
+
+/** What `getTools` lists. It may be an object with only getters, which cannot be copied. */
 export interface ListedTool {
   name: string;
   title?: string;
   description?: string;
   /** JSON text in polyfills and older browsers. */
   inputSchema?: unknown;
-  annotations?: { readOnlyHint?: boolean; consequentialHint?: boolean };
+  outputSchema?: unknown;
+  annotations?: {
+    readOnlyHint?: boolean;
+    consequentialHint?: boolean;
+    untrustedContentHint?: boolean;
+    debugging?: boolean;
+  } | null;
+  /** The window that registered it. Before Chrome 160 this is called `window`. */
+  source?: Window | null;
   window?: Window;
 }
 
-export interface OwnTool extends Omit<ListedTool, 'window'> {
+export const windowOf = (tool: ListedTool): Window => tool.source ?? tool.window ?? window;
+
+export const schemaOf = (listed: unknown): unknown =>
+  (typeof listed === 'string' && parseJson(listed)) || listed || undefined;
+
+export interface OwnTool extends Omit<ListedTool, 'source' | 'window'> {
   execute(input: object, options?: { signal?: AbortSignal }): Promise<unknown>;
 }
 

@@ -109,19 +109,27 @@ function faceOf(source: Agent | ChatElement): Face {
   };
 }
 
-function gatedTool({ name, title, description, inputSchema, effect }: ToolInfo, call: Face['call']): OwnTool {
+function gatedTool(tool: ToolInfo, call: Face['call']): OwnTool {
+  const { name, title, description, inputSchema, outputSchema, effect, origin } = tool;
   return {
     name,
     title,
     description,
     inputSchema,
-    annotations: { readOnlyHint: effect === 'read', consequentialHint: effect === 'write' },
+    ...(outputSchema && { outputSchema }),
+    annotations: {
+      readOnlyHint: effect === 'read',
+      consequentialHint: effect === 'write',
+      untrustedContentHint: !!origin,
+    },
     execute: (args, options) =>
-      call(name, args, { signal: options?.signal }).then(answerOf, (error) =>
-        failure(
-          refusals.test(Object(error).code) ? headings.skipped : headings.unknown,
-          Object(error).message,
-        ),
+      call(name, args, { signal: options?.signal }).then(
+        (outcome) => answerOf(outcome, tool),
+        (error) =>
+          failure(
+            refusals.test(Object(error).code) ? headings.skipped : headings.unknown,
+            Object(error).message,
+          ),
       ),
   };
 }
@@ -136,9 +144,10 @@ const headings = {
   unknown: 'It may have happened, so do not repeat it',
 };
 
-function answerOf({ status, result, error, warning }: CallOutcome): unknown {
+function answerOf({ status, result, error, warning }: CallOutcome, { outputSchema }: ToolInfo): unknown {
   const cause = [error, warning].flatMap((fault) => fault?.message ?? []).join(' ');
-  return status === 'succeeded' ? (result ?? 'Done.') : failure(headings[status], cause);
+  if (status !== 'succeeded') return failure(headings[status], cause);
+  return result ?? (outputSchema ? null : 'Done.');
 }
 
 /** The browser hides the message of a tool that throws, so a failure is a result, in MCP's shape. */

@@ -1,5 +1,5 @@
 import { unlessAborted } from '../shared/unless-aborted.js';
-import { type ListedTool, type ModelContext, type OwnTool, promptlyMs } from './model-context.js';
+import { type ListedTool, type ModelContext, type OwnTool, promptlyMs, windowOf } from './model-context.js';
 
 export interface Registration {
   name: string;
@@ -41,14 +41,15 @@ export function register(context: ModelContext, tool: OwnTool): Registration {
   return registration;
 }
 
-const isHere = (tool: ListedTool): boolean => !tool.window || tool.window === window;
+const isHere = (tool: ListedTool): boolean => windowOf(tool) === window;
 
-/** Every tool but those that we put there, with this document's before those of its frames. */
+/** Every tool but ours and those for developers' debugging, with this document's before those of its frames. */
 export async function toolsOfOthers(context: ModelContext): Promise<ListedTool[]> {
   const signal = AbortSignal.timeout(promptlyMs);
   // One of ours may come or go while the list is on its way.
   const before = [...registrationsOf(context)];
-  const listed = await unlessAborted(Promise.resolve(context.getTools()), signal);
+  const all = await unlessAborted(Promise.resolve(context.getTools()), signal);
+  const listed = all.filter(({ annotations }) => !annotations?.debugging);
   const names = [...before, ...registrationsOf(context)].map(({ name, done }) =>
     done.then(
       () => name,

@@ -4,14 +4,20 @@ import { register } from './registrations.js';
 
 type Encode = (args: object) => unknown;
 
-const conventions: Encode[] = [(args) => args, (args) => JSON.stringify(args)];
-const known = new WeakMap<ModelContext, Promise<Encode>>();
+export interface CallConvention {
+  encode: Encode;
+  /** Every result comes as JSON, as the draft has it. Otherwise a text comes as it is. */
+  quotesText: boolean;
+}
+
+const encodings: Encode[] = [(args) => args, (args) => JSON.stringify(args)];
+const known = new WeakMap<ModelContext, Promise<CallConvention>>();
 
 /**
  * Whether `executeTool` takes an object or JSON text. The wrong one fails just as a tool that threw does, so
  * it is found out on a tool of our own that does nothing, and never by trying a real call twice.
  */
-export function inputConvention(context: ModelContext): Promise<Encode> {
+export function callConvention(context: ModelContext): Promise<CallConvention> {
   let found = known.get(context);
   if (!found) {
     found = probe(context);
@@ -21,7 +27,7 @@ export function inputConvention(context: ModelContext): Promise<Encode> {
   return found;
 }
 
-async function probe(context: ModelContext): Promise<Encode> {
+async function probe(context: ModelContext): Promise<CallConvention> {
   const name = `agent_chat_probe_${Math.random().toString(36).slice(2)}`;
   const signal = AbortSignal.timeout(promptlyMs);
   let received: unknown;
@@ -41,10 +47,10 @@ async function probe(context: ModelContext): Promise<Encode> {
       signal,
     );
     const tool = listed.find((tool) => tool.name === name);
-    for (const encode of conventions) {
+    for (const encode of encodings) {
       const attempt = async () => tool && context.executeTool(tool, encode({ name }));
-      await unlessAborted(attempt(), signal).catch(() => {});
-      if (received === name) return encode;
+      const returned = await unlessAborted(attempt(), signal).catch(() => {});
+      if (received === name) return { encode, quotesText: returned === '"ok"' };
     }
     throw new Error('executeTool takes neither an object nor JSON text');
   } finally {
