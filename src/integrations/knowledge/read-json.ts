@@ -1,12 +1,18 @@
-import { bounded, readText } from '../shared/reply-body.js';
+import { bounded } from '../shared/reply-body.js';
 
 /** Reads a response as JSON, and hangs up once it passes `maxBytes`. Errors say what the server did. */
 export async function readJson(response: Response, maxBytes: number): Promise<unknown> {
   const tooLarge = () => new Error(`the reply is over ${Math.ceil(maxBytes / 1024 / 1024)} MB.`);
-  const text = await readText(bounded(response, maxBytes, tooLarge));
+  const reader = bounded(response, maxBytes, tooLarge).body?.getReader();
+  const pieces: BlobPart[] = [];
+  for (let piece = await reader?.read(); piece?.value; piece = await reader?.read()) pieces.push(piece.value);
+  const bytes = await new Blob(pieces).arrayBuffer();
+  let text: string | undefined;
   try {
+    text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
     return JSON.parse(text);
   } catch {
+    if (text === undefined) throw new Error('the reply is not UTF-8, or is cut short.');
     throw new Error(
       /^\s*</.test(text) ? 'the reply is a web page, not JSON.' : 'the reply is not whole JSON.',
     );

@@ -24,7 +24,7 @@ const plainLetters: Record<string, string> = {
 };
 
 /** Removes the differences that nobody means: case, accents, width, kinds of hyphen, digit grouping. */
-function fold(text: string): string {
+export function fold(text: string): string {
   return text
     .normalize('NFKD')
     .toLowerCase()

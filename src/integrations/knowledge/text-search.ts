@@ -1,6 +1,7 @@
 import type * as Library from './orama.js';
 import { type Passage, pathOf } from './passages.js';
 import { searchTerms } from './search-terms.js';
+import { WordForms } from './word-forms.js';
 
 export type Orama = typeof Library;
 
@@ -12,6 +13,8 @@ export interface Match {
 }
 
 const workMs = 30;
+/** What another form of a word counts for, beside the word itself. */
+const formWeight = 0.6;
 
 /** Lets the page paint. A timer would be slowed to one a second in a background tab. */
 function pause(): Promise<void> {
@@ -39,11 +42,13 @@ export async function textSearch(orama: Orama, passages: readonly Passage[]) {
     components: { tokenizer },
   });
 
+  const forms = new WordForms();
   let since = performance.now();
   for (const [at, passage] of passages.entries()) {
     // The address of a link or an image is not among the words that a reader sees.
     const text = passage.text.replace(/\]\([^\s()]*\)/g, ']');
     await orama.insert(database, { id: String(at), path: pathOf(passage), text });
+    forms.add(`${pathOf(passage)}\n${text}`);
     if (performance.now() - since < workMs) continue;
     await pause();
     since = performance.now();
@@ -52,12 +57,22 @@ export async function textSearch(orama: Orama, passages: readonly Passage[]) {
   return async (term: string, limit: number): Promise<Match[]> => {
     const wanted = tokenizer.tokenize(term);
     if (!wanted.length) return [];
-    const { hits } = await orama.search(database, { term, limit });
+    const related = forms.of(term);
+    const termsOfForms = new Map(
+      related.map(([word, others]) => [tokenizer.tokenize(word)[0], tokenizer.tokenize(others.join(' '))]),
+    );
+    const widened = [
+      term,
+      ...related.flatMap(([word, others]) => (tokenizer.tokenize(word).length ? others : [])),
+    ].join(' ');
+    const { hits } = await orama.search(database, { term: widened, limit });
     const best = hits[0]?.score || 1;
     // A passage that shares one stray word with a long question must not count as much as a full match.
     return hits.map(({ id, score, document }) => {
       const held = new Set(tokenizer.tokenize(`${document.path}\n${document.text}`, undefined, 'text'));
-      const share = wanted.filter((one) => held.has(one)).length / wanted.length;
+      const weightOf = (one: string): number =>
+        held.has(one) ? 1 : termsOfForms.get(one)?.some((form) => held.has(form)) ? formWeight : 0;
+      const share = wanted.reduce((sum, one) => sum + weightOf(one), 0) / wanted.length;
       return { at: Number(id), score: (score / best) * share };
     });
   };

@@ -21,6 +21,12 @@ test('an index of version 1 opens, and is searched by words and by meaning', asy
   ]);
 });
 
+test('an index of version 1 finds inflected words without being built again', async () => {
+  const index = { ...stored(), embeddings: undefined };
+  index.documents[0].passages[0].text = 'Rücksendungen sind kostenlos.';
+  expect(idsOf(await search(defineKnowledge({ index }), 'Rücksendung'))).toEqual(['refunds']);
+});
+
 test('an address is fetched on first use and once, but again after a failure', async () => {
   let requests = 0;
   const url = await serve(() =>
@@ -37,6 +43,8 @@ test('an address is fetched on first use and once, but again after a failure', a
 test.each([
   ['a web page, not JSON', () => '<!doctype html>'],
   ['not whole JSON', () => JSON.stringify(stored()).slice(0, 100)],
+  ['not UTF-8', () => Buffer.from(`\ufeff${JSON.stringify(stored())}`, 'utf16le')],
+  ['not UTF-8', () => Buffer.from(JSON.stringify(stored()).replace('five', 'fünf'), 'latin1')],
   ['was not made by buildIndex', () => 'null'],
   ['over 64 MB', () => Buffer.alloc(65 * 1024 * 1024, ' ')],
 ])('an address that gives no index fails the search with "%s"', async (cause, body) => {

@@ -78,7 +78,54 @@ describe('full-text search', () => {
   });
 });
 
+describe('inflected words', () => {
+  const find = async (query, ...texts) => {
+    const given = texts.map((text) => ({ id: text, title: 'Page', text }));
+    return idsOf(await search(defineKnowledge({ documents: given }), query));
+  };
+
+  test.each([
+    ['Rücksendung', 'Rücksendungen sind kostenlos.'],
+    ['rucksendungen', 'Die Rücksendung ist kostenlos.'],
+    ['Haus', 'Für Häuser'],
+    ['возврат', 'Условия возврата'],
+    ['доставкой', 'Доставка бесплатна'],
+    ['замовлення', 'Історія замовлень'],
+    ['rembourser', 'Vous serez remboursé.'],
+    ['devolución', 'Aceptamos devoluciones.'],
+    ['reembolsar', 'Será reembolsado.'],
+    ['devolução', 'Aceitamos devoluções.'],
+    ['spedizione', 'Le spedizioni sono gratuite.'],
+    ['bestelling', 'Uw bestellingen'],
+    ['iade', 'İadeler ücretsizdir.'],
+    ['επιστροφή', 'Οι επιστροφές'],
+    ['طلب', 'كل الطلبات'],
+  ])('%s finds "%s"', async (query, text) => {
+    expect(await find(query, 'Something else.', text)).toEqual([text]);
+  });
+
+  test('the form that was asked for comes first', async () => {
+    expect(await find('возврата', 'Срок возвратов', 'Срок возврата')).toEqual([
+      'Срок возврата',
+      'Срок возвратов',
+    ]);
+  });
+
+  test.each([
+    ['plan', 'This is the planet.'],
+    ['KUNDE-10', 'Code KUNDEN-100'],
+    ['карта', 'Картофель'],
+  ])('%s does not find "%s"', async (query, text) => {
+    expect(await find(query, text)).toEqual([]);
+  });
+});
+
 describe('passages', () => {
+  test('leave out an image that is written into the text', async () => {
+    const text = `![Map](data:image/png;base64,${'A'.repeat(1e6)})`;
+    expect(await passagesOf(text)).toEqual([{ text: '![Map](data:)' }]);
+  });
+
   test('carry their headings, and leave out comments', async () => {
     const text = [
       '\ufeff# Guide\nIntro. <!-- not\n# for visitors -->',
