@@ -58,7 +58,7 @@ const wordsOf = (text: string): string[] =>
   text
     .normalize()
     .toLowerCase()
-    .replace(/[\u00ad\u0307]/g, '')
+    .replace(/\u00ad|\u0307/g, '')
     .match(words) ?? [];
 
 function stemsOf(word: string): string[] {
