@@ -1,15 +1,19 @@
+import { type TokenUsage, usageIn } from '../shared/usage.js';
 import { isFields } from './guards/pinned-request.js';
+import type { Price } from './upstream/options.js';
 
 /** `^` and `.` would also break at U+2028, which a model can be made to write in the middle of a line. */
 const dataLine = /(?<![^\r\n])data: ?([^\r\n]*)(?:\r\n|\r|\n){0,2}/g;
 
 /** Reads, from a reply on its way to the browser, what it has cost and whether it is over. */
 export class Meter {
-  usage?: { input: number; output: number };
+  usage?: TokenUsage | undefined;
   /** The size of all that the model has written, which bounds its tokens where no usage is reported. */
   writtenBytes = 0;
   /** `[DONE]` has come. */
   isDone = false;
+  /** A finish reason has come. */
+  isFinished = false;
 
   /** @param showsUsage Whether the caller asked for the usage event. Other clients trip over its empty `choices`. */
   constructor(private readonly showsUsage: boolean) {}
@@ -33,16 +37,30 @@ export class Meter {
     }
     const { choices, usage } = Object(document);
     const listed = Array.isArray(choices) ? choices : [];
-    for (const choice of listed) this.writtenBytes += textBytes(choice?.delta ?? choice?.message);
-
-    if (!isFields(usage)) return false;
-    const count = (value: unknown) => (Number.isSafeInteger(value) ? Math.max(0, Number(value)) : 0);
-    const input = count(usage.prompt_tokens);
-    // Some providers count reasoning in the total only, and some report zeros in place of nothing.
-    const output = Math.max(count(usage.completion_tokens), count(usage.total_tokens) - input);
-    if (input + output > 0) this.usage = { input, output };
-    return !listed.length;
+    for (const choice of listed) {
+      this.writtenBytes += textBytes(choice?.delta ?? choice?.message);
+      this.isFinished ||= Boolean(choice?.finish_reason);
+    }
+    this.usage = usageIn(document) ?? this.usage;
+    return isFields(usage) && !listed.length;
   }
+}
+
+/** The fields of a request's record that follow from its usage. */
+export function usageRecord({ input, output, cachedInput, cacheWrite }: TokenUsage, price?: Price) {
+  const cost =
+    price &&
+    (input - cachedInput - cacheWrite) * price.input +
+      cachedInput * (price.cachedInput ?? price.input) +
+      cacheWrite * (price.cacheWrite ?? price.input) +
+      output * price.output;
+  return {
+    inputTokens: input,
+    outputTokens: output,
+    ...(cachedInput > 0 && { cachedInputTokens: cachedInput }),
+    ...(cacheWrite > 0 && { cacheWriteTokens: cacheWrite }),
+    ...(cost !== undefined && { cost: cost / 1e6 }),
+  };
 }
 
 function textBytes(value: unknown): number {

@@ -72,7 +72,9 @@ const model = {
   name: text,
   upstream: z.optional(z.unknown()),
   body: z.optional(body),
-  price: z.optional(group({ input: rate, output: rate })),
+  price: z.optional(
+    group({ input: rate, output: rate, cachedInput: z.optional(rate), cacheWrite: z.optional(rate) }),
+  ),
 };
 
 /** Embeddings and fallbacks have no fallback: two models' vectors cannot be compared, and one retry is enough. */

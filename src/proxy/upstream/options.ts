@@ -56,6 +56,16 @@ export interface UpstreamOptions {
   fetch?: ((request: Request) => Promise<Response>) | undefined;
 }
 
+/** The price of a million tokens. */
+export interface Price {
+  input: number;
+  output: number;
+  /** Input that was read from the provider's prompt cache. Default: `input`. */
+  cachedInput?: number | undefined;
+  /** Input that was written to it. Default: `input`. */
+  cacheWrite?: number | undefined;
+}
+
 export interface FallbackOptions {
   /** The provider's name for the model. */
   name: string;
@@ -63,8 +73,8 @@ export interface FallbackOptions {
   upstream?: UpstreamOptions | undefined;
   /** Added to every request for this model, over the upstream's `body`. */
   body?: Record<string, unknown> | undefined;
-  /** The price of a million tokens, for the cost in logs and metrics. */
-  price?: { input: number; output: number } | undefined;
+  /** For the cost in logs and metrics. */
+  price?: Price | undefined;
 }
 
 export interface ModelOptions extends FallbackOptions {

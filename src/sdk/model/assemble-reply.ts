@@ -1,3 +1,4 @@
+import { usageIn } from '../../shared/usage.js';
 import { isObject, type Json, type JsonObject, nestsDeeperThan } from '../json.js';
 import { mergeCall, realCalls, type WireCall } from './assemble-calls.js';
 import { mergeDetail, mergeExtra } from './assemble-opaque.js';
@@ -20,6 +21,9 @@ export interface Reply extends Words {
   /** Input plus output, if the provider said. */
   tokens?: number;
   outputTokens?: number;
+  /** The parts of the input that were read from the prompt cache, and written to it. */
+  cachedInputTokens?: number;
+  cacheWriteTokens?: number;
   /** Set if the reply was written, and so was paid for, but cannot be used. */
   fault?: ModelError;
 }
@@ -54,7 +58,7 @@ export async function assembleReply(
     const [choice] = [chunk.choices].flat();
     const { delta, message, finish_reason: finish, error } = asObject(choice);
     if (chunk.error || error || finish === 'error') throw providerError(chunk.error ?? error);
-    readUsage(reply, asObject(chunk.usage ?? asObject(chunk.x_groq).usage));
+    readUsage(reply, chunk);
     if (textIn(chunk.model)) reply.model = textIn(chunk.model).slice(0, 200);
     if (textIn(finish)) reply.finish = textIn(finish).slice(0, 100);
     reply.truncated ||= /length|max_tokens/i.test(textIn(finish));
@@ -111,13 +115,14 @@ function faultIn(
     : new ModelError('empty_reply', 'The model sent an empty reply.', true);
 }
 
-function readUsage(reply: Reply, usage: JsonObject): void {
-  const tokens = Number(usage.total_tokens ?? Number(usage.prompt_tokens) + Number(usage.completion_tokens));
-  if (!(tokens > 0 && tokens < Infinity)) return;
-  reply.tokens = tokens;
-  // Some providers count reasoning in the total but not in completion_tokens.
-  const output = tokens - Number(usage.prompt_tokens);
-  if (output >= 0 && output <= tokens) reply.outputTokens = output;
+function readUsage(reply: Reply, chunk: JsonObject): void {
+  const usage = usageIn(chunk);
+  if (!usage) return;
+  reply.tokens = usage.input + usage.output;
+  // A bare total says nothing of how much was written.
+  if (usage.input) reply.outputTokens = usage.output;
+  if (usage.cachedInput) reply.cachedInputTokens = usage.cachedInput;
+  if (usage.cacheWrite) reply.cacheWriteTokens = usage.cacheWrite;
 }
 
 /** A piece of text counts as reasoning, without the fields that each piece repeats. */

@@ -29,7 +29,7 @@ export function usageOf({ usage }: Response): CompletionUsage | undefined {
     prompt_tokens: usage.input_tokens,
     completion_tokens: usage.output_tokens,
     total_tokens: usage.total_tokens,
-    prompt_tokens_details: { cached_tokens: usage.input_tokens_details?.cached_tokens ?? 0 },
+    prompt_tokens_details: { cached_tokens: 0, ...Object(usage.input_tokens_details) },
     completion_tokens_details: { reasoning_tokens: usage.output_tokens_details?.reasoning_tokens ?? 0 },
   };
 }
