@@ -1,3 +1,5 @@
+import { describeError } from './describe-error.js';
+
 interface Details {
   /** The request field at fault. */
   param?: string | undefined;
@@ -45,9 +47,9 @@ function typeOf(status: number): string {
   return status >= 500 ? 'server_error' : 'invalid_request_error';
 }
 
-/** An unforeseen error's own words may hold anything, so they are not passed on. */
+/** An unforeseen error's own words may hold anything, so only the owner gets them. */
 export function asProxyError(error: unknown): ProxyError {
-  return error instanceof ProxyError
-    ? error
-    : new ProxyError(500, 'proxy_error', 'The proxy could not handle the request.');
+  if (error instanceof ProxyError) return error;
+  const cause = describeError(error);
+  return new ProxyError(500, 'proxy_error', 'The proxy could not handle the request.', { cause });
 }

@@ -3,8 +3,8 @@ export interface Fault {
   code: string;
   message: string;
   /**
-   * The parts of `message` that a program may want: `reason` for a refusal by a person or a rule, or `full` for
-   * storage; `title` for the call that blocked this one; `line` in a script; and `origin` if a server wrote it.
+   * The parts of `message` that a program may want: `reason` for a refusal by a person or a rule, `full` for
+   * storage, or `not_accepted` for a sign-in; `title` for the call that blocked this one; `line` in a script; and `origin` if a server wrote it.
    */
   fields?: { reason?: string; title?: string; line?: number; origin?: string };
 }

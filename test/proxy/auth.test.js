@@ -1,4 +1,4 @@
-import { exportJWK, exportSPKI, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose';
+import { exportJWK, exportSPKI, generateKeyPair, jwtVerify, SignJWT, UnsecuredJWT } from 'jose';
 import { describe, expect, test } from 'vitest';
 import { inProcess, listen, refusal } from './harness.js';
 
@@ -125,7 +125,9 @@ describe("the owner's function", () => {
 
   test.each([
     ['returns nothing', () => {}],
-    ['throws', () => Promise.reject('expired')],
+    ['throws a 401', () => Promise.reject(Object.assign(new Error('No'), { statusCode: 401 }))],
+    ['throws a response', () => Promise.reject(new Response(null, { status: 403 }))],
+    ["lets a JWT library's refusal through", () => jwtVerify('a.b.c', Buffer.from(secret))],
     ['returns a response', () => new Response(null, { status: 401 })],
     ['returns an error', () => new Error('expired')],
     ['returns a verdict of its own shape', () => ({ ok: false })],

@@ -45,6 +45,7 @@ export const settings = (upstream, options) => ({
   models: { default: 'real-model', fast: 'small-model' },
   allowedOrigins: [origin],
   auth: 'anonymous',
+  onWarning() {},
   ...options,
   upstream: { apiKey: key, ...upstream, ...options?.upstream },
 });
@@ -83,8 +84,10 @@ export function inProcess(options) {
     return call.body.stream ? new Response(stream, { headers: streamHeaders }) : Response.json(wholeReply);
   };
   const onRequestEnd = (record) => records.push(record);
+  const warnings = [];
+  const onWarning = (warning) => warnings.push(warning);
   const proxy = createProxy(
-    settings({ baseURL: 'http://in-process.invalid/v1', fetch }, { onRequestEnd, ...options }),
+    settings({ baseURL: 'http://in-process.invalid/v1', fetch }, { onRequestEnd, onWarning, ...options }),
   );
   const post = ({
     body = question,
@@ -105,7 +108,7 @@ export function inProcess(options) {
     );
   /** One whole exchange, which costs 1,000 tokens. Gives the status. */
   const ask = async (details) => (await post({ body: { ...question, stream: false }, ...details })).status;
-  return { calls, records, post, ask };
+  return { calls, records, warnings, post, ask };
 }
 
 const wholeReply = {

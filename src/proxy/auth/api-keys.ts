@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import * as z from 'zod/mini';
 import { check, group, must, OptionError, text } from '../option-error.js';
 import type { Auth } from './options.js';
-import { bearerToken, type Recognise } from './read-caller.js';
+import { bearerToken, notAccepted, type Recognise } from './read-caller.js';
 
 type ApiKeys = Extract<Auth, { apiKeys: unknown }>['apiKeys'];
 
@@ -23,7 +23,10 @@ export function byApiKey(keys: ApiKeys): Recognise {
   const callers = new Map(keys.map(({ key, ...caller }) => [digest(key), caller]));
   if (callers.size < keys.length) throw new OptionError('auth.apiKeys', 'has the same key twice.');
   return async (request) => {
-    const caller = callers.get(digest(bearerToken(request) ?? ''));
-    return caller && { ...caller };
+    const token = bearerToken(request);
+    if (!token) return undefined;
+    const caller = callers.get(digest(token));
+    if (!caller) throw notAccepted('The token is not one of `auth.apiKeys`.');
+    return { ...caller };
   };
 }

@@ -1,9 +1,11 @@
 import { OptionError } from '../option-error.js';
-import { ProxyError } from '../proxy-error.js';
+import { asProxyError, type ProxyError } from '../proxy-error.js';
+import { createWarn, type Warn } from '../warnings.js';
 import { byApiKey } from './api-keys.js';
 import { byJwt } from './jwt.js';
 import type { Auth, Caller } from './options.js';
-import { type Recognise, readCaller } from './read-caller.js';
+import { byFunction } from './owners-function.js';
+import { notAccepted, type Recognise, signInNeeded } from './read-caller.js';
 
 const choose =
   "must be chosen: 'anonymous' lets anyone spend your model budget. Or give { jwt }, { apiKeys }, a function that checks each request, or a list of these.";
@@ -15,46 +17,39 @@ const choose =
 export function createIdentify(
   auth: Auth | readonly Auth[],
   keepsDetails = false,
+  warn: Warn = createWarn(),
 ): (request: Request) => Promise<Caller> {
   const given: Auth[] = [auth].flat();
   if (!given.length) throw new OptionError('auth', choose);
-  const ways = given.filter((way) => way !== 'anonymous').map((way) => recogniser(way, keepsDetails));
+  const ways = given.filter((way) => way !== 'anonymous').map((way) => recogniser(way, keepsDetails, warn));
   const admitsAnyone = ways.length < given.length;
 
   return async (request) => {
-    let outage: unknown;
+    const refusals: ProxyError[] = [];
     for (const recognise of ways) {
-      const caller = await recognise(request).catch((error) => {
-        outage = error;
-      });
+      const caller = await recognise(request).catch((error) => void refusals.push(asProxyError(error)));
       if (caller) return caller;
     }
+    const outage = refusals.find(({ status }) => status !== 401);
     if (outage) throw outage;
     // An expired token must be told so, and not quietly count as a stranger.
-    if (admitsAnyone && !(ways.length && request.headers.has('authorization'))) return {};
-    const headers = { 'www-authenticate': 'Bearer' };
-    throw new ProxyError(401, 'unauthorized', 'Sign in to use the assistant.', { headers });
+    const admits = admitsAnyone && !(ways.length && hasToken(request));
+    // One way may know the token for an expired one of its own, while to the rest it is foreign.
+    const expired = refusals.find(({ message }) => message === signInNeeded().message);
+    const cause = expired ? '' : refusals.map((refusal) => refusal.cause).join(' ');
+    if (!admits) throw cause ? notAccepted(cause) : (expired ?? signInNeeded());
+    if (cause) warn('taken_for_anonymous', cause);
+    return {};
   };
 }
 
-function recogniser(way: Exclude<Auth, 'anonymous'>, keepsDetails: boolean): Recognise {
+/** On a site behind a password, the browser adds `Basic` to every request by itself. */
+const hasToken = ({ headers }: Request): boolean =>
+  !/^(Basic .*|Bearer( +(undefined|null))?|)$/i.test(headers.get('authorization') ?? '');
+
+function recogniser(way: Exclude<Auth, 'anonymous'>, keepsDetails: boolean, warn: Warn): Recognise {
   if (typeof way === 'function') return byFunction(way, keepsDetails);
   const [kind, ...others] = Object.keys(way ?? {});
   if (others.length || !['jwt', 'apiKeys'].includes(kind ?? '')) throw new OptionError('auth', choose);
-  return 'jwt' in way ? byJwt(way.jwt) : byApiKey(way.apiKeys);
-}
-
-/** Only `true` or an object with a `user` or `tenant` admits: `{ ok: false }` or a `Response` must not. */
-function byFunction(ask: (request: Request) => unknown, keepsDetails: boolean): Recognise {
-  return async (request) => {
-    try {
-      const verdict = await ask(request);
-      if (verdict === true) return {};
-      const { user, tenant, ...details } = Object(verdict);
-      const caller = readCaller(user, tenant);
-      return caller?.user || caller?.tenant ? { ...(keepsDetails && details), ...caller } : undefined;
-    } catch {
-      return undefined;
-    }
-  };
+  return 'jwt' in way ? byJwt(way.jwt, warn) : byApiKey(way.apiKeys);
 }

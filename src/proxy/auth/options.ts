@@ -12,7 +12,7 @@ export interface JwtOptions {
   publicKey?: string | undefined;
   /** Where an identity provider publishes its keys. It needs `issuer`. */
   jwksUrl?: string | undefined;
-  /** What the token's `aud` must include. */
+  /** What the token's `aud` must include. One with no `aud`, such as Cognito's, must have it as its `client_id`. */
   audience: string;
   /** What the token's `iss` must be. */
   issuer?: string | undefined;
@@ -26,7 +26,8 @@ type Verdict = Caller | boolean | null | undefined;
 
 /**
  * A way to know the caller. A function lets a request in by returning a caller or `true`, and refuses it
- * by returning nothing or `false`, or by throwing. It must not read the body.
+ * by returning nothing or `false`, or by throwing a 401 or a JWT library's refusal. Any other error is an
+ * outage, and gets 503. It must not read the body.
  */
 export type Auth =
   | 'anonymous'

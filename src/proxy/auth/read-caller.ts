@@ -1,6 +1,7 @@
+import { ProxyError } from '../proxy-error.js';
 import type { Caller } from './options.js';
 
-/** One way to know a caller. It gives nothing for a request that it does not know. */
+/** One way to know a caller. It gives nothing for a stranger, and throws `ProxyError` where it can say more. */
 export type Recognise = (request: Request) => Promise<Caller | undefined>;
 
 const longestId = 256;
@@ -14,6 +15,25 @@ export function readCaller(user: unknown, tenant: unknown): Caller | undefined {
   return Object.fromEntries(given.map(([name, id]) => [name, String(id)]));
 }
 
+/** A page that builds the header whether or not it has a token sends `undefined` or `null` as one. */
 export function bearerToken(request: Request): string | undefined {
-  return /^Bearer +(\S+)$/i.exec(request.headers.get('authorization') ?? '')?.[1];
+  return /^Bearer +(?!undefined$|null$)(\S+)$/i.exec(request.headers.get('authorization') ?? '')?.[1];
 }
+
+/** Signing in would help: nobody has, or their token has run out. */
+export const signInNeeded = (cause?: string): ProxyError =>
+  new ProxyError(401, 'unauthorized', 'Sign in to use the assistant.', {
+    headers: { 'www-authenticate': 'Bearer' },
+    cause,
+  });
+
+/** A new token would be refused like this one. The challenge tells the SDK so, and it does not ask for a sign-in. */
+export const notAccepted = (cause: string): ProxyError =>
+  new ProxyError(401, 'unauthorized', "The sign-in was not accepted. The proxy's log says why.", {
+    headers: { 'www-authenticate': 'Bearer error="invalid_token"' },
+    cause,
+  });
+
+/** Not a 401, which would send the visitor off to sign in again. */
+export const authUnavailable = (cause: string): ProxyError =>
+  new ProxyError(503, 'auth_unavailable', 'The sign-in cannot be checked at the moment.', { cause });

@@ -1,4 +1,4 @@
-import { AgentError } from '../errors.js';
+import { AgentError, messageOf } from '../errors.js';
 import { parseJson } from '../json.js';
 import { endpointUrl, postToEndpoint } from '../model/post-to-endpoint.js';
 import type { Connection } from '../tools/context.js';
@@ -30,6 +30,10 @@ export async function askIdentity(connection: Connection, hadRoute: boolean): Pr
   const now = Date.parse(response?.headers.get('date') ?? '') || undefined;
   const { id, history } = Object(parseJson(text));
   if (typeof id === 'string' && /^(user|tab|browser)$/.test(history)) return { id, history, now };
+
+  // Signing in again would bring a token that is refused like this one.
+  if (isProxy(response) && response?.headers.get('www-authenticate')?.includes('invalid_token'))
+    throw new AgentError('unauthorized', messageOf(asked.error), { fields: { reason: 'not_accepted' } });
 
   const isAbsent =
     response && !response.redirected && (response.ok || /^(40[045]|422|501)$/.test(`${response.status}`));

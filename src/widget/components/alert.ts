@@ -44,9 +44,14 @@ export function logFault(host: Element, { code, message }: Fault) {
   logged.set(host, message);
 }
 
+const keysByReason: Record<string, string> = {
+  'storage_failed full': 'storage_full',
+  'unauthorized not_accepted': 'sign_in_not_accepted',
+};
+
 /** The key of a fault's words in `strings.errors`. */
 export const errorKey = (code?: string, fault?: Fault) =>
-  code === 'storage_failed' && fault?.fields?.reason === 'full' ? 'storage_full' : code;
+  keysByReason[`${code} ${fault?.fields?.reason}`] ?? code;
 
 /** A fault in the visitor's words, which `code` chooses. Needs `alertStyles`. */
 export function renderError(

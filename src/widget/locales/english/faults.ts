@@ -20,6 +20,7 @@ export const faults = {
     origin_not_allowed: siteFault,
     unknown_model: siteFault,
     upstream_not_found: siteFault,
+    upstream_misconfigured: siteFault,
     upstream_auth_failed: 'The site’s key for the AI model was refused. Please tell the site’s owner.',
     user_changed: 'Someone else has signed in, so this did not go on.',
     too_many_uploads: busy,
@@ -46,7 +47,9 @@ export const faults = {
     abandoned: connectionLost,
     insufficient_quota: noCredit,
     budget_exceeded: 'The assistant’s usage limit has been reached for now. Please come back later.',
-    auth_unavailable: 'Your sign-in could not be checked at the moment.',
+    auth_unavailable: 'The site cannot check sign-ins at the moment. Please try again later.',
+    sign_in_not_accepted:
+      'The assistant is not working with this site’s sign-in. Please tell the site’s owner.',
     headers_failed: 'Your sign-in could not be confirmed. Reload the page, or sign in again.',
     body_too_deep: 'This request is too complex for the assistant. Start a new chat to carry on.',
     content_filter: 'The AI model’s content filter stopped this answer. Try asking in another way.',
