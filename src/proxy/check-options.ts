@@ -14,7 +14,7 @@ const schema = group({
   limits: z.optional(group({ user: byItsOwnPart, tenant: byItsOwnPart, total: byItsOwnPart })),
   redis: z.optional(
     group({
-      client: must('be an ioredis or redis client.', (client) => typeof Object(client).multi === 'function'),
+      client: must('be an ioredis or redis client.', (client) => typeof Object(client).eval === 'function'),
       keyPrefix: z.optional(text),
       whenDown: z.optional(z.enum(['refuse', 'count-locally'], 'must be "refuse" or "count-locally".')),
     }),

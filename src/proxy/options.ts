@@ -54,7 +54,7 @@ export interface ProxyLimits {
 }
 
 export interface RedisOptions {
-  /** An `ioredis` or `redis` client. You connect it, listen for its errors and close it. */
+  /** An `ioredis` or `redis` client. You connect it, unless it has `lazyConnect`, and close it. */
   client: object;
   /** Proxies with the same prefix share their counters. Default: `agent-chat`. */
   keyPrefix?: string | undefined;

@@ -116,13 +116,14 @@ test.each(['--port', '--metrics-port'])('a %s in use is named', async (flag) => 
 test('a server that is not Redis stops it, without the password being shown', async () => {
   const { host } = new URL(await listen(() => {}));
   const { code, errors } = await start([], { AGENT_CHAT_REDIS_URL: `redis://:hunter2@${host}` }).ended;
-  expect([code, errors]).toEqual([1, expect.stringContaining('cannot use the Redis')]);
+  expect([code, errors]).toEqual([1, expect.stringContaining('AGENT_CHAT_REDIS_URL: Redis cannot be used')]);
   expect(errors).not.toContain('hunter2');
 });
 
 test('ioredis is needed only for Redis, and is then asked for', async () => {
   const folder = mkdtempSync(join(tmpdir(), 'without-ioredis-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
+  cpSync('dist/shared', join(folder, 'shared'), { recursive: true });
   cpSync('dist/proxy', join(folder, 'proxy'), { recursive: true });
   cpSync('package.json', join(folder, 'package.json'));
   for (const name of Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies)) {

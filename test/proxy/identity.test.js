@@ -61,7 +61,7 @@ test('signed-in users have a total budget by default', async () => {
   for (const user of ['a', 'b']) statuses.push((await post(as({ user }))).status);
   expect([statuses, await refusal(post(as({ user: 'c' })))]).toEqual([
     [200, 200],
-    [429, 'budget_exceeded'],
+    [429, 'too_many_streams'],
   ]);
 });
 

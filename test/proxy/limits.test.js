@@ -6,7 +6,7 @@ afterEach(() => vi.useRealTimers());
 
 /** The token `t1/u1` is user u1 of tenant t1. */
 function auth(request) {
-  const [tenant, user] = request.headers.get('authorization').slice('Bearer '.length).split('/');
+  const [tenant, user] = request.headers.get('authorization')?.slice('Bearer '.length).split('/') ?? [];
   return { tenant, user };
 }
 
@@ -93,6 +93,39 @@ describe('token budgets', () => {
     expect(await refusal(refused)).toEqual([429, 'budget_exceeded']);
     vi.advanceTimersByTime(12 * 3600_000);
     expect(await ask({ token })).toBe(200);
+  });
+
+  test.each(['user', 'tenant', 'total'])(
+    'a %s budget that is short only by open reserves says to try again soon, and is right',
+    async (scope) => {
+      const { post, ask, calls } = limited({ [scope]: { tokensPerDay: 2000 } });
+      const read = (await post({ token })).text();
+      await vi.advanceTimersByTimeAsync(200_000);
+      const refused = await post({ token });
+      expect([refused.headers.get('retry-after'), refused.headers.get('x-should-retry')]).toEqual([
+        '5',
+        null,
+      ]);
+      expect(await refusal(refused)).toEqual([429, 'too_many_streams']);
+      calls[0].end(usage(10, 5) + answer);
+      await read;
+      expect(await ask({ token })).toBe(200);
+    },
+  );
+
+  test('a budget that would be short without the open reserves too is spent', async () => {
+    const { post, ask } = limited({ user: { tokensPerDay: 3000 } });
+    await ask({ token });
+    await post({ token });
+    const body = { ...question, messages: [{ role: 'user', content: 'a'.repeat(1200) }] };
+    expect(await refusal(post({ token, body }))).toEqual([429, 'budget_exceeded']);
+  });
+
+  test('a request that no day could hold names no time, and the owner is told what to raise', async () => {
+    const { post, warnings } = limited({ user: { tokensPerDay: 500 } });
+    const { headers } = await post({ token });
+    expect([headers.get('retry-after'), headers.get('x-should-retry')]).toEqual([null, 'false']);
+    expect(warnings).toMatchObject([{ cause: expect.stringContaining('`limits.user.tokensPerDay`') }]);
   });
 
   test("a call that ends after midnight adds nothing to the new day's budget", async () => {

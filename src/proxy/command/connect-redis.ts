@@ -1,56 +1,66 @@
+import { redisCause } from '../limits/redis-client.js';
+import { redisCounters } from '../limits/redis-counters.js';
+import type { ProxyError } from '../proxy-error.js';
 import { silence, within } from '../within.js';
 import { CommandError } from './command-error.js';
 import type { Log } from './log.js';
+import type { Settings } from './settings.js';
 
 const connectMs = 5000;
-
-/** Redis's own words can quote the password that it was sent, so only a code is passed on. */
-const causeOf = (error: unknown): string =>
-  Object(error).code ?? /^[A-Z]{3,}\b/.exec(Object(error).message)?.[0] ?? 'no answer';
+const retryMs = 1000;
 
 /** Connects, and keeps reconnecting from then on. Throws `CommandError`. */
-export async function connectRedis(url: string, log: Log) {
+export async function connectRedis({ url, ...sharing }: NonNullable<Settings['redis']>, log: Log) {
   const { Redis } = await import('ioredis').catch(() => {
     throw new CommandError('AGENT_CHAT_REDIS_URL needs the ioredis package. Run: npm install ioredis', 1);
   });
-  let cause: string | undefined;
-  const unusable = () =>
-    new CommandError(
-      `cannot use the Redis that AGENT_CHAT_REDIS_URL names (${cause ?? 'no answer'}). Check its address and password.`,
-      1,
-    );
-
+  let refusal: unknown;
   const client = new Redis(url, {
     lazyConnect: true,
     connectTimeout: connectMs,
-    // A command that is sent again after a lost connection might count twice.
     enableOfflineQueue: false,
     maxRetriesPerRequest: 0,
     // After a failover the old connection can stay open and silent, or lead to a replica.
     socketTimeout: 15_000,
-    reconnectOnError: ({ message }) => message.includes('READONLY'),
-    retryStrategy: (attempt) => Math.min(attempt * 100, 1000),
+    reconnectOnError(error) {
+      if (!error.message.includes('READONLY')) return false;
+      // It is the cause of all that fails until the new connection is ready.
+      client.emit('error', error);
+      return true;
+    },
+    retryStrategy: (attempt) => Math.min(attempt * 100, retryMs),
   });
   client.on('error', (error) => {
-    cause ??= causeOf(error);
+    refusal ??= error;
   });
-  if ((await within(connectMs, client.connect()).catch(() => silence)) === silence || cause) {
+  if ((await within(connectMs, client.connect()).catch(() => silence)) === silence || refusal) {
     client.disconnect();
-    throw unusable();
+    throw new CommandError(`AGENT_CHAT_REDIS_URL: ${redisCause(refusal)}`, 1);
   }
 
+  const options = { ...sharing, client };
+  const add = redisCounters(options);
   let isUp = true;
-  client.on('reconnecting', () => {
-    if (isUp) log('error', 'redis_down');
-    isUp = false;
-  });
-  client.on('ready', () => {
-    if (!isUp) log('warn', 'redis_back');
-    isUp = true;
-  });
+  let retry: ReturnType<typeof setTimeout> | undefined;
+
+  /** Why a counter cannot be written, if it cannot. A replica or a full Redis still answers PING. */
+  async function fault(): Promise<string | undefined> {
+    const cause = await add('ready:{probe}', 0, 60).then(
+      () => undefined,
+      (error: ProxyError) => error.cause,
+    );
+    if (cause && isUp) log('error', 'redis_down', { cause });
+    if (!cause && !isUp) log('warn', 'redis_back');
+    isUp = !cause;
+    clearTimeout(retry);
+    if (cause) retry = setTimeout(fault, retryMs).unref();
+    return cause;
+  }
+  client.on('reconnecting', () => isUp && fault());
+
   return {
-    client,
-    answers: async () => (await within(1000, client.ping()).catch(() => silence)) !== silence,
+    options,
+    fault,
     async close() {
       await within(1000, client.quit()).catch(() => {});
       client.disconnect();

@@ -13,11 +13,16 @@ export interface Settings {
   server: typeof serverDefaults & { widgetPath?: string; metricsPort?: number };
   redis?: (Omit<RedisOptions, 'client'> & { url: string }) | undefined;
   proxy: ProxyOptions;
+  /** For `--check`. */
+  sampleToken?: string | undefined;
+  /** Puts a flag or a variable in the place of each option that a cause names in backticks. */
+  inFlags(cause: string): string;
 }
 
 interface Extra extends AuthSettings {
   fallbacks?: Record<string, string>;
   prices?: Record<string, unknown>;
+  sampleToken?: string;
 }
 
 const upTo = (most: number) =>
@@ -75,7 +80,22 @@ export async function readSettings(args: string[], env: NodeJS.ProcessEnv): Prom
   } catch (error) {
     throw error instanceof OptionError ? inOwnWords(error, given, Boolean(configPath)) : error;
   }
-  return { server, redis: redis as Settings['redis'], proxy };
+  const inFlags = (cause: string) =>
+    cause.replace(/`([\w.-]+)`/g, (quoted, option) => {
+      const row = rowOf(option);
+      // The config file spells a setting as the option does.
+      return row && (given.has(row) || !configPath) ? nameOf(row) : quoted;
+    });
+  return { server, redis: redis as Settings['redis'], proxy, sampleToken: extra.sampleToken, inFlags };
+}
+
+function rowOf(option: string): Row | undefined {
+  const path = option
+    .replace(/^auth$/, 'extra.module')
+    .replace(/^auth\./, 'extra.')
+    .replace(/^models\.[^.]+\.fallback(\.name)?$/, 'extra.fallbacks')
+    .replace(/^(models|embeddingModels)\.[^.]+(\.name)?$/, '$1');
+  return rows.find((row) => row.path === path);
 }
 
 function place(tree: Fields, path: string, value: unknown): void {

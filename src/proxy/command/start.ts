@@ -23,29 +23,30 @@ function report(response: ServerResponse, status: number, body: object): void {
 /** Serves until a signal comes. Throws `CommandError`. */
 export async function start(settings: Settings): Promise<void> {
   const { host, port, metricsHost, metricsPort, widgetPath, logLevel, ...times } = settings.server;
-  const log = createLog(logLevel);
+  const log = createLog(logLevel, settings.inFlags);
   // Where memory is plentiful, V8 lets the heap reach four times what is in use before it collects.
   setFlagsFromString('--heap-growing-percent=30');
   sendThroughNodeHttp(settings.proxy);
-  const { url: redisUrl, ...sharing } = settings.redis ?? {};
-  const redis = redisUrl ? await connectRedis(redisUrl, log) : undefined;
+  const redis = settings.redis && (await connectRedis(settings.redis, log));
+  await redis?.fault();
   const metrics =
     metricsPort === undefined
       ? undefined
       : (await import('./metrics.js')).createMetrics((): number => proxy.openStreams());
   const proxy = createProxy({
     ...settings.proxy,
-    redis: redis && { ...sharing, client: redis.client },
+    redis: redis?.options,
     onRequestEnd(record): void {
       log(levelOf(record), 'request', record);
       metrics?.observe(record);
     },
+    onWarning: (warning) => log('warn', 'warning', warning),
   });
 
   let isDraining = false;
   const ready: RequestListener = async (_request, response) => {
     if (isDraining) return report(response, 503, { status: 'draining' });
-    if (!redis || (await redis.answers())) return report(response, 200, { status: 'ready' });
+    if (!redis || !(await redis.fault())) return report(response, 200, { status: 'ready' });
     report(response, settings.redis?.whenDown === 'count-locally' ? 200 : 503, { status: 'redis_down' });
   };
   const pages = new Map<string | undefined, RequestListener>([

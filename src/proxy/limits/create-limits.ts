@@ -1,9 +1,11 @@
 import type { Caller } from '../auth/options.js';
 import type { ProxyOptions } from '../options.js';
 import { ProxyError } from '../proxy-error.js';
+import type { Warn } from '../warnings.js';
 import { countRequest } from './count-request.js';
-import { type Add, memoryCounters, redisCounters } from './counters.js';
+import { type Add, memoryCounters } from './counters.js';
 import { holdStream } from './hold-stream.js';
+import { redisCounters } from './redis-counters.js';
 import { reserveTokens } from './reserve-tokens.js';
 import { createScopes } from './scopes.js';
 
@@ -14,7 +16,7 @@ export type Settle = (tokens: number) => Promise<unknown>;
  * Makes the function that counts a request against its caller's limits, before its body is read. That gives
  * the function that reserves for the call. Both throw `ProxyError`.
  */
-export function createLimits(options: ProxyOptions) {
+export function createLimits(options: ProxyOptions, warn: Warn) {
   const scopesOf = createScopes(options);
   const { redis } = options;
   const local = memoryCounters();
@@ -27,6 +29,7 @@ export function createLimits(options: ProxyOptions) {
       work(counters).catch((error) => {
         const isDown = error instanceof ProxyError && error.code === 'limits_unavailable';
         if (!isDown || redis?.whenDown !== 'count-locally') throw error;
+        warn('counted_locally', `${error.cause} Meanwhile each replica counts by itself.`);
         onCountingLocally();
         counters = local;
         return work(local);

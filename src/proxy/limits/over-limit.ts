@@ -2,14 +2,28 @@ import { ProxyError } from '../proxy-error.js';
 import type { Scope } from './scopes.js';
 
 const whose = { user: 'This user', tenant: "This user's organisation", total: 'This site' };
+const limitOf: Record<string, string> = {
+  rate_limited: 'requestsPerMinute',
+  too_many_streams: 'concurrentStreams',
+  budget_exceeded: 'tokensPerDay',
+};
 
-/** A 429 that says whose limit was met, and when to come back. */
-export function overLimit(code: string, { kind }: Scope, what: string, waitMs: number): ProxyError {
+/** A 429 that says whose limit was met, and when to come back. A `waitMs` of `Infinity` says that waiting cannot help. */
+export function overLimit(
+  code: string,
+  { kind }: Scope,
+  what: string,
+  waitMs: number,
+  cause?: string,
+): ProxyError {
   const headers = {
-    'retry-after': String(Math.ceil(waitMs / 1000)),
+    ...(waitMs < Infinity && { 'retry-after': String(Math.ceil(waitMs / 1000)) }),
     ...(waitMs > 60_000 && { 'x-should-retry': 'false' }),
   };
-  return new ProxyError(429, code, `${whose[kind]} ${what}.`, { headers });
+  const message = `${whose[kind]} ${what}.`;
+  if (kind === 'total')
+    cause ??= `${message} Every visitor is being refused. See \`limits.total.${limitOf[code]}\`.`;
+  return new ProxyError(429, code, message, { headers, cause });
 }
 
 /** The number of the clock period of this length that we are in, and how much of it is left. */

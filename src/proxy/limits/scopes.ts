@@ -34,8 +34,8 @@ export function createScopes({ limits = {} }: ProxyOptions) {
       typeof given === 'function' && kind !== 'total' ? undefined : complete(kind, given as Allowance);
     return async (caller: Caller, ...names: unknown[]): Promise<Scope> => ({
       kind,
-      // As JSON, no choice of names can spell another caller's key.
-      key: JSON.stringify([kind, ...names]),
+      // As JSON, no choice of names can spell another caller's key. The braces are Redis Cluster's hash tag.
+      key: `{${JSON.stringify([kind, ...names])}}`,
       allowance: fixed ?? complete(kind, typeof given === 'function' ? await given({ ...caller }) : given),
     });
   };

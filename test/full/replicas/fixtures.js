@@ -76,8 +76,9 @@ export const test = base.extend({
     const stack = {
       provider: keep(await startProvider()),
       redis: keep(await startRedis(folder)),
-      async restartRedis() {
-        stack.redis = keep(await startRedis(folder, stack.redis.port));
+      keep,
+      async restartRedis(args) {
+        stack.redis = keep(await startRedis(folder, stack.redis.port, args));
       },
       command(args = [], env = {}) {
         const running = startCommand(['--port', '0', '--trusted-proxy', nginxAddress, ...args], {

@@ -28,7 +28,7 @@ async function launch(program, args, port, stopSignal) {
 }
 
 /** A Redis that keeps nothing on disk. Give it the port of a stopped one to bring that back, empty. */
-export async function startRedis(folder, port) {
+export async function startRedis(folder, port, more = []) {
   port ??= await freePort();
   const args = [
     '--bind',
@@ -41,6 +41,7 @@ export async function startRedis(folder, port) {
     '',
     '--requirepass',
     redisPassword,
+    ...more,
   ];
   const server = await launch(findRedis(), args.map(String), port, 'SIGKILL');
   return { ...server, port, url: `redis://:${redisPassword}@127.0.0.1:${port}` };
