@@ -8,7 +8,7 @@ import { originGuard } from './guards/origin.js';
 import { pinChat } from './guards/pin-chat.js';
 import { pinEmbeddings } from './guards/pin-embeddings.js';
 import { findModel, invalid, isFields } from './guards/pinned-request.js';
-import { createReadBody } from './guards/read-body.js';
+import { createReadBody, discardUnread } from './guards/read-body.js';
 import { createLimits } from './limits/create-limits.js';
 import { tokenBounds } from './limits/token-bounds.js';
 import { OpenExchanges } from './open-exchanges.js';
@@ -38,9 +38,7 @@ const routes = [
 ] as const;
 
 const noAddress =
-  'agent-chat: the proxy was not told the client address, so all anonymous visitors share one allowance. Call it as proxy(request, { address }).';
-
-let hasWarned = false;
+  'The proxy was not told the client address, so all anonymous visitors share one allowance. Call it as proxy(request, { address }).';
 
 /** Made apart from the request's other closures, or it would keep the body in memory for the whole stream. */
 const markingLocal = (record: RequestRecord) => () => Object.assign(record, { countedLocally: true });
@@ -60,9 +58,9 @@ export function createProxy(options: ProxyOptions): ProxyHandler {
     chat: createModels('models', options.models, upstream),
     embeddings: embeddingModels && createModels('embeddingModels', embeddingModels, upstream),
   };
-  const identify = createIdentify(options.auth);
+  const identify = createIdentify(options.auth, false, warn);
   const clientAddress = createClientAddress(options.trustedProxies);
-  const admit = createLimits(options);
+  const admit = createLimits(options, warn);
   const readBody = createReadBody(maxBodyBytes);
   const open = new OpenExchanges();
 
@@ -91,10 +89,7 @@ export function createProxy(options: ProxyOptions): ProxyHandler {
       });
     }
     checkExpectedUser(request, identity);
-    if (!caller.user && !record.address && !hasWarned) {
-      hasWarned = true;
-      console.warn(noAddress);
-    }
+    if (!caller.user && !record.address) warn('no_client_address', noAddress);
     const reserve = await admit(caller, record.address, markingLocal(record));
 
     const sender = caller.user ? identity.id : `${identity.id} ${record.address}`;
@@ -114,7 +109,7 @@ export function createProxy(options: ProxyOptions): ProxyHandler {
   }
 
   const app = new Hono<{ Bindings: { exchange: Exchange } }>();
-  app.use(originGuard(options.allowedOrigins));
+  app.use(discardUnread, originGuard(options.allowedOrigins, '/identity'));
   // Hono hands only an `Error` to `onError`, and an owner's function may throw anything.
   app.all('*', ({ env }) => answer(env.exchange).catch((error) => Promise.reject(asProxyError(error))));
   app.onError(async (error, { env }) => {

@@ -1,4 +1,7 @@
 import { once } from 'node:events';
+import { Agent, request as httpRequest } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import { createProxy } from 'agent-chat/proxy';
 import { toNodeListener } from 'agent-chat/proxy/node';
@@ -56,7 +59,7 @@ async function mounted(mount, reply = begin, options = {}) {
   const url = `${await listen(mount(proxy))}/api/agent/chat/completions`;
   const headers = { origin, 'content-type': 'application/json' };
   const post = (init) => fetch(url, { method: 'POST', headers, body: JSON.stringify(question), ...init });
-  return { ...provider, proxy, records, post };
+  return { ...provider, proxy, records, url, post };
 }
 
 describe.each(Object.entries(mounts))('%s', (_name, mount) => {
@@ -90,6 +93,53 @@ describe.each(Object.entries(mounts))('%s', (_name, mount) => {
     expect([status, headers.get('access-control-allow-origin')]).toEqual([204, origin]);
     expect(await refusal(post())).toEqual([413, 'body_too_large']);
   });
+});
+
+/** Posts on one kept connection, in two halves. Gives the status, and the connection's port. */
+function onOneConnection(url) {
+  const agent = new Agent({ keepAlive: true, maxSockets: 1 });
+  return async (body, headers, pauseMs = 0) => {
+    const sent = httpRequest(url, { method: 'POST', agent, headers });
+    const responded = once(sent, 'response').then(async ([response]) => {
+      const port = response.socket.localPort;
+      await text(response);
+      return [response.statusCode, port];
+    });
+    sent.write(body.slice(0, 10));
+    await sleep(pauseMs);
+    sent.end(body.slice(10));
+    return responded;
+  };
+}
+
+describe.each(['node:http', 'Express', 'Hono'])(
+  'in %s, the next request on the connection is served',
+  (name) => {
+    const large = JSON.stringify({ ...question, padding: 'a'.repeat(400_000) });
+    const small = JSON.stringify(question);
+    const whole = (response) => response.writeHead(200, streamHeaders).end(answer);
+    const auth = (request) => !request.headers.has('x-stranger');
+
+    test.each([
+      [401, large, { 'x-stranger': '1' }],
+      [403, large, { origin: 'https://other.example' }],
+      [413, large, {}],
+      [413, large, { 'content-length': large.length }],
+      [400, '['.repeat(400_000), {}],
+    ])('after a %i for a large body (%#)', async (status, body, headers) => {
+      const { url } = await mounted(mounts[name], whole, { auth, maxBodyBytes: 200_000 });
+      const post = onOneConnection(url);
+      const [first, connection] = await post(body, headers);
+      expect([first, await post(small)]).toEqual([status, [200, connection]]);
+    });
+  },
+);
+
+test('a refused body that arrives slowly does not cost the connection', async () => {
+  const { url } = await mounted(toNodeListener, begin, { auth: () => false });
+  const post = onOneConnection(url);
+  const first = await post('a'.repeat(100_000), {}, 700);
+  expect(await post('{}')).toEqual(first);
 });
 
 test('a long reply gets through compression whole', async () => {

@@ -3,29 +3,46 @@ import { markerHeader } from '../auth/caller-identity.js';
 import { OptionError, webUrl } from '../option-error.js';
 import { ProxyError } from '../proxy-error.js';
 
-const exposedHeaders = `retry-after, retry-after-ms, x-should-retry, x-request-id, date, ${markerHeader}`;
+const exposedHeaders = `retry-after, retry-after-ms, x-should-retry, x-request-id, www-authenticate, date, ${markerHeader}`;
 
 /**
  * Refuses pages of other sites, and answers CORS for the allowed ones.
  * A request with no Origin comes from a program, which could claim any origin, so it is left to `auth`.
+ * A page may read its refusal on the path that ends in `readablePath`. To it, any other looks like a lost connection.
  */
-export function originGuard(allowedOrigins: readonly string[]): MiddlewareHandler {
+export function originGuard(allowedOrigins: readonly string[], readablePath?: string): MiddlewareHandler {
   const allowed = readOrigins(allowedOrigins);
   return async (context, next) => {
     const origin = context.req.header('origin');
+    const isPreflight = context.req.method === 'OPTIONS';
     if (origin !== undefined && !allowed.has(origin)) {
-      const message = `Pages on ${origin.slice(0, 200)} may not use this proxy. Its owner can add them to allowedOrigins.`;
-      throw new ProxyError(403, 'origin_not_allowed', message, { headers: { vary: 'Origin' } });
+      const isReadable = readablePath !== undefined && context.req.path.endsWith(readablePath);
+      if (!isReadable || !isPreflight) throw refusal(origin, isReadable);
     }
-    if (context.req.method === 'OPTIONS') context.res = preflight(context.req.raw);
+    if (isPreflight) context.res = preflight(context.req.raw);
     else await next();
 
     const { headers } = context.res;
     headers.append('vary', 'Origin');
     if (origin === undefined) return;
-    headers.set('access-control-allow-origin', origin);
-    headers.set('access-control-expose-headers', exposedHeaders);
+    for (const [name, value] of Object.entries(readableBy(origin))) headers.set(name, value);
   };
+}
+
+const readableBy = (origin: string) => ({
+  'access-control-allow-origin': origin,
+  'access-control-expose-headers': exposedHeaders,
+});
+
+function refusal(origin: string, isReadable: boolean): ProxyError {
+  const shown = origin.slice(0, 200);
+  const message = `Pages on ${shown} may not use this proxy. Its owner can add them to allowedOrigins.`;
+  const cause =
+    origin === 'null'
+      ? 'A page with no origin was refused: a local file, or a sandboxed frame. Serve it over http or https.'
+      : `A page on ${shown} was refused. If it is yours, add that origin to \`allowedOrigins\`.`;
+  const headers = { vary: 'Origin', ...(isReadable && readableBy(origin)) };
+  return new ProxyError(403, 'origin_not_allowed', message, { headers, cause });
 }
 
 /** Any request header is allowed: the owner's `auth` may need it, and none is sent upstream. */

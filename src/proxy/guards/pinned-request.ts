@@ -26,6 +26,8 @@ export function findModel<Model>(body: Fields, models: ReadonlyMap<string, Model
   const alias = body.model ?? 'default';
   const model = typeof alias === 'string' ? models.get(alias) : undefined;
   if (model) return [alias as string, model];
-  const message = `The proxy has no such model. Its aliases are: ${[...models.keys()].join(', ')}.`;
-  throw new ProxyError(400, 'unknown_model', message, { param: 'model' });
+  const aliases = [...models.keys()].join(', ');
+  const message = `The proxy has no such model. Its aliases are: ${aliases}.`;
+  const cause = `A request asked for an alias that is not set. The SDK asks for "default", and the aliases are: ${aliases}.`;
+  throw new ProxyError(400, 'unknown_model', message, { param: 'model', cause });
 }

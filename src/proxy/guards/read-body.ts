@@ -1,7 +1,29 @@
+import type { MiddlewareHandler } from 'hono';
 import { createUploads } from '../limits/uploads.js';
 import { ProxyError } from '../proxy-error.js';
 
 const maxDepth = 64;
+const mostDiscardedBytes = 32 * 1024 * 1024;
+
+/**
+ * Reads what a refusal left of the body, and keeps none of it. The connection's next request waits behind those
+ * bytes, and Node adapters close a connection that is stuck so, although the reply said that it would stay open.
+ */
+export const discardUnread: MiddlewareHandler = async (context, next) => {
+  await next();
+  const { body, headers } = context.req.raw;
+  if (context.res.status === 408 || Number(headers.get('content-length')) > mostDiscardedBytes) {
+    context.res.headers.set('connection', 'close');
+  } else if (body && !body.locked) discard(body).catch(() => {});
+};
+
+async function discard(body: AsyncIterable<Uint8Array>): Promise<void> {
+  let bytes = 0;
+  for await (const chunk of body) {
+    bytes += chunk.byteLength;
+    if (bytes > mostDiscardedBytes) return;
+  }
+}
 
 /**
  * Makes the function that reads a JSON body for a caller, within their share of what may be on its way in.
@@ -31,7 +53,7 @@ async function readText(
   if (request.bodyUsed) {
     const message =
       'The body was read before it reached the proxy. Mount the proxy ahead of any body parser.';
-    throw new ProxyError(400, 'body_already_read', message);
+    throw new ProxyError(400, 'body_already_read', message, { cause: message });
   }
 
   const decoder = new TextDecoder();

@@ -24,7 +24,8 @@ export function toNodeListener(
       await send(response, bindings.outgoing as ServerResponse);
       return RESPONSE_ALREADY_SENT;
     },
-    { overrideGlobalObjects: false },
+    // The adapter would give the rest of a refused body half a second to arrive, and then close the connection.
+    { overrideGlobalObjects: false, autoCleanupIncoming: false },
   );
   // A caller who left during earlier middleware will send no `close` event, and must not be paid for.
   return async (incoming, outgoing) => (incoming.socket.destroyed ? undefined : listener(incoming, outgoing));
