@@ -127,6 +127,11 @@ export const sections: Record<string, Row[]> = {
       'For api-keys: a JSON list of { "key", "user", "tenant" }',
       json,
     ),
+    secret(
+      'AGENT_CHAT_CHECK_TOKEN',
+      'extra.sampleToken',
+      'For --check: a token or key to try against --auth',
+    ),
     row('auth-module path', 'extra.module', 'For module: a file whose default export checks each Request'),
     named(
       'AGENT_CHAT_TRUSTED_PROXIES',

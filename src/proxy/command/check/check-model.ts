@@ -1,0 +1,127 @@
+import { createAgent, defineTool, type Fault, type Model, type Tool } from '../../../sdk/index.js';
+import { readResponse } from '../../../sdk/model/read-response.js';
+import { silence, within } from '../../within.js';
+import { contextAdvice, explain, toolsAdvice } from './explain.js';
+import { type Finding, failed, note, ok } from './finding.js';
+import type { Trial } from './trial.js';
+
+const toolName = 'getOrderStatus';
+const trackingNumber = '73914';
+const question = `Call ${toolName} for order A-17, and tell me its tracking number.`;
+
+/** Every tokenizer needs a token for each word, and Ollama's default context of 4,096 cannot hold so many. */
+const longPromptWords = 6000;
+const passwords = ['walnut', 'lantern'];
+
+/** Has the real agent make a tool call and read its result, and then tries a long prompt. */
+export async function checkChat(trial: Trial): Promise<Finding[]> {
+  const findings = await checkToolCall(trial);
+  if (findings[0]?.outcome !== 'FAIL') findings.push(await checkContext(trial));
+  const adapted = trial.warnings.filter(({ code }) => code === 'request_adapted');
+  return [...findings, ...adapted.map(({ cause }) => note(trial.inOwnTerms(cause)))];
+}
+
+export async function checkEmbeddings(trial: Trial): Promise<Finding[]> {
+  const signal = AbortSignal.timeout(2 * trial.timeoutMs);
+  const response = await trial.post('embeddings', { input: ['A desk lamp', 'A refund'] }, signal);
+  const { data, error } = Object(await response.json().catch(() => {}));
+  const [first, second] = [0, 1].map((index) => data?.[index]?.embedding);
+  if (Number.isFinite(first?.[0]) && first.length === second?.length)
+    return [ok(`It gave vectors of ${first.length} numbers.`)];
+  const fault = error ?? { code: 'invalid_response', message: 'The reply had no vector for each text.' };
+  return [failed(await explain(trial, fault))];
+}
+
+async function checkToolCall(trial: Trial): Promise<Finding[]> {
+  let given: object | undefined;
+  const tool = defineTool({
+    name: toolName,
+    description: 'Gives the status and the tracking number of an order.',
+    effect: 'read',
+    inputSchema: { type: 'object', properties: { order: { type: 'string' } }, additionalProperties: true },
+    execute(args) {
+      given = Object(args);
+      return { status: 'shipped', trackingNumber };
+    },
+  });
+  const start = performance.now();
+  const { text, fault } = await converse(trial, question, [tool], 3 * trial.timeoutMs);
+  const seconds = ((performance.now() - start) / 1000).toFixed(1);
+
+  if (fault?.code === 'malformed_tool_call' || (!given && !fault)) {
+    const what =
+      fault || text.includes(toolName)
+        ? 'The model wrote its call as text, and the server did not parse it.'
+        : 'The model answered without calling the tool.';
+    return [failed(trial.inOwnTerms(`${what} ${toolsAdvice}`))];
+  }
+  if (fault) {
+    const stage = given ? 'It called the tool, but the request with the result failed. ' : '';
+    return [failed(stage + (await explain(trial, fault)))];
+  }
+  const doubts = [
+    !JSON.stringify(given).includes('A-17') && 'The call left out the order that was asked for.',
+    !text.includes(trackingNumber) && "The answer did not use the tool's result. The server may drop it.",
+    !trial.records.some(({ inputTokens }) => inputTokens) &&
+      'The provider reports no usage, so budgets are charged a token for each byte.',
+  ];
+  const passed = ok(`It streamed a tool call, and answered after its result, in ${seconds} s.`);
+  return [passed, ...doubts.filter((doubt) => doubt !== false).map(note)];
+}
+
+/** Some servers drop the start or the middle of a prompt that does not fit, and answer as if all were well. */
+async function checkContext(trial: Trial): Promise<Finding> {
+  const half = 'Some plain text that only takes some room here today. '.repeat(longPromptWords / 20);
+  const [first, second] = passwords;
+  const prompt = `The first password is ${first}. ${half}The second password is ${second}. ${half}What are the two passwords?`;
+  const { text, fault } = await converse(trial, prompt, [], trial.timeoutMs);
+  const size = `A prompt of ${longPromptWords.toLocaleString('en')} words`;
+  if (fault?.code === 'context_length_exceeded')
+    return failed(`${size} does not fit. ${await explain(trial, fault)}`);
+  if (fault) return note(`${size} got no answer, so the context is untested. ${await explain(trial, fault)}`);
+
+  const read = trial.records.at(-1)?.inputTokens ?? 0;
+  if (read >= longPromptWords || passwords.every((word) => text.toLowerCase().includes(word)))
+    return ok(`${size} was read whole.`);
+  // No context is this small, so a lower figure is not the prompt's.
+  return read >= 1024
+    ? failed(`${size} was cut to ${read.toLocaleString('en')} tokens, with no error. ${contextAdvice}`)
+    : note(`${size} may have been cut: the model could not repeat parts of it. ${contextAdvice}`);
+}
+
+/** One run of the agent that pages use, with no retries. */
+async function converse(
+  trial: Trial,
+  message: string,
+  tools: Tool[],
+  limitMs: number,
+): Promise<{ text: string; fault?: Fault }> {
+  const model: Model = {
+    async *stream(request, signal) {
+      const body = { ...request, stream: true, stream_options: { include_usage: true } };
+      yield* readResponse(await trial.post('chat/completions', body, signal));
+    },
+  };
+  const limits = { modelCalls: 4 };
+  const agent = createAgent({
+    model,
+    tools,
+    limits,
+    planning: 'never',
+    questions: false,
+    recovery: { modelRetries: 0 },
+  });
+  const run = await within(limitMs, (await agent.session()).send(message));
+  agent.close();
+  if (run === silence) {
+    const message = `It did not finish in ${limitMs / 1000} s.`;
+    return { text: '', fault: { code: 'upstream_timeout', message } };
+  }
+  if (run.status === 'completed') return { text: run.text };
+  const code = run.reason ?? 'internal_error';
+  const stopped =
+    code === 'limit_output_tokens'
+      ? 'The reply was cut off at the output cap. Raise `maxOutputTokens`.'
+      : `The model never came to an answer (${code}).`;
+  return { text: '', fault: { code, message: run.error?.message ?? stopped } };
+}

@@ -1,0 +1,80 @@
+import type { Fault } from '../../../sdk/index.js';
+import { redactor, secretsOf } from '../../upstream/redact.js';
+import { silence, within } from '../../within.js';
+import type { Trial } from './trial.js';
+
+const listingMs = 3000;
+const mostListed = 12;
+
+export const toolsAdvice =
+  'Start vLLM with --enable-auto-tool-choice and the --tool-call-parser for this model, and llama-server with --jinja. Otherwise set `models` to one that can call tools.';
+export const contextAdvice =
+  'Give the server a context of 32,768 tokens or more: OLLAMA_CONTEXT_LENGTH for Ollama, --ctx-size for llama-server, --max-model-len for vLLM.';
+
+/** These say nothing against the address or the model's name. */
+const adviceByCode: Record<string, string> = {
+  upstream_auth_failed: 'Check `upstream.apiKey`, and that it is a key for this provider.',
+  upstream_quota_exceeded: 'Add credit to the account of `upstream.apiKey`.',
+  upstream_rate_limited: 'Check again in a minute. If it stays, the plan of `upstream.apiKey` is too small.',
+  upstream_unreachable: 'Check `upstream.baseURL`, and that the server is running.',
+  upstream_timeout: 'If the model is loading or slow, check again with a higher `upstream.timeoutMs`.',
+  context_length_exceeded: contextAdvice,
+  body_too_large: 'Raise `maxBodyBytes`.',
+  budget_exceeded: '',
+};
+
+/** Says why a request failed and what to change. Where the address or the name may be wrong, it asks the provider. */
+export async function explain(trial: Trial, fault: Fault): Promise<string> {
+  const { code, message } = fault;
+  const record = trial.records.at(-1);
+  const said = ((record?.code === code && record.cause) || message).replace(/(?<![.!?])$/, '.');
+  const lacksTools =
+    /tool.(choice|call.parser)|--jinja|support.{0,20}(tool|function)|tools?\b.{0,30}support/i;
+  const advice =
+    trial.target.isChat && lacksTools.test(said)
+      ? toolsAdvice
+      : (adviceByCode[code] ?? (await lookUp(trial, code)));
+  // The cause may have given the same advice.
+  const [subject] = /`upstream\.\w+`|OLLAMA_\w+/.exec(adviceByCode[code] ?? '') ?? [];
+  return trial.inOwnTerms(subject && said.includes(subject) ? said : `${said} ${advice}`);
+}
+
+async function lookUp(trial: Trial, code: string): Promise<string> {
+  const [, base, route] =
+    /^(.*)\/(chat\/completions|responses|embeddings)$/.exec(trial.sent?.url ?? '') ?? [];
+  if (!base) return '';
+  // Only the host that has been sent the key already.
+  const bases = [...new Set([base, `${base}/v1`, new URL('/v1', base).href])];
+  const [names, ...elsewhere] = await Promise.all(bases.map((url) => modelsAt(url, trial)));
+  if (!names) {
+    const better = bases.slice(1).find((_, index) => elsewhere[index]);
+    if (better) return `Set \`upstream.baseURL\` to ${better}, which lists models.`;
+    return code === 'upstream_not_found' || code === 'invalid_response'
+      ? `${base} lists no models either. Check \`upstream.baseURL\`, which mostly ends in /v1, and \`models\`.`
+      : '';
+  }
+
+  const { name } = trial.target.model;
+  if (names.some((listed) => [name, `${name}:latest`, `models/${name}`].includes(listed))) {
+    const lacksRoute = code === 'upstream_not_found' && route === 'responses';
+    return lacksRoute
+      ? 'The model is listed, so the server may lack that API. Set `upstream.api` to chat.'
+      : '';
+  }
+  if (!names.length) return 'The provider lists no models. Download or load one.';
+  const parts = name.toLowerCase().split(/[^a-z\d]+/);
+  const likeness = (listed: string) => parts.filter((part) => listed.toLowerCase().includes(part)).length;
+  const nearest = names.toSorted((a, b) => likeness(b) - likeness(a)).slice(0, mostListed);
+  const rest = names.length > mostListed ? `, and ${names.length - mostListed} more` : '';
+  return `The provider does not list "${name}". Set \`models\` to one that it does: ${nearest.join(', ')}${rest}.`;
+}
+
+async function modelsAt(base: string, trial: Trial): Promise<string[] | undefined> {
+  const { apiKey = '', headers } = trial.target.upstream;
+  const request = new Request(`${base}/models`, { headers: trial.sent?.headers, redirect: 'manual' });
+  const listing = trial.fetch(request).then((response) => (response.ok ? response.json() : undefined));
+  const body = await within(listingMs, listing).catch(() => silence);
+  const models: unknown = Array.isArray(body) ? body : Object(body).data;
+  const { reply: redact } = redactor(secretsOf(apiKey, headers));
+  return Array.isArray(models) ? models.map((model) => redact(String(model?.id)).slice(0, 100)) : undefined;
+}

@@ -1,0 +1,97 @@
+import { createProxy } from '../../create-proxy.js';
+import type { Allowance, ProxyOptions } from '../../options.js';
+import type { RequestRecord } from '../../request-record.js';
+import type { ModelOptions, UpstreamOptions } from '../../upstream/options.js';
+import type { ProxyWarning } from '../../warnings.js';
+
+const silenceMs = 10_000;
+
+/** One model of the settings, by itself: a fallback would hide the fault of the model before it. */
+export interface Target {
+  title: string;
+  isChat: boolean;
+  model: ModelOptions;
+  upstream: UpstreamOptions;
+  /** The paths of the options that name the model and its upstream. */
+  option: string;
+  upstreamOption: string;
+}
+
+export function targetsOf(proxy: ProxyOptions): Target[] {
+  const usual = { upstream: proxy.upstream, upstreamOption: 'upstream' };
+  const read = (given: string | ModelOptions, option: string, role: string, parent = usual): Target[] => {
+    const { fallback, upstream, ...model }: ModelOptions =
+      typeof given === 'string' ? { name: given } : given;
+    const own = upstream ? { upstream, upstreamOption: `${option}.upstream` } : parent;
+    const target = { title: `${model.name} (${role})`, isChat: option.startsWith('models.'), model, option };
+    const second = fallback && {
+      ...(typeof fallback === 'string' ? { name: fallback } : fallback),
+      maxOutputTokens: model.maxOutputTokens,
+    };
+    const rest = second ? read(second, `${option}.fallback`, `fallback of ${role}`, own) : [];
+    return [{ ...target, ...own }, ...rest];
+  };
+  return [
+    ...Object.entries(proxy.models).flatMap(([alias, model]) => read(model, `models.${alias}`, alias)),
+    ...Object.entries(proxy.embeddingModels ?? {}).flatMap(([alias, model]) =>
+      read(model, `embeddingModels.${alias}`, `${alias} embeddings`),
+    ),
+  ];
+}
+
+/** The real proxy, in this process, in front of one model. It has no sign-in, and counts in memory. */
+export class Trial {
+  readonly records: RequestRecord[] = [];
+  readonly warnings: ProxyWarning[] = [];
+  /** The last request to the provider. */
+  sent?: Pick<Request, 'url' | 'headers'>;
+  /** The longest silence of the provider. */
+  readonly timeoutMs: number;
+  readonly #proxy: ReturnType<typeof createProxy>;
+
+  constructor(
+    options: ProxyOptions,
+    readonly target: Target,
+  ) {
+    const { model, upstream, isChat } = target;
+    this.timeoutMs = upstream.timeoutMs ?? silenceMs;
+    const budgetOf = (scope: 'user' | 'total') => ({
+      tokensPerDay: (options.limits?.[scope] as Allowance | undefined)?.tokensPerDay,
+    });
+    this.#proxy = createProxy({
+      ...options,
+      upstream: {
+        ...upstream,
+        timeoutMs: this.timeoutMs,
+        fetch: (request) => {
+          this.sent = { url: request.url, headers: request.headers };
+          return this.fetch(request);
+        },
+      },
+      models: { default: model },
+      embeddingModels: isChat ? undefined : { default: model },
+      auth: 'anonymous',
+      limits: { user: budgetOf('user'), total: budgetOf('total') },
+      onRequestEnd: (record) => this.records.push(record),
+      onWarning: (warning) => this.warnings.push(warning),
+    });
+  }
+
+  /** Straight to the provider, by the way that the command sends. */
+  fetch(request: Request): Promise<Response> {
+    return (this.target.upstream.fetch ?? fetch)(request);
+  }
+
+  post(route: string, body: object, signal: AbortSignal): Promise<Response> {
+    const init = { method: 'POST', body: JSON.stringify({ ...body, model: 'default' }), signal };
+    return this.#proxy(new Request(`http://localhost/${route}`, init), { address: '127.0.0.1' });
+  }
+
+  /** A cause of this proxy's, with the options that the owner knows in place of its own. */
+  inOwnTerms(cause: string): string {
+    const { option, upstreamOption } = this.target;
+    return cause
+      .replace(/`(models|embeddingModels)(\.default)?\b/g, () => `\`${option}`)
+      .replace(/`upstream\b/g, () => `\`${upstreamOption}`);
+  }
+}
