@@ -7,6 +7,7 @@ import {
   TaskState,
   type TaskStatus,
 } from '@a2a-js/sdk';
+import { artifactTextOf, textOf } from './task-result.js';
 
 type Payload = Exclude<StreamResponse['payload'], undefined>;
 
@@ -16,6 +17,7 @@ const keyOf = ({ messageId, parts }: Message): string =>
 /**
  * Adds an event to our copy of a task, and drops nothing that an earlier event gave: a server need not store what it streams.
  * The copy's `history` holds what the agent has said since it was last spoken to, but for the message of its present status.
+ * What it said before it wrote text into an artifact was progress, and is left out.
  */
 export function mergeEvent(task: Task, event: Payload): void {
   const { $case, value } = event;
@@ -34,19 +36,27 @@ function setStatus(task: Task, status: TaskStatus | undefined): void {
 }
 
 function mergeSnapshot(task: Task, { status, artifacts, history }: Task): void {
-  setStatus(task, status);
-  const turn = history.slice(history.findLastIndex(({ role }) => role === Role.ROLE_USER) + 1);
-  const stored = new Set(turn.map(keyOf));
-  const present = task.status?.message && keyOf(task.status.message);
-  task.history = [...task.history.filter((message) => !stored.has(keyOf(message))), ...turn].filter(
-    (message) => keyOf(message) !== present,
-  );
+  const before = artifactTextOf(task);
   const whole = artifacts.filter(({ parts }) => parts.length);
   const ids = new Set(whole.map(({ artifactId }) => artifactId));
   task.artifacts = [...task.artifacts.filter(({ artifactId }) => !ids.has(artifactId)), ...whole];
+  const written = artifactTextOf(task);
+  setStatus(task, status);
+
+  // A stored history does not tell which of its messages came after an artifact.
+  const turn = written ? [] : history.slice(history.findLastIndex(({ role }) => role === Role.ROLE_USER) + 1);
+  const stored = new Set(turn.map(keyOf));
+  const seen = written === before ? task.history.filter((message) => !stored.has(keyOf(message))) : [];
+  const present = task.status?.message && keyOf(task.status.message);
+  task.history = [...seen, ...turn].filter((message) => keyOf(message) !== present);
 }
 
-function mergeArtifact({ artifacts }: Task, artifact: Artifact, append: boolean): void {
+function mergeArtifact(task: Task, artifact: Artifact, append: boolean): void {
+  const { artifacts, status } = task;
+  if (textOf(artifact.parts)) {
+    task.history = [];
+    if (status && status.state !== TaskState.TASK_STATE_INPUT_REQUIRED) status.message = undefined;
+  }
   const known = artifacts.findLast(({ artifactId }) => artifactId === artifact.artifactId);
   // An empty update marks the end of the chunks, even where it does not say that it appends.
   const isEmpty = artifact.parts.every(({ content }) => !content || content.value === '');

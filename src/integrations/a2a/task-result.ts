@@ -44,18 +44,16 @@ function joinMessages(messages: Message[]): string {
 
 /**
  * The answer belongs in artifacts, but agents also give it in their closing message, or in earlier ones.
- * Those count as mere progress only where the artifacts have text. The task's `history` is the agent's latest turn.
+ * Those are in the task's `history`, as `mergeEvent` leaves it.
  */
 export function resultOf(task: Task): A2aResult {
   const { artifacts, status, history } = task;
-  const written = artifactTextOf(task);
-  const earlier = written ? [] : history;
   const closing = status?.message?.parts ?? [];
-  const [text = '', ...others] = [written, textOf(closing), joinMessages(earlier)].filter((each) =>
-    each.trim(),
+  const [text = '', ...others] = [artifactTextOf(task), textOf(closing), joinMessages(history)].filter(
+    (each) => each.trim(),
   );
   const messages = others.filter((other) => other.trim() !== text.trim());
-  const parts = [...artifacts, { parts: closing }, ...earlier].flatMap(({ parts }) => parts);
+  const parts = [...artifacts, { parts: closing }, ...history].flatMap(({ parts }) => parts);
   const data = dataOf(parts);
   const files = parts.flatMap(({ content, filename: name, mediaType }) => {
     if (content?.$case !== 'url') return [];

@@ -87,6 +87,11 @@ test.each([
     [status('WORKING', { data: { n: 42 } }, file), done],
     { text: '', data: [{ n: 42 }], files: [{ name: 'a.pdf', mediaType: file.mediaType, url: file.url }] },
   ],
+  [
+    'a status after an artifact',
+    [artifact('log', 'Log'), status('WORKING', 'It is 42.'), done],
+    { text: 'Log', messages: ['It is 42.'] },
+  ],
   ['an artifact, after progress', [status('WORKING', 'Reading'), artifact('a', 'It is 42.'), done], answer],
   ['an artifact that the final task lacks', [artifact('a', 'It is 42.'), task('COMPLETED')], answer],
   ['an artifact that an empty chunk ends', [artifact('a', 'It is 42.'), artifact('a', ''), done], answer],

@@ -250,7 +250,7 @@ test('a collector that stays down is tried ever less often, and then reported', 
   });
   await session.send('Go');
   await stop();
-  expect(received.length).toBeLessThan(4);
+  expect([2, 3]).toContain(received.length);
   expect(errors).toEqual([expect.stringContaining('it answered 503')]);
 });
 
