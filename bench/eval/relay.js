@@ -14,6 +14,8 @@ const isOutage = (status) => [401, 402, 403, 404, 429, 502, 503, 504].includes(s
 /** The SDK draws these afresh in each run: the id of a call that came with none, and the start of a handle. */
 const randomParts = /("(?:tool_call_)?id":"(?=[a-z\d]{9}")|handle[\\": ]+(?=[a-z\d]+-\d))[a-z\d]+/gi;
 
+const timeOfDay = /, \d\d:\d\d GMT/g;
+
 /** `record` names a file of replies. A request that is in it is not sent again, so an evaluation can resume. */
 export async function startRelay({ endpoint, apiKey, record, onOutage }) {
   const lines = record && existsSync(record) ? readFileSync(record, 'utf8').split('\n').filter(Boolean) : [];
@@ -29,7 +31,9 @@ export async function startRelay({ endpoint, apiKey, record, onOutage }) {
 
   /** Passes the reply on as it comes, and gives all of it. */
   async function forward(body, response) {
-    const key = createHash('sha256').update(body.replace(randomParts, '$1')).digest('hex');
+    const key = createHash('sha256')
+      .update(body.replace(randomParts, '$1').replace(timeOfDay, ''))
+      .digest('hex');
     if (replies.has(key)) return send(replies.get(key), response);
     // A server may close a kept connection just as it is used again.
     const { status, body: stream } = await post(body).catch(() => post(body));

@@ -5,10 +5,10 @@ import { join } from 'node:path';
 import { serve } from '@hono/node-server';
 import { createAgent, memoryJournal } from 'agent-chat';
 import { scriptedModel } from 'agent-chat/testing';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { startRelay } from '../../bench/eval/relay.js';
 
-test('a recorded run with a script is replayed without asking the endpoint again', async () => {
+test('a recorded run with a script is replayed later that day without asking the endpoint again', async () => {
   const model = scriptedModel(['```plan\nreturn (await orders({})).length;\n```', 'Two.']);
   const server = serve({
     fetch: model.handler,
@@ -39,6 +39,10 @@ test('a recorded run with a script is replayed without asking the endpoint again
     relay.close();
     return text;
   }
-  expect([await run(), await run()]).toEqual(['Two.', 'Two.']);
+  vi.useFakeTimers({ toFake: ['Date'], now: new Date(2027, 0, 5, 9) });
+  onTestFinished(() => vi.useRealTimers());
+  const first = await run();
+  vi.setSystemTime(new Date(2027, 0, 5, 15, 30));
+  expect([first, await run()]).toEqual(['Two.', 'Two.']);
   model.assertDone();
 });
