@@ -1,15 +1,20 @@
 import type { Settle } from './limits/create-limits.js';
 import type { TokenBounds } from './limits/token-bounds.js';
-import { Meter } from './meter.js';
+import { Meter, usageRecord } from './meter.js';
 import type { ProxyOptions } from './options.js';
 import { asProxyError, ProxyError } from './proxy-error.js';
 import type { RequestRecord } from './request-record.js';
+import { parseJson } from './upstream/events.js';
 import type { Reply } from './upstream/models.js';
+import { interrupted } from './upstream/upstream-error.js';
 import { oneLine, type Warn } from './warnings.js';
 
 const abandoned = new ProxyError(499, 'abandoned', 'The caller left.');
 
 export const shuttingDown = new ProxyError(503, 'shutting_down', 'The proxy is shutting down. Try again.');
+
+/** An empty piece is what is left of events that had no data. */
+const endsEvent = /(^|\n\r?\n|\r\r)$/;
 
 interface Call {
   bounds: TokenBounds;
@@ -92,16 +97,22 @@ export class Exchange {
 
   /** Settles before the last piece goes, so that the caller's next request finds this one's place free. */
   async *#metered({ isStream, pieces }: Reply, meter: Meter): AsyncGenerator<string, void> {
+    let isWhole = false;
     try {
       for await (const piece of pieces) {
         if (this.#isCutShort) break;
         this.record.firstOutputMs ??= this.#elapsed();
         if (!isStream) meter.readDocument(piece);
         const shown = isStream ? meter.readEvents(piece) : piece;
+        // Healthy servers leave out either the finish reason or [DONE], but never both.
+        isWhole = isStream ? meter.isDone || meter.isFinished : parseJson(piece) !== undefined;
+        // Half an event would swallow the error that is to follow it.
+        if (!isWhole && !(isStream && endsEvent.test(piece.slice(-3)))) break;
         if (meter.isDone || !isStream) await this.end();
         if (shown) yield shown;
       }
       if (this.#isCutShort) throw shuttingDown;
+      if (!isWhole) throw interrupted();
       await this.end();
     } catch (error) {
       await this.#fail(error);
@@ -121,11 +132,7 @@ export class Exchange {
       const { meter, model, settle } = this.#call;
       record.chargedTokens = tokensToCharge(this.#call, fault);
       if (model) record.model = model.name;
-      if (meter.usage) {
-        const { input, output } = meter.usage;
-        Object.assign(record, { inputTokens: input, outputTokens: output });
-        if (model?.price) record.cost = (input * model.price.input + output * model.price.output) / 1e6;
-      }
+      if (meter.usage) Object.assign(record, usageRecord(meter.usage, model?.price));
       await settle(record.chargedTokens);
     }
     // A fault in the owner's logging must neither fail nor delay the reply.

@@ -23,6 +23,9 @@ export interface RequestRecord {
   /** As the provider reported them. Output includes reasoning. */
   inputTokens?: number;
   outputTokens?: number;
+  /** The parts of `inputTokens` that were read from the provider's prompt cache, and written to it. */
+  cachedInputTokens?: number;
+  cacheWriteTokens?: number;
   /** What the budgets were charged: the reported tokens, or else the most that the call can have cost. */
   chargedTokens?: number;
   /** From the reported tokens and the model's `price`. */

@@ -294,3 +294,27 @@ test.runIf(hasOpenssl)('a provider is reached over HTTPS only if its certificate
   expect(await (await post({ NODE_EXTRA_CA_CERTS: certificate })).text()).toBe(answer);
   expect(seen).toEqual([`Bearer ${key}`]);
 });
+
+test('cached input is logged, priced and counted apart', async () => {
+  const counts = { prompt_tokens: 1000, completion_tokens: 0, prompt_tokens_details: { cached_tokens: 800 } };
+  const reply = (response) =>
+    response.writeHead(200, streamHeaders).end(`data: ${JSON.stringify({ usage: counts })}\n\n${answer}`);
+  const args = ['--metrics-port', '0', '--price', 'real-model=10/20/1'];
+  const { post, logged, metricsUrl } = await serve(args, { reply });
+  await (await post()).text();
+  expect(await logged('request')).toMatchObject({ inputTokens: 1000, cachedInputTokens: 800, cost: 0.0028 });
+  expect(await (await fetch(metricsUrl)).text()).toContain(
+    'agent_chat_cache_tokens_total{alias="default",model="real-model",kind="read"} 800',
+  );
+});
+
+test('a cause is logged with its flag, in each request and in one warning', async () => {
+  const { post, child, ended, entries } = await serve();
+  for (let count = 0; count < 3; count++)
+    await post(question, { headers: { origin: 'https://www.example' } });
+  child.kill();
+  await ended;
+  const cause = expect.stringMatching(/www\.example.*--origin \(AGENT_CHAT_ORIGINS\)/);
+  expect(entries('request')).toMatchObject(Array(3).fill({ cause }));
+  expect(entries('warning')).toMatchObject([{ code: 'origin_not_allowed', cause }]);
+});

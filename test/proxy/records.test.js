@@ -62,3 +62,35 @@ test.each([
 ])('a listener that fails or hangs does not touch the reply (%#)', async (onRequestEnd) => {
   expect(await inProcess({ onRequestEnd }).ask()).toBe(200);
 });
+
+const finish = 'data: {"choices":[{"delta":{},"finish_reason":"stop"}]}';
+
+test.each([
+  ['between events', event('The total is')],
+  ['within an event', `${event('The total is')}data: {"choices":[{"del`],
+  ['after its usage', event('The total is') + usage(9, 1)],
+  ['before any event', ''],
+])('a stream that is cut %s is a failure, to the log and to the caller', async (_, text) => {
+  const { post, calls, records } = inProcess();
+  const response = await post();
+  calls[0].end(text);
+  const events = (await response.text()).trim().split('\n\n');
+  const last = events.map((one) => JSON.parse(one.slice('data: '.length))).at(-1);
+  expect(last.error.code).toBe('upstream_interrupted');
+  expect(records).toMatchObject([{ status: 502, code: 'upstream_interrupted' }]);
+});
+
+test.each([`${finish}\n\n`, finish, 'data: [DONE]'])('a stream that ends with %j is whole', async (end) => {
+  const { post, calls, records } = inProcess();
+  const response = await post();
+  calls[0].end(event('Hi') + end);
+  expect([await response.text(), records[0].status]).toEqual([event('Hi') + end, 200]);
+});
+
+test.each(['{"choices":[{"message":{"content":"The tot', ''])(
+  'the unstreamed reply %j is cut',
+  async (text) => {
+    const { ask, records } = inProcess({ upstream: { fetch: async () => new Response(text) } });
+    expect([await ask(), records[0].code]).toEqual([502, 'upstream_interrupted']);
+  },
+);

@@ -80,10 +80,12 @@ describe('a silent provider', () => {
     const { response } = await arrived;
     response.writeHead(200, streamHeaders).write(`${event('one')}data: {"half":`);
     await read(/one.*(: keep-alive\n\n){2}/s);
-    response.end('1}\n\n');
+    response.end('1}\n\ndata: [DONE]\n\n');
     const text = await read();
     expect(text).toContain('\n\ndata: {"half":1}\n\n');
-    expect(text.replaceAll(': keep-alive\n\n', '')).toBe(`${event('one')}data: {"half":1}\n\n`);
+    expect(text.replaceAll(': keep-alive\n\n', '')).toBe(
+      `${event('one')}data: {"half":1}\n\ndata: [DONE]\n\n`,
+    );
   });
 
   test('that then refuses is reported within the stream', async () => {

@@ -25,6 +25,13 @@ export function createMetrics(openStreams: () => number) {
   );
   const firstOutput = histogram('first_output_seconds', "From arrival to the provider's first output.");
   const tokens = counter('tokens_total', 'Tokens as the provider reported them.', 'alias', 'model', 'kind');
+  const cached = counter(
+    'cache_tokens_total',
+    'Input tokens read from the prompt cache, or written to it.',
+    'alias',
+    'model',
+    'kind',
+  );
   const charged = counter('charged_tokens_total', 'Tokens that budgets were charged.', 'alias');
   const cost = counter('cost_total', 'Reported tokens at the prices given.', 'alias', 'model');
   const local = counter('counted_locally_total', 'Requests counted in memory because Redis was down.');
@@ -38,6 +45,8 @@ export function createMetrics(openStreams: () => number) {
       firstOutput.observe({ route, alias }, record.firstOutputMs / 1000);
     if (record.inputTokens) tokens.inc({ alias, model, kind: 'input' }, record.inputTokens);
     if (record.outputTokens) tokens.inc({ alias, model, kind: 'output' }, record.outputTokens);
+    if (record.cachedInputTokens) cached.inc({ alias, model, kind: 'read' }, record.cachedInputTokens);
+    if (record.cacheWriteTokens) cached.inc({ alias, model, kind: 'write' }, record.cacheWriteTokens);
     if (record.chargedTokens) charged.inc({ alias }, record.chargedTokens);
     if (record.cost) cost.inc({ alias, model }, record.cost);
     if (record.countedLocally) local.inc();

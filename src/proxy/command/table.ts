@@ -73,7 +73,7 @@ export const sections: Record<string, Row[]> = {
       row('base-url url', 'upstream.baseURL', "The provider's URL. Default: the preset's"),
     ),
     secret('OPENAI_API_KEY', 'upstream.apiKey', "The provider's key, if it needs one"),
-    row('api chat|responses', 'upstream.api', "The provider's API. Default: chat"),
+    row('api chat|responses', 'upstream.api', "The provider's API. Default: the preset's"),
     row(
       'timeout-ms n',
       'upstream.timeoutMs',
@@ -94,7 +94,7 @@ export const sections: Record<string, Row[]> = {
     ),
     row('embedding-model [alias=]name,...', 'embeddingModels', 'Turns on POST /embeddings', aliases),
     row(
-      'price name=input/output,...',
+      'price name=input/output[/cached[/write]],...',
       'extra.prices',
       "Of a million tokens, by the provider's name for the model",
       prices,
