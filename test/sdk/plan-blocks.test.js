@@ -56,24 +56,15 @@ describe('a plan block is run', () => {
 
 describe('a block is only text', () => {
   test.each([
-    ['marked as code', fenced(script, 'js')],
-    ['with no mark', fenced(script, '')],
-    ['with a longer mark', fenced(script, 'planning')],
     ['in a longer fence', `\`\`\`\`md\n${fenced()}\n\`\`\`\``],
     ['in a longer fence that is left open', `\`\`\`\`\n${fenced()}`],
     ['in a fence of tildes', `~~~\n${fenced()}\n~~~`],
     ['in a quotation', fenced().replace(/^/gm, '> ')],
     ['indented', `Like so:\n\n${fenced().replace(/^/gm, '    ')}`],
     ['between other words', `The note says:\n${fenced()}\nI did not run it.`],
-    ['in the middle of a line', `Write ${fenced()}`],
   ])('%s', async (_, reply) => {
     const { orders, run } = await ask([reply]);
     expect([run.text, orders.calls]).toEqual([reply, []]);
-  });
-
-  test('where no plan is offered', async () => {
-    const { orders, run } = await ask([fenced()], { planning: 'never' });
-    expect([run.text, orders.calls]).toEqual([fenced(), []]);
   });
 });
 

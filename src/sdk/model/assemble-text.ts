@@ -36,7 +36,7 @@ export class ReplyText {
   #charactersRead = 0;
   #layout: Layout = { thoughts: [], answer: [0] };
 
-  constructor(private readonly toolNames: string[]) {}
+  constructor(private readonly toolNames: string[] = []) {}
 
   get content(): string {
     return this.#settled + this.#held;
@@ -90,7 +90,7 @@ function layOut(content: string, hasReasoning: boolean, toolNames: string[]): La
     if (!tag || !(isFirst || endsThought) || thoughts.length > 8) {
       const named = [...prose.matchAll(jsonCall)].find(([, name]) => toolNames.includes(name as string));
       const call = Math.min(callMarkup.exec(prose)?.index ?? Infinity, named?.index ?? Infinity);
-      return { thoughts, answer: [from, call < Infinity ? from + call : undefined] };
+      return { thoughts, answer: [from, call < Infinity && toolNames.length ? from + call : undefined] };
     }
     const start = isCloser(tag) ? 0 : tag.index + tag[0].length;
     // Reasoning may leave a block of code open.

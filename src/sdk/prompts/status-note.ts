@@ -36,7 +36,7 @@ const firstMoves = {
 };
 
 const repairNote =
-  'Your last reply was discarded and nothing was run: it held a tool call that was written as text or badly formed. Call a tool only through the tool-calling interface, and only one that is offered. To quote such markup, explain it and put it in a code block.';
+  'Your last reply was discarded and nothing was run: it held a tool call that was written as text or badly formed. Call a tool only through the tool-calling interface, and only one that is offered. To quote such markup, say that it is an example and put it in a code block.';
 
 const howToAnswer = 'answer every part of the request, briefly, in its language.';
 

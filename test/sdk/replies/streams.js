@@ -102,7 +102,7 @@ export const streams = {
   'tags that prose mentions are text': literal('Both <think> and </think>, and <tool_call> too.'),
   'tags in JSON data are text': literal('{"a":"</think><tool_call>{"}'),
   'JSON that names no tool is text': literal('{"name":"Ada","arguments":{}}'),
-  'a quoted JSON call is text': literal('So:\n```json\n{"name":"f","arguments":{}}\n```'),
+  'a quoted JSON call is text': literal('For example:\n```json\n{"name":"f","arguments":{}}\n```'),
   'half a tag at the end is text': literal('a <thi'),
   'a DSML call is repaired': [pieces('<｜DSML｜tool_calls><｜DSML｜invoke name="f">'), repaired],
   'a DSML call with other bars is repaired': [pieces('So < || DSML || invoke name="f">'), repaired],
