@@ -107,6 +107,12 @@ export function isSameJson(one: Json, other: Json): boolean {
   return canonicalText(one) === canonicalText(other);
 }
 
+/** `canonicalText`, with each ISO date as the moment that it names, however it is spelt. */
+export function textWithMoments(value: Json): string {
+  const isoDate = /"(\d{4}-\d\d-\d\d(?:[T ][\d:.Z+-]{5,30})?)"/g;
+  return canonicalText(value).replace(isoDate, (text, date) => `@${Date.parse(date) || text}`);
+}
+
 export function mapValues(object: JsonObject, change: (value: Json, key: string) => Json): JsonObject {
   return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
 }

@@ -22,10 +22,10 @@ withData('json-schema-test-suite', () => {
       'draft2020-12',
       'https://json-schema.org/draft/2020-12/schema',
       {
-        passed: 1200,
+        passed: 1202,
         schemaRefused: {
           defs: 2,
-          dynamicRef: 44,
+          dynamicRef: 42,
           ref: 2,
           refRemote: 31,
           unevaluatedItems: 2,
@@ -39,10 +39,10 @@ withData('json-schema-test-suite', () => {
       'draft7',
       'http://json-schema.org/draft-07/schema#',
       {
-        passed: 898,
+        passed: 900,
         schemaRefused: { definitions: 2, ref: 2, refRemote: 23 },
-        wronglyRejected: { ref: 1 },
-        wronglyAccepted: { ref: 1 },
+        wronglyRejected: {},
+        wronglyAccepted: {},
       },
     ],
   ])('%s holds its figures', (draft, $schema, figures) => {

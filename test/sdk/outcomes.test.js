@@ -24,7 +24,11 @@ describe('what a tool returns', () => {
     ['JSON', () => reply(201, '{"id":1790000000000000123}'), { id: '1790000000000000123' }],
     ['text', () => reply(200, 'Paid', 'text/plain'), 'Paid'],
     ['no content', () => reply(204), null],
-    ['a file', () => reply(200, 'abc', 'application/pdf'), { type: 'application/pdf', bytes: 3 }],
+    [
+      'a file',
+      () => reply(200, 'abc', 'application/pdf'),
+      { type: 'application/pdf', bytes: 3, url: 'data:application/pdf;base64,YWJj' },
+    ],
     ['promises in a list', () => [pause(5).then(() => 1), Promise.resolve(reply(200, '2'))], [1, 2]],
     [
       'a generator',

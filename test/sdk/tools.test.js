@@ -77,7 +77,7 @@ describe('a bad tool is refused when it is registered', () => {
     [object({ id: { type: 'string', required: true } }), 'required must be an array'],
     [object({ id: { pattern: '(' } }), 'Invalid regular expression'],
     [object({ id: { $ref: '#/$defs/none' } }), '$ref must be a part of this schema'],
-    [{ inputSchema: z.object({ at: z.date() }) }, 'Date cannot be represented'],
+    [{ inputSchema: z.object({ ids: z.set(z.string()) }) }, 'cannot write a set in JSON'],
     [{ outputSchema: { type: 'list' } }, 'outputSchema is invalid'],
   ])('case %#', (fault, message) => {
     const agent = createAgent({ endpoint: '/a' });

@@ -46,14 +46,14 @@ describe('before the converter has come', () => {
     onTestFinished(() => logged.mockRestore());
     const { agent, session } = await startAfresh([]);
     const remove = agent.registerTool(
-      tool('a', 'read', undefined, { inputSchema: z.object({ at: z.date() }) }),
+      tool('a', 'read', undefined, { inputSchema: z.object({ ids: z.set(z.string()) }) }),
     );
     const failed = await session.send('Go');
     expect([failed.reason, failed.error.message]).toEqual([
       'invalid_tool',
-      expect.stringMatching(/"a".*Date/),
+      expect.stringMatching(/"a".*a set/),
     ]);
-    expect(logged).toHaveBeenCalledWith(expect.stringMatching(/"a".*Date/));
+    expect(logged).toHaveBeenCalledWith(expect.stringMatching(/"a".*a set/));
     remove();
     expect((await session.send('Again')).status).toBe('completed');
   });

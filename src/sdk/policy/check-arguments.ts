@@ -86,7 +86,7 @@ const hasBranches = (schema: Json | undefined): boolean =>
 const isAboutType = /^Instance type|^Invalid input(: expected \w+, received| \(.*invalid_type)/;
 
 function isCertain({ path, message }: Issue, { tool, open = [] }: Listed): boolean {
-  const { properties, $defs, definitions, ...root } = tool.input.json;
+  const { properties, $defs, ...root } = tool.input.json;
   // An unknown argument may decide which branch applies, and so what is wrong beside it.
   const branchesAt = (at: string[]): boolean =>
     hasBranches(root) || (at[0] === path[0] && hasBranches(Object(properties)[at[0] ?? '']));

@@ -77,7 +77,6 @@ function describeParameters(tools: RegisteredTool[]): JsonObject[] {
   }
   const explained = new Set<string>();
   return tools.map((tool) => {
-    const { $schema: _, ...schema } = tool.input.json;
     const properties = mapValues(propertiesOf(tool), (property, name) => {
       const isRepeat = explained.has(name) && new Set(uses.get(name)).size === 1;
       explained.add(name);
@@ -85,6 +84,6 @@ function describeParameters(tools: RegisteredTool[]): JsonObject[] {
       const { description: _description, ...rest } = property;
       return rest;
     });
-    return { type: 'object', ...schema, properties };
+    return { ...tool.input.json, type: 'object', properties };
   });
 }

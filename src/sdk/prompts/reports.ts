@@ -11,6 +11,7 @@ import type { Run } from '../state/conversation.js';
 import { notes } from '../state/notes.js';
 import { changesBy, isUnfinished, stepsOfWorkflow } from '../state/queries.js';
 import { isSettled } from '../state/schedule.js';
+import { withoutBinary } from '../tools/binary-data.js';
 import { handleOf, isReadable, shortenResult } from './read-more.js';
 import { shorten } from './shorten.js';
 
@@ -20,7 +21,7 @@ export function reportCall(run: Run, call: Call, room: number): string {
     return JSON.stringify({ id: call.background, status: 'started in the background' });
   if (call.kind === 'control' && call.about) return reportBackground(run, call.about, room);
   if (isAccepted(call)) return JSON.stringify(reportPlan(run, call, room));
-  const isPlain = call.status === 'succeeded' && !hasMoreToTell(run, call);
+  const isPlain = call.status === 'succeeded' && !hasMoreToTell(run, call) && !adviceOn(call);
   return JSON.stringify(isPlain ? shortenResult(call, room) : outcomeOf(run, call, room));
 }
 
@@ -77,7 +78,7 @@ function reportPlan(run: Run, plan: AcceptedCall, room: number): object {
       : plan.result === undefined
         ? undefined
         : shortenResult(plan, room),
-    error: plan.error && `${line ? `Line ${line}: ` : ''}${plan.error.message}`,
+    error: plan.error && withoutBinary(`${line ? `Line ${line}: ` : ''}${plan.error.message}`),
     steps: steps.map((step) => describeStep(run, step)),
     writes: Object.keys(writes).length
       ? shorten(writes, plan.status === 'succeeded' ? Math.min(600, room) : room)
@@ -114,7 +115,19 @@ function describeStep(run: Run, step: StepProgress): string {
 const openStatus = (run: Run): string =>
   isUnfinished(run) && run.status !== 'running' ? 'waiting for approval' : 'skipped';
 
-function adviceOn({ status, error }: Call): string | undefined {
+/** The paths of the arguments that were given as null or as nothing, and that the tool did not get so. */
+function blanksIn(asked: Json, args: Json | undefined, path = ''): string[] {
+  if (asked === null || asked === '') return asked === args ? [] : [path.slice(1)];
+  return Object.entries(typeof asked === 'object' ? asked : {}).flatMap(([key, item]) =>
+    blanksIn(item, Object(args)[key], `${path}.${key}`),
+  );
+}
+
+function adviceOn({ status, error, warning, writes, wire, asked, args }: Call): string | undefined {
+  // The model may have meant to clear a field, and must not tell the user that it did.
+  const blanks = status === 'succeeded' && writes && wire && !warning ? blanksIn(asked, args) : [];
+  if (blanks.length)
+    return `Run without ${blanks.slice(0, 10).join(', ')}, which cannot be empty. Nothing was cleared.`;
   if (status === 'unknown')
     return 'It may or may not have happened. Do not assume either: check, or tell the user.';
   return status === 'denied' && error?.code.startsWith('denied') ? 'Do not ask for it again.' : undefined;
@@ -132,8 +145,8 @@ function outcomeOf(run: Run, call: Call, room: number): Record<string, Json | un
   return {
     status: isSettled(call) ? status : openStatus(run),
     result: result === undefined ? undefined : shortenResult(call, room),
-    error: error?.message,
-    note: adviceOn(call) ?? warning?.message,
+    error: error && withoutBinary(error.message),
+    note: adviceOn(call) ?? (warning && withoutBinary(warning.message)),
     // A workflow that did not succeed may still have changed something.
     stepsDone:
       effects.length && (status !== 'succeeded' || warning) ? effects.map(({ title }) => title) : undefined,

@@ -1,11 +1,17 @@
 import { isObject, type Json } from '../json.js';
+import { mayHoldBinary, withoutBinary } from '../tools/binary-data.js';
 
 /** Words to add at a cut, given its place as a JSON Pointer and how much of that value was kept. */
 export type CutNote = (path: string, offset: number) => string;
 
-/** Fits a value into about `room` characters. It stays JSON of the same shape, and says what is left out. */
-export function shorten(value: Json, room: number, note: CutNote = () => ''): Json {
-  const whole = JSON.stringify(value);
+/**
+ * Fits a value into about `room` characters. It stays JSON of the same shape, and says what is left out.
+ * Binary data is always left out, and `advice` ends the note that stands for it.
+ */
+export function shorten(given: Json, room: number, note: CutNote = () => '', advice?: string): Json {
+  const json = JSON.stringify(given);
+  const value = mayHoldBinary(json) ? withoutBinary(given, advice) : given;
+  const whole = value === given ? json : JSON.stringify(value);
   if (whole.length <= room) return value;
 
   const keysOf = new Map<object, string[]>();

@@ -1,11 +1,14 @@
 import { type Fault, messageOf } from '../errors.js';
-import type { Json } from '../json.js';
+import { planOf } from '../features/plans/steps.js';
+import type { Json, JsonObject } from '../json.js';
 import { checkArgumentNames } from '../policy/check-arguments.js';
-import type { Call, ToolCall, WorkflowCall } from '../state/call.js';
+import type { Call, Plan, ToolCall, WorkflowCall } from '../state/call.js';
+import { holdsDataNote } from '../tools/binary-data.js';
 import { describeIssues } from '../tools/json-schema.js';
 import { digitsForNumbers, findRounded } from '../tools/long-integers.js';
 import { prepareArguments } from '../tools/prepare-arguments.js';
 import { isOfOrigin, type RegisteredTool } from '../tools/registry.js';
+import { valueAt } from '../tools/schema-parts.js';
 import { gaveUp, within } from '../waiting.js';
 import type { RunContext } from './runtime.js';
 
@@ -36,9 +39,14 @@ export async function checkCall<Kind extends ToolCall | WorkflowCall>(
   }
   const code = 'invalid_arguments';
   try {
-    const args = prepareArguments(call.args, tool.input.json, 'all');
-    const inexact = findInexact(call, tool, args);
-    if (inexact) return { code, message: `Invalid arguments for ${call.tool}: ${inexact}` };
+    let problem: string | undefined;
+    const args = prepareArguments(call.args, tool.input.json, 'all', (path, left) => {
+      problem ??= whyBlankMatters(context, call, path, left);
+    });
+    problem ??= findInexact(call, tool, args);
+    if (holdsDataNote(args))
+      problem ??= 'one holds the note that stands for binary data. Pass the data itself, in a plan.';
+    if (problem) return { code, message: `Invalid arguments for ${call.tool}: ${problem}` };
     // The tool gets a copy, so that nothing it does to its arguments can reach the record.
     const { value, issues } = await askOwner(context, () => tool.input.check(structuredClone(args)));
     const [unknown] = checkArgumentNames({ tool, args }, value);
@@ -52,6 +60,36 @@ export async function checkCall<Kind extends ToolCall | WorkflowCall>(
   } catch (error) {
     return { code, message: `The arguments for ${call.tool} could not be checked: ${messageOf(error)}` };
   }
+}
+
+/**
+ * An optional argument that is null or empty counts as absent, unless that could widen a write: a filter with nothing
+ * left in it matches everything, and a refund with no amount is one in full. A blank that the model did not write
+ * itself is a value that was not found.
+ */
+function whyBlankMatters(
+  context: RunContext,
+  call: Call,
+  path: string[],
+  left: JsonObject,
+): string | undefined {
+  const plan = planOf(context.run(), call);
+  const name = path.join('.');
+  if (call.writes && !Object.keys(left).length)
+    return `${name} cannot be null or empty, and nothing else is given beside it. Give a value, or leave it out if that is what the user wants.`;
+  const isComputed = plan
+    ? plan.steps.some(({ writes }) => writes) && !isLiteral(plan, call, path)
+    : call.parent;
+  return isComputed
+    ? `${name} came out as null or empty. Give it a value, or leave it out (undefined).`
+    : undefined;
+}
+
+/** A step keeps the arguments that are literals throughout. Inside any other, the script must use the key only so. */
+function isLiteral({ steps, script }: Plan, { step }: Call, path: string[]): boolean {
+  if (valueAt(steps.find(({ id }) => id === step)?.args, path) !== undefined) return true;
+  const [, ...uses] = script?.source.split(RegExp(`\\b${path.at(-1)?.replace(/\W/g, '.')}\\b`)) ?? [];
+  return uses.length > 0 && uses.every((after) => /^['"]?\s*:\s*(null|''|"")\s*[,}]/.test(after));
 }
 
 /** A model's own integers are read exactly, and a workflow's are the owner's. A script's or a caller's may have been rounded. */

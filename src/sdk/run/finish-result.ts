@@ -1,7 +1,10 @@
 import { isToolError, ToolError } from '../errors.js';
 import { parseExactJson } from '../json.js';
 import type { CallResult } from '../state/events.js';
+import { toDataUrl } from '../tools/binary-data.js';
+import { kindOf } from '../tools/instances.js';
 import type { RegisteredTool } from '../tools/registry.js';
+import { maxResultCharacters } from '../tools/to-json.js';
 import { readResult } from './read-result.js';
 
 /** A request that a gateway stopped waiting for. It may still be running. */
@@ -15,14 +18,13 @@ export async function finishResult(tool: RegisteredTool, returned: unknown): Pro
 /** How far into a result unfinished work is looked for: enough for `{ orders: [{ reply }] }`. */
 const maxDepth = 3;
 
-const kindOf = (value: unknown): string => Object.prototype.toString.call(value).slice(8, -1);
-const unfinishedKinds = /^(Promise|Response|(Async)?Generator|ReadableStream)$/;
+const unfinishedKinds = /^(Promise|Response|(Async)?Generator|ReadableStream|Blob|File)$/;
 
 function holdsWork(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || !value) return false;
-  const isPlain = Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype;
-  if (!isPlain) return unfinishedKinds.test(kindOf(value));
   try {
+    const isPlain = Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype;
+    if (!isPlain) return unfinishedKinds.test(kindOf(value));
     return depth < maxDepth && Object.values(value).some((part) => holdsWork(part, depth + 1));
   } catch {
     // A getter that throws is reported when the result is copied.
@@ -39,6 +41,7 @@ async function finish(value: unknown, depth: number): Promise<unknown> {
   if (kind === 'Promise') return finish(await value, depth);
   if (kind === 'Response') return readResponse(value as Response);
   if (kind === 'ReadableStream') return readResponse(new Response(value as ReadableStream));
+  if (kind === 'Blob' || kind === 'File') return readBlob(value as File);
   if (kind.endsWith('Generator')) return finish(await lastOf(value as AsyncGenerator), depth);
 
   const entries = Object.entries(value as object);
@@ -60,6 +63,16 @@ async function lastOf(generator: AsyncGenerator): Promise<unknown> {
   }
 }
 
+const isText = (type: string): boolean => /^text\/|json|\bxml/.test(type);
+
+/** A file that would not fit in a result is only described. */
+async function readBlob(blob: Blob & { name?: string }): Promise<object> {
+  const { name, type, size: bytes } = blob;
+  if (bytes > maxResultCharacters / 2) return { name, type, bytes };
+  if (isText(type)) return { name, type, bytes, text: await blob.text() };
+  return { name, type, bytes, url: toDataUrl(new Uint8Array(await blob.arrayBuffer()), type) };
+}
+
 /** A good response gives its body. A 4xx status means that nothing happened, and any other fault that it may have. */
 async function readResponse(response: Response): Promise<unknown> {
   const { status, ok, redirected, headers, url } = response;
@@ -68,7 +81,7 @@ async function readResponse(response: Response): Promise<unknown> {
   if (!status) throw new Error('The response is opaque, so its status cannot be read.');
   if (ok && redirected && isPage)
     throw new Error(`The request was sent on to the page ${new URL(url).pathname}, which may be a sign-in.`);
-  if (ok && type && !/^text\/|json|xml/.test(type)) return { type, bytes: (await response.blob()).size };
+  if (ok && type && !isText(type)) return readBlob(await response.blob());
   const text = await response.text().catch((error) => (ok ? Promise.reject(error) : ''));
   const data = /json/.test(type) || /^\s*[[{]/.test(text) ? parseExactJson(text) : undefined;
   if (ok) return data === undefined ? text || null : data;

@@ -2,10 +2,10 @@ import { type Fault, messageOf } from '../errors.js';
 import type { Json } from '../json.js';
 import type { CallResult } from '../state/events.js';
 import type { CompiledSchema } from '../tools/compile-schema.js';
-import { describeIssues, type Issue } from '../tools/json-schema.js';
+import { describeIssues } from '../tools/json-schema.js';
 import { digitsForNumbers } from '../tools/long-integers.js';
 import type { RegisteredTool } from '../tools/registry.js';
-import { valueAt } from '../tools/schema-parts.js';
+import { setAt, valueAt } from '../tools/schema-parts.js';
 import { maxResultCharacters, toJsonInSlices } from '../tools/to-json.js';
 
 /**
@@ -16,7 +16,16 @@ export async function readResult(
   { name, effect, output }: RegisteredTool,
   returned: unknown,
 ): Promise<CallResult> {
-  const { value, problem, tooLarge } = await toJsonInSlices(returned);
+  const copy = await toJsonInSlices(returned);
+  const { value: checked, issues } =
+    output && !copy.tooLarge
+      ? await check(output, copy.value, returned).catch((error) => ({
+          value: undefined,
+          issues: [{ path: [], message: messageOf(error) }],
+        }))
+      : { value: undefined, issues: [] };
+  const { value, problem, tooLarge } =
+    output?.transforms && !copy.tooLarge && !issues.length ? await toJsonInSlices(checked) : copy;
   const unusable = (fault: Fault): CallResult =>
     effect === 'read'
       ? { status: 'failed', error: fault }
@@ -28,9 +37,6 @@ export async function readResult(
       message: `${name} returned over ${maxResultCharacters} characters.`,
     });
   }
-  const issues = output
-    ? await findIssues(output, value).catch((error) => [{ path: [], message: messageOf(error) }])
-    : [];
   if (issues.length) {
     const message = `The result of ${name} does not fit its outputSchema: ${describeIssues(issues)}.`;
     return unusable({ code: 'invalid_result', message });
@@ -44,19 +50,18 @@ export async function readResult(
 }
 
 /** A long integer that is kept as its digits still counts as the number that it was sent as. */
-async function findIssues(schema: CompiledSchema, result: Json): Promise<Issue[]> {
-  const { issues } = await schema.check(result);
+async function check(
+  schema: CompiledSchema,
+  result: Json,
+  returned: unknown,
+): ReturnType<CompiledSchema['check']> {
+  const checked = await schema.check(result, returned);
   const paths =
-    issues.length && /"-?\d{16}/.test(JSON.stringify(result))
+    checked.issues.length && !schema.transforms && /"-?\d{16}/.test(JSON.stringify(result))
       ? digitsForNumbers([result], { items: schema.json })
       : [];
-  if (!paths.length) return issues;
+  if (!paths.length) return checked;
   const copy = structuredClone([result]);
-  for (const path of paths)
-    Reflect.set(
-      valueAt(copy, path.slice(0, -1)) as object,
-      path.at(-1) as string,
-      Number(valueAt(copy, path)),
-    );
-  return (await schema.check(copy[0] as Json)).issues;
+  for (const path of paths) setAt(copy, path, Number(valueAt(copy, path)));
+  return schema.check(copy[0] as Json);
 }

@@ -1,26 +1,13 @@
-import { dereference } from '@cfworker/json-schema';
-import { isObject, type Json, type JsonObject, mapValues } from '../json.js';
+import { isObject, type Json, type JsonObject } from '../json.js';
+import { anything, merge, nothing } from './merge-schemas.js';
+import { targetOf } from './normalise-schema.js';
+import { constrains, listIn } from './schema-keywords.js';
 
-// However a schema is written, it is read as a choice between plain ones: one type each, and no `$ref` or `allOf`.
+// Code that needs to know what a value may be reads a normalised schema as a choice between plain ones, of one type each.
 
-const targets = new WeakMap<JsonObject, Json>();
-
-/** Resolves each `$ref` of a schema, whose objects are marked for it. Gives its parts by their addresses. */
-export function linkReferences(root: JsonObject): ReturnType<typeof dereference> {
-  const lookup = dereference(root, Object.create(null), new URL('https://schema.invalid/'));
-  for (const part of Object.values(lookup) as Json[]) {
-    if (isObject(part) && part.$ref) targets.set(part, lookup[String(part.__absolute_ref__)] as Json);
-  }
-  return lookup;
-}
-
-export const targetOf = (schema: JsonObject): Json | undefined => targets.get(schema);
-
-export const anything: JsonObject = {};
 /** Stands for what cannot be read. Merged into another schema, it leaves that open too. */
 const unreadable: JsonObject = { additionalProperties: true };
 const maxAlternatives = 500;
-const constrains = /^(type|enum|const|required|properties|\w+Properties|items|\w+Items)$/;
 
 const known = new WeakMap<JsonObject, JsonObject[]>();
 
@@ -36,38 +23,27 @@ export const alternativesOfAny = (schemas: (Json | undefined)[]): JsonObject[] =
   ...new Set(schemas.flatMap(alternativesOf)),
 ];
 
+const both = (a: Json, b: Json): Json => a && b && { allOf: [a, b] };
+
 function spellOut(schema: JsonObject): JsonObject[] {
-  const { type, allOf, anyOf, oneOf, dependentSchemas = schema.dependencies } = schema;
-  const own = Array.isArray(type) ? type.map((type) => ({ ...schema, type })) : [schema];
+  if (schema.$ref) return alternativesOf(targetOf(schema) ?? unreadable);
+  const { allOf, anyOf, oneOf, if: test, then = true, else: otherwise = true, ...rest } = schema;
+  const { dependentSchemas, unevaluatedProperties, $defs: _, ...own } = rest;
+  if (unevaluatedProperties) own.additionalProperties ??= true;
   const choices = [
-    schema.$ref && [targetOf(schema) ?? unreadable],
-    ...(Array.isArray(allOf) ? allOf.map((part) => [part]) : []),
+    ...listIn(allOf).map((part) => [part]),
     anyOf,
     oneOf,
-    schema.if && [{ allOf: [schema.if, schema.then ?? true] }, schema.else ?? true],
+    test !== undefined && [both(test, then), otherwise],
     dependentSchemas && [true, ...Object.values(dependentSchemas)],
   ].filter(Array.isArray);
-  const start = choices.length && !Object.keys(schema).some((key) => constrains.test(key)) ? [anything] : own;
-  return choices.map(alternativesOfAny).reduce<JsonObject[]>((all, options) => {
-    if (all.length * options.length > maxAlternatives) return [unreadable];
-    return all.flatMap((one) => options.flatMap((other) => merge(one, other)));
-  }, start);
-}
-
-export const typeNamed = (name: Json): string => (name === 'integer' ? 'number' : String(name));
-
-/** Empty if no value can fit both. */
-function merge(one: JsonObject, other: JsonObject): JsonObject[] {
-  if (one === anything || other === anything) return [one === anything ? other : one];
-  if (one.type && other.type && typeNamed(one.type) !== typeNamed(other.type)) return [];
-  const both = (a: Json | undefined, b: Json): Json =>
-    isObject(a) && isObject(b) ? { allOf: [a, b] } : isObject(a) ? a : b || (a ?? b);
-  const merged = { ...one, ...other };
-  for (const key of ['items', 'additionalProperties'])
-    if (key in other) merged[key] = both(one[key], other[key] as Json);
-  const [first, second] = [one.properties, other.properties];
-  if (isObject(first) && isObject(second))
-    merged.properties = { ...first, ...mapValues(second, (part, key) => both(first[key], part)) };
-  if (one.required && other.required) merged.required = [...new Set([one.required, other.required].flat())];
-  return [merged];
+  const typed = Array.isArray(own.type) ? own.type.map((type) => ({ ...own, type })) : [own];
+  return choices.map(alternativesOfAny).reduce(
+    (all, options) => {
+      if (all.length * options.length > maxAlternatives) return [unreadable];
+      const merged = all.flatMap((one) => options.map((other) => merge(one, other, both)));
+      return merged.filter((plain) => plain !== nothing);
+    },
+    Object.keys(own).some(constrains) ? typed : [anything],
+  );
 }

@@ -5,6 +5,7 @@ import type { Schema, Tool } from './definition.js';
 import { callable, checkValues, type Fields, flag, list, oneOf, positive, text } from './expectations.js';
 import { guardingLostResults } from './lost-results.js';
 import type { RegisteredStep, RegisteredTool } from './registry.js';
+import { typesOf } from './schema-parts.js';
 import { checkSubAgent } from './sub-agent.js';
 import type { WorkflowStep } from './workflow.js';
 
@@ -48,7 +49,8 @@ export function checkTool(definition: Tool, reserved: string[] = [], prefix = ''
   }
   const compile = (schema: Schema, side: 'input' | 'output'): CompiledSchema => {
     try {
-      return compileSchema(schema, side);
+      // A sub-agent's output is what a model writes, as arguments are.
+      return compileSchema(schema, subAgent ? 'input' : side);
     } catch (error) {
       need(false, `its ${side}Schema is invalid: ${messageOf(error)}`);
     }
@@ -102,10 +104,12 @@ export function checkTool(definition: Tool, reserved: string[] = [], prefix = ''
   });
 
   const input = compile(tool.inputSchema ?? { type: 'object' }, 'input');
-  const { json } = input;
-  const untyped =
-    json.properties || json.anyOf || json.oneOf || json.allOf || json.$ref || !Object.keys(json).length;
-  need(json.type ? json.type === 'object' : untyped, 'its inputSchema must have type "object"');
+  const types = typesOf(input.json) ?? [];
+  // `{ id: { type: 'string' } }` has no keyword, and would take anything.
+  const isUntyped =
+    !types.length &&
+    (input.json.properties || input.json.anyOf || input.json.oneOf || !Object.keys(input.json).length);
+  need(isUntyped || types.includes('object'), 'its inputSchema must have type "object"');
   const output = tool.outputSchema && compile(tool.outputSchema, 'output');
   return {
     name,

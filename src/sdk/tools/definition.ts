@@ -2,7 +2,7 @@ import type { ToolContext } from './context.js';
 import type { SubAgent } from './sub-agent.js';
 import type { Workflow } from './workflow.js';
 
-/** A JSON Schema, draft 2020-12 unless its `$schema` names draft 7 or 4. */
+/** A JSON Schema of any draft from 4 to 2020-12, or in OpenAPI's dialect. */
 export type JsonSchema = { readonly [keyword: string]: unknown };
 
 /** The part of Standard Schema (zod, ArkType and others) that tools use. */

@@ -1,8 +1,9 @@
-import { type OutputUnit, type SchemaDraft, validate } from '@cfworker/json-schema';
+import { type OutputUnit, validate } from '@cfworker/json-schema';
 import { canonicalJson, isObject, type Json, type JsonObject, keysOfPointer, mapValues } from '../json.js';
 import { inSlices } from '../waiting.js';
-import { linkReferences } from './alternatives.js';
+import { normaliseSchema, targetOf } from './normalise-schema.js';
 import { guardText, inOwnWords, regexEngine, unlessCostly } from './patterns.js';
+import { allParts, constrains } from './schema-keywords.js';
 import { visitParts } from './schema-parts.js';
 
 /** One way in which a value breaks its schema. */
@@ -59,11 +60,11 @@ interface LongList {
 }
 
 /** Under these keywords alone, a value is valid if it is so with a list emptied, and each item is. */
-const judgesPartsApart =
-  /^(type|items|properties|required|additionalProperties|title|description|default|examples|definitions|\$(schema|id|defs|comment))$/;
+const judgesPartsApart = (keyword: string): boolean =>
+  /^(type|items|properties|required|additionalProperties|\$defs)$/.test(keyword) || !constrains(keyword);
 
 function setLongListsAside(value: Json, schema: Json | undefined, path: string[], lists: LongList[]): Json {
-  if (!isObject(schema) || !Object.keys(schema).every((key) => judgesPartsApart.test(key))) return value;
+  if (!isObject(schema) || !Object.keys(schema).every(judgesPartsApart)) return value;
   const { items, additionalProperties, properties, required } = schema;
   if (isObject(value) && isObject(properties))
     return mapValues(value, (part, key) =>
@@ -91,13 +92,11 @@ function compile(source: JsonObject): {
   schema: JsonObject;
   findIssues(value: Json, part: JsonObject): Issue[];
 } {
-  const schema = structuredClone(source);
-  const lookup = linkReferences(schema);
-  assertSchema(schema, '#', lookup);
-  const parts = [...new Set(Object.values(lookup) as Json[])].filter(isObject);
+  const schema = normaliseSchema(source);
+  const parts = allParts(schema);
+  const lookup = Object.fromEntries(parts.map((part) => [part.$ref, targetOf(part)]));
   parts.forEach(guardText);
   const unique = parts.filter(({ uniqueItems }) => uniqueItems === true);
-  const draft = (/draft-0([47])/.exec(String(schema.$schema))?.[1] ?? '2020-12') as SchemaDraft;
 
   function findErrors(value: Json, part: JsonObject, stopsAtFirst: boolean, size: number): OutputUnit[] {
     let left = 10_000 + referencesPerCharacter * size;
@@ -107,7 +106,7 @@ function compile(source: JsonObject): {
         return lookup[address];
       },
     });
-    return validate(value, part, draft, counted, stopsAtFirst).errors.slice(0, mostIssues);
+    return validate(value, part, '2020-12', counted, stopsAtFirst).errors.slice(0, mostIssues);
   }
 
   function findIssues(value: Json, part: JsonObject): Issue[] {
@@ -140,40 +139,6 @@ function findRepeats(whole: Json, schema: JsonObject): Issue[] {
     if (index >= 0) issues.push({ path: [...path], message: `Item ${index} is a duplicate` });
   });
   return issues.slice(0, mostIssues);
-}
-
-const typeNames: Json[] = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
-const holdsSchemas = /^(items|prefixItems|(all|any|one)Of|not|if|then|else|contains|additional\w+)$/;
-const namesSchemas = /^(properties|patternProperties|\$defs|definitions)$/;
-const holdsNumber = /^((min|max)(imum|Length|Items|Properties)|multipleOf)$/;
-
-/** The validator takes a faulty keyword for no constraint, or throws at the first call. */
-function assertSchema(schema: Json, at: string, lookup: Record<string, unknown>): void {
-  if (typeof schema === 'boolean') return;
-  if (!isObject(schema)) throw new Error(`${at} must be a schema object, such as { "type": "string" }`);
-  for (const [keyword, value] of Object.entries(schema)) {
-    const here = `${at}/${keyword}`;
-    const need = (holds: boolean, what: string): void => {
-      if (!holds) throw new Error(`${here} must be ${what}, not ${JSON.stringify(value)}`);
-    };
-    const list = [value].flat();
-    if (keyword === 'type') {
-      const known = list.every((name) => typeNames.includes(name));
-      need(known, `one of ${typeNames.join(', ')}`);
-    } else if (/^(required|enum|(all|any|one)Of)$/.test(keyword)) need(Array.isArray(value), 'an array');
-    else if (holdsNumber.test(keyword)) need(typeof value === 'number', 'a number');
-    else if (keyword === 'pattern') RegExp(String(value), 'u');
-    else if (keyword === '$ref') need(String(schema.__absolute_ref__) in lookup, 'a part of this schema');
-    else need(keyword !== '$dynamicRef', 'a plain $ref');
-
-    if (holdsSchemas.test(keyword)) for (const item of list) assertSchema(item, here, lookup);
-    if (namesSchemas.test(keyword)) {
-      need(isObject(value), 'an object');
-      for (const [name, item] of Object.entries(value as JsonObject)) {
-        assertSchema(item, `${here}/${name}`, lookup);
-      }
-    }
-  }
 }
 
 const onlyPointsDeeper = /^(\w*[pP]roperties|\w*[iI]tems|\$ref|allOf)$/;

@@ -25,24 +25,38 @@ export function unlessCostly<Result>(check: () => Result): Result | undefined {
   }
 }
 
+const isTime = (text: string): boolean =>
+  /^([01]\d|2[0-3]):[0-5]\d(:([0-5]\d|60)(\.\d+)?)?(z|[+-]([01]\d|2[0-3])(:?[0-5]\d)?)?$/i.test(text);
+
+export const isDate = (text: string): boolean => !!format.date?.(text);
+export const isDateTime = (text: string): boolean =>
+  isDate(text.slice(0, 10)) && /^.{10}[t ]/i.test(text) && isTime(text.slice(11));
+
+/** Times are read as ISO 8601 has them and as Python and Java write them: the zone and the seconds may be left out. */
+const ownFormats = new Map<unknown, (text: string) => boolean>([
+  ['url', isUrl],
+  ['time', isTime],
+  ['date-time', isDateTime],
+  [
+    'duration',
+    (text) => /^-?P(?!$)(\d+Y)?(\d+M)?(\d+W)?(\d+D)?(T(?!$)(\d+H)?(\d+M)?(\d+(\.\d+)?S)?)?$/.test(text),
+  ],
+]);
+
 /** Moves the `pattern` and `format` of a schema that only the validator sees to a format of ours. */
 export function guardText(schema: JsonObject): void {
   const { format: name } = schema;
-  const pattern = isPattern(schema.pattern) ? schema.pattern : undefined;
-  if (pattern === undefined && name !== 'url') return;
+  const pattern = schema.pattern as string | undefined;
+  const own = ownFormats.get(name);
+  if (pattern === undefined && !own) return;
   const isKnown = typeof name === 'string' && Object.hasOwn(format, name);
   const words = [isKnown && `format "${name}"`, pattern !== undefined && `pattern /${pattern}/`];
   const key = prefix + words.filter(Boolean).join(' and ');
-  const hasFormat = name === 'url' ? isUrl : isKnown ? format[name] : undefined;
+  const hasFormat = own ?? (isKnown ? format[name] : undefined);
   const matches = pattern === undefined ? undefined : matcherOf(pattern);
   format[key] ??= (text) => hasFormat?.(text) !== false && matches?.(text) !== false;
   delete schema.pattern;
   schema.format = key;
-}
-
-/** The validator also lists objects that are no schemas, such as an `example`. */
-function isPattern(source: unknown): source is string {
-  return typeof source === 'string' && !!format.regex?.(source);
 }
 
 /** The validator's words for a format of ours, as those for what it stands for. */

@@ -1,5 +1,6 @@
 import {
   isObject,
+  isSameJson,
   isUnsafeInteger,
   type Json,
   type JsonObject,
@@ -10,37 +11,63 @@ import {
 } from '../json.js';
 import { alternativesOf } from './alternatives.js';
 import { type DefaultKind, defaultOf } from './defaults.js';
-import { alternativesAt, fieldOf, fitting, saysNothing, typeOf, typesAmong } from './schema-parts.js';
+import { listIn, pick, typeOf } from './schema-keywords.js';
+import { alternativesAt, fieldOf, fitting, saysNothing, typesAmong } from './schema-parts.js';
 
 export const maxArgumentDepth = 64;
 
 /**
- * Makes the changes to a model's arguments that have one right answer: fills in defaults, and reads a
- * value that came as a string where no string is allowed. The result is what gets validated, approved and run.
- * A default that varies, such as a new id, is filled in only with `all`, and the result must then be stored.
+ * Makes the changes to a model's arguments that have one right answer: leaves out a blank that an optional argument
+ * cannot take, fills in defaults, and reads a value that came as a string where no string is allowed. The result is
+ * what gets validated, approved and run. A default that varies, such as a new id, is filled in only with `all`, and
+ * the result must then be stored. `onBlank` is told of each argument that is left out, and of what is left beside it.
  */
-export function prepareArguments(args: Json, schema: Json | undefined, kind: DefaultKind = 'constant'): Json {
+export function prepareArguments(
+  args: Json,
+  schema: Json | undefined,
+  kind: DefaultKind = 'constant',
+  onBlank?: (path: string[], left: JsonObject) => void,
+): Json {
   /** `filling` has the schemas whose defaults `value` is inside, since a recursive one would never end. */
-  function prepare(given: Json, alternatives: JsonObject[], filling: Json[]): Json {
+  function prepare(given: Json, alternatives: JsonObject[], path: string[], filling: Json[]): Json {
     if (saysNothing(alternatives)) return given;
     const value = typeof given === 'string' ? readText(given, typesAmong(alternatives)) : given;
     if (typeof value !== 'object' || !value) return value;
     const fits = fitting(alternatives, value);
     const prepareAt = (item: Json, key: string | number, inside = filling): Json =>
-      prepare(item, alternativesAt(fits, key), inside);
+      prepare(item, alternativesAt(fits, key), [...path, String(key)], inside);
     if (Array.isArray(value)) return value.map((item, index) => prepareAt(item, index));
 
-    const [first, ...others] = fits.filter((plain) => Object.keys(value).every((key) => fieldOf(plain, key)));
+    const blanks = Object.keys(value).filter((key) => isRefusedBlank(value[key] as Json, key, fits));
+    const kept = blanks.length ? pick(value, (key) => !blanks.includes(key)) : value;
+    if (!filling.length) for (const key of blanks) onBlank?.([...path, key], kept);
+    const [first, ...others] = fitting(fits, kept).filter((plain) =>
+      Object.keys(kept).every((key) => fieldOf(plain, key)),
+    );
     const defaults = Object.entries(first?.properties ?? {}).flatMap(([key, property]) => {
-      const isOwed = !Object.hasOwn(value, key) && !filling.includes(property);
-      const agrees = (other: JsonObject): boolean => fieldOf(other, key) === property;
+      const isOwed = !Object.hasOwn(kept, key) && !filling.includes(property);
+      const agrees = (other: JsonObject): boolean => isSameJson(fieldOf(other, key), property);
       const filled = isOwed && others.every(agrees) ? defaultOf(property, kind) : undefined;
-      // A default of null is a common way to write "none" on a property that may not be null.
       return filled == null ? [] : [[key, prepareAt(filled, key, [...filling, property])]];
     });
-    return { ...mapValues(value, (item, key) => prepareAt(item, key)), ...Object.fromEntries(defaults) };
+    return { ...mapValues(kept, (item, key) => prepareAt(item, key)), ...Object.fromEntries(defaults) };
   }
-  return isObject(schema) ? prepare(args, alternativesOf(schema), []) : args;
+  return isObject(schema) ? prepare(args, alternativesOf(schema), [], []) : args;
+}
+
+/** Many models fill in every argument, and write null or "" in those that they mean to leave out. */
+function isRefusedBlank(value: Json, key: string, fits: JsonObject[]): boolean {
+  if (value !== null && value !== '') return false;
+  const listing = fits.filter(({ properties }) => Object.hasOwn(Object(properties), key));
+  if (listing.every(({ required }) => listIn(required).includes(key))) return false;
+  const meansSomething = ({ type, enum: values = [''], minLength, pattern = '' }: JsonObject): boolean => {
+    if (!type || value === null) return !type || type === 'null';
+    if (type === 'string')
+      return !minLength && listIn(values).includes('') && RegExp(String(pattern), 'u').test('');
+    // In place of a figure or a flag, it may as well be meant as 0 or false.
+    return /^(integer|number|boolean)$/.test(String(type));
+  };
+  return !alternativesAt(listing, key).some(meansSomething);
 }
 
 function readText(text: string, types: string[] | undefined): Json {

@@ -1,21 +1,14 @@
 import { isObject, type Json, type JsonObject } from '../json.js';
-import { alternativesOf, alternativesOfAny, anything, typeNamed } from './alternatives.js';
+import { alternativesOf, alternativesOfAny } from './alternatives.js';
+import { anything, itemOf } from './merge-schemas.js';
+import { typeNamed, typeOf } from './schema-keywords.js';
 
 // These say what a schema allows. Where they cannot be sure, they answer "anything".
 
-export function typeOf(value: Json): string {
-  return value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value;
-}
-
-const valuesOf = (plain: JsonObject): Json[] | undefined =>
-  'const' in plain ? [plain.const as Json] : Array.isArray(plain.enum) ? plain.enum : undefined;
-
 /** The types that some alternatives allow, with `integer` as `number`; `undefined` for any. */
 export function typesAmong(alternatives: JsonObject[]): string[] | undefined {
-  const types = alternatives.flatMap((plain) =>
-    plain.type ? typeNamed(plain.type) : valuesOf(plain)?.map(typeOf),
-  );
-  return types.includes(undefined) ? undefined : [...new Set(types as string[])];
+  const types = alternatives.map(({ type }) => type && typeNamed(type));
+  return types.every(Boolean) ? [...new Set(types as string[])] : undefined;
 }
 
 export const typesOf = (schema: Json | undefined): string[] | undefined => typesAmong(alternativesOf(schema));
@@ -33,20 +26,15 @@ export const listedKeys = ({ properties, required }: JsonObject): string[] => [
 export const leavesOut = (plain: JsonObject, key: string): boolean =>
   !lists(plain, key) &&
   (!!plain.properties || plain.additionalProperties === false) &&
-  !(plain.additionalProperties || plain.unevaluatedProperties || plain.patternProperties);
+  !(plain.additionalProperties || plain.patternProperties);
 
 /** The schema of a field under a plain schema. One that lists `properties` is taken to list them all. */
 export function fieldOf(plain: JsonObject, key: string): Json {
-  const { properties = {}, patternProperties, additionalProperties, unevaluatedProperties } = plain;
+  const { properties = {}, patternProperties, additionalProperties } = plain;
   if (isObject(properties) && Object.hasOwn(properties, key)) return properties[key] as Json;
   if (leavesOut(plain, key)) return additionalProperties !== false && !Object.keys(properties ?? {}).length;
   const matching = Object.entries(patternProperties ?? {}).find(([source]) => RegExp(source, 'u').test(key));
-  return matching?.[1] ?? (additionalProperties || unevaluatedProperties || true);
-}
-
-function itemOf({ prefixItems, items = true, additionalItems = true }: JsonObject, index: number): Json {
-  if (Array.isArray(items)) return items[index] ?? additionalItems;
-  return (Array.isArray(prefixItems) ? prefixItems[index] : undefined) ?? items;
+  return matching?.[1] ?? (additionalProperties || true);
 }
 
 /** With no value at hand, the schema of one field or of any item: `false` if there can be none, and `true` for anything. */
@@ -55,7 +43,7 @@ export function partOf(schema: Json | undefined, key: string | number): Json {
     const { type, items = true, prefixItems } = plain;
     if (type !== 'array') return (!type || type === 'object') && fieldOf(plain, String(key));
     if (key === 'length') return { type: 'integer' };
-    return /^-?\d+$/.test(String(key)) && (prefixItems || Array.isArray(items) ? true : items);
+    return /^-?\d+$/.test(String(key)) && (prefixItems ? true : items);
   });
   const anyOf = [...new Set(parts.filter(Boolean))];
   return anyOf.length > 1 ? { anyOf } : (anyOf[0] ?? false);
@@ -72,7 +60,8 @@ export function fitting(alternatives: JsonObject[], value: Json): JsonObject[] {
     item === null ||
     alternativesOf(schema).some(
       (plain) =>
-        isOfType(plain, item) && (typeof item === 'object' || (valuesOf(plain)?.includes(item) ?? true)),
+        isOfType(plain, item) &&
+        (typeof item === 'object' || ((plain.enum as Json[])?.includes(item) ?? true)),
     );
   const has = (key: string): boolean => Object.hasOwn(value, key);
   const fits = ofType.filter(
@@ -119,3 +108,6 @@ export function visitParts(
 
 export const valueAt = (whole: unknown, path: string[]): unknown =>
   path.reduce((value, key) => Object(value)[key], whole);
+
+export const setAt = (whole: unknown, path: string[], value: unknown): boolean =>
+  Reflect.set(Object(valueAt(whole, path.slice(0, -1))), path.at(-1) as string, value);

@@ -1,5 +1,7 @@
 import { isObject, type Json, type JsonObject } from '../json.js';
-import { alternativesOf, targetOf } from './alternatives.js';
+import { alternativesOf } from './alternatives.js';
+import { targetOf } from './normalise-schema.js';
+import { listIn } from './schema-keywords.js';
 
 const maxDepth = 5;
 /** Definitions that refer to each other could otherwise be written out millions of times. */
@@ -8,41 +10,49 @@ const maxReferences = 40;
 /** Stands between an object's schema and its text, so that a name can take the text's place. */
 export type Abbreviate = (schema: JsonObject, key: string, write: () => string) => string;
 
-/** A schema as a TypeScript type, in few tokens: `{orders:{id:string,note?:string}[]}`. */
+/** A normalised schema as a TypeScript type, in few tokens: `{orders:{id:string,note?:string}[]}`. */
 export function shapeOfSchema(
   root: Json | undefined,
   abbreviate: Abbreviate = (_schema, _key, write) => write(),
 ): string {
-  const open = new Set<Json>();
+  const open = new Set<Json | undefined>();
   let references = 0;
   function shapeOf(schema: Json | undefined, key: string, depth: number): string {
     if (!isObject(schema) || depth > maxDepth) return 'any';
-    if (!schema.$ref && !schema.allOf) return plainShapeOf(schema, key, depth);
-    const target = targetOf(schema) ?? schema;
-    if (open.has(target)) return 'any';
+    const target = targetOf(schema);
     const alternatives = alternativesOf(schema);
-    references += alternatives.length;
-    if (references > maxReferences) return 'any';
-    open.add(target);
-    const shapes = alternatives.map((plain) => plainShapeOf({ ...plain, anyOf: null }, key, depth));
+    // An object is written out again for each of its conditions.
+    const isRepeated =
+      !!target ||
+      (!!schema.properties && alternatives.length > listIn(schema.type).length + Number(!schema.type));
+    if (isRepeated) references += alternatives.length;
+    if (isRepeated && (references > maxReferences || open.has(target)))
+      return plainShapeOf(schema, key, depth);
+    if (target) open.add(target);
+    const shapes = alternatives.map((plain) => plainShapeOf(plain, key, depth));
     open.delete(target);
     return [...new Set(shapes)].join('|') || 'any';
   }
   function plainShapeOf(schema: JsonObject, key: string, depth: number): string {
-    const inner = (part: Json, name = key): string => shapeOf(part, name, depth + 1);
-    const { properties, additionalProperties: values, required, items, type, anyOf = schema.oneOf } = schema;
-    const choices = schema.const === undefined ? schema.enum : [schema.const];
-    if (Array.isArray(choices)) return choices.map((value) => JSON.stringify(value)).join('|');
-    if (Array.isArray(anyOf)) return anyOf.map((option) => inner(option)).join('|');
-    if (items) {
+    const inner = (part: Json | undefined, name = key): string => shapeOf(part, name, depth + 1);
+    const { properties, additionalProperties: values, required, items, prefixItems, maxItems } = schema;
+    const [type = properties ? 'object' : items ? 'array' : 'any'] = listIn(schema.type);
+    if (schema.enum)
+      return listIn(schema.enum)
+        .map((value) => JSON.stringify(value))
+        .join('|');
+    if (type === 'array') {
       const item = inner(items);
-      return item.replace(/\{.*\}/s, '').includes('|') || item.includes('}|') ? `(${item})[]` : `${item}[]`;
+      const list =
+        item.replace(/\{.*\}/s, '').includes('|') || item.includes('}|') ? `(${item})[]` : `${item}[]`;
+      const first = listIn(prefixItems).map((part) => inner(part));
+      return first.length ? `[${first}${Number(maxItems) <= first.length ? '' : `,...${list}`}]` : list;
     }
-    if (!isObject(properties))
-      return isObject(values) ? `Record<string,${inner(values)}>` : [type ?? 'any'].flat().join('|');
+    if (type !== 'object') return String(type);
+    if (!isObject(properties)) return isObject(values) ? `Record<string,${inner(values)}>` : type;
     return abbreviate(schema, key, () => {
       const fields = Object.entries(properties).map(([name, property]) => {
-        const mark = Array.isArray(required) && !required.includes(name) ? '?' : '';
+        const mark = listIn(required).includes(name) ? '' : '?';
         const note = isObject(property) && property.description ? ` (${property.description})` : '';
         return `${name}${mark}:${inner(property, name)}${note}`;
       });

@@ -1,6 +1,7 @@
 import { messageOf } from '../errors.js';
 import type { Json, JsonObject } from '../json.js';
 import { inSlices } from '../waiting.js';
+import { fieldNames, isCollection, isDerived, isOfPage, kindOf, plainer } from './instances.js';
 
 export const maxResultCharacters = 5_000_000;
 export const tooLargeToKeep = '[too large to keep]';
@@ -56,7 +57,9 @@ function* convert(root: unknown): Generator<void, Converted> {
   function begin(read: () => unknown): Json | undefined {
     try {
       const raw = read() as { toJSON?: unknown } | undefined;
-      const value: unknown = typeof raw?.toJSON === 'function' ? raw.toJSON() : raw;
+      const own: unknown = typeof raw?.toJSON === 'function' ? raw.toJSON() : raw;
+      const isPlain = typeof own !== 'object' || !own || Array.isArray(own) || own.constructor === Object;
+      const value = isPlain ? own : plainer(own, room);
       room -= 1 + lengthOf(value);
       if (value == null || typeof value === 'string' || typeof value === 'boolean') return value;
       if (typeof value === 'number' && Number.isFinite(value)) return value + 0;
@@ -65,21 +68,23 @@ function* convert(root: unknown): Generator<void, Converted> {
       if (typeof value !== 'object') return placeholder(`a ${typeof value}`);
       if (ancestors.some(({ source }) => source === value)) return placeholder('a circular reference');
       if (ancestors.length >= maxDepth) return placeholder('nested too deeply');
-      if (value instanceof Error) return placeholder(`an Error (${messageOf(value)})`);
-      const isList = Array.isArray(value) || value instanceof Set || value instanceof Map;
-      const kind = Object.prototype.toString.call(value).slice(8, -1);
-      if (!isList && kind !== 'Object') return placeholder(`an instance of ${kind}`);
-      return open(value, isList);
+      const kind = isPlain ? '' : `an instance of ${value.constructor?.name || kindOf(value)}`;
+      if (kind && isOfPage(value)) return placeholder(kind);
+      if (isCollection(value)) return open(value);
+      const names = fieldNames(value);
+      if (names.length || !kind || !Object.getPrototypeOf(value)) return open(value, names);
+      // All that it holds is private.
+      return value.toString === Object.prototype.toString ? placeholder(kind) : begin(() => String(value));
     } catch (error) {
       return placeholder(`unreadable (${messageOf(error)})`);
     }
   }
 
   /** A list's items are taken now, so that a page that sorts it between slices loses and doubles none. */
-  function open(source: object, isList: boolean): Json {
-    const items: unknown[] = isList ? [] : Object.keys(source);
-    if (isList) for (const item of source as unknown[]) if (items.push(item) > room / 2) break;
-    const copy = isList ? [] : {};
+  function open(source: object, names?: string[]): Json {
+    const items: unknown[] = names ?? [];
+    if (!names) for (const item of source as unknown[]) if (items.push(item) > room / 2) break;
+    const copy = names ? {} : [];
     ancestors.push({ source, items: items.values(), key: -1, copy });
     return copy;
   }
@@ -98,7 +103,10 @@ function* convert(root: unknown): Generator<void, Converted> {
       const key = next.value as string;
       container.key = key;
       room -= 1 + lengthOf(key);
-      const field = begin(() => Reflect.get(source, key));
+      const field = begin(() => {
+        const read = Reflect.get(source, key);
+        return isDerived(source, key, read, ancestors) ? undefined : read;
+      });
       if (field !== undefined) setField(copy, key, field);
     }
   }

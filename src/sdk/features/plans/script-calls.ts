@@ -7,8 +7,10 @@ import type { Call, Step } from '../../state/call.js';
 import type { Thread } from '../../state/conversation.js';
 import type { NewCall } from '../../state/events.js';
 import { isSettled } from '../../state/schedule.js';
+import { withoutBinary } from '../../tools/binary-data.js';
 import { compileJsonSchema, describeIssues } from '../../tools/json-schema.js';
 import { hasLostResult, lostResultMessage } from '../../tools/lost-results.js';
+import { normaliseSchema } from '../../tools/normalise-schema.js';
 import { answerInParts } from './ask-model.js';
 import { askModel, builtInSchemas, fieldsOf, namedArguments, nameOf } from './built-ins.js';
 import { checkTask } from './read-steps.js';
@@ -47,9 +49,13 @@ export class ScriptCalls {
     this.#checkBuiltIn(nameOf(step), named);
     if (nameOf(step) !== askModel) return this.#outcome(step, { kind: 'question', path, args: named });
     const { task, ...rest } = named;
-    const fields = fieldsOf(named.schema);
-    return answerInParts({ instruction: task as Json, ...rest }, Number(script?.partTokens), (part, suffix) =>
-      this.#outcome(step, { kind: 'task', path: path + suffix, args: part }, fields),
+    if (rest.schema) rest.schema = normaliseSchema(rest.schema as JsonObject);
+    if (rest.data) rest.data = withoutBinary(rest.data);
+    const fields = fieldsOf(rest.schema);
+    return answerInParts(
+      { instruction: withoutBinary(task as Json), ...rest },
+      Number(script?.partTokens),
+      (part, suffix) => this.#outcome(step, { kind: 'task', path: path + suffix, args: part }, fields),
     );
   }
 

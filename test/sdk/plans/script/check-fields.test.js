@@ -74,7 +74,7 @@ test('a message gives the line and the real shape', () => {
     {
       code: 'unknown_field',
       line: 2,
-      message: '`o` has no field `amount`. Its shape is {id:string,total:number,lines:{sku:string}[]}.',
+      message: '`o` has no field `amount`. Its shape is {id?:string,total?:number,lines?:{sku?:string}[]}.',
     },
   ]);
 });

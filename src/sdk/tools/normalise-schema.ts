@@ -1,0 +1,138 @@
+import { canonicalText, isObject, type Json, type JsonObject } from '../json.js';
+import { anything, nothing } from './merge-schemas.js';
+import { appliesInPlace, restates, schemaReader } from './read-schema.js';
+import { allParts, listIn, mapParts, pick, typeNamed } from './schema-keywords.js';
+
+const targets = new WeakMap<JsonObject, JsonObject>();
+
+/** What a `$ref` in a schema from `normaliseSchema` refers to. */
+export const targetOf = (schema: JsonObject): JsonObject | undefined => targets.get(schema);
+
+/** In characters. A schema that would be longer than this and than twice its source keeps its shared parts in `$defs`. */
+const longestInline = 10_000;
+const shortestShared = 100;
+
+/**
+ * A JSON Schema in the one form that the rest of the SDK and the model read. It allows just what the source does.
+ *
+ * - It is draft 2020-12, with `enum` for `const`, and with patterns that JavaScript can run.
+ * - `$ref` is left only for a part that holds itself, or is too often repeated, and has no constraint beside it.
+ * - `allOf` is left only for what cannot be merged, and `oneOf` only where its sides may overlap.
+ * - Null is one of a part's types, or else the last side of its `anyOf`.
+ *
+ * Throws if the source is faulty.
+ */
+export function normaliseSchema(written: JsonObject): JsonObject {
+  // zod bounds every integer by the safe range, which would only cost the model tokens.
+  const isNoise = (key: string, value: unknown): boolean =>
+    /^(min|max)imum$/.test(key) && Math.abs(Number(value)) === Number.MAX_SAFE_INTEGER;
+  const text = JSON.stringify(written, (key, value) => (isNoise(key, value) ? undefined : value));
+  const source: JsonObject = JSON.parse(text);
+  const read = schemaReader(source, 1000 + text.length);
+  const top = read(source);
+
+  const sizes = new Map<JsonObject, number | undefined>();
+  const repeated = new Set<JsonObject>();
+  const named = new Set<JsonObject>();
+  /** The length of a part when it is written out in full. */
+  function measure(core: JsonObject): number {
+    if (sizes.has(core)) {
+      (sizes.get(core) === undefined ? named : repeated).add(core);
+      return named.has(core) ? 0 : Number(sizes.get(core));
+    }
+    sizes.set(core, undefined);
+    let size = 0;
+    const level = mapParts(core, (part) => {
+      size += measure(read(part).core);
+      return read(part).notes;
+    });
+    size += JSON.stringify(level).length;
+    sizes.set(core, size);
+    return size;
+  }
+  if (measure(top.core) > Math.max(longestInline, 2 * text.length))
+    for (const core of repeated) if (Number(sizes.get(core)) > shortestShared) named.add(core);
+
+  const addresses = new Map<JsonObject, string>(top.orNull ? [] : [[top.core, '#']]);
+  const tellsItemsApart = text.includes('"unevaluatedItems"');
+  const writeCore = (core: JsonObject): JsonObject => tidied(mapParts(core, write), tellsItemsApart);
+  function write(part: Json, keyword: string, name?: string): Json {
+    const { core, notes, orNull } = read(part);
+    if (core === nothing && !orNull) return false;
+    if (core === anything && /^(additional|unevaluated)/.test(keyword) && !notes.description) return true;
+    if (named.has(core) && !addresses.has(core)) addresses.set(core, `#/$defs/type${addresses.size}`);
+    const body = named.has(core) ? { $ref: addresses.get(core) as string } : writeCore(core);
+    const told = pick(notes, (key) => key !== 'title' || !restates(notes.title, name));
+    return inOrder({ ...(orNull ? withNull(body, core) : body), ...told });
+  }
+
+  const { title: _, ...notes } = top.notes;
+  const body = top.orNull ? (write(source, '') as JsonObject) : { ...writeCore(top.core), ...notes };
+  const $defs: JsonObject = {};
+  for (const [core, address] of addresses)
+    if (address !== '#') $defs[address.slice('#/$defs/'.length)] = inOrder(writeCore(core));
+  return linked(inOrder({ ...body, ...(Object.keys($defs).length && { $defs }) }));
+}
+
+function linked(root: JsonObject): JsonObject {
+  for (const part of allParts(root))
+    if (part.$ref) targets.set(part, Object(root.$defs)[String(part.$ref).split('/')[2] as string] ?? root);
+  return root;
+}
+
+function withNull(body: JsonObject, core: JsonObject): JsonObject {
+  const onlyNull = { type: 'null' };
+  const keywords = Object.keys(body);
+  if (core === nothing) return onlyNull;
+  if (!body.type || keywords.some((keyword) => appliesInPlace.test(keyword)))
+    return { anyOf: [...(String(keywords) === 'anyOf' ? listIn(body.anyOf) : [inOrder(body)]), onlyNull] };
+  return {
+    ...body,
+    type: [...listIn(body.type), 'null'],
+    ...(body.enum && { enum: [...listIn(body.enum), null] }),
+  };
+}
+
+/** Takes one of the ways to say the same thing, which is the one that most providers accept. */
+function tidied(written: JsonObject, tellsItemsApart: boolean): JsonObject {
+  const { required, oneOf, propertyNames, ...schema } = written;
+  const names = new Set(listIn(required));
+  const listed = Object.keys(schema.properties ?? {}).filter((name) => names.has(name));
+  if (names.size) schema.required = [...new Set([...listed, ...names])];
+  if (oneOf) schema[!schema.anyOf && excludeEachOther(listIn(oneOf)) ? 'anyOf' : 'oneOf'] = oneOf;
+  if (propertyNames !== undefined && canonicalText(propertyNames) !== '{"type":"string"}')
+    schema.propertyNames = propertyNames;
+  if (listIn(schema.type).includes('array') && !tellsItemsApart) {
+    const { length } = listIn(schema.prefixItems);
+    if (schema.items === false) schema.maxItems = Math.min(length, Number(schema.maxItems ?? length));
+    schema.items ||= {};
+  }
+  return schema;
+}
+
+/** Whether no value can fit two sides, going by their types, their values, or a field that tags them. */
+function excludeEachOther(sides: Json[]): boolean {
+  const differIn = (marksOf: (side: JsonObject) => Json | undefined): boolean => {
+    const marks = sides.map((side) => listIn(isObject(side) ? marksOf(side) : undefined).map(canonicalText));
+    return marks.every(({ length }) => length) && new Set(marks.flat()).size === marks.flat().length;
+  };
+  const tagOf = (name: Json) => (side: JsonObject) =>
+    side.type === 'object' && listIn(side.required).includes(name)
+      ? Object(side.properties)[String(name)]?.enum
+      : undefined;
+  return (
+    differIn(({ type }) => listIn(type).map(typeNamed)) ||
+    differIn((side) => side.enum) ||
+    listIn(Object(sides[0]).required).map(tagOf).some(differIn)
+  );
+}
+
+const leading = ['type', 'description', 'enum', 'properties', 'required'];
+
+function inOrder(schema: JsonObject): JsonObject {
+  const keywords = new Set([
+    ...leading.filter((keyword) => keyword in schema),
+    ...Object.keys(schema).sort(),
+  ]);
+  return Object.fromEntries([...keywords].map((keyword) => [keyword, schema[keyword] as Json]));
+}

@@ -1,0 +1,114 @@
+import { isObject, type Json, type JsonObject, keysOfPointer } from '../json.js';
+import { toJavaScriptPattern } from './foreign-patterns.js';
+import { mapParts, namesSchemas, pick } from './schema-keywords.js';
+
+/** A JSON Schema as its author wrote it, in any draft or in OpenAPI's dialect. Throws where it is faulty. */
+export class SourceSchema {
+  /** For each part, the address that its references start from, and its place for a message. */
+  readonly #places = new Map<JsonObject, { base: string; at: string }>();
+  readonly #byAddress = new Map<string, JsonObject>();
+  readonly #draft: string | undefined;
+
+  constructor(root: JsonObject) {
+    this.#draft = /draft-0([467])/.exec(String(root.$schema))?.[1];
+    const base = 'https://schema.invalid/';
+    this.#byAddress.set(base, root);
+    this.#index(root, base, '#');
+  }
+
+  /** Up to draft 7, a `$ref` hides the constraints beside it. */
+  hidesSiblings = (schema: JsonObject): boolean => !!this.#draft && '$ref' in schema;
+
+  /** What a part refers to, if it does. */
+  targetOf(schema: JsonObject): Json | undefined {
+    const reference = schema.$ref ?? schema.$recursiveRef;
+    const place = this.#places.get(schema);
+    if (reference === undefined || !place) return undefined;
+    const { href, hash } = new URL(String(reference), place.base);
+    const [base = ''] = href.split('#');
+    const target = /^#[^/]/.test(hash)
+      ? this.#byAddress.get(href)
+      : keysOfPointer(decodeURIComponent(hash)).reduce<Json | undefined>(
+          (part, key) => (Object.hasOwn(Object(part), key) ? Object(part)[key] : undefined),
+          this.#byAddress.get(base),
+        );
+    if (target === undefined)
+      throw new Error(`${place.at}/$ref must be a part of this schema, not ${JSON.stringify(reference)}`);
+    // It may lie under a keyword that JSON Schema does not have, such as OpenAPI's `components`.
+    this.#index(target, base, String(reference));
+    return target;
+  }
+
+  #index(schema: Json, outer: string, at: string): null {
+    if (typeof schema === 'boolean') return null;
+    if (!isObject(schema)) throw new Error(`${at} must be a schema object, such as { "type": "string" }`);
+    if (this.#places.has(schema)) return null;
+    assertKeywords(schema, at);
+    const id = schema.$id ?? (this.#draft === '4' ? schema.id : undefined);
+    const address = typeof id === 'string' && !this.hidesSiblings(schema) && new URL(id, outer).href;
+    const [base = outer] = address ? address.split('#') : [];
+    if (address) this.#byAddress.set(address.replace(/#$/, ''), schema);
+    for (const anchor of [schema.$anchor, schema.$dynamicAnchor])
+      if (anchor) this.#byAddress.set(`${base}#${anchor}`, schema);
+    this.#places.set(schema, { base, at });
+    mapParts(schema, (part, keyword, name) =>
+      this.#index(part, base, `${at}/${keyword}${name ? `/${name}` : ''}`),
+    );
+    return null;
+  }
+}
+
+const typeNames: Json[] = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
+
+/** The validator takes a faulty keyword for no constraint, or throws at the first call. */
+function assertKeywords(schema: JsonObject, at: string): void {
+  for (const [keyword, value] of Object.entries(schema)) {
+    const need = (holds: boolean, what: string): void => {
+      if (!holds) throw new Error(`${at}/${keyword} must be ${what}, not ${JSON.stringify(value)}`);
+    };
+    if (keyword === 'type') {
+      const known = [value].flat().every((name) => typeNames.includes(name));
+      need(known, `one of ${typeNames.join(', ')}`);
+    } else if (/^(required|enum|prefixItems|(all|any|one)Of)$/.test(keyword))
+      need(Array.isArray(value), 'an array');
+    else if (/^((min|max)(imum|Length|Items|Properties)|multipleOf)$/.test(keyword))
+      need(typeof value === 'number', 'a number');
+    else if (/^exclusiveM..imum$/.test(keyword)) need(/number|boolean/.test(typeof value), 'a number');
+    else if (namesSchemas.test(keyword)) need(isObject(value), 'an object');
+    else need(keyword !== '$dynamicRef', 'a plain $ref');
+  }
+}
+
+/** One part's own keywords as draft 2020-12 has them, with `const` as `enum` and patterns in JavaScript's dialect. */
+export function inLatestDraft(schema: JsonObject): JsonObject {
+  const { const: only, additionalItems, dependencies, example, ...own } = schema;
+  if (only !== undefined) own.enum = [only];
+  if (Array.isArray(own.items)) {
+    own.prefixItems = own.items;
+    own.items = additionalItems as Json;
+  }
+  for (const [bound, exclusive] of [
+    ['minimum', 'exclusiveMinimum'],
+    ['maximum', 'exclusiveMaximum'],
+  ] as const) {
+    if (own[exclusive] !== true) continue;
+    own[exclusive] = own[bound] as Json;
+    delete own[bound];
+  }
+  for (const [name, needs] of Object.entries(dependencies ?? {})) {
+    const keyword = Array.isArray(needs) ? 'dependentRequired' : 'dependentSchemas';
+    own[keyword] = { ...(own[keyword] as JsonObject), [name]: needs };
+  }
+  if (example !== undefined) own.examples ??= [example];
+  if (own.pattern !== undefined) own.pattern = toJavaScriptPattern(String(own.pattern));
+  if (own.patternProperties)
+    own.patternProperties = Object.fromEntries(
+      Object.entries(own.patternProperties).map(([source, part]) => [toJavaScriptPattern(source), part]),
+    );
+  const saysNothing = (keyword: string): boolean =>
+    own[keyword] === undefined ||
+    (/^(exclusiveM|uniqueItems)/.test(keyword) && own[keyword] === false) ||
+    // Pydantic's way to mark a field as optional. No default of null is ever filled in.
+    (keyword === 'default' && own.default === null);
+  return pick(own, (keyword) => !saysNothing(keyword));
+}
