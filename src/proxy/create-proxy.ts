@@ -55,8 +55,8 @@ export function createProxy(options: ProxyOptions): ProxyHandler {
   const { maxBodyBytes = defaults.maxBodyBytes, keepAliveMs = defaults.keepAliveMs } = options;
   const warn = createWarn(options.onWarning);
   const modelsOf = {
-    chat: createModels('models', options.models, upstream),
-    embeddings: embeddingModels && createModels('embeddingModels', embeddingModels, upstream),
+    chat: createModels('models', options.models, upstream, warn),
+    embeddings: embeddingModels && createModels('embeddingModels', embeddingModels, upstream, warn),
   };
   const identify = createIdentify(options.auth, false, warn);
   const clientAddress = createClientAddress(options.trustedProxies);

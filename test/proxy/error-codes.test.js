@@ -6,7 +6,9 @@ test("the manual's table has every error code of the proxy, and no other", () =>
     .filter((file) => file.endsWith('.ts'))
     .map((file) => readFileSync(`src/proxy/${file}`, 'utf8'))
     .join('\n');
-  const made = source.matchAll(/(?:new ProxyError\([^,]+,|overLimit\(|refusal\()\s*'(\w+)'/g);
+  const made = source.matchAll(
+    /(?:new ProxyError\([^,]+,|overLimit\(|refus(?:al|ed)\(|status: [^,]+,\s+code:)\s*'(\w+)'/g,
+  );
   const listed = readFileSync('docs/proxy.md', 'utf8').matchAll(/^\| \d{3}[^|]*\| `(\w+)`/gm);
   const codes = (matches) => new Set([...matches].map(([, code]) => code));
   // `abandoned` is only ever logged, since its caller has gone.

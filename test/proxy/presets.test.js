@@ -6,7 +6,7 @@ import { data, delta, eventsOf, refuse, simulate, stream, tool } from './provide
 const capsOf = (body) => Object.keys(body).filter((name) => name.startsWith('max_'));
 
 test.each([
-  ['openai', 'https://api.openai.com/v1', 'max_completion_tokens'],
+  ['openai', 'https://api.openai.com/v1', 'max_output_tokens'],
   ['dashscope', 'https://dashscope.aliyuncs.com/compatible-mode/v1', 'max_tokens'],
   ['deepseek', 'https://api.deepseek.com', 'max_tokens'],
   ['gemini', 'https://generativelanguage.googleapis.com/v1beta/openai', 'max_tokens'],
@@ -21,7 +21,7 @@ test.each([
   const { fitted, sent } = simulate({ upstream: { provider } });
   expect(capsOf(await fitted({ max_tokens: 5, max_completion_tokens: 5 }))).toEqual([cap]);
   expect(sent[0]).toMatchObject({
-    url: `${base}/chat/completions`,
+    url: `${base}/${provider === 'openai' ? 'responses' : 'chat/completions'}`,
     headers: { authorization: `Bearer ${key}` },
   });
 });
@@ -42,6 +42,7 @@ test('refused fields are left out, and a dialect can be changed', async () => {
     messages: [{ role: 'user', content: 'Hi' }],
     stream: true,
     max_tokens: 8192,
+    prompt_cache_key: expect.any(String),
   });
   const changed = simulate({ upstream: { provider: 'mistral', dialect: { refusedFields: [] } } });
   expect(await changed.fitted(given)).toMatchObject(given);

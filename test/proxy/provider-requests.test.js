@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { refusal } from './harness.js';
 import { call, calling, result, simulate, tool, user } from './provider-harness.js';
 
-const fitted = (provider, fields) => simulate({ upstream: { provider } }).fitted(fields);
+const fitted = (provider, fields) => simulate({ upstream: { provider, api: 'chat' } }).fitted(fields);
 const messagesFor = async (provider, ...messages) => (await fitted(provider, { messages })).messages;
 
 describe('earlier reasoning', () => {
@@ -25,7 +25,7 @@ describe('earlier reasoning', () => {
   });
 
   test('is stood in for where it is demanded and missing', async () => {
-    expect((await messagesFor('deepseek', user('Hi'), bare))[1].reasoning_content).toBe('');
+    expect((await messagesFor('deepseek', user('Hi'), bare))[1].reasoning_content).toBe(' ');
     const [, { tool_calls: calls }] = await messagesFor('gemini', user('Hi'), calling(call('a'), call('b')));
     expect(calls.map((one) => one.extra_content?.google.thought_signature)).toEqual([
       'skip_thought_signature_validator',

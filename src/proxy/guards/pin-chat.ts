@@ -1,3 +1,4 @@
+import { pinCache } from './pin-cache.js';
 import { type Fields, invalid, isFields, type PinnedRequest, pick } from './pinned-request.js';
 
 /** Other fields are dropped: some multiply the bill (`n`), choose a model (`models`) or store data (`store`). */
@@ -47,9 +48,10 @@ export function pinChat(given: Fields, { maxOutputTokens, systemPrompt }: Rules)
 
   const messages = given.messages.map(pinMessage);
   const body = {
-    messages: systemPrompt ? withPrompt(systemPrompt, messages) : messages,
+    messages: systemPrompt ? [{ role: 'system', content: systemPrompt }, ...messages] : messages,
     ...(given.tools != null && { tools: pinTools(given.tools) }),
     ...pick(given, allowedFields),
+    ...pinCache(given, 'request'),
     max_tokens: Math.min(Number(asked), maxOutputTokens),
     ...(given.stream === true && { stream_options: { include_usage: true } }),
   };
@@ -62,7 +64,11 @@ function pinTools(tools: unknown): Fields[] {
     throw invalid('`tools` must be an array of tools whose type is "function".', 'tools');
   }
   const fields = ['name', 'description', 'parameters', 'strict'];
-  return tools.map((tool) => ({ type: 'function', function: pick(tool.function, fields) }));
+  return tools.map((tool) => ({
+    type: 'function',
+    function: pick(tool.function, fields),
+    ...pinCache(tool, 'tool'),
+  }));
 }
 
 function pinMessage(message: unknown): Fields {
@@ -73,24 +79,36 @@ function pinMessage(message: unknown): Fields {
   if (calls != null && !(Array.isArray(calls) && calls.every((call) => isFields(call?.function)))) {
     throw invalid("A message's `tool_calls` must be an array of function calls.", 'messages');
   }
-  const isPlain = content === null || typeof content === 'string';
-  return { ...pick(message, messageFields), content: isPlain ? content : [content].flat().map(pinPart) };
+  const fields = { ...pick(message, messageFields), ...pinCache(message, 'message') };
+  if (content === null || typeof content === 'string') return { ...fields, content };
+  const parts = [content].flat();
+  const isThinking = (part: unknown) => message.role === 'assistant' && Object(part).type === 'thinking';
+  const thinking = parts.filter(isThinking).map(pinThinking);
+  return {
+    ...fields,
+    content: parts.filter((part) => !isThinking(part)).map(pinPart),
+    ...(thinking.length > 0 && { thinking }),
+  };
+}
+
+/** Mistral's reasoning. It is kept apart from the content until it is known who may see it. */
+function pinThinking(part: unknown): Fields {
+  const { thinking, signature } = Object(part);
+  const texts = [thinking].flat().filter((piece) => typeof piece?.text === 'string');
+  return {
+    type: 'thinking',
+    thinking: texts.map(({ text }) => ({ type: 'text', text })),
+    ...(typeof signature === 'string' && { signature }),
+  };
 }
 
 /** An address would have the provider, which may be on the owner's own network, fetch whatever it names. */
 function pinPart(part: unknown): Fields {
   const { type, text, image_url: image } = Object(part);
-  if (type === 'text' && typeof text === 'string') return { type, text };
+  const cache = pinCache(Object(part), 'part');
+  if (type === 'text' && typeof text === 'string') return { type, text, ...cache };
   if (type === 'image_url' && typeof image?.url === 'string' && image.url.startsWith('data:image/')) {
-    return { type, image_url: pick(image, ['url', 'detail']) };
+    return { type, image_url: pick(image, ['url', 'detail']), ...cache };
   }
   throw invalid("A message's `content` may hold only text, and images as data: URLs.", 'messages');
-}
-
-/** Many chat templates take one system message only, so the owner's words join the first. */
-function withPrompt(prompt: string, messages: Fields[]): Fields[] {
-  const [{ role, content } = {}, ...rest] = messages;
-  if (role !== 'system' && role !== 'developer') return [{ role: 'system', content: prompt }, ...messages];
-  const texts = Array.isArray(content) ? content.map(({ text }) => text) : [content];
-  return [{ role: 'system', content: [prompt, ...texts].filter(Boolean).join('\n\n') }, ...rest];
 }

@@ -1,3 +1,4 @@
+import { wellFormedJson } from '../../shared/well-formed.js';
 import type { Fields } from '../guards/pinned-request.js';
 import { defaults } from '../options.js';
 import { ProxyError } from '../proxy-error.js';
@@ -5,7 +6,8 @@ import { createClient } from './client.js';
 import type { UpstreamOptions } from './options.js';
 import { type Preset, presetFor } from './presets.js';
 import { type Redactor, redactor, secretsOf } from './redact.js';
-import { interrupted, upstreamError } from './upstream-error.js';
+import { wrongAddress } from './set-up-faults.js';
+import { interrupted, UpstreamError } from './upstream-error.js';
 
 /** A reply that the provider has begun. */
 export interface Answer {
@@ -17,18 +19,22 @@ export interface Answer {
 /** One provider, ready to be called. */
 export interface Upstream extends Pick<UpstreamOptions, 'api' | 'body'> {
   preset: Preset;
+  host: string;
   redact: Redactor;
-  /** Posts once. Aborting `signal`, or leaving the pieces early, closes the connection. */
+  /** Posts once. Aborting `signal`, or leaving the pieces early, closes the connection. `upstreamError` reads what it throws. */
   send(path: string, body: Fields, signal: AbortSignal): Promise<Answer>;
 }
 
 const maxPieceLength = 16 * 1024 * 1024;
+/** With this, the client sends text as it is. */
+const jsonHeaders = { 'content-type': 'application/json' };
 
 export function createUpstream(options: UpstreamOptions): Upstream {
   const key = options.apiKey?.trim() ?? '';
   const preset = presetFor(options);
   const client = createClient(options, preset, key);
   const redact = redactor(secretsOf(key, options.headers));
+  const { host } = new URL(client.baseURL);
   const timeoutMs = options.timeoutMs ?? defaults.timeoutMs;
 
   const send: Upstream['send'] = async (path, body, signal) => {
@@ -52,13 +58,13 @@ export function createUpstream(options: UpstreamOptions): Upstream {
         work.then(resolve, reject).finally(() => clearTimeout(timer));
       });
 
-    const sent = client.post(path, { body, signal: controller.signal }).asResponse();
-    const response = await bounded(sent.catch((error) => Promise.reject(upstreamError(error, redact))));
+    const request = { body: wellFormedJson(body), headers: jsonHeaders, signal: controller.signal };
+    const response = await bounded(client.post(path, request).asResponse());
     const type = response.headers.get('content-type') ?? '';
     if (!response.body || type.includes('html')) {
       controller.abort();
-      const message = "The proxy's base URL did not answer as a model API. The site's owner should check it.";
-      throw new ProxyError(424, 'upstream_not_found', message);
+      const words = response.body ? 'a web page' : 'no body';
+      throw new UpstreamError({ status: response.status, words, names: '' }, wrongAddress({ host }, words));
     }
     const reader = response.body.getReader();
     const cancel = () => void reader.cancel().catch(() => {});
@@ -93,7 +99,7 @@ export function createUpstream(options: UpstreamOptions): Upstream {
     }
     return { isStream, pieces: pieces() };
   };
-  return { api: options.api, body: options.body, preset, redact, send };
+  return { api: options.api, body: options.body, preset, host, redact, send };
 }
 
 function endOfLastEvent(text: string): number {

@@ -1,13 +1,12 @@
 import type { Answer } from './call.js';
 import { choicesOf, eventsIn, parseJson, toEvent } from './events.js';
-import type { Redactor } from './redact.js';
-import { errorInReply } from './upstream-error.js';
+import { errorInReply, type Source } from './upstream-error.js';
 
 /** Most pieces hold neither word, and are passed on unparsed. */
 const worthReading = /error|x_groq/;
 
 /** Passes a reply on unchanged, except that an error in it is thrown and Groq's usage is put in the usual place. */
-export async function* chatReply({ isStream, pieces }: Answer, redact: Redactor): Answer['pieces'] {
+export async function* chatReply({ isStream, pieces }: Answer, source: Source): Answer['pieces'] {
   for await (const piece of pieces) {
     if (!worthReading.test(piece)) {
       yield piece;
@@ -27,7 +26,7 @@ export async function* chatReply({ isStream, pieces }: Answer, redact: Redactor)
       }
       if (isStream && (usage ?? groq?.usage)) passed += toEvent({ choices: [], usage: usage ?? groq.usage });
       if (passed) yield passed;
-      throw errorInReply(fault, redact);
+      throw errorInReply(fault, source);
     }
     yield passed;
   }

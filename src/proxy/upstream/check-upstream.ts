@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { cacheFields } from '../guards/pin-cache.js';
 import { type Fields, isFields } from '../guards/pinned-request.js';
 import { amount, callback, check, group, must, OptionError, text, webUrl } from '../option-error.js';
 import { providerNames, type UpstreamOptions } from './options.js';
@@ -58,7 +59,8 @@ const upstream = optionalGroup({
       ),
     ),
     reasoningField: oneOf('reasoning_content', 'reasoning', 'as-given', 'none'),
-    signatureFields: listOf(oneOf('reasoning_details', 'extra_content')),
+    signatureFields: listOf(oneOf('reasoning_details', 'extra_content', 'thinking')),
+    cacheFields: listOf(oneOf(...cacheFields)),
     callIds: oneOf('any', 'plain', 'nine-characters'),
     strictTurns: z.boolean('must be true or false.'),
     schemas: oneOf('full', 'portable'),

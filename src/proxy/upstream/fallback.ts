@@ -1,4 +1,5 @@
 import type { Fields, PinnedRequest } from '../guards/pinned-request.js';
+import { asProxyError, type ProxyError } from '../proxy-error.js';
 import { choicesOf, eventsIn, listed, parseJson, toEvent } from './events.js';
 import type { Model, Reply } from './models.js';
 import { type ChatBody, reasoningFields, stripped } from './requests/message.js';
@@ -23,7 +24,11 @@ const longestPreamble = 64 * 1024;
  * Asks `second` if `first` fails before any output. If both fail, the first one's error is the one told,
  * unless the second timed out: that has to be charged for.
  */
-export function withFallback(first: Model['call'], second: Model['call']): Model['call'] {
+export function withFallback(
+  first: Model['call'],
+  second: Model['call'],
+  onUsed: (error: ProxyError) => void,
+): Model['call'] {
   return async (request, signal) => {
     try {
       return await begun(await first(ownReasoning(request, false), signal));
@@ -32,6 +37,7 @@ export function withFallback(first: Model['call'], second: Model['call']): Model
       const reply = await second(ownReasoning(request, true), signal)
         .then(begun)
         .catch((later) => Promise.reject(later?.code === 'upstream_timeout' ? later : error));
+      onUsed(asProxyError(error));
       return { ...reply, pieces: marked(reply) };
     }
   };
@@ -82,7 +88,8 @@ function isOutput({ delta, finish_reason: reason }: Fields): boolean {
 
 function holdsReasoning(fields: Fields): boolean {
   return (
-    reasoningFields.some((name) => isFilled(fields[name])) || listed(fields.tool_calls).some(holdsReasoning)
+    reasoningFields.some((name) => isFilled(fields[name])) ||
+    [...listed(fields.content), ...listed(fields.tool_calls)].some(holdsReasoning)
   );
 }
 

@@ -1,5 +1,6 @@
 import { isFields, type PinnedRequest } from '../guards/pinned-request.js';
 import { check, OptionError } from '../option-error.js';
+import type { Warn } from '../warnings.js';
 import { type Answer, createUpstream, type Upstream } from './call.js';
 import { chatModel, checkBody, checkUpstream, plainModel } from './check-upstream.js';
 import { withFallback } from './fallback.js';
@@ -26,6 +27,7 @@ export function createModels(
   option: 'models' | 'embeddingModels',
   aliases: Record<string, string | ModelOptions>,
   upstream: UpstreamOptions,
+  warn: Warn,
 ): Map<string, Model> {
   const usual = open('upstream', upstream);
   const entries = Object.entries(isFields(aliases) ? aliases : {});
@@ -41,11 +43,14 @@ export function createModels(
       const model: ModelOptions = inFull(given);
       check(name, option === 'models' ? chatModel : plainModel, model);
       const own = upstreamOf(name, model, usual);
-      let call = createTarget(model, own);
+      let call = createTarget(model, own, warn);
       if (model.fallback !== undefined) {
         const fallback = inFull(model.fallback);
         check(`${name}.fallback`, plainModel, fallback);
-        call = withFallback(call, createTarget(fallback, upstreamOf(`${name}.fallback`, fallback, own)));
+        const second = createTarget(fallback, upstreamOf(`${name}.fallback`, fallback, own), warn);
+        call = withFallback(call, second, ({ cause, message }) =>
+          warn('fallback_used', `${model.name} failed, so its fallback answered: ${cause ?? message}`),
+        );
       }
       return [alias, { maxOutputTokens: model.maxOutputTokens, call }];
     }),

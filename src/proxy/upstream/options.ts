@@ -25,8 +25,10 @@ export interface Dialect {
   refusedFields: readonly string[];
   /** The field in which earlier reasoning goes back: `as-given` keeps the caller's, `none` leaves it out. */
   reasoningField: 'reasoning_content' | 'reasoning' | 'as-given' | 'none';
-  /** The opaque fields of an earlier reply that go back. */
-  signatureFields: readonly ('reasoning_details' | 'extra_content')[];
+  /** The opaque fields of an earlier reply that go back. `thinking` stands for the thinking parts of its content. */
+  signatureFields: readonly ('reasoning_details' | 'extra_content' | 'thinking')[];
+  /** The cache settings that are sent, such as `cache_control` and `prompt_cache_key`. An empty list sends none. */
+  cacheFields: readonly string[];
   /** Call ids of any other form are replaced. `plain` is up to 40 letters, digits, `_` and `-`. */
   callIds: 'any' | 'plain' | 'nine-characters';
   /** Whether user and assistant must take turns, with no user message right after a tool's. */
@@ -42,7 +44,7 @@ export interface UpstreamOptions {
   baseURL?: string | undefined;
   /** Leave it out for a server that needs no key. */
   apiKey?: string | undefined;
-  /** The provider's API: Chat Completions (default) or Responses. The browser sees no difference. */
+  /** The provider's API. Default: Responses for OpenAI, else Chat Completions, and the other if the provider asks. */
   api?: 'chat' | 'responses' | undefined;
   /** Added to every request. Their values are kept from the browser, like the key. */
   headers?: Record<string, string> | undefined;

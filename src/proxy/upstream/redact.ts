@@ -14,11 +14,15 @@ const mark = '[redacted]';
 const publicHeaders =
   /^((http-)?referer|origin|x-(openrouter-)?title|user-agent|accept.*|.*-(version|beta))$/i;
 
+/** A wait, such as `30.638054576s` or `1m23.456789s`. */
+const duration = /^(\d{1,2}[hm]){0,2}\d{1,4}\.\d{1,9}m?s\.?$/;
+
 /**
  * A known prefix, a mask, or a run of letters and digits that is no word. Parts of a key are known by their
  * look alone: providers quote a caller's words, so hiding only true parts would confirm guesses, letter by letter.
  */
 function looksLikeKey(word: string): boolean {
+  if (duration.test(word)) return false;
   const runs = word.match(/[a-z\d]{4,}/gi) ?? [];
   const isRandom = (run: string) => run.length >= 24 || (run.length >= 8 && /\d\D|\D\d/.test(run));
   const isMasked = runs.length > 0 && /\*\*|\.\.\.|[…•]|xxxx/i.test(word);

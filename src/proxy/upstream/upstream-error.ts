@@ -1,23 +1,75 @@
 import { APIError } from 'openai';
+import { flagged, overMinuteLimit, perMinute, statedWaitMs } from '../../shared/refusals.js';
 import { type Fields, isFields } from '../guards/pinned-request.js';
 import { ProxyError } from '../proxy-error.js';
+import type { Preset } from './presets.js';
 import type { Redactor } from './redact.js';
+import { setUpFault, wrongAddress } from './set-up-faults.js';
 
-const final = { 'x-should-retry': 'false' };
+/** Whom a request went to. */
+export interface Source {
+  model: string;
+  host: string;
+  preset: Preset;
+  redact: Redactor;
+}
+
+/** What a provider said as it refused or failed, free of the key. */
+export interface Refusal {
+  status: number;
+  words: string;
+  /** Its `code` and `type`, which unlike its words never quote the request. */
+  names: string;
+  param?: string | undefined;
+}
+
+/** How a refusal is told to the caller, and to the owner. */
+export interface Verdict {
+  status: number;
+  code: string;
+  message: string;
+  cause?: string | undefined;
+  upstreamCode?: string | undefined;
+  headers?: Record<string, string>;
+}
+
+/** Whether the caller's own text matches. Providers quote what they refuse, so such words prove nothing. */
+export type CallerWrote = (words: RegExp) => boolean;
+
+/** A provider's refusal, which keeps what was said so that the request can be adapted. */
+export class UpstreamError extends ProxyError {
+  readonly #waitMs: number;
+
+  constructor(
+    readonly refusal: Refusal,
+    { status, code, message, ...details }: Verdict,
+  ) {
+    super(status, code, message, { param: refusal.param, ...details });
+    this.#waitMs = Number(details.headers?.['retry-after-ms']);
+  }
+
+  /** The wait is in the body too, since an error within a stream has no headers. */
+  override toJSON() {
+    return { error: { ...super.toJSON().error, ...(this.#waitMs > 0 && { retry_after_ms: this.#waitMs }) } };
+  }
+}
 
 const tooLong = [
   /context_length_exceeded|exceed_context_size|model_context_window_exceeded/,
   /maximum (context|prompt|model) (length|size|window)/i,
-  /exceed\w* (the )?(\S+ ){0,3}context[ _](length|size|window|limit)/i,
+  /(exceed\w*|longer than) (the )?(\S+ ){0,3}context[ _](length|size|window|limit)/i,
   /context (length|size|window) (has been |is |was )?exceeded/i,
   /(prompt|input) is too long|reduce the length of the messages/i,
   /input token count.{0,40} exceeds|range of input length|exceeded model token limit|`inputs` tokens \+/i,
 ];
 
+/** OpenRouter says this with a 404 and llama.cpp with a 500, though neither is missing or down. */
+const takesNoImages = /support image input|image input is not supported/i;
+
 /** Within a stream there is no HTTP status, and often only a name. */
 const statusByName: [RegExp, number][] = [
   [/invalid_api_key|authentication|permission|unauthenticated/i, 401],
-  [/rate_limit|too_many_requests|resource_exhausted|throttl/i, 429],
+  [/rate_limit|too_many_requests|resource_exhausted|throttl|insufficient_quota/i, 429],
   [/overloaded|unavailable/i, 503],
   [
     /invalid_?(request|argument|prompt|parameter|image)|bad_?request|tool_use_failed|content_filter|data_inspection/i,
@@ -36,21 +88,30 @@ export function faultIn(body: unknown): Fields {
 }
 
 /** Says why a call failed, with a status that tells the browser whether to try again. */
-export function upstreamError(error: unknown, redact: Redactor): ProxyError {
-  if (!(error instanceof APIError) || error.status === undefined) {
-    return new ProxyError(502, 'upstream_unreachable', 'The proxy could not reach the model provider.');
-  }
-  return classify(error.status, Object(error.error), redact, error.headers);
+export function upstreamError(error: unknown, source: Source, callerWrote?: CallerWrote): ProxyError {
+  if (error instanceof ProxyError) return error;
+  if (error instanceof APIError && error.status !== undefined)
+    return classify(error.status, Object(error.error), source, error.headers, callerWrote);
+  return new ProxyError(502, 'upstream_unreachable', 'The proxy could not reach the model provider.', {
+    cause: `No connection to ${source.host} (${systemCode(error)}). Check \`upstream.baseURL\`, and that the server is up.`,
+  });
+}
+
+/** Such as ECONNREFUSED. The error's words are left out: an owner's `fetch` may put anything in them. */
+function systemCode(error: unknown, depth = 0): string {
+  const { code, cause } = Object(error);
+  if (/^[A-Z][A-Z\d_]+$/.test(code)) return code;
+  return cause && depth < 4 ? systemCode(cause, depth + 1) : 'no reply';
 }
 
 /** The same for an error that came within a 200 reply. */
-export function errorInReply(body: unknown, redact: Redactor): ProxyError {
+export function errorInReply(body: unknown, source: Source): ProxyError {
   const fault = faultIn(body);
   const stated = [fault.status_code, fault.status, fault.code]
     .map(Number)
     .find((code) => code >= 400 && code < 600);
   const names = JSON.stringify([fault.code, fault.type, fault.status]);
-  return classify(stated ?? statusByName.find(([name]) => name.test(names))?.[1] ?? 502, fault, redact);
+  return classify(stated ?? statusByName.find(([name]) => name.test(names))?.[1] ?? 502, fault, source);
 }
 
 /** FastAPI lists its complaints, each with the input at fault. That is left out: it may be a whole message. */
@@ -64,48 +125,67 @@ function wordsOf(value: unknown): string {
   return wordsOf([value.message ?? value.detail, Object(value.metadata).raw]);
 }
 
-function classify(status: number, fault: Fields, redact: Redactor, headers?: Headers): ProxyError {
-  const quote = (value: unknown) => (typeof value === 'string' && value ? redact.quote(value) : undefined);
-  const said = quote(wordsOf(fault)) ?? `HTTP ${status}`;
-  const details = { param: quote(fault.param), upstreamCode: quote(fault.code) };
-  const refusal = (code: string) =>
-    new ProxyError(400, code, `The model provider refused the request: ${said}`, details);
+function classify(
+  status: number,
+  fault: Fields,
+  source: Source,
+  headers?: Headers,
+  callerWrote: CallerWrote = () => false,
+): ProxyError {
+  const quote = (value: unknown) =>
+    typeof value === 'string' && value ? source.redact.quote(value) : undefined;
+  const upstreamCode = quote(fault.code);
+  const words = quote(wordsOf(fault)) ?? `HTTP ${status}`;
+  const names = [upstreamCode, quote(fault.type)].join(' ');
+  const refusal = { status, words, names, param: quote(fault.param) };
+  const says = (pattern: RegExp) => pattern.test(names) || (pattern.test(words) && !callerWrote(pattern));
+  const told = (verdict: Verdict) => new UpstreamError(refusal, { upstreamCode, ...verdict });
+  const refused = (code: string, more?: Partial<Verdict>) =>
+    told({ status: 400, code, message: `The model provider refused the request: ${words}`, ...more });
+  // Google's waits and quotas are in `details`, outside its words.
+  const whole = JSON.stringify(fault).slice(0, 10_000);
 
+  if (status < 400) return told(wrongAddress(source, `a redirect (HTTP ${status})`));
   // Its words quote what the model wrote, which may look like any other fault.
-  if (fault.code === 'tool_use_failed') return refusal('upstream_rejected');
-  // Gemini reports a wrong key as a 400. The provider's words are withheld: they often quote part of the key.
-  if (status === 401 || status === 403 || (status === 400 && /\bapi[ _-]?key\b/i.test(said))) {
-    const message = `The model provider refused the proxy's API key (HTTP ${status}). The site's owner should check the key and its access to the model.`;
-    return new ProxyError(502, 'upstream_auth_failed', message, { headers: final });
-  }
-  const evidence = `${details.upstreamCode} ${quote(fault.type)} ${said}`;
-  if (status === 402 || /insufficient_quota|Arrearage|credit balance is too low/.test(evidence)) {
-    const message = "The site's account with the model provider is out of credit.";
-    return new ProxyError(402, 'upstream_quota_exceeded', message, details);
-  }
-  if (status === 404 || status < 400) {
-    const message = `The model provider has no such model or route. The site's owner should check the proxy's base URL and model name. The provider said: ${said}`;
-    return new ProxyError(424, 'upstream_not_found', message, details);
-  }
+  if (fault.code === 'tool_use_failed' || says(takesNoImages)) return refused('upstream_rejected');
+  if (status === 403 || status === 451 ? flagged.test(whole) : status < 429 && says(flagged))
+    return refused('upstream_rejected', { upstreamCode: 'content_filter' });
 
-  const passing = { ...details, headers: retryHeaders(headers) };
-  if (status === 429) {
-    return new ProxyError(429, 'upstream_rate_limited', `The model provider is busy: ${said}`, passing);
+  const busy = {
+    status: 429,
+    code: 'upstream_rate_limited',
+    message: `The model provider is busy: ${words}`,
+  };
+  const mayBeLimit = status === 413 || status === 429;
+  const over = mayBeLimit && overMinuteLimit(words);
+  if (over) {
+    const cause = `The plan allows ${source.model} ${over.limit} tokens a minute, and one request needs ${over.requested}. Raise the plan, or send less.`;
+    return told({ ...busy, cause, headers: { 'x-should-retry': 'false' } });
   }
-  if (status === 413 || tooLong.some((words) => words.test(evidence)))
-    return refusal('context_length_exceeded');
-  if (status === 408 || status >= 500) {
-    const message = `The model provider failed: ${said}`;
-    return new ProxyError(status === 503 ? 503 : 502, 'upstream_failed', message, passing);
-  }
-  return refusal('upstream_rejected');
+  const waits = retryHeaders(headers, whole);
+  const isThrottled = mayBeLimit
+    ? perMinute.test(whole) || (status === 429 && source.preset.throttlesAsQuota)
+    : status < 429 && /quota|throttl|rate_?limit/i.test(names) && says(perMinute);
+  if (isThrottled && !/free allocated quota/i.test(words)) return told({ ...busy, headers: waits });
+
+  const setUp = setUpFault(refusal, source, says, whole);
+  if (setUp) return told(setUp);
+  if (status === 429 || (status === 413 && /rate_limit/.test(names)))
+    return told({ ...busy, headers: waits });
+  if (status === 413 || tooLong.some((pattern) => pattern.test(`${names} ${words}`)))
+    return refused('context_length_exceeded');
+  if (status !== 408 && status < 500) return refused('upstream_rejected');
+  const message = `The model provider failed: ${words}`;
+  return told({ status: status === 503 ? 503 : 502, code: 'upstream_failed', message, headers: waits });
 }
 
-function retryHeaders(headers: Headers | undefined): Record<string, string> {
+/** The provider's own headers, or else the wait that its body asks for. */
+function retryHeaders(headers: Headers | undefined, body: string): Record<string, string> {
   const kept: Record<string, string> = {};
   for (const name of ['retry-after', 'retry-after-ms']) {
     const value = headers?.get(name);
     if (value && /^([\d.]+|\w{3}, [\w :]{20} GMT)$/.test(value)) kept[name] = value;
   }
-  return kept;
+  const waitMs = Object.keys(kept).length ? 0 : statedWaitMs(body);
+  return waitMs ? { 'retry-after': `${Math.ceil(waitMs / 1000)}`, 'retry-after-ms': `${waitMs}` } : kept;
 }

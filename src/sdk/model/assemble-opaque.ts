@@ -1,4 +1,24 @@
 import { isObject, type Json, type JsonObject, mapValues } from '../json.js';
+import type { ModelMessage } from './model.js';
+
+/** Marks the entries of `reasoning_details` that came as thinking parts of the content, as Mistral's do. */
+export const thinkingFormat = 'thinking-part';
+
+/** A message whose thinking goes back as it came. */
+export function withThinkingParts(message: ModelMessage): ModelMessage {
+  const details = (message.reasoning_details ?? []) as JsonObject[];
+  const others = details.filter(({ format }) => format !== thinkingFormat);
+  if (others.length === details.length) return message;
+  const content = details
+    .filter(({ format }) => format === thinkingFormat)
+    .map(({ text, signature }): object => ({
+      type: 'thinking',
+      thinking: [{ type: 'text', text }],
+      signature,
+    }));
+  if (message.content) content.push({ type: 'text', text: message.content });
+  return { ...message, content, reasoning_details: others.length ? others : undefined } as ModelMessage;
+}
 
 /** Joins two deltas' `extra_content`, each of which may bring part of it. */
 export function mergeExtra(known: Json | undefined, more: Json | undefined): Json | undefined {

@@ -1,7 +1,7 @@
 import { usageIn } from '../../shared/usage.js';
 import { isObject, type Json, type JsonObject, nestsDeeperThan } from '../json.js';
 import { mergeCall, realCalls, type WireCall } from './assemble-calls.js';
-import { mergeDetail, mergeExtra } from './assemble-opaque.js';
+import { mergeDetail, mergeExtra, thinkingFormat } from './assemble-opaque.js';
 import { PlanBlock } from './assemble-plan-block.js';
 import { ReplyText, type Words } from './assemble-text.js';
 import type { ModelRequest } from './model.js';
@@ -73,6 +73,16 @@ export async function assembleReply(
     const thought =
       (wire.field ? textIn(fields[field ?? wire.field]) : textIn(entries) + textIn(entries, 'summary')) +
       textIn(content, 'thinking');
+    for (const part of [content ?? []].flat().map(asObject)) {
+      if (!Array.isArray(part.thinking)) continue;
+      const signature = textIn(part.signature);
+      entries.push({
+        type: 'reasoning.text',
+        format: thinkingFormat,
+        text: textIn(part.thinking),
+        ...(signature && { signature }),
+      });
+    }
     wire.extra = mergeExtra(wire.extra, extra);
     for (const entry of entries) {
       wire.details ??= [];

@@ -1,7 +1,11 @@
 import type { ModelMessage, ModelRequest } from './model.js';
 import { portableSchema } from './portable-schema.js';
 
-type Body = ModelRequest & { stream_options?: object; max_completion_tokens?: number };
+type Body = ModelRequest & {
+  stream_options?: object;
+  max_completion_tokens?: number;
+  reasoning_effort?: string;
+};
 type Change = (body: Body) => Body;
 
 /** How requests must differ from the standard for one model. There is at most one change for each subject. */
@@ -12,9 +16,9 @@ export interface Dialect {
 
 const echoedFields = ['reasoning_content', 'reasoning', 'reasoning_details', 'extra_content'];
 const saysMissing = /missing|required|must be (passed|provided|included)/i;
-const saysUnknown = /support|unknown|unrecogni[sz]ed|not (permitted|allowed)|unexpected/i;
+const saysUnknown = /support|deprecated|only|unknown|unrecogni[sz]ed|not (permitted|allowed)|unexpected/i;
 const namesSchema =
-  /function_?declarations|tools\W+\d+\W.*(parameters|schema)|exclusiveM|additionalProperties|propertyNames/i;
+  /function_?declarations|invalid schema for function|tools\W+\d+\W.*(parameters|schema)|exclusiveM|additionalProperties|propertyNames/i;
 
 /**
  * The dialect that might meet an endpoint's objection to `sent`, if there is one. `changed` holds the
@@ -46,9 +50,20 @@ function* remedies(objection: string, sent: Body): Iterable<[subject: string, ch
     yield ['stream_options', ({ stream_options: _, ...body }) => body];
   }
   // The cap is renamed and never dropped. A complaint about its value is for the owner to mend.
-  if (names('max_tokens') && saysUnknown.test(objection) && !/too (large|big)|at most/i.test(objection)) {
+  if (
+    names('max_tokens') &&
+    saysUnknown.test(objection) &&
+    !/too (large|big)|at most|only/i.test(objection)
+  ) {
     yield ['max_tokens', ({ max_tokens: cap, ...body }) => ({ ...body, max_completion_tokens: cap })];
   }
+  if (names('temperature') && saysUnknown.test(objection)) {
+    yield ['temperature', ({ temperature: _, ...body }) => body];
+  }
+  if (/reasoning_effort to \W?none/.test(objection)) {
+    yield ['reasoning_effort', (body) => ({ ...body, reasoning_effort: body.tools && 'none' })];
+  }
+  if (/reasoning input|\bthinking\b/i.test(objection)) yield ['thinking', dropThinking];
   if (/tool[ _](call|use)\W*[ _]ids?\b/i.test(objection)) yield ['ids', renumberCalls];
   if (namesSchema.test(objection)) yield ['tools', simplifyTools];
 }
@@ -71,6 +86,13 @@ function dropField(body: Body, field: string): Body {
     ...message,
     tool_calls: message.tool_calls?.map((call) => ({ ...call, [field]: undefined })),
     [field]: undefined,
+  }));
+}
+
+function dropThinking(body: Body): Body {
+  return mapReplies(body, ({ content, ...message }) => ({
+    ...message,
+    content: Array.isArray(content) ? (content.find((part) => part.type === 'text')?.text ?? null) : content,
   }));
 }
 

@@ -1,6 +1,7 @@
 import { AgentError } from '../errors.js';
 import { LazyPart } from '../lazy-part.js';
 import type { AgentSettings } from '../options.js';
+import { withThinkingParts } from './assemble-opaque.js';
 import type { Dialect } from './dialect.js';
 import type { Model } from './model.js';
 import { ModelError } from './model-error.js';
@@ -27,7 +28,8 @@ export function httpModel(
     async *stream(request, signal) {
       const url = endpointUrl(endpoint, 'chat/completions');
       const key = `${url} ${request.model}`;
-      const standard = { ...request, stream: true, stream_options: { include_usage: true } };
+      const messages = request.messages.map(withThinkingParts);
+      const standard = { ...request, messages, stream: true, stream_options: { include_usage: true } };
       const connection = new AbortController();
       const hangUp = (): void => connection.abort();
       const changed = new Set<string>();

@@ -1,3 +1,4 @@
+import { flagged, overMinuteLimit, perMinute, statedWaitMs } from '../../shared/refusals.js';
 import { AgentError } from '../errors.js';
 import { isObject, type Json, type JsonObject } from '../json.js';
 
@@ -5,6 +6,8 @@ import { isObject, type Json, type JsonObject } from '../json.js';
 export class ModelError extends AgentError {
   /** For a request that was refused as malformed: all that the endpoint said of what is wrong with it. */
   objection?: string;
+  /** The prompt is past the model's context, or past a whole minute's tokens. */
+  needsShorterPrompt?: boolean;
 
   constructor(
     code: string,
@@ -45,19 +48,26 @@ export function providerError(body: Json | undefined, response?: Response): Mode
   const codes = [code, upstreamCode];
   if (codes.includes('tool_use_failed')) return malformedCall();
   let name = typeof code === 'string' && /^[a-z]\w{0,63}$/.test(code) ? code : codesByStatus[status];
+  const whole = wordsIn(fields).slice(0, 10_000);
+  const isLimit = status === 413 || status === 429;
+  const isOverLimit = isLimit && !!overMinuteLimit(message);
+  // Some providers give a per-minute limit the status of a long prompt, or the code of an empty account.
+  const isThrottled = isLimit && (status === 413 || name === 'insufficient_quota') && perMinute.test(whole);
   if (response?.status === 401) name = 'unauthorized';
-  else if (codes.includes('content_filter')) name = 'content_filter';
+  else if (isThrottled) name = 'rate_limited';
+  else if (flagged.test(status === 403 ? whole : `${codes}`)) name = 'content_filter';
   else if (isObjection && tooLong.test(`${codes} ${message}`)) name = 'context_length_exceeded';
   name ??= 'model_error';
 
   const advice = response?.headers.get('x-should-retry');
-  const mayPass = status === 408 || status === 429 || (status >= 500 && status !== 501);
+  const mayPass = isThrottled || status === 408 || status === 429 || (status >= 500 && status !== 501);
   const error = new ModelError(
     name,
     message || (response ? `The endpoint answered with HTTP ${status}.` : 'The model failed in mid-reply.'),
-    (advice ? advice === 'true' : mayPass) && !lasting.test(name),
-    response && retryAfterMs(response.headers),
+    (advice ? advice === 'true' : mayPass) && !lasting.test(name) && !isOverLimit,
+    (response && retryAfterMs(response.headers)) || statedWaitMs(whole),
   );
+  error.needsShorterPrompt = isOverLimit || name === 'context_length_exceeded';
   if (isObjection) error.objection = `${wordsIn(param)} ${message}`;
   return error;
 }

@@ -10,8 +10,27 @@ export function portableSchema(root: JsonObject): JsonObject {
   const room = maxGrowth * Math.max(1000, JSON.stringify(root).length);
   for (let levels = 32; ; levels >>= 1) {
     const { copy, isWhole } = spellOut(root, levels, levels ? room : Infinity);
-    if (isWhole) return copy;
+    if (isWhole) return asOneObject(copy);
   }
+}
+
+/** OpenAI and Anthropic take no union at the top. Its forms become one object, which requires what they all do. */
+function asOneObject({ anyOf, ...own }: JsonObject): JsonObject {
+  if (!Array.isArray(anyOf)) return own;
+  const forms = (anyOf as JsonObject[]).map(asOneObject);
+  const variants = new Map<string, Map<string, Json>>();
+  for (const [name, schema] of forms.flatMap(({ properties }) => Object.entries<Json>(Object(properties))))
+    variants.set(name, (variants.get(name) ?? new Map()).set(JSON.stringify(schema), schema));
+  const properties = Object.fromEntries(
+    [...variants].map(([name, found]) => [
+      name,
+      found.size > 1 ? { anyOf: [...found.values()] } : ([...found.values()][0] as Json),
+    ]),
+  );
+  const required = [...variants.keys()].filter((name) =>
+    forms.every((form) => [form.required].flat().includes(name)),
+  );
+  return combine({ type: 'object', properties, required }, own);
 }
 
 function spellOut(root: JsonObject, levels: number, room: number): { copy: JsonObject; isWhole: boolean } {

@@ -1,3 +1,4 @@
+import { wellFormedJson } from '../../shared/well-formed.js';
 import { AgentError, messageOf } from '../errors.js';
 import { parseJson } from '../json.js';
 import type { AgentSettings } from '../options.js';
@@ -54,7 +55,7 @@ export async function postToEndpoint(url: URL, body: object, sending: Sending): 
       const headers = new Headers(await next);
       if (sending.user) headers.set('agent-chat-user', sending.user);
       const response = await unlessSilent(
-        fetch(url, { method: 'POST', headers, body: JSON.stringify(body), signal }),
+        fetch(url, { method: 'POST', headers, body: wellFormedJson(body), signal }),
       );
       sending.observe?.(response);
       if (response.ok) return new Response(response.body && watched(response.body, unlessSilent), response);

@@ -23,15 +23,16 @@ export async function retryOf(cause: unknown, source: PromptSource, now: number)
   if (cause.code === 'repetitive_reply')
     return mended < Math.min(settings.limits.repairs, repetitionNotes.length) ? { retry: now } : {};
   // If the digest's code cannot be loaded, the model's own fault is still recorded, and Retry tries both again.
-  if (cause.code === 'context_length_exceeded')
-    return mended ? {} : withLessHistory(source, now).catch(() => ({}));
+  if (cause.needsShorterPrompt) return mended ? {} : withLessHistory(source, now).catch(() => ({}));
   if (!cause.passing) return {};
   // The browser's word that it is offline counts only after a failure: a local model needs no network.
   if (!isOnline() && /^(network|stream|headers)_/.test(cause.code)) return { retry: 'online' };
   const { modelRetries, backoffMs } = settings.recovery;
   const failures = thread.failures - thread.mended.length;
   if (failures >= modelRetries || cause.retryAfterMs > longestRetryAfterMs) return {};
-  return { retry: now + Math.max(cause.retryAfterMs, backoff(backoffMs, failures)) };
+  // A rate limit that names no wait is mostly a minute's, and the usual steps would all fall in its first seconds.
+  const steps = !cause.retryAfterMs && /rate_limit/.test(cause.code) ? 4 * failures : failures;
+  return { retry: now + Math.max(cause.retryAfterMs, backoff(backoffMs, steps)) };
 }
 
 /** Halves the history that was sent, unless that leaves the request much as it was. */

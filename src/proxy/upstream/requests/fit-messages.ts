@@ -1,23 +1,26 @@
-import { invalid, isFields } from '../../guards/pinned-request.js';
+import { invalid, isFields, pick } from '../../guards/pinned-request.js';
 import { parseJson } from '../events.js';
 import type { Preset } from '../presets.js';
 import { fitCallIds } from './call-ids.js';
-import { type Call, type Message, partsOf, textOf, without } from './message.js';
+import { type Call, joinedIfPlain, type Message, partsOf, without } from './message.js';
 
 /** One leading system message, nothing empty, and calls and turns in a form that the provider takes. */
 export function fitMessages(given: Message[], preset: Preset): Message[] {
   const isSystem = ({ role }: Message) => role === 'system' || role === 'developer';
-  const prompt = given
-    .filter(isSystem)
-    .map(({ content }) => textOf(content))
-    .filter((text) => text.trim())
-    .join('\n\n');
+  const firstTurn = given.findIndex((message) => !isSystem(message));
+  const leads = (message: Message, at: number) =>
+    isSystem(message) && (!preset.takesLaterSystem || firstTurn < 0 || at < firstTurn);
+  const leading = given.filter(leads);
+  const prompt = leading
+    .flatMap(({ content }) => partsOf(content))
+    .filter((part) => part.type === 'text' && part.text.trim());
+  const marker = pick(leading.at(-1) ?? {}, ['cache_control']);
   const refused = preset.refusedFields.flatMap((name) => /^messages\.(.+)/.exec(name)?.[1] ?? []);
   const tidied = given
-    .filter((message) => !isSystem(message))
+    .filter((message, at) => !leads(message, at))
     .flatMap((message) => tidy(without(message, refused)));
   const turns = fitCallIds(preset.strictTurns ? alternate(tidied) : tidied, preset.callIds);
-  if (prompt) return [{ role: 'system', content: prompt }, ...turns];
+  if (prompt.length) return [{ role: 'system', content: joinedIfPlain(prompt), ...marker }, ...turns];
   if (!turns.length) throw invalid('Every message is empty.', 'messages');
   return turns;
 }
@@ -29,7 +32,7 @@ function tidy({ tool_calls: given, ...message }: Message): Message[] {
       ? [{ ...message, content: Array.isArray(message.content) ? parts : message.content }]
       : [];
   }
-  const content = parts.every(({ type }) => type === 'text') ? textOf(parts) : parts;
+  const content = joinedIfPlain(parts);
   if (message.role === 'tool') return [{ ...message, content: content || '(no output)' }];
   if (given?.length) return [{ ...message, content: content || null, tool_calls: given.map(tidyCall) }];
   return content ? [{ ...message, content }] : [];

@@ -1,7 +1,7 @@
 import { listed } from '../events.js';
 import type { Preset } from '../presets.js';
 import { itemFormat } from '../responses/reasoning-items.js';
-import { type Message, reasoningFields, stripped } from './message.js';
+import { type Message, type Part, partsOf, reasoningFields, stripped } from './message.js';
 
 /** What Google says to send with a call that Gemini did not make. */
 const unsigned = { google: { thought_signature: 'skip_thought_signature_validator' } };
@@ -15,10 +15,15 @@ export function fitReasoning(given: Message, { reasoningField, signatureFields, 
     reasoningFields.filter((name) => name !== 'extra_content' || !keepsExtra),
   );
 
-  const source = ['reasoning_content', 'reasoning'].find((name) => typeof given[name] === 'string');
+  const source = ['reasoning_content', 'reasoning'].find(
+    (name) => typeof given[name] === 'string' && given[name],
+  );
   const field = reasoningField === 'as-given' ? source : reasoningField;
-  if (field && field !== 'none' && (source || demands === 'reasoning'))
-    message[field] = source ? given[source] : '';
+  // DeepSeek takes an empty text for a missing one.
+  const text = (source && given[source]) || (demands === 'reasoning' && ' ');
+  if (field && field !== 'none' && text) message[field] = text;
+  if (given.thinking && signatureFields.includes('thinking'))
+    message.content = [...(given.thinking as Part[]), ...partsOf(message.content)];
 
   const details = listed(given.reasoning_details).filter(({ format }) => format !== itemFormat);
   if (details.length && signatureFields.includes('reasoning_details')) message.reasoning_details = details;

@@ -1,25 +1,51 @@
 import { type Fields, invalid, isFields } from '../../guards/pinned-request.js';
 import type { Preset } from '../presets.js';
+import { withCacheSettings, withoutCacheSettings } from './fit-cache.js';
 import { fitMessages } from './fit-messages.js';
 import { fitReasoning } from './fit-reasoning.js';
-import { type ChatBody, type Tool, textOf, withInstruction, without } from './message.js';
+import { type ChatBody, type Tool, textOf, without } from './message.js';
 import { portableSchema } from './portable-schema.js';
 
 /** Rewriting takes time in which nobody else is served. */
 const maxPortableCharacters = 250_000;
 
 /** What both APIs need done to a request. */
-export function fitRequest(given: ChatBody, preset: Preset): ChatBody {
+export function fitRequest(given: ChatBody, preset: Preset, model: string): ChatBody {
   const empty = Object.keys(given).filter((name) => Array.isArray(given[name]) && !given[name].length);
-  const body = without(given, [...empty, ...preset.refusedFields]);
-  const format = Object(body.response_format);
-  // JSON mode is refused unless the prompt has the word in it.
+  const body = withoutCacheSettings(without(given, [...empty, ...preset.refusedFields]), preset);
+  // JSON mode is refused unless the prompt has the word. Later messages do not count, or one could change the start.
   const lacksWord =
-    format.type === 'json_object' && !body.messages.some(({ content }) => /json/i.test(textOf(content)));
-  const { messages } = lacksWord ? withInstruction(body, 'Answer in JSON.') : body;
-  body.messages = fitMessages(messages, preset);
+    Object(body.response_format).type === 'json_object' &&
+    !body.messages
+      .slice(0, body.messages.findIndex(({ role }) => role === 'user') + 1)
+      .some(({ content }) => /json/i.test(textOf(content)));
+  const instruction = lacksWord ? [{ role: 'system' as const, content: 'Answer in JSON.' }] : [];
+  body.messages = fitMessages([...instruction, ...body.messages], preset);
+  if (body.tools && preset.ordersArguments) body.tools = body.tools.map(withOrder);
+  const fitted = preset.schemas === 'full' ? body : withPortableSchemas(body);
+  return without(withCacheSettings(fitted, preset, model), preset.refusedFields);
+}
 
-  if (preset.schemas === 'full') return body;
+/**
+ * llama.cpp lets a model write the required arguments, and then the optional ones, only in their declared order.
+ * One that is passed over cannot be written later, and is lost without an error. So the model is told the order.
+ */
+function withOrder(tool: Tool): Tool {
+  const { description, parameters } = tool.function;
+  const names = Object.keys(Object(parameters?.properties));
+  const required = new Set([parameters?.required].flat());
+  const optional = names.filter((name) => !required.has(name));
+  const order = [...names.filter((name) => required.has(name)), ...optional];
+  if (optional.length < 2 && order.join() === names.join()) return tool;
+  const note = `Write arguments in this order: ${order.join(', ')}.`;
+  return {
+    ...tool,
+    function: { ...tool.function, description: description ? `${description} ${note}` : note },
+  };
+}
+
+function withPortableSchemas({ ...body }: ChatBody): ChatBody {
+  const format = Object(body.response_format);
   if (JSON.stringify([body.tools, format]).length > maxPortableCharacters)
     throw invalid(
       `For this model, tools and schemas may have ${maxPortableCharacters} characters in all.`,
@@ -34,16 +60,15 @@ export function fitRequest(given: ChatBody, preset: Preset): ChatBody {
 }
 
 /** `strict` goes too: it needs `additionalProperties`, which is not portable. */
-function portableTool({ type, function: { strict: _, parameters, ...rest } }: Tool): Tool {
+function portableTool({ function: { strict: _, parameters, ...rest }, ...tool }: Tool): Tool {
   return {
-    type,
+    ...tool,
     function: { ...rest, ...(isFields(parameters) && { parameters: portableSchema(parameters) }) },
   };
 }
 
 /** A Chat Completions body, with exactly one cap field. */
-export function chatRequest(given: ChatBody, preset: Preset): Fields {
-  const { max_tokens: cap, messages, ...rest } = fitRequest(given, preset);
+export function chatRequest({ max_tokens: cap, messages, ...rest }: ChatBody, preset: Preset): Fields {
   return {
     messages: messages.map((message) => fitReasoning(message, preset)),
     ...rest,

@@ -30,7 +30,13 @@ export interface ChatBody extends Fields {
   max_tokens: number;
 }
 
-export const reasoningFields = ['reasoning_content', 'reasoning', 'reasoning_details', 'extra_content'];
+export const reasoningFields = [
+  'reasoning_content',
+  'reasoning',
+  'reasoning_details',
+  'extra_content',
+  'thinking',
+];
 
 export const partsOf = (content: Message['content']): Part[] =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []);
@@ -39,6 +45,10 @@ export const textOf = (content: Message['content']): string =>
   partsOf(content)
     .flatMap((part) => (part.type === 'text' ? [part.text] : []))
     .join('\n\n');
+
+/** Text where that loses nothing, since many servers take no list. An image or a cache marker needs its part. */
+export const joinedIfPlain = (parts: Part[]): string | Part[] =>
+  parts.every((part) => part.type === 'text' && Object.keys(part).length === 2) ? textOf(parts) : parts;
 
 export function without<Given extends object>(fields: Given, names: readonly string[]): Given {
   return Object.fromEntries(Object.entries(fields).filter(([name]) => !names.includes(name))) as Given;
@@ -50,7 +60,7 @@ export function stripped(message: Message, names: readonly string[]): Message {
   return { ...without(message, names), ...(calls && { tool_calls: calls }) };
 }
 
-/** Adds to the system prompt, into which `fitMessages` gathers every system message. */
+/** Adds a system message, which `fitMessages` moves to the front for a provider that needs it there. */
 export const withInstruction = (body: ChatBody, content: string): ChatBody => ({
   ...body,
   messages: [...body.messages, { role: 'system', content }],

@@ -94,7 +94,8 @@ export class ChunkWriter {
     if (item.type === 'function_call' && !progress.fields.has('arguments')) {
       events += this.#arguments(progress, item.arguments);
     }
-    const details = item.type === 'reasoning' ? toDetails(item, this.#details++) : [];
+    const details = toDetails(item, this.#details);
+    this.#details += details.length;
     return details.length ? events + this.#delta({ reasoning_details: details }) : events;
   }
 

@@ -3,8 +3,7 @@ import { isFields } from '../../guards/pinned-request.js';
 import { ProxyError } from '../../proxy-error.js';
 import type { Answer } from '../call.js';
 import { eventsIn, parseJson } from '../events.js';
-import type { Redactor } from '../redact.js';
-import { errorInReply, interrupted } from '../upstream-error.js';
+import { errorInReply, interrupted, type Source } from '../upstream-error.js';
 import { ChunkWriter } from './chunk-writer.js';
 import { finishReason, headOf, type Texts, textsOf, usageOf } from './output.js';
 import { toDetails } from './reasoning-items.js';
@@ -17,17 +16,17 @@ const unreadable = () =>
   );
 
 /** A Responses reply in the Chat Completions format. */
-export async function* responsesReply({ isStream, pieces }: Answer, redact: Redactor): Answer['pieces'] {
+export async function* responsesReply({ isStream, pieces }: Answer, source: Source): Answer['pieces'] {
   try {
-    if (isStream) return yield* streamed(pieces, redact);
+    if (isStream) return yield* streamed(pieces, source);
     const { value = '' } = await pieces.next();
-    yield JSON.stringify(completion(Object(parseJson(value)), redact));
+    yield JSON.stringify(completion(Object(parseJson(value)), source));
   } catch (error) {
     throw error instanceof ProxyError ? error : unreadable();
   }
 }
 
-async function* streamed(pieces: Answer['pieces'], redact: Redactor): Answer['pieces'] {
+async function* streamed(pieces: Answer['pieces'], source: Source): Answer['pieces'] {
   const writer = new ChunkWriter();
   let isOver = false;
   // Reading on to the end lets the connection be used again.
@@ -36,11 +35,11 @@ async function* streamed(pieces: Answer['pieces'], redact: Redactor): Answer['pi
       const given = parseJson(data);
       if (isOver || !isFields(given)) continue;
       const event = { type: name, ...given } as ResponseStreamEvent;
-      if (event.type === 'error' || given.error) throw errorInReply(given, redact);
+      if (event.type === 'error' || given.error) throw errorInReply(given, source);
       if (event.type === 'response.failed') {
         const usage = writer.usage(event.response);
         if (usage) yield usage;
-        throw failure(event.response, redact);
+        throw failure(event.response, source);
       }
       const isLast = event.type === 'response.completed' || event.type === 'response.incomplete';
       const events = isLast ? writer.finish(event.response) : writer.write(event);
@@ -51,14 +50,14 @@ async function* streamed(pieces: Answer['pieces'], redact: Redactor): Answer['pi
   if (!isOver) throw interrupted();
 }
 
-const failure = ({ error }: Response, redact: Redactor) =>
-  errorInReply(error ?? 'The reply ended with an error.', redact);
+const failure = ({ error }: Response, source: Source) =>
+  errorInReply(error ?? 'The reply ended with an error.', source);
 
-function completion(response: Response, redact: Redactor): object {
-  if (response.error || response.status === 'failed') throw failure(response, redact);
+function completion(response: Response, source: Source): object {
+  if (response.error || response.status === 'failed') throw failure(response, source);
   const { output } = response;
   const text = (field: keyof Texts) => output.flatMap((item) => textsOf(item)[field] || []).join('\n\n');
-  const details = output.filter((item) => item.type === 'reasoning').flatMap(toDetails);
+  const details = output.flatMap(toDetails);
   const calls = output
     .filter((item) => item.type === 'function_call')
     .map(({ call_id: id, name, arguments: given }) => ({

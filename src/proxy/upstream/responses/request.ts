@@ -5,18 +5,19 @@ import type {
   ResponseInputContent,
   ResponseInputItem,
 } from 'openai/resources/responses/responses';
+import { cacheFields } from '../../guards/pin-cache.js';
 import { type Fields, invalid, pick } from '../../guards/pinned-request.js';
 import { listed } from '../events.js';
 import type { Preset } from '../presets.js';
-import { fitRequest } from '../requests/fit-request.js';
-import { type ChatBody, type Message, type Part, type Tool, textOf } from '../requests/message.js';
-import { toItems } from './reasoning-items.js';
+import { type ChatBody, type Message, type Part, type Tool, textOf, without } from '../requests/message.js';
+import { type ReplayedItem, toItems } from './reasoning-items.js';
 
-type Item = ResponseInputItem | ReturnType<typeof toItems>[number];
+type Item = ResponseInputItem | ReplayedItem;
+
+const sharedFields = ['stream', 'temperature', 'top_p', 'parallel_tool_calls', ...cacheFields];
 
 /** A Responses body that stores nothing and refers to nothing stored. That API has no `stop`, `seed` or penalties. */
-export function responsesRequest(given: ChatBody, preset: Preset): Fields {
-  const body = fitRequest(given, preset);
+export function responsesRequest(body: ChatBody, preset: Preset): Fields {
   const settings: ResponseCreateParamsBase = {
     max_output_tokens: body.max_tokens,
     store: false,
@@ -26,7 +27,22 @@ export function responsesRequest(given: ChatBody, preset: Preset): Fields {
     ...(body.response_format !== undefined && { text: { format: toFormat(body.response_format) } }),
   };
   const input = body.messages.flatMap(toInput);
-  return { input, ...settings, ...pick(body, ['stream', 'temperature', 'top_p', 'parallel_tool_calls']) };
+  return { input, ...settings, ...pick(body, sharedFields) };
+}
+
+/** The owner's fields, which may have been written for Chat Completions, in the terms of this API. */
+export function responsesExtras({
+  reasoning_effort: effort,
+  verbosity,
+  response_format: format,
+  ...rest
+}: Fields): Fields {
+  const text = { ...pick({ verbosity }, ['verbosity']), ...Object(format && { format: toFormat(format) }) };
+  return {
+    ...without(rest, ['stop', 'seed', 'frequency_penalty', 'presence_penalty']),
+    ...(effort != null && { reasoning: { effort, ...Object(rest.reasoning) } }),
+    ...(Object.keys(text).length > 0 && { text: { ...text, ...Object(rest.text) } }),
+  };
 }
 
 function toInput({ role, content, ...message }: Message): Item[] {
@@ -34,16 +50,21 @@ function toInput({ role, content, ...message }: Message): Item[] {
   if (role === 'tool')
     return [{ type: 'function_call_output', call_id: message.tool_call_id ?? '', output: given }];
   if (role !== 'assistant') return [{ role, content: given }];
-  const text = textOf(content);
   const calls = (message.tool_calls ?? []).map(
     ({ id, function: call }): Item => ({ type: 'function_call', call_id: id, ...call }),
   );
-  return [...toItems(message.reasoning_details), ...(text ? [{ role, content: text }] : []), ...calls];
+  return [...toItems(message.reasoning_details, textOf(content)), ...calls];
 }
 
 function toPart(part: Part): ResponseInputContent {
-  if (part.type === 'text') return { type: 'input_text', text: part.text };
-  return { type: 'input_image', image_url: part.image_url.url, detail: part.image_url.detail ?? 'auto' };
+  const marker = pick(part, ['prompt_cache_breakpoint']);
+  if (part.type === 'text') return { type: 'input_text', text: part.text, ...marker };
+  return {
+    type: 'input_image',
+    image_url: part.image_url.url,
+    detail: part.image_url.detail ?? 'auto',
+    ...marker,
+  };
 }
 
 /** This API is strict unless told otherwise, and would make every optional argument required. */
