@@ -96,8 +96,13 @@ export interface AgentSettings extends ModelSettings, Connection {
   critic?: boolean;
   /** Traces the answer's figures to their sources, and lists the rest in the run's `unverifiedFigures`. */
   factCheck?: boolean;
-  /** For `usage.cost`: the price of a million tokens, by model alias. */
-  prices?: { currency: string; models: Readonly<Record<string, { input: number; output: number }>> };
+  /** For `usage.cost`: the price of a million tokens, by model alias. The two for the cache default to `input`. */
+  prices?: {
+    currency: string;
+    models: Readonly<
+      Record<string, { input: number; output: number; cachedInput?: number; cacheWrite?: number }>
+    >;
+  };
   /** Default: `auto`, in which the model chooses between direct calls and a plan. */
   planning?: 'auto' | 'always' | 'never';
   /** Roughly how many tokens of conversation a request may carry. Default: 32,000. */

@@ -55,8 +55,10 @@ const isAmount = (value: unknown): boolean => Number.isFinite(value) && Number(v
 
 function isPrices(value: unknown): boolean {
   const { currency, models } = Object(value);
-  const isPrice = (price: unknown): boolean =>
-    isAmount(Object(price).input) && isAmount(Object(price).output);
+  const isPrice = (price: unknown): boolean => {
+    const { input, output, cachedInput = 0, cacheWrite = 0 } = Object(price);
+    return [input, output, cachedInput, cacheWrite].every(isAmount);
+  };
   return typeof currency === 'string' && !!models && Object.values(models).every(isPrice);
 }
 

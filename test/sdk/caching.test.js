@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { estimateTokens } from '../../src/sdk/prompts/shorten.ts';
+import { answer, delta, done, entries, event, named, serve } from './replies/endpoint.js';
 import { call, plan, start, tool, when } from './support.js';
 
 const extendsLast = (request, index, requests) => {
@@ -125,5 +126,37 @@ describe('the status notes that stay in the history', () => {
     await session.send('Look');
     const told = ['Today: ', 'Page: ', 'This month: '].map((words) => count(model.requests[2], words));
     expect(told).toEqual([3, 1, 1]);
+  });
+});
+
+describe('cached input', () => {
+  const usage = (prompt_tokens_details) =>
+    event({
+      choices: [],
+      usage: { prompt_tokens: 1000, completion_tokens: 100, total_tokens: 1100, prompt_tokens_details },
+    });
+  const replies = [
+    entries(named('a', 0, '{}')) + delta({}, 'tool_calls') + usage({ cache_write_tokens: 900 }) + done,
+    delta({ content: 'Done.' }, 'stop') + usage({ cached_tokens: 900 }) + done,
+    answer('Again.'),
+  ];
+
+  test.each([
+    [{ input: 2, output: 10, cachedInput: 0.2, cacheWrite: 2.5 }, 2 * (200 + 1000) + 2250 + 180],
+    [{ input: 2, output: 10, cachedInput: 0 }, 2 * (200 + 1000) + 1800],
+    [{ input: 2, output: 10 }, 2 * (2000 + 1000)],
+  ])('is counted, and priced at %j', async (price, millionths) => {
+    const prices = { currency: 'USD', models: { default: price } };
+    const { session, reopen } = await serve(replies, { tools: [tool('f', 'read')], prices });
+    const { usage } = await session.send('Go');
+    expect(usage).toMatchObject({ tokens: 2200, cachedInputTokens: 900 });
+    expect(usage.cost.amount * 1e6).toBeCloseTo(millionths);
+    expect((await session.send('More')).usage).not.toHaveProperty('cachedInputTokens');
+    expect((await reopen()).session.state.runs[0].usage).toEqual(usage);
+  });
+
+  test('a price that is no number is refused', async () => {
+    const prices = { currency: 'USD', models: { default: { input: 2, output: 10, cachedInput: '0.2' } } };
+    await expect(start([], { prices })).rejects.toThrow(/prices/);
   });
 });

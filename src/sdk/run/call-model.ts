@@ -24,7 +24,7 @@ import type { RunContext } from './runtime.js';
 import { isOutage, refinementProblem, subAgentOf } from './sub-agents.js';
 import { toolsOf } from './thread-tools.js';
 
-type Spending = Pick<EventOf<'model-replied'>, 'tokens' | 'cost'>;
+type Spending = Pick<EventOf<'model-replied'>, 'tokens' | 'cachedInputTokens' | 'cost'>;
 
 /** Asks the model for a thread's next reply, and records the reply or the fault. */
 export async function callModel(context: RunContext, threadId: string): Promise<unknown> {
@@ -172,15 +172,15 @@ function spending(reply: Reply, estimatedInput: number, alias: string, { prices 
   const written = estimateTokens([reply.text, reply.reasoning, reply.calls]);
   const tokens = reply.tokens ?? estimatedInput + written;
   const output = reply.outputTokens ?? Math.min(tokens, written);
+  const { cachedInputTokens, cacheWriteTokens = 0 } = reply;
   const price = prices?.models[alias];
-  if (!prices || !price) return { tokens };
-  return {
-    tokens,
-    cost: {
-      amount: ((tokens - output) * price.input + output * price.output) / 1e6,
-      currency: prices.currency,
-    },
-  };
+  if (!prices || !price) return { tokens, cachedInputTokens };
+  const { input, cachedInput = input, cacheWrite = input } = price;
+  const cached = cachedInputTokens ?? 0;
+  const uncached = Math.max(0, tokens - output - cached - cacheWriteTokens);
+  const amount =
+    uncached * input + cached * cachedInput + cacheWriteTokens * cacheWrite + output * price.output;
+  return { tokens, cachedInputTokens, cost: { amount: amount / 1e6, currency: prices.currency } };
 }
 
 function modelFor(

@@ -3,7 +3,7 @@ import type { Run, Thread } from './conversation.js';
 import type { NewCall, RunEvent } from './events.js';
 import { queueOf } from './schedule.js';
 import { addressIn } from './sub-agents.js';
-import { addCost } from './usage.js';
+import { addSpending } from './usage.js';
 
 export function newThread(id: string, parent?: Thread): Thread {
   const lineage = [...(parent?.lineage ?? []), id];
@@ -96,14 +96,14 @@ export function applyThreadEvent(run: Run, event: RunEvent): void {
       thread.failures = 0;
       thread.mended = [];
       thread.mustPlanAfresh = false;
-      run.usage.cost = addCost(run.usage.cost, event.cost);
+      addSpending(run.usage, event);
       if (isOwn && !calls.length) run.text = event.text;
       if (event.calls.some(({ kind, error }) => kind === 'plan' && error)) thread.repairs++;
       break;
     }
     case 'model-failed':
       if (event.tokens) run.usage.tokens += event.tokens - (thread.asking ?? 0);
-      run.usage.cost = addCost(run.usage.cost, event.cost);
+      addSpending(run.usage, event);
       if (event.historyTokens || ['malformed_tool_call', 'repetitive_reply'].includes(event.error.code)) {
         thread.mended = [...thread.mended, event.error.code];
       }

@@ -31,7 +31,11 @@ const attachment = z.discriminatedUnion('kind', [
 ]);
 
 const cautions = z.optional(z.array(text));
-const cost = z.optional(z.object({ amount: number, currency: text }));
+/** What a reply came to, beside its `tokens`: how many of them the provider read from its cache, and their price. */
+const spending = {
+  cachedInputTokens: z.optional(number),
+  cost: z.optional(z.object({ amount: number, currency: text })),
+};
 
 const jsonSchema = z.optional(z.custom<JsonObject>((value) => typeof value === 'object'));
 
@@ -185,7 +189,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     tokens: number,
     text,
     reasoning: maybeText,
-    cost,
+    ...spending,
     calls: z.array(newCall),
     /** The name that was asked for, and the provider's name for the model that answered. */
     alias: maybeText,
@@ -210,7 +214,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     retry: z.optional(z.union([number, z.literal('online')])),
     /** What a reply that was whole but of no use came to. */
     tokens: z.optional(number),
-    cost,
+    ...spending,
     /** The thread's smaller budget from here on, after a prompt that was too long for the model. */
     historyTokens: z.optional(number),
   }),

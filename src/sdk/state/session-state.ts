@@ -79,6 +79,8 @@ export interface Usage {
   modelCalls: number;
   toolCalls: number;
   tokens: number;
+  /** The part of `tokens` that the provider read from its prompt cache, if there was any. */
+  cachedInputTokens?: number;
   /** Working time, as `runTimeoutMs` counts it. */
   durationMs: number;
   /** Set where `prices` has the models that were used. */

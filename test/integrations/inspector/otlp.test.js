@@ -131,6 +131,19 @@ test('a script that calls nothing and fails is a failed plan, not a rejected one
   expect(errorsOf('run_plan')).toEqual(['invalid_plan', 'script_error']);
 });
 
+test('cached input is on each model call, and summed for the run', async () => {
+  const model = reporting(scriptedModel([call('look'), 'Done.']), {
+    prompt_tokens_details: { cached_tokens: 80 },
+  });
+  const { session } = await start([], { model, tools: [tool('look', 'read')] });
+  await session.send('Go');
+  const trace = traceSession(await session.export());
+  const counts = spansIn(toOtlp(trace)).flatMap(
+    (span) => attribute(span, 'gen_ai.usage.cache_read.input_tokens') ?? [],
+  );
+  expect([counts.map(Number), trace.usage.cachedInputTokens]).toEqual([[80, 80], 160]);
+});
+
 async function collector(answer = (response) => response.end('{}')) {
   const received = [];
   const server = createServer(async (request, response) => {

@@ -21,10 +21,10 @@ export const spent = ({ usage: { modelCalls, toolCalls, tokens, cost } }) => ({
 export const prices = { currency: 'EUR', models: { default: { input: 2, output: 10 } } };
 
 /** Makes a scripted model report what a provider does: its own name, and the split of its tokens. */
-export const reporting = (model) => ({
+export const reporting = (model, more) => ({
   async *stream(request, signal) {
     yield* model.stream(request, signal);
-    const usage = { prompt_tokens: 100, completion_tokens: 20, total_tokens: 120 };
+    const usage = { prompt_tokens: 100, completion_tokens: 20, total_tokens: 120, ...more };
     yield { model: 'scripted-1', choices: [], usage };
   },
 });

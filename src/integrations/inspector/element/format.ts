@@ -82,10 +82,11 @@ export function cost({ cost }: SpanUsage): string {
   return `${cost.amount.toLocaleString('en', digits)} ${cost.currency}`;
 }
 
-export function tokens({ tokens, inputTokens, outputTokens }: SpanUsage): string {
+export function tokens({ tokens, inputTokens, outputTokens, cachedInputTokens }: SpanUsage): string {
   const rest = tokens - inputTokens - outputTokens;
   if (rest === tokens) return count(tokens);
-  return `${count(tokens)} (${count(inputTokens)} in, ${count(outputTokens)} out${rest ? `, ${count(rest)} not split` : ''})`;
+  const cached = cachedInputTokens ? `, of which ${count(cachedInputTokens)} cached` : '';
+  return `${count(tokens)} (${count(inputTokens)} in${cached}, ${count(outputTokens)} out${rest ? `, ${count(rest)} not split` : ''})`;
 }
 
 export function label({ kind, name, title, model }: Span): string {

@@ -61,6 +61,7 @@ export function nameAndAttributes(
       'gen_ai.response.model': span.model,
       'gen_ai.response.finish_reasons': span.finishReason ? [span.finishReason] : undefined,
       'gen_ai.usage.input_tokens': isSplit ? usage.inputTokens : undefined,
+      'gen_ai.usage.cache_read.input_tokens': usage.cachedInputTokens,
       'gen_ai.usage.output_tokens': isSplit ? usage.outputTokens : undefined,
       ...spending('agent_chat.usage'),
     });

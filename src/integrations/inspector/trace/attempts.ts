@@ -105,6 +105,7 @@ export class Attempts {
       Object.assign(span, { input: undefined, note: 'Its start is missing from the record.' });
     }
     if (event.cost) span.usage.cost = event.cost;
+    if (event.cachedInputTokens) span.usage.cachedInputTokens = event.cachedInputTokens;
     if (event.type === 'model-failed') {
       span.usage.tokens = event.tokens || span.usage.tokens;
       const output = event.text ? { text: event.text } : undefined;

@@ -198,8 +198,11 @@ function enclose(span: Span): Span {
 export function sumUsage(spans: readonly Span[]): SpanUsage {
   const sum: SpanUsage = { ...nothingSpent };
   for (const { usage } of spans) {
-    for (const key of Object.keys(nothingSpent) as Exclude<keyof SpanUsage, 'cost'>[]) sum[key] += usage[key];
+    for (const key of Object.keys(nothingSpent) as Exclude<keyof SpanUsage, 'cost' | 'cachedInputTokens'>[])
+      sum[key] += usage[key];
     if (usage.cost) sum.cost = addCost(sum.cost, usage.cost);
+    if (usage.cachedInputTokens)
+      sum.cachedInputTokens = (sum.cachedInputTokens ?? 0) + usage.cachedInputTokens;
   }
   return sum;
 }
