@@ -5,9 +5,10 @@ import { etag } from 'hono/etag';
 import { createIdentify } from '../../proxy/auth/identify.js';
 import type { Auth } from '../../proxy/auth/options.js';
 import { originGuard } from '../../proxy/guards/origin.js';
-import { createReadBody } from '../../proxy/guards/read-body.js';
+import { createReadBody, discardUnread } from '../../proxy/guards/read-body.js';
 import { OptionError } from '../../proxy/option-error.js';
 import { ProxyError } from '../../proxy/proxy-error.js';
+import { createWarn, type Warn } from '../../proxy/warnings.js';
 import { createAgent } from '../../sdk/index.js';
 import { parseExactJson } from '../../sdk/json.js';
 import { loadPeer } from '../shared/load-peer.js';
@@ -34,7 +35,8 @@ export interface A2aServer {
  * @throws TypeError if a setting is missing or wrong. The handler itself never rejects.
  */
 export function createA2aServer(options: A2aServerOptions): A2aServer {
-  const { identify, guard } = createGuards(options);
+  const warn = createWarn(({ code, cause }) => report(new Error(`${code}: ${cause}`)));
+  const { identify, guard } = createGuards(options, warn);
   const {
     maxBodyBytes = 2 ** 20,
     maxTasksPerCaller = 20,
@@ -87,13 +89,16 @@ export function createA2aServer(options: A2aServerOptions): A2aServer {
   }
 
   function refuse(error: unknown, request?: Request): Response {
-    if (error instanceof ProxyError) return refusalOf(error, request);
+    if (error instanceof ProxyError) {
+      if (error.cause) warn(error.code, error.cause);
+      return refusalOf(error, request);
+    }
     report(error);
     return refusalOf(new ProxyError(500, 'internal_error', 'The agent could not handle the request.'));
   }
 
   const app = new Hono();
-  app.use(guard);
+  app.use(discardUnread, guard);
   app.get('*', etag());
   // Hono hands only an `Error` to `onError`, and an owner's function may throw anything.
   app.all('*', ({ req }) => answer(req.raw).catch((error) => refuse(error, req.raw)));
@@ -110,11 +115,11 @@ export function createA2aServer(options: A2aServerOptions): A2aServer {
   });
 }
 
-function createGuards(options: A2aServerOptions) {
+function createGuards(options: A2aServerOptions, warn: Warn) {
   try {
     checkOptions(options);
     return {
-      identify: createIdentify(options.auth as Auth, true),
+      identify: createIdentify(options.auth as Auth, true, warn),
       guard: originGuard(options.allowedOrigins ?? []),
     };
   } catch (error) {

@@ -314,6 +314,13 @@ describe('bounds and errors', () => {
     expect(desk.errors.join()).toMatch(/internal-model.*internal-database/);
   });
 
+  test('an `auth` function that throws gives 503, and only the owner hears why', async () => {
+    const desk = await serve([], { auth: () => Promise.reject(new Error('internal-directory')) });
+    const response = await desk.post({ method: 'ListTasks', params: {} });
+    expect([response.status, await response.text()]).toEqual([503, expect.not.stringContaining('internal-')]);
+    expect(desk.errors).toEqual([expect.stringContaining('internal-directory')]);
+  });
+
   const sending = (fields) => ({ method: 'SendMessage', params: { message: message('Go', fields) } });
   test.each([
     ['no credentials', [sending(), null], 401, 'Sign in'],
