@@ -1,5 +1,6 @@
 import { parseSseStream } from '@a2a-js/sdk';
 import { quoteUnsafeIntegers } from '../../sdk/json.js';
+import { dataUrl } from '../shared/data-url.js';
 import { readText } from '../shared/reply-body.js';
 import type { SentSecrets } from '../shared/sent-secrets.js';
 
@@ -43,7 +44,6 @@ function visit(node: unknown): void {
 
 function inline(part: { raw?: unknown; url?: string; mediaType?: unknown }): void {
   if (part?.raw == null) return;
-  const type = /^[\w.+-]+\/[\w.+-]+/.exec(String(part.mediaType))?.[0] ?? 'application/octet-stream';
-  part.url = `data:${type};base64,${String(part.raw).replaceAll('-', '+').replaceAll('_', '/')}`;
+  part.url = dataUrl(String(part.raw), part.mediaType);
   part.raw = undefined;
 }

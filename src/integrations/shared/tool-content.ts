@@ -1,5 +1,6 @@
 import type { ToolContext } from '../../sdk/index.js';
 import { isSameJson, type Json, parseExactJson } from '../../sdk/json.js';
+import { dataUrl } from './data-url.js';
 import { isRecord } from './is-record.js';
 
 /** A result in MCP's shape, which many WebMCP tools give too. */
@@ -8,6 +9,9 @@ export interface ContentResult {
   structuredContent?: unknown;
   isError?: unknown;
 }
+
+/** Of one result. More would fill the journal. */
+const maxBinaryCharacters = 1_400_000;
 
 const partsOf = ({ content }: ContentResult): Record<string, unknown>[] =>
   Array.isArray(content) ? content.filter(isRecord) : [];
@@ -26,7 +30,8 @@ export function readContent(
   { cite }: Pick<ToolContext, 'cite'>,
   outputSchema?: unknown,
 ): unknown {
-  const parts = partsOf(result).map(readPart);
+  const room = { characters: maxBinaryCharacters };
+  const parts = partsOf(result).map((part) => readPart(part, room));
   for (const { uri, title, name } of parts) {
     if (typeof uri === 'string' && /^https?:\/\//i.test(uri))
       cite({ title: String(title ?? name ?? uri), url: uri });
@@ -50,8 +55,8 @@ function plainValue(parts: Record<string, unknown>[]): unknown {
   return values.length > 1 ? values : (values[0] ?? null);
 }
 
-/** Binary content is described and not kept: no model could read it as text, and it would fill the journal. */
-function readPart(part: Record<string, unknown>): Record<string, unknown> {
+/** Binary content becomes a `data:` URL while there is `room`. A script can pass that on, and the model is shown only a note. */
+function readPart(part: Record<string, unknown>, room: { characters: number }): Record<string, unknown> {
   const { uri, name, title, description, mimeType, text, data, blob } = isRecord(part.resource)
     ? part.resource
     : part;
@@ -64,10 +69,15 @@ function readPart(part: Record<string, unknown>): Record<string, unknown> {
     description,
     mimeType,
     text,
-    ...(typeof binary === 'string' && {
-      omittedBytes: Math.floor((binary.replace(/==?$/, '').length * 3) / 4),
-    }),
+    ...(typeof binary === 'string' && readBinary(binary, mimeType, room)),
   };
+}
+
+function readBinary(base64: string, mimeType: unknown, room: { characters: number }): object {
+  if (base64.length > room.characters)
+    return { omittedBytes: Math.floor((base64.replace(/==?$/, '').length * 3) / 4) };
+  room.characters -= base64.length;
+  return { url: dataUrl(base64, mimeType) };
 }
 
 /** Text that is JSON is parsed, unless it is a bare number, which may as well be an id or a postcode. */

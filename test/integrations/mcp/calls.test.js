@@ -175,11 +175,22 @@ test.each([
   ],
   [
     { content: [{ type: 'resource', resource: { uri: 'file:///a.pdf', blob: 'AAAAAA==' } }] },
-    [{ type: 'resource', uri: 'file:///a.pdf', omittedBytes: 4 }],
+    [{ type: 'resource', uri: 'file:///a.pdf', url: 'data:application/octet-stream;base64,AAAAAA==' }],
   ],
 ])('the answer %j becomes %j', async (answer, result) => {
   const { run } = await connect(await serveAct(revisions[0], () => answer));
   expect((await run('act')).result).toEqual(result);
+});
+
+test('images are kept up to a bound, and the model reads none of their bytes', async () => {
+  const image = { type: 'image', mimeType: 'image/png', data: 'iVBO'.repeat(200_000) };
+  const site = await serveAct(revisions[0], () => ({ content: [image, image] }));
+  const { session, model } = await connect(site, asRead, [call('act'), 'Done.']);
+  await session.send('Go');
+  expect(callsOf(session)[0].result.map(({ url, omittedBytes }) => url?.length ?? omittedBytes)).toEqual([
+    800_022, 600_000,
+  ]);
+  expect(JSON.stringify(model.requests)).not.toContain('iVBOiVBO');
 });
 
 test('a web link in an answer is cited, and no other kind', async () => {
@@ -278,7 +289,7 @@ test('the reference server’s tools are all usable, and its results are read', 
   });
   const { createServer } = await import('@modelcontextprotocol/server-everything/dist/server/index.js');
   const filter = ({ name }) => !/env|gzip/.test(name);
-  const { run, errors, mcp, session } = await connect(await serveSessions(createServer), {
+  const { run, errors, mcp } = await connect(await serveSessions(createServer), {
     filter,
     trustHints: true,
   });
@@ -297,7 +308,6 @@ test('the reference server’s tools are all usable, and its results are read', 
   expect((await run('get-tiny-image')).result[1]).toEqual({
     type: 'image',
     mimeType: 'image/png',
-    omittedBytes: expect.any(Number),
+    url: expect.stringMatching(/^data:image\/png;base64,iVBOR/),
   });
-  expect(JSON.stringify(await session.export())).not.toContain('iVBOR');
 });
