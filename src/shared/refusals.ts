@@ -4,10 +4,10 @@ const unitMs: Record<string, number> = { ms: 1, mil: 1, s: 1e3, 秒: 1e3, m: 6e4
 
 /** The wait that a refusal asks for, such as "retry in 1m3.5s", `"retryDelay":"38s"` or `"retry_after":12`. 0 if none. */
 export function statedWaitMs(said: string): number {
-  const [, field, value] = /"retry_?after_?(\w*)":"?([\d.]+)/i.exec(said) ?? [];
+  const [, field, value] = /retry[_-]?after_?(\w*)"?: ?"?([\d.]+)/i.exec(said) ?? [];
   if (value) return Math.ceil(Number(value) * (/^m[si]/i.test(field ?? '') ? 1 : 1e3)) || 0;
   const [, span = ''] =
-    /(?:retry|try again|wait|resets?|请)\D{0,16}((?:[\d.]{1,16} ?(?:[hms][a-z]{0,11}|秒) ?){1,3})/i.exec(
+    /(?:retry|try again|wait|resets?|请)[^\d.]{0,16}((?:[\d.]{1,16} ?(?:(?:ms|[hms]|(?:milli)?sec(?:ond)?s?|min(?:ute)?s?|hours?)(?![a-z])|秒) ?){1,3})/i.exec(
       said,
     ) ?? [];
   let wait = 0;
@@ -22,7 +22,7 @@ export const perMinute =
 
 /** A content filter refused the prompt. */
 export const flagged =
-  /content[ _](filter|policy|management policy|exists risk|violates)|data_?inspection|requires moderation|(was|been) flagged|flagged_input|by (a |the )?(guardrail|moderation)/i;
+  /content[ _](filter|policy|management policy|exists risk|violates)|data_?inspection|requires moderation|(was|been) flagged|flagged_input|by (a |the )?(guardrail|moderation)|violat.{1,12}(usage|safety) (polic|guidel)|"reasons":\[/i;
 
 /** The figures of a request that is larger than a whole minute's tokens, so that no wait will let it through. */
 export function overMinuteLimit(said: string): { limit: number; requested: number } | undefined {

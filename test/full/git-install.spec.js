@@ -37,16 +37,13 @@ for (const version of [11, 12]) {
         version: '1.0.0',
         scripts: { prepare: 'echo > built' },
       });
-      const identity = [
-        '-c',
-        'user.name=Test',
-        '-c',
-        'user.email=test@example.com',
-        '-c',
-        'commit.gpgsign=false',
-      ];
-      for (const args of [['init'], ['add', '.'], ['commit', '-m', 'A stand-in']])
-        run(source, 'git', ...identity, ...args);
+      run(source, 'git', 'init');
+      run(source, 'git', 'add', '.');
+      run(
+        source,
+        'git',
+        ...'-c user.name=Test -c user.email=test@example.com commit --no-gpg-sign -m Start'.split(' '),
+      );
 
       const project = folder('project', {});
       expect(Number.parseInt(run(project, 'npm', '--version'), 10)).toBe(version);

@@ -39,6 +39,15 @@ describe('a wait that is stated in a body', () => {
     ]);
   });
 
+  test.each(['Please wait, 7 shards are loading.', 'Try again later. Request 123s4'])(
+    'is not made up from %j',
+    async (words) => {
+      expect((await (await replay(() => refusing(503, words))).post()).headers.has('retry-after')).toBe(
+        false,
+      );
+    },
+  );
+
   test('is not taken for a part of a key', async () => {
     expect(await (await (await replay(() => gemini)).post()).text()).toContain('retry in 30.638054576s');
   });
@@ -71,6 +80,8 @@ describe('a per-minute limit that reads as an empty account', () => {
     [`${quota} ${link}`, { direct: true }],
     ['Allocated quota exceeded, please increase your quota limit.', {}],
     [quota, { upstream: { provider: 'dashscope' } }],
+    [`${quota} Please retry in 5ms.`, {}],
+    [`${quota} Please retry in 5ms.`, { direct: true }],
   ])('is retried: %s %j', async (words, options) => {
     const { session } = await replay((_, __, count) => count === 1 && insufficient(words), options);
     expect(await (await session()).send('Look')).toMatchObject(seen);

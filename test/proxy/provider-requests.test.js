@@ -168,3 +168,10 @@ test('schemas that are too long to rewrite are refused, and pass where none is r
   expect(await simulate({ upstream: { provider: 'gemini' } }).ask({ tools })).toContain('250000 characters');
   expect((await simulate().post({ tools })).status).toBe(200);
 });
+
+test('a portable schema keeps the choices of an enum that may be null', async () => {
+  const { tools } = await fitted('gemini', {
+    tools: [tool({ type: ['string', 'null'], enum: ['a', null] })],
+  });
+  expect(tools[0].function.parameters).toEqual({ type: 'string', enum: ['a'], nullable: true });
+});

@@ -55,6 +55,14 @@ describe("a fault in the owner's set-up reaches the owner with its cause, and th
     expect(warnings[0].cause).not.toContain(key);
   });
 
+  test('though the visitor writes of a like fault', async () => {
+    const { post } = await replay(() => refusing(400, 'Your credit balance is too low to access the API.'));
+    expect(await refusal(post({ messages: [user('What is my spending limit?')] }))).toEqual([
+      402,
+      'upstream_quota_exceeded',
+    ]);
+  });
+
   test('a server that is down', async () => {
     const reply = () => Promise.reject(new TypeError('fetch failed', { cause: { code: 'ECONNREFUSED' } }));
     const { ask, records } = simulate({ reply, onWarning() {} });
@@ -104,6 +112,7 @@ describe('the set-up is not blamed for', () => {
   test.each([
     [moderated, false],
     [moderated, true],
+    [refusing(403, 'Your input violates our usage policies.'), false],
     [refusing(403, 'Content violates usage guidelines.'), false],
     [
       refusing(400, 'Input data may contain inappropriate content.', { code: 'data_inspection_failed' }),

@@ -1,11 +1,13 @@
 import type { Refusal, Source, Verdict } from './upstream-error.js';
 
 const wrongKey =
-  /invalid_api_key|\b(incorrect|invalid|missing|pass a valid) api[ -]key\b|\bapi key (is )?(not valid|invalid|expired|not found)|missing (or invalid )?authorization header/i;
+  /invalid_api_key|\b(incorrect|invalid|missing|pass a valid) api[ _-]key\b|\bapi key (is )?(not valid|invalid|expired|not found)|missing (or invalid )?authorization header/i;
 const noCredit =
-  /insufficient[_ ](user_)?(quota|balance|credits?)|Arrearage|FreeTierOnly|free allocated quota|credit balance is too low|billing_(hard_limit|not_active)|exceeded_current_quota|(any|out of|all available) credits|(spend(ing)?|key|API usage) limit/i;
+  /insufficient[_ ](user_)?(quota|balance|credits?)|Arrearage|FreeTierOnly|free allocated quota|credit balance is too low|billing_(hard_limit|not_active)|exceeded_current_quota|(any|out of|all available) credits|(spend(ing)?|API usage) limit|^key limit exceeded/i;
 const unknownModel =
-  /model_(not_found|decommissioned|deprecated)|invalid_model|DeploymentNotFound|\b(invalid|unknown|no such|not a valid) model\b|\bmodel( \S+)? (does not exist|not exist|(was |is )?not found|is no longer|(has been|was|is) (deprecated|retired|decommissioned))|supported (API )?model names/i;
+  /model_(not_found|decommissioned|deprecated)|invalid_model|DeploymentNotFound|\b(invalid|unknown|unsupported|no such|not a valid) model\b(?! (out|param|resp))|\bmodel( \S+)? (does not exist|not exist|(was |is )?not found|is no longer|(has been|was|is) (deprecated|retired|decommissioned))|supported (API )?model names/i;
+/** Gemini asks for a wait of some seconds even when the quota is the day's. */
+export const dailyQuota = /"quotaId":"\w*PerDay/;
 const wrongRegion = /unsupported_country|(location|region|territory) (is )?not supported/i;
 
 /** Chat Completions refuses this model, or its tools. */
@@ -24,7 +26,7 @@ const noTools: [RegExp, string][] = [
   // The proxy asks for this only when Chat Completions takes tools in no other way.
   [/'reasoning_effort' does not support 'none'/, useResponses],
   [
-    /(not|n't) support (tools|(function|tool)[ _]call)|support tool use|\b(tool|function)[ _](calling|use)`? is not (supported|enabled)/i,
+    /(not|n't) support (tools|(function|tool)[ _]call(s|ing))\b(?! (with|in) )|support tool use|\b(tool|function)[ _](calling|use)`? is not (supported|enabled)/i,
     'Name a model that can call tools in `models`.',
   ],
 ];
@@ -63,8 +65,7 @@ export function setUpFault(
   if (status >= 500) return undefined;
   if (says(wrongRegion)) return misconfigured(`${host} does not serve the region that the proxy is in.`);
 
-  // Gemini asks for a wait of some seconds even when the quota is the day's.
-  const isDaily = status === 429 && /"quotaId":"\w*PerDay/.test(whole);
+  const isDaily = status === 429 && dailyQuota.test(whole);
   if (status === 402 || isDaily || says(noCredit)) {
     return {
       status: 402,

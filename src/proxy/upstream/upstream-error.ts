@@ -4,7 +4,7 @@ import { type Fields, isFields } from '../guards/pinned-request.js';
 import { ProxyError } from '../proxy-error.js';
 import type { Preset } from './presets.js';
 import type { Redactor } from './redact.js';
-import { setUpFault, wrongAddress } from './set-up-faults.js';
+import { dailyQuota, setUpFault, wrongAddress } from './set-up-faults.js';
 
 /** Whom a request went to. */
 export interface Source {
@@ -138,7 +138,10 @@ function classify(
   const words = quote(wordsOf(fault)) ?? `HTTP ${status}`;
   const names = [upstreamCode, quote(fault.type)].join(' ');
   const refusal = { status, words, names, param: quote(fault.param) };
-  const says = (pattern: RegExp) => pattern.test(names) || (pattern.test(words) && !callerWrote(pattern));
+  const says = (pattern: RegExp) => {
+    const [phrase] = pattern.exec(words) ?? [];
+    return pattern.test(names) || (!!phrase && !callerWrote(new RegExp(phrase.replace(/\W/g, '\\W?'), 'i')));
+  };
   const told = (verdict: Verdict) => new UpstreamError(refusal, { upstreamCode, ...verdict });
   const refused = (code: string, more?: Partial<Verdict>) =>
     told({ status: 400, code, message: `The model provider refused the request: ${words}`, ...more });
@@ -163,9 +166,10 @@ function classify(
     return told({ ...busy, cause, headers: { 'x-should-retry': 'false' } });
   }
   const waits = retryHeaders(headers, whole);
+  const liftsSoon = statedWaitMs(whole) > 0 && !dailyQuota.test(whole);
   const isThrottled = mayBeLimit
-    ? perMinute.test(whole) || (status === 429 && source.preset.throttlesAsQuota)
-    : status < 429 && /quota|throttl|rate_?limit/i.test(names) && says(perMinute);
+    ? perMinute.test(whole) || liftsSoon || (status === 429 && source.preset.throttlesAsQuota)
+    : status < 429 && /quota|throttl|rate.?limit/i.test(`${names} ${words}`) && says(perMinute);
   if (isThrottled && !/free allocated quota/i.test(words)) return told({ ...busy, headers: waits });
 
   const setUp = setUpFault(refusal, source, says, whole);

@@ -52,7 +52,9 @@ export function providerError(body: Json | undefined, response?: Response): Mode
   const isLimit = status === 413 || status === 429;
   const isOverLimit = isLimit && !!overMinuteLimit(message);
   // Some providers give a per-minute limit the status of a long prompt, or the code of an empty account.
-  const isThrottled = isLimit && (status === 413 || name === 'insufficient_quota') && perMinute.test(whole);
+  const waitMs = statedWaitMs(whole);
+  const isThrottled =
+    isLimit && (status === 413 || name === 'insufficient_quota') && (waitMs > 0 || perMinute.test(whole));
   if (response?.status === 401) name = 'unauthorized';
   else if (isThrottled) name = 'rate_limited';
   else if (flagged.test(status === 403 ? whole : `${codes}`)) name = 'content_filter';
@@ -65,7 +67,7 @@ export function providerError(body: Json | undefined, response?: Response): Mode
     name,
     message || (response ? `The endpoint answered with HTTP ${status}.` : 'The model failed in mid-reply.'),
     (advice ? advice === 'true' : mayPass) && !lasting.test(name) && !isOverLimit,
-    (response && retryAfterMs(response.headers)) || statedWaitMs(whole),
+    (response && retryAfterMs(response.headers)) || waitMs,
   );
   error.needsShorterPrompt = isOverLimit || name === 'context_length_exceeded';
   if (isObjection) error.objection = `${wordsIn(param)} ${message}`;

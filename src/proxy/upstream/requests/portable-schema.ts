@@ -49,8 +49,14 @@ export function portableSchema(root: Fields): Fields {
 
     const values = 'const' in schema ? [schema.const] : schema.enum;
     if (Array.isArray(values)) {
-      const isText = values.every((value) => typeof value === 'string');
-      if (isText) Object.assign(result, { type: 'string', enum: values });
+      const real = values.filter((value) => value !== null);
+      const isText = real.length > 0 && real.every((value) => typeof value === 'string');
+      if (isText)
+        Object.assign(
+          result,
+          { type: 'string', enum: real },
+          real.length < values.length && { nullable: true },
+        );
       else notes.enum = values;
     }
     if (isFields(schema.properties)) {
