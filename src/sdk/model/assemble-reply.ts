@@ -4,6 +4,7 @@ import { mergeCall, realCalls, type WireCall } from './assemble-calls.js';
 import { mergeDetail, mergeExtra, thinkingFormat } from './assemble-opaque.js';
 import { PlanBlock } from './assemble-plan-block.js';
 import { ReplyText, type Words } from './assemble-text.js';
+import { TextCalls } from './assemble-text-calls.js';
 import type { ModelRequest } from './model.js';
 import { ModelError, malformedCall, providerError } from './model-error.js';
 import { RepetitionWatch } from './repetition.js';
@@ -43,12 +44,13 @@ export async function assembleReply(
 ): Promise<Reply> {
   const reply: Reply = { text: '', reasoning: '', calls: [], truncated: false, wire: {} };
   const { wire } = reply;
-  const text = new ReplyText(prompt.tools?.map((tool) => tool.function.name) ?? []);
+  const text = new ReplyText();
+  const textCalls = new TextCalls(prompt);
   const block = planTool ? new PlanBlock(planTool) : undefined;
   const progress = (words: Words): Promise<unknown> | undefined => {
     const found = block?.preview(words.text);
-    if (!found) return onProgress(words, reply.calls);
-    return onProgress({ ...words, text: found.text }, reply.calls.length ? reply.calls : found.calls);
+    const shown = textCalls.preview((found ?? words).text);
+    return onProgress({ ...words, text: shown }, found && !reply.calls.length ? found.calls : reply.calls);
   };
   const repetition = new RepetitionWatch();
   let isLooping = false;
@@ -103,11 +105,13 @@ export async function assembleReply(
     if (isLooping || (block?.isOver && !reply.calls.length)) break;
   }
   isLooping ||= reply.truncated && repetition.endsInLoop(JSON.stringify(prompt.messages));
-  const { hasTextCall, ...words } = text.finish(reply.reasoning);
+  const words = text.finish(reply.reasoning);
   const calls = realCalls(reply.calls);
-  const found = block?.finish(words.text, reply.finish === 'stop' && !hasTextCall);
+  const found = block?.finish(words.text, reply.finish === 'stop');
   const whole = { ...reply, ...words, calls, ...found, ...(calls.length && { calls }) };
-  return { ...whole, fault: isLooping ? repetitive() : faultIn(whole, hasTextCall) };
+  const textCall = isLooping ? undefined : await textCalls.find(whole.text);
+  whole.text = whole.text.slice(0, textCall);
+  return { ...whole, fault: isLooping ? repetitive() : faultIn(whole, textCall !== undefined) };
 }
 
 function faultIn(
