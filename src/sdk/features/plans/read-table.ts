@@ -1,91 +1,148 @@
 import Papa from 'papaparse';
 import { AgentError } from '../../errors.js';
 import { isObject, type Json, parseExactJson } from '../../json.js';
+import { type DecimalMark, figuresOf, marksOf, withoutTotals } from './table-figures.js';
+
+type Refuse = (cause: string) => never;
 
 /** The rows of an attached CSV, TSV or JSON file, each as an object under the table's headings. */
 export function readTable({ name, text }: { name: string; text: string }): Json[] {
-  const refuse = (cause: string): AgentError =>
-    new AgentError('invalid_table', `${name} cannot be read as a table: ${cause}.`);
-  const json = parseExactJson(text.trim());
-  if (Array.isArray(json) && json.every(isObject)) return json;
-  if (typeof json === 'object') throw refuse('it is JSON, but not a list of objects');
-
-  // Excel may start a file by naming its separator.
-  const [hint = '', named] = /^\ufeff?"?sep=(.)"?\r?\n/i.exec(text) ?? [];
-  const body = text.slice(hint.length).replace(/\r\n?/g, '\n');
-  const parse = (source: string, delimiter?: string) =>
-    Papa.parse<string[]>(source, { delimiter, skipEmptyLines: 'greedy' });
-  // A title above the table would mislead the guess of the separator, so that is made from the end.
-  const delimiter =
-    named ?? parse(body.trimEnd().split('\n').slice(1).slice(-10).join('\n') || body).meta.delimiter;
-  const { data, errors } = parse(body, delimiter);
-  if (errors[0]) throw refuse(`${errors[0].message.toLowerCase()}, in row ${Number(errors[0].row) + 1}`);
-
-  const lines = data.map((cells) => cells.map((cell) => cell.trim()));
-  const width = (cells: string[]): number => cells.findLastIndex(Boolean) + 1;
-  const [headings = [], ...rows] = lines.slice(
-    Math.max(
-      0,
-      lines.findIndex((cells) => cells.filter(Boolean).length > 1),
-    ),
-  );
-  headings.length = width(headings);
-  const seen = new Set<string>();
-  const repeated = headings.find((heading, at) => seen.add(heading).size <= at);
-  if (repeated !== undefined) throw refuse(`two columns have the heading ${JSON.stringify(repeated)}`);
-  const uneven = rows.find((cells) => width(cells) > headings.length || cells.length < headings.length);
-  if (uneven)
-    throw refuse(
-      `it has ${headings.length} headings, but ${uneven.length} cells in the row ${JSON.stringify(uneven.join(delimiter).slice(0, 100))}`,
-    );
-
-  const columns = headings.map((_, at) =>
-    typed(
-      rows.map((cells) => cells[at] ?? ''),
-      delimiter,
-    ),
-  );
-  return (endsInTotal(columns) ? rows.slice(0, -1) : rows).map((_, row) =>
-    Object.fromEntries(headings.map((heading, at) => [heading, columns[at]?.[row] ?? null])),
-  );
-}
-
-/** A last row that says it is a total, and is one. As a row it would double every sum. */
-function endsInTotal(columns: Json[][]): boolean {
-  const addsUp = (cells: Json[]): boolean => {
-    const total = cells.at(-1);
-    const sum = cells.slice(0, -1).reduce((sum: number, cell) => sum + Number(cell), 0);
-    return typeof total === 'number' && total !== 0 && Math.abs(sum - total) < 1;
+  const refuse: Refuse = (cause) => {
+    throw new AgentError('invalid_table', `${name} cannot be read as a table: ${cause}.`);
   };
-  return columns.some((cells) => totalLabel.test(String(cells.at(-1)))) && columns.some(addsUp);
+  const source = text
+    .replace(/^\ufeff/, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(/^\s*```\w*\n(.*)\n```\s*$/s, '$1');
+  if (/^\s*<[!?a-z]/i.test(source)) refuse('it is HTML or XML. Save it as CSV');
+  const isJson = /\.(json|jsonl|ndjson)$/i.test(name) || /^\s*(\[\s*[[{\]]|\{)/.test(source);
+  return isJson ? readJson(source, refuse) : readSeparated(source, refuse);
 }
 
-const totalLabel = /^(grand )?(total[es]?|sum|summe|gesamt|合计|总计|合計)[:：]?$/i;
-const noValue = /^(-|–|—|n\/?a|nan|null|#[A-Z/0]+[!?]?)?$/i;
-const withPoint = /^-?(0|[1-9]\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d+(E[+-]\d\d)?)?$/;
-const withComma = /^-?(0|[1-9]\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d+(E[+-]\d\d)?)?$/;
+function readJson(source: string, refuse: Refuse): Json[] {
+  const json =
+    parseExactJson(source) ??
+    source
+      .trim()
+      .split(/\n+/)
+      .map((line) => parseExactJson(line));
+  if (!Array.isArray(json)) return refuse('it is JSON, but not a list of objects');
+  if (json.includes(undefined as never))
+    refuse('it is not valid JSON, which has no comments, trailing commas or NaN');
+  return json.every(isObject) ? json : refuse('it is JSON, but not a list of objects');
+}
 
-/** Takes off what a spreadsheet's number formats put on: a currency sign, spaces in thousands, and other ways to show a minus. */
-const unformatted = (cell: string): string =>
-  cell
-    .replace(/(?<=\d)[\u00a0\u202f'’](?=\d{3})/g, '')
-    .normalize('NFKC')
-    .replace(/ ?\p{Sc} ?/u, '')
-    .replace(/^\((.+)\)$|^(.+)-$|^−(.+)$/, '-$1$2$3');
+const widthOf = (cells: string[]): number => cells.findLastIndex(Boolean) + 1;
+const quote = (cells: string[]): string => JSON.stringify(cells.join(', ').slice(0, 100));
 
-/**
- * A column is numbers if every cell is one, in at most one currency, and none would lose a digit, as `007` would.
- * Its cells with no value are then null.
- */
-function typed(cells: string[], delimiter: string): Json[] {
-  const bare = cells.map((cell) => (noValue.test(cell) ? '' : unformatted(cell)));
-  const filled = bare.filter(Boolean);
-  const fits = (form: RegExp): boolean =>
-    filled.every((cell) => form.test(cell) && cell.replace(/\D/g, '').length < 16);
-  // "1,234" fits both forms. Spreadsheets separate by semicolons just where the comma is the decimal mark.
-  const form = (delimiter === ';' ? [withComma, withPoint] : [withPoint, withComma]).find(fits);
-  if (!form || !filled.length || new Set(cells.join().match(/\p{Sc}/gu)).size > 1) return cells;
-  const plain = (cell: string): string =>
-    form === withPoint ? cell.replaceAll(',', '') : cell.replaceAll('.', '').replace(',', '.');
-  return bare.map((cell) => (cell ? Number(plain(cell)) : null));
+/** The commonest of some counts, and how often it comes. */
+function commonest(counts: number[]): [count: number, times: number] {
+  const times = new Map<number, number>();
+  for (const count of counts) times.set(count, (times.get(count) ?? 0) + 1);
+  return [...times].sort((one, other) => other[1] - one[1])[0] ?? [0, 0];
+}
+
+/** Papa Parse's own guess takes decimal commas, and line breaks in cells, for structure. This takes the most even rows. */
+function separatorOf(source: string): string {
+  const evenRows = (delimiter: string): number => {
+    const { data } = Papa.parse<string[]>(source, { delimiter, preview: 200, skipEmptyLines: true });
+    return commonest(data.map(({ length }) => length).filter((length) => length > 1))[1] / data.length;
+  };
+  const [heading = '', ...lines] = source.trim().split('\n');
+  // One column of figures with decimal commas.
+  if (!/[,;|\t]/.test(heading) && lines.join('').includes(',') && figuresOf(lines, ',')) return ';';
+  return [',', '|', ';', '\t'].reduce((best, next) =>
+    evenRows(next) && evenRows(next) >= evenRows(best) ? next : best,
+  );
+}
+
+/** Leaves out what stands above the headings: a title, lines about the export, or headings for groups of columns. */
+function fromHeadings(lines: string[][]): string[][] {
+  const [width] = commonest(lines.map(widthOf).filter((width) => width > 1));
+  const full = lines.findIndex((cells) => widthOf(cells) >= (width || 1));
+  // A table of one column has only a blank line to set its title apart.
+  if (!width) return lines.slice(lines[full + 1]?.[0] === '' ? full + 1 : 0).filter(widthOf);
+  const start = lines.slice(0, full).findLastIndex((cells) => !widthOf(cells)) + 1;
+  const isTitle = (cells: string[]): boolean =>
+    widthOf(cells) < width && (widthOf(cells) < 2 || cells.slice(0, widthOf(cells)).includes(''));
+  return lines.slice(lines.findIndex((cells, at) => at >= start && !isTitle(cells))).filter(widthOf);
+}
+
+function readSeparated(source: string, refuse: Refuse): Json[] {
+  // Excel may start a file by naming its separator.
+  const [hint = '', named] = /^"?sep=(.)"?\n/i.exec(source) ?? [];
+  const delimiter = named ?? separatorOf(source);
+  const { data, errors } = Papa.parse<string[]>(source.slice(hint.length), { delimiter, newline: '\n' });
+  if (errors[0]) refuse(`${errors[0].message.toLowerCase()}, in row ${Number(errors[0].row) + 1}`);
+
+  // ="007" is how exports keep Excel from dropping zeros. A row of dashes is a rule.
+  const lines = data.map((cells) =>
+    /^[\s:]*[-=_]{3}[-=_:\s]*$/.test(cells.join(''))
+      ? []
+      : cells.map((cell) => cell.trim().replace(/^="(.*)"$/, '$1')),
+  );
+  const [headings = [], ...below] = fromHeadings(lines);
+  const uneven = below.find(
+    (cells) => widthOf(cells) > widthOf(headings) || cells.length < widthOf(headings),
+  );
+  if (uneven)
+    refuse(`it has ${widthOf(headings)} headings, but ${uneven.length} cells in the row ${quote(uneven)}`);
+  // Exports of several pages repeat the headings, and some have units under them.
+  const isUnits = (cells: string[]): boolean => !cells[0] && !/\d|\p{L}{4}/u.test(cells.join());
+  const rows = withoutTotals(
+    below.filter((cells, at) => `${cells}` !== `${headings}` && (at || !isUnits(cells))),
+  );
+
+  const columns = headings
+    .map((heading, at) => ({ heading, cells: rows.map((cells) => cells[at] ?? '') }))
+    .filter(({ heading, cells }) => heading || cells.some(Boolean));
+  const seen = new Set<string>();
+  const repeated = columns.find(({ heading }, at) => seen.add(heading).size <= at)?.heading;
+  if (repeated !== undefined)
+    refuse(`two columns have ${repeated ? `the heading ${quote([repeated])}` : 'no heading'}`);
+  checkHeadings(columns, refuse);
+
+  const values = readColumns(columns, delimiter, refuse);
+  return rows.map((_, row) =>
+    Object.fromEntries(columns.map(({ heading }, at) => [heading, values[at]?.[row] ?? null])),
+  );
+}
+
+interface Column {
+  heading: string;
+  cells: string[];
+}
+
+/** Without headings the first row would be lost, and with two rows of them every figure would be text. */
+function checkHeadings(columns: Column[], refuse: Refuse): void {
+  const ofFigures = columns.filter(({ cells }) => marksOf(cells.slice(1)).length);
+  const over = ofFigures.map(({ heading }) => heading);
+  if (!over.length) return;
+  const areYearsOrSteps = over.every(
+    (one, at) => /^(19|20)\d\d$/.test(one) || (over[1] && Number(one) === at + 1),
+  );
+  if (over.every((one) => marksOf([one]).length) && !areYearsOrSteps)
+    refuse(`its first row, ${quote(columns.map(({ heading }) => heading))}, has figures and not headings`);
+  const second = columns.map(({ cells }) => cells[0] ?? '');
+  if (second.every((cell) => /^\D+$/.test(cell)) && ofFigures.every(({ cells }) => !marksOf(cells).length))
+    refuse(
+      `its second row, ${quote(second)}, has words where the rest have figures. If they are headings, keep one row of them`,
+    );
+}
+
+/** "1,234" is a number with either decimal mark. The other columns settle which, or else the separator. */
+function readColumns(columns: Column[], delimiter: string, refuse: Refuse): Json[][] {
+  const marks = columns.map(({ cells }) => marksOf(cells));
+  const shown = new Set(marks.filter(({ length }) => length === 1).flat());
+  return columns.map(({ heading, cells }, at) => {
+    const doubtful = marks[at]?.length === 2 && cells.find((cell) => /[.,]/.test(cell));
+    if (!doubtful) return figuresOf(cells, marks[at]?.[0] ?? '.') ?? cells;
+    // Spreadsheets separate by semicolons where the comma is the decimal mark, but other programs do so too.
+    const usual: DecimalMark = delimiter === ';' ? ',' : '.';
+    const [mark] = shown.size === 1 ? shown : delimiter === ',' || doubtful.includes(usual) ? [usual] : [];
+    if (mark) return figuresOf(cells, mark) ?? cells;
+    return refuse(
+      `${quote([doubtful])} under ${quote([heading])} may have a decimal mark or a thousands separator. Save it without thousands separators, or with commas between the columns`,
+    );
+  });
 }
