@@ -68,6 +68,8 @@ export function json(text: string, name: string): unknown {
   } catch (error) {
     const position = /at position (\d+)/.exec(Object(error).message)?.[1];
     const line = position ? ` See line ${text.slice(0, Number(position)).split('\n').length}.` : '';
-    throw new CommandError(`${name} is not valid JSON.${line}`);
+    throw new CommandError(
+      `${name} is not valid JSON.${line || ' It may have no comments, and its texts need double quotes.'}`,
+    );
   }
 }

@@ -154,6 +154,10 @@ describe('indexes what a reader sees', () => {
       '<table><tr><th rowspan=2>Zone<th colspan=2>Price<tr><th>Slow<th>Fast<tr><td rowspan=2>EU<td>$5<td>$9<tr><td colspan=2>a|b</table>',
       '| Zone | Price Slow | Price Fast |\n| --- | --- | --- |\n| EU | $5 | $9 |\n| EU | a\\|b | a\\|b |',
     ],
+    ['figures that are laid out apart', 'html', '<p style="display:flex"><b>2</b><b>5 kg</b>', '2 5 kg'],
+    ['no main part that is hidden', 'html', `<div hidden><main>${note}</main></div>Seen.`, 'Seen.'],
+    ['footnotes and ticks', 'md', '- [x] Post[^1]\n\n[^1]: Free.', '- [x] Post[^1]\n\n[^1]: Free.'],
+    ['no answer to a hidden question', 'html', `<p>Seen.<p hidden>Why?<p hidden>${note}`, 'Seen.'],
     ['numbered steps', 'html', '<ol start=3><li>Pack<li>Post</ol>', '3.  Pack\n4.  Post'],
     [
       'HTML inside Markdown',
@@ -196,6 +200,7 @@ test('publishes no draft, however it is marked', async () => {
     '---\n{ title: Soon, "draft": Yes }\n---',
     '---\nsummary: |\n  ---\n  draft: false\ndraft:\n  true\n---',
     '---\nstatus: draft\n---',
+    '<!-- Generated -->\n----\nDraft: True\n----',
     '---\npublishDate: 2999-01-01\n---',
     '+++\n[extra]\npublished = false\n+++',
     '{\n  "draft": true\n}',

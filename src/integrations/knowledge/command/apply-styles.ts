@@ -6,6 +6,7 @@ const properties = /^(display|visibility|text-decoration(-line)?)$/;
 
 /** Linked style sheets are not read. These stand for the classes that Bootstrap, Tailwind and Bulma define in them. */
 const utilities = `
+  .flex, .d-flex, .is-flex, .grid, .block, .d-block { display: flex }
   .hidden, .d-none, .is-hidden, .invisible { display: none }
   .hidden[class*=":block"], .hidden[class*=":flex"], .hidden[class*=":inline"], .hidden[class*=":grid"], .hidden[class*=":table"],
   .d-none[class*="d-sm-"], .d-none[class*="d-md-"], .d-none[class*="d-lg-"] { display: revert }
@@ -20,7 +21,7 @@ function select(document: Document, selector: string): Styled[] {
   }
 }
 
-/** Copies into `style` attributes what the page's style sheets hide or strike out. The last rule that matches wins. */
+/** Copies into `style` attributes what the page's style sheets hide, set apart or strike out. The last rule that matches wins. */
 export function applyStyles(document: Document): void {
   const apply = (rules: CssAtRuleAST[], isConditional: boolean): void => {
     for (const rule of rules.toReversed()) {

@@ -12,9 +12,9 @@ export interface About {
 }
 
 const fenced =
-  /^(?:---(\w*)[ \t]*\n(.*?)^(?:---|\.\.\.)|\+\+\+[ \t]*\n(.*?)^\+\+\+|(\{\s*"[^"\n]*"\s*:.*?\}))[ \t]*$/msy;
+  /(?<!.)(?:-{3,}(\w*)[ \t]*\n(.*?)^(?:-{3,}|\.\.\.)|\+\+\+[ \t]*\n(.*?)^\+\+\+|(\{\s*"[^"\n]*"\s*:.*?\}))[ \t]*$/ms;
 /** Tells front matter from text that starts with a rule. */
-const startsWithField = /^(?:---\w*|\+\+\+)[ \t]*\n(?:[ \t]*(?:#.*)?\n)*[ \t]*["']?[\w.-]+["']? *[:=]/;
+const startsWithField = /^(?:-{3,}\w*|\+\+\+)[ \t]*\n(?:[ \t]*(?:#.*)?\n)*[ \t]*["']?[\w.-]+["']? *[:=]/;
 
 /** The marks of the common site generators, as `key: value`. */
 const hidingMarks =
@@ -22,13 +22,14 @@ const hidingMarks =
 
 /** Splits off YAML, TOML or JSON front matter. What cannot be parsed throws, since it may mark a draft. */
 export function readFrontMatter(file: string, path: string): About & { body: string } {
-  const source = file.trimStart();
+  // Generators put a comment above it.
+  const source = file.replace(/^\s*<!--(?:(?!-->).){0,2000}-->(?=\s*(---|\+\+\+))/s, '').trimStart();
   const refuse = (cause: string) =>
     new AgentError('invalid_document', `${path} has front matter that cannot be read: ${cause}`);
-  const [whole, language, yaml, toml, json] = new RegExp(fenced).exec(source) ?? [];
+  const [whole, language, yaml, toml, json] = fenced.exec(source) ?? [];
   const isMeant = startsWithField.test(source);
   if (!whole && isMeant) throw refuse(`it is not closed by a line of ${source.slice(0, 3)}.`);
-  if (!whole) return { body: source };
+  if (!whole || (json && /\.txt$/i.test(path))) return { body: source };
   if (language && !/^(ya?ml|toml|json)$/.test(language)) throw refuse('write it as YAML, TOML or JSON.');
 
   let fields: unknown;

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { applyStyles } from './apply-styles.js';
 import type { About } from './read-front-matter.js';
-import { isHidden, removeHidden } from './remove-hidden.js';
+import { isHidden, removeAll, removeHidden } from './remove-hidden.js';
 import { toMarkdown } from './to-markdown.js';
 
 // Its own types are declared under another package's name.
@@ -44,8 +44,11 @@ export function readHtml(source: string, isFromMarkdown: boolean): Page {
     (part) => !part.closest('main, [role=main], article, section') && !part.querySelector('h1'),
   );
   const marks = all('a').filter(({ textContent }) => /^[#¶§\u200b]$/.test(textContent.trim()));
-  for (const element of [...all(notContent), ...frame, ...marks]) element.remove();
-  const root = all('main, [role=main]').find((main) => !isHidden(main)) ?? document.body;
+  removeAll([...all(notContent), ...frame, ...marks]);
+  // Scripts hide the body until they are ready.
+  const isShown = (element: Element | null): boolean =>
+    !element || element === document.body || (!isHidden(element) && isShown(element.parentElement));
+  const root = all('main, [role=main]').find(isShown) ?? document.body;
   const hidden = root ? removeHidden(root) : [];
   const text = root ? toMarkdown(root, isFromMarkdown) : '';
   return {

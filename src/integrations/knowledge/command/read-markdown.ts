@@ -1,13 +1,17 @@
 import { Marked, type MarkedExtension } from 'marked';
 
-/** One tilde is a range, as in "1~3 days", and strikes nothing out. */
-const twoTildes: MarkedExtension = {
-  tokenizer: { del: (source) => (source.startsWith('~~') ? false : undefined) },
+const dialect: MarkedExtension = {
+  tokenizer: {
+    // One tilde is a range, as in "1~3 days", and strikes nothing out.
+    del: (source) => (source.startsWith('~~') ? false : undefined),
+    // A footnote is not the address of a link.
+    def: (source) => (source.startsWith('[^') ? undefined : false),
+  },
 };
-const markdown = new Marked(twoTildes);
+const markdown = new Marked(dialect);
 
 /** MDX has no indented code, and its imports and exports put nothing on the page. */
-const mdx = new Marked(twoTildes, {
+const mdx = new Marked(dialect, {
   tokenizer: {
     code: () => undefined,
     html(source) {

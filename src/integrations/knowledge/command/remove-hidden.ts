@@ -3,18 +3,25 @@ const panels = '[hidden=until-found], [role=tabpanel], [role=region][aria-labell
 const panelClass = /answer|accordion|collaps|tab-?pane/i;
 const staffClass = /staff|internal|admin|draft|private/i;
 
+/** From the last to the first, so that no removal makes the DOM number the remaining siblings again. */
+export function removeAll(elements: Element[]): void {
+  for (const element of elements.toReversed()) element.remove();
+}
+
 export const isHidden = (element: Element): boolean =>
   element.hasAttribute('hidden') ||
   /(^|;)\s*(display\s*:\s*none|visibility\s*:\s*(hidden|collapse))/i.test(
     element.getAttribute('style') ?? '',
   );
 
-const isQuestion = (element: Element): boolean => /[?？؟][\s\p{S}]*$/u.test(element.textContent.slice(-200));
+const isQuestion = (element: Element): boolean =>
+  /question|toggle/i.test(element.getAttribute('class') ?? '') ||
+  /[?？؟][\s\p{S}]*$/u.test(element.textContent.slice(-200));
 
 /** Whether it is the only thing under a question, or comes right after a button that expands something. */
 function isAnswer({ previousElementSibling: before, nextElementSibling: after }: Element): boolean {
-  if (!before) return false;
-  const toggle = '[aria-expanded]:not([aria-controls]), [onclick]';
+  if (!before || isHidden(before)) return false;
+  const toggle = '[aria-expanded]:not([aria-controls]), [onclick], [class*=faq] button';
   if (before.matches(toggle) || before.lastElementChild?.matches(toggle)) return true;
   return isQuestion(before) && (!after || isQuestion(after) || /^H[1-6R]$/.test(after.tagName));
 }
@@ -24,7 +31,7 @@ function isAnswer({ previousElementSibling: before, nextElementSibling: after }:
  * such as a tab or the answer to a question.
  */
 export function removeHidden(root: Element): string[] {
-  const removed: string[] = [];
+  const hidden: Element[] = [];
   const opened = new Set<string>();
   const visit = (element: Element): void => {
     const names = `${element.id} ${element.getAttribute('class')}`;
@@ -32,8 +39,7 @@ export function removeHidden(root: Element): string[] {
       opened.has(element.id) ||
       (!staffClass.test(names) && (element.matches(panels) || panelClass.test(names) || isAnswer(element)));
     if (isHidden(element) && !canOpen()) {
-      removed.push(element.textContent.replace(/\s+/g, ' ').trim());
-      element.remove();
+      hidden.push(element);
       return;
     }
     for (const name of controls)
@@ -41,5 +47,6 @@ export function removeHidden(root: Element): string[] {
     for (const child of Array.from(element.children)) visit(child);
   };
   for (const child of Array.from(root.children)) visit(child);
-  return removed.filter(Boolean);
+  removeAll(hidden);
+  return hidden.map(({ textContent }) => textContent.replace(/\s+/g, ' ').trim()).filter(Boolean);
 }

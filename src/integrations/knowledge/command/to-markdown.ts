@@ -28,9 +28,11 @@ function tableOf(table: Element): string {
       }
     }
   }
+  const hasHead = rows[0]?.parentNode?.nodeName === 'THEAD';
   const isHeading = (row: Element): boolean =>
-    row.parentNode?.nodeName === 'THEAD' ||
-    Array.from(row.children).every(({ nodeName, textContent }) => nodeName === 'TH' || !textContent);
+    hasHead
+      ? row.parentNode?.nodeName === 'THEAD'
+      : Array.from(row.children).every(({ nodeName, textContent }) => nodeName === 'TH' || !textContent);
   const headings = grid.splice(
     0,
     Math.max(
@@ -49,9 +51,16 @@ function tableOf(table: Element): string {
 function converter(keepsLinks: boolean): Turndown {
   const turndown = new Turndown({ bulletListMarker: '-', emDelimiter: '*', br: '', hr: '' });
   // Search and the model read this, not a renderer. Only what would pass for a comment, a heading or a fence is marked.
-  turndown.escape = (text) => text.replace(/<(?=!--)|^ ?(?=#+ |```|~~~)/g, '$&\u2060');
+  turndown.escape = (text) =>
+    text.replaceAll('\u00a0', ' ').replace(/<(?=!--)|^ ?(?=#+ |```|~~~)/g, '$&\u2060');
   const rule = (selector: string, replacement: (content: string, element: HTMLElement) => string) =>
-    turndown.addRule(selector, { filter: (element) => element.matches(selector), replacement });
+    turndown.addRule(selector, {
+      // Matching by name is many times faster.
+      filter: selector.includes('[')
+        ? (element) => element.matches(selector)
+        : (selector.split(', ') as Turndown.Filter),
+      replacement,
+    });
 
   // A later rule comes before an earlier one.
   if (!keepsLinks) rule('a, b, strong, i, em', (content) => content);
@@ -59,7 +68,7 @@ function converter(keepsLinks: boolean): Turndown {
     turndown.escape(oneLine(image.getAttribute('alt') ?? '')),
   );
   rule('details, summary, caption, legend', block);
-  rule('button', (content) => ` ${content} `);
+  rule('audio, video', () => '');
   rule('accordion, accordionitem, tab, tabitem, card, step', (content, component) =>
     block(`${component.getAttribute('title') ?? component.getAttribute('label') ?? ''}\n\n${content}`),
   );
@@ -67,7 +76,13 @@ function converter(keepsLinks: boolean): Turndown {
     const anchor = id && id.length < 100 ? ` {#${id.replace(/[\s{}%]/g, encodeURIComponent)}}` : '';
     return oneLine(content) && block(`${'#'.repeat(Number(tagName[1]))} ${oneLine(content)}${anchor}`);
   });
-  rule('ul > li', (content) => `- ${content.trim().replace(/\n+/g, '\n  ')}\n`);
+  turndown.addRule('bullet', {
+    filter: ({ nodeName, parentNode }) => nodeName === 'LI' && parentNode?.nodeName !== 'OL',
+    replacement: (content) => `- ${content.trim().replace(/\n+/g, '\n  ')}\n`,
+  });
+  rule('input', (_, input) =>
+    input.matches('li [type=checkbox]') ? (input.hasAttribute('checked') ? '[x]' : '[ ]') : '',
+  );
   rule('pre', (_, { textContent }) => block(`~~~~\n${textContent.trimEnd()}\n~~~~`));
   rule('s, del, strike, [style*="line-through"]', (content, element) => {
     const struck = content.replace(/\S.*\S|\S/g, '~~$&~~');
@@ -99,7 +114,15 @@ function converter(keepsLinks: boolean): Turndown {
 
 /** `keepsLinks` keeps links, images and emphasis too. Throws a RangeError that completes "The file …". */
 export function toMarkdown(root: HTMLElement, keepsLinks: boolean): string {
-  for (const lineBreak of Array.from(root.querySelectorAll('pre br'))) lineBreak.replaceWith('\n');
+  const all = (selector: string) => Array.from(root.querySelectorAll(selector));
+  for (const lineBreak of all('pre br')) lineBreak.replaceWith('\n');
+  // What is laid out apart must not run together, as "2" and "5 kg" would.
+  for (const box of all(
+    'button, [style*=block], [style*=flex], [style*=grid], [style*=flex] > *, [style*=grid] > *',
+  )) {
+    box.insertAdjacentText('afterbegin', ' ');
+    box.insertAdjacentText('beforeend', ' ');
+  }
   return (
     converter(keepsLinks)
       .turndown(root)
