@@ -48,9 +48,13 @@ export function howToReadOn(handle: string, base = ''): CutNote {
     `: ${readMoreName} ${JSON.stringify({ handle, path: base + path || undefined, offset })}`;
 }
 
+/** Ends the note that stands for binary data in a result. */
+export const binaryAdvice = (handle: string): string => `: a plan has it in earlier('${handle}')`;
+
 /** A call's result in about `room` characters. Each cut gives the arguments that read on from there. */
 export function shortenResult(call: Call, room: number): Json {
-  return shorten(call.result ?? null, room, howToReadOn(handleOf(call)));
+  const handle = handleOf(call);
+  return shorten(call.result ?? null, room, howToReadOn(handle), binaryAdvice(handle));
 }
 
 export function mentionsMore(messages: readonly TextMessage[]): boolean {

@@ -1,7 +1,8 @@
 import { isObject, type Json, keysOfPointer } from '../json.js';
 import type { Conversation } from '../state/conversation.js';
+import { withoutBinary } from '../tools/binary-data.js';
 import { shapeOfValue } from '../tools/shape.js';
-import { howToReadOn, resultByHandle } from './read-more.js';
+import { binaryAdvice, howToReadOn, resultByHandle } from './read-more.js';
 import { type CutNote, estimateTokens, pathTo, shorten, startOf } from './shorten.js';
 
 /** One page of a list, a text or an object's entries. It fits `room`, and holds at least one of them. */
@@ -32,7 +33,9 @@ export function readMore(
     value = Reflect.get(holder, key) as Json;
     at = pathTo(at, key);
   }
-  return pageOf(value, offset, room, (key) => howToReadOn(handle, pathTo(at, key)));
+  return pageOf(withoutBinary(value, binaryAdvice(handle)), offset, room, (key) =>
+    howToReadOn(handle, pathTo(at, key)),
+  );
 }
 
 /** Takes a JSON Pointer, or `orders[0].note`, which a model may write from habit. */

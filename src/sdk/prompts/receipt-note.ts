@@ -2,6 +2,7 @@ import type { Run } from '../state/conversation.js';
 import { isUnfinished } from '../state/queries.js';
 import { plainSummary, receiptOf } from '../state/receipt.js';
 import type { ReceiptItem } from '../state/session-state.js';
+import { withoutBinary } from '../tools/binary-data.js';
 import { startOf } from './shorten.js';
 
 const mostItems = 8;
@@ -12,7 +13,10 @@ export function receiptNote(run: Run): string {
   const quote = ({ id, title, summary, outcome }: ReceiptItem): string => {
     const call = run.calls.get(id);
     // What passes between a workflow's steps is not the model's to read.
-    const words = call?.parent && summary === plainSummary(title, call) ? title : summary;
+    const isPlain = call && summary === plainSummary(title, call);
+    const words = isPlain
+      ? plainSummary(title, { args: call.parent ? {} : withoutBinary(call.args) })
+      : summary;
     const how = outcome === 'done' || outcome === 'unknown' ? '' : ` (${outcome.replace('-', ' ')})`;
     return JSON.stringify(startOf(words, 160)).replaceAll('</', '<\\/') + how;
   };

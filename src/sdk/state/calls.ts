@@ -1,4 +1,4 @@
-import { canonicalText, isObject, type Json } from '../json.js';
+import { isObject, type Json, textWithMoments } from '../json.js';
 import type { Call } from './call.js';
 
 /** What all versions of one run's calls share. It only grows, so a version checks what it finds here. */
@@ -52,12 +52,12 @@ export class Calls {
   everGiven(args: Json): Call[] {
     const { byArguments, names, waiting } = this.index;
     for (const [position, given] of waiting.splice(0)) {
-      const text = canonicalText(given);
+      const text = textWithMoments(given);
       const keys = isObject(given) ? Object.keys(given).sort() : [];
       names.set(JSON.stringify(keys), keys);
       byArguments.set(text, (byArguments.get(text) ?? new Set<number>()).add(position));
     }
-    const positions = [...(byArguments.get(canonicalText(args)) ?? [])].sort((a, b) => a - b);
+    const positions = [...(byArguments.get(textWithMoments(args)) ?? [])].sort((a, b) => a - b);
     return positions.flatMap((position) => this.#list[position] ?? []);
   }
 

@@ -1,5 +1,5 @@
 import { planOf } from '../features/plans/steps.js';
-import { isSameJson, type Json } from '../json.js';
+import { isSameJson, type Json, textWithMoments } from '../json.js';
 import { prepareArguments } from '../tools/prepare-arguments.js';
 import type { RegisteredTool } from '../tools/registry.js';
 import type { Call, ToolCall } from './call.js';
@@ -167,6 +167,7 @@ function isSameCall({ call, tool, args, isSameTool }: Checked, other: Call): boo
     isSameTool(other) &&
     (isSameJson(other.args, args) ||
       isSameJson(other.asked, call.asked) ||
+      (!!tool.input.takesDates && textWithMoments(other.args) === textWithMoments(args)) ||
       isSameJson(prepareArguments(other.args, tool.input.json), args))
   );
 }

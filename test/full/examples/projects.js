@@ -49,7 +49,7 @@ export async function installExample(name, folder, source) {
     promisify(execFile)(program, args, { cwd: folder, env: ownEnvironment }).catch((error) => {
       throw new Error(`${error.message}\n${error.stdout}`);
     });
-  await run('npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', source);
+  await run('npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', '--allow-git=root', source);
 
   /** Starts one of the example's scripts, and waits for `url` to answer. Resolves to a function that stops it. */
   async function serve(script, url, variables, args = []) {
