@@ -3,9 +3,10 @@ const panels = '[hidden=until-found], [role=tabpanel], [role=region][aria-labell
 const panelClass = /answer|accordion|collaps|tab-?pane/i;
 const staffClass = /staff|internal|admin|draft|private/i;
 
-/** From the last to the first, so that no removal makes the DOM number the remaining siblings again. */
+/** In this DOM, `remove` takes time for each sibling, and replacing does not. */
 export function removeAll(elements: Element[]): void {
-  for (const element of elements.toReversed()) element.remove();
+  for (const element of elements)
+    element.parentNode?.replaceChild(element.ownerDocument.createTextNode(''), element);
 }
 
 export const isHidden = (element: Element): boolean =>
