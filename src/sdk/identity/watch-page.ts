@@ -32,7 +32,8 @@ export function watchPage(name: string, look: () => void, signal: AbortSignal): 
   addEventListener('visibilitychange', () => document.hidden || now(), options);
   addEventListener('pageshow', ({ persisted }) => persisted && now(), options);
   addEventListener('storage', ({ key }) => key === noteKey(lastAnswerKey(name)) && now(), options);
-  for (const type of ['pointerdown', 'keydown']) {
+  // The panel keeps its keys and presses from the page, and says only that there was one.
+  for (const type of ['pointerdown', 'keydown', 'agent-activity']) {
     addEventListener(type, () => (activeAt = performance.now()), options);
   }
 
