@@ -142,6 +142,20 @@ describe.each([
   });
 });
 
+test.each([
+  [JSON.stringify('{"id":"A"}'), { id: 'A' }],
+  ['null', {}],
+])('arguments that a server sends as %s are read', async (sent, args) => {
+  expect(
+    (
+      await runOnce(
+        tool('echo', 'read', (given) => given),
+        sent,
+      )
+    ).made.result,
+  ).toEqual(args);
+});
+
 test('a required property is not found on the prototype', async () => {
   const typed = tool('typed', 'read', undefined, {
     inputSchema: { type: 'object', required: ['constructor'] },

@@ -1,5 +1,5 @@
 import type { Fault } from '../errors.js';
-import { isObject, nestsDeeperThan, parseExactJson } from '../json.js';
+import { isObject, type Json, nestsDeeperThan, parseExactJson } from '../json.js';
 import type { Reply } from '../model/assemble-reply.js';
 import type { ModelRequest } from '../model/model.js';
 import { noSuchTool } from '../policy/check-arguments.js';
@@ -31,6 +31,12 @@ const builtInKinds: Record<string, NewCall['kind']> = {
   [cancelSubAgent]: 'control',
 };
 
+/** Some servers encode the arguments twice, and some write none as null. */
+function parseArguments(text: string): Json | undefined {
+  const parsed = parseExactJson(text);
+  return typeof parsed === 'string' ? parseExactJson(parsed) : parsed === null ? {} : parsed;
+}
+
 /** Gives a reply's calls our own ids. One that cannot be run is born failed, so the model hears why. */
 export function readCalls(reply: Reply, run: Run, { prompt, tools, planOnly }: Offer): NewCall[] {
   const wireIds = new Set<string>();
@@ -41,7 +47,7 @@ export function readCalls(reply: Reply, run: Run, { prompt, tools, planOnly }: O
       : prompt.tools?.find((offered) => offered.function.name === name)?.function;
     const kind = builtIn ? builtInKinds[name] : 'tool';
     // Blank means no arguments, unless the reply may have ended before they came.
-    const parsed = text.trim() || reply.truncated || reply.finish === 'unknown' ? parseExactJson(text) : {};
+    const parsed = text.trim() || reply.truncated || reply.finish === 'unknown' ? parseArguments(text) : {};
     const given = isObject(parsed) && !nestsDeeperThan(parsed, maxArgumentDepth) ? parsed : undefined;
     const isCheckedHere = kind === 'question' || kind === 'control';
     const args = given && isCheckedHere ? prepareArguments(given, builtIn?.parameters) : given;
