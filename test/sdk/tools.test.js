@@ -70,6 +70,7 @@ describe('a bad tool is refused when it is registered', () => {
     [{ parameters: {} }, 'goes in inputSchema'],
     [{ inputSchema: 'id' }, 'inputSchema is invalid'],
     [{ inputSchema: { type: 'string' } }, 'must have type "object"'],
+    [{ inputSchema: { id: { type: 'string' } } }, 'must have type "object"'],
     [{ inputSchema: { id: z.string() } }, 'wrap them all in z.object'],
     [object({ id: { type: 'text' } }), '#/properties/id/type must be one of'],
     [object({ id: 'string' }), '#/properties/id must be a schema object'],

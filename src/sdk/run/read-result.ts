@@ -63,5 +63,5 @@ async function check(
   if (!paths.length) return checked;
   const copy = structuredClone([result]);
   for (const path of paths) setAt(copy, path, Number(valueAt(copy, path)));
-  return schema.check(copy[0] as Json);
+  return schema.check(copy[0] as Json, returned);
 }

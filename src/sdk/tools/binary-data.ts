@@ -2,7 +2,7 @@ import { isObject, type Json, mapValues } from '../json.js';
 
 // A model can make nothing of base64, and pays for each character. It reads a note, while the journal and scripts keep the data.
 
-const run = String.raw`(?:(?:[\w+/-]{64}(?:[\w+/-]{12})?\r?\n){2,}[\w+/-]*|[\w+/\\-]{64,})=*`;
+const run = String.raw`(?<![\w+/\\-])(?:(?:[\w+/-]{64}(?:[\w+/-]{12})?\r?\n){2,}[\w+/-]*|[\w+/\\-]{64,})=*`;
 /** A web address comes first, so that the signature in one is left alone. */
 const candidates = RegExp(
   String.raw`https?://[\w%.~:/?#@&=+-]+|\bdata:([\w.+-]{1,40}/[\w.+-]{1,100})?(?:;[\w=-]{1,40}){0,4},(?:${run}|[^\s"<>)]{200,})|${run}`,

@@ -5,6 +5,7 @@ import type { Schema, Tool } from './definition.js';
 import { callable, checkValues, type Fields, flag, list, oneOf, positive, text } from './expectations.js';
 import { guardingLostResults } from './lost-results.js';
 import type { RegisteredStep, RegisteredTool } from './registry.js';
+import { constrains } from './schema-keywords.js';
 import { typesOf } from './schema-parts.js';
 import { checkSubAgent } from './sub-agent.js';
 import type { WorkflowStep } from './workflow.js';
@@ -104,12 +105,10 @@ export function checkTool(definition: Tool, reserved: string[] = [], prefix = ''
   });
 
   const input = compile(tool.inputSchema ?? { type: 'object' }, 'input');
-  const types = typesOf(input.json) ?? [];
   // `{ id: { type: 'string' } }` has no keyword, and would take anything.
-  const isUntyped =
-    !types.length &&
-    (input.json.properties || input.json.anyOf || input.json.oneOf || !Object.keys(input.json).length);
-  need(isUntyped || types.includes('object'), 'its inputSchema must have type "object"');
+  const keys = Object.keys(input.json);
+  const takesObject = typesOf(input.json)?.includes('object') ?? (!keys.length || keys.some(constrains));
+  need(takesObject, 'its inputSchema must have type "object"');
   const output = tool.outputSchema && compile(tool.outputSchema, 'output');
   return {
     name,

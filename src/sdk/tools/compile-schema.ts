@@ -1,7 +1,9 @@
 import { isObject, type Json, type JsonObject } from '../json.js';
 import type { Schema, StandardSchema } from './definition.js';
-import { compileInSlices, type Issue } from './json-schema.js';
+import { compileInSlices, compileJsonSchema, type Issue } from './json-schema.js';
 import { normaliseSchema } from './normalise-schema.js';
+import { prepareArguments } from './prepare-arguments.js';
+import { allParts } from './schema-keywords.js';
 import { compileStandard, type Side } from './standard-schema.js';
 
 export { miniConverter, unconverted } from './standard-schema.js';
@@ -25,10 +27,15 @@ export function compileSchema(schema: Schema, side: Side): CompiledSchema {
   if (holdsStandardSchema(schema))
     throw new Error('it has zod schemas inside a plain object; wrap them all in z.object');
   const findIssues = compileInSlices(schema);
-  return {
-    json: normaliseSchema(schema),
-    check: async (value) => ({ value, issues: await findIssues(value) }),
-  };
+  const json = normaliseSchema(schema);
+  for (const part of allParts(json)) if (breaksOwnSchema(part)) delete part.default;
+  return { json, check: async (value) => ({ value, issues: await findIssues(value) }) };
+}
+
+/** Generators write defaults such as "" for an `enum`. Filled in, one would get the call refused. */
+function breaksOwnSchema(part: JsonObject): boolean {
+  if (!('default' in part) || allParts(part).some(({ $ref }) => $ref)) return false;
+  return compileJsonSchema(part)(prepareArguments(part.default as Json, part)).length > 0;
 }
 
 /** `{ id: z.string() }`, or the same under `properties`, would otherwise check nothing. */

@@ -1,7 +1,7 @@
 import { canonicalText, isObject, type Json, type JsonObject } from '../json.js';
 import { anything, nothing } from './merge-schemas.js';
-import { appliesInPlace, restates, schemaReader } from './read-schema.js';
-import { allParts, listIn, mapParts, pick, typeNamed } from './schema-keywords.js';
+import { restates, schemaReader } from './read-schema.js';
+import { allParts, appliesInPlace, listIn, mapParts, pick, typeNamed } from './schema-keywords.js';
 
 const targets = new WeakMap<JsonObject, JsonObject>();
 

@@ -31,7 +31,8 @@ export function prepareArguments(
   /** `filling` has the schemas whose defaults `value` is inside, since a recursive one would never end. */
   function prepare(given: Json, alternatives: JsonObject[], path: string[], filling: Json[]): Json {
     if (saysNothing(alternatives)) return given;
-    const value = typeof given === 'string' ? readText(given, typesAmong(alternatives)) : given;
+    const value =
+      typeof given === 'string' ? readText(given, typesAmong(alternatives.map(withImpliedType))) : given;
     if (typeof value !== 'object' || !value) return value;
     const fits = fitting(alternatives, value);
     const prepareAt = (item: Json, key: string | number, inside = filling): Json =>
@@ -60,15 +61,30 @@ function isRefusedBlank(value: Json, key: string, fits: JsonObject[]): boolean {
   if (value !== null && value !== '') return false;
   const listing = fits.filter(({ properties }) => Object.hasOwn(Object(properties), key));
   if (listing.every(({ required }) => listIn(required).includes(key))) return false;
-  const meansSomething = ({ type, enum: values = [''], minLength, pattern = '' }: JsonObject): boolean => {
+  const meansSomething = ({
+    type,
+    enum: values = [''],
+    minLength,
+    pattern = '',
+    format,
+  }: JsonObject): boolean => {
     if (!type || value === null) return !type || type === 'null';
     if (type === 'string')
-      return !minLength && listIn(values).includes('') && RegExp(String(pattern), 'u').test('');
+      return (
+        !minLength &&
+        !/^(date|time|email|uuid|ur[il]$)/.test(String(format)) &&
+        listIn(values).includes('') &&
+        RegExp(String(pattern), 'u').test('')
+      );
     // In place of a figure or a flag, it may as well be meant as 0 or false.
     return /^(integer|number|boolean)$/.test(String(type));
   };
   return !alternativesAt(listing, key).some(meansSomething);
 }
+
+/** OpenAPI files often leave out the type of an object or a list. */
+const withImpliedType = (plain: JsonObject): JsonObject =>
+  plain.type || !(plain.properties || plain.items) ? plain : { type: plain.properties ? 'object' : 'array' };
 
 function readText(text: string, types: string[] | undefined): Json {
   if (!types || types.includes('string')) return text;

@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject } from '../json.js';
 import { anything, merge, nothing, withExactType } from './merge-schemas.js';
-import { constrains, listIn, pick } from './schema-keywords.js';
+import { appliesInPlace, constrains, listIn, pick } from './schema-keywords.js';
 import { inLatestDraft, SourceSchema } from './source-schema.js';
 
 /** One level of a schema, with its `$ref` and `allOf` merged in. The parts inside `core` have yet to be read. */
@@ -21,10 +21,10 @@ const readingOf = (core: JsonObject, takesNull: boolean, orNull = false): Readin
   orNull,
 });
 
-const onlyForReading = /^(\$\w+|id|definitions|components|discriminator|(x-)?nullable|xml|externalDocs)$/;
+const onlyForReading = /^(\$\w+|components|discriminator|(x-)?nullable|xml|externalDocs)$/;
+const isNote = (keyword: string): boolean => !constrains(keyword) && !onlyForReading.test(keyword);
 const isConditional = /^(not|if|then|else)$/;
 const readApart = /^((all|any|one)Of|unevaluated\w+|\$defs|definitions)$/;
-export const appliesInPlace = /^((all|any|one)Of|not|if|dependentSchemas)$/;
 
 /** Whether a title only repeats a name, as those that Pydantic writes do. */
 export function restates(title: Json | undefined, name = ''): boolean {
@@ -76,8 +76,15 @@ export function schemaReader(root: JsonObject, allowance: number): (part: Json) 
 
   function intersect(a: Reading, b: Reading): Reading {
     const takesNull = a.takesNull && b.takesNull;
-    const whole = readingOf(merge(a.core, b.core, both), takesNull, takesNull && (a.orNull || b.orNull));
-    return { ...whole, notes: { ...a.notes, ...b.notes } };
+    const core = merge(a.core, b.core, both);
+    // What could not be merged has been read already.
+    for (const left of listIn(core.allOf) as JsonObject[]) readings.set(left, readingOf(left, false));
+    return {
+      core,
+      notes: { ...a.notes, ...b.notes },
+      takesNull,
+      orNull: takesNull && (a.orNull || b.orNull),
+    };
   }
 
   function combine(part: JsonObject): Reading {
@@ -99,7 +106,7 @@ export function schemaReader(root: JsonObject, allowance: number): (part: Json) 
     const addsNull = !whole.takesNull && (part.nullable ?? part['x-nullable']) === true;
     return {
       core: withUnevaluated(whole.core, own),
-      notes: { ...whole.notes, ...pick(all, (key) => !constrains(key) && !onlyForReading.test(key)) },
+      notes: { ...whole.notes, ...pick(all, isNote) },
       takesNull: whole.takesNull || addsNull,
       orNull: whole.orNull || addsNull,
     };

@@ -7,6 +7,9 @@ export const namesSchemas =
 const holdsValues =
   /^(type|enum|const|required|dependentRequired|pattern|format|multipleOf|uniqueItems|exclusiveM..imum|(min|max)(imum|Length|Items|Properties|Contains))$/;
 
+/** These judge the value itself by another schema, and not a field or an item of it. */
+export const appliesInPlace = /^((all|any|one)Of|not|if|dependentSchemas)$/;
+
 /** False for a keyword that only describes, such as `description` or `default`. */
 export const constrains = (keyword: string): boolean =>
   [holdsSchemas, namesSchemas, holdsValues].some((kind) => kind.test(keyword));

@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject } from '../json.js';
 import { alternativesOf } from './alternatives.js';
 import { targetOf } from './normalise-schema.js';
-import { listIn } from './schema-keywords.js';
+import { appliesInPlace, listIn, pick } from './schema-keywords.js';
 
 const maxDepth = 5;
 /** Definitions that refer to each other could otherwise be written out millions of times. */
@@ -20,14 +20,15 @@ export function shapeOfSchema(
   function shapeOf(schema: Json | undefined, key: string, depth: number): string {
     if (!isObject(schema) || depth > maxDepth) return 'any';
     const target = targetOf(schema);
-    const alternatives = alternativesOf(schema);
-    // An object is written out again for each of its conditions.
-    const isRepeated =
-      !!target ||
-      (!!schema.properties && alternatives.length > listIn(schema.type).length + Number(!schema.type));
-    if (isRepeated) references += alternatives.length;
-    if (isRepeated && (references > maxReferences || open.has(target)))
-      return plainShapeOf(schema, key, depth);
+    const { properties, anyOf = schema.oneOf } = schema;
+    // An object's conditions would each have it written out again, and say little.
+    const alternatives = alternativesOf(
+      properties && !anyOf ? pick(schema, (keyword) => !appliesInPlace.test(keyword)) : schema,
+    );
+    if (target || (properties && anyOf)) {
+      references += alternatives.length;
+      if (references > maxReferences || open.has(target)) return plainShapeOf(schema, key, depth);
+    }
     if (target) open.add(target);
     const shapes = alternatives.map((plain) => plainShapeOf(plain, key, depth));
     open.delete(target);

@@ -108,6 +108,7 @@ export function inLatestDraft(schema: JsonObject): JsonObject {
   const saysNothing = (keyword: string): boolean =>
     own[keyword] === undefined ||
     (/^(exclusiveM|uniqueItems)/.test(keyword) && own[keyword] === false) ||
+    (keyword === 'id' && typeof own.id === 'string') ||
     // Pydantic's way to mark a field as optional. No default of null is ever filled in.
     (keyword === 'default' && own.default === null);
   return pick(own, (keyword) => !saysNothing(keyword));

@@ -29,11 +29,15 @@ export function compileStandard(schema: StandardSchema, side: Side): CompiledSch
     '_zod' in schema ? describeZod(schema, jsonSchema, side) : describe(schema, jsonSchema, side);
   return {
     ...described,
-    async check(input, original = input) {
-      let result = await validateReviving(schema, input);
-      // A Map, a Set or an instance of a class is no longer one in JSON.
-      if (result.issues && original !== input) {
-        const second = await schema['~standard'].validate(original);
+    async check(input, original) {
+      // A Map or an instance of a class is no longer one in JSON, and a Date where text is declared has become text.
+      const attempts = [
+        () => validateReviving(schema, input),
+        () => schema['~standard'].validate(original),
+      ] as const;
+      let result = await attempts[described.transforms ? 1 : 0]();
+      if (result.issues && side === 'output') {
+        const second = await attempts[described.transforms ? 0 : 1]();
         if ((second.issues?.length ?? 0) < result.issues.length) result = second;
       }
       if (result.issues) return { issues: result.issues.slice(0, mostIssues).map(toIssue) };
@@ -48,7 +52,8 @@ function describe(schema: StandardSchema, converters: Converters, side: Side): D
     throw new Error(
       `this ${schema['~standard'].vendor} schema cannot give a JSON Schema; use zod 4, or write JSON Schema`,
     );
-  const input = normaliseSchema(converters.input({ target }));
+  // Without the option, valibot throws at a date or a check of the owner's, which it still validates.
+  const input = normaliseSchema(converters.input({ target, libraryOptions: { errorMode: 'ignore' } }));
   if (side === 'input') return { json: input };
   try {
     const json = normaliseSchema(converters.output({ target }));
@@ -70,7 +75,9 @@ const standIns: Record<string, JsonObject> = {
 };
 
 interface ZodPart {
-  zodSchema: { _zod: { def: { type: string; checks?: { _zod: { def: { pattern?: RegExp } } }[] } } };
+  zodSchema: {
+    _zod: { def: { type: string; coerce?: boolean; checks?: { _zod: { def: { pattern?: RegExp } } }[] } };
+  };
   jsonSchema: JsonObject;
 }
 
@@ -83,7 +90,7 @@ function describeZod(schema: StandardSchema, converters: Converters, side: Side)
     const { def } = zodSchema._zod;
     if (side === 'input' && /^(map|set|symbol|function|nan)$/.test(def.type))
       throw new Error(`a model cannot write a ${def.type} in JSON`);
-    types.add(def.type);
+    types.add(def.type).add(def.coerce ? 'transform' : '');
     Object.assign(json, standIns[def.type]);
     defaults.note(def, json);
     if (typeof json.pattern !== 'string') return;
@@ -101,7 +108,7 @@ function describeZod(schema: StandardSchema, converters: Converters, side: Side)
     converters?.[io]({ target, libraryOptions: options }) ??
     (convertMini?.(schema as never, { ...options, io } as never) as unknown as JsonObject);
   const input = convert('input');
-  const transforms = side === 'output' && (types.has('pipe') || types.has('transform'));
+  const transforms = side === 'output' && ['pipe', 'transform', 'catch'].some((type) => types.has(type));
   const json = normaliseSchema(transforms ? convert('output') : input);
   defaults.link(json);
   return { json, transforms, takesDates: types.has('date') };

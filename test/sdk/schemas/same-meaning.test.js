@@ -78,7 +78,7 @@ test('a normalised schema allows just what its source does', () => {
       expect(values.map((value) => allows(normal, value))).toEqual(expected);
       verdicts.add(String(expected));
     }),
-    { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 400) },
+    { seed: 1, numRuns: 400 },
   );
   expect(verdicts.size).toBeGreaterThan(50);
-}, 150_000);
+});

@@ -281,3 +281,17 @@ test("OpenAPI's examples are data, and its bounds hold on both sides", async () 
   await session.send('Go');
   expect(split.calls).toEqual([{ share: 0.5 }, { share: 1 }]);
 });
+
+test('a part with no type is repaired as one with it, and a default that breaks its own schema is left out', async () => {
+  const inputSchema = object({
+    gift: { properties: { to: text } },
+    tags: { items: text },
+    size: { type: 'string', enum: ['S'], default: '' },
+    page: { type: 'integer', default: '1' },
+    mail: { type: 'string', format: 'email' },
+  });
+  const { ran } = await play({ f: { inputSchema } }, [
+    direct(use('f', { gift: '{"to":"Bo"}', tags: '["a"]', mail: '' })),
+  ]);
+  expect(ran[0].args).toEqual({ gift: { to: 'Bo' }, tags: ['a'], page: 1 });
+});
