@@ -68,6 +68,17 @@ describe('a block is only text', () => {
   });
 });
 
+test.each([
+  ['marked as code', fenced(script, 'js')],
+  ['with no mark', fenced(script, '')],
+  ['with a longer mark', fenced(script, 'planning')],
+  ['in the middle of a line', `Sure. ${fenced()}`],
+  ['where no plan is offered', fenced(), { planning: 'never' }],
+])('a block %s is not run, and is not the answer', async (_, reply, ...[options]) => {
+  const { orders, run } = await ask([reply, 'Three.'], options);
+  expect([run.text, orders.calls]).toEqual(['Three.', []]);
+});
+
 test('a block in reasoning, or beside a real call, is not run', async () => {
   const replies = [{ reasoning: fenced(), text: fenced(), ...call('orders', { page: 2 }) }, 'Three.'];
   const { orders } = await ask(replies);

@@ -4,7 +4,7 @@ import type { ModelRequest } from './model.js';
 const finder = new LazyPart('calls written as text', () => import('./find-text-call.js'));
 
 /** Every spelling that `findTextCall` knows has one of these, or else a tool's name with its arguments beside it. */
-const markup = String.raw`<[\s|｜]{0,6}(?:\w{1,12}[:_])?(?:tool|function|invoke|dsml|python|action|channel)|\[TOOL_|functools\[|to=functions|✿F|\x60{3}(?:tool|plan)|\bscript["']?\s*:\s*["'\x60[]|\[\w+\(\w*[=)]`;
+const markup = String.raw`<[\s|｜]{0,6}(?:\w{1,12}[:_])?(?:tool|function|invoke|dsml|python|action|channel)|\[(?:tool[_ ][cr]|calling )|functools\[|to=functions|✿F|\x60{3}(?:tool|plan)|\bscript["']?\s*:\s*["'\x60[]|\[\w+\(\w*[=)]`;
 
 /** A line that starts so may lead up to a call. */
 const startOfCode =
@@ -13,7 +13,7 @@ const startOfCode =
 const longestLeadIn = 240;
 /** An end of the text that may yet grow into the start of a call. */
 const halfStart =
-  /(?:<[\s|｜]{0,6}(?:[\w:=▁|｜]{1,40}>?\s*)?|\[\s*(?:\w{1,64}(?:\(\w*)?)?|(?:\[\s*)?\{\s*(?:(?:["']|\w+:)[\s\S]*|\w*)|`{1,3}\w{0,10}|`{3}\s*\w*|(?<=^|\n)[/>]{1,2}|✿)$/;
+  /(?:<[\s|｜]{0,6}(?:[\w:=▁|｜]{1,40}>?\s*)?|\[\s*(?:[\w-]{1,64}(?:\(\w*)?)?|(?:\[\s*)?\{\s*(?:(?:["']|\w+:)[\s\S]*|\w*)|`{1,3}\w{0,10}|`{3}\s*\[?\w*|(?<=^|\n)[/>]{1,2}|✿)$/;
 const leadingWords = [
   'const',
   'await',
@@ -38,7 +38,7 @@ export class TextCalls {
 
   constructor(private readonly prompt: Pick<ModelRequest, 'messages' | 'tools'>) {
     this.#names = prompt.tools?.map((tool) => tool.function.name) ?? [];
-    const named = String.raw`(?:${this.#names.join('|')}|askModel|askUser)(?:["']\]?\s*[,:}(>]|[([>]|:\d| \w+=|\s*(?:\{|<arg|\x60{3}|Action ))`;
+    const named = String.raw`(?:${this.#names.join('|')}|askModel|askUser)(?:["']\]?\s*[,:}(>]|[([>]|:\d| \w+=|\s*(?:\{|<?arg|\x60{3}|\**Action ))`;
     this.#sign = RegExp(this.#names.length ? `${markup}|${named}` : markup, 'i');
   }
 

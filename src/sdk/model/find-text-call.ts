@@ -24,15 +24,20 @@ const markup = anyOf(
   'gi',
 );
 
+const argumentsKey = String.raw`\b(?:arg(?:ument)?s|param(?:eter)?s|(?:[a-z]{1,8}_)?input)["']?\s*:`;
+
 /** The spellings that have no tag, and are known by the name of a tool that is offered. */
-function spellingsFor({ tools = [] }: Prompt): { json: RegExp; inProse: RegExp; inCode: RegExp } {
+function spellingsFor({ tools = [] }: Prompt): { asWhole: RegExp; inProse: RegExp; inCode: RegExp } {
   const names = tools.map((tool) => tool.function.name);
   const plans = tools.some((tool) => 'script' in Object(tool.function.parameters.properties));
   const name = `(?:${[...names, ...(plans ? ['askModel', 'askUser'] : [])].join('|') || '(?!)'})`;
-  const callee = String.raw`(?:(?<![\w-])${name}|tools\[["']${name}["']\])`;
-  const call = String.raw`${callee}\(\s*(?:[){"'\d]|\*\*|\w+\s*[=:])`;
+
+  const namedBy = (keys: string): string =>
+    String.raw`\b(?:${keys})["']?\s{0,8}:\s{0,8}["']?(?:\w{1,12}\.)?${name}(?:["']|$)`;
   const json = [
-    String.raw`["'](?:name|tool|action|function|(?:tool|function|recipient)_?[nN]ame)["']\s*:\s*["'](?:\w+\.)?${name}["']`,
+    namedBy('(?:tool|function|(?:tool|function|recipient)_?[nN]ame)(?=["\'])'),
+    // Data has these keys too.
+    String.raw`${namedBy('name|action|tool')}(?:(?=[\s\S]{0,200}${argumentsKey})|(?<=${argumentsKey}[\s\S]{0,1000}))`,
     // Apertus has the name as the key.
     ...tools.map(({ function: { name, parameters } }) => {
       const keys = Object.keys(Object(parameters.properties)).map((key) => key.replace(/\W/g, '.'));
@@ -41,32 +46,34 @@ function spellingsFor({ tools = [] }: Prompt): { json: RegExp; inProse: RegExp; 
     plans &&
       String.raw`(?<=[{,]\s{0,20})["']?script["']?\s*:\s*(?:\[\s*)?["'\x60][\s\S]{0,400}?(?:\w\(|\breturn\b)`,
   ];
+
+  // `text.search("a")` and `items = list()` are other code, whatever the tools are called.
+  const callee = String.raw`(?:(?<![\w.-])(?:(?:functions|tools|default_api)\.)?${name}|tools\[["']${name}["']\])`;
+  const call = String.raw`(?:${callee}\(\s*(?:\{|\*\*|\w+\s*[=:])|(?<=(?:^|[[\x60:.!>]|return)[ \t]{0,8})${callee}\(\s*[)"'\d])`;
   const anywhere = [
     ...json,
-    String.raw`\bawait\s+(?:tools\.)?${callee}\(`,
+    String.raw`\bawait\s+${callee}\(`,
     // What is left of Mistral's, DeepSeek's, Kimi's, GLM's and Gemma's once a server has removed the special tokens.
-    String.raw`(?<=^|[.:>!] ?|function)${name}(?:\[ARGS\]|:\d+)?\s*(?:\{\s*(?:["'}]|\w+:)|<arg_key>|\x60{3}json)|(?<![\w-])${name}(?:\[ARGS\])?\{["}]`,
-    String.raw`\bAction:?\**:?\s*${name}(?:\[|\s+\**Action Input)`,
-    String.raw`<${name}(?:>\s*[<{]| \w+=["'])`,
+    String.raw`(?<=^|[.:>!] ?|function)${name}(?:\[ARGS\]|:\d+)?\s*(?:\{\s*(?:["'}]|\w+:)|<arg_key>|\x60{3}json)`,
+    String.raw`(?<![\w-])${name}(?:\[ARGS\])?\{["}]`,
+    // ReAct, and what a model makes up.
+    String.raw`\bAction:?\**:?\s*${name}(?:\[|\s+\**Action Input)|\[(?:Calling|Tool)[\w ]{0,12}:\s*${name}\b`,
+    String.raw`<${name}(?:>\s*[<{]| \w+=["'])|<(?:function|tool|invoke)\w{0,6}(?:[=>]| name=")${name}["<>]`,
   ];
   // In prose, a call with words after it on its line is being talked about.
-  const endsLine = String.raw`${call}(?:[^\n]{0,500}[)({,;\]])?[ \t\r]*$`;
-  const pythonic = [
-    String.raw`\[\s*${call}`,
-    names.length > 0 && String.raw`^\s{0,8}\[\w+\((?:\w+=.{0,500})?\)\]\s*$`,
-  ];
+  const endsLine = String.raw`${call}(?:[^\n]{0,500}[)({,;\]])?[.。…]{0,3}[ \t\r]*$`;
+  const listOfAny = names.length > 0 && String.raw`^\s{0,8}\[\w+\((?:\w+=.{0,500})?\)\]\s*$`;
   return {
-    json: anyOf(json, 'g'),
-    inProse: anyOf([...anywhere, ...pythonic, endsLine], 'gm'),
-    inCode: anyOf([...anywhere, call, String.raw`^\x60{3}tool`, String.raw`[=>"\]]\s*${name}\s*["<>]`], 'm'),
+    asWhole: anyOf([...json, namedBy('name|action')], ''),
+    inProse: anyOf([...anywhere, String.raw`\[\s*${call}`, listOfAny, endsLine], 'gm'),
+    inCode: anyOf([...anywhere, call, String.raw`^\x60{3}tool`], 'm'),
   };
 }
 
 const code =
   /(`{3,}|~{3,})([\w-]*)([\s\S]*?)(?:\1|(?![\s\S]))|`[^`\n]+`|^(?:> | {4}(?=`{3})).*(?:\n(?:>| {4}).*)*/gm;
 const mayHoldCall =
-  /^(|json[c5l]?|[jt]s|(java|type)script|py(thon)?|xml|te?xt|(plan|tool|function|action)[\w-]*)$/i;
-const hasArguments = /["'](?:arg(?:ument)?s|param(?:eter)?s|(?:\w+_)?input)["']\s*:/;
+  /^(|json[c5l]?|[jt]s|(java|type)script|py(thon)?|xml|ya?ml|te?xt|(plan|tool|function|action)[\w-]*)$/i;
 const startOfCall =
   /\[\s*(?=\{)|\{|<|^[ \t]*(?:\/\/|>>>|(?:const|let|for|async|await|return)\b|\**(?:Thought|Action))/m;
 /** Past this many, a reply is about calls. */
@@ -83,16 +90,16 @@ interface Candidate {
 
 /** Where a call or a plan that was written as text starts in an answer. One that the answer only quotes is none. */
 export function findTextCall(text: string, prompt: Prompt): number | undefined {
-  const { json, inProse, inCode } = spellingsFor(prompt);
+  const { asWhole, inProse, inCode } = spellingsFor(prompt);
   const request = requestIn(prompt);
   const isMeant = judgeFor(prompt, request);
   // A reply that is JSON may be a step's output, whose strings are data.
   const bare = text.trim().replace(/^```(?:json)?|```$/g, '');
   if (typeof parseJson(bare) === 'object') {
-    const isAskedFor = hasArguments.test(bare)
+    const isAskedFor = RegExp(argumentsKey).test(bare)
       ? bare !== text.trim() && asksForCode.test(request)
       : /json/i.test(request) && !bare.includes('await ');
-    return json.test(bare) && !isAskedFor ? 0 : undefined;
+    return asWhole.test(bare) && !isAskedFor ? 0 : undefined;
   }
 
   const spans = [...text.matchAll(code)];
@@ -136,7 +143,7 @@ function blankOut(text: string, spans: RegExpExecArray[]): string {
 
 // The words around a call, in the languages that the panel has. In any other, its place in the reply decides.
 const quotes =
-  /\b(?:examples?\b(?!\.\w)|for instance|e\.g\.|like (?:this|so)|looks? like:|(?:here|this)(?:'s| is) (?:how|what)|would (?:look|be|call|write|send)|you (?:can|could|would|may|might|should) (?:call|use|write|send|run|pass|do)|format|syntax|snippet|signature|written|says|contains|not run)|例如|比如|示例|格式|写法|[你您]可以/i;
+  /\b(?:examples?\b(?!\.\w)|for instance|e\.g\.|like (?:this|so)|looks? like:|(?:here|this)(?:'s| is) (?:how|what)|would (?:look|be|call|write|send)|you (?:can|could|would|may|might|should) (?:call|use|write|send|run|pass|do)|use it|usage|format|syntax|snippet|signature|written|says|contains|not run)|例如|比如|示例|格式|写法|[你您]可以/i;
 const recounts =
   /\bI (?:have )?(?:called|ran|used|sent|made|tried)|\bw(?:as|ere) (?:called|run|sent|made)|\bdone\b|已经?(?:调用|执行)/i;
 const intends =
@@ -165,7 +172,9 @@ function judgeFor({ messages }: Prompt, request: string): (candidate: Candidate)
     const words = `${before}\n${after ?? ''}`;
     if (hasFailed && intends.test(words)) return true;
     if (quotes.test(words)) return false;
-    if (intends.test(before)) return true;
+    const isInSentence = after === undefined ? /[.。…]\s*$/.test(source) : !source.includes('\n') && !!after;
+    if (intends.test(before)) return !isInSentence || !after?.match(/\p{L}/u);
+    if (isInSentence) return false;
     if (asksForCode.test(request) && (before || after !== undefined)) return false;
     if (!words.trim()) return true;
     if (hasCalled && !hasFailed && recounts.test(words)) return false;

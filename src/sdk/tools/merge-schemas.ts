@@ -25,8 +25,9 @@ export function merge(one: JsonObject, other: JsonObject, both: (a: Json, b: Jso
   const dependent =
     one.patternProperties || other.patternProperties ? /^(unevaluated|additionalP)/ : /^unevaluated/;
   const [a, b] = [one, other].map((side) => {
-    if (Object.keys(side).some((keyword) => dependent.test(keyword))) left.push(side);
-    return pick(side, (keyword) => !dependent.test(keyword));
+    if (!Object.keys(side).some((keyword) => dependent.test(keyword))) return side;
+    left.push(side);
+    return pick(side, (keyword) => /^(type|required|(patternP|p)roperties)$/.test(keyword));
   }) as [JsonObject, JsonObject];
 
   const groups = Object.keys(a).map(groupOf);

@@ -101,6 +101,7 @@ describe('the language', () => {
     ['new Date(2026, 0, 31, 12)', '2026-01-31T17:00:00.000Z'],
     ['new Date("2026-07-01")', '2026-07-01T00:00:00.000Z'],
     ['new Date("2026-07-01T00:00")', '2026-07-01T04:00:00.000Z'],
+    ['new Date("12/25/2026")', '2026-12-25T05:00:00.000Z'],
     ['new Date("July 1, 2026")', '2026-07-01T04:00:00.000Z'],
     ['new Date("2026-07-01T00:00+02:00")', '2026-06-30T22:00:00.000Z'],
     ['new Date("2026-03-08 02:30")', '2026-03-08T07:30:00.000Z'],
@@ -260,4 +261,8 @@ describe('safety', () => {
     const sum = (step) => resultOf(`let n = 0; for (let i = 0; i < 2e5; i++) n += ${step}; console.log(n)`);
     expect(await Promise.all([sum(1), sum(2)])).toEqual([2e5, 4e5]);
   });
+});
+
+test.each(['01.02.2024', '25/12/2024'])('the day and the month of %s are not guessed', async (date) => {
+  expect((await problemOf(`return new Date('${date}');`)).message).toContain('which is the day');
 });

@@ -1,7 +1,7 @@
 import { dateFormat, optionsOf } from './intl.js';
 import { spoil, toNumber, toPrimitive } from './operators.js';
 import { cached, pass, spend } from './pass.js';
-import { inspecting, type Method } from './values.js';
+import { inspecting, type Method, typeError } from './values.js';
 
 // Dates in the run's time zone, whatever the device's is. A "wall" time is one whose UTC fields are the local ones.
 
@@ -42,6 +42,12 @@ export function parseDate(given: string): number {
   if (given.length > 200) return Number.NaN;
   if (/^\d{4}(-\d\d){0,2}$|\dZ$/i.test(given)) return Date.parse(given);
   const text = given.trim();
+  // JavaScript takes the month to come first, and most of the world writes the day first.
+  const [, first, second] = /^(\d\d?)[./-](\d\d?)[./-]\d\d/.exec(text) ?? [];
+  if (Number(first) !== Number(second) && Number(second) <= 12)
+    throw typeError(
+      `"${text}" does not say which is the day. Split it, and use new Date(year, month - 1, day).`,
+    );
   const hasZone = /\b(Z|UTC?|GMT|[ECMP][SD]T)\b|\dZ$|:\d\d(\.\d+)?\s*([AP]M\s*)?[+-]\d/i.test(text);
   if (hasZone) return Date.parse(text);
   return fromWall(Date.parse(/\dT\d/i.test(text) ? `${text}Z` : `${text} UTC`));
