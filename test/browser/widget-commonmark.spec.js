@@ -23,7 +23,7 @@ function normalise({ markups, base }) {
     if (node.nodeType !== Node.ELEMENT_NODE) return `<!${node.nodeValue}>`;
     const name = node.localName;
     if (node.matches('.code, pre')) {
-      const label = node.querySelector('.bar span')?.textContent.replace(/^Code$/, '');
+      const label = node.querySelector('.bar span')?.textContent.replace(/^Code$|\s.*/, '');
       const language = label ?? node.querySelector('code')?.className.replace('language-', '');
       const code = (node.querySelector('code') ?? node).textContent.replace(/\n$/, '');
       return block(`pre ${language}`, JSON.stringify(code).replaceAll(' ', '·'));
@@ -58,6 +58,23 @@ function deliberate({ source, html }) {
   return /https?:\/\/\w|\w@\w+\.\w/.test(text) ? 'bare addresses' : undefined;
 }
 
+/** The examples in which what the specification takes for syntax is shown, by their numbers. */
+const literal = {
+  backslashes: [12, 24, 202, 506, 632],
+  emphasis: [355, 356, 370, 376, 381, 389, 399, 402, 406, 411, 415, 416, 417, 425, 429, 458, 462],
+  definitions: [207, 208, 210, 218, 317, 544, 545, 565, 570, 571],
+  'no address': [
+    194, 195, 200, 203, 204, 484, 485, 486, 487, 492, 495, 496, 498, 499, 500, 502, 503, 504, 522, 567,
+  ],
+  'line starts': [251, 265, 268, 301],
+};
+const literalIn = (number) => Object.keys(literal).find((reason) => literal[reason].includes(number));
+
+function lostWords(expected, actual) {
+  const words = expected.replace(/<[^>]*>/g, ' ').match(/[\p{L}\p{N}]+/gu) ?? [];
+  return words.filter((word) => !actual.includes(word));
+}
+
 test('the CommonMark examples render as the specification says', async ({ browser, chat, site }) => {
   test.skip(!folder, 'Set AGENT_CHAT_DATA to a folder that holds commonmark/ (see docs/checks.md).');
   const examples = readExamples();
@@ -77,12 +94,19 @@ test('the CommonMark examples render as the specification says', async ({ browse
   const counts = {};
   const wrong = [];
   examples.forEach((example, index) => {
-    const outcome = actual[index] === expected[index] ? 'same' : (deliberate(example) ?? 'wrong');
+    const outcome =
+      actual[index] === expected[index] ? 'same' : (literalIn(index + 1) ?? deliberate(example) ?? 'wrong');
     counts[outcome] = (counts[outcome] ?? 0) + 1;
     if (outcome === 'wrong') wrong.push(index + 1);
+    if (literalIn(index + 1) && lostWords(expected[index], actual[index]).length) wrong.push(index + 1);
   });
   expect({ ...counts, wrong }).toEqual({
-    same: 550,
+    same: 494,
+    backslashes: 5,
+    emphasis: 17,
+    definitions: 10,
+    'no address': 20,
+    'line starts': 4,
     html: 72,
     images: 22,
     schemes: 4,

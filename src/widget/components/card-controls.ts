@@ -1,4 +1,5 @@
 import { html, nothing } from 'lit';
+import { directionOf } from './direction.js';
 
 export const note = (words: string) => html`<p class="muted">${words}</p>`;
 
@@ -11,5 +12,5 @@ export function button(label: string, look: string, action: () => void, disabled
     : look.includes('button')
       ? 'button'
       : nothing;
-  return html`<button class=${look} part=${part} dir="auto" aria-disabled=${disabled || nothing} @click=${onClick}>${label}</button>`;
+  return html`<button class=${look} part=${part} dir=${directionOf(label)} aria-disabled=${disabled || nothing} @click=${onClick}>${label}</button>`;
 }

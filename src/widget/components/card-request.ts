@@ -6,6 +6,7 @@ import type { CardElement } from './card.js';
 import { note } from './card-controls.js';
 import { type Approval, isStock, toolsOf } from './card-titles.js';
 import { renderCautions } from './cautions.js';
+import { isolate } from './direction.js';
 import { icon } from './icon.js';
 import { showHidden } from './show-hidden.js';
 
@@ -35,8 +36,8 @@ export function renderRequest(card: CardElement, pending: Approval, choices: unk
     guard(
       [item.callId, pending.id, strings],
       () => html`<li data-number=${index + 1}>
-        ${isMixed ? html`<p class="tool"><bdi>${showHidden(title)}</bdi></p>${renderOrigin(item.origin, strings)}` : nothing}
-        ${isStock(item.title, item) || (isMixed && item.summary === title) ? nothing : html`<p><bdi>${showHidden(item.summary)}</bdi></p>`}
+        ${isMixed ? html`<p class="tool">${isolate(showHidden(title))}</p>${renderOrigin(item.origin, strings)}` : nothing}
+        ${isStock(item.title, item) || (isMixed && item.summary === title) ? nothing : html`<p>${isolate(showHidden(item.summary))}</p>`}
         ${renderValues(item.args, true)}
       </li>`,
     );
@@ -58,14 +59,14 @@ function renderAlsoStops(summaries: readonly string[], strings: Strings) {
   const rest = summaries.length - mostStopsListed;
   return html`<div class="stops muted">
     <p>${strings.alsoStops}</p>
-    ${summaries.slice(0, mostStopsListed).map((summary) => html`<p class="stopped"><bdi>${showHidden(summary)}</bdi></p>`)}
+    ${summaries.slice(0, mostStopsListed).map((summary) => html`<p class="stopped">${isolate(showHidden(summary))}</p>`)}
     ${rest > 0 ? html`<p>${strings.alsoStopsMore(rest)}</p>` : nothing}
   </div>`;
 }
 
 function renderOrigin(origin: string | undefined, strings: Strings) {
   return origin
-    ? html`<p class="origin muted"><bdi>${strings.toolOrigin(showHidden(origin))}</bdi></p>`
+    ? html`<p class="origin muted">${isolate(strings.toolOrigin(showHidden(origin)))}</p>`
     : nothing;
 }
 

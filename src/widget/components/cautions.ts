@@ -1,5 +1,6 @@
 import { html, nothing } from 'lit';
 import type { Strings } from '../locales/english.js';
+import { isolate } from './direction.js';
 import { icon } from './icon.js';
 import { showHidden } from './show-hidden.js';
 
@@ -32,6 +33,6 @@ export function renderCautions(cautions: readonly string[], strings: Strings) {
   if (!cautions.length) return nothing;
   return html`<div class="cautions">${[...new Set(cautions)].map(
     (words) =>
-      html`<p>${icon('caution')}<span class="unseen">${strings.cautionPrefix}</span><bdi>${showHidden(wordCaution(words, strings))}</bdi></p>`,
+      html`<p>${icon('caution')}<span class="unseen">${strings.cautionPrefix}</span>${isolate(showHidden(wordCaution(words, strings)))}</p>`,
   )}</div>`;
 }

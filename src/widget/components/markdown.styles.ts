@@ -22,11 +22,14 @@ export const markdownStyles = css`
   }
   .verbatim { white-space: pre-wrap; font-variant-ligatures: none; font-kerning: none; }
   .lines { display: block; }
+  [dir='rtl'] .lines { unicode-bidi: normal; }
   .plain > .lines + .lines, .lines:nth-child(n + 30) { content-visibility: auto; contain-intrinsic-block-size: auto 100em; }
 
   ul, ol { padding-inline-start: 1.6em; }
   ol.long { padding-inline-start: 2.8em; }
   li { margin: 0.2em 0; }
+  :dir(ltr) > li:dir(rtl), :dir(rtl) > li:dir(ltr) { margin-inline: 1.6em -1.6em; }
+  .inside { list-style-position: inside; }
   li > :is(ul, ol) { margin-block: 0.2em; }
   li > p { margin-bottom: 0.45em; }
   li > :is(.code, .table, blockquote) { margin-top: 0.4em; }
@@ -52,7 +55,7 @@ export const markdownStyles = css`
     display: flex; align-items: center; justify-content: space-between; gap: 8px; padding: 2px 4px 2px 12px;
     color: var(--_muted); border-bottom: 1px solid var(--_line); user-select: none;
   }
-  .bar > span { overflow: hidden; font-size: 0.82em; white-space: nowrap; text-overflow: ellipsis; }
+  .bar > span { min-width: 0; font-size: 0.82em; }
   pre { margin: 0; padding: 10px 12px; overflow-x: auto; font: inherit; tab-size: 4; border-radius: inherit; }
   pre > code { display: block; width: max-content; font-size: 0.86em; }
 

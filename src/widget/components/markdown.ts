@@ -10,6 +10,7 @@ import type { Block, MarkdownText } from '../markdown/markdown-text.js';
 import { renderBlocks } from '../markdown/render-blocks.js';
 import type { View } from '../markdown/render-inline.js';
 import { baseStyles, tableStyles } from './base.styles.js';
+import { directionOf } from './direction.js';
 import { markdownStyles } from './markdown.styles.js';
 import { WidgetElement } from './widget-element.js';
 
@@ -114,7 +115,7 @@ export class MarkdownElement extends WidgetElement {
     const figures = this.unverifiedFigures ?? [];
     const text = this.#blocks
       ? html`<div class="blocks">${renderBlocks(this.#blocks, this.#view())}</div>`
-      : html`<p class="verbatim" dir="auto">${this.text}</p>`;
+      : html`<p class="verbatim" dir=${directionOf(this.text)}>${this.text}</p>`;
     // The line names the figures, so it serves where one cannot be marked: in an address, or with no lexer.
     return html`${text}${figures.length ? html`<p class="legend muted">${wordUnverified(figures, this.strings)}</p>` : nothing}`;
   }

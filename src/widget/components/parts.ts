@@ -2,6 +2,7 @@ import { html, nothing } from 'lit';
 import type { CallState, Pending } from '../../sdk/index.js';
 import type { LivePart } from '../controllers/live-parts.js';
 import { extras } from '../lazy-parts.js';
+import { directionOf } from './direction.js';
 import { icon } from './icon.js';
 import type { WidgetElement } from './widget-element.js';
 
@@ -55,7 +56,7 @@ export function renderParts(host: WidgetElement, parts: readonly LivePart[], sce
 /** A quiet line that opens to a model's own words. */
 function renderAside(label: string, text: string) {
   if (!text.trim()) return html`<p class="muted">${label}</p>`;
-  return html`<details class="aside"><summary>${label}${icon('chevron')}</summary><p dir="auto">${text.trim()}</p></details>`;
+  return html`<details class="aside"><summary>${label}${icon('chevron')}</summary><p dir=${directionOf(text)}>${text.trim()}</p></details>`;
 }
 
 function renderCalls(calls: readonly CallState[], scene: Scene) {

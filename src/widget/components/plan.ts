@@ -12,6 +12,7 @@ import {
 } from '../controllers/plan-steps.js';
 import { extras } from '../lazy-parts.js';
 import { baseStyles } from './base.styles.js';
+import { isolate } from './direction.js';
 import { type IconName, icon } from './icon.js';
 import type { Scene } from './parts.js';
 import { partsStyles } from './parts.styles.js';
@@ -69,7 +70,7 @@ export class PlanElement extends WidgetElement {
       <button class="head ${tone}" aria-expanded=${isOpen} @click=${toggle}>
         ${icon(mark)}
         ${plan.goal ? html`<span class="unseen">${strings.planPrefix}</span>` : nothing}
-        <span class="goal"><bdi>${showHidden(plan.goal) || strings.plan}</bdi></span>
+        <span class="goal">${isolate(showHidden(plan.goal) || strings.plan)}</span>
         <span class="meter"><span class="track">${marks.map((status) => html`<span class=${status}></span>`)}</span><span class="count">${this.#count()}</span></span>
         ${icon('chevron')}
       </button>

@@ -4,6 +4,7 @@ import type { SessionState } from '../../sdk/index.js';
 import { isForVisitor, waitsOutside } from '../controllers/activity.js';
 import { activeRun, progressLine } from '../controllers/progress-line.js';
 import { baseStyles } from './base.styles.js';
+import { isolate } from './direction.js';
 import { icon } from './icon.js';
 import { showHidden } from './show-hidden.js';
 import { WidgetElement } from './widget-element.js';
@@ -46,7 +47,7 @@ export class ProgressElement extends WidgetElement {
     const look = asks ? 'asks' : waitsOutside(run, state.pending) ? 'outside' : 'busy';
     const marks = { asks: 'pause', outside: 'clock', busy: 'spinner' } as const;
     return html`<button part="progress" class=${look} title=${strings.showProgress} @click=${() => this.reveal?.(run.id)}>
-      ${icon(marks[look])}<span>${showHidden(progressLine(state, strings) ?? '')}</span>${icon('chevron')}
+      ${icon(marks[look])}<span>${isolate(showHidden(progressLine(state, strings) ?? ''))}</span>${icon('chevron')}
     </button>`;
   }
 }

@@ -1,6 +1,7 @@
 import { css, html, nothing } from 'lit';
 import type { Receipt, ReceiptItem } from '../../sdk/index.js';
 import type { Strings } from '../locales/english.js';
+import { isolate } from './direction.js';
 import { type IconName, icon } from './icon.js';
 import { showHidden } from './show-hidden.js';
 import type { ShownStatus } from './step-status.js';
@@ -77,7 +78,7 @@ export function renderReceipt(receipt: Receipt, strings: Strings, pages: number,
     <p>${receiptHeadline(receipt, strings)}</p>
     <ul>${lines.map(
       ({ summary, words, status, mark }) =>
-        html`<li class=${status}>${icon(mark)}<p><bdi>${summary}</bdi> <small class=${status === 'succeeded' ? 'unseen' : nothing}>${words}</small></p></li>`,
+        html`<li class=${status}>${icon(mark)}<p>${isolate(summary)} <small class=${status === 'succeeded' ? 'unseen' : nothing}>${words}</small></p></li>`,
     )}</ul>
     ${rest ? html`<button class="show-all" @click=${onMore}>${strings.showMore(rest)}</button>` : nothing}
   </div>`;

@@ -16,6 +16,7 @@ import { renderShownResults } from '../results/show-results.js';
 import { actionStyles } from './action-button.js';
 import { renderAlert } from './alert.js';
 import { alertStyles, baseStyles } from './base.styles.js';
+import { directionOf } from './direction.js';
 import { renderParts, type Scene } from './parts.js';
 import { partsStyles } from './parts.styles.js';
 import { receiptStyles, renderReceipt } from './receipt.js';
@@ -160,7 +161,7 @@ export class RunElement extends WidgetElement {
     };
     return html`<div class="said">
       ${renderFiles(this, run.attachments)}
-      ${run.input ? html`<p class="message" part="message" dir="auto">${run.input}</p>` : nothing}
+      ${run.input ? html`<p class="message" part="message" dir=${directionOf(run.input)}>${run.input}</p>` : nothing}
       <div class="actions">${renderMessageActions(run, edit, strings)}</div>
     </div>`;
   }

@@ -6,6 +6,7 @@ import { callOf, callsOf, isBusyInside, isStep, ranTogether, type Work } from '.
 import { extras } from '../lazy-parts.js';
 import { baseStyles, cautionStyles } from './base.styles.js';
 import { renderCautions } from './cautions.js';
+import { directionOf, isolate } from './direction.js';
 import { type IconName, icon } from './icon.js';
 import type { Scene } from './parts.js';
 import { showHidden } from './show-hidden.js';
@@ -84,10 +85,10 @@ export class StepElement extends WidgetElement {
         ${icon(icons[status])}
         ${step ? html`<span class="number" aria-hidden="true" data-number=${index < 0 ? '' : index + 1}></span>` : nothing}
         <span class="words">
-          <bdi class="title">${title}</bdi>
+          <bdi class="title" dir=${directionOf(title)}>${title}</bdi>
           ${selfEvident.includes(status) ? html`<span class="unseen">${strings.status[status]}</span>` : nothing}
           ${notes.length ? html`<span class="notes">${showHidden(notes.join(' · '))}</span>` : nothing}
-          ${status === 'running' && call?.progress ? html`<span class="doing"><bdi>${showHidden(call.progress)}</bdi></span>` : nothing}
+          ${status === 'running' && call?.progress ? html`<span class="doing">${isolate(showHidden(call.progress))}</span>` : nothing}
         </span>
         ${this.#renderTiming(status)}
         ${icon('chevron')}

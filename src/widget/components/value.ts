@@ -1,6 +1,7 @@
 import { css, html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
 import { baseStyles, tableStyles } from './base.styles.js';
+import { isolate } from './direction.js';
 import { holdsFigures } from './holds-figures.js';
 import { showHidden } from './show-hidden.js';
 import { WidgetElement } from './widget-element.js';
@@ -79,7 +80,7 @@ export class ValueElement extends WidgetElement {
     if (!isNested(value) || depth > deepest) {
       const text = typeof value === 'string' ? value : JSON.stringify(value);
       const shown = this.#preview(text, previewCharacters);
-      return html`<bdi>${showHidden(shown)}${shown === text ? '' : '…'}</bdi>`;
+      return isolate(showHidden(shown) + (shown === text ? '' : '…'));
     }
     if (Array.isArray(value)) return this.#renderList(this.#preview(value, previewItems), depth + 1);
     const fields = this.#preview(Object.entries(value), previewItems);

@@ -91,7 +91,9 @@ function ending(run: RunState, isOvertaken: boolean, strings: Strings): Announce
       .filter(Boolean)
       .join(' ');
   const answer = (note: string) =>
-    lexer.loadWithin().then(async (code) => join((await code?.spokenText(run.text)) ?? run.text, note));
+    lexer
+      .loadWithin()
+      .then(async (code) => join((await code?.spokenText(run.text, strings)) ?? run.text, note));
   switch (run.status) {
     case 'completed': {
       const figures = run.unverifiedFigures?.length ? wordUnverified(run.unverifiedFigures, strings) : '';

@@ -1,5 +1,6 @@
 import { css, html, nothing } from 'lit';
 import type { CallState } from '../../sdk/index.js';
+import { isolate } from '../components/direction.js';
 import { icon } from '../components/icon.js';
 import type { RunElement } from '../components/run.js';
 import { showHidden } from '../components/show-hidden.js';
@@ -21,7 +22,7 @@ export function renderEarlierWrites(host: RunElement, calls: readonly CallState[
   const strings = allStrings(host.strings);
   const { run, last, conversation } = host;
   const item = ({ title, summary = title, status }: CallState) =>
-    html`<li><bdi>${showHidden(status === 'unknown' ? strings.uncertainWrite(summary) : summary)}</bdi></li>`;
+    html`<li>${isolate(showHidden(status === 'unknown' ? strings.uncertainWrite(summary) : summary))}</li>`;
   const repeat = () => conversation.regenerate(run.id, { repeatWrites: true });
   // Regenerating any other run would drop those after it.
   const mayRepeat = last && !isUnfinished(run);

@@ -1,4 +1,5 @@
 import { css, html, nothing } from 'lit';
+import { directionOf, isolate } from '../components/direction.js';
 import { icon } from '../components/icon.js';
 import { receiptHeadline, receiptLines } from '../components/receipt.js';
 import type { WidgetElement } from '../components/widget-element.js';
@@ -36,7 +37,7 @@ export function renderNews(host: WidgetElement, { run, kind }: News, show: () =>
     (second ? receiptHeadline(receipt, strings) : strings.spoken.card(first.words, first.summary));
   return html`<div class="news" role="group" aria-labelledby="news">
     ${icon('up')}
-    <div><p id="news">${strings.news[outcome]}</p><p class="muted" dir="auto">${run.externalCall?.title ?? run.input.slice(0, 200)}</p>${changes ? html`<p class="changes"><bdi>${changes}</bdi></p>` : nothing}</div>
+    <div><p id="news">${strings.news[outcome]}</p><p class="muted" dir=${directionOf(run.input)}>${run.externalCall?.title ?? run.input.slice(0, 200)}</p>${changes ? html`<p class="changes">${isolate(changes)}</p>` : nothing}</div>
     <button class="button primary" part="button primary-button" @click=${show}>${strings.show}</button>
     ${kind === 'asks' ? nothing : html`<button class="button quiet" part="button" aria-label=${strings.dismiss} @click=${dismiss}>${icon('close')}</button>`}
   </div>`;

@@ -4,6 +4,7 @@ import type { Answer, PlanState, StepState } from '../../sdk/index.js';
 import type { CardElement } from '../components/card.js';
 import { row } from '../components/card-controls.js';
 import { renderCautions } from '../components/cautions.js';
+import { isolate } from '../components/direction.js';
 import { icon } from '../components/icon.js';
 import { showHidden } from '../components/show-hidden.js';
 import { numberedSteps } from '../controllers/plan-steps.js';
@@ -79,7 +80,7 @@ function renderSteps(
     const { id, title, tool } = step;
     const note = isToCome(step) ? step.forEach && strings.repeats : strings.status[step.status];
     const words = html`<span class="number" aria-hidden="true" data-number=${index + 1}></span>
-      <span class="title"><bdi>${showHidden(title)}</bdi>${note ? html`<small>${note}</small>` : nothing}</span>`;
+      <span class="title">${isolate(showHidden(title))}${note ? html`<small>${note}</small>` : nothing}</span>`;
     return html`<li>
       ${
         isRemovable(step)

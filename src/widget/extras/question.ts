@@ -1,5 +1,6 @@
 import { css, html } from 'lit';
 import type { RunPart } from '../../sdk/index.js';
+import { directionOf } from '../components/direction.js';
 import { showHidden } from '../components/show-hidden.js';
 import type { WidgetElement } from '../components/widget-element.js';
 import { addStyles } from '../lazy.js';
@@ -15,11 +16,11 @@ export function renderQuestion(host: WidgetElement, { question, answer }: RunPar
   addStyles(host, styles);
   const strings = allStrings(host.strings);
   return html`<div class="exchange">
-    <p dir="auto">${showHidden(question)}</p>
+    <p dir=${directionOf(question)}>${showHidden(question)}</p>
     ${
       answer === undefined
         ? html`<p class="muted">${strings.notAnswered}</p>`
-        : html`<span class="unseen">${strings.youAnswered}</span><p class="message" part="message" dir="auto">${showHidden(answer)}</p>`
+        : html`<span class="unseen">${strings.youAnswered}</span><p class="message" part="message" dir=${directionOf(answer)}>${showHidden(answer)}</p>`
     }
   </div>`;
 }

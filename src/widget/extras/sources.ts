@@ -2,6 +2,7 @@ import { css, html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import type { Source } from '../../sdk/index.js';
 import { baseStyles } from '../components/base.styles.js';
+import { directionOf } from '../components/direction.js';
 import { icon } from '../components/icon.js';
 import { showHidden } from '../components/show-hidden.js';
 import { WidgetElement } from '../components/widget-element.js';
@@ -80,13 +81,13 @@ export class SourcesElement extends WidgetElement {
       this.opened = isOpen ? this.opened.filter((other) => other !== at) : [...this.opened, at];
     };
     return html`<li>
-      <p class="title"><bdi>${link(address, name)}</bdi> ${host ? html`<bdi class="host">${host}</bdi>` : nothing}</p>
+      <p class="title"><bdi dir=${directionOf(name)}>${link(address, name)}</bdi> ${host ? html`<bdi class="host">${host}</bdi>` : nothing}</p>
       ${
         excerpt
           ? html`<button aria-label=${this.strings.sourceExcerpt(name)} aria-expanded=${isOpen} @click=${toggle}>${icon('chevron')}</button>`
           : nothing
       }
-      ${isOpen ? html`<blockquote dir="auto">${excerpt}</blockquote>` : nothing}
+      ${isOpen ? html`<blockquote dir=${directionOf(excerpt ?? '')}>${excerpt}</blockquote>` : nothing}
     </li>`;
   }
 }

@@ -1,5 +1,6 @@
 import { css, html, nothing } from 'lit';
 import type { Fault, WorkStatus } from '../../sdk/index.js';
+import { isolate } from '../components/direction.js';
 import { showHidden } from '../components/show-hidden.js';
 import type { AllStrings } from '../locales/all-english.js';
 import { wordsFor } from '../locales/english.js';
@@ -56,5 +57,5 @@ export const faultStyles = css`
 
 export function renderFault(fault: Fault, status: WorkStatus, strings: AllStrings) {
   const { words, detail } = explain(fault, status, strings);
-  return html`<p class="fault ${status}">${showHidden(words)} ${detail ? html`<bdi>${showHidden(detail)}</bdi>` : nothing}</p>`;
+  return html`<p class="fault ${status}">${showHidden(words)} ${detail ? html`${isolate(showHidden(detail))}` : nothing}</p>`;
 }

@@ -5,6 +5,7 @@ import { repeat } from 'lit/directives/repeat.js';
 import type { SessionInfo, SessionState } from '../../sdk/index.js';
 import { actionStyles, renderAction } from '../components/action-button.js';
 import { baseStyles } from '../components/base.styles.js';
+import { directionOf } from '../components/direction.js';
 import { isComposing } from '../components/text-keys.js';
 import { WidgetElement } from '../components/widget-element.js';
 import { isUnfinished } from '../controllers/activity.js';
@@ -96,7 +97,7 @@ export class HistoryElement extends WidgetElement {
       !isCurrent && this.current?.runs.some(isUnfinished) ? this.#ask(id, 'open') : this.#open(id);
     return html`<li data-id=${id}>
       <button class="open" aria-current=${isCurrent || nothing} title=${title} @click=${open}>
-        <bdi class="title">${title}</bdi><span class="muted">${date}${activity ? html` · <b>${strings.chatActivity[activity]}</b>` : nothing}</span>
+        <bdi class="title" dir=${directionOf(title)}>${title}</bdi><span class="muted">${date}${activity ? html` · <b>${strings.chatActivity[activity]}</b>` : nothing}</span>
       </button>
       ${renderAction({ icon: 'pencil', name: 'rename', label: strings.renameChat(title), run: () => this.#ask(id, 'rename') })}
       ${renderAction({ icon: 'trash', name: 'delete', label: strings.deleteChat(title), run: () => this.#ask(id, 'delete') })}

@@ -1,5 +1,13 @@
-import { type Hooks, type MarkedOptions, Tokenizer, type TokenizerExtensionFunction } from 'marked';
+import {
+  type Hooks,
+  type Links,
+  type MarkedOptions,
+  Tokenizer,
+  type TokenizerExtensionFunction,
+} from 'marked';
 import { limits } from './limits.js';
+import { unmask } from './literals.js';
+import { evenTable } from './tables.js';
 
 /** Chinese, Japanese and Korean letters and punctuation, and the quotes and dashes written with them. */
 const cjk = String.raw`\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{scx=Hang}\u3000-\u303f\uff00-\uffef“”‘’…—`;
@@ -20,9 +28,69 @@ function characterBefore(source: string, previous = ''): string {
   return next && cjkCharacter.test(previous + next) && !/[*~]/.test(previous) ? '' : previous;
 }
 
+/** The label of a source or a footnote, such as `1` or `^note`. */
+export const citation = /^(?:\d+|\^.+)$/;
+
+const linkScheme = /^(?:https?|mailto|tel):/i;
+/** Unlike the "shipped" of `[A-1]: shipped`, or the "2.5" of `rates[0](2.5)`. */
+const isAddress = (href: string) =>
+  linkScheme.test(href) ||
+  // Code and data make no link, but nor are they words to show.
+  /script[:&]|^(?:data|file|blob):/i.test(unmask(href)) ||
+  /^(?:[/#?]|\.\.?\/|[^\s:]*(?:[a-z]{2}\/(?![a-z]{1,2}$)|\.[a-z]{2}))/i.test(unmask(href));
+
+/** A single asterisk inside a word, or one that starts `*.csv`, opens no emphasis. */
+function mayOpen(source: string, previous = ''): boolean {
+  const around = (previous || ' ') + source.slice(0, 3);
+  return !/^(?:[^*]\*[.,;:/)\]@]|[\p{L}\p{N}]\*[\p{L}\p{N}]|[a-z\d./]\*(?!\*))/iu.test(around);
+}
+
 class ChatTokenizer extends Tokenizer {
   /** Characters that may still be scanned in vain for a closing mark. */
   searchable = 0;
+
+  /** Whether the text goes on with a list that began before it. */
+  continuesList = false;
+
+  /** A year, a code such as "007." and a bare "42." start no list. */
+  override list(source: string) {
+    const isFigure = !this.continuesList && /^ {0,3}(?:\d{4}|0\d|\d+[.)]\s*$)/.test(source);
+    return isFigure ? undefined : super.list(source);
+  }
+
+  override table(source: string) {
+    const even = evenTable(source);
+    const token = even ? super.table(even) : undefined;
+    if (token) token.raw = source.split('\n', token.rows.length + 2).join('\n');
+    return token;
+  }
+
+  override def(source: string) {
+    const token = super.def(source);
+    return token && isAddress(token.href) ? token : undefined;
+  }
+
+  /** A link hides its address, so one that leads nowhere, or has no words, is left as it was written. */
+  override link(source: string) {
+    const { linkEmitted } = this.lexer.state;
+    const token = super.link(source);
+    if (token?.type !== 'link' || (token.text.trim() && isAddress(token.href))) return token;
+    this.lexer.state.linkEmitted = linkEmitted;
+    return undefined;
+  }
+
+  /** `[1][2]` is two citations, and not the word "1" linked to the second. */
+  override reflink(source: string, links: Links) {
+    const [first, label = ''] = /^\[([^[\]]{1,99})\](?=\[[^\]])/.exec(source) ?? [];
+    const standsAlone = first && (citation.test(label) || links[label.toLowerCase()]);
+    return super.reflink(standsAlone ? first : source, links);
+  }
+
+  /** `<std::vector>` is no address. */
+  override autolink(source: string) {
+    const token = super.autolink(source);
+    return token && linkScheme.test(token.href) ? token : undefined;
+  }
 
   /** HTML is only text here, so it should not switch off the Markdown inside it. */
   override html() {
@@ -37,6 +105,7 @@ class ChatTokenizer extends Tokenizer {
   }
 
   override emStrong(source: string, masked: string, previous?: string) {
+    if (!mayOpen(source, previous)) return undefined;
     const token = super.emStrong(source, masked, characterBefore(source, previous));
     const opens =
       /^\*+[^\s*]/.test(source) || (/^_+[^\s_]/.test(source) && !/[\p{L}\p{N}]/u.test(previous ?? ''));
@@ -65,14 +134,17 @@ const address: TokenizerExtensionFunction = function (source) {
 };
 
 /** GFM, adjusted to how models write. The options serve one lexer, for a text of this length. */
-export function dialect(length: number): MarkedOptions {
+export function dialect(length: number, continuesList = false): MarkedOptions {
   // Closers are sought in a masked copy. There, the colon of `**提示：**请` becomes a letter.
   // A lexer calls no other hook, and the class would bring marked's HTML renderer with it.
   const hooks = { emStrongMask: (text: string) => text.replace(beforeCloser, 'a') } as Hooks;
   return {
     gfm: true,
     breaks: true,
-    tokenizer: Object.assign(new ChatTokenizer(), { searchable: (length + 100) * limits.searches }),
+    tokenizer: Object.assign(new ChatTokenizer(), {
+      searchable: (length + 100) * limits.searches,
+      continuesList,
+    }),
     hooks,
     extensions: {
       renderers: {},

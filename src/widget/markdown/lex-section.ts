@@ -1,19 +1,23 @@
-import { Lexer, type Links, type MarkedToken, type Token, type TokensList } from 'marked';
-import { dialect } from './dialect.js';
+import { Lexer, type Links, type MarkedToken, type Token, type Tokens, type TokensList } from 'marked';
+import { citation, dialect } from './dialect.js';
 import { decodeEntities } from './entities.js';
 import { closeInline } from './half-written.js';
 import { countMarks, limits } from './limits.js';
+import { mask, maskLiterals, unmask } from './literals.js';
 import type { Section } from './split-sections.js';
 
 export interface Lexed {
   tokens: Token[];
   /** The link definitions that the section makes. */
   defined: Links;
-  /** The labels that it looked for in vain. */
-  missed: Set<string>;
+  /** The labels that it looked for, and whether each was found. */
+  sought: Map<string, boolean>;
   /** Whether it holds a character reference that needs the full table. */
   rare: boolean;
 }
+
+/** A link definition, as the line that it was written in. */
+export type Definition = Tokens.Paragraph & Pick<Tokens.Def, 'tag' | 'href'>;
 
 const manySpaces = new RegExp(`(?:^|[^ \\t])[ \\t]{${limits.spaces + 1}}`);
 
@@ -28,8 +32,8 @@ class BoundedLexer extends Lexer {
   #characters: number;
   #runs: number;
 
-  constructor(source: string) {
-    super(dialect(source.length));
+  constructor(source: string, continues: boolean) {
+    super(dialect(source.length, continues));
     this.#characters = (source.length + 100) * limits.readings;
     // Short rows are padded, so a few characters could otherwise make any number of cells.
     this.#runs = countMarks(source) * 2 + 100;
@@ -59,8 +63,8 @@ class BoundedLexer extends Lexer {
 }
 
 /** Lexes a section, with character references decoded. `growing` says that its last line is unfinished. */
-export function lexSection({ kind, head, text }: Section, links: Links, growing = false): Lexed {
-  const lexed: Lexed = { tokens: [], defined: {}, missed: new Set(), rare: false };
+export function lexSection({ kind, head, text, continues }: Section, links: Links, growing = false): Lexed {
+  const lexed: Lexed = { tokens: [], defined: {}, sought: new Map(), rare: false };
   const decode = (written: string) =>
     decodeEntities(written, () => {
       lexed.rare = true;
@@ -69,31 +73,34 @@ export function lexSection({ kind, head, text }: Section, links: Links, growing 
     ...lexed,
     tokens: text.match(plainPart)?.map((part) => plain(part, true)) ?? [],
   });
+  if (kind === 'code') {
+    lexed.tokens = [code(head, text, decode)];
+    return lexed;
+  }
+  if (kind === 'plain' || isTooLarge(text)) return asWritten();
   try {
-    if (kind === 'code') lexed.tokens = [code(head, text)];
-    else if (kind === 'plain' || isTooLarge(text)) return asWritten();
-    else lexed.tokens = markdown(head + text, links, lexed, growing);
+    const lexer = new BoundedLexer(head + text, Boolean(continues));
+    const tokens = markdown(lexer, maskLiterals(head + text), links, lexed, growing);
+    lexed.tokens = tokens.filter(({ type }) => type !== 'space');
+    finish(lexed.tokens, lexer, decode);
+    return lexed;
   } catch {
     // Past a limit, or a fault in the lexer: either way the text is still there to read.
     return asWritten();
   }
-  lexed.tokens = lexed.tokens.filter(({ type }) => type !== 'space' && type !== 'def');
-  decodeTokens(lexed.tokens, decode);
-  return lexed;
 }
 
 function isTooLarge(text: string): boolean {
   return text.length > limits.section || text.split('\n').length > limits.lines + 2 || manySpaces.test(text);
 }
 
-function code(fence: string, lines: string): Token {
-  const [, indent = '', info = ''] = /^( *)(?:`+|~+)(.*)/.exec(fence.slice(0, 200)) ?? [];
+function code(fence: string, lines: string, decode: (text: string) => string): Token {
+  const [, indent = '', info = ''] = /^( *)(?:`+|~+)(.*)/.exec(fence) ?? [];
   const text = indent ? lines.replace(new RegExp(`^ {1,${indent.length}}`, 'gm'), '') : lines;
-  return { type: 'code', raw: lines, text, lang: info.trim().replace(/\\([!-/:-@[-`{-~])/g, '$1') };
+  return { type: 'code', raw: lines, text, lang: decode(info.trim()) };
 }
 
-function markdown(source: string, links: Links, lexed: Lexed, growing: boolean): Token[] {
-  const lexer = new BoundedLexer(source);
+function markdown(lexer: Lexer, source: string, links: Links, lexed: Lexed, growing: boolean): Token[] {
   const tokens: Token[] = [...lexer.blockTokens(source, lexer.tokens)];
   const defined = lexer.tokens.links;
   for (const { href, title } of Object.values(defined)) {
@@ -101,7 +108,7 @@ function markdown(source: string, links: Links, lexed: Lexed, growing: boolean):
   }
   lexed.defined = defined;
   const find = (label: string) => {
-    if (!links[label]) lexed.missed.add(label);
+    lexed.sought.set(label, Boolean(links[label]));
     return links[label];
   };
   lexer.tokens.links = new Proxy(links, {
@@ -112,26 +119,45 @@ function markdown(source: string, links: Links, lexed: Lexed, growing: boolean):
   for (const run of lexer.inlineQueue) {
     const unfinished =
       growing && run === lexer.inlineQueue.at(-1) && source.trimEnd().endsWith(run.src.trimEnd());
-    if (countMarks(run.src) > limits.marks) run.tokens.push(plain(run.src, false));
+    if (countMarks(unmask(run.src)) > limits.marks) run.tokens.push(plain(run.src, false));
     else lexer.inlineTokens(unfinished ? closeInline(run.src) : run.src, run.tokens);
   }
   return tokens;
 }
 
-function decodeTokens(tokens: readonly Token[], decode: (text: string) => string) {
-  for (const token of tokens as MarkedToken[]) {
-    if (token.type === 'link' || token.type === 'image') {
-      // In an autolink, "&copy;" is part of the address.
-      if ('autolink' in token) continue;
-      token.href = decode(token.href);
-      token.title &&= decode(token.title);
+/** Gives the tokens the text that is to be shown. */
+function finish(tokens: Token[], lexer: Lexer, decode: (text: string) => string) {
+  (tokens as MarkedToken[]).forEach((token, index) => {
+    // In an autolink, "&copy;" is part of the address.
+    const read = 'autolink' in token ? (text: string) => text : decode;
+    if (token.type === 'def') {
+      const line = lexer.inlineTokens(mask(token.raw.trim(), /\[/));
+      const definition: Definition = { ...token, type: 'paragraph', text: '', tokens: line };
+      tokens[index] = definition;
+      finish(line, lexer, decode);
+      return;
     }
-    if (token.type === 'list') decodeTokens(token.items, decode);
-    else if (token.type === 'table') {
-      for (const cell of [token.header, ...token.rows].flat()) decodeTokens(cell.tokens, decode);
-    } else if ('tokens' in token && token.tokens) decodeTokens(token.tokens, decode);
+    if (token.type === 'link' || token.type === 'image') {
+      token.href = unmask(read(token.href));
+      token.title &&= unmask(read(token.title));
+    }
+    if (token.type === 'link' && isCitation(token, tokens[index - 1], tokens[index + 1]))
+      token.tokens = [{ type: 'text', raw: `[${token.text}]`, text: '' }];
     // The lexer has decoded the numbers in `text`, and "&#38;lt;" must not be decoded twice.
-    else if (token.type === 'text') token.text = decode(token.raw);
-    else if (token.type === 'code') token.lang &&= decode(token.lang);
-  }
+    if (token.type === 'text') token.text = decode(token.raw);
+    if (token.type === 'code') token.lang &&= unmask(decode(token.lang));
+    if ('text' in token) token.text = unmask(token.text);
+
+    if (token.type === 'list') finish(token.items, lexer, decode);
+    else if (token.type === 'table') {
+      for (const cell of [token.header, ...token.rows].flat()) finish(cell.tokens, lexer, decode);
+    } else if ('tokens' in token && token.tokens) finish(token.tokens, lexer, read);
+  });
+}
+
+/** A citation keeps its brackets, or `$5[1][2]` would read "$512". */
+function isCitation({ text, raw }: Tokens.Link, before?: Token, after?: Token): boolean {
+  const touches = /[^\s(#]$/.test(before?.raw ?? '') || /^[[\d]/.test(after?.raw ?? '');
+  const isInRow = raw === `[${text}]` && (before?.type === 'link' || after?.type === 'link');
+  return isInRow || (citation.test(text) && (touches || raw.endsWith(']')));
 }

@@ -1,6 +1,7 @@
 import type { Links, Token } from 'marked';
+import { citation } from './dialect.js';
 import { withoutUndecidedLines } from './half-written.js';
-import { type Lexed, lexSection } from './lex-section.js';
+import { type Definition, type Lexed, lexSection } from './lex-section.js';
 import { limits } from './limits.js';
 import { type Section, SectionSplitter } from './split-sections.js';
 
@@ -25,6 +26,8 @@ export class MarkdownText {
   #splitter = new SectionSplitter();
   #lexed: Lexed[] = [];
   #links: Links = Object.create(null);
+  /** The labels that the finished sections refer to. */
+  #sought = new Set<string>();
 
   /** With `streaming`, syntax that is half written at the end of `source` is closed or held back. */
   blocks(source: string, streaming = false): Block[] {
@@ -44,7 +47,13 @@ export class MarkdownText {
     }
     const lexed = [...this.#lexed, last];
     this.needsEntities = lexed.some(({ rare }) => rare);
-    return join([...finished, tail], lexed);
+    for (const { sought } of fresh) for (const label of sought.keys()) this.#sought.add(label);
+    const isSought = (label: string) => this.#sought.has(label) || last.sought.has(label);
+    return join([...finished, tail], lexed).filter(({ parts }) => {
+      // A definition is hidden once a link carries its address. Those of citations list the sources, and stay.
+      const { tag, href } = parts[0] as Definition;
+      return !tag || citation.test(tag) || !isSought(tag) || this.#links[tag]?.href !== href;
+    });
   }
 
   /** Passes the new whole lines to the splitter, and returns what follows them. */
@@ -54,6 +63,7 @@ export class MarkdownText {
       this.#read = '';
       this.#splitter = new SectionSplitter();
       this.#lexed = [];
+      this.#sought.clear();
       this.#links = Object.create(null);
     }
     const lines = text.slice(this.#read.length).split(/\r\n?|\n/);
@@ -70,7 +80,7 @@ export class MarkdownText {
     if (!definitions.length) return false;
     for (const [label, link] of definitions) links[label] ??= link;
     this.#lexed = this.#lexed.map((lexed, index) =>
-      [...lexed.missed].some((label) => links[label])
+      [...lexed.sought].some(([label, found]) => !found && links[label])
         ? lexSection(this.#splitter.finished[index] as Section, links)
         : lexed,
     );

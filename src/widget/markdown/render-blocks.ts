@@ -1,18 +1,25 @@
 import { html, nothing } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import type { MarkedToken, Token, Tokens } from 'marked';
+import { directionOf } from '../components/direction.js';
 import { icon } from '../components/icon.js';
 import type { Block } from './markdown-text.js';
 import { renderInline, renderText, type View } from './render-inline.js';
 
 interface Place {
-  /** An element with its own `dir` does not count towards its parent's, so only top-level blocks have one. */
-  dir: 'auto' | typeof nothing;
+  /** The direction of the block around it, if there is one. */
+  around?: string;
   /** For a heading: how many headings it stands under. */
-  rank: number;
+  rank?: number;
 }
 
-const nested: Place = { dir: nothing, rank: 0 };
+/** The `dir` of a block, an item or a cell. One with its own does not count towards its parent's `auto`. */
+function dirOf(text: string, around?: string) {
+  const direction = directionOf(text, around);
+  return direction === around ? nothing : direction;
+}
+
+const numberOf = ({ raw }: Tokens.ListItem) => /^ *(\d+)/.exec(raw)?.[1];
 
 /** At each paint a browser visits every child of a box that grew, so a long answer's blocks are boxed in groups. */
 const groupSize = 24;
@@ -25,7 +32,7 @@ export function renderBlocks(blocks: readonly Block[], view: View): unknown[] {
     if (first?.type === 'heading') outline = [...outline.filter((depth) => depth < first.depth), first.depth];
     const rank = outline.length - 1;
     return guard([...view.inputs, block.loose, rank, ...block.parts], () =>
-      renderBlock(block, view, { dir: 'auto', rank }),
+      renderBlock(block, view, { rank }),
     );
   });
   const groups: unknown[] = [rendered.slice(0, groupSize)];
@@ -35,8 +42,10 @@ export function renderBlocks(blocks: readonly Block[], view: View): unknown[] {
   return groups;
 }
 
-function renderBlock({ parts, loose }: Block, view: View, { dir, rank }: Place): unknown {
+function renderBlock({ parts, loose }: Block, view: View, { around, rank = 0 }: Place): unknown {
   const token = parts[0] as MarkedToken;
+  const dir = dirOf(token.raw, around);
+  const within = dir === nothing ? around : dir;
   const eachPart = <Part>(render: (part: Part) => unknown) =>
     parts.map((part) => guard([...view.inputs, loose, part], () => render(part as Part)));
   const lines = () =>
@@ -48,17 +57,18 @@ function renderBlock({ parts, loose }: Block, view: View, { dir, rank }: Place):
     case 'text':
       return renderInline(token.tokens ?? [token], view);
     case 'heading':
-      return renderHeading(renderInline(token.tokens, view), `depth-${token.depth}`, { dir, rank });
+      return renderHeading(renderInline(token.tokens, view), `depth-${token.depth}`, rank, dir);
     case 'blockquote':
-      return html`<blockquote dir=${dir}>${renderNested(token.tokens, view)}</blockquote>`;
+      return html`<blockquote dir=${dir}>${renderNested(token.tokens, view, within)}</blockquote>`;
     case 'list': {
-      const items = eachPart((part: Tokens.List) => part.items.map((item) => renderItem(item, loose, view)));
-      const last = parts.reduce(
-        (sum, part) => sum + (part as Tokens.List).items.length,
-        Number(token.start) - 1,
+      const items = eachPart((part: Tokens.List) =>
+        part.items.map((item) => renderItem(item, loose, view, within)),
+      );
+      const isLong = (parts as Tokens.List[]).some((part) =>
+        part.items.some(({ raw }) => /^ *\d{3}/.test(raw)),
       );
       return token.ordered
-        ? html`<ol class=${last > 99 ? 'long' : ''} dir=${dir} start=${token.start}>${items}</ol>`
+        ? html`<ol class=${isLong ? 'long' : ''} dir=${dir} start=${token.start}>${items}</ol>`
         : html`<ul dir=${dir}>${items}</ul>`;
     }
     case 'table': {
@@ -66,22 +76,25 @@ function renderBlock({ parts, loose }: Block, view: View, { dir, rank }: Place):
       // A date or an id should not break at its hyphens to fit a narrow panel.
       const layout = (cell: Tokens.TableCell) =>
         `${cell.align ?? ''} ${cell.text.length <= 16 ? 'short' : ''}`;
-      const data = (cell: Tokens.TableCell) => html`<td class=${layout(cell)}>${content(cell)}</td>`;
+      const data = (cell: Tokens.TableCell) =>
+        html`<td class=${layout(cell)} dir=${dirOf(cell.text, within)}>${content(cell)}</td>`;
       const head = token.header.map((cell) =>
-        cell.text ? html`<th scope="col" class=${layout(cell)}>${content(cell)}</th>` : data(cell),
+        cell.text
+          ? html`<th scope="col" class=${layout(cell)} dir=${dirOf(cell.text, within)}>${content(cell)}</th>`
+          : data(cell),
       );
       const rows = eachPart((part: Tokens.Table) => part.rows.map((row) => html`<tr>${row.map(data)}</tr>`));
       return html`<div class="table" dir=${dir} role="group" aria-label=${view.strings.answerTable} tabindex="0"><table><thead><tr>${head}</tr></thead><tbody>${rows}</tbody></table></div>`;
     }
     case 'code': {
       const { codeBlock, copyCode } = view.strings;
-      const label = token.lang?.split(/\s/, 1)[0] || codeBlock;
+      const label = token.lang || codeBlock;
       const text = () =>
         (parts as Tokens.Code[])
           .map((part) => part.text)
           .join('')
           .replace(/\n$/, '');
-      return html`<div class="code" part="code-block" dir="ltr"><div class="bar"><span>${label}</span><agent-chat-copy .text=${text} .label=${copyCode}></agent-chat-copy></div><pre role="group" aria-label=${label} tabindex="0"><code>${lines()}</code></pre></div>`;
+      return html`<div class="code" part="code-block" dir="ltr"><div class="bar"><span>${label}</span><agent-chat-copy .text=${text} .label=${copyCode}></agent-chat-copy></div><pre role="group" aria-label=${label} tabindex="0" translate="no"><code>${lines()}</code></pre></div>`;
     }
     case 'html':
       return html`<p class="verbatim plain" dir=${dir}>${lines()}</p>`;
@@ -92,13 +105,15 @@ function renderBlock({ parts, loose }: Block, view: View, { dir, rank }: Place):
   }
 }
 
-function renderNested(tokens: readonly Token[], view: View): unknown[] {
+function renderNested(tokens: readonly Token[], view: View, around?: string): unknown[] {
   return tokens.map((token) =>
-    renderBlock({ parts: [token], loose: 'loose' in token && token.loose }, view, nested),
+    renderBlock({ parts: [token], loose: 'loose' in token && token.loose }, view, { around }),
   );
 }
 
-function renderItem({ tokens, task, checked }: Tokens.ListItem, loose: boolean, view: View) {
+function renderItem(item: Tokens.ListItem, loose: boolean, view: View, around?: string) {
+  const { tokens, task, checked } = item;
+  const dir = dirOf(item.text, around);
   // A list that is lexed in parts may be loose because of another part.
   const blocks = tokens
     .filter(({ type }) => type !== 'checkbox')
@@ -107,11 +122,14 @@ function renderItem({ tokens, task, checked }: Tokens.ListItem, loose: boolean, 
   const box = task
     ? html`<span class="box ${checked ? 'done' : ''}" role="img" aria-label=${checked ? taskDone : taskOpen}>${checked ? icon('tick') : nothing}</span>`
     : nothing;
-  return html`<li class=${task ? 'task' : nothing}>${box}${renderNested(blocks, view)}</li>`;
+  const number = numberOf(item);
+  // A number too long for the margin is put in the line.
+  const look = task ? 'task' : Number(number) > 9999 ? 'inside' : nothing;
+  return html`<li class=${look} value=${number ?? nothing} dir=${dir}>${box}${renderNested(blocks, view, dir === nothing ? around : dir)}</li>`;
 }
 
 /** The panel's own heading is level 2, and no level is skipped. The written depth gives the size. */
-function renderHeading(content: unknown, size: string, { dir, rank }: Place) {
+function renderHeading(content: unknown, size: string, rank: number, dir: unknown) {
   if (rank === 0) return html`<h3 class="heading ${size}" dir=${dir}>${content}</h3>`;
   if (rank === 1) return html`<h4 class="heading ${size}" dir=${dir}>${content}</h4>`;
   if (rank === 2) return html`<h5 class="heading ${size}" dir=${dir}>${content}</h5>`;

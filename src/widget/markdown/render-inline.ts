@@ -34,7 +34,7 @@ export function renderInline(tokens: readonly Token[], view: View): unknown[] {
       case 'del':
         return html`<del>${renderInline(token.tokens, view)}</del>`;
       case 'codespan':
-        return html`<code>${renderText(token, view)}</code>`;
+        return html`<code translate="no">${renderText(token, view)}</code>`;
       case 'br':
         return html`<br />`;
       case 'link':

@@ -1,4 +1,5 @@
 import { Lexer } from 'marked';
+import { dialect } from './dialect.js';
 import { limits, weigh } from './limits.js';
 
 /** A run of lines that can be lexed without the rest of the text. */
@@ -53,7 +54,7 @@ export class SectionSplitter {
       this.#fence = '';
       return this.#cut('markdown');
     }
-    if (this.open.text.length >= partLength) this.#cut('code', 'directly', this.open.head);
+    if (this.open.text.length >= partLength) this.#cut('code', 'directly', this.open.head.slice(0, 9));
     this.open.text += line;
   }
 
@@ -118,6 +119,6 @@ export class SectionSplitter {
 function asTableHead(header: string, delimiter: string): string {
   const head = header + delimiter;
   if (head.length > partLength || !/^[\s|:-]+$/.test(delimiter) || /^\s*>/.test(header)) return '';
-  const tokenizer = new Lexer({ gfm: true }).options.tokenizer;
+  const tokenizer = new Lexer(dialect(head.length)).options.tokenizer;
   return tokenizer?.table(head) ? head : '';
 }

@@ -1,8 +1,15 @@
+import type { ChildPart } from 'lit';
 import { Directive, directive } from 'lit/directive.js';
 import { showOverrides } from '../components/show-hidden.js';
 
 class SteadyText extends Directive {
   #node = new Text();
+
+  override update(part: ChildPart, [text]: [string]) {
+    // Asking for the parent puts back what a translator has replaced: see `Translation`.
+    if (text !== this.#node.data) void part.parentNode;
+    return this.render(text);
+  }
 
   render(given: string) {
     const text = showOverrides(given);

@@ -1,4 +1,5 @@
 import { html, nothing } from 'lit';
+import { directionOf } from '../components/direction.js';
 import { icon } from '../components/icon.js';
 import type { Shell } from '../components/shell.js';
 import { showHidden } from '../components/show-hidden.js';
@@ -17,7 +18,7 @@ export function renderLauncher(
   return html`<button class="launcher" part="launcher" aria-haspopup="dialog" @click=${toggle}>
     ${!waiting && isBusy(state) ? icon('spinner') : html`<slot name="launcher-icon">${icon('chat')}</slot>`}
     <span class="unseen">${strings.openPanel(heading)}</span>
-    ${line ? html`<span class="line" dir="auto">${showHidden(line)}</span>` : nothing}
+    ${line ? html`<span class="line" dir=${directionOf(line)}>${showHidden(line)}</span>` : nothing}
     ${waiting || news ? html`<span class="badge"></span>` : nothing}
   </button>`;
 }

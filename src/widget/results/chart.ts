@@ -1,6 +1,7 @@
 import { html, nothing } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
 import { baseStyles } from '../components/base.styles.js';
+import { isolate } from '../components/direction.js';
 import { WidgetElement } from '../components/widget-element.js';
 import { chartStyles } from './chart.styles.js';
 import { figureStyles } from './figure.styles.js';
@@ -52,7 +53,7 @@ export class ChartElement extends WidgetElement {
     };
     return html`<figure part="result">
       <figcaption>
-        <bdi>${chart.title}</bdi>
+        ${isolate(chart.title)}
         ${this.cannotDraw || isEmpty ? nothing : html`<button class="button quiet" part="button" @click=${toggle}>${this.asTable ? strings.showChart : strings.showTable}</button>`}
       </figcaption>
       <div class="plot" ?hidden=${!showsPlot}>
@@ -69,7 +70,7 @@ export class ChartElement extends WidgetElement {
   #renderLegend() {
     const { type, labels, series } = this.chart;
     const entry = (name: string | number, index: number, share?: string) =>
-      html`<li><span class="swatch ${hues[index % hues.length]}"></span><bdi>${name}</bdi>${share ? html`<b>${share}</b>` : nothing}</li>`;
+      html`<li><span class="swatch ${hues[index % hues.length]}"></span>${isolate(`${name}`)}${share ? html`<b>${share}</b>` : nothing}</li>`;
     if (type !== 'pie') {
       return html`<ul class="legend">${series.map(({ name }, index) => entry(name, index))}</ul>`;
     }

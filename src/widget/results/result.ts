@@ -2,6 +2,7 @@ import { css, html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import type { CallState } from '../../sdk/index.js';
 import { baseStyles } from '../components/base.styles.js';
+import { directionOf } from '../components/direction.js';
 import { WidgetElement } from '../components/widget-element.js';
 import { chartFault, tableFault } from './check-view.js';
 import { figureStyles } from './figure.styles.js';
@@ -64,12 +65,12 @@ export class ResultElement extends WidgetElement {
   protected override render() {
     const { view, call } = this;
     const figure = (title: string | undefined, content: unknown) =>
-      html`<figure part="result">${title ? html`<figcaption dir="auto">${title}</figcaption>` : nothing}${content}</figure>`;
+      html`<figure part="result">${title ? html`<figcaption dir=${directionOf(title)}>${title}</figcaption>` : nothing}${content}</figure>`;
     if (!view) return nothing;
     if (view === asItIs) {
       return figure(call.title, html`<agent-chat-value .value=${call.result}></agent-chat-value>`);
     }
-    if (typeof view === 'string') return html`<p part="result" dir="auto">${view}</p>`;
+    if (typeof view === 'string') return html`<p part="result" dir=${directionOf(view)}>${view}</p>`;
     if (view instanceof Node) return html`<div part="result">${view}</div>`;
     if (view.type !== 'table') return html`<agent-chat-chart .chart=${view}></agent-chat-chart>`;
     return figure(view.title, html`<agent-chat-table .table=${view}></agent-chat-table>`);

@@ -1,6 +1,7 @@
 import { css, html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { baseStyles, tableStyles } from '../components/base.styles.js';
+import { isolate } from '../components/direction.js';
 import { holdsFigures } from '../components/holds-figures.js';
 import { showHidden } from '../components/show-hidden.js';
 import { WidgetElement } from '../components/widget-element.js';
@@ -39,7 +40,7 @@ export class TableElement extends WidgetElement {
       name === '' ? html`<td></td>` : html`<th scope="col" class=${align[index]}>${name}</th>`;
     return html`<div class="table" tabindex="0"><table aria-label=${title ?? nothing}>
         <thead><tr>${columns.map(heading)}</tr></thead>
-        <tbody>${rows.map((row) => html`<tr>${row.map((cell, index) => html`<td class=${align[index]}><bdi>${showHidden(`${cell ?? ''}`)}</bdi></td>`)}</tr>`)}</tbody>
+        <tbody>${rows.map((row) => html`<tr>${row.map((cell, index) => html`<td class=${align[index]}>${isolate(showHidden(`${cell ?? ''}`))}</td>`)}</tr>`)}</tbody>
       </table></div>
       ${rest ? html`<button @click=${showMore}>${this.strings.showMore(rest)}</button>` : nothing}`;
   }

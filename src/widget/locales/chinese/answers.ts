@@ -13,6 +13,7 @@ export const answers: typeof english = {
   codeBlock: '代码',
   copyCode: '复制代码',
   answerTable: '表格',
+  struckOut: (text) => `（已划掉：${text}）`,
   taskDone: '已完成',
   taskOpen: '未完成',
 };

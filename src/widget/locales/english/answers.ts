@@ -11,6 +11,7 @@ export const answers = {
   codeBlock: 'Code',
   copyCode: 'Copy code',
   answerTable: 'Table',
+  struckOut: (text: string) => `(struck out: ${text})`,
   taskDone: 'Done',
   taskOpen: 'Not done',
 };

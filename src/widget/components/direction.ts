@@ -1,0 +1,24 @@
+import { html } from 'lit';
+
+const rightToLeft = /[\u05d0-\u05f2\u0620-\u064a\u066e-\u06d3\u0710-\u08c9\ufb1d-\ufdc7\ufe70-\ufefc]/;
+/** Code and addresses, which are in Latin letters whatever the language; or else a word. */
+const words = /`[^`]*`|\]\([^)]*\)|\S*(?:\/\/|@)\S*|(\p{sc=Han}|\p{L}[\p{L}\p{M}\p{N}-]*)/gu;
+
+/**
+ * The `dir` for a text, by the script of most of its words. A browser goes by the first letter, which is wrong for an
+ * Arabic sentence that starts with "iPhone". Inside right-to-left text, a name or two is not enough to turn round.
+ */
+export function directionOf(text: string, around?: string): string {
+  const sample = text.slice(0, 600);
+  const isMixed = rightToLeft.test(sample);
+  if (!isMixed && around !== 'rtl') return around ?? 'auto';
+  let lead = 0;
+  for (const [, word] of sample.matchAll(words)) {
+    // Names and codes have capitals or digits, and say little about the language around them.
+    if (word) lead += rightToLeft.test(word) ? 1 : /[\p{Lu}\p{N}]/u.test(word) ? -0.3 : -1;
+  }
+  return lead > (around === 'rtl' ? -2 : 0) ? 'rtl' : 'ltr';
+}
+
+/** A visitor's, a model's or a tool's words, in their own direction whatever is around them. */
+export const isolate = (text: string) => html`<bdi dir=${directionOf(text)}>${text}</bdi>`;
