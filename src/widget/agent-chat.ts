@@ -1,11 +1,12 @@
 import { ContextProvider } from '@lit/context';
-import type { PropertyValues } from 'lit';
+import type { PropertyDeclaration, PropertyValues } from 'lit';
 import { query } from 'lit/decorators.js';
 import type { Agent, CallOptions, CallOutcome, RunResult, SendOptions, Tool } from '../sdk/index.js';
 import { shellStyles } from './agent-chat.styles.js';
 import { AgentChatProperties } from './agent-chat-properties.js';
 import { isTextList, reportMistakes } from './attributes.js';
 import { alertStyles, baseStyles } from './components/base.styles.js';
+import { dropSecondClick } from './components/one-click.js';
 import type { PanelElement } from './components/panel.js';
 import { renderShell } from './components/shell.js';
 import { AgentLink } from './controllers/agent-link.js';
@@ -14,12 +15,16 @@ import { Conversation, conversationContext } from './controllers/conversation.js
 import { ElementOptions } from './controllers/element-options.js';
 import { LateNews } from './controllers/late-news.js';
 import { watchOtherAgents } from './controllers/other-agents.js';
+import { keepInput } from './controllers/own-input.js';
 import { pageReady } from './controllers/page-ready.js';
 import { overlays, Placement } from './controllers/placement.js';
 import { SetupProvider } from './controllers/setup-provider.js';
+import { noteSetter } from './controllers/succession.js';
+import { Translation } from './controllers/translation.js';
 import { ignore } from './ignore.js';
 import { overlay } from './lazy-parts.js';
 import { preloadLexer } from './markdown/load-lexer.js';
+import { siteAddress } from './markdown/safe-url.js';
 
 /** How long an element with nowhere to send a request waits to be given one. */
 const endpointWaitMs = 2000;
@@ -39,6 +44,7 @@ const endpointWaitMs = 2000;
  * @fires agent-tools-change - A tool was registered or removed, or the agent was replaced.
  * @fires agent-user-change - Someone else has signed in, or the user has signed out.
  * @fires agent-sessions-change - Another tab has changed which conversations wait for a person.
+ * @fires agent-activity - The visitor pressed a key or the pointer in the panel, which the page does not hear itself.
  *
  * @slot launcher-icon - Replaces the launcher's icon.
  * @slot logo - Replaces the mark at the start of the header.
@@ -94,7 +100,7 @@ export class AgentChat extends AgentChatProperties {
   @query('.launcher') private launcher!: HTMLElement | null;
 
   readonly #options = new ElementOptions(this);
-  readonly #link = new AgentLink(this, this.#options);
+  readonly #link = new AgentLink(this, this.#options, () => this.#showSession());
   readonly #conversation = new Conversation(this, this.#link, () => {
     preloadLexer();
     this.panel?.follow();
@@ -108,6 +114,8 @@ export class AgentChat extends AgentChatProperties {
   constructor() {
     super();
     new ContextProvider(this, { context: conversationContext, initialValue: this.#conversation });
+    new Translation(this);
+    keepInput(this, { overlays: () => overlays(this), onClick: (event) => this.#onClick(event) });
     this.addEventListener('agent-run-start', ({ detail }) => {
       this.#conversation.others.startedHere.add(detail.runId);
       this.#conversation.show();
@@ -130,6 +138,7 @@ export class AgentChat extends AgentChatProperties {
     this.#link.given = isAgent
       ? agent || undefined
       : ignore('agent is not one that createAgent made', undefined);
+    noteSetter(this, 'agent');
     this.requestUpdate();
     this.#showSession();
   }
@@ -169,6 +178,18 @@ export class AgentChat extends AgentChatProperties {
     this.#showSession();
   }
 
+  override requestUpdate(
+    name?: PropertyKey,
+    old?: unknown,
+    options?: PropertyDeclaration,
+    ...rest: [boolean?, unknown?]
+  ) {
+    // Not the defaults, nor what Lit applies as it upgrades the element.
+    if (typeof name === 'string' && #link in this && (this.hasUpdated || !this.isConnected))
+      noteSetter(this, name);
+    super.requestUpdate(name, old, options, ...rest);
+  }
+
   protected override willUpdate(changed: PropertyValues<this>) {
     reportMistakes(this, changed);
     this.#setup.update(changed);
@@ -204,8 +225,18 @@ export class AgentChat extends AgentChatProperties {
     );
   }
 
+  #onClick(event: MouseEvent) {
+    dropSecondClick(event);
+    const address = siteAddress(event);
+    if (!address) return;
+    event.preventDefault();
+    this.#placement.overlay?.uncoverPage();
+    this.#conversation.navigate(address);
+  }
+
   /** Opening a session resumes its run, which would fail if the owner's script had yet to give the endpoint. */
   async #showSession() {
+    this.#link.takeOver();
     await pageReady();
     const { endpoint, model } = this.#options.read();
     if (!this.#conversation.started) {

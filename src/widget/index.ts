@@ -13,6 +13,7 @@ import { StepElement } from './components/step.js';
 import { TranscriptElement } from './components/transcript.js';
 import { ValueElement } from './components/value.js';
 import type { AgentChatEventMap } from './controllers/agent-link.js';
+import { listenForInput } from './controllers/own-input.js';
 import { defineElements } from './define-elements.js';
 
 export type { CustomStrings } from './locales/replace-strings.js';
@@ -56,4 +57,7 @@ const elements = {
   'agent-chat': AgentChat,
 };
 
-if (globalThis.document) defineElements(elements);
+if (globalThis.document) {
+  listenForInput();
+  defineElements(elements);
+}

@@ -93,7 +93,6 @@ test('an element that takes another’s place shows its conversation', async ({ 
 });
 
 test('an element that is re-rendered in mid-stream still gets its answer', async ({ chat, site }) => {
-  site.provider.script(['A whole answer.']);
   const reply = site.provider.stream();
   await chat.open();
   await chat.say('Hello');
@@ -101,9 +100,9 @@ test('an element that is re-rendered in mid-stream still gets its answer', async
   await expect(chat.log).toContainText('Half');
   await chat.element.evaluate((element) => element.replaceWith(element.cloneNode()));
   await expect(chat.log).toContainText('Hello');
-  // The new element takes the run over, and asks again.
-  await expect(chat.log.locator('.answer')).toHaveText('A whole answer.');
-  await expect.poll(() => reply.cancelled).toBe(true);
+  reply.write(' and half.');
+  reply.end();
+  await expect(chat.log.locator('.answer')).toHaveText('Half and half.');
 });
 
 test('two unnamed elements keep their own conversations, over a move and a reload', async ({

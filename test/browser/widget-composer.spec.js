@@ -32,6 +32,30 @@ test('typing does not reach the shortcuts of the page', async ({ chat, page }) =
   expect(await page.evaluate(() => [...new Set(window.keys)])).toEqual(['Tab']);
 });
 
+test.describe('on a phone', () => {
+  test.use({ hasTouch: true, isMobile: true, viewport: { width: 390, height: 700 } });
+
+  test('Enter starts a new line in every field, and the button sends', async ({ chat, site }) => {
+    const refund = { calls: [{ name: 'refundOrder', args: { orderId: 'A-1', amount: 5 } }] };
+    site.provider.script([refund]);
+    const typeAddress = async (field) => {
+      await field.fill('');
+      await field.pressSequentially('12 High St\nLeeds');
+      await expect(field).toHaveValue('12 High St\nLeeds');
+      await expect(field).not.toHaveAttribute('enterkeyhint', 'send');
+    };
+    await typeAddress(chat.field);
+    await chat.button('Send').tap();
+    await chat.card.locator('.write').tap();
+    await typeAddress(chat.card.getByRole('textbox'));
+    await chat.log.locator('.edit').tap();
+    await typeAddress(chat.log.locator('agent-chat-editor textarea'));
+    expect(site.provider.requests.map(({ messages }) => messages.at(-1).content)).toEqual([
+      expect.stringContaining('12 High St\nLeeds'),
+    ]);
+  });
+});
+
 test('a message sent during a run queues, and a draft survives a reload', async ({ chat, site, page }) => {
   const reply = site.provider.stream();
   site.provider.script(['Second answer.']);

@@ -36,7 +36,9 @@ test('a double click on Close does not reach the page behind', async ({ chat, si
     window.clicks = [];
     addEventListener('click', ({ target }) => window.clicks.push(target.localName));
   });
-  await chat.button('Close').dblclick({ delay: 30 });
+  await chat.button('Close').hover();
+  const { x, y, width, height } = await chat.button('Close').boundingBox();
+  await page.mouse.dblclick(x + width / 2, y + height / 2, { delay: 30 });
   await expect(launcherOf(chat)).toBeVisible();
   expect(await page.evaluate(() => window.clicks)).toEqual(['agent-chat']);
 });

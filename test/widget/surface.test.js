@@ -27,7 +27,7 @@ test('the documented attributes, properties and methods are the element’s', ()
 
 test('the documented events are those that the element passes on', () => {
   const fired = namesIn(/const eventTypes = \[([^\]]+)/g).map((type) => `agent-${type}`);
-  expect(documented('widget.md', 'Events')).toEqual(fired);
+  expect(documented('widget.md', 'Events')).toEqual(['agent-activity', ...fired]);
 });
 
 test('the documented variables are those that the styles read', () => {

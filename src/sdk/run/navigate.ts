@@ -2,12 +2,15 @@ import { AgentError, messageOf } from '../errors.js';
 import type { AgentSettings } from '../options.js';
 import type { Run } from '../state/conversation.js';
 import type { Navigation } from '../tools/context.js';
-import { sleep } from '../waiting.js';
+import { sleep, until } from '../waiting.js';
 import { askOwner } from './check-call.js';
 import { currentPage, pathOf, pollFor } from './page.js';
 import type { RunContext } from './runtime.js';
 
 const requests = new WeakSet<object>();
+
+/** How long after its address a page may take to bring its tools. */
+const swapMs = 500;
 
 type Site = Pick<AgentSettings, 'navigate' | 'navigateOrigins'>;
 
@@ -79,13 +82,20 @@ async function open(context: RunContext, url: string): Promise<boolean> {
   if (!router) return !loadPage(url) || sleep(limits.toolTimeoutMs, context.signal).then(() => false);
   const sights = (): string => JSON.stringify([globalThis.location?.href, currentPage(context.tools)]);
   const before = sights();
+  const toolsBefore = context.tools.definitions();
   const returned = router(url);
   const outcome = await askOwner(context, () => returned);
   // Vue's router resolves to an error when a guard refuses, and also when it is there already.
   if (outcome instanceof Error && !(globalThis.location && isAt(url))) throw outcome;
   if (outcome === false) return false;
   const hasSpoken = outcome === true || typeof Object(returned).then === 'function';
-  return hasSpoken || !globalThis.location || pollFor(context, () => isAt(url) || sights() !== before);
+  if (hasSpoken || !globalThis.location) return true;
+  if (!(await pollFor(context, () => isAt(url) || sights() !== before))) return false;
+  // A router that swaps the page changes the address first, while the old page's tools are still there.
+  const { tools, signal } = context;
+  const hasNewTool = (): boolean => tools.definitions().some((tool) => !toolsBefore.includes(tool));
+  await until(hasNewTool, tools.changes.subscribe, { timeoutMs: swapMs, signal });
+  return true;
 }
 
 /** Returns whether this page is about to go. A change of hash alone keeps it. */

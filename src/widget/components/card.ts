@@ -11,6 +11,7 @@ import { cardStyles } from './card.styles.js';
 import { button, note, row } from './card-controls.js';
 import { renderRequest } from './card-request.js';
 import { kindOf, titleOf } from './card-titles.js';
+import { directionOf, isolate } from './direction.js';
 import { type IconName, icon } from './icon.js';
 import { showHidden } from './show-hidden.js';
 import { textKeys } from './text-keys.js';
@@ -75,7 +76,7 @@ export class CardElement extends WidgetElement {
         ${expiresAt === undefined ? nothing : html`<p role="timer">${strings.expires(expiresAt - this.#clock.now())}</p>`}
       </header>
       ${pending.subAgent ? html`<p id="asker" class="muted">${strings.fromSubAgent(showHidden(pending.subAgent))}</p>` : nothing}
-      <h3 id="title"><bdi>${titleOf(pending, strings)}</bdi></h3>
+      <h3 id="title">${isolate(titleOf(pending, strings))}</h3>
       ${content}
     </section>`;
   }
@@ -127,8 +128,8 @@ export class CardElement extends WidgetElement {
       this.reason = (event.target as HTMLTextAreaElement).value;
     };
     return html`<label class="reason">${words.label}<textarea
-        part="field" rows="2" dir="auto" enterkeyhint="send" maxlength=${longestReason} .value=${guard([], () => this.reason)}
-        @input=${onInput} @keydown=${onKey} @keypress=${onKey} @keyup=${onKey}
+        part="field" rows="2" dir=${directionOf(this.reason)} maxlength=${longestReason} .value=${guard([], () => this.reason)}
+        @input=${onInput} @keydown=${onKey}
       ></textarea></label>
       ${row([button(words.submit, 'button primary', submit, !answer), button(this.strings.back, 'button', back)])}`;
   }

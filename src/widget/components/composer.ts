@@ -12,6 +12,7 @@ import { extras } from '../lazy-parts.js';
 import { preloadLexer } from '../markdown/load-lexer.js';
 import { actionStyles } from './action-button.js';
 import { baseStyles } from './base.styles.js';
+import { directionOf } from './direction.js';
 import { fieldStyles } from './field.styles.js';
 import { icon } from './icon.js';
 import { textKeys } from './text-keys.js';
@@ -83,9 +84,9 @@ export class ComposerElement extends WidgetElement {
     return keyed(
       generation,
       html`<textarea
-        part="field" rows="1" dir="auto" enterkeyhint="send" aria-label=${this.strings.messageField} placeholder=${this.placeholder}
+        part="field" rows="1" dir=${directionOf(text)} aria-label=${this.strings.messageField} placeholder=${this.placeholder}
         .value=${live(text)} @input=${this.#onInput} @focus=${preloadLexer} @paste=${this.#onPaste}
-        @keydown=${this.#onKey} @keypress=${this.#onKey} @keyup=${this.#onKey}
+        @keydown=${this.#onKey}
       ></textarea>`,
     );
   }

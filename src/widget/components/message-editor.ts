@@ -5,6 +5,7 @@ import type { Attachment } from '../../sdk/index.js';
 import { renderFiles } from '../attachments/show-files.js';
 import { actionStyles } from './action-button.js';
 import { baseStyles } from './base.styles.js';
+import { directionOf } from './direction.js';
 import { fieldStyles } from './field.styles.js';
 import { textKeys } from './text-keys.js';
 import { WidgetElement } from './widget-element.js';
@@ -45,8 +46,8 @@ export class EditorElement extends WidgetElement {
       <div class="field">
         <div class="mirror">${`${text.slice(0, 2000)} `}</div>
         <textarea
-          part="field" rows="1" dir="auto" enterkeyhint="send" aria-label=${strings.editForm.label} aria-describedby="effect"
-          .value=${live(text)} @input=${this.#onInput} @keydown=${this.#onKey} @keypress=${this.#onKey} @keyup=${this.#onKey}
+          part="field" rows="1" dir=${directionOf(text)} aria-label=${strings.editForm.label} aria-describedby="effect"
+          .value=${live(text)} @input=${this.#onInput} @keydown=${this.#onKey}
         ></textarea>
       </div>
       <p class="muted" id="effect">${strings.editForm.effect(this.later)}</p>

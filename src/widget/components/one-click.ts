@@ -1,3 +1,5 @@
+import { firstListeners } from '../controllers/own-input.js';
+
 const controls = 'button, a, summary, label';
 /** Pressing one of these twice does no harm. An owner's own node may well count on it. */
 const repeatable = '[aria-expanded], summary, label, .show-all, [part=result]';
@@ -19,17 +21,16 @@ export function dropSecondClick(first: MouseEvent) {
   // A click by keyboard has no count.
   if (first.detail !== 1) return;
   const isTouch = matchMedia('(pointer: coarse)').matches;
-  const listening = new AbortController();
-  const onNext = (event: MouseEvent) => {
-    if (!event.detail) return;
+  const onNext = (event: Event) => {
+    if (!(event instanceof MouseEvent) || !/^(mousedown|click|dblclick)$/.test(event.type) || !event.detail)
+      return;
     const isNear = Math.hypot(event.clientX - first.clientX, event.clientY - first.clientY) < doubleTapPixels;
     const isSecond =
       event.detail > 1 || (isTouch && isNear && event.timeStamp - first.timeStamp < doubleTapMs);
-    if (!isSecond) return listening.abort();
-    if (!mayRepeat || !event.composedPath().includes(control)) drop(event);
+    if (!isSecond) firstListeners.delete(onNext);
+    else if (!mayRepeat || !event.composedPath().includes(control)) drop(event);
   };
-  for (const type of ['mousedown', 'click', 'dblclick'] as const)
-    addEventListener(type, onNext, { capture: true, signal: listening.signal });
+  firstListeners.add(onNext);
 }
 
 function drop(event: Event) {

@@ -224,7 +224,7 @@ export class PanelElement extends WidgetElement {
     const needsNewChat = !state?.runs.length && ['damaged_record', 'newer_format'].includes(fault.code);
     if (needsNewChat)
       return renderError(this, fault, { label: strings.newChat, run: () => conversation.startNew() });
-    if (fault.code === 'unauthorized')
+    if (fault.code === 'unauthorized' && !fault.fields)
       return renderAlert({ tone: 'warning', words: strings.errors.unauthorized });
     const mayOpen = !state && fault.code !== 'invalid_option';
     return renderError(this, fault, mayOpen ? { label: strings.retry, run: conversation.reopen } : undefined);

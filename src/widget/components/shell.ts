@@ -3,10 +3,8 @@ import type { Conversation } from '../controllers/conversation.js';
 import type { News } from '../controllers/late-news.js';
 import { overlay } from '../lazy-parts.js';
 import type { Strings } from '../locales/english.js';
-import { siteAddress } from '../markdown/safe-url.js';
 import type { Overlay } from '../overlay/overlay.js';
 import { renderLoadFailure } from './alert.js';
-import { dropSecondClick } from './one-click.js';
 import { renderProbe } from './readable-colours.js';
 
 export interface Shell {
@@ -35,18 +33,9 @@ const panelSlots = ['logo', 'header-actions', 'welcome', 'footer'];
 export function renderShell(shell: Shell, announcer: unknown) {
   const { conversation, strings, overlays, placed, open, heading } = shell;
   const isMissing = overlays && overlay.failed;
-  const onClick = (event: MouseEvent) => {
-    if (!isOurs(event)) return;
-    dropSecondClick(event);
-    const address = siteAddress(event);
-    if (!address) return;
-    event.preventDefault();
-    placed?.uncoverPage();
-    conversation.navigate(address);
-  };
   return html`<div
     class="root ${placed ? shell.mode : overlays ? 'unplaced' : ''}" lang=${shell.locale} ?data-awaited=${shell.awaited}
-    popover=${placed ? 'manual' : nothing} @keydown=${keepOwnKeys} @keypress=${keepOwnKeys} @keyup=${keepOwnKeys} @click=${{ handleEvent: onClick, capture: true }}
+    popover=${placed ? 'manual' : nothing}
   >
     <agent-chat-panel
       class="panel" part="panel" role=${overlays ? 'dialog' : 'region'} aria-label=${heading}
@@ -64,14 +53,4 @@ export function renderShell(shell: Shell, announcer: unknown) {
 function forwardSlot(host: LitElement, name: string) {
   const isFilled = [...host.children].some(({ slot }) => slot === name);
   return html`<slot name=${name} slot=${isFilled ? name : 'unused'} @slotchange=${() => host.requestUpdate()}></slot>`;
-}
-
-/** What the owner has put in a slot is not. */
-const isOurs = ({ target, currentTarget }: Event) => (currentTarget as Node).contains(target as Node);
-
-/** The page cannot tell that a button of ours has the focus, so its shortcuts would take these keys. */
-function keepOwnKeys(event: KeyboardEvent) {
-  const { key, altKey, ctrlKey, metaKey } = event;
-  const pressesOrScrolls = /^( |Enter|Home|End|Arrow\w+|Page\w+)$/.test(key);
-  if (isOurs(event) && pressesOrScrolls && !altKey && !ctrlKey && !metaKey) event.stopPropagation();
 }

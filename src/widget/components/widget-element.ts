@@ -1,6 +1,7 @@
 import { consume } from '@lit/context';
 import { LitElement, noChange, nothing } from 'lit';
 import { state } from 'lit/decorators.js';
+import { Translation } from '../controllers/translation.js';
 import type { Lazy } from '../lazy.js';
 import type { Strings } from '../locales/english.js';
 import { type Setup, setupContext } from '../setup.js';
@@ -16,6 +17,11 @@ export const partMissed = 'agent-chat-part-missed';
 /** What the inner elements share: the one place where they get their words and the owner's choices. */
 export class WidgetElement extends LitElement {
   @consume({ context: setupContext, subscribe: true }) @state() setup!: Setup;
+
+  constructor() {
+    super();
+    new Translation(this);
+  }
 
   get strings(): Strings {
     return this.setup.strings;

@@ -2,6 +2,8 @@ import type { LitElement, ReactiveController } from 'lit';
 
 /** The unnamed elements on the page, by their number. */
 const holders = new Map<number, Element>();
+/** Those that came in this task, in order. A page swap may bring one in before it takes the old one out. */
+const newcomers = new Set<DefaultName>();
 
 /**
  * Keeps unnamed elements apart: the first on a page is `default`, the next `default-2`. One that is
@@ -28,8 +30,23 @@ export class DefaultName implements ReactiveController {
     return this.#number === 1 ? 'default' : `default-${this.#number}`;
   }
 
+  hostConnected() {
+    if (this.#host.hasUpdated) return;
+    newcomers.add(this);
+    setTimeout(() => newcomers.delete(this));
+  }
+
   hostDisconnected() {
+    const number = this.#number;
     this.#release();
+    queueMicrotask(() => {
+      const heir = [...newcomers].find((other) => other.#number > number && other.#host.isConnected);
+      if (!heir || holders.get(number)?.isConnected) return;
+      newcomers.delete(heir);
+      heir.#release();
+      heir.#number = number;
+      holders.set(number, heir.#host);
+    });
   }
 
   #release() {

@@ -27,6 +27,7 @@ export class ShownSession implements ReactiveController {
   constructor(host: ReactiveControllerHost & Element, link: AgentLink) {
     this.#host = host;
     this.link = link;
+    link.onReplaced = () => this.#startOver(undefined);
     host.addController(this);
   }
 
@@ -38,6 +39,8 @@ export class ShownSession implements ReactiveController {
   hostConnected() {
     addEventListener('pageshow', this.#onPageShow);
     this.#watch(this.session);
+    // The page that it has moved to may be another user's. Opening a session asks who is signed in.
+    if (this.session) this.#agent?.session(this.session.id).catch(() => {});
   }
 
   hostDisconnected() {
@@ -83,9 +86,9 @@ export class ShownSession implements ReactiveController {
       const result = await action(agent);
       if (this.shows(agent)) return result;
     } catch (error) {
-      const { code, message = String(error) } = Object(error);
+      const { code, message = String(error), fields } = Object(error);
       if (code !== 'user_changed' && (!agent || this.shows(agent)))
-        this.report({ code: String(code), message });
+        this.report({ code: String(code), message, fields });
     }
     return undefined;
   }

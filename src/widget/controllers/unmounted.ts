@@ -12,6 +12,7 @@ export class Unmounted implements ReactiveController {
   readonly #host: Element;
   #own?: { agent: Agent; scope: string; isClosed?: boolean };
   #hasJustLostTool = false;
+  #stopWatching?: () => void;
 
   constructor(host: ReactiveControllerHost & Element) {
     this.#host = host;
@@ -23,13 +24,19 @@ export class Unmounted implements ReactiveController {
     return Boolean(this.#own?.isClosed && this.#host.isConnected);
   }
 
+  /** Whether the agent is still open. */
+  get isOpen(): boolean {
+    return !this.#own?.isClosed;
+  }
+
   /** Call it with each agent that the element makes, and with none when the element is done with it. */
   watch(own?: { agent: Agent; scope: string }) {
     offPage.delete(this);
+    this.#stopWatching?.();
     this.#own = own && { ...own };
     if (!own) return;
     let count = own.agent.tools().length;
-    own.agent.on('tools-change', () => {
+    this.#stopWatching = own.agent.on('tools-change', () => {
       const before = count;
       count = own.agent.tools().length;
       if (count >= before) return;

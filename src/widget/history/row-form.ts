@@ -1,4 +1,5 @@
 import { html, nothing } from 'lit';
+import { directionOf } from '../components/direction.js';
 import { textKeys } from '../components/text-keys.js';
 
 export type Task = 'rename' | 'delete' | 'open' | 'claim';
@@ -23,10 +24,10 @@ export function renderForm(
     ${
       task === 'rename'
         ? html`<input
-            part="field" dir="auto" maxlength="200" enterkeyhint="done" aria-label=${label} .value=${title}
-            @keydown=${keys} @keypress=${keys} @keyup=${keys}
+            part="field" dir=${directionOf(title)} maxlength="200" enterkeyhint="done" aria-label=${label} .value=${title}
+            @keydown=${keys}
           >`
-        : html`<bdi class="title" id="title">${title}</bdi><p class="muted" id="question">${label}</p>`
+        : html`<bdi class="title" id="title" dir=${directionOf(title)}>${title}</bdi><p class="muted" id="question">${label}</p>`
     }
     <div class="buttons" role="group" aria-labelledby=${task === 'rename' ? nothing : 'title question'}>
       <button class="button cancel" part="button" @click=${cancel}>${cancelLabel}</button>

@@ -1,4 +1,5 @@
 import type { LitElement, ReactiveController } from 'lit';
+import { firstListeners } from '../controllers/own-input.js';
 
 /** The screens on which an open panel covers the page. */
 export const smallScreen = '(max-width: 520px), (max-height: 420px)';
@@ -25,13 +26,14 @@ export class FullScreen implements ReactiveController {
     const { signal } = this.#listening;
     this.#screen = matchMedia(smallScreen);
     this.#screen.addEventListener('change', () => this.#host.requestUpdate(), { signal });
-    window.addEventListener('keydown', this.#keepTabInside, { signal, capture: true });
+    firstListeners.add(this.#keepTabInside);
     for (const type of ['resize', 'scroll'])
       window.visualViewport?.addEventListener(type, this.#fit, { signal });
   }
 
   hostDisconnected() {
     this.#listening?.abort();
+    firstListeners.delete(this.#keepTabInside);
   }
 
   /** A phone's keyboard shrinks only the visual viewport. So does a pinch, which must be left to magnify. */
@@ -43,7 +45,8 @@ export class FullScreen implements ReactiveController {
     style?.setProperty('--_view-height', isCovered ? `${view.height}px` : '');
   };
 
-  readonly #keepTabInside = (event: KeyboardEvent) => {
+  readonly #keepTabInside = (event: Event) => {
+    if (!(event instanceof KeyboardEvent) || event.type !== 'keydown') return;
     const panel = event.key === 'Tab' && this.active && this.#host.renderRoot.querySelector('.panel');
     if (!panel) return;
     const path = event.composedPath();

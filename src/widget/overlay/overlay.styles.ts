@@ -37,6 +37,8 @@ const ownStyles = css`
     position: absolute; top: -2px; inset-inline-end: -2px; width: 16px; height: 16px;
     background: var(--_danger); border: 2px solid var(--_background); border-radius: var(--_radius);
   }
+  .lift { width: 0; height: 0; padding: 0; border: 0; outline: 0; }
+  .lift::backdrop { background: none; }
   @media print { .root[popover] { display: none; } }
   @keyframes appear { from { opacity: 0; translate: 0 10px; } }
 `;

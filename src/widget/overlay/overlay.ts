@@ -6,6 +6,7 @@ import { type Host, overlays } from '../controllers/placement.js';
 import { addStyles } from '../lazy.js';
 import type { Strings } from '../locales/english.js';
 import { FullScreen } from './full-screen.js';
+import { KeepUsable } from './keep-usable.js';
 import { renderLauncher } from './launcher.js';
 import { overlayStyles } from './overlay.styles.js';
 import { claimRoom } from './page-room.js';
@@ -26,6 +27,7 @@ export class Overlay implements ReactiveController {
   constructor(host: Host) {
     this.#host = host;
     this.#fullScreen = new FullScreen(host, () => overlays(host) && host.open);
+    new KeepUsable(host);
     addStyles(host, overlayStyles);
     host.addController(this);
   }
@@ -45,6 +47,8 @@ export class Overlay implements ReactiveController {
   readonly closeOnEscape = (event: KeyboardEvent) => {
     if (event.key !== 'Escape' || isComposing(event)) return;
     event.stopPropagation();
+    // Or the browser would also close the page's own dialog or popover.
+    event.preventDefault();
     this.#toggle();
   };
 

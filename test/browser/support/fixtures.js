@@ -22,7 +22,8 @@ export function chatOn(page, site) {
     open: (path = '/') => page.goto(site.url + path),
     async say(text) {
       await field.fill(text);
-      await field.press('Enter');
+      const isTouch = await page.evaluate(() => matchMedia('(pointer: coarse)').matches);
+      await field.press(isTouch ? 'Control+Enter' : 'Enter');
     },
     /** Changes the agent's settings until the next page load. */
     configure: (settings) => element.evaluate((chat, given) => chat.agent.configure(given), settings),

@@ -4,6 +4,7 @@ import { serve } from '@hono/node-server';
 import { createProxy } from 'agent-chat/proxy';
 import { Hono } from 'hono';
 import { createBackend } from './backend.js';
+import { library } from './libraries.js';
 import { createProvider, providerKey } from './provider.js';
 
 const strictPolicy =
@@ -40,6 +41,8 @@ export async function startSite() {
     backend: createBackend(),
     /** The body of the page at each path. */
     pages: { '/': shopPage(), '/desk': deskPage() },
+    /** More for the head of every page. */
+    head: '',
     /** The Content Security Policy of the pages. */
     policy: strictPolicy,
     /** Overrides of the proxy's options, read at each request. */
@@ -74,6 +77,7 @@ export async function startSite() {
   app.post('/backend/:tool', ({ req }) => site.backend.handler(req.param('tool'), req.raw));
   app.get('/agent-chat/:file{[\\w.-]+}', ({ req }) => file(`../../../dist/browser/${req.param('file')}`));
   app.get('/pages/:file{[\\w.-]+}', ({ req }) => file(`pages/${req.param('file')}`));
+  app.get('/library/:path{.+}', ({ req }) => library(req.param('path')));
   app.get('/favicon.ico', () => new Response(null, { status: 204 }));
   app.get('*', (context) => {
     const body = site.pages[context.req.path];
@@ -81,7 +85,7 @@ export async function startSite() {
     context.header('content-security-policy', site.policy);
     return context.html(`<!doctype html><html lang="en"><title>Test shop</title>
       <meta name="viewport" content="width=device-width, initial-scale=1">
-      <link rel="stylesheet" href="/pages/page.css"><body>${body}`);
+      <link rel="stylesheet" href="/pages/page.css">${site.head}<body>${body}`);
   });
   return site;
 }

@@ -1,0 +1,125 @@
+import type { ReactiveController } from 'lit';
+import { firstListeners } from '../controllers/own-input.js';
+import { type Host, overlays } from '../controllers/placement.js';
+
+/** No server writes this attribute, so a page that is morphed to match the server's HTML loses it. */
+const placed = 'data-placed';
+
+function covers(element: Element | null, { clientX: x, clientY: y }: MouseEvent): boolean {
+  const box = element?.getBoundingClientRect();
+  return Boolean(box && x > box.left && x < box.right && y > box.top && y < box.bottom);
+}
+
+/**
+ * Keeps a floating or docked panel usable beside a page's dialog. An inert ancestor or a modal `<dialog>` switches off all
+ * but a later modal dialog. So a press on the panel then lifts it into one, until the next press on the page.
+ */
+export class KeepUsable implements ReactiveController {
+  readonly #host: Host;
+  readonly #observer = new MutationObserver(() => this.#mendAttributes());
+  #wasOpen: boolean;
+  #lift?: HTMLDialogElement;
+  /** Whether the press under way was aimed at what was switched off when it began. */
+  #owesClick = false;
+
+  constructor(host: Host) {
+    this.#host = host;
+    this.#wasOpen = host.open;
+    host.addController(this);
+  }
+
+  hostConnected() {
+    this.#observer.observe(this.#host, { attributeFilter: ['inert', 'aria-hidden', placed] });
+    firstListeners.add(this.#onInput);
+  }
+
+  hostDisconnected() {
+    this.#observer.disconnect();
+    firstListeners.delete(this.#onInput);
+    this.#lower();
+  }
+
+  hostUpdated() {
+    const host = this.#host;
+    if (this.#wasOpen && !host.open) this.#lower();
+    this.#wasOpen = host.open;
+    this.#mendAttributes();
+  }
+
+  #mendAttributes() {
+    const host = this.#host;
+    if (!overlays(host)) return;
+    // A dialog's library puts these on every other child of the body.
+    host.removeAttribute('inert');
+    host.removeAttribute('aria-hidden');
+    if (host.hasAttribute(placed)) return;
+    host.setAttribute(placed, '');
+    host.open = this.#wasOpen;
+  }
+
+  get #root() {
+    return this.#host.renderRoot.querySelector('.root') as HTMLElement;
+  }
+
+  readonly #onInput = (event: Event) => {
+    if (!(event instanceof MouseEvent) || !overlays(this.#host)) return;
+    if (event.type === 'pointerdown' || event.type === 'wheel') {
+      const hasSwitched = this.#switchFor(event);
+      this.#owesClick = hasSwitched && event.type === 'pointerdown';
+      if (!hasSwitched) return;
+    } else if (!this.#owesClick || !event.isTrusted) return;
+    // The rest of that press would land on a backdrop.
+    event.stopImmediatePropagation();
+    if (event.type === 'mousedown' || event.type === 'click') event.preventDefault();
+    if (event.type !== 'click') return;
+    this.#owesClick = false;
+    pressAt(event);
+  };
+
+  #switchFor(event: MouseEvent): boolean {
+    const [target] = event.composedPath();
+    if (!(target instanceof Element)) return false;
+    if (this.#lift) return target === this.#lift && this.#lower();
+    const isBackdrop = target.matches('dialog:modal') && !covers(target, event);
+    const isCutOff = isBackdrop || (this.#host.closest('[inert]') && !target.closest('dialog:modal'));
+    const shown = isCutOff && this.#root.querySelector('.launcher, .panel:not([hidden])');
+    if (!shown || !covers(shown, event)) return false;
+    const lift = Object.assign(document.createElement('dialog'), {
+      className: 'lift',
+      onclose: () => this.#lower(),
+    });
+    const root = this.#root;
+    this.#lift = lift;
+    root.before(lift);
+    lift.append(root);
+    lift.showModal();
+    root.showPopover();
+    return true;
+  }
+
+  #lower(): boolean {
+    const lift = this.#lift;
+    if (!lift) return false;
+    const root = this.#root;
+    this.#lift = undefined;
+    lift.close();
+    lift.replaceWith(root);
+    if (root.isConnected && root.popover) root.showPopover();
+    return true;
+  }
+}
+
+/** Focuses and clicks what is now under the pointer. */
+function pressAt({ clientX, clientY }: MouseEvent) {
+  let control: HTMLElement | null | undefined;
+  for (let tree: DocumentOrShadowRoot | null | undefined = document; tree; ) {
+    const found: Element | null = tree.elementFromPoint(clientX, clientY);
+    control =
+      found?.closest<HTMLElement>(
+        'a, button, input, textarea, select, summary, label, [tabindex], [contenteditable]',
+      ) ?? control;
+    tree = found?.shadowRoot === tree ? null : found?.shadowRoot;
+  }
+  control?.focus({ preventScroll: true });
+  control?.click();
+}
