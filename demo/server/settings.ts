@@ -37,7 +37,7 @@ export function withEnvFile(path: string, env: Environment): Environment {
   if (legacyEncoding) console.warn(`.env was read as ${legacyEncoding}. To be sure, save it as UTF-8.`);
   const fromFile = parse(text);
   // dotenv skips a line that it cannot read. Without its base URL, another provider's key would go to OpenAI.
-  for (const [, name = ''] of text.matchAll(/^[^#=\n]*?(OPENAI_\w+)/gim)) {
+  for (const [, name = ''] of text.matchAll(/^[^#=\n]*?\b(OPENAI_\w+)/gim)) {
     if (!(name.toUpperCase() in fromFile))
       throw new Error(`.env has a line that cannot be read. Write it as ${name.toUpperCase()}=value.`);
   }

@@ -17,6 +17,7 @@ const clean = `OPENAI_BASE_URL=${baseURL}\nOPENAI_API_KEY=made-up\nOPENAI_MODEL=
 
 test.each([
   ['a byte order mark', `\ufeff${clean}`],
+  ["another program's variable", `AZURE_OPENAI_KEY=other\n${clean}`],
   ['a line of spaces', `# Ours\n   \n${clean}`],
   ['an indented comment', `# Ours\n  # OPENAI_ORG is not used\n${clean}`],
   ['UTF-16, as PowerShell writes', Buffer.from(`\ufeff${clean.replaceAll('\n', '\r\n')}`, 'utf16le')],

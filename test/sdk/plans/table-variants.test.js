@@ -43,6 +43,7 @@ test.each([
   ['Indian and French grouping', 'a,n\nx,"1,20,000.50"\ny,1 200.50', [120000.5, 1200.5]],
   ['ids that Excel is kept from changing', 'a,n\nx,="007"\ny,="120"', ['007', '120']],
   ['dates as they are written', 'a,n\nx,01/02/2024', ['01/02/2024']],
+  ['names that hold the word Total', 'n,item\n1,Soap\n2,Colgate Total\n3,Total Wine', [1, 2, 3]],
   ['years as headings', 'n,2023,2024\nx,1,2\ny,3,4', ['x', 'y']],
   ['many lines in a cell', `a,n\nx,"${'b;c;d\n'.repeat(12)}e"`, [`${'b;c;d\n'.repeat(12)}e`]],
 ])('a table is read with %s', async (_, text, values) => {

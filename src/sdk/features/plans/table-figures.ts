@@ -31,7 +31,7 @@ export const marksOf = (cells: string[]): DecimalMark[] =>
   (['.', ','] as const).filter((mark) => figuresOf(cells, mark));
 
 const totalLabel =
-  /^(grand |sub-?|sous-)?(tota+l[ei]?s?|sum|su?mma|summe|suma|somme|gesamt\w*|zwischensumme|razem|celkem|итого|всего|合计|总计|小计|合計|小計|합계)(?!\p{L})| total$/iu;
+  /^(grand |sub-?|sous-)?(tota+l[ei]?s?|sum|su?mma|summe|suma|somme|gesamt\w*|zwischensumme|razem|celkem|итого|всего|合计|总计|小计|合計|小計|합계)( g[eé]n?[eé]?ral| \(.*\))? ?[:：]?$/iu;
 
 /**
  * Leaves out totals and subtotals, which would double every sum. Such a row says that it is one, or has only figures
@@ -41,7 +41,9 @@ export function withoutTotals(rows: string[][]): string[][] {
   const isName = (cell = ''): boolean => /\p{L}/u.test(cell);
   const hasNames = rows.filter((cells) => cells.some(isName)).length > 1;
   const isMarked = rows.map(
-    (cells) => cells.some((cell) => totalLabel.test(cell)) || (hasNames && !cells[0] && !cells.some(isName)),
+    (cells, at) =>
+      cells.some((cell, column) => totalLabel.test(cell) || cell === `${rows[at - 1]?.[column]} Total`) ||
+      (hasNames && !cells[0] && !cells.some(isName)),
   );
   const totals = new Set<number>();
   for (const column of isMarked.includes(true) ? (rows[0]?.keys() ?? []) : []) {
