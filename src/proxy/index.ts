@@ -7,6 +7,7 @@ export type {
   Dialect,
   FallbackOptions,
   ModelOptions,
+  Price,
   ProviderName,
   UpstreamOptions,
 } from './upstream/options.js';

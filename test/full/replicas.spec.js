@@ -41,7 +41,7 @@ test('parallel requests through both replicas cannot overspend one budget', asyn
   const replies = await times(30, (index) => ask(url, { from: `127.0.1.${index + 1}` }));
   expect([admitted(replies).length, stack.provider.streams.length]).toEqual([5, 5]);
   stack.provider.finish(10_000);
-  expect(await outcomes(replies)).toEqual(new Set([undefined, 'budget_exceeded']));
+  expect(await outcomes(replies)).toEqual(new Set([undefined, 'too_many_streams']));
   await expectBothUsed(replicas);
   for (const replica of replicas) expect(await (await ask(replica.url)).ended).toBe('budget_exceeded');
 });

@@ -109,7 +109,7 @@ const hasty = ['--timeout-ms', '700'];
 test.each([
   ['a wrong key', { env: { OPENAI_API_KEY: 'sk-wrong-0123456789' } }, /OPENAI_API_KEY/],
   ['a retired model', { args: ['--model', 'real-model-1'] }, /--model .*: real-model, real-model-2, other/],
-  ['a retired fallback', { args: ['--fallback', 'gone'] }, /"gone".*--fallback/],
+  ['a retired fallback', { args: ['--fallback', 'gone'] }, /called gone .*--fallback/],
   ['a retired model with a sound fallback', { args: ['--model', 'gone', '--fallback', 'other'] }, /--model/],
   ['an unknown embedding model', { args: ['--embedding-model', 'gone'] }, /--embedding-model .*embedder/],
   ['a base URL without /v1', { path: '' }, /Set --base-url \(OPENAI_BASE_URL\) to http:[/\d.:]+\/v1,/],
@@ -123,7 +123,7 @@ test.each([
     /credit/,
   ],
   ["vLLM's missing flags", { chat: refusing(400, vllm) }, /vLLM with --enable-auto-tool-choice/],
-  ['a model without tools', { chat: refusing(400, 'gemma does not support tools') }, /--model .*call tools/],
+  ['a model without tools', { chat: refusing(400, 'gemma does not support tools') }, /call tools in --model/],
   [
     'a call in tags',
     { chat: saying('<tool_call>{"name":"getOrderStatus"}</tool_call>') },
@@ -144,6 +144,11 @@ test.each([
     },
     /does not fit.*--ctx-size/,
   ],
+  [
+    'an Ollama at its default context',
+    { chat: sound(4096), args: ['--provider', 'ollama'] },
+    /OLLAMA_CONTEXT_LENGTH/,
+  ],
   ['a budget below one reserve', { args: ['--user-tokens-per-day', '5000'] }, /--user-tokens-per-day/],
   ['a silent provider', { chat: () => {}, args: hasty }, /silent for 0.7 s.*--timeout-ms/],
   ['a reply that never ends', { chat: trickling, args: hasty }, /did not finish.*--timeout-ms/],
@@ -156,6 +161,22 @@ test.each([
   expect(await check(given)).toMatchObject({ failures: [expect.stringMatching(advice)], code: 1 });
 });
 
+test('a model behind the Responses API passes', async () => {
+  const url = await listen(async (request, response) => {
+    const { input, tools = [] } = await json(request);
+    const result = input.find(({ type }) => type === 'function_call_output');
+    const item =
+      tools.length && !result
+        ? { type: 'function_call', call_id: 'c1', name: tools[0].name, arguments: '{"order":"A-17"}' }
+        : { type: 'message', content: [{ type: 'output_text', text: result?.output ?? 'Walnut, lantern' }] };
+    const completed = { status: 'completed', output: [item], usage: { input_tokens: 9, output_tokens: 1 } };
+    const data = JSON.stringify({ type: 'response.completed', response: completed });
+    response.writeHead(200, streamHeaders).end(`data: ${data}\n\n`);
+  });
+  const { code, output } = await check({ args: ['--provider', 'openai', '--base-url', url] });
+  expect([code, output]).toEqual([0, expect.stringMatching(/ok .*tool call.*\n +ok .*read whole/)]);
+});
+
 test("a fallback's own key is named by its place in the config file", async () => {
   const baseURL = await listen(refusing(401, 'Wrong key'));
   const models = {
@@ -164,6 +185,17 @@ test("a fallback's own key is named by its place in the config file", async () =
   const args = ['--config', inFile('proxy.json', JSON.stringify({ models }))];
   const { failures } = await check({ args, env: { OPENAI_MODEL: '' } });
   expect(failures).toEqual([expect.stringContaining('`models.default.fallback.upstream.apiKey`')]);
+});
+
+test('what the proxy had to adapt is noted, and is no failure', async () => {
+  const tooHigh = refusing(
+    400,
+    'max_tokens is too large: 8192. This model supports at most 4096 completion tokens',
+  );
+  const { code, output } = await check({
+    chat: (body, response) => (body.max_tokens > 4096 ? tooHigh : sound())(body, response),
+  });
+  expect([code, output]).toEqual([0, expect.stringMatching(/note .*4,?096/)]);
 });
 
 describe('sign-in', () => {

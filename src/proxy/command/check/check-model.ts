@@ -1,9 +1,12 @@
 import { createAgent, defineTool, type Fault, type Model, type Tool } from '../../../sdk/index.js';
 import { readResponse } from '../../../sdk/model/read-response.js';
 import { silence, within } from '../../within.js';
-import { contextAdvice, explain, toolsAdvice } from './explain.js';
+import { contextAdvice, explain } from './explain.js';
 import { type Finding, failed, note, ok } from './finding.js';
 import type { Trial } from './trial.js';
+
+const toolsAdvice =
+  'Start vLLM with --enable-auto-tool-choice and the --tool-call-parser for this model, and llama-server with --jinja. Otherwise set `models` to one that can call tools.';
 
 const toolName = 'getOrderStatus';
 const trackingNumber = '73914';

@@ -6,40 +6,37 @@ import type { Trial } from './trial.js';
 const listingMs = 3000;
 const mostListed = 12;
 
-export const toolsAdvice =
-  'Start vLLM with --enable-auto-tool-choice and the --tool-call-parser for this model, and llama-server with --jinja. Otherwise set `models` to one that can call tools.';
 export const contextAdvice =
   'Give the server a context of 32,768 tokens or more: OLLAMA_CONTEXT_LENGTH for Ollama, --ctx-size for llama-server, --max-model-len for vLLM.';
 
-/** These say nothing against the address or the model's name. */
+/** For faults whose cause, if they have one, leaves the remedy out. */
 const adviceByCode: Record<string, string> = {
-  upstream_auth_failed: 'Check `upstream.apiKey`, and that it is a key for this provider.',
   upstream_quota_exceeded: 'Add credit to the account of `upstream.apiKey`.',
   upstream_rate_limited: 'Check again in a minute. If it stays, the plan of `upstream.apiKey` is too small.',
-  upstream_unreachable: 'Check `upstream.baseURL`, and that the server is running.',
   upstream_timeout: 'If the model is loading or slow, check again with a higher `upstream.timeoutMs`.',
   context_length_exceeded: contextAdvice,
   body_too_large: 'Raise `maxBodyBytes`.',
-  budget_exceeded: '',
 };
+/** A wrong address or name can look like any of these. */
+const worthLookingUp = /^(upstream_(not_found|failed|rejected|interrupted)|invalid_response|empty_reply)$/;
 
 /** Says why a request failed and what to change. Where the address or the name may be wrong, it asks the provider. */
-export async function explain(trial: Trial, fault: Fault): Promise<string> {
-  const { code, message } = fault;
+export async function explain(trial: Trial, { code, message }: Fault): Promise<string> {
   const record = trial.records.at(-1);
-  const said = ((record?.code === code && record.cause) || message).replace(/(?<![.!?])$/, '.');
-  const lacksTools =
-    /tool.(choice|call.parser)|--jinja|support.{0,20}(tool|function)|tools?\b.{0,30}support/i;
+  const cause = record?.code === code ? record.cause : undefined;
+  const said = (cause ?? message).replace(/(?<![.!?])$/, '.');
+  const hasAnswered = trial.records.slice(0, -1).some(({ status }) => status === 200);
+  const blamesName = code === 'upstream_not_found' || /\bmodel\b(?! provider)/i.test(said);
   const advice =
-    trial.target.isChat && lacksTools.test(said)
-      ? toolsAdvice
-      : (adviceByCode[code] ?? (await lookUp(trial, code)));
-  // The cause may have given the same advice.
-  const [subject] = /`upstream\.\w+`|OLLAMA_\w+/.exec(adviceByCode[code] ?? '') ?? [];
-  return trial.inOwnTerms(subject && said.includes(subject) ? said : `${said} ${advice}`);
+    worthLookingUp.test(code) && !hasAnswered
+      ? await lookUp(trial, code, blamesName)
+      : cause && code !== 'upstream_quota_exceeded'
+        ? ''
+        : (adviceByCode[code] ?? '');
+  return trial.inOwnTerms(`${said} ${advice}`);
 }
 
-async function lookUp(trial: Trial, code: string): Promise<string> {
+async function lookUp(trial: Trial, code: string, blamesName: boolean): Promise<string> {
   const [, base, route] =
     /^(.*)\/(chat\/completions|responses|embeddings)$/.exec(trial.sent?.url ?? '') ?? [];
   if (!base) return '';
@@ -49,9 +46,7 @@ async function lookUp(trial: Trial, code: string): Promise<string> {
   if (!names) {
     const better = bases.slice(1).find((_, index) => elsewhere[index]);
     if (better) return `Set \`upstream.baseURL\` to ${better}, which lists models.`;
-    return code === 'upstream_not_found' || code === 'invalid_response'
-      ? `${base} lists no models either. Check \`upstream.baseURL\`, which mostly ends in /v1, and \`models\`.`
-      : '';
+    return code === 'upstream_not_found' ? '' : `${base} lists no models, so check \`upstream.baseURL\` too.`;
   }
 
   const { name } = trial.target.model;
@@ -61,12 +56,14 @@ async function lookUp(trial: Trial, code: string): Promise<string> {
       ? 'The model is listed, so the server may lack that API. Set `upstream.api` to chat.'
       : '';
   }
+  // Some servers take any name.
+  if (!blamesName) return '';
   if (!names.length) return 'The provider lists no models. Download or load one.';
   const parts = name.toLowerCase().split(/[^a-z\d]+/);
   const likeness = (listed: string) => parts.filter((part) => listed.toLowerCase().includes(part)).length;
   const nearest = names.toSorted((a, b) => likeness(b) - likeness(a)).slice(0, mostListed);
   const rest = names.length > mostListed ? `, and ${names.length - mostListed} more` : '';
-  return `The provider does not list "${name}". Set \`models\` to one that it does: ${nearest.join(', ')}${rest}.`;
+  return `The provider lists these for \`models\`: ${nearest.join(', ')}${rest}.`;
 }
 
 async function modelsAt(base: string, trial: Trial): Promise<string[] | undefined> {
