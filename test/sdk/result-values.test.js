@@ -120,6 +120,8 @@ describe('binary data', () => {
     ['bare base64', base64],
     ['base64url', bytes.toString('base64url')],
     ['base64 in lines', base64.replace(/.{76}/g, '$&\r\n')],
+    ["base64 in Ruby's lines", base64.replace(/.{60}/g, '$&\n')],
+    ['base64 in an address', `https://example.com/view?image=${base64}`],
     ['base64 in JSON text', JSON.stringify({ base64 }).replaceAll('/', '\\/')],
     ['a small PNG', `iVBORw0KGgo${base64.slice(0, 80)}`],
     ['bytes', new Uint8Array(bytes)],

@@ -5,7 +5,7 @@ const plainKeywords = /^(type|description|required|enum|pattern|(min|max)(imum|I
 /** Ever fewer levels of `$ref` are spelt out, until the copy is at most this many times its source. */
 const maxGrowth = 10;
 
-/** A looser copy of a schema, in the keywords that every provider takes. Arguments are checked by the original. */
+/** A looser copy of a normalised schema, in the keywords that every provider takes. Arguments are checked by the original. */
 export function portableSchema(root: JsonObject): JsonObject {
   const room = maxGrowth * Math.max(1000, JSON.stringify(root).length);
   for (let levels = 32; ; levels >>= 1) {
@@ -37,24 +37,24 @@ function spellOut(root: JsonObject, levels: number, room: number): { copy: JsonO
   let left = room;
   const copy = (schema: Json | undefined, open: string[]): JsonObject => {
     if (!isObject(schema) || left < 0) return {};
-    const { $ref, allOf, ...own } = schema;
+    const { $ref, ...own } = schema;
     const copyPart = (part: Json | undefined): JsonObject => copy(part, open);
     const kept = Object.fromEntries(Object.entries(own).filter(([keyword]) => plainKeywords.test(keyword)));
-    left -= JSON.stringify([kept, own.const, Object.keys(own.properties ?? {})]).length;
+    left -= JSON.stringify([kept, Object.keys(own.properties ?? {})]).length;
     const options = own.anyOf ?? own.oneOf;
     if (Array.isArray(options)) kept.anyOf = options.map(copyPart);
     if (isObject(own.properties)) kept.properties = mapValues(own.properties, copyPart);
     if ([own.type].flat().includes('array')) kept.items = copyPart(own.items);
-    if (typeof own.const === 'string') Object.assign(kept, { type: 'string', enum: [own.const] });
+    if (Array.isArray(own.enum)) kept.enum = own.enum.filter((value) => value !== null);
     if (Array.isArray(own.type)) kept.type = own.type.find((type) => type !== 'null') ?? 'null';
 
-    const bases = Array.isArray(allOf) ? allOf.map(copyPart) : [];
     // A schema that holds itself is spelt out once.
-    if (typeof $ref === 'string' && !open.includes($ref)) {
-      const target = find(root, $ref);
-      bases.push(copy(open.length < levels ? target : { type: Object(target).type }, [...open, $ref]));
-    }
-    return [...bases, kept].reduce(combine);
+    if (typeof $ref !== 'string' || open.includes($ref)) return kept;
+    const target = find(root, $ref);
+    return {
+      ...copy(open.length < levels ? target : { type: Object(target).type }, [...open, $ref]),
+      ...kept,
+    };
   };
   return { copy: copy(root, []), isWhole: left >= 0 };
 }

@@ -2,7 +2,7 @@ import { isObject, type Json, mapValues } from '../json.js';
 
 // A model can make nothing of base64, and pays for each character. It reads a note, while the journal and scripts keep the data.
 
-const run = String.raw`(?<![\w+/\\-])(?:(?:[\w+/-]{64}(?:[\w+/-]{12})?\r?\n){2,}[\w+/-]*|[\w+/\\-]{64,})=*`;
+const run = String.raw`(?<![\w+/\\-])(?:(?:[\w+/-]{60}(?:[\w+/-]{4}){0,4}\r?\n){2,}[\w+/-]*|[\w+/\\-]{64,})=*`;
 /** A web address comes first, so that the signature in one is left alone. */
 const candidates = RegExp(
   String.raw`https?://[\w%.~:/?#@&=+-]+|\bdata:([\w.+-]{1,40}/[\w.+-]{1,100})?(?:;[\w=-]{1,40}){0,4},(?:${run}|[^\s"<>)]{200,})|${run}`,
@@ -12,6 +12,7 @@ const candidates = RegExp(
 const startOfFile = /^(iVBORw0K|\/9j\/|R0lGOD|UklGR|JVBERi0|UEsDB|PHN2Zy)/;
 /** Other base64 that is shorter may be a token or a cursor, which the model has to pass on. */
 const shortestBare = 1000;
+const longestAddress = 8000;
 
 /** A quick test of a value's JSON, which spares most values a copy. */
 export const mayHoldBinary = (json: string): boolean => /data:|(?<![\w+/\\-])[\w+/\\-]{64}/.test(json);
@@ -28,7 +29,10 @@ export function withoutBinary(value: Json, advice = ''): Json {
     // Digits in hexadecimal, a long word and a rule of dashes are all made of the same characters.
     const isBare =
       found.length >= shortestBare && /[A-Z]/.test(found) && (/[^\da-f\s]/i.test(found) || !/\d/.test(found));
-    const isBinary = /^data:/.test(found) || startOfFile.test(found) || (isBare && !/^https?:/.test(found));
+    const isBinary =
+      /^data:/.test(found) ||
+      startOfFile.test(found) ||
+      (isBare && !(/^https?:/.test(found) && found.length < longestAddress));
     return isBinary ? `[${type}, ${Math.ceil(found.length * 0.00075)} kB, not shown${advice}]` : found;
   });
 }

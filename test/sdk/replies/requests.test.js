@@ -143,7 +143,11 @@ describe('a request is changed once, and the change remembered, for an endpoint 
   });
 
   test('refuses a keyword, which still binds the arguments', async () => {
-    const properties = { const: { $ref: '#/$defs/count' }, kind: { const: 'a' }, list: { type: 'array' } };
+    const properties = {
+      const: { $ref: '#/$defs/count' },
+      kind: { const: 'a', nullable: true },
+      list: { type: 'array' },
+    };
     const $defs = { count: { type: 'integer', exclusiveMinimum: 0 } };
     const f = tool('f', 'write', undefined, { inputSchema: { type: 'object', properties, $defs } });
     const bad = entries(named('a', 0, '{"const":0}')) + delta({}, 'stop');
