@@ -58,6 +58,6 @@ const elements = {
 };
 
 if (globalThis.document) {
-  listenForInput();
+  listenForInput(window);
   defineElements(elements);
 }

@@ -186,3 +186,19 @@ test('an inline panel inside the page’s dialog leaves it Escape, unless it nee
   await chat.field.press('Escape');
   await expect(chat.element).toBeHidden();
 });
+
+test('inside a closed shadow root, typing still stays in the panel', async ({ chat, page }) => {
+  await chat.open();
+  await chat.element.evaluate((element) => {
+    window.keys = [];
+    document.addEventListener('keydown', ({ key }) => window.keys.push(key));
+    document.body.appendChild(document.createElement('div')).attachShadow({ mode: 'closed' }).append(element);
+    window.moved = element;
+    element.focus();
+  });
+  await page.keyboard.type('hi');
+  const typed = () =>
+    window.moved.shadowRoot.activeElement.shadowRoot.activeElement.shadowRoot.activeElement.value;
+  expect(await page.evaluate(typed)).toBe('hi');
+  expect(await page.evaluate(() => window.keys)).toEqual([]);
+});

@@ -40,7 +40,7 @@ test('a double click on Close does not reach the page behind', async ({ chat, si
   const { x, y, width, height } = await chat.button('Close').boundingBox();
   await page.mouse.dblclick(x + width / 2, y + height / 2, { delay: 30 });
   await expect(launcherOf(chat)).toBeVisible();
-  expect(await page.evaluate(() => window.clicks)).toEqual(['agent-chat']);
+  expect(await page.evaluate(() => window.clicks)).toEqual([]);
 });
 
 test('an inline panel that becomes floating keeps its card and the focus, and an idle one closes', async ({

@@ -42,6 +42,10 @@ test.each([
   ['It costs $5[1](/a)[2](/b)', 'It costs $5[1][2]'],
   ['See [the terms][t].\n\n[t]: /terms\n[t]: /other', 'See the terms.\n[t]: /other'],
   ['[Report](sandbox:/report.csv) [](/empty)', '[Report](sandbox:/report.csv) [](/empty)'],
+  ['See [Status].\n\n[Status]: on/off', 'See Status.\n[Status]: on/off'],
+  ['- - 3\n- + 4', '- 3\n+ 4'],
+  ['5! = 5*4*3*2*1', '5! = 5*4*3*2*1'],
+  ['Read [__init__](/docs)', 'Read __init__'],
   ['## Order #', 'Order #'],
   ['```SELECT * FROM orders\nWHERE id = 1\n```', 'SELECT * FROM orders\nWHERE id = 1'],
 ])('%j is heard whole', async (text, words) => expect(await heard(text)).toBe(words));

@@ -24,6 +24,7 @@ interface Listening {
 const hosts = new WeakMap<EventTarget, Listening>();
 /** The keys and pointers that went down on the page, which must hear of their release. */
 const heldOnPage = new Set<string>();
+const handled = new WeakSet<Event>();
 let focused: EventTarget | undefined;
 
 /** These hear every event of the document first, and may stop it. */
@@ -35,6 +36,8 @@ export const hadFocus = (host: Element) => focused === host;
 /** Keeps what the visitor does in `host` from the page. */
 export function keepInput(host: Element, listening: Listening) {
   hosts.set(host, listening);
+  // The window cannot see into a closed shadow root that the element may be in.
+  listenForInput(host);
   // The page's own nodes get the real events, but its shortcuts and scroll locks should no more take them there.
   for (const type of ['keydown', 'keypress', 'keyup', 'wheel', 'touchmove']) {
     const stop = (event: Event) =>
@@ -44,14 +47,15 @@ export function keepInput(host: Element, listening: Listening) {
 }
 
 /** Call it as early as can be: a capturing listener that the window already has comes first. */
-export function listenForInput() {
+export function listenForInput(target: EventTarget) {
   for (const type of types.split(' ')) {
     // A passive listener lets the page scroll without waiting.
-    addEventListener(type, onInput, { capture: true, passive: /^(touch|wheel)/.test(type) });
+    target.addEventListener(type, onInput, { capture: true, passive: /^(touch|wheel)/.test(type) });
   }
 }
 
 function onInput(event: Event) {
+  if (handled.has(event)) return;
   for (const listener of firstListeners) listener(event);
   if (event.cancelBubble) return;
   const { type } = event;
@@ -63,6 +67,7 @@ function onInput(event: Event) {
   if (!listening)
     return type === 'focusout' || type === 'blur' ? hideDeparture(event as FocusEvent) : undefined;
 
+  handled.add(event);
   const inner = path.slice(0, path.indexOf(host));
   const isSlotted = !inner.length || inner.some((node) => node.parentNode === host);
   if (type === 'click' && !isSlotted) listening.onClick(event as MouseEvent);

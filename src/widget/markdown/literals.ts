@@ -18,6 +18,11 @@ const maskAll = (text: string) => mask(text, /[\\*_~[\]<>|&+=#.)!"-]/g);
 const maskPath = (text: string) => mask(text, /\\(?!\|)|(?<!^)_/g);
 const maskIf = (isLiteral: RegExp) => (text: string) => (isLiteral.test(text) ? mask(text) : text);
 
+/** Whether a word has a backslash that escapes nothing, or starts like a path. Its others are then no escapes either. */
+const isUnescaped = (word: string) =>
+  /(?<!\\)(?:\\\\)*\\(?:[\p{L}\p{N}]|\.[\p{L}*])/u.test(word) ||
+  /^\W*\\\\\w|^\.\.?\\|%\\|\w\\\*\.\w|^\\[\\.]$|¯/.test(word);
+
 /** The start of a line's own text, after any markers of quotes and lists. */
 const lineStart = String.raw`(?<=^(?:[ >]|[*+-] |\d\d?[.)] ){0,12})`;
 const atLineStart = ({ source }: RegExp) => new RegExp(lineStart + source, 'gmu');
@@ -36,41 +41,32 @@ const literals: [RegExp, ((found: string) => string)?][] = [
 
   // Paths and regular expressions: `C:\My Files\.cache`, `\\server\share`, `\d+\.\d+`.
   [/(?<![a-z])[a-z]:\\(?!\\)\S*(?: (?:[^\s\\]+ ){0,2}[^\s\\]+\\\S*)*/gi, maskPath],
-  [
-    /(?<!\S)[^\s\\]*\\\S*/g,
-    (word) => {
-      const isUnescaped = /(?<!\\)(?:\\\\)*\\(?:[\p{L}\p{N}]|\.[\p{L}*])|^\W*\\\\\w|^\.\.?\\|%\\|¯/u.test(
-        word,
-      );
-      return isUnescaped ? word.replace(/.?\\.*/, maskPath) : word;
-    },
-  ],
+  [/(?<!\S)[^\s\\]*\\\S*/g, (word) => (isUnescaped(word) ? word.replace(/.?\\.*/, maskPath) : word)],
   // Nobody escapes these for Markdown's sake, and a shell command goes on after " \".
   [/\\\\|\\"|\\(?=[',;/?{}^%@])|(?<= )\\$/gm, (found) => (found === '\\\\' ? found : maskAll(found))],
 
-  // Products, globs and hidden digits: `2*3*4`, `COUNT(*)`, `src/**/*.ts`, `***-**-1234`, `* * * * *`.
+  // Products and powers: `2*(a+b)`, `长*宽`, `x**2`.
   [/(?<=[a-z\d)\]%])\*(?=[a-z\d([$€£]|[.-]\d)/gi],
   [/(?<![\p{L}\p{N}*])[\p{L}\p{N}]+(?:\*[\p{L}\p{N}]+)+/gu],
-  [/(?<=[\d)]|\b[a-z])\*\*(?=\d)|(?<=[a-z\d])\*{3,}(?=[a-z\d@])/gi],
+  [/(?<=[\d)]|\b[a-z])\*\*(?=\d)/gi],
+  // Hidden characters: `j***n`, `****1234`, `***-**-1234`.
+  [/(?<=[a-z\d])\*{3,}(?=[a-z\d@])|(?<!\*)\*{4,}(?=\d)|(?<=\d)\*{4,}/gi],
+  [/(?<!\S)\*{2,}(?:[-/. ]\*{2,})+/g, mask],
   // Two in a word may close bold text, as in `**5**kg`, but open none.
-  [
-    /(?<![a-z\d)*])\*\*\*?[^\s*].{0,500}?\*\*|(?<=[a-z\d)])\*\*(?=[\w(])/gi,
-    (found) => (found === '**' ? mask(found) : found),
-  ],
-  [
-    /(?<=["'([])\*(?=["')\]])|(?<=\/)\*\*(?=\/)|(?<=[\s/,(\ufdd0])\*(?=\.\w)|(?<![^\s(,])\*\*\/(?:\*|[\w.-]+\/\*\*)/g,
-    mask,
-  ],
-  [/(?<!\S)\*{2,}(?:[-/. ]\*{2,})+|(?<!\*)\*{4,}(?=\d)|(?<=\d)\*{4,}/g, mask],
+  [/(?<![a-z\d)*])\*\*\*?[^\s*].{0,500}?\*\*|(?<=[a-z\d)])\*\*(?=[\w(])/gi, maskIf(/^\*\*$/)],
+  // Wildcards: `COUNT(*)`, globs, and a cron line.
+  [/(?<=["'([])\*(?=["')\]])/g],
+  [/(?<=\/)\*\*(?=\/)|(?<![\w*)\]])\*(?=\.\w)|(?<![^\s(,])\*\*\/(?:\*|[\w.-]+\/\*\*)/g, mask],
   [atLineStart(/\*(?: \*){4}(?! \*)/)],
   // The star of "$19.99*", with no emphasis open for it to close.
   [/(?<=[\d%])\*(?![*\w])(?<!(?:^|[^*\w%])\*[^\s*][^*]{0,300}\*)/g],
-  // Identifiers: `__init__`, `_row_id_`.
+  // Identifiers: `__init__`, `_row_id_`, `_id`; and faces.
   [/(?<!\w)(?:__(?:[a-z][a-z\d_]*|[A-Z][A-Z\d_]*)__|_[a-zA-Z\d]+(?:_[a-zA-Z\d]+)+_)(?!\w)/g],
+  [/(?<!\w)_(?=id\b|[a-z\d]+_[a-z\d])|_(?!\w)(?<=(?<!\w)[a-z\d]+_[a-z\d]+_)|(?<=([\^>-]))_(?=\1|<)/g],
   // An index is no reference, and a citation after "!" is no image.
   [/(?<=\w)\[[a-z]\w*\](?=\[\w+\])|!(?=\[\^?\d+\])/gi],
 
-  // Signs that start a line: a sum or a diff, "> 5 kg", ">>> x", "# of orders".
+  // Signs that start a line: a sum or a diff, "> 5 kg", ">>> x", "# of orders". And the last one of "## Order #".
   [
     /(?:^[-+=] .*\n?)+/gm,
     (lines) => {
@@ -80,6 +76,7 @@ const literals: [RegExp, ((found: string) => string)?][] = [
   ],
   [atLineStart(/(?<!^ *>.*\n *)>(?==| ?\p{Sc}?\d(?!\d?[.)] ))(?!.*\n *> ?[^\d\p{Sc}= ])/u)],
   [atLineStart(/(?:>>>(?= \S)|#(?= of ))/)],
+  [/(?<=^ {0,8}[*-] )[+-](?= \p{Sc}?\d)/gmu],
   [/ #$(?<=^##.*)/gm],
 ];
 

@@ -5,6 +5,9 @@ import { type Definition, type Lexed, lexSection } from './lex-section.js';
 import { limits } from './limits.js';
 import { type Section, SectionSplitter } from './split-sections.js';
 
+/** An address with no scheme and no root, such as `on/off` or `ann@shop.example`. */
+const mayBeWords = /^\w[^:&]*$/;
+
 /** A top-level block. Long code, lists, tables and plain text have a token for each part. */
 export interface Block {
   parts: Token[];
@@ -52,7 +55,13 @@ export class MarkdownText {
     return join([...finished, tail], lexed).filter(({ parts }) => {
       // A definition is hidden once a link carries its address. Those of citations list the sources, and stay.
       const { tag, href } = parts[0] as Definition;
-      return !tag || citation.test(tag) || !isSought(tag) || this.#links[tag]?.href !== href;
+      return (
+        !tag ||
+        citation.test(tag) ||
+        mayBeWords.test(href) ||
+        !isSought(tag) ||
+        this.#links[tag]?.href !== href
+      );
     });
   }
 

@@ -67,7 +67,7 @@ export class KeepUsable implements ReactiveController {
       const hasSwitched = this.#switchFor(event);
       this.#owesClick = hasSwitched && event.type === 'pointerdown';
       if (!hasSwitched) return;
-    } else if (!this.#owesClick || !event.isTrusted) return;
+    } else if (!this.#owesClick || (event.type === 'click' && !event.detail)) return;
     // The rest of that press would land on a backdrop.
     event.stopImmediatePropagation();
     if (event.type === 'mousedown' || event.type === 'click') event.preventDefault();
@@ -77,16 +77,19 @@ export class KeepUsable implements ReactiveController {
   };
 
   #switchFor(event: MouseEvent): boolean {
-    const [target] = event.composedPath();
-    if (!(target instanceof Element)) return false;
-    if (this.#lift) return target === this.#lift && this.#lower();
+    const path = event.composedPath().filter((node) => node instanceof Element);
+    const [target] = path;
+    if (!target) return false;
+    if (target === this.#lift) return this.#lower();
     const isBackdrop = target.matches('dialog:modal') && !covers(target, event);
-    const isCutOff = isBackdrop || (this.#host.closest('[inert]') && !target.closest('dialog:modal'));
+    const isCutOff =
+      isBackdrop || (this.#host.closest('[inert]') && !path.some((node) => node.matches('dialog:modal')));
     const shown = isCutOff && this.#root.querySelector('.launcher, .panel:not([hidden])');
     if (!shown || !covers(shown, event)) return false;
+    this.#lower();
     const lift = Object.assign(document.createElement('dialog'), {
       className: 'lift',
-      onclose: () => this.#lower(),
+      onclose: () => lift === this.#lift && this.#lower(),
     });
     const root = this.#root;
     this.#lift = lift;
