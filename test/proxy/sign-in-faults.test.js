@@ -174,6 +174,14 @@ describe("the owner's function", () => {
     expect(JSON.stringify([records, warnings])).not.toMatch(/opensesame|hunter/);
   });
 
+  test('that no longer knows a token asks for a sign-in, although API keys are listed too', async () => {
+    const apiKeys = [{ key: 'key-of-the-back-office', user: 'office' }];
+    const { headers } = await inProcess({ auth: [() => undefined, { apiKeys }] }).post({
+      token: 'old-session',
+    });
+    expect(headers.get('www-authenticate')).toBe('Bearer');
+  });
+
   test('that never answers is an outage too', async () => {
     vi.useFakeTimers();
     const refused = refusal(inProcess({ auth: () => new Promise(() => {}) }).post());

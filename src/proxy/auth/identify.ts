@@ -32,13 +32,16 @@ export function createIdentify(
     }
     const outage = refusals.find(({ status }) => status !== 401);
     if (outage) throw outage;
-    // An expired token must be told so, and not quietly count as a stranger.
-    const admits = admitsAnyone && !(ways.length && hasToken(request));
+    const isTokenRefused = ways.length > 0 && hasToken(request);
     // One way may know the token for an expired one of its own, while to the rest it is foreign.
     const expired = refusals.find(({ message }) => message === signInNeeded().message);
-    const cause = expired ? '' : refusals.map((refusal) => refusal.cause).join(' ');
-    if (!admits) throw cause ? notAccepted(cause) : (expired ?? signInNeeded());
-    if (cause) warn('taken_for_anonymous', cause);
+    const cause = expired ? expired.cause : refusals.map((refusal) => refusal.cause).join(' ') || undefined;
+    // A function that gives nothing for a token may mean the same.
+    const mayHaveExpired = expired || (isTokenRefused && refusals.length < ways.length);
+    // An expired token must be told so, and not quietly count as a stranger.
+    if (!admitsAnyone || isTokenRefused)
+      throw cause && !mayHaveExpired ? notAccepted(cause) : signInNeeded(cause);
+    if (cause && !expired) warn('taken_for_anonymous', cause);
     return {};
   };
 }

@@ -27,12 +27,9 @@ export async function explain(trial: Trial, { code, message }: Fault): Promise<s
   const said = (cause ?? message).replace(/(?<![.!?])$/, '.');
   const hasAnswered = trial.records.slice(0, -1).some(({ status }) => status === 200);
   const blamesName = code === 'upstream_not_found' || /\bmodel\b(?! provider)/i.test(said);
-  const advice =
-    worthLookingUp.test(code) && !hasAnswered
-      ? await lookUp(trial, code, blamesName)
-      : cause && code !== 'upstream_quota_exceeded'
-        ? ''
-        : (adviceByCode[code] ?? '');
+  const hasRemedy = cause && code !== 'upstream_quota_exceeded';
+  let advice = hasRemedy ? '' : (adviceByCode[code] ?? '');
+  if (worthLookingUp.test(code) && !hasAnswered) advice = await lookUp(trial, code, blamesName);
   return trial.inOwnTerms(`${said} ${advice}`);
 }
 
