@@ -65,7 +65,7 @@ export class TextCalls {
     const begun = word.trim().replace(/^(call:|functions\.)|:\d*$/g, '');
     const isName = word !== 'a' && [...this.#names, ...leadingWords].some((name) => name.startsWith(begun));
     const starts = [startOfCode, halfStart].map((start) => start.exec(recent)?.index ?? recent.length);
-    const start = Math.min(...starts, recent.length - (isName || this.#hasSign ? word.length : 0));
+    const start = Math.min(...starts, recent.length - (isName ? word.length : 0));
     return from + Math.max(0, start - 1);
   }
 
