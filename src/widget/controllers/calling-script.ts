@@ -33,7 +33,7 @@ export function callingScript(hint: string): Script | undefined {
 
 /** A module is never the `currentScript`, but it is the outermost frame of the stack. */
 function byStack(hint: string): HTMLScriptElement | undefined {
-  const file = /(https?:\/\/[^#\n]+).*:\d+:\d+\)?\s*$/.exec(new Error().stack ?? '')?.[1];
+  const file = /(https?:\/\/[^#\s]+)\S*:\d+:\d+\)?\s*$/.exec(new Error().stack ?? '')?.[1];
   const scripts = [...document.scripts];
   const holding = (word: string) => scripts.findLast(({ src, text }) => !src && text.includes(word));
   if (!file || file === here() || file === firstAddress) return holding(hint) ?? holding('registerTool');
