@@ -200,6 +200,7 @@ test('publishes no draft, however it is marked', async () => {
     '---\n{ title: Soon, "draft": Yes }\n---',
     '---\nsummary: |\n  ---\n  draft: false\ndraft:\n  true\n---',
     '---\nstatus: draft\n---',
+    '---\nrobots: [nofollow, noindex]\n---',
     '<!-- Generated -->\n----\nDraft: True\n----',
     '---\npublishDate: 2999-01-01\n---',
     '+++\n[extra]\npublished = false\n+++',
@@ -208,7 +209,8 @@ test('publishes no draft, however it is marked', async () => {
   const { documents } = await run({
     ...Object.fromEntries(drafts.map((matter, at) => [`${at}.md`, `${matter}\nUnannounced.`])),
     '_drafts/soon.md': 'Unannounced.',
-    'out.md': '---\nauthor:\n  title: Dr\ntitle: >\n  Version\n  1.10\ndraft: false\n---\nOut.',
+    'out.md':
+      '---\nauthor:\n  title: Dr\n  draft: true\ncover:\n  hidden: true\ntitle: >\n  Version\n  1.10\ndraft: false\n---\nOut.',
   });
   expect(documents.map(({ id, title }) => [id, title])).toEqual([['out.md', 'Version 1.10']]);
 });

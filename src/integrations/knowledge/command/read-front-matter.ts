@@ -60,14 +60,12 @@ export function readFrontMatter(file: string, path: string): About & { body: str
   };
 }
 
-/** A mark counts at any depth: leaving a page out is reported, and publishing one cannot be undone. */
-function hidingMark(fields: object, seen = new Set<object>()): string | undefined {
-  seen.add(fields);
-  for (const [key, value] of Object.entries(fields)) {
-    const isNested = typeof value === 'object' && value;
-    const mark = isNested
-      ? !seen.has(value) && hidingMark(value, seen)
-      : hidingMarks.exec(`${key}: ${value}`)?.[0];
-    if (mark) return mark;
-  }
+/** A mark in any other group is about something else: `cover: { hidden: true }` hides a picture. */
+function hidingMark(fields: object): string | undefined {
+  const entries = Object.entries(fields).flatMap(([key, value]) =>
+    /^(params|extra|meta(data)?|seo)$/i.test(key) && isObject(value) ? Object.entries(value) : [[key, value]],
+  );
+  return entries
+    .flatMap(([key, value]) => (isObject(value) ? [] : `${key}: ${value}`))
+    .find((mark) => hidingMarks.test(mark));
 }
