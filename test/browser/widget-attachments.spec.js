@@ -80,6 +80,21 @@ test('text is read in the encodings that editors and spreadsheets save', async (
   }
 });
 
+test('the decoder is fetched as the picker opens, and again if that failed', async ({ chat, page }) => {
+  await page.locator('agent-chat').evaluate((element) => element.setAttribute('attachments', 'text'));
+  await page.route('**/decode-text-*', (route) => route.abort());
+  const failed = page.waitForEvent('requestfailed');
+  const picker = page.waitForEvent('filechooser');
+  await chat.button('Attach files').click();
+  expect((await failed).url()).toContain('decode-text');
+  await (await picker).setFiles(textFile('a.txt', 'One'));
+  await expect(notes(chat)).toContainText(['could not be read']);
+
+  await page.unroute('**/decode-text-*');
+  await attach(chat, textFile('a.txt', 'One'));
+  await expect(chips(chat)).toHaveText(['a.txt']);
+});
+
 test('source code is attached, though the system calls it a video', async ({ chat }) => {
   await attach(chat, textFile('cart.ts', 'export const total = 1;', 'video/mp2t'));
   await expect(chips(chat)).toHaveText(['cart.ts']);

@@ -21,7 +21,7 @@ export interface FileNote {
   parts?: number;
 }
 
-const decoder = new Lazy(() => import('../../shared/decode-text.js'));
+export const decoder = new Lazy(() => import('../../shared/decode-text.js'));
 
 const imageName = /\.(png|jpe?g|webp|gif|avif|heic|bmp)$/i;
 const documentName = /\.(pdf|docx?|xlsx?|pptx?|rtf|zip|mp[34]|mov)$/i;

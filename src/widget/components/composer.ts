@@ -93,10 +93,16 @@ export class ComposerElement extends WidgetElement {
 
   #renderPicker(limits: string) {
     const { strings, setup } = this;
-    return html`<button class="button quiet attach" part="button" aria-label=${strings.attach} title=${limits} @click=${() => this.picker.click()}>
+    return html`<button class="button quiet attach" part="button" aria-label=${strings.attach} title=${limits} @click=${this.#openPicker}>
         ${icon(this.conversation.draft.files.reading ? 'spinner' : 'clip')}
       </button>
       <input type="file" multiple hidden accept=${setup.attachments.includes('text') ? nothing : 'image/*'} @change=${this.#onPick}>`;
+  }
+
+  #openPicker() {
+    this.picker.click();
+    // The text decoder is large, and can arrive while the visitor chooses. One who may choose an image is spared it.
+    if (!this.setup.attachments.includes('image')) extras.load().then((code) => code?.decoder.load());
   }
 
   #renderNotes() {

@@ -4,7 +4,7 @@ import { SourcesElement } from './sources.js';
 
 export { renderChips } from '../attachments/chips.js';
 export { renderDropZone, renderFileNotes } from '../attachments/file-notes.js';
-export { readFile } from '../attachments/read-file.js';
+export { decoder, readFile } from '../attachments/read-file.js';
 export { allEnglish, allStrings } from '../locales/all-english.js';
 export { Images } from '../markdown/images.js';
 export { markFigures, markStyles } from '../markdown/mark-figures.js';
