@@ -10,7 +10,7 @@ import type { Call } from '../../../sdk/state/call.js';
 import type { Run } from '../../../sdk/state/conversation.js';
 import { notes } from '../../../sdk/state/notes.js';
 import { fixedTaskOf, isBusy, isUnfinished, openQuestions } from '../../../sdk/state/queries.js';
-import { addCost } from '../../../sdk/state/usage.js';
+import { addSpending } from '../../../sdk/state/usage.js';
 import type { Attempts } from './attempts.js';
 import { warningNote } from './event-fields.js';
 import { messageOf, stepOutcomes, taskOf } from './new-input.js';
@@ -200,9 +200,7 @@ export function sumUsage(spans: readonly Span[]): SpanUsage {
   for (const { usage } of spans) {
     for (const key of Object.keys(nothingSpent) as Exclude<keyof SpanUsage, 'cost' | 'cachedInputTokens'>[])
       sum[key] += usage[key];
-    if (usage.cost) sum.cost = addCost(sum.cost, usage.cost);
-    if (usage.cachedInputTokens)
-      sum.cachedInputTokens = (sum.cachedInputTokens ?? 0) + usage.cachedInputTokens;
+    addSpending(sum, usage);
   }
   return sum;
 }
