@@ -69,7 +69,7 @@ export function createTarget(model: FallbackOptions, upstream: Upstream, warn: W
     for (let round = 0; ; round++) {
       const { api, ...request } = prepare(given, changes);
       const earlier = refused?.error;
-      if (refused?.text === JSON.stringify(request.sent)) throw earlier;
+      if (refused && refused.text === JSON.stringify(request.sent)) throw earlier;
       try {
         const answer = await upstream.send(api.path, request.sent, signal);
         learnt = changes.filter(({ lasts }) => lasts).reduce(withLesson, learnt);
