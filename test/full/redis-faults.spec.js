@@ -108,21 +108,11 @@ for (const [state, { begin, end, cause }] of Object.entries(refusals)) {
   }
 }
 
-/** Stands before Redis, and once drops the connection in place of the reply to a command that matches. */
-async function losingReply(stack, command) {
-  const relay = { hasLost: false };
-  const server = createServer((socket) => {
+/** Stands before Redis and gives its own address. `join` passes what it likes between the two sockets. */
+async function relayTo(stack, join) {
+  const server = createServer({ allowHalfOpen: true }, (socket) => {
     const redis = connect(stack.redis.port, '127.0.0.1');
-    let isLosing = false;
-    socket.on('data', (data) => {
-      isLosing ||= !relay.hasLost && command.test(data);
-      redis.write(data);
-    });
-    redis.on('data', (data) => {
-      if (!isLosing) return socket.write(data);
-      relay.hasLost = true;
-      socket.destroy();
-    });
+    join(socket, redis);
     for (const [one, other] of [
       [socket, redis],
       [redis, socket],
@@ -131,7 +121,39 @@ async function losingReply(stack, command) {
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   stack.keep({ stop: () => server.close() });
-  return Object.assign(relay, { url: `redis://:${redisPassword}@127.0.0.1:${server.address().port}` });
+  return `redis://:${redisPassword}@127.0.0.1:${server.address().port}`;
+}
+
+test('a request that comes while the connection to a replica closes is logged with that cause', async ({
+  stack,
+}) => {
+  // The proxy's goodbye is never passed on, so its connection stays half closed.
+  const url = await relayTo(stack, (socket, redis) => socket.pipe(redis, { end: false }).pipe(socket));
+  const replica = await stack.replica([], { AGENT_CHAT_REDIS_URL: url });
+  const { begin, cause } = refusals['a read-only replica'];
+  await begin(admin(stack));
+  for (let count = 0; count < 3; count++) await (await ask(replica.url)).ended;
+  await expect
+    .poll(() => replica.entries('request').map((entry) => entry.cause))
+    .toEqual(Array(3).fill(expect.stringMatching(cause)));
+});
+
+/** Once drops the connection in place of the reply to a command that matches. */
+async function losingReply(stack, command) {
+  const relay = { hasLost: false };
+  relay.url = await relayTo(stack, (socket, redis) => {
+    let isLosing = false;
+    socket.pipe(redis);
+    socket.on('data', (data) => {
+      isLosing ||= !relay.hasLost && command.test(data);
+    });
+    redis.on('data', (data) => {
+      if (!isLosing) return socket.write(data);
+      relay.hasLost = true;
+      socket.destroy();
+    });
+  });
+  return relay;
 }
 
 for (const [name, open] of Object.entries(clients)) {

@@ -71,8 +71,12 @@ export class RedisClient {
     return status ? status === 'ready' : (isReady ?? isOpen ?? true);
   }
 
-  /** Why it is not ready. */
-  get cause(): string {
+  /**
+   * Why a command failed or cannot be sent. A client whose connection is closing still calls itself ready, and
+   * rejects commands without a code, so the error that closed the connection is the cause.
+   */
+  cause(failure?: unknown): string {
+    if (codeOf(failure)) return redisCause(failure);
     const isClosed = this.client.status === 'end' || this.client.isOpen === false;
     return isClosed && !this.#lastError
       ? 'The Redis client is closed. Call its connect() before the first request.'

@@ -2,7 +2,7 @@ import type { RedisOptions } from '../options.js';
 import { ProxyError } from '../proxy-error.js';
 import { silence, within } from '../within.js';
 import type { Add } from './counters.js';
-import { isRefusal, RedisClient, redisCause } from './redis-client.js';
+import { isRefusal, RedisClient } from './redis-client.js';
 
 const timeoutMs = 1000;
 /** After a timeout, nobody waits for Redis until it answers or this has passed. */
@@ -80,13 +80,13 @@ export function redisCounters({ client, keyPrefix = 'agent-chat' }: RedisOptions
 
     if (!redis.isReady || performance.now() < restsUntil) {
       if (isCorrection) owe(change);
-      throw unavailable(redis.isReady ? redisCause(undefined) : redis.cause);
+      throw unavailable(redis.cause());
     }
     sendOwed();
     const sent = send(change);
-    let cause: unknown;
+    let failure: unknown;
     const value = await within(timeoutMs, sent).catch((error) => {
-      cause = error;
+      failure = error;
     });
     if (typeof value === 'number') return value;
 
@@ -97,6 +97,6 @@ export function redisCounters({ client, keyPrefix = 'agent-chat' }: RedisOptions
       () => isCorrection || owe(rest),
       (error) => isRefusal(error) || owe(rest),
     );
-    throw unavailable(redisCause(cause));
+    throw unavailable(redis.cause(failure));
   };
 }
