@@ -162,6 +162,34 @@ for (const name of ['Turbo', 'Turbo, with a permanent element']) {
   });
 }
 
+test('an answer outlasts a swap that follows at once on the loss of a tool', async ({ chat, site }) => {
+  const reply = site.provider.stream();
+  await chat.open();
+  await chat.say('Go');
+  reply.write('Half');
+  await expect(chat.log).toContainText('Half');
+  // As Turbo does when a page follows its cached preview: the element is away for some microtasks.
+  const isSameAgent = await chat.element.evaluate(async (element) => {
+    const { agent, parentNode } = element;
+    const microtasks = async () => {
+      for (let count = 0; count < 20; count++) await null;
+    };
+    const unregister = element.registerTool({ name: 'old', description: 'Of the last page.', execute() {} });
+    await microtasks();
+    unregister();
+    await microtasks();
+    element.remove();
+    await microtasks();
+    parentNode.append(element);
+    await new Promise((resolve) => setTimeout(resolve));
+    return element.agent === agent;
+  });
+  expect(isSameAgent).toBe(true);
+  reply.write(' and half.');
+  reply.end();
+  await expect(chat.log.locator('.answer')).toHaveText('Half and half.');
+});
+
 test('a refresh that morphs the page leaves the panel open', async ({ chat, site, page }) => {
   serve(site, turbo);
   site.head += '<meta name="turbo-refresh-method" content="morph">';

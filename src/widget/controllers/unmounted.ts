@@ -11,7 +11,6 @@ const offPage = new Map<Unmounted, string>();
 export class Unmounted implements ReactiveController {
   readonly #host: Element;
   #own?: { agent: Agent; scope: string; isClosed?: boolean };
-  #hasJustLostTool = false;
   #stopWatching?: () => void;
 
   constructor(host: ReactiveControllerHost & Element) {
@@ -40,12 +39,11 @@ export class Unmounted implements ReactiveController {
       const before = count;
       count = own.agent.tools().length;
       if (count >= before) return;
-      // Frameworks clean up just before they remove an element, or some time after.
-      this.#hasJustLostTool = true;
-      setTimeout(() => {
-        this.#hasJustLostTool = false;
-      });
-      this.#closeIfToolless();
+      // Frameworks clean up some time after they remove an element, or just before. One that is only being moved,
+      // or carried to the next page, is back by the end of the task.
+      const closeIfGone = () => offPage.has(this) && this.#close();
+      queueMicrotask(closeIfGone);
+      setTimeout(closeIfGone);
     });
     if (this.#host.isConnected) this.hostConnected();
   }
@@ -57,12 +55,6 @@ export class Unmounted implements ReactiveController {
 
   hostDisconnected() {
     if (this.#own && !this.#own.isClosed) offPage.set(this, this.#own.scope);
-    this.#closeIfToolless();
-  }
-
-  #closeIfToolless() {
-    // An element that is only being moved is back by then.
-    queueMicrotask(() => this.#hasJustLostTool && offPage.has(this) && this.#close());
   }
 
   #close() {
