@@ -31,6 +31,10 @@ export async function* unlessCut(
   warn: Warn,
 ): Answer['pieces'] {
   for await (const piece of pieces) {
+    if (!piece.includes('usage')) {
+      yield piece;
+      continue;
+    }
     const events = isStream ? [...eventsIn(piece)] : [{ data: piece }];
     const read = events.map(({ data }) => usageIn(parseJson(data))?.input).findLast(Boolean) ?? 0;
     if (read >= defaultContext / 4) {

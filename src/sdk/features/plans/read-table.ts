@@ -51,9 +51,9 @@ function separatorOf(source: string): string {
   const [heading = '', ...lines] = source.trim().split('\n');
   // One column of figures with decimal commas.
   if (!/[,;|\t]/.test(heading) && lines.join('').includes(',') && figuresOf(lines, ',')) return ';';
-  return [',', '|', ';', '\t'].reduce((best, next) =>
-    evenRows(next) && evenRows(next) >= evenRows(best) ? next : best,
-  );
+  return [',', '|', ';', '\t']
+    .map((delimiter) => ({ delimiter, share: evenRows(delimiter) }))
+    .reduce((best, next) => (next.share && next.share >= best.share ? next : best)).delimiter;
 }
 
 /** Leaves out what stands above the headings: a title, lines about the export, or headings for groups of columns. */
