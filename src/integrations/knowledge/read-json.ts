@@ -1,12 +1,9 @@
-import { bounded } from '../shared/reply-body.js';
+import { bounded, readBytes } from '../shared/reply-body.js';
 
 /** Reads a response as JSON, and hangs up once it passes `maxBytes`. Errors say what the server did. */
 export async function readJson(response: Response, maxBytes: number): Promise<unknown> {
   const tooLarge = () => new Error(`the reply is over ${Math.ceil(maxBytes / 1024 / 1024)} MB.`);
-  const reader = bounded(response, maxBytes, tooLarge).body?.getReader();
-  const pieces: BlobPart[] = [];
-  for (let piece = await reader?.read(); piece?.value; piece = await reader?.read()) pieces.push(piece.value);
-  const bytes = await new Blob(pieces).arrayBuffer();
+  const bytes = await readBytes(bounded(response, maxBytes, tooLarge));
   let text: string | undefined;
   try {
     text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);

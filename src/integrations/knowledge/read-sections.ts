@@ -16,6 +16,8 @@ interface Heading {
   anchor?: string;
 }
 
+export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
+
 /** An image written into the text would fill hundreds of passages. */
 const embeddedFile = /data:[\w/+.-]{1,80};base64,[\w+/=]{100}[\w+/=]*/g;
 
@@ -112,5 +114,5 @@ function readHeading(words: string): Omit<Heading, 'level'> {
     .slice(0, words.length - mark.length)
     .replace(/!?\[([^\]]*)\]\([^)]*\)/g, '$1')
     .replace(/\*\*|`/g, '');
-  return { text: text.replace(/\s+/g, ' ').trim(), anchor };
+  return { text: oneLine(text), anchor };
 }

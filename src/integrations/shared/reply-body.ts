@@ -12,12 +12,13 @@ export function bounded(response: Response, maxBytes: number, tooLarge: () => Er
   return new Response(response.body.pipeThrough(counter), response);
 }
 
-/** Rejects with the body's own error, which a browser's `response.text()` may replace. */
-export async function readText({ body }: Response): Promise<string> {
+/** Rejects with the body's own error, which a browser's `response.arrayBuffer()` may replace. */
+export async function readBytes({ body }: Response): Promise<ArrayBuffer> {
   const reader = body?.getReader();
-  const decoder = new TextDecoder();
-  let text = '';
-  for (let piece = await reader?.read(); piece?.value; piece = await reader?.read())
-    text += decoder.decode(piece.value, { stream: true });
-  return text + decoder.decode();
+  const pieces: BlobPart[] = [];
+  for (let piece = await reader?.read(); piece?.value; piece = await reader?.read()) pieces.push(piece.value);
+  return new Blob(pieces).arrayBuffer();
 }
+
+export const readText = async (response: Response): Promise<string> =>
+  new TextDecoder().decode(await readBytes(response));

@@ -57,5 +57,5 @@ export const faultStyles = css`
 
 export function renderFault(fault: Fault, status: WorkStatus, strings: AllStrings) {
   const { words, detail } = explain(fault, status, strings);
-  return html`<p class="fault ${status}">${showHidden(words)} ${detail ? html`${isolate(showHidden(detail))}` : nothing}</p>`;
+  return html`<p class="fault ${status}">${showHidden(words)} ${detail ? isolate(showHidden(detail)) : nothing}</p>`;
 }

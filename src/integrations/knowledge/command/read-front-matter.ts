@@ -2,6 +2,7 @@ import { parse as parseToml } from 'smol-toml';
 import { parse as parseYaml } from 'yaml';
 import { AgentError } from '../../../sdk/index.js';
 import { isObject } from '../../../sdk/json.js';
+import { oneLine } from '../read-sections.js';
 
 /** What a file says of itself. */
 export interface About {
@@ -49,7 +50,7 @@ export function readFrontMatter(file: string, path: string): About & { body: str
 
   const field = (name: string): string | undefined => {
     const value = Object.entries(fields).find(([key]) => key.toLowerCase() === name)?.[1];
-    return (typeof value !== 'object' && value?.toString().replace(/\s+/g, ' ').trim()) || undefined;
+    return (typeof value !== 'object' && oneLine(String(value ?? ''))) || undefined;
   };
   const isScheduled = Date.parse(String(fields.publishDate)) > Date.now();
   return {

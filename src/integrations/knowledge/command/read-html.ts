@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { oneLine } from '../read-sections.js';
 import { applyStyles } from './apply-styles.js';
 import type { About } from './read-front-matter.js';
 import { isHidden, removeAll, removeHidden } from './remove-hidden.js';
@@ -36,7 +37,7 @@ export function readHtml(source: string, isFromMarkdown: boolean): Page {
     (meta) => /^robots$/i.test(attribute(meta, 'name')) && /noindex|none/i.test(attribute(meta, 'content')),
   );
   const url = attribute(all('link[rel=canonical]')[0], 'href');
-  const title = all('head title')[0]?.textContent.replace(/\s+/g, ' ').trim();
+  const [title] = all('head title').map(({ textContent }) => oneLine(textContent));
 
   applyStyles(document);
   // What every page of a site repeats, and the marks that link to a heading.

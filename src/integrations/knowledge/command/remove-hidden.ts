@@ -1,3 +1,5 @@
+import { oneLine } from '../read-sections.js';
+
 const controls = ['aria-controls', 'popovertarget', 'data-target', 'data-bs-target', 'href'];
 const panels = '[hidden=until-found], [role=tabpanel], [role=region][aria-labelledby], dt + dd';
 const panelClass = /answer|accordion|collaps|tab-?pane/i;
@@ -49,5 +51,5 @@ export function removeHidden(root: Element): string[] {
   };
   for (const child of Array.from(root.children)) visit(child);
   removeAll(hidden);
-  return hidden.map(({ textContent }) => textContent.replace(/\s+/g, ' ').trim()).filter(Boolean);
+  return hidden.map(({ textContent }) => oneLine(textContent)).filter(Boolean);
 }

@@ -1,7 +1,7 @@
 import Turndown from 'turndown';
 import { limits } from '../limits.js';
+import { oneLine } from '../read-sections.js';
 
-const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 const block = (text: string): string => `\n\n${text.trim()}\n\n`;
 const cellTexts = new WeakMap<Element, string>();
 
