@@ -13,6 +13,7 @@ import { reduce } from '../state/reduce.js';
 import { createSession } from './create-session.js';
 import { chosenId, renameEvents } from './intents.js';
 import { OwedWork } from './owed-work.js';
+import { changesDuring } from './sync-tabs.js';
 import { watchWaits } from './watch-waits.js';
 
 interface OpenSession {
@@ -38,10 +39,18 @@ export const agentClosed = (): AgentError =>
 export const noSuchSession = (id: string): AgentError =>
   new AgentError('no_such_session', `There is no session "${id}". Use an id from agent.sessions().`);
 
+async function readSaved(log: SessionLog): Promise<SessionLog> {
+  recordReader.prefetch();
+  await log.refresh();
+  if (log.state === emptyConversation) throw noSuchSession(log.id);
+  return log;
+}
+
 /** One user's sessions: those in the journal, and the ones that are open, each at most once. */
 export class SessionStore {
   readonly #open = new Map<string, OpenSession>();
   readonly #owed: OwedWork;
+  readonly #noteOwnChange: (info: SessionInfo) => void;
   #queue: Promise<unknown> = Promise.resolve();
   #storage?: OpenJournal;
   #isClosed = false;
@@ -56,7 +65,7 @@ export class SessionStore {
       if (message.type === 'deleted') this.#drop([message.session]);
       if (message.type === 'signed-out') this.#drop([...this.#open.keys()]);
     });
-    watchWaits(
+    this.#noteOwnChange = watchWaits(
       agent.tab,
       () => this.list(),
       () => agent.emit('sessions-change', {}),
@@ -167,34 +176,40 @@ export class SessionStore {
     return (await Promise.all(logs)).flat();
   }
 
-  async #create(storage: OpenJournal, id?: string): Promise<Session> {
-    const log = new SessionLog(storage.journal, this.scope, chosenId(id));
-    await log.commitFact((state) =>
-      state === emptyConversation ? [{ type: 'format', version: formatVersion }] : [],
+  #create(storage: OpenJournal, id?: string): Promise<Session> {
+    return this.#start(storage, chosenId(id), (log) =>
+      log.commitFact((state) =>
+        state === emptyConversation ? [{ type: 'format', version: formatVersion }] : [],
+      ),
     );
-    return this.#start(storage, log);
   }
 
   async #load(storage: OpenJournal, id: string): Promise<Session> {
-    return this.#open.get(id)?.session ?? this.#start(storage, await this.#read(storage, id));
+    return this.#open.get(id)?.session ?? this.#start(storage, id, readSaved);
   }
 
-  async #read(storage: OpenJournal, id: string): Promise<SessionLog> {
+  async #read({ journal }: OpenJournal, id: string): Promise<SessionLog> {
+    return readSaved(new SessionLog(journal, this.scope, id));
+  }
+
+  async #start(
+    storage: OpenJournal,
+    id: string,
+    load: (log: SessionLog) => Promise<unknown>,
+  ): Promise<Session> {
     const log = new SessionLog(storage.journal, this.scope, id);
-    recordReader.prefetch();
-    await log.refresh();
-    if (log.state === emptyConversation) throw noSuchSession(id);
-    return log;
-  }
+    const missed = await changesDuring(this.agent.tab, id, () => load(log));
+    if (missed.deleted) return this.#start(storage, id, load);
+    if (missed.appended) log.refresh().catch(() => {});
 
-  #start({ notice }: OpenJournal, log: SessionLog): Session {
     const lifetime = new AbortController();
-    this.#owed.release(log.id);
-    const session = this.options.guard(createSession(this.agent, log, lifetime.signal, notice));
-    this.#open.set(log.id, { session, log, lifetime });
+    this.#owed.release(id);
+    const session = this.options.guard(createSession(this.agent, log, lifetime.signal, storage.notice));
+    this.#open.set(id, { session, log, lifetime });
+    log.appends.subscribe(() => this.#noteOwnChange(infoOf(id, log.state)));
     log.changes.subscribe(() => {
       if (!log.deleted) return;
-      this.#open.delete(log.id);
+      this.#open.delete(id);
       lifetime.abort();
     });
     if (this.#isClosed) lifetime.abort();

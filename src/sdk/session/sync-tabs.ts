@@ -3,6 +3,30 @@ import { hasToolFor } from '../run/wait-for-tool.js';
 import type { Conversation } from '../state/conversation.js';
 import type { Draft } from '../state/events.js';
 import { activeRun, isBusy, isDrivenBy } from '../state/queries.js';
+import type { Tab } from '../tabs/tab.js';
+
+/** What other tabs may have done to a session while `read` ran, before `syncTabs` could listen for it. */
+export async function changesDuring(
+  tab: Tab,
+  session: string,
+  read: () => Promise<unknown>,
+): Promise<{ appended: boolean; deleted: boolean }> {
+  const changes = { appended: false, deleted: false };
+  const stopListening = tab.messages.subscribe((message) => {
+    if ('session' in message && message.session !== session) return;
+    changes.appended ||= message.type === 'appended';
+    changes.deleted ||= message.type === 'deleted' || message.type === 'signed-out';
+  });
+  // A page hears nothing while it is in the back/forward cache.
+  const stopFollowing = tab.changes.subscribe(() => {
+    changes.appended = true;
+  });
+  await read().finally(() => {
+    stopListening();
+    stopFollowing();
+  });
+  return changes;
+}
 
 /** Keeps a session in step with the same one in other tabs. Returns a function that stops. */
 export function syncTabs({ log, tab, live, tools }: SessionRuntime): () => void {

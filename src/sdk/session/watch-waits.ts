@@ -10,19 +10,32 @@ const waitsIn = (sessions: SessionInfo[]): string =>
     .sort()
     .join();
 
-/** Calls `onChange` when another tab's change makes a session begin or end a wait for a person. */
-export function watchWaits(tab: Tab, list: () => Promise<SessionInfo[]>, onChange: () => void): void {
+/**
+ * Calls `onChange` when another tab's change makes a session begin or end a wait for a person. A tab gets no notice
+ * of its own appends, so pass those to the returned function.
+ */
+export function watchWaits(
+  tab: Tab,
+  list: () => Promise<SessionInfo[]>,
+  onChange: () => void,
+): (info: SessionInfo) => void {
   let known: string | undefined;
   let isDue = false;
   const look = async (): Promise<void> => {
     isDue = false;
-    const before = known;
-    known = await list().then(waitsIn, () => before);
-    if (known !== before) onChange();
+    const waits = await list().then(waitsIn, () => known);
+    if (waits === known) return;
+    known = waits;
+    onChange();
   };
   tab.messages.subscribe(({ type }) => {
     if (isDue || (type !== 'appended' && type !== 'deleted')) return;
     isDue = true;
     setTimeout(look, settleMs);
   });
+  return (info) => {
+    const wait = waitsIn([info]);
+    const isKnown = wait ? known?.includes(wait) : !known?.includes(info.id);
+    if (!isKnown) known = undefined;
+  };
 }
