@@ -176,6 +176,18 @@ test('on a phone, neither page scrolls sideways and the assistant opens from a b
   await expect.poll(overflow).toBeLessThanOrEqual(0);
 });
 
+test('a window that narrows does not scroll sideways while its chart waits to be redrawn', async ({
+  page,
+}) => {
+  await page.addInitScript(() => {
+    ResizeObserver.prototype.observe = () => {};
+  });
+  await page.reload();
+  await expect(page.locator('.plot canvas').first()).toHaveAttribute('style', /width/);
+  await page.setViewportSize({ width: 360, height: 740 });
+  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
+});
+
 test('the dates move on at midnight', async ({ page }) => {
   await page.clock.install({ time: new Date(2026, 2, 31, 23, 58) });
   await page.reload();
