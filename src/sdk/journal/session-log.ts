@@ -40,8 +40,8 @@ export class SessionLog {
   deleted = false;
   /** Fires after any change of the fields above. */
   readonly changes = new Listeners<void>();
-  /** Fires after this log's own appends. */
-  readonly appends = new Listeners<void>();
+  /** Fires after this log's own appends, with the info that was stored. */
+  readonly appends = new Listeners<SessionInfo>();
 
   #saved: Conversation = emptyConversation;
   /** The append under way leaves a model or a tool at work. */
@@ -133,12 +133,13 @@ export class SessionLog {
         next = reduce(this.#saved, events);
       }
       this.#startsWork = next.unfinished.some(isBusy);
-      if (await this.#store(infoOf(this.id, next), events as Json[])) {
+      const info = infoOf(this.id, next);
+      if (await this.#store(info, events as Json[])) {
         this.#position += events.length;
         this.#unsaved = [];
         this.fault = undefined;
         this.#show(next);
-        this.appends.emit();
+        this.appends.emit(info);
         return decided.map((own) => own.length > 0);
       }
       // A conflict with nothing new to read means that the session is gone.

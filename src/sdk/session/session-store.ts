@@ -206,7 +206,7 @@ export class SessionStore {
     this.#owed.release(id);
     const session = this.options.guard(createSession(this.agent, log, lifetime.signal, storage.notice));
     this.#open.set(id, { session, log, lifetime });
-    log.appends.subscribe(() => this.#noteOwnChange(infoOf(id, log.state)));
+    log.appends.subscribe(this.#noteOwnChange);
     log.changes.subscribe(() => {
       if (!log.deleted) return;
       this.#open.delete(id);
