@@ -5,7 +5,7 @@ import { litPlugin } from '@custom-elements-manifest/analyzer/src/features/frame
 
 /** The source of each public element and of its base classes, by the built entry that defines it. */
 const entries = {
-  'dist/widget/index.js': ['src/widget/agent-chat.ts', 'src/widget/agent-chat-properties.ts'],
+  'dist/widget/index.js': ['src/widget/element/agent-chat.ts', 'src/widget/element/agent-chat-properties.ts'],
   'dist/integrations/inspector/index.js': ['src/integrations/inspector/element/agent-inspector.ts'],
 };
 

@@ -1,13 +1,7 @@
-export type { Agent, AgentEvents, CallOptions, SendOptions, Session, SessionExport } from './agent.js';
-export { type Attachment, attachmentLimits } from './attachments.js';
-export { createAgent } from './create-agent.js';
-export { AgentError, type Fault, ToolError } from './errors.js';
-export { indexedDbJournal } from './journal/indexed-db-journal.js';
-export type { Journal, SessionInfo } from './journal/journal.js';
-export { memoryJournal } from './journal/memory-journal.js';
-export type { Json } from './json.js';
-export type { Model, ModelMessage, ModelRequest, ModelTool } from './model/model.js';
-export { callEndpoint } from './model/post-to-endpoint.js';
+export type { Agent, AgentEvents, CallOptions, SendOptions, Session, SessionExport } from './api/agent.js';
+export { type Attachment, attachmentLimits } from './api/attachments.js';
+export { createAgent } from './api/create-agent.js';
+export type { Limits } from './api/limits.js';
 export type {
   AgentOptions,
   AgentSettings,
@@ -15,9 +9,7 @@ export type {
   Approver,
   ModelSettings,
   Recovery,
-} from './options.js';
-export type { Check, Finding, Rule } from './policy/rule.js';
-export type { Limits } from './state/limits.js';
+} from './api/options.js';
 export type {
   Answer,
   CallOutcome,
@@ -37,9 +29,18 @@ export type {
   StreamingReply,
   Usage,
   WorkStatus,
-} from './state/session-state.js';
+} from './api/session-state.js';
+export { AgentError, type Fault, ToolError } from './base/errors.js';
+export type { Json } from './base/json.js';
+export type { Check, Finding, Rule } from './features/rules/rule.js';
+export { defineSubAgent, type SubAgentDefinition } from './features/sub-agents/define-sub-agent.js';
+export type { WorkflowStep } from './features/workflows/workflow.js';
+export { indexedDbJournal } from './journal/indexed-db-journal.js';
+export type { Journal, SessionInfo } from './journal/journal.js';
+export { memoryJournal } from './journal/memory-journal.js';
+export type { Model, ModelMessage, ModelRequest, ModelTool } from './model/model.js';
+export { callEndpoint } from './model/post-to-endpoint.js';
 export type { Connection, Identity, Navigation, Source, ToolContext, ToolQuestion } from './tools/context.js';
-export { defineSubAgent, type SubAgentDefinition } from './tools/define-sub-agent.js';
 export {
   defineTool,
   defineWorkflow,
@@ -49,4 +50,3 @@ export {
   type Tool,
 } from './tools/definition.js';
 export { assertTool, type ToolInfo } from './tools/tool-info.js';
-export type { WorkflowStep } from './tools/workflow.js';

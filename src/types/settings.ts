@@ -1,7 +1,7 @@
 import type { LitElement } from 'lit';
 import type { AgentInspector } from '../integrations/inspector/index.js';
 import type { Agent } from '../sdk/index.js';
-import type { AgentChatProperties } from '../widget/agent-chat-properties.js';
+import type { AgentChatProperties } from '../widget/element/agent-chat-properties.js';
 
 /** The properties that a class of element adds to Lit's, as a template may set them. */
 type SettingsOf<Element> = {

@@ -1,7 +1,7 @@
 import { Lazy } from './lazy.js';
 
 /** All that a plan, its approvals and an answer can do without. */
-export const extras = new Lazy(() => import('./extras/extras.js'));
+export const extras = new Lazy(() => import('./extras.js'));
 
 /** The floating and docked modes. */
 export const overlay = new Lazy(() => import('./overlay/overlay.js'));

@@ -9,7 +9,7 @@ const script = fileURLToPath(new URL('../../demo/is-built.mjs', import.meta.url)
 const sources = [
   'package.json',
   'README.md',
-  'src/sdk/agent.ts',
+  'src/sdk/api/agent.ts',
   'scripts/clean.mjs',
   'demo/tsconfig.json',
 ].concat(['desk', 'report', 'scripted', 'server', 'site'].map((folder) => `demo/${folder}/main.ts`));
@@ -19,8 +19,8 @@ const edit = (path) => writeFileSync(path, 'new');
 
 test.each([
   ['README.md', 'edited', true],
-  ['src/sdk/agent.ts', 'edited', false],
-  ['src/sdk/agent.ts', 'removed', false],
+  ['src/sdk/api/agent.ts', 'edited', false],
+  ['src/sdk/api/agent.ts', 'removed', false],
   ['demo/site/main.ts', 'edited', false],
   ['package.json', 'edited', false],
   ['demo/build/assets/main.js', 'removed', false],

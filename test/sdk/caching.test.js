@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { estimateTokens } from '../../src/sdk/prompts/shorten.ts';
+import { estimateTokens } from '../../src/sdk/kernel/turn/prompt/shorten.ts';
 import { answer, delta, done, entries, event, named, serve } from './replies/endpoint.js';
 import { call, plan, start, tool, when } from './support.js';
 

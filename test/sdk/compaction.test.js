@@ -1,10 +1,10 @@
 import { defineWorkflow } from 'agent-chat';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { conversationMessages } from '../../src/sdk/prompts/messages.ts';
-import { shortenResult } from '../../src/sdk/prompts/read-more.ts';
-import { readMore } from '../../src/sdk/prompts/read-page.ts';
-import { estimateTokens } from '../../src/sdk/prompts/shorten.ts';
+import { shortenResult } from '../../src/sdk/features/long-context/read-more-tool.ts';
+import { readMore } from '../../src/sdk/features/long-context/read-page.ts';
+import { conversationMessages } from '../../src/sdk/kernel/turn/prompt/messages.ts';
+import { estimateTokens } from '../../src/sdk/kernel/turn/prompt/shorten.ts';
 import { call, lastResult, pending, plan, start, tool } from './support.js';
 
 const padding = 'word '.repeat(120);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { untracedFigures } from '../../src/sdk/facts/untraced-figures.ts';
+import { untracedFigures } from '../../src/sdk/features/reviews/fact-check/untraced-figures.ts';
 import { call, start, tool } from './support.js';
 
 const untraced = (answer, ...sources) => untracedFigures(answer, sources).map(({ text }) => text);

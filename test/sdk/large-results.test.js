@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { encodeJson } from '../../src/sdk/json.ts';
+import { encodeJson } from '../../src/sdk/base/json.ts';
 import { call, callsOf, start, tool } from './support.js';
 
 const rowsOf = (length) => Array.from({ length }, (_, id) => ({ id, note: '订单' }));

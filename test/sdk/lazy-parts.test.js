@@ -23,7 +23,7 @@ async function without(file, script, options) {
 test('a run with a plan and no rules does without the code for rules', async () => {
   const pay = tool('pay', 'write');
   const script = [plan('await pay({});'), 'Paid.'];
-  const { agent } = await without('run/rules-and-reviews', script, { tools: [pay] });
+  const { agent } = await without('kernel/loop/rules-and-reviews', script, { tools: [pay] });
   expect(await (await agent.session()).send('Pay')).toMatchObject({ status: 'completed' });
   expect(pay.calls).toHaveLength(1);
 });
@@ -97,7 +97,7 @@ test.each([
   ['a plan', plan('await pay({});')],
 ])('%s does not run while the site’s checks cannot be loaded, and Retry applies them', async (_, turn) => {
   const pay = tool('pay', 'write', undefined, { allowedRoles: ['staff'] });
-  const { agent, model, reconnect } = await without('run/rules-and-reviews', [turn, 'Not allowed.'], {
+  const { agent, model, reconnect } = await without('kernel/loop/rules-and-reviews', [turn, 'Not allowed.'], {
     tools: [pay],
   });
   const session = await agent.session();
@@ -126,7 +126,7 @@ test('a saved conversation that cannot be read yet is refused, and then opens wh
   const first = await start(['Hello.'], stored);
   await first.session.send('Hi');
   first.agent.close();
-  const { agent, reconnect } = await without('journal/read-records', [], stored);
+  const { agent, reconnect } = await without('format/read-records', [], stored);
   await expect(agent.session()).rejects.toMatchObject(unavailable);
   reconnect();
   expect((await agent.session()).state.runs).toMatchObject([{ input: 'Hi', text: 'Hello.' }]);
@@ -136,7 +136,7 @@ test('an import that cannot be read yet stores nothing', async () => {
   const first = await start(['Hello.']);
   await first.session.send('Hi');
   const data = await first.session.export();
-  const { agent, reconnect } = await without('session/import-records', [], { journal: memoryJournal() });
+  const { agent, reconnect } = await without('format/import-records', [], { journal: memoryJournal() });
   await expect(agent.importSession(data)).rejects.toMatchObject(unavailable);
   expect(await agent.sessions()).toEqual([]);
   reconnect();

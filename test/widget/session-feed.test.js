@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { feed } from '../../src/widget/controllers/session-feed.js';
+import { feed } from '../../src/widget/session/session-feed.js';
 import { pending, plan, start, tool } from '../sdk/support.js';
 
 test('a batch of calls is not drawn once for each, but a card and the end are drawn at once', async () => {

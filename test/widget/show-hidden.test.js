@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { showHidden } from '../../src/widget/components/show-hidden.js';
+import { showHidden } from '../../src/widget/controls/show-hidden.js';
 
 test.each([
   ['an override', 'ACC-\u202e1009', 'ACC-⟨U+202E⟩1009'],

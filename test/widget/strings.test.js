@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
-import { cautions } from '../../src/sdk/state/cautions.js';
-import { wordCaution } from '../../src/widget/components/cautions.js';
+import { cautions } from '../../src/sdk/kernel/gate/cautions.js';
+import { wordCaution } from '../../src/widget/cards/cautions.js';
 import { allEnglish as english } from '../../src/widget/locales/all-english.js';
 import { chinese } from '../../src/widget/locales/chinese.js';
 import { wordsFor } from '../../src/widget/locales/english.js';

@@ -5,7 +5,7 @@ import { instructions, pageContext } from '../../../demo/build/site/assistant.js
 import { createDashboardView } from '../../../demo/build/site/dashboard-view.js';
 import { createSalesStore } from '../../../demo/build/site/data/sales-store.js';
 import { createSalesTools } from '../../../demo/build/site/tools/sales-tools.js';
-import { describeToday } from '../../../dist/sdk/prompts/calendar.js';
+import { describeToday } from '../../../dist/sdk/kernel/turn/prompt/calendar.js';
 import { createJudge } from './demo-judge.js';
 import { requests } from './demo-requests.js';
 

@@ -1,5 +1,5 @@
 import { parseSseStream } from '@a2a-js/sdk';
-import { quoteUnsafeIntegers } from '../../sdk/json.js';
+import { quoteUnsafeIntegers } from '../../sdk/base/json.js';
 import { dataUrl } from '../shared/data-url.js';
 import { readText } from '../shared/reply-body.js';
 import type { SentSecrets } from '../shared/sent-secrets.js';

@@ -1,6 +1,6 @@
 import type { Client, Progress } from '@modelcontextprotocol/client';
+import { isSameJson } from '../../sdk/base/json.js';
 import { type Effect, type Json, type ToolContext, ToolError } from '../../sdk/index.js';
-import { isSameJson } from '../../sdk/json.js';
 import type { OfferedTool } from '../shared/import-options.js';
 import { type ContentResult, errorTextOf, readContent } from '../shared/tool-content.js';
 import type { Connection } from './connection.js';

@@ -1,4 +1,4 @@
-import { quoteUnsafeIntegers } from '../../sdk/json.js';
+import { quoteUnsafeIntegers } from '../../sdk/base/json.js';
 
 /** The same reply, JSON or an event stream, with quotes around each integer that the library's parser would round. */
 export function withExactIntegers(response: Response): Response {

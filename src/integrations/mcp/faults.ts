@@ -1,4 +1,4 @@
-import { parseJson } from '../../sdk/json.js';
+import { parseJson } from '../../sdk/base/json.js';
 import { refusingStatuses } from '../shared/refusing-statuses.js';
 
 /** A failure whose cause is put in words that follow the server's name. */

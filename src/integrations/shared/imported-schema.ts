@@ -1,4 +1,4 @@
-import { mayBeRounded } from '../../sdk/json.js';
+import { mayBeRounded } from '../../sdk/base/json.js';
 import { isRecord } from './is-record.js';
 
 const maxSchemaCharacters = 20_000;

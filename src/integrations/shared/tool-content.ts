@@ -1,5 +1,5 @@
+import { isSameJson, type Json, parseExactJson } from '../../sdk/base/json.js';
 import type { ToolContext } from '../../sdk/index.js';
-import { isSameJson, type Json, parseExactJson } from '../../sdk/json.js';
 import { dataUrl } from './data-url.js';
 import { isRecord } from './is-record.js';
 

@@ -1,5 +1,5 @@
+import { parseExactJson } from '../../sdk/base/json.js';
 import { type Effect, type ToolContext, ToolError } from '../../sdk/index.js';
-import { parseExactJson } from '../../sdk/json.js';
 import { isRecord } from '../shared/is-record.js';
 import { errorTextOf, jsonOrText, readContent } from '../shared/tool-content.js';
 import { callConvention } from './call-convention.js';

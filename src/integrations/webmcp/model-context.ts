@@ -1,4 +1,4 @@
-import { parseJson } from '../../sdk/json.js';
+import { parseJson } from '../../sdk/base/json.js';
 
 /** What `getTools` lists. It may be an object with only getters, which cannot be copied. */
 export interface ListedTool {

@@ -1,5 +1,5 @@
-import { AgentError, messageOf } from '../errors.js';
-import { parseJson } from '../json.js';
+import { AgentError, messageOf } from '../base/errors.js';
+import { parseJson } from '../base/json.js';
 import { endpointUrl, postToEndpoint } from '../model/post-to-endpoint.js';
 import type { Connection } from '../tools/context.js';
 

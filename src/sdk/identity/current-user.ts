@@ -1,5 +1,5 @@
-import type { Session } from '../agent.js';
-import { AgentError } from '../errors.js';
+import type { Session } from '../api/agent.js';
+import { AgentError } from '../base/errors.js';
 import type { SessionInfo } from '../journal/journal.js';
 import { storageError } from '../journal/session-log.js';
 import { agentClosed, noSuchSession, type SessionStore } from '../session/session-store.js';
@@ -8,10 +8,10 @@ import { writeNote } from './browser-notes.js';
 import { userChanged } from './guard-session.js';
 import { importer, mover } from './lazy-parts.js';
 import { type AgentParts, openUser } from './open-user.js';
-import { Presence } from './presence.js';
 import { forgetTabScope, type Names, scopeOf, tabScope, verifiedScope } from './scopes.js';
 import { SignIn } from './sign-in.js';
 import { lastUserScope, noteLastUser, wipe } from './sign-out.js';
+import { Presence } from './visit.js';
 import { watchPage } from './watch-page.js';
 
 /** The sessions of whoever is signed in. They are closed as soon as the endpoint names someone else, or nobody. */

@@ -1,9 +1,9 @@
-import type { Session } from '../agent.js';
-import { AgentError, type Fault } from '../errors.js';
-import type { RunResult, SessionState } from '../state/session-state.js';
-import { noUsage } from '../state/usage.js';
-import { Listeners } from '../waiting.js';
-import type { Presence } from './presence.js';
+import type { Session } from '../api/agent.js';
+import type { RunResult, SessionState } from '../api/session-state.js';
+import { AgentError, type Fault } from '../base/errors.js';
+import { Listeners } from '../base/waiting.js';
+import { noUsage } from '../kernel/fold/usage.js';
+import type { Presence } from './visit.js';
 
 export const userChanged: Fault = {
   code: 'user_changed',

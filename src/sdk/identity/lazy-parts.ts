@@ -1,4 +1,4 @@
-import { LazyPart } from '../lazy-part.js';
+import { LazyPart } from '../base/lazy-part.js';
 
-export const importer = new LazyPart('importing', () => import('../session/import-records.js'));
+export const importer = new LazyPart('importing', () => import('../format/import-records.js'));
 export const mover = new LazyPart('moving conversations', () => import('./move-sessions.js'));

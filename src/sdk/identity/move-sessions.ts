@@ -1,6 +1,6 @@
+import { canonicalJson, isObject, type Json } from '../base/json.js';
+import { formatVersion } from '../format/format-version.js';
 import type { Journal, SessionInfo } from '../journal/journal.js';
-import { canonicalJson, isObject, type Json } from '../json.js';
-import { formatVersion } from '../state/format-version.js';
 import { noteKeys, writeNote } from './browser-notes.js';
 
 const abandonedTabMs = 7 * 86_400_000;

@@ -1,16 +1,16 @@
-import { AgentError, faultOf } from '../errors.js';
+import type { Settings } from '../api/settings.js';
+import { AgentError, faultOf } from '../base/errors.js';
 import type { OpenJournal } from '../journal/default-journal.js';
+import type { AgentRuntime } from '../kernel/loop/runtime.js';
 import { type Dialects, httpModel } from '../model/http-model.js';
 import type { Model } from '../model/model.js';
 import { ModelError } from '../model/model-error.js';
-import type { AgentRuntime } from '../run/runtime.js';
+import { Tab } from '../presence/tab.js';
 import { SessionStore } from '../session/session-store.js';
-import type { Settings } from '../settings.js';
-import { Tab } from '../tabs/tab.js';
 import { readNote, writeNote } from './browser-notes.js';
 import { guardSession } from './guard-session.js';
 import { mover } from './lazy-parts.js';
-import type { Presence } from './presence.js';
+import type { Presence } from './visit.js';
 
 /** What an agent has whoever is signed in. */
 export interface AgentParts extends Pick<AgentRuntime, 'settings' | 'tools' | 'emit'> {

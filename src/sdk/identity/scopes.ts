@@ -1,5 +1,5 @@
+import { randomId } from '../base/random-id.js';
 import type { Journal } from '../journal/journal.js';
-import { randomId } from '../random-id.js';
 import type { Caller } from './ask-identity.js';
 import { readNote, writeNote } from './browser-notes.js';
 

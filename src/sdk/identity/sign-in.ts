@@ -1,6 +1,6 @@
-import { AgentError } from '../errors.js';
+import type { Settings } from '../api/settings.js';
+import { AgentError } from '../base/errors.js';
 import { missingEndpoint } from '../model/post-to-endpoint.js';
-import type { Settings } from '../settings.js';
 import { askIdentity, type Caller } from './ask-identity.js';
 import { readNote, writeNote } from './browser-notes.js';
 

@@ -1,8 +1,8 @@
+import { parseJson } from '../base/json.js';
 import type { Journal } from '../journal/journal.js';
 import { storageError } from '../journal/session-log.js';
-import { parseJson } from '../json.js';
+import { Tab } from '../presence/tab.js';
 import type { SessionStore } from '../session/session-store.js';
-import { Tab } from '../tabs/tab.js';
 import { noteKeys, readNote, writeNote } from './browser-notes.js';
 import { firstUserScope, type Names } from './scopes.js';
 

@@ -1,4 +1,4 @@
-import { AgentError, type Fault, messageOf } from '../errors.js';
+import { AgentError, type Fault, messageOf } from '../base/errors.js';
 import { indexedDbJournal } from './indexed-db-journal.js';
 import type { Journal } from './journal.js';
 import { memoryJournal } from './memory-journal.js';

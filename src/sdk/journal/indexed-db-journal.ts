@@ -1,7 +1,7 @@
 import { type IDBPDatabase, type IDBPObjectStore, openDB } from 'idb';
-import { AgentError } from '../errors.js';
-import { encodeJson, type Json, parseJson } from '../json.js';
-import { gaveUp, within } from '../waiting.js';
+import { AgentError } from '../base/errors.js';
+import { encodeJson, type Json, parseJson } from '../base/json.js';
+import { gaveUp, within } from '../base/waiting.js';
 import type { Journal } from './journal.js';
 
 const databaseName = 'agent-chat';

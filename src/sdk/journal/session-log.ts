@@ -1,19 +1,19 @@
-import { AgentError, type Fault, faultOf, messageOf } from '../errors.js';
-import { canonicalJson, type Json } from '../json.js';
-import { LazyPart } from '../lazy-part.js';
-import { type Conversation, emptyConversation } from '../state/conversation.js';
-import type { Draft, SessionEvent } from '../state/events.js';
-import { formatVersion } from '../state/format-version.js';
-import { findRun, isBusy, isWaitingForVisitor } from '../state/queries.js';
-import { reduce } from '../state/reduce.js';
-import { liveRemoteWork, owedCancels } from '../state/remote-work.js';
-import { titleOf } from '../state/view.js';
+import { AgentError, type Fault, faultOf, messageOf } from '../base/errors.js';
+import { canonicalJson, type Json } from '../base/json.js';
+import { LazyPart } from '../base/lazy-part.js';
+import { backoff, Listeners, sleep } from '../base/waiting.js';
+import type { Draft, SessionEvent } from '../format/events.js';
+import { formatVersion } from '../format/format-version.js';
+import { type Conversation, emptyConversation } from '../kernel/fold/conversation.js';
+import { findRun, isBusy, isWaitingForVisitor } from '../kernel/fold/queries.js';
+import { reduce } from '../kernel/fold/reduce.js';
+import { liveRemoteWork, owedCancels } from '../kernel/fold/remote-work.js';
+import { titleOf } from '../kernel/view/view.js';
 import { isJsonCopy } from '../tools/to-json.js';
-import { backoff, Listeners, sleep } from '../waiting.js';
 import type { Journal, SessionInfo } from './journal.js';
 
 /** A log folds its own appends as it made them, so a first visit reads no record. */
-export const recordReader = new LazyPart('saved conversations', () => import('./read-records.js'));
+export const recordReader = new LazyPart('saved conversations', () => import('../format/read-records.js'));
 
 /** Says what to append, given the latest state. It may be asked again, so it must have no effects. */
 type Decide = (state: Conversation) => Draft[];

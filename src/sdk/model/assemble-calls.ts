@@ -1,4 +1,4 @@
-import { isObject, type Json, parseJson, quoteUnsafeIntegers } from '../json.js';
+import { isObject, type Json, parseJson, quoteUnsafeIntegers } from '../base/json.js';
 import { mergeExtra } from './assemble-opaque.js';
 
 export interface WireCall {

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, mapValues } from '../json.js';
+import { isObject, type Json, type JsonObject, mapValues } from '../base/json.js';
 import type { ModelMessage } from './model.js';
 
 /** Marks the entries of `reasoning_details` that came as thinking parts of the content, as Mistral's do. */

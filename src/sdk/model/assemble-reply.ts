@@ -1,5 +1,5 @@
 import { usageIn } from '../../shared/usage.js';
-import { isObject, type Json, type JsonObject, nestsDeeperThan } from '../json.js';
+import { isObject, type Json, type JsonObject, nestsDeeperThan } from '../base/json.js';
 import { mergeCall, realCalls, type WireCall } from './assemble-calls.js';
 import { mergeDetail, mergeExtra, thinkingFormat } from './assemble-opaque.js';
 import { PlanBlock } from './assemble-plan-block.js';

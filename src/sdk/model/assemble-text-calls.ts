@@ -1,4 +1,4 @@
-import { LazyPart } from '../lazy-part.js';
+import { LazyPart } from '../base/lazy-part.js';
 import type { ModelRequest } from './model.js';
 
 const finder = new LazyPart('calls written as text', () => import('./find-text-call.js'));

@@ -1,4 +1,4 @@
-import { parseJson } from '../json.js';
+import { parseJson } from '../base/json.js';
 import type { ModelRequest } from './model.js';
 
 // A server that lacks the parser for a model's calls passes them on as text, and a small model writes them so itself.

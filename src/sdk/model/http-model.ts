@@ -1,6 +1,6 @@
-import { AgentError } from '../errors.js';
-import { LazyPart } from '../lazy-part.js';
-import type { AgentSettings } from '../options.js';
+import type { AgentSettings } from '../api/options.js';
+import { AgentError } from '../base/errors.js';
+import { LazyPart } from '../base/lazy-part.js';
 import { withThinkingParts } from './assemble-opaque.js';
 import type { Dialect } from './dialect.js';
 import type { Model } from './model.js';

@@ -1,6 +1,6 @@
 import { flagged, overMinuteLimit, perMinute, statedWaitMs } from '../../shared/refusals.js';
-import { AgentError } from '../errors.js';
-import { isObject, type Json, type JsonObject } from '../json.js';
+import { AgentError } from '../base/errors.js';
+import { isObject, type Json, type JsonObject } from '../base/json.js';
 
 /** A model call that gave no usable reply. */
 export class ModelError extends AgentError {

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../json.js';
+import type { Json, JsonObject } from '../base/json.js';
 
 /** A message in the Chat Completions format. */
 export interface ModelMessage {

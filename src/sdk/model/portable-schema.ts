@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, keysOfPointer, mapValues } from '../json.js';
+import { isObject, type Json, type JsonObject, keysOfPointer, mapValues } from '../base/json.js';
 
 const plainKeywords = /^(type|description|required|enum|pattern|(min|max)(imum|Items|Length))$/;
 

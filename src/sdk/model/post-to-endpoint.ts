@@ -1,8 +1,8 @@
 import { wellFormedJson } from '../../shared/well-formed.js';
-import { AgentError, messageOf } from '../errors.js';
-import { parseJson } from '../json.js';
-import type { AgentSettings } from '../options.js';
-import { gaveUp, within } from '../waiting.js';
+import type { AgentSettings } from '../api/options.js';
+import { AgentError, messageOf } from '../base/errors.js';
+import { parseJson } from '../base/json.js';
+import { gaveUp, within } from '../base/waiting.js';
 import { ModelError, providerError } from './model-error.js';
 import { requestHeaders } from './request-headers.js';
 

@@ -1,5 +1,5 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
-import { isObject, type Json, parseExactJson } from '../json.js';
+import { isObject, type Json, parseExactJson } from '../base/json.js';
 import { ModelError, providerError } from './model-error.js';
 
 /** Yields the chunks of a streamed Chat Completions response, and throws unless the reply is whole. */

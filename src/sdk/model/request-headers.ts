@@ -1,5 +1,5 @@
-import type { AgentSettings } from '../options.js';
-import { gaveUp, within } from '../waiting.js';
+import type { AgentSettings } from '../api/options.js';
+import { gaveUp, within } from '../base/waiting.js';
 import { ModelError } from './model-error.js';
 
 type Source = AgentSettings['headers'];

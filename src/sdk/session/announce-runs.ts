@@ -1,11 +1,11 @@
 import { isAccepted } from '../features/plans/steps.js';
 import { viewPlan } from '../features/plans/view-plan.js';
-import type { SessionRuntime } from '../run/runtime.js';
-import type { Call } from '../state/call.js';
-import type { Run } from '../state/conversation.js';
-import { isUnfinished } from '../state/queries.js';
-import { resultOf } from '../state/view.js';
-import { viewCall } from '../state/view-parts.js';
+import type { Call } from '../kernel/fold/call.js';
+import type { Run } from '../kernel/fold/conversation.js';
+import { isUnfinished } from '../kernel/fold/queries.js';
+import type { SessionRuntime } from '../kernel/loop/runtime.js';
+import { resultOf } from '../kernel/view/view.js';
+import { viewCall } from '../kernel/view/view-parts.js';
 
 /** Tells the owner how the runs that this tab drives have changed. Returns a function that stops. */
 export function announceRuns({ log, tab, emit }: SessionRuntime): () => void {

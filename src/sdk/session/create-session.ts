@@ -1,21 +1,22 @@
-import type { Session } from '../agent.js';
-import { attachmentFault, readAttachments } from '../attachments.js';
-import { AgentError, type Fault } from '../errors.js';
+import type { Session } from '../api/agent.js';
+import { attachmentFault, readAttachments } from '../api/attachments.js';
+import type { Answer, RunResult, SessionState } from '../api/session-state.js';
+import { AgentError, type Fault } from '../base/errors.js';
+import { Listeners, until } from '../base/waiting.js';
+import { callForAnotherAgent } from '../features/external-calls/call-for-another-agent.js';
+import type { EventOf } from '../format/events.js';
 import type { SessionLog } from '../journal/session-log.js';
-import { attendSession } from '../run/attend-session.js';
-import { currentPage } from '../run/page.js';
-import { captureContext } from '../run/page-context.js';
-import type { AgentRuntime, SessionRuntime } from '../run/runtime.js';
-import type { Run } from '../state/conversation.js';
-import type { EventOf } from '../state/events.js';
-import { findRun, isUnfinished } from '../state/queries.js';
-import type { Answer, RunResult, SessionState } from '../state/session-state.js';
-import { noUsage } from '../state/usage.js';
-import { resultOf } from '../state/view.js';
-import { LiveReply } from '../tabs/live-reply.js';
-import { Listeners, until } from '../waiting.js';
+import type { Run } from '../kernel/fold/conversation.js';
+import { findRun, isUnfinished } from '../kernel/fold/queries.js';
+import { noUsage } from '../kernel/fold/usage.js';
+import { attendSession } from '../kernel/loop/attend-session.js';
+import { currentPage } from '../kernel/loop/page.js';
+import type { AgentRuntime, SessionRuntime } from '../kernel/loop/runtime.js';
+import { captureContext } from '../kernel/turn/page-context.js';
+import { resultOf } from '../kernel/view/view.js';
+import { LiveReply } from '../presence/live-reply.js';
+import { syncTabs } from '../presence/sync-tabs.js';
 import { announceRuns } from './announce-runs.js';
-import { callForAnotherAgent } from './call-for-another-agent.js';
 import {
   answerEvents,
   askAgainEvents,
@@ -30,7 +31,6 @@ import {
   stopRunEvents,
 } from './intents.js';
 import { sessionDeleted, stateOf } from './state-of.js';
-import { syncTabs } from './sync-tabs.js';
 
 type Replacing = Pick<EventOf<'message'>, 'replaces' | 'repeatsWrites' | 'context'>;
 

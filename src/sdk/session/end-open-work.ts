@@ -1,8 +1,8 @@
+import { until } from '../base/waiting.js';
 import type { SessionLog } from '../journal/session-log.js';
-import { followCancels } from '../run/follow-cancels.js';
-import type { AgentRuntime } from '../run/runtime.js';
-import { owedCancels } from '../state/remote-work.js';
-import { until } from '../waiting.js';
+import { owedCancels } from '../kernel/fold/remote-work.js';
+import { followCancels } from '../kernel/loop/follow-cancels.js';
+import type { AgentRuntime } from '../kernel/loop/runtime.js';
 import { abandonEvents } from './intents.js';
 
 /** Delivers the cancels that a session owes, open or not. Gives whether all were acknowledged before `signal` aborted. */

@@ -1,11 +1,9 @@
-import { AgentError } from '../errors.js';
-import { continueRequested, restRequested } from '../prompts/request.js';
-import { randomId } from '../random-id.js';
-import { canCancel } from '../run/follow-cancels.js';
-import type { AgentRuntime } from '../run/runtime.js';
-import type { Conversation, Run } from '../state/conversation.js';
-import type { Draft, EventOf } from '../state/events.js';
-import { pendingOf } from '../state/pending.js';
+import type { Answer, StreamingReply } from '../api/session-state.js';
+import { AgentError } from '../base/errors.js';
+import { randomId } from '../base/random-id.js';
+import type { Draft, EventOf } from '../format/events.js';
+import { cutAnswer } from '../kernel/decide/thread-moves.js';
+import type { Conversation, Run } from '../kernel/fold/conversation.js';
 import {
   activeRun,
   askingThreads,
@@ -13,10 +11,12 @@ import {
   hasOpenWork,
   isUnfinished,
   isWaitingForVisitor,
-} from '../state/queries.js';
-import { liveRemoteWork } from '../state/remote-work.js';
-import type { Answer, StreamingReply } from '../state/session-state.js';
-import { cutAnswer } from '../state/thread-moves.js';
+} from '../kernel/fold/queries.js';
+import { liveRemoteWork } from '../kernel/fold/remote-work.js';
+import { canCancel } from '../kernel/loop/follow-cancels.js';
+import type { AgentRuntime } from '../kernel/loop/runtime.js';
+import { continueRequested, restRequested } from '../kernel/turn/prompt/request.js';
+import { pendingOf } from '../kernel/view/pending.js';
 
 // What a person may do to a session from any tab, as the events to append to a given state.
 

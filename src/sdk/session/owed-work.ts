@@ -1,6 +1,6 @@
+import { within } from '../base/waiting.js';
 import type { SessionLog } from '../journal/session-log.js';
-import type { AgentRuntime } from '../run/runtime.js';
-import { within } from '../waiting.js';
+import type { AgentRuntime } from '../kernel/loop/runtime.js';
 import { deliverOwedCancels, endOpenWork } from './end-open-work.js';
 
 /** Sees to what a user's sessions have under way outside the page, when nobody has them open or they are about to go. */

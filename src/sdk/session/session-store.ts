@@ -1,19 +1,19 @@
-import type { Session, SessionExport } from '../agent.js';
-import { AgentError } from '../errors.js';
+import type { Session, SessionExport } from '../api/agent.js';
+import { AgentError } from '../base/errors.js';
+import type { Json } from '../base/json.js';
+import { randomId } from '../base/random-id.js';
+import { formatVersion } from '../format/format-version.js';
 import type { OpenJournal } from '../journal/default-journal.js';
 import type { SessionInfo } from '../journal/journal.js';
 import { keepOrder, rankOf } from '../journal/keep-order.js';
 import { infoOf, recordReader, SessionLog, storageError } from '../journal/session-log.js';
-import type { Json } from '../json.js';
-import { randomId } from '../random-id.js';
-import type { AgentRuntime } from '../run/runtime.js';
-import { emptyConversation } from '../state/conversation.js';
-import { formatVersion } from '../state/format-version.js';
-import { reduce } from '../state/reduce.js';
+import { emptyConversation } from '../kernel/fold/conversation.js';
+import { reduce } from '../kernel/fold/reduce.js';
+import type { AgentRuntime } from '../kernel/loop/runtime.js';
+import { changesDuring } from '../presence/sync-tabs.js';
 import { createSession } from './create-session.js';
 import { chosenId, renameEvents } from './intents.js';
 import { OwedWork } from './owed-work.js';
-import { changesDuring } from './sync-tabs.js';
 import { watchWaits } from './watch-waits.js';
 
 interface OpenSession {

@@ -1,10 +1,10 @@
-import type { Fault } from '../errors.js';
-import type { SessionRuntime } from '../run/runtime.js';
-import { type Conversation, emptyConversation } from '../state/conversation.js';
-import { pendingOf } from '../state/pending.js';
-import { findRun, isDrivenBy } from '../state/queries.js';
-import type { SessionState } from '../state/session-state.js';
-import { titleOf, viewRuns } from '../state/view.js';
+import type { SessionState } from '../api/session-state.js';
+import type { Fault } from '../base/errors.js';
+import { type Conversation, emptyConversation } from '../kernel/fold/conversation.js';
+import { findRun, isDrivenBy } from '../kernel/fold/queries.js';
+import type { SessionRuntime } from '../kernel/loop/runtime.js';
+import { pendingOf } from '../kernel/view/pending.js';
+import { titleOf, viewRuns } from '../kernel/view/view.js';
 import { currentRun } from './intents.js';
 
 type View = Pick<SessionState, 'title' | 'runs' | 'currentRunId' | 'pending'>;

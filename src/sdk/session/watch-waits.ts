@@ -1,5 +1,5 @@
 import type { SessionInfo } from '../journal/journal.js';
-import type { Tab } from '../tabs/tab.js';
+import type { Tab } from '../presence/tab.js';
 
 /** Another tab appends many times a second while it works. */
 const settleMs = 300;

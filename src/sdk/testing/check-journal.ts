@@ -1,6 +1,6 @@
+import { canonicalJson, type Json } from '../base/json.js';
+import { randomId } from '../base/random-id.js';
 import type { Journal, SessionInfo } from '../journal/journal.js';
-import { canonicalJson, type Json } from '../json.js';
-import { randomId } from '../random-id.js';
 
 /**
  * Checks a store against the `Journal` contract, under any test runner. Rejects with the first rule that

@@ -1,8 +1,8 @@
-import { messageOf } from '../errors.js';
+import { messageOf } from '../base/errors.js';
+import { sleep } from '../base/waiting.js';
 import type { Model, ModelRequest } from '../model/model.js';
 import { readResponse } from '../model/read-response.js';
 import { createPlan, revisePlan } from '../tools/registry.js';
-import { sleep } from '../waiting.js';
 
 /** One reply of a scripted model. */
 export interface ScriptedReply {

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../json.js';
+import { isObject, type Json, type JsonObject } from '../base/json.js';
 import { anything, merge, nothing } from './merge-schemas.js';
 import { targetOf } from './normalise-schema.js';
 import { constrains, listIn } from './schema-keywords.js';

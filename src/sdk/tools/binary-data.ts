@@ -1,4 +1,4 @@
-import { isObject, type Json, mapValues } from '../json.js';
+import { isObject, type Json, mapValues } from '../base/json.js';
 
 // A model can make nothing of base64, and pays for each character. It reads a note, while the journal and scripts keep the data.
 

@@ -1,14 +1,23 @@
-import { AgentError, messageOf } from '../errors.js';
-import { checkDeclarations } from './check-declarations.js';
+import { AgentError, messageOf } from '../base/errors.js';
+import {
+  callable,
+  checkValues,
+  type Fields,
+  flag,
+  list,
+  oneOf,
+  positive,
+  text,
+} from '../base/expectations.js';
+import { checkDeclarations } from '../features/rules/check-declarations.js';
+import { checkSubAgent } from '../features/sub-agents/check-sub-agent.js';
+import type { WorkflowStep } from '../features/workflows/workflow.js';
 import { type CompiledSchema, compileSchema } from './compile-schema.js';
 import type { Schema, Tool } from './definition.js';
-import { callable, checkValues, type Fields, flag, list, oneOf, positive, text } from './expectations.js';
 import { guardingLostResults } from './lost-results.js';
 import type { RegisteredStep, RegisteredTool } from './registry.js';
 import { constrains } from './schema-keywords.js';
 import { typesOf } from './schema-parts.js';
-import { checkSubAgent } from './sub-agent.js';
-import type { WorkflowStep } from './workflow.js';
 
 /** The strictest of the providers' rules: one bad name would fail every request. */
 const namePattern = /^[A-Za-z_][A-Za-z0-9_-]{0,63}$/;

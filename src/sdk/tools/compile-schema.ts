@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../json.js';
+import { isObject, type Json, type JsonObject } from '../base/json.js';
 import type { Schema, StandardSchema } from './definition.js';
 import { compileInSlices, compileJsonSchema, type Issue } from './json-schema.js';
 import { normaliseSchema } from './normalise-schema.js';

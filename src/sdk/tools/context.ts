@@ -1,4 +1,4 @@
-import type { Json } from '../json.js';
+import type { Json } from '../base/json.js';
 
 /** Made by `context.navigate`. Return it from `execute`. */
 export interface Navigation {

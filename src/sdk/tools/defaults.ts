@@ -1,4 +1,4 @@
-import { canonicalJson, isObject, type Json, type JsonObject } from '../json.js';
+import { canonicalJson, isObject, type Json, type JsonObject } from '../base/json.js';
 import { allParts, listIn } from './schema-keywords.js';
 
 // zod's default may be a function, such as `() => crypto.randomUUID()`, and nothing tells it from a constant.

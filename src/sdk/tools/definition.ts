@@ -1,6 +1,6 @@
+import type { SubAgent } from '../features/sub-agents/check-sub-agent.js';
+import type { Workflow } from '../features/workflows/workflow.js';
 import type { ToolContext } from './context.js';
-import type { SubAgent } from './sub-agent.js';
-import type { Workflow } from './workflow.js';
 
 /** A JSON Schema of any draft from 4 to 2020-12, or in OpenAPI's dialect. */
 export type JsonSchema = { readonly [keyword: string]: unknown };

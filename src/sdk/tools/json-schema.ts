@@ -1,6 +1,13 @@
 import { type OutputUnit, validate } from '@cfworker/json-schema';
-import { canonicalJson, isObject, type Json, type JsonObject, keysOfPointer, mapValues } from '../json.js';
-import { inSlices } from '../waiting.js';
+import {
+  canonicalJson,
+  isObject,
+  type Json,
+  type JsonObject,
+  keysOfPointer,
+  mapValues,
+} from '../base/json.js';
+import { inSlices } from '../base/waiting.js';
 import { normaliseSchema, targetOf } from './normalise-schema.js';
 import { guardText, inOwnWords, regexEngine, unlessCostly } from './patterns.js';
 import { allParts, constrains } from './schema-keywords.js';

@@ -1,4 +1,4 @@
-import { isUnsafeInteger, type Json, type JsonObject, mayBeRounded } from '../json.js';
+import { isUnsafeInteger, type Json, type JsonObject, mayBeRounded } from '../base/json.js';
 import { typesAmong, visitParts } from './schema-parts.js';
 
 // An integer past 2^53 is read as a string of its digits, since a number would round it.

@@ -1,8 +1,8 @@
-import { AgentError } from '../errors.js';
-import type { Json } from '../json.js';
+import { AgentError } from '../base/errors.js';
+import type { Json } from '../base/json.js';
+import type { WorkflowState } from '../features/workflows/workflow.js';
 import type { CompiledSchema } from './compile-schema.js';
 import { tooLargeToKeep } from './to-json.js';
-import type { WorkflowState } from './workflow.js';
 
 // A write can be known to have happened while its result is not: the visitor or `reconcile` said so, or the result was
 // too large to store. Code that took it for null could go on to pay a second time, so reading it is an error.

@@ -1,4 +1,4 @@
-import { canonicalText, type Json, type JsonObject } from '../json.js';
+import { canonicalText, type Json, type JsonObject } from '../base/json.js';
 import { listIn, pick, typeNamed, typeOf } from './schema-keywords.js';
 
 export const anything: JsonObject = {};

@@ -1,4 +1,4 @@
-import { canonicalText, isObject, type Json, type JsonObject } from '../json.js';
+import { canonicalText, isObject, type Json, type JsonObject } from '../base/json.js';
 import { anything, nothing } from './merge-schemas.js';
 import { restates, schemaReader } from './read-schema.js';
 import { allParts, appliesInPlace, listIn, mapParts, pick, typeNamed } from './schema-keywords.js';

@@ -1,6 +1,6 @@
 import { format } from '@cfworker/json-schema';
-import type { JsonObject } from '../json.js';
-import { LazyPart } from '../lazy-part.js';
+import type { JsonObject } from '../base/json.js';
+import { LazyPart } from '../base/lazy-part.js';
 
 // The validator runs `pattern` on the native engine, which can backtrack for ever, and its own expression for
 // `format: 'url'` does so on ordinary addresses. Its table of formats is the one place that takes a function.

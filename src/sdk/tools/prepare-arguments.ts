@@ -8,7 +8,7 @@ import {
   mapValues,
   nestsDeeperThan,
   parseExactJson,
-} from '../json.js';
+} from '../base/json.js';
 import { alternativesOf } from './alternatives.js';
 import { type DefaultKind, defaultOf } from './defaults.js';
 import { listIn, pick, typeOf } from './schema-keywords.js';

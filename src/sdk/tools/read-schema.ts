@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../json.js';
+import { isObject, type Json, type JsonObject } from '../base/json.js';
 import { anything, merge, nothing, withExactType } from './merge-schemas.js';
 import { appliesInPlace, constrains, listIn, pick } from './schema-keywords.js';
 import { inLatestDraft, SourceSchema } from './source-schema.js';

@@ -1,9 +1,9 @@
-import { messageOf } from '../errors.js';
-import { Listeners } from '../waiting.js';
+import { messageOf } from '../base/errors.js';
+import { Listeners } from '../base/waiting.js';
+import type { WorkflowStep } from '../features/workflows/workflow.js';
 import { checkTool } from './check-tool.js';
 import { type CompiledSchema, miniConverter, unconverted } from './compile-schema.js';
 import type { Effect, Tool } from './definition.js';
-import type { WorkflowStep } from './workflow.js';
 
 /** A tool whose definition has been checked. */
 export interface RegisteredTool {

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, mapValues } from '../json.js';
+import { isObject, type Json, type JsonObject, mapValues } from '../base/json.js';
 
 const holdsSchemas =
   /^(items|prefixItems|(all|any|one)Of|not|if|then|else|contains|propertyNames|(additional|unevaluated)(Items|Properties))$/;

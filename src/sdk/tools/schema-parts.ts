@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../json.js';
+import { isObject, type Json, type JsonObject } from '../base/json.js';
 import { alternativesOf, alternativesOfAny } from './alternatives.js';
 import { anything, itemOf } from './merge-schemas.js';
 import { typeNamed, typeOf } from './schema-keywords.js';

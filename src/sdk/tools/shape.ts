@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../json.js';
+import { isObject, type Json, type JsonObject } from '../base/json.js';
 import { alternativesOf } from './alternatives.js';
 import { targetOf } from './normalise-schema.js';
 import { appliesInPlace, listIn, pick } from './schema-keywords.js';

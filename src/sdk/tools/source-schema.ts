@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, keysOfPointer } from '../json.js';
+import { isObject, type Json, type JsonObject, keysOfPointer } from '../base/json.js';
 import { toJavaScriptPattern } from './foreign-patterns.js';
 import { mapParts, namesSchemas, pick } from './schema-keywords.js';
 

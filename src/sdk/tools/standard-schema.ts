@@ -1,5 +1,5 @@
-import { isSameJson, type Json, type JsonObject } from '../json.js';
-import { LazyPart } from '../lazy-part.js';
+import { isSameJson, type Json, type JsonObject } from '../base/json.js';
+import { LazyPart } from '../base/lazy-part.js';
 import type { CompiledSchema } from './compile-schema.js';
 import { LiveDefaults } from './defaults.js';
 import type { StandardSchema } from './definition.js';

@@ -1,6 +1,6 @@
-import { messageOf } from '../errors.js';
-import type { Json, JsonObject } from '../json.js';
-import { inSlices } from '../waiting.js';
+import { messageOf } from '../base/errors.js';
+import type { Json, JsonObject } from '../base/json.js';
+import { inSlices } from '../base/waiting.js';
 import { fieldNames, isCollection, isDerived, isOfPage, kindOf, plainer } from './instances.js';
 
 export const maxResultCharacters = 5_000_000;

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../json.js';
+import type { JsonObject } from '../base/json.js';
 import { checkTool } from './check-tool.js';
 import type { Effect, Tool } from './definition.js';
 import { type RegisteredTool, reservedNames } from './registry.js';

@@ -1,6 +1,6 @@
 import { html, nothing } from 'lit';
-import { directionOf } from '../components/direction.js';
-import { textKeys } from '../components/text-keys.js';
+import { textKeys } from '../composer/text-keys.js';
+import { directionOf } from '../controls/direction.js';
 
 export type Task = 'rename' | 'delete' | 'open' | 'claim';
 

@@ -1,7 +1,7 @@
 import type { Agent, SessionInfo } from '../../sdk/index.js';
-import { isUnfinished } from '../controllers/activity.js';
-import type { Conversation } from '../controllers/conversation.js';
-import { choose, leave } from '../controllers/sessions.js';
+import { isUnfinished } from '../session/activity.js';
+import type { Conversation } from '../session/conversation.js';
+import { choose, leave } from '../session/sessions.js';
 
 // None of these needs an open session: the one on show may be the one that will not open.
 

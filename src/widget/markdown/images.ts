@@ -1,6 +1,6 @@
 import { css, html } from 'lit';
-import { icon } from '../components/icon.js';
-import type { WidgetElement } from '../components/widget-element.js';
+import { icon } from '../controls/icon.js';
+import type { WidgetElement } from '../controls/widget-element.js';
 import { addStyles } from '../lazy.js';
 import type { Strings } from '../locales/english.js';
 import { link, safeUrl } from './safe-url.js';

@@ -1,8 +1,8 @@
 import { html, nothing } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import type { MarkedToken, Token, Tokens } from 'marked';
-import { directionOf } from '../components/direction.js';
-import { icon } from '../components/icon.js';
+import { directionOf } from '../controls/direction.js';
+import { icon } from '../controls/icon.js';
 import type { Block } from './markdown-text.js';
 import { renderInline, renderText, type View } from './render-inline.js';
 

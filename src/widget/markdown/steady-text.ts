@@ -1,6 +1,6 @@
 import type { ChildPart } from 'lit';
 import { Directive, directive } from 'lit/directive.js';
-import { showOverrides } from '../components/show-hidden.js';
+import { showOverrides } from '../controls/show-hidden.js';
 
 class SteadyText extends Directive {
   #node = new Text();

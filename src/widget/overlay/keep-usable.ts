@@ -1,6 +1,6 @@
 import type { ReactiveController } from 'lit';
-import { firstListeners } from '../controllers/own-input.js';
-import { type Host, overlays } from '../controllers/placement.js';
+import { firstListeners } from '../element/own-input.js';
+import { type Host, overlays } from './placement.js';
 
 /** No server writes this attribute, so a page that is morphed to match the server's HTML loses it. */
 const placed = 'data-placed';

@@ -1,10 +1,10 @@
 import { html, nothing } from 'lit';
-import { directionOf } from '../components/direction.js';
-import { icon } from '../components/icon.js';
-import type { Shell } from '../components/shell.js';
-import { showHidden } from '../components/show-hidden.js';
-import { isBusy, isForVisitor } from '../controllers/activity.js';
-import { progressLine } from '../controllers/progress-line.js';
+import { directionOf } from '../controls/direction.js';
+import { icon } from '../controls/icon.js';
+import { showHidden } from '../controls/show-hidden.js';
+import type { Shell } from '../element/shell.js';
+import { progressLine } from '../plan/progress-line.js';
+import { isBusy, isForVisitor } from '../session/activity.js';
 
 /** The button that stands for a closed panel, and says what its run is doing. */
 export function renderLauncher(

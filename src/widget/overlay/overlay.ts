@@ -1,8 +1,7 @@
 import { html, type ReactiveController } from 'lit';
-import { icon } from '../components/icon.js';
-import type { Shell } from '../components/shell.js';
-import { isComposing } from '../components/text-keys.js';
-import { type Host, overlays } from '../controllers/placement.js';
+import { isComposing } from '../composer/text-keys.js';
+import { icon } from '../controls/icon.js';
+import type { Shell } from '../element/shell.js';
 import { addStyles } from '../lazy.js';
 import type { Strings } from '../locales/english.js';
 import { FullScreen } from './full-screen.js';
@@ -10,6 +9,7 @@ import { KeepUsable } from './keep-usable.js';
 import { renderLauncher } from './launcher.js';
 import { overlayStyles } from './overlay.styles.js';
 import { claimRoom } from './page-room.js';
+import { type Host, overlays } from './placement.js';
 
 /** The elements that have a launcher. Each launcher sits above those that came before it. */
 const stack = new Set<Host>();

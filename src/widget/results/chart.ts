@@ -1,8 +1,8 @@
 import { html, nothing } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
-import { baseStyles } from '../components/base.styles.js';
-import { isolate } from '../components/direction.js';
-import { WidgetElement } from '../components/widget-element.js';
+import { baseStyles } from '../controls/base.styles.js';
+import { isolate } from '../controls/direction.js';
+import { WidgetElement } from '../controls/widget-element.js';
 import { chartStyles } from './chart.styles.js';
 import { figureStyles } from './figure.styles.js';
 import type { Look, Plot } from './plot.js';

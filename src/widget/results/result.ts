@@ -1,9 +1,9 @@
 import { css, html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import type { CallState } from '../../sdk/index.js';
-import { baseStyles } from '../components/base.styles.js';
-import { directionOf } from '../components/direction.js';
-import { WidgetElement } from '../components/widget-element.js';
+import { baseStyles } from '../controls/base.styles.js';
+import { directionOf } from '../controls/direction.js';
+import { WidgetElement } from '../controls/widget-element.js';
 import { chartFault, tableFault } from './check-view.js';
 import { figureStyles } from './figure.styles.js';
 import type { ChartView, Renderer, ResultView } from './renderer.js';

@@ -1,9 +1,9 @@
 import { css, html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { baseStyles } from '../components/base.styles.js';
-import { WidgetElement } from '../components/widget-element.js';
-import { defineElements } from '../define-elements.js';
+import { baseStyles } from '../controls/base.styles.js';
+import { WidgetElement } from '../controls/widget-element.js';
+import { defineElements } from '../element/define-elements.js';
 import { ChartElement } from './chart.js';
 import { ResultElement } from './result.js';
 import type { Shown } from './show-results.js';

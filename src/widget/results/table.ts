@@ -1,10 +1,10 @@
 import { css, html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { baseStyles, tableStyles } from '../components/base.styles.js';
-import { isolate } from '../components/direction.js';
-import { holdsFigures } from '../components/holds-figures.js';
-import { showHidden } from '../components/show-hidden.js';
-import { WidgetElement } from '../components/widget-element.js';
+import { baseStyles, tableStyles } from '../controls/base.styles.js';
+import { isolate } from '../controls/direction.js';
+import { holdsFigures } from '../controls/holds-figures.js';
+import { showHidden } from '../controls/show-hidden.js';
+import { WidgetElement } from '../controls/widget-element.js';
 import type { TableView } from './renderer.js';
 
 const firstRows = 12;

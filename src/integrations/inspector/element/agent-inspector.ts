@@ -1,8 +1,8 @@
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { messageOf } from '../../../sdk/errors.js';
+import { messageOf } from '../../../sdk/base/errors.js';
 import type { SessionExport } from '../../../sdk/index.js';
-import { probeStyles, renderProbe } from '../../../widget/components/readable-colours.js';
+import { probeStyles, renderProbe } from '../../../widget/element/readable-colours.js';
 import { toOtlp } from '../otlp/to-otlp.js';
 import type { Span } from '../trace/span.js';
 import { traceSession } from '../trace/trace-session.js';

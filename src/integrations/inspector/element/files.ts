@@ -1,4 +1,4 @@
-import { maxImportCharacters } from '../../../sdk/journal/read-export.js';
+import { maxImportCharacters } from '../../../sdk/format/read-export.js';
 
 /** A file's text. An export is Unicode, so one that seems to be anything else is damaged. */
 export async function readText(file: File): Promise<string> {

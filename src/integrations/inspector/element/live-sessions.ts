@@ -1,5 +1,5 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
-import { messageOf } from '../../../sdk/errors.js';
+import { messageOf } from '../../../sdk/base/errors.js';
 import type { Agent, Session, SessionExport } from '../../../sdk/index.js';
 import type { Trace } from '../trace/span.js';
 import { traceSession } from '../trace/trace-session.js';

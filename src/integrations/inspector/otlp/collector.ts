@@ -1,5 +1,5 @@
+import { parseJson } from '../../../sdk/base/json.js';
 import type { Connection } from '../../../sdk/index.js';
-import { parseJson } from '../../../sdk/json.js';
 import { OwnerHeaders } from '../../shared/owner-headers.js';
 import { pause } from '../../shared/pause.js';
 import { bounded, readText } from '../../shared/reply-body.js';

@@ -1,4 +1,4 @@
-import { AgentError, messageOf } from '../../../sdk/errors.js';
+import { AgentError, messageOf } from '../../../sdk/base/errors.js';
 import type { Agent, AgentEvents, Connection, Session } from '../../../sdk/index.js';
 import { type OptionRules, problemWith, rules } from '../../shared/option-rules.js';
 import { tellOwner } from '../../shared/tell-owner.js';

@@ -1,7 +1,7 @@
-import type { Call } from '../../../sdk/state/call.js';
-import type { Question, Run, Thread } from '../../../sdk/state/conversation.js';
-import type { EventOf, RunEvent } from '../../../sdk/state/events.js';
-import { doubtOf, isUnfinished } from '../../../sdk/state/queries.js';
+import type { EventOf, RunEvent } from '../../../sdk/format/events.js';
+import type { Call } from '../../../sdk/kernel/fold/call.js';
+import type { Question, Run, Thread } from '../../../sdk/kernel/fold/conversation.js';
+import { doubtOf, isUnfinished } from '../../../sdk/kernel/fold/queries.js';
 import { answeredFields, askedFields, newCalls, repliedFields, warningNote } from './event-fields.js';
 import { newInput } from './new-input.js';
 import { newSpan, nothingSpent, type Span } from './span.js';

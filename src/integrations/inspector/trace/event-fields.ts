@@ -1,6 +1,6 @@
-import type { Call } from '../../../sdk/state/call.js';
-import type { Question } from '../../../sdk/state/conversation.js';
-import type { EventOf, NewCall, RunEvent } from '../../../sdk/state/events.js';
+import type { EventOf, NewCall, RunEvent } from '../../../sdk/format/events.js';
+import type { Call } from '../../../sdk/kernel/fold/call.js';
+import type { Question } from '../../../sdk/kernel/fold/conversation.js';
 import type { Span, SpanUsage } from './span.js';
 
 export function newCalls(event: RunEvent): NewCall[] {

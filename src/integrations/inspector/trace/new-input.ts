@@ -1,8 +1,8 @@
 import { type AcceptedCall, isAccepted, stepResult, stepsOf } from '../../../sdk/features/plans/steps.js';
 import type { Json } from '../../../sdk/index.js';
-import type { Call } from '../../../sdk/state/call.js';
-import type { Run, Thread } from '../../../sdk/state/conversation.js';
-import { callsOf, fixedTaskOf } from '../../../sdk/state/queries.js';
+import type { Call } from '../../../sdk/kernel/fold/call.js';
+import type { Run, Thread } from '../../../sdk/kernel/fold/conversation.js';
+import { callsOf, fixedTaskOf } from '../../../sdk/kernel/fold/queries.js';
 import { isRecord } from '../../shared/is-record.js';
 
 /** What a thread's next model call sees that the one before did not: the message, the task, or results. */

@@ -1,4 +1,4 @@
-import { AgentError } from '../../../sdk/errors.js';
+import { AgentError } from '../../../sdk/base/errors.js';
 import {
   allSteps,
   isAccepted,
@@ -6,11 +6,11 @@ import {
   type StepProgress as Step,
   stepResult,
 } from '../../../sdk/features/plans/steps.js';
-import type { Call } from '../../../sdk/state/call.js';
-import type { Run } from '../../../sdk/state/conversation.js';
-import { notes } from '../../../sdk/state/notes.js';
-import { fixedTaskOf, isBusy, isUnfinished, openQuestions } from '../../../sdk/state/queries.js';
-import { addSpending } from '../../../sdk/state/usage.js';
+import type { Call } from '../../../sdk/kernel/fold/call.js';
+import type { Run } from '../../../sdk/kernel/fold/conversation.js';
+import { notes } from '../../../sdk/kernel/fold/notes.js';
+import { fixedTaskOf, isBusy, isUnfinished, openQuestions } from '../../../sdk/kernel/fold/queries.js';
+import { addSpending } from '../../../sdk/kernel/fold/usage.js';
 import type { Attempts } from './attempts.js';
 import { warningNote } from './event-fields.js';
 import { messageOf, stepOutcomes, taskOf } from './new-input.js';

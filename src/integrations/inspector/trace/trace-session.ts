@@ -1,9 +1,9 @@
+import { countPlanChecks } from '../../../sdk/features/plans/count-plan-checks.js';
+import { readExport } from '../../../sdk/format/read-export.js';
 import type { SessionExport } from '../../../sdk/index.js';
-import { readExport } from '../../../sdk/journal/read-export.js';
-import { emptyConversation } from '../../../sdk/state/conversation.js';
-import { countPlanChecks } from '../../../sdk/state/count-plan-checks.js';
-import { reduce } from '../../../sdk/state/reduce.js';
-import { titleOf } from '../../../sdk/state/view.js';
+import { emptyConversation } from '../../../sdk/kernel/fold/conversation.js';
+import { reduce } from '../../../sdk/kernel/fold/reduce.js';
+import { titleOf } from '../../../sdk/kernel/view/view.js';
 import { Attempts } from './attempts.js';
 import { runTree, sumUsage } from './run-tree.js';
 import type { Trace } from './span.js';

@@ -1,7 +1,7 @@
 import { parse as parseToml } from 'smol-toml';
 import { parse as parseYaml } from 'yaml';
+import { isObject } from '../../../sdk/base/json.js';
 import { AgentError } from '../../../sdk/index.js';
-import { isObject } from '../../../sdk/json.js';
 import { oneLine } from '../read-sections.js';
 
 /** What a file says of itself. */

@@ -1,13 +1,13 @@
-import { isError } from '../../policy/findings.js';
-import type { Finding } from '../../policy/rule.js';
-import { invalidPlan } from '../../prompts/plan-tools.js';
-import { taskOf } from '../../prompts/sub-agent-prompts.js';
-import { pageIsReady } from '../../run/page.js';
-import type { RunContext } from '../../run/runtime.js';
-import type { Call } from '../../state/call.js';
-import type { RunDraft, ScriptStep } from '../../state/events.js';
+import type { RunDraft, ScriptStep } from '../../format/events.js';
+import type { Call } from '../../kernel/fold/call.js';
+import { isError } from '../../kernel/gate/findings.js';
+import { pageIsReady } from '../../kernel/loop/page.js';
+import type { RunContext } from '../../kernel/loop/runtime.js';
+import type { Finding } from '../rules/rule.js';
+import { taskOf } from '../sub-agents/sub-agent-prompts.js';
 import { checkScript } from './check-script.js';
 import { planMetrics } from './plan-metrics.js';
+import { invalidPlan } from './plan-tools.js';
 import { acceptedCalls, revisedBy } from './steps.js';
 
 /** Of each severity. */

@@ -1,11 +1,11 @@
-import { addCalls } from '../../state/apply-thread-event.js';
-import type { Call, Plan, PlanCall, Step } from '../../state/call.js';
-import type { Run, Thread } from '../../state/conversation.js';
-import type { EventOf, NewCall, RunEvent } from '../../state/events.js';
-import { notes } from '../../state/notes.js';
-import { skipCalls } from '../../state/outcomes.js';
-import { callsOf } from '../../state/queries.js';
-import { advance, isSettled, queueOf } from '../../state/schedule.js';
+import type { EventOf, NewCall, RunEvent } from '../../format/events.js';
+import { advance, isSettled, queueOf } from '../../kernel/decide/schedule.js';
+import { addCalls } from '../../kernel/fold/apply-thread-event.js';
+import type { Call, Plan, PlanCall, Step } from '../../kernel/fold/call.js';
+import type { Run, Thread } from '../../kernel/fold/conversation.js';
+import { notes } from '../../kernel/fold/notes.js';
+import { skipCalls } from '../../kernel/fold/outcomes.js';
+import { callsOf } from '../../kernel/fold/queries.js';
 import {
   type AcceptedCall,
   costsRound,

@@ -1,6 +1,6 @@
-import { AgentError } from '../../errors.js';
-import { isObject, type Json, type JsonObject } from '../../json.js';
-import { estimateTokens } from '../../prompts/shorten.js';
+import { AgentError } from '../../base/errors.js';
+import { isObject, type Json, type JsonObject } from '../../base/json.js';
+import { estimateTokens } from '../../kernel/turn/prompt/shorten.js';
 import type { Answer } from './script/contract.js';
 
 /**

@@ -1,7 +1,7 @@
-import { AgentError } from '../../errors.js';
-import { isObject, type Json, type JsonObject } from '../../json.js';
-import { questionTool } from '../../prompts/question-tool.js';
-import type { Step } from '../../state/call.js';
+import { AgentError } from '../../base/errors.js';
+import { isObject, type Json, type JsonObject } from '../../base/json.js';
+import type { Step } from '../../kernel/fold/call.js';
+import { questionTool } from '../../kernel/turn/prompt/question-tool.js';
 import { prepareArguments } from '../../tools/prepare-arguments.js';
 
 // The two built-ins that make calls, and how a script's arguments become a call's.

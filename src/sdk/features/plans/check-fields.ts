@@ -1,4 +1,4 @@
-import type { Json } from '../../json.js';
+import type { Json } from '../../base/json.js';
 import { partOf, typesOf } from '../../tools/schema-parts.js';
 import { shapeOfSchema } from '../../tools/shape.js';
 import { followResults, onlyType } from './result-shapes.js';

@@ -1,5 +1,5 @@
-import type { RunContext } from '../../run/runtime.js';
-import { callsOf } from '../../state/queries.js';
+import { callsOf } from '../../kernel/fold/queries.js';
+import type { RunContext } from '../../kernel/loop/runtime.js';
 import type { RegisteredTool } from '../../tools/registry.js';
 import { isAccepted, stepsOf } from './steps.js';
 

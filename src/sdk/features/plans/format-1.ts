@@ -1,9 +1,9 @@
-import type { Queue } from '../../state/call.js';
-import type { Run } from '../../state/conversation.js';
-import { type Moves, record } from '../../state/moves.js';
-import { notes } from '../../state/notes.js';
-import { worstOutcome } from '../../state/outcomes.js';
-import { isSettled, queueOf } from '../../state/schedule.js';
+import { type Moves, record } from '../../kernel/decide/moves.js';
+import { isSettled, queueOf } from '../../kernel/decide/schedule.js';
+import type { Queue } from '../../kernel/fold/call.js';
+import type { Run } from '../../kernel/fold/conversation.js';
+import { notes } from '../../kernel/fold/notes.js';
+import { worstOutcome } from '../../kernel/fold/outcomes.js';
 import { type AcceptedCall, type StepProgress, stepsOf } from './steps.js';
 
 /**

@@ -1,12 +1,12 @@
-import { AgentError } from '../../errors.js';
-import type { Json } from '../../json.js';
-import { LazyPart } from '../../lazy-part.js';
-import { resultByHandle } from '../../prompts/read-more.js';
-import type { RunContext } from '../../run/runtime.js';
-import type { Call } from '../../state/call.js';
-import { keptRuns } from '../../state/replaced-runs.js';
+import { AgentError } from '../../base/errors.js';
+import type { Json } from '../../base/json.js';
+import { LazyPart } from '../../base/lazy-part.js';
+import type { Call } from '../../kernel/fold/call.js';
+import { keptRuns } from '../../kernel/fold/replaced-runs.js';
+import type { RunContext } from '../../kernel/loop/runtime.js';
 import { lostResultMessage } from '../../tools/lost-results.js';
 import { tooLargeToKeep } from '../../tools/to-json.js';
+import { resultByHandle } from '../long-context/read-more-tool.js';
 
 const tableReader = new LazyPart('attached tables', () => import('./read-table.js'));
 

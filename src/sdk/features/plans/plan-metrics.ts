@@ -1,7 +1,7 @@
-import type { AgentEvents } from '../../agent.js';
-import type { Conversation } from '../../state/conversation.js';
-import { countPlanChecks } from '../../state/count-plan-checks.js';
-import { allCalls } from '../../state/queries.js';
+import type { AgentEvents } from '../../api/agent.js';
+import type { Conversation } from '../../kernel/fold/conversation.js';
+import { allCalls } from '../../kernel/fold/queries.js';
+import { countPlanChecks } from './count-plan-checks.js';
 
 type Metrics = Pick<AgentEvents['plan-check'], 'repairs' | 'totals'>;
 

@@ -1,9 +1,9 @@
-import type { Call, PlanCall, Queue } from '../../state/call.js';
-import type { Run } from '../../state/conversation.js';
-import { limitEnding } from '../../state/limit-ending.js';
-import { type Conduct, end, type Moves, record } from '../../state/moves.js';
-import { callsOf, openQuestions } from '../../state/queries.js';
-import { hasOpenCalls, isSettled, queueOf } from '../../state/schedule.js';
+import { limitEnding } from '../../kernel/decide/limit-ending.js';
+import { type Conduct, end, type Moves, record } from '../../kernel/decide/moves.js';
+import { hasOpenCalls, isSettled, queueOf } from '../../kernel/decide/schedule.js';
+import type { Call, PlanCall, Queue } from '../../kernel/fold/call.js';
+import type { Run } from '../../kernel/fold/conversation.js';
+import { callsOf, openQuestions } from '../../kernel/fold/queries.js';
 import { closingMoves } from './format-1.js';
 import { isAccepted, planOf } from './steps.js';
 

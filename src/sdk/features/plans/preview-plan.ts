@@ -1,7 +1,7 @@
 import { parse } from 'partial-json';
-import { isObject, type Json } from '../../json.js';
+import type { StreamingReply } from '../../api/session-state.js';
+import { isObject, type Json } from '../../base/json.js';
 import type { WireCall } from '../../model/assemble-calls.js';
-import type { StreamingReply } from '../../state/session-state.js';
 import type { RegisteredTool } from '../../tools/registry.js';
 import { askModel, askUser, builtInTitles } from './built-ins.js';
 import { previewSites } from './script/preview.js';

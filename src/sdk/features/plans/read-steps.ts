@@ -1,12 +1,12 @@
-import { faultOf, messageOf } from '../../errors.js';
-import { isObject, type Json, type JsonObject } from '../../json.js';
-import { noSuchTool } from '../../policy/check-arguments.js';
-import { error } from '../../policy/findings.js';
-import type { Finding } from '../../policy/rule.js';
-import type { ScriptStep } from '../../state/events.js';
-import { orderOf } from '../../state/schedule.js';
+import { faultOf, messageOf } from '../../base/errors.js';
+import { isObject, type Json, type JsonObject } from '../../base/json.js';
+import type { ScriptStep } from '../../format/events.js';
+import { orderOf } from '../../kernel/decide/schedule.js';
+import { noSuchTool } from '../../kernel/gate/check-arguments.js';
+import { error } from '../../kernel/gate/findings.js';
 import { compileJsonSchema } from '../../tools/json-schema.js';
 import { canRun, type RegisteredTool } from '../../tools/registry.js';
+import type { Finding } from '../rules/rule.js';
 import { askModel, builtInTitles, fieldsOf, namedArguments, positionalNames } from './built-ins.js';
 import type { Site } from './script/contract.js';
 

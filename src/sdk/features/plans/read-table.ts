@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
-import { AgentError } from '../../errors.js';
-import { isObject, type Json, parseExactJson } from '../../json.js';
+import { AgentError } from '../../base/errors.js';
+import { isObject, type Json, parseExactJson } from '../../base/json.js';
 import { type DecimalMark, figuresOf, marksOf, withoutTotals } from './table-figures.js';
 
 type Refuse = (cause: string) => never;

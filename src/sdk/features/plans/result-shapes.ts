@@ -1,4 +1,4 @@
-import { isObject, type Json } from '../../json.js';
+import { isObject, type Json } from '../../base/json.js';
 import { partOf, typesOf } from '../../tools/schema-parts.js';
 import type { Site } from './script/contract.js';
 import { definitionOf, type Scopes } from './script/scopes.js';

@@ -1,13 +1,13 @@
-import type { Fault } from '../../errors.js';
-import type { Json } from '../../json.js';
-import type { Call, Plan, PlanCall, Queue, Step } from '../../state/call.js';
-import type { Run, Thread } from '../../state/conversation.js';
-import { notes } from '../../state/notes.js';
-import { worstOutcome } from '../../state/outcomes.js';
-import { callsOf } from '../../state/queries.js';
-import { dueCalls, isSettled, type Status } from '../../state/schedule.js';
-import { addressIn } from '../../state/sub-agents.js';
+import type { Fault } from '../../base/errors.js';
+import type { Json } from '../../base/json.js';
+import { dueCalls, isSettled, type Status } from '../../kernel/decide/schedule.js';
+import type { Call, Plan, PlanCall, Queue, Step } from '../../kernel/fold/call.js';
+import type { Run, Thread } from '../../kernel/fold/conversation.js';
+import { notes } from '../../kernel/fold/notes.js';
+import { worstOutcome } from '../../kernel/fold/outcomes.js';
+import { callsOf } from '../../kernel/fold/queries.js';
 import { revisePlan } from '../../tools/registry.js';
+import { addressIn } from '../sub-agents/queries.js';
 
 // Steps schedule nothing. They are a view of a plan's calls, worked out here for whoever shows or reports them.
 

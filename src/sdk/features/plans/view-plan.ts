@@ -1,12 +1,12 @@
-import type { Call } from '../../state/call.js';
-import type { Run } from '../../state/conversation.js';
-import { notes } from '../../state/notes.js';
-import { ownCopy } from '../../state/own-copy.js';
-import { stepsOfWorkflow } from '../../state/queries.js';
-import { isSettled } from '../../state/schedule.js';
-import type { CallState, PlanState, StepState } from '../../state/session-state.js';
-import { callsInside } from '../../state/sub-agents.js';
-import { runningTime, workStatus } from '../../state/view-work.js';
+import type { CallState, PlanState, StepState } from '../../api/session-state.js';
+import { isSettled } from '../../kernel/decide/schedule.js';
+import type { Call } from '../../kernel/fold/call.js';
+import type { Run } from '../../kernel/fold/conversation.js';
+import { notes } from '../../kernel/fold/notes.js';
+import { stepsOfWorkflow } from '../../kernel/fold/queries.js';
+import { ownCopy } from '../../kernel/view/own-copy.js';
+import { runningTime, workStatus } from '../../kernel/view/view-work.js';
+import { callsInside } from '../sub-agents/queries.js';
 import { acceptedCalls, isLoop, type StepProgress, stepResult, stepsOf } from './steps.js';
 
 type ViewCall = (run: Run, call: Call) => CallState;

@@ -1,4 +1,4 @@
-import type { FileLimits } from '../../attachments/limits.js';
+import type { FileLimits } from '../../composer/attachments/limits.js';
 
 export const count = (number: number) => number.toLocaleString('en');
 

@@ -1,4 +1,4 @@
-import type { FileLimits } from '../../attachments/limits.js';
+import type { FileLimits } from '../../composer/attachments/limits.js';
 import { count } from './conversation.js';
 
 /** The history, earlier requests, sources and files. */

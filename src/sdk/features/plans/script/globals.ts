@@ -1,4 +1,4 @@
-import { parseExactJson } from '../../../json.js';
+import { parseExactJson } from '../../../base/json.js';
 import { keyItems, newMap, newSet } from './collections.js';
 import type { Data } from './contract.js';
 import { clone, fromData, fromResult, toData } from './data.js';

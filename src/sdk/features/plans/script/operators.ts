@@ -1,4 +1,4 @@
-import { losesDigits } from '../../../json.js';
+import { losesDigits } from '../../../base/json.js';
 import { dateText } from './dates.js';
 import {
   bounds,

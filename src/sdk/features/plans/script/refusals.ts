@@ -1,5 +1,5 @@
 import type { Identifier, MemberExpression, NewExpression, Program } from 'acorn';
-import { losesDigits } from '../../../json.js';
+import { losesDigits } from '../../../base/json.js';
 import type { Problem } from './contract.js';
 import { errorNames, globalNames, methodNames, staticsOf } from './global-names.js';
 import { toolHolders, uncalledFunctions } from './habits.js';

@@ -1,0 +1,304 @@
+import type { Fault } from '../base/errors.js';
+import type { Json } from '../base/json.js';
+import type { Source } from '../tools/context.js';
+import type { Attachment } from './attachments.js';
+
+/** Everything there is to show of a conversation. A run that did not change keeps its identity. */
+export interface SessionState {
+  id: string;
+  /** The name it was given, or the start of its first message. */
+  title: string;
+  /** One for each message of the visitor, oldest first. Those that `edit` or `regenerate` replaced are left out. */
+  runs: readonly RunState[];
+  /** The run that `resume` and `continue` act on. After an outside approval, it may not be the last. */
+  currentRunId?: string;
+  /** Every wait for a person. Answer with `session.respond`. */
+  pending: readonly Pending[];
+  /** The model's reply so far, while it streams. */
+  streaming?: StreamingReply;
+  /** Set while something is wrong with storage. */
+  notice?: Fault;
+}
+
+/** A reply that is still being written. It is never stored. */
+export interface StreamingReply {
+  runId: string;
+  text: string;
+  reasoning: string;
+  /** The plan or revision that the model is writing, as far as it has come. It has not been checked. */
+  plan?: { goal: string; steps: readonly { title: string }[] };
+}
+
+/** How a run ended. */
+export interface RunResult {
+  id: string;
+  status: 'completed' | 'limited' | 'stopped' | 'failed';
+  /** The answer; at a limit, a summary composed in code; otherwise what had streamed so far. */
+  text: string;
+  /** A stable code, for every status but `completed`. */
+  reason?: string;
+  /** The cause in words, for `failed`. */
+  error?: Fault;
+  usage: Usage;
+  /** With `factCheck`: the figures in `text` that could not be traced to a source. */
+  unverifiedFigures?: readonly Figure[];
+  /** Set once a run that wrote anything, or tried to, has ended or paused. */
+  receipt?: Receipt;
+}
+
+/** What a run did to the world. Code makes it from the journal, and a late outcome updates it. */
+export interface Receipt {
+  changed: readonly ReceiptItem[];
+  notChanged: readonly ReceiptItem[];
+  unknown: readonly ReceiptItem[];
+}
+
+/** One write. */
+export interface ReceiptItem {
+  /** The id of its call, or of its step if the script never got that far. */
+  id: string;
+  tool: string;
+  /** The owner's name for the tool. */
+  title: string;
+  /** The tool's `describe`, or else its title and arguments. */
+  summary: string;
+  /** `done-earlier`: another run made this write, so this one did not. */
+  outcome: 'done' | 'done-earlier' | 'failed' | 'denied' | 'not-run' | 'unknown';
+  error?: Fault;
+}
+
+/** A figure as it is written, and where: `text.slice(start, end)`. */
+export interface Figure {
+  text: string;
+  start: number;
+  end: number;
+}
+
+/** What a run has spent, its child runs included. */
+export interface Usage {
+  modelCalls: number;
+  toolCalls: number;
+  tokens: number;
+  /** The part of `tokens` that the provider read from its prompt cache, if there was any. */
+  cachedInputTokens?: number;
+  /** Working time, as `runTimeoutMs` counts it. */
+  durationMs: number;
+  /** Set where `prices` has the models that were used. */
+  cost?: { amount: number; currency: string };
+}
+
+/** One message and all that came of it. `waiting` is for a person. */
+export interface RunState extends Omit<RunResult, 'status'> {
+  status: RunResult['status'] | 'queued' | 'running' | 'waiting';
+  /** The visitor's message. */
+  input: string;
+  /** Set on a run made by `callTool`. It is not the visitor's, and its `input` is empty. */
+  externalCall?: { tool: string; title: string };
+  /** The files that came with it. */
+  attachments?: readonly Attachment[];
+  /** Set on a run made by `edit` or `regenerate`: the id of the run whose place it took. */
+  replaces?: string;
+  /** What the runs that it replaced changed, or may have. Replacing a run undoes nothing. */
+  earlierWrites?: readonly CallState[];
+  rating?: Rating;
+  /** What its tools cited, each once. */
+  sources?: readonly Source[];
+  createdAt: number;
+  /** When it last moved on, or ended. */
+  updatedAt: number;
+  /** What happened on the way to `text`, in order. */
+  parts: readonly RunPart[];
+  /** For a run that ended at a limit: the part of `text` that a model wrote. Code composed the rest, in English. */
+  modelText?: string;
+  /** Set while `text` is a draft that the critic or the fact check is looking at. */
+  checking?: boolean;
+  /** Set while a request to the model is under way. `session.resume()` gives up on it and asks again. */
+  awaitsModel?: boolean;
+  /** The names of the attached files that were too long for the model to read whole. */
+  shortenedFiles?: readonly string[];
+  /** Set while a model call waits to be tried again: at `at`, or when the network is back. */
+  retry?: { attempt: number; error: Fault; at?: number };
+}
+
+/** What the visitor thought of an answer. */
+export type Rating = 'up' | 'down';
+
+/** One thing that happened in a run. `text` is a remark on the way, not the answer. */
+export type RunPart =
+  /** `isCut`: it is an answer that ended at the output cap, and was continued. */
+  | { kind: 'text'; text: string; isCut?: boolean }
+  | { kind: 'reasoning'; text: string }
+  | { kind: 'call'; call: CallState }
+  | { kind: 'plan'; plan: PlanState }
+  | { kind: 'question'; question: string; answer?: string }
+  | { kind: 'critique'; passed: boolean; feedback: string };
+
+/** `waiting` is for a person. `skipped` did not run. `unknown` is a write that may have happened. */
+export type WorkStatus =
+  'pending' | 'waiting' | 'running' | 'succeeded' | 'failed' | 'denied' | 'skipped' | 'unknown';
+
+/** One tool call, a sub-agent, the child run of `askModel`, a workflow, or one of a workflow's steps. */
+export interface CallState {
+  id: string;
+  /** Absent for a child run, for `askUser`, and for a workflow's model and human steps. */
+  tool?: string;
+  title: string;
+  /** For a write: the tool's `describe`, or else its title and arguments. */
+  summary?: string;
+  /** For a child run, `{ instruction }`, with any `data`, `schema` and `tools`. */
+  args: Json;
+  status: WorkStatus;
+  /** How many times it has been started. */
+  attempts: number;
+  result?: Json;
+  error?: Fault;
+  /** Something to know about a success: its result was not JSON, or it had been done already. */
+  warning?: Fault;
+  /** What rules and checks had to say before it ran. */
+  cautions: readonly string[];
+  startedAt?: number;
+  durationMs?: number;
+  /** While it runs: what it last gave to `context.progress`. */
+  progress?: string;
+  /** Set once the call has started a sub-agent. `title` is the owner's name for it. */
+  subAgent?: { title: string; background: boolean };
+  /** What a sub-agent or another child run did, a workflow's steps so far, or what a tool asked the visitor. */
+  parts?: readonly RunPart[];
+}
+
+/** A plan that passed its checks, with its revisions. */
+export interface PlanState {
+  id: string;
+  goal: string;
+  /** The first script, and then each revision. */
+  scripts: readonly ScriptState[];
+  /** In running order. Steps that a revision replaced stay, marked `abandoned`. */
+  steps: readonly StepState[];
+  /** Steps that succeeded, out of `total`. Neither counts steps that were abandoned or not needed. */
+  done: number;
+  total: number;
+}
+
+/** One script of a plan, and what came of it. */
+export interface ScriptState {
+  /** Absent for a plan that was stored as JSON steps. */
+  source?: string;
+  status: WorkStatus;
+  /** What it returned. */
+  result?: Json;
+  error?: Fault;
+}
+
+/** A place in a script that calls a tool, `askModel` or `askUser`, with the calls made there. */
+export interface StepState {
+  /** `s1`, `s2` and so on, through all of a plan's scripts. */
+  id: string;
+  /** The comment above it, or else its tool's title. */
+  title: string;
+  /** Absent for `askModel` and `askUser`. */
+  tool?: string;
+  /** For `askModel`: its task, or an empty text if the script works that out. */
+  instruction?: string;
+  /** Those that the script gives as literals. Each call has all of its own. */
+  args?: Json;
+  /** Its line in the script, from 1. */
+  line?: number;
+  /** The index of its script in `scripts`. */
+  revision: number;
+  /** It is in a loop, so it may have any number of calls. */
+  forEach: boolean;
+  /** The script does not use its result, so a plan review can leave it out. */
+  removable: boolean;
+  abandoned: boolean;
+  /** What rules and checks had to say of it or its calls. */
+  cautions: readonly string[];
+  /** A branch that was not taken is `skipped`, with the error code `not_needed`. */
+  status: WorkStatus;
+  /** Empty until the script reaches it. */
+  calls: readonly CallState[];
+  /** Its call's result, or a list of them if it is in a loop. */
+  result?: Json;
+  error?: Fault;
+  startedAt?: number;
+  durationMs?: number;
+}
+
+interface PendingItem {
+  id: string;
+  runId: string;
+  /** The title of the sub-agent that it comes from. */
+  subAgent?: string;
+}
+
+interface PendingCall extends PendingItem {
+  callId: string;
+  /** For a batch, its first item's, as are `callId`, `title` and `args`. */
+  tool: string;
+  /** The owner's name for the tool, never the model's for the step. */
+  title: string;
+  /** Exactly what the tool gets, or got. */
+  args: Json;
+  /** The tool's `describe`, or else its title and arguments. For a batch, each title and its count. */
+  summary: string;
+}
+
+interface PendingApproval extends PendingCall {
+  /** Every call that the answer covers: one, or a script's whole batch. `origin` is set for a tool that is not the page's own. */
+  items: readonly {
+    callId: string;
+    tool: string;
+    title: string;
+    origin?: string;
+    args: Json;
+    summary: string;
+  }[];
+  /** Why it is asked, and any warnings. */
+  cautions: readonly string[];
+  /** The summaries of the other writes that a refusal also stops. */
+  alsoStops: readonly string[];
+  expiresAt?: number;
+}
+
+/** A wait for a person. Answer it by giving `session.respond` its `id` and one of its `choices`. */
+export type Pending =
+  | (PendingApproval & { kind: 'approval'; choices: readonly ('approve' | 'approve-always' | 'deny')[] })
+  /** Someone else decides. The visitor can only withdraw it, and can go on chatting meanwhile. */
+  | (PendingApproval & { kind: 'outside-approval'; choices: readonly 'withdraw'[] })
+  | (PendingCall & { kind: 'unknown-outcome'; choices: readonly ('happened' | 'run-again' | 'skip')[] })
+  /** `choices` are suggestions. Any text answers it, and so does the next message. `from` is the title of a tool that asks. */
+  | (PendingItem & { kind: 'question'; question: string; choices: readonly string[]; from?: string })
+  /** `approve` may come with `remove`, and `change` needs a `reason`. */
+  | (PendingItem & {
+      kind: 'plan-review';
+      plan: PlanState;
+      choices: readonly ('approve' | 'change' | 'deny')[];
+    })
+  | (PendingItem & {
+      kind: 'resume';
+      /** `orphaned`: its tab has gone, and this page lacks the tools that it needs next. */
+      reason: 'old' | 'imported' | 'orphaned';
+      choices: readonly ('resume' | 'discard')[];
+    });
+
+/** One of a pending item's `choices`, or any text for a question. */
+export type Answer =
+  | string
+  | {
+      choice: string;
+      /** The model reads it. */
+      reason?: string;
+      /** For a plan review: the ids of the `removable` steps to leave out. */
+      remove?: readonly string[];
+    };
+
+/** What came of `callTool`. */
+export interface CallOutcome {
+  runId: string;
+  /** `skipped`: it was not run. `unknown`: it is a write that may have happened, or did in part. */
+  status: 'succeeded' | 'failed' | 'denied' | 'skipped' | 'unknown';
+  result?: Json;
+  /** For every status but `succeeded`. */
+  error?: Fault;
+  /** `partly_done` names the writes of a workflow or a sub-agent that did not go on to succeed. */
+  warning?: Fault;
+}

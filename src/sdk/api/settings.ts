@@ -1,0 +1,160 @@
+import { AgentError } from '../base/errors.js';
+import {
+  anything,
+  callable,
+  checkFields,
+  type Expectation,
+  type Fields,
+  flag,
+  hasFunctions,
+  list,
+  oneOf,
+  positive,
+  text,
+} from '../base/expectations.js';
+import { checkRules } from '../features/rules/check-rules.js';
+import { modelFields } from '../features/sub-agents/check-sub-agent.js';
+import { type Dialects, httpModel } from '../model/http-model.js';
+import type { Model } from '../model/model.js';
+import { missingEndpoint } from '../model/post-to-endpoint.js';
+import { defaultLimits, type Limits } from './limits.js';
+import type { AgentOptions, AgentSettings, Recovery } from './options.js';
+
+/** An agent's settings, checked and with their defaults filled in. */
+export interface Settings extends AgentSettings {
+  limits: Limits;
+  recovery: Recovery;
+  historyTokens: number;
+  /** The model behind `endpoint`, for roles that name an alias. */
+  endpointModel: Model;
+}
+
+const defaultRecovery: Recovery = {
+  oldAfterMs: 600_000,
+  toolWaitMs: 5000,
+  takeoverMs: 3000,
+  restarts: 3,
+  modelRetries: 3,
+  backoffMs: 500,
+  stallMs: 60_000,
+  circuitFailures: 5,
+  circuitRestMs: 30_000,
+};
+
+const mustBePositive = /^(concurrency|takeoverMs|stallMs|circuitFailures)$/;
+
+const countFrom = (least: number): Expectation => [
+  (value) => (Number.isInteger(value) || value === Infinity) && Number(value) >= least,
+  `a whole number of at least ${least}`,
+];
+
+const countsLike = (defaults: object): Fields =>
+  Object.fromEntries(Object.keys(defaults).map((key) => [key, countFrom(mustBePositive.test(key) ? 1 : 0)]));
+
+const isAmount = (value: unknown): boolean => Number.isFinite(value) && Number(value) >= 0;
+
+function isPrices(value: unknown): boolean {
+  const { currency, models } = Object(value);
+  const isPrice = (price: unknown): boolean => {
+    const { input, output, cachedInput = 0, cacheWrite = 0 } = Object(price);
+    return [input, output, cachedInput, cacheWrite].every(isAmount);
+  };
+  return typeof currency === 'string' && !!models && Object.values(models).every(isPrice);
+}
+
+const settingFields: Record<keyof AgentSettings, Fields[string]> = {
+  endpoint: [(value) => !value || /string|function/.test(typeof value), 'a string or a function'],
+  headers: anything,
+  ...modelFields,
+  roles: {
+    planner: modelFields,
+    executor: modelFields,
+    critic: modelFields,
+    summariser: modelFields,
+    verifier: modelFields,
+  },
+  instructions: text,
+  context: anything,
+  identity: anything,
+  rules: list,
+  userRoles: list,
+  checks: [(value) => Array.isArray(value) && value.every(callable[0]), 'a list of functions'],
+  reviewPlans: flag,
+  questions: flag,
+  approvalTimeoutMs: positive,
+  approver: [
+    (value) => hasFunctions(value, 'send', 'check') && isAmount(Object(value).intervalMs ?? 0),
+    'an object with the functions send and check, and a number for any intervalMs',
+  ],
+  critic: flag,
+  factCheck: flag,
+  prices: [isPrices, 'a currency, and models with the input and output price of each'],
+  planning: oneOf('auto', 'always', 'never'),
+  historyTokens: countFrom(1),
+  timeZone: text,
+  limits: countsLike(defaultLimits),
+  recovery: countsLike(defaultRecovery),
+  navigate: callable,
+  navigateOrigins: [
+    (value) => Array.isArray(value) && value.every((origin) => /^https?:\/\/[^/?#*A-Z]+$/.test(origin)),
+    'a list of origins, such as "https://pay.example"',
+  ],
+  pageReady: callable,
+};
+
+const textOrNumber: Expectation = [
+  (value) => text[0](value) || Number.isFinite(value),
+  'a string or a number',
+];
+
+const fixedFields: Record<Exclude<keyof AgentOptions, keyof AgentSettings>, Expectation> = {
+  tools: list,
+  name: text,
+  tenant: textOrNumber,
+  user: textOrNumber,
+  journal: [
+    (value) => hasFunctions(value, 'read', 'append', 'list', 'delete'),
+    'an object with the functions read, append, list and delete',
+  ],
+  retentionDays: positive,
+};
+
+/** Checks `options`, with any `changes` from `configure`, and fills in the defaults. Throws on a bad option. */
+export function resolveSettings(
+  options: AgentOptions,
+  dialects: Dialects,
+  changes: AgentSettings = {},
+): Settings {
+  const fixed = Object.keys({ ...changes }).find((key) => Object.hasOwn(fixedFields, key));
+  refuse(fixed && `${fixed} is fixed when an agent is made; create another agent`);
+  const given = { ...options, ...changes };
+  const { endpoint, model, roles, rules = [], timeZone, historyTokens = 32_000 } = given;
+  refuse(checkFields(given, { ...settingFields, ...fixedFields }) ?? checkRules(rules));
+  if (!endpoint && typeof (roles?.planner?.model ?? model) !== 'object') {
+    throw new AgentError('missing_endpoint', missingEndpoint);
+  }
+  try {
+    new Intl.DateTimeFormat('en', { timeZone });
+  } catch {
+    refuse(`timeZone "${timeZone}" is unknown; use a name such as "Asia/Shanghai"`);
+  }
+  const recovery = withDefaults(defaultRecovery, given.recovery);
+  return {
+    ...given,
+    historyTokens,
+    limits: withDefaults(defaultLimits, given.limits),
+    recovery,
+    endpointModel: httpModel(given, recovery.stallMs, dialects),
+  };
+}
+
+function refuse(problem: string | undefined): void {
+  if (problem) throw new AgentError('invalid_option', `Invalid option: ${problem}.`);
+}
+
+function withDefaults<T extends object>(defaults: T, given: Partial<T> = {}): T {
+  return {
+    ...defaults,
+    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+  };
+}

@@ -1,0 +1,60 @@
+import { isObject, type Json } from '../../../base/json.js';
+import type { Call } from '../../../kernel/fold/call.js';
+import type { Run } from '../../../kernel/fold/conversation.js';
+import { notes } from '../../../kernel/fold/notes.js';
+import { stepsOfWorkflow } from '../../../kernel/fold/queries.js';
+import { type AcceptedCall, acceptedCalls } from '../../plans/steps.js';
+import { wordsOfVisitor } from '../../rules/session-history.js';
+
+const isFromModel = (call: Call): boolean =>
+  call.kind === 'sub-agent' || (call.kind === 'task' && !call.task?.output?.enum);
+
+const sourceOf = ({ accepted }: AcceptedCall): string => accepted.script?.source ?? '';
+
+/** What a model wrote is no source. A workflow's result is one only if no model step gave it free content. */
+export function sourcesIn(run: Run, runs: readonly Run[]): Json[] {
+  const isSource = (call: Call): boolean =>
+    call.kind === 'workflow'
+      ? !stepsOfWorkflow(run, call).some(isFromModel)
+      : (call.kind === 'tool' && call.warning?.code !== notes.alreadyDone.code) || call.kind === 'question';
+  // Only the tool's own refusal counts among errors: others may quote the model's arguments.
+  const said = ({ result = null, error }: Call): Json =>
+    error?.code === 'tool_error' ? error.message : result;
+  const calls = run.calls.all();
+  const plans = acceptedCalls(run);
+  // With `earlier`, a script can copy from any script or model before it.
+  const readsEarlier = plans.some((plan) => /\bearlier\s*\(/.test(sourceOf(plan)));
+  const authors = readsEarlier ? runs : [run];
+  const written = authors.flatMap((from) => [
+    ...from.calls.all().flatMap((call) => (isFromModel(call) ? JSON.stringify(call.result ?? null) : [])),
+    ...(readsEarlier ? acceptedCalls(from).map(sourceOf) : []),
+  ]);
+  const copied = numbersIn(written.join('\n'));
+  const computed = plans.map((plan) => {
+    const literals = numbersIn(sourceOf(plan));
+    return withoutNumbers(plan.result ?? null, (number) => literals.has(number) || copied.has(number));
+  });
+  return [...wordsOfVisitor(run), run.context ?? null, ...calls.filter(isSource).map(said), ...computed];
+}
+
+const numeral = /\d+(?:[,_]\d{3})*(?:\.\d+)?(?:e\d+)?/g;
+
+const numberOf = (text: string): number => Number(text.replace(/[,_]/g, ''));
+
+function numbersIn(words: string): Set<number> {
+  return new Set((words.match(numeral) ?? []).flatMap((text) => [text, ...text.split(',')]).map(numberOf));
+}
+
+/** What a script returned, less the numbers that it may only have copied from a model's words, its own included. */
+function withoutNumbers(result: Json, isCopied: (number: number) => boolean): Json {
+  const clean = (value: Json): Json => {
+    if (typeof value === 'number') return isCopied(Math.abs(value)) ? null : value;
+    if (typeof value === 'string')
+      return value.replace(numeral, (text) => (isCopied(numberOf(text)) ? ' ' : text));
+    if (Array.isArray(value)) return value.map(clean);
+    return isObject(value)
+      ? Object.fromEntries(Object.entries(value).map(([key, item]) => [clean(key), clean(item)]))
+      : value;
+  };
+  return clean(result);
+}

@@ -1,0 +1,67 @@
+import { messageOf } from '../../base/errors.js';
+import type { Call } from '../../kernel/fold/call.js';
+import { allCalls } from '../../kernel/fold/queries.js';
+import { askOwner } from '../../kernel/gate/check-call.js';
+import { checkCircuit } from '../../kernel/gate/check-circuit.js';
+import { error } from '../../kernel/gate/findings.js';
+import type { RunContext } from '../../kernel/loop/runtime.js';
+import type { RegisteredTool } from '../../tools/registry.js';
+import type { CheckRequest, Finding } from './rule.js';
+
+/** Whether a tool can take more calls now. They are counted only if it has a rate limit. */
+export async function checkReadiness(
+  context: RunContext,
+  tool: RegisteredTool,
+  countCalls: () => number,
+  step?: string,
+): Promise<Finding[]> {
+  const { name, definition } = tool;
+  const isOfTool = (call: Call): boolean => context.tools.wasCalled(tool, call);
+  const { state } = context.log;
+  const now = context.log.now();
+  const resting = checkCircuit(context, tool, step);
+  if (resting.length) return resting;
+  const { rateLimit } = definition;
+  if (rateLimit) {
+    const recent = allCalls(state).filter(
+      (call) => isOfTool(call) && Math.abs(now - (call.startedAt ?? -Infinity)) < rateLimit.perMs,
+    );
+    const calls = countCalls();
+    const left = Math.max(0, rateLimit.calls - recent.length);
+    const limit = `${name} allows ${rateLimit.calls} calls in ${rateLimit.perMs / 1000} s`;
+    if (calls > left)
+      return [error('rate_limited', `${limit}. That leaves ${left} now, and this needs ${calls}.`, step)];
+  }
+
+  try {
+    if (!definition.health || (await askOwner(context, () => definition.health?.())) !== false) return [];
+    return [error('tool_unhealthy', `${name} is not working at the moment.`, step)];
+  } catch (cause) {
+    return [error('tool_unhealthy', `${name} failed its health check: ${messageOf(cause)}`, step)];
+  }
+}
+
+/** Asks the owner's checks together. Anything but a list of findings, or nothing, blocks. */
+export async function runOwnChecks(
+  context: RunContext,
+  request: Omit<CheckRequest, 'signal'>,
+): Promise<Finding[]> {
+  const found = (context.settings().checks ?? []).map(async (check): Promise<Finding[]> => {
+    const waiting = new AbortController();
+    try {
+      const given =
+        (await askOwner(context, () => check({ ...structuredClone(request), signal: waiting.signal }))) ?? [];
+      if (!Array.isArray(given) || !given.every((finding) => typeof finding?.message === 'string')) {
+        throw new Error('it must give a list of findings, each with a message.');
+      }
+      return given.map(({ code, severity, message, step }) => ({
+        ...error(String(code || 'owner_check'), message.slice(0, 2000), step && String(step)),
+        ...(severity === 'warning' && { severity }),
+      }));
+    } catch (cause) {
+      waiting.abort();
+      return [error('check_failed', `One of this site's checks failed: ${messageOf(cause)}`)];
+    }
+  });
+  return (await Promise.all(found)).flat();
+}

@@ -1,0 +1,44 @@
+import { AgentError } from '../../base/errors.js';
+import { checkTool } from '../../tools/check-tool.js';
+import type { Tool } from '../../tools/definition.js';
+import { type SubAgent, subAgentFields, taskSchema } from './check-sub-agent.js';
+
+const toolFields = [
+  'name',
+  'title',
+  'description',
+  'outputSchema',
+  'needsApproval',
+  'describe',
+  'rememberApproval',
+  'tags',
+  'allowedRoles',
+  'runsBefore',
+  'followedBy',
+  'rateLimit',
+  'health',
+  'parallel',
+  'repeatable',
+  'timeoutMs',
+] as const;
+
+/** It can be plain JSON. `timeoutMs` bounds working time, and has no default but the run's own limit. */
+export type SubAgentDefinition = SubAgent & Pick<Tool<{ task: string }>, (typeof toolFields)[number]>;
+
+/** Makes a tool that hands its `task` to a child run with its own context and tools. Throws on a bad definition. */
+export function defineSubAgent(definition: SubAgentDefinition): Tool<{ task: string }> {
+  const subAgent = {} as SubAgent;
+  const tool = { inputSchema: taskSchema, subAgent } as unknown as Tool;
+  const known = [...toolFields, ...Object.keys(subAgentFields)];
+  if (typeof definition !== 'object' || !definition || Array.isArray(definition))
+    throw new AgentError('invalid_tool', 'defineSubAgent takes one object. Parse JSON text first.');
+  for (const [key, value] of Object.entries(definition)) {
+    if (!known.includes(key)) {
+      const problem = `a sub-agent has no field ${JSON.stringify(key)} (fields: ${known.join(', ')})`;
+      throw new AgentError('invalid_tool', `Tool ${JSON.stringify(definition.name)}: ${problem}.`);
+    }
+    Reflect.set(key in subAgentFields ? subAgent : tool, key, Array.isArray(value) ? [...value] : value);
+  }
+  checkTool(tool);
+  return tool;
+}

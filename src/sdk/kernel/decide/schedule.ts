@@ -1,0 +1,57 @@
+import type { RegisteredTool } from '../../tools/registry.js';
+import type { Call, Queue } from '../fold/call.js';
+import type { Run } from '../fold/conversation.js';
+
+export type Outcome = 'succeeded' | 'failed' | 'denied' | 'skipped' | 'unknown';
+export type Status = 'pending' | 'running' | Outcome;
+
+export function isSettled({ status }: { status: Status }): boolean {
+  return status !== 'pending' && status !== 'running';
+}
+
+export function orderOf({ effect, definition }: RegisteredTool): Pick<Call, 'writes' | 'exclusive'> {
+  const writes = effect !== 'read';
+  return { writes, exclusive: writes && !definition.parallel };
+}
+
+export const queueOf = (calls: readonly string[]): Queue => ({ calls, from: 0 });
+
+/** A call that has gone to the background neither holds up nor blocks the rest of its reply. */
+const isAside = (call: Call): boolean => call.kind === 'sub-agent' && !!call.background;
+const blocksWrites = (call: Call): boolean =>
+  isSettled(call) && call.status !== 'succeeded' && !isAside(call);
+
+/** Moves a queue past the settled calls at its front, so that they are never looked at again. */
+export function advance({ calls }: Run, queue: Queue): Queue {
+  let { from, failed } = queue;
+  for (let call = calls.get(queue.calls[from]); call && (isSettled(call) || isAside(call)); ) {
+    if (blocksWrites(call)) failed ??= call.id;
+    call = calls.get(queue.calls[++from]);
+  }
+  return { calls: queue.calls, from, failed };
+}
+
+/**
+ * The one ordering rule. Gives, in order, the open calls whose turn has come. Reads and `parallel` writes run
+ * together, and any other call runs alone. A write after anything but success can never start, and comes with the cause.
+ */
+export function* dueCalls({ calls }: Run, queue: Queue): Iterable<{ call: Call; blockedBy?: Call }> {
+  let failed = calls.get(queue.failed);
+  let isFirst = true;
+  for (let at = queue.from; at < queue.calls.length; at++) {
+    const call = calls.get(queue.calls[at]);
+    if (call && blocksWrites(call)) failed ??= call;
+    if (!call || isSettled(call) || isAside(call)) continue;
+    if (failed && call.writes && !call.attempt) {
+      yield { call, blockedBy: failed };
+      continue;
+    }
+    if (isFirst || !call.exclusive) yield { call };
+    if (call.exclusive) return;
+    isFirst = false;
+  }
+}
+
+export function hasOpenCalls(run: Run, queue: Queue): boolean {
+  return advance(run, queue).from < queue.calls.length;
+}

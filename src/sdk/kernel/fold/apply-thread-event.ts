@@ -1,0 +1,131 @@
+import { addressIn } from '../../features/sub-agents/queries.js';
+import type { NewCall, RunEvent } from '../../format/events.js';
+import { queueOf } from '../decide/schedule.js';
+import type { Call } from './call.js';
+import type { Run, Thread } from './conversation.js';
+import { addSpending } from './usage.js';
+
+export function newThread(id: string, parent?: Thread): Thread {
+  const lineage = [...(parent?.lineage ?? []), id];
+  const place = { depth: lineage.length - 1, lineage, agent: parent?.agent };
+  const calls = { queue: queueOf([]), background: [] };
+  return { id, ...place, ...calls, workedMs: 0, turns: [], failures: 0, mended: [], rounds: 0, repairs: 0 };
+}
+
+/** Gives the ids of the calls that it added. An id that is taken, which only a foreign record can hold, is left out. */
+export function addCalls(
+  run: Run,
+  calls: NewCall[],
+  { thread: threadId, reply, parent, plan }: Pick<Call, 'thread' | 'reply' | 'parent' | 'plan'>,
+): string[] {
+  const thread = run.threads.get(threadId);
+  return calls.flatMap((call) => {
+    if (run.calls.get(call.id)) return [];
+    if (!call.error) run.tally.set(call.tool, (run.tally.get(call.tool) ?? 0) + 1);
+    run.calls.add({
+      address: addressIn(thread, call.tool),
+      madeIn: thread?.agent?.call,
+      runNumber: run.number,
+      thread: threadId,
+      reply,
+      parent,
+      plan,
+      asked: call.args,
+      status: call.error ? 'failed' : 'pending',
+      key: call.id,
+      approvals: [],
+      attempt: 0,
+      restarts: 0,
+      retries: 0,
+      // V8 turns an object that gains many fields into a large, slow table, and is slow to add any to a spread
+      // copy. So the fields that every call comes to have are here from the start, and the spread is last.
+      effect: undefined,
+      origin: undefined,
+      question: undefined,
+      cautions: undefined,
+      cleared: undefined,
+      doubt: undefined,
+      retry: undefined,
+      words: undefined,
+      shownAs: undefined,
+      endedIn: undefined,
+      result: undefined,
+      warning: undefined,
+      startedAt: undefined,
+      endedAt: undefined,
+      ...call,
+    } as Call);
+    return call.id;
+  });
+}
+
+/** A direct call stands where the model's first reply would. */
+export function addExternalCall(run: Run): void {
+  const thread = run.threads.get(run.id) as Thread;
+  if (!run.externalCall || thread.turns.length) return;
+  const calls = addCalls(run, [run.externalCall], { thread: run.id, reply: `${run.id}:0` });
+  Object.assign(thread, { turns: [{ text: '', calls }], queue: queueOf(calls) });
+}
+
+/** Applies the events of an exchange with the model. */
+export function applyThreadEvent(run: Run, event: RunEvent): void {
+  const thread = 'thread' in event && run.threads.get(event.thread);
+  if (!thread) return;
+  const isOwn = thread.id === run.id;
+  switch (event.type) {
+    case 'model-started':
+      thread.asking = event.tokens;
+      thread.note = event.note;
+      thread.failure = undefined;
+      run.page = event.page;
+      run.shortenedFiles = event.shortenedFiles ?? run.shortenedFiles;
+      run.usage.modelCalls++;
+      run.usage.tokens += event.tokens;
+      if (isOwn) run.text = '';
+      break;
+    case 'model-replied': {
+      const reply = `${thread.id}:${thread.turns.length}`;
+      const calls = addCalls(run, event.calls, { thread: thread.id, reply });
+      run.usage.tokens += event.tokens - (thread.asking ?? 0);
+      const { text, reasoning, alias, wire, finish = '' } = event;
+      const isCut = /length|max_tokens/i.test(finish);
+      thread.turns = [...thread.turns, { text, reasoning, alias, wire, calls, isCut, note: thread.note }];
+      thread.note = undefined;
+      thread.queue = queueOf(calls);
+      thread.asking = undefined;
+      thread.failures = 0;
+      thread.mended = [];
+      thread.mustPlanAfresh = false;
+      addSpending(run.usage, event);
+      if (isOwn && !calls.length) run.text = event.text;
+      if (event.calls.some(({ kind, error }) => kind === 'plan' && error)) thread.repairs++;
+      break;
+    }
+    case 'model-failed':
+      if (event.tokens) run.usage.tokens += event.tokens - (thread.asking ?? 0);
+      addSpending(run.usage, event);
+      if (event.historyTokens || ['malformed_tool_call', 'repetitive_reply'].includes(event.error.code)) {
+        thread.mended = [...thread.mended, event.error.code];
+      }
+      thread.historyTokens = event.historyTokens ?? thread.historyTokens;
+      thread.asking = undefined;
+      thread.failure = { error: event.error, retry: event.retry, at: event.at };
+      if (event.retry !== 'online') thread.failures++;
+      if (isOwn) run.text = event.text ?? '';
+      break;
+    case 'plan-discarded':
+      Object.assign(thread, { rounds: thread.rounds + 1, repairs: 0, mustPlanAfresh: true });
+      break;
+    case 'reply-rejected':
+      sendBack(thread, event.problem);
+      if (isOwn) run.text = '';
+      else thread.repairs++;
+  }
+}
+
+/** Gives the model something to answer after its last reply. */
+export function sendBack(thread: Thread, problem: string, reported?: string[]): void {
+  thread.turns = thread.turns.map((turn, index, { length }) =>
+    index === length - 1 ? { ...turn, problem, reported: reported ?? turn.reported } : turn,
+  );
+}

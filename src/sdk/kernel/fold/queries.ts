@@ -1,0 +1,125 @@
+import { isObject } from '../../base/json.js';
+import { callsInside, workingThreads } from '../../features/sub-agents/queries.js';
+import type { Task } from '../../format/events.js';
+import type { Call, TaskCall, ToolCall } from './call.js';
+import type { Conversation, Question, Run, Thread } from './conversation.js';
+
+export function isUnfinished({ status }: Run): boolean {
+  return status === 'queued' || status === 'running' || status === 'parked';
+}
+
+/** A failed run keeps its open work, for Retry. */
+export function hasOpenWork(run: Run | undefined): boolean {
+  return run !== undefined && (isUnfinished(run) || run.status === 'failed');
+}
+
+/** The one run whose turn it is. */
+export function activeRun({ unfinished }: Pick<Conversation, 'unfinished'>): Run | undefined {
+  return (
+    unfinished.find(({ status }) => status === 'running') ??
+    unfinished.find(isReadyToGoOn) ??
+    unfinished.find(({ status }) => status === 'queued')
+  );
+}
+
+/** It stepped aside for a person, who has answered. */
+export function isReadyToGoOn(run: Run): boolean {
+  return run.status === 'queued' && run.calls.size > 0 && !isWaitingForVisitor(run);
+}
+
+/** How many runs at the start are the same in two versions of a conversation. What is known of those still holds. */
+export function countShared(before: Run[], after: Run[]): number {
+  let count = 0;
+  while (count < before.length && before[count] === after[count]) count++;
+  return count;
+}
+
+/** The calls of these runs that pass a test. It is a plain loop, since checks put it to a whole session. */
+export function findCalls(runs: Run[], test: (call: Call) => unknown): Call[] {
+  const found: Call[] = [];
+  for (const { calls } of runs)
+    if (calls.size) for (const call of calls.all()) if (test(call)) found.push(call);
+  return found;
+}
+
+export function findRun({ runs }: Conversation, id: string): Run | undefined {
+  return runs.findLast((run) => run.id === id);
+}
+
+export function isDrivenBy(run: Run | undefined, tab: string): run is Run {
+  return run !== undefined && isUnfinished(run) && run.driver === tab && !run.pause;
+}
+
+/** Oldest first, so that one which comes while the visitor types does not take their answer. */
+export function openQuestions(run: Run): Question[] {
+  return run.asked.filter((question) =>
+    (question.items ?? [question]).some(({ call }) => run.calls.get(call)?.question === question),
+  );
+}
+
+export function callsAskedAbout(run: Run, question: Question): Call[] {
+  const calls = (question.items ?? [question]).map(({ call }) => call);
+  return callsOf(run, { calls }).filter((call) => call.question === question);
+}
+
+export function isWaitingForVisitor(run: Run): boolean {
+  return !!run.pause || openQuestions(run).some(({ kind }) => kind !== 'outside-approval');
+}
+
+export function stepsOfWorkflow(run: Run, call: Call): Call[] {
+  return call.kind === 'workflow' ? callsOf(run, { calls: call.steps }) : [];
+}
+
+/** The calls of the critic, the verifier and the summariser, from a position among the run's calls. */
+export function sideTasks(run: Run, from = 0): TaskCall[] {
+  const calls = run.sideTasks.filter((id) => run.calls.positionOf(id) >= from);
+  return callsOf(run, { calls }).filter((call) => call.kind === 'task');
+}
+
+/** The fixed prompt of a side task, or of a workflow's model step. */
+export function fixedTaskOf(call: Call | undefined): Task | undefined {
+  return call?.kind === 'task' ? call.task : undefined;
+}
+
+export function critiqueOf(call: Call | undefined): { passed: boolean; feedback: string } | undefined {
+  if (fixedTaskOf(call)?.role !== 'critic' || !isObject(call?.result)) return undefined;
+  return { passed: call.result.verdict === 'pass', feedback: String(call.result.feedback).slice(0, 2000) };
+}
+
+export function doubtOf(call: Call | undefined): ToolCall['doubt'] {
+  return call?.kind === 'tool' ? call.doubt : undefined;
+}
+
+/** The writes that happened, or may have: the call itself, or those inside a workflow or a child run. */
+export function changesBy(run: Run, call: Call): Call[] {
+  const changed = ({ kind, writes, status }: Call): boolean =>
+    kind === 'tool' && writes && (status === 'succeeded' || status === 'unknown');
+  return [call, ...stepsOfWorkflow(run, call)]
+    .flatMap((part) => [part, ...callsInside(run, part.id)])
+    .filter(changed);
+}
+
+/** The threads whose model has yet to answer. */
+export function askingThreads({ threads }: Run): Thread[] {
+  return [...threads.values()].filter(({ asking }) => asking !== undefined);
+}
+
+/** Whether a model or a tool is at work. Only such time counts against the run. */
+export function isBusy(run: Run): boolean {
+  return workingThreads(run).length > 0;
+}
+
+export function callsOf(run: Run, { calls }: { calls: readonly string[] }): Call[] {
+  return calls.map((id) => run.calls.get(id)).filter((call) => call !== undefined);
+}
+
+/** Ids are counted, not drawn, so that pure code can make them. The run's own id makes them unique. */
+export function nextCallId(run: Run, offset: number): string {
+  return `${run.id}-${run.calls.size + offset + 1}`;
+}
+
+export const runIdOf = (callId: string): string => callId.slice(0, callId.lastIndexOf('-'));
+
+export function allCalls({ runs }: Conversation): Call[] {
+  return findCalls(runs, () => true);
+}

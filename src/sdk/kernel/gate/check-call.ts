@@ -1,0 +1,112 @@
+import { type Fault, messageOf } from '../../base/errors.js';
+import type { Json, JsonObject } from '../../base/json.js';
+import { gaveUp, within } from '../../base/waiting.js';
+import { planOf } from '../../features/plans/steps.js';
+import { holdsDataNote } from '../../tools/binary-data.js';
+import { describeIssues } from '../../tools/json-schema.js';
+import { digitsForNumbers, findRounded } from '../../tools/long-integers.js';
+import { prepareArguments } from '../../tools/prepare-arguments.js';
+import { isOfOrigin, type RegisteredTool } from '../../tools/registry.js';
+import { valueAt } from '../../tools/schema-parts.js';
+import type { Call, Plan, ToolCall, WorkflowCall } from '../fold/call.js';
+import type { RunContext } from '../loop/runtime.js';
+import { checkArgumentNames } from './check-arguments.js';
+
+/** A call whose arguments have been validated. */
+export interface CheckedCall<Kind = ToolCall> {
+  call: Kind;
+  tool: RegisteredTool;
+  /** What is shown, approved, matched and stored. */
+  args: Json;
+  /** What the tool is given: `args` after the schema's own transforms. */
+  input: unknown;
+  /** Whether another call was of this tool, whichever agent made it. */
+  isSameTool(other: Call): boolean;
+}
+
+export async function checkCall<Kind extends ToolCall | WorkflowCall>(
+  context: RunContext,
+  call: Kind,
+  tool: RegisteredTool,
+): Promise<CheckedCall<Kind> | Fault> {
+  if (!isOfOrigin(tool, call))
+    return { code: 'tool_changed', message: `The name ${call.tool} has passed to a tool of another origin.` };
+  if (tool.effect !== 'read' && !call.writes) {
+    return {
+      code: 'tool_changed',
+      message: `${call.tool} was planned as a read, but is registered with effect "${tool.effect}".`,
+    };
+  }
+  const code = 'invalid_arguments';
+  try {
+    let problem: string | undefined;
+    const args = prepareArguments(call.args, tool.input.json, 'all', (path, left) => {
+      problem ??= whyBlankMatters(context, call, path, left);
+    });
+    problem ??= findInexact(call, tool, args);
+    if (holdsDataNote(args))
+      problem ??= 'one holds the note that stands for binary data. Pass the data itself, in a plan.';
+    if (problem) return { code, message: `Invalid arguments for ${call.tool}: ${problem}` };
+    // The tool gets a copy, so that nothing it does to its arguments can reach the record.
+    const { value, issues } = await askOwner(context, () => tool.input.check(structuredClone(args)));
+    const [unknown] = checkArgumentNames({ tool, args }, value);
+    if (issues.length) {
+      const message = `Invalid arguments for ${call.tool}: ${describeIssues(issues)}.`;
+      return { code, message: unknown ? `${message} ${unknown.message}` : message };
+    }
+    if (unknown) return { code: unknown.code, message: `Not run: ${unknown.message}` };
+    const isSameTool = (other: Call): boolean => context.tools.wasCalled(tool, other);
+    return { call, tool, args, input: value, isSameTool };
+  } catch (error) {
+    return { code, message: `The arguments for ${call.tool} could not be checked: ${messageOf(error)}` };
+  }
+}
+
+/**
+ * An optional argument that is null or empty counts as absent, unless that could widen a write: a filter with nothing
+ * left in it matches everything, and a refund with no amount is one in full. A blank that the model did not write
+ * itself is a value that was not found.
+ */
+function whyBlankMatters(
+  context: RunContext,
+  call: Call,
+  path: string[],
+  left: JsonObject,
+): string | undefined {
+  const plan = planOf(context.run(), call);
+  const name = path.join('.');
+  if (call.writes && !Object.keys(left).length)
+    return `${name} cannot be null or empty, and nothing else is given beside it. Give a value, or leave it out if that is what the user wants.`;
+  const isComputed = plan
+    ? plan.steps.some(({ writes }) => writes) && !isLiteral(plan, call, path)
+    : call.parent;
+  return isComputed
+    ? `${name} came out as null or empty. Give it a value, or leave it out (undefined).`
+    : undefined;
+}
+
+/** A step keeps the arguments that are literals throughout. Inside any other, the script must use the key only so. */
+function isLiteral({ steps, script }: Plan, { step }: Call, path: string[]): boolean {
+  if (valueAt(steps.find(({ id }) => id === step)?.args, path) !== undefined) return true;
+  const [, ...uses] = script?.source.split(RegExp(`\\b${path.at(-1)?.replace(/\W/g, '.')}\\b`)) ?? [];
+  return uses.length > 0 && uses.every((after) => /^['"]?\s*:\s*(null|''|"")\s*[,}]/.test(after));
+}
+
+/** A model's own integers are read exactly, and a workflow's are the owner's. A script's or a caller's may have been rounded. */
+function findInexact(call: Call, tool: RegisteredTool, args: Json): string | undefined {
+  const [tooLong] = digitsForNumbers(args, tool.input.json);
+  if (tooLong)
+    return `${tooLong.join('.')} has more digits than a number can hold, and the tool takes no text there. Do not round it.`;
+  const rounded = call.wire || call.parent ? undefined : findRounded(call.asked);
+  return rounded && `${rounded.join('.')} is too large a number to be exact. Give its digits as text.`;
+}
+
+/** Runs one of the owner's functions, which must not be able to hang the run. */
+export async function askOwner<T>(
+  { settings, signal }: Pick<RunContext, 'settings' | 'signal'>,
+  work: () => T | Promise<T>,
+): Promise<T> {
+  const value = await within(work(), { timeoutMs: settings().limits.toolTimeoutMs, signal });
+  if (value === gaveUp) throw new Error('it did not answer in time.');
+  return value;
+}

@@ -1,0 +1,68 @@
+import type { RunDraft } from '../../format/events.js';
+import { isSettled } from '../decide/schedule.js';
+import type { Call } from '../fold/call.js';
+import { askPatiently } from '../loop/retry.js';
+import type { RunContext } from '../loop/runtime.js';
+import { plainSummary } from '../view/receipt.js';
+import { askOwner, type CheckedCall, checkCall } from './check-call.js';
+
+/** What the tool's `describe` says of a call now. If it said something on the card, a passing fault is waited out. */
+export async function describeCall(
+  context: RunContext,
+  { call, tool, input }: CheckedCall,
+): Promise<string | undefined> {
+  if (call.summary || !tool.definition.describe) return call.summary;
+  const hasSpoken = call.approvals.length > 0 && call.shownAs !== plainSummary(tool.title, call);
+  const words = await (hasSpoken ? askPatiently : askOwner)(context, () =>
+    tool.definition.describe?.(input),
+  ).catch(() => '');
+  return words ? String(words) : undefined;
+}
+
+/** `describe` may ask a server, so a long batch is described a few calls at a time. */
+export async function describeAll<Item, Described>(
+  { settings }: RunContext,
+  items: readonly Item[],
+  describeOne: (item: Item) => Promise<Described>,
+): Promise<Described[]> {
+  const { concurrency } = settings().limits;
+  const described: Described[] = [];
+  while (described.length < items.length)
+    described.push(
+      ...(await Promise.all(items.slice(described.length, described.length + concurrency).map(describeOne))),
+    );
+  return described;
+}
+
+/** Adds to an event the words for the writes that it leaves without any. */
+export async function withWords(
+  context: RunContext,
+  event: RunDraft,
+  calls: readonly Call[],
+): Promise<RunDraft[]> {
+  const named =
+    event.type === 'question-asked' ? (event.items ?? [event]) : event.type === 'call-started' ? [event] : [];
+  const known = new Set(named.map(({ call }) => call));
+  return [
+    ...(await wordsFor(
+      context,
+      calls.filter(({ id }) => !known.has(id)),
+    )),
+    event,
+  ];
+}
+
+/** Records the owner's words for the open writes among these calls. They may never run, and the receipt has to name them. */
+export async function wordsFor(context: RunContext, calls: readonly Call[]): Promise<RunDraft[]> {
+  const wanted = calls.flatMap((call) => {
+    const tool = call.writes && !call.words && !isSettled(call) && context.tools.get(call.address);
+    return call.kind === 'tool' && tool ? { call, tool } : [];
+  });
+  if (!wanted.length || !(await context.confirmUser(context.signal))) return [];
+  const items = await describeAll(context, wanted, async ({ call, tool }) => {
+    const checked = tool.definition.describe && (await checkCall(context, call, tool));
+    const summary = checked && !('code' in checked) ? await describeCall(context, checked) : undefined;
+    return { call: call.id, title: tool.title, summary };
+  });
+  return [{ type: 'calls-described', items }];
+}

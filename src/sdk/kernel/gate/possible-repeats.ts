@@ -1,0 +1,122 @@
+import { isSameJson } from '../../base/json.js';
+import { planOf } from '../../features/plans/steps.js';
+import type { Call } from '../fold/call.js';
+import type { Conversation, Run } from '../fold/conversation.js';
+import { callsOf, changesBy } from '../fold/queries.js';
+import { isChange } from '../fold/replaced-runs.js';
+import { cautions } from './cautions.js';
+import type { Checked } from './earlier-calls.js';
+
+// Where the journal cannot tell whether a write repeats an earlier one, so that the visitor has to.
+
+/**
+ * Whether a change since `success` may have undone it, as "off" undoes "on". Its result then cannot answer `call`.
+ * A change does not count if the two calls have it on the same side, since they are then one sequence made twice.
+ */
+export function mayBeUndone(run: Run, success: Call, call: Call): boolean {
+  if (!run.calls.get(success.id)) return false;
+  const isRetried = !!call.plan && !!success.plan && run.calls.get(success.plan)?.status !== 'succeeded';
+  const place = ({ id }: Call): number => run.calls.positionOf(id);
+  const isInSequence = (other: Call): boolean =>
+    (other.reply === success.reply && place(other) < place(success)) ||
+    (other.reply === call.reply && place(other) > place(call));
+  for (let ended = run.ended; ended; ended = ended.before) {
+    const change = run.calls.get(ended.call) as Call;
+    if (change.key === success.key || (isRetried && change.plan === success.plan)) return false;
+    if (Number(change.endedIn) < Number(success.endedIn)) return false;
+    if (!isChange(change) || (success.parent && change.parent === success.parent)) continue;
+    const again = (): Call[] => run.calls.everGiven(change.asked).filter(({ tool }) => tool === change.tool);
+    if (isAboutSameThing(change, success) && !again().some(isInSequence)) return true;
+  }
+  return false;
+}
+
+/** The same tool, or another whose values all come from the first call, or take in all of its values. */
+function isAboutSameThing(change: Call, first: Call): boolean {
+  if (change.tool === first.tool) return !isSameJson(change.args, first.args);
+  const areAllIn = ({ args }: Call, data: unknown): boolean => {
+    const text = JSON.stringify(data);
+    return Object.values(Object(args)).every((value) => text.includes(JSON.stringify(value)));
+  };
+  return areAllIn(change, [first.args, first.result]) || areAllIn(first, change.args);
+}
+
+/** A run's changes by tool, each tool with its last. An ended run has one version for good. */
+const changesByTool = new WeakMap<Run, Map<string, Call>>();
+
+function lastChange(run: Run, tool: string): Call | undefined {
+  const known =
+    changesByTool.get(run) ??
+    new Map(
+      run.calls
+        .all()
+        .filter(isChange)
+        .map((call) => [call.tool, call]),
+    );
+  changesByTool.set(run, known);
+  return known.get(tool);
+}
+
+/** Whether the last change with a call's tool is still unknown. The call may be that one again, in other words. */
+export function followsUnknown({ runs }: Conversation, run: Run, { tool, reply }: Call): boolean {
+  for (let ended = run.ended; ended; ended = ended.before) {
+    const last = run.calls.get(ended.call) as Call;
+    if (last.tool === tool && isChange(last)) return last.status === 'unknown' && last.reply !== reply;
+  }
+  const writer = runs.findLast((other) => other.id !== run.id && lastChange(other, tool));
+  return !!writer && lastChange(writer, tool)?.status === 'unknown';
+}
+
+/**
+ * The caution for a call that could repeat a write which has left the conversation with its message. That holds for
+ * every later message. But an `idempotent` tool, once it has been used again, asks only about the `same` call.
+ */
+export function mayRepeatReplaced(
+  { runs }: Conversation,
+  run: Run,
+  { call, tool }: Checked,
+  same: readonly Call[],
+): string | undefined {
+  const writer = runs.findLast((other) => other.isReplaced && lastChange(other, call.tool));
+  if (!writer) return undefined;
+  const lastSame = same.findLast(isChange);
+  if (lastSame && runs[lastSame.runNumber - 1]?.isReplaced) return cautions.repeat;
+  const usedSince = (other: Run): boolean => other !== run && !!lastChange(other, call.tool);
+  return tool.effect === 'idempotent' && runs.slice(writer.number).some(usedSince)
+    ? undefined
+    : cautions.replaced;
+}
+
+/** A settled script's calls stay as they are, but for a late outcome, which leaves a change a change. */
+const toolsThatWrote = new WeakMap<Call, Set<string>>();
+
+function toolsWrittenBy(run: Run, script: Call): Set<string> {
+  const known = toolsThatWrote.get(script);
+  if (known) return known;
+  const tools = new Set<string>();
+  for (const call of script.kind === 'plan' && script.accepted ? callsOf(run, script.accepted) : []) {
+    for (const change of changesBy(run, call)) tools.add(change.tool).add(call.tool);
+  }
+  // That of `askModel`, which never asks.
+  tools.delete('');
+  toolsThatWrote.set(script, tools);
+  return tools;
+}
+
+/**
+ * Whether a call is made by a revision, at any depth, after an earlier script made a change with the same tool, or
+ * may have. Inside a workflow or a sub-agent of which that is true, it is not: the visitor was asked about the whole.
+ */
+export function wroteBeforeRevision(run: Run, call: Call): boolean {
+  const lineage = run.threads.get(call.thread)?.lineage ?? [];
+  const outwards = callsOf(run, { calls: [...lineage, call.id].reverse() }).flatMap((inner) => [
+    inner,
+    ...callsOf(run, { calls: inner.parent ? [inner.parent] : [] }),
+  ]);
+  return outwards.some((outer, depth) =>
+    callsOf(run, { calls: planOf(run, outer)?.earlier ?? [] }).some((script) => {
+      const wrote = ({ tool }: Call): boolean => toolsWrittenBy(run, script).has(tool);
+      return wrote(call) && !outwards.slice(1, depth + 1).some(wrote);
+    }),
+  );
+}

@@ -1,0 +1,39 @@
+import type { Fault } from '../../base/errors.js';
+import { until } from '../../base/waiting.js';
+import { isOfOrigin, type ToolRegistry } from '../../tools/registry.js';
+import type { ToolCall, WorkflowCall } from '../fold/call.js';
+import type { RunContext } from '../loop/runtime.js';
+import { type CheckedCall, checkCall } from './check-call.js';
+
+/** How long another tab has to answer a request for a tool. */
+const handOverMs = 1000;
+
+export function hasToolFor(tools: ToolRegistry, call: Pick<ToolCall, 'address' | 'origin'>): boolean {
+  return tools.isReady(call.address) && isOfOrigin(tools.runnable(call.address), call);
+}
+
+/**
+ * Waits a bounded time for the page to register the call's tool, and then checks the call against it.
+ * If it does not come, another tab that has it may take the run.
+ */
+export async function checkWhenRegistered<Kind extends ToolCall | WorkflowCall>(
+  context: RunContext,
+  call: Kind,
+): Promise<CheckedCall<Kind> | Fault> {
+  const { tools, signal, tab, log } = context;
+  const { address, origin } = call;
+  const { toolWaitMs, takeoverMs } = context.settings().recovery;
+  const comesWithin = (timeoutMs: number): Promise<boolean> =>
+    until(() => hasToolFor(tools, call), tools.changes.subscribe, { timeoutMs, signal });
+  if (!(await comesWithin(toolWaitMs)) && !signal.aborted && !call.isAhead) {
+    tab.post({ type: 'tool-wanted', session: log.id, driver: tab.id, address, origin });
+    await comesWithin(Math.min(takeoverMs, handOverMs));
+  }
+  const tool = tools.runnable(call.address);
+  if (tool) return checkCall(context, call, tool);
+  const page = tools.get(call.address)?.definition.page;
+  return {
+    code: 'tool_unavailable',
+    message: `${call.tool} is not available on this page${page ? `; it is on ${page}` : ''}.`,
+  };
+}

@@ -1,0 +1,74 @@
+import { AgentError, messageOf } from '../../base/errors.js';
+import { gaveUp, sleep, until, within } from '../../base/waiting.js';
+import type { PageRecord } from '../../format/events.js';
+import type { ToolRegistry } from '../../tools/registry.js';
+import type { RunContext } from './runtime.js';
+
+/** How long a page that no tool is declared for gets to register one. */
+const undeclaredPageMs = 2000;
+
+export function currentPage(registry: ToolRegistry): PageRecord {
+  const tools = registry.list().flatMap(({ name }) => (registry.runnable(name) ? name : []));
+  return { path: pathOf(globalThis.location?.href), tools };
+}
+
+/** A hash that starts with a slash is a single-page route. */
+export function pathOf(address: string | undefined): string {
+  try {
+    const { pathname, hash } = new URL(address ?? '', globalThis.location?.href);
+    return pathname + (/^#!?\/[^?]*/.exec(hash)?.[0] ?? '');
+  } catch {
+    return '';
+  }
+}
+
+/** Resolves to whether `isMet` came to hold in time. For what announces no change, and so has to be looked at. */
+export async function pollFor({ settings, signal }: RunContext, isMet: () => unknown): Promise<boolean> {
+  let isOver = false;
+  const poll = async (): Promise<void> => {
+    while (!isOver && !(await isMet())) await sleep(50, signal);
+  };
+  const outcome = await within(poll(), { timeoutMs: settings().limits.toolTimeoutMs, signal });
+  isOver = true;
+  return outcome !== gaveUp;
+}
+
+/** Waits for the owner's `pageReady`. A page that never is fails the run, and Retry waits again. */
+export async function waitForData(context: RunContext): Promise<void> {
+  const { pageReady } = context.settings();
+  const notReady = (cause: string): never => {
+    throw new AgentError('page_not_ready', `The page's pageReady function ${cause}`);
+  };
+  if (!pageReady) return;
+  const isReady = await pollFor(context, async () => (await pageReady()) !== false).catch((error) =>
+    notReady(`failed: ${messageOf(error)}`),
+  );
+  if (!isReady) notReady('did not say in time that the page is ready.');
+}
+
+/**
+ * Pages register their tools late. Before a model is shown a page that the run has just arrived on,
+ * this waits a bounded time: after a reload for the tools that it had, and elsewhere for the new ones.
+ */
+export async function pageIsReady(context: RunContext): Promise<void> {
+  await waitForData(context);
+  const { tools, signal } = context;
+  const before = context.run().page;
+  const { path } = currentPage(tools);
+  if (path === before.path && !context.isNewToPage) return;
+
+  const declared = (): string[] =>
+    tools.list().flatMap(({ name, definition: { page } }) => (page && pathOf(page) === path ? name : []));
+  const canRun = (name: string): boolean => !!tools.runnable(name);
+  const hasNewTool = (): boolean => currentPage(tools).tools.some((name) => !before.tools.includes(name));
+  const wait = (isMet: () => boolean, timeoutMs: number): Promise<boolean> =>
+    until(isMet, tools.changes.subscribe, { timeoutMs, signal });
+
+  const { toolWaitMs } = context.settings().recovery;
+  if (path === before.path) await wait(() => before.tools.every(canRun), toolWaitMs);
+  else {
+    await wait(() => declared().length > 0 || hasNewTool(), Math.min(toolWaitMs, undeclaredPageMs));
+    await wait(() => declared().every(canRun), toolWaitMs);
+  }
+  context.isNewToPage = false;
+}

@@ -1,0 +1,202 @@
+import type { ModelSettings } from '../../api/options.js';
+import type { StreamingReply } from '../../api/session-state.js';
+import type { Settings } from '../../api/settings.js';
+import { AgentError, faultOf, messageOf } from '../../base/errors.js';
+import { gaveUp, within } from '../../base/waiting.js';
+import { isOutage, refinementProblem, subAgentOf } from '../../features/sub-agents/start-sub-agent.js';
+import type { EventOf, RunDraft } from '../../format/events.js';
+import type { WireCall } from '../../model/assemble-calls.js';
+import { assembleReply, type Reply } from '../../model/assemble-reply.js';
+import type { Words } from '../../model/assemble-text.js';
+import type { Model, ModelRequest } from '../../model/model.js';
+import { createPlan, reservedNames, revisePlan } from '../../tools/registry.js';
+import { isSettled } from '../decide/schedule.js';
+import type { Run, Thread } from '../fold/conversation.js';
+import { fixedTaskOf } from '../fold/queries.js';
+import { planRunner } from '../loop/lazy-parts.js';
+import { currentPage, pageIsReady } from '../loop/page.js';
+import type { RunContext } from '../loop/runtime.js';
+import { contextAtSend, readPageContext } from './page-context.js';
+import { buildPrompt, historyTokensOf } from './prompt/build-prompt.js';
+import { namesOfShortened } from './prompt/request.js';
+import { estimateTokens } from './prompt/shorten.js';
+import { readCalls } from './read-calls.js';
+import { retryOf, waitToRetry } from './retry-model.js';
+import { toolsOf } from './thread-tools.js';
+
+type Spending = Pick<EventOf<'model-replied'>, 'tokens' | 'cachedInputTokens' | 'cost'>;
+
+/** Asks the model for a thread's next reply, and records the reply or the fault. */
+export async function callModel(context: RunContext, threadId: string): Promise<unknown> {
+  const wanted = new AbortController();
+  const abort = (): void => wanted.abort();
+  let hasAsked = false;
+  const unsubscribe = context.log.changes.subscribe(() => {
+    const isAsking = context.run().threads.get(threadId)?.asking !== undefined;
+    // A child run can be closed while the run goes on, and the visitor can give up on a silent model.
+    if (!isOpen(context.run(), threadId) || (hasAsked && !isAsking)) abort();
+    hasAsked ||= isAsking;
+  });
+  context.signal.addEventListener('abort', abort);
+  if (context.signal.aborted) abort();
+  try {
+    return await ask(context, threadId, wanted.signal);
+  } finally {
+    unsubscribe();
+    context.signal.removeEventListener('abort', abort);
+  }
+}
+
+function isOpen({ calls }: Run, threadId: string): boolean {
+  const call = calls.get(threadId);
+  return !call || !isSettled(call);
+}
+
+async function ask(context: RunContext, threadId: string, signal: AbortSignal): Promise<unknown> {
+  const isWanted = (run: Run): boolean => isOpen(run, threadId) && !signal.aborted;
+  const closed = { type: 'call-closed', call: threadId, status: 'failed' } as const;
+  const threadNow = (): Thread => context.run().threads.get(threadId) as Thread;
+  await waitToRetry({ log: context.log, signal }, threadNow());
+  await pageIsReady(context);
+  await context.tools.ready();
+  const { agent } = threadNow();
+  const found = agent && (await subAgentOf(context, agent));
+  if (signal.aborted) return;
+  if (found && 'code' in found) return context.commit({ ...closed, error: found }, isWanted);
+  const subAgent = found?.definition.subAgent;
+  const settings = context.settings();
+  const pageContext = subAgent ? null : await readPageContext(settings, signal);
+  await contextAtSend(context.log, context.run().id);
+  if (signal.aborted) return;
+
+  const [run, thread] = [context.run(), threadNow()];
+  const tools = toolsOf(run, thread, context);
+  const role = fixedTaskOf(run.calls.get(threadId))?.role ?? (thread.depth ? 'executor' : 'planner');
+  const { model, alias, sampling } = modelFor(settings, settings.roles?.[role], subAgent);
+  const source = {
+    conversation: context.log.state,
+    run,
+    thread,
+    tools,
+    settings,
+    pageContext,
+    subAgent,
+    alias,
+    now: Date.now(),
+  };
+  const { note, ...prompt } = await buildPrompt(source);
+  const request = { model: alias, ...prompt, ...sampling };
+  const tokens = estimateTokens(prompt);
+  // Child runs race each other for the last model call.
+  const hasRoom = (run: Run): boolean =>
+    run.usage.modelCalls < settings.limits.modelCalls && !run.navigation && isWanted(run);
+  const page = currentPage(context.tools);
+  const shortenedFiles = thread.depth ? undefined : namesOfShortened(run, historyTokensOf(settings, thread));
+  const started = { type: 'model-started', thread: threadId, tokens, page, shortenedFiles, note } as const;
+  if (!(await context.commit(started, hasRoom))) return;
+
+  let text = '';
+  let plan: StreamingReply['plan'];
+  let reply: Reply;
+  let loading: Promise<unknown> | undefined;
+  const loadingPlans = (): Promise<unknown> => {
+    loading ??= planRunner.load().catch(() => {});
+    return loading;
+  };
+  const fail = async (cause: unknown, spent?: Spending): Promise<unknown> => {
+    const error =
+      cause instanceof AgentError ? faultOf(cause) : { code: 'model_error', message: messageOf(cause) };
+    // The words before a call that was never made would claim work that was not done. A loop is no answer.
+    if (error.code === 'malformed_tool_call' || error.code === 'repetitive_reply') text = '';
+    const again = await retryOf(cause, source, context.log.now());
+    const events: RunDraft[] = [{ type: 'model-failed', thread: threadId, error, text, ...spent, ...again }];
+    // An outage fails the run, which Retry takes up inside the sub-agent. Any other fault is its caller's to handle.
+    if (subAgent && !again.retry && !isOutage(cause, error)) events.push({ ...closed, error });
+    return context.commit(events, isWanted);
+  };
+  try {
+    const show = (words: Words, calls: WireCall[]): Promise<unknown> | undefined => {
+      signal.throwIfAborted();
+      const wasShown = !!text;
+      text = words.text;
+      if (thread.depth) return undefined;
+      const planCall = calls.findLast(({ name }) => reservedNames.includes(name));
+      plan = planCall && planRunner.loaded?.previewPlan(planCall, tools, plan);
+      if (text || wasShown || words.reasoning || plan)
+        context.live.publish({ runId: run.id, ...words, ...(plan && { plan }) });
+      // The plan cannot start without this code, so waiting for it here loses no time, and its steps are shown.
+      return planCall && !planRunner.loaded ? loadingPlans() : undefined;
+    };
+    const assembling = assembleReply(model.stream(request, signal), prompt, show, blockTool(prompt, thread));
+    const whole = await within(assembling, { signal });
+    if (whole === gaveUp) return;
+    reply = whole;
+  } catch (cause) {
+    // A reload cuts the stream, and must not use up a retry or fail the run.
+    await context.tab.waitIfLeaving(signal);
+    return fail(cause);
+  }
+  const spent = spending(reply, tokens, alias, settings);
+  text = reply.text;
+  if (reply.fault) return fail(reply.fault, spent);
+  const problem = thread.depth && !reply.calls.length && (await refinementProblem(context, threadId, text));
+  const replied = (run: Run): RunDraft => ({
+    type: 'model-replied',
+    thread: threadId,
+    text: reply.text,
+    reasoning: reply.reasoning || undefined,
+    ...spent,
+    alias,
+    model: reply.model,
+    outputTokens: reply.outputTokens,
+    finish: reply.finish,
+    wire: Object.values(reply.wire).some((part) => part !== undefined) ? reply.wire : undefined,
+    calls: readCalls(reply, run, {
+      prompt,
+      tools: [...toolsOf(run, thread, context), ...tools],
+      planOnly: settings.planning === 'always' && !thread.depth,
+    }),
+  });
+  const rejected: RunDraft[] = problem ? [{ type: 'reply-rejected', thread: threadId, problem }] : [];
+  return context.commit((run) => [replied(run), ...rejected], isWanted);
+}
+
+/** What a `plan` block calls. After a plan it is a revision, so that it cannot repeat that plan's writes. */
+function blockTool({ tools }: Pick<ModelRequest, 'tools'>, thread: Thread): string | undefined {
+  if (!tools?.some((tool) => tool.function.name === createPlan)) return undefined;
+  return thread.plan && !thread.mustPlanAfresh ? revisePlan : createPlan;
+}
+
+/** The provider's count where it gives one, and an estimate where not. */
+function spending(reply: Reply, estimatedInput: number, alias: string, { prices }: Settings): Spending {
+  const written = estimateTokens([reply.text, reply.reasoning, reply.calls]);
+  const tokens = reply.tokens ?? estimatedInput + written;
+  const output = reply.outputTokens ?? Math.min(tokens, written);
+  const { cachedInputTokens, cacheWriteTokens = 0 } = reply;
+  const price = prices?.models[alias];
+  if (!prices || !price) return { tokens, cachedInputTokens };
+  const { input, cachedInput = input, cacheWrite = input } = price;
+  const cached = cachedInputTokens ?? 0;
+  const uncached = Math.max(0, tokens - output - cached - cacheWriteTokens);
+  const amount =
+    uncached * input + cached * cachedInput + cacheWriteTokens * cacheWrite + output * price.output;
+  return { tokens, cachedInputTokens, cost: { amount: amount / 1e6, currency: prices.currency } };
+}
+
+function modelFor(
+  settings: Settings,
+  role: ModelSettings | undefined,
+  own: ModelSettings = {},
+): { model: Model; alias: string; sampling: Pick<ModelRequest, 'temperature' | 'max_tokens'> } {
+  const chosen = own.model ?? role?.model ?? settings.model ?? 'default';
+  const temperature = own.temperature ?? role?.temperature ?? settings.temperature;
+  const cap = own.maxOutputTokens ?? role?.maxOutputTokens ?? settings.maxOutputTokens;
+  return {
+    model: typeof chosen === 'string' ? settings.endpointModel : chosen,
+    alias: typeof chosen === 'string' ? chosen : 'default',
+    sampling: {
+      ...(temperature !== undefined && { temperature }),
+      ...(cap !== undefined && { max_tokens: cap }),
+    },
+  };
+}

@@ -1,0 +1,187 @@
+import type { StreamingReply } from '../api/session-state.js';
+import { randomId } from '../base/random-id.js';
+import { Listeners, sleep } from '../base/waiting.js';
+
+/** Notices between tabs. They only make things prompt: what is true is in the journal. */
+export type TabMessage =
+  | { type: 'appended' | 'deleted'; session: string }
+  | { type: 'ping' | 'pong'; session: string; driver: string }
+  | { type: 'tool-wanted'; session: string; driver: string; address: string; origin?: string }
+  | { type: 'streaming'; session: string; reply: StreamingReply }
+  | { type: 'unloaded'; driver: string }
+  | { type: 'signed-out' };
+
+/** How a driver in this same tab left. A `suspended` one may yet finish the calls that it had begun. */
+export type Departure = 'unloaded' | 'suspended';
+
+/** An error this soon after the page began to leave is probably the browser cancelling a request. */
+const leavingMs = 3000;
+
+/** One agent's life in one page: who it is, whether it is still there, and its line to the others. */
+export class Tab {
+  #id?: string;
+  isPresent = true;
+  /** The last sign that the page is on its way out, which makes requests fail through no fault of theirs. */
+  #leavingAt = -Infinity;
+  readonly messages = new Listeners<TabMessage>();
+  /** Fires when `id` or `isPresent` changes. */
+  readonly changes = new Listeners<void>();
+
+  readonly #name: string;
+  readonly #lifetime = new AbortController();
+  readonly #unloaded = new Set<string>();
+  #channel?: BroadcastChannel;
+  #lock?: { driver: string; holders: number; granted: ReturnType<typeof takeLock> };
+
+  constructor(scope: string) {
+    this.#name = `agent-chat:${scope}`;
+    this.#listen();
+    const options = { signal: this.#lifetime.signal };
+    globalThis.addEventListener?.(
+      'pagehide',
+      ({ persisted }) => this.#leave(persisted ? 'suspended' : 'unloaded'),
+      options,
+    );
+    globalThis.addEventListener?.('pageshow', () => this.#return(), options);
+  }
+
+  /** A page that returns from the back/forward cache is a new driver, and has to claim its runs again. */
+  get id(): string {
+    this.#id ??= profileId() + randomId();
+    return this.#id;
+  }
+
+  post(message: TabMessage): void {
+    // An outcome that arrives after leaving is still announced.
+    const channel = this.#channel ?? this.#open();
+    channel?.postMessage(message);
+    if (!this.#channel) channel?.close();
+  }
+
+  /** Call it before storing a failure. If the page does go, nothing is stored and the next page carries on. */
+  async waitIfLeaving(signal: AbortSignal): Promise<void> {
+    if (performance.now() - this.#leavingAt < leavingMs) await sleep(leavingMs, signal);
+  }
+
+  /**
+   * Marks this tab as at work until the returned function is called. The mark is a Web Lock, which the
+   * browser drops when the page dies: that is how others tell a dead driver from a frozen one.
+   */
+  async hold(): Promise<() => void> {
+    const onLeaving = (): void => {
+      this.#leavingAt = performance.now();
+    };
+
+    globalThis.addEventListener?.('beforeunload', onLeaving);
+    // Asking for a lock is a trip to the browser's process, so all who hold at once share one.
+    if (this.#lock?.driver !== this.id || !this.#lock.holders)
+      this.#lock = { driver: this.id, holders: 0, granted: takeLock(this.id) };
+    const lock = this.#lock;
+    lock.holders++;
+    const unlock = await lock.granted;
+    return () => {
+      globalThis.removeEventListener?.('beforeunload', onLeaving);
+      if (!--lock.holders) unlock?.();
+    };
+  }
+
+  departureOf(driver: string): Departure | undefined {
+    return departures().find(([id]) => id === driver)?.[1];
+  }
+
+  /** True only on proof that the driver can run no more code. */
+  async isGone(driver: string): Promise<boolean> {
+    if (this.#unloaded.has(driver) || this.departureOf(driver) === 'unloaded') return true;
+    // Locks say nothing of another browser profile, device or process that shares the journal.
+    const profile = profileId();
+    if (!profile || !driver.startsWith(profile)) return false;
+    const locks = await globalThis.navigator?.locks?.query().catch(() => undefined);
+    return locks?.held?.every(({ name }) => name !== lockName(driver)) ?? false;
+  }
+
+  close(): void {
+    this.#lifetime.abort();
+    this.#leave('suspended');
+  }
+
+  #leave(departure: Departure): void {
+    if (!this.isPresent) return;
+    const noted = [...departures().slice(-20), [this.id, departure]];
+    quietly(() => sessionStorage.setItem(departuresKey, JSON.stringify(noted)));
+    if (departure === 'unloaded') this.post({ type: 'unloaded', driver: this.id });
+    this.#leavingAt = performance.now();
+    this.isPresent = false;
+    this.#channel?.close();
+    this.#channel = undefined;
+    this.changes.emit();
+  }
+
+  #return(): void {
+    if (this.isPresent) return;
+    this.#id = undefined;
+    this.isPresent = true;
+    this.#listen();
+    this.changes.emit();
+  }
+
+  #listen(): void {
+    this.#channel = this.#open();
+    this.#channel?.addEventListener('message', ({ data }: MessageEvent<TabMessage>) => {
+      if (data.type === 'unloaded') this.#unloaded.add(data.driver);
+      this.messages.emit(data);
+    });
+    // An open channel would keep a Node process alive.
+    (this.#channel as { unref?: () => void } | undefined)?.unref?.();
+  }
+
+  #open(): BroadcastChannel | undefined {
+    return quietly(() => new BroadcastChannel(this.#name));
+  }
+}
+
+const departuresKey = 'agent-chat:departures';
+
+/**
+ * The drivers that have left this tab. Unlike a stored tab id, this is safe when a tab is duplicated:
+ * the copy is made before the live driver is on the list.
+ */
+function departures(): [id: string, departure: Departure][] {
+  return quietly(() => JSON.parse(sessionStorage.getItem(departuresKey) ?? '[]').filter(Array.isArray)) ?? [];
+}
+
+const profileKey = 'agent-chat:profile';
+
+/** Starts the id of every driver that shares this browser profile's locks. It is empty where that cannot be known. */
+function profileId(): string {
+  const read = (): string | null => {
+    if (!localStorage.getItem(profileKey)) localStorage.setItem(profileKey, `${randomId(8)}.`);
+    return localStorage.getItem(profileKey);
+  };
+  return ('indexedDB' in globalThis && quietly(read)) || '';
+}
+
+const lockName = (driver: string): string => `agent-chat:driver:${driver}`;
+
+/** Resolves to the function that lets the lock go. */
+function takeLock(driver: string): Promise<(() => void) | undefined> {
+  return new Promise((granted) => {
+    const held = globalThis.navigator?.locks?.request(
+      lockName(driver),
+      { mode: 'shared' },
+      () => new Promise<void>(granted),
+    );
+    // Plain-HTTP pages have no locks, and some frames are refused them.
+    Promise.resolve(held)
+      .catch(() => {})
+      .then(() => granted(undefined));
+  });
+}
+
+/** For APIs that may be absent, or throw where the visitor has blocked storage. */
+function quietly<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,148 @@
+import { consume } from '@lit/context';
+import { html, nothing, type PropertyValues } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import { guard } from 'lit/directives/guard.js';
+import type { Answer, Pending } from '../../sdk/index.js';
+import { textKeys } from '../composer/text-keys.js';
+import { baseStyles, cautionStyles } from '../controls/base.styles.js';
+import { directionOf, isolate } from '../controls/direction.js';
+import { type IconName, icon } from '../controls/icon.js';
+import { showHidden } from '../controls/show-hidden.js';
+import { WidgetElement } from '../controls/widget-element.js';
+import { extras } from '../lazy-parts.js';
+import { Clock } from '../plan/clock.js';
+import { type Conversation, conversationContext } from '../session/conversation.js';
+import { cardStyles } from './card.styles.js';
+import { button, note, row } from './card-controls.js';
+import { renderRequest } from './card-request.js';
+import { kindOf, titleOf } from './card-titles.js';
+
+const icons: Record<Pending['kind'], IconName> = {
+  approval: 'shield',
+  'outside-approval': 'clock',
+  question: 'chat',
+  'plan-review': 'list',
+  'unknown-outcome': 'question',
+  resume: 'pause',
+};
+
+const longestReason = 1000;
+const itemsPerFrame = 40;
+
+/** A wait for a person. One element serves one pending item, so what was typed or unticked stays with it. */
+export class CardElement extends WidgetElement {
+  static override styles = [baseStyles, cautionStyles, cardStyles];
+
+  @property({ attribute: false }) pending!: Pending;
+  /** Whether the field for a reason, or for changes to a plan, stands in place of the choices. */
+  @state() writing = false;
+  /** The ids of the steps that the visitor has unticked. */
+  @state() removed: readonly string[] = [];
+  /** Once the visitor has asked for all of a batch: how many of its items are drawn so far. */
+  @state() listed = 0;
+  @state() private reason = '';
+  @consume({ context: conversationContext }) private conversation!: Conversation;
+
+  readonly #clock = new Clock(this, 1000);
+
+  protected override willUpdate(changed: PropertyValues) {
+    const { forms } = this.conversation;
+    const { id } = this.pending;
+    if (!this.hasUpdated) {
+      const { text, removed = [] } = forms.get(id) ?? {};
+      Object.assign(this, { writing: text !== undefined, reason: text ?? '', removed });
+    } else if (['writing', 'reason', 'removed'].some((name) => changed.has(name))) {
+      forms.set(id, { text: this.writing ? this.reason : undefined, removed: this.removed });
+    }
+  }
+
+  /** An approval needs nothing fetched. Any other card that cannot be had still says what it is about. */
+  protected override render() {
+    const { pending, strings } = this;
+    if (pending.kind === 'approval') return this.#renderFrame(this.#renderApproval(pending));
+    return this.lazily(
+      extras,
+      ({ renderOtherCard }) => this.#renderFrame(renderOtherCard(this, pending)),
+      () => this.#renderFrame(note(strings.loadFailed)),
+    );
+  }
+
+  #renderFrame(content: unknown) {
+    const { pending, strings } = this;
+    const expiresAt = 'expiresAt' in pending ? pending.expiresAt : undefined;
+    return html`<section part="card" class=${pending.kind} role="group" aria-labelledby="kind title" aria-describedby=${pending.subAgent ? 'asker' : nothing}>
+      <header>
+        <p id="kind">${icon(icons[pending.kind])}${kindOf(pending, strings)}</p>
+        ${expiresAt === undefined ? nothing : html`<p role="timer">${strings.expires(expiresAt - this.#clock.now())}</p>`}
+      </header>
+      ${pending.subAgent ? html`<p id="asker" class="muted">${strings.fromSubAgent(showHidden(pending.subAgent))}</p>` : nothing}
+      <h3 id="title">${isolate(titleOf(pending, strings))}</h3>
+      ${content}
+    </section>`;
+  }
+
+  #renderApproval(pending: Extract<Pending, { kind: 'approval' }>) {
+    const { strings } = this;
+    const choices = html`${row([this.choice(strings.choices.approve, 'approve', 'button primary'), this.choice(strings.choices.deny, 'deny')])}
+      <div class="others">
+        ${pending.choices.includes('approve-always') ? this.choice(strings.allowAlways(pending.title), 'approve-always', '') : nothing}
+        ${this.fieldOpener(strings.denyWithReason, '')}
+      </div>`;
+    const deny = (reason: string): Answer => ({ choice: 'deny', reason: reason || undefined });
+    return renderRequest(this, pending, this.writing ? this.renderField(strings.denyForm, deny) : choices);
+  }
+
+  /** Lists all of a batch, or only its first items again. */
+  async listItems(isWhole: boolean) {
+    this.listed = isWhole ? itemsPerFrame : 0;
+    await this.updateComplete;
+    if (!isWhole) this.renderRoot.querySelector('footer')?.scrollIntoView({ block: 'nearest' });
+  }
+
+  /** A long batch is drawn over several frames, so that the page never stalls. */
+  protected override updated() {
+    const { listed, pending } = this;
+    if (!listed || !('items' in pending) || listed >= pending.items.length) return;
+    requestAnimationFrame(() => {
+      if (this.listed === listed) this.listed += itemsPerFrame;
+    });
+  }
+
+  /** A button that gives an answer. */
+  choice(label: string, answer: Answer, look = 'button', disabled = false) {
+    return button(showHidden(label), look, () => this.#respond(answer), disabled);
+  }
+
+  /** A button that sets `writing`. */
+  fieldOpener(label: string, look: string) {
+    return button(label, `${look} write`, () => this.#write(true));
+  }
+
+  /** A field for the visitor's own words. They cannot be sent while `answerOf` makes nothing of them. */
+  renderField(words: { label: string; submit: string }, answerOf: (text: string) => Answer | undefined) {
+    const answer = answerOf(this.reason.trim());
+    const submit = () => answer && this.#respond(answer);
+    const back = () => this.#write(false);
+    const onKey = textKeys(submit, back);
+    const onInput = (event: Event) => {
+      this.reason = (event.target as HTMLTextAreaElement).value;
+    };
+    return html`<label class="reason">${words.label}<textarea
+        part="field" rows="2" dir=${directionOf(this.reason)} maxlength=${longestReason} .value=${guard([], () => this.reason)}
+        @input=${onInput} @keydown=${onKey}
+      ></textarea></label>
+      ${row([button(words.submit, 'button primary', submit, !answer), button(this.strings.back, 'button', back)])}`;
+  }
+
+  async #write(writing: boolean) {
+    this.writing = writing;
+    await this.updateComplete;
+    this.renderRoot
+      .querySelector<HTMLElement>(writing ? 'textarea' : '.write')
+      ?.focus({ preventScroll: true });
+  }
+
+  #respond(answer: Answer) {
+    this.conversation.respond(this.pending.id, answer);
+  }
+}

@@ -1,0 +1,151 @@
+import { consume } from '@lit/context';
+import { css, html, nothing, type PropertyValues } from 'lit';
+import { property, query } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
+import { live } from 'lit/directives/live.js';
+import type { Attachment } from '../../sdk/index.js';
+import { actionStyles } from '../controls/action-button.js';
+import { baseStyles } from '../controls/base.styles.js';
+import { directionOf } from '../controls/direction.js';
+import { fieldStyles } from '../controls/field.styles.js';
+import { icon } from '../controls/icon.js';
+import { WidgetElement } from '../controls/widget-element.js';
+import { extras } from '../lazy-parts.js';
+import { preloadLexer } from '../markdown/load-lexer.js';
+import { type Conversation, conversationContext } from '../session/conversation.js';
+import { offersOf } from './attachments/file-drop.js';
+import { fileLimits } from './attachments/limits.js';
+import { renderFiles } from './attachments/show-files.js';
+import { textKeys } from './text-keys.js';
+
+const styles = css`
+  :host { position: relative; }
+  .row { display: flex; align-items: end; gap: 4px; }
+  .send, .button.attach { width: 34px; padding: 0; }
+  .stop { padding-inline: 8px 11px; gap: 3px; }
+  .stop svg { fill: currentColor; }
+  .chips { max-height: 22vh; overflow-y: auto; }
+  .limits { padding: 6px 4px 0; font-size: 0.82em; line-height: 1.35; color: var(--_muted); }
+`;
+
+/** The text field, its attachments, Send and Stop. */
+export class ComposerElement extends WidgetElement {
+  static override styles = [baseStyles, actionStyles, fieldStyles, styles];
+
+  @property({ attribute: false }) placeholder = '';
+  /** Whether there is a run to stop. */
+  @property({ attribute: false }) busy = false;
+  @consume({ context: conversationContext }) private conversation!: Conversation;
+  @query('textarea') private field!: HTMLTextAreaElement | null;
+  @query('input') private picker!: HTMLInputElement;
+
+  override focus() {
+    this.field?.focus({ preventScroll: true });
+  }
+
+  protected override firstUpdated() {
+    this.conversation.draft.onChange = () => this.requestUpdate();
+  }
+
+  protected override update(changed: PropertyValues) {
+    const focused = this.shadowRoot?.activeElement;
+    super.update(changed);
+    if (focused?.localName === 'textarea' && focused !== this.field) this.focus();
+  }
+
+  protected override render() {
+    const { strings, conversation } = this;
+    const { text, files, isEmpty } = conversation.draft;
+    const limits = strings.fileLimits(this.setup.attachments, fileLimits);
+    const names = files.list.map(({ name }) => name);
+    return html`<div aria-live="polite">${this.#renderNotes()}</div>
+      <div class="frame" part="composer">
+        ${renderFiles(this, files.list, this.#remove)}
+        <div class="row">
+          <div class="field">
+            <div class="mirror">${`${text.slice(0, 2000)} `}</div>
+            ${this.#renderField()}
+          </div>
+          ${this.setup.attachments.length ? this.#renderPicker(limits) : nothing}
+          ${this.busy ? html`<button class="button stop" part="button" @click=${() => conversation.stop()}>${icon('square')}${strings.stop}</button>` : nothing}
+          <button
+            class="button primary send" part="button primary-button send-button" aria-label=${strings.send} aria-disabled=${isEmpty}
+            @click=${() => conversation.sendDraft()}
+          >${icon('up')}</button>
+        </div>
+      </div>
+      ${names.length ? html`<p class="limits">${limits}</p>` : nothing}
+      <span class="unseen" aria-live="polite">${files.reading ? strings.readingFiles : names.length ? strings.attached(names) : nothing}</span>`;
+  }
+
+  /** Each user gets a new field, since a field's undo history holds what the last one typed. */
+  #renderField() {
+    const { generation, text } = this.conversation.draft;
+    return keyed(
+      generation,
+      html`<textarea
+        part="field" rows="1" dir=${directionOf(text)} aria-label=${this.strings.messageField} placeholder=${this.placeholder}
+        .value=${live(text)} @input=${this.#onInput} @focus=${preloadLexer} @paste=${this.#onPaste}
+        @keydown=${this.#onKey}
+      ></textarea>`,
+    );
+  }
+
+  #renderPicker(limits: string) {
+    const { strings, setup } = this;
+    return html`<button class="button quiet attach" part="button" aria-label=${strings.attach} title=${limits} @click=${this.#openPicker}>
+        ${icon(this.conversation.draft.files.reading ? 'spinner' : 'clip')}
+      </button>
+      <input type="file" multiple hidden accept=${setup.attachments.includes('text') ? nothing : 'image/*'} @change=${this.#onPick}>`;
+  }
+
+  #openPicker() {
+    this.picker.click();
+    // The text decoder is large, and can arrive while the visitor chooses. One who may choose an image is spared it.
+    if (!this.setup.attachments.includes('image')) extras.load().then((code) => code?.decoder.load());
+  }
+
+  #renderNotes() {
+    const { files } = this.conversation.draft;
+    if (!files.notes.length && !(files.unsaved && files.list.length)) return nothing;
+    const dismiss = () => {
+      files.dismissNotes();
+      this.#keepFocus();
+    };
+    return this.lazily(extras, ({ renderFileNotes }) => renderFileNotes(this, files, dismiss));
+  }
+
+  readonly #remove = (file: Attachment) => {
+    this.conversation.draft.files.remove(file);
+    this.#keepFocus();
+  };
+
+  /** For when the pressed button goes. The text field would bring up a touch screen's keyboard. */
+  #keepFocus() {
+    (this.renderRoot.querySelector<HTMLElement>('.attach') ?? this).focus({ preventScroll: true });
+  }
+
+  #onPick() {
+    const offers = [...(this.picker.files ?? [])].map((file) => ({ file }));
+    // Otherwise choosing the same file again would be no change.
+    this.picker.value = '';
+    this.conversation.draft.files.add(offers, this.setup.attachments);
+  }
+
+  #onPaste(event: ClipboardEvent) {
+    const { clipboardData: data } = event;
+    const offers = offersOf(data);
+    // Spreadsheets and word processors put a picture of the copied text beside it.
+    const isText = data?.types.includes('text/html') && data.getData('text/plain').trim();
+    if (!offers.length || isText || !this.setup.attachments.length) return;
+    event.preventDefault();
+    event.stopPropagation();
+    this.conversation.draft.files.add(offers, this.setup.attachments);
+  }
+
+  #onInput() {
+    this.conversation.draft.text = this.field?.value ?? '';
+  }
+
+  readonly #onKey = textKeys(() => this.conversation.sendDraft());
+}

@@ -1,0 +1,52 @@
+import { consume } from '@lit/context';
+import { LitElement, noChange, nothing } from 'lit';
+import { state } from 'lit/decorators.js';
+import { type Setup, setupContext } from '../element/setup.js';
+import { Translation } from '../element/translation.js';
+import type { Lazy } from '../lazy.js';
+import type { Strings } from '../locales/english.js';
+
+/** The parts that an owner can style, from however deep they are. */
+const exportedParts =
+  'header,heading,history,transcript,welcome,starter,message,other-agent,answer,code-block,' +
+  'plan,step,script,progress,card,receipt,result,sources,composer,send-button,field,button,primary-button';
+
+/** The event that carries a lazy part up to the panel when an element has to do without it. */
+export const partMissed = 'agent-chat-part-missed';
+
+/** What the inner elements share: the one place where they get their words and the owner's choices. */
+export class WidgetElement extends LitElement {
+  @consume({ context: setupContext, subscribe: true }) @state() setup!: Setup;
+
+  constructor() {
+    super();
+    new Translation(this);
+  }
+
+  get strings(): Strings {
+    return this.setup.strings;
+  }
+
+  override connectedCallback() {
+    super.connectedCallback();
+    this.setAttribute('exportparts', exportedParts);
+  }
+
+  /**
+   * Renders with code that may have to be fetched. Until it comes, what was in this place stays. If it cannot
+   * be had, `otherwise` stands in and the panel says so.
+   */
+  lazily<Code>(part: Lazy<Code>, render: (code: Code) => unknown, otherwise?: () => unknown): unknown {
+    const code = part.use(this);
+    if (code) return render(code);
+    if (!part.failed) return noChange;
+    this.dispatchEvent(new CustomEvent(partMissed, { detail: part, bubbles: true, composed: true }));
+    return otherwise?.() ?? nothing;
+  }
+
+  /** Call it when the pressed button is about to vanish, so that the keyboard's place stays here. */
+  protected keepFocus() {
+    this.tabIndex = -1;
+    this.focus({ preventScroll: true });
+  }
+}

@@ -1,0 +1,68 @@
+import { LitElement } from 'lit';
+import { property } from 'lit/decorators.js';
+import type { AgentOptions, Model } from '../../sdk/index.js';
+import type { CustomStrings } from '../locales/replace-strings.js';
+import type { Renderers } from '../results/renderer.js';
+import { count, json } from './attributes.js';
+
+/** Everything that an owner can set on `<agent-chat>`. */
+export class AgentChatProperties extends LitElement {
+  /** The proxy, or any OpenAI-compatible base URL. */
+  @property() endpoint?: string;
+  /** One of the proxy's aliases or, as a property, a model object. */
+  @property() model?: string | Model;
+  /** Who the assistant is and how it should behave. */
+  @property() instructions?: string;
+  /** Keeps this element's conversations apart from another's. Changing it, `tenant` or `user` makes a new agent. */
+  @property() name?: string;
+  /** Keeps one user's conversations apart by organisation. */
+  @property() tenant?: string | number;
+  /** Whose conversations these are. Needed only where the endpoint does not verify who is signed in. */
+  @property() user?: string | number;
+  /** Whether the model plans: `always`, `never`, or `auto` to let it choose. */
+  @property() planning?: 'auto' | 'always' | 'never';
+  /** The visitor sees each plan before it starts. */
+  @property({ attribute: 'review-plans', type: Boolean }) reviewPlans?: boolean;
+  /** What the page shows now: text, data, or a function that is asked before each model call. */
+  @property({ attribute: false }) context?: AgentOptions['context'];
+  /** Extra request headers, or a function that gives them. */
+  @property({ attribute: false }) headers?: AgentOptions['headers'];
+  /** Any other agent options. `tools`, `journal` and `retentionDays` are read when the agent is made. */
+  @property({ attribute: false }) options?: AgentOptions;
+
+  /** Bounds on one run. The six properties that set one limit each win over it. */
+  @property({ attribute: false }) limits?: AgentOptions['limits'];
+  /** Requests to the model in one run. */
+  @property({ attribute: 'max-model-calls', converter: count }) maxModelCalls?: number;
+  /** Tool executions in one run. */
+  @property({ attribute: 'max-tool-calls', converter: count }) maxToolCalls?: number;
+  /** Input plus output tokens in one run. */
+  @property({ attribute: 'max-tokens', converter: count }) maxTokens?: number;
+  /** Steps in one plan. */
+  @property({ attribute: 'max-plan-steps', converter: count }) maxPlanSteps?: number;
+  /** Time for one tool call, unless the tool sets its own. */
+  @property({ attribute: 'tool-timeout-ms', converter: count }) toolTimeoutMs?: number;
+  /** Working time for one run. */
+  @property({ attribute: 'run-timeout-ms', converter: count }) runTimeoutMs?: number;
+
+  /** In the flow of the page, over its corner, or along its side. */
+  @property({ reflect: true, useDefault: true }) mode: 'inline' | 'floating' | 'docked' = 'inline';
+  /** Whether a floating or docked panel is open. */
+  @property({ type: Boolean, reflect: true }) open = false;
+  /** `auto` follows the visitor's system. */
+  @property({ reflect: true, useDefault: true }) theme: 'auto' | 'light' | 'dark' = 'auto';
+  /** The panel's title. */
+  @property() heading?: string;
+  /** The hint in the empty text field. */
+  @property() placeholder?: string;
+  /** Messages offered as buttons while the conversation is empty. The attribute is JSON. */
+  @property({ converter: json('starters') }) starters: readonly string[] = [];
+  /** Replaces any of the words that a visitor reads or hears. The attribute is JSON. */
+  @property({ converter: json('strings') }) strings?: CustomStrings;
+  /** How tools' results are shown in the conversation, by tool name. */
+  @property({ attribute: false }) renderers?: Renderers;
+  /** The origins, separated by spaces, whose images load without being asked for. */
+  @property({ attribute: 'image-origins' }) imageOrigins = '';
+  /** What visitors may attach: `text`, `image`, both with a space between, or `none`. */
+  @property() attachments = 'text';
+}

@@ -1,0 +1,250 @@
+import { ContextProvider } from '@lit/context';
+import type { PropertyDeclaration, PropertyValues } from 'lit';
+import { query } from 'lit/decorators.js';
+import type { Agent, CallOptions, CallOutcome, RunResult, SendOptions, Tool } from '../../sdk/index.js';
+import { alertStyles, baseStyles } from '../controls/base.styles.js';
+import { ignore } from '../ignore.js';
+import { overlay } from '../lazy-parts.js';
+import { preloadLexer } from '../markdown/load-lexer.js';
+import { siteAddress } from '../markdown/safe-url.js';
+import { overlays, Placement } from '../overlay/placement.js';
+import { Announcer } from '../panel/announcer.js';
+import { LateNews } from '../panel/late-news.js';
+import { dropSecondClick } from '../panel/one-click.js';
+import type { PanelElement } from '../panel/panel.js';
+import { Conversation, conversationContext } from '../session/conversation.js';
+import { watchOtherAgents } from '../session/other-agents.js';
+import { shellStyles } from './agent-chat.styles.js';
+import { AgentChatProperties } from './agent-chat-properties.js';
+import { AgentLink } from './agent-link.js';
+import { isTextList, reportMistakes } from './attributes.js';
+import { ElementOptions } from './element-options.js';
+import { keepInput } from './own-input.js';
+import { pageReady } from './page-ready.js';
+import { SetupProvider } from './setup-provider.js';
+import { renderShell } from './shell.js';
+import { noteSetter } from './succession.js';
+import { Translation } from './translation.js';
+
+/** How long an element with nowhere to send a request waits to be given one. */
+const endpointWaitMs = 2000;
+
+/**
+ * A chat panel for an agent that runs in the page.
+ *
+ * @tag agent-chat
+ *
+ * @fires agent-run-start - A run has started in this tab.
+ * @fires agent-plan-check - A plan or a revision has been checked.
+ * @fires agent-plan-update - A plan was made or has changed.
+ * @fires agent-tool-start - A tool is about to run.
+ * @fires agent-tool-end - A tool has run.
+ * @fires agent-run-end - A run has ended. `detail` is the run.
+ * @fires agent-feedback - The visitor rated an answer `up` or `down`, or took the rating back.
+ * @fires agent-tools-change - A tool was registered or removed, or the agent was replaced.
+ * @fires agent-user-change - Someone else has signed in, or the user has signed out.
+ * @fires agent-sessions-change - Another tab has changed which conversations wait for a person.
+ * @fires agent-activity - The visitor pressed a key or the pointer in the panel, which the page does not hear itself.
+ *
+ * @slot launcher-icon - Replaces the launcher's icon.
+ * @slot logo - Replaces the mark at the start of the header.
+ * @slot header-actions - Your own controls, near the end of the header.
+ * @slot welcome - Replaces the greeting of an empty conversation.
+ * @slot footer - A note under the composer.
+ *
+ * @csspart panel - The panel.
+ * @csspart launcher - The button that opens a floating or docked panel.
+ * @csspart header - The bar at the top of the panel.
+ * @csspart heading - The title in the header.
+ * @csspart transcript - The scrolling conversation.
+ * @csspart welcome - What an empty conversation shows.
+ * @csspart starter - A suggested first message.
+ * @csspart composer - The box around the text field and its buttons.
+ * @csspart field - The text field.
+ * @csspart send-button - The button that sends a message.
+ * @csspart history - The list of earlier conversations.
+ * @csspart message - A message from the visitor.
+ * @csspart other-agent - The line that stands over a call made by another agent.
+ * @csspart answer - An answer from the assistant.
+ * @csspart sources - What the tools cited, under an answer.
+ * @csspart plan - A plan with its steps.
+ * @csspart step - One step or tool call.
+ * @csspart script - The code of a plan's script.
+ * @csspart progress - The line that says what is happening now.
+ * @csspart receipt - What a run changed, did not change, or may have changed.
+ * @csspart card - An approval, a question or another wait for a person.
+ * @csspart result - A tool's result shown as a table, a chart or your own node.
+ * @csspart code-block - A block of code in an answer.
+ * @csspart button - An ordinary button.
+ * @csspart primary-button - The main button of a card or form.
+ *
+ * @cssprop --agent-chat-accent - The brand colour: the launcher, main buttons, links and focus rings.
+ * @cssprop --agent-chat-on-accent - Text on the accent. Default: black or white, whichever reads better.
+ * @cssprop --agent-chat-background - The panel's background.
+ * @cssprop --agent-chat-text - The text colour. Borders and tints are mixed from it and the background.
+ * @cssprop --agent-chat-success - The colour of finished steps.
+ * @cssprop --agent-chat-warning - The colour of cautions.
+ * @cssprop --agent-chat-danger - The colour of errors.
+ * @cssprop --agent-chat-font - The font family.
+ * @cssprop --agent-chat-font-size - The size of body text, to which other text is scaled.
+ * @cssprop --agent-chat-radius - The panel's corner radius, to which other corners are scaled.
+ * @cssprop --agent-chat-height - The height of an inline or floating panel.
+ * @cssprop --agent-chat-width - The width of a floating or docked panel.
+ * @cssprop --agent-chat-offset - The distance of the launcher and the floating panel from the corner.
+ * @cssprop --agent-chat-docked-width - To read, not to set: an open docked panel puts its width on `<html>`.
+ */
+export class AgentChat extends AgentChatProperties {
+  static override styles = [baseStyles, alertStyles, shellStyles];
+
+  @query('.panel') private panel!: PanelElement | null;
+  @query('.launcher') private launcher!: HTMLElement | null;
+
+  readonly #options = new ElementOptions(this);
+  readonly #link = new AgentLink(this, this.#options, () => this.#showSession());
+  readonly #conversation = new Conversation(this, this.#link, () => {
+    preloadLexer();
+    this.panel?.follow();
+  });
+  readonly #placement = new Placement(this, () => this.#options.read().name);
+  readonly #setup = new SetupProvider(this);
+  readonly #announcer = new Announcer(this);
+  readonly #needsVisitor = watchOtherAgents();
+  readonly #lateNews = new LateNews(this);
+
+  constructor() {
+    super();
+    new ContextProvider(this, { context: conversationContext, initialValue: this.#conversation });
+    new Translation(this);
+    keepInput(this, { overlays: () => overlays(this), onClick: (event) => this.#onClick(event) });
+    this.addEventListener('agent-run-start', ({ detail }) => {
+      this.#conversation.others.startedHere.add(detail.runId);
+      this.#conversation.show();
+    });
+    // A plain field set before the tag was defined would hide the accessor.
+    if (Object.hasOwn(this, 'agent')) {
+      const { agent } = this;
+      Reflect.deleteProperty(this, 'agent');
+      this.agent = agent;
+    }
+  }
+
+  /** The element's agent. Set it to show your own, which the element neither configures nor closes. */
+  get agent(): Agent {
+    return this.#link.agent;
+  }
+
+  set agent(agent: Agent | undefined) {
+    const isAgent = !agent || typeof agent.session === 'function';
+    this.#link.given = isAgent
+      ? agent || undefined
+      : ignore('agent is not one that createAgent made', undefined);
+    noteSetter(this, 'agent');
+    this.requestUpdate();
+    this.#showSession();
+  }
+
+  /** Adds a tool, and keeps it if the agent is replaced. Returns a function that removes it. Throws if invalid. */
+  registerTool(tool: Tool): () => void {
+    return this.#link.registerTool(tool);
+  }
+
+  /** Sends a message as the visitor, with any attachments. Resolves to the run, however it ends. */
+  send(text: string, options?: SendOptions): Promise<RunResult> {
+    return this.#conversation.send(text, options);
+  }
+
+  /** Runs one tool for another agent, in the conversation on show. The panel opens if the visitor is needed. */
+  callTool(name: string, args?: object, options?: CallOptions): Promise<CallOutcome> {
+    return this.#conversation.callTool(name, args, options);
+  }
+
+  /** Stops the current run and those queued behind it. */
+  stop(): Promise<void> {
+    return this.#conversation.stop();
+  }
+
+  /** Puts the keyboard's focus in the panel or, while that is closed, on the launcher. */
+  override focus() {
+    // The line before may have set `open`.
+    if (this.hasUpdated) this.performUpdate();
+    if (overlays(this) && !this.open && !overlay.code) this.#placement.focusOnArrival();
+    else (this.launcher ?? this.panel)?.focus();
+  }
+
+  override connectedCallback() {
+    super.connectedCallback();
+    // Lit applies properties that were set before the upgrade in its first update. The agent needs them now.
+    if (!this.hasUpdated) this.performUpdate();
+    this.#showSession();
+  }
+
+  override requestUpdate(
+    name?: PropertyKey,
+    old?: unknown,
+    options?: PropertyDeclaration,
+    ...rest: [boolean?, unknown?]
+  ) {
+    // Not the defaults, nor what Lit applies as it upgrades the element.
+    if (typeof name === 'string' && #link in this && (this.hasUpdated || !this.isConnected))
+      noteSetter(this, name);
+    super.requestUpdate(name, old, options, ...rest);
+  }
+
+  protected override willUpdate(changed: PropertyValues<this>) {
+    reportMistakes(this, changed);
+    this.#setup.update(changed);
+    if (this.#needsVisitor(this.#conversation.state) && overlays(this)) this.open = true;
+  }
+
+  protected override updated(changed: PropertyValues<this>) {
+    if (this.#options.areAmong(changed)) this.#showSession();
+  }
+
+  protected override render() {
+    const { strings, locale } = this.#setup.value;
+    const isOverlay = overlays(this);
+    const { state } = this.#conversation;
+    return renderShell(
+      {
+        host: this,
+        conversation: this.#conversation,
+        strings,
+        locale,
+        awaited: this.#setup.language.awaited,
+        mode: this.mode,
+        overlays: isOverlay,
+        placed: isOverlay ? this.#placement.overlay : undefined,
+        open: this.open,
+        heading: this.heading || strings.heading,
+        placeholder: this.placeholder || strings.placeholder,
+        starters: isTextList(this.starters) ? this.starters : [],
+        news: this.#lateNews.read(state, this.open || !isOverlay),
+        dismissNews: this.#lateNews.dismiss,
+      },
+      this.#announcer.render(state, strings),
+    );
+  }
+
+  #onClick(event: MouseEvent) {
+    dropSecondClick(event);
+    const address = siteAddress(event);
+    if (!address) return;
+    event.preventDefault();
+    this.#placement.overlay?.uncoverPage();
+    this.#conversation.navigate(address);
+  }
+
+  /** Opening a session resumes its run, which would fail if the owner's script had yet to give the endpoint. */
+  async #showSession() {
+    this.#link.takeOver();
+    await pageReady();
+    const { endpoint, model } = this.#options.read();
+    if (!this.#conversation.started) {
+      if (!endpoint && typeof model !== 'object' && !this.#link.given) {
+        await new Promise((resolve) => setTimeout(resolve, endpointWaitMs));
+      }
+      if (!this.isConnected) return;
+    }
+    this.#conversation.show();
+  }
+}

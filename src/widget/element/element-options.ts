@@ -1,0 +1,80 @@
+import type { PropertyValues } from 'lit';
+import { AgentError, type AgentOptions } from '../../sdk/index.js';
+import type { AgentChatProperties } from './agent-chat-properties.js';
+import { DefaultName } from './default-name.js';
+
+/** The properties that are agent options of the same name. */
+const optionNames = [
+  'endpoint',
+  'model',
+  'instructions',
+  'name',
+  'tenant',
+  'user',
+  'planning',
+  'reviewPlans',
+  'context',
+  'limits',
+  'headers',
+] as const;
+
+/** The properties that set one limit each. */
+const limitNames = [
+  ['maxModelCalls', 'modelCalls'],
+  ['maxToolCalls', 'toolCalls'],
+  ['maxTokens', 'tokens'],
+  ['maxPlanSteps', 'planSteps'],
+  ['toolTimeoutMs', 'toolTimeoutMs'],
+  ['runTimeoutMs', 'runTimeoutMs'],
+] as const;
+
+/** `user={isSignedIn && id}` gives false for nobody. */
+const isSet = (name: string, value: unknown) =>
+  (value ?? '') !== '' && (value !== false || name === 'reviewPlans');
+
+/** Turns an element's properties into its agent's options. */
+export class ElementOptions {
+  readonly #host: AgentChatProperties;
+  readonly #defaultName: DefaultName;
+  #merged?: { sources: unknown[]; limits: AgentOptions['limits'] };
+
+  constructor(host: AgentChatProperties) {
+    this.#host = host;
+    this.#defaultName = new DefaultName(host);
+  }
+
+  read(): AgentOptions {
+    const host = this.#host;
+    const given = optionNames.filter((name) => isSet(name, host[name])).map((name) => [name, host[name]]);
+    const options: AgentOptions = { ...host.options, ...Object.fromEntries(given) };
+    return { ...options, name: this.#defaultName.unless(options.name), limits: this.#limits(options.limits) };
+  }
+
+  areAmong(changed: PropertyValues): boolean {
+    return ['options', ...optionNames, ...limitNames.map(([name]) => name)].some((name) => changed.has(name));
+  }
+
+  /** The agent's refusal of a limit, under the name of the attribute that the owner wrote. */
+  explain(error: unknown): unknown {
+    if (!(error instanceof AgentError)) return error;
+    const refused = this.#singleLimits().find(([, limit]) => error.message.includes(`limits.${limit} `));
+    if (!refused) return error;
+    const attribute = refused[0].replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    return new AgentError(error.code, error.message.replace(`limits.${refused[1]}`, attribute));
+  }
+
+  #singleLimits() {
+    return limitNames.filter(([name]) => (this.#host[name] ?? undefined) !== undefined);
+  }
+
+  /** The same object while its sources are the same, since only what has changed reaches the agent. */
+  #limits(others: AgentOptions['limits']) {
+    const singles = this.#singleLimits().map(([name, limit]) => [limit, this.#host[name]]);
+    if (!singles.length) return others;
+    const sources = [others, ...limitNames.map(([name]) => this.#host[name])];
+    if (!this.#merged?.sources.every((source, index) => Object.is(source, sources[index]))) {
+      this.#merged = { sources, limits: { ...others, ...Object.fromEntries(singles) } };
+    }
+    return this.#merged.limits;
+  }
+}

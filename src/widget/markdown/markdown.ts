@@ -1,0 +1,122 @@
+import { html, nothing, type PropertyValues } from 'lit';
+import { property } from 'lit/decorators.js';
+import type { Figure } from '../../sdk/index.js';
+import { baseStyles, tableStyles } from '../controls/base.styles.js';
+import { directionOf } from '../controls/direction.js';
+import { WidgetElement } from '../controls/widget-element.js';
+import { addStyles } from '../lazy.js';
+import { extras } from '../lazy-parts.js';
+import { wordUnverified } from '../transcript/figures.js';
+import type { Images } from './images.js';
+import { lexer } from './load-lexer.js';
+import { markdownStyles } from './markdown.styles.js';
+import type { Block, MarkdownText } from './markdown-text.js';
+import { renderBlocks } from './render-blocks.js';
+import type { View } from './render-inline.js';
+
+const shortestPauseMs = 50;
+const longestPauseMs = 1000;
+/** The most of the main thread's time that painting a stream should take. */
+const busyShare = 1 / 8;
+
+/** Shows a model's text as Markdown, or as plain text while the lexer cannot be had. */
+export class MarkdownElement extends WidgetElement {
+  static override styles = [baseStyles, tableStyles, markdownStyles];
+
+  @property({ attribute: false }) text = '';
+  /** While set, painting is paced and half-written syntax at the end of `text` is held back. */
+  @property({ attribute: false }) streaming = false;
+  /** Figures of `text` to mark. */
+  @property({ attribute: false }) unverifiedFigures?: readonly Figure[];
+
+  #hasImage = false;
+  #images?: Images;
+  #source?: MarkdownText;
+  #blocks?: Block[];
+  #lacksMarks = false;
+  #nextPaint = 0;
+
+  protected override async scheduleUpdate() {
+    while (this.streaming && performance.now() < this.#nextPaint) {
+      const pause = Math.min(this.#nextPaint - performance.now(), shortestPauseMs);
+      await new Promise((resolve) => setTimeout(resolve, Math.ceil(pause)));
+    }
+    const start = performance.now();
+    super.scheduleUpdate();
+    if (this.streaming) this.#pace(start);
+  }
+
+  /** After a slow paint the page gets several times as long to itself. The browser's own share counts too. */
+  #pace(start: number) {
+    const scriptMs = performance.now() - start;
+    const pauseFor = (workMs: number) => {
+      const pause = Math.min(Math.max(shortestPauseMs, workMs / busyShare), longestPauseMs);
+      this.#nextPaint = Math.max(this.#nextPaint, start + pause);
+    };
+    pauseFor(scriptMs);
+    requestAnimationFrame(() => {
+      const frameStart = performance.now();
+      setTimeout(() => pauseFor(scriptMs + performance.now() - frameStart));
+    });
+  }
+
+  protected override shouldUpdate() {
+    return Boolean(lexer.use(this)) || lexer.failed;
+  }
+
+  protected override willUpdate(changed: PropertyValues<this>) {
+    super.willUpdate(changed);
+    if (this.#lacksMarks && extras.use(this)) this.#blocks = undefined;
+    if (!this.#blocks || changed.has('text') || changed.has('streaming') || changed.has('unverifiedFigures'))
+      this.#lex();
+  }
+
+  #lex() {
+    const { code } = lexer;
+    if (!code) return;
+    this.#source ??= new code.MarkdownText();
+    const source = this.#source;
+    this.#blocks = source.blocks(this.text, this.streaming);
+    const figures = this.unverifiedFigures ?? [];
+    const marker = figures.length ? extras.use(this) : undefined;
+    this.#lacksMarks = figures.length > 0 && !marker;
+    if (marker) {
+      addStyles(this, marker.markStyles);
+      this.#blocks = marker.markFigures(this.text, figures, code.MarkdownText);
+    }
+    if (!source.needsEntities) return;
+    code.loadEntities().then((loaded) => {
+      if (!loaded || source !== this.#source) return;
+      this.#source = undefined;
+      this.#blocks = undefined;
+      this.requestUpdate();
+    });
+  }
+
+  #view(): View {
+    const renderImage = (address: string, description: string) => {
+      this.#hasImage = true;
+      return this.lazily(
+        extras,
+        ({ Images }) => {
+          this.#images ??= new Images(this);
+          return this.#images.render(address, description);
+        },
+        () => description,
+      );
+    };
+    // A finished block is not rendered again, so its images cannot keep asking for their code.
+    const imageCode = this.#hasImage && (extras.use(this) ?? extras.failed);
+    const inputs = [this.setup, this.#images?.version ?? 0, imageCode];
+    return { strings: this.strings, renderImage, inputs };
+  }
+
+  protected override render() {
+    const figures = this.unverifiedFigures ?? [];
+    const text = this.#blocks
+      ? html`<div class="blocks">${renderBlocks(this.#blocks, this.#view())}</div>`
+      : html`<p class="verbatim" dir=${directionOf(this.text)}>${this.text}</p>`;
+    // The line names the figures, so it serves where one cannot be marked: in an address, or with no lexer.
+    return html`${text}${figures.length ? html`<p class="legend muted">${wordUnverified(figures, this.strings)}</p>` : nothing}`;
+  }
+}

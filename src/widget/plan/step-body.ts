@@ -1,0 +1,102 @@
+import { css, html, nothing } from 'lit';
+import { repeat } from 'lit/directives/repeat.js';
+import type { CallState, Fault } from '../../sdk/index.js';
+import { isStock } from '../cards/card-titles.js';
+import { logFault } from '../controls/alert.js';
+import { listValues } from '../controls/list-values.js';
+import { addStyles } from '../lazy.js';
+import { allStrings } from '../locales/all-english.js';
+import { renderParts } from '../transcript/parts.js';
+import { partsStyles } from '../transcript/parts.styles.js';
+import { callOf, callsOf, isBusyInside } from './plan-steps.js';
+import type { StepElement } from './step.js';
+import { renderInput, renderOutput } from './step-details.js';
+import { faultStyles, renderFault } from './step-faults.js';
+
+const styles = css`
+  .fault { margin-top: -4px; }
+  .details {
+    display: grid; grid-template-columns: minmax(0, 1fr); gap: 10px;
+    padding: 4px 12px 10px; padding-inline-start: 38px; font-size: 0.94em;
+  }
+  .details:not(:has(*)) { display: none; }
+  .more { justify-self: start; min-height: 28px; font-size: 0.94em; font-weight: 550; color: var(--_accent-text); }
+  .inner {
+    display: grid; grid-template-columns: minmax(0, 1fr); gap: 6px; margin-bottom: 4px; margin-inline-start: 19px;
+    padding-inline-start: 5px; border-inline-start: 2px solid var(--_line);
+  }
+  .joins-below > .inner { border-color: transparent; }
+  .inner > .group { padding: 0; border: 0; font-size: 1em; }
+  .inner > :not(.group, agent-chat-plan) { padding-inline: 12px; }
+  pre {
+    max-height: 16em; margin: 4px 0 0; padding: 8px 10px; overflow: auto; white-space: pre-wrap;
+    font: 0.95em/1.5 ui-monospace, Menlo, Consolas, monospace; color: var(--_text);
+    background: var(--_surface); border-radius: calc(var(--_radius) * 0.5);
+  }
+  .label { margin-bottom: 2px; font-size: 0.92em; font-weight: 600; }
+`;
+
+/** How many of a loop's calls are listed at first, and how many more at each request. */
+const [firstRows, moreRows] = [10, 100];
+
+/** What stands under a step's row: its fault, the work inside it and, once it is opened, its input and result. */
+export function renderStepBody(host: StepElement, title: string, fault?: Fault): unknown {
+  addStyles(host, partsStyles);
+  addStyles(host, faultStyles);
+  addStyles(host, styles);
+  const { work, expanded } = host;
+  const strings = allStrings(host.strings);
+  const call = callOf(work);
+  if (fault && /^(tool|internal|workflow)_/.test(fault.code)) logFault(host, fault);
+  return [
+    fault ? renderFault(fault, work.status, strings) : nothing,
+    expanded ? renderInput(work, call, strings) : nothing,
+    renderInner(host, title),
+    expanded ? renderOutput(work, call, strings) : nothing,
+  ];
+}
+
+/** What a child run, a workflow or a sub-agent does shows under it while it works, without being asked for. */
+function renderInner(host: StepElement, title: string): unknown {
+  const { work, scene, steps } = host;
+  const strings = allStrings(host.strings);
+  const isShown = (call: CallState) => host.expanded || host.keepsInner || isBusyInside(call);
+  const keep = () => {
+    host.keepsInner = true;
+  };
+  const nest = (content: unknown) =>
+    html`<div class="inner" role="group" aria-label=${strings.doneBy(title)} @focusin=${keep} @click=${keep}>${content}</div>`;
+  const call = callOf(work);
+  if (call) return call.parts?.length && isShown(call) ? nest(renderParts(host, call.parts, scene)) : nothing;
+
+  const all = callsOf(work).map((item, index) => ({ item, index }));
+  const wanted = all.filter(({ item }) => isShown(item));
+  const count = firstRows + host.pages * moreRows;
+  // What went wrong or is at work is listed however far down it is.
+  const notable = new Set(wanted.filter(({ item }) => isNotable(item)).slice(0, count));
+  const rows = wanted.filter((entry, position) => position < count || notable.has(entry));
+  const row = ({ item, index }: (typeof rows)[number]) =>
+    html`<agent-chat-step role="listitem" .work=${item} .steps=${steps} .scene=${scene} .label=${summaryOf(item) || strings.itemNumber(index + 1)}></agent-chat-step>`;
+  const showMore = async () => {
+    host.pages++;
+    // The button moves down or goes, so the keyboard carries on from the first new row.
+    await host.updateComplete;
+    const next = host.renderRoot.querySelectorAll<StepElement>('agent-chat-step')[count];
+    await next?.updateComplete;
+    next?.renderRoot.querySelector('button')?.focus({ preventScroll: true });
+  };
+  const rest = wanted.length - rows.length;
+  if (!rows.length) return nothing;
+  return nest(html`<div class="group" role="list">${repeat(rows, ({ item }) => item.id, row)}</div>
+    ${rest ? html`<button class="more show-all" @click=${showMore}>${strings.showMore(rest)}</button>` : nothing}`);
+}
+
+const isNotable = (call: CallState) =>
+  call.status === 'failed' || call.status === 'unknown' || Boolean(call.warning) || isBusyInside(call);
+
+/** The calls of a loop share a title, so they are told apart by their tool's `describe`, or by their arguments. */
+function summaryOf({ tool, title, args, summary = title }: CallState): string {
+  if (summary !== title && !isStock(title, { summary, args })) return summary;
+  const { data, item, instruction, question } = Object(args);
+  return listValues(tool ? args : (data ?? item ?? instruction ?? question), 80);
+}

@@ -1,0 +1,64 @@
+import { html, nothing } from 'lit';
+import type { CallState, Pending } from '../../sdk/index.js';
+import { directionOf } from '../controls/direction.js';
+import { icon } from '../controls/icon.js';
+import type { WidgetElement } from '../controls/widget-element.js';
+import { extras } from '../lazy-parts.js';
+import type { LivePart } from './live-parts.js';
+
+/** What a part needs to know of its run. */
+export interface Scene {
+  /** Whether the run is under way. In a paused run, work that was running is not. */
+  live: boolean;
+  /** Whether the run is over, if only until it is retried or continued. */
+  ended?: boolean;
+  /** Whether the answer has begun. */
+  answering?: boolean;
+  /** The run's pending items. What a card shows is not shown twice. */
+  pending: readonly Pending[];
+}
+
+/** What a run, a child run or a workflow did, in order. Needs `partsStyles`. */
+export function renderParts(host: WidgetElement, parts: readonly LivePart[], scene: Scene) {
+  const { strings } = host;
+  const { pending } = scene;
+  return parts.map((part, index) => {
+    switch (part.kind) {
+      case 'text':
+        return html`<agent-chat-markdown part="answer" .text=${part.text}></agent-chat-markdown>
+          ${part.isCut ? html`<p class="muted">${strings.cutHere}</p>` : nothing}`;
+      case 'reasoning':
+        return renderAside(strings.reasoning, part.text);
+      case 'critique':
+        return renderAside(part.passed ? strings.critiquePassed : strings.critiqueFailed, part.feedback);
+      case 'question': {
+        const isAsked = pending.some((item) => item.kind === 'question' && item.question === part.question);
+        if (isAsked && part.answer === undefined) return nothing;
+        return host.lazily(extras, ({ renderQuestion }) => renderQuestion(host, part));
+      }
+      case 'plan': {
+        const inReview = pending.some((item) => item.kind === 'plan-review' && item.plan.id === part.plan.id);
+        return inReview
+          ? nothing
+          : html`<agent-chat-plan .plan=${part.plan} .drafts=${part.drafts} .scene=${scene}></agent-chat-plan>`;
+      }
+    }
+    // Neighbouring direct calls share one box, which the first of them draws.
+    if (parts[index - 1]?.kind === 'call') return nothing;
+    const calls: CallState[] = [];
+    for (let next = parts[index]; next?.kind === 'call'; next = parts[index + calls.length]) {
+      calls.push(next.call);
+    }
+    return renderCalls(calls, scene);
+  });
+}
+
+/** A quiet line that opens to a model's own words. */
+function renderAside(label: string, text: string) {
+  if (!text.trim()) return html`<p class="muted">${label}</p>`;
+  return html`<details class="aside"><summary>${label}${icon('chevron')}</summary><p dir=${directionOf(text)}>${text.trim()}</p></details>`;
+}
+
+function renderCalls(calls: readonly CallState[], scene: Scene) {
+  return html`<div class="group" role="list">${calls.map((call) => html`<agent-chat-step role="listitem" .work=${call} .scene=${scene}></agent-chat-step>`)}</div>`;
+}

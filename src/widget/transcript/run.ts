@@ -1,0 +1,202 @@
+import { consume } from '@lit/context';
+import { css, html, nothing, type PropertyValues } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import { guard } from 'lit/directives/guard.js';
+import { repeat } from 'lit/directives/repeat.js';
+import type { Attachment, Pending, RunState, StreamingReply } from '../../sdk/index.js';
+import { renderFiles } from '../composer/attachments/show-files.js';
+import { actionStyles } from '../controls/action-button.js';
+import { renderAlert } from '../controls/alert.js';
+import { alertStyles, baseStyles } from '../controls/base.styles.js';
+import { directionOf } from '../controls/direction.js';
+import { showHidden } from '../controls/show-hidden.js';
+import { WidgetElement } from '../controls/widget-element.js';
+import { extras } from '../lazy-parts.js';
+import { Clock } from '../plan/clock.js';
+import { renderShownResults } from '../results/show-results.js';
+import { isForVisitor, isRunning, isUnfinished } from '../session/activity.js';
+import { type Conversation, conversationContext } from '../session/conversation.js';
+import { wordCost } from './figures.js';
+import { LiveParts } from './live-parts.js';
+import { renderParts, type Scene } from './parts.js';
+import { partsStyles } from './parts.styles.js';
+import { receiptStyles, renderReceipt } from './receipt.js';
+import { renderAnswerActions, renderMessageActions, runActionStyles } from './run-actions.js';
+import { isCut, renderRunStatus, runStatusStyles } from './run-status.js';
+import { renderSources } from './show-sources.js';
+import { Silence } from './silence.js';
+
+const styles = css`
+  :host { position: relative; display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; }
+  :host(:focus) { outline: 0; }
+  .draft { color: var(--_muted); }
+  .cost { margin-top: -6px; font-size: 0.83em; font-variant-numeric: tabular-nums; }
+  .caller { padding-inline-start: 10px; border-inline-start: 2px solid; font-size: 0.9em; overflow-wrap: anywhere; }
+`;
+
+/** A visitor's message and all that came of it. Its properties keep their identity once it has ended. */
+export class RunElement extends WidgetElement {
+  static override styles = [
+    baseStyles,
+    alertStyles,
+    partsStyles,
+    actionStyles,
+    runActionStyles,
+    runStatusStyles,
+    receiptStyles,
+    styles,
+  ];
+
+  @property({ attribute: false }) run!: RunState;
+  @property({ attribute: false }) streaming?: StreamingReply;
+  /** The session's pending items, if any of them is this run's. */
+  @property({ attribute: false }) pending?: readonly Pending[];
+  /** Only the run that last moved can be retried or continued. */
+  @property({ attribute: false }) latest = false;
+  @state() last = false;
+  @state() private editing = false;
+  /** How many times the visitor has asked for more of the receipt. */
+  @state() private receiptPages = 0;
+  @consume({ context: conversationContext }) conversation!: Conversation;
+
+  readonly silence = new Silence(this);
+  readonly #clock = new Clock(this);
+  readonly #parts = new LiveParts();
+  #scene: Scene = { live: false, pending: [] };
+
+  #later = 0;
+
+  /** How many runs follow it. It is not reactive, or each new message would render every run again. */
+  set later(count: number) {
+    this.#later = count;
+    this.last = count === 0;
+    if (this.editing) this.requestUpdate();
+  }
+
+  /** Where the run's latest news starts: its first card for the visitor, or else its answer or its error. */
+  get outcome(): Element {
+    const find = (selector: string) => this.renderRoot.querySelector(selector);
+    return find('agent-chat-card.asks') ?? find('.answer, .receipt, .alert:not(.earlier)') ?? this;
+  }
+
+  /** Where the run's work is now: its first card for the visitor, or else its latest plan or calls. */
+  get work(): HTMLElement {
+    const all = (selector: string) => [...this.renderRoot.querySelectorAll<HTMLElement>(selector)];
+    return all('agent-chat-card.asks')[0] ?? all('agent-chat-plan, .group').at(-1) ?? this;
+  }
+
+  /** The scene keeps its identity while text streams, so that the steps are not rendered again. */
+  protected override willUpdate(changed: PropertyValues<this>) {
+    if (!this.hasUpdated) this.editing = Boolean(this.conversation.forms.get(this.run.id));
+    this.silence.update(this.run, this.streaming);
+    const answering = Boolean(this.streaming?.text || this.run.checking) && !this.streaming?.plan;
+    if (!changed.has('run') && !changed.has('pending') && answering === this.#scene.answering) return;
+    const { id, status } = this.run;
+    const pending = this.pending?.filter((item) => item.runId === id) ?? [];
+    const active = status === 'running' || status === 'waiting';
+    const live = active && !pending.some((item) => item.kind === 'resume');
+    this.#scene = { live, ended: !isUnfinished(this.run), answering, pending };
+  }
+
+  protected override render() {
+    const { run, streaming, strings } = this;
+    const { cost } = run.usage;
+    const { earlierWrites, shortenedFiles, receipt } = run;
+    const showMore = () => this.receiptPages++;
+    const parts = this.#parts.of(run, streaming);
+    const showsWork = Boolean(streaming?.text) || this.#parts.isPlanning || run.parts.some(isRunning);
+
+    return html`${run.externalCall ? nothing : html`<span class="unseen">${strings.youSaid}</span>`}
+      ${this.editing ? this.#renderEditor() : this.#renderMessage()}
+      ${earlierWrites?.length ? this.lazily(extras, (code) => code.renderEarlierWrites(this, earlierWrites)) : nothing}
+      ${shortenedFiles?.length ? renderAlert({ tone: 'warning', words: strings.filesShortened(shortenedFiles.map(showHidden)) }) : nothing}
+      ${renderParts(this, parts, this.#scene)}
+      ${renderShownResults(this, run)}
+      ${this.#renderAnswer()}
+      ${renderSources(this, run)}
+      ${guard([receipt, strings, this.receiptPages], () => (receipt ? renderReceipt(receipt, strings, this.receiptPages, showMore) : nothing))}
+      ${repeat(
+        this.#scene.pending,
+        (item) => item.id,
+        (item) =>
+          html`<agent-chat-card class=${isForVisitor(item) ? 'asks' : nothing} .pending=${item}></agent-chat-card>`,
+      )}
+      ${renderRunStatus(this, this.#clock, showsWork)}
+      ${isUnfinished(run) ? html`<span class="unseen" aria-live="polite">${this.silence.isLong ? strings.modelSilent : nothing}</span>` : nothing}
+      ${cost && !isUnfinished(run) ? html`<p class="cost muted">${wordCost(cost, this.setup)}</p>` : nothing}
+      ${this.#renderAnswerActions()}`;
+  }
+
+  /** Whether the SDK may have composed the answer in code, and so in English. */
+  get #isComposed() {
+    return (this.run.status === 'limited' && !isCut(this.run)) || this.run.reason === 'no_valid_plan';
+  }
+
+  /** What the SDK composes quotes the messages of errors, so it is never shown as it is. */
+  get #answer(): string {
+    const { run, strings } = this;
+    return this.#isComposed ? (extras.code?.wordAnswer(run, strings) ?? run.modelText ?? '') : run.text;
+  }
+
+  #renderAnswer() {
+    const { run, streaming } = this;
+    const render = () => {
+      const text = streaming?.plan ? '' : streaming?.text || this.#answer;
+      if (!text) return nothing;
+      return html`<agent-chat-markdown
+        class="answer ${run.checking ? 'draft' : ''}" part="answer" .text=${text} .streaming=${Boolean(streaming?.text)}
+        .unverifiedFigures=${streaming?.text ? undefined : run.unverifiedFigures}
+      ></agent-chat-markdown>`;
+    };
+    return this.#isComposed ? this.lazily(extras, render, render) : render();
+  }
+
+  #renderMessage() {
+    const { run, strings } = this;
+    if (run.externalCall) {
+      return html`<p class="caller muted" part="other-agent">${strings.otherAgent(showHidden(run.externalCall.title))}</p>`;
+    }
+    const edit = () => {
+      this.editing = true;
+    };
+    return html`<div class="said">
+      ${renderFiles(this, run.attachments)}
+      ${run.input ? html`<p class="message" part="message" dir=${directionOf(run.input)}>${run.input}</p>` : nothing}
+      <div class="actions">${renderMessageActions(run, edit, strings)}</div>
+    </div>`;
+  }
+
+  #renderEditor() {
+    const { run, conversation } = this;
+    const submit = (text: string, files: readonly Attachment[]) => conversation.edit(run.id, text, files);
+    const cancel = async () => {
+      this.editing = false;
+      conversation.forms.set(run.id);
+      await this.updateComplete;
+      this.renderRoot.querySelector<HTMLElement>('.edit')?.focus();
+    };
+    const all = run.attachments ?? [];
+    const keep = (text: string, files: readonly Attachment[]) => {
+      const removed = all.flatMap((file, index) => (files.includes(file) ? [] : `${index}`));
+      conversation.forms.set(run.id, { text, removed });
+    };
+    const kept = () => conversation.forms.get(run.id);
+    // The guards keep a run that goes on meanwhile from undoing the visitor's changes.
+    return html`<agent-chat-editor
+      .text=${guard([], () => kept()?.text ?? run.input)} .takesFocus=${guard([], () => this.hasUpdated)}
+      .files=${guard([], () => all.filter((_, index) => !kept()?.removed?.includes(`${index}`)))}
+      .later=${this.#later} .keep=${keep} .submit=${submit} .cancel=${cancel}
+    ></agent-chat-editor>`;
+  }
+
+  #renderAnswerActions() {
+    const { run, last } = this;
+    if (run.externalCall || isUnfinished(run) || !(run.text || (last && run.status !== 'failed')))
+      return nothing;
+    const cutParts = run.parts.flatMap((part) => (part.kind === 'text' && part.isCut ? part.text : []));
+    const wholeAnswer = () => [...cutParts, this.#answer].join('\n\n');
+    return html`<div class="actions after ${last || run.rating ? 'kept' : ''}">
+      ${renderAnswerActions(run, wholeAnswer, last, this.conversation, this.strings)}
+    </div>`;
+  }
+}

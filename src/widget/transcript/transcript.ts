@@ -1,0 +1,161 @@
+import { css, html, nothing } from 'lit';
+import { property, query, state } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
+import type { SessionState } from '../../sdk/index.js';
+import { baseStyles } from '../controls/base.styles.js';
+import { icon } from '../controls/icon.js';
+import { WidgetElement } from '../controls/widget-element.js';
+import { PlanElement } from '../plan/plan.js';
+import { isForVisitor } from '../session/activity.js';
+import { FollowBottom } from './follow-bottom.js';
+import type { RunElement } from './run.js';
+import { RunWindow } from './run-window.js';
+import { tidyRepeat } from './tidy-repeat.js';
+
+const styles = css`
+  :host { position: relative; flex: 1; display: flex; min-height: 0; }
+  .box {
+    position: relative; flex: 1; min-width: 0; overflow: hidden auto; overscroll-behavior: contain;
+    overflow-anchor: none; outline-offset: -2px;
+  }
+  .runs { display: flex; flex-direction: column; gap: 24px; max-width: 760px; min-height: 100%; margin: auto; padding: 18px 16px; }
+  .jump {
+    position: absolute; inset: auto 0 10px; width: fit-content; margin: auto;
+    border-radius: calc(var(--_radius) * 2); box-shadow: 0 3px 12px #0002;
+  }
+`;
+
+const margin = 16;
+
+/** The scrolling list of runs, of which older ones are rendered as the reader nears them. Its slot is shown when there are none. */
+export class TranscriptElement extends WidgetElement {
+  static override styles = [baseStyles, styles];
+
+  @property({ attribute: false }) state?: SessionState;
+  /** Whether a card that needs an answer is in view. The jump button would only cover its buttons. */
+  @state() private cardInView = false;
+  @query('.box') private box!: HTMLElement | null;
+
+  readonly #scroll = new FollowBottom(
+    this,
+    () => this.box,
+    () => this.#widenNearTop(),
+  );
+  readonly #window = new RunWindow();
+
+  /** Goes to the end, and stays there as more arrives. */
+  follow() {
+    this.#scroll.follow();
+  }
+
+  /** Brings a run into view: all of it if it fits, or else from its outcome on. */
+  async reveal(runId: string) {
+    if (!this.#elementOf(runId)) {
+      this.#window.reach(this.state?.runs.findIndex(({ id }) => id === runId) ?? 0);
+      this.requestUpdate();
+      // By then the runs have rendered too.
+      await new Promise(requestAnimationFrame);
+    }
+    const { box } = this;
+    const element = this.#elementOf(runId);
+    if (!box || !element) return;
+    const start = element.offsetHeight + 2 * margin <= box.clientHeight ? element : element.outcome;
+    this.#scroll.moveBy(start.getBoundingClientRect().top - box.getBoundingClientRect().top - margin);
+    element.tabIndex = -1;
+    element.focus({ preventScroll: true });
+  }
+
+  /** Brings a run's card or plan into view, and opens the plan. */
+  async revealWork(runId: string) {
+    const work = this.#elementOf(runId)?.work;
+    if (!this.box || !work) return;
+    if (work instanceof PlanElement) await work.unfold();
+    else work.tabIndex = -1;
+    this.#scroll.moveBy(work.getBoundingClientRect().top - this.box.getBoundingClientRect().top - margin);
+    work.focus({ preventScroll: true });
+  }
+
+  override focus() {
+    this.box?.focus({ preventScroll: true });
+  }
+
+  protected override render() {
+    const { strings } = this;
+    const { runs = [], pending = [], streaming } = this.state ?? {};
+    this.#window.update(this.state, this.#scroll.following);
+    const shown = runs.slice(this.#window.start);
+    const items = repeat(
+      shown,
+      (run) => run.id,
+      (run, index) => html`<agent-chat-run
+        .run=${run}
+        .later=${shown.length - 1 - index}
+        .latest=${run.id === this.state?.currentRunId}
+        .streaming=${streaming?.runId === run.id ? streaming : undefined}
+        .pending=${pending.some((item) => item.runId === run.id) ? pending : undefined}
+      ></agent-chat-run>`,
+    );
+    const jump = html`<button class="button jump" part="button" @click=${this.#jump}>${icon('down')}${this.#asking ? strings.needsAnswer : strings.jumpToLatest}</button>`;
+
+    // A log is a live region by default, and a screen reader would speak every token.
+    return html`<div
+        class="box" part="transcript" role="log" aria-live="off" aria-label=${strings.conversation} tabindex="0"
+        @scroll=${this.#onScroll} @click=${this.#holdWhenOpening}
+      ><div class="runs">${runs.length ? tidyRepeat(items) : html`<slot></slot>`}</div></div>
+      ${this.#scroll.following || !this.#scroll.hasMore || this.cardInView || !runs.length ? nothing : jump}`;
+  }
+
+  protected override updated() {
+    // The runs render after this element does.
+    if (!this.#scroll.following) requestAnimationFrame(() => this.#lookForCard());
+  }
+
+  #onScroll() {
+    this.#scroll.onScroll();
+    this.#widenNearTop();
+    this.#lookForCard();
+  }
+
+  /**
+   * Stays a screen ahead of a reader on the way up, so that scrolling meets no edge and Tab finds the next button
+   * already there. One at the end needs only enough to start scrolling.
+   */
+  #widenNearTop() {
+    const { box } = this;
+    if (!this.#window.start || !box?.clientHeight) return;
+    if (box.scrollTop >= (this.#scroll.following ? 4 * margin : box.clientHeight)) return;
+    this.#window.widen();
+    this.requestUpdate();
+  }
+
+  #lookForCard() {
+    const card = this.#elementOf(this.#asking?.runId)?.outcome.getBoundingClientRect();
+    const view = this.box?.getBoundingClientRect();
+    this.cardInView = Boolean(
+      card && view && card.top < view.bottom - 4 * margin && card.bottom > view.top + 4 * margin,
+    );
+  }
+
+  #elementOf(runId?: string) {
+    return [...this.renderRoot.querySelectorAll<RunElement>('agent-chat-run')].find(
+      ({ run }) => run.id === runId,
+    );
+  }
+
+  get #asking() {
+    return this.state?.pending.find(isForVisitor);
+  }
+
+  #jump() {
+    const runId = this.#asking?.runId;
+    if (runId && runId !== this.state?.runs.at(-1)?.id) return this.reveal(runId);
+    this.follow();
+    this.focus();
+  }
+
+  #holdWhenOpening(event: Event) {
+    const opens = (node: EventTarget) =>
+      node instanceof Element && node.matches('[aria-expanded], summary, .show-all, .edit');
+    if (event.composedPath().some(opens)) this.#scroll.hold();
+  }
+}
