@@ -3,7 +3,7 @@ import { findChromium } from './scripts/ensure-chromium.mjs';
 
 export default defineConfig({
   testDir: 'test/browser',
-  testMatch: '*.spec.js',
+  testMatch: '**/*.spec.js',
   workers: 2,
   retries: 0,
   forbidOnly: Boolean(process.env.CI),

@@ -1,0 +1,144 @@
+import { memoryJournal } from 'agent-chat';
+import { scriptedModel } from 'agent-chat/testing';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import * as z from 'zod/mini';
+import { call, pending, plan, planOf, quickRecovery, start, statuses, tool } from '../support.js';
+
+const unavailable = { code: 'part_unavailable', message: expect.stringMatching(/could not be loaded/) };
+
+/** A fresh copy of the SDK, to which one file cannot be fetched until `reconnect`. */
+async function without(file, script, options) {
+  const path = `../../../src/sdk/${file}.js`;
+  const reconnect = () => vi.doUnmock(path);
+  vi.resetModules();
+  vi.doMock(path, () => Promise.reject(new Error('Failed to fetch')));
+  onTestFinished(reconnect);
+  const { createAgent } = await import('../../../src/sdk/index.ts');
+  const model = scriptedModel(script);
+  const agent = createAgent({ model, ...options });
+  onTestFinished(() => agent.close());
+  return { agent, model, reconnect };
+}
+
+test('a run with a plan and no rules does without the code for rules', async () => {
+  const pay = tool('pay', 'write');
+  const script = [plan('await pay({});'), 'Paid.'];
+  const { agent } = await without('kernel/loop/rules-and-reviews', script, { tools: [pay] });
+  expect(await (await agent.session()).send('Pay')).toMatchObject({ status: 'completed' });
+  expect(pay.calls).toHaveLength(1);
+});
+
+test('a direct call does without the code for plans', async () => {
+  const { agent } = await without('features/plans/run-plans', [call('pay'), 'Paid.'], {
+    tools: [tool('pay', 'write')],
+  });
+  expect(await (await agent.session()).send('Pay')).toMatchObject({ text: 'Paid.', usage: { toolCalls: 1 } });
+});
+
+test('a plan fails while its code cannot be loaded, and Retry runs it without asking the model again', async () => {
+  const pay = tool('pay', 'write');
+  const script = [plan('for (const n of [1, 2]) await pay({ n });'), 'Paid.'];
+  const { agent, reconnect } = await without('features/plans/run-plans', script, { tools: [pay] });
+  const session = await agent.session();
+  expect([await session.send('Pay'), pay.calls]).toMatchObject([
+    { status: 'failed', error: unavailable },
+    [],
+  ]);
+  reconnect();
+  expect(await session.resume()).toMatchObject({ text: 'Paid.', usage: { modelCalls: 2 } });
+  expect(pay.calls).toEqual([{ n: 1 }, { n: 2 }]);
+});
+
+test('a download that a reload cancels fails nothing, and the next page runs the plan', async () => {
+  vi.stubGlobal('addEventListener', (type, listener) => type === 'beforeunload' && listener());
+  vi.stubGlobal('removeEventListener', () => {});
+  onTestFinished(() => vi.unstubAllGlobals());
+  const pay = tool('pay', 'write');
+  const stored = { name: 'leaving', journal: memoryJournal(), tools: [pay], recovery: quickRecovery };
+  const { agent, model, reconnect } = await without(
+    'features/plans/run-plans',
+    [plan('await pay({});')],
+    stored,
+  );
+  const leaving = await agent.session();
+  leaving.send('Pay').catch(() => {});
+  await vi.waitFor(() => expect(model.requests).toHaveLength(1));
+  await new Promise((resolve) => setTimeout(resolve, 300));
+  expect(leaving.state.runs[0].status).toBe('running');
+  agent.close();
+
+  reconnect();
+  const { session } = await start(['Paid.'], stored);
+  await vi.waitFor(() => expect(session.state.runs[0].text).toBe('Paid.'), { timeout: 4000 });
+  expect(pay.calls).toHaveLength(1);
+});
+
+test('a half-done script is shown without the code for plans, and Retry does only the rest', async () => {
+  const pay = tool('pay', 'write', undefined, { needsApproval: ({ n }) => n === 2 });
+  const stored = { name: 'half-done', journal: memoryJournal(), tools: [pay], recovery: quickRecovery };
+  const lines = ["if ((await pay({ n: 1 })) === 'ok') await pay({ n: 2 });", "return 'Both';"];
+  const first = await start([plan(...lines)], stored);
+  first.session.send('Pay');
+  const { id } = await pending(first.session);
+  first.agent.close();
+
+  const { agent, reconnect } = await without('features/plans/run-plans', ['Paid.'], stored);
+  const session = await agent.session();
+  expect(statuses(session)).toEqual(['succeeded', 'waiting']);
+  await session.approve(id);
+  expect(await session.resume()).toMatchObject({ status: 'failed', error: unavailable });
+  reconnect();
+  expect(await session.resume()).toMatchObject({ text: 'Paid.' });
+  expect([pay.calls, planOf(session).scripts[0].result]).toEqual([[{ n: 1 }, { n: 2 }], 'Both']);
+});
+
+test.each([
+  ['a direct call', call('pay')],
+  ['a plan', plan('await pay({});')],
+])('%s does not run while the site’s checks cannot be loaded, and Retry applies them', async (_, turn) => {
+  const pay = tool('pay', 'write', undefined, { allowedRoles: ['staff'] });
+  const { agent, model, reconnect } = await without('kernel/loop/rules-and-reviews', [turn, 'Not allowed.'], {
+    tools: [pay],
+  });
+  const session = await agent.session();
+  expect(await session.send('Pay')).toMatchObject({ status: 'failed', error: unavailable });
+  reconnect();
+  expect(await session.resume()).toMatchObject({ status: 'completed' });
+  expect(model.requests[1].messages.at(-1).content).toMatch(/role|permit|allowed/i);
+  expect(pay.calls).toEqual([]);
+});
+
+test('a tool whose schema cannot be converted yet is not offered without it', async () => {
+  const logged = vi.spyOn(console, 'error').mockImplementation(() => {});
+  onTestFinished(() => logged.mockRestore());
+  const find = tool('find', 'read', undefined, { inputSchema: z.object({ id: z.string() }) });
+  const { agent, model, reconnect } = await without('tools/zod-mini', ['Hello.'], { tools: [find] });
+  const session = await agent.session();
+  expect(await session.send('Hi')).toMatchObject({ status: 'failed', error: unavailable });
+  expect(model.requests).toEqual([]);
+  reconnect();
+  expect(await session.resume()).toMatchObject({ text: 'Hello.' });
+  expect(model.requests[0].tools.at(-1).function.parameters.required).toEqual(['id']);
+});
+
+test('a saved conversation that cannot be read yet is refused, and then opens whole', async () => {
+  const stored = { name: 'saved', journal: memoryJournal() };
+  const first = await start(['Hello.'], stored);
+  await first.session.send('Hi');
+  first.agent.close();
+  const { agent, reconnect } = await without('format/read-records', [], stored);
+  await expect(agent.session()).rejects.toMatchObject(unavailable);
+  reconnect();
+  expect((await agent.session()).state.runs).toMatchObject([{ input: 'Hi', text: 'Hello.' }]);
+});
+
+test('an import that cannot be read yet stores nothing', async () => {
+  const first = await start(['Hello.']);
+  await first.session.send('Hi');
+  const data = await first.session.export();
+  const { agent, reconnect } = await without('format/import-records', [], { journal: memoryJournal() });
+  await expect(agent.importSession(data)).rejects.toMatchObject(unavailable);
+  expect(await agent.sessions()).toEqual([]);
+  reconnect();
+  expect((await agent.importSession(data)).state.runs).toMatchObject([{ text: 'Hello.' }]);
+});
