@@ -12,7 +12,7 @@ import {
   positive,
   text,
 } from '../base/expectations.js';
-import { checkRules } from '../features/rules/check-rules.js';
+import { checkRules } from '../features/rules/validate-rules.js';
 import { modelFields } from '../features/sub-agents/check-sub-agent.js';
 import { type Dialects, httpModel } from '../model/http-model.js';
 import type { Model } from '../model/model.js';

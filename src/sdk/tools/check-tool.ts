@@ -9,7 +9,7 @@ import {
   positive,
   text,
 } from '../base/expectations.js';
-import { checkDeclarations } from '../features/rules/check-declarations.js';
+import { checkDeclarations } from '../features/rules/validate-declarations.js';
 import { checkSubAgent } from '../features/sub-agents/check-sub-agent.js';
 import type { WorkflowStep } from '../features/workflows/workflow.js';
 import { type CompiledSchema, compileSchema } from './compile-schema.js';

@@ -5,8 +5,8 @@ import type { Draft, EventOf } from '../../format/events.js';
 import type { Call } from '../../kernel/fold/call.js';
 import type { Conversation, Question, Run } from '../../kernel/fold/conversation.js';
 import { activeRun, findRun, openQuestions } from '../../kernel/fold/queries.js';
-import { askOwner } from '../../kernel/gate/check-call.js';
 import { expectOk } from '../../kernel/gate/finish-result.js';
+import { askOwner } from '../../kernel/gate/validate-call.js';
 import { askPatiently, isRefusal } from '../../kernel/loop/retry.js';
 import type { RunContext, SessionRuntime } from '../../kernel/loop/runtime.js';
 

@@ -1,8 +1,8 @@
 import type { Figure } from '../../api/session-state.js';
 import { isObject } from '../../base/json.js';
 import type { Ending, RunDraft, Task } from '../../format/events.js';
+import { timeLeft } from '../../kernel/decide/decide.js';
 import { limitEnding } from '../../kernel/decide/limit-ending.js';
-import { timeLeft } from '../../kernel/decide/next-action.js';
 import { cutAnswer } from '../../kernel/decide/thread-moves.js';
 import type { Call } from '../../kernel/fold/call.js';
 import type { Run } from '../../kernel/fold/conversation.js';

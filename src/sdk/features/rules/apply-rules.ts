@@ -1,9 +1,9 @@
 import { messageOf } from '../../base/errors.js';
 import { canonicalJson, type Json } from '../../base/json.js';
 import { error } from '../../kernel/gate/findings.js';
-import { checkVerdict } from './check-rules.js';
 import { type Intent, itemsOf, partsAt } from './intent.js';
 import type { Condition, Finding, JsonRule, Rule, RuledCall, Verdict } from './rule.js';
+import { checkVerdict } from './validate-rules.js';
 
 export interface Vetting {
   findings: Finding[];

@@ -1,6 +1,6 @@
 import type { Call } from '../../kernel/fold/call.js';
-import type { CheckedCall } from '../../kernel/gate/check-call.js';
 import { error, isError } from '../../kernel/gate/findings.js';
+import type { CheckedCall } from '../../kernel/gate/validate-call.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
 import { prepareArguments } from '../../tools/prepare-arguments.js';
 import { owedFollowUps } from '../plans/follow-ups.js';

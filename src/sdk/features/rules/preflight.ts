@@ -1,9 +1,9 @@
 import { messageOf } from '../../base/errors.js';
 import type { Call } from '../../kernel/fold/call.js';
 import { allCalls } from '../../kernel/fold/queries.js';
-import { askOwner } from '../../kernel/gate/check-call.js';
 import { checkCircuit } from '../../kernel/gate/check-circuit.js';
 import { error } from '../../kernel/gate/findings.js';
+import { askOwner } from '../../kernel/gate/validate-call.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
 import type { RegisteredTool } from '../../tools/registry.js';
 import type { CheckRequest, Finding } from './rule.js';

@@ -3,7 +3,7 @@ import type { Call } from '../../kernel/fold/call.js';
 import type { Run } from '../../kernel/fold/conversation.js';
 import { notes } from '../../kernel/fold/notes.js';
 import { allCalls, findCalls } from '../../kernel/fold/queries.js';
-import type { CheckedCall } from '../../kernel/gate/check-call.js';
+import type { CheckedCall } from '../../kernel/gate/validate-call.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
 import { readPageContext } from '../../kernel/turn/page-context.js';
 import { prepareArguments } from '../../tools/prepare-arguments.js';

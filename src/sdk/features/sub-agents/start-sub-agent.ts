@@ -4,7 +4,7 @@ import type { RunDraft } from '../../format/events.js';
 import { readTaskOutput } from '../../kernel/decide/task-output.js';
 import type { Call } from '../../kernel/fold/call.js';
 import type { Thread } from '../../kernel/fold/conversation.js';
-import { askOwner, type CheckedCall } from '../../kernel/gate/check-call.js';
+import { askOwner, type CheckedCall } from '../../kernel/gate/validate-call.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
 import { ModelError } from '../../model/model-error.js';
 import { describeIssues } from '../../tools/json-schema.js';

@@ -8,9 +8,9 @@ import { type Run, trustKey } from '../fold/conversation.js';
 import { stepsOfWorkflow } from '../fold/queries.js';
 import type { RunContext } from '../loop/runtime.js';
 import { plainSummary } from '../view/receipt.js';
-import { askOwner, type CheckedCall } from './check-call.js';
 import { describeAll, describeCall } from './describe.js';
 import { isError } from './findings.js';
+import { askOwner, type CheckedCall } from './validate-call.js';
 import { vetCall } from './vet-call.js';
 
 type Kind = EventOf<'question-asked'>['kind'];

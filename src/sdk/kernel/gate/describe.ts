@@ -4,7 +4,7 @@ import type { Call } from '../fold/call.js';
 import { askPatiently } from '../loop/retry.js';
 import type { RunContext } from '../loop/runtime.js';
 import { plainSummary } from '../view/receipt.js';
-import { askOwner, type CheckedCall, checkCall } from './check-call.js';
+import { askOwner, type CheckedCall, checkCall } from './validate-call.js';
 
 /** What the tool's `describe` says of a call now. If it said something on the card, a passing fault is waited out. */
 export async function describeCall(

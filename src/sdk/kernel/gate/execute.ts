@@ -10,10 +10,10 @@ import { notes } from '../fold/notes.js';
 import { isNavigation } from '../loop/navigate.js';
 import type { RunContext } from '../loop/runtime.js';
 import { ownCopy } from '../view/own-copy.js';
-import type { CheckedCall } from './check-call.js';
 import { isPassingFault } from './circuit.js';
 import { finishResult, GatewayTimeout, originOfReply } from './finish-result.js';
 import { attemptReports, isQuestion, toolContext } from './tool-context.js';
+import type { CheckedCall } from './validate-call.js';
 
 type Outcome = CallResult & { navigate?: string };
 

@@ -18,13 +18,13 @@ import type { RunContext } from '../loop/runtime.js';
 import { plainSummary } from '../view/receipt.js';
 import { clear, question } from './approvals.js';
 import { cautions as reasons } from './cautions.js';
-import { type CheckedCall, checkCall } from './check-call.js';
 import { checkCircuit } from './check-circuit.js';
 import { describeCall, withWords, wordsFor } from './describe.js';
-import { type Earlier, findEarlier, outcomeFromTwin, reusesKey } from './earlier-calls.js';
+import { type Earlier, findEarlier, outcomeFromTwin, reusesKey } from './duplicates.js';
 import { execute } from './execute.js';
 import { inputOf } from './reconcile.js';
 import { recover, recoverUnusable } from './recover.js';
+import { type CheckedCall, checkCall } from './validate-call.js';
 import { checkWhenRegistered } from './wait-for-tool.js';
 
 /**

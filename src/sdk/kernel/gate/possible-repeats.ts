@@ -5,7 +5,7 @@ import type { Conversation, Run } from '../fold/conversation.js';
 import { callsOf, changesBy } from '../fold/queries.js';
 import { isChange } from '../fold/replaced-runs.js';
 import { cautions } from './cautions.js';
-import type { Checked } from './earlier-calls.js';
+import type { Checked } from './duplicates.js';
 
 // Where the journal cannot tell whether a write repeats an earlier one, so that the visitor has to.
 

@@ -7,8 +7,8 @@ import { doubtOf } from '../fold/queries.js';
 import type { RunContext } from '../loop/runtime.js';
 import { summaryOf } from '../view/receipt.js';
 import { question } from './approvals.js';
-import type { CheckedCall } from './check-call.js';
 import { reconcile } from './reconcile.js';
+import type { CheckedCall } from './validate-call.js';
 
 /**
  * Settles the unknown outcome of `doubted`, which is the call's own last attempt or its twin. Gives the event that

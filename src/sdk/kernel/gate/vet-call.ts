@@ -2,8 +2,8 @@ import { messageOf } from '../../base/errors.js';
 import type { Vetting } from '../../features/rules/apply-rules.js';
 import { siteChecks } from '../loop/lazy-parts.js';
 import type { RunContext } from '../loop/runtime.js';
-import type { CheckedCall } from './check-call.js';
 import { error } from './findings.js';
+import type { CheckedCall } from './validate-call.js';
 
 /**
  * Applies every rule and check to one call whose arguments are valid. `ahead` is for a call whose turn

@@ -3,7 +3,7 @@ import { until } from '../../base/waiting.js';
 import { isOfOrigin, type ToolRegistry } from '../../tools/registry.js';
 import type { ToolCall, WorkflowCall } from '../fold/call.js';
 import type { RunContext } from '../loop/runtime.js';
-import { type CheckedCall, checkCall } from './check-call.js';
+import { type CheckedCall, checkCall } from './validate-call.js';
 
 /** How long another tab has to answer a request for a tool. */
 const handOverMs = 1000;

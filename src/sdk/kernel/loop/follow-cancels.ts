@@ -6,10 +6,10 @@ import { isOfOrigin, type RegisteredTool, type ToolRegistry } from '../../tools/
 import type { ToolCall } from '../fold/call.js';
 import type { Run } from '../fold/conversation.js';
 import { type OwedCancel, owedCancels } from '../fold/remote-work.js';
-import { askOwner } from '../gate/check-call.js';
 import { expectOk } from '../gate/finish-result.js';
 import { inputOf } from '../gate/reconcile.js';
 import { toolContext } from '../gate/tool-context.js';
+import { askOwner } from '../gate/validate-call.js';
 import { isRefusal, onOnline } from './retry.js';
 import type { AgentRuntime } from './runtime.js';
 

@@ -1,5 +1,5 @@
 import { LazyPart } from '../../base/lazy-part.js';
-import { declaresChecks } from '../../features/rules/check-declarations.js';
+import { declaresChecks } from '../../features/rules/validate-declarations.js';
 import type { RegisteredTool } from '../../tools/registry.js';
 import type { AgentRuntime } from './runtime.js';
 

@@ -3,7 +3,7 @@ import { AgentError, messageOf } from '../../base/errors.js';
 import { sleep, until } from '../../base/waiting.js';
 import type { Navigation } from '../../tools/context.js';
 import type { Run } from '../fold/conversation.js';
-import { askOwner } from '../gate/check-call.js';
+import { askOwner } from '../gate/validate-call.js';
 import { currentPage, pathOf, pollFor } from './page.js';
 import type { RunContext } from './runtime.js';
 

@@ -1,6 +1,6 @@
 import { isToolError } from '../../base/errors.js';
 import { backoff, type Subscribe, sleep, until } from '../../base/waiting.js';
-import { askOwner } from '../gate/check-call.js';
+import { askOwner } from '../gate/validate-call.js';
 import type { RunContext } from './runtime.js';
 
 const retries = 3;

@@ -4,7 +4,7 @@ import type { Json } from '../../base/json.js';
 import type { SessionLog } from '../../journal/session-log.js';
 import { toJson } from '../../tools/to-json.js';
 import { findRun } from '../fold/queries.js';
-import { askOwner } from '../gate/check-call.js';
+import { askOwner } from '../gate/validate-call.js';
 import type { SessionRuntime } from '../loop/runtime.js';
 import { shorten } from './prompt/shorten.js';
 
