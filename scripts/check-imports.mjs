@@ -1,47 +1,40 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { posix, sep } from 'node:path';
 
-const basics = ['sdk/attachments', 'sdk/errors', 'sdk/json', 'sdk/lazy-part', 'sdk/random-id', 'sdk/waiting'];
-const tools = [...basics, 'sdk/tools/'];
-const policy = [...tools, 'sdk/policy/'];
-/** The files of plans that are part of the fold, the decision or the view. */
-const planState = ['steps', 'apply-plan-event', 'plan-moves', 'format-1', 'view-plan'].map(
-  (name) => `sdk/features/plans/${name}.`,
-);
-const state = [...policy, 'sdk/state/', ...planState];
-const modelInterface = ['sdk/model/model.js', 'sdk/model/model-error', 'sdk/model/assemble-'];
-const integration = ['integrations/shared/', 'sdk/index.js', 'sdk/json'];
-const settings = ['sdk/options', 'sdk/settings'];
-const run = [
-  ...state,
-  ...settings,
-  ...modelInterface,
-  'sdk/run/',
-  'sdk/features/plans/',
-  'sdk/facts/',
-  'sdk/prompts/',
-  'sdk/tabs/',
-  'sdk/agent',
-  'sdk/journal/session-log',
+const base = ['sdk/base/'];
+const integration = ['integrations/shared/', 'sdk/index.js', ...base];
+/** What the kernel and the features stand on. They know a model and a journal only by their interfaces. */
+const engine = [
+  ...base,
+  ...['sdk/api/', 'sdk/format/', 'sdk/tools/', 'sdk/kernel/', 'sdk/features/', 'sdk/presence/'],
+  ...['sdk/model/model.js', 'sdk/model/model-error', 'sdk/model/assemble-', 'sdk/journal/session-log'],
+  'shared/',
 ];
 
 /** What each part may import, by prefix. The first key that matches a file applies. */
 const allowed = {
-  'sdk/tools/': [...tools, 'sdk/model/model.js', 'zod/mini', '@cfworker/json-schema', 're2js'],
-  'sdk/policy/': policy,
-  ...Object.fromEntries(planState.map((file) => [file, state])),
-  'sdk/facts/': [...basics, 'sdk/facts/'],
-  'sdk/features/plans/script/': ['sdk/features/plans/script/', 'sdk/json', 'acorn', 're2js'],
-  'sdk/state/': [...state, 'zod/mini'],
-  'sdk/model/': [...basics, 'shared/', 'sdk/model/', 'sdk/options', 'eventsource-parser'],
-  'sdk/journal/': [...state, 'sdk/journal/', 'idb'],
-  'sdk/tabs/': [...state, 'sdk/tabs/'],
-  'sdk/prompts/': [...state, ...settings, 'sdk/prompts/', 'sdk/model/model.js'],
-  'sdk/run/': run,
-  'sdk/features/plans/': [...run, 'partial-json', 'papaparse', 'acorn', 're2js'],
+  'sdk/base/': base,
+  'sdk/tools/': [...engine, 'zod/mini', '@cfworker/json-schema', 're2js'],
+  'sdk/format/': [...engine, 'zod/mini'],
+  'sdk/model/': [...base, 'shared/', 'sdk/model/', 'sdk/api/', 'eventsource-parser'],
+  'sdk/journal/': [...engine, 'sdk/journal/', 'idb'],
+  'sdk/kernel/': engine,
+  'sdk/features/plans/script/': ['sdk/features/plans/script/', 'sdk/base/json', 'acorn', 're2js'],
+  'sdk/features/plans/': [...engine, 'partial-json', 'papaparse', 'acorn', 're2js'],
+  'sdk/features/': [...engine, 'sdk/session/'],
   'sdk/': ['sdk/'],
   'shared/': ['shared/', 'jschardet', 'iconv-lite'],
-  'widget/': ['widget/', 'shared/', 'sdk/index.js', 'lit', '@lit/context', 'marked', 'chart.js', 'entities'],
+  'widget/': [
+    'widget/',
+    'shared/',
+    'sdk/index.js',
+    ...base,
+    'lit',
+    '@lit/context',
+    'marked',
+    'chart.js',
+    'entities',
+  ],
   'integrations/mcp/': ['integrations/mcp/', ...integration, '@modelcontextprotocol/client', 'zod/mini'],
   'integrations/webmcp/': ['integrations/webmcp/', ...integration],
   'integrations/a2a/': ['integrations/a2a/', ...integration, '@a2a-js/sdk'],
@@ -72,13 +65,12 @@ const allowed = {
     'integrations/inspector/',
     ...integration,
     'lit',
-    'sdk/errors',
-    'sdk/json',
-    'sdk/state/',
-    ...planState,
-    'sdk/journal/read-export',
+    'sdk/api/',
+    'sdk/format/',
+    'sdk/kernel/',
+    'sdk/features/',
     'shared/',
-    'widget/components/readable-colours',
+    'widget/element/readable-colours',
   ],
   'integrations/shared/': integration,
   'types/': ['types/', 'sdk/index.js', 'widget/', 'integrations/inspector/index.js', 'lit', 'react', 'vue'],
@@ -99,7 +91,7 @@ const allowed = {
 };
 
 const mustBePure = (file) =>
-  [...planState, 'sdk/state/', 'sdk/policy/', 'sdk/facts/'].some((part) => file.startsWith(part));
+  ['sdk/kernel/fold/', 'sdk/kernel/decide/', 'sdk/kernel/view/'].some((part) => file.startsWith(part));
 const impure =
   /\b(Date\.now|new Date|Math\.random|performance\.|set(Timeout|Interval)|fetch\(|globalThis|randomId)/;
 

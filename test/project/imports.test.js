@@ -8,9 +8,9 @@ const node = (...args) => spawnSync(process.execPath, args, { encoding: 'utf8', 
 
 test.each([
   ['proxy/a.ts', "import { x } from '../sdk/index.js';", 'may not import sdk/index.js'],
-  ['widget/a.ts', "export * from '../sdk/state/view.js';", 'may not import sdk/state/view.js'],
-  ['sdk/run/a.ts', "await import('../model/http-model.js');", 'may not import sdk/model/http-model.js'],
-  ['sdk/state/a.ts', 'const now = Date.now();', 'must be pure'],
+  ['widget/a.ts', "export * from '../sdk/kernel/view/view.js';", 'may not import sdk/kernel/view/view.js'],
+  ['sdk/kernel/a.ts', "await import('../model/http-model.js');", 'may not import sdk/model/http-model.js'],
+  ['sdk/kernel/fold/a.ts', 'const now = Date.now();', 'must be pure'],
 ])('the check of import directions refuses %s: %s', (file, source, fault) => {
   const root = mkdtempSync(join(tmpdir(), 'imports-'));
   onTestFinished(() => rmSync(root, { recursive: true }));

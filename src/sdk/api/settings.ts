@@ -12,7 +12,7 @@ import {
   positive,
   text,
 } from '../base/expectations.js';
-import { checkRules } from '../features/rules/validate-rules.js';
+import { validateRules } from '../features/rules/validate-rules.js';
 import { modelFields } from '../features/sub-agents/check-sub-agent.js';
 import { type Dialects, httpModel } from '../model/http-model.js';
 import type { Model } from '../model/model.js';
@@ -129,7 +129,7 @@ export function resolveSettings(
   refuse(fixed && `${fixed} is fixed when an agent is made; create another agent`);
   const given = { ...options, ...changes };
   const { endpoint, model, roles, rules = [], timeZone, historyTokens = 32_000 } = given;
-  refuse(checkFields(given, { ...settingFields, ...fixedFields }) ?? checkRules(rules));
+  refuse(checkFields(given, { ...settingFields, ...fixedFields }) ?? validateRules(rules));
   if (!endpoint && typeof (roles?.planner?.model ?? model) !== 'object') {
     throw new AgentError('missing_endpoint', missingEndpoint);
   }

@@ -9,7 +9,7 @@ import {
   positive,
   text,
 } from '../base/expectations.js';
-import { checkDeclarations } from '../features/rules/validate-declarations.js';
+import { validateDeclarations } from '../features/rules/validate-declarations.js';
 import { checkSubAgent } from '../features/sub-agents/check-sub-agent.js';
 import type { WorkflowStep } from '../features/workflows/workflow.js';
 import { type CompiledSchema, compileSchema } from './compile-schema.js';
@@ -79,7 +79,7 @@ export function checkTool(definition: Tool, reserved: string[] = [], prefix = ''
   need(!('parameters' in tool), 'the schema of its arguments goes in inputSchema, not parameters');
   const problem =
     checkValues(tool, toolFields) ??
-    checkDeclarations(tool) ??
+    validateDeclarations(tool) ??
     (workflow && checkValues(workflow, { result: callable })) ??
     (subAgent && checkSubAgent(subAgent));
   need(!problem, String(problem));

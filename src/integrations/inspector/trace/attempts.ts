@@ -1,7 +1,7 @@
 import type { EventOf, RunEvent } from '../../../sdk/format/events.js';
 import type { Call } from '../../../sdk/kernel/fold/call.js';
 import type { Question, Run, Thread } from '../../../sdk/kernel/fold/conversation.js';
-import { doubtOf, isUnfinished } from '../../../sdk/kernel/fold/queries.js';
+import { isUnfinished, unknownOutcomeOf } from '../../../sdk/kernel/fold/queries.js';
 import { answeredFields, askedFields, newCalls, repliedFields, warningNote } from './event-fields.js';
 import { newInput } from './new-input.js';
 import { newSpan, nothingSpent, type Span } from './span.js';
@@ -43,7 +43,7 @@ export class Attempts {
       const at = event?.at ?? this.#lastAt;
       if (span.kind === 'wait') {
         this.#end(span, at, { status: event?.type === 'run-claimed' ? 'succeeded' : 'stopped' });
-      } else if (doubtOf(run.calls.get(span.callId))) {
+      } else if (unknownOutcomeOf(run.calls.get(span.callId))) {
         const note = 'No outcome was recorded for this write, so it may have happened.';
         this.#end(span, isHandover ? this.#lastAt : at, { status: 'unknown', note });
       } else if (isHandover) {

@@ -34,7 +34,7 @@ export function applyPlanEvent(run: Run, event: RunEvent): void {
     if (event.type === 'call-closed' && event.status === 'failed') thread.repairs++;
   } else if (call.status === 'running' && isAccepted(call)) {
     if (event.type === 'batch-added') addBatch(run, call, event);
-    else if (event.type === 'batch-screened') update(call, { isScreened: true });
+    else if (event.type === 'batch-screened') update(call, { isBatchChecked: true });
     else if (event.type === 'batch-refused') update(call, { overLimit: event.limit });
     else if (event.type === 'call-closed') {
       skipCalls(run, call.accepted.calls, whyNotRun(event), event.at);
@@ -93,8 +93,8 @@ function addBatch(run: Run, call: AcceptedCall, { calls, order, readsInLoop }: E
   const batch = queueOf((order ?? [...left, ...added]).filter((id) => run.calls.get(id)?.plan === call.id));
   // The gate alone does for a single call all that screening would.
   const isSingle = batch.calls.length < 2 && !readsInLoop;
-  const isScreened = isSingle || (!order && !added.length && call.accepted.isScreened);
-  update(call, { batch: advance(run, batch), readsInLoop, isScreened, isHalted: false });
+  const isBatchChecked = isSingle || (!order && !added.length && call.accepted.isBatchChecked);
+  update(call, { batch: advance(run, batch), readsInLoop, isBatchChecked, isHalted: false });
 }
 
 /** Reads run together, so those that a script wrote after a navigation may have read the page before it. */

@@ -3,12 +3,12 @@ import type { RunDraft } from '../../format/events.js';
 import { isSettled } from '../../kernel/decide/schedule.js';
 import type { Run } from '../../kernel/fold/conversation.js';
 import { callsOf } from '../../kernel/fold/queries.js';
-import { type Clearance, clear, question } from '../../kernel/gate/approvals.js';
+import { type ApprovalStatus, checkApprovals, questionEvent } from '../../kernel/gate/approvals.js';
 import { withWords } from '../../kernel/gate/describe.js';
-import { outcomeFromTwin, reusesKey } from '../../kernel/gate/duplicates.js';
+import { outcomeFromDuplicate, reusesKey } from '../../kernel/gate/duplicates.js';
 import { isError } from '../../kernel/gate/findings.js';
 import { earlierOf, refusal, withArgumentsOf } from '../../kernel/gate/gate.js';
-import { type CheckedCall, checkCall } from '../../kernel/gate/validate-call.js';
+import { type ValidCall, validateCall } from '../../kernel/gate/validate-call.js';
 import { siteChecks } from '../../kernel/loop/lazy-parts.js';
 import { pageIsReady } from '../../kernel/loop/page.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
@@ -26,7 +26,7 @@ const readsBetweenWrites: Fault = {
  * Looks at a batch before any of it runs, to refuse it or to ask once for all of it. It grants nothing but a
  * person's approval: each call still passes the gate.
  */
-export async function screenBatch(context: RunContext, id: string): Promise<unknown> {
+export async function checkBatch(context: RunContext, id: string): Promise<unknown> {
   await pageIsReady(context);
   const planIn = (run: Run): AcceptedCall => run.calls.get(id) as AcceptedCall;
   const plan = planIn(context.run());
@@ -39,7 +39,7 @@ export async function screenBatch(context: RunContext, id: string): Promise<unkn
 
 async function verdictOn(context: RunContext, plan: AcceptedCall): Promise<RunDraft> {
   const run = context.run();
-  const cleared: Clearance[] = [];
+  const cleared: ApprovalStatus[] = [];
   const claimed = new Set<string>();
   const needed = { toolCalls: 0, modelCalls: 0 };
   const breathe = pacer();
@@ -51,15 +51,20 @@ async function verdictOn(context: RunContext, plan: AcceptedCall): Promise<RunDr
     const tool = context.tools.get(call.address);
     if (call.kind !== 'tool' || !tool) continue;
     await breathe();
-    const checked = await checkCall(context, call, tool);
+    const checked = await validateCall(context, call, tool);
     if ('code' in checked) return refusal(call, checked);
-    const { twin, caution } = earlierOf(context, checked, context.log.state, claimed);
-    const known = outcomeFromTwin(run, checked, twin);
+    const { duplicate, caution } = earlierOf(context, checked, context.log.state, claimed);
+    const known = outcomeFromDuplicate(run, checked, duplicate);
     if (known && known.status !== 'succeeded') return { type: 'call-closed', call: call.id, ...known };
-    if (twin) claimed.add(twin.key);
+    if (duplicate) claimed.add(duplicate.key);
     // The gate answers a repeat from the record, or settles the doubt over it.
-    if (twin && !reusesKey(checked)) continue;
-    const clearance = await clear(context, await withArgumentsOf(context, checked, twin), 'ahead', caution);
+    if (duplicate && !reusesKey(checked)) continue;
+    const clearance = await checkApprovals(
+      context,
+      await withArgumentsOf(context, checked, duplicate),
+      'ahead',
+      caution,
+    );
     if ('code' in clearance) return refusal(call, clearance);
     cleared.push(clearance);
     const least = leastCalls(tool, false);
@@ -83,16 +88,16 @@ async function verdictOn(context: RunContext, plan: AcceptedCall): Promise<RunDr
   );
   if (plan.accepted.readsInLoop && ofVisitor.length + ofOthers.length && !wasSentBack)
     return { type: 'call-closed', call: plan.id, status: 'failed', error: readsBetweenWrites };
-  if (ofVisitor.length) return question(context, 'approval', ofVisitor);
+  if (ofVisitor.length) return questionEvent(context, 'approval', ofVisitor);
   const oneTool = ofOthers.filter(({ checked }) => checked.tool === ofOthers[0]?.checked.tool);
   return oneTool.length
-    ? question(context, 'outside-approval', oneTool)
+    ? questionEvent(context, 'outside-approval', oneTool)
     : { type: 'batch-screened', call: plan.id };
 }
 
-async function refusalOfWrites(context: RunContext, writes: CheckedCall[]): Promise<RunDraft | undefined> {
+async function refusalOfWrites(context: RunContext, writes: ValidCall[]): Promise<RunDraft | undefined> {
   const site = writes.length ? await siteChecks(context) : undefined;
-  const finding = (await site?.checkBatchForSite(context, writes))?.find(isError);
+  const finding = (await site?.checkBatchRules(context, writes))?.find(isError);
   const call = finding && (writes.find(({ call }) => call.id === finding.step) ?? writes[0])?.call;
   return call && refusal(call, { code: finding.code, message: `Not run: ${finding.message}` });
 }

@@ -90,7 +90,7 @@ async function findAll(
       (at) => toolAt(at)?.output?.json,
       (at) => toolAt(at)?.input.json,
     ).map(toFinding),
-    site?.checkPlanForSite(context, call, planned) ?? [],
+    site?.checkPlanRules(context, call, planned) ?? [],
     certain
       .filter(isFirstUse)
       .flatMap(({ tool, step }) => (tool ? checkCircuit(context, tool, step.id) : [])),

@@ -1,5 +1,5 @@
 import { limitEnding } from '../../kernel/decide/limit-ending.js';
-import { type Conduct, end, type Moves, record } from '../../kernel/decide/moves.js';
+import { end, type Moves, type RunSettings, record } from '../../kernel/decide/moves.js';
 import { hasOpenCalls, isSettled, queueOf } from '../../kernel/decide/schedule.js';
 import type { Call, PlanCall, Queue } from '../../kernel/fold/call.js';
 import type { Run } from '../../kernel/fold/conversation.js';
@@ -11,14 +11,14 @@ import { isAccepted, planOf } from './steps.js';
 export function* planMoves(
   run: Run,
   call: PlanCall,
-  conduct: Conduct,
+  settings: RunSettings,
   movesOf: (queue: Queue) => Moves,
 ): Moves {
   if (!isAccepted(call)) return;
   const { id, accepted: plan } = call;
   if (!plan.script) return yield* closingMoves(run, call, movesOf);
 
-  if (conduct.reviewPlans && !call.approvals.length && !plan.calls.length) {
+  if (settings.reviewPlans && !call.approvals.length && !plan.calls.length) {
     yield record({
       type: 'question-asked',
       kind: 'plan-review',
@@ -29,14 +29,14 @@ export function* planMoves(
       title: '',
     });
   } else if (plan.overLimit) {
-    yield end(limitEnding(run, plan.overLimit, conduct.limits));
+    yield end(limitEnding(run, plan.overLimit, settings.limits));
   } else if (plan.isHalted) {
     // Calls that are under way finish. Whether the others are still wanted is for the next pass to say.
     const begun = callsOf(run, plan.batch).filter((other) => other.attempt && !isSettled(other));
     if (!begun.length) yield { type: 'script', id };
     for (const other of begun) yield* movesOf(queueOf([other.id]));
   } else if (!hasOpenCalls(run, plan.batch)) yield { type: 'script', id };
-  else if (plan.isScreened) yield* movesOf(plan.batch);
+  else if (plan.isBatchChecked) yield* movesOf(plan.batch);
   else if (!openQuestions(run).some((question) => run.calls.get(question.call)?.plan === id))
     yield { type: 'screen', id };
 }

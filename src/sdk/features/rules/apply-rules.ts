@@ -5,7 +5,7 @@ import { type Intent, itemsOf, partsAt } from './intent.js';
 import type { Condition, Finding, JsonRule, Rule, RuledCall, Verdict } from './rule.js';
 import { checkVerdict } from './validate-rules.js';
 
-export interface Vetting {
+export interface RuleResult {
   findings: Finding[];
   /** The message of the rule that denies the call. */
   reason?: string;
@@ -38,10 +38,10 @@ export function applyRules(
   intent: Intent,
   tally: Tally,
   { rules = [], userRoles = [] }: RuleSetting,
-): Vetting {
+): RuleResult {
   const { tool, step } = intent;
   const { tags = [], allowedRoles } = tool.definition;
-  const refuse = (code: string, message: string): Vetting => ({
+  const refuse = (code: string, message: string): RuleResult => ({
     findings: [error(code, message, step)],
     asks: [],
   });

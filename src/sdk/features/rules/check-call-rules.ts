@@ -3,10 +3,10 @@ import type { Call } from '../../kernel/fold/call.js';
 import type { Run } from '../../kernel/fold/conversation.js';
 import { callsOf } from '../../kernel/fold/queries.js';
 import { distinct, error, isError } from '../../kernel/gate/findings.js';
-import type { CheckedCall } from '../../kernel/gate/validate-call.js';
+import type { ValidCall } from '../../kernel/gate/validate-call.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
 import { acceptedCalls } from '../plans/steps.js';
-import { applyRules, type Vetting } from './apply-rules.js';
+import { applyRules, type RuleResult } from './apply-rules.js';
 import { checkDeletions } from './deletions.js';
 import type { Intent } from './intent.js';
 import { checkReadiness, runOwnChecks } from './preflight.js';
@@ -15,11 +15,11 @@ import type { Finding } from './rule.js';
 import { findDeleted, findInvented, intentsOf, literalsOf, tallyOf } from './session-history.js';
 
 /** What the site's rules, checks and declarations say of one call. */
-export async function vetCallForSite(
+export async function checkCallRules(
   context: RunContext,
-  checked: CheckedCall,
+  checked: ValidCall,
   when: 'ahead' | 'now',
-): Promise<Vetting> {
+): Promise<RuleResult> {
   const { call, tool, args } = checked;
   const run = context.run();
   const intent = { tool, args, asked: call.asked };

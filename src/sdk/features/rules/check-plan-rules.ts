@@ -1,6 +1,6 @@
 import type { Call } from '../../kernel/fold/call.js';
 import { error, isError } from '../../kernel/gate/findings.js';
-import type { CheckedCall } from '../../kernel/gate/validate-call.js';
+import type { ValidCall } from '../../kernel/gate/validate-call.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
 import { prepareArguments } from '../../tools/prepare-arguments.js';
 import { owedFollowUps } from '../plans/follow-ups.js';
@@ -16,7 +16,7 @@ import { findDeleted, findInvented, literalsOf, tallyOf } from './session-histor
 // What the site's rules and its tools' declarations say of a script, and of each of its batches.
 
 /** A step that may not run at all is held only to what forbids its whole tool. Its batch is checked when it comes. */
-export async function checkPlanForSite(
+export async function checkPlanRules(
   context: RunContext,
   call: Call,
   planned: PlannedStep[],
@@ -70,7 +70,7 @@ export async function checkPlanForSite(
 }
 
 /** What only shows in a batch of writes as a whole. Each finding's `step` is the id of a call. */
-export async function checkBatchForSite(context: RunContext, batch: CheckedCall[]): Promise<Finding[]> {
+export async function checkBatchRules(context: RunContext, batch: ValidCall[]): Promise<Finding[]> {
   const run = context.run();
   const intents: Intent[] = batch.map(({ call, tool, args }) => ({
     tool,

@@ -3,7 +3,7 @@ import type { Call } from '../../kernel/fold/call.js';
 import type { Run } from '../../kernel/fold/conversation.js';
 import { notes } from '../../kernel/fold/notes.js';
 import { allCalls, findCalls } from '../../kernel/fold/queries.js';
-import type { CheckedCall } from '../../kernel/gate/validate-call.js';
+import type { ValidCall } from '../../kernel/gate/validate-call.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
 import { readPageContext } from '../../kernel/turn/page-context.js';
 import { prepareArguments } from '../../tools/prepare-arguments.js';
@@ -51,7 +51,7 @@ export function tallyOf(run: Run, { name }: RegisteredTool): Tally {
 }
 
 /** The literals of a call's step that were traced when its script was accepted, perhaps to a page that has since been left. */
-export function literalsOf(run: Run, { call, tool }: CheckedCall): Source[] {
+export function literalsOf(run: Run, { call, tool }: ValidCall): Source[] {
   const { isCertain, args = {}, line } = stepOf(run, call) ?? {};
   // A format-1 step has no line, and all of its literals were traced.
   const wasTraced = isCertain || (call.plan && !line);
@@ -83,13 +83,13 @@ export async function findInvented(
     ...state.runs.map(({ context = null }) => ({ value: context })),
     ...allCalls(state).flatMap(sourceIn),
   ];
-  const doubted = intents.filter((intent) => checkSources(intent, sources).length);
-  if (!doubted.length) {
+  const unresolved = intents.filter((intent) => checkSources(intent, sources).length);
+  if (!unresolved.length) {
     for (const intent of intents) if (!intent.open?.length) known.add(keyOf(intent));
     return [];
   }
   sources.push({ value: await readPageContext(context.settings(), context.signal).catch(() => null) });
-  return doubted.flatMap((intent) => checkSources(intent, sources));
+  return unresolved.flatMap((intent) => checkSources(intent, sources));
 }
 
 /** What a model wrote is no source: neither a child run's output nor a plan's. A person's reason for refusing is. */

@@ -32,7 +32,7 @@ export function declaresChecks(tool: Tool): boolean {
 }
 
 /** The problem with what a tool declares for the checks, if there is one. */
-export function checkDeclarations(tool: Partial<Tool>): string | undefined {
+export function validateDeclarations(tool: Partial<Tool>): string | undefined {
   const problem = checkValues(tool, declarations);
   if (problem) return problem;
   const circular = (['runsBefore', 'followedBy'] as const).find((key) =>

@@ -42,7 +42,7 @@ const conditionFields: Fields = {
 };
 
 /** The first problem in a list of rules. A misspelt rule must not silently match everything, or nothing. */
-export function checkRules(rules: readonly Rule[]): string | undefined {
+export function validateRules(rules: readonly Rule[]): string | undefined {
   for (const [index, rule] of rules.entries()) {
     if (typeof rule === 'function') continue;
     const at = `rules[${index}]`;

@@ -4,14 +4,14 @@ import type { RunDraft } from '../../format/events.js';
 import { readTaskOutput } from '../../kernel/decide/task-output.js';
 import type { Call } from '../../kernel/fold/call.js';
 import type { Thread } from '../../kernel/fold/conversation.js';
-import { askOwner, type CheckedCall } from '../../kernel/gate/validate-call.js';
+import { askOwner, type ValidCall } from '../../kernel/gate/validate-call.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
 import { ModelError } from '../../model/model-error.js';
 import { describeIssues } from '../../tools/json-schema.js';
 import type { RegisteredTool } from '../../tools/registry.js';
 
 /** The event that starts a sub-agent whose call has passed the gate. It holds all that deciding will need. */
-export function subAgentStarted({ call, tool, args }: CheckedCall, cautions?: string[]): RunDraft {
+export function subAgentStarted({ call, tool, args }: ValidCall, cautions?: string[]): RunDraft {
   const { subAgent, timeoutMs } = tool.definition;
   return {
     type: 'sub-agent-started',

@@ -5,7 +5,7 @@ import { orderOf } from '../../kernel/decide/schedule.js';
 import type { Call, WorkflowCall } from '../../kernel/fold/call.js';
 import { nextCallId, stepsOfWorkflow } from '../../kernel/fold/queries.js';
 import { readResult } from '../../kernel/gate/read-result.js';
-import type { CheckedCall } from '../../kernel/gate/validate-call.js';
+import type { ValidCall } from '../../kernel/gate/validate-call.js';
 import { checkWhenRegistered } from '../../kernel/gate/wait-for-tool.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
 import { describeIssues } from '../../tools/json-schema.js';
@@ -41,7 +41,7 @@ export async function advanceWorkflow(context: RunContext, callId: string): Prom
 }
 
 async function whatFollows(
-  { tool, input }: CheckedCall<WorkflowCall>,
+  { tool, input }: ValidCall<WorkflowCall>,
   done: Call[],
 ): Promise<Step | CallResult> {
   const state: WorkflowState<unknown> = { input, results: {} };

@@ -15,7 +15,7 @@ import type { Run, Thread } from '../fold/conversation.js';
 import { notes } from '../fold/notes.js';
 import { callsOf, isBusy, openQuestions, sideTasks, stepsOfWorkflow } from '../fold/queries.js';
 import { limitEnding } from './limit-ending.js';
-import { type Action, type Conduct, end, type Moves, record } from './moves.js';
+import { type Action, end, type Moves, type RunSettings, record } from './moves.js';
 import { dueCalls, hasOpenCalls, isSettled } from './schedule.js';
 import { askModel, cutAnswer, finishThread, giveUp, goesInCircles } from './thread-moves.js';
 
@@ -26,8 +26,8 @@ export type Decision = { record: RunDraft } | { record?: undefined; actions: Act
  * Decides what an unfinished run does next. Starting and resuming are this same question.
  * `isAwaited`: another run is ready to go on, if this one only waits.
  */
-export function decide(run: Run, conduct: Conduct, now: number, isAwaited: boolean): Decision {
-  const { limits } = conduct;
+export function decide(run: Run, settings: RunSettings, now: number, isAwaited: boolean): Decision {
+  const { limits } = settings;
   const endWith = (ending: Ending): Decision => ({
     record: { type: 'run-ended', driver: run.driver, ...ending },
   });
@@ -44,8 +44,8 @@ export function decide(run: Run, conduct: Conduct, now: number, isAwaited: boole
 
   const side = sideTasks(run).find((call) => !isSettled(call));
   const moves = side
-    ? callMoves(run, side, conduct)
-    : threadMoves(run, run.threads.get(run.id) as Thread, conduct);
+    ? callMoves(run, side, settings)
+    : threadMoves(run, run.threads.get(run.id) as Thread, settings);
   const actions: Action[] = [];
   let ending: Ending | undefined;
   for (const move of moves) {
@@ -63,7 +63,7 @@ export function decide(run: Run, conduct: Conduct, now: number, isAwaited: boole
   // An ending or a navigation lets the calls under way finish, and starts no more.
   if (ending ? holdsUpEnding(run) : run.navigation && isBusy(run)) return { actions: [] };
   if (ending)
-    return !run.externalCall && isLookedOver(ending, conduct)
+    return !run.externalCall && isLookedOver(ending, settings)
       ? { actions: [{ type: 'finish', id: run.id, ending }] }
       : endWith(ending);
   if (run.navigation) return { actions: [{ type: 'navigate', id: run.id }] };
@@ -87,7 +87,7 @@ export function timeToNextDecision(run: Run, limits: Limits, now: number): numbe
   return Math.min(isBusy(run) ? timeLeft(run, limits, now) : Infinity, ...expiries, ...timeouts);
 }
 
-function isLookedOver({ status, reason }: Ending, { critic, factCheck, roles }: Conduct): boolean {
+function isLookedOver({ status, reason }: Ending, { critic, factCheck, roles }: RunSettings): boolean {
   if (reason === cutAnswer) return !!factCheck;
   return status === 'completed' ? !!(critic || factCheck) : status === 'limited' && !!roles?.summariser;
 }
@@ -98,34 +98,34 @@ const damagedEnding: Ending = {
   error: { code: 'damaged_record', message: 'Part of the saved record of this request is unreadable.' },
 };
 
-function* threadMoves(run: Run, thread: Thread, conduct: Conduct): Moves {
-  yield* turnMoves(run, thread, conduct);
+function* threadMoves(run: Run, thread: Thread, settings: RunSettings): Moves {
+  yield* turnMoves(run, thread, settings);
   for (const call of backgroundCalls(run, thread.id))
-    if (!isSettled(call)) yield* callMoves(run, call, conduct);
+    if (!isSettled(call)) yield* callMoves(run, call, settings);
 }
 
-function* turnMoves(run: Run, thread: Thread, conduct: Conduct): Moves {
+function* turnMoves(run: Run, thread: Thread, settings: RunSettings): Moves {
   if (thread.asking !== undefined) return;
   const turn = thread.turns.at(-1);
-  if (hasOpenCalls(run, thread.queue)) yield* queueMoves(run, thread.queue, conduct);
+  if (hasOpenCalls(run, thread.queue)) yield* queueMoves(run, thread.queue, settings);
   else if (run.externalCall && !thread.depth)
     yield* run.navigation || !callsOf(run, thread.queue).every(isSettled)
       ? []
       : [end({ status: 'completed' })];
   else if (turn && !turn.calls.length && !turn.problem)
     yield* movesBeforeAnswer(run, thread) ?? [finishThread(run, thread, turn)];
-  else yield askModel(run, thread, conduct.limits);
+  else yield askModel(run, thread, settings.limits);
 }
 
 /** The moves of a reply's calls, or of a script's batch. It looks no further than there are slots to fill. */
-function* queueMoves(run: Run, queue: Queue, conduct: Conduct): Moves {
-  let slots = conduct.limits.concurrency;
+function* queueMoves(run: Run, queue: Queue, settings: RunSettings): Moves {
+  let slots = settings.limits.concurrency;
   for (const { call, blockedBy } of dueCalls(run, queue)) {
     if (blockedBy) {
       const error = notes.blocked(blockedBy.title);
       return yield record({ type: 'call-closed', call: call.id, status: 'skipped', error });
     }
-    for (const move of callMoves(run, call, conduct)) {
+    for (const move of callMoves(run, call, settings)) {
       if ((move.type === 'tool' && move.id === call.id) || move.type === 'end') slots--;
       yield move;
     }
@@ -133,19 +133,19 @@ function* queueMoves(run: Run, queue: Queue, conduct: Conduct): Moves {
   }
 }
 
-function* callMoves(run: Run, call: Call, conduct: Conduct): Moves {
+function* callMoves(run: Run, call: Call, settings: RunSettings): Moves {
   if (call.question) return;
   const { id, kind } = call;
-  const { limits } = conduct;
+  const { limits } = settings;
   const thread = run.threads.get(call.thread) as Thread;
   if (kind === 'task' || kind === 'sub-agent') {
     const child = run.threads.get(id);
-    yield* child ? threadMoves(run, child, conduct) : [record({ type: 'task-started', call: id })];
+    yield* child ? threadMoves(run, child, settings) : [record({ type: 'task-started', call: id })];
   } else if (kind === 'workflow') {
     const open = stepsOfWorkflow(run, call).find((step) => !isSettled(step));
-    yield* open ? callMoves(run, open, conduct) : [{ type: 'workflow', id } as const];
+    yield* open ? callMoves(run, open, settings) : [{ type: 'workflow', id } as const];
   } else if (call.kind === 'plan' && call.status === 'running') {
-    yield* planMoves(run, call, conduct, (queue) => queueMoves(run, queue, conduct));
+    yield* planMoves(run, call, settings, (queue) => queueMoves(run, queue, settings));
   } else if (kind === 'plan' && thread.rounds >= limits.rounds && costsRound(run, call)) {
     yield giveUp(run, thread, 'rounds', limits);
   } else if (call.status === 'pending') {

@@ -2,7 +2,7 @@ import type { Limits } from '../../api/limits.js';
 import type { Ending, RunDraft } from '../../format/events.js';
 
 /** The settings that deciding needs. */
-export interface Conduct {
+export interface RunSettings {
   limits: Limits;
   reviewPlans?: boolean;
   critic?: boolean;

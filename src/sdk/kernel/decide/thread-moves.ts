@@ -4,7 +4,7 @@ import type { Call } from '../fold/call.js';
 import type { Run, Thread, Turn } from '../fold/conversation.js';
 import { notes } from '../fold/notes.js';
 import { worstOutcome } from '../fold/outcomes.js';
-import { callsOf, doubtOf, fixedTaskOf } from '../fold/queries.js';
+import { callsOf, fixedTaskOf, unknownOutcomeOf } from '../fold/queries.js';
 import { isError } from '../gate/findings.js';
 import { limitEnding, progressSummary } from './limit-ending.js';
 import { end, type Move, record } from './moves.js';
@@ -106,7 +106,8 @@ function writesLeftUndone(run: Run, thread: Thread): Call[] {
         !(call.status === 'skipped' && call.error?.code === notes.cancelled.code),
     );
   const mends = (later: Call, call: Call): boolean =>
-    later.status === 'succeeded' && (doubtOf(call) ? later.key === call.key : later.tool === call.tool);
+    later.status === 'succeeded' &&
+    (unknownOutcomeOf(call) ? later.key === call.key : later.tool === call.tool);
   return writes.filter(
     (call, index) => call.status !== 'succeeded' && !writes.slice(index).some((later) => mends(later, call)),
   );

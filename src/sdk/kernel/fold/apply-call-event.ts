@@ -25,11 +25,11 @@ export function applyCallEvent(run: Run, event: RunEvent): void {
   if (isSettled(call)) return;
 
   if (event.type === 'call-closed') {
-    const leftDoubt = closeInside(run, call, event.at);
+    const leftUnknown = closeInside(run, call, event.at);
     if (event.args) run.calls.setArguments(call, event.args);
     call.key = event.key ?? call.key;
-    if (event.isNotDone && call.kind === 'tool') call.doubt = undefined;
-    settle(run, call, leftDoubt ? { ...event, status: 'unknown' } : event, event.at);
+    if (event.isNotDone && call.kind === 'tool') call.unknownOutcome = undefined;
+    settle(run, call, leftUnknown ? { ...event, status: 'unknown' } : event, event.at);
   } else if (event.type === 'task-started' && call.status === 'pending') {
     Object.assign(call, { status: 'running', attempt: 1, startedAt: event.at });
     run.threads.set(call.id, newThread(call.id, run.threads.get(call.thread)));
@@ -64,7 +64,12 @@ function applyAttempt(run: Run, call: ToolCall, event: RunEvent): void {
     run.begun = [...new Set([...begunCalls(run).map(({ id }) => id), call.id])];
     run.calls.setArguments(call, args);
     Object.assign(call, { key, attempt, effect, origin, status: 'running', startedAt: event.at });
-    Object.assign(call, { doubt: undefined, cleared: false, retry: undefined, error: undefined });
+    Object.assign(call, {
+      unknownOutcome: undefined,
+      isRetryApproved: false,
+      retry: undefined,
+      error: undefined,
+    });
     if (event.title) call.words = { title: event.title, summary: event.summary };
     if (event.isCancellable) addRemoteWork(run, call.id);
     call.isOutdated &&= false;
@@ -109,11 +114,14 @@ function applyOutcome(run: Run, call: ToolCall, event: EventOf<'call-ended'>): v
   } else if (onTime && event.retryAt) {
     const retry = { at: event.retryAt, waitMs: event.retryAt - event.at };
     Object.assign(call, { status: 'pending', error: event.error, retry });
-    if (event.status === 'unknown') call.doubt = 'over';
+    if (event.status === 'unknown') call.unknownOutcome = 'over';
     if (event.status !== 'skipped') call.retries++;
-  } else if (onTime || (call.doubt && call.attempt === event.attempt && event.status !== 'unknown')) {
+  } else if (
+    onTime ||
+    (call.unknownOutcome && call.attempt === event.attempt && event.status !== 'unknown')
+  ) {
     const isOver = event.error?.code === 'tool_threw';
-    call.doubt = event.status === 'unknown' ? (isOver ? 'over' : 'may-be-running') : undefined;
+    call.unknownOutcome = event.status === 'unknown' ? (isOver ? 'over' : 'may-be-running') : undefined;
     settle(run, call, event, event.at);
   }
 }

@@ -37,9 +37,9 @@ export function forgetApprovals(run: Run): void {
   for (const call of run.calls.all()) {
     if (isSettled(call)) continue;
     const own = run.calls.edit(call);
-    Object.assign(own, { approvals: [], cleared: false, isImported: call.attempt > 0 });
+    Object.assign(own, { approvals: [], isRetryApproved: false, isImported: call.attempt > 0 });
     // The rest of a batch goes back on one card.
-    if (own.kind === 'plan' && own.accepted) own.accepted = { ...own.accepted, isScreened: false };
+    if (own.kind === 'plan' && own.accepted) own.accepted = { ...own.accepted, isBatchChecked: false };
   }
 }
 
@@ -79,7 +79,7 @@ function answer(run: Run, call: Call, { kind, mayRemember }: Question, event: Ev
         run.trusted = [...new Set([...run.trusted, trustKey(call.address, call.origin)])];
       break;
     case 'run-again':
-      Object.assign(call, { approvals: [...call.approvals, 'approval'], cleared: true });
+      Object.assign(call, { approvals: [...call.approvals, 'approval'], isRetryApproved: true });
       break;
     case 'deny':
       refuse(notes.denied(kind === 'outside-approval' ? 'approver' : 'user', reason));

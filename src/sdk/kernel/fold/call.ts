@@ -62,9 +62,9 @@ export interface ToolCall extends CallBase {
   progress?: string;
   sources?: readonly Source[];
   /** A person said to run it again despite the doubt. Good for one attempt. */
-  cleared?: boolean;
+  isRetryApproved?: boolean;
   /** Set on a write that may have happened, by whether the attempt is known to be over. */
-  doubt?: 'over' | 'may-be-running';
+  unknownOutcome?: 'over' | 'may-be-running';
   /** Set on an `idempotent` call of which an attempt ended with no word on its effect. */
   wasCutShort?: boolean;
   restarts: number;
@@ -140,7 +140,7 @@ export interface Plan {
   reached: readonly string[];
   batch: Queue;
   readsInLoop?: boolean;
-  isScreened?: boolean;
+  isBatchChecked?: boolean;
   /** A write of the batch did not succeed, or a read of it opened another page, so no more of it starts. */
   isHalted?: boolean;
   overLimit?: EventOf<'batch-refused'>['limit'];

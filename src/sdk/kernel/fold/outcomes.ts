@@ -5,7 +5,7 @@ import { advance, isSettled } from '../decide/schedule.js';
 import type { Call, ToolCall } from './call.js';
 import type { Run } from './conversation.js';
 import { notes } from './notes.js';
-import { callsOf, doubtOf, stepsOfWorkflow } from './queries.js';
+import { callsOf, stepsOfWorkflow, unknownOutcomeOf } from './queries.js';
 
 /** Nothing but a success, or the attempt's own word that it failed, lifts the doubt over a write. */
 export function settle(
@@ -19,11 +19,11 @@ export function settle(
   else if (!isSettled(call)) run.tally.set(call.tool, Number(run.tally.get(call.tool)) - 1);
   if (call.kind === 'tool') {
     // A write that stopped to ask may have done part of its work.
-    if (call.isPaused && call.effect === 'write') call.doubt ??= 'over';
-    if (status === 'succeeded') call.doubt = undefined;
+    if (call.isPaused && call.effect === 'write') call.unknownOutcome ??= 'over';
+    if (status === 'succeeded') call.unknownOutcome = undefined;
   }
   Object.assign(call, { result, error, warning, question: undefined, endedAt: at, endedIn: run.updatedIn });
-  call.status = doubtOf(call) ? 'unknown' : status;
+  call.status = unknownOutcomeOf(call) ? 'unknown' : status;
   if (error?.code === notes.notNeeded.code && !call.attempt) call.isUnused = true;
 
   const owner = run.calls.get(call.plan);
@@ -55,7 +55,7 @@ function interrupt(run: Run, known: Call, forced: boolean): void {
   const call = run.calls.edit(known);
   call.status = 'pending';
   call.restarts++;
-  if (call.effect === 'write') call.doubt = forced ? 'may-be-running' : 'over';
+  if (call.effect === 'write') call.unknownOutcome = forced ? 'may-be-running' : 'over';
   if (call.effect === 'idempotent') call.wasCutShort = true;
 }
 
@@ -76,7 +76,7 @@ export function closeInside(run: Run, { id }: Call, at: number): boolean {
   }
   for (const call of callsInside(run, id)) interrupt(run, call, true);
   closeCalls(run, callsInside(run, id), at, notes.childEnded);
-  return leavesDoubt(run, callsInside(run, id));
+  return leavesUnknown(run, callsInside(run, id));
 }
 
 /**
@@ -97,7 +97,7 @@ export function shareSuccess(run: Run, success: Call, at: number): void {
 }
 
 export function settleAsNotDone(run: Run, call: ToolCall, error: Fault, at: number): void {
-  Object.assign(run.calls.edit(call), { doubt: undefined, isPaused: false, wasCutShort: false });
+  Object.assign(run.calls.edit(call), { unknownOutcome: undefined, isPaused: false, wasCutShort: false });
   settle(run, call, { status: 'skipped', error }, at);
 }
 
@@ -112,10 +112,10 @@ export function settleContainers(run: Run, { parent, thread }: Call): void {
 }
 
 /** A write that was in doubt, and that no later attempt under its key has settled. */
-function leavesDoubt(run: Run, calls: Call[]): boolean {
+function leavesUnknown(run: Run, calls: Call[]): boolean {
   const isDone = (key: string): boolean =>
     run.calls.all().some((call) => call.key === key && call.status === 'succeeded');
-  return calls.some((call) => doubtOf(call) && !isDone(call.key));
+  return calls.some((call) => unknownOutcomeOf(call) && !isDone(call.key));
 }
 
 function closeCalls(run: Run, calls: readonly Call[], at: number, cause?: Fault): void {
@@ -127,10 +127,10 @@ function closeCalls(run: Run, calls: readonly Call[], at: number, cause?: Fault)
     if (call.kind === 'sub-agent' && call.report === 'owed') call.report = undefined;
     if (isSettled(call)) continue;
     // The lost record may have been this call's start.
-    if (run.damaged && call.kind === 'tool' && call.writes) call.doubt ??= 'may-be-running';
+    if (run.damaged && call.kind === 'tool' && call.writes) call.unknownOutcome ??= 'may-be-running';
     const inner = call.kind === 'sub-agent' ? callsInside(run, call.id) : stepsOfWorkflow(run, call);
     const status = inner.some((other) => other.status === 'unknown') ? 'unknown' : 'skipped';
-    const error = cause ?? (call.attempt || doubtOf(call) ? notes.cutShort : notes.notRun);
+    const error = cause ?? (call.attempt || unknownOutcomeOf(call) ? notes.cutShort : notes.notRun);
     settle(run, call, { status, error }, at);
   }
 }

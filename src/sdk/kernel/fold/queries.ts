@@ -86,8 +86,8 @@ export function critiqueOf(call: Call | undefined): { passed: boolean; feedback:
   return { passed: call.result.verdict === 'pass', feedback: String(call.result.feedback).slice(0, 2000) };
 }
 
-export function doubtOf(call: Call | undefined): ToolCall['doubt'] {
-  return call?.kind === 'tool' ? call.doubt : undefined;
+export function unknownOutcomeOf(call: Call | undefined): ToolCall['unknownOutcome'] {
+  return call?.kind === 'tool' ? call.unknownOutcome : undefined;
 }
 
 /** The writes that happened, or may have: the call itself, or those inside a workflow or a child run. */

@@ -7,7 +7,14 @@ import type { Call } from './call.js';
 import { Calls } from './calls.js';
 import { type Conversation, memoryKey, type Run } from './conversation.js';
 import { settleContainers, shareSuccess } from './outcomes.js';
-import { callsAskedAbout, countShared, doubtOf, hasOpenWork, isUnfinished, runIdOf } from './queries.js';
+import {
+  callsAskedAbout,
+  countShared,
+  hasOpenWork,
+  isUnfinished,
+  runIdOf,
+  unknownOutcomeOf,
+} from './queries.js';
 import { removeRemoteWork, renewRemoteWork, upgradeRemoteWork } from './remote-work.js';
 import { noUsage } from './usage.js';
 
@@ -50,7 +57,8 @@ export function reduce(
     const first = next.runs[position]?.calls.get(call.key);
     // The new attempt takes over whatever the first began.
     if (first && type === 'call-started' && first !== call) removeRemoteWork(edit(position) as Run, first.id);
-    if (call.status !== 'succeeded' || call.kind !== 'tool' || !(call.late || doubtOf(first))) return;
+    if (call.status !== 'succeeded' || call.kind !== 'tool' || !(call.late || unknownOutcomeOf(first)))
+      return;
     for (let index = position; index < next.runs.length; index++) {
       const sharesKey = (other: Call): boolean => other.key === call.key && other.status !== 'succeeded';
       if (next.runs[index]?.calls.all().some(sharesKey)) shareSuccess(edit(index) as Run, call, at);

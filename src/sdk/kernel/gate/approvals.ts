@@ -10,14 +10,14 @@ import type { RunContext } from '../loop/runtime.js';
 import { plainSummary } from '../view/receipt.js';
 import { describeAll, describeCall } from './describe.js';
 import { isError } from './findings.js';
-import { askOwner, type CheckedCall } from './validate-call.js';
+import { askOwner, type ValidCall } from './validate-call.js';
 import { vetCall } from './vet-call.js';
 
 type Kind = EventOf<'question-asked'>['kind'];
 
 /** What stands between a valid call and its start. */
-export interface Clearance {
-  checked: CheckedCall;
+export interface ApprovalStatus {
+  checked: ValidCall;
   /** The next approval that it lacks. */
   lacks?: 'approval' | 'outside-approval';
   mayRemember?: boolean;
@@ -30,12 +30,12 @@ export interface Clearance {
  * Puts a call to the rules, the checks and its own `needsApproval`. Whatever goes wrong refuses it.
  * `caution` is why it may be a repeat.
  */
-export async function clear(
+export async function checkApprovals(
   context: RunContext,
-  checked: CheckedCall,
+  checked: ValidCall,
   when: 'ahead' | 'now',
   caution?: string,
-): Promise<Clearance | Fault> {
+): Promise<ApprovalStatus | Fault> {
   const { call, tool, args, input } = checked;
   // A call that has begun keeps its approvals and its place, but what forbids it outright still holds.
   const wasCleared = call.attempt > 0 && !call.isImported && !call.isOutdated;
@@ -121,13 +121,13 @@ function isInsideImported({ calls, threads }: Run, { parent = '', thread }: Call
 }
 
 /** One question about one call, or about all the calls of a batch. */
-export async function question(
+export async function questionEvent(
   context: RunContext,
   kind: Kind,
-  batch: Clearance[],
+  batch: ApprovalStatus[],
   key?: string,
 ): Promise<RunDraft> {
-  const { call, tool, args } = (batch[0] as Clearance).checked;
+  const { call, tool, args } = (batch[0] as ApprovalStatus).checked;
   const items = await describeAll(context, batch, async ({ checked, summary }) => ({
     call: checked.call.id,
     args: checked.args,

@@ -1,7 +1,7 @@
 import type { Finding } from '../../features/rules/rule.js';
 import type { RegisteredTool } from '../../tools/registry.js';
 import type { RunContext } from '../loop/runtime.js';
-import { isResting } from './circuit.js';
+import { isCircuitOpen } from './circuit.js';
 import { error } from './findings.js';
 
 /** An error if the tool is resting after too many failures in a row. */
@@ -11,7 +11,7 @@ export function checkCircuit(
   step?: string,
 ): Finding[] {
   const { recovery } = settings();
-  if (!isResting(log.state, (call) => tools.wasCalled(tool, call), recovery, log.now())) return [];
+  if (!isCircuitOpen(log.state, (call) => tools.wasCalled(tool, call), recovery, log.now())) return [];
   const message = `${tool.name} has failed ${recovery.circuitFailures} times in a row. Try it again later.`;
   return [error('circuit_open', message, step)];
 }

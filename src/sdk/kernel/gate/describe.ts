@@ -4,12 +4,12 @@ import type { Call } from '../fold/call.js';
 import { askPatiently } from '../loop/retry.js';
 import type { RunContext } from '../loop/runtime.js';
 import { plainSummary } from '../view/receipt.js';
-import { askOwner, type CheckedCall, checkCall } from './validate-call.js';
+import { askOwner, type ValidCall, validateCall } from './validate-call.js';
 
 /** What the tool's `describe` says of a call now. If it said something on the card, a passing fault is waited out. */
 export async function describeCall(
   context: RunContext,
-  { call, tool, input }: CheckedCall,
+  { call, tool, input }: ValidCall,
 ): Promise<string | undefined> {
   if (call.summary || !tool.definition.describe) return call.summary;
   const hasSpoken = call.approvals.length > 0 && call.shownAs !== plainSummary(tool.title, call);
@@ -60,7 +60,7 @@ export async function wordsFor(context: RunContext, calls: readonly Call[]): Pro
   });
   if (!wanted.length || !(await context.confirmUser(context.signal))) return [];
   const items = await describeAll(context, wanted, async ({ call, tool }) => {
-    const checked = tool.definition.describe && (await checkCall(context, call, tool));
+    const checked = tool.definition.describe && (await validateCall(context, call, tool));
     const summary = checked && !('code' in checked) ? await describeCall(context, checked) : undefined;
     return { call: call.id, title: tool.title, summary };
   });

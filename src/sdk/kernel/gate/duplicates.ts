@@ -6,7 +6,7 @@ import type { RegisteredTool } from '../../tools/registry.js';
 import type { Call, ToolCall } from '../fold/call.js';
 import type { Conversation, Run } from '../fold/conversation.js';
 import { notes } from '../fold/notes.js';
-import { changesBy, doubtOf } from '../fold/queries.js';
+import { changesBy, unknownOutcomeOf } from '../fold/queries.js';
 import { isChange, lastReplacedWriter } from '../fold/replaced-runs.js';
 import { cautions } from './cautions.js';
 import { followsUnknown, mayBeUndone, mayRepeatReplaced, wroteBeforeRevision } from './possible-repeats.js';
@@ -21,7 +21,7 @@ export interface Checked {
 /** What a session's earlier calls say of a new one. */
 export interface Earlier {
   /** The same call, which stops it from simply running. */
-  twin?: Call;
+  duplicate?: Call;
   /** It may be a repeat, and only the visitor can tell. */
   caution?: string;
 }
@@ -47,11 +47,11 @@ export function findEarlier(
   options: Options,
 ): Earlier {
   const { call, tool } = checked;
-  if (call.attempt || call.cleared) return {};
+  if (call.attempt || call.isRetryApproved) return {};
   const search = { ...options, conversation, run, checked };
   const here = sameIn([run], checked);
   const barred = findBarred(search, here);
-  if (barred || tool.effect === 'read') return { twin: barred };
+  if (barred || tool.effect === 'read') return { duplicate: barred };
   return findInRevision(search, here) ?? findWrite(search);
 }
 
@@ -71,8 +71,11 @@ function findInRevision(search: Search, here: Call[]): Earlier | undefined {
   const { checked, claimed } = search;
   const revised = here.filter((other) => isRevised(search, other));
   const taken = new Set(here.flatMap(({ plan, key }) => (plan === checked.call.plan ? key : [])));
-  const counts = (twin: Call): boolean => (reusesKey(checked) ? twin.attempt > 0 : hasWritten(search, twin));
-  const free = revised.find((twin) => counts(twin) && !taken.has(twin.key) && !claimed?.has(twin.key));
+  const counts = (duplicate: Call): boolean =>
+    reusesKey(checked) ? duplicate.attempt > 0 : hasWritten(search, duplicate);
+  const free = revised.find(
+    (duplicate) => counts(duplicate) && !taken.has(duplicate.key) && !claimed?.has(duplicate.key),
+  );
   const latest = revised.findLast(({ status }) => status === 'succeeded');
   return free && answeredBy(search, free, latest);
 }
@@ -88,17 +91,19 @@ function findWrite(search: Search): Earlier {
   const replaced = mayRepeatReplaced(conversation, run, checked, same);
   const caution = replaced ?? (wroteBeforeRevision(run, call) ? cautions.revised : undefined);
   if (tool.effect !== 'write')
-    return { caution, twin: replaced === cautions.repeat && run.replaces ? done : undefined };
+    return { caution, duplicate: replaced === cautions.repeat && run.replaces ? done : undefined };
 
   const { repeatable } = tool.definition;
   if (done && !repeatable && hasWritten(search, done)) return answeredBy(search, done);
-  const isInDoubt = (other: Call): boolean =>
-    other.status === 'unknown' && !!doubtOf(other) && !successes.some(({ key }) => key === other.key);
-  const doubted = same.findLast(isInDoubt);
-  if (doubted) return { twin: doubted, caution: replaced };
+  const isUnresolved = (other: Call): boolean =>
+    other.status === 'unknown' &&
+    !!unknownOutcomeOf(other) &&
+    !successes.some(({ key }) => key === other.key);
+  const unresolved = same.findLast(isUnresolved);
+  if (unresolved) return { duplicate: unresolved, caution: replaced };
 
   const mayStand = (other: Call): boolean =>
-    isInDoubt(other) ||
+    isUnresolved(other) ||
     (other.status === 'succeeded' &&
       !repeatable &&
       (isForThisRequest(search, other) || isRevised(search, other)));
@@ -108,15 +113,15 @@ function findWrite(search: Search): Earlier {
   return { caution: caution ?? (isSuspect ? cautions.similarUnknown : undefined) };
 }
 
-function answeredBy({ run, checked }: Search, twin: Call, latest = twin): Earlier {
-  return mayBeUndone(run, latest, checked.call) ? { caution: cautions.doneBefore } : { twin };
+function answeredBy({ run, checked }: Search, duplicate: Call, latest = duplicate): Earlier {
+  return mayBeUndone(run, latest, checked.call) ? { caution: cautions.doneBefore } : { duplicate };
 }
 
 /** A sub-agent that could have written, but only read, may be asked again. */
-function hasWritten({ conversation: { runs } }: Search, twin: Call): boolean {
+function hasWritten({ conversation: { runs } }: Search, duplicate: Call): boolean {
   return (
-    twin.status === 'succeeded' &&
-    (twin.kind !== 'sub-agent' || runs.some((run) => changesBy(run, twin).length > 0))
+    duplicate.status === 'succeeded' &&
+    (duplicate.kind !== 'sub-agent' || runs.some((run) => changesBy(run, duplicate).length > 0))
   );
 }
 
@@ -178,11 +183,15 @@ export function reusesKey({ tool }: Pick<Checked, 'tool'>): boolean {
 }
 
 /** The outcome that a twin settles for a call. One that is in doubt settles nothing, and goes to recovery. */
-export function outcomeFromTwin(run: Run, checked: Checked, twin: Call | undefined): CallResult | undefined {
-  if (twin?.status === 'succeeded' && !reusesKey(checked))
-    return { status: 'succeeded', result: twin.result, warning: notes.alreadyDone };
-  if (twin?.status === 'denied') return { status: 'denied', error: twin.error };
-  if (twin?.status === 'pending') return { status: 'skipped', error: notes.awaitingApproval };
-  const wasSkipped = twin?.error?.code === notes.skippedByUser.code && run.calls.get(twin.id);
-  return wasSkipped ? { status: 'skipped', error: twin.error } : undefined;
+export function outcomeFromDuplicate(
+  run: Run,
+  checked: Checked,
+  duplicate: Call | undefined,
+): CallResult | undefined {
+  if (duplicate?.status === 'succeeded' && !reusesKey(checked))
+    return { status: 'succeeded', result: duplicate.result, warning: notes.alreadyDone };
+  if (duplicate?.status === 'denied') return { status: 'denied', error: duplicate.error };
+  if (duplicate?.status === 'pending') return { status: 'skipped', error: notes.awaitingApproval };
+  const wasSkipped = duplicate?.error?.code === notes.skippedByUser.code && run.calls.get(duplicate.id);
+  return wasSkipped ? { status: 'skipped', error: duplicate.error } : undefined;
 }

@@ -10,10 +10,10 @@ import { notes } from '../fold/notes.js';
 import { isNavigation } from '../loop/navigate.js';
 import type { RunContext } from '../loop/runtime.js';
 import { ownCopy } from '../view/own-copy.js';
-import { isPassingFault } from './circuit.js';
+import { isTransientError } from './circuit.js';
 import { finishResult, GatewayTimeout, originOfReply } from './finish-result.js';
 import { attemptReports, isQuestion, toolContext } from './tool-context.js';
-import type { CheckedCall } from './validate-call.js';
+import type { ValidCall } from './validate-call.js';
 
 type Outcome = CallResult & { navigate?: string };
 
@@ -23,7 +23,7 @@ type Outcome = CallResult & { navigate?: string };
  */
 export async function execute(
   context: RunContext,
-  checked: CheckedCall,
+  checked: ValidCall,
   { key, attempt }: Pick<EventOf<'call-started'>, 'key' | 'attempt'>,
   wasUnderWay: boolean,
 ): Promise<void> {
@@ -102,7 +102,7 @@ export async function execute(
   const { status, result, error } = outcome;
   // Counted first, so that `tool-end` comes before the events of whatever the record lets start.
   const resultBytes = result === undefined ? 0 : (await encodeJson(result)).length;
-  const mayRetry = status === 'failed' && isPassingFault(error) && call.retries < retries;
+  const mayRetry = status === 'failed' && isTransientError(error) && call.retries < retries;
   // The call stays open, and the gate asks `reconcile` whether it happened.
   const mayRecover = status === 'unknown' && error?.code === 'tool_threw' && !!tool.definition.reconcile;
   await record(
@@ -129,7 +129,7 @@ export async function execute(
 /** Never rejects: a failure is an outcome. */
 async function invoke(
   { tab }: RunContext,
-  { tool, input }: CheckedCall,
+  { tool, input }: ValidCall,
   context: ToolContext,
 ): Promise<Outcome | ToolQuestion> {
   try {

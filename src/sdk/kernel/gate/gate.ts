@@ -10,21 +10,21 @@ import { recordReader } from '../../journal/session-log.js';
 import type { Call, ToolCall } from '../fold/call.js';
 import type { Conversation, Run } from '../fold/conversation.js';
 import { notes } from '../fold/notes.js';
-import { callsOf, doubtOf, findRun } from '../fold/queries.js';
+import { callsOf, findRun, unknownOutcomeOf } from '../fold/queries.js';
 import { owedCancels } from '../fold/remote-work.js';
 import { waitForData } from '../loop/page.js';
 import { sleepUntil } from '../loop/retry.js';
 import type { RunContext } from '../loop/runtime.js';
 import { plainSummary } from '../view/receipt.js';
-import { clear, question } from './approvals.js';
+import { checkApprovals, questionEvent } from './approvals.js';
 import { cautions as reasons } from './cautions.js';
 import { checkCircuit } from './check-circuit.js';
 import { describeCall, withWords, wordsFor } from './describe.js';
-import { type Earlier, findEarlier, outcomeFromTwin, reusesKey } from './duplicates.js';
+import { type Earlier, findEarlier, outcomeFromDuplicate, reusesKey } from './duplicates.js';
 import { execute } from './execute.js';
 import { inputOf } from './reconcile.js';
 import { recover, recoverUnusable } from './recover.js';
-import { type CheckedCall, checkCall } from './validate-call.js';
+import { type ValidCall, validateCall } from './validate-call.js';
 import { checkWhenRegistered } from './wait-for-tool.js';
 
 /**
@@ -60,20 +60,22 @@ export async function passGate(context: RunContext, callId: string): Promise<unk
   const valid = await checkWhenRegistered(context, call);
   if (!(await context.confirmUser(signal)) || signal.aborted) return;
   if ('code' in valid) {
-    const event = call.doubt ? await recoverUnusable(context, call, valid) : refusal(call, valid);
+    const event = call.unknownOutcome ? await recoverUnusable(context, call, valid) : refusal(call, valid);
     return context.commit(await eventsFor(event), isStillDue);
   }
 
   await waitForCancel(context, valid);
   const earlier = earlierOf(context, valid, log.state);
-  const checked = await withArgumentsOf(context, valid, earlier.twin);
+  const checked = await withArgumentsOf(context, valid, earlier.duplicate);
   const { event, isUnderWay = false } = await judge(context, checked, earlier);
   const events = await eventsFor(event);
   const stillHolds = (run: Run, conversation: Conversation): boolean => {
     if (!isStillDue(run)) return false;
-    const { twin, caution } = earlierOf(context, valid, conversation);
+    const { duplicate, caution } = earlierOf(context, valid, conversation);
     return (
-      twin?.id === earlier.twin?.id && twin?.status === earlier.twin?.status && caution === earlier.caution
+      duplicate?.id === earlier.duplicate?.id &&
+      duplicate?.status === earlier.duplicate?.status &&
+      caution === earlier.caution
     );
   };
   if (event.type !== 'call-started') return context.commit(events, stillHolds);
@@ -101,7 +103,7 @@ export function refusal({ id }: Call, error: Fault): RunDraft {
 
 export function earlierOf(
   { run, tools }: RunContext,
-  checked: CheckedCall,
+  checked: ValidCall,
   conversation: Conversation,
   claimed?: ReadonlySet<string>,
 ): Earlier {
@@ -120,19 +122,19 @@ export function earlierOf(
 /** A call that may run under its twin's key does so with the same defaults, which may have been drawn at random. */
 export async function withArgumentsOf(
   context: RunContext,
-  checked: CheckedCall,
-  twin?: Call,
-): Promise<CheckedCall> {
+  checked: ValidCall,
+  duplicate?: Call,
+): Promise<ValidCall> {
   const { call, tool, args } = checked;
-  if (!twin || isSameJson(twin.args, args)) return checked;
-  const same = await checkCall(context, { ...call, args: twin.args }, tool);
+  if (!duplicate || isSameJson(duplicate.args, args)) return checked;
+  const same = await validateCall(context, { ...call, args: duplicate.args }, tool);
   return 'code' in same ? checked : { ...same, call };
 }
 
 /** A cancel that is on its way may settle an earlier attempt, and must not hit the next. */
 async function waitForCancel(
   { log, settings, signal }: RunContext,
-  { tool, isSameTool }: CheckedCall,
+  { tool, isSameTool }: ValidCall,
 ): Promise<void> {
   if (!tool.definition.cancel) return;
   const isOwed = (): boolean =>
@@ -143,26 +145,26 @@ async function waitForCancel(
 /** Decides between closing the call, asking a person, and starting it. */
 async function judge(
   context: RunContext,
-  checked: CheckedCall,
-  { twin, caution }: Earlier,
+  checked: ValidCall,
+  { duplicate, caution }: Earlier,
 ): Promise<{ event: RunDraft; isUnderWay?: boolean }> {
   const { call, args } = checked;
-  const doubted = call.cleared ? undefined : [call, twin].find(doubtOf);
-  const known = outcomeFromTwin(context.run(), checked, twin);
+  const unresolved = call.isRetryApproved ? undefined : [call, duplicate].find(unknownOutcomeOf);
+  const known = outcomeFromDuplicate(context.run(), checked, duplicate);
   if (known) {
     // A repeat takes the key of the write that it stands for.
-    const { key } = twin?.status === 'succeeded' ? twin : (doubted ?? call);
+    const { key } = duplicate?.status === 'succeeded' ? duplicate : (unresolved ?? call);
     return { event: { type: 'call-closed', call: call.id, args, key, ...known } };
   }
-  const found = doubted && (await recover(context, checked, doubted));
+  const found = unresolved && (await recover(context, checked, unresolved));
   if (typeof found === 'object') return { event: found };
-  if (!doubted && !call.cleared && call.restarts > context.settings().recovery.restarts) {
+  if (!unresolved && !call.isRetryApproved && call.restarts > context.settings().recovery.restarts) {
     const message = `${call.tool} was interrupted ${call.restarts} times, and was not started again.`;
     return { event: refusal(call, { code: 'too_many_restarts', message }) };
   }
 
   const isUnderWay = found === 'in-progress';
-  const { key } = doubted ?? (reusesKey(checked) ? twin : undefined) ?? call;
+  const { key } = unresolved ?? (reusesKey(checked) ? duplicate : undefined) ?? call;
   const event = await start(context, checked, { key, caution, isUnderWay });
   const isNotDone = found === 'not-done' && event.type === 'call-closed';
   return { event: isNotDone ? { ...event, isNotDone } : event, isUnderWay };
@@ -171,7 +173,7 @@ async function judge(
 /** Starts a call that nothing earlier stands in the way of, if the rules and the people who must approve let it. */
 async function start(
   context: RunContext,
-  checked: CheckedCall,
+  checked: ValidCall,
   { key, caution, isUnderWay }: { key: string; caution?: string; isUnderWay: boolean },
 ): Promise<RunDraft> {
   const { call, tool, args } = checked;
@@ -181,9 +183,9 @@ async function start(
   const [resting] = checkCircuit(context, tool);
   if (resting) return refusal(call, { code: resting.code, message: `Not run: ${resting.message}` });
 
-  const clearance = await clear(context, checked, 'now', caution);
+  const clearance = await checkApprovals(context, checked, 'now', caution);
   if ('code' in clearance) return refusal(call, clearance);
-  if (clearance.lacks) return question(context, clearance.lacks, [clearance], key);
+  if (clearance.lacks) return questionEvent(context, clearance.lacks, [clearance], key);
 
   // Work that has begun may itself have changed what `describe` says.
   const hasBegun = isUnderWay || call.isPaused;
@@ -197,7 +199,7 @@ async function start(
   const now = summary ?? plainSummary(tool.title, checked);
   if (approval && !hasBegun && tool.definition.describe && now !== call.shownAs) {
     const cautions = [reasons.outdated, ...clearance.cautions];
-    return question(context, approval, [{ checked, cautions, summary: now }], key);
+    return questionEvent(context, approval, [{ checked, cautions, summary: now }], key);
   }
 
   const cautions = clearance.cautions.length ? clearance.cautions : undefined;

@@ -3,12 +3,12 @@ import { randomId } from '../../base/random-id.js';
 import type { RunDraft } from '../../format/events.js';
 import { isOfOrigin } from '../../tools/registry.js';
 import type { Call, ToolCall } from '../fold/call.js';
-import { doubtOf } from '../fold/queries.js';
+import { unknownOutcomeOf } from '../fold/queries.js';
 import type { RunContext } from '../loop/runtime.js';
 import { summaryOf } from '../view/receipt.js';
-import { question } from './approvals.js';
+import { questionEvent } from './approvals.js';
 import { reconcile } from './reconcile.js';
-import type { CheckedCall } from './validate-call.js';
+import type { ValidCall } from './validate-call.js';
 
 /**
  * Settles the unknown outcome of `doubted`, which is the call's own last attempt or its twin. Gives the event that
@@ -16,14 +16,14 @@ import type { CheckedCall } from './validate-call.js';
  */
 export async function recover(
   context: RunContext,
-  checked: CheckedCall,
-  doubted: Call,
+  checked: ValidCall,
+  unresolved: Call,
 ): Promise<RunDraft | 'not-done' | 'in-progress'> {
   const { call, tool, args } = checked;
-  const { key } = doubted;
+  const { key } = unresolved;
   const { restarts } = context.settings().recovery;
   const closed = { type: 'call-closed', call: call.id, args, key } as const;
-  const found = isOfOrigin(tool, doubted)
+  const found = isOfOrigin(tool, unresolved)
     ? await reconcile(context, context.run().id, { ...call, args, key }, tool)
     : 'unknown';
   if (typeof found === 'object') return { ...closed, ...found };
@@ -38,8 +38,9 @@ export async function recover(
   }
   if (found === 'in-progress') return found;
   // "Not done" proves nothing while the earlier attempt may still be on its way.
-  if (found === 'not-done' && doubtOf(doubted) === 'over' && call.restarts <= restarts) return found;
-  return question(context, 'unknown-outcome', [{ checked, cautions: [] }], key);
+  if (found === 'not-done' && unknownOutcomeOf(unresolved) === 'over' && call.restarts <= restarts)
+    return found;
+  return questionEvent(context, 'unknown-outcome', [{ checked, cautions: [] }], key);
 }
 
 /**
@@ -49,10 +50,10 @@ export async function recover(
 export async function recoverUnusable(context: RunContext, call: ToolCall, error: Fault): Promise<RunDraft> {
   const { id, args, key, origin } = call;
   const tool = context.tools.runnable(call.address);
-  const mayAsk = tool && isOfOrigin(tool, call) && !call.cleared;
+  const mayAsk = tool && isOfOrigin(tool, call) && !call.isRetryApproved;
   const found = mayAsk ? await reconcile(context, context.run().id, call, tool) : 'unknown';
   if (typeof found === 'object') return { type: 'call-closed', call: id, ...found };
-  if (call.cleared || (found === 'not-done' && call.doubt === 'over'))
+  if (call.isRetryApproved || (found === 'not-done' && call.unknownOutcome === 'over'))
     return { type: 'call-closed', call: id, status: 'failed', error, isNotDone: true };
   const words = { title: call.words?.title ?? call.tool, summary: summaryOf(call) };
   return {

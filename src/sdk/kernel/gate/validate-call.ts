@@ -13,7 +13,7 @@ import type { RunContext } from '../loop/runtime.js';
 import { checkArgumentNames } from './check-arguments.js';
 
 /** A call whose arguments have been validated. */
-export interface CheckedCall<Kind = ToolCall> {
+export interface ValidCall<Kind = ToolCall> {
   call: Kind;
   tool: RegisteredTool;
   /** What is shown, approved, matched and stored. */
@@ -24,11 +24,11 @@ export interface CheckedCall<Kind = ToolCall> {
   isSameTool(other: Call): boolean;
 }
 
-export async function checkCall<Kind extends ToolCall | WorkflowCall>(
+export async function validateCall<Kind extends ToolCall | WorkflowCall>(
   context: RunContext,
   call: Kind,
   tool: RegisteredTool,
-): Promise<CheckedCall<Kind> | Fault> {
+): Promise<ValidCall<Kind> | Fault> {
   if (!isOfOrigin(tool, call))
     return { code: 'tool_changed', message: `The name ${call.tool} has passed to a tool of another origin.` };
   if (tool.effect !== 'read' && !call.writes) {

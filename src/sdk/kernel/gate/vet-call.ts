@@ -1,9 +1,9 @@
 import { messageOf } from '../../base/errors.js';
-import type { Vetting } from '../../features/rules/apply-rules.js';
+import type { RuleResult } from '../../features/rules/apply-rules.js';
 import { siteChecks } from '../loop/lazy-parts.js';
 import type { RunContext } from '../loop/runtime.js';
 import { error } from './findings.js';
-import type { CheckedCall } from './validate-call.js';
+import type { ValidCall } from './validate-call.js';
 
 /**
  * Applies every rule and check to one call whose arguments are valid. `ahead` is for a call whose turn
@@ -11,12 +11,12 @@ import type { CheckedCall } from './validate-call.js';
  */
 export async function vetCall(
   context: RunContext,
-  checked: CheckedCall,
+  checked: ValidCall,
   when: 'ahead' | 'now',
-): Promise<Vetting> {
+): Promise<RuleResult> {
   const site = await siteChecks(context, checked.tool);
   try {
-    return site ? await site.vetCallForSite(context, checked, when) : { findings: [], asks: [] };
+    return site ? await site.checkCallRules(context, checked, when) : { findings: [], asks: [] };
   } catch (cause) {
     return {
       findings: [error('check_failed', `The call could not be checked: ${messageOf(cause)}`)],

@@ -3,7 +3,7 @@ import { until } from '../../base/waiting.js';
 import { isOfOrigin, type ToolRegistry } from '../../tools/registry.js';
 import type { ToolCall, WorkflowCall } from '../fold/call.js';
 import type { RunContext } from '../loop/runtime.js';
-import { type CheckedCall, checkCall } from './validate-call.js';
+import { type ValidCall, validateCall } from './validate-call.js';
 
 /** How long another tab has to answer a request for a tool. */
 const handOverMs = 1000;
@@ -19,7 +19,7 @@ export function hasToolFor(tools: ToolRegistry, call: Pick<ToolCall, 'address' |
 export async function checkWhenRegistered<Kind extends ToolCall | WorkflowCall>(
   context: RunContext,
   call: Kind,
-): Promise<CheckedCall<Kind> | Fault> {
+): Promise<ValidCall<Kind> | Fault> {
   const { tools, signal, tab, log } = context;
   const { address, origin } = call;
   const { toolWaitMs, takeoverMs } = context.settings().recovery;
@@ -30,7 +30,7 @@ export async function checkWhenRegistered<Kind extends ToolCall | WorkflowCall>(
     await comesWithin(Math.min(takeoverMs, handOverMs));
   }
   const tool = tools.runnable(call.address);
-  if (tool) return checkCall(context, call, tool);
+  if (tool) return validateCall(context, call, tool);
   const page = tools.get(call.address)?.definition.page;
   return {
     code: 'tool_unavailable',

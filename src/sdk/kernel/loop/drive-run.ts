@@ -28,7 +28,7 @@ const performers: Record<Action['type'], Performer> = {
   model: callModel,
   plan: lazily(planRunner, 'acceptPlan'),
   script: lazily(planRunner, 'advanceScript'),
-  screen: lazily(planRunner, 'screenBatch'),
+  screen: lazily(planRunner, 'checkBatch'),
   tool: passGate,
   workflow: lazily(rulesAndReviews, 'advanceWorkflow'),
   read: lazily(rulesAndReviews, 'answerReadMore'),

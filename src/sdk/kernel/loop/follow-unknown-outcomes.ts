@@ -35,7 +35,7 @@ const timesAsked = 4;
 
 async function keepAsking(context: FollowUp, run: string, call: ToolCall): Promise<void> {
   const { log, tools, settings, signal } = context;
-  const isInDoubt = (): boolean => findRun(log.state, run)?.calls.get(call.id)?.status === 'unknown';
+  const isUnresolved = (): boolean => findRun(log.state, run)?.calls.get(call.id)?.status === 'unknown';
   // Once a later call has taken the write up, the gate does the asking.
   const isTakenUp = (): boolean =>
     findCalls(log.state.runs, (other) => other.key === call.key && other.attempt && !isSettled(other))
@@ -44,13 +44,13 @@ async function keepAsking(context: FollowUp, run: string, call: ToolCall): Promi
   const tool = toolOf(tools, call);
   for (let attempt = 0; tool?.definition.reconcile && attempt < timesAsked; attempt++) {
     await sleep(backoff(settings().recovery.backoffMs, attempt + 1), signal);
-    if (signal.aborted || !isInDoubt() || isTakenUp()) return;
+    if (signal.aborted || !isUnresolved() || isTakenUp()) return;
     const found = await reconcile(context, run, call, tool);
     const notDone: CallResult | false = found === 'not-done' &&
-      call.doubt === 'over' && { status: 'skipped', error: notes.notDone };
+      call.unknownOutcome === 'over' && { status: 'skipped', error: notes.notDone };
     const outcome = typeof found === 'object' ? found : notDone;
     if (!outcome || signal.aborted) continue;
     const ended: Draft = { type: 'call-ended', run, call: call.id, attempt: call.attempt, ...outcome };
-    await log.commit(() => (isInDoubt() && !isTakenUp() ? [ended] : [])).catch(() => {});
+    await log.commit(() => (isUnresolved() && !isTakenUp() ? [ended] : [])).catch(() => {});
   }
 }

@@ -31,7 +31,7 @@ export function isInFlight(call: Call): boolean {
   if (call.kind !== 'tool' || !call.writes || isSettled(call)) return false;
   return (
     call.status === 'running' ||
-    !!call.doubt ||
+    !!call.unknownOutcome ||
     !!call.wasCutShort ||
     (!!call.isPaused && call.effect === 'write')
   );
