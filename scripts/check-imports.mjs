@@ -23,7 +23,7 @@ const allowed = {
   'sdk/features/plans/': [...engine, 'partial-json', 'papaparse', 'acorn', 're2js'],
   'sdk/features/': [...engine, 'sdk/session/'],
   'sdk/': ['sdk/'],
-  'shared/': ['shared/', 'jschardet', 'iconv-lite'],
+  'shared/': ['shared/', ...base, 'jschardet', 'iconv-lite'],
   'widget/': [
     'widget/',
     'shared/',
@@ -74,8 +74,9 @@ const allowed = {
   ],
   'integrations/shared/': integration,
   'types/': ['types/', 'sdk/index.js', 'widget/', 'integrations/inspector/index.js', 'lit', 'react', 'vue'],
-  'proxy/command/check/': ['proxy/', 'sdk/index.js', 'sdk/model/read-response', 'jose', 'node:'],
+  'proxy/command/check/': ['proxy/', ...base, 'sdk/index.js', 'sdk/model/read-response', 'jose', 'node:'],
   'proxy/': [
+    ...base,
     'proxy/',
     'shared/',
     'openai',
