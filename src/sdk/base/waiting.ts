@@ -28,13 +28,36 @@ export function until(isMet: () => boolean, subscribe: Subscribe, bounds: Bounds
   });
 }
 
+export const gaveUp = Symbol('gave up');
+
+/** What `work` gives, or `gaveUp` when a bound is reached first. The work itself goes on. */
+export async function within<T>(work: T | Promise<T>, bounds: Bounds): Promise<T | typeof gaveUp> {
+  const settled = new Listeners<void>();
+  let isSettled = false;
+  const finish = (): void => {
+    isSettled = true;
+    settled.emit();
+  };
+  Promise.resolve(work).then(finish, finish);
+  return (await until(() => isSettled, settled.subscribe, bounds)) ? work : gaveUp;
+}
+
+/** Settles as `work` does, or rejects with the signal's reason as soon as it aborts. */
+export async function unlessAborted<T>(work: T | Promise<T>, signal: AbortSignal): Promise<T> {
+  const result = await within(work, { signal });
+  if (result === gaveUp) throw signal.reason;
+  return result;
+}
+
 /** Resolves after the time, or as soon as the signal aborts. */
 export async function sleep(timeoutMs: number, signal?: AbortSignal): Promise<void> {
-  await until(
-    () => false,
-    () => () => {},
-    { timeoutMs, signal },
-  );
+  await within(new Promise(() => {}), { timeoutMs, signal });
+}
+
+/** Like `sleep`, but rejects with the signal's reason if it aborts. */
+export async function pause(timeoutMs: number, signal?: AbortSignal): Promise<void> {
+  await sleep(timeoutMs, signal);
+  signal?.throwIfAborted();
 }
 
 /** Lets the page paint and take input. A message, unlike a timer, is not slowed in a background tab. */
@@ -51,7 +74,7 @@ export function nextTask(): Promise<void> {
 
 const sliceMs = 8;
 
-/** Runs long work, which yields wherever it can pause. Work that had to pause leaves its caller a fresh task. */
+/** Runs a generator in short tasks, pausing at its yields. After any pause, the caller also resumes in a new task. */
 export async function inSlices<T>(work: Generator<void, T>): Promise<T> {
   let hasPaused = false;
   let deadline = performance.now() + sliceMs;
@@ -63,20 +86,6 @@ export async function inSlices<T>(work: Generator<void, T>): Promise<T> {
     hasPaused = true;
     deadline = performance.now() + sliceMs;
   }
-}
-
-export const gaveUp = Symbol('gave up');
-
-/** What `work` gives, or `gaveUp` when a bound is reached first. */
-export async function within<T>(work: T | Promise<T>, bounds: Bounds): Promise<T | typeof gaveUp> {
-  const settled = new Listeners<void>();
-  let done = false;
-  const finish = (): void => {
-    done = true;
-    settled.emit();
-  };
-  Promise.resolve(work).then(finish, finish);
-  return (await until(() => done, settled.subscribe, bounds)) ? work : gaveUp;
 }
 
 /** Doubles with each attempt, with jitter so that many visitors do not come back together. */
