@@ -1,8 +1,8 @@
 // Large results and arguments, and schemas that are costly to check or to write out.
 import { z } from 'zod';
 import { createAgent } from '../../dist/sdk/index.js';
-import { portableSchema } from '../../dist/sdk/model/portable-schema.js';
 import { scriptedModel } from '../../dist/sdk/testing/index.js';
+import { portableSchema } from '../../dist/shared/portable-schema.js';
 
 const object = (properties) => ({ type: 'object', properties });
 const listOf = (items, more) => ({ type: 'array', items, ...more });

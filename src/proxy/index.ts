@@ -1,3 +1,4 @@
+export type { Price } from '../shared/usage.js';
 export type { ClientInfo } from './auth/client-address.js';
 export type { Auth, Caller, JwtOptions } from './auth/options.js';
 export { createProxy, type ProxyHandler } from './create-proxy.js';
@@ -7,7 +8,6 @@ export type {
   Dialect,
   FallbackOptions,
   ModelOptions,
-  Price,
   ProviderName,
   UpstreamOptions,
 } from './upstream/options.js';

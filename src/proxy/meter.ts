@@ -1,6 +1,5 @@
-import { type TokenUsage, usageIn } from '../shared/usage.js';
+import { costOf, type Price, type TokenUsage, usageIn } from '../shared/usage.js';
 import { isFields } from './guards/pinned-request.js';
-import type { Price } from './upstream/options.js';
 
 /** `^` and `.` would also break at U+2028, which a model can be made to write in the middle of a line. */
 const dataLine = /(?<![^\r\n])data: ?([^\r\n]*)(?:\r\n|\r|\n){0,2}/g;
@@ -47,19 +46,14 @@ export class Meter {
 }
 
 /** The fields of a request's record that follow from its usage. */
-export function usageRecord({ input, output, cachedInput, cacheWrite }: TokenUsage, price?: Price) {
-  const cost =
-    price &&
-    (input - cachedInput - cacheWrite) * price.input +
-      cachedInput * (price.cachedInput ?? price.input) +
-      cacheWrite * (price.cacheWrite ?? price.input) +
-      output * price.output;
+export function usageRecord(usage: TokenUsage, price?: Price) {
+  const { input, output, cachedInput, cacheWrite } = usage;
   return {
     inputTokens: input,
     outputTokens: output,
     ...(cachedInput > 0 && { cachedInputTokens: cachedInput }),
     ...(cacheWrite > 0 && { cacheWriteTokens: cacheWrite }),
-    ...(cost !== undefined && { cost: cost / 1e6 }),
+    ...(price && { cost: costOf(usage, price) }),
   };
 }
 

@@ -1,4 +1,4 @@
-// What providers' refusals say in their bodies. The proxy and the SDK both read these, each from the whole JSON.
+// Reads providers' refusals, for the proxy and the SDK alike. The patterns are matched against an error's whole JSON.
 
 const unitMs: Record<string, number> = { ms: 1, mil: 1, s: 1e3, 秒: 1e3, m: 6e4, h: 36e5 };
 
@@ -14,6 +14,16 @@ export function statedWaitMs(said: string): number {
   for (const [, amount, unit = ''] of span.toLowerCase().matchAll(/([\d.]+) ?(ms|mil|\D)/g))
     wait += Number(amount) * (unitMs[unit] ?? 0);
   return Math.ceil(wait) || 0;
+}
+
+/** The wait that a reply's headers ask for, in milliseconds, in seconds or as a date. 0 if none. */
+export function retryAfterMs(headers: Headers): number {
+  const value = headers.get('retry-after') ?? '0';
+  return (
+    Number(headers.get('retry-after-ms')) ||
+    (Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : Number(value) * 1000) ||
+    0
+  );
 }
 
 /** A limit that lifts within a minute, whatever its code. DashScope's reads as an empty account, but for its link. */

@@ -31,3 +31,23 @@ export function usageIn(chunk: unknown): TokenUsage | undefined {
   const output = Math.max(count(/^(completion|output)_tokens$/), count(/^total_tokens$/) - input);
   return input + output ? { input, output, cachedInput, cacheWrite } : undefined;
 }
+
+/** The price of a million tokens. */
+export interface Price {
+  input: number;
+  output: number;
+  /** Input that was read from the provider's prompt cache. Default: `input`. */
+  cachedInput?: number | undefined;
+  /** Input that was written to it. Default: `input`. */
+  cacheWrite?: number | undefined;
+}
+
+/** What a reply cost, in the currency of `price`. */
+export function costOf({ input, output, cachedInput, cacheWrite }: TokenUsage, price: Price): number {
+  const perMillion =
+    Math.max(0, input - cachedInput - cacheWrite) * price.input +
+    cachedInput * (price.cachedInput ?? price.input) +
+    cacheWrite * (price.cacheWrite ?? price.input) +
+    output * price.output;
+  return perMillion / 1e6;
+}

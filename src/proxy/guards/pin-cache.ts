@@ -1,4 +1,5 @@
-import { type Fields, invalid, isFields, pick } from './pinned-request.js';
+import { pick } from '../../shared/repair-request.js';
+import { type Fields, invalid, isFields } from './pinned-request.js';
 
 /** The form of each cache setting: a text, or an object of texts. Nothing else can ride along in one. */
 const forms: Record<string, RegExp | Record<string, RegExp>> = {

@@ -1,5 +1,6 @@
+import { pick } from '../../shared/repair-request.js';
 import { pinCache } from './pin-cache.js';
-import { type Fields, invalid, isFields, type PinnedRequest, pick } from './pinned-request.js';
+import { type Fields, invalid, isFields, type PinnedRequest } from './pinned-request.js';
 
 /** Other fields are dropped: some multiply the bill (`n`), choose a model (`models`) or store data (`store`). */
 const allowedFields = [

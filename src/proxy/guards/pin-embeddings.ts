@@ -1,4 +1,5 @@
-import { type Fields, invalid, type PinnedRequest, pick } from './pinned-request.js';
+import { pick } from '../../shared/repair-request.js';
+import { type Fields, invalid, type PinnedRequest } from './pinned-request.js';
 
 const maxInputs = 256;
 

@@ -16,11 +16,6 @@ export const isFields = (value: unknown): value is Fields =>
 export const invalid = (message: string, param?: string) =>
   new ProxyError(400, 'invalid_request', message, { param });
 
-/** A copy with only the named fields. Providers differ on `null`, so it counts as absent. */
-export function pick(fields: Fields, names: readonly string[]): Fields {
-  return Object.fromEntries(names.filter((name) => fields[name] != null).map((name) => [name, fields[name]]));
-}
-
 /** The alias that a body names, and what stands behind it. */
 export function findModel<Model>(body: Fields, models: ReadonlyMap<string, Model>): [string, Model] {
   const alias = body.model ?? 'default';

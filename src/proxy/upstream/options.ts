@@ -1,3 +1,5 @@
+import type { Price } from '../../shared/usage.js';
+
 export const providerNames = [
   'openai',
   'azure',
@@ -56,16 +58,6 @@ export interface UpstreamOptions {
   timeoutMs?: number | undefined;
   /** Sends the request in place of the global `fetch`, such as to a model in the same process. */
   fetch?: ((request: Request) => Promise<Response>) | undefined;
-}
-
-/** The price of a million tokens. */
-export interface Price {
-  input: number;
-  output: number;
-  /** Input that was read from the provider's prompt cache. Default: `input`. */
-  cachedInput?: number | undefined;
-  /** Input that was written to it. Default: `input`. */
-  cacheWrite?: number | undefined;
 }
 
 export interface FallbackOptions {

@@ -1,3 +1,4 @@
+import { without } from '../../shared/repair-request.js';
 import type { Fields } from '../guards/pinned-request.js';
 import type { ProxyError } from '../proxy-error.js';
 import type { Warn } from '../warnings.js';
@@ -10,7 +11,7 @@ import type { FallbackOptions } from './options.js';
 import { type Adaptation, adapt, type Lesson, searchOf } from './requests/adapt.js';
 import { withoutPaths } from './requests/drop-fields.js';
 import { chatRequest, fitRequest, withExtras } from './requests/fit-request.js';
-import { type ChatBody, without } from './requests/message.js';
+import type { ChatBody } from './requests/message.js';
 import { responsesReply } from './responses/reply.js';
 import { responsesExtras, responsesRequest } from './responses/request.js';
 import { type Source, UpstreamError, upstreamError } from './upstream-error.js';

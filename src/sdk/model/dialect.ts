@@ -1,5 +1,7 @@
+import { mergeSchemas, portableSchema } from '../../shared/portable-schema.js';
+import { fitCallIds, offersNoReasoning, stripped } from '../../shared/repair-request.js';
+import type { Json, JsonObject } from '../base/json.js';
 import type { ModelMessage, ModelRequest } from './model.js';
-import { portableSchema } from './portable-schema.js';
 
 type Body = ModelRequest & {
   stream_options?: object;
@@ -44,7 +46,8 @@ function* remedies(objection: string, sent: Body): Iterable<[subject: string, ch
   for (const field of echoedFields.filter(names)) {
     const isWanted = saysMissing.test(objection) || !sent.messages.some((message) => field in message);
     if (field === 'reasoning_content' && isWanted) yield [field, requireReasoning];
-    else if (!saysMissing.test(objection)) yield [field, (body) => dropField(body, field)];
+    else if (!saysMissing.test(objection))
+      yield [field, (body) => mapReplies(body, (message) => stripped(message, [field]))];
   }
   if (names('stream_options') || names('include_usage')) {
     yield ['stream_options', ({ stream_options: _, ...body }) => body];
@@ -60,7 +63,7 @@ function* remedies(objection: string, sent: Body): Iterable<[subject: string, ch
   if (names('temperature') && saysUnknown.test(objection)) {
     yield ['temperature', ({ temperature: _, ...body }) => body];
   }
-  if (/reasoning_effort to \W?none/.test(objection)) {
+  if (offersNoReasoning.test(objection)) {
     yield ['reasoning_effort', (body) => ({ ...body, reasoning_effort: body.tools && 'none' })];
   }
   if (/reasoning input|\bthinking\b/i.test(objection)) yield ['thinking', dropThinking];
@@ -81,14 +84,6 @@ function requireReasoning(body: Body): Body {
   }));
 }
 
-function dropField(body: Body, field: string): Body {
-  return mapReplies(body, (message) => ({
-    ...message,
-    tool_calls: message.tool_calls?.map((call) => ({ ...call, [field]: undefined })),
-    [field]: undefined,
-  }));
-}
-
 function dropThinking(body: Body): Body {
   return mapReplies(body, ({ content, ...message }) => ({
     ...message,
@@ -98,25 +93,34 @@ function dropThinking(body: Body): Body {
 
 /** Nine letters and digits, unique in the request, suit every provider. */
 function renumberCalls(body: Body): Body {
-  const ids = new Map<string | undefined, string>();
-  let count = 0;
-  const renumber = (old: string): string => {
-    const id = `c${String(++count).padStart(8, '0')}`;
-    ids.set(old, id);
-    return id;
-  };
-  const messages = body.messages.map((message) => ({
-    ...message,
-    tool_calls: message.tool_calls?.map((call) => ({ ...call, id: renumber(call.id) })),
-    tool_call_id: ids.get(message.tool_call_id),
-  }));
-  return { ...body, messages };
+  return { ...body, messages: fitCallIds(body.messages, 'nine-characters') };
 }
 
 function simplifyTools(body: Body): Body {
-  const tools = body.tools?.map((tool) => ({
-    ...tool,
-    function: { ...tool.function, parameters: portableSchema(tool.function.parameters) },
-  }));
+  const tools = body.tools?.map((tool) => {
+    const { parameters } = tool.function;
+    const maxGrowth = 10 * Math.max(1000, JSON.stringify(parameters).length);
+    const copy = portableSchema(parameters, { maxGrowth, isPlain: true });
+    return { ...tool, function: { ...tool.function, parameters: copy ? asOneObject(copy) : parameters } };
+  });
   return { ...body, tools };
+}
+
+/** OpenAI and Anthropic take no union at the top. Its forms become one object, which requires what they all do. */
+function asOneObject({ anyOf, ...own }: JsonObject): JsonObject {
+  if (!Array.isArray(anyOf)) return own;
+  const forms = (anyOf as JsonObject[]).map(asOneObject);
+  const variants = new Map<string, Map<string, Json>>();
+  for (const [name, schema] of forms.flatMap(({ properties }) => Object.entries<Json>(Object(properties))))
+    variants.set(name, (variants.get(name) ?? new Map()).set(JSON.stringify(schema), schema));
+  const properties = Object.fromEntries(
+    [...variants].map(([name, found]) => [
+      name,
+      found.size > 1 ? { anyOf: [...found.values()] } : ([...found.values()][0] as Json),
+    ]),
+  );
+  const required = [...variants.keys()].filter((name) =>
+    forms.every((form) => [form.required].flat().includes(name)),
+  );
+  return mergeSchemas([{ type: 'object', properties, required }, own]);
 }

@@ -1,4 +1,4 @@
-import { flagged, overMinuteLimit, perMinute, statedWaitMs } from '../../shared/refusals.js';
+import { flagged, overMinuteLimit, perMinute, retryAfterMs, statedWaitMs } from '../../shared/refusals.js';
 import { AgentError } from '../base/errors.js';
 import { isObject, type Json, type JsonObject } from '../base/json.js';
 
@@ -78,13 +78,4 @@ export function providerError(body: Json | undefined, response?: Response): Mode
 function wordsIn(said: Json | undefined): string {
   if (typeof said === 'string') return said;
   return said ? JSON.stringify(said, (key, value) => (key === 'input' ? undefined : value)) : '';
-}
-
-function retryAfterMs(headers: Headers): number {
-  const value = headers.get('retry-after') ?? '0';
-  return (
-    Number(headers.get('retry-after-ms')) ||
-    (Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : Number(value) * 1000) ||
-    0
-  );
 }

@@ -1,5 +1,7 @@
 import { parseJson } from '../../../sdk/base/json.js';
+import { backoff } from '../../../sdk/base/waiting.js';
 import type { Connection } from '../../../sdk/index.js';
+import { retryAfterMs } from '../../../shared/refusals.js';
 import { OwnerHeaders } from '../../shared/owner-headers.js';
 import { pause } from '../../shared/pause.js';
 import { bounded, readText } from '../../shared/reply-body.js';
@@ -10,6 +12,8 @@ import { unlessAborted } from '../../shared/unless-aborted.js';
 const retryableStatuses = [429, 502, 503, 504];
 const maxAttempts = 6;
 const firstPauseMs = 500;
+/** One faulty `Retry-After` must not silence a long-lived process. */
+const maxRetryAfterMs = 3_600_000;
 const maxHeldBytes = 16_000_000;
 const maxReplyBytes = 64_000;
 /** Browsers let a request outlive its page only while all such bodies come to under 64 KiB. */
@@ -54,7 +58,7 @@ export class Collector {
     const deadline = performance.now() + this.timeoutMs;
     let failure = new Error('it has asked for a pause that is longer than timeoutMs');
     for (let attempt = 0; attempt < maxAttempts; attempt++) {
-      const backoffMs = attempt && firstPauseMs * 2 ** (attempt - 1) * (0.75 + Math.random() / 2);
+      const backoffMs = attempt && backoff(firstPauseMs, attempt - 1);
       const earliest = performance.now() + backoffMs;
       // Another request may be throttled while this one waits.
       const dueAt = (): number => Math.max(earliest, this.#throttledUntil);
@@ -100,13 +104,8 @@ export class Collector {
         : undefined;
     if (status < 400) throw new Error('it answered with a redirect, which is not followed');
     if (!retryableStatuses.includes(status)) throw new Error(`it answered ${status}${reason}`);
-    this.#throttledUntil = Math.max(this.#throttledUntil, performance.now() + retryAfterMs(headers));
+    const waitMs = Math.min(retryAfterMs(headers), maxRetryAfterMs);
+    this.#throttledUntil = Math.max(this.#throttledUntil, performance.now() + waitMs);
     throw new TransientError(`it answered ${status}${reason}`);
   }
-}
-
-/** Seconds or a date. An hour at most, so that one faulty reply does not silence a long-lived process. */
-function retryAfterMs(headers: Headers): number {
-  const value = headers.get('retry-after') ?? '';
-  return Math.min(Number(value) * 1000 || Date.parse(value) - Date.now() || 0, 3_600_000);
 }

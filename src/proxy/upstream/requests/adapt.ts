@@ -1,10 +1,11 @@
+import { offersNoReasoning, stripped, without } from '../../../shared/repair-request.js';
 import type { Fields } from '../../guards/pinned-request.js';
 import type { Preset } from '../presets.js';
 import { needsResponses } from '../set-up-faults.js';
 import type { CallerWrote, UpstreamError } from '../upstream-error.js';
 import { dropFields, unsupported } from './drop-fields.js';
 import { lowerCap } from './lower-cap.js';
-import { type ChatBody, reasoningFields, stripped, withInstruction, without } from './message.js';
+import { type ChatBody, reasoningFields, withInstruction } from './message.js';
 
 /** How one model differs from its preset. */
 export interface Lesson extends Partial<Preset> {
@@ -63,8 +64,6 @@ export function searchOf({ messages, max_tokens, stream_options, ...rest }: Chat
     return words.test(text);
   };
 }
-
-const offersNoReasoning = /reasoning_effort to \W?none/;
 
 /** Responses is tried first, since it keeps the model's reasoning. Many gateways lack it. */
 function changeApi({ error, earlier, preset, callerWrote, mayChangeApi }: Attempt): Adaptation | undefined {

@@ -1,6 +1,6 @@
+import { without } from '../../../shared/repair-request.js';
 import { type Fields, isFields } from '../../guards/pinned-request.js';
 import type { Adaptation, Attempt } from './adapt.js';
-import { without } from './message.js';
 
 export const unsupported =
   /unsupported|not support|n't support|deprecated|no longer (support|accept)|unknown (name|field|param|arg)|unrecogni[sz]ed|unexpected (keyword|field|param)|extra inputs|not (be )?(permitted|allowed|accepted|available)|unavailable|cannot (both )?be (used|set|specified)|may only be|only .{1,30} (allowed|supported)/i;

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
+import { without } from '../../../shared/repair-request.js';
 import { cacheFields } from '../../guards/pin-cache.js';
 import type { Preset } from '../presets.js';
-import { type ChatBody, partsOf, without } from './message.js';
+import { type ChatBody, partsOf } from './message.js';
 
 const marker = { cache_control: { type: 'ephemeral' } };
 

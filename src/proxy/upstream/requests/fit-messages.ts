@@ -1,8 +1,8 @@
-import { invalid, isFields, pick } from '../../guards/pinned-request.js';
+import { fitCallIds, pick, without } from '../../../shared/repair-request.js';
+import { invalid, isFields } from '../../guards/pinned-request.js';
 import { parseJson } from '../events.js';
 import type { Preset } from '../presets.js';
-import { fitCallIds } from './call-ids.js';
-import { type Call, joinedIfPlain, type Message, partsOf, without } from './message.js';
+import { type Call, joinedIfPlain, type Message, partsOf } from './message.js';
 
 /** One leading system message, nothing empty, and calls and turns in a form that the provider takes. */
 export function fitMessages(given: Message[], preset: Preset): Message[] {

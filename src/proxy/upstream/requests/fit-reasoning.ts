@@ -1,7 +1,8 @@
+import { stripped } from '../../../shared/repair-request.js';
 import { listed } from '../events.js';
 import type { Preset } from '../presets.js';
 import { itemFormat } from '../responses/reasoning-items.js';
-import { type Message, type Part, partsOf, reasoningFields, stripped } from './message.js';
+import { type Message, type Part, partsOf, reasoningFields } from './message.js';
 
 /** What Google says to send with a call that Gemini did not make. */
 const unsigned = { google: { thought_signature: 'skip_thought_signature_validator' } };

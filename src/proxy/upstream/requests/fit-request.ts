@@ -1,10 +1,12 @@
+import type { JsonObject } from '../../../sdk/base/json.js';
+import { portableSchema } from '../../../shared/portable-schema.js';
+import { without } from '../../../shared/repair-request.js';
 import { type Fields, invalid, isFields } from '../../guards/pinned-request.js';
 import type { Preset } from '../presets.js';
 import { withCacheSettings, withoutCacheSettings } from './fit-cache.js';
 import { fitMessages } from './fit-messages.js';
 import { fitReasoning } from './fit-reasoning.js';
-import { type ChatBody, type Tool, textOf, without } from './message.js';
-import { portableSchema } from './portable-schema.js';
+import { type ChatBody, type Tool, textOf } from './message.js';
 
 /** Rewriting takes time in which nobody else is served. */
 const maxPortableCharacters = 250_000;
@@ -53,17 +55,23 @@ function withPortableSchemas({ ...body }: ChatBody): ChatBody {
     );
   if (body.tools) body.tools = body.tools.map(portableTool);
   if (isFields(format.json_schema?.schema)) {
-    const schema = portableSchema(format.json_schema.schema);
+    const schema = portableCopy(format.json_schema.schema);
     body.response_format = { ...format, json_schema: { ...without(format.json_schema, ['strict']), schema } };
   }
   return body;
+}
+
+function portableCopy(schema: Fields): Fields {
+  const copy = portableSchema(schema as JsonObject);
+  if (!copy) throw invalid('A schema nests allOf, anyOf or $ref too deeply for this model.', 'tools');
+  return copy;
 }
 
 /** `strict` goes too: it needs `additionalProperties`, which is not portable. */
 function portableTool({ function: { strict: _, parameters, ...rest }, ...tool }: Tool): Tool {
   return {
     ...tool,
-    function: { ...rest, ...(isFields(parameters) && { parameters: portableSchema(parameters) }) },
+    function: { ...rest, ...(isFields(parameters) && { parameters: portableCopy(parameters) }) },
   };
 }
 

@@ -50,16 +50,6 @@ export const textOf = (content: Message['content']): string =>
 export const joinedIfPlain = (parts: Part[]): string | Part[] =>
   parts.every((part) => part.type === 'text' && Object.keys(part).length === 2) ? textOf(parts) : parts;
 
-export function without<Given extends object>(fields: Given, names: readonly string[]): Given {
-  return Object.fromEntries(Object.entries(fields).filter(([name]) => !names.includes(name))) as Given;
-}
-
-/** A copy with none of the named fields, on the message or on its calls. */
-export function stripped(message: Message, names: readonly string[]): Message {
-  const calls = message.tool_calls?.map((call) => without(call, names));
-  return { ...without(message, names), ...(calls && { tool_calls: calls }) };
-}
-
 /** Adds a system message, which `fitMessages` moves to the front for a provider that needs it there. */
 export const withInstruction = (body: ChatBody, content: string): ChatBody => ({
   ...body,

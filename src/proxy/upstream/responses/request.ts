@@ -5,11 +5,12 @@ import type {
   ResponseInputContent,
   ResponseInputItem,
 } from 'openai/resources/responses/responses';
+import { pick, without } from '../../../shared/repair-request.js';
 import { cacheFields } from '../../guards/pin-cache.js';
-import { type Fields, invalid, pick } from '../../guards/pinned-request.js';
+import { type Fields, invalid } from '../../guards/pinned-request.js';
 import { listed } from '../events.js';
 import type { Preset } from '../presets.js';
-import { type ChatBody, type Message, type Part, type Tool, textOf, without } from '../requests/message.js';
+import { type ChatBody, type Message, type Part, type Tool, textOf } from '../requests/message.js';
 import { type ReplayedItem, toItems } from './reasoning-items.js';
 
 type Item = ResponseInputItem | ReplayedItem;
@@ -57,7 +58,7 @@ function toInput({ role, content, ...message }: Message): Item[] {
 }
 
 function toPart(part: Part): ResponseInputContent {
-  const marker = pick(part, ['prompt_cache_breakpoint']);
+  const marker = pick<unknown>(part, ['prompt_cache_breakpoint']);
   if (part.type === 'text') return { type: 'input_text', text: part.text, ...marker };
   return {
     type: 'input_image',
