@@ -10,7 +10,7 @@ import { askOwner } from '../../kernel/gate/validate-call.js';
 import { askPatiently, isRefusal } from '../../kernel/loop/retry.js';
 import type { RunContext, SessionRuntime } from '../../kernel/loop/runtime.js';
 
-/** The ids of the requests that this page is sending. A cancel may overtake one. */
+/** The ids of the requests that this page is sending right now. A cancel could reach the approver before one of them. */
 export const onTheirWay = new Set<string>();
 
 export function requestOf(sessionId: string, run: Run, question: Question): ApprovalRequest {
@@ -43,7 +43,7 @@ export async function deliverApproval(context: RunContext, id: string): Promise<
       if (question) expectOk(await approver.send(requestOf(log.id, run, question)));
     } finally {
       onTheirWay.delete(id);
-      // If it was withdrawn on the way, in any tab, its cancel may have arrived first.
+      // If any tab withdrew the request meanwhile, the cancel may have arrived first. This record makes it be sent again.
       await log.refresh().catch(() => {});
       if (question && !findOpen()) await context.commitOutcome(sent);
     }
@@ -67,7 +67,7 @@ function awaited({ unfinished }: Conversation): Question[] {
   return live.flatMap(openQuestions).filter(({ isSent }) => isSent);
 }
 
-/** A fault is no decision, and the approver is asked again. */
+/** The approver's decision, or nothing if there is none yet. After a transient error it is simply asked again. */
 async function decisionOn(
   context: Pick<RunContext, 'settings' | 'signal'>,
   request: ApprovalRequest,
@@ -85,7 +85,7 @@ async function decisionOn(
   }
 }
 
-/** Asks the approver for its decisions until `signal` aborts. Every open tab does, as no tab drives a parked run. */
+/** Asks the approver for its decisions until `signal` aborts. Every open tab does, as no tab drives a run that only waits for it. */
 export async function followApprovals(runtime: SessionRuntime, signal: AbortSignal): Promise<void> {
   const { log, settings } = runtime;
   while (
@@ -103,7 +103,7 @@ export async function followApprovals(runtime: SessionRuntime, signal: AbortSign
       const answer: Draft = { type: 'answered', run, id, choice, reason: decision?.reason };
       await log.commit((state) => {
         if (!awaited(state).some((open) => open.id === id)) return [];
-        // A run that waits to be resumed has no driver to make it step aside.
+        // A paused run has no driver to make it give way to the run that this answer wakes.
         const active = activeRun(state);
         return active?.pause ? [answer, { type: 'run-yielded', run: active.id }] : [answer];
       });

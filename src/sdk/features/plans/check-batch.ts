@@ -3,12 +3,11 @@ import type { RunDraft } from '../../format/events.js';
 import { isSettled } from '../../kernel/decide/schedule.js';
 import type { Run } from '../../kernel/fold/conversation.js';
 import { callsOf } from '../../kernel/fold/queries.js';
-import { type ApprovalStatus, checkApprovals, questionEvent } from '../../kernel/gate/approvals.js';
-import { withWords } from '../../kernel/gate/describe.js';
-import { outcomeFromDuplicate, reusesKey } from '../../kernel/gate/duplicates.js';
+import { type Allowed, checkApprovals, questionEvent } from '../../kernel/gate/approvals.js';
+import { withDescriptions } from '../../kernel/gate/describe.js';
+import { findDuplicate, outcomeFromDuplicate, reusesKey } from '../../kernel/gate/duplicates.js';
 import { isError } from '../../kernel/gate/findings.js';
-import { earlierOf, refusal, withArgumentsOf } from '../../kernel/gate/gate.js';
-import { type ValidCall, validateCall } from '../../kernel/gate/validate-call.js';
+import { refusal, type ValidCall, validateCall, withArgumentsOf } from '../../kernel/gate/validate-call.js';
 import { siteChecks } from '../../kernel/loop/lazy-parts.js';
 import { pageIsReady } from '../../kernel/loop/page.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
@@ -23,8 +22,8 @@ const readsBetweenWrites: Fault = {
 };
 
 /**
- * Looks at a batch before any of it runs, to refuse it or to ask once for all of it. It grants nothing but a
- * person's approval: each call still passes the gate.
+ * Checks a script's batch before any of it runs, to refuse it or to put all of it on one card. This lets nothing
+ * start: each call still goes through the gate, with the approval that the card gave it.
  */
 export async function checkBatch(context: RunContext, id: string): Promise<unknown> {
   await pageIsReady(context);
@@ -32,14 +31,18 @@ export async function checkBatch(context: RunContext, id: string): Promise<unkno
   const plan = planIn(context.run());
   if (!(await context.confirmUser(context.signal))) return;
   return context.commit(
-    await withWords(context, await verdictOn(context, plan), callsOf(context.run(), plan.accepted.batch)),
+    await withDescriptions(
+      context,
+      await verdictOn(context, plan),
+      callsOf(context.run(), plan.accepted.batch),
+    ),
     (run) => planIn(run).status === 'running' && planIn(run).accepted.batch === plan.accepted.batch,
   );
 }
 
 async function verdictOn(context: RunContext, plan: AcceptedCall): Promise<RunDraft> {
   const run = context.run();
-  const cleared: ApprovalStatus[] = [];
+  const allowed: Allowed[] = [];
   const claimed = new Set<string>();
   const needed = { toolCalls: 0, modelCalls: 0 };
   const breathe = pacer();
@@ -47,26 +50,26 @@ async function verdictOn(context: RunContext, plan: AcceptedCall): Promise<RunDr
     if (context.signal.aborted) break;
     if (isSettled(call) || call.isAhead || call.attempt) continue;
     if (call.kind === 'task') needed.modelCalls++;
-    // A tool of another page is judged by its declaration.
+    // A tool of another page is checked against its declaration.
     const tool = context.tools.get(call.address);
     if (call.kind !== 'tool' || !tool) continue;
     await breathe();
-    const checked = await validateCall(context, call, tool);
-    if ('code' in checked) return refusal(call, checked);
-    const { duplicate, caution } = earlierOf(context, checked, context.log.state, claimed);
-    const known = outcomeFromDuplicate(run, checked, duplicate);
+    const valid = await validateCall(context, call, tool);
+    if (!valid.isValid) return refusal(call, valid.error);
+    const { duplicate, caution } = findDuplicate(context, valid, context.log.state, claimed);
+    const known = outcomeFromDuplicate(run, valid, duplicate);
     if (known && known.status !== 'succeeded') return { type: 'call-closed', call: call.id, ...known };
     if (duplicate) claimed.add(duplicate.key);
-    // The gate answers a repeat from the record, or settles the doubt over it.
-    if (duplicate && !reusesKey(checked)) continue;
-    const clearance = await checkApprovals(
+    // This call needs no card: the gate will give it the duplicate's outcome, or find out what that was.
+    if (duplicate && !reusesKey(valid)) continue;
+    const status = await checkApprovals(
       context,
-      await withArgumentsOf(context, checked, duplicate),
+      await withArgumentsOf(context, valid, duplicate),
       'ahead',
       caution,
     );
-    if ('code' in clearance) return refusal(call, clearance);
-    cleared.push(clearance);
+    if (status.isRefused) return refusal(call, status.error);
+    allowed.push(status);
     const least = leastCalls(tool, false);
     needed.toolCalls += least.toolCalls;
     needed.modelCalls += least.modelCalls;
@@ -77,19 +80,19 @@ async function verdictOn(context: RunContext, plan: AcceptedCall): Promise<RunDr
     (key) => needed[key] && run.usage[key] + needed[key] > limits[key],
   );
   if (over) return tooMany(context, plan, over, needed[over]);
-  const writes = cleared.map(({ checked }) => checked).filter(({ call }) => call.writes);
+  const writes = allowed.map(({ valid }) => valid).filter(({ call }) => call.writes);
   const refused = await refusalOfWrites(context, writes);
   if (refused) return refused;
 
-  const ofVisitor = cleared.filter(({ lacks }) => lacks === 'approval');
-  const ofOthers = cleared.filter(({ lacks }) => lacks === 'outside-approval');
+  const ofVisitor = allowed.filter(({ needs }) => needs === 'approval');
+  const ofApprovers = allowed.filter(({ needs }) => needs === 'outside-approval');
   const wasSentBack = acceptedCalls(run).some(
     ({ thread, error }) => thread === plan.thread && error?.code === readsBetweenWrites.code,
   );
-  if (plan.accepted.readsInLoop && ofVisitor.length + ofOthers.length && !wasSentBack)
+  if (plan.accepted.readsInLoop && ofVisitor.length + ofApprovers.length && !wasSentBack)
     return { type: 'call-closed', call: plan.id, status: 'failed', error: readsBetweenWrites };
   if (ofVisitor.length) return questionEvent(context, 'approval', ofVisitor);
-  const oneTool = ofOthers.filter(({ checked }) => checked.tool === ofOthers[0]?.checked.tool);
+  const oneTool = ofApprovers.filter(({ valid }) => valid.tool === ofApprovers[0]?.valid.tool);
   return oneTool.length
     ? questionEvent(context, 'outside-approval', oneTool)
     : { type: 'batch-screened', call: plan.id };

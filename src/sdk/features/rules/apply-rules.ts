@@ -5,17 +5,19 @@ import { type Intent, itemsOf, partsAt } from './intent.js';
 import type { Condition, Finding, JsonRule, Rule, RuledCall, Verdict } from './rule.js';
 import { checkVerdict } from './validate-rules.js';
 
+/** A reason to ask a person. `isDefault` marks a built-in one, which "always allow" can lift. */
+export type Ask = Verdict & { isDefault: boolean };
+
 export interface RuleResult {
   findings: Finding[];
   /** The message of the rule that denies the call. */
   reason?: string;
   /** An `allow` rule matches, which lifts the defaults. */
   isAllowed?: boolean;
-  /** The rules that want a person's word. `isDefault` marks the built-in ones. */
-  asks: (Verdict & { isDefault: boolean })[];
+  asks: Ask[];
 }
 
-export interface RuleSetting {
+interface RuleSetting {
   rules?: readonly Rule[];
   userRoles?: readonly string[];
 }

@@ -7,20 +7,19 @@ import type { ValidCall } from '../../kernel/gate/validate-call.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
 import { acceptedCalls } from '../plans/steps.js';
 import { applyRules, type RuleResult } from './apply-rules.js';
-import { checkDeletions } from './deletions.js';
 import type { Intent } from './intent.js';
 import { checkReadiness, runOwnChecks } from './preflight.js';
-import { checkOrder, missingFollowUp } from './resources.js';
+import { checkDeletions, checkOrder, missingFollowUp } from './resources.js';
 import type { Finding } from './rule.js';
 import { findDeleted, findInvented, intentsOf, literalsOf, tallyOf } from './session-history.js';
 
 /** What the site's rules, checks and declarations say of one call. */
 export async function checkCallRules(
   context: RunContext,
-  checked: ValidCall,
+  valid: ValidCall,
   when: 'ahead' | 'now',
 ): Promise<RuleResult> {
-  const { call, tool, args } = checked;
+  const { call, tool, args } = valid;
   const run = context.run();
   const intent = { tool, args, asked: call.asked };
   const tally = tallyOf(run, tool);
@@ -34,11 +33,12 @@ export async function checkCallRules(
   const stages = [
     () => findDeleted(context, [intent]),
     () => checkPlace(context, call, intent),
-    () => findInvented(context, [intent], literalsOf(run, checked)),
+    () => findInvented(context, [intent], literalsOf(run, valid)),
     () => checkReadiness(context, tool, () => callsDue(context.run(), call)),
     () =>
       runOwnChecks(context, { stage: 'call', steps: [{ id: call.step ?? call.id, tool: tool.name, args }] }),
   ];
+  // Ahead of its turn a call meets only the rules. One that is being tried again must also not use a deleted record.
   for (const stage of when === 'now' ? stages : stages.slice(0, call.attempt ? 1 : 0)) {
     if (!findings.some(isError)) findings.push(...(await stage()));
   }

@@ -15,7 +15,7 @@ import { findDeleted, findInvented, literalsOf, tallyOf } from './session-histor
 
 // What the site's rules and its tools' declarations say of a script, and of each of its batches.
 
-/** A step that may not run at all is held only to what forbids its whole tool. Its batch is checked when it comes. */
+/** A step inside a branch or a loop may never run, so it is refused here only if its whole tool is forbidden. */
 export async function checkPlanRules(
   context: RunContext,
   call: Call,
@@ -69,7 +69,7 @@ export async function checkPlanRules(
   return found.flat();
 }
 
-/** What only shows in a batch of writes as a whole. Each finding's `step` is the id of a call. */
+/** Checks what shows only in a batch of writes as a whole, such as their order. Each finding's `step` is the id of a call. */
 export async function checkBatchRules(context: RunContext, batch: ValidCall[]): Promise<Finding[]> {
   const run = context.run();
   const intents: Intent[] = batch.map(({ call, tool, args }) => ({
@@ -82,8 +82,8 @@ export async function checkBatchRules(context: RunContext, batch: ValidCall[]): 
     const own = intents.filter((intent) => intent.tool === tool);
     return checkReadiness(context, tool, () => own.length, own[0]?.step);
   });
-  const bySite = new Map(batch.map((checked) => [checked.call.step, checked]));
-  const literals = [...bySite.values()].flatMap((checked) => literalsOf(run, checked));
+  const bySite = new Map(batch.map((valid) => [valid.call.step, valid]));
+  const literals = [...bySite.values()].flatMap((valid) => literalsOf(run, valid));
   const found = await Promise.all([
     findDeleted(context, intents),
     checkOrder(intents),

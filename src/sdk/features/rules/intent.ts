@@ -2,13 +2,13 @@ import type { Json } from '../../base/json.js';
 import { startsWith } from '../../tools/json-schema.js';
 import type { RegisteredTool } from '../../tools/registry.js';
 
-/** A call as the checks see it, whether it is made, about to be made, or only planned. */
+/** A call as the rules see it, whether it has been made, is about to be, or is only a step of a script. */
 export interface Intent {
   tool: RegisteredTool;
   args: Json;
   /** The arguments as they were written, before defaults. */
   asked?: Json;
-  /** The parts of `args` that a script has yet to work out. */
+  /** The paths in `args` whose values a script has yet to compute. */
   open?: string[][];
   step?: string;
 }
@@ -20,7 +20,7 @@ export interface Part {
   isOpen: boolean;
 }
 
-/** What a declared path, such as `to`, `ids.length` or `lines[*].sku`, names. A list on the way gives each item's. */
+/** The values at a path such as `to`, `ids.length` or `lines[*].sku`. A list on the way gives one for each item. */
 export function partsAt(intent: Intent, path: string): Part[] {
   return descend(intent, intent.args, [], path.match(/[^.[\]*]+/g) ?? []);
 }

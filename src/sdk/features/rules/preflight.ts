@@ -8,7 +8,7 @@ import type { RunContext } from '../../kernel/loop/runtime.js';
 import type { RegisteredTool } from '../../tools/registry.js';
 import type { CheckRequest, Finding } from './rule.js';
 
-/** Whether a tool can take more calls now. They are counted only if it has a rate limit. */
+/** Checks a tool's circuit breaker, rate limit and health. `countCalls` is how many calls are wanted. */
 export async function checkReadiness(
   context: RunContext,
   tool: RegisteredTool,
@@ -19,8 +19,8 @@ export async function checkReadiness(
   const isOfTool = (call: Call): boolean => context.tools.wasCalled(tool, call);
   const { state } = context.log;
   const now = context.log.now();
-  const resting = checkCircuit(context, tool, step);
-  if (resting.length) return resting;
+  const openCircuit = checkCircuit(context, tool, step);
+  if (openCircuit.length) return openCircuit;
   const { rateLimit } = definition;
   if (rateLimit) {
     const recent = allCalls(state).filter(
@@ -41,7 +41,7 @@ export async function checkReadiness(
   }
 }
 
-/** Asks the owner's checks together. Anything but a list of findings, or nothing, blocks. */
+/** Runs the site owner's `checks` in parallel. One that throws, hangs or returns something else than findings blocks. */
 export async function runOwnChecks(
   context: RunContext,
   request: Omit<CheckRequest, 'signal'>,

@@ -4,6 +4,9 @@ import type { RegisteredTool } from '../../tools/registry.js';
 import { type Intent, itemsOf, partsAt } from './intent.js';
 import type { Finding } from './rule.js';
 
+// What a tool declares about the records that it touches: `uses`, `deletes`, `runsBefore` and `followedBy`.
+
+/** A record that a call names, such as order 7. */
 interface Thing {
   kind: string;
   /** Its kind and its value. 7 and "7" are the same thing. */
@@ -11,7 +14,7 @@ interface Thing {
 }
 
 /** The things that a call's known arguments name, by its tool's `uses` or `deletes`. */
-export function thingsOf(intent: Intent, field: 'uses' | 'deletes'): Thing[] {
+function thingsOf(intent: Intent, field: 'uses' | 'deletes'): Thing[] {
   return Object.entries(intent.tool.definition[field] ?? {}).flatMap(([kind, path]) =>
     partsAt(intent, path)
       .flatMap((part) => itemsOf(intent, part))
@@ -60,4 +63,29 @@ export function checkOrder(intents: Intent[]): Finding[] {
 export function missingFollowUp(tool: RegisteredTool, name: string, step?: string): Finding {
   const place = step ? 'later in the script' : 'later in the same reply, or use a plan';
   return error('missing_follow_up', `${tool.name} must be followed by ${name}; call that ${place}.`, step);
+}
+
+/** Finds the calls in `intents` that use a record after an earlier one of them, or a call in `done`, deletes it. */
+export function checkDeletions(done: Intent[], intents: Intent[]): Finding[] {
+  const deleters = new Map<string, Intent>();
+  const note = (intent: Intent): void => {
+    for (const { name } of thingsOf(intent, 'deletes')) deleters.set(name, intent);
+  };
+  done.forEach(note);
+  return intents.flatMap((intent) => {
+    const findings = thingsOf(intent, 'uses').flatMap(({ name }) => {
+      const deleter = deleters.get(name);
+      if (!deleter) return [];
+      const cause = deleter.step
+        ? `${deleter.tool.name} deletes before then; use it first`
+        : `${deleter.tool.name} has already deleted`;
+      return error(
+        'used_after_delete',
+        `${intent.tool.name} uses ${name.slice(0, 100)}, which ${cause}.`,
+        intent.step,
+      );
+    });
+    note(intent);
+    return findings;
+  });
 }

@@ -1,6 +1,6 @@
 import type { Json } from '../../base/json.js';
 
-/** What a check has to say. An error blocks; a warning is shown. */
+/** One result of a check. An error blocks; a warning is shown. */
 export interface Finding {
   /** Stable, such as `unknown_tool`. */
   code: string;

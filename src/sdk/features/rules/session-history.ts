@@ -10,8 +10,8 @@ import { prepareArguments } from '../../tools/prepare-arguments.js';
 import type { RegisteredTool } from '../../tools/registry.js';
 import { acceptedCalls, stepOf } from '../plans/steps.js';
 import type { Tally } from './apply-rules.js';
-import { checkDeletions } from './deletions.js';
 import type { Intent } from './intent.js';
+import { checkDeletions } from './resources.js';
 import type { Finding } from './rule.js';
 import { checkSources, claimsOf, type Source } from './sources.js';
 
@@ -50,7 +50,7 @@ export function tallyOf(run: Run, { name }: RegisteredTool): Tally {
   return tally;
 }
 
-/** The literals of a call's step that were traced when its script was accepted, perhaps to a page that has since been left. */
+/** The literal arguments whose sources were found when the script was accepted. The page that had them may be gone. */
 export function literalsOf(run: Run, { call, tool }: ValidCall): Source[] {
   const { isCertain, args = {}, line } = stepOf(run, call) ?? {};
   // A format-1 step has no line, and all of its literals were traced.
@@ -63,11 +63,11 @@ export function wordsOfVisitor({ input, attachments = [] }: Run): string[] {
   return [input, ...attachments.flatMap((file) => (file.kind === 'text' ? file.text : []))];
 }
 
-/** Sources are never taken back, so what a batch's check has traced, the gate need not trace again. */
+/** The calls whose values all have sources. A source is never removed, so the gate need not search again. */
 const traced = new WeakMap<RunContext, Set<string>>();
 const keyOf = ({ tool, args }: Intent): string => JSON.stringify([tool.address, args]);
 
-/** Finds invented values. The page is asked for its context only if the journal does not settle it. */
+/** Finds `needsSource` values that have no source. The page's context is read only if the journal has none. */
 export async function findInvented(
   context: RunContext,
   intents: Intent[],
@@ -92,10 +92,10 @@ export async function findInvented(
   return unresolved.flatMap((intent) => checkSources(intent, sources));
 }
 
-/** What a model wrote is no source: neither a child run's output nor a plan's. A person's reason for refusing is. */
+/** A tool's result and a person's words are sources. What a model wrote, as a child thread's or a plan's result, is not. */
 function sourceIn({ kind, status, args, result = null, error, warning }: Call): Source[] {
   if (status === 'denied' && error) return [{ value: error.message, given: args }];
-  // A repeat only copies its twin's result, which may be a sub-agent's words.
+  // A duplicate only copies an earlier result, which may be a sub-agent's words.
   if (status !== 'succeeded' || warning?.code === notes.alreadyDone.code) return [];
   if (kind === 'tool') return [{ value: result, given: args }];
   return kind === 'question' ? [{ value: result }] : [];

@@ -5,7 +5,7 @@ import { valueAt } from '../../tools/schema-parts.js';
 import { type Intent, isUnknown, type Part, part, partsAt } from './intent.js';
 import type { Finding } from './rule.js';
 
-/** Something that a value may come from. What was `given` to a tool proves nothing by coming back. */
+/** Data that a value may come from. `given` is the arguments of the tool that returned it: an echo of those is no source. */
 export interface Source {
   value: Json;
   given?: Json;
@@ -30,9 +30,10 @@ function leavesAt(intent: Intent, path: string): Part[] {
   return partsAt(intent, path).flatMap(leaves);
 }
 
+/** An error for each `needsSource` value of a call that appears in none of `sources`. */
 export function checkSources(intent: Intent, sources: Source[]): Finding[] {
   const { tool, step, asked } = intent;
-  // A default is the owner's own word.
+  // A default comes from the site owner, and needs no source.
   const written = asked && prepareArguments(asked, tool.input.json, 'none');
   const defaults = prepareArguments({}, tool.input.json);
   return claimsOf(intent).flatMap((claim) => {

@@ -1,107 +1,140 @@
 import { type Fault, messageOf } from '../../base/errors.js';
 import { canonicalJson } from '../../base/json.js';
 import { randomId } from '../../base/random-id.js';
+import type { Ask, RuleResult } from '../../features/rules/apply-rules.js';
 import type { EventOf, RunDraft } from '../../format/events.js';
 import type { RegisteredTool } from '../../tools/registry.js';
 import type { Call } from '../fold/call.js';
 import { type Run, trustKey } from '../fold/conversation.js';
 import { stepsOfWorkflow } from '../fold/queries.js';
+import { siteChecks } from '../loop/lazy-parts.js';
 import type { RunContext } from '../loop/runtime.js';
 import { plainSummary } from '../view/receipt.js';
 import { describeAll, describeCall } from './describe.js';
-import { isError } from './findings.js';
+import { error, isError } from './findings.js';
 import { askOwner, type ValidCall } from './validate-call.js';
-import { vetCall } from './vet-call.js';
 
 type Kind = EventOf<'question-asked'>['kind'];
 
-/** What stands between a valid call and its start. */
-export interface ApprovalStatus {
-  checked: ValidCall;
-  /** The next approval that it lacks. */
-  lacks?: 'approval' | 'outside-approval';
-  mayRemember?: boolean;
+/** One call on a card. */
+export interface CardItem {
+  valid: ValidCall;
   cautions: string[];
+  /** The card may offer "always allow". */
+  mayRemember?: boolean;
   /** What `describe` says, if it has just been asked. */
   summary?: string;
 }
 
+/** A call that no rule refuses. `needs` is the next approval that it lacks; with none, it may start. */
+export type Allowed = CardItem & { isRefused?: false; needs?: 'approval' | 'outside-approval' };
+
 /**
- * Puts a call to the rules, the checks and its own `needsApproval`. Whatever goes wrong refuses it.
- * `caution` is why it may be a repeat.
+ * `now`: the call is about to start, so every check applies. `ahead`: it is checked with its batch, before its
+ * turn, so the checks that depend on the moment, such as a rate limit or a health check, are left for later.
+ */
+export type Moment = 'ahead' | 'now';
+
+/**
+ * Applies the site's rules and the tool's `needsApproval` to a call. If any of them throws, the call is refused.
+ * `caution` says why the call may be a duplicate, and makes the visitor be asked.
  */
 export async function checkApprovals(
   context: RunContext,
-  checked: ValidCall,
-  when: 'ahead' | 'now',
+  valid: ValidCall,
+  moment: Moment,
   caution?: string,
-): Promise<ApprovalStatus | Fault> {
-  const { call, tool, args, input } = checked;
-  // A call that has begun keeps its approvals and its place, but what forbids it outright still holds.
-  const wasCleared = call.attempt > 0 && !call.isImported && !call.isOutdated;
-  const vetting = await vetCall(context, checked, wasCleared ? 'ahead' : when);
-  const { findings, reason } = vetting;
-  const errors = findings.filter(isError);
-  const causes = errors.map(({ message }) => message).join(' ');
-  if (errors[0]) {
-    const message = `Not run${call.attempt ? ' again' : ''}: ${causes}`;
-    return { code: errors[0].code, message, ...(reason && { fields: { reason } }) };
-  }
-  if (wasCleared) return { checked, cautions: [] };
-
+): Promise<Allowed | { isRefused: true; error: Fault }> {
+  const { call, tool, args } = valid;
   const { definition } = tool;
-  const isCovered = followsApprovalStep(context.run(), call);
-  const asks = vetting.asks.filter(({ isDefault }) => !(isDefault && isCovered));
-  // The writes inside a workflow or a sub-agent ask for themselves.
-  const asksByDefault =
-    tool.effect !== 'read' &&
-    !definition.workflow &&
-    !definition.subAgent &&
-    !vetting.isAllowed &&
-    !isCovered;
+  const refuse = (error: Fault) => ({ isRefused: true, error }) as const;
+
+  // A call that has begun keeps its approvals when it is tried again. Only a rule that denies it can stop it now.
+  const keepsApprovals = call.attempt > 0 && !call.isImported && !call.isOutdated;
+  const rules = await checkRules(context, valid, keepsApprovals ? 'ahead' : moment);
+  const errors = rules.findings.filter(isError);
+  if (errors[0]) {
+    const message = `Not run${call.attempt ? ' again' : ''}: ${errors.map(({ message }) => message).join(' ')}`;
+    return refuse({
+      code: errors[0].code,
+      message,
+      ...(rules.reason && { fields: { reason: rules.reason } }),
+    });
+  }
+  if (keepsApprovals) return { valid, cautions: [] };
+
+  let asks: Ask[];
   try {
-    const needs = await askOwner(context, () =>
-      typeof definition.needsApproval === 'function'
-        ? definition.needsApproval(input)
-        : (definition.needsApproval ?? asksByDefault),
-    );
-    if (needs) asks.push({ action: 'ask', by: needs === 'outside' ? needs : 'visitor', isDefault: true });
+    asks = await reasonsToAsk(context, valid, rules, caution);
   } catch (error) {
-    return {
-      code: 'approval_check_failed',
-      message: `Not run: needsApproval of ${call.tool} failed: ${messageOf(error)}`,
-    };
+    const message = `Not run: needsApproval of ${call.tool} failed: ${messageOf(error)}`;
+    return refuse({ code: 'approval_check_failed', message });
   }
-
-  if (caution) asks.push({ action: 'ask', message: caution, isDefault: false });
-
-  // A direct call is in no plan, and must not be a way round the visitor's review of plans.
-  const { externalCall } = context.run();
-  const isUnreviewed = externalCall?.id === call.id && context.settings().reviewPlans;
-  if (tool.effect !== 'read' && (isUnreviewed || isInsideImported(context.run(), call)))
-    asks.push({ action: 'ask', isDefault: false });
-
   const ofVisitor = asks.filter(({ by }) => by !== 'outside');
-  const ofOthers = asks.length > ofVisitor.length;
-  if (ofOthers && !context.settings().approver) {
-    return {
-      code: 'no_approver',
-      message: `Not run: ${call.tool} needs an outside approval, and no approver is set.`,
-    };
+  const asksOutside = asks.length > ofVisitor.length;
+  if (asksOutside && !context.settings().approver) {
+    const message = `Not run: ${call.tool} needs an outside approval, and no approver is set.`;
+    return refuse({ code: 'no_approver', message });
   }
-  // What the visitor allowed this assistant, they did not allow another agent.
+
+  // "Always allow" was said to this assistant, so it does not cover a call that another agent makes.
   const mayRemember =
-    !!definition.rememberApproval && !externalCall && ofVisitor.every(({ isDefault }) => isDefault);
-  const isTrusted =
+    !!definition.rememberApproval &&
+    !context.run().externalCall &&
+    ofVisitor.every(({ isDefault }) => isDefault);
+  const isAlwaysAllowed =
     mayRemember &&
     context.log.state.runs.some(({ trusted }) => trusted.includes(trustKey(call.address, definition.origin)));
-  // An approval is of exact arguments. The real tool's defaults may differ from its declaration's.
+  // An approval is bound to exact arguments, and the real tool's defaults may differ from its declaration's.
   const has = (kind: Kind): boolean =>
     call.approvals.includes(kind) && canonicalJson(args) === canonicalJson(call.args);
-  const cautions = [...asks, ...findings].flatMap(({ message }) => message ?? []);
-  if (ofVisitor.length && !isTrusted && !has('approval'))
-    return { checked, cautions, lacks: 'approval', mayRemember };
-  return { checked, cautions, lacks: ofOthers && !has('outside-approval') ? 'outside-approval' : undefined };
+  const cautions = [...asks, ...rules.findings].flatMap(({ message }) => message ?? []);
+  if (ofVisitor.length && !isAlwaysAllowed && !has('approval'))
+    return { valid, cautions, needs: 'approval', mayRemember };
+  return { valid, cautions, needs: asksOutside && !has('outside-approval') ? 'outside-approval' : undefined };
+}
+
+/** Rejects only if the site has rules and their code cannot be loaded. */
+async function checkRules(context: RunContext, valid: ValidCall, moment: Moment): Promise<RuleResult> {
+  const site = await siteChecks(context, valid.tool);
+  try {
+    return site ? await site.checkCallRules(context, valid, moment) : { findings: [], asks: [] };
+  } catch (cause) {
+    return {
+      findings: [error('check_failed', `The call could not be checked: ${messageOf(cause)}`)],
+      asks: [],
+    };
+  }
+}
+
+/** Every reason to ask a person before this call. Rejects if the tool's `needsApproval` does. */
+async function reasonsToAsk(
+  context: RunContext,
+  { call, tool, input }: ValidCall,
+  rules: RuleResult,
+  caution?: string,
+): Promise<Ask[]> {
+  const { definition } = tool;
+  const isWrite = tool.effect !== 'read';
+  const isCovered = followsApprovalStep(context.run(), call);
+  const asks = rules.asks.filter(({ isDefault }) => !(isDefault && isCovered));
+
+  // A workflow or a sub-agent does not ask as a whole, because each write inside it asks.
+  const asksByDefault =
+    isWrite && !definition.workflow && !definition.subAgent && !rules.isAllowed && !isCovered;
+  const needs = await askOwner(context, () =>
+    typeof definition.needsApproval === 'function'
+      ? definition.needsApproval(input)
+      : (definition.needsApproval ?? asksByDefault),
+  );
+  if (needs) asks.push({ action: 'ask', by: needs === 'outside' ? needs : 'visitor', isDefault: true });
+  if (caution) asks.push({ action: 'ask', message: caution, isDefault: false });
+
+  // Another agent's call is in no plan, and must not be a way round `reviewPlans`.
+  const isUnreviewed = context.run().externalCall?.id === call.id && context.settings().reviewPlans;
+  if (isWrite && (isUnreviewed || isInsideImported(context.run(), call)))
+    asks.push({ action: 'ask', isDefault: false });
+  return asks;
 }
 
 /** Whether a call is the first write of its workflow since an approval step that was granted. */
@@ -112,7 +145,10 @@ function followsApprovalStep(run: Run, call: Call): boolean {
   return !!last && !last.writes && last.status === 'succeeded';
 }
 
-/** A workflow or a sub-agent passes the gate only once, so after an import each of its writes asks in its place. */
+/**
+ * Whether a call is inside a workflow or a sub-agent that began before the session was imported. Only the imported
+ * file says that it was approved, and it will not pass the gate again, so each of its writes asks instead.
+ */
 function isInsideImported({ calls, threads }: Run, { parent = '', thread }: Call): boolean {
   return [parent, ...(threads.get(thread)?.lineage ?? [])].some((id) => {
     const container = calls.get(id);
@@ -120,23 +156,23 @@ function isInsideImported({ calls, threads }: Run, { parent = '', thread }: Call
   });
 }
 
-/** One question about one call, or about all the calls of a batch. */
+/** The event that puts one card before a person, about one call or about all the calls of a batch. */
 export async function questionEvent(
   context: RunContext,
   kind: Kind,
-  batch: ApprovalStatus[],
+  batch: CardItem[],
   key?: string,
 ): Promise<RunDraft> {
-  const { call, tool, args } = (batch[0] as ApprovalStatus).checked;
-  const items = await describeAll(context, batch, async ({ checked, summary }) => ({
-    call: checked.call.id,
-    args: checked.args,
-    title: checked.tool.title,
-    origin: checked.tool.definition.origin,
-    summary: summary ?? (await describeCall(context, checked)) ?? plainSummary(checked.tool.title, checked),
+  const { call, tool, args } = (batch[0] as CardItem).valid;
+  const items = await describeAll(context, batch, async ({ valid, summary }) => ({
+    call: valid.call.id,
+    args: valid.args,
+    title: valid.tool.title,
+    origin: valid.tool.definition.origin,
+    summary: summary ?? (await describeCall(context, valid)) ?? plainSummary(valid.tool.title, valid),
   }));
   const counts = new Map<RegisteredTool, number>();
-  for (const { checked } of batch) counts.set(checked.tool, (counts.get(checked.tool) ?? 0) + 1);
+  for (const { valid } of batch) counts.set(valid.tool, (counts.get(valid.tool) ?? 0) + 1);
   const { approvalTimeoutMs = Infinity } = context.settings();
   const expires = kind !== 'unknown-outcome' && approvalTimeoutMs < Infinity;
   return {

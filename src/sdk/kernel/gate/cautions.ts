@@ -1,4 +1,4 @@
-/** Why the engine puts a call to the visitor. They are stored with the question, and the panel knows them by their text. */
+/** Why a card asks about a call that would not otherwise need approval. They are stored with the question, and the panel knows them by their text. */
 export const cautions = {
   repeat: 'This was already done for a message that was replaced, and was not undone.',
   replaced: 'A message that was replaced made a change with this tool. Check that this is not a repeat.',

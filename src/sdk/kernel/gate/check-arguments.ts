@@ -85,9 +85,10 @@ const hasBranches = (schema: Json | undefined): boolean =>
   /"(anyOf|oneOf|if|\$ref)":/.test(JSON.stringify(schema ?? {}));
 const isAboutType = /^Instance type|^Invalid input(: expected \w+, received| \(.*invalid_type)/;
 
+/** Whether an issue stands, whatever the script computes for the arguments in `open`. */
 function isCertain({ path, message }: Issue, { tool, open = [] }: Listed): boolean {
   const { properties, $defs, ...root } = tool.input.json;
-  // An unknown argument may decide which branch applies, and so what is wrong beside it.
+  // An argument that is not computed yet may decide which branch of the schema applies to the others.
   const branchesAt = (at: string[]): boolean =>
     hasBranches(root) || (at[0] === path[0] && hasBranches(Object(properties)[at[0] ?? '']));
   return !open.some(

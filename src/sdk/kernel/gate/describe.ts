@@ -6,14 +6,14 @@ import type { RunContext } from '../loop/runtime.js';
 import { plainSummary } from '../view/receipt.js';
 import { askOwner, type ValidCall, validateCall } from './validate-call.js';
 
-/** What the tool's `describe` says of a call now. If it said something on the card, a passing fault is waited out. */
+/** What the tool's `describe` says of a call now. If its answer was on an approval card, a transient error is retried. */
 export async function describeCall(
   context: RunContext,
   { call, tool, input }: ValidCall,
 ): Promise<string | undefined> {
   if (call.summary || !tool.definition.describe) return call.summary;
-  const hasSpoken = call.approvals.length > 0 && call.shownAs !== plainSummary(tool.title, call);
-  const words = await (hasSpoken ? askPatiently : askOwner)(context, () =>
+  const wasOnCard = call.approvals.length > 0 && call.shownAs !== plainSummary(tool.title, call);
+  const words = await (wasOnCard ? askPatiently : askOwner)(context, () =>
     tool.definition.describe?.(input),
   ).catch(() => '');
   return words ? String(words) : undefined;
@@ -34,8 +34,8 @@ export async function describeAll<Item, Described>(
   return described;
 }
 
-/** Adds to an event the words for the writes that it leaves without any. */
-export async function withWords(
+/** Puts before an event the descriptions of those writes in `calls` that the event does not itself describe. */
+export async function withDescriptions(
   context: RunContext,
   event: RunDraft,
   calls: readonly Call[],
@@ -44,7 +44,7 @@ export async function withWords(
     event.type === 'question-asked' ? (event.items ?? [event]) : event.type === 'call-started' ? [event] : [];
   const known = new Set(named.map(({ call }) => call));
   return [
-    ...(await wordsFor(
+    ...(await describeWrites(
       context,
       calls.filter(({ id }) => !known.has(id)),
     )),
@@ -52,16 +52,16 @@ export async function withWords(
   ];
 }
 
-/** Records the owner's words for the open writes among these calls. They may never run, and the receipt has to name them. */
-export async function wordsFor(context: RunContext, calls: readonly Call[]): Promise<RunDraft[]> {
+/** The event that stores a title and summary for each open write that lacks them, for the receipt. */
+export async function describeWrites(context: RunContext, calls: readonly Call[]): Promise<RunDraft[]> {
   const wanted = calls.flatMap((call) => {
     const tool = call.writes && !call.words && !isSettled(call) && context.tools.get(call.address);
     return call.kind === 'tool' && tool ? { call, tool } : [];
   });
   if (!wanted.length || !(await context.confirmUser(context.signal))) return [];
   const items = await describeAll(context, wanted, async ({ call, tool }) => {
-    const checked = tool.definition.describe && (await validateCall(context, call, tool));
-    const summary = checked && !('code' in checked) ? await describeCall(context, checked) : undefined;
+    const valid = tool.definition.describe && (await validateCall(context, call, tool));
+    const summary = valid?.isValid ? await describeCall(context, valid) : undefined;
     return { call: call.id, title: tool.title, summary };
   });
   return [{ type: 'calls-described', items }];

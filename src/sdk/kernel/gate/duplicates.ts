@@ -1,100 +1,105 @@
-import { isSameJson, type Json, textWithMoments } from '../../base/json.js';
+import { isSameJson, textWithMoments } from '../../base/json.js';
 import { planOf } from '../../features/plans/steps.js';
 import type { CallResult } from '../../format/events.js';
 import { prepareArguments } from '../../tools/prepare-arguments.js';
-import type { RegisteredTool } from '../../tools/registry.js';
-import type { Call, ToolCall } from '../fold/call.js';
+import type { ToolRegistry } from '../../tools/registry.js';
+import type { Call } from '../fold/call.js';
 import type { Conversation, Run } from '../fold/conversation.js';
 import { notes } from '../fold/notes.js';
-import { changesBy, unknownOutcomeOf } from '../fold/queries.js';
+import { changesBy, findRun, unknownOutcomeOf } from '../fold/queries.js';
 import { isChange, lastReplacedWriter } from '../fold/replaced-runs.js';
+import type { RunContext } from '../loop/runtime.js';
 import { cautions } from './cautions.js';
 import { followsUnknown, mayBeUndone, mayRepeatReplaced, wroteBeforeRevision } from './possible-repeats.js';
+import type { ValidCall } from './validate-call.js';
 
-export interface Checked {
-  call: ToolCall;
-  tool: RegisteredTool;
-  args: Json;
-  isSameTool(other: Call): boolean;
-}
-
-/** What a session's earlier calls say of a new one. */
-export interface Earlier {
-  /** The same call, which stops it from simply running. */
+/** What a session's earlier calls say about a new one. With neither field, the call is new. */
+export interface Match {
+  /** An earlier call of the same tool with the same arguments, whose outcome decides what this one may do. */
   duplicate?: Call;
-  /** It may be a repeat, and only the visitor can tell. */
+  /** The call may be a duplicate, and only the visitor can tell. This is the sentence for their card. */
   caution?: string;
 }
 
-interface Options {
-  /** Whether a call's tool may be this one all the same: it has gone from the page, or was built a second time. */
-  mayBeSameTool(call: Call): boolean;
-  /** The keys that earlier calls of its batch are about to take. */
+interface Search {
+  tools: ToolRegistry;
+  conversation: Conversation;
+  run: Run;
+  valid: ValidCall;
   claimed?: ReadonlySet<string>;
 }
 
-interface Search extends Options {
-  conversation: Conversation;
-  run: Run;
-  checked: Checked;
-}
-
-/** A new id is no way round a refusal, a wait for approval, a write that is done, or a write that may be. */
-export function findEarlier(
+/**
+ * A model gives each call a new id. That must be no way round a refusal, a wait for approval, or a write that was
+ * or may have been done, so calls are compared by tool and arguments. `claimed` holds the idempotency keys that
+ * earlier calls of the same batch are about to take.
+ */
+export function findDuplicate(
+  context: RunContext,
+  valid: ValidCall,
   conversation: Conversation,
-  run: Run,
-  checked: Checked,
-  options: Options,
-): Earlier {
-  const { call, tool } = checked;
+  claimed?: ReadonlySet<string>,
+): Match {
+  const { call, tool } = valid;
   if (call.attempt || call.isRetryApproved) return {};
-  const search = { ...options, conversation, run, checked };
-  const here = sameIn([run], checked);
-  const barred = findBarred(search, here);
-  if (barred || tool.effect === 'read') return { duplicate: barred };
-  return findInRevision(search, here) ?? findWrite(search);
+  const run = findRun(conversation, context.run().id) ?? context.run();
+  const search = { tools: context.tools, conversation, run, valid, claimed };
+  const inThisRun = sameIn([run], valid);
+  const blocking = findRefusedOrWaiting(search, inThisRun);
+  if (blocking || tool.effect === 'read') return { duplicate: blocking };
+  return findInEarlierScript(search, inThisRun) ?? findWrite(search);
 }
 
-/** The same call, if a person has refused it in this run, or has it before them in another. */
-function findBarred({ conversation, run, checked }: Search, here: Call[]): Call | undefined {
-  const aside = conversation.unfinished.filter(({ id, status }) => id !== run.id && status !== 'running');
+export function isSameMatch(a: Match, b: Match): boolean {
   return (
-    here.find(({ status, error }) => status === 'denied' || error?.code === notes.skippedByUser.code) ??
-    sameIn(aside, checked).find(
+    a.duplicate?.id === b.duplicate?.id &&
+    a.duplicate?.status === b.duplicate?.status &&
+    a.caution === b.caution
+  );
+}
+
+/** The same call, if a person has refused it in this run, or is being asked about it in another. */
+function findRefusedOrWaiting({ conversation, run, valid }: Search, inThisRun: Call[]): Call | undefined {
+  const waitingRuns = conversation.unfinished.filter(
+    ({ id, status }) => id !== run.id && status !== 'running',
+  );
+  return (
+    inThisRun.find(({ status, error }) => status === 'denied' || error?.code === notes.skippedByUser.code) ??
+    sameIn(waitingRuns, valid).find(
       ({ status, question, approvals }) => status === 'pending' && (question || approvals.length),
     )
   );
 }
 
-/** Each call of an earlier script stands for at most one identical call of its revision. */
-function findInRevision(search: Search, here: Call[]): Earlier | undefined {
-  const { checked, claimed } = search;
-  const revised = here.filter((other) => isRevised(search, other));
-  const taken = new Set(here.flatMap(({ plan, key }) => (plan === checked.call.plan ? key : [])));
+/** For a call of a revised script. Each call that an earlier version made answers at most one identical call. */
+function findInEarlierScript(search: Search, inThisRun: Call[]): Match | undefined {
+  const { valid, claimed } = search;
+  const revised = inThisRun.filter((other) => isOfEarlierScript(search, other));
+  const taken = new Set(inThisRun.flatMap(({ plan, key }) => (plan === valid.call.plan ? key : [])));
   const counts = (duplicate: Call): boolean =>
-    reusesKey(checked) ? duplicate.attempt > 0 : hasWritten(search, duplicate);
+    reusesKey(valid) ? duplicate.attempt > 0 : hasWritten(search, duplicate);
   const free = revised.find(
     (duplicate) => counts(duplicate) && !taken.has(duplicate.key) && !claimed?.has(duplicate.key),
   );
   const latest = revised.findLast(({ status }) => status === 'succeeded');
-  return free && answeredBy(search, free, latest);
+  return free && matchWith(search, free, latest);
 }
 
 /** The same write anywhere else in the session, or a reason to suspect one. */
-function findWrite(search: Search): Earlier {
-  const { conversation, run, checked } = search;
-  const { call, tool } = checked;
-  const alike = conversation.runs.flatMap((other) => alikeIn(other, checked));
-  const same = alike.filter((other) => isSameCall(checked, other));
+function findWrite(search: Search): Match {
+  const { conversation, run, valid } = search;
+  const { call, tool } = valid;
+  const alike = conversation.runs.flatMap((other) => alikeIn(other, valid));
+  const same = alike.filter((other) => isSameCall(valid, other));
   const successes = same.filter(({ status }) => status === 'succeeded');
   const done = successes.findLast((other) => isForThisRequest(search, other));
-  const replaced = mayRepeatReplaced(conversation, run, checked, same);
+  const replaced = mayRepeatReplaced(conversation, run, valid, same);
   const caution = replaced ?? (wroteBeforeRevision(run, call) ? cautions.revised : undefined);
   if (tool.effect !== 'write')
     return { caution, duplicate: replaced === cautions.repeat && run.replaces ? done : undefined };
 
   const { repeatable } = tool.definition;
-  if (done && !repeatable && hasWritten(search, done)) return answeredBy(search, done);
+  if (done && !repeatable && hasWritten(search, done)) return matchWith(search, done);
   const isUnresolved = (other: Call): boolean =>
     other.status === 'unknown' &&
     !!unknownOutcomeOf(other) &&
@@ -102,19 +107,20 @@ function findWrite(search: Search): Earlier {
   const unresolved = same.findLast(isUnresolved);
   if (unresolved) return { duplicate: unresolved, caution: replaced };
 
-  const mayStand = (other: Call): boolean =>
+  const mayCount = (other: Call): boolean =>
     isUnresolved(other) ||
     (other.status === 'succeeded' &&
       !repeatable &&
-      (isForThisRequest(search, other) || isRevised(search, other)));
+      (isForThisRequest(search, other) || isOfEarlierScript(search, other)));
   const isSuspect =
     followsUnknown(conversation, run, call) ||
-    alike.some((other) => mayBeSameWrite(search, other) && mayStand(other));
+    alike.some((other) => mayBeSameWrite(search, other) && mayCount(other));
   return { caution: caution ?? (isSuspect ? cautions.similarUnknown : undefined) };
 }
 
-function answeredBy({ run, checked }: Search, duplicate: Call, latest = duplicate): Earlier {
-  return mayBeUndone(run, latest, checked.call) ? { caution: cautions.doneBefore } : { duplicate };
+/** A success answers the new call, unless a later change may have undone it. */
+function matchWith({ run, valid }: Search, duplicate: Call, latest = duplicate): Match {
+  return mayBeUndone(run, latest, valid.call) ? { caution: cautions.doneBefore } : { duplicate };
 }
 
 /** A sub-agent that could have written, but only read, may be asked again. */
@@ -125,40 +131,43 @@ function hasWritten({ conversation: { runs } }: Search, duplicate: Call): boolea
   );
 }
 
-function isRevised({ run, checked }: Search, { plan }: Call): boolean {
-  return !!plan && !!planOf(run, checked.call)?.earlier.includes(plan);
+function isOfEarlierScript({ run, valid }: Search, { plan }: Call): boolean {
+  return !!plan && !!planOf(run, valid.call)?.earlier.includes(plan);
 }
 
 /**
- * Whether a success answers this request: it is of an earlier reply of the run, or the visitor cannot have been asking
- * for another, since it came late, while this run was parked, or in the run that this one replaced.
+ * Whether an earlier success is the very write that this request wants, and not one that the visitor knew of and is
+ * asking for again. It is, if it came from an earlier reply of this run, arrived late, happened while this run waited
+ * for an approver, or belongs to the run that this one replaced.
  */
 function isForThisRequest(search: Search, success: Call): boolean {
-  const { conversation, run, checked } = search;
+  const { conversation, run, valid } = search;
   if (success.runNumber === run.number)
-    return success.reply !== checked.call.reply && !isRevised(search, success);
+    return success.reply !== valid.call.reply && !isOfEarlierScript(search, success);
   const isLate = success.kind === 'tool' && !!success.late && Number(success.endedIn) > run.createdIn;
   if (isLate || success.runNumber > run.number) return true;
   return !run.repeatsWrites && lastReplacedWriter(conversation, run)?.number === success.runNumber;
 }
 
-/** A deploy may have renamed the tool, or given it another required argument. */
-function mayBeSameWrite(
-  { checked: { tool, args, isSameTool }, mayBeSameTool }: Search,
-  other: Call,
-): boolean {
+/** Whether an earlier write may be this one from before a deploy, which renamed the tool or added a required argument. */
+function mayBeSameWrite({ valid: { tool, args, isSameTool }, tools }: Search, other: Call): boolean {
   if (!isChange(other)) return false;
-  if (mayBeSameTool(other)) return other.effect === 'write' && isSameJson(other.args, args);
+  // The other call's tool has left the page, or this tool looks like a second copy of it.
+  const itsTool = tools.runnable(other.address) ?? tools.get(other.address);
+  const isLookAlike =
+    itsTool?.name === tool.name && itsTool.definition.description === tool.definition.description;
+  if (!itsTool || (isLookAlike && !isSameTool(other)))
+    return other.effect === 'write' && isSameJson(other.args, args);
   const required = [tool.input.json.required ?? []].flat();
   return isSameTool(other) && required.some((name) => !Object.hasOwn(Object(other.args), String(name)));
 }
 
-function sameIn(runs: Run[], checked: Checked): Call[] {
-  return runs.flatMap((run) => alikeIn(run, checked)).filter((other) => isSameCall(checked, other));
+function sameIn(runs: Run[], valid: ValidCall): Call[] {
+  return runs.flatMap((run) => alikeIn(run, valid)).filter((other) => isSameCall(valid, other));
 }
 
-/** A run's other calls, of any tool, that were written as this one was or have only arguments that it has too. */
-function alikeIn({ calls }: Run, { call, args }: Checked): Call[] {
+/** A run's other calls, of any tool, whose arguments are this call's, or a subset of them. */
+function alikeIn({ calls }: Run, { call, args }: ValidCall): Call[] {
   if (!calls.size) return [];
   const found = new Set([...calls.everGivenSomeOf(args), ...calls.everGiven(call.asked)]);
   return [...found]
@@ -167,7 +176,7 @@ function alikeIn({ calls }: Run, { call, args }: Checked): Call[] {
 }
 
 /** Defaults do not count, since a deploy can change them and a schema can draw them afresh. */
-function isSameCall({ call, tool, args, isSameTool }: Checked, other: Call): boolean {
+function isSameCall({ call, tool, args, isSameTool }: ValidCall, other: Call): boolean {
   return (
     isSameTool(other) &&
     (isSameJson(other.args, args) ||
@@ -177,18 +186,18 @@ function isSameCall({ call, tool, args, isSameTool }: Checked, other: Call): boo
   );
 }
 
-/** A plain `idempotent` tool runs again for a twin, under the twin's key. Anything else is answered by it. */
-export function reusesKey({ tool }: Pick<Checked, 'tool'>): boolean {
+/** An `idempotent` tool runs again for a duplicate call, under the first call's key. Any other gets the stored outcome. */
+export function reusesKey({ tool }: Pick<ValidCall, 'tool'>): boolean {
   return tool.effect === 'idempotent' && !!tool.definition.execute;
 }
 
-/** The outcome that a twin settles for a call. One that is in doubt settles nothing, and goes to recovery. */
+/** The outcome that a call takes from its duplicate. An unknown outcome gives none, and is left to `recover`. */
 export function outcomeFromDuplicate(
   run: Run,
-  checked: Checked,
+  valid: ValidCall,
   duplicate: Call | undefined,
 ): CallResult | undefined {
-  if (duplicate?.status === 'succeeded' && !reusesKey(checked))
+  if (duplicate?.status === 'succeeded' && !reusesKey(valid))
     return { status: 'succeeded', result: duplicate.result, warning: notes.alreadyDone };
   if (duplicate?.status === 'denied') return { status: 'denied', error: duplicate.error };
   if (duplicate?.status === 'pending') return { status: 'skipped', error: notes.awaitingApproval };

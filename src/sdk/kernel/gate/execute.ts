@@ -2,7 +2,7 @@ import { type Fault, isToolError, messageOf } from '../../base/errors.js';
 import { encodeJson } from '../../base/json.js';
 import { backoff, gaveUp, within } from '../../base/waiting.js';
 import { isInBackground } from '../../features/sub-agents/queries.js';
-import type { CallResult, EventOf } from '../../format/events.js';
+import type { CallResult } from '../../format/events.js';
 import type { ToolContext, ToolQuestion } from '../../tools/context.js';
 import { isSettled } from '../decide/schedule.js';
 import type { Call } from '../fold/call.js';
@@ -10,25 +10,23 @@ import { notes } from '../fold/notes.js';
 import { isNavigation } from '../loop/navigate.js';
 import type { RunContext } from '../loop/runtime.js';
 import { ownCopy } from '../view/own-copy.js';
-import { isTransientError } from './circuit.js';
+import { isTransientError } from './check-circuit.js';
+import type { Start } from './decide-call.js';
 import { finishResult, GatewayTimeout, originOfReply } from './finish-result.js';
 import { attemptReports, isQuestion, toolContext } from './tool-context.js';
 import type { ValidCall } from './validate-call.js';
 
 type Outcome = CallResult & { navigate?: string };
 
-/**
- * Makes one attempt whose start is committed, and records what comes of it, whoever drives by then.
- * `wasUnderWay`: it only follows work that an earlier attempt began.
- */
+/** Makes one attempt whose start is committed. Its outcome is recorded even if another tab drives the run by then. */
 export async function execute(
   context: RunContext,
-  checked: ValidCall,
-  { key, attempt }: Pick<EventOf<'call-started'>, 'key' | 'attempt'>,
-  wasUnderWay: boolean,
+  valid: ValidCall,
+  { event, isInProgress }: Start,
 ): Promise<void> {
+  const { key, attempt } = event;
   const { log } = context;
-  const { call, tool, args } = checked;
+  const { call, tool, args } = valid;
   const { limits, recovery } = context.settings();
   const { timeoutMs = limits.toolTimeoutMs, retries = 0 } = tool.definition;
   const runId = context.run().id;
@@ -37,14 +35,14 @@ export async function execute(
   const record = (outcome: Outcome, retryAt?: number): Promise<unknown> =>
     context.commitOutcome({ type: 'call-ended', ...where, ...outcome, retryAt, sources: reports.sources() });
 
-  // The tab may have been frozen, or the append slow, since the gate asked who is signed in.
-  const notStarted = { status: wasUnderWay ? 'unknown' : 'skipped', error: notes.notStarted } as const;
+  // The tab may have been frozen, or the append slow, since the gate confirmed the user. So confirm again.
+  const notStarted = { status: isInProgress ? 'unknown' : 'skipped', error: notes.notStarted } as const;
   const isUser = await context.confirmUser(context.signal);
   if (!isUser || log.deleted || isSettled(context.run().calls.get(call.id) as Call))
     return void (await record(notStarted, log.now()));
 
   // Losing the run to another tab does not abort the tool: a real outcome is worth more than an unknown one.
-  const wanted = new AbortController();
+  const running = new AbortController();
   let isDropped = false;
   const abortIfUnwanted = (): void => {
     // A run that fails does not wait for a read in the background. It stays open, and Retry makes it again.
@@ -52,7 +50,7 @@ export async function execute(
       context.run().status === 'failed' &&
       tool.effect === 'read' &&
       isInBackground(context.run(), call.thread);
-    if (log.deleted || isDropped || isSettled(context.run().calls.get(call.id) as Call)) wanted.abort();
+    if (log.deleted || isDropped || isSettled(context.run().calls.get(call.id) as Call)) running.abort();
   };
   const unsubscribe = log.changes.subscribe(abortIfUnwanted);
   // Listeners get a copy of the arguments, which the state shares.
@@ -66,18 +64,21 @@ export async function execute(
   });
   context.emit('tool-start', details);
   const startedAt = log.now();
-  const given = { ...toolContext(context, runId, { ...call, key }, wanted.signal, true), ...reports.forTool };
-  const work = invoke(context, checked, given);
-  const first = await within(work, { timeoutMs, signal: wanted.signal });
+  const given = {
+    ...toolContext(context, runId, { ...call, key }, running.signal, true),
+    ...reports.forTool,
+  };
+  const work = invoke(context, valid, given);
+  const returned = await within(work, { timeoutMs, signal: running.signal });
   const durationMs = Math.max(0, log.now() - startedAt);
   unsubscribe();
   reports.close();
-  if (first !== gaveUp && isQuestion(first)) {
-    await context.commitOutcome({ type: 'call-paused', ...where, title: tool.title, ...first });
+  if (returned !== gaveUp && isQuestion(returned)) {
+    await context.commitOutcome({ type: 'call-paused', ...where, title: tool.title, ...returned });
     return context.emit('tool-end', { ...details, status: 'waiting', durationMs, resultBytes: 0 });
   }
 
-  if (first === gaveUp && isDropped)
+  if (returned === gaveUp && isDropped)
     return context.emit('tool-end', {
       ...details,
       status: 'failed',
@@ -87,7 +88,7 @@ export async function execute(
     });
 
   let outcome: Outcome;
-  if (first !== gaveUp) outcome = first;
+  if (returned !== gaveUp) outcome = returned;
   else {
     const timedOut = {
       code: 'tool_timeout',
@@ -95,9 +96,9 @@ export async function execute(
     };
     outcome = {
       status: tool.effect === 'write' ? 'unknown' : 'failed',
-      error: wanted.signal.aborted ? (context.run().calls.get(call.id)?.error ?? notes.cutShort) : timedOut,
+      error: running.signal.aborted ? (context.run().calls.get(call.id)?.error ?? notes.cutShort) : timedOut,
     };
-    wanted.abort();
+    running.abort();
   }
   const { status, result, error } = outcome;
   // Counted first, so that `tool-end` comes before the events of whatever the record lets start.
@@ -109,7 +110,8 @@ export async function execute(
     outcome,
     mayRetry || mayRecover ? log.now() + backoff(recovery.backoffMs, call.retries) : undefined,
   );
-  if (first === gaveUp)
+  // A tool that was given up on may still finish. Its outcome is recorded then, unless it is still unknown.
+  if (returned === gaveUp)
     work.then(
       (late) => isQuestion(late) || /^tool_(threw|timeout)$/.test(late.error?.code ?? '') || record(late),
     );

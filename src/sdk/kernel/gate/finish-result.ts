@@ -10,7 +10,10 @@ import { readResult } from './read-result.js';
 /** A request that a gateway stopped waiting for. It may still be running. */
 export class GatewayTimeout extends Error {}
 
-/** The outcome of what a tool returned, once all its work has run to its end. Throws what the tool should have. */
+/**
+ * Turns what a tool returned into its outcome, after awaiting any promise, response, stream or generator in it.
+ * Throws if the value stands for a failure, such as an `Error` or a response with an error status.
+ */
 export async function finishResult(tool: RegisteredTool, returned: unknown): Promise<CallResult> {
   return readResult(tool, await finish(returned, 0));
 }
@@ -47,7 +50,7 @@ async function finish(value: unknown, depth: number): Promise<unknown> {
   const entries = Object.entries(value as object);
   const parts = await Promise.allSettled(entries.map(([, part]) => finish(part, depth + 1)));
   const failure = parts.find((part) => part.status === 'rejected');
-  // That one part did nothing says nothing of the others.
+  // A `ToolError` means that nothing was done. One part cannot promise that for the others.
   if (failure) throw isToolError(failure.reason) ? new Error(failure.reason.message) : failure.reason;
   const values = parts.map((part) => (part as PromiseFulfilledResult<unknown>).value);
   return Array.isArray(value)
@@ -73,7 +76,7 @@ async function readBlob(blob: Blob & { name?: string }): Promise<object> {
   return { name, type, bytes, url: toDataUrl(new Uint8Array(await blob.arrayBuffer()), type) };
 }
 
-/** A good response gives its body. A 4xx status means that nothing happened, and any other fault that it may have. */
+/** A good response gives its body. A 4xx status means that nothing happened. After any other, the outcome is unknown. */
 async function readResponse(response: Response): Promise<unknown> {
   const { status, ok, redirected, headers, url } = response;
   const type = headers.get('content-type') ?? '';
@@ -93,13 +96,13 @@ async function readResponse(response: Response): Promise<unknown> {
   throw new ToolError(message, { retryable: status === 429, cause: response });
 }
 
-/** Set if an error's words are a server's, and not the owner's. */
+/** The server's origin, if an error's message came from a response and not from the site owner's code. */
 export function originOfReply(error: unknown): string | undefined {
   const { cause } = Object(error);
   return kindOf(cause) === 'Response' ? (cause.url && new URL(cause.url).origin) || 'response' : undefined;
 }
 
-/** For a function whose result is not wanted. Throws if that is a `Response` with an error status, bar those `allowed`. */
+/** For a function whose result is not wanted. Throws if that is a `Response` with an error status, other than those `allowed`. */
 export function expectOk(returned: unknown, allowed: number[] = []): void {
   if (kindOf(returned) !== 'Response') return;
   const { ok, status } = returned as Response;

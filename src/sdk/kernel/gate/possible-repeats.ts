@@ -5,13 +5,14 @@ import type { Conversation, Run } from '../fold/conversation.js';
 import { callsOf, changesBy } from '../fold/queries.js';
 import { isChange } from '../fold/replaced-runs.js';
 import { cautions } from './cautions.js';
-import type { Checked } from './duplicates.js';
+import type { ValidCall } from './validate-call.js';
 
-// Where the journal cannot tell whether a write repeats an earlier one, so that the visitor has to.
+// The cases in which the journal cannot tell whether a write repeats an earlier one. The visitor is asked in each.
 
 /**
  * Whether a change since `success` may have undone it, as "off" undoes "on". Its result then cannot answer `call`.
- * A change does not count if the two calls have it on the same side, since they are then one sequence made twice.
+ * A change does not count if it also comes before `success` or after `call` in their replies: on, off, on, off is
+ * then one sequence that the model has sent twice.
  */
 export function mayBeUndone(run: Run, success: Call, call: Call): boolean {
   if (!run.calls.get(success.id)) return false;
@@ -31,7 +32,7 @@ export function mayBeUndone(run: Run, success: Call, call: Call): boolean {
   return false;
 }
 
-/** The same tool, or another whose values all come from the first call, or take in all of its values. */
+/** A change is about the same thing if it uses the same tool, or if either call's values all appear in the other. */
 function isAboutSameThing(change: Call, first: Call): boolean {
   if (change.tool === first.tool) return !isSameJson(change.args, first.args);
   const areAllIn = ({ args }: Call, data: unknown): boolean => {
@@ -41,7 +42,7 @@ function isAboutSameThing(change: Call, first: Call): boolean {
   return areAllIn(change, [first.args, first.result]) || areAllIn(first, change.args);
 }
 
-/** A run's changes by tool, each tool with its last. An ended run has one version for good. */
+/** A cache of each run's last change by each tool. A run's object is replaced whenever the run changes. */
 const changesByTool = new WeakMap<Run, Map<string, Call>>();
 
 function lastChange(run: Run, tool: string): Call | undefined {
@@ -57,7 +58,7 @@ function lastChange(run: Run, tool: string): Call | undefined {
   return known.get(tool);
 }
 
-/** Whether the last change with a call's tool is still unknown. The call may be that one again, in other words. */
+/** Whether the last change with a call's tool is still unknown. If so, this call may be that one, reworded. */
 export function followsUnknown({ runs }: Conversation, run: Run, { tool, reply }: Call): boolean {
   for (let ended = run.ended; ended; ended = ended.before) {
     const last = run.calls.get(ended.call) as Call;
@@ -68,13 +69,14 @@ export function followsUnknown({ runs }: Conversation, run: Run, { tool, reply }
 }
 
 /**
- * The caution for a call that could repeat a write which has left the conversation with its message. That holds for
- * every later message. But an `idempotent` tool, once it has been used again, asks only about the `same` call.
+ * The caution for a call whose tool wrote for a message that was then edited or regenerated. The model no longer
+ * sees that write, so this holds for every later message. The exception is an `idempotent` tool that has been used
+ * since: it asks only about the `same` call.
  */
 export function mayRepeatReplaced(
   { runs }: Conversation,
   run: Run,
-  { call, tool }: Checked,
+  { call, tool }: ValidCall,
   same: readonly Call[],
 ): string | undefined {
   const writer = runs.findLast((other) => other.isReplaced && lastChange(other, call.tool));
@@ -87,7 +89,7 @@ export function mayRepeatReplaced(
     : cautions.replaced;
 }
 
-/** A settled script's calls stay as they are, but for a late outcome, which leaves a change a change. */
+/** A cache for finished scripts. Only a late outcome can alter their calls, and a change then still counts as one. */
 const toolsThatWrote = new WeakMap<Call, Set<string>>();
 
 function toolsWrittenBy(run: Run, script: Call): Set<string> {
@@ -97,7 +99,7 @@ function toolsWrittenBy(run: Run, script: Call): Set<string> {
   for (const call of script.kind === 'plan' && script.accepted ? callsOf(run, script.accepted) : []) {
     for (const change of changesBy(run, call)) tools.add(change.tool).add(call.tool);
   }
-  // That of `askModel`, which never asks.
+  // `askModel` has no tool name, and needs no approval.
   tools.delete('');
   toolsThatWrote.set(script, tools);
   return tools;
@@ -105,7 +107,7 @@ function toolsWrittenBy(run: Run, script: Call): Set<string> {
 
 /**
  * Whether a call is made by a revision, at any depth, after an earlier script made a change with the same tool, or
- * may have. Inside a workflow or a sub-agent of which that is true, it is not: the visitor was asked about the whole.
+ * may have. It is false inside a workflow or a sub-agent that the visitor was asked about for this same reason.
  */
 export function wroteBeforeRevision(run: Run, call: Call): boolean {
   const lineage = run.threads.get(call.thread)?.lineage ?? [];

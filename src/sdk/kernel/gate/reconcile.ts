@@ -9,7 +9,7 @@ import { toolContext } from './tool-context.js';
 
 export type Reconciled = CallResult | 'not-done' | 'in-progress' | 'unknown';
 
-/** The arguments of a call that has begun. Its schema may have changed since, and refuse them. */
+/** A stored call's arguments, parsed afresh. If the schema has since changed and refuses them, they are given as stored. */
 export async function inputOf({ input }: RegisteredTool, { args }: ToolCall): Promise<unknown> {
   const { value, issues } = await input.check(structuredClone(args));
   return issues.length ? structuredClone(args) : value;

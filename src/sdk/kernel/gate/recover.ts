@@ -10,44 +10,44 @@ import { questionEvent } from './approvals.js';
 import { reconcile } from './reconcile.js';
 import type { ValidCall } from './validate-call.js';
 
-/**
- * Settles the unknown outcome of `doubted`, which is the call's own last attempt or its twin. Gives the event that
- * closes the call or asks the visitor, or else why it is safe to run.
- */
-export async function recover(
-  context: RunContext,
-  checked: ValidCall,
-  unresolved: Call,
-): Promise<RunDraft | 'not-done' | 'in-progress'> {
-  const { call, tool, args } = checked;
+/** Either the event that closes the call or asks the visitor, or why another attempt is safe. */
+type Recovery = { status: 'decided'; event: RunDraft } | { status: 'not-done' | 'in-progress' };
+
+/** Finds out what became of `unresolved`, an attempt with an unknown outcome: the call's own last one, or its duplicate. */
+export async function recover(context: RunContext, valid: ValidCall, unresolved: Call): Promise<Recovery> {
+  const decided = (event: RunDraft): Recovery => ({ status: 'decided', event });
+  const { call, tool, args } = valid;
   const { key } = unresolved;
   const { restarts } = context.settings().recovery;
   const closed = { type: 'call-closed', call: call.id, args, key } as const;
   const found = isOfOrigin(tool, unresolved)
     ? await reconcile(context, context.run().id, { ...call, args, key }, tool)
     : 'unknown';
-  if (typeof found === 'object') return { ...closed, ...found };
+  if (typeof found === 'object') return decided({ ...closed, ...found });
 
-  // Nobody was away when this attempt threw, so the model can be told, and the visitor need not be asked.
+  // This attempt threw, and was not interrupted. So the model is told of the error, and the visitor is not asked.
   const { error } = call;
   if (error?.code === 'tool_threw') {
-    if (found !== 'unknown' && call.retries <= restarts) return found;
-    return found === 'not-done'
-      ? { ...closed, status: 'failed', error, isNotDone: true }
-      : { ...closed, status: 'unknown', error };
+    if (found !== 'unknown' && call.retries <= restarts) return { status: found };
+    if (found === 'not-done') return decided({ ...closed, status: 'failed', error, isNotDone: true });
+    return decided({ ...closed, status: 'unknown', error });
   }
-  if (found === 'in-progress') return found;
-  // "Not done" proves nothing while the earlier attempt may still be on its way.
-  if (found === 'not-done' && unknownOutcomeOf(unresolved) === 'over' && call.restarts <= restarts)
-    return found;
-  return questionEvent(context, 'unknown-outcome', [{ checked, cautions: [] }], key);
+  // "Not done" proves nothing while the earlier attempt may still be on its way to the server.
+  const isNotDone =
+    found === 'not-done' && unknownOutcomeOf(unresolved) === 'over' && call.restarts <= restarts;
+  if (isNotDone || found === 'in-progress') return { status: found };
+  return decided(await questionEvent(context, 'unknown-outcome', [{ valid, cautions: [] }], key));
 }
 
 /**
- * The same for a call that cannot run again, since a deploy has removed its tool or changed its arguments. It is
- * settled before the model hears of it, and can make it another way.
+ * Recovers a call that cannot run again, because a deploy has removed its tool or changed its schema. The unknown
+ * outcome is settled before the model is told, or the model could make the same write another way.
  */
-export async function recoverUnusable(context: RunContext, call: ToolCall, error: Fault): Promise<RunDraft> {
+export async function recoverInvalidCall(
+  context: RunContext,
+  call: ToolCall,
+  error: Fault,
+): Promise<RunDraft> {
   const { id, args, key, origin } = call;
   const tool = context.tools.runnable(call.address);
   const mayAsk = tool && isOfOrigin(tool, call) && !call.isRetryApproved;

@@ -13,7 +13,7 @@ const progressEveryMs = 1000;
 const questions = new WeakSet<object>();
 const cut = (text: unknown, length: number): string => String(text).slice(0, length);
 
-/** It is known by identity, so no data from a model or a server can pass for one. */
+/** A question is recognised by object identity, so no data from a model or a server can pass for one. */
 function ask(question: string, choices: readonly string[] = []): ToolQuestion {
   const asked = {
     question: cut(question, 4000),
@@ -27,7 +27,7 @@ export function isQuestion(value: unknown): value is ToolQuestion {
   return questions.has(value as object);
 }
 
-/** A call that takes up another agent's write needs the notes that were kept of it. */
+/** The call that first used this idempotency key. It may be another agent's, and its `memory` is the one to use. */
 function firstUnderKey({ runs }: Conversation, call: Call): Call {
   if (call.key === call.id) return call;
   return runs.flatMap(({ calls }) => calls.get(call.key) ?? [])[0] ?? call;
@@ -35,7 +35,7 @@ function firstUnderKey({ runs }: Conversation, call: Call): Call {
 
 /**
  * What a tool's functions are given. Progress and sources count only from `execute`, which adds `attemptReports`.
- * What it notes in `memory` after its call was given up may be the job to cancel, so the record names the call.
+ * A `memory` entry from `execute` names its call: if the call was given up, the entry may identify the job to cancel.
  */
 export function toolContext(
   { log, settings }: Pick<SessionRuntime, 'log' | 'settings'>,
@@ -75,7 +75,7 @@ export function toolContext(
   };
 }
 
-/** Takes in one attempt's progress and sources. Progress is stored at most once a second, the latest winning. */
+/** Collects one attempt's progress and sources. Progress is stored at most once a second, the latest winning. */
 export function attemptReports({ log }: SessionRuntime, run: string, call: string) {
   const sources: Source[] = [];
   let stored: string | undefined;

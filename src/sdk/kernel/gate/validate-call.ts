@@ -1,7 +1,8 @@
 import { type Fault, messageOf } from '../../base/errors.js';
-import type { Json, JsonObject } from '../../base/json.js';
+import { isSameJson, type Json, type JsonObject } from '../../base/json.js';
 import { gaveUp, within } from '../../base/waiting.js';
 import { planOf } from '../../features/plans/steps.js';
+import type { RunDraft } from '../../format/events.js';
 import { holdsDataNote } from '../../tools/binary-data.js';
 import { describeIssues } from '../../tools/json-schema.js';
 import { digitsForNumbers, findRounded } from '../../tools/long-integers.js';
@@ -14,6 +15,7 @@ import { checkArgumentNames } from './check-arguments.js';
 
 /** A call whose arguments have been validated. */
 export interface ValidCall<Kind = ToolCall> {
+  isValid: true;
   call: Kind;
   tool: RegisteredTool;
   /** What is shown, approved, matched and stored. */
@@ -24,19 +26,29 @@ export interface ValidCall<Kind = ToolCall> {
   isSameTool(other: Call): boolean;
 }
 
+export type Validation<Kind = ToolCall> = ValidCall<Kind> | { isValid: false; error: Fault };
+
+export const invalid = (code: string, message: string) =>
+  ({ isValid: false, error: { code, message } }) as const;
+
+/** The event that closes a call without running it. */
+export function refusal({ id }: Call, error: Fault): RunDraft {
+  return { type: 'call-closed', call: id, status: 'failed', error };
+}
+
+/** Fills in a call's defaults, repairs what has one clear meaning, and checks the result against the tool's schema. */
 export async function validateCall<Kind extends ToolCall | WorkflowCall>(
   context: RunContext,
   call: Kind,
   tool: RegisteredTool,
-): Promise<ValidCall<Kind> | Fault> {
+): Promise<Validation<Kind>> {
   if (!isOfOrigin(tool, call))
-    return { code: 'tool_changed', message: `The name ${call.tool} has passed to a tool of another origin.` };
-  if (tool.effect !== 'read' && !call.writes) {
-    return {
-      code: 'tool_changed',
-      message: `${call.tool} was planned as a read, but is registered with effect "${tool.effect}".`,
-    };
-  }
+    return invalid('tool_changed', `The name ${call.tool} has passed to a tool of another origin.`);
+  if (tool.effect !== 'read' && !call.writes)
+    return invalid(
+      'tool_changed',
+      `${call.tool} was planned as a read, but is registered with effect "${tool.effect}".`,
+    );
   const code = 'invalid_arguments';
   try {
     let problem: string | undefined;
@@ -46,26 +58,38 @@ export async function validateCall<Kind extends ToolCall | WorkflowCall>(
     problem ??= findInexact(call, tool, args);
     if (holdsDataNote(args))
       problem ??= 'one holds the note that stands for binary data. Pass the data itself, in a plan.';
-    if (problem) return { code, message: `Invalid arguments for ${call.tool}: ${problem}` };
+    if (problem) return invalid(code, `Invalid arguments for ${call.tool}: ${problem}`);
     // The tool gets a copy, so that nothing it does to its arguments can reach the record.
     const { value, issues } = await askOwner(context, () => tool.input.check(structuredClone(args)));
     const [unknown] = checkArgumentNames({ tool, args }, value);
     if (issues.length) {
       const message = `Invalid arguments for ${call.tool}: ${describeIssues(issues)}.`;
-      return { code, message: unknown ? `${message} ${unknown.message}` : message };
+      return invalid(code, unknown ? `${message} ${unknown.message}` : message);
     }
-    if (unknown) return { code: unknown.code, message: `Not run: ${unknown.message}` };
+    if (unknown) return invalid(unknown.code, `Not run: ${unknown.message}`);
     const isSameTool = (other: Call): boolean => context.tools.wasCalled(tool, other);
-    return { call, tool, args, input: value, isSameTool };
+    return { isValid: true, call, tool, args, input: value, isSameTool };
   } catch (error) {
-    return { code, message: `The arguments for ${call.tool} could not be checked: ${messageOf(error)}` };
+    return invalid(code, `The arguments for ${call.tool} could not be checked: ${messageOf(error)}`);
   }
+}
+
+/** A call that may run under its duplicate's key takes the duplicate's arguments, whose defaults may have been random. */
+export async function withArgumentsOf(
+  context: RunContext,
+  valid: ValidCall,
+  duplicate?: Call,
+): Promise<ValidCall> {
+  const { call, tool, args } = valid;
+  if (!duplicate || isSameJson(duplicate.args, args)) return valid;
+  const same = await validateCall(context, { ...call, args: duplicate.args }, tool);
+  return same.isValid ? { ...same, call } : valid;
 }
 
 /**
  * An optional argument that is null or empty counts as absent, unless that could widen a write: a filter with nothing
- * left in it matches everything, and a refund with no amount is one in full. A blank that the model did not write
- * itself is a value that was not found.
+ * left in it matches everything, and a refund with no amount is one in full. A blank that a script or workflow
+ * computed is refused too, as it is most likely a value that was looked up and not found.
  */
 function whyBlankMatters(
   context: RunContext,
@@ -85,14 +109,20 @@ function whyBlankMatters(
     : undefined;
 }
 
-/** A step keeps the arguments that are literals throughout. Inside any other, the script must use the key only so. */
+/**
+ * Whether the script spells this blank out. A step records only the arguments that are wholly literal. For a key
+ * inside a computed argument, every use of that key in the script's text must be a literal blank.
+ */
 function isLiteral({ steps, script }: Plan, { step }: Call, path: string[]): boolean {
   if (valueAt(steps.find(({ id }) => id === step)?.args, path) !== undefined) return true;
   const [, ...uses] = script?.source.split(RegExp(`\\b${path.at(-1)?.replace(/\W/g, '.')}\\b`)) ?? [];
   return uses.length > 0 && uses.every((after) => /^['"]?\s*:\s*(null|''|"")\s*[,}]/.test(after));
 }
 
-/** A model's own integers are read exactly, and a workflow's are the owner's. A script's or a caller's may have been rounded. */
+/**
+ * Finds an integer that has lost digits, or would. A model's direct call is parsed exactly, and a workflow's
+ * arguments come from the site owner. Those of a script or of another agent may already have been rounded.
+ */
 function findInexact(call: Call, tool: RegisteredTool, args: Json): string | undefined {
   const [tooLong] = digitsForNumbers(args, tool.input.json);
   if (tooLong)
@@ -101,7 +131,7 @@ function findInexact(call: Call, tool: RegisteredTool, args: Json): string | und
   return rounded && `${rounded.join('.')} is too large a number to be exact. Give its digits as text.`;
 }
 
-/** Runs one of the owner's functions, which must not be able to hang the run. */
+/** Calls one of the site owner's functions with a timeout, so that it cannot hang the run. */
 export async function askOwner<T>(
   { settings, signal }: Pick<RunContext, 'settings' | 'signal'>,
   work: () => T | Promise<T>,

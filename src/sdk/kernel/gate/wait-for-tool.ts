@@ -1,9 +1,8 @@
-import type { Fault } from '../../base/errors.js';
 import { until } from '../../base/waiting.js';
 import { isOfOrigin, type ToolRegistry } from '../../tools/registry.js';
 import type { ToolCall, WorkflowCall } from '../fold/call.js';
 import type { RunContext } from '../loop/runtime.js';
-import { type ValidCall, validateCall } from './validate-call.js';
+import { invalid, type Validation, validateCall } from './validate-call.js';
 
 /** How long another tab has to answer a request for a tool. */
 const handOverMs = 1000;
@@ -13,13 +12,13 @@ export function hasToolFor(tools: ToolRegistry, call: Pick<ToolCall, 'address' |
 }
 
 /**
- * Waits a bounded time for the page to register the call's tool, and then checks the call against it.
+ * Waits a bounded time for the page to register the call's tool, and then validates the call against it.
  * If it does not come, another tab that has it may take the run.
  */
-export async function checkWhenRegistered<Kind extends ToolCall | WorkflowCall>(
+export async function validateWhenRegistered<Kind extends ToolCall | WorkflowCall>(
   context: RunContext,
   call: Kind,
-): Promise<ValidCall<Kind> | Fault> {
+): Promise<Validation<Kind>> {
   const { tools, signal, tab, log } = context;
   const { address, origin } = call;
   const { toolWaitMs, takeoverMs } = context.settings().recovery;
@@ -32,8 +31,16 @@ export async function checkWhenRegistered<Kind extends ToolCall | WorkflowCall>(
   const tool = tools.runnable(call.address);
   if (tool) return validateCall(context, call, tool);
   const page = tools.get(call.address)?.definition.page;
-  return {
-    code: 'tool_unavailable',
-    message: `${call.tool} is not available on this page${page ? `; it is on ${page}` : ''}.`,
-  };
+  return invalid(
+    'tool_unavailable',
+    `${call.tool} is not available on this page${page ? `; it is on ${page}` : ''}.`,
+  );
+}
+
+export async function checkWhenRegistered<Kind extends ToolCall | WorkflowCall>(
+  context: RunContext,
+  call: Kind,
+) {
+  const validation = await validateWhenRegistered(context, call);
+  return validation.isValid ? validation : validation.error;
 }
