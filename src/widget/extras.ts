@@ -10,7 +10,7 @@ export { decoder, readFile } from './composer/attachments/read-file.js';
 export { allEnglish, allStrings } from './locales/all-english.js';
 export { Images } from './markdown/images.js';
 export { markFigures, markStyles } from './markdown/mark-figures.js';
-export { renderNews } from './panel/news.js';
+export { renderNews } from './panel/outcome-bar.js';
 export { renderScript, renderScriptFault } from './plan/script-body.js';
 export { renderStepBody } from './plan/step-body.js';
 export { wordAnswer } from './transcript/composed-answer.js';

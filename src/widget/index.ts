@@ -5,7 +5,7 @@ import { ValueElement } from './controls/value.js';
 import { AgentChat } from './element/agent-chat.js';
 import type { AgentChatEventMap } from './element/agent-link.js';
 import { defineElements } from './element/define-elements.js';
-import { listenForInput } from './element/own-input.js';
+import { listenForInput } from './element/input-isolation.js';
 import { MarkdownElement } from './markdown/markdown.js';
 import { PanelElement } from './panel/panel.js';
 import { PlanElement } from './plan/plan.js';

@@ -1,7 +1,7 @@
 import type { Attachment } from '../../sdk/index.js';
 import type { Setup } from '../element/setup.js';
 import { extras } from '../lazy-parts.js';
-import { recall, remember } from '../session/tab-memory.js';
+import { recall, remember } from '../session/tab-storage.js';
 import type { FileNote, Offer } from './attachments/read-file.js';
 
 /** The files that wait to go with the next message. */

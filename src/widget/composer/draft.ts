@@ -1,5 +1,5 @@
 import type { Agent, Attachment, Session } from '../../sdk/index.js';
-import { recall, remember } from '../session/tab-memory.js';
+import { recall, remember } from '../session/tab-storage.js';
 import { DraftFiles } from './draft-files.js';
 
 interface Taken {

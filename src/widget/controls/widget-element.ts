@@ -1,8 +1,8 @@
 import { consume } from '@lit/context';
 import { LitElement, noChange, nothing } from 'lit';
 import { state } from 'lit/decorators.js';
+import { Translation } from '../element/browser-translation.js';
 import { type Setup, setupContext } from '../element/setup.js';
-import { Translation } from '../element/translation.js';
 import type { Lazy } from '../lazy.js';
 import type { Strings } from '../locales/english.js';
 

@@ -9,22 +9,22 @@ import { preloadLexer } from '../markdown/load-lexer.js';
 import { siteAddress } from '../markdown/safe-url.js';
 import { overlays, Placement } from '../overlay/placement.js';
 import { Announcer } from '../panel/announcer.js';
-import { LateNews } from '../panel/late-news.js';
-import { dropSecondClick } from '../panel/one-click.js';
 import type { PanelElement } from '../panel/panel.js';
+import { LateNews } from '../panel/unseen-outcomes.js';
 import { Conversation, conversationContext } from '../session/conversation.js';
 import { watchOtherAgents } from '../session/other-agents.js';
 import { shellStyles } from './agent-chat.styles.js';
 import { AgentChatProperties } from './agent-chat-properties.js';
 import { AgentLink } from './agent-link.js';
 import { isTextList, reportMistakes } from './attributes.js';
+import { Translation } from './browser-translation.js';
+import { dropSecondClick } from './double-click.js';
 import { ElementOptions } from './element-options.js';
-import { keepInput } from './own-input.js';
+import { keepInput } from './input-isolation.js';
 import { pageReady } from './page-ready.js';
+import { noteSetter } from './page-swap.js';
 import { SetupProvider } from './setup-provider.js';
 import { renderShell } from './shell.js';
-import { noteSetter } from './succession.js';
-import { Translation } from './translation.js';
 
 /** How long an element with nowhere to send a request waits to be given one. */
 const endpointWaitMs = 2000;

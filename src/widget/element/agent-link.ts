@@ -7,10 +7,10 @@ import {
   createAgent,
   type Tool,
 } from '../../sdk/index.js';
+import { Unmounted } from './detached-agent.js';
 import type { ElementOptions } from './element-options.js';
 import { ElementTools } from './element-tools.js';
-import { Succession } from './succession.js';
-import { Unmounted } from './unmounted.js';
+import { Succession } from './page-swap.js';
 
 /** The events of `<agent-chat>`. But for `agent-activity`, each one's `detail` is the agent's event of the same name. */
 export type AgentChatEventMap = {

@@ -1,5 +1,5 @@
 import type { Agent, Tool } from '../../sdk/index.js';
-import { callingScript, here, isOnPage, type Script } from './calling-script.js';
+import { callingScript, here, isOnPage, type Script } from './page-scripts.js';
 
 type Target = Pick<Agent, 'registerTool'>;
 

@@ -3,7 +3,7 @@ import { renderLoadFailure } from '../controls/alert.js';
 import { overlay } from '../lazy-parts.js';
 import type { Strings } from '../locales/english.js';
 import type { Overlay } from '../overlay/overlay.js';
-import type { News } from '../panel/late-news.js';
+import type { News } from '../panel/unseen-outcomes.js';
 import type { Conversation } from '../session/conversation.js';
 import { renderProbe } from './readable-colours.js';
 

@@ -1,5 +1,5 @@
 import type { LitElement, ReactiveController } from 'lit';
-import { firstListeners } from '../element/own-input.js';
+import { firstListeners } from '../element/input-isolation.js';
 
 /** The screens on which an open panel covers the page. */
 export const smallScreen = '(max-width: 520px), (max-height: 420px)';

@@ -5,9 +5,9 @@ import type { Shell } from '../element/shell.js';
 import { addStyles } from '../lazy.js';
 import type { Strings } from '../locales/english.js';
 import { FullScreen } from './full-screen.js';
-import { KeepUsable } from './keep-usable.js';
 import { renderLauncher } from './launcher.js';
 import { overlayStyles } from './overlay.styles.js';
+import { KeepUsable } from './page-dialogs.js';
 import { claimRoom } from './page-room.js';
 import { type Host, overlays } from './placement.js';
 

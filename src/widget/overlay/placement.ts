@@ -2,7 +2,7 @@ import type { LitElement, ReactiveController } from 'lit';
 import { overlay } from '../lazy-parts.js';
 import type { PanelElement } from '../panel/panel.js';
 import { isBusy } from '../session/activity.js';
-import { recall, remember } from '../session/tab-memory.js';
+import { recall, remember } from '../session/tab-storage.js';
 import type { Overlay } from './overlay.js';
 
 export type Host = LitElement & { mode: string; open: boolean };

@@ -14,8 +14,8 @@ import { wordsFor } from '../locales/english.js';
 import { isBusy, isUnfinished, leavingStops } from '../session/activity.js';
 import { type Conversation, conversationContext } from '../session/conversation.js';
 import type { TranscriptElement } from '../transcript/transcript.js';
-import type { News } from './late-news.js';
 import { panelStyles } from './panel.styles.js';
+import type { News } from './unseen-outcomes.js';
 
 const longestUnseenMs = 1000;
 

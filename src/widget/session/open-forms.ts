@@ -1,4 +1,4 @@
-import { recall, remember } from './tab-memory.js';
+import { recall, remember } from './tab-storage.js';
 
 /** What the visitor has entered in a message's editor or on a card, and has not sent yet. */
 export interface Form {

@@ -1,5 +1,5 @@
 import type { Agent, Session } from '../../sdk/index.js';
-import { recall, remember } from './tab-memory.js';
+import { recall, remember } from './tab-storage.js';
 
 /** The session that the visitor chose in this tab, or else the latest. */
 export async function sessionToShow(agent: Agent, scope: string): Promise<Session> {

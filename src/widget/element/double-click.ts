@@ -1,4 +1,4 @@
-import { firstListeners } from '../element/own-input.js';
+import { firstListeners } from './input-isolation.js';
 
 const controls = 'button, a, summary, label';
 /** Pressing one of these twice does no harm. An owner's own node may well count on it. */

@@ -1,6 +1,6 @@
 import type { LitElement, ReactiveController } from 'lit';
-import { callingScript, isOnPage, type Script } from './calling-script.js';
-import { hadFocus } from './own-input.js';
+import { hadFocus } from './input-isolation.js';
+import { callingScript, isOnPage, type Script } from './page-scripts.js';
 
 /** Whose conversations these are is for each page to say. The visitor decides whether the panel is open. */
 const notInherited = ['name', 'tenant', 'user', 'open'];

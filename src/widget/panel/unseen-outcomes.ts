@@ -1,7 +1,7 @@
 import type { ReactiveControllerHost } from 'lit';
 import type { RunState, SessionState } from '../../sdk/index.js';
 import { isForVisitor, isUnfinished } from '../session/activity.js';
-import { recall, remember } from '../session/tab-memory.js';
+import { recall, remember } from '../session/tab-storage.js';
 
 export interface News {
   run: RunState;

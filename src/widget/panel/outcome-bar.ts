@@ -5,7 +5,7 @@ import type { WidgetElement } from '../controls/widget-element.js';
 import { addStyles } from '../lazy.js';
 import { allStrings } from '../locales/all-english.js';
 import { receiptHeadline, receiptLines } from '../transcript/receipt.js';
-import type { News } from './late-news.js';
+import type { News } from './unseen-outcomes.js';
 
 const styles = css`
   .news {

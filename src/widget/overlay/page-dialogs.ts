@@ -1,5 +1,5 @@
 import type { ReactiveController } from 'lit';
-import { firstListeners } from '../element/own-input.js';
+import { firstListeners } from '../element/input-isolation.js';
 import { type Host, overlays } from './placement.js';
 
 /** No server writes this attribute, so a page that is morphed to match the server's HTML loses it. */

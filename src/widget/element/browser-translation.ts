@@ -1,5 +1,5 @@
 import type { ReactiveController, ReactiveElement } from 'lit';
-import { ownersNode } from './own-input.js';
+import { ownersNode } from './input-isolation.js';
 
 /**
  * Keeps an element's text true on a translated page. A browser's translator replaces text nodes with its own, and later
