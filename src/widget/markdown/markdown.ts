@@ -2,24 +2,26 @@ import { html, nothing, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Figure } from '../../sdk/index.js';
 import { baseStyles, tableStyles } from '../controls/base.styles.js';
-import { directionOf } from '../controls/direction.js';
 import { WidgetElement } from '../controls/widget-element.js';
+import { defineElements } from '../element/define-elements.js';
 import { addStyles } from '../lazy.js';
-import { extras } from '../lazy-parts.js';
 import { wordUnverified } from '../transcript/figures.js';
+import { extras } from '../transcript/lazy-parts.js';
+import { loadEntities } from './entities.js';
 import type { Images } from './images.js';
-import { lexer } from './load-lexer.js';
 import { markdownStyles } from './markdown.styles.js';
-import type { Block, MarkdownText } from './markdown-text.js';
+import { type Block, MarkdownText } from './markdown-text.js';
 import { renderBlocks } from './render-blocks.js';
 import type { View } from './render-inline.js';
+
+export { spokenText } from './spoken-text.js';
 
 const shortestPauseMs = 50;
 const longestPauseMs = 1000;
 /** The most of the main thread's time that painting a stream should take. */
 const busyShare = 1 / 8;
 
-/** Shows a model's text as Markdown, or as plain text while the lexer cannot be had. */
+/** Shows a model's text as Markdown. */
 export class MarkdownElement extends WidgetElement {
   static override styles = [baseStyles, tableStyles, markdownStyles];
 
@@ -60,10 +62,6 @@ export class MarkdownElement extends WidgetElement {
     });
   }
 
-  protected override shouldUpdate() {
-    return Boolean(lexer.use(this)) || lexer.failed;
-  }
-
   protected override willUpdate(changed: PropertyValues<this>) {
     super.willUpdate(changed);
     if (this.#lacksMarks && extras.use(this)) this.#blocks = undefined;
@@ -72,9 +70,7 @@ export class MarkdownElement extends WidgetElement {
   }
 
   #lex() {
-    const { code } = lexer;
-    if (!code) return;
-    this.#source ??= new code.MarkdownText();
+    this.#source ??= new MarkdownText();
     const source = this.#source;
     this.#blocks = source.blocks(this.text, this.streaming);
     const figures = this.unverifiedFigures ?? [];
@@ -82,10 +78,10 @@ export class MarkdownElement extends WidgetElement {
     this.#lacksMarks = figures.length > 0 && !marker;
     if (marker) {
       addStyles(this, marker.markStyles);
-      this.#blocks = marker.markFigures(this.text, figures, code.MarkdownText);
+      this.#blocks = marker.markFigures(this.text, figures, MarkdownText);
     }
     if (!source.needsEntities) return;
-    code.loadEntities().then((loaded) => {
+    loadEntities().then((loaded) => {
       if (!loaded || source !== this.#source) return;
       this.#source = undefined;
       this.#blocks = undefined;
@@ -113,10 +109,9 @@ export class MarkdownElement extends WidgetElement {
 
   protected override render() {
     const figures = this.unverifiedFigures ?? [];
-    const text = this.#blocks
-      ? html`<div class="blocks">${renderBlocks(this.#blocks, this.#view())}</div>`
-      : html`<p class="verbatim" dir=${directionOf(this.text)}>${this.text}</p>`;
-    // The line names the figures, so it serves where one cannot be marked: in an address, or with no lexer.
-    return html`${text}${figures.length ? html`<p class="legend muted">${wordUnverified(figures, this.strings)}</p>` : nothing}`;
+    // The line names the figures, so it serves where one cannot be marked: in an address.
+    return html`<div class="blocks">${renderBlocks(this.#blocks ?? [], this.#view())}</div>${figures.length ? html`<p class="legend muted">${wordUnverified(figures, this.strings)}</p>` : nothing}`;
   }
 }
+
+if (globalThis.document) defineElements({ 'agent-chat-markdown': MarkdownElement });

@@ -6,7 +6,7 @@ import { isolate } from '../controls/direction.js';
 import { type IconName, icon } from '../controls/icon.js';
 import { showHidden } from '../controls/show-hidden.js';
 import { WidgetElement } from '../controls/widget-element.js';
-import { extras } from '../lazy-parts.js';
+import { extras } from '../transcript/lazy-parts.js';
 import type { Scene } from '../transcript/parts.js';
 import { partsStyles } from '../transcript/parts.styles.js';
 import { planStyles } from './plan.styles.js';

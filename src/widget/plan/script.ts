@@ -4,7 +4,7 @@ import type { ScriptState } from '../../sdk/index.js';
 import { baseStyles } from '../controls/base.styles.js';
 import { icon } from '../controls/icon.js';
 import { WidgetElement } from '../controls/widget-element.js';
-import { extras } from '../lazy-parts.js';
+import { extras } from '../transcript/lazy-parts.js';
 import { partsStyles } from '../transcript/parts.styles.js';
 
 const styles = css`

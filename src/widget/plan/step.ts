@@ -7,7 +7,7 @@ import { directionOf, isolate } from '../controls/direction.js';
 import { type IconName, icon } from '../controls/icon.js';
 import { showHidden } from '../controls/show-hidden.js';
 import { WidgetElement } from '../controls/widget-element.js';
-import { extras } from '../lazy-parts.js';
+import { extras } from '../transcript/lazy-parts.js';
 import type { Scene } from '../transcript/parts.js';
 import { Clock } from './clock.js';
 import { callOf, callsOf, isBusyInside, isStep, ranTogether, type Work } from './plan-steps.js';

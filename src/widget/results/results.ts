@@ -1,3 +1,4 @@
+import '../plan/plans-and-cards.js';
 import { css, html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';

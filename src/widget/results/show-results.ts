@@ -1,7 +1,7 @@
 import { html, nothing } from 'lit';
 import type { CallState, RunPart, RunState } from '../../sdk/index.js';
 import type { WidgetElement } from '../controls/widget-element.js';
-import { results } from '../lazy-parts.js';
+import { results } from '../transcript/lazy-parts.js';
 import { chartTool } from './chart-tool.js';
 import type { Renderer, Renderers } from './renderer.js';
 

@@ -10,6 +10,8 @@ export const partsStyles = css`
     background: color-mix(in srgb, var(--_accent) 11%, var(--_background));
     border: 1px solid transparent; border-radius: var(--_radius); border-end-end-radius: calc(var(--_radius) * 0.3);
   }
+  agent-chat-markdown { display: block; }
+  .verbatim { white-space: pre-wrap; }
   .aside { font-size: 0.9em; color: var(--_muted); }
   .aside summary { display: inline-flex; align-items: center; gap: 2px; min-height: 24px; cursor: pointer; border-radius: min(4px, var(--_radius)); }
   .aside summary::-webkit-details-marker { display: none; }

@@ -1,9 +1,10 @@
 import { html, nothing } from 'lit';
-import type { CallState, Pending } from '../../sdk/index.js';
+import type { CallState, Figure, Pending } from '../../sdk/index.js';
 import { directionOf } from '../controls/direction.js';
 import { icon } from '../controls/icon.js';
 import type { WidgetElement } from '../controls/widget-element.js';
-import { extras } from '../lazy-parts.js';
+import { wordUnverified } from './figures.js';
+import { extras, markdown, plansAndCards } from './lazy-parts.js';
 import type { LivePart } from './live-parts.js';
 
 /** What a part needs to know of its run. */
@@ -25,7 +26,7 @@ export function renderParts(host: WidgetElement, parts: readonly LivePart[], sce
   return parts.map((part, index) => {
     switch (part.kind) {
       case 'text':
-        return html`<agent-chat-markdown part="answer" .text=${part.text}></agent-chat-markdown>
+        return html`<agent-chat-markdown part="answer" .text=${part.text}>${plainFallback(host, part.text)}</agent-chat-markdown>
           ${part.isCut ? html`<p class="muted">${strings.cutHere}</p>` : nothing}`;
       case 'reasoning':
         return renderAside(strings.reasoning, part.text);
@@ -38,9 +39,12 @@ export function renderParts(host: WidgetElement, parts: readonly LivePart[], sce
       }
       case 'plan': {
         const inReview = pending.some((item) => item.kind === 'plan-review' && item.plan.id === part.plan.id);
-        return inReview
-          ? nothing
-          : html`<agent-chat-plan .plan=${part.plan} .drafts=${part.drafts} .scene=${scene}></agent-chat-plan>`;
+        if (inReview) return nothing;
+        return host.lazily(
+          plansAndCards,
+          () =>
+            html`<agent-chat-plan .plan=${part.plan} .drafts=${part.drafts} .scene=${scene}></agent-chat-plan>`,
+        );
       }
     }
     // Neighbouring direct calls share one box, which the first of them draws.
@@ -49,8 +53,15 @@ export function renderParts(host: WidgetElement, parts: readonly LivePart[], sce
     for (let next = parts[index]; next?.kind === 'call'; next = parts[index + calls.length]) {
       calls.push(next.call);
     }
-    return renderCalls(calls, scene);
+    return host.lazily(plansAndCards, () => renderCalls(calls, scene));
   });
+}
+
+/** The children of an `<agent-chat-markdown>`: its text as written, for as long as the element cannot be loaded. */
+export function plainFallback(host: WidgetElement, text: string, unverified: readonly Figure[] = []) {
+  if (markdown.use(host) || !markdown.failed) return nothing;
+  return html`<p class="verbatim" dir=${directionOf(text)}>${text}</p>
+    ${unverified.length ? html`<p class="muted">${wordUnverified(unverified, host.strings)}</p>` : nothing}`;
 }
 
 /** A quiet line that opens to a model's own words. */

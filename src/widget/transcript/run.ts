@@ -4,6 +4,7 @@ import { property, state } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Attachment, Pending, RunState, StreamingReply } from '../../sdk/index.js';
+import { headlineOf, kindOf } from '../cards/card-titles.js';
 import { renderFiles } from '../composer/attachments/show-files.js';
 import { actionStyles } from '../controls/action-button.js';
 import { renderAlert } from '../controls/alert.js';
@@ -11,14 +12,14 @@ import { alertStyles, baseStyles } from '../controls/base.styles.js';
 import { directionOf } from '../controls/direction.js';
 import { showHidden } from '../controls/show-hidden.js';
 import { WidgetElement } from '../controls/widget-element.js';
-import { extras } from '../lazy-parts.js';
 import { Clock } from '../plan/clock.js';
 import { renderShownResults } from '../results/show-results.js';
 import { isForVisitor, isRunning, isUnfinished } from '../session/activity.js';
 import { type Conversation, conversationContext } from '../session/conversation.js';
 import { wordCost } from './figures.js';
+import { extras, plansAndCards } from './lazy-parts.js';
 import { LiveParts } from './live-parts.js';
-import { renderParts, type Scene } from './parts.js';
+import { plainFallback, renderParts, type Scene } from './parts.js';
 import { partsStyles } from './parts.styles.js';
 import { receiptStyles, renderReceipt } from './receipt.js';
 import { renderAnswerActions, renderMessageActions, runActionStyles } from './run-actions.js';
@@ -115,17 +116,24 @@ export class RunElement extends WidgetElement {
       ${this.#renderAnswer()}
       ${renderSources(this, run)}
       ${guard([receipt, strings, this.receiptPages], () => (receipt ? renderReceipt(receipt, strings, this.receiptPages, showMore) : nothing))}
-      ${repeat(
-        this.#scene.pending,
-        (item) => item.id,
-        (item) =>
-          html`<agent-chat-card class=${isForVisitor(item) ? 'asks' : nothing} .pending=${item}></agent-chat-card>`,
-      )}
+      ${repeat(this.#scene.pending, (item) => item.id, this.#renderCard)}
       ${renderRunStatus(this, this.#clock, showsWork)}
       ${isUnfinished(run) ? html`<span class="unseen" aria-live="polite">${this.silence.isLong ? strings.modelSilent : nothing}</span>` : nothing}
       ${cost && !isUnfinished(run) ? html`<p class="cost muted">${wordCost(cost, this.setup)}</p>` : nothing}
       ${this.#renderAnswerActions()}`;
   }
+
+  /** A card that cannot be loaded says what it is about. It has no buttons, so nothing is approved unseen. */
+  readonly #renderCard = (item: Pending) => {
+    const { strings } = this;
+    const card = () =>
+      html`<agent-chat-card class=${isForVisitor(item) ? 'asks' : nothing} .pending=${item}></agent-chat-card>`;
+    const notice = () => {
+      const words = strings.spoken.card(kindOf(item, strings), headlineOf(item, strings));
+      return renderAlert({ tone: 'warning', words, cause: strings.loadFailed });
+    };
+    return this.lazily(plansAndCards, card, notice);
+  };
 
   /** Whether the SDK may have composed the answer in code, and so in English. */
   get #isComposed() {
@@ -143,10 +151,11 @@ export class RunElement extends WidgetElement {
     const render = () => {
       const text = streaming?.plan ? '' : streaming?.text || this.#answer;
       if (!text) return nothing;
+      const unverified = streaming?.text ? undefined : run.unverifiedFigures;
       return html`<agent-chat-markdown
         class="answer ${run.checking ? 'draft' : ''}" part="answer" .text=${text} .streaming=${Boolean(streaming?.text)}
-        .unverifiedFigures=${streaming?.text ? undefined : run.unverifiedFigures}
-      ></agent-chat-markdown>`;
+        .unverifiedFigures=${unverified}
+      >${plainFallback(this, text, unverified)}</agent-chat-markdown>`;
     };
     return this.#isComposed ? this.lazily(extras, render, render) : render();
   }

@@ -1,9 +1,9 @@
 import { html, nothing } from 'lit';
 import type { RunState } from '../../sdk/index.js';
 import type { WidgetElement } from '../controls/widget-element.js';
-import { extras } from '../lazy-parts.js';
 import { link, safeUrl } from '../markdown/safe-url.js';
 import { isUnfinished } from '../session/activity.js';
+import { extras } from './lazy-parts.js';
 
 /** What a run's tools cited, once it has an answer. If the list's code cannot be loaded, plain links do. */
 export function renderSources(host: WidgetElement, run: RunState) {

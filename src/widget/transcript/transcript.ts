@@ -1,19 +1,29 @@
-import { css, html, nothing } from 'lit';
+import { css, html, nothing, type PropertyValues } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { SessionState } from '../../sdk/index.js';
 import { baseStyles } from '../controls/base.styles.js';
+import { CopyElement } from '../controls/copy-button.js';
 import { icon } from '../controls/icon.js';
 import { WidgetElement } from '../controls/widget-element.js';
-import { PlanElement } from '../plan/plan.js';
-import { isForVisitor } from '../session/activity.js';
+import { defineElements } from '../element/define-elements.js';
+import { extras as panelExtras } from '../lazy-parts.js';
+import type { PlanElement } from '../plan/plan.js';
+import { ProgressElement } from '../plan/progress.js';
+import { isForVisitor, isUnfinished } from '../session/activity.js';
 import { FollowBottom } from './follow-bottom.js';
-import type { RunElement } from './run.js';
+import { extras, markdown, plansAndCards, preloadReplyParts } from './lazy-parts.js';
+import { EditorElement } from './message-editor.js';
+import { RunElement } from './run.js';
 import { RunWindow } from './run-window.js';
 import { tidyRepeat } from './tidy-repeat.js';
 
+export { progressLine } from '../plan/progress-line.js';
+export { preloadReplyParts };
+
 const styles = css`
   :host { position: relative; flex: 1; display: flex; min-height: 0; }
+  :host([data-loading]) { opacity: 0; }
   .box {
     position: relative; flex: 1; min-width: 0; overflow: hidden auto; overscroll-behavior: contain;
     overflow-anchor: none; outline-offset: -2px;
@@ -26,6 +36,7 @@ const styles = css`
 `;
 
 const margin = 16;
+const longestHiddenMs = 1000;
 
 /** The scrolling list of runs, of which older ones are rendered as the reader nears them. Its slot is shown when there are none. */
 export class TranscriptElement extends WidgetElement {
@@ -69,7 +80,7 @@ export class TranscriptElement extends WidgetElement {
   async revealWork(runId: string) {
     const work = this.#elementOf(runId)?.work;
     if (!this.box || !work) return;
-    if (work instanceof PlanElement) await work.unfold();
+    if (work.matches('agent-chat-plan')) await (work as PlanElement).unfold();
     else work.tabIndex = -1;
     this.#scroll.moveBy(work.getBoundingClientRect().top - this.box.getBoundingClientRect().top - margin);
     work.focus({ preventScroll: true });
@@ -77,6 +88,31 @@ export class TranscriptElement extends WidgetElement {
 
   override focus() {
     this.box?.focus({ preventScroll: true });
+  }
+
+  protected override willUpdate(changed: PropertyValues<this>) {
+    const { id, runs = [] } = this.state ?? {};
+    if (runs.length) preloadReplyParts(this);
+    const isOpening = changed.has('state') && changed.get('state')?.id !== id;
+    // A conversation that holds only a message just sent has nothing that could jump.
+    if (isOpening && runs.some((run) => run.parts.length || !isUnfinished(run))) this.#hideWhileLoading();
+  }
+
+  /** Hides a saved conversation briefly while its parts arrive, or its rows would jump as each one did. */
+  async #hideWhileLoading() {
+    const parts = [markdown, plansAndCards, extras, panelExtras];
+    const overdue = new Promise((resolve) => setTimeout(resolve, longestHiddenMs, 'overdue'));
+    let outcome: unknown;
+    // A part that arrives may ask for another.
+    while (outcome !== 'overdue') {
+      // By the next frame the runs have rendered and asked for their parts, and nothing is painted yet.
+      await new Promise(requestAnimationFrame);
+      const arriving = parts.flatMap((part) => part.arriving ?? []);
+      if (!arriving.length) return;
+      this.toggleAttribute('data-loading', true);
+      outcome = await Promise.race([Promise.all(arriving), overdue]);
+      this.toggleAttribute('data-loading', false);
+    }
   }
 
   protected override render() {
@@ -159,3 +195,12 @@ export class TranscriptElement extends WidgetElement {
     if (event.composedPath().some(opens)) this.#scroll.hold();
   }
 }
+
+if (globalThis.document)
+  defineElements({
+    'agent-chat-copy': CopyElement,
+    'agent-chat-progress': ProgressElement,
+    'agent-chat-editor': EditorElement,
+    'agent-chat-run': RunElement,
+    'agent-chat-transcript': TranscriptElement,
+  });

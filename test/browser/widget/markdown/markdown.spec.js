@@ -68,7 +68,7 @@ test('the lexer is not in the first load, and answers are readable without it', 
     `${site.url}/agent-chat/agent-chat.js`,
     expect.stringContaining('/core-'),
   ]);
-  await page.route('**/markdown-lexer-*.js', (route) => route.abort());
+  await page.route('**/markdown-*.js', (route) => route.abort());
   await expect(await answer({ chat, site }, 'Still **here**.')).toContainText('Still **here**.');
 });
 
@@ -77,7 +77,7 @@ test('an answer is shown and announced while the lexer is overdue, and rendered 
   site,
   page,
 }) => {
-  const asked = new Promise((resolve) => page.route('**/markdown-lexer-*.js', resolve));
+  const asked = new Promise((resolve) => page.route('**/markdown-*.js', resolve));
   const shown = await answer({ chat, site }, 'Still **here**.');
   await expect(shown).toContainText('Still **here**.');
   await expect(chat.status).toHaveText('Still **here**.');
