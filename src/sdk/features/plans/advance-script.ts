@@ -8,7 +8,7 @@ import type { RunContext } from '../../kernel/loop/runtime.js';
 import { calendarOf } from '../../kernel/turn/prompt/calendar.js';
 import { regexEngine } from '../../tools/patterns.js';
 import { maxResultCharacters } from '../../tools/to-json.js';
-import { nameOf } from './built-ins.js';
+import { nameOf } from './call-arguments.js';
 import { overLimit } from './check-script.js';
 import { owedFollowUps } from './follow-ups.js';
 import { loadData } from './load-data.js';

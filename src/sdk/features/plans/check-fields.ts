@@ -2,10 +2,10 @@ import type { Json } from '../../base/json.js';
 import { partOf, typesOf } from '../../tools/schema-parts.js';
 import { shapeOfSchema } from '../../tools/shape.js';
 import { followResults, onlyType } from './result-shapes.js';
+import { analyseScopes, isCallee } from './script/checking/scopes.js';
 import type { Problem, Script, Site } from './script/contract.js';
 import { methodNames, methodsOf } from './script/global-names.js';
-import { analyseScopes, isCallee } from './script/scopes.js';
-import { childrenOf, dottedName, keyOf, lineOf, type Node } from './script/tree.js';
+import { childrenOf, dottedName, keyOf, lineOf, type Node } from './script/syntax-tree.js';
 
 const maxProblems = 20;
 const maxShapeLength = 1000;

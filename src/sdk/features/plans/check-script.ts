@@ -15,7 +15,7 @@ import { prepareArguments } from '../../tools/prepare-arguments.js';
 import type { RegisteredTool } from '../../tools/registry.js';
 import { partOf } from '../../tools/schema-parts.js';
 import type { Finding } from '../rules/rule.js';
-import { askModel, askUser, builtInSchemas, nameOf } from './built-ins.js';
+import { askModel, askUser, builtInSchemas, nameOf } from './call-arguments.js';
 import { checkFields } from './check-fields.js';
 import { inDeclaredOrder, type PlannedStep, planStep } from './read-steps.js';
 import type { Problem, Site } from './script/contract.js';

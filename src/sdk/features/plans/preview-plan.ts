@@ -3,8 +3,8 @@ import type { StreamingReply } from '../../api/session-state.js';
 import { isObject, type Json } from '../../base/json.js';
 import type { WireCall } from '../../model/assemble-calls.js';
 import type { RegisteredTool } from '../../tools/registry.js';
-import { askModel, askUser, builtInTitles } from './built-ins.js';
-import { previewSites } from './script/preview.js';
+import { askModel, askUser, builtInTitles } from './call-arguments.js';
+import { previewSites } from './script/checking/preview.js';
 
 /** Each piece is read from the start, so a runaway plan is not followed for ever. */
 const maxCharacters = 20_000;

@@ -7,7 +7,7 @@ import { error } from '../../kernel/gate/findings.js';
 import { compileJsonSchema } from '../../tools/json-schema.js';
 import { canRun, type RegisteredTool } from '../../tools/registry.js';
 import type { Finding } from '../rules/rule.js';
-import { askModel, builtInTitles, fieldsOf, namedArguments, positionalNames } from './built-ins.js';
+import { askModel, builtInTitles, fieldsOf, namedArguments, positionalNames } from './call-arguments.js';
 import type { Site } from './script/contract.js';
 
 /** A call site as a step, with what its literals tell of its calls. */

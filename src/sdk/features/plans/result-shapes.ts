@@ -1,8 +1,8 @@
 import { isObject, type Json } from '../../base/json.js';
 import { partOf, typesOf } from '../../tools/schema-parts.js';
+import { definitionOf, type Scopes } from './script/checking/scopes.js';
 import type { Site } from './script/contract.js';
-import { definitionOf, type Scopes } from './script/scopes.js';
-import { dottedName, isFunction, keyOf, type Node } from './script/tree.js';
+import { dottedName, isFunction, keyOf, type Node } from './script/syntax-tree.js';
 
 type CallExpression = Extract<Node, { type: 'CallExpression' }>;
 

@@ -12,7 +12,7 @@ import { compileJsonSchema, describeIssues } from '../../tools/json-schema.js';
 import { hasLostResult, lostResultMessage } from '../../tools/lost-results.js';
 import { normaliseSchema } from '../../tools/normalise-schema.js';
 import { answerInParts } from './ask-model.js';
-import { askModel, builtInSchemas, fieldsOf, namedArguments, nameOf } from './built-ins.js';
+import { askModel, builtInSchemas, fieldsOf, namedArguments, nameOf } from './call-arguments.js';
 import { checkTask } from './read-steps.js';
 import type { Answer, ScriptCall } from './script/contract.js';
 import type { AcceptedCall } from './steps.js';

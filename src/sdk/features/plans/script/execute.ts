@@ -1,14 +1,14 @@
 import type { RE2JS } from 're2js';
-import { answerTo, batchKind, isRead, receive } from './calls.js';
+import { logged } from './built-ins/console.js';
+import { Jump, runProgram } from './compiler/statements.js';
 import type { Answer, Data, Execution, Host, Progress, Script, ScriptCall } from './contract.js';
-import { fromResult, toData } from './data.js';
-import { logged } from './logs.js';
-import { bounds, enter, Fatal, HostFailure, Pass, pass } from './pass.js';
-import { after, block, drive, peek, type Steps, settled, sliceMs, Task, tick } from './pause.js';
-import { ReadAhead } from './read-ahead.js';
-import { Jump, runProgram } from './statements.js';
-import { Survey } from './survey.js';
-import { callKey, catchable, describeValue, Fields, ScriptError, Thrown } from './values.js';
+import { Survey } from './runtime/analysis.js';
+import { fromResult, toData } from './runtime/copy-data.js';
+import { after, block, drive, peek, type Steps, settled, sliceMs, Task, tick } from './runtime/pause.js';
+import { ReadAhead } from './runtime/read-ahead.js';
+import { bounds, enter, Fatal, HostFailure, Pass, pass } from './runtime/state.js';
+import { answerTo, batchKind, isRead, receive } from './runtime/tool-calls.js';
+import { callKey, catchable, describeValue, Fields, ScriptError, Thrown } from './runtime/values.js';
 
 /** Yields what `next()` should give, or a promise to wait for first. */
 type Running<Result> = Generator<Progress | Promise<unknown>, Result, unknown>;

@@ -1,11 +1,11 @@
+import { describeSites } from './checking/call-sites.js';
+import { findRefusals } from './checking/find-problems.js';
+import { rewriteHabits } from './checking/normalise.js';
+import { parse } from './checking/parse.js';
+import { analyseScopes } from './checking/scopes.js';
+import { markSites } from './checking/tool-names.js';
 import type { Problem, Script } from './contract.js';
 import { globalNames } from './global-names.js';
-import { rewriteHabits } from './habits.js';
-import { parse } from './parse.js';
-import { findRefusals } from './refusals.js';
-import { analyseScopes } from './scopes.js';
-import { describeSites } from './sites.js';
-import { markSites } from './tool-names.js';
 
 /**
  * Parses and checks a script without running it. `names` are the tools that it may call. Reading it again with

@@ -1,0 +1,276 @@
+import { Frame, Loop } from '../runtime/frames.js';
+import { checkDataDepth, join, toNumber, toText } from '../runtime/operators.js';
+import { after, attempt, drive, look, need, Pause, Placeholder, type Steps, tick } from '../runtime/pause.js';
+import { checkItems, pass, spend, spendItems, spendOnReading } from '../runtime/state.js';
+import { asFunction, type Callable, inspecting, type Method, table, typeError } from '../runtime/values.js';
+
+type List = unknown[];
+
+/** Calls back for one turn of a built-in's loop. A tool or a built-in gets only the first `arity` arguments. */
+export function callBack(callback: Callable, args: List, frame: Frame, arity = 1): unknown {
+  if (callback.source) return callback.run(args, frame);
+  const pause = tick(10);
+  const run = () => callback.run(args.slice(0, arity), frame);
+  return pause ? pause.add(run) : run();
+}
+
+interface Visit {
+  /** Gets each result. Returning true ends the loop. */
+  take(result: unknown, index: number): unknown;
+  inspects?: boolean;
+  readsAhead?: boolean;
+  backwards?: boolean;
+  visitsHoles?: boolean;
+}
+
+/** Calls back for each item. Gives the index at which `take` ended the loop, or -1. */
+export function* visit(list: List, value: unknown, frame: Frame, how: Visit): Steps<number> {
+  spend(50);
+  const callback = asFunction(yield need(value));
+  const loop = new Loop();
+  const run = (index: number) =>
+    callBack(callback, [list[index], index, list], new Frame(frame, index, loop));
+  const { length } = list;
+  const { loops } = pass;
+  const outer = loops.length;
+  if (how.readsAhead && callback.source) {
+    loop.ahead = { ...callback.source, items: list, run };
+    loops.push(loop);
+  }
+  try {
+    for (; loop.index < length; loop.index++) {
+      const index = how.backwards ? length - 1 - loop.index : loop.index;
+      if (!how.visitsHoles && list[index] === undefined && !(index in list)) {
+        spend(3);
+        continue;
+      }
+      let result = run(index);
+      if (result instanceof Pause) result = yield result;
+      if (how.inspects && result instanceof Placeholder) result = yield need(result);
+      if (how.take(result, index) === true) return index;
+    }
+    return -1;
+  } finally {
+    loop.index = Infinity;
+    loops.length = outer;
+  }
+}
+
+export function* map(list: List, callback: unknown, frame: Frame): Steps<List> {
+  const results: List = [];
+  const { length } = list;
+  const take = (result: unknown, index: number) => {
+    results[index] = result;
+  };
+  yield* visit(list, callback, frame, { take, readsAhead: true });
+  results.length = length;
+  return results;
+}
+
+function* filter(list: List, callback: unknown, frame: Frame): Steps<List> {
+  const kept: List = [];
+  const take = (result: unknown, index: number) => result && kept.push(list[index]);
+  yield* visit(list, callback, frame, { take, inspects: true, readsAhead: true });
+  return kept;
+}
+
+function* flatMap(list: List, callback: unknown, frame: Frame): Steps {
+  const results = yield* map(list, callback, frame);
+  return yield attempt(() => flatten(results, 1));
+}
+
+function flatten(list: List, levels: number, flat: List = [], depth = 0): List {
+  checkDataDepth(depth);
+  spend(10 + list.length * 3);
+  list.forEach((stored) => {
+    const item = levels >= 1 ? look(stored) : stored;
+    if (levels >= 1 && Array.isArray(item)) flatten(item, levels - 1, flat, depth + 1);
+    else checkItems(flat.push(item));
+  });
+  return flat;
+}
+
+/** A method that stops at the first item for which the callback's result is `wanted`. */
+function search(
+  finish: (index: number, list: List) => unknown,
+  how: Partial<Visit>,
+  wanted = true,
+): Method<List> {
+  const visiting = { ...how, inspects: true, take: (result: unknown) => Boolean(result) === wanted };
+  function* steps(list: List, callback: unknown, frame: Frame): Steps {
+    return finish(yield* visit(list, callback, frame, visiting), list);
+  }
+  return (list, [callback], frame) => drive(steps(list, callback, frame));
+}
+
+function* reduce(list: List, args: List, frame: Frame, backwards: boolean): Steps {
+  spend(30);
+  const callback = asFunction(yield need(args[0]));
+  const loop = new Loop();
+  let hasTotal = args.length > 1;
+  let total = args[1];
+  for (let turn = 0, { length } = list; turn < length; turn++) {
+    const index = backwards ? length - 1 - turn : turn;
+    spend(2);
+    if (!(index in list)) continue;
+    const item = list[index];
+    total = hasTotal
+      ? callBack(callback, [total, item, index, list], new Frame(frame, index, loop), 2)
+      : item;
+    if (total instanceof Pause) total = yield total;
+    hasTotal = true;
+  }
+  if (!hasTotal) throw typeError('Reduce of empty array with no initial value');
+  return total;
+}
+
+/** A stable merge sort, since the native one cannot pause. */
+function* sorted(list: List, comparer: unknown, frame: Frame): Steps<List> {
+  spend(200 + list.length * 6);
+  const given = yield need(comparer);
+  const callback = given === undefined ? undefined : asFunction(given);
+  const items = (yield attempt(() => list.map(look).filter((item) => item !== undefined))) as List;
+  const texts = callback ? [] : ((yield attempt(() => items.map((item) => toText(item)))) as string[]);
+  const loop = new Loop();
+  const compare = (a: number, b: number): unknown => {
+    if (callback) return callBack(callback, [items[a], items[b]], new Frame(frame, loop.index++, loop), 2);
+    const [first, second] = [texts[a] as string, texts[b] as string];
+    return tick(5 + (first.length >> 5))?.add(() => (first < second ? -1 : 0)) ?? (first < second ? -1 : 0);
+  };
+  let from = items.map((_, index) => index);
+  let to = [...from];
+  for (let width = 1; width < items.length; width *= 2, [from, to] = [to, from]) {
+    for (let start = 0; start < items.length; start += 2 * width) {
+      const middle = Math.min(start + width, items.length);
+      const end = Math.min(middle + width, items.length);
+      for (let left = start, right = middle, next = start; next < end; next++) {
+        let order: unknown = left < middle ? 0 : -1;
+        if (left < middle && right < end) order = compare(from[right] as number, from[left] as number);
+        if (order instanceof Pause) order = yield order;
+        if (typeof order !== 'number') order = yield numberFrom(order);
+        to[next] = from[(order as number) < 0 ? right++ : left++] as number;
+      }
+    }
+  }
+  const result = from.map((index) => items[index]);
+  while (result.length < list.length) result.push(undefined);
+  return result;
+}
+
+const numberFrom = (value: unknown): unknown => attempt(() => toNumber(value));
+
+function* sort(list: List, comparer: unknown, frame: Frame): Steps {
+  const result = yield* sorted(list, comparer, frame);
+  rememberList(list);
+  return refill(list, result);
+}
+
+function refill(list: List, items: List): List {
+  list.length = 0;
+  list.length = items.length;
+  items.forEach((item, index) => {
+    list[index] = item;
+  });
+  return list;
+}
+
+/** Call it before changing a list, so that a change made ahead is taken back. */
+export function rememberList(list: List): void {
+  if (!pass.undo) return;
+  spend(list.length * 2);
+  const items = list.slice();
+  pass.undo.push(() => refill(list, items));
+}
+
+/** Runs the native method. `numbers` says which arguments are positions; the others are only stored. */
+function native(
+  name: string,
+  numbers: number[],
+  cost: (list: List) => number,
+  changes = false,
+): Method<List> {
+  const method = Reflect.get(Array.prototype, name) as (...args: List) => unknown;
+  return (list, args) =>
+    attempt(() => {
+      const given = args.map((arg, index) =>
+        numbers.includes(index) && look(arg) !== undefined
+          ? toNumber(arg)
+          : numbers.includes(index)
+            ? undefined
+            : arg,
+      );
+      if (changes) rememberList(list);
+      const result = method.apply(list, given);
+      spend(10 + args.length + cost(name === 'slice' ? (result as List) : list));
+      checkItems(Math.max(list.length, Array.isArray(result) && name !== 'at' ? result.length : 0));
+      return result;
+    });
+}
+
+const free = () => 0;
+const moving = (list: List) => list.length >> 3;
+const copying = (list: List) => list.length;
+
+function lookUp(name: 'includes' | 'indexOf' | 'lastIndexOf'): Method<List> {
+  return inspecting((list, [wanted, ...from]) => {
+    spend(10 + list.length);
+    if (typeof wanted === 'string') spendOnReading(wanted);
+    if (typeof wanted === 'string' && wanted.length > 64) spend(list.length * (wanted.length >> 7));
+    const items = list.some((item) => item instanceof Placeholder) ? list.map(look) : list;
+    return items[name](wanted, ...(from.slice(0, 1).map(toNumber) as [number?]));
+  });
+}
+
+function copy(list: List, make: (item: unknown, index: number) => unknown, cost: number): List {
+  spend(list.length * cost);
+  return Array.from(list, make);
+}
+
+export const listMethods = table<Method<List>>({
+  map: (list, [callback], frame) => drive(map(list, callback, frame)),
+  filter: (list, [callback], frame) => drive(filter(list, callback, frame)),
+  flatMap: (list, [callback], frame) => drive(flatMap(list, callback, frame)),
+  forEach: (list, [callback], frame) =>
+    after(drive(visit(list, callback, frame, { take() {}, readsAhead: true })), () => undefined),
+  find: search((index, list) => list[index], { visitsHoles: true }),
+  findIndex: search((index) => index, { visitsHoles: true }),
+  findLast: search((index, list) => list[index], { visitsHoles: true, backwards: true }),
+  findLastIndex: search((index) => index, { visitsHoles: true, backwards: true }),
+  some: search((index) => index >= 0, {}),
+  every: search((index) => index < 0, {}, false),
+  reduce: (list, args, frame) => drive(reduce(list, args, frame, false)),
+  reduceRight: (list, args, frame) => drive(reduce(list, args, frame, true)),
+  sort: (list, [comparer], frame) => drive(sort(list, comparer, frame)),
+  toSorted: (list, [comparer], frame) => drive(sorted(list, comparer, frame)),
+  push(list, args) {
+    const { length } = list;
+    checkItems(length + args.length);
+    spend(args.length * 3);
+    pass.undo?.push(() => list.splice(length));
+    for (const item of args) list.push(item);
+    return list.length;
+  },
+  concat: inspecting((list, args) => {
+    spendItems(args.reduce<number>((sum, arg) => sum + (Array.isArray(arg) ? arg.length : 1), list.length));
+    return list.concat(...args);
+  }),
+  at: native('at', [0], free),
+  slice: native('slice', [0, 1], copying),
+  with: native('with', [0], copying),
+  toReversed: native('toReversed', [], copying),
+  toSpliced: native('toSpliced', [0, 1], copying),
+  pop: native('pop', [], free, true),
+  shift: native('shift', [], moving, true),
+  unshift: native('unshift', [], moving, true),
+  splice: native('splice', [0, 1], moving, true),
+  reverse: native('reverse', [], copying, true),
+  fill: native('fill', [1, 2], copying, true),
+  includes: lookUp('includes'),
+  indexOf: lookUp('indexOf'),
+  lastIndexOf: lookUp('lastIndexOf'),
+  flat: inspecting((list, [levels = 1]) => flatten(list, toNumber(levels))),
+  join: inspecting((list, [separator = ',']) => join(list, toText(separator))),
+  keys: (list) => copy(list, (_, index) => index, 6),
+  values: (list) => copy(list, (item) => item, 6),
+  entries: (list) => copy(list, (item, index) => [index, item], 15),
+});

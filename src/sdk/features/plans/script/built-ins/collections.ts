@@ -1,0 +1,124 @@
+import { Frame, Loop } from '../runtime/frames.js';
+import { after, block, drive, need, type Steps, tick } from '../runtime/pause.js';
+import { checkItems, pass, put, spend, spendOnReading } from '../runtime/state.js';
+import { asFunction, describeValue, itemsOf, type Method, table, typeError } from '../runtime/values.js';
+import { callBack, visit } from './arrays.js';
+
+type AnyMap = Map<unknown, unknown>;
+type Collection = AnyMap | Set<unknown>;
+
+/** A method that inspects its first argument, and only stores its second. */
+const keyed =
+  <Self>(method: (self: Self, key: unknown, value: unknown) => unknown): Method<Self> =>
+  (self, args) =>
+    after(need(args[0]), (key) => {
+      spend(8);
+      if (typeof key === 'string') spendOnReading(key);
+      return method(self, key, args[1]);
+    });
+
+/** A removal cannot be taken back without changing the order, so an item that is run ahead ends there. */
+const removing = (remove: () => unknown): unknown => (pass.undo ? block(remove) : remove());
+
+function* forEach(self: Collection, value: unknown, frame: Frame): Steps<void> {
+  const callback = asFunction(yield need(value));
+  const loop = new Loop();
+  spend(30);
+  for (const [key, item] of self.entries())
+    yield callBack(callback, [item, key, self], new Frame(frame, loop.index++, loop));
+}
+
+function listing(name: 'keys' | 'values' | 'entries'): Method<Collection> {
+  return (self) => {
+    spend(10 + self.size * (name === 'entries' ? 10 : 2));
+    return [...self[name]()];
+  };
+}
+
+const shared: Record<string, Method<Collection>> = {
+  has: keyed((self, key) => self.has(key)),
+  delete: keyed((self, key) => removing(() => self.delete(key))),
+  clear: (self) => removing(() => self.clear()),
+  forEach: (self, [callback], frame) => drive(forEach(self, callback, frame)),
+  keys: listing('keys'),
+  values: listing('values'),
+  entries: listing('entries'),
+};
+
+const setEntry = keyed((map: AnyMap, key, value) => {
+  if (!map.has(key)) spend(35);
+  put(map, key, value);
+  checkItems(map.size);
+  return map;
+});
+
+const addItem = keyed((set: Set<unknown>, item) => {
+  if (set.has(item)) return set;
+  spend(35);
+  pass.undo?.push(() => set.delete(item));
+  checkItems(set.size + 1);
+  return set.add(item);
+});
+
+export const mapMethods = table<Method<AnyMap>>({
+  ...shared,
+  get: keyed((map, key) => map.get(key)),
+  set: setEntry,
+});
+
+type Items = Set<unknown>;
+
+const withSet = (combine: (set: Items, other: Items) => unknown): Method<Items> =>
+  keyed((set, other) => {
+    if (!(other instanceof Set)) throw typeError(`A Set is needed here, not ${describeValue(other)}.`);
+    checkItems(set.size + other.size);
+    spend((set.size + other.size) * 20);
+    return combine(set, other);
+  });
+
+const without = (set: Items, other: Items) => [...set].filter((item) => !other.has(item));
+
+export const setMethods = table<Method<Items>>({
+  ...shared,
+  add: addItem,
+  union: withSet((set, other) => new Set([...set, ...other])),
+  intersection: withSet((set, other) => {
+    const [smaller, larger] = set.size <= other.size ? [set, other] : [other, set];
+    return new Set([...smaller].filter((item) => larger.has(item)));
+  }),
+  difference: withSet((set, other) => new Set(without(set, other))),
+  symmetricDifference: withSet((set, other) => new Set([...without(set, other), ...without(other, set)])),
+  isSubsetOf: withSet((set, other) => !without(set, other).length),
+  isSupersetOf: withSet((set, other) => !without(other, set).length),
+  isDisjointFrom: withSet((set, other) => without(set, other).length === set.size),
+});
+
+export function* newSet(source: unknown, frame: Frame): Steps {
+  const set = new Set();
+  for (const item of itemsOf(source ?? [])) {
+    yield tick(5);
+    yield addItem(set, [item], frame);
+  }
+  return set;
+}
+
+export function* newMap(source: unknown, frame: Frame): Steps<AnyMap> {
+  const map: AnyMap = new Map();
+  for (const item of itemsOf(source ?? [])) {
+    yield tick(8);
+    const entry = yield need(item);
+    if (!Array.isArray(entry))
+      throw typeError(`Each entry must be a [key, value] pair, not ${describeValue(entry)}.`);
+    yield setEntry(map, entry, frame);
+  }
+  return map;
+}
+
+/** Each item with the key that the callback gives it. */
+export function* keyItems(source: unknown, callback: unknown, frame: Frame): Steps<[unknown, unknown][]> {
+  const items = itemsOf(source);
+  const pairs: [unknown, unknown][] = [];
+  const take = (key: unknown, index: number) => pairs.push([key, items[index]]);
+  yield* visit(items, callback, frame, { take, inspects: true, visitsHoles: true, readsAhead: true });
+  return pairs;
+}

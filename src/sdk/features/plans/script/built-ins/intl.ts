@@ -1,0 +1,113 @@
+import { isPrimitive, join, spoil, toNumber, toText } from '../runtime/operators.js';
+import { look } from '../runtime/pause.js';
+import { cached, pass, spend } from '../runtime/state.js';
+import { Fields, fieldsOf, Instance, inspecting, itemsOf, type Method } from '../runtime/values.js';
+
+// Formatting and collation, in the run's locale and time zone unless the script names others.
+
+type Options = Record<string, unknown>;
+
+export function optionsOf(value: unknown): Options {
+  if (!(value instanceof Fields)) return {};
+  const keys = Object.keys(value);
+  spend(60 + keys.length * 40);
+  const plain = (option: unknown) => (isPrimitive(option) ? option : toText(option));
+  return Object.fromEntries(keys.map((key) => [key, plain(look(value[key]))]));
+}
+
+function formatter<Made>(
+  Type: new (locales: string[], options: Options) => Made,
+  locale: unknown,
+  options: Options,
+): Made {
+  const named = locale === undefined ? '' : toText(locale);
+  const key = `${Type.name} ${named} ${JSON.stringify(options)}`;
+  spend(30 + key.length);
+  // The last locale is the fallback for one that the browser lacks, such as "default".
+  return cached(
+    key,
+    30_000,
+    () => new Type([...named.split(',').filter(Boolean), pass.host.locale], options),
+  );
+}
+
+export const dateFormat = (locale: unknown, options: Options): Intl.DateTimeFormat =>
+  formatter(Intl.DateTimeFormat, locale, { ...options, timeZone: options.timeZone ?? pass.host.timeZone });
+
+export function formatNumber(value: number, locale: unknown, options: Options): string {
+  spend(100);
+  const text = formatter(Intl.NumberFormat, locale, options).format(value);
+  return Number.isNaN(value) ? spoil(text) : text;
+}
+
+export function compareTexts(left: string, right: string, locale?: unknown, options?: unknown): number {
+  spend(6 + ((left.length + right.length) >> 3));
+  const collator =
+    locale === undefined && options === undefined
+      ? cached('collator', 0, () => new Intl.Collator(pass.host.locale))
+      : formatter(Intl.Collator, locale, optionsOf(options));
+  return collator.compare(left, right);
+}
+
+class Formatter extends Instance {
+  readonly methods: ReadonlyMap<string, Method<never>>;
+
+  constructor(
+    readonly kind: string,
+    methods: Record<string, (args: unknown[]) => unknown>,
+  ) {
+    super();
+    spend(100);
+    this.methods = new Map(
+      Object.entries(methods).map(([name, run]) => [name, inspecting((_, args) => run(args))]),
+    );
+  }
+}
+
+function partsOf(parts: object[]): Fields[] {
+  spend(500 + parts.length * 50);
+  return parts.map(fieldsOf);
+}
+
+/** What `new Intl.…(locale, options)` gives. */
+export const intlTypes: Record<string, (args: unknown[]) => Instance> = {
+  NumberFormat([locale, given]) {
+    const options = optionsOf(given);
+    const format = formatter(Intl.NumberFormat, locale, options);
+    return new Formatter('NumberFormat', {
+      format: ([value]) => formatNumber(toNumber(value), locale, options),
+      formatToParts: ([value]) => partsOf(format.formatToParts(toNumber(value))),
+    });
+  },
+  DateTimeFormat([locale, options]) {
+    const format = dateFormat(locale, optionsOf(options));
+    return new Formatter('DateTimeFormat', {
+      format([time = pass.host.now]) {
+        spend(300);
+        return format.format(toNumber(time));
+      },
+      formatToParts: ([time = pass.host.now]) => partsOf(format.formatToParts(toNumber(time))),
+    });
+  },
+  ListFormat([locale, options]) {
+    const format = formatter(Intl.ListFormat, locale, optionsOf(options));
+    return new Formatter('ListFormat', {
+      format([list]) {
+        const items = itemsOf(list);
+        // The native method copies the text so far for each item.
+        spend(200 + (join(items, ', ').length * items.length) / 64);
+        return format.format(items.map((item) => toText(item)));
+      },
+    });
+  },
+  Collator([locale, options]) {
+    const collator = formatter(Intl.Collator, locale, optionsOf(options));
+    return new Formatter('Collator', {
+      compare([first, second]) {
+        const [left, right] = [toText(first), toText(second)];
+        spend(10 + ((left.length + right.length) >> 3));
+        return collator.compare(left, right);
+      },
+    });
+  },
+};

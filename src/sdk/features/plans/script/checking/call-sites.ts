@@ -1,0 +1,220 @@
+import type { CallExpression } from 'acorn';
+import type { Site, SiteNode } from '../contract.js';
+import {
+  childrenOf,
+  dottedName,
+  type FunctionNode,
+  isFunction,
+  keyOf,
+  lineOf,
+  type Node,
+} from '../syntax-tree.js';
+import { argumentReader } from './known-arguments.js';
+import type { Parsed } from './parse.js';
+import { type Binding, helperOf, isCallee, type Scopes } from './scopes.js';
+import { Titles } from './titles.js';
+
+/** A helper first met deeper than this is left until the end, so that a chain of them cannot overflow the stack. */
+const maxDepth = 400;
+
+/** How the code that is being walked comes to run. */
+interface Place {
+  loop?: number;
+  isBranch?: boolean;
+  /** The function around it. */
+  frame: { isResultUsed: boolean; mayHaveLeft?: boolean };
+  /** Where the helper around it is first used. */
+  usedAt?: number;
+}
+
+/** Walks the script in the order of a run, numbers its site nodes, and describes each. */
+export function describeSites(
+  { source, program, comments }: Parsed,
+  scopes: Scopes,
+  tools: Map<Node, string>,
+): Site[] {
+  const sites: Site[] = [];
+  const comment = new Titles(source, comments);
+  const titles = new Map([...tools.keys()].map((node) => [node, comment.take(node.start)]));
+  const readArguments = argumentReader(scopes);
+  const helpers = new Map<Node, Binding>();
+  for (const binding of scopes.bindings.values()) {
+    const helper = helperOf(binding);
+    if (helper && helper.type !== 'FunctionExpression') helpers.set(helper, binding);
+    else if (helper && binding.kind !== 'function') helpers.set(helper, binding);
+  }
+  const entered = new Set<Node>();
+  let loops = 0;
+  let depth = 0;
+  let mayHaveThrown = false;
+
+  const repeated = (place: Place): Place => ({ ...place, loop: place.loop ?? loops++ });
+  const branch = (place: Place): Place => ({ ...place, isBranch: true });
+
+  function addSite(node: SiteNode, place: Place, isResultUsed: boolean, args?: Node[]): void {
+    const { loop, isBranch, frame, usedAt } = place;
+    const title = titles.get(node) ?? (usedAt === undefined ? undefined : comment.take(usedAt));
+    node.site = sites.length;
+    sites.push({
+      name: tools.get(node) as string,
+      ...(title && { title }),
+      line: lineOf(node),
+      ...(loop !== undefined && { loop }),
+      isCertain: loop === undefined && !isBranch && !frame.mayHaveLeft && !mayHaveThrown,
+      isResultUsed,
+      ...(args ? readArguments(args) : { args: [], open: [[]] }),
+    });
+  }
+
+  function enter(node: FunctionNode, outer: Place, isResultUsed: boolean): void {
+    if (entered.has(node)) return;
+    entered.add(node);
+    const callsItself =
+      node.type === 'FunctionExpression' && node.id && scopes.bindings.get(node.id)?.references.length;
+    const place = {
+      ...(callsItself ? repeated(outer) : outer),
+      frame: { isResultUsed: isResultUsed || !!callsItself, mayHaveLeft: outer.frame.mayHaveLeft },
+    };
+    for (const parameter of node.params) walk(parameter, place);
+    walk(node.body, place, place.frame.isResultUsed);
+  }
+
+  /** Something that may be a function runs here: as often as `place` says. */
+  function run(node: Node, place: Place, isResultUsed: boolean, args?: Node[]): void {
+    const binding = scopes.bindings.get(node);
+    const helper = helperOf(binding);
+    if (node.type === 'Site') addSite(node, place, isResultUsed, args);
+    else if (isFunction(node)) enter(node, place, isResultUsed);
+    else if (binding && helper && depth < maxDepth) {
+      const isShared = binding.references.length > 1;
+      const isAlwaysDropped = () => binding.references.every(isDroppedCall);
+      const inner = { ...(isShared ? repeated(place) : place), usedAt: node.start };
+      if (!entered.has(helper)) enter(helper, inner, isShared ? !isAlwaysDropped() : isResultUsed);
+    }
+  }
+
+  function isDroppedCall(callee: Node): boolean {
+    let user = isCallee(callee, scopes) ? scopes.parents.get(scopes.parents.get(callee) as Node) : undefined;
+    if (user?.type === 'AwaitExpression') user = scopes.parents.get(user);
+    return user?.type === 'ExpressionStatement';
+  }
+
+  const isRunnable = (node: Node): boolean =>
+    node.type === 'Site' || isFunction(node) || !!helperOf(scopes.bindings.get(node));
+
+  function walkCall(node: CallExpression, outer: Place, isUsed: boolean): void {
+    const callee = node.callee as Node;
+    const method = callee.type === 'MemberExpression' ? keyOf(callee) : undefined;
+    const isOptional = (part: Node): boolean =>
+      (part.type === 'MemberExpression' && (part.optional || isOptional(part.object))) ||
+      (part.type === 'CallExpression' && (part.optional || isOptional(part.callee)));
+    const place = isOptional(node) ? branch(outer) : outer;
+    const passesOn = method === 'catch' || method === 'finally';
+    if (callee.type === 'MemberExpression' && passesOn) walk(callee.object, outer, isUsed);
+    else if (!isRunnable(callee)) walk(callee, outer);
+
+    const gathers = /^Promise\.(all|allSettled|resolve)$/.test(dottedName(callee) ?? '');
+    for (const argument of node.arguments)
+      if (!isRunnable(argument)) walk(argument, place, isUsed || !gathers);
+    for (const [index, callback] of node.arguments.entries()) {
+      if (!isRunnable(callback)) continue;
+      if (method === 'finally' || (method === 'then' && !index)) run(callback, place, isUsed);
+      else if (method === 'catch' || method === 'then') run(callback, branch(place), isUsed);
+      else run(callback, repeated(place), method === 'map' ? isUsed : method !== 'forEach');
+    }
+    if (isRunnable(callee)) run(callee, place, isUsed, node.arguments);
+  }
+
+  function walk(node: Node | null | undefined, place: Place, isUsed = true): void {
+    if (!node) return;
+    depth++;
+    walkParts(node, place, isUsed);
+    depth--;
+  }
+
+  function walkParts(node: Node, place: Place, isUsed: boolean): void {
+    const all = (parts: (Node | null | undefined)[], inner = place, used = true): void => {
+      for (const part of parts) walk(part, inner, used);
+    };
+    if (helpers.has(node)) return;
+    if (isRunnable(node)) {
+      run(node, repeated(place), true);
+      return;
+    }
+    switch (node.type) {
+      case 'CallExpression':
+        walkCall(node, place, isUsed);
+        break;
+      case 'ExpressionStatement':
+        walk(node.expression, place, false);
+        break;
+      case 'AwaitExpression':
+      case 'ChainExpression':
+      case 'ArrayExpression':
+        all(childrenOf(node), place, isUsed);
+        break;
+      case 'UnaryExpression':
+        walk(node.argument, place, node.operator !== 'void');
+        break;
+      case 'VariableDeclarator':
+        walk(node.init, place, scopes.bindings.get(node.id)?.references.length !== 0);
+        if (node.id.type !== 'Identifier') walk(node.id, place);
+        break;
+      case 'IfStatement':
+      case 'ConditionalExpression':
+        walk(node.test, place);
+        all([node.consequent, node.alternate], branch(place), isUsed);
+        break;
+      case 'LogicalExpression':
+      case 'AssignmentPattern':
+        walk(node.left, place);
+        walk(node.right, branch(place), isUsed);
+        break;
+      case 'AssignmentExpression':
+        walk(node.left, place);
+        walk(node.right, /^(&&|\|\||\?\?)=$/.test(node.operator) ? branch(place) : place);
+        break;
+      case 'SwitchCase':
+      case 'CatchClause':
+      case 'LabeledStatement':
+        all(childrenOf(node), branch(place));
+        break;
+      case 'ForStatement':
+        walk(node.init, place);
+        all([node.test, node.body, node.update], repeated(place));
+        break;
+      case 'ForOfStatement':
+      case 'ForInStatement':
+        walk(node.right, place);
+        all([node.left, node.body], repeated(place));
+        break;
+      case 'WhileStatement':
+      case 'DoWhileStatement':
+        all(childrenOf(node), repeated(place));
+        break;
+      case 'ReturnStatement':
+        walk(node.argument, place, place.frame.isResultUsed);
+        place.frame.mayHaveLeft = true;
+        break;
+      case 'ThrowStatement':
+        walk(node.argument, place);
+        mayHaveThrown = true;
+        break;
+      default:
+        all(childrenOf(node));
+    }
+  }
+
+  const top: Place = { frame: { isResultUsed: true } };
+  walk(program, top);
+  for (const helper of helpers.keys()) enter(helper as FunctionNode, repeated(top), true);
+
+  // Loops are numbered from 1, and only those that hold a site count.
+  const numbers = new Map<number, number>();
+  for (const site of sites) {
+    if (site.loop === undefined) continue;
+    if (!numbers.has(site.loop)) numbers.set(site.loop, numbers.size + 1);
+    site.loop = numbers.get(site.loop);
+  }
+  return sites;
+}

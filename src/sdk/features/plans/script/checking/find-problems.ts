@@ -1,0 +1,292 @@
+import type { Identifier, MemberExpression, NewExpression, Program } from 'acorn';
+import { losesDigits } from '../../../../base/json.js';
+import type { Problem } from '../contract.js';
+import { errorNames, globalNames, methodNames, staticsOf } from '../global-names.js';
+import { childrenOf, dottedName, isFunction, keyOf, lineOf, type Node } from '../syntax-tree.js';
+import { toolHolders, uncalledFunctions } from './normalise.js';
+import { helperOf, isCallee, type Scopes } from './scopes.js';
+import { toolFinder } from './tool-names.js';
+
+const maxProblems = 20;
+
+const noClasses = 'Classes are not supported. Use plain objects and functions.';
+const noGenerators = 'Generators are not supported. Build a list and return it.';
+const noModules = 'A script has no imports or exports. Call tools by their names, and return the result.';
+const noTimers = 'A script cannot wait. Leave the delay out: each call finishes before the next begins.';
+const noBigInt = 'BigInt is not supported. Use ordinary numbers, and keep a long id as text.';
+
+const unsupportedNodes: Partial<Record<Node['type'], string>> = {
+  ClassDeclaration: noClasses,
+  ClassExpression: noClasses,
+  Super: noClasses,
+  ThisExpression: '`this` is not supported. Use a variable or a parameter.',
+  ImportDeclaration: noModules,
+  ImportExpression: noModules,
+  ExportAllDeclaration: noModules,
+  ExportDefaultDeclaration: noModules,
+  ExportNamedDeclaration: noModules,
+  MetaProperty: '`new.target` and `import.meta` are not supported. Leave them out.',
+  WithStatement: '`with` is not supported. Write each field as object.field.',
+  TaggedTemplateExpression: 'Tagged templates are not supported. Call the function with parentheses.',
+  DebuggerStatement: '`debugger` is not supported. Leave it out.',
+};
+
+const unsupportedNames = new Map([
+  ...['require', 'module', 'exports'].map((name) => [name, noModules] as const),
+  ...['setTimeout', 'setInterval', 'setImmediate', 'queueMicrotask', 'requestAnimationFrame'].map(
+    (name) => [name, noTimers] as const,
+  ),
+  ['BigInt', noBigInt],
+  ['arguments', '`arguments` is not supported. Name the parameters, or write (...values).'],
+]);
+
+const hostNames =
+  /^(fetch|XMLHttpRequest|WebSocket|window|self|globalThis|document|location|navigator|(local|session)Storage|process|eval|Function|Reflect|Proxy|Symbol|alert|confirm|prompt)$/;
+const constructors = new Set(['Date', 'Map', 'Set', 'Array', 'RegExp', ...errorNames]);
+const forbiddenKeys = /^(constructor|prototype|__proto__|__(define|lookup)[GS]etter__)$/;
+
+function unsupported(node: Node, scopes: Scopes): string | undefined {
+  if (isFunction(node) && node.generator) return noGenerators;
+  if (node.type === 'Literal' && node.bigint) return noBigInt;
+  const digits = node.type === 'Literal' && typeof node.value === 'number' && node.raw?.replaceAll('_', '');
+  if (digits && losesDigits(digits))
+    return `${digits.slice(0, 40)} has more digits than a number can hold. Write it as text, in quotes.`;
+  if (node.type === 'NewExpression') return unsupportedNew(node, scopes);
+  if (node.type === 'Property' && node.kind !== 'init') {
+    return 'Getters and setters are not supported. Use a plain field or a function.';
+  }
+  if (node.type === 'VariableDeclaration' && node.kind.endsWith('using')) {
+    return '`using` is not supported. Write const.';
+  }
+  return unsupportedNodes[node.type];
+}
+
+function unsupportedNew({ callee }: NewExpression, { bindings }: Scopes): string | undefined {
+  const name = dottedName(callee) ?? '…';
+  const isBuiltIn = !bindings.has(callee) && (constructors.has(name) || name.startsWith('Intl.'));
+  if (isBuiltIn || hostNames.test(name)) return undefined;
+  if (name === 'Promise') return '`new Promise` is not supported. Await the tools directly, with no delays.';
+  return `\`new ${name}\` is not supported. \`new\` makes a Date, Map, Set, Array, RegExp, Error or Intl formatter; otherwise use a plain object.`;
+}
+
+function missingStatic(owner: string, key: string): string | undefined {
+  const members = Object.hasOwn(staticsOf, owner) ? staticsOf[owner] : undefined;
+  if (!members || members.has(key)) return undefined;
+  return `A script has no \`${owner}.${key}\`. ${owner} has: ${[...members].join(', ')}.`;
+}
+
+function forbiddenKey(node: Node, { parents }: Scopes): string | undefined {
+  if (node.type !== 'MemberExpression' && node.type !== 'Property') return undefined;
+  const key = keyOf(node) ?? '';
+  const parent = parents.get(node) as Node;
+  const isOwnField = parent.type === 'ObjectExpression' && key !== '__proto__';
+  if (!forbiddenKeys.test(key) || isOwnField) return undefined;
+  const advice =
+    dottedName(parent) === 'Object.prototype.hasOwnProperty'
+      ? 'Write Object.hasOwn(object, key).'
+      : 'Call methods on the value itself, and test its kind with typeof or Array.isArray.';
+  return `A script cannot use \`.${key}\`. ${advice}`;
+}
+
+/** Gives a test of whether an object that the script makes might hold a function under some key. */
+function ownMethods({ nodes, parents, bindings, assigned }: Scopes): (key: string) => boolean {
+  const keys = new Set(
+    nodes.flatMap((node) =>
+      node.type === 'Property' || (node.type === 'MemberExpression' && assigned.has(node))
+        ? [keyOf(node)]
+        : [],
+    ),
+  );
+  const computesKeys = keys.has(undefined) || nodes.some((node) => dottedName(node) === 'Object.fromEntries');
+  const storesFunctions = nodes.some(
+    (node) =>
+      (isFunction(node) || node.type === 'Site' || helperOf(bindings.get(node))) &&
+      !/^(CallExpression|VariableDeclarator|FunctionDeclaration|Program|BlockStatement)$/.test(
+        parents.get(node)?.type ?? '',
+      ),
+  );
+  return (key) => keys.has(key) || (computesKeys && storesFunctions);
+}
+
+/** A placeholder that the script itself searches for, or that names nothing of the script, is meant as text. */
+function templateFinder({ nodes, parents, bindings }: Scopes): (node: Node) => string | undefined {
+  const declared = new Set([...bindings.values()].map(({ id }) => id.name));
+  const fillsPlaceholders = nodes.some((node) => {
+    const call = parents.get(node);
+    if (call?.type !== 'CallExpression' || call.callee.type !== 'MemberExpression') return false;
+    const text =
+      node.type === 'Literal' ? node.raw : node.type === 'TemplateLiteral' && node.quasis[0]?.value.raw;
+    const isSearch = /^(replace(All)?|split|includes)$/.test(keyOf(call.callee) ?? '');
+    return isSearch && call.arguments[0] === node && !!text && text.includes('{');
+  });
+  return (node) => {
+    const text = node.type === 'Literal' ? node.value : node.type === 'TemplateElement' && node.value.raw;
+    if (fillsPlaceholders || typeof text !== 'string') return undefined;
+    const dollar = node.type === 'Literal' && /\$\{\s*[A-Za-z_(][^{}]{0,100}\}/.exec(text)?.[0];
+    if (dollar) return `${dollar} in plain quotes is only text. Put the string in backticks: \`${dollar}\`.`;
+    for (const [whole, path, root = ''] of text.matchAll(/\{\{\s*((\w+)(?:[.[][^{}\s]{0,100})?)\s*\}\}/g)) {
+      if (declared.has(root))
+        return `${whole} is only text. Write ${path} with no quotes, or \`\${${path}}\`.`;
+      if (/^(s\d+|item)$/.test(root)) {
+        return `${whole} is only text. Keep the result in a const, and use that with no quotes.`;
+      }
+    }
+    return undefined;
+  };
+}
+
+/** The name that a function is given where it is written. */
+function functionName(node: Node, parents: Scopes['parents']): string | undefined {
+  const parent = parents.get(node);
+  if (node.type === 'FunctionDeclaration') return node.id?.name;
+  if (parent?.type === 'VariableDeclarator') return dottedName(parent.id);
+  if (parent?.type === 'AssignmentExpression') return dottedName(parent.left);
+  if (parent?.type !== 'Property') return undefined;
+  const holder = functionName(parents.get(parent) as Node, parents);
+  return holder && `${holder}.${keyOf(parent)}`;
+}
+
+/** A use that is sure to come before its `const` or `let` has a value. One inside a function may run later. */
+function isUsedTooEarly(id: Identifier, { bindings, parents }: Scopes): boolean {
+  const { kind = '', declaration } = bindings.get(id) ?? {};
+  if (!/^(const|let)$/.test(kind) || declaration?.type !== 'VariableDeclarator' || !declaration.init)
+    return false;
+  const functionAround = (node: Node | undefined): Node | undefined =>
+    !node || isFunction(node) ? node : functionAround(parents.get(node));
+  // A default in a pattern may use the names before it.
+  const isInPattern = id.start >= declaration.id.start && id.end <= declaration.id.end;
+  return id.start < declaration.end && !isInPattern && functionAround(id) === functionAround(declaration);
+}
+
+const hasSite = (node: Node): boolean => node.type === 'Site' || childrenOf(node).some(hasSite);
+
+function unknownName(id: Identifier, scopes: Scopes, names: readonly string[]): Omit<Problem, 'line'> {
+  const advice = unsupportedNames.get(id.name);
+  if (advice) return { code: 'unsupported_syntax', message: advice };
+  if (hostNames.test(id.name)) {
+    return {
+      code: 'unknown_name',
+      message: `\`${id.name}\` is not available. A script reaches only its tools and plain JavaScript data.`,
+    };
+  }
+  const parent = scopes.parents.get(id);
+  const member = parent?.type === 'MemberExpression' && parent.object === id ? parent : undefined;
+  const isHolder = toolHolders.includes(id.name);
+  const tool = isHolder ? member && keyOf(member) : isCallee(id, scopes) && id.name;
+  if (tool) return { code: 'unknown_tool', message: `There is no tool or function \`${tool}\`.` };
+  if (isHolder) {
+    return {
+      code: 'unsupported_syntax',
+      message: `\`${id.name}\` is not a value. Call each tool by its name.`,
+    };
+  }
+  const method = member && keyOf(member);
+  const instead =
+    method && names.includes(method)
+      ? `Call ${method}(…) by itself.`
+      : 'Declare it with const, or put it in quotes if it is text.';
+  return { code: 'unknown_name', message: `\`${id.name}\` is not defined. ${instead}` };
+}
+
+/** Every reason why a script may not start, in the order of its lines. `tools` names its site nodes. */
+export function findRefusals(
+  program: Program,
+  scopes: Scopes,
+  tools: Map<Node, string>,
+  names: readonly string[],
+): Problem[] {
+  const { nodes, bindings, assigned } = scopes;
+  const problems: Problem[] = [];
+  const refuse = (node: Node, code: string, message: string | false | undefined): void => {
+    if (message) problems.push({ code, message, line: lineOf(node) });
+  };
+  const findTool = toolFinder(names);
+  const findTemplate = templateFinder(scopes);
+  const mayBeOwnMethod = ownMethods(scopes);
+  const free = new Set<Node>(scopes.free);
+
+  function checkMember(node: MemberExpression): void {
+    const key = keyOf(node);
+    const tool = tools.get(node.object);
+    if (key === undefined || forbiddenKeys.test(key)) return;
+    if (tool && !/^(call|apply|bind)$/.test(key)) {
+      refuse(
+        node,
+        'unknown_name',
+        `\`${tool}\` is a tool, and has no \`${key}\`. Call it, and use its result.`,
+      );
+      return;
+    }
+    if (free.has(node.object)) {
+      refuse(node, 'unknown_name', missingStatic((node.object as Identifier).name, key));
+      return;
+    }
+    if (!isCallee(node, scopes) || methodNames.has(key) || mayBeOwnMethod(key) || /^\d+$/.test(key)) return;
+    let instead = 'Use the standard methods, such as filter, map, reduce and sort, or a loop.';
+    if (key === 'from' || key === 'to') instead = `It is a field: write .${key}, not .${key}(…).`;
+    if (findTool(key)) instead = `To use the tool, call ${key}(…) by itself.`;
+    refuse(node.property, 'unknown_name', `No value has a method \`${key}\`. ${instead}`);
+  }
+
+  for (const node of nodes) {
+    refuse(node, 'unsupported_syntax', unsupported(node, scopes));
+    refuse(node, 'script_forbidden', forbiddenKey(node, scopes));
+    refuse(node, 'template_in_quotes', findTemplate(node));
+    if (node.type === 'MemberExpression') checkMember(node);
+    if (node.type === 'Identifier' && isUsedTooEarly(node, scopes))
+      refuse(
+        node,
+        'unknown_name',
+        `\`${node.name}\` is used before it has a value. Declare it on an earlier line.`,
+      );
+    if (node.type === 'Identifier' && assigned.has(node)) {
+      const { name } = node;
+      if (bindings.get(node)?.kind === 'const') {
+        refuse(node, 'syntax_error', `\`${name}\` is a const, and cannot be assigned. Declare it with let.`);
+      } else if (free.has(node) && globalNames.has(name)) {
+        refuse(
+          node,
+          'script_forbidden',
+          `\`${name}\` is built in, and cannot be assigned. Choose another name.`,
+        );
+      }
+    }
+    const mocked = isFunction(node) && findTool(functionName(node, scopes.parents) ?? '');
+    if (mocked && !hasSite(node)) {
+      const message = `\`${mocked}\` is a real tool, and this function would hide it. Delete the function and just call the tool, or rename the function.`;
+      refuse(node, 'script_forbidden', message);
+    }
+  }
+  for (const id of scopes.free) {
+    if (!globalNames.has(id.name)) problems.push({ ...unknownName(id, scopes, names), line: lineOf(id) });
+  }
+
+  if (!program.body.length) {
+    refuse(
+      program,
+      'malformed_plan',
+      'The script is empty. Write JavaScript that calls tools and returns the result.',
+    );
+  }
+  const [uncalled] = uncalledFunctions(program, scopes);
+  const onlyDefines = (statement: Node): boolean =>
+    statement.type !== 'VariableDeclaration' ||
+    statement.declarations.every(({ init }) => isFunction(init) || init?.type === 'Literal');
+  if (uncalled && !problems.length && program.body.every(onlyDefines)) {
+    const { name } = uncalled;
+    refuse(
+      uncalled,
+      'malformed_plan',
+      `Nothing calls \`${name}\`. End with: return await ${name}(…), with its arguments.`,
+    );
+  }
+
+  const byLine = problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
+  const firsts = new Map<string, Problem>();
+  for (const problem of byLine) if (!firsts.has(problem.message)) firsts.set(problem.message, problem);
+  const distinct = [...firsts.values()].slice(0, maxProblems);
+  const unknownTool = distinct.find(({ code }) => code === 'unknown_tool');
+  if (unknownTool)
+    unknownTool.message += ` The tools are: ${names.join(', ') || 'none'}. Compute anything else in JavaScript.`;
+  return distinct;
+}

@@ -1,0 +1,128 @@
+import type { Identifier, Program } from 'acorn';
+import {
+  assignedBy,
+  childrenOf,
+  type FunctionNode,
+  isFunction,
+  type Node,
+  targetsOf,
+} from '../syntax-tree.js';
+
+/** One declared name. */
+export interface Binding {
+  id: Identifier;
+  kind: string;
+  /** Its declarator, function or catch clause. */
+  declaration: Node;
+  references: Identifier[];
+  isReassigned: boolean;
+}
+
+/** What each name in a script refers to, and how its nodes hang together. */
+export interface Scopes {
+  /** Every node, parents first. */
+  nodes: Node[];
+  parents: Map<Node, Node>;
+  /** By identifier, whether that declares the name or uses it. */
+  bindings: Map<Node, Binding>;
+  /** Uses of names that the script does not declare. */
+  free: Identifier[];
+  /** The names and fields that are assigned or deleted. */
+  assigned: Set<Node>;
+}
+
+interface Scope {
+  names: Map<string, Binding>;
+  outer?: Scope;
+  holdsVars: boolean;
+}
+
+const opensScope = /^(BlockStatement|For\w*Statement|SwitchStatement|CatchClause)$/;
+
+/** Keys and labels are identifiers too, but name no variable. */
+function isVariable(node: Identifier, parent: Node): boolean {
+  if ('label' in parent || parent.type === 'MetaProperty') return false;
+  if (parent.type === 'MemberExpression') return parent.computed || parent.property !== node;
+  return !('computed' in parent) || parent.computed || parent.key !== node;
+}
+
+export function analyseScopes(program: Program): Scopes {
+  const scopes: Scopes = {
+    nodes: [],
+    parents: new Map(),
+    bindings: new Map(),
+    free: [],
+    assigned: new Set(),
+  };
+  const uses: [Identifier, Scope][] = [];
+
+  function declare(pattern: Node | null | undefined, kind: string, declaration: Node, scope: Scope): void {
+    while (kind === 'var' && !scope.holdsVars && scope.outer) scope = scope.outer;
+    for (const id of targetsOf(pattern) as Identifier[]) {
+      const earlier = scope.names.get(id.name);
+      if (earlier) earlier.isReassigned = true;
+      const binding = earlier ?? { id, kind, declaration, references: [], isReassigned: false };
+      scope.names.set(id.name, binding);
+      scopes.bindings.set(id, binding);
+    }
+  }
+
+  function visit(node: Node, parent: Node, outer: Scope): void {
+    scopes.nodes.push(node);
+    if (node !== parent) scopes.parents.set(node, parent);
+    for (const target of assignedBy(node)) scopes.assigned.add(target);
+    let scope = outer;
+    if (isFunction(node)) {
+      const named =
+        node.type === 'FunctionDeclaration' ? outer : { names: new Map(), outer, holdsVars: false };
+      declare(node.id, 'function', node, named);
+      scope = { names: new Map(), outer: named, holdsVars: true };
+      for (const parameter of node.params) declare(parameter, 'parameter', node, scope);
+    } else if (opensScope.test(node.type)) {
+      scope = { names: new Map(), outer, holdsVars: false };
+      if (node.type === 'CatchClause') declare(node.param, 'parameter', node, scope);
+    } else if (node.type === 'VariableDeclaration') {
+      for (const declarator of node.declarations) declare(declarator.id, node.kind, declarator, scope);
+    } else if (node.type === 'ClassDeclaration') {
+      declare(node.id, 'let', node, scope);
+    } else if (node.type === 'Identifier' && !scopes.bindings.has(node) && isVariable(node, parent)) {
+      uses.push([node, scope]);
+    }
+    if (node.type !== 'ImportDeclaration') for (const child of childrenOf(node)) visit(child, node, scope);
+  }
+  visit(program, program, { names: new Map(), holdsVars: true });
+
+  for (const [id, innermost] of uses) {
+    let scope: Scope | undefined = innermost;
+    while (scope && !scope.names.has(id.name)) scope = scope.outer;
+    const binding = scope?.names.get(id.name);
+    if (!binding) {
+      scopes.free.push(id);
+      continue;
+    }
+    binding.references.push(id);
+    binding.isReassigned ||= scopes.assigned.has(id);
+    scopes.bindings.set(id, binding);
+  }
+  return scopes;
+}
+
+/** The expression or function that a name stands for throughout, if there is one. */
+export function definitionOf(binding: Binding | undefined): Node | undefined {
+  if (!binding || binding.isReassigned) return undefined;
+  const { declaration, id, kind } = binding;
+  if (kind === 'function') return declaration;
+  return (
+    (declaration.type === 'VariableDeclarator' && declaration.id === id && declaration.init) || undefined
+  );
+}
+
+export function helperOf(binding: Binding | undefined): FunctionNode | undefined {
+  const definition = definitionOf(binding);
+  return isFunction(definition) ? definition : undefined;
+}
+
+export function isCallee(node: Node, { parents }: Scopes): boolean {
+  const parent = parents.get(node);
+  return parent?.type === 'CallExpression' && parent.callee === node;
+}

@@ -1,0 +1,206 @@
+import type {
+  ArrayPattern,
+  AssignmentExpression,
+  Identifier,
+  MemberExpression,
+  ObjectPattern,
+  UpdateExpression,
+} from 'acorn';
+import { assignFields, forbidden, type Key, setMember } from '../built-ins/members.js';
+import { toNumber } from '../runtime/operators.js';
+import { after, attempt, defer, LostResult, need, Placeholder, peek, unknowable } from '../runtime/pause.js';
+import { pass, spend } from '../runtime/state.js';
+import { Fields, itemsOf, typeError } from '../runtime/values.js';
+import { assign, type Layout, type Scope, unset } from '../runtime/variables.js';
+import { keyOf, lineOf, type Node } from '../syntax-tree.js';
+import { both, type Code, chain, inTurn, pipe } from './compile.js';
+import {
+  accessOf,
+  binary,
+  compile,
+  compileInspected,
+  compileKey,
+  decides,
+  readField,
+  referenceError,
+  unsupported,
+} from './expressions.js';
+
+/** Gives a value to a name, a field or a pattern. The arguments are in the order that `pipe` gives them. */
+export type Binder = (value: unknown, scope: Scope) => unknown;
+
+export function compileBinder(node: Node, layout: Layout, isDeclaration: boolean): Binder {
+  switch (node.type) {
+    case 'Identifier':
+      return nameBinder(node, layout, isDeclaration);
+    case 'MemberExpression': {
+      const { locate, set } = memberTarget(node, layout);
+      return (value, scope) => after(locate(scope), (place) => set(value, scope, place));
+    }
+    case 'AssignmentPattern': {
+      const bind = compileBinder(node.left, layout, isDeclaration);
+      const fallback = chain(compile(node.right, layout), bind);
+      const choose: Binder = (value, scope) => (value === undefined ? fallback(scope) : bind(value, scope));
+      return (value, scope) => pipe(need(value), choose, scope, undefined);
+    }
+    case 'ArrayPattern':
+      return listBinder(node, layout, isDeclaration);
+    case 'ObjectPattern':
+      return objectBinder(node, layout, isDeclaration);
+    default:
+      throw unsupported(node);
+  }
+}
+
+function nameBinder(node: Identifier, layout: Layout, isDeclaration: boolean): Binder {
+  const place = layout.find(node.name);
+  return (value, scope) => {
+    if (!place) throw referenceError(node, 'is not declared');
+    const values = scope.valuesAt(place.hops);
+    if (!isDeclaration && values[place.slot] === unset)
+      throw referenceError(node, 'is assigned before its declaration has run');
+    if (!isDeclaration && place.isConstant)
+      throw typeError(`${node.name} is a constant. Declare it with let.`);
+    assign(values, place.slot, value);
+    return value;
+  };
+}
+
+/** Applies `take` now, or when the value is known. */
+function eventually(stored: unknown, take: (value: unknown) => unknown): unknown {
+  const value = peek(stored);
+  if (value instanceof LostResult) return value;
+  return value instanceof Placeholder ? defer(() => eventually(value.value, take)) : take(value);
+}
+
+function listBinder(node: ArrayPattern, layout: Layout, isDeclaration: boolean): Binder {
+  const parts = node.elements.flatMap((element, index) => {
+    if (!element) return [];
+    const isRest = element.type === 'RestElement';
+    const bind = compileBinder(isRest ? element.argument : element, layout, isDeclaration);
+    const take = (list: unknown) => {
+      if (isRest) spend((list as unknown[]).length);
+      return isRest ? (list as unknown[]).slice(index) : peek((list as unknown[])[index]);
+    };
+    return (scope: Scope, list: unknown) => bind(eventually(list, take), scope);
+  });
+  const run = inTurn(parts);
+  const line = lineOf(node);
+  // `[a, b] = list` must not see its own assignments to the list.
+  const items = isDeclaration ? itemsOf : (value: unknown) => copyOf(itemsOf(value));
+  return (value, scope) => {
+    pass.line = line;
+    return run(scope, eventually(value, items));
+  };
+}
+
+function copyOf(list: unknown[]): unknown[] {
+  spend(list.length);
+  return [...list];
+}
+
+function objectBinder(node: ObjectPattern, layout: Layout, isDeclaration: boolean): Binder {
+  type Held = { source: unknown; taken: Set<string> | undefined };
+  const hasRest = node.properties.some((property) => property.type === 'RestElement');
+  const parts = node.properties.map((property) => {
+    if (property.type === 'RestElement') {
+      const bind = compileBinder(property.argument, layout, isDeclaration);
+      return (scope: Scope, { source, taken }: Held) =>
+        after(need(source), (value) => bind(assignFields(new Fields(), value, taken), scope));
+    }
+    const bind = compileBinder(property.value, layout, isDeclaration);
+    const key = compileKey(property, layout);
+    const isTested = property.value.type === 'AssignmentPattern' || pass.survey.isTestedName(property.value);
+    const access = { isWritten: keyOf(property) !== undefined, isTested };
+    const line = lineOf(property);
+    const take = (name: Key, scope: Scope, { source, taken }: Held) => {
+      pass.line = line;
+      taken?.add(String(name));
+      return bind(readField(source, name, access), scope);
+    };
+    return (scope: Scope, held: Held) => pipe(key(scope), take, scope, held);
+  });
+  const run = inTurn(parts);
+  return (source, scope) => run(scope, { source, taken: hasRest ? new Set() : undefined });
+}
+
+/** Something that can be assigned to. `locate` evaluates its object and key, once. */
+interface Target {
+  locate: Code;
+  get(scope: Scope, place: unknown): unknown;
+  set(value: unknown, scope: Scope, place: unknown): unknown;
+}
+
+function memberTarget(node: MemberExpression, layout: Layout): Target {
+  type Place = [owner: unknown, key: Key];
+  const access = accessOf(node);
+  const line = lineOf(node);
+  pass.line = line;
+  if (keyOf(node) === '__proto__') throw forbidden('__proto__');
+  return {
+    locate: both(compileInspected(node.object, layout), compileKey(node, layout), (key, _, owner) => [
+      owner,
+      key,
+    ]),
+    get(_, [owner, key]: Place) {
+      pass.line = line;
+      return readField(owner, key, access);
+    },
+    set(value, _, [owner, key]: Place) {
+      pass.line = line;
+      if (!(owner instanceof Fields))
+        return after(
+          attempt(() => setMember(owner, key, value)),
+          () => value,
+        );
+      setMember(owner, key, value);
+      return value;
+    },
+  };
+}
+
+function compileTarget(node: Node, layout: Layout): Target {
+  if (node.type === 'MemberExpression') return memberTarget(node, layout);
+  if (node.type !== 'Identifier') throw unsupported(node);
+  return { locate: () => undefined, get: compile(node, layout), set: nameBinder(node, layout, false) };
+}
+
+export function compileAssignment(node: AssignmentExpression, layout: Layout): Code {
+  const right = compile(node.right, layout);
+  if (node.left.type === 'ArrayPattern' || node.left.type === 'ObjectPattern') {
+    const bind = compileBinder(node.left, layout, false);
+    return chain(right, (value, scope) => after(bind(value, scope), () => value));
+  }
+  const { locate, get, set } = compileTarget(node.left, layout);
+  const name = node.operator.slice(0, -1);
+  if (name === '') return both(locate, right, set);
+  if (name === '&&' || name === '||' || name === '??') {
+    const isEnough = decides(name);
+    const choose = (old: unknown, scope: Scope, place: unknown) =>
+      isEnough(old) ? old : pipe(right(scope), set, scope, place);
+    return chain(locate, (place, scope) => pipe(need(get(scope, place)), choose, scope, place));
+  }
+  const apply = binary(name, lineOf(node));
+  // A running total must not stop an item that is run ahead.
+  const combine: typeof apply = (value, scope, old) =>
+    pass.undo && (old === unknowable || value === unknowable) ? unknowable : apply(value, scope, old);
+  return chain(locate, (place, scope) => {
+    const old = get(scope, place);
+    return pipe(pipe(right(scope), combine, scope, old), set, scope, place);
+  });
+}
+
+export function compileUpdate(node: UpdateExpression, layout: Layout): Code {
+  const { locate, get, set } = compileTarget(node.argument, layout);
+  const step = node.operator === '++' ? 1 : -1;
+  const update = (old: number, scope: Scope, place: unknown) =>
+    pipe(set(old + step, scope, place), same, scope, node.prefix ? old + step : old);
+  return chain(locate, (place, scope) => {
+    const old = get(scope, place);
+    if (old === unknowable) return old;
+    return pipe(typeof old === 'number' ? old : numberFrom(old), update, scope, place);
+  });
+}
+
+const same = (_: unknown, __: Scope, held: unknown) => held;
+const numberFrom = (value: unknown) => attempt(() => toNumber(value));

@@ -1,0 +1,181 @@
+import type { CallExpression, MemberExpression, NewExpression } from 'acorn';
+import { listMethods, map } from '../built-ins/arrays.js';
+import { Rejection } from '../built-ins/globals.js';
+import { getMember, type Key, methodOf } from '../built-ins/members.js';
+import { toRegex } from '../built-ins/regex.js';
+import { methodsOf } from '../global-names.js';
+import { Frame } from '../runtime/frames.js';
+import { after, drive, need, type Steps, tick } from '../runtime/pause.js';
+import { pass, spend } from '../runtime/state.js';
+import {
+  asFunction,
+  BuiltIn,
+  Callable,
+  catchable,
+  describeValue,
+  Fields,
+  type Method,
+  notAList,
+  type Thrown,
+  typeError,
+} from '../runtime/values.js';
+import type { Layout, Scope } from '../runtime/variables.js';
+import { dottedName, keyOf, lineOf } from '../syntax-tree.js';
+import { both, type Code, chain, pipe } from './compile.js';
+import { compile, compileInspected, compileItems, compileKey, cutShort } from './expressions.js';
+
+// Calls of functions and methods. A call's frame is named by where the call ends, since `a.b().c()` has one start.
+
+/** A built-in can do much work in one call, so the page may be due a turn before it. */
+function invoke(method: Method<unknown>, self: unknown, args: unknown[], frame: Frame): unknown {
+  const pause = tick(6);
+  return pause ? invokeLater(pause, method, self, args, frame) : method(self, args, frame);
+}
+
+function invokeLater(
+  pause: unknown,
+  method: Method<unknown>,
+  self: unknown,
+  args: unknown[],
+  frame: Frame,
+): unknown {
+  const { line } = pass;
+  return after(pause, () => {
+    pass.line = line;
+    return method(self, args, frame);
+  });
+}
+
+const runFunction: Method<unknown> = (callee, args, frame) => (callee as Callable).run(args, frame);
+
+/** A pattern that is written out is checked now, before any call is made. */
+function checkPattern(node: CallExpression | NewExpression, layout: Layout): void {
+  if (dottedName(node.callee) !== 'RegExp' || layout.find('RegExp')) return;
+  const texts = node.arguments.map((argument) => (argument.type === 'Literal' ? argument.value : undefined));
+  pass.line = lineOf(node);
+  if (!texts.every((text) => typeof text === 'string')) return;
+  try {
+    toRegex(texts[0], texts[1]);
+  } catch (error) {
+    // A syntax error is the script's to catch.
+    catchable(error);
+  }
+}
+
+export function compileNew(node: NewExpression, layout: Layout): Code {
+  checkPattern(node, layout);
+  const line = lineOf(node);
+  return both(
+    compileInspected(node.callee, layout),
+    compileItems(node.arguments, layout),
+    (args: unknown[], scope, type) => {
+      pass.line = line;
+      if (type instanceof BuiltIn && type.construct)
+        return type.construct(args, new Frame(scope.frame, node.end));
+      throw typeError(`${dottedName(node.callee) ?? 'This'} cannot be used with new. Use a plain object.`);
+    },
+  );
+}
+
+export function compileCall(node: CallExpression, layout: Layout): Code {
+  const { callee } = node;
+  checkPattern(node, layout);
+  const args = compileItems(node.arguments, layout);
+  if (callee.type === 'MemberExpression')
+    return methodsOf.promise.has(keyOf(callee) ?? '')
+      ? compileThen(node, callee, args, layout)
+      : compileMethodCall(node, callee, args, layout);
+  const call = functionCaller(node, args);
+  return chain(compileInspected(callee, layout), call);
+}
+
+function functionCaller(node: CallExpression, args: Code): (callee: unknown, scope: Scope) => unknown {
+  const line = lineOf(node.callee.type === 'MemberExpression' ? node.callee.property : node);
+  const call = (values: unknown[], scope: Scope, callee: unknown) => {
+    pass.line = line;
+    if (!(callee instanceof Callable))
+      throw typeError(
+        `${dottedName(node.callee) ?? 'This'} is not a function. It is ${describeValue(callee)}.`,
+      );
+    return invoke(runFunction, callee, values, new Frame(scope.frame, node.end));
+  };
+  return (callee, scope) =>
+    callee === cutShort || (node.optional && (callee === null || callee === undefined))
+      ? cutShort
+      : pipe(args(scope), call, scope, callee);
+}
+
+function compileMethodCall(node: CallExpression, callee: MemberExpression, args: Code, layout: Layout): Code {
+  const key = compileKey(callee, layout);
+  const line = lineOf(callee.property);
+  const isSettled = pass.survey.settled.has(callee);
+  const callField = functionCaller(node, args);
+  const access = { isWritten: keyOf(callee) !== undefined, isTested: true };
+  const call = (values: unknown[], scope: Scope, [method, self]: [Method<unknown>, unknown]) => {
+    pass.line = line;
+    return invoke(method, self, values, new Frame(scope.frame, node.end));
+  };
+  const find = (name: Key, scope: Scope, self: unknown) => {
+    const method = isSettled && Array.isArray(self) ? settledMap : methodOf(self, name);
+    if (method) return pipe(args(scope), call, scope, [method, self] as [Method<unknown>, unknown]);
+    pass.line = line;
+    const field = getMember(self, name, access);
+    if (field !== undefined || node.optional) return pipe(need(field), callField, scope, undefined);
+    if (self instanceof Fields && listMethods.has(String(name))) throw notAList(self, `has no ${name}()`);
+    const subject = self instanceof BuiltIn ? self.name : describeValue(self);
+    throw typeError(`${name} is not a function of ${subject}.`);
+  };
+  return chain(compileInspected(callee.object, layout), (self, scope) =>
+    self === cutShort || (callee.optional && (self === null || self === undefined))
+      ? cutShort
+      : pipe(key(scope), find, scope, self),
+  );
+}
+
+/** Every value counts as a settled promise, and an error in the expression to the left as its rejection. */
+function compileThen(node: CallExpression, callee: MemberExpression, args: Code, layout: Layout): Code {
+  const left = compile(callee.object, layout);
+  const name = keyOf(callee);
+  function* steps(scope: Scope): Steps {
+    let value: unknown;
+    let thrown: Thrown | undefined;
+    try {
+      value = yield left(scope);
+    } catch (error) {
+      thrown = catchable(error);
+    }
+    if (value === cutShort) return value;
+    spend(30);
+    const handlers = (yield args(scope)) as unknown[];
+    const handler = handlers[name === 'then' && thrown ? 1 : 0];
+    if (handler instanceof Callable && (thrown || name !== 'catch')) {
+      const given = name === 'finally' ? [] : [thrown ? thrown.value : value];
+      const result = yield handler.run(given, new Frame(scope.frame, node.end));
+      if (name !== 'finally') return result;
+    }
+    if (thrown) throw thrown;
+    return value;
+  }
+  return (scope) => drive(steps(scope));
+}
+
+function* settle(work: () => unknown): Steps {
+  spend(20);
+  try {
+    return yield work();
+  } catch (error) {
+    return new Rejection(catchable(error).value);
+  }
+}
+
+/** For an element of the list that `Promise.allSettled` gets. */
+export const settling =
+  (code: Code): Code =>
+  (scope) =>
+    drive(settle(() => code(scope)));
+
+const settledMap: Method<unknown> = (list, [given], frame) => {
+  const { run, source } = asFunction(given);
+  const callback = new Callable((args, turn) => drive(settle(() => run(args, turn))), source);
+  return drive(map(list as unknown[], callback, frame));
+};

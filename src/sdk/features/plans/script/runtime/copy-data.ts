@@ -1,0 +1,189 @@
+import type { Data } from '../contract.js';
+import { checkDataDepth, isPrimitive, spoiledWord, toText } from './operators.js';
+import { attempt, drive, LostResult, need, Placeholder, peek, type Steps, settled, tick } from './pause.js';
+import { checkCharacters, earnRow, Fatal, pass, put, spend, spendCharacters } from './state.js';
+import { Callable, Fields, isReserved, ScriptError, Shape, shapeKey } from './values.js';
+
+// Copies between JSON data and a script's values. Each one gives the page turns as it goes.
+
+/** A script's own copy of a result. Its objects remember which fields their fellow rows have. */
+export const fromResult = (data: Data, declared?: ReadonlySet<string>): unknown =>
+  fromData(data, new Shape(declared));
+
+export const fromData = (data: Data, shape?: Shape): unknown =>
+  isPrimitive(data) ? fromPrimitive(data) : drive(copyIn(data, shape, 0));
+
+function fromPrimitive(value: unknown): unknown {
+  if (typeof value === 'string' && isReserved(value)) put(pass.reservedInData, value, true);
+  return value;
+}
+
+function* copyIn(data: Data[] | Record<string, Data>, shape: Shape | undefined, depth: number): Steps {
+  checkDataDepth(depth);
+  if (Array.isArray(data)) {
+    const list: unknown[] = [];
+    spend(20);
+    for (const item of data) {
+      const pause = tick(4);
+      if (pause) yield pause;
+      list.push(isPrimitive(item) ? fromPrimitive(item) : yield* copyIn(item, shape, depth + 1));
+    }
+    return list;
+  }
+  const object = new Fields();
+  spend(30);
+  if (shape) {
+    object[shapeKey] = shape;
+    earnRow();
+  }
+  for (const key of Object.keys(data)) {
+    const pause = tick(10);
+    if (pause) yield pause;
+    const item = data[key] as Data;
+    if (isPrimitive(item)) {
+      if (shape && !shape.fields.has(key)) shape.fields.set(key, undefined);
+      object[key] = fromPrimitive(item);
+      continue;
+    }
+    if (shape && !shape.fields.get(key)) shape.fields.set(key, new Shape(shape.declared));
+    object[key] = yield* copyIn(item, shape?.fields.get(key), depth + 1);
+  }
+  return object;
+}
+
+const anyCaseSpoiledWord = new RegExp(spoiledWord, 'i');
+
+/** `json` does as `JSON.stringify` does. The others keep what a Map, Set or Error holds. */
+type Purpose = 'arguments' | 'result' | 'json';
+
+/** Gives undefined for what JSON leaves out. `indent` is counted towards the size of the text, and `only` picks the keys. */
+export function toData(
+  value: unknown,
+  purpose: Purpose,
+  indent = 0,
+  only?: string[],
+): Steps<Data | undefined> {
+  const keys: (string | number)[] = [];
+  let characters = 0;
+  spend(100);
+
+  function refuse(what: string, advice = 'Check the fields and values that it is made from.'): never {
+    const place = keys.slice(1).map((key) => (typeof key === 'number' ? `[${key}]` : `.${key}`));
+    const subject = place.length ? `The argument ${place.join('').replace(/^\./, '')}` : 'The argument';
+    throw new Fatal('invalid_argument', `${subject} ${what}. ${advice}`);
+  }
+
+  function count(length: number): void {
+    characters += length;
+    checkCharacters(purpose === 'json' ? characters : characters / 4);
+    spendCharacters(length);
+  }
+
+  function checkText(text: string): void {
+    if (!pass.spoiledTexts.size || !anyCaseSpoiledWord.test(text)) return;
+    const lowerCase = text.toLowerCase();
+    for (const [piece, line] of pass.spoiledTexts) {
+      spend(text.length >> 3);
+      // The script may have changed the case since, but "nan" is part of many real words.
+      if (piece.includes('NaN') ? text.includes(piece) : lowerCase.includes(piece.toLowerCase()))
+        refuse(
+          `has "${spoiledWord.exec(piece)?.[0]}" in its text, made on line ${line}`,
+          'Put in a field that exists and is text or a number, or give a fallback with ??.',
+        );
+    }
+  }
+
+  function primitive(item: unknown): Data | undefined {
+    count(2 + indent * keys.length + (typeof item === 'string' ? item.length : 0));
+    if (typeof item === 'string' && purpose === 'arguments') checkText(item);
+    if (typeof item !== 'number') return item as Data | undefined;
+    if (Number.isFinite(item)) return item || 0;
+    return purpose === 'arguments' ? refuse(`is ${item}`) : null;
+  }
+
+  function* copyOut(stored: unknown): Steps<Data | undefined> {
+    const item =
+      stored instanceof Placeholder ? yield (purpose === 'result' ? settled : need)(stored) : stored;
+    if (item instanceof LostResult) return primitive(null);
+    if (isPrimitive(item)) return primitive(item);
+    checkDataDepth(keys.length);
+    count(2 + 2 * indent * keys.length);
+    spend(40);
+    if (item instanceof Callable)
+      return purpose === 'arguments' ? refuse('is a function', 'Call it, and pass its result.') : undefined;
+    if (item instanceof Date) {
+      spend(100);
+      return item.toJSON() ?? (purpose === 'arguments' ? refuse('is an invalid Date') : null);
+    }
+    if (Array.isArray(item) || (item instanceof Set && purpose !== 'json')) {
+      const list: Data[] = [];
+      for (const entry of item) {
+        const pause = tick(8);
+        if (pause) yield pause;
+        keys.push(list.length);
+        const data = isPrimitive(entry) ? primitive(entry) : yield* copyOut(entry);
+        if (data === undefined && purpose === 'arguments') refuse('is undefined');
+        keys.pop();
+        list.push(data ?? null);
+      }
+      return list;
+    }
+    const object: Record<string, Data> = {};
+    for (const [name, entry] of entriesOf(item, purpose, only)) {
+      const pause = tick(20);
+      if (pause) yield pause;
+      const key = typeof name === 'string' ? name : ((yield attempt(() => toText(name))) as string);
+      count(key.length);
+      keys.push(key);
+      const data = isPrimitive(entry) ? primitive(entry) : yield* copyOut(entry);
+      keys.pop();
+      if (data === undefined) continue;
+      if (key !== '__proto__') object[key] = data;
+      else
+        Object.defineProperty(object, key, {
+          value: data,
+          enumerable: true,
+          writable: true,
+          configurable: true,
+        });
+    }
+    return object;
+  }
+
+  return copyOut(value);
+}
+
+function entriesOf(value: unknown, purpose: Purpose, only?: string[]): Iterable<[unknown, unknown]> {
+  if (purpose !== 'json' && value instanceof Map) return value;
+  if (purpose !== 'json' && value instanceof ScriptError) return [['message', value.message]];
+  if (!(value instanceof Fields)) return [];
+  return (only ?? Object.keys(value)).map((key) => [key, value[key]]);
+}
+
+/** A deep copy. With `keepsPlaceholders`, it does not wait for the batch. */
+export function* clone(stored: unknown, keepsPlaceholders: boolean, copies = new Map(), depth = 0): Steps {
+  yield tick(20);
+  const value = keepsPlaceholders ? peek(stored) : yield need(stored);
+  if (isPrimitive(value) || value instanceof ScriptError) return value;
+  if (copies.has(value)) return copies.get(value);
+  checkDataDepth(depth);
+  spend(60);
+  const inner = (item: unknown) => clone(item, keepsPlaceholders, copies, depth + 1);
+  const begin = <Copy>(copy: Copy): Copy => copies.set(value, copy).get(value);
+  if (value instanceof Date) return begin(new Date(value));
+  if (Array.isArray(value)) {
+    const list = begin<unknown[]>([]);
+    for (const item of value) list.push(yield* inner(item));
+  } else if (value instanceof Set) {
+    const set = begin(new Set());
+    for (const item of value) set.add(yield* inner(item));
+  } else if (value instanceof Map) {
+    const map = begin(new Map());
+    for (const [key, item] of value) map.set(yield* inner(key), yield* inner(item));
+  } else if (value instanceof Fields) {
+    const object = begin(new Fields());
+    object[shapeKey] = value[shapeKey];
+    for (const key of Object.keys(value)) object[key] = yield* inner(value[key]);
+  }
+  return copies.get(value) ?? value;
+}

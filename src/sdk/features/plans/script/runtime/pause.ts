@@ -1,0 +1,179 @@
+import { Fatal, pass, spend } from './state.js';
+
+// How a script stops and goes on. Compiled code is plain closures, which return a value or else a `Pause`.
+// Each caller adds to the pause what it had left to do, and a `Task` runs those continuations later.
+
+interface Continuation {
+  resume(value: unknown): unknown;
+  fail?(error: unknown): unknown;
+}
+
+export class Pause {
+  /** Innermost first. */
+  readonly continuations: Continuation[] = [];
+
+  /** `blocked` waits for the batch, `unwind` only empties the native stack, and a promise is waited for. */
+  constructor(readonly reason: 'blocked' | 'unwind' | Promise<unknown>) {}
+
+  add(resume: Continuation['resume'], fail?: Continuation['fail']): this {
+    this.continuations.push({ resume, fail });
+    return this;
+  }
+}
+
+/** Gives `next` the value of `step`, now or when the pause is over. */
+export function after<Value>(step: unknown, next: (value: Value) => unknown): unknown {
+  return step instanceof Pause ? step.add(next as Continuation['resume']) : next(step as Value);
+}
+
+/** Code with a loop or a `try` is a generator, in which `yield step` gives the step's value. */
+export type Steps<Result = unknown> = Generator<unknown, Result, unknown>;
+
+export function drive(steps: Steps, first = steps.next()): unknown {
+  let state = first;
+  while (!state.done) {
+    if (state.value instanceof Pause) return driveLater(steps, state.value);
+    state = steps.next(state.value);
+  }
+  return state.value;
+}
+
+function driveLater(steps: Steps, pause: Pause): Pause {
+  return pause.add(
+    (value) => drive(steps, steps.next(value)),
+    (error) => drive(steps, steps.throw(error)),
+  );
+}
+
+export const sliceMs = 8;
+
+/** Spends operations, and pauses if the page is due a turn. The clock decides nothing else. */
+export function tick(operations: number): Pause | undefined {
+  spend(operations);
+  if (pass.operationsLeft > pass.nextCheck) return undefined;
+  pass.nextCheck = pass.operationsLeft - 10_000;
+  return performance.now() < pass.sliceEnd ? undefined : new Pause(pageTurn());
+}
+
+/** A timer would be slowed to one a second in a background tab. */
+function pageTurn(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(0);
+  });
+}
+
+export class Task {
+  value: unknown;
+  private readonly stack: Continuation[];
+
+  constructor(start: () => unknown) {
+    this.stack = [{ resume: start }];
+  }
+
+  /** Yields each promise to wait for. Returns true at the end, and false if it is blocked. */
+  *run(): Generator<Promise<unknown>, boolean, unknown> {
+    let thrown: { error: unknown } | undefined;
+    for (let next = this.stack.pop(); next; next = this.stack.pop()) {
+      if (thrown && !next.fail) continue;
+      try {
+        this.value = thrown ? next.fail?.(thrown.error) : next.resume(this.value);
+        thrown = undefined;
+      } catch (error) {
+        thrown = { error };
+        continue;
+      }
+      if (!(this.value instanceof Pause)) continue;
+      const { reason, continuations } = this.value;
+      this.stack.push(...continuations.reverse());
+      this.value = reason instanceof Promise ? yield reason : undefined;
+      if (reason === 'blocked') return false;
+    }
+    if (thrown) throw thrown.error;
+    return true;
+  }
+}
+
+/** Stands for the result of an unanswered call, or for a field of one. It stays wherever the script stored it. */
+export class Placeholder {
+  isKnown = false;
+  value: unknown;
+
+  resolve(value: unknown): void {
+    this.isKnown = true;
+    this.value = value;
+  }
+}
+
+/** A result that will never be known. It can be stored, and is returned as null. Looking at it ends the script. */
+export class LostResult extends Placeholder {
+  constructor(readonly message: string) {
+    super();
+  }
+}
+
+function unlessLost(value: unknown): unknown {
+  if (value instanceof LostResult) throw new Fatal('result_lost', value.message);
+  return value;
+}
+
+/** What an item that is run ahead cannot know. */
+export const unknowable = new Placeholder();
+
+/** A placeholder for what `compute` gives once the batch is answered, before the script can change anything. */
+export function defer(compute: () => unknown): Placeholder {
+  if (pass.undo) return unknowable;
+  spend(30);
+  const { line } = pass;
+  const result = new Placeholder();
+  pass.deferred.push(() => {
+    pass.line = line;
+    return after(compute(), (value) => result.resolve(value));
+  });
+  return result;
+}
+
+/** Waits for the batch to be answered, then goes on at the same line. */
+export function block(next: () => unknown): Pause {
+  const { line } = pass;
+  return new Pause('blocked').add(() => {
+    pass.line = line;
+    return next();
+  });
+}
+
+/** The real value if it is known, and otherwise the placeholder. */
+export const peek = (value: unknown): unknown =>
+  value instanceof Placeholder && value.isKnown ? value.value : value;
+
+/** The real value or a `LostResult`, after a pause if need be. */
+export function settled(value: unknown): unknown {
+  if (!(value instanceof Placeholder) || value instanceof LostResult) return value;
+  return value.isKnown ? value.value : block(() => value.value);
+}
+
+/** The real value, after a pause if need be. */
+export const need = (value: unknown): unknown =>
+  value instanceof Placeholder ? after(settled(value), unlessLost) : value;
+
+const notYet = Symbol('not yet');
+
+/** The real value, for code that cannot pause. Only inside `attempt`, and before that code changes anything. */
+export function look(value: unknown): unknown {
+  if (!(value instanceof Placeholder)) return value;
+  if (value.isKnown || value instanceof LostResult) return unlessLost(peek(value));
+  throw notYet;
+}
+
+/** Runs `work`, and runs it again after the batch if it looked at a placeholder. */
+export function attempt(work: () => unknown): unknown {
+  const { operationsLeft } = pass;
+  try {
+    return work();
+  } catch (error) {
+    if (error !== notYet) throw error;
+    pass.operationsLeft = operationsLeft;
+    return block(() => attempt(work));
+  }
+}

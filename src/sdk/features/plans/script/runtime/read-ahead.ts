@@ -1,0 +1,198 @@
+import type { ScriptCall } from '../contract.js';
+import { childrenOf, isFunction, type Node } from '../syntax-tree.js';
+import type { Loop } from './frames.js';
+import { after, Task, tick, unknowable } from './pause.js';
+import { bounds, HostFailure, pass, spend } from './state.js';
+import { isRead } from './tool-calls.js';
+import { assign } from './variables.js';
+
+// When one item of a loop waits for a read, the later items are run on trial, to find reads that can join the batch.
+// Everything else that a trial does is taken back.
+
+const firstWindow = 32;
+/** A look ends after three items in a row that wait with nothing new to read, or 24 that only repeat a read. */
+const patience = 24;
+
+/** A read that was asked for ahead. */
+interface Guess {
+  key: string;
+  loop: Loop;
+  item: number;
+  isUsed?: boolean;
+}
+
+/** How reading ahead has paid at one place in the script. */
+interface History {
+  open: Guess[];
+  used: number;
+  wasted: number;
+}
+
+interface Window {
+  size: number;
+  /** The last item that may be tried. */
+  end: number;
+  /** Up to this item, a look has found nothing. */
+  barrenUntil: number;
+}
+
+type Looking<Result> = Generator<Promise<unknown>, Result, unknown>;
+
+const keyOf = ({ site, args }: ScriptCall): string => `${site} ${JSON.stringify(args)}`;
+
+function leavesEarly(node: Node, isNested = false): boolean {
+  if (node.type === 'ReturnStatement') return true;
+  if (node.type === 'BreakStatement') return !isNested || Boolean(node.label);
+  if (node.type === 'ContinueStatement') return Boolean(node.label);
+  const nests = isNested || /^(For|While|DoWhile|Switch)/.test(node.type);
+  return childrenOf(node).some((child) => !isFunction(child) && leavesEarly(child, nests));
+}
+
+export class ReadAhead {
+  /** Set when an item on trial ends at a write or a question. */
+  hasReachedEffect = false;
+  private operationsLeft = bounds.aheadOperations;
+  private readonly guesses = new Map<string, Guess>();
+  private readonly histories = new Map<Node, History>();
+  private readonly windows = new WeakMap<Loop, Window>();
+  private readonly facts = new Map<Node, { mayRead: boolean; hasEffects: boolean; names: string[] }>();
+
+  // The look that is under way.
+  private calls: ScriptCall[] = [];
+  private seen = new Set<string>();
+  private repeats = 0;
+  private trial: { loop: Loop; item: number; history: History } | undefined;
+
+  /** An item on trial has come to a read. */
+  note(call: ScriptCall, isAnswered: boolean): void {
+    const key = keyOf(call);
+    spend(key.length >> 2);
+    const isRepeat = this.seen.has(key);
+    this.seen.add(key);
+    if (isAnswered || !this.trial) return;
+    if (isRepeat || this.isFull) {
+      this.repeats++;
+      return;
+    }
+    const { loop, item, history } = this.trial;
+    const guess = { key, loop, item };
+    this.guesses.set(call.path, guess);
+    history.open.push(guess);
+    this.calls.push(call);
+  }
+
+  /** The script itself has come to a call. */
+  meet(call: ScriptCall, isAnswered: boolean): void {
+    const guess = this.guesses.get(call.path);
+    if (guess) guess.isUsed ??= isAnswered && guess.key === keyOf(call);
+  }
+
+  private get isFull(): boolean {
+    return pass.batch.length + this.calls.length >= pass.host.maxCalls;
+  }
+
+  /** The reads to add to a batch of reads, nearest first. */
+  *collect(): Looking<ScriptCall[]> {
+    const { operationsLeft, line, lastText, randomCount } = pass;
+    this.calls = [];
+    if (!pass.loops.length) return [];
+    this.seen = new Set(pass.batch.map(({ call }) => keyOf(call)));
+    pass.operationsLeft = this.operationsLeft;
+    pass.nextCheck = Infinity;
+    pass.undo = [];
+    yield* this.lookInLoops(0);
+    this.operationsLeft = pass.operationsLeft;
+    Object.assign(pass, {
+      operationsLeft,
+      line,
+      lastText,
+      randomCount,
+      nextCheck: Infinity,
+      undo: undefined,
+    });
+    return this.calls;
+  }
+
+  private *lookInLoops(outermost: number): Looking<void> {
+    for (const loop of pass.loops.slice(outermost).reverse()) yield* this.lookIn(loop);
+  }
+
+  private factsOf(node: Node) {
+    let facts = this.facts.get(node);
+    if (facts) return facts;
+    const body = node.type === 'ForOfStatement' ? node.body : node;
+    const { sites, assignedNames, throws } = pass.survey.effectsOf(body);
+    const kinds = [...sites].map((site) => pass.host.kinds[site]);
+    const hasEffects = !kinds.every(isRead);
+    const isBarred = body !== node && (hasEffects || throws || leavesEarly(body));
+    facts = { mayRead: kinds.includes('read') && !isBarred, hasEffects, names: [...assignedNames] };
+    this.facts.set(node, facts);
+    return facts;
+  }
+
+  /** Settles the guesses that the script has gone past. */
+  private historyOf(node: Node): History {
+    const history = this.histories.get(node) ?? { open: [], used: 0, wasted: 0 };
+    this.histories.set(node, history);
+    history.open = history.open.filter(({ isUsed, loop, item }) => {
+      if (isUsed === undefined && loop.index <= item) return true;
+      history[isUsed ? 'used' : 'wasted']++;
+      return false;
+    });
+    return history;
+  }
+
+  private *lookIn(loop: Loop): Looking<void> {
+    if (!loop.ahead || loop.index + 1 >= loop.ahead.items.length) return;
+    const { node, items } = loop.ahead;
+    const { mayRead, hasEffects } = this.factsOf(node);
+    if (!mayRead) return;
+    const history = this.historyOf(node);
+    const window = this.windows.get(loop) ?? { size: firstWindow / 2, end: -1, barrenUntil: 0 };
+    this.windows.set(loop, window);
+    if (history.wasted * 4 > history.used || loop.index < window.barrenUntil) return;
+    if (loop.index > window.end) {
+      // Writes between one window and the next would need a card of their own.
+      window.size = hasEffects ? Infinity : window.size * 2;
+      window.end = loop.index + window.size;
+    }
+    const outerTrial = this.trial;
+    const found = this.calls.length;
+    let item = loop.index + 1;
+    for (let misses = 0; item <= window.end && item < items.length && misses < patience; item++) {
+      if (this.isFull || pass.operationsLeft <= 0) break;
+      const { repeats } = this;
+      const { length } = this.calls;
+      this.trial = outerTrial ?? { loop, item, history };
+      const isWaiting = yield* this.tryItem(loop.ahead, item);
+      if (this.calls.length > length) misses = 0;
+      else if (this.repeats > repeats) misses++;
+      else if (isWaiting) misses += patience / 3;
+    }
+    this.trial = outerTrial;
+    if (this.calls.length === found) window.barrenUntil = item;
+  }
+
+  /** Gives true if the item ended by waiting for something. */
+  private *tryItem({ node, scope, run }: NonNullable<Loop['ahead']>, item: number): Looking<boolean> {
+    const { undo = [], loops } = pass;
+    const [changes, running] = [undo.length, loops.length];
+    // Earlier items have not finished, so what they assign is not known.
+    for (const name of this.factsOf(node).names) {
+      const place = scope.layout.find(name);
+      if (place && !place.isConstant) assign(scope.valuesAt(place.hops), place.slot, unknowable);
+    }
+    this.hasReachedEffect = false;
+    let isWaiting = false;
+    try {
+      const isDone = yield* new Task(() => after(tick(100), () => run(item))).run();
+      isWaiting = !isDone && !this.hasReachedEffect;
+      if (isWaiting) yield* this.lookInLoops(running);
+    } catch (error) {
+      if (error instanceof HostFailure) throw error;
+    }
+    loops.length = running;
+    for (const takeBack of undo.splice(changes).reverse()) takeBack();
+    return isWaiting;
+  }
+}

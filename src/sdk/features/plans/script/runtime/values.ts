@@ -1,0 +1,165 @@
+import type { ScriptCall } from '../contract.js';
+import type { Node } from '../syntax-tree.js';
+import type { Frame } from './frames.js';
+import { attempt, look, Placeholder, peek } from './pause.js';
+import { Fatal, limit, pass, spend, spendItems } from './state.js';
+import type { Scope } from './variables.js';
+
+// A script's values are primitives, native arrays, Maps, Sets and Dates, and the classes here.
+// It reaches their members only through `members.ts`.
+
+/** What the objects at one place in a result have between them. */
+export class Shape {
+  readonly fields = new Map<string, Shape | undefined>();
+  constructor(readonly declared: ReadonlySet<string> | undefined) {}
+}
+
+export const shapeKey = Symbol('shape');
+
+/** A script's object. It inherits nothing, so even `__proto__` is an ordinary key. */
+export class Fields {
+  [key: string]: unknown;
+  declare [shapeKey]?: Shape;
+}
+Object.setPrototypeOf(Fields.prototype, null);
+Reflect.deleteProperty(Fields.prototype, 'constructor');
+
+export const fieldsOf = (values: object): Fields => Object.assign(new Fields(), values);
+
+/** Names that lead out of a sandbox in JavaScript. */
+export const isReserved = (name: string): boolean =>
+  name === 'constructor' || name === '__proto__' || name === 'prototype';
+
+export const callKey = Symbol('call');
+
+export class ScriptError extends Fields {
+  /** The call whose failure this is. */
+  declare [callKey]?: ScriptCall;
+
+  constructor(name: string, message: string, cause?: unknown) {
+    super();
+    spend(100);
+    for (const [key, value] of Object.entries({ name, message, cause }))
+      Object.defineProperty(this, key, { value, writable: true, configurable: true });
+  }
+}
+Reflect.deleteProperty(ScriptError.prototype, 'constructor');
+
+/** An exception that a script can catch. */
+export class Thrown {
+  readonly line = pass.line;
+  constructor(readonly value: unknown) {}
+}
+
+export const typeError = (message: string): Thrown => new Thrown(new ScriptError('TypeError', message));
+
+/** What a script's `catch` gets, native methods' errors included. Anything else is thrown on. */
+export function catchable(error: unknown): Thrown {
+  if (!(error instanceof Thrown || error instanceof Error)) throw error;
+  if (error instanceof Error && /call stack|too much recursion/.test(error.message))
+    throw limit('The script is nested too deeply. Split it into simpler statements.');
+  spend(error instanceof Thrown ? 600 : 1500);
+  return error instanceof Thrown ? error : new Thrown(new ScriptError(error.name, error.message));
+}
+
+/** Gives a value or a pause. No two runs share a frame. */
+export type Run = (args: unknown[], frame: Frame) => unknown;
+export type Method<Self> = (self: Self, args: unknown[], frame: Frame) => unknown;
+
+export class Callable {
+  constructor(
+    readonly run: Run,
+    /** Set for the script's own functions. */
+    readonly source?: { node: Node; scope: Scope },
+  ) {}
+}
+
+/** A global such as `Math` or `Date`. It is shared by every script, and cannot be changed. */
+export class BuiltIn extends Callable {
+  constructor(
+    readonly name: string,
+    readonly members: ReadonlyMap<string, unknown>,
+    run?: Run,
+    readonly construct?: Run,
+  ) {
+    super(
+      run ??
+        (() => {
+          throw typeError(`${name} is not a function.${construct ? ` Write new ${name}(…).` : ''}`);
+        }),
+    );
+  }
+}
+
+/** A regular expression or an `Intl` formatter: a value with methods, and with fields that can only be read. */
+export abstract class Instance {
+  abstract readonly kind: string;
+  abstract readonly methods: ReadonlyMap<string, Method<never>>;
+  field(_name: string): unknown {
+    return undefined;
+  }
+  text(): string {
+    return `[object ${this.kind}]`;
+  }
+}
+
+export const table = <Value>(entries: Record<string, Value>): Map<string, Value> =>
+  new Map(Object.entries(entries));
+
+/** A method that needs the real values of its arguments. It may `look` at more, before it changes anything. */
+export const inspecting =
+  <Self>(method: Method<Self>): Method<Self> =>
+  (self, args, frame) =>
+    attempt(() => method(self, args.map(look), frame));
+
+export function asFunction(value: unknown): Callable {
+  if (value instanceof Callable) return value;
+  throw typeError(`A function is needed here, not ${describeValue(value)}.`);
+}
+
+/** The items of anything that `for…of` takes. For a list, that is the list itself. */
+export function itemsOf(value: unknown): unknown[] {
+  if (Array.isArray(value)) return value;
+  if (typeof value === 'string' || value instanceof Set || value instanceof Map) {
+    const count = typeof value === 'string' ? value.length : value.size;
+    spendItems(count);
+    spend(count * (value instanceof Map ? 6 : 1));
+    return [...value];
+  }
+  if (value instanceof Fields) throw notAList(value, 'cannot be looped over or spread');
+  throw typeError(`A list is needed here, not ${describeValue(value)}.`);
+}
+
+export function notAList(value: Fields, complaint: string): Fatal {
+  const list = Object.keys(value).find((key) => Array.isArray(peek(value[key])));
+  const advice = list ? `Use its list, .${list}` : 'Use Object.values(…) or Object.entries(…)';
+  return new Fatal(
+    'wrong_shape',
+    `This is not a list, so it ${complaint}. It is ${describeValue(value)}. ${advice}.`,
+  );
+}
+
+export function listNames(names: string[]): string {
+  const shown = names.slice(0, 40).map((name) => name.slice(0, 200));
+  return `{ ${[...shown, ...(names.length > 40 ? ['…'] : [])].join(', ')} }`;
+}
+
+/** A value's kind and field names for a message, without its contents. */
+export function describeValue(stored: unknown, depth = 0): string {
+  const value = peek(stored);
+  if (value === null || value === undefined) return String(value);
+  if (Array.isArray(value))
+    return value.length && depth < 2 ? `a list, each item ${describeValue(value[0], depth + 1)}` : 'a list';
+  if (value instanceof Fields) {
+    const names = Object.keys(value);
+    spend(names.length * 8);
+    return `an object ${listNames(names.map((name) => (Array.isArray(peek(value[name])) ? `${name}: […]` : name)))}`;
+  }
+  if (value instanceof Placeholder) return "a call's result";
+  if (value instanceof Callable) return 'a function';
+  if (value instanceof Instance) return `a ${value.kind}`;
+  if (value instanceof Date) return 'a Date';
+  if (value instanceof Map) return 'a Map';
+  if (value instanceof Set) return 'a Set';
+  return typeof value === 'string' ? 'text' : `a ${typeof value}`;
+}

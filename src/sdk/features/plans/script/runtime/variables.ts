@@ -1,0 +1,80 @@
+import { childrenOf, isFunction, type Node, targetsOf } from '../syntax-tree.js';
+import type { Frame } from './frames.js';
+import { pass } from './state.js';
+
+/** A `let` or `const` whose declaration has not run yet. */
+export const unset = Symbol('unset');
+
+/** The variables that one function, block or loop declares. Each has a slot. */
+export class Layout {
+  readonly slots = new Map<string, number>();
+  readonly constants = new Set<string>();
+  readonly blank: unknown[] = [];
+
+  constructor(readonly parent?: Layout) {}
+
+  declare(name: string, kind: string): void {
+    if (this.slots.has(name)) return;
+    this.slots.set(name, this.blank.push(kind === 'var' ? undefined : unset) - 1);
+    if (kind === 'const') this.constants.add(name);
+  }
+
+  /** Declares what these statements declare for their own block. */
+  declareLexical(statements: readonly (Node | null | undefined)[]): this {
+    for (const node of statements) {
+      if (node?.type === 'FunctionDeclaration' && node.id) this.declare(node.id.name, 'var');
+      if (node?.type === 'VariableDeclaration' && node.kind !== 'var')
+        for (const { id } of node.declarations) this.declarePattern(id, node.kind);
+    }
+    return this;
+  }
+
+  /** Declares each `var` in a function's body. */
+  declareHoisted(node: Node): this {
+    if (node.type === 'VariableDeclaration' && node.kind === 'var')
+      for (const { id } of node.declarations) this.declarePattern(id, 'var');
+    for (const child of childrenOf(node)) if (!isFunction(child)) this.declareHoisted(child);
+    return this;
+  }
+
+  declarePattern(pattern: Node | null | undefined, kind: string): this {
+    for (const target of targetsOf(pattern))
+      if (target.type === 'Identifier') this.declare(target.name, kind);
+    return this;
+  }
+
+  find(name: string): { hops: number; slot: number; isConstant: boolean } | undefined {
+    const slot = this.slots.get(name);
+    if (slot !== undefined) return { hops: 0, slot, isConstant: this.constants.has(name) };
+    const outer = this.parent?.find(name);
+    return outer && { ...outer, hops: outer.hops + 1 };
+  }
+}
+
+/** The variables of one run of a layout, and where in the script that run is. */
+export class Scope {
+  constructor(
+    readonly layout: Layout,
+    readonly parent: Scope | undefined,
+    readonly frame: Frame,
+    readonly values: unknown[] = layout.blank.slice(),
+  ) {}
+
+  valuesAt(hops: number): unknown[] {
+    let scope: Scope = this;
+    for (let hop = 0; hop < hops; hop++) scope = scope.parent as Scope;
+    return scope.values;
+  }
+}
+
+export function assign(values: unknown[], slot: number, value: unknown): void {
+  if (pass.undo) rememberSlot(values, slot);
+  values[slot] = value;
+}
+
+function rememberSlot(values: unknown[], slot: number): void {
+  const old = values[slot];
+  pass.undo?.push(() => {
+    values[slot] = old;
+  });
+}
