@@ -3,16 +3,16 @@ import { AgentError } from '../base/errors.js';
 import type { SessionInfo } from '../journal/journal.js';
 import { storageError } from '../journal/session-log.js';
 import { agentClosed, noSuchSession, type SessionStore } from '../session/session-store.js';
+import { Presence } from './active-user.js';
 import type { Caller } from './ask-identity.js';
-import { writeNote } from './browser-notes.js';
 import { userChanged } from './guard-session.js';
 import { importer, mover } from './lazy-parts.js';
 import { type AgentParts, openUser } from './open-user.js';
 import { forgetTabScope, type Names, scopeOf, tabScope, verifiedScope } from './scopes.js';
 import { SignIn } from './sign-in.js';
 import { lastUserScope, noteLastUser, wipe } from './sign-out.js';
-import { Presence } from './visit.js';
-import { watchPage } from './watch-page.js';
+import { watchPage } from './watch-sign-in.js';
+import { writeNote } from './web-storage.js';
 
 /** The sessions of whoever is signed in. They are closed as soon as the endpoint names someone else, or nobody. */
 export class CurrentUser {

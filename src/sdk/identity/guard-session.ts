@@ -3,7 +3,7 @@ import type { RunResult, SessionState } from '../api/session-state.js';
 import { AgentError, type Fault } from '../base/errors.js';
 import { Listeners } from '../base/waiting.js';
 import { noUsage } from '../kernel/fold/usage.js';
-import type { Presence } from './visit.js';
+import type { Presence } from './active-user.js';
 
 export const userChanged: Fault = {
   code: 'user_changed',

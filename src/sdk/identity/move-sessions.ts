@@ -1,7 +1,7 @@
 import { canonicalJson, isObject, type Json } from '../base/json.js';
 import { formatVersion } from '../format/format-version.js';
 import type { Journal, SessionInfo } from '../journal/journal.js';
-import { noteKeys, writeNote } from './browser-notes.js';
+import { noteKeys, writeNote } from './web-storage.js';
 
 const abandonedTabMs = 7 * 86_400_000;
 

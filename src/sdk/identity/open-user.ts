@@ -7,10 +7,10 @@ import type { Model } from '../model/model.js';
 import { ModelError } from '../model/model-error.js';
 import { Tab } from '../presence/tab.js';
 import { SessionStore } from '../session/session-store.js';
-import { readNote, writeNote } from './browser-notes.js';
+import type { Presence } from './active-user.js';
 import { guardSession } from './guard-session.js';
 import { mover } from './lazy-parts.js';
-import type { Presence } from './visit.js';
+import { readNote, writeNote } from './web-storage.js';
 
 /** What an agent has whoever is signed in. */
 export interface AgentParts extends Pick<AgentRuntime, 'settings' | 'tools' | 'emit'> {

@@ -1,7 +1,7 @@
 import { randomId } from '../base/random-id.js';
 import type { Journal } from '../journal/journal.js';
 import type { Caller } from './ask-identity.js';
-import { readNote, writeNote } from './browser-notes.js';
+import { readNote, writeNote } from './web-storage.js';
 
 /** What the page says of whose sessions these are. */
 export interface Names {

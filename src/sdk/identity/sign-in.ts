@@ -2,7 +2,7 @@ import type { Settings } from '../api/settings.js';
 import { AgentError } from '../base/errors.js';
 import { missingEndpoint } from '../model/post-to-endpoint.js';
 import { askIdentity, type Caller } from './ask-identity.js';
-import { readNote, writeNote } from './browser-notes.js';
+import { readNote, writeNote } from './web-storage.js';
 
 const freshMs = 1000;
 const unverified: Caller = { history: 'browser' };

@@ -3,8 +3,8 @@ import type { Journal } from '../journal/journal.js';
 import { storageError } from '../journal/session-log.js';
 import { Tab } from '../presence/tab.js';
 import type { SessionStore } from '../session/session-store.js';
-import { noteKeys, readNote, writeNote } from './browser-notes.js';
 import { firstUserScope, type Names } from './scopes.js';
+import { noteKeys, readNote, writeNote } from './web-storage.js';
 
 const places = ['localStorage', 'sessionStorage'] as const;
 const lastUserKey = ({ name }: Names): string => `last-user:${name}`;

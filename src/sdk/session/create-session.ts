@@ -16,7 +16,7 @@ import { captureContext } from '../kernel/turn/page-context.js';
 import { resultOf } from '../kernel/view/view.js';
 import { LiveReply } from '../presence/live-reply.js';
 import { syncTabs } from '../presence/sync-tabs.js';
-import { announceRuns } from './announce-runs.js';
+import { announceRuns } from './emit-run-events.js';
 import {
   answerEvents,
   askAgainEvents,

@@ -11,9 +11,9 @@ import { emptyConversation } from '../kernel/fold/conversation.js';
 import { reduce } from '../kernel/fold/reduce.js';
 import type { AgentRuntime } from '../kernel/loop/runtime.js';
 import { changesDuring } from '../presence/sync-tabs.js';
+import { OwedWork } from './background-cancels.js';
 import { createSession } from './create-session.js';
 import { chosenId, renameEvents } from './intents.js';
-import { OwedWork } from './owed-work.js';
 import { watchWaits } from './watch-waits.js';
 
 interface OpenSession {

@@ -1,5 +1,5 @@
-import { noteKey } from './browser-notes.js';
 import { lastAnswerKey } from './sign-in.js';
+import { noteKey } from './web-storage.js';
 
 /** The least time between looks that the page's own requests set off: while the visitor is at work, and otherwise. */
 const activeGapMs = 1000;
