@@ -10,9 +10,9 @@ import { importer, mover } from './lazy-parts.js';
 import { type AgentParts, openUser } from './open-user.js';
 import { forgetTabScope, type Names, scopeOf, tabScope, verifiedScope } from './scopes.js';
 import { SignIn } from './sign-in.js';
-import { lastUserScope, noteLastUser, wipe } from './sign-out.js';
+import { wipe } from './sign-out.js';
 import { watchPage } from './watch-sign-in.js';
-import { writeNote } from './web-storage.js';
+import { lastUserScope, rememberLastUser, writeItem } from './web-storage.js';
 
 /** The sessions of whoever is signed in. They are closed as soon as the endpoint names someone else, or nobody. */
 export class CurrentUser {
@@ -163,7 +163,7 @@ export class CurrentUser {
     }
     if (history === 'user' || (history === 'browser' && this.names.user)) {
       this.#lastScope = this.store.scope;
-      noteLastUser(this.names, this.#lastScope, history === 'user');
+      rememberLastUser(this.names, this.#lastScope, history === 'user');
     }
     return [this.store, presence];
   }
@@ -175,7 +175,7 @@ export class CurrentUser {
     const { journal } = await this.parts.openJournal();
     if (history === 'tab') {
       const scope = tabScope(this.names, caller);
-      writeNote('localStorage', `tab-scope:${scope}`, 'open');
+      writeItem('localStorage', `tab-scope:${scope}`, 'open');
       mover
         .load()
         .then((loaded) => loaded.deleteAbandonedTabs(journal, Math.min(now, Date.now()), scope))

@@ -1,9 +1,7 @@
 import { canonicalJson, isObject, type Json } from '../base/json.js';
 import { formatVersion } from '../format/format-version.js';
 import type { Journal, SessionInfo } from '../journal/journal.js';
-import { noteKeys, writeNote } from './web-storage.js';
-
-const abandonedTabMs = 7 * 86_400_000;
+import { abandonedTabMs, itemKeys, writeItem } from './web-storage.js';
 
 const startsWith = (records: Json[], start: Json[]): boolean =>
   canonicalJson(records.slice(0, start.length)) === canonicalJson(start);
@@ -46,12 +44,12 @@ const isFence = (record: Json): boolean =>
 
 /** Nothing can open what was kept to a tab once that tab is closed, so it is deleted after a week without a change. */
 export async function deleteAbandonedTabs(journal: Journal, now: number, own: string): Promise<void> {
-  for (const key of noteKeys('localStorage')) {
+  for (const key of itemKeys('localStorage')) {
     const scope = key.split(/^tab-scope:/)[1];
     if (!scope || scope === own) continue;
     const sessions = await journal.list(scope);
     if (sessions.some(({ updatedAt }) => now - updatedAt < abandonedTabMs)) continue;
     for (const { id } of sessions) await journal.delete(scope, id);
-    writeNote('localStorage', key);
+    writeItem('localStorage', key);
   }
 }

@@ -10,7 +10,7 @@ import { SessionStore } from '../session/session-store.js';
 import type { Presence } from './active-user.js';
 import { guardSession } from './guard-session.js';
 import { mover } from './lazy-parts.js';
-import { readNote, writeNote } from './web-storage.js';
+import { readItem, writeItem } from './web-storage.js';
 
 /** What an agent has whoever is signed in. */
 export interface AgentParts extends Pick<AgentRuntime, 'settings' | 'tools' | 'emit'> {
@@ -55,16 +55,16 @@ async function moveEarlier(storage: OpenJournal, scope: string, earlier?: string
   const { journal } = storage;
   if (!earlier) return storage;
   for (const kind of ['draft', 'files']) {
-    const draft = readNote('sessionStorage', `${kind}:${earlier}`);
-    if (draft) writeNote('sessionStorage', `${kind}:${scope}`, draft);
-    writeNote('sessionStorage', `${kind}:${earlier}`);
+    const draft = readItem('sessionStorage', `${kind}:${earlier}`);
+    if (draft) writeItem('sessionStorage', `${kind}:${scope}`, draft);
+    writeItem('sessionStorage', `${kind}:${earlier}`);
   }
   try {
     for (const info of await journal.list(earlier))
       await (await mover.load()).moveSession(journal, [earlier, scope], info);
     return storage;
   } catch (error) {
-    return { journal, notice: { code: 'history_not_moved', message: faultOf(error).message } };
+    return { ...storage, notice: { code: 'history_not_moved', message: faultOf(error).message } };
   }
 }
 

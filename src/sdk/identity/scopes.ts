@@ -1,7 +1,7 @@
 import { randomId } from '../base/random-id.js';
 import type { Journal } from '../journal/journal.js';
 import type { Caller } from './ask-identity.js';
-import { readNote, writeNote } from './web-storage.js';
+import { readItem, writeItem } from './web-storage.js';
 
 /** What the page says of whose sessions these are. */
 export interface Names {
@@ -35,12 +35,12 @@ export async function verifiedScope(journal: Journal, names: Names, id: string):
 export function tabScope(names: Names, { id = '' }: Caller): string {
   // A server has no tabs, and its program says whom it acts for.
   if (names.user && !('location' in globalThis)) return scopeOf(names);
-  const key = readNote('sessionStorage', `tab:${names.name}`) ?? randomId();
-  writeNote('sessionStorage', `tab:${names.name}`, key);
+  const key = readItem('sessionStorage', `tab:${names.name}`) ?? randomId();
+  writeItem('sessionStorage', `tab:${names.name}`, key);
   return scopeOf(names, id, key);
 }
 
 /** Whoever is next admitted with no user may be someone else. */
 export function forgetTabScope({ name }: Names): void {
-  writeNote('sessionStorage', `tab:${name}`);
+  writeItem('sessionStorage', `tab:${name}`);
 }

@@ -2,7 +2,7 @@ import type { Settings } from '../api/settings.js';
 import { AgentError } from '../base/errors.js';
 import { missingEndpoint } from '../model/post-to-endpoint.js';
 import { askIdentity, type Caller } from './ask-identity.js';
-import { readNote, writeNote } from './web-storage.js';
+import { readItem, writeItem } from './web-storage.js';
 
 const freshMs = 1000;
 const unverified: Caller = { history: 'browser' };
@@ -88,7 +88,7 @@ export class SignIn {
   #settle(endpoint: string | undefined, caller?: Caller, error?: unknown): Caller {
     if (caller) {
       this.#route = caller.id ? 'present' : `absent ${endpoint}`;
-      writeNote('localStorage', `route:${this.name}`, this.#route);
+      writeItem('localStorage', `route:${this.name}`, this.#route);
       this.#note(caller.id);
       this.#answeredAt = [performance.now(), Date.now()];
     } else if (Object(error).code === 'unauthorized') {
@@ -104,12 +104,12 @@ export class SignIn {
 
   /** Other tabs hear of the note, and ask for themselves. Noting only news keeps them from answering each other for ever. */
   #note(answer?: string): void {
-    if (answer !== this.#lastAnswer) writeNote('localStorage', lastAnswerKey(this.name), answer);
+    if (answer !== this.#lastAnswer) writeItem('localStorage', lastAnswerKey(this.name), answer);
     this.#lastAnswer = answer;
   }
 
   #knownRoute(): string | undefined {
-    return this.#route ?? readNote('localStorage', `route:${this.name}`);
+    return this.#route ?? readItem('localStorage', `route:${this.name}`);
   }
 
   #endpoint(): string | undefined {

@@ -1,5 +1,5 @@
 import { lastAnswerKey } from './sign-in.js';
-import { noteKey } from './web-storage.js';
+import { storageKey } from './web-storage.js';
 
 /** The least time between looks that the page's own requests set off: while the visitor is at work, and otherwise. */
 const activeGapMs = 1000;
@@ -31,7 +31,7 @@ export function watchPage(name: string, look: () => void, signal: AbortSignal): 
   for (const type of ['focus', 'online']) addEventListener(type, now, { signal });
   addEventListener('visibilitychange', () => document.hidden || now(), options);
   addEventListener('pageshow', ({ persisted }) => persisted && now(), options);
-  addEventListener('storage', ({ key }) => key === noteKey(lastAnswerKey(name)) && now(), options);
+  addEventListener('storage', ({ key }) => key === storageKey(lastAnswerKey(name)) && now(), options);
   // The panel keeps its keys and presses from the page, and says only that there was one.
   for (const type of ['pointerdown', 'keydown', 'agent-activity']) {
     addEventListener(type, () => (activeAt = performance.now()), options);

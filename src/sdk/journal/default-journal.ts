@@ -7,6 +7,8 @@ export interface OpenJournal {
   journal: Journal;
   /** Why nothing is being saved. */
   notice?: Fault;
+  /** True for the IndexedDB journal that an agent has when its owner gives none. */
+  isDefault?: boolean;
 }
 
 /** IndexedDB where it opens, else memory. A run in memory is lost whole on a reload, so it repeats nothing. */
@@ -15,7 +17,7 @@ export async function openDefaultJournal(): Promise<OpenJournal> {
   try {
     const journal = indexedDbJournal();
     await journal.list('');
-    return { journal };
+    return { journal, isDefault: true };
   } catch (error) {
     const code = error instanceof AgentError ? error.code : 'storage_unavailable';
     return {

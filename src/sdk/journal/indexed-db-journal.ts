@@ -2,9 +2,8 @@ import { type IDBPDatabase, type IDBPObjectStore, openDB } from 'idb';
 import { AgentError } from '../base/errors.js';
 import { encodeJson, type Json, parseJson } from '../base/json.js';
 import { gaveUp, within } from '../base/waiting.js';
-import type { Journal } from './journal.js';
+import { databaseName, type Journal } from './journal.js';
 
-const databaseName = 'agent-chat';
 /** The layout of the stores. The records in them have a version of their own. */
 const databaseVersion = 1;
 const openTimeoutMs = 5000;
@@ -46,6 +45,7 @@ export function indexedDbJournal(): Journal {
         const transaction = database.transaction(['records', 'sessions'], 'readwrite', {
           durability: 'strict',
         });
+        if (info.idle === false) announceWork(scope);
         const records = transaction.objectStore('records');
         const write = async (): Promise<boolean> => {
           const last = await records.openKeyCursor(recordsOf(scope, info.id, 0), 'prev');
@@ -83,6 +83,16 @@ export function indexedDbJournal(): Journal {
         ]);
       }),
   };
+}
+
+/**
+ * Tells the tabs that have no engine to look at the stored sessions. It is called once the append's transaction has
+ * begun and before it commits, so their read waits for the append, and a crash cannot come between the two.
+ */
+function announceWork(scope: string): void {
+  const channel = new BroadcastChannel(databaseName);
+  channel.postMessage(scope);
+  channel.close();
 }
 
 /** A large record is stored as a page of one, since copying bytes holds the page up far less than cloning rows. */

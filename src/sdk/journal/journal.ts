@@ -13,7 +13,15 @@ export interface SessionInfo {
    * cancel that is still owed.
    */
   activity?: 'visitor' | 'approver' | 'working' | 'cancelling';
+  /**
+   * Whether a page load has nothing to do for it: it has no `activity`, and no write whose outcome is unknown. Like
+   * `order`, it is stored and `agent.sessions()` leaves it out.
+   */
+  idle?: boolean;
 }
+
+/** The default journal's IndexedDB database, and the BroadcastChannel on which it names each scope that has work. */
+export const databaseName = 'agent-chat';
 
 /**
  * Where sessions are kept: an append-only list of records for each. `scope` names one user of one

@@ -4,7 +4,7 @@ import { LazyPart } from '../base/lazy-part.js';
 import { backoff, Listeners, sleep } from '../base/waiting.js';
 import type { Draft, SessionEvent } from '../format/events.js';
 import { formatVersion } from '../format/format-version.js';
-import { type Conversation, emptyConversation } from '../kernel/fold/conversation.js';
+import { type Conversation, emptyConversation, type Run } from '../kernel/fold/conversation.js';
 import { findRun, isBusy, isWaitingForVisitor } from '../kernel/fold/queries.js';
 import { reduce } from '../kernel/fold/reduce.js';
 import { liveRemoteWork, owedCancels } from '../kernel/fold/remote-work.js';
@@ -201,8 +201,13 @@ export class SessionLog {
 export function infoOf(id: string, state: Conversation): SessionInfo {
   const { createdAt, updatedAt } = state;
   const activity = activityOf(state);
-  return { id, title: titleOf(state), createdAt, updatedAt, ...(activity && { activity }) };
+  const idle = !activity && !state.runs.some(hasUnknownOutcome);
+  return { id, title: titleOf(state), createdAt, updatedAt, ...(activity && { activity }), idle };
 }
+
+/** Each page that opens the session asks the tool's `reconcile` about such a call. */
+const hasUnknownOutcome = ({ isImported, calls }: Run): boolean =>
+  !isImported && calls.all().some(({ status }) => status === 'unknown');
 
 function activityOf(state: Conversation): SessionInfo['activity'] {
   const { unfinished, latest = '' } = state;

@@ -166,7 +166,7 @@ export class SessionStore {
 
   async #list({ journal }: OpenJournal, scope = this.scope): Promise<SessionInfo[]> {
     const sessions = await journal.list(scope);
-    return sessions.sort((a, b) => rankOf(b) - rankOf(a)).map(({ order, ...info }) => info);
+    return sessions.sort((a, b) => rankOf(b) - rankOf(a)).map(({ order, idle, ...info }) => info);
   }
 
   /** Opens no session. One that cannot be read is left out, since it must still be possible to delete it. */
@@ -260,8 +260,21 @@ export class SessionStore {
       const isOwing = ({ id, activity }: SessionInfo): boolean =>
         activity === 'cancelling' && !this.#open.has(id);
       for (const log of await this.#logsOf(storage, isOwing)) this.#owed.deliver(log);
+      if (opened.isDefault) this.#addMissingMarkers(opened).catch(() => {});
     }).catch(() => {});
     return storage;
+  }
+
+  /** Adds `idle` to the info of sessions that an older version stored, or every page load would start the engine for them. */
+  async #addMissingMarkers(storage: OpenJournal): Promise<void> {
+    for (const info of await storage.journal.list(this.scope)) {
+      if ('idle' in info) continue;
+      const { state } = this.#open.get(info.id)?.log ?? (await this.#read(storage, info.id));
+      const { updatedAt, idle } = infoOf(info.id, state);
+      // The session may have grown since it was listed. If it grows after this, the append is refused.
+      if (updatedAt === info.updatedAt)
+        await storage.journal.append(this.scope, { ...info, idle }, state.length, []);
+    }
   }
 
   async #expire(storage: OpenJournal, scope: string): Promise<void> {
