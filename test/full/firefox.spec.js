@@ -1,9 +1,9 @@
 import { test } from '../browser/durability/fixtures.js';
 import { navigationCases } from '../browser/durability/navigation-cases.js';
-import { readmeSite } from '../browser/durability/readme-site.js';
 import { reloadCases } from '../browser/durability/reload-cases.js';
 import { tabCases } from '../browser/durability/tab-cases.js';
 import { userCases } from '../browser/durability/user-cases.js';
+import { tutorialSite } from '../browser/tutorial-site.js';
 
 for (const plainHttp of [false, true]) {
   test.describe(plainHttp ? 'Firefox on plain HTTP' : 'Firefox', () => {
@@ -14,7 +14,7 @@ for (const plainHttp of [false, true]) {
   });
 }
 
-test.describe('Firefox, on the README’s site', () => {
+test.describe('Firefox, on the tutorial’s site', () => {
   test.use({ engine: 'firefox' });
-  userCases(readmeSite);
+  userCases(tutorialSite);
 });
