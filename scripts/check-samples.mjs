@@ -1,7 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { readSamples } from './read-samples.mjs';
+import { manualPages, readSamples } from './read-samples.mjs';
 import { typeCheck } from './type-check.mjs';
 
 const freeNames = fileURLToPath(new URL('sample-names.d.ts', import.meta.url));
@@ -49,10 +48,7 @@ function tagFaults({ page, line, tag, attributes }) {
   });
 }
 
-const manual = readdirSync('docs', { recursive: true })
-  .filter((file) => file.endsWith('.md'))
-  .map((file) => join('docs', file));
-const pages = process.argv.length > 2 ? process.argv.slice(2) : ['README.md', ...manual];
+const pages = process.argv.length > 2 ? process.argv.slice(2) : manualPages;
 const samples = pages.flatMap((page) =>
   readSamples(readFileSync(page, 'utf8')).map((sample) => ({ ...sample, page })),
 );

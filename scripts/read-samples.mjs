@@ -1,4 +1,14 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { parseFragment } from 'parse5';
+
+/** The README and every page under docs/. */
+export const manualPages = [
+  'README.md',
+  ...readdirSync('docs', { recursive: true })
+    .filter((file) => file.endsWith('.md'))
+    .map((file) => join('docs', file)),
+];
 
 /** A sample marked `js plan` is a plan's script, which a test runs. */
 const fenced = /^[ >]*(`{3,})(js plan|\w*).*\r?\n([\s\S]*?)^[ >]*\1\s*?$/gm;
