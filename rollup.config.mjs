@@ -4,6 +4,7 @@ import commonjs from '@rollup/plugin-commonjs';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import terser from '@rollup/plugin-terser';
 import { markedLexerOnly } from './scripts/marked-lexer-only.mjs';
+import { trimAcorn } from './scripts/trim-acorn.mjs';
 
 // Lit's browser build touches these as it loads. Local stand-ins let the file be imported where there is no DOM.
 const withoutDom = 'const { HTMLElement = class {}, document = { createTreeWalker() {} } } = globalThis;';
@@ -29,6 +30,7 @@ export function browserBundle(name, input, prefix = '') {
       nodeResolve({ browser: true, exportConditions: ['production'] }),
       commonjs(),
       markedLexerOnly(),
+      trimAcorn(),
       minifyTemplates({
         include: /dist\/(widget|integrations\/inspector)\//,
         failOnError: true,

@@ -1,5 +1,6 @@
 export type { Agent, AgentEvents, CallOptions, SendOptions, Session, SessionExport } from './api/agent.js';
 export { type Attachment, attachmentLimits } from './api/attachments.js';
+export { callEndpoint } from './api/call-endpoint.js';
 export { createAgent } from './api/create-agent.js';
 export type { Limits } from './api/limits.js';
 export type {
@@ -34,12 +35,11 @@ export { AgentError, type Fault, ToolError } from './base/errors.js';
 export type { Json } from './base/json.js';
 export type { Check, Finding, Rule } from './features/rules/rule.js';
 export { defineSubAgent, type SubAgentDefinition } from './features/sub-agents/define-sub-agent.js';
-export type { WorkflowStep } from './features/workflows/workflow.js';
 export { indexedDbJournal } from './journal/indexed-db-journal.js';
 export type { Journal, SessionInfo } from './journal/journal.js';
 export { memoryJournal } from './journal/memory-journal.js';
 export type { Model, ModelMessage, ModelRequest, ModelTool } from './model/model.js';
-export { callEndpoint } from './model/post-to-endpoint.js';
+export { assertTool } from './tools/check-tool.js';
 export type { Connection, Identity, Navigation, Source, ToolContext, ToolQuestion } from './tools/context.js';
 export {
   defineTool,
@@ -48,5 +48,6 @@ export {
   type Reconciliation,
   type Schema,
   type Tool,
+  type ToolInfo,
+  type WorkflowStep,
 } from './tools/definition.js';
-export { assertTool, type ToolInfo } from './tools/tool-info.js';

@@ -2,8 +2,7 @@ import type { Fault } from '../base/errors.js';
 import type { Json } from '../base/json.js';
 import type { Finding } from '../features/rules/rule.js';
 import type { SessionInfo } from '../journal/journal.js';
-import type { Tool } from '../tools/definition.js';
-import type { ToolInfo } from '../tools/tool-info.js';
+import type { Tool, ToolInfo } from '../tools/definition.js';
 import type { Attachment } from './attachments.js';
 import type { AgentSettings } from './options.js';
 import type {

@@ -1,66 +1,76 @@
+import { agentClosed } from '../base/errors.js';
+import { LazyPart } from '../base/lazy-part.js';
 import { Listeners } from '../base/waiting.js';
-import { CurrentUser } from '../identity/current-user.js';
-import { importer } from '../identity/lazy-parts.js';
-import type { AgentParts } from '../identity/open-user.js';
-import { type OpenJournal, openDefaultJournal } from '../journal/default-journal.js';
-import { allowedAddress, openPage } from '../kernel/loop/navigate.js';
-import type { Dialects } from '../model/http-model.js';
-import { canRun, ToolRegistry } from '../tools/registry.js';
-import { infoOf } from '../tools/tool-info.js';
+import { listTools, ToolRegistry } from '../tools/registry.js';
 import type { Agent, AgentEvents } from './agent.js';
+import type { Engine } from './engine.js';
+import { allowedAddress, openPage } from './navigation.js';
 import type { AgentOptions } from './options.js';
 import { resolveSettings } from './settings.js';
 
-const dayMs = 86_400_000;
+const engineCode = new LazyPart('the agent', () => import('./engine.js'));
 
-/** Makes an agent. It touches no storage and no network until a session is opened. Throws on a bad option. */
+/**
+ * Makes an agent. Throws on a bad option or tool. It touches no storage and no network until a method
+ * that returns a promise is called, which also fetches the engine's code.
+ */
 export function createAgent(options: AgentOptions): Agent {
   let given = { ...options };
-  const dialects: Dialects = new Map();
-  let settings = resolveSettings(given, dialects);
-  const { tools = [], name = 'default', tenant = '', user = '', journal, retentionDays = Infinity } = given;
+  let settings = resolveSettings(given);
+  const { tools = [], name = 'default', tenant = '', user = '' } = given;
+  const names = { name, tenant: String(tenant), user: String(user) };
   const registry = new ToolRegistry();
   for (const tool of tools) registry.register(tool);
 
   const events = new Listeners<{ type: keyof AgentEvents; event: unknown }>();
-  let storage: Promise<OpenJournal> | undefined = journal && Promise.resolve({ journal });
-  const parts: AgentParts = {
-    settings: () => settings,
-    tools: registry,
-    emit: (type, event) => events.emit({ type, event }),
-    dialects,
-    openJournal: () => (storage ??= openDefaultJournal()),
-    retentionMs: retentionDays * dayMs,
-  };
-  registry.changes.subscribe(() => parts.emit('tools-change', {}));
-  const current = new CurrentUser(parts, { name, tenant: String(tenant), user: String(user) });
+  const emit = (type: keyof AgentEvents, event: unknown): void => events.emit({ type, event });
+  registry.changes.subscribe(() => emit('tools-change', {}));
+
+  let engine: Engine | undefined;
+  let isClosed = false;
+
+  /** Calls that wait for the engine's code wait on one promise, so they run in the order that they were made. */
+  async function withEngine<Result>(work: (engine: Engine) => Promise<Result>): Promise<Result> {
+    if (!engine) {
+      const { startEngine } = await engineCode.load();
+      engine ??= startEngine({ settings: () => settings, tools: registry, emit, names });
+      if (isClosed) engine.close();
+    }
+    return work(engine);
+  }
+  const unlessClosed: typeof withEngine = (work) =>
+    isClosed ? Promise.reject(agentClosed()) : withEngine(work);
 
   return {
     get scope() {
-      return current.store?.scope;
+      if (engine) return engine.scope();
+      // With no endpoint there is no sign-in to wait for.
+      return settings.endpoint ? undefined : JSON.stringify(Object.values(names));
     },
     registerTool: (tool) => registry.register(tool),
-    tools: () => registry.list().filter(canRun).map(infoOf),
+    tools: () => listTools(registry),
     configure(changes) {
       const before = settings;
-      settings = resolveSettings(given, dialects, changes);
+      settings = resolveSettings(given, changes);
       given = { ...given, ...changes };
       const isNewEndpoint = settings.endpoint !== before.endpoint;
-      if (isNewEndpoint || settings.headers !== before.headers) current.reconnect(isNewEndpoint);
+      if (isNewEndpoint || settings.headers !== before.headers) engine?.reconnect(isNewEndpoint);
     },
-    session: (id) => current.use((store) => store.open(id)),
-    newSession: (options) => current.use((store) => store.create(options?.id)),
-    sessions: () => current.use((store) => store.list()),
-    renameSession: (id, title) => current.use((store) => store.rename(id, title)),
-    exportSession: (id) => current.use((store) => store.export(id)),
-    deleteSession: (id) => current.use((store) => store.delete(id)),
-    importSession: (data) =>
-      current.use(async (store) => store.add((await importer.load()).importRecords(data))),
-    unclaimedSessions: () => current.unclaimed(),
-    claimSession: (id) => current.claim(id),
-    signOut: () => current.signOut(),
+    session: (id) => unlessClosed((engine) => engine.session(id)),
+    newSession: (options) => unlessClosed((engine) => engine.newSession(options)),
+    sessions: () => unlessClosed((engine) => engine.sessions()),
+    renameSession: (id, title) => unlessClosed((engine) => engine.renameSession(id, title)),
+    exportSession: (id) => unlessClosed((engine) => engine.exportSession(id)),
+    deleteSession: (id) => unlessClosed((engine) => engine.deleteSession(id)),
+    importSession: (data) => unlessClosed((engine) => engine.importSession(data)),
+    unclaimedSessions: () => unlessClosed((engine) => engine.unclaimedSessions()),
+    claimSession: (id) => unlessClosed((engine) => engine.claimSession(id)),
+    signOut: () => withEngine((engine) => engine.signOut()),
     navigate: (url) => void openPage(allowedAddress(url, settings), settings),
-    close: () => current.close(),
+    close() {
+      isClosed = true;
+      engine?.close();
+    },
     on: (wanted, listener) =>
       events.subscribe(({ type, event }) => type === wanted && listener(event as never)),
   };

@@ -1,4 +1,4 @@
-import { AgentError } from '../base/errors.js';
+import { AgentError, missingEndpoint } from '../base/errors.js';
 import {
   anything,
   callable,
@@ -14,17 +14,21 @@ import {
 } from '../base/expectations.js';
 import { validateRules } from '../features/rules/validate-rules.js';
 import { modelFields } from '../features/sub-agents/check-sub-agent.js';
-import { type Dialects, httpModel } from '../model/http-model.js';
 import type { Model } from '../model/model.js';
-import { missingEndpoint } from '../model/post-to-endpoint.js';
 import { defaultLimits, type Limits } from './limits.js';
 import type { AgentOptions, AgentSettings, Recovery } from './options.js';
 
-/** An agent's settings, checked and with their defaults filled in. */
-export interface Settings extends AgentSettings {
+interface Defaults {
   limits: Limits;
   recovery: Recovery;
   historyTokens: number;
+}
+
+/** An agent's options, checked and with their defaults filled in. */
+export type ResolvedOptions = Omit<AgentOptions, keyof Defaults> & Defaults;
+
+/** The settings as the engine reads them. */
+export interface Settings extends Omit<AgentSettings, keyof Defaults>, Defaults {
   /** The model behind `endpoint`, for roles that name an alias. */
   endpointModel: Model;
 }
@@ -120,11 +124,7 @@ const fixedFields: Record<Exclude<keyof AgentOptions, keyof AgentSettings>, Expe
 };
 
 /** Checks `options`, with any `changes` from `configure`, and fills in the defaults. Throws on a bad option. */
-export function resolveSettings(
-  options: AgentOptions,
-  dialects: Dialects,
-  changes: AgentSettings = {},
-): Settings {
+export function resolveSettings(options: AgentOptions, changes: AgentSettings = {}): ResolvedOptions {
   const fixed = Object.keys({ ...changes }).find((key) => Object.hasOwn(fixedFields, key));
   refuse(fixed && `${fixed} is fixed when an agent is made; create another agent`);
   const given = { ...options, ...changes };
@@ -134,17 +134,16 @@ export function resolveSettings(
     throw new AgentError('missing_endpoint', missingEndpoint);
   }
   try {
-    new Intl.DateTimeFormat('en', { timeZone });
+    // The first formatter of a page is slow to make, so none is made without need.
+    if (timeZone !== undefined) new Intl.DateTimeFormat('en', { timeZone });
   } catch {
     refuse(`timeZone "${timeZone}" is unknown; use a name such as "Asia/Shanghai"`);
   }
-  const recovery = withDefaults(defaultRecovery, given.recovery);
   return {
     ...given,
     historyTokens,
     limits: withDefaults(defaultLimits, given.limits),
-    recovery,
-    endpointModel: httpModel(given, recovery.stallMs, dialects),
+    recovery: withDefaults(defaultRecovery, given.recovery),
   };
 }
 

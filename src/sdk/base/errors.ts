@@ -24,6 +24,12 @@ export class AgentError extends Error implements Fault {
   }
 }
 
+export const agentClosed = (): AgentError =>
+  new AgentError('agent_closed', 'The agent was closed. Create another.');
+
+export const missingEndpoint =
+  'No endpoint is set. Set endpoint to the address of your proxy, such as "/api/agent".';
+
 // A page may load the SDK twice (script tag and bundler), so `instanceof` cannot be relied on.
 const toolErrorBrand = Symbol.for('agent-chat.tool-error');
 

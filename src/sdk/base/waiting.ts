@@ -31,15 +31,22 @@ export function until(isMet: () => boolean, subscribe: Subscribe, bounds: Bounds
 export const gaveUp = Symbol('gave up');
 
 /** What `work` gives, or `gaveUp` when a bound is reached first. The work itself goes on. */
-export async function within<T>(work: T | Promise<T>, bounds: Bounds): Promise<T | typeof gaveUp> {
-  const settled = new Listeners<void>();
-  let isSettled = false;
-  const finish = (): void => {
-    isSettled = true;
-    settled.emit();
-  };
-  Promise.resolve(work).then(finish, finish);
-  return (await until(() => isSettled, settled.subscribe, bounds)) ? work : gaveUp;
+export function within<T>(work: T | Promise<T>, bounds: Bounds): Promise<T | typeof gaveUp> {
+  const { timeoutMs = Infinity, signal } = bounds;
+  return new Promise((resolve, reject) => {
+    const release = (): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', giveUp);
+    };
+    const giveUp = (): void => {
+      release();
+      resolve(gaveUp);
+    };
+    const timer = timeoutMs > longestTimerMs ? undefined : setTimeout(giveUp, Math.max(0, timeoutMs));
+    signal?.addEventListener('abort', giveUp);
+    Promise.resolve(work).then(resolve, reject).then(release);
+    if (signal?.aborted) giveUp();
+  });
 }
 
 /** Settles as `work` does, or rejects with the signal's reason as soon as it aborts. */

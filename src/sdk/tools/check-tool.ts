@@ -9,15 +9,45 @@ import {
   positive,
   text,
 } from '../base/expectations.js';
+import type { JsonObject } from '../base/json.js';
 import { validateDeclarations } from '../features/rules/validate-declarations.js';
 import { checkSubAgent } from '../features/sub-agents/check-sub-agent.js';
-import type { WorkflowStep } from '../features/workflows/workflow.js';
+import { alternativesOf } from './alternatives.js';
 import { type CompiledSchema, compileSchema } from './compile-schema.js';
-import type { Schema, Tool } from './definition.js';
-import { guardingLostResults } from './lost-results.js';
-import type { RegisteredStep, RegisteredTool } from './registry.js';
+import type { Effect, Schema, Tool, WorkflowStep } from './definition.js';
 import { constrains } from './schema-keywords.js';
-import { typesOf } from './schema-parts.js';
+
+/** A tool whose definition has been checked. */
+export interface RegisteredTool {
+  name: string;
+  /** Where the registry has it: its name, or `crm/lookup` for a tool that is private to the sub-agent `crm`. */
+  address: string;
+  title: string;
+  /** For a workflow or a sub-agent, the registry keeps it at the strongest among its tools. */
+  effect: Effect;
+  input: CompiledSchema;
+  output?: CompiledSchema;
+  definition: Tool;
+  /** A workflow's steps. */
+  steps: RegisteredStep[];
+  /** A sub-agent's private tools. */
+  own: RegisteredTool[];
+}
+
+export interface RegisteredStep {
+  /** `workflow.step`. No tool's name has a dot, so a model can never call one. */
+  name: string;
+  title: string;
+  step: WorkflowStep<unknown>;
+  /** For a code, approval or sub-agent step. */
+  tool?: RegisteredTool;
+  /** For a model step that gives data. */
+  output?: CompiledSchema;
+}
+
+export const createPlan = 'create_plan';
+export const revisePlan = 'revise_plan';
+export const reservedNames = [createPlan, revisePlan];
 
 /** The strictest of the providers' rules: one bad name would fail every request. */
 const namePattern = /^[A-Za-z_][A-Za-z0-9_-]{0,63}$/;
@@ -49,6 +79,11 @@ const stepFields: Fields = {
   optional: flag,
   choices: list,
 };
+
+/** Throws what `registerTool` would, and registers nothing. */
+export function assertTool(tool: Tool): void {
+  checkTool(tool, reservedNames);
+}
 
 /** Throws, naming the fault, unless the definition is sound. `prefix` is the start of its address. */
 export function checkTool(definition: Tool, reserved: string[] = [], prefix = ''): RegisteredTool {
@@ -114,10 +149,7 @@ export function checkTool(definition: Tool, reserved: string[] = [], prefix = ''
   });
 
   const input = compile(tool.inputSchema ?? { type: 'object' }, 'input');
-  // `{ id: { type: 'string' } }` has no keyword, and would take anything.
-  const keys = Object.keys(input.json);
-  const takesObject = typesOf(input.json)?.includes('object') ?? (!keys.length || keys.some(constrains));
-  need(takesObject, 'its inputSchema must have type "object"');
+  need(takesObject(input.json), 'its inputSchema must have type "object"');
   const output = tool.outputSchema && compile(tool.outputSchema, 'output');
   return {
     name,
@@ -130,6 +162,14 @@ export function checkTool(definition: Tool, reserved: string[] = [], prefix = ''
     steps,
     own,
   };
+}
+
+function takesObject(schema: JsonObject): boolean {
+  const types = alternativesOf(schema).map(({ type }) => type);
+  if (types.every(Boolean)) return types.includes('object');
+  // `{ id: { type: 'string' } }` has no keyword, and would take anything.
+  const keys = Object.keys(schema);
+  return !keys.length || keys.some(constrains);
 }
 
 const doNothing = (): boolean => true;
@@ -159,8 +199,7 @@ function checkStep(
   const checked = checkTool(definition, 'task' in step ? reserved : [], `${prefix}${workflow}.`);
   const name = `${workflow}.${step.name}`;
   const registered = { name, title: checked.title, step };
-  // A code step with no `args` is given the whole state.
-  if ('execute' in step && !step.args) checked.input = guardingLostResults(checked.input);
+  if ('execute' in step && !step.args) checked.input.isWorkflowState = true;
   if ('execute' in step || 'task' in step || approval) return { ...registered, tool: { ...checked, name } };
   if (!('prompt' in step)) return registered;
   const schema = step.classify ? { type: 'string', enum: step.classify } : step.extract;

@@ -8,16 +8,13 @@ import {
   mapValues,
 } from '../base/json.js';
 import { inSlices } from '../base/waiting.js';
-import { normaliseSchema, targetOf } from './normalise-schema.js';
+import type { Issue } from './compile-schema.js';
+import { copySchema, normaliseSchema, targetOf } from './normalise-schema.js';
 import { guardText, inOwnWords, regexEngine, unlessCostly } from './patterns.js';
 import { allParts, constrains } from './schema-keywords.js';
 import { visitParts } from './schema-parts.js';
 
-/** One way in which a value breaks its schema. */
-export interface Issue {
-  path: string[];
-  message: string;
-}
+export type { Issue };
 
 export function describeIssues(issues: Issue[]): string {
   const lines = issues.map(({ path, message }) => (path.length ? `${path.join('.')}: ${message}` : message));
@@ -30,16 +27,18 @@ export function startsWith(path: string[], prefix: string[]): boolean {
 
 /** Makes a checker that generates no code. Throws if the schema itself is faulty. */
 export function compileJsonSchema(source: JsonObject): (value: Json) => Issue[] {
-  const { schema, findIssues } = compile(source);
+  const schema = normaliseSchema(source);
+  const findIssues = compile(schema);
   return (value) => findIssues(value, schema);
 }
 
 const longList = 200;
 export const mostIssues = 100;
 
-/** The same for a tool's arguments or result: long lists are checked a few items at a time, until enough is wrong. */
-export function compileInSlices(source: JsonObject): (value: Json) => Promise<Issue[]> {
-  const { schema, findIssues } = compile(source);
+/** The same for a tool's normalised schema. Long lists are checked a few items at a time, up to `mostIssues`. */
+export function compileInSlices(normalised: JsonObject): (value: Json) => Promise<Issue[]> {
+  const schema = copySchema(normalised);
+  const findIssues = compile(schema);
   function* check(value: Json): Generator<void, Issue[] | undefined> {
     const lists: LongList[] = [];
     const issues = unlessCostly(() => findIssues(setLongListsAside(value, schema, [], lists), schema));
@@ -95,11 +94,8 @@ const referencesPerCharacter = 20;
 /** Past this many characters, the first fault of a value is enough. */
 const longValue = 20_000;
 
-function compile(source: JsonObject): {
-  schema: JsonObject;
-  findIssues(value: Json, part: JsonObject): Issue[];
-} {
-  const schema = normaliseSchema(source);
+/** Returns a function that checks a value against any part of a normalised schema, which it rewrites for its own use. */
+function compile(schema: JsonObject): (value: Json, part: JsonObject) => Issue[] {
   const parts = allParts(schema);
   const lookup = Object.fromEntries(parts.map((part) => [part.$ref, targetOf(part)]));
   parts.forEach(guardText);
@@ -116,7 +112,7 @@ function compile(source: JsonObject): {
     return validate(value, part, '2020-12', counted, stopsAtFirst).errors.slice(0, mostIssues);
   }
 
-  function findIssues(value: Json, part: JsonObject): Issue[] {
+  return (value, part) => {
     const size = JSON.stringify(value).length;
     // The validator compares every pair of items.
     const isLong = size > longValue / 10 && unique.length > 0;
@@ -133,8 +129,7 @@ function compile(source: JsonObject): {
     } finally {
       for (const list of unique) list.uniqueItems = true;
     }
-  }
-  return { schema, findIssues };
+  };
 }
 
 function findRepeats(whole: Json, schema: JsonObject): Issue[] {

@@ -1,7 +1,6 @@
 import { AgentError } from '../base/errors.js';
 import type { Json } from '../base/json.js';
-import type { WorkflowState } from '../features/workflows/workflow.js';
-import type { CompiledSchema } from './compile-schema.js';
+import type { WorkflowState } from './definition.js';
 import { tooLargeToKeep } from './to-json.js';
 
 // A write can be known to have happened while its result is not: the visitor or `reconcile` said so, or the result was
@@ -28,15 +27,4 @@ export function guardLostResults<Input>(state: WorkflowState<Input>): WorkflowSt
     });
   }
   return { ...state, results };
-}
-
-/** The schema of a step that is given the whole state, with that state guarded once it has been checked. */
-export function guardingLostResults(schema: CompiledSchema): CompiledSchema {
-  return {
-    ...schema,
-    async check(state) {
-      const { value, issues } = await schema.check(state);
-      return { value: Object(value).results ? guardLostResults(Object(value)) : value, issues };
-    },
-  };
 }

@@ -74,6 +74,9 @@ export function normaliseSchema(written: JsonObject): JsonObject {
   return linked(inOrder({ ...body, ...(Object.keys($defs).length && { $defs }) }));
 }
 
+/** A deep copy of a normalised schema, whose references lead to its own parts. */
+export const copySchema = (schema: JsonObject): JsonObject => linked(structuredClone(schema));
+
 function linked(root: JsonObject): JsonObject {
   for (const part of allParts(root))
     if (part.$ref) targets.set(part, Object(root.$defs)[String(part.$ref).split('/')[2] as string] ?? root);

@@ -1,41 +1,16 @@
 import { messageOf } from '../base/errors.js';
 import { Listeners } from '../base/waiting.js';
-import type { WorkflowStep } from '../features/workflows/workflow.js';
-import { checkTool } from './check-tool.js';
+import { checkTool, type RegisteredTool, reservedNames } from './check-tool.js';
 import { type CompiledSchema, miniConverter, unconverted } from './compile-schema.js';
-import type { Effect, Tool } from './definition.js';
+import type { Effect, Tool, ToolInfo } from './definition.js';
 
-/** A tool whose definition has been checked. */
-export interface RegisteredTool {
-  name: string;
-  /** Where the registry has it: its name, or `crm/lookup` for a tool that is private to the sub-agent `crm`. */
-  address: string;
-  title: string;
-  /** For a workflow or a sub-agent, the registry keeps it at the strongest among its tools. */
-  effect: Effect;
-  input: CompiledSchema;
-  output?: CompiledSchema;
-  definition: Tool;
-  /** A workflow's steps. */
-  steps: RegisteredStep[];
-  /** A sub-agent's private tools. */
-  own: RegisteredTool[];
-}
-
-export interface RegisteredStep {
-  /** `workflow.step`. No tool's name has a dot, so a model can never call one. */
-  name: string;
-  title: string;
-  step: WorkflowStep<unknown>;
-  /** For a code, approval or sub-agent step. */
-  tool?: RegisteredTool;
-  /** For a model step that gives data. */
-  output?: CompiledSchema;
-}
-
-export const createPlan = 'create_plan';
-export const revisePlan = 'revise_plan';
-export const reservedNames = [createPlan, revisePlan];
+export {
+  createPlan,
+  type RegisteredStep,
+  type RegisteredTool,
+  reservedNames,
+  revisePlan,
+} from './check-tool.js';
 
 const originOf = (tool?: RegisteredTool): string => tool?.definition.origin ?? '';
 
@@ -48,11 +23,13 @@ export class ToolRegistry {
   #tools: RegisteredTool[] = [];
   /** They hold their places, but count as not registered until their zod/mini schemas are converted. */
   readonly #unconverted = new WeakSet<RegisteredTool>();
+  #onSchema?: (schema: CompiledSchema) => void;
   readonly changes = new Listeners<void>();
 
   register(definition: Tool): () => void {
     const tool = checkTool(definition, reservedNames);
-    if (withParts(tool).some(awaitsConverter)) {
+    this.#visitSchemas(tool);
+    if (schemasOf(tool).some(({ json }) => json === unconverted)) {
       this.#unconverted.add(tool);
       this.#convertSchemas().catch((error) => console.error(`agent-chat: ${messageOf(error)}`));
     }
@@ -69,6 +46,12 @@ export class ToolRegistry {
         `agent-chat: ${tool.name} from ${originOf(hidden)} is left out, as another tool has that name. Give it a prefix, or a name of its own.`,
       );
     return () => this.#replace(this.#tools.filter((other) => other !== tool));
+  }
+
+  /** Gives `visit` every schema that is registered, now and later. The engine attaches its validators this way. */
+  forEachSchema(visit: (schema: CompiledSchema) => void): void {
+    this.#onSchema = visit;
+    for (const tool of this.#tools) this.#visitSchemas(tool);
   }
 
   /** Resolves once every tool is there. Rejects while one has a schema that cannot be converted. */
@@ -122,11 +105,16 @@ export class ToolRegistry {
     return this.#tools.flatMap(withParts).map(({ definition }) => definition);
   }
 
+  #visitSchemas(tool: RegisteredTool): void {
+    for (const schema of schemasOf(tool)) this.#onSchema?.(schema);
+  }
+
   async #convertSchemas(): Promise<void> {
     await miniConverter.load();
     for (const tool of this.#tools) {
       if (!this.#unconverted.has(tool)) continue;
       Object.assign(tool, checkTool(tool.definition, reservedNames));
+      this.#visitSchemas(tool);
       this.#unconverted.delete(tool);
       this.#replace(this.#tools);
     }
@@ -162,6 +150,20 @@ export class ToolRegistry {
   }
 }
 
+/** The answer of `agent.tools()`. */
+export function listTools(registry: ToolRegistry): ToolInfo[] {
+  const infoOf = ({ name, title, effect, input, output, definition }: RegisteredTool): ToolInfo => ({
+    name,
+    title,
+    description: definition.description,
+    effect,
+    inputSchema: input.json,
+    ...(output && { outputSchema: output.json }),
+    ...(definition.origin && { origin: definition.origin }),
+  });
+  return structuredClone(registry.list().filter(canRun).map(infoOf));
+}
+
 /** False for the declaration of another page's tool. */
 export function canRun(tool: RegisteredTool): boolean {
   return !!codeOf(tool);
@@ -175,8 +177,10 @@ function isContainer({ definition }: RegisteredTool): boolean {
   return !!(definition.workflow ?? definition.subAgent);
 }
 
-function awaitsConverter({ input, output, steps }: RegisteredTool): boolean {
-  return [input.json, output?.json, ...steps.map((step) => step.output?.json)].includes(unconverted);
+function schemasOf(tool: RegisteredTool): CompiledSchema[] {
+  return withParts(tool)
+    .flatMap(({ input, output, steps }) => [input, output, ...steps.map((step) => step.output)])
+    .filter((schema) => !!schema);
 }
 
 function namedBy({ definition }: RegisteredTool): string[] {

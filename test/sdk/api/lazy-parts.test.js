@@ -20,6 +20,72 @@ async function without(file, script, options) {
   return { agent, model, reconnect };
 }
 
+test('options and tools are checked, and tools listed, without the engine', async () => {
+  const inputSchema = { type: 'object', properties: { size: { const: 'S' } } };
+  const { agent } = await without('api/engine', [], { name: 'shop', user: 7 });
+  agent.registerTool(tool('find', 'read', undefined, { inputSchema }));
+  expect(agent.tools()[0].inputSchema.properties).toEqual({ size: { type: 'string', enum: ['S'] } });
+  expect(() => agent.registerTool(tool('bad', 'read', undefined, { inputSchema: { type: 'text' } }))).toThrow(
+    'inputSchema is invalid',
+  );
+  expect(() => agent.configure({ planning: 'often' })).toThrow('planning must be one of');
+  expect(agent.scope).toBe('["shop","","7"]');
+});
+
+test('a call rejects while the engine cannot be loaded, and the next one finds every tool and setting', async () => {
+  const { agent, model, reconnect } = await without('api/engine', [call('pay'), 'Paid.']);
+  const pay = tool('pay', 'write');
+  agent.registerTool(pay);
+  await expect(agent.session()).rejects.toMatchObject(unavailable);
+  agent.configure({ instructions: 'Be brief.' });
+  reconnect();
+  expect(await (await agent.session()).send('Pay')).toMatchObject({ text: 'Paid.' });
+  expect(pay.calls).toHaveLength(1);
+  expect(model.requests[0].messages[0].content).toContain('Be brief.');
+  expect(agent.scope).toBe('["default","",""]');
+});
+
+test('calls made before the engine has loaded keep their order', async () => {
+  const { agent, reconnect } = await without('api/engine', []);
+  reconnect();
+  const [, , before, , after] = await Promise.all([
+    agent.newSession({ id: 'first' }),
+    agent.renameSession('first', 'Renamed'),
+    agent.sessions(),
+    agent.renameSession('first', 'Again'),
+    agent.sessions(),
+  ]);
+  expect([before, after]).toMatchObject([[{ id: 'first', title: 'Renamed' }], [{ title: 'Again' }]]);
+});
+
+test('closing before the engine has loaded refuses the calls that wait, and later ones without a fetch', async () => {
+  const { agent, reconnect } = await without('api/engine', []);
+  agent.close();
+  await expect(agent.sessions()).rejects.toMatchObject({ code: 'agent_closed' });
+  reconnect();
+
+  const other = await without('api/engine', []);
+  other.reconnect();
+  const opening = other.agent.session();
+  other.agent.close();
+  await expect(opening).rejects.toMatchObject({ code: 'agent_closed' });
+});
+
+test('signing out works on an agent that was closed before the engine had loaded', async () => {
+  const stored = { name: 'signed-out', user: 'ada', journal: memoryJournal() };
+  const first = await start(['Hello.'], stored);
+  await first.session.send('Hi');
+  const { scope } = first.agent;
+  first.agent.close();
+  expect(await stored.journal.list(scope)).toHaveLength(1);
+
+  const { agent, reconnect } = await without('api/engine', [], stored);
+  reconnect();
+  agent.close();
+  await agent.signOut();
+  expect(await stored.journal.list(scope)).toEqual([]);
+});
+
 test('a run with a plan and no rules does without the code for rules', async () => {
   const pay = tool('pay', 'write');
   const script = [plan('await pay({});'), 'Paid.'];

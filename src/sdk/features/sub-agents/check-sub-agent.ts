@@ -1,30 +1,7 @@
 import { checkValues, type Expectation, flag, hasFunctions, isName } from '../../base/expectations.js';
-import type { Model } from '../../model/model.js';
-import type { Tool } from '../../tools/definition.js';
+import type { SubAgent } from '../../tools/definition.js';
 
-/** What makes a tool a sub-agent. */
-export interface SubAgent {
-  /** Who it is and how it should work. It does not see the agent's own `instructions`. */
-  instructions: string;
-  /** Tools of its own, which no one else can see or call, and names of registered tools. */
-  tools?: readonly (Tool | string)[];
-  /** One of the proxy's aliases, or a model object. Default: that of the `executor` role. */
-  model?: string | Model;
-  temperature?: number;
-  maxOutputTokens?: number;
-  /** The most replies that it may take for one task. They count against the run's too. Default: 8. */
-  maxReplies?: number;
-  /** A direct call returns at once with an id, and its caller works on. A step still waits for the answer. */
-  background?: boolean;
-}
-
-export const taskSchema = {
-  type: 'object',
-  properties: {
-    task: { type: 'string', minLength: 1, description: 'The whole job, with every detail that it needs' },
-  },
-  required: ['task'],
-};
+export type { SubAgent };
 
 const count: Expectation = [
   (value) => Number.isInteger(value) && Number(value) > 0,

@@ -1,7 +1,15 @@
 import { AgentError } from '../../base/errors.js';
 import { checkTool } from '../../tools/check-tool.js';
-import type { Tool } from '../../tools/definition.js';
-import { type SubAgent, subAgentFields, taskSchema } from './check-sub-agent.js';
+import type { SubAgent, Tool } from '../../tools/definition.js';
+import { subAgentFields } from './check-sub-agent.js';
+
+const taskSchema = {
+  type: 'object',
+  properties: {
+    task: { type: 'string', minLength: 1, description: 'The whole job, with every detail that it needs' },
+  },
+  required: ['task'],
+};
 
 const toolFields = [
   'name',

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { portableSchema } from '../../../../src/sdk/model/portable-schema.ts';
+import { portableSchema } from '../../../../src/shared/portable-schema.ts';
 import { listOf, number, object, text } from '../../features/rules/harness.js';
 import { call, lastResult, start, tool } from '../../support.js';
 
