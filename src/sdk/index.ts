@@ -1,7 +1,7 @@
 export type { Agent, AgentEvents, CallOptions, SendOptions, Session, SessionExport } from './api/agent.js';
 export { type Attachment, attachmentLimits } from './api/attachments.js';
-export { callEndpoint } from './api/call-endpoint.js';
 export { createAgent } from './api/create-agent.js';
+export { callEndpoint, indexedDbJournal } from './api/lazy-engine.js';
 export type { Limits } from './api/limits.js';
 export type {
   AgentOptions,
@@ -35,7 +35,6 @@ export { AgentError, type Fault, ToolError } from './base/errors.js';
 export type { Json } from './base/json.js';
 export type { Check, Finding, Rule } from './features/rules/rule.js';
 export { defineSubAgent, type SubAgentDefinition } from './features/sub-agents/define-sub-agent.js';
-export { indexedDbJournal } from './journal/indexed-db-journal.js';
 export type { Journal, SessionInfo } from './journal/journal.js';
 export { memoryJournal } from './journal/memory-journal.js';
 export type { Model, ModelMessage, ModelRequest, ModelTool } from './model/model.js';

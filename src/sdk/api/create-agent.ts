@@ -1,14 +1,12 @@
 import { agentClosed } from '../base/errors.js';
-import { LazyPart } from '../base/lazy-part.js';
 import { Listeners } from '../base/waiting.js';
 import { listTools, ToolRegistry } from '../tools/registry.js';
 import type { Agent, AgentEvents } from './agent.js';
 import type { Engine } from './engine.js';
+import { engineCode } from './lazy-engine.js';
 import { allowedAddress, openPage } from './navigation.js';
 import type { AgentOptions } from './options.js';
 import { resolveSettings } from './settings.js';
-
-const engineCode = new LazyPart('the agent', () => import('./engine.js'));
 
 /**
  * Makes an agent. Throws on a bad option or tool. It touches no storage and no network until a method

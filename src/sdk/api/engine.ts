@@ -10,6 +10,9 @@ import type { ResolvedOptions, Settings } from './settings.js';
 
 // The entry of the engine's chunk: identity, sessions, the journal, the kernel, the model and argument validation.
 
+export { indexedDbJournal } from '../journal/indexed-db-journal.js';
+export { endpointUrl, postToEndpoint } from '../model/post-to-endpoint.js';
+
 const dayMs = 86_400_000;
 
 /** What an agent holds before its engine has loaded, and then shares with it. */
