@@ -28,6 +28,7 @@ const allowed = {
     'widget/',
     'shared/',
     'sdk/index.js',
+    'sdk/api/lazy-engine.js',
     'sdk/identity/stored-work.js',
     ...base,
     'lit',
