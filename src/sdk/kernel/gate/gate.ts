@@ -3,7 +3,6 @@ import { hasLostTurn } from '../../features/plans/plan-moves.js';
 import { queueWith } from '../../features/plans/steps.js';
 import { waitsForOtherWrite } from '../../features/sub-agents/queries.js';
 import type { RunDraft } from '../../format/events.js';
-import { recordReader } from '../../journal/session-log.js';
 import type { Call, ToolCall } from '../fold/call.js';
 import type { Conversation, Run } from '../fold/conversation.js';
 import { notes } from '../fold/notes.js';
@@ -39,7 +38,8 @@ export async function passGate(context: RunContext, callId: string): Promise<unk
   const isStillDue = (run: Run): boolean =>
     run.calls.get(callId)?.status === 'pending' && !run.navigation && !hasLostTurn(run, atEntry, call);
   const eventsFor = startDescribing(context, call);
-  await waitUntilReady(context, call);
+  if (call.retry) await sleepUntil(context, call.retry.at, call.retry.waitMs);
+  await waitForData(context);
 
   // 1. Validate the arguments, and confirm that the run's user is still the one signed in.
   const validation = await validateWhenRegistered(context, call);
@@ -64,14 +64,6 @@ export async function passGate(context: RunContext, callId: string): Promise<unk
 
   // 4. Commit "started", and only then run the tool.
   return commitAndExecute(context, valid, verdict as Start, events, stillHolds);
-}
-
-async function waitUntilReady(context: RunContext, call: ToolCall): Promise<void> {
-  if (call.retry) await sleepUntil(context, call.retry.at, call.retry.waitMs);
-  await waitForData(context);
-  // To record a write's outcome, this tab may first have to read another tab's records. Fetch the code for that
-  // now, because a deploy could remove it while the write runs.
-  if (call.writes) await recordReader.load();
 }
 
 /** A cancel that is still to be delivered may settle an earlier attempt, and must not hit the next one. */
