@@ -10,9 +10,26 @@ import { trimAcorn } from './scripts/trim-acorn.mjs';
 const withoutDom = 'const { HTMLElement = class {}, document = { createTreeWalker() {} } } = globalThis;';
 const touchesDom = /[\\/](lit-html|reactive-element)\.js$/;
 
+/** A browser finds a lazy chunk's imports only once it has the chunk. Asking for them beside it saves a round trip. */
+function fetchImportsInParallel(isLoaded) {
+  return {
+    name: 'fetch-imports-in-parallel',
+    renderDynamicImport({ chunk, getTargetChunkImports }) {
+      const missing = (getTargetChunkImports() ?? []).filter(
+        (other) => other.type === 'internal' && other.fileName !== chunk.fileName && !isLoaded(other.chunk),
+      );
+      // A failure here also fails the import of the chunk itself, which reports it.
+      const early = missing.map(
+        ({ resolvedImportPath }) => `import(${resolvedImportPath}).catch(() => {}), `,
+      );
+      return { left: `(${early.join('')}import(`, right: '))' };
+    },
+  };
+}
+
 /** Bundles one of tsc's files for a plain script tag, as `<name>.js` and its chunks. */
 export function browserBundle(name, input, prefix = '') {
-  const nameOf = ({ moduleIds }) => (moduleIds.includes(resolve(input)) ? 'core' : '[name]');
+  const isCore = ({ moduleIds }) => moduleIds.includes(resolve(input));
   return {
     input: { [name]: input },
     // tsc's decorator helper looks at a top-level `this`.
@@ -23,7 +40,7 @@ export function browserBundle(name, input, prefix = '') {
       dir: 'dist/browser',
       format: 'es',
       generatedCode: 'es2015',
-      chunkFileNames: (chunk) => `${prefix}${nameOf(chunk)}-[hash].js`,
+      chunkFileNames: (chunk) => `${prefix}${isCore(chunk) ? 'core' : '[name]'}-[hash].js`,
       intro: ({ moduleIds }) => (moduleIds.some((id) => touchesDom.test(id)) ? withoutDom : ''),
     },
     plugins: [
@@ -31,6 +48,7 @@ export function browserBundle(name, input, prefix = '') {
       commonjs(),
       markedLexerOnly(),
       trimAcorn(),
+      fetchImportsInParallel(isCore),
       minifyTemplates({
         include: /dist\/(widget|integrations\/inspector)\//,
         failOnError: true,

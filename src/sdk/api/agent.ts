@@ -16,100 +16,114 @@ import type {
 } from './session-state.js';
 
 /**
- * The assistant of whoever is signed in: its tools, its settings and their sessions. Made by `createAgent`.
- * What opens or lists sessions first asks the proxy who that is, and rejects if it cannot tell.
+ * The assistant of whoever is signed in: its tools, its settings and their sessions. Made by `createAgent`. A
+ * method that returns a promise first fetches the engine's code and asks the proxy who is signed in. It rejects if
+ * either fails, and the next call tries again.
  */
 export interface Agent {
-  /** Names the present user's sessions, as a `Journal` gets it. Absent while nobody is verified. */
+  /** The key under which the current user's sessions are stored. Absent while nobody is verified. */
   readonly scope: string | undefined;
-  /** Adds a tool, which hides any of the same name until the returned function removes it. Throws if invalid. */
+  /**
+   * Adds a tool, and returns a function that removes it. It hides any earlier tool of the same name. Throws if the
+   * tool is invalid.
+   */
   registerTool(tool: Tool): () => void;
-  /** The tools that can run here and now. `tools-change` fires when they may have changed. */
+  /** Lists the tools that can run on this page. `tools-change` fires when they may have changed. */
   tools(): ToolInfo[];
-  /** Replaces the given settings from the next model or tool call on. Nothing is reset. */
+  /** Replaces the given settings, from the next model or tool call on. Throws on a bad one. */
   configure(settings: AgentSettings): void;
-  /** Opens the latest session, or the one with this id. A run that was cut short carries on. */
+  /** Opens the latest session, or the one with this id. An interrupted run resumes. */
   session(id?: string): Promise<Session>;
   /** Starts a separate conversation. With an `id` of your own, a second call opens the same one. */
   newSession(options?: { id?: string }): Promise<Session>;
-  /** This user's sessions, the latest first. */
+  /** Lists this user's sessions, the latest first. */
   sessions(): Promise<SessionInfo[]>;
-  /** Renames a session without opening it, so a run that was cut short there stays as it is. */
+  /** Renames a session without opening it. An interrupted run there does not resume. */
   renameSession(id: string, title: string): Promise<void>;
-  /** What `session.export` gives, without opening the session, so nothing is resumed or written. */
+  /** Exports a session without opening it. Nothing is resumed or written. */
   exportSession(id: string): Promise<SessionExport>;
-  /** Stops the session's runs and deletes it, in every tab. Rejects with `cancel_pending` while outside work cannot be cancelled. */
+  /**
+   * Stops a session's runs and deletes it, in every tab. Rejects with `cancel_pending` while its remote work cannot
+   * be cancelled.
+   */
   deleteSession(id: string): Promise<void>;
-  /** Opens what `session.export` gave as a new session. An unfinished run waits to be resumed or discarded. */
+  /** Opens an export as a new session. An unfinished run waits to be resumed or discarded. */
   importSession(data: SessionExport | string): Promise<Session>;
-  /** On a site with sign-in, the sessions that were stored with no user. They may be anyone's, so they have no titles. */
+  /** Lists the sessions stored with no user, on a site with sign-in. They may be anyone's, so they have no titles. */
   unclaimedSessions(): Promise<Pick<SessionInfo, 'id' | 'updatedAt'>[]>;
-  /** Moves one of those to this user, and opens it as `importSession` would. */
+  /** Moves an unclaimed session to this user, and opens it. An unfinished run waits, as after an import. */
   claimSession(id: string): Promise<Session>;
   /**
-   * Stops this user's runs and deletes all their sessions and drafts, in every tab. It works after `close`. With nobody
-   * signed in any more, it does so for the user who was here last.
+   * Stops this user's runs and deletes their sessions and drafts, in every tab. It works after `close`. If nobody is
+   * signed in any more, it does so for the last user. Await it before leaving the page.
    */
   signOut(): Promise<void>;
-  /** Opens a page of the site with the `navigate` setting, or else by loading it. Throws for another origin. */
+  /** Opens a page of the site, as a tool would. Throws for an origin that is not allowed. */
   navigate(url: string): void;
-  /** Lets go of every session, as closing the page would. Unfinished runs stay in the journal. */
+  /** Releases every session, as closing the page would. Unfinished runs stay stored. */
   close(): void;
-  /** Listens for an event, in the tab that drives the run. Returns a function that stops listening. */
+  /**
+   * Listens for an event, and returns a function that stops listening. A run's events fire only in the tab that
+   * executes it.
+   */
   on<Type extends keyof AgentEvents>(type: Type, listener: (event: AgentEvents[Type]) => void): () => void;
 }
 
 /** One conversation. Every tab that opens it sees the same state. */
 export interface Session {
+  /** The session's id. */
   readonly id: string;
-  /** After deletion it is empty, with the notice `session_deleted`; after a change of user, with `user_changed`. */
+  /**
+   * Everything there is to show. After deletion it is empty, with the notice `session_deleted`; after a change of
+   * user, with `user_changed`.
+   */
   readonly state: SessionState;
   /** Calls the listener after each change of `state`. Returns a function that unsubscribes. */
   subscribe(listener: (state: SessionState) => void): () => void;
   /**
-   * Starts a run, or queues it behind the current one, and resolves however it ends. A run that is
-   * waiting for the visitor is ended first, with its open calls closed as not run.
+   * Starts or queues a run, and resolves however it ends. A run that is waiting for the visitor is ended first, and
+   * its open calls do not run.
    */
   send(text: string, options?: SendOptions): Promise<RunResult>;
   /**
-   * Sends `text` in place of a run's message, with the same attachments unless others are given. That run
-   * and those after it are stopped and leave the conversation. What they wrote is not undone: the model
-   * is told of it, the same write is not run again, and another call of its tool asks the visitor first.
+   * Sends `text` in place of a run's message. The attachments stay unless others are given. That run and later ones
+   * are stopped and leave the conversation. Their writes are not undone: the model is told of them, the same write
+   * is not run again, and another call of its tool asks the visitor first.
    */
   edit(runId: string, text: string, options?: SendOptions): Promise<RunResult>;
   /**
-   * `edit` with the message as it was. With `repeatWrites`, a write that was already made is put to the visitor
-   * again, and is not answered from the record.
+   * Answers a run's message again, as `edit` would. With `repeatWrites`, the visitor is asked whether to repeat a
+   * write that was already made; otherwise the model gets its recorded result.
    */
   regenerate(runId: string, options?: { repeatWrites?: boolean }): Promise<RunResult>;
   /**
-   * Runs one tool for another agent, through the same gate but with no model. It is a run of its own, which
-   * waits its turn and leaves the visitor's cards alone. Rejects only if the call cannot be taken at all.
+   * Runs one tool with the usual checks and approvals, but no model. It is a run of its own, which waits its turn
+   * and leaves the visitor's pending items alone. Rejects only if the call cannot be accepted.
    */
   callTool(name: string, args?: object, options?: CallOptions): Promise<CallOutcome>;
-  /** Records what the visitor thinks of a run, or with no rating takes that back, and fires `feedback`. */
+  /** Records the visitor's rating of a run, or with none removes it. Fires `feedback`. */
   rate(runId: string, rating?: Rating): Promise<void>;
   /**
-   * Stops the current run and those queued behind it; with none, those that wait for an outside approver.
-   * With `runId`, stops that run alone.
+   * Stops the current and queued runs, or only `runId`. If there are none, it stops those that wait for an outside
+   * approver.
    */
   stop(options?: { runId?: string }): Promise<void>;
   /**
-   * Carries on the latest run if it failed or is paused, repeating no finished call, or asks again a model that
-   * has not answered. Resolves when the current run ends, or to `undefined` if there is none.
+   * Retries or resumes the latest run, repeating no finished call. If the model has not answered yet, it is asked
+   * again. Resolves when the run ends, or to `undefined` if there is none.
    */
   resume(): Promise<RunResult | undefined>;
-  /** Lets the latest run go on, with a fresh allowance, if it ended at a limit or its answer was cut. */
+  /** Continues a run that reached a limit, or whose answer was cut off. Its limits start again. */
   continue(): Promise<RunResult | undefined>;
   /** Answers an item of `state.pending`. Resolves to false if it is no longer pending. */
   respond(id: string, answer: Answer): Promise<boolean>;
-  /** `respond(id, 'approve')`. */
+  /** Approves a pending call or plan. */
   approve(id: string): Promise<boolean>;
   /** Refuses an approval or a plan. The model reads `reason`. */
   deny(id: string, reason?: string): Promise<boolean>;
   /** Sets the title, of 1 to 200 characters. */
   rename(title: string): Promise<void>;
-  /** The whole journal, tool arguments and results included, for `importSession` or the inspector. */
+  /** Gives the whole session as JSON, with tool arguments and results. `importSession` and the inspector read it. */
   export(): Promise<SessionExport>;
 }
 
@@ -148,30 +162,30 @@ interface ToolEvent extends RunEvent {
   attempt: number;
 }
 
-/** What `agent.on` gives its listener, by type of event. */
+/** What `agent.on` gives its listener, for each type of event. */
 export interface AgentEvents {
-  /** Fires again when a run is retried or continued. */
+  /** A run started, or was retried or continued. */
   'run-start': RunEvent & { input: string };
-  /** When a plan is accepted or revised, and when a step or one of its calls changes status. */
+  /** A plan was accepted or revised, or a step or call in it changed status. */
   'plan-update': RunEvent & { plan: PlanState };
-  /** After each check of a plan or a revision. */
+  /** A plan or a revision was checked. */
   'plan-check': RunEvent & {
-    /** `mended`: it passed once code had put it right. */
+    /** `mended`: it passed after an automatic fix. */
     outcome: 'passed' | 'mended' | 'rejected';
-    /** How many rejected plans came straight before it. */
+    /** How many rejected plans came directly before it. */
     repairs: number;
     findings: readonly Finding[];
     steps: number;
     durationMs: number;
     /**
      * Over this session. `passRate` is the share of first drafts that were accepted, and `repairRate` the
-     * share of the others that the model went on to mend.
+     * share of the others that the model went on to repair.
      */
     totals: { checks: number; passRate: number; repairRate?: number; failureCodes: Record<string, number> };
   };
-  /** Before each attempt at a call. */
+  /** An attempt at a tool call is starting. */
   'tool-start': ToolEvent;
-  /** After each attempt. `waiting` means that the tool has asked the visitor. */
+  /** An attempt at a tool call ended. The status `waiting` means that the tool has asked the visitor. */
   'tool-end': ToolEvent & {
     status: WorkStatus;
     durationMs: number;
@@ -180,14 +194,14 @@ export interface AgentEvents {
     resultBytes: number;
     error?: Fault;
   };
-  /** In the tab where a tool was registered or removed. */
+  /** A tool was registered or removed. */
   'tools-change': Record<string, never>;
-  /** Someone else has signed in, or the user has signed out. Their sessions are closed: call `agent.session` again. */
+  /** The user signed out or changed, so call `agent.session()` again. The earlier user's sessions are closed. */
   'user-change': Record<string, never>;
-  /** Another tab has changed which sessions wait for a person. `agent.sessions()` gives the `activity` of each. */
+  /** Another tab changed which sessions wait for a person. `agent.sessions()` gives the `activity` of each. */
   'sessions-change': Record<string, never>;
-  /** However the run ends. */
+  /** A run ended. */
   'run-end': RunResult & { sessionId: string };
-  /** In the tab where the visitor rated a run. `rating` is absent if they took it back. */
+  /** The visitor rated a run. `rating` is absent if they removed it. */
   feedback: RunEvent & { rating?: Rating; input: string; text: string };
 }

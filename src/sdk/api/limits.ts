@@ -1,26 +1,26 @@
-/** Bounds on one run. They are counted from the journal, so a reload resets none. */
+/** Bounds on one run. They are counted from the stored conversation, so a reload resets none. */
 export interface Limits {
-  /** Requests to the model, failed and repeated ones included. */
+  /** Requests to the model, retries included. Default: 20. */
   modelCalls: number;
-  /** Tool executions, repeated ones included. */
+  /** Tool calls, retries included. Default: 1,000. */
   toolCalls: number;
-  /** Input plus output tokens. No model call starts once they are spent. */
+  /** Input plus output tokens. No model call starts once they are spent. Default: 200,000. */
   tokens: number;
-  /** Places in one script that call a tool, `askModel` or `askUser`. */
+  /** Places in one script that call a tool, `askModel` or `askUser`. Default: 20. */
   planSteps: number;
-  /** Time for one tool call, unless the tool sets `timeoutMs`. */
+  /** Time for one tool call. A tool's own `timeoutMs` overrides it. Default: 30 s. */
   toolTimeoutMs: number;
-  /** Working time. Waiting for a person, or with the page closed, does not count. */
+  /** Working time, without waits for a person or a closed page. Default: 5 minutes. */
   runTimeoutMs: number;
-  /** Plans, and revisions of a plan that did not succeed. */
+  /** Plans, and revisions of a plan that failed. Default: 3. */
   rounds: number;
-  /** Times the model may mend one invalid plan or one invalid step output. */
+  /** Times the model may fix one invalid plan or step output. Default: 3. */
   repairs: number;
-  /** Model replies that may ask for the same call with the same arguments. */
+  /** Replies that may ask for the same call with the same arguments. Default: 3. */
   identicalCalls: number;
-  /** How deep child runs may nest. */
+  /** How deeply sub-agents and `askModel` may nest. Default: 2. */
   depth: number;
-  /** Tool calls at once. */
+  /** Tool calls at once, and model calls at once. Default: 6. */
   concurrency: number;
 }
 

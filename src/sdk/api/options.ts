@@ -6,45 +6,53 @@ import type { Connection, Identity } from '../tools/context.js';
 import type { Tool } from '../tools/definition.js';
 import type { Limits } from './limits.js';
 
-/** Which model answers, and how. What is left out is not sent. */
+/** Which model answers, and how. */
 export interface ModelSettings {
-  /** One of the proxy's aliases (default: `default`), or a model object such as a scripted one. */
+  /** One of the proxy's aliases, or a model object. Default: `default`. */
   model?: string | Model;
+  /** The sampling temperature. Default: the provider's. */
   temperature?: number;
+  /** The longest reply. Default: the provider's. */
   maxOutputTokens?: number;
 }
 
-/** The bounded waits of recovery, and how often it tries. */
+/** Timeouts and retries for recovering from reloads and errors. */
 export interface Recovery {
-  /** A run left for longer than this asks before it carries on. Default: 10 minutes. */
+  /** A run interrupted for longer asks before it resumes. Default: 10 minutes. */
   oldAfterMs: number;
   /** How long to wait for a page to register a tool. Default: 5 s. */
   toolWaitMs: number;
-  /** How long a run's tab has to come back before another takes over. Default: 3 s; thrice that if frozen. */
+  /**
+   * How long other tabs wait before taking over a run. They wait three times as long for a frozen tab. Default: 3 s.
+   */
   takeoverMs: number;
-  /** Times an interrupted call is started again unasked. Default: 3. */
+  /** Times an interrupted call is restarted without asking. Default: 3. */
   restarts: number;
-  /** Extra attempts at a model call after a passing fault. Default: 3. */
+  /** Retries of a model call after a transient error. Default: 3. */
   modelRetries: number;
-  /** The first wait before a retry; each later one is twice as long. Default: 500 ms. */
+  /** The wait before the first retry, which then doubles. Default: 500 ms. */
   backoffMs: number;
-  /** A model stream that is silent for this long counts as cut. Default: 60 s. */
+  /** The longest silence of a model's stream. Default: 60 s. */
   stallMs: number;
-  /** Faults in a row after which a tool is rested. Default: 5. */
+  /** Failures in a row that open a tool's circuit breaker. Default: 5. */
   circuitFailures: number;
-  /** How long it is rested. Default: 30 s. */
+  /** How long an open circuit refuses calls. Default: 30 s. */
   circuitRestMs: number;
 }
 
 /** What an `Approver` is asked to decide. */
 export interface ApprovalRequest {
-  /** The same across reloads. */
+  /** The request's id, which stays the same across reloads. */
   id: string;
+  /** The conversation that asks. */
   sessionId: string;
+  /** The run that asks. */
   runId: string;
+  /** The tool's name. */
   tool: string;
   /** The title of the sub-agent that makes the call. */
   subAgent?: string;
+  /** What is to be approved, in words. */
   summary: string;
   /** One call, or all the calls of that tool in a batch. */
   items: readonly { args: Json; summary: string }[];
@@ -52,15 +60,15 @@ export interface ApprovalRequest {
 
 type ApproverAnswer = { approved: boolean; reason?: string } | Response | undefined;
 
-/** Puts approvals to someone other than the visitor, such as a supervisor. A `ToolError` ends a request undecided. */
+/** Sends approvals to someone other than the visitor, such as a supervisor. A `ToolError` ends a request undecided. */
 export interface Approver {
   /** Delivers the request. After a reload in mid-delivery it is called again, with the same `id`. */
   send(request: ApprovalRequest): unknown;
-  /** Gives the decision, or `undefined` while there is none. It is asked again and again, errors or not. */
+  /** Returns the decision, or `undefined` while there is none. It is polled, even after errors. */
   check(request: ApprovalRequest): ApproverAnswer | Promise<ApproverAnswer>;
-  /** Hears that a request is no longer wanted: withdrawn, expired, stopped or deleted. It is retried until it succeeds. */
+  /** Called when a request is withdrawn, expired, stopped or deleted. It is retried until it succeeds. */
   cancel?(request: ApprovalRequest): unknown;
-  /** Default: 3 s. */
+  /** The time between calls of `check`. Default: 3 s. */
   intervalMs?: number;
 }
 
@@ -68,59 +76,62 @@ export interface Approver {
 export interface AgentSettings extends ModelSettings, Connection {
   /** Who the assistant is and how it should behave. Keep it constant, so that provider caches hit. */
   instructions?: string;
-  /** What the page shows now, as text or JSON data. A function is asked at Send, and before each model call. */
+  /** What the page shows now, as text, data or a function. A function is called at Send and before each model call. */
   context?: string | object | (() => unknown);
   /**
-   * `planner` talks to the visitor and plans, and `executor` carries out `askModel` and model steps.
-   * Giving `verifier` lets a model judge the figures that the fact check cannot trace. Giving
-   * `summariser` lets one word what was found when a run ends at a limit.
+   * Model settings for `planner`, `executor`, `critic`, `summariser` or `verifier`. The planner talks and plans, and
+   * the executor answers `askModel` and model steps. With a verifier, a model judges the figures that the fact check
+   * cannot trace. With a summariser, a model reports what a run had found when it ends at a limit.
    */
   roles?: Partial<Record<'planner' | 'executor' | 'critic' | 'summariser' | 'verifier', ModelSettings>>;
-  /** Risk rules. Replace them at any time with `configure`. */
+  /** Rules that allow, question or deny calls. */
   rules?: readonly Rule[];
-  /** Who the agent acts for, as you have verified it. Tools get it as `context.identity`. It is never stored or sent. */
+  /** Who the agent acts for, given to tools as `context.identity`. Verify it yourself. It is never stored or sent. */
   identity?: Identity;
   /** The visitor's roles, for `rules` and `allowedRoles`. Your backend must check them too. */
   userRoles?: readonly string[];
-  /** Your own checks, run on each plan and again just before each call. */
+  /** Your own checks, run on each plan and before each call. */
   checks?: readonly Check[];
-  /** The visitor sees each plan before it starts, and may remove steps or ask for changes. */
+  /** The visitor reviews each plan before it starts. They may remove steps or ask for changes. Default: false. */
   reviewPlans?: boolean;
-  /** Whether the model may ask the visitor a question in mid-run. Default: true. */
+  /** The model may ask the visitor questions in mid-run. Default: true. */
   questions?: boolean;
-  /** An approval that is not answered in this time counts as refused. Default: no expiry. */
+  /** An approval unanswered for this long counts as refused. Default: no expiry. */
   approvalTimeoutMs?: number;
-  /** Who decides the approvals that are marked `outside`. */
+  /** Decides the approvals that are marked `outside`. */
   approver?: Approver;
-  /** A separate model call judges the answer of a run that used tools. A fail drives another round. */
+  /**
+   * A second model call judges the answer of a run that used tools. A failed answer starts another round. Default:
+   * false.
+   */
   critic?: boolean;
-  /** Traces the answer's figures to their sources, and lists the rest in the run's `unverifiedFigures`. */
+  /** Lists the answer's figures that have no source in `unverifiedFigures`. Default: false. */
   factCheck?: boolean;
-  /** For `usage.cost`: the price of a million tokens, by model alias. The two for the cache default to `input`. */
+  /** The price of a million tokens by model alias, for `usage.cost`. Cache prices fall back to `input`. */
   prices?: {
     currency: string;
     models: Readonly<
       Record<string, { input: number; output: number; cachedInput?: number; cacheWrite?: number }>
     >;
   };
-  /** Default: `auto`, in which the model chooses between direct calls and a plan. */
+  /** `always` refuses direct calls, and `never` offers no plans. Default: `auto`. */
   planning?: 'auto' | 'always' | 'never';
   /** Roughly how many tokens of conversation a request may carry. Default: 32,000. */
   historyTokens?: number;
-  /** The zone of "today". Default: the device's. */
+  /** The time zone of "today". Default: the device's. */
   timeZone?: string;
-  /** Bounds on each run. Those left out have their defaults. */
+  /** Bounds on each run. */
   limits?: Partial<Limits>;
-  /** Waits and retries. Those left out have their defaults. */
+  /** Timeouts and retries. */
   recovery?: Partial<Recovery>;
   /**
-   * Hands `context.navigate` to a single-page router, in place of a page load. The run waits for a promise, and
-   * else until the address or the tools change.
+   * Your single-page router, for `context.navigate`. The run waits for the promise that it returns, or else until
+   * the address or the tools change. Default: a page load.
    */
   navigate?: (url: string) => unknown;
-  /** The origins, besides the page's own, that a tool may navigate to. */
+  /** Other origins that a tool may navigate to. */
   navigateOrigins?: readonly string[];
-  /** Whether the page has loaded its data. Tools and the model wait until it gives or resolves to anything but false. */
+  /** Tools and the model wait while this returns false. It may be async. */
   pageReady?: () => unknown;
 }
 
@@ -128,12 +139,14 @@ export interface AgentSettings extends ModelSettings, Connection {
 export interface AgentOptions extends AgentSettings {
   /** The first tools. `registerTool` adds more. */
   tools?: readonly Tool[];
-  /** With `tenant` and `user`, says whose sessions these are. Default: `default`. */
+  /** Keeps this agent's conversations apart from another's. Default: `default`. */
   name?: string;
+  /** Keeps conversations apart by organisation. */
   tenant?: string | number;
+  /** Keeps conversations apart by user. Those of users whom the proxy has verified are apart already. */
   user?: string | number;
-  /** Default: IndexedDB, or memory where there is none. */
+  /** Where conversations are stored. Default: IndexedDB, or else memory. */
   journal?: Journal;
-  /** Sessions untouched for longer are deleted when the agent first reads its list. Default: keep all. */
+  /** Conversations untouched for longer are deleted. Default: keep all. */
   retentionDays?: number;
 }

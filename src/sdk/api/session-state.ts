@@ -46,7 +46,7 @@ export interface RunResult {
   receipt?: Receipt;
 }
 
-/** What a run did to the world. Code makes it from the journal, and a late outcome updates it. */
+/** What a run changed. Code makes it from the stored calls, and an outcome that arrives late updates it. */
 export interface Receipt {
   changed: readonly ReceiptItem[];
   notChanged: readonly ReceiptItem[];
@@ -58,7 +58,7 @@ export interface ReceiptItem {
   /** The id of its call, or of its step if the script never got that far. */
   id: string;
   tool: string;
-  /** The owner's name for the tool. */
+  /** The tool's title. */
   title: string;
   /** The tool's `describe`, or else its title and arguments. */
   summary: string;
@@ -74,7 +74,7 @@ export interface Figure {
   end: number;
 }
 
-/** What a run has spent, its child runs included. */
+/** What a run has spent, its child threads included. */
 export interface Usage {
   modelCalls: number;
   toolCalls: number;
@@ -87,7 +87,7 @@ export interface Usage {
   cost?: { amount: number; currency: string };
 }
 
-/** One message and all that came of it. `waiting` is for a person. */
+/** One message and everything that followed from it. The status `waiting` means that it waits for a person. */
 export interface RunState extends Omit<RunResult, 'status'> {
   status: RunResult['status'] | 'queued' | 'running' | 'waiting';
   /** The visitor's message. */
@@ -104,13 +104,13 @@ export interface RunState extends Omit<RunResult, 'status'> {
   /** What its tools cited, each once. */
   sources?: readonly Source[];
   createdAt: number;
-  /** When it last moved on, or ended. */
+  /** When it last made progress, or ended. */
   updatedAt: number;
   /** What happened on the way to `text`, in order. */
   parts: readonly RunPart[];
   /** For a run that ended at a limit: the part of `text` that a model wrote. Code composed the rest, in English. */
   modelText?: string;
-  /** Set while `text` is a draft that the critic or the fact check is looking at. */
+  /** Set while `text` is a draft under review by the critic or the fact check. */
   checking?: boolean;
   /** Set while a request to the model is under way. `session.resume()` gives up on it and asks again. */
   awaitsModel?: boolean;
@@ -123,7 +123,7 @@ export interface RunState extends Omit<RunResult, 'status'> {
 /** What the visitor thought of an answer. */
 export type Rating = 'up' | 'down';
 
-/** One thing that happened in a run. `text` is a remark on the way, not the answer. */
+/** One thing that happened in a run. A `text` part is a remark before the answer. */
 export type RunPart =
   /** `isCut`: it is an answer that ended at the output cap, and was continued. */
   | { kind: 'text'; text: string; isCut?: boolean }
@@ -137,15 +137,15 @@ export type RunPart =
 export type WorkStatus =
   'pending' | 'waiting' | 'running' | 'succeeded' | 'failed' | 'denied' | 'skipped' | 'unknown';
 
-/** One tool call, a sub-agent, the child run of `askModel`, a workflow, or one of a workflow's steps. */
+/** One call of a tool, a sub-agent, `askModel` or a workflow, or one of a workflow's steps. */
 export interface CallState {
   id: string;
-  /** Absent for a child run, for `askUser`, and for a workflow's model and human steps. */
+  /** Absent for `askModel`, for `askUser`, and for a workflow's model and human steps. */
   tool?: string;
   title: string;
   /** For a write: the tool's `describe`, or else its title and arguments. */
   summary?: string;
-  /** For a child run, `{ instruction }`, with any `data`, `schema` and `tools`. */
+  /** For `askModel`, `{ instruction }`, with any `data`, `schema` and `tools`. */
   args: Json;
   status: WorkStatus;
   /** How many times it has been started. */
@@ -154,15 +154,15 @@ export interface CallState {
   error?: Fault;
   /** Something to know about a success: its result was not JSON, or it had been done already. */
   warning?: Fault;
-  /** What rules and checks had to say before it ran. */
+  /** Warnings from rules and checks, given before it ran. */
   cautions: readonly string[];
   startedAt?: number;
   durationMs?: number;
   /** While it runs: what it last gave to `context.progress`. */
   progress?: string;
-  /** Set once the call has started a sub-agent. `title` is the owner's name for it. */
+  /** Set once the call has started a sub-agent. `title` is the sub-agent's. */
   subAgent?: { title: string; background: boolean };
-  /** What a sub-agent or another child run did, a workflow's steps so far, or what a tool asked the visitor. */
+  /** What its child thread did, a workflow's steps so far, or what a tool asked the visitor. */
   parts?: readonly RunPart[];
 }
 
@@ -179,7 +179,7 @@ export interface PlanState {
   total: number;
 }
 
-/** One script of a plan, and what came of it. */
+/** One script of a plan, and its outcome. */
 export interface ScriptState {
   /** Absent for a plan that was stored as JSON steps. */
   source?: string;
@@ -210,7 +210,7 @@ export interface StepState {
   /** The script does not use its result, so a plan review can leave it out. */
   removable: boolean;
   abandoned: boolean;
-  /** What rules and checks had to say of it or its calls. */
+  /** Warnings from rules and checks about it or its calls. */
   cautions: readonly string[];
   /** A branch that was not taken is `skipped`, with the error code `not_needed`. */
   status: WorkStatus;
@@ -234,7 +234,7 @@ interface PendingCall extends PendingItem {
   callId: string;
   /** For a batch, its first item's, as are `callId`, `title` and `args`. */
   tool: string;
-  /** The owner's name for the tool, never the model's for the step. */
+  /** The tool's title, never the model's name for the step. */
   title: string;
   /** Exactly what the tool gets, or got. */
   args: Json;
@@ -291,7 +291,7 @@ export type Answer =
       remove?: readonly string[];
     };
 
-/** What came of `callTool`. */
+/** The outcome of `callTool`. */
 export interface CallOutcome {
   runId: string;
   /** `skipped`: it was not run. `unknown`: it is a write that may have happened, or did in part. */

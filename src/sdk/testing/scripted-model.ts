@@ -6,9 +6,11 @@ import { createPlan, revisePlan } from '../tools/registry.js';
 
 /** One reply of a scripted model. */
 export interface ScriptedReply {
+  /** The answer, or a remark before the calls. */
   text?: string;
+  /** The reasoning that is streamed first. */
   reasoning?: string;
-  /** Direct calls. `args` as a string is sent as it is, valid or not. */
+  /** Direct tool calls. `args` as a string is sent as it is, valid or not. */
   calls?: { name: string; args?: object | string }[];
   /** The arguments of a `create_plan` call: `{ goal?, script }`. */
   plan?: object;
@@ -16,9 +18,9 @@ export interface ScriptedReply {
   revise?: object;
   /** Refuses the request, as a provider would. */
   error?: { status: number; message?: string; code?: string; retryAfter?: number };
-  /** The total that the reply reports as its usage. */
+  /** The total usage that the reply reports. */
   tokens?: number;
-  /** In a list: what the request's last message must contain or match. Any other request is objected to. */
+  /** What the request's last message must contain or match. Any other request fails the run. */
   expect?: string | RegExp;
 }
 

@@ -14,8 +14,11 @@ export interface ToolQuestion {
 
 /** Where a result came from. */
 export interface Source {
+  /** What the visitor sees. */
   title: string;
+  /** Where the title links to. */
   url?: string;
+  /** The passage that was used. */
   excerpt?: string;
 }
 
@@ -28,9 +31,15 @@ export interface Identity {
 
 /** Where an agent's requests go, and the headers that they carry. */
 export interface Connection {
-  /** The proxy, or any OpenAI-compatible base URL. A function is asked before each request. */
+  /**
+   * The proxy, or any OpenAI-compatible base URL. A function is called before each request. Required unless `model`
+   * is an object.
+   */
   endpoint?: string | (() => string | undefined);
-  /** A function is asked before each request, and once more with `refresh: true` if that gets a 401. */
+  /**
+   * Extra request headers, or a function that gives them. It is called before each request, and once more with
+   * `refresh: true` after a 401.
+   */
   headers?:
     | Record<string, string>
     | ((request: { refresh: boolean }) => Record<string, string> | Promise<Record<string, string>>);
@@ -38,17 +47,19 @@ export interface Connection {
 
 /** The second argument of a tool's `execute`, `reconcile` and `cancel`. */
 export interface ToolContext {
-  /** Aborted on Stop and on timeout. */
+  /** Aborts on Stop and on timeout. */
   signal: AbortSignal;
-  /** The same for every attempt at this call, across reloads. Send it to your backend. */
+  /** A key for your backend, the same for every attempt at this call. It survives reloads. */
   idempotencyKey: string;
+  /** The session that the call belongs to. */
   sessionId: string;
+  /** The run that the call belongs to. */
   runId: string;
-  /** The agent's `identity` setting as it is now. */
+  /** The agent's current `identity` setting. */
   identity?: Identity;
-  /** The agent's `endpoint` and `headers` as they are now, for `callEndpoint`. */
+  /** The agent's current `endpoint` and `headers`, for `callEndpoint`. */
   connection: Connection;
-  /** Return this to record `result` and then open `url`. The run carries on there. */
+  /** Return this to record `result` and open `url`, where the run continues. */
   navigate(url: string, result?: unknown): Navigation;
   /** Return this to ask the visitor. Once they answer, `execute` is called again with the same key. */
   ask(question: string, choices?: readonly string[]): ToolQuestion;
@@ -58,7 +69,7 @@ export interface ToolContext {
   progress(text: string): void;
   /** Names a source of the result. The run lists it in `sources` if the call succeeds. */
   cite(source: Source): void;
-  /** This tool's own notes in this session. They are stored with it, so keep secrets out. */
+  /** This tool's own key-value notes in this session. They are stored with it, so keep secrets out. */
   memory: {
     get(key: string): Json | undefined;
     /** Resolves once it is stored. `undefined` removes the entry. */

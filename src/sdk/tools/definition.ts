@@ -26,7 +26,7 @@ type StandardResult<Output> =
 /** JSON Schema, or a Standard Schema that can give one, such as zod's. */
 export type Schema = JsonSchema | StandardSchema;
 
-/** `read` changes nothing. `idempotent` is harmless to repeat. A `write` is never repeated blindly. */
+/** `read` changes nothing, and `idempotent` is harmless to repeat. A `write` is never repeated without a check. */
 export type Effect = 'read' | 'idempotent' | 'write';
 
 /**
@@ -43,64 +43,73 @@ type NeedsApproval = boolean | 'outside';
 
 /** One of the page's functions, as the model may call it. */
 export interface Tool<Args = AnyArguments> {
-  /** Letters, digits, `_` and `-`, at most 64, not starting with a digit or `-`. */
+  /** Up to 64 letters, digits, `_` or `-`, starting with a letter or `_`. */
   name: string;
-  /** What visitors see, in any language. */
+  /** What visitors see, in any language. Default: made from the name. */
   title?: string;
-  /** What the model reads: what the tool does, and what it is not for. */
+  /** Tells the model what the tool does, and what it is not for. */
   description: string;
-  /** Must describe an object. Leave it out for a tool with no arguments. */
+  /** The schema of its arguments, which are one object. Default: any object. */
   inputSchema?: Schema;
-  /** Tells the model the result's shape, so that it can write scripts. Results are checked against it. */
+  /** The schema of its result, which plans need to use it. Results are checked against it. */
   outputSchema?: Schema;
-  /** Default: `write`. */
+  /** `read` changes nothing, `idempotent` is harmless to repeat, and `write` is anything else. Default: `write`. */
   effect?: Effect;
-  /** `true` asks the visitor, and `outside` the agent's `approver`. Default: true, unless it is a `read`. */
+  /**
+   * `true` asks the visitor, `outside` asks the `approver`, and a function decides per call. Default: true, except
+   * for a `read`.
+   */
   needsApproval?: NeedsApproval | ((args: Args) => NeedsApproval | Promise<NeedsApproval>);
-  /** What a call will do, in plain words with the real values: "Refund ¥590 for order A-1002". */
+  /** Says what a call will do: "Refund ¥590 for order A-1002". Default: the title and arguments. */
   describe?(args: Args): string | Promise<string>;
-  /** Lets the visitor approve this tool for the rest of the conversation. Your own `ask` rules still ask. */
+  /** The visitor may approve this tool for the whole conversation. Your own `ask` rules still ask. Default: false. */
   rememberApproval?: boolean;
-  /** For rules. By default `irreversible`, `bulk-delete`, `money` and `outbound` ask. */
+  /**
+   * Labels for rules to match. Unless a rule says otherwise, `irreversible`, `bulk-delete`, `money` and `outbound`
+   * need approval.
+   */
   tags?: readonly string[];
   /** The visitor must have one of these in `userRoles`. */
   allowedRoles?: readonly string[];
-  /** Paths of arguments that must come from the visitor's words, the page context or a tool's result. */
+  /** Arguments whose values must come from the visitor, the page context or a result. Give each by its path. */
   needsSource?: readonly string[];
-  /** The things that a call needs, as the path of the argument that names each kind: `{ user: 'userId' }`. */
+  /** The things that a call needs, each with the argument that names it: `{ user: 'userId' }`. */
   uses?: Readonly<Record<string, string>>;
-  /** The same, for the things that it deletes. */
+  /** The things that a call deletes, in the form of `uses`. */
   deletes?: Readonly<Record<string, string>>;
   /** Tools that must not run before this one in the same plan. */
   runsBefore?: readonly string[];
-  /** Tools that must each come after this one, such as the notice of a price change. */
+  /** Tools that must each come after this one. An example is the notice of a price change. */
   followedBy?: readonly string[];
-  /** At most `calls` in any `perMs`, counted within the session. */
+  /** At most `calls` in any `perMs`, per session. */
   rateLimit?: { calls: number; perMs: number };
-  /** Asked before a plan or call that uses the tool. `false`, or an error, blocks it. */
+  /** Blocks plans and calls that use the tool if it returns false or throws. */
   health?(): boolean | Promise<boolean>;
   /** Set by `defineWorkflow`, in place of `execute`. */
   workflow?: Workflow<Args>;
   /** Set by `defineSubAgent`, in place of `execute`. */
   subAgent?: SubAgent;
-  /** A write that may run beside other `parallel` writes, and beside the reads of its own reply. */
+  /** This write may run beside other `parallel` writes and its reply's reads. Default: false. */
   parallel?: boolean;
-  /** A write that the model may ask for again, with the same arguments, in one run. */
+  /** This write may run again with the same arguments in one run. Default: false. */
   repeatable?: boolean;
-  /** Overrides `limits.toolTimeoutMs`. */
+  /** Time for one call. Default: `limits.toolTimeoutMs`. */
   timeoutMs?: number;
-  /** Extra attempts after a passing fault; default 0. A write gets them only for a retryable `ToolError`. */
+  /** Retries after a transient error. A write is retried only after a retryable `ToolError`. Default: 0. */
   retries?: number;
-  /** The address of the page that has this tool. With no `execute`, the tool can be planned from here. */
+  /**
+   * The address of the page that has this tool. With no `execute`, it declares the tool so that it can be planned
+   * from here.
+   */
   page?: string;
-  /** Where a tool that is not your own comes from. It hides no tool of yours, and none from elsewhere. */
+  /** Where an imported tool comes from. Such a tool never hides yours, or one from another origin. */
   origin?: string;
   /** Does the work, and returns JSON data or a `Response`. Throw `ToolError` to say that nothing happened. */
   execute?(args: Args, context: ToolContext): unknown;
-  /** Finds out whether a write with no recorded outcome happened. It must change nothing. */
+  /** Finds out whether an interrupted write happened. It must change nothing. */
   reconcile?(args: Args, context: ToolContext): Reconciliation | Promise<Reconciliation>;
   /**
-   * Ends work elsewhere, once a call that had begun is stopped, discarded or timed out. It is retried until it returns.
+   * Ends remote work after a call is stopped, discarded or timed out. It is retried until it returns.
    * Return `{ status: 'not-done' }` if the work is known to have had no effect.
    */
   cancel?(args: Args, context: ToolContext): unknown;
@@ -121,15 +130,20 @@ export interface ToolInfo {
 export interface SubAgent {
   /** Who it is and how it should work. It does not see the agent's own `instructions`. */
   instructions: string;
-  /** Tools of its own, which no one else can see or call, and names of registered tools. */
+  /** Its private tools, and the names of registered tools that it may use. */
   tools?: readonly (Tool | string)[];
   /** One of the proxy's aliases, or a model object. Default: that of the `executor` role. */
   model?: string | Model;
+  /** The sampling temperature. Default: that of the `executor` role. */
   temperature?: number;
+  /** The longest reply. Default: that of the `executor` role. */
   maxOutputTokens?: number;
-  /** The most replies that it may take for one task. They count against the run's too. Default: 8. */
+  /** The most model replies for one task. They count against the run's limits too. Default: 8. */
   maxReplies?: number;
-  /** A direct call returns at once with an id, and its caller works on. A step still waits for the answer. */
+  /**
+   * Its caller works on without waiting for the answer. This holds for direct calls: a plan's step still waits.
+   * Default: false.
+   */
   background?: boolean;
 }
 
@@ -142,47 +156,66 @@ export interface WorkflowState<Input> {
 
 type From<Input, Value> = (state: WorkflowState<Input>) => Value;
 
-interface Named<Input> {
+interface StepBase<Input> {
+  /** The key of its result in `results`. */
   name: string;
+  /** What visitors see. Default: made from the name. */
   title?: string;
-  /** The step is left out unless this holds. */
+  /** The step is skipped unless this returns true. */
   when?: From<Input, boolean>;
 }
 
-/** A tool of the workflow's own. It passes the gate like any other, and its effect defaults to `write`. */
+/**
+ * A tool that is private to the workflow. It is checked and approved like any other, and its effect defaults to
+ * `write`.
+ */
 export interface CodeStep<Input>
-  extends Named<Input>,
+  extends StepBase<Input>,
     Pick<Tool, 'effect' | 'reconcile' | 'timeoutMs' | 'retries' | 'tags' | 'needsApproval' | 'describe'> {
-  /** Its arguments; by default the whole state. Give a write only what identifies it, so that a repeat is recognised. */
+  /**
+   * Its arguments. Give a write only what identifies it, so that a duplicate is recognised. Default: the whole
+   * state.
+   */
   args?: From<Input, object>;
+  /** Does the work, as a tool's `execute` does. */
   execute: NonNullable<Tool['execute']>;
 }
 
 /** One model call with no tools: it picks one of `classify`, gives data that fits `extract`, or else writes text. */
-export interface ModelStep<Input> extends Named<Input> {
+export interface ModelStep<Input> extends StepBase<Input> {
+  /** The model's task. */
   prompt: From<Input, string>;
+  /** The labels to choose from. */
   classify?: readonly string[];
+  /** The schema of the data to give. */
   extract?: Schema;
 }
 
-/** Waits for approval of what `approve` says. A refusal ends the workflow, unless `optional`: then it gives false. */
-export interface ApprovalStep<Input> extends Named<Input> {
+/** Waits for an approval. A refusal ends the workflow, unless the step is `optional`. */
+export interface ApprovalStep<Input> extends StepBase<Input> {
+  /** What is to be approved, in words. */
   approve: From<Input, string>;
+  /** Who decides. Default: `visitor`. */
   by?: 'visitor' | 'outside';
   /** Data for the card, or for the outside approver. */
   args?: From<Input, object>;
+  /** A refusal gives false, and the workflow goes on. Default: false. */
   optional?: boolean;
 }
 
 /** Asks the visitor, and gives their answer as text. */
-export interface QuestionStep<Input> extends Named<Input> {
+export interface QuestionStep<Input> extends StepBase<Input> {
+  /** The question. */
   ask: From<Input, string>;
+  /** Suggested answers. */
   choices?: readonly string[];
 }
 
 /** Hands a task to a sub-agent, made by `defineSubAgent`, and gives its answer. */
-export interface DelegatedStep<Input> extends Named<Input> {
+export interface DelegatedStep<Input> extends StepBase<Input> {
+  /** The sub-agent. */
   agent: Tool<{ task: string }>;
+  /** Its task, in words. */
   task: From<Input, string>;
 }
 
@@ -190,8 +223,9 @@ export interface DelegatedStep<Input> extends Named<Input> {
 export type WorkflowStep<Input = Json> =
   CodeStep<Input> | ModelStep<Input> | ApprovalStep<Input> | QuestionStep<Input> | DelegatedStep<Input>;
 
+/** The steps of a workflow, and what it returns. */
 export interface Workflow<Input> {
-  /** They run in order. One that does not succeed ends the workflow. */
+  /** The steps, which run in order. One that does not succeed ends the workflow. */
   steps: readonly WorkflowStep<Input>[];
   /** What the model is given. Default: the result of the last step that ran. */
   result?: From<Input, unknown>;
@@ -244,7 +278,7 @@ type WorkflowFields<Args> = Workflow<Args> &
     | 'subAgent'
   >;
 
-/** Makes one tool of fixed steps. Each is journalled, shown as progress, and resumed after a reload. */
+/** Makes one tool of fixed steps. Each is stored, shown as progress, and resumed after a reload. */
 export function defineWorkflow<const Input extends Schema = JsonSchema>({
   steps,
   result,
