@@ -1,6 +1,6 @@
 import type { EventOf, RunEvent } from '../../../sdk/format/events.js';
-import type { Call } from '../../../sdk/kernel/fold/call.js';
-import type { Question, Run, Thread } from '../../../sdk/kernel/fold/conversation.js';
+import type { Call, Question } from '../../../sdk/kernel/fold/call.js';
+import type { Run, Thread } from '../../../sdk/kernel/fold/conversation.js';
 import { isUnfinished, unknownOutcomeOf } from '../../../sdk/kernel/fold/queries.js';
 import { answeredFields, askedFields, newCalls, repliedFields, warningNote } from './event-fields.js';
 import { newInput } from './new-input.js';

@@ -1,6 +1,5 @@
 import type { EventOf, NewCall, RunEvent } from '../../../sdk/format/events.js';
-import type { Call } from '../../../sdk/kernel/fold/call.js';
-import type { Question } from '../../../sdk/kernel/fold/conversation.js';
+import type { Call, Question } from '../../../sdk/kernel/fold/call.js';
 import type { Span, SpanUsage } from './span.js';
 
 export function newCalls(event: RunEvent): NewCall[] {

@@ -7,7 +7,7 @@ import { isChange } from '../../kernel/fold/replaced-runs.js';
 
 const maxTitles = 20;
 
-/** What a direct call of a workflow or a sub-agent changed, if it did not go on to succeed. */
+/** What another agent's call of a workflow or a sub-agent changed, if it did not go on to succeed. */
 export function partlyDone({ calls, externalCall }: Run): Fault | undefined {
   if (calls.get(externalCall?.id ?? '')?.status === 'succeeded') return undefined;
   const done = calls.all().filter((call) => isChange(call) && call.status === 'succeeded');
@@ -15,7 +15,7 @@ export function partlyDone({ calls, externalCall }: Run): Fault | undefined {
   return titles.length ? notes.partlyDone(titles) : undefined;
 }
 
-/** What the caller of a direct call is told. `cause` is why its run is over, or is no longer followed. */
+/** What the other agent is told of its call. `cause` is why its run is over, or is no longer followed. */
 export function externalOutcome(run: Run | undefined, cause = notes.notRun): Omit<CallOutcome, 'runId'> {
   const call = run?.calls.get(run.externalCall?.id ?? '');
   const partly = run && partlyDone(run);

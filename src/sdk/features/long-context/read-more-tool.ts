@@ -57,7 +57,7 @@ export function shortenResult(call: Call, room: number): Json {
   return shorten(call.result ?? null, room, howToReadOn(handle), binaryAdvice(handle));
 }
 
-export function mentionsMore(messages: readonly TextMessage[]): boolean {
+export function mentionsReadMore(messages: readonly TextMessage[]): boolean {
   return messages.some(
     ({ content, tool_calls }) =>
       content?.includes(`${readMoreName} {`) ||

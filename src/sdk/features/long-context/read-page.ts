@@ -1,9 +1,24 @@
 import { isObject, type Json, keysOfPointer } from '../../base/json.js';
+import type { Action } from '../../kernel/decide/moves.js';
+import type { Call } from '../../kernel/fold/call.js';
 import type { Conversation } from '../../kernel/fold/conversation.js';
+import type { RunContext } from '../../kernel/loop/runtime.js';
 import { type CutNote, estimateTokens, pathTo, shorten, startOf } from '../../kernel/turn/prompt/shorten.js';
 import { withoutBinary } from '../../tools/binary-data.js';
 import { shapeOfValue } from '../../tools/shape.js';
 import { binaryAdvice, howToReadOn, resultByHandle } from './read-more-tool.js';
+
+/** Answers a call of `read_more`. */
+export function perform(context: RunContext, { id }: Action): Promise<unknown> {
+  const { args, madeIn } = context.run().calls.get(id) as Call;
+  const page = readMore(context.log.state, args, context.settings().historyTokens, madeIn);
+  const closed = { type: 'call-closed', call: id } as const;
+  return context.commit(
+    'problem' in page
+      ? { ...closed, status: 'failed', error: { code: 'invalid_arguments', message: page.problem } }
+      : { ...closed, status: 'succeeded', result: page.result },
+  );
+}
 
 /** One page of a list, a text or an object's entries. It fits `room`, and holds at least one of them. */
 export function readMore(
@@ -61,7 +76,7 @@ function pageOf(
     const content: Json = part === undefined ? { items } : { text: part };
     return { offset, total, ...(end < total && { nextOffset: end }), ...content };
   };
-  // Chinese costs a token a character, and a page that dear would be shortened again in the prompt.
+  // Chinese costs a token a character, and a page that costly would be shortened again in the prompt.
   const fits = (result: Json): boolean =>
     JSON.stringify(result).length <= room && estimateTokens(result) <= room / 2;
 

@@ -1,47 +1,72 @@
-import type { EventOf, NewCall, RunEvent } from '../../format/events.js';
+import type { EventOf, NewCall } from '../../format/events.js';
+import type { EventHandlers } from '../../kernel/call-kind.js';
 import { advance, isSettled, queueOf } from '../../kernel/decide/schedule.js';
 import { addCalls } from '../../kernel/fold/apply-thread-event.js';
-import type { Call, Plan, PlanCall, Step } from '../../kernel/fold/call.js';
+import type { Call } from '../../kernel/fold/call.js';
 import type { Run, Thread } from '../../kernel/fold/conversation.js';
 import { notes } from '../../kernel/fold/notes.js';
 import { skipCalls } from '../../kernel/fold/outcomes.js';
-import { callsOf } from '../../kernel/fold/queries.js';
+import { callsOf, findOpenQuestion, threadOf } from '../../kernel/fold/queries.js';
 import {
   type AcceptedCall,
   costsRound,
   earlierScripts,
   isAccepted,
   latestPlan,
+  type Plan,
   revisedBy,
+  type Step,
   whyNotRun,
 } from './steps.js';
 
-/** A script that ends with one of these is written again through no failure of the work, so it costs no round. */
+/** A script that ends with one of these has to be rewritten though no work failed. That does not count against `limits.rounds`. */
 const freeEndings = [notes.outdated.code, 'reads_between_writes'];
 
-/** Applies the events of plans. It sees a `call-closed` before the call is settled. */
-export function applyPlanEvent(run: Run, event: RunEvent): void {
-  const known = 'call' in event && run.calls.get(event.call);
-  const thread = known && run.threads.get(known.thread);
-  if (!known || !thread) return;
-  if (event.type === 'call-ended' && event.navigate) discardReadsAfter(run, known);
-  if (known.kind !== 'plan') return;
-  const call = run.calls.edit(known);
-  if (event.type === 'plan-checked') call.check = event;
-
-  if (call.status === 'pending') {
-    if (event.type === 'script-accepted' || event.type === 'plan-accepted') accept(run, call, thread, event);
-    if (event.type === 'call-closed' && event.status === 'failed') thread.repairs++;
-  } else if (call.status === 'running' && isAccepted(call)) {
-    if (event.type === 'batch-added') addBatch(run, call, event);
-    else if (event.type === 'batch-screened') update(call, { isBatchChecked: true });
-    else if (event.type === 'batch-refused') update(call, { overLimit: event.limit });
-    else if (event.type === 'call-closed') {
-      skipCalls(run, call.accepted.calls, whyNotRun(event), event.at);
-      if (freeEndings.includes(event.error?.code ?? '')) refundRound(thread);
-    } else applyStepEvent(run, call, event);
-  }
+/** Gives a handler its own copy of the accepted plan call that its event names, if that is still running. */
+function onRunningPlan<Event extends { call: string }>(
+  apply: (run: Run, call: AcceptedCall, event: Event) => void,
+) {
+  return (run: Run, event: Event): void => {
+    const call = run.calls.get(event.call);
+    if (isAccepted(call) && call.status === 'running') apply(run, run.calls.edit(call), event);
+  };
 }
+
+export const planEvents: EventHandlers = {
+  'model-replied'(run, { thread: id, calls }) {
+    const thread = calls.some(({ kind, error }) => kind === 'plan' && error) && run.threads.get(id);
+    if (thread) thread.repairs++;
+  },
+  'plan-checked'(run, event) {
+    const call = run.calls.get(event.call);
+    if (call?.kind === 'plan') run.calls.edit(call).check = event;
+  },
+  'plan-discarded'(run, { thread: id }) {
+    const thread = run.threads.get(id);
+    if (thread) Object.assign(thread, { rounds: thread.rounds + 1, repairs: 0, mustPlanAfresh: true });
+  },
+  'script-accepted': accept,
+  answered: applyReview,
+  'batch-added': onRunningPlan(addBatch),
+  'batch-screened': onRunningPlan((_, call) => update(call, { isBatchChecked: true })),
+  'batch-refused': onRunningPlan((_, call, { limit }) => update(call, { overLimit: limit })),
+  'call-ended'(run, { call: id, navigate }) {
+    const call = navigate && run.calls.get(id);
+    if (call) discardReadsAfter(run, call);
+  },
+  'call-closed'(run, event) {
+    const call = run.calls.get(event.call);
+    if (call?.kind !== 'plan') return;
+    if (call.status === 'pending' && event.status === 'failed') threadOf(run, call).repairs++;
+    if (call.status !== 'running' || !call.accepted) return;
+    skipCalls(run, call.accepted.calls, whyNotRun(event), event.at);
+    if (freeEndings.includes(event.error?.code ?? '')) refundRound(threadOf(run, call));
+  },
+  'plan-accepted': accept,
+  'step-prepared': onRunningPlan(applyStepEvent),
+  'step-started': onRunningPlan(applyStepEvent),
+  'step-ended': onRunningPlan(applyStepEvent),
+};
 
 function update(call: AcceptedCall, changes: Partial<Plan>): void {
   call.accepted = { ...call.accepted, ...changes };
@@ -55,12 +80,11 @@ function refundRound(thread: Thread): void {
   thread.rounds = Math.max(0, thread.rounds - 1);
 }
 
-function accept(
-  run: Run,
-  call: PlanCall,
-  thread: Thread,
-  event: EventOf<'script-accepted' | 'plan-accepted'>,
-): void {
+function accept(run: Run, event: EventOf<'script-accepted' | 'plan-accepted'>): void {
+  const known = run.calls.get(event.call);
+  if (known?.kind !== 'plan' || known.status !== 'pending') return;
+  const call = run.calls.edit(known);
+  const thread = threadOf(run, call);
   if (costsRound(run, call)) thread.rounds++;
   Object.assign(call, { status: 'running', attempt: 1, startedAt: event.at });
   call.accepted = {
@@ -91,7 +115,7 @@ function addBatch(run: Run, call: AcceptedCall, { calls, order, readsInLoop }: E
   const left = callsOf(run, call.accepted.batch).flatMap((other) => (isSettled(other) ? [] : other.id));
   const added = addToPlan(run, call, calls);
   const batch = queueOf((order ?? [...left, ...added]).filter((id) => run.calls.get(id)?.plan === call.id));
-  // The gate alone does for a single call all that screening would.
+  // The gate alone does for a single call all that the check of a batch would.
   const isSingle = batch.calls.length < 2 && !readsInLoop;
   const isBatchChecked = isSingle || (!order && !added.length && call.accepted.isBatchChecked);
   update(call, { batch: advance(run, batch), readsInLoop, isBatchChecked, isHalted: false });
@@ -108,24 +132,31 @@ function discardReadsAfter(run: Run, { id, plan, writes, isAhead, isUnused }: Ca
   update(run.calls.edit(owner), { isHalted: true });
 }
 
-/** The visitor's answer to the review of a plan, after it has been applied to the plan's own call. */
-export function applyReview(run: Run, call: PlanCall, { choice, remove = [] }: EventOf<'answered'>): void {
+/** What the visitor's answer to the review of a plan does, beside approving or refusing the plan's own call. */
+function applyReview(run: Run, { id, choice, remove = [] }: EventOf<'answered'>): void {
+  const question = findOpenQuestion(run, id);
+  const call = question?.kind === 'plan-review' ? run.calls.get(question.call) : undefined;
   if (!isAccepted(call)) return;
-  if (!isSettled(call))
-    for (const id of remove) endStep(call, id, { status: 'denied', error: notes.removed });
-  // A round that the visitor asked for is not one of the model's tries.
-  if (choice === 'change') refundRound(run.threads.get(call.thread) as Thread);
+  if (choice.startsWith('approve'))
+    for (const step of remove)
+      endStep(run.calls.edit(call), step, { status: 'denied', error: notes.removed });
+  // Asking for a change does not count against `limits.rounds`.
+  if (choice === 'change') refundRound(threadOf(run, call));
 }
 
 /** The events of a format-1 plan. A step's calls came with the first of `step-prepared` and `step-started`. */
-function applyStepEvent(run: Run, call: AcceptedCall, event: RunEvent): void {
-  const step = 'step' in event && call.accepted.steps.find(({ id }) => id === event.step);
+function applyStepEvent(
+  run: Run,
+  call: AcceptedCall,
+  event: EventOf<'step-prepared' | 'step-started' | 'step-ended'>,
+): void {
+  const step = call.accepted.steps.find(({ id }) => id === event.step);
   if (!step || step.outcome) return;
-  if (event.type === 'step-prepared' || event.type === 'step-started') {
+  if (event.type !== 'step-ended') {
     const added = event.calls.map((made) => ({ ...made, step: step.id }));
     addToPlan(run, call, added);
     update(call, { reached: [...new Set([...call.accepted.reached, step.id])] });
-  } else if (event.type === 'step-ended') {
+  } else {
     const { status, error, at } = event;
     const own = call.accepted.calls.filter((id) => run.calls.get(id)?.step === step.id);
     skipCalls(run, own, status === 'skipped' ? error : notes.notRun, at);

@@ -1,6 +1,6 @@
+import type { Scheduler } from '../../kernel/call-kind.js';
 import { type Moves, record } from '../../kernel/decide/moves.js';
 import { isSettled, queueOf } from '../../kernel/decide/schedule.js';
-import type { Queue } from '../../kernel/fold/call.js';
 import type { Run } from '../../kernel/fold/conversation.js';
 import { notes } from '../../kernel/fold/notes.js';
 import { worstOutcome } from '../../kernel/fold/outcomes.js';
@@ -10,7 +10,7 @@ import { type AcceptedCall, type StepProgress, stepsOf } from './steps.js';
  * Brings an unfinished format-1 plan to its end, a step at a time. The tool calls that it had made finish, under
  * their keys and approvals. Nothing else of it runs: the model reads the report and writes the rest as a script.
  */
-export function* closingMoves(run: Run, call: AcceptedCall, movesOf: (queue: Queue) => Moves): Moves {
+export function* closingMoves(run: Run, call: AcceptedCall, scheduler: Scheduler): Moves {
   const steps = stepsOf(run, call);
   const step = steps.find(({ outcome }) => !outcome);
   // A step that the visitor removed took only its dependants with it.
@@ -32,6 +32,6 @@ export function* closingMoves(run: Run, call: AcceptedCall, movesOf: (queue: Que
   else if (!call.accepted.reached.includes(step.id) || (blocker && step.status === 'pending')) {
     const error = blocker && !isCutOff(blocker) ? notes.blocked(blocker.title) : notes.outdated;
     yield record({ ...ended, status: 'skipped', error });
-  } else if (open.length) yield* movesOf(queueOf(step.calls.map(({ id }) => id)));
+  } else if (open.length) yield* scheduler.queueMoves(queueOf(step.calls.map(({ id }) => id)));
   else yield record({ ...ended, ...worstOutcome(step.calls) });
 }

@@ -1,44 +1,48 @@
-import { limitEnding } from '../../kernel/decide/limit-ending.js';
-import { end, type Moves, type RunSettings, record } from '../../kernel/decide/moves.js';
+import type { Limits } from '../../api/limits.js';
+import type { Scheduler } from '../../kernel/call-kind.js';
+import { limitEnding, progressSummary } from '../../kernel/decide/limits.js';
+import { end, type Move, type Moves, record } from '../../kernel/decide/moves.js';
 import { hasOpenCalls, isSettled, queueOf } from '../../kernel/decide/schedule.js';
-import type { Call, PlanCall, Queue } from '../../kernel/fold/call.js';
-import type { Run } from '../../kernel/fold/conversation.js';
+import type { Call } from '../../kernel/fold/call.js';
+import type { Run, Thread } from '../../kernel/fold/conversation.js';
 import { callsOf, openQuestions } from '../../kernel/fold/queries.js';
+import { isError } from '../../kernel/gate/findings.js';
 import { closingMoves } from './format-1.js';
-import { isAccepted, planOf } from './steps.js';
+import { isAccepted, type PlanCall, planOf } from './steps.js';
 
-/** What an accepted plan does next: a pass, the screening of its batch, or the batch's own moves, which `movesOf` gives. */
-export function* planMoves(
-  run: Run,
-  call: PlanCall,
-  settings: RunSettings,
-  movesOf: (queue: Queue) => Moves,
-): Moves {
-  if (!isAccepted(call)) return;
-  const { id, accepted: plan } = call;
-  if (!plan.script) return yield* closingMoves(run, call, movesOf);
+/** A plan is accepted first. It then takes turns: a pass of its script, a check of the batch found, and that batch's calls. */
+export function* planMoves(run: Run, call: PlanCall, scheduler: Scheduler): Moves {
+  const { id } = call;
+  const perform = (step: 'accept' | 'advance' | 'check-batch'): Move => ({ type: 'perform', id, step });
+  if (!isAccepted(call)) return yield perform('accept');
+  const plan = call.accepted;
+  if (!plan.script) return yield* closingMoves(run, call, scheduler);
 
-  if (settings.reviewPlans && !call.approvals.length && !plan.calls.length) {
-    yield record({
-      type: 'question-asked',
-      kind: 'plan-review',
-      id,
-      call: id,
-      key: id,
-      args: null,
-      title: '',
-    });
+  const { reviewPlans, limits } = scheduler.settings;
+  if (reviewPlans && !call.approvals.length && !plan.calls.length) {
+    const about = { call: id, key: id, args: null, title: '' };
+    yield record({ type: 'question-asked', kind: 'plan-review', id, ...about });
   } else if (plan.overLimit) {
-    yield end(limitEnding(run, plan.overLimit, settings.limits));
+    yield end(limitEnding(run, plan.overLimit, limits));
   } else if (plan.isHalted) {
     // Calls that are under way finish. Whether the others are still wanted is for the next pass to say.
     const begun = callsOf(run, plan.batch).filter((other) => other.attempt && !isSettled(other));
-    if (!begun.length) yield { type: 'script', id };
-    for (const other of begun) yield* movesOf(queueOf([other.id]));
-  } else if (!hasOpenCalls(run, plan.batch)) yield { type: 'script', id };
-  else if (plan.isBatchChecked) yield* movesOf(plan.batch);
+    if (!begun.length) yield perform('advance');
+    for (const other of begun) yield* scheduler.queueMoves(queueOf([other.id]));
+  } else if (!hasOpenCalls(run, plan.batch)) yield perform('advance');
+  else if (plan.isBatchChecked) yield* scheduler.queueMoves(plan.batch);
   else if (!openQuestions(run).some((question) => run.calls.get(question.call)?.plan === id))
-    yield { type: 'screen', id };
+    yield perform('check-batch');
+}
+
+/** A plan that could not be repaired uses up a round. The model plans afresh if one is left, and else the run fails. */
+export function discardPlan(run: Run, thread: Thread, limits: Limits): Move {
+  if (thread.rounds + 1 < limits.rounds) return record({ type: 'plan-discarded', thread: thread.id });
+  const last = run.calls.all().findLast((call) => call.kind === 'plan');
+  const errors = last?.check?.findings.filter(isError) ?? [];
+  const causes = errors.map(({ message }) => message).join(' ') || last?.error?.message;
+  const error = { code: 'no_valid_plan', message: `No valid plan could be made. ${causes}`.slice(0, 2000) };
+  return end({ status: 'failed', reason: error.code, error, text: progressSummary(run) });
 }
 
 /** Whether a call that was due in the run's earlier version has since lost its turn, because its batch halted. */

@@ -1,5 +1,14 @@
-// The lazy part of plans, with the parser and the interpreter. Import it only through `run/lazy-parts.ts`.
-export { acceptPlan } from './accept-plan.js';
-export { advanceScript } from './advance-script.js';
-export { checkBatch } from './check-batch.js';
+import type { Action } from '../../kernel/decide/moves.js';
+import type { RunContext } from '../../kernel/loop/runtime.js';
+import { acceptPlan } from './accept-plan.js';
+import { advanceScript } from './advance-script.js';
+import { checkBatch } from './check-batch.js';
+
+// The lazy part of plans, with the parser and the interpreter. Import it only through `planRunner`.
+
 export { previewPlan } from './preview-plan.js';
+
+export function perform(context: RunContext, { id, step }: Action): Promise<unknown> {
+  if (step === 'accept') return acceptPlan(context, id);
+  return step === 'check-batch' ? checkBatch(context, id) : advanceScript(context, id);
+}

@@ -1,15 +1,61 @@
 import type { Fault } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
-import { dueCalls, isSettled, type Status } from '../../kernel/decide/schedule.js';
-import type { Call, Plan, PlanCall, Queue, Step } from '../../kernel/fold/call.js';
-import type { Run, Thread } from '../../kernel/fold/conversation.js';
+import type { EventOf, JsonStep, ScriptStep } from '../../format/events.js';
+import { dueCalls, isSettled } from '../../kernel/decide/schedule.js';
+import type { Call, CallOf, Outcome, Queue, Status } from '../../kernel/fold/call.js';
+import type { Run } from '../../kernel/fold/conversation.js';
 import { notes } from '../../kernel/fold/notes.js';
 import { worstOutcome } from '../../kernel/fold/outcomes.js';
-import { callsOf } from '../../kernel/fold/queries.js';
+import { callsOf, threadOf } from '../../kernel/fold/queries.js';
 import { revisePlan } from '../../tools/registry.js';
 import { addressIn } from '../sub-agents/queries.js';
 
-// Steps schedule nothing. They are a view of a plan's calls, worked out here for whoever shows or reports them.
+// A plan and its steps. Steps schedule nothing: they are a view of the plan's calls, for showing and reporting.
+
+/** A `create_plan` or `revise_plan` call. */
+export interface PlanCall extends CallOf<'plan'> {
+  /** What its check found. */
+  check?: Omit<EventOf<'plan-checked'>, 'type' | 'run' | 'call' | 'at'>;
+  accepted?: Plan;
+}
+
+declare module '../../kernel/fold/call.js' {
+  interface CallsByKind {
+    plan: PlanCall;
+  }
+}
+
+/** A plan or a revision that passed its checks. */
+export interface Plan {
+  /** The id of the call that created the plan, which its revisions share. */
+  id: string;
+  goal: string;
+  /** Absent in format 1. */
+  script?: EventOf<'script-accepted'>['script'];
+  steps: readonly Step[];
+  /** The calls of the scripts that this one carries on from, whose writes it must not repeat. */
+  earlier: readonly string[];
+  /** Its thread has accepted another since. */
+  isReplaced?: boolean;
+  /** Every call that it has made. */
+  calls: readonly string[];
+  /** The ids of the steps that have a call. */
+  reached: readonly string[];
+  batch: Queue;
+  readsInLoop?: boolean;
+  isBatchChecked?: boolean;
+  /** A write of the batch did not succeed, or a read of it opened another page, so no more of it starts. */
+  isHalted?: boolean;
+  overLimit?: EventOf<'batch-refused'>['limit'];
+}
+
+export type Step = Omit<ScriptStep & JsonStep, OnlyInOne> &
+  Partial<Pick<ScriptStep & JsonStep, OnlyInOne>> & {
+    /** Set if the visitor removed it, and on a format-1 step that is over. Otherwise its calls say how it fared. */
+    outcome?: { status: Outcome; error?: Fault };
+  };
+
+type OnlyInOne = Exclude<keyof ScriptStep | keyof JsonStep, keyof ScriptStep & keyof JsonStep>;
 
 export type AcceptedCall = PlanCall & { accepted: Plan };
 
@@ -39,7 +85,7 @@ export function planOf(run: Run, { plan }: Call): Plan | undefined {
 
 /** The batch or the reply that an open call takes its turn in. */
 export function queueWith(run: Run, call: Call): Queue {
-  return planOf(run, call)?.batch ?? (run.threads.get(call.thread) as Thread).queue;
+  return planOf(run, call)?.batch ?? threadOf(run, call).queue;
 }
 
 export function stepOf(run: Run, call: Call): Step | undefined {
@@ -66,7 +112,7 @@ export function earlierScripts(run: Run, call: Call): string[] {
   return carriesOn ? [...latest.accepted.earlier, latest.id] : [];
 }
 
-/** Extending a plan that succeeded is free. */
+/** Whether a plan call counts against `limits.rounds`. Extending a plan that succeeded does not. */
 export function costsRound(run: Run, call: Call): boolean {
   return revisedBy(run, call)?.status !== 'succeeded';
 }

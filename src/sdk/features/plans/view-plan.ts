@@ -1,15 +1,15 @@
-import type { CallState, PlanState, StepState } from '../../api/session-state.js';
+import type { PlanState, StepState } from '../../api/session-state.js';
+import type { Viewer } from '../../kernel/call-kind.js';
 import { isSettled } from '../../kernel/decide/schedule.js';
 import type { Call } from '../../kernel/fold/call.js';
 import type { Run } from '../../kernel/fold/conversation.js';
 import { notes } from '../../kernel/fold/notes.js';
-import { stepsOfWorkflow } from '../../kernel/fold/queries.js';
+import { withInnerCalls } from '../../kernel/fold/queries.js';
 import { ownCopy } from '../../kernel/view/own-copy.js';
 import { runningTime, workStatus } from '../../kernel/view/view-work.js';
-import { callsInside } from '../sub-agents/queries.js';
 import { acceptedCalls, isLoop, type StepProgress, stepResult, stepsOf } from './steps.js';
 
-type ViewCall = (run: Run, call: Call) => CallState;
+type ViewCall = Viewer['viewCall'];
 
 const views = new WeakMap<Run, Map<string, PlanState>>();
 
@@ -34,10 +34,7 @@ function makeView(run: Run, id: string, viewCall: ViewCall): PlanState {
         source: owner.accepted.script?.source,
         status: workStatus(run, owner, () => [
           owner,
-          ...withInner(
-            run,
-            stepsOf(run, owner).flatMap(({ calls }) => calls),
-          ),
+          ...stepsOf(run, owner).flatMap((step) => openWork(run, step)),
         ]),
         get result() {
           return ownCopy(owner.result);
@@ -67,14 +64,10 @@ function makeView(run: Run, id: string, viewCall: ViewCall): PlanState {
   };
 }
 
-/** The open ones among these calls, with all that is inside them. */
-function withInner(run: Run, calls: Call[]): Call[] {
-  const open = calls.filter((call) => !isSettled(call));
-  const containers = open.filter(({ kind }) => kind !== 'tool');
-  const steps = containers.flatMap((call) => stepsOfWorkflow(run, call));
-  return open.concat(
-    steps,
-    [...containers, ...steps].flatMap(({ id }) => callsInside(run, id)),
+/** A step's open calls, with all that is inside them. */
+function openWork(run: Run, { calls }: StepProgress): Call[] {
+  return calls.flatMap((call) =>
+    isSettled(call) ? [] : call.kind === 'tool' ? call : withInnerCalls(run, call),
   );
 }
 
@@ -95,7 +88,7 @@ function viewStep(run: Run, step: StepProgress, revision: number, viewCall: View
     forEach: isLoop(step),
     removable: !!step.removable,
     cautions: [...cautions],
-    status: workStatus(run, step, () => withInner(run, calls)),
+    status: workStatus(run, step, () => openWork(run, step)),
     calls: calls.map((call) => viewCall(run, call)),
     get result() {
       return step.status === 'succeeded' ? stepResult(step, ownCopy) : undefined;

@@ -1,8 +1,11 @@
-import { isSettled } from '../../kernel/decide/schedule.js';
-import type { Call, SubAgentCall, ToolCall } from '../../kernel/fold/call.js';
+import { isObject } from '../../base/json.js';
+import { isSettled, runsInBackground } from '../../kernel/decide/schedule.js';
+import type { Call, CallsByKind } from '../../kernel/fold/call.js';
 import type { Run, Thread } from '../../kernel/fold/conversation.js';
+import { askingThreads, begunCalls, callsOf, runningCalls } from '../../kernel/fold/queries.js';
 
-// Questions about where a call stands among sub-agents.
+/** The job that a sub-agent's call hands to it. */
+export const taskOf = ({ args }: Call): string => String(isObject(args) && args.task);
 
 /** Where the registry has the tool that a thread knows by this name: `crm/lookup` if it is private to `crm`. */
 export function addressIn(thread: Thread | undefined, name: string): string {
@@ -10,54 +13,27 @@ export function addressIn(thread: Thread | undefined, name: string): string {
   return agent?.own.includes(name.split('.')[0] ?? '') ? `${agent.address}/${name}` : name;
 }
 
-/** The calls made by a child run and by its own children, at any depth. */
-export function callsInside(run: Run, id: string): Call[] {
-  if (!run.threads.has(id)) return [];
-  return run.calls.all().filter(({ thread }) => run.threads.get(thread)?.lineage.includes(id));
+export function backgroundCalls({ threads, calls }: Run, thread: string): CallsByKind['sub-agent'][] {
+  return (threads.get(thread)?.background ?? []).map((id) => calls.get(id) as CallsByKind['sub-agent']);
 }
 
-export function backgroundCalls({ threads, calls }: Run, thread: string): SubAgentCall[] {
-  return (threads.get(thread)?.background ?? []).map((id) => calls.get(id) as SubAgentCall);
+export function isInBackground(run: Run, thread: string): boolean {
+  return callsOf(run, { calls: run.threads.get(thread)?.lineage ?? [] }).some(runsInBackground);
 }
 
-export function isInBackground({ threads, calls }: Run, thread: string): boolean {
-  const isAside = (call?: Call): unknown => call?.kind === 'sub-agent' && call.background;
-  return !!threads.get(thread)?.lineage.some((id) => isAside(calls.get(id)));
-}
-
-/** The tool calls that have been started and are not settled: running, paused, or waiting for another attempt. */
-export function begunCalls({ begun, calls }: Run): ToolCall[] {
-  return begun
-    .map((id) => calls.get(id) as ToolCall)
-    .filter((call) => call.kind === 'tool' && !isSettled(call));
-}
-
-function runningCalls(run: Run): ToolCall[] {
-  return begunCalls(run).filter(({ status }) => status === 'running');
-}
-
-/** What an ending waits for: all work under way, but of that in the background only the writes. */
+/** A run's end waits for all work under way, except for model calls and reads in the background. */
 export function holdsUpEnding(run: Run): boolean {
   return (
-    [...run.threads.values()].some(({ id, asking }) => asking !== undefined && !isInBackground(run, id)) ||
+    askingThreads(run).some(({ id }) => !isInBackground(run, id)) ||
     runningCalls(run).some(({ effect, thread }) => effect !== 'read' || !isInBackground(run, thread))
   );
 }
 
-/** The thread of each model call and each tool call that is under way. */
-export function workingThreads(run: Run): string[] {
-  const ids = runningCalls(run).map(({ thread }) => thread);
-  for (const { id, asking } of run.threads.values()) if (asking !== undefined) ids.push(id);
-  return ids;
-}
-
 /** The threads in which, or below which, a model or a tool is at work. */
 export function busyThreads(run: Run): Set<Thread> {
-  const busy = new Set<Thread>();
-  for (const working of workingThreads(run)) {
-    for (const id of run.threads.get(working)?.lineage ?? []) busy.add(run.threads.get(id) as Thread);
-  }
-  return busy;
+  const working = [...askingThreads(run), ...runningCalls(run).map(({ thread }) => run.threads.get(thread))];
+  const ids = working.flatMap((thread) => thread?.lineage ?? []);
+  return new Set(ids.map((id) => run.threads.get(id) as Thread));
 }
 
 /** The working time left to each open sub-agent that has a timeout. */
@@ -74,7 +50,7 @@ export function deadlines(run: Run, now: number): { thread: Thread; leftMs: numb
 }
 
 /**
- * Threads think side by side, but their writes take turns. Two that are `parallel` need not, unless they
+ * Threads run side by side, but their writes take turns. Two that are `parallel` need not, unless they
  * are of one tool: the second must see the first's outcome, in case it is the same write.
  */
 export function waitsForOtherWrite(run: Run, call: Call): boolean {

@@ -1,12 +1,12 @@
 import type { Fault } from '../../base/errors.js';
 import { until } from '../../base/waiting.js';
 import type { RunDraft } from '../../format/events.js';
-import { readTaskOutput } from '../../kernel/decide/task-output.js';
+import { readTaskOutput } from '../../kernel/decide/thread-moves.js';
 import type { Call } from '../../kernel/fold/call.js';
-import type { Thread } from '../../kernel/fold/conversation.js';
 import { askOwner, type ValidCall } from '../../kernel/gate/validate-call.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
 import { ModelError } from '../../model/model-error.js';
+import type { SubAgent } from '../../tools/definition.js';
 import { describeIssues } from '../../tools/json-schema.js';
 import type { RegisteredTool } from '../../tools/registry.js';
 
@@ -35,29 +35,24 @@ export function cannotStart(context: RunContext, call: Call, tool: RegisteredToo
   return missing ? { code: 'tool_unavailable', message } : undefined;
 }
 
-/** The sub-agent that a thread works for. After a reload, the page gets a bounded time to register it. */
-export async function subAgentOf(
-  { tools, settings, signal }: RunContext,
-  { address, title }: NonNullable<Thread['agent']>,
-): Promise<RegisteredTool | Fault> {
+/** The definition of a sub-agent that has started. After a reload, the page gets a bounded time to register it. */
+export async function waitForSubAgent(context: RunContext, address: string): Promise<SubAgent | undefined> {
+  const { tools, settings, signal } = context;
   const timeoutMs = settings().recovery.toolWaitMs;
   await until(() => tools.isReady(address), tools.changes.subscribe, { timeoutMs, signal });
-  const tool = tools.runnable(address);
-  return tool?.definition.subAgent
-    ? tool
-    : { code: 'tool_unavailable', message: `${title} is not available on this page.` };
+  return tools.runnable(address)?.definition.subAgent;
 }
 
-const ofEveryCall =
+const outageCodes =
   /^(unauthorized|forbidden|headers_failed|unexpected_request)$|budget|quota|auth_failed|rate_limited/;
 
-/** Whether a model's fault is none of this request's making, so that Retry may get past it. */
+/** Whether a model's error would have hit any request, so that Retry may get past it. */
 export function isOutage(cause: unknown, { code }: Fault): boolean {
   if (code === 'empty_reply') return false;
-  return ofEveryCall.test(code) || (cause instanceof ModelError && cause.passing);
+  return outageCodes.test(code) || (cause instanceof ModelError && cause.passing);
 }
 
-/** Why a child run's answer breaks the owner's schema where JSON Schema cannot tell, as with a zod refinement. */
+/** Why a child thread's answer breaks the site owner's schema where JSON Schema cannot tell, as with a zod refinement. */
 export async function refinementProblem(
   context: RunContext,
   thread: string,

@@ -1,18 +1,20 @@
 import { AgentError, messageOf } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
 import type { CallResult, NewCall, RunDraft } from '../../format/events.js';
+import type { Action } from '../../kernel/decide/moves.js';
 import { orderOf } from '../../kernel/decide/schedule.js';
-import type { Call, WorkflowCall } from '../../kernel/fold/call.js';
+import type { Call } from '../../kernel/fold/call.js';
 import { nextCallId, stepsOfWorkflow } from '../../kernel/fold/queries.js';
 import { readResult } from '../../kernel/gate/read-result.js';
 import type { ValidCall } from '../../kernel/gate/validate-call.js';
-import { checkWhenRegistered } from '../../kernel/gate/wait-for-tool.js';
+import { validateWhenRegistered } from '../../kernel/gate/wait-for-tool.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
+import type { WorkflowState } from '../../tools/definition.js';
 import { describeIssues } from '../../tools/json-schema.js';
 import { guardLostResults, hasLostResult, lostMark } from '../../tools/lost-results.js';
 import type { RegisteredStep, RegisteredTool } from '../../tools/registry.js';
 import { toJson } from '../../tools/to-json.js';
-import type { WorkflowState } from './workflow.js';
+import type { WorkflowCall } from './workflow-kind.js';
 
 type Step = Omit<NewCall, 'id'>;
 
@@ -20,17 +22,16 @@ const isLostResult = (error: unknown): error is AgentError =>
   error instanceof AgentError && error.code === 'result_lost';
 
 /** Adds a workflow's next step, or closes it. The steps themselves are calls like any other. */
-export async function advanceWorkflow(context: RunContext, callId: string): Promise<unknown> {
+export async function perform(context: RunContext, { id: callId }: Action): Promise<unknown> {
   const call = context.run().calls.get(callId) as WorkflowCall;
   const done = stepsOfWorkflow(context.run(), call);
-  const checked = await checkWhenRegistered(context, call);
-  const next: Step | CallResult =
-    'code' in checked
-      ? { status: 'failed', error: checked }
-      : await whatFollows(checked, done).catch((error) => ({
-          status: 'failed',
-          error: { code: isLostResult(error) ? error.code : 'workflow_failed', message: messageOf(error) },
-        }));
+  const validation = await validateWhenRegistered(context, call);
+  const next: Step | CallResult = validation.isValid
+    ? await whatFollows(validation, done).catch((error) => ({
+        status: 'failed',
+        error: { code: isLostResult(error) ? error.code : 'workflow_failed', message: messageOf(error) },
+      }))
+    : { status: 'failed', error: validation.error };
   return context.commit(
     (run): RunDraft =>
       'status' in next
@@ -83,7 +84,7 @@ async function finalOutcome(
   }
 }
 
-/** The owner's functions read `state`. `storable` has marks for lost results, and can be a step's arguments. */
+/** The site owner's functions read `state`. `storable` has marks for lost results, and can be a step's arguments. */
 function callFor(
   { name, title, step, tool, output }: RegisteredStep,
   state: WorkflowState<unknown>,

@@ -10,24 +10,19 @@ export interface RunSettings {
   roles?: { summariser?: object };
 }
 
-/** Something to do in the world. `id` names the thread or the call. */
+/** An effect for the loop to start. */
 export interface Action {
-  type:
-    | 'model'
-    | 'plan'
-    | 'script'
-    | 'screen'
-    | 'tool'
-    | 'workflow'
-    | 'read'
-    | 'deliver'
-    | 'navigate'
-    | 'finish';
+  /** `tool` sends a call through the gate. `perform` is the `perform` of the call's kind. */
+  type: 'model' | 'tool' | 'perform' | 'deliver' | 'navigate' | 'review';
+  /** That of the thread, the call, the question or the run. */
   id: string;
-  /** For `finish`. */
+  /** For `perform`, where a kind has several things to do. */
+  step?: string;
+  /** For `review`. */
   ending?: Ending;
 }
 
+/** What a thread or a call wants next: an effect, an event that follows from the state alone, or the run's end. */
 export type Move = Action | { type: 'record'; event: RunDraft } | { type: 'end'; ending: Ending };
 export type Moves = Iterable<Move>;
 

@@ -1,9 +1,6 @@
 import type { RegisteredTool } from '../../tools/registry.js';
-import type { Call, Queue } from '../fold/call.js';
+import type { Call, Queue, Status } from '../fold/call.js';
 import type { Run } from '../fold/conversation.js';
-
-export type Outcome = 'succeeded' | 'failed' | 'denied' | 'skipped' | 'unknown';
-export type Status = 'pending' | 'running' | Outcome;
 
 export function isSettled({ status }: { status: Status }): boolean {
   return status !== 'pending' && status !== 'running';
@@ -17,14 +14,14 @@ export function orderOf({ effect, definition }: RegisteredTool): Pick<Call, 'wri
 export const queueOf = (calls: readonly string[]): Queue => ({ calls, from: 0 });
 
 /** A call that has gone to the background neither holds up nor blocks the rest of its reply. */
-const isAside = (call: Call): boolean => call.kind === 'sub-agent' && !!call.background;
+export const runsInBackground = (call: Call): boolean => call.kind === 'sub-agent' && !!call.background;
 const blocksWrites = (call: Call): boolean =>
-  isSettled(call) && call.status !== 'succeeded' && !isAside(call);
+  isSettled(call) && call.status !== 'succeeded' && !runsInBackground(call);
 
 /** Moves a queue past the settled calls at its front, so that they are never looked at again. */
 export function advance({ calls }: Run, queue: Queue): Queue {
   let { from, failed } = queue;
-  for (let call = calls.get(queue.calls[from]); call && (isSettled(call) || isAside(call)); ) {
+  for (let call = calls.get(queue.calls[from]); call && (isSettled(call) || runsInBackground(call)); ) {
     if (blocksWrites(call)) failed ??= call.id;
     call = calls.get(queue.calls[++from]);
   }
@@ -41,7 +38,7 @@ export function* dueCalls({ calls }: Run, queue: Queue): Iterable<{ call: Call; 
   for (let at = queue.from; at < queue.calls.length; at++) {
     const call = calls.get(queue.calls[at]);
     if (call && blocksWrites(call)) failed ??= call;
-    if (!call || isSettled(call) || isAside(call)) continue;
+    if (!call || isSettled(call) || runsInBackground(call)) continue;
     if (failed && call.writes && !call.attempt) {
       yield { call, blockedBy: failed };
       continue;

@@ -1,91 +1,66 @@
-import { begunCalls } from '../../features/sub-agents/queries.js';
-import type { EventOf, RunEvent } from '../../format/events.js';
+import type { EventOf } from '../../format/events.js';
+import type { EventHandlers } from '../call-kind.js';
 import { isSettled } from '../decide/schedule.js';
-import { addCalls, newThread } from './apply-thread-event.js';
 import type { ToolCall } from './call.js';
 import type { Run } from './conversation.js';
 import { notes } from './notes.js';
 import { closeInside, settle } from './outcomes.js';
-import { openQuestions } from './queries.js';
+import { begunCalls, openQuestions } from './queries.js';
 import { addRemoteWork } from './remote-work.js';
 
-/** Applies the events of the gate, and those that start or add to a workflow or a child run. */
-export function applyCallEvent(run: Run, event: RunEvent): void {
-  if (event.type === 'call-added') addStepOrSideTask(run, event);
-  if (event.type === 'calls-described') {
-    for (const { call: id, ...words } of event.items) {
-      const described = run.calls.get(id);
-      if (described && !described.attempt) run.calls.edit(described).words = words;
-    }
-  }
-  const known = 'call' in event && run.calls.get(event.call);
-  if (!known) return;
-  const call = run.calls.edit(known);
-  if (event.type === 'call-ended' && call.kind === 'tool') applyOutcome(run, call, event);
-  if (isSettled(call)) return;
+/** Gives a handler its own copy of the tool call that its event names. An event for no such call changes nothing. */
+function onToolCall<Event extends { call: string }>(apply: (run: Run, call: ToolCall, event: Event) => void) {
+  return (run: Run, event: Event): void => {
+    const call = run.calls.get(event.call);
+    if (call?.kind === 'tool') apply(run, run.calls.edit(call), event);
+  };
+}
 
-  if (event.type === 'call-closed') {
+/** The events of the gate, and `call-closed`, which settles a call of any kind. */
+export const callEvents: EventHandlers = {
+  'calls-described'(run, { items }) {
+    for (const { call: id, ...words } of items) {
+      const call = run.calls.get(id);
+      if (call && !call.attempt) run.calls.edit(call).words = words;
+    }
+  },
+  'call-started': onToolCall(startAttempt),
+  'call-progressed': onToolCall((_, call, { text }) => {
+    if (!isSettled(call)) call.progress = text;
+  }),
+  'call-paused': onToolCall(pause),
+  'call-ended': onToolCall(endAttempt),
+  'call-closed'(run, event) {
+    const known = run.calls.get(event.call);
+    if (!known || isSettled(known)) return;
+    const call = run.calls.edit(known);
     const leftUnknown = closeInside(run, call, event.at);
     if (event.args) run.calls.setArguments(call, event.args);
     call.key = event.key ?? call.key;
     if (event.isNotDone && call.kind === 'tool') call.unknownOutcome = undefined;
     settle(run, call, leftUnknown ? { ...event, status: 'unknown' } : event, event.at);
-  } else if (event.type === 'task-started' && call.status === 'pending') {
-    Object.assign(call, { status: 'running', attempt: 1, startedAt: event.at });
-    run.threads.set(call.id, newThread(call.id, run.threads.get(call.thread)));
-  } else if (call.kind === 'tool') applyAttempt(run, call, event);
-}
+  },
+};
 
-function addStepOrSideTask(run: Run, { parent, added }: EventOf<'call-added'>): void {
-  const workflow = run.calls.get(parent);
-  if (workflow?.kind === 'workflow') {
-    const ids = addCalls(run, [added], { thread: workflow.thread, reply: workflow.reply, parent });
-    run.calls.edit(workflow).steps = [...workflow.steps, ...ids];
-  } else if (!parent) {
-    const reply = `${run.id}:${run.threads.get(run.id)?.turns.length}`;
-    run.sideTasks = [...run.sideTasks, ...addCalls(run, [added], { thread: run.id, reply })];
-  }
-}
-
-function applyAttempt(run: Run, call: ToolCall, event: RunEvent): void {
-  if (event.type === 'workflow-started' && call.status === 'pending') {
-    const { args, cautions, at } = event;
-    run.calls.setArguments(call, args);
-    Object.assign(call, {
-      kind: 'workflow',
-      steps: [],
-      status: 'running',
-      attempt: 1,
-      cautions,
-      startedAt: at,
-    });
-  } else if (event.type === 'call-started' && call.status === 'pending') {
-    const { args, key, attempt, effect, origin = '' } = event;
-    run.begun = [...new Set([...begunCalls(run).map(({ id }) => id), call.id])];
-    run.calls.setArguments(call, args);
-    Object.assign(call, { key, attempt, effect, origin, status: 'running', startedAt: event.at });
-    Object.assign(call, {
-      unknownOutcome: undefined,
-      isRetryApproved: false,
-      retry: undefined,
-      error: undefined,
-    });
-    if (event.title) call.words = { title: event.title, summary: event.summary };
-    if (event.isCancellable) addRemoteWork(run, call.id);
-    call.isOutdated &&= false;
-    call.cautions = event.cautions ?? call.cautions;
-    call.isPaused = false;
-    call.isImported &&= false;
-    run.usage.toolCalls++;
-  } else if (event.type === 'call-progressed') {
-    call.progress = event.text;
-  } else if (event.type === 'call-paused' && call.status === 'running' && call.attempt === event.attempt) {
-    pause(run, call, event);
-  }
+function startAttempt(run: Run, call: ToolCall, event: EventOf<'call-started'>): void {
+  if (call.status !== 'pending') return;
+  const { args, key, attempt, effect, origin = '' } = event;
+  run.begun = [...new Set([...begunCalls(run).map(({ id }) => id), call.id])];
+  run.calls.setArguments(call, args);
+  Object.assign(call, { key, attempt, effect, origin, status: 'running', startedAt: event.at });
+  call.unknownOutcome = call.retry = call.error = undefined;
+  call.isRetryApproved = call.isPaused = false;
+  call.isOutdated &&= false;
+  call.isImported &&= false;
+  call.cautions = event.cautions ?? call.cautions;
+  if (event.title) call.words = { title: event.title, summary: event.summary };
+  if (event.isCancellable) addRemoteWork(run, call.id);
+  run.usage.toolCalls++;
 }
 
 function pause(run: Run, call: ToolCall, event: EventOf<'call-paused'>): void {
   const { at, attempt, title, question, choices } = event;
+  if (call.status !== 'running' || call.attempt !== attempt) return;
   if (call.isAhead) {
     // The visitor is asked nothing for a read that the script may never reach.
     call.isUnused = true;
@@ -101,7 +76,8 @@ function pause(run: Run, call: ToolCall, event: EventOf<'call-paused'>): void {
   Object.assign(call, { status: 'pending', isPaused: true, progress: undefined });
 }
 
-function applyOutcome(run: Run, call: ToolCall, event: EventOf<'call-ended'>): void {
+/** An outcome may come late, after its attempt was given up on. It then counts only if it tells something new. */
+function endAttempt(run: Run, call: ToolCall, event: EventOf<'call-ended'>): void {
   const onTime = call.status === 'running' && call.attempt === event.attempt;
   if (call.effect === 'idempotent' && /^tool_(threw|timeout)$/.test(event.error?.code ?? ''))
     call.wasCutShort = true;

@@ -1,36 +1,37 @@
 import { isSameJson } from '../../base/json.js';
-import { applyReview } from '../../features/plans/apply-plan-event.js';
-import type { EventOf, RunEvent } from '../../format/events.js';
+import type { EventOf } from '../../format/events.js';
+import type { EventHandlers } from '../call-kind.js';
 import { isSettled } from '../decide/schedule.js';
-import type { Call } from './call.js';
-import { type Question, type Run, trustKey } from './conversation.js';
+import type { Call, Question } from './call.js';
+import { type Run, trustKey } from './conversation.js';
 import { notes } from './notes.js';
 import { settle } from './outcomes.js';
-import { callsAskedAbout, isUnfinished, openQuestions } from './queries.js';
+import { callsAskedAbout, findOpenQuestion, isUnfinished, openQuestions } from './queries.js';
 import { addRemoteWork, liveRemoteWork, removeRemoteWork } from './remote-work.js';
 
-/** Applies the asking of a person, and their answer. One question may cover many calls. */
-export function applyQuestionEvent(run: Run, event: RunEvent): void {
-  if (event.type === 'question-asked') ask(run, event);
-  if (event.type !== 'answered' && event.type !== 'approval-sent') return;
-  const question = openQuestions(run).find(({ id }) => id === event.id);
-  if (!question) return;
-  const calls = callsAskedAbout(run, question).map((call) => run.calls.edit(call));
-  const others = run.asked.filter(({ id }) => id !== event.id);
-  if (event.type === 'approval-sent') {
+/** The events of asking a person. One question may cover many calls. */
+export const questionEvents: EventHandlers = {
+  'question-asked': ask,
+  'approval-sent'(run, { id }) {
+    const question = findOpenQuestion(run, id);
+    if (!question) return;
     const sent = { ...question, isSent: true };
-    for (const call of calls) call.question = sent;
+    for (const call of callsAskedAbout(run, question)) run.calls.edit(call).question = sent;
     run.asked = run.asked.map((other) => (other === question ? sent : other));
-    return;
-  }
-  for (const call of calls) answer(run, call, question, event);
-  run.asked = others;
-  if (['approve', 'deny', 'fail'].includes(event.choice)) removeRemoteWork(run, event.id);
-  if (run.status === 'parked') run.status = 'queued';
-}
+  },
+  answered(run, event) {
+    const question = findOpenQuestion(run, event.id);
+    if (!question) return;
+    for (const call of callsAskedAbout(run, question)) answer(run, run.calls.edit(call), question, event);
+    run.asked = run.asked.filter(({ id }) => id !== event.id);
+    if (['approve', 'deny', 'fail'].includes(event.choice)) removeRemoteWork(run, event.id);
+    if (run.status === 'parked') run.status = 'queued';
+  },
+};
 
+/** For a run that came from a file: no approval in it counts for what is still to run. */
 export function forgetApprovals(run: Run): void {
-  // What the original began elsewhere is its own to cancel, unless this copy is resumed and gives that up.
+  // The original session cancels its own remote work. This copy does so only if it is resumed and then gives that up.
   run.remoteWork = isUnfinished(run) ? liveRemoteWork(run) : [];
   run.trusted = [];
   run.isImported = true;
@@ -56,7 +57,7 @@ function ask(run: Run, event: EventOf<'question-asked'>): void {
     if (isOutdated || !isSameJson(item.args, call.args)) call.approvals = [];
     if (isOutdated && event.kind !== 'unknown-outcome' && call.kind === 'tool') call.isOutdated = true;
     call.shownAs = item.summary;
-    // A card about a write in doubt must not reword what was sent.
+    // A card about a write with an unknown outcome must not reword what was sent.
     if (!call.attempt || !call.words)
       call.words = { title: item.title ?? event.title, summary: item.summary };
     run.calls.setArguments(call, item.args);
@@ -107,5 +108,4 @@ function answer(run: Run, call: Call, { kind, mayRemember }: Question, event: Ev
     case 'skip':
       settle(run, call, { status: 'skipped', error: notes.skippedByUser }, at);
   }
-  if (kind === 'plan-review' && call.kind === 'plan') applyReview(run, call, event);
 }

@@ -1,74 +1,74 @@
 import type { Fault } from '../../base/errors.js';
-import { applyPlanEvent } from '../../features/plans/apply-plan-event.js';
-import { applySubAgentEvent } from '../../features/sub-agents/apply-sub-agent-event.js';
+import { callKinds } from '../../features/index.js';
 import { busyThreads } from '../../features/sub-agents/queries.js';
 import type { EventOf, RunEvent } from '../../format/events.js';
-import { applyCallEvent } from './apply-call-event.js';
-import { applyQuestionEvent } from './apply-question-event.js';
-import { addExternalCall, applyThreadEvent, sendBack } from './apply-thread-event.js';
+import type { EventHandlers } from '../call-kind.js';
+import { callEvents } from './apply-call-event.js';
+import { questionEvents } from './apply-question-event.js';
+import { addExternalCall, sendBack, threadEvents } from './apply-thread-event.js';
 import type { Run, Thread } from './conversation.js';
 import { closeOpenWork, interruptWork } from './outcomes.js';
 import { isBusy, isUnfinished } from './queries.js';
 import { applyCancelSent, renewRemoteWork } from './remote-work.js';
 import { addUsage, noUsage } from './usage.js';
 
-/** Applies one event to a run: those of its own life here, and the rest by their subject. */
+/** The events of a run's own life. */
+const runEvents: EventHandlers = {
+  'run-started'(run) {
+    run.status = 'running';
+    addExternalCall(run);
+  },
+  'run-parked'(run) {
+    run.status = 'parked';
+  },
+  'run-yielded'(run) {
+    run.status = 'queued';
+  },
+  'run-claimed'(run, { driver, forced }) {
+    interruptWork(run, forced);
+    run.driver = driver;
+    run.pause = undefined;
+  },
+  'run-paused'(run, { id, reason, forced }) {
+    interruptWork(run, forced);
+    run.pause = { id, reason };
+    if (run.status === 'parked') run.status = 'queued';
+  },
+  'run-ended'(run, event) {
+    if (run.damaged || (event.driver ?? run.driver) === run.driver) end(run, event);
+  },
+  'navigation-started': (run, { at }) => setNavigation(run, { by: run.driver, at }),
+  'navigation-failed': (run, { error }) => setNavigation(run, undefined, error),
+  'navigation-ended'(run) {
+    run.navigation = undefined;
+  },
+};
+
+/** By type of event, its handlers in order: the features' first, and then the kernel's. */
+const handlers: Record<string, ((run: Run, event: never) => void)[]> = {};
+const ofFeatures = Object.values(callKinds).map(({ apply = {} }) => apply);
+for (const group of [...ofFeatures, runEvents, threadEvents, callEvents, questionEvents]) {
+  for (const [type, handler] of Object.entries(group)) handlers[type] = [...(handlers[type] ?? []), handler];
+}
+
+/** Applies one event to the fold's own copy of a run. */
 export function applyRunEvent(run: Run, event: RunEvent): void {
-  if (event.type === 'rated') run.rating = event.rating;
-  if (event.type === 'context-read') run.context = event.context;
-  if (event.type === 'cancel-sent') applyCancelSent(run, event);
-  if (event.type === 'approval-sent') renewRemoteWork(run, event.id);
-  // These say nothing of the run's own work or time.
-  if (['rated', 'context-read', 'cancel-sent'].includes(event.type)) return;
-  if (!isUnfinished(run)) {
-    if (event.type === 'call-ended') applyCallEvent(run, event);
-    if (event.type === 'run-ended' && event.status === 'stopped') closeOpenWork(run, event.at);
-    if (event.type === 'run-retried' && run.status === 'failed' && !run.damaged) reopen(run);
-    if (event.type === 'run-continued' && run.status === 'limited') allowMore(run, event.note);
-    return;
+  const { type } = event;
+  if (type === 'approval-sent') renewRemoteWork(run, event.id);
+  // The first three may come at any time, and say nothing of the run's own work or working time.
+  if (type === 'rated') run.rating = event.rating;
+  else if (type === 'context-read') run.context = event.context;
+  else if (type === 'cancel-sent') applyCancelSent(run, event);
+  else if (isUnfinished(run)) {
+    run.updatedAt = event.at;
+    countTime(run, event);
+    for (const handler of handlers[type] ?? []) handler(run, event as never);
   }
-  run.updatedAt = event.at;
-  countTime(run, event);
-  switch (event.type) {
-    case 'run-started':
-      run.status = 'running';
-      addExternalCall(run);
-      break;
-    case 'run-parked':
-      run.status = 'parked';
-      break;
-    case 'run-yielded':
-      run.status = 'queued';
-      break;
-    case 'run-claimed':
-      interruptWork(run, event.forced);
-      run.driver = event.driver;
-      run.pause = undefined;
-      break;
-    case 'run-paused':
-      interruptWork(run, event.forced);
-      run.pause = { id: event.id, reason: event.reason };
-      if (run.status === 'parked') run.status = 'queued';
-      break;
-    case 'run-ended':
-      if (run.damaged || (event.driver ?? run.driver) === run.driver) end(run, event);
-      break;
-    case 'navigation-started':
-      setNavigation(run, { by: run.driver, at: event.at });
-      break;
-    case 'navigation-ended':
-      run.navigation = undefined;
-      break;
-    case 'navigation-failed':
-      setNavigation(run, undefined, event.error);
-      break;
-    default:
-      applyThreadEvent(run, event);
-      applyPlanEvent(run, event);
-      applyCallEvent(run, event);
-      applyQuestionEvent(run, event);
-      applySubAgentEvent(run, event);
-  }
+  // An ended run still takes a late outcome, Stop, Retry and Continue.
+  else if (type === 'call-ended') callEvents[type]?.(run, event);
+  else if (type === 'run-ended' && event.status === 'stopped') closeOpenWork(run, event.at);
+  else if (type === 'run-retried' && run.status === 'failed' && !run.damaged) reopen(run);
+  else if (type === 'run-continued' && run.status === 'limited') renewLimits(run, event.note);
 }
 
 /** A call that only opens a page has not succeeded while that page fails to open. A write's own work stands. */
@@ -79,7 +79,7 @@ function setNavigation(run: Run, started: NonNullable<Run['navigation']>['starte
     Object.assign(run.calls.edit(call), { status: error ? 'failed' : 'succeeded', error });
 }
 
-/** Only the driver's own events prove that the page was open since the one before. */
+/** Adds the time since the last event to the run's working time. Only the driver's events prove that the page was open. */
 function countTime(run: Run, event: RunEvent): void {
   const busy = isBusy(run);
   const byPerson = event.type === 'answered' || (event.type === 'run-ended' && !event.driver);
@@ -87,7 +87,7 @@ function countTime(run: Run, event: RunEvent): void {
   if (busy && event.type !== 'run-claimed' && event.type !== 'run-paused') {
     const elapsed = Math.max(0, event.at - run.countedTo);
     run.usage.durationMs += elapsed;
-    for (const thread of busyThreads(run)) thread.workedMs += elapsed;
+    if (run.threads.size > 1) for (const thread of busyThreads(run)) thread.workedMs += elapsed;
   }
   run.countedTo = event.at;
 }
@@ -115,18 +115,19 @@ function reopen(run: Run): void {
     text,
   });
   for (const thread of run.threads.values())
-    Object.assign(thread, { failure: undefined, failures: 0, mended: [] });
+    Object.assign(thread, { failure: undefined, failures: 0, repairCodes: [] });
 }
 
-function allowMore(run: Run, note: string): void {
+function renewLimits(run: Run, note: string): void {
   run.earlier = { usage: addUsage(run.earlier.usage, run.usage), calls: run.calls.size };
   run.usage = { ...noUsage };
   sendBack(run.threads.get(run.id) as Thread, note);
   reopen(run);
 }
 
-/** Once another run starts or ends there is no Retry. The one before is unfinished only if its end was lost. */
+/** Closes the previous run's open work when another run starts or ends, since it can no longer be retried. */
 export function supersede(previous: Run, at: number): void {
+  // It is unfinished only if the record of its end was lost.
   if (isUnfinished(previous)) {
     previous.updatedAt = at;
     end(previous, { status: 'failed', reason: 'damaged_record', at });

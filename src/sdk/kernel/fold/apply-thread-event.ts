@@ -1,5 +1,6 @@
 import { addressIn } from '../../features/sub-agents/queries.js';
-import type { NewCall, RunEvent } from '../../format/events.js';
+import type { NewCall } from '../../format/events.js';
+import type { EventHandlers } from '../call-kind.js';
 import { queueOf } from '../decide/schedule.js';
 import type { Call } from './call.js';
 import type { Run, Thread } from './conversation.js';
@@ -9,10 +10,20 @@ export function newThread(id: string, parent?: Thread): Thread {
   const lineage = [...(parent?.lineage ?? []), id];
   const place = { depth: lineage.length - 1, lineage, agent: parent?.agent };
   const calls = { queue: queueOf([]), background: [] };
-  return { id, ...place, ...calls, workedMs: 0, turns: [], failures: 0, mended: [], rounds: 0, repairs: 0 };
+  return {
+    id,
+    ...place,
+    ...calls,
+    workedMs: 0,
+    turns: [],
+    failures: 0,
+    repairCodes: [],
+    rounds: 0,
+    repairs: 0,
+  };
 }
 
-/** Gives the ids of the calls that it added. An id that is taken, which only a foreign record can hold, is left out. */
+/** Gives the ids of the calls that it added. An id that is taken, which only a record that we did not write can hold, is left out. */
 export function addCalls(
   run: Run,
   calls: NewCall[],
@@ -59,7 +70,7 @@ export function addCalls(
   });
 }
 
-/** A direct call stands where the model's first reply would. */
+/** Another agent's call stands where the model's first reply would. */
 export function addExternalCall(run: Run): void {
   const thread = run.threads.get(run.id) as Thread;
   if (!run.externalCall || thread.turns.length) return;
@@ -67,63 +78,63 @@ export function addExternalCall(run: Run): void {
   Object.assign(thread, { turns: [{ text: '', calls }], queue: queueOf(calls) });
 }
 
-/** Applies the events of an exchange with the model. */
-export function applyThreadEvent(run: Run, event: RunEvent): void {
-  const thread = 'thread' in event && run.threads.get(event.thread);
-  if (!thread) return;
-  const isOwn = thread.id === run.id;
-  switch (event.type) {
-    case 'model-started':
-      thread.asking = event.tokens;
-      thread.note = event.note;
-      thread.failure = undefined;
-      run.page = event.page;
-      run.shortenedFiles = event.shortenedFiles ?? run.shortenedFiles;
-      run.usage.modelCalls++;
-      run.usage.tokens += event.tokens;
-      if (isOwn) run.text = '';
-      break;
-    case 'model-replied': {
-      const reply = `${thread.id}:${thread.turns.length}`;
-      const calls = addCalls(run, event.calls, { thread: thread.id, reply });
-      run.usage.tokens += event.tokens - (thread.asking ?? 0);
-      const { text, reasoning, alias, wire, finish = '' } = event;
-      const isCut = /length|max_tokens/i.test(finish);
-      thread.turns = [...thread.turns, { text, reasoning, alias, wire, calls, isCut, note: thread.note }];
-      thread.note = undefined;
-      thread.queue = queueOf(calls);
-      thread.asking = undefined;
-      thread.failures = 0;
-      thread.mended = [];
-      thread.mustPlanAfresh = false;
-      addSpending(run.usage, event);
-      if (isOwn && !calls.length) run.text = event.text;
-      if (event.calls.some(({ kind, error }) => kind === 'plan' && error)) thread.repairs++;
-      break;
-    }
-    case 'model-failed':
-      if (event.tokens) run.usage.tokens += event.tokens - (thread.asking ?? 0);
-      addSpending(run.usage, event);
-      if (event.historyTokens || ['malformed_tool_call', 'repetitive_reply'].includes(event.error.code)) {
-        thread.mended = [...thread.mended, event.error.code];
-      }
-      thread.historyTokens = event.historyTokens ?? thread.historyTokens;
-      thread.asking = undefined;
-      thread.failure = { error: event.error, retry: event.retry, at: event.at };
-      if (event.retry !== 'online') thread.failures++;
-      if (isOwn) run.text = event.text ?? '';
-      break;
-    case 'plan-discarded':
-      Object.assign(thread, { rounds: thread.rounds + 1, repairs: 0, mustPlanAfresh: true });
-      break;
-    case 'reply-rejected':
-      sendBack(thread, event.problem);
-      if (isOwn) run.text = '';
-      else thread.repairs++;
-  }
+/** Gives a handler the thread that its event names. An event for no thread changes nothing. */
+function onThread<Event extends { thread: string }>(apply: (run: Run, thread: Thread, event: Event) => void) {
+  return (run: Run, event: Event): void => {
+    const thread = run.threads.get(event.thread);
+    if (thread) apply(run, thread, event);
+  };
 }
 
-/** Gives the model something to answer after its last reply. */
+/** The events of an exchange with the model. */
+export const threadEvents: EventHandlers = {
+  'model-started': onThread((run, thread, event) => {
+    thread.asking = event.tokens;
+    thread.note = event.note;
+    thread.failure = undefined;
+    run.page = event.page;
+    run.shortenedFiles = event.shortenedFiles ?? run.shortenedFiles;
+    run.usage.modelCalls++;
+    run.usage.tokens += event.tokens;
+    if (!thread.depth) run.text = '';
+  }),
+  'model-replied': onThread((run, thread, event) => {
+    const { text, reasoning, alias, wire, finish = '' } = event;
+    const calls = addCalls(run, event.calls, {
+      thread: thread.id,
+      reply: `${thread.id}:${thread.turns.length}`,
+    });
+    const isCut = /length|max_tokens/i.test(finish);
+    run.usage.tokens += event.tokens - (thread.asking ?? 0);
+    addSpending(run.usage, event);
+    thread.turns = [...thread.turns, { text, reasoning, alias, wire, calls, isCut, note: thread.note }];
+    thread.note = undefined;
+    thread.queue = queueOf(calls);
+    thread.asking = undefined;
+    thread.failures = 0;
+    thread.repairCodes = [];
+    thread.mustPlanAfresh = false;
+    if (!thread.depth && !calls.length) run.text = text;
+  }),
+  'model-failed': onThread((run, thread, event) => {
+    if (event.tokens) run.usage.tokens += event.tokens - (thread.asking ?? 0);
+    addSpending(run.usage, event);
+    if (event.historyTokens || ['malformed_tool_call', 'repetitive_reply'].includes(event.error.code))
+      thread.repairCodes = [...thread.repairCodes, event.error.code];
+    thread.historyTokens = event.historyTokens ?? thread.historyTokens;
+    thread.asking = undefined;
+    thread.failure = { error: event.error, retry: event.retry, at: event.at };
+    if (event.retry !== 'online') thread.failures++;
+    if (!thread.depth) run.text = event.text ?? '';
+  }),
+  'reply-rejected': onThread((run, thread, { problem }) => {
+    sendBack(thread, problem);
+    if (thread.depth) thread.repairs++;
+    else run.text = '';
+  }),
+};
+
+/** Sends the model's last reply back to it, with a `problem` to answer. */
 export function sendBack(thread: Thread, problem: string, reported?: string[]): void {
   thread.turns = thread.turns.map((turn, index, { length }) =>
     index === length - 1 ? { ...turn, problem, reported: reported ?? turn.reported } : turn,

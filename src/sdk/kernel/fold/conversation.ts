@@ -3,7 +3,7 @@ import type { Rating, RunResult, Usage } from '../../api/session-state.js';
 import type { Fault } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
 import type { EventOf, NewCall, PageRecord, StatusNote } from '../../format/events.js';
-import type { Queue } from './call.js';
+import type { Question, Queue } from './call.js';
 import type { Calls } from './calls.js';
 
 /** The fold of a session's journal. It is never stored, and `view.ts` makes the public state from it. */
@@ -25,6 +25,7 @@ export interface Conversation {
   memory?: ReadonlyMap<string, Json>;
 }
 
+/** One request, from the visitor's message to the answer. */
 export interface Run {
   id: string;
   /** Its place among the session's runs, from 1. */
@@ -37,7 +38,7 @@ export interface Run {
   context?: Json;
   shortenedFiles?: readonly string[];
   attachments?: Attachment[];
-  /** All that the run is for, if another agent asked for it. It joins `calls` when the run starts. */
+  /** The one call that the run consists of, if another agent asked for it. It joins `calls` when the run starts. */
   externalCall?: NewCall;
   /** The run whose place it took, and the positions of all the runs that left the conversation for it. */
   replaces?: { id: string; from: number; to: number };
@@ -51,7 +52,7 @@ export interface Run {
   modelText?: string;
   reason?: string;
   error?: Fault;
-  /** The tab whose decisions count. Appends name their position, so no other can slip one in. */
+  /** The id of the tab that drives it. Every append names its position, so no other tab can slip a decision in. */
   driver: string;
   pause?: Pick<EventOf<'run-paused'>, 'id' | 'reason'>;
   page: PageRecord;
@@ -71,7 +72,7 @@ export interface Run {
   unverifiedFigures?: RunResult['unverifiedFigures'];
   /** The tools that the visitor approved for the rest of the conversation, by `trustKey`. */
   trusted: readonly string[];
-  /** The run's own thread has the run's id; a child run's has the id of its call. */
+  /** The run's own thread has the run's id; a child thread has the id of its call. */
   threads: Map<string, Thread>;
   calls: Calls;
 
@@ -79,7 +80,7 @@ export interface Run {
   /** The calls that brought an accepted plan or revision. */
   plans: readonly string[];
   /** The calls of the critic, the verifier and the summariser. */
-  sideTasks: readonly string[];
+  reviews: readonly string[];
   /** The calls that cited a source. */
   cited: readonly string[];
   /** Some may have been settled since. Read it through `begunCalls`. */
@@ -108,7 +109,7 @@ interface Ended {
   before?: Ended;
 }
 
-/** One exchange with the model: the run itself, or a child run. */
+/** One exchange with the model: the run's own, or the child thread of a sub-agent, an `askModel` or a reviewer. */
 export interface Thread {
   id: string;
   depth: number;
@@ -119,7 +120,7 @@ export interface Thread {
     call: string;
     address: string;
   };
-  /** Working time, its children's included. */
+  /** For a child thread: its working time, with that of its own children. */
   workedMs: number;
   turns: readonly Turn[];
   /** Set while a model call is under way, to the tokens provisionally counted for it. */
@@ -129,8 +130,8 @@ export interface Thread {
   failure?: Pick<EventOf<'model-failed'>, 'error' | 'retry' | 'at'>;
   /** Failed model calls since the last reply. */
   failures: number;
-  /** The codes of those among them that change the next prompt. */
-  mended: readonly string[];
+  /** The codes of those failures that the next prompt tries to repair. */
+  repairCodes: readonly string[];
   /** Set once a prompt has been too long for the model. */
   historyTokens?: number;
   /** The calls of its latest reply. */
@@ -139,13 +140,15 @@ export interface Thread {
   background: readonly string[];
   /** The call that brought its latest plan or revision. */
   plan?: string;
+  /** Plans and revisions that count against `limits.rounds`. */
   rounds: number;
   /** Invalid plans or outputs since the last valid one. */
   repairs: number;
-  /** Its last plan could not be mended, so it should try another approach. */
+  /** Its last plan could not be repaired, so it should try another approach. */
   mustPlanAfresh?: boolean;
 }
 
+/** One reply of the model. */
 export interface Turn extends Pick<EventOf<'model-replied'>, 'alias' | 'wire'> {
   text: string;
   reasoning?: string;
@@ -160,7 +163,7 @@ export interface Turn extends Pick<EventOf<'model-replied'>, 'alias' | 'wire'> {
   reported?: readonly string[];
 }
 
-export type Question = EventOf<'question-asked'> & { isSent?: boolean };
+export type { Question };
 
 export const emptyConversation: Conversation = {
   format: 0,
@@ -172,7 +175,7 @@ export const emptyConversation: Conversation = {
   damagedRecords: 0,
 };
 
-/** An address alone will not do: it may pass to a tool of another origin. */
+/** Includes the origin, because a tool's address may later pass to a tool of another origin. */
 export const trustKey = (address: string, origin = ''): string => `${address} ${origin}`;
 
 /** No tool's name has a space. */

@@ -1,13 +1,12 @@
 import type { Fault } from '../../base/errors.js';
-import { begunCalls, callsInside } from '../../features/sub-agents/queries.js';
 import type { CallResult } from '../../format/events.js';
 import { advance, isSettled } from '../decide/schedule.js';
 import type { Call, ToolCall } from './call.js';
 import type { Run } from './conversation.js';
 import { notes } from './notes.js';
-import { callsOf, stepsOfWorkflow, unknownOutcomeOf } from './queries.js';
+import { begunCalls, callsInside, callsOf, stepsOfWorkflow, unknownOutcomeOf } from './queries.js';
 
-/** Nothing but a success, or the attempt's own word that it failed, lifts the doubt over a write. */
+/** Gives a call its outcome, and moves its queue on. A write that may have happened stays `unknown` unless it succeeded. */
 export function settle(
   run: Run,
   known: Call,
@@ -35,7 +34,7 @@ export function settle(
   } else if (thread) thread.queue = advance(run, thread.queue);
 }
 
-/** A step or a child run fares as the worst of its calls. */
+/** The outcome of a step or a child thread is the worst among its calls. */
 export function worstOutcome(calls: readonly Call[]): Pick<CallResult, 'status' | 'error'> {
   for (const status of ['unknown', 'failed', 'denied', 'skipped'] as const) {
     const call = calls.find((call) => call.status === status);
@@ -66,8 +65,8 @@ export function closeOpenWork(run: Run, at: number): void {
 }
 
 /**
- * A child run may be closed in mid-work, and nothing of it goes on. Says whether that leaves in doubt a
- * write that its own outcome does not speak of.
+ * Stops all work in the child thread of a call that is being closed. Returns whether that leaves a write
+ * with an unknown outcome.
  */
 export function closeInside(run: Run, { id }: Call, at: number): boolean {
   if (!run.threads.has(id)) return false;
@@ -81,7 +80,7 @@ export function closeInside(run: Run, { id }: Call, at: number): boolean {
 
 /**
  * A write has succeeded, late or under the key of an earlier call. This settles a run's other calls under that
- * key, which waited to recover it or were left in doubt.
+ * key, which waited to recover it or were left unknown.
  */
 export function shareSuccess(run: Run, success: Call, at: number): void {
   const { id, key, result, warning, attempt, runNumber } = success;
@@ -101,7 +100,7 @@ export function settleAsNotDone(run: Run, call: ToolCall, error: Fault, at: numb
   settle(run, call, { status: 'skipped', error }, at);
 }
 
-/** A workflow or a child run that was cut short is unknown only for as long as one of its writes is. */
+/** A workflow or a child thread that was cut short is unknown only for as long as one of its writes is. */
 export function settleContainers(run: Run, { parent, thread }: Call): void {
   const container = run.calls.get(parent ?? thread);
   if (!container) return;
@@ -111,7 +110,7 @@ export function settleContainers(run: Run, { parent, thread }: Call): void {
   settleContainers(run, container);
 }
 
-/** A write that was in doubt, and that no later attempt under its key has settled. */
+/** Whether one of these writes has an unknown outcome that no later attempt under its key has settled. */
 function leavesUnknown(run: Run, calls: Call[]): boolean {
   const isDone = (key: string): boolean =>
     run.calls.all().some((call) => call.key === key && call.status === 'succeeded');

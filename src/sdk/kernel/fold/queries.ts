@@ -1,8 +1,7 @@
-import { isObject } from '../../base/json.js';
-import { callsInside, workingThreads } from '../../features/sub-agents/queries.js';
 import type { Task } from '../../format/events.js';
-import type { Call, TaskCall, ToolCall } from './call.js';
-import type { Conversation, Question, Run, Thread } from './conversation.js';
+import { isSettled } from '../decide/schedule.js';
+import type { Call, Question, ToolCall } from './call.js';
+import type { Conversation, Run, Thread } from './conversation.js';
 
 export function isUnfinished({ status }: Run): boolean {
   return status === 'queued' || status === 'running' || status === 'parked';
@@ -17,13 +16,13 @@ export function hasOpenWork(run: Run | undefined): boolean {
 export function activeRun({ unfinished }: Pick<Conversation, 'unfinished'>): Run | undefined {
   return (
     unfinished.find(({ status }) => status === 'running') ??
-    unfinished.find(isReadyToGoOn) ??
+    unfinished.find(isReadyToResume) ??
     unfinished.find(({ status }) => status === 'queued')
   );
 }
 
-/** It stepped aside for a person, who has answered. */
-export function isReadyToGoOn(run: Run): boolean {
+/** Whether a run gave up its turn to wait for a person, who has now answered. */
+export function isReadyToResume(run: Run): boolean {
   return run.status === 'queued' && run.calls.size > 0 && !isWaitingForVisitor(run);
 }
 
@@ -34,7 +33,7 @@ export function countShared(before: Run[], after: Run[]): number {
   return count;
 }
 
-/** The calls of these runs that pass a test. It is a plain loop, since checks put it to a whole session. */
+/** The calls of these runs that pass a test. It is a plain loop, since the checks run it over a whole session. */
 export function findCalls(runs: Run[], test: (call: Call) => unknown): Call[] {
   const found: Call[] = [];
   for (const { calls } of runs)
@@ -57,6 +56,10 @@ export function openQuestions(run: Run): Question[] {
   );
 }
 
+export function findOpenQuestion(run: Run, id: string): Question | undefined {
+  return openQuestions(run).find((question) => question.id === id);
+}
+
 export function callsAskedAbout(run: Run, question: Question): Call[] {
   const calls = (question.items ?? [question]).map(({ call }) => call);
   return callsOf(run, { calls }).filter((call) => call.question === question);
@@ -71,32 +74,25 @@ export function stepsOfWorkflow(run: Run, call: Call): Call[] {
 }
 
 /** The calls of the critic, the verifier and the summariser, from a position among the run's calls. */
-export function sideTasks(run: Run, from = 0): TaskCall[] {
-  const calls = run.sideTasks.filter((id) => run.calls.positionOf(id) >= from);
+export function reviewCalls(run: Run, from = 0): Call[] {
+  const calls = run.reviews.filter((id) => run.calls.positionOf(id) >= from);
   return callsOf(run, { calls }).filter((call) => call.kind === 'task');
 }
 
-/** The fixed prompt of a side task, or of a workflow's model step. */
+/** The fixed prompt of a reviewer, or of a workflow's model step. */
 export function fixedTaskOf(call: Call | undefined): Task | undefined {
   return call?.kind === 'task' ? call.task : undefined;
-}
-
-export function critiqueOf(call: Call | undefined): { passed: boolean; feedback: string } | undefined {
-  if (fixedTaskOf(call)?.role !== 'critic' || !isObject(call?.result)) return undefined;
-  return { passed: call.result.verdict === 'pass', feedback: String(call.result.feedback).slice(0, 2000) };
 }
 
 export function unknownOutcomeOf(call: Call | undefined): ToolCall['unknownOutcome'] {
   return call?.kind === 'tool' ? call.unknownOutcome : undefined;
 }
 
-/** The writes that happened, or may have: the call itself, or those inside a workflow or a child run. */
+/** The writes that happened, or may have: the call itself, or those inside a workflow or a child thread. */
 export function changesBy(run: Run, call: Call): Call[] {
   const changed = ({ kind, writes, status }: Call): boolean =>
     kind === 'tool' && writes && (status === 'succeeded' || status === 'unknown');
-  return [call, ...stepsOfWorkflow(run, call)]
-    .flatMap((part) => [part, ...callsInside(run, part.id)])
-    .filter(changed);
+  return withInnerCalls(run, call).filter(changed);
 }
 
 /** The threads whose model has yet to answer. */
@@ -104,10 +100,38 @@ export function askingThreads({ threads }: Run): Thread[] {
   return [...threads.values()].filter(({ asking }) => asking !== undefined);
 }
 
+/** The tool calls that have been started and are not settled: running, paused, or waiting for another attempt. */
+export function begunCalls(run: Run): ToolCall[] {
+  return callsOf(run, { calls: run.begun }).filter(
+    (call): call is ToolCall => call.kind === 'tool' && !isSettled(call),
+  );
+}
+
+export function runningCalls(run: Run): ToolCall[] {
+  return begunCalls(run).filter(({ status }) => status === 'running');
+}
+
 /** Whether a model or a tool is at work. Only such time counts against the run. */
 export function isBusy(run: Run): boolean {
-  return workingThreads(run).length > 0;
+  for (const { asking } of run.threads.values()) if (asking !== undefined) return true;
+  return run.begun.length > 0 && runningCalls(run).length > 0;
 }
+
+/** The calls made in a call's child thread, at any depth. */
+export function callsInside(run: Run, id: string): Call[] {
+  if (!run.threads.has(id)) return [];
+  return run.calls.all().filter(({ thread }) => run.threads.get(thread)?.lineage.includes(id));
+}
+
+/** A call, its workflow steps, and the calls in the child threads of any of those. */
+export function withInnerCalls(run: Run, call: Call): Call[] {
+  return [call, ...stepsOfWorkflow(run, call)].flatMap((part) => [part, ...callsInside(run, part.id)]);
+}
+
+/** The `reply` of a review of the run's latest reply. */
+export const latestReply = ({ id, threads }: Run): string => `${id}:${threads.get(id)?.turns.length}`;
+
+export const threadOf = ({ threads }: Run, call: Call): Thread => threads.get(call.thread) as Thread;
 
 export function callsOf(run: Run, { calls }: { calls: readonly string[] }): Call[] {
   return calls.map((id) => run.calls.get(id)).filter((call) => call !== undefined);

@@ -165,7 +165,7 @@ function newRun(event: RunEvent, { runs, length }: Conversation): Run {
     threads: new Map([[event.run, newThread(event.run)]]),
     calls: new Calls(),
     plans: [],
-    sideTasks: [],
+    reviews: [],
     cited: [],
     begun: [],
     asked: [],

@@ -1,14 +1,14 @@
-import { begunCalls } from '../../features/sub-agents/queries.js';
 import type { EventOf } from '../../format/events.js';
 import { formatVersion } from '../../format/format-version.js';
 import { isSettled } from '../decide/schedule.js';
-import type { ToolCall } from './call.js';
-import type { Conversation, Question, RemoteWork, Run } from './conversation.js';
+import type { Question, ToolCall } from './call.js';
+import type { Conversation, RemoteWork, Run } from './conversation.js';
 import { notes } from './notes.js';
 import { settleAsNotDone, settleContainers } from './outcomes.js';
-import { openQuestions } from './queries.js';
+import { begunCalls, findOpenQuestion } from './queries.js';
 
-// What a run has begun elsewhere. Once it gives that up, it owes a cancel until one is acknowledged.
+// Remote work is what a run has begun outside the page: a request to an approver, or a call whose tool has `cancel`.
+// Once the run gives it up, a cancel is owed until one is acknowledged.
 
 export function addRemoteWork(run: Run, id: string, question?: Question): void {
   const stays = (work: RemoteWork): boolean =>
@@ -20,7 +20,7 @@ export function removeRemoteWork(run: Run, id: string): void {
   run.remoteWork = run.remoteWork.filter((work) => work.id !== id);
 }
 
-/** There is a new sign that the work has arrived. */
+/** Notes a new sign that the work has arrived, after which an earlier cancel no longer counts. */
 export function renewRemoteWork(run: Run, id: string): void {
   run.remoteWork = run.remoteWork.map((work) =>
     work.id === id ? { ...work, version: work.version + 1 } : work,
@@ -51,7 +51,7 @@ const givenUpCodes: unknown[] = [
 ];
 
 function isGivenUp(run: Run, { id, question }: RemoteWork): boolean {
-  if (question) return !openQuestions(run).some((open) => open.id === id);
+  if (question) return !findOpenQuestion(run, id);
   const call = run.calls.get(id) as ToolCall;
   return (
     isSettled(call) &&

@@ -3,11 +3,10 @@ import { followApprovals } from '../../features/approvers/outside-approvals.js';
 import { watchRun } from '../../presence/watch-run.js';
 import { activeRun, isDrivenBy } from '../fold/queries.js';
 import { driveRun } from './drive-run.js';
-import { followCancels } from './follow-cancels.js';
-import { followUnknownOutcomes } from './follow-unknown-outcomes.js';
+import { followCancels, followUnknownOutcomes } from './follow-cancels.js';
 import type { SessionRuntime } from './runtime.js';
 
-/** Sees to a session's unfinished runs until `closed`: drives those that are this tab's, and watches the rest. */
+/** Until `closed`, drives the session's active run if it is this tab's, and otherwise watches the tab that drives it. */
 export function attendSession(runtime: SessionRuntime, closed: AbortSignal): void {
   const { log, tab } = runtime;
   let isDriving = false;
@@ -32,7 +31,7 @@ export function attendSession(runtime: SessionRuntime, closed: AbortSignal): voi
     const { signal } = current.controller;
     watch = current;
     watchRun(runtime, run, signal).catch(async () => {
-      // The log shows why storage failed. The takeover is tried again in case that passes.
+      // The log shows why storage failed. The takeover is tried again in case the failure is transient.
       await sleep(runtime.settings().recovery.takeoverMs, signal);
       if (signal.aborted) return;
       watch = undefined;

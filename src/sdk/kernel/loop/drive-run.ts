@@ -1,53 +1,107 @@
 import { AgentError, faultOf } from '../../base/errors.js';
-import type { LazyPart } from '../../base/lazy-part.js';
 import { Listeners, sleep, until } from '../../base/waiting.js';
 import { deliverApproval } from '../../features/approvers/outside-approvals.js';
-import type { Draft, Ending } from '../../format/events.js';
+import { kindOf } from '../../features/index.js';
+import type { Draft } from '../../format/events.js';
 import { decide, timeToNextDecision } from '../decide/decide.js';
 import type { Action } from '../decide/moves.js';
+import type { Call } from '../fold/call.js';
 import type { Conversation, Run } from '../fold/conversation.js';
-import { activeRun, findRun, isDrivenBy, isReadyToGoOn } from '../fold/queries.js';
+import { activeRun, findRun, isDrivenBy, isReadyToResume } from '../fold/queries.js';
 import { reduce } from '../fold/reduce.js';
 import { passGate } from '../gate/gate.js';
 import { callModel } from '../turn/call-model.js';
-import { planRunner, prefetchDeclared, rulesAndReviews } from './lazy-parts.js';
+import { prefetchDeclared, reviews } from './lazy-parts.js';
 import { navigate } from './navigate.js';
 import type { RunContext, SessionRuntime } from './runtime.js';
 
-type Performer = (context: RunContext, id: string, ending?: Ending) => Promise<unknown>;
+/**
+ * The one loop: decide from the state, start the effects, and wait until one of them appends an event.
+ * It returns when this tab no longer drives the run.
+ */
+export async function driveRun(runtime: SessionRuntime, first: Run): Promise<void> {
+  const { log, tab, settings } = runtime;
+  const { id, driver } = first;
+  const driving = new AbortController();
+  const drives = (state: Conversation): boolean => {
+    const run = activeRun(state);
+    return tab.isPresent && tab.id === driver && run?.id === id && isDrivenBy(run, driver);
+  };
+  const context = runContext(runtime, first, drives, driving.signal);
+  const failRun = async (cause: unknown): Promise<unknown> => {
+    // A page that is closing cuts off its requests, and that must not fail the run.
+    await tab.waitIfLeaving(driving.signal);
+    const error = faultOf(cause);
+    const ended: Draft = { type: 'run-ended', run: id, driver, status: 'failed', reason: error.code, error };
+    return log.commitFact((state) => (!driving.signal.aborted && drives(state) ? [ended] : []));
+  };
 
-/** Until the code is here the action only fetches it, and the loop then decides afresh. So does Retry, if that fails. */
-function lazily<Name extends string>(
-  part: LazyPart<Record<NoInfer<Name>, Performer>>,
-  name: Name,
-): Performer {
-  return (context, id, ending) => part.loaded?.[name](context, id, ending) ?? part.load();
+  const wakes = new Listeners<void>();
+  let hasChanged = false;
+  const wake = (): void => {
+    hasChanged = true;
+    if (!drives(log.state)) driving.abort();
+    wakes.emit();
+  };
+  const underWay = new Map<string, Action>();
+  const start = (action: Action): void => {
+    const key = `${action.type} ${action.id} ${action.step}`;
+    const takesSlot = action.type === 'tool' || action.type === 'model';
+    const slotsTaken = [...underWay.values()].filter(({ type }) => type === action.type).length;
+    if (underWay.has(key) || (takesSlot && slotsTaken >= settings().limits.concurrency)) return;
+    underWay.set(key, action);
+    perform(context, action)
+      .catch(failRun)
+      .then(() => underWay.delete(key) && wake());
+  };
+
+  prefetchDeclared(runtime);
+  const cleanups = [log.changes.subscribe(wake), tab.changes.subscribe(wake), await tab.hold()];
+  while (!driving.signal.aborted && drives(log.state)) {
+    hasChanged = false;
+    const run = context.run();
+    try {
+      const decision = decide(run, settings(), log.now(), othersWait(log.state, id));
+      if (decision.record) {
+        await log.commit((state) => (drives(state) ? consequences(state, id, runtime) : []));
+      } else {
+        for (const action of decision.actions) start(action);
+        const timeoutMs = timeToNextDecision(run, settings().limits, log.now());
+        await until(() => hasChanged, wakes.subscribe, { timeoutMs });
+      }
+    } catch (error) {
+      await failRun(error);
+    }
+  }
+  driving.abort();
+  for (const cleanup of cleanups) cleanup();
 }
 
-const performers: Record<Action['type'], Performer> = {
-  model: callModel,
-  plan: lazily(planRunner, 'acceptPlan'),
-  script: lazily(planRunner, 'advanceScript'),
-  screen: lazily(planRunner, 'checkBatch'),
-  tool: passGate,
-  workflow: lazily(rulesAndReviews, 'advanceWorkflow'),
-  read: lazily(rulesAndReviews, 'answerReadMore'),
-  deliver: deliverApproval,
-  finish: lazily(rulesAndReviews, 'finishRun'),
-  navigate,
-};
+/** Carries out an effect, which commits what came of it. */
+function perform(context: RunContext, action: Action): Promise<unknown> {
+  const { type, id } = action;
+  if (type === 'model') return callModel(context, id);
+  if (type === 'tool') return passGate(context, id);
+  if (type === 'deliver') return deliverApproval(context, id);
+  if (type === 'navigate') return navigate(context);
+  const part = type === 'review' ? reviews : kindOf(context.run().calls.get(id) as Call).perform;
+  if (!part) throw new AgentError('internal_error', `The kind of the call ${id} has no perform.`);
+  // Until its code is here the action only fetches it, since the state may change meanwhile. The loop then decides afresh.
+  return part.loaded?.perform(context, action) ?? part.load();
+}
 
-/** The one loop: decide from state, act, append. It returns when this tab no longer drives the run. */
-export async function driveRun(runtime: SessionRuntime, first: Run): Promise<void> {
-  const { log, tab } = runtime;
-  const { id, driver } = first;
-  const drives = (state: Conversation): boolean =>
-    tab.isPresent && tab.id === driver && activeRun(state)?.id === id && isDrivenBy(activeRun(state), driver);
-  const driving = new AbortController();
+function runContext(
+  runtime: SessionRuntime,
+  first: Run,
+  drives: (state: Conversation) => boolean,
+  signal: AbortSignal,
+): RunContext {
+  const { log } = runtime;
+  const { id } = first;
   const shared = { isShared: true };
   /**
-   * Stores what follows from a commit in the same append. The run's end is left to the loop, so that the owner
-   * hears of it last. So is a failure here, which the loop meets again.
+   * Stores the events that follow from a commit in the same append. The run's end is left to the loop, so that the
+   * site owner is told of it last. So is a failure here, which the loop will meet again.
    */
   const withConsequences = (committed: Promise<boolean>): Promise<boolean> => {
     const follow = (state: Conversation): Draft[] =>
@@ -55,86 +109,33 @@ export async function driveRun(runtime: SessionRuntime, first: Run): Promise<voi
     log.commit(follow, shared).catch(() => {});
     return committed;
   };
-  const context: RunContext = {
+  return {
     ...runtime,
     run: () => findRun(log.state, id) ?? first,
-    signal: driving.signal,
+    signal,
     // A refusal must not return before the session closes, or the loop would ask again at once.
-    confirmUser: async (signal) =>
-      (await runtime.confirmUser(signal)) || sleep(Infinity, signal).then(() => false),
+    confirmUser: async (waiting) =>
+      (await runtime.confirmUser(waiting)) || sleep(Infinity, waiting).then(() => false),
     isNewToPage: first.status === 'running' || first.calls.size > 0,
-    commit: (event, holds = () => true) =>
-      withConsequences(
-        log.commit((state) => {
-          const run = findRun(state, id) as Run;
-          if (driving.signal.aborted || !drives(state) || !holds(run, state)) return [];
-          return [typeof event === 'function' ? event(run) : event]
-            .flat()
-            .map((draft) => ({ ...draft, run: id }));
-        }, shared),
-      ),
+    commit(events, holds = () => true) {
+      const drafts = (state: Conversation): Draft[] => {
+        const run = findRun(state, id) as Run;
+        if (signal.aborted || !drives(state) || !holds(run, state)) return [];
+        return [typeof events === 'function' ? events(run) : events]
+          .flat()
+          .map((draft) => ({ ...draft, run: id }));
+      };
+      return withConsequences(log.commit(drafts, shared));
+    },
     commitOutcome: (event) => withConsequences(log.commitFact(() => [{ ...event, run: id }], shared)),
   };
-  const fail = async (cause: unknown): Promise<unknown> => {
-    await tab.waitIfLeaving(driving.signal);
-    const error = faultOf(cause);
-    const ending = {
-      type: 'run-ended',
-      run: id,
-      driver,
-      status: 'failed',
-      reason: error.code,
-      error,
-    } as const;
-    return log.commitFact((state) => (!driving.signal.aborted && drives(state) ? [ending] : []));
-  };
-
-  prefetchDeclared(runtime);
-  const wakes = new Listeners<void>();
-  let isStale = false;
-  const wake = (): void => {
-    isStale = true;
-    if (!drives(log.state)) driving.abort();
-    wakes.emit();
-  };
-  const cleanups = [log.changes.subscribe(wake), tab.changes.subscribe(wake), await tab.hold()];
-  const underWay = new Map<string, Action>();
-
-  while (!driving.signal.aborted && drives(log.state)) {
-    isStale = false;
-    const { limits } = runtime.settings();
-    const run = context.run();
-    try {
-      const decision = decide(run, runtime.settings(), log.now(), isAwaited(log.state, id));
-      if (decision.record) {
-        await log.commit((state) => (drives(state) ? consequences(state, id, runtime) : []));
-        continue;
-      }
-      for (const action of decision.actions) {
-        const key = `${action.type} ${action.id}`;
-        const slotsTaken = [...underWay.values()].filter(({ type }) => type === action.type).length;
-        const takesSlot = action.type === 'tool' || action.type === 'model';
-        if (underWay.has(key) || (takesSlot && slotsTaken >= limits.concurrency)) continue;
-        underWay.set(key, action);
-        performers[action.type](context, action.id, action.ending)
-          .catch(fail)
-          .then(() => underWay.delete(key) && wake());
-      }
-      const timeoutMs = timeToNextDecision(run, limits, log.now());
-      await until(() => isStale, wakes.subscribe, { timeoutMs });
-    } catch (error) {
-      await fail(error);
-    }
-  }
-  driving.abort();
-  for (const cleanup of cleanups) cleanup();
 }
 
-function isAwaited({ unfinished }: Conversation, id: string): boolean {
-  return unfinished.some((run) => run.id !== id && isReadyToGoOn(run));
+function othersWait({ unfinished }: Conversation, id: string): boolean {
+  return unfinished.some((run) => run.id !== id && isReadyToResume(run));
 }
 
-/** Every fact that follows from the state with nothing done in the world, for one append. */
+/** Every event that follows from the state alone, with no effect in between. They go in one append. */
 function consequences(start: Conversation, id: string, { settings, log }: SessionRuntime): Draft[] {
   const drafts: Draft[] = [];
   const at = log.now();
@@ -142,10 +143,10 @@ function consequences(start: Conversation, id: string, { settings, log }: Sessio
   const runs = [findRun(start, id) as Run];
   let state = { ...start, runs, unfinished: runs };
   while (activeRun(state)) {
-    const { record } = decide(state.runs[0] as Run, settings(), at, isAwaited(start, id));
+    const { record } = decide(state.runs[0] as Run, settings(), at, othersWait(start, id));
     if (!record) break;
     const draft = { ...record, run: id };
-    // Only a journal that we did not write can make a fact change nothing. It must not hang the page.
+    // Only a journal that we did not write can make an event change nothing. It must not hang the page.
     if (JSON.stringify(draft) === JSON.stringify(drafts.at(-1)))
       throw new AgentError('damaged_record', 'The saved record of this request contradicts itself.');
     drafts.push(draft);

@@ -1,22 +1,27 @@
 import { backoff, type Subscribe, sleep, until } from '../../base/waiting.js';
 import { onTheirWay, requestOf } from '../../features/approvers/outside-approvals.js';
-import { begunCalls } from '../../features/sub-agents/queries.js';
+import type { CallResult, Draft } from '../../format/events.js';
 import type { SessionLog } from '../../journal/session-log.js';
 import { isOfOrigin, type RegisteredTool, type ToolRegistry } from '../../tools/registry.js';
+import { isSettled } from '../decide/schedule.js';
 import type { ToolCall } from '../fold/call.js';
 import type { Run } from '../fold/conversation.js';
+import { notes } from '../fold/notes.js';
+import { begunCalls, findCalls, findRun, isUnfinished } from '../fold/queries.js';
 import { type OwedCancel, owedCancels } from '../fold/remote-work.js';
 import { expectOk } from '../gate/finish-result.js';
-import { inputOf } from '../gate/reconcile.js';
+import { inputOf, reconcile } from '../gate/reconcile.js';
 import { toolContext } from '../gate/tool-context.js';
 import { askOwner } from '../gate/validate-call.js';
 import { isRefusal, onOnline } from './retry.js';
 import type { AgentRuntime } from './runtime.js';
 
-/** What is needed to see to work that a run has given up. No run is being driven. */
-export type FollowUp = AgentRuntime & { log: SessionLog; signal: AbortSignal };
+// What is still owed for work that a run has left behind: cancels, and looking up unknown outcomes.
 
-/** After this many cancels, a `send` that still hangs is taken for lost. */
+/** No run is being driven, so this is less than a `RunContext`. */
+type FollowUp = AgentRuntime & { log: SessionLog; signal: AbortSignal };
+
+/** A cancel may overtake the request that it cancels. After this many, a `send` that still hangs is taken for lost. */
 const mostOvertakings = 6;
 const followed = new WeakSet<SessionLog>();
 
@@ -44,7 +49,7 @@ async function keepCancelling(context: FollowUp, owed: OwedCancel): Promise<void
   const { id, version, run } = owed;
   const isOwed = (): boolean =>
     owedCancels(log.state).some((other) => other.id === id && other.version === version);
-  const onChance: Subscribe = (listener) => {
+  const onNewChance: Subscribe = (listener) => {
     const cleanups = [onOnline(listener), tools.changes.subscribe(listener)];
     return () => cleanups.map((cleanup) => cleanup());
   };
@@ -60,7 +65,7 @@ async function keepCancelling(context: FollowUp, owed: OwedCancel): Promise<void
       await log.commitFact(() => [{ type: 'cancel-sent', run: run.id, id, version, isNotDone }]);
     } catch {
       let looks = 0;
-      await until(() => looks++ > 0, onChance, {
+      await until(() => looks++ > 0, onNewChance, {
         timeoutMs: backoff(settings().recovery.backoffMs, attempt),
         signal,
       });
@@ -94,7 +99,54 @@ export function canCancel(tools: ToolRegistry, run: Run): boolean {
   return begun.every(Boolean) && begun.some((tool) => tool?.definition.cancel);
 }
 
-export function toolOf(tools: ToolRegistry, call: ToolCall): RegisteredTool | undefined {
+function toolOf(tools: ToolRegistry, call: ToolCall): RegisteredTool | undefined {
   const tool = tools.runnable(call.address);
   return isOfOrigin(tool, call) ? tool : undefined;
+}
+
+/** Asks `reconcile` about each write that an ended run left unknown, so that its receipt can be settled. */
+export function followUnknownOutcomes(context: FollowUp): void {
+  const { log, signal } = context;
+  const asked = new Set<string>();
+  let known: Run[] = [];
+  const review = (): void => {
+    const changed = log.state.runs.filter((run, index) => run !== known[index]);
+    known = log.state.runs;
+    for (const run of changed) {
+      if (run.isImported || isUnfinished(run)) continue;
+      for (const call of run.calls.all()) {
+        if (call.kind !== 'tool' || call.status !== 'unknown' || !call.attempt || asked.has(call.id))
+          continue;
+        asked.add(call.id);
+        keepAsking(context, run.id, call);
+      }
+    }
+  };
+  signal.addEventListener('abort', log.changes.subscribe(review));
+  review();
+}
+
+/** A request that Stop cut off may land a little later, so the question is put a few times. */
+const timesAsked = 4;
+
+async function keepAsking(context: FollowUp, run: string, call: ToolCall): Promise<void> {
+  const { log, tools, settings, signal } = context;
+  const isUnresolved = (): boolean => findRun(log.state, run)?.calls.get(call.id)?.status === 'unknown';
+  // Once a later call has taken the write up, the gate does the asking.
+  const isTakenUp = (): boolean =>
+    findCalls(log.state.runs, (other) => other.key === call.key && other.attempt && !isSettled(other))
+      .length > 0;
+  await until(() => !!toolOf(tools, call), tools.changes.subscribe, { signal });
+  const tool = toolOf(tools, call);
+  for (let attempt = 0; tool?.definition.reconcile && attempt < timesAsked; attempt++) {
+    await sleep(backoff(settings().recovery.backoffMs, attempt + 1), signal);
+    if (signal.aborted || !isUnresolved() || isTakenUp()) return;
+    const found = await reconcile(context, run, call, tool);
+    const notDone: CallResult | false = found === 'not-done' &&
+      call.unknownOutcome === 'over' && { status: 'skipped', error: notes.notDone };
+    const outcome = typeof found === 'object' ? found : notDone;
+    if (!outcome || signal.aborted) continue;
+    const ended: Draft = { type: 'call-ended', run, call: call.id, attempt: call.attempt, ...outcome };
+    await log.commit(() => (isUnresolved() && !isTakenUp() ? [ended] : [])).catch(() => {});
+  }
 }

@@ -1,5 +1,5 @@
-import type { AgentSettings } from '../../api/options.js';
-import { AgentError, messageOf } from '../../base/errors.js';
+import { allowedAddress, loadPage, type NavigationSettings } from '../../api/navigation.js';
+import { messageOf } from '../../base/errors.js';
 import { sleep, until } from '../../base/waiting.js';
 import type { Navigation } from '../../tools/context.js';
 import type { Run } from '../fold/conversation.js';
@@ -12,28 +12,15 @@ const requests = new WeakSet<object>();
 /** How long after its address a page may take to bring its tools. */
 const swapMs = 500;
 
-type Site = Pick<AgentSettings, 'navigate' | 'navigateOrigins'>;
-
-/** Gives the address back, or throws unless it is of this page's origin or of one that the owner lists. */
-export function allowedAddress(url: string, { navigateOrigins = [] }: Site): string {
-  const here = new URL(globalThis.location?.href ?? 'https://page.invalid');
-  const { protocol, origin } = new URL(url, here);
-  if (!/^https?:$/.test(protocol))
-    throw new AgentError('invalid_url', `Cannot navigate to a ${protocol} address.`);
-  if (origin !== here.origin && !navigateOrigins.includes(origin))
-    throw new AgentError('invalid_url', `Cannot navigate to ${origin}, which is not in navigateOrigins.`);
-  return url;
-}
-
 /** `context.navigate`. Its value is known by identity, so no data from a model or a server can pass for one. */
-export function requestNavigation(site: Site, url: string, result: unknown = { opened: url }): Navigation {
+export function requestNavigation(
+  site: NavigationSettings,
+  url: string,
+  result: unknown = { opened: url },
+): Navigation {
   const navigation = Object.freeze({ url: allowedAddress(String(url), site), result });
   requests.add(navigation);
   return navigation;
-}
-
-export function openPage(url: string, { navigate: router }: Site): unknown {
-  return router ? router(url) : loadPage(url);
 }
 
 export function isNavigation(value: unknown): value is Navigation {
@@ -80,29 +67,20 @@ function isAt(url: string): boolean {
 async function open(context: RunContext, url: string): Promise<boolean> {
   const { navigate: router, limits } = context.settings();
   if (!router) return !loadPage(url) || sleep(limits.toolTimeoutMs, context.signal).then(() => false);
-  const sights = (): string => JSON.stringify([globalThis.location?.href, currentPage(context.tools)]);
-  const before = sights();
+  const snapshot = (): string => JSON.stringify([globalThis.location?.href, currentPage(context.tools)]);
+  const before = snapshot();
   const toolsBefore = context.tools.definitions();
   const returned = router(url);
   const outcome = await askOwner(context, () => returned);
   // Vue's router resolves to an error when a guard refuses, and also when it is there already.
   if (outcome instanceof Error && !(globalThis.location && isAt(url))) throw outcome;
   if (outcome === false) return false;
-  const hasSpoken = outcome === true || typeof Object(returned).then === 'function';
-  if (hasSpoken || !globalThis.location) return true;
-  if (!(await pollFor(context, () => isAt(url) || sights() !== before))) return false;
+  const hasAnswered = outcome === true || typeof Object(returned).then === 'function';
+  if (hasAnswered || !globalThis.location) return true;
+  if (!(await pollFor(context, () => isAt(url) || snapshot() !== before))) return false;
   // A router that swaps the page changes the address first, while the old page's tools are still there.
   const { tools, signal } = context;
   const hasNewTool = (): boolean => tools.definitions().some((tool) => !toolsBefore.includes(tool));
   await until(hasNewTool, tools.changes.subscribe, { timeoutMs: swapMs, signal });
   return true;
-}
-
-/** Returns whether this page is about to go. A change of hash alone keeps it. */
-function loadPage(url: string): boolean {
-  if (!globalThis.location?.assign) throw new Error('there is no page here; set the navigate option.');
-  const { href } = new URL(url, location.href);
-  const staysHere = href.includes('#') && href.split('#')[0] === location.href.split('#')[0];
-  location.assign(href);
-  return !staysHere;
 }

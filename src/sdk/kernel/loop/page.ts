@@ -22,7 +22,7 @@ export function pathOf(address: string | undefined): string {
   }
 }
 
-/** Resolves to whether `isMet` came to hold in time. For what announces no change, and so has to be looked at. */
+/** Resolves to whether `isMet` came to hold in time. It polls, for conditions that fire no event. */
 export async function pollFor({ settings, signal }: RunContext, isMet: () => unknown): Promise<boolean> {
   let isOver = false;
   const poll = async (): Promise<void> => {
@@ -33,7 +33,7 @@ export async function pollFor({ settings, signal }: RunContext, isMet: () => unk
   return outcome !== gaveUp;
 }
 
-/** Waits for the owner's `pageReady`. A page that never is fails the run, and Retry waits again. */
+/** Waits for the site owner's `pageReady`. A page that is never ready fails the run, and Retry waits again. */
 export async function waitForData(context: RunContext): Promise<void> {
   const { pageReady } = context.settings();
   const notReady = (cause: string): never => {

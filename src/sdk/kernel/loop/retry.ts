@@ -12,11 +12,11 @@ export const onOnline: Subscribe = (listener) => {
   return () => globalThis.removeEventListener?.('online', listener);
 };
 
-/** A plain `ToolError` is the owner's last word. Anything else that is thrown may be transient. */
+/** A `ToolError` that is not `retryable` is final. Anything else that is thrown may be transient. */
 export const isRefusal = (error: unknown): boolean => isToolError(error) && !error.retryable;
 
 /**
- * Runs one of the owner's functions that is safe to repeat, in the user's name. After an error it waits for the
+ * Runs one of the site owner's functions that is safe to repeat, in the user's name. After an error it waits for the
  * network, or else tries a few times more. It rejects with the last error, or at once if the function hangs.
  */
 export async function askPatiently<T>(

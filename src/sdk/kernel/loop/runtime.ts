@@ -7,7 +7,7 @@ import type { Tab } from '../../presence/tab.js';
 import type { ToolRegistry } from '../../tools/registry.js';
 import type { Conversation, Run } from '../fold/conversation.js';
 
-/** What an agent lends to each of its sessions. */
+/** What all the sessions of an agent share. */
 export interface AgentRuntime {
   settings(): Settings;
   tools: ToolRegistry;
@@ -25,7 +25,7 @@ export interface SessionRuntime extends AgentRuntime {
   live: LiveReply;
 }
 
-/** What an action has, for as long as this tab drives the run. */
+/** What an effect is given, for as long as this tab drives the run. */
 export interface RunContext extends SessionRuntime {
   /** The run as it is now. */
   run(): Run;
@@ -33,7 +33,7 @@ export interface RunContext extends SessionRuntime {
   signal: AbortSignal;
   /** True until the first model call after taking over a run, when the page's tools may still be coming. */
   isNewToPage: boolean;
-  /** Appends an event only if this tab still drives, and `holds` of the very state that it is added to. */
+  /** Appends an event only if this tab still drives, and `holds` is true of the very state that it is added to. */
   commit(
     event: RunDraft | RunDraft[] | ((run: Run) => RunDraft | RunDraft[]),
     holds?: (run: Run, conversation: Conversation) => boolean,

@@ -1,23 +1,24 @@
+import { costOf } from '../../../shared/usage.js';
 import type { ModelSettings } from '../../api/options.js';
 import type { StreamingReply } from '../../api/session-state.js';
 import type { Settings } from '../../api/settings.js';
 import { AgentError, faultOf, messageOf } from '../../base/errors.js';
 import { gaveUp, within } from '../../base/waiting.js';
-import { isOutage, refinementProblem, subAgentOf } from '../../features/sub-agents/start-sub-agent.js';
+import { planRunner } from '../../features/plans/plan-kind.js';
+import { isOutage, refinementProblem, waitForSubAgent } from '../../features/sub-agents/start-sub-agent.js';
 import type { EventOf, RunDraft } from '../../format/events.js';
 import type { WireCall } from '../../model/assemble-calls.js';
 import { assembleReply, type Reply } from '../../model/assemble-reply.js';
 import type { Words } from '../../model/assemble-text.js';
 import type { Model, ModelRequest } from '../../model/model.js';
-import { createPlan, reservedNames, revisePlan } from '../../tools/registry.js';
+import { createPlan, revisePlan } from '../../tools/registry.js';
 import { isSettled } from '../decide/schedule.js';
 import type { Run, Thread } from '../fold/conversation.js';
 import { fixedTaskOf } from '../fold/queries.js';
-import { planRunner } from '../loop/lazy-parts.js';
 import { currentPage, pageIsReady } from '../loop/page.js';
 import type { RunContext } from '../loop/runtime.js';
 import { contextAtSend, readPageContext } from './page-context.js';
-import { buildPrompt, historyTokensOf } from './prompt/build-prompt.js';
+import { buildPrompt, historyTokensOf, type PromptSource } from './prompt/build-prompt.js';
 import { namesOfShortened } from './prompt/request.js';
 import { estimateTokens } from './prompt/shorten.js';
 import { readCalls } from './read-calls.js';
@@ -26,14 +27,14 @@ import { toolsOf } from './thread-tools.js';
 
 type Spending = Pick<EventOf<'model-replied'>, 'tokens' | 'cachedInputTokens' | 'cost'>;
 
-/** Asks the model for a thread's next reply, and records the reply or the fault. */
+/** Asks the model for a thread's next reply, and records the reply or the error. */
 export async function callModel(context: RunContext, threadId: string): Promise<unknown> {
   const wanted = new AbortController();
   const abort = (): void => wanted.abort();
   let hasAsked = false;
   const unsubscribe = context.log.changes.subscribe(() => {
     const isAsking = context.run().threads.get(threadId)?.asking !== undefined;
-    // A child run can be closed while the run goes on, and the visitor can give up on a silent model.
+    // A child thread can be closed while the run goes on, and the visitor can give up on a silent model.
     if (!isOpen(context.run(), threadId) || (hasAsked && !isAsking)) abort();
     hasAsked ||= isAsking;
   });
@@ -52,29 +53,34 @@ function isOpen({ calls }: Run, threadId: string): boolean {
   return !call || !isSettled(call);
 }
 
+/** `signal` aborts once the reply is no longer wanted. */
 async function ask(context: RunContext, threadId: string, signal: AbortSignal): Promise<unknown> {
   const isWanted = (run: Run): boolean => isOpen(run, threadId) && !signal.aborted;
-  const closed = { type: 'call-closed', call: threadId, status: 'failed' } as const;
   const threadNow = (): Thread => context.run().threads.get(threadId) as Thread;
+
+  // Wait for the backoff, the page, its tools and its context.
   await waitToRetry({ log: context.log, signal }, threadNow());
   await pageIsReady(context);
   await context.tools.ready();
   const { agent } = threadNow();
-  const found = agent && (await subAgentOf(context, agent));
+  const subAgent = agent && (await waitForSubAgent(context, agent.address));
   if (signal.aborted) return;
-  if (found && 'code' in found) return context.commit({ ...closed, error: found }, isWanted);
-  const subAgent = found?.definition.subAgent;
+  if (agent && !subAgent) {
+    const error = { code: 'tool_unavailable', message: `${agent.title} is not available on this page.` };
+    return context.commit({ type: 'call-closed', call: threadId, status: 'failed', error }, isWanted);
+  }
   const settings = context.settings();
   const pageContext = subAgent ? null : await readPageContext(settings, signal);
   await contextAtSend(context.log, context.run().id);
   if (signal.aborted) return;
 
-  const [run, thread] = [context.run(), threadNow()];
+  // Build the request, and record that it starts.
+  const [conversation, run, thread] = [context.log.state, context.run(), threadNow()];
   const tools = toolsOf(run, thread, context);
   const role = fixedTaskOf(run.calls.get(threadId))?.role ?? (thread.depth ? 'executor' : 'planner');
   const { model, alias, sampling } = modelFor(settings, settings.roles?.[role], subAgent);
   const source = {
-    conversation: context.log.state,
+    conversation,
     run,
     thread,
     tools,
@@ -85,61 +91,26 @@ async function ask(context: RunContext, threadId: string, signal: AbortSignal): 
     now: Date.now(),
   };
   const { note, ...prompt } = await buildPrompt(source);
-  const request = { model: alias, ...prompt, ...sampling };
   const tokens = estimateTokens(prompt);
-  // Child runs race each other for the last model call.
-  const hasRoom = (run: Run): boolean =>
-    run.usage.modelCalls < settings.limits.modelCalls && !run.navigation && isWanted(run);
   const page = currentPage(context.tools);
   const shortenedFiles = thread.depth ? undefined : namesOfShortened(run, historyTokensOf(settings, thread));
   const started = { type: 'model-started', thread: threadId, tokens, page, shortenedFiles, note } as const;
-  if (!(await context.commit(started, hasRoom))) return;
+  // Child threads race each other for the last model call.
+  const mayStart = (run: Run): boolean =>
+    run.usage.modelCalls < settings.limits.modelCalls && !run.navigation && isWanted(run);
+  if (!(await context.commit(started, mayStart))) return;
 
-  let text = '';
-  let plan: StreamingReply['plan'];
-  let reply: Reply;
-  let loading: Promise<unknown> | undefined;
-  const loadingPlans = (): Promise<unknown> => {
-    loading ??= planRunner.load().catch(() => {});
-    return loading;
-  };
-  const fail = async (cause: unknown, spent?: Spending): Promise<unknown> => {
-    const error =
-      cause instanceof AgentError ? faultOf(cause) : { code: 'model_error', message: messageOf(cause) };
-    // The words before a call that was never made would claim work that was not done. A loop is no answer.
-    if (error.code === 'malformed_tool_call' || error.code === 'repetitive_reply') text = '';
-    const again = await retryOf(cause, source, context.log.now());
-    const events: RunDraft[] = [{ type: 'model-failed', thread: threadId, error, text, ...spent, ...again }];
-    // An outage fails the run, which Retry takes up inside the sub-agent. Any other fault is its caller's to handle.
-    if (subAgent && !again.retry && !isOutage(cause, error)) events.push({ ...closed, error });
-    return context.commit(events, isWanted);
-  };
-  try {
-    const show = (words: Words, calls: WireCall[]): Promise<unknown> | undefined => {
-      signal.throwIfAborted();
-      const wasShown = !!text;
-      text = words.text;
-      if (thread.depth) return undefined;
-      const planCall = calls.findLast(({ name }) => reservedNames.includes(name));
-      plan = planCall && planRunner.loaded?.previewPlan(planCall, tools, plan);
-      if (text || wasShown || words.reasoning || plan)
-        context.live.publish({ runId: run.id, ...words, ...(plan && { plan }) });
-      // The plan cannot start without this code, so waiting for it here loses no time, and its steps are shown.
-      return planCall && !planRunner.loaded ? loadingPlans() : undefined;
-    };
-    const assembling = assembleReply(model.stream(request, signal), prompt, show, blockTool(prompt, thread));
-    const whole = await within(assembling, { signal });
-    if (whole === gaveUp) return;
-    reply = whole;
-  } catch (cause) {
-    // A reload cuts the stream, and must not use up a retry or fail the run.
-    await context.tab.waitIfLeaving(signal);
-    return fail(cause);
-  }
+  // Stream the reply, and record it or the error.
+  const streamed = await stream(context, model, { model: alias, ...prompt, ...sampling }, source, signal);
+  if (streamed.type === 'given-up') return;
+  if (streamed.type === 'failed')
+    return context.commit(await failureEvents(context, source, streamed.cause, streamed.text), isWanted);
+  const { reply } = streamed;
   const spent = spending(reply, tokens, alias, settings);
-  text = reply.text;
-  if (reply.fault) return fail(reply.fault, spent);
-  const problem = thread.depth && !reply.calls.length && (await refinementProblem(context, threadId, text));
+  if (reply.fault)
+    return context.commit(await failureEvents(context, source, reply.fault, reply.text, spent), isWanted);
+  const problem =
+    thread.depth && !reply.calls.length && (await refinementProblem(context, threadId, reply.text));
   const replied = (run: Run): RunDraft => ({
     type: 'model-replied',
     thread: threadId,
@@ -161,6 +132,69 @@ async function ask(context: RunContext, threadId: string, signal: AbortSignal): 
   return context.commit((run) => [replied(run), ...rejected], isWanted);
 }
 
+type Streamed =
+  { type: 'whole'; reply: Reply } | { type: 'failed'; cause: unknown; text: string } | { type: 'given-up' };
+
+/** Sends the request, and shows the visitor the run's own reply as it comes. Streamed text is never journalled. */
+async function stream(
+  context: RunContext,
+  model: Model,
+  request: ModelRequest,
+  { run, thread, tools }: PromptSource,
+  signal: AbortSignal,
+): Promise<Streamed> {
+  let text = '';
+  let plan: StreamingReply['plan'];
+  let loadingPlans: Promise<unknown> | undefined;
+  const show = (words: Words, calls: WireCall[]): Promise<unknown> | undefined => {
+    signal.throwIfAborted();
+    const wasShown = !!text;
+    text = words.text;
+    if (thread.depth) return undefined;
+    const planCall = calls.findLast(({ name }) => name === createPlan || name === revisePlan);
+    plan = planCall && planRunner.loaded?.previewPlan(planCall, tools, plan);
+    if (text || wasShown || words.reasoning || plan)
+      context.live.publish({ runId: run.id, ...words, ...(plan && { plan }) });
+    if (!planCall || planRunner.loaded) return undefined;
+    // The plan cannot start without this code, so waiting for it here loses no time, and its steps are shown.
+    loadingPlans ??= planRunner.load().catch(() => {});
+    return loadingPlans;
+  };
+  try {
+    const assembling = assembleReply(
+      model.stream(request, signal),
+      request,
+      show,
+      blockTool(request, thread),
+    );
+    const reply = await within(assembling, { signal });
+    return reply === gaveUp ? { type: 'given-up' } : { type: 'whole', reply };
+  } catch (cause) {
+    // A reload cuts the stream, and must not use up a retry or fail the run.
+    await context.tab.waitIfLeaving(signal);
+    return { type: 'failed', cause, text };
+  }
+}
+
+async function failureEvents(
+  { log }: RunContext,
+  source: PromptSource,
+  cause: unknown,
+  textSoFar: string,
+  spent?: Spending,
+): Promise<RunDraft[]> {
+  const thread = source.thread.id;
+  const error =
+    cause instanceof AgentError ? faultOf(cause) : { code: 'model_error', message: messageOf(cause) };
+  // The words before a call that was never made would claim work that was not done. A loop is no answer.
+  const text = error.code === 'malformed_tool_call' || error.code === 'repetitive_reply' ? '' : textSoFar;
+  const again = await retryOf(cause, source, log.now());
+  const failed: RunDraft = { type: 'model-failed', thread, error, text, ...spent, ...again };
+  // An outage fails the run, which Retry takes up inside the sub-agent. Any other error is for its caller to handle.
+  const endsSubAgent = source.subAgent && !again.retry && !isOutage(cause, error);
+  return endsSubAgent ? [failed, { type: 'call-closed', call: thread, status: 'failed', error }] : [failed];
+}
+
 /** What a `plan` block calls. After a plan it is a revision, so that it cannot repeat that plan's writes. */
 function blockTool({ tools }: Pick<ModelRequest, 'tools'>, thread: Thread): string | undefined {
   if (!tools?.some((tool) => tool.function.name === createPlan)) return undefined;
@@ -175,12 +209,13 @@ function spending(reply: Reply, estimatedInput: number, alias: string, { prices 
   const { cachedInputTokens, cacheWriteTokens = 0 } = reply;
   const price = prices?.models[alias];
   if (!prices || !price) return { tokens, cachedInputTokens };
-  const { input, cachedInput = input, cacheWrite = input } = price;
-  const cached = cachedInputTokens ?? 0;
-  const uncached = Math.max(0, tokens - output - cached - cacheWriteTokens);
-  const amount =
-    uncached * input + cached * cachedInput + cacheWriteTokens * cacheWrite + output * price.output;
-  return { tokens, cachedInputTokens, cost: { amount: amount / 1e6, currency: prices.currency } };
+  const usage = {
+    input: tokens - output,
+    output,
+    cachedInput: cachedInputTokens ?? 0,
+    cacheWrite: cacheWriteTokens,
+  };
+  return { tokens, cachedInputTokens, cost: { amount: costOf(usage, price), currency: prices.currency } };
 }
 
 function modelFor(

@@ -23,7 +23,7 @@ const awaited = new WeakMap<SessionLog, Map<string, Promise<unknown>>>();
 
 /**
  * The context at the moment of Send, as much of it as a model is shown. The message does not wait for one that
- * is async, which follows it in a record of its own. A fault is left for the model call to meet.
+ * is async, which follows it in a record of its own. An error is left for the model call to meet.
  */
 export function captureContext(
   { log, settings }: SessionRuntime,
@@ -41,13 +41,8 @@ export function captureContext(
         findRun(state, run) && findRun(state, run)?.context === undefined ? [read] : [],
       );
     });
-    awaited.set(
-      log,
-      runs.set(
-        run,
-        stored.catch(() => {}).finally(() => runs.delete(run)),
-      ),
-    );
+    const settled = stored.catch(() => {}).finally(() => runs.delete(run));
+    awaited.set(log, runs.set(run, settled));
   } catch {}
   return undefined;
 }

@@ -1,20 +1,19 @@
 import type { Fault } from '../../base/errors.js';
-import { isObject, type Json, nestsDeeperThan, parseExactJson } from '../../base/json.js';
+import { isObject, type Json, type JsonObject, nestsDeeperThan, parseExactJson } from '../../base/json.js';
 import { randomId } from '../../base/random-id.js';
-import { readMoreName } from '../../features/long-context/read-more-tool.js';
+import { callKinds } from '../../features/index.js';
 import { planRequired } from '../../features/plans/plan-tools.js';
-import { awaitSubAgent, cancelSubAgent } from '../../features/sub-agents/background-moves.js';
 import type { NewCall } from '../../format/events.js';
 import type { Reply } from '../../model/assemble-reply.js';
 import type { ModelRequest } from '../../model/model.js';
 import { compileJsonSchema, describeIssues } from '../../tools/json-schema.js';
 import { maxArgumentDepth, prepareArguments } from '../../tools/prepare-arguments.js';
-import { createPlan, type RegisteredTool, revisePlan } from '../../tools/registry.js';
+import type { RegisteredTool } from '../../tools/registry.js';
+import type { BuiltIn } from '../call-kind.js';
 import { orderOf } from '../decide/schedule.js';
 import type { Run } from '../fold/conversation.js';
 import { nextCallId } from '../fold/queries.js';
 import { noSuchTool } from '../gate/check-arguments.js';
-import { questionTool } from './prompt/question-tool.js';
 
 interface Offer {
   prompt: Pick<ModelRequest, 'tools'>;
@@ -22,14 +21,18 @@ interface Offer {
   planOnly: boolean;
 }
 
-const builtInKinds: Record<string, NewCall['kind']> = {
-  [createPlan]: 'plan',
-  [revisePlan]: 'plan',
-  [questionTool.function.name]: 'question',
-  [readMoreName]: 'read',
-  [awaitSubAgent]: 'control',
-  [cancelSubAgent]: 'control',
-};
+/** The built-in tool of this name, if the request offered one. */
+function findBuiltIn(
+  name: string,
+  { prompt }: Offer,
+): (BuiltIn & { kind: string; schema: JsonObject }) | undefined {
+  for (const [kind, { builtIn }] of Object.entries(callKinds)) {
+    const tool = builtIn?.tools.find((tool) => tool.function.name === name);
+    if (builtIn && tool && prompt.tools?.some((offered) => offered.function.name === name))
+      return { ...builtIn, kind, schema: tool.function.parameters };
+  }
+  return undefined;
+}
 
 /** Some servers encode the arguments twice, and some write none as null. */
 function parseArguments(text: string): Json | undefined {
@@ -37,21 +40,19 @@ function parseArguments(text: string): Json | undefined {
   return typeof parsed === 'string' ? parseExactJson(parsed) : parsed === null ? {} : parsed;
 }
 
-/** Gives a reply's calls our own ids. One that cannot be run is born failed, so the model hears why. */
-export function readCalls(reply: Reply, run: Run, { prompt, tools, planOnly }: Offer): NewCall[] {
+/** Gives a reply's calls our own ids. One that cannot be run starts out failed, so that the model is told why. */
+export function readCalls(reply: Reply, run: Run, offer: Offer): NewCall[] {
+  const { tools, planOnly } = offer;
   const wireIds = new Set<string>();
   return reply.calls.map(({ id, name, arguments: text, extra, isRounded }, index): NewCall => {
     const tool = tools.find((tool) => tool.name === name);
-    const builtIn = tool
-      ? undefined
-      : prompt.tools?.find((offered) => offered.function.name === name)?.function;
-    const kind = builtIn ? builtInKinds[name] : 'tool';
+    const builtIn = tool ? undefined : findBuiltIn(name, offer);
     // Blank means no arguments, unless the reply may have ended before they came.
     const parsed = text.trim() || reply.truncated || reply.finish === 'unknown' ? parseArguments(text) : {};
     const given = isObject(parsed) && !nestsDeeperThan(parsed, maxArgumentDepth) ? parsed : undefined;
-    const isCheckedHere = kind === 'question' || kind === 'control';
-    const args = given && isCheckedHere ? prepareArguments(given, builtIn?.parameters) : given;
-    const issues = args && builtIn && isCheckedHere ? compileJsonSchema(builtIn.parameters)(args) : [];
+    const schema = builtIn?.invalidPrefix && builtIn.schema;
+    const args = given && schema ? prepareArguments(given, schema) : given;
+    const issues = args && schema ? compileJsonSchema(schema)(args) : [];
 
     let error: Fault | undefined;
     if (!builtIn && !tool) {
@@ -66,10 +67,7 @@ export function readCalls(reply: Reply, run: Run, { prompt, tools, planOnly }: O
       const message = 'Nothing was run: an integer is too large to be exact. Give its digits as text.';
       error = { code: 'invalid_arguments', message };
     } else if (issues.length)
-      error = {
-        code: 'invalid_arguments',
-        message: `Not ${kind === 'question' ? 'asked' : 'run'}: ${describeIssues(issues)}.`,
-      };
+      error = { code: 'invalid_arguments', message: `${builtIn?.invalidPrefix}: ${describeIssues(issues)}.` };
     else if (tool && planOnly) error = { code: 'plan_required', message: planRequired };
 
     const isUsableId = id && !wireIds.has(id);
@@ -78,13 +76,12 @@ export function readCalls(reply: Reply, run: Run, { prompt, tools, planOnly }: O
     const safeName = name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unnamed';
     return {
       id: nextCallId(run, index),
-      kind: kind ?? 'tool',
+      kind: (builtIn?.kind ?? 'tool') as NewCall['kind'],
       tool: safeName,
       title: tool?.title ?? safeName,
       args: args ?? {},
-      ...(tool
-        ? orderOf(tool)
-        : { writes: kind === 'plan' || kind === 'tool', exclusive: kind !== 'control' }),
+      // An unknown tool may have been meant as a write.
+      ...(tool ? orderOf(tool) : { writes: builtIn?.writes ?? true, exclusive: builtIn?.exclusive ?? true }),
       // The strictest providers want nine letters and digits.
       wire: { id: isUsableId ? id : randomId(9), extra },
       error,

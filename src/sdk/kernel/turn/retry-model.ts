@@ -5,8 +5,8 @@ import type { Thread } from '../fold/conversation.js';
 import { isOnline, onOnline, sleepUntil } from '../loop/retry.js';
 import type { RunContext } from '../loop/runtime.js';
 import { buildPrompt, type PromptSource } from './prompt/build-prompt.js';
-import { repetitionNotes } from './prompt/repetition-note.js';
 import { estimateTokens } from './prompt/shorten.js';
+import { repetitionNotes } from './prompt/status-note.js';
 
 type Retry = Pick<EventOf<'model-failed'>, 'retry' | 'historyTokens'>;
 
@@ -18,19 +18,19 @@ const leastHistoryTokens = 500;
 export async function retryOf(cause: unknown, source: PromptSource, now: number): Promise<Retry> {
   if (!(cause instanceof ModelError)) return {};
   const { thread, settings } = source;
-  const mended = thread.mended.filter((code) => code === cause.code).length;
-  if (cause.code === 'malformed_tool_call') return mended < settings.limits.repairs ? { retry: now } : {};
+  const repairs = thread.repairCodes.filter((code) => code === cause.code).length;
+  if (cause.code === 'malformed_tool_call') return repairs < settings.limits.repairs ? { retry: now } : {};
   if (cause.code === 'repetitive_reply')
-    return mended < Math.min(settings.limits.repairs, repetitionNotes.length) ? { retry: now } : {};
-  // If the digest's code cannot be loaded, the model's own fault is still recorded, and Retry tries both again.
-  if (cause.needsShorterPrompt) return mended ? {} : withLessHistory(source, now).catch(() => ({}));
+    return repairs < Math.min(settings.limits.repairs, repetitionNotes.length) ? { retry: now } : {};
+  // If the code for summaries cannot be loaded, the model's own error is still recorded, and Retry tries both again.
+  if (cause.needsShorterPrompt) return repairs ? {} : withLessHistory(source, now).catch(() => ({}));
   if (!cause.passing) return {};
   // The browser's word that it is offline counts only after a failure: a local model needs no network.
   if (!isOnline() && /^(network|stream|headers)_/.test(cause.code)) return { retry: 'online' };
   const { modelRetries, backoffMs } = settings.recovery;
-  const failures = thread.failures - thread.mended.length;
+  const failures = thread.failures - thread.repairCodes.length;
   if (failures >= modelRetries || cause.retryAfterMs > longestRetryAfterMs) return {};
-  // A rate limit that names no wait is mostly a minute's, and the usual steps would all fall in its first seconds.
+  // A rate limit that names no wait mostly lasts a minute, and the usual backoff would spend every retry in its first seconds.
   const steps = !cause.retryAfterMs && /rate_limit/.test(cause.code) ? 4 * failures : failures;
   return { retry: now + Math.max(cause.retryAfterMs, backoff(backoffMs, steps)) };
 }

@@ -21,8 +21,8 @@ function granted(run: Run, thread: Thread, runtime: AgentRuntime): RegisteredToo
   if (fixedTaskOf(call)) return [];
   if (call.kind === 'sub-agent') {
     const subAgent = tools.runnable(call.address);
-    // Whatever the page has registered since, one that was given its place as a read stays one, and a
-    // name leads to the tool that is offered under it.
+    // The page may have registered other tools since it started. A sub-agent that was scheduled as a read
+    // still gets only reads, and a name must still lead to the same address.
     const stillFits = ({ name, address, effect }: RegisteredTool): boolean =>
       (call.writes || effect === 'read') && address === addressIn(thread, name);
     return subAgent ? tools.toolsOf(subAgent).filter(stillFits) : [];

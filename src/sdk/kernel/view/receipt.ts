@@ -1,12 +1,24 @@
 import type { Receipt, ReceiptItem } from '../../api/session-state.js';
-import { canonicalText } from '../../base/json.js';
+import { canonicalText, isObject, type Json } from '../../base/json.js';
 import { acceptedCalls } from '../../features/plans/steps.js';
 import { isSettled } from '../decide/schedule.js';
 import type { Call, ToolCall } from '../fold/call.js';
 import type { Run } from '../fold/conversation.js';
 import { isUnfinished } from '../fold/queries.js';
-import { describeData } from './describe-data.js';
 import { ownCopy } from './own-copy.js';
+
+/** Data as one line for a person: `id: A-1, items: [lamp, vase]`. */
+export function describeData(value: Json, length: number): string {
+  const write = (item: Json, isOuter = false): string => {
+    if (typeof item !== 'object' || item === null) return String(item).slice(0, length + 1);
+    const parts = Object.entries(item)
+      .slice(0, length)
+      .map(([key, part]) => (isObject(item) ? `${key}: ${write(part)}` : write(part)));
+    return isOuter ? parts.join(', ') : `[${parts.join(', ').slice(0, length + 1)}]`;
+  };
+  const characters = [...write(value, true).replace(/\s+/g, ' ')];
+  return characters.slice(0, length).join('') + (characters.length > length ? '…' : '');
+}
 
 /** How a call reads when its tool has no `describe`. */
 export function plainSummary(title: string, { args }: Pick<Call, 'args'>): string {
@@ -14,10 +26,10 @@ export function plainSummary(title: string, { args }: Pick<Call, 'args'>): strin
   return `${title}${values && ` (${values})`}`;
 }
 
-/** A script's call has its step's title, which is the model's. */
+/** A script's call has its step's title, which a model wrote, so its tool's name is safer. */
 const titleOf = ({ words, plan, tool, title }: Call): string => words?.title ?? (plan ? tool : title);
 
-/** What a call does, in the owner's words. */
+/** What a call does, in the site owner's words. */
 export function summaryOf(call: Call): string {
   return (
     call.words?.summary ??
@@ -37,7 +49,7 @@ export function isInFlight(call: Call): boolean {
   );
 }
 
-/** An `idempotent` call is never in doubt, since it can be made again. But only its own word says that it did nothing. */
+/** An `idempotent` call never has the status `unknown`, since it can be made again, but one that was cut short may have had an effect. */
 function mayHaveHappened(call: Call): boolean {
   return call.status === 'unknown' || isInFlight(call) || (call.kind === 'tool' && !!call.wasCutShort);
 }
@@ -110,6 +122,6 @@ function outcomeOf(run: Run, call: ToolCall): ReceiptItem['outcome'] {
   if (status === 'succeeded') return attempt || run.calls.get(key) ? 'done' : 'done-earlier';
   if (mayHaveHappened(call)) return 'unknown';
   if (status === 'failed' || status === 'denied') return status;
-  // One that waited for another attempt still has the fault of its last.
+  // One that waited for another attempt still has the error of its last.
   return status === 'pending' && error ? 'failed' : 'not-run';
 }

@@ -1,6 +1,6 @@
 import type { CallState, WorkStatus } from '../../api/session-state.js';
-import { isSettled, type Status } from '../decide/schedule.js';
-import type { Call } from '../fold/call.js';
+import { isSettled } from '../decide/schedule.js';
+import type { Call, Status } from '../fold/call.js';
 import type { Run } from '../fold/conversation.js';
 import { isUnfinished } from '../fold/queries.js';
 import { isInFlight } from './receipt.js';

@@ -2,7 +2,7 @@ import type { RunResult, RunState } from '../../api/session-state.js';
 import { isSettled } from '../decide/schedule.js';
 import type { ToolCall } from '../fold/call.js';
 import type { Conversation, Run } from '../fold/conversation.js';
-import { askingThreads, countShared, isUnfinished, openQuestions, sideTasks } from '../fold/queries.js';
+import { askingThreads, countShared, isUnfinished, openQuestions, reviewCalls } from '../fold/queries.js';
 import { keptRuns, replacedWrites, runsReplacedBy } from '../fold/replaced-runs.js';
 import { addUsage } from '../fold/usage.js';
 import { ownCopy } from './own-copy.js';
@@ -12,7 +12,7 @@ import { partsOf, viewCall } from './view-parts.js';
 const views = new WeakMap<Run, RunState>();
 const replacements = new WeakMap<Run, { replaced: Run[]; view: RunState }>();
 
-/** The public face of each run that is still in the conversation. `known` is that of an earlier version, `before`. */
+/** The public state of each run that is still in the conversation. `known` is what this gave for the earlier version `before`. */
 export function viewRuns(
   conversation: Conversation,
   before: Conversation,
@@ -42,7 +42,7 @@ function viewRun(run: Run): RunState {
   const view: RunState = {
     ...resultOf(run),
     status: statusOf(run),
-    ...(isUnfinished(run) && !sideTasks(run).every(isSettled) && { checking: true }),
+    ...(isUnfinished(run) && !reviewCalls(run).every(isSettled) && { checking: true }),
     input: run.input,
     ...(run.modelText && { modelText: run.modelText }),
     ...(run.externalCall && { externalCall: { tool: run.externalCall.tool, title: run.externalCall.title } }),

@@ -1,15 +1,15 @@
+import { kindOf } from '../../../features/index.js';
+import { reportBackground } from '../../../features/sub-agents/control-kind.js';
 import type { StatusNote } from '../../../format/events.js';
 import type { TextMessage } from '../../../model/model.js';
 import { cutAnswer } from '../../decide/thread-moves.js';
 import type { Call } from '../../fold/call.js';
 import type { Run, Thread, Turn } from '../../fold/conversation.js';
 import { callsOf } from '../../fold/queries.js';
-import { echoOf, isMadeBy } from './echo.js';
-import { reportBackground, reportCall } from './reports.js';
+import { reportResult } from './reports.js';
 import { pastPage } from './request.js';
 import { estimateTokens } from './shorten.js';
 import { noteText } from './status-note.js';
-import { outputRejected } from './task-prompt.js';
 
 /** An earlier run, or one turn of the current thread with its results. */
 export interface Exchange {
@@ -57,7 +57,7 @@ export function runExchange(
   return exchange;
 }
 
-/** The first turn also answers for the note on `request`. The latest gets its note from the caller. */
+/** The first turn's exchange also carries the status note on `request`. The latest turn gets its note from `buildPrompt`. */
 export function turnExchange(
   run: Run,
   thread: Thread,
@@ -80,6 +80,11 @@ function addNote(exchange: Exchange, message: TextMessage, note?: StatusNote): b
   if (note) exchange.asSent.push([message, { content: message.content + noteText(note) }]);
   exchange.page = note?.page ?? exchange.page;
   return !!note;
+}
+
+/** The content of the tool message that answers a call. */
+export function reportCall(run: Run, call: Call, room: number): string {
+  return JSON.stringify(kindOf(call).report?.(run, call, room) ?? reportResult(run, call, room));
 }
 
 /** Every call has its result beside it, whatever became of the run. */
@@ -106,9 +111,11 @@ function addTurn(exchange: Exchange, run: Run, thread: Thread, turn: Turn, reade
   if (turn.wire) exchange.asSent.push([messages[0] as TextMessage, echoOf(turn, alias, tokens)]);
   if (turn.problem) {
     if (calls.length) messages.push({ role: 'assistant', content: '(I stopped here.)' });
-    const news = turn.reported?.map((id, _, { length }) => reportBackground(run, id, tokens / length));
-    const problem = thread.depth && !news ? outputRejected(turn.problem) : turn.problem;
-    messages.push({ role: 'user', content: [...(news ?? []), problem].join('\n') });
+    const news = turn.reported?.map((id, _, { length }) =>
+      JSON.stringify(reportBackground(run, id, tokens / length) ?? null),
+    );
+    const advice = thread.depth && !news ? ' Reply again, with only the corrected output.' : '';
+    messages.push({ role: 'user', content: [...(news ?? []), turn.problem + advice].join('\n') });
   }
   exchange.messages.push(...messages);
 }
@@ -131,4 +138,26 @@ export function closingWords({ status, text, reason }: Run): string {
       ? "is waiting for a supervisor's decision. It will carry on by itself: do not start it again"
       : `${status} before it was finished`;
   return `(This request ${state}.)\n${text}`.trim();
+}
+
+/** A reply stored with no alias is taken for the present model's. */
+function isMadeBy(turn: Turn, alias: string): boolean {
+  return (turn.alias ?? alias) === alias;
+}
+
+/**
+ * The reasoning that a model needs back with its own earlier reply. Signed data goes whole. Plain reasoning keeps its last `room`
+ * characters, so that it cannot crowd out the conversation, and is left out if the details hold the same.
+ */
+function echoOf(turn: Turn, alias: string, room: number): Partial<TextMessage> {
+  if (!turn.wire || !isMadeBy(turn, alias)) return {};
+  const { field, details, extra } = turn.wire;
+  const { reasoning = '' } = turn;
+  const inDetails = details?.map((entry) => Object(entry).text ?? Object(entry).summary).join('');
+  const kept = reasoning.slice(-Math.ceil(room)).replace(/^[\udc00-\udfff]/, '');
+  return {
+    ...(field && reasoning !== inDetails && { [field]: kept }),
+    ...(details && { reasoning_details: details }),
+    ...(extra !== undefined && { extra_content: extra }),
+  };
 }

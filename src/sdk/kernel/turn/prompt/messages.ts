@@ -3,13 +3,14 @@ import type { TextMessage } from '../../../model/model.js';
 import type { Run, Thread } from '../../fold/conversation.js';
 import { type Exchange, runExchange, turnExchange } from './exchanges.js';
 import { estimateTokens } from './shorten.js';
+import type { Transcript } from './status-note.js';
 
-const folding = new LazyPart(
+const summaries = new LazyPart(
   'long conversations',
-  () => import('../../../features/long-context/summarise-history.js'),
+  () => import('../../../features/long-context/transcript-summary.js'),
 );
 
-export interface History {
+interface History {
   earlier: Run[];
   /** The model that will read the messages. */
   alias: string;
@@ -17,16 +18,10 @@ export interface History {
   requestOf(run: Run, before?: Run): TextMessage;
 }
 
-export interface Transcript {
-  messages: TextMessage[];
-  /** What they last say of the page. */
-  page?: string;
-}
-
 /**
  * Everything after the system message, in about `tokens`. Messages are repeated as they were first sent, so that each
  * request extends the one before and provider caches hit. Past `tokens`, the oldest exchanges take their short form,
- * and then are folded into a digest, each time many at once. `request` and the latest turn are never folded.
+ * and then are replaced by a transcript summary, each time many at once. `request` and the latest turn are always kept.
  * The messages are new objects, which the caller may change.
  */
 export async function conversationMessages(
@@ -54,10 +49,10 @@ export async function conversationMessages(
     exchanges.unshift({ ...exchange, index, size, extra });
   }
 
-  const forDigest = Math.min(tokens / 4, 4000);
+  const forSummary = Math.min(tokens / 4, 4000);
   const forExtras = size + extra > free ? Math.min(extra, tokens / 8) : extra;
   const latest = thread.turns.length ? count - 1 : count;
-  const cut = size > free - forExtras ? chooseCut(exchanges, free - forExtras - forDigest, latest) : 0;
+  const cut = size > free - forExtras ? chooseCut(exchanges, free - forExtras - forSummary, latest) : 0;
   const kept = exchanges.filter(({ index }) => index >= cut);
   const extras = kept.map(({ index, extra }) => ({ index, size: extra }));
   const firstAsSent = (kept[0]?.extra ?? 0) > forExtras ? chooseCut(extras, forExtras, count) : 0;
@@ -71,9 +66,9 @@ export async function conversationMessages(
     kept.flatMap(({ index, messages }) => (index >= from && index < to ? messages : []));
   const messages = [...between(0, earlier.length), request, ...between(earlier.length, count)];
   if (cut) {
-    const { withDigest } = await folding.load();
+    const { withSummary } = await summaries.load();
     const first = messages[0] as TextMessage;
-    first.content = withDigest(first.content, { earlier, run, thread }, cut, forDigest);
+    first.content = withSummary(first.content, { earlier, run, thread }, cut, forSummary);
   }
   return { messages, page };
 }

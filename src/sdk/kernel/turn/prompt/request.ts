@@ -1,12 +1,15 @@
 import { type Attachment, attachmentLimits, imageBytesOf } from '../../../api/attachments.js';
+import type { ReceiptItem } from '../../../api/session-state.js';
 import { isSameJson } from '../../../base/json.js';
 import { partlyDone } from '../../../features/external-calls/external-outcome.js';
 import type { NewCall } from '../../../format/events.js';
 import type { ModelMessage, TextMessage } from '../../../model/model.js';
+import { withoutBinary } from '../../../tools/binary-data.js';
 import type { Conversation, Run } from '../../fold/conversation.js';
+import { isUnfinished } from '../../fold/queries.js';
 import { replacedWrites } from '../../fold/replaced-runs.js';
-import { pastReceipt } from './receipt-note.js';
-import { estimateTokens, shorten } from './shorten.js';
+import { plainSummary, receiptOf } from '../../view/receipt.js';
+import { escapeTags, estimateTokens, shorten, startOf } from './shorten.js';
 
 const maxListedWrites = 40;
 const maxPastContext = 1000;
@@ -100,7 +103,7 @@ function alreadyDone(conversation: Conversation, run: Run): string {
 }
 
 function block(tag: string, preface: string, items: unknown[]): string {
-  const lines = items.map((item) => JSON.stringify(item).replaceAll('</', '<\\/'));
+  const lines = items.map((item) => escapeTags(JSON.stringify(item)));
   return lines.length ? `<${tag}>\n${preface}\n${lines.join('\n')}\n</${tag}>` : '';
 }
 
@@ -121,3 +124,40 @@ export function withImages(messages: TextMessage[], runOf: Map<TextMessage, Run>
 export const continueRequested = 'Continue with what is left of my request. Do not repeat what is done.';
 export const restRequested =
   'Your answer was cut off. Give only the rest, from the start of the sentence or row that was cut. Repeat the header of a table.';
+
+const mostItems = 8;
+
+/** The run's receipt, as the visitor sees it. Summaries are quoted as JSON, so none can close a block. */
+export function receiptNote(run: Run): string {
+  const { changed = [], notChanged = [], unknown = [] } = receiptOf(run) ?? {};
+  const quote = ({ id, title, summary, outcome }: ReceiptItem): string => {
+    const call = run.calls.get(id);
+    // What passes between a workflow's steps is not the model's to read.
+    const isPlain = call && summary === plainSummary(title, call);
+    const words = isPlain
+      ? plainSummary(title, { args: call.parent ? {} : withoutBinary(call.args) })
+      : summary;
+    const how = outcome === 'done' || outcome === 'unknown' ? '' : ` (${outcome.replace('-', ' ')})`;
+    return escapeTags(JSON.stringify(startOf(words, 160))) + how;
+  };
+  const line = (heading: string, items: readonly ReceiptItem[]): string[] => {
+    const more = items.length > mostItems ? ` and ${items.length - mostItems} more` : '';
+    return items.length ? [`${heading}: ${items.slice(0, mostItems).map(quote).join(', ')}${more}`] : [];
+  };
+  return [
+    ...line('Changed', changed),
+    ...line('Not changed', notChanged),
+    ...line('May have changed', unknown),
+  ].join('\n');
+}
+
+/** For an earlier request whose own messages may mislead: it was cut short, or not every write simply succeeded. */
+function pastReceipt(run: Run): string {
+  const isEventful = run.calls
+    .all()
+    .some((call) => call.writes && (call.status !== 'succeeded' || (call.kind === 'tool' && call.late)));
+  const note = !isUnfinished(run) && (run.status !== 'completed' || isEventful) && receiptNote(run);
+  return note
+    ? `<receipt>\nWhat came of the request before this one, as it is known now.\n${note}\n</receipt>`
+    : '';
+}

@@ -71,6 +71,9 @@ export function startOf(text: string, length: number): string {
   return text.length > length ? text.slice(0, length).replace(/[\ud800-\udbff]$/, '') : text;
 }
 
+/** Keeps quoted data from closing the block that it stands in, such as `<status>`. */
+export const escapeTags = (text: string): string => text.replaceAll('</', '<\\/');
+
 export function pathTo(path: string, key: string): string {
   return `${path}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`;
 }

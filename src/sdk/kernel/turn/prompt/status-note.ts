@@ -1,18 +1,21 @@
 import type { Limits } from '../../../api/limits.js';
 import type { AgentSettings } from '../../../api/options.js';
-import { mentionsMore } from '../../../features/long-context/read-more-tool.js';
-import { isAccepted, latestPlan } from '../../../features/plans/steps.js';
+import { howToAnswer, planAdvice, startPlan } from '../../../features/plans/plan-tools.js';
 import type { StatusNote } from '../../../format/events.js';
 import type { TextMessage } from '../../../model/model.js';
 import type { RegisteredTool } from '../../../tools/registry.js';
 import { maxRepliesOf } from '../../decide/thread-moves.js';
 import type { Run, Thread } from '../../fold/conversation.js';
 import { callsOf } from '../../fold/queries.js';
-import type { Transcript } from './messages.js';
-import { receiptNote } from './receipt-note.js';
-import { repetitionNote } from './repetition-note.js';
+import { receiptNote } from './request.js';
 
-interface Situation {
+export interface Transcript {
+  messages: TextMessage[];
+  /** What they last say of the page. */
+  page?: string;
+}
+
+interface Status {
   run: Run;
   thread: Thread;
   limits: Limits;
@@ -26,9 +29,6 @@ interface Situation {
   history: Transcript;
 }
 
-/** Told only to write a plan, a small model leaves out the fence. */
-const startPlan = 'start your reply with ```plan';
-
 const firstMoves = {
   auto: `If this needs more than one plain tool call, ${startPlan}`,
   always: `If tools are made for this request, ${startPlan}`,
@@ -38,27 +38,31 @@ const firstMoves = {
 const repairNote =
   'Your last reply was discarded and nothing was run: it held a tool call that was written as text or badly formed. Call a tool only through the tool-calling interface, and only one that is offered. To quote such markup, say that it is an example and put it in a code block.';
 
-const howToAnswer = 'answer every part of the request, briefly, in its language.';
+/** One for each retry. They differ, because at temperature 0 the same prompt gives the same loop. */
+export const repetitionNotes = [
+  'Your last reply was discarded and nothing in it was run: it repeated itself over and over. Start afresh, and say each thing once. If you need data that a tool can give, call the tool.',
+  'Two replies were discarded for repeating themselves. Take another approach: make one tool call, or answer in at most three sentences. If you cannot answer, say so. If repetition was asked for, write it once and say how many times.',
+];
 
 /** A page up to this many characters is described again with each request of the visitor's. */
 const shortPage = 1000;
 
 /** What changes from call to call. It goes at the very end and then stays in the history, so it says little twice. */
-export function statusNote(situation: Situation): StatusNote {
-  const { run, thread, limits, now, standing, history } = situation;
+export function statusNote(status: Status): StatusNote {
+  const { run, thread, limits, now, standing, history } = status;
   const isFirst = !thread.turns.length;
-  const page = pageLines(situation);
+  const page = pageLines(status);
   const isKnown = page === history.page && (!isFirst || page.length > shortPage);
   const isInSight = (line: string): boolean =>
     !isFirst && history.messages.some(({ content }) => content?.includes(line));
-  const replies = repliesLeft(situation);
+  const replies = repliesLeft(status);
   const lines = [
     isKnown && isFirst && 'Page: as before.',
     now,
     ...standing.filter((line) => !isInSight(line)),
     !thread.depth && receiptNote(run),
     retryNote(thread),
-    progress(situation) || (replies > 0 && nextMove(situation)),
+    planAdvice(run, thread, limits) || (replies > 0 && nextMove(status)),
   ];
   if (replies < 1)
     lines.push('This is your last reply to this request. Call no tools: answer with what you have.');
@@ -75,13 +79,15 @@ export function noteText(note?: StatusNote): string {
 }
 
 /** Why the model is asked again. The bad reply is not shown: a model copies what it finds in its own turns. */
-export function retryNote({ mended }: Thread): string {
-  return `${mended.includes('malformed_tool_call') ? repairNote : ''}\n${repetitionNote(mended)}`.trim();
+export function retryNote({ repairCodes }: Thread): string {
+  const loops = repairCodes.filter((code) => code === 'repetitive_reply').length;
+  const repetition = repetitionNotes[Math.min(loops, repetitionNotes.length) - 1] ?? '';
+  return `${repairCodes.includes('malformed_tool_call') ? repairNote : ''}\n${repetition}`.trim();
 }
 
 const noPage = 'Page: (nothing)';
 
-function pageLines({ page, pageAtSend, history }: Situation): string {
+function pageLines({ page, pageAtSend, history }: Status): string {
   const lines = [page !== pageAtSend && pageChange(page, pageAtSend), pageAtSend && `Page: ${pageAtSend}`];
   // Silence would leave an earlier page standing.
   return lines.filter(Boolean).join('\n') || (history.page ? noPage : '');
@@ -95,40 +101,8 @@ function pageChange(page: string, pageAtSend: string): string {
     : change;
 }
 
-/** The built-ins that read data, taught only where there is some for them to read. */
-export function dataBuiltIns(runs: Run[], run: Run, thread: Thread, messages: TextMessage[]): string[] {
-  const hasTable = runs.some(({ attachments }) =>
-    attachments?.some(({ name }) => /\.(csv|tsv|json)$/i.test(name)),
-  );
-  // The latest result is in sight, unless it was shortened.
-  const hasHandle =
-    mentionsMore(messages) ||
-    runs.some((other) => other !== run && other.plans.length > 0) ||
-    thread.turns.slice(0, -1).some((turn) => callsOf(run, turn).some(isAccepted));
-  return [
-    hasTable &&
-      'In a plan, readTable(fileName) gives every row of an attached table, with figures as numbers.',
-    hasHandle && 'In a plan, earlier(handle) gives the whole of an earlier result.',
-  ].filter((line) => line !== false);
-}
-
-function progress({ run, thread, limits }: Situation): string {
-  if (thread.mustPlanAfresh)
-    return 'That plan could not be mended. Make a different one, or say what cannot be done.';
-  const last = thread.turns.at(-1);
-  if (last && callsOf(run, last).some(({ error }) => error?.code === 'invalid_plan'))
-    return `Correct the plan: ${startPlan}`;
-  const plan = latestPlan(run, thread.id);
-  if (!plan) return '';
-  if (plan.status === 'succeeded')
-    return `Write another plan only if more is needed. If not, ${thread.depth ? 'answer.' : howToAnswer}`;
-  return thread.rounds < limits.rounds
-    ? `The plan did not finish. Say what could not be done, or to do what is left another way, ${startPlan}`
-    : 'No revisions are left: say what was done and what was not.';
-}
-
-/** A child run is told by its task what to do and how to answer. */
-function nextMove({ run, thread, planning, tools }: Situation): string {
+/** A child thread is told by its task what to do and how to answer. */
+function nextMove({ run, thread, planning, tools }: Status): string {
   if (thread.depth || !tools.length) return '';
   const last = thread.turns.at(-1);
   // A small model that is reminded of plans writes one for every request. With no result type it can only guess
@@ -142,7 +116,7 @@ function nextMove({ run, thread, planning, tools }: Situation): string {
   return `Call a tool if more is needed. If not, ${howToAnswer}${isAllDone ? '' : ' Say what could not be done.'}`;
 }
 
-function repliesLeft({ run, thread, limits }: Situation): number {
+function repliesLeft({ run, thread, limits }: Status): number {
   const shared = limits.modelCalls - run.usage.modelCalls;
   // A sub-agent leaves a reply for each caller above it.
   const own = Math.min(shared - thread.depth, maxRepliesOf(thread) - thread.turns.length);

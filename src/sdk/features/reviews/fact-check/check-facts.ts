@@ -1,10 +1,42 @@
 import { isObject, type Json } from '../../../base/json.js';
+import type { Ending } from '../../../format/events.js';
 import type { Call } from '../../../kernel/fold/call.js';
 import type { Run } from '../../../kernel/fold/conversation.js';
 import { notes } from '../../../kernel/fold/notes.js';
 import { stepsOfWorkflow } from '../../../kernel/fold/queries.js';
+import { readPageContext } from '../../../kernel/turn/page-context.js';
+import { calendarOf } from '../../../kernel/turn/prompt/calendar.js';
 import { type AcceptedCall, acceptedCalls } from '../../plans/steps.js';
 import { wordsOfVisitor } from '../../rules/session-history.js';
+import { evidence, type Review, type Verdict } from '../review.js';
+import { untracedFigures } from './untraced-figures.js';
+
+const properties = { supported: { type: 'array', items: { type: ['string', 'number'] } } };
+const output = { type: 'object', properties, required: ['supported'] };
+
+/** Marks the answer's figures that no source accounts for. The verifier, if there is one, may vouch for some. */
+export async function checkFacts(review: Review, ending: Ending): Promise<Verdict> {
+  const { context, run, mayAsk, taskOf } = review;
+  const settings = context.settings();
+  const { runs } = context.log.state;
+  const figures = untracedFigures(run.text, [
+    ...runs.slice(-50).flatMap((one) => sourcesIn(one, runs.slice(0, runs.indexOf(one) + 1))),
+    await readPageContext(settings, context.signal),
+    settings.instructions ?? '',
+    calendarOf(Date.now(), settings.timeZone),
+  ]);
+  if (figures.length && settings.roles?.verifier && mayAsk && !taskOf('verifier')) {
+    const quoted = [...new Set(figures.map(({ text }) => JSON.stringify(text)))].join(' and ');
+    const prompt = `${evidence(review)}\nAnswer: ${run.text}\n\nWhich of the figures ${quoted} follow from the results? Reply with only JSON: {"supported": [<those that do, if any>]}`;
+    return { type: 'ask', task: { role: 'verifier', prompt, output } };
+  }
+  const reply = taskOf('verifier')?.result;
+  // A model may give back 4600 for "4,600".
+  const bare = (figure: unknown): string => String(figure).replaceAll(',', '');
+  const supported = isObject(reply) ? [reply.supported].flat().map(bare) : [];
+  const unverifiedFigures = figures.filter(({ text }) => !supported.includes(bare(text)));
+  return { type: 'end', ending: { ...ending, unverifiedFigures } };
+}
 
 const isFromModel = (call: Call): boolean =>
   call.kind === 'sub-agent' || (call.kind === 'task' && !call.task?.output?.enum);
@@ -12,7 +44,7 @@ const isFromModel = (call: Call): boolean =>
 const sourceOf = ({ accepted }: AcceptedCall): string => accepted.script?.source ?? '';
 
 /** What a model wrote is no source. A workflow's result is one only if no model step gave it free content. */
-export function sourcesIn(run: Run, runs: readonly Run[]): Json[] {
+function sourcesIn(run: Run, runs: readonly Run[]): Json[] {
   const isSource = (call: Call): boolean =>
     call.kind === 'workflow'
       ? !stepsOfWorkflow(run, call).some(isFromModel)
