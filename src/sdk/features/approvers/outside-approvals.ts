@@ -2,9 +2,9 @@ import type { ApprovalRequest } from '../../api/options.js';
 import { AgentError, messageOf } from '../../base/errors.js';
 import { sleep, until } from '../../base/waiting.js';
 import type { Draft, EventOf } from '../../format/events.js';
-import type { Call } from '../../kernel/fold/call.js';
-import type { Conversation, Question, Run } from '../../kernel/fold/conversation.js';
-import { activeRun, findRun, openQuestions } from '../../kernel/fold/queries.js';
+import type { Call, Question } from '../../kernel/fold/call.js';
+import type { Conversation, Run } from '../../kernel/fold/conversation.js';
+import { activeRun, findOpenQuestion, findRun, openQuestions } from '../../kernel/fold/queries.js';
 import { expectOk } from '../../kernel/gate/finish-result.js';
 import { askOwner } from '../../kernel/gate/validate-call.js';
 import { askPatiently, isRefusal } from '../../kernel/loop/retry.js';
@@ -32,7 +32,7 @@ export function requestOf(sessionId: string, run: Run, question: Question): Appr
 export async function deliverApproval(context: RunContext, id: string): Promise<unknown> {
   const { log, settings } = context;
   const run = context.run();
-  const findOpen = (): Question | undefined => openQuestions(context.run()).find((open) => open.id === id);
+  const findOpen = (): Question | undefined => findOpenQuestion(context.run(), id);
   const sent = { type: 'approval-sent', id } as const;
   const send = async (): Promise<void> => {
     const { approver } = settings();

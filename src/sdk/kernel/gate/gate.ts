@@ -20,8 +20,6 @@ import { recoverInvalidCall } from './recover.js';
 import { refusal, type ValidCall, withArgumentsOf } from './validate-call.js';
 import { validateWhenRegistered } from './wait-for-tool.js';
 
-export { refusal };
-
 /** A condition that a commit tests against the very state that it appends to. */
 type Guard = (run: Run, conversation: Conversation) => boolean;
 

@@ -1,7 +1,7 @@
 import { type Fault, messageOf } from '../../base/errors.js';
 import { isSameJson, type Json, type JsonObject } from '../../base/json.js';
 import { gaveUp, within } from '../../base/waiting.js';
-import { planOf } from '../../features/plans/steps.js';
+import { type Plan, planOf } from '../../features/plans/steps.js';
 import type { RunDraft } from '../../format/events.js';
 import { holdsDataNote } from '../../tools/binary-data.js';
 import { describeIssues } from '../../tools/json-schema.js';
@@ -9,7 +9,7 @@ import { digitsForNumbers, findRounded } from '../../tools/long-integers.js';
 import { prepareArguments } from '../../tools/prepare-arguments.js';
 import { isOfOrigin, type RegisteredTool } from '../../tools/registry.js';
 import { valueAt } from '../../tools/schema-parts.js';
-import type { Call, Plan, ToolCall, WorkflowCall } from '../fold/call.js';
+import type { Call, ToolCall } from '../fold/call.js';
 import type { RunContext } from '../loop/runtime.js';
 import { checkArgumentNames } from './check-arguments.js';
 
@@ -37,7 +37,7 @@ export function refusal({ id }: Call, error: Fault): RunDraft {
 }
 
 /** Fills in a call's defaults, repairs what has one clear meaning, and checks the result against the tool's schema. */
-export async function validateCall<Kind extends ToolCall | WorkflowCall>(
+export async function validateCall<Kind extends Call>(
   context: RunContext,
   call: Kind,
   tool: RegisteredTool,

@@ -1,13 +1,13 @@
 import { until } from '../../base/waiting.js';
 import { isOfOrigin, type ToolRegistry } from '../../tools/registry.js';
-import type { ToolCall, WorkflowCall } from '../fold/call.js';
+import type { Call } from '../fold/call.js';
 import type { RunContext } from '../loop/runtime.js';
 import { invalid, type Validation, validateCall } from './validate-call.js';
 
 /** How long another tab has to answer a request for a tool. */
 const handOverMs = 1000;
 
-export function hasToolFor(tools: ToolRegistry, call: Pick<ToolCall, 'address' | 'origin'>): boolean {
+export function hasToolFor(tools: ToolRegistry, call: Pick<Call, 'address' | 'origin'>): boolean {
   return tools.isReady(call.address) && isOfOrigin(tools.runnable(call.address), call);
 }
 
@@ -15,7 +15,7 @@ export function hasToolFor(tools: ToolRegistry, call: Pick<ToolCall, 'address' |
  * Waits a bounded time for the page to register the call's tool, and then validates the call against it.
  * If it does not come, another tab that has it may take the run.
  */
-export async function validateWhenRegistered<Kind extends ToolCall | WorkflowCall>(
+export async function validateWhenRegistered<Kind extends Call>(
   context: RunContext,
   call: Kind,
 ): Promise<Validation<Kind>> {
@@ -35,12 +35,4 @@ export async function validateWhenRegistered<Kind extends ToolCall | WorkflowCal
     'tool_unavailable',
     `${call.tool} is not available on this page${page ? `; it is on ${page}` : ''}.`,
   );
-}
-
-export async function checkWhenRegistered<Kind extends ToolCall | WorkflowCall>(
-  context: RunContext,
-  call: Kind,
-) {
-  const validation = await validateWhenRegistered(context, call);
-  return validation.isValid ? validation : validation.error;
 }
