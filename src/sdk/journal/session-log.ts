@@ -4,6 +4,7 @@ import { LazyPart } from '../base/lazy-part.js';
 import { backoff, Listeners, sleep } from '../base/waiting.js';
 import type { Draft, SessionEvent } from '../format/events.js';
 import { formatVersion } from '../format/format-version.js';
+import { readRecords } from '../format/read-records.js';
 import { type Conversation, emptyConversation, type Run } from '../kernel/fold/conversation.js';
 import { findRun, isBusy, isWaitingForVisitor } from '../kernel/fold/queries.js';
 import { reduce } from '../kernel/fold/reduce.js';
@@ -172,7 +173,7 @@ export class SessionLog {
   async #catchUp(): Promise<boolean> {
     const records = await this.#persist(() => this.journal.read(this.scope, this.id, this.#position));
     if (!records.length) return false;
-    const events = (await recordReader.load()).readRecords(records);
+    const events = readRecords(records);
     this.#position += records.length;
     this.#show(reduce(this.#saved, events));
     return true;

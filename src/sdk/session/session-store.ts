@@ -3,10 +3,11 @@ import { AgentError } from '../base/errors.js';
 import type { Json } from '../base/json.js';
 import { randomId } from '../base/random-id.js';
 import { formatVersion } from '../format/format-version.js';
+import { readRecords } from '../format/read-records.js';
 import type { OpenJournal } from '../journal/default-journal.js';
 import type { SessionInfo } from '../journal/journal.js';
 import { keepOrder, rankOf } from '../journal/keep-order.js';
-import { infoOf, recordReader, SessionLog, storageError } from '../journal/session-log.js';
+import { infoOf, SessionLog, storageError } from '../journal/session-log.js';
 import { emptyConversation } from '../kernel/fold/conversation.js';
 import { reduce } from '../kernel/fold/reduce.js';
 import type { AgentRuntime } from '../kernel/loop/runtime.js';
@@ -40,7 +41,6 @@ export const noSuchSession = (id: string): AgentError =>
   new AgentError('no_such_session', `There is no session "${id}". Use an id from agent.sessions().`);
 
 async function readSaved(log: SessionLog): Promise<SessionLog> {
-  recordReader.prefetch();
   await log.refresh();
   if (log.state === emptyConversation) throw noSuchSession(log.id);
   return log;
@@ -103,7 +103,6 @@ export class SessionStore {
   /** Saves records as a new session, in one append. */
   add(records: Json[]): Promise<Session> {
     return this.#inTurn(async (storage) => {
-      const { readRecords } = await recordReader.load();
       const info = infoOf(randomId(), reduce(emptyConversation, readRecords(records)));
       await storage.journal.append(this.scope, info, 0, records);
       return this.#load(storage, info.id);

@@ -192,7 +192,7 @@ test('a saved conversation that cannot be read yet is refused, and then opens wh
   const first = await start(['Hello.'], stored);
   await first.session.send('Hi');
   first.agent.close();
-  const { agent, reconnect } = await without('format/read-records', [], stored);
+  const { agent, reconnect } = await without('api/engine', [], stored);
   await expect(agent.session()).rejects.toMatchObject(unavailable);
   reconnect();
   expect((await agent.session()).state.runs).toMatchObject([{ input: 'Hi', text: 'Hello.' }]);
