@@ -1,6 +1,7 @@
 import type { RE2JS } from 're2js';
 import { logged } from './built-ins/console.js';
-import { Jump, runProgram } from './compiler/statements.js';
+import { Jump } from './compiler/compile.js';
+import { runProgram } from './compiler/statements.js';
 import type { Answer, Data, Execution, Host, Progress, Script, ScriptCall } from './contract.js';
 import { Survey } from './runtime/analysis.js';
 import { fromResult, toData } from './runtime/copy-data.js';
@@ -27,10 +28,13 @@ export function execute(script: Script, host: Host): Execution {
     let sliceEnd = performance.now() + sliceMs;
     while (!ending) {
       host.signal.throwIfAborted();
-      current ??= {
-        state: new Pass(host, survey, new ReadAhead(), loaded, regexEngine),
-        running: runPass(script),
-      };
+      if (!current) {
+        const readAhead = new ReadAhead();
+        current = {
+          state: new Pass(host, survey, readAhead, loaded, regexEngine),
+          running: runPass(script, readAhead),
+        };
+      }
       current.state.sliceEnd = sliceEnd;
       enter(current.state);
       const step = current.running.next();
@@ -56,7 +60,7 @@ export function execute(script: Script, host: Host): Execution {
 }
 
 /** Gives undefined if the script must be run again from the top. */
-function* runPass(script: Script): Running<Progress | undefined> {
+function* runPass(script: Script, readAhead: ReadAhead): Running<Progress | undefined> {
   const task = new Task(() => drive(resultOf(script)));
   for (;;) {
     let failure: Progress | undefined;
@@ -68,7 +72,7 @@ function* runPass(script: Script): Running<Progress | undefined> {
       if (!isRead(batchKind())) return failure;
     }
     const mayLookAhead = !failure && isRead(batchKind()) && pass.batch.length < pass.host.maxCalls;
-    if (!(yield* runBatch(mayLookAhead ? yield* pass.readAhead.collect() : []))) return undefined;
+    if (!(yield* runBatch(mayLookAhead ? yield* readAhead.collect() : []))) return undefined;
     if (failure) return failure;
   }
 }
@@ -80,7 +84,7 @@ function* resultOf(script: Script): Steps<Data | undefined> {
   const usesLogs = returned === undefined && pass.logs.length > 0;
   // The result is made before the last writes are, so that a fault in it stops them.
   const result = usesLogs ? undefined : yield* toData(end instanceof Jump ? returned : end, 'result');
-  if (pass.batch.length) yield block(() => undefined);
+  if (pass.batch.length) yield block();
   return usesLogs ? logged() : result;
 }
 

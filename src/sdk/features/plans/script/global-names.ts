@@ -28,7 +28,7 @@ export const staticsOf: Readonly<Record<string, ReadonlySet<string>>> = {
   console: words('debug dir error info log table warn'),
 };
 
-const dateParts = 'FullYear Month Date Hours Minutes Seconds Milliseconds'.split(' ');
+export const dateParts = 'FullYear Month Date Hours Minutes Seconds Milliseconds'.split(' ');
 
 /** By kind of value. */
 export const methodsOf = {

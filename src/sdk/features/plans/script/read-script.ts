@@ -5,7 +5,6 @@ import { parse } from './checking/parse.js';
 import { analyseScopes } from './checking/scopes.js';
 import { markSites } from './checking/tool-names.js';
 import type { Problem, Script } from './contract.js';
-import { globalNames } from './global-names.js';
 
 /**
  * Parses and checks a script without running it. `names` are the tools that it may call. Reading it again with
@@ -18,9 +17,9 @@ export function readScript(
   const parsed = parse(text);
   if (!('program' in parsed)) return { problems: [parsed] };
   const { source, program } = parsed;
-  rewriteHabits(program, globalNames);
+  rewriteHabits(program);
   const scopes = analyseScopes(program);
-  const tools = markSites(scopes, names, globalNames);
+  const tools = markSites(scopes, names);
   const problems = findRefusals(program, scopes, tools, names);
   if (problems.length) return { problems };
   return { script: { source, program, sites: describeSites(parsed, scopes, tools) } };

@@ -49,6 +49,15 @@ export function dottedName(node: Node): string | undefined {
   return owner && key ? `${owner}.${key}` : undefined;
 }
 
+export const methodNameOf = (node: Node | null | undefined): string | undefined =>
+  node?.type === 'CallExpression' && node.callee.type === 'MemberExpression' ? keyOf(node.callee) : undefined;
+
+export function descendants(node: Node, enters = (_: Node) => true, found: Node[] = []): Node[] {
+  found.push(node);
+  for (const child of childrenOf(node)) if (enters(child)) descendants(child, enters, found);
+  return found;
+}
+
 /** What a pattern assigns to. */
 export function targetsOf(pattern: Node | null | undefined): (Identifier | MemberExpression)[] {
   switch (pattern?.type) {

@@ -1,5 +1,5 @@
 import { Frame, Loop } from '../runtime/frames.js';
-import { checkDataDepth, join, toNumber, toText } from '../runtime/operators.js';
+import { checkDataDepth, join, numberFrom, toNumber, toText } from '../runtime/operators.js';
 import { after, attempt, drive, look, need, Pause, Placeholder, type Steps, tick } from '../runtime/pause.js';
 import { checkItems, pass, spend, spendItems, spendOnReading } from '../runtime/state.js';
 import { asFunction, type Callable, inspecting, type Method, table, typeError } from '../runtime/values.js';
@@ -33,10 +33,7 @@ export function* visit(list: List, value: unknown, frame: Frame, how: Visit): St
   const { length } = list;
   const { loops } = pass;
   const outer = loops.length;
-  if (how.readsAhead && callback.source) {
-    loop.ahead = { ...callback.source, items: list, run };
-    loops.push(loop);
-  }
+  if (how.readsAhead && callback.source) loops.push({ loop, ...callback.source, items: list, run });
   try {
     for (; loop.index < length; loop.index++) {
       const index = how.backwards ? length - 1 - loop.index : loop.index;
@@ -157,8 +154,6 @@ function* sorted(list: List, comparer: unknown, frame: Frame): Steps<List> {
   return result;
 }
 
-const numberFrom = (value: unknown): unknown => attempt(() => toNumber(value));
-
 function* sort(list: List, comparer: unknown, frame: Frame): Steps {
   const result = yield* sorted(list, comparer, frame);
   rememberList(list);
@@ -175,7 +170,7 @@ function refill(list: List, items: List): List {
 }
 
 /** Call it before changing a list, so that a change made ahead is taken back. */
-export function rememberList(list: List): void {
+function rememberList(list: List): void {
   if (!pass.undo) return;
   spend(list.length * 2);
   const items = list.slice();
@@ -192,13 +187,8 @@ function native(
   const method = Reflect.get(Array.prototype, name) as (...args: List) => unknown;
   return (list, args) =>
     attempt(() => {
-      const given = args.map((arg, index) =>
-        numbers.includes(index) && look(arg) !== undefined
-          ? toNumber(arg)
-          : numbers.includes(index)
-            ? undefined
-            : arg,
-      );
+      const position = (arg: unknown) => (look(arg) === undefined ? undefined : toNumber(arg));
+      const given = args.map((arg, index) => (numbers.includes(index) ? position(arg) : arg));
       if (changes) rememberList(list);
       const result = method.apply(list, given);
       spend(10 + args.length + cost(name === 'slice' ? (result as List) : list));

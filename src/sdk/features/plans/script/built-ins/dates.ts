@@ -1,41 +1,11 @@
+import { dateParts } from '../global-names.js';
+import { dateFormat, dayText, fromWall, offsetAt, timeText, wallOf } from '../runtime/locale.js';
 import { spoil, toNumber, toPrimitive } from '../runtime/operators.js';
-import { cached, pass, spend } from '../runtime/state.js';
+import { pass, spend } from '../runtime/state.js';
 import { inspecting, type Method, typeError } from '../runtime/values.js';
-import { dateFormat, optionsOf } from './intl.js';
+import { localeOf, optionsOf } from './intl.js';
 
-// Dates in the run's time zone, whatever the device's is. A "wall" time is one whose UTC fields are the local ones.
-
-const day = 86_400_000;
-const week = 7 * day;
-const latest = 8.64e15;
-
-function exactOffset(time: number): number {
-  spend(600);
-  const format = dateFormat('en-US', { timeZoneName: 'longOffset' });
-  const text = format.format(Math.max(-latest, Math.min(latest, time)));
-  const [, sign, hours = 0, minutes = 0, seconds = 0] = /GMT([+−-])(\d+):(\d+)(?::(\d+))?/.exec(text) ?? [];
-  return (sign === '+' ? 1000 : -1000) * (+hours * 3600 + +minutes * 60 + +seconds) || 0;
-}
-
-/** Asking `Intl` is slow, so a week that starts and ends with one offset is taken to keep it. */
-function offsetAt(time: number): number {
-  if (!Number.isFinite(time)) return Number.NaN;
-  spend(12);
-  const atStartOf = (index: number) => cached(index, 0, () => exactOffset(index * week));
-  const index = Math.floor(time / week);
-  const offset = atStartOf(index);
-  return offset === atStartOf(index + 1) ? offset : exactOffset(time);
-}
-
-const wallOf = (time: number): Date => new Date(time + offsetAt(time));
-
-/** As in JavaScript, a time that is skipped or repeated by a clock change takes the offset from before it. */
-function fromWall(wall: number): number {
-  const before = offsetAt(wall - day);
-  const later = offsetAt(wall + day);
-  const isLater = before !== later && offsetAt(wall - before) !== before && offsetAt(wall - later) === later;
-  return wall - (isLater ? later : before);
-}
+// `Date` and its methods, in the run's time zone.
 
 export function parseDate(given: string): number {
   spend(30);
@@ -63,22 +33,6 @@ export function newDate(args: unknown[]): Date {
   return new Date(typeof value === 'string' ? parseDate(value) : Number(value));
 }
 
-function dayText(date: Date): string {
-  const [weekday, dayOfMonth, month, year] = wallOf(date.getTime()).toUTCString().split(/,? /);
-  return `${weekday} ${month} ${dayOfMonth} ${year}`;
-}
-
-function timeText(date: Date): string {
-  spend(1000);
-  const offset = offsetAt(date.getTime());
-  const digits = new Date(Math.abs(offset)).toISOString().slice(11, 16).replace(':', '');
-  const zone = dateFormat('en-US', { timeZoneName: 'long' }).formatToParts(date).at(-1)?.value;
-  return `${wallOf(date.getTime()).toUTCString().slice(-12, -4)} GMT${offset < 0 ? '-' : '+'}${digits} (${zone})`;
-}
-
-export const dateText = (date: Date): string =>
-  Number.isNaN(date.getTime()) ? 'Invalid Date' : `${dayText(date)} ${timeText(date)}`;
-
 function writing(write: (date: Date, args: unknown[]) => string): Method<Date> {
   return inspecting((date, args) => {
     spend(350);
@@ -97,7 +51,7 @@ function localeText(defaults: string[]): Method<Date> {
     if (choices.every((name) => options[name] === undefined))
       for (const name of defaults) options[name] = 'numeric';
     // Engines give a plain space here, where `Intl` may give a narrow one.
-    return dateFormat(locale, options).format(date).replaceAll('\u202f', ' ');
+    return dateFormat(localeOf(locale), options).format(date).replaceAll('\u202f', ' ');
   });
 }
 
@@ -135,7 +89,7 @@ function isoText(date: Date): string {
 }
 
 export const dateMethods = new Map<string, Method<Date>>([
-  ...'FullYear Month Date Day Hours Minutes Seconds Milliseconds'.split(' ').flatMap(partMethods),
+  ...[...dateParts, 'Day'].flatMap(partMethods),
   ['getTime', (date) => date.getTime()],
   ['valueOf', (date) => date.getTime()],
   ['setTime', inspecting((date, [time]) => setTime(date, toNumber(time)))],

@@ -13,6 +13,7 @@ import {
   Fields,
   fieldsOf,
   itemsOf,
+  Rejection,
   type Run,
   ScriptError,
   Thrown,
@@ -27,27 +28,19 @@ import { intlTypes } from './intl.js';
 import { assignFields, forbidden, hasField, type Key, keysOf, setField, toKey } from './members.js';
 import { toRegex } from './regex.js';
 
-/** A failure that is on its way to `Promise.allSettled`. */
-export class Rejection {
-  constructor(readonly reason: unknown) {}
-}
-
 /** A function that needs the real values of its arguments. */
 const inspecting =
   (run: Run): Run =>
   (args, frame) =>
     attempt(() => run(args.map(look), frame));
 
+type Members = Record<string, Run | Callable | number>;
+
 /** A function given here inspects its arguments. One that only stores them is given as a `Callable`. */
-function builtIn(
-  name: string,
-  members: Record<string, unknown>,
-  run?: Run,
-  construct?: Run,
-): [string, BuiltIn] {
+function builtIn(name: string, members: Members, run?: Run, construct?: Run): [string, BuiltIn] {
   const entries = Object.entries(members).map(([key, member]): [string, unknown] => [
     key,
-    typeof member === 'function' ? new Callable(inspecting(member as Run)) : member,
+    typeof member === 'function' ? new Callable(inspecting(member)) : member,
   ]);
   return [
     name,
@@ -55,9 +48,7 @@ function builtIn(
   ];
 }
 
-const runs = (members: Record<string, Run>) => members;
-
-function each(names: Iterable<string> | undefined, make: (name: string) => unknown): Record<string, unknown> {
+function each(names: Iterable<string> | undefined, make: (name: string) => Members[string]): Members {
   return Object.fromEntries([...(names ?? [])].map((name) => [name, make(name)]));
 }
 
@@ -201,7 +192,7 @@ function loader(name: 'earlier' | 'readTable'): Run {
     const { loaded, host } = pass;
     spend(1000);
     if (loaded.has(key)) return fromResult(loaded.get(key) as Data);
-    if (pass.undo) return block(() => undefined);
+    if (pass.undo) return block();
     const loading = (async () => loaded.set(key, await host.load(name, handle)))();
     return new Pause(loading).add(() => load([handle]));
   };
@@ -222,110 +213,97 @@ const exactly = (read: (text: string, radix?: number) => number): Run =>
 const parsers = { parseInt: exactly(Number.parseInt), parseFloat: exactly(Number.parseFloat) };
 const stored = new Callable(([value]) => value);
 
-const makeGlobals = () =>
-  new Map<string, unknown>([
-    ['undefined', undefined],
-    ['NaN', Number.NaN],
-    ['Infinity', Infinity],
-    ...[...errorNames].map(errorType),
-    ...Object.entries(
-      runs({
-        ...parsers,
-        isNaN: ([value]) => Number.isNaN(toNearestNumber(value)),
-        isFinite: ([value]) => Number.isFinite(toNearestNumber(value)),
-        encodeURIComponent: encoding(encodeURIComponent),
-        decodeURIComponent: encoding(decodeURIComponent),
-        encodeURI: encoding(encodeURI),
-        decodeURI: encoding(decodeURI),
-        structuredClone: ([value]) => drive(clone(value, false)),
-        earlier: loader('earlier'),
-        readTable: loader('readTable'),
-        Boolean: ([value]) => Boolean(value),
-      }),
-    ).map(([name, run]) => builtIn(name, {}, run)),
-    builtIn(
-      'String',
-      each(staticsOf.String, (name) => (args: unknown[]) => {
-        spend(args.length * 10);
-        return args.map((code) => String[name as 'fromCharCode'](toNumber(code))).join('');
-      }),
-      (args) => (args.length ? toText(args[0]) : ''),
-    ),
-    builtIn('Number', { ...each(staticsOf.Number, numberMember), ...parsers }, (args) =>
-      args.length ? toNumber(args[0]) : 0,
-    ),
-    builtIn('Math', { ...each(staticsOf.Math, mathMember), random }),
-    builtIn(
-      'Array',
-      {
-        ...runs({ isArray: ([value]) => Array.isArray(value), from: listFrom }),
-        of: new Callable((args) => args),
-      },
-      newList,
-      newList,
-    ),
-    builtIn('Object', {
-      ...runs({
-        keys: listing((_, key) => key, 2),
-        values: listing((source, key) => source[key], 4),
-        entries: listing((source, key) => [key, source[key]], 14),
-        fromEntries: ([source], frame) => drive(fromEntries(source, frame)),
-        groupBy: (args, frame) => drive(groupBy(args, frame, true)),
-        hasOwn: ([value, key]) => hasField(value, toKey(key)),
-        is: ([left, right]) => Object.is(left, right),
-        create: ([parent]) => {
-          if (parent !== null) throw forbidden('prototype');
-          return new Fields();
-        },
-        assign: ([target, ...sources]) => {
-          if (!(target instanceof Fields))
-            throw typeError(`Object.assign needs an object, not ${describeValue(target)}.`);
-          for (const source of sources) assignFields(target, source);
-          return target;
-        },
-      }),
-      freeze: stored,
+const globals = new Map<string, unknown>([
+  ['undefined', undefined],
+  ['NaN', Number.NaN],
+  ['Infinity', Infinity],
+  ...[...errorNames].map(errorType),
+  ...Object.entries<Run>({
+    ...parsers,
+    isNaN: ([value]) => Number.isNaN(toNearestNumber(value)),
+    isFinite: ([value]) => Number.isFinite(toNearestNumber(value)),
+    encodeURIComponent: encoding(encodeURIComponent),
+    decodeURIComponent: encoding(decodeURIComponent),
+    encodeURI: encoding(encodeURI),
+    decodeURI: encoding(decodeURI),
+    structuredClone: ([value]) => drive(clone(value, false)),
+    earlier: loader('earlier'),
+    readTable: loader('readTable'),
+    Boolean: ([value]) => Boolean(value),
+  }).map(([name, run]) => builtIn(name, {}, run)),
+  builtIn(
+    'String',
+    each(staticsOf.String, (name) => (args: unknown[]) => {
+      spend(args.length * 10);
+      return args.map((code) => String[name as 'fromCharCode'](toNumber(code))).join('');
     }),
-    builtIn('JSON', { stringify, parse }),
-    builtIn(
-      'Map',
-      runs({ groupBy: (args, frame) => drive(groupBy(args, frame, false)) }),
-      undefined,
-      ([source], frame) => drive(newMap(source, frame)),
-    ),
-    builtIn('Set', {}, undefined, ([source], frame) => drive(newSet(source, frame))),
-    builtIn(
-      'Date',
-      runs({ now: () => pass.host.now, parse: ([text]) => parseDate(toText(text)), UTC: utcTime }),
-      () => toText(newDate([])),
-      newDate,
-    ),
-    builtIn('RegExp', {}, regexFrom, regexFrom),
-    builtIn(
-      'Intl',
-      Object.fromEntries(Object.entries(intlTypes).map(([name, make]) => builtIn(name, {}, make, make))),
-    ),
-    builtIn('Promise', {
-      ...runs({
-        all: ([source], frame) => listFrom([itemsOf(source)], frame),
-        allSettled,
-        reject: ([reason]) => {
-          throw new Thrown(reason);
-        },
-      }),
-      resolve: stored,
-    }),
-    builtIn(
-      'console',
-      each(staticsOf.console, () => new Callable(log)),
-    ),
-  ]);
-
-let globals: Map<string, unknown> | undefined;
+    (args) => (args.length ? toText(args[0]) : ''),
+  ),
+  builtIn('Number', { ...each(staticsOf.Number, numberMember), ...parsers }, (args) =>
+    args.length ? toNumber(args[0]) : 0,
+  ),
+  builtIn('Math', { ...each(staticsOf.Math, mathMember), random }),
+  builtIn(
+    'Array',
+    { isArray: ([value]) => Array.isArray(value), from: listFrom, of: new Callable((args) => args) },
+    newList,
+    newList,
+  ),
+  builtIn('Object', {
+    keys: listing((_, key) => key, 2),
+    values: listing((source, key) => source[key], 4),
+    entries: listing((source, key) => [key, source[key]], 14),
+    fromEntries: ([source], frame) => drive(fromEntries(source, frame)),
+    groupBy: (args, frame) => drive(groupBy(args, frame, true)),
+    hasOwn: ([value, key]) => hasField(value, toKey(key)),
+    is: ([left, right]) => Object.is(left, right),
+    create: ([parent]) => {
+      if (parent !== null) throw forbidden('prototype');
+      return new Fields();
+    },
+    assign: ([target, ...sources]) => {
+      if (!(target instanceof Fields))
+        throw typeError(`Object.assign needs an object, not ${describeValue(target)}.`);
+      for (const source of sources) assignFields(target, source);
+      return target;
+    },
+    freeze: stored,
+  }),
+  builtIn('JSON', { stringify, parse }),
+  builtIn(
+    'Map',
+    { groupBy: (args, frame) => drive(groupBy(args, frame, false)) },
+    undefined,
+    ([source], frame) => drive(newMap(source, frame)),
+  ),
+  builtIn('Set', {}, undefined, ([source], frame) => drive(newSet(source, frame))),
+  builtIn(
+    'Date',
+    { now: () => pass.host.now, parse: ([text]) => parseDate(toText(text)), UTC: utcTime },
+    () => toText(newDate([])),
+    newDate,
+  ),
+  builtIn('RegExp', {}, regexFrom, regexFrom),
+  builtIn(
+    'Intl',
+    Object.fromEntries(Object.entries(intlTypes).map(([name, make]) => builtIn(name, {}, make, make))),
+  ),
+  builtIn('Promise', {
+    all: ([source], frame) => listFrom([itemsOf(source)], frame),
+    allSettled,
+    reject: ([reason]) => {
+      throw new Thrown(reason);
+    },
+    resolve: stored,
+  }),
+  builtIn(
+    'console',
+    each(staticsOf.console, () => new Callable(log)),
+  ),
+]);
 
 /** Gives `unset` for a name that is not a global. */
 export function globalValue(name: string): unknown {
-  globals ??= makeGlobals();
   if (name === 'calendar') return pass.calendar;
   return globals.has(name) ? globals.get(name) : unset;
 }

@@ -1,11 +1,10 @@
+import { dateFormat, formatter, type Options } from '../runtime/locale.js';
 import { isPrimitive, join, spoil, toNumber, toText } from '../runtime/operators.js';
 import { look } from '../runtime/pause.js';
 import { cached, pass, spend } from '../runtime/state.js';
 import { Fields, fieldsOf, Instance, inspecting, itemsOf, type Method } from '../runtime/values.js';
 
 // Formatting and collation, in the run's locale and time zone unless the script names others.
-
-type Options = Record<string, unknown>;
 
 export function optionsOf(value: unknown): Options {
   if (!(value instanceof Fields)) return {};
@@ -15,28 +14,12 @@ export function optionsOf(value: unknown): Options {
   return Object.fromEntries(keys.map((key) => [key, plain(look(value[key]))]));
 }
 
-function formatter<Made>(
-  Type: new (locales: string[], options: Options) => Made,
-  locale: unknown,
-  options: Options,
-): Made {
-  const named = locale === undefined ? '' : toText(locale);
-  const key = `${Type.name} ${named} ${JSON.stringify(options)}`;
-  spend(30 + key.length);
-  // The last locale is the fallback for one that the browser lacks, such as "default".
-  return cached(
-    key,
-    30_000,
-    () => new Type([...named.split(',').filter(Boolean), pass.host.locale], options),
-  );
-}
-
-export const dateFormat = (locale: unknown, options: Options): Intl.DateTimeFormat =>
-  formatter(Intl.DateTimeFormat, locale, { ...options, timeZone: options.timeZone ?? pass.host.timeZone });
+/** A script's `locale` argument, which is one name or a list of them. */
+export const localeOf = (value: unknown): string => (value === undefined ? '' : toText(value));
 
 export function formatNumber(value: number, locale: unknown, options: Options): string {
   spend(100);
-  const text = formatter(Intl.NumberFormat, locale, options).format(value);
+  const text = formatter(Intl.NumberFormat, localeOf(locale), options).format(value);
   return Number.isNaN(value) ? spoil(text) : text;
 }
 
@@ -45,7 +28,7 @@ export function compareTexts(left: string, right: string, locale?: unknown, opti
   const collator =
     locale === undefined && options === undefined
       ? cached('collator', 0, () => new Intl.Collator(pass.host.locale))
-      : formatter(Intl.Collator, locale, optionsOf(options));
+      : formatter(Intl.Collator, localeOf(locale), optionsOf(options));
   return collator.compare(left, right);
 }
 
@@ -73,14 +56,14 @@ function partsOf(parts: object[]): Fields[] {
 export const intlTypes: Record<string, (args: unknown[]) => Instance> = {
   NumberFormat([locale, given]) {
     const options = optionsOf(given);
-    const format = formatter(Intl.NumberFormat, locale, options);
+    const format = formatter(Intl.NumberFormat, localeOf(locale), options);
     return new Formatter('NumberFormat', {
       format: ([value]) => formatNumber(toNumber(value), locale, options),
       formatToParts: ([value]) => partsOf(format.formatToParts(toNumber(value))),
     });
   },
   DateTimeFormat([locale, options]) {
-    const format = dateFormat(locale, optionsOf(options));
+    const format = dateFormat(localeOf(locale), optionsOf(options));
     return new Formatter('DateTimeFormat', {
       format([time = pass.host.now]) {
         spend(300);
@@ -90,7 +73,7 @@ export const intlTypes: Record<string, (args: unknown[]) => Instance> = {
     });
   },
   ListFormat([locale, options]) {
-    const format = formatter(Intl.ListFormat, locale, optionsOf(options));
+    const format = formatter(Intl.ListFormat, localeOf(locale), optionsOf(options));
     return new Formatter('ListFormat', {
       format([list]) {
         const items = itemsOf(list);
@@ -101,7 +84,7 @@ export const intlTypes: Record<string, (args: unknown[]) => Instance> = {
     });
   },
   Collator([locale, options]) {
-    const collator = formatter(Intl.Collator, locale, optionsOf(options));
+    const collator = formatter(Intl.Collator, localeOf(locale), optionsOf(options));
     return new Formatter('Collator', {
       compare([first, second]) {
         const [left, right] = [toText(first), toText(second)];

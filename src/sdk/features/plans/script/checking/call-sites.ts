@@ -11,7 +11,7 @@ import {
 } from '../syntax-tree.js';
 import { argumentReader } from './known-arguments.js';
 import type { Parsed } from './parse.js';
-import { type Binding, helperOf, isCallee, type Scopes } from './scopes.js';
+import { helperOf, isCallee, type Scopes } from './scopes.js';
 import { Titles } from './titles.js';
 
 /** A helper first met deeper than this is left until the end, so that a chain of them cannot overflow the stack. */
@@ -37,11 +37,11 @@ export function describeSites(
   const comment = new Titles(source, comments);
   const titles = new Map([...tools.keys()].map((node) => [node, comment.take(node.start)]));
   const readArguments = argumentReader(scopes);
-  const helpers = new Map<Node, Binding>();
+  const helpers = new Set<Node>();
   for (const binding of scopes.bindings.values()) {
     const helper = helperOf(binding);
-    if (helper && helper.type !== 'FunctionExpression') helpers.set(helper, binding);
-    else if (helper && binding.kind !== 'function') helpers.set(helper, binding);
+    // A function expression's own name is visible only inside it, so that name makes no helper.
+    if (helper && (helper.type !== 'FunctionExpression' || binding.kind !== 'function')) helpers.add(helper);
   }
   const entered = new Set<Node>();
   let loops = 0;
@@ -207,7 +207,7 @@ export function describeSites(
 
   const top: Place = { frame: { isResultUsed: true } };
   walk(program, top);
-  for (const helper of helpers.keys()) enter(helper as FunctionNode, repeated(top), true);
+  for (const helper of helpers) enter(helper as FunctionNode, repeated(top), true);
 
   // Loops are numbered from 1, and only those that hold a site count.
   const numbers = new Map<number, number>();

@@ -2,7 +2,7 @@ import type { Identifier, MemberExpression, NewExpression, Program } from 'acorn
 import { losesDigits } from '../../../../base/json.js';
 import type { Problem } from '../contract.js';
 import { errorNames, globalNames, methodNames, staticsOf } from '../global-names.js';
-import { childrenOf, dottedName, isFunction, keyOf, lineOf, type Node } from '../syntax-tree.js';
+import { descendants, dottedName, isFunction, keyOf, lineOf, type Node } from '../syntax-tree.js';
 import { toolHolders, uncalledFunctions } from './normalise.js';
 import { helperOf, isCallee, type Scopes } from './scopes.js';
 import { toolFinder } from './tool-names.js';
@@ -158,8 +158,6 @@ function isUsedTooEarly(id: Identifier, { bindings, parents }: Scopes): boolean 
   return id.start < declaration.end && !isInPattern && functionAround(id) === functionAround(declaration);
 }
 
-const hasSite = (node: Node): boolean => node.type === 'Site' || childrenOf(node).some(hasSite);
-
 function unknownName(id: Identifier, scopes: Scopes, names: readonly string[]): Omit<Problem, 'line'> {
   const advice = unsupportedNames.get(id.name);
   if (advice) return { code: 'unsupported_syntax', message: advice };
@@ -252,7 +250,7 @@ export function findRefusals(
       }
     }
     const mocked = isFunction(node) && findTool(functionName(node, scopes.parents) ?? '');
-    if (mocked && !hasSite(node)) {
+    if (mocked && !descendants(node).some(({ type }) => type === 'Site')) {
       const message = `\`${mocked}\` is a real tool, and this function would hide it. Delete the function and just call the tool, or rename the function.`;
       refuse(node, 'script_forbidden', message);
     }

@@ -1,4 +1,5 @@
 import type { Data, Site } from '../contract.js';
+import { isPrimitive } from '../runtime/operators.js';
 import { keyOf, type Node } from '../syntax-tree.js';
 import { type Binding, definitionOf, isCallee, type Scopes } from './scopes.js';
 
@@ -12,7 +13,6 @@ interface Known {
 }
 
 const unknown: Known = { value: null, open: [[]] };
-const isPrimitive = (value: unknown): boolean => value === null || typeof value !== 'object';
 const isKnownPrimitive = ({ value, open }: Known): boolean => !open.length && isPrimitive(value);
 const readsOnly = /^(includes|indexOf|join|slice|concat|map|filter|find|some|every|forEach|flatMap)$/;
 

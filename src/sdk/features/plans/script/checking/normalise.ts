@@ -1,4 +1,5 @@
 import type { Identifier, Program, Statement, VariableDeclaration, VariableDeclarator } from 'acorn';
+import { globalNames } from '../global-names.js';
 import { dottedName, isFunction, keyOf, type Node, nodeAt, replaceNode } from '../syntax-tree.js';
 import { analyseScopes, helperOf, type Scopes } from './scopes.js';
 
@@ -93,7 +94,7 @@ function qualifyPeriods({ free, parents, bindings, assigned }: Scopes): void {
 }
 
 /** `total = 0` and `for (order of orders)` declare their names, as they do outside strict mode. */
-function declareAssignedNames(program: Program, scopes: Scopes, globalNames: ReadonlySet<string>): void {
+function declareAssignedNames(program: Program, scopes: Scopes): void {
   const ids = new Map<string, Identifier>();
   for (const id of scopes.free) {
     const parent = scopes.parents.get(id) as Node;
@@ -121,7 +122,7 @@ export function uncalledFunctions(program: Program, { bindings }: Scopes): Ident
   });
 }
 
-export function rewriteHabits(program: Program, globalNames: ReadonlySet<string>): void {
+export function rewriteHabits(program: Program): void {
   const statements = program.body.filter(({ type }) => type !== 'EmptyStatement');
   program.body = statements.flatMap((statement, index) =>
     withoutModuleSyntax(statement, index === statements.length - 1),
@@ -135,5 +136,5 @@ export function rewriteHabits(program: Program, globalNames: ReadonlySet<string>
   }
   dropToolImports(scopes);
   qualifyPeriods(scopes);
-  declareAssignedNames(program, scopes, globalNames);
+  declareAssignedNames(program, scopes);
 }

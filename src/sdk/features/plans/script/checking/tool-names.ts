@@ -1,4 +1,5 @@
 import type { Identifier } from 'acorn';
+import { globalNames } from '../global-names.js';
 import { dottedName, isFunction, type Node, replaceNode } from '../syntax-tree.js';
 import { toolHolders } from './normalise.js';
 import { type Binding, helperOf, isCallee, type Scopes } from './scopes.js';
@@ -38,11 +39,7 @@ function callsItself(binding: Binding, scopes: Scopes): boolean {
 }
 
 /** Turns each mention of a tool into a site node, and gives the tools' real names by node, in source order. */
-export function markSites(
-  scopes: Scopes,
-  names: readonly string[],
-  globalNames: ReadonlySet<string>,
-): Map<Node, string> {
+export function markSites(scopes: Scopes, names: readonly string[]): Map<Node, string> {
   const findTool = toolFinder(names);
   const found: [Node, string][] = [];
 

@@ -7,27 +7,22 @@ import type {
   UpdateExpression,
 } from 'acorn';
 import { assignFields, forbidden, type Key, setMember } from '../built-ins/members.js';
-import { toNumber } from '../runtime/operators.js';
-import { after, attempt, defer, LostResult, need, Placeholder, peek, unknowable } from '../runtime/pause.js';
-import { pass, spend } from '../runtime/state.js';
+import { numberFrom } from '../runtime/operators.js';
+import { after, attempt, eventually, need, peek, unknowable } from '../runtime/pause.js';
+import { assign, pass, spend } from '../runtime/state.js';
 import { Fields, itemsOf, typeError } from '../runtime/values.js';
-import { assign, type Layout, type Scope, unset } from '../runtime/variables.js';
+import { type Code, type Compilers, type Layout, type Scope, unset } from '../runtime/variables.js';
 import { keyOf, lineOf, type Node } from '../syntax-tree.js';
-import { both, type Code, chain, inTurn, pipe } from './compile.js';
-import {
-  accessOf,
-  binary,
-  compile,
-  compileInspected,
-  compileKey,
-  decides,
-  readField,
-  referenceError,
-  unsupported,
-} from './expressions.js';
+import { both, chain, compile, compileInspected, feed, inTurn, pipe, unsupported } from './compile.js';
+import { accessOf, binary, compileKey, decides, readField, referenceError } from './expressions.js';
+
+export const assignmentCompilers: Compilers = {
+  AssignmentExpression: compileAssignment,
+  UpdateExpression: compileUpdate,
+};
 
 /** Gives a value to a name, a field or a pattern. The arguments are in the order that `pipe` gives them. */
-export type Binder = (value: unknown, scope: Scope) => unknown;
+type Binder = (value: unknown, scope: Scope) => unknown;
 
 export function compileBinder(node: Node, layout: Layout, isDeclaration: boolean): Binder {
   switch (node.type) {
@@ -64,13 +59,6 @@ function nameBinder(node: Identifier, layout: Layout, isDeclaration: boolean): B
     assign(values, place.slot, value);
     return value;
   };
-}
-
-/** Applies `take` now, or when the value is known. */
-function eventually(stored: unknown, take: (value: unknown) => unknown): unknown {
-  const value = peek(stored);
-  if (value instanceof LostResult) return value;
-  return value instanceof Placeholder ? defer(() => eventually(value.value, take)) : take(value);
 }
 
 function listBinder(node: ArrayPattern, layout: Layout, isDeclaration: boolean): Binder {
@@ -113,12 +101,11 @@ function objectBinder(node: ObjectPattern, layout: Layout, isDeclaration: boolea
     const isTested = property.value.type === 'AssignmentPattern' || pass.survey.isTestedName(property.value);
     const access = { isWritten: keyOf(property) !== undefined, isTested };
     const line = lineOf(property);
-    const take = (name: Key, scope: Scope, { source, taken }: Held) => {
+    return feed(key, (name: Key, scope, { source, taken }: Held) => {
       pass.line = line;
       taken?.add(String(name));
       return bind(readField(source, name, access), scope);
-    };
-    return (scope: Scope, held: Held) => pipe(key(scope), take, scope, held);
+    });
   });
   const run = inTurn(parts);
   return (source, scope) => run(scope, { source, taken: hasRest ? new Set() : undefined });
@@ -165,7 +152,7 @@ function compileTarget(node: Node, layout: Layout): Target {
   return { locate: () => undefined, get: compile(node, layout), set: nameBinder(node, layout, false) };
 }
 
-export function compileAssignment(node: AssignmentExpression, layout: Layout): Code {
+function compileAssignment(node: AssignmentExpression, layout: Layout): Code {
   const right = compile(node.right, layout);
   if (node.left.type === 'ArrayPattern' || node.left.type === 'ObjectPattern') {
     const bind = compileBinder(node.left, layout, false);
@@ -190,7 +177,7 @@ export function compileAssignment(node: AssignmentExpression, layout: Layout): C
   });
 }
 
-export function compileUpdate(node: UpdateExpression, layout: Layout): Code {
+function compileUpdate(node: UpdateExpression, layout: Layout): Code {
   const { locate, get, set } = compileTarget(node.argument, layout);
   const step = node.operator === '++' ? 1 : -1;
   const update = (old: number, scope: Scope, place: unknown) =>
@@ -203,4 +190,3 @@ export function compileUpdate(node: UpdateExpression, layout: Layout): Code {
 }
 
 const same = (_: unknown, __: Scope, held: unknown) => held;
-const numberFrom = (value: unknown) => attempt(() => toNumber(value));

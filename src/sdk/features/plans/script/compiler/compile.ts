@@ -1,10 +1,49 @@
-import { need, Pause, Placeholder } from '../runtime/pause.js';
-import type { Scope } from '../runtime/variables.js';
+import { drive, need, Pause, Placeholder } from '../runtime/pause.js';
+import { Fatal, pass } from '../runtime/state.js';
+import { settle } from '../runtime/values.js';
+import type { Code, Layout, Scope } from '../runtime/variables.js';
+import { lineOf, type Node } from '../syntax-tree.js';
 
-// The ways to put compiled code together. None allocates unless a part pauses.
+// A script is compiled to closures, one for each node. The other files of this folder each give a table of
+// compilers by node type, which statements.ts joins. They all recurse through `compile`.
 
-/** A compiled expression or statement. It gives a value or a pause. */
-export type Code = (scope: Scope) => unknown;
+/** What a statement gives if it leaves its block. Any other value means that it ran to its end. */
+export class Jump {
+  constructor(
+    readonly kind: 'break' | 'continue' | 'return',
+    readonly label?: string,
+    readonly value?: unknown,
+  ) {}
+}
+
+export const nothing: Code = () => undefined;
+
+export function unsupported(node: Node): Fatal {
+  pass.line = lineOf(node);
+  return new Fatal('unsupported_syntax', `A script cannot use ${node.type}. Use plain functions and data.`);
+}
+
+/** Compiles any expression or statement. One that is absent, such as a missing `else`, does nothing. */
+export function compile(node: Node | null | undefined, layout: Layout, labels: string[] = []): Code {
+  if (!node) return nothing;
+  const compiler = layout.compilers[node.type];
+  if (!compiler) throw unsupported(node);
+  const code = compiler(node as never, layout, labels);
+  return pass.survey.settled.has(node) ? (scope) => drive(settle(() => code(scope))) : code;
+}
+
+/** Compiles an expression whose real value is needed, so that it waits where it would give a placeholder. */
+export function compileInspected(node: Node, layout: Layout): Code {
+  const code = compile(node, layout);
+  if (['Literal', 'BinaryExpression', 'UnaryExpression'].includes(node.type)) return code;
+  return (scope) => {
+    const value = code(scope);
+    if (typeof value !== 'object') return value;
+    return value instanceof Pause ? value.add(need) : value instanceof Placeholder ? need(value) : value;
+  };
+}
+
+// The rest are ways to join compiled code. None allocates unless a part pauses.
 
 type Next<Value, Held> = (value: Value, scope: Scope, held: Held) => unknown;
 
@@ -24,18 +63,14 @@ export function chain<Value>(code: Code, next: (value: Value, scope: Scope) => u
   };
 }
 
-/** Code that gives the real value, never a placeholder. */
-export function inspected(code: Code): Code {
-  return (scope) => {
-    const value = code(scope);
-    if (typeof value !== 'object') return value;
-    return value instanceof Pause ? value.add(need) : value instanceof Placeholder ? need(value) : value;
-  };
-}
-
 /** Runs both, then gives `combine` the second's value, the scope and the first's value. */
 export function both<First, Second>(first: Code, second: Code, combine: Next<Second, First>): Code {
   return chain(first, (held: First, scope) => pipe(second(scope), combine, scope, held));
+}
+
+/** A part for `inTurn`, which runs `code` and hands its value to `next`. */
+export function feed<Value, Held>(code: Code, next: Next<Value, Held>) {
+  return (scope: Scope, held: Held) => pipe(code(scope), next, scope, held);
 }
 
 /** Runs each part in turn on the same `held`, and gives `held`. */

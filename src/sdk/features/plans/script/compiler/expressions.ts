@@ -1,6 +1,7 @@
 import type {
-  BinaryExpression,
+  ConditionalExpression,
   Identifier,
+  IfStatement,
   Literal,
   MemberExpression,
   ObjectExpression,
@@ -22,7 +23,7 @@ import {
 import { Regex } from '../built-ins/regex.js';
 import { concatenate, isPrimitive, numeric, operator, toNumber } from '../runtime/operators.js';
 import { attempt, defer, LostResult, look, Placeholder, peek } from '../runtime/pause.js';
-import { checkItems, Fatal, pass, spend } from '../runtime/state.js';
+import { checkItems, pass, spend } from '../runtime/state.js';
 import { siteFunction } from '../runtime/tool-calls.js';
 import {
   BuiltIn,
@@ -34,95 +35,53 @@ import {
   Thrown,
   typeError,
 } from '../runtime/values.js';
-import { type Layout, type Scope, unset } from '../runtime/variables.js';
+import { type Code, type Compilers, type Layout, type Scope, unset } from '../runtime/variables.js';
 import { keyOf, lineOf, type Node } from '../syntax-tree.js';
-import { compileAssignment, compileUpdate } from './assignments.js';
-import { both, type Code, chain, inspected, inTurn, pipe } from './compile.js';
-import { compileCall, compileNew, settling } from './function-calls.js';
-import { compileFunction } from './statements.js';
+import { both, chain, compile, compileInspected, feed, inTurn, pipe, unsupported } from './compile.js';
 
 /** Passed along an optional chain once a `?.` has met nothing. */
 export const cutShort = Symbol('cut short');
 
-export function unsupported(node: Node): Fatal {
-  pass.line = lineOf(node);
-  return new Fatal('unsupported_syntax', `A script cannot use ${node.type}. Use plain functions and data.`);
-}
+export const expressionCompilers: Compilers = {
+  Site({ site }) {
+    const callable = siteFunction(site);
+    return () => callable;
+  },
+  Literal: compileLiteral,
+  Identifier: compileName,
+  TemplateLiteral: compileTemplate,
+  ArrayExpression: ({ elements }, layout) =>
+    chain(compileItems(elements, layout), (list) => {
+      spend(8);
+      return list;
+    }),
+  ObjectExpression: compileObject,
+  AwaitExpression: ({ argument }, layout) => compile(argument, layout),
+  MemberExpression: (node, layout) => compileMember(node, layout, false),
+  ChainExpression({ expression }, layout) {
+    const isMember = expression.type === 'MemberExpression';
+    const code = isMember ? compileMember(expression, layout, true) : compile(expression, layout);
+    return chain(code, (value) => (value === cutShort ? undefined : value));
+  },
+  UnaryExpression: compileUnary,
+  BinaryExpression: (node, layout) =>
+    both(compile(node.left, layout), compile(node.right, layout), binary(node.operator, lineOf(node))),
+  LogicalExpression(node, layout) {
+    const right = compile(node.right, layout);
+    const isEnough = decides(node.operator);
+    return chain(compileInspected(node.left, layout), (left, scope) =>
+      isEnough(left) ? left : right(scope),
+    );
+  },
+  ConditionalExpression: compileIf,
+  SequenceExpression: ({ expressions }, layout) =>
+    chain(compileItems(expressions, layout), (values: unknown[]) => values.at(-1)),
+};
 
-export function compile(node: Node, layout: Layout): Code {
-  const code = compileExpression(node, layout);
-  return pass.survey.settled.has(node) ? settling(code) : code;
-}
-
-export const compileInspected = (node: Node, layout: Layout): Code =>
-  ['Literal', 'BinaryExpression', 'UnaryExpression'].includes(node.type)
-    ? compile(node, layout)
-    : inspected(compile(node, layout));
-
-function compileExpression(node: Node, layout: Layout): Code {
-  switch (node.type) {
-    case 'Site': {
-      const callable = siteFunction(node.site);
-      return () => callable;
-    }
-    case 'Literal':
-      return compileLiteral(node);
-    case 'Identifier':
-      return compileName(node, layout);
-    case 'TemplateLiteral':
-      return compileTemplate(node, layout);
-    case 'ArrayExpression': {
-      const items = compileItems(node.elements, layout);
-      return chain(items, (list) => {
-        spend(8);
-        return list;
-      });
-    }
-    case 'ObjectExpression':
-      return compileObject(node, layout);
-    case 'FunctionExpression':
-    case 'ArrowFunctionExpression':
-      return compileFunction(node, layout);
-    case 'AwaitExpression':
-      return compile(node.argument, layout);
-    case 'MemberExpression':
-      return compileMember(node, layout, false);
-    case 'ChainExpression': {
-      const { expression } = node;
-      const code =
-        expression.type === 'MemberExpression'
-          ? compileMember(expression, layout, true)
-          : compile(expression, layout);
-      return chain(code, (value) => (value === cutShort ? undefined : value));
-    }
-    case 'CallExpression':
-      return compileCall(node, layout);
-    case 'NewExpression':
-      return compileNew(node, layout);
-    case 'UnaryExpression':
-      return compileUnary(node, layout);
-    case 'BinaryExpression':
-      return compileBinary(node, layout);
-    case 'LogicalExpression': {
-      const right = compile(node.right, layout);
-      const isEnough = decides(node.operator);
-      return chain(compileInspected(node.left, layout), (left, scope) =>
-        isEnough(left) ? left : right(scope),
-      );
-    }
-    case 'ConditionalExpression': {
-      const [yes, no] = [compile(node.consequent, layout), compile(node.alternate, layout)];
-      return chain(compileInspected(node.test, layout), (test, scope) => (test ? yes(scope) : no(scope)));
-    }
-    case 'SequenceExpression':
-      return chain(compileItems(node.expressions, layout), (values: unknown[]) => values.at(-1));
-    case 'AssignmentExpression':
-      return compileAssignment(node, layout);
-    case 'UpdateExpression':
-      return compileUpdate(node, layout);
-    default:
-      throw unsupported(node);
-  }
+/** Compiles an `if` statement or a `? :`. */
+export function compileIf(node: IfStatement | ConditionalExpression, layout: Layout): Code {
+  const [yes, no] = [compile(node.consequent, layout), compile(node.alternate, layout)];
+  return chain(compileInspected(node.test, layout), (test, scope) => (test ? yes(scope) : no(scope)));
 }
 
 /** Whether the left side of `&&`, `||` or `??` is the result. */
@@ -167,17 +126,16 @@ function compileName(node: Identifier, layout: Layout): Code {
 function compileTemplate(node: TemplateLiteral, layout: Layout): Code {
   const texts = node.quasis.map((part) => part.value.cooked ?? '');
   const line = lineOf(node);
-  const parts = node.expressions.map((expression, index) => {
-    const code = compileInspected(expression, layout);
-    const add = (value: unknown, _: Scope, held: { text: string }) =>
+  const parts = node.expressions.map((expression, index) =>
+    feed(compileInspected(expression, layout), (value, _, held: { text: string }) =>
       attempt(() => {
         pass.line = line;
         const next = texts[index + 1];
-        // With nothing before it, a spoiled value is remembered by what follows it.
+        // A tainted value is remembered with the text beside it: what comes before, or else what follows.
         held.text = held.text ? concatenate(concatenate(held.text, value), next) : concatenate(value, next);
-      });
-    return (scope: Scope, held: { text: string }) => pipe(code(scope), add, scope, held);
-  });
+      }),
+    ),
+  );
   const run = inTurn(parts);
   return chain(
     (scope) => run(scope, { text: texts[0] ?? '' }),
@@ -195,16 +153,14 @@ export function compileItems(nodes: readonly (Node | null)[], layout: Layout): C
     return chain(compile(only, layout), (item) => [item]);
   const parts = nodes.map((node) => {
     if (!node) return (_: Scope, list: unknown[]) => list.length++;
-    const isSpread = node.type === 'SpreadElement';
-    const code = isSpread ? compileInspected(node.argument, layout) : compile(node, layout);
-    const spread = (source: unknown, _: Scope, list: unknown[]) => {
+    if (node.type !== 'SpreadElement') return feed(compile(node, layout), pushItem);
+    return feed(compileInspected(node.argument, layout), (source, _, list: unknown[]) => {
       pass.line = lineOf(node);
       const items = itemsOf(source);
       checkItems(list.length + items.length);
       spend(items.length);
       for (const item of items) list.push(item);
-    };
-    return (scope: Scope, list: unknown[]) => pipe(code(scope), isSpread ? spread : pushItem, scope, list);
+    });
   });
   const run = inTurn(parts);
   return (scope) => run(scope, []);
@@ -223,24 +179,20 @@ export function compileKey(node: Parameters<typeof keyOf>[0], layout: Layout): C
 
 function compileObject(node: ObjectExpression, layout: Layout): Code {
   const parts = node.properties.map((property) => {
-    if (property.type === 'SpreadElement') {
-      const source = compileInspected(property.argument, layout);
-      const spread = (value: unknown, _: Scope, object: Fields) => assignFields(object, value);
-      return (scope: Scope, object: Fields) => pipe(source(scope), spread, scope, object);
-    }
+    if (property.type === 'SpreadElement')
+      return feed(compileInspected(property.argument, layout), (value, _, object: Fields) =>
+        assignFields(object, value),
+      );
     const value = compile(property.value, layout);
     const name = keyOf(property);
     pass.line = lineOf(property);
     if (name === '__proto__' && !property.computed) throw forbidden(name);
-    if (name !== undefined) {
-      const set = (item: unknown, _: Scope, object: Fields) => {
+    if (name !== undefined)
+      return feed(value, (item, _, object: Fields) => {
         object[name] = item;
-      };
-      return (scope: Scope, object: Fields) => pipe(value(scope), set, scope, object);
-    }
+      });
     const entry = both(compileKey(property, layout), value, (item, _, key) => [key, item]);
-    const set = ([key, item]: [Key, unknown], _: Scope, object: Fields) => setField(object, key, item);
-    return (scope: Scope, object: Fields) => pipe(entry(scope), set, scope, object);
+    return feed(entry, ([key, item]: [Key, unknown], _, object: Fields) => setField(object, key, item));
   });
   const run = inTurn(parts);
   return (scope) => {
@@ -329,6 +281,3 @@ export function binary(name: string, line: number): (right: unknown, scope: Scop
     return isPrimitive(left) && isPrimitive(right) ? general(left, right) : carefully(left, right);
   };
 }
-
-const compileBinary = (node: BinaryExpression, layout: Layout): Code =>
-  both(compile(node.left, layout), compile(node.right, layout), binary(node.operator, lineOf(node)));

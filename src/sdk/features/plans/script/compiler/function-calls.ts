@@ -1,11 +1,10 @@
 import type { CallExpression, MemberExpression, NewExpression } from 'acorn';
 import { listMethods, map } from '../built-ins/arrays.js';
-import { Rejection } from '../built-ins/globals.js';
 import { getMember, type Key, methodOf } from '../built-ins/members.js';
 import { toRegex } from '../built-ins/regex.js';
 import { methodsOf } from '../global-names.js';
 import { Frame } from '../runtime/frames.js';
-import { after, drive, need, type Steps, tick } from '../runtime/pause.js';
+import { drive, need, type Pause, type Steps, tick } from '../runtime/pause.js';
 import { pass, spend } from '../runtime/state.js';
 import {
   asFunction,
@@ -16,15 +15,18 @@ import {
   Fields,
   type Method,
   notAList,
+  settle,
   type Thrown,
   typeError,
 } from '../runtime/values.js';
-import type { Layout, Scope } from '../runtime/variables.js';
+import type { Code, Compilers, Layout, Scope } from '../runtime/variables.js';
 import { dottedName, keyOf, lineOf } from '../syntax-tree.js';
-import { both, type Code, chain, pipe } from './compile.js';
-import { compile, compileInspected, compileItems, compileKey, cutShort } from './expressions.js';
+import { both, chain, compile, compileInspected, pipe } from './compile.js';
+import { compileItems, compileKey, cutShort } from './expressions.js';
 
 // Calls of functions and methods. A call's frame is named by where the call ends, since `a.b().c()` has one start.
+
+export const callCompilers: Compilers = { CallExpression: compileCall, NewExpression: compileNew };
 
 /** A built-in can do much work in one call, so the page may be due a turn before it. */
 function invoke(method: Method<unknown>, self: unknown, args: unknown[], frame: Frame): unknown {
@@ -32,15 +34,9 @@ function invoke(method: Method<unknown>, self: unknown, args: unknown[], frame: 
   return pause ? invokeLater(pause, method, self, args, frame) : method(self, args, frame);
 }
 
-function invokeLater(
-  pause: unknown,
-  method: Method<unknown>,
-  self: unknown,
-  args: unknown[],
-  frame: Frame,
-): unknown {
+function invokeLater(pause: Pause, ...[method, self, args, frame]: Parameters<typeof invoke>): Pause {
   const { line } = pass;
-  return after(pause, () => {
+  return pause.add(() => {
     pass.line = line;
     return method(self, args, frame);
   });
@@ -62,7 +58,7 @@ function checkPattern(node: CallExpression | NewExpression, layout: Layout): voi
   }
 }
 
-export function compileNew(node: NewExpression, layout: Layout): Code {
+function compileNew(node: NewExpression, layout: Layout): Code {
   checkPattern(node, layout);
   const line = lineOf(node);
   return both(
@@ -77,7 +73,7 @@ export function compileNew(node: NewExpression, layout: Layout): Code {
   );
 }
 
-export function compileCall(node: CallExpression, layout: Layout): Code {
+function compileCall(node: CallExpression, layout: Layout): Code {
   const { callee } = node;
   checkPattern(node, layout);
   const args = compileItems(node.arguments, layout);
@@ -85,8 +81,7 @@ export function compileCall(node: CallExpression, layout: Layout): Code {
     return methodsOf.promise.has(keyOf(callee) ?? '')
       ? compileThen(node, callee, args, layout)
       : compileMethodCall(node, callee, args, layout);
-  const call = functionCaller(node, args);
-  return chain(compileInspected(callee, layout), call);
+  return chain(compileInspected(callee, layout), functionCaller(node, args));
 }
 
 function functionCaller(node: CallExpression, args: Code): (callee: unknown, scope: Scope) => unknown {
@@ -158,21 +153,6 @@ function compileThen(node: CallExpression, callee: MemberExpression, args: Code,
   }
   return (scope) => drive(steps(scope));
 }
-
-function* settle(work: () => unknown): Steps {
-  spend(20);
-  try {
-    return yield work();
-  } catch (error) {
-    return new Rejection(catchable(error).value);
-  }
-}
-
-/** For an element of the list that `Promise.allSettled` gets. */
-export const settling =
-  (code: Code): Code =>
-  (scope) =>
-    drive(settle(() => code(scope)));
 
 const settledMap: Method<unknown> = (list, [given], frame) => {
   const { run, source } = asFunction(given);

@@ -5,12 +5,18 @@ import { Frame, Loop } from '../runtime/frames.js';
 import { drive, Pause, type Steps, tick } from '../runtime/pause.js';
 import { openLoopCheck, pass, spend } from '../runtime/state.js';
 import { Fields, itemsOf } from '../runtime/values.js';
-import { Layout, Scope } from '../runtime/variables.js';
+import { type Code, type Compilers, Layout, Scope } from '../runtime/variables.js';
 import { lineOf, type Node } from '../syntax-tree.js';
 import { compileBinder } from './assignments.js';
-import { type Code, pipe } from './compile.js';
-import { compile, compileInspected } from './expressions.js';
-import { compileStatement, Jump } from './statements.js';
+import { compile, compileInspected, Jump, pipe } from './compile.js';
+
+export const loopCompilers: Compilers = {
+  ForStatement: compileLoop,
+  WhileStatement: compileLoop,
+  DoWhileStatement: compileLoop,
+  ForOfStatement: compileForEach,
+  ForInStatement: compileForEach,
+};
 
 const endsLoop = (end: unknown, labels: string[]): end is Jump =>
   end instanceof Jump && !(end.kind === 'continue' && (!end.label || labels.includes(end.label)));
@@ -18,17 +24,17 @@ const endsLoop = (end: unknown, labels: string[]): end is Jump =>
 /** What is left of the jump that ended a loop. */
 const onwards = (jump: Jump): Jump | undefined => (jump.kind === 'break' && !jump.label ? undefined : jump);
 
-export function compileLoop(
+function compileLoop(
   node: ForStatement | WhileStatement | DoWhileStatement,
   outer: Layout,
   labels: string[],
 ): Code {
   const { init, update } = node.type === 'ForStatement' ? node : { init: undefined, update: undefined };
   const layout = new Layout(outer).declareLexical([init]);
-  const begin = init && (init.type === 'VariableDeclaration' ? compileStatement : compile)(init, layout);
+  const begin = compile(init, layout);
   const test = node.test && compileInspected(node.test, layout);
   const advance = update && compile(update, layout);
-  const body = compileStatement(node.body, layout);
+  const body = compile(node.body, layout);
   const weight = 8 + weightOf(node.test, update, node.body);
   const line = lineOf(node);
   function* steps(around: Scope): Steps {
@@ -36,7 +42,7 @@ export function compileLoop(
     const frame = new Frame(around.frame, node.start);
     const loop = new Loop();
     let scope = new Scope(layout, around, around.frame);
-    yield begin?.(scope);
+    yield begin(scope);
     const checkWork = openLoopCheck();
     for (; ; loop.index++) {
       pass.line = line;
@@ -62,13 +68,13 @@ export function compileLoop(
   return (scope) => drive(steps(scope));
 }
 
-export function compileForEach(node: ForOfStatement | ForInStatement, outer: Layout, labels: string[]): Code {
+function compileForEach(node: ForOfStatement | ForInStatement, outer: Layout, labels: string[]): Code {
   const { left } = node;
   const isDeclared = left.type === 'VariableDeclaration';
   const layout = new Layout(outer).declareLexical([left]);
   const subject = compileInspected(node.right, outer);
   const bind = compileBinder(isDeclared ? (left.declarations[0]?.id as Node) : left, layout, isDeclared);
-  const body = compileStatement(node.body, layout);
+  const body = compile(node.body, layout);
   const runBody = (_: unknown, scope: Scope) => body(scope);
   const weight = 8 + weightOf(left, node.body);
   const line = lineOf(node);
@@ -86,10 +92,7 @@ export function compileForEach(node: ForOfStatement | ForInStatement, outer: Lay
     };
     const { loops } = pass;
     const running = loops.length;
-    if (!isForIn) {
-      loop.ahead = { node, scope: around, items, run: (index) => turn(items[index], index) };
-      loops.push(loop);
-    }
+    if (!isForIn) loops.push({ loop, node, scope: around, items, run: (index) => turn(items[index], index) });
     try {
       // A Map or Set may grow while it is looped over.
       for (const item of !isForIn && (source instanceof Map || source instanceof Set) ? source : items) {

@@ -1,84 +1,61 @@
-import type { Program, SwitchStatement, TryStatement, VariableDeclaration } from 'acorn';
+import type { BlockStatement, Program, SwitchStatement, TryStatement, VariableDeclaration } from 'acorn';
 import { weightOf } from '../runtime/analysis.js';
 import { Frame } from '../runtime/frames.js';
 import { drive, Pause, type Steps, tick } from '../runtime/pause.js';
 import { bounds, limit, pass, spend } from '../runtime/state.js';
 import { Callable, catchable, Thrown } from '../runtime/values.js';
-import { Layout, Scope } from '../runtime/variables.js';
+import { type Code, type Compilers, Layout, Scope } from '../runtime/variables.js';
 import { type FunctionNode, lineOf, type Node } from '../syntax-tree.js';
-import { compileBinder } from './assignments.js';
-import { type Code, chain, inTurn, pipe } from './compile.js';
-import { compile, compileInspected, unsupported } from './expressions.js';
-import { compileForEach, compileLoop } from './loops.js';
+import { assignmentCompilers, compileBinder } from './assignments.js';
+import { chain, compile, compileInspected, inTurn, Jump, nothing, pipe } from './compile.js';
+import { compileIf, expressionCompilers } from './expressions.js';
+import { callCompilers } from './function-calls.js';
+import { loopCompilers } from './loops.js';
 
-/** What a statement gives if it leaves its block. Any other value means that it ran to its end. */
-export class Jump {
-  constructor(
-    readonly kind: 'break' | 'continue' | 'return',
-    readonly label?: string,
-    readonly value?: unknown,
-  ) {}
+const statementCompilers: Compilers = {
+  ExpressionStatement: ({ expression }, layout) => compile(expression, layout),
+  VariableDeclaration: compileDeclaration,
+  // The block around it has already made the function. See `compileHoisted`.
+  FunctionDeclaration: () => nothing,
+  FunctionExpression: compileFunction,
+  ArrowFunctionExpression: compileFunction,
+  EmptyStatement: () => nothing,
+  BlockStatement: compileBlock,
+  IfStatement: compileIf,
+  ReturnStatement: ({ argument }, layout) =>
+    chain(compile(argument, layout), (value) => new Jump('return', undefined, value)),
+  BreakStatement: ({ label }) => jumping(new Jump('break', label?.name)),
+  ContinueStatement: ({ label }) => jumping(new Jump('continue', label?.name)),
+  ThrowStatement: (node, layout) =>
+    chain(compileInspected(node.argument, layout), (value) => {
+      pass.line = lineOf(node);
+      throw new Thrown(value);
+    }),
+  LabeledStatement: ({ label: { name }, body }, layout, labels) =>
+    chain(compile(body, layout, [...labels, name]), (end) =>
+      end instanceof Jump && end.label === name ? undefined : end,
+    ),
+  TryStatement: compileTry,
+  SwitchStatement: compileSwitch,
+};
+
+const compilers: Compilers = {
+  ...expressionCompilers,
+  ...assignmentCompilers,
+  ...callCompilers,
+  ...statementCompilers,
+  ...loopCompilers,
+};
+
+function jumping(jump: Jump): Code {
+  return () => jump;
 }
 
-const nothing: Code = () => undefined;
-
-export function compileStatement(node: Node, layout: Layout, labels: string[] = []): Code {
-  switch (node.type) {
-    case 'ExpressionStatement':
-      return compile(node.expression, layout);
-    case 'VariableDeclaration':
-      return compileDeclaration(node, layout);
-    case 'FunctionDeclaration':
-    case 'EmptyStatement':
-    case 'DebuggerStatement':
-      return nothing;
-    case 'BlockStatement':
-      return inScope(new Layout(layout).declareLexical(node.body), (inner) => compileBody(node.body, inner));
-    case 'IfStatement': {
-      const yes = compileStatement(node.consequent, layout);
-      const no = node.alternate ? compileStatement(node.alternate, layout) : nothing;
-      return chain(compileInspected(node.test, layout), (test, scope) => (test ? yes(scope) : no(scope)));
-    }
-    case 'ReturnStatement':
-      return chain(
-        node.argument ? compile(node.argument, layout) : nothing,
-        (value) => new Jump('return', undefined, value),
-      );
-    case 'BreakStatement':
-    case 'ContinueStatement': {
-      const jump = new Jump(node.type === 'BreakStatement' ? 'break' : 'continue', node.label?.name);
-      return () => jump;
-    }
-    case 'ThrowStatement':
-      return chain(compileInspected(node.argument, layout), (value) => {
-        pass.line = lineOf(node);
-        throw new Thrown(value);
-      });
-    case 'LabeledStatement': {
-      const { name } = node.label;
-      const body = compileStatement(node.body, layout, [...labels, name]);
-      return chain(body, (end) => (end instanceof Jump && end.label === name ? undefined : end));
-    }
-    case 'TryStatement':
-      return compileTry(node, layout);
-    case 'SwitchStatement':
-      return compileSwitch(node, layout);
-    case 'ForStatement':
-    case 'WhileStatement':
-    case 'DoWhileStatement':
-      return compileLoop(node, layout, labels);
-    case 'ForOfStatement':
-    case 'ForInStatement':
-      return compileForEach(node, layout, labels);
-    default:
-      throw unsupported(node);
-  }
-}
-
-/** A block that declares nothing needs no scope. */
-function inScope(layout: Layout, build: (layout: Layout) => Code): Code {
-  if (!layout.slots.size) return build(layout.parent as Layout);
-  const code = build(layout);
+function compileBlock({ body }: BlockStatement, outer: Layout): Code {
+  const layout = new Layout(outer).declareLexical(body);
+  // A block that declares nothing needs no scope.
+  if (!layout.slots.size) return compileBody(body, outer);
+  const code = compileBody(body, layout);
   return (scope) => code(new Scope(layout, scope, scope.frame));
 }
 
@@ -90,14 +67,10 @@ function compileDeclaration(node: VariableDeclaration, layout: Layout): Code {
       const bind = compileBinder(id, layout, true);
       const declare = (value: unknown, scope: Scope) =>
         pipe(bind(value, scope), () => value, scope, undefined);
-      return chain(init ? compile(init, layout) : nothing, id.type === 'Identifier' ? bind : declare);
+      return chain(compile(init, layout), id.type === 'Identifier' ? bind : declare);
     });
-  return parts.length === 1
-    ? (parts[0] as Code)
-    : sequence(
-        parts,
-        parts.map(() => lineOf(node)),
-      );
+  const lines = parts.map(() => lineOf(node));
+  return parts.length === 1 ? (parts[0] as Code) : sequence(parts, lines);
 }
 
 /** Gives a jump, or else the last statement's value. */
@@ -132,17 +105,17 @@ function compileBody(nodes: readonly Node[], layout: Layout): Code {
   const hoisted = compileHoisted(nodes, layout);
   const rest = nodes.filter((node) => !isInert(node));
   return sequence(
-    [...hoisted, ...rest.map((node) => compileStatement(node, layout))],
+    [...hoisted, ...rest.map((node) => compile(node, layout))],
     [...hoisted.map(() => 1), ...rest.map(lineOf)],
   );
 }
 
 function compileTry({ block, handler, finalizer }: TryStatement, layout: Layout): Code {
-  const body = compileStatement(block, layout);
+  const body = compile(block, layout);
   const inner = new Layout(layout).declarePattern(handler?.param, 'let');
   const bind = handler?.param ? compileBinder(handler.param, inner, true) : undefined;
-  const recover = handler && compileStatement(handler.body, inner);
-  const cleanUp = finalizer ? compileStatement(finalizer, layout) : nothing;
+  const recover = handler && compile(handler.body, inner);
+  const cleanUp = compile(finalizer, layout);
   function* steps(scope: Scope): Steps {
     spend(15);
     let end: unknown;
@@ -174,7 +147,7 @@ function compileSwitch({ discriminant, cases }: SwitchStatement, layout: Layout)
   const subject = compileInspected(discriminant, layout);
   const hoisted = compileHoisted(nodes, inner);
   const body = sequence(
-    nodes.map((node) => compileStatement(node, inner)),
+    nodes.map((node) => compile(node, inner)),
     nodes.map(lineOf),
   );
   let count = 0;
@@ -202,7 +175,7 @@ function compileSwitch({ discriminant, cases }: SwitchStatement, layout: Layout)
 const returned = (end: unknown): unknown => (end instanceof Jump ? end.value : undefined);
 
 /** Gives code that makes the function. */
-export function compileFunction(node: FunctionNode, outer: Layout): Code {
+function compileFunction(node: FunctionNode, outer: Layout): Code {
   const { params, body: block } = node;
   const ownName = node.type === 'FunctionExpression' && node.id;
   const closure = ownName ? new Layout(outer).declarePattern(ownName, 'const') : outer;
@@ -257,7 +230,7 @@ function unwind(): Pause {
 
 /** Runs the script. Gives a `return`, or else the value of its last statement if that has one. */
 export function runProgram(program: Program): unknown {
-  const layout = new Layout().declareHoisted(program).declareLexical(program.body);
+  const layout = new Layout(undefined, compilers).declareHoisted(program).declareLexical(program.body);
   const body = compileBody(program.body, layout);
   const last = program.body.findLast((node) => !isInert(node))?.type;
   const hasValue = last === 'ExpressionStatement' || last === 'VariableDeclaration';

@@ -1,6 +1,6 @@
 import type { Script } from '../contract.js';
 import { globalNames, methodNames } from '../global-names.js';
-import { assignedBy, childrenOf, dottedName, isFunction, keyOf, type Node } from '../syntax-tree.js';
+import { assignedBy, descendants, dottedName, isFunction, methodNameOf, type Node } from '../syntax-tree.js';
 
 // What the interpreter needs to know of a script's text before it runs. Variables are told apart by name alone,
 // which errs towards leniency in the checks and towards caution in reading ahead.
@@ -16,15 +16,6 @@ const callbackMethods = new Set([
   'then',
   'catch',
 ]);
-
-export const methodNameOf = (node: Node | null | undefined): string | undefined =>
-  node?.type === 'CallExpression' && node.callee.type === 'MemberExpression' ? keyOf(node.callee) : undefined;
-
-export function descendants(node: Node, enters = (_: Node) => true, found: Node[] = []): Node[] {
-  found.push(node);
-  for (const child of childrenOf(node)) if (enters(child)) descendants(child, enters, found);
-  return found;
-}
 
 /** About how many operations one run of these nodes takes. Functions inside them pay when they are called. */
 export const weightOf = (...nodes: (Node | null | undefined)[]): number =>
@@ -61,7 +52,7 @@ function testedBy(node: Node): (Node | null | undefined)[] {
   }
 }
 
-export interface Effects {
+interface Effects {
   sites: Set<number>;
   assignedNames: Set<string>;
   throws: boolean;

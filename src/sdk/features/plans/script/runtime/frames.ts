@@ -1,20 +1,9 @@
-import type { Node } from '../syntax-tree.js';
-import type { Scope } from './variables.js';
-
 // Where a running script is: the calls and loop turns that enclose it, from which a call's path is made.
 
 /** One run of a loop, or of a method that calls back for each item. */
 export class Loop {
   /** The turn that is running. Infinity once the loop is over. */
   index = 0;
-  /** Set if later items may be run ahead. */
-  ahead?: {
-    /** The `for…of` statement or the callback. */
-    node: Node;
-    scope: Scope;
-    items: readonly unknown[];
-    run(index: number): unknown;
-  };
 }
 
 export class Frame {

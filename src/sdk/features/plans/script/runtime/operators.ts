@@ -1,6 +1,6 @@
 import { losesDigits } from '../../../../base/json.js';
-import { dateText } from '../built-ins/dates.js';
-import { look } from './pause.js';
+import { dateText } from './locale.js';
+import { attempt, look } from './pause.js';
 import {
   bounds,
   checkCharacters,
@@ -99,6 +99,9 @@ export function toNumber(value: unknown): number {
   if (typeof primitive === 'string' && primitive.length > 15) refuseRounding(primitive.trim());
   return toNearestNumber(primitive);
 }
+
+/** `toNumber` for code that can pause. */
+export const numberFrom = (value: unknown): unknown => attempt(() => toNumber(value));
 
 /** For a test that no rounding can change. */
 export function toNearestNumber(value: unknown): number {

@@ -30,12 +30,12 @@ export function after<Value>(step: unknown, next: (value: Value) => unknown): un
 export type Steps<Result = unknown> = Generator<unknown, Result, unknown>;
 
 export function drive(steps: Steps, first = steps.next()): unknown {
-  let state = first;
-  while (!state.done) {
-    if (state.value instanceof Pause) return driveLater(steps, state.value);
-    state = steps.next(state.value);
+  let step = first;
+  while (!step.done) {
+    if (step.value instanceof Pause) return driveLater(steps, step.value);
+    step = steps.next(step.value);
   }
-  return state.value;
+  return step.value;
 }
 
 function driveLater(steps: Steps, pause: Pause): Pause {
@@ -134,12 +134,19 @@ export function defer(compute: () => unknown): Placeholder {
   return result;
 }
 
+/** Applies `take` now, or when the value is known. */
+export function eventually(stored: unknown, take: (value: unknown) => unknown): unknown {
+  const value = peek(stored);
+  if (value instanceof LostResult) return value;
+  return value instanceof Placeholder ? defer(() => eventually(value.value, take)) : take(value);
+}
+
 /** Waits for the batch to be answered, then goes on at the same line. */
-export function block(next: () => unknown): Pause {
+export function block(next?: () => unknown): Pause {
   const { line } = pass;
   return new Pause('blocked').add(() => {
     pass.line = line;
-    return next();
+    return next?.();
   });
 }
 

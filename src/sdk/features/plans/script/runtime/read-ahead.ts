@@ -2,9 +2,8 @@ import type { ScriptCall } from '../contract.js';
 import { childrenOf, isFunction, type Node } from '../syntax-tree.js';
 import type { Loop } from './frames.js';
 import { after, Task, tick, unknowable } from './pause.js';
-import { bounds, HostFailure, pass, spend } from './state.js';
+import { assign, bounds, type CallObserver, HostFailure, type ListLoop, pass, spend } from './state.js';
 import { isRead } from './tool-calls.js';
-import { assign } from './variables.js';
 
 // When one item of a loop waits for a read, the later items are run on trial, to find reads that can join the batch.
 // Everything else that a trial does is taken back.
@@ -48,8 +47,7 @@ function leavesEarly(node: Node, isNested = false): boolean {
   return childrenOf(node).some((child) => !isFunction(child) && leavesEarly(child, nests));
 }
 
-export class ReadAhead {
-  /** Set when an item on trial ends at a write or a question. */
+export class ReadAhead implements CallObserver {
   hasReachedEffect = false;
   private operationsLeft = bounds.aheadOperations;
   private readonly guesses = new Map<string, Guess>();
@@ -63,8 +61,7 @@ export class ReadAhead {
   private repeats = 0;
   private trial: { loop: Loop; item: number; history: History } | undefined;
 
-  /** An item on trial has come to a read. */
-  note(call: ScriptCall, isAnswered: boolean): void {
+  onTrialCall(call: ScriptCall, isAnswered: boolean): void {
     const key = keyOf(call);
     spend(key.length >> 2);
     const isRepeat = this.seen.has(key);
@@ -81,8 +78,7 @@ export class ReadAhead {
     this.calls.push(call);
   }
 
-  /** The script itself has come to a call. */
-  meet(call: ScriptCall, isAnswered: boolean): void {
+  onCall(call: ScriptCall, isAnswered: boolean): void {
     const guess = this.guesses.get(call.path);
     if (guess) guess.isUsed ??= isAnswered && guess.key === keyOf(call);
   }
@@ -94,6 +90,7 @@ export class ReadAhead {
   /** The reads to add to a batch of reads, nearest first. */
   *collect(): Looking<ScriptCall[]> {
     const { operationsLeft, line, lastText, randomCount } = pass;
+    const before = { operationsLeft, line, lastText, randomCount };
     this.calls = [];
     if (!pass.loops.length) return [];
     this.seen = new Set(pass.batch.map(({ call }) => keyOf(call)));
@@ -102,14 +99,7 @@ export class ReadAhead {
     pass.undo = [];
     yield* this.lookInLoops(0);
     this.operationsLeft = pass.operationsLeft;
-    Object.assign(pass, {
-      operationsLeft,
-      line,
-      lastText,
-      randomCount,
-      nextCheck: Infinity,
-      undo: undefined,
-    });
+    Object.assign(pass, before, { nextCheck: Infinity, undo: undefined });
     return this.calls;
   }
 
@@ -142,9 +132,9 @@ export class ReadAhead {
     return history;
   }
 
-  private *lookIn(loop: Loop): Looking<void> {
-    if (!loop.ahead || loop.index + 1 >= loop.ahead.items.length) return;
-    const { node, items } = loop.ahead;
+  private *lookIn(listLoop: ListLoop): Looking<void> {
+    const { loop, node, items } = listLoop;
+    if (loop.index + 1 >= items.length) return;
     const { mayRead, hasEffects } = this.factsOf(node);
     if (!mayRead) return;
     const history = this.historyOf(node);
@@ -164,7 +154,7 @@ export class ReadAhead {
       const { repeats } = this;
       const { length } = this.calls;
       this.trial = outerTrial ?? { loop, item, history };
-      const isWaiting = yield* this.tryItem(loop.ahead, item);
+      const isWaiting = yield* this.tryItem(listLoop, item);
       if (this.calls.length > length) misses = 0;
       else if (this.repeats > repeats) misses++;
       else if (isWaiting) misses += patience / 3;
@@ -174,7 +164,7 @@ export class ReadAhead {
   }
 
   /** Gives true if the item ended by waiting for something. */
-  private *tryItem({ node, scope, run }: NonNullable<Loop['ahead']>, item: number): Looking<boolean> {
+  private *tryItem({ node, scope, run }: ListLoop, item: number): Looking<boolean> {
     const { undo = [], loops } = pass;
     const [changes, running] = [undo.length, loops.length];
     // Earlier items have not finished, so what they assign is not known.

@@ -1,9 +1,9 @@
 import type { RE2JS } from 're2js';
 import type { Data, Host, ScriptCall } from '../contract.js';
+import type { Node } from '../syntax-tree.js';
 import type { Survey } from './analysis.js';
 import type { Frame, Loop } from './frames.js';
-import type { Placeholder } from './pause.js';
-import type { ReadAhead } from './read-ahead.js';
+import type { Scope } from './variables.js';
 
 // The state of one run through a script, and the bounds on it.
 
@@ -22,6 +22,26 @@ export const bounds = {
   dataDepth: 200,
 };
 
+/** A running loop over a list, whose later items can be tried before their turn. See read-ahead.ts. */
+export interface ListLoop {
+  loop: Loop;
+  /** The `for…of` statement or the callback. */
+  node: Node;
+  scope: Scope;
+  items: readonly unknown[];
+  run(index: number): unknown;
+}
+
+/** What tool calls report to read-ahead.ts. */
+export interface CallObserver {
+  /** Set when a trial stops at a write or a question. */
+  hasReachedEffect: boolean;
+  /** A trial has reached a read. */
+  onTrialCall(call: ScriptCall, isAnswered: boolean): void;
+  /** The script itself has reached a call. */
+  onCall(call: ScriptCall, isAnswered: boolean): void;
+}
+
 export class Pass {
   operationsLeft = bounds.operations;
   earned = 0;
@@ -31,12 +51,12 @@ export class Pass {
   line = 1;
 
   /** The unanswered calls that the script has run past. */
-  batch: { call: ScriptCall; frame: Frame; result: Placeholder }[] = [];
+  batch: { call: ScriptCall; frame: Frame; result: { resolve(value: unknown): void } }[] = [];
   readsInLoop = false;
   /** What was put off until the batch is answered, in the script's order. */
   deferred: (() => unknown)[] = [];
   /** The running loops that might be read ahead, outermost first. */
-  readonly loops: Loop[] = [];
+  readonly loops: ListLoop[] = [];
   /** Set while an item is run ahead of its turn. Each change adds the function that takes it back. */
   undo: (() => void)[] | undefined;
 
@@ -53,7 +73,7 @@ export class Pass {
   constructor(
     readonly host: Host,
     readonly survey: Survey,
-    readonly readAhead: ReadAhead,
+    readonly readAhead: CallObserver,
     readonly loaded: Map<string, Data>,
     readonly regexEngine: typeof RE2JS | undefined,
   ) {}
@@ -143,6 +163,19 @@ export function put<Key, Value>(map: Map<Key, Value>, key: Key, value: Value): v
     pass.undo.push(map.has(key) ? () => map.set(key, old) : () => map.delete(key));
   }
   map.set(key, value);
+}
+
+/** Sets a variable. During a trial, the change is undone afterwards. */
+export function assign(values: unknown[], slot: number, value: unknown): void {
+  if (pass.undo) rememberSlot(values, slot);
+  values[slot] = value;
+}
+
+function rememberSlot(values: unknown[], slot: number): void {
+  const old = values[slot];
+  pass.undo?.push(() => {
+    values[slot] = old;
+  });
 }
 
 /** Makes something dear once in a pass. */

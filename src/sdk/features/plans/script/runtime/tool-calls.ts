@@ -29,8 +29,6 @@ export function receive(call: ScriptCall, answer: Answer): unknown {
   throw new Thrown(error);
 }
 
-const flush = () => block(() => undefined);
-
 function* argumentsOf(values: unknown[]): Steps<Data[]> {
   const given = [...values];
   // Whether the last one is undefined may itself have to wait.
@@ -40,7 +38,7 @@ function* argumentsOf(values: unknown[]): Steps<Data[]> {
 
 function* callAhead(call: ScriptCall): Steps {
   const answer = answerTo(call);
-  pass.readAhead.note(call, answer !== undefined);
+  pass.readAhead.onTrialCall(call, answer !== undefined);
   return answer ? yield receive(call, answer) : unknowable;
 }
 
@@ -50,20 +48,20 @@ function* makeCall(site: number, values: unknown[], frame: Frame): Steps {
   spend(400);
   if (pass.undo && kind !== 'read') {
     pass.readAhead.hasReachedEffect = !isRead(kind);
-    return yield flush();
+    return yield block();
   }
   const args = yield* argumentsOf(values);
   const call: ScriptCall = { path: `${pathOf(frame)}.${site}`, site, args };
   if (pass.undo) return yield* callAhead({ ...call, isAhead: true });
 
   // Reads that are pending may fail, so nothing else is even asked about until they are answered.
-  if (!isRead(kind) && pass.batch.length && (isRead(batchKind()) || kind === 'question')) yield flush();
+  if (!isRead(kind) && pass.batch.length && (isRead(batchKind()) || kind === 'question')) yield block();
   let answer = answerTo(call);
-  pass.readAhead.meet(call, answer !== undefined);
+  pass.readAhead.onCall(call, answer !== undefined);
   if (!answer && isRead(kind) && pass.batch.length && !isRead(batchKind())) {
     const loop = frame.outermostLoop;
     pass.readsInLoop = loop !== undefined && pass.batch.at(-1)?.frame.outermostLoop === loop;
-    yield flush();
+    yield block();
     answer = answerTo(call);
   }
   pass.line = line;
@@ -71,7 +69,7 @@ function* makeCall(site: number, values: unknown[], frame: Frame): Steps {
 
   const result = new Placeholder();
   pass.batch.push({ call, frame, result });
-  if (kind === 'question' || kind === 'closing-write' || pass.batch.length > host.maxCalls) yield flush();
+  if (kind === 'question' || kind === 'closing-write' || pass.batch.length > host.maxCalls) yield block();
   return peek(result);
 }
 

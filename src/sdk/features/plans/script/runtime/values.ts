@@ -1,7 +1,7 @@
 import type { ScriptCall } from '../contract.js';
 import type { Node } from '../syntax-tree.js';
 import type { Frame } from './frames.js';
-import { attempt, look, Placeholder, peek } from './pause.js';
+import { attempt, look, Placeholder, peek, type Steps } from './pause.js';
 import { Fatal, limit, pass, spend, spendItems } from './state.js';
 import type { Scope } from './variables.js';
 
@@ -60,6 +60,21 @@ export function catchable(error: unknown): Thrown {
     throw limit('The script is nested too deeply. Split it into simpler statements.');
   spend(error instanceof Thrown ? 600 : 1500);
   return error instanceof Thrown ? error : new Thrown(new ScriptError(error.name, error.message));
+}
+
+/** An error that is kept as a value, for `Promise.allSettled` to report. */
+export class Rejection {
+  constructor(readonly reason: unknown) {}
+}
+
+/** Runs `work`, and gives a `Rejection` if it throws. */
+export function* settle(work: () => unknown): Steps {
+  spend(20);
+  try {
+    return yield work();
+  } catch (error) {
+    return new Rejection(catchable(error).value);
+  }
 }
 
 /** Gives a value or a pause. No two runs share a frame. */

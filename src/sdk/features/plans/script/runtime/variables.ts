@@ -1,6 +1,13 @@
 import { childrenOf, isFunction, type Node, targetsOf } from '../syntax-tree.js';
 import type { Frame } from './frames.js';
-import { pass } from './state.js';
+
+/** A compiled expression or statement. It returns a value, or a `Pause` if it has to wait. */
+export type Code = (scope: Scope) => unknown;
+
+/** The function that compiles each type of node. `labels` are those that stand directly before a statement. */
+export type Compilers = {
+  [Type in Node['type']]?: (node: Extract<Node, { type: Type }>, layout: Layout, labels: string[]) => Code;
+};
 
 /** A `let` or `const` whose declaration has not run yet. */
 export const unset = Symbol('unset');
@@ -11,7 +18,11 @@ export class Layout {
   readonly constants = new Set<string>();
   readonly blank: unknown[] = [];
 
-  constructor(readonly parent?: Layout) {}
+  /** The program's layout is given `compilers`, and the layouts inside it inherit them. */
+  constructor(
+    readonly parent?: Layout,
+    readonly compilers: Compilers = parent?.compilers ?? {},
+  ) {}
 
   declare(name: string, kind: string): void {
     if (this.slots.has(name)) return;
@@ -65,16 +76,4 @@ export class Scope {
     for (let hop = 0; hop < hops; hop++) scope = scope.parent as Scope;
     return scope.values;
   }
-}
-
-export function assign(values: unknown[], slot: number, value: unknown): void {
-  if (pass.undo) rememberSlot(values, slot);
-  values[slot] = value;
-}
-
-function rememberSlot(values: unknown[], slot: number): void {
-  const old = values[slot];
-  pass.undo?.push(() => {
-    values[slot] = old;
-  });
 }
