@@ -1,19 +1,21 @@
+import type { AgentEvents } from '../../api/agent.js';
 import type { RunDraft, ScriptStep } from '../../format/events.js';
 import type { Call } from '../../kernel/fold/call.js';
+import { allCalls } from '../../kernel/fold/queries.js';
 import { isError } from '../../kernel/gate/findings.js';
 import { pageIsReady } from '../../kernel/loop/page.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
 import type { Finding } from '../rules/rule.js';
 import { taskOf } from '../sub-agents/sub-agent-prompts.js';
 import { checkScript } from './check-script.js';
-import { planMetrics } from './plan-metrics.js';
+import { countPlanChecks } from './count-plan-checks.js';
 import { invalidPlan } from './plan-tools.js';
 import { acceptedCalls, revisedBy } from './steps.js';
 
-/** Of each severity. */
+/** How many errors, and how many warnings, are recorded. */
 const maxFindings = 40;
 
-/** Checks a `create_plan` or `revise_plan` call. A faulty plan goes back to the model with nothing run. */
+/** Checks a `create_plan` or `revise_plan` call. An invalid plan goes back to the model with nothing run. */
 export async function acceptPlan(context: RunContext, callId: string): Promise<void> {
   await pageIsReady(context);
   const run = context.run();
@@ -46,7 +48,7 @@ export async function acceptPlan(context: RunContext, callId: string): Promise<v
           goal:
             (typeof goal === 'string' && goal.trim()) ||
             (revisedBy(run, call)?.accepted.goal ?? (subAgent ? taskOf(subAgent) : run.input).slice(0, 200)),
-          script: { ...surroundings(context), source: check.source },
+          script: { ...scriptSettings(context), source: check.source },
           steps: withCautions(steps, warnings),
         };
   const measures = { findings: [...errors, ...warnings], steps: steps.length, durationMs };
@@ -58,23 +60,19 @@ export async function acceptPlan(context: RunContext, callId: string): Promise<v
     runId: run.id,
     outcome: errors.length ? 'rejected' : mended ? 'mended' : 'passed',
     ...structuredClone(measures),
-    ...planMetrics(context.log.state, callId),
+    ...planMetrics(context, callId),
   });
 }
 
-/** Recorded, so that a script runs the same on any later page. A run keeps those of its first script. */
-function surroundings({ run, settings }: RunContext): {
-  timeZone: string;
-  locale: string;
-  partTokens: number;
-} {
+/** The settings stored with a script, so that it runs the same on any later page. A run keeps its first time zone and locale. */
+function scriptSettings({ run, settings }: RunContext) {
   const first = acceptedCalls(run()).find(({ accepted }) => accepted.script)?.accepted.script;
   const { timeZone, locale } =
     first ?? new Intl.DateTimeFormat(undefined, { timeZone: settings().timeZone }).resolvedOptions();
   return { timeZone, locale, partTokens: Math.ceil(Math.min(settings().historyTokens / 2, 1e6)) };
 }
 
-/** A warning that names no step is shown on the first. */
+/** Puts each warning on its step, or on the first if it names none. */
 function withCautions(steps: ScriptStep[], warnings: Finding[]): ScriptStep[] {
   const homeOf = ({ step }: Finding): ScriptStep | undefined =>
     steps.find(({ id }) => id === step) ?? steps[0];
@@ -82,4 +80,20 @@ function withCautions(steps: ScriptStep[], warnings: Finding[]): ScriptStep[] {
     const cautions = warnings.filter((warning) => homeOf(warning) === step).map(({ message }) => message);
     return cautions.length ? { ...step, cautions } : step;
   });
+}
+
+/** The session's totals, and how many rejected plans came straight before the call `latest`. */
+function planMetrics(
+  { log }: RunContext,
+  latest: string,
+): Pick<AgentEvents['plan-check'], 'repairs' | 'totals'> {
+  const { checks, drafts, passed, repaired, repairs, failureCodes } = countPlanChecks(
+    allCalls(log.state),
+    latest,
+  );
+  const repairRate = drafts > passed ? repaired / (drafts - passed) : undefined;
+  return {
+    repairs,
+    totals: { checks, passRate: passed / drafts, repairRate, failureCodes: Object.fromEntries(failureCodes) },
+  };
 }

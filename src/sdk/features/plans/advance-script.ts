@@ -1,35 +1,39 @@
 import { AgentError, type Fault, faultOf, messageOf } from '../../base/errors.js';
+import type { Json } from '../../base/json.js';
+import { LazyPart } from '../../base/lazy-part.js';
 import type { RunDraft } from '../../format/events.js';
 import { isSettled } from '../../kernel/decide/schedule.js';
 import type { Call } from '../../kernel/fold/call.js';
 import type { Run } from '../../kernel/fold/conversation.js';
 import { callsOf, changesBy, nextCallId } from '../../kernel/fold/queries.js';
+import { keptRuns } from '../../kernel/fold/replaced-runs.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
 import { calendarOf } from '../../kernel/turn/prompt/calendar.js';
+import { lostResultMessage } from '../../tools/lost-results.js';
 import { regexEngine } from '../../tools/patterns.js';
-import { maxResultCharacters } from '../../tools/to-json.js';
+import { maxResultCharacters, tooLargeToKeep } from '../../tools/to-json.js';
+import { resultByHandle } from '../long-context/read-more-tool.js';
 import { nameOf } from './call-arguments.js';
 import { overLimit } from './check-script.js';
 import { owedFollowUps } from './follow-ups.js';
-import { loadData } from './load-data.js';
 import type { Execution, Host, Progress } from './script/contract.js';
 import { execute } from './script/execute.js';
 import { readScript } from './script/read-script.js';
 import { ScriptCalls, type Wanted } from './script-calls.js';
 import type { AcceptedCall } from './steps.js';
 
-/** A script in mid-pass. It lasts only while this tab drives: any other page interprets from the top, to the same point. */
-interface Pass {
+/** A script that is paused in memory while this tab drives the run. Any other page replays it from the top, to the same point. */
+interface PausedScript {
   execution: Execution;
   calls: ScriptCalls;
 }
 
-const passes = new WeakMap<RunContext, Map<string, Pass>>();
+const passes = new WeakMap<RunContext, Map<string, PausedScript>>();
 
 /** Interprets a plan's script over the recorded outcomes, and records its next batch or its end. */
 export async function advanceScript(context: RunContext, id: string): Promise<unknown> {
   const planIn = (run: Run): AcceptedCall => run.calls.get(id) as AcceptedCall;
-  const live = passes.get(context) ?? new Map<string, Pass>();
+  const live = passes.get(context) ?? new Map<string, PausedScript>();
   passes.set(context, live);
   const { batch } = planIn(context.run()).accepted;
   const commit = (event: Parameters<RunContext['commit']>[0]): Promise<boolean> =>
@@ -57,7 +61,7 @@ export async function advanceScript(context: RunContext, id: string): Promise<un
   } catch (cause) {
     live.delete(id);
     if (!(cause instanceof AgentError)) return fail({ code: 'script_error', message: messageOf(cause) });
-    // That is no fault of the script. It fails the run, and Retry takes it up.
+    // The script is not at fault, so its plan stays open. The run fails, and Retry continues it.
     if (cause.code === 'part_unavailable') throw cause;
     return fail(faultOf(cause));
   }
@@ -65,7 +69,7 @@ export async function advanceScript(context: RunContext, id: string): Promise<un
 
   const plan = planIn(context.run());
   if (progress.kind === 'error') {
-    // The result may have landed since this pass was told that it was lost. A pass from the top will find it.
+    // The result may have been recorded since the script was told that it was lost. A replay from the top will find it.
     if (progress.problem.code === 'result_lost' && wasUnderWay) return advanceScript(context, id);
     const title = progress.call && plan.accepted.steps[progress.call.site]?.title;
     const { code, message, line } = progress.problem;
@@ -95,7 +99,7 @@ export async function advanceScript(context: RunContext, id: string): Promise<un
   return commit({ type: 'call-closed', call: id, status: 'succeeded', result: progress.value });
 }
 
-function startPass(context: RunContext, plan: () => AcceptedCall): Pass {
+function startPass(context: RunContext, plan: () => AcceptedCall): PausedScript {
   const { id: seed, createdAt: now } = context.run();
   const { script, steps } = plan().accepted;
   const { source = '', timeZone = 'UTC', locale = 'en' } = script ?? {};
@@ -141,7 +145,10 @@ function failureOf({ title, error }: Call): Fault {
   return { code, message, fields: { ...fields, title } };
 }
 
-/** A batch that cannot fit does not start. The model is told if nothing has run yet; otherwise the run is at its limit. */
+/**
+ * Refuses a batch that would pass a limit. If the plan has run nothing yet, the model may try again; otherwise the
+ * run ends.
+ */
 export function tooMany(
   context: RunContext,
   plan: AcceptedCall,
@@ -156,7 +163,7 @@ export function tooMany(
   return { type: 'call-closed', call: plan.id, status: 'failed', error: { code: 'over_limit', message } };
 }
 
-/** Open calls that the script still wants keep their ids, and so their keys and approvals. */
+/** The event for the next batch. Open calls that the script still wants keep their ids, and so their keys and approvals. */
 function batchAdded(
   run: Run,
   { id, accepted }: AcceptedCall,
@@ -179,4 +186,41 @@ function batchAdded(
     order: String(order) === String(usual) ? undefined : order,
     readsInLoop,
   };
+}
+
+const tableReader = new LazyPart('attached tables', () => import('./read-table.js'));
+
+/** A script's `earlier(handle)` and `readTable(name)`. A sub-agent sees neither its caller's results nor the visitor's files. */
+async function loadData(
+  context: RunContext,
+  plan: Call,
+  builtIn: string,
+  name: string | undefined,
+): Promise<Json> {
+  const { state } = context.log;
+  if (builtIn === 'earlier') {
+    const result = resultByHandle(state, String(name), plan.madeIn);
+    if (result === tooLargeToKeep) throw new AgentError('result_lost', lostResultMessage(`The call ${name}`));
+    if (result !== undefined) return result;
+    throw new AgentError(
+      'no_such_data',
+      `No result has the handle ${JSON.stringify(name)}. Copy it exactly, or call the tool.`,
+    );
+  }
+  const runs = plan.madeIn ? [] : keptRuns(state);
+  // A message that is queued behind this run must not change what a later pass reads.
+  const files = runs
+    .slice(0, runs.findIndex(({ id }) => id === context.run().id) + 1)
+    .flatMap(({ attachments = [] }) => attachments.filter((file) => file.kind === 'text'));
+  const names = [...new Set(files.map((file) => file.name))];
+  const bare = (text: string): string => text.toLowerCase().replace(/\.\w+$/, '');
+  const alike = names.filter((known) => name === undefined || bare(known) === bare(name));
+  const file =
+    files.findLast((one) => one.name === name) ??
+    (alike.length === 1 && files.findLast((one) => one.name === alike[0]));
+  if (file) return (await tableReader.load()).readTable(file);
+  throw new AgentError(
+    'no_such_data',
+    `No attached table is named ${JSON.stringify(name)} (files: ${names.join(', ') || 'none'}).`,
+  );
 }

@@ -4,12 +4,12 @@ import type { Step } from '../../kernel/fold/call.js';
 import { questionTool } from '../../kernel/turn/prompt/question-tool.js';
 import { prepareArguments } from '../../tools/prepare-arguments.js';
 
-// The two built-ins that make calls, and how a script's arguments become a call's.
+// How the arguments in a script become those of a call, for tools and for the built-ins `askModel` and `askUser`.
 
 export const askModel = 'askModel';
 export const askUser = 'askUser';
 
-/** For a step with no comment, whose words are not a literal. */
+/** The title of a step that has no comment, and whose task or question is not a literal. */
 export const builtInTitles: Record<string, string> = { [askModel]: 'Think it through', [askUser]: 'Ask you' };
 
 export const builtInSchemas: Record<string, JsonObject> = {
@@ -54,9 +54,9 @@ export function namedArguments(callee: Callee, given: Json[]): JsonObject {
 }
 
 /** Every property name that a schema declares, at any depth. */
-export function fieldsOf(schema: Json | undefined, names = new Set<string>()): Set<string> {
+export function declaredFields(schema: Json | undefined, names = new Set<string>()): Set<string> {
   if (isObject(schema) && isObject(schema.properties))
     for (const name of Object.keys(schema.properties)) names.add(name);
-  if (typeof schema === 'object') for (const part of Object.values(schema ?? {})) fieldsOf(part, names);
+  if (typeof schema === 'object') for (const part of Object.values(schema ?? {})) declaredFields(part, names);
   return names;
 }

@@ -18,20 +18,23 @@ import type { Finding } from '../rules/rule.js';
 import { askModel, askUser, builtInSchemas, nameOf } from './call-arguments.js';
 import { checkFields } from './check-fields.js';
 import { inDeclaredOrder, type PlannedStep, planStep } from './read-steps.js';
-import type { Problem, Site } from './script/contract.js';
+import type { CallSite, Problem } from './script/contract.js';
 import { readScript } from './script/read-script.js';
 import { acceptedCalls, revisedBy } from './steps.js';
 
-export interface ScriptCheck {
+interface ScriptCheck {
   /** Absent if the script could not be read. */
   source?: string;
   planned: PlannedStep[];
   findings: Finding[];
-  /** Code filled in or corrected an argument. */
+  /** An argument was repaired, or given its default. */
   mended?: boolean;
 }
 
-/** Every check of a plan or a revision. One that cannot be checked is refused. Rejects only if the checks cannot be loaded. */
+/**
+ * Runs every check of a plan or a revision. If a check throws, the plan is refused. Rejects only if the checks
+ * cannot be loaded.
+ */
 export async function checkScript(context: RunContext, call: Call): Promise<ScriptCheck> {
   return findAll(context, call, await siteChecks(context)).catch((cause) =>
     refused(error('check_failed', `The plan could not be checked: ${messageOf(cause)}`)),
@@ -48,11 +51,11 @@ function sourceIn(args: Json): string | undefined {
   return lines.every((line) => typeof line === 'string') ? lines.join('\n') : undefined;
 }
 
-/** Finds all that it can at once, since each repair costs a model call. */
+/** Finds as many problems as it can at once, since each repair costs a model call. */
 async function findAll(
   context: RunContext,
   call: Call,
-  site?: Awaited<ReturnType<typeof siteChecks>>,
+  ownerChecks?: Awaited<ReturnType<typeof siteChecks>>,
 ): Promise<ScriptCheck> {
   const run = context.run();
   const thread = run.threads.get(call.thread) as Thread;
@@ -79,18 +82,18 @@ async function findAll(
   const planned = inDeclaredOrder(
     script.sites.map((at, index) => planStep(at, `s${before.length + index + 1}`, tools)),
   );
-  const toolAt = ({ name }: Site): RegisteredTool | undefined => tools.find((tool) => tool.name === name);
+  const toolAt = ({ name }: CallSite): RegisteredTool | undefined => tools.find((tool) => tool.name === name);
   const isFirstUse = (one: PlannedStep): boolean => planned.find(({ tool }) => tool === one.tool) === one;
   const certain = planned.filter(({ step }) => step.isCertain);
   const found = await Promise.all([
-    // A tool's schema may hold the owner's asynchronous refinements.
+    // A tool's schema may hold the site owner's asynchronous refinements.
     askOwner(context, async () => (await Promise.all(planned.map(checkLiterals))).flat()),
     checkFields(
       script,
       (at) => toolAt(at)?.output?.json,
       (at) => toolAt(at)?.input.json,
     ).map(toFinding),
-    site?.checkPlanRules(context, call, planned) ?? [],
+    ownerChecks?.checkPlanRules(context, call, planned) ?? [],
     certain
       .filter(isFirstUse)
       .flatMap(({ tool, step }) => (tool ? checkCircuit(context, tool, step.id) : [])),
@@ -99,18 +102,19 @@ async function findAll(
   ]);
   const findings = found.flat();
   const prepared = planned.map(({ step, tool }) => prepareArguments(step.args ?? {}, tool?.input.json));
-  // The owner's checks may cost money or time, so they see only plans that could run.
-  if (site && !findings.some(isError)) {
+  // The site owner's checks may cost money or time, so they see only plans that could run.
+  if (ownerChecks && !findings.some(isError)) {
     const steps = planned.flatMap(({ step: { id, tool, instruction } }, at) => {
       if (tool) return { id, tool, args: prepared[at] };
       return instruction === undefined ? [] : { id, instruction };
     });
-    findings.push(...(await site.runOwnChecks(context, { stage: 'plan', steps })));
+    findings.push(...(await ownerChecks.runOwnChecks(context, { stage: 'plan', steps })));
   }
   const mended = planned.some(({ step }, at) => !isSameJson(step.args ?? {}, prepared[at] ?? {}));
   return { source: script.source, planned, findings: distinct(findings), mended };
 }
 
+/** Checks the arguments that the source already gives against the tool's schema. */
 async function checkLiterals({ step, tool, args, open, findings }: PlannedStep): Promise<Finding[]> {
   if (findings.length) return findings;
   const name = nameOf(step);
@@ -126,7 +130,7 @@ async function checkLiterals({ step, tool, args, open, findings }: PlannedStep):
   );
 }
 
-/** Small models take a field of the rows for a filter. They copy code from an error more readily than they follow words. */
+/** Small models pass a field of the result's rows as a filter that the tool lacks. They copy code from an error more readily than they follow words. */
 function filterAdvice(names: string[], input: JsonObject, output: JsonObject = {}): string {
   const rows = [output, ...Object.values(output.properties ?? {})].map((list) => partOf(list, 0));
   const field = names.find((name) => !partOf(input, name) && rows.some((row) => isObject(partOf(row, name))));
@@ -151,7 +155,7 @@ async function checkFirstTool(
   ];
 }
 
-/** Counts the least that the plan will take. The closing answer is left out: code can compose one. */
+/** Checks the fewest calls that the plan can make against the limits. The final answer is not counted: code can compose one. */
 function checkLimits(context: RunContext, certain: PlannedStep[]): Finding[] {
   const { usage } = context.run();
   const { limits } = context.settings();

@@ -3,7 +3,7 @@ import type { RunContext } from '../../kernel/loop/runtime.js';
 import type { RegisteredTool } from '../../tools/registry.js';
 import { isAccepted, stepsOf } from './steps.js';
 
-/** The `followedBy` tools that these scripts still owe: none succeeded after the call that needs it, and no person refused one. */
+/** The `followedBy` tools that these scripts must still call. One is no longer owed once it has succeeded or been denied. */
 export function owedFollowUps(
   { run, tools }: RunContext,
   scripts: readonly string[],

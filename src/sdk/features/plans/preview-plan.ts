@@ -6,7 +6,7 @@ import type { RegisteredTool } from '../../tools/registry.js';
 import { askModel, askUser, builtInTitles } from './call-arguments.js';
 import { previewSites } from './script/checking/preview.js';
 
-/** Each piece is read from the start, so a runaway plan is not followed for ever. */
+/** Each streamed delta parses the plan from its start, so the preview stops following a very long one. */
 const maxCharacters = 20_000;
 
 /** Reads the titles out of a plan that is still being written. It is lenient, and so only for display. */

@@ -7,10 +7,16 @@ import { error } from '../../kernel/gate/findings.js';
 import { compileJsonSchema } from '../../tools/json-schema.js';
 import { canRun, type RegisteredTool } from '../../tools/registry.js';
 import type { Finding } from '../rules/rule.js';
-import { askModel, builtInTitles, fieldsOf, namedArguments, positionalNames } from './call-arguments.js';
-import type { Site } from './script/contract.js';
+import {
+  askModel,
+  builtInTitles,
+  declaredFields,
+  namedArguments,
+  positionalNames,
+} from './call-arguments.js';
+import type { CallSite } from './script/contract.js';
 
-/** A call site as a step, with what its literals tell of its calls. */
+/** A call site as a step of the plan, with the arguments that the source already gives. */
 export interface PlannedStep {
   step: ScriptStep;
   tool?: RegisteredTool;
@@ -20,7 +26,7 @@ export interface PlannedStep {
   findings: Finding[];
 }
 
-export function planStep(site: Site, id: string, tools: RegisteredTool[]): PlannedStep {
+export function planStep(site: CallSite, id: string, tools: RegisteredTool[]): PlannedStep {
   const tool = tools.find(({ name }) => name === site.name);
   const isTask = !tool && site.name === askModel;
   const callee = {
@@ -63,7 +69,7 @@ export function planStep(site: Site, id: string, tools: RegisteredTool[]): Plann
     loop: site.loop,
     isCertain: site.isCertain,
     removable: !site.isResultUsed,
-    fields: tool?.output && [...fieldsOf(tool.output.json)],
+    fields: tool?.output && [...declaredFields(tool.output.json)],
   };
   return { step, tool, args, open, findings };
 }
@@ -82,7 +88,7 @@ export function inDeclaredOrder(planned: PlannedStep[]): PlannedStep[] {
 function batchingOf(writes: boolean, tool: RegisteredTool | undefined): ScriptStep['batching'] {
   const isPlain = !!tool && !tool.definition.workflow && !tool.definition.subAgent;
   if (writes) return isPlain ? 'write' : 'closing-write';
-  // What may ask, is rationed, or is on another page is called only once the script has reached it.
+  // A read that needs approval, has a rate limit or is on another page is not made before the script reaches it.
   const { needsApproval, rateLimit } = tool?.definition ?? {};
   const isFree =
     isPlain && canRun(tool) && !rateLimit && (!needsApproval || typeof needsApproval === 'function');

@@ -1,8 +1,8 @@
 import Papa from 'papaparse';
 import { AgentError } from '../../base/errors.js';
 import { isObject, type Json, parseExactJson } from '../../base/json.js';
-import { type DecimalMark, figuresOf, marksOf, withoutTotals } from './table-figures.js';
 
+type DecimalMark = '.' | ',';
 type Refuse = (cause: string) => never;
 
 /** The rows of an attached CSV, TSV or JSON file, each as an object under the table's headings. */
@@ -75,7 +75,7 @@ function readSeparated(source: string, refuse: Refuse): Json[] {
   const { data, errors } = Papa.parse<string[]>(source.slice(hint.length), { delimiter, newline: '\n' });
   if (errors[0]) refuse(`${errors[0].message.toLowerCase()}, in row ${Number(errors[0].row) + 1}`);
 
-  // ="007" is how exports keep Excel from dropping zeros. A row of dashes is a rule.
+  // ="007" is how exports keep Excel from dropping zeros. A row of dashes is only a divider.
   const lines = data.map((cells) =>
     /^[\s:]*[-=_]{3}[-=_:\s]*$/.test(cells.join(''))
       ? []
@@ -135,14 +135,82 @@ function readColumns(columns: Column[], delimiter: string, refuse: Refuse): Json
   const marks = columns.map(({ cells }) => marksOf(cells));
   const shown = new Set(marks.filter(({ length }) => length === 1).flat());
   return columns.map(({ heading, cells }, at) => {
-    const doubtful = marks[at]?.length === 2 && cells.find((cell) => /[.,]/.test(cell));
-    if (!doubtful) return figuresOf(cells, marks[at]?.[0] ?? '.') ?? cells;
+    const ambiguous = marks[at]?.length === 2 && cells.find((cell) => /[.,]/.test(cell));
+    if (!ambiguous) return figuresOf(cells, marks[at]?.[0] ?? '.') ?? cells;
     // Spreadsheets separate by semicolons where the comma is the decimal mark, but other programs do so too.
     const usual: DecimalMark = delimiter === ';' ? ',' : '.';
-    const [mark] = shown.size === 1 ? shown : delimiter === ',' || doubtful.includes(usual) ? [usual] : [];
+    const [mark] = shown.size === 1 ? shown : delimiter === ',' || ambiguous.includes(usual) ? [usual] : [];
     if (mark) return figuresOf(cells, mark) ?? cells;
     return refuse(
-      `${quote([doubtful])} under ${quote([heading])} may have a decimal mark or a thousands separator. Save it without thousands separators, or with commas between the columns`,
+      `${quote([ambiguous])} under ${quote([heading])} may have a decimal mark or a thousands separator. Save it without thousands separators, or with commas between the columns`,
     );
   });
+}
+
+const noValue = /^(-|–|—|n\/?a|nan|null|#[A-Z/0]+[!?]?)?$/i;
+const forms = {
+  '.': /^-?(0|[1-9]\d{0,14}|[1-9]\d{0,2}(,\d{3}){1,4}|[1-9]\d?(,\d\d){1,5},\d{3}|(?=\.))(\.\d+)?(e[+-]\d\d)?$/i,
+  ',': /^-?(0|[1-9]\d{0,14}|[1-9]\d{0,2}(\.\d{3}){1,4})(,\d+)?(e[+-]\d\d)?$/i,
+};
+
+/** Takes off what a spreadsheet's number formats put on: a currency sign, spaces in thousands, and other ways to show a minus. */
+const unformatted = (cell: string): string =>
+  cell
+    .replace(/(?<=\d)[\u00a0\u202f'’](?=\d{3})|(?<=\d) (?=(\d{3} ){0,4}\d{3}([.,]\d|\s?\p{Sc}))/gu, '')
+    .normalize('NFKC')
+    .replace(/ ?\p{Sc} ?/u, '')
+    .replace(/^\((.+)\)$|^(.+)-$|^−(.+)$/, '-$1$2$3');
+
+/**
+ * A column as numbers, with null for a cell that has no value. Gives undefined unless every cell is a number with that
+ * decimal mark, in at most one currency, and none would lose a digit, as `007` would.
+ */
+function figuresOf(cells: string[], mark: DecimalMark): (number | null)[] | undefined {
+  const bare = cells.map((cell) => (noValue.test(cell) ? '' : unformatted(cell)));
+  const isFigures = bare.some(Boolean) && bare.every((cell) => !cell || forms[mark].test(cell));
+  if (!isFigures || new Set(cells.join().match(/\p{Sc}/gu)).size > 1) return undefined;
+  const grouping = mark === '.' ? ',' : '.';
+  return bare.map((cell) => (cell ? Number(cell.replaceAll(grouping, '').replace(',', '.')) : null));
+}
+
+/** The decimal marks with which these cells are numbers. */
+const marksOf = (cells: string[]): DecimalMark[] =>
+  (['.', ','] as const).filter((mark) => figuresOf(cells, mark));
+
+const totalLabel =
+  /^(grand |sub-?|sous-)?(tota+l[ei]?s?|sum|su?mma|summe|suma|somme|gesamt\w*|zwischensumme|razem|celkem|итого|всего|合计|总计|小计|合計|小計|합계)( g[eé]n?[eé]?ral| \(.*\))? ?[:：]?$/iu;
+
+/**
+ * Leaves out totals and subtotals, which would double every sum. Such a row says that it is one, or has only figures
+ * where others have names, and it adds up.
+ */
+function withoutTotals(rows: string[][]): string[][] {
+  const isName = (cell = ''): boolean => /\p{L}/u.test(cell);
+  const hasNames = rows.filter((cells) => cells.some(isName)).length > 1;
+  const isMarked = rows.map(
+    (cells, at) =>
+      cells.some((cell, column) => totalLabel.test(cell) || cell === `${rows[at - 1]?.[column]} Total`) ||
+      (hasNames && !cells[0] && !cells.some(isName)),
+  );
+  const totals = new Set<number>();
+  for (const column of isMarked.includes(true) ? (rows[0]?.keys() ?? []) : []) {
+    for (const mark of ['.', ','] as const) {
+      const figures =
+        figuresOf(
+          rows.map((cells) => cells[column] ?? ''),
+          mark,
+        ) ?? [];
+      const whole = figures.reduce(
+        (sum: number, figure, at) => (isMarked[at] ? sum : sum + Number(figure)),
+        0,
+      );
+      let group = 0;
+      for (const [at, figure] of figures.entries()) {
+        if (isMarked[at] && figure && [whole, group].some((sum) => Math.abs(sum - figure) < 1))
+          totals.add(at);
+        group = isMarked[at] ? 0 : group + Number(figure);
+      }
+    }
+  }
+  return rows.filter((_, at) => !totals.has(at));
 }

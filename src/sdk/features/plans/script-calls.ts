@@ -1,23 +1,23 @@
 import { AgentError } from '../../base/errors.js';
-import { isSameJson, type Json, type JsonObject } from '../../base/json.js';
+import { isObject, isSameJson, type Json, type JsonObject } from '../../base/json.js';
 import type { NewCall } from '../../format/events.js';
 import { isSettled } from '../../kernel/decide/schedule.js';
 import type { Call, Step } from '../../kernel/fold/call.js';
 import type { Thread } from '../../kernel/fold/conversation.js';
 import { checkArgumentNames } from '../../kernel/gate/check-arguments.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
+import { estimateTokens } from '../../kernel/turn/prompt/shorten.js';
 import { toolsOf } from '../../kernel/turn/thread-tools.js';
 import { withoutBinary } from '../../tools/binary-data.js';
 import { compileJsonSchema, describeIssues } from '../../tools/json-schema.js';
 import { hasLostResult, lostResultMessage } from '../../tools/lost-results.js';
 import { normaliseSchema } from '../../tools/normalise-schema.js';
-import { answerInParts } from './ask-model.js';
-import { askModel, builtInSchemas, fieldsOf, namedArguments, nameOf } from './call-arguments.js';
+import { askModel, builtInSchemas, declaredFields, namedArguments, nameOf } from './call-arguments.js';
 import { checkTask } from './read-steps.js';
 import type { Answer, ScriptCall } from './script/contract.js';
 import type { AcceptedCall } from './steps.js';
 
-/** A call that a script needs, and the open one that stands for it if there is one. */
+/** A call that a script needs. `open` is the same call, if it is already recorded and has no outcome yet. */
 export interface Wanted {
   call: Omit<NewCall, 'id'>;
   open?: Call;
@@ -38,7 +38,7 @@ export class ScriptCalls {
   resolve({ site, path, args, isAhead }: ScriptCall): Answer | Wanted[] {
     const { steps, script } = this.plan().accepted;
     const step = steps[site] as Step;
-    // The visitor removed it, which they can only if nothing uses its result.
+    // The visitor removed this step in plan review, which is allowed only if nothing uses its result.
     if (step.outcome) return { kind: 'value', value: null };
     const named = namedArguments(step, args);
     if (step.tool) {
@@ -51,7 +51,7 @@ export class ScriptCalls {
     const { task, ...rest } = named;
     if (rest.schema) rest.schema = normaliseSchema(rest.schema as JsonObject);
     if (rest.data) rest.data = withoutBinary(rest.data);
-    const fields = fieldsOf(rest.schema);
+    const fields = declaredFields(rest.schema);
     return answerInParts(
       { instruction: withoutBinary(task as Json), ...rest },
       Number(script?.partTokens),
@@ -98,7 +98,7 @@ export class ScriptCalls {
       const message = `${begun.tool || askModel} had already run here with other arguments, so the script was stopped.`;
       throw new AgentError('script_diverged', message);
     }
-    // The gate has turned down reading this one ahead.
+    // The gate has already refused to make this read ahead of its turn.
     if (asked.isAhead && recorded.some((call) => call.isUnused)) return [];
     // A read for another page waits for those before it, one of which may open that page.
     const isElsewhere =
@@ -120,4 +120,75 @@ export class ScriptCalls {
     }
     return (this.#byPath.get(path) ?? []).map((id) => calls.get(id) as Call);
   }
+}
+
+/**
+ * The outcome of an `askModel`, whose data is never truncated. Data of more than `tokens` goes in parts, a call
+ * for each. Their answers are joined if they are lists of any length; otherwise one more call combines them.
+ * `ask` gives the outcome of one call, or else what has to run for it.
+ */
+function answerInParts(
+  args: JsonObject,
+  tokens: number,
+  ask: (args: JsonObject, pathSuffix: string) => Answer | Wanted[],
+): Answer | Wanted[] {
+  const { data = null, schema, tools: _, ...rest } = args;
+  const parts = split(data, tokens);
+  if (parts.length === 1) return ask(args, '');
+
+  const outcomes = parts.map((part, at) =>
+    ask({ ...args, data: part, part: [at + 1, parts.length] }, `#${at}`),
+  );
+  const wanted = outcomes.flatMap((outcome) => (Array.isArray(outcome) ? outcome : []));
+  if (wanted.length) return wanted;
+  const answers = outcomes as Answer[];
+  const failure = answers.find(({ kind }) => kind === 'failure');
+  if (failure) return failure;
+  const values = answers.map((answer) => (answer.kind === 'value' ? answer.value : null));
+  if (isObject(schema) && schema.type === 'array' && !schema.maxItems && !schema.uniqueItems)
+    return { ...(answers[0] as Answer), kind: 'value', value: values.flat() };
+  if (estimateTokens(values) > tokens) throw tooLarge('the answers for its parts');
+  return ask({ ...rest, ...(schema && { schema }), data: values, tools: [], combines: true }, '#all');
+}
+
+function tooLarge(what: string): AgentError {
+  return new AgentError(
+    'data_too_large',
+    `askModel cannot read ${what} at once. Give it a list of smaller items, or only the fields that it needs.`,
+  );
+}
+
+/** A list is cut between items, and a text between lines or else words. An object is cut at its one large field. */
+function split(data: Json, tokens: number): Json[] {
+  if (estimateTokens(data) <= tokens) return [data];
+  if (Array.isArray(data)) return pack(data, tokens);
+  if (typeof data === 'string') {
+    const pieces = data
+      .split(/(?<=\n)/)
+      .flatMap((line) =>
+        estimateTokens(line) > tokens ? (line.match(/[^\s。]{1,200}[\s。]?|[\s。]/gu) ?? []) : line,
+      );
+    return pack(pieces, tokens).map((part) => part.join(''));
+  }
+  const [key = '', largest = null] =
+    Object.entries(data as JsonObject).sort(([, a], [, b]) => estimateTokens(b) - estimateTokens(a))[0] ?? [];
+  const room = tokens - estimateTokens({ ...(data as JsonObject), [key]: null });
+  if (!isObject(data) || room < tokens / 2) throw tooLarge('this data');
+  return split(largest, room).map((part) => ({ ...data, [key]: part }));
+}
+
+function pack<Item extends Json>(items: Item[], tokens: number): Item[][] {
+  const parts: Item[][] = [];
+  let left = -1;
+  for (const item of items) {
+    const size = estimateTokens(item) + 1;
+    if (size > tokens) throw tooLarge('one item of this list');
+    if (size > left) {
+      parts.push([]);
+      left = tokens;
+    }
+    parts.at(-1)?.push(item);
+    left -= size;
+  }
+  return parts;
 }

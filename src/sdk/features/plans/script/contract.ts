@@ -1,25 +1,27 @@
-import type { Program } from 'acorn';
+import type { Node, Program } from 'acorn';
 import type { RE2JS } from 're2js';
 
-// What the script language and the engine know of each other. Nothing in this folder imports the agent.
+// The types that the script language and the engine share. Nothing in this folder imports the agent.
+// `readScript` parses and checks a script (checking/). `execute` turns it into closures (compiler/), which run on
+// runtime/ and reach only built-ins/. One run from the top, over the outcomes recorded so far, is called a pass.
 
 export type Data = null | boolean | number | string | Data[] | { [key: string]: Data };
 
-/** A fault of a script, worded so that a model can correct it. */
+/** An error in a script, worded so that a model can correct it. */
 export interface Problem {
   code: string;
   message: string;
   line?: number;
 }
 
-/** A place where a script names a tool, `askModel` or `askUser`. */
-export interface Site {
+/** A place in a script's source that names a tool, `askModel` or `askUser`. Each becomes one step of the plan. */
+export interface CallSite {
   /** The tool's real name, however the script spelt it. */
   name: string;
   /** The comment above it. */
   title?: string;
   line: number;
-  /** Set if it may run many times. Sites in the same outermost loop or callback share the number. */
+  /** Set if it may run many times. Call sites in the same outermost loop or callback share the number. */
   loop?: number;
   /** It runs exactly once unless something before it fails: it is in no loop or branch, and after no early exit. */
   isCertain: boolean;
@@ -30,11 +32,9 @@ export interface Site {
   open: string[][];
 }
 
-/** Stands in the tree for `refund`, `tools.refund` or `tools['refund']`. */
-export interface SiteNode {
-  type: 'Site';
-  start: number;
-  end: number;
+/** Replaces `refund`, `tools.refund` or `tools['refund']` in the syntax tree. */
+export interface CallSiteNode extends Node {
+  type: 'CallSite';
   /** An index into `Script.sites`. */
   site: number;
 }
@@ -44,7 +44,7 @@ export interface Script {
   source: string;
   program: Program;
   /** In the order that a run would first meet them. */
-  sites: Site[];
+  sites: CallSite[];
 }
 
 /** One call that a running script makes. */
@@ -57,6 +57,7 @@ export interface ScriptCall {
   isAhead?: boolean;
 }
 
+/** The recorded outcome of a call. */
 export type Answer =
   /** `fields` are the names that the tool's `outputSchema` declares, at any depth. Reading one is never an error. */
   | { kind: 'value'; value: Data; fields?: ReadonlySet<string> }
@@ -66,15 +67,16 @@ export type Answer =
   | { kind: 'failure'; code: string; message: string };
 
 /**
- * How a site's calls are batched. A `read` may be made ahead, and a `costly-read` may not. A `write` joins the
- * writes before it, and a `closing-write` does so and ends their batch. A `question` is a batch of its own.
+ * How a call site's calls are batched. A `read` may be made before the script reaches it, and a `costly-read` may not.
+ * A `write` joins the writes before it, and a `closing-write` also ends their batch. A `question` is a batch of its own.
  */
-export type SiteKind = 'read' | 'costly-read' | 'write' | 'closing-write' | 'question';
+export type Batching = 'read' | 'costly-read' | 'write' | 'closing-write' | 'question';
 
+/** What the engine gives a running script. */
 export interface Host {
-  /** By site. */
-  kinds: readonly SiteKind[];
-  /** The recorded outcome of this very call, if there is one. The value must not be changed. An exception ends the pass. */
+  /** Indexed like `Script.sites`. */
+  kinds: readonly Batching[];
+  /** The recorded outcome of exactly this call, if there is one. The value must not be changed. An exception ends the pass. */
   answer(call: ScriptCall): Answer | undefined;
   /** `earlier(handle)` and `readTable(name)`. The value must not be changed. A rejection ends the pass. */
   load(builtIn: 'earlier' | 'readTable', name: string | undefined): Promise<Data>;

@@ -3,13 +3,23 @@ import { logged } from './built-ins/console.js';
 import { Jump } from './compiler/compile.js';
 import { runProgram } from './compiler/statements.js';
 import type { Answer, Data, Execution, Host, Progress, Script, ScriptCall } from './contract.js';
-import { Survey } from './runtime/analysis.js';
+import { ScriptAnalysis } from './runtime/analysis.js';
 import { fromResult, toData } from './runtime/copy-data.js';
-import { after, block, drive, peek, type Steps, settled, sliceMs, Task, tick } from './runtime/pause.js';
-import { ReadAhead } from './runtime/read-ahead.js';
-import { bounds, enter, Fatal, HostFailure, Pass, pass } from './runtime/state.js';
-import { answerTo, batchKind, isRead, receive } from './runtime/tool-calls.js';
-import { callKey, catchable, describeValue, Fields, ScriptError, Thrown } from './runtime/values.js';
+import {
+  after,
+  afterBatch,
+  peek,
+  runSteps,
+  type Steps,
+  sliceMs,
+  Task,
+  tick,
+  waitForOutcome,
+} from './runtime/pause.js';
+import { isRead, readAhead } from './runtime/read-ahead.js';
+import { bounds, Fatal, HostFailure, InterpreterState, setState, state } from './runtime/state.js';
+import { answerTo, batchKind, receive } from './runtime/tool-calls.js';
+import { callKey, catchable, describeValue, ScriptError, ScriptObject, Thrown } from './runtime/values.js';
 
 /** Yields what `next()` should give, or a promise to wait for first. */
 type Running<Result> = Generator<Progress | Promise<unknown>, Result, unknown>;
@@ -17,28 +27,25 @@ type Running<Result> = Generator<Progress | Promise<unknown>, Result, unknown>;
 /** Prepares to run a script. Nothing runs until `next()` is called. */
 export function execute(script: Script, host: Host): Execution {
   const loaded = new Map<string, Data>();
-  let survey: Survey | undefined;
+  let analysis: ScriptAnalysis | undefined;
   let regexEngine: typeof RE2JS | undefined;
-  let current: { state: Pass; running: Running<Progress | undefined> } | undefined;
+  let current: { state: InterpreterState; running: Running<Progress | undefined> } | undefined;
   let ending: Progress | undefined;
 
   async function advance(): Promise<Progress> {
-    survey ??= new Survey(script);
-    if (!regexEngine && !current && survey.needsRegexes) regexEngine = await host.loadRegexEngine();
+    analysis ??= new ScriptAnalysis(script);
+    if (!regexEngine && !current && analysis.needsRegexes) regexEngine = await host.loadRegexEngine();
     let sliceEnd = performance.now() + sliceMs;
     while (!ending) {
       host.signal.throwIfAborted();
-      if (!current) {
-        const readAhead = new ReadAhead();
-        current = {
-          state: new Pass(host, survey, readAhead, loaded, regexEngine),
-          running: runPass(script, readAhead),
-        };
-      }
+      current ??= {
+        state: new InterpreterState(host, analysis, loaded, regexEngine),
+        running: runPass(script),
+      };
       current.state.sliceEnd = sliceEnd;
-      enter(current.state);
+      setState(current.state);
       const step = current.running.next();
-      enter(undefined);
+      setState(undefined);
       if (step.done) [ending, current] = [step.value, undefined];
       else if (!(step.value instanceof Promise)) return step.value;
       else {
@@ -53,15 +60,15 @@ export function execute(script: Script, host: Host): Execution {
     next: () =>
       advance().catch((error) => {
         current = undefined;
-        enter(undefined);
+        setState(undefined);
         throw error instanceof HostFailure ? error.cause : error;
       }),
   };
 }
 
-/** Gives undefined if the script must be run again from the top. */
-function* runPass(script: Script, readAhead: ReadAhead): Running<Progress | undefined> {
-  const task = new Task(() => drive(resultOf(script)));
+/** Runs the script from the top, yielding each batch. Returns undefined if it must start again from the top. */
+function* runPass(script: Script): Running<Progress | undefined> {
+  const task = new Task(() => runSteps(resultOf(script)));
   for (;;) {
     let failure: Progress | undefined;
     try {
@@ -71,28 +78,31 @@ function* runPass(script: Script, readAhead: ReadAhead): Running<Progress | unde
       // A read that is pending may fail, and send the script another way. Pending writes are never made.
       if (!isRead(batchKind())) return failure;
     }
-    const mayLookAhead = !failure && isRead(batchKind()) && pass.batch.length < pass.host.maxCalls;
-    if (!(yield* runBatch(mayLookAhead ? yield* readAhead.collect() : []))) return undefined;
+    const mayLookAhead = !failure && isRead(batchKind()) && state.batch.length < state.host.maxCalls;
+    if (!(yield* runBatch(mayLookAhead ? yield* readAhead().collect() : []))) return undefined;
     if (failure) return failure;
   }
 }
 
 function* resultOf(script: Script): Steps<Data | undefined> {
-  pass.calendar = yield fromResult(pass.host.calendar);
+  state.calendar = yield fromResult(state.host.calendar);
   const end = yield runProgram(script.program);
-  const returned = end instanceof Jump ? yield settled(end.value) : undefined;
-  const usesLogs = returned === undefined && pass.logs.length > 0;
-  // The result is made before the last writes are, so that a fault in it stops them.
+  const returned = end instanceof Jump ? yield waitForOutcome(end.value) : undefined;
+  const usesLogs = returned === undefined && state.logs.length > 0;
+  // The result is made before the last writes are, so that an error in it stops them.
   const result = usesLogs ? undefined : yield* toData(end instanceof Jump ? returned : end, 'result');
-  if (pass.batch.length) yield block();
+  if (state.batch.length) yield afterBatch();
   return usesLogs ? logged() : result;
 }
 
-/** Gives the batch until it is answered, then fills in its placeholders. False means that the pass assumed too much. */
+/**
+ * Yields the batch until all of it is answered, then fills in its placeholders. Returns false if a call failed: the
+ * script ran past it as if it had succeeded, and so must start again.
+ */
 function* runBatch(ahead: ScriptCall[]): Running<boolean> {
   const answers = new Map<ScriptCall, Answer>();
-  const flags = pass.readsInLoop ? { readsInLoop: true } : {};
-  let waiting = pass.batch.map(({ call }) => call);
+  const flags = state.readsInLoop ? { readsInLoop: true } : {};
+  let waiting = state.batch.map(({ call }) => call);
   for (let extra = ahead; waiting.length; extra = []) {
     yield { kind: 'batch', calls: [...waiting, ...extra], ...flags };
     for (const call of waiting) {
@@ -102,25 +112,26 @@ function* runBatch(ahead: ScriptCall[]): Running<boolean> {
     }
     waiting = waiting.filter((call) => !answers.has(call));
   }
-  const { batch, deferred } = pass;
-  Object.assign(pass, { batch: [], deferred: [], readsInLoop: false });
+  const { batch, deferred } = state;
+  Object.assign(state, { batch: [], deferred: [], readsInLoop: false });
   function* resolveAll(): Steps<void> {
     for (const { call, result } of batch) result.resolve(yield receive(call, answers.get(call) as Answer));
     for (const compute of deferred) yield after(tick(0), compute);
   }
   try {
-    return yield* new Task(() => drive(resolveAll())).run();
+    return yield* new Task(() => runSteps(resolveAll())).run();
   } catch {
     // Run from the top, the script meets the same error at its own place.
     return false;
   }
 }
 
+/** Reports an exception that the script did not catch. */
 function failureOf(error: unknown): Progress {
   let cause = error;
   try {
-    // A native error is worded as the script would have caught it, whatever work it has left.
-    pass.operationsLeft = bounds.operations;
+    // A native error is worded as the script would have caught it, even if it has no operations left.
+    state.operationsLeft = bounds.operations;
     cause = catchable(error);
   } catch (other) {
     cause = other;
@@ -133,7 +144,7 @@ function failureOf(error: unknown): Progress {
   const answer = call && answerTo(call);
   if (answer?.kind === 'failure')
     return { kind: 'error', problem: { code: answer.code, message: answer.message, line }, call };
-  const text = peek(value instanceof Fields ? value.message : value);
+  const text = peek(value instanceof ScriptObject ? value.message : value);
   const name =
     value instanceof ScriptError && typeof value.name === 'string' && value.name !== 'Error'
       ? `${value.name}: `

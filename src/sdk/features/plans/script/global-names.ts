@@ -1,6 +1,6 @@
-// The names that a script can reach. The reader refuses any other, and the interpreter gives exactly these.
+// The names that a script can reach. checking/ refuses any other, and built-ins/ defines exactly these.
 
-const words = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
+export const words = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
 
 export const errorNames = words('Error TypeError RangeError SyntaxError ReferenceError');
 

@@ -1,16 +1,9 @@
-import type {
-  AnyNode,
-  ArrowFunctionExpression,
-  FunctionDeclaration,
-  FunctionExpression,
-  Identifier,
-  MemberExpression,
-  Property,
-} from 'acorn';
-import type { SiteNode } from './contract.js';
+import type * as Acorn from 'acorn';
+import type { CallSiteNode } from './contract.js';
 
-export type Node = AnyNode | SiteNode;
-export type FunctionNode = FunctionDeclaration | FunctionExpression | ArrowFunctionExpression;
+export type Node = Acorn.AnyNode | CallSiteNode;
+export type FunctionNode =
+  Acorn.FunctionDeclaration | Acorn.FunctionExpression | Acorn.ArrowFunctionExpression;
 
 const isNode = (value: unknown): value is Node => typeof (value as Node | null)?.type === 'string';
 
@@ -19,9 +12,9 @@ export const isFunction = (node: Node | null | undefined): node is FunctionNode 
   node?.type === 'FunctionExpression' ||
   node?.type === 'ArrowFunctionExpression';
 
-export const lineOf = (node: Node): number => (node as AnyNode).loc?.start.line ?? 1;
+export const lineOf = (node: Node): number => node.loc?.start.line ?? 1;
 
-/** In the order of the source. */
+/** A node's children, in the order of the source. */
 export function childrenOf(node: Node): Node[] {
   const children: Node[] = [];
   for (const value of Object.values(node)) {
@@ -34,7 +27,7 @@ export function childrenOf(node: Node): Node[] {
 
 /** The key of `a.b`, `a['b']`, `a[0]` or `{ b: … }`, unless it is computed at run time. */
 export function keyOf(
-  node: MemberExpression | Pick<Property, 'type' | 'key' | 'computed'>,
+  node: Acorn.MemberExpression | Pick<Acorn.Property, 'type' | 'key' | 'computed'>,
 ): string | undefined {
   const key = node.type === 'MemberExpression' ? node.property : node.key;
   if (key.type === 'Literal') return String(key.value);
@@ -49,9 +42,11 @@ export function dottedName(node: Node): string | undefined {
   return owner && key ? `${owner}.${key}` : undefined;
 }
 
+/** The `b` of a call `a.b(…)`. */
 export const methodNameOf = (node: Node | null | undefined): string | undefined =>
   node?.type === 'CallExpression' && node.callee.type === 'MemberExpression' ? keyOf(node.callee) : undefined;
 
+/** A node and all below it, parents first. A child that `enters` rejects is skipped, with all below it. */
 export function descendants(node: Node, enters = (_: Node) => true, found: Node[] = []): Node[] {
   found.push(node);
   for (const child of childrenOf(node)) if (enters(child)) descendants(child, enters, found);
@@ -59,7 +54,7 @@ export function descendants(node: Node, enters = (_: Node) => true, found: Node[
 }
 
 /** What a pattern assigns to. */
-export function targetsOf(pattern: Node | null | undefined): (Identifier | MemberExpression)[] {
+export function targetsOf(pattern: Node | null | undefined): (Acorn.Identifier | Acorn.MemberExpression)[] {
   switch (pattern?.type) {
     case 'Identifier':
     case 'MemberExpression':
@@ -80,7 +75,7 @@ export function targetsOf(pattern: Node | null | undefined): (Identifier | Membe
 }
 
 /** The names and fields that this one node assigns or deletes, not counting declarations. */
-export function assignedBy(node: Node): (Identifier | MemberExpression)[] {
+export function assignedBy(node: Node): (Acorn.Identifier | Acorn.MemberExpression)[] {
   switch (node.type) {
     case 'AssignmentExpression':
     case 'ForOfStatement':
@@ -97,7 +92,7 @@ export function assignedBy(node: Node): (Identifier | MemberExpression)[] {
 
 /** A new node, at the position of one that was written. */
 export function nodeAt<Made extends Node>(place: Node, fields: Omit<Made, 'start' | 'end'>): Made {
-  return { start: place.start, end: place.end, loc: (place as AnyNode).loc, ...fields } as unknown as Made;
+  return { start: place.start, end: place.end, loc: place.loc, ...fields } as unknown as Made;
 }
 
 /** Turns a node into another where it stands, so that its parent need not change. */

@@ -1,12 +1,22 @@
 import { Frame, Loop } from '../runtime/frames.js';
-import { checkDataDepth, join, numberFrom, toNumber, toText } from '../runtime/operators.js';
-import { after, attempt, drive, look, need, Pause, Placeholder, type Steps, tick } from '../runtime/pause.js';
-import { checkItems, pass, spend, spendItems, spendOnReading } from '../runtime/state.js';
-import { asFunction, type Callable, inspecting, type Method, table, typeError } from '../runtime/values.js';
+import { join, numberFrom, toNumber, toText } from '../runtime/operators.js';
+import {
+  after,
+  inspect,
+  Pause,
+  Placeholder,
+  retryable,
+  runSteps,
+  type Steps,
+  tick,
+  waitFor,
+} from '../runtime/pause.js';
+import { checkDataDepth, checkItems, spend, spendItems, spendOnReading, state } from '../runtime/state.js';
+import { asFunction, type Callable, inspecting, type Method, mapOf, typeError } from '../runtime/values.js';
 
 type List = unknown[];
 
-/** Calls back for one turn of a built-in's loop. A tool or a built-in gets only the first `arity` arguments. */
+/** Calls a callback for one item. A callback that is a tool or a built-in gets only the first `arity` arguments. */
 export function callBack(callback: Callable, args: List, frame: Frame, arity = 1): unknown {
   if (callback.source) return callback.run(args, frame);
   const pause = tick(10);
@@ -17,6 +27,7 @@ export function callBack(callback: Callable, args: List, frame: Frame, arity = 1
 interface Visit {
   /** Gets each result. Returning true ends the loop. */
   take(result: unknown, index: number): unknown;
+  /** `take` needs the real result, and not a placeholder. */
   inspects?: boolean;
   readsAhead?: boolean;
   backwards?: boolean;
@@ -26,12 +37,12 @@ interface Visit {
 /** Calls back for each item. Gives the index at which `take` ended the loop, or -1. */
 export function* visit(list: List, value: unknown, frame: Frame, how: Visit): Steps<number> {
   spend(50);
-  const callback = asFunction(yield need(value));
+  const callback = asFunction(yield waitFor(value));
   const loop = new Loop();
   const run = (index: number) =>
     callBack(callback, [list[index], index, list], new Frame(frame, index, loop));
   const { length } = list;
-  const { loops } = pass;
+  const { loops } = state;
   const outer = loops.length;
   if (how.readsAhead && callback.source) loops.push({ loop, ...callback.source, items: list, run });
   try {
@@ -43,7 +54,7 @@ export function* visit(list: List, value: unknown, frame: Frame, how: Visit): St
       }
       let result = run(index);
       if (result instanceof Pause) result = yield result;
-      if (how.inspects && result instanceof Placeholder) result = yield need(result);
+      if (how.inspects && result instanceof Placeholder) result = yield waitFor(result);
       if (how.take(result, index) === true) return index;
     }
     return -1;
@@ -73,14 +84,14 @@ function* filter(list: List, callback: unknown, frame: Frame): Steps<List> {
 
 function* flatMap(list: List, callback: unknown, frame: Frame): Steps {
   const results = yield* map(list, callback, frame);
-  return yield attempt(() => flatten(results, 1));
+  return yield retryable(() => flatten(results, 1));
 }
 
 function flatten(list: List, levels: number, flat: List = [], depth = 0): List {
   checkDataDepth(depth);
   spend(10 + list.length * 3);
   list.forEach((stored) => {
-    const item = levels >= 1 ? look(stored) : stored;
+    const item = levels >= 1 ? inspect(stored) : stored;
     if (levels >= 1 && Array.isArray(item)) flatten(item, levels - 1, flat, depth + 1);
     else checkItems(flat.push(item));
   });
@@ -97,12 +108,12 @@ function search(
   function* steps(list: List, callback: unknown, frame: Frame): Steps {
     return finish(yield* visit(list, callback, frame, visiting), list);
   }
-  return (list, [callback], frame) => drive(steps(list, callback, frame));
+  return (list, [callback], frame) => runSteps(steps(list, callback, frame));
 }
 
 function* reduce(list: List, args: List, frame: Frame, backwards: boolean): Steps {
   spend(30);
-  const callback = asFunction(yield need(args[0]));
+  const callback = asFunction(yield waitFor(args[0]));
   const loop = new Loop();
   let hasTotal = args.length > 1;
   let total = args[1];
@@ -124,10 +135,10 @@ function* reduce(list: List, args: List, frame: Frame, backwards: boolean): Step
 /** A stable merge sort, since the native one cannot pause. */
 function* sorted(list: List, comparer: unknown, frame: Frame): Steps<List> {
   spend(200 + list.length * 6);
-  const given = yield need(comparer);
+  const given = yield waitFor(comparer);
   const callback = given === undefined ? undefined : asFunction(given);
-  const items = (yield attempt(() => list.map(look).filter((item) => item !== undefined))) as List;
-  const texts = callback ? [] : ((yield attempt(() => items.map((item) => toText(item)))) as string[]);
+  const items = (yield retryable(() => list.map(inspect).filter((item) => item !== undefined))) as List;
+  const texts = callback ? [] : ((yield retryable(() => items.map((item) => toText(item)))) as string[]);
   const loop = new Loop();
   const compare = (a: number, b: number): unknown => {
     if (callback) return callBack(callback, [items[a], items[b]], new Frame(frame, loop.index++, loop), 2);
@@ -169,12 +180,12 @@ function refill(list: List, items: List): List {
   return list;
 }
 
-/** Call it before changing a list, so that a change made ahead is taken back. */
+/** Call it before changing a list, so that a trial's change is undone. */
 function rememberList(list: List): void {
-  if (!pass.undo) return;
+  if (!state.undo) return;
   spend(list.length * 2);
   const items = list.slice();
-  pass.undo.push(() => refill(list, items));
+  state.undo.push(() => refill(list, items));
 }
 
 /** Runs the native method. `numbers` says which arguments are positions; the others are only stored. */
@@ -186,8 +197,8 @@ function native(
 ): Method<List> {
   const method = Reflect.get(Array.prototype, name) as (...args: List) => unknown;
   return (list, args) =>
-    attempt(() => {
-      const position = (arg: unknown) => (look(arg) === undefined ? undefined : toNumber(arg));
+    retryable(() => {
+      const position = (arg: unknown) => (inspect(arg) === undefined ? undefined : toNumber(arg));
       const given = args.map((arg, index) => (numbers.includes(index) ? position(arg) : arg));
       if (changes) rememberList(list);
       const result = method.apply(list, given);
@@ -206,37 +217,37 @@ function lookUp(name: 'includes' | 'indexOf' | 'lastIndexOf'): Method<List> {
     spend(10 + list.length);
     if (typeof wanted === 'string') spendOnReading(wanted);
     if (typeof wanted === 'string' && wanted.length > 64) spend(list.length * (wanted.length >> 7));
-    const items = list.some((item) => item instanceof Placeholder) ? list.map(look) : list;
+    const items = list.some((item) => item instanceof Placeholder) ? list.map(inspect) : list;
     return items[name](wanted, ...(from.slice(0, 1).map(toNumber) as [number?]));
   });
 }
 
-function copy(list: List, make: (item: unknown, index: number) => unknown, cost: number): List {
+export function copyList(list: List, cost: number, make = (item: unknown, _index: number) => item): List {
   spend(list.length * cost);
   return Array.from(list, make);
 }
 
-export const listMethods = table<Method<List>>({
-  map: (list, [callback], frame) => drive(map(list, callback, frame)),
-  filter: (list, [callback], frame) => drive(filter(list, callback, frame)),
-  flatMap: (list, [callback], frame) => drive(flatMap(list, callback, frame)),
+export const arrayMethods = mapOf<Method<List>>({
+  map: (list, [callback], frame) => runSteps(map(list, callback, frame)),
+  filter: (list, [callback], frame) => runSteps(filter(list, callback, frame)),
+  flatMap: (list, [callback], frame) => runSteps(flatMap(list, callback, frame)),
   forEach: (list, [callback], frame) =>
-    after(drive(visit(list, callback, frame, { take() {}, readsAhead: true })), () => undefined),
+    after(runSteps(visit(list, callback, frame, { take() {}, readsAhead: true })), () => undefined),
   find: search((index, list) => list[index], { visitsHoles: true }),
   findIndex: search((index) => index, { visitsHoles: true }),
   findLast: search((index, list) => list[index], { visitsHoles: true, backwards: true }),
   findLastIndex: search((index) => index, { visitsHoles: true, backwards: true }),
   some: search((index) => index >= 0, {}),
   every: search((index) => index < 0, {}, false),
-  reduce: (list, args, frame) => drive(reduce(list, args, frame, false)),
-  reduceRight: (list, args, frame) => drive(reduce(list, args, frame, true)),
-  sort: (list, [comparer], frame) => drive(sort(list, comparer, frame)),
-  toSorted: (list, [comparer], frame) => drive(sorted(list, comparer, frame)),
+  reduce: (list, args, frame) => runSteps(reduce(list, args, frame, false)),
+  reduceRight: (list, args, frame) => runSteps(reduce(list, args, frame, true)),
+  sort: (list, [comparer], frame) => runSteps(sort(list, comparer, frame)),
+  toSorted: (list, [comparer], frame) => runSteps(sorted(list, comparer, frame)),
   push(list, args) {
     const { length } = list;
     checkItems(length + args.length);
     spend(args.length * 3);
-    pass.undo?.push(() => list.splice(length));
+    state.undo?.push(() => list.splice(length));
     for (const item of args) list.push(item);
     return list.length;
   },
@@ -260,7 +271,7 @@ export const listMethods = table<Method<List>>({
   lastIndexOf: lookUp('lastIndexOf'),
   flat: inspecting((list, [levels = 1]) => flatten(list, toNumber(levels))),
   join: inspecting((list, [separator = ',']) => join(list, toText(separator))),
-  keys: (list) => copy(list, (_, index) => index, 6),
-  values: (list) => copy(list, (item) => item, 6),
-  entries: (list) => copy(list, (item, index) => [index, item], 15),
+  keys: (list) => copyList(list, 6, (_, index) => index),
+  values: (list) => copyList(list, 6),
+  entries: (list) => copyList(list, 15, (item, index) => [index, item]),
 });

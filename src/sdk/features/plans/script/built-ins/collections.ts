@@ -1,7 +1,7 @@
 import { Frame, Loop } from '../runtime/frames.js';
-import { after, block, drive, need, type Steps, tick } from '../runtime/pause.js';
-import { checkItems, pass, put, spend, spendOnReading } from '../runtime/state.js';
-import { asFunction, describeValue, itemsOf, type Method, table, typeError } from '../runtime/values.js';
+import { after, afterBatch, runSteps, type Steps, tick, waitFor } from '../runtime/pause.js';
+import { checkItems, setUndoably, spend, spendOnReading, state } from '../runtime/state.js';
+import { asFunction, describeValue, itemsOf, type Method, mapOf, typeError } from '../runtime/values.js';
 import { callBack, visit } from './arrays.js';
 
 type AnyMap = Map<unknown, unknown>;
@@ -11,17 +11,17 @@ type Collection = AnyMap | Set<unknown>;
 const keyed =
   <Self>(method: (self: Self, key: unknown, value: unknown) => unknown): Method<Self> =>
   (self, args) =>
-    after(need(args[0]), (key) => {
+    after(waitFor(args[0]), (key) => {
       spend(8);
       if (typeof key === 'string') spendOnReading(key);
       return method(self, key, args[1]);
     });
 
-/** A removal cannot be taken back without changing the order, so an item that is run ahead ends there. */
-const removing = (remove: () => unknown): unknown => (pass.undo ? block(remove) : remove());
+/** A removal cannot be undone without changing the order, so a trial (see read-ahead.ts) stops there. */
+const removing = (remove: () => unknown): unknown => (state.undo ? afterBatch(remove) : remove());
 
 function* forEach(self: Collection, value: unknown, frame: Frame): Steps<void> {
-  const callback = asFunction(yield need(value));
+  const callback = asFunction(yield waitFor(value));
   const loop = new Loop();
   spend(30);
   for (const [key, item] of self.entries())
@@ -39,7 +39,7 @@ const shared: Record<string, Method<Collection>> = {
   has: keyed((self, key) => self.has(key)),
   delete: keyed((self, key) => removing(() => self.delete(key))),
   clear: (self) => removing(() => self.clear()),
-  forEach: (self, [callback], frame) => drive(forEach(self, callback, frame)),
+  forEach: (self, [callback], frame) => runSteps(forEach(self, callback, frame)),
   keys: listing('keys'),
   values: listing('values'),
   entries: listing('entries'),
@@ -47,7 +47,7 @@ const shared: Record<string, Method<Collection>> = {
 
 const setEntry = keyed((map: AnyMap, key, value) => {
   if (!map.has(key)) spend(35);
-  put(map, key, value);
+  setUndoably(map, key, value);
   checkItems(map.size);
   return map;
 });
@@ -55,12 +55,12 @@ const setEntry = keyed((map: AnyMap, key, value) => {
 const addItem = keyed((set: Set<unknown>, item) => {
   if (set.has(item)) return set;
   spend(35);
-  pass.undo?.push(() => set.delete(item));
+  state.undo?.push(() => set.delete(item));
   checkItems(set.size + 1);
   return set.add(item);
 });
 
-export const mapMethods = table<Method<AnyMap>>({
+export const mapMethods = mapOf<Method<AnyMap>>({
   ...shared,
   get: keyed((map, key) => map.get(key)),
   set: setEntry,
@@ -78,7 +78,7 @@ const withSet = (combine: (set: Items, other: Items) => unknown): Method<Items> 
 
 const without = (set: Items, other: Items) => [...set].filter((item) => !other.has(item));
 
-export const setMethods = table<Method<Items>>({
+export const setMethods = mapOf<Method<Items>>({
   ...shared,
   add: addItem,
   union: withSet((set, other) => new Set([...set, ...other])),
@@ -106,7 +106,7 @@ export function* newMap(source: unknown, frame: Frame): Steps<AnyMap> {
   const map: AnyMap = new Map();
   for (const item of itemsOf(source ?? [])) {
     yield tick(8);
-    const entry = yield need(item);
+    const entry = yield waitFor(item);
     if (!Array.isArray(entry))
       throw typeError(`Each entry must be a [key, value] pair, not ${describeValue(entry)}.`);
     yield setEntry(map, entry, frame);

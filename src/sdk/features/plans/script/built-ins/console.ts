@@ -1,7 +1,7 @@
 import type { Data } from '../contract.js';
 import { clone, toData } from '../runtime/copy-data.js';
-import { defer, drive, peek, type Steps } from '../runtime/pause.js';
-import { checkCharacters, checkItems, pass, spend } from '../runtime/state.js';
+import { defer, peek, runSteps, type Steps } from '../runtime/pause.js';
+import { checkCharacters, checkItems, spend, state } from '../runtime/state.js';
 
 // `console.log`, which stands in for a missing `return`.
 
@@ -19,18 +19,18 @@ function* lineOf(args: unknown[]): Steps<Data | undefined> {
 /** Logging a result does not end a batch: the values are copied now, and written out when they are known. */
 function* record(args: unknown[]): Steps<void> {
   spend(300 * (1 + args.length));
-  if (!pass.batch.length) pass.logs.push(yield* lineOf(args));
+  if (!state.batch.length) state.logs.push(yield* lineOf(args));
   else {
     const copy = (yield* clone(args, true)) as unknown[];
-    pass.logs.push(defer(() => drive(lineOf(copy))));
+    state.logs.push(defer(() => runSteps(lineOf(copy))));
   }
-  checkItems(pass.logs.length);
+  checkItems(state.logs.length);
 }
 
-export const log = (args: unknown[]): unknown => (pass.undo ? undefined : drive(record(args)));
+export const log = (args: unknown[]): unknown => (state.undo ? undefined : runSteps(record(args)));
 
 /** The one thing that was logged, or a list of the lines. Call it when the batch is empty. */
 export function logged(): Data | undefined {
-  const lines = pass.logs.map(peek) as (Data | undefined)[];
+  const lines = state.logs.map(peek) as (Data | undefined)[];
   return lines.length > 1 ? lines.map((line) => line ?? null) : lines[0];
 }

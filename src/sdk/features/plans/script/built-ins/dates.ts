@@ -1,7 +1,7 @@
 import { dateParts } from '../global-names.js';
 import { dateFormat, dayText, fromWall, offsetAt, timeText, wallOf } from '../runtime/locale.js';
-import { spoil, toNumber, toPrimitive } from '../runtime/operators.js';
-import { pass, spend } from '../runtime/state.js';
+import { taint, toNumber, toPrimitive } from '../runtime/operators.js';
+import { spend, state } from '../runtime/state.js';
 import { inspecting, type Method, typeError } from '../runtime/values.js';
 import { localeOf, optionsOf } from './intl.js';
 
@@ -27,16 +27,16 @@ export const utcTime = (args: unknown[]): number => Date.UTC(...(args.slice(0, 7
 
 export function newDate(args: unknown[]): Date {
   spend(15);
-  if (args.length === 0) return new Date(pass.host.now);
+  if (args.length === 0) return new Date(state.host.now);
   if (args.length > 1) return new Date(fromWall(utcTime(args)));
   const value = toPrimitive(args[0]);
   return new Date(typeof value === 'string' ? parseDate(value) : Number(value));
 }
 
-function writing(write: (date: Date, args: unknown[]) => string): Method<Date> {
+function textMethod(write: (date: Date, args: unknown[]) => string): Method<Date> {
   return inspecting((date, args) => {
     spend(350);
-    return Number.isNaN(date.getTime()) ? spoil('Invalid Date') : write(date, args);
+    return Number.isNaN(date.getTime()) ? taint('Invalid Date') : write(date, args);
   });
 }
 
@@ -46,7 +46,7 @@ const timeFields = ['hour', 'minute', 'second'];
 /** Shows `defaults` unless the options choose among them. */
 function localeText(defaults: string[]): Method<Date> {
   const choices = [...defaults, 'dateStyle', 'timeStyle', ...(defaults.includes('day') ? ['weekday'] : [])];
-  return writing((date, [locale, given]) => {
+  return textMethod((date, [locale, given]) => {
     const options = optionsOf(given);
     if (choices.every((name) => options[name] === undefined))
       for (const name of defaults) options[name] = 'numeric';
@@ -57,7 +57,7 @@ function localeText(defaults: string[]): Method<Date> {
 
 function setTime(date: Date, time: number): number {
   const old = date.getTime();
-  pass.undo?.push(() => date.setTime(old));
+  state.undo?.push(() => date.setTime(old));
   return date.setTime(time);
 }
 
@@ -96,9 +96,9 @@ export const dateMethods = new Map<string, Method<Date>>([
   ['getTimezoneOffset', (date) => 0 - offsetAt(date.getTime()) / 60_000],
   ['toISOString', isoText],
   ['toJSON', (date) => (Number.isNaN(date.getTime()) ? null : isoText(date))],
-  ['toUTCString', writing((date) => date.toUTCString())],
-  ['toDateString', writing(dayText)],
-  ['toTimeString', writing(timeText)],
+  ['toUTCString', textMethod((date) => date.toUTCString())],
+  ['toDateString', textMethod(dayText)],
+  ['toTimeString', textMethod(timeText)],
   ['toLocaleString', localeText([...dayFields, ...timeFields])],
   ['toLocaleDateString', localeText(dayFields)],
   ['toLocaleTimeString', localeText(timeFields)],

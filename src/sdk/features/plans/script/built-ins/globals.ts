@@ -4,18 +4,29 @@ import { errorNames, staticsOf } from '../global-names.js';
 import { clone, fromData, fromResult, toData } from '../runtime/copy-data.js';
 import { type Frame, hash } from '../runtime/frames.js';
 import { refuseRounding, toNearestNumber, toNumber, toPrimitive, toText } from '../runtime/operators.js';
-import { after, attempt, block, drive, look, Pause, type Steps, tick } from '../runtime/pause.js';
-import { Fatal, pass, spend, spendCharacters, spendItems } from '../runtime/state.js';
+import {
+  after,
+  afterBatch,
+  inspect,
+  Pause,
+  retryable,
+  runSteps,
+  type Steps,
+  tick,
+} from '../runtime/pause.js';
+import { Fatal, spend, spendCharacters, spendItems, state } from '../runtime/state.js';
 import {
   BuiltIn,
   Callable,
   describeValue,
-  Fields,
-  fieldsOf,
+  isNullish,
   itemsOf,
+  mapOf,
+  objectOf,
   Rejection,
   type Run,
   ScriptError,
+  ScriptObject,
   Thrown,
   typeError,
 } from '../runtime/values.js';
@@ -32,21 +43,23 @@ import { toRegex } from './regex.js';
 const inspecting =
   (run: Run): Run =>
   (args, frame) =>
-    attempt(() => run(args.map(look), frame));
+    retryable(() => run(args.map(inspect), frame));
 
 type Members = Record<string, Run | Callable | number>;
 
-/** A function given here inspects its arguments. One that only stores them is given as a `Callable`. */
-function builtIn(name: string, members: Members, run?: Run, construct?: Run): [string, BuiltIn] {
-  const entries = Object.entries(members).map(([key, member]): [string, unknown] => [
-    key,
-    typeof member === 'function' ? new Callable(inspecting(member)) : member,
-  ]);
+/** Defines a global. A plain function waits for the real values of its arguments, and a `Callable` takes placeholders. */
+function builtIn(name: string, members: Members, { call, construct }: { call?: Run; construct?: Run } = {}) {
+  const callables = mapOf<unknown>(members);
+  for (const [key, member] of Object.entries(members))
+    if (typeof member === 'function') callables.set(key, new Callable(inspecting(member)));
   return [
     name,
-    new BuiltIn(name, new Map(entries), run && inspecting(run), construct && inspecting(construct)),
-  ];
+    new BuiltIn(name, callables, call && inspecting(call), construct && inspecting(construct)),
+  ] as const;
 }
+
+/** For a global that does the same with `new` and without. */
+const newIsOptional = (make: Run) => ({ call: make, construct: make });
 
 function each(names: Iterable<string> | undefined, make: (name: string) => Members[string]): Members {
   return Object.fromEntries([...(names ?? [])].map((name) => [name, make(name)]));
@@ -71,8 +84,8 @@ function mathMember(name: string): Run | number {
 }
 
 function random(): number {
-  spend(20 + pass.host.seed.length);
-  return hash(pass.host.seed, ++pass.randomCount) / 2 ** 32;
+  spend(20 + state.host.seed.length);
+  return hash(state.host.seed, ++state.randomCount) / 2 ** 32;
 }
 
 const onText =
@@ -99,7 +112,7 @@ function newList(args: unknown[]): unknown[] {
 
 function listFrom([source, callback]: unknown[], frame: Frame): unknown {
   let items: unknown[];
-  if (source instanceof Fields) {
+  if (source instanceof ScriptObject) {
     const length = Math.max(0, Math.trunc(toNumber(source.length))) || 0;
     spendItems(length);
     items = new Array(length).fill(undefined);
@@ -107,27 +120,27 @@ function listFrom([source, callback]: unknown[], frame: Frame): unknown {
       if (Object.hasOwn(items, key) && key !== 'length') items[+key] = source[key];
   } else items = typeof source === 'number' ? [] : [...itemsOf(source)];
   spend(items.length);
-  return callback === undefined ? items : drive(map(items, callback, frame));
+  return callback === undefined ? items : runSteps(map(items, callback, frame));
 }
 
-function listing(take: (source: Fields, key: string) => unknown, cost: number): Run {
+function fieldLister(take: (source: ScriptObject, key: string) => unknown, cost: number): Run {
   function* steps(source: unknown): Steps {
-    if (source === null || source === undefined) throw typeError(`Cannot list the fields of ${source}.`);
+    if (isNullish(source)) throw typeError(`Cannot list the fields of ${source}.`);
     const list: unknown[] = [];
     for (const key of keysOf(source)) {
       const pause = tick(cost);
       if (pause) yield pause;
-      list.push(take(source as Fields, key));
+      list.push(take(source as ScriptObject, key));
     }
     return list;
   }
-  return ([source]) => drive(steps(source));
+  return ([source]) => runSteps(steps(source));
 }
 
-const keyFrom = (value: unknown): unknown => attempt(() => toKey(look(value)));
+const keyFrom = (value: unknown): unknown => retryable(() => toKey(inspect(value)));
 
 function* fromEntries(source: unknown, frame: Frame): Steps {
-  const object = new Fields();
+  const object = new ScriptObject();
   for (const [key, value] of yield* newMap(source, frame)) {
     yield tick(10);
     setField(object, (yield keyFrom(key)) as Key, value);
@@ -158,7 +171,7 @@ function stringify([value, replacer, space]: unknown[]): unknown {
   const names = Array.isArray(replacer) ? replacer.map((name) => toText(name)) : undefined;
   const indent = typeof space === 'number' ? ' '.repeat(Math.max(0, Math.min(10, space))) : space;
   const gap = typeof indent === 'string' ? indent.slice(0, 10) : '';
-  return after(drive(toData(value, 'json', gap.length, names)), (data) => {
+  return after(runSteps(toData(value, 'json', gap.length, names)), (data) => {
     const text = JSON.stringify(data, undefined, gap) as string | undefined;
     spendCharacters(text?.length ?? 0);
     return text;
@@ -177,7 +190,7 @@ function allSettled([source]: unknown[]): unknown {
   const items = itemsOf(source);
   spend(items.length * 30);
   return items.map((value) =>
-    fieldsOf(
+    objectOf(
       value instanceof Rejection
         ? { status: 'rejected', reason: value.reason }
         : { status: 'fulfilled', value },
@@ -185,33 +198,56 @@ function allSettled([source]: unknown[]): unknown {
   );
 }
 
+/** `earlier` or `readTable`, whose data the host gives once for all passes. */
 function loader(name: 'earlier' | 'readTable'): Run {
   return function load([given]: unknown[]): unknown {
     const handle = given === undefined ? undefined : toText(given);
     const key = JSON.stringify([name, handle]);
-    const { loaded, host } = pass;
+    const { loaded, host } = state;
     spend(1000);
     if (loaded.has(key)) return fromResult(loaded.get(key) as Data);
-    if (pass.undo) return block();
+    if (state.undo) return afterBatch();
     const loading = (async () => loaded.set(key, await host.load(name, handle)))();
     return new Pause(loading).add(() => load([handle]));
   };
 }
 
-function errorType(name: string): [string, BuiltIn] {
+function errorType(name: string) {
   const make: Run = ([message = '', options]) =>
-    new ScriptError(name, toText(message), options instanceof Fields ? options.cause : undefined);
-  return builtIn(name, {}, make, make);
+    new ScriptError(name, toText(message), options instanceof ScriptObject ? options.cause : undefined);
+  return builtIn(name, {}, newIsOptional(make));
 }
 
-const regexFrom: Run = ([pattern, flags]) => toRegex(pattern, flags);
-const exactly = (read: (text: string, radix?: number) => number): Run =>
+function stringMember(name: string): Run {
+  return (args) => {
+    spend(args.length * 10);
+    return args.map((code) => String[name as 'fromCharCode'](toNumber(code))).join('');
+  };
+}
+
+const exactParser = (read: (text: string, radix?: number) => number): Run =>
   onText((text, radix) => {
     refuseRounding(/^\s*\+?(-?\d*)/.exec(text)?.[1] ?? '');
     return read(text, radix);
   });
-const parsers = { parseInt: exactly(Number.parseInt), parseFloat: exactly(Number.parseFloat) };
-const stored = new Callable(([value]) => value);
+const parsers = { parseInt: exactParser(Number.parseInt), parseFloat: exactParser(Number.parseFloat) };
+const identity = new Callable(([value]) => value);
+const regexFrom: Run = ([pattern, flags]) => toRegex(pattern, flags);
+
+const numberMembers = { ...each(staticsOf.Number, numberMember), ...parsers };
+const arrayMembers: Members = {
+  isArray: ([value]) => Array.isArray(value),
+  from: listFrom,
+  of: new Callable((args) => args),
+};
+const mapMembers: Members = { groupBy: (args, frame) => runSteps(groupBy(args, frame, false)) };
+const dateMembers: Members = {
+  now: () => state.host.now,
+  parse: ([text]) => parseDate(toText(text)),
+  UTC: utcTime,
+};
+const intlMembers = Object.entries(intlTypes).map(([name, make]) => builtIn(name, {}, newIsOptional(make)));
+const consoleMembers = each(staticsOf.console, () => new Callable(log));
 
 const globals = new Map<string, unknown>([
   ['undefined', undefined],
@@ -226,84 +262,56 @@ const globals = new Map<string, unknown>([
     decodeURIComponent: encoding(decodeURIComponent),
     encodeURI: encoding(encodeURI),
     decodeURI: encoding(decodeURI),
-    structuredClone: ([value]) => drive(clone(value, false)),
+    structuredClone: ([value]) => runSteps(clone(value, false)),
     earlier: loader('earlier'),
     readTable: loader('readTable'),
     Boolean: ([value]) => Boolean(value),
-  }).map(([name, run]) => builtIn(name, {}, run)),
-  builtIn(
-    'String',
-    each(staticsOf.String, (name) => (args: unknown[]) => {
-      spend(args.length * 10);
-      return args.map((code) => String[name as 'fromCharCode'](toNumber(code))).join('');
-    }),
-    (args) => (args.length ? toText(args[0]) : ''),
-  ),
-  builtIn('Number', { ...each(staticsOf.Number, numberMember), ...parsers }, (args) =>
-    args.length ? toNumber(args[0]) : 0,
-  ),
+  }).map(([name, run]) => builtIn(name, {}, { call: run })),
+  builtIn('String', each(staticsOf.String, stringMember), {
+    call: (args) => (args.length ? toText(args[0]) : ''),
+  }),
+  builtIn('Number', numberMembers, { call: (args) => (args.length ? toNumber(args[0]) : 0) }),
   builtIn('Math', { ...each(staticsOf.Math, mathMember), random }),
-  builtIn(
-    'Array',
-    { isArray: ([value]) => Array.isArray(value), from: listFrom, of: new Callable((args) => args) },
-    newList,
-    newList,
-  ),
+  builtIn('Array', arrayMembers, newIsOptional(newList)),
   builtIn('Object', {
-    keys: listing((_, key) => key, 2),
-    values: listing((source, key) => source[key], 4),
-    entries: listing((source, key) => [key, source[key]], 14),
-    fromEntries: ([source], frame) => drive(fromEntries(source, frame)),
-    groupBy: (args, frame) => drive(groupBy(args, frame, true)),
+    keys: fieldLister((_, key) => key, 2),
+    values: fieldLister((source, key) => source[key], 4),
+    entries: fieldLister((source, key) => [key, source[key]], 14),
+    fromEntries: ([source], frame) => runSteps(fromEntries(source, frame)),
+    groupBy: (args, frame) => runSteps(groupBy(args, frame, true)),
     hasOwn: ([value, key]) => hasField(value, toKey(key)),
     is: ([left, right]) => Object.is(left, right),
     create: ([parent]) => {
       if (parent !== null) throw forbidden('prototype');
-      return new Fields();
+      return new ScriptObject();
     },
     assign: ([target, ...sources]) => {
-      if (!(target instanceof Fields))
+      if (!(target instanceof ScriptObject))
         throw typeError(`Object.assign needs an object, not ${describeValue(target)}.`);
       for (const source of sources) assignFields(target, source);
       return target;
     },
-    freeze: stored,
+    freeze: identity,
   }),
   builtIn('JSON', { stringify, parse }),
-  builtIn(
-    'Map',
-    { groupBy: (args, frame) => drive(groupBy(args, frame, false)) },
-    undefined,
-    ([source], frame) => drive(newMap(source, frame)),
-  ),
-  builtIn('Set', {}, undefined, ([source], frame) => drive(newSet(source, frame))),
-  builtIn(
-    'Date',
-    { now: () => pass.host.now, parse: ([text]) => parseDate(toText(text)), UTC: utcTime },
-    () => toText(newDate([])),
-    newDate,
-  ),
-  builtIn('RegExp', {}, regexFrom, regexFrom),
-  builtIn(
-    'Intl',
-    Object.fromEntries(Object.entries(intlTypes).map(([name, make]) => builtIn(name, {}, make, make))),
-  ),
+  builtIn('Map', mapMembers, { construct: ([source], frame) => runSteps(newMap(source, frame)) }),
+  builtIn('Set', {}, { construct: ([source], frame) => runSteps(newSet(source, frame)) }),
+  builtIn('Date', dateMembers, { call: () => toText(newDate([])), construct: newDate }),
+  builtIn('RegExp', {}, newIsOptional(regexFrom)),
+  builtIn('Intl', Object.fromEntries(intlMembers)),
   builtIn('Promise', {
     all: ([source], frame) => listFrom([itemsOf(source)], frame),
     allSettled,
     reject: ([reason]) => {
       throw new Thrown(reason);
     },
-    resolve: stored,
+    resolve: identity,
   }),
-  builtIn(
-    'console',
-    each(staticsOf.console, () => new Callable(log)),
-  ),
+  builtIn('console', consoleMembers),
 ]);
 
 /** Gives `unset` for a name that is not a global. */
 export function globalValue(name: string): unknown {
-  if (name === 'calendar') return pass.calendar;
+  if (name === 'calendar') return state.calendar;
   return globals.has(name) ? globals.get(name) : unset;
 }

@@ -1,17 +1,25 @@
 import { dateFormat, formatter, type Options } from '../runtime/locale.js';
-import { isPrimitive, join, spoil, toNumber, toText } from '../runtime/operators.js';
-import { look } from '../runtime/pause.js';
-import { cached, pass, spend } from '../runtime/state.js';
-import { Fields, fieldsOf, Instance, inspecting, itemsOf, type Method } from '../runtime/values.js';
+import { join, taint, toNumber, toText } from '../runtime/operators.js';
+import { inspect } from '../runtime/pause.js';
+import { cached, spend, state } from '../runtime/state.js';
+import {
+  BuiltInObject,
+  inspecting,
+  isPrimitive,
+  itemsOf,
+  type Method,
+  objectOf,
+  ScriptObject,
+} from '../runtime/values.js';
 
 // Formatting and collation, in the run's locale and time zone unless the script names others.
 
 export function optionsOf(value: unknown): Options {
-  if (!(value instanceof Fields)) return {};
+  if (!(value instanceof ScriptObject)) return {};
   const keys = Object.keys(value);
   spend(60 + keys.length * 40);
   const plain = (option: unknown) => (isPrimitive(option) ? option : toText(option));
-  return Object.fromEntries(keys.map((key) => [key, plain(look(value[key]))]));
+  return Object.fromEntries(keys.map((key) => [key, plain(inspect(value[key]))]));
 }
 
 /** A script's `locale` argument, which is one name or a list of them. */
@@ -20,19 +28,19 @@ export const localeOf = (value: unknown): string => (value === undefined ? '' : 
 export function formatNumber(value: number, locale: unknown, options: Options): string {
   spend(100);
   const text = formatter(Intl.NumberFormat, localeOf(locale), options).format(value);
-  return Number.isNaN(value) ? spoil(text) : text;
+  return Number.isNaN(value) ? taint(text) : text;
 }
 
 export function compareTexts(left: string, right: string, locale?: unknown, options?: unknown): number {
   spend(6 + ((left.length + right.length) >> 3));
   const collator =
     locale === undefined && options === undefined
-      ? cached('collator', 0, () => new Intl.Collator(pass.host.locale))
+      ? cached('collator', 0, () => new Intl.Collator(state.host.locale))
       : formatter(Intl.Collator, localeOf(locale), optionsOf(options));
   return collator.compare(left, right);
 }
 
-class Formatter extends Instance {
+class Formatter extends BuiltInObject {
   readonly methods: ReadonlyMap<string, Method<never>>;
 
   constructor(
@@ -47,13 +55,13 @@ class Formatter extends Instance {
   }
 }
 
-function partsOf(parts: object[]): Fields[] {
+function partsOf(parts: object[]): ScriptObject[] {
   spend(500 + parts.length * 50);
-  return parts.map(fieldsOf);
+  return parts.map(objectOf);
 }
 
 /** What `new Intl.…(locale, options)` gives. */
-export const intlTypes: Record<string, (args: unknown[]) => Instance> = {
+export const intlTypes: Record<string, (args: unknown[]) => BuiltInObject> = {
   NumberFormat([locale, given]) {
     const options = optionsOf(given);
     const format = formatter(Intl.NumberFormat, localeOf(locale), options);
@@ -65,11 +73,11 @@ export const intlTypes: Record<string, (args: unknown[]) => Instance> = {
   DateTimeFormat([locale, options]) {
     const format = dateFormat(localeOf(locale), optionsOf(options));
     return new Formatter('DateTimeFormat', {
-      format([time = pass.host.now]) {
+      format([time = state.host.now]) {
         spend(300);
         return format.format(toNumber(time));
       },
-      formatToParts: ([time = pass.host.now]) => partsOf(format.formatToParts(toNumber(time))),
+      formatToParts: ([time = state.host.now]) => partsOf(format.formatToParts(toNumber(time))),
     });
   },
   ListFormat([locale, options]) {

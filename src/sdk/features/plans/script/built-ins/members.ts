@@ -1,27 +1,37 @@
 import { Frame } from '../runtime/frames.js';
 import { toNumber, toText } from '../runtime/operators.js';
-import { look } from '../runtime/pause.js';
-import { checkItems, Fatal, pass, put, spend, spendItems, spendOnReading } from '../runtime/state.js';
+import { inspect } from '../runtime/pause.js';
+import {
+  checkItems,
+  Fatal,
+  rememberProperty,
+  setUndoably,
+  spend,
+  spendItems,
+  spendOnReading,
+  state,
+} from '../runtime/state.js';
 import {
   BuiltIn,
+  BuiltInObject,
   Callable,
   describeValue,
-  Fields,
-  Instance,
   inspecting,
+  isNullish,
   isReserved,
   itemsOf,
   listNames,
   type Method,
+  mapOf,
+  ScriptObject,
   shapeKey,
-  table,
   typeError,
 } from '../runtime/values.js';
-import { listMethods } from './arrays.js';
+import { arrayMethods } from './arrays.js';
 import { mapMethods, setMethods } from './collections.js';
 import { dateMethods } from './dates.js';
 import { Regex } from './regex.js';
-import { numberMethods, textMethods } from './strings.js';
+import { numberMethods, stringMethods } from './strings.js';
 
 // The only way from a value to its fields and methods. Methods come from tables, never from a prototype.
 
@@ -37,13 +47,13 @@ export interface Access {
 
 export const toKey = (value: unknown): Key => (typeof value === 'number' ? value : toText(value));
 
-const commonMethods = table<Method<unknown>>({
+const commonMethods = mapOf<Method<unknown>>({
   hasOwnProperty: inspecting((self: unknown, [key]) => hasField(self, toKey(key))),
   toString: inspecting((self) => toText(self)),
   valueOf: (self: unknown) => self,
 });
 
-const functionMethods = table<Method<Callable>>({
+const functionMethods = mapOf<Method<Callable>>({
   call: (self, args, frame) => self.run(args.slice(1), frame),
   apply: inspecting((self, [, args], frame) => self.run([...itemsOf(args ?? [])], frame)),
   bind: (self, [, ...first]) =>
@@ -54,20 +64,20 @@ const functionMethods = table<Method<Callable>>({
 });
 
 function methodsFor(value: unknown): ReadonlyMap<string, Method<never>> | undefined {
-  if (typeof value === 'string') return textMethods;
+  if (typeof value === 'string') return stringMethods;
   if (typeof value === 'number') return numberMethods;
-  if (Array.isArray(value)) return listMethods;
+  if (Array.isArray(value)) return arrayMethods;
   if (value instanceof Map) return mapMethods;
   if (value instanceof Set) return setMethods;
   if (value instanceof Date) return dateMethods;
-  if (value instanceof Instance) return value.methods;
+  if (value instanceof BuiltInObject) return value.methods;
   return value instanceof Callable ? functionMethods : undefined;
 }
 
 /** The built-in method of that name, unless the value has a field of its own that hides it. */
 export function methodOf(value: unknown, key: Key): Method<unknown> | undefined {
-  if (value === null || value === undefined || typeof key === 'number') return undefined;
-  if (value instanceof Fields) return key in value ? undefined : commonMethods.get(key);
+  if (isNullish(value) || typeof key === 'number') return undefined;
+  if (value instanceof ScriptObject) return key in value ? undefined : commonMethods.get(key);
   return (methodsFor(value)?.get(key) as Method<unknown> | undefined) ?? commonMethods.get(key);
 }
 
@@ -78,12 +88,12 @@ export const forbidden = (key: Key): Fatal =>
   );
 
 export function hasField(value: unknown, key: Key): boolean {
-  if (value instanceof Fields) return key in value;
+  if (value instanceof ScriptObject) return key in value;
   return (Array.isArray(value) || typeof value === 'string') && Object.hasOwn(Object(value), key);
 }
 
 export function getMember(value: unknown, key: Key, access: Access): unknown {
-  if (value instanceof Fields) {
+  if (value instanceof ScriptObject) {
     const field = value[key];
     if (field === undefined && !(key in value)) checkMissing(value, String(key), access);
     return field;
@@ -93,8 +103,7 @@ export function getMember(value: unknown, key: Key, access: Access): unknown {
     if (typeof value === 'string') spendOnReading(value);
     if (typeof key === 'number' || hasField(value, key)) return value[key as number];
   }
-  if (value === null || value === undefined)
-    throw typeError(`Cannot read properties of ${value} (reading '${key}')`);
+  if (isNullish(value)) throw typeError(`Cannot read properties of ${value} (reading '${key}')`);
   const name = String(key);
   if (isReserved(name)) throw forbidden(name);
   if (name === 'size' && (value instanceof Map || value instanceof Set)) return value.size;
@@ -106,12 +115,12 @@ export function getMember(value: unknown, key: Key, access: Access): unknown {
       'wrong_shape',
       `A list has no field "${name}". This is ${describeValue(value)}. Use the list itself, or take an item with [0], find or map.`,
     );
-  return value instanceof Instance ? value.field(name) : undefined;
+  return value instanceof BuiltInObject ? value.field(name) : undefined;
 }
 
-function checkMissing(object: Fields, name: string, { isWritten, isTested }: Access): void {
+function checkMissing(object: ScriptObject, name: string, { isWritten, isTested }: Access): void {
   // `totals[row.name] ?? 0` must work for a row that is named "constructor".
-  if (isReserved(name) && (isWritten || !(isTested || pass.reservedInData.has(name)))) throw forbidden(name);
+  if (isReserved(name) && (isWritten || !(isTested || state.reservedInData.has(name)))) throw forbidden(name);
   const shape = object[shapeKey];
   if (!shape || !isWritten || isTested || shape.fields.has(name) || shape.declared?.has(name)) return;
   const names = [...shape.fields.keys()].map((key) => (Array.isArray(object[key]) ? `${key}: […]` : key));
@@ -121,42 +130,39 @@ function checkMissing(object: Fields, name: string, { isWritten, isTested }: Acc
   );
 }
 
-function rememberField(target: object, key: Key): void {
-  const old = Object.getOwnPropertyDescriptor(target, key);
-  pass.undo?.push(() =>
-    old ? Object.defineProperty(target, key, old) : Reflect.deleteProperty(target, key),
-  );
-}
-
-export function setField(object: Fields, key: Key, value: unknown): void {
-  if (pass.undo) rememberField(object, key);
+export function setField(object: ScriptObject, key: Key, value: unknown): void {
+  if (state.undo) rememberProperty(object, key);
   if (!(key in object)) {
     spend(40);
     const fields = object[shapeKey]?.fields;
-    if (fields && !fields.has(String(key))) put(fields, String(key), undefined);
+    if (fields && !fields.has(String(key))) setUndoably(fields, String(key), undefined);
   }
   object[key] = value;
 }
 
-export function setMember(target: unknown, key: Key, value: unknown): void {
-  if (target instanceof Fields) setField(target, key, value);
-  else if (isReserved(String(key)) || target instanceof BuiltIn)
-    throw target instanceof BuiltIn
-      ? new Fatal('script_forbidden', `A script cannot change ${target.name}. Write a function of your own.`)
-      : forbidden(key);
+/** Gives `value`, as an assignment does. */
+export function setMember(target: unknown, key: Key, value: unknown): unknown {
+  if (target instanceof ScriptObject) setField(target, key, value);
+  else if (target instanceof BuiltIn)
+    throw new Fatal(
+      'script_forbidden',
+      `A script cannot change ${target.name}. Write a function of your own.`,
+    );
+  else if (isReserved(String(key))) throw forbidden(key);
   else if (Array.isArray(target)) setItem(target, key, value);
   else if (target instanceof Regex && key === 'lastIndex') target.moveTo(toNumber(value));
   else throw typeError(`Cannot set '${key}' on ${describeValue(target)}.`);
+  return value;
 }
 
 function setItem(list: unknown[], key: Key, value: unknown): void {
   const { length } = list;
   if (key === 'length') {
-    const wanted = toNumber(look(value));
+    const wanted = toNumber(inspect(value));
     spendItems(Math.max(wanted, length) || 0);
     const removed = list.slice(wanted);
     list.length = wanted;
-    pass.undo?.push(() => {
+    state.undo?.push(() => {
       list.length = Math.min(wanted, length);
       for (const item of removed) list.push(item);
     });
@@ -168,20 +174,20 @@ function setItem(list: unknown[], key: Key, value: unknown): void {
   if (index >= length) {
     checkItems(index + 1);
     spend(index + 1 - length);
-    pass.undo?.push(() => list.splice(length));
-  } else if (pass.undo) rememberField(list, index);
+    state.undo?.push(() => list.splice(length));
+  } else if (state.undo) rememberProperty(list, index);
   list[index] = value;
 }
 
 export function deleteMember(target: unknown, key: Key): boolean {
-  if (!(target instanceof Fields || Array.isArray(target)))
+  if (!(target instanceof ScriptObject || Array.isArray(target)))
     throw typeError(`Cannot delete '${key}' of ${describeValue(target)}.`);
   spend(30);
-  if (pass.undo) {
+  if (state.undo) {
     // Putting one key back would move it to the end.
     const entries = Object.entries(target);
     spend(entries.length * 30);
-    pass.undo.push(() => {
+    state.undo.push(() => {
       for (const [name, value] of entries) {
         Reflect.deleteProperty(target, name);
         Reflect.set(target, name, value);
@@ -196,14 +202,19 @@ export function keysOf(value: unknown): string[] {
   if (typeof value === 'string' || Array.isArray(value)) {
     spendItems(value.length);
     spend(value.length * 20);
-  } else if (!(value instanceof Fields)) return [];
+  } else if (!(value instanceof ScriptObject)) return [];
   const keys = Object.keys(value);
   spend(5 + keys.length * (keys.length > 100 ? 20 : 2));
   return keys;
 }
 
 /** Copies fields, as `Object.assign` and `{ ...source }` do. */
-export function assignFields(target: Fields, source: unknown, except?: ReadonlySet<string>): Fields {
-  for (const key of keysOf(source)) if (!except?.has(key)) setField(target, key, (source as Fields)[key]);
+export function assignFields(
+  target: ScriptObject,
+  source: unknown,
+  except?: ReadonlySet<string>,
+): ScriptObject {
+  for (const key of keysOf(source))
+    if (!except?.has(key)) setField(target, key, (source as ScriptObject)[key]);
   return target;
 }

@@ -1,17 +1,21 @@
 import type { RE2JS } from 're2js';
 import { toText } from '../runtime/operators.js';
 import { type Steps, tick } from '../runtime/pause.js';
-import { cached, Fatal, limit, pass, spend } from '../runtime/state.js';
-import { Fields, Instance, inspecting, type Method, table } from '../runtime/values.js';
+import { cached, Fatal, limitError, rememberProperty, spend, state } from '../runtime/state.js';
+import { BuiltInObject, inspecting, type Method, mapOf, ScriptObject } from '../runtime/values.js';
 
-// Regular expressions, on an engine whose time is linear in the text.
+// Regular expressions, on RE2, whose time is linear in the text.
 
-export type Match = (string | undefined)[] & { index: number; input: string; groups: Fields | undefined };
+export type Match = (string | undefined)[] & {
+  index: number;
+  input: string;
+  groups: ScriptObject | undefined;
+};
 
 /** Gives the first match at or after `from`. */
 type Search = (input: string, from: number) => Match | null;
 
-/** Idioms for thousands separators and accents, which the engine lacks. At worst they take quadratic time. */
+/** Common patterns for thousands separators and accents, which RE2 lacks. They run natively, in quadratic time at worst. */
 const idioms = new Set([
   String.raw`\B(?=(\d{3})+(?!\d))`,
   String.raw`\B(?=(?:\d{3})+(?!\d))`,
@@ -55,7 +59,7 @@ function linearSearch(program: RE2JS): Search {
   const names = Object.entries(program.namedGroups());
   return (input, from) => {
     const length = input.length - from;
-    // A search cannot be stopped, so it must be affordable at its longest. What it did not read is given back.
+    // A search cannot be stopped, so its worst case is charged first. What it did not read is refunded.
     spend(250 + length * perCharacter);
     const counted = length > 200 ? new CountedText(input) : undefined;
     const matcher = program.matcher((counted ?? input) as string);
@@ -65,17 +69,17 @@ function linearSearch(program: RE2JS): Search {
       (_, index) => matcher.group(index) ?? undefined,
     );
     if (counted) spend(Math.min(0, counted.reads - length) * perCharacter);
-    const groups = names.length ? new Fields() : undefined;
-    for (const [name, index] of names) (groups as Fields)[name] = parts[index];
+    const groups = names.length ? new ScriptObject() : undefined;
+    for (const [name, index] of names) (groups as ScriptObject)[name] = parts[index];
     return Object.assign(parts, { index: matcher.start(), input, groups });
   };
 }
 
 function compile(source: string, flags: string): Search {
-  const engine = pass.regexEngine;
+  const engine = state.regexEngine;
   if (!engine)
     throw new Fatal('unsupported_syntax', 'Write the pattern as a regular expression, such as /a+/.');
-  if (source.length > 2000) throw limit('A regular expression may have at most 2000 characters.');
+  if (source.length > 2000) throw limitError('A regular expression may have at most 2000 characters.');
   // The native constructor checks the syntax.
   const checked = new RegExp(source, flags);
   if (idioms.has(source)) return nativeSearch(checked);
@@ -93,7 +97,7 @@ function compile(source: string, flags: string): Search {
   return linearSearch(program);
 }
 
-export class Regex extends Instance {
+export class Regex extends BuiltInObject {
   readonly kind = 'RegExp';
   readonly methods = regexMethods;
   private readonly search: Search;
@@ -114,13 +118,8 @@ export class Regex extends Instance {
 
   override field(name: string): unknown {
     const { source, flags, lastIndex, isGlobal } = this;
-    return table<unknown>({
-      source,
-      flags,
-      lastIndex,
-      global: isGlobal,
-      ignoreCase: flags.includes('i'),
-    }).get(name);
+    const fields = { source, flags, lastIndex, global: isGlobal, ignoreCase: flags.includes('i') };
+    return mapOf<unknown>(fields).get(name);
   }
 
   override text(): string {
@@ -128,10 +127,7 @@ export class Regex extends Instance {
   }
 
   moveTo(index: number): void {
-    const old = this.lastIndex;
-    pass.undo?.push(() => {
-      this.lastIndex = old;
-    });
+    if (state.undo) rememberProperty(this, 'lastIndex');
     this.lastIndex = Math.max(0, Math.trunc(index) || 0);
   }
 
@@ -167,7 +163,7 @@ export function toRegex(pattern: unknown, flags?: unknown): Regex {
   return new Regex(pattern === undefined ? '(?:)' : toText(pattern), given ?? '');
 }
 
-const regexMethods: ReadonlyMap<string, Method<never>> = table<Method<Regex>>({
+const regexMethods: ReadonlyMap<string, Method<never>> = mapOf<Method<Regex>>({
   exec: inspecting((regex, [input]) => regex.exec(toText(input))),
   test: inspecting((regex, [input]) => regex.exec(toText(input)) !== null),
 });

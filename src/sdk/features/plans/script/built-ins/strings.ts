@@ -1,21 +1,21 @@
 import { Frame, Loop } from '../runtime/frames.js';
-import { concatenate, spoil, toNumber, toText } from '../runtime/operators.js';
-import { after, attempt, drive, type Steps, tick } from '../runtime/pause.js';
+import { concatenate, taint, toNumber, toText } from '../runtime/operators.js';
+import { after, retryable, runSteps, type Steps, tick } from '../runtime/pause.js';
 import {
   bounds,
   checkCharacters,
   checkItems,
-  pass,
   spend,
   spendCharacters,
   spendOnReading,
+  state,
 } from '../runtime/state.js';
-import { Callable, inspecting, type Method, table, typeError } from '../runtime/values.js';
+import { Callable, inspecting, type Method, mapOf, typeError } from '../runtime/values.js';
 import { callBack } from './arrays.js';
 import { compareTexts, formatNumber, optionsOf } from './intl.js';
 import { endOf, type Match, Regex, toRegex } from './regex.js';
 
-// The methods of texts and numbers.
+// The methods of strings and numbers.
 
 type Convert = (value: unknown) => unknown;
 const text: Convert = (value) => toText(value);
@@ -93,7 +93,7 @@ function* replace(input: string, [pattern, replacement]: unknown[], frame: Frame
     if (replacement instanceof Callable) {
       const args = [...match, match.index, input, ...(match.groups ? [match.groups] : [])];
       const value = yield callBack(replacement, args, new Frame(frame, loop.index++, loop));
-      part = (yield attempt(() => toText(value))) as string;
+      part = (yield retryable(() => toText(value))) as string;
     }
     result = concatenate(result, input.slice(position, match.index) + part);
     position = endOf(match);
@@ -116,7 +116,7 @@ function* splitByRegex(input: string, regex: Regex): Steps {
 function split(input: string, [separator, most]: unknown[]): unknown {
   const count = most === undefined ? Infinity : toNumber(most) >>> 0;
   const shorten = (parts: unknown[]) => parts.slice(0, count);
-  if (separator instanceof Regex) return after(drive(splitByRegex(input, separator)), shorten);
+  if (separator instanceof Regex) return after(runSteps(splitByRegex(input, separator)), shorten);
   if (separator === undefined) return shorten([input]);
   const wanted = toText(separator);
   searching(input, [wanted]);
@@ -126,7 +126,7 @@ function split(input: string, [separator, most]: unknown[]): unknown {
   return shorten(parts);
 }
 
-export const textMethods = new Map<string, Method<string>>([
+export const stringMethods = new Map<string, Method<string>>([
   ...natives('at charAt charCodeAt codePointAt', [number], spendOnReading),
   ...natives('slice substring substr', [number, number], spendOnReading),
   ...natives('startsWith endsWith', [text, number], (self, [wanted]) => {
@@ -137,7 +137,7 @@ export const textMethods = new Map<string, Method<string>>([
   ...natives('toLowerCase toUpperCase trim trimStart trimEnd', [], whole),
   ...natives(
     'toLocaleLowerCase toLocaleUpperCase',
-    [(locale) => toText(locale ?? pass.host.locale)],
+    [(locale) => toText(locale ?? state.host.locale)],
     (self) => spend(60 + self.length),
   ),
   ...natives('padStart padEnd', [number, (fill = ' ') => toText(fill)], (_, [length]) =>
@@ -147,27 +147,27 @@ export const textMethods = new Map<string, Method<string>>([
     spendCharacters(Math.max(0, self.length * (count as number) || 0)),
   ),
   native('normalize', [(form = 'NFC') => toText(form)], (self) => spend(20 + self.length * 2)),
-  ...table<Method<string>>({
+  ...mapOf<Method<string>>({
     toLocaleString: (self: string) => self,
     concat: inspecting((self, args) => args.reduce(concatenate, self)),
     localeCompare: inspecting((self, [other, locale, options]) =>
       compareTexts(self, toText(other), locale, options),
     ),
     split: inspecting(split),
-    replace: inspecting((self, args, frame) => drive(replace(self, args, frame, false))),
-    replaceAll: inspecting((self, args, frame) => drive(replace(self, args, frame, true))),
+    replace: inspecting((self, args, frame) => runSteps(replace(self, args, frame, false))),
+    replaceAll: inspecting((self, args, frame) => runSteps(replace(self, args, frame, true))),
     search: inspecting((self, [pattern]) => toRegex(pattern).find(self, 0)?.index ?? -1),
     match: inspecting((self, [pattern]) => {
       const regex = pattern instanceof Regex ? pattern : toRegex(pattern);
       if (!regex.isGlobal) return regex.exec(self);
-      return after(drive(regex.findAll(self)), (matches: Match[]) =>
+      return after(runSteps(regex.findAll(self)), (matches: Match[]) =>
         matches.length ? matches.map((match) => match[0]) : null,
       );
     }),
     matchAll: inspecting((self, [pattern]) => {
       if (pattern instanceof Regex && !pattern.isGlobal)
         throw typeError('matchAll must be called with a global RegExp');
-      return drive(toRegex(pattern).findAll(self));
+      return runSteps(toRegex(pattern).findAll(self));
     }),
   }),
 ]);
@@ -176,11 +176,11 @@ function digits(name: 'toFixed' | 'toPrecision' | 'toExponential' | 'toString'):
   return inspecting((self, [count]) => {
     const result = self[name](number(count) as number | undefined);
     spend(25 + result.length * 2);
-    return Number.isNaN(self) ? spoil(result) : result;
+    return Number.isNaN(self) ? taint(result) : result;
   });
 }
 
-export const numberMethods = table<Method<number>>({
+export const numberMethods = mapOf<Method<number>>({
   toFixed: digits('toFixed'),
   toPrecision: digits('toPrecision'),
   toExponential: digits('toExponential'),

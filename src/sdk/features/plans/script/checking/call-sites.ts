@@ -1,12 +1,12 @@
 import type { CallExpression } from 'acorn';
-import type { Site, SiteNode } from '../contract.js';
+import type { CallSite, CallSiteNode } from '../contract.js';
 import {
   childrenOf,
   dottedName,
   type FunctionNode,
   isFunction,
-  keyOf,
   lineOf,
+  methodNameOf,
   type Node,
 } from '../syntax-tree.js';
 import { argumentReader } from './known-arguments.js';
@@ -14,28 +14,27 @@ import type { Parsed } from './parse.js';
 import { helperOf, isCallee, type Scopes } from './scopes.js';
 import { Titles } from './titles.js';
 
-/** A helper first met deeper than this is left until the end, so that a chain of them cannot overflow the stack. */
+/** A function first reached deeper than this is walked at the end, so that a chain of them cannot overflow the stack. */
 const maxDepth = 400;
 
-/** How the code that is being walked comes to run. */
+/** The context of the code being walked: whether it is in a loop or a branch, and in which function. */
 interface Place {
-  loop?: number;
+  loop?: symbol;
   isBranch?: boolean;
-  /** The function around it. */
-  frame: { isResultUsed: boolean; mayHaveLeft?: boolean };
-  /** Where the helper around it is first used. */
+  inFunction: { isResultUsed: boolean; mayHaveReturned?: boolean };
+  /** Where the named function around it is first called. The comment there titles a call site that has none. */
   usedAt?: number;
 }
 
-/** Walks the script in the order of a run, numbers its site nodes, and describes each. */
-export function describeSites(
+/** Walks the script in the order that it would run, and numbers and describes each call site. */
+export function describeCallSites(
   { source, program, comments }: Parsed,
   scopes: Scopes,
   tools: Map<Node, string>,
-): Site[] {
-  const sites: Site[] = [];
-  const comment = new Titles(source, comments);
-  const titles = new Map([...tools.keys()].map((node) => [node, comment.take(node.start)]));
+): CallSite[] {
+  const sites: CallSite[] = [];
+  const unusedComments = new Titles(source, comments);
+  const titles = new Map([...tools.keys()].map((node) => [node, unusedComments.take(node.start)]));
   const readArguments = argumentReader(scopes);
   const helpers = new Set<Node>();
   for (const binding of scopes.bindings.values()) {
@@ -44,23 +43,25 @@ export function describeSites(
     if (helper && (helper.type !== 'FunctionExpression' || binding.kind !== 'function')) helpers.add(helper);
   }
   const entered = new Set<Node>();
-  let loops = 0;
+  /** Loops are numbered from 1, and only those that hold a call site count. */
+  const loopNumbers = new Map<symbol, number>();
   let depth = 0;
   let mayHaveThrown = false;
 
-  const repeated = (place: Place): Place => ({ ...place, loop: place.loop ?? loops++ });
+  const repeated = (place: Place): Place => ({ ...place, loop: place.loop ?? Symbol() });
   const branch = (place: Place): Place => ({ ...place, isBranch: true });
 
-  function addSite(node: SiteNode, place: Place, isResultUsed: boolean, args?: Node[]): void {
-    const { loop, isBranch, frame, usedAt } = place;
-    const title = titles.get(node) ?? (usedAt === undefined ? undefined : comment.take(usedAt));
+  function addSite(node: CallSiteNode, place: Place, isResultUsed: boolean, args?: Node[]): void {
+    const { loop, isBranch, inFunction, usedAt } = place;
+    const title = titles.get(node) ?? (usedAt === undefined ? undefined : unusedComments.take(usedAt));
+    if (loop && !loopNumbers.has(loop)) loopNumbers.set(loop, loopNumbers.size + 1);
     node.site = sites.length;
     sites.push({
       name: tools.get(node) as string,
       ...(title && { title }),
       line: lineOf(node),
-      ...(loop !== undefined && { loop }),
-      isCertain: loop === undefined && !isBranch && !frame.mayHaveLeft && !mayHaveThrown,
+      ...(loop && { loop: loopNumbers.get(loop) }),
+      isCertain: !loop && !isBranch && !inFunction.mayHaveReturned && !mayHaveThrown,
       isResultUsed,
       ...(args ? readArguments(args) : { args: [], open: [[]] }),
     });
@@ -71,19 +72,17 @@ export function describeSites(
     entered.add(node);
     const callsItself =
       node.type === 'FunctionExpression' && node.id && scopes.bindings.get(node.id)?.references.length;
-    const place = {
-      ...(callsItself ? repeated(outer) : outer),
-      frame: { isResultUsed: isResultUsed || !!callsItself, mayHaveLeft: outer.frame.mayHaveLeft },
-    };
+    const inFunction = { ...outer.inFunction, isResultUsed: isResultUsed || !!callsItself };
+    const place = { ...(callsItself ? repeated(outer) : outer), inFunction };
     for (const parameter of node.params) walk(parameter, place);
-    walk(node.body, place, place.frame.isResultUsed);
+    walk(node.body, place, inFunction.isResultUsed);
   }
 
-  /** Something that may be a function runs here: as often as `place` says. */
-  function run(node: Node, place: Place, isResultUsed: boolean, args?: Node[]): void {
+  /** Follows a call of `node`, which is a tool, a function or a function's name. */
+  function followCall(node: Node, place: Place, isResultUsed: boolean, args?: Node[]): void {
     const binding = scopes.bindings.get(node);
     const helper = helperOf(binding);
-    if (node.type === 'Site') addSite(node, place, isResultUsed, args);
+    if (node.type === 'CallSite') addSite(node, place, isResultUsed, args);
     else if (isFunction(node)) enter(node, place, isResultUsed);
     else if (binding && helper && depth < maxDepth) {
       const isShared = binding.references.length > 1;
@@ -100,11 +99,11 @@ export function describeSites(
   }
 
   const isRunnable = (node: Node): boolean =>
-    node.type === 'Site' || isFunction(node) || !!helperOf(scopes.bindings.get(node));
+    node.type === 'CallSite' || isFunction(node) || !!helperOf(scopes.bindings.get(node));
 
   function walkCall(node: CallExpression, outer: Place, isUsed: boolean): void {
     const callee = node.callee as Node;
-    const method = callee.type === 'MemberExpression' ? keyOf(callee) : undefined;
+    const method = methodNameOf(node);
     const isOptional = (part: Node): boolean =>
       (part.type === 'MemberExpression' && (part.optional || isOptional(part.object))) ||
       (part.type === 'CallExpression' && (part.optional || isOptional(part.callee)));
@@ -118,11 +117,11 @@ export function describeSites(
       if (!isRunnable(argument)) walk(argument, place, isUsed || !gathers);
     for (const [index, callback] of node.arguments.entries()) {
       if (!isRunnable(callback)) continue;
-      if (method === 'finally' || (method === 'then' && !index)) run(callback, place, isUsed);
-      else if (method === 'catch' || method === 'then') run(callback, branch(place), isUsed);
-      else run(callback, repeated(place), method === 'map' ? isUsed : method !== 'forEach');
+      if (method === 'finally' || (method === 'then' && !index)) followCall(callback, place, isUsed);
+      else if (method === 'catch' || method === 'then') followCall(callback, branch(place), isUsed);
+      else followCall(callback, repeated(place), method === 'map' ? isUsed : method !== 'forEach');
     }
-    if (isRunnable(callee)) run(callee, place, isUsed, node.arguments);
+    if (isRunnable(callee)) followCall(callee, place, isUsed, node.arguments);
   }
 
   function walk(node: Node | null | undefined, place: Place, isUsed = true): void {
@@ -138,7 +137,7 @@ export function describeSites(
     };
     if (helpers.has(node)) return;
     if (isRunnable(node)) {
-      run(node, repeated(place), true);
+      followCall(node, repeated(place), true);
       return;
     }
     switch (node.type) {
@@ -193,8 +192,8 @@ export function describeSites(
         all(childrenOf(node), repeated(place));
         break;
       case 'ReturnStatement':
-        walk(node.argument, place, place.frame.isResultUsed);
-        place.frame.mayHaveLeft = true;
+        walk(node.argument, place, place.inFunction.isResultUsed);
+        place.inFunction.mayHaveReturned = true;
         break;
       case 'ThrowStatement':
         walk(node.argument, place);
@@ -205,16 +204,8 @@ export function describeSites(
     }
   }
 
-  const top: Place = { frame: { isResultUsed: true } };
+  const top: Place = { inFunction: { isResultUsed: true } };
   walk(program, top);
   for (const helper of helpers) enter(helper as FunctionNode, repeated(top), true);
-
-  // Loops are numbered from 1, and only those that hold a site count.
-  const numbers = new Map<number, number>();
-  for (const site of sites) {
-    if (site.loop === undefined) continue;
-    if (!numbers.has(site.loop)) numbers.set(site.loop, numbers.size + 1);
-    site.loop = numbers.get(site.loop);
-  }
   return sites;
 }

@@ -3,9 +3,11 @@ import { losesDigits } from '../../../../base/json.js';
 import type { Problem } from '../contract.js';
 import { errorNames, globalNames, methodNames, staticsOf } from '../global-names.js';
 import { descendants, dottedName, isFunction, keyOf, lineOf, type Node } from '../syntax-tree.js';
-import { toolHolders, uncalledFunctions } from './normalise.js';
+import { toolNamespaces, uncalledFunctions } from './normalise.js';
 import { helperOf, isCallee, type Scopes } from './scopes.js';
 import { toolFinder } from './tool-names.js';
+
+// The checks that refuse a script before it runs. Each message tells the model what to write instead.
 
 const maxProblems = 20;
 
@@ -13,6 +15,7 @@ const noClasses = 'Classes are not supported. Use plain objects and functions.';
 const noGenerators = 'Generators are not supported. Build a list and return it.';
 const noModules = 'A script has no imports or exports. Call tools by their names, and return the result.';
 const noTimers = 'A script cannot wait. Leave the delay out: each call finishes before the next begins.';
+const noCode = 'The script is empty. Write JavaScript that calls tools and returns the result.';
 const noBigInt = 'BigInt is not supported. Use ordinary numbers, and keep a long id as text.';
 
 const unsupportedNodes: Partial<Record<Node['type'], string>> = {
@@ -100,7 +103,7 @@ function ownMethods({ nodes, parents, bindings, assigned }: Scopes): (key: strin
   const computesKeys = keys.has(undefined) || nodes.some((node) => dottedName(node) === 'Object.fromEntries');
   const storesFunctions = nodes.some(
     (node) =>
-      (isFunction(node) || node.type === 'Site' || helperOf(bindings.get(node))) &&
+      (isFunction(node) || node.type === 'CallSite' || helperOf(bindings.get(node))) &&
       !/^(CallExpression|VariableDeclarator|FunctionDeclaration|Program|BlockStatement)$/.test(
         parents.get(node)?.type ?? '',
       ),
@@ -108,7 +111,10 @@ function ownMethods({ nodes, parents, bindings, assigned }: Scopes): (key: strin
   return (key) => keys.has(key) || (computesKeys && storesFunctions);
 }
 
-/** A placeholder that the script itself searches for, or that names nothing of the script, is meant as text. */
+/**
+ * Gives a check for `${x}` or `{{x}}` in plain quotes. It allows one that the script itself searches for, and a
+ * `{{x}}` that names none of the script's variables.
+ */
 function templateFinder({ nodes, parents, bindings }: Scopes): (node: Node) => string | undefined {
   const declared = new Set([...bindings.values()].map(({ id }) => id.name));
   const fillsPlaceholders = nodes.some((node) => {
@@ -158,36 +164,34 @@ function isUsedTooEarly(id: Identifier, { bindings, parents }: Scopes): boolean 
   return id.start < declaration.end && !isInPattern && functionAround(id) === functionAround(declaration);
 }
 
-function unknownName(id: Identifier, scopes: Scopes, names: readonly string[]): Omit<Problem, 'line'> {
-  const advice = unsupportedNames.get(id.name);
-  if (advice) return { code: 'unsupported_syntax', message: advice };
-  if (hostNames.test(id.name)) {
-    return {
-      code: 'unknown_name',
-      message: `\`${id.name}\` is not available. A script reaches only its tools and plain JavaScript data.`,
-    };
-  }
+function unknownName(
+  id: Identifier,
+  scopes: Scopes,
+  names: readonly string[],
+): [code: string, message: string] {
+  const { name } = id;
+  const advice = unsupportedNames.get(name);
+  if (advice) return ['unsupported_syntax', advice];
+  if (hostNames.test(name))
+    return [
+      'unknown_name',
+      `\`${name}\` is not available. A script reaches only its tools and plain JavaScript data.`,
+    ];
   const parent = scopes.parents.get(id);
-  const member = parent?.type === 'MemberExpression' && parent.object === id ? parent : undefined;
-  const isHolder = toolHolders.includes(id.name);
-  const tool = isHolder ? member && keyOf(member) : isCallee(id, scopes) && id.name;
-  if (tool) return { code: 'unknown_tool', message: `There is no tool or function \`${tool}\`.` };
-  if (isHolder) {
-    return {
-      code: 'unsupported_syntax',
-      message: `\`${id.name}\` is not a value. Call each tool by its name.`,
-    };
-  }
-  const method = member && keyOf(member);
+  const key = parent?.type === 'MemberExpression' && parent.object === id && keyOf(parent);
+  const isNamespace = toolNamespaces.includes(name);
+  const tool = isNamespace ? key : isCallee(id, scopes) && name;
+  if (tool) return ['unknown_tool', `There is no tool or function \`${tool}\`.`];
+  if (isNamespace) return ['unsupported_syntax', `\`${name}\` is not a value. Call each tool by its name.`];
   const instead =
-    method && names.includes(method)
-      ? `Call ${method}(…) by itself.`
+    key && names.includes(key)
+      ? `Call ${key}(…) by itself.`
       : 'Declare it with const, or put it in quotes if it is text.';
-  return { code: 'unknown_name', message: `\`${id.name}\` is not defined. ${instead}` };
+  return ['unknown_name', `\`${name}\` is not defined. ${instead}`];
 }
 
-/** Every reason why a script may not start, in the order of its lines. `tools` names its site nodes. */
-export function findRefusals(
+/** Every reason why a script may not start, in the order of its lines. `tools` has the tool of each call site. */
+export function findProblems(
   program: Program,
   scopes: Scopes,
   tools: Map<Node, string>,
@@ -207,23 +211,31 @@ export function findRefusals(
     const key = keyOf(node);
     const tool = tools.get(node.object);
     if (key === undefined || forbiddenKeys.test(key)) return;
-    if (tool && !/^(call|apply|bind)$/.test(key)) {
+    if (tool && !/^(call|apply|bind)$/.test(key))
       refuse(
         node,
         'unknown_name',
         `\`${tool}\` is a tool, and has no \`${key}\`. Call it, and use its result.`,
       );
-      return;
-    }
-    if (free.has(node.object)) {
+    else if (free.has(node.object))
       refuse(node, 'unknown_name', missingStatic((node.object as Identifier).name, key));
-      return;
+    else if (isCallee(node, scopes) && !methodNames.has(key) && !mayBeOwnMethod(key) && !/^\d+$/.test(key)) {
+      let instead = 'Use the standard methods, such as filter, map, reduce and sort, or a loop.';
+      if (key === 'from' || key === 'to') instead = `It is a field: write .${key}, not .${key}(…).`;
+      if (findTool(key)) instead = `To use the tool, call ${key}(…) by itself.`;
+      refuse(node.property, 'unknown_name', `No value has a method \`${key}\`. ${instead}`);
     }
-    if (!isCallee(node, scopes) || methodNames.has(key) || mayBeOwnMethod(key) || /^\d+$/.test(key)) return;
-    let instead = 'Use the standard methods, such as filter, map, reduce and sort, or a loop.';
-    if (key === 'from' || key === 'to') instead = `It is a field: write .${key}, not .${key}(…).`;
-    if (findTool(key)) instead = `To use the tool, call ${key}(…) by itself.`;
-    refuse(node.property, 'unknown_name', `No value has a method \`${key}\`. ${instead}`);
+  }
+
+  function checkName(node: Identifier): void {
+    const name = `\`${node.name}\``;
+    if (isUsedTooEarly(node, scopes))
+      refuse(node, 'unknown_name', `${name} is used before it has a value. Declare it on an earlier line.`);
+    if (!assigned.has(node)) return;
+    if (bindings.get(node)?.kind === 'const')
+      refuse(node, 'syntax_error', `${name} is a const, and cannot be assigned. Declare it with let.`);
+    else if (free.has(node) && globalNames.has(node.name))
+      refuse(node, 'script_forbidden', `${name} is built in, and cannot be assigned. Choose another name.`);
   }
 
   for (const node of nodes) {
@@ -231,52 +243,23 @@ export function findRefusals(
     refuse(node, 'script_forbidden', forbiddenKey(node, scopes));
     refuse(node, 'template_in_quotes', findTemplate(node));
     if (node.type === 'MemberExpression') checkMember(node);
-    if (node.type === 'Identifier' && isUsedTooEarly(node, scopes))
-      refuse(
-        node,
-        'unknown_name',
-        `\`${node.name}\` is used before it has a value. Declare it on an earlier line.`,
-      );
-    if (node.type === 'Identifier' && assigned.has(node)) {
-      const { name } = node;
-      if (bindings.get(node)?.kind === 'const') {
-        refuse(node, 'syntax_error', `\`${name}\` is a const, and cannot be assigned. Declare it with let.`);
-      } else if (free.has(node) && globalNames.has(name)) {
-        refuse(
-          node,
-          'script_forbidden',
-          `\`${name}\` is built in, and cannot be assigned. Choose another name.`,
-        );
-      }
-    }
-    const mocked = isFunction(node) && findTool(functionName(node, scopes.parents) ?? '');
-    if (mocked && !descendants(node).some(({ type }) => type === 'Site')) {
-      const message = `\`${mocked}\` is a real tool, and this function would hide it. Delete the function and just call the tool, or rename the function.`;
+    if (node.type === 'Identifier') checkName(node);
+    const shadowedTool = isFunction(node) && findTool(functionName(node, scopes.parents) ?? '');
+    if (shadowedTool && !descendants(node).some(({ type }) => type === 'CallSite')) {
+      const message = `\`${shadowedTool}\` is a real tool, and this function would hide it. Delete the function and just call the tool, or rename the function.`;
       refuse(node, 'script_forbidden', message);
     }
   }
-  for (const id of scopes.free) {
-    if (!globalNames.has(id.name)) problems.push({ ...unknownName(id, scopes, names), line: lineOf(id) });
-  }
+  for (const id of scopes.free) if (!globalNames.has(id.name)) refuse(id, ...unknownName(id, scopes, names));
 
-  if (!program.body.length) {
-    refuse(
-      program,
-      'malformed_plan',
-      'The script is empty. Write JavaScript that calls tools and returns the result.',
-    );
-  }
+  if (!program.body.length) refuse(program, 'malformed_plan', noCode);
   const [uncalled] = uncalledFunctions(program, scopes);
   const onlyDefines = (statement: Node): boolean =>
     statement.type !== 'VariableDeclaration' ||
     statement.declarations.every(({ init }) => isFunction(init) || init?.type === 'Literal');
   if (uncalled && !problems.length && program.body.every(onlyDefines)) {
-    const { name } = uncalled;
-    refuse(
-      uncalled,
-      'malformed_plan',
-      `Nothing calls \`${name}\`. End with: return await ${name}(…), with its arguments.`,
-    );
+    const message = `Nothing calls \`${uncalled.name}\`. End with: return await ${uncalled.name}(…), with its arguments.`;
+    refuse(uncalled, 'malformed_plan', message);
   }
 
   const byLine = problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));

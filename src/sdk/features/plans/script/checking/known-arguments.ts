@@ -1,12 +1,12 @@
-import type { Data, Site } from '../contract.js';
-import { isPrimitive } from '../runtime/operators.js';
+import type { CallSite, Data } from '../contract.js';
+import { isPrimitive } from '../runtime/values.js';
 import { keyOf, type Node } from '../syntax-tree.js';
 import { type Binding, definitionOf, isCallee, type Scopes } from './scopes.js';
 
 const maxDepth = 50;
 const maxTextLength = 10_000;
 
-/** A value with its open parts. An absent `value` is JavaScript's `undefined`. */
+/** A value as far as the source gives it. `open` has the paths of the other parts. An absent `value` is JavaScript's `undefined`. */
 interface Known {
   value?: Data;
   open: string[][];
@@ -24,7 +24,7 @@ function partOf(whole: Known, key: string | undefined): Known {
 }
 
 /** Gives a function that works out a call's arguments, as far as literals and unchanged constants tell. */
-export function argumentReader(scopes: Scopes): (args: Node[]) => Pick<Site, 'args' | 'open'> {
+export function argumentReader(scopes: Scopes): (args: Node[]) => Pick<CallSite, 'args' | 'open'> {
   const constants = new Map<Binding, Known>();
 
   /** Whether this use of a list or object can neither change it nor hand it to code that might. */
@@ -42,7 +42,7 @@ export function argumentReader(scopes: Scopes): (args: Node[]) => Pick<Site, 'ar
     while (holder && /^(Property|ObjectExpression|ArrayExpression|SpreadElement)$/.test(holder.type)) {
       holder = scopes.parents.get(holder);
     }
-    return holder?.type === 'CallExpression' && (holder.callee as Node).type === 'Site';
+    return holder?.type === 'CallExpression' && (holder.callee as Node).type === 'CallSite';
   }
 
   function constant(binding: Binding, depth: number): Known {

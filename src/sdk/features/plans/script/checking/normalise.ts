@@ -3,17 +3,18 @@ import { globalNames } from '../global-names.js';
 import { dottedName, isFunction, keyOf, type Node, nodeAt, replaceNode } from '../syntax-tree.js';
 import { analyseScopes, helperOf, type Scopes } from './scopes.js';
 
-// Rewrites what models write out of habit into the plain statements that they mean. None of it depends on
-// which tools there are, so a stored script is always read in the same way.
+// Rewrites the boilerplate that models add, such as `export default` or an uncalled `main`, into plain statements.
+// None of it depends on which tools there are, so a stored script is always read in the same way.
 
-export const toolHolders = ['tools', 'functions'];
+/** Models also write `tools.refund(…)` or `functions.refund(…)` for `refund(…)`. */
+export const toolNamespaces = ['tools', 'functions'];
 
 const returning = (value: Node): Statement =>
   nodeAt(value, { type: 'ReturnStatement', argument: value } as Statement);
 const calling = (callee: Node): Node =>
   nodeAt(callee, { type: 'CallExpression', callee, arguments: [], optional: false } as unknown as Node);
 
-/** A function that is all that a statement holds is there to be run. */
+/** Turns a lone function with no parameters into `return fn()`, since it can only be meant to run. */
 function runFunction(value: Node): Statement[] | undefined {
   if (!isFunction(value) || value.params.length) return undefined;
   if (value.type === 'FunctionDeclaration') replaceNode(value, { ...value, type: 'FunctionExpression' });
@@ -45,8 +46,6 @@ function withoutModuleSyntax(statement: Node, isLast: boolean): Node[] {
       if (!isFunction(expression.right)) return isLast ? [returning(expression.right)] : [statement];
       return (isLast && runFunction(expression.right)) || [statement];
     }
-    case 'EmptyStatement':
-      return [];
     default:
       return [statement];
   }
@@ -66,8 +65,8 @@ function dropExportedFunctions(program: Program, written: Set<Node>, scopes: Sco
 
 /** Drops `const { refund } = tools`, after which `refund` is the tool anyway. */
 function dropToolImports({ free, parents }: Scopes): void {
-  for (const holder of free.filter(({ name }) => toolHolders.includes(name))) {
-    const declarator = parents.get(holder);
+  for (const namespace of free.filter(({ name }) => toolNamespaces.includes(name))) {
+    const declarator = parents.get(namespace);
     if (declarator?.type !== 'VariableDeclarator' || declarator.id.type !== 'ObjectPattern') continue;
     const keepsNames = declarator.id.properties.every(
       (part) =>
@@ -122,7 +121,7 @@ export function uncalledFunctions(program: Program, { bindings }: Scopes): Ident
   });
 }
 
-export function rewriteHabits(program: Program): void {
+export function normaliseScript(program: Program): void {
   const statements = program.body.filter(({ type }) => type !== 'EmptyStatement');
   program.body = statements.flatMap((statement, index) =>
     withoutModuleSyntax(statement, index === statements.length - 1),

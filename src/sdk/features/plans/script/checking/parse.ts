@@ -1,9 +1,9 @@
-import { type Comment, Parser, type Program } from 'acorn';
+import { type Comment, Parser, type Position, type Program } from 'acorn';
 import type { Problem } from '../contract.js';
 import { childrenOf, lineOf, type Node } from '../syntax-tree.js';
 
 export const maxSourceLength = 100_000;
-/** Everything that reads the tree recurses, so this keeps it well inside any engine's stack. */
+/** Everything that reads the tree recurses. This depth stays well inside any engine's stack. */
 const maxNesting = 200;
 
 export interface Parsed {
@@ -28,7 +28,10 @@ export function withoutFence(text: string): string {
 
 const escapes: Record<string, string> = { '\\n': '\n', '\\r': '', '\\t': '\t', '\\"': '"', '\\\\': '\\' };
 
-/** What a one-line text may have been before its newlines were escaped twice, the likeliest first. */
+/**
+ * Models sometimes escape a script twice, which leaves one line with `\n` in it. Gives its possible originals, the
+ * likeliest first.
+ */
 export function unescapings(text: string): string[] {
   if (text.trim().includes('\n') || !text.includes('\\n')) return [];
   const unescaped = (found: string): string => escapes[found] ?? found;
@@ -64,11 +67,7 @@ function parseExactly(source: string): Parsed | Problem {
     const deepest = findTooDeep(program);
     return deepest ? tooDeep(lineOf(deepest)) : { source, program, comments };
   } catch (cause) {
-    const {
-      message,
-      pos = 0,
-      loc,
-    } = cause as Error & { pos?: number; loc?: { line: number; column: number } };
+    const { message, pos = 0, loc } = cause as Error & { pos?: number; loc?: Position };
     if (!loc || message.includes('stack space')) return tooDeep(loc?.line);
     const near = source.slice(pos - Math.min(loc.column, 60), pos + 40).split('\n')[0];
     const advice = source.slice(pos).trim()
@@ -82,6 +81,7 @@ function parseExactly(source: string): Parsed | Problem {
   }
 }
 
+/** Parses a script as a model sent it, which may be inside a Markdown fence or escaped twice. */
 export function parse(text: string): Parsed | Problem {
   if (text.length > maxSourceLength) {
     return {

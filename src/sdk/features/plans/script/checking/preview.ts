@@ -11,7 +11,7 @@ function scan(source: string): { tokens: Word[]; comments: Comment[] } {
   try {
     for (const token of tokenizer(source, { ecmaVersion: 2025, onComment: comments })) tokens.push(token);
   } catch {
-    // The text ends in the middle of a string or a comment, and what came before it stands.
+    // The text ends in the middle of a string or a comment, so the tokens before that are all there is.
   }
   return { tokens, comments };
 }

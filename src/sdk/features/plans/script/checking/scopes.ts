@@ -18,7 +18,7 @@ export interface Binding {
   isReassigned: boolean;
 }
 
-/** What each name in a script refers to, and how its nodes hang together. */
+/** What each name in a script refers to, and each node's parent. */
 export interface Scopes {
   /** Every node, parents first. */
   nodes: Node[];
@@ -117,6 +117,7 @@ export function definitionOf(binding: Binding | undefined): Node | undefined {
   );
 }
 
+/** The script's own function that a name stands for throughout, if there is one. */
 export function helperOf(binding: Binding | undefined): FunctionNode | undefined {
   const definition = definitionOf(binding);
   return isFunction(definition) ? definition : undefined;

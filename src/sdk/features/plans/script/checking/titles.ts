@@ -1,11 +1,11 @@
 import type { Comment } from 'acorn';
 
 const maxTitleLength = 200;
-/** How many deeper-indented comments may stand between a site and its title. */
+/** How many deeper-indented comments may stand between a call site and its title. */
 const maxSkipped = 20;
 
 const numbering = /^(?:step\s*\d+[a-z]?\b\s*[.:)–—-]?|\(?\d+[a-z]?(?:[.:)]|\s[–—-])(?!\d))\s*/i;
-const code =
+const commentedOutCode =
   /^(?:(?:const|let|var)\s+(?:[\w$]+\s*=|[[{])|(?:await\s+|return\s+)?[\w$.]+\(.*[){,;]$|(?:if|for|while)\s*\(|[\w$.]+\s*[+-]?=\s*\S+;?$|[\]})]|@|eslint-)|[)\]}];$|\{$|^return\b.*;$/;
 
 /** A comment, or several lines that make one sentence. */
@@ -29,24 +29,26 @@ function wordsOf({ value }: Comment): string {
     .split('\n')
     .map((line) => line.slice(0, 2 * maxTitleLength).replace(/^[\s*/#=-]+|[\s*=-]+$/g, ''));
   return lines
-    .filter((line) => /\p{L}/u.test(line) && !code.test(line))
+    .filter((line) => /\p{L}/u.test(line) && !commentedOutCode.test(line))
     .join(' ')
     .replace(numbering, '');
 }
 
-/** Hands out a script's comments as titles, each at most once. Ask for sites in the order of the source. */
+/** Hands out a script's comments as titles, each at most once. Ask for call sites in the order of the source. */
 export class Titles {
   private readonly notes: Note[] = [];
-  private readonly lines: Line[] = [];
-  /** By position. */
-  private readonly lineNumbers: Uint32Array;
+  /** The line of each position in the source. */
+  private readonly lines: Line[];
 
   constructor(source: string, comments: readonly Comment[]) {
-    this.lineNumbers = new Uint32Array(source.length + 1);
+    this.lines = new Array(source.length + 1);
     let offset = 0;
     for (const [number, line] of source.split('\n').entries()) {
-      this.lines.push({ number, start: offset, indent: line.search(/\S|$/) });
-      this.lineNumbers.fill(number, offset, offset + line.length + 1);
+      this.lines.fill(
+        { number, start: offset, indent: line.search(/\S|$/) },
+        offset,
+        offset + line.length + 1,
+      );
       offset += line.length + 1;
     }
     for (const comment of comments) {
@@ -65,7 +67,7 @@ export class Titles {
     }
   }
 
-  /** The title for the site at a position. */
+  /** The title for the call site at a position. */
   take(position: number): string | undefined {
     const found = this.notes.findIndex((note) => note.start > position);
     const next = found < 0 ? this.notes.length : found;
@@ -94,7 +96,7 @@ export class Titles {
   }
 
   private lineAt(position: number): Line {
-    return this.lines[this.lineNumbers[position] as number] as Line;
+    return this.lines[position] as Line;
   }
 
   private isRightAbove(note: Note, position: number): boolean {

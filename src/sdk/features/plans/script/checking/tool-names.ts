@@ -1,7 +1,7 @@
 import type { Identifier } from 'acorn';
 import { globalNames } from '../global-names.js';
 import { dottedName, isFunction, type Node, replaceNode } from '../syntax-tree.js';
-import { toolHolders } from './normalise.js';
+import { toolNamespaces } from './normalise.js';
 import { type Binding, helperOf, isCallee, type Scopes } from './scopes.js';
 
 /** Finds a tool by its real name, or by that name with `_` for what an identifier cannot hold. */
@@ -15,7 +15,7 @@ export function toolFinder(names: readonly string[]): (written: string) => strin
   return (written) => {
     const [first = '', ...rest] = written.split('.');
     return (
-      bySpelling.get(written) ?? (toolHolders.includes(first) ? bySpelling.get(rest.join('.')) : undefined)
+      bySpelling.get(written) ?? (toolNamespaces.includes(first) ? bySpelling.get(rest.join('.')) : undefined)
     );
   };
 }
@@ -38,21 +38,18 @@ function callsItself(binding: Binding, scopes: Scopes): boolean {
   });
 }
 
-/** Turns each mention of a tool into a site node, and gives the tools' real names by node, in source order. */
-export function markSites(scopes: Scopes, names: readonly string[]): Map<Node, string> {
+/** Replaces each mention of a tool with a `CallSiteNode`. Gives the tools' real names by node, in source order. */
+export function markCallSites(scopes: Scopes, names: readonly string[]): Map<Node, string> {
   const findTool = toolFinder(names);
   const found: [Node, string][] = [];
 
-  /** The longest of `a`, `a.b` and `a.b.c` that names a tool. */
+  /** Records the longest of `a`, `a.b` and `a.b.c` that names a tool. Gives false if none does. */
   function mark(id: Identifier): boolean {
     const chain: Node[] = [id];
-    for (
-      let node = scopes.parents.get(id);
-      node?.type === 'MemberExpression';
-      node = scopes.parents.get(node)
-    ) {
-      if (node.object !== chain[0] || !dottedName(node)) break;
-      chain.unshift(node);
+    let outer = scopes.parents.get(id);
+    while (outer?.type === 'MemberExpression' && outer.object === chain[0] && dottedName(outer)) {
+      chain.unshift(outer);
+      outer = scopes.parents.get(outer);
     }
     // A tool has no fields, so `calendar.today` is the built-in even beside a tool named `calendar`.
     if (chain.length > 1 && globalNames.has(id.name)) chain.pop();
@@ -72,6 +69,6 @@ export function markSites(scopes: Scopes, names: readonly string[]): Map<Node, s
       (id) => !(isCallee(id, scopes) && mark(id) && scopes.bindings.delete(id)),
     );
   }
-  for (const [node] of found) replaceNode(node, { type: 'Site', site: -1 });
+  for (const [node] of found) replaceNode(node, { type: 'CallSite', site: -1 });
   return new Map(found.sort(([a], [b]) => a.start - b.start));
 }

@@ -1,20 +1,14 @@
-import type {
-  ArrayPattern,
-  AssignmentExpression,
-  Identifier,
-  MemberExpression,
-  ObjectPattern,
-  UpdateExpression,
-} from 'acorn';
+import type * as Acorn from 'acorn';
+import { copyList } from '../built-ins/arrays.js';
 import { assignFields, forbidden, type Key, setMember } from '../built-ins/members.js';
 import { numberFrom } from '../runtime/operators.js';
-import { after, attempt, eventually, need, peek, unknowable } from '../runtime/pause.js';
-import { assign, pass, spend } from '../runtime/state.js';
-import { Fields, itemsOf, typeError } from '../runtime/values.js';
+import { after, eventually, peek, retryable, unknowable, waitFor } from '../runtime/pause.js';
+import { setSlot, spend, state } from '../runtime/state.js';
+import { itemsOf, ScriptObject, typeError } from '../runtime/values.js';
 import { type Code, type Compilers, type Layout, type Scope, unset } from '../runtime/variables.js';
 import { keyOf, lineOf, type Node } from '../syntax-tree.js';
 import { both, chain, compile, compileInspected, feed, inTurn, pipe, unsupported } from './compile.js';
-import { accessOf, binary, compileKey, decides, readField, referenceError } from './expressions.js';
+import { accessOf, binary, compileKey, readField, referenceError, shortCircuits } from './expressions.js';
 
 export const assignmentCompilers: Compilers = {
   AssignmentExpression: compileAssignment,
@@ -36,7 +30,7 @@ export function compileBinder(node: Node, layout: Layout, isDeclaration: boolean
       const bind = compileBinder(node.left, layout, isDeclaration);
       const fallback = chain(compile(node.right, layout), bind);
       const choose: Binder = (value, scope) => (value === undefined ? fallback(scope) : bind(value, scope));
-      return (value, scope) => pipe(need(value), choose, scope, undefined);
+      return (value, scope) => pipe(waitFor(value), choose, scope, undefined);
     }
     case 'ArrayPattern':
       return listBinder(node, layout, isDeclaration);
@@ -47,7 +41,7 @@ export function compileBinder(node: Node, layout: Layout, isDeclaration: boolean
   }
 }
 
-function nameBinder(node: Identifier, layout: Layout, isDeclaration: boolean): Binder {
+function nameBinder(node: Acorn.Identifier, layout: Layout, isDeclaration: boolean): Binder {
   const place = layout.find(node.name);
   return (value, scope) => {
     if (!place) throw referenceError(node, 'is not declared');
@@ -56,12 +50,12 @@ function nameBinder(node: Identifier, layout: Layout, isDeclaration: boolean): B
       throw referenceError(node, 'is assigned before its declaration has run');
     if (!isDeclaration && place.isConstant)
       throw typeError(`${node.name} is a constant. Declare it with let.`);
-    assign(values, place.slot, value);
+    setSlot(values, place.slot, value);
     return value;
   };
 }
 
-function listBinder(node: ArrayPattern, layout: Layout, isDeclaration: boolean): Binder {
+function listBinder(node: Acorn.ArrayPattern, layout: Layout, isDeclaration: boolean): Binder {
   const parts = node.elements.flatMap((element, index) => {
     if (!element) return [];
     const isRest = element.type === 'RestElement';
@@ -75,34 +69,30 @@ function listBinder(node: ArrayPattern, layout: Layout, isDeclaration: boolean):
   const run = inTurn(parts);
   const line = lineOf(node);
   // `[a, b] = list` must not see its own assignments to the list.
-  const items = isDeclaration ? itemsOf : (value: unknown) => copyOf(itemsOf(value));
+  const items = isDeclaration ? itemsOf : (value: unknown) => copyList(itemsOf(value), 1);
   return (value, scope) => {
-    pass.line = line;
+    state.line = line;
     return run(scope, eventually(value, items));
   };
 }
 
-function copyOf(list: unknown[]): unknown[] {
-  spend(list.length);
-  return [...list];
-}
-
-function objectBinder(node: ObjectPattern, layout: Layout, isDeclaration: boolean): Binder {
+function objectBinder(node: Acorn.ObjectPattern, layout: Layout, isDeclaration: boolean): Binder {
   type Held = { source: unknown; taken: Set<string> | undefined };
   const hasRest = node.properties.some((property) => property.type === 'RestElement');
   const parts = node.properties.map((property) => {
     if (property.type === 'RestElement') {
       const bind = compileBinder(property.argument, layout, isDeclaration);
       return (scope: Scope, { source, taken }: Held) =>
-        after(need(source), (value) => bind(assignFields(new Fields(), value, taken), scope));
+        after(waitFor(source), (value) => bind(assignFields(new ScriptObject(), value, taken), scope));
     }
     const bind = compileBinder(property.value, layout, isDeclaration);
     const key = compileKey(property, layout);
-    const isTested = property.value.type === 'AssignmentPattern' || pass.survey.isTestedName(property.value);
+    const isTested =
+      property.value.type === 'AssignmentPattern' || state.analysis.isTestedName(property.value);
     const access = { isWritten: keyOf(property) !== undefined, isTested };
     const line = lineOf(property);
     return feed(key, (name: Key, scope, { source, taken }: Held) => {
-      pass.line = line;
+      state.line = line;
       taken?.add(String(name));
       return bind(readField(source, name, access), scope);
     });
@@ -118,30 +108,24 @@ interface Target {
   set(value: unknown, scope: Scope, place: unknown): unknown;
 }
 
-function memberTarget(node: MemberExpression, layout: Layout): Target {
+function memberTarget(node: Acorn.MemberExpression, layout: Layout): Target {
   type Place = [owner: unknown, key: Key];
   const access = accessOf(node);
   const line = lineOf(node);
-  pass.line = line;
+  state.line = line;
   if (keyOf(node) === '__proto__') throw forbidden('__proto__');
+  const object = compileInspected(node.object, layout);
   return {
-    locate: both(compileInspected(node.object, layout), compileKey(node, layout), (key, _, owner) => [
-      owner,
-      key,
-    ]),
+    locate: both(object, compileKey(node, layout), (key, _, owner) => [owner, key]),
     get(_, [owner, key]: Place) {
-      pass.line = line;
+      state.line = line;
       return readField(owner, key, access);
     },
     set(value, _, [owner, key]: Place) {
-      pass.line = line;
-      if (!(owner instanceof Fields))
-        return after(
-          attempt(() => setMember(owner, key, value)),
-          () => value,
-        );
-      setMember(owner, key, value);
-      return value;
+      state.line = line;
+      // Setting a list's length may have to wait for a placeholder. An object's field never does.
+      if (!(owner instanceof ScriptObject)) return retryable(() => setMember(owner, key, value));
+      return setMember(owner, key, value);
     },
   };
 }
@@ -152,7 +136,7 @@ function compileTarget(node: Node, layout: Layout): Target {
   return { locate: () => undefined, get: compile(node, layout), set: nameBinder(node, layout, false) };
 }
 
-function compileAssignment(node: AssignmentExpression, layout: Layout): Code {
+function compileAssignment(node: Acorn.AssignmentExpression, layout: Layout): Code {
   const right = compile(node.right, layout);
   if (node.left.type === 'ArrayPattern' || node.left.type === 'ObjectPattern') {
     const bind = compileBinder(node.left, layout, false);
@@ -162,22 +146,22 @@ function compileAssignment(node: AssignmentExpression, layout: Layout): Code {
   const name = node.operator.slice(0, -1);
   if (name === '') return both(locate, right, set);
   if (name === '&&' || name === '||' || name === '??') {
-    const isEnough = decides(name);
+    const isEnough = shortCircuits(name);
     const choose = (old: unknown, scope: Scope, place: unknown) =>
       isEnough(old) ? old : pipe(right(scope), set, scope, place);
-    return chain(locate, (place, scope) => pipe(need(get(scope, place)), choose, scope, place));
+    return chain(locate, (place, scope) => pipe(waitFor(get(scope, place)), choose, scope, place));
   }
   const apply = binary(name, lineOf(node));
-  // A running total must not stop an item that is run ahead.
+  // A running total must not stop a trial (see read-ahead.ts).
   const combine: typeof apply = (value, scope, old) =>
-    pass.undo && (old === unknowable || value === unknowable) ? unknowable : apply(value, scope, old);
+    state.undo && (old === unknowable || value === unknowable) ? unknowable : apply(value, scope, old);
   return chain(locate, (place, scope) => {
     const old = get(scope, place);
     return pipe(pipe(right(scope), combine, scope, old), set, scope, place);
   });
 }
 
-function compileUpdate(node: UpdateExpression, layout: Layout): Code {
+function compileUpdate(node: Acorn.UpdateExpression, layout: Layout): Code {
   const { locate, get, set } = compileTarget(node.argument, layout);
   const step = node.operator === '++' ? 1 : -1;
   const update = (old: number, scope: Scope, place: unknown) =>

@@ -1,5 +1,5 @@
-import { drive, need, Pause, Placeholder } from '../runtime/pause.js';
-import { Fatal, pass } from '../runtime/state.js';
+import { Pause, Placeholder, runSteps, waitFor } from '../runtime/pause.js';
+import { Fatal, state } from '../runtime/state.js';
 import { settle } from '../runtime/values.js';
 import type { Code, Layout, Scope } from '../runtime/variables.js';
 import { lineOf, type Node } from '../syntax-tree.js';
@@ -16,10 +16,11 @@ export class Jump {
   ) {}
 }
 
-export const nothing: Code = () => undefined;
+export const constant = (value: unknown) => () => value;
+export const nothing: Code = constant(undefined);
 
 export function unsupported(node: Node): Fatal {
-  pass.line = lineOf(node);
+  state.line = lineOf(node);
   return new Fatal('unsupported_syntax', `A script cannot use ${node.type}. Use plain functions and data.`);
 }
 
@@ -29,7 +30,7 @@ export function compile(node: Node | null | undefined, layout: Layout, labels: s
   const compiler = layout.compilers[node.type];
   if (!compiler) throw unsupported(node);
   const code = compiler(node as never, layout, labels);
-  return pass.survey.settled.has(node) ? (scope) => drive(settle(() => code(scope))) : code;
+  return state.analysis.inAllSettled.has(node) ? (scope) => runSteps(settle(() => code(scope))) : code;
 }
 
 /** Compiles an expression whose real value is needed, so that it waits where it would give a placeholder. */
@@ -39,7 +40,11 @@ export function compileInspected(node: Node, layout: Layout): Code {
   return (scope) => {
     const value = code(scope);
     if (typeof value !== 'object') return value;
-    return value instanceof Pause ? value.add(need) : value instanceof Placeholder ? need(value) : value;
+    return value instanceof Pause
+      ? value.add(waitFor)
+      : value instanceof Placeholder
+        ? waitFor(value)
+        : value;
   };
 }
 
@@ -56,6 +61,7 @@ function pipeLater<Value, Held>(pause: Pause, next: Next<Value, Held>, scope: Sc
   return pause.add((value) => next(value as Value, scope, held));
 }
 
+/** Code that runs `code` and hands its value to `next`. */
 export function chain<Value>(code: Code, next: (value: Value, scope: Scope) => unknown): Code {
   return (scope) => {
     const value = code(scope);

@@ -1,13 +1,4 @@
-import type {
-  ConditionalExpression,
-  Identifier,
-  IfStatement,
-  Literal,
-  MemberExpression,
-  ObjectExpression,
-  TemplateLiteral,
-  UnaryExpression,
-} from 'acorn';
+import type * as Acorn from 'acorn';
 import { globalValue } from '../built-ins/globals.js';
 import {
   type Access,
@@ -21,32 +12,41 @@ import {
   toKey,
 } from '../built-ins/members.js';
 import { Regex } from '../built-ins/regex.js';
-import { concatenate, isPrimitive, numeric, operator, toNumber } from '../runtime/operators.js';
-import { attempt, defer, LostResult, look, Placeholder, peek } from '../runtime/pause.js';
-import { checkItems, pass, spend } from '../runtime/state.js';
-import { siteFunction } from '../runtime/tool-calls.js';
+import { concatenate, numeric, operator, toNumber } from '../runtime/operators.js';
+import { eventually, inspect, peek, retryable } from '../runtime/pause.js';
+import { checkItems, spend, state } from '../runtime/state.js';
+import { toolFunction } from '../runtime/tool-calls.js';
 import {
   BuiltIn,
   Callable,
   describeValue,
-  Fields,
+  isNullish,
+  isPrimitive,
   itemsOf,
   ScriptError,
+  ScriptObject,
   Thrown,
   typeError,
 } from '../runtime/values.js';
 import { type Code, type Compilers, type Layout, type Scope, unset } from '../runtime/variables.js';
 import { keyOf, lineOf, type Node } from '../syntax-tree.js';
-import { both, chain, compile, compileInspected, feed, inTurn, pipe, unsupported } from './compile.js';
+import {
+  both,
+  chain,
+  compile,
+  compileInspected,
+  constant,
+  feed,
+  inTurn,
+  pipe,
+  unsupported,
+} from './compile.js';
 
-/** Passed along an optional chain once a `?.` has met nothing. */
-export const cutShort = Symbol('cut short');
+/** Passed along an optional chain once a `?.` has met null or undefined. */
+export const shortCircuited = Symbol('short-circuited');
 
 export const expressionCompilers: Compilers = {
-  Site({ site }) {
-    const callable = siteFunction(site);
-    return () => callable;
-  },
+  CallSite: ({ site }) => constant(toolFunction(site)),
   Literal: compileLiteral,
   Identifier: compileName,
   TemplateLiteral: compileTemplate,
@@ -61,14 +61,14 @@ export const expressionCompilers: Compilers = {
   ChainExpression({ expression }, layout) {
     const isMember = expression.type === 'MemberExpression';
     const code = isMember ? compileMember(expression, layout, true) : compile(expression, layout);
-    return chain(code, (value) => (value === cutShort ? undefined : value));
+    return chain(code, (value) => (value === shortCircuited ? undefined : value));
   },
   UnaryExpression: compileUnary,
   BinaryExpression: (node, layout) =>
     both(compile(node.left, layout), compile(node.right, layout), binary(node.operator, lineOf(node))),
   LogicalExpression(node, layout) {
     const right = compile(node.right, layout);
-    const isEnough = decides(node.operator);
+    const isEnough = shortCircuits(node.operator);
     return chain(compileInspected(node.left, layout), (left, scope) =>
       isEnough(left) ? left : right(scope),
     );
@@ -79,34 +79,34 @@ export const expressionCompilers: Compilers = {
 };
 
 /** Compiles an `if` statement or a `? :`. */
-export function compileIf(node: IfStatement | ConditionalExpression, layout: Layout): Code {
+export function compileIf(node: Acorn.IfStatement | Acorn.ConditionalExpression, layout: Layout): Code {
   const [yes, no] = [compile(node.consequent, layout), compile(node.alternate, layout)];
   return chain(compileInspected(node.test, layout), (test, scope) => (test ? yes(scope) : no(scope)));
 }
 
 /** Whether the left side of `&&`, `||` or `??` is the result. */
-export function decides(name: string): (left: unknown) => boolean {
-  if (name === '??') return (left) => left !== null && left !== undefined;
+export function shortCircuits(name: string): (left: unknown) => boolean {
+  if (name === '??') return (left) => !isNullish(left);
   return name === '&&' ? (left) => !left : Boolean;
 }
 
-function compileLiteral(node: Literal): Code {
+function compileLiteral(node: Acorn.Literal): Code {
   const { value, regex } = node;
   if (typeof value === 'bigint') throw unsupported(node);
   if (!regex) return () => value;
   const make = () => new Regex(regex.pattern, regex.flags);
   // A pattern that cannot be used is refused now, before any call is made.
-  pass.line = lineOf(node);
+  state.line = lineOf(node);
   make();
   return make;
 }
 
-export function referenceError(node: Identifier, complaint: string): Thrown {
-  pass.line = lineOf(node);
+export function referenceError(node: Acorn.Identifier, complaint: string): Thrown {
+  state.line = lineOf(node);
   return new Thrown(new ScriptError('ReferenceError', `${node.name} ${complaint}`));
 }
 
-function compileName(node: Identifier, layout: Layout): Code {
+function compileName(node: Acorn.Identifier, layout: Layout): Code {
   const place = layout.find(node.name);
   if (!place) {
     const value = globalValue(node.name);
@@ -123,13 +123,13 @@ function compileName(node: Identifier, layout: Layout): Code {
   };
 }
 
-function compileTemplate(node: TemplateLiteral, layout: Layout): Code {
+function compileTemplate(node: Acorn.TemplateLiteral, layout: Layout): Code {
   const texts = node.quasis.map((part) => part.value.cooked ?? '');
   const line = lineOf(node);
   const parts = node.expressions.map((expression, index) =>
     feed(compileInspected(expression, layout), (value, _, held: { text: string }) =>
-      attempt(() => {
-        pass.line = line;
+      retryable(() => {
+        state.line = line;
         const next = texts[index + 1];
         // A tainted value is remembered with the text beside it: what comes before, or else what follows.
         held.text = held.text ? concatenate(concatenate(held.text, value), next) : concatenate(value, next);
@@ -155,7 +155,7 @@ export function compileItems(nodes: readonly (Node | null)[], layout: Layout): C
     if (!node) return (_: Scope, list: unknown[]) => list.length++;
     if (node.type !== 'SpreadElement') return feed(compile(node, layout), pushItem);
     return feed(compileInspected(node.argument, layout), (source, _, list: unknown[]) => {
-      pass.line = lineOf(node);
+      state.line = lineOf(node);
       const items = itemsOf(source);
       checkItems(list.length + items.length);
       spend(items.length);
@@ -169,54 +169,48 @@ export function compileItems(nodes: readonly (Node | null)[], layout: Layout): C
 /** Gives the key of a member or a property. */
 export function compileKey(node: Parameters<typeof keyOf>[0], layout: Layout): Code {
   const written = keyOf(node);
-  if (written !== undefined) {
-    const key = /^(0|[1-9]\d{0,8})$/.test(written) ? Number(written) : written;
-    return () => key;
-  }
+  if (written !== undefined) return constant(/^(0|[1-9]\d{0,8})$/.test(written) ? Number(written) : written);
   const code = compileInspected(node.type === 'MemberExpression' ? node.property : node.key, layout);
-  return chain(code, (value) => (isPrimitive(value) ? toKey(value) : attempt(() => toKey(value))));
+  return chain(code, (value) => (isPrimitive(value) ? toKey(value) : retryable(() => toKey(value))));
 }
 
-function compileObject(node: ObjectExpression, layout: Layout): Code {
+function compileObject(node: Acorn.ObjectExpression, layout: Layout): Code {
   const parts = node.properties.map((property) => {
     if (property.type === 'SpreadElement')
-      return feed(compileInspected(property.argument, layout), (value, _, object: Fields) =>
+      return feed(compileInspected(property.argument, layout), (value, _, object: ScriptObject) =>
         assignFields(object, value),
       );
     const value = compile(property.value, layout);
     const name = keyOf(property);
-    pass.line = lineOf(property);
+    state.line = lineOf(property);
     if (name === '__proto__' && !property.computed) throw forbidden(name);
     if (name !== undefined)
-      return feed(value, (item, _, object: Fields) => {
+      return feed(value, (item, _, object: ScriptObject) => {
         object[name] = item;
       });
     const entry = both(compileKey(property, layout), value, (item, _, key) => [key, item]);
-    return feed(entry, ([key, item]: [Key, unknown], _, object: Fields) => setField(object, key, item));
+    return feed(entry, ([key, item]: [Key, unknown], _, object: ScriptObject) => setField(object, key, item));
   });
   const run = inTurn(parts);
   return (scope) => {
     spend(12 + parts.length * 2);
-    return run(scope, new Fields());
+    return run(scope, new ScriptObject());
   };
 }
 
-export const accessOf = (node: MemberExpression): Access => ({
+export const accessOf = (node: Acorn.MemberExpression): Access => ({
   isWritten: keyOf(node) !== undefined,
-  isTested: pass.survey.tested.has(node),
+  isTested: state.analysis.tested.has(node),
 });
 
-/** A field of a placeholder is another placeholder. */
+/** Reads a field. That of a placeholder is another placeholder, so reading it does not end the batch. */
 export function readField(stored: unknown, key: Key, access: Access, isOptional = false): unknown {
-  const value = peek(stored);
-  if (value instanceof LostResult) return value;
-  if (value instanceof Placeholder) return defer(() => readField(value.value, key, access, isOptional));
-  return isOptional && (value === null || value === undefined)
-    ? undefined
-    : peek(getMember(value, key, access));
+  return eventually(stored, (value) =>
+    isOptional && isNullish(value) ? undefined : peek(getMember(value, key, access)),
+  );
 }
 
-function compileMember(node: MemberExpression, layout: Layout, endsChain: boolean): Code {
+function compileMember(node: Acorn.MemberExpression, layout: Layout, endsChain: boolean): Code {
   const { optional } = node;
   const object = (optional && !endsChain ? compileInspected : compile)(node.object, layout);
   const key = compileKey(node, layout);
@@ -224,15 +218,15 @@ function compileMember(node: MemberExpression, layout: Layout, endsChain: boolea
   const access = accessOf(node);
   const line = lineOf(node.property);
   const read = (found: Key, _: Scope, owner: unknown) => {
-    pass.line = line;
+    state.line = line;
     return readField(owner, found, access, optional);
   };
   return chain(object, (owner, scope) => {
-    if (name !== undefined && owner instanceof Fields) {
+    if (name !== undefined && owner instanceof ScriptObject) {
       const value = owner[name];
       if (value !== undefined) return value;
     }
-    if (owner === cutShort || (optional && (owner === null || owner === undefined))) return cutShort;
+    if (owner === shortCircuited || (optional && isNullish(owner))) return shortCircuited;
     return pipe(key(scope), read, scope, owner);
   });
 }
@@ -242,13 +236,13 @@ function typeOf(value: unknown): string {
   return value instanceof Callable ? 'function' : typeof value;
 }
 
-function compileUnary(node: UnaryExpression, layout: Layout): Code {
+function compileUnary(node: Acorn.UnaryExpression, layout: Layout): Code {
   const { operator: name, argument } = node;
   if (name === 'delete') {
     const member = argument.type === 'ChainExpression' ? argument.expression : argument;
     if (member.type !== 'MemberExpression') throw unsupported(node);
     return both(compileInspected(member.object, layout), compileKey(member, layout), (key: Key, _, owner) =>
-      owner === cutShort || (member.optional && !owner) ? true : deleteMember(owner, key),
+      owner === shortCircuited || (member.optional && !owner) ? true : deleteMember(owner, key),
     );
   }
   if (name === 'void') return chain(compile(argument, layout), () => undefined);
@@ -260,7 +254,7 @@ function compileUnary(node: UnaryExpression, layout: Layout): Code {
   if (name === '!') return chain(operand, (value) => !value);
   const apply = (number: number) => (name === '-' ? -number : name === '~' ? ~number : number);
   return chain(operand, (value) =>
-    typeof value === 'number' ? apply(value) : attempt(() => apply(toNumber(value))),
+    typeof value === 'number' ? apply(value) : retryable(() => apply(toNumber(value))),
   );
 }
 
@@ -274,10 +268,11 @@ function isIn(key: unknown, owner: unknown): boolean {
 export function binary(name: string, line: number): (right: unknown, scope: Scope, left: unknown) => unknown {
   const fast = numeric[name];
   const general = name === 'in' ? isIn : operator(name);
-  const carefully = (left: unknown, right: unknown) => attempt(() => general(look(left), look(right)));
+  const onceKnown = (left: unknown, right: unknown) =>
+    retryable(() => general(inspect(left), inspect(right)));
   return (right, _, left) => {
     if (fast && typeof left === 'number' && typeof right === 'number') return fast(left, right);
-    pass.line = line;
-    return isPrimitive(left) && isPrimitive(right) ? general(left, right) : carefully(left, right);
+    state.line = line;
+    return isPrimitive(left) && isPrimitive(right) ? general(left, right) : onceKnown(left, right);
   };
 }

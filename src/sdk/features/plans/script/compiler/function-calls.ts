@@ -1,20 +1,21 @@
 import type { CallExpression, MemberExpression, NewExpression } from 'acorn';
-import { listMethods, map } from '../built-ins/arrays.js';
+import { arrayMethods, map } from '../built-ins/arrays.js';
 import { getMember, type Key, methodOf } from '../built-ins/members.js';
 import { toRegex } from '../built-ins/regex.js';
 import { methodsOf } from '../global-names.js';
 import { Frame } from '../runtime/frames.js';
-import { drive, need, type Pause, type Steps, tick } from '../runtime/pause.js';
-import { pass, spend } from '../runtime/state.js';
+import { type Pause, runSteps, type Steps, tick, waitFor } from '../runtime/pause.js';
+import { spend, state } from '../runtime/state.js';
 import {
   asFunction,
   BuiltIn,
   Callable,
   catchable,
   describeValue,
-  Fields,
+  isNullish,
   type Method,
   notAList,
+  ScriptObject,
   settle,
   type Thrown,
   typeError,
@@ -22,33 +23,33 @@ import {
 import type { Code, Compilers, Layout, Scope } from '../runtime/variables.js';
 import { dottedName, keyOf, lineOf } from '../syntax-tree.js';
 import { both, chain, compile, compileInspected, pipe } from './compile.js';
-import { compileItems, compileKey, cutShort } from './expressions.js';
+import { compileItems, compileKey, shortCircuited } from './expressions.js';
 
 // Calls of functions and methods. A call's frame is named by where the call ends, since `a.b().c()` has one start.
 
 export const callCompilers: Compilers = { CallExpression: compileCall, NewExpression: compileNew };
 
-/** A built-in can do much work in one call, so the page may be due a turn before it. */
+/** A built-in can do much work in one call, so the script may yield to the page first. */
 function invoke(method: Method<unknown>, self: unknown, args: unknown[], frame: Frame): unknown {
   const pause = tick(6);
   return pause ? invokeLater(pause, method, self, args, frame) : method(self, args, frame);
 }
 
 function invokeLater(pause: Pause, ...[method, self, args, frame]: Parameters<typeof invoke>): Pause {
-  const { line } = pass;
+  const { line } = state;
   return pause.add(() => {
-    pass.line = line;
+    state.line = line;
     return method(self, args, frame);
   });
 }
 
 const runFunction: Method<unknown> = (callee, args, frame) => (callee as Callable).run(args, frame);
 
-/** A pattern that is written out is checked now, before any call is made. */
+/** A literal pattern in `RegExp(…)` is checked at compile time, before any call is made. */
 function checkPattern(node: CallExpression | NewExpression, layout: Layout): void {
   if (dottedName(node.callee) !== 'RegExp' || layout.find('RegExp')) return;
   const texts = node.arguments.map((argument) => (argument.type === 'Literal' ? argument.value : undefined));
-  pass.line = lineOf(node);
+  state.line = lineOf(node);
   if (!texts.every((text) => typeof text === 'string')) return;
   try {
     toRegex(texts[0], texts[1]);
@@ -65,7 +66,7 @@ function compileNew(node: NewExpression, layout: Layout): Code {
     compileInspected(node.callee, layout),
     compileItems(node.arguments, layout),
     (args: unknown[], scope, type) => {
-      pass.line = line;
+      state.line = line;
       if (type instanceof BuiltIn && type.construct)
         return type.construct(args, new Frame(scope.frame, node.end));
       throw typeError(`${dottedName(node.callee) ?? 'This'} cannot be used with new. Use a plain object.`);
@@ -87,7 +88,7 @@ function compileCall(node: CallExpression, layout: Layout): Code {
 function functionCaller(node: CallExpression, args: Code): (callee: unknown, scope: Scope) => unknown {
   const line = lineOf(node.callee.type === 'MemberExpression' ? node.callee.property : node);
   const call = (values: unknown[], scope: Scope, callee: unknown) => {
-    pass.line = line;
+    state.line = line;
     if (!(callee instanceof Callable))
       throw typeError(
         `${dottedName(node.callee) ?? 'This'} is not a function. It is ${describeValue(callee)}.`,
@@ -95,39 +96,40 @@ function functionCaller(node: CallExpression, args: Code): (callee: unknown, sco
     return invoke(runFunction, callee, values, new Frame(scope.frame, node.end));
   };
   return (callee, scope) =>
-    callee === cutShort || (node.optional && (callee === null || callee === undefined))
-      ? cutShort
+    callee === shortCircuited || (node.optional && isNullish(callee))
+      ? shortCircuited
       : pipe(args(scope), call, scope, callee);
 }
 
 function compileMethodCall(node: CallExpression, callee: MemberExpression, args: Code, layout: Layout): Code {
   const key = compileKey(callee, layout);
   const line = lineOf(callee.property);
-  const isSettled = pass.survey.settled.has(callee);
+  const isSettled = state.analysis.inAllSettled.has(callee);
   const callField = functionCaller(node, args);
   const access = { isWritten: keyOf(callee) !== undefined, isTested: true };
   const call = (values: unknown[], scope: Scope, [method, self]: [Method<unknown>, unknown]) => {
-    pass.line = line;
+    state.line = line;
     return invoke(method, self, values, new Frame(scope.frame, node.end));
   };
   const find = (name: Key, scope: Scope, self: unknown) => {
     const method = isSettled && Array.isArray(self) ? settledMap : methodOf(self, name);
     if (method) return pipe(args(scope), call, scope, [method, self] as [Method<unknown>, unknown]);
-    pass.line = line;
+    state.line = line;
     const field = getMember(self, name, access);
-    if (field !== undefined || node.optional) return pipe(need(field), callField, scope, undefined);
-    if (self instanceof Fields && listMethods.has(String(name))) throw notAList(self, `has no ${name}()`);
+    if (field !== undefined || node.optional) return pipe(waitFor(field), callField, scope, undefined);
+    if (self instanceof ScriptObject && arrayMethods.has(String(name)))
+      throw notAList(self, `has no ${name}()`);
     const subject = self instanceof BuiltIn ? self.name : describeValue(self);
     throw typeError(`${name} is not a function of ${subject}.`);
   };
   return chain(compileInspected(callee.object, layout), (self, scope) =>
-    self === cutShort || (callee.optional && (self === null || self === undefined))
-      ? cutShort
+    self === shortCircuited || (callee.optional && isNullish(self))
+      ? shortCircuited
       : pipe(key(scope), find, scope, self),
   );
 }
 
-/** Every value counts as a settled promise, and an error in the expression to the left as its rejection. */
+/** `.then`, `.catch` and `.finally`. Any value counts as a fulfilled promise, and an error on the left as a rejection. */
 function compileThen(node: CallExpression, callee: MemberExpression, args: Code, layout: Layout): Code {
   const left = compile(callee.object, layout);
   const name = keyOf(callee);
@@ -139,7 +141,7 @@ function compileThen(node: CallExpression, callee: MemberExpression, args: Code,
     } catch (error) {
       thrown = catchable(error);
     }
-    if (value === cutShort) return value;
+    if (value === shortCircuited) return value;
     spend(30);
     const handlers = (yield args(scope)) as unknown[];
     const handler = handlers[name === 'then' && thrown ? 1 : 0];
@@ -151,11 +153,12 @@ function compileThen(node: CallExpression, callee: MemberExpression, args: Code,
     if (thrown) throw thrown;
     return value;
   }
-  return (scope) => drive(steps(scope));
+  return (scope) => runSteps(steps(scope));
 }
 
+/** `map` inside `Promise.allSettled`, where an item's error is kept as its result. */
 const settledMap: Method<unknown> = (list, [given], frame) => {
   const { run, source } = asFunction(given);
-  const callback = new Callable((args, turn) => drive(settle(() => run(args, turn))), source);
-  return drive(map(list as unknown[], callback, frame));
+  const callback = new Callable((args, turn) => runSteps(settle(() => run(args, turn))), source);
+  return runSteps(map(list as unknown[], callback, frame));
 };

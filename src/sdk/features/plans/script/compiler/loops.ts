@@ -2,9 +2,9 @@ import type { DoWhileStatement, ForInStatement, ForOfStatement, ForStatement, Wh
 import { keysOf } from '../built-ins/members.js';
 import { weightOf } from '../runtime/analysis.js';
 import { Frame, Loop } from '../runtime/frames.js';
-import { drive, Pause, type Steps, tick } from '../runtime/pause.js';
-import { openLoopCheck, pass, spend } from '../runtime/state.js';
-import { Fields, itemsOf } from '../runtime/values.js';
+import { Pause, runSteps, type Steps, tick } from '../runtime/pause.js';
+import { endlessLoopCheck, spend, state } from '../runtime/state.js';
+import { itemsOf, ScriptObject } from '../runtime/values.js';
 import { type Code, type Compilers, Layout, Scope } from '../runtime/variables.js';
 import { lineOf, type Node } from '../syntax-tree.js';
 import { compileBinder } from './assignments.js';
@@ -21,8 +21,9 @@ export const loopCompilers: Compilers = {
 const endsLoop = (end: unknown, labels: string[]): end is Jump =>
   end instanceof Jump && !(end.kind === 'continue' && (!end.label || labels.includes(end.label)));
 
-/** What is left of the jump that ended a loop. */
-const onwards = (jump: Jump): Jump | undefined => (jump.kind === 'break' && !jump.label ? undefined : jump);
+/** The jump to pass on to the statements around a loop. A plain `break` ends here. */
+const remainingJump = (jump: Jump): Jump | undefined =>
+  jump.kind === 'break' && !jump.label ? undefined : jump;
 
 function compileLoop(
   node: ForStatement | WhileStatement | DoWhileStatement,
@@ -43,13 +44,13 @@ function compileLoop(
     const loop = new Loop();
     let scope = new Scope(layout, around, around.frame);
     yield begin(scope);
-    const checkWork = openLoopCheck();
+    const checkWork = endlessLoopCheck();
     for (; ; loop.index++) {
-      pass.line = line;
+      state.line = line;
       checkWork();
       const pause = tick(weight);
       if (pause) yield pause;
-      // Each turn has its own copy of the loop's variables, for the closures that it makes.
+      // Each iteration has its own copy of the loop's variables, for the closures that it makes.
       scope = new Scope(
         layout,
         around,
@@ -62,10 +63,10 @@ function compileLoop(
       if (!(step instanceof Pause ? yield step : step)) return undefined;
       step = body(scope);
       if (step instanceof Pause) step = yield step;
-      if (endsLoop(step, labels)) return onwards(step);
+      if (endsLoop(step, labels)) return remainingJump(step);
     }
   }
-  return (scope) => drive(steps(scope));
+  return (scope) => runSteps(steps(scope));
 }
 
 function compileForEach(node: ForOfStatement | ForInStatement, outer: Layout, labels: string[]): Code {
@@ -82,27 +83,28 @@ function compileForEach(node: ForOfStatement | ForInStatement, outer: Layout, la
   function* steps(around: Scope): Steps {
     spend(30);
     const source = yield subject(around);
-    pass.line = line;
+    state.line = line;
     const items = isForIn ? keysOf(source) : itemsOf(source);
     const frame = new Frame(around.frame, node.start);
     const loop = new Loop();
-    const turn = (item: unknown, index: number) => {
+    const iterate = (item: unknown, index: number) => {
       const scope = new Scope(layout, around, new Frame(frame, index, loop));
       return pipe(bind(item, scope), runBody, scope, undefined);
     };
-    const { loops } = pass;
+    const { loops } = state;
     const running = loops.length;
-    if (!isForIn) loops.push({ loop, node, scope: around, items, run: (index) => turn(items[index], index) });
+    if (!isForIn)
+      loops.push({ loop, node, scope: around, items, run: (index) => iterate(items[index], index) });
     try {
       // A Map or Set may grow while it is looped over.
       for (const item of !isForIn && (source instanceof Map || source instanceof Set) ? source : items) {
-        pass.line = line;
+        state.line = line;
         const pause = tick(weight);
         if (pause) yield pause;
-        if (isForIn && source instanceof Fields && !((item as string) in source)) continue;
-        let end = turn(item, loop.index);
+        if (isForIn && source instanceof ScriptObject && !((item as string) in source)) continue;
+        let end = iterate(item, loop.index);
         if (end instanceof Pause) end = yield end;
-        if (endsLoop(end, labels)) return onwards(end);
+        if (endsLoop(end, labels)) return remainingJump(end);
         loop.index++;
       }
       return undefined;
@@ -111,5 +113,5 @@ function compileForEach(node: ForOfStatement | ForInStatement, outer: Layout, la
       loops.length = running;
     }
   }
-  return (scope) => drive(steps(scope));
+  return (scope) => runSteps(steps(scope));
 }

@@ -1,13 +1,13 @@
 import type { BlockStatement, Program, SwitchStatement, TryStatement, VariableDeclaration } from 'acorn';
 import { weightOf } from '../runtime/analysis.js';
 import { Frame } from '../runtime/frames.js';
-import { drive, Pause, type Steps, tick } from '../runtime/pause.js';
-import { bounds, limit, pass, spend } from '../runtime/state.js';
+import { Pause, runSteps, type Steps, tick } from '../runtime/pause.js';
+import { bounds, limitError, spend, state } from '../runtime/state.js';
 import { Callable, catchable, Thrown } from '../runtime/values.js';
 import { type Code, type Compilers, Layout, Scope } from '../runtime/variables.js';
 import { type FunctionNode, lineOf, type Node } from '../syntax-tree.js';
 import { assignmentCompilers, compileBinder } from './assignments.js';
-import { chain, compile, compileInspected, inTurn, Jump, nothing, pipe } from './compile.js';
+import { chain, compile, compileInspected, constant, inTurn, Jump, nothing, pipe } from './compile.js';
 import { compileIf, expressionCompilers } from './expressions.js';
 import { callCompilers } from './function-calls.js';
 import { loopCompilers } from './loops.js';
@@ -24,11 +24,11 @@ const statementCompilers: Compilers = {
   IfStatement: compileIf,
   ReturnStatement: ({ argument }, layout) =>
     chain(compile(argument, layout), (value) => new Jump('return', undefined, value)),
-  BreakStatement: ({ label }) => jumping(new Jump('break', label?.name)),
-  ContinueStatement: ({ label }) => jumping(new Jump('continue', label?.name)),
+  BreakStatement: ({ label }) => constant(new Jump('break', label?.name)),
+  ContinueStatement: ({ label }) => constant(new Jump('continue', label?.name)),
   ThrowStatement: (node, layout) =>
     chain(compileInspected(node.argument, layout), (value) => {
-      pass.line = lineOf(node);
+      state.line = lineOf(node);
       throw new Thrown(value);
     }),
   LabeledStatement: ({ label: { name }, body }, layout, labels) =>
@@ -46,10 +46,6 @@ const compilers: Compilers = {
   ...statementCompilers,
   ...loopCompilers,
 };
-
-function jumping(jump: Jump): Code {
-  return () => jump;
-}
 
 function compileBlock({ body }: BlockStatement, outer: Layout): Code {
   const layout = new Layout(outer).declareLexical(body);
@@ -73,14 +69,14 @@ function compileDeclaration(node: VariableDeclaration, layout: Layout): Code {
   return parts.length === 1 ? (parts[0] as Code) : sequence(parts, lines);
 }
 
-/** Gives a jump, or else the last statement's value. */
+/** Runs statements in order. Gives a jump, or else the last statement's value. */
 function sequence(codes: Code[], lines: number[]): (scope: Scope, from?: number) => unknown {
   const later = (pause: Pause, scope: Scope, next: number) =>
     pause.add((end) => (end instanceof Jump ? end : run(scope, next)));
   function run(scope: Scope, from = 0): unknown {
     let end: unknown;
     for (let index = from; index < codes.length; index++) {
-      pass.line = lines[index] as number;
+      state.line = lines[index] as number;
       end = (codes[index] as Code)(scope);
       if (end instanceof Pause) return index + 1 < codes.length ? later(end, scope, index + 1) : end;
       if (end instanceof Jump) break;
@@ -138,7 +134,7 @@ function compileTry({ block, handler, finalizer }: TryStatement, layout: Layout)
     if (end instanceof Thrown) throw end;
     return end;
   }
-  return (scope) => drive(steps(scope));
+  return (scope) => runSteps(steps(scope));
 }
 
 function compileSwitch({ discriminant, cases }: SwitchStatement, layout: Layout): Code {
@@ -169,7 +165,7 @@ function compileSwitch({ discriminant, cases }: SwitchStatement, layout: Layout)
     const end = chosen && (yield body(scope, chosen.start));
     return end instanceof Jump && end.kind === 'break' && !end.label ? undefined : end;
   }
-  return (scope) => drive(steps(scope));
+  return (scope) => runSteps(steps(scope));
 }
 
 const returned = (end: unknown): unknown => (end instanceof Jump ? end.value : undefined);
@@ -209,7 +205,7 @@ function compileFunction(node: FunctionNode, outer: Layout): Code {
     const callable = new Callable(
       (args, frame) => {
         if (++frame.depth > bounds.callDepth)
-          throw limit(
+          throw limitError(
             `Functions may call each other at most ${bounds.callDepth} deep. Check that the recursion ends, or use a loop.`,
           );
         // The native stack is emptied every so often, so the script's depth does not depend on its size.

@@ -1,21 +1,12 @@
 import type { Script } from '../contract.js';
-import { globalNames, methodNames } from '../global-names.js';
+import { globalNames, methodNames, words } from '../global-names.js';
 import { assignedBy, descendants, dottedName, isFunction, methodNameOf, type Node } from '../syntax-tree.js';
 
-// What the interpreter needs to know of a script's text before it runs. Variables are told apart by name alone,
+// Static analysis that the interpreter uses while it runs a script. Variables are told apart by name alone,
 // which errs towards leniency in the checks and towards caution in reading ahead.
 
-const testingMethods = new Set(['filter', 'find', 'findIndex', 'findLast', 'findLastIndex', 'some', 'every']);
-const callbackMethods = new Set([
-  ...testingMethods,
-  'map',
-  'flatMap',
-  'forEach',
-  'reduce',
-  'sort',
-  'then',
-  'catch',
-]);
+const testingMethods = words('filter find findIndex findLast findLastIndex some every');
+const callbackMethods = new Set([...testingMethods, ...words('map flatMap forEach reduce sort then catch')]);
 
 /** About how many operations one run of these nodes takes. Functions inside them pay when they are called. */
 export const weightOf = (...nodes: (Node | null | undefined)[]): number =>
@@ -24,7 +15,7 @@ export const weightOf = (...nodes: (Node | null | undefined)[]): number =>
 const isNothing = (node: Node): boolean =>
   node.type === 'Literal' ? node.raw === 'null' : node.type === 'Identifier' && node.name === 'undefined';
 
-/** The expressions of which this node asks only whether they are there. */
+/** The expressions that this node only tests for presence, as `if (row.note)` and `row.note ?? ''` do. */
 function testedBy(node: Node): (Node | null | undefined)[] {
   if ('test' in node && node.type !== 'SwitchCase') return [node.test];
   switch (node.type) {
@@ -58,14 +49,15 @@ interface Effects {
   throws: boolean;
 }
 
-export class Survey {
+export class ScriptAnalysis {
   readonly nodes: Node[];
-  /** Expressions, and names in patterns, that may be a missing field. */
+  /** Expressions that are only tested for presence, so that a missing field there is no error. */
   readonly tested = new Set<Node>();
   /** Elements and `map` calls whose errors are kept for `Promise.allSettled`. */
-  readonly settled = new Set<Node>();
+  readonly inAllSettled = new Set<Node>();
   /** What each name is given. A function's declaration counts as its value. */
   private readonly values = new Map<string, Node[]>();
+  private readonly testedNames = new Set<string>();
   private readonly parameters = new Set<string>();
   private readonly effects = new Map<Node, Effects>();
 
@@ -99,8 +91,6 @@ export class Survey {
     this.values.set(target.name, [...(this.values.get(target.name) ?? []), value]);
   }
 
-  private readonly testedNames = new Set<string>();
-
   isTestedName(node: Node): boolean {
     return node.type === 'Identifier' && this.testedNames.has(node.name);
   }
@@ -127,16 +117,16 @@ export class Survey {
         if (node.type === 'CallExpression' && dottedName(node.callee) === `${list.name}.push`)
           for (const element of node.arguments) this.markElement(element);
     } else if (list?.type === 'CallExpression' && methodNameOf(list) === 'map' && list.arguments[0]) {
-      this.settled.add(list.callee);
+      this.inAllSettled.add(list.callee);
     }
   }
 
   private markElement(element: Node | null): void {
     if (element?.type === 'SpreadElement') this.markSettled(element.argument);
-    else if (element) this.settled.add(element);
+    else if (element) this.inAllSettled.add(element);
   }
 
-  /** What running this node might do, through any helpers. */
+  /** What running this node might do, through any functions that it calls. */
   effectsOf(root: Node): Effects {
     const known = this.effects.get(root);
     if (known) return known;
@@ -148,7 +138,7 @@ export class Survey {
     };
     let callsAnything = false;
     for (const node of reached) {
-      if (node.type === 'Site') effects.sites.add(node.site);
+      if (node.type === 'CallSite') effects.sites.add(node.site);
       if (node.type === 'ThrowStatement') effects.throws = true;
       for (const target of assignedBy(node))
         if (target.type === 'Identifier') effects.assignedNames.add(target.name);
@@ -180,4 +170,4 @@ export class Survey {
   }
 }
 
-const isCallable = (node: Node): boolean => isFunction(node) || node.type === 'Site';
+const isCallable = (node: Node): boolean => isFunction(node) || node.type === 'CallSite';

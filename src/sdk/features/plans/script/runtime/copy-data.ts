@@ -1,20 +1,39 @@
 import type { Data } from '../contract.js';
-import { checkDataDepth, isPrimitive, spoiledWord, toText } from './operators.js';
-import { attempt, drive, LostResult, need, Placeholder, peek, type Steps, settled, tick } from './pause.js';
-import { checkCharacters, earnRow, Fatal, pass, put, spend, spendCharacters } from './state.js';
-import { Callable, Fields, isReserved, ScriptError, Shape, shapeKey } from './values.js';
+import { taintedWord, toText } from './operators.js';
+import {
+  LostResult,
+  Placeholder,
+  peek,
+  retryable,
+  runSteps,
+  type Steps,
+  tick,
+  waitFor,
+  waitForOutcome,
+} from './pause.js';
+import {
+  checkCharacters,
+  checkDataDepth,
+  earnWorkForRow,
+  Fatal,
+  setUndoably,
+  spend,
+  spendCharacters,
+  state,
+} from './state.js';
+import { Callable, isPrimitive, isReserved, ScriptError, ScriptObject, Shape, shapeKey } from './values.js';
 
-// Copies between JSON data and a script's values. Each one gives the page turns as it goes.
+// Copies between JSON data and a script's values. Each yields to the page as it goes.
 
-/** A script's own copy of a result. Its objects remember which fields their fellow rows have. */
+/** A script's own copy of a result. Its objects remember which fields the other rows have. */
 export const fromResult = (data: Data, declared?: ReadonlySet<string>): unknown =>
   fromData(data, new Shape(declared));
 
 export const fromData = (data: Data, shape?: Shape): unknown =>
-  isPrimitive(data) ? fromPrimitive(data) : drive(copyIn(data, shape, 0));
+  isPrimitive(data) ? fromPrimitive(data) : runSteps(copyIn(data, shape, 0));
 
 function fromPrimitive(value: unknown): unknown {
-  if (typeof value === 'string' && isReserved(value)) put(pass.reservedInData, value, true);
+  if (typeof value === 'string' && isReserved(value)) setUndoably(state.reservedInData, value, true);
   return value;
 }
 
@@ -30,11 +49,11 @@ function* copyIn(data: Data[] | Record<string, Data>, shape: Shape | undefined, 
     }
     return list;
   }
-  const object = new Fields();
+  const object = new ScriptObject();
   spend(30);
   if (shape) {
     object[shapeKey] = shape;
-    earnRow();
+    earnWorkForRow();
   }
   for (const key of Object.keys(data)) {
     const pause = tick(10);
@@ -51,9 +70,9 @@ function* copyIn(data: Data[] | Record<string, Data>, shape: Shape | undefined, 
   return object;
 }
 
-const anyCaseSpoiledWord = new RegExp(spoiledWord, 'i');
+const anyCaseTaintedWord = new RegExp(taintedWord, 'i');
 
-/** `json` does as `JSON.stringify` does. The others keep what a Map, Set or Error holds. */
+/** What a copy is for. `json` behaves like `JSON.stringify`, and the others keep what a Map, Set or Error holds. */
 type Purpose = 'arguments' | 'result' | 'json';
 
 /** Gives undefined for what JSON leaves out. `indent` is counted towards the size of the text, and `only` picks the keys. */
@@ -80,14 +99,14 @@ export function toData(
   }
 
   function checkText(text: string): void {
-    if (!pass.spoiledTexts.size || !anyCaseSpoiledWord.test(text)) return;
+    if (!state.taintedTexts.size || !anyCaseTaintedWord.test(text)) return;
     const lowerCase = text.toLowerCase();
-    for (const [piece, line] of pass.spoiledTexts) {
+    for (const [piece, line] of state.taintedTexts) {
       spend(text.length >> 3);
       // The script may have changed the case since, but "nan" is part of many real words.
       if (piece.includes('NaN') ? text.includes(piece) : lowerCase.includes(piece.toLowerCase()))
         refuse(
-          `has "${spoiledWord.exec(piece)?.[0]}" in its text, made on line ${line}`,
+          `has "${taintedWord.exec(piece)?.[0]}" in its text, made on line ${line}`,
           'Put in a field that exists and is text or a number, or give a fallback with ??.',
         );
     }
@@ -103,7 +122,9 @@ export function toData(
 
   function* copyOut(stored: unknown): Steps<Data | undefined> {
     const item =
-      stored instanceof Placeholder ? yield (purpose === 'result' ? settled : need)(stored) : stored;
+      stored instanceof Placeholder
+        ? yield (purpose === 'result' ? waitForOutcome : waitFor)(stored)
+        : stored;
     if (item instanceof LostResult) return primitive(null);
     if (isPrimitive(item)) return primitive(item);
     checkDataDepth(keys.length);
@@ -128,26 +149,19 @@ export function toData(
       }
       return list;
     }
-    const object: Record<string, Data> = {};
+    const entries: [string, Data][] = [];
     for (const [name, entry] of entriesOf(item, purpose, only)) {
       const pause = tick(20);
       if (pause) yield pause;
-      const key = typeof name === 'string' ? name : ((yield attempt(() => toText(name))) as string);
+      const key = typeof name === 'string' ? name : ((yield retryable(() => toText(name))) as string);
       count(key.length);
       keys.push(key);
       const data = isPrimitive(entry) ? primitive(entry) : yield* copyOut(entry);
       keys.pop();
-      if (data === undefined) continue;
-      if (key !== '__proto__') object[key] = data;
-      else
-        Object.defineProperty(object, key, {
-          value: data,
-          enumerable: true,
-          writable: true,
-          configurable: true,
-        });
+      if (data !== undefined) entries.push([key, data]);
     }
-    return object;
+    // Unlike assignment, this keeps `__proto__` as an ordinary key.
+    return Object.fromEntries(entries);
   }
 
   return copyOut(value);
@@ -156,14 +170,14 @@ export function toData(
 function entriesOf(value: unknown, purpose: Purpose, only?: string[]): Iterable<[unknown, unknown]> {
   if (purpose !== 'json' && value instanceof Map) return value;
   if (purpose !== 'json' && value instanceof ScriptError) return [['message', value.message]];
-  if (!(value instanceof Fields)) return [];
+  if (!(value instanceof ScriptObject)) return [];
   return (only ?? Object.keys(value)).map((key) => [key, value[key]]);
 }
 
 /** A deep copy. With `keepsPlaceholders`, it does not wait for the batch. */
 export function* clone(stored: unknown, keepsPlaceholders: boolean, copies = new Map(), depth = 0): Steps {
   yield tick(20);
-  const value = keepsPlaceholders ? peek(stored) : yield need(stored);
+  const value = keepsPlaceholders ? peek(stored) : yield waitFor(stored);
   if (isPrimitive(value) || value instanceof ScriptError) return value;
   if (copies.has(value)) return copies.get(value);
   checkDataDepth(depth);
@@ -180,8 +194,8 @@ export function* clone(stored: unknown, keepsPlaceholders: boolean, copies = new
   } else if (value instanceof Map) {
     const map = begin(new Map());
     for (const [key, item] of value) map.set(yield* inner(key), yield* inner(item));
-  } else if (value instanceof Fields) {
-    const object = begin(new Fields());
+  } else if (value instanceof ScriptObject) {
+    const object = begin(new ScriptObject());
     object[shapeKey] = value[shapeKey];
     for (const key of Object.keys(value)) object[key] = yield* inner(value[key]);
   }

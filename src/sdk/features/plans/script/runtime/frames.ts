@@ -1,8 +1,8 @@
-// Where a running script is: the calls and loop turns that enclose it, from which a call's path is made.
+// A running script's stack of function calls and loop iterations. It gives each tool call a path that identifies it.
 
 /** One run of a loop, or of a method that calls back for each item. */
 export class Loop {
-  /** The turn that is running. Infinity once the loop is over. */
+  /** The iteration that is running. Infinity once the loop is over. */
   index = 0;
 }
 
@@ -12,7 +12,7 @@ export class Frame {
   readonly outermostLoop: Loop | undefined;
   path: string | undefined;
 
-  /** `position` is the place of a call or loop in the source, or with `loop`, the number of a turn. */
+  /** `position` is the place of a call or loop in the source, or with `loop`, the number of an iteration. */
   constructor(
     readonly parent: Frame | undefined,
     readonly position: number,

@@ -1,4 +1,4 @@
-import { cached, pass, spend } from './state.js';
+import { cached, spend, state } from './state.js';
 // The run's recorded locale and time zone, which a script uses whatever the device's are.
 // A "wall" time is one whose UTC fields are the fields of the local time.
 
@@ -13,12 +13,12 @@ export function formatter<Made>(
   const key = `${Type.name} ${locales} ${JSON.stringify(options)}`;
   spend(30 + key.length);
   // The last locale is the fallback for one that the browser lacks, such as "default".
-  const create = () => new Type([...locales.split(',').filter(Boolean), pass.host.locale], options);
+  const create = () => new Type([...locales.split(',').filter(Boolean), state.host.locale], options);
   return cached(key, 30_000, create);
 }
 
 export const dateFormat = (locales: string, options: Options): Intl.DateTimeFormat =>
-  formatter(Intl.DateTimeFormat, locales, { ...options, timeZone: options.timeZone ?? pass.host.timeZone });
+  formatter(Intl.DateTimeFormat, locales, { ...options, timeZone: options.timeZone ?? state.host.timeZone });
 
 const day = 86_400_000;
 const week = 7 * day;

@@ -1,54 +1,52 @@
 import { losesDigits } from '../../../../base/json.js';
 import { dateText } from './locale.js';
-import { attempt, look } from './pause.js';
+import { inspect, retryable } from './pause.js';
 import {
-  bounds,
   checkCharacters,
+  checkDataDepth,
   Fatal,
-  limit,
-  pass,
-  put,
+  setUndoably,
   spend,
   spendCharacters,
   spendOnReading,
+  state,
 } from './state.js';
-import { BuiltIn, Callable, describeValue, Fields, Instance, ScriptError, typeError } from './values.js';
+import {
+  BuiltIn,
+  BuiltInObject,
+  Callable,
+  describeValue,
+  isNullish,
+  isPrimitive,
+  type Primitive,
+  ScriptError,
+  ScriptObject,
+  typeError,
+} from './values.js';
 
-// Conversions and binary operators. All of them may `look` at a placeholder.
+// Conversions and binary operators. All of them may `inspect` a placeholder, so call them inside `retryable`.
 
-type Primitive = string | number | boolean | null | undefined;
+export const taintedWord = /undefined|NaN|Invalid Date|\[object \w+\]/;
 
-export const isPrimitive = (value: unknown): value is Primitive =>
-  typeof value !== 'object' || value === null;
-
-export const spoiledWord = /undefined|NaN|Invalid Date|\[object \w+\]/;
-
-/** Notes that a mistake made this text, so that it is refused in a call's arguments. */
-export function spoil(text: string): string {
+/** Records text that a mistake made, such as "Dear undefined", so that it is refused in a call's arguments. */
+export function taint(text: string): string {
   spend(20);
-  const piece = pass.spoiledTexts.size < 1000 ? text.trim() : (spoiledWord.exec(text)?.[0] ?? text);
-  if (!pass.spoiledTexts.has(piece)) put(pass.spoiledTexts, piece, pass.line);
+  const piece = state.taintedTexts.size < 1000 ? text.trim() : (taintedWord.exec(text)?.[0] ?? text);
+  if (!state.taintedTexts.has(piece)) setUndoably(state.taintedTexts, piece, state.line);
   return text;
 }
 
-function makesSpoiledText(value: unknown): boolean {
+function makesTaintedText(value: unknown): boolean {
   if (isPrimitive(value)) return value === undefined || Number.isNaN(value);
   if (value instanceof Date) return Number.isNaN(value.getTime());
   return (
-    (value instanceof Fields && !(value instanceof ScriptError)) ||
+    (value instanceof ScriptObject && !(value instanceof ScriptError)) ||
     value instanceof Map ||
     value instanceof Set
   );
 }
 
-export function checkDataDepth(depth: number): void {
-  if (depth > bounds.dataDepth)
-    throw limit(
-      `A value contains itself, or is nested more than ${bounds.dataDepth} deep. Use ids to link rows.`,
-    );
-}
-
-function plainText(value: unknown, depth: number): string {
+function toRawText(value: unknown, depth: number): string {
   if (isPrimitive(value)) {
     if (typeof value === 'number') spend(Number.isInteger(value) ? 10 : 25);
     return String(value);
@@ -56,8 +54,8 @@ function plainText(value: unknown, depth: number): string {
   checkDataDepth(depth);
   if (Array.isArray(value)) return join(value, ',', depth + 1);
   if (value instanceof Date) return dateText(value);
-  if (value instanceof ScriptError) return join([value.name, value.message].filter(look), ': ', depth + 1);
-  if (value instanceof Instance) return value.text();
+  if (value instanceof ScriptError) return join([value.name, value.message].filter(inspect), ': ', depth + 1);
+  if (value instanceof BuiltInObject) return value.text();
   if (value instanceof Callable) return 'function';
   return `[object ${value instanceof Map ? 'Map' : value instanceof Set ? 'Set' : 'Object'}]`;
 }
@@ -67,16 +65,16 @@ export function toText(stored: unknown, depth = 0): string {
     spendOnReading(stored);
     return stored;
   }
-  const value = look(stored);
-  const text = plainText(value, depth);
-  return makesSpoiledText(value) ? spoil(text) : text;
+  const value = inspect(stored);
+  const text = toRawText(value, depth);
+  return makesTaintedText(value) ? taint(text) : text;
 }
 
 export function join(list: readonly unknown[], separator: string, depth = 0): string {
   spend(60 + list.length * 12);
   let length = 0;
   const texts = Array.from(list, (item) => {
-    const text = toText(look(item) ?? '', depth);
+    const text = toText(inspect(item) ?? '', depth);
     length += text.length + separator.length;
     checkCharacters(length);
     return text;
@@ -87,10 +85,10 @@ export function join(list: readonly unknown[], separator: string, depth = 0): st
 
 /** A Date gives its time. Whatever takes text converts a Date first. */
 export function toPrimitive(stored: unknown): Primitive {
-  const value = look(stored);
+  const value = inspect(stored);
   if (typeof value === 'string') spendOnReading(value);
   if (isPrimitive(value)) return value;
-  return value instanceof Date ? value.getTime() : plainText(value, 0);
+  return value instanceof Date ? value.getTime() : toRawText(value, 0);
 }
 
 export function toNumber(value: unknown): number {
@@ -101,16 +99,16 @@ export function toNumber(value: unknown): number {
 }
 
 /** `toNumber` for code that can pause. */
-export const numberFrom = (value: unknown): unknown => attempt(() => toNumber(value));
+export const numberFrom = (value: unknown): unknown => retryable(() => toNumber(value));
 
-/** For a test that no rounding can change. */
+/** `toNumber` without the check for lost digits, for tests such as `isNaN`. */
 export function toNearestNumber(value: unknown): number {
   const primitive = toPrimitive(value);
   if (typeof primitive === 'string') spend(5 + (primitive.length >> 2));
   return Number(primitive);
 }
 
-/** A rounded id would match its neighbours, or name another thing. */
+/** Throws if a number cannot hold these digits, since a rounded id would name another thing. */
 export function refuseRounding(digits: string): void {
   if (!losesDigits(digits)) return;
   throw new Fatal(
@@ -120,15 +118,15 @@ export function refuseRounding(digits: string): void {
 }
 
 export function concatenate(left: unknown, right: unknown): string {
-  const start = plainText(left, 0);
-  const end = plainText(right, 0);
+  const start = toRawText(left, 0);
+  const end = toRawText(right, 0);
   checkCharacters(start.length + end.length);
   spend(8);
-  if (start.length + end.length >= 256) pass.lastText = '';
-  if (makesSpoiledText(left) || makesSpoiledText(right)) {
+  if (start.length + end.length >= 256) state.lastText = '';
+  if (makesTaintedText(left) || makesTaintedText(right)) {
     spendOnReading(start);
     spendOnReading(end);
-    spoil(start.slice(-24) + end.slice(0, 24));
+    taint(start.slice(-24) + end.slice(0, 24));
   }
   return start + end;
 }
@@ -146,8 +144,7 @@ const fieldAdvice = 'Compare one of its fields, or the length of a list.';
 function areEqual(left: unknown, right: unknown, isLoose: boolean): boolean {
   if (typeof left === 'string') spendOnReading(left);
   if (left === right) return true;
-  if (left === null || left === undefined || right === null || right === undefined)
-    return isLoose && (left ?? null) === (right ?? null);
+  if (isNullish(left) || isNullish(right)) return isLoose && (left ?? null) === (right ?? null);
   if (!isPrimitive(left) && !isPrimitive(right)) {
     if (left instanceof Date && right instanceof Date) throw impossible(left, right, dateAdvice);
     return false;
@@ -207,7 +204,7 @@ function isInstance(value: unknown, type: unknown): boolean {
   if (!(type instanceof BuiltIn)) return false;
   if (type.name === 'Object') return !isPrimitive(value);
   if (value instanceof ScriptError) return type.name === 'Error' || type.name === value.name;
-  if (value instanceof Instance) return type.name === value.kind;
+  if (value instanceof BuiltInObject) return type.name === value.kind;
   return [Array, Date, Map, Set].some((native) => native.name === type.name && value instanceof native);
 }
 

@@ -1,7 +1,7 @@
-import { Fatal, pass, spend } from './state.js';
+import { Fatal, spend, state } from './state.js';
 
-// How a script stops and goes on. Compiled code is plain closures, which return a value or else a `Pause`.
-// Each caller adds to the pause what it had left to do, and a `Task` runs those continuations later.
+// How a script is suspended and resumed, to wait for tool calls or to let the page draw. Compiled code returns a value
+// or else a `Pause`. Each caller adds to the pause what it had left to do, and a `Task` runs those continuations later.
 
 interface Continuation {
   resume(value: unknown): unknown;
@@ -29,34 +29,35 @@ export function after<Value>(step: unknown, next: (value: Value) => unknown): un
 /** Code with a loop or a `try` is a generator, in which `yield step` gives the step's value. */
 export type Steps<Result = unknown> = Generator<unknown, Result, unknown>;
 
-export function drive(steps: Steps, first = steps.next()): unknown {
+/** Runs a generator of steps until it ends or yields a `Pause`. Gives its result, or that pause. */
+export function runSteps(steps: Steps, first = steps.next()): unknown {
   let step = first;
   while (!step.done) {
-    if (step.value instanceof Pause) return driveLater(steps, step.value);
+    if (step.value instanceof Pause) return runStepsLater(steps, step.value);
     step = steps.next(step.value);
   }
   return step.value;
 }
 
-function driveLater(steps: Steps, pause: Pause): Pause {
+function runStepsLater(steps: Steps, pause: Pause): Pause {
   return pause.add(
-    (value) => drive(steps, steps.next(value)),
-    (error) => drive(steps, steps.throw(error)),
+    (value) => runSteps(steps, steps.next(value)),
+    (error) => runSteps(steps, steps.throw(error)),
   );
 }
 
 export const sliceMs = 8;
 
-/** Spends operations, and pauses if the page is due a turn. The clock decides nothing else. */
+/** Spends operations, and pauses if the script has held the page for `sliceMs`. The clock decides nothing else. */
 export function tick(operations: number): Pause | undefined {
   spend(operations);
-  if (pass.operationsLeft > pass.nextCheck) return undefined;
-  pass.nextCheck = pass.operationsLeft - 10_000;
-  return performance.now() < pass.sliceEnd ? undefined : new Pause(pageTurn());
+  if (state.operationsLeft > state.nextCheck) return undefined;
+  state.nextCheck = state.operationsLeft - 10_000;
+  return performance.now() < state.sliceEnd ? undefined : new Pause(yieldToPage());
 }
 
-/** A timer would be slowed to one a second in a background tab. */
-function pageTurn(): Promise<void> {
+/** Yields to the event loop. A timer would be slowed to one a second in a background tab. */
+function yieldToPage(): Promise<void> {
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve) => {
     port1.onmessage = () => resolve(port1.close());
@@ -64,6 +65,7 @@ function pageTurn(): Promise<void> {
   });
 }
 
+/** Runs code to its end, through any number of pauses. */
 export class Task {
   value: unknown;
   private readonly stack: Continuation[];
@@ -95,6 +97,8 @@ export class Task {
   }
 }
 
+// Placeholders let a script run past a call that has no outcome yet, so that its calls can be made as one batch.
+
 /** Stands for the result of an unanswered call, or for a field of one. It stays wherever the script stored it. */
 export class Placeholder {
   isKnown = false;
@@ -106,7 +110,7 @@ export class Placeholder {
   }
 }
 
-/** A result that will never be known. It can be stored, and is returned as null. Looking at it ends the script. */
+/** A result that will never be known. It can be stored, and is returned as null. Inspecting it ends the script. */
 export class LostResult extends Placeholder {
   constructor(readonly message: string) {
     super();
@@ -118,23 +122,23 @@ function unlessLost(value: unknown): unknown {
   return value;
 }
 
-/** What an item that is run ahead cannot know. */
+/** Stands for any value that a trial cannot know. It is never resolved. */
 export const unknowable = new Placeholder();
 
 /** A placeholder for what `compute` gives once the batch is answered, before the script can change anything. */
 export function defer(compute: () => unknown): Placeholder {
-  if (pass.undo) return unknowable;
+  if (state.undo) return unknowable;
   spend(30);
-  const { line } = pass;
+  const { line } = state;
   const result = new Placeholder();
-  pass.deferred.push(() => {
-    pass.line = line;
+  state.deferred.push(() => {
+    state.line = line;
     return after(compute(), (value) => result.resolve(value));
   });
   return result;
 }
 
-/** Applies `take` now, or when the value is known. */
+/** Gives `take(value)`, or a placeholder for it if the value is not known yet. */
 export function eventually(stored: unknown, take: (value: unknown) => unknown): unknown {
   const value = peek(stored);
   if (value instanceof LostResult) return value;
@@ -142,10 +146,10 @@ export function eventually(stored: unknown, take: (value: unknown) => unknown): 
 }
 
 /** Waits for the batch to be answered, then goes on at the same line. */
-export function block(next?: () => unknown): Pause {
-  const { line } = pass;
+export function afterBatch(next?: () => unknown): Pause {
+  const { line } = state;
   return new Pause('blocked').add(() => {
-    pass.line = line;
+    state.line = line;
     return next?.();
   });
 }
@@ -155,32 +159,32 @@ export const peek = (value: unknown): unknown =>
   value instanceof Placeholder && value.isKnown ? value.value : value;
 
 /** The real value or a `LostResult`, after a pause if need be. */
-export function settled(value: unknown): unknown {
+export function waitForOutcome(value: unknown): unknown {
   if (!(value instanceof Placeholder) || value instanceof LostResult) return value;
-  return value.isKnown ? value.value : block(() => value.value);
+  return value.isKnown ? value.value : afterBatch(() => value.value);
 }
 
 /** The real value, after a pause if need be. */
-export const need = (value: unknown): unknown =>
-  value instanceof Placeholder ? after(settled(value), unlessLost) : value;
+export const waitFor = (value: unknown): unknown =>
+  value instanceof Placeholder ? after(waitForOutcome(value), unlessLost) : value;
 
 const notYet = Symbol('not yet');
 
-/** The real value, for code that cannot pause. Only inside `attempt`, and before that code changes anything. */
-export function look(value: unknown): unknown {
+/** The real value, for code that cannot pause. Call it only inside `retryable`, and before changing anything. */
+export function inspect(value: unknown): unknown {
   if (!(value instanceof Placeholder)) return value;
   if (value.isKnown || value instanceof LostResult) return unlessLost(peek(value));
   throw notYet;
 }
 
-/** Runs `work`, and runs it again after the batch if it looked at a placeholder. */
-export function attempt(work: () => unknown): unknown {
-  const { operationsLeft } = pass;
+/** Runs `work`, and runs it again after the batch if it inspected a placeholder. */
+export function retryable(work: () => unknown): unknown {
+  const { operationsLeft } = state;
   try {
     return work();
   } catch (error) {
     if (error !== notYet) throw error;
-    pass.operationsLeft = operationsLeft;
-    return block(() => attempt(work));
+    state.operationsLeft = operationsLeft;
+    return afterBatch(() => retryable(work));
   }
 }

@@ -1,20 +1,21 @@
 import type { RE2JS } from 're2js';
 import type { Data, Host, ScriptCall } from '../contract.js';
 import type { Node } from '../syntax-tree.js';
-import type { Survey } from './analysis.js';
+import type { ScriptAnalysis } from './analysis.js';
 import type { Frame, Loop } from './frames.js';
 import type { Scope } from './variables.js';
 
-// The state of one run through a script, and the bounds on it.
+// The interpreter's state during one pass through a script, and the limits on its work and memory.
 
-/** Whatever allocates is charged operations by size, so they bound memory as well as time. */
+/** Work is counted in operations. An allocation is charged by its size, so they bound memory as well as time. */
 export const bounds = {
   operations: 20_000_000,
   /** More work is allowed for each object that a call or table gives, up to `mostEarned` in all. */
   earnedPerRow: 3_000,
   mostEarned: 150_000_000,
-  /** The share of that which one `while` or `for(;;)` may use, since only such a loop can be endless. */
-  openLoopShare: 0.1,
+  /** The share of the earned work that one `while` or `for(;;)` may use, since only such a loop can be endless. */
+  endlessLoopShare: 0.1,
+  /** A separate allowance for reading ahead. */
   aheadOperations: 10_000_000,
   items: 1_000_000,
   characters: 10_000_000,
@@ -32,20 +33,10 @@ export interface ListLoop {
   run(index: number): unknown;
 }
 
-/** What tool calls report to read-ahead.ts. */
-export interface CallObserver {
-  /** Set when a trial stops at a write or a question. */
-  hasReachedEffect: boolean;
-  /** A trial has reached a read. */
-  onTrialCall(call: ScriptCall, isAnswered: boolean): void;
-  /** The script itself has reached a call. */
-  onCall(call: ScriptCall, isAnswered: boolean): void;
-}
-
-export class Pass {
+export class InterpreterState {
   operationsLeft = bounds.operations;
   earned = 0;
-  /** When `operationsLeft` falls below this, it is time to look whether the page needs a turn. */
+  /** When `operationsLeft` falls below this, `tick` reads the clock, and yields to the page after `sliceEnd`. */
   nextCheck = Infinity;
   sliceEnd = 0;
   line = 1;
@@ -57,38 +48,37 @@ export class Pass {
   deferred: (() => unknown)[] = [];
   /** The running loops that might be read ahead, outermost first. */
   readonly loops: ListLoop[] = [];
-  /** Set while an item is run ahead of its turn. Each change adds the function that takes it back. */
+  /** Set only during a trial (see read-ahead.ts). Each change to the script's data adds a function that undoes it. */
   undo: (() => void)[] | undefined;
 
   calendar: unknown;
   readonly logs: unknown[] = [];
   readonly cache = new Map<string | number, unknown>();
-  /** Pieces of text that were made from `undefined`, `NaN` or an object, with the line that made each. */
-  readonly spoiledTexts = new Map<string, number>();
-  /** Such names as "constructor" that came in as data. */
+  /** Text that was made from `undefined`, `NaN` or an object, with the line that made it. No tool is given it. */
+  readonly taintedTexts = new Map<string, number>();
+  /** Reserved names, such as "constructor", that came in as data and so may be used as keys. */
   readonly reservedInData = new Map<string, true>();
   randomCount = 0;
   lastText = '';
 
   constructor(
     readonly host: Host,
-    readonly survey: Survey,
-    readonly readAhead: CallObserver,
+    readonly analysis: ScriptAnalysis,
     readonly loaded: Map<string, Data>,
     readonly regexEngine: typeof RE2JS | undefined,
   ) {}
 }
 
-/** The pass that is running. Only `execute` awaits, and it enters its own pass again each time. */
-export let pass: Pass;
+/** The state of the script that is running. Only `execute` awaits, and it sets this again each time that it resumes. */
+export let state: InterpreterState;
 
-export function enter(next: Pass | undefined): void {
-  pass = next as Pass;
+export function setState(next: InterpreterState | undefined): void {
+  state = next as InterpreterState;
 }
 
 /** Ends the script. No `catch` or `finally` of the script sees it. */
 export class Fatal {
-  readonly line = pass.line;
+  readonly line = state.line;
   constructor(
     readonly code: string,
     readonly message: string,
@@ -100,43 +90,50 @@ export class HostFailure {
   constructor(readonly cause: unknown) {}
 }
 
-export const limit = (message: string): Fatal => new Fatal('script_limit', message);
+export const limitError = (message: string): Fatal => new Fatal('script_limit', message);
 
+const tooMuchWork =
+  'The script does too much work. Check that each loop ends, and look rows up in a Map instead of searching a list inside a loop.';
+
+/** Charges work to the script, and ends it if it has done too much. */
 export function spend(operations: number): void {
-  pass.operationsLeft -= operations;
-  if (pass.operationsLeft < 0) throw tooMuchWork();
+  state.operationsLeft -= operations;
+  if (state.operationsLeft < 0) throw limitError(tooMuchWork);
 }
 
 /** Gives a function that throws once a loop that starts now has used more than its share. */
-export function openLoopCheck(): () => void {
-  const spent = () => pass.earned - pass.operationsLeft;
+export function endlessLoopCheck(): () => void {
+  const spent = () => state.earned - state.operationsLeft;
   const start = spent();
   return () => {
-    if (spent() - start > bounds.operations + pass.earned * bounds.openLoopShare) throw tooMuchWork();
+    if (spent() - start > bounds.operations + state.earned * bounds.endlessLoopShare)
+      throw limitError(tooMuchWork);
   };
 }
 
-function tooMuchWork(): Fatal {
-  return limit(
-    'The script does too much work. Check that each loop ends, and look rows up in a Map instead of searching a list inside a loop.',
-  );
-}
-
-export function earnRow(): void {
-  if (pass.undo || pass.earned >= bounds.mostEarned) return;
-  pass.earned += bounds.earnedPerRow;
-  pass.operationsLeft += bounds.earnedPerRow;
-  pass.nextCheck += bounds.earnedPerRow;
+/** Allows more work for one more object of a result, so that large data can be processed. */
+export function earnWorkForRow(): void {
+  if (state.undo || state.earned >= bounds.mostEarned) return;
+  state.earned += bounds.earnedPerRow;
+  state.operationsLeft += bounds.earnedPerRow;
+  state.nextCheck += bounds.earnedPerRow;
 }
 
 export function checkItems(count: number): void {
   if (count > bounds.items)
-    throw limit(`A list, Map or Set may hold at most ${bounds.items} items. Check that each loop ends.`);
+    throw limitError(`A list, Map or Set may hold at most ${bounds.items} items. Check that each loop ends.`);
 }
 
 export function checkCharacters(count: number): void {
   if (count > bounds.characters)
-    throw limit(`A text may hold at most ${bounds.characters} characters. Check that each loop ends.`);
+    throw limitError(`A text may hold at most ${bounds.characters} characters. Check that each loop ends.`);
+}
+
+export function checkDataDepth(depth: number): void {
+  if (depth > bounds.dataDepth)
+    throw limitError(
+      `A value contains itself, or is nested more than ${bounds.dataDepth} deep. Use ids to link rows.`,
+    );
 }
 
 export function spendItems(count: number): void {
@@ -152,37 +149,37 @@ export function spendCharacters(count: number): void {
 /** Engines join the pieces of a long text when it is first read, so reading the same one again is cheap. */
 export function spendOnReading(text: string): void {
   if (text.length < 256) return;
-  spend(text.length >> (text === pass.lastText ? 11 : 3));
-  pass.lastText = text;
+  spend(text.length >> (text === state.lastText ? 11 : 3));
+  state.lastText = text;
 }
 
-/** `map.set`, which is taken back if it is done ahead. */
-export function put<Key, Value>(map: Map<Key, Value>, key: Key, value: Value): void {
-  if (pass.undo) {
+/** `map.set`. During a trial, the change is undone afterwards. */
+export function setUndoably<Key, Value>(map: Map<Key, Value>, key: Key, value: Value): void {
+  if (state.undo) {
     const old = map.get(key) as Value;
-    pass.undo.push(map.has(key) ? () => map.set(key, old) : () => map.delete(key));
+    state.undo.push(map.has(key) ? () => map.set(key, old) : () => map.delete(key));
   }
   map.set(key, value);
 }
 
-/** Sets a variable. During a trial, the change is undone afterwards. */
-export function assign(values: unknown[], slot: number, value: unknown): void {
-  if (pass.undo) rememberSlot(values, slot);
+/** Call it during a trial before changing a property, so that the change is undone afterwards. */
+export function rememberProperty(target: object, key: string | number): void {
+  const old = Object.getOwnPropertyDescriptor(target, key);
+  state.undo?.push(() =>
+    old ? Object.defineProperty(target, key, old) : Reflect.deleteProperty(target, key),
+  );
+}
+
+export function setSlot(values: unknown[], slot: number, value: unknown): void {
+  if (state.undo) rememberProperty(values, slot);
   values[slot] = value;
 }
 
-function rememberSlot(values: unknown[], slot: number): void {
-  const old = values[slot];
-  pass.undo?.push(() => {
-    values[slot] = old;
-  });
-}
-
-/** Makes something dear once in a pass. */
+/** Makes a costly value once in a pass, and charges `operations` for it only then. */
 export function cached<Value>(key: string | number, operations: number, make: () => Value): Value {
-  if (!pass.cache.has(key)) {
+  if (!state.cache.has(key)) {
     spend(operations);
-    put(pass.cache, key, make());
+    setUndoably(state.cache, key, make());
   }
-  return pass.cache.get(key) as Value;
+  return state.cache.get(key) as Value;
 }

@@ -1,14 +1,21 @@
 import type { ScriptCall } from '../contract.js';
 import type { Node } from '../syntax-tree.js';
 import type { Frame } from './frames.js';
-import { attempt, look, Placeholder, peek, type Steps } from './pause.js';
-import { Fatal, limit, pass, spend, spendItems } from './state.js';
+import { inspect, Placeholder, peek, retryable, type Steps } from './pause.js';
+import { Fatal, limitError, spend, spendItems, state } from './state.js';
 import type { Scope } from './variables.js';
 
 // A script's values are primitives, native arrays, Maps, Sets and Dates, and the classes here.
-// It reaches their members only through `members.ts`.
+// It reaches their members only through built-ins/members.ts.
 
-/** What the objects at one place in a result have between them. */
+export type Primitive = string | number | boolean | null | undefined;
+
+export const isPrimitive = (value: unknown): value is Primitive =>
+  typeof value !== 'object' || value === null;
+
+export const isNullish = (value: unknown): value is null | undefined => value === null || value === undefined;
+
+/** All the fields that the objects at one place in a tool's result have. Reading any other is an error. */
 export class Shape {
   readonly fields = new Map<string, Shape | undefined>();
   constructor(readonly declared: ReadonlySet<string> | undefined) {}
@@ -17,14 +24,14 @@ export class Shape {
 export const shapeKey = Symbol('shape');
 
 /** A script's object. It inherits nothing, so even `__proto__` is an ordinary key. */
-export class Fields {
+export class ScriptObject {
   [key: string]: unknown;
   declare [shapeKey]?: Shape;
 }
-Object.setPrototypeOf(Fields.prototype, null);
-Reflect.deleteProperty(Fields.prototype, 'constructor');
+Object.setPrototypeOf(ScriptObject.prototype, null);
+Reflect.deleteProperty(ScriptObject.prototype, 'constructor');
 
-export const fieldsOf = (values: object): Fields => Object.assign(new Fields(), values);
+export const objectOf = (values: object): ScriptObject => Object.assign(new ScriptObject(), values);
 
 /** Names that lead out of a sandbox in JavaScript. */
 export const isReserved = (name: string): boolean =>
@@ -32,7 +39,7 @@ export const isReserved = (name: string): boolean =>
 
 export const callKey = Symbol('call');
 
-export class ScriptError extends Fields {
+export class ScriptError extends ScriptObject {
   /** The call whose failure this is. */
   declare [callKey]?: ScriptCall;
 
@@ -47,17 +54,17 @@ Reflect.deleteProperty(ScriptError.prototype, 'constructor');
 
 /** An exception that a script can catch. */
 export class Thrown {
-  readonly line = pass.line;
+  readonly line = state.line;
   constructor(readonly value: unknown) {}
 }
 
 export const typeError = (message: string): Thrown => new Thrown(new ScriptError('TypeError', message));
 
-/** What a script's `catch` gets, native methods' errors included. Anything else is thrown on. */
+/** Converts an exception, a native method's included, for a script's `catch`. Rethrows one that it may not catch. */
 export function catchable(error: unknown): Thrown {
   if (!(error instanceof Thrown || error instanceof Error)) throw error;
   if (error instanceof Error && /call stack|too much recursion/.test(error.message))
-    throw limit('The script is nested too deeply. Split it into simpler statements.');
+    throw limitError('The script is nested too deeply. Split it into simpler statements.');
   spend(error instanceof Thrown ? 600 : 1500);
   return error instanceof Thrown ? error : new Thrown(new ScriptError(error.name, error.message));
 }
@@ -77,7 +84,7 @@ export function* settle(work: () => unknown): Steps {
   }
 }
 
-/** Gives a value or a pause. No two runs share a frame. */
+/** A function's body, which gives a value or a pause. Each call has its own frame. */
 export type Run = (args: unknown[], frame: Frame) => unknown;
 export type Method<Self> = (self: Self, args: unknown[], frame: Frame) => unknown;
 
@@ -97,17 +104,15 @@ export class BuiltIn extends Callable {
     run?: Run,
     readonly construct?: Run,
   ) {
-    super(
-      run ??
-        (() => {
-          throw typeError(`${name} is not a function.${construct ? ` Write new ${name}(…).` : ''}`);
-        }),
-    );
+    const refuse = () => {
+      throw typeError(`${name} is not a function.${construct ? ` Write new ${name}(…).` : ''}`);
+    };
+    super(run ?? refuse);
   }
 }
 
 /** A regular expression or an `Intl` formatter: a value with methods, and with fields that can only be read. */
-export abstract class Instance {
+export abstract class BuiltInObject {
   abstract readonly kind: string;
   abstract readonly methods: ReadonlyMap<string, Method<never>>;
   field(_name: string): unknown {
@@ -118,14 +123,14 @@ export abstract class Instance {
   }
 }
 
-export const table = <Value>(entries: Record<string, Value>): Map<string, Value> =>
+export const mapOf = <Value>(entries: Record<string, Value>): Map<string, Value> =>
   new Map(Object.entries(entries));
 
-/** A method that needs the real values of its arguments. It may `look` at more, before it changes anything. */
+/** A method that needs the real values of its arguments. It may `inspect` more, before it changes anything. */
 export const inspecting =
   <Self>(method: Method<Self>): Method<Self> =>
   (self, args, frame) =>
-    attempt(() => method(self, args.map(look), frame));
+    retryable(() => method(self, args.map(inspect), frame));
 
 export function asFunction(value: unknown): Callable {
   if (value instanceof Callable) return value;
@@ -141,11 +146,11 @@ export function itemsOf(value: unknown): unknown[] {
     spend(count * (value instanceof Map ? 6 : 1));
     return [...value];
   }
-  if (value instanceof Fields) throw notAList(value, 'cannot be looped over or spread');
+  if (value instanceof ScriptObject) throw notAList(value, 'cannot be looped over or spread');
   throw typeError(`A list is needed here, not ${describeValue(value)}.`);
 }
 
-export function notAList(value: Fields, complaint: string): Fatal {
+export function notAList(value: ScriptObject, complaint: string): Fatal {
   const list = Object.keys(value).find((key) => Array.isArray(peek(value[key])));
   const advice = list ? `Use its list, .${list}` : 'Use Object.values(…) or Object.entries(…)';
   return new Fatal(
@@ -162,17 +167,17 @@ export function listNames(names: string[]): string {
 /** A value's kind and field names for a message, without its contents. */
 export function describeValue(stored: unknown, depth = 0): string {
   const value = peek(stored);
-  if (value === null || value === undefined) return String(value);
+  if (isNullish(value)) return String(value);
   if (Array.isArray(value))
     return value.length && depth < 2 ? `a list, each item ${describeValue(value[0], depth + 1)}` : 'a list';
-  if (value instanceof Fields) {
+  if (value instanceof ScriptObject) {
     const names = Object.keys(value);
     spend(names.length * 8);
     return `an object ${listNames(names.map((name) => (Array.isArray(peek(value[name])) ? `${name}: […]` : name)))}`;
   }
   if (value instanceof Placeholder) return "a call's result";
   if (value instanceof Callable) return 'a function';
-  if (value instanceof Instance) return `a ${value.kind}`;
+  if (value instanceof BuiltInObject) return `a ${value.kind}`;
   if (value instanceof Date) return 'a Date';
   if (value instanceof Map) return 'a Map';
   if (value instanceof Set) return 'a Set';

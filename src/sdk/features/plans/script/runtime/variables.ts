@@ -9,14 +9,15 @@ export type Compilers = {
   [Type in Node['type']]?: (node: Extract<Node, { type: Type }>, layout: Layout, labels: string[]) => Code;
 };
 
-/** A `let` or `const` whose declaration has not run yet. */
+/** The value of a `let` or `const` whose declaration has not run yet. */
 export const unset = Symbol('unset');
 
-/** The variables that one function, block or loop declares. Each has a slot. */
+/** At compile time, the variables that one function, block or loop declares. Each has a slot in a `Scope`. */
 export class Layout {
   readonly slots = new Map<string, number>();
   readonly constants = new Set<string>();
-  readonly blank: unknown[] = [];
+  /** The values that a new scope starts with. */
+  readonly initialValues: unknown[] = [];
 
   /** The program's layout is given `compilers`, and the layouts inside it inherit them. */
   constructor(
@@ -26,7 +27,7 @@ export class Layout {
 
   declare(name: string, kind: string): void {
     if (this.slots.has(name)) return;
-    this.slots.set(name, this.blank.push(kind === 'var' ? undefined : unset) - 1);
+    this.slots.set(name, this.initialValues.push(kind === 'var' ? undefined : unset) - 1);
     if (kind === 'const') this.constants.add(name);
   }
 
@@ -62,13 +63,13 @@ export class Layout {
   }
 }
 
-/** The variables of one run of a layout, and where in the script that run is. */
+/** At run time, the values of a layout's variables, and the call stack that led there. */
 export class Scope {
   constructor(
     readonly layout: Layout,
     readonly parent: Scope | undefined,
     readonly frame: Frame,
-    readonly values: unknown[] = layout.blank.slice(),
+    readonly values: unknown[] = layout.initialValues.slice(),
   ) {}
 
   valuesAt(hops: number): unknown[] {
