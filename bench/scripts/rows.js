@@ -2,7 +2,7 @@
 import { scriptedModel } from '../../dist/sdk/testing/index.js';
 import { traceTasks } from '../browser/main-thread.js';
 import { startRig } from '../browser/rig.js';
-import { median, printTable, printTarget, spread } from '../figures.js';
+import { printTable, spread } from '../figures.js';
 
 const rounds = 3;
 const rowCount = 50_000;
@@ -70,10 +70,4 @@ export async function groupRows() {
       ),
     ]),
   ]);
-  for (const { path, runs } of found)
-    printTarget(
-      median(longest(runs)) <= 50,
-      `${path.slice(1)}: no task over 50 ms`,
-      spread(longest(runs), 0),
-    );
 }

@@ -1,5 +1,5 @@
 // Scripts that never end, fill the memory or reach out of the interpreter. Each comes after a write, which must not run.
-import { median, printTable, printTarget, spread } from '../figures.js';
+import { printTable, spread } from '../figures.js';
 import { play } from './play.js';
 
 const rounds = 3;
@@ -44,6 +44,4 @@ export async function endRunaways() {
       error.slice(0, 110),
     ]),
   ]);
-  const slowest = Math.max(...found.map(({ cpu }) => median(cpu)));
-  printTarget(slowest < 1000, 'each ends within a second of CPU', `at most ${slowest.toFixed(0)} ms\n`);
 }

@@ -6,7 +6,7 @@ import { isError } from '../../kernel/gate/findings.js';
 import { pageIsReady } from '../../kernel/loop/page.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
 import type { Finding } from '../rules/rule.js';
-import { taskOf } from '../sub-agents/sub-agent-prompts.js';
+import { taskOf } from '../sub-agents/queries.js';
 import { checkScript } from './check-script.js';
 import { countPlanChecks } from './count-plan-checks.js';
 import { invalidPlan } from './plan-tools.js';
@@ -64,7 +64,7 @@ export async function acceptPlan(context: RunContext, callId: string): Promise<v
   });
 }
 
-/** The settings stored with a script, so that it runs the same on any later page. A run keeps its first time zone and locale. */
+/** Stored with a script, so that it runs the same on any later page. A run keeps its first time zone and locale. */
 function scriptSettings({ run, settings }: RunContext) {
   const first = acceptedCalls(run()).find(({ accepted }) => accepted.script)?.accepted.script;
   const { timeZone, locale } =

@@ -22,7 +22,7 @@ import { readScript } from './script/read-script.js';
 import { ScriptCalls, type Wanted } from './script-calls.js';
 import type { AcceptedCall } from './steps.js';
 
-/** A script that is paused in memory while this tab drives the run. Any other page replays it from the top, to the same point. */
+/** A script kept in memory while this tab drives the run. Any other page replays it from the top, to the same point. */
 interface PausedScript {
   execution: Execution;
   calls: ScriptCalls;

@@ -1,8 +1,8 @@
 import { AgentError } from '../../base/errors.js';
 import { isObject, type Json, type JsonObject } from '../../base/json.js';
-import type { Step } from '../../kernel/fold/call.js';
-import { questionTool } from '../../kernel/turn/prompt/question-tool.js';
 import { prepareArguments } from '../../tools/prepare-arguments.js';
+import { questionTool } from '../questions/question-kind.js';
+import type { Step } from './steps.js';
 
 // How the arguments in a script become those of a call, for tools and for the built-ins `askModel` and `askUser`.
 

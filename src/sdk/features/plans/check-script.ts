@@ -130,7 +130,7 @@ async function checkLiterals({ step, tool, args, open, findings }: PlannedStep):
   );
 }
 
-/** Small models pass a field of the result's rows as a filter that the tool lacks. They copy code from an error more readily than they follow words. */
+/** Small models pass a row's field as a filter that the tool lacks. They copy code more readily than they follow words. */
 function filterAdvice(names: string[], input: JsonObject, output: JsonObject = {}): string {
   const rows = [output, ...Object.values(output.properties ?? {})].map((list) => partOf(list, 0));
   const field = names.find((name) => !partOf(input, name) && rows.some((row) => isObject(partOf(row, name))));
@@ -155,7 +155,7 @@ async function checkFirstTool(
   ];
 }
 
-/** Checks the fewest calls that the plan can make against the limits. The final answer is not counted: code can compose one. */
+/** Checks the plan's certain calls against the limits. The final answer is not counted, since code can compose one. */
 function checkLimits(context: RunContext, certain: PlannedStep[]): Finding[] {
   const { usage } = context.run();
   const { limits } = context.settings();

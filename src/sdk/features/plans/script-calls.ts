@@ -2,7 +2,7 @@ import { AgentError } from '../../base/errors.js';
 import { isObject, isSameJson, type Json, type JsonObject } from '../../base/json.js';
 import type { NewCall } from '../../format/events.js';
 import { isSettled } from '../../kernel/decide/schedule.js';
-import type { Call, Step } from '../../kernel/fold/call.js';
+import type { Call } from '../../kernel/fold/call.js';
 import type { Thread } from '../../kernel/fold/conversation.js';
 import { checkArgumentNames } from '../../kernel/gate/check-arguments.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
@@ -15,7 +15,7 @@ import { normaliseSchema } from '../../tools/normalise-schema.js';
 import { askModel, builtInSchemas, declaredFields, namedArguments, nameOf } from './call-arguments.js';
 import { checkTask } from './read-steps.js';
 import type { Answer, ScriptCall } from './script/contract.js';
-import type { AcceptedCall } from './steps.js';
+import type { AcceptedCall, Step } from './steps.js';
 
 /** A call that a script needs. `open` is the same call, if it is already recorded and has no outcome yet. */
 export interface Wanted {

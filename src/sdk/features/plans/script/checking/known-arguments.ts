@@ -6,7 +6,7 @@ import { type Binding, definitionOf, isCallee, type Scopes } from './scopes.js';
 const maxDepth = 50;
 const maxTextLength = 10_000;
 
-/** A value as far as the source gives it. `open` has the paths of the other parts. An absent `value` is JavaScript's `undefined`. */
+/** A value as far as the source gives it, with the paths of the unknown parts in `open`. No `value` means `undefined`. */
 interface Known {
   value?: Data;
   open: string[][];

@@ -40,15 +40,13 @@ export function compileInspected(node: Node, layout: Layout): Code {
   return (scope) => {
     const value = code(scope);
     if (typeof value !== 'object') return value;
-    return value instanceof Pause
-      ? value.add(waitFor)
-      : value instanceof Placeholder
-        ? waitFor(value)
-        : value;
+    if (value instanceof Pause) return value.add(waitFor);
+    return value instanceof Placeholder ? waitFor(value) : value;
   };
 }
 
-// The rest are ways to join compiled code. None allocates unless a part pauses.
+// The rest are ways to join compiled code. None allocates unless a part pauses, which is why each
+// `…Later` is a function of its own: a closure in the hot function would be paid for on every call.
 
 type Next<Value, Held> = (value: Value, scope: Scope, held: Held) => unknown;
 

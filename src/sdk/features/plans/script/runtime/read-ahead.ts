@@ -49,7 +49,7 @@ function leavesEarly(node: Node, isNested = false): boolean {
 
 export const isRead = (kind: Batching | undefined): boolean => kind === 'read' || kind === 'costly-read';
 
-/** The one for the current pass. */
+/** The current pass's `ReadAhead`, made on first use. */
 export const readAhead = (): ReadAhead => cached('read-ahead', 0, () => new ReadAhead());
 
 class ReadAhead {

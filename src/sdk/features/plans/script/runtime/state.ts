@@ -59,6 +59,7 @@ export class InterpreterState {
   /** Reserved names, such as "constructor", that came in as data and so may be used as keys. */
   readonly reservedInData = new Map<string, true>();
   randomCount = 0;
+  /** The long text that was last charged for. See `spendOnReading`. */
   lastText = '';
 
   constructor(
