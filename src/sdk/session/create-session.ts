@@ -17,6 +17,7 @@ import { resultOf } from '../kernel/view/view.js';
 import { LiveReply } from '../presence/live-reply.js';
 import { syncTabs } from '../presence/sync-tabs.js';
 import { announceRuns } from './emit-run-events.js';
+import { sessionDeleted, stateOf } from './state-of.js';
 import {
   answerEvents,
   askAgainEvents,
@@ -29,8 +30,7 @@ import {
   sendEvents,
   stopEvents,
   stopRunEvents,
-} from './intents.js';
-import { sessionDeleted, stateOf } from './state-of.js';
+} from './user-actions.js';
 
 type Replacing = Pick<EventOf<'message'>, 'replaces' | 'repeatsWrites' | 'context'>;
 

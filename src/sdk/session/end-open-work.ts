@@ -3,7 +3,7 @@ import type { SessionLog } from '../journal/session-log.js';
 import { owedCancels } from '../kernel/fold/remote-work.js';
 import { followCancels } from '../kernel/loop/follow-cancels.js';
 import type { AgentRuntime } from '../kernel/loop/runtime.js';
-import { abandonEvents } from './intents.js';
+import { abandonEvents } from './user-actions.js';
 
 /** Delivers the cancels that a session owes, open or not. Gives whether all were acknowledged before `signal` aborted. */
 export async function deliverOwedCancels(

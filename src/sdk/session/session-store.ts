@@ -14,7 +14,7 @@ import type { AgentRuntime } from '../kernel/loop/runtime.js';
 import { changesDuring } from '../presence/sync-tabs.js';
 import { OwedWork } from './background-cancels.js';
 import { createSession } from './create-session.js';
-import { chosenId, renameEvents } from './intents.js';
+import { chosenId, renameEvents } from './user-actions.js';
 import { watchWaits } from './watch-waits.js';
 
 interface OpenSession {

@@ -5,7 +5,7 @@ import { findRun, isDrivenBy } from '../kernel/fold/queries.js';
 import type { SessionRuntime } from '../kernel/loop/runtime.js';
 import { pendingOf } from '../kernel/view/pending.js';
 import { titleOf, viewRuns } from '../kernel/view/view.js';
-import { currentRun } from './intents.js';
+import { currentRun } from './user-actions.js';
 
 type View = Pick<SessionState, 'title' | 'runs' | 'currentRunId' | 'pending'>;
 

@@ -9,7 +9,7 @@ import { notes } from '../../kernel/fold/notes.js';
 import { findRun } from '../../kernel/fold/queries.js';
 import { currentPage } from '../../kernel/loop/page.js';
 import type { SessionRuntime } from '../../kernel/loop/runtime.js';
-import { maxMessageCharacters, stopRunEvents } from '../../session/intents.js';
+import { maxMessageCharacters, stopRunEvents } from '../../session/user-actions.js';
 import { canRun, type ToolRegistry } from '../../tools/registry.js';
 import { toJson } from '../../tools/to-json.js';
 import { externalOutcome } from './external-outcome.js';
