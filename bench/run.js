@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 
 const benchmarks = [
   'size',
+  'first-request',
   'tasks',
   'overhead',
   'scripts',

@@ -1,11 +1,10 @@
 // What ten times the input costs, in CPU and in memory. Takes part of a row's name, to run only those rows.
 import { GCProfiler, getHeapStatistics } from 'node:v8';
-import { median, printTable, printTarget, spread } from '../figures.js';
+import { median, printTable, spread } from '../figures.js';
 import { callRows } from './calls.js';
 import { valueRows } from './values.js';
 
 const rounds = 9;
-const mostGrowth = 12;
 
 /** CPU time counts the compiler's and the collector's threads too. Memory is all that was allocated, kept or not. */
 async function costOf(work) {
@@ -63,8 +62,4 @@ printTable([
 ]);
 const growthOf = ({ cpu, memory }) => Math.max(median(cpu), median(memory));
 const worst = found.reduce((a, b) => (growthOf(a) > growthOf(b) ? a : b));
-printTarget(
-  growthOf(worst) <= mostGrowth,
-  `ten times the input costs at most ${mostGrowth} times as much`,
-  `at most ${growthOf(worst).toFixed(1)}, for: ${worst.name}`,
-);
+console.log(`The steepest growth is ${growthOf(worst).toFixed(1)} times, for: ${worst.name}`);

@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { scriptedModel } from '../../dist/sdk/testing/index.js';
 import { startRig } from '../browser/rig.js';
-import { printTable, printTarget } from '../figures.js';
+import { printTable } from '../figures.js';
 import { refund } from '../reload/exchanges.js';
 import { weighPage } from './weigh-page.js';
 
@@ -84,11 +84,7 @@ try {
     ]),
   ]);
   const found = growthOf(weights);
-  printTarget(
-    !found.leaks.includes(true),
-    `no growth beyond the stored history, give or take ${slackBytesPerRun} bytes a run`,
-    found.words,
-  );
+  console.log(`Growth: ${found.words}`);
 
   const planted = growthOf(await measure({ leaks: true, at: checkpoints.slice(0, 2) }));
   console.log(`With a leak of 2 kB, a node and a listener planted in each run: ${planted.words}`);

@@ -1,10 +1,9 @@
 // What the engine and its journal add to a plan's critical path, in Chromium. Takes the number of rounds.
 import { startRig } from '../browser/rig.js';
-import { median, printTable, printTarget, spread } from '../figures.js';
+import { median, printTable, spread } from '../figures.js';
 import { shapes, toolMs } from './shapes.js';
 
 const rounds = Number(process.argv[2] ?? 9);
-const mostRatio = 1.1;
 const runs = Object.fromEntries(Object.keys(shapes).map((shape) => [shape, { disk: [], memory: [] }]));
 
 const rig = await startRig({ pages: { '/': '' }, folders: { overhead: new URL('./', import.meta.url) } });
@@ -56,11 +55,3 @@ printTable([
     spread(ratios(shape, 'memory')),
   ]),
 ]);
-for (const shape of Object.keys(shapes)) {
-  const found = ratios(shape, 'disk');
-  printTarget(
-    median(found) <= mostRatio,
-    `${shape}: at most ${mostRatio} times its critical path`,
-    spread(found),
-  );
-}

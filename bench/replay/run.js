@@ -1,5 +1,5 @@
 // Replays tau-retail's gold calls as plans, through crashes. Takes a seed, which is a positive whole number.
-import { printTable, printTarget } from '../figures.js';
+import { printTable } from '../figures.js';
 import { replayAll } from './replay.js';
 
 const seed = Number(process.argv[2] ?? 1);
@@ -28,10 +28,6 @@ console.log('The shop refuses most writes a second time, so a repeat need not sh
 const isSound = ({ otherDatabase, otherOutcomes, repeats }) =>
   !otherDatabase.length && !otherOutcomes.length && !repeats;
 const wrong = new Set([...truthful.otherDatabase, ...truthful.otherOutcomes]);
-printTarget(
-  isSound(truthful),
-  "every database and outcome equals a plain run's, and no write runs twice",
-  `${truthful.trajectories - wrong.size} of ${truthful.trajectories}${wrong.size ? ` (not ${[...wrong].join(', ')})` : ''}, ${truthful.repeats} run twice`,
-);
+if (wrong.size) console.error(`These differ from a plain run: ${[...wrong].join(', ')}.`);
 if (Object.values(controls).some(isSound)) throw new Error('A control passed, so the check proves nothing.');
 if (!isSound(truthful)) process.exitCode = 1;

@@ -1,4 +1,4 @@
-// One run with a plan, an approval and a Markdown answer, on the widget and on the SDK alone. The model is scripted.
+// Our pages and visits. A whole run has a plan, an approval and a Markdown answer, from a scripted model.
 import { deepStrictEqual } from 'node:assert';
 import { scriptedModel } from '../../dist/sdk/testing/index.js';
 import { bundle } from './bundle.js';
@@ -25,7 +25,16 @@ for (const order of orders) await refundOrder({ id: order.id });
 return { refunded: orders.length };`,
 };
 
-/** What `startSite` needs to serve both pages. The SDK is bundled from the entry `agent-chat`, with every export. */
+/** The widget with two tools. `folder` is where the site serves its files. */
+export const widgetPage = ({ mode = 'inline', folder = 'agent-chat' } = {}) => `
+  <agent-chat endpoint="/model" mode="${mode}"></agent-chat>
+  <script type="module">
+    import '/${folder}/agent-chat.js';
+    import { tools } from '/page/tools.js';
+    for (const tool of tools) document.querySelector('agent-chat').registerTool(tool);
+  </script>`;
+
+/** What `startSite` needs to serve the pages. The SDK is bundled from the entry `agent-chat`, with every export. */
 export async function ourSite() {
   const chunks = await bundle('headless');
   const model = scriptedModel(({ messages }) => (messages.at(-1).role === 'tool' ? answer : { plan }), {
@@ -34,12 +43,8 @@ export async function ourSite() {
   return {
     folders: { page: new URL('page/', import.meta.url) },
     pages: {
-      '/widget': `<agent-chat endpoint="/model"></agent-chat>
-        <script type="module">
-          import '/agent-chat/agent-chat.js';
-          import { tools } from '/page/tools.js';
-          for (const tool of tools) document.querySelector('agent-chat').registerTool(tool);
-        </script>`,
+      '/widget': widgetPage(),
+      '/launcher': widgetPage({ mode: 'floating' }),
       '/headless': `<script type="module">
           import { createAgent } from '/sdk/agent-chat.js';
           import { tools } from '/page/tools.js';
@@ -59,33 +64,53 @@ export async function ourSite() {
 const checkRefunds = async (page) =>
   deepStrictEqual(await page.evaluate(() => window.refunded), ['A-1', 'A-2']);
 
-/** `run` does the job on the side's page. `restored` waits until the page has the finished run. */
-export const ours = {
+const fieldOf = (page) => page.getByRole('textbox', { name: 'Message' });
+
+const showsAnswer = (page) =>
+  page.getByRole('listitem').getByText('There is nothing to send back.').waitFor();
+
+async function holdsAnswer(page) {
+  const [{ status, text }] = await page.evaluate(async () => (await window.opening).state.runs);
+  deepStrictEqual({ status, text }, { status: 'completed', text: answer });
+}
+
+/** `act` is what happens on the page at `path`. `restored` waits until that page has the finished run after a reload. */
+export const ourVisits = {
+  launcher: {
+    title: 'Before the visitor acts, with a closed launcher',
+    path: '/launcher',
+    act: (page) => page.locator('[part~=launcher]').waitFor(),
+  },
+  panel: {
+    title: 'Before the visitor acts, with the panel open',
+    path: '/widget',
+    act: (page) => fieldOf(page).waitFor(),
+  },
   widget: {
-    async run(page) {
-      const field = page.getByRole('textbox', { name: 'Message' });
-      await field.fill(request);
-      await field.press('Enter');
+    title: 'A whole run',
+    path: '/widget',
+    async act(page) {
+      await fieldOf(page).fill(request);
+      await fieldOf(page).press('Enter');
       await page.getByRole('button', { name: /^Approve/ }).click();
-      await this.restored(page);
+      await showsAnswer(page);
       await page.getByRole('button', { name: 'Stop', exact: true }).waitFor({ state: 'hidden' });
       await checkRefunds(page);
     },
-    restored: (page) => page.getByRole('listitem').getByText('There is nothing to send back.').waitFor(),
+    restored: showsAnswer,
   },
   headless: {
-    async run(page) {
+    title: 'A whole run, with no widget',
+    path: '/headless',
+    async act(page) {
       await page.evaluate(async (text) => {
         const session = await window.opening;
         session.subscribe(({ pending: [item] }) => item && session.approve(item.id));
         await session.send(text);
       }, request);
-      await this.restored(page);
+      await holdsAnswer(page);
       await checkRefunds(page);
     },
-    async restored(page) {
-      const [{ status, text }] = await page.evaluate(async () => (await window.opening).state.runs);
-      deepStrictEqual({ status, text }, { status: 'completed', text: answer });
-    },
+    restored: holdsAnswer,
   },
 };

@@ -1,31 +1,49 @@
-// Every script byte that Chromium fetches for a first run, gzipped, beside deep-chat and Persona.
-// Bytes do not vary from run to run, so each side is visited once.
+// Every script byte that Chromium fetches, gzipped, before the visitor acts and for a whole run, beside deep-chat and
+// Persona. Bytes do not vary from run to run, so each page is visited once.
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { startRig } from '../browser/rig.js';
-import { printTable, printTarget } from '../figures.js';
+import { printTable } from '../figures.js';
 import { sides } from '../streaming/sides.js';
 import { deltasOf, streamDeltas, wires } from '../streaming/wires.js';
 import { budget } from './budget.js';
 import { bundle } from './bundle.js';
 import { compositionOf } from './composition.js';
 import { fetchedDuring, totalOf } from './fetched.js';
-import { answer, ourSite, ours } from './ours.js';
+import { answer, ourSite, ourVisits } from './ours.js';
 
-const peers = ['deep-chat', 'persona'];
+const peerPages = {
+  '/deep-chat': sides['deep-chat'].page,
+  '/persona': sides.persona.page,
+  '/persona-launcher': `<script src="/persona/install.global.js" data-api-url="/answer/persona"></script>`,
+};
+
+const isReady = (page) => page.waitForFunction(() => window.ask);
 
 /** Neither peer plans in the page, so each only streams the answer. */
-const peer = {
-  async run(page) {
-    await page.waitForFunction(() => window.ask);
-    await page.evaluate(() => window.ask());
-    await page.locator('li', { hasText: 'There is nothing to send back.' }).waitFor();
+async function streamAnswer(page) {
+  await isReady(page);
+  await page.evaluate(() => window.ask());
+  await page.locator('li', { hasText: 'There is nothing to send back.' }).waitFor();
+}
+
+const peersDoing = (act) => ({
+  'deep-chat': { path: '/deep-chat', act },
+  Persona: { path: '/persona', act },
+});
+
+/** The peers' counterpart of each of our visits. deep-chat has no launcher, and neither runs without its widget. */
+const peerVisits = {
+  launcher: {
+    Persona: { path: '/persona-launcher', act: (page) => page.getByRole('button').first().waitFor() },
   },
+  panel: peersDoing(isReady),
+  widget: peersDoing(streamAnswer),
 };
 
 const site = await ourSite();
 const rig = await startRig({
   ...site,
-  pages: { ...site.pages, ...Object.fromEntries(peers.map((name) => [`/${name}`, sides[name].page])) },
+  pages: { ...site.pages, ...peerPages },
   routes(app) {
     site.routes(app);
     app.post('/answer/:wire/*', async ({ req, env }) => {
@@ -34,68 +52,71 @@ const rig = await startRig({
     });
   },
 });
-const found = {};
+
+async function measure({ path, act, restored }) {
+  const page = await rig.newPage();
+  const files = await fetchedDuring(page, () => page.goto(path).then(() => act(page)));
+  const again = restored && (await fetchedDuring(page, () => page.reload().then(() => restored(page))));
+  await page.close();
+  return { files, afterReload: again?.filter((file) => !files.some(({ name }) => name === file.name)) };
+}
+
+const found = [];
 try {
-  for (const name of [...Object.keys(ours), ...peers]) {
-    const side = ours[name] ?? peer;
-    const page = await rig.newPage();
-    const first = await fetchedDuring(page, () => page.goto(`/${name}`).then(() => side.run(page)));
-    const again =
-      side.restored && (await fetchedDuring(page, () => page.reload().then(() => side.restored(page))));
-    found[name] = { first, more: again?.filter((file) => !first.some(({ name }) => name === file.name)) };
-    await page.close();
-  }
+  for (const [name, visit] of Object.entries(ourVisits))
+    for (const [side, each] of Object.entries({ ours: visit, ...peerVisits[name] }))
+      found.push({ name, title: visit.title, side, ...(await measure(each)) });
 } finally {
   await rig.close();
 }
 
-const kilobytes = (name) => totalOf(found[name].first);
+const oursIn = (visit) => found.find(({ name }) => name === visit).files;
+const scriptsOf = (files) => files.filter(({ type }) => type === 'script');
 console.log('A scripted model. The peers stream the same answer, with no plan and no approval.\n');
 printTable([
   [
+    'Visit',
     'Side',
     'Scripts, kB',
     'Files',
     'Style sheets, kB',
-    "Of deep-chat's",
-    "Of Persona's",
+    'Ours ÷ this',
+    'Budget, kB',
     'More after a reload, kB',
   ],
-  ...Object.entries(found).map(([name, { first, more }]) => [
-    name,
-    kilobytes(name).toFixed(1),
-    first.filter(({ type }) => type === 'script').length,
-    totalOf(first, 'style').toFixed(1),
-    ...peers.map((other) => (kilobytes(name) / kilobytes(other)).toFixed(2)),
-    more ? totalOf(more).toFixed(1) : '',
+  ...found.map(({ name, title, side, files, afterReload }) => [
+    side === 'ours' ? title : '',
+    side,
+    totalOf(files).toFixed(1),
+    scriptsOf(files).length,
+    totalOf(files, 'style').toFixed(1),
+    ...(side === 'ours' ? ['', budget[name]] : [(totalOf(oursIn(name)) / totalOf(files)).toFixed(2), '']),
+    afterReload ? totalOf(afterReload).toFixed(1) : '',
   ]),
 ]);
-for (const [name, { first }] of Object.entries(found))
-  console.log(`${name}: ${first.map((file) => `${file.name} ${(file.bytes / 1000).toFixed(1)}`).join(', ')}`);
+for (const { name, side, files } of found) {
+  const sizes = files.map(
+    (file) => `${file.name} ${(file.bytes / 1000).toFixed(1)}${file.isHint ? ' (prefetched)' : ''}`,
+  );
+  console.log(`${name}, ${side}: ${sizes.join(', ')}`);
+}
 
 const made = {};
-for (const name of Object.keys(ours)) {
-  const chunks = await bundle(name);
+for (const name of Object.keys(ourVisits)) {
+  const chunks = await bundle(name === 'headless' ? name : 'widget');
   const chunkOf = (file) => {
     const chunk = chunks.find(({ fileName }) => fileName === file.name);
     if (!chunk) throw new Error(`${file.name} is not what the sources give now. Run npm run build.`);
     return chunk;
   };
-  made[name] = compositionOf(found[name].first.map(chunkOf));
+  made[name] = compositionOf(oursIn(name).map(chunkOf));
 }
+const parts = new Set([made.widget, ...Object.values(made)].flatMap((sizes) => [...sizes.keys()]));
 console.log();
 printTable([
-  ['Made of', 'Widget, kB', 'Headless, kB'],
-  ...[...made.widget].map(([part, size]) => [
+  ['Made of, kB', ...Object.keys(made)],
+  ...[...parts].map((part) => [
     part,
-    size.toFixed(1),
-    made.headless.get(part)?.toFixed(1) ?? '',
+    ...Object.values(made).map((sizes) => sizes.get(part)?.toFixed(1) ?? ''),
   ]),
 ]);
-
-for (const [name, most] of Object.entries(budget))
-  printTarget(
-    kilobytes(name) <= most,
-    `${name} within its budget of ${most} kB`,
-    `${kilobytes(name).toFixed(1)} kB`,
-  );

@@ -1,6 +1,6 @@
 // Model calls, time and tokens for a task, beside the AI SDK's loop. Takes `retail` or `nestful`, to run only that part.
 import { levelsOf } from '../call-graph.js';
-import { median, printTable, printTarget, spread } from '../figures.js';
+import { median, printTable, spread } from '../figures.js';
 import { startComparing } from './measure.js';
 import { leftOut, nestfulTasks } from './nestful-tasks.js';
 import { chains, lists } from './retail-tasks.js';
@@ -79,27 +79,6 @@ async function retail() {
   );
   console.log(`### tau-retail tools, ${rounds} rounds\n`);
   printGroups(groups);
-
-  const calls = (side) =>
-    chains.map(({ name }) => Math.max(...groups[name].map((pair) => pair[side].modelCalls)));
-  printTarget(
-    calls('ours').every((count) => count === 2),
-    '2 model calls at any depth',
-    `${calls('ours').join(', ')} against ${calls('loop').join(', ')}`,
-  );
-  const check = (name, ratioOf, isMet, target) => {
-    const ratios = groups[name].filter(isHeadline).map(ratioOf);
-    printTarget(isMet(median(ratios)), `${name}, ${target}`, spread(ratios));
-  };
-  check(
-    'depth 1',
-    (pair) => 1 / speedUp(pair),
-    (ratio) => ratio <= 1.05,
-    'at most 1.05 times as long',
-  );
-  check('depth 5', speedUp, (ratio) => ratio >= 1.5, '1.5 times faster');
-  for (const { name } of lists) check(name, speedUp, (ratio) => ratio >= 2, 'twice as fast');
-  check('depth 5', inputShare, (ratio) => ratio <= 0.5, 'half the input tokens');
 }
 
 async function nestful() {

@@ -2,7 +2,7 @@ import { expect, test } from '@playwright/test';
 import { startSite } from '../../bench/browser/site.js';
 import { budget } from '../../bench/size/budget.js';
 import { fetchedDuring, totalOf } from '../../bench/size/fetched.js';
-import { ourSite, ours } from '../../bench/size/ours.js';
+import { ourSite, ourVisits } from '../../bench/size/ours.js';
 
 let site;
 test.beforeAll(async () => {
@@ -10,11 +10,9 @@ test.beforeAll(async () => {
 });
 test.afterAll(() => site.close());
 
-for (const [name, side] of Object.entries(ours))
-  test(`the first load of the ${name} build is within its budget`, async ({ page }) => {
-    const files = await fetchedDuring(page, () =>
-      page.goto(`${site.url}/${name}`).then(() => side.run(page)),
-    );
+for (const [name, { title, path, act }] of Object.entries(ourVisits))
+  test(`${title}: the script fetched is within its budget`, async ({ page }) => {
+    const files = await fetchedDuring(page, () => page.goto(site.url + path).then(() => act(page)));
     expect(totalOf(files), JSON.stringify(files)).toBeLessThanOrEqual(budget[name]);
   });
 
