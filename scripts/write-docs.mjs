@@ -1,11 +1,11 @@
 // Writes the manual's reference tables from the source. With --check, it only fails if one is stale.
 //
 // A table follows a marker, on a line of its own, that says where its rows come from:
-//   <!-- generated: Limits Recovery -->      the members of interfaces in src/
+//   <!-- generated: Limits sdk/Tool -->      the members of interfaces in src/, with a top folder if need be
 //   <!-- generated: agent-chat slots -->     one list of an element, from the built manifest
 //   <!-- generated: agent-chat-proxy -->     the flags of a command, from its built --help
 // A row has the first paragraph of its description. Add `brief` for the first sentence and the default alone,
-// and end with `except` and some names to leave those out.
+// and end with `only` or `except` and some names to choose the rows.
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
@@ -19,12 +19,15 @@ const elements = JSON.parse(read('dist/custom-elements.json')).modules.flatMap(
 );
 const sources = readdirSync('src', { recursive: true })
   .filter((file) => file.endsWith('.ts'))
-  .map((file) => read(`src/${file}`));
+  .map((file) => ({ file, text: read(`src/${file}`) }));
 
-function interfaceRows(name) {
-  const declaring = sources.filter((text) => new RegExp(`^(export )?interface ${name}\\b`, 'm').test(text));
-  if (declaring.length !== 1) throw new Error(`${declaring.length} files in src/ declare interface ${name}.`);
-  const { statements } = ts.createSourceFile('source.ts', declaring[0], ts.ScriptTarget.ES2022, true);
+function interfaceRows(path) {
+  const [name, folder = ''] = path.split('/').reverse();
+  const declaration = new RegExp(`^(export )?interface ${name}\\b`, 'm');
+  const found = sources.filter(({ file, text }) => file.startsWith(folder) && declaration.test(text));
+  if (found.length !== 1)
+    throw new Error(`${found.length} files in src/${folder} declare interface ${name}.`);
+  const { statements } = ts.createSourceFile('source.ts', found[0].text, ts.ScriptTarget.ES2022, true);
   const { members } = statements.find((node) => ts.isInterfaceDeclaration(node) && node.name.text === name);
   return members
     .filter((member) => member.name)
@@ -85,9 +88,10 @@ function showRow({ name, parameters, description, default: initial }, isBrief) {
 }
 
 function table(marker) {
-  const [wanted, unwanted = []] = marker.split(' except ').map((words) => words.split(' '));
+  const [source, filter, names = ''] = marker.split(/ (only|except) /);
+  const wanted = source.split(' ');
   const rows = rowsOf(wanted.filter((word) => word !== 'brief')).filter(
-    ({ name }) => !unwanted.includes(name),
+    ({ name }) => names.split(' ').includes(name) === (filter === 'only'),
   );
   return `| Name | Meaning |\n| - | - |\n${rows.map((row) => showRow(row, wanted.includes('brief'))).join('')}`;
 }

@@ -14,7 +14,7 @@ test('the manual lists every code that the source gives', () => {
     source,
     /(?:\b(?:code|reason): |(?:Agent|Model)Error\(\s*|\b(?:note|error|fault)\(\s*)'([a-z0-9]+(?:_[a-z]+)+)'/g,
   );
-  const listed = found(read('docs/errors.md') + read('docs/checks.md'), /`(\w+)`/g);
+  const listed = found(read('docs/errors.md'), /`(\w+)`/g);
   expect(given.length).toBeGreaterThan(80);
   // Only the model reads this one.
   expect(given.filter((code) => !listed.includes(code))).toEqual(['answered_early']);

@@ -31,23 +31,23 @@ test('the documented events are those that the element passes on', () => {
 });
 
 test('the documented variables are those that the styles read', () => {
-  expect(documented('widget/theming.md', 'Variables')).toEqual(namesIn(/var\((--agent-chat-[\w-]+)/g));
+  expect(documented('theming.md', 'Variables')).toEqual(namesIn(/var\((--agent-chat-[\w-]+)/g));
 });
 
 test('the documented slots are those that the element has', () => {
-  expect(documented('widget/theming.md', 'Slots')).toEqual(namesIn(/<slot name="([\w-]+)"/g));
+  expect(documented('theming.md', 'Slots')).toEqual(namesIn(/<slot name="([\w-]+)"/g));
 });
 
 test('the documented parts are those that are drawn, and the inner ones are passed outwards', () => {
-  const parts = documented('widget/theming.md', 'Parts');
+  const parts = documented('theming.md', 'Parts');
   expect(parts).toEqual(namesIn(/\bpart="([^"]+)"/g));
   expect(parts).toEqual([...namesIn(/const exportedParts =([^;]+)/g), 'launcher', 'panel'].sort());
 });
 
 test.each([
-  ['csspart', 'widget/theming.md', 'Parts'],
-  ['slot', 'widget/theming.md', 'Slots'],
-  ['cssprop', 'widget/theming.md', 'Variables'],
+  ['csspart', 'theming.md', 'Parts'],
+  ['slot', 'theming.md', 'Slots'],
+  ['cssprop', 'theming.md', 'Variables'],
   ['fires', 'widget.md', 'Events'],
 ])('the @%s tags, from which the manifest is made, are those documented', (tag, page, heading) => {
   // The element writes this one for the page, so it is not in the table of those to set.

@@ -80,7 +80,7 @@ test('each documented variable changes what is drawn', async ({ chat, site, page
     offset: [part('panel'), 'bottom', '7px'],
   };
   await addStyles(page, 'agent-chat { --agent-chat-height: inherit !important }');
-  for (const name of documented('widget/theming.md', 'Variables')) {
+  for (const name of documented('theming.md', 'Variables')) {
     const [element, property, value] = effects[name.replace('--agent-chat-', '')];
     await addStyles(page, `:root { ${name}: ${value} }`);
     await expect(element, name).toHaveCSS(property, value);
@@ -92,7 +92,7 @@ test('the page’s styles reach each documented part, and every element of its k
   site,
   page,
 }) => {
-  const parts = documented('widget/theming.md', 'Parts');
+  const parts = documented('theming.md', 'Parts');
   const kinds = {
     button: '.button',
     'primary-button': '.primary',
