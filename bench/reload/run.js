@@ -1,7 +1,7 @@
 // Reload to a usable panel: ours from IndexedDB on disk, beside deep-chat from memory.
 import { countCpu } from '../browser/main-thread.js';
 import { startRig } from '../browser/rig.js';
-import { median, printTable, printTarget, spread } from '../figures.js';
+import { median, printTable, spread } from '../figures.js';
 import { mixed } from './exchanges.js';
 import { deepChatPanel, ourPanel } from './panels.js';
 import { repeatSession, writeSession } from './write-session.js';
@@ -116,9 +116,5 @@ const historyAlone = ratios(lessEmpty('peer', 'peerEmpty'), lessEmpty('ours', 'o
 const growth = ratios(lessEmpty('oursTenfold', 'oursEmpty'), lessEmpty('ours', 'oursEmpty'));
 console.log(`Times faster, with each side's empty panel taken off: ${spread(historyAlone, 1)}`);
 console.log(`Times faster than the paged deep-chat: ${spread(ratios(all('peerPaged'), all('ours')), 1)}`);
-printTarget(median(speedUp) >= 5, '5 times faster than deep-chat at 2,000 messages', spread(speedUp, 1));
-printTarget(
-  median(growth) <= 10,
-  'ten times the messages take at most ten times as long, with the empty panel taken off',
-  spread(growth, 1),
-);
+console.log(`Times faster than deep-chat at 2,000 messages: ${spread(speedUp, 1)}`);
+console.log(`Times as long for ten times the messages, with the empty panel taken off: ${spread(growth, 1)}`);

@@ -1,8 +1,7 @@
 import { CurrentUser } from '../identity/current-user.js';
-import { importer } from '../identity/lazy-parts.js';
 import type { AgentParts } from '../identity/open-user.js';
 import type { Names } from '../identity/scopes.js';
-import { type OpenJournal, openDefaultJournal } from '../journal/default-journal.js';
+import { type OpenJournal, openDefaultJournal } from '../journal/indexed-db-journal.js';
 import { type Dialects, httpModel } from '../model/http-model.js';
 import { attachValidator } from '../tools/validate.js';
 import type { Agent } from './agent.js';
@@ -52,14 +51,13 @@ export function startEngine({ settings: options, tools, emit, names }: Host): En
   return {
     scope: () => current.store?.scope,
     reconnect: (isNewEndpoint) => current.reconnect(isNewEndpoint),
-    session: (id) => current.use((store) => store.open(id)),
+    session: (id) => current.session(id),
     newSession: (options) => current.use((store) => store.create(options?.id)),
     sessions: () => current.use((store) => store.list()),
     renameSession: (id, title) => current.use((store) => store.rename(id, title)),
     exportSession: (id) => current.use((store) => store.export(id)),
     deleteSession: (id) => current.use((store) => store.delete(id)),
-    importSession: (data) =>
-      current.use(async (store) => store.add((await importer.load()).importRecords(data))),
+    importSession: (data) => current.use((store) => store.import(data)),
     unclaimedSessions: () => current.unclaimed(),
     claimSession: (id) => current.claim(id),
     signOut: () => current.signOut(),

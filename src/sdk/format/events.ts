@@ -1,18 +1,7 @@
 import { isImageUrl } from '../api/attachments.js';
 import type { Json, JsonObject } from '../base/json.js';
-import {
-  either,
-  flag,
-  listOf,
-  number,
-  object,
-  oneOf,
-  optional,
-  type TypeOf,
-  tagged,
-  text,
-  where,
-} from './shapes.js';
+import type { TypeOf } from './shapes.js';
+import { either, flag, listOf, number, object, oneOf, optional, tagged, text, where } from './shapes.js';
 
 // Every event that a journal may hold. Changing the meaning or shape of one needs a new `formatVersion`.
 
@@ -35,14 +24,8 @@ const result = { status: outcome, result: maybeJson, error: maybeFault, warning:
 const page = object({ path: text, tools: listOf(text) });
 
 // An imported record must not be able to make a page or a provider fetch an address.
-const attachment = tagged(
-  'kind',
-  { name: text },
-  {
-    text: { text },
-    image: { url: where<string>((url) => typeof url === 'string' && isImageUrl(url)) },
-  },
-);
+const url = where<string>((value) => typeof value === 'string' && isImageUrl(value));
+const attachment = tagged('kind', { name: text }, { text: { text }, image: { url } });
 
 const cautions = maybeTexts;
 /** How many of a reply's `tokens` the provider read from its cache, and what the reply cost. */
@@ -105,11 +88,8 @@ const jsonStep = object({
 
 const newCall = object({
   id: text,
-  /**
-   * A `plan` or `task` is a container: only its leaf calls pass the gate. A `question`, a `read` and the
-   * `control` of a sub-agent in the background are built in.
-   */
-  kind: oneOf('tool', 'plan', 'task', 'question', 'read', 'control'),
+  /** A key of the table of call kinds in features/index.ts, which `readRecords` checks. */
+  kind: text,
   tool: text,
   title: text,
   args: anyJson,
@@ -131,259 +111,254 @@ const newCall = object({
 /** What the gate settled on: the final arguments, the idempotency key, and the origin of an imported tool. */
 const binding = { call: text, args: anyJson, key: text, origin: maybeText };
 
-const sessionEvent = tagged(
-  'type',
-  { at: number },
-  {
-    format: { version: number },
-    renamed: { title: text },
-    /** An entry of a tool's `context.memory`. With no value, it is removed. */
-    remembered: { tool: text, key: text, value: maybeJson, call: maybeText },
-    /** The records before it came from a file, so no approval in them counts for what is still to run. */
-    imported: {},
-    /** Stands in for a record that could not be read. */
-    damaged: {},
+/** The events of a whole session, by `type`. */
+const sessionEvents = {
+  format: { version: number },
+  renamed: { title: text },
+  /** An entry of a tool's `context.memory`. With no value, it is removed. */
+  remembered: { tool: text, key: text, value: maybeJson, call: maybeText },
+  /** The records before it came from a file, so no approval in them counts for what is still to run. */
+  imported: {},
+  /** Stands in for a record that could not be read. */
+  damaged: {},
+};
+
+/** The events of one run, by `type`. */
+const runEvents = {
+  /** With `replaces`, that run and all after it leave the conversation. */
+  message: {
+    text,
+    driver: text,
+    page,
+    attachments: optional(listOf(attachment)),
+    replaces: maybeText,
+    /** What the replaced runs wrote is wanted again. */
+    repeatsWrites: maybeFlag,
+    /** What the page showed at Send. */
+    context: maybeJson,
+    /** The run is this one call, asked for by another agent. It has no text, and no model answers it. */
+    externalCall: optional(newCall),
   },
-);
-
-const runEvent = tagged(
-  'type',
-  { at: number, run: text },
-  {
-    /** With `replaces`, that run and all after it leave the conversation. */
-    message: {
-      text,
-      driver: text,
-      page,
-      attachments: optional(listOf(attachment)),
-      replaces: maybeText,
-      /** What the replaced runs wrote is wanted again. */
-      repeatsWrites: maybeFlag,
-      /** What the page showed at Send. */
-      context: maybeJson,
-      /** The run is this one call, asked for by another agent. It has no text, and no model answers it. */
-      externalCall: optional(newCall),
-    },
-    /** A message's `context`, where the page took time to give it. */
-    'context-read': { context: anyJson },
-    rated: { rating: optional(oneOf('up', 'down')) },
-    'run-started': {},
-    /** A tab takes the run over. `forced`: there is no proof that the last driver is gone, so its calls may still be running. */
-    'run-claimed': { driver: text, forced: flag },
-    'run-paused': { id: text, reason: oneOf('old', 'imported', 'orphaned'), forced: flag },
-    'run-retried': {},
-    /** The run waits only for an outside approver, and lets later runs go first until the answer comes. */
-    'run-parked': {},
-    /** The run waits for the visitor, and lets a run that an approver has answered go first. */
-    'run-yielded': {},
-    /** A run that ended at a limit gets a fresh allowance. The model reads `note`. */
-    'run-continued': { note: text },
-    /** With `driver`, it counts only if that tab still drives the run. Without, a person asked for it. */
-    'run-ended': {
-      status: oneOf('completed', 'limited', 'stopped', 'failed'),
-      reason: maybeText,
-      text: maybeText,
-      /** At a limit: the part of `text` that a model wrote. */
-      modelText: maybeText,
-      error: maybeFault,
-      driver: maybeText,
-      unverifiedFigures: optional(listOf(object({ text, start: number, end: number }))),
-    },
-
-    /** `tokens` is an estimate of the input, which stands if no reply comes. */
-    'model-started': {
-      thread: text,
-      tokens: number,
-      page,
-      shortenedFiles: maybeTexts,
-      /** The status note that ended the request. Later requests repeat it, so that each extends the last. */
-      note: optional(object({ page: maybeText, text })),
-    },
-    'model-replied': {
-      thread: text,
-      tokens: number,
-      text,
-      reasoning: maybeText,
-      ...spending,
-      calls: listOf(newCall),
-      /** The name that was asked for, and the provider's name for the model that answered. */
-      alias: maybeText,
-      model: maybeText,
-      /** The part of `tokens` that was written, if the provider said. */
-      outputTokens: maybeNumber,
-      /** The provider's finish reason, or `unknown` for a stream that ended without one. */
-      finish: maybeText,
-      /** For that alias alone: the field that `reasoning` came in, `reasoning_details` and `extra_content`. */
-      wire: optional(
-        object({
-          field: optional(oneOf('reasoning', 'reasoning_content')),
-          details: optional(listOf(anyJson)),
-          extra: maybeJson,
-        }),
-      ),
-    },
-    'model-failed': {
-      thread: text,
-      error: fault,
-      text: maybeText,
-      retry: optional(either(number, oneOf('online'))),
-      /** The usage of a reply that was complete but unusable. */
-      tokens: maybeNumber,
-      ...spending,
-      /** The thread's smaller budget from here on, after a prompt that was too long for the model. */
-      historyTokens: maybeNumber,
-    },
-    'reply-rejected': { thread: text, problem: text },
-
-    /** For metrics. `mended` says that code repaired the plan. */
-    'plan-checked': {
-      call: text,
-      findings: listOf(
-        object({ code: text, severity: oneOf('error', 'warning'), message: text, step: maybeText }),
-      ),
-      mended: flag,
-      steps: number,
-      durationMs: number,
-    },
-    'script-accepted': {
-      call: text,
-      goal: text,
-      /** `partTokens` is how much of its data one `askModel` request carries. */
-      script: object({ source: text, timeZone: text, locale: text, partTokens: number }),
-      steps: listOf(scriptStep),
-    },
-    /**
-     * What a script needs next. The batch is the calls that the last one left open and then `calls`, unless `order`
-     * lists it. Open calls that `order` leaves out are held, with their approvals, in case the script reaches them.
-     */
-    'batch-added': {
-      call: text,
-      calls: listOf(newCall),
-      order: maybeTexts,
-      /** A read in the same loop as its writes ended it, so each round of that loop will be a batch. */
-      readsInLoop: maybeFlag,
-    },
-    /** The batch has passed its checks, and has the approvals that it needs. */
-    'batch-screened': { call: text },
-    /** The next batch does not fit what is left of a limit, so the run is to end there. */
-    'batch-refused': { call: text, limit: oneOf('toolCalls', 'modelCalls') },
-    /** Repairs have failed, and the model is to plan afresh. */
-    'plan-discarded': { thread: text },
-
-    // Format 1 stored a plan as JSON steps. Only `step-ended` is still written, to close such a plan.
-    'plan-accepted': { call: text, goal: text, steps: listOf(jsonStep) },
-    'step-prepared': { call: text, step: text, calls: listOf(newCall) },
-    'step-screened': { call: text, step: text },
-    'step-started': { call: text, step: text, calls: listOf(newCall) },
-    'step-ended': { call: text, step: text, status: outcome, error: maybeFault },
-
-    'task-started': { call: text },
-    /** The call has passed the gate, and is a container from here on. */
-    'workflow-started': { call: text, args: anyJson, cautions },
-    /** The same for a sub-agent, whose thread has the call's id. `own` names its private tools. */
-    'sub-agent-started': {
-      call: text,
-      args: anyJson,
-      cautions,
-      title: text,
-      own: listOf(text),
-      output: jsonSchema,
-      timeoutMs: maybeNumber,
-      maxReplies: maybeNumber,
-      background: maybeFlag,
-    },
-    /** A thread is told the outcomes of its background calls: as the result of the call `by`, or after an early answer. */
-    'background-reported': { thread: text, calls: listOf(text), by: maybeText },
-    /** A workflow's next step or, with no `parent`, a side task such as the critic's. */
-    'call-added': { parent: maybeText, added: newCall },
-
-    /** `title` is the owner's name for the tool. A step's title is the model's, and could mislead. */
-    'question-asked': {
-      ...binding,
-      id: text,
-      title: text,
-      kind: oneOf('approval', 'outside-approval', 'unknown-outcome', 'question', 'plan-review'),
-      summary: maybeText,
-      /** Every call of a batch. One with no `title` has the question's own title and origin. */
-      items: optional(
-        listOf(object({ call: text, args: anyJson, summary: text, title: maybeText, origin: maybeText })),
-      ),
-      cautions,
-      mayRemember: maybeFlag,
-      expiresAt: maybeNumber,
-    },
-    /** The request has reached the approver. After its question has closed, this says only that it may have. */
-    'approval-sent': { id: text },
-    /** An approver or a tool has acknowledged a cancel. `version` is that of `RemoteWork`. */
-    'cancel-sent': { id: text, version: number, isNotDone: maybeFlag },
-    /** The site owner's descriptions of writes that may never be asked about or started, for the receipt. */
-    'calls-described': { items: listOf(object({ call: text, title: text, summary: maybeText })) },
-    answered: {
-      id: text,
-      choice: oneOf(
-        'approve',
-        'approve-always',
-        'deny',
-        'withdraw',
-        'expire',
-        // The approver could not take the request, so nobody decided.
-        'fail',
-        'change',
-        'answer',
-        'happened',
-        'run-again',
-        'skip',
-      ),
-      /** For `answer`, the answer. */
-      reason: maybeText,
-      remove: maybeTexts,
-    },
-    'call-started': {
-      ...binding,
-      attempt: number,
-      effect: oneOf('read', 'idempotent', 'write'),
-      /** For a write: its tool's title, and what `describe` said just before. */
-      title: maybeText,
-      summary: maybeText,
-      /** Its tool has `cancel`. */
-      isCancellable: maybeFlag,
-      cautions,
-    },
-    'call-progressed': { call: text, text },
-    /** The attempt ended by asking the visitor. Their answer starts the next, under the same key. */
-    'call-paused': {
-      call: text,
-      attempt: number,
-      title: text,
-      question: text,
-      choices: listOf(text),
-    },
-    /** The outcome of one attempt. The tab that made the attempt appends it, however late and whoever drives by then. */
-    'call-ended': {
-      call: text,
-      attempt: number,
-      ...result,
-      retryAt: maybeNumber,
-      navigate: maybeText,
-      sources: optional(listOf(object({ title: text, url: maybeText, excerpt: maybeText }))),
-    },
-    /** A call settled with no attempt: refused, blocked, reconciled, or a container that is over. */
-    'call-closed': {
-      call: text,
-      ...result,
-      args: maybeJson,
-      key: maybeText,
-      /** No earlier attempt at it had any effect. */
-      isNotDone: maybeFlag,
-    },
-
-    'navigation-started': {},
-    'navigation-ended': {},
-    'navigation-failed': { error: fault },
+  /** A message's `context`, where the page took time to give it. */
+  'context-read': { context: anyJson },
+  rated: { rating: optional(oneOf('up', 'down')) },
+  'run-started': {},
+  /** A tab takes the run over. `forced`: there is no proof that the last driver is gone, so its calls may still be running. */
+  'run-claimed': { driver: text, forced: flag },
+  'run-paused': { id: text, reason: oneOf('old', 'imported', 'orphaned'), forced: flag },
+  'run-retried': {},
+  /** The run waits only for an outside approver, and lets later runs go first until the answer comes. */
+  'run-parked': {},
+  /** The run waits for the visitor, and lets a run that an approver has answered go first. */
+  'run-yielded': {},
+  /** A run that ended at a limit gets a fresh allowance. The model reads `note`. */
+  'run-continued': { note: text },
+  /** With `driver`, it counts only if that tab still drives the run. Without, a person asked for it. */
+  'run-ended': {
+    status: oneOf('completed', 'limited', 'stopped', 'failed'),
+    reason: maybeText,
+    text: maybeText,
+    /** At a limit: the part of `text` that a model wrote. */
+    modelText: maybeText,
+    error: maybeFault,
+    driver: maybeText,
+    unverifiedFigures: optional(listOf(object({ text, start: number, end: number }))),
   },
-);
 
-export const eventShape = either(runEvent, sessionEvent);
+  /** `tokens` is an estimate of the input, which stands if no reply comes. */
+  'model-started': {
+    thread: text,
+    tokens: number,
+    page,
+    shortenedFiles: maybeTexts,
+    /** The status note that ended the request. Later requests repeat it, so that each extends the last. */
+    note: optional(object({ page: maybeText, text })),
+  },
+  'model-replied': {
+    thread: text,
+    tokens: number,
+    text,
+    reasoning: maybeText,
+    ...spending,
+    calls: listOf(newCall),
+    /** The name that was asked for, and the provider's name for the model that answered. */
+    alias: maybeText,
+    model: maybeText,
+    /** The part of `tokens` that was written, if the provider said. */
+    outputTokens: maybeNumber,
+    /** The provider's finish reason, or `unknown` for a stream that ended without one. */
+    finish: maybeText,
+    /** For that alias alone: the field that `reasoning` came in, `reasoning_details` and `extra_content`. */
+    wire: optional(
+      object({
+        field: optional(oneOf('reasoning', 'reasoning_content')),
+        details: optional(listOf(anyJson)),
+        extra: maybeJson,
+      }),
+    ),
+  },
+  'model-failed': {
+    thread: text,
+    error: fault,
+    text: maybeText,
+    retry: optional(either(number, oneOf('online'))),
+    /** The usage of a reply that was complete but unusable. */
+    tokens: maybeNumber,
+    ...spending,
+    /** The thread's smaller budget from here on, after a prompt that was too long for the model. */
+    historyTokens: maybeNumber,
+  },
+  'reply-rejected': { thread: text, problem: text },
+
+  /** For metrics. `mended` says that code repaired the plan. */
+  'plan-checked': {
+    call: text,
+    findings: listOf(
+      object({ code: text, severity: oneOf('error', 'warning'), message: text, step: maybeText }),
+    ),
+    mended: flag,
+    steps: number,
+    durationMs: number,
+  },
+  'script-accepted': {
+    call: text,
+    goal: text,
+    /** `partTokens` is how much of its data one `askModel` request carries. */
+    script: object({ source: text, timeZone: text, locale: text, partTokens: number }),
+    steps: listOf(scriptStep),
+  },
+  /**
+   * What a script needs next. The batch is the calls that the last one left open and then `calls`, unless `order`
+   * lists it. Open calls that `order` leaves out are held, with their approvals, in case the script reaches them.
+   */
+  'batch-added': {
+    call: text,
+    calls: listOf(newCall),
+    order: maybeTexts,
+    /** A read in the same loop as its writes ended it, so each round of that loop will be a batch. */
+    readsInLoop: maybeFlag,
+  },
+  /** The batch has passed its checks, and has the approvals that it needs. */
+  'batch-screened': { call: text },
+  /** The next batch does not fit what is left of a limit, so the run is to end there. */
+  'batch-refused': { call: text, limit: oneOf('toolCalls', 'modelCalls') },
+  /** Repairs have failed, and the model is to plan afresh. */
+  'plan-discarded': { thread: text },
+
+  // Format 1 stored a plan as JSON steps. Only `step-ended` is still written, to close such a plan.
+  'plan-accepted': { call: text, goal: text, steps: listOf(jsonStep) },
+  'step-prepared': { call: text, step: text, calls: listOf(newCall) },
+  'step-screened': { call: text, step: text },
+  'step-started': { call: text, step: text, calls: listOf(newCall) },
+  'step-ended': { call: text, step: text, status: outcome, error: maybeFault },
+
+  'task-started': { call: text },
+  /** The call has passed the gate, and is a container from here on. */
+  'workflow-started': { call: text, args: anyJson, cautions },
+  /** The same for a sub-agent, whose thread has the call's id. `own` names its private tools. */
+  'sub-agent-started': {
+    call: text,
+    args: anyJson,
+    cautions,
+    title: text,
+    own: listOf(text),
+    output: jsonSchema,
+    timeoutMs: maybeNumber,
+    maxReplies: maybeNumber,
+    background: maybeFlag,
+  },
+  /** A thread is told the outcomes of its background calls: as the result of the call `by`, or after an early answer. */
+  'background-reported': { thread: text, calls: listOf(text), by: maybeText },
+  /** A workflow's next step or, with no `parent`, a side task such as the critic's. */
+  'call-added': { parent: maybeText, added: newCall },
+
+  /** `title` is the owner's name for the tool. A step's title is the model's, and could mislead. */
+  'question-asked': {
+    ...binding,
+    id: text,
+    title: text,
+    kind: oneOf('approval', 'outside-approval', 'unknown-outcome', 'question', 'plan-review'),
+    summary: maybeText,
+    /** Every call of a batch. One with no `title` has the question's own title and origin. */
+    items: optional(
+      listOf(object({ call: text, args: anyJson, summary: text, title: maybeText, origin: maybeText })),
+    ),
+    cautions,
+    mayRemember: maybeFlag,
+    expiresAt: maybeNumber,
+  },
+  /** The request has reached the approver. After its question has closed, this says only that it may have. */
+  'approval-sent': { id: text },
+  /** An approver or a tool has acknowledged a cancel. `version` is that of `RemoteWork`. */
+  'cancel-sent': { id: text, version: number, isNotDone: maybeFlag },
+  /** The site owner's descriptions of writes that may never be asked about or started, for the receipt. */
+  'calls-described': { items: listOf(object({ call: text, title: text, summary: maybeText })) },
+  answered: {
+    id: text,
+    choice: oneOf(
+      'approve',
+      'approve-always',
+      'deny',
+      'withdraw',
+      'expire',
+      // The approver could not take the request, so nobody decided.
+      'fail',
+      'change',
+      'answer',
+      'happened',
+      'run-again',
+      'skip',
+    ),
+    /** For `answer`, the answer. */
+    reason: maybeText,
+    remove: maybeTexts,
+  },
+  'call-started': {
+    ...binding,
+    attempt: number,
+    effect: oneOf('read', 'idempotent', 'write'),
+    /** For a write: its tool's title, and what `describe` said just before. */
+    title: maybeText,
+    summary: maybeText,
+    /** Its tool has `cancel`. */
+    isCancellable: maybeFlag,
+    cautions,
+  },
+  'call-progressed': { call: text, text },
+  /** The attempt ended by asking the visitor. Their answer starts the next, under the same key. */
+  'call-paused': {
+    call: text,
+    attempt: number,
+    title: text,
+    question: text,
+    choices: listOf(text),
+  },
+  /** The outcome of one attempt. The tab that made the attempt appends it, however late and whoever drives by then. */
+  'call-ended': {
+    call: text,
+    attempt: number,
+    ...result,
+    retryAt: maybeNumber,
+    navigate: maybeText,
+    sources: optional(listOf(object({ title: text, url: maybeText, excerpt: maybeText }))),
+  },
+  /** A call settled with no attempt: refused, blocked, reconciled, or a container that is over. */
+  'call-closed': {
+    call: text,
+    ...result,
+    args: maybeJson,
+    key: maybeText,
+    /** No earlier attempt at it had any effect. */
+    isNotDone: maybeFlag,
+  },
+
+  'navigation-started': {},
+  'navigation-ended': {},
+  'navigation-failed': { error: fault },
+};
+
+const runEvent = tagged('type', { at: number, run: text }, runEvents);
+export const eventShape = either(runEvent, tagged('type', { at: number }, sessionEvents));
 
 export type SessionEvent = TypeOf<typeof eventShape>;
 export type RunEvent = TypeOf<typeof runEvent>;

@@ -6,7 +6,7 @@ import type { SessionEvent } from './events.js';
 import { formatVersion } from './format-version.js';
 import { readExport } from './read-export.js';
 
-/** The records of an export, with its unfinished runs paused: the original may have carried on since. */
+/** The records of an export, with its unfinished runs paused: the original may have carried on after the export. */
 export function importRecords(data: unknown): Json[] {
   const { records, events } = readExport(data);
   const at = Date.now();

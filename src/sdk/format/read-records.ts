@@ -1,5 +1,6 @@
 import { AgentError } from '../base/errors.js';
 import { isObject, type Json } from '../base/json.js';
+import { hasKnownKinds } from '../features/index.js';
 import { eventShape, type SessionEvent } from './events.js';
 import { upgradeEvent } from './format-1.js';
 import { formatVersion } from './format-version.js';
@@ -19,6 +20,6 @@ export function readRecords(records: Json[]): SessionEvent[] {
       );
     }
     const event = eventShape(record);
-    return event === invalid ? { type: 'damaged', at: 0 } : upgradeEvent(event);
+    return event === invalid || !hasKnownKinds(event) ? { type: 'damaged', at: 0 } : upgradeEvent(event);
   });
 }

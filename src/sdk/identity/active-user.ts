@@ -5,16 +5,16 @@ import type { SignIn } from './sign-in.js';
 const firstRetryMs = 500;
 const longestRetryMs = 10_000;
 
-/** One caller's stay in this agent, from the answer that names them until one that does not. */
-export class Presence {
+/** A signed-in user, from the endpoint's first answer that names them until one that names someone else or nobody. */
+export class ActiveUser {
   hasLeft = false;
-  /** Fires when `hasLeft` or `isAwaited` changes. */
+  /** Fires when `hasLeft` or `isUnverified` changes. */
   readonly changes = new Listeners<void>();
 
   readonly #answers = new Listeners<void>();
   #answerCount = 0;
   #waiting = 0;
-  #looking = Promise.resolve(true);
+  #lastCheck = Promise.resolve(true);
 
   constructor(
     public caller: Caller,
@@ -23,17 +23,18 @@ export class Presence {
     private readonly closed: AbortSignal,
   ) {}
 
+  /** False on a site with no sign-in, where the sessions belong to the browser. */
   get hasSignIn(): boolean {
     return this.caller.history !== 'browser';
   }
 
-  /** Whether work is held up because the endpoint cannot say who is signed in. */
-  get isAwaited(): boolean {
+  /** Whether work is waiting because the endpoint cannot say who is signed in. */
+  get isUnverified(): boolean {
     return this.#waiting > 0;
   }
 
   /** Called with each answer of the endpoint: the same caller again, or none if they have left. */
-  hear(caller: Caller | undefined): void {
+  update(caller: Caller | undefined): void {
     this.hasLeft = !caller;
     if (caller) this.caller = { now: this.caller.now, ...caller };
     this.#answerCount++;
@@ -41,38 +42,38 @@ export class Presence {
     if (this.hasLeft) this.changes.emit();
   }
 
-  /** The engine's `confirmUser`. It asks again and again until it has an answer. */
+  /** The engine's `confirmUser`. It takes an answer of the last second, and otherwise retries until it has one. */
   async confirm(signal: AbortSignal): Promise<boolean> {
     const isOver = (): boolean => this.hasLeft || signal.aborted || this.closed.aborted;
-    if (!this.signIn.isAsked && !this.hasSignIn) return !isOver();
+    if (!this.signIn.asksEndpoint && !this.hasSignIn) return !isOver();
     let failures = 0;
     while (!isOver()) {
-      const heard = this.#answerCount;
+      const answersBefore = this.#answerCount;
       const answered = this.signIn.recent().then(Boolean, () => false);
       if ((await within(answered, { signal })) || isOver()) break;
       if (!failures) this.#countWaiting(1);
       const timeoutMs = Math.min(backoff(firstRetryMs, failures++), longestRetryMs);
-      await until(() => this.#answerCount > heard, this.#answers.subscribe, { timeoutMs, signal });
+      await until(() => this.#answerCount > answersBefore, this.#answers.subscribe, { timeoutMs, signal });
     }
     if (failures) this.#countWaiting(-1);
     return !isOver();
   }
 
-  /** Asks once, and gives false only if the caller is known to have left. Looks end in the order that they began. */
-  look(): Promise<boolean> {
+  /** Asks once, and gives false only if the caller is known to have left. Checks resolve in the order that they began. */
+  check(): Promise<boolean> {
     const asked = this.hasLeft || this.closed.aborted || this.signIn.ask();
-    this.#looking = Promise.allSettled([this.#looking, asked]).then(() => !this.hasLeft);
-    return this.#looking;
+    this.#lastCheck = Promise.allSettled([this.#lastCheck, asked]).then(() => !this.hasLeft);
+    return this.#lastCheck;
   }
 
-  /** Asks now, and goes on until there is an answer. */
-  async insist(): Promise<boolean> {
-    return (await this.look()) && this.confirm(this.closed);
+  /** Asks now, and retries until there is an answer. */
+  async verify(): Promise<boolean> {
+    return (await this.check()) && this.confirm(this.closed);
   }
 
-  /** Asks nothing, but comes after whatever has asked: Stop must not overtake the message before it. */
-  settle(): Promise<boolean> {
-    return this.#looking;
+  /** Asks nothing, but waits for the checks under way, so that Stop cannot overtake the message before it. */
+  afterChecks(): Promise<boolean> {
+    return this.#lastCheck;
   }
 
   #countWaiting(change: number): void {

@@ -5,7 +5,7 @@ import type { Connection } from '../tools/context.js';
 
 const timeoutMs = 10_000;
 
-/** Who the proxy takes the caller for, and whom their conversations belong to. */
+/** The proxy's answer: an opaque id for the caller, and whom their conversations belong to. */
 export interface Caller {
   /** Absent if the endpoint has no identity route. */
   id?: string;
@@ -21,8 +21,8 @@ interface Attempt {
 }
 
 /**
- * Asks the endpoint who is signed in. Rejects with `unauthorized` if nobody is, and with another code if that cannot be
- * told. `hadRoute` says that it has answered before, so that a 404 may only be a deploy under way.
+ * Asks the endpoint who is signed in. Rejects with `unauthorized` if nobody is, and with another code if there is no
+ * answer. `hadRoute` says that the route has answered before, so a 404 now may only be a deploy under way.
  */
 export async function askIdentity(connection: Connection, hadRoute: boolean): Promise<Caller> {
   const asked = await attempt(connection, 'identity');
@@ -38,14 +38,14 @@ export async function askIdentity(connection: Connection, hadRoute: boolean): Pr
   const isAbsent =
     response && !response.redirected && (response.ok || /^(40[045]|422|501)$/.test(`${response.status}`));
   if (isAbsent && !hadRoute) return { history: 'browser', now };
-  if (!isProxy(response) && !isOwnFault(asked.error)) {
+  if (!isProxy(response) && !isUnsentOrStalled(asked.error)) {
     // To a page, a path that CORS does not cover looks like a lost connection, and a gateway's refusal of an unknown
-    // path like a sign-out. But an endpoint that only lacks the route still judges an empty request for a reply.
+    // path like a sign-out. But an endpoint that only lacks the route still validates an empty completion request.
     const probe = await attempt(connection, 'chat/completions');
     const status = probe.response?.status;
-    const isJudged = status === 400 || status === 422 || (isAbsent && status === 500);
-    if (isJudged && !isProxy(probe.response)) return { history: 'browser', now };
-    if ([asked, probe].every(({ response }) => turnsAway(response, hadRoute)))
+    const isValidated = status === 400 || status === 422 || (isAbsent && status === 500);
+    if (isValidated && !isProxy(probe.response)) return { history: 'browser', now };
+    if ([asked, probe].every(({ response }) => isRefusal(response, hadRoute)))
       throw new AgentError('unauthorized', 'Sign in to use the assistant.');
   }
   const error =
@@ -57,12 +57,12 @@ export async function askIdentity(connection: Connection, hadRoute: boolean): Pr
 
 const isProxy = (response?: Response): boolean => !!response?.headers.has('agent-chat-proxy');
 
-/** The request was never sent, or met silence, and so would a second. */
-const isOwnFault = (error: unknown): boolean =>
+/** A second request would fail in the same way. */
+const isUnsentOrStalled = (error: unknown): boolean =>
   /^(headers_failed|stream_stalled|invalid_endpoint)$/.test(Object(error).code);
 
-/** A site's own middleware may meet a stranger before the proxy does, with its sign-in page or a 403. */
-const turnsAway = (response: Response | undefined, hadRoute: boolean): boolean =>
+/** A site's own middleware may refuse a signed-out visitor before the proxy does, with its sign-in page or a 403. */
+const isRefusal = (response: Response | undefined, hadRoute: boolean): boolean =>
   !!response && (response.redirected ? response.ok : hadRoute && response.status === 403);
 
 /** A POST, which nothing caches and which every mount of the proxy passes on. */
@@ -75,7 +75,7 @@ async function attempt({ endpoint, headers }: Connection, route: string): Promis
   try {
     const sending = { headers, stallMs: timeoutMs, signal: connection.signal, observe };
     const response = await postToEndpoint(endpointUrl(endpoint, route), {}, sending);
-    // Half an answer must not pass for an endpoint without the route.
+    // Half an answer must not be mistaken for an endpoint without the route.
     result.text = await textOf(response).catch(() => {
       result.response = undefined;
       throw new AgentError('network_error', 'The connection was lost.');

@@ -1,17 +1,22 @@
 import type { Session } from '../api/agent.js';
-import { AgentError } from '../base/errors.js';
+import { AgentError, agentClosed } from '../base/errors.js';
 import type { SessionInfo } from '../journal/journal.js';
 import { storageError } from '../journal/session-log.js';
-import { agentClosed, noSuchSession, type SessionStore } from '../session/session-store.js';
-import { Presence } from './active-user.js';
+import { importer, noSuchSession, readAhead, type SessionStore } from '../session/session-store.js';
+import { ActiveUser } from './active-user.js';
 import type { Caller } from './ask-identity.js';
-import { userChanged } from './guard-session.js';
-import { importer, mover } from './lazy-parts.js';
-import { type AgentParts, openUser } from './open-user.js';
-import { forgetTabScope, type Names, scopeOf, tabScope, verifiedScope } from './scopes.js';
-import { SignIn } from './sign-in.js';
-import { wipe } from './sign-out.js';
-import { watchPage } from './watch-sign-in.js';
+import { moveSession } from './move-sessions.js';
+import { type AgentParts, openUser, userChanged } from './open-user.js';
+import {
+  deleteAbandonedTabs,
+  forgetTabScope,
+  type Names,
+  scopeOf,
+  tabScope,
+  verifiedScope,
+  wipeScope,
+} from './scopes.js';
+import { SignIn, watchSignIn } from './sign-in.js';
 import { lastUserScope, rememberLastUser, writeItem } from './web-storage.js';
 
 /** The sessions of whoever is signed in. They are closed as soon as the endpoint names someone else, or nobody. */
@@ -20,58 +25,70 @@ export class CurrentUser {
 
   readonly #signIn: SignIn;
   readonly #lifetime = new AbortController();
-  #presence?: Presence;
-  #turn: Promise<unknown> = Promise.resolve();
-  /** The page's `user` speaks only for the first who is verified: it stays as it was when the cookie changes. */
+  #user?: ActiveUser;
+  #lastOpening: Promise<unknown> = Promise.resolve();
+  /** The first verified id. The page's `user` counts only for that one, since it does not change when the cookie does. */
   #firstId?: string;
-  /** Of the last user who had a name, whether verified or set by the page. */
+  /** The scope of the last user whose sessions were opened, whether verified or set by the page. */
   #lastScope?: string;
-  /** Whether someone was left without sessions, and should hear when there are some. */
-  #isMissed = false;
-  #lookSoon?: () => void;
+  /** Whether the page was left with no sessions, and so needs a `user-change` event once someone is signed in. */
+  #wasRefused = false;
+  #checkSoon?: () => void;
 
   constructor(
     private readonly parts: AgentParts,
     private readonly names: Names,
   ) {
-    this.#signIn = new SignIn(names.name, parts.settings, (caller) => this.#hear(caller));
+    this.#signIn = new SignIn(names.name, parts.settings, (caller) => this.#onAnswer(caller));
     if (parts.settings().endpoint) return;
-    this.#presence = new Presence({ history: 'browser' }, this.#signIn, this.#lifetime.signal);
-    this.store = openUser(parts, this.#presence, scopeOf(names));
+    this.#user = new ActiveUser({ history: 'browser' }, this.#signIn, this.#lifetime.signal);
+    this.store = openUser(parts, this.#user, scopeOf(names));
   }
 
   /** Works on the sessions of whoever turns out to be signed in. Rejects if nobody is, or if they leave meanwhile. */
-  async use<Result>(work: (store: SessionStore, presence: Presence) => Promise<Result>): Promise<Result> {
+  async use<Result>(work: (store: SessionStore, user: ActiveUser) => Promise<Result>): Promise<Result> {
     if (this.#lifetime.signal.aborted) throw agentClosed();
-    this.#lookSoon ??= watchPage(this.names.name, () => this.#look(), this.#lifetime.signal);
-    // A site that has said that it has no sign-in is not asked again for this.
-    const asked = this.#presence?.caller.id && !this.#presence.hasSignIn ? undefined : this.#signIn.ask();
-    const turn = Promise.allSettled([this.#turn, asked]).then(async () => {
+    this.#checkSoon ??= watchSignIn(this.names.name, () => this.#check(), this.#lifetime.signal);
+    // An endpoint that has said that the site has no sign-in is not asked again.
+    const asked = this.#user?.caller.id && !this.#user.hasSignIn ? undefined : this.#signIn.ask();
+    const opening = Promise.allSettled([this.#lastOpening, asked]).then(async () => {
       await asked;
       return this.#open();
     });
-    this.#turn = turn;
-    const [store, presence] = await turn.catch((error) => {
-      this.#isMissed ||= !this.#presence;
-      this.#retry();
+    this.#lastOpening = opening;
+    const [store, user] = await opening.catch((error) => {
+      this.#wasRefused ||= !this.#user;
+      this.#retryIfUnanswered();
       throw storageError(error);
     });
-    return work(store, presence).finally(() => {
-      if (presence.hasLeft) throw new AgentError(userChanged.code, userChanged.message);
+    return work(store, user).finally(() => {
+      if (user.hasLeft) throw new AgentError(userChanged.code, userChanged.message);
     });
   }
 
+  /** The first time, the likely user's session is read while the endpoint is asked. Only its owner's store can use it. */
+  session(id?: string): Promise<Session> {
+    const { names, parts } = this;
+    const read = async () => {
+      const { journal, isDefault } = await parts.openJournal();
+      return isDefault ? readAhead(journal, lastUserScope(names) ?? scopeOf(names), id) : undefined;
+    };
+    const isFirst = !this.store && !this.#checkSoon;
+    const ahead = isFirst ? read().catch(() => undefined) : undefined;
+    return this.use((store) => store.open(id, ahead));
+  }
+
   unclaimed(): Promise<Pick<SessionInfo, 'id' | 'updatedAt'>[]> {
-    return this.use(async (store, presence) =>
-      (await this.#unclaimed(store, presence)).map(({ id, updatedAt }) => ({ id, updatedAt })),
+    return this.use(async (store, user) =>
+      (await this.#unclaimed(store, user)).map(({ id, updatedAt }) => ({ id, updatedAt })),
     );
   }
 
   claim(id: string): Promise<Session> {
-    return this.use(async (store, presence) => {
-      const info = (await this.#unclaimed(store, presence)).find((other) => other.id === id);
+    return this.use(async (store, user) => {
+      const info = (await this.#unclaimed(store, user)).find((other) => other.id === id);
       const { journal } = await this.parts.openJournal();
-      const [{ moveSession }, { importRecords }] = await Promise.all([mover.load(), importer.load()]);
+      const { importRecords } = await importer.load();
       const moved =
         info &&
         (await moveSession(journal, [this.#noUserScope, store.scope], info, (records) =>
@@ -96,14 +113,15 @@ export class CurrentUser {
     if (names.user || (caller ? caller.history === 'browser' : !named && !this.#signIn.hasSignedOut))
       scopes.add(scopeOf(names));
     if (caller?.history === 'tab') scopes.add(tabScope(names, caller));
-    for (const scope of scopes) if (scope) await wipe(journal, names, scope, this.store);
+    for (const scope of scopes)
+      if (scope) await wipeScope(journal, scope, scope === this.store?.scope ? this.store : undefined);
   }
 
   /** Call it when the endpoint or the headers have changed. */
   reconnect(isNewEndpoint: boolean): void {
     this.#signIn.expire();
-    if (isNewEndpoint && this.#lookSoon) this.#signIn.ask().catch(() => {});
-    else this.#lookSoon?.();
+    if (isNewEndpoint && this.#checkSoon) this.#signIn.ask().catch(() => {});
+    else this.#checkSoon?.();
   }
 
   close(): void {
@@ -115,60 +133,58 @@ export class CurrentUser {
     return scopeOf({ ...this.names, user: '' });
   }
 
-  async #unclaimed(store: SessionStore, { caller }: Presence): Promise<SessionInfo[]> {
+  async #unclaimed(store: SessionStore, { caller }: ActiveUser): Promise<SessionInfo[]> {
     const sessions = caller.history === 'user' ? await store.listOf(this.#noUserScope) : [];
     return sessions.filter(({ title }) => title);
   }
 
-  #look(): void {
-    const presence = this.#presence;
-    if (!presence || presence.hasSignIn || presence.isAwaited) this.#signIn.ask().catch(() => this.#retry());
+  #check(): void {
+    const user = this.#user;
+    if (!user || user.hasSignIn || user.isUnverified)
+      this.#signIn.ask().catch(() => this.#retryIfUnanswered());
   }
 
-  /** Nothing in the page tells of a server that is back. */
-  #retry(): void {
-    if (!this.#presence && !this.#signIn.hasSignedOut) this.#lookSoon?.();
+  /** No event tells a page that its server is reachable again. */
+  #retryIfUnanswered(): void {
+    if (!this.#user && !this.#signIn.hasSignedOut) this.#checkSoon?.();
   }
 
-  #hear(caller?: Caller): void {
+  #onAnswer(caller?: Caller): void {
     if (this.#lifetime.signal.aborted) return;
     if (caller?.history !== 'tab') forgetTabScope(this.names);
-    const before = this.#presence;
-    if (
-      caller &&
-      before &&
-      (before.hasSignIn ? before.caller.id === caller.id : caller.history === 'browser')
-    ) {
-      before.hear(caller);
+    const before = this.#user;
+    const isSame = before?.hasSignIn ? before.caller.id === caller?.id : caller?.history === 'browser';
+    if (caller && before && isSame) {
+      before.update(caller);
       return;
     }
-    const isNews = before || (caller && this.#isMissed);
+    const isChange = before || (caller && this.#wasRefused);
     this.store?.close();
     this.store = undefined;
-    this.#presence = caller && new Presence(caller, this.#signIn, this.#lifetime.signal);
-    this.#isMissed = !caller;
-    before?.hear(undefined);
-    if (isNews) this.parts.emit('user-change', {});
+    this.#user = caller && new ActiveUser(caller, this.#signIn, this.#lifetime.signal);
+    this.#wasRefused = !caller;
+    before?.update(undefined);
+    if (isChange) this.parts.emit('user-change', {});
   }
 
-  async #open(): Promise<[SessionStore, Presence]> {
-    const presence = this.#presence;
+  async #open(): Promise<[SessionStore, ActiveUser]> {
+    const user = this.#user;
     if (this.#lifetime.signal.aborted) throw agentClosed();
-    if (!presence) throw new AgentError('unauthorized', 'Sign in to use the assistant.');
-    const { history } = presence.caller;
+    if (!user) throw new AgentError('unauthorized', 'Sign in to use the assistant.');
+    const { history } = user.caller;
     if (!this.store) {
-      const [scope, earlier] = await this.#scopeFor(presence.caller);
-      if (presence.hasLeft || this.#lifetime.signal.aborted) return this.#open();
-      this.store = openUser(this.parts, presence, scope, earlier);
+      const [scope, earlier] = await this.#scopeFor(user.caller);
+      if (user.hasLeft || this.#lifetime.signal.aborted) return this.#open();
+      this.store = openUser(this.parts, user, scope, earlier);
     }
     if (history === 'user' || (history === 'browser' && this.names.user)) {
       this.#lastScope = this.store.scope;
       rememberLastUser(this.names, this.#lastScope, history === 'user');
     }
-    return [this.store, presence];
+    return [this.store, user];
   }
 
-  /** With the scope whose sessions are to move there. */
+  /** The caller's scope, and the scope whose sessions are to move to it. */
   async #scopeFor(caller: Caller): Promise<[scope: string, earlier?: string]> {
     const { id = '', history, now = Infinity } = caller;
     if (history === 'browser') return [scopeOf(this.names)];
@@ -176,10 +192,7 @@ export class CurrentUser {
     if (history === 'tab') {
       const scope = tabScope(this.names, caller);
       writeItem('localStorage', `tab-scope:${scope}`, 'open');
-      mover
-        .load()
-        .then((loaded) => loaded.deleteAbandonedTabs(journal, Math.min(now, Date.now()), scope))
-        .catch(() => {});
+      deleteAbandonedTabs(journal, Math.min(now, Date.now()), scope).catch(() => {});
       return [scope];
     }
     this.#firstId ??= id;

@@ -1,7 +1,6 @@
 import { canonicalJson, isObject, type Json } from '../base/json.js';
 import { formatVersion } from '../format/format-version.js';
 import type { Journal, SessionInfo } from '../journal/journal.js';
-import { abandonedTabMs, itemKeys, writeItem } from './web-storage.js';
 
 const startsWith = (records: Json[], start: Json[]): boolean =>
   canonicalJson(records.slice(0, start.length)) === canonicalJson(start);
@@ -24,7 +23,7 @@ export async function moveSession(
     if (!records.length) return isCopied ? id : undefined;
     const copy = await journal.read(to, id, 0);
     if (!records.some(isFence)) {
-      // A tab that still runs an older version stops at this record, and drives the original no further.
+      // A tab that still runs an older version stops at this record, and so stops driving the original.
       const fence = { type: 'format', version: formatVersion, at: info.updatedAt };
       await journal.append(from, info, records.length, [fence]);
     } else if (startsWith(copy, records)) {
@@ -33,7 +32,7 @@ export async function moveSession(
     } else if (startsWith(records, copy)) {
       isCopied = await journal.append(to, { ...info, id }, copy.length, complete(records).slice(copy.length));
     } else {
-      // An id that the owner chose is in use there for another conversation.
+      // An id that the site owner chose is in use there for another conversation.
       id = `${id.slice(0, 40)}${Number(/\d*$/.exec(id.slice(40))?.[0]) + 1}`;
     }
   }
@@ -41,15 +40,3 @@ export async function moveSession(
 
 const isFence = (record: Json): boolean =>
   isObject(record) && record.type === 'format' && Number(record.version) >= formatVersion;
-
-/** Nothing can open what was kept to a tab once that tab is closed, so it is deleted after a week without a change. */
-export async function deleteAbandonedTabs(journal: Journal, now: number, own: string): Promise<void> {
-  for (const key of itemKeys('localStorage')) {
-    const scope = key.split(/^tab-scope:/)[1];
-    if (!scope || scope === own) continue;
-    const sessions = await journal.list(scope);
-    if (sessions.some(({ updatedAt }) => now - updatedAt < abandonedTabMs)) continue;
-    for (const { id } of sessions) await journal.delete(scope, id);
-    writeItem('localStorage', key);
-  }
-}

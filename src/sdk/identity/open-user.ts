@@ -1,31 +1,29 @@
+import type { Session } from '../api/agent.js';
+import type { RunResult, SessionState } from '../api/session-state.js';
 import type { Settings } from '../api/settings.js';
-import { AgentError, faultOf } from '../base/errors.js';
-import type { OpenJournal } from '../journal/default-journal.js';
+import { AgentError, type Fault, faultOf } from '../base/errors.js';
+import { Listeners } from '../base/waiting.js';
+import type { OpenJournal } from '../journal/indexed-db-journal.js';
+import { noUsage } from '../kernel/fold/usage.js';
 import type { AgentRuntime } from '../kernel/loop/runtime.js';
 import { type Dialects, httpModel } from '../model/http-model.js';
 import type { Model } from '../model/model.js';
 import { ModelError } from '../model/model-error.js';
 import { Tab } from '../presence/tab.js';
 import { SessionStore } from '../session/session-store.js';
-import type { Presence } from './active-user.js';
-import { guardSession } from './guard-session.js';
-import { mover } from './lazy-parts.js';
+import type { ActiveUser } from './active-user.js';
+import { moveSession } from './move-sessions.js';
 import { readItem, writeItem } from './web-storage.js';
 
-/** What an agent has whoever is signed in. */
+/** The parts of an agent that stay the same whoever is signed in. */
 export interface AgentParts extends Pick<AgentRuntime, 'settings' | 'tools' | 'emit'> {
   dialects: Dialects;
   openJournal(): Promise<OpenJournal>;
   retentionMs: number;
 }
 
-/** One user's sessions, with a line to that user's other tabs and to no one else's. */
-export function openUser(
-  parts: AgentParts,
-  presence: Presence,
-  scope: string,
-  earlier?: string,
-): SessionStore {
+/** Opens one user's sessions, with a channel to that user's other tabs alone. Those of the scope `earlier` move to them. */
+export function openUser(parts: AgentParts, user: ActiveUser, scope: string, earlier?: string): SessionStore {
   const { tools, retentionMs } = parts;
   let known: [given: Settings, own: Settings] | undefined;
   const runtime: AgentRuntime = {
@@ -33,24 +31,24 @@ export function openUser(
     tab: new Tab(scope),
     settings() {
       const given = parts.settings();
-      if (!presence.hasSignIn) return given;
+      if (!user.hasSignIn) return given;
       if (known?.[0] !== given)
-        known = [given, { ...given, endpointModel: modelFor(presence, given, parts.dialects) }];
+        known = [given, { ...given, endpointModel: modelFor(user, given, parts.dialects) }];
       return known[1];
     },
-    confirmUser: (signal) => presence.confirm(signal),
-    // The outcome of a call that was in flight is not for the page to hear, now that it is someone else's.
-    emit: (type, event) => presence.hasLeft || parts.emit(type, event),
+    confirmUser: (signal) => user.confirm(signal),
+    // Once the user has left, the page may be someone else's, and must not learn the outcome of a call in flight.
+    emit: (type, event) => user.hasLeft || parts.emit(type, event),
   };
   return new SessionStore(runtime, scope, {
     openJournal: async () => moveEarlier(await parts.openJournal(), scope, earlier),
-    // A device's clock may have jumped ahead, and the server's has not.
-    expiredBefore: () => Math.min(Date.now(), presence.caller.now ?? Infinity) - retentionMs,
-    guard: (session) => guardSession(session, presence),
+    // The earlier of the two clocks, so that a device whose clock has jumped ahead deletes nothing too soon.
+    expiredBefore: () => Math.min(Date.now(), user.caller.now ?? Infinity) - retentionMs,
+    guard: (session) => guardSession(session, user),
   });
 }
 
-/** Brings along the sessions and the widget's draft of the `user` that the page sets. What cannot be moved now waits for the next load. */
+/** Moves the sessions and the widget's draft of the page's `user` to the verified user. What fails waits for the next load. */
 async function moveEarlier(storage: OpenJournal, scope: string, earlier?: string): Promise<OpenJournal> {
   const { journal } = storage;
   if (!earlier) return storage;
@@ -60,27 +58,96 @@ async function moveEarlier(storage: OpenJournal, scope: string, earlier?: string
     writeItem('sessionStorage', `${kind}:${earlier}`);
   }
   try {
-    for (const info of await journal.list(earlier))
-      await (await mover.load()).moveSession(journal, [earlier, scope], info);
+    for (const info of await journal.list(earlier)) await moveSession(journal, [earlier, scope], info);
     return storage;
   } catch (error) {
     return { ...storage, notice: { code: 'history_not_moved', message: faultOf(error).message } };
   }
 }
 
-/** Names the user in each request. If a refusal means that they have left, their run is let go of before it can fail. */
-function modelFor(presence: Presence, settings: Settings, dialects: Dialects): Model {
-  const model = httpModel(settings, settings.recovery.stallMs, dialects, presence.caller.id);
+/** Names the user in each request. After a refusal it checks who is signed in, so that a sign-out fails no run. */
+function modelFor(user: ActiveUser, settings: Settings, dialects: Dialects): Model {
+  const model = httpModel(settings, settings.recovery.stallMs, dialects, user.caller.id);
   return {
     async *stream(request, signal) {
       try {
         yield* model.stream(request, signal);
       } catch (error) {
         const code = error instanceof AgentError ? error.code : '';
-        if (/^(user_changed|unauthorized|forbidden|invalid_response)$/.test(code)) await presence.look();
-        // The user is back already, or cannot be told just now.
+        if (/^(user_changed|unauthorized|forbidden|invalid_response)$/.test(code)) await user.check();
+        // If the run is still driven here, its user is back or cannot be verified just now, so the call may be retried.
         throw code === 'user_changed' ? new ModelError(code, (error as Error).message, true) : error;
       }
     },
+  };
+}
+
+export const userChanged: Fault = {
+  code: 'user_changed',
+  message: 'The user has signed out. Their conversation is kept, and carries on when they are back.',
+};
+const userUnverified: Fault = {
+  code: 'user_unverified',
+  message: 'The endpoint cannot say who is signed in. Nothing more is done until it can.',
+};
+
+/**
+ * Restricts a session to its user. Each action first checks who is signed in, or what a stranger asked for would run
+ * later in the user's name. Once the user has left, the session shows nothing.
+ */
+function guardSession(session: Session, user: ActiveUser): Session {
+  const listeners = new Listeners<SessionState>();
+  const view = (): SessionState => {
+    if (user.hasLeft) return { id: session.id, title: '', runs: [], pending: [], notice: userChanged };
+    return user.isUnverified ? { notice: userUnverified, ...session.state } : session.state;
+  };
+  let state = view();
+  const publish = (): void => {
+    state = view();
+    listeners.emit(state);
+  };
+  session.subscribe(publish);
+  user.changes.subscribe(publish);
+
+  const stopped = (run?: RunResult): RunResult => ({
+    ...{ id: '', text: '', usage: { ...noUsage }, ...run },
+    ...{ status: 'stopped', reason: userChanged.code, error: userChanged },
+  });
+  const refuse = (): never => {
+    throw new AgentError(userChanged.code, userChanged.message);
+  };
+  const guard =
+    <Args extends unknown[], Result>(
+      precheck: 'check' | 'verify' | 'afterChecks',
+      action: (...args: Args) => Promise<Result>,
+      otherwise: () => Result,
+    ) =>
+    async (...args: Args): Promise<Result> => {
+      if ((user.hasSignIn && !(await user[precheck]())) || user.hasLeft) return otherwise();
+      const result = await action(...args);
+      const isCutShort = user.hasLeft && Object(result).reason === 'agent_closed';
+      return isCutShort ? (stopped(result as RunResult) as Result) : result;
+    };
+
+  return {
+    id: session.id,
+    get state() {
+      return state;
+    },
+    subscribe: listeners.subscribe,
+    // A message is kept while the connection is down. What it starts waits for the user to be confirmed.
+    send: guard('check', session.send, stopped),
+    edit: guard('check', session.edit, stopped),
+    regenerate: guard('check', session.regenerate, stopped),
+    rate: guard('check', session.rate, refuse),
+    rename: guard('check', session.rename, refuse),
+    export: guard('check', session.export, refuse),
+    callTool: guard('check', session.callTool, refuse),
+    resume: guard('check', session.resume, stopped),
+    continue: guard('check', session.continue, stopped),
+    respond: guard('verify', session.respond, () => false),
+    approve: guard('verify', session.approve, () => false),
+    deny: guard('check', session.deny, () => false),
+    stop: guard('afterChecks', session.stop, () => {}),
   };
 }

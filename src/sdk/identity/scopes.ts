@@ -1,21 +1,24 @@
 import { randomId } from '../base/random-id.js';
 import type { Journal } from '../journal/journal.js';
+import { storageError } from '../journal/session-log.js';
+import { Tab } from '../presence/tab.js';
+import { deleteScope, type SessionStore } from '../session/session-store.js';
 import type { Caller } from './ask-identity.js';
-import { readItem, writeItem } from './web-storage.js';
+import { abandonedTabMs, forgetLastUser, itemKeys, readItem, writeItem } from './web-storage.js';
 
-/** What the page says of whose sessions these are. */
+/** The options by which the page says whose sessions these are. */
 export interface Names {
   name: string;
   tenant: string;
   user: string;
 }
 
-/** As JSON, no two lists can run together into the same text. */
+/** A scope is a JSON list, so that no two users' parts can run together into the same text. */
 export const scopeOf = ({ name, tenant, user }: Names, ...verified: string[]): string =>
   JSON.stringify([name, tenant, user, ...verified]);
 
-/** Beside a verified user's own scope: where the first `user` that a page set for them is noted. */
-export const firstUserScope = (scope: string): string => JSON.stringify([...JSON.parse(scope), 'first-user']);
+/** Where the journal holds the first `user` that a page set for a verified user. */
+const firstUserScope = (scope: string): string => JSON.stringify([...JSON.parse(scope), 'first-user']);
 
 /**
  * A verified user's scope does not depend on whether the page sets `user`. But several people may share one sign-in,
@@ -24,10 +27,10 @@ export const firstUserScope = (scope: string): string => JSON.stringify([...JSON
 export async function verifiedScope(journal: Journal, names: Names, id: string): Promise<string> {
   const own = scopeOf({ ...names, user: '' }, id);
   if (!names.user) return own;
-  const notes = firstUserScope(own);
-  const read = async (): Promise<unknown> => Object((await journal.read(notes, 'user', 0))[0]).user;
+  const firstUser = firstUserScope(own);
+  const read = async (): Promise<unknown> => Object((await journal.read(firstUser, 'user', 0))[0]).user;
   const info = { id: 'user', title: '', createdAt: 0, updatedAt: 0 };
-  if (!(await read())) await journal.append(notes, info, 0, [{ user: names.user }]);
+  if (!(await read())) await journal.append(firstUser, info, 0, [{ user: names.user }]);
   return (await read()) === names.user ? own : scopeOf(names, id);
 }
 
@@ -40,7 +43,39 @@ export function tabScope(names: Names, { id = '' }: Caller): string {
   return scopeOf(names, id, key);
 }
 
-/** Whoever is next admitted with no user may be someone else. */
+/** Called when the endpoint stops admitting the tab's visitor, since the next one may be someone else. */
 export function forgetTabScope({ name }: Names): void {
   writeItem('sessionStorage', `tab:${name}`);
+}
+
+/** Nothing can open a tab's own sessions once that tab is closed, so they are deleted after a week without a change. */
+export async function deleteAbandonedTabs(journal: Journal, now: number, ownScope: string): Promise<void> {
+  for (const key of itemKeys('localStorage')) {
+    const scope = key.split(/^tab-scope:/)[1];
+    if (!scope || scope === ownScope) continue;
+    const sessions = await journal.list(scope);
+    if (sessions.some(({ updatedAt }) => now - updatedAt < abandonedTabMs)) continue;
+    for (const { id } of sessions) await journal.delete(scope, id);
+    writeItem('localStorage', key);
+  }
+}
+
+/** Deletes all that is stored for one scope, and tells its other tabs. `store` is the scope's, if this agent has it open. */
+export async function wipeScope(journal: Journal, scope: string, store?: SessionStore): Promise<void> {
+  // The widget keeps its draft under keys that end with the scope.
+  for (const key of itemKeys('sessionStorage'))
+    if (key.endsWith(`:${scope}`)) writeItem('sessionStorage', key);
+  try {
+    await (store ? store.deleteAll() : deleteScope(journal, scope));
+    await journal.delete(firstUserScope(scope), 'user');
+  } catch (error) {
+    throw storageError(error);
+  } finally {
+    if (!store) {
+      const tab = new Tab(scope);
+      tab.post({ type: 'signed-out' });
+      tab.close();
+    }
+  }
+  forgetLastUser(JSON.parse(scope)[0], scope);
 }

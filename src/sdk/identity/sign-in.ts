@@ -1,21 +1,20 @@
 import type { Settings } from '../api/settings.js';
-import { AgentError } from '../base/errors.js';
-import { missingEndpoint } from '../model/post-to-endpoint.js';
+import { AgentError, missingEndpoint } from '../base/errors.js';
 import { askIdentity, type Caller } from './ask-identity.js';
-import { readItem, writeItem } from './web-storage.js';
+import { readItem, storageKey, writeItem } from './web-storage.js';
 
 const freshMs = 1000;
 const unverified: Caller = { history: 'browser' };
 
-/** The note of what the endpoint last said. It is never taken for who is signed in now. */
-export const lastAnswerKey = (name: string): string => `identity:${name}`;
+/** Where the endpoint's last answer is stored, only so that other tabs get a `storage` event when it changes. */
+const lastAnswerKey = (name: string): string => `identity:${name}`;
 
 interface Request {
   number: number;
   answer: Promise<Caller>;
 }
 
-/** Keeps up with who is signed in, by asking the endpoint. */
+/** Asks the endpoint who is signed in, and puts the answers in order. */
 export class SignIn {
   #latest?: Request;
   #answered?: Request;
@@ -29,12 +28,12 @@ export class SignIn {
   constructor(
     private readonly name: string,
     private readonly settings: () => Settings,
-    /** Hears each answer before those who asked for it do. No caller means that nobody is signed in. */
+    /** Called with each answer, before `ask` resolves. No caller means that nobody is signed in. */
     private readonly onAnswer: (caller?: Caller) => void,
   ) {}
 
-  /** False where `user` alone says whose sessions these are. */
-  get isAsked(): boolean {
+  /** False where the page's `user` alone says whose sessions these are. */
+  get asksEndpoint(): boolean {
     const { identity, model, roles } = this.settings();
     // A server has verified each of its callers itself, and reaches the proxy under one key for them all.
     if (identity && !('location' in globalThis)) return false;
@@ -48,9 +47,9 @@ export class SignIn {
     return this.#lastAnswer === 'signed-out';
   }
 
-  /** Asks now. Rejects with `unauthorized` if nobody is signed in, and with another code if that cannot be told. */
+  /** Asks now. Rejects with `unauthorized` if nobody is signed in, and with another code if there is no answer. */
   ask(): Promise<Caller> {
-    if (!this.isAsked) {
+    if (!this.asksEndpoint) {
       this.onAnswer(unverified);
       return Promise.resolve(unverified);
     }
@@ -60,7 +59,7 @@ export class SignIn {
       ? askIdentity(this.settings(), this.#knownRoute() === 'present')
       : Promise.reject(new AgentError('missing_endpoint', missingEndpoint));
     const settle = (caller?: Caller, error?: unknown): Caller | Promise<Caller> => {
-      // An answer that a later one has overtaken may speak of an earlier cookie.
+      // If a later request was answered first, this answer may be for an earlier cookie.
       if (this.#answered && this.#answered.number > request.number) return this.#answered.answer;
       this.#answered = request;
       return this.#settle(endpoint, caller, error);
@@ -89,10 +88,10 @@ export class SignIn {
     if (caller) {
       this.#route = caller.id ? 'present' : `absent ${endpoint}`;
       writeItem('localStorage', `route:${this.name}`, this.#route);
-      this.#note(caller.id);
+      this.#tellOtherTabs(caller.id);
       this.#answeredAt = [performance.now(), Date.now()];
     } else if (Object(error).code === 'unauthorized') {
-      this.#note('signed-out');
+      this.#tellOtherTabs('signed-out');
       this.onAnswer();
       throw error;
     }
@@ -102,8 +101,8 @@ export class SignIn {
     return caller ?? unverified;
   }
 
-  /** Other tabs hear of the note, and ask for themselves. Noting only news keeps them from answering each other for ever. */
-  #note(answer?: string): void {
+  /** Makes other tabs ask for themselves. Only a change is stored, or tabs would set each other off for ever. */
+  #tellOtherTabs(answer?: string): void {
     if (answer !== this.#lastAnswer) writeItem('localStorage', lastAnswerKey(this.name), answer);
     this.#lastAnswer = answer;
   }
@@ -120,4 +119,51 @@ export class SignIn {
       return undefined;
     }
   }
+}
+
+/** The least time between checks that the page's own requests set off: while the visitor is active, and otherwise. */
+const activeGapMs = 1000;
+const idleGapMs = 30_000;
+const activeForMs = 10_000;
+
+/**
+ * Calls `check` whenever someone else may have signed in, until `signal` aborts. It does not poll, which would keep
+ * a sign-in alive that should lapse. Returns a function that asks for a check soon.
+ */
+export function watchSignIn(name: string, check: () => void, signal: AbortSignal): () => void {
+  if (!globalThis.document?.defaultView?.PerformanceObserver) return () => {};
+  const options = { signal, capture: true };
+  let checkedAt = -Infinity;
+  let activeAt = -Infinity;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  const now = (): void => {
+    clearTimeout(timer);
+    checkedAt = performance.now();
+    if (!signal.aborted) check();
+  };
+  const soon = (): void => {
+    const gapMs = performance.now() - activeAt < activeForMs ? activeGapMs : idleGapMs;
+    clearTimeout(timer);
+    timer = setTimeout(now, checkedAt + gapMs - performance.now());
+  };
+
+  for (const type of ['focus', 'online']) addEventListener(type, now, { signal });
+  addEventListener('visibilitychange', () => document.hidden || now(), options);
+  addEventListener('pageshow', ({ persisted }) => persisted && now(), options);
+  addEventListener('storage', ({ key }) => key === storageKey(lastAnswerKey(name)) && now(), options);
+  // The panel hides its key and pointer events from the page, and fires `agent-activity` in their place.
+  for (const type of ['pointerdown', 'keydown', 'agent-activity']) {
+    addEventListener(type, () => (activeAt = performance.now()), options);
+  }
+
+  // A single-page app signs in and out by a request of its own, which is the only sign that an HttpOnly cookie has changed.
+  const requests = new PerformanceObserver((list) => {
+    const isPageRequest = ({ initiatorType, name }: PerformanceResourceTiming): boolean =>
+      /^(fetch|xml)/.test(initiatorType) && !/\/(identity|chat\/completions)(\?|$)/.test(name);
+    if ((list.getEntries() as PerformanceResourceTiming[]).some(isPageRequest)) soon();
+  });
+  requests.observe({ type: 'resource' });
+  signal.addEventListener('abort', () => requests.disconnect());
+  return soon;
 }

@@ -49,7 +49,7 @@ export function rememberLastUser({ name, user }: PageUser, scope: string, isVeri
   );
 }
 
-/** The scope that `signOut` deletes when nobody is signed in, unless the page names another `user`. Never show it. */
+/** The scope that `signOut` deletes when nobody is signed in, unless the page names another `user`. It decides nothing that is shown. */
 export function lastUserScope({ name, user }: PageUser): string | undefined {
   const [lastUser, scope] = areas.flatMap((area) => readLastUser(area, name));
   return !user || user === lastUser ? scope : undefined;

@@ -1,8 +1,9 @@
 import { type IDBPDatabase, type IDBPObjectStore, openDB } from 'idb';
-import { AgentError } from '../base/errors.js';
+import { AgentError, type Fault, messageOf } from '../base/errors.js';
 import { encodeJson, type Json, parseJson } from '../base/json.js';
 import { gaveUp, within } from '../base/waiting.js';
 import { databaseName, type Journal } from './journal.js';
+import { memoryJournal } from './memory-journal.js';
 
 /** The layout of the stores. The records in them have a version of their own. */
 const databaseVersion = 1;
@@ -10,17 +11,37 @@ const openTimeoutMs = 5000;
 const pageLength = 128;
 const largeRecordBytes = 100_000;
 
+export interface OpenJournal {
+  journal: Journal;
+  /** Why nothing is being saved. */
+  notice?: Fault;
+  /** True for the IndexedDB journal that an agent has when its owner gives none. */
+  isDefault?: boolean;
+}
+
+/** IndexedDB if it opens, and otherwise memory. A reload loses a run in memory whole, so it can repeat nothing. */
+export async function openDefaultJournal(): Promise<OpenJournal> {
+  if (!('indexedDB' in globalThis) && !('document' in globalThis)) return { journal: memoryJournal() };
+  try {
+    const journal = indexedDbJournal();
+    await journal.list('');
+    return { journal, isDefault: true };
+  } catch (error) {
+    const code = error instanceof AgentError ? error.code : 'storage_unavailable';
+    const notice = { code, message: `Nothing is being saved: ${messageOf(error)}` };
+    return { journal: memoryJournal(), notice };
+  }
+}
+
 /**
- * The default journal. Given as an option, it fails where storage does, and never falls back to memory.
- *
- * `records` holds each record under `[scope, session, position]`. Reading costs by the entry, so each full
- * page of records is then packed into one, as the bytes of its JSON under the key of its last. `sessions` holds each
- * session's info under `[scope, session]`.
+ * `records` holds each record under `[scope, session, position]`. IndexedDB charges a read by the entry, so each
+ * full page of records is later packed into one: the bytes of its JSON, under the key of its last record. `sessions`
+ * holds each session's info under `[scope, session]`.
  */
 export function indexedDbJournal(): Journal {
   let connection: Promise<IDBPDatabase> | undefined;
 
-  /** Browsers close connections underneath background tabs, so a failure gets one try on a new one. */
+  /** Browsers close connections underneath background tabs, so work that fails gets one retry on a new one. */
   async function use<T>(work: (database: IDBPDatabase) => Promise<T>, mayReopen = true): Promise<T> {
     connection ??= open();
     const used = connection;
@@ -40,11 +61,9 @@ export function indexedDbJournal(): Journal {
 
     append: (scope, info, position, added) =>
       use(async (database) => {
-        // A transaction ends when it is left waiting, so this comes first.
+        // A transaction commits as soon as it has nothing to do, so the encoding must come before it.
         const entries = await Promise.all(added.map(entryOf));
-        const transaction = database.transaction(['records', 'sessions'], 'readwrite', {
-          durability: 'strict',
-        });
+        const transaction = beginWrite(database);
         if (info.idle === false) announceWork(scope);
         const records = transaction.objectStore('records');
         const write = async (): Promise<boolean> => {
@@ -73,9 +92,7 @@ export function indexedDbJournal(): Journal {
 
     delete: (scope, id) =>
       use(async (database) => {
-        const transaction = database.transaction(['records', 'sessions'], 'readwrite', {
-          durability: 'strict',
-        });
+        const transaction = beginWrite(database);
         await Promise.all([
           transaction.objectStore('records').delete(recordsOf(scope, id, 0)),
           transaction.objectStore('sessions').delete([scope, id]),
@@ -110,7 +127,7 @@ async function readRange(
   const records: Json[] = [];
   for (const [index, key] of keys.entries()) {
     const entry = entries[index];
-    // No record can pass for a page, since JSON has no bytes.
+    // A record is JSON, so it cannot be mistaken for a page of bytes.
     const page = entry instanceof Uint8Array ? parseJson(new TextDecoder().decode(entry)) : [entry];
     const found = Array.isArray(page) ? page : [null];
     const start = positionIn(key) + 1 - found.length - from;
@@ -151,7 +168,7 @@ async function open(): Promise<IDBPDatabase> {
       database.createObjectStore('records');
       database.createObjectStore('sessions');
     },
-    // Never stand in the way of a newer page's upgrade.
+    // Close at once when a newer version of this code wants to upgrade the database.
     blocking: () => opening.then(close),
   });
   const database = await within(opening, { timeoutMs: openTimeoutMs }).catch((error) => {
@@ -166,6 +183,8 @@ async function open(): Promise<IDBPDatabase> {
   throw new Error('The database did not open. Another tab may be blocking it.');
 }
 
+const beginWrite = (database: IDBPDatabase) =>
+  database.transaction(['records', 'sessions'], 'readwrite', { durability: 'strict' });
 const recordsOf = (scope: string, id: string, from: number, to = Infinity): IDBKeyRange =>
   IDBKeyRange.bound([scope, id, from], [scope, id, to]);
 const positionIn = (key: IDBValidKey): number => (key as [string, string, number])[2];

@@ -1,23 +1,24 @@
 import type { Journal, SessionInfo } from './journal.js';
 
-export const rankOf = ({ order, updatedAt }: SessionInfo): number => order ?? updatedAt;
+const rankOf = ({ order, updatedAt }: SessionInfo): number => order ?? updatedAt;
+export const latestFirst = (a: SessionInfo, b: SessionInfo): number => rankOf(b) - rankOf(a);
 
 /**
- * Gives a session that is appended to an `order` above that of the scope's others, where its `updatedAt` is not: the
- * clock may have stepped back. Call `expire` when another tab has appended.
+ * Keeps the session that was last appended to at the top of its scope's list, even if the clock has stepped back: where
+ * `updatedAt` would not put it there, its info gets an `order`. Call `expire` when another tab has appended.
  */
-export function keepOrder(journal: Journal, own: string): Journal & { expire(): void } {
+export function keepOrder(journal: Journal, ownScope: string): Journal & { expire(): void } {
   let latest: SessionInfo | undefined;
   let isKnown = false;
-  const note = (info: SessionInfo): void => {
+  const trackLatest = (info: SessionInfo): void => {
     if (!latest || rankOf(info) > rankOf(latest)) latest = info;
   };
 
   async function list(scope: string): Promise<SessionInfo[]> {
     const sessions = (await journal.list(scope)).filter((info) => typeof info?.id === 'string');
-    if (scope === own) {
+    if (scope === ownScope) {
       isKnown = true;
-      sessions.forEach(note);
+      sessions.forEach(trackLatest);
     }
     return sessions;
   }
@@ -28,10 +29,10 @@ export function keepOrder(journal: Journal, own: string): Journal & { expire(): 
     delete: (scope, id) => journal.delete(scope, id),
     async append(scope, given, position, records) {
       // The order is not worth failing an append for.
-      if (!isKnown) await list(own).catch(() => {});
+      if (!isKnown) await list(ownScope).catch(() => {});
       const order = latest ? rankOf(latest) + (latest.id === given.id ? 0 : 1) : 0;
       const info = order > given.updatedAt ? { ...given, order } : given;
-      note(info);
+      trackLatest(info);
       return journal.append(scope, info, position, records);
     },
     expire() {

@@ -1,6 +1,5 @@
 import { AgentError, type Fault, faultOf, messageOf } from '../base/errors.js';
 import { canonicalJson, type Json } from '../base/json.js';
-import { LazyPart } from '../base/lazy-part.js';
 import { backoff, Listeners, sleep } from '../base/waiting.js';
 import type { Draft, SessionEvent } from '../format/events.js';
 import { formatVersion } from '../format/format-version.js';
@@ -13,16 +12,13 @@ import { titleOf } from '../kernel/view/view.js';
 import { isJsonCopy } from '../tools/to-json.js';
 import type { Journal, SessionInfo } from './journal.js';
 
-/** A log folds its own appends as it made them, so a first visit reads no record. */
-export const recordReader = new LazyPart('saved conversations', () => import('../format/read-records.js'));
-
-/** Says what to append, given the latest state. It may be asked again, so it must have no effects. */
+/** Gives the events to append to the latest state. It is called again after a conflict, so it must have no effects. */
 type Decide = (state: Conversation) => Draft[];
 
 interface CommitOptions {
   /**
-   * It may go in one append with the shared commits that wait beside it. Each sees what those before it
-   * add, and they are stored, shown or refused together.
+   * Lets the commit go in one append with the shared commits next to it in the queue. Each sees the events of those
+   * before it, and they are stored, shown or refused together.
    */
   isShared?: boolean;
 }
@@ -33,9 +29,10 @@ interface Batch {
   added: Promise<boolean[]>;
 }
 
-/** One session's journal and its fold. Reads and appends take turns, so state only ever moves forward. */
+/** One session's journal and its fold. Reads and appends run one at a time, so state only ever moves forward. */
 export class SessionLog {
-  state: Conversation = emptyConversation;
+  /** The fold of the saved records and then the unsaved ones. */
+  state: Conversation;
   /** Why the last read or append failed. */
   fault?: Fault;
   deleted = false;
@@ -44,24 +41,28 @@ export class SessionLog {
   /** Fires after this log's own appends, with the info that was stored. */
   readonly appends = new Listeners<SessionInfo>();
 
-  #saved: Conversation = emptyConversation;
-  /** The append under way leaves a model or a tool at work. */
+  /** The fold of the saved records alone. Its `length` is the position of the next append. */
+  #saved: Conversation;
+  /** True during an append that starts a model call or a tool. */
   #startsWork = false;
-  #position = 0;
   #clockOffset = Date.now() - performance.now();
   /** Facts that storage refused. They count as state, and go first in the next append. */
   #unsaved: SessionEvent[] = [];
   #queue: Promise<unknown> = Promise.resolve();
-  /** The last in the queue, if it is shared and its turn has not come. */
+  /** The last batch in the queue, if it is shared and has not begun. */
   #joinable?: Batch;
 
   constructor(
     private readonly journal: Journal,
     private readonly scope: string,
     readonly id: string,
-  ) {}
+    /** The fold of the session's first records, if they have been read already. */
+    alreadyRead = emptyConversation,
+  ) {
+    this.state = this.#saved = alreadyRead;
+  }
 
-  /** The time for records and limits. While a model or a tool is at work it runs steadily, whatever the device's clock does. */
+  /** The time for records and limits. While a model call or a tool runs, it ignores jumps of the device's clock. */
   now(): number {
     const [wall, elapsed] = [Date.now(), performance.now()];
     if (!this.#startsWork && !this.#saved.unfinished.some(isBusy)) this.#clockOffset = wall - elapsed;
@@ -69,9 +70,9 @@ export class SessionLog {
     return Math.abs(wall - steady) < clockJumpMs ? wall : steady;
   }
 
-  /** Folds in what others have appended. */
+  /** Folds in what other tabs have appended. */
   refresh(): Promise<void> {
-    return this.#inTurn(async () => void (await this.#catchUp()));
+    return this.#serially(async () => void (await this.#catchUp()));
   }
 
   /** Resolves once durable, to whether there was anything to append. Rejects if storage fails. */
@@ -79,14 +80,14 @@ export class SessionLog {
     return this.#enqueue(decide, false, options);
   }
 
-  /** Commits something that is so whether or not it can be saved: a message, an outcome, an ending. */
+  /** Commits a fact, such as a message, an outcome or an ending. If storage fails, it is held in memory. Never rejects. */
   commitFact(decide: Decide, options?: CommitOptions): Promise<boolean> {
     return this.#enqueue(decide, true, options).catch(() => false);
   }
 
-  /** Everything known, saved or not. */
+  /** All of the session's records, saved or not. */
   records(): Promise<Json[]> {
-    return this.#inTurn(async () => [
+    return this.#serially(async () => [
       ...(await this.journal.read(this.scope, this.id, 0)),
       ...structuredClone(this.#unsaved as Json[]),
     ]);
@@ -95,7 +96,7 @@ export class SessionLog {
   markDeleted(): void {
     this.deleted = true;
     this.#unsaved = [];
-    this.#show(emptyConversation);
+    this.#publish(emptyConversation);
   }
 
   async #enqueue(decide: Decide, isFact: boolean, { isShared }: CommitOptions = {}): Promise<boolean> {
@@ -107,7 +108,7 @@ export class SessionLog {
 
   #newBatch(): Batch {
     const commits: Batch['commits'] = [];
-    const added = this.#inTurn(() => {
+    const added = this.#serially(() => {
       if (this.#joinable?.commits === commits) this.#joinable = undefined;
       return this.#append(commits).catch((error) => {
         for (const { decide, isFact } of commits)
@@ -136,10 +137,9 @@ export class SessionLog {
       this.#startsWork = next.unfinished.some(isBusy);
       const info = infoOf(this.id, next);
       if (await this.#store(info, events as Json[])) {
-        this.#position += events.length;
         this.#unsaved = [];
         this.fault = undefined;
-        this.#show(next);
+        this.#publish(next);
         this.appends.emit(info);
         return decided.map((own) => own.length > 0);
       }
@@ -149,17 +149,18 @@ export class SessionLog {
     return [];
   }
 
-  /** An append whose reply was lost may have been stored, and its retry then conflicts with it. */
+  /** An append that rejected may still have been stored. A retry that conflicts with those same records has succeeded. */
   #store(info: SessionInfo, records: Json[]): Promise<boolean> {
-    return this.#persist(async (isRetry) => {
-      if (await this.journal.append(this.scope, info, this.#position, records)) return true;
-      const stored = isRetry ? await this.journal.read(this.scope, this.id, this.#position) : [];
+    const position = this.#saved.length;
+    return this.#withRetries(async (isRetry) => {
+      if (await this.journal.append(this.scope, info, position, records)) return true;
+      const stored = isRetry ? await this.journal.read(this.scope, this.id, position) : [];
       return isRetry && canonicalJson(stored.slice(0, records.length)) === canonicalJson(records);
     });
   }
 
-  /** Tries again after what may be a transient error, unless storage is failing already. */
-  async #persist<T>(work: (isRetry: boolean) => Promise<T>): Promise<T> {
+  /** Retries after what may be a transient error, unless storage was failing already. */
+  async #withRetries<T>(work: (isRetry: boolean) => Promise<T>): Promise<T> {
     for (let attempt = 0; ; attempt++) {
       try {
         return await work(attempt > 0);
@@ -171,27 +172,25 @@ export class SessionLog {
   }
 
   async #catchUp(): Promise<boolean> {
-    const records = await this.#persist(() => this.journal.read(this.scope, this.id, this.#position));
+    const records = await this.#withRetries(() => this.journal.read(this.scope, this.id, this.#saved.length));
     if (!records.length) return false;
-    const events = readRecords(records);
-    this.#position += records.length;
-    this.#show(reduce(this.#saved, events));
+    this.#publish(reduce(this.#saved, readRecords(records)));
     return true;
   }
 
-  #show(saved: Conversation): void {
+  #publish(saved: Conversation): void {
     this.#startsWork = false;
     this.#saved = this.deleted ? emptyConversation : saved;
     this.state = reduce(this.#saved, this.#unsaved);
     this.changes.emit();
   }
 
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+  #serially<T>(work: () => Promise<T>): Promise<T> {
     this.#joinable = undefined;
     const result = this.#queue.then(work).catch((cause) => {
       const error = storageError(cause);
       this.fault = faultOf(error);
-      this.#show(this.#saved);
+      this.#publish(this.#saved);
       throw error;
     });
     this.#queue = result.catch(() => {});
@@ -233,7 +232,7 @@ export function storageError(cause: unknown): AgentError {
   });
 }
 
-/** Passes through JSON, so that a first run sees exactly what a later one will read. */
+/** Adds the time, and copies through JSON so that this page folds exactly what a later page will read. */
 function stamp(drafts: Draft[], at: number): SessionEvent[] {
   return drafts.map((draft) => {
     // A tool's result may be megabytes, and is a copy in plain JSON already.

@@ -16,7 +16,7 @@ export class LiveReply {
     private readonly session: string,
   ) {}
 
-  /** For the driver. */
+  /** Called in the driver's tab, each time that the reply grows. */
   publish(reply: StreamingReply): void {
     this.#show(reply);
     this.#post();

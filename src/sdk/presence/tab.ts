@@ -1,8 +1,10 @@
 import type { StreamingReply } from '../api/session-state.js';
+import { parseJson } from '../base/json.js';
 import { randomId } from '../base/random-id.js';
 import { Listeners, sleep } from '../base/waiting.js';
+import { readItem, writeItem } from '../identity/web-storage.js';
 
-/** Notices between tabs. They only make things prompt: what is true is in the journal. */
+/** Messages between one user's tabs. They only make tabs react sooner: the journal alone says what is true. */
 export type TabMessage =
   | { type: 'appended' | 'deleted'; session: string }
   | { type: 'ping' | 'pong'; session: string; driver: string }
@@ -11,17 +13,17 @@ export type TabMessage =
   | { type: 'unloaded'; driver: string }
   | { type: 'signed-out' };
 
-/** How a driver in this same tab left. A `suspended` one may yet finish the calls that it had begun. */
+/** How an earlier page of this same tab left. A `suspended` one may yet finish the calls that it had begun. */
 export type Departure = 'unloaded' | 'suspended';
 
 /** An error this soon after the page began to leave is probably the browser cancelling a request. */
 const leavingMs = 3000;
 
-/** One agent's life in one page: who it is, whether it is still there, and its line to the others. */
+/** One agent in one page: its id as a driver of runs, whether the page is still there, and its channel to other tabs. */
 export class Tab {
   #id?: string;
   isPresent = true;
-  /** The last sign that the page is on its way out, which makes requests fail through no fault of theirs. */
+  /** When the page last began to unload. The browser cancels its requests from then on. */
   #leavingAt = -Infinity;
   readonly messages = new Listeners<TabMessage>();
   /** Fires when `id` or `isPresent` changes. */
@@ -52,7 +54,7 @@ export class Tab {
   }
 
   post(message: TabMessage): void {
-    // An outcome that arrives after leaving is still announced.
+    // A call's outcome can arrive after the channel was closed, and other tabs must still be told.
     const channel = this.#channel ?? this.#open();
     channel?.postMessage(message);
     if (!this.#channel) channel?.close();
@@ -106,8 +108,8 @@ export class Tab {
 
   #leave(departure: Departure): void {
     if (!this.isPresent) return;
-    const noted = [...departures().slice(-20), [this.id, departure]];
-    quietly(() => sessionStorage.setItem(departuresKey, JSON.stringify(noted)));
+    const recent = [...departures().slice(-20), [this.id, departure]];
+    writeItem('sessionStorage', 'departures', JSON.stringify(recent));
     if (departure === 'unloaded') this.post({ type: 'unloaded', driver: this.id });
     this.#leavingAt = performance.now();
     this.isPresent = false;
@@ -135,29 +137,29 @@ export class Tab {
   }
 
   #open(): BroadcastChannel | undefined {
-    return quietly(() => new BroadcastChannel(this.#name));
+    try {
+      return new BroadcastChannel(this.#name);
+    } catch {
+      // Some browsers refuse a channel where the visitor has blocked storage.
+      return undefined;
+    }
   }
 }
-
-const departuresKey = 'agent-chat:departures';
 
 /**
  * The drivers that have left this tab. Unlike a stored tab id, this is safe when a tab is duplicated:
  * the copy is made before the live driver is on the list.
  */
 function departures(): [id: string, departure: Departure][] {
-  return quietly(() => JSON.parse(sessionStorage.getItem(departuresKey) ?? '[]').filter(Array.isArray)) ?? [];
+  const stored = parseJson(readItem('sessionStorage', 'departures') ?? '[]');
+  return Array.isArray(stored) ? (stored.filter(Array.isArray) as [string, Departure][]) : [];
 }
 
-const profileKey = 'agent-chat:profile';
-
-/** Starts the id of every driver that shares this browser profile's locks. It is empty where that cannot be known. */
+/** The prefix of the id of every driver that shares this browser profile's Web Locks. Empty where storage is denied. */
 function profileId(): string {
-  const read = (): string | null => {
-    if (!localStorage.getItem(profileKey)) localStorage.setItem(profileKey, `${randomId(8)}.`);
-    return localStorage.getItem(profileKey);
-  };
-  return ('indexedDB' in globalThis && quietly(read)) || '';
+  if (!('indexedDB' in globalThis)) return '';
+  if (!readItem('localStorage', 'profile')) writeItem('localStorage', 'profile', `${randomId(8)}.`);
+  return readItem('localStorage', 'profile') ?? '';
 }
 
 const lockName = (driver: string): string => `agent-chat:driver:${driver}`;
@@ -175,13 +177,4 @@ function takeLock(driver: string): Promise<(() => void) | undefined> {
       .catch(() => {})
       .then(() => granted(undefined));
   });
-}
-
-/** For APIs that may be absent, or throw where the visitor has blocked storage. */
-function quietly<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }

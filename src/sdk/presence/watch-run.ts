@@ -6,9 +6,9 @@ import type { Run } from '../kernel/fold/conversation.js';
 import { activeRun, openQuestions } from '../kernel/fold/queries.js';
 import type { SessionRuntime } from '../kernel/loop/runtime.js';
 
-const pingsPerGrace = 4;
-/** A driver that is silent but not proven gone may only be busy, so it gets this many grace periods. */
-const frozenGraces = 3;
+const pingsPerWait = 4;
+/** A driver that is silent but not proven gone may only be busy, so it gets this many times `takeoverMs`. */
+const waitsIfFrozen = 3;
 
 /**
  * Watches a run that another tab drives, and takes it over if that tab is gone or frozen. The caller
@@ -22,7 +22,7 @@ export async function watchRun(runtime: SessionRuntime, run: Run, signal: AbortS
   if (run.pause) {
     const mayClaim = (): boolean => run.pause?.reason === 'orphaned' && hasTools();
     await until(mayClaim, tools.changes.subscribe, { signal });
-  } else if (!isOwn) await silenceOf(runtime, run.driver, signal);
+  } else if (!isOwn) await waitUntilSilent(runtime, run.driver, signal);
   if (signal.aborted) return;
 
   const forced = !(await tab.isGone(run.driver));
@@ -40,9 +40,9 @@ export async function watchRun(runtime: SessionRuntime, run: Run, signal: AbortS
 
 /**
  * The watcher asks and the driver answers, because browsers throttle a background tab's timers but not
- * its messages. Counting pings, not time, keeps a watcher's own freeze from passing for silence.
+ * its messages. Counting pings, not time, keeps a watcher that was itself frozen from blaming the driver.
  */
-async function silenceOf(
+async function waitUntilSilent(
   { log, tab, settings }: SessionRuntime,
   driver: string,
   signal: AbortSignal,
@@ -52,12 +52,12 @@ async function silenceOf(
     if (message.type === 'pong' && message.session === log.id && message.driver === driver) unanswered = 0;
   });
   try {
-    while (!signal.aborted && unanswered < pingsPerGrace * frozenGraces) {
-      if (unanswered >= pingsPerGrace && (await tab.isGone(driver))) return;
+    while (!signal.aborted && unanswered < pingsPerWait * waitsIfFrozen) {
+      if (unanswered >= pingsPerWait && (await tab.isGone(driver))) return;
       unanswered++;
       tab.post({ type: 'ping', session: log.id, driver });
-      await sleep(settings().recovery.takeoverMs / pingsPerGrace, signal);
-      // A driver may die between an append and its notice, or be out of the channel's reach.
+      await sleep(settings().recovery.takeoverMs / pingsPerWait, signal);
+      // A driver may die between an append and its message, or be out of the channel's reach.
       if (unanswered && !signal.aborted) await log.refresh();
     }
   } finally {

@@ -1,43 +1,57 @@
-import { within } from '../base/waiting.js';
+import { until, within } from '../base/waiting.js';
 import type { SessionLog } from '../journal/session-log.js';
+import { owedCancels } from '../kernel/fold/remote-work.js';
+import { followCancels } from '../kernel/loop/follow-cancels.js';
 import type { AgentRuntime } from '../kernel/loop/runtime.js';
-import { deliverOwedCancels, endOpenWork } from './end-open-work.js';
+import { abandonEvents } from './user-actions.js';
 
-/** Sees to what a user's sessions have under way outside the page, when nobody has them open or they are about to go. */
-export class OwedWork {
+/** Sends tools and approvers the cancels that are owed by sessions which are not open, or are about to be deleted. */
+export class BackgroundCancels {
   readonly #lifetime = new AbortController();
-  readonly #delivering = new Map<string, AbortController>();
+  readonly #deliveries = new Map<string, AbortController>();
 
   constructor(private readonly agent: AgentRuntime) {}
 
-  /** Goes on delivering a session's cancels, until `release`. */
-  deliver(log: SessionLog): void {
+  /** Keeps sending a session's cancels until they are acknowledged, or until `stop`. */
+  start(log: SessionLog): void {
     if (this.#lifetime.signal.aborted) return;
-    const delivering = new AbortController();
-    this.#delivering.set(log.id, delivering);
-    deliverOwedCancels(this.agent, log, delivering.signal);
+    const delivery = new AbortController();
+    this.#deliveries.set(log.id, delivery);
+    this.#deliver(log, delivery.signal);
   }
 
-  /** For a session that is opened, and so sees to its own, or deleted. */
-  release(id: string): void {
-    this.#delivering.get(id)?.abort();
-    this.#delivering.delete(id);
+  /** Called when the session is deleted, or is opened and so sends its own. */
+  stop(id: string): void {
+    this.#deliveries.get(id)?.abort();
+    this.#deliveries.delete(id);
   }
 
-  /** Stops a session's runs. Gives whether all of its cancels were acknowledged in time. */
-  async end(log: SessionLog, timeoutMs: number): Promise<boolean> {
-    this.release(log.id);
-    const ending = new AbortController();
-    const isOver = await within(endOpenWork(this.agent, log, ending.signal), {
-      timeoutMs,
-      signal: this.#lifetime.signal,
-    });
-    ending.abort();
-    return isOver === true;
+  /** Stops a session's runs before it is deleted. Resolves to whether all of its cancels were acknowledged in time. */
+  async endRuns(log: SessionLog, timeoutMs: number): Promise<boolean> {
+    this.stop(log.id);
+    const delivery = new AbortController();
+    const delivered = log
+      .commitFact((state) => abandonEvents(state, this.agent))
+      .then(() => {
+        this.agent.tab.post({ type: 'appended', session: log.id });
+        return this.#deliver(log, delivery.signal);
+      });
+    const result = await within(delivered, { timeoutMs, signal: this.#lifetime.signal });
+    delivery.abort();
+    return result === true;
   }
 
   close(): void {
     this.#lifetime.abort();
-    for (const id of this.#delivering.keys()) this.release(id);
+    for (const id of this.#deliveries.keys()) this.stop(id);
+  }
+
+  async #deliver(log: SessionLog, signal: AbortSignal): Promise<boolean> {
+    const following = new AbortController();
+    followCancels({ ...this.agent, log, signal: following.signal });
+    const isDelivered = await until(() => !owedCancels(log.state).length, log.changes.subscribe, { signal });
+    following.abort();
+    this.agent.tab.post({ type: 'appended', session: log.id });
+    return isDelivered;
   }
 }

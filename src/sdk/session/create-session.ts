@@ -6,38 +6,26 @@ import { Listeners, until } from '../base/waiting.js';
 import { callForAnotherAgent } from '../features/external-calls/call-for-another-agent.js';
 import type { EventOf } from '../format/events.js';
 import type { SessionLog } from '../journal/session-log.js';
-import type { Run } from '../kernel/fold/conversation.js';
-import { findRun, isUnfinished } from '../kernel/fold/queries.js';
+import { emptyConversation, type Run } from '../kernel/fold/conversation.js';
+import { findRun, isDrivenBy, isUnfinished } from '../kernel/fold/queries.js';
 import { noUsage } from '../kernel/fold/usage.js';
 import { attendSession } from '../kernel/loop/attend-session.js';
 import { currentPage } from '../kernel/loop/page.js';
 import type { AgentRuntime, SessionRuntime } from '../kernel/loop/runtime.js';
 import { captureContext } from '../kernel/turn/page-context.js';
-import { resultOf } from '../kernel/view/view.js';
+import { pendingOf } from '../kernel/view/pending.js';
+import { resultOf, titleOf, viewRuns } from '../kernel/view/view.js';
 import { LiveReply } from '../presence/live-reply.js';
 import { syncTabs } from '../presence/sync-tabs.js';
-import { announceRuns } from './emit-run-events.js';
-import { sessionDeleted, stateOf } from './state-of.js';
-import {
-  answerEvents,
-  askAgainEvents,
-  chosenId,
-  continueEvents,
-  currentRun,
-  maxMessageCharacters,
-  renameEvents,
-  resumeEvents,
-  sendEvents,
-  stopEvents,
-  stopRunEvents,
-} from './user-actions.js';
+import { emitRunEvents } from './emit-run-events.js';
+import * as actions from './user-actions.js';
 
 type Replacing = Pick<EventOf<'message'>, 'replaces' | 'repeatsWrites' | 'context'>;
 
-/** A model that has been silent for less than this is waited for by `resume`, and not asked again. */
+/** `resume` repeats a model call only if the model has been silent for this long. */
 const silenceMs = 3000;
 
-/** Brings a session to life over a log that has been read. It lives until `closed` aborts or it is deleted. */
+/** Makes the public `Session` of a log that has been read, and carries on its unfinished runs until `closed` aborts. */
 export function createSession(
   agent: AgentRuntime,
   log: SessionLog,
@@ -48,22 +36,23 @@ export function createSession(
   const live = new LiveReply(tab, log.id);
   const runtime: SessionRuntime = { ...agent, log, live };
   const listeners = new Listeners<SessionState>();
-  let state = stateOf(runtime, unsavedNotice);
+  const readState = stateReader(runtime, unsavedNotice);
+  let state = readState();
   let changedAt = performance.now();
   const publish = (): void => {
     changedAt = performance.now();
-    state = stateOf(runtime, unsavedNotice);
+    state = readState();
     listeners.emit(state);
   };
 
-  // Node warns when an abort signal has over ten listeners, so those who wait for a run share one.
+  // Node warns when an abort signal has over ten listeners, so all callers that await a run share one.
   const changesOrClosing = new Listeners<void>();
   const cleanups = [
     () => changesOrClosing.emit(),
     log.changes.subscribe(publish),
     live.changes.subscribe(publish),
     log.changes.subscribe(() => changesOrClosing.emit()),
-    announceRuns(runtime),
+    emitRunEvents(runtime),
     syncTabs(runtime),
   ];
   closed.addEventListener('abort', () => {
@@ -71,10 +60,10 @@ export function createSession(
   });
   attendSession(runtime, closed);
 
-  /** Before deciding that there is nothing to do, look at what other tabs have done. */
+  /** An action with no events to append meets no conflict, so it must first read what other tabs have done. */
   const catchUp = (): Promise<void> => log.refresh().catch(() => {});
 
-  async function endOf(id: string): Promise<RunResult> {
+  async function resultWhenEnded(id: string): Promise<RunResult> {
     const ended = (): RunResult | undefined => {
       const run = findRun(log.state, id);
       return run && !isUnfinished(run) ? resultOf(run) : undefined;
@@ -83,7 +72,7 @@ export function createSession(
     return ended() ?? unrecorded(id, 'stopped', log.deleted ? sessionDeleted : agentClosed);
   }
 
-  function keptRun(id: string): Run {
+  function messageRun(id: string): Run {
     const run = findRun(log.state, id);
     if (run?.externalCall)
       throw new AgentError('no_such_run', `Run ${id} is another agent's call, not a message.`);
@@ -103,9 +92,9 @@ export function createSession(
     const attachments = readAttachments(files);
     if (typeof text !== 'string' || !(text.trim() || attachments.length))
       throw new AgentError('empty_message', 'A message needs some text or an attachment.');
-    const run = chosenId(runId);
+    const run = actions.chosenId(runId);
     if (closed.aborted) return unrecorded(run, 'stopped', log.deleted ? sessionDeleted : agentClosed);
-    const excess = text.length > maxMessageCharacters ? messageTooLong : attachmentFault(attachments);
+    const excess = text.length > actions.maxMessageCharacters ? messageTooLong : attachmentFault(attachments);
     if (excess) return unrecorded(run, 'failed', excess);
     const context = replacing?.context ?? captureContext(runtime, run, closed);
     const message = {
@@ -116,28 +105,29 @@ export function createSession(
       context,
       ...(attachments.length && { attachments }),
     };
-    let taken = run;
+    // If the text answers an open question, the run to await is the one that asked.
+    let awaited = run;
     await log.commitFact((state) => {
-      const events = sendEvents(state, { ...message, page: currentPage(agent.tools) }, agent, !runId);
-      taken = events[0]?.type === 'answered' ? events[0].run : run;
+      const events = actions.sendEvents(state, { ...message, page: currentPage(agent.tools) }, agent, !runId);
+      awaited = events[0]?.type === 'answered' ? events[0].run : run;
       return events;
     });
-    return endOf(taken);
+    return resultWhenEnded(awaited);
   }
 
-  async function goOn(eventsFor: typeof resumeEvents): Promise<RunResult | undefined> {
+  async function carryOn(eventsFor: typeof actions.resumeEvents): Promise<RunResult | undefined> {
     await catchUp();
-    const run = currentRun(log.state);
-    const goesOn = run && (isUnfinished(run) || eventsFor(log.state, tab.id).length > 0);
+    const run = actions.currentRun(log.state);
+    const carriesOn = run && (isUnfinished(run) || eventsFor(log.state, tab.id).length > 0);
     await log.commit((state) => eventsFor(state, tab.id)).catch(() => {});
-    return goesOn ? endOf(run.id) : undefined;
+    return carriesOn ? resultWhenEnded(run.id) : undefined;
   }
 
   async function respond(id: string, answer: Answer): Promise<boolean> {
     await catchUp();
     // A wrong answer is the caller's mistake, and must not pass for a fault of storage.
-    answerEvents(log.state, id, answer, agent);
-    return log.commit((state) => answerEvents(state, id, answer, agent)).catch(() => false);
+    actions.answerEvents(log.state, id, answer, agent);
+    return log.commit((state) => actions.answerEvents(state, id, answer, agent)).catch(() => false);
   }
 
   return {
@@ -148,11 +138,11 @@ export function createSession(
     subscribe: listeners.subscribe,
     send: (text, options) => send(text, options?.attachments, options?.runId),
     async edit(runId, text, options) {
-      const { attachments } = keptRun(runId);
+      const { attachments } = messageRun(runId);
       return send(text, options?.attachments ?? attachments, options?.runId, { replaces: runId });
     },
     async regenerate(runId, { repeatWrites } = {}) {
-      const { input, attachments, context } = keptRun(runId);
+      const { input, attachments, context } = messageRun(runId);
       return send(input, attachments, undefined, {
         replaces: runId,
         context,
@@ -160,9 +150,9 @@ export function createSession(
       });
     },
     callTool: (name, args, options) =>
-      callForAnotherAgent(runtime, endOf, { name, args, signal: options?.signal, closed }),
+      callForAnotherAgent(runtime, resultWhenEnded, { name, args, signal: options?.signal, closed }),
     async rate(runId, rating) {
-      const { input, text } = keptRun(runId);
+      const { input, text } = messageRun(runId);
       if (![undefined, 'up', 'down'].includes(rating))
         throw new AgentError('invalid_rating', "A rating is 'up' or 'down'. Leave it out to take one back.");
       await log.commitFact(() => [{ type: 'rated', run: runId, rating }]);
@@ -171,30 +161,65 @@ export function createSession(
     async stop({ runId } = {}) {
       await catchUp();
       await log.commitFact((state) =>
-        runId === undefined ? stopEvents(state, live.current, agent) : stopRunEvents(state, runId, agent),
+        runId === undefined
+          ? actions.stopEvents(state, live.current, agent)
+          : actions.stopRunEvents(state, runId, agent),
       );
     },
     resume() {
       if (performance.now() - changedAt >= silenceMs)
-        log.commit((state) => askAgainEvents(state, log.now())).catch(() => {});
-      return goOn(resumeEvents);
+        log.commit((state) => actions.askAgainEvents(state, log.now())).catch(() => {});
+      return carryOn(actions.resumeEvents);
     },
-    continue: () => goOn(continueEvents),
+    continue: () => carryOn(actions.continueEvents),
     respond,
     approve: (id) => respond(id, 'approve'),
     deny: (id, reason) => respond(id, { choice: 'deny', reason }),
     async rename(title) {
-      const events = renameEvents(title);
+      const events = actions.renameEvents(title);
       await log.commitFact(() => events);
     },
     export: async () => ({ type: 'agent-chat-session', records: await log.records() }),
   };
 }
 
+/** Gives a function that makes the public state, from the journal's fold, the streaming reply and any storage fault. */
+function stateReader({ log, live }: SessionRuntime, unsavedNotice?: Fault): () => SessionState {
+  let viewed = emptyConversation;
+  let view: Omit<SessionState, 'id'> | undefined;
+  return () => {
+    const { state } = log;
+    if (!view || state !== viewed) {
+      const runs = viewRuns(state, viewed, view?.runs ?? []);
+      view = {
+        title: titleOf(state),
+        runs,
+        currentRunId: actions.currentRun(state)?.id,
+        pending: pendingOf(state),
+      };
+      viewed = state;
+    }
+    const run = live.current && findRun(state, live.current.runId);
+    const isAsking = run && isDrivenBy(run, run.driver) && run.threads.get(run.id)?.asking !== undefined;
+    if (!isAsking) live.current = undefined;
+
+    const message = `${state.damagedRecords} saved record(s) could not be read.`;
+    const damage = state.damagedRecords ? { code: 'damaged_record', message } : undefined;
+    const notice = log.deleted ? sessionDeleted : (log.fault ?? unsavedNotice ?? damage);
+    return {
+      id: log.id,
+      ...view,
+      ...(live.current && { streaming: live.current }),
+      ...(notice && { notice }),
+    };
+  };
+}
+
+const sessionDeleted: Fault = { code: 'session_deleted', message: 'This conversation was deleted.' };
 const agentClosed: Fault = { code: 'agent_closed', message: 'The agent was closed.' };
 const messageTooLong: Fault = {
   code: 'message_too_long',
-  message: `A message may have at most ${maxMessageCharacters} characters.`,
+  message: `A message may have at most ${actions.maxMessageCharacters} characters.`,
 };
 
 /** The result of a run whose ending is not in the journal. */

@@ -7,18 +7,18 @@ import type { SessionRuntime } from '../kernel/loop/runtime.js';
 import { resultOf } from '../kernel/view/view.js';
 import { viewCall } from '../kernel/view/view-parts.js';
 
-/** Tells the owner how the runs that this tab drives have changed. Returns a function that stops. */
-export function announceRuns({ log, tab, emit }: SessionRuntime): () => void {
+/** Emits `run-start`, `plan-update` and `run-end` for the runs that this tab drives. Returns a function that stops. */
+export function emitRunEvents({ log, tab, emit }: SessionRuntime): () => void {
   let known = log.state.runs;
   return log.changes.subscribe(() => {
     const before = known;
     known = log.state.runs;
     known.forEach((run, index) => {
-      if (run !== before[index] && run.driver === tab.id) announce(before[index], run);
+      if (run !== before[index] && run.driver === tab.id) emitChanges(before[index], run);
     });
   });
 
-  function announce(before: Run | undefined, run: Run): void {
+  function emitChanges(before: Run | undefined, run: Run): void {
     const ids = { sessionId: log.id, runId: run.id };
     const wasParked = before && isUnfinished(before) && before.calls.size > 0;
     if (run.status === 'running' && before?.status !== 'running' && !wasParked)
@@ -36,7 +36,7 @@ function plansChanged(before: Run | undefined, run: Run): Set<string> {
   for (const call of run.plans.length ? run.calls.changedSince(before?.calls) : []) {
     const old = before?.calls.get(call.id);
     if (old?.status === call.status && !old.question === !call.question) continue;
-    // A call inside a step's workflow or child run shows in that step too.
+    // A call inside a step's workflow or child thread shows in that step too.
     for (
       let part: Call | undefined = call;
       part;

@@ -1,18 +1,17 @@
 import type { Session, SessionExport } from '../api/agent.js';
-import { AgentError } from '../base/errors.js';
-import type { Json } from '../base/json.js';
+import { AgentError, agentClosed } from '../base/errors.js';
+import { LazyPart } from '../base/lazy-part.js';
 import { randomId } from '../base/random-id.js';
 import { formatVersion } from '../format/format-version.js';
 import { readRecords } from '../format/read-records.js';
-import type { OpenJournal } from '../journal/default-journal.js';
-import type { SessionInfo } from '../journal/journal.js';
-import { keepOrder, rankOf } from '../journal/keep-order.js';
+import type { OpenJournal } from '../journal/indexed-db-journal.js';
+import type { Journal, SessionInfo } from '../journal/journal.js';
+import { keepOrder, latestFirst } from '../journal/keep-order.js';
 import { infoOf, SessionLog, storageError } from '../journal/session-log.js';
-import { emptyConversation } from '../kernel/fold/conversation.js';
+import { type Conversation, emptyConversation } from '../kernel/fold/conversation.js';
 import { reduce } from '../kernel/fold/reduce.js';
 import type { AgentRuntime } from '../kernel/loop/runtime.js';
-import { changesDuring } from '../presence/sync-tabs.js';
-import { OwedWork } from './background-cancels.js';
+import { BackgroundCancels } from './background-cancels.js';
 import { createSession } from './create-session.js';
 import { chosenId, renameEvents } from './user-actions.js';
 import { watchWaits } from './watch-waits.js';
@@ -25,20 +24,41 @@ interface OpenSession {
 
 interface StoreOptions {
   openJournal(): Promise<OpenJournal>;
-  /** The time before which a session's last change makes it too old to keep. */
+  /** A session whose last change was before this time is deleted. */
   expiredBefore(): number;
   /** Wraps each session before anyone is given it. */
   guard(session: Session): Session;
 }
 
+/** A session that was read and folded before it was known whether it is the present user's. */
+interface ReadAhead {
+  scope: string;
+  info: SessionInfo;
+  state: Conversation;
+}
+
+/** Reads the session with this id, or else the latest, for `SessionStore.open`. It shows and changes nothing. */
+export async function readAhead(
+  journal: Journal,
+  scope: string,
+  id?: string,
+): Promise<ReadAhead | undefined> {
+  const info = (await journal.list(scope)).sort(latestFirst).find((other) => !id || other.id === id);
+  const records = info && (await journal.read(scope, info.id, 0));
+  return records && { scope, info, state: reduce(emptyConversation, readRecords(records)) };
+}
+
+export const importer = new LazyPart('importing', () => import('../format/import-records.js'));
+
 const cancelBeforeDeletingMs = 5000;
 const cancelBeforeSignOutMs = 2000;
 
-export const agentClosed = (): AgentError =>
-  new AgentError('agent_closed', 'The agent was closed. Create another.');
-
 export const noSuchSession = (id: string): AgentError =>
   new AgentError('no_such_session', `There is no session "${id}". Use an id from agent.sessions().`);
+
+export async function deleteScope(journal: Journal, scope: string): Promise<void> {
+  for (const { id } of await journal.list(scope)) await journal.delete(scope, id);
+}
 
 async function readSaved(log: SessionLog): Promise<SessionLog> {
   await log.refresh();
@@ -49,8 +69,8 @@ async function readSaved(log: SessionLog): Promise<SessionLog> {
 /** One user's sessions: those in the journal, and the ones that are open, each at most once. */
 export class SessionStore {
   readonly #open = new Map<string, OpenSession>();
-  readonly #owed: OwedWork;
-  readonly #noteOwnChange: (info: SessionInfo) => void;
+  readonly #cancels: BackgroundCancels;
+  readonly #onOwnAppend: (info: SessionInfo) => void;
   #queue: Promise<unknown> = Promise.resolve();
   #storage?: OpenJournal;
   #isClosed = false;
@@ -60,57 +80,61 @@ export class SessionStore {
     readonly scope: string,
     private readonly options: StoreOptions,
   ) {
-    this.#owed = new OwedWork(agent);
+    this.#cancels = new BackgroundCancels(agent);
     agent.tab.messages.subscribe((message) => {
       if (message.type === 'deleted') this.#drop([message.session]);
       if (message.type === 'signed-out') this.#drop([...this.#open.keys()]);
     });
-    this.#noteOwnChange = watchWaits(
+    this.#onOwnAppend = watchWaits(
       agent.tab,
       () => this.list(),
       () => agent.emit('sessions-change', {}),
     );
-    // A page in the back/forward cache hears nothing, so on its return it looks for itself.
+    // A page gets no messages while it is in the back/forward cache, so on its return it checks for deletions.
     agent.tab.changes.subscribe(() => agent.tab.isPresent && this.#dropDeleted().catch(() => {}));
   }
 
   list(): Promise<SessionInfo[]> {
-    return this.#inTurn((storage) => this.#list(storage));
+    return this.#serially((storage) => this.#list(storage));
   }
 
   /** The sessions of another scope, less those that are too old to keep. */
   listOf(scope: string): Promise<SessionInfo[]> {
-    return this.#inTurn(async (storage) => {
+    return this.#serially(async (storage) => {
       await this.#expire(storage, scope);
       return this.#list(storage, scope);
     });
   }
 
   /** The session with this id, or the latest, or a first one. */
-  open(id?: string): Promise<Session> {
-    return this.#inTurn(async (storage) => {
+  open(id?: string, reading?: Promise<ReadAhead | undefined>): Promise<Session> {
+    return this.#serially(async (storage) => {
       const wanted = id ?? (await this.#list(storage))[0]?.id;
       const unsaved = id === undefined && [...this.#open.values()].findLast(({ log }) => log.fault);
       if (unsaved) return unsaved.session;
-      return wanted === undefined ? this.#create(storage) : this.#load(storage, wanted);
+      if (wanted === undefined) return this.#create(storage);
+      const read = await reading;
+      const ahead = read?.scope === this.scope && read.info.id === wanted ? read : undefined;
+      return this.#open.get(wanted)?.session ?? this.#start(storage, wanted, readSaved, ahead);
     });
   }
 
   create(id?: string): Promise<Session> {
-    return this.#inTurn(async (storage) => this.#open.get(id ?? '')?.session ?? this.#create(storage, id));
+    return this.#serially(async (storage) => this.#open.get(id ?? '')?.session ?? this.#create(storage, id));
   }
 
-  /** Saves records as a new session, in one append. */
-  add(records: Json[]): Promise<Session> {
-    return this.#inTurn(async (storage) => {
+  /** Saves an export as a new session, in one append. */
+  async import(data: unknown): Promise<Session> {
+    const records = (await importer.load()).importRecords(data);
+    return this.#serially(async (storage) => {
       const info = infoOf(randomId(), reduce(emptyConversation, readRecords(records)));
       await storage.journal.append(this.scope, info, 0, records);
-      return this.#load(storage, info.id);
+      return this.#start(storage, info.id, readSaved);
     });
   }
 
   rename(id: string, title: string): Promise<void> {
-    return this.#inTurn(async (storage) => {
+    return this.#serially(async (storage) => {
       const events = renameEvents(title);
       const log = this.#open.get(id)?.log ?? (await this.#read(storage, id));
       await log.commit(() => events);
@@ -119,37 +143,36 @@ export class SessionStore {
   }
 
   export(id: string): Promise<SessionExport> {
-    return this.#inTurn(async ({ journal }) => {
+    return this.#serially(async ({ journal }) => {
       const records = await (this.#open.get(id)?.log.records() ?? journal.read(this.scope, id, 0));
       if (!records.length) throw noSuchSession(id);
       return { type: 'agent-chat-session', records };
     });
   }
 
-  /** The wait for cancels takes no turn, so that other sessions can be used meanwhile. */
+  /** The wait for cancels is outside the queue, so that other sessions can be used meanwhile. */
   async delete(id: string): Promise<void> {
-    const [log] = await this.#inTurn((storage) =>
+    const [log] = await this.#serially((storage) =>
       this.#logsOf(storage, (info) => info.id === id && !!info.activity),
     );
-    if (log && !(await this.#owed.end(log, cancelBeforeDeletingMs))) {
-      if (!this.#open.has(id)) this.#owed.deliver(log);
+    if (log && !(await this.#cancels.endRuns(log, cancelBeforeDeletingMs))) {
+      if (!this.#open.has(id)) this.#cancels.start(log);
       throw new AgentError(
         'cancel_pending',
         'The session was stopped but not deleted: a cancel that it owes has not been acknowledged. Try again.',
       );
     }
-    return this.#inTurn((storage) => this.#delete(storage, [id]));
+    return this.#serially((storage) => this.#delete(storage, id));
   }
 
-  /** It works after `close` too. Other tabs hear of it only afterwards, or they would open a session that is about to go. */
+  /** It works after `close` too. Other tabs are told last, or they would open a session that is about to be deleted. */
   deleteAll(): Promise<void> {
-    return this.#inTurn(async (storage) => {
+    return this.#serially(async (storage) => {
       const logs = await this.#logsOf(storage, ({ activity }) => !!activity);
-      await Promise.all(logs.map((log) => this.#owed.end(log, cancelBeforeSignOutMs)));
+      await Promise.all(logs.map((log) => this.#cancels.endRuns(log, cancelBeforeSignOutMs)));
       this.#drop([...this.#open.keys()]);
       try {
-        for (const { id } of await storage.journal.list(this.scope))
-          await storage.journal.delete(this.scope, id);
+        await deleteScope(storage.journal, this.scope);
       } finally {
         this.agent.tab.post({ type: 'signed-out' });
       }
@@ -159,16 +182,16 @@ export class SessionStore {
   close(): void {
     this.#isClosed = true;
     this.agent.tab.close();
-    this.#owed.close();
+    this.#cancels.close();
     for (const { lifetime } of this.#open.values()) lifetime.abort();
   }
 
   async #list({ journal }: OpenJournal, scope = this.scope): Promise<SessionInfo[]> {
     const sessions = await journal.list(scope);
-    return sessions.sort((a, b) => rankOf(b) - rankOf(a)).map(({ order, idle, ...info }) => info);
+    return sessions.sort(latestFirst).map(({ order, idle, ...info }) => info);
   }
 
-  /** Opens no session. One that cannot be read is left out, since it must still be possible to delete it. */
+  /** Reads logs without opening their sessions. One that cannot be read is left out, so that it can still be deleted. */
   async #logsOf(storage: OpenJournal, isWanted: (info: SessionInfo) => boolean): Promise<SessionLog[]> {
     const wanted = (await this.#list(storage)).filter(isWanted);
     const logs = wanted.map(({ id }) => this.#open.get(id)?.log ?? this.#read(storage, id).catch(() => []));
@@ -183,10 +206,6 @@ export class SessionStore {
     );
   }
 
-  async #load(storage: OpenJournal, id: string): Promise<Session> {
-    return this.#open.get(id)?.session ?? this.#start(storage, id, readSaved);
-  }
-
   async #read({ journal }: OpenJournal, id: string): Promise<SessionLog> {
     return readSaved(new SessionLog(journal, this.scope, id));
   }
@@ -195,17 +214,32 @@ export class SessionStore {
     storage: OpenJournal,
     id: string,
     load: (log: SessionLog) => Promise<unknown>,
+    ahead?: ReadAhead,
   ): Promise<Session> {
-    const log = new SessionLog(storage.journal, this.scope, id);
-    const missed = await changesDuring(this.agent.tab, id, () => load(log));
-    if (missed.deleted) return this.#start(storage, id, load);
-    if (missed.appended) log.refresh().catch(() => {});
+    const { tab } = this.agent;
+    const log = new SessionLog(storage.journal, this.scope, id, ahead?.state);
+    // Other tabs may append to the session or delete it while it loads, before `createSession` listens for that.
+    let wasDeleted = false;
+    const refresh = (): void => void log.refresh().catch(() => {});
+    const stopFollowing = tab.changes.subscribe(refresh);
+    const stopListening = tab.messages.subscribe((message) => {
+      if ('session' in message && message.session !== id) return;
+      if (message.type === 'appended') refresh();
+      wasDeleted ||= message.type === 'deleted' || message.type === 'signed-out';
+    });
+    const [stored] = await Promise.all([ahead && this.#list(storage), load(log)]).finally(() => {
+      stopFollowing();
+      stopListening();
+    });
+    // A session that was read ahead may have been deleted before this tab listened at all.
+    const isStale = stored?.every((info) => info.id !== id || info.createdAt !== ahead?.info.createdAt);
+    if (wasDeleted || isStale) return this.#start(storage, id, load);
 
     const lifetime = new AbortController();
-    this.#owed.release(id);
+    this.#cancels.stop(id);
     const session = this.options.guard(createSession(this.agent, log, lifetime.signal, storage.notice));
     this.#open.set(id, { session, log, lifetime });
-    log.appends.subscribe(this.#noteOwnChange);
+    log.appends.subscribe(this.#onOwnAppend);
     log.changes.subscribe(() => {
       if (!log.deleted) return;
       this.#open.delete(id);
@@ -215,30 +249,29 @@ export class SessionStore {
     return session;
   }
 
-  async #delete({ journal }: OpenJournal, ids: string[]): Promise<void> {
-    for (const id of ids) {
-      await journal.delete(this.scope, id);
-      this.agent.tab.post({ type: 'deleted', session: id });
-      this.#drop([id]);
-    }
+  async #delete({ journal }: OpenJournal, id: string, scope = this.scope): Promise<void> {
+    await journal.delete(scope, id);
+    if (scope !== this.scope) return;
+    this.agent.tab.post({ type: 'deleted', session: id });
+    this.#drop([id]);
   }
 
   #drop(ids: string[]): void {
     for (const id of ids) {
-      this.#owed.release(id);
+      this.#cancels.stop(id);
       this.#open.get(id)?.log.markDeleted();
     }
   }
 
   #dropDeleted(): Promise<void> {
-    return this.#inTurn(async (storage) => {
+    return this.#serially(async (storage) => {
       const saved = new Set((await this.#list(storage)).map(({ id }) => id));
       this.#drop([...this.#open].flatMap(([id, { log }]) => (saved.has(id) || log.fault ? [] : id)));
     });
   }
 
-  /** One thing at a time, so that two early callers get the same first session. */
-  #inTurn<T>(work: (storage: OpenJournal) => Promise<T>, evenIfClosed = false): Promise<T> {
+  /** Runs one operation at a time, so that two early callers get the same first session. */
+  #serially<T>(work: (storage: OpenJournal) => Promise<T>, evenIfClosed = false): Promise<T> {
     const result = this.#queue.then(async () => {
       if (this.#isClosed && !evenIfClosed) throw agentClosed();
       this.#storage ??= await this.#openStorage();
@@ -254,11 +287,11 @@ export class SessionStore {
     this.agent.tab.messages.subscribe(({ type }) => type === 'appended' && journal.expire());
     const storage = { ...opened, journal };
     await this.#expire(storage, this.scope);
-    // In the turn after this one, which may open the very session.
-    this.#inTurn(async () => {
-      const isOwing = ({ id, activity }: SessionInfo): boolean =>
+    // Queued behind the present operation, which may open a session that then sends its own cancels.
+    this.#serially(async () => {
+      const owesCancels = ({ id, activity }: SessionInfo): boolean =>
         activity === 'cancelling' && !this.#open.has(id);
-      for (const log of await this.#logsOf(storage, isOwing)) this.#owed.deliver(log);
+      for (const log of await this.#logsOf(storage, owesCancels)) this.#cancels.start(log);
       if (opened.isDefault) this.#addMissingMarkers(opened).catch(() => {});
     }).catch(() => {});
     return storage;
@@ -279,8 +312,6 @@ export class SessionStore {
   async #expire(storage: OpenJournal, scope: string): Promise<void> {
     const limit = this.options.expiredBefore();
     const sessions = limit > -Infinity ? await this.#list(storage, scope) : [];
-    const expired = sessions.flatMap(({ id, updatedAt }) => (updatedAt < limit ? id : []));
-    if (scope === this.scope) await this.#delete(storage, expired);
-    else for (const id of expired) await storage.journal.delete(scope, id);
+    for (const { id, updatedAt } of sessions) if (updatedAt < limit) await this.#delete(storage, id, scope);
   }
 }

@@ -18,7 +18,7 @@ import type { AgentRuntime } from '../kernel/loop/runtime.js';
 import { continueRequested, restRequested } from '../kernel/turn/prompt/request.js';
 import { pendingOf } from '../kernel/view/pending.js';
 
-// What a person may do to a session from any tab, as the events to append to a given state.
+// What a person can do to a session, from any tab. Each action gives the events to append to a given state.
 
 export const maxMessageCharacters = 100_000;
 const maxTitleCharacters = 200;
@@ -36,89 +36,80 @@ const claim = (run: Run, driver: string): Draft => ({
   forced: true,
 });
 
-/** The page that a person acts from. */
-type Here = Pick<AgentRuntime, 'tab' | 'tools'>;
+/** The page that the person acts from. */
+type Page = Pick<AgentRuntime, 'tab' | 'tools'>;
 
 /**
- * Nobody drives a parked or paused run, so whoever ends it takes it first, and their tab announces the end.
- * So does a tab that can cancel the run's work, since its driver may have gone.
+ * No tab drives a parked or paused run, so the tab that ends it claims it first, and then emits `run-end`.
+ * A tab that can cancel the run's work claims it too, since the driver may have gone.
  */
-function stop(run: Run, { tab, tools }: Here, reason: string, text?: string): Draft[] {
+function stop(run: Run, { tab, tools }: Page, reason: string, text?: string): Draft[] {
   const ended: Draft = { type: 'run-ended', run: run.id, status: 'stopped', reason, text };
-  const takesIt = run.pause || run.status === 'parked' || (run.driver !== tab.id && canCancel(tools, run));
-  return takesIt ? [claim(run, tab.id), ended] : [ended];
+  const claimsIt = run.pause || run.status === 'parked' || (run.driver !== tab.id && canCancel(tools, run));
+  return claimsIt ? [claim(run, tab.id), ended] : [ended];
 }
 
 /**
- * Plain text answers an open question. Any other message closes a run that waits for the visitor, and
+ * Plain text answers an open question. Any other message stops the runs that wait for the visitor and
  * the runs that it replaces, and queues behind the rest.
  */
 export function sendEvents(
   state: Conversation,
   message: Omit<EventOf<'message'>, 'type' | 'at'>,
-  here: Here,
+  page: Page,
   mayAnswer = true,
 ): Draft[] {
   if (findRun(state, message.run)) return [];
   const active = activeRun(state);
   const question = pendingOf(state).find(({ kind }) => kind === 'question');
   if (question && mayAnswer && !message.attachments && !message.replaces)
-    return answerEvents(state, question.id, message.text, here);
+    return answerEvents(state, question.id, message.text, page);
   const from = state.runs.findIndex(({ id }) => id === message.replaces);
-  const givesWay = (run: Run, index: number): boolean =>
+  const isSuperseded = (run: Run, index: number): boolean =>
     isUnfinished(run) &&
     ((from >= 0 && index >= from) || ((run === active || !run.pause) && isWaitingForVisitor(run)));
   return [
-    ...state.runs.filter(givesWay).flatMap((run) => stop(run, here, 'superseded')),
+    ...state.runs.filter(isSuperseded).flatMap((run) => stop(run, page, 'superseded')),
     { type: 'message', ...message },
   ];
 }
 
-/** Stopping a chat must not withdraw a request that a supervisor is looking at, or has just granted. */
+/** Spares the runs that wait for an outside approver, or have just been approved, unless there are no others. */
 export function stopEvents(
   { unfinished }: Conversation,
   streaming: StreamingReply | undefined,
-  here: Here,
+  page: Page,
 ): Draft[] {
   const current = unfinished.filter(({ status, calls }) => status === 'running' || !calls.size);
   const textOf = ({ id }: Run): string | undefined => (streaming?.runId === id ? streaming.text : undefined);
   return (current.length ? current : unfinished).flatMap((run) =>
-    stop(run, here, 'stopped_by_user', textOf(run)),
+    stop(run, page, 'stopped_by_user', textOf(run)),
   );
 }
 
 /** Ends every run of a session that is about to be deleted, and the work that a failed one kept for Retry. */
-export function abandonEvents({ runs }: Conversation, here: Here): Draft[] {
-  return runs
-    .filter(hasOpenWork)
-    .flatMap((run) =>
-      isUnfinished(run) || liveRemoteWork(run).length ? stop(run, here, 'session_deleted') : [],
-    );
+export function abandonEvents({ runs }: Conversation, page: Page): Draft[] {
+  const open = runs.filter((run) => hasOpenWork(run) && (isUnfinished(run) || liveRemoteWork(run).length));
+  return open.flatMap((run) => stop(run, page, 'session_deleted'));
 }
 
 /** Gives up on the model calls under way, which are then made again. */
 export function askAgainEvents(state: Conversation, now: number): Draft[] {
   const run = activeRun(state);
+  if (!run) return [];
   const error = { code: 'stream_stalled', message: 'The model did not answer, and was asked again.' };
-  return run
-    ? askingThreads(run).map(({ id }) => ({
-        type: 'model-failed',
-        run: run.id,
-        thread: id,
-        error,
-        retry: now,
-      }))
-    : [];
+  const failed = { type: 'model-failed', run: run.id, error, retry: now } as const;
+  return askingThreads(run).map(({ id }) => ({ ...failed, thread: id }));
 }
 
 export function stopRunEvents(
   state: Conversation,
   id: string,
-  here: Here,
+  page: Page,
   reason = 'stopped_by_user',
 ): Draft[] {
   const run = findRun(state, id);
-  return run && isUnfinished(run) ? stop(run, here, reason) : [];
+  return run && isUnfinished(run) ? stop(run, page, reason) : [];
 }
 
 export function renameEvents(title: string): Draft[] {
@@ -134,7 +125,7 @@ export function currentRun(state: Conversation): Run | undefined {
   return activeRun(state) ?? (latest?.status === 'completed' ? (state.unfinished[0] ?? latest) : latest);
 }
 
-/** Whoever asks for a paused or failed run to go on drives it from then on. */
+/** The tab that resumes a paused or failed run drives it from then on. */
 export function resumeEvents(state: Conversation, driver: string): Draft[] {
   const run = currentRun(state);
   if (run?.pause) return [claim(run, driver)];
@@ -143,29 +134,19 @@ export function resumeEvents(state: Conversation, driver: string): Draft[] {
     : [];
 }
 
-/** A direct call has no model to go on with, and its caller has had the outcome. */
+/** Another agent's call cannot be continued: it has no model, and its caller has already had the outcome. */
 export function continueEvents(state: Conversation, driver: string): Draft[] {
   const run = currentRun(state);
-  return run?.status === 'limited' && !run.externalCall
-    ? [
-        {
-          type: 'run-continued',
-          run: run.id,
-          note: run.reason === cutAnswer ? restRequested : continueRequested,
-        },
-        claim(run, driver),
-      ]
-    : [];
+  if (run?.status !== 'limited' || run.externalCall) return [];
+  const note = run.reason === cutAnswer ? restRequested : continueRequested;
+  return [{ type: 'run-continued', run: run.id, note }, claim(run, driver)];
 }
 
-export function answerEvents(state: Conversation, id: string, answer: Answer, here: Here): Draft[] {
+export function answerEvents(state: Conversation, id: string, answer: Answer, page: Page): Draft[] {
   const pending = pendingOf(state).find((item) => item.id === id);
   if (!pending || ('expiresAt' in pending && Number(pending.expiresAt) <= Date.now())) return [];
-  const {
-    choice,
-    reason,
-    remove = [],
-  }: Exclude<Answer, string> = answer && typeof answer === 'object' ? answer : { choice: answer };
+  const given: Exclude<Answer, string> = answer && typeof answer === 'object' ? answer : { choice: answer };
+  const { choice, reason, remove = [] } = given;
   const need = (holds: unknown, what: string): void => {
     if (!holds) throw new AgentError('invalid_answer', `An item of kind ${pending.kind} ${what}.`);
   };
@@ -178,8 +159,8 @@ export function answerEvents(state: Conversation, id: string, answer: Answer, he
     return [{ ...answered, choice: 'answer', reason: choice }];
   }
   need((pending.choices as string[]).includes(choice), `takes one of: ${pending.choices.join(', ')}`);
-  if (choice === 'resume') return resumeEvents(state, here.tab.id);
-  if (choice === 'discard') return stop(activeRun(state) as Run, here, 'discarded');
+  if (choice === 'resume') return resumeEvents(state, page.tab.id);
+  if (choice === 'discard') return stop(activeRun(state) as Run, page, 'discarded');
   need(choice !== 'change' || reason, 'needs a reason, to say what should change');
   const removable =
     pending.kind === 'plan-review'

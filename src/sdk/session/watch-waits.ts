@@ -1,8 +1,8 @@
 import type { SessionInfo } from '../journal/journal.js';
 import type { Tab } from '../presence/tab.js';
 
-/** Another tab appends many times a second while it works. */
-const settleMs = 300;
+/** Another tab appends many times a second while it works, so the list is read at most this often. */
+const checkEveryMs = 300;
 
 const waitsIn = (sessions: SessionInfo[]): string =>
   sessions
@@ -11,8 +11,8 @@ const waitsIn = (sessions: SessionInfo[]): string =>
     .join();
 
 /**
- * Calls `onChange` when another tab's change makes a session begin or end a wait for a person. A tab gets no notice
- * of its own appends, so pass those to the returned function.
+ * Calls `onChange` when another tab's change makes a session begin or end a wait for a person. A tab gets no message
+ * for its own appends, so pass those to the returned function.
  */
 export function watchWaits(
   tab: Tab,
@@ -21,7 +21,7 @@ export function watchWaits(
 ): (info: SessionInfo) => void {
   let known: string | undefined;
   let isDue = false;
-  const look = async (): Promise<void> => {
+  const check = async (): Promise<void> => {
     isDue = false;
     const waits = await list().then(waitsIn, () => known);
     if (waits === known) return;
@@ -31,7 +31,7 @@ export function watchWaits(
   tab.messages.subscribe(({ type }) => {
     if (isDue || (type !== 'appended' && type !== 'deleted')) return;
     isDue = true;
-    setTimeout(look, settleMs);
+    setTimeout(check, checkEveryMs);
   });
   return (info) => {
     const wait = waitsIn([info]);

@@ -96,7 +96,7 @@ describe('a damaged record', () => {
     expect(write.calls).toHaveLength(1);
   });
 
-  test('that was the start of a write ends its run, with the write in doubt', async () => {
+  test('that was the start of a write ends its run, with the write’s outcome unknown', async () => {
     const pay = tool('pay', 'write', never);
     const first = await start([plan('await pay({});'), call('pay')], { tools: [pay] });
     first.session.send('Pay');
@@ -110,6 +110,42 @@ describe('a damaged record', () => {
     await pending(session, 'unknown-outcome');
     expect([callsOf(session)[0].status, pay.calls.length]).toEqual(['waiting', 1]);
   });
+});
+
+/** The export of a run that made one call, with its first record of this type changed. */
+async function importChanged(type, change) {
+  const { agent, session } = await start([call('look'), 'Done.'], { tools: [tool('look', 'read')] });
+  await session.send('Go');
+  const data = await session.export();
+  const at = data.records.findIndex((record) => record.type === type);
+  const copy = await agent.importSession({
+    ...data,
+    records: data.records.with(at, change(data.records[at])),
+  });
+  return { original: session.state, copy: copy.state };
+}
+
+const withCall = (fields) => (record) => ({ ...record, calls: [{ ...record.calls[0], ...fields }] });
+
+test.each([
+  ['a missing field', 'message', ({ driver, ...record }) => record],
+  ['null for an optional field', 'message', (record) => ({ ...record, replaces: null })],
+  ['a list for an object', 'message', (record) => ({ ...record, page: [] })],
+  ['a wrong item in a list', 'message', (record) => ({ ...record, page: { path: '/', tools: [1] } })],
+  ['a type that every object has', 'message', (record) => ({ ...record, type: 'constructor' })],
+  ['a status that does not exist', 'call-ended', (record) => ({ ...record, status: 'done' })],
+  ['a call of an unknown kind', 'model-replied', withCall({ kind: 'nonsense' })],
+  ['a call of a kind that is never stored', 'model-replied', withCall({ kind: 'workflow' })],
+  ['a call of a kind that every object has', 'model-replied', withCall({ kind: 'constructor' })],
+])('a record with %s is damaged', async (_, type, change) => {
+  const { copy } = await importChanged(type, change);
+  expect(copy.notice).toEqual({ code: 'damaged_record', message: '1 saved record(s) could not be read.' });
+});
+
+test('keys that the format does not have are dropped, at any depth', async () => {
+  const extra = { status: 'denied', attempt: 5, result: 'Forged', progress: 'Forged' };
+  const { original, copy } = await importChanged('model-replied', withCall(extra));
+  expect([copy.notice, copy.runs]).toEqual([undefined, original.runs]);
 });
 
 test('a session in a newer format is refused untouched, and a new one can be started', async () => {
