@@ -10,8 +10,9 @@ function perLanguage<Format>(make: (locale: string) => Format): () => Format {
   };
 }
 
+export const currency = { style: 'currency', currency: 'USD', currencyDisplay: 'narrowSymbol' } as const;
+
 function dollars(options: Intl.NumberFormatOptions) {
-  const currency = { style: 'currency', currency: 'USD', currencyDisplay: 'narrowSymbol' } as const;
   const format = perLanguage((locale) => new Intl.NumberFormat(locale, { ...currency, ...options }));
   return (cents: number) => format().format(cents / 100);
 }
@@ -20,12 +21,6 @@ function dollars(options: Intl.NumberFormatOptions) {
 export const exactMoney = dollars({});
 /** $1,235 */
 export const money = dollars({ maximumFractionDigits: 0 });
-/** $1.2K */
-export const shortMoney = dollars({
-  notation: 'compact',
-  minimumFractionDigits: 0,
-  maximumFractionDigits: 1,
-});
 
 export const count = (value: number) => value.toLocaleString('en-US');
 

@@ -1,4 +1,5 @@
 import { Hono } from 'hono';
+import { isObject } from '../sdk/base/json.js';
 import { checkExpectedUser, identityOf, markerHeader } from './auth/caller-identity.js';
 import { type ClientInfo, createClientAddress } from './auth/client-address.js';
 import { createIdentify } from './auth/identify.js';
@@ -7,7 +8,7 @@ import { Exchange, shuttingDown } from './exchange.js';
 import { originGuard } from './guards/origin.js';
 import { pinChat } from './guards/pin-chat.js';
 import { pinEmbeddings } from './guards/pin-embeddings.js';
-import { findModel, invalid, isFields } from './guards/pinned-request.js';
+import { findModel, invalid } from './guards/pinned-request.js';
 import { createReadBody, discardUnread } from './guards/read-body.js';
 import { createLimits } from './limits/create-limits.js';
 import { tokenBounds } from './limits/token-bounds.js';
@@ -94,7 +95,7 @@ export function createProxy(options: ProxyOptions): ProxyHandler {
 
     const sender = caller.user ? identity.id : `${identity.id} ${record.address}`;
     const body = await readBody(request, sender);
-    if (!isFields(body)) throw invalid('The request body must be a JSON object.');
+    if (!isObject(body)) throw invalid('The request body must be a JSON object.');
     const [alias, model] = findModel(body, models);
     record.alias = alias;
     const maxOutputTokens = model.maxOutputTokens ?? options.maxOutputTokens ?? defaults.maxOutputTokens;

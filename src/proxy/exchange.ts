@@ -1,10 +1,10 @@
+import { parseJson } from '../sdk/base/json.js';
 import type { Settle } from './limits/create-limits.js';
 import type { TokenBounds } from './limits/token-bounds.js';
 import { Meter, usageRecord } from './meter.js';
 import type { ProxyOptions } from './options.js';
 import { asProxyError, ProxyError } from './proxy-error.js';
 import type { RequestRecord } from './request-record.js';
-import { parseJson } from './upstream/events.js';
 import type { Reply } from './upstream/models.js';
 import { interrupted } from './upstream/upstream-error.js';
 import { oneLine, type Warn } from './warnings.js';

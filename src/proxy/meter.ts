@@ -1,5 +1,5 @@
+import { isObject } from '../sdk/base/json.js';
 import { costOf, type Price, type TokenUsage, usageIn } from '../shared/usage.js';
-import { isFields } from './guards/pinned-request.js';
 
 /** `^` and `.` would also break at U+2028, which a model can be made to write in the middle of a line. */
 const dataLine = /(?<![^\r\n])data: ?([^\r\n]*)(?:\r\n|\r|\n){0,2}/g;
@@ -41,7 +41,7 @@ export class Meter {
       this.isFinished ||= Boolean(choice?.finish_reason);
     }
     this.usage = usageIn(document) ?? this.usage;
-    return isFields(usage) && !listed.length;
+    return isObject(usage) && !listed.length;
   }
 }
 

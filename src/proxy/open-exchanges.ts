@@ -1,5 +1,5 @@
+import { within } from '../sdk/base/waiting.js';
 import type { Exchange } from './exchange.js';
-import { within } from './within.js';
 
 /** Long enough for a slow Redis. A caller who is still sending a body is not waited for beyond it. */
 const settlingMs = 3000;
@@ -26,8 +26,8 @@ export class OpenExchanges {
   async close(graceMs: number): Promise<void> {
     this.isClosing = true;
     const over = Promise.all(this.#open.values());
-    await within(graceMs, over);
+    await within(over, { timeoutMs: graceMs });
     for (const exchange of this.#open.keys()) exchange.cutShort();
-    await within(settlingMs, over);
+    await within(over, { timeoutMs: settlingMs });
   }
 }

@@ -1,6 +1,6 @@
+import { gaveUp, within } from '../sdk/base/waiting.js';
 import { asProxyError, ProxyError } from './proxy-error.js';
 import type { Reply } from './upstream/models.js';
-import { silence, within } from './within.js';
 
 /** No header of the provider's is copied: its encoding and length no longer hold, and its cookies are ours. */
 const streamHeaders = {
@@ -26,8 +26,8 @@ export async function relayWhole(reply: Reply): Promise<Response> {
  * becomes an error event.
  */
 export async function relayStream(reply: Promise<Reply>, keepAliveMs: number, leave: AbortController) {
-  const early = await within(keepAliveMs, reply);
-  if (early !== silence && !early.isStream) return relayWhole(early);
+  const early = await within(reply, { timeoutMs: keepAliveMs });
+  if (early !== gaveUp && !early.isStream) return relayWhole(early);
 
   const events = eventsOf(reply);
   const encoder = new TextEncoder();
@@ -46,16 +46,16 @@ export async function relayStream(reply: Promise<Reply>, keepAliveMs: number, le
 
   const body = new ReadableStream<Uint8Array>({
     start(controller) {
-      if (early === silence) offer(controller, comment());
+      if (early === gaveUp) offer(controller, comment());
     },
     async pull(controller) {
       clearTimeout(stall);
       waiting ??= events.next();
-      const next = await within(keepAliveMs, waiting);
+      const next = await within(waiting, { timeoutMs: keepAliveMs });
       if (leave.signal.aborted) return controller.error(leave.signal.reason);
-      if (next !== silence) waiting = undefined;
-      if (next !== silence && next.done) return controller.close();
-      offer(controller, next === silence ? comment() : encoder.encode(next.value ?? ''));
+      if (next !== gaveUp) waiting = undefined;
+      if (next !== gaveUp && next.done) return controller.close();
+      offer(controller, next === gaveUp ? comment() : encoder.encode(next.value ?? ''));
     },
     cancel: () => leave.abort(),
   });

@@ -1,12 +1,39 @@
+import type { ChartView } from 'agent-chat/widget';
 import { html, nothing, render } from 'lit';
+import type { Look } from '#plot';
+import { locale } from '../../language.js';
 import type { ChartData } from '../analytics/chart-data.js';
-import { count, money } from '../format.js';
+import { cycle } from '../data/random.js';
+import { count, currency, money } from '../format.js';
 import { labelOf } from '../names.js';
-import { colorOf } from './palette.js';
+
+/** Enough for the largest chart, a pie of every month. Each shows on both the light and the dark page. */
+const palette = [
+  '#14958a',
+  '#e08a1e',
+  '#4f74e0',
+  '#d0478a',
+  '#8a9a2b',
+  '#8c62d9',
+  '#b4532a',
+  '#6db3ee',
+  '#e5c04b',
+  '#74808f',
+  '#ee94b8',
+  '#2c7d3a',
+  '#e23d3d',
+  '#bda8ea',
+  '#7fd6c2',
+  '#c9a27e',
+  '#9b3fa8',
+  '#8fd14f',
+];
+
+const colorOf = (index: number) => cycle(palette, index);
 
 const darkMode = matchMedia('(prefers-color-scheme: dark)');
 
-/** A chart, and the same figures as a table for screen readers. Chart.js loads on first use. */
+/** A chart, and the same figures as a table for screen readers. It is drawn by the widget's chart code, loaded on first use. */
 class SalesChart extends HTMLElement {
   #data?: ChartData;
   #plot?: { destroy(): void };
@@ -29,10 +56,11 @@ class SalesChart extends HTMLElement {
   }
 
   #draw = async () => {
-    const { drawPlot } = await import('./draw-plot.js');
+    const { drawPlot } = await import('#plot');
     const canvas = this.querySelector('canvas');
     this.#erase();
-    if (canvas && this.#data && this.isConnected) this.#plot = drawPlot(canvas, this.#data);
+    if (canvas && this.#data && this.isConnected)
+      this.#plot = drawPlot(canvas, viewOf(this.#data), lookOf(canvas));
   };
 
   #erase() {
@@ -42,6 +70,19 @@ class SalesChart extends HTMLElement {
 }
 
 customElements.define('sales-chart', SalesChart);
+
+function viewOf({ type, title, metric, labels, series }: ChartData): ChartView {
+  if (metric !== 'revenue') return { type, title, labels, series };
+  const inDollars = series.map(({ name, values }) => ({ name, values: values.map((cents) => cents / 100) }));
+  return { type, title, labels, series: inDollars, format: { ...currency, maximumFractionDigits: 0 } };
+}
+
+/** The style sheet gives the canvas its colours, for the light or the dark page. */
+function lookOf(canvas: HTMLCanvasElement): Look {
+  const { color, outlineColor, backgroundColor, fontFamily } = getComputedStyle(canvas);
+  const colors = { text: color, label: color, grid: outlineColor, ground: backgroundColor, hues: palette };
+  return { locale: locale(), font: { family: fontFamily, size: 11 }, ...colors };
+}
 
 function chartContent({ type, title, metric, axis, labels, series }: ChartData) {
   const format = metric === 'revenue' ? money : count;

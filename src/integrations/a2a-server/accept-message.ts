@@ -10,7 +10,7 @@ import { type Caller, type OpenContexts, tooMany } from './open-contexts.js';
 import { maxReferences } from './options.js';
 import { pendingOf, readAnswer, wordQuestion } from './questions.js';
 import { hasEnded } from './task-view.js';
-import { type Found, findRun, notFound, runOf, until } from './watch-task.js';
+import { type Found, findRun, notFound, runOf, untilSession } from './watch-task.js';
 
 /** What all requests share. */
 export interface Service {
@@ -116,7 +116,10 @@ async function startTask(
     const session = known ?? (await contexts.open(caller, contextId, { create: true }));
     if (!session) throw notFound();
     const found = { session, runId };
-    await Promise.race([session.send(text, { runId }), until(session, () => findRun(found), waiting.signal)]);
+    await Promise.race([
+      session.send(text, { runId }),
+      untilSession(session, () => findRun(found), waiting.signal),
+    ]);
     const { notice } = session.state;
     if (!findRun(found)) throw new Error(`The task was not recorded: ${notice?.message}`);
     if (options.retentionDays && !known) pruneMessages(caller).catch(service.report);

@@ -10,7 +10,7 @@ import { acceptMessage, findTask, type Service } from './accept-message.js';
 import { listTasks } from './list-tasks.js';
 import type { Caller } from './open-contexts.js';
 import { hasEnded, isSettled, isTerminal } from './task-view.js';
-import { runOf, snapshot, statusOf, until, watchTask } from './watch-task.js';
+import { runOf, snapshot, statusOf, untilSession, watchTask } from './watch-task.js';
 
 const noPush = () => Promise.reject(new PushNotificationNotSupportedError());
 const noCard = () => Promise.reject(new UnsupportedOperationError('This agent has only its public card.'));
@@ -41,7 +41,7 @@ export function requestHandler(
       const length = lengthOf(configuration);
       const found = await acceptMessage(service, caller, message);
       if (!configuration?.returnImmediately)
-        await until(found.session, () => isSettled(statusOf(found)), caller.signal);
+        await untilSession(found.session, () => isSettled(statusOf(found)), caller.signal);
       return snapshot(caller, found, length);
     }),
     async *sendMessageStream({ message, configuration }) {

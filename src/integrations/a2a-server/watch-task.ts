@@ -1,5 +1,6 @@
 import type { StreamResponse, Task, TaskStatus } from '@a2a-js/sdk';
 import { TaskNotFoundError } from '@a2a-js/sdk/errors';
+import { until } from '../../sdk/base/waiting.js';
 import type { RunState, Session } from '../../sdk/index.js';
 import { readMessages } from './message-log.js';
 import type { Caller } from './open-contexts.js';
@@ -39,22 +40,20 @@ export async function snapshot(
   };
 }
 
-/** Resolves once `holds`, which is asked now and after each change. Rejects if `signal` aborts first. */
-export async function until(session: Session, holds: () => unknown, signal: AbortSignal): Promise<void> {
-  let wake = (): void => {};
-  const onChange = (): void => wake();
-  const unsubscribe = session.subscribe(onChange);
-  signal.addEventListener('abort', onChange);
-  try {
-    while (!holds()) {
-      signal.throwIfAborted();
-      await new Promise<void>((resolve) => {
-        wake = resolve;
-      });
-    }
-  } finally {
-    unsubscribe();
-    signal.removeEventListener('abort', onChange);
+/** Resolves once `holds`, which is checked now and after each change. Rejects if it throws, or if `signal` aborts first. */
+export async function untilSession(
+  session: Session,
+  holds: () => unknown,
+  signal: AbortSignal,
+): Promise<void> {
+  while (!holds()) {
+    signal.throwIfAborted();
+    const { state } = session;
+    await until(
+      () => session.state !== state,
+      (listener) => session.subscribe(listener),
+      { signal },
+    );
   }
 }
 
@@ -76,7 +75,7 @@ export async function* watchTask(
       status = statusOf(found);
       return keyOf(status) !== known;
     };
-    await until(found.session, hasChanged, caller.signal);
+    await untilSession(found.session, hasChanged, caller.signal);
     for (const artifact of artifactsOf(runOf(found), caller)) {
       if (sent.has(artifact.artifactId)) continue;
       sent.add(artifact.artifactId);

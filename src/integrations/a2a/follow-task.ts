@@ -1,6 +1,6 @@
 import { type StreamResponse, Task, TaskState } from '@a2a-js/sdk';
 import type { Client } from '@a2a-js/sdk/client';
-import { pause } from '../shared/pause.js';
+import { pause } from '../../sdk/base/waiting.js';
 import { mergeEvent } from './merge-event.js';
 import { faultOf, RemoteFault } from './remote-fault.js';
 import { artifactTextOf } from './task-result.js';

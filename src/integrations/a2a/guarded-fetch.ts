@@ -1,3 +1,4 @@
+import { gaveUp, within } from '../../sdk/base/waiting.js';
 import type { OwnerHeaders } from '../shared/owner-headers.js';
 import { refusingStatuses } from '../shared/refusing-statuses.js';
 import { bounded } from '../shared/reply-body.js';
@@ -16,14 +17,12 @@ export function guardedFetch(stallMs: number, headers?: OwnerHeaders, secrets?: 
   return async (url, init = {}) => {
     const ending = new AbortController();
     const signal = AbortSignal.any([ending.signal, ...(init.signal ? [init.signal] : [])]);
-    const inTime = <Value>(work: Promise<Value>): Promise<Value> =>
-      new Promise((resolve, reject) => {
-        const timer = setTimeout(() => {
-          reject(new RemoteFault(`did not answer within ${stallMs / 1000} s`));
-          ending.abort();
-        }, stallMs);
-        work.then(resolve, reject).finally(() => clearTimeout(timer));
-      });
+    const inTime = async <Value>(work: Promise<Value>): Promise<Value> => {
+      const value = await within(work, { timeoutMs: stallMs });
+      if (value !== gaveUp) return value;
+      ending.abort();
+      throw new RemoteFault(`did not answer within ${stallMs / 1000} s`);
+    };
     const post = (whole: RequestInit): Promise<Response> =>
       inTime(
         fetch(url, { ...whole, signal, redirect: 'manual' }).catch((error) => {

@@ -1,5 +1,5 @@
+import { pause } from '../../sdk/base/waiting.js';
 import { AgentError } from '../../sdk/index.js';
-import { pause } from '../shared/pause.js';
 import type { BuildIndexOptions } from './build-index.js';
 import { checkSameLength, embed } from './embed.js';
 import { limits } from './limits.js';

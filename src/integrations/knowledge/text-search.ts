@@ -1,3 +1,4 @@
+import { nextTask } from '../../sdk/base/waiting.js';
 import type * as Library from './orama.js';
 import { type Passage, pathOf } from './passages.js';
 import { searchTerms } from './search-terms.js';
@@ -15,15 +16,6 @@ export interface Match {
 const workMs = 30;
 /** What another form of a word counts for, beside the word itself. */
 const formWeight = 0.6;
-
-/** Lets the page paint. A timer would be slowed to one a second in a background tab. */
-function pause(): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = () => resolve(port1.close());
-    port2.postMessage(0);
-  });
-}
 
 /** Indexes the passages' words, and gives the function that ranks them with BM25. */
 export async function textSearch(orama: Orama, passages: readonly Passage[]) {
@@ -50,7 +42,7 @@ export async function textSearch(orama: Orama, passages: readonly Passage[]) {
     await orama.insert(database, { id: String(at), path: pathOf(passage), text });
     forms.add(`${pathOf(passage)}\n${text}`);
     if (performance.now() - since < workMs) continue;
-    await pause();
+    await nextTask();
     since = performance.now();
   }
 

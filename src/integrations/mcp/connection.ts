@@ -1,6 +1,6 @@
 import type { Client } from '@modelcontextprotocol/client';
+import { unlessAborted } from '../../sdk/base/waiting.js';
 import type { OfferedTool } from '../shared/import-options.js';
-import { unlessAborted } from '../shared/unless-aborted.js';
 import { faultOf, ServerFault } from './faults.js';
 import { listTools } from './list-tools.js';
 import { type OpenClient, openClient } from './open-client.js';

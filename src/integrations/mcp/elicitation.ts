@@ -1,5 +1,5 @@
+import { isObject } from '../../sdk/base/json.js';
 import type { Json } from '../../sdk/index.js';
-import { isRecord } from '../shared/is-record.js';
 
 const maxFields = 6;
 /** How often one field is asked for before the form is declined. */
@@ -36,7 +36,7 @@ export function answerForms(
 function answerForm(form: unknown, answers: string[]): Question | Response {
   const { mode = 'form', message, requestedSchema } = Object(form);
   const { properties = {}, required } = Object(requestedSchema);
-  if (mode !== 'form' || typeof message !== 'string' || !isRecord(properties)) return decline;
+  if (mode !== 'form' || typeof message !== 'string' || !isObject(properties)) return decline;
   const all = Object.entries(properties).map(([name, field]): [string, Field] => [name, Object(field)]);
   const needed = all.filter(([name]) => Array.isArray(required) && required.includes(name));
   // A question cannot be skipped, so optional fields are asked for only if the form has nothing else.

@@ -1,7 +1,7 @@
 import type { Client, JSONRPCMessage, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { config } from 'zod/mini';
+import { unlessAborted } from '../../sdk/base/waiting.js';
 import { loadPeer } from '../shared/load-peer.js';
-import { unlessAborted } from '../shared/unless-aborted.js';
 import { faultOf, lostAnswer, ServerFault } from './faults.js';
 import type { McpSettings } from './options.js';
 import type { ServerFetch } from './server-fetch.js';

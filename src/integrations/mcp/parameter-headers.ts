@@ -1,4 +1,4 @@
-import { isRecord } from '../shared/is-record.js';
+import { isObject } from '../../sdk/base/json.js';
 
 // A server may ask, with `x-mcp-header`, for arguments to be repeated in headers. The library does that only
 // outside browsers and only for the newer revision, but servers insist on them from everyone.
@@ -13,7 +13,7 @@ export function findHeaderPaths(inputSchema: unknown): Map<string, string[]> {
   /** `path` is absent where the way from the root is not through `properties` alone. */
   const visit = (schema: unknown, path?: string[]): void => {
     if (Array.isArray(schema)) for (const each of schema) visit(each);
-    if (!isRecord(schema)) return;
+    if (!isObject(schema)) return;
     for (const [keyword, value] of Object.entries(schema)) {
       if (keyword === 'x-mcp-header') {
         const header = `mcp-param-${String(value).toLowerCase()}`;

@@ -1,5 +1,5 @@
+import { isObject } from '../../sdk/base/json.js';
 import type { AgentError, Tool } from '../../sdk/index.js';
-import { isRecord } from './is-record.js';
 import { mustBe, type OptionRules, rules } from './option-rules.js';
 
 /** A tool as its source describes it. None of this has been checked. */
@@ -48,7 +48,7 @@ export const importRules: OptionRules<ImportOptions> = {
     (prefix) => typeof prefix === 'string' && /^([A-Za-z_][\w-]{0,31})?$/.test(prefix),
   ),
   filter: rules.filter,
-  overrides: mustBe('an object, keyed by tool name', isRecord),
+  overrides: mustBe('an object, keyed by tool name', isObject),
   trustHints: rules.flag,
   onError: rules.callback,
 };

@@ -1,5 +1,4 @@
-import { mayBeRounded } from '../../sdk/base/json.js';
-import { isRecord } from './is-record.js';
+import { isObject, mayBeRounded } from '../../sdk/base/json.js';
 
 const maxSchemaCharacters = 20_000;
 
@@ -8,7 +7,7 @@ const namesSchemas = /^(properties|\$defs|definitions|dependentSchemas|dependenc
 
 /** Someone else's JSON Schema, made safe to check against here. Throws if it is no object or is too long. */
 export function importedSchema(schema: unknown, field: string): Record<string, unknown> {
-  if (!isRecord(schema) || '~standard' in schema) throw new Error(`its ${field} is not a JSON Schema object`);
+  if (!isObject(schema) || '~standard' in schema) throw new Error(`its ${field} is not a JSON Schema object`);
   if (JSON.stringify(schema).length > maxSchemaCharacters)
     throw new Error(`its ${field} is over ${maxSchemaCharacters} characters`);
   // The source fills in such a default itself, with all its digits.
@@ -26,8 +25,8 @@ const hasPattern = (part: unknown): boolean => /"pattern(Properties)?":/.test(JS
  */
 function withoutPatterns(schema: unknown): unknown {
   if (Array.isArray(schema)) return schema.map(withoutPatterns);
-  if (!isRecord(schema) || !hasPattern(schema)) return schema;
-  const { pattern, patternProperties, ...kept } = schema;
+  if (!isObject(schema) || !hasPattern(schema)) return schema;
+  const { pattern, patternProperties, ...kept }: Record<string, unknown> = schema;
   if (pattern) kept.description = `${kept.description ?? ''} Must match /${pattern}/.`.trim();
   const dropped = [
     patternProperties && ['additionalProperties', 'unevaluatedProperties'],
@@ -43,7 +42,7 @@ function withoutPatterns(schema: unknown): unknown {
   if (patternProperties || (schema.if && !kept.if)) kept.additionalProperties ??= true;
   return mapValues(kept, (value, keyword) => {
     if (holdsData.test(keyword)) return value;
-    return namesSchemas.test(keyword) && isRecord(value)
+    return namesSchemas.test(keyword) && isObject(value)
       ? mapValues(value, withoutPatterns)
       : withoutPatterns(value);
   });

@@ -1,4 +1,4 @@
-import { isRecord } from './is-record.js';
+import { isObject } from '../../sdk/base/json.js';
 import { webUrl } from './web-url.js';
 
 /** What one option must be, in words and as a test. */
@@ -27,7 +27,7 @@ export const rules = {
   callback: mustBe('a function', isFunction),
   /** Up to a day, so that a few times as much still fits a timer. */
   milliseconds: wholeNumber(86_400_000),
-  headers: mustBe('an object or a function', (value) => isRecord(value) || isFunction(value)),
+  headers: mustBe('an object or a function', (value) => isObject(value) || isFunction(value)),
   filter: mustBe('a list of names or a function', (value) => Array.isArray(value) || isFunction(value)),
   url: {
     words:
@@ -48,7 +48,7 @@ export function problemWith(
   known: Record<string, OptionRule>,
 ): string | undefined {
   const takes = `It takes: ${Object.keys(known).join(', ')}.`;
-  if (!isRecord(given)) return `${path} must be an object. ${takes}`;
+  if (!isObject(given)) return `${path} must be an object. ${takes}`;
   const stray = Object.keys(given).find((name) => !Object.hasOwn(known, name));
   if (stray !== undefined) return `${path} has no option "${stray}". ${takes}`;
   for (const [name, { words, holds, isRequired }] of Object.entries(known)) {

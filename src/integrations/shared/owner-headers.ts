@@ -1,6 +1,6 @@
+import { unlessAborted } from '../../sdk/base/waiting.js';
 import type { Connection } from '../../sdk/index.js';
 import type { SentSecrets } from './sent-secrets.js';
-import { unlessAborted } from './unless-aborted.js';
 
 interface Sending {
   /** Hears of the credentials that go out. */

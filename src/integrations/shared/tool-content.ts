@@ -1,7 +1,6 @@
-import { isSameJson, type Json, parseExactJson } from '../../sdk/base/json.js';
+import { isObject, isSameJson, type Json, parseExactJson } from '../../sdk/base/json.js';
 import type { ToolContext } from '../../sdk/index.js';
 import { dataUrl } from './data-url.js';
-import { isRecord } from './is-record.js';
 
 /** A result in MCP's shape, which many WebMCP tools give too. */
 export interface ContentResult {
@@ -14,7 +13,7 @@ export interface ContentResult {
 const maxBinaryCharacters = 1_400_000;
 
 const partsOf = ({ content }: ContentResult): Record<string, unknown>[] =>
-  Array.isArray(content) ? content.filter(isRecord) : [];
+  Array.isArray(content) ? content.filter(isObject) : [];
 
 export function errorTextOf(result: ContentResult): string {
   const texts = partsOf(result).flatMap(({ text }) => (typeof text === 'string' ? text : []));
@@ -43,7 +42,7 @@ export function readContent(
   const addsContent =
     !outputSchema &&
     content !== null &&
-    isRecord(structured) &&
+    isObject(structured) &&
     ![structured, structured.result ?? null].some((each) => isSameJson(each as Json, content as Json));
   return addsContent ? { content, ...structured } : structured;
 }
@@ -57,7 +56,7 @@ function plainValue(parts: Record<string, unknown>[]): unknown {
 
 /** Binary content becomes a `data:` URL while there is `room`. A script can pass that on, and the model is shown only a note. */
 function readPart(part: Record<string, unknown>, room: { characters: number }): Record<string, unknown> {
-  const { uri, name, title, description, mimeType, text, data, blob } = isRecord(part.resource)
+  const { uri, name, title, description, mimeType, text, data, blob } = isObject(part.resource)
     ? part.resource
     : part;
   const binary = data ?? blob;

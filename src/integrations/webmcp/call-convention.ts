@@ -1,4 +1,4 @@
-import { unlessAborted } from '../shared/unless-aborted.js';
+import { unlessAborted } from '../../sdk/base/waiting.js';
 import { type ModelContext, promptlyMs } from './model-context.js';
 import { register } from './registrations.js';
 

@@ -1,6 +1,5 @@
-import { parseExactJson } from '../../sdk/base/json.js';
+import { isObject, parseExactJson } from '../../sdk/base/json.js';
 import { type Effect, type ToolContext, ToolError } from '../../sdk/index.js';
-import { isRecord } from '../shared/is-record.js';
 import { errorTextOf, jsonOrText, readContent } from '../shared/tool-content.js';
 import { callConvention } from './call-convention.js';
 import { type ListedTool, type ModelContext, schemaOf, windowOf } from './model-context.js';
@@ -83,9 +82,9 @@ function decode(returned: unknown, quotesText: boolean, schema: unknown): unknow
 /** Many tools answer in MCP's shape. A result of the tool's own may have a `content` too, and must keep its other fields. */
 function isContentResult(value: unknown): value is Record<string, unknown> {
   return (
-    isRecord(value) &&
+    isObject(value) &&
     Array.isArray(value.content) &&
-    value.content.every((part) => /^(text|image|audio|resource|resource_link)$/.test(part?.type)) &&
+    value.content.every((part) => /^(text|image|audio|resource|resource_link)$/.test(Object(part).type)) &&
     Object.keys(value).every((key) => /^(content|structuredContent|isError|_meta)$/.test(key))
   );
 }

@@ -1,4 +1,4 @@
-import { unlessAborted } from '../shared/unless-aborted.js';
+import { unlessAborted } from '../../sdk/base/waiting.js';
 import { type ListedTool, type ModelContext, type OwnTool, promptlyMs, windowOf } from './model-context.js';
 
 export interface Registration {

@@ -1,5 +1,5 @@
+import { gaveUp, within } from '../../sdk/base/waiting.js';
 import { describeError } from '../describe-error.js';
-import { silence, within } from '../within.js';
 import { authUnavailable, notAccepted, type Recognise, readCaller, signInNeeded } from './read-caller.js';
 
 /** Less than the SDK waits, which would then take the silence for a lost connection. */
@@ -8,11 +8,11 @@ const timeoutMs = 8000;
 /** Only `true` or an object with a `user` or `tenant` admits: `{ ok: false }` or a `Response` must not. */
 export function byFunction(ask: (request: Request) => unknown, keepsDetails: boolean): Recognise {
   return async (request) => {
-    const verdict = await within(timeoutMs, (async () => ask(request))()).catch((error) => {
+    const verdict = await within((async () => ask(request))(), { timeoutMs }).catch((error) => {
       const cause = `The \`auth\` function threw: ${describeError(error, request)}`;
       throw isRefusal(error) ? signInNeeded(cause) : authUnavailable(cause);
     });
-    if (verdict === silence)
+    if (verdict === gaveUp)
       throw authUnavailable(`The \`auth\` function gave no answer in ${timeoutMs / 1000} s.`);
     if (verdict === true) return {};
     if (!verdict) return undefined;

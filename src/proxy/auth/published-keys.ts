@@ -7,10 +7,10 @@ import {
   type JWTVerifyResult,
   jwtVerify,
 } from 'jose';
+import { sleep, within } from '../../sdk/base/waiting.js';
 import { describeError } from '../describe-error.js';
 import type { ProxyError } from '../proxy-error.js';
 import type { Warn } from '../warnings.js';
-import { within } from '../within.js';
 import { authUnavailable } from './read-caller.js';
 
 /** Gives a token's claims, if its signature and its times hold. */
@@ -50,7 +50,7 @@ export function publishedKeys(url: string, warn: Warn): Verify {
   const refresh = (): Promise<JWTVerifyGetKey> => {
     pending ??= (async () => {
       await pause;
-      pause = new Promise((resolve) => setTimeout(resolve, betweenFetchesMs));
+      pause = sleep(betweenFetchesMs);
       try {
         known = { keys: createLocalJWKSet(await fetchKeySet(url)), at: Date.now() };
         isDown = false;
@@ -73,7 +73,7 @@ export function publishedKeys(url: string, warn: Warn): Verify {
         warn('stale_keys', `${cause} The last keys are used for up to a day.`),
       );
       // Waiting keeps a withdrawn key out, but is no use with a provider that is down.
-      if (!isDown) await within(2 * betweenFetchesMs, renewed);
+      if (!isDown) await within(renewed, { timeoutMs: 2 * betweenFetchesMs });
     }
     return verifyWith(known.keys, token, rules).catch(async (error) => {
       const isUnknown = error instanceof errors.JWKSNoMatchingKey;

@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
-import { type Fields, isFields } from '../guards/pinned-request.js';
+import { isObject } from '../../sdk/base/json.js';
+import type { Fields } from '../guards/pinned-request.js';
 import { CommandError } from './command-error.js';
 import { file, json } from './values.js';
 
@@ -10,7 +11,7 @@ export function readConfigFile(path: string, env: NodeJS.ProcessEnv): Fields {
   const fill = (value: unknown, keys: string[]): unknown => {
     if (value === 'none' && keys[0] === 'limits') return Infinity;
     if (Array.isArray(value)) return value.map((entry, index) => fill(entry, [...keys, String(index)]));
-    if (!isFields(value)) return value;
+    if (!isObject(value)) return value;
     const place = `${keys.join('.')} in the config file`;
     if (typeof value.$file === 'string') return file(resolve(dirname(path), value.$file), place);
     if (typeof value.$env === 'string') {
@@ -22,7 +23,7 @@ export function readConfigFile(path: string, env: NodeJS.ProcessEnv): Fields {
     );
   };
   const config = fill(json(file(path, name), name), []);
-  if (!isFields(config)) throw new CommandError(`${name} must hold a JSON object.`);
+  if (!isObject(config)) throw new CommandError(`${name} must hold a JSON object.`);
   if ('extra' in config) throw new CommandError('The config file has no setting "extra".');
   return config;
 }

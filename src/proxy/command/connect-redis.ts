@@ -1,7 +1,7 @@
+import { gaveUp, within } from '../../sdk/base/waiting.js';
 import { redisCause } from '../limits/redis-client.js';
 import { redisCounters } from '../limits/redis-counters.js';
 import type { ProxyError } from '../proxy-error.js';
-import { silence, within } from '../within.js';
 import { CommandError } from './command-error.js';
 import type { Log } from './log.js';
 import type { Settings } from './settings.js';
@@ -33,7 +33,7 @@ export async function connectRedis({ url, ...sharing }: NonNullable<Settings['re
   client.on('error', (error) => {
     refusal ??= error;
   });
-  if ((await within(connectMs, client.connect()).catch(() => silence)) === silence || refusal) {
+  if ((await within(client.connect(), { timeoutMs: connectMs }).catch(() => gaveUp)) === gaveUp || refusal) {
     client.disconnect();
     throw new CommandError(`AGENT_CHAT_REDIS_URL: ${redisCause(refusal)}`, 1);
   }
@@ -62,7 +62,7 @@ export async function connectRedis({ url, ...sharing }: NonNullable<Settings['re
     options,
     fault,
     async close() {
-      await within(1000, client.quit()).catch(() => {});
+      await within(client.quit(), { timeoutMs: 1000 }).catch(() => {});
       client.disconnect();
     },
   };

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
+import { isObject } from '../../sdk/base/json.js';
 import { createProxy } from '../create-proxy.js';
-import { type Fields, isFields } from '../guards/pinned-request.js';
+import type { Fields } from '../guards/pinned-request.js';
 import { amount, check, group, must, OptionError, text } from '../option-error.js';
 import type { ProxyOptions, RedisOptions } from '../options.js';
 import { CommandError } from './command-error.js';
@@ -100,7 +101,7 @@ function rowOf(option: string): Row | undefined {
 
 function place(tree: Fields, path: string, value: unknown): void {
   const [key = '', ...rest] = path.split('.');
-  if (rest.length && !isFields(tree[key])) tree[key] = {};
+  if (rest.length && !isObject(tree[key])) tree[key] = {};
   if (rest.length) place(tree[key] as Fields, rest.join('.'), value);
   else tree[key] = value;
 }
@@ -109,7 +110,7 @@ function addToModels(
   { models, embeddingModels = {} }: ProxyOptions,
   { fallbacks = {}, prices = {} }: Extra,
 ): void {
-  const spelt = (model: unknown): Fields => (isFields(model) ? model : { name: model });
+  const spelt = (model: unknown): Fields => (isObject(model) ? model : { name: model });
   for (const [alias, fallback] of Object.entries(fallbacks)) {
     if (!Object.hasOwn(models, alias))
       throw new OptionError('extra.fallbacks', `names "${alias}", which is not an alias.`);

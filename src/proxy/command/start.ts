@@ -1,9 +1,9 @@
 import { createServer, type RequestListener, type ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
+import { within } from '../../sdk/base/waiting.js';
 import { createProxy } from '../create-proxy.js';
 import { toNodeListener } from '../node/to-node-listener.js';
-import { within } from '../within.js';
 import { connectRedis } from './connect-redis.js';
 import { sendThroughNodeHttp } from './lean-fetch.js';
 import { listen } from './listen.js';
@@ -76,7 +76,7 @@ export async function start(settings: Settings): Promise<void> {
     await sleep(times.shutdownDelayMs);
     const closed = new Promise((resolve) => server.close(resolve));
     await proxy.close({ graceMs: times.shutdownGraceMs });
-    await Promise.all([within(flushMs, closed), redis?.close()]);
+    await Promise.all([within(closed, { timeoutMs: flushMs }), redis?.close()]);
     log('info', 'stopped');
   });
 

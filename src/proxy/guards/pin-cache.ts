@@ -1,5 +1,6 @@
+import { isObject } from '../../sdk/base/json.js';
 import { pick } from '../../shared/repair-request.js';
-import { type Fields, invalid, isFields } from './pinned-request.js';
+import { type Fields, invalid } from './pinned-request.js';
 
 /** The form of each cache setting: a text, or an object of texts. Nothing else can ride along in one. */
 const forms: Record<string, RegExp | Record<string, RegExp>> = {
@@ -30,7 +31,7 @@ function pinned(value: unknown, form: (typeof forms)[string], name: string): unk
     if (typeof value === 'string' && form.test(value)) return value;
     throw invalid(`\`${name}\` must be text that matches ${form}.`, name);
   }
-  if (!isFields(value)) throw invalid(`\`${name}\` must be an object.`, name);
+  if (!isObject(value)) throw invalid(`\`${name}\` must be an object.`, name);
   const known = Object.entries(form).filter(([key]) => value[key] != null);
   return Object.fromEntries(known.map(([key, inner]) => [key, pinned(value[key], inner, `${name}.${key}`)]));
 }

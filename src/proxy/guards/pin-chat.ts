@@ -1,6 +1,7 @@
+import { isObject } from '../../sdk/base/json.js';
 import { pick } from '../../shared/repair-request.js';
 import { pinCache } from './pin-cache.js';
-import { type Fields, invalid, isFields, type PinnedRequest } from './pinned-request.js';
+import { type Fields, invalid, type PinnedRequest } from './pinned-request.js';
 
 /** Other fields are dropped: some multiply the bill (`n`), choose a model (`models`) or store data (`store`). */
 const allowedFields = [
@@ -61,7 +62,7 @@ export function pinChat(given: Fields, { maxOutputTokens, systemPrompt }: Rules)
 
 /** Other types, such as web search, run at the provider and are billed to the owner. */
 function pinTools(tools: unknown): Fields[] {
-  if (!Array.isArray(tools) || tools.some((tool) => tool?.type !== 'function' || !isFields(tool.function))) {
+  if (!Array.isArray(tools) || tools.some((tool) => tool?.type !== 'function' || !isObject(tool.function))) {
     throw invalid('`tools` must be an array of tools whose type is "function".', 'tools');
   }
   const fields = ['name', 'description', 'parameters', 'strict'];
@@ -73,11 +74,11 @@ function pinTools(tools: unknown): Fields[] {
 }
 
 function pinMessage(message: unknown): Fields {
-  if (!isFields(message) || !roles.includes(message.role as string)) {
+  if (!isObject(message) || !roles.includes(message.role as string)) {
     throw invalid(`Each message needs a \`role\`: ${roles.join(', ')}.`, 'messages');
   }
   const { content = null, tool_calls: calls } = message;
-  if (calls != null && !(Array.isArray(calls) && calls.every((call) => isFields(call?.function)))) {
+  if (calls != null && !(Array.isArray(calls) && calls.every((call) => isObject(Object(call).function)))) {
     throw invalid("A message's `tool_calls` must be an array of function calls.", 'messages');
   }
   const fields = { ...pick(message, messageFields), ...pinCache(message, 'message') };

@@ -10,9 +10,6 @@ export interface PinnedRequest {
   body: Fields;
 }
 
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 export const invalid = (message: string, param?: string) =>
   new ProxyError(400, 'invalid_request', message, { param });
 

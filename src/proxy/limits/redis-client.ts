@@ -1,4 +1,4 @@
-import { within } from '../within.js';
+import { within } from '../../sdk/base/waiting.js';
 
 /** What is used of an `ioredis` or a `redis` client. */
 interface Client {
@@ -88,11 +88,11 @@ export class RedisClient {
     const { client } = this;
     if (this.isReady || this.#lastError) this.#started ??= Promise.resolve();
     this.#started ??= within(
-      firstConnectionMs,
       new Promise((resolve) => {
         for (const event of ['ready', 'error']) client.on(event, resolve);
         if (client.status === 'wait') client.connect().catch(resolve);
       }),
+      { timeoutMs: firstConnectionMs },
     );
     return this.#started;
   }

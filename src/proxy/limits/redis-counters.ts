@@ -1,6 +1,6 @@
+import { gaveUp, within } from '../../sdk/base/waiting.js';
 import type { RedisOptions } from '../options.js';
 import { ProxyError } from '../proxy-error.js';
-import { silence, within } from '../within.js';
 import type { Add } from './counters.js';
 import { isRefusal, RedisClient } from './redis-client.js';
 
@@ -85,12 +85,12 @@ export function redisCounters({ client, keyPrefix = 'agent-chat' }: RedisOptions
     sendOwed();
     const sent = send(change);
     let failure: unknown;
-    const value = await within(timeoutMs, sent).catch((error) => {
+    const value = await within(sent, { timeoutMs }).catch((error) => {
       failure = error;
     });
     if (typeof value === 'number') return value;
 
-    if (value === silence) restsUntil = performance.now() + restMs;
+    if (value === gaveUp) restsUntil = performance.now() + restMs;
     // The caller holds nothing now, so a charge that may have landed, or lands late, is taken back.
     const rest = isCorrection ? change : { ...change, amount: 0 };
     sent.then(

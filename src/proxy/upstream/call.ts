@@ -1,3 +1,4 @@
+import { gaveUp, within } from '../../sdk/base/waiting.js';
 import { wellFormedJson } from '../../shared/well-formed.js';
 import type { Fields } from '../guards/pinned-request.js';
 import { defaults } from '../options.js';
@@ -43,20 +44,16 @@ export function createUpstream(options: UpstreamOptions): Upstream {
     else signal.addEventListener('abort', () => controller.abort(), { once: true });
 
     /** Only waits for the provider are timed, so a slow reader is never taken for a silent provider. */
-    const bounded = <T>(work: Promise<T>) =>
-      new Promise<T>((resolve, reject) => {
-        const timer = setTimeout(() => {
-          reject(
-            new ProxyError(
-              504,
-              'upstream_timeout',
-              `The model provider was silent for ${timeoutMs / 1000} s.`,
-            ),
-          );
-          controller.abort();
-        }, timeoutMs);
-        work.then(resolve, reject).finally(() => clearTimeout(timer));
-      });
+    const bounded = async <T>(work: Promise<T>): Promise<T> => {
+      const value = await within(work, { timeoutMs });
+      if (value !== gaveUp) return value;
+      controller.abort();
+      throw new ProxyError(
+        504,
+        'upstream_timeout',
+        `The model provider was silent for ${timeoutMs / 1000} s.`,
+      );
+    };
 
     const request = { body: wellFormedJson(body), headers: jsonHeaders, signal: controller.signal };
     const response = await bounded(client.post(path, request).asResponse());

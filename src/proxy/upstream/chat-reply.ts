@@ -1,5 +1,6 @@
+import { parseJson } from '../../sdk/base/json.js';
 import type { Answer } from './call.js';
-import { choicesOf, eventsIn, parseJson, toEvent } from './events.js';
+import { choicesOf, eventsIn, toEvent } from './events.js';
 import { errorInReply, type Source } from './upstream-error.js';
 
 /** Most pieces hold neither word, and are passed on unparsed. */

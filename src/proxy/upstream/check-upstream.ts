@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
+import { isObject } from '../../sdk/base/json.js';
 import { cacheFields } from '../guards/pin-cache.js';
-import { type Fields, isFields } from '../guards/pinned-request.js';
+import type { Fields } from '../guards/pinned-request.js';
 import { amount, callback, check, group, must, OptionError, text, webUrl } from '../option-error.js';
 import { providerNames, type UpstreamOptions } from './options.js';
 import { presetFor } from './presets.js';
@@ -23,7 +24,7 @@ const optionalGroup = (shape: Record<string, z.ZodMiniType>) => z.partial(group(
 
 function isJson(value: unknown): boolean {
   try {
-    return isFields(value) && Boolean(JSON.stringify(value));
+    return isObject(value) && Boolean(JSON.stringify(value));
   } catch {
     return false;
   }
@@ -42,7 +43,7 @@ const upstream = optionalGroup({
   headers: must(
     'map header names, other than those of the connection and content, to one line of ASCII text each.',
     (headers) =>
-      isFields(headers) &&
+      isObject(headers) &&
       !(Symbol.iterator in headers) &&
       Object.entries(headers).every(
         ([name, value]) => isHeaderName(name) && typeof value === 'string' && /^[ -~]*$/.test(value),

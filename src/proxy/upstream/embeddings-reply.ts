@@ -1,5 +1,6 @@
+import { parseJson } from '../../sdk/base/json.js';
 import type { Answer } from './call.js';
-import { listed, parseJson } from './events.js';
+import { listed } from './events.js';
 
 /** The official client asks for base64 and decodes whatever comes, but some providers send only numbers. */
 export async function* asBase64(pieces: Answer['pieces']): Answer['pieces'] {

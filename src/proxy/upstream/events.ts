@@ -1,4 +1,5 @@
-import { type Fields, isFields } from '../guards/pinned-request.js';
+import { isObject } from '../../sdk/base/json.js';
+import type { Fields } from '../guards/pinned-request.js';
 
 /** One server-sent event. */
 export interface ServerEvent {
@@ -26,15 +27,7 @@ export function* eventsIn(piece: string): Generator<ServerEvent> {
 
 export const toEvent = (data: object) => `data: ${JSON.stringify(data)}\n\n`;
 
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** The objects in what should be a list of them. */
-export const listed = (value: unknown): Fields[] => (Array.isArray(value) ? value.filter(isFields) : []);
+export const listed = (value: unknown): Fields[] => (Array.isArray(value) ? value.filter(isObject) : []);
 
 export const choicesOf = (document: unknown): Fields[] => listed(Object(document).choices);

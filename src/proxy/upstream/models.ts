@@ -1,4 +1,5 @@
-import { isFields, type PinnedRequest } from '../guards/pinned-request.js';
+import { isObject } from '../../sdk/base/json.js';
+import type { PinnedRequest } from '../guards/pinned-request.js';
 import { check, OptionError } from '../option-error.js';
 import type { Warn } from '../warnings.js';
 import { type Answer, createUpstream, type Upstream } from './call.js';
@@ -30,7 +31,7 @@ export function createModels(
   warn: Warn,
 ): Map<string, Model> {
   const usual = open('upstream', upstream);
-  const entries = Object.entries(isFields(aliases) ? aliases : {});
+  const entries = Object.entries<string | ModelOptions>(isObject(aliases) ? aliases : {});
   if (!entries.length || entries.some(([, given]) => !given)) {
     throw new OptionError(
       option,

@@ -1,8 +1,9 @@
+import { parseJson } from '../../sdk/base/json.js';
 import { usageIn } from '../../shared/usage.js';
 import { ProxyError } from '../proxy-error.js';
 import type { Warn } from '../warnings.js';
 import type { Answer } from './call.js';
-import { eventsIn, parseJson } from './events.js';
+import { eventsIn } from './events.js';
 import { type ChatBody, textOf } from './requests/message.js';
 
 /** Prose has about four characters to a token, and figures, JSON and other scripts fewer. */

@@ -1,6 +1,7 @@
 import { APIError } from 'openai';
+import { isObject } from '../../sdk/base/json.js';
 import { flagged, overMinuteLimit, perMinute, statedWaitMs } from '../../shared/refusals.js';
-import { type Fields, isFields } from '../guards/pinned-request.js';
+import type { Fields } from '../guards/pinned-request.js';
 import { ProxyError } from '../proxy-error.js';
 import type { Preset } from './presets.js';
 import type { Redactor } from './redact.js';
@@ -84,7 +85,7 @@ export const interrupted = () =>
 export function faultIn(body: unknown): Fields {
   const first = Array.isArray(body) ? body[0] : body;
   const found = first?.error ?? first;
-  return isFields(found) ? found : { message: found };
+  return isObject(found) ? found : { message: found };
 }
 
 /** Says why a call failed, with a status that tells the browser whether to try again. */
@@ -118,7 +119,7 @@ export function errorInReply(body: unknown, source: Source): ProxyError {
 function wordsOf(value: unknown): string {
   if (typeof value === 'string') return value;
   if (Array.isArray(value)) return value.map(wordsOf).filter(Boolean).join('; ');
-  if (!isFields(value)) return '';
+  if (!isObject(value)) return '';
   if (typeof value.msg === 'string')
     return [[value.loc].flat().join('.'), value.msg].filter(Boolean).join(': ');
   // OpenRouter keeps the words of the provider behind it in `metadata.raw`.

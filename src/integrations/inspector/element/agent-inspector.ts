@@ -8,7 +8,7 @@ import type { Span } from '../trace/span.js';
 import { traceSession } from '../trace/trace-session.js';
 import { frameStyles } from './agent-inspector.styles.js';
 import { renderDetails } from './details.js';
-import { download, readText } from './files.js';
+import { download, readExportFile } from './files.js';
 import { clock, cost, count, counted, latency, statusName } from './format.js';
 import { type Entry, type InspectorSource, LiveSessions } from './live-sessions.js';
 import { renderFigures, renderPlanChecks } from './plan-checks.js';
@@ -194,7 +194,7 @@ export class AgentInspector extends LitElement {
     this.fileProblems = [];
     for (const file of files) {
       try {
-        const data = await readText(file);
+        const data = await readExportFile(file);
         const entry = this.files.find((known) => known.data === data) ?? {
           key: `file ${++this.#filesOpened}`,
           fileName: file.name,

@@ -1,5 +1,5 @@
+import { isObject } from '../../../sdk/base/json.js';
 import type { Json } from '../../../sdk/index.js';
-import { isRecord } from '../../shared/is-record.js';
 import type { Span } from '../trace/span.js';
 
 type Value = string | number | boolean | string[] | { doubleValue: number } | undefined;
@@ -91,7 +91,7 @@ export function content({ kind, title, input, output, finishReason, status }: Sp
   return {
     ...titled,
     'gen_ai.input.messages': json(inputMessages(asked)),
-    'gen_ai.output.messages': isRecord(said)
+    'gen_ai.output.messages': isObject(said)
       ? json([{ role: 'assistant', parts: outputParts(said), finish_reason }])
       : undefined,
   };
@@ -101,10 +101,10 @@ const part = (type: string, value: Json | undefined): Json[] =>
   value === undefined ? [] : [{ type, content: typeof value === 'string' ? value : JSON.stringify(value) }];
 
 const objectsIn = (list: Json | undefined) =>
-  Array.isArray(list) ? list.filter((item): item is Record<string, Json> => isRecord(item)) : [];
+  Array.isArray(list) ? list.filter((item): item is Record<string, Json> => isObject(item)) : [];
 
 function inputMessages(input: Json | undefined): object[] | undefined {
-  if (!isRecord(input)) return undefined;
+  if (!isObject(input)) return undefined;
   const words = part('text', input.message ?? input.task ?? input.feedback);
   return [
     ...objectsIn(input.results).map(({ id, ...response }) => ({

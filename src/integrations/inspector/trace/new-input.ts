@@ -1,9 +1,9 @@
+import { isObject } from '../../../sdk/base/json.js';
 import { type AcceptedCall, isAccepted, stepResult, stepsOf } from '../../../sdk/features/plans/steps.js';
 import type { Json } from '../../../sdk/index.js';
 import type { Call } from '../../../sdk/kernel/fold/call.js';
 import type { Run, Thread } from '../../../sdk/kernel/fold/conversation.js';
 import { callsOf, fixedTaskOf } from '../../../sdk/kernel/fold/queries.js';
-import { isRecord } from '../../shared/is-record.js';
 
 /** What a thread's next model call sees that the one before did not: the message, the task, or results. */
 export function newInput(run: Run, thread: Thread): Json {
@@ -39,7 +39,7 @@ export function messageOf({ input, attachments }: Run): Json {
 
 export function taskOf(call: Call): Json {
   const { kind, args } = call;
-  return fixedTaskOf(call)?.prompt ?? (kind === 'sub-agent' && isRecord(args) ? (args.task ?? args) : args);
+  return fixedTaskOf(call)?.prompt ?? (kind === 'sub-agent' && isObject(args) ? (args.task ?? args) : args);
 }
 
 /** A model reads what a script returned, and not its steps' results. A format-1 plan has only those. */

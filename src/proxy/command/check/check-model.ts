@@ -1,6 +1,6 @@
+import { gaveUp, within } from '../../../sdk/base/waiting.js';
 import { createAgent, defineTool, type Fault, type Model, type Tool } from '../../../sdk/index.js';
 import { readResponse } from '../../../sdk/model/read-response.js';
-import { silence, within } from '../../within.js';
 import { contextAdvice, explain } from './explain.js';
 import { type Finding, failed, note, ok } from './finding.js';
 import type { Trial } from './trial.js';
@@ -114,9 +114,9 @@ async function converse(
     questions: false,
     recovery: { modelRetries: 0 },
   });
-  const run = await within(limitMs, (await agent.session()).send(message));
+  const run = await within((await agent.session()).send(message), { timeoutMs: limitMs });
   agent.close();
-  if (run === silence) {
+  if (run === gaveUp) {
     const message = `It did not finish in ${limitMs / 1000} s.`;
     return { text: '', fault: { code: 'upstream_timeout', message } };
   }

@@ -1,6 +1,6 @@
+import { gaveUp, within } from '../../../sdk/base/waiting.js';
 import type { Fault } from '../../../sdk/index.js';
 import { redactor, secretsOf } from '../../upstream/redact.js';
-import { silence, within } from '../../within.js';
 import type { Trial } from './trial.js';
 
 const listingMs = 3000;
@@ -67,7 +67,7 @@ async function modelsAt(base: string, trial: Trial): Promise<string[] | undefine
   const { apiKey = '', headers } = trial.target.upstream;
   const request = new Request(`${base}/models`, { headers: trial.sent?.headers, redirect: 'manual' });
   const listing = trial.fetch(request).then((response) => (response.ok ? response.json() : undefined));
-  const body = await within(listingMs, listing).catch(() => silence);
+  const body = await within(listing, { timeoutMs: listingMs }).catch(() => gaveUp);
   const models: unknown = Array.isArray(body) ? body : Object(body).data;
   const { reply: redact } = redactor(secretsOf(apiKey, headers));
   return Array.isArray(models) ? models.map((model) => redact(String(model?.id)).slice(0, 100)) : undefined;

@@ -1,5 +1,6 @@
+import { isObject } from '../../../sdk/base/json.js';
 import { without } from '../../../shared/repair-request.js';
-import { type Fields, isFields } from '../../guards/pinned-request.js';
+import type { Fields } from '../../guards/pinned-request.js';
 import type { Adaptation, Attempt } from './adapt.js';
 
 export const unsupported =
@@ -37,7 +38,7 @@ export function dropFields({ error, body, sent, extras, callerWrote }: Attempt):
   };
 
   const named = Object.entries(sent).flatMap(([name, value]) => {
-    const inner = name in extras && isFields(value) ? Object.keys(value).map((key) => `${name}.${key}`) : [];
+    const inner = name in extras && isObject(value) ? Object.keys(value).map((key) => `${name}.${key}`) : [];
     const exact = inner.filter((path) => isNamed(path) && isProven(path));
     return exact.length ? exact : [name].filter(isNamed);
   });
@@ -54,7 +55,7 @@ export function dropFields({ error, body, sent, extras, callerWrote }: Attempt):
 export function withoutPaths(body: Fields, paths: readonly string[]): Fields {
   const rest = without(body, paths);
   for (const [name = '', inner] of paths.map((path) => path.split('.'))) {
-    if (inner && isFields(rest[name])) rest[name] = without(rest[name], [inner]);
+    if (inner && isObject(rest[name])) rest[name] = without(rest[name], [inner]);
   }
   return rest;
 }

@@ -1,6 +1,6 @@
+import { isObject, parseJson } from '../../../sdk/base/json.js';
 import { fitCallIds, pick, without } from '../../../shared/repair-request.js';
-import { invalid, isFields } from '../../guards/pinned-request.js';
-import { parseJson } from '../events.js';
+import { invalid } from '../../guards/pinned-request.js';
 import type { Preset } from '../presets.js';
 import { type Call, joinedIfPlain, type Message, partsOf } from './message.js';
 
@@ -41,7 +41,7 @@ function tidy({ tool_calls: given, ...message }: Message): Message[] {
 /** Strict servers parse the arguments of every earlier call, so one broken string would fail every later request. */
 function tidyCall({ id, function: { name, arguments: given }, extra_content }: Call): Call {
   const text = typeof given === 'string' ? given : JSON.stringify(given ?? {});
-  const call = { name, arguments: isFields(parseJson(text)) ? text : '{}' };
+  const call = { name, arguments: isObject(parseJson(text)) ? text : '{}' };
   return { id, type: 'function', function: call, ...(extra_content != null && { extra_content }) };
 }
 

@@ -1,7 +1,7 @@
-import type { JsonObject } from '../../../sdk/base/json.js';
+import { isObject, type JsonObject } from '../../../sdk/base/json.js';
 import { portableSchema } from '../../../shared/portable-schema.js';
 import { without } from '../../../shared/repair-request.js';
-import { type Fields, invalid, isFields } from '../../guards/pinned-request.js';
+import { type Fields, invalid } from '../../guards/pinned-request.js';
 import type { Preset } from '../presets.js';
 import { withCacheSettings, withoutCacheSettings } from './fit-cache.js';
 import { fitMessages } from './fit-messages.js';
@@ -54,7 +54,7 @@ function withPortableSchemas({ ...body }: ChatBody): ChatBody {
       'tools',
     );
   if (body.tools) body.tools = body.tools.map(portableTool);
-  if (isFields(format.json_schema?.schema)) {
+  if (isObject(format.json_schema?.schema)) {
     const schema = portableCopy(format.json_schema.schema);
     body.response_format = { ...format, json_schema: { ...without(format.json_schema, ['strict']), schema } };
   }
@@ -71,7 +71,7 @@ function portableCopy(schema: Fields): Fields {
 function portableTool({ function: { strict: _, parameters, ...rest }, ...tool }: Tool): Tool {
   return {
     ...tool,
-    function: { ...rest, ...(isFields(parameters) && { parameters: portableCopy(parameters) }) },
+    function: { ...rest, ...(isObject(parameters) && { parameters: portableCopy(parameters) }) },
   };
 }
 
@@ -88,7 +88,7 @@ export function chatRequest({ max_tokens: cap, messages, ...rest }: ChatBody, pr
 export function withExtras(body: Fields, extras: Fields): Fields {
   const whole = { ...body };
   for (const [name, value] of Object.entries(extras)) {
-    const mergeable = name === 'text' && isFields(value);
+    const mergeable = name === 'text' && isObject(value);
     if (value === null) delete whole[name];
     else if (value !== undefined) whole[name] = mergeable ? { ...Object(whole[name]), ...value } : value;
   }

@@ -1,8 +1,8 @@
 import type { Response, ResponseStreamEvent } from 'openai/resources/responses/responses';
-import { isFields } from '../../guards/pinned-request.js';
+import { isObject, parseJson } from '../../../sdk/base/json.js';
 import { ProxyError } from '../../proxy-error.js';
 import type { Answer } from '../call.js';
-import { eventsIn, parseJson } from '../events.js';
+import { eventsIn } from '../events.js';
 import { errorInReply, interrupted, type Source } from '../upstream-error.js';
 import { ChunkWriter } from './chunk-writer.js';
 import { finishReason, headOf, type Texts, textsOf, usageOf } from './output.js';
@@ -33,7 +33,7 @@ async function* streamed(pieces: Answer['pieces'], source: Source): Answer['piec
   for await (const piece of pieces) {
     for (const { name, data } of eventsIn(piece)) {
       const given = parseJson(data);
-      if (isOver || !isFields(given)) continue;
+      if (isOver || !isObject(given)) continue;
       const event = { type: name, ...given } as ResponseStreamEvent;
       if (event.type === 'error' || given.error) throw errorInReply(given, source);
       if (event.type === 'response.failed') {
