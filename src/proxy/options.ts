@@ -5,40 +5,52 @@ import type { ProxyWarning } from './warnings.js';
 
 /** What `createProxy` takes. Nothing is read from the environment. */
 export interface ProxyOptions {
-  /** The OpenAI-compatible provider. */
+  /** Required. The model provider. */
   upstream: UpstreamOptions;
-  /** Alias to provider model. The browser can name only these; the SDK asks for `default`. */
+  /** Required. The models that the browser may ask for. The SDK asks for `default`. */
   models: Record<string, string | ModelOptions>;
-  /** The same for `POST /embeddings`. Without it, that route is off. */
+  /** The same for `/embeddings`. Default: off. */
   embeddingModels?: Record<string, string | ModelOptions> | undefined;
-  /** The origins whose pages may call the proxy, its own included, such as `https://shop.example`. */
+  /** Required. The exact origins whose pages may call, your own included. */
   allowedOrigins: readonly string[];
-  /** Who may call it. Of a list, the first that knows the caller counts. */
+  /** Required. Who may call. */
   auth: Auth | readonly Auth[];
-  /** How much they may use. */
+  /** How much each user, each tenant and everyone may use. */
   limits?: ProxyLimits | undefined;
-  /** The addresses or CIDR ranges of your load balancers. `X-Forwarded-For` counts only from these. */
+  /**
+   * Your load balancers' addresses or CIDR ranges.
+   *
+   * `X-Forwarded-For` is read from the right, up to the first address that is not listed. An IPv6 visitor is their /64.
+   */
   trustedProxies?: readonly string[] | undefined;
-  /** Keeps the counters in Redis, so that replicas share them. */
+  /** Shares the counters between replicas. */
   redis?: RedisOptions | undefined;
-  /** Put ahead of the browser's system prompt in every chat request. */
+  /** Put ahead of the browser's system prompt. */
   systemPrompt?: string | undefined;
-  /** The most that one reply may write, reasoning included. Default: 8,192. */
+  /** The cap on one reply, reasoning included. Default: 8,192. */
   maxOutputTokens?: number | undefined;
-  /** The largest request body. Default: 2 MiB. */
+  /** The largest request. Default: 2 MiB. */
   maxBodyBytes?: number | undefined;
-  /** The gap between comments sent while a streamed reply is silent. Default: 15 s. */
+  /** The gap between comments on a silent stream. Default: 15,000. */
   keepAliveMs?: number | undefined;
-  /** Hears of each request once it is over. A record holds no message and no credential. */
+  /** Gets a record of each request, for logs and metrics. */
   onRequestEnd?: ((record: RequestRecord) => unknown) | undefined;
-  /** Hears of faults that are yours to mend, each cause at most once in ten minutes. Default: `console.warn`. */
+  /** Gets set-up faults, with their causes. Default: `console.warn`. */
   onWarning?: ((warning: ProxyWarning) => unknown) | undefined;
 }
 
 /** `Infinity` lifts a default. Minutes and days are those of the UTC clock. */
 export interface Allowance {
+  /** Beyond it, a request gets `rate_limited`, and is not counted against the tenant or the total. */
   requestsPerMinute?: number | undefined;
+  /** Replies under way at once. Beyond it, a request gets `too_many_streams`. */
   concurrentStreams?: number | undefined;
+  /**
+   * Beyond it, a request gets `budget_exceeded`, or `too_many_streams` if only open reserves leave it short.
+   *
+   * Three costs can pass their reserve, and are charged in full once reported: an image billed at over 5,000 tokens,
+   * a schema whose references are inlined for Gemini, and output from a provider that ignores the cap.
+   */
   tokensPerDay?: number | undefined;
 }
 
@@ -54,9 +66,9 @@ export interface ProxyLimits {
 }
 
 export interface RedisOptions {
-  /** An `ioredis` or `redis` client. You connect it, unless it has `lazyConnect`, and close it. */
+  /** An `ioredis` or `redis` client, or one of their cluster clients. You connect it, unless it has `lazyConnect`, and close it. */
   client: object;
-  /** Proxies with the same prefix share their counters. Default: `agent-chat`. */
+  /** Proxies with the same prefix share their counters, and their clocks should agree to seconds. Default: `agent-chat`. */
   keyPrefix?: string | undefined;
   /** While Redis is down: `refuse` (default) answers 503, and `count-locally` gives each replica its own counters. */
   whenDown?: 'refuse' | 'count-locally' | undefined;

@@ -1,35 +1,45 @@
 /** What is known of one request once it is over. It holds no message and no credential. */
 export interface RequestRecord {
-  /** Also sent as the reply's `X-Request-Id`. */
+  /** The reply's `X-Request-Id`. */
   id: string;
-  /** Absent for any other path. Of `identity`, only refusals are reported. */
+  /**
+   * `chat`, `embeddings` or `identity`.
+   *
+   * Absent for any other path. Of `identity`, only refusals are reported.
+   */
   route?: 'chat' | 'embeddings' | 'identity';
-  /** That of the fault, even where a stream had begun with 200. 499 if the caller left first. */
+  /** The outcome, even of a stream that began with 200. */
   status: number;
-  /** The error's code, or `abandoned` if the caller left first. */
+  /** The error's code. If the caller left, `abandoned` (499). */
   code?: string;
-  /** Why it was refused or failed, where that is for the owner to know. */
+  /** Why it failed, and what to change. */
   cause?: string;
+  /** From `auth`. */
   user?: string;
+  /** From `auth`. */
   tenant?: string;
-  /** The client's address, or its /64 for IPv6. */
+  /** The visitor's address, or its /64 for IPv6. */
   address?: string;
+  /** The model asked for. */
   alias?: string;
-  /** The provider's name for the model that answered. */
+  /** The model that answered. */
   model?: string;
+  /** From arrival to end. */
   durationMs: number;
-  /** From the request's arrival to the first of the provider's output. */
+  /** From arrival to first output. */
   firstOutputMs?: number;
-  /** As the provider reported them. Output includes reasoning. */
+  /** As the provider reported. */
   inputTokens?: number;
+  /** Includes reasoning. */
   outputTokens?: number;
-  /** The parts of `inputTokens` that were read from the provider's prompt cache, and written to it. */
+  /** Input read from the prompt cache. */
   cachedInputTokens?: number;
+  /** Input written to it. */
   cacheWriteTokens?: number;
-  /** What the budgets were charged: the reported tokens, or else the most that the call can have cost. */
+  /** What the budgets were charged. */
   chargedTokens?: number;
-  /** From the reported tokens and the model's `price`. */
+  /** At the model's `price`. */
   cost?: number;
-  /** Set if Redis was down, and this replica's own counters were used. */
+  /** Set if Redis was down. */
   countedLocally?: boolean;
 }

@@ -31,28 +31,42 @@ export type A2aPart = ({ text: string } | { data: Json } | { url: string } | { r
 
 /** What `createA2aServer` takes. */
 export interface A2aServerOptions {
+  /** Required. `name`, `description` and any other fields of the card. */
   card: A2aCard;
-  /** A function is asked at each request, with the verified identity. */
+  /**
+   * Required. `createAgent`'s options, or a function from the caller's identity to them.
+   *
+   * The identity's `roles` become `userRoles`, unless you set those. It is renewed by each request, and never stored.
+   */
   agent: ServedAgent | ((identity: Identity) => ServedAgent);
-  /** Who may call. It must be chosen. */
+  /**
+   * Required. Who may call, as for the proxy.
+   *
+   * For a function, describe the credentials in `card.securitySchemes`.
+   */
   auth: A2aAuth | readonly A2aAuth[];
-  /** Where contexts and tasks are kept. */
+  /** Required. The storage for contexts and tasks. */
   journal: Journal;
-  /** The parts of a successful call that its caller gets, such as a file. Default: none, so they get only the answer. */
+  /** Turns a successful tool call into parts for the caller. Default: results stay private. */
   artifactOf?(call: CallState): readonly A2aPart[] | undefined;
-  /** The public address, for the card. Default: where the card was asked for. */
+  /** The public address, needed behind a reverse proxy or a mount. */
   url?: string;
-  /** The origins of pages that may call, your own included. Default: none. */
+  /** Origins whose pages may call. Default: none. */
   allowedOrigins?: readonly string[];
-  /** Default: 1 MB. */
+  /** Default: 1 MiB. */
   maxBodyBytes?: number;
-  /** Tasks that one caller may have queued or at work. Anonymous callers count as one. Default: 20. */
+  /**
+   * Tasks queued or running. Default: 20.
+   *
+   * Anonymous callers count as one. More get a 429, as does a caller whose open requests concern twice that many
+   * contexts and ten more, so keep `maxOpenContexts` well above that.
+   */
   maxTasksPerCaller?: number;
-  /** Contexts held in memory. Default: 1,000. */
+  /** Contexts in memory. Default: 1,000. */
   maxOpenContexts?: number;
-  /** How long a context with nothing to do stays in memory. Default: 60 s. */
+  /** How long an idle context stays there. Default: 60,000. */
   idleTimeoutMs?: number;
-  /** Hears the causes that callers are not told. Default: `console.error`. */
+  /** Gets the causes that callers are not told. Default: `console.error`. */
   onError?(error: unknown): void;
 }
 

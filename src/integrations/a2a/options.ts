@@ -26,23 +26,36 @@ const toolFields = {
 
 /** Where a remote agent is, and how its tool differs from the default. */
 export interface A2aOptions extends Partial<Pick<Tool<{ task: string }>, keyof typeof toolFields>> {
-  /** The agent's base address, or that of its card if it ends in `.json`. */
+  /** Required. The agent's address, or its card's if it ends in `.json`. */
   url: string | URL;
-  /** A function is asked before each request, and once more with `refresh: true` if that gets a 401. */
+  /**
+   * An object, or a function of `{ identity, refresh }`.
+   *
+   * A function is called before each request, and once more with `refresh: true` after a 401.
+   */
   headers?:
     | HeaderValues
     | ((request: { identity?: Identity; refresh: boolean }) => HeaderValues | Promise<HeaderValues>);
-  /** Origins besides that of `url` to which the card may direct requests, and so `headers`. */
+  /** Other origins to which the card may send requests and your headers. */
   trustedOrigins?: readonly string[];
-  /** Default: `write`. */
+  /**
+   * Default: `write`.
+   *
+   * For `read` or `idempotent`, a task that fails midway is a plain failure, and a reload before its id has come sends
+   * the same message again.
+   */
   effect?: Tool['effect'];
-  /** Default: true, unless it is a `read`. */
+  /** Default: true, except for a `read`. */
   needsApproval?: Tool<{ task: string }>['needsApproval'];
-  /** How long the agent may work without finishing or asking. Default: 4 minutes. */
+  /** Working time before the task is cancelled. Default: 240,000. */
   timeoutMs?: number;
-  /** How long one request may go unanswered, or a stream silent. Default: 30 s. */
+  /** How long the agent may stay silent. Default: 30,000. */
   stallMs?: number;
-  /** The first wait before the task is looked up again. Later ones grow to five times that. Default: 500 ms. */
+  /**
+   * The first wait between lookups. Default: 500.
+   *
+   * Later waits grow to five times that. Five failed lookups in a row end the call.
+   */
   pollIntervalMs?: number;
 }
 

@@ -1,4 +1,7 @@
-/** The most that one search tool holds. All of it is in the visitor's memory. */
+/**
+ * The most that one search tool holds. All of it is in the visitor's memory: in Node 20, 1,000 passages drawn from
+ * 20,000 random words take 30 MB of heap, and 1,000 of 250 random Chinese characters take 149 MB.
+ */
 export const limits = {
   passages: 5000,
   /** Each gives two search terms, so they take far more memory than words do. */

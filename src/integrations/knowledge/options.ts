@@ -17,19 +17,19 @@ export interface KnowledgeDocument {
 
 /** Without an `endpoint`, the tool uses the agent's, with the agent's `headers`. */
 export interface EmbeddingOptions extends Connection {
-  /** One of the proxy's `embeddingModels`. Default: the index's, or `default`. */
+  /** One of `embeddingModels`. Default: the index's, or `default`. */
   model?: string;
-  /** Asks for shorter vectors, from a model that can give them. Default: the index's. */
+  /** Asks for shorter vectors. Default: the index's. */
   dimensions?: number;
-  /** Put before each query, such as `query: ` for E5 models. Default: the index's. */
+  /** Put before each query. E5 models need `query: `. Default: the index's. */
   queryPrefix?: string;
-  /** Put before each passage, such as `passage: `. */
+  /** Put before each passage. E5 models need `passage: `. */
   passagePrefix?: string;
-  /** Passages in one request, at most 256. Default: 64. */
+  /** Passages per request, at most 256. Default: 64. */
   batchSize?: number;
-  /** How long a search waits for vectors (default: 15 s), and `buildIndex` for one request (60 s). */
+  /** Default: 15,000 for a search, 60,000 for each request of a build. */
   timeoutMs?: number;
-  /** A passage whose cosine similarity to the query is lower is no match. Default: 0.2. */
+  /** The lowest cosine that matches. Default: 0.2. */
   minSimilarity?: number;
 }
 
@@ -39,13 +39,13 @@ export interface KnowledgeOptions {
   name?: string;
   /** What visitors see. */
   title?: string;
-  /** Tells the model what the documents cover. How to search is added to it. */
+  /** Tells the model what the documents cover. */
   description?: string;
-  /** Give either this or `index`. */
+  /** A list of `{ id?, title, url?, text }`, in Markdown or plain text. */
   documents?: readonly KnowledgeDocument[];
-  /** What `buildIndex` or `agent-chat-index` made, or its address. */
+  /** In place of `documents`: a built index, or its address. */
   index?: KnowledgeIndex | string | URL;
-  /** Turns on search by meaning. `{}` takes every default. */
+  /** Turns on search by meaning. */
   embeddings?: EmbeddingOptions;
 }
 

@@ -6,17 +6,26 @@ import { webUrl } from '../shared/web-url.js';
 
 /** What `connectMcp` takes. */
 export interface McpOptions extends ImportOptions {
-  /** The server's Streamable HTTP endpoint. In a page it may be relative. */
+  /** Required. The server's endpoint. */
   url: string | URL;
-  /** Sent to that origin alone. A function is asked before every request, and with `refresh` after a 401. */
+  /**
+   * An object, or a function that is called again with `{ refresh: true }` after a 401.
+   *
+   * Use a function if users sign in and out: it is called before every request. When the user of `target` changes,
+   * the server's session is ended and the tools are read again.
+   */
   headers?: Connection['headers'];
-  /** `include` sends cookies to another origin. */
+  /** `include` sends cookies to another origin. Default: `same-origin`. */
   credentials?: RequestCredentials;
-  /** Believe that a call which the server reports as failed changed nothing. Otherwise a write's outcome is unknown. */
+  /** Believes that a call reported as failed changed nothing. Default: false. */
   trustErrors?: boolean;
-  /** Hold a stream open to hear when the server's tools change. Default: true. */
+  /**
+   * Holds a stream open to learn of changed tools. Default: true.
+   *
+   * Over HTTP/1.1 a browser has six connections to a host for all its tabs, so turn it off unless the tools change.
+   */
   listen?: boolean;
-  /** For connecting, and for reading the list of tools. Default: 10,000. A call has its tool's own timeout. */
+  /** For connecting and listing tools. Default: 10,000. */
   connectTimeoutMs?: number;
 }
 

@@ -24,17 +24,21 @@ export interface ToolTarget {
 
 /** How tools that someone else describes become yours. */
 export interface ImportOptions {
-  /** Has the tools registered on it, kept in step with their source, and removed by `close`. */
+  /** The agent or `<agent-chat>` to keep the tools registered on. */
   target?: ToolTarget;
-  /** Put before every name, as in `crm_`, to keep sources apart. */
+  /**
+   * Put before every name. Give each server its own.
+   *
+   * Between sources, the first to register a name keeps it. Rules name a tool as it is registered.
+   */
   prefix?: string;
-  /** The tools to use, by their own names or by a test. Default: all. */
+  /** The names to use, or a test. Default: all. */
   filter?: readonly string[] | ((tool: OfferedTool) => boolean);
-  /** Your own fields for a tool, by its own name. They win over all that the source says. */
+  /** Your own tool fields, by the server's name for the tool. */
   overrides?: Readonly<Record<string, Partial<Omit<Tool, 'execute' | 'workflow' | 'origin'>>>>;
-  /** Believe the source about which tools only read or are harmless. Otherwise each is a write that asks first. */
+  /** Believes `readOnlyHint` and `idempotentHint`. Default: false. */
   trustHints?: boolean;
-  /** Hears of a tool that was left out or a list that could not be read. Default: a console warning. */
+  /** Gets errors, such as a tool left out. Default: a console warning. */
   onError?(error: AgentError): void;
 }
 

@@ -40,40 +40,58 @@ export interface Dialect {
 }
 
 export interface UpstreamOptions {
-  /** A preset. Default: the one whose host is in `baseURL`, or else a generic dialect. */
+  /** A known provider. Default: recognised from `baseURL`. */
   provider?: ProviderName | undefined;
-  /** The URL that `/chat/completions` is added to. Default: the preset's. */
+  /** The URL before `/chat/completions`. Default: the provider's. */
   baseURL?: string | undefined;
-  /** Leave it out for a server that needs no key. */
+  /** The provider's key, if it needs one. */
   apiKey?: string | undefined;
-  /** The provider's API. Default: Responses for OpenAI, else Chat Completions, and the other if the provider asks. */
+  /**
+   * `chat` or `responses`. Default: `responses` for OpenAI, otherwise `chat`.
+   *
+   * If you leave it out, the proxy switches when the provider asks. Responses requests go with `store: false`, and
+   * without `stop`, `seed` or penalties. Reasoning summaries, if `body` asks for them, arrive as `reasoning_content`.
+   */
   api?: 'chat' | 'responses' | undefined;
-  /** Added to every request. Their values are kept from the browser, like the key. */
+  /**
+   * Added to every request.
+   *
+   * Like the key, their values are removed from replies, unless they name the site or a version, as `X-Title` does.
+   */
   headers?: Record<string, string> | undefined;
-  /** Added to every chat request, over the browser's fields. `null` removes a field. */
+  /**
+   * Fields set on every chat request. `null` removes one.
+   *
+   * The model, messages, tools, streaming and output cap cannot be set.
+   */
   body?: Record<string, unknown> | undefined;
-  /** Changes to the preset. */
+  /** Overrides how requests are fitted. See the `Dialect` type. */
   dialect?: Partial<Dialect> | undefined;
-  /** How long the provider may stay silent, before or within a reply. Default: 4 minutes. */
+  /** How long the provider may stay silent. Default: 240,000. */
   timeoutMs?: number | undefined;
-  /** Sends the request in place of the global `fetch`, such as to a model in the same process. */
+  /** Replaces the global `fetch`. */
   fetch?: ((request: Request) => Promise<Response>) | undefined;
 }
 
 export interface FallbackOptions {
   /** The provider's name for the model. */
   name: string;
-  /** In place of the usual upstream. Nothing is inherited from that one, least of all its key. */
+  /** Its own provider. It inherits nothing, not even the key. */
   upstream?: UpstreamOptions | undefined;
-  /** Added to every request for this model, over the upstream's `body`. */
+  /** Fields set on its requests, over `upstream.body`. */
   body?: Record<string, unknown> | undefined;
-  /** For the cost in logs and metrics. */
+  /** Of a million tokens, for logs and metrics. */
   price?: Price | undefined;
 }
 
 export interface ModelOptions extends FallbackOptions {
-  /** In place of the proxy's `maxOutputTokens`. */
+  /** Replaces the proxy's cap. */
   maxOutputTokens?: number | undefined;
-  /** Answers when this model fails before any output. By default it is on this model's upstream. */
+  /**
+   * Answers if this model fails before any output.
+   *
+   * By default it is on this model's upstream. Lower `timeoutMs` to fall back sooner from silence. Each model gets
+   * back only its own reasoning, provided that the client returns `reasoning_details`, as the SDK does.
+   */
   fallback?: string | FallbackOptions | undefined;
 }

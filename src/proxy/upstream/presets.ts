@@ -46,14 +46,20 @@ const openai: Preset = {
   takesLaterSystem: true,
 };
 
-/** docs/proxy/providers.md gives the source of each. */
+/** Only llama.cpp is tested against a real server. The others follow the sources named, but for what is marked unconfirmed. */
 const presets: Record<ProviderName, Preset> = {
+  // The types of the `openai` package. Unconfirmed: the form of call ids, and that a reasoning item needs no id
+  // (reported in https://github.com/NousResearch/hermes-agent/pull/10217).
   openai: { ...openai, api: 'responses', baseURL: 'https://api.openai.com/v1', hosts: ['api.openai.com'] },
+  // https://learn.microsoft.com/en-us/azure/foundry/openai/api-version-lifecycle, and the `openai` package's Azure
+  // client for the header. Unconfirmed: the last two hosts.
   azure: {
     ...openai,
     hosts: ['openai.azure.com', 'cognitiveservices.azure.com', 'services.ai.azure.com'],
     keyHeader: 'api-key',
   },
+  // https://alibabacloud.com/help/en/model-studio/compatibility-of-openai-with-dashscope and /deep-thinking.
+  // Unconfirmed: the cap field, whether it bounds thinking, and reasoning sent back.
   dashscope: {
     ...known,
     baseURL: 'https://dashscope.aliyuncs.com/compatible-mode/v1',
@@ -62,6 +68,8 @@ const presets: Record<ProviderName, Preset> = {
     throttlesAsQuota: true,
     reasoningField: 'reasoning_content',
   },
+  // https://api-docs.deepseek.com/guides/thinking_mode. From other clients and reports: the base URL, the cap field,
+  // the demand for earlier reasoning, and that a space meets it.
   deepseek: {
     ...known,
     baseURL: 'https://api.deepseek.com',
@@ -69,6 +77,8 @@ const presets: Record<ProviderName, Preset> = {
     reasoningField: 'reasoning_content',
     demands: 'reasoning',
   },
+  // A copy of https://ai.google.dev/gemini-api/docs/thought-signatures, and refusals quoted in
+  // https://github.com/Vali-98/ChatterUI/issues/227. Unconfirmed: the cap field, and the need for portable schemas.
   gemini: {
     ...known,
     baseURL: 'https://generativelanguage.googleapis.com/v1beta/openai',
@@ -78,6 +88,8 @@ const presets: Record<ProviderName, Preset> = {
     schemas: 'portable',
     demands: 'signature',
   },
+  // https://platform.claude.com/docs/en/api/openai-sdk, which offers this endpoint for trials, and ignores `strict` and
+  // `response_format`. Unconfirmed: the form of call ids, and whether it heeds cache markers.
   anthropic: {
     ...known,
     baseURL: 'https://api.anthropic.com/v1',
@@ -86,6 +98,8 @@ const presets: Record<ProviderName, Preset> = {
     addsToCache: 'cache_control',
     callIds: 'plain',
   },
+  // https://openrouter.ai/docs/use-cases/reasoning-tokens and /usage-accounting, and its provider package for
+  // `reasoning_details`. Unconfirmed: the cap field.
   openrouter: {
     ...known,
     baseURL: 'https://openrouter.ai/api/v1',
@@ -95,12 +109,15 @@ const presets: Record<ProviderName, Preset> = {
     reasoningField: 'reasoning',
     signatureFields: ['reasoning_details'],
   },
+  // groq/groq-typescript at 01b6476, src/resources/chat/completions.ts. Unconfirmed: that it takes `stream_options`.
   groq: {
     ...known,
     baseURL: 'https://api.groq.com/openai/v1',
     hosts: ['api.groq.com'],
     capField: 'max_completion_tokens',
   },
+  // mistralai/client-ts at 0ac0c21, src/models/components/chatcompletionstreamrequest.ts. Ids and turns are from
+  // reports. Unconfirmed: a message's `name`, and that usage comes unasked.
   mistral: {
     ...known,
     baseURL: 'https://api.mistral.ai/v1',
@@ -112,6 +129,7 @@ const presets: Record<ProviderName, Preset> = {
     callIds: 'nine-characters',
     strictTurns: true,
   },
+  // https://docs.ollama.com/api/openai-compatibility. Unconfirmed: the `reasoning` field.
   ollama: {
     ...known,
     baseURL: 'http://127.0.0.1:11434/v1',
@@ -119,7 +137,10 @@ const presets: Record<ProviderName, Preset> = {
     cutsPrompts: true,
     reasoningField: 'reasoning',
   },
+  // https://docs.vllm.ai/en/v0.8.1/serving/openai_compatible_server.html. Unconfirmed: the cap and reasoning fields.
   vllm: { ...known, baseURL: 'http://127.0.0.1:8000/v1', reasoningField: 'as-given', strictTurns: true },
+  // `npm run test:full` runs llama-server with DistilGPT2 and a dictated call, which shows the protocol and nothing of
+  // quality. Unconfirmed: reasoning, which that model lacks.
   'llama.cpp': {
     ...known,
     baseURL: 'http://127.0.0.1:8080/v1',

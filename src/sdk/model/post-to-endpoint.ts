@@ -1,13 +1,12 @@
 import { wellFormedJson } from '../../shared/well-formed.js';
 import type { AgentSettings } from '../api/options.js';
-import { AgentError, messageOf } from '../base/errors.js';
+import { AgentError, messageOf, missingEndpoint } from '../base/errors.js';
 import { parseJson } from '../base/json.js';
 import { gaveUp, within } from '../base/waiting.js';
 import { ModelError, providerError } from './model-error.js';
 import { requestHeaders } from './request-headers.js';
 
-export const missingEndpoint =
-  'No endpoint is set. Set endpoint to the address of your proxy, such as "/api/agent".';
+export { missingEndpoint };
 
 /** The address of a route of the endpoint, such as `chat/completions`. */
 export function endpointUrl(given: AgentSettings['endpoint'], route: string): URL {
@@ -71,20 +70,6 @@ export async function postToEndpoint(url: URL, body: object, sending: Sending): 
     const message = `Could not reach ${url.origin}${url.pathname}: ${messageOf(error)}`;
     throw new ModelError('network_error', message, true);
   }
-}
-
-/**
- * Posts JSON to a route of the endpoint, such as `embeddings`, as the agent posts to its model: with the
- * headers, refreshed once after a 401. Rejects with an `AgentError` unless the response is a success.
- * Abort `signal` when done with the response.
- */
-export async function callEndpoint(
-  { endpoint, headers }: Pick<AgentSettings, 'endpoint' | 'headers'>,
-  route: string,
-  body: object,
-  { signal, stallMs = 60_000 }: { signal: AbortSignal; stallMs?: number },
-): Promise<Response> {
-  return postToEndpoint(endpointUrl(endpoint, route), body, { headers, stallMs, signal });
 }
 
 /** Some gateways quote the token that they refuse. */

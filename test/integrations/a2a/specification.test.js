@@ -4,6 +4,15 @@ import { describe, expect, test } from 'vitest';
 import { call, pause, tool } from '../../sdk/support.js';
 import { answerOf, buyer, message, refund, refundTool, serve } from './desk.js';
 
+// The A2A TCK (https://github.com/a2aproject/a2a-tck, 1.0-dev at 357c4a8) is run apart from this suite, on loopback, with
+// `auth: 'anonymous'`, a scripted model that plays its scenarios, and `artifactOf` for the files and data.
+// It gives 89 passed, 3 failed, 1 expected failure (the optional acceptance of a made-up contextId) and 172 skipped:
+// gRPC and HTTP+JSON (127), push notifications (30), an extended card (6), an agent that does not stream (4),
+// a required extension (2) and empty cases (3). Each failing case demands what the specification does not:
+// - CORE-SEND-003: success for an unsupported media type. 3.1.1 names ContentTypeNotSupportedError for it.
+// - CORE-MULTI-002a: success for a made-up contextId. By 3.4.1, an agent that cannot accept one MUST reject it.
+// - DM-MSG-001: a message as the reply. By 3.1.1, the agent MAY create a task instead.
+
 const resultOf = ({ data }) => JSON.parse(data).result;
 
 describe('ListTasks', () => {

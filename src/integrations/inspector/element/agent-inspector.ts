@@ -36,13 +36,13 @@ const silenceMs = 600_000;
 export class AgentInspector extends LitElement {
   static override styles = [frameStyles, waterfallStyles, probeStyles];
 
-  /** What to follow: one session, or every session of an agent or an `<agent-chat>`. */
+  /** A session, an agent or an `<agent-chat>` to follow. */
   @property({ attribute: false }) source?: InspectorSource;
-  /** The id of an `<agent-chat>` to follow, if there is no `source`. */
+  /** The id of an `<agent-chat>` to follow. */
   @property() for?: string;
-  /** What `session.export()` gave, as data or as text, to show beside the live sessions. */
+  /** Exported sessions to show, as data or text. */
   @property({ attribute: false }) sessions: readonly (SessionExport | string)[] = [];
-  /** Default: the system's. */
+  /** `light` or `dark`. Default: the system's. */
   @property({ reflect: true }) theme?: 'light' | 'dark';
 
   @state() private files: Entry[] = [];

@@ -9,13 +9,13 @@ import { type OtlpOptions, type OtlpSpan, requestOf, spansOf } from './to-otlp.j
 
 /** What `sendTraces` takes. */
 export interface SendTracesOptions extends Omit<OtlpOptions, 'sessionId'> {
-  /** The collector's whole OTLP/HTTP address, which usually ends in `/v1/traces`. */
+  /** Required: the collector's whole OTLP/HTTP address. */
   url: string | URL;
-  /** A function is asked before each request, and once more with `refresh: true` if that gets a 401. */
+  /** An object or a function. A function is called before each request, and again with `refresh: true` after a 401. */
   headers?: Connection['headers'];
-  /** For each run's delivery, with its retries. Default: 60,000. */
+  /** For one run, retries included. Default: 60,000. */
   timeoutMs?: number;
-  /** Hears of each run that was not delivered whole, as `trace_not_sent`. Default: a console warning. */
+  /** Gets `trace_not_sent`. Default: a console warning. */
   onError?(error: AgentError): void;
 }
 

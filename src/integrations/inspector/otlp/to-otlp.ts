@@ -10,13 +10,13 @@ import {
 
 /** What goes into the spans besides the trace itself. */
 export interface OtlpOptions {
-  /** Adds messages, arguments, results, titles and error texts. Only `true` does. */
+  /** Adds messages, scripts, arguments, results and error texts. Default: false. */
   content?: boolean;
   /** `service.name`. Default: `agent-chat`. */
   serviceName?: string;
-  /** `gen_ai.agent.name` for the main agent. */
+  /** `gen_ai.agent.name`. */
   agentName?: string;
-  /** `gen_ai.provider.name`, which the page cannot know behind a proxy. Default: `openai`, the wire format. */
+  /** `gen_ai.provider.name`. The page cannot know it behind a proxy. Default: `openai`. */
   providerName?: string;
   /** `gen_ai.conversation.id`. An export does not hold its session's id. */
   sessionId?: string;

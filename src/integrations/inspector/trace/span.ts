@@ -1,6 +1,9 @@
 import type { Fault, Json, Usage } from '../../../sdk/index.js';
 
-/** An `agent` is a child run: an `askModel`, a sub-agent, or a side task such as the critic's. */
+/**
+ * A `model` or `tool` span is one attempt at a call. A `step` is one call site of a plan's script. An `agent` is a child
+ * thread: a sub-agent, an `askModel` or a reviewer. A `wait` is for a person, such as an approval or a question.
+ */
 export type SpanKind = 'run' | 'model' | 'plan' | 'step' | 'tool' | 'agent' | 'workflow' | 'wait';
 
 /**

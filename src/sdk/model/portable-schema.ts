@@ -1,1 +1,0 @@
-export { portableSchema } from '../../shared/portable-schema.js';
