@@ -124,6 +124,7 @@ test('ioredis is needed only for Redis, and is then asked for', async () => {
   const folder = mkdtempSync(join(tmpdir(), 'without-ioredis-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   cpSync('dist/shared', join(folder, 'shared'), { recursive: true });
+  cpSync('dist/sdk/base', join(folder, 'sdk/base'), { recursive: true });
   cpSync('dist/proxy', join(folder, 'proxy'), { recursive: true });
   cpSync('package.json', join(folder, 'package.json'));
   for (const name of Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies)) {
