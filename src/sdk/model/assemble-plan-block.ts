@@ -1,4 +1,5 @@
 import type { WireCall } from './assemble-calls.js';
+import type { Sliceable } from './assemble-text.js';
 
 // Small models write a script well in a fenced block, and not at all inside a JSON string.
 
@@ -38,18 +39,18 @@ export class PlanBlock {
   }
 
   /** Given the answer so far, gives what may be shown of it, and the call so far. */
-  preview(text: string): { text: string; calls: WireCall[] } {
-    const recent = text.length < this.#length ? `\n${text}` : this.#end + text.slice(this.#length);
+  preview(text: Sliceable): { text: string; calls: WireCall[] } {
+    const recent = text.length < this.#length ? `\n${text.slice(0)}` : this.#end + text.slice(this.#length);
     this.#length = text.length;
     this.#end = recent.slice(-20);
     this.#isMarked ||= marker.test(recent);
     if (this.#isMarked && this.#charactersRead < maxCharactersRead) {
       this.#charactersRead += text.length;
-      this.#block = findBlock(text);
+      this.#block = findBlock(text.slice(0));
     }
     if (this.#block) return { text: this.#block.text, calls: [this.#callOf(this.#block)] };
-    const held = halfMarker.exec(this.#end)?.[1]?.length;
-    return { text: held ? text.slice(0, -held) : text, calls: [] };
+    const held = halfMarker.exec(this.#end)?.[1]?.length ?? 0;
+    return { text: text.slice(0, Math.max(0, text.length - held)), calls: [] };
   }
 
   /** `isWhole`: the model ended the reply itself. If not, an open block gives broken arguments, and is not run. */

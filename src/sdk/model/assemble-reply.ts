@@ -48,8 +48,9 @@ export async function assembleReply(
   const textCalls = new TextCalls(prompt);
   const block = planTool ? new PlanBlock(planTool) : undefined;
   const progress = (words: Words): Promise<unknown> | undefined => {
-    const found = block?.preview(words.text);
-    const shown = textCalls.preview((found ?? words).text);
+    const answer = text.sliceable(words.text);
+    const found = block?.preview(answer);
+    const shown = textCalls.preview(answer, found?.text.length);
     return onProgress({ ...words, text: shown }, found && !reply.calls.length ? found.calls : reply.calls);
   };
   const repetition = new RepetitionWatch();

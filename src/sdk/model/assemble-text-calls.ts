@@ -1,4 +1,5 @@
 import { LazyPart } from '../base/lazy-part.js';
+import type { Sliceable } from './assemble-text.js';
 import type { ModelRequest } from './model.js';
 
 const finder = new LazyPart('calls written as text', () => import('./find-text-call.js'));
@@ -42,25 +43,25 @@ export class TextCalls {
     this.#sign = RegExp(this.#names.length ? `${markup}|${named}` : markup, 'i');
   }
 
-  /** Given the answer so far, gives what may be shown of it. Only its end is read. */
-  preview(text: string): string {
+  /** Given the answer so far, gives what may be shown of its first `length` characters. Only its end is read. */
+  preview(text: Sliceable, length = text.length): string {
     // Words that turn out to be reasoning are taken back.
-    if (text.length < this.#read) [this.#shown, this.#hasSign] = [0, false];
-    this.#read = text.length;
+    if (length < this.#read) [this.#shown, this.#hasSign] = [0, false];
+    this.#read = length;
     if (!this.#hasSign) {
       const from = Math.max(0, this.#shown - 80);
-      const sign = this.#sign.exec(text.slice(from));
+      const sign = this.#sign.exec(text.slice(from, length));
       this.#hasSign = !!sign;
-      this.#shown = this.#startOfLeadIn(text, sign ? from + sign.index : text.length);
+      this.#shown = this.#startOfLeadIn(text, sign ? from + sign.index : length);
     }
     return text.slice(0, this.#shown);
   }
 
   /** Where the words before `end` stop being plain prose. */
-  #startOfLeadIn(text: string, end: number): number {
+  #startOfLeadIn(text: Sliceable, end: number): number {
     const from = Math.max(Math.min(this.#shown, end), end - longestLeadIn);
     // The first character stands for what came before, so that the middle of a line is not taken for its start.
-    const recent = (from && text[from - 1] !== '\n' ? '…' : '\n') + text.slice(from, end);
+    const recent = (from && text.slice(from - 1, from) !== '\n' ? '…' : '\n') + text.slice(from, end);
     const [word = ''] = /[\w.:=-]{1,80}\s*$/.exec(recent) ?? [];
     const begun = word.trim().replace(/^(call:|functions\.)|:\d*$/g, '');
     const isName = word !== 'a' && [...this.#names, ...leadingWords].some((name) => name.startsWith(begun));

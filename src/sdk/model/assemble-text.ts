@@ -20,10 +20,38 @@ const code =
 /** Past this, a reply that is full of tags is read again only at its end. */
 const maxCharactersRead = 20_000_000;
 
+/** A text that is read only by `slice`, with positions from 0 to its length. */
+export interface Sliceable {
+  length: number;
+  slice(from: number, to?: number): string;
+}
+
+const endLength = 1000;
+
+/** Slicing a string that has just grown copies all of it. This keeps the end apart, so that a stream takes linear time. */
+class GrowingText implements Sliceable {
+  length = 0;
+  #start = '';
+  #end = '';
+
+  append(piece: string): void {
+    this.length += piece.length;
+    this.#end += piece;
+    if (this.#end.length < 2 * endLength) return;
+    this.#start += this.#end.slice(0, -endLength);
+    this.#end = this.#end.slice(-endLength);
+  }
+
+  slice(from: number, to = this.length): string {
+    const inEnd = (position: number): number => Math.max(0, position - this.#start.length);
+    return this.#start.slice(from, to) + this.#end.slice(inEnd(from), inEnd(to));
+  }
+}
+
 /** A reply's content, in which some servers leave the model's reasoning. */
 export class ReplyText {
   /** The content, up to an end that is held back because it may grow into a tag. */
-  #settled = '';
+  readonly #settled = new GrowingText();
   #held = '';
   /** Kept apart, since slicing the end off a string that has just grown copies all of it. */
   #end = '';
@@ -31,7 +59,7 @@ export class ReplyText {
   #layout: Layout = { thoughts: [], answer: 0 };
 
   get content(): string {
-    return this.#settled + this.#held;
+    return this.#settled.slice(0) + this.#held;
   }
 
   /** Adds a piece, and gives what may be shown so far. The content is read again only near a tag. */
@@ -39,12 +67,18 @@ export class ReplyText {
     this.#end = this.#end.slice(-20) + piece;
     const unsettled = this.#held + piece;
     this.#held = halfTag.exec(unsettled.slice(-40))?.[0] ?? '';
-    this.#settled += unsettled.slice(0, unsettled.length - this.#held.length);
+    this.#settled.append(unsettled.slice(0, unsettled.length - this.#held.length));
     if (piece && this.#charactersRead < maxCharactersRead && this.#end.search(thinkTag) >= 0) {
       this.#charactersRead += this.content.length;
       this.#layout = layOut(this.content, !!reasoning);
     }
     return wordsOf(this.#settled, this.#layout, reasoning);
+  }
+
+  /** The text that `add` last gave, in a form that is cheap to slice. */
+  sliceable({ length }: string): Sliceable {
+    const start = this.#settled.length - length;
+    return { length, slice: (from, to = length) => this.#settled.slice(start + from, start + to) };
   }
 
   /** The whole content, read the same however it was cut. */
@@ -54,7 +88,7 @@ export class ReplyText {
   }
 }
 
-function wordsOf(content: string, { thoughts, answer }: Layout, reasoning: string): Words {
+function wordsOf(content: Sliceable, { thoughts, answer }: Layout, reasoning: string): Words {
   const text = answer === undefined ? '' : content.slice(answer);
   const inline = thoughts.map((thought) => content.slice(...thought).trim()).filter(Boolean);
   return { text: thoughts.length ? text.trimStart() : text, reasoning: reasoning + inline.join('\n') };
