@@ -10,7 +10,7 @@ export const readData = (...parts) => JSON.parse(readFileSync(dataPath(...parts)
 /** Defines tests that need public data, or says why they are skipped. */
 export function withData(name, define) {
   if (folder) return define();
-  const message = `Skipped: set AGENT_CHAT_DATA to a folder that holds ${name}/ (see docs/checks.md).`;
+  const message = `Skipped: set AGENT_CHAT_DATA to a folder that holds ${name}/ (see docs/performance.md).`;
   process.stderr.write(`${message}\n`);
   test.skip(message, () => {});
 }
