@@ -1,12 +1,26 @@
+import type { ReactiveElement } from 'lit';
+import { engineCode } from '../sdk/api/lazy-engine.js';
 import { Lazy } from './lazy.js';
 
-/** All that a plan, its approvals and an answer can do without. */
-export const extras = new Lazy(() => import('./extras.js'));
-
-/** The floating and docked modes. */
+/** The floating and docked modes, with their launcher. */
 export const overlay = new Lazy(() => import('./overlay/overlay.js'));
 
-export const results = new Lazy(() => import('./results/results.js'));
+/** The empty panel and the composer, fetched when the panel is shown. */
+export const panel = new Lazy(() => import('./panel/panel.js'));
 
-/** The panel stays unseen for its language, so English soon stands in. */
+/** The conversation and its transcript, with the SDK's engine. It is large, so it is given longer to arrive. */
+export const chat = new Lazy(async () => {
+  const [code] = await Promise.all([import('./chat.js'), engineCode.load()]);
+  return code;
+}, 10_000);
+
+/** Fetches what a saved conversation is drawn with, while the engine is still loading. `chat` reports a failure. */
+export function preloadSavedConversation(host: ReactiveElement) {
+  import('./chat.js').then((code) => code.preloadReplyParts(host)).catch(() => {});
+}
+
+/** The history, attachments and rarer words. */
+export const extras = new Lazy(() => import('./extras.js'));
+
+/** The panel stays hidden until its words arrive, so English soon stands in. */
 export const chinese = new Lazy(() => import('./locales/chinese.js'), 2000);

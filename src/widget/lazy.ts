@@ -1,27 +1,32 @@
 import type { CSSResult, ReactiveElement } from 'lit';
+import { LazyPart } from '../sdk/base/lazy-part.js';
 
-const longestPauseMs = 60_000;
+const longestRetryDelayMs = 60_000;
 
-/** Code that is fetched on first need. A fetch that fails is tried again for as long as an element waits for it. */
+/** A `LazyPart` that elements render with. A failed fetch is retried for as long as an element waits for it. */
 export class Lazy<Code> {
-  code?: Code;
-  /** Whether the last fetch failed, or this one is overdue. */
+  /** Whether the last fetch failed, or the present one is overdue. */
   failed = false;
-  /** Set during a fetch. */
-  arriving?: Promise<void>;
+  /** Set during a fetch. It resolves however that ends. */
+  arriving?: Promise<unknown>;
 
-  readonly #fetch: () => Promise<Code>;
-  readonly #patienceMs: number;
+  readonly #part: LazyPart<Code>;
+  readonly #overdueMs: number;
   readonly #waiting = new Set<ReactiveElement>();
-  #pauseMs = 1000;
+  #retryDelayMs = 1000;
   #timer?: ReturnType<typeof setTimeout>;
 
-  constructor(fetch: () => Promise<Code>, patienceMs = 5000) {
-    this.#fetch = fetch;
-    this.#patienceMs = patienceMs;
+  constructor(importCode: () => Promise<Code>, overdueMs = 5000) {
+    this.#part = new LazyPart('the chat panel', importCode);
+    this.#part.fetches.subscribe((error) => this.#onFetched(error));
+    this.#overdueMs = overdueMs;
   }
 
-  /** The code, if it is here. If not, `host` renders again when it has come or failed to. */
+  get code(): Code | undefined {
+    return this.#part.loaded;
+  }
+
+  /** The code, if it has loaded. If not, `host` renders again when the fetch ends or is overdue. */
   use(host: ReactiveElement): Code | undefined {
     if (this.code) return this.code;
     this.#waiting.add(host);
@@ -29,31 +34,37 @@ export class Lazy<Code> {
     return undefined;
   }
 
-  /** Resolves to nothing if the fetch fails. */
+  /** Resolves to `undefined` if the fetch fails. */
   async load(): Promise<Code | undefined> {
-    if (!this.code) this.arriving ??= this.#attempt();
+    if (!this.code && !this.arriving) {
+      this.#schedule(this.#updateHosts, this.#overdueMs);
+      this.arriving = this.#part.load().catch(() => {});
+    }
     await this.arriving;
     return this.code;
   }
 
-  /** Also resolves to nothing once the time is up. The fetch goes on. */
-  loadWithin(waitMs = this.#patienceMs): Promise<Code | undefined> {
-    return Promise.race([this.load(), new Promise<undefined>((resolve) => setTimeout(resolve, waitMs))]);
+  /** Rejects with `part_unavailable` if the fetch fails. */
+  require(): Promise<Code> {
+    this.load();
+    return this.#part.load();
   }
 
-  async #attempt() {
-    this.#schedule(this.#report, this.#patienceMs);
-    try {
-      this.code = await this.#fetch();
-      clearTimeout(this.#timer);
-    } catch (error) {
-      console.warn('<agent-chat> could not load one of its files.', error);
-      this.#pauseMs = Math.min(this.#pauseMs * 2, longestPauseMs);
-      this.#schedule(this.#retry, this.#pauseMs);
-      addEventListener('online', this.#retry, { once: true });
-    }
+  /** Also resolves to `undefined` once the time is up. The fetch goes on. */
+  loadWithin(waitMs = this.#overdueMs): Promise<Code | undefined> {
+    this.load();
+    return this.#part.loadWithin(waitMs);
+  }
+
+  #onFetched(error?: Error) {
+    clearTimeout(this.#timer);
     this.arriving = undefined;
-    this.#report();
+    this.#updateHosts();
+    if (!error) return;
+    console.warn('<agent-chat> could not load one of its files.', error);
+    this.#retryDelayMs = Math.min(this.#retryDelayMs * 2, longestRetryDelayMs);
+    this.#schedule(this.#retry, this.#retryDelayMs);
+    addEventListener('online', this.#retry, { once: true });
   }
 
   #schedule(action: () => void, delayMs: number) {
@@ -63,12 +74,12 @@ export class Lazy<Code> {
 
   readonly #retry = () => {
     if ([...this.#waiting].some((host) => host.isConnected)) this.load();
-    // With nobody waiting, the next need tries again.
+    // With no element waiting, the next `use` fetches again.
     else this.failed = false;
   };
 
-  /** An element that still needs the code asks again as it renders. */
-  readonly #report = () => {
+  /** An element that still needs the code calls `use` again as it renders. */
+  readonly #updateHosts = () => {
     this.failed = !this.code;
     for (const host of this.#waiting) host.requestUpdate();
     this.#waiting.clear();

@@ -1,18 +1,16 @@
-import { consume } from '@lit/context';
 import { css, html, nothing, type PropertyValues } from 'lit';
 import { property, query } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { live } from 'lit/directives/live.js';
 import type { Attachment } from '../../sdk/index.js';
-import { actionStyles } from '../controls/action-button.js';
 import { baseStyles } from '../controls/base.styles.js';
 import { directionOf } from '../controls/direction.js';
 import { fieldStyles } from '../controls/field.styles.js';
-import { icon } from '../controls/icon.js';
+import { icon } from '../controls/shell-icon.js';
 import { WidgetElement } from '../controls/widget-element.js';
 import { extras } from '../lazy-parts.js';
-import { preloadLexer } from '../markdown/load-lexer.js';
-import { type Conversation, conversationContext } from '../session/conversation.js';
+import type { ShellStrings } from '../locales/english/shell.js';
+import type { Startup } from '../session/startup.js';
 import { offersOf } from './attachments/file-drop.js';
 import { fileLimits } from './attachments/limits.js';
 import { renderFiles } from './attachments/show-files.js';
@@ -29,33 +27,35 @@ const styles = css`
 `;
 
 /** The text field, its attachments, Send and Stop. */
-export class ComposerElement extends WidgetElement {
-  static override styles = [baseStyles, actionStyles, fieldStyles, styles];
+export class ComposerElement extends WidgetElement<ShellStrings> {
+  static override styles = [baseStyles, fieldStyles, styles];
 
   @property({ attribute: false }) placeholder = '';
   /** Whether there is a run to stop. */
   @property({ attribute: false }) busy = false;
-  @consume({ context: conversationContext }) private conversation!: Conversation;
+  @property({ attribute: false }) startup!: Startup;
   @query('textarea') private field!: HTMLTextAreaElement | null;
   @query('input') private picker!: HTMLInputElement;
 
   override focus() {
+    this.performUpdate();
     this.field?.focus({ preventScroll: true });
   }
 
   protected override firstUpdated() {
-    this.conversation.draft.onChange = () => this.requestUpdate();
+    this.startup.draft.onChange = () => this.requestUpdate();
   }
 
   protected override update(changed: PropertyValues) {
     const focused = this.shadowRoot?.activeElement;
     super.update(changed);
-    if (focused?.localName === 'textarea' && focused !== this.field) this.focus();
+    if (focused?.localName === 'textarea' && focused !== this.field)
+      this.field?.focus({ preventScroll: true });
   }
 
   protected override render() {
-    const { strings, conversation } = this;
-    const { text, files, isEmpty } = conversation.draft;
+    const { strings, startup } = this;
+    const { text, files, isEmpty } = startup.draft;
     const limits = strings.fileLimits(this.setup.attachments, fileLimits);
     const names = files.list.map(({ name }) => name);
     return html`<div aria-live="polite">${this.#renderNotes()}</div>
@@ -67,10 +67,10 @@ export class ComposerElement extends WidgetElement {
             ${this.#renderField()}
           </div>
           ${this.setup.attachments.length ? this.#renderPicker(limits) : nothing}
-          ${this.busy ? html`<button class="button stop" part="button" @click=${() => conversation.stop()}>${icon('square')}${strings.stop}</button>` : nothing}
+          ${this.busy ? html`<button class="button stop" part="button" @click=${() => startup.conversation?.stop()}>${icon('square')}${strings.stop}</button>` : nothing}
           <button
             class="button primary send" part="button primary-button send-button" aria-label=${strings.send} aria-disabled=${isEmpty}
-            @click=${() => conversation.sendDraft()}
+            @click=${() => startup.sendDraft()}
           >${icon('up')}</button>
         </div>
       </div>
@@ -80,12 +80,12 @@ export class ComposerElement extends WidgetElement {
 
   /** Each user gets a new field, since a field's undo history holds what the last one typed. */
   #renderField() {
-    const { generation, text } = this.conversation.draft;
+    const { generation, text } = this.startup.draft;
     return keyed(
       generation,
       html`<textarea
         part="field" rows="1" dir=${directionOf(text)} aria-label=${this.strings.messageField} placeholder=${this.placeholder}
-        .value=${live(text)} @input=${this.#onInput} @focus=${preloadLexer} @paste=${this.#onPaste}
+        .value=${live(text)} @input=${this.#onInput} @paste=${this.#onPaste}
         @keydown=${this.#onKey}
       ></textarea>`,
     );
@@ -94,7 +94,7 @@ export class ComposerElement extends WidgetElement {
   #renderPicker(limits: string) {
     const { strings, setup } = this;
     return html`<button class="button quiet attach" part="button" aria-label=${strings.attach} title=${limits} @click=${this.#openPicker}>
-        ${icon(this.conversation.draft.files.reading ? 'spinner' : 'clip')}
+        ${icon(this.startup.draft.files.reading ? 'spinner' : 'clip')}
       </button>
       <input type="file" multiple hidden accept=${setup.attachments.includes('text') ? nothing : 'image/*'} @change=${this.#onPick}>`;
   }
@@ -106,7 +106,7 @@ export class ComposerElement extends WidgetElement {
   }
 
   #renderNotes() {
-    const { files } = this.conversation.draft;
+    const { files } = this.startup.draft;
     if (!files.notes.length && !(files.unsaved && files.list.length)) return nothing;
     const dismiss = () => {
       files.dismissNotes();
@@ -116,7 +116,7 @@ export class ComposerElement extends WidgetElement {
   }
 
   readonly #remove = (file: Attachment) => {
-    this.conversation.draft.files.remove(file);
+    this.startup.draft.files.remove(file);
     this.#keepFocus();
   };
 
@@ -129,7 +129,7 @@ export class ComposerElement extends WidgetElement {
     const offers = [...(this.picker.files ?? [])].map((file) => ({ file }));
     // Otherwise choosing the same file again would be no change.
     this.picker.value = '';
-    this.conversation.draft.files.add(offers, this.setup.attachments);
+    this.startup.draft.files.add(offers, this.setup.attachments);
   }
 
   #onPaste(event: ClipboardEvent) {
@@ -140,12 +140,12 @@ export class ComposerElement extends WidgetElement {
     if (!offers.length || isText || !this.setup.attachments.length) return;
     event.preventDefault();
     event.stopPropagation();
-    this.conversation.draft.files.add(offers, this.setup.attachments);
+    this.startup.draft.files.add(offers, this.setup.attachments);
   }
 
   #onInput() {
-    this.conversation.draft.text = this.field?.value ?? '';
+    this.startup.draft.text = this.field?.value ?? '';
   }
 
-  readonly #onKey = textKeys(() => this.conversation.sendDraft());
+  readonly #onKey = textKeys(() => this.startup.sendDraft());
 }

@@ -1,10 +1,12 @@
-import type { Agent, Attachment, Session } from '../../sdk/index.js';
+import type { Attachment } from '../../sdk/index.js';
 import { recall, remember } from '../session/tab-storage.js';
 import { DraftFiles } from './draft-files.js';
 
-interface Taken {
+export interface Message {
   text: string;
   attachments: readonly Attachment[];
+  /** A starter was never in the draft, so it does not go back there if it cannot be sent. */
+  isStarter?: boolean;
 }
 
 /** What the visitor has typed and attached. It outlasts a page load, since a run may change the page as they type. */
@@ -16,9 +18,10 @@ export class Draft {
   scope?: string;
   /** Counts the owners that it has had. */
   generation = 0;
+  /** What the visitor sent before a session had opened, in order. */
+  outbox: readonly Message[] = [];
 
   #text = '';
-  #doubted?: string;
 
   get text(): string {
     return this.#text;
@@ -35,16 +38,23 @@ export class Draft {
   }
 
   /** Empties the draft but keeps the saved copy, until the next `save`. */
-  take(): Taken {
+  take(): Message {
     const text = this.#text;
     this.#text = '';
     return { text, attachments: this.files.take() };
   }
 
   /** Undoes `take`, keeping what has been added since. */
-  putBack({ text, attachments }: Taken) {
+  putBack({ text, attachments, isStarter }: Message) {
+    if (isStarter) return;
     this.text = [text, this.#text].filter(Boolean).join('\n');
     this.files.set([...attachments, ...this.files.list]);
+  }
+
+  /** Moves the outbox back into the draft, when no session can be opened. */
+  cancelOutbox() {
+    for (const message of this.outbox.toReversed()) this.putBack(message);
+    this.outbox = [];
   }
 
   save() {
@@ -52,19 +62,8 @@ export class Draft {
     this.files.save();
   }
 
-  /**
-   * For a message that was refused because its user had left. If their sign-in only lapsed, they find it again. If
-   * someone else is here next, it may be that person who typed it.
-   */
-  disown(scope: string) {
-    this.#doubted = scope;
-  }
-
-  /** Takes up what was saved for `scope`, before whatever was typed while nobody was known. It is saved with that session. */
-  moveTo(scope: string, sessionId: string) {
-    remember(`draft-session:${scope}`, sessionId);
-    if (this.#doubted && this.#doubted !== scope) forgetDraft(this.#doubted);
-    this.#doubted = undefined;
+  /** Restores what was saved for `scope`, in front of whatever was typed while the user was unknown. */
+  moveTo(scope: string) {
     if (this.scope === scope) return;
     this.scope = scope;
     this.text = [recall(`draft:${scope}`), this.#text].filter(Boolean).join('\n');
@@ -73,8 +72,8 @@ export class Draft {
 
   /** Empties the draft, and leaves the saved copy for when its owner comes back. */
   leave() {
-    if (!this.scope) return;
     this.scope = undefined;
+    this.outbox = [];
     this.generation++;
     this.text = '';
     this.files.leave();
@@ -83,15 +82,4 @@ export class Draft {
   #saveText() {
     if (this.scope) remember(`draft:${this.scope}`, this.#text);
   }
-}
-
-/** Removes all that the visitor has typed or attached, and not sent. */
-export function forgetDraft(scope: string) {
-  for (const kind of ['draft', 'files', 'forms', 'draft-session']) remember(`${kind}:${scope}`, '');
-}
-
-/** A draft goes with its session, which a sign-out may have deleted while this tab was not listening. */
-export async function forgetOrphanedDraft(agent: Agent, scope: string, shown: Session) {
-  const id = recall(`draft-session:${scope}`) ?? shown.id;
-  if (id !== shown.id && !(await agent.sessions()).some((info) => info.id === id)) forgetDraft(scope);
 }

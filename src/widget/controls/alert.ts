@@ -1,37 +1,8 @@
-import { html, nothing } from 'lit';
 import type { Fault } from '../../sdk/index.js';
-import type { Lazy } from '../lazy.js';
 import { extras } from '../lazy-parts.js';
 import { type Strings, wordsFor } from '../locales/english.js';
-import { icon } from './icon.js';
+import { type Alert, renderAlert } from './alert-box.js';
 import type { WidgetElement } from './widget-element.js';
-
-interface Alert {
-  tone: 'error' | 'warning';
-  /** What happened, for the visitor. */
-  words: string;
-  /** A quieter line under the words. */
-  cause?: string;
-  action?: { label: string; run(): unknown };
-}
-
-/** Needs `alertStyles`. */
-export function renderAlert({ tone, words, cause, action }: Alert) {
-  return html`<div class="alert ${tone}">
-    ${icon('alert')}
-    <div>
-      <p>${words}</p>
-      ${cause ? html`<p class="muted">${cause}</p>` : nothing}
-      ${action ? html`<button class="button" part="button" @click=${() => action.run()}>${action.label}</button>` : nothing}
-    </div>
-  </div>`;
-}
-
-/** Says that a lazy part could not be fetched. Needs `alertStyles`. */
-export function renderLoadFailure(part: Lazy<unknown>, strings: Strings) {
-  const action = { label: strings.retry, run: () => part.load() };
-  return renderAlert({ tone: 'error', words: strings.loadFailed, action });
-}
 
 /** Mistakes in the page's own settings. Their messages are ours, and hold nothing that the page does not. */
 const settingMistakes = ['invalid_option', 'invalid_endpoint', 'missing_endpoint'];

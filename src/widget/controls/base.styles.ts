@@ -30,6 +30,9 @@ export const baseStyles = css`
   .muted { color: var(--_muted); font-size: 0.9em; }
   .unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
   .icon-spinner { animation: spin 0.9s linear infinite; }
+  /* A spinner for a wait that is mostly too short to need one. */
+  .placeholder > svg { animation: spin 0.9s linear infinite, unseen 0.4s step-end; }
+  @keyframes unseen { from { opacity: 0; } }
   :is(.icon-again, .icon-list, .icon-chat):dir(rtl) { scale: -1 1; }
   @keyframes spin { to { rotate: 360deg; } }
   @media (pointer: coarse) { .button { min-height: 42px; min-width: 42px; } }
@@ -50,22 +53,4 @@ export const alertStyles = css`
   .alert > div { display: grid; gap: 3px; justify-items: start; min-width: 0; }
   .alert .muted { max-height: 9em; overflow: auto; }
   .alert .button { margin-top: 6px; }
-`;
-
-/** For `renderCautions`. */
-export const cautionStyles = css`
-  .cautions { display: grid; gap: 4px; font-size: 0.93em; color: var(--_warning); }
-  .cautions p { position: relative; display: flex; gap: 6px; }
-  .cautions svg { width: 14px; height: 1.55em; }
-`;
-
-/** For Markdown tables and tool results. */
-export const tableStyles = css`
-  .table { overflow-x: auto; border: 1px solid var(--_line); border-radius: calc(var(--_radius) * 0.55); }
-  table { width: 100%; font: inherit; color: inherit; border-spacing: 0; font-variant-numeric: tabular-nums; }
-  th, td { padding: 6px 10px; text-align: start; vertical-align: top; overflow-wrap: normal; }
-  th { font-weight: 550; color: var(--_muted); background: var(--_surface); }
-  td { border-top: 1px solid var(--_line); }
-  .right { text-align: end; }
-  .center { text-align: center; }
 `;

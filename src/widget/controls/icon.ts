@@ -1,20 +1,13 @@
-import { html } from 'lit';
-
-const ring = 'M12 2.5a9.5 9.5 0 1 0 0 19 9.5 9.5 0 0 0 0-19';
+import { iconsOf, ring, shellPaths } from './shell-icon.js';
 
 const paths = {
-  spark: 'M11 4c.7 5 3 7.3 8 8-5 .7-7.3 3-8 8-.7-5-3-7.3-8-8 5-.7 7.3-3 8-8zM19 2.5v4M17 4.5h4',
-  chat: 'M21 11.5a8.5 8.5 0 0 1-12.3 7.6L3 21l1.9-5.7A8.5 8.5 0 1 1 21 11.5z',
-  close: 'M6 6l12 12M18 6 6 18',
+  ...shellPaths,
   plus: 'M12 5v14M5 12h14',
-  up: 'M12 19V5M6 11l6-6 6 6',
   down: 'M12 5v14M6 13l6 6 6-6',
   chevron: 'm7 10 5 5 5-5',
-  square: 'M7 7h10v10H7z',
   shield: 'M12 3 4.5 6v6c0 4.5 3.2 7.6 7.5 9 4.3-1.4 7.5-4.5 7.5-9V6zM9 12l2 2 4-4',
   caution: 'M12 3.5 2.5 20h19zM12 10v4.5M12 17.3v.1',
   list: 'm3.5 7 2 2L9 5.5M3.5 17l2 2L9 15.5M13 7.5h8M13 17.5h8',
-  spinner: 'M21.5 12A9.5 9.5 0 1 1 12 2.5',
   copy: 'M9 9h11v11H9zM5 15H4V4h11v1',
   tick: 'm5 12.5 4.5 4.5L19 7.5',
   pencil: 'M4 20l1-4.5L16.5 4 20 7.5 8.5 19zM14 6.5l3.5 3.5',
@@ -22,8 +15,6 @@ const paths = {
   thumb:
     'M7.5 10.5 11.5 3c2 0 2.8 1.4 2.5 3l-.6 3.5h5.1c1.4 0 2.3 1.2 2 2.5l-1.5 6.5c-.2.9-1 1.5-2 1.5H3.5v-9.5h4V20',
   trash: 'M4 6.5h16M9 6.5v-3h6v3M6 6.5l1 14h10l1-14',
-  history: 'M3.5 4v5h5M3.7 9a8.8 8.8 0 1 1-.4 4.5M12 8v4.5l3 1.5',
-  clip: 'm20 11.5-8 8a5.3 5.3 0 0 1-7.5-7.5L13 3.7a3.5 3.5 0 0 1 5 5L9.6 17a1.8 1.8 0 0 1-2.5-2.5L14.5 7',
   file: 'M14 3H5.5v18h13V7.5zM13.5 3v5h5',
   image: 'M3.5 4.5h17v15h-17zM4 17l5-5 4 4 2.5-2.5L20 18M15.5 9v.1',
   ring,
@@ -32,13 +23,9 @@ const paths = {
   dash: `${ring}M8 12h8`,
   pause: `${ring}M10 9v6M14 9v6`,
   clock: `${ring}M12 7v5l3 2`,
-  alert: `${ring}M12 7.5v5M12 16.3v.1`,
   question: `${ring}M9.5 9.5a2.5 2.5 0 1 1 3.5 2.3c-.6.3-1 .7-1 1.4M12 16.7v.1`,
 };
 
 export type IconName = keyof typeof paths;
 
-/** A decorative icon. Whatever it means must also be said in words. */
-export function icon(name: IconName) {
-  return html`<svg viewBox="0 0 24 24" aria-hidden="true" class="icon-${name}"><path d=${paths[name]}></path></svg>`;
-}
+export const icon = iconsOf(paths);

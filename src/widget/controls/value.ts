@@ -1,6 +1,7 @@
 import { css, html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
-import { baseStyles, tableStyles } from './base.styles.js';
+import { baseStyles } from './base.styles.js';
+import { tableStyles } from './content.styles.js';
 import { isolate } from './direction.js';
 import { holdsFigures } from './holds-figures.js';
 import { showHidden } from './show-hidden.js';

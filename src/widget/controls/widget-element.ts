@@ -1,9 +1,10 @@
 import { consume } from '@lit/context';
 import { LitElement, noChange, nothing } from 'lit';
 import { state } from 'lit/decorators.js';
-import { Translation } from '../element/browser-translation.js';
+import { BrowserTranslation } from '../element/browser-translation.js';
 import { type Setup, setupContext } from '../element/setup.js';
 import type { Lazy } from '../lazy.js';
+import type { ShellStrings } from '../locales/english/shell.js';
 import type { Strings } from '../locales/english.js';
 
 /** The parts that an owner can style, from however deep they are. */
@@ -14,17 +15,17 @@ const exportedParts =
 /** The event that carries a lazy part up to the panel when an element has to do without it. */
 export const partMissed = 'agent-chat-part-missed';
 
-/** What the inner elements share: the one place where they get their words and the owner's choices. */
-export class WidgetElement extends LitElement {
+/** The base of the inner elements. `Words` are the strings that load no later than the element itself. */
+export class WidgetElement<Words extends ShellStrings = Strings> extends LitElement {
   @consume({ context: setupContext, subscribe: true }) @state() setup!: Setup;
 
   constructor() {
     super();
-    new Translation(this);
+    new BrowserTranslation(this);
   }
 
-  get strings(): Strings {
-    return this.setup.strings;
+  get strings(): Words {
+    return this.setup.strings as ShellStrings as Words;
   }
 
   override connectedCallback() {

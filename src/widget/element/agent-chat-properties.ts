@@ -1,9 +1,24 @@
-import { LitElement } from 'lit';
+import { LitElement, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { AgentOptions, Model } from '../../sdk/index.js';
+import { ignore } from '../ignore.js';
 import type { CustomStrings } from '../locales/replace-strings.js';
 import type { Renderers } from '../results/renderer.js';
-import { count, json } from './attributes.js';
+
+/** Reads a limit. What is no number stays text, for the agent to refuse: a mistyped limit must not pass for none. */
+function count(text: string | null): number | string | undefined {
+  if (text === null) return undefined;
+  return /^\s*(\d+|Infinity)\s*$/.test(text) ? Number(text) : text;
+}
+
+/** Reads the named attribute as JSON. */
+const json = (name: string) => (text: string | null) => {
+  try {
+    return text ? JSON.parse(text) : undefined;
+  } catch (error) {
+    return ignore(`the ${name} attribute is not JSON (${error})`, undefined);
+  }
+};
 
 /** Everything that an owner can set on `<agent-chat>`. */
 export class AgentChatProperties extends LitElement {
@@ -65,4 +80,35 @@ export class AgentChatProperties extends LitElement {
   @property({ attribute: 'image-origins' }) imageOrigins = '';
   /** What visitors may attach: `text`, `image`, both with a space between, or `none`. */
   @property() attachments = 'text';
+}
+
+/** The words of a list such as `image-origins`. An array does as well. */
+export const wordsOf = (list: unknown): string[] => String(list ?? '').match(/[^\s,]+/g) ?? [];
+
+export const isTextList = (list: unknown): list is string[] =>
+  Array.isArray(list) && list.every((item) => typeof item === 'string');
+
+const choices = {
+  mode: ['inline', 'floating', 'docked'],
+  theme: ['auto', 'light', 'dark'],
+  attachments: ['text', 'image', 'none'],
+};
+
+/** Reports the changed settings of the panel's look that make no sense. The agent checks its own. */
+export function reportMistakes(element: AgentChatProperties, changed: PropertyValues) {
+  for (const name of ['mode', 'theme', 'attachments'] as const) {
+    if (!changed.has(name) || !element[name]) continue;
+    for (const word of name === 'attachments' ? wordsOf(element[name]) : [element[name]]) {
+      if (choices[name].includes(word)) continue;
+      ignore(`${name} "${word}" is not one of ${choices[name].join(', ')}`, undefined);
+    }
+  }
+  for (const origin of changed.has('imageOrigins') ? wordsOf(element.imageOrigins) : []) {
+    if (!/^https?:\/\/[^*]+$/i.test(origin)) {
+      ignore(`image-origins "${origin}" is not an origin such as https://cdn.example`, undefined);
+    }
+  }
+  if (changed.has('starters') && !isTextList(element.starters ?? [])) {
+    ignore('starters must be a list of texts', undefined);
+  }
 }

@@ -47,6 +47,11 @@ const ownStyles = css`
     height: 100%; overflow: hidden; background: var(--_background);
     border: 1px solid var(--_line); border-radius: var(--_radius);
   }
+  .panel:not(:defined) { display: grid; justify-items: end; align-items: start; padding: 10px; }
+  .panel:not(:defined) > * { grid-area: 1 / 1; }
+  .panel:not(:defined) > slot { display: none; }
+  .placeholder { place-self: center; outline: 0; color: var(--_muted); }
+  .placeholder .alert { color: var(--_text); }
   /* Until its code comes, a floating or docked panel is out of the page's way but can keep the focus. */
   .unplaced { position: fixed; inset: 0; z-index: 2147483647; pointer-events: none; }
   .unplaced .panel { opacity: 0; }

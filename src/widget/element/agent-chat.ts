@@ -1,33 +1,26 @@
-import { ContextProvider } from '@lit/context';
-import type { PropertyDeclaration, PropertyValues } from 'lit';
+import { html, nothing, type PropertyDeclaration, type PropertyValues } from 'lit';
 import { query } from 'lit/decorators.js';
 import type { Agent, CallOptions, CallOutcome, RunResult, SendOptions, Tool } from '../../sdk/index.js';
+import { renderLoadFailure } from '../controls/alert-box.js';
 import { alertStyles, baseStyles } from '../controls/base.styles.js';
+import { icon } from '../controls/shell-icon.js';
 import { ignore } from '../ignore.js';
-import { overlay } from '../lazy-parts.js';
-import { preloadLexer } from '../markdown/load-lexer.js';
-import { siteAddress } from '../markdown/safe-url.js';
-import { overlays, Placement } from '../overlay/placement.js';
-import { Announcer } from '../panel/announcer.js';
-import type { PanelElement } from '../panel/panel.js';
-import { LateNews } from '../panel/unseen-outcomes.js';
-import { Conversation, conversationContext } from '../session/conversation.js';
-import { watchOtherAgents } from '../session/other-agents.js';
+import { overlay, panel } from '../lazy-parts.js';
+import { overlays, showsPanel } from '../overlay/host.js';
+import { Placement } from '../overlay/placement.js';
+import { Startup } from '../session/startup.js';
 import { shellStyles } from './agent-chat.styles.js';
-import { AgentChatProperties } from './agent-chat-properties.js';
+import { AgentChatProperties, isTextList, reportMistakes } from './agent-chat-properties.js';
 import { AgentLink } from './agent-link.js';
-import { isTextList, reportMistakes } from './attributes.js';
-import { Translation } from './browser-translation.js';
+import { BrowserTranslation } from './browser-translation.js';
 import { dropSecondClick } from './double-click.js';
 import { ElementOptions } from './element-options.js';
-import { keepInput } from './input-isolation.js';
-import { pageReady } from './page-ready.js';
+import { hadFocus, isolateInput } from './input-isolation.js';
 import { noteSetter } from './page-swap.js';
+import { renderProbe } from './readable-colours.js';
 import { SetupProvider } from './setup-provider.js';
-import { renderShell } from './shell.js';
 
-/** How long an element with nowhere to send a request waits to be given one. */
-const endpointWaitMs = 2000;
+const panelSlots = ['logo', 'header-actions', 'welcome', 'footer'];
 
 /**
  * A chat panel for an agent that runs in the page.
@@ -96,30 +89,24 @@ const endpointWaitMs = 2000;
 export class AgentChat extends AgentChatProperties {
   static override styles = [baseStyles, alertStyles, shellStyles];
 
-  @query('.panel') private panel!: PanelElement | null;
+  @query('.panel') private panel!: HTMLElement | null;
+  @query('.placeholder') private panelPlaceholder!: HTMLElement | null;
   @query('.launcher') private launcher!: HTMLElement | null;
 
   readonly #options = new ElementOptions(this);
-  readonly #link = new AgentLink(this, this.#options, () => this.#showSession());
-  readonly #conversation = new Conversation(this, this.#link, () => {
-    preloadLexer();
-    this.panel?.follow();
-  });
-  readonly #placement = new Placement(this, () => this.#options.read().name);
+  readonly #link = new AgentLink(this, this.#options, () => this.#startup.refresh());
+  readonly #startup: Startup = new Startup(this, this.#link, this.#options);
+  readonly #placement = new Placement(
+    this,
+    () => this.#options.read().name,
+    () => this.#startup.attention?.isBusy,
+  );
   readonly #setup = new SetupProvider(this);
-  readonly #announcer = new Announcer(this);
-  readonly #needsVisitor = watchOtherAgents();
-  readonly #lateNews = new LateNews(this);
 
   constructor() {
     super();
-    new ContextProvider(this, { context: conversationContext, initialValue: this.#conversation });
-    new Translation(this);
-    keepInput(this, { overlays: () => overlays(this), onClick: (event) => this.#onClick(event) });
-    this.addEventListener('agent-run-start', ({ detail }) => {
-      this.#conversation.others.startedHere.add(detail.runId);
-      this.#conversation.show();
-    });
+    new BrowserTranslation(this);
+    isolateInput(this, { overlays: () => overlays(this), onClick: (event) => this.#onClick(event) });
     // A plain field set before the tag was defined would hide the accessor.
     if (Object.hasOwn(this, 'agent')) {
       const { agent } = this;
@@ -140,7 +127,7 @@ export class AgentChat extends AgentChatProperties {
       : ignore('agent is not one that createAgent made', undefined);
     noteSetter(this, 'agent');
     this.requestUpdate();
-    this.#showSession();
+    this.#startup.refresh();
   }
 
   /** Adds a tool, and keeps it if the agent is replaced. Returns a function that removes it. Throws if invalid. */
@@ -150,32 +137,32 @@ export class AgentChat extends AgentChatProperties {
 
   /** Sends a message as the visitor, with any attachments. Resolves to the run, however it ends. */
   send(text: string, options?: SendOptions): Promise<RunResult> {
-    return this.#conversation.send(text, options);
+    return this.#startup.call((conversation) => conversation.send(text, options));
   }
 
   /** Runs one tool for another agent, in the conversation on show. The panel opens if the visitor is needed. */
   callTool(name: string, args?: object, options?: CallOptions): Promise<CallOutcome> {
-    return this.#conversation.callTool(name, args, options);
+    return this.#startup.call((conversation) => conversation.callTool(name, args, options));
   }
 
   /** Stops the current run and those queued behind it. */
   stop(): Promise<void> {
-    return this.#conversation.stop();
+    return this.#startup.call((conversation) => conversation.stop()).catch(() => {});
   }
 
   /** Puts the keyboard's focus in the panel or, while that is closed, on the launcher. */
   override focus() {
-    // The line before may have set `open`.
+    // The caller may just have set `open`.
     if (this.hasUpdated) this.performUpdate();
-    if (overlays(this) && !this.open && !overlay.code) this.#placement.focusOnArrival();
-    else (this.launcher ?? this.panel)?.focus();
+    if (!showsPanel(this) && !overlay.code) this.#placement.focusOnArrival();
+    else (this.launcher ?? this.panelPlaceholder ?? this.panel)?.focus();
   }
 
   override connectedCallback() {
     super.connectedCallback();
     // Lit applies properties that were set before the upgrade in its first update. The agent needs them now.
     if (!this.hasUpdated) this.performUpdate();
-    this.#showSession();
+    this.#startup.refresh();
   }
 
   override requestUpdate(
@@ -184,7 +171,7 @@ export class AgentChat extends AgentChatProperties {
     options?: PropertyDeclaration,
     ...rest: [boolean?, unknown?]
   ) {
-    // Not the defaults, nor what Lit applies as it upgrades the element.
+    // Only a script's own assignments count: not the defaults, nor what Lit applies as it upgrades the element.
     if (typeof name === 'string' && #link in this && (this.hasUpdated || !this.isConnected))
       noteSetter(this, name);
     super.requestUpdate(name, old, options, ...rest);
@@ -193,58 +180,60 @@ export class AgentChat extends AgentChatProperties {
   protected override willUpdate(changed: PropertyValues<this>) {
     reportMistakes(this, changed);
     this.#setup.update(changed);
-    if (this.#needsVisitor(this.#conversation.state) && overlays(this)) this.open = true;
+    this.#startup.willUpdate();
+  }
+
+  protected override update(changed: PropertyValues<this>) {
+    const hadPlaceholder = this.panelPlaceholder;
+    super.update(changed);
+    // The focus falls to the body when the panel takes the placeholder's place.
+    const isFocusLost = hadFocus(this) && document.activeElement === document.body;
+    if (hadPlaceholder && !this.panelPlaceholder && isFocusLost) this.panel?.focus();
   }
 
   protected override updated(changed: PropertyValues<this>) {
-    if (this.#options.areAmong(changed)) this.#showSession();
+    if (this.#options.areAmong(changed)) this.#startup.refresh();
   }
 
   protected override render() {
     const { strings, locale } = this.#setup.value;
+    const startup = this.#startup;
+    const { conversation, attention } = startup;
     const isOverlay = overlays(this);
-    const { state } = this.#conversation;
-    return renderShell(
-      {
-        host: this,
-        conversation: this.#conversation,
-        strings,
-        locale,
-        awaited: this.#setup.language.awaited,
-        mode: this.mode,
-        overlays: isOverlay,
-        placed: isOverlay ? this.#placement.overlay : undefined,
-        open: this.open,
-        heading: this.heading || strings.heading,
-        placeholder: this.placeholder || strings.placeholder,
-        starters: isTextList(this.starters) ? this.starters : [],
-        news: this.#lateNews.read(state, this.open || !isOverlay),
-        dismissNews: this.#lateNews.dismiss,
-      },
-      this.#announcer.render(state, strings),
-    );
+    const placed = isOverlay ? this.#placement.overlay : undefined;
+    const isOverlayMissing = isOverlay && overlay.failed;
+    const heading = this.heading || strings.heading;
+    return html`<div
+      class="root ${placed ? this.mode : isOverlay ? 'unplaced' : ''}" lang=${locale} ?data-awaited=${this.#setup.language.awaited}
+      popover=${placed ? 'manual' : nothing}
+    >
+      <agent-chat-panel
+        class="panel" part="panel" role=${isOverlay ? 'dialog' : 'region'} aria-label=${heading}
+        aria-modal=${placed?.fillsScreen ? 'true' : nothing} ?hidden=${isOverlayMissing || !showsPanel(this)} @keydown=${placed?.closeOnEscape}
+        .startup=${startup} .state=${conversation?.state} .heading=${heading} .placeholder=${this.placeholder || strings.placeholder}
+        .starters=${isTextList(this.starters) ? this.starters : []}
+      >${panelSlots.map((name) => this.#forwardSlot(name))}${this.#renderPlaceholder()}${placed?.renderCloseButton(strings)}</agent-chat-panel>
+      ${this.open ? nothing : placed?.renderLauncher(strings.openPanel(heading), attention?.launcherStatus(strings))}
+      ${isOverlayMissing ? html`<div role="alert">${renderLoadFailure(overlay, strings)}</div>` : nothing}
+      ${attention?.renderAnnouncer(strings)}
+    </div>${renderProbe()}`;
+  }
+
+  /** Fills the panel's frame, and holds the focus, until the panel's code has loaded. */
+  #renderPlaceholder() {
+    if (!showsPanel(this) || panel.use(this)) return nothing;
+    const content = panel.failed ? renderLoadFailure(panel, this.#setup.value.strings) : icon('spinner');
+    return html`<div class="placeholder" role="alert" tabindex="-1">${content}</div>`;
+  }
+
+  /** An empty slot is kept from the panel, where it would count as content and hide the default. */
+  #forwardSlot(name: string) {
+    const isFilled = [...this.children].some(({ slot }) => slot === name);
+    return html`<slot name=${name} slot=${isFilled ? name : 'unused'} @slotchange=${() => this.requestUpdate()}></slot>`;
   }
 
   #onClick(event: MouseEvent) {
     dropSecondClick(event);
-    const address = siteAddress(event);
-    if (!address) return;
-    event.preventDefault();
-    this.#placement.overlay?.uncoverPage();
-    this.#conversation.navigate(address);
-  }
-
-  /** Opening a session resumes its run, which would fail if the owner's script had yet to give the endpoint. */
-  async #showSession() {
-    this.#link.takeOver();
-    await pageReady();
-    const { endpoint, model } = this.#options.read();
-    if (!this.#conversation.started) {
-      if (!endpoint && typeof model !== 'object' && !this.#link.given) {
-        await new Promise((resolve) => setTimeout(resolve, endpointWaitMs));
-      }
-      if (!this.isConnected) return;
-    }
-    this.#conversation.show();
+    if (this.#startup.conversation?.followLink(event)) this.#placement.overlay?.uncoverPage();
   }
 }

@@ -6,7 +6,7 @@ import { ownersNode } from './input-isolation.js';
  * changes would go to nodes that are no longer shown. So just before Lit changes something in a translated
  * element, that element gets its own children back, which the translator then treats as new text.
  */
-export class Translation implements ReactiveController {
+export class BrowserTranslation implements ReactiveController {
   readonly #host: ReactiveElement;
   readonly #observer = new MutationObserver((records) => this.#note(records));
   /** The children that each translated element had. */

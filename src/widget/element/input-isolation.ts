@@ -34,7 +34,7 @@ export const firstListeners = new Set<(event: Event) => void>();
 export const hadFocus = (host: Element) => focused === host;
 
 /** Keeps what the visitor does in `host` from the page. */
-export function keepInput(host: Element, listening: Listening) {
+export function isolateInput(host: Element, listening: Listening) {
   hosts.set(host, listening);
   // The window cannot see into a closed shadow root that the element may be in.
   listenForInput(host);

@@ -1,13 +1,13 @@
 import type { ReactiveController, ReactiveElement } from 'lit';
-import { chinese, extras } from '../lazy-parts.js';
-import { english, type Strings } from '../locales/english.js';
+import { chat, chinese, extras } from '../lazy-parts.js';
+import { type ShellStrings, shell } from '../locales/english/shell.js';
 import { type CustomStrings, replaceStrings } from '../locales/replace-strings.js';
 
 type Host = ReactiveElement & { strings?: CustomStrings };
 
 /** Chooses the words from the nearest `lang` and the owner's replacements, and follows changes to both. */
 export class Language implements ReactiveController {
-  strings = english;
+  strings = shell;
   /** The language of `strings`, as a valid tag. */
   tag = 'en';
   /** Whether the first words to be shown are still on their way. */
@@ -16,7 +16,7 @@ export class Language implements ReactiveController {
   readonly #host: Host;
   #observer?: MutationObserver;
   #wanted?: Intl.Locale;
-  #made?: { base: Strings; custom?: CustomStrings };
+  #made?: { base: ShellStrings; custom?: CustomStrings };
 
   constructor(host: Host) {
     this.#host = host;
@@ -40,8 +40,7 @@ export class Language implements ReactiveController {
     const wantsChinese = wanted?.language === 'zh';
     const translation = wantsChinese ? chinese.use(this.#host)?.chinese : undefined;
     this.awaited = wantsChinese && !translation && !chinese.failed && (this.awaited || !this.#made);
-    // The owner's words show at once, and are laid over the rest of the English when that comes.
-    const base = translation ?? ((custom && extras.use(this.#host)?.allEnglish) || english);
+    const base = translation ?? this.#loadedEnglish();
     if (this.#made?.base !== base || this.#made.custom !== custom) {
       this.#made = { base, custom };
       this.strings = replaceStrings(base, custom);
@@ -49,6 +48,12 @@ export class Language implements ReactiveController {
     if (!wanted) this.tag = 'en';
     else if (translation) this.tag = custom || isSimplified(wanted) ? `${wanted}` : 'zh-Hans';
     else this.tag = wanted.language === 'en' || (custom && !wantsChinese) ? `${wanted}` : 'en';
+  }
+
+  /** The site owner's words may replace any string, so with those the rest of the English is fetched early. */
+  #loadedEnglish(): ShellStrings {
+    if (!chat.code) return shell;
+    return (this.#host.strings && extras.use(this.#host)?.allEnglish) || chat.code.english;
   }
 
   #read() {

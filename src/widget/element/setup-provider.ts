@@ -1,7 +1,6 @@
 import { ContextProvider } from '@lit/context';
 import type { PropertyValues } from 'lit';
-import type { AgentChatProperties } from './agent-chat-properties.js';
-import { wordsOf } from './attributes.js';
+import { type AgentChatProperties, wordsOf } from './agent-chat-properties.js';
 import { Language } from './language.js';
 import { type Setup, setupContext } from './setup.js';
 
@@ -32,7 +31,7 @@ export class SetupProvider {
     const { renderers, imageOrigins, attachments } = this.#host;
     const kinds = wordsOf(attachments ?? 'text');
     this.#provider.setValue({
-      strings,
+      strings: strings as Setup['strings'],
       locale,
       renderers: renderers ?? {},
       imageOrigins: wordsOf(imageOrigins),

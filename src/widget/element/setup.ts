@@ -4,6 +4,7 @@ import type { Renderers } from '../results/renderer.js';
 
 /** The owner's choices that the inner elements need. It is replaced whole when any of them changes. */
 export interface Setup {
+  /** Until the conversation's code has loaded, these may be only the `ShellStrings`. */
   strings: Strings;
   /** A valid language tag, for `Intl`. */
   locale: string;

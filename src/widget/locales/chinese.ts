@@ -4,7 +4,6 @@ import { details } from './chinese/details.js';
 import { faults } from './chinese/faults.js';
 import { progress } from './chinese/progress.js';
 import { records } from './chinese/records.js';
-import { results } from './chinese/results.js';
 import { shell } from './chinese/shell.js';
 
 /** Simplified Chinese. */
@@ -13,7 +12,6 @@ export const chinese = {
   ...conversation,
   ...progress,
   ...answers,
-  ...results,
   ...details,
   ...faults,
   ...records,

@@ -1,11 +1,10 @@
 import { answers } from './english/answers.js';
 import { conversation } from './english/conversation.js';
 import { progress } from './english/progress.js';
-import { results } from './english/results.js';
 import { shell } from './english/shell.js';
 
-/** The words of the first load. The rest, in `allEnglish`, come with the lazy parts that use them. */
-export const english = { ...shell, ...conversation, ...progress, ...answers, ...results };
+/** The words that load with the transcript. The rest, in `allEnglish`, come with the extras. */
+export const english = { ...shell, ...conversation, ...progress, ...answers };
 
 export type Strings = typeof english;
 

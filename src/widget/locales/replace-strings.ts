@@ -1,6 +1,6 @@
 import { ignore } from '../ignore.js';
 import type { AllStrings } from './all-english.js';
-import { english, type Strings } from './english.js';
+import type { ShellStrings } from './english/shell.js';
 
 type Replacements<Words> = Words extends string | ((...values: never[]) => unknown)
   ? Words | string
@@ -15,10 +15,10 @@ const isTable = (value: unknown): value is Table =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Lays the owner's strings over a language. One that does not fit is reported and left out. */
-export function replaceStrings(base: Strings, custom?: CustomStrings): Strings {
-  // The English of the first load lacks keys, so mistakes are reported once the rest has come.
-  const refuse: typeof ignore = base === english ? (_reason, fallback) => fallback : ignore;
-  return replace(base, custom, 'strings', refuse) as Strings;
+export function replaceStrings<Words extends ShellStrings>(base: Words, custom?: CustomStrings): Words {
+  // English loads in stages, and a key cannot be called unknown until the last of them.
+  const refuse: typeof ignore = 'callNotes' in base ? ignore : (_reason, fallback) => fallback;
+  return replace(base, custom, 'strings', refuse) as Words;
 }
 
 function replace(base: unknown, custom: unknown, path: string, refuse: typeof ignore): unknown {

@@ -1,7 +1,8 @@
 import { html, nothing, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Figure } from '../../sdk/index.js';
-import { baseStyles, tableStyles } from '../controls/base.styles.js';
+import { baseStyles } from '../controls/base.styles.js';
+import { tableStyles } from '../controls/content.styles.js';
 import { WidgetElement } from '../controls/widget-element.js';
 import { defineElements } from '../element/define-elements.js';
 import { addStyles } from '../lazy.js';

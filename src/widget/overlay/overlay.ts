@@ -1,15 +1,13 @@
-import { html, type ReactiveController } from 'lit';
+import { html, nothing, type ReactiveController } from 'lit';
 import { isComposing } from '../composer/text-keys.js';
-import { icon } from '../controls/icon.js';
-import type { Shell } from '../element/shell.js';
+import { icon } from '../controls/shell-icon.js';
 import { addStyles } from '../lazy.js';
-import type { Strings } from '../locales/english.js';
+import { panel } from '../lazy-parts.js';
+import type { ShellStrings } from '../locales/english/shell.js';
 import { FullScreen } from './full-screen.js';
-import { renderLauncher } from './launcher.js';
+import { type Host, type LauncherStatus, overlays, showsPanel } from './host.js';
 import { overlayStyles } from './overlay.styles.js';
-import { KeepUsable } from './page-dialogs.js';
-import { claimRoom } from './page-room.js';
-import { type Host, overlays } from './placement.js';
+import { PageDialogs } from './page-dialogs.js';
 
 /** The elements that have a launcher. Each launcher sits above those that came before it. */
 const stack = new Set<Host>();
@@ -27,7 +25,7 @@ export class Overlay implements ReactiveController {
   constructor(host: Host) {
     this.#host = host;
     this.#fullScreen = new FullScreen(host, () => overlays(host) && host.open);
-    new KeepUsable(host);
+    new PageDialogs(host);
     addStyles(host, overlayStyles);
     host.addController(this);
   }
@@ -36,11 +34,20 @@ export class Overlay implements ReactiveController {
     return this.#fullScreen.active;
   }
 
-  renderLauncher(shell: Shell) {
-    return renderLauncher(shell, this.#toggle);
+  /** The button that stands for a closed panel. Pointing at it or focusing it fetches the panel. */
+  renderLauncher(label: string, { isBusy, line, hasBadge }: LauncherStatus = {}) {
+    const preload = () => panel.load();
+    return html`<button
+      class="launcher" part="launcher" aria-haspopup="dialog" @click=${this.#toggle} @pointerenter=${preload} @focus=${preload}
+    >
+      ${isBusy ? icon('spinner') : html`<slot name="launcher-icon">${icon('chat')}</slot>`}
+      <span class="unseen">${label}</span>
+      ${line}
+      ${hasBadge ? html`<span class="badge"></span>` : nothing}
+    </button>`;
   }
 
-  renderCloseButton(strings: Strings) {
+  renderCloseButton(strings: ShellStrings) {
     return html`<button class="button quiet" part="button" aria-label=${strings.close} @click=${this.#toggle}>${icon('close')}</button>`;
   }
 
@@ -80,12 +87,12 @@ export class Overlay implements ReactiveController {
 
   hostUpdate() {
     const host = this.#host;
-    const showsPanel = host.open || !overlays(host);
+    const isShown = showsPanel(host);
     // The owner's script may hide whichever of the panel and the launcher has the focus.
-    if (this.#showedPanel === !showsPanel) {
+    if (this.#showedPanel === !isShown) {
       this.#movesFocus ||= host.contains((host.getRootNode() as Document | ShadowRoot).activeElement);
     }
-    this.#showedPanel = showsPanel;
+    this.#showedPanel = isShown;
   }
 
   hostUpdated() {
@@ -113,4 +120,30 @@ export class Overlay implements ReactiveController {
     const docked = isConnected && mode === 'docked' && open;
     claimRoom(this, (docked && renderRoot.querySelector<HTMLElement>('.panel')?.offsetWidth) || 0);
   };
+}
+
+/** A docked panel pushes the page aside only if this much of the page is left. */
+const narrowestPage = 520;
+const dockedWidth = '--agent-chat-docked-width';
+
+const widths = new Map<object, number>();
+/** The page's own margin, while ours is in its place. */
+let pageMargin: string | undefined;
+
+/** Moves the page aside for the widest open docked panel. A width of 0 withdraws the claim. */
+function claimRoom(claimant: object, width: number) {
+  if (width && innerWidth - width >= narrowestPage) widths.set(claimant, width);
+  else widths.delete(claimant);
+  const { style } = document.documentElement;
+  if (widths.size) {
+    const room = `${Math.max(...widths.values())}px`;
+    pageMargin ??= style.marginInlineEnd;
+    // Important, or a reset such as `* { margin: 0 !important }` would leave the page under the panel.
+    style.setProperty('margin-inline-end', room, 'important');
+    style.setProperty(dockedWidth, room);
+  } else if (pageMargin !== undefined) {
+    style.setProperty('margin-inline-end', pageMargin);
+    style.removeProperty(dockedWidth);
+    pageMargin = undefined;
+  }
 }

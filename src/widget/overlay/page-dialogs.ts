@@ -1,6 +1,6 @@
 import type { ReactiveController } from 'lit';
 import { firstListeners } from '../element/input-isolation.js';
-import { type Host, overlays } from './placement.js';
+import { type Host, overlays } from './host.js';
 
 /** No server writes this attribute, so a page that is morphed to match the server's HTML loses it. */
 const placed = 'data-placed';
@@ -14,9 +14,9 @@ function covers(element: Element | null, { clientX: x, clientY: y }: MouseEvent)
  * Keeps a floating or docked panel usable beside a page's dialog. An inert ancestor or a modal `<dialog>` switches off all
  * but a later modal dialog. So a press on the panel then lifts it into one, until the next press on the page.
  */
-export class KeepUsable implements ReactiveController {
+export class PageDialogs implements ReactiveController {
   readonly #host: Host;
-  readonly #observer = new MutationObserver(() => this.#mendAttributes());
+  readonly #observer = new MutationObserver(() => this.#restoreAttributes());
   #wasOpen: boolean;
   #lift?: HTMLDialogElement;
   /** Whether the press under way was aimed at what was switched off when it began. */
@@ -43,10 +43,10 @@ export class KeepUsable implements ReactiveController {
     const host = this.#host;
     if (this.#wasOpen && !host.open) this.#lower();
     this.#wasOpen = host.open;
-    this.#mendAttributes();
+    this.#restoreAttributes();
   }
 
-  #mendAttributes() {
+  #restoreAttributes() {
     const host = this.#host;
     if (!overlays(host)) return;
     // A dialog's library puts these on every other child of the body.

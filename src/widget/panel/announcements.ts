@@ -4,11 +4,11 @@ import { wordCaution } from '../cards/cautions.js';
 import { errorKey } from '../controls/alert.js';
 import { extras } from '../lazy-parts.js';
 import { type Strings, wordsFor } from '../locales/english.js';
-import { lexer } from '../markdown/load-lexer.js';
 import { isSettled, isStep, numberedSteps, ownFault, type Work } from '../plan/plan-steps.js';
 import { statusOf } from '../plan/step-status.js';
 import { isUnfinished } from '../session/activity.js';
 import { wordUnverified } from '../transcript/figures.js';
+import { markdown } from '../transcript/lazy-parts.js';
 import { receiptHeadline, receiptLines } from '../transcript/receipt.js';
 import { isCut } from '../transcript/run-status.js';
 
@@ -91,7 +91,7 @@ function ending(run: RunState, isOvertaken: boolean, strings: Strings): Announce
       .filter(Boolean)
       .join(' ');
   const answer = (note: string) =>
-    lexer
+    markdown
       .loadWithin()
       .then(async (code) => join((await code?.spokenText(run.text, strings)) ?? run.text, note));
   switch (run.status) {

@@ -5,7 +5,7 @@ import type { WidgetElement } from '../controls/widget-element.js';
 import { addStyles } from '../lazy.js';
 import { allStrings } from '../locales/all-english.js';
 import { receiptHeadline, receiptLines } from '../transcript/receipt.js';
-import type { News } from './unseen-outcomes.js';
+import type { UnseenOutcome } from './unseen-outcomes.js';
 
 const styles = css`
   .news {
@@ -23,8 +23,13 @@ const styles = css`
   .news .quiet { background: none; }
 `;
 
-/** The bar over the composer that points to an earlier request. */
-export function renderNews(host: WidgetElement, { run, kind }: News, show: () => void, dismiss: () => void) {
+/** The bar over the composer that points to the outcome of an earlier request. */
+export function renderOutcomeBar(
+  host: WidgetElement,
+  { run, kind }: UnseenOutcome,
+  show: () => void,
+  dismiss: () => void,
+) {
   addStyles(host, styles);
   const strings = allStrings(host.strings);
   const outcome = kind === 'asks' ? kind : run.status === 'completed' ? 'completed' : 'unfinished';

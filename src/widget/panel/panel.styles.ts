@@ -14,12 +14,17 @@ export const panelStyles = css`
   h2 { flex: 1; font-size: 1.05em; font-weight: 620; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
   .footer { width: 100%; max-width: 760px; margin: 0 auto; padding: 2px 16px max(14px, env(safe-area-inset-bottom)); }
   .past[aria-expanded='true'] { background: color-mix(in srgb, var(--_accent) 12%, var(--_background)); color: var(--_accent-text); }
-  .leaving {
-    display: flex; flex-wrap: wrap; justify-content: end; gap: 8px 6px; padding: 12px 16px;
-    background: var(--_surface); border-bottom: 1px solid var(--_line);
+  /* These match the transcript, which takes the box's place. */
+  .box { flex: 1; min-height: 0; overflow: hidden auto; overscroll-behavior: contain; outline-offset: -2px; }
+  .box > div { display: flex; flex-direction: column; gap: 12px; max-width: 760px; min-height: 100%; margin: auto; padding: 18px 16px; }
+  .message {
+    align-self: end; max-width: 86%; margin-bottom: 4px; padding: 9px 15px; white-space: pre-wrap;
+    background: color-mix(in srgb, var(--_accent) 11%, var(--_background));
+    border-radius: var(--_radius); border-end-end-radius: calc(var(--_radius) * 0.3);
   }
-  .leaving p { width: 100%; }
-  [data-awaited] { opacity: 0; }
+  .working { display: flex; align-items: center; gap: 8px; line-height: 20px; }
+  .working svg { color: var(--_accent-text); }
+  .placeholder { margin: auto; color: var(--_muted); }
   .notices .alert { margin-bottom: 8px; }
   .welcome { display: grid; gap: 8px; margin: auto 0; }
   h3 { font-size: 1.5em; font-weight: 650; line-height: 1.2; letter-spacing: -0.02em; }

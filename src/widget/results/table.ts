@@ -1,6 +1,7 @@
 import { css, html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { baseStyles, tableStyles } from '../controls/base.styles.js';
+import { baseStyles } from '../controls/base.styles.js';
+import { tableStyles } from '../controls/content.styles.js';
 import { isolate } from '../controls/direction.js';
 import { holdsFigures } from '../controls/holds-figures.js';
 import { showHidden } from '../controls/show-hidden.js';

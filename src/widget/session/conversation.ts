@@ -1,5 +1,5 @@
-import { createContext } from '@lit/context';
-import type { ReactiveControllerHost } from 'lit';
+import { ContextProvider, createContext } from '@lit/context';
+import type { ReactiveElement } from 'lit';
 import type {
   Answer,
   Attachment,
@@ -10,7 +10,7 @@ import type {
   SendOptions,
   Session,
 } from '../../sdk/index.js';
-import { sendDraft } from '../composer/send-draft.js';
+import type { Draft, Message } from '../composer/draft.js';
 import type { AgentLink } from '../element/agent-link.js';
 import { OpenForms } from './open-forms.js';
 import { leave } from './sessions.js';
@@ -23,13 +23,21 @@ export const conversationContext = createContext<Conversation>(Symbol.for('agent
 export class Conversation extends ShownSession {
   readonly forms = new OpenForms(() => this.link.scope);
 
-  readonly #onSend: () => void;
+  /** Called before each message is sent. */
+  onSend?: () => void;
+
+  /** The outbox, from when the session opens until it shows a run. Without it the greeting would flash in between. */
+  #unstored?: { session: Session; messages: readonly Message[] };
   /** The runs whose replacement has been asked for, so that a second press asks for no other. */
   readonly #replacing = new Set<string>();
 
-  constructor(host: ReactiveControllerHost & Element, link: AgentLink, onSend: () => void) {
-    super(host, link);
-    this.#onSend = onSend;
+  constructor(host: ReactiveElement, link: AgentLink, draft: Draft) {
+    super(host, link, draft);
+    new ContextProvider(host, { context: conversationContext, initialValue: this });
+  }
+
+  get unstoredMessages(): readonly Message[] | undefined {
+    return this.#unstored?.session === this.session ? this.#unstored?.messages : undefined;
   }
 
   async send(text: string, options?: SendOptions): Promise<RunResult> {
@@ -41,16 +49,8 @@ export class Conversation extends ShownSession {
     return (await this.open()).callTool(name, args, options);
   }
 
-  /** The draft is taken only once the session is open. */
   sendDraft() {
-    return this.attempt((session) =>
-      sendDraft(
-        this.draft,
-        session,
-        (text, options) => this.#sending(() => session.send(text, options)),
-        () => session === this.session,
-      ),
-    );
+    return this.attempt((session) => this.draft.isEmpty || this.#sendMessage(session, this.draft.take()));
   }
 
   sendStarter(text: string) {
@@ -65,8 +65,13 @@ export class Conversation extends ShownSession {
     return this.#replace(runId, (session) => session.regenerate(runId, options));
   }
 
-  navigate(url: string) {
-    return this.withAgent(async (agent) => agent.navigate(url));
+  /** Opens a clicked link to this site through the agent, and so through the page's router. Returns whether it did. */
+  followLink(event: MouseEvent): boolean {
+    const address = siteAddress(event);
+    if (!address) return false;
+    event.preventDefault();
+    this.withAgent(async (agent) => agent.navigate(address));
+    return true;
   }
 
   rate(runId: string, rating?: Rating) {
@@ -97,6 +102,54 @@ export class Conversation extends ShownSession {
     return this.withAgent((agent) => this.moveOn(leave(this.session).then(() => agent.newSession())));
   }
 
+  protected override async sendOutbox(session: Session) {
+    const messages = this.draft.outbox;
+    if (!messages.length) return;
+    this.draft.outbox = [];
+    this.#unstored = { session, messages };
+    await Promise.all(messages.map((message) => this.withAgent(() => this.#sendMessage(session, message))));
+    this.#unstored = undefined;
+  }
+
+  /**
+   * The draft's saved copy stays until the message is stored. If the message is refused, and the session is still on
+   * show, it goes back into the draft and the refusal is thrown.
+   */
+  async #sendMessage(session: Session, message: Message) {
+    const { draft } = this;
+    const { scope } = draft;
+    const stored = new Set(session.state.runs.map((run) => run.id));
+    let question = session.state.pending.find(({ kind }) => kind === 'question');
+    const unsubscribe = session.subscribe(({ runs, pending }) => {
+      // A message that answers a question is stored in the run that asked, and starts none.
+      if (question && !pending.some(({ id }) => id === question?.id)) {
+        question = undefined;
+        draft.save();
+      }
+      const id = runs.at(-1)?.id;
+      if (!id || stored.has(id)) return;
+      stored.add(id);
+      draft.save();
+    });
+    let refusal: unknown;
+    try {
+      const { text, attachments } = message;
+      const { id, error } = await this.#sending(() => session.send(text.trim(), { attachments }));
+      const isStored = stored.has(id) || session.state.runs.some((run) => run.id === id);
+      if (!isStored) refusal = error;
+    } catch (error) {
+      refusal = error;
+    }
+    unsubscribe();
+    if (!refusal) return;
+    if (session === this.session) {
+      this.#unstored = undefined;
+      draft.putBack(message);
+      throw refusal;
+    }
+    if (Object(refusal).code === 'user_changed') this.disownedScope = scope;
+  }
+
   async #replace(runId: string, start: (session: Session) => Promise<RunResult>) {
     if (this.#replacing.has(runId)) return;
     this.#replacing.add(runId);
@@ -110,7 +163,21 @@ export class Conversation extends ShownSession {
 
   #sending(start: () => Promise<RunResult>): Promise<RunResult> {
     this.report(undefined);
-    this.#onSend();
+    this.onSend?.();
     return start();
   }
+}
+
+/** A name such as `invoice.pdf`, for which a router has no page. */
+const fileName = /\.(?!html?$|php$|aspx?$|jsp$)[a-z]\w{1,3}$/i;
+
+/** The path that a plain click on a link in an answer asks for, if it is a page of this site. */
+function siteAddress(event: MouseEvent): string | undefined {
+  if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey)
+    return undefined;
+  const anchor = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
+  if (!anchor?.matches('.link') || anchor.origin !== location.origin || fileName.test(anchor.pathname))
+    return undefined;
+  // Without its origin, a path that starts with two slashes would name another site.
+  return anchor.pathname.startsWith('//') ? anchor.href : anchor.pathname + anchor.search + anchor.hash;
 }

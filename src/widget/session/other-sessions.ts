@@ -2,8 +2,6 @@ import type { Agent, SessionInfo } from '../../sdk/index.js';
 
 /** Keeps up with the user's conversations that wait for someone, in this tab or another. */
 export class OtherSessions {
-  /** The runs that started in this tab. Another may be one that the visitor is following elsewhere. */
-  readonly startedHere = new Set<string>();
   onChange?: () => void;
   #waiting: SessionInfo[] = [];
   #latest?: object;

@@ -1,22 +1,26 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import type { Agent, Fault, Session, SessionState } from '../../sdk/index.js';
-import { Draft, forgetDraft, forgetOrphanedDraft } from '../composer/draft.js';
+import type { Draft } from '../composer/draft.js';
 import type { AgentLink } from '../element/agent-link.js';
 import { OtherSessions } from './other-sessions.js';
 import { feed } from './session-feed.js';
 import { choose, sessionToShow } from './sessions.js';
+import { recall, remember } from './tab-storage.js';
 
 /** The session that an element shows, and the visitor's draft. Both give way when the agent or its user does. */
-export class ShownSession implements ReactiveController {
+export abstract class ShownSession implements ReactiveController {
   /** Absent until it has opened. */
   session?: Session;
   /** The session's state as last painted. */
   state?: SessionState;
   /** A fault that no run records: a session that would not open, or a message that was not taken. */
   problem?: Fault;
-  readonly draft = new Draft();
+  readonly draft: Draft;
   readonly others = new OtherSessions();
   readonly link: AgentLink;
+
+  /** The scope of a user who had left when their message was sent. The next person at the keyboard may have typed it. */
+  protected disownedScope?: string;
 
   readonly #host: ReactiveControllerHost & Element;
   #agent?: Agent;
@@ -24,17 +28,16 @@ export class ShownSession implements ReactiveController {
   #stopFeed?: () => void;
   #listeners: (() => void)[] = [];
 
-  constructor(host: ReactiveControllerHost & Element, link: AgentLink) {
+  constructor(host: ReactiveControllerHost & Element, link: AgentLink, draft: Draft) {
+    this.draft = draft;
     this.#host = host;
     this.link = link;
     link.onReplaced = () => this.#startOver(undefined);
     host.addController(this);
   }
 
-  /** Whether a session has been asked for yet. */
-  get started(): boolean {
-    return Boolean(this.#agent);
-  }
+  /** Sends what the visitor sent while the session was opening. */
+  protected abstract sendOutbox(session: Session): void;
 
   hostConnected() {
     addEventListener('pageshow', this.#onPageShow);
@@ -86,11 +89,15 @@ export class ShownSession implements ReactiveController {
       const result = await action(agent);
       if (this.shows(agent)) return result;
     } catch (error) {
-      const { code, message = String(error), fields } = Object(error);
-      if (code !== 'user_changed' && (!agent || this.shows(agent)))
-        this.report({ code: String(code), message, fields });
+      if (!agent || this.shows(agent)) this.reportError(error);
     }
     return undefined;
+  }
+
+  reportError(error: unknown) {
+    const { code, message = String(error), fields } = Object(error);
+    if (!this.session) this.draft.cancelOutbox();
+    this.report(code === 'user_changed' ? this.problem : { code: String(code), message, fields });
   }
 
   shows(agent: Agent): boolean {
@@ -136,7 +143,8 @@ export class ShownSession implements ReactiveController {
 
   #clear() {
     this.#opening = undefined;
-    this.draft.leave();
+    // What was typed while the user was unknown stays for whoever is named next.
+    if (this.draft.scope) this.draft.leave();
     this.others.clear();
     this.report(undefined);
     this.#watch(undefined);
@@ -148,9 +156,13 @@ export class ShownSession implements ReactiveController {
       const { scope } = this.link;
       if (!this.draft.scope) await forgetOrphanedDraft(agent, scope, session);
       if (this.#opening !== opening) return session;
-      this.draft.moveTo(scope, session.id);
+      if (this.disownedScope && this.disownedScope !== scope) forgetDraft(this.disownedScope);
+      this.disownedScope = undefined;
+      remember(`draft-session:${scope}`, session.id);
+      this.draft.moveTo(scope);
       this.others.load(agent);
       this.#watch(session);
+      this.sendOutbox(session);
       return session;
     });
     this.#opening = opening;
@@ -182,4 +194,15 @@ export class ShownSession implements ReactiveController {
     this.report(notice);
     this.show();
   }
+}
+
+/** Removes all that a user has typed or attached in this tab, and not sent. */
+function forgetDraft(scope: string) {
+  for (const kind of ['draft', 'files', 'forms', 'draft-session']) remember(`${kind}:${scope}`, '');
+}
+
+/** A draft is deleted with its session, which a sign-out may have deleted while this tab was not listening. */
+async function forgetOrphanedDraft(agent: Agent, scope: string, shown: Session) {
+  const id = recall(`draft-session:${scope}`) ?? shown.id;
+  if (id !== shown.id && !(await agent.sessions()).some((info) => info.id === id)) forgetDraft(scope);
 }

@@ -18,3 +18,14 @@ export function remember(key: string, value: string): boolean {
     return false;
   }
 }
+
+/** Whether any key of these kinds is stored, such as `draft` for `draft:<scope>`. */
+export function remembersAny(...kinds: string[]): boolean {
+  try {
+    return Object.keys(sessionStorage).some((key) =>
+      kinds.some((kind) => key.startsWith(`agent-chat:${kind}:`)),
+    );
+  } catch {
+    return false;
+  }
+}

@@ -1,6 +1,7 @@
 import { css, html, nothing } from 'lit';
 import type { RunState } from '../../sdk/index.js';
-import { renderAlert, renderError, withErrorWords } from '../controls/alert.js';
+import { renderError, withErrorWords } from '../controls/alert.js';
+import { renderAlert } from '../controls/alert-box.js';
 import { type IconName, icon } from '../controls/icon.js';
 import { wordsFor } from '../locales/english.js';
 import type { Clock } from '../plan/clock.js';

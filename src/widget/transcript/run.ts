@@ -7,7 +7,7 @@ import type { Attachment, Pending, RunState, StreamingReply } from '../../sdk/in
 import { headlineOf, kindOf } from '../cards/card-titles.js';
 import { renderFiles } from '../composer/attachments/show-files.js';
 import { actionStyles } from '../controls/action-button.js';
-import { renderAlert } from '../controls/alert.js';
+import { renderAlert } from '../controls/alert-box.js';
 import { alertStyles, baseStyles } from '../controls/base.styles.js';
 import { directionOf } from '../controls/direction.js';
 import { showHidden } from '../controls/show-hidden.js';

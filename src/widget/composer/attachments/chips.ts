@@ -3,12 +3,13 @@ import { guard } from 'lit/directives/guard.js';
 import { ref } from 'lit/directives/ref.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Attachment } from '../../../sdk/index.js';
-import { renderAction } from '../../controls/action-button.js';
+import { actionStyles, renderAction } from '../../controls/action-button.js';
 import { icon } from '../../controls/icon.js';
 import { showHidden } from '../../controls/show-hidden.js';
 import type { WidgetElement } from '../../controls/widget-element.js';
 import { addStyles } from '../../lazy.js';
 import { allStrings } from '../../locales/all-english.js';
+import type { ShellStrings } from '../../locales/english/shell.js';
 import { drawThumbnail } from './images.js';
 
 const styles = css`
@@ -27,12 +28,13 @@ const styles = css`
   .picture canvas { position: absolute; inset: 0; width: 100%; height: 100%; }
 `;
 
-/** A message's files. With `remove`, each has a button that calls it. Needs `actionStyles`. */
+/** A message's files. With `remove`, each has a button that calls it. */
 export function renderChips(
-  host: WidgetElement,
+  host: WidgetElement<ShellStrings>,
   files: readonly Attachment[],
   remove?: (file: Attachment) => void,
 ) {
+  addStyles(host, actionStyles);
   addStyles(host, styles);
   const strings = allStrings(host.strings);
   const chip = (file: Attachment) => html`<li class="chip">

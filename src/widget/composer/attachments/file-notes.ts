@@ -1,11 +1,12 @@
 import { css, html, nothing } from 'lit';
-import { renderAction } from '../../controls/action-button.js';
+import { actionStyles, renderAction } from '../../controls/action-button.js';
 import { alertStyles } from '../../controls/base.styles.js';
 import { icon } from '../../controls/icon.js';
 import { showHidden } from '../../controls/show-hidden.js';
 import type { WidgetElement } from '../../controls/widget-element.js';
 import { addStyles } from '../../lazy.js';
 import { allStrings } from '../../locales/all-english.js';
+import type { ShellStrings } from '../../locales/english/shell.js';
 import type { DraftFiles } from '../draft-files.js';
 import { fileLimits } from './limits.js';
 import type { FileNote } from './read-file.js';
@@ -30,8 +31,9 @@ const dropStyles = css`
 
 const maxNotes = fileLimits.files;
 
-/** Why files were refused, or may be lost. Needs `actionStyles`. */
-export function renderFileNotes(host: WidgetElement, files: DraftFiles, dismiss: () => void) {
+/** Why files were refused, or may be lost. */
+export function renderFileNotes(host: WidgetElement<ShellStrings>, files: DraftFiles, dismiss: () => void) {
+  addStyles(host, actionStyles);
   addStyles(host, alertStyles);
   addStyles(host, noteStyles);
   const strings = allStrings(host.strings);
@@ -55,7 +57,7 @@ export function renderFileNotes(host: WidgetElement, files: DraftFiles, dismiss:
 }
 
 /** Covers the panel while files are held over it. */
-export function renderDropZone(host: WidgetElement) {
+export function renderDropZone(host: WidgetElement<ShellStrings>) {
   addStyles(host, dropStyles);
   const strings = allStrings(host.strings);
   return html`<div class="drop">

@@ -1,17 +1,8 @@
 import type { conversation as english } from '../english/conversation.js';
-
-export const count = (number: number) => number.toLocaleString('zh-CN');
+import { count } from '../english/shell.js';
 
 export const conversation: typeof english = {
-  placeholder: '有什么想问的…',
-  welcome: '有什么可以帮你？',
-  welcomeDetail: '提个问题，或交给我一项任务。每一步的进展你都能看到。',
   newChat: '新对话',
-  conversation: '对话',
-  messageField: '消息',
-  send: '发送',
-  stop: '停止',
-  retry: '重试',
   jumpToLatest: '回到最新',
   youSaid: '你说：',
   otherAgent: (title: string) => `另一个智能体请求：${title}`,
@@ -20,8 +11,6 @@ export const conversation: typeof english = {
   copied: '已复制',
   copyFailed: '复制失败',
   aboutEarlier: (input) => `关于你之前的请求“${input}”：`,
-
-  working: '正在处理…',
   thinking: '正在思考…',
   modelSilent: '仍在等待助手响应…',
   checking: '正在核对回答…',
@@ -58,14 +47,28 @@ export const conversation: typeof english = {
     submit: '重新发送',
   },
 
-  history: '历史对话',
+  back: '返回',
+  cautionPrefix: '注意：',
+  newChatStops: {
+    approval: '这里有一项请求正在等待审批，新建对话会将其撤回。',
+    request: '这里有一项请求尚未完成，新建对话会在所有标签页中将其停止。',
+  },
+  stopAndStartNew: '停止并新建',
+  otherChatWaits: { visitor: '另一段对话需要你回复。', approver: '另一段对话正在等待审批。' },
+  openOtherChat: '打开',
 
-  attach: '添加附件',
-  attached: (names) => `已添加：${names.join('、')}`,
-  readingFiles: '正在读取文件…',
-  fileLimits(kinds, { files, imageMegabytes, textCharacters }) {
-    const images = kinds.includes('image') && `每张图片不超过 ${imageMegabytes} MB`;
-    const text = kinds.includes('text') && `文本合计不超过 ${count(textCharacters)} 个字符`;
-    return `最多 ${files} 个文件：${[images, text].filter(Boolean).join('，')}。`;
+  errors: {
+    network_error: '无法连接到助手，请检查网络。',
+    stream_interrupted: '回答尚未完成，连接已中断。',
+    stream_stalled: '助手已停止响应。',
+    unauthorized: '请先登录再使用助手。',
+    other: '出了点问题。',
+  },
+  notices: {
+    storage_unavailable: '此浏览器未保存对话，离开页面后对话将会丢失。',
+    session_deleted: '该对话已被删除。',
+    user_unverified: '正在等待网站响应，在此之前不会执行任何操作。',
+    history_not_moved: '部分较早的对话未能加载。它们仍被保留，请刷新页面重试。',
+    cancel_pending: '该对话的请求暂时无法撤回，因此未被删除。请稍后重试。',
   },
 };

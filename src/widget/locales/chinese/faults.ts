@@ -1,8 +1,8 @@
 import type { faults as english } from '../english/faults.js';
-import { shell } from './shell.js';
+import { conversation } from './conversation.js';
 
 const siteFault = '本网站的助手配置有误，请联系网站管理员。';
-const connectionLost = shell.errors.stream_interrupted;
+const connectionLost = conversation.errors.stream_interrupted;
 const unavailable = '助手暂时无法使用。';
 const busy = '当前请求过多，助手暂时忙不过来。';
 const noCredit = '本网站的助手额度已用完，请联系网站管理员。';
@@ -11,7 +11,7 @@ const noPlan = '助手未能为此制定可行的计划，请换一种说法试�
 
 export const faults: typeof english = {
   errors: {
-    ...shell.errors,
+    ...conversation.errors,
     missing_endpoint: siteFault,
     invalid_endpoint: siteFault,
     invalid_option: siteFault,

@@ -1,5 +1,5 @@
 import type { records as english } from '../english/records.js';
-import { count } from './conversation.js';
+import { count } from '../english/shell.js';
 
 export const records: typeof english = {
   news: {

@@ -1,4 +1,4 @@
-/** What goes with the text of an answer. */
+/** What goes with the text of an answer, and with values, tables and charts. */
 export const answers = {
   unverifiedMark: 'not verified',
   unverifiedFigures(texts: readonly string[]) {
@@ -14,4 +14,15 @@ export const answers = {
   struckOut: (text: string) => `(struck out: ${text})`,
   taskDone: 'Done',
   taskOpen: 'Not done',
+
+  yes: 'Yes',
+  no: 'No',
+  none: 'None',
+  empty: 'Empty',
+  showAll: 'Show all',
+  showMore: (left: number) => `Show more (${left} left)`,
+  showTable: 'Show table',
+  showChart: 'Show chart',
+  noData: 'There is nothing to chart.',
+  chartTypes: { line: 'Line chart', bar: 'Bar chart', pie: 'Pie chart' },
 };

@@ -1,18 +1,8 @@
-import type { FileLimits } from '../../composer/attachments/limits.js';
+import { count } from './shell.js';
 
-export const count = (number: number) => number.toLocaleString('en');
-
-/** Messages, the composer and the history. */
+/** Messages, their actions, and the panel's notices. */
 export const conversation = {
-  placeholder: 'Ask anything…',
-  welcome: 'How can I help?',
-  welcomeDetail: 'Ask a question or give me a task. You will see each step as it happens.',
   newChat: 'New chat',
-  conversation: 'Conversation',
-  messageField: 'Message',
-  send: 'Send',
-  stop: 'Stop',
-  retry: 'Retry',
   jumpToLatest: 'Jump to latest',
   youSaid: 'You said:',
   otherAgent: (title: string) => `Another agent asked for: ${title}`,
@@ -21,8 +11,6 @@ export const conversation = {
   copied: 'Copied',
   copyFailed: 'Could not copy',
   aboutEarlier: (input: string) => `About your earlier request, “${input}”:`,
-
-  working: 'Working…',
   thinking: 'Thinking…',
   modelSilent: 'Still waiting for the assistant…',
   checking: 'Checking this answer…',
@@ -59,14 +47,34 @@ export const conversation = {
     submit: 'Send again',
   },
 
-  history: 'History',
+  back: 'Back',
+  cautionPrefix: 'Caution:',
+  newChatStops: {
+    approval: 'A request here is waiting for someone’s approval. Starting a new chat withdraws it.',
+    request: 'A request here is unfinished. Starting a new chat stops it, in every tab.',
+  },
+  stopAndStartNew: 'Stop and start new',
+  otherChatWaits: {
+    visitor: 'Another conversation needs your answer.',
+    approver: 'Another conversation is waiting for approval.',
+  },
+  openOtherChat: 'Open it',
 
-  attach: 'Attach files',
-  attached: (names: readonly string[]) => `Attached: ${names.join(', ')}`,
-  readingFiles: 'Reading files…',
-  fileLimits(kinds: readonly string[], { files, imageMegabytes, textCharacters }: FileLimits) {
-    const images = kinds.includes('image') && `images up to ${imageMegabytes} MB each`;
-    const text = kinds.includes('text') && `text up to ${count(textCharacters)} characters in all`;
-    return `Up to ${files} files: ${[images, text].filter(Boolean).join(', ')}.`;
+  /** The errors that can occur when nothing more can be fetched. The rest are in `faults`. */
+  errors: {
+    network_error: 'The assistant could not be reached. Check your connection.',
+    stream_interrupted: 'The connection was lost before the answer was complete.',
+    stream_stalled: 'The assistant stopped responding.',
+    unauthorized: 'You need to sign in to use the assistant.',
+    other: 'Something went wrong.',
+  },
+  notices: {
+    storage_unavailable:
+      'This browser is not saving the conversation. It will be lost when you leave the page.',
+    session_deleted: 'That conversation was deleted.',
+    user_unverified: 'Waiting for the site to answer. Nothing more will be done until it does.',
+    history_not_moved: 'Some earlier conversations could not be loaded. They are kept: reload to try again.',
+    cancel_pending:
+      'That conversation was not deleted, because its request could not be withdrawn yet. Try again later.',
   },
 };

@@ -1,7 +1,7 @@
-import { shell } from './shell.js';
+import { conversation } from './conversation.js';
 
 const siteFault = 'The assistant is not set up correctly on this site. Please tell the site’s owner.';
-const connectionLost = shell.errors.stream_interrupted;
+const connectionLost = conversation.errors.stream_interrupted;
 const unavailable = 'The assistant is unavailable at the moment.';
 const busy = 'The assistant has too many requests at the moment.';
 const noCredit = 'The site has used up its allowance for the assistant. Please tell the site’s owner.';
@@ -12,7 +12,7 @@ const damaged = 'Part of this conversation could not be read. Start a new chat t
 /** What went wrong with a request or a call. */
 export const faults = {
   errors: {
-    ...shell.errors,
+    ...conversation.errors,
     missing_endpoint: siteFault,
     invalid_endpoint: siteFault,
     invalid_option: siteFault,

@@ -1,4 +1,4 @@
-import { count } from './conversation.js';
+import { count } from './shell.js';
 
 /** Plans, steps and the cards that ask the visitor. */
 export const progress = {

@@ -1,5 +1,5 @@
 import type { FileLimits } from '../../composer/attachments/limits.js';
-import { count } from './conversation.js';
+import { count } from './shell.js';
 
 /** The history, earlier requests, sources and files. */
 export const records = {

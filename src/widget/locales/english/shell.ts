@@ -1,38 +1,33 @@
-/** The frame of the panel, and faults. */
+import type { FileLimits } from '../../composer/attachments/limits.js';
+
+/** Groups the digits of a whole number. `toLocaleString` would load the browser's number data on every page view. */
+export const count = (number: number) => `${number}`.replace(/\B(?=(\d{3})+$)/g, ',');
+
+/** The launcher, the empty panel and the composer: all that shows before the visitor acts. */
 export const shell = {
   heading: 'Assistant',
   openPanel: (heading: string) => `Open ${heading}`,
   close: 'Close',
-  back: 'Back',
-  cautionPrefix: 'Caution:',
-  newChatStops: {
-    approval: 'A request here is waiting for someone’s approval. Starting a new chat withdraws it.',
-    request: 'A request here is unfinished. Starting a new chat stops it, in every tab.',
-  },
-  stopAndStartNew: 'Stop and start new',
-  otherChatWaits: {
-    visitor: 'Another conversation needs your answer.',
-    approver: 'Another conversation is waiting for approval.',
-  },
-  openOtherChat: 'Open it',
-
   loadFailed:
     'Part of this chat could not be loaded. Check your connection and try again, or reload the page.',
-  /** Those that come when nothing more can be fetched. The rest are in `faults`. */
-  errors: {
-    network_error: 'The assistant could not be reached. Check your connection.',
-    stream_interrupted: 'The connection was lost before the answer was complete.',
-    stream_stalled: 'The assistant stopped responding.',
-    unauthorized: 'You need to sign in to use the assistant.',
-    other: 'Something went wrong.',
-  },
-  notices: {
-    storage_unavailable:
-      'This browser is not saving the conversation. It will be lost when you leave the page.',
-    session_deleted: 'That conversation was deleted.',
-    user_unverified: 'Waiting for the site to answer. Nothing more will be done until it does.',
-    history_not_moved: 'Some earlier conversations could not be loaded. They are kept: reload to try again.',
-    cancel_pending:
-      'That conversation was not deleted, because its request could not be withdrawn yet. Try again later.',
+  retry: 'Retry',
+  placeholder: 'Ask anything…',
+  welcome: 'How can I help?',
+  welcomeDetail: 'Ask a question or give me a task. You will see each step as it happens.',
+  conversation: 'Conversation',
+  messageField: 'Message',
+  send: 'Send',
+  stop: 'Stop',
+  working: 'Working…',
+  history: 'History',
+  attach: 'Attach files',
+  attached: (names: readonly string[]) => `Attached: ${names.join(', ')}`,
+  readingFiles: 'Reading files…',
+  fileLimits(kinds: readonly string[], { files, imageMegabytes, textCharacters }: FileLimits) {
+    const images = kinds.includes('image') && `images up to ${imageMegabytes} MB each`;
+    const text = kinds.includes('text') && `text up to ${count(textCharacters)} characters in all`;
+    return `Up to ${files} files: ${[images, text].filter(Boolean).join(', ')}.`;
   },
 };
+
+export type ShellStrings = typeof shell;

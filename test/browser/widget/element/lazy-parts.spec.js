@@ -1,27 +1,10 @@
+import { block, hold, notice } from '../../support/chunks.js';
 import { expect, test } from '../../support/fixtures.js';
 import { ask, refund, refundPlan } from '../../support/plans.js';
 import { exchange } from '../../support/sessions.js';
 import { assign, focusOf, launcherOf, loggedErrors, pageIn } from '../../support/shell.js';
 import { answerWith, stage } from '../../support/staged.js';
 import { callOf } from '../../support/work.js';
-
-const notice = (chat) => chat.element.getByRole('alert').filter({ hasText: 'could not be loaded' });
-
-/** Holds back a lazy part. The function that it gives lets it through. */
-async function hold(page, part) {
-  let release;
-  const released = new Promise((resolve) => {
-    release = resolve;
-  });
-  await page.route(`**/${part}-*.js`, (route) => released.then(() => route.continue()));
-  return release;
-}
-
-/** Fails every fetch of a lazy part, until the function that it gives is called. */
-async function block(page, part) {
-  await page.route(`**/${part}-*.js`, (route) => route.abort());
-  return () => page.unroute(`**/${part}-*.js`);
-}
 
 test('a plan, an approval, an answer and an edit fetch no lazy part of the panel', async ({
   chat,
@@ -78,6 +61,7 @@ test('Retry fetches a part at once, and the focus stays in the panel', async ({ 
   await stage(chat, [
     { parts: [{ kind: 'call', call: callOf('Look up', 'succeeded', { result: 'Found' }) }] },
   ]);
+  await chat.step('Look up').waitFor();
   await page.clock.pauseAt(Date.now() + 60_000);
   await chat.step('Look up').click();
   await expect(notice(chat)).toBeVisible();

@@ -1,0 +1,69 @@
+import { html, nothing } from 'lit';
+import { directionOf } from '../controls/direction.js';
+import { showHidden } from '../controls/show-hidden.js';
+import type { Strings } from '../locales/english.js';
+import { type Host, type LauncherStatus, overlays, showsPanel } from '../overlay/host.js';
+import { progressLine } from '../plan/progress-line.js';
+import { isBusy, isForVisitor } from '../session/activity.js';
+import type { Conversation } from '../session/conversation.js';
+import { preloadReplyParts } from '../transcript/lazy-parts.js';
+import { Announcer } from './announcer.js';
+import { type UnseenOutcome, UnseenOutcomes } from './unseen-outcomes.js';
+
+/** Reaches a visitor who is not looking at the transcript: on the launcher, by screen reader, or by opening the panel. */
+export class Attention {
+  readonly outcomes: UnseenOutcomes;
+
+  readonly #host: Host;
+  readonly #conversation: Conversation;
+  readonly #announcer: Announcer;
+  /** The card for which the panel last opened itself. */
+  #openedFor?: string;
+
+  constructor(host: Host, conversation: Conversation) {
+    this.#host = host;
+    this.#conversation = conversation;
+    this.#announcer = new Announcer(host);
+    this.outcomes = new UnseenOutcomes(host);
+  }
+
+  /** Whether there is a run to stop. */
+  get isBusy(): boolean {
+    return isBusy(this.#conversation.state);
+  }
+
+  get unseen(): UnseenOutcome | undefined {
+    return this.outcomes.read(this.#conversation.state, showsPanel(this.#host));
+  }
+
+  /** Call it before the element renders, since it may set `open`. */
+  willUpdate() {
+    const host = this.#host;
+    const { runs = [], pending = [] } = this.#conversation.state ?? {};
+    if (runs.length) preloadReplyParts(host);
+    // Another agent's call waits for its own card, or behind the visitor's. They do not know of it, so the panel opens.
+    const card = pending.find(isForVisitor);
+    if (!card || card.id === this.#openedFor) return;
+    if (!runs.some((run) => run.externalCall && (run.id === card.runId || run.status === 'queued'))) return;
+    this.#openedFor = card.id;
+    if (overlays(host)) host.open = true;
+  }
+
+  launcherStatus(strings: Strings): LauncherStatus {
+    const { state } = this.#conversation;
+    const { unseen, isBusy } = this;
+    const needsAnswer = state?.pending.some(isForVisitor);
+    // An outside approver may take days, during which the launcher should stay small.
+    const progress = isBusy ? progressLine(state, strings) : undefined;
+    const words = needsAnswer ? strings.needsAnswer : unseen ? strings.newAnswer : progress;
+    return {
+      isBusy: isBusy && !needsAnswer,
+      line: words ? html`<span class="line" dir=${directionOf(words)}>${showHidden(words)}</span>` : nothing,
+      hasBadge: needsAnswer || Boolean(unseen),
+    };
+  }
+
+  renderAnnouncer(strings: Strings) {
+    return this.#announcer.render(this.#conversation.state, strings);
+  }
+}

@@ -1,0 +1,176 @@
+import { css, html, nothing } from 'lit';
+import type { SessionState } from '../../sdk/index.js';
+import { renderError } from '../controls/alert.js';
+import { renderAlert } from '../controls/alert-box.js';
+import { icon } from '../controls/icon.js';
+import type { WidgetElement } from '../controls/widget-element.js';
+import { addStyles } from '../lazy.js';
+import { extras } from '../lazy-parts.js';
+import { wordsFor } from '../locales/english.js';
+import { isUnfinished, leavingStops } from '../session/activity.js';
+import type { Conversation } from '../session/conversation.js';
+import type { TranscriptElement } from '../transcript/transcript.js';
+import type { Attention } from './attention.js';
+
+const styles = css`
+  .leaving {
+    display: flex; flex-wrap: wrap; justify-content: end; gap: 8px 6px; padding: 12px 16px;
+    background: var(--_surface); border-bottom: 1px solid var(--_line);
+  }
+  .leaving p { width: 100%; }
+`;
+
+export type Panel = WidgetElement & { state?: SessionState; inHistory: boolean; toggleHistory(): unknown };
+
+/** Renders the parts of the panel that need a session: the transcript, New chat, notices and the progress line. */
+export class ConversationView {
+  readonly #host: Panel;
+  readonly #conversation: Conversation;
+  readonly #attention: Attention;
+  readonly #startedHere: ReadonlySet<string>;
+  /** Whether the visitor is being asked if New chat may stop what is unfinished. */
+  #isConfirming = false;
+  #sessionId?: string;
+
+  constructor(
+    host: Panel,
+    conversation: Conversation,
+    attention: Attention,
+    startedHere: ReadonlySet<string>,
+  ) {
+    this.#host = host;
+    this.#conversation = conversation;
+    this.#attention = attention;
+    this.#startedHere = startedHere;
+    addStyles(host, styles);
+    conversation.others.onChange = () => host.requestUpdate();
+    conversation.onSend = () => {
+      host.inHistory = false;
+      this.#transcript?.follow();
+    };
+  }
+
+  /** The composer's hint, while a question waits for its answer. */
+  get answerHint(): string | undefined {
+    const { state, strings } = this.#host;
+    return state?.pending.some(({ kind }) => kind === 'question') ? strings.answerPlaceholder : undefined;
+  }
+
+  renderNewChatButton() {
+    const { state, strings } = this.#host;
+    if (!state?.runs.length) return nothing;
+    return html`<button class="button quiet new" part="button" @click=${this.#onNewChat}>${icon('plus')}<span class="label">${strings.newChat}</span></button>`;
+  }
+
+  renderBody() {
+    const { state, inHistory } = this.#host;
+    if (state?.id !== this.#sessionId) this.#transcript?.follow();
+    this.#sessionId = state?.id;
+    return html`${this.#renderConfirmation()}
+      ${inHistory ? html`<agent-chat-history part="history" .current=${state} .close=${() => this.#host.toggleHistory()}></agent-chat-history>` : nothing}
+      ${state?.runs.length ? html`<agent-chat-transcript ?hidden=${inHistory} .state=${state}></agent-chat-transcript>` : nothing}`;
+  }
+
+  /** What is waiting out of view: an earlier request, or another conversation. */
+  renderReminders() {
+    return html`${this.#renderOutcomeBar()}<div class="notices" aria-live="polite">${this.#renderOtherWait()}</div>`;
+  }
+
+  renderProgress() {
+    return html`<agent-chat-progress .state=${this.#host.state} .reveal=${this.#revealWork}></agent-chat-progress>`;
+  }
+
+  get #transcript() {
+    return this.#host.renderRoot.querySelector<TranscriptElement>('agent-chat-transcript');
+  }
+
+  get #leavingStops() {
+    return leavingStops(this.#host.state, this.#startedHere);
+  }
+
+  async #showTranscript() {
+    this.#host.inHistory = false;
+    await this.#host.updateComplete;
+    return this.#transcript;
+  }
+
+  readonly #revealWork = async (runId: string) => (await this.#showTranscript())?.revealWork(runId);
+
+  readonly #onNewChat = () => (this.#leavingStops ? this.#setConfirming(true) : this.#startNew());
+
+  async #setConfirming(isConfirming: boolean) {
+    const host = this.#host;
+    this.#isConfirming = isConfirming;
+    host.requestUpdate();
+    await host.updateComplete;
+    host.renderRoot.querySelector<HTMLElement>(isConfirming ? '.leaving .button' : '.new')?.focus();
+  }
+
+  readonly #startNew = () => {
+    this.#isConfirming = false;
+    this.#host.inHistory = false;
+    this.#conversation.startNew();
+  };
+
+  #renderConfirmation() {
+    const { strings } = this.#host;
+    const stops = this.#isConfirming && this.#leavingStops;
+    this.#isConfirming = Boolean(stops);
+    if (!stops) return nothing;
+    const cancel = (event: Event) => {
+      event.stopPropagation();
+      this.#setConfirming(false);
+    };
+    return html`<div class="leaving" role="group" aria-labelledby="leaving" @keydown=${(event: KeyboardEvent) => event.key === 'Escape' && cancel(event)}>
+      <p id="leaving">${strings.newChatStops[stops]}</p>
+      <button class="button" part="button" @click=${cancel}>${strings.cancel}</button>
+      <button class="button primary" part="button primary-button" @click=${this.#startNew}>${strings.stopAndStartNew}</button>
+    </div>`;
+  }
+
+  #renderOutcomeBar() {
+    const { unseen, outcomes } = this.#attention;
+    if (!unseen) return nothing;
+    const dismiss = () => outcomes.dismiss(unseen);
+    const show = async () => {
+      (await this.#showTranscript())?.reveal(unseen.run.id);
+      dismiss();
+    };
+    return this.#host.lazily(extras, (code) => code.renderOutcomeBar(this.#host, unseen, show, dismiss));
+  }
+
+  #renderOtherWait() {
+    const { strings, state, inHistory } = this.#host;
+    const conversation = this.#conversation;
+    const other = conversation.others.besides(state?.id);
+    if (!other || inHistory) return nothing;
+    // The history asks before it stops the conversation on show.
+    const run = () =>
+      state?.runs.some(isUnfinished)
+        ? this.#host.toggleHistory()
+        : conversation.withAgent((agent) => conversation.moveOn(agent.session(other.id)));
+    const words = strings.otherChatWaits[other.activity === 'visitor' ? 'visitor' : 'approver'];
+    return renderAlert({ tone: 'warning', words, action: { label: strings.openOtherChat, run } });
+  }
+
+  renderFault() {
+    const host = this.#host;
+    const { strings, state } = host;
+    const conversation = this.#conversation;
+    const fault = conversation.problem ?? state?.notice;
+    if (!fault) return nothing;
+    const notice = wordsFor(strings.notices, fault.code);
+    if (notice) return renderAlert({ tone: 'warning', words: notice });
+    if (fault.code === 'no_such_session')
+      return renderAlert({ tone: 'warning', words: strings.notices.session_deleted });
+    // A run that failed for this reason says so itself.
+    if (!conversation.problem && state?.runs.at(-1)?.reason === fault.code) return nothing;
+    const needsNewChat = !state?.runs.length && ['damaged_record', 'newer_format'].includes(fault.code);
+    if (needsNewChat)
+      return renderError(host, fault, { label: strings.newChat, run: () => conversation.startNew() });
+    if (fault.code === 'unauthorized' && !fault.fields)
+      return renderAlert({ tone: 'warning', words: strings.errors.unauthorized });
+    const mayOpen = !state && fault.code !== 'invalid_option';
+    return renderError(host, fault, mayOpen ? { label: strings.retry, run: conversation.reopen } : undefined);
+  }
+}

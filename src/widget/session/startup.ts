@@ -1,0 +1,214 @@
+import type { ReactiveController } from 'lit';
+import { agentClosed } from '../../sdk/base/errors.js';
+import { findStoredWork, type StoredWork, watchForWork } from '../../sdk/identity/stored-work.js';
+import { Draft, type Message } from '../composer/draft.js';
+import type { AgentLink } from '../element/agent-link.js';
+import type { ElementOptions } from '../element/element-options.js';
+import { chat, panel, preloadSavedConversation } from '../lazy-parts.js';
+import { type Host, showsPanel } from '../overlay/host.js';
+import type { Attention } from '../panel/attention.js';
+import type { Conversation } from './conversation.js';
+import { remembersAny } from './tab-storage.js';
+
+/** How long an element with nowhere to send a request waits to be given an endpoint. */
+const endpointWaitMs = 2000;
+
+/**
+ * Decides when the engine and the conversation load, and keeps what the visitor types and sends until then. They load
+ * on the visitor's first act in the panel, on a call of the element's API, or when storage holds something that needs them.
+ */
+export class Startup implements ReactiveController {
+  readonly draft = new Draft();
+  /** The runs that started in this tab. Any other may be one that the visitor is following elsewhere. */
+  readonly startedHere = new Set<string>();
+  /** These two are made when their code has loaded. */
+  conversation?: Conversation;
+  attention?: Attention;
+  isStarted = false;
+  /** Called before the element renders, for the panel to render too. */
+  onUpdate?: () => void;
+
+  readonly #host: Host;
+  readonly #link: AgentLink;
+  readonly #options: ElementOptions;
+  /** What storage was found to hold. Absent until that is known, and once a session has been shown. */
+  #stored?: StoredWork;
+  #watching?: AbortController;
+  /** The owner's agent or the named user, for whom the draft was typed. */
+  #draftOwner?: unknown;
+  /** The agent's refusal of a setting, kept until the code that shows it has loaded. */
+  #refusal?: unknown;
+  #hasShown = false;
+
+  constructor(host: Host, link: AgentLink, options: ElementOptions) {
+    this.#host = host;
+    this.#link = link;
+    this.#options = options;
+    host.addController(this);
+    host.addEventListener('agent-run-start', ({ detail }) => {
+      this.startedHere.add(detail.runId);
+      this.start();
+      this.conversation?.show();
+    });
+  }
+
+  /** Whether the greeting can be shown before a session has opened, with no conversation about to replace it. */
+  get isFirstVisit(): boolean {
+    return this.#stored?.hasConversation === false;
+  }
+
+  /** Fetches the conversation's code and the engine, and then opens the latest session. */
+  readonly start = () => {
+    if (this.isStarted) return;
+    this.isStarted = true;
+    this.#watching?.abort();
+    panel.load();
+    chat.load();
+    this.#host.requestUpdate();
+  };
+
+  /** Runs a call of the element's API. Calls that wait for the code keep their order, and never reach a later agent. */
+  async call<Result>(action: (conversation: Conversation) => Promise<Result>): Promise<Result> {
+    this.start();
+    if (this.conversation) return action(this.conversation);
+    const { agent } = this.#link;
+    const code = await chat.require();
+    if (agent !== this.#link.agent) throw agentClosed();
+    return action(this.#connect(code));
+  }
+
+  async sendDraft() {
+    const { draft } = this;
+    if (draft.files.reading) {
+      const [{ generation }, session] = [draft, this.conversation?.session];
+      await draft.files.reading;
+      const hasMovedOn =
+        generation !== draft.generation || (session && session !== this.conversation?.session);
+      // The visitor pressed Send before they could know that a file was refused.
+      if (draft.files.notes.length || hasMovedOn) return;
+    }
+    if (this.conversation?.session) this.conversation.sendDraft();
+    else if (!draft.isEmpty) this.#queue(draft.take());
+  }
+
+  sendStarter(text: string) {
+    if (this.conversation?.session) this.conversation.sendStarter(text);
+    else this.#queue({ text, attachments: [], isStarter: true });
+  }
+
+  /** Call it when the element joins a page, and whenever its agent or the agent's options may have changed. */
+  async refresh() {
+    this.#link.takeOver();
+    // Fetching may begin at once. Opening a session resumes its run, so that waits for the page's settings.
+    if (document.readyState !== 'complete' && !this.isStarted) this.#askStorage();
+    await pageReady();
+    const { endpoint, model } = this.#options.read();
+    if (!this.#hasShown) {
+      if (!endpoint && typeof model !== 'object' && !this.#link.given)
+        await new Promise((resolve) => setTimeout(resolve, endpointWaitMs));
+      if (!this.#host.isConnected) return;
+    }
+    this.#hasShown = true;
+    if (this.conversation) return this.#show(this.conversation);
+    try {
+      // The getter makes or configures the agent, which checks the settings.
+      this.#link.agent;
+    } catch (error) {
+      this.#refusal = error;
+      this.start();
+    }
+    this.#watchOtherTabs();
+    await this.#lookInStorage();
+  }
+
+  /** Call it before the element renders. */
+  willUpdate() {
+    const { user, tenant } = this.#options.read();
+    const owner = this.#link.given ?? ((user || tenant) && this.#link.pageScope);
+    // A draft that has a scope is cleared by the conversation.
+    if (this.#draftOwner && this.#draftOwner !== owner && !this.draft.scope) this.draft.leave();
+    this.#draftOwner = owner;
+
+    const code = this.isStarted && chat.use(this.#host);
+    if (code) this.#connect(code);
+    if (this.conversation?.state) this.#stored = undefined;
+    this.attention?.willUpdate();
+    this.onUpdate?.();
+  }
+
+  hostUpdated() {
+    if (this.#stored) this.#startIfNeeded(this.#stored);
+  }
+
+  hostDisconnected() {
+    this.#watching?.abort();
+  }
+
+  #connect(code: NonNullable<typeof chat.code>): Conversation {
+    if (this.conversation) return this.conversation;
+    this.conversation = new code.Conversation(this.#host, this.#link, this.draft);
+    this.attention = new code.Attention(this.#host, this.conversation);
+    this.refresh();
+    return this.conversation;
+  }
+
+  #show(conversation: Conversation) {
+    conversation.show();
+    if (this.#refusal && !conversation.problem) conversation.reportError(this.#refusal);
+    this.#refusal = undefined;
+  }
+
+  async #queue(message: Message) {
+    const { draft } = this;
+    draft.outbox = [...draft.outbox, message];
+    this.start();
+    this.#host.requestUpdate();
+    const code = await chat.load();
+    if (code) this.#connect(code).show();
+    else draft.cancelOutbox();
+    this.#host.requestUpdate();
+  }
+
+  #watchOtherTabs() {
+    this.#watching?.abort();
+    if (this.isStarted || !this.#host.isConnected) return;
+    this.#watching = new AbortController();
+    watchForWork(this.#options.read().name as string, this.#lookInStorage, this.#watching.signal);
+  }
+
+  readonly #lookInStorage = async () => {
+    const { pageScope } = this.#link;
+    const stored = await this.#askStorage();
+    if (pageScope !== this.#link.pageScope) return;
+    this.#stored = stored;
+    this.#host.requestUpdate();
+  };
+
+  async #askStorage(): Promise<StoredWork> {
+    // Where the owner's agent stores its sessions is not known.
+    const found = this.#link.given
+      ? { hasWork: true, hasConversation: true }
+      : await findStoredWork(this.#options.read());
+    this.#startIfNeeded(found);
+    return found;
+  }
+
+  #startIfNeeded({ hasWork, hasConversation }: StoredWork) {
+    if (this.isStarted) return;
+    const isShown = showsPanel(this.#host);
+    // Only the engine can tell whose a saved draft or an unseen outcome is.
+    const fillsPanel = isShown && (hasConversation || remembersAny('draft', 'files'));
+    if (hasWork || fillsPanel || remembersAny('late') || chat.code) this.start();
+    if (isShown && hasConversation) preloadSavedConversation(this.#host);
+  }
+}
+
+/** Resolves once the page's module and deferred scripts have run. Until then they may yet name the user or give an agent. */
+function pageReady(): Promise<unknown> {
+  const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  if (document.readyState === 'complete' || navigation?.domContentLoadedEventStart) return Promise.resolve();
+  return new Promise((resolve) => {
+    document.addEventListener('DOMContentLoaded', resolve, { once: true });
+    window.addEventListener('load', resolve, { once: true });
+  });
+}
