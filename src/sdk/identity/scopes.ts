@@ -2,7 +2,8 @@ import { randomId } from '../base/random-id.js';
 import type { Journal } from '../journal/journal.js';
 import { storageError } from '../journal/session-log.js';
 import { Tab } from '../presence/tab.js';
-import { deleteScope, type SessionStore } from '../session/session-store.js';
+import { deleteScope } from '../session/session-list.js';
+import type { SessionStore } from '../session/session-store.js';
 import type { Caller } from './ask-identity.js';
 import { abandonedTabMs, forgetLastUser, itemKeys, readItem, writeItem } from './web-storage.js';
 

@@ -5,16 +5,15 @@ import { randomId } from '../base/random-id.js';
 import { formatVersion } from '../format/format-version.js';
 import { readRecords } from '../format/read-records.js';
 import type { OpenJournal } from '../journal/indexed-db-journal.js';
-import type { Journal, SessionInfo } from '../journal/journal.js';
-import { keepOrder, latestFirst } from '../journal/keep-order.js';
+import type { SessionInfo } from '../journal/journal.js';
 import { infoOf, SessionLog, storageError } from '../journal/session-log.js';
-import { type Conversation, emptyConversation } from '../kernel/fold/conversation.js';
+import { emptyConversation } from '../kernel/fold/conversation.js';
 import { reduce } from '../kernel/fold/reduce.js';
 import type { AgentRuntime } from '../kernel/loop/runtime.js';
 import { BackgroundCancels } from './background-cancels.js';
 import { createSession } from './create-session.js';
+import { deleteScope, keepOrder, latestFirst, type ReadAhead, watchWaits } from './session-list.js';
 import { chosenId, renameEvents } from './user-actions.js';
-import { watchWaits } from './watch-waits.js';
 
 interface OpenSession {
   session: Session;
@@ -30,24 +29,6 @@ interface StoreOptions {
   guard(session: Session): Session;
 }
 
-/** A session that was read and folded before it was known whether it is the present user's. */
-interface ReadAhead {
-  scope: string;
-  info: SessionInfo;
-  state: Conversation;
-}
-
-/** Reads the session with this id, or else the latest, for `SessionStore.open`. It shows and changes nothing. */
-export async function readAhead(
-  journal: Journal,
-  scope: string,
-  id?: string,
-): Promise<ReadAhead | undefined> {
-  const info = (await journal.list(scope)).sort(latestFirst).find((other) => !id || other.id === id);
-  const records = info && (await journal.read(scope, info.id, 0));
-  return records && { scope, info, state: reduce(emptyConversation, readRecords(records)) };
-}
-
 export const importer = new LazyPart('importing', () => import('../format/import-records.js'));
 
 const cancelBeforeDeletingMs = 5000;
@@ -55,10 +36,6 @@ const cancelBeforeSignOutMs = 2000;
 
 export const noSuchSession = (id: string): AgentError =>
   new AgentError('no_such_session', `There is no session "${id}". Use an id from agent.sessions().`);
-
-export async function deleteScope(journal: Journal, scope: string): Promise<void> {
-  for (const { id } of await journal.list(scope)) await journal.delete(scope, id);
-}
 
 async function readSaved(log: SessionLog): Promise<SessionLog> {
   await log.refresh();
@@ -299,12 +276,13 @@ export class SessionStore {
 
   /** Adds `idle` to the info of sessions that an older version stored, or every page load would start the engine for them. */
   async #addMissingMarkers(storage: OpenJournal): Promise<void> {
-    for (const info of await storage.journal.list(this.scope)) {
-      if ('idle' in info) continue;
-      const { state } = this.#open.get(info.id)?.log ?? (await this.#read(storage, info.id));
+    const unmarked = (await storage.journal.list(this.scope)).filter((info) => !('idle' in info));
+    for (const info of unmarked) {
+      const log = this.#open.get(info.id)?.log ?? (await this.#read(storage, info.id).catch(() => undefined));
+      const state = log?.state ?? emptyConversation;
       const { updatedAt, idle } = infoOf(info.id, state);
       // The session may have grown since it was listed. If it grows after this, the append is refused.
-      if (updatedAt === info.updatedAt)
+      if (log && updatedAt === info.updatedAt)
         await storage.journal.append(this.scope, { ...info, idle }, state.length, []);
     }
   }
