@@ -10,6 +10,13 @@ import { trimAcorn } from './scripts/trim-acorn.mjs';
 const withoutDom = 'const { HTMLElement = class {}, document = { createTreeWalker() {} } } = globalThis;';
 const touchesDom = /[\\/](lit-html|reactive-element)\.js$/;
 
+/** The validator needs `dereference` only if it is given no table of references, and ours always is. */
+const withoutDereference = {
+  name: 'without-dereference',
+  load: (id) =>
+    /@cfworker.*[\\/]dereference\.js$/.test(id) ? 'export const dereference = undefined;' : null,
+};
+
 /** A browser finds a lazy chunk's imports only once it has the chunk. Asking for them beside it saves a round trip. */
 function fetchImportsInParallel(isLoaded) {
   return {
@@ -48,6 +55,7 @@ export function browserBundle(name, input, prefix = '') {
       commonjs(),
       markedLexerOnly(),
       trimAcorn(),
+      withoutDereference,
       fetchImportsInParallel(isCore),
       minifyTemplates({
         include: /dist\/(widget|integrations\/inspector)\//,
@@ -62,11 +70,19 @@ export function browserBundle(name, input, prefix = '') {
   };
 }
 
+/** The inspector folds sessions and runs nothing, so the lazy code of each kind of call is left out of its bundle. */
+const withoutCallHandlers = {
+  name: 'without-call-handlers',
+  resolveDynamicImport: (_, importer) =>
+    /[\\/]sdk[\\/]features[\\/].*-kind\.js$/.test(importer) ? false : null,
+};
+
 /** The optional parts are built apart and import the SDK from the main file, so that it is the same without them. */
 const integrations = ['mcp', 'webmcp', 'a2a', 'knowledge', 'inspector'].map((name) => {
   const bundle = browserBundle(name, `dist/integrations/${name}/index.js`, `${name}-`);
   return {
     ...bundle,
+    plugins: [...bundle.plugins, withoutCallHandlers],
     external: (id) => id.endsWith('/sdk/index.js'),
     output: { ...bundle.output, paths: () => './agent-chat.js' },
   };

@@ -1,8 +1,8 @@
 export type { Agent, AgentEvents, CallOptions, SendOptions, Session, SessionExport } from './api/agent.js';
-export { type Attachment, attachmentLimits } from './api/attachments.js';
+export type { Attachment } from './api/attachments.js';
 export { createAgent } from './api/create-agent.js';
 export { callEndpoint, indexedDbJournal } from './api/lazy-engine.js';
-export type { Limits } from './api/limits.js';
+export { attachmentLimits, type Limits } from './api/limits.js';
 export type {
   AgentOptions,
   AgentSettings,

@@ -16,17 +16,13 @@ import type {
 } from './session-state.js';
 
 /**
- * The assistant of whoever is signed in: its tools, its settings and their sessions. Made by `createAgent`. A
- * method that returns a promise first fetches the engine's code and asks the proxy who is signed in. It rejects if
- * either fails, and the next call tries again.
+ * One user's assistant, made by `createAgent`. A method that returns a promise first fetches the engine and asks
+ * the proxy who is signed in. It rejects if either fails, and the next call tries again.
  */
 export interface Agent {
   /** The key under which the current user's sessions are stored. Absent while nobody is verified. */
   readonly scope: string | undefined;
-  /**
-   * Adds a tool, and returns a function that removes it. It hides any earlier tool of the same name. Throws if the
-   * tool is invalid.
-   */
+  /** Adds a tool, and returns a function that removes it. It hides earlier ones of its name. Throws if invalid. */
   registerTool(tool: Tool): () => void;
   /** Lists the tools that can run on this page. `tools-change` fires when they may have changed. */
   tools(): ToolInfo[];
@@ -42,14 +38,11 @@ export interface Agent {
   renameSession(id: string, title: string): Promise<void>;
   /** Exports a session without opening it. Nothing is resumed or written. */
   exportSession(id: string): Promise<SessionExport>;
-  /**
-   * Stops a session's runs and deletes it, in every tab. Rejects with `cancel_pending` while its remote work cannot
-   * be cancelled.
-   */
+  /** Stops and deletes a session, in every tab. Rejects with `cancel_pending` while remote work is uncancelled. */
   deleteSession(id: string): Promise<void>;
   /** Opens an export as a new session. An unfinished run waits to be resumed or discarded. */
   importSession(data: SessionExport | string): Promise<Session>;
-  /** Lists the sessions stored with no user, on a site with sign-in. They may be anyone's, so they have no titles. */
+  /** Lists the sessions stored with no user, on a site with sign-in. They have no titles, for privacy. */
   unclaimedSessions(): Promise<Pick<SessionInfo, 'id' | 'updatedAt'>[]>;
   /** Moves an unclaimed session to this user, and opens it. An unfinished run waits, as after an import. */
   claimSession(id: string): Promise<Session>;
@@ -62,10 +55,7 @@ export interface Agent {
   navigate(url: string): void;
   /** Releases every session, as closing the page would. Unfinished runs stay stored. */
   close(): void;
-  /**
-   * Listens for an event, and returns a function that stops listening. A run's events fire only in the tab that
-   * executes it.
-   */
+  /** Listens for an event, and returns a function that stops listening. Run events fire in the run's own tab. */
   on<Type extends keyof AgentEvents>(type: Type, listener: (event: AgentEvents[Type]) => void): () => void;
 }
 
@@ -73,10 +63,7 @@ export interface Agent {
 export interface Session {
   /** The session's id. */
   readonly id: string;
-  /**
-   * Everything there is to show. After deletion it is empty, with the notice `session_deleted`; after a change of
-   * user, with `user_changed`.
-   */
+  /** Everything there is to show. It empties on deletion or a change of user, and `notice` says which. */
   readonly state: SessionState;
   /** Calls the listener after each change of `state`. Returns a function that unsubscribes. */
   subscribe(listener: (state: SessionState) => void): () => void;
@@ -103,10 +90,7 @@ export interface Session {
   callTool(name: string, args?: object, options?: CallOptions): Promise<CallOutcome>;
   /** Records the visitor's rating of a run, or with none removes it. Fires `feedback`. */
   rate(runId: string, rating?: Rating): Promise<void>;
-  /**
-   * Stops the current and queued runs, or only `runId`. If there are none, it stops those that wait for an outside
-   * approver.
-   */
+  /** Stops the current and queued runs, or only `runId`. With none, it stops those awaiting an outside approver. */
   stop(options?: { runId?: string }): Promise<void>;
   /**
    * Retries or resumes the latest run, repeating no finished call. If the model has not answered yet, it is asked

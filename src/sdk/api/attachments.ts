@@ -1,11 +1,11 @@
 import { AgentError, type Fault } from '../base/errors.js';
+import { attachmentLimits } from './limits.js';
+
+export { attachmentLimits };
 
 /** A file that comes with a message. An image's `url` is a base64 `data:` URL of a PNG, JPEG, WebP or GIF. */
 export type Attachment =
   { kind: 'text'; name: string; text: string } | { kind: 'image'; name: string; url: string };
-
-/** For one message. The sizes are totals, and keep a request within the proxy's default body limit. */
-export const attachmentLimits = Object.freeze({ files: 4, textCharacters: 60_000, imageBytes: 1_000_000 });
 
 const imageStart = /^data:image\/(png|jpeg|webp|gif);base64,/;
 const maxNameCharacters = 200;
@@ -38,7 +38,7 @@ export function imageBytesOf(attachments: readonly Attachment[] = []): number {
   return attachments.reduce((sum, file) => sum + (file.kind === 'image' ? bytesOf(file.url) : 0), 0);
 }
 
-/** Why these files are too much for one message, if they are. */
+/** The error for files that exceed `attachmentLimits`, if they do. */
 export function attachmentFault(attachments: readonly Attachment[]): Fault | undefined {
   const { files, textCharacters, imageBytes } = attachmentLimits;
   const characters = attachments.reduce(

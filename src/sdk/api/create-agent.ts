@@ -1,8 +1,8 @@
 import { agentClosed } from '../base/errors.js';
 import { Listeners } from '../base/waiting.js';
+import type { CurrentUser } from '../identity/current-user.js';
 import { listTools, ToolRegistry } from '../tools/registry.js';
 import type { Agent, AgentEvents } from './agent.js';
-import type { Engine } from './engine.js';
 import { engineCode } from './lazy-engine.js';
 import { allowedAddress, openPage } from './navigation.js';
 import type { AgentOptions } from './options.js';
@@ -24,24 +24,25 @@ export function createAgent(options: AgentOptions): Agent {
   const emit = (type: keyof AgentEvents, event: unknown): void => events.emit({ type, event });
   registry.changes.subscribe(() => emit('tools-change', {}));
 
-  let engine: Engine | undefined;
+  /** Set once the engine has started. */
+  let current: CurrentUser | undefined;
   let isClosed = false;
 
   /** Calls that wait for the engine's code wait on one promise, so they run in the order that they were made. */
-  async function withEngine<Result>(work: (engine: Engine) => Promise<Result>): Promise<Result> {
-    if (!engine) {
+  async function withEngine<Result>(work: (current: CurrentUser) => Promise<Result>, evenIfClosed = false) {
+    if (isClosed && !evenIfClosed) throw agentClosed();
+    if (!current) {
       const { startEngine } = await engineCode.load();
-      engine ??= startEngine({ settings: () => settings, tools: registry, emit, names });
-      if (isClosed) engine.close();
+      current ??= startEngine({ settings: () => settings, tools: registry, emit, names });
+      if (isClosed) current.close();
     }
-    return work(engine);
+    return work(current);
   }
-  const unlessClosed: typeof withEngine = (work) =>
-    isClosed ? Promise.reject(agentClosed()) : withEngine(work);
+  const withStore: CurrentUser['use'] = (work) => withEngine((current) => current.use(work));
 
   return {
     get scope() {
-      if (engine) return engine.scope();
+      if (current) return current.store?.scope;
       // With no endpoint there is no sign-in to wait for.
       return settings.endpoint ? undefined : JSON.stringify(Object.values(names));
     },
@@ -52,22 +53,22 @@ export function createAgent(options: AgentOptions): Agent {
       settings = resolveSettings(given, changes);
       given = { ...given, ...changes };
       const isNewEndpoint = settings.endpoint !== before.endpoint;
-      if (isNewEndpoint || settings.headers !== before.headers) engine?.reconnect(isNewEndpoint);
+      if (isNewEndpoint || settings.headers !== before.headers) current?.reconnect(isNewEndpoint);
     },
-    session: (id) => unlessClosed((engine) => engine.session(id)),
-    newSession: (options) => unlessClosed((engine) => engine.newSession(options)),
-    sessions: () => unlessClosed((engine) => engine.sessions()),
-    renameSession: (id, title) => unlessClosed((engine) => engine.renameSession(id, title)),
-    exportSession: (id) => unlessClosed((engine) => engine.exportSession(id)),
-    deleteSession: (id) => unlessClosed((engine) => engine.deleteSession(id)),
-    importSession: (data) => unlessClosed((engine) => engine.importSession(data)),
-    unclaimedSessions: () => unlessClosed((engine) => engine.unclaimedSessions()),
-    claimSession: (id) => unlessClosed((engine) => engine.claimSession(id)),
-    signOut: () => withEngine((engine) => engine.signOut()),
+    session: (id) => withEngine((current) => current.session(id)),
+    newSession: (options) => withStore((store) => store.create(options?.id)),
+    sessions: () => withStore((store) => store.list()),
+    renameSession: (id, title) => withStore((store) => store.rename(id, title)),
+    exportSession: (id) => withStore((store) => store.export(id)),
+    deleteSession: (id) => withStore((store) => store.delete(id)),
+    importSession: (data) => withStore((store) => store.import(data)),
+    unclaimedSessions: () => withEngine((current) => current.unclaimed()),
+    claimSession: (id) => withEngine((current) => current.claim(id)),
+    signOut: () => withEngine((current) => current.signOut(), true),
     navigate: (url) => void openPage(allowedAddress(url, settings), settings),
     close() {
       isClosed = true;
-      engine?.close();
+      current?.close();
     },
     on: (wanted, listener) =>
       events.subscribe(({ type, event }) => type === wanted && listener(event as never)),

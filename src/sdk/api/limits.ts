@@ -37,3 +37,6 @@ export const defaultLimits: Limits = {
   depth: 2,
   concurrency: 6,
 };
+
+/** For one message. The sizes are totals, and keep a request within the proxy's default body limit. */
+export const attachmentLimits = Object.freeze({ files: 4, textCharacters: 60_000, imageBytes: 1_000_000 });

@@ -22,9 +22,7 @@ export interface Recovery {
   oldAfterMs: number;
   /** How long to wait for a page to register a tool. Default: 5 s. */
   toolWaitMs: number;
-  /**
-   * How long other tabs wait before taking over a run. They wait three times as long for a frozen tab. Default: 3 s.
-   */
+  /** How long other tabs wait before taking over a run, tripled for a frozen tab. Default: 3 s. */
   takeoverMs: number;
   /** Times an interrupted call is restarted without asking. Default: 3. */
   restarts: number;
@@ -60,7 +58,7 @@ export interface ApprovalRequest {
 
 type ApproverAnswer = { approved: boolean; reason?: string } | Response | undefined;
 
-/** Sends approvals to someone other than the visitor, such as a supervisor. A `ToolError` ends a request undecided. */
+/** Sends approvals to someone else, such as a supervisor. A `ToolError` ends a request undecided. */
 export interface Approver {
   /** Delivers the request. After a reload in mid-delivery it is called again, with the same `id`. */
   send(request: ApprovalRequest): unknown;
@@ -76,12 +74,11 @@ export interface Approver {
 export interface AgentSettings extends ModelSettings, Connection {
   /** Who the assistant is and how it should behave. Keep it constant, so that provider caches hit. */
   instructions?: string;
-  /** What the page shows now, as text, data or a function. A function is called at Send and before each model call. */
+  /** What the page shows now, as text, data or a function. It is read at Send and before each model call. */
   context?: string | object | (() => unknown);
   /**
-   * Model settings for `planner`, `executor`, `critic`, `summariser` or `verifier`. The planner talks and plans, and
-   * the executor answers `askModel` and model steps. With a verifier, a model judges the figures that the fact check
-   * cannot trace. With a summariser, a model reports what a run had found when it ends at a limit.
+   * Model settings for `planner`, `executor`, `critic`, `summariser` or `verifier`. The executor answers `askModel`
+   * and model steps. A verifier judges untraced figures, and a summariser sums up at a limit.
    */
   roles?: Partial<Record<'planner' | 'executor' | 'critic' | 'summariser' | 'verifier', ModelSettings>>;
   /** Rules that allow, question or deny calls. */
@@ -92,7 +89,7 @@ export interface AgentSettings extends ModelSettings, Connection {
   userRoles?: readonly string[];
   /** Your own checks, run on each plan and before each call. */
   checks?: readonly Check[];
-  /** The visitor reviews each plan before it starts. They may remove steps or ask for changes. Default: false. */
+  /** The visitor reviews each plan before it starts, and may remove steps or ask for changes. Default: false. */
   reviewPlans?: boolean;
   /** The model may ask the visitor questions in mid-run. Default: true. */
   questions?: boolean;
@@ -100,10 +97,7 @@ export interface AgentSettings extends ModelSettings, Connection {
   approvalTimeoutMs?: number;
   /** Decides the approvals that are marked `outside`. */
   approver?: Approver;
-  /**
-   * A second model call judges the answer of a run that used tools. A failed answer starts another round. Default:
-   * false.
-   */
+  /** A second model call judges an answer that used tools. A rejection starts another round. Default: false. */
   critic?: boolean;
   /** Lists the answer's figures that have no source in `unverifiedFigures`. Default: false. */
   factCheck?: boolean;

@@ -3,8 +3,8 @@ export interface Fault {
   code: string;
   message: string;
   /**
-   * The parts of `message` that a program may want: `reason` for a refusal by a person or a rule, `full` for
-   * storage, or `not_accepted` for a sign-in; `title` for the call that blocked this one; `line` in a script; and `origin` if a server wrote it.
+   * Details for programs. `reason` is that of a refusal by a person or a rule, or `full` for storage, or `not_accepted`
+   * for a sign-in. `title` names the call that blocked this one, `line` is in a script, and `origin` is a server's.
    */
   fields?: { reason?: string; title?: string; line?: number; origin?: string };
 }
@@ -39,7 +39,7 @@ const toolErrorBrand = Symbol.for('agent-chat.tool-error');
  */
 export class ToolError extends Error {
   override name = 'ToolError';
-  /** The fault may pass, so the tool's `retries` apply, even to a write. */
+  /** The error is transient, so the tool's `retries` apply, even to a write. */
   readonly retryable: boolean;
 
   constructor(message: string, options: { retryable?: boolean; cause?: unknown } = {}) {
@@ -53,7 +53,7 @@ export function isToolError(error: unknown): error is ToolError {
   return typeof error === 'object' && error !== null && toolErrorBrand in error;
 }
 
-/** Words for anything that can be thrown, short enough to store and to send to a model. */
+/** The message of anything that can be thrown, short enough to store and to send to a model. */
 export function messageOf(error: unknown): string {
   try {
     const { message, name } = Object(error);

@@ -1,8 +1,8 @@
 import { isObject } from './json.js';
 
-// One way to check what an owner writes: options, tools, workflow steps, sub-agents and rules.
+// One way to check what a site owner writes: options, tools, workflow steps, sub-agents and rules.
 
-/** What a field must be, as a test and in words. */
+/** What a field must be: a test, and the words for the error message. */
 export type Expectation = [holds: (value: unknown) => boolean, what: string];
 /** An object's fields. One that is an object itself has a table of its own. */
 export type Fields = { [key: string]: Expectation | Fields };

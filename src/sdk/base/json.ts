@@ -1,28 +1,15 @@
+import { canonicalText, type Json, parseJson } from './json-values.js';
 import { inSlices } from './waiting.js';
 
-/** Plain data: what the journal stores and the model reads. */
-export type Json = null | boolean | number | string | Json[] | JsonObject;
-export type JsonObject = { [key: string]: Json };
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-/** Strict parsing. JSON has no `undefined`, so that value means "not JSON". */
-export function parseJson(text: string): Json | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+// The part that the entry needs is a file of its own, so that a bundler can leave the rest for the engine's chunk.
+export * from './json-values.js';
 
 /** Whether text spells an integer past 2^53, where a number no longer holds every digit. */
 export function isUnsafeInteger(text: string): boolean {
   return /^-?\d{16,}(\.0+)?$/.test(text) && !Number.isSafeInteger(Number(text));
 }
 
-/** The same, but for a large round number, which is written out again as it came. */
+/** The same, except for a large round number, which survives being parsed and written out. */
 export function losesDigits(text: string): boolean {
   return isUnsafeInteger(text) && !/^-?[1-9]\d{0,14}0{1,290}$/.test(text);
 }
@@ -51,7 +38,7 @@ export function parseExactJson(text: string): Json | undefined {
 
 const itemsInOnePiece = 500;
 
-/** The UTF-8 of a value's JSON. Long lists near its top are written in pieces, so that the page goes on meanwhile. */
+/** The UTF-8 of a value's JSON. Long lists near its top are written in pieces, so that the page stays responsive. */
 export async function encodeJson(value: Json): Promise<Uint8Array> {
   const encoder = new TextEncoder();
   const pieces: Uint8Array[] = [];
@@ -86,45 +73,14 @@ export async function encodeJson(value: Json): Promise<Uint8Array> {
   return bytes;
 }
 
-/** Equal values give equal text, whatever the order of their keys. */
-export function canonicalJson(value: Json): string {
-  return JSON.stringify(value, (_key, item) =>
-    isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
-  );
-}
-
-const canonicalTexts = new WeakMap<object, string>();
-
-/** `canonicalJson`, written out only once for each value, which therefore must not change afterwards. */
-export function canonicalText(value: Json): string {
-  if (typeof value !== 'object' || !value) return canonicalJson(value);
-  if (!canonicalTexts.has(value)) canonicalTexts.set(value, canonicalJson(value));
-  return canonicalTexts.get(value) as string;
-}
-
-/** Whether two values are equal as JSON. Neither may change afterwards. */
-export function isSameJson(one: Json, other: Json): boolean {
-  return canonicalText(one) === canonicalText(other);
-}
-
-/** `canonicalText`, with each ISO date as the moment that it names, however it is spelt. */
+/** `canonicalText`, with each ISO date as its timestamp, so that two spellings of one moment are equal. */
 export function textWithMoments(value: Json): string {
   const isoDate = /"(\d{4}-\d\d-\d\d(?:[T ][\d:.Z+-]{5,30})?)"/g;
   return canonicalText(value).replace(isoDate, (text, date) => `@${Date.parse(date) || text}`);
-}
-
-export function mapValues(object: JsonObject, change: (value: Json, key: string) => Json): JsonObject {
-  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
 }
 
 /** Whether arrays and objects nest more than `depth` deep. Stops looking at that depth. */
 export function nestsDeeperThan(value: Json, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return depth === 0 || Object.values(value).some((item) => nestsDeeperThan(item, depth - 1));
-}
-
-/** The keys of a JSON Pointer, such as `/orders/0` or `#/$defs/order`. */
-export function keysOfPointer(pointer: string): string[] {
-  const keys = pointer.split('/').slice(1);
-  return keys.map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
 }

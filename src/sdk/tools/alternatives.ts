@@ -3,19 +3,19 @@ import { anything, merge, nothing } from './merge-schemas.js';
 import { targetOf } from './normalise-schema.js';
 import { constrains, listIn } from './schema-keywords.js';
 
-// Code that needs to know what a value may be reads a normalised schema as a choice between plain ones, of one type each.
+// A normalised schema can be read as a choice between plain schemas: each has one type, and no `$ref` or `anyOf`.
 
-/** Stands for what cannot be read. Merged into another schema, it leaves that open too. */
+/** Stands for a schema that is too complex to expand. Merged into another, it lets that take any property too. */
 const unreadable: JsonObject = { additionalProperties: true };
 const maxAlternatives = 500;
 
 const known = new WeakMap<JsonObject, JsonObject[]>();
 
-/** Together they allow at least what the schema does. The schema must not change afterwards. */
+/** The plain schemas that together allow at least what this one does. The schema must not change afterwards. */
 export function alternativesOf(schema: Json | undefined): JsonObject[] {
   if (!isObject(schema)) return schema === false ? [] : [anything];
-  // The first entry is what a schema that refers straight to itself finds.
-  if (!known.has(schema)) known.set(schema, [unreadable]).set(schema, spellOut(schema));
+  // The placeholder ends the recursion of a schema that refers directly to itself.
+  if (!known.has(schema)) known.set(schema, [unreadable]).set(schema, expand(schema));
   return known.get(schema) as JsonObject[];
 }
 
@@ -25,7 +25,7 @@ export const alternativesOfAny = (schemas: (Json | undefined)[]): JsonObject[] =
 
 const both = (a: Json, b: Json): Json => a && b && { allOf: [a, b] };
 
-function spellOut(schema: JsonObject): JsonObject[] {
+function expand(schema: JsonObject): JsonObject[] {
   if (schema.$ref) return alternativesOf(targetOf(schema) ?? unreadable);
   const { allOf, anyOf, oneOf, if: test, then = true, else: otherwise = true, ...rest } = schema;
   const { dependentSchemas, unevaluatedProperties, $defs: _, ...own } = rest;

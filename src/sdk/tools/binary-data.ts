@@ -1,6 +1,6 @@
 import { isObject, type Json, mapValues } from '../base/json.js';
 
-// A model can make nothing of base64, and pays for each character. It reads a note, while the journal and scripts keep the data.
+// Base64 costs a model many tokens and tells it nothing. It gets a note, while the journal and scripts keep the data.
 
 const run = String.raw`(?<![\w+/\\-])(?:(?:[\w+/-]{60}(?:[\w+/-]{4}){0,4}\r?\n){2,}[\w+/-]*|[\w+/\\-]{64,})=*`;
 /** A web address comes first, so that the signature in one is left alone. */

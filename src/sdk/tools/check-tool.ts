@@ -13,17 +13,17 @@ import type { JsonObject } from '../base/json.js';
 import { validateDeclarations } from '../features/rules/validate-declarations.js';
 import { checkSubAgent } from '../features/sub-agents/check-sub-agent.js';
 import { alternativesOf } from './alternatives.js';
-import { type CompiledSchema, compileSchema } from './compile-schema.js';
+import { type CompiledSchema, compileSchema, type Side } from './compile-schema.js';
 import type { Effect, Schema, Tool, WorkflowStep } from './definition.js';
 import { constrains } from './schema-keywords.js';
 
 /** A tool whose definition has been checked. */
 export interface RegisteredTool {
   name: string;
-  /** Where the registry has it: its name, or `crm/lookup` for a tool that is private to the sub-agent `crm`. */
+  /** Its key in the registry: its name, or `crm/lookup` for a tool that is private to the sub-agent `crm`. */
   address: string;
   title: string;
-  /** For a workflow or a sub-agent, the registry keeps it at the strongest among its tools. */
+  /** For a workflow or a sub-agent, the strongest effect among its tools. The registry keeps it up to date. */
   effect: Effect;
   input: CompiledSchema;
   output?: CompiledSchema;
@@ -47,10 +47,11 @@ export interface RegisteredStep {
 
 export const createPlan = 'create_plan';
 export const revisePlan = 'revise_plan';
-export const reservedNames = [createPlan, revisePlan];
 
 /** The strictest of the providers' rules: one bad name would fail every request. */
 const namePattern = /^[A-Za-z_][A-Za-z0-9_-]{0,63}$/;
+const nameRule =
+  'a name has 1 to 64 letters, digits, "_" or "-" and starts with a letter or "_"; put other wording in title';
 
 const toolFields: Fields = {
   title: text,
@@ -82,87 +83,78 @@ const stepFields: Fields = {
 
 /** Throws what `registerTool` would, and registers nothing. */
 export function assertTool(tool: Tool): void {
-  checkTool(tool, reservedNames);
+  checkTool(tool);
 }
 
-/** Throws, naming the fault, unless the definition is sound. `prefix` is the start of its address. */
-export function checkTool(definition: Tool, reserved: string[] = [], prefix = ''): RegisteredTool {
+/** Throws `invalid_tool` unless the definition is valid. `prefix` is the start of the tool's address. */
+export function checkTool(
+  definition: Tool,
+  reserved = [createPlan, revisePlan],
+  prefix = '',
+): RegisteredTool {
   const tool: Partial<Tool> = definition ?? {};
   const { name, effect = 'write', workflow, subAgent } = tool;
-  function need(holds: unknown, problem: string): asserts holds {
-    if (!holds) throw new AgentError('invalid_tool', `Tool ${JSON.stringify(name)}: ${problem}.`);
+  function refuse(problem: string): never {
+    throw new AgentError('invalid_tool', `Tool ${JSON.stringify(name)}: ${problem}.`);
   }
-  const compile = (schema: Schema, side: 'input' | 'output'): CompiledSchema => {
+  /** Checks a part of the tool, and rewords the part's error as the tool's. */
+  function checkPart<Part>(check: () => Part, reword: (message: string) => string): Part {
     try {
-      // A sub-agent's output is what a model writes, as arguments are.
-      return compileSchema(schema, subAgent ? 'input' : side);
+      return check();
     } catch (error) {
-      need(false, `its ${side}Schema is invalid: ${messageOf(error)}`);
+      refuse(reword(messageOf(error)));
     }
-  };
+  }
+  const compile = (schema: Schema, side: Side): CompiledSchema =>
+    checkPart(
+      // A model writes a sub-agent's output, as it does arguments.
+      () => compileSchema(schema, subAgent ? 'input' : side),
+      (message) => `its ${side}Schema is invalid: ${message}`,
+    );
 
-  need(
-    typeof name === 'string' && namePattern.test(name),
-    'a name has 1 to 64 letters, digits, "_" or "-" and starts with a letter or "_"; put other wording in title',
-  );
-  need(!reserved.includes(name), 'that name is reserved for planning');
-  need(typeof tool.description === 'string' && tool.description.trim(), 'it needs a description');
-  need(
-    tool.execute || workflow || subAgent || tool.page,
-    'it needs an execute function, or the page that has one',
-  );
-  need(!('parameters' in tool), 'the schema of its arguments goes in inputSchema, not parameters');
+  if (typeof name !== 'string' || !namePattern.test(name)) refuse(nameRule);
+  if (reserved.includes(name)) refuse('that name is reserved for planning');
+  if (typeof tool.description !== 'string' || !tool.description.trim()) refuse('it needs a description');
+  if (!hasCode(tool) && !tool.page) refuse('it needs an execute function, or the page that has one');
+  if ('parameters' in tool) refuse('the schema of its arguments goes in inputSchema, not parameters');
   const problem =
     checkValues(tool, toolFields) ??
     validateDeclarations(tool) ??
     (workflow && checkValues(workflow, { result: callable })) ??
     (subAgent && checkSubAgent(subAgent));
-  need(!problem, String(problem));
-  need(
-    !workflow || (Array.isArray(workflow.steps) && workflow.steps.length),
-    'a workflow needs a list of steps',
+  if (problem) refuse(problem);
+  if (workflow && !(Array.isArray(workflow.steps) && workflow.steps.length))
+    refuse('a workflow needs a list of steps');
+
+  const steps = (workflow?.steps ?? []).map((step, index, all) =>
+    checkPart(
+      () => {
+        if (all.findIndex((other) => other.name === step.name) < index)
+          throw new Error('two steps have this name.');
+        return checkStep(name, step, reserved, prefix);
+      },
+      (message) => `step ${JSON.stringify(step?.name)}: ${message.replace(/^Tool .*?: |\.$/g, '')}`,
+    ),
   );
-  const steps = (workflow?.steps ?? []).map((step, index, all) => {
-    try {
-      if (all.findIndex((other) => other.name === step.name) < index)
-        throw new Error('two steps have this name.');
-      return checkStep(name, step, reserved, prefix);
-    } catch (error) {
-      return need(
-        false,
-        `step ${JSON.stringify(step?.name)}: ${messageOf(error).replace(/^Tool .*?: |\.$/g, '')}`,
-      ) as never;
-    }
-  });
   const address = prefix + name;
   const own = (subAgent?.tools ?? []).flatMap((given) => {
     if (typeof given === 'string') return [];
-    need(
-      given.execute || given.workflow || given.subAgent || !given.page,
-      `its tool ${given.name} is on another page; register that declaration, and give its name here`,
+    if (given.page && !hasCode(given))
+      refuse(`its tool ${given.name} is on another page; register that declaration, and give its name here`);
+    return checkPart(
+      () => checkTool(given, reserved, `${address}/`),
+      (message) => message.replace(/^Tool (.*)\.$/s, 'its tool $1'),
     );
-    try {
-      return checkTool(given, reserved, `${address}/`);
-    } catch (error) {
-      return need(false, messageOf(error).replace(/^Tool (.*)\.$/s, 'its tool $1')) as never;
-    }
   });
 
   const input = compile(tool.inputSchema ?? { type: 'object' }, 'input');
-  need(takesObject(input.json), 'its inputSchema must have type "object"');
+  if (!takesObject(input.json)) refuse('its inputSchema must have type "object"');
   const output = tool.outputSchema && compile(tool.outputSchema, 'output');
-  return {
-    name,
-    title: tool.title || titleFrom(name),
-    address,
-    effect,
-    input,
-    output,
-    definition,
-    steps,
-    own,
-  };
+  const title = tool.title || titleFrom(name);
+  return { name, title, address, effect, input, output, definition, steps, own };
 }
+
+const hasCode = (tool: Partial<Tool>): boolean => !!(tool.execute || tool.workflow || tool.subAgent);
 
 function takesObject(schema: JsonObject): boolean {
   const types = alternativesOf(schema).map(({ type }) => type);
@@ -187,7 +179,7 @@ function checkStep(
   if ('task' in step && !step.agent?.subAgent) throw new Error('its agent must be made by defineSubAgent');
   const problem = checkValues(step, stepFields);
   if (problem) throw new Error(problem);
-  // An approval is a tool that does nothing, so that the gate does the asking.
+  // An approval step becomes a tool that does nothing and needs approval, so the gate asks as for any other.
   const approval = 'approve' in step && {
     effect: 'read',
     needsApproval: step.by === 'outside' ? step.by : true,

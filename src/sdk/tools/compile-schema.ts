@@ -70,7 +70,7 @@ function describe(schema: StandardSchema, converters: Converters, side: Side): D
     throw new Error(
       `this ${schema['~standard'].vendor} schema cannot give a JSON Schema; use zod 4, or write JSON Schema`,
     );
-  // Without the option, valibot throws at a date or a check of the owner's, which it still validates.
+  // Without the option, valibot throws at a date or a custom check, which it validates all the same.
   const input = normaliseSchema(converters.input({ target, libraryOptions: { errorMode: 'ignore' } }));
   if (side === 'input') return { json: input };
   try {
@@ -82,7 +82,7 @@ function describe(schema: StandardSchema, converters: Converters, side: Side): D
   }
 }
 
-/** zod's types that JSON Schema lacks, as they travel in JSON. */
+/** How the zod types that JSON Schema lacks are written in JSON. */
 const standIns: Record<string, JsonObject> = {
   date: { type: 'string', format: 'date-time' },
   bigint: { type: ['integer', 'string'] },

@@ -31,10 +31,7 @@ export interface Identity {
 
 /** Where an agent's requests go, and the headers that they carry. */
 export interface Connection {
-  /**
-   * The proxy, or any OpenAI-compatible base URL. A function is called before each request. Required unless `model`
-   * is an object.
-   */
+  /** The proxy or any OpenAI-compatible base URL, or a function that gives it. Required unless `model` is an object. */
   endpoint?: string | (() => string | undefined);
   /**
    * Extra request headers, or a function that gives them. It is called before each request, and once more with

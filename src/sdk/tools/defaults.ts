@@ -2,27 +2,27 @@ import { canonicalJson, isObject, type Json, type JsonObject } from '../base/jso
 import { allParts, listIn } from './schema-keywords.js';
 
 // zod's default may be a function, such as `() => crypto.randomUUID()`, and nothing tells it from a constant.
-// So it is asked for each call, and the schema shows it only for as long as it looks constant.
+// So it is evaluated for each call, and the schema shows it only for as long as it looks constant.
 
 type MakeDefault = () => Json | undefined;
 
 const makers = new WeakMap<JsonObject, MakeDefault>();
 const mark = 'x-default-maker';
-/** Two readings of the clock may well be equal. */
+/** A default that reads the clock may give the same value twice, and so pass for a constant. */
 const looksLikeTime = /\d[-:/.]\d+[-:/.]\d|\d:\d\d|\b(19|20)\d\d\b(?<!\b(19|20)00)|\d{10}/;
 
 /** Collects the defaults of a zod schema while it is converted. */
 export class LiveDefaults {
   readonly #found: MakeDefault[] = [];
 
-  /** For each part that zod has converted. */
+  /** Call it for each subschema that zod converts. */
   note(def: { type: string; defaultValue?: unknown; catchValue?: unknown }, json: JsonObject): void {
     if (!('default' in json) || !/^(default|prefault|catch)$/.test(def.type)) return;
     const read = (): unknown => (typeof def.catchValue === 'function' ? def.catchValue() : def.defaultValue);
     json[mark] = this.#found.push(() => JSON.parse(JSON.stringify(read()) ?? 'null')) - 1;
   }
 
-  /** For the whole, once it is normalised. */
+  /** Call it for the whole schema, once that is normalised. */
   link(json: JsonObject): void {
     for (const part of allParts(json))
       if (mark in part) makeLive(part, this.#found[Number(part[mark])] as MakeDefault);

@@ -55,19 +55,13 @@ export interface Tool<Args = AnyArguments> {
   outputSchema?: Schema;
   /** `read` changes nothing, `idempotent` is harmless to repeat, and `write` is anything else. Default: `write`. */
   effect?: Effect;
-  /**
-   * `true` asks the visitor, `outside` asks the `approver`, and a function decides per call. Default: true, except
-   * for a `read`.
-   */
+  /** Who approves a call: `true` for the visitor or `outside`, or a function. Default: true, except for a `read`. */
   needsApproval?: NeedsApproval | ((args: Args) => NeedsApproval | Promise<NeedsApproval>);
   /** Says what a call will do: "Refund ¥590 for order A-1002". Default: the title and arguments. */
   describe?(args: Args): string | Promise<string>;
   /** The visitor may approve this tool for the whole conversation. Your own `ask` rules still ask. Default: false. */
   rememberApproval?: boolean;
-  /**
-   * Labels for rules to match. Unless a rule says otherwise, `irreversible`, `bulk-delete`, `money` and `outbound`
-   * need approval.
-   */
+  /** Labels for rules to match. By default `irreversible`, `bulk-delete`, `money` and `outbound` need approval. */
   tags?: readonly string[];
   /** The visitor must have one of these in `userRoles`. */
   allowedRoles?: readonly string[];
@@ -97,10 +91,7 @@ export interface Tool<Args = AnyArguments> {
   timeoutMs?: number;
   /** Retries after a transient error. A write is retried only after a retryable `ToolError`. Default: 0. */
   retries?: number;
-  /**
-   * The address of the page that has this tool. With no `execute`, it declares the tool so that it can be planned
-   * from here.
-   */
+  /** The address of the page that has this tool. With no `execute`, it lets other pages plan with the tool. */
   page?: string;
   /** Where an imported tool comes from. Such a tool never hides yours, or one from another origin. */
   origin?: string;
@@ -140,10 +131,7 @@ export interface SubAgent {
   maxOutputTokens?: number;
   /** The most model replies for one task. They count against the run's limits too. Default: 8. */
   maxReplies?: number;
-  /**
-   * Its caller works on without waiting for the answer. This holds for direct calls: a plan's step still waits.
-   * Default: false.
-   */
+  /** A direct call returns an id at once, and its caller works on. A plan's step still waits. Default: false. */
   background?: boolean;
 }
 
@@ -165,17 +153,11 @@ interface StepBase<Input> {
   when?: From<Input, boolean>;
 }
 
-/**
- * A tool that is private to the workflow. It is checked and approved like any other, and its effect defaults to
- * `write`.
- */
+/** A private tool of the workflow, checked and approved like any other. Its effect defaults to `write`. */
 export interface CodeStep<Input>
   extends StepBase<Input>,
     Pick<Tool, 'effect' | 'reconcile' | 'timeoutMs' | 'retries' | 'tags' | 'needsApproval' | 'describe'> {
-  /**
-   * Its arguments. Give a write only what identifies it, so that a duplicate is recognised. Default: the whole
-   * state.
-   */
+  /** Its arguments. Give a write only what identifies it, so that a duplicate is seen. Default: the whole state. */
   args?: From<Input, object>;
   /** Does the work, as a tool's `execute` does. */
   execute: NonNullable<Tool['execute']>;

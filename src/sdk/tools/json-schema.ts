@@ -10,7 +10,7 @@ import {
 import { inSlices } from '../base/waiting.js';
 import type { Issue } from './compile-schema.js';
 import { copySchema, normaliseSchema, targetOf } from './normalise-schema.js';
-import { guardText, inOwnWords, regexEngine, unlessCostly } from './patterns.js';
+import { guardPatterns, regexEngine, unlessCostly, withOriginalFormat } from './patterns.js';
 import { allParts, constrains } from './schema-keywords.js';
 import { visitParts } from './schema-parts.js';
 
@@ -25,7 +25,7 @@ export function startsWith(path: string[], prefix: string[]): boolean {
   return prefix.every((key, index) => path[index] === key);
 }
 
-/** Makes a checker that generates no code. Throws if the schema itself is faulty. */
+/** Makes a validator that generates no code, so it works under a strict CSP. Throws if the schema itself is faulty. */
 export function compileJsonSchema(source: JsonObject): (value: Json) => Issue[] {
   const schema = normaliseSchema(source);
   const findIssues = compile(schema);
@@ -65,12 +65,12 @@ interface LongList {
   itemSchema: JsonObject;
 }
 
-/** Under these keywords alone, a value is valid if it is so with a list emptied, and each item is. */
-const judgesPartsApart = (keyword: string): boolean =>
+/** Under these keywords, a long list can be validated item by item, apart from the value that holds it. */
+const allowsSlicing = (keyword: string): boolean =>
   /^(type|items|properties|required|additionalProperties|\$defs)$/.test(keyword) || !constrains(keyword);
 
 function setLongListsAside(value: Json, schema: Json | undefined, path: string[], lists: LongList[]): Json {
-  if (!isObject(schema) || !Object.keys(schema).every(judgesPartsApart)) return value;
+  if (!isObject(schema) || !Object.keys(schema).every(allowsSlicing)) return value;
   const { items, additionalProperties, properties, required } = schema;
   if (isObject(value) && isObject(properties))
     return mapValues(value, (part, key) =>
@@ -91,14 +91,14 @@ function setLongListsAside(value: Json, schema: Json | undefined, path: string[]
 
 /** Alternatives that refer to themselves or to each other can multiply the work at each level of a value. */
 const referencesPerCharacter = 20;
-/** Past this many characters, the first fault of a value is enough. */
+/** Past this many characters, only the first error of a value is reported. */
 const longValue = 20_000;
 
 /** Returns a function that checks a value against any part of a normalised schema, which it rewrites for its own use. */
 function compile(schema: JsonObject): (value: Json, part: JsonObject) => Issue[] {
   const parts = allParts(schema);
   const lookup = Object.fromEntries(parts.map((part) => [part.$ref, targetOf(part)]));
-  parts.forEach(guardText);
+  parts.forEach(guardPatterns);
   const unique = parts.filter(({ uniqueItems }) => uniqueItems === true);
 
   function findErrors(value: Json, part: JsonObject, stopsAtFirst: boolean, size: number): OutputUnit[] {
@@ -114,25 +114,25 @@ function compile(schema: JsonObject): (value: Json, part: JsonObject) => Issue[]
 
   return (value, part) => {
     const size = JSON.stringify(value).length;
-    // The validator compares every pair of items.
+    // For `uniqueItems` the library compares every pair of items, which is too slow for a long list.
     const isLong = size > longValue / 10 && unique.length > 0;
-    const repeats = isLong ? findRepeats(value, part) : [];
+    const duplicates = isLong ? findDuplicates(value, part) : [];
     for (const list of isLong ? unique : []) list.uniqueItems = false;
     try {
       let errors = findErrors(value, part, true, size);
       try {
         if (errors.length && size < longValue) errors = findErrors(value, part, false, size);
       } catch {
-        // The first fault has to do.
+        // Finding every error costs too much, so the first is reported alone.
       }
-      return [...toIssues(errors), ...repeats];
+      return [...toIssues(errors), ...duplicates];
     } finally {
       for (const list of unique) list.uniqueItems = true;
     }
   };
 }
 
-function findRepeats(whole: Json, schema: JsonObject): Issue[] {
+function findDuplicates(whole: Json, schema: JsonObject): Issue[] {
   const issues: Issue[] = [];
   visitParts(whole, schema, (value, fits, path) => {
     if (!Array.isArray(value) || !fits.length || !fits.every(({ uniqueItems }) => uniqueItems)) return;
@@ -152,7 +152,10 @@ function toIssues(errors: OutputUnit[]): Issue[] {
       const path = keysOfPointer(decodeURI(instanceLocation));
       const missing = keyword === 'required' && /"(.*)"/s.exec(error)?.[1];
       if (missing) return { path: [...path, missing], message: 'is required' };
-      return { path, message: keyword === 'false' ? notAllowed : inOwnWords(error.replace(/\.$/, '')) };
+      return {
+        path,
+        message: keyword === 'false' ? notAllowed : withOriginalFormat(error.replace(/\.$/, '')),
+      };
     });
   // A known property with a bad value is also reported as an unknown one.
   const hasOwnCause = ({ path }: Issue): boolean =>

@@ -1,6 +1,6 @@
 import { canonicalText, isObject, type Json, type JsonObject } from '../base/json.js';
 import { anything, nothing } from './merge-schemas.js';
-import { restates, schemaReader } from './read-schema.js';
+import { repeatsName, schemaReader } from './read-schema.js';
 import { allParts, appliesInPlace, listIn, mapParts, pick, typeNamed } from './schema-keywords.js';
 
 const targets = new WeakMap<JsonObject, JsonObject>();
@@ -16,9 +16,9 @@ const shortestShared = 100;
  * A JSON Schema in the one form that the rest of the SDK and the model read. It allows just what the source does.
  *
  * - It is draft 2020-12, with `enum` for `const`, and with patterns that JavaScript can run.
- * - `$ref` is left only for a part that holds itself, or is too often repeated, and has no constraint beside it.
- * - `allOf` is left only for what cannot be merged, and `oneOf` only where its sides may overlap.
- * - Null is one of a part's types, or else the last side of its `anyOf`.
+ * - `$ref` is left only for a subschema that is recursive or too often repeated, and has no constraint beside it.
+ * - `allOf` is left only for what cannot be merged, and `oneOf` only where its branches may overlap.
+ * - Null is one of a part's types, or else the last branch of its `anyOf`.
  *
  * Throws if the source is faulty.
  */
@@ -54,16 +54,16 @@ export function normaliseSchema(written: JsonObject): JsonObject {
     for (const core of repeated) if (Number(sizes.get(core)) > shortestShared) named.add(core);
 
   const addresses = new Map<JsonObject, string>(top.orNull ? [] : [[top.core, '#']]);
-  const tellsItemsApart = text.includes('"unevaluatedItems"');
-  const writeCore = (core: JsonObject): JsonObject => tidied(mapParts(core, write), tellsItemsApart);
+  const hasUnevaluatedItems = text.includes('"unevaluatedItems"');
+  const writeCore = (core: JsonObject): JsonObject => portable(mapParts(core, write), hasUnevaluatedItems);
   function write(part: Json, keyword: string, name?: string): Json {
     const { core, notes, orNull } = read(part);
     if (core === nothing && !orNull) return false;
     if (core === anything && /^(additional|unevaluated)/.test(keyword) && !notes.description) return true;
     if (named.has(core) && !addresses.has(core)) addresses.set(core, `#/$defs/type${addresses.size}`);
     const body = named.has(core) ? { $ref: addresses.get(core) as string } : writeCore(core);
-    const told = pick(notes, (key) => key !== 'title' || !restates(notes.title, name));
-    return inOrder({ ...(orNull ? withNull(body, core) : body), ...told });
+    const annotations = pick(notes, (key) => key !== 'title' || !repeatsName(notes.title, name));
+    return inOrder({ ...(orNull ? withNull(body, core) : body), ...annotations });
   }
 
   const { title: _, ...notes } = top.notes;
@@ -96,8 +96,8 @@ function withNull(body: JsonObject, core: JsonObject): JsonObject {
   };
 }
 
-/** Takes one of the ways to say the same thing, which is the one that most providers accept. */
-function tidied(written: JsonObject, tellsItemsApart: boolean): JsonObject {
+/** Where there are several ways to say the same thing, picks the one that most providers accept. */
+function portable(written: JsonObject, hasUnevaluatedItems: boolean): JsonObject {
   const { required, oneOf, propertyNames, ...schema } = written;
   const names = new Set(listIn(required));
   const listed = Object.keys(schema.properties ?? {}).filter((name) => names.has(name));
@@ -105,7 +105,7 @@ function tidied(written: JsonObject, tellsItemsApart: boolean): JsonObject {
   if (oneOf) schema[!schema.anyOf && excludeEachOther(listIn(oneOf)) ? 'anyOf' : 'oneOf'] = oneOf;
   if (propertyNames !== undefined && canonicalText(propertyNames) !== '{"type":"string"}')
     schema.propertyNames = propertyNames;
-  if (listIn(schema.type).includes('array') && !tellsItemsApart) {
+  if (listIn(schema.type).includes('array') && !hasUnevaluatedItems) {
     const { length } = listIn(schema.prefixItems);
     if (schema.items === false) schema.maxItems = Math.min(length, Number(schema.maxItems ?? length));
     schema.items ||= {};
@@ -113,20 +113,22 @@ function tidied(written: JsonObject, tellsItemsApart: boolean): JsonObject {
   return schema;
 }
 
-/** Whether no value can fit two sides, going by their types, their values, or a field that tags them. */
-function excludeEachOther(sides: Json[]): boolean {
-  const differIn = (marksOf: (side: JsonObject) => Json | undefined): boolean => {
-    const marks = sides.map((side) => listIn(isObject(side) ? marksOf(side) : undefined).map(canonicalText));
+/** Whether no value can fit two branches, going by their types, their values, or a field that tags them. */
+function excludeEachOther(branches: Json[]): boolean {
+  const differIn = (marksOf: (branch: JsonObject) => Json | undefined): boolean => {
+    const marks = branches.map((branch) =>
+      listIn(isObject(branch) ? marksOf(branch) : undefined).map(canonicalText),
+    );
     return marks.every(({ length }) => length) && new Set(marks.flat()).size === marks.flat().length;
   };
-  const tagOf = (name: Json) => (side: JsonObject) =>
-    side.type === 'object' && listIn(side.required).includes(name)
-      ? Object(side.properties)[String(name)]?.enum
+  const tagOf = (name: Json) => (branch: JsonObject) =>
+    branch.type === 'object' && listIn(branch.required).includes(name)
+      ? Object(branch.properties)[String(name)]?.enum
       : undefined;
   return (
     differIn(({ type }) => listIn(type).map(typeNamed)) ||
-    differIn((side) => side.enum) ||
-    listIn(Object(sides[0]).required).map(tagOf).some(differIn)
+    differIn((branch) => branch.enum) ||
+    listIn(Object(branches[0]).required).map(tagOf).some(differIn)
   );
 }
 

@@ -10,10 +10,10 @@ export const regexEngine = new LazyPart('regular expressions', () => import('./r
 const affordableSteps = 1e7;
 const prefix = 'agent-chat ';
 
-/** Set during `unlessCostly`. Elsewhere, a costly match runs natively until the engine has come. */
+/** Set during `unlessCostly`. Elsewhere, a costly match runs natively until RE2 has loaded. */
 let waiting: { needsEngine: boolean } | undefined;
 
-/** What a check gives, or nothing if it has to be made again once `regexEngine` is loaded. */
+/** Runs a check. Returns undefined if it met a costly pattern, and must run again once `regexEngine` has loaded. */
 export function unlessCostly<Result>(check: () => Result): Result | undefined {
   const attempt = { needsEngine: false };
   waiting = attempt;
@@ -43,8 +43,8 @@ const ownFormats = new Map<unknown, (text: string) => boolean>([
   ],
 ]);
 
-/** Moves the `pattern` and `format` of a schema that only the validator sees to a format of ours. */
-export function guardText(schema: JsonObject): void {
+/** Replaces `pattern` and `format` with one custom format that checks both. Call it on the validator's own copy. */
+export function guardPatterns(schema: JsonObject): void {
   const { format: name } = schema;
   const pattern = schema.pattern as string | undefined;
   const own = ownFormats.get(name);
@@ -59,11 +59,11 @@ export function guardText(schema: JsonObject): void {
   schema.format = key;
 }
 
-/** The validator's words for a format of ours, as those for what it stands for. */
-export const inOwnWords = (message: string): string =>
+/** Rewords an error about a custom format, so that it names the pattern or format that the schema had. */
+export const withOriginalFormat = (message: string): string =>
   message.replace(RegExp(`format "${prefix}(.*)"$`, 's'), '$1');
 
-/** As the validator has it: a public host, by name or by number. */
+/** The library's meaning of `url`: a public host, by name or by number. */
 function isUrl(text: string): boolean {
   try {
     const { hostname } = new URL(text);
@@ -97,7 +97,7 @@ function matcherOf(source: string): (text: string) => boolean {
   };
 }
 
-/** Nothing until the engine has come. It has no lookaround or backreferences, so those stay native. */
+/** Undefined until RE2 has loaded. RE2 has no lookaround or backreferences, so such patterns stay native. */
 function compileLinear(native: RegExp): ((text: string) => boolean) | undefined {
   const engine = regexEngine.loaded?.RE2JS;
   try {

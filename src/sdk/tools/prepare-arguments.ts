@@ -20,7 +20,7 @@ export const maxArgumentDepth = 64;
  * Makes the changes to a model's arguments that have one right answer: leaves out a blank that an optional argument
  * cannot take, fills in defaults, and reads a value that came as a string where no string is allowed. The result is
  * what gets validated, approved and run. A default that varies, such as a new id, is filled in only with `all`, and
- * the result must then be stored. `onBlank` is told of each argument that is left out, and of what is left beside it.
+ * the result must then be stored. `onBlank` gets the path of each blank that is left out, and the fields that remain.
  */
 export function prepareArguments(
   args: Json,

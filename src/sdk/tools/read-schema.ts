@@ -27,12 +27,12 @@ const isConditional = /^(not|if|then|else)$/;
 const readApart = /^((all|any|one)Of|unevaluated\w+|\$defs|definitions)$/;
 
 /** Whether a title only repeats a name, as those that Pydantic writes do. */
-export function restates(title: Json | undefined, name = ''): boolean {
+export function repeatsName(title: Json | undefined, name = ''): boolean {
   const letters = (text: string): string => text.replace(/[\s_-]/g, '').toLowerCase();
   return letters(String(title)) === letters(name);
 }
 
-/** Gives the function that reads the parts of `root`, each once. It throws after `allowance` parts. */
+/** Returns a function that reads any subschema of `root`, and caches it. It throws after `allowance` subschemas. */
 export function schemaReader(root: JsonObject, allowance: number): (part: Json) => Reading {
   const source = new SourceSchema(root);
   const readings = new Map<JsonObject, Reading>();
@@ -43,7 +43,7 @@ export function schemaReader(root: JsonObject, allowance: number): (part: Json) 
     if (!isObject(part)) return part ? readingOf(anything, true) : readingOf(nothing, false);
     const known = readings.get(part);
     if (known) return known;
-    // In OpenAPI, a base often lists the kinds that each extend it. It adds nothing the second time.
+    // A cycle, as when an OpenAPI base type lists the subtypes that extend it. The second visit adds no constraint.
     if (open.has(part)) return read(++cycles > 0);
     if (--allowance < 0) throw new Error('its parts combine in too many ways');
     const before = cycles;
@@ -77,7 +77,7 @@ export function schemaReader(root: JsonObject, allowance: number): (part: Json) 
   function intersect(a: Reading, b: Reading): Reading {
     const takesNull = a.takesNull && b.takesNull;
     const core = merge(a.core, b.core, both);
-    // What could not be merged has been read already.
+    // What `merge` left in `allOf` has been read already.
     for (const left of listIn(core.allOf) as JsonObject[]) readings.set(left, readingOf(left, false));
     return {
       core,
@@ -98,7 +98,7 @@ export function schemaReader(root: JsonObject, allowance: number): (part: Json) 
       'const' in part && 'enum' in part && 'enum' in own && readPlain({ enum: part.enum as Json }),
       readConditional(pick(own, (keyword) => isConditional.test(keyword))),
       anyOf && readUnion('anyOf', listIn(anyOf).map(read)),
-      // A discriminator picks the side, so the sides need not exclude each other.
+      // A discriminator picks the branch, so the branches need not exclude each other.
       oneOf && readUnion(part.discriminator ? 'anyOf' : 'oneOf', listIn(oneOf).map(read)),
     ]
       .filter((reading) => !!reading)
@@ -116,7 +116,7 @@ export function schemaReader(root: JsonObject, allowance: number): (part: Json) 
     const target = source.targetOf(part);
     if (target === undefined) return undefined;
     const reading = read(target);
-    const isName = restates(reading.notes.title, String(part.$ref).split('/').at(-1));
+    const isName = repeatsName(reading.notes.title, String(part.$ref).split('/').at(-1));
     return { ...reading, notes: pick(reading.notes, (keyword) => keyword !== 'title' || !isName) };
   }
 
@@ -131,18 +131,18 @@ export function schemaReader(root: JsonObject, allowance: number): (part: Json) 
     );
   }
 
-  function readUnion(keyword: 'anyOf' | 'oneOf', sides: Reading[]): Reading {
+  function readUnion(keyword: 'anyOf' | 'oneOf', branches: Reading[]): Reading {
     const isAny = keyword === 'anyOf';
-    const nulls = sides.filter(({ takesNull }) => takesNull).length;
-    if (!isAny && nulls > 1) return readingOf({ oneOf: sides.map(asPart) }, false);
+    const nulls = branches.filter(({ takesNull }) => takesNull).length;
+    if (!isAny && nulls > 1) return readingOf({ oneOf: branches.map(asPart) }, false);
     const holdsOnly = ({ core, notes }: Reading, keywords: string): boolean =>
       String(Object.keys({ ...core, ...notes }).sort()) === keywords;
-    let options = sides
+    let options = branches
       .filter(({ core }) => core !== nothing)
-      .flatMap((side) =>
-        isAny && holdsOnly(side, 'anyOf')
-          ? listIn(side.core.anyOf).map(read)
-          : { ...side, takesNull: side.takesNull && !side.orNull, orNull: false },
+      .flatMap((branch) =>
+        isAny && holdsOnly(branch, 'anyOf')
+          ? listIn(branch.core.anyOf).map(read)
+          : { ...branch, takesNull: branch.takesNull && !branch.orNull, orNull: false },
       );
     if (isAny) options = [...new Map(options.map((option) => [option.core, option])).values()];
     const nullness = {
@@ -179,7 +179,7 @@ function readPlain(own: JsonObject): Reading {
   );
 }
 
-/** Once all else is merged, nothing is left that `unevaluated…` could see and the plainer keywords could not. */
+/** Where everything else is merged, `unevaluated…` means the same as `additionalProperties` or `items`, and becomes that. */
 function withUnevaluated(core: JsonObject, own: JsonObject): JsonObject {
   const added = pick(own, (keyword) => keyword.startsWith('unevaluated'));
   if (core === nothing || !Object.keys(added).length) return core;

@@ -1,6 +1,6 @@
 import { messageOf } from '../base/errors.js';
 import { Listeners } from '../base/waiting.js';
-import { checkTool, type RegisteredTool, reservedNames } from './check-tool.js';
+import { checkTool, type RegisteredTool } from './check-tool.js';
 import { type CompiledSchema, miniConverter, unconverted } from './compile-schema.js';
 import type { Effect, Tool, ToolInfo } from './definition.js';
 
@@ -8,35 +8,34 @@ export {
   createPlan,
   type RegisteredStep,
   type RegisteredTool,
-  reservedNames,
   revisePlan,
 } from './check-tool.js';
 
 const originOf = (tool?: RegisteredTool): string => tool?.definition.origin ?? '';
 
-/** False if the call was asked about or started as one of another origin's tool, whose name this one has now. */
+/** False if the call was approved or started for a tool from another origin, which had this name at the time. */
 export function isOfOrigin(tool: RegisteredTool | undefined, { origin }: { origin?: string }): boolean {
   return origin === undefined || origin === originOf(tool);
 }
 
 export class ToolRegistry {
   #tools: RegisteredTool[] = [];
-  /** They hold their places, but count as not registered until their zod/mini schemas are converted. */
+  /** These keep their place in the order, but count as unregistered until their zod/mini schemas are converted. */
   readonly #unconverted = new WeakSet<RegisteredTool>();
   #onSchema?: (schema: CompiledSchema) => void;
   readonly changes = new Listeners<void>();
 
   register(definition: Tool): () => void {
-    const tool = checkTool(definition, reservedNames);
+    const tool = checkTool(definition);
     this.#visitSchemas(tool);
     if (schemasOf(tool).some(({ json }) => json === unconverted)) {
       this.#unconverted.add(tool);
       this.#convertSchemas().catch((error) => console.error(`agent-chat: ${messageOf(error)}`));
     }
-    // A new version of a tool from elsewhere keeps the old one's claim to the name.
-    const isOlder = (other: RegisteredTool): boolean =>
+    // A new version of an imported tool goes right after the old one, so its origin keeps the name.
+    const isOlderVersion = (other: RegisteredTool): boolean =>
       !!originOf(tool) && other.name === tool.name && originOf(other) === originOf(tool);
-    const at = this.#tools.findLastIndex(isOlder) + 1 || this.#tools.length;
+    const at = this.#tools.findLastIndex(isOlderVersion) + 1 || this.#tools.length;
     this.#replace([...this.#tools.slice(0, at), tool, ...this.#tools.slice(at)]);
     const hidden = this.#tools.find(
       (other) => other.name === tool.name && originOf(other) && !this.#named(tool.name).includes(other),
@@ -54,12 +53,12 @@ export class ToolRegistry {
     for (const tool of this.#tools) this.#visitSchemas(tool);
   }
 
-  /** Resolves once every tool is there. Rejects while one has a schema that cannot be converted. */
+  /** Resolves once every zod/mini schema is converted. Rejects while one cannot be. */
   async ready(): Promise<void> {
     if (this.#tools.some((tool) => this.#unconverted.has(tool))) await this.#convertSchemas();
   }
 
-  /** The latest of that name, except that a declaration never hides a tool that can run. */
+  /** The latest tool of that name. The declaration of another page's tool never hides one that can run here. */
   get(name: string): RegisteredTool | undefined {
     return this.runnable(name) ?? this.#usable(name).at(-1);
   }
@@ -70,7 +69,7 @@ export class ToolRegistry {
     return !tool || owner === address ? tool : withParts(tool).find((part) => part.address === address);
   }
 
-  /** It can run here, and so far as it is a sub-agent, the tools that it names are known. */
+  /** Whether the tool can run here and, if it is a sub-agent, all the tools that it names are registered. */
   isReady(address: string): boolean {
     const tool = this.runnable(address);
     return !!tool && !this.missingFor(tool).length;
@@ -87,7 +86,7 @@ export class ToolRegistry {
 
   /**
    * Whether a call was of this tool. Two sub-agents may share a tool, or have different ones of one name:
-   * the code tells which, or for an imported tool its origin. If the call's tool has gone, its name has to do.
+   * the same code, or for an imported tool the same origin, means the same tool. A removed tool is matched by name.
    */
   wasCalled(tool: RegisteredTool, call: { tool: string; address: string }): boolean {
     if (call.tool !== tool.name) return false;
@@ -100,7 +99,7 @@ export class ToolRegistry {
     return [...new Set(this.#tools.map(({ name }) => name))].flatMap((name) => this.get(name) ?? []);
   }
 
-  /** Of every tool, hidden ones, steps and private tools included. */
+  /** The definition of every tool, including hidden ones, workflow steps and private tools. */
   definitions(): Tool[] {
     return this.#tools.flatMap(withParts).map(({ definition }) => definition);
   }
@@ -113,14 +112,14 @@ export class ToolRegistry {
     await miniConverter.load();
     for (const tool of this.#tools) {
       if (!this.#unconverted.has(tool)) continue;
-      Object.assign(tool, checkTool(tool.definition, reservedNames));
+      Object.assign(tool, checkTool(tool.definition));
       this.#visitSchemas(tool);
       this.#unconverted.delete(tool);
       this.#replace(this.#tools);
     }
   }
 
-  /** A name belongs to the page if it has such a tool, and else to the first origin that brought one. */
+  /** A name belongs to the page's own tools if there are any, and otherwise to the first origin that registered it. */
   #named(name: string): RegisteredTool[] {
     const all = this.#tools.filter((tool) => tool.name === name);
     const holder = all.find((tool) => !originOf(tool)) ?? all[0];
@@ -133,12 +132,13 @@ export class ToolRegistry {
 
   #replace(tools: RegisteredTool[]): void {
     this.#tools = tools;
-    for (const tool of tools.flatMap(withParts)) if (isContainer(tool)) tool.effect = this.#strongest(tool);
+    for (const tool of tools.flatMap(withParts))
+      if (isContainer(tool)) tool.effect = this.#strongestEffect(tool);
     this.changes.emit();
   }
 
-  /** A name that is not registered yet may turn out to be a write. Sub-agents may name each other in a circle. */
-  #strongest(container: RegisteredTool): Effect {
+  /** The strongest effect that a workflow or a sub-agent can reach. A tool that is not registered yet counts as a write. */
+  #strongestEffect(container: RegisteredTool): Effect {
     const reached = new Set([container]);
     const effects = new Set<Effect>();
     for (const tool of reached) {

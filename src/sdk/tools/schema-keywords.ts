@@ -7,14 +7,14 @@ export const namesSchemas =
 const holdsValues =
   /^(type|enum|const|required|dependentRequired|pattern|format|multipleOf|uniqueItems|exclusiveM..imum|(min|max)(imum|Length|Items|Properties|Contains))$/;
 
-/** These judge the value itself by another schema, and not a field or an item of it. */
+/** Keywords that apply a subschema to the value itself, and not to one of its fields or items. */
 export const appliesInPlace = /^((all|any|one)Of|not|if|dependentSchemas)$/;
 
 /** False for a keyword that only describes, such as `description` or `default`. */
 export const constrains = (keyword: string): boolean =>
   [holdsSchemas, namesSchemas, holdsValues].some((kind) => kind.test(keyword));
 
-/** A copy of a schema, with each schema directly inside it changed. `name` is that of a property or a definition. */
+/** A copy of a schema, with each direct subschema (a "part") changed. `name` is that of a property or a definition. */
 export function mapParts(
   schema: JsonObject,
   change: (part: Json, keyword: string, name?: string) => Json,
@@ -45,5 +45,5 @@ export function typeOf(value: Json): string {
 
 export const typeNamed = (name: Json): string => (name === 'integer' ? 'number' : String(name));
 
-/** A keyword that holds a list, or one value, or is absent. */
+/** A keyword's value as a list, whether it is a list, one value or absent. */
 export const listIn = (value: Json | undefined): Json[] => [value ?? []].flat();

@@ -37,7 +37,7 @@ export function fieldOf(plain: JsonObject, key: string): Json {
   return matching?.[1] ?? (additionalProperties || true);
 }
 
-/** With no value at hand, the schema of one field or of any item: `false` if there can be none, and `true` for anything. */
+/** The schema of one field or of any item: `false` if there can be none, and `true` for anything. */
 export function partOf(schema: Json | undefined, key: string | number): Json {
   const parts = alternativesOf(schema).map((plain): Json => {
     const { type, items = true, prefixItems } = plain;
@@ -49,7 +49,7 @@ export function partOf(schema: Json | undefined, key: string | number): Json {
   return anyOf.length > 1 ? { anyOf } : (anyOf[0] ?? false);
 }
 
-/** The alternatives that a list or an object can be meant as, going by its type, its keys and its plain fields. */
+/** The alternatives that a list or an object may match, going by its type, its keys and its plain fields. */
 export function fitting(alternatives: JsonObject[], value: Json): JsonObject[] {
   const isOfType = (plain: JsonObject, item: Json): boolean =>
     typesAmong([plain])?.includes(typeOf(item)) ?? true;
@@ -83,8 +83,8 @@ export const saysNothing = (alternatives: JsonObject[]): boolean =>
   alternatives.every((plain) => plain === anything);
 
 /**
- * Visits each part of a value that its schema says something about, with the alternatives that it may be
- * meant as. `path` is reused between visits.
+ * Visits each part of a value that its schema says something about, with the alternatives that it may
+ * match. `path` is reused between visits.
  */
 export function visitParts(
   whole: Json,

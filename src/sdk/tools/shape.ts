@@ -7,8 +7,8 @@ const maxDepth = 5;
 /** Definitions that refer to each other could otherwise be written out millions of times. */
 const maxReferences = 40;
 
-/** Stands between an object's schema and its text, so that a name can take the text's place. */
-export type Abbreviate = (schema: JsonObject, key: string, write: () => string) => string;
+/** Returns an object type's text, which `write` gives, or a name in its place. */
+type Abbreviate = (schema: JsonObject, key: string, write: () => string) => string;
 
 /** A normalised schema as a TypeScript type, in few tokens: `{orders:{id:string,note?:string}[]}`. */
 export function shapeOfSchema(
@@ -21,7 +21,7 @@ export function shapeOfSchema(
     if (!isObject(schema) || depth > maxDepth) return 'any';
     const target = targetOf(schema);
     const { properties, anyOf = schema.oneOf } = schema;
-    // An object's conditions would each have it written out again, and say little.
+    // Each condition on an object would write the object out again and add little, so conditions are left out.
     const alternatives = alternativesOf(
       properties && !anyOf ? pick(schema, (keyword) => !appliesInPlace.test(keyword)) : schema,
     );

@@ -60,7 +60,7 @@ export class SourceSchema {
 
 const typeNames: Json[] = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
 
-/** The validator takes a faulty keyword for no constraint, or throws at the first call. */
+/** The validator would ignore a malformed keyword or throw at the first call, so it is refused here. */
 function assertKeywords(schema: JsonObject, at: string): void {
   for (const [keyword, value] of Object.entries(schema)) {
     const need = (holds: boolean, what: string): void => {

@@ -1,14 +1,14 @@
 import { messageOf } from '../base/errors.js';
 import type { Json, JsonObject } from '../base/json.js';
 import { inSlices } from '../base/waiting.js';
-import { fieldNames, isCollection, isDerived, isOfPage, kindOf, plainer } from './instances.js';
+import { toDataUrl } from './binary-data.js';
 
 export const maxResultCharacters = 5_000_000;
 export const tooLargeToKeep = '[too large to keep]';
 const maxDepth = 64;
 const valuesInOneStep = 500;
 
-export interface Converted {
+interface Converted {
   value: Json;
   /** The first thing that JSON could not hold. A placeholder stands in its place. */
   problem?: string;
@@ -25,10 +25,10 @@ interface Container {
 
 const copies = new WeakSet<object>();
 
-/** Whether `toJson` made this list or object, so that a trip through JSON would leave it the same. */
+/** Whether `toJson` made this list or object, in which case it is known to be plain JSON. */
 export const isJsonCopy = (value: unknown): boolean => copies.has(value as object);
 
-/** Copies anything into plain JSON. It never throws: by now the tool's effect has happened. */
+/** Copies anything into plain JSON. It never throws: it copies results, and by then the tool has run. */
 export function toJson(source: unknown): Converted {
   const steps = convert(source);
   for (;;) {
@@ -37,7 +37,7 @@ export function toJson(source: unknown): Converted {
   }
 }
 
-/** The same for what may be megabytes. The page goes on between slices, and a small value is copied at once. */
+/** The same for a value that may be megabytes. The page stays responsive, and a small value is copied at once. */
 export function toJsonInSlices(source: unknown): Promise<Converted> {
   return inSlices(convert(source));
 }
@@ -53,13 +53,13 @@ function* convert(root: unknown): Generator<void, Converted> {
     return text;
   }
 
-  /** A list or an object comes back empty, and is filled in as the last of `ancestors`. */
+  /** Starts to copy a value. A list or an object is returned empty, and the main loop fills it in. */
   function begin(read: () => unknown): Json | undefined {
     try {
       const raw = read() as { toJSON?: unknown } | undefined;
       const own: unknown = typeof raw?.toJSON === 'function' ? raw.toJSON() : raw;
       const isPlain = typeof own !== 'object' || !own || Array.isArray(own) || own.constructor === Object;
-      const value = isPlain ? own : plainer(own, room);
+      const value = isPlain ? own : unwrap(own, room);
       room -= 1 + lengthOf(value);
       if (value == null || typeof value === 'string' || typeof value === 'boolean') return value;
       if (typeof value === 'number' && Number.isFinite(value)) return value + 0;
@@ -69,11 +69,11 @@ function* convert(root: unknown): Generator<void, Converted> {
       if (ancestors.some(({ source }) => source === value)) return placeholder('a circular reference');
       if (ancestors.length >= maxDepth) return placeholder('nested too deeply');
       const kind = isPlain ? '' : `an instance of ${value.constructor?.name || kindOf(value)}`;
-      if (kind && isOfPage(value)) return placeholder(kind);
+      if (kind && isDomObject(value)) return placeholder(kind);
       if (isCollection(value)) return open(value);
       const names = fieldNames(value);
       if (names.length || !kind || !Object.getPrototypeOf(value)) return open(value, names);
-      // All that it holds is private.
+      // The instance has only private fields.
       return value.toString === Object.prototype.toString ? placeholder(kind) : begin(() => String(value));
     } catch (error) {
       return placeholder(`unreadable (${messageOf(error)})`);
@@ -115,7 +115,7 @@ function* convert(root: unknown): Generator<void, Converted> {
   return { value, problem };
 }
 
-/** In JSON, without what a list or an object holds. */
+/** A value's length as JSON, without the contents of a list or an object. */
 function lengthOf(value: unknown): number {
   if (typeof value === 'string')
     return value.length > maxResultCharacters ? value.length : JSON.stringify(value).length;
@@ -128,4 +128,58 @@ function setField(object: JsonObject, key: string, value: Json): void {
   if (key in object)
     Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
   else object[key] = value;
+}
+
+export const kindOf = (value: unknown): string => Object.prototype.toString.call(value).slice(8, -1);
+
+/** More bytes than this are a file, and not a list of numbers. */
+const longestByteList = 1024;
+
+/** Unwraps boxed values, errors and bytes, and returns other objects as they are. Too many bytes for `room` stay bytes. */
+function unwrap(value: object, room: number): unknown {
+  const kind = kindOf(value);
+  if (/^(Number|String|Boolean|BigInt)$/.test(kind)) return value.valueOf();
+  if (kind === 'RegExp') return String(value);
+  if (value instanceof Error) {
+    // An error's object fields tend to be whole requests, with their headers, so only primitives are kept.
+    const details = Object.entries(value).filter(
+      ([key, field]) => key !== 'stack' && field !== Object(field),
+    );
+    return { name: value.name, message: value.message, ...Object.fromEntries(details) };
+  }
+  if (!/^(ArrayBuffer|DataView|Uint8(Clamped)?Array)$/.test(kind)) return value;
+  const { buffer = value as ArrayBuffer, byteOffset, byteLength } = value as Partial<DataView>;
+  const bytes = new Uint8Array(buffer, byteOffset, byteLength);
+  return bytes.length > longestByteList && bytes.length < room ? toDataUrl(bytes) : bytes;
+}
+
+/** A Map, a Set, a typed array, `Headers` and so on. An iterable class that also has fields is copied by its fields. */
+const isCollection = (value: object): boolean =>
+  Symbol.iterator in value && (kindOf(value) !== 'Object' || !Object.keys(value).length);
+
+/** Copying an element, a document or a window would copy the whole page. */
+const isDomObject = (value: object): boolean =>
+  kindOf(value) !== 'Object' && ('nodeType' in value || 'window' in value);
+
+/** An object's own fields, and then the getters of its class and of those that it extends. */
+function fieldNames(value: object): string[] {
+  const names = Object.keys(value);
+  const isOfClass = (holder: object | null): boolean => !!holder && !!Object.getPrototypeOf(holder);
+  for (let holder = Object.getPrototypeOf(value); isOfClass(holder); holder = Object.getPrototypeOf(holder)) {
+    for (const [name, { get }] of Object.entries(Object.getOwnPropertyDescriptors(holder)))
+      if (get && !Object.hasOwn(value, name) && !names.includes(name)) names.push(name);
+  }
+  return names;
+}
+
+/** Whether a getter makes a new instance of a class that holds it, as `money.negated` does. Copying it would never end. */
+function isDerived(owner: object, name: string, field: unknown, holders: { source: object }[]): boolean {
+  if (field !== Object(field) || Object.hasOwn(owner, name)) return false;
+  const prototype = Object.getPrototypeOf(field);
+  const isAnother = !!Object.getPrototypeOf(prototype ?? Object.prototype) && !Array.isArray(field);
+  return (
+    isAnother &&
+    holders.some(({ source }) => Object.getPrototypeOf(source) === prototype) &&
+    Reflect.get(owner, name) !== field
+  );
 }

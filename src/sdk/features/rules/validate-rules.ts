@@ -58,7 +58,7 @@ export function validateRules(rules: readonly Rule[]): string | undefined {
 }
 
 export function checkVerdict(verdict: unknown, at: string, fields = verdictFields): string | undefined {
-  // With no action it has the same problem as with a wrong one.
+  // A missing action gets the same message as a wrong one.
   return checkFields(isObject(verdict) ? { ...verdict, action: verdict.action ?? '' } : verdict, fields, at);
 }
 

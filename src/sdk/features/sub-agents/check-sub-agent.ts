@@ -1,8 +1,6 @@
 import { checkValues, type Expectation, flag, hasFunctions, isName } from '../../base/expectations.js';
 import type { SubAgent } from '../../tools/definition.js';
 
-export type { SubAgent };
-
 const count: Expectation = [
   (value) => Number.isInteger(value) && Number(value) > 0,
   'a positive whole number',

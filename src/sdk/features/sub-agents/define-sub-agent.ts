@@ -30,10 +30,10 @@ const toolFields = [
   'timeoutMs',
 ] as const;
 
-/** It can be plain JSON. `timeoutMs` bounds working time, and has no default but the run's own limit. */
+/** What `defineSubAgent` takes, which may be plain JSON. `timeoutMs` bounds its working time, and has no default. */
 export type SubAgentDefinition = SubAgent & Pick<Tool<{ task: string }>, (typeof toolFields)[number]>;
 
-/** Makes a tool that hands its `task` to a child run with its own context and tools. Throws on a bad definition. */
+/** Makes a tool that hands its `task` to a child thread with its own context and tools. Throws on a bad definition. */
 export function defineSubAgent(definition: SubAgentDefinition): Tool<{ task: string }> {
   const subAgent = {} as SubAgent;
   const tool = { inputSchema: taskSchema, subAgent } as unknown as Tool;
@@ -47,6 +47,6 @@ export function defineSubAgent(definition: SubAgentDefinition): Tool<{ task: str
     }
     Reflect.set(key in subAgentFields ? subAgent : tool, key, Array.isArray(value) ? [...value] : value);
   }
-  checkTool(tool);
+  checkTool(tool, []);
   return tool;
 }

@@ -1,1 +1,0 @@
-export type { WorkflowState } from '../../tools/definition.js';
