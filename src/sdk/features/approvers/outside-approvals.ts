@@ -98,6 +98,7 @@ export async function followApprovals(runtime: SessionRuntime, signal: AbortSign
       const { id, run, expiresAt = Infinity } = question;
       const request = requestOf(log.id, findRun(log.state, run) as Run, question);
       const decision = await decisionOn({ settings, signal }, request);
+      // A decision that no page fetched before the deadline is too late, even if it was made in time.
       const choice = Date.now() >= expiresAt ? 'expire' : decision?.choice;
       if (!choice || signal.aborted) return;
       const answer: Draft = { type: 'answered', run, id, choice, reason: decision?.reason };

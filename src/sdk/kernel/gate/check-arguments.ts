@@ -1,8 +1,8 @@
 import { isObject, type Json, type JsonObject } from '../../base/json.js';
 import type { Intent } from '../../features/rules/intent.js';
 import type { Finding } from '../../features/rules/rule.js';
-import type { CompiledSchema } from '../../tools/compile-schema.js';
-import { describeIssues, type Issue, startsWith } from '../../tools/json-schema.js';
+import type { CompiledSchema, Issue } from '../../tools/compile-schema.js';
+import { describeIssues, startsWith } from '../../tools/json-schema.js';
 import { fieldOf, leavesOut, listedKeys, valueAt, visitParts } from '../../tools/schema-parts.js';
 import { error } from './findings.js';
 
