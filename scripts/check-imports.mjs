@@ -30,6 +30,7 @@ const allowed = {
     'sdk/index.js',
     'sdk/api/lazy-engine.js',
     'sdk/identity/stored-work.js',
+    'sdk/identity/web-storage.js',
     ...base,
     'lit',
     '@lit/context',
