@@ -9,7 +9,7 @@ import { fieldStyles } from '../controls/field.styles.js';
 import { icon } from '../controls/shell-icon.js';
 import { WidgetElement } from '../controls/widget-element.js';
 import { extras } from '../lazy-parts.js';
-import type { ShellStrings } from '../locales/english/shell.js';
+import type { ShellStrings } from '../locales/shell-english.js';
 import type { Startup } from '../session/startup.js';
 import { offersOf } from './attachments/file-drop.js';
 import { fileLimits } from './attachments/limits.js';

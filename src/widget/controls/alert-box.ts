@@ -1,6 +1,6 @@
 import { html, nothing } from 'lit';
 import type { Lazy } from '../lazy.js';
-import type { ShellStrings } from '../locales/english/shell.js';
+import type { ShellStrings } from '../locales/shell-english.js';
 import { icon } from './shell-icon.js';
 
 export interface Alert {

@@ -4,8 +4,8 @@ import { state } from 'lit/decorators.js';
 import { BrowserTranslation } from '../element/browser-translation.js';
 import { type Setup, setupContext } from '../element/setup.js';
 import type { Lazy } from '../lazy.js';
-import type { ShellStrings } from '../locales/english/shell.js';
 import type { Strings } from '../locales/english.js';
+import type { ShellStrings } from '../locales/shell-english.js';
 
 /** The parts that an owner can style, from however deep they are. */
 const exportedParts =

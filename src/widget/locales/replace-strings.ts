@@ -1,6 +1,6 @@
 import { ignore } from '../ignore.js';
 import type { AllStrings } from './all-english.js';
-import type { ShellStrings } from './english/shell.js';
+import type { ShellStrings } from './shell-english.js';
 
 type Replacements<Words> = Words extends string | ((...values: never[]) => unknown)
   ? Words | string

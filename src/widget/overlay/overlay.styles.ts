@@ -1,5 +1,7 @@
 import { css, unsafeCSS } from 'lit';
-import { smallScreen } from './full-screen.js';
+
+/** The screens on which an open panel covers the page. */
+export const smallScreen = '(max-width: 520px), (max-height: 420px)';
 
 const ownStyles = css`
   .root {

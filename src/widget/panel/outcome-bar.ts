@@ -5,7 +5,7 @@ import type { WidgetElement } from '../controls/widget-element.js';
 import { addStyles } from '../lazy.js';
 import { allStrings } from '../locales/all-english.js';
 import { receiptHeadline, receiptLines } from '../transcript/receipt.js';
-import type { UnseenOutcome } from './unseen-outcomes.js';
+import type { UnseenOutcome } from './attention.js';
 
 const styles = css`
   .news {

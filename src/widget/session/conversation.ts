@@ -12,9 +12,9 @@ import type {
 } from '../../sdk/index.js';
 import type { Draft, Message } from '../composer/draft.js';
 import type { AgentLink } from '../element/agent-link.js';
-import { OpenForms } from './open-forms.js';
 import { leave } from './sessions.js';
 import { ShownSession } from './shown-session.js';
+import { recall, remember } from './tab-storage.js';
 
 /** How the inner elements reach the session. */
 export const conversationContext = createContext<Conversation>(Symbol.for('agent-chat.conversation'));
@@ -180,4 +180,41 @@ function siteAddress(event: MouseEvent): string | undefined {
     return undefined;
   // Without its origin, a path that starts with two slashes would name another site.
   return anchor.pathname.startsWith('//') ? anchor.href : anchor.pathname + anchor.search + anchor.hash;
+}
+
+/** What the visitor has entered in a message's editor or on a card, and has not sent yet. */
+export interface Form {
+  text?: string;
+  /** The positions of a message's files, or the ids of a plan's steps, that are to be left out. */
+  removed?: readonly string[];
+}
+
+const mostForms = 10;
+
+/** Keeps unsent forms across a page load in this tab, each under the id of its run or card. */
+class OpenForms {
+  readonly #scope: () => string;
+
+  constructor(scope: () => string) {
+    this.#scope = scope;
+  }
+
+  get(id: string): Form | undefined {
+    return new Map(this.#read()).get(id);
+  }
+
+  /** With no form, forgets it. */
+  set(id: string, form?: Form) {
+    const others = this.#read().filter(([other]) => other !== id);
+    const forms = form ? [...others, [id, form]].slice(-mostForms) : others;
+    remember(`forms:${this.#scope()}`, forms.length ? JSON.stringify(forms) : '');
+  }
+
+  #read(): [string, Form][] {
+    try {
+      return [...new Map<string, Form>(JSON.parse(recall(`forms:${this.#scope()}`) ?? '[]'))];
+    } catch {
+      return [];
+    }
+  }
 }

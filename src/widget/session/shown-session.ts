@@ -2,9 +2,8 @@ import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import type { Agent, Fault, Session, SessionState } from '../../sdk/index.js';
 import type { Draft } from '../composer/draft.js';
 import type { AgentLink } from '../element/agent-link.js';
-import { OtherSessions } from './other-sessions.js';
 import { feed } from './session-feed.js';
-import { choose, sessionToShow } from './sessions.js';
+import { choose, OtherSessions, sessionToShow } from './sessions.js';
 import { recall, remember } from './tab-storage.js';
 
 /** The session that an element shows, and the visitor's draft. Both give way when the agent or its user does. */

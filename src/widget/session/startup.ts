@@ -197,8 +197,8 @@ export class Startup implements ReactiveController {
     if (this.isStarted) return;
     const isShown = showsPanel(this.#host);
     // Only the engine can tell whose a saved draft or an unseen outcome is.
-    const fillsPanel = isShown && (hasConversation || remembersAny('draft', 'files'));
-    if (hasWork || fillsPanel || remembersAny('late') || chat.code) this.start();
+    const fillsPanel = isShown && (hasConversation || remembersAny(/^(draft|files):/));
+    if (hasWork || fillsPanel || remembersAny(/^late:/) || chat.code) this.start();
     if (isShown && hasConversation) preloadSavedConversation(this.#host);
   }
 }

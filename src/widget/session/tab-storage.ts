@@ -1,31 +1,14 @@
-// Small things that should outlast a page load in this tab. Where storage is denied they just do not.
+import { itemKeys, readItem, writeItem } from '../../sdk/identity/web-storage.js';
 
-export function recall(key: string): string | undefined {
-  try {
-    return sessionStorage.getItem(`agent-chat:${key}`) ?? undefined;
-  } catch {
-    return undefined;
-  }
-}
+// What outlasts a page load in this tab. Where storage is denied, nothing does.
 
-/** An empty value forgets the key, and so does one that storage refuses. Returns whether storage took it. */
+export const recall = (key: string) => readItem('sessionStorage', key);
+
+/** An empty value removes the key, and so does one that storage refuses. Returns whether the value was stored. */
 export function remember(key: string, value: string): boolean {
-  try {
-    sessionStorage.removeItem(`agent-chat:${key}`);
-    if (value) sessionStorage.setItem(`agent-chat:${key}`, value);
-    return true;
-  } catch {
-    return false;
-  }
+  writeItem('sessionStorage', key);
+  writeItem('sessionStorage', key, value);
+  return (recall(key) ?? '') === value;
 }
 
-/** Whether any key of these kinds is stored, such as `draft` for `draft:<scope>`. */
-export function remembersAny(...kinds: string[]): boolean {
-  try {
-    return Object.keys(sessionStorage).some((key) =>
-      kinds.some((kind) => key.startsWith(`agent-chat:${kind}:`)),
-    );
-  } catch {
-    return false;
-  }
-}
+export const remembersAny = (keys: RegExp) => itemKeys('sessionStorage').some((key) => keys.test(key));
