@@ -101,7 +101,7 @@ export class ComposerElement extends WidgetElement<ShellStrings> {
 
   #openPicker() {
     this.picker.click();
-    // The text decoder is large, and can arrive while the visitor chooses. One who may choose an image is spared it.
+    // The text decoder is large, and can arrive while the visitor chooses. It is not fetched ahead if the file may be an image.
     if (!this.setup.attachments.includes('image')) extras.load().then((code) => code?.decoder.load());
   }
 
@@ -120,7 +120,7 @@ export class ComposerElement extends WidgetElement<ShellStrings> {
     this.#keepFocus();
   };
 
-  /** For when the pressed button goes. The text field would bring up a touch screen's keyboard. */
+  /** Moves the focus off a button that is about to vanish. The text field would bring up a touch screen's keyboard. */
   #keepFocus() {
     (this.renderRoot.querySelector<HTMLElement>('.attach') ?? this).focus({ preventScroll: true });
   }

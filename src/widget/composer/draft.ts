@@ -16,9 +16,9 @@ export class Draft {
   /** Called when the text or the files change. */
   onChange?: () => void;
   readonly files = new DraftFiles(() => this.onChange?.());
-  /** Whose it is. Absent until a session has opened. */
+  /** The user's storage key. Absent until a session has opened, and until then nothing is saved. */
   scope?: string;
-  /** Counts the owners that it has had. */
+  /** Goes up whenever the draft is cleared for another user. */
   generation = 0;
   /** What the visitor sent before a session had opened, in order. */
   outbox: readonly Message[] = [];
@@ -89,7 +89,7 @@ export class Draft {
 /** The files that wait to go with the next message. */
 export class DraftFiles {
   list: readonly Attachment[] = [];
-  /** About the files that were last offered. */
+  /** Why the files last offered were refused or changed. */
   notes: readonly FileNote[] = [];
   /** Whether storage refused them, so that a page load would lose them. */
   unsaved = false;

@@ -9,7 +9,7 @@ const settingMistakes = ['invalid_option', 'invalid_endpoint', 'missing_endpoint
 
 const logged = new WeakMap<Element, string>();
 
-/** Gives the owner a fault's message, once for each element that shows it. It may quote a provider or a stack trace, so no visitor sees it. */
+/** Logs a fault's message for the site owner, once for each element that shows it. It may quote a provider or a stack trace, so no visitor sees it. */
 export function logFault(host: Element, { code, message }: Fault) {
   if (logged.get(host) !== message) console.warn(`<agent-chat>: ${code}: ${message}`);
   logged.set(host, message);

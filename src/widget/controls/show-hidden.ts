@@ -1,4 +1,4 @@
-/** Where characters that draw nothing are part of the spelling. */
+/** The places where an invisible character is part of the spelling. */
 const spellings = [
   // Emoji: a variation selector, a joiner between two, a keycap, and the flags of Britain's nations.
   /(?<=\p{ExtPict})[\ufe0e\ufe0f]|(?<=\p{ExtPict}[\ufe0f\p{EMod}]?)\u200d(?=\p{ExtPict})|\ufe0f\u20e3/u,

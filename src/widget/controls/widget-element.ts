@@ -12,7 +12,7 @@ const exportedParts =
   'header,heading,history,transcript,welcome,starter,message,other-agent,answer,code-block,' +
   'plan,step,script,progress,card,receipt,result,sources,composer,send-button,field,button,primary-button';
 
-/** The event that carries a lazy part up to the panel when an element has to do without it. */
+/** The event that tells the panel of a lazy part that failed to load. */
 export const partMissed = 'agent-chat-part-missed';
 
 /** The base of the inner elements. `Words` are the strings that load no later than the element itself. */
@@ -34,8 +34,8 @@ export class WidgetElement<Words extends ShellStrings = Strings> extends LitElem
   }
 
   /**
-   * Renders with code that may have to be fetched. Until it comes, what was in this place stays. If it cannot
-   * be had, `otherwise` stands in and the panel says so.
+   * Renders with code that may have to be fetched. Until it loads, what was in this place stays. If the fetch
+   * fails, `otherwise` is rendered and the panel shows a notice.
    */
   lazily<Code>(part: Lazy<Code>, render: (code: Code) => unknown, otherwise?: () => unknown): unknown {
     const code = part.use(this);

@@ -5,7 +5,7 @@ import { ignore } from '../ignore.js';
 import type { CustomStrings } from '../locales/replace-strings.js';
 import type { Renderers } from '../results/renderer.js';
 
-/** Reads a limit. What is no number stays text, for the agent to refuse: a mistyped limit must not pass for none. */
+/** Reads a limit. Anything but a number stays text, for the agent to refuse, so that a typo never means no limit. */
 function count(text: string | null): number | string | undefined {
   if (text === null) return undefined;
   return /^\s*(\d+|Infinity)\s*$/.test(text) ? Number(text) : text;
@@ -60,19 +60,19 @@ export class AgentChatProperties extends LitElement {
   /** Working time for one run. */
   @property({ attribute: 'run-timeout-ms', converter: count }) runTimeoutMs?: number;
 
-  /** In the flow of the page, over its corner, or along its side. */
+  /** `inline` in the page, `floating` over its corner, or `docked` along its side. */
   @property({ reflect: true, useDefault: true }) mode: 'inline' | 'floating' | 'docked' = 'inline';
   /** Whether a floating or docked panel is open. */
   @property({ type: Boolean, reflect: true }) open = false;
-  /** `auto` follows the visitor's system. */
+  /** `light`, `dark`, or `auto` to follow the device. */
   @property({ reflect: true, useDefault: true }) theme: 'auto' | 'light' | 'dark' = 'auto';
-  /** The panel's title. */
+  /** The panel's title. Default: Assistant. */
   @property() heading?: string;
   /** The hint in the empty text field. */
   @property() placeholder?: string;
-  /** Messages offered as buttons while the conversation is empty. The attribute is JSON. */
+  /** Messages offered as buttons while the conversation is empty (JSON in the attribute). */
   @property({ converter: json('starters') }) starters: readonly string[] = [];
-  /** Replaces any of the words that a visitor reads or hears. The attribute is JSON. */
+  /** Replaces any of the words that a visitor reads or hears (JSON in the attribute). */
   @property({ converter: json('strings') }) strings?: CustomStrings;
   /** How tools' results are shown in the conversation, by tool name. */
   @property({ attribute: false }) renderers?: Renderers;
@@ -94,7 +94,7 @@ const choices = {
   attachments: ['text', 'image', 'none'],
 };
 
-/** Reports the changed settings of the panel's look that make no sense. The agent checks its own. */
+/** Logs any invalid value among the panel's changed properties. The agent checks its own options. */
 export function reportMistakes(element: AgentChatProperties, changed: PropertyValues) {
   for (const name of ['mode', 'theme', 'attachments'] as const) {
     if (!changed.has(name) || !element[name]) continue;

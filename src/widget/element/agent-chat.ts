@@ -37,7 +37,7 @@ const panelSlots = ['logo', 'header-actions', 'welcome', 'footer'];
  * @fires agent-tools-change - A tool was registered or removed, or the agent was replaced.
  * @fires agent-user-change - Someone else has signed in, or the user has signed out.
  * @fires agent-sessions-change - Another tab has changed which conversations wait for a person.
- * @fires agent-activity - The visitor pressed a key or the pointer in the panel, which the page does not hear itself.
+ * @fires agent-activity - The visitor pressed a key or the pointer in the panel, whose input events the page does not get.
  *
  * @slot launcher-icon - Replaces the launcher's icon.
  * @slot logo - Replaces the mark at the start of the header.
@@ -53,7 +53,7 @@ const panelSlots = ['logo', 'header-actions', 'welcome', 'footer'];
  * @csspart welcome - What an empty conversation shows.
  * @csspart starter - A suggested first message.
  * @csspart composer - The box around the text field and its buttons.
- * @csspart field - The text field.
+ * @csspart field - Every text field.
  * @csspart send-button - The button that sends a message.
  * @csspart history - The list of earlier conversations.
  * @csspart message - A message from the visitor.
@@ -71,19 +71,19 @@ const panelSlots = ['logo', 'header-actions', 'welcome', 'footer'];
  * @csspart button - An ordinary button.
  * @csspart primary-button - The main button of a card or form.
  *
- * @cssprop --agent-chat-accent - The brand colour: the launcher, main buttons, links and focus rings.
+ * @cssprop --agent-chat-accent - The brand colour: the launcher, main buttons, links and focus rings. Default: `light-dark(#4f46e5, #a0a4ff)`.
  * @cssprop --agent-chat-on-accent - Text on the accent. Default: black or white, whichever reads better.
- * @cssprop --agent-chat-background - The panel's background.
- * @cssprop --agent-chat-text - The text colour. Borders and tints are mixed from it and the background.
- * @cssprop --agent-chat-success - The colour of finished steps.
- * @cssprop --agent-chat-warning - The colour of cautions.
- * @cssprop --agent-chat-danger - The colour of errors.
- * @cssprop --agent-chat-font - The font family.
- * @cssprop --agent-chat-font-size - The size of body text, to which other text is scaled.
- * @cssprop --agent-chat-radius - The panel's corner radius, to which other corners are scaled.
- * @cssprop --agent-chat-height - The height of an inline or floating panel.
- * @cssprop --agent-chat-width - The width of a floating or docked panel.
- * @cssprop --agent-chat-offset - The distance of the launcher and the floating panel from the corner.
+ * @cssprop --agent-chat-background - The panel's background. Default: `light-dark(#fff, #17181d)`.
+ * @cssprop --agent-chat-text - The text colour. Borders and tints are mixed from it and the background. Default: `light-dark(#1a1c23, #ececf1)`.
+ * @cssprop --agent-chat-success - The colour of finished steps. Default: `light-dark(#15803d, #56d08b)`.
+ * @cssprop --agent-chat-warning - The colour of cautions. Default: `light-dark(#a15807, #f2b857)`.
+ * @cssprop --agent-chat-danger - The colour of errors. Default: `light-dark(#c42b2b, #ff8f8a)`.
+ * @cssprop --agent-chat-font - The font family. Default: `Inter, system-ui, sans-serif`.
+ * @cssprop --agent-chat-font-size - The size of body text, to which other text is scaled. Default: `14.5px`.
+ * @cssprop --agent-chat-radius - The panel's corner radius, to which other corners are scaled. Default: `16px`.
+ * @cssprop --agent-chat-height - The height of an inline or floating panel. Default: `600px` inline, `700px` floating.
+ * @cssprop --agent-chat-width - The width of a floating or docked panel. Default: `420px`.
+ * @cssprop --agent-chat-offset - The distance of the launcher and the floating panel from the corner. Default: `20px`.
  * @cssprop --agent-chat-docked-width - To read, not to set: an open docked panel puts its width on `<html>`.
  */
 export class AgentChat extends AgentChatProperties {

@@ -7,12 +7,12 @@ import {
   createAgent,
   type Tool,
 } from '../../sdk/index.js';
-import { Unmounted } from './detached-agent.js';
+import { DetachedAgent } from './detached-agent.js';
 import type { ElementOptions } from './element-options.js';
 import { ElementTools } from './element-tools.js';
-import { Succession } from './page-swap.js';
+import { PageSwap } from './page-swap.js';
 
-/** The events of `<agent-chat>`. But for `agent-activity`, each one's `detail` is the agent's event of the same name. */
+/** The events of `<agent-chat>`. Except for `agent-activity`, each one's `detail` is the agent's event of the same name. */
 export type AgentChatEventMap = {
   [Type in keyof AgentEvents as `agent-${Type}`]: CustomEvent<AgentEvents[Type]>;
 } & { 'agent-activity': CustomEvent<Record<string, never>> };
@@ -36,8 +36,8 @@ const fixedOptions = ['name', 'tenant', 'user', 'tools', 'journal', 'retentionDa
 /** Lets an agent be made before its endpoint is known. A run then fails with `missing_endpoint`. */
 const noEndpoint = () => undefined;
 
-/** Whether a running agent can be given these options. It must not go without a rule or a header that is yet to be set. */
-function canTake(applied: AgentOptions, wanted: AgentOptions): boolean {
+/** Whether a running agent can be configured with these options. It must not lose a rule or a header that the new page has yet to set. */
+function canConfigure(applied: AgentOptions, wanted: AgentOptions): boolean {
   const isKept = ([key, value]: [string, unknown]) =>
     value === undefined || value === noEndpoint || Reflect.get(wanted, key) !== undefined;
   return (
@@ -47,17 +47,17 @@ function canTake(applied: AgentOptions, wanted: AgentOptions): boolean {
   );
 }
 
-/** An element's own agent, which goes on to the element that replaces it. */
-interface Own {
+/** An agent that the element made. After a page swap it passes to the new element. */
+interface OwnAgent {
   agent: Agent;
   scope: string;
   options: AgentOptions;
-  /** Registers with the agent itself. Its public method goes through the element's tools. */
+  /** The agent's original `registerTool`. The public one is replaced, so that `ElementTools` sees every registration. */
   direct: Pick<Agent, 'registerTool'>;
   link: AgentLink;
 }
 
-/** Ties an element to its agent: its own, kept in step with its settings, or one that the owner gave. */
+/** Gives an element its agent: one that it makes and configures from its properties, or the site owner's. */
 export class AgentLink {
   /** The owner's agent. It is never configured or closed from here. */
   given?: Agent;
@@ -65,28 +65,28 @@ export class AgentLink {
   onReplaced?: () => void;
 
   readonly #host: LitElement;
-  readonly #unmounted: Unmounted;
+  readonly #detached: DetachedAgent;
   readonly #options: ElementOptions;
   readonly #tools = new ElementTools();
-  readonly #succession: Succession<AgentLink>;
+  readonly #pageSwap: PageSwap<AgentLink>;
   #agent?: Agent;
-  #own?: Own;
+  #own?: OwnAgent;
   #listeners: (() => void)[] = [];
 
-  /** `onChance` is called when the element may have another's agent to take over. */
-  constructor(host: LitElement, options: ElementOptions, onChance: () => void) {
+  /** `onPredecessorLeft` is called when another element has left the page, and `takeOver` may find its agent. */
+  constructor(host: LitElement, options: ElementOptions, onPredecessorLeft: () => void) {
     this.#host = host;
     this.#options = options;
-    this.#succession = new Succession<AgentLink>(host, this, () => this.pageScope, onChance);
-    this.#unmounted = new Unmounted(host);
+    this.#pageSwap = new PageSwap<AgentLink>(host, this, () => this.pageScope, onPredecessorLeft);
+    this.#detached = new DetachedAgent(host);
   }
 
-  /** Whose conversation this is, once a session has opened. */
+  /** The key of the user's stored data. It names the verified user once a session has opened. */
   get scope(): string {
     return this.#agent?.scope ?? this.pageScope;
   }
 
-  /** As much of that as the element's settings say. */
+  /** The name, tenant and user that the page has set. */
   get pageScope(): string {
     const { name, tenant, user } = this.#options.read();
     // A value that the agent will refuse may not even turn into text.
@@ -94,12 +94,12 @@ export class AgentLink {
     return JSON.stringify(names);
   }
 
-  /** Brought up to date on every read, so that a setting counts from the next line of the owner's code. */
+  /** Each read applies the element's properties, so that a change holds from the owner's next statement. Throws if one is invalid. */
   get agent(): Agent {
-    const { latest } = this.#succession.line;
+    const { latest } = this.#pageSwap.chain;
     if (latest !== this) return latest.agent;
     this.takeOver();
-    if (this.given || this.#own?.scope !== this.pageScope || this.#unmounted.needsAgent) this.#closeOwn();
+    if (this.given || this.#own?.scope !== this.pageScope || this.#detached.needsAgent) this.#closeOwn();
     let agent: Agent;
     try {
       agent = this.given ?? this.#ownAgent();
@@ -117,7 +117,7 @@ export class AgentLink {
 
   registerTool(tool: Tool): () => void {
     if (!this.#agentIfAny()) assertTool(tool);
-    return this.#succession.line.latest.#tools.add(tool);
+    return this.#pageSwap.chain.latest.#tools.add(tool);
   }
 
   #closeOwn() {
@@ -126,17 +126,17 @@ export class AgentLink {
     this.#setOwn(undefined);
   }
 
-  #setOwn(own: Own | undefined) {
+  #setOwn(own: OwnAgent | undefined) {
     this.#own = own;
-    this.#unmounted.watch(own);
+    this.#detached.watch(own);
   }
 
-  /** Carries on with the tools and the agent of an element that a page swap has replaced, so that a run is not cut. */
+  /** Takes over the tools and the agent of the element that a page swap has replaced, so that its run goes on. */
   takeOver() {
-    const old = this.#succession.takePlace();
+    const old = this.#pageSwap.takePredecessor();
     if (!old) return;
     const own = old.#own;
-    const fits = own && old.#unmounted.isOpen && canTake(own.options, this.#options.read());
+    const fits = own && old.#detached.isOpen && canConfigure(own.options, this.#options.read());
     if (fits) old.#setOwn(undefined);
     else old.#closeOwn();
     for (const stopListening of old.#listeners) stopListening();
@@ -165,17 +165,17 @@ export class AgentLink {
     // Only what changed is passed on, so that the owner's own calls to `configure` stand.
     for (const key of Object.keys({ ...applied, ...options }) as (keyof AgentOptions)[]) {
       if (Object.is(applied[key], options[key]) || fixedOptions.includes(key)) continue;
-      // Noted first, so that a setting which is refused throws once and holds up no other.
+      // Recorded first, so that an invalid setting throws once and blocks no other.
       Object.assign(applied, { [key]: options[key] });
       agent.configure({ [key]: options[key] });
     }
     return agent;
   }
 
-  #create(options: AgentOptions): Own {
+  #create(options: AgentOptions): OwnAgent {
     const agent = createAgent(options);
     const direct = { registerTool: agent.registerTool };
-    const own: Own = { agent, direct, scope: this.pageScope, options: { ...options }, link: this };
+    const own: OwnAgent = { agent, direct, scope: this.pageScope, options: { ...options }, link: this };
     agent.registerTool = (tool) => own.link.#tools.add(tool, direct);
     this.#setOwn(own);
     return own;

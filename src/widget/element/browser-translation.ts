@@ -1,14 +1,14 @@
 import type { ReactiveController, ReactiveElement } from 'lit';
-import { ownersNode } from './input-isolation.js';
+import { rendererNode } from './input-isolation.js';
 
 /**
- * Keeps an element's text true on a translated page. A browser's translator replaces text nodes with its own, and later
+ * Keeps an element's text up to date on a page that the browser translates. A browser's translator replaces text nodes with its own, and later
  * changes would go to nodes that are no longer shown. So just before Lit changes something in a translated
  * element, that element gets its own children back, which the translator then treats as new text.
  */
 export class BrowserTranslation implements ReactiveController {
   readonly #host: ReactiveElement;
-  readonly #observer = new MutationObserver((records) => this.#note(records));
+  readonly #observer = new MutationObserver((records) => this.#recordOriginals(records));
   /** The children that each translated element had. */
   readonly #originals = new WeakMap<Node, Node[]>();
   /** For each of Lit's markers, the elements around it that have been translated. */
@@ -21,7 +21,7 @@ export class BrowserTranslation implements ReactiveController {
   }
 
   hostUpdate() {
-    this.#note(this.#observer.takeRecords());
+    this.#recordOriginals(this.#observer.takeRecords());
     this.#observer.disconnect();
     this.#isRendering = true;
   }
@@ -31,7 +31,8 @@ export class BrowserTranslation implements ReactiveController {
     this.#observer.observe(this.#host.renderRoot, { childList: true, subtree: true });
   }
 
-  #note(records: MutationRecord[]) {
+  /** Works out, from the translator's changes, which children each element had before them. */
+  #recordOriginals(records: MutationRecord[]) {
     const before = new Map<Node, Node[]>();
     for (const { target, previousSibling, addedNodes, removedNodes } of records.reverse()) {
       if (this.#originals.has(target)) continue;
@@ -43,7 +44,7 @@ export class BrowserTranslation implements ReactiveController {
       if (!nodes.some((node) => node instanceof Text && node.parentNode !== parent)) continue;
       this.#originals.set(parent, nodes);
       // The page's own nodes change as they like.
-      if (!(parent as Element).closest?.(ownersNode)) for (const node of nodes) this.#watch(node, parent);
+      if (!(parent as Element).closest?.(rendererNode)) for (const node of nodes) this.#watch(node, parent);
     }
   }
 

@@ -2,13 +2,13 @@ import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import type { Agent } from '../../sdk/index.js';
 
 /** The agents of the elements that are off the page, each with the scope that its element gave it. */
-const offPage = new Map<Unmounted, string>();
+const offPage = new Map<DetachedAgent, string>();
 
 /**
- * An element's own agent carries on while the element is off the page, but not once it loses a tool or another element
- * takes its place. It is closed then, so that its runs are left to whichever has the tools.
+ * Closes the agent of an element that is off the page, once it loses a tool or another element takes its place. Its
+ * runs then go on in an agent that has the tools. Until then it keeps running.
  */
-export class Unmounted implements ReactiveController {
+export class DetachedAgent implements ReactiveController {
   readonly #host: Element;
   #own?: { agent: Agent; scope: string; isClosed?: boolean };
   #stopWatching?: () => void;

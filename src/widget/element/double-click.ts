@@ -8,7 +8,7 @@ const repeatable = '[aria-expanded], summary, label, .show-all, [part=result]';
 const [doubleTapMs, doubleTapPixels] = [350, 24];
 
 /**
- * Call it with each click in the panel. A pressed control often goes, and the second half of a double click would
+ * Call it with each click in the panel. A pressed control often vanishes, and the second half of a double click would
  * press whatever slides into its place, even on the page behind.
  */
 export function dropSecondClick(first: MouseEvent) {

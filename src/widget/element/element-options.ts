@@ -33,7 +33,7 @@ const isSet = (name: string, value: unknown) =>
 
 /** The unnamed elements on the page, by their number. */
 const holders = new Map<number, Element>();
-/** Those that came in this task, in order. A page swap may bring one in before it takes the old one out. */
+/** The elements connected in this task, in order. A page swap may add the new one before it removes the old. */
 const newcomers = new Set<DefaultName>();
 
 /**
@@ -49,7 +49,8 @@ class DefaultName implements ReactiveController {
     host.addController(this);
   }
 
-  unless(given?: string): string {
+  /** The given name, or else this element's default. */
+  resolve(given?: string): string {
     if (given) {
       this.#release();
       return given;
@@ -100,14 +101,18 @@ export class ElementOptions {
     const host = this.#host;
     const given = optionNames.filter((name) => isSet(name, host[name])).map((name) => [name, host[name]]);
     const options: AgentOptions = { ...host.options, ...Object.fromEntries(given) };
-    return { ...options, name: this.#defaultName.unless(options.name), limits: this.#limits(options.limits) };
+    return {
+      ...options,
+      name: this.#defaultName.resolve(options.name),
+      limits: this.#limits(options.limits),
+    };
   }
 
   areAmong(changed: PropertyValues): boolean {
     return ['options', ...optionNames, ...limitNames.map(([name]) => name)].some((name) => changed.has(name));
   }
 
-  /** The agent's refusal of a limit, under the name of the attribute that the owner wrote. */
+  /** Rewrites the agent's error about a limit to name the attribute that the site owner wrote. */
   explain(error: unknown): unknown {
     if (!(error instanceof AgentError)) return error;
     const refused = this.#singleLimits().find(([, limit]) => error.message.includes(`limits.${limit} `));
@@ -120,7 +125,7 @@ export class ElementOptions {
     return limitNames.filter(([name]) => (this.#host[name] ?? undefined) !== undefined);
   }
 
-  /** The same object while its sources are the same, since only what has changed reaches the agent. */
+  /** Returns the same object while its sources are the same, since options are compared by identity. */
   #limits(others: AgentOptions['limits']) {
     const singles = this.#singleLimits().map(([name, limit]) => [limit, this.#host[name]]);
     if (!singles.length) return others;

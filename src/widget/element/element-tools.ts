@@ -1,5 +1,5 @@
 import type { Agent, Tool } from '../../sdk/index.js';
-import { callingScript, here, isOnPage, type Script } from './page-scripts.js';
+import { callingScript, currentAddress, isOnPage, type Script } from './page-scripts.js';
 
 type Target = Pick<Agent, 'registerTool'>;
 
@@ -8,14 +8,14 @@ interface Registration {
   /** The script that made it, and the address of the page at the time. */
   script?: Script;
   address?: string;
-  /** Set if it was made on one agent, and is not for the next. */
+  /** The one agent that it is for, if it was registered through `agent.registerTool`. */
   only?: Target;
   /** Set while the agent has the tool. */
   undo?: () => void;
   isRemoved?: boolean;
 }
 
-/** The tools that the page has given an element. Each is there for as long as the script that registered it. */
+/** The tools that the page has given an element. Each lasts as long as the script that registered it is on the page. */
 export class ElementTools {
   #all: Registration[] = [];
   #target?: Target;
@@ -25,9 +25,9 @@ export class ElementTools {
   add(tool: Tool, only?: Target): () => void {
     const script = callingScript(tool?.name);
     // The tools of a page that has just gone or come back must not hide this one.
-    this.#follow();
+    this.#sync();
     const undo = (only ?? this.#target)?.registerTool(tool);
-    const registration: Registration = { tool, script, address: here(), only, undo };
+    const registration: Registration = { tool, script, address: currentAddress(), only, undo };
     for (const earlier of this.#all) {
       const isRunAgain = earlier.script?.key === script?.key && earlier.script?.element !== script?.element;
       if (isRunAgain && earlier.tool.name === tool.name) remove(earlier);
@@ -44,10 +44,10 @@ export class ElementTools {
       if (registration.only && registration.only !== target) remove(registration);
       else if (!registration.only) withdraw(registration);
     }
-    this.#follow();
+    this.#sync();
   }
 
-  /** Takes over, from an element that a new page has replaced, what scripts registered. The rest was that element's. */
+  /** After a page swap, takes over the tools that a known script registered. The rest stay with the old element. */
   inherit(from: ElementTools) {
     const lasting = from.#all.filter(({ script }) => script);
     from.#all = from.#all.filter(({ script }) => !script);
@@ -59,17 +59,17 @@ export class ElementTools {
   }
 
   /** Gives the agent the tools whose scripts are on the page, and no others. */
-  #follow() {
+  #sync() {
     for (const registration of this.#all) {
       const { script, undo, address, isRemoved } = registration;
       if (isRemoved) continue;
       if (!script || isOnPage(script)) {
         registration.undo ??= this.#target?.registerTool(registration.tool);
-      } else if (undo && address === here()) {
+      } else if (undo && address === currentAddress()) {
         // The page is the same, so a loader or a framework has tidied the script away.
         registration.script = undefined;
       } else if (script.element.type === 'module' && script.element.src) {
-        // It will not run again when its page comes back.
+        // A module file does not run again when its page comes back, so its registration is kept for then.
         withdraw(registration);
       } else remove(registration);
     }
@@ -81,7 +81,7 @@ export class ElementTools {
     this.#observer ??= new MutationObserver(() => {
       this.#timer ??= setTimeout(() => {
         this.#timer = undefined;
-        this.#follow();
+        this.#sync();
       });
     });
     this.#observer.observe(document, { childList: true, subtree: true });

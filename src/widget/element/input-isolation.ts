@@ -1,7 +1,7 @@
 import { isComposing } from '../composer/text-keys.js';
 
 /*
- * To the page, the panel's input is like that of a frame: it hears none of it. Focus traps, hotkeys, scroll locks and
+ * The page gets none of the panel's input events, as if the panel were an iframe. Focus traps, hotkeys, scroll locks and
  * "click outside" mostly listen on the document, and often in the capture phase. So the panel's events are stopped at
  * the window, which leaves their default action, and its own listeners are given a copy that stays in its shadow roots.
  */
@@ -9,44 +9,44 @@ const types =
   'keydown keypress keyup beforeinput input copy cut paste focus blur focusin focusout click dblclick auxclick contextmenu ' +
   'pointerdown pointerup mousedown mouseup selectstart touchstart touchmove touchend wheel';
 
-/** Holds a node that the owner's renderer made. Like what is in a slot, it belongs to the page. */
-export const ownersNode = 'div[part=result]';
+/** Selects the box round a node from the site owner's renderer. Like slotted content, that node belongs to the page. */
+export const rendererNode = 'div[part=result]';
 
-const isOwners = (node: EventTarget) => (node as Element).matches?.(ownersNode);
+const isRendererNode = (node: EventTarget) => (node as Element).matches?.(rendererNode);
 
-interface Listening {
+interface Isolation {
   /** Whether the element is over the page, and not a part of it. */
   overlays(): boolean;
-  /** Called before the clicked control hears of it. */
+  /** Called before the clicked control's own listeners. */
   onClick(event: MouseEvent): void;
 }
 
-const hosts = new WeakMap<EventTarget, Listening>();
-/** The keys and pointers that went down on the page, which must hear of their release. */
+const hosts = new WeakMap<EventTarget, Isolation>();
+/** The keys and pointers that went down on the page, which must also get their release. */
 const heldOnPage = new Set<string>();
 const handled = new WeakSet<Event>();
 let focused: EventTarget | undefined;
 
-/** These hear every event of the document first, and may stop it. */
+/** The widget's own listeners for the whole document. They get each input event first, and may stop it. */
 export const firstListeners = new Set<(event: Event) => void>();
 
 /** Whether the visitor was last in this element. Unlike `activeElement`, this outlasts its removal. */
 export const hadFocus = (host: Element) => focused === host;
 
-/** Keeps what the visitor does in `host` from the page. */
-export function isolateInput(host: Element, listening: Listening) {
-  hosts.set(host, listening);
+/** Hides the input events within `host` from the page. */
+export function isolateInput(host: Element, isolation: Isolation) {
+  hosts.set(host, isolation);
   // The window cannot see into a closed shadow root that the element may be in.
   listenForInput(host);
-  // The page's own nodes get the real events, but its shortcuts and scroll locks should no more take them there.
+  // The page's own nodes in the panel get the real events, which must still not reach its shortcuts and scroll locks.
   for (const type of ['keydown', 'keypress', 'keyup', 'wheel', 'touchmove']) {
     const stop = (event: Event) =>
-      (!type.startsWith('key') || event.composedPath().some(isOwners)) && event.stopPropagation();
+      (!type.startsWith('key') || event.composedPath().some(isRendererNode)) && event.stopPropagation();
     host.addEventListener(type, stop, { passive: true });
   }
 }
 
-/** Call it as early as can be: a capturing listener that the window already has comes first. */
+/** Call it as early as possible, since capturing listeners run in the order in which they were added. */
 export function listenForInput(target: EventTarget) {
   for (const type of types.split(' ')) {
     // A passive listener lets the page scroll without waiting.
@@ -61,25 +61,25 @@ function onInput(event: Event) {
   const { type } = event;
   const path = event.composedPath() as Element[];
   const host = path.find((node) => hosts.has(node));
-  const listening = host && hosts.get(host);
+  const isolation = host && hosts.get(host);
   if (type === 'focusin' || type === 'pointerdown') focused = host;
   const isPagesRelease = notePress(event, !host);
-  if (!listening)
+  if (!isolation)
     return type === 'focusout' || type === 'blur' ? hideDeparture(event as FocusEvent) : undefined;
 
   handled.add(event);
   const inner = path.slice(0, path.indexOf(host));
   const isSlotted = !inner.length || inner.some((node) => node.parentNode === host);
-  if (type === 'click' && !isSlotted) listening.onClick(event as MouseEvent);
+  if (type === 'click' && !isSlotted) isolation.onClick(event as MouseEvent);
   if (isSlotted || isPagesRelease || event.cancelBubble) return;
-  if (inner.some(isOwners)) return;
+  if (inner.some(isRendererNode)) return;
   if (type === 'keydown' || type === 'pointerdown')
     host.dispatchEvent(new CustomEvent('agent-activity', { detail: {}, bubbles: true, composed: true }));
   const wasTaken = relay(event, path[0] as Node, host);
-  if (wasTaken || !isPagesKey(event, inner, listening.overlays())) event.stopImmediatePropagation();
+  if (wasTaken || !isPagesKey(event, inner, isolation.overlays())) event.stopImmediatePropagation();
 }
 
-/** Tells whether this ends a press that began on the page. */
+/** Tracks presses, and returns whether this event ends one that began on the page. */
 function notePress(event: Event, isOnPage: boolean): boolean {
   const [, device, half] = /^(key|pointer|mouse)(down|up)$/.exec(event.type) ?? [];
   const held = `${device} ${(event as KeyboardEvent).code}`;
@@ -88,14 +88,14 @@ function notePress(event: Event, isOnPage: boolean): boolean {
   return false;
 }
 
-/** A launcher takes only the keys that press it. An inline panel may be in the page's dialog, which needs Tab and Escape. */
+/** Whether the page should get this key. A launcher takes only those that press it. An inline panel may be in the page's dialog, which needs Tab and Escape. */
 function isPagesKey(event: Event, inner: Element[], overlays: boolean): boolean {
   if (!(event instanceof KeyboardEvent) || isComposing(event)) return false;
   if (!overlays) return event.key === 'Tab' || event.key === 'Escape';
   return inner.some((node) => node.matches?.('.launcher')) && !/^( |Enter|Tab)$/.test(event.key);
 }
 
-/** Dispatches a copy in each shadow root of the path, from the inside out. Tells whether a listener stopped it. */
+/** Dispatches a copy in each shadow root of the path, from the inside out. Returns whether a listener stopped it. */
 function relay(event: Event, first: Node, host: Node): boolean {
   let isStopped = false;
   const whole = event.composedPath();
@@ -121,7 +121,7 @@ function relay(event: Event, first: Node, host: Node): boolean {
   return isStopped;
 }
 
-/** A page's dialog takes the focus back if it sees it go to the panel. Its other controls see it leave the page. */
+/** Hides that the focus is moving to the panel, or the page's dialog would take it back. To other controls it leaves the page. */
 function hideDeparture(event: FocusEvent) {
   const host = event.relatedTarget as Element | null;
   if (!host || !hosts.get(host)?.overlays()) return;

@@ -1,9 +1,7 @@
-/*
- * Some sites swap the body for that of the next page, and keep the document. What a script gave the element should
- * then last as long as it would have with page loads: while the page has that script.
- */
+// Tells which script made a call. After a page swap (see page-swap.ts), a tool or a property should last as long as it
+// would with real page loads: while the page has the script that gave it.
 
-/** A script, with what it is known by on every page that has it: its address, or else its text. */
+/** A script, with a key that is the same on every page: its address, or else its text. */
 export interface Script {
   element: HTMLScriptElement;
   key: string;
@@ -11,8 +9,8 @@ export interface Script {
 
 const keyOf = ({ src, text }: HTMLScriptElement) => src || text;
 
-export const here = () => globalThis.location?.href.split('#')[0];
-const firstAddress = here();
+export const currentAddress = () => globalThis.location?.href.split('#')[0];
+const firstAddress = currentAddress();
 
 export const isOnPage = (script?: Script) =>
   Boolean(
@@ -20,14 +18,14 @@ export const isOnPage = (script?: Script) =>
       [script.element, ...document.scripts].some((other) => other.isConnected && keyOf(other) === script.key),
   );
 
-/** The script whose own run led to this call, if that can be told. `hint` is a word that an inline one would hold. */
+/** The script whose top-level code led to this call, if that can be told. `hint` is a word that an inline one would contain. */
 export function callingScript(hint: string): Script | undefined {
   // A handler of some later event is no part of a script's run.
   const isRunning = /^(DOMContentLoaded|load|)$/.test(window.event?.type ?? '');
   const element = document.currentScript ?? (isRunning && byStack(hint));
   if (!(element instanceof HTMLScriptElement)) return undefined;
-  // On later pages, the code of the head acts for those pages.
-  const isLater = element.parentNode === document.head && here() !== firstAddress;
+  // After the first page, code from the head is a router's or an app's, and acts for the present page only.
+  const isLater = element.parentNode === document.head && currentAddress() !== firstAddress;
   return isLater ? undefined : { element, key: keyOf(element) };
 }
 
@@ -36,7 +34,8 @@ function byStack(hint: string): HTMLScriptElement | undefined {
   const file = /(https?:\/\/[^#\s]+)\S*:\d+:\d+\)?\s*$/.exec(new Error().stack ?? '')?.[1];
   const scripts = [...document.scripts];
   const holding = (word: string) => scripts.findLast(({ src, text }) => !src && text.includes(word));
-  if (!file || file === here() || file === firstAddress) return holding(hint) ?? holding('registerTool');
+  if (!file || file === currentAddress() || file === firstAddress)
+    return holding(hint) ?? holding('registerTool');
   const named = scripts.find(({ src }) => src === file) ?? holding(new URL(file).pathname);
   // A file that some module imports is the head's, if the body has no module that could have.
   const modules = scripts.filter(({ type, src }) => type === 'module' && !src.includes('agent-chat.js'));

@@ -40,7 +40,7 @@ function readableOn(ground: Colour, colour: Colour, wanted = enoughContrast): Co
   return moved;
 }
 
-/** Fits the colours that the owner left alone to those that they set. A pair that they set both of stays as it is. */
+/** Adjusts the colours that the site owner left unset, so that they contrast with those that are set. */
 function fitColours(probe: HTMLElement) {
   const { style } = probe.previousElementSibling as HTMLElement;
   const reader = probe.firstElementChild as HTMLElement;
@@ -57,13 +57,13 @@ function fitColours(probe: HTMLElement) {
   style.colorScheme = '';
   if (![...names, 'on-accent'].some(isSet) || !probe.checkVisibility()) return;
 
-  // What shows through a clear background is not known, so the owner's text or the theme speaks for it.
+  // What shows through a transparent background is not known, so the text colour decides between light and dark.
   const isClear = read('background')[3] < 0.5;
-  const hasGround = isSet('background') && !isClear;
+  const hasBackground = isSet('background') && !isClear;
   const [text, background] = [read('text'), read('background')];
-  const turns = isClear || (!hasGround && contrast(text, background) < leastContrast);
-  const scheme = (turns ? !isDark(text) : isDark(background)) ? 'dark' : 'light';
-  if (hasGround || turns) style.colorScheme = scheme;
+  const followsText = isClear || (!hasBackground && contrast(text, background) < leastContrast);
+  const scheme = (followsText ? !isDark(text) : isDark(background)) ? 'dark' : 'light';
+  if (hasBackground || followsText) style.colorScheme = scheme;
 
   // The owner's own `light-dark()` goes by the theme, and not by the scheme that is chosen here.
   const colourOf = (name: string) => read(name, isSet(name) ? '' : scheme);
@@ -74,7 +74,7 @@ function fitColours(probe: HTMLElement) {
   };
   const ground = isClear ? (scheme === 'dark' ? black : white) : set('background', colourOf('background'));
   const setReadable = (name: string, wanted?: number) =>
-    set(name, hasGround && isSet(name) ? colourOf(name) : readableOn(ground, colourOf(name), wanted));
+    set(name, hasBackground && isSet(name) ? colourOf(name) : readableOn(ground, colourOf(name), wanted));
   const ink = setReadable('text', textContrast);
   for (const name of ['success', 'warning', 'danger']) setReadable(name);
   set('muted', readableOn(ground, mix(ink, ground, 0.32)));
@@ -100,7 +100,7 @@ class WatchColours extends Directive {
 
 const watchColours = directive(WatchColours);
 
-/** No event tells of a change to a variable or to the theme, but a transition of the probe's shadow does. */
+/** No event reports a change of a CSS variable or of the theme, but a transition of the probe's shadow does. */
 export const probeStyles = css`
   .probe {
     position: fixed; top: 0; left: 0; width: 1px; height: 1px; visibility: hidden; forced-color-adjust: none;

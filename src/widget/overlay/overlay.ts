@@ -64,7 +64,7 @@ export class Overlay implements ReactiveController {
     if (this.fillsScreen) this.#toggle();
   }
 
-  /** Opens or closes the panel for the visitor, whose focus goes along. */
+  /** Opens or closes the panel at the visitor's request, and moves the focus with it. */
   readonly #toggle = () => {
     const host = this.#host;
     host.open = !host.open;

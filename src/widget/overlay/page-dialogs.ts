@@ -11,15 +11,15 @@ function covers(element: Element | null, { clientX: x, clientY: y }: MouseEvent)
 }
 
 /**
- * Keeps a floating or docked panel usable beside a page's dialog. An inert ancestor or a modal `<dialog>` switches off all
- * but a later modal dialog. So a press on the panel then lifts it into one, until the next press on the page.
+ * Keeps a floating or docked panel usable beside a page's dialog. An inert ancestor or a modal `<dialog>` disables
+ * everything but a later modal dialog. So a press on the panel then moves it into one, until the next press on the page.
  */
 export class PageDialogs implements ReactiveController {
   readonly #host: Host;
   readonly #observer = new MutationObserver(() => this.#restoreAttributes());
   #wasOpen: boolean;
   #lift?: HTMLDialogElement;
-  /** Whether the press under way was aimed at what was switched off when it began. */
+  /** Whether the press under way began on something inert, so that its click has to be replayed. */
   #owesClick = false;
 
   constructor(host: Host) {
@@ -76,6 +76,7 @@ export class PageDialogs implements ReactiveController {
     pressAt(event);
   };
 
+  /** Enables whichever of the panel and the page the pointer is over. Returns whether that changed anything. */
   #switchFor(event: MouseEvent): boolean {
     const path = event.composedPath().filter((node) => node instanceof Element);
     const [target] = path;

@@ -4,7 +4,7 @@ import { recall, remember } from '../session/tab-storage.js';
 import { type Host, overlays } from './host.js';
 import type { Overlay } from './overlay.js';
 
-/** Fetches what a floating or docked panel needs, and keeps it open or closed across page loads. */
+/** Fetches the code of a floating or docked panel, and keeps the panel open or closed across page loads. */
 export class Placement implements ReactiveController {
   /** Made when first needed, and kept if the panel goes back into the page. */
   overlay?: Overlay;

@@ -18,7 +18,7 @@ import { tidyRepeat } from '../transcript/tidy-repeat.js';
 /** How long an announcement is left in the page before a later one may clear it away. */
 const keptMs = 5000;
 
-/** Unseen text is laid out too, so a very long answer is added over several frames. */
+/** Visually hidden text is laid out too, so a very long answer is added over several frames. */
 const longPiece = /.{1,20000}\S{0,100}/gsu;
 const pieceGapMs = 50;
 
@@ -53,7 +53,7 @@ export class Announcer {
     return html`<div class="unseen announcer" role="status" aria-atomic="false"><p></p>${tidyRepeat(nodes)}</div>`;
   }
 
-  /** Words that are on their way keep their place in the order. */
+  /** An announcement whose words are still loading keeps its place in the order. */
   #entry(words: Announcement, at: number) {
     if (typeof words === 'string') return { pieces: [words], at };
     const pieces: string[] = [];
@@ -68,7 +68,7 @@ export class Announcer {
   }
 }
 
-/** An answer's words wait for the Markdown lexer, and an error's for the extras if those are on their way. */
+/** An answer's words wait for the Markdown code, and a rare error's for the extras. */
 type Announcement = string | Promise<string>;
 
 /** What a screen reader is told of the change from one state to a later one, in the order that it happened. */
@@ -80,17 +80,17 @@ function announcements(before: SessionState, after: SessionState, strings: Strin
     if (run === earlier) return [];
     const isOffline = (some?: RunState) => some?.retry && some.retry.at === undefined;
     const isOvertaken = runs.slice(index + 1).some((later) => !isUnfinished(later));
-    const said = workNews(earlier, strings);
-    const receipt = receiptNews(run, strings);
+    const said = announceWork(earlier, strings);
+    const receipt = announceReceipt(run, strings);
     return [
       run.externalCall && !earlier ? strings.otherAgent(run.externalCall.title) : '',
-      ...[...workNews(run, strings)].flatMap(([key, words]) => (said.has(key) ? [] : words)),
+      ...[...announceWork(run, strings)].flatMap(([key, words]) => (said.has(key) ? [] : words)),
       isOffline(run) && !isOffline(earlier) ? strings.offline : '',
       run.shortenedFiles?.length && !earlier?.shortenedFiles?.length
         ? strings.filesShortened(run.shortenedFiles)
         : '',
-      receipt === receiptNews(earlier, strings) ? '' : receipt,
-      run.status === earlier?.status ? '' : ending(run, isOvertaken, strings),
+      receipt === announceReceipt(earlier, strings) ? '' : receipt,
+      run.status === earlier?.status ? '' : announceEnding(run, isOvertaken, strings),
     ];
   });
   const cards = after.pending.filter((item) => !before.pending.some(({ id }) => id === item.id));
@@ -100,14 +100,14 @@ function announcements(before: SessionState, after: SessionState, strings: Strin
 /** Steps that were not needed, or did not run because the visitor said so or the run ended, which is announced itself. */
 const unspoken = ['not_needed', 'not_run', 'removed_by_user', 'changes_requested', 'plan_required'];
 
-/** All that there has been to say of a run's plans, steps and direct calls, each under a lasting key. */
-function workNews(run: RunState | undefined, strings: Strings): Map<string, string> {
+/** Every announcement so far for a run's plans, steps and direct calls, each under a stable key. */
+function announceWork(run: RunState | undefined, strings: Strings): Map<string, string> {
   const news = new Map<string, string>();
   const outcome = (key: string, work: Work, word: (status: string) => string) => {
     const isCancelled = work.status === 'skipped' && work.error?.code === 'denied';
     if (!isSettled(work) || isCancelled || unspoken.includes(work.error?.code ?? '')) return;
-    const asItFared = isStep(work) && work.abandoned ? { ...work, abandoned: false } : work;
-    const status = statusOf(asItFared, { live: false, pending: [] });
+    const beforeAbandoning = isStep(work) && work.abandoned ? { ...work, abandoned: false } : work;
+    const status = statusOf(beforeAbandoning, { live: false, pending: [] });
     news.set(key, word(strings.status[status]));
   };
   for (const part of run?.parts ?? []) {
@@ -133,7 +133,7 @@ function workNews(run: RunState | undefined, strings: Strings): Map<string, stri
 }
 
 /** A receipt's headline and first items. They are spoken again whenever a late outcome changes them. */
-function receiptNews(run: RunState | undefined, strings: Strings): string {
+function announceReceipt(run: RunState | undefined, strings: Strings): string {
   const { receipt } = run ?? {};
   const lines = receipt ? receiptLines(receipt, strings).lines : [];
   if (!receipt || !lines.length) return '';
@@ -141,7 +141,7 @@ function receiptNews(run: RunState | undefined, strings: Strings): string {
   return [strings.spoken.receipt(receiptHeadline(receipt, strings)), ...items].join(' ');
 }
 
-function ending(run: RunState, isOvertaken: boolean, strings: Strings): Announcement {
+function announceEnding(run: RunState, isOvertaken: boolean, strings: Strings): Announcement {
   const join = (...words: (string | undefined)[]) =>
     [isOvertaken && strings.aboutEarlier(run.externalCall?.title ?? run.input.slice(0, 100)), ...words]
       .filter(Boolean)

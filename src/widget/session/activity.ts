@@ -8,7 +8,7 @@ export const isRunning = (part: RunPart) =>
   (part.kind === 'call' && part.call.status === 'running') ||
   (part.kind === 'plan' && part.plan.steps.some((step) => step.status === 'running'));
 
-/** Whether a run can be moved only by an outside approver. */
+/** Whether a run waits for nothing but an outside approver. */
 export function waitsOutside(run: RunState, pending: readonly Pending[]): boolean {
   const own = pending.filter(({ runId }) => runId === run.id);
   return run.status === 'waiting' && own.length > 0 && !own.some(isForVisitor) && !run.parts.some(isRunning);
@@ -19,7 +19,7 @@ export function isBusy(state?: SessionState): boolean {
   return Boolean(state?.runs.some((run) => isUnfinished(run) && !waitsOutside(run, state.pending)));
 }
 
-/** What leaving the conversation would stop, where that is more than a request that the visitor made in this tab. */
+/** What New chat would stop that the visitor should be warned of: an outside approval, or a run from another tab. */
 export function leavingStops(
   state: SessionState | undefined,
   startedHere: ReadonlySet<string>,

@@ -20,7 +20,7 @@ export function choose(scope: string, id: string) {
   remember(`session:${scope}`, id);
 }
 
-/** Stops all of a session's runs, so that nothing carries on out of sight. */
+/** Stops all of a session's runs before the visitor leaves it, so that nothing goes on out of sight. */
 export async function leave(session?: Session) {
   try {
     await session?.stop();
@@ -31,19 +31,19 @@ export async function leave(session?: Session) {
   }
 }
 
-/** Keeps up with the user's conversations that wait for someone, in this tab or another. */
+/** Tracks the user's conversations that wait for a person, in this tab or another. */
 export class OtherSessions {
   onChange?: () => void;
   #waiting: SessionInfo[] = [];
   #latest?: object;
 
-  /** One that is not on show. A wait for the visitor comes first. */
+  /** A waiting conversation other than the one with this id. A wait for the visitor comes first. */
   besides(id?: string): SessionInfo | undefined {
     const others = id ? this.#waiting.filter((info) => info.id !== id) : [];
     return others.find(({ activity }) => activity === 'visitor') ?? others[0];
   }
 
-  /** Returns a function that stops. */
+  /** Returns a function that stops listening. */
   follow(agent: Agent): () => void {
     return agent.on('sessions-change', () => this.load(agent));
   }

@@ -6,13 +6,13 @@ import { feed } from './session-feed.js';
 import { choose, OtherSessions, sessionToShow } from './sessions.js';
 import { recall, remember } from './tab-storage.js';
 
-/** The session that an element shows, and the visitor's draft. Both give way when the agent or its user does. */
+/** The session that an element shows, and the visitor's draft. Both are cleared when the agent or its user changes. */
 export abstract class ShownSession implements ReactiveController {
   /** Absent until it has opened. */
   session?: Session;
   /** The session's state as last painted. */
   state?: SessionState;
-  /** A fault that no run records: a session that would not open, or a message that was not taken. */
+  /** A fault that no run records: a session that would not open, or a message that was refused. */
   problem?: Fault;
   readonly draft: Draft;
   readonly others = new OtherSessions();
@@ -41,7 +41,7 @@ export abstract class ShownSession implements ReactiveController {
   hostConnected() {
     addEventListener('pageshow', this.#onPageShow);
     this.#watch(this.session);
-    // The page that it has moved to may be another user's. Opening a session asks who is signed in.
+    // After a page swap another user may be signed in. Opening the session makes the agent check.
     if (this.session) this.#agent?.session(this.session.id).catch(() => {});
   }
 
@@ -78,8 +78,8 @@ export abstract class ShownSession implements ReactiveController {
   }
 
   /**
-   * Runs an action on the agent. What goes wrong is shown, since there is no caller to throw to. Gives nothing
-   * then, or if the agent was replaced meanwhile: the next one may be another person's.
+   * Runs an action on the agent, and shows any error, since there is no caller to throw to. Resolves to `undefined`
+   * after an error, or if the agent was replaced meanwhile: the next one may be another person's.
    */
   async withAgent<Result>(action: (agent: Agent) => Promise<Result>): Promise<Result | undefined> {
     let agent: Agent | undefined;
@@ -108,19 +108,20 @@ export abstract class ShownSession implements ReactiveController {
     this.#host.requestUpdate();
   }
 
-  /** Takes everything off show, and opens what belongs to whoever is signed in now. */
+  /** Clears the panel, and opens the session of whoever is signed in now. */
   readonly reopen = () => {
     this.#clear();
     this.show();
   };
 
-  /** Anyone may have signed in while the page was in the back/forward cache. This comes before it is painted. */
+  /** Anyone may have signed in while the page was in the back/forward cache. This runs before the first paint. */
   readonly #onPageShow = ({ persisted }: PageTransitionEvent) => {
     if (!persisted || !this.session) return;
     choose(this.link.pageScope, this.session.id);
     this.reopen();
   };
 
+  /** The element's present agent. If that is a new one, the panel is cleared first. */
   #followAgent(): Agent {
     try {
       const { agent } = this.link;
@@ -149,6 +150,7 @@ export abstract class ShownSession implements ReactiveController {
     this.#watch(undefined);
   }
 
+  /** Shows a session once it has opened, unless another has been asked for by then. */
   #adopt(agent: Agent, given: Promise<Session>): Promise<Session> {
     const opening: Promise<Session> = given.then(async (session) => {
       if (this.#opening !== opening) return session;
