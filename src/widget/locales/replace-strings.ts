@@ -31,9 +31,9 @@ function replace(base: unknown, custom: unknown, path: string, refuse: typeof ig
       try {
         const words = custom(...values);
         if (typeof words === 'string') return words;
-        return refuse(`${path} must return text`, base(...values));
+        return ignore(`${path} must return text`, base(...values));
       } catch (error) {
-        return refuse(`${path} threw ${error}`, base(...values));
+        return ignore(`${path} threw ${error}`, base(...values));
       }
     };
   }

@@ -86,6 +86,7 @@ test('a string that does not fit is named in the console and left out', async ({
   });
   await chat.button('Open Assistant').click();
   await expect(chat.button('Shut')).toBeVisible();
+  await page.waitForFunction(() => customElements.get('agent-chat-history'));
   for (const cause of [
     'heading must be text',
     'errors must be an object',
