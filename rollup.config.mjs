@@ -34,6 +34,10 @@ function fetchImportsInParallel(isLoaded) {
   };
 }
 
+/** Lazy parts of a kilobyte or two each. They share a chunk, since one more request takes longer than they all do. */
+const smallFeatures =
+  /[\\/]sdk[\\/].*[\\/](task-prompts|sub-agent-prompts|advance-workflow|read-page|transcript-summary|import-records|read-export)\.js$/;
+
 /** Bundles one of tsc's files for a plain script tag, as `<name>.js` and its chunks. */
 export function browserBundle(name, input, prefix = '') {
   const isCore = ({ moduleIds }) => moduleIds.includes(resolve(input));
@@ -47,6 +51,8 @@ export function browserBundle(name, input, prefix = '') {
       dir: 'dist/browser',
       format: 'es',
       generatedCode: 'es2015',
+      manualChunks: (id) => (smallFeatures.test(id) ? 'features' : null),
+      onlyExplicitManualChunks: true,
       chunkFileNames: (chunk) => `${prefix}${isCore(chunk) ? 'core' : '[name]'}-[hash].js`,
       intro: ({ moduleIds }) => (moduleIds.some((id) => touchesDom.test(id)) ? withoutDom : ''),
     },
@@ -84,7 +90,7 @@ const integrations = ['mcp', 'webmcp', 'a2a', 'knowledge', 'inspector'].map((nam
     ...bundle,
     plugins: [...bundle.plugins, withoutCallHandlers],
     external: (id) => id.endsWith('/sdk/index.js'),
-    output: { ...bundle.output, paths: () => './agent-chat.js' },
+    output: { ...bundle.output, manualChunks: undefined, paths: () => './agent-chat.js' },
   };
 });
 

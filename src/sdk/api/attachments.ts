@@ -1,8 +1,6 @@
 import { AgentError, type Fault } from '../base/errors.js';
 import { attachmentLimits } from './limits.js';
 
-export { attachmentLimits };
-
 /** A file that comes with a message. An image's `url` is a base64 `data:` URL of a PNG, JPEG, WebP or GIF. */
 export type Attachment =
   { kind: 'text'; name: string; text: string } | { kind: 'image'; name: string; url: string };

@@ -49,15 +49,21 @@ export interface Tool<Args = AnyArguments> {
   title?: string;
   /** Tells the model what the tool does, and what it is not for. */
   description: string;
-  /** The schema of its arguments, which are one object. Default: any object. */
+  /**
+   * The schema of its arguments, which are one object. Give valibot through its `toStandardJsonSchema`. Default: any
+   * object.
+   */
   inputSchema?: Schema;
-  /** The schema of its result, which plans need to use it. Results are checked against it. */
+  /**
+   * The schema of its result, from which the model writes plans. Results are checked against it. If it transforms,
+   * the result is what it gives; end it with `.pipe(…)` to tell the model that type.
+   */
   outputSchema?: Schema;
   /** `read` changes nothing, `idempotent` is harmless to repeat, and `write` is anything else. Default: `write`. */
   effect?: Effect;
   /** Who approves a call: `true` for the visitor or `outside`, or a function. Default: true, except for a `read`. */
   needsApproval?: NeedsApproval | ((args: Args) => NeedsApproval | Promise<NeedsApproval>);
-  /** Says what a call will do: "Refund ¥590 for order A-1002". Default: the title and arguments. */
+  /** Says what a call will do, such as "Refund order A-1". Default: the title and arguments. */
   describe?(args: Args): string | Promise<string>;
   /** The visitor may approve this tool for the whole conversation. Your own `ask` rules still ask. Default: false. */
   rememberApproval?: boolean;

@@ -14,8 +14,6 @@ import { guardPatterns, regexEngine, unlessCostly, withOriginalFormat } from './
 import { allParts, constrains } from './schema-keywords.js';
 import { visitParts } from './schema-parts.js';
 
-export type { Issue };
-
 export function describeIssues(issues: Issue[]): string {
   const lines = issues.map(({ path, message }) => (path.length ? `${path.join('.')}: ${message}` : message));
   return [...new Set(lines)].slice(0, 8).join('; ').slice(0, 2000);

@@ -2,9 +2,8 @@ import { isToolError, ToolError } from '../../base/errors.js';
 import { parseExactJson } from '../../base/json.js';
 import type { CallResult } from '../../format/events.js';
 import { toDataUrl } from '../../tools/binary-data.js';
-import { kindOf } from '../../tools/instances.js';
 import type { RegisteredTool } from '../../tools/registry.js';
-import { maxResultCharacters } from '../../tools/to-json.js';
+import { kindOf, maxResultCharacters } from '../../tools/to-json.js';
 import { readResult } from './read-result.js';
 
 /** A request that a gateway stopped waiting for. It may still be running. */

@@ -1,1 +1,0 @@
-export { kindOf } from './to-json.js';
