@@ -21,6 +21,10 @@ function inPage(action, label, value) {
     return [...texts.map(({ data }) => data), ...all.map((node) => node.value ?? '')].join(' ');
   }
   const shown = all.filter((node) => node.getClientRects().length);
+  if (action === 'touch') {
+    const field = shown.find((node) => node.matches('textarea'));
+    return field?.dispatchEvent(new Event('pointerdown', { bubbles: true, composed: true }));
+  }
   if (action === 'fill') {
     const field = shown.find((node) => node.matches(label));
     if (field) Object.assign(field, { value }).dispatchEvent(new Event('input', { bubbles: true }));
@@ -57,7 +61,8 @@ function visitorOn(page) {
       await tab.fill('[name=name]', name);
       await tab.fill('[name=password]', passwords[name]);
       await tab.press('Sign in');
-      await soon(() => front.lastToChat).toBe(name);
+      // The widget asks who is signed in once the visitor touches it.
+      await soon(() => run('touch').then(() => front.lastToChat)).toBe(name);
     },
   };
   return tab;
