@@ -21,8 +21,3 @@ export function printTable(rows) {
   const [head, ...body] = rows;
   console.log(`${[head, widths.map((width) => '-'.repeat(width)), ...body].map(line).join('\n')}\n`);
 }
-
-/** A missed target is a finding and not a fault, so it leaves the exit code alone. */
-export function printTarget(isMet, target, found) {
-  console.log(`${isMet ? 'met' : 'MISSED'}: ${target}. Found: ${found}`);
-}

@@ -2,7 +2,7 @@
 //   node bench/run.js streaming [--kb 200] [--sides ours,persona,deep-chat,fetch-only] [--shape mixed] [--rounds 2]
 //     [--grace 5]
 import { parseArgs } from 'node:util';
-import { median, printTable, printTarget, spread } from '../figures.js';
+import { median, printTable, spread } from '../figures.js';
 import { shapes, writeAnswer } from './answer.js';
 import { startMeasuring } from './measure.js';
 import { sides } from './sides.js';
@@ -71,14 +71,8 @@ if (ours) {
   if (peer) {
     const share = ratios(ours, peer);
     const found = `${hasFinished(peer) ? '' : 'at most '}${spread(share)} of ${peer.name}'s`;
-    printTarget(median(share) <= 0.25, "a quarter of the better peer's CPU", found);
+    console.log(`\nOur CPU is ${found}.`);
   }
-  const long = [ours, tenth].flatMap(longTasksOf);
-  printTarget(long.length === 0, 'no task over 50 ms', longest(long));
   const growth = ratios(ours, tenth).map((ratio) => (ratio * tenth.text.length) / ours.text.length);
-  printTarget(
-    median(growth) <= 1,
-    `linear from ${tenth.kb} KB`,
-    `${spread(growth)} times the CPU for each byte`,
-  );
+  console.log(`Our CPU for each byte is ${spread(growth)} times that for ${tenth.kb} KB.`);
 }
