@@ -76,7 +76,7 @@ function lostWords(expected, actual) {
 }
 
 test('the CommonMark examples render as the specification says', async ({ browser, chat, site }) => {
-  test.skip(!folder, 'Set AGENT_CHAT_DATA to a folder that holds commonmark/ (see docs/checks.md).');
+  test.skip(!folder, 'Set AGENT_CHAT_DATA to a folder that holds commonmark/ (see docs/performance.md).');
   const examples = readExamples();
   await chat.open();
   const rendered = await markupOf(

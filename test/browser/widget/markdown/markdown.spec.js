@@ -63,10 +63,12 @@ test('the lexer is not in the first load, and answers are readable without it', 
   site,
   page,
 }) => {
+  await expect(chat.field).toBeVisible();
   const scripts = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));
   expect(scripts.filter((name) => name.includes('/agent-chat/'))).toEqual([
     `${site.url}/agent-chat/agent-chat.js`,
     expect.stringContaining('/core-'),
+    expect.stringContaining('/panel-'),
   ]);
   await page.route('**/markdown-*.js', (route) => route.abort());
   await expect(await answer({ chat, site }, 'Still **here**.')).toContainText('Still **here**.');
