@@ -30,7 +30,7 @@ export function toolsOf(items: readonly Item[]): CardTool[] {
   );
 }
 
-/** What sort of card it is. A tool's question names the tool, since the words are not the assistant's. */
+/** The label for a card's kind. A tool's question names the tool, since the words are not the assistant's. */
 export function kindOf(pending: Pending, strings: Strings): string {
   return pending.kind === 'question' && pending.from
     ? strings.questionFrom(showHidden(pending.from))
@@ -52,15 +52,16 @@ function subjectOf(pending: Pending, strings: Strings, separator: string): strin
   return pending.kind === 'plan-review' ? pending.plan.goal || strings.plan : pending.summary;
 }
 
-/** A card's heading. Without a `describe`, a summary only repeats the values below it, under their raw names. */
+/** A card's heading. A default summary only repeats the arguments below it, so the tool's title is used instead. */
 export function titleOf(pending: Pending, strings: Strings): string {
-  return 'summary' in pending && !isBatch(pending) && isStock(pending.title, pending)
+  return 'summary' in pending && !isBatch(pending) && isDefaultSummary(pending.title, pending)
     ? showHidden(pending.title)
     : headlineOf(pending, strings, '\n');
 }
 
 const isBatch = (pending: Pending) => 'items' in pending && pending.items.length > 1;
 
-export function isStock(title: string, { summary, args }: { summary: string; args: Json }): boolean {
+/** Whether a summary is the one that the SDK writes for a tool with no `describe`. */
+export function isDefaultSummary(title: string, { summary, args }: { summary: string; args: Json }): boolean {
   return summary.startsWith(`${title} (${Object.keys(Object(args))[0]}: `);
 }

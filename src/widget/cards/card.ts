@@ -2,7 +2,7 @@ import { consume } from '@lit/context';
 import { html, nothing, type PropertyValues } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
-import type { Answer, Pending } from '../../sdk/index.js';
+import type { Answer, Json, Pending } from '../../sdk/index.js';
 import { textKeys } from '../composer/text-keys.js';
 import { baseStyles } from '../controls/base.styles.js';
 import { cautionStyles } from '../controls/content.styles.js';
@@ -12,11 +12,11 @@ import { showHidden } from '../controls/show-hidden.js';
 import { WidgetElement } from '../controls/widget-element.js';
 import { Clock } from '../plan/clock.js';
 import { type Conversation, conversationContext } from '../session/conversation.js';
-import { extras } from '../transcript/lazy-parts.js';
 import { cardStyles } from './card.styles.js';
-import { button, note, row } from './card-controls.js';
-import { renderRequest } from './card-request.js';
 import { kindOf, titleOf } from './card-titles.js';
+
+/** One kind of wait. */
+export type Wait<Kind extends Pending['kind']> = Extract<Pending, { kind: Kind }>;
 
 const icons: Record<Pending['kind'], IconName> = {
   approval: 'shield',
@@ -30,16 +30,19 @@ const icons: Record<Pending['kind'], IconName> = {
 const longestReason = 1000;
 const itemsPerFrame = 40;
 
-/** A wait for a person. One element serves one pending item, so what was typed or unticked stays with it. */
-export class CardElement extends WidgetElement {
+/**
+ * The frame, state and controls that every kind of card shares. One element serves one pending item, so what the
+ * visitor has typed or unticked stays with that item.
+ */
+export class Card extends WidgetElement {
   static override styles = [baseStyles, cautionStyles, cardStyles];
 
   @property({ attribute: false }) pending!: Pending;
-  /** Whether the field for a reason, or for changes to a plan, stands in place of the choices. */
+  /** Whether the field for a reason, or for changes to a plan, is shown in place of the choices. */
   @state() writing = false;
   /** The ids of the steps that the visitor has unticked. */
   @state() removed: readonly string[] = [];
-  /** Once the visitor has asked for all of a batch: how many of its items are drawn so far. */
+  /** How many items of a batch are drawn so far. It is 0 until the visitor asks for all of them. */
   @state() listed = 0;
   @state() private reason = '';
   @consume({ context: conversationContext }) private conversation!: Conversation;
@@ -47,6 +50,7 @@ export class CardElement extends WidgetElement {
   readonly #clock = new Clock(this, 1000);
 
   protected override willUpdate(changed: PropertyValues) {
+    // Unsent input is saved, so that it outlasts a reload.
     const { forms } = this.conversation;
     const { id } = this.pending;
     if (!this.hasUpdated) {
@@ -57,18 +61,7 @@ export class CardElement extends WidgetElement {
     }
   }
 
-  /** An approval needs nothing fetched. Any other card that cannot be had still says what it is about. */
-  protected override render() {
-    const { pending, strings } = this;
-    if (pending.kind === 'approval') return this.#renderFrame(this.#renderApproval(pending));
-    return this.lazily(
-      extras,
-      ({ renderOtherCard }) => this.#renderFrame(renderOtherCard(this, pending)),
-      () => this.#renderFrame(note(strings.loadFailed)),
-    );
-  }
-
-  #renderFrame(content: unknown) {
+  protected renderFrame(content: unknown) {
     const { pending, strings } = this;
     const expiresAt = 'expiresAt' in pending ? pending.expiresAt : undefined;
     return html`<section part="card" class=${pending.kind} role="group" aria-labelledby="kind title" aria-describedby=${pending.subAgent ? 'asker' : nothing}>
@@ -80,17 +73,6 @@ export class CardElement extends WidgetElement {
       <h3 id="title">${isolate(titleOf(pending, strings))}</h3>
       ${content}
     </section>`;
-  }
-
-  #renderApproval(pending: Extract<Pending, { kind: 'approval' }>) {
-    const { strings } = this;
-    const choices = html`${row([this.choice(strings.choices.approve, 'approve', 'button primary'), this.choice(strings.choices.deny, 'deny')])}
-      <div class="others">
-        ${pending.choices.includes('approve-always') ? this.choice(strings.allowAlways(pending.title), 'approve-always', '') : nothing}
-        ${this.fieldOpener(strings.denyWithReason, '')}
-      </div>`;
-    const deny = (reason: string): Answer => ({ choice: 'deny', reason: reason || undefined });
-    return renderRequest(this, pending, this.writing ? this.renderField(strings.denyForm, deny) : choices);
   }
 
   /** Lists all of a batch, or only its first items again. */
@@ -114,12 +96,12 @@ export class CardElement extends WidgetElement {
     return button(showHidden(label), look, () => this.#respond(answer), disabled);
   }
 
-  /** A button that sets `writing`. */
+  /** A button that replaces the choices with a text field. */
   fieldOpener(label: string, look: string) {
     return button(label, `${look} write`, () => this.#write(true));
   }
 
-  /** A field for the visitor's own words. They cannot be sent while `answerOf` makes nothing of them. */
+  /** A field for the visitor's own words. Its submit button is disabled while `answerOf` returns nothing. */
   renderField(words: { label: string; submit: string }, answerOf: (text: string) => Answer | undefined) {
     const answer = answerOf(this.reason.trim());
     const submit = () => answer && this.#respond(answer);
@@ -132,7 +114,7 @@ export class CardElement extends WidgetElement {
         part="field" rows="2" dir=${directionOf(this.reason)} maxlength=${longestReason} .value=${guard([], () => this.reason)}
         @input=${onInput} @keydown=${onKey}
       ></textarea></label>
-      ${row([button(words.submit, 'button primary', submit, !answer), button(this.strings.back, 'button', back)])}`;
+      ${buttonRow([button(words.submit, 'button primary', submit, !answer), button(this.strings.back, 'button', back)])}`;
   }
 
   async #write(writing: boolean) {
@@ -146,4 +128,25 @@ export class CardElement extends WidgetElement {
   #respond(answer: Answer) {
     this.conversation.respond(this.pending.id, answer);
   }
+}
+
+export const note = (words: string) => html`<p class="muted">${words}</p>`;
+
+export const buttonRow = (buttons: unknown[]) => html`<div class="choices">${buttons}</div>`;
+
+/** `look` is the button's classes. With none, it looks like a link. */
+function button(label: string, look: string, action: () => void, disabled = false) {
+  const onClick = () => !disabled && action();
+  const part = look.includes('primary')
+    ? 'button primary-button'
+    : look.includes('button')
+      ? 'button'
+      : nothing;
+  return html`<button class=${look} part=${part} dir=${directionOf(label)} aria-disabled=${disabled || nothing} @click=${onClick}>${label}</button>`;
+}
+
+/** A summary may leave something out, so every argument is shown beside it, in full. */
+export function renderValues(args: Json, compact = false) {
+  if (!Object.keys(Object(args)).length) return nothing;
+  return html`<agent-chat-value class=${compact ? nothing : 'sheet'} whole ?compact=${compact} .value=${args}></agent-chat-value>`;
 }

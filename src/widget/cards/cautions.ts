@@ -4,8 +4,8 @@ import { icon } from '../controls/icon.js';
 import { showHidden } from '../controls/show-hidden.js';
 import type { Strings } from '../locales/english.js';
 
-// The journal stores the SDK's own sentences in English, so old conversations hold them for good.
-// They are known here by their text. Whatever is not known is an owner's or a model's, and stays as it is.
+// The journal stores the SDK's own sentences in English, so they are recognised here by their text.
+// Any other caution was written by the site owner or a model, and is shown as it is.
 
 const cautionKeys = new Map<string, Exclude<keyof Strings['cautions'], 'general'>>([
   ['This cannot be undone.', 'irreversible'],
@@ -28,7 +28,7 @@ export function wordCaution(caution: string, { cautions }: Strings): string {
   return title === undefined ? caution : cautions.general(title);
 }
 
-/** What rules and checks had to say. Needs `cautionStyles`. */
+/** The warnings that rules and checks raised about a call. Needs `cautionStyles`. */
 export function renderCautions(cautions: readonly string[], strings: Strings) {
   if (!cautions.length) return nothing;
   return html`<div class="cautions">${[...new Set(cautions)].map(

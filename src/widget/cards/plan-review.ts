@@ -8,8 +8,7 @@ import { addStyles } from '../lazy.js';
 import { type AllStrings, allStrings } from '../locales/all-english.js';
 import { numberedSteps } from '../plan/plan-steps.js';
 import { field, plannedFields } from '../plan/step-details.js';
-import type { CardElement } from './card.js';
-import { row } from './card-controls.js';
+import { buttonRow, type Card, type Wait } from './card.js';
 import { renderCautions } from './cautions.js';
 
 const styles = css`
@@ -34,13 +33,13 @@ const styles = css`
   .label { font-size: 0.92em; font-weight: 600; }
 `;
 
-/** In the review of a revised plan, some steps have run already. */
+/** Whether a step has yet to run. In the review of a revised plan, some have run already. */
 const isToCome = ({ abandoned, status }: StepState) => !abandoned && status === 'pending';
 
 const isRemovable = (step: StepState) => step.removable && isToCome(step);
 
 /** A plan that waits to be started, changed or cancelled. */
-export function renderPlanReview(card: CardElement, plan: PlanState) {
+export function renderPlanReview(card: Card, { plan }: Wait<'plan-review'>) {
   addStyles(card, styles);
   const { removed } = card;
   const strings = allStrings(card.strings);
@@ -60,7 +59,7 @@ export function renderPlanReview(card: CardElement, plan: PlanState) {
     renderScripts(plan, strings),
     card.writing
       ? card.renderField(strings.changeForm, change)
-      : row([
+      : buttonRow([
           card.choice(strings.startPlan, { choice: 'approve', remove: removed }, 'button primary', isEmpty),
           card.fieldOpener(strings.choices.change, 'button'),
           card.choice(strings.cancel, 'deny'),
@@ -100,7 +99,7 @@ function renderSteps(
     <ol class="sheet review ${isChoosing ? 'choosing' : ''}">${steps.map(item)}</ol>`;
 }
 
-/** The script under review, and then those that it follows. */
+/** The script under review, and then the earlier revisions, newest first. */
 function renderScripts({ scripts }: PlanState, strings: AllStrings) {
   return scripts
     .toReversed()

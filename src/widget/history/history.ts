@@ -3,7 +3,7 @@ import { html, nothing, type PropertyValues } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { SessionInfo, SessionState } from '../../sdk/index.js';
-import { isComposing } from '../composer/text-keys.js';
+import { isComposing, textKeys } from '../composer/text-keys.js';
 import { actionStyles, renderAction } from '../controls/action-button.js';
 import { baseStyles } from '../controls/base.styles.js';
 import { directionOf } from '../controls/direction.js';
@@ -11,13 +11,15 @@ import { WidgetElement } from '../controls/widget-element.js';
 import { allStrings } from '../locales/all-english.js';
 import { isUnfinished } from '../session/activity.js';
 import { type Conversation, conversationContext } from '../session/conversation.js';
-import { dateWriter } from './dates.js';
 import { historyStyles } from './history.styles.js';
-import { renderForm, type Task } from './row-form.js';
 import { deleteSession, listSessions, listUnclaimed, renameSession, switchSession } from './session-list.js';
 
 type Unclaimed = Pick<SessionInfo, 'id' | 'updatedAt'>;
 
+/** What a row can ask a name or a confirmation for. */
+type Task = 'rename' | 'delete' | 'open' | 'claim';
+
+const dayMs = 86_400_000;
 const pageSize = 50;
 
 /** The visitor's conversations, to open, rename or delete. */
@@ -104,7 +106,7 @@ export class HistoryElement extends WidgetElement {
     </li>`;
   }
 
-  /** Their words stay out of the page until they are claimed. */
+  /** Conversations that belong to no user yet. Their titles stay out of the page until they are claimed. */
   #renderUnclaimed(writeDate: (time: number) => string) {
     const { strings, unclaimed, asking } = this;
     const title = strings.unclaimedChat;
@@ -118,19 +120,34 @@ export class HistoryElement extends WidgetElement {
       <ul aria-labelledby="unclaimed">${repeat(unclaimed, ({ id }) => id, row)}</ul>`;
   }
 
+  /** A row while it asks for a name or a confirmation. */
   #renderForm({ id, title, activity }: Pick<SessionInfo, 'id' | 'title' | 'activity'>, task: Task) {
     const { historyForms: forms } = this.strings;
     const deletion = activity === 'approver' ? forms.withdraw : activity ? forms.stop : forms.delete;
     const stopsCurrent = task === 'claim' && this.current?.runs.some(isUnfinished);
-    const { label, submit } = task === 'delete' ? deletion : forms[task];
+    const words = task === 'delete' ? deletion : forms[task];
     const run = {
       rename: () => this.#rename(id, title),
       delete: () => this.#delete(id),
       open: () => this.#open(id),
       claim: () => this.#open(id, true),
     }[task];
-    const form = { task, title, submit, run, label: stopsCurrent ? `${label} ${forms.open.label}` : label };
-    return renderForm(form, this.strings.cancel, this.#cancel);
+    const label = stopsCurrent ? `${words.label} ${forms.open.label}` : words.label;
+    const keys = textKeys(run, this.#cancel);
+    return html`<li class="form">
+      ${
+        task === 'rename'
+          ? html`<input
+              part="field" dir=${directionOf(title)} maxlength="200" enterkeyhint="done" aria-label=${label} .value=${title}
+              @keydown=${keys}
+            >`
+          : html`<bdi class="title" id="title" dir=${directionOf(title)}>${title}</bdi><p class="muted" id="question">${label}</p>`
+      }
+      <div class="buttons" role="group" aria-labelledby=${task === 'rename' ? nothing : 'title question'}>
+        <button class="button cancel" part="button" @click=${this.#cancel}>${this.strings.cancel}</button>
+        <button class="button ${task === 'delete' ? 'danger' : 'primary'}" part=${task === 'delete' ? 'button' : 'button primary-button'} @click=${run}>${words.submit}</button>
+      </div>
+    </li>`;
   }
 
   readonly #load = async () => {
@@ -199,4 +216,22 @@ export class HistoryElement extends WidgetElement {
     target?.focus();
     if (target instanceof HTMLInputElement) target.select();
   }
+}
+
+/** Returns a function that says when something was: a time today, "yesterday", or a date. */
+function dateWriter(locale: string): (time: number) => string {
+  const now = new Date();
+  const midnightOf = (date: Date) => new Date(date).setHours(0, 0, 0, 0);
+  const relative = new Intl.RelativeTimeFormat(locale, { numeric: 'auto' });
+  const clock = new Intl.DateTimeFormat(locale, { timeStyle: 'short' });
+  const day = new Intl.DateTimeFormat(locale, { dateStyle: 'medium' });
+  return (time) => {
+    const date = new Date(time);
+    if (Number.isNaN(date.getTime())) return '';
+    // Rounded, because a day on which the clocks change is an hour off.
+    const days = Math.round((midnightOf(date) - midnightOf(now)) / dayMs);
+    return days === 0 || days === -1
+      ? `${relative.format(days, 'day')} ${clock.format(date)}`
+      : day.format(date);
+  };
 }

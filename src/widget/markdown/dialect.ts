@@ -6,8 +6,7 @@ import {
   type TokenizerExtensionFunction,
 } from 'marked';
 import { limits } from './limits.js';
-import { unmask } from './literals.js';
-import { evenTable } from './tables.js';
+import { mask, unmask } from './literals.js';
 
 /** Chinese, Japanese and Korean letters and punctuation, and the quotes and dashes written with them. */
 const cjk = String.raw`\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{scx=Hang}\u3000-\u303f\uff00-\uffef“”‘’…—`;
@@ -32,10 +31,10 @@ function characterBefore(source: string, previous = ''): string {
 export const citation = /^(?:\d+|\^.+)$/;
 
 const linkScheme = /^(?:https?|mailto|tel):/i;
-/** Unlike the "shipped" of `[A-1]: shipped`, or the "2.5" of `rates[0](2.5)`. */
+/** Whether a link's target is an address, unlike the "shipped" of `[A-1]: shipped` or the "2.5" of `rates[0](2.5)`. */
 const isAddress = (href: string) =>
   linkScheme.test(href) ||
-  // Code and data make no link, but nor are they words to show.
+  // A script or data address counts too. It is never linked, but only its label should be shown.
   /script[:&]|^(?:data|file|blob):/i.test(unmask(href)) ||
   /^(?:[/#?]|\.\.?\/|[^\s:]*(?:[a-z]{2}\/(?![a-z]{1,2}$)|\.[a-z]{2}))/i.test(unmask(href));
 
@@ -45,8 +44,9 @@ function mayOpen(source: string, previous = ''): boolean {
   return !/^(?:[^*]\*[.,;:/)\]@]|[\p{L}\p{N}]\*[\p{L}\p{N}]|[a-z\d./]\*(?!\*))/iu.test(around);
 }
 
+/** marked's tokenizer, less the rules that would misread what models write. */
 class ChatTokenizer extends Tokenizer {
-  /** Characters that may still be scanned in vain for a closing mark. */
+  /** How many more characters may be scanned for closing marks that turn out to be missing. */
   searchable = 0;
 
   /** Whether the text goes on with a list that began before it. */
@@ -86,7 +86,7 @@ class ChatTokenizer extends Tokenizer {
     return super.reflink(standsAlone ? first : source, links);
   }
 
-  /** `<std::vector>` is no address. */
+  /** `<std::vector>` is not an address. */
   override autolink(source: string) {
     const token = super.autolink(source);
     return token && linkScheme.test(token.href) ? token : undefined;
@@ -153,4 +153,49 @@ export function dialect(length: number, continuesList = false): MarkedOptions {
       startInline: [(text) => (text.includes('www.') ? text.search(beforeWww) : -1)],
     },
   };
+}
+
+const headAndRule = /^.+\n {0,3}(?=.*\|)\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *$/my;
+const pipes = /\\.|\|/g;
+/** Where a pipe is likelier to be part of a cell than its end, the likeliest first. */
+const withinCell = [/(`+)[^`]+\1/g, /\[[^[\]]*\]|\([^()]*\)|"[^"]*"/g, /(?<=\S)\|(?=\S)| \|\| /g];
+
+/** The offsets of the pipes that stand between two cells. */
+function dividers(row: string): number[] {
+  const [start, end] = [row.search(/\S/), row.trimEnd().length - 1];
+  return [...row.matchAll(pipes)].flatMap(({ 0: found, index }) =>
+    found === '|' && index > start && index < end ? index : [],
+  );
+}
+
+/** Masks pipes until the row has no more cells than `width`. Failing all else, the last cell takes what is over. */
+function fitRow(given: string, width: number, isHeader = false): string {
+  let row = given;
+  for (const pattern of withinCell) {
+    if (dividers(row).length < width) return row;
+    const joined = row.replace(pattern, (found) => mask(found, /(?<!\\)\|/g));
+    if (dividers(joined).length >= width - 1) row = joined;
+  }
+  const cut = dividers(row)[width - 1];
+  if (isHeader || cut === undefined) return row;
+  return row.slice(0, cut) + mask(row.slice(cut).trimEnd(), /(?<!\\)\|(?!$)/g);
+}
+
+/**
+ * If `source` starts with a table, returns it with the same number of cells in each line. GFM would drop the extra
+ * cells of a long row, and see no table at all where the header and the delimiter row differ.
+ */
+function evenTable(source: string): string | undefined {
+  headAndRule.lastIndex = 0;
+  if (!headAndRule.test(source)) return undefined;
+  const [first = '', rule = '', ...rows] = (source.split('\n\n', 1)[0] ?? '').split('\n');
+  const aligns = rule.match(/:?-+:?/g) ?? [];
+  const header = fitRow(first, aligns.length, true).trimEnd();
+  const named = dividers(header).length + 1;
+  const width = Math.max(named, aligns.length);
+  return [
+    named < width ? header.replace(/\|?$/, '|') + ' |'.repeat(width - named) : header,
+    `|${Array.from({ length: width }, (_, column) => aligns[column] ?? '-').join('|')}|`,
+    ...rows.map((row) => fitRow(row, width)),
+  ].join('\n');
 }

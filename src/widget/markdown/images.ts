@@ -17,7 +17,7 @@ const styles = css`
   .offer .name { display: block; font-weight: 550; }
 `;
 
-/** The images of one answer. Fetching one sends its address, and any data put in it, so each waits for leave. */
+/** The images of one answer. An image's address can carry data out, so each is fetched only on a press or from an allowed origin. */
 export class Images {
   /** Changes whenever an image should be drawn differently. */
   version = 0;

@@ -6,6 +6,7 @@ import { countMarks, limits } from './limits.js';
 import { mask, maskLiterals, unmask } from './literals.js';
 import type { Section } from './split-sections.js';
 
+/** One section's tokens, and what they depend on. */
 export interface Lexed {
   tokens: Token[];
   /** The link definitions that the section makes. */
@@ -26,7 +27,7 @@ const plainPart = new RegExp(`.{1,${limits.line}}\\S{0,200}\\s?`, 'gsu');
 
 const plain = (text: string, block: boolean): Token => ({ type: 'html', block, raw: text, text });
 
-/** Gives up, by a `RangeError`, on text that is nested or read over too often. */
+/** Throws a `RangeError` on text that is nested too deeply or has to be scanned too often. */
 class BoundedLexer extends Lexer {
   #depth = 0;
   #characters: number;
@@ -80,7 +81,7 @@ export function lexSection({ kind, head, text, continues }: Section, links: Link
   if (kind === 'plain' || isTooLarge(text)) return asWritten();
   try {
     const lexer = new BoundedLexer(head + text, Boolean(continues));
-    const tokens = markdown(lexer, maskLiterals(head + text), links, lexed, growing);
+    const tokens = lexMarkdown(lexer, maskLiterals(head + text), links, lexed, growing);
     lexed.tokens = tokens.filter(({ type }) => type !== 'space');
     finish(lexed.tokens, lexer, decode);
     return lexed;
@@ -100,7 +101,8 @@ function code(fence: string, lines: string, decode: (text: string) => string): T
   return { type: 'code', raw: lines, text, lang: decode(info.trim()) };
 }
 
-function markdown(lexer: Lexer, source: string, links: Links, lexed: Lexed, growing: boolean): Token[] {
+/** Lexes blocks and then their inline text, noting in `lexed` which link definitions were made and sought. */
+function lexMarkdown(lexer: Lexer, source: string, links: Links, lexed: Lexed, growing: boolean): Token[] {
   const tokens: Token[] = [...lexer.blockTokens(source, lexer.tokens)];
   const defined = lexer.tokens.links;
   for (const { href, title } of Object.values(defined)) {
@@ -125,7 +127,7 @@ function markdown(lexer: Lexer, source: string, links: Links, lexed: Lexed, grow
   return tokens;
 }
 
-/** Gives the tokens the text that is to be shown. */
+/** Unmasks and decodes the tokens' text in place, so that it is ready to show. */
 function finish(tokens: Token[], lexer: Lexer, decode: (text: string) => string) {
   (tokens as MarkedToken[]).forEach((token, index) => {
     // In an autolink, "&copy;" is part of the address.

@@ -1,4 +1,4 @@
-/** Past any of these, text is shown as it was written. docs/widget/markdown.md states them. */
+/** Past any of these, text is shown as it was written. docs/widget.md states the main ones. */
 export const limits = {
   /** Characters in a paragraph, quote, list item or table row. */
   section: 16_000,
@@ -10,13 +10,13 @@ export const limits = {
   items: 2000,
   /** Levels of quotes and lists, and again of emphasis and links. */
   depth: 16,
-  /** Marks in a paragraph or cell. */
+  /** Marks in a paragraph or cell, as `countMarks` counts them. */
   marks: 1000,
   /** Spaces and tabs in a row. */
   spaces: 200,
   /** Characters in a bare address, and in the address and title of a link definition. */
   address: 2048,
-  /** Times that the lexer may read a section over, as it does for nesting and when it backtracks. */
+  /** Times that the lexer may rescan a section, as it does for nesting and when it backtracks. */
   readings: 24,
   /** Times that it may scan a section for the end of emphasis that has none. */
   searches: 50,

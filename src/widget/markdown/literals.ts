@@ -7,7 +7,7 @@ const syntax = '\\*_~[]<>|&+-=#.)!"';
 const firstMask = 0xfdd0;
 const masks = /[\ufdd0-\ufde1]/g;
 
-/** Keeps the length of the text. */
+/** Replaces punctuation with its masks. The text keeps its length. */
 export const mask = (text: string, which = /[\\*_~[\]<|&+=#-]/g) =>
   text.replace(which, (character) => String.fromCharCode(firstMask + syntax.indexOf(character)));
 
@@ -18,7 +18,7 @@ const maskAll = (text: string) => mask(text, /[\\*_~[\]<>|&+=#.)!"-]/g);
 const maskPath = (text: string) => mask(text, /\\(?!\|)|(?<!^)_/g);
 const maskIf = (isLiteral: RegExp) => (text: string) => (isLiteral.test(text) ? mask(text) : text);
 
-/** Whether a word has a backslash that escapes nothing, or starts like a path. Its others are then no escapes either. */
+/** Whether a word has a backslash that escapes nothing, or starts like a path. Its other backslashes are then literal too. */
 const isUnescaped = (word: string) =>
   /(?<!\\)(?:\\\\)*\\(?:[\p{L}\p{N}]|\.[\p{L}*])/u.test(word) ||
   /^\W*\\\\\w|^\.\.?\\|%\\|\w\\\*\.\w|^\\[\\.]$|¯/.test(word);
@@ -63,7 +63,7 @@ const literals: [RegExp, ((found: string) => string)?][] = [
   // Identifiers: `__init__`, `_row_id_`, `_id`; and faces.
   [/(?<!\w)(?:__(?:[a-z][a-z\d_]*|[A-Z][A-Z\d_]*)__|_[a-zA-Z\d]+(?:_[a-zA-Z\d]+)+_)(?!\w)/g],
   [/(?<!\w)_(?=id\b|[a-z\d]+_[a-z\d])|_(?!\w)(?<=(?<!\w)[a-z\d]+_[a-z\d]+_)|(?<=([\^>-]))_(?=\1|<)/g],
-  // An index is no reference, and a citation after "!" is no image.
+  // `a[i][j]` is not a reference link, and a citation after "!" is not an image.
   [/(?<=\w)\[[a-z]\w*\](?=\[\w+\])|!(?=\[\^?\d+\])/gi],
 
   // Signs that start a line: a sum or a diff, "> 5 kg", ">>> x", "# of orders". And the last one of "## Order #".

@@ -22,25 +22,25 @@ export interface Marked {
  * Lexes `source`, and gives `pieces` to the tokens that hold its figures.
  *
  * Tokens have no offsets, and a marker put into the source would change how emphasis, lists and links are
- * read. So a twin with other digits in the figures is lexed too: it has the same shape, and differs just
- * where they are. `Reader` is passed in, since this file is fetched apart from the lexer.
+ * read. So a copy with other digits in the figures is lexed too: it has the same shape, and differs only
+ * where they are. `Reader` is passed in, so that this file can be fetched without the lexer.
  */
 export function markFigures(source: string, figures: readonly Figure[], Reader: typeof MarkdownText) {
   const located = figures.filter(({ text, start, end }) => text && source.slice(start, end) === text);
-  const twinSource = source.split('');
-  for (const { text, start } of located) twinSource.splice(start, text.length, ...disguise(text).split(''));
+  const copySource = source.split('');
+  for (const { text, start } of located) copySource.splice(start, text.length, ...disguise(text).split(''));
   const disguises = [...new Set(located.map(({ text }) => text))].map(disguise);
   const blocks = new Reader().blocks(source);
   const leaves = leavesOf(blocks.flatMap(({ parts }) => parts));
-  const twins = leavesOf(new Reader().blocks(twinSource.join('')).flatMap(({ parts }) => parts));
+  const copies = leavesOf(new Reader().blocks(copySource.join('')).flatMap(({ parts }) => parts));
 
   leaves.forEach(({ token, text }, index) => {
-    let twin = twins.length === leaves.length ? twins[index]?.text : undefined;
-    // Should the shapes differ after all, marking a figure's doubles is better than missing it.
-    if (twin?.length !== text.length) {
-      twin = located.reduce((all, figure) => all.replaceAll(figure.text, () => disguise(figure.text)), text);
+    let copy = copies.length === leaves.length ? copies[index]?.text : undefined;
+    // Should the shapes differ after all, marking every occurrence of a figure is better than missing it.
+    if (copy?.length !== text.length) {
+      copy = located.reduce((all, figure) => all.replaceAll(figure.text, () => disguise(figure.text)), text);
     }
-    if (twin !== text) (token as Marked).pieces = cut(text, twin, disguises);
+    if (copy !== text) (token as Marked).pieces = cut(text, copy, disguises);
   });
   return blocks;
 }
@@ -53,14 +53,14 @@ function disguise(figure: string): string {
   });
 }
 
-function cut(text: string, twin: string, disguises: string[]): string[] {
-  const differs = (index: number) => text[index] !== twin[index];
+function cut(text: string, copy: string, disguises: string[]): string[] {
+  const differs = (index: number) => text[index] !== copy[index];
   // Emphasis may split a figure, as in "$**1,200**". Its digits and separators are still marked.
   const flags = text
     .split('')
     .map((character, at) => differs(at) || (/[.,]/.test(character) && differs(at - 1) && differs(at + 1)));
   for (const figure of disguises) {
-    for (let at = twin.indexOf(figure); at >= 0; at = twin.indexOf(figure, at + 1)) {
+    for (let at = copy.indexOf(figure); at >= 0; at = copy.indexOf(figure, at + 1)) {
       if (!text.startsWith(figure, at)) flags.fill(true, at, at + figure.length);
     }
   }

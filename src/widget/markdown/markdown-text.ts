@@ -24,7 +24,7 @@ export class MarkdownText {
   needsEntities = false;
 
   #read = '';
-  /** The open section's definitions were used. They could still change, so any later text is read afresh. */
+  /** Set once the open section's link definitions have been used. They could still change, so more text starts a fresh read. */
   #closed = false;
   #splitter = new SectionSplitter();
   #lexed: Lexed[] = [];
@@ -35,8 +35,9 @@ export class MarkdownText {
   /** With `streaming`, syntax that is half written at the end of `source` is closed or held back. */
   blocks(source: string, streaming = false): Block[] {
     // Half of a CRLF or of a surrogate pair waits for its other half.
-    const text = streaming ? source.replace(/[\r\ud800-\udbff]$/, '') : source;
-    const partial = this.#readLines(streaming || /\n$/.test(text) ? text : `${text}\n`);
+    const isSplit = streaming && /[\r\ud800-\udbff]/.test(source.slice(-1));
+    const text = isSplit ? source.slice(0, -1) : source;
+    const partial = this.#readLines(streaming || text.endsWith('\n') ? text : `${text}\n`);
     const { finished, open } = this.#splitter;
     const fresh = finished.slice(this.#lexed.length).map((section) => lexSection(section, this.#links));
     this.#lexed = this.#lexed.concat(fresh);

@@ -49,7 +49,7 @@ export class MarkdownElement extends WidgetElement {
     if (this.streaming) this.#pace(start);
   }
 
-  /** After a slow paint the page gets several times as long to itself. The browser's own share counts too. */
+  /** Delays the next paint in proportion to this one's cost, counting the browser's layout and paint as well as script. */
   #pace(start: number) {
     const scriptMs = performance.now() - start;
     const pauseFor = (workMs: number) => {
@@ -115,4 +115,8 @@ export class MarkdownElement extends WidgetElement {
   }
 }
 
-if (globalThis.document) defineElements({ 'agent-chat-markdown': MarkdownElement });
+defineElements({ 'agent-chat-markdown': MarkdownElement });
+
+// A browser compiles each of the lexer's patterns on first use. Doing that now, while a reply or a saved conversation
+// is still awaited, takes it off the first paint.
+new MarkdownText().blocks('# a\n\n**b** *c* `d` [e](/f)\n\n- g\n\n| h |\n|---|\n| i |');

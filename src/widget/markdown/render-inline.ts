@@ -1,10 +1,12 @@
-import { html, nothing } from 'lit';
+import { type ChildPart, html, nothing } from 'lit';
+import { Directive, directive } from 'lit/directive.js';
 import type { MarkedToken, Token, Tokens } from 'marked';
+import { showOverrides } from '../controls/show-hidden.js';
 import type { Strings } from '../locales/english.js';
 import type { Marked } from './mark-figures.js';
 import { link, safeUrl } from './safe-url.js';
-import { steadyText } from './steady-text.js';
 
+/** What the renderers need besides tokens. */
 export interface View {
   strings: Strings;
   renderImage: (address: string, description: string) => unknown;
@@ -75,3 +77,25 @@ function textOf(tokens: readonly Token[]): string {
   const own = (token: Token) => ('text' in token ? token.text : ' ');
   return tokens.map((token) => (childrenOf(token) ? textOf(childrenOf(token) ?? []) : own(token))).join('');
 }
+
+class SteadyText extends Directive {
+  #node = new Text();
+
+  override update(part: ChildPart, [text]: [string]) {
+    // Asking for the parent puts back what a translator has replaced: see `Translation`.
+    if (text !== this.#node.data) void part.parentNode;
+    return this.render(text);
+  }
+
+  render(given: string) {
+    const text = showOverrides(given);
+    const old = this.#node.data;
+    let same = text.startsWith(old) ? old.length : 0;
+    while (same < old.length && old[same] === text[same]) same++;
+    if (text !== old) this.#node.replaceData(same, old.length - same, text.slice(same));
+    return this.#node;
+  }
+}
+
+/** Text of which only the changed end is replaced. Replacing it whole would drop the reader's selection. */
+const steadyText: (text: string) => unknown = directive(SteadyText);

@@ -1,5 +1,6 @@
 import type { CallState, Fault, PlanState, ScriptState, StepState } from '../../sdk/index.js';
 
+/** What one row shows: a plan's step, or a single call. */
 export type Work = StepState | CallState;
 
 export const isStep = (work: Work): work is StepState => 'calls' in work;
@@ -16,7 +17,7 @@ export const isUnderWay = ({ status }: Work | ScriptState) => status === 'runnin
 
 export const isSettled = (work: Work | ScriptState) => work.status !== 'pending' && !isUnderWay(work);
 
-/** Whether a child run, a workflow or a sub-agent is at work, and has something to show. */
+/** Whether a child thread or a workflow is under way, and has something to show. */
 export const isBusyInside = (call: CallState) => isUnderWay(call) && Boolean(call.parts?.length);
 
 /** Whether a step is on a branch that its script did not take. */
@@ -37,7 +38,7 @@ export const numberedSteps = (plan?: PlanState): StepState[] => plan?.steps.filt
 export const hasFailure = (step: StepState) =>
   [step, ...step.calls].some(({ status }) => status === 'failed');
 
-/** Whether a step stays in view when its plan is folded. A revision makes up for a failure, but not for a doubt. */
+/** Whether a step stays in view when its plan is collapsed. A revision hides a failure, but never an unknown outcome. */
 export function needsNotice(step: StepState): boolean {
   const { status, abandoned, error, calls } = step;
   if ([step, ...calls].some(({ status }) => status === 'unknown')) return true;
@@ -49,14 +50,14 @@ export function needsNotice(step: StepState): boolean {
 export function ownFault({ scripts, steps }: PlanState, revision: number): Fault | undefined {
   const { status, error } = scripts[revision] ?? {};
   // A fault that came from a call names its step.
-  const tells = (step: StepState) =>
+  const reportsIt = (step: StepState) =>
     step.revision === revision &&
     ['failed', 'denied', 'unknown'].includes(step.status) &&
     (error?.fields?.title !== undefined || step.error?.code === error?.code);
-  return status === 'failed' && !steps.some(tells) ? error : undefined;
+  return status === 'failed' && !steps.some(reportsIt) ? error : undefined;
 }
 
-/** Whether two steps were seen to run at once. Steps that take turns in a loop do not, so a loop goes by its first call. */
+/** Whether two steps overlapped in time. Steps that alternate in one loop should not count, so only a loop's first call does. */
 export function ranTogether(one?: StepState, other?: StepState): boolean {
   const [first, second] = [one, other].map((step) => (step?.forEach ? step.calls[0] : step));
   const endOf = ({ status, startedAt = 0, durationMs = 0 }: Work) =>
@@ -65,7 +66,7 @@ export function ranTogether(one?: StepState, other?: StepState): boolean {
   return first.startedAt < endOf(second) && second.startedAt < endOf(first);
 }
 
-/** The calls that a child run, a workflow or a sub-agent has made. */
+/** The calls that a child thread or a workflow has made. */
 export function innerCalls({ parts = [] }: CallState): Work[] {
   return parts.flatMap((part): readonly Work[] =>
     part.kind === 'call' ? [part.call] : part.kind === 'plan' ? numberedSteps(part.plan) : [],

@@ -7,8 +7,7 @@ import { type IconName, icon } from '../controls/icon.js';
 import { showHidden } from '../controls/show-hidden.js';
 import { WidgetElement } from '../controls/widget-element.js';
 import { extras } from '../transcript/lazy-parts.js';
-import type { Scene } from '../transcript/parts.js';
-import { partsStyles } from '../transcript/parts.styles.js';
+import { partsStyles, type Scene } from '../transcript/parts.js';
 import { planStyles } from './plan.styles.js';
 import {
   hasFailure,
@@ -20,7 +19,7 @@ import {
   ownFault,
 } from './plan-steps.js';
 
-/** A plan from its first streamed word to its end, when it folds to one line and whatever went wrong. */
+/** A plan and its steps, shown while it streams and runs. Once finished it collapses to one line, plus any steps that went wrong. */
 export class PlanElement extends WidgetElement {
   static override styles = [baseStyles, partsStyles, planStyles];
 
@@ -28,7 +27,7 @@ export class PlanElement extends WidgetElement {
   /** The steps that the model is still writing. */
   @property({ attribute: false }) drafts?: readonly StepState[];
   @property({ attribute: false }) scene!: Scene;
-  /** Set once the visitor has opened, closed or used the plan. From then on it does not fold by itself. */
+  /** Set once the visitor has opened, closed or used the plan. From then on it does not collapse by itself. */
   @state() private chosen?: boolean;
 
   #isOpen = false;
@@ -92,7 +91,7 @@ export class PlanElement extends WidgetElement {
         : nothing;
     const fault = (isOpen || script === plan.scripts.at(-1)) && ownFault(plan, revision);
     const wentOn = script?.status === 'succeeded' && steps.filter(isShown).some(hasFailure);
-    // While a script is being written its line is there unseen, so that nothing moves when it is accepted.
+    // While a script is being written, its "Code" line is hidden but takes up room, so that nothing moves later.
     const hasCode = isOpen && (!script || script.source !== undefined);
     return html`${revision && isOpen ? html`<p class="revision">${icon('again')}${strings.planChanged(revision)}</p>` : nothing}
       ${steps.some(isShown) ? html`<div role="list">${steps.map(row)}</div>` : nothing}
@@ -128,15 +127,15 @@ export class PlanElement extends WidgetElement {
     return last.status === 'succeeded' ? ['good', 'check'] : ['', 'dash'];
   }
 
-  /** What the visitor said at a review that stopped the plan. */
+  /** Says that the visitor cancelled the plan at its review, or what they asked to change. */
   #renderNote() {
     const { plan, strings } = this;
     const { scripts, total } = plan;
     const { status, error } = scripts.at(-1) ?? {};
     if (status === 'denied' && error?.code === 'denied')
       return html`<p class="note muted">${strings.planCancelled}</p>`;
-    const wish = scripts.findLast(({ error }) => error?.code === 'changes_requested')?.error;
-    if (!wish || (total && !this.#isOpen)) return nothing;
-    return this.lazily(extras, ({ renderScriptFault }) => renderScriptFault(this, wish));
+    const request = scripts.findLast(({ error }) => error?.code === 'changes_requested')?.error;
+    if (!request || (total && !this.#isOpen)) return nothing;
+    return this.lazily(extras, ({ renderScriptFault }) => renderScriptFault(this, request));
   }
 }

@@ -1,4 +1,4 @@
-import { CardElement } from '../cards/card.js';
+import { CardElement } from '../cards/card-element.js';
 import { ValueElement } from '../controls/value.js';
 import { defineElements } from '../element/define-elements.js';
 import { PlanElement } from './plan.js';

@@ -3,7 +3,7 @@ import type { Strings } from '../locales/english.js';
 import { isForVisitor, waitsOutside } from '../session/activity.js';
 import { callsOf, innerCalls, listsCalls, numberedSteps, type Work } from './plan-steps.js';
 
-/** The run that the progress line is about: one that needs the visitor, or else the one that is moving. */
+/** The run that the progress line is about: one that needs the visitor, or else the one that is under way. */
 export function activeRun(state?: SessionState): RunState | undefined {
   if (!state) return undefined;
   const { runs, pending } = state;
@@ -50,7 +50,7 @@ export function progressLine(state: SessionState | undefined, strings: Strings):
   if (streaming?.plan) return steps.length ? activity.revising : activity.planning;
   if (run.checking) return activity.checking;
   if (streaming?.text) return activity.answering;
-  // Between two steps the line names the next, so that it does not flicker. One that was passed over is not next.
+  // Between two steps the line names the next, so that it does not flicker. Steps that were passed over do not count.
   const reached = steps.findLastIndex(({ startedAt }) => startedAt !== undefined);
   const next = steps.find(({ status }, index) => status === 'pending' && index >= reached);
   if (next) return within([next], describe(next, strings));
@@ -59,7 +59,7 @@ export function progressLine(state: SessionState | undefined, strings: Strings):
     : strings.working;
 }
 
-/** A step's title with how far its loop has come or, for a child run, with what that is calling. */
+/** A step's title with how far its loop has come or, for a child thread, with what that is calling. */
 function describe(work: Work, strings: Strings): string {
   const { title } = work;
   const calls = callsOf(work);

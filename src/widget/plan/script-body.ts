@@ -25,7 +25,7 @@ const styles = css`
   .aside .label { margin-bottom: 2px; padding: 0; border: 0; font-weight: 600; }
 `;
 
-// It is a row of its own, so that it does not read as the fault of the step above.
+// A script's fault gets a row of its own, so that it does not read as the fault of the step above.
 const endingStyles = css`
   .ending { display: flex; gap: 10px; padding: 6px 12px 8px; line-height: 20px; color: var(--_muted); }
   .ending.failed { color: var(--_danger); }
@@ -55,9 +55,9 @@ export function renderScript(
 export function renderScriptFault(host: WidgetElement, fault: Fault) {
   addStyles(host, faultStyles);
   addStyles(host, endingStyles);
-  const isMishap = fault.code !== 'changes_requested' && fault.code !== 'plan_outdated';
-  // The result is the script's own, and not a reply of the site.
+  const isFailure = fault.code !== 'changes_requested' && fault.code !== 'plan_outdated';
+  // The usual words for this code speak of the site's reply, but this result is the script's own.
   const code = fault.code === 'result_too_large' ? 'data_too_large' : fault.code;
-  const status = isMishap ? 'failed' : 'skipped';
-  return html`<div class="ending ${status}">${icon(isMishap ? 'cross' : 'dash')}${renderFault({ ...fault, code }, status, allStrings(host.strings))}</div>`;
+  const status = isFailure ? 'failed' : 'skipped';
+  return html`<div class="ending ${status}">${icon(isFailure ? 'cross' : 'dash')}${renderFault({ ...fault, code }, status, allStrings(host.strings))}</div>`;
 }

@@ -5,13 +5,13 @@ import { baseStyles } from '../controls/base.styles.js';
 import { icon } from '../controls/icon.js';
 import { WidgetElement } from '../controls/widget-element.js';
 import { extras } from '../transcript/lazy-parts.js';
-import { partsStyles } from '../transcript/parts.styles.js';
+import { partsStyles } from '../transcript/parts.js';
 
 const styles = css`
   @media (pointer: coarse) { .aside summary { min-height: 36px; } }
 `;
 
-/** A quiet line that opens to the code of a plan's script, and to what it returned. */
+/** A collapsed line that opens to the code of a plan's script, and to what it returned. */
 export class ScriptElement extends WidgetElement {
   static override styles = [baseStyles, partsStyles, styles];
 

@@ -1,13 +1,11 @@
 import { css, html, nothing } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import type { CallState, Fault } from '../../sdk/index.js';
-import { isStock } from '../cards/card-titles.js';
+import { isDefaultSummary } from '../cards/card-titles.js';
 import { logFault } from '../controls/alert.js';
-import { listValues } from '../controls/list-values.js';
 import { addStyles } from '../lazy.js';
 import { allStrings } from '../locales/all-english.js';
-import { renderParts } from '../transcript/parts.js';
-import { partsStyles } from '../transcript/parts.styles.js';
+import { partsStyles, renderParts } from '../transcript/parts.js';
 import { callOf, callsOf, isBusyInside } from './plan-steps.js';
 import type { StepElement } from './step.js';
 import { renderInput, renderOutput } from './step-details.js';
@@ -39,7 +37,7 @@ const styles = css`
 /** How many of a loop's calls are listed at first, and how many more at each request. */
 const [firstRows, moreRows] = [10, 100];
 
-/** What stands under a step's row: its fault, the work inside it and, once it is opened, its input and result. */
+/** What is shown under a step's row: its fault, the work inside it and, once it is opened, its input and result. */
 export function renderStepBody(host: StepElement, title: string, fault?: Fault): unknown {
   addStyles(host, partsStyles);
   addStyles(host, faultStyles);
@@ -56,7 +54,7 @@ export function renderStepBody(host: StepElement, title: string, fault?: Fault):
   ];
 }
 
-/** What a child run, a workflow or a sub-agent does shows under it while it works, without being asked for. */
+/** The work inside a child thread, a workflow or a loop. While it is under way, it shows even if the row is closed. */
 function renderInner(host: StepElement, title: string): unknown {
   const { work, scene, steps } = host;
   const strings = allStrings(host.strings);
@@ -72,14 +70,14 @@ function renderInner(host: StepElement, title: string): unknown {
   const all = callsOf(work).map((item, index) => ({ item, index }));
   const wanted = all.filter(({ item }) => isShown(item));
   const count = firstRows + host.pages * moreRows;
-  // What went wrong or is at work is listed however far down it is.
+  // A call that went wrong or is under way is listed however far down it is.
   const notable = new Set(wanted.filter(({ item }) => isNotable(item)).slice(0, count));
   const rows = wanted.filter((entry, position) => position < count || notable.has(entry));
   const row = ({ item, index }: (typeof rows)[number]) =>
     html`<agent-chat-step role="listitem" .work=${item} .steps=${steps} .scene=${scene} .label=${summaryOf(item) || strings.itemNumber(index + 1)}></agent-chat-step>`;
   const showMore = async () => {
     host.pages++;
-    // The button moves down or goes, so the keyboard carries on from the first new row.
+    // The button is about to move or vanish, so the focus goes to the first new row.
     await host.updateComplete;
     const next = host.renderRoot.querySelectorAll<StepElement>('agent-chat-step')[count];
     await next?.updateComplete;
@@ -96,7 +94,23 @@ const isNotable = (call: CallState) =>
 
 /** The calls of a loop share a title, so they are told apart by their tool's `describe`, or by their arguments. */
 function summaryOf({ tool, title, args, summary = title }: CallState): string {
-  if (summary !== title && !isStock(title, { summary, args })) return summary;
+  if (summary !== title && !isDefaultSummary(title, { summary, args })) return summary;
   const { data, item, instruction, question } = Object(args);
   return listValues(tool ? args : (data ?? item ?? instruction ?? question), 80);
+}
+
+/** The texts and numbers among a call's arguments, which tell it from others of its tool. */
+function listValues(args: unknown, longest: number): string {
+  let list = '';
+  for (const value of valuesOf(args)) {
+    list += list ? ` · ${value}` : value;
+    if (list.length >= longest) break;
+  }
+  return list.slice(0, longest);
+}
+
+function* valuesOf(value: unknown): Generator<string | number> {
+  if (typeof value === 'string' || typeof value === 'number') yield value;
+  else if (value && typeof value === 'object')
+    for (const inner of Object.values(value)) yield* valuesOf(inner);
 }

@@ -6,10 +6,10 @@ import { showHidden } from '../controls/show-hidden.js';
 import type { AllStrings } from '../locales/all-english.js';
 import { isStep, type Work } from './plan-steps.js';
 
-/** What an opened row was given, or is planned to be. `call` is its one call, if it has one yet. */
+/** An opened row's input, or its planned input. `call` is its one call, if that has begun. */
 export function renderInput(work: Work, call: CallState | undefined, strings: AllStrings) {
   if (call) return html`<div class="details">${givenFields(call, strings)}</div>`;
-  // The calls of a loop speak for it.
+  // Each call of a loop shows its own input.
   if (!isStep(work) || work.calls.length) return nothing;
   return html`<div class="details">${plannedFields(work, strings)}</div>`;
 }
@@ -31,12 +31,12 @@ export function plannedFields(step: StepState, strings: AllStrings, whole = fals
   ];
 }
 
-/** An opened row's result and, for whoever asks, the data as the agent has it. */
+/** An opened row's result, and its raw JSON in a collapsed section. */
 export function renderOutput(work: Work, call: CallState | undefined, strings: AllStrings) {
   if (isStep(work) && !call && work.calls.length) return nothing;
   const { tool, args, result, error = work.error } = call ?? work;
   const warning = call?.warning;
-  // A fault's message is for the owner and the model.
+  // A fault's message is for the site owner and the model, so only its code is shown.
   const raw = () =>
     showHidden(JSON.stringify({ tool, args, result, error: error?.code, warning: warning?.code }, null, 2));
   const isAnswer = !tool && Object(args).question;

@@ -5,8 +5,8 @@ import { showHidden } from '../controls/show-hidden.js';
 import type { AllStrings } from '../locales/all-english.js';
 import { wordsFor } from '../locales/english.js';
 
-/** Codes that mean the same to a visitor as another, which has the words. */
-const alike = new Map(
+/** Maps an error code to the one whose words it shares. */
+const sharesWordsWith = new Map(
   Object.entries({
     invalid_arguments: ['unknown_argument', 'malformed_reference'],
     unresolved_reference: ['not_a_list'],
@@ -26,7 +26,7 @@ const alike = new Map(
 
 /**
  * Why a call came out as it did, in words for the visitor. A fault's message is for the model or the
- * owner. `detail` is only ever a reason that the site or the visitor gave, or the line of a script.
+ * site owner. `detail` is only ever a reason that the site or the visitor gave, or the line of a script.
  */
 export function explain(
   { code, message, fields = {} }: Fault,
@@ -37,11 +37,11 @@ export function explain(
   if (code === 'denied' || code === 'denied_by_approver') return { words: strings.refusals[code](reason) };
   if (code === 'blocked' && title) return { words: strings.blockedBy(title) };
 
-  const key = code.startsWith('limit_') ? 'over_limit' : (alike.get(code) ?? code);
+  const key = code.startsWith('limit_') ? 'over_limit' : (sharesWordsWith.get(code) ?? code);
   const words = wordsFor(strings.callNotes, key) ?? '';
   if (status === 'unknown' && code !== 'skipped_by_user' && code !== 'done_later')
     return { words: strings.mayHaveHappened(words) };
-  // The owner words a `ToolError` for visitors, but what a server said may hold anything.
+  // The site owner writes a `ToolError` for visitors, but a remote tool's error may hold anything.
   if ((code === 'tool_error' || code === 'tool_busy') && !fields.origin) return { words, detail: message };
   if (code === 'rule_denied' || code === 'changes_requested') return { words, detail: reason };
   return { words, detail: line ? strings.atLine(line) : undefined };

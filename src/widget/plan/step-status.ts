@@ -17,7 +17,7 @@ import {
 
 export type ShownStatus = keyof Strings['status'];
 
-/** The states that an icon alone makes plain. The others are spelled out beside the title. */
+/** The statuses that need only their icon. The others are spelled out beside the title. */
 export const selfEvident: ShownStatus[] = ['pending', 'running', 'succeeded'];
 
 /** A finer status than the agent's: who is waited for, and in what way something was refused. */
@@ -25,7 +25,7 @@ export function statusOf(work: Work, { live, pending }: Scene): ShownStatus {
   const { status, error } = work;
   if (isNotNeeded(work)) return 'notNeeded';
   if (isDoneEarlier(work)) return 'doneEarlier';
-  // Dropping a step does not lift the doubt over what it did.
+  // An unknown outcome stays in view even if a revision dropped its step.
   if (isStep(work) && work.abandoned && status !== 'unknown') return 'abandoned';
   if (status === 'running' && !live) return 'paused';
   if (status === 'pending' && !live && hasBegun(work)) {
@@ -48,7 +48,7 @@ const hasBegun = (work: Work): boolean =>
   );
 
 /** Whether a call did not run because of an approver, the site's rules, or time passing. */
-function isOthersDoing(fault?: Fault): boolean {
+function wasRefusedByOthers(fault?: Fault): boolean {
   const codes = [
     'approval_expired',
     'awaiting_approval',
@@ -63,12 +63,12 @@ function isOthersDoing(fault?: Fault): boolean {
 export function faultOf(work: Work, status: ShownStatus, isOpen: boolean): Fault | undefined {
   const call = callOf(work);
   const fault = work.error ?? call?.error ?? call?.warning;
-  const isDue =
-    status === 'failed' || status === 'unknown' || (isOthersDoing(fault) && status !== 'abandoned');
-  return isOpen || call?.warning || isDue ? fault : undefined;
+  const showsUnasked =
+    status === 'failed' || status === 'unknown' || (wasRefusedByOthers(fault) && status !== 'abandoned');
+  return isOpen || call?.warning || showsUnasked ? fault : undefined;
 }
 
-/** The small words beside a row's title. */
+/** The notes beside a row's title, such as its status and number of attempts. */
 export function notesOf(
   work: Work,
   status: ShownStatus,
@@ -97,7 +97,7 @@ export function notesOf(
   ].filter((note) => typeof note === 'string');
 }
 
-/** How the calls of a loop stand: "2 of 8" while it goes well or goes on, and else each outcome with its count. */
+/** A loop's progress: "2 of 8" while it is unfinished or all succeeded, and otherwise each outcome with its count. */
 function itemNotes(work: Work, status: ShownStatus, strings: Strings): string[] {
   const calls = callsOf(work);
   const count = (...wanted: string[]) =>
@@ -118,11 +118,12 @@ function itemNotes(work: Work, status: ShownStatus, strings: Strings): string[] 
   return [strings.tally(named)];
 }
 
-/** A tool starts again after each answer to its questions, which is no second try. */
+/** A tool is run again after each answer to its questions, which does not count as a retry. */
 function triesOf({ attempts = 0, parts = [] }: CallState): number {
   return attempts - parts.filter((part) => part.kind === 'question' && part.answer !== undefined).length;
 }
 
+/** Whether a pending approval covers this work, or any call inside it. */
 function isAbout(item: Pending, work: Work): boolean {
   if (isStep(work)) return work.calls.some((call) => isAbout(item, call));
   if ('items' in item && item.items.some(({ callId }) => callId === work.id)) return true;

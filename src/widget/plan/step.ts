@@ -36,7 +36,7 @@ const icons: Record<ShownStatus, IconName> = {
   unfinished: 'pause',
 };
 
-/** A warning of what a step will do is noise once it is certain not to. */
+/** Cautions are hidden on a step that will never run. */
 const neverRuns: ShownStatus[] = ['abandoned', 'skipped', 'notNeeded', 'removed'];
 
 /** One plan step, direct call or call of a loop: a row that opens to show its input and result. */

@@ -22,6 +22,8 @@ export interface Look {
   grid: string;
   ground: string;
   hues: string[];
+  /** Lays bars on their side. Default: when their names would not fit under them. */
+  sideways?: boolean;
 }
 
 export type Plot = Pick<Chart, 'destroy'>;
@@ -44,7 +46,7 @@ export function drawPlot(canvas: HTMLCanvasElement, chart: ChartView, look: Look
     maximumSignificantDigits: 4,
   });
   // Names do not fit under upright bars in a narrow panel.
-  const sideways = type === 'bar' && labels.length <= 12 && labels.join('').length > 30;
+  const sideways = type === 'bar' && (look.sideways ?? (labels.length <= 12 && labels.join('').length > 30));
 
   const ticks = { color: look.label, font };
   const valueAxis = {

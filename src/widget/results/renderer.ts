@@ -2,18 +2,25 @@ import type { Json } from '../../sdk/index.js';
 
 /** A line, bar or pie chart. Visitors can also read it as a table. */
 export interface ChartView {
+  /** A pie with several series, a negative value or over 12 labels is drawn as bars. */
   type: 'line' | 'bar' | 'pie';
+  /** The caption. */
   title: string;
+  /** The categories, or the points along the axis. At most 1,000. */
   labels: readonly (string | number)[];
-  /** Each has one value for each label. `null` is a gap. */
+  /** At most 12. Each has one value for each label. `null` is a gap. */
   series: readonly { name: string; values: readonly (number | null)[] }[];
   /** How values are written, such as `{ style: 'currency', currency: 'USD' }`. */
   format?: Intl.NumberFormatOptions;
 }
 
+/** A table, shown a page of rows at a time. */
 export interface TableView {
+  /** Tells a table from a chart. */
   type: 'table';
+  /** The caption. Default: none. */
   title?: string;
+  /** The column headings. */
   columns: readonly string[];
   /** Each has one cell for each column. */
   rows: readonly (readonly (string | number | null)[])[];
@@ -24,7 +31,9 @@ export type ResultView = ChartView | TableView | Node | string | undefined;
 
 /** A call that succeeded, as a renderer gets it. */
 export interface RenderedCall<Result = Json, Args = Json> {
+  /** A copy of what the tool returned. */
   result: Result;
+  /** A copy of the call's arguments. */
   args: Args;
   /** The panel's language, for `Intl`. */
   locale: string;

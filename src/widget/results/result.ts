@@ -13,13 +13,14 @@ const styles = css`
   p { white-space: pre-wrap; }
 `;
 
-/** The result as it is: what `'table'` asks for, and what is left when a renderer fails. */
-const asItIs = Symbol('as it is');
+/** Stands for the raw result: what `'table'` asks for, and what is left when a renderer fails. */
+const rawResult = Symbol('raw result');
 
 /** A pie cannot show two series or a negative value, and has only so many colours. */
 const fitsPie = ({ labels, series }: ChartView) =>
   labels.length <= 12 && series.length <= 1 && !series[0]?.values.some((value) => Number(value) < 0);
 
+/** Throws if a renderer's view cannot be drawn. A pie that cannot show its data becomes a bar chart. */
 function checked(view: ResultView): ResultView {
   if (!view || typeof view === 'string' || view instanceof Node) return view;
   const fault = view.type === 'table' ? tableFault(view) : chartFault(view);
@@ -29,13 +30,13 @@ function checked(view: ResultView): ResultView {
   return view.type === 'pie' && !fitsPie(view) ? { ...view, type: 'bar' } : view;
 }
 
-/** Asks the owner's renderer how to show one result, and shows it. */
+/** Asks the site owner's renderer how to show one result, and shows it. */
 export class ResultElement extends WidgetElement {
   static override styles = [baseStyles, figureStyles, styles];
 
   @property({ attribute: false }) call!: CallState;
   @property({ attribute: false }) renderer!: Renderer;
-  @state() private view?: ResultView | typeof asItIs;
+  @state() private view?: ResultView | typeof rawResult;
 
   #asked: { renderer?: Renderer; locale?: string } = {};
 
@@ -48,7 +49,7 @@ export class ResultElement extends WidgetElement {
     const { renderer, call } = this;
     const asked = { renderer, locale: this.setup.locale };
     this.#asked = asked;
-    let view: ResultView | typeof asItIs = asItIs;
+    let view: ResultView | typeof rawResult = rawResult;
     try {
       // A copy, since sorting the rows in place would change what the model reads.
       const { args, result } = structuredClone(call);
@@ -67,7 +68,7 @@ export class ResultElement extends WidgetElement {
     const figure = (title: string | undefined, content: unknown) =>
       html`<figure part="result">${title ? html`<figcaption dir=${directionOf(title)}>${title}</figcaption>` : nothing}${content}</figure>`;
     if (!view) return nothing;
-    if (view === asItIs) {
+    if (view === rawResult) {
       return figure(call.title, html`<agent-chat-value .value=${call.result}></agent-chat-value>`);
     }
     if (typeof view === 'string') return html`<p part="result" dir=${directionOf(view)}>${view}</p>`;

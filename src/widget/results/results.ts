@@ -1,3 +1,4 @@
+// A raw result is shown by `<agent-chat-value>`.
 import '../plan/plans-and-cards.js';
 import { css, html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';

@@ -15,7 +15,7 @@ const builtIn: Renderers = {
   [chartTool.name]: ({ args: { type, title, labels, series } }) => ({ type, title, labels, series }),
 };
 
-/** The results of a run that the owner chose to show in the conversation: charts, tables and their own nodes. */
+/** The results of a run that the site owner chose to show in the conversation: charts, tables and their own nodes. */
 export function renderShownResults(host: WidgetElement, run: RunState) {
   const shown = shownIn(run.parts, new Map(Object.entries({ ...builtIn, ...host.setup.renderers })));
   if (!shown.length) return nothing;

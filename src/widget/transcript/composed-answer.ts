@@ -10,7 +10,7 @@ export function wordAnswer(run: RunState, words: Strings): string {
   const { status, reason, text, modelText, parts } = run;
   if (!text) return text;
   if (status !== 'limited') return wordSummary(run, strings);
-  // A draft that failed its last review stands first. A summariser's words follow the reason.
+  // A draft that failed its last review comes before the note on it. A summary comes after the limit's reason.
   const isDraft = modelText && parts.at(-1)?.kind === 'critique' && text.startsWith(modelText);
   const paragraphs = isDraft
     ? [modelText, strings.summary.failedCheck]
@@ -34,7 +34,7 @@ function outcomesOf(plan: PlanState): Outcome[] {
 
 const mostLines = 10;
 
-/** The SDK's summary has raw data and words for the model, so it is composed anew. The steps open to the details. */
+/** The SDK's summary has raw data and words for the model, so the visitor gets a list of what was and was not done. */
 function wordSummary({ parts }: RunState, strings: AllStrings): string {
   const { summary } = strings;
   const work = [
@@ -60,7 +60,7 @@ function wordSummary({ parts }: RunState, strings: AllStrings): string {
     .join('\n\n');
 }
 
-/** A result's own texts. A number or a flag says nothing without its field's name, unless it is the whole result. */
+/** A result's top-level strings. A number means nothing without its field's name, unless it is the whole result. */
 function gistOf(result: unknown): string {
   const texts =
     typeof result === 'object'

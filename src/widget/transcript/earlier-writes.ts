@@ -6,7 +6,7 @@ import { showHidden } from '../controls/show-hidden.js';
 import { addStyles } from '../lazy.js';
 import { allStrings } from '../locales/all-english.js';
 import { isUnfinished } from '../session/activity.js';
-import type { RunElement } from './run.js';
+import type { RunHost } from './run-status.js';
 
 const styles = css`
   .earlier { line-height: 1.4; }
@@ -16,8 +16,8 @@ const styles = css`
 
 const maxListed = 5;
 
-/** What the runs that an edit or a new answer replaced had already changed. Needs `alertStyles`. */
-export function renderEarlierWrites(host: RunElement, calls: readonly CallState[]) {
+/** The writes of the runs that this one replaced, through an edit or Regenerate. Needs `alertStyles`. */
+export function renderEarlierWrites(host: RunHost, calls: readonly CallState[]) {
   addStyles(host, styles);
   const strings = allStrings(host.strings);
   const { run, last, conversation } = host;

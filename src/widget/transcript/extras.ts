@@ -1,9 +1,13 @@
+// An opened step and a plan's review show steps, scripts and values.
 import '../plan/plans-and-cards.js';
 import { defineElements } from '../element/define-elements.js';
 import { SourcesElement } from './sources.js';
 
-export { renderOtherCard } from '../cards/other-cards.js';
-export { renderQuestion } from '../cards/question.js';
+export { renderOutsideApproval } from '../cards/outside-approval.js';
+export { renderPlanReview } from '../cards/plan-review.js';
+export { renderPastQuestion, renderQuestion } from '../cards/question.js';
+export { renderResume } from '../cards/resume.js';
+export { renderUnknownOutcome } from '../cards/unknown-outcome.js';
 export { Images } from '../markdown/images.js';
 export { markFigures, markStyles } from '../markdown/mark-figures.js';
 export { renderScript, renderScriptFault } from '../plan/script-body.js';

@@ -7,12 +7,13 @@ export function wordUnverified(figures: readonly Figure[], strings: Strings): st
   return strings.unverifiedFigures([...new Set(figures.map(({ text }) => text))]);
 }
 
+/** The line that gives a run's cost. */
 export function wordCost(
   { amount, currency }: NonNullable<Usage['cost']>,
   { strings, locale }: Setup,
 ): string {
   const digits = amount > 0 && amount < 0.1 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 2 };
-  // `Intl` throws on anything but a three-letter code, and an owner may count in credits.
+  // `Intl` throws on anything but a three-letter code, and a site owner may count in credits.
   return strings.cost(
     /^[a-z]{3}$/i.test(currency)
       ? amount.toLocaleString(locale, { style: 'currency', currency, ...digits })

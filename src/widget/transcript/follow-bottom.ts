@@ -1,5 +1,6 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 
+/** A reader who scrolls down to within this many pixels of the end is following again. */
 const slack = 24;
 
 /** Keeps a scrolling box at its end as it grows, unless the reader has scrolled away. Then it keeps their place. */
@@ -48,7 +49,7 @@ export class FollowBottom implements ReactiveController {
     this.#observer?.disconnect();
   }
 
-  /** Only moving up counts as leaving: content that grows moves the end away as well. */
+  /** Only scrolling up stops the following, since growing content also moves the end away. */
   readonly onScroll = () => {
     const box = this.#findBox();
     if (!box?.clientHeight) return;
@@ -87,7 +88,7 @@ export class FollowBottom implements ReactiveController {
     this.#setFollowing(false);
   }
 
-  /** Makes up for what has come or grown above the view. Not every browser does, and none at the very top. */
+  /** Scroll anchoring: offsets what was added above the view. Not every browser does this, and none at the very top. */
   #keepPlace(box: Element) {
     const anchor = this.#anchor;
     const shift = anchor?.item.isConnected ? anchor.item.offsetTop - anchor.offset : 0;

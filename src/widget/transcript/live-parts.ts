@@ -36,17 +36,23 @@ export class LiveParts {
         ];
   }
 
-  /** Whether the parts last given had a plan that is being written. */
+  /** Whether the last result of `of` had a plan that is being written. */
   get isPlanning(): boolean {
     return Boolean(this.#held);
   }
 }
 
 const blankStep = {
-  ...{ id: '', status: 'pending' as const, cautions: [], calls: [] },
-  ...{ forEach: false, removable: false, abandoned: false },
+  id: '',
+  status: 'pending' as const,
+  cautions: [],
+  calls: [],
+  forEach: false,
+  removable: false,
+  abandoned: false,
 };
 
+/** Grows when a plan's script or a call is recorded, which is when a held preview has been replaced. */
 function countWork({ parts }: RunState): number {
   const sizeOf = (part: RunPart) =>
     part.kind === 'plan'

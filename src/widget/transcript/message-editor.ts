@@ -15,7 +15,7 @@ const styles = css`
   .buttons { display: flex; flex-wrap: wrap; justify-content: end; gap: 6px; }
 `;
 
-/** A sent message, open for changes. It stays as it is if the new message is refused. */
+/** The editor of a sent message. It stays open, with its text, if the new message is refused. */
 export class EditorElement extends WidgetElement {
   static override styles = [baseStyles, actionStyles, fieldStyles, styles];
 
@@ -23,9 +23,9 @@ export class EditorElement extends WidgetElement {
   @property({ attribute: false }) files: readonly Attachment[] = [];
   /** How many later messages would leave the conversation. */
   @property({ attribute: false }) later = 0;
-  /** Not set for an editor that comes back with the page, where the visitor may be busy elsewhere. */
+  /** False for an editor that is restored after a reload, which must not steal the focus. */
   @property({ attribute: false }) takesFocus = false;
-  /** Called with each change. */
+  /** Saves each change, so that it outlasts a reload. */
   @property({ attribute: false }) keep!: (text: string, files: readonly Attachment[]) => void;
   @property({ attribute: false }) submit!: (text: string, files: readonly Attachment[]) => void;
   @property({ attribute: false }) cancel!: () => void;
@@ -33,7 +33,7 @@ export class EditorElement extends WidgetElement {
 
   protected override firstUpdated() {
     if (!this.takesFocus) return;
-    // The buttons come first, so that the whole editor is scrolled into view.
+    // The button is focused first, so that the whole editor is scrolled into view.
     this.renderRoot.querySelector<HTMLElement>('.primary')?.focus();
     this.field.focus();
     this.field.setSelectionRange(this.text.length, this.text.length);

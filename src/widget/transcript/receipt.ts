@@ -24,7 +24,7 @@ export const receiptStyles = css`
   .receipt button { justify-self: start; min-height: 28px; font-weight: 550; color: var(--_accent-text); }
 `;
 
-/** In the order of the headline and the list. */
+/** Each outcome's status and icon, in the order that the headline and the list use. */
 const looks: Record<ReceiptItem['outcome'], [ShownStatus, IconName]> = {
   done: ['succeeded', 'check'],
   'done-earlier': ['doneEarlier', 'history'],
@@ -52,7 +52,7 @@ export function receiptHeadline(receipt: Receipt, strings: Strings): string {
   );
 }
 
-/** The items on show once the visitor has asked for more so many times, and how many are left. */
+/** The items to list after `pages` presses of "Show more", and how many are left. */
 export function receiptLines(receipt: Receipt, strings: Strings, pages = 0) {
   const groups = groupsOf(receipt);
   const total = groups.reduce((sum, { items }) => sum + items.length, 0);
@@ -65,12 +65,12 @@ export function receiptLines(receipt: Receipt, strings: Strings, pages = 0) {
   return { lines, rest: total - lines.length };
 }
 
-/** What a run changed, did not change, or may have. Needs `receiptStyles`. */
+/** What a run changed, did not change, or may have changed. Needs `receiptStyles`. */
 export function renderReceipt(receipt: Receipt, strings: Strings, pages: number, showMore: () => void) {
   const { lines, rest } = receiptLines(receipt, strings, pages);
   if (!lines.length) return nothing;
   const onMore = ({ currentTarget }: Event) => {
-    // The button moves far down, or goes.
+    // The button is about to move or vanish, so the focus goes to the receipt.
     (currentTarget as Element).parentElement?.focus({ preventScroll: true });
     showMore();
   };

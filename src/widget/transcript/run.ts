@@ -6,7 +6,7 @@ import { repeat } from 'lit/directives/repeat.js';
 import type { Attachment, Pending, RunState, StreamingReply } from '../../sdk/index.js';
 import { headlineOf, kindOf } from '../cards/card-titles.js';
 import { renderFiles } from '../composer/attachments/show-files.js';
-import { actionStyles } from '../controls/action-button.js';
+import { actionStyles, renderAction } from '../controls/action-button.js';
 import { renderAlert } from '../controls/alert-box.js';
 import { alertStyles, baseStyles } from '../controls/base.styles.js';
 import { directionOf } from '../controls/direction.js';
@@ -16,16 +16,13 @@ import { Clock } from '../plan/clock.js';
 import { renderShownResults } from '../results/show-results.js';
 import { isForVisitor, isRunning, isUnfinished } from '../session/activity.js';
 import { type Conversation, conversationContext } from '../session/conversation.js';
+import { renderAnswer, renderAnswerActions, renderSources } from './answer.js';
 import { wordCost } from './figures.js';
 import { extras, plansAndCards } from './lazy-parts.js';
 import { LiveParts } from './live-parts.js';
-import { plainFallback, renderParts, type Scene } from './parts.js';
-import { partsStyles } from './parts.styles.js';
+import { partsStyles, renderParts, type Scene } from './parts.js';
 import { receiptStyles, renderReceipt } from './receipt.js';
-import { renderAnswerActions, renderMessageActions, runActionStyles } from './run-actions.js';
-import { isCut, renderRunStatus, runStatusStyles } from './run-status.js';
-import { renderSources } from './show-sources.js';
-import { Silence } from './silence.js';
+import { renderRunStatus, runStatusStyles, Silence } from './run-status.js';
 
 const styles = css`
   :host { position: relative; display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; }
@@ -33,16 +30,28 @@ const styles = css`
   .draft { color: var(--_muted); }
   .cost { margin-top: -6px; font-size: 0.83em; font-variant-numeric: tabular-nums; }
   .caller { padding-inline-start: 10px; border-inline-start: 2px solid; font-size: 0.9em; overflow-wrap: anywhere; }
+  .said { display: grid; grid-template-columns: minmax(0, 1fr); margin-bottom: -10px; }
+  .said .chips { justify-content: end; margin-bottom: 6px; }
+  .said .message { margin-bottom: 1px; }
+  /* A row of buttons keeps its height while empty, so that nothing moves when they arrive. */
+  .actions { display: flex; align-items: center; min-height: 28px; transition: opacity 0.12s; }
+  .said .actions { justify-content: end; }
+  .after { margin-block: -8px -12px; margin-inline-start: -6px; }
+  .down svg { rotate: 180deg; }
+  @media (pointer: coarse) { .actions { min-height: 38px; } }
+  @media (hover: hover) and (pointer: fine) {
+    .said:not(:hover, :focus-within) .actions,
+    :host(:not(:hover, :focus-within)) .after:not(.kept) { opacity: 0; }
+  }
 `;
 
-/** A visitor's message and all that came of it. Its properties keep their identity once it has ended. */
+/** A visitor's message and the work and answer that followed. An ended run's properties do not change, so it is not rendered again. */
 export class RunElement extends WidgetElement {
   static override styles = [
     baseStyles,
     alertStyles,
     partsStyles,
     actionStyles,
-    runActionStyles,
     runStatusStyles,
     receiptStyles,
     styles,
@@ -52,15 +61,16 @@ export class RunElement extends WidgetElement {
   @property({ attribute: false }) streaming?: StreamingReply;
   /** The session's pending items, if any of them is this run's. */
   @property({ attribute: false }) pending?: readonly Pending[];
-  /** Only the run that last moved can be retried or continued. */
+  /** Whether this is the session's current run, the only one that can be retried or continued. */
   @property({ attribute: false }) latest = false;
+  /** Whether no run follows this one. */
   @state() last = false;
   @state() private editing = false;
   /** How many times the visitor has asked for more of the receipt. */
   @state() private receiptPages = 0;
   @consume({ context: conversationContext }) conversation!: Conversation;
 
-  readonly silence = new Silence(this);
+  readonly #silence = new Silence(this);
   readonly #clock = new Clock(this);
   readonly #parts = new LiveParts();
   #scene: Scene = { live: false, pending: [] };
@@ -74,13 +84,13 @@ export class RunElement extends WidgetElement {
     if (this.editing) this.requestUpdate();
   }
 
-  /** Where the run's latest news starts: its first card for the visitor, or else its answer or its error. */
+  /** Where to scroll to for the run's outcome: its first card for the visitor, or else its answer or its error. */
   get outcome(): Element {
     const find = (selector: string) => this.renderRoot.querySelector(selector);
     return find('agent-chat-card.asks') ?? find('.answer, .receipt, .alert:not(.earlier)') ?? this;
   }
 
-  /** Where the run's work is now: its first card for the visitor, or else its latest plan or calls. */
+  /** Where to scroll to for the work in progress: its first card for the visitor, or else its latest plan or calls. */
   get work(): HTMLElement {
     const all = (selector: string) => [...this.renderRoot.querySelectorAll<HTMLElement>(selector)];
     return all('agent-chat-card.asks')[0] ?? all('agent-chat-plan, .group').at(-1) ?? this;
@@ -89,7 +99,7 @@ export class RunElement extends WidgetElement {
   /** The scene keeps its identity while text streams, so that the steps are not rendered again. */
   protected override willUpdate(changed: PropertyValues<this>) {
     if (!this.hasUpdated) this.editing = Boolean(this.conversation.forms.get(this.run.id));
-    this.silence.update(this.run, this.streaming);
+    this.#silence.update(this.run, this.streaming);
     const answering = Boolean(this.streaming?.text || this.run.checking) && !this.streaming?.plan;
     if (!changed.has('run') && !changed.has('pending') && answering === this.#scene.answering) return;
     const { id, status } = this.run;
@@ -106,6 +116,7 @@ export class RunElement extends WidgetElement {
     const showMore = () => this.receiptPages++;
     const parts = this.#parts.of(run, streaming);
     const showsWork = Boolean(streaming?.text) || this.#parts.isPlanning || run.parts.some(isRunning);
+    const isSilent = this.#silence.isLong;
 
     return html`${run.externalCall ? nothing : html`<span class="unseen">${strings.youSaid}</span>`}
       ${this.editing ? this.#renderEditor() : this.#renderMessage()}
@@ -113,14 +124,14 @@ export class RunElement extends WidgetElement {
       ${shortenedFiles?.length ? renderAlert({ tone: 'warning', words: strings.filesShortened(shortenedFiles.map(showHidden)) }) : nothing}
       ${renderParts(this, parts, this.#scene)}
       ${renderShownResults(this, run)}
-      ${this.#renderAnswer()}
+      ${renderAnswer(this, run, streaming)}
       ${renderSources(this, run)}
       ${guard([receipt, strings, this.receiptPages], () => (receipt ? renderReceipt(receipt, strings, this.receiptPages, showMore) : nothing))}
       ${repeat(this.#scene.pending, (item) => item.id, this.#renderCard)}
-      ${renderRunStatus(this, this.#clock, showsWork)}
-      ${isUnfinished(run) ? html`<span class="unseen" aria-live="polite">${this.silence.isLong ? strings.modelSilent : nothing}</span>` : nothing}
+      ${renderRunStatus(this, this.#clock, { showsWork, isSilent })}
+      ${isUnfinished(run) ? html`<span class="unseen" aria-live="polite">${isSilent ? strings.modelSilent : nothing}</span>` : nothing}
       ${cost && !isUnfinished(run) ? html`<p class="cost muted">${wordCost(cost, this.setup)}</p>` : nothing}
-      ${this.#renderAnswerActions()}`;
+      ${renderAnswerActions(this)}`;
   }
 
   /** A card that cannot be loaded says what it is about. It has no buttons, so nothing is approved unseen. */
@@ -135,31 +146,6 @@ export class RunElement extends WidgetElement {
     return this.lazily(plansAndCards, card, notice);
   };
 
-  /** Whether the SDK may have composed the answer in code, and so in English. */
-  get #isComposed() {
-    return (this.run.status === 'limited' && !isCut(this.run)) || this.run.reason === 'no_valid_plan';
-  }
-
-  /** What the SDK composes quotes the messages of errors, so it is never shown as it is. */
-  get #answer(): string {
-    const { run, strings } = this;
-    return this.#isComposed ? (extras.code?.wordAnswer(run, strings) ?? run.modelText ?? '') : run.text;
-  }
-
-  #renderAnswer() {
-    const { run, streaming } = this;
-    const render = () => {
-      const text = streaming?.plan ? '' : streaming?.text || this.#answer;
-      if (!text) return nothing;
-      const unverified = streaming?.text ? undefined : run.unverifiedFigures;
-      return html`<agent-chat-markdown
-        class="answer ${run.checking ? 'draft' : ''}" part="answer" .text=${text} .streaming=${Boolean(streaming?.text)}
-        .unverifiedFigures=${unverified}
-      >${plainFallback(this, text, unverified)}</agent-chat-markdown>`;
-    };
-    return this.#isComposed ? this.lazily(extras, render, render) : render();
-  }
-
   #renderMessage() {
     const { run, strings } = this;
     if (run.externalCall) {
@@ -171,7 +157,10 @@ export class RunElement extends WidgetElement {
     return html`<div class="said">
       ${renderFiles(this, run.attachments)}
       ${run.input ? html`<p class="message" part="message" dir=${directionOf(run.input)}>${run.input}</p>` : nothing}
-      <div class="actions">${renderMessageActions(run, edit, strings)}</div>
+      <div class="actions">
+        ${run.input ? html`<agent-chat-copy .text=${run.input} .label=${strings.copyMessage}></agent-chat-copy>` : nothing}
+        ${renderAction({ icon: 'pencil', name: 'edit', label: strings.editMessage, run: edit })}
+      </div>
     </div>`;
   }
 
@@ -190,22 +179,11 @@ export class RunElement extends WidgetElement {
       conversation.forms.set(run.id, { text, removed });
     };
     const kept = () => conversation.forms.get(run.id);
-    // The guards keep a run that goes on meanwhile from undoing the visitor's changes.
+    // The guards set these once, or each render of a run in progress would undo the visitor's changes.
     return html`<agent-chat-editor
       .text=${guard([], () => kept()?.text ?? run.input)} .takesFocus=${guard([], () => this.hasUpdated)}
       .files=${guard([], () => all.filter((_, index) => !kept()?.removed?.includes(`${index}`)))}
       .later=${this.#later} .keep=${keep} .submit=${submit} .cancel=${cancel}
     ></agent-chat-editor>`;
-  }
-
-  #renderAnswerActions() {
-    const { run, last } = this;
-    if (run.externalCall || isUnfinished(run) || !(run.text || (last && run.status !== 'failed')))
-      return nothing;
-    const cutParts = run.parts.flatMap((part) => (part.kind === 'text' && part.isCut ? part.text : []));
-    const wholeAnswer = () => [...cutParts, this.#answer].join('\n\n');
-    return html`<div class="actions after ${last || run.rating ? 'kept' : ''}">
-      ${renderAnswerActions(run, wholeAnswer, last, this.conversation, this.strings)}
-    </div>`;
   }
 }

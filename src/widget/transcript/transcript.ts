@@ -12,14 +12,10 @@ import type { PlanElement } from '../plan/plan.js';
 import { ProgressElement } from '../plan/progress.js';
 import { isForVisitor, isUnfinished } from '../session/activity.js';
 import { FollowBottom } from './follow-bottom.js';
-import { extras, markdown, plansAndCards, preloadReplyParts } from './lazy-parts.js';
+import { extras, markdown, plansAndCards } from './lazy-parts.js';
 import { EditorElement } from './message-editor.js';
 import { RunElement } from './run.js';
-import { RunWindow } from './run-window.js';
 import { tidyRepeat } from './tidy-repeat.js';
-
-export { progressLine } from '../plan/progress-line.js';
-export { preloadReplyParts };
 
 const styles = css`
   :host { position: relative; flex: 1; display: flex; min-height: 0; }
@@ -38,7 +34,7 @@ const styles = css`
 const margin = 16;
 const longestHiddenMs = 1000;
 
-/** The scrolling list of runs, of which older ones are rendered as the reader nears them. Its slot is shown when there are none. */
+/** The scrolling list of runs, of which older ones are rendered as the reader nears them. */
 export class TranscriptElement extends WidgetElement {
   static override styles = [baseStyles, styles];
 
@@ -92,7 +88,6 @@ export class TranscriptElement extends WidgetElement {
 
   protected override willUpdate(changed: PropertyValues<this>) {
     const { id, runs = [] } = this.state ?? {};
-    if (runs.length) preloadReplyParts(this);
     const isOpening = changed.has('state') && changed.get('state')?.id !== id;
     // A conversation that holds only a message just sent has nothing that could jump.
     if (isOpening && runs.some((run) => run.parts.length || !isUnfinished(run))) this.#hideWhileLoading();
@@ -137,8 +132,8 @@ export class TranscriptElement extends WidgetElement {
     return html`<div
         class="box" part="transcript" role="log" aria-live="off" aria-label=${strings.conversation} tabindex="0"
         @scroll=${this.#onScroll} @click=${this.#holdWhenOpening}
-      ><div class="runs">${runs.length ? tidyRepeat(items) : html`<slot></slot>`}</div></div>
-      ${this.#scroll.following || !this.#scroll.hasMore || this.cardInView || !runs.length ? nothing : jump}`;
+      ><div class="runs">${tidyRepeat(items)}</div></div>
+      ${this.#scroll.following || !this.#scroll.hasMore || this.cardInView ? nothing : jump}`;
   }
 
   protected override updated() {
@@ -153,8 +148,8 @@ export class TranscriptElement extends WidgetElement {
   }
 
   /**
-   * Stays a screen ahead of a reader on the way up, so that scrolling meets no edge and Tab finds the next button
-   * already there. One at the end needs only enough to start scrolling.
+   * Keeps a screenful of runs above a reader who scrolls up, so that scrolling meets no edge and Tab finds the next
+   * button. A reader at the end needs only enough to start scrolling.
    */
   #widenNearTop() {
     const { box } = this;
@@ -196,11 +191,46 @@ export class TranscriptElement extends WidgetElement {
   }
 }
 
-if (globalThis.document)
-  defineElements({
-    'agent-chat-copy': CopyElement,
-    'agent-chat-progress': ProgressElement,
-    'agent-chat-editor': EditorElement,
-    'agent-chat-run': RunElement,
-    'agent-chat-transcript': TranscriptElement,
-  });
+const runsAtOnce = 6;
+const mostWhileFollowing = 30;
+
+/** Which runs of a conversation are rendered: the newest, and as many before them as the reader has come near. */
+export class RunWindow {
+  /** The index of the first run that is rendered. */
+  start = 0;
+
+  #shown?: SessionState;
+
+  /** Old runs are dropped only when a new one arrives, and only while the reader is at the end. */
+  update(state: SessionState | undefined, following: boolean) {
+    const before = this.#shown;
+    this.#shown = state;
+    if (!state || state.runs === before?.runs) return;
+    const { id, runs } = state;
+    if (id !== before?.id) this.start = runs.length;
+    else if (following && runs.length > before.runs.length)
+      this.start = Math.max(this.start, runs.length - mostWhileFollowing);
+    this.reach(runs.length - runsAtOnce);
+    // A run that is under way may hold a card, which must be there to be answered.
+    const open = runs.findIndex(isUnfinished);
+    if (open >= 0) this.reach(open);
+  }
+
+  /** Adds a few earlier runs. */
+  widen() {
+    this.reach(this.start - runsAtOnce);
+  }
+
+  /** Adds the run at this index, and all after it. */
+  reach(position: number) {
+    this.start = Math.max(0, Math.min(this.start, position));
+  }
+}
+
+defineElements({
+  'agent-chat-copy': CopyElement,
+  'agent-chat-progress': ProgressElement,
+  'agent-chat-editor': EditorElement,
+  'agent-chat-run': RunElement,
+  'agent-chat-transcript': TranscriptElement,
+});

@@ -1,20 +1,31 @@
 import { html, nothing } from 'lit';
 import { guard } from 'lit/directives/guard.js';
-import type { Json } from '../../sdk/index.js';
+import type { Answer } from '../../sdk/index.js';
 import { isolate } from '../controls/direction.js';
 import { icon } from '../controls/icon.js';
 import { showHidden } from '../controls/show-hidden.js';
 import type { Strings } from '../locales/english.js';
-import type { CardElement } from './card.js';
-import { note } from './card-controls.js';
-import { type Approval, isStock, toolsOf } from './card-titles.js';
+import { buttonRow, type Card, note, renderValues, type Wait } from './card.js';
+import { type Approval, isDefaultSummary, toolsOf } from './card-titles.js';
 import { renderCautions } from './cautions.js';
 
-/** A longer batch shows its first items until all are asked for, so that its headline stays in view with its buttons. */
+/** Asks the visitor to approve or deny one call, or a batch of them. */
+export function renderApproval(card: Card, pending: Wait<'approval'>) {
+  const { strings } = card;
+  const choices = html`${buttonRow([card.choice(strings.choices.approve, 'approve', 'button primary'), card.choice(strings.choices.deny, 'deny')])}
+      <div class="others">
+        ${pending.choices.includes('approve-always') ? card.choice(strings.allowAlways(pending.title), 'approve-always', '') : nothing}
+        ${card.fieldOpener(strings.denyWithReason, '')}
+      </div>`;
+  const deny = (reason: string): Answer => ({ choice: 'deny', reason: reason || undefined });
+  return renderRequest(card, pending, card.writing ? card.renderField(strings.denyForm, deny) : choices);
+}
+
+/** A longer batch shows only its first items at first, so that its heading and its buttons are in view together. */
 const longestBatch = 4;
 
-/** What an approval would allow, with `choices` under it. Needs `cardStyles`. */
-export function renderRequest(card: CardElement, pending: Approval, choices: unknown) {
+/** What an approval would allow, with `choices` under it. */
+export function renderRequest(card: Card, pending: Approval, choices: unknown) {
   const { strings, listed } = card;
   const { items, cautions, args } = pending;
   const tools = toolsOf(items);
@@ -26,7 +37,7 @@ export function renderRequest(card: CardElement, pending: Approval, choices: unk
   const alsoStops = renderAlsoStops(pending.alsoStops, strings);
   if (items.length < 2) return [top, renderValues(args), alsoStops, choices];
 
-  // No tool is out of sight: the first item of each is always listed.
+  // The first item of each tool is always listed, so that no tool is approved unseen.
   const first = Math.max(listed, items.length > longestBatch ? longestBatch - tools.length : longestBatch, 1);
   const shown = items.flatMap((item, index) => {
     const tool = tools.find(({ items }) => items.has(item));
@@ -37,7 +48,7 @@ export function renderRequest(card: CardElement, pending: Approval, choices: unk
       [item.callId, pending.id, strings],
       () => html`<li data-number=${index + 1}>
         ${isMixed ? html`<p class="tool">${isolate(showHidden(title))}</p>${renderOrigin(item.origin, strings)}` : nothing}
-        ${isStock(item.title, item) || (isMixed && item.summary === title) ? nothing : html`<p>${isolate(showHidden(item.summary))}</p>`}
+        ${isDefaultSummary(item.title, item) || (isMixed && item.summary === title) ? nothing : html`<p>${isolate(showHidden(item.summary))}</p>`}
         ${renderValues(item.args, true)}
       </li>`,
     );
@@ -68,10 +79,4 @@ function renderOrigin(origin: string | undefined, strings: Strings) {
   return origin
     ? html`<p class="origin muted">${isolate(strings.toolOrigin(showHidden(origin)))}</p>`
     : nothing;
-}
-
-/** A summary may leave something out, so every argument is shown beside it, in full. */
-export function renderValues(args: Json, compact = false) {
-  if (!Object.keys(Object(args)).length) return nothing;
-  return html`<agent-chat-value class=${compact ? nothing : 'sheet'} whole ?compact=${compact} .value=${args}></agent-chat-value>`;
 }
