@@ -13,7 +13,7 @@ import { Tab } from '../presence/tab.js';
 import { SessionStore } from '../session/session-store.js';
 import type { ActiveUser } from './active-user.js';
 import { moveSession } from './move-sessions.js';
-import { readItem, writeItem } from './web-storage.js';
+import { readItem, rememberConversation, writeItem } from './web-storage.js';
 
 /** The parts of an agent that stay the same whoever is signed in. */
 export interface AgentParts extends Pick<AgentRuntime, 'settings' | 'tools' | 'emit'> {
@@ -37,8 +37,11 @@ export function openUser(parts: AgentParts, user: ActiveUser, scope: string, ear
       return known[1];
     },
     confirmUser: (signal) => user.confirm(signal),
-    // Once the user has left, the page may be someone else's, and must not learn the outcome of a call in flight.
-    emit: (type, event) => user.hasLeft || parts.emit(type, event),
+    emit(type, event) {
+      if (type === 'run-start') rememberConversation(JSON.parse(scope)[0], true);
+      // Once the user has left, the page may be someone else's, and must not learn the outcome of a call in flight.
+      if (!user.hasLeft) parts.emit(type, event);
+    },
   };
   return new SessionStore(runtime, scope, {
     openJournal: async () => moveEarlier(await parts.openJournal(), scope, earlier),
