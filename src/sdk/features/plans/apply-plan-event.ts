@@ -96,6 +96,9 @@ function accept(run: Run, event: EventOf<'script-accepted' | 'plan-accepted'>): 
     calls: [],
     reached: [],
     batch: queueOf([]),
+    readsInLoop: undefined,
+    isBatchChecked: undefined,
+    isHalted: undefined,
   };
   const before = latestPlan(run, thread.id);
   if (before) update(run.calls.edit(before), { isReplaced: true });

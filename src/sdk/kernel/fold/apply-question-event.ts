@@ -54,7 +54,7 @@ function ask(run: Run, event: EventOf<'question-asked'>): void {
     call.question = event;
     if (isReview) continue;
     const isOutdated = call.approvals.length > 0 && item.summary !== call.shownAs;
-    if (isOutdated || !isSameJson(item.args, call.args)) call.approvals = [];
+    if (isOutdated || (call.approvals.length && !isSameJson(item.args, call.args))) call.approvals = [];
     if (isOutdated && event.kind !== 'unknown-outcome' && call.kind === 'tool') call.isOutdated = true;
     call.shownAs = item.summary;
     // A card about a write with an unknown outcome must not reword what was sent.

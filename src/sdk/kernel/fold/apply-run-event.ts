@@ -44,11 +44,20 @@ const runEvents: EventHandlers = {
   },
 };
 
-/** By type of event, its handlers in order: the features' first, and then the kernel's. */
-const handlers: Record<string, ((run: Run, event: never) => void)[]> = {};
+type Handler = (run: Run, event: never) => void;
+
+/** By type of event, one function that runs its handlers in order: the features' first, and then the kernel's. */
+const handlers = new Map<string, Handler>();
 const ofFeatures = Object.values(callKinds).map(({ apply = {} }) => apply);
 for (const group of [...ofFeatures, runEvents, threadEvents, callEvents, questionEvents]) {
-  for (const [type, handler] of Object.entries(group)) handlers[type] = [...(handlers[type] ?? []), handler];
+  for (const [type, handler] of Object.entries<Handler>(group)) {
+    const earlier = handlers.get(type);
+    const both: Handler = (run, event) => {
+      earlier?.(run, event);
+      handler(run, event);
+    };
+    handlers.set(type, earlier ? both : handler);
+  }
 }
 
 /** Applies one event to the fold's own copy of a run. */
@@ -62,7 +71,7 @@ export function applyRunEvent(run: Run, event: RunEvent): void {
   else if (isUnfinished(run)) {
     run.updatedAt = event.at;
     countTime(run, event);
-    for (const handler of handlers[type] ?? []) handler(run, event as never);
+    handlers.get(type)?.(run, event as never);
   }
   // An ended run still takes a late outcome, Stop, Retry and Continue.
   else if (type === 'call-ended') callEvents[type]?.(run, event);
@@ -81,20 +90,26 @@ function setNavigation(run: Run, started: NonNullable<Run['navigation']>['starte
 
 /** Adds the time since the last event to the run's working time. Only the driver's events prove that the page was open. */
 function countTime(run: Run, event: RunEvent): void {
-  const busy = isBusy(run);
-  const byPerson = event.type === 'answered' || (event.type === 'run-ended' && !event.driver);
-  if (busy && byPerson) return;
-  if (busy && event.type !== 'run-claimed' && event.type !== 'run-paused') {
-    const elapsed = Math.max(0, event.at - run.countedTo);
+  const { type, at } = event;
+  if (isBusy(run)) {
+    const isByPerson = type === 'answered' || (type === 'run-ended' && !event.driver);
+    if (isByPerson) return;
+    const elapsed = type === 'run-claimed' || type === 'run-paused' ? 0 : Math.max(0, at - run.countedTo);
     run.usage.durationMs += elapsed;
     if (run.threads.size > 1) for (const thread of busyThreads(run)) thread.workedMs += elapsed;
   }
-  run.countedTo = event.at;
+  run.countedTo = at;
 }
 
 function end(run: Run, ending: Omit<EventOf<'run-ended'>, 'type' | 'run'>): void {
-  const { status, reason, error, text = run.text, modelText, unverifiedFigures, at } = ending;
-  Object.assign(run, { status, reason, error, text, modelText, unverifiedFigures, pause: undefined });
+  const { status, at } = ending;
+  run.status = status;
+  run.reason = ending.reason;
+  run.error = ending.error;
+  run.text = ending.text ?? run.text;
+  run.modelText = ending.modelText;
+  run.unverifiedFigures = ending.unverifiedFigures;
+  run.pause = undefined;
   // A failed run keeps its open work, for Retry.
   if (status !== 'failed' || run.damaged) closeOpenWork(run, at);
 }
@@ -105,15 +120,9 @@ function reopen(run: Run): void {
   if (run.reason === 'no_valid_plan' || run.status === 'limited')
     Object.assign(own, { rounds: 0, repairs: 0 });
   // An answer that came just before the failure still stands.
-  const text = last && !last.calls.length && !last.problem ? last.text : '';
-  Object.assign(run, {
-    status: 'running',
-    reason: undefined,
-    error: undefined,
-    unverifiedFigures: undefined,
-    modelText: undefined,
-    text,
-  });
+  run.text = last && !last.calls.length && !last.problem ? last.text : '';
+  run.status = 'running';
+  run.reason = run.error = run.unverifiedFigures = run.modelText = undefined;
   for (const thread of run.threads.values())
     Object.assign(thread, { failure: undefined, failures: 0, repairCodes: [] });
 }

@@ -3,21 +3,21 @@ import type { NewCall } from '../../format/events.js';
 import type { EventHandlers } from '../call-kind.js';
 import { queueOf } from '../decide/schedule.js';
 import type { Call } from './call.js';
-import type { Run, Thread } from './conversation.js';
+import { none, type Run, type Thread } from './conversation.js';
 import { addSpending } from './usage.js';
 
 export function newThread(id: string, parent?: Thread): Thread {
-  const lineage = [...(parent?.lineage ?? []), id];
-  const place = { depth: lineage.length - 1, lineage, agent: parent?.agent };
-  const calls = { queue: queueOf([]), background: [] };
   return {
     id,
-    ...place,
-    ...calls,
+    depth: parent ? parent.depth + 1 : 0,
+    lineage: parent ? [...parent.lineage, id] : [id],
+    agent: parent?.agent,
+    queue: queueOf(none),
+    background: none,
+    turns: none,
+    repairCodes: none,
     workedMs: 0,
-    turns: [],
     failures: 0,
-    repairCodes: [],
     rounds: 0,
     repairs: 0,
   };
@@ -30,26 +30,42 @@ export function addCalls(
   { thread: threadId, reply, parent, plan }: Pick<Call, 'thread' | 'reply' | 'parent' | 'plan'>,
 ): string[] {
   const thread = run.threads.get(threadId);
-  return calls.flatMap((call) => {
-    if (run.calls.get(call.id)) return [];
-    if (!call.error) run.tally.set(call.tool, (run.tally.get(call.tool) ?? 0) + 1);
+  const ids: string[] = [];
+  for (const call of calls) {
+    const { id, tool, args, error } = call;
+    if (run.calls.get(id)) continue;
+    ids.push(id);
+    if (!error) run.tally.set(tool, (run.tally.get(tool) ?? 0) + 1);
     run.calls.add({
-      address: addressIn(thread, call.tool),
+      id,
+      tool,
+      args,
+      error,
+      kind: call.kind,
+      title: call.title,
+      writes: call.writes,
+      exclusive: call.exclusive,
+      wire: call.wire,
+      task: call.task,
+      summary: call.summary,
+      step: call.step,
+      path: call.path,
+      isAhead: call.isAhead,
+      address: addressIn(thread, tool),
       madeIn: thread?.agent?.call,
       runNumber: run.number,
       thread: threadId,
       reply,
       parent,
       plan,
-      asked: call.args,
-      status: call.error ? 'failed' : 'pending',
-      key: call.id,
-      approvals: [],
+      asked: args,
+      status: error ? 'failed' : 'pending',
+      key: id,
+      approvals: none,
       attempt: 0,
       restarts: 0,
       retries: 0,
-      // V8 turns an object that gains many fields into a large, slow table, and is slow to add any to a spread
-      // copy. So the fields that every call comes to have are here from the start, and the spread is last.
+      // V8 is fast only with objects of one shape, so the fields that most calls come to have are here from the start.
       effect: undefined,
       origin: undefined,
       question: undefined,
@@ -64,10 +80,9 @@ export function addCalls(
       warning: undefined,
       startedAt: undefined,
       endedAt: undefined,
-      ...call,
     } as Call);
-    return call.id;
-  });
+  }
+  return ids;
 }
 
 /** Another agent's call stands where the model's first reply would. */
@@ -100,10 +115,12 @@ export const threadEvents: EventHandlers = {
   }),
   'model-replied': onThread((run, thread, event) => {
     const { text, reasoning, alias, wire, finish = '' } = event;
-    const calls = addCalls(run, event.calls, {
-      thread: thread.id,
-      reply: `${thread.id}:${thread.turns.length}`,
-    });
+    const calls = !event.calls.length
+      ? none
+      : addCalls(run, event.calls, {
+          thread: thread.id,
+          reply: `${thread.id}:${thread.turns.length}`,
+        });
     const isCut = /length|max_tokens/i.test(finish);
     run.usage.tokens += event.tokens - (thread.asking ?? 0);
     addSpending(run.usage, event);
@@ -112,7 +129,7 @@ export const threadEvents: EventHandlers = {
     thread.queue = queueOf(calls);
     thread.asking = undefined;
     thread.failures = 0;
-    thread.repairCodes = [];
+    thread.repairCodes = none;
     thread.mustPlanAfresh = false;
     if (!thread.depth && !calls.length) run.text = text;
   }),

@@ -20,12 +20,8 @@ export class Calls {
 
   constructor(
     private readonly inherited: readonly Call[] = [],
-    private readonly index: Index = {
-      positions: new Map(),
-      byArguments: new Map(),
-      names: new Map(),
-      waiting: [],
-    },
+    /** Most runs make no call, and so need none. */
+    private index?: Index,
   ) {
     this.#list = inherited.slice();
   }
@@ -45,11 +41,12 @@ export class Calls {
   }
 
   positionOf(id: string | undefined): number {
-    return this.index.positions.get(id as string) ?? -1;
+    return this.index?.positions.get(id as string) ?? -1;
   }
 
   /** The calls that have or once had these arguments, oldest first. */
   everGiven(args: Json): Call[] {
+    if (!this.index) return [];
     const { byArguments, names, waiting } = this.index;
     for (const [position, given] of waiting.splice(0)) {
       const text = textWithMoments(given);
@@ -65,7 +62,7 @@ export class Calls {
   everGivenSomeOf(args: Json): Call[] {
     const found = new Set(this.everGiven(args));
     const given = isObject(args) ? args : {};
-    for (const keys of this.index.names.values()) {
+    for (const keys of this.index?.names.values() ?? []) {
       if (keys.length >= Object.keys(given).length || !keys.every((key) => Object.hasOwn(given, key)))
         continue;
       for (const call of this.everGiven(Object.fromEntries(keys.map((key) => [key, given[key] as Json]))))
@@ -91,6 +88,7 @@ export class Calls {
 
   add(call: Call): void {
     const position = this.#list.push(call) - 1;
+    this.index ??= { positions: new Map(), byArguments: new Map(), names: new Map(), waiting: [] };
     this.index.positions.set(call.id, position);
     this.index.waiting.push([position, call.args]);
   }
@@ -105,6 +103,6 @@ export class Calls {
 
   setArguments(call: Call, args: Json): void {
     this.edit(call).args = args;
-    this.index.waiting.push([this.positionOf(call.id), args]);
+    this.index?.waiting.push([this.positionOf(call.id), args]);
   }
 }

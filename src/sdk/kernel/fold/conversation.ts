@@ -152,7 +152,7 @@ export interface Thread {
 export interface Turn extends Pick<EventOf<'model-replied'>, 'alias' | 'wire'> {
   text: string;
   reasoning?: string;
-  calls: string[];
+  calls: readonly string[];
   /** The status note of the request that it answers. */
   note?: StatusNote;
   /** It ended at the output cap. */
@@ -164,6 +164,9 @@ export interface Turn extends Pick<EventOf<'model-replied'>, 'alias' | 'wire'> {
 }
 
 export type { Question };
+
+/** Lists in the state are replaced and never changed, so the thousands of empty ones can all be this. */
+export const none: readonly never[] = [];
 
 export const emptyConversation: Conversation = {
   format: 0,

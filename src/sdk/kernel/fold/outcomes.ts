@@ -21,7 +21,12 @@ export function settle(
     if (call.isPaused && call.effect === 'write') call.unknownOutcome ??= 'over';
     if (status === 'succeeded') call.unknownOutcome = undefined;
   }
-  Object.assign(call, { result, error, warning, question: undefined, endedAt: at, endedIn: run.updatedIn });
+  call.result = result;
+  call.error = error;
+  call.warning = warning;
+  call.question = undefined;
+  call.endedAt = at;
+  call.endedIn = run.updatedIn;
   call.status = unknownOutcomeOf(call) ? 'unknown' : status;
   if (error?.code === notes.notNeeded.code && !call.attempt) call.isUnused = true;
 
@@ -45,8 +50,10 @@ export function worstOutcome(calls: readonly Call[]): Pick<CallResult, 'status' 
 
 /** The driver has changed, so whatever it had under way has no outcome. */
 export function interruptWork(run: Run, forced: boolean): void {
-  for (const thread of run.threads.values()) thread.asking = undefined;
-  for (const call of begunCalls(run)) interrupt(run, call, forced);
+  run.threads.forEach((thread) => {
+    thread.asking = undefined;
+  });
+  if (run.begun.length) for (const call of begunCalls(run)) interrupt(run, call, forced);
 }
 
 function interrupt(run: Run, known: Call, forced: boolean): void {
@@ -61,7 +68,7 @@ function interrupt(run: Run, known: Call, forced: boolean): void {
 /** The run is over for good: every open call gets an outcome. */
 export function closeOpenWork(run: Run, at: number): void {
   interruptWork(run, true);
-  closeCalls(run, run.calls.all(), at);
+  if (run.calls.size) closeCalls(run, run.calls.all(), at);
 }
 
 /**

@@ -102,19 +102,23 @@ export function askingThreads({ threads }: Run): Thread[] {
 
 /** The tool calls that have been started and are not settled: running, paused, or waiting for another attempt. */
 export function begunCalls(run: Run): ToolCall[] {
-  return callsOf(run, { calls: run.begun }).filter(
-    (call): call is ToolCall => call.kind === 'tool' && !isSettled(call),
-  );
+  return run.begun
+    .map((id) => run.calls.get(id) as ToolCall)
+    .filter((call) => call.kind === 'tool' && !isSettled(call));
 }
 
+const isRunningTool = (call?: Call): boolean => call?.kind === 'tool' && call.status === 'running';
+
 export function runningCalls(run: Run): ToolCall[] {
-  return begunCalls(run).filter(({ status }) => status === 'running');
+  return begunCalls(run).filter(isRunningTool);
 }
 
 /** Whether a model or a tool is at work. Only such time counts against the run. */
 export function isBusy(run: Run): boolean {
-  for (const { asking } of run.threads.values()) if (asking !== undefined) return true;
-  return run.begun.length > 0 && runningCalls(run).length > 0;
+  // The fold asks this at every event, so the usual cases come first.
+  if (run.threads.get(run.id)?.asking !== undefined) return true;
+  if (run.begun.length && run.begun.some((id) => isRunningTool(run.calls.get(id)))) return true;
+  return run.threads.size > 1 && askingThreads(run).length > 0;
 }
 
 /** The calls made in a call's child thread, at any depth. */

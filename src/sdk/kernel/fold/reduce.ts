@@ -5,7 +5,7 @@ import { applyRunEvent, supersede } from './apply-run-event.js';
 import { newThread } from './apply-thread-event.js';
 import type { Call } from './call.js';
 import { Calls } from './calls.js';
-import { type Conversation, memoryKey, type Run } from './conversation.js';
+import { type Conversation, memoryKey, none, type Run, type Thread } from './conversation.js';
 import { settleContainers, shareSuccess } from './outcomes.js';
 import {
   callsAskedAbout,
@@ -19,8 +19,7 @@ import { removeRemoteWork, renewRemoteWork, upgradeRemoteWork } from './remote-w
 import { noUsage } from './usage.js';
 
 /**
- * Folds events into a conversation, leaving the given one as it was. A run is copied the first time a
- * batch touches it, and the `apply` functions change that copy. An event that is illegal in the state
+ * Folds events into a conversation, leaving the given one as it was. An event that is illegal in the state
  * that it meets changes nothing. `observe` sees a run straight after each of its events, and must not change it.
  */
 export function reduce(
@@ -29,92 +28,17 @@ export function reduce(
   observe?: (run: Run, event: RunEvent) => void,
 ): Conversation {
   if (!events.length) return before;
-  const next = { ...before, runs: [...before.runs] };
-  let memory: Map<string, Json> | undefined;
-  const edit = (index: number): Run | undefined => {
-    const run = next.runs[index];
-    if (!run) return undefined;
-    const own = run === before.runs[index] ? copyRun(run) : run;
-    own.updatedIn = next.length;
-    next.runs[index] = own;
-    return own;
-  };
-  /** Of the runs that the batch names. Others are looked for from the end, where nearly all of them are. */
-  const positions = new Map<string | undefined, number>();
-  const positionOf = (id: string | undefined): number =>
-    positions.get(id) ?? before.runs.findLastIndex((run) => run.id === id);
-
-  const replace = (id: string, run: Run, to: number): void => {
-    const position = positionOf(id);
-    if (position < 0 || position >= to) return;
-    run.replaces = { id, from: next.runs[position]?.replaces?.from ?? position, to };
-    for (let index = position; index < to; index++) (edit(index) as Run).isReplaced = true;
-  };
-
-  /** One write may have calls in several runs, all under the key of its first. What one learns holds for the rest. */
-  const shareOutcome = (call: Call, { type, at }: RunEvent): void => {
-    const position = positionOf(runIdOf(call.key));
-    const first = next.runs[position]?.calls.get(call.key);
-    // The new attempt takes over whatever the first began.
-    if (first && type === 'call-started' && first !== call) removeRemoteWork(edit(position) as Run, first.id);
-    if (call.status !== 'succeeded' || call.kind !== 'tool' || !(call.late || unknownOutcomeOf(first)))
-      return;
-    for (let index = position; index < next.runs.length; index++) {
-      const sharesKey = (other: Call): boolean => other.key === call.key && other.status !== 'succeeded';
-      if (next.runs[index]?.calls.all().some(sharesKey)) shareSuccess(edit(index) as Run, call, at);
-    }
-  };
-
+  const fold = new Fold(before);
+  const { next } = fold;
   for (const event of events) {
+    const { at } = event;
     next.length++;
-    next.createdAt ||= event.at;
-    next.updatedAt = Math.max(next.updatedAt, event.at);
-    if (event.type === 'format') {
-      for (const [index, run] of next.format === 1 && event.version > 1 ? next.runs.entries() : []) {
-        if (run.remoteWork.length || hasOpenWork(run)) upgradeRemoteWork(edit(index) as Run);
-      }
-      next.format = event.version;
-    } else if (event.type === 'renamed') {
-      next.title = event.title;
-    } else if (event.type === 'remembered') {
-      memory ??= new Map(before.memory);
-      next.memory = memory;
-      if (event.value === undefined) memory.delete(memoryKey(event.tool, event.key));
-      else memory.set(memoryKey(event.tool, event.key), event.value);
-      const position = event.call ? positionOf(runIdOf(event.call)) : -1;
-      if (event.call && position >= 0) renewRemoteWork(edit(position) as Run, event.call);
-    } else if (event.type === 'imported') {
-      for (const index of next.runs.keys()) forgetApprovals(edit(index) as Run);
-    } else if (event.type === 'damaged') {
-      next.damagedRecords++;
-      for (const [index, run] of next.runs.entries()) {
-        if (hasOpenWork(run)) (edit(index) as Run).damaged = true;
-      }
-    } else {
-      let index = positionOf(event.run);
-      if (index < 0) index = next.runs.push(newRun(event, next)) - 1;
-      positions.set(event.run, index);
-      const run = edit(index) as Run;
-      if (event.type === 'message' && event.replaces) replace(event.replaces, run, index);
-      const starts = event.type === 'run-started';
-      if ((starts || (event.type === 'run-ended' && run.status !== 'parked')) && next.latest !== run.id) {
-        const position = positionOf(next.latest);
-        const previous = next.runs[position];
-        // Format 1 also ended a run that was back in the queue, and its visitor has been told so.
-        const isCutOff = previous?.status === 'running' || (previous?.status === 'queued' && next.format < 2);
-        const isLeftOpen = previous?.status === 'failed' || (starts && isCutOff);
-        if (isLeftOpen) supersede(edit(position) as Run, event.at);
-        next.latest = run.id;
-      }
-      const touched = callsTouched(run, event);
-      applyRunEvent(run, event);
-      for (const { id, status } of touched) {
-        const call = run.calls.get(id) as Call;
-        if (status === 'unknown') settleContainers(run, call);
-        if (call.status !== status) shareOutcome(call, event);
-      }
+    next.createdAt ||= at;
+    if (at > next.updatedAt) next.updatedAt = at;
+    if ('run' in event) {
+      const run = fold.applyToRun(event);
       observe?.(run, event);
-    }
+    } else fold.applyToSession(event);
   }
   const same = countShared(before.runs, next.runs);
   const changed = new Set(before.runs.slice(same));
@@ -125,17 +49,132 @@ export function reduce(
   return next;
 }
 
-/** The calls that an event may start or settle by name, as they are before it. */
-function callsTouched(run: Run, event: RunEvent): Pick<Call, 'id' | 'status'>[] {
-  const question =
-    event.type === 'answered' && event.choice === 'happened' && run.asked.find(({ id }) => id === event.id);
-  const named =
-    /^call-(started|ended|closed)$/.test(event.type) && 'call' in event && run.calls.get(event.call);
-  return (question ? callsAskedAbout(run, question) : named ? [named] : []).map(({ id, status }) => ({
-    id,
-    status,
-  }));
+/** The next version of a conversation, while it is being made. It also does whatever spans several runs. */
+class Fold {
+  readonly next: Conversation;
+  #memory?: Map<string, Json>;
+  /** Of the runs that these events have named. */
+  readonly #positions = new Map<string | undefined, number>();
+
+  constructor(private readonly before: Conversation) {
+    this.next = { ...before, runs: [...before.runs] };
+  }
+
+  applyToSession(event: Exclude<SessionEvent, RunEvent>): void {
+    const { next } = this;
+    if (event.type === 'format') {
+      if (next.format === 1 && event.version > 1)
+        this.#editAll((run) => run.remoteWork.length > 0 || hasOpenWork(run)).forEach(upgradeRemoteWork);
+      next.format = event.version;
+    } else if (event.type === 'renamed') {
+      next.title = event.title;
+    } else if (event.type === 'remembered') {
+      this.#memory ??= new Map(next.memory);
+      next.memory = this.#memory;
+      if (event.value === undefined) this.#memory.delete(memoryKey(event.tool, event.key));
+      else this.#memory.set(memoryKey(event.tool, event.key), event.value);
+      const position = event.call ? this.#positionOf(runIdOf(event.call)) : -1;
+      if (event.call && position >= 0) renewRemoteWork(this.#edit(position), event.call);
+    } else if (event.type === 'imported') {
+      this.#editAll(() => true).forEach(forgetApprovals);
+    } else {
+      next.damagedRecords++;
+      for (const run of this.#editAll(hasOpenWork)) run.damaged = true;
+    }
+  }
+
+  applyToRun(event: RunEvent): Run {
+    const { type } = event;
+    let position = this.#positionOf(event.run);
+    if (position < 0) {
+      position = this.next.runs.push(newRun(event, this.next)) - 1;
+      this.#positions.set(event.run, position);
+    }
+    const run = this.#edit(position);
+    if (type === 'message' && event.replaces) this.#replace(event.replaces, run, position);
+    if (type === 'run-started' || (type === 'run-ended' && run.status !== 'parked'))
+      this.#makeLatest(run, event);
+    const named = run.calls.size
+      ? callsNamedBy(run, event)?.map(({ id, status }) => ({ id, status }))
+      : undefined;
+    applyRunEvent(run, event);
+    named?.forEach(({ id, status: statusBefore }) => {
+      const call = run.calls.get(id) as Call;
+      if (statusBefore === 'unknown') settleContainers(run, call);
+      if (call.status !== statusBefore) this.#shareOutcome(call, event);
+    });
+    return run;
+  }
+
+  /** Nearly every event is for the last run. */
+  #positionOf(id: string | undefined): number {
+    const { runs } = this.next;
+    if (runs[runs.length - 1]?.id === id) return runs.length - 1;
+    return this.#positions.get(id) ?? this.before.runs.findLastIndex((run) => run.id === id);
+  }
+
+  /** This version's own copy of a run, which is made the first time that an event touches it. */
+  #edit(position: number): Run {
+    const { runs, length } = this.next;
+    let run = runs[position] as Run;
+    if (run === this.before.runs[position]) runs[position] = run = copyRun(run);
+    run.updatedIn = length;
+    return run;
+  }
+
+  #editAll(test: (run: Run) => boolean): Run[] {
+    return this.next.runs.flatMap((run, position) => (test(run) ? this.#edit(position) : []));
+  }
+
+  /** `run`, at position `to`, takes the place of the run `id` and of all between them. */
+  #replace(id: string, run: Run, to: number): void {
+    const first = this.#positionOf(id);
+    if (first < 0 || first >= to) return;
+    run.replaces = { id, from: this.next.runs[first]?.replaces?.from ?? first, to };
+    for (let position = first; position < to; position++) this.#edit(position).isReplaced = true;
+  }
+
+  /** Only the run that last started or ended can be retried, so the one before it gives up its open work. */
+  #makeLatest(run: Run, { type, at }: RunEvent): void {
+    const { next } = this;
+    if (next.latest === run.id) return;
+    const position = this.#positionOf(next.latest);
+    const status = next.runs[position]?.status;
+    // Format 1 also ended a run that was back in the queue, and its visitor has been told so.
+    const isCutOff = status === 'running' || (status === 'queued' && next.format < 2);
+    if (status === 'failed' || (type === 'run-started' && isCutOff)) supersede(this.#edit(position), at);
+    next.latest = run.id;
+  }
+
+  /** One write may have calls in several runs, all under the key of its first. What one learns holds for the rest. */
+  #shareOutcome(call: Call, { type, at }: RunEvent): void {
+    const { runs } = this.next;
+    const from = this.#positionOf(runIdOf(call.key));
+    const first = runs[from]?.calls.get(call.key);
+    // The new attempt takes over whatever the first began.
+    if (first && type === 'call-started' && first !== call) removeRemoteWork(this.#edit(from), first.id);
+    if (call.status !== 'succeeded' || call.kind !== 'tool' || !(call.late || unknownOutcomeOf(first)))
+      return;
+    const sharesKey = (other: Call): boolean => other.key === call.key && other.status !== 'succeeded';
+    for (let position = from; position < runs.length; position++) {
+      if (runs[position]?.calls.all().some(sharesKey)) shareSuccess(this.#edit(position), call, at);
+    }
+  }
 }
+
+/** The calls that an event may start or settle by name. */
+function callsNamedBy(run: Run, event: RunEvent): Call[] | undefined {
+  const { type } = event;
+  if (type === 'call-started' || type === 'call-ended' || type === 'call-closed') {
+    const call = run.calls.get(event.call);
+    return call && [call];
+  }
+  if (type !== 'answered' || event.choice !== 'happened') return undefined;
+  const question = run.asked.find(({ id }) => id === event.id);
+  return question && callsAskedAbout(run, question);
+}
+
+const nothingEarlier = { usage: noUsage, calls: 0 };
 
 /** Where the message itself is lost, the rest of its run is still worth showing. */
 function newRun(event: RunEvent, { runs, length }: Conversation): Run {
@@ -159,17 +198,24 @@ function newRun(event: RunEvent, { runs, length }: Conversation): Run {
     updatedAt: event.at,
     countedTo: event.at,
     usage: { ...noUsage },
-    earlier: { usage: noUsage, calls: 0 },
-    trusted: [],
-    remoteWork: [],
-    threads: new Map([[event.run, newThread(event.run)]]),
+    earlier: nothingEarlier,
+    trusted: none,
+    remoteWork: none,
+    threads: new Map<string, Thread>().set(event.run, newThread(event.run)),
     calls: new Calls(),
-    plans: [],
-    reviews: [],
-    cited: [],
-    begun: [],
-    asked: [],
+    plans: none,
+    reviews: none,
+    cited: none,
+    begun: none,
+    asked: none,
     tally: new Map(),
+    // Every run comes to have these. V8 is faster with objects that keep one shape.
+    reason: undefined,
+    error: undefined,
+    modelText: undefined,
+    unverifiedFigures: undefined,
+    shortenedFiles: undefined,
+    pause: undefined,
   };
 }
 

@@ -76,7 +76,7 @@ export function readCalls(reply: Reply, run: Run, offer: Offer): NewCall[] {
     const safeName = name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unnamed';
     return {
       id: nextCallId(run, index),
-      kind: (builtIn?.kind ?? 'tool') as NewCall['kind'],
+      kind: builtIn?.kind ?? 'tool',
       tool: safeName,
       title: tool?.title ?? safeName,
       args: args ?? {},

@@ -106,6 +106,7 @@ function writesOf(run: Run): ToolCall[] {
     if (!known || rank(call) > rank(known) || !rank(known)) byKey.set(call.key, call);
   }
   const writes = [...byKey.values()];
+  if (writes.every(rank)) return writes;
   const nameOf = ({ tool, asked }: Call): string => `${tool} ${canonicalText(asked)}`;
   const lastReply = new Map(
     writes.flatMap((call) => [nameOf(call), call.tool].map((name) => [name, call.reply])),

@@ -14,17 +14,16 @@ const viewer: Viewer = { viewCall, partOf };
 /** What a thread did on the way to its answer, in order. */
 export function partsOf(run: Run, thread: Thread | undefined): RunPart[] {
   const parts: RunPart[] = [];
-  for (const [index, turn] of thread?.turns.entries() ?? []) {
-    if (turn.reasoning) parts.push({ kind: 'reasoning', text: turn.reasoning });
-    // A reply with no calls is the answer, which is shown as the run's text or the step's result.
-    if (
-      turn.text.trim() &&
-      (turn.calls.length || turn.reported || (turn.isCut && turn.problem && !thread?.depth))
-    )
-      parts.push({ kind: 'text', text: turn.text, ...(turn.isCut && !turn.calls.length && { isCut: true }) });
-    const reviews = reviewCalls(run).filter(({ reply }) => reply === `${thread?.id}:${index + 1}`);
+  thread?.turns.forEach((turn, index) => {
+    const { text, reasoning, calls, isCut } = turn;
+    if (reasoning) parts.push({ kind: 'reasoning', text: reasoning });
+    // A reply with no calls is the answer, which is shown as the run's text or the step's result, unless it was sent back.
+    const isRemark = calls.length || turn.reported || (isCut && turn.problem && !thread.depth);
+    if (isRemark && text.trim()) parts.push({ kind: 'text', text, ...(isCut && !calls.length && { isCut }) });
+    if (!run.calls.size) return;
+    const reviews = reviewCalls(run).filter(({ reply }) => reply === `${thread.id}:${index + 1}`);
     parts.push(...[...callsOf(run, turn), ...reviews].flatMap((call) => partOf(run, call) ?? []));
-  }
+  });
   return parts;
 }
 

@@ -38,79 +38,70 @@ export function viewRuns(
 function viewRun(run: Run): RunState {
   const known = views.get(run);
   if (known) return known;
-  let parts: RunState['parts'] | undefined;
-  const view: RunState = {
-    ...resultOf(run),
-    status: statusOf(run),
-    ...(isUnfinished(run) && !reviewCalls(run).every(isSettled) && { checking: true }),
-    input: run.input,
-    ...(run.modelText && { modelText: run.modelText }),
-    ...(run.externalCall && { externalCall: { tool: run.externalCall.tool, title: run.externalCall.title } }),
-    ...(run.attachments && { attachments: ownCopy(run.attachments) }),
-    ...(run.shortenedFiles && { shortenedFiles: [...run.shortenedFiles] }),
-    ...(isUnfinished(run) && askingThreads(run).length > 0 && { awaitsModel: true }),
-    ...(run.rating && { rating: run.rating }),
-    ...sourcesOf(run),
-    createdAt: run.createdAt,
-    updatedAt: run.updatedAt,
-    ...retryOf(run),
-    // A run of many calls has a version for each, and few are ever drawn.
-    get parts() {
-      parts ??= partsOf(run, run.threads.get(run.id));
-      return parts;
-    },
-  };
+  // A reload makes this for every run, and assignments are several times faster than conditional spreads.
+  const view = resultOf(run) as RunState;
+  const { modelText, externalCall, attachments, shortenedFiles, rating } = run;
+  view.input = run.input;
+  view.createdAt = run.createdAt;
+  view.updatedAt = run.updatedAt;
+  if (modelText) view.modelText = modelText;
+  if (externalCall) view.externalCall = { tool: externalCall.tool, title: externalCall.title };
+  if (attachments) view.attachments = ownCopy(attachments);
+  if (shortenedFiles) view.shortenedFiles = [...shortenedFiles];
+  if (rating) view.rating = rating;
+  if (run.cited.length) addSources(view, run);
+  if (isUnfinished(run)) addProgress(view, run);
+  addParts(view, run);
   views.set(run, view);
   return view;
 }
 
-function statusOf(run: Run): RunState['status'] {
-  const { status, pause } = run;
-  return status === 'parked' || (isUnfinished(run) && (pause || openQuestions(run).length))
-    ? 'waiting'
-    : status;
+/** A run of many calls has a version for each, and few are ever drawn. So its parts are made on first reading. */
+function addParts(view: RunState, run: Run): void {
+  let parts: RunState['parts'] | undefined;
+  const get = (): RunState['parts'] => (parts ??= partsOf(run, run.threads.get(run.id)));
+  if (run.calls.size) Object.defineProperty(view, 'parts', { get, enumerable: true, configurable: true });
+  else view.parts = get();
+}
+
+function addSources(view: RunState, { calls, cited: ids }: Run): void {
+  const cited = ids
+    .toSorted((a, b) => calls.positionOf(a) - calls.positionOf(b))
+    .flatMap((id) => ownCopy((calls.get(id) as ToolCall).sources) ?? []);
+  const distinct = new Map(cited.map((source) => [JSON.stringify([source.title, source.url]), source]));
+  if (cited.length) view.sources = [...distinct.values()];
+}
+
+/** What an unfinished run is waiting for. */
+function addProgress(view: RunState, run: Run): void {
+  if (run.status === 'parked' || run.pause || openQuestions(run).length) view.status = 'waiting';
+  if (!reviewCalls(run).every(isSettled)) view.checking = true;
+  if (askingThreads(run).length) view.awaitsModel = true;
+  const thread = [...run.threads.values()].find(({ failure }) => failure?.retry);
+  if (!thread?.failure) return;
+  const { error, retry } = thread.failure;
+  view.retry = {
+    attempt: thread.failures,
+    error: ownCopy(error),
+    ...(typeof retry === 'number' && { at: retry }),
+  };
 }
 
 /** For a run that has ended. */
 export function resultOf(run: Run): RunResult {
-  const { id, status, text, reason, error, usage, earlier, unverifiedFigures } = run;
-  const receipt = (!isUnfinished(run) || run.pause) && receiptOf(run);
-  const { cost, ...counts } = addUsage(earlier.usage, usage);
-  return {
-    id,
-    status: status as RunResult['status'],
-    text,
-    ...(reason && { reason }),
-    ...(error && { error: ownCopy(error) }),
-    ...(unverifiedFigures && { unverifiedFigures: ownCopy(unverifiedFigures) }),
-    ...(receipt && { receipt }),
-    usage: { ...counts, ...(cost && { cost: { ...cost } }) },
-  };
+  const { id, status, text, reason, error, unverifiedFigures } = run;
+  const usage = addUsage(run.earlier.usage, run.usage);
+  const result: RunResult = { id, status: status as RunResult['status'], text, usage };
+  const receipt = run.calls.size > 0 && (!isUnfinished(run) || run.pause) && receiptOf(run);
+  if (reason) result.reason = reason;
+  if (error) result.error = ownCopy(error);
+  if (unverifiedFigures) result.unverifiedFigures = ownCopy(unverifiedFigures);
+  if (receipt) result.receipt = receipt;
+  return result;
 }
 
 export function titleOf({ title, runs }: Conversation): string {
   const first = runs.find(({ isReplaced, externalCall }) => !isReplaced && !externalCall);
   const words = first?.input.trim() || first?.attachments?.[0]?.name || runs[0]?.externalCall?.title || '';
   return title ?? [...words.slice(0, 400).replace(/\s+/g, ' ')].slice(0, 60).join('');
-}
-
-function sourcesOf({ calls, cited: ids }: Run): Pick<RunState, 'sources'> {
-  const cited = ids
-    .toSorted((a, b) => calls.positionOf(a) - calls.positionOf(b))
-    .flatMap((id) => ownCopy((calls.get(id) as ToolCall).sources) ?? []);
-  const distinct = new Map(cited.map((source) => [JSON.stringify([source.title, source.url]), source]));
-  return cited.length ? { sources: [...distinct.values()] } : {};
-}
-
-function retryOf(run: Run): Pick<RunState, 'retry'> {
-  const thread = [...run.threads.values()].find(({ failure }) => failure?.retry);
-  if (!thread?.failure || !isUnfinished(run)) return {};
-  const { error, retry } = thread.failure;
-  return {
-    retry: {
-      attempt: thread.failures,
-      error: ownCopy(error),
-      ...(typeof retry === 'number' && { at: retry }),
-    },
-  };
 }

@@ -1,3 +1,5 @@
+// Words of direction and rounding are known in English and Chinese only.
+
 /** Verbs whose percentage can only be a change downwards. */
 const declines =
   'f[ae]ll(?:s|en|ing)?|drop(?:s|ped|ping)?|(?:declin|decreas)(?:e[ds]?|ing)|down|shr[aiu]nk|sank|slid|slipped|plunged|dip(?:s|ped)?';

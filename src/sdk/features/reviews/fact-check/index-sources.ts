@@ -15,6 +15,7 @@ export interface SourceIndex {
 interface Hint {
   cents?: boolean;
   percent?: boolean;
+  /** A whole number is read as a ratio only under a key such as `rate` or `share`. */
   ratio?: boolean;
   fall?: boolean;
 }
