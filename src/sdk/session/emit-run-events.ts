@@ -4,8 +4,7 @@ import type { Call } from '../kernel/fold/call.js';
 import type { Run } from '../kernel/fold/conversation.js';
 import { isUnfinished } from '../kernel/fold/queries.js';
 import type { SessionRuntime } from '../kernel/loop/runtime.js';
-import { resultOf } from '../kernel/view/view.js';
-import { viewCall } from '../kernel/view/view-parts.js';
+import { resultOf, viewCall } from '../kernel/view/view.js';
 
 /** Emits `run-start`, `plan-update` and `run-end` for the runs that this tab drives. Returns a function that stops. */
 export function emitRunEvents({ log, tab, emit }: SessionRuntime): () => void {

@@ -3,7 +3,7 @@ import { isSettled } from '../../kernel/decide/schedule.js';
 import type { Call } from '../../kernel/fold/call.js';
 import type { Run, Thread } from '../../kernel/fold/conversation.js';
 import { notes } from '../../kernel/fold/notes.js';
-import { closingWords } from '../../kernel/turn/prompt/exchanges.js';
+import { closingWords } from '../../kernel/turn/prompt/messages.js';
 import { escapeTags, estimateTokens, shorten, startOf } from '../../kernel/turn/prompt/shorten.js';
 import { allSteps, type StepProgress } from '../plans/steps.js';
 import { handleOf, isReadable, readMoreName } from './read-more-tool.js';

@@ -4,7 +4,7 @@ import type { Call } from '../../kernel/fold/call.js';
 import type { Run } from '../../kernel/fold/conversation.js';
 import { callsOf } from '../../kernel/fold/queries.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
-import { reportCall } from '../../kernel/turn/prompt/exchanges.js';
+import { reportCall } from '../../kernel/turn/prompt/messages.js';
 import { filesText } from '../../kernel/turn/prompt/request.js';
 import { shorten } from '../../kernel/turn/prompt/shorten.js';
 import { isAccepted } from '../plans/steps.js';

@@ -5,8 +5,6 @@ import { planningRules } from '../plans/plan-tools.js';
 import { outputWanted } from '../tasks/task-prompts.js';
 import { taskOf } from './queries.js';
 
-export { taskOf };
-
 const role = `You do one task for another assistant, which reads only your final reply. You get facts and act only through your tools.
 - Take every figure, name and id from the task or a tool result. Never invent one.
 - Leave out any optional argument that the task does not call for.

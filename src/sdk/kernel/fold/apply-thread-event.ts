@@ -115,12 +115,8 @@ export const threadEvents: EventHandlers = {
   }),
   'model-replied': onThread((run, thread, event) => {
     const { text, reasoning, alias, wire, finish = '' } = event;
-    const calls = !event.calls.length
-      ? none
-      : addCalls(run, event.calls, {
-          thread: thread.id,
-          reply: `${thread.id}:${thread.turns.length}`,
-        });
+    const place = { thread: thread.id, reply: `${thread.id}:${thread.turns.length}` };
+    const calls = event.calls.length ? addCalls(run, event.calls, place) : none;
     const isCut = /length|max_tokens/i.test(finish);
     run.usage.tokens += event.tokens - (thread.asking ?? 0);
     addSpending(run.usage, event);

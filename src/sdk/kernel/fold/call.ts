@@ -4,9 +4,6 @@ import type { EventOf, NewCall } from '../../format/events.js';
 import type { Source } from '../../tools/context.js';
 import type { Effect } from '../../tools/definition.js';
 
-export type { Plan, Step } from '../../features/plans/steps.js';
-export type { WorkflowCall } from '../../features/workflows/workflow-kind.js';
-
 /** One thing that a model, a script or a workflow asked for. */
 export type Call = CallsByKind[keyof CallsByKind];
 

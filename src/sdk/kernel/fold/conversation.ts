@@ -163,8 +163,6 @@ export interface Turn extends Pick<EventOf<'model-replied'>, 'alias' | 'wire'> {
   reported?: readonly string[];
 }
 
-export type { Question };
-
 /** Lists in the state are replaced and never changed, so the thousands of empty ones can all be this. */
 export const none: readonly never[] = [];
 

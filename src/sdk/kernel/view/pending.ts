@@ -8,7 +8,7 @@ import type { Conversation, Run } from '../fold/conversation.js';
 import { activeRun, callsOf, openQuestions } from '../fold/queries.js';
 import { ownCopy } from './own-copy.js';
 import { summaryOf, unreachedWrites } from './receipt.js';
-import { viewCall } from './view-parts.js';
+import { viewCall } from './view.js';
 
 /** Every wait for a person. A run whose turn it is not can only be waiting for an outside approver. */
 export function pendingOf(conversation: Conversation): Pending[] {

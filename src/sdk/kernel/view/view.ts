@@ -1,14 +1,25 @@
-import type { RunResult, RunState } from '../../api/session-state.js';
+import type { CallState, RunPart, RunResult, RunState } from '../../api/session-state.js';
+import { kindOf } from '../../features/index.js';
+import type { Viewer } from '../call-kind.js';
 import { isSettled } from '../decide/schedule.js';
-import type { ToolCall } from '../fold/call.js';
-import type { Conversation, Run } from '../fold/conversation.js';
-import { askingThreads, countShared, isUnfinished, openQuestions, reviewCalls } from '../fold/queries.js';
+import type { Call, ToolCall } from '../fold/call.js';
+import type { Conversation, Run, Thread } from '../fold/conversation.js';
+import {
+  askingThreads,
+  callsOf,
+  countShared,
+  isUnfinished,
+  openQuestions,
+  reviewCalls,
+  withInnerCalls,
+} from '../fold/queries.js';
 import { keptRuns, replacedWrites, runsReplacedBy } from '../fold/replaced-runs.js';
 import { addUsage } from '../fold/usage.js';
 import { ownCopy } from './own-copy.js';
-import { receiptOf } from './receipt.js';
-import { partsOf, viewCall } from './view-parts.js';
+import { receiptOf, summaryOf } from './receipt.js';
+import { workStatus } from './view-work.js';
 
+const viewer: Viewer = { viewCall, partOf };
 const views = new WeakMap<Run, RunState>();
 const replacements = new WeakMap<Run, { replaced: Run[]; view: RunState }>();
 
@@ -104,4 +115,64 @@ export function titleOf({ title, runs }: Conversation): string {
   const first = runs.find(({ isReplaced, externalCall }) => !isReplaced && !externalCall);
   const words = first?.input.trim() || first?.attachments?.[0]?.name || runs[0]?.externalCall?.title || '';
   return title ?? [...words.slice(0, 400).replace(/\s+/g, ' ')].slice(0, 60).join('');
+}
+
+/** What a thread did on the way to its answer, in order. */
+function partsOf(run: Run, thread: Thread | undefined): RunPart[] {
+  const parts: RunPart[] = [];
+  thread?.turns.forEach((turn, index) => {
+    const { text, reasoning, calls, isCut } = turn;
+    if (reasoning) parts.push({ kind: 'reasoning', text: reasoning });
+    // A reply with no calls is the answer, which is shown as the run's text or the step's result, unless it was sent back.
+    const isRemark = calls.length || turn.reported || (isCut && turn.problem && !thread.depth);
+    if (isRemark && text.trim()) parts.push({ kind: 'text', text, ...(isCut && !calls.length && { isCut }) });
+    if (!run.calls.size) return;
+    const reviews = reviewCalls(run).filter(({ reply }) => reply === `${thread.id}:${index + 1}`);
+    parts.push(...[...callsOf(run, turn), ...reviews].flatMap((call) => partOf(run, call) ?? []));
+  });
+  return parts;
+}
+
+function partOf(run: Run, call: Call): RunPart | undefined {
+  const { part } = kindOf(call);
+  return part ? part(run, call, viewer) : { kind: 'call', call: viewCall(run, call) };
+}
+
+/** An open call's status also depends on whether its run is over, paused or going, which `phase` records. */
+const leafViews = new WeakMap<Call, { view: CallState; phase: string }>();
+
+/** A call with nothing inside it keeps its view for as long as it does not change. */
+export function viewCall(run: Run, call: Call): CallState {
+  if (call.kind === 'workflow' || run.threads.has(call.id)) return makeCallView(run, call);
+  const phase = isSettled(call) || !isUnfinished(run) ? 'over' : run.pause ? 'paused' : 'going';
+  const known = leafViews.get(call);
+  if (known?.phase === phase) return known.view;
+  const view = makeCallView(run, call);
+  leafViews.set(call, { view, phase });
+  return view;
+}
+
+function makeCallView(run: Run, call: Call): CallState {
+  const { id, title, args, result, error, warning, cautions = [], startedAt, endedAt } = call;
+  const child = run.threads.get(id);
+  const view: CallState = {
+    id,
+    title,
+    ...(call.writes && call.kind !== 'task' && { summary: summaryOf(call) }),
+    args: ownCopy(args),
+    // It may be megabytes, and is seldom read.
+    get result() {
+      return ownCopy(result);
+    },
+    error: ownCopy(error),
+    warning: ownCopy(warning),
+    cautions: [...cautions],
+    tool: call.tool,
+    status: workStatus(run, call, () => withInnerCalls(run, call)),
+    attempts: call.attempt,
+    parts: child && partsOf(run, child),
+    startedAt,
+    durationMs: startedAt && endedAt && endedAt - startedAt,
+  };
+  return Object.assign(view, kindOf(call).view?.(run, call, viewer));
 }

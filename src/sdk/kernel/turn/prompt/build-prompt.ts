@@ -1,24 +1,18 @@
 import type { Settings } from '../../../api/settings.js';
-import type { Json } from '../../../base/json.js';
 import { callKinds, kindOf } from '../../../features/index.js';
-import { dataBuiltIns, planningRules } from '../../../features/plans/plan-tools.js';
+import { planningRules } from '../../../features/plans/plan-tools.js';
 import type { StatusNote } from '../../../format/events.js';
 import type { ModelRequest, TextMessage } from '../../../model/model.js';
 import type { SubAgent } from '../../../tools/definition.js';
-import type { Brief, Situation } from '../../call-kind.js';
-import type { Conversation, Run, Thread } from '../../fold/conversation.js';
+import type { Situation } from '../../call-kind.js';
+import type { Run, Thread } from '../../fold/conversation.js';
 import { keptRuns } from '../../fold/replaced-runs.js';
-import { describeNow, describeRanges, takesPeriod } from './calendar.js';
 import { describeTools } from './describe-tool.js';
 import { conversationMessages } from './messages.js';
 import { requestText, withImages } from './request.js';
-import { shorten } from './shorten.js';
-import { noteText, retryNote, statusNote, type Transcript } from './status-note.js';
+import { type NoteSource, noteText, retryNote, statusNote } from './status-note.js';
 
-export interface PromptSource extends Pick<Situation, 'run' | 'thread' | 'tools' | 'now'> {
-  conversation: Conversation;
-  settings: Settings;
-  pageContext: Json;
+export interface PromptSource extends Omit<NoteSource, 'instructions' | 'mayPlan' | 'historyTokens'> {
   /** The sub-agent that the thread works for. It is shown nothing of the visitor's or the page's. */
   subAgent?: SubAgent;
   /** The model that will read it. */
@@ -68,7 +62,7 @@ export async function buildPrompt(source: PromptSource): Promise<Prompt> {
     historyTokens,
   );
 
-  const note = brief?.isBare ? { text: retryNote(thread) } : noteFor(situation, history, brief);
+  const note = brief?.isBare ? { text: retryNote(thread) } : statusNote(situation, history, brief);
   (history.messages.at(-1) as TextMessage).content += noteText(note);
   const system: TextMessage = { role: 'system', content: brief?.system ?? systemPrompt(situation) };
   const messages = [system, ...history.messages];
@@ -90,33 +84,4 @@ export async function buildPrompt(source: PromptSource): Promise<Prompt> {
 function systemPrompt({ settings, mayPlan, instructions }: Situation): string {
   const planning = mayPlan && planningRules(settings.planning === 'always' ? 'always' : 'auto');
   return [role, planning, instructions.trim()].filter(Boolean).join('\n\n');
-}
-
-function noteFor(situation: Situation & PromptSource, history: Transcript, brief?: Brief): StatusNote {
-  const { conversation, run, thread, tools, settings, subAgent, pageContext, mayPlan, now } = situation;
-  const describePage = (context: Json = null): string => {
-    // The context at Send was stored at this length, and must compare equal.
-    const page = shorten(shorten(context ?? '', settings.historyTokens), situation.historyTokens);
-    return typeof page === 'string' ? page : JSON.stringify(page);
-  };
-  // A script has the ranges in `calendar`, and a thread that has written one goes on with scripts.
-  const needsRanges =
-    !mayPlan ||
-    brief?.needsDateRanges ||
-    (!thread.plan && tools.some(({ input }) => takesPeriod(input.json)));
-  return statusNote({
-    run,
-    thread,
-    limits: settings.limits,
-    planning: settings.planning ?? 'auto',
-    tools,
-    history,
-    now: describeNow(now, settings.timeZone),
-    standing: [
-      ...(needsRanges ? [describeRanges(now, settings.timeZone)] : []),
-      ...(mayPlan ? dataBuiltIns(subAgent ? [] : keptRuns(conversation), run, thread, history.messages) : []),
-    ],
-    page: describePage(pageContext),
-    pageAtSend: describePage(subAgent || run.context === undefined ? pageContext : run.context),
-  });
 }

@@ -1,9 +1,16 @@
 import { LazyPart } from '../../../base/lazy-part.js';
+import { kindOf } from '../../../features/index.js';
+import { reportBackground } from '../../../features/sub-agents/control-kind.js';
+import type { StatusNote } from '../../../format/events.js';
 import type { TextMessage } from '../../../model/model.js';
-import type { Run, Thread } from '../../fold/conversation.js';
-import { type Exchange, runExchange, turnExchange } from './exchanges.js';
+import { cutAnswer } from '../../decide/thread-moves.js';
+import type { Call } from '../../fold/call.js';
+import type { Run, Thread, Turn } from '../../fold/conversation.js';
+import { callsOf } from '../../fold/queries.js';
+import { reportResult } from './reports.js';
+import { pastPage } from './request.js';
 import { estimateTokens } from './shorten.js';
-import type { Transcript } from './status-note.js';
+import { noteText, type Transcript } from './status-note.js';
 
 const summaries = new LazyPart(
   'long conversations',
@@ -85,4 +92,150 @@ function chooseCut(exchanges: { index: number; size: number }[], budget: number,
     if (size >= budget / 3 && (index & -index) > (cut & -cut)) cut = index;
   }
   return cut;
+}
+
+/** An earlier run, or one turn of the current thread with its results. */
+interface Exchange {
+  /** In their short form, for when they are old: no status notes, and little reasoning. */
+  messages: TextMessage[];
+  /** The fields that make a message again what was first sent. */
+  asSent: [TextMessage, Partial<TextMessage>][];
+  /** What it last says of the page, as sent. */
+  page?: string;
+}
+
+interface Reader {
+  alias: string;
+  tokens: number;
+  /** In characters. */
+  reasoningRoom?: number;
+}
+
+function runExchange(run: Run, request: TextMessage, before: Run | undefined, reader: Reader): Exchange {
+  const exchange: Exchange = { messages: [request], asSent: [] };
+  const { messages } = exchange;
+  const thread = run.threads.get(run.id) as Thread;
+  const page = pastPage(run, before);
+  // A run that never reached the model has no note to tell its page, so it keeps the short form.
+  if (!addNote(exchange, request, noteBefore(thread, 0))) exchange.page = page || undefined;
+  request.content += page;
+  if (run.externalCall) {
+    messages.push({ role: 'assistant', content: '(Noted.)' });
+    return exchange;
+  }
+  thread.turns.forEach((turn, place) => {
+    addTurn(exchange, run, thread, turn, { ...reader, reasoningRoom: reader.tokens / 16 });
+    addNote(exchange, messages.at(-1) as TextMessage, noteBefore(thread, place + 1));
+  });
+  const last = messages.at(-1) as TextMessage;
+  // Strict chat templates refuse a user message straight after a tool's or another user's.
+  if (last.role !== 'assistant') messages.push({ role: 'assistant', content: closingWords(run) });
+  else if (run.status !== 'completed')
+    last.content = closingWords({ ...run, text: run.text || last.content || '' });
+  return exchange;
+}
+
+/** The first turn's exchange also carries the status note on `request`. The latest turn gets its note from `buildPrompt`. */
+function turnExchange(
+  run: Run,
+  thread: Thread,
+  place: number,
+  request: TextMessage,
+  reader: Reader,
+): Exchange {
+  const exchange: Exchange = { messages: [], asSent: [] };
+  const turn = thread.turns[place] as Turn;
+  if (!place) addNote(exchange, request, turn.note);
+  addTurn(exchange, run, thread, turn, reader);
+  addNote(exchange, exchange.messages.at(-1) as TextMessage, thread.turns[place + 1]?.note);
+  return exchange;
+}
+
+const noteBefore = ({ turns, note }: Thread, place: number): StatusNote | undefined =>
+  place < turns.length ? turns[place]?.note : note;
+
+function addNote(exchange: Exchange, message: TextMessage, note?: StatusNote): boolean {
+  if (note) exchange.asSent.push([message, { content: message.content + noteText(note) }]);
+  exchange.page = note?.page ?? exchange.page;
+  return !!note;
+}
+
+/** The content of the tool message that answers a call. */
+export function reportCall(run: Run, call: Call, room: number): string {
+  return JSON.stringify(kindOf(call).report?.(run, call, room) ?? reportResult(run, call, room));
+}
+
+/** Every call has its result beside it, whatever became of the run. */
+function addTurn(exchange: Exchange, run: Run, thread: Thread, turn: Turn, reader: Reader): void {
+  const { alias, tokens, reasoningRoom = tokens } = reader;
+  const calls = callsOf(run, turn);
+  let results: TextMessage[];
+  // `room` is in characters, so one result may take about a quarter. Many at once have to share.
+  let room = tokens;
+  do {
+    results = calls.map((call) => ({
+      role: 'tool',
+      tool_call_id: call.wire?.id,
+      content: reportCall(run, call, room),
+    }));
+    room = Math.floor(room / 2);
+  } while (room >= 200 && estimateTokens(results) > tokens * 0.65);
+
+  const reply = { role: 'assistant', ...echoOf(turn, alias, reasoningRoom) } as const;
+  const wired = calls.map((call) => toWire(call, isMadeBy(turn, alias)));
+  const messages: TextMessage[] = calls.length
+    ? [{ ...reply, content: turn.text.trim() ? turn.text : null, tool_calls: wired }, ...results]
+    : [{ ...reply, content: turn.text || '(No reply.)' }];
+  if (turn.wire) exchange.asSent.push([messages[0] as TextMessage, echoOf(turn, alias, tokens)]);
+  if (turn.problem) {
+    if (calls.length) messages.push({ role: 'assistant', content: '(I stopped here.)' });
+    const news = turn.reported?.map((id, _, { length }) =>
+      JSON.stringify(reportBackground(run, id, tokens / length) ?? null),
+    );
+    const advice = thread.depth && !news ? ' Reply again, with only the corrected output.' : '';
+    messages.push({ role: 'user', content: [...(news ?? []), turn.problem + advice].join('\n') });
+  }
+  exchange.messages.push(...messages);
+}
+
+function toWire({ wire, tool, asked }: Call, isOwn: boolean): NonNullable<TextMessage['tool_calls']>[number] {
+  return {
+    id: wire?.id ?? '',
+    type: 'function',
+    function: { name: tool, arguments: JSON.stringify(asked) },
+    ...(isOwn && wire?.extra !== undefined && { extra_content: wire.extra }),
+  };
+}
+
+/** How a run ended comes first, where no shortening can take it off. */
+export function closingWords({ status, text, reason }: Run): string {
+  if (reason === cutAnswer) return `(This answer was cut off.)\n${text}`;
+  if (status === 'completed' || (status === 'limited' && text)) return text || '(No reply.)';
+  const state =
+    status === 'parked'
+      ? "is waiting for a supervisor's decision. It will carry on by itself: do not start it again"
+      : `${status} before it was finished`;
+  return `(This request ${state}.)\n${text}`.trim();
+}
+
+/** A reply stored with no alias is taken for the present model's. */
+function isMadeBy(turn: Turn, alias: string): boolean {
+  return (turn.alias ?? alias) === alias;
+}
+
+/**
+ * The reasoning that a model needs back with its own earlier reply. Signed data goes whole. Plain reasoning keeps its last `room`
+ * characters, so that it cannot crowd out the conversation, and is left out if the details hold the same.
+ */
+function echoOf(turn: Turn, alias: string, room: number): Partial<TextMessage> {
+  if (!turn.wire || !isMadeBy(turn, alias)) return {};
+  const { field, details, extra } = turn.wire;
+  const { reasoning = '' } = turn;
+  const inDetails = details?.map((entry) => Object(entry).text ?? Object(entry).summary).join('');
+  const kept = reasoning.slice(-Math.ceil(room)).replace(/^[\udc00-\udfff]/, '');
+  return {
+    ...(field && reasoning !== inDetails && { [field]: kept }),
+    ...(details && { reasoning_details: details }),
+    ...(extra !== undefined && { extra_content: extra }),
+  };
 }

@@ -1,13 +1,16 @@
-import type { Limits } from '../../../api/limits.js';
-import type { AgentSettings } from '../../../api/options.js';
-import { howToAnswer, planAdvice, startPlan } from '../../../features/plans/plan-tools.js';
+import type { Settings } from '../../../api/settings.js';
+import type { Json } from '../../../base/json.js';
+import { dataBuiltIns, howToAnswer, planAdvice, startPlan } from '../../../features/plans/plan-tools.js';
 import type { StatusNote } from '../../../format/events.js';
 import type { TextMessage } from '../../../model/model.js';
-import type { RegisteredTool } from '../../../tools/registry.js';
+import type { Brief, Situation } from '../../call-kind.js';
 import { maxRepliesOf } from '../../decide/thread-moves.js';
-import type { Run, Thread } from '../../fold/conversation.js';
+import type { Conversation, Thread } from '../../fold/conversation.js';
 import { callsOf } from '../../fold/queries.js';
+import { keptRuns } from '../../fold/replaced-runs.js';
+import { describeNow, describeRanges, takesPeriod } from './calendar.js';
 import { receiptNote } from './request.js';
+import { shorten } from './shorten.js';
 
 export interface Transcript {
   messages: TextMessage[];
@@ -15,18 +18,10 @@ export interface Transcript {
   page?: string;
 }
 
-interface Status {
-  run: Run;
-  thread: Thread;
-  limits: Limits;
-  planning: NonNullable<AgentSettings['planning']>;
-  tools: RegisteredTool[];
-  now: string;
-  /** What holds for the whole thread, and is said again only once it is out of sight. */
-  standing: string[];
-  page: string;
-  pageAtSend: string;
-  history: Transcript;
+export interface NoteSource extends Situation {
+  conversation: Conversation;
+  settings: Settings;
+  pageContext: Json;
 }
 
 const firstMoves = {
@@ -48,21 +43,34 @@ export const repetitionNotes = [
 const shortPage = 1000;
 
 /** What changes from call to call. It goes at the very end and then stays in the history, so it says little twice. */
-export function statusNote(status: Status): StatusNote {
-  const { run, thread, limits, now, standing, history } = status;
+export function statusNote(source: NoteSource, history: Transcript, brief?: Brief): StatusNote {
+  const { conversation, run, thread, tools, settings, mayPlan, now } = source;
+  const { limits, timeZone } = settings;
+  // A script has the ranges in `calendar`, and a thread that has written one goes on with scripts.
+  const needsRanges =
+    !mayPlan ||
+    brief?.needsDateRanges ||
+    (!thread.plan && tools.some(({ input }) => takesPeriod(input.json)));
+  // These hold for the whole thread, and are said again only once they are out of sight.
+  const standing = [
+    ...(needsRanges ? [describeRanges(now, timeZone)] : []),
+    ...(mayPlan
+      ? dataBuiltIns(thread.agent ? [] : keptRuns(conversation), run, thread, history.messages)
+      : []),
+  ];
   const isFirst = !thread.turns.length;
-  const page = pageLines(status);
+  const page = pageLines(source, history);
   const isKnown = page === history.page && (!isFirst || page.length > shortPage);
   const isInSight = (line: string): boolean =>
     !isFirst && history.messages.some(({ content }) => content?.includes(line));
-  const replies = repliesLeft(status);
+  const replies = repliesLeft(source);
   const lines = [
     isKnown && isFirst && 'Page: as before.',
-    now,
+    describeNow(now, timeZone),
     ...standing.filter((line) => !isInSight(line)),
     !thread.depth && receiptNote(run),
     retryNote(thread),
-    planAdvice(run, thread, limits) || (replies > 0 && nextMove(status)),
+    planAdvice(run, thread, limits) || (replies > 0 && nextMove(source)),
   ];
   if (replies < 1)
     lines.push('This is your last reply to this request. Call no tools: answer with what you have.');
@@ -85,12 +93,20 @@ export function retryNote({ repairCodes }: Thread): string {
   return `${repairCodes.includes('malformed_tool_call') ? repairNote : ''}\n${repetition}`.trim();
 }
 
-const noPage = 'Page: (nothing)';
-
-function pageLines({ page, pageAtSend, history }: Status): string {
+function pageLines(
+  { run, thread, settings, pageContext, historyTokens }: NoteSource,
+  history: Transcript,
+): string {
+  const describe = (context: Json): string => {
+    // The context at Send was stored at this length, and must compare equal.
+    const short = shorten(shorten(context ?? '', settings.historyTokens), historyTokens);
+    return typeof short === 'string' ? short : JSON.stringify(short);
+  };
+  const page = describe(pageContext);
+  const pageAtSend = thread.agent || run.context === undefined ? page : describe(run.context);
   const lines = [page !== pageAtSend && pageChange(page, pageAtSend), pageAtSend && `Page: ${pageAtSend}`];
   // Silence would leave an earlier page standing.
-  return lines.filter(Boolean).join('\n') || (history.page ? noPage : '');
+  return lines.filter(Boolean).join('\n') || (history.page ? 'Page: (nothing)' : '');
 }
 
 /** It goes before the page at Send, because a small model acts on whichever page it reads last. */
@@ -102,7 +118,7 @@ function pageChange(page: string, pageAtSend: string): string {
 }
 
 /** A child thread is told by its task what to do and how to answer. */
-function nextMove({ run, thread, planning, tools }: Status): string {
+function nextMove({ run, thread, settings: { planning = 'auto' }, tools }: NoteSource): string {
   if (thread.depth || !tools.length) return '';
   const last = thread.turns.at(-1);
   // A small model that is reminded of plans writes one for every request. With no result type it can only guess
@@ -116,8 +132,8 @@ function nextMove({ run, thread, planning, tools }: Status): string {
   return `Call a tool if more is needed. If not, ${howToAnswer}${isAllDone ? '' : ' Say what could not be done.'}`;
 }
 
-function repliesLeft({ run, thread, limits }: Status): number {
-  const shared = limits.modelCalls - run.usage.modelCalls;
+function repliesLeft({ run, thread, settings }: NoteSource): number {
+  const shared = settings.limits.modelCalls - run.usage.modelCalls;
   // A sub-agent leaves a reply for each caller above it.
   const own = Math.min(shared - thread.depth, maxRepliesOf(thread) - thread.turns.length);
   return (thread.agent ? own : shared) - 1;

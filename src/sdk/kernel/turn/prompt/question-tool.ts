@@ -1,1 +1,0 @@
-export { questionTool } from '../../../features/questions/question-kind.js';
