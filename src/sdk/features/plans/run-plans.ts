@@ -1,10 +1,10 @@
 import type { Action } from '../../kernel/decide/moves.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
 import { taskKind } from '../tasks/task-kind.js';
-import { isAccepted } from './steps.js';
 import { acceptPlan } from './accept-plan.js';
 import { advanceScript } from './advance-script.js';
 import { checkBatch } from './check-batch.js';
+import { isAccepted } from './steps.js';
 
 // The lazy part of plans, with the parser and the interpreter. Import it only through `planRunner`.
 
