@@ -3,7 +3,7 @@ import { error, isError } from '../../kernel/gate/findings.js';
 
 export interface PlanCheckCounts {
   checks: number;
-  /** Plans that mend no rejected one. `passed` were accepted at once, and `repaired` after mending. */
+  /** Plans that are not the repair of a rejected one. `passed` were accepted at once, and `repaired` after repairs. */
   drafts: number;
   passed: number;
   repaired: number;

@@ -5,7 +5,7 @@ import { newThread } from '../../kernel/fold/apply-thread-event.js';
 import type { CallOf } from '../../kernel/fold/call.js';
 import type { Run, Thread } from '../../kernel/fold/conversation.js';
 
-export interface SubAgentCall extends CallOf<'sub-agent'> {
+interface SubAgentCall extends CallOf<'sub-agent'> {
   /** For one in the background: the id that its caller knows it by. */
   background?: string;
   /** Set while that id stands as the call's result. It says whether the caller has been told the outcome since. */

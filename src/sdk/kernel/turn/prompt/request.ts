@@ -1,4 +1,5 @@
-import { type Attachment, attachmentLimits, imageBytesOf } from '../../../api/attachments.js';
+import { type Attachment, imageBytesOf } from '../../../api/attachments.js';
+import { attachmentLimits } from '../../../api/limits.js';
 import type { ReceiptItem } from '../../../api/session-state.js';
 import { isSameJson } from '../../../base/json.js';
 import { partlyDone } from '../../../features/external-calls/external-outcome.js';
