@@ -16,7 +16,7 @@ export interface DashboardView {
   reset(): void;
 }
 
-export type ViewChange = 'filters' | 'chart-added' | 'chart-removed';
+type ViewChange = 'filters' | 'chart-added' | 'chart-removed';
 
 export const chartKey = ({ type, groupBy, metric, months, region }: ChartSpec) =>
   [type, groupBy, metric, months, region].join();

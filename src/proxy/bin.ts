@@ -1,8 +1,8 @@
 #!/usr/bin/env node
-import { CommandError } from './command/command-error.js';
-import { help } from './command/help.js';
 import { readSettings } from './command/settings.js';
 import { start } from './command/start.js';
+import { help } from './command/table.js';
+import { CommandError } from './command/values.js';
 
 const args = process.argv.slice(2);
 try {

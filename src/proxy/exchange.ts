@@ -1,11 +1,11 @@
 import { parseJson } from '../sdk/base/json.js';
-import type { Settle } from './limits/create-limits.js';
-import type { TokenBounds } from './limits/token-bounds.js';
+import { within } from '../sdk/base/waiting.js';
+import type { Settle, TokenBounds } from './limits/create-limits.js';
 import { Meter, usageRecord } from './meter.js';
 import type { ProxyOptions } from './options.js';
 import { asProxyError, ProxyError } from './proxy-error.js';
 import type { RequestRecord } from './request-record.js';
-import type { Reply } from './upstream/models.js';
+import type { Reply } from './upstream/call.js';
 import { interrupted } from './upstream/upstream-error.js';
 import { oneLine, type Warn } from './warnings.js';
 
@@ -161,4 +161,35 @@ function tokensToCharge({ bounds, meter, model }: Call, fault?: ProxyError): num
   if (wasWritten) return reported ?? bounds.input + bounds.output;
   if (!model) return 0;
   return reported ?? bounds.input + Math.min(bounds.output, meter.writtenBytes);
+}
+
+/** Long enough for a slow Redis. A caller who is still sending a body is not waited for beyond it. */
+const settlingMs = 3000;
+
+/** The requests that a shutdown has to wait for. */
+export class OpenExchanges {
+  isClosing = false;
+  readonly #open = new Map<Exchange, Promise<unknown>>();
+
+  /** An exchange is open until it is both answered and settled, which can come in either order. */
+  track(exchange: Exchange, answer: () => Promise<Response>): Promise<Response> {
+    const response = answer();
+    // A preflight holds nothing, and is never settled.
+    if (exchange.request.method === 'OPTIONS') return response;
+    const over = Promise.allSettled([response, exchange.settled]).then(() => this.#open.delete(exchange));
+    this.#open.set(exchange, over);
+    return response;
+  }
+
+  countCalls(): number {
+    return [...this.#open.keys()].filter((exchange) => exchange.isCalling).length;
+  }
+
+  async close(graceMs: number): Promise<void> {
+    this.isClosing = true;
+    const over = Promise.all(this.#open.values());
+    await within(over, { timeoutMs: graceMs });
+    for (const exchange of this.#open.keys()) exchange.cutShort();
+    await within(over, { timeoutMs: settlingMs });
+  }
 }

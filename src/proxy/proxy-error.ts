@@ -1,4 +1,4 @@
-import { describeError } from './describe-error.js';
+import { redactor } from './upstream/redact.js';
 
 interface Details {
   /** The request field at fault. */
@@ -52,4 +52,22 @@ export function asProxyError(error: unknown): ProxyError {
   if (error instanceof ProxyError) return error;
   const cause = describeError(error);
   return new ProxyError(500, 'proxy_error', 'The proxy could not handle the request.', { cause });
+}
+
+const credentialHeaders = /auth|key|token|secret|cookie|session/;
+
+/** What an owner's function or a library threw, for the owner's log, without the request's credentials or a URL's. */
+export function describeError(error: unknown, request?: Request): string {
+  const { name, message = typeof error === 'string' ? error : '', code, cause } = Object(error);
+  const reason = Object(cause).code ?? code;
+  const words = [name, message].filter((part) => part && typeof part === 'string').join(': ');
+  const sent = [...(request?.headers ?? [])].flatMap(([header, value]) =>
+    credentialHeaders.test(header) ? (value.match(/[^\s;,="]{8,}/g) ?? []) : [],
+  );
+  const text = words
+    .slice(0, 4000)
+    .replace(/(?<=:\/\/)[^\s/]*@|(?<=(password|pwd|secret|token|key)=)[^\s&;]+/gi, '[redacted]');
+  // With a secret to hide, even a made-up one, all that looks like a key goes too.
+  const quoted = redactor(['[redacted]', ...sent]).quote(text) || 'no message';
+  return typeof reason === 'string' && !quoted.includes(reason) ? `${quoted} (${reason})` : quoted;
 }

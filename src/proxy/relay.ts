@@ -1,6 +1,6 @@
 import { gaveUp, within } from '../sdk/base/waiting.js';
 import { asProxyError, ProxyError } from './proxy-error.js';
-import type { Reply } from './upstream/models.js';
+import type { Reply } from './upstream/call.js';
 
 /** No header of the provider's is copied: its encoding and length no longer hold, and its cookies are ours. */
 const streamHeaders = {

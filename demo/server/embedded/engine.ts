@@ -9,7 +9,7 @@ export interface Prompt {
   functions: Functions;
 }
 
-export interface Generation extends Prompt {
+interface Generation extends Prompt {
   maxTokens: number;
   temperature: number;
   signal: AbortSignal;

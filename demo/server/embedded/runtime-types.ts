@@ -10,7 +10,7 @@ export interface Runtime {
   SpecialTokensText: new (text: string) => object;
 }
 
-export interface DownloadOptions {
+interface DownloadOptions {
   modelUri: string;
   dirPath: string;
   fileName: string;
@@ -19,7 +19,7 @@ export interface DownloadOptions {
   onProgress(status: { downloadedSize: number }): void;
 }
 
-export interface Llama {
+interface Llama {
   gpu: string | false;
   cpuMathCores: number;
   maxThreads: number;
@@ -33,7 +33,7 @@ export interface LlamaModel {
   createContext(options: object): Promise<{ contextSize: number; getSequence(): Sequence }>;
 }
 
-export interface Sequence {
+interface Sequence {
   nextTokenIndex: number;
   tokenMeter: { usedOutputTokens: number };
   compareContextTokens(tokens: number[]): { firstDifferentIndex: number };
@@ -41,7 +41,7 @@ export interface Sequence {
   evaluateWithoutGeneratingNewTokens(tokens: number[]): Promise<void>;
 }
 
-export interface LlamaText {
+interface LlamaText {
   tokenize(tokenizer: unknown): number[];
   toJSON(): unknown;
 }
@@ -83,7 +83,7 @@ export interface ArgumentsChunk {
   paramsChunk: string;
 }
 
-export interface LlamaChat {
+interface LlamaChat {
   dispose(): void;
   generateResponse(
     history: HistoryItem[],

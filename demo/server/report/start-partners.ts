@@ -9,7 +9,7 @@ import type { Partners } from '../../report/partners.js';
 import { carrierServer } from './carrier.js';
 import { complianceServer, type Reviews, type Visitor } from './compliance.js';
 
-export interface RunningPartners {
+interface RunningPartners {
   origins: string[];
   reviews: Reviews;
   /** With a fresh token that names the visitor. */

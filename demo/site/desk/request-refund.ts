@@ -8,11 +8,19 @@ import {
   type Order,
   type Refund,
 } from '../../desk/records.js';
-import { admitCase, claimName, ownOrder, type Quote, quoteRefund, type Refusal } from '../../desk/rules.js';
+import {
+  admitCase,
+  claimName,
+  ownOrder,
+  type Quote,
+  quoteRefund,
+  type Refusal,
+  whichItems,
+  wholeItemsOnly,
+} from '../../desk/rules.js';
 import { t } from '../../language.js';
 import { exactMoney } from '../format.js';
 import { chineseName, namesOf } from '../names.js';
-import { checkWording } from './check-wording.js';
 import { type DeskClient, DeskRefusal } from './desk-client.js';
 import { itemsPrompt, type Kind, kindPrompt, kinds } from './step-prompts.js';
 import { approvalCard } from './supervisor-approver.js';
@@ -176,3 +184,39 @@ const asFinding = (result: object | null) =>
 function asToolError(cause: unknown): never {
   throw cause instanceof DeskRefusal ? new ToolError(cause.message, { cause }) : cause;
 }
+
+const number = String.raw`((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)`;
+const sums = new RegExp(`(?:[$¥€£]|usd) ?${number}|${number} ?(?:dollar|buck|usd|美元|美金|元|块钱)`, 'g');
+const shares = /%|\b(?:percent|half|a third|a quarter)\b|一半|半价|分之/;
+const onlySome = /\bonly (?:the|my|for)\b|只退|仅退/;
+
+/**
+ * Holds a refund against the customer's own words, since a model picks some items even when none fits.
+ * What this misses, the customer still sees on the card.
+ */
+function checkWording(
+  order: Order,
+  { request, kind }: { request: string; kind: Kind },
+  { items, amountCents }: Claim,
+): Refusal | undefined {
+  const words = request.normalize('NFKC').toLowerCase();
+  const isPartial = kind === 'partial' || onlySome.test(words);
+  const stated = [...words.matchAll(sums)].map(([, after, before]) => centsOf(after ?? before ?? ''));
+  const prices = order.items.filter(({ name }) => items.includes(name)).map(({ priceCents }) => priceCents);
+  // Sums may be named only as the refund's total, or as the prices that make it up.
+  const isOtherSum =
+    stated.some((cents) => cents !== amountCents && !prices.includes(cents)) ||
+    (stated.length > 0 && stated.reduce((sum, cents) => sum + cents) < amountCents);
+  if (isOtherSum || (isPartial && shares.test(words))) return wholeItemsOnly(order);
+  // "Only some of it" can come to the whole order only if the customer named each item.
+  const isAll = isPartial && items.length === order.items.length;
+  return isAll && !items.every((name) => isNamed(name, words)) ? whichItems(order) : undefined;
+}
+
+const centsOf = (dollars: string) => Math.round(Number(dollars.replaceAll(',', '')) * 100);
+
+/** By the noun that ends its name: "lamp", or 灯. */
+const isNamed = (name: string, words: string) =>
+  [name.toLowerCase().split(' ').at(-1), chineseName(name).at(-1)].some(
+    (noun) => noun && words.includes(noun),
+  );

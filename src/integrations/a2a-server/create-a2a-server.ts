@@ -11,9 +11,8 @@ import { ProxyError } from '../../proxy/proxy-error.js';
 import { createWarn, type Warn } from '../../proxy/warnings.js';
 import { parseExactJson } from '../../sdk/base/json.js';
 import { createAgent } from '../../sdk/index.js';
-import { loadPeer } from '../shared/load-peer.js';
+import { loadPeer } from '../shared/check-options.js';
 import type { Service } from './accept-message.js';
-import { cardOf, cardPath } from './card.js';
 import { callerOf, OpenContexts, shuttingDown } from './open-contexts.js';
 import { type A2aServerOptions, checkOptions, maxReferences } from './options.js';
 
@@ -136,4 +135,29 @@ function refusalOf(error: ProxyError, request?: Request): Response {
   const code = error.code === 'invalid_json' ? unreadable : status < 500 ? -32600 : -32603;
   const message = error.message.replace(/\b(the|this) proxy\b/g, '$1 agent');
   return Response.json({ jsonrpc: '2.0', id: null, error: { code, message } }, { status, headers });
+}
+
+const cardPath = '/.well-known/agent-card.json';
+
+const bearer = {
+  securitySchemes: { bearer: { httpAuthSecurityScheme: { scheme: 'Bearer' } } },
+  securityRequirements: [{ schemes: { bearer: { list: [] } } }],
+};
+
+/** The card as JSON. Only the owner can say which credentials an `auth` function wants. */
+function cardOf({ card, auth, url }: A2aServerOptions, request: Request): object {
+  const { origin, pathname } = new URL(request.url);
+  const { name, description, skills = [{ id: 'default', name, description }] } = card;
+  const takesTokens = [auth].flat().some((way) => typeof way === 'object');
+  const address = url ?? origin + (pathname.slice(0, -cardPath.length) || '/');
+  return {
+    version: '1.0.0',
+    ...(takesTokens && bearer),
+    ...card,
+    skills: skills.map((skill) => ({ tags: ['assistant'], ...skill })),
+    supportedInterfaces: [{ url: address, protocolBinding: 'JSONRPC', protocolVersion: '1.0' }],
+    capabilities: { streaming: true, pushNotifications: false },
+    defaultInputModes: ['text/plain', 'application/json'],
+    defaultOutputModes: ['text/plain', 'application/json'],
+  };
 }

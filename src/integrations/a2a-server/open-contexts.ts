@@ -2,6 +2,7 @@ import { ProxyError } from '../../proxy/proxy-error.js';
 import {
   type Agent,
   type AgentOptions,
+  type CallState,
   createAgent,
   type Identity,
   type RunState,
@@ -11,7 +12,6 @@ import {
 } from '../../sdk/index.js';
 import { isContextId } from './ids.js';
 import type { A2aServerOptions } from './options.js';
-import { runningCalls } from './run-calls.js';
 
 /** One request's verified caller, and the agent as it is for them. */
 export interface Caller {
@@ -165,3 +165,14 @@ function adopt(context: OpenContext, options: AgentOptions): void {
   for (const tool of tools ?? []) context.unregister.push(context.agent.registerTool(tool));
   context.tools = tools;
 }
+
+/** A run's direct calls, and those of its scripts. */
+export const callsOf = ({ parts }: RunState): CallState[] =>
+  parts.flatMap((part): readonly CallState[] => {
+    if (part.kind === 'plan') return part.plan.steps.flatMap((step) => step.calls);
+    return part.kind === 'call' ? [part.call] : [];
+  });
+
+/** A run can wait for one answer while other calls of it are at work. */
+export const runningCalls = (run: RunState): CallState[] =>
+  callsOf(run).filter(({ status }) => status === 'running');

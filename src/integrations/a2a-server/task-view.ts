@@ -1,11 +1,9 @@
 import { Artifact, Message, type Task, TaskState, TaskStatus } from '@a2a-js/sdk';
-import type { RunState, SessionState } from '../../sdk/index.js';
+import type { Receipt, RunState, SessionState } from '../../sdk/index.js';
 import { derivedId, taskIdOf } from './ids.js';
 import type { LoggedMessage } from './message-log.js';
-import type { Caller } from './open-contexts.js';
+import { type Caller, callsOf, runningCalls } from './open-contexts.js';
 import { pendingOf, wordQuestion } from './questions.js';
-import { receiptOf, wordReceipt } from './receipt.js';
-import { callsOf, runningCalls } from './run-calls.js';
 
 // A run as a task. It holds what was said, what is being done, the receipt and the answer: no causes, and
 // no results of tools but those that the owner hands out.
@@ -119,4 +117,34 @@ function wordStatus(
 function progressOf(run: RunState): string {
   const lines = runningCalls(run).map(({ title, progress }) => (progress ? `${title}: ${progress}` : title));
   return [...new Set(lines)].join('; ');
+}
+
+/** A run's writes by their tools' titles. Arguments and causes are not the caller's to see. */
+type TaskReceipt = Record<keyof Receipt, string[]>;
+
+const headings: Record<keyof Receipt, string> = {
+  changed: 'Changed',
+  notChanged: 'Not changed',
+  unknown: 'May have happened',
+};
+
+/** Nothing while the run goes on, nor if it completed with every write made. */
+function receiptOf({ status, receipt }: RunState): TaskReceipt | undefined {
+  const titles = (list: keyof Receipt): string[] => receipt?.[list].map(({ title }) => title) ?? [];
+  const whole = { changed: titles('changed'), notChanged: titles('notChanged'), unknown: titles('unknown') };
+  const isOwed =
+    status === 'completed'
+      ? whole.notChanged.length + whole.unknown.length
+      : /^(stopped|limited|failed)$/.test(status);
+  return isOwed ? whole : undefined;
+}
+
+function wordReceipt(receipt: TaskReceipt): string {
+  const sentences = Object.entries(receipt).flatMap(([list, titles]) => {
+    const counts = new Map<string, number>();
+    for (const title of titles) counts.set(title, (counts.get(title) ?? 0) + 1);
+    const items = [...counts].map(([title, count]) => (count > 1 ? `${title} × ${count}` : title));
+    return items.length ? `${headings[list as keyof Receipt]}: ${items.join(', ')}.` : [];
+  });
+  return sentences.join(' ') || 'Nothing was changed.';
 }

@@ -1,9 +1,17 @@
-import { type StreamResponse, Task, TaskState } from '@a2a-js/sdk';
+import {
+  type Artifact,
+  ListTasksRequest,
+  type Message,
+  Role,
+  type StreamResponse,
+  Task,
+  TaskState,
+  type TaskStatus,
+} from '@a2a-js/sdk';
 import type { Client } from '@a2a-js/sdk/client';
 import { pause } from '../../sdk/base/waiting.js';
-import { mergeEvent } from './merge-event.js';
 import { faultOf, RemoteFault } from './remote-fault.js';
-import { artifactTextOf } from './task-result.js';
+import { artifactTextOf, dataOf, textOf } from './task-result.js';
 
 const maxFailures = 5;
 /** Times that a question which has been answered may be seen again before the answer counts as lost. */
@@ -115,4 +123,104 @@ export class TaskFollower {
     const isFuller = !status.message && stored.status?.state === status.state;
     mergeEvent(task, { $case: 'task', value: isFuller ? stored : { ...stored, status } });
   }
+}
+
+type Payload = Exclude<StreamResponse['payload'], undefined>;
+
+const keyOf = ({ messageId, parts }: Message): string =>
+  JSON.stringify([messageId, parts.map(({ content }) => content)]);
+
+/**
+ * Adds an event to our copy of a task, and drops nothing that an earlier event gave: a server need not store what it streams.
+ * The copy's `history` holds what the agent has said since it was last spoken to, but for the message of its present status.
+ * What it said before it wrote text into an artifact was progress, and is left out.
+ */
+function mergeEvent(task: Task, event: Payload): void {
+  const { $case, value } = event;
+  if ($case === 'task') mergeSnapshot(task, value);
+  else if ($case === 'statusUpdate') setStatus(task, value.status);
+  else if ($case === 'message')
+    setStatus(task, { state: TaskState.TASK_STATE_WORKING, message: value, timestamp: undefined });
+  else if (value.artifact) mergeArtifact(task, value.artifact, value.append);
+}
+
+function setStatus(task: Task, status: TaskStatus | undefined): void {
+  const { state, message } = task.status ?? {};
+  if (message && state !== TaskState.TASK_STATE_INPUT_REQUIRED) task.history.push(message);
+  // Some servers give the caller's own message as that of the first status.
+  task.status = status?.message?.role === Role.ROLE_USER ? { ...status, message: undefined } : status;
+}
+
+function mergeSnapshot(task: Task, { status, artifacts, history }: Task): void {
+  const before = artifactTextOf(task);
+  const whole = artifacts.filter(({ parts }) => parts.length);
+  const ids = new Set(whole.map(({ artifactId }) => artifactId));
+  task.artifacts = [...task.artifacts.filter(({ artifactId }) => !ids.has(artifactId)), ...whole];
+  const written = artifactTextOf(task);
+  setStatus(task, status);
+
+  // A stored history does not tell which of its messages came after an artifact.
+  const turn = written ? [] : history.slice(history.findLastIndex(({ role }) => role === Role.ROLE_USER) + 1);
+  const stored = new Set(turn.map(keyOf));
+  const seen = written === before ? task.history.filter((message) => !stored.has(keyOf(message))) : [];
+  const present = task.status?.message && keyOf(task.status.message);
+  task.history = [...seen, ...turn].filter((message) => keyOf(message) !== present);
+}
+
+function mergeArtifact(task: Task, artifact: Artifact, append: boolean): void {
+  const { artifacts, status } = task;
+  if (textOf(artifact.parts)) {
+    task.history = [];
+    if (status && status.state !== TaskState.TASK_STATE_INPUT_REQUIRED) status.message = undefined;
+  }
+  const known = artifacts.findLast(({ artifactId }) => artifactId === artifact.artifactId);
+  // An empty update marks the end of the chunks, even where it does not say that it appends.
+  const isEmpty = artifact.parts.every(({ content }) => !content || content.value === '');
+  if (known && (append || isEmpty)) for (const part of artifact.parts) known.parts.push(part);
+  else if (known?.artifactId) known.parts = artifact.parts;
+  else artifacts.push(artifact);
+}
+
+const ended = [
+  TaskState.TASK_STATE_COMPLETED,
+  TaskState.TASK_STATE_FAILED,
+  TaskState.TASK_STATE_CANCELED,
+  TaskState.TASK_STATE_REJECTED,
+];
+
+/** Nothing, if the agent's answer will be the same next time. Any other fault is thrown, to be tried again. */
+function unlessTransient(error: unknown): undefined {
+  const fault = faultOf(error);
+  if (fault.kind === undefined || [401, 408, 429].includes(Number(fault.kind)) || Number(fault.kind) >= 500)
+    throw fault;
+  return undefined;
+}
+
+/** The task as the agent leaves it, if the agent still knows it. Throws until the agent has had its last word. */
+export async function cancelTask(client: Client, id: string, signal: AbortSignal): Promise<Task | undefined> {
+  const task = await client
+    .cancelTask({ tenant: '', id, metadata: undefined }, { signal })
+    .catch(unlessTransient);
+  // A task that has ended cannot be cancelled, even if an earlier request is what ended it.
+  if (!task) return client.getTask({ tenant: '', id, historyLength: 0 }, { signal }).catch(unlessTransient);
+  if (ended.includes(task.status?.state as TaskState)) return task;
+  throw new RemoteFault('has not cancelled the task yet');
+}
+
+/** The id of the task that a message began, among the agent's latest. It is for when the reply never came. */
+export async function findTaskOf(
+  client: Client,
+  messageId: string,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const request = ListTasksRequest.fromJSON({ pageSize: 20, historyLength: 20 });
+  const listed = await client.listTasks(request, { signal }).catch(unlessTransient);
+  return listed?.tasks.find(({ history }) => history.some((message) => message.messageId === messageId))?.id;
+}
+
+/** What an agent-chat server says of a task that did not complete. Other agents do not say. */
+export function reportsChanges({ status }: Task): boolean | undefined {
+  const receipt = dataOf(status?.message?.parts).find((data) => Object(data).receipt);
+  const { changed, unknown } = Object(Object(receipt).receipt);
+  return Array.isArray(changed) && Array.isArray(unknown) ? changed.length + unknown.length > 0 : undefined;
 }

@@ -1,8 +1,7 @@
 import type { Identity, Tool } from '../../sdk/index.js';
 import { checkOptions } from '../shared/check-options.js';
-import { mustBe, type OptionRules, rules } from '../shared/option-rules.js';
+import { mustBe, type OptionRules, rules, webUrl } from '../shared/option-rules.js';
 import { OwnerHeaders } from '../shared/owner-headers.js';
-import { webUrl } from '../shared/web-url.js';
 import { RemoteFault } from './remote-fault.js';
 
 type HeaderValues = Record<string, string>;

@@ -1,8 +1,7 @@
 import { type AgentCard, SendMessageRequest, Task, TaskState } from '@a2a-js/sdk';
 import type { Client } from '@a2a-js/sdk/client';
 import type { ToolContext, ToolQuestion } from '../../sdk/index.js';
-import { cancelTask, findTaskOf, reportsChanges } from './cancel-task.js';
-import { questionOf, TaskFollower } from './follow-task.js';
+import { cancelTask, findTaskOf, questionOf, reportsChanges, TaskFollower } from './follow-task.js';
 import { openClient } from './open-client.js';
 import type { Remote } from './options.js';
 import { faultOf, quote, RemoteFault } from './remote-fault.js';

@@ -4,8 +4,7 @@ import type { BuildIndexOptions } from './build-index.js';
 import { checkSameLength, embed } from './embed.js';
 import { limits } from './limits.js';
 import type { EmbeddingOptions } from './options.js';
-import { embeddingInput, passagesOf } from './passages.js';
-import { type KnowledgeIndex, packVector } from './stored-index.js';
+import { embeddingInput, type KnowledgeIndex, packVector, passagesOf } from './stored-index.js';
 
 const probeText = 'Orders that arrive damaged can be sent back within thirty days. 损坏的商品可以退回。';
 const retries = 3;

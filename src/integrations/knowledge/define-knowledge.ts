@@ -1,10 +1,9 @@
-import type { Tool } from '../../sdk/index.js';
+import type { Source, Tool } from '../../sdk/index.js';
 import { checkOption, checkOptions } from '../shared/check-options.js';
 import { type OptionRules, rules } from '../shared/option-rules.js';
 import { limits } from './limits.js';
-import type { Library, Mode } from './open-library.js';
+import type { Library, Mode, Result } from './open-library.js';
 import { checkDocuments, checkEmbeddings, type KnowledgeOptions } from './options.js';
-import { sourcesOf } from './sources-of.js';
 
 const known: OptionRules<KnowledgeOptions> = {
   name: rules.text,
@@ -96,4 +95,27 @@ export function defineKnowledge(options: KnowledgeOptions): Tool {
       return found;
     },
   };
+}
+
+const excerptLength = 500;
+
+/** One source for each section, with its best passage as the excerpt. */
+function sourcesOf(results: readonly Result[]): Source[] {
+  const sources = new Map<string, Source>();
+  for (const { title, section, url, text } of results) {
+    const source = { title: section ? `${title} › ${section}` : title, url };
+    const key = JSON.stringify(source);
+    if (!sources.has(key)) sources.set(key, { ...source, excerpt: excerptOf(text) });
+  }
+  return [...sources.values()];
+}
+
+/** Excerpts are shown as plain text, so the commonest Markdown marks go. */
+function excerptOf(markdown: string): string {
+  const text = markdown
+    .replace(/!?\[([^[\]]*)\]\([^\s()]*\)/g, '$1')
+    .replace(/\*\*([^*\n]+)\*\*|`([^`\n]+)`/g, '$1$2')
+    .replace(/^\|[ |:-]+\n/gm, '');
+  if (text.length <= excerptLength) return text;
+  return `${text.slice(0, excerptLength - 1).replace(/\p{Surrogate}$/u, '')}…`;
 }

@@ -1,8 +1,7 @@
 import { AgentError, callEndpoint } from '../../sdk/index.js';
 import { limits } from './limits.js';
-import { withoutSecrets } from './load-index.js';
+import { readJson, withoutSecrets } from './load-index.js';
 import type { EmbeddingOptions } from './options.js';
-import { readJson } from './read-json.js';
 
 const bytesPerNumber = 40;
 

@@ -1,9 +1,9 @@
 import { AgentError, type ToolContext } from '../../sdk/index.js';
-import { loadPeer } from '../shared/load-peer.js';
+import { loadPeer } from '../shared/check-options.js';
 import { loadIndex } from './load-index.js';
 import type { KnowledgeOptions } from './options.js';
-import { type Passage, passagesOf } from './passages.js';
 import { splitDocuments } from './split-documents.js';
+import { type Passage, passagesOf } from './stored-index.js';
 import { type Match, textSearch } from './text-search.js';
 import { vectorSearch } from './vector-search.js';
 

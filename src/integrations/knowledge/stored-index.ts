@@ -142,3 +142,20 @@ function sizeOf(packed: unknown): number {
     return 0;
   }
 }
+
+export interface Passage extends StoredPassage {
+  document: StoredDocument;
+}
+
+export function passagesOf(documents: readonly StoredDocument[]): Passage[] {
+  return documents.flatMap((document) => document.passages.map((passage) => ({ ...passage, document })));
+}
+
+export function pathOf({ document, headings = [] }: Passage): string {
+  return [document.title, ...headings].join(' › ');
+}
+
+/** What the embedding model reads. A passage often makes sense only under its headings. */
+export function embeddingInput(passage: Passage, prefix = ''): string {
+  return `${prefix}${pathOf(passage)}\n${passage.text}`;
+}

@@ -1,7 +1,7 @@
 import { nextTask } from '../../sdk/base/waiting.js';
 import type * as Library from './orama.js';
-import { type Passage, pathOf } from './passages.js';
 import { searchTerms } from './search-terms.js';
+import { type Passage, pathOf } from './stored-index.js';
 import { WordForms } from './word-forms.js';
 
 export type Orama = typeof Library;

@@ -1,8 +1,7 @@
 import { AgentError, type ToolContext } from '../../sdk/index.js';
 import { checkSameLength, embed } from './embed.js';
 import type { EmbeddingOptions } from './options.js';
-import { embeddingInput, type Passage } from './passages.js';
-import { type StoredEmbeddings, unpackVector } from './stored-index.js';
+import { embeddingInput, type Passage, type StoredEmbeddings, unpackVector } from './stored-index.js';
 import type { Match, Orama } from './text-search.js';
 
 /** One model's vectors for one text agree more than this, across hardware and quantisation. */

@@ -13,7 +13,7 @@ const maxRounds = 8;
 /** The engine times a call and aborts its signal, so the library's own timer is put out of the way. */
 const longestTimerMs = 2 ** 31 - 1;
 
-export interface RemoteTool {
+interface RemoteTool {
   connection: Connection;
   settings: McpSettings;
   offered: OfferedTool;

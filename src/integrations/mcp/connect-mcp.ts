@@ -1,13 +1,10 @@
 import { type Agent, AgentError, type Tool } from '../../sdk/index.js';
-import { ImportedTools } from '../shared/imported-tools.js';
-import { oneAtATime } from '../shared/one-at-a-time.js';
+import { ImportedTools, oneAtATime } from '../shared/imported-tools.js';
 import { callTool } from './call-tool.js';
 import { Connection } from './connection.js';
 import { faultOf, sentence } from './faults.js';
-import { listTools } from './list-tools.js';
-import { loadLibrary } from './open-client.js';
+import { listTools, loadLibrary } from './open-client.js';
 import { type McpOptions, readOptions } from './options.js';
-import { paced } from './paced.js';
 import { findHeaderPaths } from './parameter-headers.js';
 
 /** What `connectMcp` gives. */
@@ -82,4 +79,35 @@ function onUserChange(target: Partial<Agent & EventTarget> = {}, listener: () =>
   if (target.on) return target.on('user-change', listener);
   target.addEventListener?.('agent-user-change', listener);
   return () => target.removeEventListener?.('agent-user-change', listener);
+}
+
+const shortestMs = 100;
+const longestMs = 30_000;
+/** After this much quiet, the next request is met promptly again. */
+const quietMs = 5000;
+
+/**
+ * Does `work` once for each burst of requests, and ever less often while they keep coming. A server that
+ * announces a change whenever it is read, or loses every session, is then not read without pause.
+ */
+function paced(work: () => void): { ask(): void; stop(): void } {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let pauseMs = shortestMs;
+  let lastAt = -Infinity;
+  let isStopped = false;
+  return {
+    ask() {
+      if (timer || isStopped) return;
+      pauseMs = Date.now() - lastAt > quietMs ? shortestMs : Math.min(2 * pauseMs, longestMs);
+      timer = setTimeout(() => {
+        timer = undefined;
+        lastAt = Date.now();
+        work();
+      }, pauseMs);
+    },
+    stop() {
+      isStopped = true;
+      clearTimeout(timer);
+    },
+  };
 }

@@ -2,8 +2,7 @@ import type { Client } from '@modelcontextprotocol/client';
 import { unlessAborted } from '../../sdk/base/waiting.js';
 import type { OfferedTool } from '../shared/import-options.js';
 import { faultOf, ServerFault } from './faults.js';
-import { listTools } from './list-tools.js';
-import { type OpenClient, openClient } from './open-client.js';
+import { listTools, type OpenClient, openClient } from './open-client.js';
 import type { McpSettings } from './options.js';
 import { ServerFetch } from './server-fetch.js';
 

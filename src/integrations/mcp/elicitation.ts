@@ -5,7 +5,7 @@ const maxFields = 6;
 /** How often one field is asked for before the form is declined. */
 const maxTries = 3;
 
-export interface Question {
+interface Question {
   text: string;
   choices: string[];
 }

@@ -1,8 +1,7 @@
 import type { Connection } from '../../sdk/index.js';
 import { checkOptions } from '../shared/check-options.js';
 import { type ImportOptions, importRules } from '../shared/import-options.js';
-import { mustBe, type OptionRules, rules } from '../shared/option-rules.js';
-import { webUrl } from '../shared/web-url.js';
+import { mustBe, type OptionRules, rules, webUrl } from '../shared/option-rules.js';
 
 /** What `connectMcp` takes. */
 export interface McpOptions extends ImportOptions {

@@ -1,5 +1,5 @@
 import { isObject } from '../../sdk/base/json.js';
-import { webUrl } from './web-url.js';
+import type { AgentError } from '../../sdk/index.js';
 
 /** What one option must be, in words and as a test. */
 export interface OptionRule {
@@ -56,4 +56,31 @@ export function problemWith(
       return `${path}.${name} must be ${words}.`;
   }
   return undefined;
+}
+
+/** An http or https address with no credentials in it, or nothing. By default it is relative to the page. */
+export function webUrl(
+  address: unknown,
+  base: string | undefined = globalThis.document?.baseURI ?? globalThis.location?.href,
+): URL | undefined {
+  if (!address || !(typeof address === 'string' || address instanceof URL)) return undefined;
+  try {
+    const url = new URL(address, base);
+    return /^https?:$/.test(url.protocol) && !url.username && !url.password ? url : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Tells the owner's `onError`, or else the console. A fault in that function stops nothing. */
+export async function tellOwner(
+  onError: ((error: AgentError) => void) | undefined,
+  error: AgentError,
+): Promise<void> {
+  try {
+    if (onError) await onError(error);
+    else console.warn(`agent-chat: ${error.message}`);
+  } catch (thrown) {
+    console.error('agent-chat: onError threw.', thrown);
+  }
 }

@@ -1,6 +1,5 @@
 import { unlessAborted } from '../../sdk/base/waiting.js';
 import type { Connection } from '../../sdk/index.js';
-import type { SentSecrets } from './sent-secrets.js';
 
 interface Sending {
   /** Hears of the credentials that go out. */
@@ -66,4 +65,31 @@ export class OwnerHeaders {
       throw this.failure(deadline.aborted);
     }
   }
+}
+
+const holdsSecret = /auth|token|key|secret|cookie|password/i;
+const maxKept = 20;
+
+/** A server may quote the credentials that it was sent. They must reach neither the journal nor the model. */
+export class SentSecrets {
+  #secrets: string[] = [];
+
+  /** Keeps the value of each header whose name suggests a secret. */
+  note(headers: Headers): void {
+    const secrets = [...headers]
+      .filter(([name]) => holdsSecret.test(name))
+      .map(([, value]) => value.replace(/^\w+ /, ''))
+      .filter(({ length }) => length >= 8);
+    this.#secrets = [...new Set([...secrets, ...this.#secrets])].slice(0, maxKept);
+  }
+
+  /** A copy of a text or other JSON value, with none of them in it. */
+  readonly hide = <Value>(value: Value): Value => {
+    if (!this.#secrets.length) return value;
+    const hideIn = (text: string): string =>
+      this.#secrets.reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text);
+    return JSON.parse(JSON.stringify(value), (_key, inner) =>
+      typeof inner === 'string' ? hideIn(inner) : inner,
+    );
+  };
 }

@@ -22,3 +22,12 @@ export async function readBytes({ body }: Response): Promise<ArrayBuffer> {
 
 export const readText = async (response: Response): Promise<string> =>
   new TextDecoder().decode(await readBytes(response));
+
+/** The HTTP statuses that turn a request away unread. Others, such as 408 and 409, may come after some of its work. */
+export const refusingStatuses = [400, 401, 403, 404, 405, 406, 413, 415, 429];
+
+/** A sender's bytes, in either alphabet of Base64, as a URL. */
+export function dataUrl(base64: string, mediaType: unknown): string {
+  const type = /^[\w.+-]+\/[\w.+-]+/.exec(String(mediaType))?.[0] ?? 'application/octet-stream';
+  return `data:${type};base64,${base64.replaceAll('-', '+').replaceAll('_', '/')}`;
+}

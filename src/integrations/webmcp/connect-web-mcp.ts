@@ -1,11 +1,9 @@
 import { AgentError, type Tool } from '../../sdk/index.js';
 import { checkOptions } from '../shared/check-options.js';
 import { type ImportOptions, importRules, type OfferedTool } from '../shared/import-options.js';
-import { ImportedTools } from '../shared/imported-tools.js';
-import { oneAtATime } from '../shared/one-at-a-time.js';
+import { ImportedTools, oneAtATime } from '../shared/imported-tools.js';
 import { executeListed, formOf, waitsForVisitor } from './execute-listed.js';
-import { findModelContext, type ListedTool, schemaOf, webMcpOrigin } from './model-context.js';
-import { toolsOfOthers } from './registrations.js';
+import { findModelContext, type ListedTool, schemaOf, toolsOfOthers, webMcpOrigin } from './model-context.js';
 
 /** What `connectWebMcp` takes. */
 export type WebMcpOptions = ImportOptions;

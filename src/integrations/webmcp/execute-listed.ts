@@ -1,10 +1,16 @@
 import { isObject, parseExactJson } from '../../sdk/base/json.js';
+import { unlessAborted } from '../../sdk/base/waiting.js';
 import { type Effect, type ToolContext, ToolError } from '../../sdk/index.js';
 import { errorTextOf, jsonOrText, readContent } from '../shared/tool-content.js';
-import { callConvention } from './call-convention.js';
-import { type ListedTool, type ModelContext, schemaOf, windowOf } from './model-context.js';
-import { toolsOfOthers } from './registrations.js';
-import { watchForm } from './watch-form.js';
+import {
+  type ListedTool,
+  type ModelContext,
+  promptlyMs,
+  register,
+  schemaOf,
+  toolsOfOthers,
+  windowOf,
+} from './model-context.js';
 
 const openedAnotherPage = 'The form was submitted, and opened another page.';
 
@@ -93,4 +99,111 @@ function submitPrompt(): string {
   return /^zh\b/i.test(document.documentElement.lang)
     ? '请检查页面上的表单，然后提交。'
     : 'Check the form on the page, then submit it.';
+}
+
+type Encode = (args: object) => unknown;
+
+export interface CallConvention {
+  encode: Encode;
+  /** Every result comes as JSON, as the draft has it. Otherwise a text comes as it is. */
+  quotesText: boolean;
+}
+
+const encodings: Encode[] = [(args) => args, (args) => JSON.stringify(args)];
+const known = new WeakMap<ModelContext, Promise<CallConvention>>();
+
+/**
+ * Whether `executeTool` takes an object or JSON text. The wrong one fails just as a tool that threw does, so
+ * it is found out on a tool of our own that does nothing, and never by trying a real call twice.
+ */
+function callConvention(context: ModelContext): Promise<CallConvention> {
+  let found = known.get(context);
+  if (!found) {
+    found = probe(context);
+    known.set(context, found);
+    found.catch(() => known.delete(context));
+  }
+  return found;
+}
+
+async function probe(context: ModelContext): Promise<CallConvention> {
+  const name = `agent_chat_probe_${Math.random().toString(36).slice(2)}`;
+  const signal = AbortSignal.timeout(promptlyMs);
+  let received: unknown;
+  const registration = register(context, {
+    name,
+    description: 'Does nothing. It is here only for a moment.',
+    inputSchema: { type: 'object', properties: { name: { type: 'string' } } },
+    annotations: { readOnlyHint: true },
+    async execute(input) {
+      received = Object(input).name;
+      return 'ok';
+    },
+  });
+  try {
+    const listed = await unlessAborted(
+      registration.done.then(() => context.getTools()),
+      signal,
+    );
+    const tool = listed.find((tool) => tool.name === name);
+    for (const encode of encodings) {
+      const attempt = async () => tool && context.executeTool(tool, encode({ name }));
+      const returned = await unlessAborted(attempt(), signal).catch(() => {});
+      if (received === name) return { encode, quotesText: returned === '"ok"' };
+    }
+    throw new Error('executeTool takes neither an object nor JSON text');
+  } finally {
+    registration.remove();
+  }
+}
+
+interface NavigateEvent extends Event {
+  destination: { url: string; sameDocument: boolean };
+  formData: FormData | null;
+  sourceElement?: (Element & { form?: Element }) | null;
+}
+
+export interface FormWatch {
+  readonly wasSubmitted: boolean;
+  /** The address that the form was about to open with a GET, and now leaves to the caller. */
+  destination: Promise<string>;
+  stop(): void;
+}
+
+/**
+ * Watches a form during one call. A page that is leaving cannot be relied on to store the call's outcome, so
+ * a navigation that can be made again from its address alone is held back until that has been done.
+ */
+function watchForm(form: Element): FormWatch {
+  const controller = new AbortController();
+  const { signal } = controller;
+  let wasSubmitted = false;
+  const noteSubmit = (): void => {
+    wasSubmitted = true;
+  };
+  form.addEventListener('submit', noteSubmit, { capture: true, signal });
+  const destination = new Promise<string>((resolve) => {
+    const holdBack = (event: NavigateEvent): void => {
+      const { sourceElement, formData, cancelable, destination } = event;
+      const isOfForm = sourceElement === form || sourceElement?.form === form;
+      if (
+        !isOfForm ||
+        formData ||
+        !cancelable ||
+        destination.sameDocument ||
+        !/^https?:/.test(destination.url)
+      )
+        return;
+      event.preventDefault();
+      resolve(destination.url);
+    };
+    Object(globalThis).navigation?.addEventListener('navigate', holdBack, { signal });
+  });
+  return {
+    get wasSubmitted() {
+      return wasSubmitted;
+    },
+    destination,
+    stop: () => controller.abort(),
+  };
 }

@@ -1,4 +1,5 @@
 import { parseJson } from '../../sdk/base/json.js';
+import { unlessAborted } from '../../sdk/base/waiting.js';
 
 /** What `getTools` lists. It may be an object with only getters, which cannot be copied. */
 export interface ListedTool {
@@ -46,4 +47,66 @@ export const promptlyMs = 5000;
 export function findModelContext(...needed: (keyof ModelContext)[]): ModelContext | undefined {
   const found = Object(globalThis.document).modelContext;
   return needed.every((method) => typeof found?.[method] === 'function') ? found : undefined;
+}
+
+export interface Registration {
+  name: string;
+  /** Rejects if the browser refuses the tool, as when the page has one of that name. */
+  done: Promise<unknown>;
+  remove(): void;
+}
+
+// Kept on the context, since a page may load this module twice (script tag and bundler).
+const key = Symbol.for('agent-chat.webmcp-registrations');
+
+function registrationsOf(context: ModelContext): Set<Registration> {
+  if (!(key in context)) Object.defineProperty(context, key, { value: new Set() });
+  return Reflect.get(context, key);
+}
+
+/** Puts a tool on the context, and notes that it is ours. */
+export function register(context: ModelContext, tool: OwnTool): Registration {
+  const controller = new AbortController();
+  let isRefused = false;
+  const done = (async () => context.registerTool(tool, { signal: controller.signal }))();
+  done.catch(() => {
+    isRefused = true;
+  });
+  const registration = {
+    name: tool.name,
+    done,
+    remove() {
+      try {
+        if (!isRefused) context.unregisterTool?.(tool.name);
+      } catch {
+        // It was gone already.
+      }
+      controller.abort();
+      registrationsOf(context).delete(registration);
+    },
+  };
+  registrationsOf(context).add(registration);
+  return registration;
+}
+
+const isHere = (tool: ListedTool): boolean => windowOf(tool) === window;
+
+/** Every tool but ours and those for developers' debugging, with this document's before those of its frames. */
+export async function toolsOfOthers(context: ModelContext): Promise<ListedTool[]> {
+  const signal = AbortSignal.timeout(promptlyMs);
+  // One of ours may come or go while the list is on its way.
+  const before = [...registrationsOf(context)];
+  const all = await unlessAborted(Promise.resolve(context.getTools()), signal);
+  const listed = all.filter(({ annotations }) => !annotations?.debugging);
+  const names = [...before, ...registrationsOf(context)].map(({ name, done }) =>
+    done.then(
+      () => name,
+      () => undefined,
+    ),
+  );
+  const ours = await unlessAborted(Promise.all(names), signal);
+  return [
+    ...listed.filter((tool) => isHere(tool) && !ours.includes(tool.name)),
+    ...listed.filter((tool) => !isHere(tool)),
+  ];
 }

@@ -1,10 +1,14 @@
 import { type Agent, AgentError, type CallOutcome, type Session, type ToolInfo } from '../../sdk/index.js';
 import { checkOption, checkOptions } from '../shared/check-options.js';
-import { oneAtATime } from '../shared/one-at-a-time.js';
-import { type OptionRules, rules } from '../shared/option-rules.js';
-import { tellOwner } from '../shared/tell-owner.js';
-import { findModelContext, type OwnTool, webMcpOrigin } from './model-context.js';
-import { type Registration, register } from './registrations.js';
+import { oneAtATime } from '../shared/imported-tools.js';
+import { type OptionRules, rules, tellOwner } from '../shared/option-rules.js';
+import {
+  findModelContext,
+  type OwnTool,
+  type Registration,
+  register,
+  webMcpOrigin,
+} from './model-context.js';
 
 /** What is needed of `<agent-chat>`. */
 interface ChatElement extends EventTarget, Pick<Session, 'callTool'> {

@@ -8,8 +8,7 @@ import {
   jwtVerify,
 } from 'jose';
 import { sleep, within } from '../../sdk/base/waiting.js';
-import { describeError } from '../describe-error.js';
-import type { ProxyError } from '../proxy-error.js';
+import { describeError, type ProxyError } from '../proxy-error.js';
 import type { Warn } from '../warnings.js';
 import { authUnavailable } from './read-caller.js';
 

@@ -1,5 +1,6 @@
+import { createHash } from 'node:crypto';
 import { ProxyError } from '../proxy-error.js';
-import type { Caller } from './options.js';
+import type { Auth, Caller } from './options.js';
 
 /** One way to know a caller. It gives nothing for a stranger, and throws `ProxyError` where it can say more. */
 export type Recognise = (request: Request) => Promise<Caller | undefined>;
@@ -37,3 +38,35 @@ export const notAccepted = (cause: string): ProxyError =>
 /** Not a 401, which would send the visitor off to sign in again. */
 export const authUnavailable = (cause: string): ProxyError =>
   new ProxyError(503, 'auth_unavailable', 'The sign-in cannot be checked at the moment.', { cause });
+
+/** On every reply, so that the SDK can tell this proxy from an endpoint that has no identity route. */
+export const markerHeader = 'agent-chat-proxy';
+
+/** What `POST /identity` answers. */
+export interface CallerIdentity {
+  id: string;
+  /** Whom stored conversations belong to. */
+  history: 'user' | 'tab' | 'browser';
+}
+
+/**
+ * The id is a digest with no key. Every secret that the proxy has may be rotated, and each user's history would
+ * be lost with it.
+ */
+export function identityOf({ user, tenant }: Caller, auth: Auth | readonly Auth[]): CallerIdentity {
+  const hasSignIn = [auth].flat().some((way) => way !== 'anonymous');
+  const history = user ? 'user' : hasSignIn ? 'tab' : 'browser';
+  const names = JSON.stringify(['agent-chat identity', history, tenant, user]);
+  return { id: createHash('sha256').update(names).digest('base64url').slice(0, 32), history };
+}
+
+/** Refuses a request that was made for another user than the one whose credentials it carries. */
+export function checkExpectedUser(request: Request, { id }: CallerIdentity): void {
+  const expected = request.headers.get('agent-chat-user');
+  if (expected !== null && expected !== id)
+    throw new ProxyError(
+      409,
+      'user_changed',
+      'This request was made for another user than the one signed in.',
+    );
+}

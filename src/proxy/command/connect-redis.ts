@@ -1,10 +1,10 @@
 import { gaveUp, within } from '../../sdk/base/waiting.js';
+import { redisCounters } from '../limits/counters.js';
 import { redisCause } from '../limits/redis-client.js';
-import { redisCounters } from '../limits/redis-counters.js';
 import type { ProxyError } from '../proxy-error.js';
-import { CommandError } from './command-error.js';
 import type { Log } from './log.js';
 import type { Settings } from './settings.js';
+import { CommandError } from './values.js';
 
 const connectMs = 5000;
 const retryMs = 1000;

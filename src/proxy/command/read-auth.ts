@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import type { Auth } from '../auth/options.js';
-import { CommandError } from './command-error.js';
+import { CommandError } from './values.js';
 
 /** What the flags and variables say of who may call. */
 export interface AuthSettings {

@@ -1,14 +1,14 @@
+import { dirname, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import * as z from 'zod/mini';
 import { isObject } from '../../sdk/base/json.js';
 import { createProxy } from '../create-proxy.js';
 import type { Fields } from '../guards/pinned-request.js';
 import { amount, check, group, must, OptionError, text } from '../option-error.js';
 import type { ProxyOptions, RedisOptions } from '../options.js';
-import { CommandError } from './command-error.js';
-import { readConfigFile } from './config-file.js';
 import { type AuthSettings, readAuth } from './read-auth.js';
-import { readGiven } from './read-given.js';
-import { nameOf, type Row, rows, serverDefaults } from './table.js';
+import { isList, nameOf, type Row, rows, serverDefaults } from './table.js';
+import { CommandError, file, json } from './values.js';
 
 export interface Settings {
   server: typeof serverDefaults & { widgetPath?: string; metricsPort?: number };
@@ -156,4 +156,77 @@ function inOwnWords(
   }
   if (option === 'options') return new CommandError(`The config file ${problem}`);
   return new CommandError(`${option}${hasConfig ? ' in the config file' : ''} ${problem}`);
+}
+
+const flags = new Map(rows.flatMap((row) => (row.flag ? [[row.flag, row] as const] : [])));
+
+/** The value of each setting that a flag or a variable gives. An empty variable counts as unset. */
+function readGiven(args: string[], env: NodeJS.ProcessEnv): Map<Row, unknown> {
+  const flagged = readFlags(args);
+  const flaggedPaths = [...flagged.keys()].map(({ path }) => path);
+  const given = new Map<Row, unknown>();
+  for (const row of rows) {
+    const text = flaggedPaths.includes(row.path) ? flagged.get(row) : readVariable(row, env);
+    if (text === undefined) continue;
+    const rival = [...given.keys()].find(({ path }) => path === row.path);
+    if (rival) throw new CommandError(`Give ${nameOf(rival)} or ${nameOf(row)}, not both.`);
+    given.set(row, row.read ? row.read(text, nameOf(row)) : text);
+  }
+  return given;
+}
+
+/** Node's own errors would quote a stray argument, which may be a key. */
+function readFlags(args: string[]): Map<Row, string> {
+  const options = Object.fromEntries([...flags.keys()].map((flag) => [flag, { type: 'string' as const }]));
+  const found = new Map<Row, string>();
+  for (const token of parseArgs({ args, options, strict: false, tokens: true }).tokens) {
+    if (token.kind === 'option-terminator') continue;
+    if (token.kind === 'positional')
+      throw new CommandError(`Argument ${token.index + 1} belongs to no flag.`);
+    const row = flags.get(token.name);
+    if (!row) {
+      const variable = `_${token.name.toUpperCase().replaceAll('-', '_')}`;
+      const secret = rows.find((other) => !other.flag && other.variable.endsWith(variable));
+      const advice = secret ? ` A secret has none: set ${secret.variable}.` : '';
+      throw new CommandError(`There is no flag ${token.rawName}.${advice}`);
+    }
+    if (!token.value || (!token.inlineValue && token.value.startsWith('--'))) {
+      throw new CommandError(`${token.rawName} needs a value: <${row.value}>.`);
+    }
+    found.set(row, isList(row) && found.has(row) ? `${found.get(row)},${token.value}` : token.value);
+  }
+  return found;
+}
+
+function readVariable({ flag, variable }: Row, env: NodeJS.ProcessEnv): string | undefined {
+  const path = flag ? undefined : env[`${variable}_FILE`];
+  if (!path) return env[variable] || undefined;
+  if (env[variable]) throw new CommandError(`Give ${variable} or ${variable}_FILE, not both.`);
+  const text = file(path, `${variable}_FILE`);
+  if (!text) throw new CommandError(`${variable}_FILE names an empty file.`);
+  return text;
+}
+
+const name = '--config (AGENT_CHAT_CONFIG)';
+
+/** Reads the config file, in which `{ "$env": name }` and `{ "$file": path }` stand for a text kept elsewhere. */
+function readConfigFile(path: string, env: NodeJS.ProcessEnv): Fields {
+  const fill = (value: unknown, keys: string[]): unknown => {
+    if (value === 'none' && keys[0] === 'limits') return Infinity;
+    if (Array.isArray(value)) return value.map((entry, index) => fill(entry, [...keys, String(index)]));
+    if (!isObject(value)) return value;
+    const place = `${keys.join('.')} in the config file`;
+    if (typeof value.$file === 'string') return file(resolve(dirname(path), value.$file), place);
+    if (typeof value.$env === 'string') {
+      if (!env[value.$env]) throw new CommandError(`${place} names a variable that is not set.`);
+      return env[value.$env];
+    }
+    return Object.fromEntries(
+      Object.entries(value).map(([key, inner]) => [key, fill(inner, [...keys, key])]),
+    );
+  };
+  const config = fill(json(file(path, name), name), []);
+  if (!isObject(config)) throw new CommandError(`${name} must hold a JSON object.`);
+  if ('extra' in config) throw new CommandError('The config file has no setting "extra".');
+  return config;
 }

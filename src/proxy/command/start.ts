@@ -1,15 +1,17 @@
-import { createServer, type RequestListener, type ServerResponse } from 'node:http';
+import { once } from 'node:events';
+import { createServer, type RequestListener, type Server, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { within } from '../../sdk/base/waiting.js';
 import { createProxy } from '../create-proxy.js';
-import { toNodeListener } from '../node/to-node-listener.js';
+import { toNodeListener } from '../node/index.js';
 import { connectRedis } from './connect-redis.js';
 import { sendThroughNodeHttp } from './lean-fetch.js';
-import { listen } from './listen.js';
 import { createLog, levelOf } from './log.js';
-import { onStopSignal } from './on-stop-signal.js';
 import type { Settings } from './settings.js';
+import { CommandError } from './values.js';
 import { widgetFiles } from './widget-files.js';
 
 /** For the last events to reach readers, once every request has ended. */
@@ -88,4 +90,28 @@ export async function start(settings: Settings): Promise<void> {
     origins,
     hasKey: Boolean(upstream.apiKey),
   });
+}
+
+/** Listens, and gives the URL. `flag` is the one that chooses the port. Throws `CommandError`. */
+async function listen(server: Server, host: string, port: number, flag: string): Promise<string> {
+  // When another replica goes, all its callers arrive at once.
+  await once(server.listen({ host, port, backlog: 4096 }), 'listening').catch(({ code }) => {
+    const taken = `port ${port} is in use. Choose another with ${flag}.`;
+    throw new CommandError(code === 'EADDRINUSE' ? taken : `cannot listen on ${host}:${port} (${code}).`, 1);
+  });
+  const bound = server.address() as AddressInfo;
+  return `http://${bound.family === 'IPv6' ? `[${bound.address}]` : bound.address}:${bound.port}`;
+}
+
+/** The first SIGTERM or SIGINT runs `shutDown` and exits with 0 once the log is written. A second exits at once. */
+function onStopSignal(shutDown: () => Promise<void>): void {
+  let isStopping = false;
+  for (const signal of ['SIGTERM', 'SIGINT'] as const) {
+    process.on(signal, async () => {
+      if (isStopping) process.exit(128 + constants.signals[signal]);
+      isStopping = true;
+      await shutDown();
+      process.stdout.write('', () => process.exit(0));
+    });
+  }
 }

@@ -1,6 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { decodeText } from '../../shared/decode-text.js';
-import { CommandError } from './command-error.js';
+
+/** A reason not to start, fit to print: it never holds a secret. 2 is for a wrong setting, 1 for the rest. */
+export class CommandError extends Error {
+  constructor(
+    message: string,
+    readonly exitCode: 1 | 2 = 2,
+  ) {
+    super(message);
+  }
+}
 
 /** Turns a setting's text into its value. `name` is what its user calls the setting. */
 export type Read = (text: string, name: string) => unknown;

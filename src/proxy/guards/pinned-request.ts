@@ -1,6 +1,6 @@
 import { ProxyError } from '../proxy-error.js';
 
-export type Route = 'chat' | 'embeddings';
+type Route = 'chat' | 'embeddings';
 export type Fields = Record<string, unknown>;
 
 /** A request that is fit to send upstream, once a model's name is added. */

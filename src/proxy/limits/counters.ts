@@ -1,4 +1,8 @@
 import { RateLimiterMemory } from 'rate-limiter-flexible';
+import { gaveUp, within } from '../../sdk/base/waiting.js';
+import type { RedisOptions } from '../options.js';
+import { ProxyError } from '../proxy-error.js';
+import { isRefusal, RedisClient } from './redis-client.js';
 
 /**
  * Adds to a counter, atomically, and gives its new value. A new counter lasts for `seconds`.
@@ -11,4 +15,101 @@ export function memoryCounters(): Add {
   const limiter = new RateLimiterMemory({ points: Number.MAX_SAFE_INTEGER, duration: 60 });
   return async (key, amount, seconds) =>
     (await limiter.penalty(key, amount, { customDuration: seconds })).consumedPoints;
+}
+
+const timeoutMs = 1000;
+/** After a timeout, nobody waits for Redis until it answers or this has passed. */
+const restMs = 5000;
+const receiptSeconds = 120;
+const resendMs = 1000;
+
+/**
+ * Makes one change's part of a counter (KEYS[1]) come to ARGV[1]. Its receipt (KEYS[2]) holds what it has added so
+ * far. So a change that is sent again after a lost reply counts once, and one that may have run can be taken back.
+ * A Redis that restarted empty has forgotten a charge, and the refund must not become credit.
+ */
+const script = `
+local due = ARGV[1] - (redis.call('get', KEYS[2]) or 0)
+redis.call('set', KEYS[1], 0, 'EX', ARGV[2], 'NX')
+local value = redis.call('incrby', KEYS[1], due)
+if value < 0 then value = redis.call('incrby', KEYS[1], -value) end
+redis.call('set', KEYS[2], ARGV[1], 'EX', ${receiptSeconds})
+return value`;
+
+interface Change {
+  keys: [counter: string, receipt: string];
+  amount: number;
+  seconds: number;
+  /** From then on its receipt may be gone, and it must not be sent again. */
+  expiresAt: number;
+}
+
+const unavailable = (cause: string) =>
+  new ProxyError(503, 'limits_unavailable', 'The proxy cannot reach its usage counters.', {
+    headers: { 'retry-after': '2' },
+    cause,
+  });
+
+/** Throws `limits_unavailable` while Redis is down, slow or refuses to write. */
+export function redisCounters({ client, keyPrefix = 'agent-chat' }: RedisOptions): Add {
+  const redis = RedisClient.of(client);
+  const owed = new Set<Change>();
+  let isResendDue = false;
+  let restsUntil = 0;
+
+  async function send({ keys, amount, seconds }: Change): Promise<number> {
+    const value = await redis.run(script, keys, [amount, seconds]);
+    restsUntil = 0;
+    return value;
+  }
+
+  /** Keeps a change until Redis has answered it. */
+  function owe(change: Change): void {
+    owed.add(change);
+    if (isResendDue) return;
+    isResendDue = true;
+    setTimeout(() => {
+      isResendDue = false;
+      sendOwed();
+    }, resendMs).unref();
+  }
+
+  function sendOwed(): void {
+    for (const change of [...owed]) {
+      owed.delete(change);
+      if (performance.now() > change.expiresAt) continue;
+      if (redis.isReady) send(change).catch((error) => isRefusal(error) || owe(change));
+      else owe(change);
+    }
+  }
+
+  return async (key, amount, seconds, kind) => {
+    await redis.started();
+    // With the counter's hash tag, the receipt is on the same node of a cluster.
+    const receipt = `${keyPrefix}:receipt:${key.slice(key.indexOf('{'))}:${crypto.randomUUID()}`;
+    const expiresAt = performance.now() + (receiptSeconds - 20) * 1000;
+    const change: Change = { keys: [`${keyPrefix}:${key}`, receipt], amount, seconds, expiresAt };
+    const isCorrection = kind === 'correction';
+
+    if (!redis.isReady || performance.now() < restsUntil) {
+      if (isCorrection) owe(change);
+      throw unavailable(redis.cause());
+    }
+    sendOwed();
+    const sent = send(change);
+    let failure: unknown;
+    const value = await within(sent, { timeoutMs }).catch((error) => {
+      failure = error;
+    });
+    if (typeof value === 'number') return value;
+
+    if (value === gaveUp) restsUntil = performance.now() + restMs;
+    // The caller holds nothing now, so a charge that may have landed, or lands late, is taken back.
+    const rest = isCorrection ? change : { ...change, amount: 0 };
+    sent.then(
+      () => isCorrection || owe(rest),
+      (error) => isRefusal(error) || owe(rest),
+    );
+    throw unavailable(redis.cause(failure));
+  };
 }

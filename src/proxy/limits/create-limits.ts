@@ -1,13 +1,10 @@
 import type { Caller } from '../auth/options.js';
+import type { PinnedRequest } from '../guards/pinned-request.js';
 import type { ProxyOptions } from '../options.js';
 import { ProxyError } from '../proxy-error.js';
 import type { Warn } from '../warnings.js';
-import { countRequest } from './count-request.js';
-import { type Add, memoryCounters } from './counters.js';
-import { holdStream } from './hold-stream.js';
-import { redisCounters } from './redis-counters.js';
-import { reserveTokens } from './reserve-tokens.js';
-import { createScopes } from './scopes.js';
+import { type Add, memoryCounters, redisCounters } from './counters.js';
+import { createScopes, type Scope } from './scopes.js';
 
 /** Frees a call's place and corrects its reserve to the tokens spent. It never rejects. */
 export type Settle = (tokens: number) => Promise<unknown>;
@@ -46,4 +43,170 @@ export function createLimits(options: ProxyOptions, warn: Warn) {
         return (tokens) => Promise.all([free(), settle(tokens)]);
       });
   };
+}
+
+/** Counts one request. One that a user's limit refuses is not counted against their tenant or the site. */
+async function countRequest(add: Add, scopes: Scope[]): Promise<void> {
+  const minute = periodOf(60_000);
+  for (const [scope, limit] of limitedBy(scopes, 'requestsPerMinute')) {
+    if ((await add(`requests:${minute.number}:${scope.key}`, 1, 120)) <= limit) continue;
+    throw overLimit('rate_limited', scope, `may make ${limit} requests a minute`, minute.leftMs);
+  }
+}
+
+const periodMs = 30_000;
+const counterSeconds = 120;
+
+/**
+ * Takes a place among the open streams of each scope, and gives the function that frees it.
+ * A stream counts in this period and the next, and keeps adding itself to later ones while it lives.
+ * So the places of a replica that dies are free within two periods, with nobody to clean up.
+ */
+async function holdStream(add: Add, scopes: Scope[]): Promise<() => Promise<unknown>> {
+  const limited = limitedBy(scopes, 'concurrentStreams');
+  const held = new Map<string, { period: number; count: Promise<number> }>();
+  const enter = ({ key }: Scope, period: number): Promise<number> => {
+    const counter = `streams:${period}:${key}`;
+    const place = held.get(counter) ?? { period, count: add(counter, 1, counterSeconds) };
+    held.set(counter, place);
+    place.count.catch(() => held.delete(counter));
+    return place.count;
+  };
+  const enterBoth = (scope: Scope) => {
+    const { number } = periodOf(periodMs);
+    return Promise.all([enter(scope, number), enter(scope, number + 1)]);
+  };
+  const renewal = setInterval(() => {
+    for (const [scope] of limited) enterBoth(scope).catch(() => {});
+  }, periodMs / 3);
+  renewal.unref?.();
+
+  const free = () => {
+    clearInterval(renewal);
+    const current = [...held].filter(([, { period }]) => period >= periodOf(periodMs).number);
+    return Promise.allSettled(
+      current.map(([counter, { count }]) => count.then(() => add(counter, -1, counterSeconds, 'correction'))),
+    );
+  };
+
+  try {
+    for (const [scope, limit] of limited) {
+      const { number } = periodOf(periodMs);
+      // In turn: side by side, two replicas could each take the last place of one period, and both be refused.
+      if ((await enter(scope, number)) <= limit && (await enter(scope, number + 1)) <= limit) continue;
+      throw overLimit('too_many_streams', scope, `may have ${limit} replies under way at once`, 2000);
+    }
+  } catch (error) {
+    await free();
+    throw error;
+  }
+  return free;
+}
+
+const dayMs = 86_400_000;
+/** A reserve counts as open in the period of its start and the next. One that a dead replica left is then spent. */
+const openPeriodMs = 300_000;
+const openSeconds = 900;
+
+/**
+ * Takes the most that a call can cost from each scope's budget, and gives the function that corrects it to
+ * what was spent. A call belongs to the day on which it began. If it is never settled, the reserve stands.
+ */
+async function reserveTokens(add: Add, scopes: Scope[], most: number) {
+  const day = periodOf(dayMs);
+  const period = periodOf(openPeriodMs).number;
+  const seconds = Math.ceil(day.leftMs / 1000) + 3600;
+  const usedBy = ({ key }: Scope) => `tokens:${day.number}:${key}`;
+  const openFor = ({ key }: Scope, number: number) => `reserved:${day.number}:${number}:${key}`;
+
+  const corrections: ((spent: number) => Promise<number>)[] = [];
+  const settle = (spent: number): Promise<unknown> =>
+    Promise.allSettled(corrections.toReversed().map((correct) => correct(spent)));
+
+  /** Gives the tokens that are used, this reserve included. In this order, none seems spent while it is open. */
+  async function charge(scope: Scope): Promise<number> {
+    await add(openFor(scope, period), most, openSeconds);
+    corrections.push(() => add(openFor(scope, period), -most, openSeconds, 'correction'));
+    const used = await add(usedBy(scope), most, seconds);
+    corrections.push((spent) => add(usedBy(scope), spent - most, seconds, 'correction'));
+    return used;
+  }
+
+  async function spentBy(scope: Scope): Promise<number> {
+    const open = [period - 1, period].map((number) => add(openFor(scope, number), 0, openSeconds));
+    const [used, ...reserves] = await Promise.all([add(usedBy(scope), 0, seconds), ...open]);
+    return reserves.reduce((spent, reserve) => spent - reserve, used);
+  }
+
+  try {
+    for (const [scope, limit] of limitedBy(scopes, 'tokensPerDay')) {
+      const short = `has too little left of ${limit} tokens a day for a request that may take ${most}`;
+      // Even a brief charge of more than the budget would turn others away.
+      if (most > limit) {
+        const cause = `A request reserves its bytes and its output cap, here ${most} tokens, which is over the whole of \`limits.${scope.kind}.tokensPerDay\`. Raise that, or lower \`maxOutputTokens\`.`;
+        throw overLimit('budget_exceeded', scope, short, Infinity, limit > 0 ? cause : undefined);
+      }
+      if ((await charge(scope)) <= limit) continue;
+      if ((await spentBy(scope)) + most > limit) throw overLimit('budget_exceeded', scope, short, day.leftMs);
+      const cause = `Replies under way have reserved the rest of \`limits.${scope.kind}.tokensPerDay\`.`;
+      throw overLimit('too_many_streams', scope, `${short}, until other replies have ended`, 5000, cause);
+    }
+  } catch (error) {
+    await settle(0);
+    throw error;
+  }
+  return settle;
+}
+
+const whose = { user: 'This user', tenant: "This user's organisation", total: 'This site' };
+const limitOf: Record<string, string> = {
+  rate_limited: 'requestsPerMinute',
+  too_many_streams: 'concurrentStreams',
+  budget_exceeded: 'tokensPerDay',
+};
+
+/** A 429 that says whose limit was met, and when to come back. A `waitMs` of `Infinity` says that waiting cannot help. */
+function overLimit(code: string, { kind }: Scope, what: string, waitMs: number, cause?: string): ProxyError {
+  const headers = {
+    ...(waitMs < Infinity && { 'retry-after': String(Math.ceil(waitMs / 1000)) }),
+    ...(waitMs > 60_000 && { 'x-should-retry': 'false' }),
+  };
+  const message = `${whose[kind]} ${what}.`;
+  if (kind === 'total')
+    cause ??= `${message} Every visitor is being refused. See \`limits.total.${limitOf[code]}\`.`;
+  return new ProxyError(429, code, message, { headers, cause });
+}
+
+/** The number of the clock period of this length that we are in, and how much of it is left. */
+function periodOf(lengthMs: number): { number: number; leftMs: number } {
+  const now = Date.now();
+  return { number: Math.floor(now / lengthMs), leftMs: lengthMs - (now % lengthMs) };
+}
+
+/** The scopes that have a limit of this name, each with that limit. */
+function limitedBy(scopes: Scope[], name: keyof Scope['allowance']): [Scope, number][] {
+  const all = scopes.map((scope): [Scope, number] => [scope, scope.allowance[name] ?? Infinity]);
+  return all.filter(([, limit]) => limit < Infinity);
+}
+
+/** The most that a request can cost. */
+export interface TokenBounds {
+  input: number;
+  output: number;
+}
+
+/** Providers bill an image by its pixels, and their bytes say nothing of those. */
+const imageTokens = 5000;
+/** For the instructions that a provider adds to explain tools. */
+const toolPreambleTokens = 600;
+
+/** No tokenizer makes more tokens than a text has bytes. A kinder guess could be beaten with chosen text. */
+export function tokenBounds({ body }: PinnedRequest): TokenBounds {
+  let input = Buffer.byteLength(JSON.stringify(body)) + (body.tools ? toolPreambleTokens : 0);
+  for (const { content } of (body.messages ?? []) as { content: unknown }[]) {
+    for (const { image_url: image } of Array.isArray(content) ? content : []) {
+      if (image) input += imageTokens - image.url.length;
+    }
+  }
+  return { input, output: Number(body.max_tokens ?? 0) };
 }

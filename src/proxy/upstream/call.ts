@@ -1,20 +1,32 @@
+import OpenAI, { APIError } from 'openai';
 import { gaveUp, within } from '../../sdk/base/waiting.js';
 import { wellFormedJson } from '../../shared/well-formed.js';
-import type { Fields } from '../guards/pinned-request.js';
+import type { Fields, PinnedRequest } from '../guards/pinned-request.js';
 import { defaults } from '../options.js';
 import { ProxyError } from '../proxy-error.js';
-import { createClient } from './client.js';
-import type { UpstreamOptions } from './options.js';
+import type { ModelOptions, UpstreamOptions } from './options.js';
 import { type Preset, presetFor } from './presets.js';
 import { type Redactor, redactor, secretsOf } from './redact.js';
-import { wrongAddress } from './set-up-faults.js';
-import { interrupted, UpstreamError } from './upstream-error.js';
+import { faultIn, interrupted, UpstreamError, wrongAddress } from './upstream-error.js';
 
 /** A reply that the provider has begun. */
 export interface Answer {
   isStream: boolean;
   /** The text, free of the key: whole events of a stream, or else the whole body. Throws `ProxyError`. */
   pieces: AsyncGenerator<string, void>;
+}
+
+/** A reply that the provider has begun, in the Chat Completions or embeddings format. */
+export interface Reply extends Answer {
+  /** The model that is answering. */
+  model: Pick<ModelOptions, 'name' | 'price'>;
+}
+
+/** What stands behind one alias. */
+export interface Model {
+  maxOutputTokens?: number | undefined;
+  /** Sends one request. Aborting `signal` closes the connection to the provider. Throws `ProxyError`. */
+  call(request: PinnedRequest, signal: AbortSignal): Promise<Reply>;
 }
 
 /** One provider, ready to be called. */
@@ -103,4 +115,41 @@ function endOfLastEvent(text: string): number {
   let end = 0;
   for (const match of text.matchAll(/\n\r?\n|\r\r/g)) end = match.index + match[0].length;
   return end;
+}
+
+class Client extends OpenAI {
+  /** The stock client keeps only `body.error`; providers also send an array, a string or a bare message. */
+  protected override makeStatusError(
+    status: number,
+    body: object,
+    text: string | undefined,
+    headers: Headers,
+  ) {
+    return APIError.generate(status, { error: faultIn(body) }, text, headers);
+  }
+}
+
+/** An `openai` client that never retries, logs, follows a redirect or takes a setting from the environment. */
+function createClient(upstream: UpstreamOptions, preset: Preset, key: string): OpenAI {
+  const keyHeader = preset.keyHeader.toLowerCase();
+  const added = Object.entries(upstream.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
+  // These replace the client's own headers, to which it adds some from OPENAI_* variables.
+  const headers = {
+    'content-type': 'application/json',
+    'user-agent': 'agent-chat-proxy',
+    ...Object.fromEntries(added),
+    ...(key && { [keyHeader]: keyHeader === 'authorization' ? `Bearer ${key}` : key }),
+  };
+  return new Client({
+    baseURL: upstream.baseURL ?? preset.baseURL,
+    apiKey: 'sent-by-fetch',
+    maxRetries: 0,
+    logLevel: 'off',
+    // The caller times silence itself, since this timer stops at the reply's headers.
+    timeout: 2 ** 31 - 1,
+    fetch: (url, init) => {
+      const settings: RequestInit = { ...init, headers, redirect: 'manual' };
+      return upstream.fetch ? upstream.fetch(new Request(url, settings)) : fetch(url, settings);
+    },
+  });
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { isObject } from '../../sdk/base/json.js';
-import { cacheFields } from '../guards/pin-cache.js';
+import { cacheFields } from '../guards/pin-chat.js';
 import type { Fields } from '../guards/pinned-request.js';
 import { amount, callback, check, group, must, OptionError, text, webUrl } from '../option-error.js';
 import { providerNames, type UpstreamOptions } from './options.js';

@@ -2,8 +2,8 @@ import { parseJson } from '../../sdk/base/json.js';
 import { stripped } from '../../shared/repair-request.js';
 import type { Fields, PinnedRequest } from '../guards/pinned-request.js';
 import { asProxyError, type ProxyError } from '../proxy-error.js';
+import type { Model, Reply } from './call.js';
 import { choicesOf, eventsIn, listed, toEvent } from './events.js';
-import type { Model, Reply } from './models.js';
 import { type ChatBody, reasoningFields } from './requests/message.js';
 import { interrupted } from './upstream-error.js';
 

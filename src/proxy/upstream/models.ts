@@ -1,25 +1,11 @@
 import { isObject } from '../../sdk/base/json.js';
-import type { PinnedRequest } from '../guards/pinned-request.js';
 import { check, OptionError } from '../option-error.js';
 import type { Warn } from '../warnings.js';
-import { type Answer, createUpstream, type Upstream } from './call.js';
+import { createUpstream, type Model, type Upstream } from './call.js';
 import { chatModel, checkBody, checkUpstream, plainModel } from './check-upstream.js';
 import { withFallback } from './fallback.js';
 import type { FallbackOptions, ModelOptions, UpstreamOptions } from './options.js';
 import { createTarget } from './target.js';
-
-/** A reply that the provider has begun, in the Chat Completions or embeddings format. */
-export interface Reply extends Answer {
-  /** The model that is answering. */
-  model: Pick<ModelOptions, 'name' | 'price'>;
-}
-
-/** What stands behind one alias. */
-export interface Model {
-  maxOutputTokens?: number | undefined;
-  /** Sends one request. Aborting `signal` closes the connection to the provider. Throws `ProxyError`. */
-  call(request: PinnedRequest, signal: AbortSignal): Promise<Reply>;
-}
 
 const inFull = <Given>(given: string | Given) => (typeof given === 'string' ? { name: given } : given);
 

@@ -1,15 +1,12 @@
+import { isObject } from '../../sdk/base/json.js';
 import { without } from '../../shared/repair-request.js';
 import type { Fields } from '../guards/pinned-request.js';
 import type { ProxyError } from '../proxy-error.js';
 import type { Warn } from '../warnings.js';
-import type { Answer, Upstream } from './call.js';
-import { chatReply } from './chat-reply.js';
-import { asBase64 } from './embeddings-reply.js';
-import type { Model } from './models.js';
-import { promptLength, unlessCut } from './ollama-context.js';
+import type { Answer, Model, Upstream } from './call.js';
+import { asBase64, chatReply, promptLength, unlessCut } from './chat-reply.js';
 import type { FallbackOptions } from './options.js';
 import { type Adaptation, adapt, type Lesson, searchOf } from './requests/adapt.js';
-import { withoutPaths } from './requests/drop-fields.js';
 import { chatRequest, fitRequest, withExtras } from './requests/fit-request.js';
 import type { ChatBody } from './requests/message.js';
 import { responsesReply } from './responses/reply.js';
@@ -112,4 +109,13 @@ export function createTarget(model: FallbackOptions, upstream: Upstream, warn: W
     ...(await (route === 'chat' ? converse(body as ChatBody, signal) : embed(body, signal))),
     model,
   });
+}
+
+/** A body without the fields at these paths, which are one or two names long. */
+function withoutPaths(body: Fields, paths: readonly string[]): Fields {
+  const rest = without(body, paths);
+  for (const [name = '', inner] of paths.map((path) => path.split('.'))) {
+    if (inner && isObject(rest[name])) rest[name] = without(rest[name], [inner]);
+  }
+  return rest;
 }

@@ -1,17 +1,16 @@
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { messageOf } from '../../../sdk/base/errors.js';
+import { maxImportCharacters } from '../../../sdk/format/read-export.js';
 import type { SessionExport } from '../../../sdk/index.js';
 import { probeStyles, renderProbe } from '../../../widget/element/readable-colours.js';
 import { toOtlp } from '../otlp/to-otlp.js';
 import type { Span } from '../trace/span.js';
 import { traceSession } from '../trace/trace-session.js';
 import { frameStyles } from './agent-inspector.styles.js';
-import { renderDetails } from './details.js';
-import { download, readExportFile } from './files.js';
+import { renderDetails, renderFigures, renderPlanChecks } from './details.js';
 import { clock, cost, count, counted, latency, statusName } from './format.js';
 import { type Entry, type InspectorSource, LiveSessions } from './live-sessions.js';
-import { renderFigures, renderPlanChecks } from './plan-checks.js';
 import { Waterfall } from './waterfall.js';
 import { waterfallStyles } from './waterfall.styles.js';
 
@@ -208,4 +207,24 @@ export class AgentInspector extends LitElement {
       }
     }
   }
+}
+
+/** The text of an exported session. It is JSON, so UTF-8 or, if Windows saved it again, UTF-16. */
+async function readExportFile(file: File): Promise<string> {
+  if (file.size > maxImportCharacters)
+    throw new Error(`This cannot be imported: it is over ${maxImportCharacters / 1e6} MB.`);
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error('This cannot be imported: it is not UTF-8 text, or it is cut short.');
+  }
+}
+
+function download(name: string, data: object | string): void {
+  const text = typeof data === 'string' ? data : JSON.stringify(data);
+  const href = URL.createObjectURL(new Blob([text], { type: 'application/json' }));
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,8 +1,6 @@
 import { AgentError, messageOf } from '../../../sdk/base/errors.js';
 import type { Agent, AgentEvents, Connection, Session } from '../../../sdk/index.js';
-import { type OptionRules, problemWith, rules } from '../../shared/option-rules.js';
-import { tellOwner } from '../../shared/tell-owner.js';
-import { webUrl } from '../../shared/web-url.js';
+import { type OptionRules, problemWith, rules, tellOwner, webUrl } from '../../shared/option-rules.js';
 import { traceSession } from '../trace/trace-session.js';
 import { Collector } from './collector.js';
 import { type OtlpOptions, type OtlpSpan, requestOf, spansOf } from './to-otlp.js';

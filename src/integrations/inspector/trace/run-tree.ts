@@ -11,8 +11,7 @@ import type { Run } from '../../../sdk/kernel/fold/conversation.js';
 import { notes } from '../../../sdk/kernel/fold/notes.js';
 import { fixedTaskOf, isBusy, isUnfinished, openQuestions } from '../../../sdk/kernel/fold/queries.js';
 import { addSpending } from '../../../sdk/kernel/fold/usage.js';
-import type { Attempts } from './attempts.js';
-import { warningNote } from './event-fields.js';
+import { type Attempts, warningNote } from './attempts.js';
 import { messageOf, stepOutcomes, taskOf } from './new-input.js';
 import { newSpan, nothingSpent, type Span, type SpanStatus, type SpanUsage } from './span.js';
 

@@ -2,8 +2,7 @@ import { gaveUp, within } from '../../../sdk/base/waiting.js';
 import { createAgent, defineTool, type Fault, type Model, type Tool } from '../../../sdk/index.js';
 import { readResponse } from '../../../sdk/model/read-response.js';
 import { contextAdvice, explain } from './explain.js';
-import { type Finding, failed, note, ok } from './finding.js';
-import type { Trial } from './trial.js';
+import { type Finding, failed, note, ok, type Trial } from './trial.js';
 
 const toolsAdvice =
   'Start vLLM with --enable-auto-tool-choice and the --tool-call-parser for this model, and llama-server with --jinja. Otherwise set `models` to one that can call tools.';

@@ -4,7 +4,7 @@ import type { Auth } from '../../auth/options.js';
 import { fetchKeySet } from '../../auth/published-keys.js';
 import type { ProxyOptions } from '../../options.js';
 import type { ProxyError } from '../../proxy-error.js';
-import { type Finding, failed, note, ok } from './finding.js';
+import { type Finding, failed, note, ok } from './trial.js';
 
 /** Fetches each identity provider's keys, and puts one request to `auth`: with the sample token, or with none. */
 export async function checkSignIn(auth: ProxyOptions['auth'], sampleToken?: string): Promise<Finding[]> {

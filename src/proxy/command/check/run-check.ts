@@ -1,13 +1,12 @@
-import { describeError } from '../../describe-error.js';
+import { describeError } from '../../proxy-error.js';
 import { oneLine } from '../../warnings.js';
-import { CommandError } from '../command-error.js';
 import { connectRedis } from '../connect-redis.js';
 import { sendThroughNodeHttp } from '../lean-fetch.js';
 import type { Settings } from '../settings.js';
+import { CommandError } from '../values.js';
 import { checkChat, checkEmbeddings } from './check-model.js';
 import { checkSignIn } from './check-sign-in.js';
-import { type Finding, failed, ok } from './finding.js';
-import { Trial, targetsOf } from './trial.js';
+import { type Finding, failed, ok, Trial, targetsOf } from './trial.js';
 
 /** Tries every setting that depends on another server, all at once, and prints what it finds. Gives whether all work. */
 export async function runCheck(settings: Settings): Promise<boolean> {

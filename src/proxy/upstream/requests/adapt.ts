@@ -1,10 +1,9 @@
+import { isObject } from '../../../sdk/base/json.js';
+import { overMinuteLimit } from '../../../shared/refusals.js';
 import { offersNoReasoning, stripped, without } from '../../../shared/repair-request.js';
 import type { Fields } from '../../guards/pinned-request.js';
 import type { Preset } from '../presets.js';
-import { needsResponses } from '../set-up-faults.js';
-import type { CallerWrote, UpstreamError } from '../upstream-error.js';
-import { dropFields, unsupported } from './drop-fields.js';
-import { lowerCap } from './lower-cap.js';
+import { type CallerWrote, needsResponses, type UpstreamError } from '../upstream-error.js';
 import { type ChatBody, reasoningFields, withInstruction } from './message.js';
 
 /** How one model differs from its preset. */
@@ -178,4 +177,101 @@ function learn({ error, preset, callerWrote }: Attempt): Adaptation | undefined 
   if (/tool call id.{0,100}length (of )?9/i.test(said))
     return taught({ callIds: 'nine-characters' }, /tool call id/i);
   return undefined;
+}
+
+const unsupported =
+  /unsupported|not support|n't support|deprecated|no longer (support|accept)|unknown (name|field|param|arg)|unrecogni[sz]ed|unexpected (keyword|field|param)|extra inputs|not (be )?(permitted|allowed|accepted|available)|unavailable|cannot (both )?be (used|set|specified)|may only be|only .{1,30} (allowed|supported)/i;
+
+/** Of those, the words that refuse a field whatever its value and whatever else is sent. */
+const refusedOutright =
+  /unsupported (parameter|field)|(?<=['"`] )is deprecated|unknown (name|field|param|arg)|unrecogni[sz]ed|extra inputs|not support param/i;
+
+/** Without these a request would mean something else, cost more or be stored. Some have remedies of their own. */
+const essential =
+  /^(model|messages|input|tools|tool_choice|response_format|text(\.format)?|stream|store|max_\w+|cache_control|prompt_cache_.*)$/;
+
+/** These only tune a reply, so a visitor who tricks the proxy into leaving one out gains nothing. */
+const tuning = /^(temperature|top_[pk]|min_p|seed|stop|\w+_penalty|parallel_tool_calls)$/;
+
+/** The name of a field as any provider spells it, such as `presencePenalty`. */
+const spelt = (name: string) => name.replace(/\W/g, '\\$&').replaceAll('_', '_?');
+
+/** Leaves out each optional field that a refusal names, whether it is the caller's, the owner's or the proxy's. */
+function dropFields({ error, body, sent, extras, callerWrote }: Attempt): Adaptation | undefined {
+  const { words, names, param } = error.refusal;
+  const said = `${words} ${names}`;
+  if (!unsupported.test(said)) return undefined;
+  const isCallers = (path: string) => path in body && !(path in extras) && path !== 'stream_options';
+  // No caller can put a name in `param`, which is the provider's pointer into the request.
+  const isProven = (path: string) => param === path || !callerWrote(new RegExp(spelt(path), 'i'));
+  const isNamed = (path: string) => {
+    if (param === path) return true;
+    if (tuning.test(path)) return new RegExp(`\\b${spelt(path)}\\b`, 'i').test(words);
+    if (/\bmessages\W+\d/.test(words)) return false;
+    // An owner's field may be a plain word, such as `provider`, and may guard the owner's data.
+    const start = /[_.]/.test(path) ? '\\b' : '(?<=[\'"`]|: |body\\.)';
+    return new RegExp(`${start}${spelt(path)}\\b`).test(words) && (isProven(path) || !(path in extras));
+  };
+
+  const named = Object.entries(sent).flatMap(([name, value]) => {
+    const inner = name in extras && isObject(value) ? Object.keys(value).map((key) => `${name}.${key}`) : [];
+    const exact = inner.filter((path) => isNamed(path) && isProven(path));
+    return exact.length ? exact : [name].filter(isNamed);
+  });
+  // Of two that cannot go together, the first stays.
+  const dropped = named.filter((path) => !essential.test(path)).slice(/\bboth\b/.test(words) ? -1 : 0);
+  if (!dropped.length) return undefined;
+
+  const isOutright = refusedOutright.test(words) && !callerWrote(refusedOutright);
+  const lasts = dropped.every((path) => isProven(path) && (isOutright || !isCallers(path)));
+  return { lesson: { dropped }, lasts, told: `${dropped.join(' and ')} was refused, and left out` };
+}
+
+/** With less room than this, a reply is not worth asking for. */
+const smallestCap = 256;
+const namesCap = /max_?(completion_|output_?|new_)?tokens/i;
+
+/** Reads a refusal for a lower output cap that would meet it. `cap` is the one that was sent. */
+function lowerCap(error: UpstreamError, cap: number, callerWrote: CallerWrote): Adaptation | undefined {
+  const { words } = error.refusal;
+  const lowered = (ceiling: number, why: string, lasts = false) =>
+    ceiling >= smallestCap && ceiling < cap
+      ? { lesson: { ceiling }, lasts, told: `\`maxOutputTokens\` was lowered to ${ceiling}, to fit ${why}` }
+      : undefined;
+
+  const over = error.code === 'upstream_rate_limited' && overMinuteLimit(words);
+  if (over) {
+    const why = `the plan's ${over.limit} tokens a minute`;
+    // Such a cap fails whatever the prompt. Half of the limit leaves room for most, and for the next request.
+    if (cap >= over.limit) return lowered(Math.floor(over.limit / 2), why, true);
+    return lowered(cap - (over.requested - over.limit), why);
+  }
+  if (error.code === 'upstream_quota_exceeded')
+    return lowered(
+      Number(/can only afford (\d+)/.exec(words)?.[1]),
+      "the account's credit, which is nearly spent",
+    );
+  if (error.code === 'context_length_exceeded') return lowered(roomLeft(words, cap), "the model's context");
+
+  const isOwnLimit =
+    error.code === 'upstream_rejected' &&
+    namesCap.test(`${words} ${error.refusal.param}`) &&
+    /large|range|less than|greater than|at most|maximum|exceed|<=/i.test(words) &&
+    !/\b(inputs?|prompt)`? (tokens|length)/i.test(words);
+  if (!isOwnLimit) return undefined;
+  const exclusive = /\(exclusive\)/.test(words) ? 1 : 0;
+  const numbers = (words.match(/(?<![\w.-])\d+(?![\w-])/g) ?? [])
+    .map(Number)
+    .filter((number) => number < cap);
+  return lowered(Math.max(...numbers) - exclusive, "the model's own limit", !callerWrote(namesCap));
+}
+
+/** Some servers count the cap against the context, and say by how much the sum is over. */
+function roomLeft(said: string, cap: number): number {
+  const number = (pattern: RegExp) => Number(pattern.exec(said)?.[1]);
+  const context = number(/(?:context length (?:is|of)|\d >|must be <=) (\d+)/);
+  const input =
+    number(/(\d+)(?: `?inputs?`? tokens| \+ \d)/) ||
+    number(/requested (?:about |a total of )?(\d+) tokens/) - cap;
+  return input > 0 ? context - input : 0;
 }

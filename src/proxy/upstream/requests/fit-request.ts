@@ -1,12 +1,12 @@
+import { createHash } from 'node:crypto';
 import { isObject, type JsonObject } from '../../../sdk/base/json.js';
 import { portableSchema } from '../../../shared/portable-schema.js';
 import { without } from '../../../shared/repair-request.js';
+import { cacheFields } from '../../guards/pin-chat.js';
 import { type Fields, invalid } from '../../guards/pinned-request.js';
 import type { Preset } from '../presets.js';
-import { withCacheSettings, withoutCacheSettings } from './fit-cache.js';
-import { fitMessages } from './fit-messages.js';
-import { fitReasoning } from './fit-reasoning.js';
-import { type ChatBody, type Tool, textOf } from './message.js';
+import { fitMessages, fitReasoning } from './fit-messages.js';
+import { type ChatBody, partsOf, type Tool, textOf } from './message.js';
 
 /** Rewriting takes time in which nobody else is served. */
 const maxPortableCharacters = 250_000;
@@ -93,4 +93,49 @@ export function withExtras(body: Fields, extras: Fields): Fields {
     else if (value !== undefined) whole[name] = mergeable ? { ...Object(whole[name]), ...value } : value;
   }
   return whole.tools ? whole : without(whole, ['tool_choice', 'parallel_tool_calls']);
+}
+
+const marker = { cache_control: { type: 'ephemeral' } };
+
+/** Leaves out the cache settings that a provider does not take, wherever they are. */
+function withoutCacheSettings(body: ChatBody, preset: Preset): ChatBody {
+  const refused = cacheFields.filter((name) => !preset.cacheFields.includes(name));
+  const strip = <Given extends object>(fields: Given) => without(fields, refused);
+  return {
+    ...strip(body),
+    messages: body.messages.map(({ content, ...message }) => ({
+      ...strip(message),
+      content: Array.isArray(content) ? content.map(strip) : content,
+    })),
+    ...(body.tools && { tools: body.tools.map(strip) }),
+  };
+}
+
+/**
+ * Adds the key or the markers without which a provider caches badly or not at all, unless the caller gave its own.
+ * They depend only on the start of a conversation, so that each request stays a prefix of the next.
+ */
+function withCacheSettings(body: ChatBody, preset: Preset, model: string): ChatBody {
+  const { messages, tools = [] } = body;
+  const adds = (field: string) => preset.addsToCache === field && preset.cacheFields.includes(field);
+  if (adds('prompt_cache_key') && !body.prompt_cache_key) {
+    const start = messages.slice(0, messages[0]?.role === 'system' ? 2 : 1);
+    return {
+      ...body,
+      prompt_cache_key: createHash('sha256').update(JSON.stringify(start)).digest('hex').slice(0, 32),
+    };
+  }
+  if (!adds('cache_control') || !/claude|qwen/i.test(model)) return body;
+  const holders = [body, ...tools, ...messages, ...messages.flatMap(({ content }) => partsOf(content))];
+  if (holders.some((holder) => Object(holder).cache_control)) return body;
+
+  // The system prompt's marker serves every visitor. Claude moves the request's own along with the conversation.
+  const marked = messages.map(({ content: text, ...message }, at) => ({
+    ...message,
+    content:
+      !at && message.role === 'system' && typeof text === 'string'
+        ? [{ type: 'text' as const, text, ...marker }]
+        : text,
+  }));
+  return { ...body, messages: marked, ...(/claude/i.test(model) && marker) };
 }
