@@ -1,14 +1,14 @@
 import { Hono } from 'hono';
 import { isObject } from '../sdk/base/json.js';
+import { checkExpectedUser, identityOf, markerHeader } from './auth/caller.js';
 import { type ClientInfo, createClientAddress } from './auth/client-address.js';
 import { createIdentify } from './auth/identify.js';
-import { checkExpectedUser, identityOf, markerHeader } from './auth/read-caller.js';
 import { Exchange, OpenExchanges, shuttingDown } from './exchange.js';
 import { originGuard } from './guards/origin.js';
-import { pinChat, pinEmbeddings } from './guards/pin-chat.js';
-import { findModel, invalid } from './guards/pinned-request.js';
 import { createReadBody, discardUnread } from './guards/read-body.js';
-import { createLimits, tokenBounds } from './limits/create-limits.js';
+import { findModel, invalid } from './guards/request-fields.js';
+import { pinChat, pinEmbeddings } from './guards/sanitize.js';
+import { createLimits, tokenBounds } from './limits/limits.js';
 import { checkOptions, defaults, type ProxyOptions } from './options.js';
 import { asProxyError, ProxyError } from './proxy-error.js';
 import { relayStream, relayWhole } from './relay.js';

@@ -1,6 +1,6 @@
 import { parseJson } from '../sdk/base/json.js';
 import { within } from '../sdk/base/waiting.js';
-import type { Settle, TokenBounds } from './limits/create-limits.js';
+import type { Settle, TokenBounds } from './limits/limits.js';
 import { Meter, usageRecord } from './meter.js';
 import type { ProxyOptions } from './options.js';
 import { asProxyError, ProxyError } from './proxy-error.js';

@@ -11,7 +11,7 @@ import { ProxyError } from '../../proxy/proxy-error.js';
 import { createWarn, type Warn } from '../../proxy/warnings.js';
 import { parseExactJson } from '../../sdk/base/json.js';
 import { createAgent } from '../../sdk/index.js';
-import { loadPeer } from '../shared/check-options.js';
+import { loadPeer } from '../shared/set-up.js';
 import type { Service } from './accept-message.js';
 import { callerOf, OpenContexts, shuttingDown } from './open-contexts.js';
 import { type A2aServerOptions, checkOptions, maxReferences } from './options.js';

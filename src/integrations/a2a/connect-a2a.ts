@@ -1,8 +1,8 @@
 import type { AgentCard } from '@a2a-js/sdk';
 import { unlessAborted } from '../../sdk/base/waiting.js';
 import { AgentError, type Identity, type Tool, type ToolContext, ToolError } from '../../sdk/index.js';
-import { checkOption, loadPeer } from '../shared/check-options.js';
 import { importedName } from '../shared/imported-name.js';
+import { checkOption, loadPeer } from '../shared/set-up.js';
 import { type A2aOptions, type Remote, readRemote } from './options.js';
 import { faultOf } from './remote-fault.js';
 import { resultSchema } from './task-result.js';

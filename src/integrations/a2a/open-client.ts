@@ -10,7 +10,7 @@ import { gaveUp, within } from '../../sdk/base/waiting.js';
 import type { Identity } from '../../sdk/index.js';
 import { webUrl } from '../shared/option-rules.js';
 import { type OwnerHeaders, SentSecrets } from '../shared/owner-headers.js';
-import { bounded, dataUrl, readText, refusingStatuses } from '../shared/reply-body.js';
+import { bounded, dataUrl, readText, refusingStatuses } from '../shared/read-reply.js';
 import type { Remote } from './options.js';
 import { quote, RemoteFault } from './remote-fault.js';
 

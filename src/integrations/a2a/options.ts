@@ -1,7 +1,7 @@
 import type { Identity, Tool } from '../../sdk/index.js';
-import { checkOptions } from '../shared/check-options.js';
 import { mustBe, type OptionRules, rules, webUrl } from '../shared/option-rules.js';
 import { OwnerHeaders } from '../shared/owner-headers.js';
+import { checkOptions } from '../shared/set-up.js';
 import { RemoteFault } from './remote-fault.js';
 
 type HeaderValues = Record<string, string>;

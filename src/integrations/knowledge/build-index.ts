@@ -1,5 +1,5 @@
-import { checkOption, checkOptions } from '../shared/check-options.js';
 import { mustBe, type OptionRules, rules } from '../shared/option-rules.js';
+import { checkOption, checkOptions } from '../shared/set-up.js';
 import { checkDocuments, checkEmbeddings, type EmbeddingOptions, type KnowledgeDocument } from './options.js';
 import type { KnowledgeIndex } from './stored-index.js';
 

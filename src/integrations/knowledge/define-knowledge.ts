@@ -1,6 +1,6 @@
 import type { Source, Tool } from '../../sdk/index.js';
-import { checkOption, checkOptions } from '../shared/check-options.js';
 import { type OptionRules, rules } from '../shared/option-rules.js';
+import { checkOption, checkOptions } from '../shared/set-up.js';
 import { limits } from './limits.js';
 import type { Library, Mode, Result } from './open-library.js';
 import { checkDocuments, checkEmbeddings, type KnowledgeOptions } from './options.js';

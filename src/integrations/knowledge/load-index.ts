@@ -1,5 +1,5 @@
 import { AgentError } from '../../sdk/index.js';
-import { bounded, readBytes } from '../shared/reply-body.js';
+import { bounded, readBytes } from '../shared/read-reply.js';
 import { limits } from './limits.js';
 import { checkIndex, type KnowledgeIndex } from './stored-index.js';
 

@@ -1,5 +1,5 @@
 import { AgentError, type ToolContext } from '../../sdk/index.js';
-import { loadPeer } from '../shared/check-options.js';
+import { loadPeer } from '../shared/set-up.js';
 import { loadIndex } from './load-index.js';
 import type { KnowledgeOptions } from './options.js';
 import { splitDocuments } from './split-documents.js';

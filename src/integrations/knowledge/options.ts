@@ -1,6 +1,6 @@
 import type { Connection } from '../../sdk/index.js';
-import { checkOption, checkOptions } from '../shared/check-options.js';
 import { mustBe, type OptionRules, rules, wholeNumber } from '../shared/option-rules.js';
+import { checkOption, checkOptions } from '../shared/set-up.js';
 import { limits } from './limits.js';
 import type { KnowledgeIndex } from './stored-index.js';
 

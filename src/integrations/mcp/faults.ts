@@ -1,5 +1,5 @@
 import { parseJson } from '../../sdk/base/json.js';
-import { refusingStatuses } from '../shared/reply-body.js';
+import { refusingStatuses } from '../shared/read-reply.js';
 
 /** A failure whose cause is put in words that follow the server's name. */
 export class ServerFault extends Error {

@@ -6,8 +6,8 @@ import type {
 } from '@modelcontextprotocol/client';
 import { config } from 'zod/mini';
 import { unlessAborted } from '../../sdk/base/waiting.js';
-import { loadPeer } from '../shared/check-options.js';
 import type { OfferedTool } from '../shared/import-options.js';
+import { loadPeer } from '../shared/set-up.js';
 import { faultOf, lostAnswer, ServerFault } from './faults.js';
 import type { McpSettings } from './options.js';
 import type { ServerFetch } from './server-fetch.js';

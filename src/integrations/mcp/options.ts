@@ -1,7 +1,7 @@
 import type { Connection } from '../../sdk/index.js';
-import { checkOptions } from '../shared/check-options.js';
 import { type ImportOptions, importRules } from '../shared/import-options.js';
 import { mustBe, type OptionRules, rules, webUrl } from '../shared/option-rules.js';
+import { checkOptions } from '../shared/set-up.js';
 
 /** What `connectMcp` takes. */
 export interface McpOptions extends ImportOptions {

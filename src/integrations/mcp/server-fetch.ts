@@ -1,6 +1,6 @@
 import { quoteUnsafeIntegers } from '../../sdk/base/json.js';
 import { OwnerHeaders, SentSecrets } from '../shared/owner-headers.js';
-import { bounded } from '../shared/reply-body.js';
+import { bounded } from '../shared/read-reply.js';
 import { ServerFault } from './faults.js';
 import type { McpSettings } from './options.js';
 

@@ -1,6 +1,6 @@
 import { isObject, isSameJson, type Json, parseExactJson } from '../../sdk/base/json.js';
 import type { ToolContext } from '../../sdk/index.js';
-import { dataUrl } from './reply-body.js';
+import { dataUrl } from './read-reply.js';
 
 /** A result in MCP's shape, which many WebMCP tools give too. */
 export interface ContentResult {

@@ -1,7 +1,7 @@
 import { AgentError, type Tool } from '../../sdk/index.js';
-import { checkOptions } from '../shared/check-options.js';
 import { type ImportOptions, importRules, type OfferedTool } from '../shared/import-options.js';
 import { ImportedTools, oneAtATime } from '../shared/imported-tools.js';
+import { checkOptions } from '../shared/set-up.js';
 import { executeListed, formOf, waitsForVisitor } from './execute-listed.js';
 import { findModelContext, type ListedTool, schemaOf, toolsOfOthers, webMcpOrigin } from './model-context.js';
 

@@ -1,7 +1,7 @@
 import { type Agent, AgentError, type CallOutcome, type Session, type ToolInfo } from '../../sdk/index.js';
-import { checkOption, checkOptions } from '../shared/check-options.js';
 import { oneAtATime } from '../shared/imported-tools.js';
 import { type OptionRules, rules, tellOwner } from '../shared/option-rules.js';
+import { checkOption, checkOptions } from '../shared/set-up.js';
 import {
   findModelContext,
   type OwnTool,

@@ -4,8 +4,6 @@ import { gaveUp, within } from '../../sdk/base/waiting.js';
 import { check, group, must, OptionError, text } from '../option-error.js';
 import { asProxyError, describeError, type ProxyError } from '../proxy-error.js';
 import { createWarn, type Warn } from '../warnings.js';
-import { byJwt } from './jwt.js';
-import type { Auth, Caller } from './options.js';
 import {
   authUnavailable,
   bearerToken,
@@ -13,7 +11,9 @@ import {
   type Recognise,
   readCaller,
   signInNeeded,
-} from './read-caller.js';
+} from './caller.js';
+import { byJwt } from './jwt.js';
+import type { Auth, Caller } from './options.js';
 
 const choose =
   "must be chosen: 'anonymous' lets anyone spend your model budget. Or give { jwt }, { apiKeys }, a function that checks each request, or a list of these.";

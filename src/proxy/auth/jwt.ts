@@ -4,9 +4,9 @@ import * as z from 'zod/mini';
 import { check, group, must, OptionError, text, webUrl } from '../option-error.js';
 import { ProxyError } from '../proxy-error.js';
 import type { Warn } from '../warnings.js';
+import { bearerToken, notAccepted, type Recognise, readCaller, signInNeeded } from './caller.js';
 import type { Caller, JwtOptions } from './options.js';
 import { publishedKeys, type Verify } from './published-keys.js';
-import { bearerToken, notAccepted, type Recognise, readCaller, signInNeeded } from './read-caller.js';
 
 const isSafeUrl = (url?: URL) =>
   url && (url.protocol === 'https:' || ['localhost', '127.0.0.1', '[::1]'].includes(url.hostname));

@@ -10,7 +10,7 @@ import {
 import { sleep, within } from '../../sdk/base/waiting.js';
 import { describeError, type ProxyError } from '../proxy-error.js';
 import type { Warn } from '../warnings.js';
-import { authUnavailable } from './read-caller.js';
+import { authUnavailable } from './caller.js';
 
 /** Gives a token's claims, if its signature and its times hold. */
 export type Verify = (token: string, rules: JWTVerifyOptions) => Promise<JWTVerifyResult>;

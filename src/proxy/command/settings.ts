@@ -3,7 +3,7 @@ import { parseArgs } from 'node:util';
 import * as z from 'zod/mini';
 import { isObject } from '../../sdk/base/json.js';
 import { createProxy } from '../create-proxy.js';
-import type { Fields } from '../guards/pinned-request.js';
+import type { Fields } from '../guards/request-fields.js';
 import { amount, check, group, must, OptionError, text } from '../option-error.js';
 import type { ProxyOptions, RedisOptions } from '../options.js';
 import { type AuthSettings, readAuth } from './read-auth.js';

@@ -1,5 +1,5 @@
 import type { MiddlewareHandler } from 'hono';
-import { markerHeader } from '../auth/read-caller.js';
+import { markerHeader } from '../auth/caller.js';
 import { OptionError, webUrl } from '../option-error.js';
 import { ProxyError } from '../proxy-error.js';
 

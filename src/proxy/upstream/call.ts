@@ -1,7 +1,7 @@
 import OpenAI, { APIError } from 'openai';
 import { gaveUp, within } from '../../sdk/base/waiting.js';
 import { wellFormedJson } from '../../shared/well-formed.js';
-import type { Fields, PinnedRequest } from '../guards/pinned-request.js';
+import type { Fields, PinnedRequest } from '../guards/request-fields.js';
 import { defaults } from '../options.js';
 import { ProxyError } from '../proxy-error.js';
 import type { ModelOptions, UpstreamOptions } from './options.js';

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { isObject } from '../../sdk/base/json.js';
-import { cacheFields } from '../guards/pin-chat.js';
-import type { Fields } from '../guards/pinned-request.js';
+import type { Fields } from '../guards/request-fields.js';
+import { cacheFields } from '../guards/sanitize.js';
 import { amount, callback, check, group, must, OptionError, text, webUrl } from '../option-error.js';
 import { providerNames, type UpstreamOptions } from './options.js';
 import { presetFor } from './presets.js';

@@ -1,5 +1,5 @@
 import { isObject } from '../../sdk/base/json.js';
-import type { Fields } from '../guards/pinned-request.js';
+import type { Fields } from '../guards/request-fields.js';
 
 /** One server-sent event. */
 export interface ServerEvent {

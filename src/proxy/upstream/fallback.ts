@@ -1,6 +1,6 @@
 import { parseJson } from '../../sdk/base/json.js';
 import { stripped } from '../../shared/repair-request.js';
-import type { Fields, PinnedRequest } from '../guards/pinned-request.js';
+import type { Fields, PinnedRequest } from '../guards/request-fields.js';
 import { asProxyError, type ProxyError } from '../proxy-error.js';
 import type { Model, Reply } from './call.js';
 import { choicesOf, eventsIn, listed, toEvent } from './events.js';

@@ -1,4 +1,4 @@
-import { cacheFields } from '../guards/pin-chat.js';
+import { cacheFields } from '../guards/sanitize.js';
 import { webUrl } from '../option-error.js';
 import type { Dialect, ProviderName, UpstreamOptions } from './options.js';
 

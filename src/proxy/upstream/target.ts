@@ -1,11 +1,11 @@
 import { isObject } from '../../sdk/base/json.js';
 import { without } from '../../shared/repair-request.js';
-import type { Fields } from '../guards/pinned-request.js';
+import type { Fields } from '../guards/request-fields.js';
 import type { ProxyError } from '../proxy-error.js';
 import type { Warn } from '../warnings.js';
 import type { Answer, Model, Upstream } from './call.js';
-import { asBase64, chatReply, promptLength, unlessCut } from './chat-reply.js';
 import type { FallbackOptions } from './options.js';
+import { asBase64, chatReply, promptLength, unlessCut } from './read-reply.js';
 import { type Adaptation, adapt, type Lesson, searchOf } from './requests/adapt.js';
 import { chatRequest, fitRequest, withExtras } from './requests/fit-request.js';
 import type { ChatBody } from './requests/message.js';

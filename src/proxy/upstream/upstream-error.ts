@@ -1,7 +1,7 @@
 import { APIError } from 'openai';
 import { isObject } from '../../sdk/base/json.js';
 import { flagged, overMinuteLimit, perMinute, statedWaitMs } from '../../shared/refusals.js';
-import type { Fields } from '../guards/pinned-request.js';
+import type { Fields } from '../guards/request-fields.js';
 import { ProxyError } from '../proxy-error.js';
 import type { Preset } from './presets.js';
 import type { Redactor } from './redact.js';

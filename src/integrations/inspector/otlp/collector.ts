@@ -3,7 +3,7 @@ import { backoff, pause, unlessAborted } from '../../../sdk/base/waiting.js';
 import type { Connection } from '../../../sdk/index.js';
 import { retryAfterMs } from '../../../shared/refusals.js';
 import { OwnerHeaders, SentSecrets } from '../../shared/owner-headers.js';
-import { bounded, readText } from '../../shared/reply-body.js';
+import { bounded, readText } from '../../shared/read-reply.js';
 
 /** OTLP forbids a retry after any other. */
 const retryableStatuses = [429, 502, 503, 504];

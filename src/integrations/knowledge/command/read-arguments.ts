@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import { AgentError } from '../../../sdk/index.js';
-import { checkOption } from '../../shared/check-options.js';
+import { checkOption } from '../../shared/set-up.js';
 import { checkEmbeddings, type EmbeddingOptions } from '../options.js';
 import type { Reading } from './read-folder.js';
 

@@ -1,7 +1,7 @@
 import { isObject } from '../../../sdk/base/json.js';
 import { overMinuteLimit } from '../../../shared/refusals.js';
 import { offersNoReasoning, stripped, without } from '../../../shared/repair-request.js';
-import type { Fields } from '../../guards/pinned-request.js';
+import type { Fields } from '../../guards/request-fields.js';
 import type { Preset } from '../presets.js';
 import { type CallerWrote, needsResponses, type UpstreamError } from '../upstream-error.js';
 import { type ChatBody, reasoningFields, withInstruction } from './message.js';

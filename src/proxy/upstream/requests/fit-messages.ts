@@ -1,6 +1,6 @@
 import { isObject, parseJson } from '../../../sdk/base/json.js';
 import { fitCallIds, pick, stripped, without } from '../../../shared/repair-request.js';
-import { invalid } from '../../guards/pinned-request.js';
+import { invalid } from '../../guards/request-fields.js';
 import { listed } from '../events.js';
 import type { Preset } from '../presets.js';
 import { itemFormat } from '../responses/output.js';

@@ -1,4 +1,4 @@
-import type { Fields } from '../../guards/pinned-request.js';
+import type { Fields } from '../../guards/request-fields.js';
 
 export type Part =
   | { type: 'text'; text: string }

@@ -6,8 +6,8 @@ import type {
   ResponseInputItem,
 } from 'openai/resources/responses/responses';
 import { pick, without } from '../../../shared/repair-request.js';
-import { cacheFields } from '../../guards/pin-chat.js';
-import { type Fields, invalid } from '../../guards/pinned-request.js';
+import { type Fields, invalid } from '../../guards/request-fields.js';
+import { cacheFields } from '../../guards/sanitize.js';
 import { listed } from '../events.js';
 import type { Preset } from '../presets.js';
 import { type ChatBody, type Message, type Part, type Tool, textOf } from '../requests/message.js';

@@ -1,5 +1,5 @@
 import type { Caller } from '../auth/options.js';
-import type { PinnedRequest } from '../guards/pinned-request.js';
+import type { PinnedRequest } from '../guards/request-fields.js';
 import type { ProxyOptions } from '../options.js';
 import { ProxyError } from '../proxy-error.js';
 import type { Warn } from '../warnings.js';

@@ -1,6 +1,6 @@
 import { isObject } from '../../sdk/base/json.js';
 import { pick } from '../../shared/repair-request.js';
-import { type Fields, invalid, type PinnedRequest } from './pinned-request.js';
+import { type Fields, invalid, type PinnedRequest } from './request-fields.js';
 
 /** Other fields are dropped: some multiply the bill (`n`), choose a model (`models`) or store data (`store`). */
 const allowedFields = [
