@@ -36,7 +36,7 @@ export function demoScript() {
     const report: Report | undefined = told && JSON.parse(wordsOf(told));
     const system = String(messages[0]?.content);
     const play = (reply: Reply | CallReply) => {
-      if (report) return word(reply, report);
+      if (report) return describeOutcome(reply, report);
       return 'plan' in reply ? { plan: reply.plan } : { calls: [reply.call] };
     };
 
@@ -68,7 +68,7 @@ const offScript = (prompts: string[]) =>
   ].join('\n');
 
 /** A call's plain success is reported as its bare result, and anything else with a status. */
-function word(reply: Reply | CallReply, report: Report): string {
+function describeOutcome(reply: Reply | CallReply, report: Report): string {
   const { status = 'succeeded', result = report, calls = [] } = report;
   if (status === 'succeeded') return reply.answer(result as never);
 

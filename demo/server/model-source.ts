@@ -7,7 +7,7 @@ import { defaultMaxTokens } from './embedded/completions.js';
 import { embeddedSettings, openEmbedded, patienceMs } from './embedded/open-embedded.js';
 import type { ModelChoice } from './settings.js';
 
-/** What stands behind a proxy. */
+/** The model behind one of the demo's proxies. */
 export interface ModelSource {
   status(): ModelStatus;
   /** The settings of an agent that runs on the server. */

@@ -4,5 +4,5 @@ const { role, account } = document.body.dataset;
 const tabs = new BroadcastChannel(`tallgrass-${role}`);
 tabs.onmessage = ({ data }) => data === account || location.reload();
 tabs.postMessage(account);
-// A page that comes back from the back/forward cache has heard nothing meanwhile.
+// A page that comes back from the back/forward cache has missed the other tabs' messages.
 addEventListener('pageshow', ({ persisted }) => persisted && location.reload());

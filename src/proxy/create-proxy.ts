@@ -7,7 +7,7 @@ import { Exchange, OpenExchanges, shuttingDown } from './exchange.js';
 import { originGuard } from './guards/origin.js';
 import { createReadBody, discardUnread } from './guards/read-body.js';
 import { findModel, invalid } from './guards/request-fields.js';
-import { pinChat, pinEmbeddings } from './guards/sanitize.js';
+import { sanitizeChat, sanitizeEmbeddings } from './guards/sanitize.js';
 import { createLimits, tokenBounds } from './limits/limits.js';
 import { checkOptions, defaults, type ProxyOptions } from './options.js';
 import { asProxyError, ProxyError } from './proxy-error.js';
@@ -95,14 +95,18 @@ export function createProxy(options: ProxyOptions): ProxyHandler {
     const [alias, model] = findModel(body, models);
     record.alias = alias;
     const maxOutputTokens = model.maxOutputTokens ?? options.maxOutputTokens ?? defaults.maxOutputTokens;
-    const pinned =
-      record.route === 'chat' ? pinChat(body, { maxOutputTokens, systemPrompt }) : pinEmbeddings(body);
+    const sanitized =
+      record.route === 'chat'
+        ? sanitizeChat(body, { maxOutputTokens, systemPrompt })
+        : sanitizeEmbeddings(body);
 
-    const bounds = tokenBounds(pinned);
+    const bounds = tokenBounds(sanitized);
     const settle = await reserve(bounds.input + bounds.output);
     const showsUsage = Object(body.stream_options).include_usage === true;
-    const reply = exchange.call({ bounds, settle, showsUsage }, (signal) => model.call(pinned, signal));
-    return pinned.body.stream ? relayStream(reply, keepAliveMs, exchange.leave) : relayWhole(await reply);
+    const reply = exchange.call({ bounds, settle, showsUsage }, (signal) => model.call(sanitized, signal));
+    return sanitized.body.stream
+      ? relayStream(reply, keepAliveMs, exchange.disconnect)
+      : relayWhole(await reply);
   }
 
   const app = new Hono<{ Bindings: { exchange: Exchange } }>();

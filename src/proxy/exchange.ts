@@ -23,13 +23,16 @@ interface Call {
   model?: Reply['model'];
 }
 
-/** One request, from its arrival to its end. However it ends, it is settled and reported once. */
+/**
+ * One request, from its arrival to its end. However it ends, its budgets are settled and its record is
+ * reported exactly once.
+ */
 export class Exchange {
   readonly record: RequestRecord = { id: crypto.randomUUID(), status: 200, durationMs: 0 };
   /** Aborts when the caller has gone. */
-  readonly leave = new AbortController();
+  readonly disconnect = new AbortController();
 
-  readonly #hangUp = new AbortController();
+  readonly #abortUpstream = new AbortController();
   readonly #startedAt = performance.now();
   #call?: Call;
   #ended?: Promise<void>;
@@ -46,13 +49,13 @@ export class Exchange {
     private readonly onEnd: ProxyOptions['onRequestEnd'],
     private readonly warn: Warn,
   ) {
-    this.leave.signal.addEventListener('abort', () => this.#stop(abandoned), { once: true });
+    this.disconnect.signal.addEventListener('abort', () => this.#stop(abandoned), { once: true });
     // Listen before any await: Node adapters make the signal lazily, and miss a close that came earlier.
-    if (request.signal.aborted) this.leave.abort();
-    else request.signal.addEventListener('abort', () => this.leave.abort(), { once: true });
+    if (request.signal.aborted) this.disconnect.abort();
+    else request.signal.addEventListener('abort', () => this.disconnect.abort(), { once: true });
   }
 
-  /** Makes the call that was reserved for, and gives its reply with the meter on it. */
+  /** Calls the provider once tokens are reserved. The reply is metered as it is read, and settles the reserve at its end. */
   async call(
     { bounds, settle, showsUsage }: Pick<Call, 'bounds' | 'settle'> & { showsUsage: boolean },
     send: (signal: AbortSignal) => Promise<Reply>,
@@ -63,7 +66,7 @@ export class Exchange {
     }
     const call: Call = { bounds, settle, meter: new Meter(showsUsage) };
     this.#call = call;
-    const reply = await send(this.#hangUp.signal).catch((error) => this.#fail(error));
+    const reply = await send(this.#abortUpstream.signal).catch((error) => this.#fail(error));
     call.model = reply.model;
     return { ...reply, pieces: this.#metered(reply, call.meter) };
   }
@@ -77,13 +80,13 @@ export class Exchange {
     return this.#ended;
   }
 
-  /** For an answer that cost nothing and is asked for so often that it would drown the owner's log. */
+  /** Ends with no record. `/identity` costs nothing, and is called so often that it would drown the log. */
   endUnreported(): void {
     this.#ended ??= Promise.resolve();
     this.#markSettled();
   }
 
-  /** Hangs up on the provider, and tells the caller to try again. */
+  /** At shutdown: aborts the call to the provider, and tells the caller to try again. */
   cutShort(): void {
     if (this.#ended) return;
     this.#isCutShort = true;
@@ -92,10 +95,10 @@ export class Exchange {
 
   #stop(fault: ProxyError): void {
     this.end(fault);
-    this.#hangUp.abort();
+    this.#abortUpstream.abort();
   }
 
-  /** Settles before the last piece goes, so that the caller's next request finds this one's place free. */
+  /** Settles before the last piece goes, so that this stream no longer counts against the caller's next request. */
   async *#metered({ isStream, pieces }: Reply, meter: Meter): AsyncGenerator<string, void> {
     let isWhole = false;
     try {
@@ -152,7 +155,7 @@ export class Exchange {
 
 function tokensToCharge({ bounds, meter, model }: Call, fault?: ProxyError): number {
   const reported = meter.usage && meter.usage.input + meter.usage.output;
-  // We hung up, and the provider may have gone on thinking or writing at the owner's cost.
+  // We aborted the call, and the provider may have gone on thinking or writing at the owner's cost.
   if (fault === abandoned || fault === shuttingDown || fault?.code === 'upstream_timeout') {
     return Math.max(reported ?? 0, bounds.input + bounds.output);
   }
@@ -163,7 +166,7 @@ function tokensToCharge({ bounds, meter, model }: Call, fault?: ProxyError): num
   return reported ?? bounds.input + Math.min(bounds.output, meter.writtenBytes);
 }
 
-/** Long enough for a slow Redis. A caller who is still sending a body is not waited for beyond it. */
+/** How long a shutdown waits for budgets to be settled after it has cut the last requests. Enough for a slow Redis. */
 const settlingMs = 3000;
 
 /** The requests that a shutdown has to wait for. */

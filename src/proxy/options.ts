@@ -68,7 +68,10 @@ export interface ProxyLimits {
 }
 
 export interface RedisOptions {
-  /** An `ioredis` or `redis` client, or one of their cluster clients. You connect it, unless it has `lazyConnect`, and close it. */
+  /**
+   * An `ioredis` or `redis` client, or one of their cluster clients. You connect it, unless it has
+   * `lazyConnect`, and close it.
+   */
   client: object;
   /** Proxies with the same prefix share their counters, and their clocks should agree to seconds. Default: `agent-chat`. */
   keyPrefix?: string | undefined;
@@ -85,16 +88,16 @@ export const defaults = {
   total: { tokensPerDay: 50_000_000 },
 };
 
-const byItsOwnPart = z.optional(z.unknown());
+const checkedElsewhere = z.optional(z.unknown());
 
 const schema = group({
-  upstream: byItsOwnPart,
-  models: byItsOwnPart,
-  embeddingModels: byItsOwnPart,
-  allowedOrigins: byItsOwnPart,
-  auth: byItsOwnPart,
-  trustedProxies: byItsOwnPart,
-  limits: z.optional(group({ user: byItsOwnPart, tenant: byItsOwnPart, total: byItsOwnPart })),
+  upstream: checkedElsewhere,
+  models: checkedElsewhere,
+  embeddingModels: checkedElsewhere,
+  allowedOrigins: checkedElsewhere,
+  auth: checkedElsewhere,
+  trustedProxies: checkedElsewhere,
+  limits: z.optional(group({ user: checkedElsewhere, tenant: checkedElsewhere, total: checkedElsewhere })),
   redis: z.optional(
     group({
       client: must('be an ioredis or redis client.', (client) => typeof Object(client).eval === 'function'),

@@ -9,7 +9,7 @@ const streamHeaders = {
   'x-accel-buffering': 'no',
 };
 
-/** A reader that takes nothing for this long has its stream closed, or it could hold its place for ever. */
+/** A reader that takes nothing for this long has its stream closed, or it could hold its slot for ever. */
 const stalledReaderMs = 120_000;
 
 /** Passes on a reply that is one JSON document. */
@@ -25,7 +25,7 @@ export async function relayWhole(reply: Reply): Promise<Response> {
  * A prompt failure keeps its HTTP status. After `keepAliveMs` the headers have to go, so a later failure
  * becomes an error event.
  */
-export async function relayStream(reply: Promise<Reply>, keepAliveMs: number, leave: AbortController) {
+export async function relayStream(reply: Promise<Reply>, keepAliveMs: number, disconnect: AbortController) {
   const early = await within(reply, { timeoutMs: keepAliveMs });
   if (early !== gaveUp && !early.isStream) return relayWhole(early);
 
@@ -34,11 +34,11 @@ export async function relayStream(reply: Promise<Reply>, keepAliveMs: number, le
   const comment = () => encoder.encode(': keep-alive\n\n');
   let waiting: Promise<IteratorResult<string, void>> | undefined;
   let stall: ReturnType<typeof setTimeout> | undefined;
-  leave.signal.addEventListener('abort', () => clearTimeout(stall), { once: true });
+  disconnect.signal.addEventListener('abort', () => clearTimeout(stall), { once: true });
   const offer = (controller: ReadableStreamDefaultController, bytes: Uint8Array) => {
     stall = setTimeout(() => {
-      leave.abort();
-      controller.error(leave.signal.reason);
+      disconnect.abort();
+      controller.error(disconnect.signal.reason);
     }, stalledReaderMs);
     stall.unref?.();
     controller.enqueue(bytes);
@@ -52,12 +52,12 @@ export async function relayStream(reply: Promise<Reply>, keepAliveMs: number, le
       clearTimeout(stall);
       waiting ??= events.next();
       const next = await within(waiting, { timeoutMs: keepAliveMs });
-      if (leave.signal.aborted) return controller.error(leave.signal.reason);
+      if (disconnect.signal.aborted) return controller.error(disconnect.signal.reason);
       if (next !== gaveUp) waiting = undefined;
       if (next !== gaveUp && next.done) return controller.close();
       offer(controller, next === gaveUp ? comment() : encoder.encode(next.value ?? ''));
     },
-    cancel: () => leave.abort(),
+    cancel: () => disconnect.abort(),
   });
   return new Response(body, { headers: streamHeaders });
 }

@@ -1,4 +1,4 @@
-/** Something that the site's owner has to know or to change. It holds no credential. */
+/** Something that the site owner has to know or to change. It holds no credential. */
 export interface ProxyWarning {
   /** The code of the error that the caller got, or of a fault that the proxy worked round. */
   code: string;

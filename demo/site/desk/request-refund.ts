@@ -64,7 +64,7 @@ const describeCase = ({ kind, orderId, items }: CaseRequest) =>
       )
     : t(`Send support a complaint about order ${orderId}`, `向客服提交关于订单 ${orderId} 的投诉`);
 
-/** The model says what is wanted and for which items. Whether, how much and on whose word are all code. */
+/** The model says what is wanted and for which items. Code decides whether to refund, how much, and who must approve. */
 export const requestRefund = (desk: DeskClient) =>
   defineWorkflow({
     name: 'requestRefund',
@@ -158,7 +158,7 @@ export const requestRefund = (desk: DeskClient) =>
     result: ({ results }) => outcomeOf(results),
   });
 
-/** The facts for the model to word. */
+/** The facts that the model puts into its answer. */
 function outcomeOf(results: Results) {
   const { refund, ticket } = results;
   if (refund) {
@@ -191,7 +191,7 @@ const shares = /%|\b(?:percent|half|a third|a quarter)\b|一半|半价|分之/;
 const onlySome = /\bonly (?:the|my|for)\b|只退|仅退/;
 
 /**
- * Holds a refund against the customer's own words, since a model picks some items even when none fits.
+ * Checks a refund against the customer's own words, since a model picks some items even when none fits.
  * What this misses, the customer still sees on the card.
  */
 function checkWording(

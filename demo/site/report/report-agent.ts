@@ -9,7 +9,7 @@ import type { SalesStore } from '../data/sales-store.js';
 import { policies } from './policies.js';
 import { specialists } from './specialists.js';
 
-/** The report's agent. If the carrier's server is down, `onFault` hears of it and the rest still works. */
+/** The report's agent. If the carrier's server is down, `onFault` is called and the rest still works. */
 export async function reportOptions(
   store: SalesStore,
   findPartners: () => Promise<Partners>,

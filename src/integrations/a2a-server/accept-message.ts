@@ -8,9 +8,9 @@ import { derivedId, secretId, splitTaskId } from './ids.js';
 import { findRepeat, logMessage, pruneMessages, readMessages } from './message-log.js';
 import { type Caller, type OpenContexts, tooMany } from './open-contexts.js';
 import { maxReferences } from './options.js';
-import { pendingOf, readAnswer, wordQuestion } from './questions.js';
+import { describeQuestion, pendingOf, readAnswer } from './questions.js';
 import { hasEnded } from './task-view.js';
-import { type Found, findRun, notFound, runOf, untilSession } from './watch-task.js';
+import { findRun, notFound, type OwnedTask, runOf, untilSession } from './watch-task.js';
 
 /** What all requests share. */
 export interface Service {
@@ -25,7 +25,7 @@ const maxCharacters = 100_000;
 const maxUnfinishedInContext = 20;
 const referenceHeading = '\n\nAn earlier task that this refers to: ';
 
-export async function findTask({ contexts }: Service, caller: Caller, taskId: string): Promise<Found> {
+export async function findTask({ contexts }: Service, caller: Caller, taskId: string): Promise<OwnedTask> {
   const { contextId, runId } = splitTaskId(taskId);
   const session = await contexts.open(caller, contextId);
   if (!session || !findRun({ session, runId })) throw notFound();
@@ -33,7 +33,7 @@ export async function findTask({ contexts }: Service, caller: Caller, taskId: st
 }
 
 /** Starts a task or answers one, and resolves once that is in the journal. A repeated message does neither. */
-export async function acceptMessage(service: Service, caller: Caller, message?: Message): Promise<Found> {
+export async function acceptMessage(service: Service, caller: Caller, message?: Message): Promise<OwnedTask> {
   if (!message?.messageId || message.role !== Role.ROLE_USER)
     throw new RequestMalformedError('A message needs a messageId and the role ROLE_USER.');
   if (message.referenceTaskIds.length > maxReferences)
@@ -61,10 +61,11 @@ export async function acceptMessage(service: Service, caller: Caller, message?: 
   return found;
 }
 
-/** Without what it says of other tasks, which may have moved on between two deliveries. */
+/** A message's text without the tasks that it refers to, which may have changed between two deliveries. */
 const ownWords = (text: string): string => (text.split(referenceHeading, 1)[0] as string).trim();
 
-const beganWith = (found: Found, text: string): boolean => ownWords(runOf(found).input) === ownWords(text);
+const beganWith = (found: OwnedTask, text: string): boolean =>
+  ownWords(runOf(found).input) === ownWords(text);
 
 function textOf({ parts }: Message): string {
   const pieces = parts.map(({ content }) => {
@@ -79,7 +80,7 @@ function textOf({ parts }: Message): string {
 
 const tooManyTasks = () => tooMany('too_many_tasks', 'You have too many unfinished tasks.');
 
-/** Counts a task as at work until the returned function is called, by when the journal must say so. */
+/** Counts a task against `maxTasksPerCaller` until the returned function is called. By then it must be in the journal. */
 function admit({ contexts, arriving, maxTasksPerCaller }: Service, { owner }: Caller, runId: string) {
   const others = new Set(contexts.busyRunsOf(owner));
   for (const each of arriving) if (each.owner === owner) others.add(each.runId);
@@ -96,10 +97,10 @@ async function startTask(
   message: Message,
   text: string,
   key: string,
-): Promise<Found> {
+): Promise<OwnedTask> {
   const { contexts } = service;
   const { owner, options } = caller;
-  // Callers with no name share a scope, so their ids must be secrets that no choice of messageId can give.
+  // Anonymous callers share a scope, so their ids must be secrets that no choice of messageId can give.
   const contextId = message.contextId || (options.user ? derivedId(owner, key) : secretId());
   const runId = derivedId(owner, contextId, key);
   const known = await contexts.open(caller, contextId);
@@ -130,7 +131,12 @@ async function startTask(
   }
 }
 
-async function answerTask(service: Service, caller: Caller, message: Message, text: string): Promise<Found> {
+async function answerTask(
+  service: Service,
+  caller: Caller,
+  message: Message,
+  text: string,
+): Promise<OwnedTask> {
   const found = await findTask(service, caller, message.taskId);
   const { session, runId } = found;
   if (message.contextId && message.contextId !== session.id)
@@ -145,7 +151,7 @@ async function answerTask(service: Service, caller: Caller, message: Message, te
     ? await logMessage(caller, session.id, {
         ...entry,
         question: pending.id,
-        asked: wordQuestion(pending).text,
+        asked: describeQuestion(pending).text,
       })
     : findRepeat(await readMessages(caller, session.id), entry);
   if (!logged && !pending) {

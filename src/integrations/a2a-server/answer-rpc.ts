@@ -29,7 +29,7 @@ export async function answerRpc(
   finish: () => void,
 ): Promise<Response> {
   let refusal: ProxyError | undefined;
-  const shown = (error: unknown): A2AError => {
+  const publicError = (error: unknown): A2AError => {
     if (error instanceof A2AError) return error;
     if (error instanceof ProxyError) refusal = error;
     else if (!caller.signal.aborted) service.report(error);
@@ -39,7 +39,7 @@ export async function answerRpc(
   const failure = (error: unknown) => ({
     jsonrpc: '2.0',
     id: id ?? null,
-    error: toJsonRpcError(shown(error)),
+    error: toJsonRpcError(publicError(error)),
   });
   const whole = (reply: unknown): Response => {
     if (refusal) throw refusal;
@@ -53,7 +53,7 @@ export async function answerRpc(
   if (!/^1\.0(\.\d+)?$/.test(requestedVersion))
     return whole(failure(new VersionNotSupportedError(`Send the header ${A2A_VERSION_HEADER}: 1.0.`)));
   const handler = requestHandler(service, caller, (error) => {
-    throw shown(error);
+    throw publicError(error);
   });
   const reply = await new JsonRpcTransportHandler(handler).handle(
     body as Record<string, unknown>,
@@ -119,20 +119,20 @@ function lengthOf({ historyLength }: { historyLength?: number | undefined } = {}
 
 /**
  * The protocol's methods for one caller. The `tenant` and `metadata` of a request are never read.
- * Every failure passes through `screen`, which gives the error that the caller may see.
+ * Every failure passes through `toPublicError`, which gives the error that the caller may see.
  */
 function requestHandler(
   service: Service,
   caller: Caller,
-  screen: (error: unknown) => never,
+  toPublicError: (error: unknown) => never,
 ): A2ARequestHandler {
-  const screened =
+  const withPublicErrors =
     <Request, Reply>(method: (request: Request) => Promise<Reply>) =>
     (request: Request) =>
-      method(request).catch(screen);
+      method(request).catch(toPublicError);
 
   return {
-    sendMessage: screened(async ({ message, configuration }) => {
+    sendMessage: withPublicErrors(async ({ message, configuration }) => {
       if (configuration?.taskPushNotificationConfig) await noPush();
       const length = lengthOf(configuration);
       const found = await acceptMessage(service, caller, message);
@@ -150,17 +150,17 @@ function requestHandler(
       if (hasEnded(runOf(found))) throw new UnsupportedOperationError('The task has ended. Use GetTask.');
       yield* watchTask(caller, found, isTerminal);
     },
-    getTask: screened(async (request) =>
+    getTask: withPublicErrors(async (request) =>
       snapshot(caller, await findTask(service, caller, request.id), lengthOf(request)),
     ),
-    cancelTask: screened(async ({ id }) => {
+    cancelTask: withPublicErrors(async ({ id }) => {
       const found = await findTask(service, caller, id);
       await found.session.stop({ runId: found.runId });
       const task = await snapshot(caller, found);
       if (task.status.state === TaskState.TASK_STATE_CANCELED) return task;
       throw new TaskNotCancelableError('The task has already ended.');
     }),
-    listTasks: screened((request) => listTasks(caller, request, lengthOf(request))),
+    listTasks: withPublicErrors((request) => listTasks(caller, request, lengthOf(request))),
     getAgentCard: noCard,
     getAuthenticatedExtendedAgentCard: noCard,
     createTaskPushNotificationConfig: noPush,

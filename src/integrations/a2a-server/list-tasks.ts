@@ -54,7 +54,7 @@ async function readContexts({ options }: Caller, contextId: string): Promise<Ses
     retentionDays: undefined,
   });
   try {
-    // Callers with no name share a scope, so they see only a context whose id they hold.
+    // Anonymous callers share a scope, so they see only a context whose id they hold.
     const ids = (await reader.sessions())
       .map(({ id }) => id)
       .filter((id) => isContextId(id) && (contextId ? id === contextId : options.user));

@@ -13,9 +13,9 @@ import {
 import { isContextId } from './ids.js';
 import type { A2aServerOptions } from './options.js';
 
-/** One request's verified caller, and the agent as it is for them. */
+/** One request's verified caller, with the agent's options for that caller. */
 export interface Caller {
-  /** Differs for any two callers, and is part of every key. */
+  /** The journal scope of this caller: the agent's name, the tenant and the user. It is part of every key. */
   owner: string;
   options: AgentOptions & Pick<A2aServerOptions, 'journal'>;
   artifactOf: A2aServerOptions['artifactOf'];
@@ -34,7 +34,7 @@ interface OpenContext {
   timer?: NodeJS.Timeout;
 }
 
-/** A call from its owner is what resumes a run, so none is too old, and nobody else is likely to be driving it. */
+/** A run resumes only when its caller sends a request, so none is too old, and no other process is likely to be driving it. */
 const recovery = { oldAfterMs: Number.MAX_SAFE_INTEGER, takeoverMs: 1000 };
 
 export const shuttingDown = () => new ProxyError(503, 'shutting_down', 'The agent is shutting down.');
@@ -61,7 +61,7 @@ function busyRuns(state: SessionState | undefined): string[] {
   return state?.runs.filter(isBusy).map(({ id }) => id) ?? [];
 }
 
-/** The contexts in memory, each with an agent of its own. Letting one go loses nothing: the journal has it. */
+/** The contexts in memory, each with an agent of its own. Evicting one loses nothing: the journal has it. */
 export class OpenContexts {
   readonly #open = new Map<string, OpenContext>();
   #isClosed = false;
@@ -87,7 +87,7 @@ export class OpenContexts {
     clearTimeout(context.timer);
     context.requests++;
     caller.signal.addEventListener('abort', () => this.#release(key, context), { once: true });
-    adopt(context, caller.options);
+    applyOptions(context, caller.options);
     try {
       context.session = await (create ? context.agent.newSession({ id }) : context.agent.session(id));
       return context.session;
@@ -112,7 +112,7 @@ export class OpenContexts {
     for (const key of this.#open.keys()) this.#drop(key);
   }
 
-  /** A context that a request holds cannot make room, so one caller must not hold them all. */
+  /** A context with an open request cannot be evicted, so one caller must not hold them all. */
   #heldBy(owner: string): number {
     return [...this.#open.values()].filter((each) => each.requests && each.owner === owner).length;
   }
@@ -153,8 +153,8 @@ export class OpenContexts {
 
 const isIdle = ({ requests, session }: OpenContext): boolean => !requests && !busyRuns(session?.state).length;
 
-/** Nothing that an earlier request was granted is kept: neither a setting nor a tool. */
-function adopt(context: OpenContext, options: AgentOptions): void {
+/** Gives a context's agent this request's options. No setting or tool that an earlier request was granted is kept. */
+function applyOptions(context: OpenContext, options: AgentOptions): void {
   const { tools, name, tenant, user, journal, retentionDays, ...settings } = options;
   const cleared = Object.fromEntries(Object.keys(context.settings).map((key) => [key, undefined]));
   context.agent.configure({ ...cleared, ...settings });

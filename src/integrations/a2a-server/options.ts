@@ -73,7 +73,7 @@ export interface A2aServerOptions {
 /** The earlier tasks that one message may refer to. */
 export const maxReferences = 10;
 
-const byItsOwnPart = z.optional(z.unknown());
+const checkedElsewhere = z.optional(z.unknown());
 const isJournal = (value: unknown) =>
   ['read', 'append', 'list', 'delete'].every((method) => typeof Object(value)[method] === 'function');
 
@@ -83,11 +83,11 @@ const schema = group({
     "be createAgent's options, or a function that gives them.",
     (value) => Object(value) === value && !('session' in Object(value)),
   ),
-  auth: byItsOwnPart,
+  auth: checkedElsewhere,
   journal: must('be a Journal. memoryJournal() will do, but it forgets every task at a restart.', isJournal),
   artifactOf: z.optional(callback),
   url: z.optional(must('be an http or https address.', webUrl)),
-  allowedOrigins: byItsOwnPart,
+  allowedOrigins: checkedElsewhere,
   maxBodyBytes: z.optional(amount),
   maxTasksPerCaller: z.optional(amount),
   maxOpenContexts: z.optional(amount),

@@ -15,7 +15,7 @@ const labels: Record<string, string> = {
 };
 
 /** A wait for a person, in words that a caller with no panel can act on. */
-export function wordQuestion(pending: Pending): { text: string; choices: readonly string[] } {
+export function describeQuestion(pending: Pending): { text: string; choices: readonly string[] } {
   if (pending.kind === 'question') return { text: pending.question, choices: pending.choices };
   const choices = pending.choices.flatMap((choice) => labels[choice] ?? []);
   const reply = `Reply ${choices.map((choice) => `"${choice}"`).join(' or ')}.`;

@@ -3,7 +3,7 @@ import type { Receipt, RunState, SessionState } from '../../sdk/index.js';
 import { derivedId, taskIdOf } from './ids.js';
 import type { LoggedMessage } from './message-log.js';
 import { type Caller, callsOf, runningCalls } from './open-contexts.js';
-import { pendingOf, wordQuestion } from './questions.js';
+import { describeQuestion, pendingOf } from './questions.js';
 
 // A run as a task. It holds what was said, what is being done, the receipt and the answer: no causes, and
 // no results of tools but those that the owner hands out.
@@ -68,9 +68,9 @@ export function historyOf(
 }
 
 function statusOf(state: SessionState, run: RunState): TaskStatus {
-  const { name, text: words, choices, question } = wordStatus(state, run);
+  const { name, text: words, choices, question } = describeStatus(state, run);
   const receipt = receiptOf(run);
-  const text = [words, receipt && wordReceipt(receipt)].filter(Boolean).join(' ');
+  const text = [words, receipt && describeReceipt(receipt)].filter(Boolean).join(' ');
   const message = text && {
     ...idsOf(state, run),
     messageId: derivedId(run.id, question ?? text),
@@ -85,12 +85,12 @@ function statusOf(state: SessionState, run: RunState): TaskStatus {
   return TaskStatus.fromJSON({ state: `TASK_STATE_${name}`, message: message || undefined, timestamp });
 }
 
-function wordStatus(
+function describeStatus(
   state: SessionState,
   run: RunState,
 ): { name: string; text?: string; choices?: readonly string[]; question?: string } {
   const pending = pendingOf(state, run.id);
-  if (pending) return { name: 'INPUT_REQUIRED', question: pending.id, ...wordQuestion(pending) };
+  if (pending) return { name: 'INPUT_REQUIRED', question: pending.id, ...describeQuestion(pending) };
   switch (run.status) {
     case 'queued':
       return { name: 'SUBMITTED' };
@@ -132,14 +132,14 @@ const headings: Record<keyof Receipt, string> = {
 function receiptOf({ status, receipt }: RunState): TaskReceipt | undefined {
   const titles = (list: keyof Receipt): string[] => receipt?.[list].map(({ title }) => title) ?? [];
   const whole = { changed: titles('changed'), notChanged: titles('notChanged'), unknown: titles('unknown') };
-  const isOwed =
+  const isWorthReporting =
     status === 'completed'
       ? whole.notChanged.length + whole.unknown.length
       : /^(stopped|limited|failed)$/.test(status);
-  return isOwed ? whole : undefined;
+  return isWorthReporting ? whole : undefined;
 }
 
-function wordReceipt(receipt: TaskReceipt): string {
+function describeReceipt(receipt: TaskReceipt): string {
   const sentences = Object.entries(receipt).flatMap(([list, titles]) => {
     const counts = new Map<string, number>();
     for (const title of titles) counts.set(title, (counts.get(title) ?? 0) + 1);

@@ -6,8 +6,8 @@ import { readMessages } from './message-log.js';
 import type { Caller } from './open-contexts.js';
 import { artifactsOf, historyOf, taskOf } from './task-view.js';
 
-/** A task that the caller has been found to own. */
-export interface Found {
+/** A task that is known to belong to the caller. */
+export interface OwnedTask {
   session: Session;
   runId: string;
 }
@@ -15,20 +15,20 @@ export interface Found {
 /** The one answer for an id that is unknown, malformed or someone else's. */
 export const notFound = () => new TaskNotFoundError('There is no such task.');
 
-export const findRun = ({ session, runId }: Found): RunState | undefined =>
+export const findRun = ({ session, runId }: OwnedTask): RunState | undefined =>
   session.state.runs.find(({ id }) => id === runId);
 
-export function runOf(found: Found): RunState {
+export function runOf(found: OwnedTask): RunState {
   const run = findRun(found);
   if (!run) throw notFound();
   return run;
 }
 
-export const statusOf = (found: Found): TaskStatus => taskOf(found.session.state, runOf(found)).status;
+export const statusOf = (found: OwnedTask): TaskStatus => taskOf(found.session.state, runOf(found)).status;
 
 export async function snapshot(
   caller: Caller,
-  found: Found,
+  found: OwnedTask,
   historyLength?: number,
 ): Promise<Task & { status: TaskStatus }> {
   const log = historyLength === 0 ? [] : await readMessages(caller, found.session.id);
@@ -60,7 +60,7 @@ export async function untilSession(
 /** The task, and then its changes up to a status that `isLast`. Nothing queues up for a slow reader: they get the latest. */
 export async function* watchTask(
   caller: Caller,
-  found: Found,
+  found: OwnedTask,
   isLast: (status: TaskStatus) => boolean,
   historyLength?: number,
 ): AsyncGenerator<StreamResponse, void, undefined> {

@@ -15,7 +15,7 @@ import { artifactTextOf, dataOf, textOf } from './task-result.js';
 
 const maxFailures = 5;
 /** Times that a question which has been answered may be seen again before the answer counts as lost. */
-const maxStaleLooks = 4;
+const maxStalePolls = 4;
 const underWay = [
   TaskState.TASK_STATE_UNSPECIFIED,
   TaskState.TASK_STATE_SUBMITTED,
@@ -78,11 +78,11 @@ export class TaskFollower {
     }
   }
 
-  async look(signal: AbortSignal): Promise<void> {
+  async poll(signal: AbortSignal): Promise<void> {
     await this.take({ payload: { $case: 'task', value: await this.#fetch(signal, 1) } });
   }
 
-  /** Gets the task, trying again after faults that may pass. */
+  /** Gets the task, retrying after transient errors. */
   async #fetch(signal: AbortSignal, historyLength?: number): Promise<Task> {
     for (let failures = 1; ; failures++) {
       try {
@@ -98,11 +98,11 @@ export class TaskFollower {
 
   /** Each round looks the task up and then subscribes, so an agent whose streams break is in effect polled. */
   async follow(signal: AbortSignal): Promise<void> {
-    for (let round = 0, staleLooks = 0; !this.isSettled; round++) {
+    for (let round = 0, stalePolls = 0; !this.isSettled; round++) {
       if (round) await pause(this.pollIntervalMs * Math.min(round, 5), signal);
-      await this.look(signal);
+      await this.poll(signal);
       if (this.#isStale) {
-        if (++staleLooks === maxStaleLooks) this.answered = undefined;
+        if (++stalePolls === maxStalePolls) this.answered = undefined;
       } else if (this.streams && !this.isSettled) {
         const events = this.client.resubscribeTask({ tenant: '', id: this.task.id }, { signal });
         await this.read(events).catch(() => {});
@@ -188,7 +188,7 @@ const ended = [
   TaskState.TASK_STATE_REJECTED,
 ];
 
-/** Nothing, if the agent's answer will be the same next time. Any other fault is thrown, to be tried again. */
+/** Swallows a permanent refusal. A transient error is rethrown, so that the engine sends the cancel again. */
 function unlessTransient(error: unknown): undefined {
   const fault = faultOf(error);
   if (fault.kind === undefined || [401, 408, 429].includes(Number(fault.kind)) || Number(fault.kind) >= 500)
@@ -196,7 +196,7 @@ function unlessTransient(error: unknown): undefined {
   return undefined;
 }
 
-/** The task as the agent leaves it, if the agent still knows it. Throws until the agent has had its last word. */
+/** Cancels a task and gives its final state, if the agent still knows it. Throws while the task has not ended. */
 export async function cancelTask(client: Client, id: string, signal: AbortSignal): Promise<Task | undefined> {
   const task = await client
     .cancelTask({ tenant: '', id, metadata: undefined }, { signal })

@@ -9,10 +9,10 @@ import { type A2aResult, dataOf, resultOf, textOf } from './task-result.js';
 
 export { fetchCard } from './open-client.js';
 
-/** What is stored of one call, under its idempotency key. */
-type Note = {
+/** What the tool's memory holds of one call, under its idempotency key. It outlasts a reload. */
+type CallMemory = {
   taskId?: string;
-  /** The run that follows the task. A cancel that an earlier run still owes must leave it alone. */
+  /** The run that now follows the task. A pending cancel from an earlier run must leave the task alone. */
   run?: string;
   /** How many of its tasks have ended badly. To run again after that is a new message. */
   ended?: number;
@@ -44,9 +44,9 @@ class RemoteCall {
   readonly #follower: TaskFollower;
   readonly #streams: boolean;
   readonly #contextKey: string;
-  /** Set while this call has the conversation's context, to its entry in `contextsInUse`. */
-  #turn?: string;
-  /** Whether the task may have been at work. Only one that this attempt has watched from its start can be known not to. */
+  /** This call's entry in `contextsInUse`, while it holds the conversation's remote context. */
+  #contextLock?: string;
+  /** Whether the agent may have worked on the task. It is false only if this attempt has watched the task from its start. */
   #mayHaveWorked: boolean;
 
   constructor(
@@ -60,28 +60,28 @@ class RemoteCall {
     this.#follower = new TaskFollower(client, this.#streams, remote.pollIntervalMs, (task) =>
       this.#onChange(task),
     );
-    this.#follower.task.id = this.#note.taskId ?? '';
-    this.#mayHaveWorked = !!this.#note.taskId;
+    this.#follower.task.id = this.#stored.taskId ?? '';
+    this.#mayHaveWorked = !!this.#stored.taskId;
   }
 
-  get #note(): Note {
-    return (this.context.memory.get(this.context.idempotencyKey) ?? {}) as Note;
+  get #stored(): CallMemory {
+    return (this.context.memory.get(this.context.idempotencyKey) ?? {}) as CallMemory;
   }
 
-  #save(changes: Note): Promise<void> {
-    return this.context.memory.set(this.context.idempotencyKey, { ...this.#note, ...changes }).catch(() => {
+  #save(changes: CallMemory): Promise<void> {
+    return this.context.memory.set(this.context.idempotencyKey, { ...this.#stored, ...changes }).catch(() => {
       throw new RemoteFault('could not be followed, as the conversation cannot be stored');
     });
   }
 
   run(text: string): Promise<A2aResult | ToolQuestion> {
-    return this.#carryOut(text).finally(() => this.#turn && contextsInUse.delete(this.#turn));
+    return this.#runTask(text).finally(() => this.#contextLock && contextsInUse.delete(this.#contextLock));
   }
 
-  async #carryOut(text: string): Promise<A2aResult | ToolQuestion> {
+  async #runTask(text: string): Promise<A2aResult | ToolQuestion> {
     const follower = this.#follower;
     try {
-      if (follower.task.id && this.#note.run !== this.context.runId) await this.#takeOver();
+      if (follower.task.id && this.#stored.run !== this.context.runId) await this.#takeOver();
       await (follower.task.id ? this.#rejoin() : this.#start(text));
       await follower.follow(this.context.signal);
     } catch (error) {
@@ -97,32 +97,37 @@ class RemoteCall {
   /** Throws unless the agent still has the task. */
   async find(): Promise<void> {
     const { signal } = this.context;
-    await this.#follower.look(signal);
+    await this.#follower.poll(signal);
   }
 
-  /** Throws while it is worth asking again. */
+  /** Cancels the task. Throws on a transient error, so that the engine calls it again. */
   async cancel(): Promise<{ status: 'not-done' } | undefined> {
     const { runId, signal } = this.context;
-    const { taskId, run = runId } = this.#note;
+    const { taskId, run = runId } = this.#stored;
     const id = run === runId && (taskId ?? (await findTaskOf(this.client, this.#messageId, signal)));
     const task = id && (await cancelTask(this.client, id, signal));
-    return task && this.#isCalledOff(task) ? { status: 'not-done' } : undefined;
+    return task && this.#isCancelledCleanly(task) ? { status: 'not-done' } : undefined;
   }
 
-  /** Cancelled with nothing to show for it. What the visitor has said yes to may have been done, unless the agent says not. */
-  #isCalledOff(task: Task): boolean {
-    return task.status?.state === TaskState.TASK_STATE_CANCELED && !(reportsChanges(task) ?? this.#note.sent);
+  /**
+   * Whether the task was cancelled with nothing changed. Once the visitor has answered it, only the agent's
+   * receipt can show that.
+   */
+  #isCancelledCleanly(task: Task): boolean {
+    return (
+      task.status?.state === TaskState.TASK_STATE_CANCELED && !(reportsChanges(task) ?? this.#stored.sent)
+    );
   }
 
   get #messageId(): string {
-    return `${this.context.idempotencyKey}-${this.#note.ended ?? 0}`;
+    return `${this.context.idempotencyKey}-${this.#stored.ended ?? 0}`;
   }
 
-  /** Goes on with the task of a call that was given up, or makes way for a new one if that was cancelled. */
+  /** Adopts the task that an earlier run abandoned. If that task was cancelled cleanly, forgets it so that a new one starts. */
   async #takeOver(): Promise<void> {
     const follower = this.#follower;
-    await follower.look(this.context.signal);
-    if (!this.#isCalledOff(follower.task)) return this.#save({ run: this.context.runId });
+    await follower.poll(this.context.signal);
+    if (!this.#isCancelledCleanly(follower.task)) return this.#save({ run: this.context.runId });
     await this.#forgetTask();
     follower.task = Task.fromJSON({});
   }
@@ -136,11 +141,11 @@ class RemoteCall {
     const { memory, sessionId, runId } = this.context;
     const turn = `${sessionId} ${this.#contextKey}`;
     if (!contextsInUse.has(turn) && memory.get(askingIn) !== runId) {
-      this.#turn = turn;
+      this.#contextLock = turn;
       contextsInUse.add(turn);
     }
     const messageId = this.#messageId;
-    const contextId = this.#turn && memory.get(this.#contextKey);
+    const contextId = this.#contextLock && memory.get(this.#contextKey);
     try {
       await this.#send(text, { messageId, contextId });
     } catch (error) {
@@ -154,14 +159,17 @@ class RemoteCall {
     }
   }
 
-  /** An answer is noted before it is sent. If it is then lost, the question still stands and is asked again. */
+  /**
+   * Sends the visitor's answer, if there is a new one. It is recorded first, so a lost answer is asked for
+   * again and never resent.
+   */
   async #rejoin(): Promise<void> {
     const { answers, idempotencyKey, signal } = this.context;
     const follower = this.#follower;
-    const { asked, answers: dealtWith = 0, sent = 0, ended = 0 } = this.#note;
+    const { asked, answers: dealtWith = 0, sent = 0, ended = 0 } = this.#stored;
     follower.answered = asked;
     if (answers.length <= dealtWith) return;
-    await follower.look(signal);
+    await follower.poll(signal);
     await this.#save({ answers: answers.length, sent: sent + 1 });
     // A "yes" must not reach a question other than the one that the visitor saw.
     if (questionOf(follower.task) !== asked) return;
@@ -201,17 +209,17 @@ class RemoteCall {
     const { memory, signal, progress, runId: run } = this.context;
     this.#mayHaveWorked ||= status?.state === TaskState.TASK_STATE_WORKING;
     // With no storage the task can still be followed to its end, but only this attempt can cancel it.
-    if (id && id !== this.#note.taskId)
+    if (id && id !== this.#stored.taskId)
       await this.#save({ taskId: id, run }).catch(() => (signal.aborted ? this.#cancelOnce() : undefined));
     signal.throwIfAborted();
-    if (this.#turn && contextId && contextId !== memory.get(this.#contextKey))
+    if (this.#contextLock && contextId && contextId !== memory.get(this.#contextKey))
       await memory.set(this.#contextKey, contextId).catch(() => {});
     const words = status?.state === TaskState.TASK_STATE_WORKING && textOf(status.message?.parts, ' ');
     if (words) progress(words);
   }
 
   #forgetTask(): Promise<void> {
-    const { ended = 0, answers = 0 } = this.#note;
+    const { ended = 0, answers = 0 } = this.#stored;
     return this.context.memory.set(this.context.idempotencyKey, { ended: ended + 1, answers });
   }
 
@@ -219,13 +227,13 @@ class RemoteCall {
     const { state, message } = task.status ?? {};
     const result = resultOf(task);
     const words = textOf(message?.parts);
-    const { contextLost, sent } = this.#note;
+    const { contextLost, sent } = this.#stored;
     const { memory, runId, answers } = this.context;
     const asked = questionOf(task);
     if (sent && !asked) await memory.set(askingIn, undefined).catch(() => {});
     if (state === TaskState.TASK_STATE_COMPLETED) return { ...result, ...(contextLost && { contextLost }) };
     if (asked) {
-      if (this.#turn) await memory.set(askingIn, runId).catch(() => {});
+      if (this.#contextLock) await memory.set(askingIn, runId).catch(() => {});
       await this.#save({ asked, answers: answers.length });
       const choices = dataOf(message?.parts).flatMap((data) => Object(data).choices ?? []);
       return this.context.ask(

@@ -1,4 +1,7 @@
-/** A failed exchange. Its message goes on from the agent's name: "… could not be reached". */
+/**
+ * A failed request to the agent. Its message completes a sentence that starts with the agent's name: "… could
+ * not be reached".
+ */
 export class RemoteFault extends Error {
   constructor(
     message: string,

@@ -31,7 +31,7 @@ export async function addVectors(
     timeoutMs = 60_000,
   } = options;
   const request = (texts: string[]) =>
-    patiently(() => embed(texts, { ...options, timeoutMs }, signal), signal);
+    withRetries(() => embed(texts, { ...options, timeoutMs }, signal), signal);
   const inputs = passagesOf(index.documents).map((passage) => embeddingInput(passage, passagePrefix));
 
   const [first] = (await request([passagePrefix + probeText])) as [Float32Array];
@@ -56,7 +56,7 @@ export async function addVectors(
 }
 
 /** A long build is likely to meet a rate limit, and should not lose what it has paid for. */
-async function patiently<Value>(attempt: () => Promise<Value>, signal?: AbortSignal): Promise<Value> {
+async function withRetries<Value>(attempt: () => Promise<Value>, signal?: AbortSignal): Promise<Value> {
   for (let failures = 0; ; failures++) {
     try {
       return await attempt();

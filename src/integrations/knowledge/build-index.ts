@@ -9,7 +9,7 @@ export interface BuildIndexOptions {
   /** Adds vectors. It needs an `endpoint`. */
   embeddings?: EmbeddingOptions;
   signal?: AbortSignal;
-  /** Hears how many passages have their vectors. */
+  /** Called after each batch, with the number of passages embedded so far. */
   onProgress?(done: number, total: number): void;
 }
 

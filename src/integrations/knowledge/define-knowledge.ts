@@ -58,7 +58,7 @@ export function defineKnowledge(options: KnowledgeOptions): Tool {
   const vectorWaitMs = embeddings?.timeoutMs ?? 15_000;
   const usualMode: Mode = embeddings ? 'hybrid' : 'text';
 
-  // Searches share one opening, so no search's Stop ends it. One that failed is tried again.
+  // Searches share one load of the index, so Stop does not abort it. A load that failed is tried again.
   let opening: Promise<Library> | undefined;
   const open = (): Promise<Library> => {
     opening ??= import('./open-library.js')

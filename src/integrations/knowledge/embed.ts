@@ -14,9 +14,9 @@ export async function embed(
   const { model = 'default', dimensions, timeoutMs } = options;
   signal?.throwIfAborted();
   const connection = new AbortController();
-  const hangUp = (): void => connection.abort();
-  const timer = setTimeout(hangUp, timeoutMs);
-  signal?.addEventListener('abort', hangUp);
+  const disconnect = (): void => connection.abort();
+  const timer = setTimeout(disconnect, timeoutMs);
+  signal?.addEventListener('abort', disconnect);
   try {
     // Providers refuse half a surrogate pair.
     const input = texts.map((text) => text.replace(/\p{Surrogate}/gu, '\ufffd'));
@@ -32,8 +32,8 @@ export async function embed(
     throw new AgentError('embeddings_failed', message, { cause });
   } finally {
     clearTimeout(timer);
-    signal?.removeEventListener('abort', hangUp);
-    hangUp();
+    signal?.removeEventListener('abort', disconnect);
+    disconnect();
   }
 }
 

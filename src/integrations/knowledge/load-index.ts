@@ -32,7 +32,7 @@ export function withoutSecrets(address: string | URL): string {
     .slice(0, 200);
 }
 
-/** Reads a response as JSON, and hangs up once it passes `maxBytes`. Errors say what the server did. */
+/** Reads a response as JSON, and cancels it once it passes `maxBytes`. Errors say what the server did. */
 export async function readJson(response: Response, maxBytes: number): Promise<unknown> {
   const tooLarge = () => new Error(`the reply is over ${Math.ceil(maxBytes / 1024 / 1024)} MB.`);
   const bytes = await readBytes(bounded(response, maxBytes, tooLarge));

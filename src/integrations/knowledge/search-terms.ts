@@ -23,8 +23,8 @@ const plainLetters: Record<string, string> = {
   ς: 'σ',
 };
 
-/** Removes the differences that nobody means: case, accents, width, kinds of hyphen, digit grouping. */
-export function fold(text: string): string {
+/** Removes the differences that a search should ignore: case, accents, width, kinds of hyphen, digit grouping. */
+export function normalizeText(text: string): string {
   return text
     .normalize('NFKD')
     .toLowerCase()
@@ -43,7 +43,7 @@ export function fold(text: string): string {
  */
 export function searchTerms(text: string, stem: (word: string) => string, isQuery: boolean): string[] {
   const terms: string[] = [];
-  const spaced = fold(text).replace(unspacedRuns, (run) => {
+  const spaced = normalizeText(text).replace(unspacedRuns, (run) => {
     const characters = [...run];
     for (const [at, character] of characters.entries()) {
       if (!isQuery || characters.length === 1) terms.push(character);

@@ -38,7 +38,10 @@ export function vectorSearch(
 
   type Request = (texts: string[]) => Promise<Float32Array[]>;
 
-  /** What is done stays done, so a search that runs out of time leaves less for the next. */
+  /**
+   * Embeds the passages that still lack vectors. Progress is kept, so a search that runs out of time leaves
+   * less for the next.
+   */
   async function fill(request: Request, { progress }: ToolContext): Promise<void> {
     if (probe) {
       const [now] = (await request([probe.text])) as [Float32Array];

@@ -18,7 +18,7 @@ import { stemmer as spanish } from '@orama/stemmers/spanish';
 import { stemmer as swedish } from '@orama/stemmers/swedish';
 import { stemmer as turkish } from '@orama/stemmers/turkish';
 import { stemmer as ukrainian } from '@orama/stemmers/ukrainian';
-import { fold } from './search-terms.js';
+import { normalizeText } from './search-terms.js';
 
 /** Documents do not say their language, and a short one does not show it, so each stemmer of a word's script is tried. */
 const stemmers: [RegExp, ((word: string) => string)[]][] = [
@@ -64,12 +64,14 @@ const wordsOf = (text: string): string[] =>
 function stemsOf(word: string): string[] {
   const own = stemmers.find(([script]) => script.test(word))?.[1] ?? [];
   const shortest = shortestStemOf(word);
-  return [word, ...own.map((stem) => stem(word))].map(fold).filter(({ length }) => length >= shortest);
+  return [word, ...own.map((stem) => stem(word))]
+    .map(normalizeText)
+    .filter(({ length }) => length >= shortest);
 }
 
 /** What all forms of a word start with. Arabic also inflects at the front. */
 const startOf = (word: string): string =>
-  fold(/^\p{sc=Arabic}/u.test(word) ? arabic(word) : word).slice(0, shortestStemOf(word));
+  normalizeText(/^\p{sc=Arabic}/u.test(word) ? arabic(word) : word).slice(0, shortestStemOf(word));
 
 /** The words of the documents, among which a query's other forms are looked for. Stemming waits for the query. */
 export class WordForms {
@@ -94,10 +96,10 @@ export class WordForms {
       const stems = stemsOf(word);
       // Stemming is slow, so most words are ruled out by their first letters. A stemmer may respell its last two.
       const start = stems
-        .reduce((one, other) => (other.length < one.length ? other : one), fold(word))
+        .reduce((one, other) => (other.length < one.length ? other : one), normalizeText(word))
         .slice(0, -2);
       const isForm = (other: string): boolean =>
-        fold(other).includes(start) && stemsOf(other).some((stem) => stems.includes(stem));
+        normalizeText(other).includes(start) && stemsOf(other).some((stem) => stems.includes(stem));
       return [word, this.#byStart.get(startOf(word))?.filter(isForm) ?? []];
     });
   }

@@ -5,7 +5,7 @@ import type { OfferedTool } from '../shared/import-options.js';
 import { type ContentResult, errorTextOf, readContent } from '../shared/tool-content.js';
 import type { Connection } from './connection.js';
 import { answerForms } from './elicitation.js';
-import { faultOf, isHeaderMismatch, ServerFault, sentence } from './faults.js';
+import { describeFault, faultOf, isHeaderMismatch, ServerFault } from './faults.js';
 import type { McpSettings } from './options.js';
 import { parameterHeaders } from './parameter-headers.js';
 
@@ -20,7 +20,7 @@ interface RemoteTool {
   effect: Effect;
 }
 
-/** A call that the server has put off until it has some input. It is kept in memory, to outlast a reload. */
+/** A call that the server has paused to ask for input. It is kept in the tool's memory, to outlast a reload. */
 type Interruption = {
   requests: Record<string, Json>;
   state?: string;
@@ -76,7 +76,10 @@ function interruptionOf(
   return { requests, round, answered, ...(requestState !== undefined && { state: requestState }) };
 }
 
-/** A header mismatch is refused before the tool runs, so the call can be sent again if the server now asks for other headers. */
+/**
+ * A header mismatch is refused before the tool runs, so the call can be sent again if the server now asks for
+ * other headers.
+ */
 async function sendWithHeaders(
   tool: RemoteTool,
   params: { arguments: object },
@@ -129,12 +132,12 @@ async function send(
       },
     );
   if (effect !== 'write') {
-    return connection.repeatable(call).catch((error) => {
+    return connection.withReconnect(call).catch((error) => {
       if (faultOf(error).status !== 401 || typeof settings.headers !== 'function') throw error;
-      return connection.repeatable(call);
+      return connection.withReconnect(call);
     });
   }
-  const client = await connection.proven(context.signal).catch((error) => {
+  const client = await connection.pingedClient(context.signal).catch((error) => {
     const { message, status } = faultOf(error);
     throw new ServerFault(message, 'refused', status ?? 0);
   });
@@ -147,12 +150,12 @@ function progressText({ message, progress, total }: Progress): string {
 
 /** Servers report a tool that threw halfway just as they do one that declined, so that alone proves nothing. */
 function toolFailure({ settings, effect }: RemoteTool, fault: ServerFault, hadBegun: boolean): Error {
-  const message = sentence(settings.origin, fault);
+  const message = describeFault(settings.origin, fault);
   const didNothing =
     fault.kind === 'reported'
       ? effect === 'read' || settings.trustErrors
       : fault.kind === 'refused' && !hadBegun;
   const { status } = fault;
-  const mayPass = status !== undefined && (status === 0 || status === 429 || status >= 500);
-  return didNothing ? new ToolError(message, { retryable: mayPass }) : new Error(message);
+  const isTransient = status !== undefined && (status === 0 || status === 429 || status >= 500);
+  return didNothing ? new ToolError(message, { retryable: isTransient }) : new Error(message);
 }

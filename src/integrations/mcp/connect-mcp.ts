@@ -2,7 +2,7 @@ import { type Agent, AgentError, type Tool } from '../../sdk/index.js';
 import { ImportedTools, oneAtATime } from '../shared/imported-tools.js';
 import { callTool } from './call-tool.js';
 import { Connection } from './connection.js';
-import { faultOf, sentence } from './faults.js';
+import { describeFault, faultOf } from './faults.js';
 import { listTools, loadLibrary } from './open-client.js';
 import { type McpOptions, readOptions } from './options.js';
 import { findHeaderPaths } from './parameter-headers.js';
@@ -23,7 +23,7 @@ export async function connectMcp(options: McpOptions): Promise<McpConnection> {
   const { origin, connectTimeoutMs } = settings;
   await loadLibrary();
 
-  const changes = paced(() => refresh().catch((error) => imported.report(error)));
+  const changes = debounced(() => refresh().catch((error) => imported.report(error)));
   const connection = new Connection(settings, changes.ask);
   const imported = new ImportedTools(
     {
@@ -42,9 +42,9 @@ export async function connectMcp(options: McpOptions): Promise<McpConnection> {
   );
   const refresh: () => Promise<void> = oneAtATime(async () => {
     const listed = await connection
-      .repeatable((client) => listTools(client, connectTimeoutMs))
+      .withReconnect((client) => listTools(client, connectTimeoutMs))
       .catch((error) => {
-        throw new AgentError('mcp_unavailable', sentence(origin, faultOf(error)), { cause: error });
+        throw new AgentError('mcp_unavailable', describeFault(origin, faultOf(error)), { cause: error });
       });
     imported.update(listed);
   });
@@ -87,10 +87,10 @@ const longestMs = 30_000;
 const quietMs = 5000;
 
 /**
- * Does `work` once for each burst of requests, and ever less often while they keep coming. A server that
+ * Debounces `work`, with a delay that doubles while requests keep coming. A server that
  * announces a change whenever it is read, or loses every session, is then not read without pause.
  */
-function paced(work: () => void): { ask(): void; stop(): void } {
+function debounced(work: () => void): { ask(): void; stop(): void } {
   let timer: ReturnType<typeof setTimeout> | undefined;
   let pauseMs = shortestMs;
   let lastAt = -Infinity;

@@ -8,7 +8,7 @@ import { ServerFetch } from './server-fetch.js';
 
 const longestPauseMs = 60_000;
 
-/** One server, across however many sessions it takes. */
+/** The connection to one server. It opens a new session whenever the last has ended. */
 export class Connection {
   readonly #settings: McpSettings;
   readonly #http: ServerFetch;
@@ -58,8 +58,8 @@ export class Connection {
     for (const opening of this.#retired.splice(0)) opening.then((open) => open.close()).catch(() => {});
   }
 
-  /** For work that is harmless to repeat: it is done again if the session had ended. */
-  async repeatable<T>(work: (client: Client) => Promise<T>): Promise<T> {
+  /** Runs work that is safe to repeat, and runs it once more on a new session if the old one has ended. */
+  async withReconnect<T>(work: (client: Client) => Promise<T>): Promise<T> {
     const opening = this.#open();
     const { client, hasSession } = await opening;
     try {
@@ -75,12 +75,12 @@ export class Connection {
   }
 
   /**
-   * A client that the server has just answered. Asking first means that a dead server, an ended session or an
+   * Pings the server before a write, and gives the client. Pinging first means that a dead server, an ended session or an
    * expired token is met by a request that can be repeated, and not by a write.
    */
-  proven(signal: AbortSignal, headers: Record<string, string> = {}): Promise<Client> {
+  pingedClient(signal: AbortSignal, headers: Record<string, string> = {}): Promise<Client> {
     const bounds = { signal, headers, timeout: this.#settings.connectTimeoutMs };
-    return this.repeatable(async (client) => {
+    return this.withReconnect(async (client) => {
       try {
         await (client.getProtocolEra() === 'modern' ? client.discover(bounds) : client.ping(bounds));
       } catch (error) {
@@ -101,7 +101,7 @@ export class Connection {
     )
       return true;
     try {
-      await this.proven(signal, headers);
+      await this.pingedClient(signal, headers);
     } catch (error) {
       // Any answer shows that the request got through.
       return Object(error).name !== 'TypeError';
@@ -113,7 +113,7 @@ export class Connection {
   /** The tools as they are now, for a call that has found ours out of date. */
   listAgain(): Promise<OfferedTool[]> {
     this.#onChange();
-    return this.repeatable((client) => listTools(client, this.#settings.connectTimeoutMs));
+    return this.withReconnect((client) => listTools(client, this.#settings.connectTimeoutMs));
   }
 
   async close(): Promise<void> {

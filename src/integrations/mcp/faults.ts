@@ -1,12 +1,12 @@
 import { parseJson } from '../../sdk/base/json.js';
 import { refusingStatuses } from '../shared/read-reply.js';
 
-/** A failure whose cause is put in words that follow the server's name. */
+/** A failed request to the server. Its message completes a sentence that starts with the server's name. */
 export class ServerFault extends Error {
   constructor(
     message: string,
     /** `refused`: the request was turned away, or never sent, so no tool ran. `reported`: the server says it failed. */
-    readonly kind: 'refused' | 'reported' | 'doubtful' = 'doubtful',
+    readonly kind: 'refused' | 'reported' | 'unknown' = 'unknown',
     readonly status?: number,
   ) {
     super(message);
@@ -64,7 +64,7 @@ export function faultOf(error: unknown, hide = (words: string) => words): Server
       status < 400
         ? 'redirected the request. Use the final address'
         : `answered HTTP ${status}${hints[status] ?? ''}`;
-    return new ServerFault(words, refusingStatuses.includes(status) ? 'refused' : 'doubtful', status);
+    return new ServerFault(words, refusingStatuses.includes(status) ? 'refused' : 'unknown', status);
   }
   if (code === 'REQUEST_TIMEOUT' || name === 'TimeoutError') return new ServerFault('did not answer in time');
   if (code === 'CONNECTION_CLOSED' || name === 'TypeError') return new ServerFault(lostAnswer.message);
@@ -82,5 +82,5 @@ export function isHeaderMismatch(error: unknown): boolean {
   return (data?.status === 400 ? Object(parseJson(String(data.text))).error?.code : code) === headerMismatch;
 }
 
-export const sentence = (origin: string, { message }: ServerFault): string =>
+export const describeFault = (origin: string, { message }: ServerFault): string =>
   `The MCP server at ${origin} ${message.replace(/\.$/, '')}.`;

@@ -19,7 +19,7 @@ export interface OpenClient {
   close(): Promise<void>;
 }
 
-const farewellMs = 1000;
+const closeTimeoutMs = 1000;
 
 /** For the older revision's streams. They are taken up again with a GET, which repeats no call. */
 const reconnectionOptions = {
@@ -64,12 +64,12 @@ export async function openClient(
     throw faultOf(error, http.secrets.hide);
   }
   const deliver = transport.onmessage;
-  transport.onmessage = (message) => deliver?.(setToolsAside(http.secrets.hide(message)));
+  transport.onmessage = (message) => deliver?.(bypassToolValidation(http.secrets.hide(message)));
   return {
     client,
     hasSession: !!transport.sessionId,
     async close() {
-      await unlessAborted(transport.terminateSession(), AbortSignal.timeout(farewellMs)).catch(() => {});
+      await unlessAborted(transport.terminateSession(), AbortSignal.timeout(closeTimeoutMs)).catch(() => {});
       await client.close();
     },
   };
@@ -114,8 +114,8 @@ function guardRequests(transport: StreamableHTTPClientTransport, client: Client)
   };
 }
 
-/** The library refuses a whole list for one faulty tool. Moved to `offered`, each is judged by itself. */
-function setToolsAside(message: JSONRPCMessage): JSONRPCMessage {
+/** The library refuses a whole list for one faulty tool. Moved to `offered`, each is checked by itself. */
+function bypassToolValidation(message: JSONRPCMessage): JSONRPCMessage {
   if (!('result' in message) || !Array.isArray(message.result.tools)) return message;
   return { ...message, result: { ...message.result, tools: [], offered: message.result.tools } };
 }
@@ -144,7 +144,7 @@ export async function listTools(client: Client, timeoutMs: number): Promise<Offe
   if (!client.getServerCapabilities()?.tools) return [];
   const deadline = Date.now() + timeoutMs;
   const cursors = new Set<string | undefined>();
-  // Keyed by all that is said of it, since a list that loops repeats its tools.
+  // Keyed by the whole definition, since a list that loops repeats its tools.
   const tools = new Map<string, OfferedTool>();
   let cursor: string | undefined;
   while (!cursors.has(cursor)) {

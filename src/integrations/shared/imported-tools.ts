@@ -2,7 +2,7 @@ import { isObject, mayBeRounded } from '../../sdk/base/json.js';
 import { AgentError, assertTool, type Effect, type Tool } from '../../sdk/index.js';
 import type { ImportOptions, OfferedTool } from './import-options.js';
 import { importedName } from './imported-name.js';
-import { tellOwner } from './option-rules.js';
+import { notifyOwner } from './option-rules.js';
 
 /** Providers refuse a request with more than 128, which would take the page's own tools down too. */
 const maxTools = 100;
@@ -18,7 +18,7 @@ interface ToolSource<Offered> {
 
 interface Entry {
   tool: Tool;
-  /** What the source said, to tell whether it has changed. */
+  /** The source's definition as JSON, to tell whether it has changed. */
   said: string;
   unregister?: () => void;
 }
@@ -78,7 +78,7 @@ export class ImportedTools<Offered extends OfferedTool> {
   }
 
   report(error: AgentError): void {
-    if (!this.#isClosed) tellOwner(this.#options.onError, error);
+    if (!this.#isClosed) notifyOwner(this.#options.onError, error);
   }
 
   close(): void {
@@ -126,7 +126,7 @@ export class ImportedTools<Offered extends OfferedTool> {
   }
 }
 
-/** A tool can do without the shape of its result, so a faulty one costs it only that. */
+/** A faulty `outputSchema` is ignored, since the tool works without one. */
 function withOutputSchema(tool: Tool, schema: unknown): Tool {
   if (!schema || tool.outputSchema) return tool;
   try {
@@ -163,7 +163,7 @@ function importedSchema(schema: unknown, field: string): Record<string, unknown>
 const hasPattern = (part: unknown): boolean => /"pattern(Properties)?":/.test(JSON.stringify(part) ?? '');
 
 /**
- * A stranger's regular expression can freeze the page, or be in a dialect that JavaScript refuses. The model
+ * A third party's regular expression can freeze the page, or be in a dialect that JavaScript refuses. The model
  * is told of it, and the source checks it. What is left must accept all that the original did.
  */
 function withoutPatterns(schema: unknown): unknown {
@@ -191,7 +191,7 @@ function withoutPatterns(schema: unknown): unknown {
   });
 }
 
-/** Runs `work` once for all who ask while it is busy, and never twice at once, so the newest result stands. */
+/** Serialises `work`. Calls that come while it runs share one further run, so the newest result wins. */
 export function oneAtATime(work: () => Promise<void>): () => Promise<void> {
   let running: Promise<unknown> = Promise.resolve();
   let next: Promise<void> | undefined;

@@ -72,8 +72,8 @@ export function webUrl(
   }
 }
 
-/** Tells the owner's `onError`, or else the console. A fault in that function stops nothing. */
-export async function tellOwner(
+/** Reports to the site owner's `onError`, or else to the console. An error that `onError` throws is only logged. */
+export async function notifyOwner(
   onError: ((error: AgentError) => void) | undefined,
   error: AgentError,
 ): Promise<void> {

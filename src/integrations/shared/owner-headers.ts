@@ -2,7 +2,7 @@ import { unlessAborted } from '../../sdk/base/waiting.js';
 import type { Connection } from '../../sdk/index.js';
 
 interface Sending {
-  /** Hears of the credentials that go out. */
+  /** Records the credentials that are sent, so that replies can be cleaned of them. */
   secrets?: SentSecrets | undefined;
   /** False for a request that only its caller may send again. The next one then gets the fresh headers. */
   mayRepeat?: boolean;

@@ -1,4 +1,4 @@
-/** The same reply, whose body hangs up and fails with `tooLarge` once it passes `maxBytes`. */
+/** The same reply, whose body is cancelled and fails with `tooLarge` once it passes `maxBytes`. */
 export function bounded(response: Response, maxBytes: number, tooLarge: () => Error): Response {
   if (!response.body || [204, 205, 304].includes(response.status)) return response;
   let bytes = 0;

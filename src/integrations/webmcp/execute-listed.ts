@@ -3,9 +3,9 @@ import { unlessAborted } from '../../sdk/base/waiting.js';
 import { type Effect, type ToolContext, ToolError } from '../../sdk/index.js';
 import { errorTextOf, jsonOrText, readContent } from '../shared/tool-content.js';
 import {
+  browserTimeoutMs,
   type ListedTool,
   type ModelContext,
-  promptlyMs,
   register,
   schemaOf,
   toolsOfOthers,
@@ -128,7 +128,7 @@ function callConvention(context: ModelContext): Promise<CallConvention> {
 
 async function probe(context: ModelContext): Promise<CallConvention> {
   const name = `agent_chat_probe_${Math.random().toString(36).slice(2)}`;
-  const signal = AbortSignal.timeout(promptlyMs);
+  const signal = AbortSignal.timeout(browserTimeoutMs);
   let received: unknown;
   const registration = register(context, {
     name,

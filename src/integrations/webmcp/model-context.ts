@@ -41,8 +41,8 @@ export interface ModelContext extends EventTarget {
 /** The `origin` of the tools that come from there. */
 export const webMcpOrigin = 'document.modelContext';
 
-/** A bound on all that the browser should do at once. */
-export const promptlyMs = 5000;
+/** The timeout for WebMCP calls that should return at once, such as `getTools`. */
+export const browserTimeoutMs = 5000;
 
 export function findModelContext(...needed: (keyof ModelContext)[]): ModelContext | undefined {
   const found = Object(globalThis.document).modelContext;
@@ -93,7 +93,7 @@ const isHere = (tool: ListedTool): boolean => windowOf(tool) === window;
 
 /** Every tool but ours and those for developers' debugging, with this document's before those of its frames. */
 export async function toolsOfOthers(context: ModelContext): Promise<ListedTool[]> {
-  const signal = AbortSignal.timeout(promptlyMs);
+  const signal = AbortSignal.timeout(browserTimeoutMs);
   // One of ours may come or go while the list is on its way.
   const before = [...registrationsOf(context)];
   const all = await unlessAborted(Promise.resolve(context.getTools()), signal);

@@ -1,6 +1,6 @@
 import { type Agent, AgentError, type CallOutcome, type Session, type ToolInfo } from '../../sdk/index.js';
 import { oneAtATime } from '../shared/imported-tools.js';
-import { type OptionRules, rules, tellOwner } from '../shared/option-rules.js';
+import { notifyOwner, type OptionRules, rules } from '../shared/option-rules.js';
 import { checkOption, checkOptions } from '../shared/set-up.js';
 import {
   findModelContext,
@@ -19,7 +19,7 @@ interface ChatElement extends EventTarget, Pick<Session, 'callTool'> {
 export interface PublishOptions {
   /** The tools to publish, by name or by a test. Default: your own reads, and no write. */
   filter?: readonly string[] | ((tool: ToolInfo) => boolean);
-  /** Hears of a tool that the browser refused, as `tool_not_published`. Default: a console warning. */
+  /** Called for a tool that the browser refused, with `tool_not_published`. Default: a console warning. */
   onError?(error: AgentError): void;
 }
 
@@ -43,14 +43,14 @@ export async function publishTools(
 ): Promise<Publication> {
   checkOptions(options, known);
   const { filter = ({ origin, effect }) => !origin && effect === 'read', onError } = options;
-  const { list, call, follow } = faceOf(source);
+  const { list, call, follow } = toolSourceOf(source);
   const context = findModelContext('registerTool');
   if (!context) return { supported: false, close() {} };
 
   const isWanted = (tool: ToolInfo): boolean =>
     tool.origin !== webMcpOrigin &&
     (typeof filter === 'function' ? filter(tool) : filter.includes(tool.name));
-  /** By all that is said of each tool, so that only those that have changed are registered again. */
+  /** Keyed by each tool's whole definition, so that only those that have changed are registered again. */
   const published = new Map<string, Registration>();
   let isClosed = false;
 
@@ -66,7 +66,7 @@ export async function publishTools(
         published.set(said, registration);
         return registration.done.catch((cause) => {
           const message = `${tool.name} was not published: ${Object(cause).message}`;
-          if (!isClosed) tellOwner(onError, new AgentError('tool_not_published', message, { cause }));
+          if (!isClosed) notifyOwner(onError, new AgentError('tool_not_published', message, { cause }));
         });
       }),
     );
@@ -85,13 +85,13 @@ export async function publishTools(
   return { supported: true, close };
 }
 
-interface Face {
+interface ToolSource {
   list(): ToolInfo[];
   call: Session['callTool'];
   follow(listener: () => void): () => void;
 }
 
-function faceOf(source: Agent | ChatElement): Face {
+function toolSourceOf(source: Agent | ChatElement): ToolSource {
   checkOption(
     'callTool' in Object(source) || 'session' in Object(source),
     'publishTools needs an agent, or an <agent-chat> that has been defined.',
@@ -113,7 +113,7 @@ function faceOf(source: Agent | ChatElement): Face {
   };
 }
 
-function gatedTool(tool: ToolInfo, call: Face['call']): OwnTool {
+function gatedTool(tool: ToolInfo, call: ToolSource['call']): OwnTool {
   const { name, title, description, inputSchema, outputSchema, effect, origin } = tool;
   return {
     name,

@@ -2,12 +2,12 @@ import { createHash } from 'node:crypto';
 import { ProxyError } from '../proxy-error.js';
 import type { Auth, Caller } from './options.js';
 
-/** One way to know a caller. It gives nothing for a stranger, and throws `ProxyError` where it can say more. */
-export type Recognise = (request: Request) => Promise<Caller | undefined>;
+/** One entry of `auth`. It gives nothing if it does not know the caller, and throws `ProxyError` if it can say why. */
+export type Authenticator = (request: Request) => Promise<Caller | undefined>;
 
 const longestId = 256;
 
-/** A caller with these ids, or nothing if either is there but is no id: all objects would share one name. */
+/** A caller with these ids, or nothing if either is not a text or an integer: every object would become "[object Object]". */
 export function readCaller(user: unknown, tenant: unknown): Caller | undefined {
   const given = Object.entries({ user, tenant }).filter(([, id]) => id != null);
   const isId = (id: unknown) =>

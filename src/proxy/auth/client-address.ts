@@ -15,7 +15,7 @@ export function createClientAddress(trustedProxies: readonly string[] = []) {
   return (request: Request, connection: unknown): string | undefined => {
     const { address, incoming } = Object(connection);
     let client = plain(address ?? incoming?.socket?.remoteAddress);
-    // Each proxy appends whom it heard from. All that stands left of the first stranger is the stranger's word.
+    // Each proxy appends its peer's address. Everything left of the first untrusted address could be forged.
     const hops = request.headers.get('x-forwarded-for')?.split(',') ?? [];
     while (client && trusted.check(client, familyOf(client))) {
       const next = plain(hops.pop());

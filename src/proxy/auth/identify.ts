@@ -5,10 +5,10 @@ import { check, group, must, OptionError, text } from '../option-error.js';
 import { asProxyError, describeError, type ProxyError } from '../proxy-error.js';
 import { createWarn, type Warn } from '../warnings.js';
 import {
+  type Authenticator,
   authUnavailable,
   bearerToken,
   notAccepted,
-  type Recognise,
   readCaller,
   signInNeeded,
 } from './caller.js';
@@ -29,24 +29,26 @@ export function createIdentify(
 ): (request: Request) => Promise<Caller> {
   const given: Auth[] = [auth].flat();
   if (!given.length) throw new OptionError('auth', choose);
-  const ways = given.filter((way) => way !== 'anonymous').map((way) => recogniser(way, keepsDetails, warn));
+  const ways = given
+    .filter((way) => way !== 'anonymous')
+    .map((way) => authenticatorFor(way, keepsDetails, warn));
   const admitsAnyone = ways.length < given.length;
 
   return async (request) => {
     const refusals: ProxyError[] = [];
-    for (const recognise of ways) {
-      const caller = await recognise(request).catch((error) => void refusals.push(asProxyError(error)));
+    for (const authenticate of ways) {
+      const caller = await authenticate(request).catch((error) => void refusals.push(asProxyError(error)));
       if (caller) return caller;
     }
     const outage = refusals.find(({ status }) => status !== 401);
     if (outage) throw outage;
     const isTokenRefused = ways.length > 0 && hasToken(request);
-    // One way may know the token for an expired one of its own, while to the rest it is foreign.
+    // One authenticator may recognise the token as expired while the others reject it as foreign. Its reason wins.
     const expired = refusals.find(({ message }) => message === signInNeeded().message);
     const cause = expired ? expired.cause : refusals.map((refusal) => refusal.cause).join(' ') || undefined;
-    // A function that gives nothing for a token may mean the same.
+    // An `auth` function that returns nothing for a token may also mean that it has expired.
     const mayHaveExpired = expired || (isTokenRefused && refusals.length < ways.length);
-    // An expired token must be told so, and not quietly count as a stranger.
+    // A caller with an expired token must get a 401, and not silently become anonymous.
     if (!admitsAnyone || isTokenRefused)
       throw cause && !mayHaveExpired ? notAccepted(cause) : signInNeeded(cause);
     if (cause && !expired) warn('taken_for_anonymous', cause);
@@ -58,7 +60,7 @@ export function createIdentify(
 const hasToken = ({ headers }: Request): boolean =>
   !/^(Basic .*|Bearer( +(undefined|null))?|)$/i.test(headers.get('authorization') ?? '');
 
-function recogniser(way: Exclude<Auth, 'anonymous'>, keepsDetails: boolean, warn: Warn): Recognise {
+function authenticatorFor(way: Exclude<Auth, 'anonymous'>, keepsDetails: boolean, warn: Warn): Authenticator {
   if (typeof way === 'function') return byFunction(way, keepsDetails);
   const [kind, ...others] = Object.keys(way ?? {});
   if (others.length || !['jwt', 'apiKeys'].includes(kind ?? '')) throw new OptionError('auth', choose);
@@ -79,7 +81,7 @@ const schema = z.array(
 /** Keys are looked up by digest, so the time that a lookup takes says nothing of them. */
 const digest = (secret: string) => createHash('sha256').update(secret).digest('base64');
 
-function byApiKey(keys: ApiKeys): Recognise {
+function byApiKey(keys: ApiKeys): Authenticator {
   check('auth.apiKeys', schema, keys);
   const callers = new Map(keys.map(({ key, ...caller }) => [digest(key), caller]));
   if (callers.size < keys.length) throw new OptionError('auth.apiKeys', 'has the same key twice.');
@@ -96,7 +98,7 @@ function byApiKey(keys: ApiKeys): Recognise {
 const timeoutMs = 8000;
 
 /** Only `true` or an object with a `user` or `tenant` admits: `{ ok: false }` or a `Response` must not. */
-function byFunction(ask: (request: Request) => unknown, keepsDetails: boolean): Recognise {
+function byFunction(ask: (request: Request) => unknown, keepsDetails: boolean): Authenticator {
   return async (request) => {
     const verdict = await within((async () => ask(request))(), { timeoutMs }).catch((error) => {
       const cause = `The \`auth\` function threw: ${describeError(error, request)}`;

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { check, group, must, OptionError, text, webUrl } from '../option-error.js';
 import { ProxyError } from '../proxy-error.js';
 import type { Warn } from '../warnings.js';
-import { bearerToken, notAccepted, type Recognise, readCaller, signInNeeded } from './caller.js';
+import { type Authenticator, bearerToken, notAccepted, readCaller, signInNeeded } from './caller.js';
 import type { Caller, JwtOptions } from './options.js';
 import { publishedKeys, type Verify } from './published-keys.js';
 
@@ -28,7 +28,7 @@ const schema = group({
 
 const rules = { clockTolerance: 5, requiredClaims: ['exp'] };
 
-export function byJwt(options: JwtOptions, warn: Warn): Recognise {
+export function byJwt(options: JwtOptions, warn: Warn): Authenticator {
   check('auth.jwt', schema, options);
   const verify = verifierOf(options, warn);
 

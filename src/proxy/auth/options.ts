@@ -25,7 +25,7 @@ export interface JwtOptions {
 type Verdict = Caller | boolean | null | undefined;
 
 /**
- * A way to know the caller. A function lets a request in by returning a caller or `true`, and refuses it
+ * A way to authenticate callers. A function lets a request in by returning a caller or `true`, and refuses it
  * by returning nothing or `false`, or by throwing a 401 or a JWT library's refusal. Any other error is an
  * outage, and gets 503. It must not read the body.
  */

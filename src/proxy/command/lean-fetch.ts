@@ -22,7 +22,7 @@ export function sendThroughNodeHttp({ upstream, models, embeddingModels }: Proxy
   for (const options of [upstream, ...own]) if (options) options.fetch = leanFetch;
 }
 
-/** Follows no redirect. Once a successful reply has begun, it is cancelling its body that hangs up. */
+/** Follows no redirect. Once a successful reply has begun, the connection is closed by cancelling its body. */
 async function leanFetch(request: Request): Promise<Response> {
   const incoming = await send(request, Buffer.from(await request.arrayBuffer()));
   try {

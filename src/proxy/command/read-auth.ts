@@ -18,7 +18,7 @@ export async function readAuth(
   { kinds, jwt, apiKeys, module }: AuthSettings,
   fromFile: unknown,
 ): Promise<unknown> {
-  // Whoever gives a secret believes that it is being checked.
+  // A secret that `--auth` does not list would be ignored, while the site owner believes that it is checked.
   for (const [kind, given] of Object.entries({ jwt, 'api-keys': apiKeys, module })) {
     if (given !== undefined && !kinds?.includes(kind)) {
       throw new CommandError(`There are settings for ${kind}, but ${name} does not list it.`);

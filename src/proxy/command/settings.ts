@@ -16,7 +16,7 @@ export interface Settings {
   proxy: ProxyOptions;
   /** For `--check`. */
   sampleToken?: string | undefined;
-  /** Puts a flag or a variable in the place of each option that a cause names in backticks. */
+  /** Rewrites a cause for the command's user: each option in backticks becomes its flag and variable. */
   inFlags(cause: string): string;
 }
 
@@ -79,7 +79,7 @@ export async function readSettings(args: string[], env: NodeJS.ProcessEnv): Prom
     addToModels(proxy, extra);
     createProxy(proxy);
   } catch (error) {
-    throw error instanceof OptionError ? inOwnWords(error, given, Boolean(configPath)) : error;
+    throw error instanceof OptionError ? asCommandError(error, given, Boolean(configPath)) : error;
   }
   const inFlags = (cause: string) =>
     cause.replace(/`([\w.-]+)`/g, (quoted, option) => {
@@ -136,7 +136,7 @@ function addToModels(
 }
 
 /** Names the flag, the variable or the place in the config file, where `createProxy` names its option. */
-function inOwnWords(
+function asCommandError(
   { option, problem }: OptionError,
   given: Map<Row, unknown>,
   hasConfig: boolean,

@@ -8,7 +8,7 @@ const exposedHeaders = `retry-after, retry-after-ms, x-should-retry, x-request-i
 /**
  * Refuses pages of other sites, and answers CORS for the allowed ones.
  * A request with no Origin comes from a program, which could claim any origin, so it is left to `auth`.
- * A page may read its refusal on the path that ends in `readablePath`. To it, any other looks like a lost connection.
+ * A refused page may read the 403 on the path that ends in `readablePath`. Elsewhere it sees a lost connection.
  */
 export function originGuard(allowedOrigins: readonly string[], readablePath?: string): MiddlewareHandler {
   const allowed = readOrigins(allowedOrigins);

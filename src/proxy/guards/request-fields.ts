@@ -3,8 +3,8 @@ import { ProxyError } from '../proxy-error.js';
 type Route = 'chat' | 'embeddings';
 export type Fields = Record<string, unknown>;
 
-/** A request that is fit to send upstream, once a model's name is added. */
-export interface PinnedRequest {
+/** A request with only the allowed fields and a capped output. It lacks only the provider's name for the model. */
+export interface SanitizedRequest {
   route: Route;
   /** For chat, it always has `messages` and `max_tokens` and, if it streams, asks for usage. */
   body: Fields;
@@ -13,7 +13,7 @@ export interface PinnedRequest {
 export const invalid = (message: string, param?: string) =>
   new ProxyError(400, 'invalid_request', message, { param });
 
-/** The alias that a body names, and what stands behind it. */
+/** The alias that a request asks for, and its model. Throws `unknown_model`. */
 export function findModel<Model>(body: Fields, models: ReadonlyMap<string, Model>): [string, Model] {
   const alias = body.model ?? 'default';
   const model = typeof alias === 'string' ? models.get(alias) : undefined;

@@ -1,6 +1,6 @@
 import { isObject } from '../../sdk/base/json.js';
 import { pick } from '../../shared/repair-request.js';
-import { type Fields, invalid, type PinnedRequest } from './request-fields.js';
+import { type Fields, invalid, type SanitizedRequest } from './request-fields.js';
 
 /** Other fields are dropped: some multiply the bill (`n`), choose a model (`models`) or store data (`store`). */
 const allowedFields = [
@@ -35,7 +35,7 @@ interface Rules {
 }
 
 /** Keeps the allowed fields of a Chat Completions body, caps its output and adds the owner's prompt. */
-export function pinChat(given: Fields, { maxOutputTokens, systemPrompt }: Rules): PinnedRequest {
+export function sanitizeChat(given: Fields, { maxOutputTokens, systemPrompt }: Rules): SanitizedRequest {
   if (!Array.isArray(given.messages) || given.messages.length === 0) {
     throw invalid('`messages` must be an array of at least one message.', 'messages');
   }
@@ -47,12 +47,12 @@ export function pinChat(given: Fields, { maxOutputTokens, systemPrompt }: Rules)
     throw invalid('`max_tokens` must be a whole number of at least 1.', 'max_tokens');
   }
 
-  const messages = given.messages.map(pinMessage);
+  const messages = given.messages.map(sanitizeMessage);
   const body = {
     messages: systemPrompt ? [{ role: 'system', content: systemPrompt }, ...messages] : messages,
-    ...(given.tools != null && { tools: pinTools(given.tools) }),
+    ...(given.tools != null && { tools: sanitizeTools(given.tools) }),
     ...pick(given, allowedFields),
-    ...pinCache(given, 'request'),
+    ...sanitizeCache(given, 'request'),
     max_tokens: Math.min(Number(asked), maxOutputTokens),
     ...(given.stream === true && { stream_options: { include_usage: true } }),
   };
@@ -60,7 +60,7 @@ export function pinChat(given: Fields, { maxOutputTokens, systemPrompt }: Rules)
 }
 
 /** Other types, such as web search, run at the provider and are billed to the owner. */
-function pinTools(tools: unknown): Fields[] {
+function sanitizeTools(tools: unknown): Fields[] {
   if (!Array.isArray(tools) || tools.some((tool) => tool?.type !== 'function' || !isObject(tool.function))) {
     throw invalid('`tools` must be an array of tools whose type is "function".', 'tools');
   }
@@ -68,11 +68,11 @@ function pinTools(tools: unknown): Fields[] {
   return tools.map((tool) => ({
     type: 'function',
     function: pick(tool.function, fields),
-    ...pinCache(tool, 'tool'),
+    ...sanitizeCache(tool, 'tool'),
   }));
 }
 
-function pinMessage(message: unknown): Fields {
+function sanitizeMessage(message: unknown): Fields {
   if (!isObject(message) || !roles.includes(message.role as string)) {
     throw invalid(`Each message needs a \`role\`: ${roles.join(', ')}.`, 'messages');
   }
@@ -80,20 +80,20 @@ function pinMessage(message: unknown): Fields {
   if (calls != null && !(Array.isArray(calls) && calls.every((call) => isObject(Object(call).function)))) {
     throw invalid("A message's `tool_calls` must be an array of function calls.", 'messages');
   }
-  const fields = { ...pick(message, messageFields), ...pinCache(message, 'message') };
+  const fields = { ...pick(message, messageFields), ...sanitizeCache(message, 'message') };
   if (content === null || typeof content === 'string') return { ...fields, content };
   const parts = [content].flat();
   const isThinking = (part: unknown) => message.role === 'assistant' && Object(part).type === 'thinking';
-  const thinking = parts.filter(isThinking).map(pinThinking);
+  const thinking = parts.filter(isThinking).map(sanitizeThinking);
   return {
     ...fields,
-    content: parts.filter((part) => !isThinking(part)).map(pinPart),
+    content: parts.filter((part) => !isThinking(part)).map(sanitizePart),
     ...(thinking.length > 0 && { thinking }),
   };
 }
 
-/** Mistral's reasoning. It is kept apart from the content until it is known who may see it. */
-function pinThinking(part: unknown): Fields {
+/** Mistral's reasoning. It is kept apart from the content until it is known whether the target model takes it. */
+function sanitizeThinking(part: unknown): Fields {
   const { thinking, signature } = Object(part);
   const texts = [thinking].flat().filter((piece) => typeof piece?.text === 'string');
   return {
@@ -104,9 +104,9 @@ function pinThinking(part: unknown): Fields {
 }
 
 /** An address would have the provider, which may be on the owner's own network, fetch whatever it names. */
-function pinPart(part: unknown): Fields {
+function sanitizePart(part: unknown): Fields {
   const { type, text, image_url: image } = Object(part);
-  const cache = pinCache(Object(part), 'part');
+  const cache = sanitizeCache(Object(part), 'part');
   if (type === 'text' && typeof text === 'string') return { type, text, ...cache };
   if (type === 'image_url' && typeof image?.url === 'string' && image.url.startsWith('data:image/')) {
     return { type, image_url: pick(image, ['url', 'detail']), ...cache };
@@ -117,7 +117,7 @@ function pinPart(part: unknown): Fields {
 const maxInputs = 256;
 
 /** Keeps the allowed fields of an embeddings body. */
-export function pinEmbeddings(given: Fields): PinnedRequest {
+export function sanitizeEmbeddings(given: Fields): SanitizedRequest {
   const inputs = Array.isArray(given.input) ? given.input : [given.input];
   if (
     !inputs.length ||
@@ -148,17 +148,21 @@ const places = {
 };
 
 /** The cache settings that `holder` has, of those that belong in its place. */
-function pinCache(holder: Fields, place: keyof typeof places): Fields {
+function sanitizeCache(holder: Fields, place: keyof typeof places): Fields {
   const given = Object.entries(pick(holder, places[place]));
-  return Object.fromEntries(given.map(([name, value]) => [name, pinned(value, forms[name] ?? {}, name)]));
+  return Object.fromEntries(
+    given.map(([name, value]) => [name, checkedSetting(value, forms[name] ?? {}, name)]),
+  );
 }
 
-function pinned(value: unknown, form: (typeof forms)[string], name: string): unknown {
+function checkedSetting(value: unknown, form: (typeof forms)[string], name: string): unknown {
   if (form instanceof RegExp) {
     if (typeof value === 'string' && form.test(value)) return value;
     throw invalid(`\`${name}\` must be text that matches ${form}.`, name);
   }
   if (!isObject(value)) throw invalid(`\`${name}\` must be an object.`, name);
   const known = Object.entries(form).filter(([key]) => value[key] != null);
-  return Object.fromEntries(known.map(([key, inner]) => [key, pinned(value[key], inner, `${name}.${key}`)]));
+  return Object.fromEntries(
+    known.map(([key, inner]) => [key, checkedSetting(value[key], inner, `${name}.${key}`)]),
+  );
 }

@@ -6,7 +6,7 @@ import { isRefusal, RedisClient } from './redis-client.js';
 
 /**
  * Adds to a counter, atomically, and gives its new value. A new counter lasts for `seconds`.
- * A `correction` is owed whether or not its caller is still waiting for it.
+ * A `correction`, such as a refund, is sent again after an outage, though its caller no longer waits.
  */
 export type Add = (key: string, amount: number, seconds: number, kind?: 'correction') => Promise<number>;
 
@@ -18,13 +18,13 @@ export function memoryCounters(): Add {
 }
 
 const timeoutMs = 1000;
-/** After a timeout, nobody waits for Redis until it answers or this has passed. */
-const restMs = 5000;
+/** After a timeout the circuit is open: requests fail at once, until Redis answers or this has passed. */
+const circuitOpenMs = 5000;
 const receiptSeconds = 120;
 const resendMs = 1000;
 
 /**
- * Makes one change's part of a counter (KEYS[1]) come to ARGV[1]. Its receipt (KEYS[2]) holds what it has added so
+ * Adds ARGV[1] to a counter (KEYS[1]), idempotently: the change's receipt (KEYS[2]) holds what it has added so
  * far. So a change that is sent again after a lost reply counts once, and one that may have run can be taken back.
  * A Redis that restarted empty has forgotten a charge, and the refund must not become credit.
  */
@@ -53,33 +53,33 @@ const unavailable = (cause: string) =>
 /** Throws `limits_unavailable` while Redis is down, slow or refuses to write. */
 export function redisCounters({ client, keyPrefix = 'agent-chat' }: RedisOptions): Add {
   const redis = RedisClient.of(client);
-  const owed = new Set<Change>();
+  const unacknowledged = new Set<Change>();
   let isResendDue = false;
-  let restsUntil = 0;
+  let circuitOpenUntil = 0;
 
   async function send({ keys, amount, seconds }: Change): Promise<number> {
     const value = await redis.run(script, keys, [amount, seconds]);
-    restsUntil = 0;
+    circuitOpenUntil = 0;
     return value;
   }
 
-  /** Keeps a change until Redis has answered it. */
-  function owe(change: Change): void {
-    owed.add(change);
+  /** Sends a change again each second, until Redis acknowledges it or its receipt expires. */
+  function resendLater(change: Change): void {
+    unacknowledged.add(change);
     if (isResendDue) return;
     isResendDue = true;
     setTimeout(() => {
       isResendDue = false;
-      sendOwed();
+      resend();
     }, resendMs).unref();
   }
 
-  function sendOwed(): void {
-    for (const change of [...owed]) {
-      owed.delete(change);
+  function resend(): void {
+    for (const change of [...unacknowledged]) {
+      unacknowledged.delete(change);
       if (performance.now() > change.expiresAt) continue;
-      if (redis.isReady) send(change).catch((error) => isRefusal(error) || owe(change));
-      else owe(change);
+      if (redis.isReady) send(change).catch((error) => isRefusal(error) || resendLater(change));
+      else resendLater(change);
     }
   }
 
@@ -91,11 +91,11 @@ export function redisCounters({ client, keyPrefix = 'agent-chat' }: RedisOptions
     const change: Change = { keys: [`${keyPrefix}:${key}`, receipt], amount, seconds, expiresAt };
     const isCorrection = kind === 'correction';
 
-    if (!redis.isReady || performance.now() < restsUntil) {
-      if (isCorrection) owe(change);
+    if (!redis.isReady || performance.now() < circuitOpenUntil) {
+      if (isCorrection) resendLater(change);
       throw unavailable(redis.cause());
     }
-    sendOwed();
+    resend();
     const sent = send(change);
     let failure: unknown;
     const value = await within(sent, { timeoutMs }).catch((error) => {
@@ -103,12 +103,12 @@ export function redisCounters({ client, keyPrefix = 'agent-chat' }: RedisOptions
     });
     if (typeof value === 'number') return value;
 
-    if (value === gaveUp) restsUntil = performance.now() + restMs;
-    // The caller holds nothing now, so a charge that may have landed, or lands late, is taken back.
+    if (value === gaveUp) circuitOpenUntil = performance.now() + circuitOpenMs;
+    // The request is refused and will never settle, so a charge that may have landed, or lands late, is taken back.
     const rest = isCorrection ? change : { ...change, amount: 0 };
     sent.then(
-      () => isCorrection || owe(rest),
-      (error) => isRefusal(error) || owe(rest),
+      () => isCorrection || resendLater(rest),
+      (error) => isRefusal(error) || resendLater(rest),
     );
     throw unavailable(redis.cause(failure));
   };

@@ -1,12 +1,12 @@
 import type { Caller } from '../auth/options.js';
-import type { PinnedRequest } from '../guards/request-fields.js';
+import type { SanitizedRequest } from '../guards/request-fields.js';
 import type { ProxyOptions } from '../options.js';
 import { ProxyError } from '../proxy-error.js';
 import type { Warn } from '../warnings.js';
 import { type Add, memoryCounters, redisCounters } from './counters.js';
 import { createScopes, type Scope } from './scopes.js';
 
-/** Frees a call's place and corrects its reserve to the tokens spent. It never rejects. */
+/** Frees a call's slot among the concurrent streams, and corrects its reserve to the tokens spent. It never rejects. */
 export type Settle = (tokens: number) => Promise<unknown>;
 
 /**
@@ -58,9 +58,9 @@ const periodMs = 30_000;
 const counterSeconds = 120;
 
 /**
- * Takes a place among the open streams of each scope, and gives the function that frees it.
+ * Takes a slot among the concurrent streams of each scope, and gives the function that frees it.
  * A stream counts in this period and the next, and keeps adding itself to later ones while it lives.
- * So the places of a replica that dies are free within two periods, with nobody to clean up.
+ * So the slots of a replica that dies are free within two periods, with nobody to clean up.
  */
 async function holdStream(add: Add, scopes: Scope[]): Promise<() => Promise<unknown>> {
   const limited = limitedBy(scopes, 'concurrentStreams');
@@ -92,7 +92,7 @@ async function holdStream(add: Add, scopes: Scope[]): Promise<() => Promise<unkn
   try {
     for (const [scope, limit] of limited) {
       const { number } = periodOf(periodMs);
-      // In turn: side by side, two replicas could each take the last place of one period, and both be refused.
+      // In turn: side by side, two replicas could each take the last slot of one period, and both be refused.
       if ((await enter(scope, number)) <= limit && (await enter(scope, number + 1)) <= limit) continue;
       throw overLimit('too_many_streams', scope, `may have ${limit} replies under way at once`, 2000);
     }
@@ -123,7 +123,10 @@ async function reserveTokens(add: Add, scopes: Scope[], most: number) {
   const settle = (spent: number): Promise<unknown> =>
     Promise.allSettled(corrections.toReversed().map((correct) => correct(spent)));
 
-  /** Gives the tokens that are used, this reserve included. In this order, none seems spent while it is open. */
+  /**
+   * Gives the tokens that are used, this reserve included. The open reserve is counted first, so that it is
+   * never taken for spent tokens.
+   */
   async function charge(scope: Scope): Promise<number> {
     await add(openFor(scope, period), most, openSeconds);
     corrections.push(() => add(openFor(scope, period), -most, openSeconds, 'correction'));
@@ -200,8 +203,8 @@ const imageTokens = 5000;
 /** For the instructions that a provider adds to explain tools. */
 const toolPreambleTokens = 600;
 
-/** No tokenizer makes more tokens than a text has bytes. A kinder guess could be beaten with chosen text. */
-export function tokenBounds({ body }: PinnedRequest): TokenBounds {
+/** No tokenizer makes more tokens than a text has bytes. A lower estimate could be beaten with chosen text. */
+export function tokenBounds({ body }: SanitizedRequest): TokenBounds {
   let input = Buffer.byteLength(JSON.stringify(body)) + (body.tools ? toolPreambleTokens : 0);
   for (const { content } of (body.messages ?? []) as { content: unknown }[]) {
     for (const { image_url: image } of Array.isArray(content) ? content : []) {

@@ -43,7 +43,7 @@ export function redisCause(error: unknown): string {
   return `Redis cannot be used (${code}). ${next}`;
 }
 
-/** One face for both client packages. */
+/** One interface over the `ioredis` and `redis` packages. */
 export class RedisClient {
   static readonly #made = new WeakMap<object, RedisClient>();
 

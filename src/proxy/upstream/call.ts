@@ -1,7 +1,7 @@
 import OpenAI, { APIError } from 'openai';
 import { gaveUp, within } from '../../sdk/base/waiting.js';
 import { wellFormedJson } from '../../shared/well-formed.js';
-import type { Fields, PinnedRequest } from '../guards/request-fields.js';
+import type { Fields, SanitizedRequest } from '../guards/request-fields.js';
 import { defaults } from '../options.js';
 import { ProxyError } from '../proxy-error.js';
 import type { ModelOptions, UpstreamOptions } from './options.js';
@@ -9,24 +9,24 @@ import { type Preset, presetFor } from './presets.js';
 import { type Redactor, redactor, secretsOf } from './redact.js';
 import { faultIn, interrupted, UpstreamError, wrongAddress } from './upstream-error.js';
 
-/** A reply that the provider has begun. */
-export interface Answer {
+/** A reply whose headers have arrived, in the provider's own format. */
+export interface RawReply {
   isStream: boolean;
   /** The text, free of the key: whole events of a stream, or else the whole body. Throws `ProxyError`. */
   pieces: AsyncGenerator<string, void>;
 }
 
-/** A reply that the provider has begun, in the Chat Completions or embeddings format. */
-export interface Reply extends Answer {
+/** A reply whose headers have arrived, in the Chat Completions or embeddings format. */
+export interface Reply extends RawReply {
   /** The model that is answering. */
   model: Pick<ModelOptions, 'name' | 'price'>;
 }
 
-/** What stands behind one alias. */
+/** The model that one alias names, with its fallback if it has one. */
 export interface Model {
   maxOutputTokens?: number | undefined;
   /** Sends one request. Aborting `signal` closes the connection to the provider. Throws `ProxyError`. */
-  call(request: PinnedRequest, signal: AbortSignal): Promise<Reply>;
+  call(request: SanitizedRequest, signal: AbortSignal): Promise<Reply>;
 }
 
 /** One provider, ready to be called. */
@@ -34,8 +34,11 @@ export interface Upstream extends Pick<UpstreamOptions, 'api' | 'body'> {
   preset: Preset;
   host: string;
   redact: Redactor;
-  /** Posts once. Aborting `signal`, or leaving the pieces early, closes the connection. `upstreamError` reads what it throws. */
-  send(path: string, body: Fields, signal: AbortSignal): Promise<Answer>;
+  /**
+   * Posts once. Aborting `signal`, or leaving the pieces early, closes the connection. `upstreamError` reads
+   * what it throws.
+   */
+  send(path: string, body: Fields, signal: AbortSignal): Promise<RawReply>;
 }
 
 const maxPieceLength = 16 * 1024 * 1024;

@@ -7,7 +7,7 @@ import { providerNames, type UpstreamOptions } from './options.js';
 import { presetFor } from './presets.js';
 
 /** Each chooses the model, lifts or multiplies the cap, or replaces what the guards have read. */
-const pinnedFields = [
+const reservedFields = [
   ...['model', 'models', 'messages', 'input', 'tools', 'stream', 'stream_options'],
   ...['max_tokens', 'max_completion_tokens', 'max_output_tokens', 'max_new_tokens', 'n_predict'],
   ...['n', 'n_cmpl', 'best_of', 'previous_response_id', 'conversation', 'background'],
@@ -56,7 +56,7 @@ const upstream = optionalGroup({
     refusedFields: listOf(
       must<string>(
         'name an optional field. The model, the messages and the cap are always sent.',
-        (name) => typeof name === 'string' && (name === 'stream_options' || !pinnedFields.includes(name)),
+        (name) => typeof name === 'string' && (name === 'stream_options' || !reservedFields.includes(name)),
       ),
     ),
     reasoningField: oneOf('reasoning_content', 'reasoning', 'as-given', 'none'),
@@ -109,7 +109,7 @@ export function checkUpstream(option: string, given: UpstreamOptions): void {
 }
 
 export function checkBody(option: string, fields: Fields | undefined, api: UpstreamOptions['api']): void {
-  const pinned = api === 'responses' ? [...pinnedFields, 'store'] : pinnedFields;
-  const name = Object.keys(fields ?? {}).find((key) => pinned.includes(key));
+  const reserved = api === 'responses' ? [...reservedFields, 'store'] : reservedFields;
+  const name = Object.keys(fields ?? {}).find((key) => reserved.includes(key));
   if (name) throw new OptionError(option, `cannot set "${name}", which the proxy controls.`);
 }

@@ -1,6 +1,6 @@
 import { parseJson } from '../../sdk/base/json.js';
 import { stripped } from '../../shared/repair-request.js';
-import type { Fields, PinnedRequest } from '../guards/request-fields.js';
+import type { Fields, SanitizedRequest } from '../guards/request-fields.js';
 import { asProxyError, type ProxyError } from '../proxy-error.js';
 import type { Model, Reply } from './call.js';
 import { choicesOf, eventsIn, listed, toEvent } from './events.js';
@@ -23,7 +23,7 @@ const mark = {
 const longestPreamble = 64 * 1024;
 
 /**
- * Asks `second` if `first` fails before any output. If both fail, the first one's error is the one told,
+ * Asks `second` if `first` fails before any output. If both fail, the first one's error is reported,
  * unless the second timed out: that has to be charged for.
  */
 export function withFallback(
@@ -33,19 +33,19 @@ export function withFallback(
 ): Model['call'] {
   return async (request, signal) => {
     try {
-      return await begun(await first(ownReasoning(request, false), signal));
+      return await awaitFirstOutput(await first(ownReasoning(request, false), signal));
     } catch (error) {
       if (signal.aborted) throw error;
       const reply = await second(ownReasoning(request, true), signal)
-        .then(begun)
+        .then(awaitFirstOutput)
         .catch((later) => Promise.reject(later?.code === 'upstream_timeout' ? later : error));
       onUsed(asProxyError(error));
-      return { ...reply, pieces: marked(reply) };
+      return { ...reply, pieces: markReasoning(reply) };
     }
   };
 }
 
-function ownReasoning({ route, body }: PinnedRequest, isFallback: boolean): PinnedRequest {
+function ownReasoning({ route, body }: SanitizedRequest, isFallback: boolean): SanitizedRequest {
   const messages = (body as ChatBody).messages.map((message) => {
     const details = listed(message.reasoning_details);
     const own = details.filter(({ format }) => format !== mark.format);
@@ -57,7 +57,7 @@ function ownReasoning({ route, body }: PinnedRequest, isFallback: boolean): Pinn
 }
 
 /** Resolves with the first output, which goes out at once with whatever came before it. */
-async function begun(reply: Reply): Promise<Reply> {
+async function awaitFirstOutput(reply: Reply): Promise<Reply> {
   let held = '';
   while (held.length < longestPreamble) {
     const { done, value } = await reply.pieces.next();
@@ -95,7 +95,7 @@ function holdsReasoning(fields: Fields): boolean {
   );
 }
 
-async function* marked({ isStream, pieces }: Reply): Reply['pieces'] {
+async function* markReasoning({ isStream, pieces }: Reply): Reply['pieces'] {
   let isMarked = false;
   const add = ({ text, data }: { text: string; data: string }) => {
     const document = isMarked ? undefined : parseJson(data);

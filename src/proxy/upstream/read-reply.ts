@@ -2,7 +2,7 @@ import { parseJson } from '../../sdk/base/json.js';
 import { usageIn } from '../../shared/usage.js';
 import { ProxyError } from '../proxy-error.js';
 import type { Warn } from '../warnings.js';
-import type { Answer } from './call.js';
+import type { RawReply } from './call.js';
 import { choicesOf, eventsIn, listed, toEvent } from './events.js';
 import { type ChatBody, textOf } from './requests/message.js';
 import { errorInReply, type Source } from './upstream-error.js';
@@ -11,7 +11,7 @@ import { errorInReply, type Source } from './upstream-error.js';
 const worthReading = /error|x_groq/;
 
 /** Passes a reply on unchanged, except that an error in it is thrown and Groq's usage is put in the usual place. */
-export async function* chatReply({ isStream, pieces }: Answer, source: Source): Answer['pieces'] {
+export async function* chatReply({ isStream, pieces }: RawReply, source: Source): RawReply['pieces'] {
   for await (const piece of pieces) {
     if (!worthReading.test(piece)) {
       yield piece;
@@ -47,7 +47,7 @@ function faultOf(document: unknown): unknown {
 }
 
 /** The official client asks for base64 and decodes whatever comes, but some providers send only numbers. */
-export async function* asBase64(pieces: Answer['pieces']): Answer['pieces'] {
+export async function* asBase64(pieces: RawReply['pieces']): RawReply['pieces'] {
   for await (const piece of pieces) {
     const document = parseJson(piece);
     const plain = listed(Object(document).data).filter(({ embedding }) => Array.isArray(embedding));
@@ -77,12 +77,12 @@ export function promptLength({ messages, tools = [] }: ChatBody): number {
  * Ollama drops the oldest messages of a prompt that is past its context, and answers as if nothing were amiss.
  * Only its count of tokens shows it. Such a reply fails before its end, so that none of its calls is run.
  */
-export async function* unlessCut(
-  { isStream, pieces }: Answer,
+export async function* failIfTruncated(
+  { isStream, pieces }: RawReply,
   length: number,
   model: string,
   warn: Warn,
-): Answer['pieces'] {
+): RawReply['pieces'] {
   for await (const piece of pieces) {
     if (!piece.includes('usage')) {
       yield piece;

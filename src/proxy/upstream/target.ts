@@ -3,10 +3,10 @@ import { without } from '../../shared/repair-request.js';
 import type { Fields } from '../guards/request-fields.js';
 import type { ProxyError } from '../proxy-error.js';
 import type { Warn } from '../warnings.js';
-import type { Answer, Model, Upstream } from './call.js';
+import type { Model, RawReply, Upstream } from './call.js';
 import type { FallbackOptions } from './options.js';
-import { asBase64, chatReply, promptLength, unlessCut } from './read-reply.js';
-import { type Adaptation, adapt, type Lesson, searchOf } from './requests/adapt.js';
+import { asBase64, chatReply, failIfTruncated, promptLength } from './read-reply.js';
+import { type Adaptation, adapt, callerTextSearch, type Overrides } from './requests/adapt.js';
 import { chatRequest, fitRequest, withExtras } from './requests/fit-request.js';
 import type { ChatBody } from './requests/message.js';
 import { responsesReply } from './responses/reply.js';
@@ -30,23 +30,23 @@ const apis = {
 
 const mostAdaptations = 6;
 
-const withLesson = (known: Lesson, { lesson = {} }: Adaptation): Lesson => ({
+const withOverrides = (known: Overrides, { overrides = {} }: Adaptation): Overrides => ({
   ...known,
-  ...lesson,
-  dropped: [...new Set([...(known.dropped ?? []), ...(lesson.dropped ?? [])])],
+  ...overrides,
+  dropped: [...new Set([...(known.dropped ?? []), ...(overrides.dropped ?? [])])],
 });
 
-/** Calls one model on one upstream, and remembers what its refusals have taught. */
+/** Calls one model on one upstream. A refused request is adapted and sent again, and permanent changes are remembered. */
 export function createTarget(model: FallbackOptions, upstream: Upstream, warn: Warn): Model['call'] {
   const { host, redact } = upstream;
   const source: Source = { model: model.name, host, redact, preset: upstream.preset };
   const ownersFields = { ...upstream.body, ...model.body };
-  let learnt: Lesson = {};
+  let remembered: Overrides = {};
 
   function prepare(given: ChatBody, changes: Adaptation[]) {
-    const preset = { ...upstream.preset, ...changes.reduce(withLesson, learnt) };
-    const eased = changes.findLast((change) => change.body)?.body ?? given;
-    const body = { ...eased, max_tokens: Math.min(given.max_tokens, preset.ceiling ?? Infinity) };
+    const preset = { ...upstream.preset, ...changes.reduce(withOverrides, remembered) };
+    const relaxed = changes.findLast((change) => change.body)?.body ?? given;
+    const body = { ...relaxed, max_tokens: Math.min(given.max_tokens, preset.ceiling ?? Infinity) };
     const api = apis[preset.api];
     const extras = api.extras(ownersFields);
     const fields = withExtras(api.request(fitRequest(body, preset, model.name), preset), extras);
@@ -60,8 +60,8 @@ export function createTarget(model: FallbackOptions, upstream: Upstream, warn: W
     };
   }
 
-  async function converse(given: ChatBody, signal: AbortSignal): Promise<Answer> {
-    const callerWrote = searchOf(given);
+  async function chat(given: ChatBody, signal: AbortSignal): Promise<RawReply> {
+    const callerWrote = callerTextSearch(given);
     let changes: Adaptation[] = [];
     let refused: { text: string; error: UpstreamError } | undefined;
     for (let round = 0; ; round++) {
@@ -70,26 +70,26 @@ export function createTarget(model: FallbackOptions, upstream: Upstream, warn: W
       if (refused && refused.text === JSON.stringify(request.sent)) throw earlier;
       try {
         const answer = await upstream.send(api.path, request.sent, signal);
-        learnt = changes.filter(({ lasts }) => lasts).reduce(withLesson, learnt);
-        for (const { told } of changes) warn('request_adapted', `For ${model.name}, ${told}.`);
+        remembered = changes.filter(({ isPermanent }) => isPermanent).reduce(withOverrides, remembered);
+        for (const { warning } of changes) warn('request_adapted', `For ${model.name}, ${warning}.`);
         const reply = { ...answer, pieces: api.reply(answer, source) };
         if (!upstream.preset.cutsPrompts) return reply;
-        return { ...reply, pieces: unlessCut(reply, promptLength(given), model.name, warn) };
+        return { ...reply, pieces: failIfTruncated(reply, promptLength(given), model.name, warn) };
       } catch (thrown) {
         const error = upstreamError(thrown, source, callerWrote);
         if (!(error instanceof UpstreamError) || round === mostAdaptations) throw error;
-        // A change that left the refusal as it was did not meet it, and the words may be a caller's.
+        // The same refusal again: the change did not help, and the refusal may only be quoting the caller.
         if (error.refusal.words === earlier?.refusal.words) throw error;
         const change = adapt({ ...request, error, earlier, callerWrote, mayChangeApi: !upstream.api });
         if (!change) throw error;
-        // The cap's move is tried afresh, or a forged refusal could leave it in a field that is ignored.
-        changes = [...changes.filter(({ lesson }) => change.lasts || !lesson?.capField), change];
+        // A change of the cap's field is undone first, or a forged refusal could leave the cap in a field that is ignored.
+        changes = [...changes.filter(({ overrides }) => change.isPermanent || !overrides?.capField), change];
         refused = { text: JSON.stringify(request.sent), error };
       }
     }
   }
 
-  async function embed(body: Fields, signal: AbortSignal): Promise<Answer> {
+  async function embed(body: Fields, signal: AbortSignal): Promise<RawReply> {
     const send = (fields: Fields) =>
       upstream
         .send('/embeddings', { model: model.name, ...withExtras(fields, model.body ?? {}) }, signal)
@@ -106,7 +106,7 @@ export function createTarget(model: FallbackOptions, upstream: Upstream, warn: W
   }
 
   return async ({ route, body }, signal) => ({
-    ...(await (route === 'chat' ? converse(body as ChatBody, signal) : embed(body, signal))),
+    ...(await (route === 'chat' ? chat(body as ChatBody, signal) : embed(body, signal))),
     model,
   });
 }

@@ -6,7 +6,7 @@ import { ProxyError } from '../proxy-error.js';
 import type { Preset } from './presets.js';
 import type { Redactor } from './redact.js';
 
-/** Whom a request went to. */
+/** The model and the provider that a request went to. */
 export interface Source {
   model: string;
   host: string;
@@ -23,8 +23,8 @@ interface Refusal {
   param?: string | undefined;
 }
 
-/** How a refusal is told to the caller, and to the owner. */
-export interface Verdict {
+/** How a refusal is reported: the `cause` to the site owner, and the rest to the caller. */
+export interface ErrorDetails {
   status: number;
   code: string;
   message: string;
@@ -42,7 +42,7 @@ export class UpstreamError extends ProxyError {
 
   constructor(
     readonly refusal: Refusal,
-    { status, code, message, ...details }: Verdict,
+    { status, code, message, ...details }: ErrorDetails,
   ) {
     super(status, code, message, { param: refusal.param, ...details });
     this.#waitMs = Number(details.headers?.['retry-after-ms']);
@@ -142,13 +142,13 @@ function classify(
     const [phrase] = pattern.exec(words) ?? [];
     return pattern.test(names) || (!!phrase && !callerWrote(new RegExp(phrase.replace(/\W/g, '\\W?'), 'i')));
   };
-  const told = (verdict: Verdict) => new UpstreamError(refusal, { upstreamCode, ...verdict });
-  const refused = (code: string, more?: Partial<Verdict>) =>
-    told({ status: 400, code, message: `The model provider refused the request: ${words}`, ...more });
+  const errorWith = (details: ErrorDetails) => new UpstreamError(refusal, { upstreamCode, ...details });
+  const refused = (code: string, more?: Partial<ErrorDetails>) =>
+    errorWith({ status: 400, code, message: `The model provider refused the request: ${words}`, ...more });
   // Google's waits and quotas are in `details`, outside its words.
   const whole = JSON.stringify(fault).slice(0, 10_000);
 
-  if (status < 400) return told(wrongAddress(source, `a redirect (HTTP ${status})`));
+  if (status < 400) return errorWith(wrongAddress(source, `a redirect (HTTP ${status})`));
   // Its words quote what the model wrote, which may look like any other fault.
   if (fault.code === 'tool_use_failed' || says(takesNoImages)) return refused('upstream_rejected');
   if (status === 403 || status === 451 ? flagged.test(whole) : status < 429 && says(flagged))
@@ -163,24 +163,24 @@ function classify(
   const over = mayBeLimit && overMinuteLimit(words);
   if (over) {
     const cause = `The plan allows ${source.model} ${over.limit} tokens a minute, and one request needs ${over.requested}. Raise the plan, or send less.`;
-    return told({ ...busy, cause, headers: { 'x-should-retry': 'false' } });
+    return errorWith({ ...busy, cause, headers: { 'x-should-retry': 'false' } });
   }
   const waits = retryHeaders(headers, whole);
   const liftsSoon = statedWaitMs(whole) > 0 && !dailyQuota.test(whole);
   const isThrottled = mayBeLimit
     ? perMinute.test(whole) || liftsSoon || (status === 429 && source.preset.throttlesAsQuota)
     : status < 429 && /quota|throttl|rate.?limit/i.test(`${names} ${words}`) && says(perMinute);
-  if (isThrottled && !/free allocated quota/i.test(words)) return told({ ...busy, headers: waits });
+  if (isThrottled && !/free allocated quota/i.test(words)) return errorWith({ ...busy, headers: waits });
 
   const setUp = setUpFault(refusal, source, says, whole);
-  if (setUp) return told(setUp);
+  if (setUp) return errorWith(setUp);
   if (status === 429 || (status === 413 && /rate_limit/.test(names)))
-    return told({ ...busy, headers: waits });
+    return errorWith({ ...busy, headers: waits });
   if (status === 413 || tooLong.some((pattern) => pattern.test(`${names} ${words}`)))
     return refused('context_length_exceeded');
   if (status !== 408 && status < 500) return refused('upstream_rejected');
   const message = `The model provider failed: ${words}`;
-  return told({ status: status === 503 ? 503 : 502, code: 'upstream_failed', message, headers: waits });
+  return errorWith({ status: status === 503 ? 503 : 502, code: 'upstream_failed', message, headers: waits });
 }
 
 /** The provider's own headers, or else the wait that its body asks for. */
@@ -228,7 +228,7 @@ const noTools: [RegExp, string][] = [
 const notSetUp =
   "The site's connection to its model is not set up rightly. Its owner can see why in the proxy's log.";
 
-export const wrongAddress = ({ host }: Pick<Source, 'host'>, answer: string): Verdict => ({
+export const wrongAddress = ({ host }: Pick<Source, 'host'>, answer: string): ErrorDetails => ({
   status: 424,
   code: 'upstream_not_found',
   message: notSetUp,
@@ -236,15 +236,15 @@ export const wrongAddress = ({ host }: Pick<Source, 'host'>, answer: string): Ve
 });
 
 /**
- * A refusal that only the site's owner can mend. The provider's words go in the cause, and never to the caller.
- * `says` tells whether they match a pattern, and are the provider's own. `whole` is the JSON of its error.
+ * A refusal that only the site owner can fix. The provider's words go in the cause, and never to the caller.
+ * `says` tests for a pattern that the provider wrote and did not merely quote. `whole` is the JSON of its error.
  */
 function setUpFault(
   { status, words }: Refusal,
   source: Source,
   says: (pattern: RegExp) => boolean,
   whole: string,
-): Verdict | undefined {
+): ErrorDetails | undefined {
   const { host, model } = source;
   const because = (cause: string) => `${cause} It said: ${words}`;
   const misconfigured = (cause: string) => ({

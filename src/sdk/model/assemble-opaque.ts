@@ -4,7 +4,7 @@ import type { ModelMessage } from './model.js';
 /** Marks the entries of `reasoning_details` that came as thinking parts of the content, as Mistral's do. */
 export const thinkingFormat = 'thinking-part';
 
-/** A message whose thinking goes back as it came. */
+/** Turns stored thinking back into parts of the content, for a provider that sent it in that form. */
 export function withThinkingParts(message: ModelMessage): ModelMessage {
   const details = (message.reasoning_details ?? []) as JsonObject[];
   const others = details.filter(({ format }) => format !== thinkingFormat);

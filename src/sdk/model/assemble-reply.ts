@@ -17,7 +17,10 @@ export interface Reply extends Words {
   truncated: boolean;
   /** The provider's name for the model that answered. */
   model?: string;
-  /** What the provider wants back: the field that the reasoning came in, and its own data. */
+  /**
+   * What must be sent back with this reply: the name of the field that the reasoning came in, and the
+   * provider's opaque data.
+   */
   wire: { field?: 'reasoning' | 'reasoning_content'; details?: JsonObject[]; extra?: Json };
   /** Input plus output, if the provider said. */
   tokens?: number;
@@ -33,7 +36,7 @@ const maxReplyCharacters = 2_000_000;
 const maxChunkDepth = 100;
 
 /**
- * Joins a stream's chunks into one reply, telling `onProgress` of what has come so far. A loop ends the stream.
+ * Joins a stream's chunks into one reply, calling `onProgress` as it grows. It stops early if the model repeats itself.
  * With a `planTool`, a `plan` block in the text is a call of it, unless the reply has calls of its own.
  */
 export async function assembleReply(
@@ -140,7 +143,7 @@ function readUsage(reply: Reply, chunk: JsonObject): void {
   if (usage.cacheWrite) reply.cacheWriteTokens = usage.cacheWrite;
 }
 
-/** A piece of text counts as reasoning, without the fields that each piece repeats. */
+/** The size of signatures and encrypted data. Entries with text are left out, since they are counted as reasoning. */
 function opaqueSize(values: (Json | undefined)[]): number {
   const opaque = values.filter((value) => value && !asObject(value).text && !asObject(value).summary);
   return opaque.length && JSON.stringify(opaque).length;

@@ -10,7 +10,7 @@ type Body = ModelRequest & {
 };
 type Change = (body: Body) => Body;
 
-/** How requests must differ from the standard for one model. There is at most one change for each subject. */
+/** How requests must differ from standard Chat Completions for one model: at most one change for each field or feature. */
 export interface Dialect {
   changes: Record<string, Change>;
   fit(body: Body): Body;
@@ -23,16 +23,16 @@ const namesSchema =
   /function_?declarations|invalid schema for function|tools\W+\d+\W.*(parameters|schema)|exclusiveM|additionalProperties|propertyNames/i;
 
 /**
- * The dialect that might meet an endpoint's objection to `sent`, if there is one. `changed` holds the
- * subjects that this request has had changed already, and gains the new ones.
+ * Extends `known` with the repairs that might satisfy an endpoint which refused `sent`, if any. `changed` holds the
+ * repairs that were already tried on this request, so that none is tried twice, and gains the new ones.
  */
-export function learn(
+export function repairDialect(
   known: Dialect | undefined,
   objection: string,
   sent: Body,
   changed: Set<string>,
 ): Dialect | undefined {
-  const helpful = [...remedies(objection, sent)].filter(
+  const helpful = [...repairs(objection, sent)].filter(
     ([subject, change]) => !changed.has(subject) && JSON.stringify(change(sent)) !== JSON.stringify(sent),
   );
   if (!helpful.length) return undefined;
@@ -41,7 +41,7 @@ export function learn(
   return { changes, fit: (body) => Object.values(changes).reduce((fitted, change) => change(fitted), body) };
 }
 
-function* remedies(objection: string, sent: Body): Iterable<[subject: string, change: Change]> {
+function* repairs(objection: string, sent: Body): Iterable<[subject: string, change: Change]> {
   const names = (field: string): boolean => new RegExp(`\\b${field}\\b`).test(objection);
   for (const field of echoedFields.filter(names)) {
     const isWanted = saysMissing.test(objection) || !sent.messages.some((message) => field in message);
@@ -52,7 +52,7 @@ function* remedies(objection: string, sent: Body): Iterable<[subject: string, ch
   if (names('stream_options') || names('include_usage')) {
     yield ['stream_options', ({ stream_options: _, ...body }) => body];
   }
-  // The cap is renamed and never dropped. A complaint about its value is for the owner to mend.
+  // The cap is renamed and never dropped. A complaint about its value is for the site owner to fix.
   if (
     names('max_tokens') &&
     saysUnknown.test(objection) &&

@@ -76,7 +76,7 @@ const mayHoldCall =
   /^(|json[c5l]?|[jt]s|(java|type)script|py(thon)?|xml|ya?ml|te?xt|(plan|tool|function|action)[\w-]*)$/i;
 const startOfCall =
   /\[\s*(?=\{)|\{|<|^[ \t]*(?:\/\/|>>>|(?:const|let|for|async|await|return)\b|\**(?:Thought|Action))/m;
-/** Past this many, a reply is about calls. */
+/** Later candidates are not examined: a reply with so many is explaining calls, not making one. */
 const mostCandidates = 20;
 
 interface Candidate {
@@ -92,7 +92,7 @@ interface Candidate {
 export function findTextCall(text: string, prompt: Prompt): number | undefined {
   const { asWhole, inProse, inCode } = spellingsFor(prompt);
   const request = requestIn(prompt);
-  const isMeant = judgeFor(prompt, request);
+  const isIntended = intentTest(prompt, request);
   // A reply that is JSON may be a step's output, whose strings are data.
   const bare = text.trim().replace(/^```(?:json)?|```$/g, '');
   if (typeof parseJson(bare) === 'object') {
@@ -130,7 +130,7 @@ export function findTextCall(text: string, prompt: Prompt): number | undefined {
         after: wordsIn(end, end + 300),
       };
     });
-  const meant = [written, quoted].flatMap((some) => some.slice(0, mostCandidates).find(isMeant) ?? []);
+  const meant = [written, quoted].flatMap((some) => some.slice(0, mostCandidates).find(isIntended) ?? []);
   const start = Math.min(tagged, ...meant.map(({ start }) => start));
   return start < Infinity ? start : undefined;
 }
@@ -160,8 +160,8 @@ function requestIn({ messages }: Prompt): string {
   return words?.split('\n\n<')[0] ?? '';
 }
 
-/** Gives the test of whether the model meant a call to run. */
-function judgeFor({ messages }: Prompt, request: string): (candidate: Candidate) => boolean {
+/** Makes the function that tells a call which the model meant to run from one that it only quotes. */
+function intentTest({ messages }: Prompt, request: string): (candidate: Candidate) => boolean {
   const since = messages.slice(messages.findLastIndex(({ role }) => role === 'user') + 1);
   const hasFailed = since.some(({ content }) => /^\{"status":"(failed|skipped)"/.test(String(content)));
   const hasCalled = messages.some(({ role }) => role === 'tool');

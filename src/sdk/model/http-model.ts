@@ -8,9 +8,9 @@ import { ModelError } from './model-error.js';
 import { endpointUrl, postToEndpoint } from './post-to-endpoint.js';
 import { interrupted, readResponse } from './read-response.js';
 
-const remedies = new LazyPart('model dialects', () => import('./dialect.js'));
+const repairs = new LazyPart('model dialects', () => import('./dialect.js'));
 
-/** What an agent has learnt of each address and alias. */
+/** The repairs that have worked, by endpoint and model alias. They last until the page reloads. */
 export type Dialects = Map<string, Dialect>;
 
 /**
@@ -31,12 +31,12 @@ export function httpModel(
       const messages = request.messages.map(withThinkingParts);
       const standard = { ...request, messages, stream: true, stream_options: { include_usage: true } };
       const connection = new AbortController();
-      const hangUp = (): void => connection.abort();
+      const disconnect = (): void => connection.abort();
       const changed = new Set<string>();
       let dialect = dialects.get(key);
       let hasBegun = false;
       signal.throwIfAborted();
-      signal.addEventListener('abort', hangUp);
+      signal.addEventListener('abort', disconnect);
       try {
         for (;;) {
           const body = dialect?.fit(standard) ?? standard;
@@ -56,14 +56,14 @@ export function httpModel(
           } catch (error) {
             if (!(error instanceof AgentError)) throw interrupted();
             if (hasBegun || !(error instanceof ModelError && error.objection)) throw error;
-            const loaded = await remedies.load().catch(() => undefined);
-            dialect = loaded?.learn(dialect, error.objection, body, changed);
+            const loaded = await repairs.load().catch(() => undefined);
+            dialect = loaded?.repairDialect(dialect, error.objection, body, changed);
             if (!dialect) throw error;
           }
         }
       } finally {
-        signal.removeEventListener('abort', hangUp);
-        hangUp();
+        signal.removeEventListener('abort', disconnect);
+        disconnect();
       }
     },
   };

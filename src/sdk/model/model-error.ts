@@ -12,7 +12,7 @@ export class ModelError extends AgentError {
   constructor(
     code: string,
     message: string,
-    /** The fault may pass, so the same request is worth sending again. */
+    /** The error is transient, so the same request is worth sending again. */
     readonly passing = false,
     readonly retryAfterMs = 0,
   ) {
@@ -28,8 +28,8 @@ export function malformedCall(): ModelError {
 }
 
 const codesByStatus: Record<number, string> = { 401: 'unauthorized', 403: 'forbidden', 429: 'rate_limited' };
-/** These come with statuses that usually pass, but stay until the owner acts or the period ends. */
-const lasting = /^(budget_exceeded|insufficient_quota|upstream_(auth_failed|quota_exceeded))$/;
+/** These come with statuses that are usually transient, but last until the site owner acts or the period ends. */
+const permanentCodes = /^(budget_exceeded|insufficient_quota|upstream_(auth_failed|quota_exceeded))$/;
 const tooLong = /context[ _](length|size|window)|prompt is too long|input token count|range of input length/i;
 
 /** Reads an error from a refused request or from inside a stream. Some providers wrap it in a list. */
@@ -62,11 +62,11 @@ export function providerError(body: Json | undefined, response?: Response): Mode
   name ??= 'model_error';
 
   const advice = response?.headers.get('x-should-retry');
-  const mayPass = isThrottled || status === 408 || status === 429 || (status >= 500 && status !== 501);
+  const isTransient = isThrottled || status === 408 || status === 429 || (status >= 500 && status !== 501);
   const error = new ModelError(
     name,
     message || (response ? `The endpoint answered with HTTP ${status}.` : 'The model failed in mid-reply.'),
-    (advice ? advice === 'true' : mayPass) && !lasting.test(name) && !isOverLimit,
+    (advice ? advice === 'true' : isTransient) && !permanentCodes.test(name) && !isOverLimit,
     (response && retryAfterMs(response.headers)) || waitMs,
   );
   error.needsShorterPrompt = isOverLimit || name === 'context_length_exceeded';

@@ -15,7 +15,7 @@ export interface ModelMessage {
     extra_content?: Json;
   }[];
   tool_call_id?: string;
-  /** These four are what a model wants back of its own reply, under the names that it used. */
+  /** These four carry a reply's reasoning and signatures back to the model, under the names that it used. */
   reasoning_content?: string;
   reasoning?: string;
   reasoning_details?: Json[];

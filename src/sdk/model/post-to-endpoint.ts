@@ -96,7 +96,7 @@ function watched(
 
 type Source = AgentSettings['headers'];
 
-/** The latest refresh of each function. Requests share it, since a refresh token may be good for one use. */
+/** The latest refresh of each `headers` function. Requests share it, since a refresh token may be good for one use. */
 const refreshes = new WeakMap<object, { headers: Promise<Headers>; isOver?: boolean }>();
 
 export interface RequestHeaders {

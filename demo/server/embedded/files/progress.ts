@@ -11,7 +11,7 @@ export interface Reporter {
 export const size = (bytes: number) =>
   bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${(bytes / 1e6).toFixed(1)} MB`;
 
-/** `onProgress` hears of each percent. The terminal gets a line for each tenth. */
+/** `onProgress` is called at each percent. The terminal gets a line for each tenth. */
 export function createReporter(say: Reporter['say'], onProgress: (progress: Progress) => void): Reporter {
   return {
     say,

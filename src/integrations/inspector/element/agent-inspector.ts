@@ -188,7 +188,7 @@ export class AgentInspector extends LitElement {
     if (event.type === 'drop') this.#open([...event.dataTransfer.files]);
   };
 
-  /** A bad file costs only itself. */
+  /** A bad file is reported, and the others still open. */
   async #open(files: File[]): Promise<void> {
     this.fileProblems = [];
     for (const file of files) {

@@ -8,7 +8,7 @@ import {
   cost,
   count,
   counted,
-  isTainted,
+  hasFailuresInside,
   kindNames,
   label,
   latency,
@@ -43,7 +43,7 @@ export function renderDetails(span: Span, now: number): TemplateResult {
     Calls: span.children.length > 0 && `${count(usage.modelCalls)} model, ${count(usage.toolCalls)} tool`,
   };
   return html`
-    <div class="heading ${kind} ${isTainted(span) ? 'tainted' : status}">
+    <div class="heading ${kind} ${hasFailuresInside(span) ? 'tainted' : status}">
       <span class="kind">${kindNames[kind]}</span>
       <h3><bdi>${label(span)}</bdi></h3>
       <span class="badge status">${statusName(span)}</span>

@@ -26,29 +26,33 @@ const statusNames: Record<SpanStatus, string> = {
   unknown: 'Unknown',
 };
 
-const mishaps: SpanStatus[] = ['failed', 'unknown', 'denied'];
+const badStatuses: SpanStatus[] = ['failed', 'unknown', 'denied'];
 const tallies = new WeakMap<Span, SpanStatus[]>();
 
-/** How the work under a span went wrong. An attempt that was followed by another at the same call does not count. */
-function mishapsIn(span: Span): SpanStatus[] {
+/**
+ * The statuses of the calls under a span that did not succeed. An attempt that was followed by another at the
+ * same call does not count.
+ */
+function failuresIn(span: Span): SpanStatus[] {
   let found = tallies.get(span);
   if (found) return found;
   const work = span.children.filter(({ kind }) => kind !== 'model' && kind !== 'wait');
   found = [...new Map(work.map((child) => [child.callId ?? child.id, child])).values()].flatMap((child) => {
-    const inner = mishapsIn(child);
-    return inner.length || !mishaps.includes(child.status) ? inner : child.status;
+    const inner = failuresIn(child);
+    return inner.length || !badStatuses.includes(child.status) ? inner : child.status;
   });
   tallies.set(span, found);
   return found;
 }
 
-/** A run that got its answer, or a script that caught an error, did not simply succeed. */
-export const isTainted = (span: Span): boolean => span.status === 'succeeded' && mishapsIn(span).length > 0;
+/** True for work that ended although a call under it did not succeed, such as a script that caught an error. */
+export const hasFailuresInside = (span: Span): boolean =>
+  span.status === 'succeeded' && failuresIn(span).length > 0;
 
 export function statusName(span: Span): string {
-  if (!isTainted(span)) return statusNames[span.status];
-  const counts = mishaps.flatMap((status) => {
-    const { length } = mishapsIn(span).filter((other) => other === status);
+  if (!hasFailuresInside(span)) return statusNames[span.status];
+  const counts = badStatuses.flatMap((status) => {
+    const { length } = failuresIn(span).filter((other) => other === status);
     return length ? `${count(length)} ${status}` : [];
   });
   return `Ended with ${counts.join(', ')}`;

@@ -1,7 +1,7 @@
 import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Span } from '../trace/span.js';
-import { duration, isTainted, kindNames, label, latency, statusName } from './format.js';
+import { duration, hasFailuresInside, kindNames, label, latency, statusName } from './format.js';
 import { type TimeScale, timeScale } from './time-scale.js';
 
 export const rowHeight = 30;
@@ -128,7 +128,7 @@ export class Waterfall {
       this.#fold(row, !this.#folded.has(span.id));
     };
     return html`
-      <div id="row-${index}" class="row ${span.kind} ${isTainted(span) ? 'tainted' : span.status}" role="treeitem"
+      <div id="row-${index}" class="row ${span.kind} ${hasFailuresInside(span) ? 'tainted' : span.status}" role="treeitem"
         .style=${`top:${index * rowHeight}px;--level:${Math.min(row.level, 10) - 1}`}
         aria-label="${kindNames[span.kind]}: ${words.filter(Boolean).join(', ')}"
         aria-level=${row.level} aria-posinset=${row.position} aria-setsize=${row.siblings} aria-selected=${isSelected}
@@ -141,7 +141,7 @@ export class Waterfall {
           ${attempt ? html`<span class="badge">#${span.attempt}</span>` : nothing}
           ${span.background ? html`<span class="badge">Background</span>` : nothing}
           ${span.replaced ? html`<span class="badge">Replaced</span>` : nothing}
-          ${span.status === 'succeeded' && !isTainted(span) ? nothing : html`<span class="badge status">${statusName(span)}</span>`}
+          ${span.status === 'succeeded' && !hasFailuresInside(span) ? nothing : html`<span class="badge status">${statusName(span)}</span>`}
         </span>
         <span class="track">
           ${span.status === 'pending' ? nothing : html`<i class="bar" .style=${stretch(place(span.startedAt), place(span.endedAt ?? this.#now))}></i>`}

@@ -1,6 +1,6 @@
 import { AgentError, messageOf } from '../../../sdk/base/errors.js';
 import type { Agent, AgentEvents, Connection, Session } from '../../../sdk/index.js';
-import { type OptionRules, problemWith, rules, tellOwner, webUrl } from '../../shared/option-rules.js';
+import { notifyOwner, type OptionRules, problemWith, rules, webUrl } from '../../shared/option-rules.js';
 import { traceSession } from '../trace/trace-session.js';
 import { Collector } from './collector.js';
 import { type OtlpOptions, type OtlpSpan, requestOf, spansOf } from './to-otlp.js';
@@ -85,7 +85,7 @@ export function sendTraces(agent: Agent, options: SendTracesOptions): () => Prom
       .then(async () => send(run, await spans))
       .catch((cause) => {
         const message = `The trace of run ${run.id} was not sent to ${url.origin}${url.pathname}: ${messageOf(cause)}.`;
-        tellOwner(onError, new AgentError('trace_not_sent', message, { cause }));
+        notifyOwner(onError, new AgentError('trace_not_sent', message, { cause }));
       })
       .finally(() => underWay.get(run.id) === sending && underWay.delete(run.id));
     underWay.set(run.id, sending);

@@ -6,7 +6,7 @@ import { newInput } from './new-input.js';
 import { newSpan, nothingSpent, type Span, type SpanUsage } from './span.js';
 
 /**
- * What the fold forgets of one run: each attempt, and each wait for a person. It watches the fold and
+ * Records each attempt and each wait for a person in one run, which the folded state does not keep. It watches the fold and
  * decides nothing itself, so an event that the engine ignores leaves no span.
  */
 export class Attempts {
@@ -33,7 +33,7 @@ export class Attempts {
     this.endedAt = isUnfinished(run) ? undefined : (this.endedAt ?? event.at);
   }
 
-  /** Ends whatever the fold has given up on. */
+  /** Ends each open span whose work is no longer under way in the run's state. */
   sweep(run: Run, event?: RunEvent): void {
     const isHandover = !event || event.type === 'run-claimed' || event.type === 'run-paused';
     for (const [span, isUnderWay] of this.#open) {
@@ -134,7 +134,7 @@ export class Attempts {
     this.#open.set(span, ({ calls }) => calls.get(call.id)?.status === 'running');
   }
 
-  /** An attempt's own word on how it went stands, however late it comes. */
+  /** A recorded outcome replaces the one that `sweep` inferred, however late it comes. */
   #endTool(run: Run, event: EventOf<'call-ended'>): void {
     const span = this.#attemptAt(event);
     if (!span || span.status === 'succeeded') return;

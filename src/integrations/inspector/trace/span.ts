@@ -47,7 +47,7 @@ export interface Span {
   input?: Json;
   output?: Json;
   error?: Fault;
-  /** What to know in order to read the rest rightly. */
+  /** A caveat for whoever reads the span. */
   note?: string;
   /** For a model or tool call, from 1. Absent for a call that was settled without running. */
   attempt?: number;

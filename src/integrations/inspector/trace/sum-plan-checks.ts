@@ -9,7 +9,7 @@ export interface PlanCheckTotals {
   rejected: number;
   /** The share of first drafts that were accepted. */
   passRate?: number;
-  /** The share of the other first drafts that the model went on to mend. */
+  /** The share of the other first drafts that the model went on to repair. */
   repairRate?: number;
   /** Commonest first. `count` is of rejected plans with that error code, and `share` is `count / rejected`. */
   failureCodes: { code: string; count: number; share: number; flagged: boolean }[];

@@ -32,7 +32,7 @@ async function listFiles(root: string, say: (line: string) => void, under = ''):
   return files.sort();
 }
 
-/** The documents of a folder, or of one file. `say` hears of each document that is left out. */
+/** The documents of a folder, or of one file. Each one that is left out is reported to `say`. */
 export async function readFolder(
   { path, urlPrefix, urlExtension, encoding }: Reading,
   say: (line: string) => void,

@@ -82,7 +82,10 @@ function select(document: Document, selector: string): Styled[] {
   }
 }
 
-/** Copies into `style` attributes what the page's style sheets hide, set apart or strike out. The last rule that matches wins. */
+/**
+ * Copies into `style` attributes what the page's style sheets hide, set apart or strike out. The last rule
+ * that matches wins.
+ */
 function applyStyles(document: Document): void {
   const apply = (rules: CssAtRuleAST[], isConditional: boolean): void => {
     for (const rule of rules.toReversed()) {

@@ -9,7 +9,7 @@ import { type Page, readHtml } from './read-html.js';
 
 const maxFileBytes = 8 * 1024 * 1024;
 
-/** A Markdown, text or HTML file as a reader sees it. `say` hears of what its owner should check. */
+/** A Markdown, text or HTML file as a reader sees it. What the site owner should check is reported to `say`. */
 export async function readPage(
   file: string,
   encoding: string | undefined,

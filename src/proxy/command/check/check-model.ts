@@ -20,7 +20,7 @@ export async function checkChat(trial: Trial): Promise<Finding[]> {
   const findings = await checkToolCall(trial);
   if (findings[0]?.outcome !== 'FAIL') findings.push(await checkContext(trial));
   const adapted = trial.warnings.filter(({ code }) => code === 'request_adapted');
-  return [...findings, ...adapted.map(({ cause }) => note(trial.inOwnTerms(cause)))];
+  return [...findings, ...adapted.map(({ cause }) => note(trial.withOwnersOptions(cause)))];
 }
 
 export async function checkEmbeddings(trial: Trial): Promise<Finding[]> {
@@ -47,7 +47,7 @@ async function checkToolCall(trial: Trial): Promise<Finding[]> {
     },
   });
   const start = performance.now();
-  const { text, fault } = await converse(trial, question, [tool], 3 * trial.timeoutMs);
+  const { text, fault } = await runAgent(trial, question, [tool], 3 * trial.timeoutMs);
   const seconds = ((performance.now() - start) / 1000).toFixed(1);
 
   if (fault?.code === 'malformed_tool_call' || (!given && !fault)) {
@@ -55,20 +55,20 @@ async function checkToolCall(trial: Trial): Promise<Finding[]> {
       fault || text.includes(toolName)
         ? 'The model wrote its call as text, and the server did not parse it.'
         : 'The model answered without calling the tool.';
-    return [failed(trial.inOwnTerms(`${what} ${toolsAdvice}`))];
+    return [failed(trial.withOwnersOptions(`${what} ${toolsAdvice}`))];
   }
   if (fault) {
     const stage = given ? 'It called the tool, but the request with the result failed. ' : '';
     return [failed(stage + (await explain(trial, fault)))];
   }
-  const doubts = [
+  const caveats = [
     !JSON.stringify(given).includes('A-17') && 'The call left out the order that was asked for.',
     !text.includes(trackingNumber) && "The answer did not use the tool's result. The server may drop it.",
     !trial.records.some(({ inputTokens }) => inputTokens) &&
       'The provider reports no usage, so budgets are charged a token for each byte.',
   ];
   const passed = ok(`It streamed a tool call, and answered after its result, in ${seconds} s.`);
-  return [passed, ...doubts.filter((doubt) => doubt !== false).map(note)];
+  return [passed, ...caveats.filter((caveat) => caveat !== false).map(note)];
 }
 
 /** Some servers drop the start or the middle of a prompt that does not fit, and answer as if all were well. */
@@ -76,7 +76,7 @@ async function checkContext(trial: Trial): Promise<Finding> {
   const half = 'Some plain text that only takes some room here today. '.repeat(longPromptWords / 20);
   const [first, second] = passwords;
   const prompt = `The first password is ${first}. ${half}The second password is ${second}. ${half}What are the two passwords?`;
-  const { text, fault } = await converse(trial, prompt, [], trial.timeoutMs);
+  const { text, fault } = await runAgent(trial, prompt, [], trial.timeoutMs);
   const size = `A prompt of ${longPromptWords.toLocaleString('en')} words`;
   if (fault?.code === 'context_length_exceeded')
     return failed(`${size} does not fit. ${await explain(trial, fault)}`);
@@ -92,7 +92,7 @@ async function checkContext(trial: Trial): Promise<Finding> {
 }
 
 /** One run of the agent that pages use, with no retries. */
-async function converse(
+async function runAgent(
   trial: Trial,
   message: string,
   tools: Tool[],

@@ -30,14 +30,14 @@ export async function explain(trial: Trial, { code, message }: Fault): Promise<s
   const hasRemedy = cause && code !== 'upstream_quota_exceeded';
   let advice = hasRemedy ? '' : (adviceByCode[code] ?? '');
   if (worthLookingUp.test(code) && !hasAnswered) advice = await lookUp(trial, code, blamesName);
-  return trial.inOwnTerms(`${said} ${advice}`);
+  return trial.withOwnersOptions(`${said} ${advice}`);
 }
 
 async function lookUp(trial: Trial, code: string, blamesName: boolean): Promise<string> {
   const [, base, route] =
     /^(.*)\/(chat\/completions|responses|embeddings)$/.exec(trial.sent?.url ?? '') ?? [];
   if (!base) return '';
-  // Only the host that has been sent the key already.
+  // The key goes only to the host that has already been sent it.
   const bases = [...new Set([base, `${base}/v1`, new URL('/v1', base).href])];
   const [names, ...elsewhere] = await Promise.all(bases.map((url) => modelsAt(url, trial)));
   if (!names) {

@@ -77,7 +77,7 @@ export class Trial {
     });
   }
 
-  /** Straight to the provider, by the way that the command sends. */
+  /** Sends straight to the provider, through the same client as the command. */
   fetch(request: Request): Promise<Response> {
     return (this.target.upstream.fetch ?? fetch)(request);
   }
@@ -87,8 +87,8 @@ export class Trial {
     return this.#proxy(new Request(`http://localhost/${route}`, init), { address: '127.0.0.1' });
   }
 
-  /** A cause of this proxy's, with the options that the owner knows in place of its own. */
-  inOwnTerms(cause: string): string {
+  /** Rewrites a cause from the trial proxy, which has one model, to name the options as the site owner set them. */
+  withOwnersOptions(cause: string): string {
     const { option, upstreamOption } = this.target;
     return cause
       .replace(/`(models|embeddingModels)(\.default)?\b/g, () => `\`${option}`)

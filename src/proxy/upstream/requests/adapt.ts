@@ -6,23 +6,26 @@ import type { Preset } from '../presets.js';
 import { type CallerWrote, needsResponses, type UpstreamError } from '../upstream-error.js';
 import { type ChatBody, reasoningFields, withInstruction } from './message.js';
 
-/** How one model differs from its preset. */
-export interface Lesson extends Partial<Preset> {
+/** How one model differs from its preset, as its refusals have shown. */
+export interface Overrides extends Partial<Preset> {
   /** The largest cap that it takes. */
   ceiling?: number;
-  /** Fields that it refuses. Those of several lessons add up. */
+  /** Fields that it refuses. Those of several refusals add up. */
   dropped?: string[];
   /** Chat Completions takes its tools only with reasoning off. */
   toolsNeedNoReasoning?: boolean;
 }
 
-/** What to change after a refusal: the request itself, or how it is fitted. Only what `lasts` is for others too. */
+/**
+ * What to change after a refusal: the request itself, or how it is fitted. Only a permanent change applies to
+ * later requests.
+ */
 export interface Adaptation {
   body?: ChatBody;
-  lesson?: Lesson;
-  lasts?: boolean;
-  /** For the owner. */
-  told: string;
+  overrides?: Overrides;
+  isPermanent?: boolean;
+  /** Tells the site owner what was changed. */
+  warning: string;
 }
 
 /** One refused request. */
@@ -33,25 +36,28 @@ export interface Attempt {
   sent: Fields;
   /** The owner's fields, in the terms of the API that was called. */
   extras: Fields;
-  preset: Preset & Lesson;
+  preset: Preset & Overrides;
   callerWrote: CallerWrote;
   /** The owner has not set `api`. */
   mayChangeApi: boolean;
-  /** This request's refusal before this one. */
+  /** The previous refusal of the same request, if this is a retry. */
   earlier?: UpstreamError | undefined;
 }
 
-/** Reads a refusal for a way round it. */
+/** Finds a change that may get a refused request accepted. */
 export function adapt(attempt: Attempt): Adaptation | undefined {
   const { error, body, callerWrote } = attempt;
   if (/tool_use_failed/.test(error.refusal.names)) return undefined;
   const change = lowerCap(error, body.max_tokens, callerWrote) ?? changeApi(attempt);
   if (change || error.code !== 'upstream_rejected') return change;
-  return dropFields(attempt) ?? dropCacheSettings(attempt) ?? ease(attempt) ?? learn(attempt);
+  return dropFields(attempt) ?? dropCacheSettings(attempt) ?? relaxRequest(attempt) ?? changeDialect(attempt);
 }
 
-/** Searches a request less the names that the proxy chose, with escapes read, as a provider reads those in arguments. */
-export function searchOf({ messages, max_tokens, stream_options, ...rest }: ChatBody): CallerWrote {
+/**
+ * Searches the text that the caller chose. Escapes are decoded, since a provider decodes those in arguments
+ * before it quotes them.
+ */
+export function callerTextSearch({ messages, max_tokens, stream_options, ...rest }: ChatBody): CallerWrote {
   let text: string | undefined;
   return (words) => {
     text ??= JSON.stringify([
@@ -68,20 +74,20 @@ export function searchOf({ messages, max_tokens, stream_options, ...rest }: Chat
 function changeApi({ error, earlier, preset, callerWrote, mayChangeApi }: Attempt): Adaptation | undefined {
   const asksForResponses = (given?: UpstreamError) => needsResponses.test(given?.refusal.words ?? '');
   const { words, status, param } = (asksForResponses(earlier) && earlier ? earlier : error).refusal;
-  const lasts = param === 'reasoning_effort' || !callerWrote(needsResponses);
+  const isPermanent = param === 'reasoning_effort' || !callerWrote(needsResponses);
   const noReasoning = (isProven: boolean): Adaptation | undefined =>
     offersNoReasoning.test(words)
       ? {
-          lesson: { api: 'chat', toolsNeedNoReasoning: true },
-          lasts: lasts && isProven,
-          told: 'reasoning was turned off, as Chat Completions takes its tools in no other way',
+          overrides: { api: 'chat', toolsNeedNoReasoning: true },
+          isPermanent: isPermanent && isProven,
+          warning: 'reasoning was turned off, as Chat Completions takes its tools in no other way',
         }
       : undefined;
 
   if (preset.api === 'chat') {
     if (!asksForResponses(error)) return undefined;
-    const told = 'the Responses API was used, as the provider asked. Set `upstream.api` to responses';
-    return mayChangeApi ? { lesson: { api: 'responses' }, lasts, told } : noReasoning(true);
+    const warning = 'the Responses API was used, as the provider asked. Set `upstream.api` to responses';
+    return mayChangeApi ? { overrides: { api: 'responses' }, isPermanent, warning } : noReasoning(true);
   }
   if (!mayChangeApi) return undefined;
   const isAbsent = error.code === 'upstream_not_found' || error.refusal.status === 501;
@@ -92,8 +98,9 @@ function changeApi({ error, earlier, preset, callerWrote, mayChangeApi }: Attemp
   const lacksResponses = /api\.responses\.write|not supported (with|by|in) the responses api/i;
   const isRefused = lacksResponses.test(words) && (status !== 400 || !callerWrote(lacksResponses));
   if (!isRefused && !(isAbsent && !/model/i.test(words))) return undefined;
-  const told = 'Chat Completions was used, as the Responses API is not on offer. Set `upstream.api` to chat';
-  return { lesson: { api: 'chat' }, lasts: true, told };
+  const warning =
+    'Chat Completions was used, as the Responses API is not on offer. Set `upstream.api` to chat';
+  return { overrides: { api: 'chat' }, isPermanent: true, warning };
 }
 
 /** A refusal of the caller's own settings may be of their number or place, and says nothing of anyone else's. */
@@ -102,13 +109,13 @@ function dropCacheSettings({ error, body, preset, callerWrote }: Attempt): Adapt
   const named = preset.cacheFields.filter((name) => `${words} ${param}`.includes(name));
   if (!named.length) return undefined;
   return {
-    lesson: { cacheFields: preset.cacheFields.filter((name) => !named.includes(name)) },
-    lasts: !/cache_/.test(JSON.stringify(body)) && !callerWrote(/cache_/),
-    told: `${named.join(' and ')} was refused, and left out`,
+    overrides: { cacheFields: preset.cacheFields.filter((name) => !named.includes(name)) },
+    isPermanent: !/cache_/.test(JSON.stringify(body)) && !callerWrote(/cache_/),
+    warning: `${named.join(' and ')} was refused, and left out`,
   };
 }
 
-function reading({ refusal: { words, param = '', names } }: UpstreamError) {
+function readRefusal({ refusal: { words, param = '', names } }: UpstreamError) {
   const said = `${words} ${param} ${names}`;
   return {
     said,
@@ -116,24 +123,27 @@ function reading({ refusal: { words, param = '', names } }: UpstreamError) {
   };
 }
 
-/** The caller chose these values, so a refusal of them says nothing of anyone else's request. */
-function ease({ error, body }: Attempt): Adaptation | undefined {
-  const { said, refuses } = reading(error);
+/**
+ * Moves a forced tool or a schema into the prompt, or drops stale reasoning. The caller chose these, so the
+ * change is not remembered.
+ */
+function relaxRequest({ error, body }: Attempt): Adaptation | undefined {
+  const { said, refuses } = readRefusal(error);
   const name = Object(body.tool_choice).function?.name;
   const isForced = body.tool_choice === 'required' || typeof name === 'string';
   if (isForced && /tool_choice/.test(said) && (unsupported.test(said) || /thinking/i.test(said))) {
     const wanted = name ? `the tool ${JSON.stringify(name)}` : 'one of the tools';
     return {
       body: withInstruction(without(body, ['tool_choice']), `Answer by calling ${wanted}.`),
-      told: 'a forced tool was asked for in the prompt',
+      warning: 'a forced tool was asked for in the prompt',
     };
   }
   const schema = Object(body.response_format).json_schema?.schema;
   if (schema && (refuses('response_format') || refuses('json_schema'))) {
-    const eased = { ...body, response_format: { type: 'json_object' } };
+    const relaxed = { ...body, response_format: { type: 'json_object' } };
     return {
-      body: withInstruction(eased, `Answer in JSON that fits this schema: ${JSON.stringify(schema)}`),
-      told: "a reply's schema was asked for in the prompt",
+      body: withInstruction(relaxed, `Answer in JSON that fits this schema: ${JSON.stringify(schema)}`),
+      warning: "a reply's schema was asked for in the prompt",
     };
   }
 
@@ -146,36 +156,36 @@ function ease({ error, body }: Attempt): Adaptation | undefined {
   const holds = (fields: object) => opaque.some((field) => field in fields);
   if (!body.messages.some((message) => holds(message) || message.tool_calls?.some(holds))) return undefined;
   const messages = body.messages.map((message) => stripped(message, stale ? reasoningFields : opaque));
-  return { body: { ...body, messages }, told: 'earlier reasoning was refused, and left out' };
+  return { body: { ...body, messages }, warning: 'earlier reasoning was refused, and left out' };
 }
 
-/** The lessons that change the dialect. Each lasts unless the caller wrote the words that it rests on. */
-function learn({ error, preset, callerWrote }: Attempt): Adaptation | undefined {
-  const { said, refuses } = reading(error);
-  const taught = (lesson: Lesson, evidence: RegExp) => ({
-    lesson,
-    lasts: !callerWrote(evidence),
-    told: `the request was refused until \`upstream.dialect\` had ${JSON.stringify(without(lesson, ['demands']))}`,
+/** Changes the dialect. The change is permanent, unless the refusal may only be quoting the caller's words. */
+function changeDialect({ error, preset, callerWrote }: Attempt): Adaptation | undefined {
+  const { said, refuses } = readRefusal(error);
+  const changed = (overrides: Overrides, evidence: RegExp) => ({
+    overrides,
+    isPermanent: !callerWrote(evidence),
+    warning: `the request was refused until \`upstream.dialect\` had ${JSON.stringify(without(overrides, ['demands']))}`,
   });
 
   // The other field may be ignored, which would lift the cap.
   const eitherCap = /max_(completion_)?tokens/;
   if (refuses(preset.capField) && (error.refusal.param === preset.capField || !callerWrote(eitherCap))) {
     const capField = preset.capField === 'max_tokens' ? 'max_completion_tokens' : 'max_tokens';
-    return taught({ capField }, eitherCap);
+    return changed({ capField }, eitherCap);
   }
   if (
     /reasoning_content.{0,60}(passed back|missing|required)|(missing|must include).{0,20}reasoning_content/i.test(
       said,
     )
   )
-    return taught({ reasoningField: 'reasoning_content', demands: 'reasoning' }, /reasoning/i);
+    return changed({ reasoningField: 'reasoning_content', demands: 'reasoning' }, /reasoning/i);
   if (refuses('reasoning_content') || refuses('reasoning'))
-    return taught({ reasoningField: 'none' }, /reasoning/i);
+    return changed({ reasoningField: 'none' }, /reasoning/i);
   const turns = /roles must alternate|role 'user' after role 'tool'/i;
-  if (turns.test(said)) return taught({ strictTurns: true }, turns);
+  if (turns.test(said)) return changed({ strictTurns: true }, turns);
   if (/tool call id.{0,100}length (of )?9/i.test(said))
-    return taught({ callIds: 'nine-characters' }, /tool call id/i);
+    return changed({ callIds: 'nine-characters' }, /tool call id/i);
   return undefined;
 }
 
@@ -223,20 +233,28 @@ function dropFields({ error, body, sent, extras, callerWrote }: Attempt): Adapta
   if (!dropped.length) return undefined;
 
   const isOutright = refusedOutright.test(words) && !callerWrote(refusedOutright);
-  const lasts = dropped.every((path) => isProven(path) && (isOutright || !isCallers(path)));
-  return { lesson: { dropped }, lasts, told: `${dropped.join(' and ')} was refused, and left out` };
+  const isPermanent = dropped.every((path) => isProven(path) && (isOutright || !isCallers(path)));
+  return {
+    overrides: { dropped },
+    isPermanent,
+    warning: `${dropped.join(' and ')} was refused, and left out`,
+  };
 }
 
 /** With less room than this, a reply is not worth asking for. */
 const smallestCap = 256;
 const namesCap = /max_?(completion_|output_?|new_)?tokens/i;
 
-/** Reads a refusal for a lower output cap that would meet it. `cap` is the one that was sent. */
+/** Finds in a refusal a lower output cap that would be accepted. `cap` is the one that was sent. */
 function lowerCap(error: UpstreamError, cap: number, callerWrote: CallerWrote): Adaptation | undefined {
   const { words } = error.refusal;
-  const lowered = (ceiling: number, why: string, lasts = false) =>
+  const lowered = (ceiling: number, why: string, isPermanent = false) =>
     ceiling >= smallestCap && ceiling < cap
-      ? { lesson: { ceiling }, lasts, told: `\`maxOutputTokens\` was lowered to ${ceiling}, to fit ${why}` }
+      ? {
+          overrides: { ceiling },
+          isPermanent,
+          warning: `\`maxOutputTokens\` was lowered to ${ceiling}, to fit ${why}`,
+        }
       : undefined;
 
   const over = error.code === 'upstream_rate_limited' && overMinuteLimit(words);

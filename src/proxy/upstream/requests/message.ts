@@ -11,7 +11,7 @@ export interface Call {
   extra_content?: unknown;
 }
 
-/** A message as the guards leave it. They vouch for the role and content; the rest is the caller's word. */
+/** A sanitized message. Its role and content have been checked, and its other fields have not. */
 export interface Message extends Fields {
   role: 'system' | 'developer' | 'user' | 'assistant' | 'tool';
   content: string | Part[] | null;

@@ -1,7 +1,7 @@
 import type { Response, ResponseOutputItem, ResponseStreamEvent } from 'openai/resources/responses/responses';
 import { isObject, parseJson } from '../../../sdk/base/json.js';
 import { ProxyError } from '../../proxy-error.js';
-import type { Answer } from '../call.js';
+import type { RawReply } from '../call.js';
 import { eventsIn, toEvent } from '../events.js';
 import { errorInReply, interrupted, type Source } from '../upstream-error.js';
 import { finishReason, headOf, type Texts, textsOf, toDetails, usageOf } from './output.js';
@@ -14,7 +14,7 @@ const unreadable = () =>
   );
 
 /** A Responses reply in the Chat Completions format. */
-export async function* responsesReply({ isStream, pieces }: Answer, source: Source): Answer['pieces'] {
+export async function* responsesReply({ isStream, pieces }: RawReply, source: Source): RawReply['pieces'] {
   try {
     if (isStream) return yield* streamed(pieces, source);
     const { value = '' } = await pieces.next();
@@ -24,7 +24,7 @@ export async function* responsesReply({ isStream, pieces }: Answer, source: Sour
   }
 }
 
-async function* streamed(pieces: Answer['pieces'], source: Source): Answer['pieces'] {
+async function* streamed(pieces: RawReply['pieces'], source: Source): RawReply['pieces'] {
   const writer = new ChunkWriter();
   let isOver = false;
   // Reading on to the end lets the connection be used again.
