@@ -15,6 +15,10 @@ const decoders = new Map<string | undefined, () => NodeJS.ReadWriteStream & Read
 /**
  * Makes every upstream send through `node:http`. The global `fetch` keeps copies of each request for as long
  * as its reply streams, which is much of a busy proxy's memory.
+ *
+ * undici 7 is no substitute. With 1,000 streams on Node 20.19 (bench/proxy, which allows 300 MB), this peaks at about
+ * 260 MB and undici's `fetch` at 330. Its `request` peaks at 285, and would still need most of this file: it gives no
+ * `Response`, and its decompression prints an experimental warning.
  */
 export function sendThroughNodeHttp({ upstream, models, embeddingModels }: ProxyOptions): void {
   const named = [...Object.values(models), ...Object.values(embeddingModels ?? {})].map(Object);
