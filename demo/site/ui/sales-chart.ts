@@ -60,7 +60,7 @@ class SalesChart extends HTMLElement {
     const canvas = this.querySelector('canvas');
     this.#erase();
     if (canvas && this.#data && this.isConnected)
-      this.#plot = drawPlot(canvas, viewOf(this.#data), lookOf(canvas));
+      this.#plot = drawPlot(canvas, viewOf(this.#data), lookOf(canvas, this.#data));
   };
 
   #erase() {
@@ -78,10 +78,10 @@ function viewOf({ type, title, metric, labels, series }: ChartData): ChartView {
 }
 
 /** The style sheet gives the canvas its colours, for the light or the dark page. */
-function lookOf(canvas: HTMLCanvasElement): Look {
+function lookOf(canvas: HTMLCanvasElement, { axis }: ChartData): Look {
   const { color, outlineColor, backgroundColor, fontFamily } = getComputedStyle(canvas);
   const colors = { text: color, label: color, grid: outlineColor, ground: backgroundColor, hues: palette };
-  return { locale: locale(), font: { family: fontFamily, size: 11 }, ...colors };
+  return { locale: locale(), font: { family: fontFamily, size: 11 }, sideways: axis !== 'month', ...colors };
 }
 
 function chartContent({ type, title, metric, axis, labels, series }: ChartData) {
