@@ -3,6 +3,7 @@
 import './panel/panel.js';
 import './transcript/transcript.js';
 
+export { Draft } from './composer/draft.js';
 // Markdown and the cards share these, which would otherwise be a file of their own.
 export * from './controls/content.styles.js';
 export { english } from './locales/english.js';

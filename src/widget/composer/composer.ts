@@ -10,10 +10,10 @@ import { icon } from '../controls/shell-icon.js';
 import { WidgetElement } from '../controls/widget-element.js';
 import { extras } from '../lazy-parts.js';
 import type { ShellStrings } from '../locales/shell-english.js';
-import type { Startup } from '../session/startup.js';
 import { offersOf } from './attachments/file-drop.js';
 import { fileLimits } from './attachments/limits.js';
 import { renderFiles } from './attachments/show-files.js';
+import type { Draft } from './draft.js';
 import { textKeys } from './text-keys.js';
 
 const styles = css`
@@ -33,7 +33,9 @@ export class ComposerElement extends WidgetElement<ShellStrings> {
   @property({ attribute: false }) placeholder = '';
   /** Whether there is a run to stop. */
   @property({ attribute: false }) busy = false;
-  @property({ attribute: false }) startup!: Startup;
+  @property({ attribute: false }) draft!: Draft;
+  @property({ attribute: false }) send!: () => void;
+  @property({ attribute: false }) stop!: () => void;
   @query('textarea') private field!: HTMLTextAreaElement | null;
   @query('input') private picker!: HTMLInputElement;
 
@@ -43,7 +45,7 @@ export class ComposerElement extends WidgetElement<ShellStrings> {
   }
 
   protected override firstUpdated() {
-    this.startup.draft.onChange = () => this.requestUpdate();
+    this.draft.onChange = () => this.requestUpdate();
   }
 
   protected override update(changed: PropertyValues) {
@@ -54,8 +56,8 @@ export class ComposerElement extends WidgetElement<ShellStrings> {
   }
 
   protected override render() {
-    const { strings, startup } = this;
-    const { text, files, isEmpty } = startup.draft;
+    const { strings } = this;
+    const { text, files, isEmpty } = this.draft;
     const limits = strings.fileLimits(this.setup.attachments, fileLimits);
     const names = files.list.map(({ name }) => name);
     return html`<div aria-live="polite">${this.#renderNotes()}</div>
@@ -67,10 +69,10 @@ export class ComposerElement extends WidgetElement<ShellStrings> {
             ${this.#renderField()}
           </div>
           ${this.setup.attachments.length ? this.#renderPicker(limits) : nothing}
-          ${this.busy ? html`<button class="button stop" part="button" @click=${() => startup.conversation?.stop()}>${icon('square')}${strings.stop}</button>` : nothing}
+          ${this.busy ? html`<button class="button stop" part="button" @click=${this.stop}>${icon('square')}${strings.stop}</button>` : nothing}
           <button
             class="button primary send" part="button primary-button send-button" aria-label=${strings.send} aria-disabled=${isEmpty}
-            @click=${() => startup.sendDraft()}
+            @click=${this.send}
           >${icon('up')}</button>
         </div>
       </div>
@@ -80,7 +82,7 @@ export class ComposerElement extends WidgetElement<ShellStrings> {
 
   /** Each user gets a new field, since a field's undo history holds what the last one typed. */
   #renderField() {
-    const { generation, text } = this.startup.draft;
+    const { generation, text } = this.draft;
     return keyed(
       generation,
       html`<textarea
@@ -94,7 +96,7 @@ export class ComposerElement extends WidgetElement<ShellStrings> {
   #renderPicker(limits: string) {
     const { strings, setup } = this;
     return html`<button class="button quiet attach" part="button" aria-label=${strings.attach} title=${limits} @click=${this.#openPicker}>
-        ${icon(this.startup.draft.files.reading ? 'spinner' : 'clip')}
+        ${icon(this.draft.files.reading ? 'spinner' : 'clip')}
       </button>
       <input type="file" multiple hidden accept=${setup.attachments.includes('text') ? nothing : 'image/*'} @change=${this.#onPick}>`;
   }
@@ -106,7 +108,7 @@ export class ComposerElement extends WidgetElement<ShellStrings> {
   }
 
   #renderNotes() {
-    const { files } = this.startup.draft;
+    const { files } = this.draft;
     if (!files.notes.length && !(files.unsaved && files.list.length)) return nothing;
     const dismiss = () => {
       files.dismissNotes();
@@ -116,7 +118,7 @@ export class ComposerElement extends WidgetElement<ShellStrings> {
   }
 
   readonly #remove = (file: Attachment) => {
-    this.startup.draft.files.remove(file);
+    this.draft.files.remove(file);
     this.#keepFocus();
   };
 
@@ -129,7 +131,7 @@ export class ComposerElement extends WidgetElement<ShellStrings> {
     const offers = [...(this.picker.files ?? [])].map((file) => ({ file }));
     // Otherwise choosing the same file again would be no change.
     this.picker.value = '';
-    this.startup.draft.files.add(offers, this.setup.attachments);
+    this.draft.files.add(offers, this.setup.attachments);
   }
 
   #onPaste(event: ClipboardEvent) {
@@ -140,12 +142,12 @@ export class ComposerElement extends WidgetElement<ShellStrings> {
     if (!offers.length || isText || !this.setup.attachments.length) return;
     event.preventDefault();
     event.stopPropagation();
-    this.startup.draft.files.add(offers, this.setup.attachments);
+    this.draft.files.add(offers, this.setup.attachments);
   }
 
   #onInput() {
-    this.startup.draft.text = this.field?.value ?? '';
+    this.draft.text = this.field?.value ?? '';
   }
 
-  readonly #onKey = textKeys(() => this.startup.sendDraft());
+  readonly #onKey = textKeys(() => this.send());
 }

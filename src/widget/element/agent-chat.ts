@@ -12,7 +12,6 @@ import { Startup } from '../session/startup.js';
 import { shellStyles } from './agent-chat.styles.js';
 import { AgentChatProperties, isTextList, reportMistakes } from './agent-chat-properties.js';
 import { AgentLink } from './agent-link.js';
-import { BrowserTranslation } from './browser-translation.js';
 import { dropSecondClick } from './double-click.js';
 import { ElementOptions } from './element-options.js';
 import { hadFocus, isolateInput } from './input-isolation.js';
@@ -105,7 +104,6 @@ export class AgentChat extends AgentChatProperties {
 
   constructor() {
     super();
-    new BrowserTranslation(this);
     isolateInput(this, { overlays: () => overlays(this), onClick: (event) => this.#onClick(event) });
     // A plain field set before the tag was defined would hide the accessor.
     if (Object.hasOwn(this, 'agent')) {

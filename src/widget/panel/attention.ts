@@ -2,6 +2,7 @@ import { html, nothing, type ReactiveControllerHost } from 'lit';
 import type { RunState, SessionState } from '../../sdk/index.js';
 import { directionOf } from '../controls/direction.js';
 import { showHidden } from '../controls/show-hidden.js';
+import { BrowserTranslation } from '../element/browser-translation.js';
 import type { Strings } from '../locales/english.js';
 import { type Host, type LauncherStatus, overlays, showsPanel } from '../overlay/host.js';
 import { progressLine } from '../plan/progress-line.js';
@@ -24,6 +25,8 @@ export class Attention {
   constructor(host: Host, conversation: Conversation) {
     this.#host = host;
     this.#conversation = conversation;
+    // The launcher's line and the announcements are the only text of the outer element that keeps changing.
+    new BrowserTranslation(host);
     this.#announcer = new Announcer(host);
     this.outcomes = new UnseenOutcomes(host);
   }

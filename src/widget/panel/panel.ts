@@ -3,7 +3,7 @@ import { property, state as reactive } from 'lit/decorators.js';
 import type { SessionState } from '../../sdk/index.js';
 import { FileDrop } from '../composer/attachments/file-drop.js';
 import { ComposerElement } from '../composer/composer.js';
-import type { Message } from '../composer/draft.js';
+import { Draft, type Message } from '../composer/draft.js';
 import { renderLoadFailure } from '../controls/alert-box.js';
 import { alertStyles, baseStyles } from '../controls/base.styles.js';
 import { directionOf } from '../controls/direction.js';
@@ -75,7 +75,7 @@ class PanelElement extends WidgetElement<ShellStrings> {
   readonly #drop = new FileDrop(
     this,
     () => this.setup.attachments.length > 0,
-    (offers) => this.startup.draft.files.add(offers, this.setup.attachments),
+    (offers) => this.#draft.files.add(offers, this.setup.attachments),
   );
 
   constructor() {
@@ -153,11 +153,50 @@ class PanelElement extends WidgetElement<ShellStrings> {
         <div class="notices" role="alert">${view?.renderFault()}${isMissing ? renderLoadFailure(needed, strings) : nothing}</div>
         ${view?.renderProgress()}
         <agent-chat-composer
-          .startup=${startup} .placeholder=${view?.answerHint ?? this.placeholder} .busy=${startup.attention?.isBusy}
+          .draft=${this.#draft} .send=${this.#sendDraft} .stop=${this.#stop}
+          .placeholder=${view?.answerHint ?? this.placeholder} .busy=${startup.attention?.isBusy}
         ></agent-chat-composer>
         <slot name="footer"></slot>
       </div>
       ${this.#drop.hovering ? this.lazily(extras, ({ renderDropZone }) => renderDropZone(this)) : nothing}`;
+  }
+
+  get #draft(): Draft {
+    this.startup.draft ??= new Draft();
+    return this.startup.draft;
+  }
+
+  readonly #sendDraft = async () => {
+    const { startup } = this;
+    const draft = this.#draft;
+    if (draft.files.reading) {
+      const { generation } = draft;
+      const session = startup.conversation?.session;
+      await draft.files.reading;
+      if (generation !== draft.generation || (session && session !== startup.conversation?.session)) return;
+      // The visitor pressed Send before they could know that a file was refused.
+      if (draft.files.notes.length) return;
+    }
+    if (startup.conversation?.session) startup.conversation.sendDraft();
+    else if (!draft.isEmpty) this.#queue(draft.take());
+  };
+
+  readonly #stop = () => this.startup.conversation?.stop();
+
+  #sendStarter(text: string) {
+    const { conversation } = this.startup;
+    if (conversation?.session) conversation.sendStarter(text);
+    else this.#queue({ text, attachments: [], isStarter: true });
+  }
+
+  /** Keeps a message until a session has opened. */
+  async #queue(message: Message) {
+    const draft = this.#draft;
+    draft.outbox = [...draft.outbox, message];
+    this.requestUpdate();
+    if (await this.startup.startNow()) return;
+    draft.cancelOutbox();
+    this.requestUpdate();
   }
 
   #focusOn(selector: string) {
@@ -166,8 +205,8 @@ class PanelElement extends WidgetElement<ShellStrings> {
 
   /** Stands in the transcript's place while there is no run to show. */
   #renderEmpty() {
-    const { conversation, draft, isFirstVisit } = this.startup;
-    const sent = conversation?.unstoredMessages ?? draft.outbox;
+    const { conversation, isFirstVisit } = this.startup;
+    const sent = conversation?.unstoredMessages ?? this.#draft.outbox;
     let content: unknown = nothing;
     if (sent.length) content = this.#renderSent(sent);
     else if (this.state || isFirstVisit) content = this.#renderWelcome();
@@ -190,7 +229,7 @@ class PanelElement extends WidgetElement<ShellStrings> {
 
   #renderWelcome() {
     const renderStarter = (text: string) =>
-      html`<button class="starter" part="starter" @click=${() => this.startup.sendStarter(text)}><span>${text}</span>${icon('up')}</button>`;
+      html`<button class="starter" part="starter" @click=${() => this.#sendStarter(text)}><span>${text}</span>${icon('up')}</button>`;
     return html`<div class="welcome" part="welcome">
       <slot name="welcome"><h3>${this.strings.welcome}</h3><p>${this.strings.welcomeDetail}</p></slot>
       ${this.starters.map(renderStarter)}

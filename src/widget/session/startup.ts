@@ -1,7 +1,7 @@
 import type { ReactiveController } from 'lit';
 import { agentClosed } from '../../sdk/base/errors.js';
 import { findStoredWork, type StoredWork, watchForWork } from '../../sdk/identity/stored-work.js';
-import { Draft, type Message } from '../composer/draft.js';
+import type { Draft } from '../composer/draft.js';
 import type { AgentLink } from '../element/agent-link.js';
 import type { ElementOptions } from '../element/element-options.js';
 import { chat, panel, preloadSavedConversation } from '../lazy-parts.js';
@@ -14,11 +14,12 @@ import { remembersAny } from './tab-storage.js';
 const endpointWaitMs = 2000;
 
 /**
- * Decides when the engine and the conversation load, and keeps what the visitor types and sends until then. They load
- * on the visitor's first act in the panel, on a call of the element's API, or when storage holds something that needs them.
+ * Decides when the engine and the conversation load: on the visitor's first act in the panel, on a call of the
+ * element's API, or when storage holds something that needs them.
  */
 export class Startup implements ReactiveController {
-  readonly draft = new Draft();
+  /** Made by the panel or for the conversation, whichever needs it first. */
+  draft?: Draft;
   /** The runs that started in this tab. Any other may be one that the visitor is following elsewhere. */
   readonly startedHere = new Set<string>();
   /** These two are made when their code has loaded. */
@@ -67,6 +68,14 @@ export class Startup implements ReactiveController {
     this.#host.requestUpdate();
   };
 
+  /** Like `start`, but opens the session without waiting for the page. Resolves to false if the code fails to load. */
+  async startNow(): Promise<boolean> {
+    this.start();
+    const code = await chat.load();
+    if (code) this.#connect(code).show();
+    return Boolean(code);
+  }
+
   /** Runs a call of the element's API. Calls that wait for the code keep their order, and never reach a later agent. */
   async call<Result>(action: (conversation: Conversation) => Promise<Result>): Promise<Result> {
     this.start();
@@ -75,25 +84,6 @@ export class Startup implements ReactiveController {
     const code = await chat.require();
     if (agent !== this.#link.agent) throw agentClosed();
     return action(this.#connect(code));
-  }
-
-  async sendDraft() {
-    const { draft } = this;
-    if (draft.files.reading) {
-      const [{ generation }, session] = [draft, this.conversation?.session];
-      await draft.files.reading;
-      const hasMovedOn =
-        generation !== draft.generation || (session && session !== this.conversation?.session);
-      // The visitor pressed Send before they could know that a file was refused.
-      if (draft.files.notes.length || hasMovedOn) return;
-    }
-    if (this.conversation?.session) this.conversation.sendDraft();
-    else if (!draft.isEmpty) this.#queue(draft.take());
-  }
-
-  sendStarter(text: string) {
-    if (this.conversation?.session) this.conversation.sendStarter(text);
-    else this.#queue({ text, attachments: [], isStarter: true });
   }
 
   /** Call it when the element joins a page, and whenever its agent or the agent's options may have changed. */
@@ -126,7 +116,7 @@ export class Startup implements ReactiveController {
     const { user, tenant } = this.#options.read();
     const owner = this.#link.given ?? ((user || tenant) && this.#link.pageScope);
     // A draft that has a scope is cleared by the conversation.
-    if (this.#draftOwner && this.#draftOwner !== owner && !this.draft.scope) this.draft.leave();
+    if (this.#draftOwner && this.#draftOwner !== owner && !this.draft?.scope) this.draft?.leave();
     this.#draftOwner = owner;
 
     const code = this.isStarted && chat.use(this.#host);
@@ -146,6 +136,7 @@ export class Startup implements ReactiveController {
 
   #connect(code: NonNullable<typeof chat.code>): Conversation {
     if (this.conversation) return this.conversation;
+    this.draft ??= new code.Draft();
     this.conversation = new code.Conversation(this.#host, this.#link, this.draft);
     this.attention = new code.Attention(this.#host, this.conversation);
     this.refresh();
@@ -156,17 +147,6 @@ export class Startup implements ReactiveController {
     conversation.show();
     if (this.#refusal && !conversation.problem) conversation.reportError(this.#refusal);
     this.#refusal = undefined;
-  }
-
-  async #queue(message: Message) {
-    const { draft } = this;
-    draft.outbox = [...draft.outbox, message];
-    this.start();
-    this.#host.requestUpdate();
-    const code = await chat.load();
-    if (code) this.#connect(code).show();
-    else draft.cancelOutbox();
-    this.#host.requestUpdate();
   }
 
   #watchOtherTabs() {
