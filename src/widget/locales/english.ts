@@ -17,7 +17,6 @@ export const english = {
   checking: 'Checking this answer…',
   cost: (amount: string) => `Cost: ${amount}`,
   queued: 'Queued. This starts when the current request ends.',
-  offline: 'You are offline. This carries on when the connection is back.',
   retrying: (seconds: number) => (seconds > 0 ? `Trying again in ${seconds} s…` : 'Trying again…'),
 
   answerPlaceholder: 'Your answer…',

@@ -19,6 +19,7 @@ export const shell = {
   send: 'Send',
   stop: 'Stop',
   working: 'Working…',
+  offline: 'You are offline. This carries on when the connection is back.',
   history: 'History',
   attach: 'Attach files',
   attached: (names: readonly string[]) => `Attached: ${names.join(', ')}`,

@@ -189,13 +189,18 @@ class PanelElement extends WidgetElement<ShellStrings> {
     else this.#queue({ text, attachments: [], isStarter: true });
   }
 
-  /** Keeps a message until a session has opened. */
+  /** Keeps a message until a session has opened. Offline it waits for the connection, as a run would. */
   async #queue(message: Message) {
     const draft = this.#draft;
     draft.outbox = [...draft.outbox, message];
     this.requestUpdate();
-    if (await this.startup.startNow()) return;
-    draft.cancelOutbox();
+    while (!(await this.startup.startNow())) {
+      if (navigator.onLine) {
+        draft.cancelOutbox();
+        break;
+      }
+      await new Promise((resolve) => addEventListener('online', resolve, { once: true }));
+    }
     this.requestUpdate();
   }
 
@@ -220,11 +225,12 @@ class PanelElement extends WidgetElement<ShellStrings> {
   }
 
   #renderSent(messages: readonly Message[]) {
+    const { working, offline } = this.strings;
     const renderMessage = ({ text, attachments }: Message) => {
       const words = [...attachments.map(({ name }) => name), text].join('\n').trim();
       return html`<p class="message" part="message" dir=${directionOf(words)}>${words}</p>`;
     };
-    return html`${messages.map(renderMessage)}<p class="working muted">${icon('spinner')}${this.strings.working}</p>`;
+    return html`${messages.map(renderMessage)}<p class="working muted">${icon('spinner')}${navigator.onLine ? working : offline}</p>`;
   }
 
   #renderWelcome() {

@@ -1,3 +1,5 @@
+import { expect } from './fixtures.js';
+
 /** The message that a part of the widget could not be fetched. */
 export const notice = (chat) => chat.element.getByRole('alert').filter({ hasText: 'could not be loaded' });
 
@@ -15,4 +17,10 @@ export async function hold(page, part) {
 export async function block(page, part) {
   await page.route(`**/${part}-*.js`, (route) => route.abort());
   return () => page.unroute(`**/${part}-*.js`);
+}
+
+/** Focuses the text field, as a visitor would, and waits until the engine has loaded and opened a session. */
+export async function wake(chat) {
+  await chat.field.focus();
+  await expect.poll(() => chat.element.evaluate(({ agent }) => agent.scope)).toBeTruthy();
 }

@@ -1,4 +1,4 @@
-import { block, hold, notice } from '../../support/chunks.js';
+import { block, hold, notice, wake } from '../../support/chunks.js';
 import { chatOn, expect, test } from '../../support/fixtures.js';
 import { refund } from '../../support/plans.js';
 import { exchange } from '../../support/sessions.js';
@@ -36,9 +36,8 @@ test('each stage is fetched only when the visitor comes to it', async ({ chat, p
   expect(await stages()).toEqual(['panel']);
   const place = await greeting(chat).boundingBox();
   const frame = await chat.field.boundingBox();
-  await chat.field.focus();
-  await expect.poll(stages).toEqual(['chat', 'engine', 'panel']);
-  await expect.poll(() => chat.element.evaluate(({ agent }) => agent.scope)).toBeTruthy();
+  await wake(chat);
+  expect(await stages()).toEqual(['chat', 'engine', 'panel']);
   expect([await greeting(chat).boundingBox(), await chat.field.boundingBox()]).toEqual([place, frame]);
   await exchange({ chat, site }, 'Hello', 'Hello **there**.');
   expect(await stages()).toEqual(['chat', 'engine', 'markdown', 'panel']);
@@ -116,6 +115,19 @@ test('a file that is attached and sent before the engine has come goes with its 
   release();
   await expect(chat.log).toContainText('Read it.');
   expect(lastMessages(site)).toEqual([expect.stringContaining('Order A-1041')]);
+});
+
+test('a first message sent offline waits for the connection', async ({ chat, page, site, context }) => {
+  site.provider.script(['Back again.']);
+  await chat.open();
+  await expect(greeting(chat)).toBeVisible();
+  await context.setOffline(true);
+  await chat.say('Hello');
+  await expect(chat.element.getByRole('status')).toHaveText(/^Hello\s*You are offline/);
+  await shoot(page, 'offline');
+  await context.setOffline(false);
+  await expect(chat.log).toContainText(/Hello.*Back again\./s);
+  expect(site.provider.requests).toHaveLength(1);
 });
 
 test('calls of the API wait for the engine, and reject if it cannot be fetched', async ({

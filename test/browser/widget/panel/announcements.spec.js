@@ -1,3 +1,4 @@
+import { wake } from '../../support/chunks.js';
 import { expect, test } from '../../support/fixtures.js';
 import { refundPlan } from '../../support/plans.js';
 import { stage } from '../../support/staged.js';
@@ -5,6 +6,7 @@ import { planOf, stepOf } from '../../support/work.js';
 
 /** Records what the live region gains from now on, as a screen reader would get it. */
 async function listen(chat, page) {
+  await wake(chat);
   await chat.element.locator('.announcer').evaluate((region) => {
     window.heard = [];
     new MutationObserver((changes) => {

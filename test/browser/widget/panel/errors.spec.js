@@ -1,3 +1,4 @@
+import { wake } from '../../support/chunks.js';
 import { expect, test } from '../../support/fixtures.js';
 import { call } from '../../support/plans.js';
 import { shopPage } from '../../support/site.js';
@@ -144,6 +145,7 @@ test('a wait to retry is visible and can be stopped', async ({ chat, site }) => 
 test('offline, the run says so and carries on when the network is back', async ({ chat, site, context }) => {
   site.provider.script(['Back again.']);
   await chat.open();
+  await wake(chat);
   await context.setOffline(true);
   await chat.say('Hello');
   await expect(chat.log).toContainText('You are offline');
