@@ -40,7 +40,8 @@ export function trimAcorn() {
       });
       for (const [pattern] of unused)
         this.error(`acorn no longer has a statement like ${pattern}. Update or remove this plugin.`);
-      return statements.join('\n');
+      // With no `map` at all, the size benchmark would count these bytes to another file.
+      return { code: statements.join('\n'), map: null };
     },
   };
 }

@@ -30,8 +30,8 @@ export async function fetchedDuring(page, visit) {
   return Promise.all(
     files.map(async ({ request, type, name }) => {
       const response = await request.response();
-      const isHint = request.resourceType() !== 'script' && type === 'script';
-      if (response?.ok()) return { type, name, isHint, bytes: gzipped(await response.body()) };
+      const isPrefetch = request.resourceType() !== 'script' && type === 'script';
+      if (response?.ok()) return { type, name, isPrefetch, bytes: gzipped(await response.body()) };
       // A peer may ask another host for a font, which the rig refuses.
       if (type === 'style') return { type, name, bytes: 0 };
       throw new Error(`${request.url()} could not be fetched.`);

@@ -78,6 +78,7 @@ printTable([
     'Visit',
     'Side',
     'Scripts, kB',
+    'Of which prefetched',
     'Files',
     'Style sheets, kB',
     'Ours ÷ this',
@@ -88,6 +89,7 @@ printTable([
     side === 'ours' ? title : '',
     side,
     totalOf(files).toFixed(1),
+    totalOf(files.filter(({ isPrefetch }) => isPrefetch)).toFixed(1),
     scriptsOf(files).length,
     totalOf(files, 'style').toFixed(1),
     ...(side === 'ours' ? ['', budget[name]] : [(totalOf(oursIn(name)) / totalOf(files)).toFixed(2), '']),
@@ -95,9 +97,7 @@ printTable([
   ]),
 ]);
 for (const { name, side, files } of found) {
-  const sizes = files.map(
-    (file) => `${file.name} ${(file.bytes / 1000).toFixed(1)}${file.isHint ? ' (prefetched)' : ''}`,
-  );
+  const sizes = files.map((file) => `${file.name} ${(file.bytes / 1000).toFixed(1)}`);
   console.log(`${name}, ${side}: ${sizes.join(', ')}`);
 }
 

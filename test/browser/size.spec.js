@@ -16,6 +16,19 @@ for (const [name, { title, path, act }] of Object.entries(ourVisits))
     expect(totalOf(files), JSON.stringify(files)).toBeLessThanOrEqual(budget[name]);
   });
 
+test('the imports of a lazy chunk are fetched beside it, and not after it', async ({ page }) => {
+  const requested = [];
+  page.on('request', (request) => requested.push(request.url().split('/').at(-1)));
+  // The chunk never reaches the page, so the page cannot have learnt its imports from it.
+  const held = new Promise((resolve) => page.route('**/engine-*.js', resolve));
+  await page.goto(`${site.url}/widget`);
+  await page.getByRole('textbox', { name: 'Message' }).focus();
+  const code = await (await (await held).fetch()).text();
+  const imports = [...code.matchAll(/(?:from|import)"\.\/([\w-]+\.js)"/g)].map(([, name]) => name);
+  expect(imports.length).toBeGreaterThan(1);
+  await expect.poll(() => requested).toEqual(expect.arrayContaining(imports));
+});
+
 test('each script file exports only the public names', async () => {
   const namesOf = async (...entries) =>
     (await Promise.all(entries.map((entry) => import(entry)))).flatMap(Object.keys).sort();

@@ -17,10 +17,6 @@ export class LazyPart<Module> {
     private readonly timeoutMs = 30_000,
   ) {}
 
-  get isLoading(): boolean {
-    return !!this.#loading && !this.loaded;
-  }
-
   /** Rejects with `part_unavailable`. A failure is not remembered, so the next call tries again. */
   load(): Promise<Module> {
     this.#loading ??= this.#fetch().catch((cause) => {
