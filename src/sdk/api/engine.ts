@@ -35,6 +35,8 @@ export function startEngine({ settings: options, tools, emit, names }: Host): Cu
     return latest.settings;
   }
 
+  // A page's first date formatter takes tens of milliseconds to make, which would delay the first model request.
+  globalThis.requestIdleCallback?.(() => new Intl.DateTimeFormat('en'));
   tools.forEachSchema(attachValidator);
   const openJournal = (): Promise<OpenJournal> => (storage ??= openDefaultJournal());
   const retentionMs = retentionDays * dayMs;
