@@ -1,9 +1,9 @@
 import { isImageUrl } from '../api/attachments.js';
 import type { Json, JsonObject } from '../base/json.js';
-import type { TypeOf } from './shapes.js';
-import { either, flag, listOf, number, object, oneOf, optional, tagged, text, where } from './shapes.js';
+import { flag, listOf, number, object, oneOf, optional, type TypeOf, tagged, text, where } from './shapes.js';
 
-// Every event that a journal may hold. Changing the meaning or shape of one needs a new `formatVersion`.
+/** The stored format. Changing the meaning or shape of an event below needs a new version and an upgrade. */
+export const formatVersion = 2;
 
 const maybeText = optional(text);
 const maybeTexts = optional(listOf(text));
@@ -201,7 +201,7 @@ const runEvents = {
     thread: text,
     error: fault,
     text: maybeText,
-    retry: optional(either(number, oneOf('online'))),
+    retry: optional(where<number | 'online'>((value) => value === 'online' || Number.isFinite(value))),
     /** The usage of a reply that was complete but unusable. */
     tokens: maybeNumber,
     ...spending,
@@ -357,11 +357,11 @@ const runEvents = {
   'navigation-failed': { error: fault },
 };
 
-const runEvent = tagged('type', { at: number, run: text }, runEvents);
-export const eventShape = either(runEvent, tagged('type', { at: number }, sessionEvents));
+export const runEvent = tagged('type', { at: number, run: text }, runEvents);
+export const sessionEvent = tagged('type', { at: number }, sessionEvents);
 
-export type SessionEvent = TypeOf<typeof eventShape>;
 export type RunEvent = TypeOf<typeof runEvent>;
+export type SessionEvent = RunEvent | TypeOf<typeof sessionEvent>;
 export type EventOf<Type extends SessionEvent['type']> = Extract<SessionEvent, { type: Type }>;
 export type NewCall = TypeOf<typeof newCall>;
 export type ScriptStep = TypeOf<typeof scriptStep>;

@@ -4,20 +4,10 @@ import type { SessionInfo } from '../journal/journal.js';
 import { storageError } from '../journal/session-log.js';
 import { readAhead } from '../session/session-list.js';
 import { importer, noSuchSession, type SessionStore } from '../session/session-store.js';
-import { ActiveUser } from './active-user.js';
 import type { Caller } from './ask-identity.js';
-import { moveSession } from './move-sessions.js';
 import { type AgentParts, openUser, userChanged } from './open-user.js';
-import {
-  deleteAbandonedTabs,
-  forgetTabScope,
-  type Names,
-  scopeOf,
-  tabScope,
-  verifiedScope,
-  wipeScope,
-} from './scopes.js';
-import { SignIn, watchSignIn } from './sign-in.js';
+import * as scopes from './scopes.js';
+import { ActiveUser, SignIn, watchSignIn } from './sign-in.js';
 import { lastUserScope, rememberLastUser, writeItem } from './web-storage.js';
 
 /** The sessions of whoever is signed in. They are closed as soon as the endpoint names someone else, or nobody. */
@@ -38,12 +28,12 @@ export class CurrentUser {
 
   constructor(
     private readonly parts: AgentParts,
-    private readonly names: Names,
+    private readonly names: scopes.Names,
   ) {
     this.#signIn = new SignIn(names.name, parts.settings, (caller) => this.#onAnswer(caller));
     if (parts.settings().endpoint) return;
     this.#user = new ActiveUser({ history: 'browser' }, this.#signIn, this.#lifetime.signal);
-    this.store = openUser(parts, this.#user, scopeOf(names));
+    this.store = openUser(parts, this.#user, scopes.scopeOf(names));
   }
 
   /** Works on the sessions of whoever turns out to be signed in. Rejects if nobody is, or if they leave meanwhile. */
@@ -72,7 +62,7 @@ export class CurrentUser {
     const { names, parts } = this;
     const read = async () => {
       const { journal, isDefault } = await parts.openJournal();
-      return isDefault ? readAhead(journal, lastUserScope(names) ?? scopeOf(names), id) : undefined;
+      return isDefault ? readAhead(journal, lastUserScope(names) ?? scopes.scopeOf(names), id) : undefined;
     };
     const isFirst = !this.store && !this.#checkSoon;
     const ahead = isFirst ? read().catch(() => undefined) : undefined;
@@ -92,9 +82,11 @@ export class CurrentUser {
       const { importRecords } = await importer.load();
       const moved =
         info &&
-        (await moveSession(journal, [this.#noUserScope, store.scope], info, (records) =>
-          importRecords({ type: 'agent-chat-session', records }),
-        ).catch((error) => Promise.reject(storageError(error))));
+        (await scopes
+          .moveSession(journal, [this.#noUserScope, store.scope], info, (records) =>
+            importRecords({ type: 'agent-chat-session', records }),
+          )
+          .catch((error) => Promise.reject(storageError(error))));
       if (!moved) throw noSuchSession(id);
       return store.open(moved);
     });
@@ -108,14 +100,14 @@ export class CurrentUser {
     const { journal } = await this.parts.openJournal();
     const isVerified = caller?.history === 'user';
     const named = isVerified
-      ? await verifiedScope(journal, names, caller.id as string)
+      ? await scopes.verifiedScope(journal, names, caller.id as string)
       : (this.#lastScope ?? lastUserScope(names));
-    const scopes = new Set([named, this.store?.scope]);
+    const wiped = new Set([named, this.store?.scope]);
     if (names.user || (caller ? caller.history === 'browser' : !named && !this.#signIn.hasSignedOut))
-      scopes.add(scopeOf(names));
-    if (caller?.history === 'tab') scopes.add(tabScope(names, caller));
-    for (const scope of scopes)
-      if (scope) await wipeScope(journal, scope, scope === this.store?.scope ? this.store : undefined);
+      wiped.add(scopes.scopeOf(names));
+    if (caller?.history === 'tab') wiped.add(scopes.tabScope(names, caller));
+    for (const scope of wiped)
+      if (scope) await scopes.wipeScope(journal, scope, scope === this.store?.scope ? this.store : undefined);
   }
 
   /** Call it when the endpoint or the headers have changed. */
@@ -131,7 +123,7 @@ export class CurrentUser {
   }
 
   get #noUserScope(): string {
-    return scopeOf({ ...this.names, user: '' });
+    return scopes.scopeOf({ ...this.names, user: '' });
   }
 
   async #unclaimed(store: SessionStore, { caller }: ActiveUser): Promise<SessionInfo[]> {
@@ -152,7 +144,8 @@ export class CurrentUser {
 
   #onAnswer(caller?: Caller): void {
     if (this.#lifetime.signal.aborted) return;
-    if (caller?.history !== 'tab') forgetTabScope(this.names);
+    // The next visitor who is admitted with no user may be someone else, and gets a new scope.
+    if (caller?.history !== 'tab') writeItem('sessionStorage', `tab:${this.names.name}`);
     const before = this.#user;
     const isSame = before?.hasSignIn ? before.caller.id === caller?.id : caller?.history === 'browser';
     if (caller && before && isSame) {
@@ -188,16 +181,16 @@ export class CurrentUser {
   /** The caller's scope, and the scope whose sessions are to move to it. */
   async #scopeFor(caller: Caller): Promise<[scope: string, earlier?: string]> {
     const { id = '', history, now = Infinity } = caller;
-    if (history === 'browser') return [scopeOf(this.names)];
+    if (history === 'browser') return [scopes.scopeOf(this.names)];
     const { journal } = await this.parts.openJournal();
     if (history === 'tab') {
-      const scope = tabScope(this.names, caller);
+      const scope = scopes.tabScope(this.names, caller);
       writeItem('localStorage', `tab-scope:${scope}`, 'open');
-      deleteAbandonedTabs(journal, Math.min(now, Date.now()), scope).catch(() => {});
+      scopes.deleteAbandonedTabs(journal, Math.min(now, Date.now()), scope).catch(() => {});
       return [scope];
     }
     this.#firstId ??= id;
     const names = this.#firstId === id ? this.names : { ...this.names, user: '' };
-    return [await verifiedScope(journal, names, id), names.user && scopeOf(names)];
+    return [await scopes.verifiedScope(journal, names, id), names.user && scopes.scopeOf(names)];
   }
 }

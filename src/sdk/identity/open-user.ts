@@ -1,47 +1,44 @@
 import type { Session } from '../api/agent.js';
 import type { RunResult, SessionState } from '../api/session-state.js';
-import type { Settings } from '../api/settings.js';
+import type { ResolvedOptions, Settings } from '../api/settings.js';
 import { AgentError, type Fault, faultOf } from '../base/errors.js';
 import { Listeners } from '../base/waiting.js';
 import type { OpenJournal } from '../journal/indexed-db-journal.js';
-import { noUsage } from '../kernel/fold/usage.js';
 import type { AgentRuntime } from '../kernel/loop/runtime.js';
 import { type Dialects, httpModel } from '../model/http-model.js';
 import type { Model } from '../model/model.js';
 import { ModelError } from '../model/model-error.js';
 import { Tab } from '../presence/tab.js';
+import { unrecorded } from '../session/create-session.js';
 import { SessionStore } from '../session/session-store.js';
-import type { ActiveUser } from './active-user.js';
-import { moveSession } from './move-sessions.js';
-import { readItem, rememberConversation, writeItem } from './web-storage.js';
+import { moveSession } from './scopes.js';
+import type { ActiveUser } from './sign-in.js';
+import { readItem, writeItem } from './web-storage.js';
 
 /** The parts of an agent that stay the same whoever is signed in. */
-export interface AgentParts extends Pick<AgentRuntime, 'settings' | 'tools' | 'emit'> {
+export interface AgentParts extends Pick<AgentRuntime, 'tools' | 'emit'> {
+  settings(): ResolvedOptions;
   dialects: Dialects;
   openJournal(): Promise<OpenJournal>;
-  retentionMs: number;
 }
 
 /** Opens one user's sessions, with a channel to that user's other tabs alone. Those of the scope `earlier` move to them. */
 export function openUser(parts: AgentParts, user: ActiveUser, scope: string, earlier?: string): SessionStore {
-  const { tools, retentionMs } = parts;
-  let known: [given: Settings, own: Settings] | undefined;
+  const retentionMs = (parts.settings().retentionDays ?? Infinity) * 86_400_000;
+  // One object until `configure` is called, since what is derived from the settings is cached by their identity.
+  let known: [given: ResolvedOptions, own: Settings] | undefined;
   const runtime: AgentRuntime = {
-    tools,
+    tools: parts.tools,
     tab: new Tab(scope),
     settings() {
       const given = parts.settings();
-      if (!user.hasSignIn) return given;
       if (known?.[0] !== given)
         known = [given, { ...given, endpointModel: modelFor(user, given, parts.dialects) }];
       return known[1];
     },
     confirmUser: (signal) => user.confirm(signal),
-    emit(type, event) {
-      if (type === 'run-start') rememberConversation(JSON.parse(scope)[0], true);
-      // Once the user has left, the page may be someone else's, and must not learn the outcome of a call in flight.
-      if (!user.hasLeft) parts.emit(type, event);
-    },
+    // Once the user has left, the page may be someone else's, and must not learn the outcome of a call in flight.
+    emit: (type, event) => user.hasLeft || parts.emit(type, event),
   };
   return new SessionStore(runtime, scope, {
     openJournal: async () => moveEarlier(await parts.openJournal(), scope, earlier),
@@ -69,8 +66,10 @@ async function moveEarlier(storage: OpenJournal, scope: string, earlier?: string
 }
 
 /** Names the user in each request. After a refusal it checks who is signed in, so that a sign-out fails no run. */
-function modelFor(user: ActiveUser, settings: Settings, dialects: Dialects): Model {
-  const model = httpModel(settings, settings.recovery.stallMs, dialects, user.caller.id);
+function modelFor(user: ActiveUser, settings: ResolvedOptions, dialects: Dialects): Model {
+  const id = user.hasSignIn ? user.caller.id : undefined;
+  const model = httpModel(settings, settings.recovery.stallMs, dialects, id);
+  if (!user.hasSignIn) return model;
   return {
     async *stream(request, signal) {
       try {
@@ -112,10 +111,7 @@ function guardSession(session: Session, user: ActiveUser): Session {
   session.subscribe(publish);
   user.changes.subscribe(publish);
 
-  const stopped = (run?: RunResult): RunResult => ({
-    ...{ id: '', text: '', usage: { ...noUsage }, ...run },
-    ...{ status: 'stopped', reason: userChanged.code, error: userChanged },
-  });
+  const stopped = (): RunResult => unrecorded('', 'stopped', userChanged);
   const refuse = (): never => {
     throw new AgentError(userChanged.code, userChanged.message);
   };
@@ -129,7 +125,7 @@ function guardSession(session: Session, user: ActiveUser): Session {
       if ((user.hasSignIn && !(await user[precheck]())) || user.hasLeft) return otherwise();
       const result = await action(...args);
       const isCutShort = user.hasLeft && Object(result).reason === 'agent_closed';
-      return isCutShort ? (stopped(result as RunResult) as Result) : result;
+      return isCutShort ? { ...result, reason: userChanged.code, error: userChanged } : result;
     };
 
   return {

@@ -4,7 +4,7 @@
 
 import type { AgentOptions } from '../api/options.js';
 import { databaseName, type SessionInfo } from '../journal/journal.js';
-import { abandonedTabMs, lastUserScope, readItem, rememberConversation } from './web-storage.js';
+import { abandonedTabMs, lastUserScope, readItem } from './web-storage.js';
 
 export interface StoredWork {
   /** The engine should start now, even behind a closed launcher. */
@@ -45,7 +45,6 @@ async function inspect(options: AgentOptions): Promise<StoredWork> {
     hasWork ||= Date.now() - updatedAt > keptMs || !(idle || tabKey);
     hasConversation = true;
   }
-  rememberConversation(name, hasConversation);
   if (!hasWork && lastUserId) hasWork = await isSomeoneElse(options, lastUserId);
   return { hasWork, hasConversation };
 }

@@ -35,15 +35,6 @@ export function itemKeys(area: Area): string[] {
   }
 }
 
-/**
- * Whether `findStoredWork` found a conversation last time, or a run has started since. IndexedDB answers only after the
- * page's first render, so this lets an open panel begin fetching before that. Only a yes means anything.
- */
-export const hadConversation = (name: string): boolean => !!readItem('localStorage', `conversation:${name}`);
-
-export const rememberConversation = (name: string, isStored: boolean): void =>
-  writeItem('localStorage', `conversation:${name}`, isStored ? 'stored' : undefined);
-
 const areas = ['localStorage', 'sessionStorage'] as const;
 
 /**

@@ -1,8 +1,7 @@
 import { AgentError, type Fault, faultOf, messageOf } from '../base/errors.js';
 import { canonicalJson, type Json } from '../base/json.js';
 import { backoff, Listeners, sleep } from '../base/waiting.js';
-import type { Draft, SessionEvent } from '../format/events.js';
-import { formatVersion } from '../format/format-version.js';
+import { type Draft, formatVersion, type SessionEvent } from '../format/events.js';
 import { readRecords } from '../format/read-records.js';
 import { type Conversation, emptyConversation, type Run } from '../kernel/fold/conversation.js';
 import { findRun, isBusy, isWaitingForVisitor } from '../kernel/fold/queries.js';

@@ -17,7 +17,7 @@ export class BackgroundCancels {
     if (this.#lifetime.signal.aborted) return;
     const delivery = new AbortController();
     this.#deliveries.set(log.id, delivery);
-    this.#deliver(log, delivery.signal);
+    this.#deliver(log, delivery);
   }
 
   /** Called when the session is deleted, or is opened and so sends its own. */
@@ -30,12 +30,8 @@ export class BackgroundCancels {
   async endRuns(log: SessionLog, timeoutMs: number): Promise<boolean> {
     this.stop(log.id);
     const delivery = new AbortController();
-    const delivered = log
-      .commitFact((state) => abandonEvents(state, this.agent))
-      .then(() => {
-        this.agent.tab.post({ type: 'appended', session: log.id });
-        return this.#deliver(log, delivery.signal);
-      });
+    const stopped = log.commitFact((state) => abandonEvents(state, this.agent));
+    const delivered = stopped.then(() => this.#deliver(log, delivery));
     const result = await within(delivered, { timeoutMs, signal: this.#lifetime.signal });
     delivery.abort();
     return result === true;
@@ -46,12 +42,11 @@ export class BackgroundCancels {
     for (const id of this.#deliveries.keys()) this.stop(id);
   }
 
-  async #deliver(log: SessionLog, signal: AbortSignal): Promise<boolean> {
-    const following = new AbortController();
-    followCancels({ ...this.agent, log, signal: following.signal });
+  async #deliver(log: SessionLog, delivery: AbortController): Promise<boolean> {
+    const { signal } = delivery;
+    followCancels({ ...this.agent, log, signal });
     const isDelivered = await until(() => !owedCancels(log.state).length, log.changes.subscribe, { signal });
-    following.abort();
-    this.agent.tab.post({ type: 'appended', session: log.id });
+    delivery.abort();
     return isDelivered;
   }
 }

@@ -16,7 +16,7 @@ import { captureContext } from '../kernel/turn/page-context.js';
 import { pendingOf } from '../kernel/view/pending.js';
 import { resultOf, titleOf, viewRuns } from '../kernel/view/view.js';
 import { LiveReply } from '../presence/live-reply.js';
-import { syncTabs } from '../presence/sync-tabs.js';
+import { syncTabs } from '../presence/watch-run.js';
 import { emitRunEvents } from './emit-run-events.js';
 import * as actions from './user-actions.js';
 
@@ -223,6 +223,6 @@ const messageTooLong: Fault = {
 };
 
 /** The result of a run whose ending is not in the journal. */
-function unrecorded(id: string, status: RunResult['status'], error: Fault): RunResult {
+export function unrecorded(id: string, status: RunResult['status'], error: Fault): RunResult {
   return { id, status, text: '', reason: error.code, error, usage: { ...noUsage } };
 }

@@ -2,24 +2,18 @@ import type { Session, SessionExport } from '../api/agent.js';
 import { AgentError, agentClosed } from '../base/errors.js';
 import { LazyPart } from '../base/lazy-part.js';
 import { randomId } from '../base/random-id.js';
-import { formatVersion } from '../format/format-version.js';
+import { formatVersion } from '../format/events.js';
 import { readRecords } from '../format/read-records.js';
 import type { OpenJournal } from '../journal/indexed-db-journal.js';
 import type { SessionInfo } from '../journal/journal.js';
 import { infoOf, SessionLog, storageError } from '../journal/session-log.js';
-import { emptyConversation } from '../kernel/fold/conversation.js';
+import { type Conversation, emptyConversation } from '../kernel/fold/conversation.js';
 import { reduce } from '../kernel/fold/reduce.js';
 import type { AgentRuntime } from '../kernel/loop/runtime.js';
 import { BackgroundCancels } from './background-cancels.js';
 import { createSession } from './create-session.js';
 import { deleteScope, keepOrder, latestFirst, type ReadAhead, watchWaits } from './session-list.js';
 import { chosenId, renameEvents } from './user-actions.js';
-
-interface OpenSession {
-  session: Session;
-  log: SessionLog;
-  lifetime: AbortController;
-}
 
 interface StoreOptions {
   openJournal(): Promise<OpenJournal>;
@@ -45,7 +39,7 @@ async function readSaved(log: SessionLog): Promise<SessionLog> {
 
 /** One user's sessions: those in the journal, and the ones that are open, each at most once. */
 export class SessionStore {
-  readonly #open = new Map<string, OpenSession>();
+  readonly #open = new Map<string, { session: Session; log: SessionLog; lifetime: AbortController }>();
   readonly #cancels: BackgroundCancels;
   readonly #onOwnAppend: (info: SessionInfo) => void;
   #queue: Promise<unknown> = Promise.resolve();
@@ -113,9 +107,7 @@ export class SessionStore {
   rename(id: string, title: string): Promise<void> {
     return this.#serially(async (storage) => {
       const events = renameEvents(title);
-      const log = this.#open.get(id)?.log ?? (await this.#read(storage, id));
-      await log.commit(() => events);
-      this.agent.tab.post({ type: 'appended', session: id });
+      await (await this.#logOf(storage, id)).commit(() => events);
     });
   }
 
@@ -164,15 +156,13 @@ export class SessionStore {
   }
 
   async #list({ journal }: OpenJournal, scope = this.scope): Promise<SessionInfo[]> {
-    const sessions = await journal.list(scope);
-    return sessions.sort(latestFirst).map(({ order, idle, ...info }) => info);
+    return (await journal.list(scope)).sort(latestFirst).map(({ order, idle, ...info }) => info);
   }
 
-  /** Reads logs without opening their sessions. One that cannot be read is left out, so that it can still be deleted. */
+  /** A session that cannot be read is left out, so that it can still be deleted. */
   async #logsOf(storage: OpenJournal, isWanted: (info: SessionInfo) => boolean): Promise<SessionLog[]> {
     const wanted = (await this.#list(storage)).filter(isWanted);
-    const logs = wanted.map(({ id }) => this.#open.get(id)?.log ?? this.#read(storage, id).catch(() => []));
-    return (await Promise.all(logs)).flat();
+    return (await Promise.all(wanted.map(({ id }) => this.#logOf(storage, id).catch(() => [])))).flat();
   }
 
   #create(storage: OpenJournal, id?: string): Promise<Session> {
@@ -183,8 +173,16 @@ export class SessionStore {
     );
   }
 
-  async #read({ journal }: OpenJournal, id: string): Promise<SessionLog> {
-    return readSaved(new SessionLog(journal, this.scope, id));
+  #newLog({ journal }: OpenJournal, id: string, alreadyRead?: Conversation): SessionLog {
+    const log = new SessionLog(journal, this.scope, id, alreadyRead);
+    // Never unsubscribed: other tabs must also be told of an outcome that is recorded after the session has closed.
+    log.appends.subscribe(() => this.agent.tab.post({ type: 'appended', session: id }));
+    return log;
+  }
+
+  /** The log of an open session, or else one that is read without opening it. */
+  async #logOf(storage: OpenJournal, id: string): Promise<SessionLog> {
+    return this.#open.get(id)?.log ?? readSaved(this.#newLog(storage, id));
   }
 
   async #start(
@@ -194,7 +192,7 @@ export class SessionStore {
     ahead?: ReadAhead,
   ): Promise<Session> {
     const { tab } = this.agent;
-    const log = new SessionLog(storage.journal, this.scope, id, ahead?.state);
+    const log = this.#newLog(storage, id, ahead?.state);
     // Other tabs may append to the session or delete it while it loads, before `createSession` listens for that.
     let wasDeleted = false;
     const refresh = (): void => void log.refresh().catch(() => {});
@@ -276,14 +274,13 @@ export class SessionStore {
 
   /** Adds `idle` to the info of sessions that an older version stored, or every page load would start the engine for them. */
   async #addMissingMarkers(storage: OpenJournal): Promise<void> {
-    const unmarked = (await storage.journal.list(this.scope)).filter((info) => !('idle' in info));
-    for (const info of unmarked) {
-      const log = this.#open.get(info.id)?.log ?? (await this.#read(storage, info.id).catch(() => undefined));
-      const state = log?.state ?? emptyConversation;
-      const { updatedAt, idle } = infoOf(info.id, state);
+    for (const info of await storage.journal.list(this.scope)) {
+      const log = !('idle' in info) && (await this.#logOf(storage, info.id).catch(() => undefined));
+      if (!log) continue;
+      const { updatedAt, idle } = infoOf(info.id, log.state);
       // The session may have grown since it was listed. If it grows after this, the append is refused.
-      if (log && updatedAt === info.updatedAt)
-        await storage.journal.append(this.scope, { ...info, idle }, state.length, []);
+      if (updatedAt === info.updatedAt)
+        await storage.journal.append(this.scope, { ...info, idle }, log.state.length, []);
     }
   }
 

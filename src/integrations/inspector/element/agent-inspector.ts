@@ -1,7 +1,7 @@
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { messageOf } from '../../../sdk/base/errors.js';
-import { maxImportCharacters } from '../../../sdk/format/read-export.js';
+import { maxImportCharacters } from '../../../sdk/format/import-records.js';
 import type { SessionExport } from '../../../sdk/index.js';
 import { probeStyles, renderProbe } from '../../../widget/element/readable-colours.js';
 import { toOtlp } from '../otlp/to-otlp.js';

@@ -1,5 +1,5 @@
 import { countPlanChecks } from '../../../sdk/features/plans/count-plan-checks.js';
-import { readExport } from '../../../sdk/format/read-export.js';
+import { readExport } from '../../../sdk/format/import-records.js';
 import type { SessionExport } from '../../../sdk/index.js';
 import { emptyConversation } from '../../../sdk/kernel/fold/conversation.js';
 import { reduce } from '../../../sdk/kernel/fold/reduce.js';

@@ -1,5 +1,4 @@
-import type { EventOf } from '../../format/events.js';
-import { formatVersion } from '../../format/format-version.js';
+import { type EventOf, formatVersion } from '../../format/events.js';
 import { isSettled } from '../decide/schedule.js';
 import type { Question, ToolCall } from './call.js';
 import type { Conversation, RemoteWork, Run } from './conversation.js';
