@@ -20,7 +20,6 @@ const cautionKeys = new Map<string, Exclude<keyof Strings['cautions'], 'general'
   ['This has changed since it was approved.', 'outdated'],
 ]);
 
-/** A caution in the visitor's language. */
 export function wordCaution(caution: string, { cautions }: Strings): string {
   const key = cautionKeys.get(caution);
   if (key) return cautions[key];

@@ -7,7 +7,7 @@ import { showHidden } from '../controls/show-hidden.js';
 import { addStyles } from '../lazy.js';
 import { type AllStrings, allStrings } from '../locales/all-english.js';
 import { numberedSteps } from '../plan/plan-steps.js';
-import { field, plannedFields } from '../plan/step-details.js';
+import { field, plannedFields } from '../plan/step-body.js';
 import { buttonRow, type Card, type Wait } from './card.js';
 import { renderCautions } from './cautions.js';
 

@@ -3,7 +3,6 @@ import { property } from 'lit/decorators.js';
 import { baseStyles } from './base.styles.js';
 import { tableStyles } from './content.styles.js';
 import { isolate } from './direction.js';
-import { holdsFigures } from './holds-figures.js';
 import { showHidden } from './show-hidden.js';
 import { WidgetElement } from './widget-element.js';
 
@@ -115,4 +114,14 @@ export class ValueElement extends WidgetElement {
     this.#wasCut = true;
     return sequence.slice(0, length) as Sequence;
   }
+}
+
+const figure = /^[-+−]?(\p{Lu}{0,3}\p{Sc})?\s?[-−]?\d[\d\s.,']*(\p{Sc}|%)?$/u;
+
+/** Whether a column is of amounts, such as 12, "$1,200" or "4.5%", which read best lined up at their ends. */
+export function holdsFigures(cells: readonly unknown[]): boolean {
+  const filled = cells.filter((cell) => (cell ?? '') !== '');
+  const isFigure = (cell: unknown) =>
+    typeof cell === 'number' || (typeof cell === 'string' && figure.test(cell));
+  return filled.length > 0 && filled.every(isFigure);
 }

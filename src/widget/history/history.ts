@@ -1,8 +1,8 @@
 import { consume } from '@lit/context';
-import { html, nothing, type PropertyValues } from 'lit';
+import { css, html, nothing, type PropertyValues } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import type { SessionInfo, SessionState } from '../../sdk/index.js';
+import type { Agent, SessionInfo, SessionState } from '../../sdk/index.js';
 import { isComposing, textKeys } from '../composer/text-keys.js';
 import { actionStyles, renderAction } from '../controls/action-button.js';
 import { baseStyles } from '../controls/base.styles.js';
@@ -11,12 +11,44 @@ import { WidgetElement } from '../controls/widget-element.js';
 import { allStrings } from '../locales/all-english.js';
 import { isUnfinished } from '../session/activity.js';
 import { type Conversation, conversationContext } from '../session/conversation.js';
-import { historyStyles } from './history.styles.js';
-import { deleteSession, listSessions, listUnclaimed, renameSession, switchSession } from './session-list.js';
+import { choose, leave } from '../session/sessions.js';
+
+const historyStyles = css`
+  :host { flex: 1; min-height: 0; overflow: hidden auto; overscroll-behavior: contain; }
+  .page { display: grid; grid-template-columns: minmax(0, 1fr); gap: 8px; max-width: 760px; margin: auto; padding: 10px 8px; }
+  .top { display: flex; align-items: center; gap: 4px; }
+  .back svg { rotate: -90deg; }
+  .back:dir(rtl) svg { rotate: 90deg; }
+  h3 { font-size: 1em; font-weight: 620; }
+  h4 { margin: 10px 10px 0; font-size: 0.85em; font-weight: 600; }
+  b { font-weight: 600; color: var(--_accent-text); }
+  ul { display: grid; grid-template-columns: minmax(0, 1fr); gap: 2px; margin: 0; padding: 0; list-style: none; }
+  li {
+    display: flex; align-items: center; margin-bottom: 2px; padding-inline-end: 6px;
+    border: 1px solid transparent; border-radius: calc(var(--_radius) * 0.65);
+  }
+  li:hover, li.form { background: var(--_surface); }
+  li:has([aria-current]) { background: color-mix(in srgb, var(--_accent) 10%, var(--_background)); }
+  .open { flex: 1; display: grid; min-width: 0; padding: 8px 10px; text-align: start; line-height: 1.4; border-radius: inherit; outline-offset: -2px; }
+  .title { max-width: 100%; justify-self: start; font-weight: 550; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
+  .open .muted { font-size: 0.85em; }
+  .open .muted::first-letter { text-transform: uppercase; }
+  li.form { display: grid; grid-template-columns: minmax(0, 1fr); gap: 4px; padding: 10px; border-color: var(--_line); }
+  .buttons { display: flex; flex-wrap: wrap; justify-content: end; gap: 6px; margin-top: 4px; }
+  .button.danger { background: var(--_danger); color: var(--_background); border-color: transparent; }
+  input {
+    width: 100%; padding: 7px 10px; font: inherit; color: inherit; background: var(--_background);
+    border: 1px solid color-mix(in srgb, var(--_text) 22%, var(--_background)); border-radius: calc(var(--_radius) * 0.55);
+  }
+  input:focus-visible { outline-offset: -1px; }
+  .none { padding: 48px 16px; text-align: center; color: var(--_muted); }
+  .more { justify-self: center; }
+  @media (pointer: coarse) { input { font-size: max(16px, 1em); } }
+  @media (hover: hover) and (pointer: fine) { li:not(:hover, :focus-within, :has([aria-current])) .action { opacity: 0; } }
+`;
 
 type Unclaimed = Pick<SessionInfo, 'id' | 'updatedAt'>;
 
-/** What a row can ask a name or a confirmation for. */
 type Task = 'rename' | 'delete' | 'open' | 'claim';
 
 const dayMs = 86_400_000;
@@ -120,7 +152,6 @@ export class HistoryElement extends WidgetElement {
       <ul aria-labelledby="unclaimed">${repeat(unclaimed, ({ id }) => id, row)}</ul>`;
   }
 
-  /** A row while it asks for a name or a confirmation. */
   #renderForm({ id, title, activity }: Pick<SessionInfo, 'id' | 'title' | 'activity'>, task: Task) {
     const { historyForms: forms } = this.strings;
     const deletion = activity === 'approver' ? forms.withdraw : activity ? forms.stop : forms.delete;
@@ -152,10 +183,14 @@ export class HistoryElement extends WidgetElement {
 
   readonly #load = async () => {
     const { conversation } = this;
-    [this.sessions, this.unclaimed] = await Promise.all([
-      listSessions(conversation),
-      listUnclaimed(conversation),
+    const [sessions, unclaimed = []] = await Promise.all([
+      conversation.withAgent((agent) => agent.sessions()),
+      // These are only an offer, so a failure is left for the main list to report.
+      conversation.withAgent((agent) => agent.unclaimedSessions().catch(() => [])),
     ]);
+    // A session gets its title from its first message, so one without a title is empty.
+    this.sessions = sessions?.filter(({ title }) => title);
+    this.unclaimed = unclaimed;
   };
 
   async #ask(id: string, task: Task) {
@@ -179,28 +214,54 @@ export class HistoryElement extends WidgetElement {
     else this.close();
   }
 
+  /** Shows an earlier session, or claims it. The runs on show are stopped only once it has opened. */
   async #open(id: string, claims = false) {
-    if ((!claims && id === this.current?.id) || (await switchSession(this.conversation, id, claims)))
-      this.close();
+    if (!claims && id === this.current?.id) return this.close();
+    const { conversation } = this;
+    const opened = await this.#attempt(async (agent) => {
+      const next = await (claims ? agent.claimSession(id) : agent.session(id));
+      const { session } = conversation;
+      const previous = session?.state.runs.some(isUnfinished) ? session : undefined;
+      if (conversation.shows(agent)) await conversation.moveOn(leave(previous).then(() => next));
+    });
+    if (opened) this.close();
     else await this.#load();
   }
 
   async #rename(id: string, before: string) {
     const title = this.renderRoot.querySelector('input')?.value.trim();
-    if (title && title !== before) {
-      if (!(await renameSession(this.conversation, id, title))) return;
-      await this.#load();
-    }
+    if (!title || title === before) return this.#cancel();
+    const { conversation } = this;
+    const renamed = await this.#attempt((agent) => {
+      // Renaming makes that session the latest, which a page load would otherwise open.
+      if (conversation.session) choose(conversation.link.pageScope, conversation.session.id);
+      return agent.renameSession(id, title);
+    });
+    if (!renamed) return;
+    await this.#load();
     this.#cancel();
   }
 
   async #delete(id: string) {
     const index = this.sessions?.findIndex((info) => info.id === id) ?? 0;
-    if (!(await deleteSession(this.conversation, id))) return;
+    const { conversation } = this;
+    const deleted = await this.#attempt(async (agent) => {
+      // The session on show gives way to a new one first, so that the draft stays.
+      if (id === conversation.session?.id) await conversation.startNew();
+      await agent.deleteSession(id);
+      conversation.others.load(agent);
+    });
+    if (!deleted) return;
     await this.#load();
     this.asking = undefined;
     this.done = this.strings.chatDeleted;
     this.#focusOn('.open', (this.sessions?.[index] ?? this.sessions?.at(-1))?.id);
+  }
+
+  /** Whether an action succeeded. It needs no open session, since the one on show may be one that will not open. */
+  async #attempt(action: (agent: Agent) => Promise<unknown>) {
+    this.conversation.report(undefined);
+    return Boolean(await this.conversation.withAgent((agent) => action(agent).then(() => true)));
   }
 
   #showOlder() {

@@ -22,16 +22,14 @@ export class Images {
   /** Changes whenever an image should be drawn differently. */
   version = 0;
 
-  readonly #host: WidgetElement;
   readonly #states = new Map<string, 'asked' | 'failed'>();
 
-  constructor(host: WidgetElement) {
-    this.#host = host;
+  constructor(private readonly host: WidgetElement) {
     addStyles(host, styles);
   }
 
   render(address: string, description: string) {
-    const { strings } = this.#host;
+    const { strings } = this.host;
     const url = safeUrl(address);
     const name = description.trim() || strings.answerImage;
     if (!address || !url?.protocol.startsWith('http')) return name;
@@ -44,7 +42,8 @@ export class Images {
       html`${icon('image')}<span><span class="name">${name}</span> <span class="muted">${action}</span></span>`;
     if (state === 'failed')
       return html`<span class="offer">${offer(link(url, strings.imageFailed(url.host)))}</span>`;
-    if (state || this.#host.setup.imageOrigins.some((origin) => originOf(origin) === url.origin)) {
+    const allows = (origin: string) => URL.canParse(origin) && new URL(origin).origin === url.origin;
+    if (state || this.host.setup.imageOrigins.some(allows)) {
       // The policy is set before the address, which starts the request.
       return html`<img referrerpolicy="no-referrer" alt=${name} src=${url.href} @error=${() => this.#set(url, 'failed')} />`;
     }
@@ -58,14 +57,6 @@ export class Images {
   #set(url: URL, state: 'asked' | 'failed') {
     this.#states.set(url.href, state);
     this.version++;
-    this.#host.requestUpdate();
-  }
-}
-
-function originOf(address: string): string | undefined {
-  try {
-    return new URL(address).origin;
-  } catch {
-    return undefined;
+    this.host.requestUpdate();
   }
 }

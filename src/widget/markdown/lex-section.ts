@@ -1,12 +1,9 @@
 import { Lexer, type Links, type MarkedToken, type Token, type Tokens, type TokensList } from 'marked';
 import { citation, dialect } from './dialect.js';
-import { decodeEntities } from './entities.js';
-import { closeInline } from './half-written.js';
 import { countMarks, limits } from './limits.js';
 import { mask, maskLiterals, unmask } from './literals.js';
 import type { Section } from './split-sections.js';
 
-/** One section's tokens, and what they depend on. */
 export interface Lexed {
   tokens: Token[];
   /** The link definitions that the section makes. */
@@ -162,4 +159,46 @@ function isCitation({ text, raw }: Tokens.Link, before?: Token, after?: Token): 
   const touches = /[^\s(#]$/.test(before?.raw ?? '') || /^[[\d]/.test(after?.raw ?? '');
   const isInRow = raw === `[${text}]` && (before?.type === 'link' || after?.type === 'link');
   return isInRow || (citation.test(text) && (touches || raw.endsWith(']')));
+}
+
+/** Closes the code span and bold text that a paragraph has open, and hides an unfinished link address. */
+function closeInline(text: string): string {
+  const outsideCode = text.replace(/\\.|(`+)[^`]+\1/g, 'x');
+  if (outsideCode.includes('`')) {
+    const ticks = /(`+)[^`]+$/.exec(text)?.[1];
+    return ticks ? text + ticks : text.replace(/`+$/, '');
+  }
+  const shown = text.replace(/(!?)\[([^[\]]*)\]\([^()]*$/, (_, image, label) => (image ? '' : label));
+  const bare = shown.replace(/(?<![\\*])\*{1,3}$/, '');
+  const unpaired = bare.replace(/\\.|(`+)[^`]+\1/g, 'x').split('**');
+  if (unpaired.length % 2 === 0 && /^\S/.test(unpaired.at(-1) ?? '')) return `${bare.trimEnd()}**`;
+  return /\s$/.test(bare) || !bare ? bare : shown;
+}
+
+// The browser's own decoders all parse HTML, which Trusted Types forbids, and the whole table is larger than
+// the lexer. These names are known without it.
+const names = 'amp lt gt quot apos nbsp copy reg deg times middot ndash mdash hellip euro rarr';
+const signs = '&<>"\'\u00a0©®°×·–—…€→';
+const common = new Map(names.split(' ').map((name, index) => [name, signs.charAt(index)]));
+
+let table: typeof import('./entity-table.js') | undefined;
+
+/** Fetches the table of all names, and tells whether that worked. */
+export async function loadEntities(): Promise<boolean> {
+  table ??= await import('./entity-table.js').catch(() => table);
+  return Boolean(table);
+}
+
+/** Decodes character references once. A name that needs the missing table stays, and `onRare` is called. */
+function decodeEntities(text: string, onRare: () => void): string {
+  return text.replace(/&(?:#(\d{1,7}|x[\da-f]{1,6})|([a-z][a-z\d]{1,31}));/gi, (whole, number, name) => {
+    if (name) {
+      const known = common.get(name) ?? table?.decodeHTMLStrict(whole);
+      if (!known) onRare();
+      return known ?? whole;
+    }
+    const code = Number(`0${number}`);
+    const valid = code > 0 && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
+    return String.fromCodePoint(valid ? code : 0xfffd);
+  });
 }

@@ -1,6 +1,6 @@
-import type { Links, Token } from 'marked';
+import type { Links, MarkedToken, Token, Tokens } from 'marked';
+import type { Strings } from '../locales/english.js';
 import { citation } from './dialect.js';
-import { withoutUndecidedLines } from './half-written.js';
 import { type Definition, type Lexed, lexSection } from './lex-section.js';
 import { limits } from './limits.js';
 import { type Section, SectionSplitter } from './split-sections.js';
@@ -124,4 +124,57 @@ function join(sections: Section[], lexed: Lexed[]): Block[] {
 function kindOf(token: Token): unknown {
   if (token.type === 'list') return /[*+.)-]/.exec(token.raw)?.[0];
   return ['code', 'table', 'html'].includes(token.type) ? token.type : token;
+}
+
+/** The end of a text that is still being written, without a last line that could yet become anything. */
+function withoutUndecidedLines(lines: string, partial: string): string {
+  const text = /^(?:[\s>#*+=_`~|:-]*|\s*\d{1,9}[.)]?\s?|\s*[*+-] \[[ x]?\]? ?)$/.test(partial)
+    ? lines
+    : lines + partial;
+  // A table's header is a paragraph of pipes until the row under it is there.
+  return text.replace(/(^|\n\n)\|[^\n]*\n?$/, '$1');
+}
+
+/** A longer answer is lexed over several tasks, so that the page stays responsive. */
+const charactersPerTask = 20_000;
+
+/** An answer as the words that it shows, one line for each block, for a screen reader. */
+export async function spokenText(markdown: string, strings: Strings): Promise<string> {
+  const source = new MarkdownText();
+  for (let end = charactersPerTask; end < markdown.length; end += charactersPerTask) {
+    source.blocks(markdown.slice(0, end), true);
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+  const words = (tokens: readonly Token[], gap = ''): string =>
+    tokens.flatMap((token) => (token.type === 'checkbox' ? [] : wordsOf(token as MarkedToken))).join(gap);
+  const row = (cells: Tokens.TableCell[]) =>
+    cells.map(({ tokens }) => words(tokens).replace(/<br ?\/?>/gi, ' ')).join(', ');
+
+  function wordsOf(token: MarkedToken): string {
+    switch (token.type) {
+      case 'list':
+        return words(token.items, '\n');
+      case 'list_item': {
+        const box = token.task && `${token.checked ? strings.taskDone : strings.taskOpen}:`;
+        return [/^ *(\d+[.)])/.exec(token.raw)?.[1], box, words(token.tokens, '\n')]
+          .filter(Boolean)
+          .join(' ');
+      }
+      case 'blockquote':
+        return words(token.tokens, '\n');
+      case 'table':
+        return [token.header, ...token.rows].map(row).join('\n');
+      case 'code':
+        return token.lang?.includes(' ') ? `${token.lang}\n${token.text}` : token.text;
+      case 'del':
+        return strings.struckOut(words(token.tokens));
+      case 'br':
+        return '\n';
+      default:
+        if ('tokens' in token && token.tokens) return words(token.tokens);
+        return 'text' in token ? token.text : '';
+    }
+  }
+  const tokens = source.blocks(markdown).flatMap(({ parts }) => parts);
+  return words(tokens, '\n').trim();
 }

@@ -5,7 +5,7 @@ import { showHidden } from '../controls/show-hidden.js';
 import { BrowserTranslation } from '../element/browser-translation.js';
 import type { Strings } from '../locales/english.js';
 import { type Host, type LauncherStatus, overlays, showsPanel } from '../overlay/host.js';
-import { progressLine } from '../plan/progress-line.js';
+import { progressLine } from '../plan/progress.js';
 import { isBusy, isForVisitor, isUnfinished } from '../session/activity.js';
 import type { Conversation } from '../session/conversation.js';
 import { recall, remember } from '../session/tab-storage.js';

@@ -1,8 +1,7 @@
 import { CardElement } from '../cards/card-element.js';
 import { ValueElement } from '../controls/value.js';
 import { defineElements } from '../element/define-elements.js';
-import { PlanElement } from './plan.js';
-import { ScriptElement } from './script.js';
+import { PlanElement, ScriptElement } from './plan.js';
 import { StepElement } from './step.js';
 
 defineElements({

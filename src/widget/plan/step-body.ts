@@ -1,14 +1,17 @@
 import { css, html, nothing } from 'lit';
+import { guard } from 'lit/directives/guard.js';
 import { repeat } from 'lit/directives/repeat.js';
-import type { CallState, Fault } from '../../sdk/index.js';
+import type { CallState, Fault, ScriptState, StepState } from '../../sdk/index.js';
 import { isDefaultSummary } from '../cards/card-titles.js';
 import { logFault } from '../controls/alert.js';
+import { icon } from '../controls/icon.js';
+import { showHidden } from '../controls/show-hidden.js';
+import type { WidgetElement } from '../controls/widget-element.js';
 import { addStyles } from '../lazy.js';
-import { allStrings } from '../locales/all-english.js';
+import { type AllStrings, allStrings } from '../locales/all-english.js';
 import { partsStyles, renderParts } from '../transcript/parts.js';
-import { callOf, callsOf, isBusyInside } from './plan-steps.js';
+import { callOf, callsOf, isBusyInside, isStep, type Work } from './plan-steps.js';
 import type { StepElement } from './step.js';
-import { renderInput, renderOutput } from './step-details.js';
 import { faultStyles, renderFault } from './step-faults.js';
 
 const styles = css`
@@ -113,4 +116,110 @@ function* valuesOf(value: unknown): Generator<string | number> {
   if (typeof value === 'string' || typeof value === 'number') yield value;
   else if (value && typeof value === 'object')
     for (const inner of Object.values(value)) yield* valuesOf(inner);
+}
+
+/** An opened row's input, or its planned input. `call` is its one call, if that has begun. */
+function renderInput(work: Work, call: CallState | undefined, strings: AllStrings) {
+  if (call) return html`<div class="details">${givenFields(call, strings)}</div>`;
+  // Each call of a loop shows its own input.
+  if (!isStep(work) || work.calls.length) return nothing;
+  return html`<div class="details">${plannedFields(work, strings)}</div>`;
+}
+
+function givenFields({ tool, args }: CallState, strings: AllStrings) {
+  const { instruction, data, question } = tool ? {} : Object(args);
+  if (instruction) return [field(strings.instruction, instruction), inputField(strings.input, data)];
+  return question ? field(strings.cards.question, question) : inputField(strings.input, args);
+}
+
+/** What is known of a step before the script reaches it. */
+export function plannedFields(step: StepState, strings: AllStrings, whole = false) {
+  const { tool, instruction, args, line, status } = step;
+  const isToCome = line !== undefined && status === 'pending';
+  return [
+    instruction ? field(strings.instruction, instruction, whole) : nothing,
+    tool || instruction === undefined ? inputField(strings.plannedInput, args, whole) : nothing,
+    isToCome ? html`<p class="muted">${strings.inputToCome}</p>` : nothing,
+  ];
+}
+
+/** An opened row's result, and its raw JSON in a collapsed section. */
+function renderOutput(work: Work, call: CallState | undefined, strings: AllStrings) {
+  if (isStep(work) && !call && work.calls.length) return nothing;
+  const { tool, args, result, error = work.error } = call ?? work;
+  const warning = call?.warning;
+  // A fault's message is for the site owner and the model, so only its code is shown.
+  const raw = () =>
+    showHidden(JSON.stringify({ tool, args, result, error: error?.code, warning: warning?.code }, null, 2));
+  const isAnswer = !tool && Object(args).question;
+  return html`<div class="details">
+    ${result === undefined ? nothing : field(isAnswer ? strings.yourAnswer : strings.result, result)}
+    <details class="aside">
+      <summary>${strings.rawData}${icon('chevron')}</summary>
+      <pre tabindex="0" dir="ltr">${guard([tool, args, result, error, warning], raw)}</pre>
+    </details>
+  </div>`;
+}
+
+function inputField(label: string, value: unknown, whole = false) {
+  const isEmpty = value === undefined || (typeof value === 'object' && !Object.keys(value ?? {}).length);
+  return isEmpty ? nothing : field(label, value, whole);
+}
+
+export function field(label: string, value: unknown, whole = false) {
+  return html`<div><p class="label">${label}</p><agent-chat-value ?whole=${whole} .value=${value}></agent-chat-value></div>`;
+}
+
+const scriptStyles = css`
+  .script { display: grid; grid-template-columns: minmax(0, 1fr); gap: 10px; padding-block: 2px 6px; color: var(--_text); }
+  pre {
+    max-height: 22em; margin: 0; padding: 8px 0; overflow: auto; tab-size: 2; outline-offset: -2px;
+    font: 0.95em/1.5 ui-monospace, Menlo, Consolas, monospace;
+    background: var(--_surface); border-radius: calc(var(--_radius) * 0.5);
+  }
+  code { display: block; width: max-content; min-width: 100%; font: inherit; counter-reset: line; }
+  code > * { display: block; padding-right: 10px; color: inherit; }
+  code > ::before {
+    content: counter(line) / ''; counter-increment: line;
+    display: inline-block; width: 3ch; margin-right: 1.5ch; text-align: right; color: var(--_muted);
+  }
+  mark { background: color-mix(in srgb, var(--_danger) 10%, transparent); box-shadow: inset 2px 0 var(--_danger); }
+  .aside .label { margin-bottom: 2px; padding: 0; border: 0; font-weight: 600; }
+`;
+
+// A script's fault gets a row of its own, so that it does not read as the fault of the step above.
+const endingStyles = css`
+  .ending { display: flex; gap: 10px; padding: 6px 12px 8px; line-height: 20px; color: var(--_muted); }
+  .ending.failed { color: var(--_danger); }
+  .ending svg { margin-top: 2px; }
+  .ending .fault { min-width: 0; padding: 0; }
+`;
+
+/** A script's code, with the line at fault marked, and what it returned. */
+export function renderScript(
+  host: WidgetElement,
+  { source = '', result, error }: ScriptState,
+  label: string,
+) {
+  addStyles(host, scriptStyles);
+  const lines = showHidden(source)
+    .split(/(?<=\n)/)
+    .map((line, index) =>
+      index + 1 === error?.fields?.line ? html`<mark>${line}</mark>` : html`<span>${line}</span>`,
+    );
+  return html`<div class="script">
+    <pre part="script" role="group" aria-label=${label} tabindex="0" dir="ltr" translate="no"><code>${lines}</code></pre>
+    ${result === undefined ? nothing : field(allStrings(host.strings).result, result)}
+  </div>`;
+}
+
+/** Why a script ended, where none of its steps says so. */
+export function renderScriptFault(host: WidgetElement, fault: Fault) {
+  addStyles(host, faultStyles);
+  addStyles(host, endingStyles);
+  const isFailure = fault.code !== 'changes_requested' && fault.code !== 'plan_outdated';
+  // The usual words for this code speak of the site's reply, but this result is the script's own.
+  const code = fault.code === 'result_too_large' ? 'data_too_large' : fault.code;
+  const status = isFailure ? 'failed' : 'skipped';
+  return html`<div class="ending ${status}">${icon(isFailure ? 'cross' : 'dash')}${renderFault({ ...fault, code }, status, allStrings(host.strings))}</div>`;
 }

@@ -47,7 +47,6 @@ export function explain(
   return { words, detail: line ? strings.atLine(line) : undefined };
 }
 
-/** For `renderFault`. */
 export const faultStyles = css`
   .fault { padding: 0 12px 10px; padding-inline-start: 38px; font-size: 0.94em; color: var(--_muted); }
   .fault.failed { color: var(--_danger); }

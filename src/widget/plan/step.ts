@@ -1,4 +1,4 @@
-import { html, nothing } from 'lit';
+import { css, html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import type { StepState } from '../../sdk/index.js';
 import { renderCautions } from '../cards/cautions.js';
@@ -11,11 +11,63 @@ import { WidgetElement } from '../controls/widget-element.js';
 import { extras } from '../transcript/lazy-parts.js';
 import type { Scene } from '../transcript/parts.js';
 import { Clock } from './clock.js';
-import { callOf, callsOf, isBusyInside, isStep, ranTogether, type Work } from './plan-steps.js';
-import { stepStyles } from './step.styles.js';
-import { faultOf, notesOf, type ShownStatus, selfEvident, statusOf } from './step-status.js';
+import {
+  callOf,
+  callsOf,
+  faultOf,
+  isBusyInside,
+  isStep,
+  notesOf,
+  ranTogether,
+  type ShownStatus,
+  selfEvident,
+  statusOf,
+  type Work,
+} from './plan-steps.js';
 
-const icons: Record<ShownStatus, IconName> = {
+const stepStyles = css`
+  .row {
+    --_tone: var(--_muted);
+    position: relative; display: flex; align-items: start; gap: 10px; width: 100%; padding: 8px; padding-inline-start: 12px;
+    text-align: start; line-height: 20px; outline-offset: -2px; border-radius: calc(var(--_radius) * 0.5);
+  }
+  [part] { position: relative; }
+  .row[aria-disabled] { cursor: default; animation: arrive 0.25s ease-out; }
+  .row[aria-disabled] > .icon-chevron { visibility: hidden; }
+  @keyframes arrive { from { opacity: 0; } }
+  .row:hover:not([aria-disabled]) { background: var(--_surface); }
+  .row > svg { margin-top: 2px; color: var(--_tone); }
+  .row > .icon-chevron { color: var(--_muted); transition: rotate 0.15s; }
+  [aria-expanded='true'] > .icon-chevron { rotate: 180deg; }
+  .row.succeeded { --_tone: var(--_success); }
+  .row.running { --_tone: var(--_accent-text); }
+  .row.failed { --_tone: var(--_danger); }
+  .row.waiting, .row.outside, .row.unknown, .row.unfinished { --_tone: var(--_warning); }
+  .pending > .icon-ring { opacity: 0.55; }
+  .pending, .skipped, .notNeeded, .cancelled, .removed, .abandoned { color: var(--_muted); }
+  .abandoned .title, .removed .title { text-decoration: line-through; }
+  .number { min-width: 0.7em; margin-inline-end: -4px; font-size: 0.88em; color: var(--_muted); font-variant-numeric: tabular-nums; }
+  .number::before { content: attr(data-number); }
+  .number[data-number=''] { visibility: hidden; }
+  /* Steps that ran at the same time are tied together by a double line from icon to icon. */
+  .joins-above::before, .joins-below::after {
+    content: ''; position: absolute; z-index: 1; inset-inline-start: 17.5px; width: 3px; pointer-events: none;
+    border-inline: 1px solid color-mix(in srgb, var(--_text) 35%, var(--_background));
+  }
+  .joins-above::before { top: 0; height: 8px; }
+  .joins-below::after { top: 28px; bottom: 0; }
+  .words { flex: 1; display: flex; flex-wrap: wrap; column-gap: 8px; min-width: 0; }
+  .notes, .duration { font-size: 0.88em; color: var(--_muted); font-variant-numeric: tabular-nums; }
+  .notes { color: var(--_tone); }
+  .succeeded .notes, .running .notes { color: var(--_muted); }
+  .doing { flex-basis: 100%; min-width: 0; font-size: 0.88em; color: var(--_muted); overflow-wrap: anywhere; }
+  .duration { white-space: nowrap; }
+  .succeeded + .cautions { color: var(--_muted); }
+  .cautions { margin-top: -4px; padding: 0 12px 6px; padding-inline-start: 38px; font-size: 0.94em; }
+`;
+
+/** Every other status means that the step did not run, and gets a dash. */
+const icons: Partial<Record<ShownStatus, IconName>> = {
   pending: 'ring',
   waiting: 'pause',
   outside: 'clock',
@@ -23,15 +75,7 @@ const icons: Record<ShownStatus, IconName> = {
   succeeded: 'check',
   doneEarlier: 'history',
   failed: 'cross',
-  denied: 'dash',
-  expired: 'dash',
-  removed: 'dash',
-  withdrawn: 'dash',
-  cancelled: 'dash',
-  skipped: 'dash',
-  notNeeded: 'dash',
   unknown: 'question',
-  abandoned: 'dash',
   paused: 'pause',
   unfinished: 'pause',
 };
@@ -83,7 +127,7 @@ export class StepElement extends WidgetElement {
 
     return html`<div class=${joins.join(' ')} part="step">
       <button class="row ${status}" aria-expanded=${draft ? nothing : expanded} aria-disabled=${draft || nothing} @click=${toggle}>
-        ${icon(icons[status])}
+        ${icon(icons[status] ?? 'dash')}
         ${step ? html`<span class="number" aria-hidden="true" data-number=${index < 0 ? '' : index + 1}></span>` : nothing}
         <span class="words">
           <bdi class="title" dir=${directionOf(title)}>${title}</bdi>

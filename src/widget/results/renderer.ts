@@ -4,7 +4,6 @@ import type { Json } from '../../sdk/index.js';
 export interface ChartView {
   /** A pie with several series, a negative value or over 12 labels is drawn as bars. */
   type: 'line' | 'bar' | 'pie';
-  /** The caption. */
   title: string;
   /** The categories, or the points along the axis. At most 1,000. */
   labels: readonly (string | number)[];
@@ -16,11 +15,8 @@ export interface ChartView {
 
 /** A table, shown a page of rows at a time. */
 export interface TableView {
-  /** Tells a table from a chart. */
   type: 'table';
-  /** The caption. Default: none. */
   title?: string;
-  /** The column headings. */
   columns: readonly string[];
   /** Each has one cell for each column. */
   rows: readonly (readonly (string | number | null)[])[];

@@ -5,7 +5,6 @@ import { results } from '../transcript/lazy-parts.js';
 import { chartTool } from './chart-tool.js';
 import type { Renderer, Renderers } from './renderer.js';
 
-/** One result in the conversation. */
 export interface Shown {
   call: CallState;
   renderer: Renderer;
@@ -21,7 +20,7 @@ export function renderShownResults(host: WidgetElement, run: RunState) {
   if (!shown.length) return nothing;
   const plain = () =>
     shown.map(({ call }) => html`<agent-chat-value .value=${call.result}></agent-chat-value>`);
-  return host.lazily(results, ({ renderResults }) => renderResults(shown), plain);
+  return host.lazily(results, () => html`<agent-chat-results .shown=${shown}></agent-chat-results>`, plain);
 }
 
 function shownIn(parts: readonly RunPart[], renderers: Map<string, Renderer | undefined>): Shown[] {

@@ -10,8 +10,7 @@ export { renderResume } from '../cards/resume.js';
 export { renderUnknownOutcome } from '../cards/unknown-outcome.js';
 export { Images } from '../markdown/images.js';
 export { markFigures, markStyles } from '../markdown/mark-figures.js';
-export { renderScript, renderScriptFault } from '../plan/script-body.js';
-export { renderStepBody } from '../plan/step-body.js';
+export { renderScript, renderScriptFault, renderStepBody } from '../plan/step-body.js';
 export { wordAnswer } from './composed-answer.js';
 export { renderEarlierWrites } from './earlier-writes.js';
 

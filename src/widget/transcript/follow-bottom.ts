@@ -9,9 +9,6 @@ export class FollowBottom implements ReactiveController {
   /** Whether there is anything below the view. */
   hasMore = false;
 
-  readonly #host: ReactiveControllerHost & Element;
-  readonly #findBox: () => Element | null;
-  readonly #afterResize: () => void;
   #observer?: ResizeObserver;
   #top = 0;
   /** The first item in view, and where in the box's content it was. */
@@ -19,27 +16,23 @@ export class FollowBottom implements ReactiveController {
 
   /** `afterResize` is called a frame after the box or its content changes size, when it may change them again. */
   constructor(
-    host: ReactiveControllerHost & Element,
-    findBox: () => Element | null,
-    afterResize: () => void,
+    private readonly host: ReactiveControllerHost & Element & { box: Element | null },
+    private readonly afterResize: () => void,
   ) {
-    this.#afterResize = afterResize;
-    this.#host = host;
-    this.#findBox = findBox;
     host.addController(this);
   }
 
   async hostConnected() {
-    await this.#host.updateComplete;
-    const box = this.#findBox();
-    if (!box?.firstElementChild || !this.#host.isConnected) return;
+    await this.host.updateComplete;
+    const { box } = this.host;
+    if (!box?.firstElementChild || !this.host.isConnected) return;
     // A box that was detached has forgotten its position.
-    box.scrollTop = this.#top;
+    if (this.#top) box.scrollTop = this.#top;
     this.#observer ??= new ResizeObserver(() => {
       // The scroll event of a reader who has just left may not have arrived yet.
       this.onScroll();
       if (this.following) this.follow();
-      requestAnimationFrame(this.#afterResize);
+      requestAnimationFrame(this.afterResize);
     });
     this.#observer.observe(box);
     this.#observer.observe(box.firstElementChild);
@@ -51,13 +44,13 @@ export class FollowBottom implements ReactiveController {
 
   /** Only scrolling up stops the following, since growing content also moves the end away. */
   readonly onScroll = () => {
-    const box = this.#findBox();
+    const { box } = this.host;
     if (!box?.clientHeight) return;
     this.#keepPlace(box);
     const distance = box.scrollHeight - box.clientHeight - box.scrollTop;
     if (this.hasMore !== distance > 1) {
       this.hasMore = distance > 1;
-      if (!this.following) this.#host.requestUpdate();
+      if (!this.following) this.host.requestUpdate();
     }
     const moved = box.scrollTop - this.#top;
     if (moved < 0 && distance > 1) this.#setFollowing(false);
@@ -67,7 +60,7 @@ export class FollowBottom implements ReactiveController {
 
   /** Sets the box's own position, because `scrollIntoView` would move the page too. */
   readonly follow = () => {
-    const box = this.#findBox();
+    const { box } = this.host;
     if (box) box.scrollTop = box.scrollHeight;
     this.#top = box?.scrollTop ?? 0;
     this.#setFollowing(true);
@@ -75,7 +68,7 @@ export class FollowBottom implements ReactiveController {
 
   /** Leaves the end for a place higher up, given in pixels from the top of what is in view. */
   moveBy(distance: number) {
-    const box = this.#findBox();
+    const { box } = this.host;
     if (!box) return;
     box.scrollTop += distance;
     this.#anchor = undefined;
@@ -104,6 +97,6 @@ export class FollowBottom implements ReactiveController {
   #setFollowing(following: boolean) {
     if (following === this.following) return;
     this.following = following;
-    this.#host.requestUpdate();
+    this.host.requestUpdate();
   }
 }

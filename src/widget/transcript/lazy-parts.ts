@@ -4,7 +4,6 @@ import { Lazy } from '../lazy.js';
 // These parts are imported from the transcript and not from the outer element. A bundler then knows that the
 // transcript has loaded first, and leaves the code that they share with it in the transcript's file.
 
-/** The Markdown lexer and `<agent-chat-markdown>`. */
 export const markdown = new Lazy(() => import('../markdown/markdown.js'));
 
 /** Plans, steps and the approval card. They load apart from Markdown, so that an approval never waits for the lexer. */

@@ -4,7 +4,7 @@ import { isolate } from '../controls/direction.js';
 import { type IconName, icon } from '../controls/icon.js';
 import { showHidden } from '../controls/show-hidden.js';
 import type { Strings } from '../locales/english.js';
-import type { ShownStatus } from '../plan/step-status.js';
+import type { ShownStatus } from '../plan/plan-steps.js';
 
 export const receiptStyles = css`
   .receipt {

@@ -1,28 +1,37 @@
 import { consume } from '@lit/context';
 import { css, html, nothing, type PropertyValues } from 'lit';
-import { property, state } from 'lit/decorators.js';
+import { property, query, state } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
+import { live } from 'lit/directives/live.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Attachment, Pending, RunState, StreamingReply } from '../../sdk/index.js';
 import { headlineOf, kindOf } from '../cards/card-titles.js';
 import { renderFiles } from '../composer/attachments/show-files.js';
+import { textKeys } from '../composer/text-keys.js';
 import { actionStyles, renderAction } from '../controls/action-button.js';
 import { renderAlert } from '../controls/alert-box.js';
 import { alertStyles, baseStyles } from '../controls/base.styles.js';
 import { directionOf } from '../controls/direction.js';
+import { fieldStyles } from '../controls/field.styles.js';
 import { showHidden } from '../controls/show-hidden.js';
 import { WidgetElement } from '../controls/widget-element.js';
 import { Clock } from '../plan/clock.js';
 import { renderShownResults } from '../results/show-results.js';
 import { isForVisitor, isRunning, isUnfinished } from '../session/activity.js';
 import { type Conversation, conversationContext } from '../session/conversation.js';
-import { renderAnswer, renderAnswerActions, renderSources } from './answer.js';
-import { wordCost } from './figures.js';
 import { extras, plansAndCards } from './lazy-parts.js';
-import { LiveParts } from './live-parts.js';
-import { partsStyles, renderParts, type Scene } from './parts.js';
+import {
+  LiveParts,
+  partsStyles,
+  renderAnswer,
+  renderAnswerActions,
+  renderParts,
+  renderSources,
+  type Scene,
+  wordCost,
+} from './parts.js';
 import { receiptStyles, renderReceipt } from './receipt.js';
-import { renderRunStatus, runStatusStyles, Silence } from './run-status.js';
+import { renderRunStatus } from './run-status.js';
 
 const styles = css`
   :host { position: relative; display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; }
@@ -38,6 +47,10 @@ const styles = css`
   .said .actions { justify-content: end; }
   .after { margin-block: -8px -12px; margin-inline-start: -6px; }
   .down svg { rotate: 180deg; }
+  .line { display: flex; gap: 8px; line-height: 20px; }
+  .line svg { margin-top: 2px; }
+  .line button { flex: none; align-self: start; min-height: 24px; margin-block: -2px; font-weight: 550; color: var(--_accent-text); }
+  .icon-spinner { color: var(--_accent-text); }
   @media (pointer: coarse) { .actions { min-height: 38px; } }
   @media (hover: hover) and (pointer: fine) {
     .said:not(:hover, :focus-within) .actions,
@@ -45,17 +58,11 @@ const styles = css`
   }
 `;
 
-/** A visitor's message and the work and answer that followed. An ended run's properties do not change, so it is not rendered again. */
+const longSilenceMs = 5000;
+
+/** A visitor's message and the work and answer that followed. Once ended, a run is not rendered again. */
 export class RunElement extends WidgetElement {
-  static override styles = [
-    baseStyles,
-    alertStyles,
-    partsStyles,
-    actionStyles,
-    runStatusStyles,
-    receiptStyles,
-    styles,
-  ];
+  static override styles = [baseStyles, alertStyles, partsStyles, actionStyles, receiptStyles, styles];
 
   @property({ attribute: false }) run!: RunState;
   @property({ attribute: false }) streaming?: StreamingReply;
@@ -63,18 +70,17 @@ export class RunElement extends WidgetElement {
   @property({ attribute: false }) pending?: readonly Pending[];
   /** Whether this is the session's current run, the only one that can be retried or continued. */
   @property({ attribute: false }) latest = false;
-  /** Whether no run follows this one. */
   @state() last = false;
   @state() private editing = false;
   /** How many times the visitor has asked for more of the receipt. */
   @state() private receiptPages = 0;
   @consume({ context: conversationContext }) conversation!: Conversation;
 
-  readonly #silence = new Silence(this);
   readonly #clock = new Clock(this);
   readonly #parts = new LiveParts();
   #scene: Scene = { live: false, pending: [] };
-
+  /** A summary of what the model has sent so far, and when that last changed. */
+  #received?: { summary: string; at: number };
   #later = 0;
 
   /** How many runs follow it. It is not reactive, or each new message would render every run again. */
@@ -99,7 +105,6 @@ export class RunElement extends WidgetElement {
   /** The scene keeps its identity while text streams, so that the steps are not rendered again. */
   protected override willUpdate(changed: PropertyValues<this>) {
     if (!this.hasUpdated) this.editing = Boolean(this.conversation.forms.get(this.run.id));
-    this.#silence.update(this.run, this.streaming);
     const answering = Boolean(this.streaming?.text || this.run.checking) && !this.streaming?.plan;
     if (!changed.has('run') && !changed.has('pending') && answering === this.#scene.answering) return;
     const { id, status } = this.run;
@@ -116,7 +121,7 @@ export class RunElement extends WidgetElement {
     const showMore = () => this.receiptPages++;
     const parts = this.#parts.of(run, streaming);
     const showsWork = Boolean(streaming?.text) || this.#parts.isPlanning || run.parts.some(isRunning);
-    const isSilent = this.#silence.isLong;
+    const isSilent = this.#isSilent();
 
     return html`${run.externalCall ? nothing : html`<span class="unseen">${strings.youSaid}</span>`}
       ${this.editing ? this.#renderEditor() : this.#renderMessage()}
@@ -132,6 +137,15 @@ export class RunElement extends WidgetElement {
       ${isUnfinished(run) ? html`<span class="unseen" aria-live="polite">${isSilent ? strings.modelSilent : nothing}</span>` : nothing}
       ${cost && !isUnfinished(run) ? html`<p class="cost muted">${wordCost(cost, this.setup)}</p>` : nothing}
       ${renderAnswerActions(this)}`;
+  }
+
+  #isSilent(): boolean {
+    const { awaitsModel, retry, status, usage } = this.run;
+    const { text = '', reasoning = '', plan } = this.streaming ?? {};
+    const isAwaited = awaitsModel && status === 'running' && !retry;
+    const summary = JSON.stringify([isAwaited, usage.modelCalls, text.length, reasoning.length, plan]);
+    if (summary !== this.#received?.summary) this.#received = { summary, at: Date.now() };
+    return Boolean(isAwaited) && this.#clock.now() - this.#received.at >= longSilenceMs;
   }
 
   /** A card that cannot be loaded says what it is about. It has no buttons, so nothing is approved unseen. */
@@ -186,4 +200,74 @@ export class RunElement extends WidgetElement {
       .later=${this.#later} .keep=${keep} .submit=${submit} .cancel=${cancel}
     ></agent-chat-editor>`;
   }
+}
+
+const editorStyles = css`
+  .muted { padding: 2px 8px 8px; font-size: 0.85em; line-height: 1.35; }
+  .buttons { display: flex; flex-wrap: wrap; justify-content: end; gap: 6px; }
+`;
+
+/** The editor of a sent message. It stays open, with its text, if the new message is refused. */
+export class EditorElement extends WidgetElement {
+  static override styles = [baseStyles, actionStyles, fieldStyles, editorStyles];
+
+  @property({ attribute: false }) text = '';
+  @property({ attribute: false }) files: readonly Attachment[] = [];
+  /** How many later messages would leave the conversation. */
+  @property({ attribute: false }) later = 0;
+  /** False for an editor that is restored after a reload, which must not steal the focus. */
+  @property({ attribute: false }) takesFocus = false;
+  /** Saves each change, so that it outlasts a reload. */
+  @property({ attribute: false }) keep!: (text: string, files: readonly Attachment[]) => void;
+  @property({ attribute: false }) submit!: (text: string, files: readonly Attachment[]) => void;
+  @property({ attribute: false }) cancel!: () => void;
+  @query('textarea') private field!: HTMLTextAreaElement;
+
+  protected override firstUpdated() {
+    if (!this.takesFocus) return;
+    // The button is focused first, so that the whole editor is scrolled into view.
+    this.renderRoot.querySelector<HTMLElement>('.primary')?.focus();
+    this.field.focus();
+    this.field.setSelectionRange(this.text.length, this.text.length);
+  }
+
+  protected override render() {
+    const { strings, text } = this;
+    return html`<div class="frame">
+      ${renderFiles(this, this.files, this.#remove)}
+      <div class="field">
+        <div class="mirror">${`${text.slice(0, 2000)} `}</div>
+        <textarea
+          part="field" rows="1" dir=${directionOf(text)} aria-label=${strings.editForm.label} aria-describedby="effect"
+          .value=${live(text)} @input=${this.#onInput} @keydown=${this.#onKey}
+        ></textarea>
+      </div>
+      <p class="muted" id="effect">${strings.editForm.effect(this.later)}</p>
+      <div class="buttons">
+        <button class="button" part="button" @click=${() => this.cancel()}>${strings.cancel}</button>
+        <button class="button primary" part="button primary-button" aria-disabled=${this.#isEmpty || nothing} @click=${this.#send}>${strings.editForm.submit}</button>
+      </div>
+    </div>`;
+  }
+
+  get #isEmpty() {
+    return !this.text.trim() && !this.files.length;
+  }
+
+  #onInput() {
+    this.text = this.field.value;
+    this.keep(this.text, this.files);
+  }
+
+  readonly #remove = (file: Attachment) => {
+    this.files = this.files.filter((other) => other !== file);
+    this.keep(this.text, this.files);
+    this.field.focus();
+  };
+
+  readonly #send = () => {
+    if (!this.#isEmpty) this.submit(this.text.trim(), this.files);
+  };
+
+  readonly #onKey = textKeys(this.#send, () => this.cancel());
 }

@@ -13,8 +13,7 @@ import { ProgressElement } from '../plan/progress.js';
 import { isForVisitor, isUnfinished } from '../session/activity.js';
 import { FollowBottom } from './follow-bottom.js';
 import { extras, markdown, plansAndCards } from './lazy-parts.js';
-import { EditorElement } from './message-editor.js';
-import { RunElement } from './run.js';
+import { EditorElement, RunElement } from './run.js';
 import { tidyRepeat } from './tidy-repeat.js';
 
 const styles = css`
@@ -32,6 +31,8 @@ const styles = css`
 `;
 
 const margin = 16;
+const runsAtOnce = 6;
+const mostWhileFollowing = 30;
 const longestHiddenMs = 1000;
 
 /** The scrolling list of runs, of which older ones are rendered as the reader nears them. */
@@ -41,14 +42,11 @@ export class TranscriptElement extends WidgetElement {
   @property({ attribute: false }) state?: SessionState;
   /** Whether a card that needs an answer is in view. The jump button would only cover its buttons. */
   @state() private cardInView = false;
-  @query('.box') private box!: HTMLElement | null;
+  @query('.box') box!: HTMLElement | null;
 
-  readonly #scroll = new FollowBottom(
-    this,
-    () => this.box,
-    () => this.#widenNearTop(),
-  );
-  readonly #window = new RunWindow();
+  readonly #scroll = new FollowBottom(this, () => this.#widenNearTop());
+  /** The index of the first run that is rendered. All after it are rendered too. */
+  #first = 0;
 
   /** Goes to the end, and stays there as more arrives. */
   follow() {
@@ -58,7 +56,7 @@ export class TranscriptElement extends WidgetElement {
   /** Brings a run into view: all of it if it fits, or else from its outcome on. */
   async reveal(runId: string) {
     if (!this.#elementOf(runId)) {
-      this.#window.reach(this.state?.runs.findIndex(({ id }) => id === runId) ?? 0);
+      this.#renderFrom(this.state?.runs.findIndex(({ id }) => id === runId) ?? 0);
       this.requestUpdate();
       // By then the runs have rendered too.
       await new Promise(requestAnimationFrame);
@@ -87,10 +85,25 @@ export class TranscriptElement extends WidgetElement {
   }
 
   protected override willUpdate(changed: PropertyValues<this>) {
-    const { id, runs = [] } = this.state ?? {};
-    const isOpening = changed.has('state') && changed.get('state')?.id !== id;
-    // A conversation that holds only a message just sent has nothing that could jump.
-    if (isOpening && runs.some((run) => run.parts.length || !isUnfinished(run))) this.#hideWhileLoading();
+    const before = changed.get('state');
+    if (!this.state || !changed.has('state') || this.state.runs === before?.runs) return;
+    const { id, runs } = this.state;
+    if (id !== before?.id) {
+      this.#first = runs.length;
+      // A conversation that holds only a message just sent has nothing that could jump.
+      if (runs.some((run) => run.parts.length || !isUnfinished(run))) this.#hideWhileLoading();
+    } else if (this.#scroll.following && runs.length > before.runs.length) {
+      // Old runs are dropped only when a new one arrives, and only while the reader is at the end.
+      this.#first = Math.max(this.#first, runs.length - mostWhileFollowing);
+    }
+    this.#renderFrom(runs.length - runsAtOnce);
+    // A run that is under way may hold a card, which must be there to be answered.
+    const unfinished = runs.findIndex(isUnfinished);
+    if (unfinished >= 0) this.#renderFrom(unfinished);
+  }
+
+  #renderFrom(index: number) {
+    this.#first = Math.max(0, Math.min(this.#first, index));
   }
 
   /** Hides a saved conversation briefly while its parts arrive, or its rows would jump as each one did. */
@@ -113,8 +126,7 @@ export class TranscriptElement extends WidgetElement {
   protected override render() {
     const { strings } = this;
     const { runs = [], pending = [], streaming } = this.state ?? {};
-    this.#window.update(this.state, this.#scroll.following);
-    const shown = runs.slice(this.#window.start);
+    const shown = runs.slice(this.#first);
     const items = repeat(
       shown,
       (run) => run.id,
@@ -153,9 +165,9 @@ export class TranscriptElement extends WidgetElement {
    */
   #widenNearTop() {
     const { box } = this;
-    if (!this.#window.start || !box?.clientHeight) return;
+    if (!this.#first || !box?.clientHeight) return;
     if (box.scrollTop >= (this.#scroll.following ? 4 * margin : box.clientHeight)) return;
-    this.#window.widen();
+    this.#renderFrom(this.#first - runsAtOnce);
     this.requestUpdate();
   }
 
@@ -188,42 +200,6 @@ export class TranscriptElement extends WidgetElement {
     const opens = (node: EventTarget) =>
       node instanceof Element && node.matches('[aria-expanded], summary, .show-all, .edit');
     if (event.composedPath().some(opens)) this.#scroll.hold();
-  }
-}
-
-const runsAtOnce = 6;
-const mostWhileFollowing = 30;
-
-/** Which runs of a conversation are rendered: the newest, and as many before them as the reader has come near. */
-export class RunWindow {
-  /** The index of the first run that is rendered. */
-  start = 0;
-
-  #shown?: SessionState;
-
-  /** Old runs are dropped only when a new one arrives, and only while the reader is at the end. */
-  update(state: SessionState | undefined, following: boolean) {
-    const before = this.#shown;
-    this.#shown = state;
-    if (!state || state.runs === before?.runs) return;
-    const { id, runs } = state;
-    if (id !== before?.id) this.start = runs.length;
-    else if (following && runs.length > before.runs.length)
-      this.start = Math.max(this.start, runs.length - mostWhileFollowing);
-    this.reach(runs.length - runsAtOnce);
-    // A run that is under way may hold a card, which must be there to be answered.
-    const open = runs.findIndex(isUnfinished);
-    if (open >= 0) this.reach(open);
-  }
-
-  /** Adds a few earlier runs. */
-  widen() {
-    this.reach(this.start - runsAtOnce);
-  }
-
-  /** Adds the run at this index, and all after it. */
-  reach(position: number) {
-    this.start = Math.max(0, Math.min(this.start, position));
   }
 }
 

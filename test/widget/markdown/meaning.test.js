@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { english } from '../../../src/widget/locales/english.js';
-import { MarkdownText } from '../../../src/widget/markdown/markdown-text.js';
-import { spokenText } from '../../../src/widget/markdown/spoken-text.js';
+import { MarkdownText, spokenText } from '../../../src/widget/markdown/markdown-text.js';
 import { answers, essence, literalLines, literals } from './meant-answers.js';
 
 const heard = (text) => spokenText(text, english);
