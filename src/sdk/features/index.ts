@@ -5,8 +5,7 @@ import { toolKind } from '../kernel/tool-kind.js';
 import { readKind } from './long-context/read-kind.js';
 import { planKind } from './plans/plan-kind.js';
 import { questionKind } from './questions/question-kind.js';
-import { controlKind } from './sub-agents/control-kind.js';
-import { subAgentKind } from './sub-agents/sub-agent-kind.js';
+import { controlKind, subAgentKind } from './sub-agents/sub-agent-kind.js';
 import { taskKind } from './tasks/task-kind.js';
 import { workflowKind } from './workflows/workflow-kind.js';
 

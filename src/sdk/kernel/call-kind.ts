@@ -5,7 +5,7 @@ import type { LazyPart } from '../base/lazy-part.js';
 import type { EventOf, RunEvent } from '../format/events.js';
 import type { ModelTool, TextMessage } from '../model/model.js';
 import type { RegisteredTool } from '../tools/registry.js';
-import type { Action, Move, Moves, RunSettings } from './decide/moves.js';
+import type { Action, Move, Moves, RunSettings } from './decide/schedule.js';
 import type { Call, Queue } from './fold/call.js';
 import type { Run, Thread } from './fold/conversation.js';
 
@@ -39,7 +39,7 @@ export interface CallKind<Kind extends Call = Call> {
   report?(run: Run, call: Kind, room: number): object | undefined;
 }
 
-export interface BuiltIn extends Pick<Call, 'writes' | 'exclusive'> {
+interface BuiltIn extends Pick<Call, 'writes' | 'exclusive'> {
   /** A page's own tool of the same name takes the place of one of these. */
   tools: ModelTool[];
   isOffered(situation: Situation, messages: readonly TextMessage[]): boolean;

@@ -1,7 +1,7 @@
 import { waitsForOtherWrite } from '../features/sub-agents/queries.js';
 import type { CallKind } from './call-kind.js';
 import { limitEnding } from './decide/limits.js';
-import { end } from './decide/moves.js';
+import { end } from './decide/schedule.js';
 import type { ToolCall } from './fold/call.js';
 
 /** A call of a registered tool. It has no `perform`, because only the gate runs one. */

@@ -1,7 +1,7 @@
 import { until, within } from '../base/waiting.js';
 import type { SessionLog } from '../journal/session-log.js';
 import { owedCancels } from '../kernel/fold/remote-work.js';
-import { followCancels } from '../kernel/loop/follow-cancels.js';
+import { followCancels } from '../kernel/loop/attend-session.js';
 import type { AgentRuntime } from '../kernel/loop/runtime.js';
 import { abandonEvents } from './user-actions.js';
 

@@ -1,5 +1,5 @@
+import { viewPlan } from '../features/plans/plan-kind.js';
 import { isAccepted } from '../features/plans/steps.js';
-import { viewPlan } from '../features/plans/view-plan.js';
 import type { Call } from '../kernel/fold/call.js';
 import type { Run } from '../kernel/fold/conversation.js';
 import { isUnfinished } from '../kernel/fold/queries.js';

@@ -2,7 +2,7 @@ import type { Answer, StreamingReply } from '../api/session-state.js';
 import { AgentError } from '../base/errors.js';
 import { randomId } from '../base/random-id.js';
 import type { Draft, EventOf } from '../format/events.js';
-import { cutAnswer } from '../kernel/decide/thread-moves.js';
+import { cutAnswer } from '../kernel/decide/decide.js';
 import type { Conversation, Run } from '../kernel/fold/conversation.js';
 import {
   activeRun,
@@ -13,10 +13,10 @@ import {
   isWaitingForVisitor,
 } from '../kernel/fold/queries.js';
 import { liveRemoteWork } from '../kernel/fold/remote-work.js';
-import { canCancel } from '../kernel/loop/follow-cancels.js';
+import { canCancel } from '../kernel/loop/attend-session.js';
 import type { AgentRuntime } from '../kernel/loop/runtime.js';
 import { continueRequested, restRequested } from '../kernel/turn/prompt/request.js';
-import { pendingOf } from '../kernel/view/pending.js';
+import { pendingOf } from '../kernel/view/view.js';
 
 // What a person can do to a session, from any tab. Each action gives the events to append to a given state.
 

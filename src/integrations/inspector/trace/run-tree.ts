@@ -8,9 +8,9 @@ import {
 } from '../../../sdk/features/plans/steps.js';
 import type { Call } from '../../../sdk/kernel/fold/call.js';
 import type { Run } from '../../../sdk/kernel/fold/conversation.js';
+import { addSpending } from '../../../sdk/kernel/fold/conversation.js';
 import { notes } from '../../../sdk/kernel/fold/notes.js';
 import { fixedTaskOf, isBusy, isUnfinished, openQuestions } from '../../../sdk/kernel/fold/queries.js';
-import { addSpending } from '../../../sdk/kernel/fold/usage.js';
 import { type Attempts, warningNote } from './attempts.js';
 import { messageOf, stepOutcomes, taskOf } from './new-input.js';
 import { newSpan, nothingSpent, type Span, type SpanStatus, type SpanUsage } from './span.js';

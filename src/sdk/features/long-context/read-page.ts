@@ -1,12 +1,12 @@
 import { isObject, type Json, keysOfPointer } from '../../base/json.js';
-import type { Action } from '../../kernel/decide/moves.js';
+import type { Action } from '../../kernel/decide/schedule.js';
 import type { Call } from '../../kernel/fold/call.js';
 import type { Conversation } from '../../kernel/fold/conversation.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
 import { type CutNote, estimateTokens, pathTo, shorten, startOf } from '../../kernel/turn/prompt/shorten.js';
 import { withoutBinary } from '../../tools/binary-data.js';
 import { shapeOfValue } from '../../tools/shape.js';
-import { binaryAdvice, howToReadOn, resultByHandle } from './read-more-tool.js';
+import { binaryAdvice, howToReadOn, resultByHandle } from './read-kind.js';
 
 /** Answers a call of `read_more`. */
 export function perform(context: RunContext, { id }: Action): Promise<unknown> {

@@ -6,7 +6,7 @@ import { notes } from '../../kernel/fold/notes.js';
 import { closingWords } from '../../kernel/turn/prompt/messages.js';
 import { escapeTags, estimateTokens, shorten, startOf } from '../../kernel/turn/prompt/shorten.js';
 import { allSteps, type StepProgress } from '../plans/steps.js';
-import { handleOf, isReadable, readMoreName } from './read-more-tool.js';
+import { handleOf, isReadable, readMoreName } from './read-kind.js';
 
 /** The part of one run that is dropped from the prompt, and summarised. */
 interface Dropped {

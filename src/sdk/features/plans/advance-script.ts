@@ -12,7 +12,7 @@ import { calendarOf } from '../../kernel/turn/prompt/calendar.js';
 import { lostResultMessage } from '../../tools/lost-results.js';
 import { regexEngine } from '../../tools/patterns.js';
 import { maxResultCharacters, tooLargeToKeep } from '../../tools/to-json.js';
-import { resultByHandle } from '../long-context/read-more-tool.js';
+import { resultByHandle } from '../long-context/read-kind.js';
 import { nameOf } from './call-arguments.js';
 import { overLimit } from './check-script.js';
 import { owedFollowUps } from './follow-ups.js';

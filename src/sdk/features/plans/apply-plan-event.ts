@@ -23,9 +23,7 @@ import {
 const freeEndings = [notes.outdated.code, 'reads_between_writes'];
 
 /** Gives a handler its own copy of the accepted plan call that its event names, if that is still running. */
-function onRunningPlan<Event extends { call: string }>(
-  apply: (run: Run, call: AcceptedCall, event: Event) => void,
-) {
+function onPlan<Event extends { call: string }>(apply: (run: Run, call: AcceptedCall, event: Event) => void) {
   return (run: Run, event: Event): void => {
     const call = run.calls.get(event.call);
     if (isAccepted(call) && call.status === 'running') apply(run, run.calls.edit(call), event);
@@ -47,9 +45,9 @@ export const planEvents: EventHandlers = {
   },
   'script-accepted': accept,
   answered: applyReview,
-  'batch-added': onRunningPlan(addBatch),
-  'batch-screened': onRunningPlan((_, call) => update(call, { isBatchChecked: true })),
-  'batch-refused': onRunningPlan((_, call, { limit }) => update(call, { overLimit: limit })),
+  'batch-added': onPlan(addBatch),
+  'batch-screened': onPlan((_, call) => update(call, { isBatchChecked: true })),
+  'batch-refused': onPlan((_, call, { limit }) => update(call, { overLimit: limit })),
   'call-ended'(run, { call: id, navigate }) {
     const call = navigate && run.calls.get(id);
     if (call) discardReadsAfter(run, call);
@@ -63,9 +61,9 @@ export const planEvents: EventHandlers = {
     if (freeEndings.includes(event.error?.code ?? '')) refundRound(threadOf(run, call));
   },
   'plan-accepted': accept,
-  'step-prepared': onRunningPlan(applyStepEvent),
-  'step-started': onRunningPlan(applyStepEvent),
-  'step-ended': onRunningPlan(applyStepEvent),
+  'step-prepared': onPlan(applyStepEvent),
+  'step-started': onPlan(applyStepEvent),
+  'step-ended': onPlan(applyStepEvent),
 };
 
 function update(call: AcceptedCall, changes: Partial<Plan>): void {
@@ -96,9 +94,6 @@ function accept(run: Run, event: EventOf<'script-accepted' | 'plan-accepted'>): 
     calls: [],
     reached: [],
     batch: queueOf([]),
-    readsInLoop: undefined,
-    isBatchChecked: undefined,
-    isHalted: undefined,
   };
   const before = latestPlan(run, thread.id);
   if (before) update(run.calls.edit(before), { isReplaced: true });

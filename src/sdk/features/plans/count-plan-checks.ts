@@ -1,19 +1,11 @@
 import type { Call } from '../../kernel/fold/call.js';
 import { error, isError } from '../../kernel/gate/findings.js';
 
-export interface PlanCheckCounts {
-  checks: number;
-  /** Plans that are not the repair of a rejected one. `passed` were accepted at once, and `repaired` after repairs. */
-  drafts: number;
-  passed: number;
-  repaired: number;
-  /** How many rejected plans came straight before the call `latest`. */
-  repairs: number;
-  /** Rejected plans with each error code. */
-  failureCodes: Map<string, number>;
-}
-
-export function countPlanChecks(calls: Iterable<Call>, latest?: string): PlanCheckCounts {
+/**
+ * `drafts` are the plans that do not repair a rejected one. Of those, `passed` were accepted at once and `repaired`
+ * later. `repairs` counts the rejected plans straight before the call `latest`, and `failureCodes` those with each code.
+ */
+export function countPlanChecks(calls: Iterable<Call>, latest?: string) {
   const rejectedInARow = new Map<string, number>();
   const failureCodes = new Map<string, number>();
   let [checks, drafts, passed, repaired, repairs] = [0, 0, 0, 0, 0];

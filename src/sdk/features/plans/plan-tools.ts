@@ -4,7 +4,7 @@ import type { Run, Thread } from '../../kernel/fold/conversation.js';
 import { callsOf } from '../../kernel/fold/queries.js';
 import type { ModelTool, TextMessage } from '../../model/model.js';
 import { createPlan, revisePlan } from '../../tools/registry.js';
-import { mentionsReadMore } from '../long-context/read-more-tool.js';
+import { mentionsReadMore } from '../long-context/read-kind.js';
 import { isAccepted, latestPlan } from './steps.js';
 
 // What a model is told about plans.

@@ -1,4 +1,4 @@
-import type { Action } from '../../kernel/decide/moves.js';
+import type { Action } from '../../kernel/decide/schedule.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
 import { taskKind } from '../tasks/task-kind.js';
 import { acceptPlan } from './accept-plan.js';

@@ -1,6 +1,6 @@
 import { isObject } from '../../base/json.js';
 import type { CallKind } from '../../kernel/call-kind.js';
-import { record } from '../../kernel/decide/moves.js';
+import { record } from '../../kernel/decide/schedule.js';
 import type { CallOf } from '../../kernel/fold/call.js';
 import type { ModelTool } from '../../model/model.js';
 

@@ -1,7 +1,7 @@
 import type { Ending } from '../../format/events.js';
+import { cutAnswer } from '../../kernel/decide/decide.js';
 import { timeLeft } from '../../kernel/decide/limits.js';
-import type { Action } from '../../kernel/decide/moves.js';
-import { cutAnswer } from '../../kernel/decide/thread-moves.js';
+import type { Action } from '../../kernel/decide/schedule.js';
 import { fixedTaskOf, latestReply, nextCallId, reviewCalls } from '../../kernel/fold/queries.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
 import { criticise } from './critic.js';

@@ -1,7 +1,7 @@
 import type { Fault } from '../../base/errors.js';
 import { until } from '../../base/waiting.js';
 import type { RunDraft } from '../../format/events.js';
-import { readTaskOutput } from '../../kernel/decide/thread-moves.js';
+import { readTaskOutput } from '../../kernel/decide/decide.js';
 import type { Call } from '../../kernel/fold/call.js';
 import { askOwner, type ValidCall } from '../../kernel/gate/validate-call.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';

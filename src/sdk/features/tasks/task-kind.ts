@@ -2,7 +2,7 @@ import { isObject } from '../../base/json.js';
 import { LazyPart } from '../../base/lazy-part.js';
 import type { Task } from '../../format/events.js';
 import type { CallKind } from '../../kernel/call-kind.js';
-import { record } from '../../kernel/decide/moves.js';
+import { record } from '../../kernel/decide/schedule.js';
 import { addCalls, newThread } from '../../kernel/fold/apply-thread-event.js';
 import type { Call, CallOf } from '../../kernel/fold/call.js';
 import { fixedTaskOf, latestReply } from '../../kernel/fold/queries.js';

@@ -1,7 +1,7 @@
 import { AgentError, messageOf } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
 import type { CallResult, NewCall, RunDraft } from '../../format/events.js';
-import type { Action } from '../../kernel/decide/moves.js';
+import type { Action } from '../../kernel/decide/schedule.js';
 import { orderOf } from '../../kernel/decide/schedule.js';
 import type { Call } from '../../kernel/fold/call.js';
 import { nextCallId, stepsOfWorkflow } from '../../kernel/fold/queries.js';
@@ -93,19 +93,12 @@ function callFor(
   const base = { tool: name, title, writes: false, exclusive: true };
   const words = (text: string, field: string): string => String(synchronous(text, field));
   if ('prompt' in step) {
-    return {
-      ...base,
-      kind: 'task',
-      args: {},
-      task: { role: 'executor', prompt: words(step.prompt(state), 'prompt'), output: output?.json },
-    };
+    const prompt = words(step.prompt(state), 'prompt');
+    return { ...base, kind: 'task', args: {}, task: { role: 'executor', prompt, output: output?.json } };
   }
   if ('ask' in step) {
-    return {
-      ...base,
-      kind: 'question',
-      args: { question: words(step.ask(state), 'ask'), choices: [...(step.choices ?? [])] },
-    };
+    const args = { question: words(step.ask(state), 'ask'), choices: [...(step.choices ?? [])] };
+    return { ...base, kind: 'question', args };
   }
   if ('task' in step) {
     const args = { task: words(step.task(state), 'task') };

@@ -1,5 +1,5 @@
 import type { Limits } from '../../api/limits.js';
-import { isSameJson, type Json } from '../../base/json.js';
+import { isSameJson } from '../../base/json.js';
 import { allSteps, stepResult } from '../../features/plans/steps.js';
 import type { Ending } from '../../format/events.js';
 import type { Call } from '../fold/call.js';
@@ -7,8 +7,7 @@ import type { Run, Thread } from '../fold/conversation.js';
 import { notes } from '../fold/notes.js';
 import { callsOf, isBusy, threadOf } from '../fold/queries.js';
 import { describeData } from '../view/receipt.js';
-import { end, type Move, record } from './moves.js';
-import { isSettled } from './schedule.js';
+import { end, isSettled, type Move, record } from './schedule.js';
 
 const causes: Partial<Record<keyof Limits, string>> = {
   modelCalls: 'it reached its limit of # model calls',
@@ -35,12 +34,8 @@ export function giveUp(run: Run, thread: Thread, limit: keyof Limits, limits: Li
   const message = (!turn?.reported && turn?.problem) || `It reached its limit of ${limits[limit]} ${limit}.`;
   const open =
     turn && callsOf(run, turn).find((call) => !isSettled(call) && !thread.background.includes(call.id));
-  return record({
-    type: 'call-closed',
-    call: open?.id ?? thread.id,
-    status: 'failed',
-    error: { code: ending.reason, message },
-  });
+  const error = { code: ending.reason, message };
+  return record({ type: 'call-closed', call: open?.id ?? thread.id, status: 'failed', error });
 }
 
 export function timeLeft(run: Run, limits: Limits, now: number): number {
@@ -52,10 +47,8 @@ export function stopIfLooping(run: Run, call: Call, limits: Limits): Move | unde
   if (countRepeats(run, call) <= limits.identicalCalls) return undefined;
   const { agent } = threadOf(run, call);
   if (!agent) return end(limitEnding(run, 'identicalCalls', limits));
-  const error = {
-    code: 'limit_identical_calls',
-    message: `It kept repeating the same action: ${call.title}.`,
-  };
+  const message = `It kept repeating the same action: ${call.title}.`;
+  const error = { code: 'limit_identical_calls', message };
   return record({ type: 'call-closed', call: agent.call, status: 'failed', error });
 }
 
@@ -97,25 +90,17 @@ export function progressSummary(run: Run): string {
   );
   const section = (heading: string, statuses: string[]): string => {
     const work = [...direct, ...steps].filter(({ status }) => statuses.includes(status));
-    const lines = [
-      ...new Set(
-        work.map(({ title, result, error, status }) =>
-          line(title, status === 'succeeded' ? result : error?.message),
-        ),
-      ),
-    ];
+    const lines = [...new Set(work.map(line))];
     if (lines.length > mostLines) lines.splice(mostLines, Infinity, `- and ${lines.length - mostLines} more`);
     return lines.length ? `**${heading}**\n${lines.join('\n')}\n\n` : '';
   };
-  const sections = [
-    section('Done so far', ['succeeded']),
-    section('May be partly done', ['running', 'unknown']),
-    section('Not done', ['pending', 'failed', 'denied', 'skipped']),
-  ];
-  return sections.join('').trim();
+  const done = section('Done so far', ['succeeded']);
+  const partly = section('May be partly done', ['running', 'unknown']);
+  return (done + partly + section('Not done', ['pending', 'failed', 'denied', 'skipped'])).trim();
 }
 
-function line(title: string, detail: Json | undefined): string {
+function line({ title, result, error, status }: Pick<Call, 'title' | 'result' | 'error' | 'status'>): string {
+  const detail = status === 'succeeded' ? result : error?.message;
   const text = [describeData(title, 100), describeData(detail ?? '', 240)].filter(Boolean).join(': ');
   // Words from a model or a tool must not turn into Markdown.
   return `- ${text.replace(/[\\`*_[\]<>~&#@]|:(?=\/)|(?<=www)\./g, '\\$&')}`;

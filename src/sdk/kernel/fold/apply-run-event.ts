@@ -4,13 +4,12 @@ import { busyThreads } from '../../features/sub-agents/queries.js';
 import type { EventOf, RunEvent } from '../../format/events.js';
 import type { EventHandlers } from '../call-kind.js';
 import { callEvents } from './apply-call-event.js';
-import { questionEvents } from './apply-question-event.js';
 import { addExternalCall, sendBack, threadEvents } from './apply-thread-event.js';
 import type { Run, Thread } from './conversation.js';
+import { addUsage, noUsage } from './conversation.js';
 import { closeOpenWork, interruptWork } from './outcomes.js';
 import { isBusy, isUnfinished } from './queries.js';
 import { applyCancelSent, renewRemoteWork } from './remote-work.js';
-import { addUsage, noUsage } from './usage.js';
 
 /** The events of a run's own life. */
 const runEvents: EventHandlers = {
@@ -44,20 +43,11 @@ const runEvents: EventHandlers = {
   },
 };
 
-type Handler = (run: Run, event: never) => void;
-
-/** By type of event, one function that runs its handlers in order: the features' first, and then the kernel's. */
-const handlers = new Map<string, Handler>();
+/** By type of event, its handlers in order: the features' first, and then the kernel's. */
+const handlers: Record<string, ((run: Run, event: never) => void)[]> = {};
 const ofFeatures = Object.values(callKinds).map(({ apply = {} }) => apply);
-for (const group of [...ofFeatures, runEvents, threadEvents, callEvents, questionEvents]) {
-  for (const [type, handler] of Object.entries<Handler>(group)) {
-    const earlier = handlers.get(type);
-    const both: Handler = (run, event) => {
-      earlier?.(run, event);
-      handler(run, event);
-    };
-    handlers.set(type, earlier ? both : handler);
-  }
+for (const group of [...ofFeatures, runEvents, threadEvents, callEvents]) {
+  for (const [type, handler] of Object.entries(group)) handlers[type] = [...(handlers[type] ?? []), handler];
 }
 
 /** Applies one event to the fold's own copy of a run. */
@@ -71,7 +61,7 @@ export function applyRunEvent(run: Run, event: RunEvent): void {
   else if (isUnfinished(run)) {
     run.updatedAt = event.at;
     countTime(run, event);
-    handlers.get(type)?.(run, event as never);
+    for (const handler of handlers[type] ?? []) handler(run, event as never);
   }
   // An ended run still takes a late outcome, Stop, Retry and Continue.
   else if (type === 'call-ended') callEvents[type]?.(run, event);
@@ -102,14 +92,8 @@ function countTime(run: Run, event: RunEvent): void {
 }
 
 function end(run: Run, ending: Omit<EventOf<'run-ended'>, 'type' | 'run'>): void {
-  const { status, at } = ending;
-  run.status = status;
-  run.reason = ending.reason;
-  run.error = ending.error;
-  run.text = ending.text ?? run.text;
-  run.modelText = ending.modelText;
-  run.unverifiedFigures = ending.unverifiedFigures;
-  run.pause = undefined;
+  const { status, reason, error, text = run.text, modelText, unverifiedFigures, at } = ending;
+  Object.assign(run, { status, reason, error, text, modelText, unverifiedFigures, pause: undefined });
   // A failed run keeps its open work, for Retry.
   if (status !== 'failed' || run.damaged) closeOpenWork(run, at);
 }

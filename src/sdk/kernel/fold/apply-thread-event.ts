@@ -3,8 +3,7 @@ import type { NewCall } from '../../format/events.js';
 import type { EventHandlers } from '../call-kind.js';
 import { queueOf } from '../decide/schedule.js';
 import type { Call } from './call.js';
-import { none, type Run, type Thread } from './conversation.js';
-import { addSpending } from './usage.js';
+import { addSpending, none, type Run, type Thread } from './conversation.js';
 
 export function newThread(id: string, parent?: Thread): Thread {
   return {
@@ -37,20 +36,6 @@ export function addCalls(
     ids.push(id);
     if (!error) run.tally.set(tool, (run.tally.get(tool) ?? 0) + 1);
     run.calls.add({
-      id,
-      tool,
-      args,
-      error,
-      kind: call.kind,
-      title: call.title,
-      writes: call.writes,
-      exclusive: call.exclusive,
-      wire: call.wire,
-      task: call.task,
-      summary: call.summary,
-      step: call.step,
-      path: call.path,
-      isAhead: call.isAhead,
       address: addressIn(thread, tool),
       madeIn: thread?.agent?.call,
       runNumber: run.number,
@@ -65,7 +50,7 @@ export function addCalls(
       attempt: 0,
       restarts: 0,
       retries: 0,
-      // V8 is fast only with objects of one shape, so the fields that most calls come to have are here from the start.
+      // V8 is slow with an object that gains many fields. So those that most calls come to have are here from the start.
       effect: undefined,
       origin: undefined,
       question: undefined,
@@ -80,6 +65,7 @@ export function addCalls(
       warning: undefined,
       startedAt: undefined,
       endedAt: undefined,
+      ...call,
     } as Call);
   }
   return ids;

@@ -3,8 +3,7 @@ import type { Rating, RunResult, Usage } from '../../api/session-state.js';
 import type { Fault } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
 import type { EventOf, NewCall, PageRecord, StatusNote } from '../../format/events.js';
-import type { Question, Queue } from './call.js';
-import type { Calls } from './calls.js';
+import type { Calls, Question, Queue } from './call.js';
 
 /** The fold of a session's journal. It is never stored, and `view.ts` makes the public state from it. */
 export interface Conversation {
@@ -181,3 +180,24 @@ export const trustKey = (address: string, origin = ''): string => `${address} ${
 
 /** No tool's name has a space. */
 export const memoryKey = (tool: string, key: string): string => `${tool} ${key}`;
+
+export const noUsage: Readonly<Usage> = { modelCalls: 0, toolCalls: 0, tokens: 0, durationMs: 0 };
+
+type Spending = Pick<Usage, 'cost' | 'cachedInputTokens'>;
+
+/** Adds the parts of usage that are absent until a reply has them. */
+export function addSpending<Sum extends Spending>(usage: Sum, { cost, cachedInputTokens }: Spending): Sum {
+  if (cost) usage.cost = { amount: (usage.cost?.amount ?? 0) + cost.amount, currency: cost.currency };
+  if (cachedInputTokens) usage.cachedInputTokens = cachedInputTokens + (usage.cachedInputTokens ?? 0);
+  return usage;
+}
+
+export function addUsage(a: Usage, b: Usage): Usage {
+  const sum: Usage = {
+    modelCalls: a.modelCalls + b.modelCalls,
+    toolCalls: a.toolCalls + b.toolCalls,
+    tokens: a.tokens + b.tokens,
+    durationMs: a.durationMs + b.durationMs,
+  };
+  return addSpending(addSpending(sum, a), b);
+}

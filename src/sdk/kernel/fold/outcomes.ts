@@ -21,12 +21,7 @@ export function settle(
     if (call.isPaused && call.effect === 'write') call.unknownOutcome ??= 'over';
     if (status === 'succeeded') call.unknownOutcome = undefined;
   }
-  call.result = result;
-  call.error = error;
-  call.warning = warning;
-  call.question = undefined;
-  call.endedAt = at;
-  call.endedIn = run.updatedIn;
+  Object.assign(call, { result, error, warning, question: undefined, endedAt: at, endedIn: run.updatedIn });
   call.status = unknownOutcomeOf(call) ? 'unknown' : status;
   if (error?.code === notes.notNeeded.code && !call.attempt) call.isUnused = true;
 
@@ -50,9 +45,7 @@ export function worstOutcome(calls: readonly Call[]): Pick<CallResult, 'status' 
 
 /** The driver has changed, so whatever it had under way has no outcome. */
 export function interruptWork(run: Run, forced: boolean): void {
-  run.threads.forEach((thread) => {
-    thread.asking = undefined;
-  });
+  for (const thread of run.threads.values()) thread.asking = undefined;
   if (run.begun.length) for (const call of begunCalls(run)) interrupt(run, call, forced);
 }
 

@@ -1,22 +1,14 @@
 import type { Json } from '../../base/json.js';
 import type { RunEvent, SessionEvent } from '../../format/events.js';
-import { forgetApprovals } from './apply-question-event.js';
+import { forgetApprovals } from './apply-call-event.js';
 import { applyRunEvent, supersede } from './apply-run-event.js';
 import { newThread } from './apply-thread-event.js';
 import type { Call } from './call.js';
-import { Calls } from './calls.js';
-import { type Conversation, memoryKey, none, type Run, type Thread } from './conversation.js';
+import { Calls } from './call.js';
+import { type Conversation, memoryKey, none, noUsage, type Run, type Thread } from './conversation.js';
 import { settleContainers, shareSuccess } from './outcomes.js';
-import {
-  callsAskedAbout,
-  countShared,
-  hasOpenWork,
-  isUnfinished,
-  runIdOf,
-  unknownOutcomeOf,
-} from './queries.js';
+import { callsAskedAbout, callsOf, hasOpenWork, isUnfinished, runIdOf, unknownOutcomeOf } from './queries.js';
 import { removeRemoteWork, renewRemoteWork, upgradeRemoteWork } from './remote-work.js';
-import { noUsage } from './usage.js';
 
 /**
  * Folds events into a conversation, leaving the given one as it was. An event that is illegal in the state
@@ -40,12 +32,7 @@ export function reduce(
       observe?.(run, event);
     } else fold.applyToSession(event);
   }
-  const same = countShared(before.runs, next.runs);
-  const changed = new Set(before.runs.slice(same));
-  next.unfinished = [
-    ...before.unfinished.filter((run) => !changed.has(run)),
-    ...next.runs.slice(same).filter(isUnfinished),
-  ];
+  next.unfinished = next.runs.filter(isUnfinished);
   return next;
 }
 
@@ -94,9 +81,7 @@ class Fold {
     if (type === 'message' && event.replaces) this.#replace(event.replaces, run, position);
     if (type === 'run-started' || (type === 'run-ended' && run.status !== 'parked'))
       this.#makeLatest(run, event);
-    const named = run.calls.size
-      ? callsNamedBy(run, event)?.map(({ id, status }) => ({ id, status }))
-      : undefined;
+    const named = callsNamedBy(run, event)?.map(({ id, status }) => ({ id, status }));
     applyRunEvent(run, event);
     named?.forEach(({ id, status: statusBefore }) => {
       const call = run.calls.get(id) as Call;
@@ -165,16 +150,12 @@ class Fold {
 /** The calls that an event may start or settle by name. */
 function callsNamedBy(run: Run, event: RunEvent): Call[] | undefined {
   const { type } = event;
-  if (type === 'call-started' || type === 'call-ended' || type === 'call-closed') {
-    const call = run.calls.get(event.call);
-    return call && [call];
-  }
+  if (type === 'call-started' || type === 'call-ended' || type === 'call-closed')
+    return callsOf(run, { calls: [event.call] });
   if (type !== 'answered' || event.choice !== 'happened') return undefined;
   const question = run.asked.find(({ id }) => id === event.id);
   return question && callsAskedAbout(run, question);
 }
-
-const nothingEarlier = { usage: noUsage, calls: 0 };
 
 /** Where the message itself is lost, the rest of its run is still worth showing. */
 function newRun(event: RunEvent, { runs, length }: Conversation): Run {
@@ -198,7 +179,7 @@ function newRun(event: RunEvent, { runs, length }: Conversation): Run {
     updatedAt: event.at,
     countedTo: event.at,
     usage: { ...noUsage },
-    earlier: nothingEarlier,
+    earlier: { usage: noUsage, calls: 0 },
     trusted: none,
     remoteWork: none,
     threads: new Map<string, Thread>().set(event.run, newThread(event.run)),
@@ -209,13 +190,6 @@ function newRun(event: RunEvent, { runs, length }: Conversation): Run {
     begun: none,
     asked: none,
     tally: new Map(),
-    // Every run comes to have these. V8 is faster with objects that keep one shape.
-    reason: undefined,
-    error: undefined,
-    modelText: undefined,
-    unverifiedFigures: undefined,
-    shortenedFiles: undefined,
-    pause: undefined,
   };
 }
 

@@ -4,7 +4,7 @@ import { deliverApproval } from '../../features/approvers/outside-approvals.js';
 import { kindOf } from '../../features/index.js';
 import type { Draft } from '../../format/events.js';
 import { decide, timeToNextDecision } from '../decide/decide.js';
-import type { Action } from '../decide/moves.js';
+import type { Action } from '../decide/schedule.js';
 import type { Call } from '../fold/call.js';
 import type { Conversation, Run } from '../fold/conversation.js';
 import { activeRun, findRun, isDrivenBy, isReadyToResume } from '../fold/queries.js';

@@ -30,7 +30,7 @@ import { toolsOf } from './thread-tools.js';
 type Spending = Pick<EventOf<'model-replied'>, 'tokens' | 'cachedInputTokens' | 'cost'>;
 
 /** Asks the model for a thread's next reply, and records the reply or the error. */
-export async function callModel(context: RunContext, threadId: string): Promise<unknown> {
+export function callModel(context: RunContext, threadId: string): Promise<unknown> {
   const wanted = new AbortController();
   const abort = (): void => wanted.abort();
   let hasAsked = false;
@@ -42,12 +42,10 @@ export async function callModel(context: RunContext, threadId: string): Promise<
   });
   context.signal.addEventListener('abort', abort);
   if (context.signal.aborted) abort();
-  try {
-    return await ask(context, threadId, wanted.signal);
-  } finally {
+  return ask(context, threadId, wanted.signal).finally(() => {
     unsubscribe();
     context.signal.removeEventListener('abort', abort);
-  }
+  });
 }
 
 function isOpen({ calls }: Run, threadId: string): boolean {
@@ -275,7 +273,7 @@ async function withLessHistory(source: PromptSource, now: number): Promise<Retry
   return helps ? { retry: now, historyTokens } : {};
 }
 
-async function waitToRetry(context: Pick<RunContext, 'log' | 'signal'>, { failure }: Thread): Promise<void> {
+async function waitToRetry(context: Pick<RunContext, 'log' | 'signal'>, { failure }: Thread) {
   if (typeof failure?.retry === 'number')
     await sleepUntil(context, failure.retry, failure.retry - failure.at);
   if (failure?.retry === 'online') await until(isOnline, onOnline, { signal: context.signal });

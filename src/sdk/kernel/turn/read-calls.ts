@@ -1,15 +1,14 @@
 import type { Fault } from '../../base/errors.js';
-import { isObject, type Json, type JsonObject, nestsDeeperThan, parseExactJson } from '../../base/json.js';
+import { isObject, type Json, nestsDeeperThan, parseExactJson } from '../../base/json.js';
 import { randomId } from '../../base/random-id.js';
 import { callKinds } from '../../features/index.js';
 import { planRequired } from '../../features/plans/plan-tools.js';
 import type { NewCall } from '../../format/events.js';
 import type { Reply } from '../../model/assemble-reply.js';
-import type { ModelRequest } from '../../model/model.js';
+import type { ModelRequest, ModelTool } from '../../model/model.js';
 import { compileJsonSchema, describeIssues } from '../../tools/json-schema.js';
 import { maxArgumentDepth, prepareArguments } from '../../tools/prepare-arguments.js';
 import type { RegisteredTool } from '../../tools/registry.js';
-import type { BuiltIn } from '../call-kind.js';
 import { orderOf } from '../decide/schedule.js';
 import type { Run } from '../fold/conversation.js';
 import { nextCallId } from '../fold/queries.js';
@@ -22,16 +21,11 @@ interface Offer {
 }
 
 /** The built-in tool of this name, if the request offered one. */
-function findBuiltIn(
-  name: string,
-  { prompt }: Offer,
-): (BuiltIn & { kind: string; schema: JsonObject }) | undefined {
-  for (const [kind, { builtIn }] of Object.entries(callKinds)) {
-    const tool = builtIn?.tools.find((tool) => tool.function.name === name);
-    if (builtIn && tool && prompt.tools?.some((offered) => offered.function.name === name))
-      return { ...builtIn, kind, schema: tool.function.parameters };
-  }
-  return undefined;
+function findBuiltIn(name: string, { prompt }: Offer) {
+  const isIt = (tool: ModelTool): boolean => tool.function.name === name;
+  const schema = prompt.tools?.find(isIt)?.function.parameters;
+  const [kind, found] = Object.entries(callKinds).find(([, kind]) => kind.builtIn?.tools.some(isIt)) ?? [];
+  return schema && found?.builtIn && { ...found.builtIn, kind, schema };
 }
 
 /** Some servers encode the arguments twice, and some write none as null. */
@@ -56,10 +50,8 @@ export function readCalls(reply: Reply, run: Run, offer: Offer): NewCall[] {
 
     let error: Fault | undefined;
     if (!builtIn && !tool) {
-      error = {
-        code: 'unknown_tool',
-        message: `Nothing was run: ${noSuchTool(name.slice(0, 100), [...new Set(tools)])}.`,
-      };
+      const message = `Nothing was run: ${noSuchTool(name.slice(0, 100), [...new Set(tools)])}.`;
+      error = { code: 'unknown_tool', message };
     } else if (!args) {
       const cause = reply.truncated ? 'were cut off by the output cap' : 'are not a valid JSON object';
       error = { code: 'invalid_arguments', message: `Nothing was run: the arguments ${cause}.` };

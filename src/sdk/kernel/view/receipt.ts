@@ -57,16 +57,9 @@ function mayHaveHappened(call: Call): boolean {
 /** What a run changed, what it did not and what is unknown. Nothing, if it never tried to write. */
 export function receiptOf(run: Run): Receipt | undefined {
   const items = writesOf(run).map((call): ReceiptItem => {
-    const outcome = outcomeOf(run, call);
     const { id, tool, error } = call;
-    return {
-      id,
-      tool,
-      title: titleOf(call),
-      summary: summaryOf(call),
-      outcome,
-      ...(error && { error: ownCopy(error) }),
-    };
+    const item = { id, tool, title: titleOf(call), summary: summaryOf(call), outcome: outcomeOf(run, call) };
+    return error ? { ...item, error: ownCopy(error) } : item;
   });
   if (!items.length) return undefined;
   const unreached = unreachedWrites(run).map(

@@ -1,7 +1,7 @@
 import { defineWorkflow } from 'agent-chat';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { shortenResult } from '../../../../src/sdk/features/long-context/read-more-tool.ts';
+import { shortenResult } from '../../../../src/sdk/features/long-context/read-kind.ts';
 import { readMore } from '../../../../src/sdk/features/long-context/read-page.ts';
 import { conversationMessages } from '../../../../src/sdk/kernel/turn/prompt/messages.ts';
 import { estimateTokens } from '../../../../src/sdk/kernel/turn/prompt/shorten.ts';

@@ -1,9 +1,9 @@
 import { LazyPart } from '../../../base/lazy-part.js';
 import { kindOf } from '../../../features/index.js';
-import { reportBackground } from '../../../features/sub-agents/control-kind.js';
+import { reportBackground } from '../../../features/sub-agents/sub-agent-kind.js';
 import type { StatusNote } from '../../../format/events.js';
 import type { TextMessage } from '../../../model/model.js';
-import { cutAnswer } from '../../decide/thread-moves.js';
+import { cutAnswer } from '../../decide/decide.js';
 import type { Call } from '../../fold/call.js';
 import type { Run, Thread, Turn } from '../../fold/conversation.js';
 import { callsOf } from '../../fold/queries.js';

@@ -1,5 +1,5 @@
 import type { Json } from '../../../base/json.js';
-import { shortenResult } from '../../../features/long-context/read-more-tool.js';
+import { shortenResult } from '../../../features/long-context/read-kind.js';
 import { withoutBinary } from '../../../tools/binary-data.js';
 import { isSettled } from '../../decide/schedule.js';
 import type { Call } from '../../fold/call.js';

@@ -4,7 +4,7 @@ import { dataBuiltIns, howToAnswer, planAdvice, startPlan } from '../../../featu
 import type { StatusNote } from '../../../format/events.js';
 import type { TextMessage } from '../../../model/model.js';
 import type { Brief, Situation } from '../../call-kind.js';
-import { maxRepliesOf } from '../../decide/thread-moves.js';
+import { maxRepliesOf } from '../../decide/decide.js';
 import type { Conversation, Thread } from '../../fold/conversation.js';
 import { callsOf } from '../../fold/queries.js';
 import { keptRuns } from '../../fold/replaced-runs.js';
