@@ -11,15 +11,16 @@ export class Lazy<Code> {
   arriving?: Promise<unknown>;
 
   readonly #part: LazyPart<Code>;
-  readonly #overdueMs: number;
   readonly #waiting = new Set<ReactiveElement>();
   #retryDelayMs = 1000;
   #timer?: ReturnType<typeof setTimeout>;
 
-  constructor(importCode: () => Promise<Code>, overdueMs = 5000) {
-    this.#part = new LazyPart('the chat panel', importCode);
+  constructor(
+    importCode: () => Promise<Code>,
+    private readonly overdueMs = 5000,
+  ) {
+    this.#part = new LazyPart('the chat panel', importCode, 60_000);
     this.#part.fetches.subscribe((error) => this.#onFetched(error));
-    this.#overdueMs = overdueMs;
   }
 
   get code(): Code | undefined {
@@ -37,7 +38,7 @@ export class Lazy<Code> {
   /** Resolves to `undefined` if the fetch fails. */
   async load(): Promise<Code | undefined> {
     if (!this.code && !this.arriving) {
-      this.#schedule(this.#updateHosts, this.#overdueMs);
+      this.#schedule(this.#updateHosts, this.overdueMs);
       this.arriving = this.#part.load().catch(() => {});
     }
     await this.arriving;
@@ -51,7 +52,7 @@ export class Lazy<Code> {
   }
 
   /** Also resolves to `undefined` once the time is up. The fetch goes on. */
-  loadWithin(waitMs = this.#overdueMs): Promise<Code | undefined> {
+  loadWithin(waitMs = this.overdueMs): Promise<Code | undefined> {
     this.load();
     return this.#part.loadWithin(waitMs);
   }

@@ -5,16 +5,33 @@ import { live } from 'lit/directives/live.js';
 import type { Attachment } from '../../sdk/index.js';
 import { baseStyles } from '../controls/base.styles.js';
 import { directionOf } from '../controls/direction.js';
-import { fieldStyles } from '../controls/field.styles.js';
 import { icon } from '../controls/shell-icon.js';
 import { WidgetElement } from '../controls/widget-element.js';
 import { extras } from '../lazy-parts.js';
 import type { ShellStrings } from '../locales/shell-english.js';
-import { offersOf } from './attachments/file-drop.js';
-import { fileLimits } from './attachments/limits.js';
-import { renderFiles } from './attachments/show-files.js';
+import { fileLimits, offersOf, renderFiles } from './attachments/show-files.js';
 import type { Draft } from './draft.js';
 import { textKeys } from './text-keys.js';
+
+/** A `.frame` around a text field that grows: an unseen `.mirror` holds the same text, and gives it its height. */
+export const fieldStyles = css`
+  .frame {
+    padding: 6px; border: 1px solid color-mix(in srgb, var(--_text) 22%, var(--_background));
+    border-radius: calc(var(--_radius) * 0.85);
+  }
+  .frame:has(textarea:focus) { outline: 2px solid var(--_accent-text); outline-offset: -1px; }
+  .frame .chips { margin-bottom: 4px; }
+  .field { position: relative; flex: 1; align-self: center; min-width: 0; }
+  textarea, .mirror { padding: 6px 8px; font: inherit; white-space: pre-wrap; overflow-wrap: anywhere; }
+  .mirror { max-height: min(10em, 30vh); overflow: hidden; visibility: hidden; }
+  textarea, textarea:focus-visible {
+    position: absolute; inset: 0; width: 100%; height: 100%; margin: 0;
+    resize: none; border: 0; outline: 0; background: none; color: inherit;
+  }
+  textarea::placeholder { color: var(--_muted); opacity: 1; white-space: nowrap; overflow: hidden; }
+  .primary[aria-disabled='true'] { background: var(--_surface) !important; color: var(--_muted); cursor: default; }
+  @media (pointer: coarse) { .field { font-size: max(16px, 1em); } }
+`;
 
 const styles = css`
   :host { position: relative; }
@@ -57,12 +74,12 @@ export class ComposerElement extends WidgetElement<ShellStrings> {
 
   protected override render() {
     const { strings } = this;
-    const { text, files, isEmpty } = this.draft;
+    const { text, files, reading, isEmpty } = this.draft;
     const limits = strings.fileLimits(this.setup.attachments, fileLimits);
-    const names = files.list.map(({ name }) => name);
+    const names = files.map(({ name }) => name);
     return html`<div aria-live="polite">${this.#renderNotes()}</div>
       <div class="frame" part="composer">
-        ${renderFiles(this, files.list, this.#remove)}
+        ${renderFiles(this, files, this.#remove)}
         <div class="row">
           <div class="field">
             <div class="mirror">${`${text.slice(0, 2000)} `}</div>
@@ -72,12 +89,12 @@ export class ComposerElement extends WidgetElement<ShellStrings> {
           ${this.busy ? html`<button class="button stop" part="button" @click=${this.stop}>${icon('square')}${strings.stop}</button>` : nothing}
           <button
             class="button primary send" part="button primary-button send-button" aria-label=${strings.send} aria-disabled=${isEmpty}
-            @click=${this.send}
+            @click=${() => this.send()}
           >${icon('up')}</button>
         </div>
       </div>
       ${names.length ? html`<p class="limits">${limits}</p>` : nothing}
-      <span class="unseen" aria-live="polite">${files.reading ? strings.readingFiles : names.length ? strings.attached(names) : nothing}</span>`;
+      <span class="unseen" aria-live="polite">${reading ? strings.readingFiles : names.length ? strings.attached(names) : nothing}</span>`;
   }
 
   /** Each user gets a new field, since a field's undo history holds what the last one typed. */
@@ -96,7 +113,7 @@ export class ComposerElement extends WidgetElement<ShellStrings> {
   #renderPicker(limits: string) {
     const { strings, setup } = this;
     return html`<button class="button quiet attach" part="button" aria-label=${strings.attach} title=${limits} @click=${this.#openPicker}>
-        ${icon(this.draft.files.reading ? 'spinner' : 'clip')}
+        ${icon(this.draft.reading ? 'spinner' : 'clip')}
       </button>
       <input type="file" multiple hidden accept=${setup.attachments.includes('text') ? nothing : 'image/*'} @change=${this.#onPick}>`;
   }
@@ -108,17 +125,17 @@ export class ComposerElement extends WidgetElement<ShellStrings> {
   }
 
   #renderNotes() {
-    const { files } = this.draft;
-    if (!files.notes.length && !(files.unsaved && files.list.length)) return nothing;
+    const { draft } = this;
+    if (!draft.notes.length && !(draft.hasUnsavedFiles && draft.files.length)) return nothing;
     const dismiss = () => {
-      files.dismissNotes();
+      draft.set({ notes: [] });
       this.#keepFocus();
     };
-    return this.lazily(extras, ({ renderFileNotes }) => renderFileNotes(this, files, dismiss));
+    return this.lazily(extras, ({ renderFileNotes }) => renderFileNotes(this, draft, dismiss));
   }
 
   readonly #remove = (file: Attachment) => {
-    this.draft.files.remove(file);
+    this.draft.set({ notes: [], files: this.draft.files.filter((other) => other !== file) });
     this.#keepFocus();
   };
 
@@ -131,7 +148,7 @@ export class ComposerElement extends WidgetElement<ShellStrings> {
     const offers = [...(this.picker.files ?? [])].map((file) => ({ file }));
     // Otherwise choosing the same file again would be no change.
     this.picker.value = '';
-    this.draft.files.add(offers, this.setup.attachments);
+    this.draft.attach(offers, this.setup.attachments);
   }
 
   #onPaste(event: ClipboardEvent) {
@@ -142,12 +159,9 @@ export class ComposerElement extends WidgetElement<ShellStrings> {
     if (!offers.length || isText || !this.setup.attachments.length) return;
     event.preventDefault();
     event.stopPropagation();
-    this.draft.files.add(offers, this.setup.attachments);
+    this.draft.attach(offers, this.setup.attachments);
   }
 
-  #onInput() {
-    this.draft.text = this.field?.value ?? '';
-  }
-
+  readonly #onInput = () => this.draft.set({ text: this.field?.value ?? '' });
   readonly #onKey = textKeys(() => this.send());
 }

@@ -1,4 +1,4 @@
-import type { LitElement } from 'lit';
+import type { LitElement, ReactiveController } from 'lit';
 import {
   type Agent,
   type AgentEvents,
@@ -7,7 +7,6 @@ import {
   createAgent,
   type Tool,
 } from '../../sdk/index.js';
-import { DetachedAgent } from './detached-agent.js';
 import type { ElementOptions } from './element-options.js';
 import { ElementTools } from './element-tools.js';
 import { PageSwap } from './page-swap.js';
@@ -55,18 +54,23 @@ interface OwnAgent {
   /** The agent's original `registerTool`. The public one is replaced, so that `ElementTools` sees every registration. */
   direct: Pick<Agent, 'registerTool'>;
   link: AgentLink;
+  /** Set if it was closed while its element was off the page. */
+  isClosed?: boolean;
 }
 
+/**
+ * The links whose elements are off the page. Such an element's agent keeps running until it loses a tool, or another
+ * element takes its place. It is closed then, so that its runs go on in an agent that has the tools.
+ */
+const offPage = new Set<AgentLink>();
+
 /** Gives an element its agent: one that it makes and configures from its properties, or the site owner's. */
-export class AgentLink {
+export class AgentLink implements ReactiveController {
   /** The owner's agent. It is never configured or closed from here. */
   given?: Agent;
   /** Called when another element has taken this one's place. */
   onReplaced?: () => void;
 
-  readonly #host: LitElement;
-  readonly #detached: DetachedAgent;
-  readonly #options: ElementOptions;
   readonly #tools = new ElementTools();
   readonly #pageSwap: PageSwap<AgentLink>;
   #agent?: Agent;
@@ -74,11 +78,22 @@ export class AgentLink {
   #listeners: (() => void)[] = [];
 
   /** `onPredecessorLeft` is called when another element has left the page, and `takeOver` may find its agent. */
-  constructor(host: LitElement, options: ElementOptions, onPredecessorLeft: () => void) {
-    this.#host = host;
-    this.#options = options;
+  constructor(
+    private readonly host: LitElement,
+    private readonly options: ElementOptions,
+    onPredecessorLeft: () => void,
+  ) {
     this.#pageSwap = new PageSwap<AgentLink>(host, this, () => this.pageScope, onPredecessorLeft);
-    this.#detached = new DetachedAgent(host);
+    host.addController(this);
+  }
+
+  hostConnected() {
+    offPage.delete(this);
+    for (const other of offPage) if (other.#own?.scope === this.#own?.scope) other.#closeIfOffPage();
+  }
+
+  hostDisconnected() {
+    if (this.#own && !this.#own.isClosed) offPage.add(this);
   }
 
   /** The key of the user's stored data. It names the verified user once a session has opened. */
@@ -88,7 +103,7 @@ export class AgentLink {
 
   /** The name, tenant and user that the page has set. */
   get pageScope(): string {
-    const { name, tenant, user } = this.#options.read();
+    const { name, tenant, user } = this.options.read();
     // A value that the agent will refuse may not even turn into text.
     const names = [name, tenant, user].map((part) => (Object(part) === part ? {} : String(part ?? '')));
     return JSON.stringify(names);
@@ -99,12 +114,13 @@ export class AgentLink {
     const { latest } = this.#pageSwap.chain;
     if (latest !== this) return latest.agent;
     this.takeOver();
-    if (this.given || this.#own?.scope !== this.pageScope || this.#detached.needsAgent) this.#closeOwn();
+    const isBack = this.#own?.isClosed && this.host.isConnected;
+    if (this.given || this.#own?.scope !== this.pageScope || isBack) this.#closeOwn();
     let agent: Agent;
     try {
       agent = this.given ?? this.#ownAgent();
     } catch (error) {
-      throw this.#options.explain(error);
+      throw this.options.explain(error);
     }
     if (agent !== this.#agent) this.#moveTo(agent);
     return agent;
@@ -128,7 +144,14 @@ export class AgentLink {
 
   #setOwn(own: OwnAgent | undefined) {
     this.#own = own;
-    this.#detached.watch(own);
+    offPage.delete(this);
+    if (own && this.host.isConnected) this.hostConnected();
+  }
+
+  #closeIfOffPage() {
+    if (!offPage.delete(this) || !this.#own) return;
+    this.#own.isClosed = true;
+    this.#own.agent.close();
   }
 
   /** Takes over the tools and the agent of the element that a page swap has replaced, so that its run goes on. */
@@ -136,7 +159,7 @@ export class AgentLink {
     const old = this.#pageSwap.takePredecessor();
     if (!old) return;
     const own = old.#own;
-    const fits = own && old.#detached.isOpen && canConfigure(own.options, this.#options.read());
+    const fits = own && !own.isClosed && canConfigure(own.options, this.options.read());
     if (fits) old.#setOwn(undefined);
     else old.#closeOwn();
     for (const stopListening of old.#listeners) stopListening();
@@ -159,7 +182,7 @@ export class AgentLink {
   }
 
   #ownAgent(): Agent {
-    const { endpoint, ...others } = this.#options.read();
+    const { endpoint, ...others } = this.options.read();
     const options: AgentOptions = { ...others, endpoint: endpoint || noEndpoint };
     const { agent, options: applied } = this.#own ?? this.#create(options);
     // Only what changed is passed on, so that the owner's own calls to `configure` stand.
@@ -177,6 +200,18 @@ export class AgentLink {
     const direct = { registerTool: agent.registerTool };
     const own: OwnAgent = { agent, direct, scope: this.pageScope, options: { ...options }, link: this };
     agent.registerTool = (tool) => own.link.#tools.add(tool, direct);
+    let toolCount = agent.tools().length;
+    agent.on('tools-change', () => {
+      const before = toolCount;
+      toolCount = agent.tools().length;
+      if (toolCount >= before) return;
+      // Frameworks clean up some time after they remove an element, or just before. One that is only being moved,
+      // or carried to the next page, is back by the end of the task.
+      const { link } = own;
+      const close = () => link.#own === own && link.#closeIfOffPage();
+      queueMicrotask(close);
+      setTimeout(close);
+    });
     this.#setOwn(own);
     return own;
   }
@@ -191,6 +226,6 @@ export class AgentLink {
   }
 
   #fire(type: keyof AgentEvents, detail: object) {
-    this.#host.dispatchEvent(new CustomEvent(`agent-${type}`, { detail, bubbles: true, composed: true }));
+    this.host.dispatchEvent(new CustomEvent(`agent-${type}`, { detail, bubbles: true, composed: true }));
   }
 }

@@ -7,7 +7,6 @@ import { rendererNode } from './input-isolation.js';
  * element, that element gets its own children back, which the translator then treats as new text.
  */
 export class BrowserTranslation implements ReactiveController {
-  readonly #host: ReactiveElement;
   readonly #observer = new MutationObserver((records) => this.#recordOriginals(records));
   /** The children that each translated element had. */
   readonly #originals = new WeakMap<Node, Node[]>();
@@ -15,8 +14,7 @@ export class BrowserTranslation implements ReactiveController {
   readonly #around = new WeakMap<Node, Set<Node>>();
   #isRendering = false;
 
-  constructor(host: ReactiveElement) {
-    this.#host = host;
+  constructor(private readonly host: ReactiveElement) {
     host.addController(this);
   }
 
@@ -28,7 +26,7 @@ export class BrowserTranslation implements ReactiveController {
 
   hostUpdated() {
     this.#isRendering = false;
-    this.#observer.observe(this.#host.renderRoot, { childList: true, subtree: true });
+    this.#observer.observe(this.host.renderRoot, { childList: true, subtree: true });
   }
 
   /** Works out, from the translator's changes, which children each element had before them. */

@@ -41,11 +41,9 @@ const newcomers = new Set<DefaultName>();
  * moved keeps its name, and one that takes another's place takes over its name and so its conversation.
  */
 class DefaultName implements ReactiveController {
-  readonly #host: LitElement;
   #number = 1;
 
-  constructor(host: LitElement) {
-    this.#host = host;
+  constructor(private readonly host: LitElement) {
     host.addController(this);
   }
 
@@ -55,15 +53,15 @@ class DefaultName implements ReactiveController {
       this.#release();
       return given;
     }
-    if (this.#host.isConnected && holders.get(this.#number) !== this.#host) {
+    if (this.host.isConnected && holders.get(this.#number) !== this.host) {
       while (holders.get(this.#number)?.isConnected) this.#number += 1;
-      holders.set(this.#number, this.#host);
+      holders.set(this.#number, this.host);
     }
     return this.#number === 1 ? 'default' : `default-${this.#number}`;
   }
 
   hostConnected() {
-    if (this.#host.hasUpdated) return;
+    if (this.host.hasUpdated) return;
     newcomers.add(this);
     setTimeout(() => newcomers.delete(this));
   }
@@ -72,33 +70,31 @@ class DefaultName implements ReactiveController {
     const number = this.#number;
     this.#release();
     queueMicrotask(() => {
-      const heir = [...newcomers].find((other) => other.#number > number && other.#host.isConnected);
+      const heir = [...newcomers].find((other) => other.#number > number && other.host.isConnected);
       if (!heir || holders.get(number)?.isConnected) return;
       newcomers.delete(heir);
       heir.#release();
       heir.#number = number;
-      holders.set(number, heir.#host);
+      holders.set(number, heir.host);
     });
   }
 
   #release() {
-    if (holders.get(this.#number) === this.#host) holders.delete(this.#number);
+    if (holders.get(this.#number) === this.host) holders.delete(this.#number);
   }
 }
 
 /** Turns an element's properties into its agent's options. */
 export class ElementOptions {
-  readonly #host: AgentChatProperties;
   readonly #defaultName: DefaultName;
   #merged?: { sources: unknown[]; limits: AgentOptions['limits'] };
 
-  constructor(host: AgentChatProperties) {
-    this.#host = host;
+  constructor(private readonly host: AgentChatProperties) {
     this.#defaultName = new DefaultName(host);
   }
 
   read(): AgentOptions {
-    const host = this.#host;
+    const { host } = this;
     const given = optionNames.filter((name) => isSet(name, host[name])).map((name) => [name, host[name]]);
     const options: AgentOptions = { ...host.options, ...Object.fromEntries(given) };
     return {
@@ -122,14 +118,14 @@ export class ElementOptions {
   }
 
   #singleLimits() {
-    return limitNames.filter(([name]) => (this.#host[name] ?? undefined) !== undefined);
+    return limitNames.filter(([name]) => (this.host[name] ?? undefined) !== undefined);
   }
 
   /** Returns the same object while its sources are the same, since options are compared by identity. */
   #limits(others: AgentOptions['limits']) {
-    const singles = this.#singleLimits().map(([name, limit]) => [limit, this.#host[name]]);
+    const singles = this.#singleLimits().map(([name, limit]) => [limit, this.host[name]]);
     if (!singles.length) return others;
-    const sources = [others, ...limitNames.map(([name]) => this.#host[name])];
+    const sources = [others, ...limitNames.map(([name]) => this.host[name])];
     if (!this.#merged?.sources.every((source, index) => Object.is(source, sources[index]))) {
       this.#merged = { sources, limits: { ...others, ...Object.fromEntries(singles) } };
     }

@@ -1,5 +1,5 @@
 import type { Agent, Tool } from '../../sdk/index.js';
-import { callingScript, currentAddress, isOnPage, type Script } from './page-scripts.js';
+import { callingScript, currentAddress, isOnPage, type Script } from './page-swap.js';
 
 type Target = Pick<Agent, 'registerTool'>;
 

@@ -14,15 +14,13 @@ export class SetupProvider implements ReactiveController {
   /** Whether the first words to be shown are still loading, so that the element should stay hidden. */
   awaitsWords = true;
 
-  readonly #host: AgentChatProperties;
   readonly #provider: ContextProvider<typeof setupContext>;
   #observer?: MutationObserver;
   #wanted?: Intl.Locale;
   /** The language's own words, under the owner's. */
   #base?: ShellStrings;
 
-  constructor(host: AgentChatProperties) {
-    this.#host = host;
+  constructor(private readonly host: AgentChatProperties) {
     this.#provider = new ContextProvider(host, { context: setupContext });
     host.addController(this);
   }
@@ -33,7 +31,7 @@ export class SetupProvider implements ReactiveController {
 
   hostConnected() {
     this.#observer ??= new MutationObserver(() => this.#readLang());
-    for (const element of lineage(this.#host)) this.#observer.observe(element, { attributeFilter: ['lang'] });
+    for (const element of lineage(this.host)) this.#observer.observe(element, { attributeFilter: ['lang'] });
     this.#readLang();
   }
 
@@ -43,7 +41,7 @@ export class SetupProvider implements ReactiveController {
 
   /** Call it before the element renders. */
   update(changed: PropertyValues) {
-    const host = this.#host;
+    const { host } = this;
     const wantsChinese = this.#wanted?.language === 'zh';
     const translation = wantsChinese ? chinese.use(host)?.chinese : undefined;
     this.awaitsWords &&= wantsChinese && !translation && !chinese.failed;
@@ -66,7 +64,7 @@ export class SetupProvider implements ReactiveController {
   /** The language that the words are really in. The owner's own words are taken to be in the page's. */
   #localeOf(isChinese: boolean): string {
     const wanted = this.#wanted;
-    const custom = this.#host.strings;
+    const custom = this.host.strings;
     if (!wanted) return 'en';
     if (isChinese) return custom || wanted.maximize().script === 'Hans' ? `${wanted}` : 'zh-Hans';
     return wanted.language === 'en' || (custom && wanted.language !== 'zh') ? `${wanted}` : 'en';
@@ -75,12 +73,12 @@ export class SetupProvider implements ReactiveController {
   /** The site owner's words may replace any string, so with those the rest of the English is fetched early. */
   #loadedEnglish(): ShellStrings {
     if (!chat.code) return shell;
-    return (this.#host.strings && extras.use(this.#host)?.allEnglish) || chat.code.english;
+    return (this.host.strings && extras.use(this.host)?.allEnglish) || chat.code.english;
   }
 
   #readLang() {
-    this.#wanted = parseLang(lineage(this.#host).find((element) => element.hasAttribute('lang')));
-    this.#host.requestUpdate();
+    this.#wanted = parseLang(lineage(this.host).find((element) => element.hasAttribute('lang')));
+    this.host.requestUpdate();
   }
 }
 

@@ -1,6 +1,5 @@
-import type { FileLimits } from '../composer/attachments/limits.js';
 import { english } from './english.js';
-import { count, type ShellStrings } from './shell-english.js';
+import { count, type FileLimits, type ShellStrings } from './shell-english.js';
 
 const siteFault = 'The assistant is not set up correctly on this site. Please tell the site’s owner.';
 const connectionLost = english.errors.stream_interrupted;

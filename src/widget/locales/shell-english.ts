@@ -1,4 +1,4 @@
-import type { FileLimits } from '../composer/attachments/limits.js';
+export type FileLimits = Record<'files' | 'textCharacters' | 'imageMegabytes', number>;
 
 /** Groups the digits of a whole number. `toLocaleString` would load the browser's number data on every page view. */
 export const count = (number: number) => `${number}`.replace(/\B(?=(\d{3})+$)/g, ',');

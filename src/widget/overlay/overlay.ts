@@ -1,4 +1,4 @@
-import { html, type LitElement, nothing, type ReactiveController } from 'lit';
+import { css, html, nothing, type ReactiveController, unsafeCSS } from 'lit';
 import { isComposing } from '../composer/text-keys.js';
 import { icon } from '../controls/shell-icon.js';
 import { firstListeners } from '../element/input-isolation.js';
@@ -6,32 +6,95 @@ import { addStyles } from '../lazy.js';
 import { panel } from '../lazy-parts.js';
 import type { ShellStrings } from '../locales/shell-english.js';
 import { type Host, type LauncherStatus, overlays, showsPanel } from './host.js';
-import { overlayStyles, smallScreen } from './overlay.styles.js';
 import { PageDialogs } from './page-dialogs.js';
+
+/** The screens on which an open panel covers the page. */
+const smallScreen = '(max-width: 520px), (max-height: 420px)';
+
+const ownStyles = css`
+  .root {
+    --_width: var(--agent-chat-width, 420px);
+    --_place: 0;
+    --_view-top: 0px;
+    --_view-height: 100%;
+  }
+  .root[popover] { position: fixed; inset: 0; height: auto; pointer-events: none; }
+  .root > * { pointer-events: auto; }
+  [popover] .panel, .launcher { position: absolute; bottom: var(--_offset); inset-inline-end: var(--_offset); }
+  [popover] .panel {
+    width: min(var(--_width), 100% - 2 * var(--_offset));
+    height: min(var(--agent-chat-height, 700px), 100% - 2 * var(--_offset));
+    box-shadow: 0 20px 50px -12px #0004, 0 2px 8px #0001; animation: appear 0.16s ease-out;
+  }
+  .docked .panel {
+    --_offset: 0px;
+    height: 100%; border-width: 0; border-inline-start-width: 1px; border-radius: 0; box-shadow: none; animation: none;
+  }
+  .launcher {
+    bottom: calc(var(--_offset) + env(safe-area-inset-bottom) + var(--_place) * 68px);
+    display: flex; align-items: center; justify-content: center; gap: 8px; height: 56px; padding: 0 16px;
+    min-width: 56px; max-width: min(22em, 100% - 2 * var(--_offset));
+    background: var(--_accent); color: var(--_on-accent); font-weight: 600;
+    border: 1px solid transparent; border-radius: calc(var(--_radius) * 1.75);
+    box-shadow: 0 8px 22px -6px #0006; transition: scale 0.12s;
+  }
+  .launcher:hover { scale: 1.04; }
+  /* The page behind may be of any colour, so the focus ring brings its own background. */
+  .launcher:focus-visible { box-shadow: 0 0 0 6px var(--_background); }
+  .launcher svg { width: 22px; height: 22px; }
+  .line { padding-inline-end: 4px; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
+  .badge {
+    position: absolute; top: -2px; inset-inline-end: -2px; width: 16px; height: 16px;
+    background: var(--_danger); border: 2px solid var(--_background); border-radius: var(--_radius);
+  }
+  .lift { width: 0; height: 0; padding: 0; border: 0; outline: 0; }
+  .lift::backdrop { background: none; }
+  @media print { .root[popover] { display: none; } }
+  @keyframes appear { from { opacity: 0; translate: 0 10px; } }
+`;
+
+const fullScreenStyles = css`
+  .root[popover] .panel {
+    inset: var(--_view-top) 0 auto; width: 100%; height: var(--_view-height); border: 0; border-radius: 0;
+    padding: env(safe-area-inset-top) env(safe-area-inset-right) 0 env(safe-area-inset-left);
+    overscroll-behavior: contain;
+  }
+  /* While the keyboard slides in, the page would show between it and the panel. */
+  .root[popover]:has([aria-modal]) { background: var(--_background); pointer-events: auto; }
+`;
+
+// The query stands outside the templates, since the build's minifier cannot read an expression there.
+const overlayStyles = unsafeCSS(`${ownStyles} @media ${smallScreen} { ${fullScreenStyles} }`);
 
 /** The elements that have a launcher. Each launcher sits above those that came before it. */
 const stack = new Set<Host>();
+
+/** A docked panel pushes the page aside only if this much of the page is left. */
+const narrowestPage = 520;
+const dockedWidth = '--agent-chat-docked-width';
+
+const widths = new Map<object, number>();
+/** The page's own margin, while ours is in its place. */
+let pageMargin: string | undefined;
 
 const rootOf = (host: Host) => host.renderRoot.querySelector<HTMLElement>('.root');
 
 /** Puts a floating or docked panel over the page, and opens and closes it. */
 export class Overlay implements ReactiveController {
-  readonly #host: Host;
-  readonly #fullScreen: FullScreen;
+  readonly #smallScreen = matchMedia(smallScreen);
+  #listening?: AbortController;
   #showedPanel?: boolean;
   #layout = '';
   #movesFocus = false;
 
-  constructor(host: Host) {
-    this.#host = host;
-    this.#fullScreen = new FullScreen(host, () => overlays(host) && host.open);
+  constructor(private readonly host: Host) {
     new PageDialogs(host);
     addStyles(host, overlayStyles);
     host.addController(this);
   }
 
   get fillsScreen(): boolean {
-    return this.#fullScreen.active;
+    return overlays(this.host) && this.host.open && this.#smallScreen.matches;
   }
 
   /** The button that stands for a closed panel. Pointing at it or focusing it fetches the panel. */
@@ -66,7 +129,7 @@ export class Overlay implements ReactiveController {
 
   /** Opens or closes the panel at the visitor's request, and moves the focus with it. */
   readonly #toggle = () => {
-    const host = this.#host;
+    const { host } = this;
     host.open = !host.open;
     this.#movesFocus = true;
     // The top layer is in order of arrival, so this lifts the panel above the other elements' launchers.
@@ -74,19 +137,26 @@ export class Overlay implements ReactiveController {
   };
 
   hostConnected() {
-    window.addEventListener('resize', this.#makeRoom);
-    this.#host.requestUpdate();
+    this.#listening = new AbortController();
+    const { signal } = this.#listening;
+    addEventListener('resize', this.#makeRoom, { signal });
+    this.#smallScreen.addEventListener('change', () => this.host.requestUpdate(), { signal });
+    for (const type of ['resize', 'scroll'])
+      visualViewport?.addEventListener(type, this.#fitAboveKeyboard, { signal });
+    firstListeners.add(this.#keepTabInside);
+    this.host.requestUpdate();
   }
 
   hostDisconnected() {
-    window.removeEventListener('resize', this.#makeRoom);
+    this.#listening?.abort();
+    firstListeners.delete(this.#keepTabInside);
     this.#layout = '';
     this.#makeRoom();
     this.#restack();
   }
 
   hostUpdate() {
-    const host = this.#host;
+    const { host } = this;
     const isShown = showsPanel(host);
     // The owner's script may hide whichever of the panel and the launcher has the focus.
     if (this.#showedPanel === !isShown) {
@@ -96,68 +166,50 @@ export class Overlay implements ReactiveController {
   }
 
   hostUpdated() {
-    const { mode, open, isConnected } = this.#host;
+    const { mode, open, isConnected } = this.host;
     const layout = `${mode} ${open}`;
     if (!isConnected || layout === this.#layout) return;
     this.#layout = layout;
     // In the top layer no ancestor can clip or capture the panel, and the page's modal dialogs go above it.
-    const root = rootOf(this.#host);
-    if (overlays(this.#host) && !root?.matches(':popover-open')) root?.showPopover();
+    const root = rootOf(this.host);
+    if (overlays(this.host) && !root?.matches(':popover-open')) root?.showPopover();
     this.#makeRoom();
     this.#restack();
-    if (this.#movesFocus) this.#host.focus();
+    if (this.#movesFocus) this.host.focus();
     this.#movesFocus = false;
   }
 
   #restack() {
-    if (this.#host.isConnected && overlays(this.#host)) stack.add(this.#host);
-    else stack.delete(this.#host);
+    if (this.host.isConnected && overlays(this.host)) stack.add(this.host);
+    else stack.delete(this.host);
     for (const [place, host] of [...stack].entries()) rootOf(host)?.style.setProperty('--_place', `${place}`);
   }
 
+  /** Moves the page aside for the widest open docked panel. */
   readonly #makeRoom = () => {
-    const { mode, open, isConnected, renderRoot } = this.#host;
-    const docked = isConnected && mode === 'docked' && open;
-    claimRoom(this, (docked && renderRoot.querySelector<HTMLElement>('.panel')?.offsetWidth) || 0);
+    const { mode, open, isConnected, renderRoot } = this.host;
+    const isDocked = isConnected && mode === 'docked' && open;
+    const width = isDocked && renderRoot.querySelector<HTMLElement>('.panel')?.offsetWidth;
+    if (width && innerWidth - width >= narrowestPage) widths.set(this, width);
+    else widths.delete(this);
+    const { style } = document.documentElement;
+    if (widths.size) {
+      const room = `${Math.max(...widths.values())}px`;
+      pageMargin ??= style.marginInlineEnd;
+      // Important, or a reset such as `* { margin: 0 !important }` would leave the page under the panel.
+      style.setProperty('margin-inline-end', room, 'important');
+      style.setProperty(dockedWidth, room);
+    } else if (pageMargin !== undefined) {
+      style.setProperty('margin-inline-end', pageMargin);
+      style.removeProperty(dockedWidth);
+      pageMargin = undefined;
+    }
   };
-}
-
-/** While a panel covers the page, keeps Tab inside it and keeps it clear of the on-screen keyboard. */
-class FullScreen implements ReactiveController {
-  readonly #host: LitElement;
-  readonly #isOpen: () => boolean;
-  #screen?: MediaQueryList;
-  #listening?: AbortController;
-
-  constructor(host: LitElement, isOpen: () => boolean) {
-    this.#host = host;
-    this.#isOpen = isOpen;
-    host.addController(this);
-  }
-
-  get active(): boolean {
-    return this.#isOpen() && Boolean(this.#screen?.matches);
-  }
-
-  hostConnected() {
-    this.#listening = new AbortController();
-    const { signal } = this.#listening;
-    this.#screen = matchMedia(smallScreen);
-    this.#screen.addEventListener('change', () => this.#host.requestUpdate(), { signal });
-    firstListeners.add(this.#keepTabInside);
-    for (const type of ['resize', 'scroll'])
-      window.visualViewport?.addEventListener(type, this.#fit, { signal });
-  }
-
-  hostDisconnected() {
-    this.#listening?.abort();
-    firstListeners.delete(this.#keepTabInside);
-  }
 
   /** A phone's keyboard shrinks only the visual viewport. So does a pinch, which must be left to magnify. */
-  readonly #fit = () => {
+  readonly #fitAboveKeyboard = () => {
     const view = window.visualViewport;
-    const style = this.#host.renderRoot.querySelector<HTMLElement>('.root')?.style;
+    const style = rootOf(this.host)?.style;
     const isCovered = view && Math.abs(view.scale - 1) < 0.01 && innerHeight - view.height > 1;
     style?.setProperty('--_view-top', isCovered ? `${view.offsetTop}px` : '');
     style?.setProperty('--_view-height', isCovered ? `${view.height}px` : '');
@@ -165,7 +217,7 @@ class FullScreen implements ReactiveController {
 
   readonly #keepTabInside = (event: Event) => {
     if (!(event instanceof KeyboardEvent) || event.type !== 'keydown') return;
-    const panel = event.key === 'Tab' && this.active && this.#host.renderRoot.querySelector('.panel');
+    const panel = event.key === 'Tab' && this.fillsScreen && this.host.renderRoot.querySelector('.panel');
     if (!panel) return;
     const path = event.composedPath();
     const isInside = path.includes(panel);
@@ -193,30 +245,4 @@ function tabStops(element: Element): HTMLElement[] {
     !element.matches(':disabled, a:not([href])') &&
     element.checkVisibility({ visibilityProperty: true });
   return isStop ? [element, ...inner] : inner;
-}
-
-/** A docked panel pushes the page aside only if this much of the page is left. */
-const narrowestPage = 520;
-const dockedWidth = '--agent-chat-docked-width';
-
-const widths = new Map<object, number>();
-/** The page's own margin, while ours is in its place. */
-let pageMargin: string | undefined;
-
-/** Moves the page aside for the widest open docked panel. A width of 0 withdraws the claim. */
-function claimRoom(claimant: object, width: number) {
-  if (width && innerWidth - width >= narrowestPage) widths.set(claimant, width);
-  else widths.delete(claimant);
-  const { style } = document.documentElement;
-  if (widths.size) {
-    const room = `${Math.max(...widths.values())}px`;
-    pageMargin ??= style.marginInlineEnd;
-    // Important, or a reset such as `* { margin: 0 !important }` would leave the page under the panel.
-    style.setProperty('margin-inline-end', room, 'important');
-    style.setProperty(dockedWidth, room);
-  } else if (pageMargin !== undefined) {
-    style.setProperty('margin-inline-end', pageMargin);
-    style.removeProperty(dockedWidth);
-    pageMargin = undefined;
-  }
 }

@@ -15,21 +15,19 @@ function covers(element: Element | null, { clientX: x, clientY: y }: MouseEvent)
  * everything but a later modal dialog. So a press on the panel then moves it into one, until the next press on the page.
  */
 export class PageDialogs implements ReactiveController {
-  readonly #host: Host;
   readonly #observer = new MutationObserver(() => this.#restoreAttributes());
   #wasOpen: boolean;
   #lift?: HTMLDialogElement;
   /** Whether the press under way began on something inert, so that its click has to be replayed. */
   #owesClick = false;
 
-  constructor(host: Host) {
-    this.#host = host;
+  constructor(private readonly host: Host) {
     this.#wasOpen = host.open;
     host.addController(this);
   }
 
   hostConnected() {
-    this.#observer.observe(this.#host, { attributeFilter: ['inert', 'aria-hidden', placed] });
+    this.#observer.observe(this.host, { attributeFilter: ['inert', 'aria-hidden', placed] });
     firstListeners.add(this.#onInput);
   }
 
@@ -40,14 +38,14 @@ export class PageDialogs implements ReactiveController {
   }
 
   hostUpdated() {
-    const host = this.#host;
+    const { host } = this;
     if (this.#wasOpen && !host.open) this.#lower();
     this.#wasOpen = host.open;
     this.#restoreAttributes();
   }
 
   #restoreAttributes() {
-    const host = this.#host;
+    const { host } = this;
     if (!overlays(host)) return;
     // A dialog's library puts these on every other child of the body.
     host.removeAttribute('inert');
@@ -58,11 +56,11 @@ export class PageDialogs implements ReactiveController {
   }
 
   get #root() {
-    return this.#host.renderRoot.querySelector('.root') as HTMLElement;
+    return this.host.renderRoot.querySelector('.root') as HTMLElement;
   }
 
   readonly #onInput = (event: Event) => {
-    if (!(event instanceof MouseEvent) || !overlays(this.#host)) return;
+    if (!(event instanceof MouseEvent) || !overlays(this.host)) return;
     if (event.type === 'pointerdown' || event.type === 'wheel') {
       const hasSwitched = this.#switchFor(event);
       this.#owesClick = hasSwitched && event.type === 'pointerdown';
@@ -84,7 +82,7 @@ export class PageDialogs implements ReactiveController {
     if (target === this.#lift) return this.#lower();
     const isBackdrop = target.matches('dialog:modal') && !covers(target, event);
     const isCutOff =
-      isBackdrop || (this.#host.closest('[inert]') && !path.some((node) => node.matches('dialog:modal')));
+      isBackdrop || (this.host.closest('[inert]') && !path.some((node) => node.matches('dialog:modal')));
     const shown = isCutOff && this.#root.querySelector('.launcher, .panel:not([hidden])');
     if (!shown || !covers(shown, event)) return false;
     this.#lower();

@@ -9,25 +9,23 @@ export class Placement implements ReactiveController {
   /** Made when first needed, and kept if the panel goes back into the page. */
   overlay?: Overlay;
 
-  readonly #host: Host;
-  readonly #readName: () => string | undefined;
-  readonly #isBusy: () => boolean | undefined;
   #wasOpen?: boolean;
   #wasInline = false;
 
-  constructor(host: Host, readName: () => string | undefined, isBusy: () => boolean | undefined) {
-    this.#isBusy = isBusy;
-    this.#host = host;
-    this.#readName = readName;
+  constructor(
+    private readonly host: Host,
+    private readonly readName: () => string | undefined,
+    private readonly isBusy: () => boolean | undefined,
+  ) {
     host.addController(this);
   }
 
   hostUpdate() {
-    const host = this.#host;
+    const { host } = this;
     if (overlays(host)) {
-      const key = `open:${this.#readName()}`;
+      const key = `open:${this.readName()}`;
       // A page may change the mode as its window narrows, which must not close a panel that is in use.
-      if (this.#wasInline && (host.shadowRoot?.activeElement || this.#isBusy())) host.open = true;
+      if (this.#wasInline && (host.shadowRoot?.activeElement || this.isBusy())) host.open = true;
       if (this.#wasOpen === undefined) host.open = (recall(key) ?? `${host.open}`) === 'true';
       else if (this.#wasOpen !== host.open) remember(key, `${host.open}`);
       const code = overlay.use(host);
@@ -40,6 +38,6 @@ export class Placement implements ReactiveController {
   /** Focuses a launcher that is still on its way, unless the visitor has moved on by then. */
   async focusOnArrival() {
     const focused = document.activeElement;
-    if ((await overlay.load()) && focused === document.activeElement) this.#host.focus();
+    if ((await overlay.load()) && focused === document.activeElement) this.host.focus();
   }
 }

@@ -26,13 +26,10 @@ const pieceGapMs = 50;
  * follows at once takes nothing away, and the same words are spoken again when they are news again.
  */
 export class Announcer {
-  readonly #host: ReactiveControllerHost;
   #state?: SessionState;
   #said: { pieces: string[]; at: number }[] = [];
 
-  constructor(host: ReactiveControllerHost) {
-    this.#host = host;
-  }
+  constructor(private readonly host: ReactiveControllerHost) {}
 
   render(state: SessionState | undefined, strings: Strings) {
     const before = this.#state;
@@ -59,7 +56,7 @@ export class Announcer {
     words.then(async (arrived) => {
       for (const piece of arrived.match(longPiece) ?? []) {
         pieces.push(piece);
-        this.#host.requestUpdate();
+        this.host.requestUpdate();
         await new Promise((resolve) => setTimeout(resolve, pieceGapMs));
       }
     });

@@ -24,24 +24,16 @@ export type Panel = WidgetElement & { state?: SessionState; inHistory: boolean; 
 
 /** Renders the parts of the panel that need a session: the transcript, New chat, notices and the progress line. */
 export class ConversationView {
-  readonly #host: Panel;
-  readonly #conversation: Conversation;
-  readonly #attention: Attention;
-  readonly #startedHere: ReadonlySet<string>;
   /** Whether the visitor is being asked if New chat may stop what is unfinished. */
   #isConfirming = false;
   #sessionId?: string;
 
   constructor(
-    host: Panel,
-    conversation: Conversation,
-    attention: Attention,
-    startedHere: ReadonlySet<string>,
+    private readonly host: Panel,
+    private readonly conversation: Conversation,
+    private readonly attention: Attention,
+    private readonly startedHere: ReadonlySet<string>,
   ) {
-    this.#host = host;
-    this.#conversation = conversation;
-    this.#attention = attention;
-    this.#startedHere = startedHere;
     addStyles(host, styles);
     conversation.others.onChange = () => host.requestUpdate();
     conversation.onSend = () => {
@@ -52,22 +44,22 @@ export class ConversationView {
 
   /** The composer's hint, while a question waits for its answer. */
   get answerHint(): string | undefined {
-    const { state, strings } = this.#host;
+    const { state, strings } = this.host;
     return state?.pending.some(({ kind }) => kind === 'question') ? strings.answerPlaceholder : undefined;
   }
 
   renderNewChatButton() {
-    const { state, strings } = this.#host;
+    const { state, strings } = this.host;
     if (!state?.runs.length) return nothing;
     return html`<button class="button quiet new" part="button" @click=${this.#onNewChat}>${icon('plus')}<span class="label">${strings.newChat}</span></button>`;
   }
 
   renderBody() {
-    const { state, inHistory } = this.#host;
+    const { state, inHistory } = this.host;
     if (state?.id !== this.#sessionId) this.#transcript?.follow();
     this.#sessionId = state?.id;
     return html`${this.#renderConfirmation()}
-      ${inHistory ? html`<agent-chat-history part="history" .current=${state} .close=${() => this.#host.toggleHistory()}></agent-chat-history>` : nothing}
+      ${inHistory ? html`<agent-chat-history part="history" .current=${state} .close=${() => this.host.toggleHistory()}></agent-chat-history>` : nothing}
       ${state?.runs.length ? html`<agent-chat-transcript ?hidden=${inHistory} .state=${state}></agent-chat-transcript>` : nothing}`;
   }
 
@@ -77,20 +69,20 @@ export class ConversationView {
   }
 
   renderProgress() {
-    return html`<agent-chat-progress .state=${this.#host.state} .reveal=${this.#revealWork}></agent-chat-progress>`;
+    return html`<agent-chat-progress .state=${this.host.state} .reveal=${this.#revealWork}></agent-chat-progress>`;
   }
 
   get #transcript() {
-    return this.#host.renderRoot.querySelector<TranscriptElement>('agent-chat-transcript');
+    return this.host.renderRoot.querySelector<TranscriptElement>('agent-chat-transcript');
   }
 
   get #leavingStops() {
-    return leavingStops(this.#host.state, this.#startedHere);
+    return leavingStops(this.host.state, this.startedHere);
   }
 
   async #showTranscript() {
-    this.#host.inHistory = false;
-    await this.#host.updateComplete;
+    this.host.inHistory = false;
+    await this.host.updateComplete;
     return this.#transcript;
   }
 
@@ -99,7 +91,7 @@ export class ConversationView {
   readonly #onNewChat = () => (this.#leavingStops ? this.#setConfirming(true) : this.#startNew());
 
   async #setConfirming(isConfirming: boolean) {
-    const host = this.#host;
+    const { host } = this;
     this.#isConfirming = isConfirming;
     host.requestUpdate();
     await host.updateComplete;
@@ -108,12 +100,12 @@ export class ConversationView {
 
   readonly #startNew = () => {
     this.#isConfirming = false;
-    this.#host.inHistory = false;
-    this.#conversation.startNew();
+    this.host.inHistory = false;
+    this.conversation.startNew();
   };
 
   #renderConfirmation() {
-    const { strings } = this.#host;
+    const { strings } = this.host;
     const stops = this.#isConfirming && this.#leavingStops;
     this.#isConfirming = Boolean(stops);
     if (!stops) return nothing;
@@ -129,34 +121,34 @@ export class ConversationView {
   }
 
   #renderOutcomeBar() {
-    const { unseen, outcomes } = this.#attention;
+    const unseen = this.attention.findUnseen();
     if (!unseen) return nothing;
-    const dismiss = () => outcomes.dismiss(unseen);
+    const dismiss = () => this.attention.dismiss(unseen);
     const show = async () => {
       (await this.#showTranscript())?.reveal(unseen.run.id);
       dismiss();
     };
-    return this.#host.lazily(extras, (code) => code.renderOutcomeBar(this.#host, unseen, show, dismiss));
+    return this.host.lazily(extras, (code) => code.renderOutcomeBar(this.host, unseen, show, dismiss));
   }
 
   #renderOtherWait() {
-    const { strings, state, inHistory } = this.#host;
-    const conversation = this.#conversation;
+    const { strings, state, inHistory } = this.host;
+    const conversation = this.conversation;
     const other = conversation.others.besides(state?.id);
     if (!other || inHistory) return nothing;
     // The history asks before it stops the conversation on show.
     const run = () =>
       state?.runs.some(isUnfinished)
-        ? this.#host.toggleHistory()
+        ? this.host.toggleHistory()
         : conversation.withAgent((agent) => conversation.moveOn(agent.session(other.id)));
     const words = strings.otherChatWaits[other.activity === 'visitor' ? 'visitor' : 'approver'];
     return renderAlert({ tone: 'warning', words, action: { label: strings.openOtherChat, run } });
   }
 
   renderFault() {
-    const host = this.#host;
+    const { host } = this;
     const { strings, state } = host;
-    const conversation = this.#conversation;
+    const conversation = this.conversation;
     const fault = conversation.problem ?? state?.notice;
     if (!fault) return nothing;
     const notice = wordsFor(strings.notices, fault.code);

@@ -1,7 +1,7 @@
 import { css, html, nothing } from 'lit';
 import { property, state as reactive } from 'lit/decorators.js';
 import type { SessionState } from '../../sdk/index.js';
-import { FileDrop } from '../composer/attachments/file-drop.js';
+import { FileDrop } from '../composer/attachments/show-files.js';
 import { ComposerElement } from '../composer/composer.js';
 import { Draft, type Message } from '../composer/draft.js';
 import { renderLoadFailure } from '../controls/alert-box.js';
@@ -75,7 +75,7 @@ class PanelElement extends WidgetElement<ShellStrings> {
   readonly #drop = new FileDrop(
     this,
     () => this.setup.attachments.length > 0,
-    (offers) => this.#draft.files.add(offers, this.setup.attachments),
+    (offers) => this.#draft.attach(offers, this.setup.attachments),
   );
 
   constructor() {
@@ -134,7 +134,9 @@ class PanelElement extends WidgetElement<ShellStrings> {
     const { strings, startup } = this;
     const view = this.#view;
     const needed = startup.isStarted && !chat.code ? chat : this.needed;
-    const isMissing = needed && !needed.use(this) && needed.failed;
+    // The notice suggests a reload, which would lose a message that waits for the connection.
+    const waitsOffline = this.#draft.outbox.length && !navigator.onLine;
+    const isMissing = needed && !needed.use(this) && needed.failed && !waitsOffline;
     return html`<div class="header" part="header">
         <slot name="logo"><span class="mark">${icon('spark')}</span></slot>
         <h2 part="heading">${this.heading}</h2>
@@ -153,7 +155,7 @@ class PanelElement extends WidgetElement<ShellStrings> {
         <div class="notices" role="alert">${view?.renderFault()}${isMissing ? renderLoadFailure(needed, strings) : nothing}</div>
         ${view?.renderProgress()}
         <agent-chat-composer
-          .draft=${this.#draft} .send=${this.#sendDraft} .stop=${this.#stop}
+          .draft=${this.#draft} .send=${this.#send} .stop=${this.#stop}
           .placeholder=${view?.answerHint ?? this.placeholder} .busy=${startup.attention?.isBusy}
         ></agent-chat-composer>
         <slot name="footer"></slot>
@@ -166,43 +168,30 @@ class PanelElement extends WidgetElement<ShellStrings> {
     return this.startup.draft;
   }
 
-  readonly #sendDraft = async () => {
-    const { startup } = this;
-    const draft = this.#draft;
-    if (draft.files.reading) {
-      const { generation } = draft;
-      const session = startup.conversation?.session;
-      await draft.files.reading;
-      if (generation !== draft.generation || (session && session !== startup.conversation?.session)) return;
-      // The visitor pressed Send before they could know that a file was refused.
-      if (draft.files.notes.length) return;
-    }
-    if (startup.conversation?.session) startup.conversation.sendDraft();
-    else if (!draft.isEmpty) this.#queue(draft.take());
-  };
-
   readonly #stop = () => this.startup.conversation?.stop();
 
-  #sendStarter(text: string) {
-    const { conversation } = this.startup;
-    if (conversation?.session) conversation.sendStarter(text);
-    else this.#queue({ text, attachments: [], isStarter: true });
-  }
-
-  /** Keeps a message until a session has opened. Offline it waits for the connection, as a run would. */
-  async #queue(message: Message) {
+  /** Sends a starter, or else the draft. */
+  readonly #send = async (starter?: Message) => {
+    const { startup } = this;
     const draft = this.#draft;
-    draft.outbox = [...draft.outbox, message];
-    this.requestUpdate();
-    while (!(await this.startup.startNow())) {
-      if (navigator.onLine) {
-        draft.cancelOutbox();
-        break;
-      }
-      await new Promise((resolve) => addEventListener('online', resolve, { once: true }));
+    if (!starter && draft.reading) {
+      const { generation } = draft;
+      const session = startup.conversation?.session;
+      await draft.reading;
+      if (generation !== draft.generation || (session && session !== startup.conversation?.session)) return;
+      // The visitor pressed Send before they could know that a file was refused.
+      if (draft.notes.length) return;
     }
+    if (startup.conversation?.session) return startup.conversation.sendFromPanel(starter);
+    if (!starter && draft.isEmpty) return;
+    draft.outbox = [...draft.outbox, starter ?? draft.take()];
     this.requestUpdate();
-  }
+    // Offline, the message waits for the connection, as a run would.
+    while (!(await startup.startNow()) && !navigator.onLine)
+      await new Promise((resolve) => addEventListener('online', resolve, { once: true }));
+    if (!startup.conversation) draft.cancelOutbox();
+    this.requestUpdate();
+  };
 
   #focusOn(selector: string) {
     this.renderRoot.querySelector<HTMLElement>(selector)?.focus({ preventScroll: true });
@@ -211,7 +200,7 @@ class PanelElement extends WidgetElement<ShellStrings> {
   /** Stands in the transcript's place while there is no run to show. */
   #renderEmpty() {
     const { conversation, isFirstVisit } = this.startup;
-    const sent = conversation?.unstoredMessages ?? this.#draft.outbox;
+    const sent = conversation?.unstored ?? this.#draft.outbox;
     let content: unknown = nothing;
     if (sent.length) content = this.#renderSent(sent);
     else if (this.state || isFirstVisit) content = this.#renderWelcome();
@@ -235,7 +224,7 @@ class PanelElement extends WidgetElement<ShellStrings> {
 
   #renderWelcome() {
     const renderStarter = (text: string) =>
-      html`<button class="starter" part="starter" @click=${() => this.#sendStarter(text)}><span>${text}</span>${icon('up')}</button>`;
+      html`<button class="starter" part="starter" @click=${() => this.#send({ text, attachments: [], isStarter: true })}><span>${text}</span>${icon('up')}</button>`;
     return html`<div class="welcome" part="welcome">
       <slot name="welcome"><h3>${this.strings.welcome}</h3><p>${this.strings.welcomeDetail}</p></slot>
       ${this.starters.map(renderStarter)}

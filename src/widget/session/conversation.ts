@@ -1,60 +1,242 @@
 import { ContextProvider, createContext } from '@lit/context';
-import type { ReactiveElement } from 'lit';
+import type { ReactiveController, ReactiveElement } from 'lit';
 import type {
+  Agent,
   Answer,
   Attachment,
   CallOptions,
   CallOutcome,
+  Fault,
   Rating,
   RunResult,
   SendOptions,
   Session,
+  SessionState,
 } from '../../sdk/index.js';
 import type { Draft, Message } from '../composer/draft.js';
 import type { AgentLink } from '../element/agent-link.js';
-import { leave } from './sessions.js';
-import { ShownSession } from './shown-session.js';
-import { recall, remember } from './tab-storage.js';
+import { feed } from './session-feed.js';
+import {
+  choose,
+  forgetDraft,
+  forgetOrphanedDraft,
+  leave,
+  OpenForms,
+  OtherSessions,
+  sessionToShow,
+} from './sessions.js';
+import { remember } from './tab-storage.js';
 
 /** How the inner elements reach the session. */
 export const conversationContext = createContext<Conversation>(Symbol.for('agent-chat.conversation'));
 
-/** What the visitor, or the page on their behalf, can do in the session on show. */
-export class Conversation extends ShownSession {
-  readonly forms = new OpenForms(() => this.link.scope);
-
+/** The session that an element shows, and what can be done in it. It is cleared when the agent or its user changes. */
+export class Conversation implements ReactiveController {
+  /** Absent until it has opened. */
+  session?: Session;
+  /** The session's state as last painted. */
+  state?: SessionState;
+  /** A fault that no run records: a session that would not open, or a message that was refused. */
+  problem?: Fault;
+  /** The outbox, from when the session opens until it has a run. Without it the greeting would flash in between. */
+  unstored?: readonly Message[];
   /** Called before each message is sent. */
   onSend?: () => void;
+  readonly forms = new OpenForms(() => this.link.scope);
+  readonly others = new OtherSessions();
 
-  /** The outbox, from when the session opens until it shows a run. Without it the greeting would flash in between. */
-  #unstored?: { session: Session; messages: readonly Message[] };
+  /** The scope of a user who had left when their message was sent. The next person at the keyboard may have typed it. */
+  #disownedScope?: string;
   /** The runs whose replacement has been asked for, so that a second press asks for no other. */
   readonly #replacing = new Set<string>();
+  #agent?: Agent;
+  #opening?: Promise<Session>;
+  #stopFeed?: () => void;
+  #listeners: (() => void)[] = [];
 
-  constructor(host: ReactiveElement, link: AgentLink, draft: Draft) {
-    super(host, link, draft);
+  constructor(
+    private readonly host: ReactiveElement,
+    readonly link: AgentLink,
+    readonly draft: Draft,
+  ) {
     new ContextProvider(host, { context: conversationContext, initialValue: this });
+    link.onReplaced = () => this.#startOver(undefined);
+    host.addController(this);
   }
 
-  get unstoredMessages(): readonly Message[] | undefined {
-    return this.#unstored?.session === this.session ? this.#unstored?.messages : undefined;
+  hostConnected() {
+    addEventListener('pageshow', this.#onPageShow);
+    this.#watch(this.session);
+    // After a page swap another user may be signed in. Opening the session makes the agent check.
+    if (this.session) this.#agent?.session(this.session.id).catch(() => {});
+  }
+
+  hostDisconnected() {
+    removeEventListener('pageshow', this.#onPageShow);
+    this.#stopFeed?.();
+  }
+
+  /** Shows the latest session of the element's agent, unless one of that agent's is on show already. */
+  show() {
+    this.#attempt();
+  }
+
+  /** The session on show, once it has opened. Throws if one of the element's settings is refused. */
+  #open(): Promise<Session> {
+    const agent = this.#followAgent();
+    return this.#opening ?? this.#adopt(agent, sessionToShow(agent, this.link.pageScope));
+  }
+
+  /** Shows another session of the same agent, and comes back to it after a page load. */
+  async moveOn(opening: Promise<Session>) {
+    const { pageScope } = this.link;
+    this.report(undefined);
+    this.#adopt(this.#followAgent(), opening);
+    await this.#attempt((session) => choose(pageScope, session.id));
+  }
+
+  /** Runs an action on the session, unless its agent has been replaced by the time that it opens. */
+  async #attempt(action?: (session: Session) => unknown) {
+    await this.withAgent(async (agent) => {
+      const session = await this.#open();
+      if (this.shows(agent)) await action?.(session);
+    });
+  }
+
+  /**
+   * Runs an action on the agent, and shows any error, since there is no caller to throw to. Resolves to `undefined`
+   * after an error, or if the agent was replaced meanwhile: the next one may be another person's.
+   */
+  async withAgent<Result>(action: (agent: Agent) => Promise<Result>): Promise<Result | undefined> {
+    let agent: Agent | undefined;
+    try {
+      agent = this.#followAgent();
+      const result = await action(agent);
+      if (this.shows(agent)) return result;
+    } catch (error) {
+      if (!agent || this.shows(agent)) this.reportError(error);
+    }
+    return undefined;
+  }
+
+  reportError(error: unknown) {
+    const { code, message = String(error), fields } = Object(error);
+    if (!this.session) this.draft.cancelOutbox();
+    this.report(code === 'user_changed' ? this.problem : { code: String(code), message, fields });
+  }
+
+  shows(agent: Agent): boolean {
+    return agent === this.#agent;
+  }
+
+  report(problem: Fault | undefined) {
+    this.problem = problem;
+    this.host.requestUpdate();
+  }
+
+  /** Clears the panel, and opens the session of whoever is signed in now. */
+  readonly reopen = () => {
+    this.#clear();
+    this.show();
+  };
+
+  /** Anyone may have signed in while the page was in the back/forward cache. This runs before the first paint. */
+  readonly #onPageShow = ({ persisted }: PageTransitionEvent) => {
+    if (!persisted || !this.session) return;
+    choose(this.link.pageScope, this.session.id);
+    this.reopen();
+  };
+
+  /** The element's present agent. If that is a new one, the panel is cleared first. */
+  #followAgent(): Agent {
+    try {
+      const { agent } = this.link;
+      if (!this.shows(agent)) this.#startOver(agent);
+      return agent;
+    } catch (error) {
+      // A new user's settings may be refused, and the last user's conversation must go all the same.
+      if (this.#agent && !this.link.holds(this.#agent)) this.#startOver(undefined);
+      throw error;
+    }
+  }
+
+  #startOver(agent: Agent | undefined) {
+    this.#agent = agent;
+    for (const stopListening of this.#listeners) stopListening();
+    this.#listeners = agent ? [agent.on('user-change', this.reopen), this.others.follow(agent)] : [];
+    this.#clear();
+  }
+
+  #clear() {
+    this.#opening = undefined;
+    // What was typed while the user was unknown stays for whoever is named next.
+    if (this.draft.scope) this.draft.leave();
+    this.others.clear();
+    this.report(undefined);
+    this.#watch(undefined);
+  }
+
+  /** Shows a session once it has opened, unless another has been asked for by then. */
+  #adopt(agent: Agent, given: Promise<Session>): Promise<Session> {
+    const opening: Promise<Session> = given.then(async (session) => {
+      if (this.#opening !== opening) return session;
+      const { scope } = this.link;
+      if (!this.draft.scope) await forgetOrphanedDraft(agent, scope, session);
+      if (this.#opening !== opening) return session;
+      if (this.#disownedScope && this.#disownedScope !== scope) forgetDraft(this.#disownedScope);
+      this.#disownedScope = undefined;
+      remember(`draft-session:${scope}`, session.id);
+      this.draft.moveTo(scope);
+      this.others.load(agent);
+      this.#watch(session);
+      this.#sendOutbox(session);
+      return session;
+    });
+    this.#opening = opening;
+    opening.catch(() => {
+      // The next action tries again.
+      if (this.#opening === opening) this.#opening = undefined;
+    });
+    return opening;
+  }
+
+  #watch(session: Session | undefined) {
+    this.#stopFeed?.();
+    this.session = session;
+    this.state = undefined;
+    this.unstored = undefined;
+    this.host.requestUpdate();
+    if (!session || !this.host.isConnected) return;
+    this.#stopFeed = feed(session, (state) => {
+      this.state = state;
+      this.host.requestUpdate();
+      if (state.notice?.code === 'session_deleted' && this.session) this.#replaceDeleted(state.notice);
+    });
+  }
+
+  #replaceDeleted(notice: Fault) {
+    const { scope } = this.link;
+    this.#clear();
+    // Signing out deletes sessions, and must leave nothing of that person behind.
+    forgetDraft(scope);
+    this.report(notice);
+    this.show();
   }
 
   async send(text: string, options?: SendOptions): Promise<RunResult> {
-    const session = await this.open();
+    const session = await this.#open();
     return this.#sending(() => session.send(text, options));
   }
 
   async callTool(name: string, args?: object, options?: CallOptions): Promise<CallOutcome> {
-    return (await this.open()).callTool(name, args, options);
+    return (await this.#open()).callTool(name, args, options);
   }
 
-  sendDraft() {
-    return this.attempt((session) => this.draft.isEmpty || this.#sendMessage(session, this.draft.take()));
-  }
-
-  sendStarter(text: string) {
-    return this.attempt((session) => this.#sending(() => session.send(text)));
+  /** Sends a starter, or else the draft. */
+  sendFromPanel(starter?: Message) {
+    return this.#attempt((session) => {
+      if (starter || !this.draft.isEmpty) return this.#sendMessage(session, starter ?? this.draft.take());
+    });
   }
 
   edit(runId: string, text: string, attachments: readonly Attachment[]) {
@@ -75,23 +257,23 @@ export class Conversation extends ShownSession {
   }
 
   rate(runId: string, rating?: Rating) {
-    return this.attempt((session) => session.rate(runId, rating));
+    return this.#attempt((session) => session.rate(runId, rating));
   }
 
   stop() {
-    return this.attempt((session) => session.stop());
+    return this.#attempt((session) => session.stop());
   }
 
   resume() {
-    return this.attempt((session) => session.resume());
+    return this.#attempt((session) => session.resume());
   }
 
   continue() {
-    return this.attempt((session) => session.continue());
+    return this.#attempt((session) => session.continue());
   }
 
   respond(id: string, answer: Answer) {
-    return this.attempt(async (session) => {
+    return this.#attempt(async (session) => {
       await session.respond(id, answer);
       this.forms.set(id);
     });
@@ -102,13 +284,11 @@ export class Conversation extends ShownSession {
     return this.withAgent((agent) => this.moveOn(leave(this.session).then(() => agent.newSession())));
   }
 
-  protected override async sendOutbox(session: Session) {
-    const messages = this.draft.outbox;
-    if (!messages.length) return;
+  #sendOutbox(session: Session) {
+    const { outbox } = this.draft;
     this.draft.outbox = [];
-    this.#unstored = { session, messages };
-    await Promise.all(messages.map((message) => this.withAgent(() => this.#sendMessage(session, message))));
-    this.#unstored = undefined;
+    if (outbox.length) this.unstored = outbox;
+    for (const message of outbox) this.withAgent(() => this.#sendMessage(session, message));
   }
 
   /**
@@ -143,17 +323,17 @@ export class Conversation extends ShownSession {
     unsubscribe();
     if (!refusal) return;
     if (session === this.session) {
-      this.#unstored = undefined;
+      this.unstored = undefined;
       draft.putBack(message);
       throw refusal;
     }
-    if (Object(refusal).code === 'user_changed') this.disownedScope = scope;
+    if (Object(refusal).code === 'user_changed') this.#disownedScope = scope;
   }
 
   async #replace(runId: string, start: (session: Session) => Promise<RunResult>) {
     if (this.#replacing.has(runId)) return;
     this.#replacing.add(runId);
-    await this.attempt(async (session) => {
+    await this.#attempt(async (session) => {
       const { error } = await this.#sending(() => start(session));
       if (error && session.state.runs.some(({ id }) => id === runId)) throw error;
       this.forms.set(runId);
@@ -180,41 +360,4 @@ function siteAddress(event: MouseEvent): string | undefined {
     return undefined;
   // Without its origin, a path that starts with two slashes would name another site.
   return anchor.pathname.startsWith('//') ? anchor.href : anchor.pathname + anchor.search + anchor.hash;
-}
-
-/** What the visitor has entered in a message's editor or on a card, and has not sent yet. */
-export interface Form {
-  text?: string;
-  /** The positions of a message's files, or the ids of a plan's steps, that are to be left out. */
-  removed?: readonly string[];
-}
-
-const mostForms = 10;
-
-/** Keeps unsent forms across a page load in this tab, each under the id of its run or card. */
-class OpenForms {
-  readonly #scope: () => string;
-
-  constructor(scope: () => string) {
-    this.#scope = scope;
-  }
-
-  get(id: string): Form | undefined {
-    return new Map(this.#read()).get(id);
-  }
-
-  /** With no form, forgets it. */
-  set(id: string, form?: Form) {
-    const others = this.#read().filter(([other]) => other !== id);
-    const forms = form ? [...others, [id, form]].slice(-mostForms) : others;
-    remember(`forms:${this.#scope()}`, forms.length ? JSON.stringify(forms) : '');
-  }
-
-  #read(): [string, Form][] {
-    try {
-      return [...new Map<string, Form>(JSON.parse(recall(`forms:${this.#scope()}`) ?? '[]'))];
-    } catch {
-      return [];
-    }
-  }
 }

@@ -63,3 +63,47 @@ export class OtherSessions {
     this.#waiting = [];
   }
 }
+
+/** Removes all that a user has typed or attached in this tab, and not sent. */
+export function forgetDraft(scope: string) {
+  for (const kind of ['draft', 'files', 'forms', 'draft-session']) remember(`${kind}:${scope}`, '');
+}
+
+/** A draft is deleted with its session, which a sign-out may have deleted while this tab was not listening. */
+export async function forgetOrphanedDraft(agent: Agent, scope: string, shown: Session) {
+  const id = recall(`draft-session:${scope}`) ?? shown.id;
+  if (id !== shown.id && !(await agent.sessions()).some((info) => info.id === id)) forgetDraft(scope);
+}
+
+/** What the visitor has entered in a message's editor or on a card, and has not sent yet. */
+export interface Form {
+  text?: string;
+  /** The positions of a message's files, or the ids of a plan's steps, that are to be left out. */
+  removed?: readonly string[];
+}
+
+const mostForms = 10;
+
+/** Keeps unsent forms across a page load in this tab, each under the id of its run or card. */
+export class OpenForms {
+  constructor(private readonly scope: () => string) {}
+
+  get(id: string): Form | undefined {
+    return new Map(this.#read()).get(id);
+  }
+
+  /** With no form, forgets it. */
+  set(id: string, form?: Form) {
+    const others = this.#read().filter(([other]) => other !== id);
+    const forms = form ? [...others, [id, form]].slice(-mostForms) : others;
+    remember(`forms:${this.scope()}`, forms.length ? JSON.stringify(forms) : '');
+  }
+
+  #read(): [string, Form][] {
+    try {
+      return [...new Map<string, Form>(JSON.parse(recall(`forms:${this.scope()}`) ?? '[]'))];
+    } catch {
+      return [];
+    }
+  }
+}

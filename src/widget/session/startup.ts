@@ -29,9 +29,6 @@ export class Startup implements ReactiveController {
   /** Called before the element renders, for the panel to render too. */
   onUpdate?: () => void;
 
-  readonly #host: Host;
-  readonly #link: AgentLink;
-  readonly #options: ElementOptions;
   /** What storage was found to hold. Absent until that is known, and once a session has been shown. */
   #stored?: StoredWork;
   #watching?: AbortController;
@@ -39,12 +36,16 @@ export class Startup implements ReactiveController {
   #draftOwner?: unknown;
   /** The agent's refusal of a setting, kept until the code that shows it has loaded. */
   #refusal?: unknown;
-  #hasShown = false;
+  /** Whether the wait for an endpoint is over. */
+  #hasSettled = false;
+  /** Counts the calls of `refresh`, so that several in a row act once. */
+  #turn = 0;
 
-  constructor(host: Host, link: AgentLink, options: ElementOptions) {
-    this.#host = host;
-    this.#link = link;
-    this.#options = options;
+  constructor(
+    private readonly host: Host,
+    private readonly link: AgentLink,
+    private readonly options: ElementOptions,
+  ) {
     host.addController(this);
     host.addEventListener('agent-run-start', ({ detail }) => {
       this.startedHere.add(detail.runId);
@@ -64,8 +65,8 @@ export class Startup implements ReactiveController {
     this.isStarted = true;
     this.#watching?.abort();
     panel.load();
-    chat.load();
-    this.#host.requestUpdate();
+    chat.use(this.host);
+    chat.load().then(() => this.host.requestUpdate());
   };
 
   /** Like `start`, but opens the session without waiting for the page. Resolves to false if the code fails to load. */
@@ -80,46 +81,56 @@ export class Startup implements ReactiveController {
   async call<Result>(action: (conversation: Conversation) => Promise<Result>): Promise<Result> {
     this.start();
     if (this.conversation) return action(this.conversation);
-    const { agent } = this.#link;
+    const { agent } = this.link;
     const code = await chat.require();
-    if (agent !== this.#link.agent) throw agentClosed();
+    if (agent !== this.link.agent) throw agentClosed();
     return action(this.#connect(code));
   }
 
   /** Call it when the element joins a page, and whenever its agent or the agent's options may have changed. */
   async refresh() {
-    this.#link.takeOver();
-    // Fetching may begin at once. Opening a session resumes its run, so that waits for the page's settings.
-    if (document.readyState !== 'complete' && !this.isStarted) this.#askStorage();
+    this.link.takeOver();
+    const turn = ++this.#turn;
+    // Opening a session resumes its run, which must wait for the page's settings.
     await pageReady();
-    const { endpoint, model } = this.#options.read();
-    if (!this.#hasShown) {
-      if (!endpoint && typeof model !== 'object' && !this.#link.given)
+    if (turn !== this.#turn) return;
+    const { endpoint, model, name } = this.options.read();
+    if (!this.#hasSettled) {
+      if (!endpoint && typeof model !== 'object' && !this.link.given)
         await new Promise((resolve) => setTimeout(resolve, endpointWaitMs));
-      if (!this.#host.isConnected) return;
+      if (!this.host.isConnected) return;
     }
-    this.#hasShown = true;
-    if (this.conversation) return this.#show(this.conversation);
+    this.#hasSettled = true;
+    if (this.conversation) {
+      this.conversation.show();
+      if (this.#refusal && !this.conversation.problem) this.conversation.reportError(this.#refusal);
+      this.#refusal = undefined;
+      return;
+    }
     try {
       // The getter makes or configures the agent, which checks the settings.
-      this.#link.agent;
+      this.link.agent;
     } catch (error) {
       this.#refusal = error;
       this.start();
     }
-    this.#watchOtherTabs();
-    await this.#lookInStorage();
+    if (this.link.given) return;
+    this.#lookInStorage();
+    if (this.isStarted || !this.host.isConnected) return;
+    this.#watching?.abort();
+    this.#watching = new AbortController();
+    watchForWork(name as string, this.#lookInStorage, this.#watching.signal);
   }
 
   /** Call it before the element renders. */
   willUpdate() {
-    const { user, tenant } = this.#options.read();
-    const owner = this.#link.given ?? ((user || tenant) && this.#link.pageScope);
+    const { user, tenant } = this.options.read();
+    const owner = this.link.given ?? ((user || tenant) && this.link.pageScope);
     // A draft that has a scope is cleared by the conversation.
     if (this.#draftOwner && this.#draftOwner !== owner && !this.draft?.scope) this.draft?.leave();
     this.#draftOwner = owner;
 
-    const code = this.isStarted && chat.use(this.#host);
+    const code = this.isStarted && chat.use(this.host);
     if (code) this.#connect(code);
     if (this.conversation?.state) this.#stored = undefined;
     this.attention?.willUpdate();
@@ -127,7 +138,14 @@ export class Startup implements ReactiveController {
   }
 
   hostUpdated() {
-    if (this.#stored) this.#startIfNeeded(this.#stored);
+    if (this.isStarted) return;
+    const isShown = showsPanel(this.host);
+    const { hasWork, hasConversation } =
+      this.#stored ?? {};
+    // Only the engine can tell whose a saved draft or an unseen outcome is, or what the owner's own agent has stored.
+    const hasNotes = remembersAny(isShown ? /^(late|draft|files):/ : /^late:/);
+    if (hasWork || (isShown && hasConversation) || hasNotes || this.link.given || chat.code) this.start();
+    if (isShown && hasConversation) preloadSavedConversation(this.host);
   }
 
   hostDisconnected() {
@@ -137,50 +155,19 @@ export class Startup implements ReactiveController {
   #connect(code: NonNullable<typeof chat.code>): Conversation {
     if (this.conversation) return this.conversation;
     this.draft ??= new code.Draft();
-    this.conversation = new code.Conversation(this.#host, this.#link, this.draft);
-    this.attention = new code.Attention(this.#host, this.conversation);
+    this.conversation = new code.Conversation(this.host, this.link, this.draft);
+    this.attention = new code.Attention(this.host, this.conversation);
     this.refresh();
     return this.conversation;
   }
 
-  #show(conversation: Conversation) {
-    conversation.show();
-    if (this.#refusal && !conversation.problem) conversation.reportError(this.#refusal);
-    this.#refusal = undefined;
-  }
-
-  #watchOtherTabs() {
-    this.#watching?.abort();
-    if (this.isStarted || !this.#host.isConnected) return;
-    this.#watching = new AbortController();
-    watchForWork(this.#options.read().name as string, this.#lookInStorage, this.#watching.signal);
-  }
-
   readonly #lookInStorage = async () => {
-    const { pageScope } = this.#link;
-    const stored = await this.#askStorage();
-    if (pageScope !== this.#link.pageScope) return;
+    const { pageScope } = this.link;
+    const stored = await findStoredWork(this.options.read());
+    if (pageScope !== this.link.pageScope) return;
     this.#stored = stored;
-    this.#host.requestUpdate();
+    this.host.requestUpdate();
   };
-
-  async #askStorage(): Promise<StoredWork> {
-    // Where the owner's agent stores its sessions is not known.
-    const found = this.#link.given
-      ? { hasWork: true, hasConversation: true }
-      : await findStoredWork(this.#options.read());
-    this.#startIfNeeded(found);
-    return found;
-  }
-
-  #startIfNeeded({ hasWork, hasConversation }: StoredWork) {
-    if (this.isStarted) return;
-    const isShown = showsPanel(this.#host);
-    // Only the engine can tell whose a saved draft or an unseen outcome is.
-    const fillsPanel = isShown && (hasConversation || remembersAny(/^(draft|files):/));
-    if (hasWork || fillsPanel || remembersAny(/^late:/) || chat.code) this.start();
-    if (isShown && hasConversation) preloadSavedConversation(this.#host);
-  }
 }
 
 /** Resolves once the page's module and deferred scripts have run. Until then they may yet name the user or give an agent. */

@@ -12,7 +12,7 @@ import { actionStyles, renderAction } from '../controls/action-button.js';
 import { renderAlert } from '../controls/alert-box.js';
 import { alertStyles, baseStyles } from '../controls/base.styles.js';
 import { directionOf } from '../controls/direction.js';
-import { fieldStyles } from '../controls/field.styles.js';
+import { fieldStyles } from '../composer/composer.js';
 import { showHidden } from '../controls/show-hidden.js';
 import { WidgetElement } from '../controls/widget-element.js';
 import { Clock } from '../plan/clock.js';

@@ -11,10 +11,10 @@ import type { WidgetElement } from '../../controls/widget-element.js';
 import { addStyles } from '../../lazy.js';
 import { allStrings } from '../../locales/all-english.js';
 import type { ShellStrings } from '../../locales/shell-english.js';
-import type { DraftFiles } from '../draft.js';
+import type { Draft } from '../draft.js';
 import { drawThumbnail } from './images.js';
-import { fileLimits } from './limits.js';
 import type { FileNote } from './read-file.js';
+import { fileLimits } from './show-files.js';
 
 const chipStyles = css`
   .chips { display: flex; flex-wrap: wrap; gap: 6px; min-width: 0; margin: 0; padding: 0; list-style: none; }
@@ -81,7 +81,11 @@ const dropStyles = css`
 const maxNotes = fileLimits.files;
 
 /** Why files were refused, or may be lost. */
-export function renderFileNotes(host: WidgetElement<ShellStrings>, files: DraftFiles, dismiss: () => void) {
+export function renderFileNotes(
+  host: WidgetElement<ShellStrings>,
+  { notes, files, hasUnsavedFiles }: Draft,
+  dismiss: () => void,
+) {
   addStyles(host, actionStyles);
   addStyles(host, alertStyles);
   addStyles(host, noteStyles);
@@ -93,15 +97,15 @@ export function renderFileNotes(host: WidgetElement<ShellStrings>, files: DraftF
     const { tiled, shrunk } = strings.imageNotes;
     return [parts > 1 && tiled(name, parts), reason === 'shrunk' && shrunk(name)].filter(Boolean).join(' ');
   };
-  const lines: unknown[] = files.notes
+  const lines: unknown[] = notes
     .slice(0, maxNotes)
     .map((note) => [wordsOf(note), note.sample && html`<samp dir="auto">${showHidden(note.sample)}</samp>`]);
-  if (files.notes.length > maxNotes) lines.push(strings.andMore(files.notes.length - maxNotes));
-  if (files.unsaved && files.list.length) lines.push(strings.filesNotSaved);
+  if (notes.length > maxNotes) lines.push(strings.andMore(notes.length - maxNotes));
+  if (hasUnsavedFiles && files.length) lines.push(strings.filesNotSaved);
   return html`<div class="alert warning">
     ${icon('alert')}
     <div tabindex="0">${lines.map((line) => html`<p>${line}</p>`)}</div>
-    ${files.notes.length ? renderAction({ icon: 'close', label: strings.dismiss, run: dismiss }) : nothing}
+    ${notes.length ? renderAction({ icon: 'close', label: strings.dismiss, run: dismiss }) : nothing}
   </div>`;
 }
 

@@ -3,12 +3,7 @@ import type { Setup } from '../../element/setup.js';
 import { Lazy } from '../../lazy.js';
 import type { AllStrings } from '../../locales/all-english.js';
 import { fitImage } from './images.js';
-import { fileLimits } from './limits.js';
-
-export interface Offer {
-  file: File;
-  isFolder?: boolean;
-}
+import { fileLimits, type Offer } from './show-files.js';
 
 /** Something to tell the visitor about a file: mostly, why it was not attached. */
 export interface FileNote {
