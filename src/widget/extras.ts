@@ -3,7 +3,7 @@ import { defineElements } from './element/define-elements.js';
 import { HistoryElement } from './history/history.js';
 
 export * from './chat.js';
-export { renderChips, renderDropZone, renderFileNotes } from './composer/attachments/chips.js';
+export { renderChips, renderDropZone, renderFileNotes } from './composer/attachments/file-views.js';
 export { decoder, readFile } from './composer/attachments/read-file.js';
 export { allEnglish, allStrings } from './locales/all-english.js';
 export { renderOutcomeBar } from './panel/outcome-bar.js';

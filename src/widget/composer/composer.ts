@@ -9,7 +9,7 @@ import { icon } from '../controls/shell-icon.js';
 import { WidgetElement } from '../controls/widget-element.js';
 import { extras } from '../lazy-parts.js';
 import type { ShellStrings } from '../locales/shell-english.js';
-import { fileLimits, offersOf, renderFiles } from './attachments/show-files.js';
+import { fileLimits, offersOf, renderFiles } from './attachments/files.js';
 import type { Draft } from './draft.js';
 import { textKeys } from './text-keys.js';
 

@@ -2,8 +2,8 @@ import type { Attachment } from '../../sdk/index.js';
 import type { Setup } from '../element/setup.js';
 import { extras } from '../lazy-parts.js';
 import { recall, remember } from '../session/tab-storage.js';
+import type { Offer } from './attachments/files.js';
 import type { FileNote } from './attachments/read-file.js';
-import type { Offer } from './attachments/show-files.js';
 
 export interface Message {
   text: string;

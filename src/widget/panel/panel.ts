@@ -1,7 +1,7 @@
 import { css, html, nothing } from 'lit';
 import { property, state as reactive } from 'lit/decorators.js';
 import type { SessionState } from '../../sdk/index.js';
-import { FileDrop } from '../composer/attachments/show-files.js';
+import { FileDrop } from '../composer/attachments/files.js';
 import { ComposerElement } from '../composer/composer.js';
 import { Draft, type Message } from '../composer/draft.js';
 import { renderLoadFailure } from '../controls/alert-box.js';

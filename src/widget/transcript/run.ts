@@ -6,7 +6,7 @@ import { live } from 'lit/directives/live.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Attachment, Pending, RunState, StreamingReply } from '../../sdk/index.js';
 import { headlineOf, kindOf } from '../cards/card-titles.js';
-import { renderFiles } from '../composer/attachments/show-files.js';
+import { renderFiles } from '../composer/attachments/files.js';
 import { textKeys } from '../composer/text-keys.js';
 import { actionStyles, renderAction } from '../controls/action-button.js';
 import { renderAlert } from '../controls/alert-box.js';

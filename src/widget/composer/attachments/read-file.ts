@@ -2,8 +2,8 @@ import { type Attachment, attachmentLimits } from '../../../sdk/index.js';
 import type { Setup } from '../../element/setup.js';
 import { Lazy } from '../../lazy.js';
 import type { AllStrings } from '../../locales/all-english.js';
+import { fileLimits, type Offer } from './files.js';
 import { fitImage } from './images.js';
-import { fileLimits, type Offer } from './show-files.js';
 
 /** Something to tell the visitor about a file: mostly, why it was not attached. */
 export interface FileNote {

@@ -12,9 +12,9 @@ import { addStyles } from '../../lazy.js';
 import { allStrings } from '../../locales/all-english.js';
 import type { ShellStrings } from '../../locales/shell-english.js';
 import type { Draft } from '../draft.js';
+import { fileLimits } from './files.js';
 import { drawThumbnail } from './images.js';
 import type { FileNote } from './read-file.js';
-import { fileLimits } from './show-files.js';
 
 const chipStyles = css`
   .chips { display: flex; flex-wrap: wrap; gap: 6px; min-width: 0; margin: 0; padding: 0; list-style: none; }
