@@ -140,8 +140,7 @@ export class Startup implements ReactiveController {
   hostUpdated() {
     if (this.isStarted) return;
     const isShown = showsPanel(this.host);
-    const { hasWork, hasConversation } =
-      this.#stored ?? {};
+    const { hasWork, hasConversation } = this.#stored ?? {};
     // Only the engine can tell whose a saved draft or an unseen outcome is, or what the owner's own agent has stored.
     const hasNotes = remembersAny(isShown ? /^(late|draft|files):/ : /^late:/);
     if (hasWork || (isShown && hasConversation) || hasNotes || this.link.given || chat.code) this.start();
