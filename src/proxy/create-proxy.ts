@@ -3,15 +3,15 @@ import { isObject } from '../sdk/base/json.js';
 import { checkExpectedUser, identityOf, markerHeader } from './auth/caller.js';
 import { type ClientInfo, createClientAddress } from './auth/client-address.js';
 import { createIdentify } from './auth/identify.js';
-import { Exchange, OpenExchanges, shuttingDown } from './exchange.js';
+import { Exchange, OpenExchanges, relayStream, relayWhole, shuttingDown } from './exchange.js';
 import { originGuard } from './guards/origin.js';
 import { createReadBody, discardUnread } from './guards/read-body.js';
 import { findModel, invalid } from './guards/request-fields.js';
 import { sanitizeChat, sanitizeEmbeddings } from './guards/sanitize.js';
 import { createLimits, tokenBounds } from './limits/limits.js';
-import { checkOptions, defaults, type ProxyOptions } from './options.js';
+import { check } from './option-error.js';
+import { defaults, optionsSchema, type ProxyOptions } from './options.js';
 import { asProxyError, ProxyError } from './proxy-error.js';
-import { relayStream, relayWhole } from './relay.js';
 import type { RequestRecord } from './request-record.js';
 import { createModels } from './upstream/models.js';
 import { createWarn } from './warnings.js';
@@ -47,7 +47,7 @@ const markingLocal = (record: RequestRecord) => () => Object.assign(record, { co
  * @throws TypeError if a setting is missing or wrong. The handler itself never rejects.
  */
 export function createProxy(options: ProxyOptions): ProxyHandler {
-  checkOptions(options);
+  check('', optionsSchema, options);
   const { upstream, embeddingModels, systemPrompt } = options;
   const { maxBodyBytes = defaults.maxBodyBytes, keepAliveMs = defaults.keepAliveMs } = options;
   const warn = createWarn(options.onWarning);
@@ -96,9 +96,7 @@ export function createProxy(options: ProxyOptions): ProxyHandler {
     record.alias = alias;
     const maxOutputTokens = model.maxOutputTokens ?? options.maxOutputTokens ?? defaults.maxOutputTokens;
     const sanitized =
-      record.route === 'chat'
-        ? sanitizeChat(body, { maxOutputTokens, systemPrompt })
-        : sanitizeEmbeddings(body);
+      record.route === 'chat' ? sanitizeChat(body, maxOutputTokens, systemPrompt) : sanitizeEmbeddings(body);
 
     const bounds = tokenBounds(sanitized);
     const settle = await reserve(bounds.input + bounds.output);

@@ -1,6 +1,6 @@
 export type { Price } from '../shared/usage.js';
+export type { Auth, Caller, JwtOptions } from './auth/caller.js';
 export type { ClientInfo } from './auth/client-address.js';
-export type { Auth, Caller, JwtOptions } from './auth/options.js';
 export { createProxy, type ProxyHandler } from './create-proxy.js';
 export type { Allowance, ProxyLimits, ProxyOptions, RedisOptions } from './options.js';
 export type { RequestRecord } from './request-record.js';

@@ -21,6 +21,9 @@ export const amount = must<number>(
   (value) => Number.isInteger(value) && value > 0 && value < 2 ** 31,
 );
 
+/** For a setting that the code which uses it checks. */
+export const checkedElsewhere = z.optional(z.unknown());
+
 /** A group of settings. A misspelt one is refused, since a limit that is ignored is no limit. */
 export function group<Shape extends z.core.$ZodLooseShape>(shape: Shape) {
   const known = Object.keys(shape).join(', ');

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import type { Auth, Caller } from './auth/options.js';
-import { amount, callback, check, group, must, text } from './option-error.js';
+import type { Auth, Caller } from './auth/caller.js';
+import { amount, callback, checkedElsewhere, group, must, text } from './option-error.js';
 import type { RequestRecord } from './request-record.js';
 import type { ModelOptions, UpstreamOptions } from './upstream/options.js';
 import type { ProxyWarning } from './warnings.js';
@@ -88,9 +88,8 @@ export const defaults = {
   total: { tokensPerDay: 50_000_000 },
 };
 
-const checkedElsewhere = z.optional(z.unknown());
-
-const schema = group({
+/** Each guard checks its own settings as it is made. */
+export const optionsSchema = group({
   upstream: checkedElsewhere,
   models: checkedElsewhere,
   embeddingModels: checkedElsewhere,
@@ -112,8 +111,3 @@ const schema = group({
   onRequestEnd: z.optional(callback),
   onWarning: z.optional(callback),
 });
-
-/** Throws an `OptionError` for an unknown or wrong setting. Each guard checks its own as it is made. */
-export function checkOptions(options: ProxyOptions): void {
-  check('', schema, options);
-}

@@ -2,17 +2,17 @@ import { redactor } from './upstream/redact.js';
 
 interface Details {
   /** The request field at fault. */
-  param?: string | undefined;
+  param?: string;
   /** The provider's own code for the fault. */
-  upstreamCode?: string | undefined;
+  upstreamCode?: string;
   headers?: Record<string, string>;
   /** Why, and what to change: for the owner, and never sent to the caller. It must hold no credential. */
-  cause?: string | undefined;
+  cause?: string;
 }
 
 /** A refusal or failure that is safe to show to the browser. `code` is stable. */
 export class ProxyError extends Error {
-  declare readonly cause?: string | undefined;
+  declare readonly cause?: string;
 
   constructor(
     readonly status: number,

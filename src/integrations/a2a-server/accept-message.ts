@@ -4,13 +4,30 @@ import {
   RequestMalformedError,
   UnsupportedOperationError,
 } from '@a2a-js/sdk/errors';
-import { derivedId, secretId, splitTaskId } from './ids.js';
-import { findRepeat, logMessage, pruneMessages, readMessages } from './message-log.js';
-import { type Caller, type OpenContexts, tooMany } from './open-contexts.js';
+import {
+  type Caller,
+  derivedId,
+  findRepeat,
+  logMessage,
+  type OpenContexts,
+  pruneMessages,
+  readMessages,
+  secretId,
+  splitTaskId,
+  tooMany,
+} from './open-contexts.js';
 import { maxReferences } from './options.js';
-import { describeQuestion, pendingOf, readAnswer } from './questions.js';
-import { hasEnded } from './task-view.js';
-import { findRun, notFound, type OwnedTask, runOf, untilSession } from './watch-task.js';
+import {
+  describeQuestion,
+  findRun,
+  hasEnded,
+  notFound,
+  type OwnedTask,
+  pendingOf,
+  readAnswer,
+  runOf,
+  untilSession,
+} from './task-view.js';
 
 /** What all requests share. */
 export interface Service {

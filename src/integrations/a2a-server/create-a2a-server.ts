@@ -2,11 +2,11 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Hono } from 'hono';
 import { etag } from 'hono/etag';
+import type { Auth } from '../../proxy/auth/caller.js';
 import { createIdentify } from '../../proxy/auth/identify.js';
-import type { Auth } from '../../proxy/auth/options.js';
 import { originGuard } from '../../proxy/guards/origin.js';
 import { createReadBody, discardUnread } from '../../proxy/guards/read-body.js';
-import { OptionError } from '../../proxy/option-error.js';
+import { check, OptionError } from '../../proxy/option-error.js';
 import { ProxyError } from '../../proxy/proxy-error.js';
 import { createWarn, type Warn } from '../../proxy/warnings.js';
 import { parseExactJson } from '../../sdk/base/json.js';
@@ -14,7 +14,7 @@ import { createAgent } from '../../sdk/index.js';
 import { loadPeer } from '../shared/set-up.js';
 import type { Service } from './accept-message.js';
 import { callerOf, OpenContexts, shuttingDown } from './open-contexts.js';
-import { type A2aServerOptions, checkOptions, maxReferences } from './options.js';
+import { type A2aServerOptions, maxReferences, optionsSchema } from './options.js';
 
 /** Answers the requests of A2A callers. */
 export interface A2aServer {
@@ -116,7 +116,7 @@ export function createA2aServer(options: A2aServerOptions): A2aServer {
 
 function createGuards(options: A2aServerOptions, warn: Warn) {
   try {
-    checkOptions(options);
+    check('', optionsSchema, options);
     return {
       identify: createIdentify(options.auth as Auth, true, warn),
       guard: originGuard(options.allowedOrigins ?? []),

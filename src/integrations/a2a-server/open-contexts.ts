@@ -1,3 +1,4 @@
+import { createHash, randomBytes } from 'node:crypto';
 import { ProxyError } from '../../proxy/proxy-error.js';
 import {
   type Agent,
@@ -10,7 +11,6 @@ import {
   type SessionState,
   type Tool,
 } from '../../sdk/index.js';
-import { isContextId } from './ids.js';
 import type { A2aServerOptions } from './options.js';
 
 /** One request's verified caller, with the agent's options for that caller. */
@@ -176,3 +176,69 @@ export const callsOf = ({ parts }: RunState): CallState[] =>
 /** A run can wait for one answer while other calls of it are at work. */
 export const runningCalls = (run: RunState): CallState[] =>
   callsOf(run).filter(({ status }) => status === 'running');
+
+/** The same parts always give the same id, which is how a repeated message finds its task. */
+export const derivedId = (...parts: string[]): string =>
+  createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
+
+export const secretId = (): string => randomBytes(16).toString('hex');
+
+/** Nothing else that a caller sends is ever handed to the journal as an id. */
+export const isContextId = (id: string): boolean => /^[0-9a-f]{32}$/.test(id);
+
+export const taskIdOf = (contextId: string, runId: string): string => `${contextId}-${runId}`;
+
+export function splitTaskId(taskId: string): { contextId: string; runId: string } {
+  const [, contextId = '', runId = ''] = /^(\w+)-(\w+)$/.exec(taskId) ?? [];
+  return { contextId, runId };
+}
+
+// The messages of each context, in a scope beside the caller's sessions. They make a task's history, and bind each
+// answer to its question: otherwise an "Approve" that is delivered twice would approve the next question too.
+
+export type LoggedMessage = {
+  /** Derived from the messageId. */
+  message: string;
+  run?: string;
+  messageId?: string;
+  /** For an answer: its words, and the id and words of its question. A task's first words are in its run. */
+  text?: string;
+  question?: string;
+  asked?: string;
+};
+
+const scopeOf = ({ owner }: Caller): string => JSON.stringify(['a2a-answers', ...JSON.parse(owner)]);
+
+export const readMessages = async (caller: Caller, contextId: string): Promise<LoggedMessage[]> =>
+  (await caller.options.journal.read(scopeOf(caller), contextId, 0)) as LoggedMessage[];
+
+export const findRepeat = (
+  log: LoggedMessage[],
+  { message, run, text }: LoggedMessage,
+): LoggedMessage | undefined =>
+  log.find((each) => each.message === message && (!each.run || (each.run === run && each.text === text)));
+
+/** Records a message unless it has come before. Gives its record from the first time that it came. */
+export async function logMessage(
+  caller: Caller,
+  contextId: string,
+  entry: LoggedMessage,
+): Promise<LoggedMessage> {
+  // An append loses only to another that succeeds, so this many are enough for a context's concurrent requests.
+  for (let attempt = 0; attempt < 100; attempt++) {
+    const log = await readMessages(caller, contextId);
+    const earlier = findRepeat(log, entry);
+    if (earlier) return earlier;
+    const info = { id: contextId, title: '', createdAt: Date.now(), updatedAt: Date.now() };
+    if (await caller.options.journal.append(scopeOf(caller), info, log.length, [entry])) return entry;
+  }
+  throw new Error('The journal refused every attempt to record a message.');
+}
+
+/** Deletes the logs of contexts that `retentionDays` has removed. */
+export async function pruneMessages(caller: Caller): Promise<void> {
+  const { journal } = caller.options;
+  const logs = await journal.list(scopeOf(caller));
+  const kept = new Set((await journal.list(caller.owner)).map(({ id }) => id));
+  for (const { id } of logs) if (!kept.has(id)) await journal.delete(scopeOf(caller), id);
+}

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import type { Auth } from '../../proxy/auth/options.js';
-import { amount, callback, check, group, must, text, webUrl } from '../../proxy/option-error.js';
+import type { Auth } from '../../proxy/auth/caller.js';
+import { amount, callback, checkedElsewhere, group, must, text, webUrl } from '../../proxy/option-error.js';
 import type { AgentOptions, CallState, Identity, Journal, Json } from '../../sdk/index.js';
 
 type Verdict = Identity | boolean | null | undefined;
@@ -73,11 +73,10 @@ export interface A2aServerOptions {
 /** The earlier tasks that one message may refer to. */
 export const maxReferences = 10;
 
-const checkedElsewhere = z.optional(z.unknown());
 const isJournal = (value: unknown) =>
   ['read', 'append', 'list', 'delete'].every((method) => typeof Object(value)[method] === 'function');
 
-const schema = group({
+export const optionsSchema = group({
   card: z.looseObject({ name: text, description: text }, 'must have a name and a description.'),
   agent: must(
     "be createAgent's options, or a function that gives them.",
@@ -94,7 +93,3 @@ const schema = group({
   idleTimeoutMs: z.optional(amount),
   onError: z.optional(callback),
 });
-
-export function checkOptions(options: A2aServerOptions): void {
-  check('', schema, options);
-}

@@ -1,9 +1,16 @@
-import { Artifact, Message, type Task, TaskState, TaskStatus } from '@a2a-js/sdk';
-import type { Receipt, RunState, SessionState } from '../../sdk/index.js';
-import { derivedId, taskIdOf } from './ids.js';
-import type { LoggedMessage } from './message-log.js';
-import { type Caller, callsOf, runningCalls } from './open-contexts.js';
-import { describeQuestion, pendingOf } from './questions.js';
+import { Artifact, Message, type StreamResponse, type Task, TaskState, TaskStatus } from '@a2a-js/sdk';
+import { TaskNotFoundError } from '@a2a-js/sdk/errors';
+import { until } from '../../sdk/base/waiting.js';
+import type { Answer, Pending, Receipt, RunState, Session, SessionState } from '../../sdk/index.js';
+import {
+  type Caller,
+  callsOf,
+  derivedId,
+  type LoggedMessage,
+  readMessages,
+  runningCalls,
+  taskIdOf,
+} from './open-contexts.js';
 
 // A run as a task. It holds what was said, what is being done, the receipt and the answer: no causes, and
 // no results of tools but those that the owner hands out.
@@ -147,4 +154,144 @@ function describeReceipt(receipt: TaskReceipt): string {
     return items.length ? `${headings[list as keyof Receipt]}: ${items.join(', ')}.` : [];
   });
   return sentences.join(' ') || 'Nothing was changed.';
+}
+
+/** What the caller has to answer next. An outside approval is not theirs to give. */
+export const pendingOf = ({ pending }: SessionState, runId: string): Pending | undefined =>
+  pending.find((item) => item.runId === runId && item.kind !== 'outside-approval');
+
+const labels: Record<string, string> = {
+  approve: 'Approve',
+  deny: 'Deny',
+  happened: 'It happened',
+  'run-again': 'Run again',
+  skip: 'Skip',
+  resume: 'Resume',
+  discard: 'Discard',
+};
+
+/** A wait for a person, in words that a caller with no panel can act on. */
+export function describeQuestion(pending: Pending): { text: string; choices: readonly string[] } {
+  if (pending.kind === 'question') return { text: pending.question, choices: pending.choices };
+  const choices = pending.choices.flatMap((choice) => labels[choice] ?? []);
+  const reply = `Reply ${choices.map((choice) => `"${choice}"`).join(' or ')}.`;
+  return { text: [...linesOf(pending), reply].join('\n'), choices };
+}
+
+function linesOf(pending: Exclude<Pending, { kind: 'question' }>): string[] {
+  const line = (summary: string, args: unknown) => `${summary} ${JSON.stringify(args ?? {})}`;
+  switch (pending.kind) {
+    case 'resume':
+      return ['This task was interrupted. Should it go on?'];
+    case 'unknown-outcome':
+      return ['It is not known whether this happened:', line(pending.summary, pending.args)];
+    case 'plan-review': {
+      const steps = pending.plan.steps.filter(({ abandoned }) => !abandoned);
+      return [
+        `This plan needs approval: ${pending.plan.goal}`,
+        ...steps.map(({ title, tool, args, instruction }) => line(title, { tool, args, instruction })),
+      ];
+    }
+    default:
+      return [
+        'This needs approval:',
+        ...pending.cautions,
+        ...pending.items.map(({ summary, args }) => line(summary, args)),
+      ];
+  }
+}
+
+/** Only a reply that is a choice and nothing more selects it: "yes, but only half" approves nothing. */
+export function readAnswer(pending: Pending, text: string): Answer | undefined {
+  if (pending.kind === 'question') return text;
+  const said = text.trim().replace(/[.!]$/, '').toLowerCase();
+  const meant = said === 'yes' ? 'approve' : said === 'no' ? 'deny' : said;
+  const choice = pending.choices.find(
+    (each) => labels[each] && [each, labels[each].toLowerCase()].includes(meant),
+  );
+  if (choice) return choice;
+  if (pending.kind === 'approval') return { choice: 'deny', reason: text };
+  return pending.kind === 'plan-review' ? { choice: 'change', reason: text } : undefined;
+}
+
+/** A task that is known to belong to the caller. */
+export interface OwnedTask {
+  session: Session;
+  runId: string;
+}
+
+/** The one answer for an id that is unknown, malformed or someone else's. */
+export const notFound = () => new TaskNotFoundError('There is no such task.');
+
+export const findRun = ({ session, runId }: OwnedTask): RunState | undefined =>
+  session.state.runs.find(({ id }) => id === runId);
+
+export function runOf(found: OwnedTask): RunState {
+  const run = findRun(found);
+  if (!run) throw notFound();
+  return run;
+}
+
+export const currentStatus = (found: OwnedTask): TaskStatus =>
+  taskOf(found.session.state, runOf(found)).status;
+
+export async function snapshot(
+  caller: Caller,
+  found: OwnedTask,
+  historyLength?: number,
+): Promise<Task & { status: TaskStatus }> {
+  const log = historyLength === 0 ? [] : await readMessages(caller, found.session.id);
+  const [{ state }, run] = [found.session, runOf(found)];
+  return {
+    ...taskOf(state, run),
+    artifacts: artifactsOf(run, caller),
+    history: historyOf(state, run, log, historyLength),
+  };
+}
+
+/** Resolves once `holds`, which is checked now and after each change. Rejects if it throws, or if `signal` aborts first. */
+export async function untilSession(
+  session: Session,
+  holds: () => unknown,
+  signal: AbortSignal,
+): Promise<void> {
+  while (!holds()) {
+    signal.throwIfAborted();
+    const { state } = session;
+    await until(
+      () => session.state !== state,
+      (listener) => session.subscribe(listener),
+      { signal },
+    );
+  }
+}
+
+/** The task, and then its changes up to a status that `isLast`. Nothing queues up for a slow reader: they get the latest. */
+export async function* watchTask(
+  caller: Caller,
+  found: OwnedTask,
+  isLast: (status: TaskStatus) => boolean,
+  historyLength?: number,
+): AsyncGenerator<StreamResponse, void, undefined> {
+  const task = await snapshot(caller, found, historyLength);
+  yield { payload: { $case: 'task', value: task } };
+  const ids = { taskId: task.id, contextId: task.contextId, metadata: undefined };
+  const sent = new Set(task.artifacts.map(({ artifactId }) => artifactId));
+  const keyOf = ({ state, message }: TaskStatus): string => `${state} ${message?.messageId}`;
+  for (let { status } = task; !isLast(status); ) {
+    const known = keyOf(status);
+    const hasChanged = (): boolean => {
+      status = currentStatus(found);
+      return keyOf(status) !== known;
+    };
+    await untilSession(found.session, hasChanged, caller.signal);
+    for (const artifact of artifactsOf(runOf(found), caller)) {
+      if (sent.has(artifact.artifactId)) continue;
+      sent.add(artifact.artifactId);
+      yield {
+        payload: { $case: 'artifactUpdate', value: { ...ids, artifact, append: false, lastChunk: true } },
+      };
+    }
+    yield { payload: { $case: 'statusUpdate', value: { ...ids, status } } };
+  }
 }

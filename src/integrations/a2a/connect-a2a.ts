@@ -1,7 +1,7 @@
 import type { AgentCard } from '@a2a-js/sdk';
 import { unlessAborted } from '../../sdk/base/waiting.js';
 import { AgentError, type Identity, type Tool, type ToolContext, ToolError } from '../../sdk/index.js';
-import { importedName } from '../shared/imported-name.js';
+import { importedName } from '../shared/imported-tools.js';
 import { checkOption, loadPeer } from '../shared/set-up.js';
 import { type A2aOptions, type Remote, readRemote } from './options.js';
 import { faultOf } from './remote-fault.js';
@@ -69,7 +69,8 @@ function createTool(
     !!Object(memory.get(idempotencyKey)).taskId;
   const open = async (context: ToolContext) => {
     card ??= await readCard(remote, context.identity);
-    return (await loadProtocol()).openCall(remote, card, context);
+    const { RemoteCall, openClient } = await loadProtocol();
+    return new RemoteCall(remote, await openClient(remote, card, context.identity), card, context);
   };
   const run = async (task: string, context: ToolContext): Promise<unknown> => {
     const call = await open(context).catch((error: Error) => {

@@ -2,12 +2,11 @@ import { type AgentCard, SendMessageRequest, Task, TaskState } from '@a2a-js/sdk
 import type { Client } from '@a2a-js/sdk/client';
 import type { ToolContext, ToolQuestion } from '../../sdk/index.js';
 import { cancelTask, findTaskOf, questionOf, reportsChanges, TaskFollower } from './follow-task.js';
-import { openClient } from './open-client.js';
 import type { Remote } from './options.js';
 import { faultOf, quote, RemoteFault } from './remote-fault.js';
 import { type A2aResult, dataOf, resultOf, textOf } from './task-result.js';
 
-export { fetchCard } from './open-client.js';
+export { fetchCard, openClient } from './open-client.js';
 
 /** What the tool's memory holds of one call, under its idempotency key. It outlasts a reload. */
 type CallMemory = {
@@ -35,12 +34,8 @@ const idWaitMs = 120_000;
 const maxQuestionCharacters = 3990;
 const maxPartialCharacters = 1200;
 
-export async function openCall(remote: Remote, card: AgentCard, context: ToolContext): Promise<RemoteCall> {
-  return new RemoteCall(remote, await openClient(remote, card, context.identity), card, context);
-}
-
 /** One attempt at a tool call. What it needs of earlier attempts is in the tool's memory. */
-class RemoteCall {
+export class RemoteCall {
   readonly #follower: TaskFollower;
   readonly #streams: boolean;
   readonly #contextKey: string;
@@ -96,8 +91,7 @@ class RemoteCall {
 
   /** Throws unless the agent still has the task. */
   async find(): Promise<void> {
-    const { signal } = this.context;
-    await this.#follower.poll(signal);
+    await this.#follower.poll(this.context.signal);
   }
 
   /** Cancels the task. Throws on a transient error, so that the engine calls it again. */
@@ -109,10 +103,7 @@ class RemoteCall {
     return task && this.#isCancelledCleanly(task) ? { status: 'not-done' } : undefined;
   }
 
-  /**
-   * Whether the task was cancelled with nothing changed. Once the visitor has answered it, only the agent's
-   * receipt can show that.
-   */
+  /** Whether it was cancelled with nothing changed. After a visitor's answer, only the agent's receipt shows that. */
   #isCancelledCleanly(task: Task): boolean {
     return (
       task.status?.state === TaskState.TASK_STATE_CANCELED && !(reportsChanges(task) ?? this.#stored.sent)
@@ -159,10 +150,7 @@ class RemoteCall {
     }
   }
 
-  /**
-   * Sends the visitor's answer, if there is a new one. It is recorded first, so a lost answer is asked for
-   * again and never resent.
-   */
+  /** Sends the visitor's new answer. It is recorded first, so a lost one is asked for again and never resent. */
   async #rejoin(): Promise<void> {
     const { answers, idempotencyKey, signal } = this.context;
     const follower = this.#follower;

@@ -1,7 +1,4 @@
-/**
- * A failed request to the agent. Its message completes a sentence that starts with the agent's name: "… could
- * not be reached".
- */
+/** A failed request. Its message follows the agent's name in a sentence: "… could not be reached". */
 export class RemoteFault extends Error {
   constructor(
     message: string,

@@ -4,8 +4,7 @@ export type { InspectorSource } from './element/live-sessions.js';
 export { type SendTracesOptions, sendTraces } from './otlp/send-traces.js';
 export { type OtlpOptions, type OtlpRequest, toOtlp } from './otlp/to-otlp.js';
 export type { Span, SpanKind, SpanStatus, SpanUsage, Trace } from './trace/span.js';
-export { type PlanCheckTotals, sumPlanChecks } from './trace/sum-plan-checks.js';
-export { traceSession } from './trace/trace-session.js';
+export { type PlanCheckTotals, sumPlanChecks, traceSession } from './trace/trace-session.js';
 export { AgentInspector };
 
 declare global {

@@ -28,7 +28,7 @@ export async function buildIndex(options: BuildIndexOptions): Promise<KnowledgeI
   checkEmbeddings(embeddings);
   checkOption(!embeddings || embeddings.endpoint, 'buildIndex needs embeddings.endpoint.');
   const index = (await import('./split-documents.js')).splitDocuments(documents);
-  const { addVectors, checkSize } = await import('./add-vectors.js');
+  const { addVectors, checkSize } = await import('./vector-search.js');
   checkSize(index);
   return embeddings ? addVectors(index, embeddings, options) : index;
 }

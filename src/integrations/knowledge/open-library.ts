@@ -1,9 +1,8 @@
 import { AgentError, type ToolContext } from '../../sdk/index.js';
 import { loadPeer } from '../shared/set-up.js';
-import { loadIndex } from './load-index.js';
 import type { KnowledgeOptions } from './options.js';
 import { splitDocuments } from './split-documents.js';
-import { type Passage, passagesOf } from './stored-index.js';
+import { loadIndex, type Passage, passagesOf } from './stored-index.js';
 import { type Match, textSearch } from './text-search.js';
 import { vectorSearch } from './vector-search.js';
 
@@ -17,14 +16,7 @@ export interface Result {
   text: string;
 }
 
-export interface Library {
-  search(
-    query: string,
-    mode: Mode,
-    limit: number,
-    context: ToolContext,
-  ): Promise<{ mode: Mode; results: Result[]; note?: string }>;
-}
+export type Library = Awaited<ReturnType<typeof openLibrary>>;
 
 const candidates = 50;
 
@@ -32,7 +24,7 @@ const candidates = 50;
 export async function openLibrary(
   { documents, index: given, embeddings }: KnowledgeOptions,
   vectorWaitMs: number,
-): Promise<Library> {
+) {
   const [orama, index] = await Promise.all([
     loadPeer('@orama/orama', () => import('./orama.js')),
     (async () => (documents ? splitDocuments(documents) : loadIndex(given)))(),
@@ -48,7 +40,7 @@ export async function openLibrary(
         };
 
   return {
-    async search(query, mode, limit, context) {
+    async search(query: string, mode: Mode, limit: number, context: ToolContext) {
       const notes: string[] = [];
       let used = mode;
       let similar: Match[] = [];

@@ -1,7 +1,19 @@
-import { AgentError, type ToolContext } from '../../sdk/index.js';
-import { checkSameLength, embed } from './embed.js';
+import { pause } from '../../sdk/base/waiting.js';
+import { AgentError, callEndpoint, type ToolContext } from '../../sdk/index.js';
+import type { BuildIndexOptions } from './build-index.js';
+import { limits } from './limits.js';
 import type { EmbeddingOptions } from './options.js';
-import { embeddingInput, type Passage, type StoredEmbeddings, unpackVector } from './stored-index.js';
+import {
+  embeddingInput,
+  type KnowledgeIndex,
+  type Passage,
+  packVector,
+  passagesOf,
+  readJson,
+  type StoredEmbeddings,
+  unpackVector,
+  withoutSecrets,
+} from './stored-index.js';
 import type { Match, Orama } from './text-search.js';
 
 /** One model's vectors for one text agree more than this, across hardware and quantisation. */
@@ -38,10 +50,7 @@ export function vectorSearch(
 
   type Request = (texts: string[]) => Promise<Float32Array[]>;
 
-  /**
-   * Embeds the passages that still lack vectors. Progress is kept, so a search that runs out of time leaves
-   * less for the next.
-   */
+  /** Embeds the passages that still lack vectors. A search that times out leaves less for the next. */
   async function fill(request: Request, { progress }: ToolContext): Promise<void> {
     if (probe) {
       const [now] = (await request([probe.text])) as [Float32Array];
@@ -90,4 +99,132 @@ export function vectorSearch(
     });
     return hits.map(({ id, score }) => ({ at: Number(id), score: score / (hits[0]?.score || 1) }));
   };
+}
+
+const probeText = 'Orders that arrive damaged can be sent back within thirty days. 损坏的商品可以退回。';
+const retries = 3;
+const longestRetryMs = 65_000;
+
+/** Refuses an index that could not be loaded, counting the bytes still to be added. */
+export function checkSize(index: KnowledgeIndex, bytesToCome = 0): void {
+  if (new Blob([JSON.stringify(index)]).size + bytesToCome <= limits.indexBytes) return;
+  const message = `The index would be over ${limits.indexBytes / 1024 / 1024} MB. Give fewer documents, or ask for fewer dimensions.`;
+  throw new AgentError('index_too_large', message);
+}
+
+export async function addVectors(
+  index: KnowledgeIndex,
+  options: EmbeddingOptions,
+  { signal, onProgress }: BuildIndexOptions,
+): Promise<KnowledgeIndex> {
+  const {
+    model = 'default',
+    dimensions,
+    queryPrefix,
+    passagePrefix = '',
+    batchSize = 64,
+    timeoutMs = 60_000,
+  } = options;
+  const request = (texts: string[]) =>
+    withRetries(() => embed(texts, { ...options, timeoutMs }, signal), signal);
+  const inputs = passagesOf(index.documents).map((passage) => embeddingInput(passage, passagePrefix));
+
+  const [first] = (await request([passagePrefix + probeText])) as [Float32Array];
+  const probe = { text: passagePrefix + probeText, vector: packVector(first) };
+  const vectors: string[] = [];
+  const embeddings = {
+    model,
+    ...(dimensions && { dimensions }),
+    ...(queryPrefix && { queryPrefix }),
+    probe,
+    vectors,
+  };
+  checkSize({ ...index, embeddings }, inputs.length * (probe.vector.length + 3));
+  while (vectors.length < inputs.length) {
+    for (const vector of await request(inputs.slice(vectors.length, vectors.length + batchSize))) {
+      checkSameLength(vector, first.length, model);
+      vectors.push(packVector(vector));
+    }
+    onProgress?.(vectors.length, inputs.length);
+  }
+  return { ...index, embeddings };
+}
+
+/** A long build is likely to meet a rate limit, and should not lose what it has paid for. */
+async function withRetries<Value>(attempt: () => Promise<Value>, signal?: AbortSignal): Promise<Value> {
+  for (let failures = 0; ; failures++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      const { passing, retryAfterMs } = Object((error as Error)?.cause);
+      const waitMs = retryAfterMs || 250 * 2 ** failures;
+      if (!passing || failures === retries || waitMs > longestRetryMs) throw error;
+      await pause(waitMs, signal);
+    }
+  }
+}
+
+const bytesPerNumber = 40;
+
+/** One request to `POST {endpoint}/embeddings`. Gives a vector for each text, all of one length. */
+async function embed(
+  texts: readonly string[],
+  options: EmbeddingOptions & { timeoutMs: number },
+  signal?: AbortSignal,
+): Promise<Float32Array[]> {
+  const { model = 'default', dimensions, timeoutMs } = options;
+  signal?.throwIfAborted();
+  const connection = new AbortController();
+  const timer = setTimeout(() => connection.abort(), timeoutMs);
+  try {
+    // Providers refuse half a surrogate pair.
+    const input = texts.map((text) => text.replace(/\p{Surrogate}/gu, '\ufffd'));
+    const sending = {
+      signal: AbortSignal.any([connection.signal, signal ?? []].flat()),
+      stallMs: timeoutMs + 1000,
+    };
+    const response = await callEndpoint(options, 'embeddings', { model, input, dimensions }, sending);
+    const maxBytes = (texts.length + 1) * limits.dimensions * bytesPerNumber;
+    return vectorsIn(await readJson(response, maxBytes), texts.length);
+  } catch (cause) {
+    signal?.throwIfAborted();
+    const where = typeof options.endpoint === 'string' ? ` at ${withoutSecrets(options.endpoint)}` : '';
+    const reason = connection.signal.aborted ? 'it did not answer in time.' : (cause as Error).message;
+    const message = `The embedding model "${model}"${where} failed: ${reason}`;
+    throw new AgentError('embeddings_failed', message, { cause });
+  } finally {
+    clearTimeout(timer);
+    connection.abort();
+  }
+}
+
+function vectorsIn(reply: unknown, count: number): Float32Array[] {
+  const { data, error } = Object(reply);
+  if (typeof error?.message === 'string') throw new Error(error.message.slice(0, 1000));
+  if (!Array.isArray(data) || data.length !== count) {
+    throw new Error(`the reply has ${Array.isArray(data) ? data.length : 'no'} vectors for ${count} texts.`);
+  }
+  // Some providers number their vectors and send them in any order; others number none, or each as 0.
+  const items: { index?: number; embedding?: unknown }[] = data.map(Object);
+  items.sort((one, other) => Number(one.index ?? 0) - Number(other.index ?? 0));
+  const vectors = items.map(({ embedding }) => {
+    if (!Array.isArray(embedding) || embedding.some((value) => typeof value !== 'number')) {
+      throw new Error('a vector is not a list of numbers.');
+    }
+    if (embedding.length > limits.dimensions) {
+      throw new Error(`a vector has ${embedding.length} dimensions, and the most is ${limits.dimensions}.`);
+    }
+    const vector = Float32Array.from(embedding);
+    if (!vector.every(Number.isFinite) || !vector.some(Boolean))
+      throw new Error('a vector has no direction.');
+    return vector;
+  });
+  if (new Set(vectors.map(({ length }) => length)).size > 1) throw new Error('its vectors differ in length.');
+  return vectors;
+}
+
+function checkSameLength(vector: Float32Array, length: number, model = 'default'): void {
+  if (vector.length === length) return;
+  const message = `The embedding model "${model}" gives ${vector.length} dimensions, and the index has ${length}. Use the model that built the index, or build it again.`;
+  throw new AgentError('embeddings_mismatch', message);
 }

@@ -1,5 +1,5 @@
-import { type Agent, AgentError, type Tool } from '../../sdk/index.js';
-import { ImportedTools, oneAtATime } from '../shared/imported-tools.js';
+import { AgentError, type Tool } from '../../sdk/index.js';
+import { follow, ImportedTools, oneAtATime } from '../shared/imported-tools.js';
 import { callTool } from './call-tool.js';
 import { Connection } from './connection.js';
 import { describeFault, faultOf } from './faults.js';
@@ -48,7 +48,7 @@ export async function connectMcp(options: McpOptions): Promise<McpConnection> {
       });
     imported.update(listed);
   });
-  const stopFollowing = onUserChange(options.target, () => {
+  const stopFollowing = follow(options.target ?? {}, 'user-change', () => {
     connection.retireSession();
     changes.ask();
   });
@@ -72,13 +72,6 @@ export async function connectMcp(options: McpOptions): Promise<McpConnection> {
     refresh,
     close,
   };
-}
-
-/** The target may be an agent, the element, or something of the owner's that has neither's events. */
-function onUserChange(target: Partial<Agent & EventTarget> = {}, listener: () => void): () => void {
-  if (target.on) return target.on('user-change', listener);
-  target.addEventListener?.('agent-user-change', listener);
-  return () => target.removeEventListener?.('agent-user-change', listener);
 }
 
 const shortestMs = 100;

@@ -1,10 +1,9 @@
 import type { Client } from '@modelcontextprotocol/client';
 import { unlessAborted } from '../../sdk/base/waiting.js';
-import type { OfferedTool } from '../shared/import-options.js';
+import type { OfferedTool } from '../shared/imported-tools.js';
 import { faultOf, ServerFault } from './faults.js';
-import { listTools, type OpenClient, openClient } from './open-client.js';
+import { listTools, type OpenClient, openClient, ServerFetch } from './open-client.js';
 import type { McpSettings } from './options.js';
-import { ServerFetch } from './server-fetch.js';
 
 const longestPauseMs = 60_000;
 

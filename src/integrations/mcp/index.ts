@@ -1,3 +1,3 @@
-export type { OfferedTool, ToolTarget } from '../shared/import-options.js';
+export type { OfferedTool, ToolTarget } from '../shared/imported-tools.js';
 export { connectMcp, type McpConnection } from './connect-mcp.js';
 export type { McpOptions } from './options.js';

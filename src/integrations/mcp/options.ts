@@ -1,5 +1,5 @@
 import type { Connection } from '../../sdk/index.js';
-import { type ImportOptions, importRules } from '../shared/import-options.js';
+import { type ImportOptions, importRules } from '../shared/imported-tools.js';
 import { mustBe, type OptionRules, rules, webUrl } from '../shared/option-rules.js';
 import { checkOptions } from '../shared/set-up.js';
 

@@ -1,8 +1,92 @@
-import { isObject, mayBeRounded } from '../../sdk/base/json.js';
-import { AgentError, assertTool, type Effect, type Tool } from '../../sdk/index.js';
-import type { ImportOptions, OfferedTool } from './import-options.js';
-import { importedName } from './imported-name.js';
-import { notifyOwner } from './option-rules.js';
+import { isObject, type Json, type JsonObject, mapValues, mayBeRounded } from '../../sdk/base/json.js';
+import { type Agent, AgentError, assertTool, type Effect, type Tool } from '../../sdk/index.js';
+import { mustBe, notifyOwner, type OptionRules, rules } from './option-rules.js';
+
+/** A tool as its source describes it. None of this has been checked. */
+export interface OfferedTool {
+  name: string;
+  title?: string;
+  description?: string;
+  inputSchema?: unknown;
+  outputSchema?: unknown;
+  annotations?: {
+    readOnlyHint?: boolean;
+    idempotentHint?: boolean;
+    destructiveHint?: boolean;
+    title?: string;
+  };
+}
+
+/** An agent, `<agent-chat>`, or anything else that takes tools. */
+export interface ToolTarget {
+  registerTool(tool: Tool): () => void;
+}
+
+/** How tools that someone else describes become yours. */
+export interface ImportOptions {
+  /** The agent or `<agent-chat>` to keep the tools registered on. */
+  target?: ToolTarget;
+  /**
+   * Put before every name. Give each server its own.
+   *
+   * Between sources, the first to register a name keeps it. Rules name a tool as it is registered.
+   */
+  prefix?: string;
+  /** The names to use, or a test. Default: all. */
+  filter?: readonly string[] | ((tool: OfferedTool) => boolean);
+  /** Your own tool fields, by the server's name for the tool. */
+  overrides?: Readonly<Record<string, Partial<Omit<Tool, 'execute' | 'workflow' | 'origin'>>>>;
+  /** Believes `readOnlyHint` and `idempotentHint`. Default: false. */
+  trustHints?: boolean;
+  /** Gets errors, such as a tool left out. Default: a console warning. */
+  onError?(error: AgentError): void;
+}
+
+export const importRules: OptionRules<ImportOptions> = {
+  target: mustBe(
+    'an agent, or an <agent-chat> that has been defined',
+    (target) => typeof Object(target).registerTool === 'function',
+  ),
+  prefix: mustBe(
+    'at most 32 letters, digits, "_" or "-", starting with a letter or "_"',
+    (prefix) => typeof prefix === 'string' && /^([A-Za-z_][\w-]{0,31})?$/.test(prefix),
+  ),
+  filter: rules.filter,
+  overrides: mustBe('an object, keyed by tool name', isObject),
+  trustHints: rules.flag,
+  onError: rules.callback,
+};
+
+const acceptedByProviders = /^[A-Za-z_][\w-]{0,63}$/;
+
+/** The engine and the panel give these names a meaning of their own. */
+const builtIn = [
+  'create_plan',
+  'revise_plan',
+  'ask_user',
+  'read_more',
+  'await_sub_agent',
+  'cancel_sub_agent',
+  'showChart',
+];
+
+/**
+ * A name that every provider accepts. It depends on nothing but the tool's own, so a call that was stored
+ * before a reload finds the same tool after it, whatever else is listed by then.
+ */
+export function importedName(own: string, prefix = ''): string {
+  const name = prefix + own;
+  if (acceptedByProviders.test(name) && !builtIn.includes(name)) return name;
+  const readable = name.replace(/[^\w-]+/g, '_').replace(/^(?=[\d-])/, '_');
+  return `${readable.slice(0, 56)}_${fingerprint(own)}`;
+}
+
+/** FNV-1a, since plain-HTTP pages have no `crypto.subtle`. */
+function fingerprint(text: string): string {
+  const bytes = new TextEncoder().encode(text);
+  const hash = bytes.reduce((sum, byte) => Math.imul(sum ^ byte, 0x01000193), 0x811c9dc5);
+  return (hash >>> 0).toString(36);
+}
 
 /** Providers refuse a request with more than 128, which would take the page's own tools down too. */
 const maxTools = 100;
@@ -166,7 +250,7 @@ const hasPattern = (part: unknown): boolean => /"pattern(Properties)?":/.test(JS
  * A third party's regular expression can freeze the page, or be in a dialect that JavaScript refuses. The model
  * is told of it, and the source checks it. What is left must accept all that the original did.
  */
-function withoutPatterns(schema: unknown): unknown {
+function withoutPatterns(schema: Json): Json {
   if (Array.isArray(schema)) return schema.map(withoutPatterns);
   if (!isObject(schema) || !hasPattern(schema)) return schema;
   const { pattern, patternProperties, ...kept }: Record<string, unknown> = schema;
@@ -178,12 +262,10 @@ function withoutPatterns(schema: unknown): unknown {
     hasPattern(kept.oneOf) && ['oneOf'],
   ].flat();
   if (hasPattern(kept.oneOf)) kept.anyOf ??= kept.oneOf;
-  const mapValues = (record: object, change: (value: unknown, key: string) => unknown): object =>
-    Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
   for (const keyword of dropped) if (typeof keyword === 'string') delete kept[keyword];
   // What was dropped may have listed keys, which must not now count as unknown.
   if (patternProperties || (schema.if && !kept.if)) kept.additionalProperties ??= true;
-  return mapValues(kept, (value, keyword) => {
+  return mapValues(kept as JsonObject, (value, keyword) => {
     if (holdsData.test(keyword)) return value;
     return namesSchemas.test(keyword) && isObject(value)
       ? mapValues(value, withoutPatterns)
@@ -205,4 +287,16 @@ export function oneAtATime(work: () => Promise<void>): () => Promise<void> {
     }
     return next;
   };
+}
+
+/** Listens to an agent or an `<agent-chat>`. A `target` of the site owner's own may have neither's events. */
+export function follow(
+  target: object,
+  name: 'user-change' | 'tools-change',
+  listener: () => void,
+): () => void {
+  const source: Partial<Agent & EventTarget> = target;
+  if (source.on) return source.on(name, listener);
+  source.addEventListener?.(`agent-${name}`, listener);
+  return () => source.removeEventListener?.(`agent-${name}`, listener);
 }

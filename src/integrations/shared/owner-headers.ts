@@ -3,7 +3,7 @@ import type { Connection } from '../../sdk/index.js';
 
 interface Sending {
   /** Records the credentials that are sent, so that replies can be cleaned of them. */
-  secrets?: SentSecrets | undefined;
+  secrets?: SentSecrets;
   /** False for a request that only its caller may send again. The next one then gets the fresh headers. */
   mayRepeat?: boolean;
 }

@@ -54,10 +54,7 @@ function plainValue(parts: Record<string, unknown>[]): unknown {
   return values.length > 1 ? values : (values[0] ?? null);
 }
 
-/**
- * Binary content becomes a `data:` URL while there is `room`. A script can pass that on, and the model is
- * shown only a note.
- */
+/** While there is `room`, binary content becomes a `data:` URL. Scripts can pass it on, and the model sees a note. */
 function readPart(part: Record<string, unknown>, room: { characters: number }): Record<string, unknown> {
   const { uri, name, title, description, mimeType, text, data, blob } = isObject(part.resource)
     ? part.resource

@@ -1,5 +1,5 @@
 import { type Agent, AgentError, type CallOutcome, type Session, type ToolInfo } from '../../sdk/index.js';
-import { oneAtATime } from '../shared/imported-tools.js';
+import { follow, oneAtATime } from '../shared/imported-tools.js';
 import { notifyOwner, type OptionRules, rules } from '../shared/option-rules.js';
 import { checkOption, checkOptions } from '../shared/set-up.js';
 import {
@@ -43,7 +43,7 @@ export async function publishTools(
 ): Promise<Publication> {
   checkOptions(options, known);
   const { filter = ({ origin, effect }) => !origin && effect === 'read', onError } = options;
-  const { list, call, follow } = toolSourceOf(source);
+  const { list, call } = toolSourceOf(source);
   const context = findModelContext('registerTool');
   if (!context) return { supported: false, close() {} };
 
@@ -72,7 +72,7 @@ export async function publishTools(
     );
   };
   const refresh = oneAtATime(() => publish(isClosed ? [] : list().filter(isWanted)));
-  const stopFollowing = follow(refresh);
+  const stopFollowing = follow(source, 'tools-change', refresh);
   const close = (): void => {
     isClosed = true;
     stopFollowing();
@@ -85,35 +85,18 @@ export async function publishTools(
   return { supported: true, close };
 }
 
-interface ToolSource {
-  list(): ToolInfo[];
-  call: Session['callTool'];
-  follow(listener: () => void): () => void;
-}
-
-function toolSourceOf(source: Agent | ChatElement): ToolSource {
+function toolSourceOf(source: Agent | ChatElement) {
   checkOption(
     'callTool' in Object(source) || 'session' in Object(source),
     'publishTools needs an agent, or an <agent-chat> that has been defined.',
   );
-  if (!('callTool' in source)) {
-    return {
-      list: () => source.tools(),
-      call: async (...request) => (await source.session()).callTool(...request),
-      follow: (listener) => source.on('tools-change', listener),
-    };
-  }
-  return {
-    list: () => source.agent.tools(),
-    call: (...request) => source.callTool(...request),
-    follow(listener) {
-      source.addEventListener('agent-tools-change', listener);
-      return () => source.removeEventListener('agent-tools-change', listener);
-    },
-  };
+  const isElement = 'callTool' in source;
+  const call: Session['callTool'] = async (...request) =>
+    (isElement ? source : await source.session()).callTool(...request);
+  return { list: () => (isElement ? source.agent : source).tools(), call };
 }
 
-function gatedTool(tool: ToolInfo, call: ToolSource['call']): OwnTool {
+function gatedTool(tool: ToolInfo, call: Session['callTool']): OwnTool {
   const { name, title, description, inputSchema, outputSchema, effect, origin } = tool;
   return {
     name,

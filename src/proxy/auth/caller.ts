@@ -1,6 +1,42 @@
 import { createHash } from 'node:crypto';
 import { ProxyError } from '../proxy-error.js';
-import type { Auth, Caller } from './options.js';
+
+/** Who is calling, as far as verified credentials say. With no `user`, limits go by client address. */
+export interface Caller {
+  user?: string | undefined;
+  tenant?: string | undefined;
+}
+
+/** Give one of `secret`, `publicKey` and `jwksUrl`. The token comes as `Authorization: Bearer`, and must expire. */
+export interface JwtOptions {
+  /** For HS256, HS384 or HS512. At least 32 bytes. */
+  secret?: string | undefined;
+  /** In PEM form. */
+  publicKey?: string | undefined;
+  /** Where an identity provider publishes its keys. It needs `issuer`. */
+  jwksUrl?: string | undefined;
+  /** What the token's `aud` must include. One with no `aud`, such as Cognito's, must have it as its `client_id`. */
+  audience: string;
+  /** What the token's `iss` must be. */
+  issuer?: string | undefined;
+  /** Default: `sub`. */
+  userClaim?: string | undefined;
+  /** The claim that every token must then have. Default: `tenant`, where a token has it. */
+  tenantClaim?: string | undefined;
+}
+
+type Verdict = Caller | boolean | null | undefined;
+
+/**
+ * A way to authenticate callers. A function lets a request in by returning a caller or `true`, and refuses it
+ * by returning nothing or `false`, or by throwing a 401 or a JWT library's refusal. Any other error is an
+ * outage, and gets 503. It must not read the body.
+ */
+export type Auth =
+  | 'anonymous'
+  | { jwt: JwtOptions }
+  | { apiKeys: readonly { key: string; user: string; tenant?: string | undefined }[] }
+  | ((request: Request) => Verdict | Promise<Verdict>);
 
 /** One entry of `auth`. It gives nothing if it does not know the caller, and throws `ProxyError` if it can say why. */
 export type Authenticator = (request: Request) => Promise<Caller | undefined>;
@@ -49,10 +85,7 @@ export interface CallerIdentity {
   history: 'user' | 'tab' | 'browser';
 }
 
-/**
- * The id is a digest with no key. Every secret that the proxy has may be rotated, and each user's history would
- * be lost with it.
- */
+/** The id is a digest with no key: any secret may be rotated, and every user's history would be lost with it. */
 export function identityOf({ user, tenant }: Caller, auth: Auth | readonly Auth[]): CallerIdentity {
   const hasSignIn = [auth].flat().some((way) => way !== 'anonymous');
   const history = user ? 'user' : hasSignIn ? 'tab' : 'browser';

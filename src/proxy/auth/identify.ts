@@ -5,15 +5,16 @@ import { check, group, must, OptionError, text } from '../option-error.js';
 import { asProxyError, describeError, type ProxyError } from '../proxy-error.js';
 import { createWarn, type Warn } from '../warnings.js';
 import {
+  type Auth,
   type Authenticator,
   authUnavailable,
   bearerToken,
+  type Caller,
   notAccepted,
   readCaller,
   signInNeeded,
 } from './caller.js';
 import { byJwt } from './jwt.js';
-import type { Auth, Caller } from './options.js';
 
 const choose =
   "must be chosen: 'anonymous' lets anyone spend your model budget. Or give { jwt }, { apiKeys }, a function that checks each request, or a list of these.";

@@ -1,6 +1,5 @@
 import { gaveUp, within } from '../../sdk/base/waiting.js';
-import { redisCounters } from '../limits/counters.js';
-import { redisCause } from '../limits/redis-client.js';
+import { redisCause, redisCounters } from '../limits/counters.js';
 import type { ProxyError } from '../proxy-error.js';
 import type { Log } from './log.js';
 import type { Settings } from './settings.js';

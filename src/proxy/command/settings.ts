@@ -1,12 +1,13 @@
 import { dirname, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import * as z from 'zod/mini';
 import { isObject } from '../../sdk/base/json.js';
+import type { Auth } from '../auth/caller.js';
 import { createProxy } from '../create-proxy.js';
 import type { Fields } from '../guards/request-fields.js';
 import { amount, check, group, must, OptionError, text } from '../option-error.js';
 import type { ProxyOptions, RedisOptions } from '../options.js';
-import { type AuthSettings, readAuth } from './read-auth.js';
 import { isList, nameOf, type Row, rows, serverDefaults } from './table.js';
 import { CommandError, file, json } from './values.js';
 
@@ -15,7 +16,7 @@ export interface Settings {
   redis?: (Omit<RedisOptions, 'client'> & { url: string }) | undefined;
   proxy: ProxyOptions;
   /** For `--check`. */
-  sampleToken?: string | undefined;
+  sampleToken?: string;
   /** Rewrites a cause for the command's user: each option in backticks becomes its flag and variable. */
   inFlags(cause: string): string;
 }
@@ -207,7 +208,7 @@ function readVariable({ flag, variable }: Row, env: NodeJS.ProcessEnv): string |
   return text;
 }
 
-const name = '--config (AGENT_CHAT_CONFIG)';
+const configName = '--config (AGENT_CHAT_CONFIG)';
 
 /** Reads the config file, in which `{ "$env": name }` and `{ "$file": path }` stand for a text kept elsewhere. */
 function readConfigFile(path: string, env: NodeJS.ProcessEnv): Fields {
@@ -225,8 +226,51 @@ function readConfigFile(path: string, env: NodeJS.ProcessEnv): Fields {
       Object.entries(value).map(([key, inner]) => [key, fill(inner, [...keys, key])]),
     );
   };
-  const config = fill(json(file(path, name), name), []);
-  if (!isObject(config)) throw new CommandError(`${name} must hold a JSON object.`);
+  const config = fill(json(file(path, configName), configName), []);
+  if (!isObject(config)) throw new CommandError(`${configName} must hold a JSON object.`);
   if ('extra' in config) throw new CommandError('The config file has no setting "extra".');
   return config;
+}
+
+/** What the flags and variables say of who may call. */
+interface AuthSettings {
+  kinds?: string[];
+  jwt?: object;
+  apiKeys?: unknown;
+  module?: string;
+}
+
+const authName = '--auth (AGENT_CHAT_AUTH)';
+const choose = `${authName} must list any of anonymous, jwt, api-keys and module. With anonymous, anyone who reaches the proxy may spend your model budget.`;
+
+/** Makes the `auth` option. `--auth` replaces that of the config file. */
+async function readAuth({ kinds, jwt, apiKeys, module }: AuthSettings, fromFile: unknown): Promise<unknown> {
+  // A secret that `--auth` does not list would be ignored, while the site owner believes that it is checked.
+  for (const [kind, given] of Object.entries({ jwt, 'api-keys': apiKeys, module })) {
+    if (given !== undefined && !kinds?.includes(kind)) {
+      throw new CommandError(`There are settings for ${kind}, but ${authName} does not list it.`);
+    }
+  }
+  if (!kinds && fromFile) return fromFile;
+  if (!kinds?.length) throw new CommandError(choose);
+  return Promise.all(
+    kinds.map((kind) => {
+      if (kind === 'anonymous') return kind;
+      if (kind === 'jwt') return { jwt: jwt ?? {} };
+      if (kind === 'api-keys') return { apiKeys };
+      return kind === 'module' ? load(module) : Promise.reject(new CommandError(choose));
+    }),
+  );
+}
+
+async function load(path: string | undefined): Promise<Auth> {
+  const name = '--auth-module (AGENT_CHAT_AUTH_MODULE)';
+  const loaded = path
+    ? await import(pathToFileURL(path).href).catch((error) => {
+        const cause = error?.code ?? error?.name;
+        throw new CommandError(`${name} could not be loaded (${cause}). Run it with node to see why.`);
+      })
+    : undefined;
+  if (typeof loaded?.default === 'function') return loaded.default;
+  throw new CommandError(`${name} must name a module whose default export is a function.`);
 }

@@ -10,7 +10,7 @@ export interface Row {
   value?: string;
   /** Where the value goes: among the config file's settings, or under `extra` if it has no place there. */
   path: string;
-  read?: Read | undefined;
+  read?: Read;
   about: string;
 }
 

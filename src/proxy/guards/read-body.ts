@@ -24,10 +24,7 @@ async function discard(body: AsyncIterable<Uint8Array>): Promise<void> {
   }
 }
 
-/**
- * Makes the function that reads a JSON body for a caller, within their share of what may be on its way in.
- * It throws `ProxyError`.
- */
+/** Makes the function that reads a JSON body, within the caller's share of upload memory. It throws `ProxyError`. */
 export function createReadBody(maxBytes: number, parse: (text: string) => unknown = JSON.parse) {
   const receive = createUploads(maxBytes);
   return async (request: Request, caller: string): Promise<unknown> => {
@@ -103,14 +100,11 @@ interface Upload {
   drop(): void;
 }
 
-/** Passes on a body's chunks as they arrive. Throws `ProxyError`. */
-export type Receive = (caller: string, body: ReadableStream<Uint8Array>) => AsyncIterable<Uint8Array>;
-
 /**
  * Bounds the memory that bodies hold until they are whole. A caller over their share is refused. When the process
  * is full the oldest upload gives way, or a few callers who stall could keep everyone else out.
  */
-function createUploads(maxBodyBytes: number): Receive {
+function createUploads(maxBodyBytes: number) {
   const open = new Set<Upload>();
   const heldBy = new Map<string, number>();
   let held = 0;
@@ -124,7 +118,7 @@ function createUploads(maxBodyBytes: number): Receive {
     return own;
   }
 
-  return async function* (caller, body) {
+  return async function* receive(caller: string, body: ReadableStream<Uint8Array>) {
     const reader = body.getReader();
     let isDropped = false;
     const upload: Upload = {

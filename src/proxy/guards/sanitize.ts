@@ -29,13 +29,12 @@ const messageFields = [
 ];
 const roles = ['system', 'developer', 'user', 'assistant', 'tool'];
 
-interface Rules {
-  maxOutputTokens: number;
-  systemPrompt?: string | undefined;
-}
-
 /** Keeps the allowed fields of a Chat Completions body, caps its output and adds the owner's prompt. */
-export function sanitizeChat(given: Fields, { maxOutputTokens, systemPrompt }: Rules): SanitizedRequest {
+export function sanitizeChat(
+  given: Fields,
+  maxOutputTokens: number,
+  systemPrompt?: string,
+): SanitizedRequest {
   if (!Array.isArray(given.messages) || given.messages.length === 0) {
     throw invalid('`messages` must be an array of at least one message.', 'messages');
   }

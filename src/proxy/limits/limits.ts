@@ -1,10 +1,11 @@
-import type { Caller } from '../auth/options.js';
+import * as z from 'zod/mini';
+import type { Caller } from '../auth/caller.js';
 import type { SanitizedRequest } from '../guards/request-fields.js';
-import type { ProxyOptions } from '../options.js';
+import { check, group, must } from '../option-error.js';
+import { type Allowance, defaults, type ProxyLimits, type ProxyOptions } from '../options.js';
 import { ProxyError } from '../proxy-error.js';
 import type { Warn } from '../warnings.js';
 import { type Add, memoryCounters, redisCounters } from './counters.js';
-import { createScopes, type Scope } from './scopes.js';
 
 /** Frees a call's slot among the concurrent streams, and corrects its reserve to the tokens spent. It never rejects. */
 export type Settle = (tokens: number) => Promise<unknown>;
@@ -123,10 +124,7 @@ async function reserveTokens(add: Add, scopes: Scope[], most: number) {
   const settle = (spent: number): Promise<unknown> =>
     Promise.allSettled(corrections.toReversed().map((correct) => correct(spent)));
 
-  /**
-   * Gives the tokens that are used, this reserve included. The open reserve is counted first, so that it is
-   * never taken for spent tokens.
-   */
+  /** Gives the tokens used, with this reserve. It is marked as open first, so that it never seems spent. */
   async function charge(scope: Scope): Promise<number> {
     await add(openFor(scope, period), most, openSeconds);
     corrections.push(() => add(openFor(scope, period), -most, openSeconds, 'correction'));
@@ -212,4 +210,52 @@ export function tokenBounds({ body }: SanitizedRequest): TokenBounds {
     }
   }
   return { input, output: Number(body.max_tokens ?? 0) };
+}
+
+/** A user, a tenant or everyone, with what they may use. */
+interface Scope {
+  kind: keyof ProxyLimits;
+  key: string;
+  allowance: Allowance;
+}
+
+const limit = z.optional(
+  must<number>(
+    'be a whole number, or Infinity.',
+    (value) => value === Infinity || (Number.isSafeInteger(value) && value >= 0),
+  ),
+);
+const allowanceSchema = z.optional(
+  group({ requestsPerMinute: limit, concurrentStreams: limit, tokensPerDay: limit }),
+);
+
+/** Makes the function that gives the scopes of a caller, narrowest first. */
+function createScopes({ limits = {} }: ProxyOptions) {
+  const fallbacks = { user: defaults.user, tenant: {}, total: defaults.total };
+  const complete = (kind: Scope['kind'], given: Allowance | undefined): Allowance => {
+    check(`limits.${kind}`, allowanceSchema, given);
+    const set = Object.entries(given ?? {}).filter(([, value]) => value !== undefined);
+    return { ...fallbacks[kind], ...Object.fromEntries(set) };
+  };
+  const scopeMaker = (kind: Scope['kind']) => {
+    const given = limits[kind];
+    const fixed =
+      typeof given === 'function' && kind !== 'total' ? undefined : complete(kind, given as Allowance);
+    return async (caller: Caller, ...names: unknown[]): Promise<Scope> => ({
+      kind,
+      // As JSON, no choice of names can spell another caller's key. The braces are Redis Cluster's hash tag.
+      key: `{${JSON.stringify([kind, ...names])}}`,
+      allowance: fixed ?? complete(kind, typeof given === 'function' ? await given({ ...caller }) : given),
+    });
+  };
+  const [ofUser, ofTenant, ofAll] = [scopeMaker('user'), scopeMaker('tenant'), scopeMaker('total')];
+
+  return (caller: Caller, address: string | undefined): Promise<Scope[]> => {
+    const { user, tenant } = caller;
+    return Promise.all([
+      ofUser(caller, tenant, user, user ? undefined : address),
+      ...(tenant ? [ofTenant(caller, tenant)] : []),
+      ofAll(caller),
+    ]);
+  };
 }

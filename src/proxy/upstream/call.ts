@@ -24,7 +24,7 @@ export interface Reply extends RawReply {
 
 /** The model that one alias names, with its fallback if it has one. */
 export interface Model {
-  maxOutputTokens?: number | undefined;
+  maxOutputTokens?: number;
   /** Sends one request. Aborting `signal` closes the connection to the provider. Throws `ProxyError`. */
   call(request: SanitizedRequest, signal: AbortSignal): Promise<Reply>;
 }
@@ -34,10 +34,7 @@ export interface Upstream extends Pick<UpstreamOptions, 'api' | 'body'> {
   preset: Preset;
   host: string;
   redact: Redactor;
-  /**
-   * Posts once. Aborting `signal`, or leaving the pieces early, closes the connection. `upstreamError` reads
-   * what it throws.
-   */
+  /** Posts once. Aborting, or leaving the pieces early, closes the connection. `upstreamError` reads what it throws. */
   send(path: string, body: Fields, signal: AbortSignal): Promise<RawReply>;
 }
 

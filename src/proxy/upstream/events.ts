@@ -5,7 +5,7 @@ import type { Fields } from '../guards/request-fields.js';
 export interface ServerEvent {
   /** As it came, with the blank line that ends it. */
   text: string;
-  name?: string | undefined;
+  name?: string;
   data: string;
 }
 

@@ -20,7 +20,7 @@ interface Refusal {
   words: string;
   /** Its `code` and `type`, which unlike its words never quote the request. */
   names: string;
-  param?: string | undefined;
+  param?: string;
 }
 
 /** How a refusal is reported: the `cause` to the site owner, and the rest to the caller. */
@@ -28,8 +28,8 @@ export interface ErrorDetails {
   status: number;
   code: string;
   message: string;
-  cause?: string | undefined;
-  upstreamCode?: string | undefined;
+  cause?: string;
+  upstreamCode?: string;
   headers?: Record<string, string>;
 }
 

@@ -1,10 +1,14 @@
 import { usageIn } from '../../shared/usage.js';
 import { isObject, type Json, type JsonObject, nestsDeeperThan } from '../base/json.js';
-import { mergeCall, realCalls, type WireCall } from './assemble-calls.js';
-import { mergeDetail, mergeExtra, thinkingFormat } from './assemble-opaque.js';
-import { PlanBlock } from './assemble-plan-block.js';
-import { ReplyText, type Words } from './assemble-text.js';
-import { TextCalls } from './assemble-text-calls.js';
+import {
+  mergeCall,
+  mergeDetail,
+  mergeExtra,
+  realCalls,
+  thinkingFormat,
+  type WireCall,
+} from './assemble-calls.js';
+import { PlanBlock, ReplyText, TextCalls, type Words } from './assemble-text.js';
 import type { ModelRequest } from './model.js';
 import { ModelError, malformedCall, providerError } from './model-error.js';
 import { RepetitionWatch } from './repetition.js';
@@ -17,10 +21,7 @@ export interface Reply extends Words {
   truncated: boolean;
   /** The provider's name for the model that answered. */
   model?: string;
-  /**
-   * What must be sent back with this reply: the name of the field that the reasoning came in, and the
-   * provider's opaque data.
-   */
+  /** To be sent back with this reply: the name of its reasoning field, and the provider's opaque data. */
   wire: { field?: 'reasoning' | 'reasoning_content'; details?: JsonObject[]; extra?: Json };
   /** Input plus output, if the provider said. */
   tokens?: number;

@@ -1,7 +1,7 @@
 import type { AgentSettings } from '../api/options.js';
 import { AgentError } from '../base/errors.js';
 import { LazyPart } from '../base/lazy-part.js';
-import { withThinkingParts } from './assemble-opaque.js';
+import { withThinkingParts } from './assemble-calls.js';
 import type { Dialect } from './dialect.js';
 import type { Model } from './model.js';
 import { ModelError } from './model-error.js';

@@ -99,14 +99,8 @@ type Source = AgentSettings['headers'];
 /** The latest refresh of each `headers` function. Requests share it, since a refresh token may be good for one use. */
 const refreshes = new WeakMap<object, { headers: Promise<Headers>; isOver?: boolean }>();
 
-export interface RequestHeaders {
-  first: Promise<Headers>;
-  /** What to send after a 401. Absent if the headers are fixed. */
-  refresh?(): Promise<Headers>;
-}
-
-/** The owner's headers for one request. */
-function requestHeaders(source: Source, timeoutMs: number): RequestHeaders {
+/** The site owner's headers for one request, and how to get fresh ones after a 401, unless they are fixed. */
+function requestHeaders(source: Source, timeoutMs: number) {
   if (typeof source !== 'function') return { first: read(() => source, timeoutMs) };
   const known = refreshes.get(source);
   return {

@@ -10,7 +10,7 @@ import { makeInPlace } from './in-place.js';
 import { type Reporter, size } from './progress.js';
 
 /** A model on Hugging Face. */
-export interface HubModel {
+interface HubModel {
   name: string;
   repository: string;
   /** The GGUF file's name in the cache, and in the repository too unless there is a `checkpoint`. */

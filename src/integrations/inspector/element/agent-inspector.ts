@@ -7,12 +7,11 @@ import { probeStyles, renderProbe } from '../../../widget/element/readable-colou
 import { toOtlp } from '../otlp/to-otlp.js';
 import type { Span } from '../trace/span.js';
 import { traceSession } from '../trace/trace-session.js';
-import { frameStyles } from './agent-inspector.styles.js';
+import { frameStyles, waterfallStyles } from './agent-inspector.styles.js';
 import { renderDetails, renderFigures, renderPlanChecks } from './details.js';
 import { clock, cost, count, counted, latency, statusName } from './format.js';
 import { type Entry, type InspectorSource, LiveSessions } from './live-sessions.js';
 import { Waterfall } from './waterfall.js';
-import { waterfallStyles } from './waterfall.styles.js';
 
 /** After this long with no record, an unfinished run may have lost its page, and its bars stop growing. */
 const silenceMs = 600_000;

@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import type { Json } from '../../../sdk/index.js';
 import { flatten, type Span, type Trace } from '../trace/span.js';
-import { flagAbove, sumPlanChecks } from '../trace/sum-plan-checks.js';
+import { flagAbove, sumPlanChecks } from '../trace/trace-session.js';
 import {
   clock,
   cost,

@@ -29,10 +29,7 @@ const statusNames: Record<SpanStatus, string> = {
 const badStatuses: SpanStatus[] = ['failed', 'unknown', 'denied'];
 const tallies = new WeakMap<Span, SpanStatus[]>();
 
-/**
- * The statuses of the calls under a span that did not succeed. An attempt that was followed by another at the
- * same call does not count.
- */
+/** The statuses of the calls under a span that did not succeed. Only each call's last attempt counts. */
 function failuresIn(span: Span): SpanStatus[] {
   let found = tallies.get(span);
   if (found) return found;

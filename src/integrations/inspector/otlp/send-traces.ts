@@ -1,8 +1,12 @@
 import { AgentError, messageOf } from '../../../sdk/base/errors.js';
+import { parseJson } from '../../../sdk/base/json.js';
+import { backoff, pause, unlessAborted } from '../../../sdk/base/waiting.js';
 import type { Agent, AgentEvents, Connection, Session } from '../../../sdk/index.js';
+import { retryAfterMs } from '../../../shared/refusals.js';
 import { notifyOwner, type OptionRules, problemWith, rules, webUrl } from '../../shared/option-rules.js';
+import { OwnerHeaders, SentSecrets } from '../../shared/owner-headers.js';
+import { bounded, readText } from '../../shared/read-reply.js';
 import { traceSession } from '../trace/trace-session.js';
-import { Collector } from './collector.js';
 import { type OtlpOptions, type OtlpSpan, requestOf, spansOf } from './to-otlp.js';
 
 /** What `sendTraces` takes. */
@@ -95,4 +99,106 @@ export function sendTraces(agent: Agent, options: SendTracesOptions): () => Prom
     stopListening();
     await Promise.all(underWay.values());
   };
+}
+
+/** OTLP forbids a retry after any other. */
+const retryableStatuses = [429, 502, 503, 504];
+const maxAttempts = 6;
+const firstPauseMs = 500;
+/** One faulty `Retry-After` must not silence a long-lived process. */
+const maxRetryAfterMs = 3_600_000;
+const maxHeldBytes = 16_000_000;
+const maxReplyBytes = 64_000;
+/** Browsers let a request outlive its page only while all such bodies come to under 64 KiB. */
+const keepaliveBytes = 16_000;
+
+const noHeaders = () => new Error('its headers are invalid, or their function threw or hung');
+
+/** A failure after which the same request should be sent again. */
+class TransientError extends Error {}
+
+/** An OTLP/HTTP receiver, spoken to by the protocol's rules for retries and throttling. */
+class Collector {
+  readonly #headers: OwnerHeaders;
+  readonly #secrets = new SentSecrets();
+  #heldBytes = 0;
+  /** When the latest `Retry-After` ends, on the monotonic clock. It holds for every request. */
+  #throttledUntil = 0;
+
+  constructor(
+    private readonly url: URL,
+    headers: Connection['headers'],
+    private readonly timeoutMs: number,
+  ) {
+    this.#headers = new OwnerHeaders(headers, timeoutMs, noHeaders);
+  }
+
+  /** Throws if nothing was accepted. If only a part was, it gives the reason, and that body must not be sent again. */
+  async deliver(json: string): Promise<string | undefined> {
+    const body = new TextEncoder().encode(json);
+    if (this.#heldBytes + body.length > maxHeldBytes)
+      throw new Error(`with it, over ${maxHeldBytes / 1e6} MB would be waiting to be sent`);
+    this.#heldBytes += body.length;
+    try {
+      return await this.#postWithRetries(body);
+    } finally {
+      this.#heldBytes -= body.length;
+    }
+  }
+
+  async #postWithRetries(body: Uint8Array<ArrayBuffer>): Promise<string | undefined> {
+    const signal = AbortSignal.timeout(this.timeoutMs);
+    const deadline = performance.now() + this.timeoutMs;
+    let failure = new Error('it has asked for a pause that is longer than timeoutMs');
+    for (let attempt = 0; attempt < maxAttempts; attempt++) {
+      const backoffMs = attempt && backoff(firstPauseMs, attempt - 1);
+      const earliest = performance.now() + backoffMs;
+      // Another request may be throttled while this one waits.
+      const dueAt = (): number => Math.max(earliest, this.#throttledUntil);
+      while (dueAt() > performance.now()) {
+        if (dueAt() >= deadline) throw failure;
+        await pause(dueAt() - performance.now());
+      }
+      try {
+        return await unlessAborted(this.#post(body, signal), signal);
+      } catch (error) {
+        if (signal.aborted) throw new Error(`there was no answer in ${this.timeoutMs} ms`);
+        if (!(error instanceof TransientError)) throw error;
+        failure = error;
+      }
+    }
+    throw failure;
+  }
+
+  async #post(body: Uint8Array<ArrayBuffer>, signal: AbortSignal): Promise<string | undefined> {
+    const keepalive = body.length < keepaliveBytes;
+    const request = {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body,
+      signal,
+      keepalive,
+    };
+    // A redirect would carry the headers to an address that the owner did not name.
+    const post = (whole: RequestInit): Promise<Response> =>
+      fetch(this.url, { ...whole, redirect: 'manual' }).catch((error) => {
+        throw new TransientError(`it could not be reached (${error.cause?.code ?? error.message})`);
+      });
+    const response = await this.#headers.send(request, post, { secrets: this.#secrets });
+    const { ok, status, headers } = response;
+    const text = await readText(bounded(response, maxReplyBytes, Error)).catch(() => '');
+    const { message, partialSuccess } = Object(parseJson(text));
+    const { rejectedSpans, errorMessage } = Object(partialSuccess);
+    const said = this.#secrets.hide(String((ok ? errorMessage : message) ?? ''));
+    const reason = said && `, saying ${JSON.stringify(said.slice(0, 300))}`;
+    if (ok)
+      return Number(rejectedSpans) > 0
+        ? `it rejected ${Number(rejectedSpans)} of the spans${reason}`
+        : undefined;
+    if (status < 400) throw new Error('it answered with a redirect, which is not followed');
+    if (!retryableStatuses.includes(status)) throw new Error(`it answered ${status}${reason}`);
+    const waitMs = Math.min(retryAfterMs(headers), maxRetryAfterMs);
+    this.#throttledUntil = Math.max(this.#throttledUntil, performance.now() + waitMs);
+    throw new TransientError(`it answered ${status}${reason}`);
+  }
 }

@@ -1,12 +1,30 @@
+import { AgentError } from '../../../sdk/base/errors.js';
 import { countPlanChecks } from '../../../sdk/features/plans/count-plan-checks.js';
+import {
+  allSteps,
+  isAccepted,
+  isLoop,
+  type StepProgress as Step,
+  stepResult,
+} from '../../../sdk/features/plans/steps.js';
 import { readExport } from '../../../sdk/format/import-records.js';
 import type { SessionExport } from '../../../sdk/index.js';
-import { emptyConversation } from '../../../sdk/kernel/fold/conversation.js';
+import type { Call } from '../../../sdk/kernel/fold/call.js';
+import { addSpending, emptyConversation, type Run } from '../../../sdk/kernel/fold/conversation.js';
+import { notes } from '../../../sdk/kernel/fold/notes.js';
+import { fixedTaskOf, isBusy, isUnfinished, openQuestions } from '../../../sdk/kernel/fold/queries.js';
 import { reduce } from '../../../sdk/kernel/fold/reduce.js';
 import { titleOf } from '../../../sdk/kernel/view/view.js';
-import { Attempts } from './attempts.js';
-import { runTree, sumUsage } from './run-tree.js';
-import type { Trace } from './span.js';
+import { Attempts, messageOf, stepOutcomes, taskOf, warningNote } from './attempts.js';
+import {
+  newSpan,
+  nothingSpent,
+  type RunPlanChecks,
+  type Span,
+  type SpanStatus,
+  type SpanUsage,
+  type Trace,
+} from './span.js';
 
 const maxRecords = 50_000;
 
@@ -32,4 +50,242 @@ export function traceSession(data: SessionExport | string): Trace {
   });
   const { updatedAt, damagedRecords } = conversation;
   return { title: titleOf(conversation), runs, usage: sumUsage(runs), planChecks, updatedAt, damagedRecords };
+}
+
+const maxDepth = 100;
+const stoppedCodes = [notes.cutShort, notes.childEnded, notes.cancelled].map(({ code }) => code);
+
+const stepKey = (plan: string, step?: string): string => `${plan} ${step}`;
+
+/** Arranges a run's attempts and waits under the containers that its final state has. */
+function runTree(run: Run, attempts: Attempts): Span {
+  const isOver = !isUnfinished(run);
+  const runEndedAt = attempts.endedAt ?? run.updatedAt;
+  const runSteps = allSteps(run);
+  const byOwner = new Map<string, Call[]>();
+  for (const call of run.calls.all()) {
+    const owner = call.plan ? stepKey(call.plan, call.step) : (call.parent ?? call.thread);
+    if (!byOwner.get(owner)?.push(call)) byOwner.set(owner, [call]);
+  }
+  const seen = new Set<string>();
+
+  const progress = (
+    work: Pick<Call, 'status' | 'error' | 'startedAt' | 'endedAt'>,
+    askedAt: number,
+  ): Pick<Span, 'status' | 'startedAt' | 'endedAt' | 'error'> => {
+    const isOpen = work.status === 'pending' || work.status === 'running';
+    let status: SpanStatus = work.status;
+    if (isOpen && isOver) status = work.status === 'running' ? 'interrupted' : 'skipped';
+    if (status === 'skipped' && stoppedCodes.includes(work.error?.code ?? '')) status = 'stopped';
+    const endedAt = isOpen ? (isOver ? runEndedAt : undefined) : (work.endedAt ?? askedAt);
+    return { status, startedAt: work.startedAt ?? endedAt ?? run.updatedAt, endedAt, error: work.error };
+  };
+
+  const within = (id: string, depth: number): Span[] => [
+    ...(attempts.calls.get(id) ?? []),
+    ...interleave(attempts.models.get(id) ?? [], byOwner.get(id) ?? [], depth),
+  ];
+
+  /** Each reply is followed by the calls that it asked for, which keeps the order within a millisecond. */
+  const interleave = (models: Span[], calls: Call[], depth: number): Span[] => {
+    const groups = new Map<string | undefined, Span[][]>(models.map((model) => [model.id, [[model]]]));
+    const others: Span[][] = [];
+    for (const call of calls)
+      (groups.get(attempts.origins.get(call.id)?.model) ?? others).push(callSpans(call, depth + 1));
+    return [...groups.values(), others].flat(2);
+  };
+
+  const stepSpan = (step: Step, depth: number): Span => {
+    const { id, owner, tool, instruction, args, line } = step;
+    // `step.calls` leaves out those that the script had no use for, which were made and paid for all the same.
+    const calls = byOwner.get(stepKey(owner.id, id)) ?? [];
+    const children = calls.flatMap((call) => {
+      const spans = callSpans(call, depth + 1);
+      return call.isUnused
+        ? spans.map((span) => ({ ...span, note: 'The script had no use for it.' }))
+        : spans;
+    });
+    const endedAt = calls.reduce((last, call) => Math.max(last, call.endedAt ?? 0), 0) || owner.endedAt;
+    return enclose(
+      newSpan({
+        id: `${owner.id}/step/${runSteps.indexOf(step) + 1}`,
+        kind: 'step',
+        name: 'step',
+        title: step.title,
+        ...progress({ ...step, startedAt: calls[0]?.startedAt, endedAt }, run.updatedAt),
+        input: {
+          id,
+          ...(line && { line }),
+          ...(tool && { tool }),
+          ...(instruction === undefined ? { args: args ?? {} } : { instruction }),
+          ...(isLoop(step) && { forEach: true }),
+        },
+        output: step.status === 'succeeded' ? stepResult(step) : undefined,
+        replaced: step.abandoned || undefined,
+        children,
+      }),
+    );
+  };
+
+  const callSpans = (call: Call, depth: number): Span[] => {
+    if (depth > maxDepth)
+      throw new AgentError('invalid_import', `This cannot be traced: its calls nest over ${maxDepth} deep.`);
+    if (seen.has(call.id)) return [];
+    seen.add(call.id);
+    const { at = run.createdAt, model } = attempts.origins.get(call.id) ?? {};
+    // The name of a tool that does not exist is the model's own text.
+    const name = call.error?.code === 'unknown_tool' && call.kind === 'tool' ? 'unknown' : call.tool;
+    const base = {
+      id: call.id,
+      name,
+      title: call.title,
+      ...progress(call, at),
+      input: call.args,
+      output: call.result,
+    };
+    if (call.kind === 'plan') {
+      const steps = runSteps.filter(({ owner }) => owner.id === call.id);
+      const findings =
+        call.check?.findings.map(({ code, severity, message }) => ({ code, severity, message })) ?? [];
+      const { goal = '', script } = call.accepted ?? {};
+      const span = newSpan({
+        ...base,
+        kind: 'plan',
+        title: goal || (base.status === 'failed' && !call.accepted ? 'Rejected plan' : 'Plan'),
+        startedAt: at,
+        plannedBy: model,
+        // Lines are counted in the accepted source, which has lost any fence that the model put round it.
+        input: script ? { goal, script: script.source } : call.args,
+        output: {
+          ...(call.result !== undefined && { result: call.result }),
+          ...(findings.length > 0 && { findings }),
+          ...(isAccepted(call) && { steps: stepOutcomes(run, call) }),
+        },
+        children: [...within(call.id, depth), ...steps.map((step) => stepSpan(step, depth + 1))],
+      });
+      return [enclose(span)];
+    }
+    if (call.kind === 'workflow' || call.kind === 'task' || run.threads.has(call.id)) {
+      const kind = call.kind === 'workflow' ? 'workflow' : 'agent';
+      const children = within(call.id, depth);
+      return [
+        enclose(
+          newSpan({
+            ...base,
+            kind,
+            name: name || fixedTaskOf(call)?.role || 'executor',
+            input: taskOf(call),
+            background: call.kind === 'sub-agent' && call.background ? true : undefined,
+            children,
+          }),
+        ),
+      ];
+    }
+    const history = attempts.calls.get(call.id) ?? [];
+    if (call.kind === 'question' && history.length) return history;
+    // A built-in call has no attempts, but one that awaits a sub-agent takes time.
+    if (call.kind === 'control') {
+      const status = base.status === 'pending' ? 'running' : base.status;
+      return [newSpan({ ...base, kind: 'tool', callId: call.id, startedAt: at, status })];
+    }
+    const last = history.findLast(({ attempt }) => attempt);
+    const isTold =
+      last && (last.status === base.status || base.endedAt === undefined || base.status === 'stopped');
+    if (isTold || (history.length && base.endedAt === undefined)) return history;
+    const note = warningNote(call.warning) ?? (last ? 'It was settled without another attempt.' : undefined);
+    const startedAt = base.endedAt ?? base.startedAt;
+    return [...history, newSpan({ ...base, kind: 'tool', callId: call.id, startedAt, note })];
+  };
+
+  const isWaiting = !isBusy(run) && (run.pause || openQuestions(run).length);
+  const ongoing = isWaiting ? 'waiting' : run.status === 'queued' ? 'pending' : 'running';
+  const { status, reason } = run;
+  return enclose(
+    newSpan({
+      id: run.id,
+      kind: 'run',
+      name: 'run',
+      title: run.input.trim().slice(0, 200) || run.externalCall?.title || 'Run',
+      status: status === 'completed' ? 'succeeded' : isOver ? (status as SpanStatus) : ongoing,
+      startedAt: run.createdAt,
+      endedAt: isOver ? runEndedAt : undefined,
+      input: messageOf(run),
+      output: run.text ? { text: run.text } : undefined,
+      error: run.error ?? (reason ? { code: reason, message: '' } : undefined),
+      note: run.damaged ? 'Part of its record could not be read.' : undefined,
+      replaced: run.isReplaced,
+      children: within(run.id, 0),
+    }),
+  );
+}
+
+/** Orders a container's children, sums what they spent, and starts it no later than the first. */
+function enclose(span: Span): Span {
+  // Steps keep the order of their plan.
+  if (span.kind !== 'plan') span.children.sort((a, b) => a.startedAt - b.startedAt);
+  for (const { startedAt } of span.children) span.startedAt = Math.min(span.startedAt, startedAt);
+  if (span.endedAt !== undefined) span.endedAt = Math.max(span.endedAt, span.startedAt);
+  const has = (status: SpanStatus): boolean => span.children.some((child) => child.status === status);
+  if (span.endedAt === undefined && has('waiting') && !has('running')) span.status = 'waiting';
+  span.usage = sumUsage(span.children);
+  return span;
+}
+
+function sumUsage(spans: readonly Span[]): SpanUsage {
+  const sum: SpanUsage = { ...nothingSpent };
+  for (const { usage } of spans) {
+    for (const key of Object.keys(nothingSpent) as Exclude<keyof SpanUsage, 'cost' | 'cachedInputTokens'>[])
+      sum[key] += usage[key];
+    addSpending(sum, usage);
+  }
+  return sum;
+}
+
+export const flagAbove = 0.3;
+
+/** What `sumPlanChecks` gives. */
+export interface PlanCheckTotals {
+  /** Plans and revisions that were checked, and those of them that were rejected. */
+  checks: number;
+  rejected: number;
+  /** The share of first drafts that were accepted. */
+  passRate?: number;
+  /** The share of the other first drafts that the model went on to repair. */
+  repairRate?: number;
+  /** Commonest first. `count` is of rejected plans with that error code, and `share` is `count / rejected`. */
+  failureCodes: { code: string; count: number; share: number; flagged: boolean }[];
+}
+
+/** Sums the plan checks of many sessions, and flags each error code found in over 30% of rejected plans. */
+export function sumPlanChecks(traces: readonly Trace[]): PlanCheckTotals {
+  // A session and a copy of it share their runs, and the fuller record of each counts once.
+  const runs = new Map<string, RunPlanChecks>();
+  for (const run of traces.flatMap(({ planChecks }) => planChecks)) {
+    if (run.checks > (runs.get(run.runId)?.checks ?? 0)) runs.set(run.runId, run);
+  }
+  const codes = new Map<string, number>();
+  let [checks, drafts, passed, repaired] = [0, 0, 0, 0];
+  for (const run of runs.values()) {
+    checks += run.checks;
+    drafts += run.drafts;
+    passed += run.passed;
+    repaired += run.repaired;
+    for (const [code, count] of Object.entries(run.failureCodes))
+      codes.set(code, (codes.get(code) ?? 0) + count);
+  }
+  const rejected = checks - passed - repaired;
+  return {
+    checks,
+    rejected,
+    passRate: drafts ? passed / drafts : undefined,
+    repairRate: drafts > passed ? repaired / (drafts - passed) : undefined,
+    failureCodes: [...codes]
+      .map(([code, count]) => ({
+        code,
+        count,
+        share: count / rejected,
+        flagged: count / rejected > flagAbove,
+      }))
+      .sort((a, b) => b.count - a.count),
+  };
 }

@@ -2,7 +2,7 @@ import { parse as parseToml } from 'smol-toml';
 import { parse as parseYaml } from 'yaml';
 import { isObject } from '../../../sdk/base/json.js';
 import { AgentError } from '../../../sdk/index.js';
-import { oneLine } from '../read-sections.js';
+import { oneLine } from '../split-documents.js';
 
 /** What a file says of itself. */
 export interface About {

@@ -1,6 +1,7 @@
 import { createProxy } from '../../create-proxy.js';
 import type { Allowance, ProxyOptions } from '../../options.js';
 import type { RequestRecord } from '../../request-record.js';
+import { inFull } from '../../upstream/models.js';
 import type { ModelOptions, UpstreamOptions } from '../../upstream/options.js';
 import type { ProxyWarning } from '../../warnings.js';
 
@@ -20,14 +21,10 @@ export interface Target {
 export function targetsOf(proxy: ProxyOptions): Target[] {
   const usual = { upstream: proxy.upstream, upstreamOption: 'upstream' };
   const read = (given: string | ModelOptions, option: string, role: string, parent = usual): Target[] => {
-    const { fallback, upstream, ...model }: ModelOptions =
-      typeof given === 'string' ? { name: given } : given;
+    const { fallback, upstream, ...model }: ModelOptions = inFull(given);
     const own = upstream ? { upstream, upstreamOption: `${option}.upstream` } : parent;
     const target = { title: `${model.name} (${role})`, isChat: option.startsWith('models.'), model, option };
-    const second = fallback && {
-      ...(typeof fallback === 'string' ? { name: fallback } : fallback),
-      maxOutputTokens: model.maxOutputTokens,
-    };
+    const second = fallback && { ...inFull(fallback), maxOutputTokens: model.maxOutputTokens };
     const rest = second ? read(second, `${option}.fallback`, `fallback of ${role}`, own) : [];
     return [{ ...target, ...own }, ...rest];
   };

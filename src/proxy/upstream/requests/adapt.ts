@@ -16,10 +16,7 @@ export interface Overrides extends Partial<Preset> {
   toolsNeedNoReasoning?: boolean;
 }
 
-/**
- * What to change after a refusal: the request itself, or how it is fitted. Only a permanent change applies to
- * later requests.
- */
+/** A change to a refused request, or to how it is fitted. Only a permanent one applies to later requests. */
 export interface Adaptation {
   body?: ChatBody;
   overrides?: Overrides;
@@ -41,7 +38,7 @@ export interface Attempt {
   /** The owner has not set `api`. */
   mayChangeApi: boolean;
   /** The previous refusal of the same request, if this is a retry. */
-  earlier?: UpstreamError | undefined;
+  earlier?: UpstreamError;
 }
 
 /** Finds a change that may get a refused request accepted. */
@@ -53,10 +50,7 @@ export function adapt(attempt: Attempt): Adaptation | undefined {
   return dropFields(attempt) ?? dropCacheSettings(attempt) ?? relaxRequest(attempt) ?? changeDialect(attempt);
 }
 
-/**
- * Searches the text that the caller chose. Escapes are decoded, since a provider decodes those in arguments
- * before it quotes them.
- */
+/** Searches the caller's text, with escapes decoded, as a provider decodes arguments before it quotes them. */
 export function callerTextSearch({ messages, max_tokens, stream_options, ...rest }: ChatBody): CallerWrote {
   let text: string | undefined;
   return (words) => {
@@ -123,10 +117,7 @@ function readRefusal({ refusal: { words, param = '', names } }: UpstreamError) {
   };
 }
 
-/**
- * Moves a forced tool or a schema into the prompt, or drops stale reasoning. The caller chose these, so the
- * change is not remembered.
- */
+/** Moves a forced tool or schema into the prompt, or drops stale reasoning. These are one caller's, so never permanent. */
 function relaxRequest({ error, body }: Attempt): Adaptation | undefined {
   const { said, refuses } = readRefusal(error);
   const name = Object(body.tool_choice).function?.name;
