@@ -24,67 +24,49 @@ export const serverDefaults = {
   shutdownGraceMs: 25_000,
 };
 
+/** `usage` is the flag, its value and, unless it is made from the flag, its variable. */
 function row(usage: string, path: string, about: string, read?: Read): Row {
-  const [flag = '', value = ''] = usage.split(' ');
-  return {
-    flag,
-    value,
-    variable: `AGENT_CHAT_${flag.toUpperCase().replaceAll('-', '_')}`,
-    path,
-    about,
-    read,
-  };
+  const [flag = '', value, variable = `AGENT_CHAT_${flag.toUpperCase().replaceAll('-', '_')}`] =
+    usage.split(' ');
+  return { flag, value, variable, path, about, read };
 }
-const named = (variable: string, given: Row): Row => ({ ...given, variable });
-const secret = (variable: string, path: string, about: string, read?: Read): Row => ({
-  variable,
-  path,
-  about,
-  read,
-});
+
+function secret(variable: string, path: string, about: string, read?: Read): Row {
+  return { variable, path, about, read };
+}
+
+/** A number, whose default is added to its description. */
+const amount = (flag: string, path: string, about: string, usual: number): Row =>
+  row(`${flag} n`, path, `${about} Default: ${usual}`, number);
 
 function server(usage: string, key: keyof typeof serverDefaults, about: string): Row {
   const usual = serverDefaults[key];
-  return row(
-    usage,
-    `server.${key}`,
-    `${about} Default: ${usual}`,
-    typeof usual === 'number' ? number : undefined,
-  );
+  const read = typeof usual === 'number' ? number : undefined;
+  return row(usage, `server.${key}`, `${about} Default: ${usual}`, read);
 }
 
 function limits(scope: string, whom: string, usual: Record<string, number | string>): Row[] {
   return ['requestsPerMinute', 'concurrentStreams', 'tokensPerDay'].map((name) => {
     const flag = `${scope}-${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-    return row(
-      `${flag} n|none`,
-      `limits.${scope}.${name}`,
-      `For ${whom}. Default: ${usual[name] ?? 'none'}`,
-      limit,
-    );
+    const about = `For ${whom}. Default: ${usual[name] ?? 'none'}`;
+    return row(`${flag} n|none`, `limits.${scope}.${name}`, about, limit);
   });
 }
 
 const sections: Record<string, Row[]> = {
   Provider: [
     row('provider name', 'upstream.provider', 'A preset, such as openai, azure, gemini or ollama'),
-    named(
-      'OPENAI_BASE_URL',
-      row('base-url url', 'upstream.baseURL', "The provider's URL. Default: the preset's"),
-    ),
+    row('base-url url OPENAI_BASE_URL', 'upstream.baseURL', "The provider's URL. Default: the preset's"),
     secret('OPENAI_API_KEY', 'upstream.apiKey', "The provider's key, if it needs one"),
     row('api chat|responses', 'upstream.api', "The provider's API. Default: the preset's"),
-    row(
-      'timeout-ms n',
-      'upstream.timeoutMs',
-      `The provider's longest silence. Default: ${defaults.timeoutMs}`,
-      number,
-    ),
+    amount('timeout-ms', 'upstream.timeoutMs', "The provider's longest silence.", defaults.timeoutMs),
   ],
   Models: [
-    named(
-      'OPENAI_MODEL',
-      row('model [alias=]name,...', 'models', 'Required. A name alone has the alias "default"', aliases),
+    row(
+      'model [alias=]name,... OPENAI_MODEL',
+      'models',
+      'Required. A name alone has the alias "default"',
+      aliases,
     ),
     row(
       'fallback [alias=]name,...',
@@ -101,17 +83,14 @@ const sections: Record<string, Row[]> = {
     ),
     row('system-prompt text', 'systemPrompt', "Put ahead of the browser's system prompt"),
     row('system-prompt-file path', 'systemPrompt', 'The same, from a file', file),
-    row(
-      'max-output-tokens n',
-      'maxOutputTokens',
-      `Of one reply. Default: ${defaults.maxOutputTokens}`,
-      number,
-    ),
+    amount('max-output-tokens', 'maxOutputTokens', 'Of one reply.', defaults.maxOutputTokens),
   ],
   Callers: [
-    named(
-      'AGENT_CHAT_ORIGINS',
-      row('origin origin,...', 'allowedOrigins', 'Required. The sites whose pages may call the proxy', list),
+    row(
+      'origin origin,... AGENT_CHAT_ORIGINS',
+      'allowedOrigins',
+      'Required. The sites whose pages may call the proxy',
+      list,
     ),
     row('auth kind,...', 'extra.kinds', 'Required. Any of anonymous, jwt, api-keys and module', list),
     secret('AGENT_CHAT_JWT_SECRET', 'extra.jwt.secret', 'For jwt: a shared secret of at least 32 bytes'),
@@ -133,21 +112,18 @@ const sections: Record<string, Row[]> = {
       'For --check: a token or key to try against --auth',
     ),
     row('auth-module path', 'extra.module', 'For module: a file whose default export checks each Request'),
-    named(
-      'AGENT_CHAT_TRUSTED_PROXIES',
-      row(
-        'trusted-proxy range,...',
-        'trustedProxies',
-        'The load balancers whose X-Forwarded-For counts',
-        list,
-      ),
+    row(
+      'trusted-proxy range,... AGENT_CHAT_TRUSTED_PROXIES',
+      'trustedProxies',
+      'The load balancers whose X-Forwarded-For counts',
+      list,
     ),
   ],
   Limits: [
     ...limits('user', 'each user, or else each address', defaults.user),
     ...limits('tenant', 'each tenant', {}),
     ...limits('total', 'everyone together', defaults.total),
-    row('max-body-bytes n', 'maxBodyBytes', `Of one request. Default: ${defaults.maxBodyBytes}`, number),
+    amount('max-body-bytes', 'maxBodyBytes', 'Of one request.', defaults.maxBodyBytes),
     secret(
       'AGENT_CHAT_REDIS_URL',
       'redis.url',
@@ -163,17 +139,12 @@ const sections: Record<string, Row[]> = {
   Server: [
     row('config path', 'extra.config', "A JSON file of createProxy's options, with redis.url and server"),
     server('host address', 'host', 'Use 0.0.0.0 in a container.'),
-    named('PORT', server('port n', 'port', '0 takes any free port.')),
+    server('port n PORT', 'port', '0 takes any free port.'),
     row('widget-path path', 'server.widgetPath', "Serves the widget's files under it, such as /agent-chat"),
     row('metrics-port n', 'server.metricsPort', 'Serves Prometheus metrics there, at /metrics', number),
     server('metrics-host address', 'metricsHost', 'Keep it private.'),
     server('log-level info|warn|error', 'logLevel', 'Refusals are warn, and failures error.'),
-    row(
-      'keep-alive-ms n',
-      'keepAliveMs',
-      `Between comments on a silent stream. Default: ${defaults.keepAliveMs}`,
-      number,
-    ),
+    amount('keep-alive-ms', 'keepAliveMs', 'Between comments on a silent stream.', defaults.keepAliveMs),
     server('idle-timeout-ms n', 'idleTimeoutMs', "Keep it above your load balancer's."),
     server('shutdown-delay-ms n', 'shutdownDelayMs', 'How long to go on serving once /ready fails.'),
     server('shutdown-grace-ms n', 'shutdownGraceMs', 'How long open streams then get to finish.'),
