@@ -28,7 +28,7 @@ const planStyles = css`
   .head:hover { background: var(--_surface); }
   .head.busy { --_tone: var(--_accent-text); }
   .head.good { --_tone: var(--_success); }
-  .head.warning { --_tone: var(--_warning); }
+  .head.doubtful { --_tone: var(--_warning); }
   .head.bad { --_tone: var(--_danger); }
   .head > svg { margin-top: 2px; color: var(--_tone); }
   .head > .icon-chevron { grid-area: 1 / -2; color: var(--_muted); transition: rotate 0.15s; }
@@ -165,7 +165,7 @@ export class PlanElement extends WidgetElement {
     if (!isSettled(last)) return ['busy', 'list'];
     const isBroken = ownFault(plan, plan.scripts.length - 1) || numberedSteps(plan).some(hasFailure);
     if (last.status === 'failed' && isBroken) return ['bad', 'alert'];
-    if (plan.steps.some(needsNotice)) return ['warning', 'alert'];
+    if (plan.steps.some(needsNotice)) return ['doubtful', 'alert'];
     return last.status === 'succeeded' ? ['good', 'check'] : ['', 'dash'];
   }
 
