@@ -17,7 +17,8 @@ export function startEngine(
   let storage: Promise<OpenJournal> | undefined = journal && Promise.resolve({ journal });
   const openJournal = (): Promise<OpenJournal> => (storage ??= openDefaultJournal());
   // A page's first date formatter takes tens of milliseconds to make, which would delay the first model request.
-  globalThis.requestIdleCallback?.(() => new Intl.DateTimeFormat('en'));
+  // So it is made ahead, but after a saved conversation has had time to show.
+  if (globalThis.document) setTimeout(() => new Intl.DateTimeFormat('en'), 400);
   host.tools.forEachSchema(attachValidator);
   return new CurrentUser({ ...host, dialects: new Map(), openJournal }, host.names);
 }

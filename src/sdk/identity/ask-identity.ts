@@ -2,6 +2,7 @@ import { AgentError, messageOf } from '../base/errors.js';
 import { parseJson } from '../base/json.js';
 import { endpointUrl, postToEndpoint } from '../model/post-to-endpoint.js';
 import type { Connection } from '../tools/context.js';
+import { storageKey } from './web-storage.js';
 
 const timeoutMs = 10_000;
 
@@ -97,4 +98,54 @@ async function textOf({ body }: Response): Promise<string> {
     text += decoder.decode(value, { stream: true });
   }
   return text;
+}
+
+/** Where the endpoint's last answer is stored, only so that other tabs get a `storage` event when it changes. */
+export const lastAnswerKey = (name: string): string => `identity:${name}`;
+
+/** The least time between checks that the page's own requests set off: while the visitor is active, and otherwise. */
+const activeGapMs = 1000;
+const idleGapMs = 30_000;
+const activeForMs = 10_000;
+
+/**
+ * Calls `check` whenever someone else may have signed in, until `signal` aborts. It does not poll, which would keep
+ * a sign-in alive that should lapse. Returns a function that asks for a check soon.
+ */
+export function watchSignIn(name: string, check: () => void, signal: AbortSignal): () => void {
+  if (!globalThis.document?.defaultView?.PerformanceObserver) return () => {};
+  const options = { signal, capture: true };
+  let checkedAt = -Infinity;
+  let activeAt = -Infinity;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  const now = (): void => {
+    clearTimeout(timer);
+    checkedAt = performance.now();
+    if (!signal.aborted) check();
+  };
+  const soon = (): void => {
+    const gapMs = performance.now() - activeAt < activeForMs ? activeGapMs : idleGapMs;
+    clearTimeout(timer);
+    timer = setTimeout(now, checkedAt + gapMs - performance.now());
+  };
+
+  for (const type of ['focus', 'online']) addEventListener(type, now, { signal });
+  addEventListener('visibilitychange', () => document.hidden || now(), options);
+  addEventListener('pageshow', ({ persisted }) => persisted && now(), options);
+  addEventListener('storage', ({ key }) => key === storageKey(lastAnswerKey(name)) && now(), options);
+  // The panel hides its key and pointer events from the page, and fires `agent-activity` in their place.
+  for (const type of ['pointerdown', 'keydown', 'agent-activity']) {
+    addEventListener(type, () => (activeAt = performance.now()), options);
+  }
+
+  // A single-page app signs in and out by a request of its own, which is the only sign that an HttpOnly cookie has changed.
+  const requests = new PerformanceObserver((list) => {
+    const isPageRequest = ({ initiatorType, name }: PerformanceResourceTiming): boolean =>
+      /^(fetch|xml)/.test(initiatorType) && !/\/(identity|chat\/completions)(\?|$)/.test(name);
+    if ((list.getEntries() as PerformanceResourceTiming[]).some(isPageRequest)) soon();
+  });
+  requests.observe({ type: 'resource' });
+  signal.addEventListener('abort', () => requests.disconnect());
+  return soon;
 }

@@ -5,9 +5,10 @@ import { storageError } from '../journal/session-log.js';
 import { readAhead } from '../session/session-list.js';
 import { importer, noSuchSession, type SessionStore } from '../session/session-store.js';
 import type { Caller } from './ask-identity.js';
+import { watchSignIn } from './ask-identity.js';
 import { type AgentParts, openUser, userChanged } from './open-user.js';
 import * as scopes from './scopes.js';
-import { ActiveUser, SignIn, watchSignIn } from './sign-in.js';
+import { ActiveUser, SignIn } from './sign-in.js';
 import { lastUserScope, rememberLastUser, writeItem } from './web-storage.js';
 
 /** The sessions of whoever is signed in. They are closed as soon as the endpoint names someone else, or nobody. */

@@ -1,14 +1,11 @@
 import type { ResolvedOptions } from '../api/settings.js';
 import { AgentError, missingEndpoint } from '../base/errors.js';
 import { backoff, Listeners, until, within } from '../base/waiting.js';
-import { askIdentity, type Caller } from './ask-identity.js';
-import { readItem, storageKey, writeItem } from './web-storage.js';
+import { askIdentity, type Caller, lastAnswerKey } from './ask-identity.js';
+import { readItem, writeItem } from './web-storage.js';
 
 const freshMs = 1000;
 const unverified: Caller = { history: 'browser' };
-
-/** Where the endpoint's last answer is stored, only so that other tabs get a `storage` event when it changes. */
-const lastAnswerKey = (name: string): string => `identity:${name}`;
 
 interface Request {
   number: number;
@@ -200,51 +197,4 @@ export class ActiveUser {
     this.#waiting += change;
     this.changes.emit();
   }
-}
-
-/** The least time between checks that the page's own requests set off: while the visitor is active, and otherwise. */
-const activeGapMs = 1000;
-const idleGapMs = 30_000;
-const activeForMs = 10_000;
-
-/**
- * Calls `check` whenever someone else may have signed in, until `signal` aborts. It does not poll, which would keep
- * a sign-in alive that should lapse. Returns a function that asks for a check soon.
- */
-export function watchSignIn(name: string, check: () => void, signal: AbortSignal): () => void {
-  if (!globalThis.document?.defaultView?.PerformanceObserver) return () => {};
-  const options = { signal, capture: true };
-  let checkedAt = -Infinity;
-  let activeAt = -Infinity;
-  let timer: ReturnType<typeof setTimeout> | undefined;
-
-  const now = (): void => {
-    clearTimeout(timer);
-    checkedAt = performance.now();
-    if (!signal.aborted) check();
-  };
-  const soon = (): void => {
-    const gapMs = performance.now() - activeAt < activeForMs ? activeGapMs : idleGapMs;
-    clearTimeout(timer);
-    timer = setTimeout(now, checkedAt + gapMs - performance.now());
-  };
-
-  for (const type of ['focus', 'online']) addEventListener(type, now, { signal });
-  addEventListener('visibilitychange', () => document.hidden || now(), options);
-  addEventListener('pageshow', ({ persisted }) => persisted && now(), options);
-  addEventListener('storage', ({ key }) => key === storageKey(lastAnswerKey(name)) && now(), options);
-  // The panel hides its key and pointer events from the page, and fires `agent-activity` in their place.
-  for (const type of ['pointerdown', 'keydown', 'agent-activity']) {
-    addEventListener(type, () => (activeAt = performance.now()), options);
-  }
-
-  // A single-page app signs in and out by a request of its own, which is the only sign that an HttpOnly cookie has changed.
-  const requests = new PerformanceObserver((list) => {
-    const isPageRequest = ({ initiatorType, name }: PerformanceResourceTiming): boolean =>
-      /^(fetch|xml)/.test(initiatorType) && !/\/(identity|chat\/completions)(\?|$)/.test(name);
-    if ((list.getEntries() as PerformanceResourceTiming[]).some(isPageRequest)) soon();
-  });
-  requests.observe({ type: 'resource' });
-  signal.addEventListener('abort', () => requests.disconnect());
-  return soon;
 }

@@ -96,7 +96,7 @@ const scopePrefix = (...parts: string[]): string => JSON.stringify(parts).slice(
 
 /**
  * Calls `listener` when `findStoredWork` should be asked again, until `signal` aborts: another tab is at work for the
- * agent of this name, or the page is back from the back/forward cache.
+ * agent of this name, the page is back from the back/forward cache, or someone else may have signed in.
  */
 export function watchForWork(name: string, listener: () => void, signal: AbortSignal): void {
   let channel: BroadcastChannel;
@@ -110,6 +110,12 @@ export function watchForWork(name: string, listener: () => void, signal: AbortSi
     listener();
   };
   listen();
+  // If a change of user went unnoticed, a later `signOut` would delete the previous user's sessions.
+  if (JSON.parse(lastUserScope({ name, user: '' }) ?? '[]')[3])
+    import('./ask-identity.js').then(
+      ({ watchSignIn }) => signal.aborted || watchSignIn(name, listener, signal),
+      listener,
+    );
   addEventListener('pageshow', onPageShow, { signal });
   // A message to an open channel would evict the page from the back/forward cache.
   addEventListener('pagehide', () => channel.close(), { signal });

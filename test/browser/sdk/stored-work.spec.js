@@ -211,6 +211,29 @@ test.describe('on a site with sign-in', () => {
     });
   }
 
+  test('signOut spares the previous user when a single-page app changed users behind a closed launcher', async ({
+    chat,
+    context,
+    site,
+  }) => {
+    await setUser(context, site, 'alice');
+    const page = await visitClosed(context, site);
+    const { element } = chatOn(page, site);
+    await setUser(context, site, 'bob');
+    await page.getByRole('link', { name: 'Before' }).click();
+    await page.evaluate(() => fetch('/closed').then((response) => response.text()));
+    await expect.poll(() => element.evaluate(({ agent }) => agent.scope)).toBeTruthy();
+    await page.close();
+    await setUser(context, site, 'nobody');
+    const logout = await visitClosed(context, site);
+    await chatOn(logout, site).element.evaluate(({ agent }) => agent.signOut());
+
+    await setUser(context, site, 'alice');
+    await chat.open();
+    const sessions = await chat.element.evaluate(({ agent }) => agent.sessions());
+    expect(sessions.filter(({ title }) => title)).toHaveLength(1);
+  });
+
   /** Asks for a session, and waits for records to be read. The function that it gives lets the endpoint answer. */
   async function readBeforeAnswer(page, site, id) {
     let letThrough;
