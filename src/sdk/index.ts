@@ -1,36 +1,10 @@
-export type { Agent, AgentEvents, CallOptions, SendOptions, Session, SessionExport } from './api/agent.js';
+export type * from './api/agent.js';
 export type { Attachment } from './api/attachments.js';
 export { createAgent } from './api/create-agent.js';
 export { callEndpoint, indexedDbJournal } from './api/lazy-engine.js';
 export { attachmentLimits, type Limits } from './api/limits.js';
-export type {
-  AgentOptions,
-  AgentSettings,
-  ApprovalRequest,
-  Approver,
-  ModelSettings,
-  Recovery,
-} from './api/options.js';
-export type {
-  Answer,
-  CallOutcome,
-  CallState,
-  Figure,
-  Pending,
-  PlanState,
-  Rating,
-  Receipt,
-  ReceiptItem,
-  RunPart,
-  RunResult,
-  RunState,
-  ScriptState,
-  SessionState,
-  StepState,
-  StreamingReply,
-  Usage,
-  WorkStatus,
-} from './api/session-state.js';
+export type * from './api/options.js';
+export type * from './api/session-state.js';
 export { AgentError, type Fault, ToolError } from './base/errors.js';
 export type { Json } from './base/json.js';
 export type { Check, Finding, Rule } from './features/rules/rule.js';
@@ -39,14 +13,6 @@ export type { Journal, SessionInfo } from './journal/journal.js';
 export { memoryJournal } from './journal/memory-journal.js';
 export type { Model, ModelMessage, ModelRequest, ModelTool } from './model/model.js';
 export { assertTool } from './tools/check-tool.js';
-export type { Connection, Identity, Navigation, Source, ToolContext, ToolQuestion } from './tools/context.js';
-export {
-  defineTool,
-  defineWorkflow,
-  type Effect,
-  type Reconciliation,
-  type Schema,
-  type Tool,
-  type ToolInfo,
-  type WorkflowStep,
-} from './tools/definition.js';
+export type * from './tools/context.js';
+export type { Effect, Reconciliation, Schema, Tool, ToolInfo, WorkflowStep } from './tools/definition.js';
+export { defineTool, defineWorkflow } from './tools/definition.js';

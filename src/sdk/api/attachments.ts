@@ -10,17 +10,15 @@ const maxNameCharacters = 200;
 
 /** A plain copy of what a caller gave. Throws if it is not a list of attachments. */
 export function readAttachments(given: unknown = []): Attachment[] {
-  const refuse = (message: string): never => {
-    throw new AgentError('invalid_attachment', message);
-  };
-  if (!Array.isArray(given)) return refuse('attachments must be an array.');
+  const invalid = (message: string) => new AgentError('invalid_attachment', message);
+  if (!Array.isArray(given)) throw invalid('attachments must be an array.');
   return given.map((item, index): Attachment => {
     const { kind, name, text, url } = Object(item);
-    if (typeof name !== 'string' || !name.trim()) return refuse(`attachments[${index}] needs a name.`);
+    if (typeof name !== 'string' || !name.trim()) throw invalid(`attachments[${index}] needs a name.`);
     const short = [...name.slice(0, 2 * maxNameCharacters)].slice(0, maxNameCharacters).join('');
     if (kind === 'text' && typeof text === 'string') return { kind, name: short, text };
     if (kind === 'image' && typeof url === 'string' && isImageUrl(url)) return { kind, name: short, url };
-    return refuse(
+    throw invalid(
       `attachments[${index}] must be { kind: 'text', name, text } or { kind: 'image', name, url }, where url is a base64 data: URL of a PNG, JPEG, WebP or GIF.`,
     );
   });
@@ -39,15 +37,11 @@ export function imageBytesOf(attachments: readonly Attachment[] = []): number {
 /** The error for files that exceed `attachmentLimits`, if they do. */
 export function attachmentFault(attachments: readonly Attachment[]): Fault | undefined {
   const { files, textCharacters, imageBytes } = attachmentLimits;
-  const characters = attachments.reduce(
-    (sum, file) => sum + (file.kind === 'text' ? file.text.length : 0),
-    0,
-  );
+  const length = attachments.reduce((sum, file) => sum + (file.kind === 'text' ? file.text.length : 0), 0);
   const excess =
     (attachments.length > files && `${files} files`) ||
-    (characters > textCharacters && `${textCharacters} characters of attached text`) ||
+    (length > textCharacters && `${textCharacters} characters of attached text`) ||
     (imageBytesOf(attachments) > imageBytes && `${imageBytes} bytes of images`);
-  return excess
-    ? { code: 'attachments_too_large', message: `A message may have at most ${excess}.` }
-    : undefined;
+  if (!excess) return undefined;
+  return { code: 'attachments_too_large', message: `A message may have at most ${excess}.` };
 }

@@ -4,7 +4,7 @@ import type { CurrentUser } from '../identity/current-user.js';
 import { listTools, ToolRegistry } from '../tools/registry.js';
 import type { Agent, AgentEvents } from './agent.js';
 import { engineCode } from './lazy-engine.js';
-import { allowedAddress, openPage } from './navigation.js';
+import { allowedAddress, loadPage } from './navigation.js';
 import type { AgentOptions } from './options.js';
 import { resolveSettings } from './settings.js';
 
@@ -65,7 +65,7 @@ export function createAgent(options: AgentOptions): Agent {
     unclaimedSessions: () => withEngine((current) => current.unclaimed()),
     claimSession: (id) => withEngine((current) => current.claim(id)),
     signOut: () => withEngine((current) => current.signOut(), true),
-    navigate: (url) => void openPage(allowedAddress(url, settings), settings),
+    navigate: (url) => void (settings.navigate ?? loadPage)(allowedAddress(url, settings)),
     close() {
       isClosed = true;
       current?.close();

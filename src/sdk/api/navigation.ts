@@ -14,10 +14,6 @@ export function allowedAddress(url: string, { navigateOrigins = [] }: Navigation
   return url;
 }
 
-export function openPage(url: string, { navigate: router }: NavigationSettings): unknown {
-  return router ? router(url) : loadPage(url);
-}
-
 /** Returns whether this page is about to unload. It is not if only the hash changes. */
 export function loadPage(url: string): boolean {
   if (!globalThis.location?.assign) throw new Error('there is no page here; set the navigate option.');

@@ -244,14 +244,7 @@ interface PendingCall extends PendingItem {
 
 interface PendingApproval extends PendingCall {
   /** Every call that the answer covers: one, or a script's whole batch. `origin` is set for a tool that is not the page's own. */
-  items: readonly {
-    callId: string;
-    tool: string;
-    title: string;
-    origin?: string;
-    args: Json;
-    summary: string;
-  }[];
+  items: readonly (Omit<PendingCall, keyof PendingItem> & { origin?: string })[];
   /** Why it is asked, and any warnings. */
   cautions: readonly string[];
   /** The summaries of the other writes that a refusal also stops. */

@@ -1,19 +1,7 @@
 import { AgentError, missingEndpoint } from '../base/errors.js';
-import {
-  anything,
-  callable,
-  checkFields,
-  type Expectation,
-  type Fields,
-  flag,
-  hasFunctions,
-  list,
-  oneOf,
-  positive,
-  text,
-} from '../base/expectations.js';
+import * as is from '../base/expectations.js';
+import { checkFields, type Expectation, type Fields, hasFunctions } from '../base/expectations.js';
 import { validateRules } from '../features/rules/validate-rules.js';
-import { modelFields } from '../features/sub-agents/check-sub-agent.js';
 import type { Model } from '../model/model.js';
 import { defaultLimits, type Limits } from './limits.js';
 import type { AgentOptions, AgentSettings, Recovery } from './options.js';
@@ -68,59 +56,59 @@ function isPrices(value: unknown): boolean {
 
 const settingFields: Record<keyof AgentSettings, Fields[string]> = {
   endpoint: [(value) => !value || /string|function/.test(typeof value), 'a string or a function'],
-  headers: anything,
-  ...modelFields,
+  headers: is.anything,
+  ...is.modelFields,
   roles: {
-    planner: modelFields,
-    executor: modelFields,
-    critic: modelFields,
-    summariser: modelFields,
-    verifier: modelFields,
+    planner: is.modelFields,
+    executor: is.modelFields,
+    critic: is.modelFields,
+    summariser: is.modelFields,
+    verifier: is.modelFields,
   },
-  instructions: text,
-  context: anything,
-  identity: anything,
-  rules: list,
-  userRoles: list,
-  checks: [(value) => Array.isArray(value) && value.every(callable[0]), 'a list of functions'],
-  reviewPlans: flag,
-  questions: flag,
-  approvalTimeoutMs: positive,
+  instructions: is.text,
+  context: is.anything,
+  identity: is.anything,
+  rules: is.list,
+  userRoles: is.list,
+  checks: [(value) => Array.isArray(value) && value.every(is.callable[0]), 'a list of functions'],
+  reviewPlans: is.flag,
+  questions: is.flag,
+  approvalTimeoutMs: is.positive,
   approver: [
     (value) => hasFunctions(value, 'send', 'check') && isAmount(Object(value).intervalMs ?? 0),
     'an object with the functions send and check, and a number for any intervalMs',
   ],
-  critic: flag,
-  factCheck: flag,
+  critic: is.flag,
+  factCheck: is.flag,
   prices: [isPrices, 'a currency, and models with the input and output price of each'],
-  planning: oneOf('auto', 'always', 'never'),
+  planning: is.oneOf('auto', 'always', 'never'),
   historyTokens: countFrom(1),
-  timeZone: text,
+  timeZone: is.text,
   limits: countsLike(defaultLimits),
   recovery: countsLike(defaultRecovery),
-  navigate: callable,
+  navigate: is.callable,
   navigateOrigins: [
     (value) => Array.isArray(value) && value.every((origin) => /^https?:\/\/[^/?#*A-Z]+$/.test(origin)),
     'a list of origins, such as "https://pay.example"',
   ],
-  pageReady: callable,
+  pageReady: is.callable,
 };
 
 const textOrNumber: Expectation = [
-  (value) => text[0](value) || Number.isFinite(value),
+  (value) => typeof value === 'string' || Number.isFinite(value),
   'a string or a number',
 ];
 
 const fixedFields: Record<Exclude<keyof AgentOptions, keyof AgentSettings>, Expectation> = {
-  tools: list,
-  name: text,
+  tools: is.list,
+  name: is.text,
   tenant: textOrNumber,
   user: textOrNumber,
   journal: [
     (value) => hasFunctions(value, 'read', 'append', 'list', 'delete'),
     'an object with the functions read, append, list and delete',
   ],
-  retentionDays: positive,
+  retentionDays: is.positive,
 };
 
 /** Checks `options`, with any `changes` from `configure`, and fills in the defaults. Throws on a bad option. */
@@ -152,8 +140,6 @@ function refuse(problem: string | undefined): void {
 }
 
 function withDefaults<T extends object>(defaults: T, given: Partial<T> = {}): T {
-  return {
-    ...defaults,
-    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
-  };
+  const defined = Object.entries(given).filter(([, value]) => value !== undefined);
+  return { ...defaults, ...Object.fromEntries(defined) };
 }

@@ -27,6 +27,18 @@ export const oneOf = (...options: string[]): Expectation => [
   `one of ${options.join(', ')}`,
 ];
 
+export const count: Expectation = [
+  (value) => Number.isInteger(value) && Number(value) > 0,
+  'a positive whole number',
+];
+
+/** The choice of a model, which an agent, its roles and its sub-agents make in the same way. */
+export const modelFields = {
+  model: [(value) => isName(value) || hasFunctions(value, 'stream'), 'an alias or a model object'],
+  temperature: [(value) => typeof value === 'number' && value >= 0, 'a number from 0'],
+  maxOutputTokens: count,
+} satisfies Record<string, Expectation>;
+
 /** The first problem among the fields that the table lists. Any may be left out, and others are ignored. */
 export function checkValues(object: object, fields: Fields, prefix = ''): string | undefined {
   for (const [key, expected] of Object.entries(fields)) {

@@ -4,27 +4,33 @@ export type Subscribe = (listener: () => void) => () => void;
 /** A longer delay overflows `setTimeout` and fires at once. */
 const longestTimerMs = 2 ** 31 - 1;
 
-export interface Bounds {
+interface Bounds {
   timeoutMs?: number;
   signal?: AbortSignal;
 }
 
+/** Calls `giveUp` on timeout or on a later abort, until the returned function is called. */
+function watchBounds({ timeoutMs = Infinity, signal }: Bounds, giveUp: () => void): () => void {
+  const timer = timeoutMs > longestTimerMs ? undefined : setTimeout(giveUp, Math.max(0, timeoutMs));
+  signal?.addEventListener('abort', giveUp);
+  return () => {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', giveUp);
+  };
+}
+
 /** Resolves to true once `isMet`, or to false when a bound is reached first. Never rejects. */
 export function until(isMet: () => boolean, subscribe: Subscribe, bounds: Bounds = {}): Promise<boolean> {
-  const { timeoutMs = Infinity, signal } = bounds;
   if (isMet()) return Promise.resolve(true);
-  if (signal?.aborted) return Promise.resolve(false);
+  if (bounds.signal?.aborted) return Promise.resolve(false);
   return new Promise((resolve) => {
     const finish = (met: boolean): void => {
-      clearTimeout(timer);
+      release();
       unsubscribe();
-      signal?.removeEventListener('abort', giveUp);
       resolve(met);
     };
-    const giveUp = (): void => finish(false);
-    const timer = timeoutMs > longestTimerMs ? undefined : setTimeout(giveUp, Math.max(0, timeoutMs));
     const unsubscribe = subscribe(() => isMet() && finish(true));
-    signal?.addEventListener('abort', giveUp);
+    const release = watchBounds(bounds, () => finish(false));
   });
 }
 
@@ -32,20 +38,14 @@ export const gaveUp = Symbol('gave up');
 
 /** What `work` gives, or `gaveUp` when a bound is reached first. The work itself goes on. */
 export function within<T>(work: T | Promise<T>, bounds: Bounds): Promise<T | typeof gaveUp> {
-  const { timeoutMs = Infinity, signal } = bounds;
   return new Promise((resolve, reject) => {
-    const release = (): void => {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', giveUp);
-    };
     const giveUp = (): void => {
       release();
       resolve(gaveUp);
     };
-    const timer = timeoutMs > longestTimerMs ? undefined : setTimeout(giveUp, Math.max(0, timeoutMs));
-    signal?.addEventListener('abort', giveUp);
+    const release = watchBounds(bounds, giveUp);
     Promise.resolve(work).then(resolve, reject).then(release);
-    if (signal?.aborted) giveUp();
+    if (bounds.signal?.aborted) giveUp();
   });
 }
 

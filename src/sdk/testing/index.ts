@@ -1,8 +1,2 @@
-export { checkJournal } from './check-journal.js';
-export {
-  type Script,
-  type ScriptedModel,
-  type ScriptedReply,
-  type ScriptedTurn,
-  scriptedModel,
-} from './scripted-model.js';
+export * from './check-journal.js';
+export * from './scripted-model.js';

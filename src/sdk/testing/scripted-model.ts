@@ -54,10 +54,8 @@ export function scriptedModel(
   async function replyTo(request: ModelRequest): Promise<ScriptedReply> {
     const number = requests.push(structuredClone(request));
     const content = request.messages.at(-1)?.content ?? '';
-    const last =
-      typeof content === 'string'
-        ? content
-        : content.map((part) => ('text' in part ? part.text : '')).join('');
+    const parts = typeof content === 'string' ? [{ text: content }] : content;
+    const last = parts.map((part) => ('text' in part ? part.text : '')).join('');
     try {
       const turn = typeof script === 'function' ? script : script[number - 1];
       const given = typeof turn === 'function' ? await turn(request) : turn;
@@ -77,10 +75,8 @@ export function scriptedModel(
     const reply = await replyTo(request);
     if (reply.error) {
       const { status, retryAfter, ...error } = reply.error;
-      return Response.json(
-        { error },
-        { status, headers: retryAfter ? { 'retry-after': String(retryAfter) } : {} },
-      );
+      const headers = retryAfter ? { 'retry-after': String(retryAfter) } : undefined;
+      return Response.json({ error }, { status, headers });
     }
     const events = [...chunksOf(reply, chunkSize, requests.length)].map((chunk) => JSON.stringify(chunk));
     events.push('[DONE]');
@@ -129,14 +125,10 @@ function* chunksOf(reply: ScriptedReply, size: number, turn: number): Iterable<o
   for (const piece of pieces(reply.reasoning)) yield chunk({ reasoning_content: piece });
   for (const piece of pieces(reply.text)) yield chunk({ content: piece });
   for (const [index, { name, args = {} }] of calls.entries()) {
-    yield chunk({
-      tool_calls: [
-        { index, id: `call_${turn}_${index}`, type: 'function', function: { name, arguments: '' } },
-      ],
-    });
-    for (const piece of pieces(typeof args === 'string' ? args : JSON.stringify(args))) {
+    const id = `call_${turn}_${index}`;
+    yield chunk({ tool_calls: [{ index, id, type: 'function', function: { name, arguments: '' } }] });
+    for (const piece of pieces(typeof args === 'string' ? args : JSON.stringify(args)))
       yield chunk({ tool_calls: [{ index, function: { arguments: piece } }] });
-    }
   }
   yield chunk({}, calls.length ? 'tool_calls' : 'stop');
   if (reply.tokens) yield { choices: [], usage: { total_tokens: reply.tokens } };

@@ -1,20 +1,11 @@
 import { AgentError, messageOf } from '../base/errors.js';
-import {
-  callable,
-  checkValues,
-  type Fields,
-  flag,
-  list,
-  oneOf,
-  positive,
-  text,
-} from '../base/expectations.js';
+import * as is from '../base/expectations.js';
+import { checkValues, type Expectation, type Fields, isName } from '../base/expectations.js';
 import type { JsonObject } from '../base/json.js';
 import { validateDeclarations } from '../features/rules/validate-declarations.js';
-import { checkSubAgent } from '../features/sub-agents/check-sub-agent.js';
-import { alternativesOf } from './alternatives.js';
 import { type CompiledSchema, compileSchema, type Side } from './compile-schema.js';
-import type { Effect, Schema, Tool, WorkflowStep } from './definition.js';
+import type { Effect, Schema, SubAgent, Tool, WorkflowStep } from './definition.js';
+import { alternativesOf } from './normalise-schema.js';
 import { constrains } from './schema-keywords.js';
 
 /** A tool whose definition has been checked. */
@@ -34,11 +25,13 @@ export interface RegisteredTool {
   own: RegisteredTool[];
 }
 
+type Step = WorkflowStep<unknown>;
+
 export interface RegisteredStep {
   /** `workflow.step`. No tool's name has a dot, so a model can never call one. */
   name: string;
   title: string;
-  step: WorkflowStep<unknown>;
+  step: Step;
   /** For a code, approval or sub-agent step. */
   tool?: RegisteredTool;
   /** For a model step that gives data. */
@@ -47,6 +40,7 @@ export interface RegisteredStep {
 
 export const createPlan = 'create_plan';
 export const revisePlan = 'revise_plan';
+const planTools = [createPlan, revisePlan];
 
 /** The strictest of the providers' rules: one bad name would fail every request. */
 const namePattern = /^[A-Za-z_][A-Za-z0-9_-]{0,63}$/;
@@ -54,31 +48,42 @@ const nameRule =
   'a name has 1 to 64 letters, digits, "_" or "-" and starts with a letter or "_"; put other wording in title';
 
 const toolFields: Fields = {
-  title: text,
-  page: text,
-  origin: text,
-  effect: oneOf('read', 'idempotent', 'write'),
+  title: is.text,
+  page: is.text,
+  origin: is.text,
+  effect: is.oneOf('read', 'idempotent', 'write'),
   needsApproval: [
     (value) => /boolean|function/.test(typeof value) || value === 'outside',
     'a boolean, "outside" or a function',
   ],
-  timeoutMs: positive,
+  timeoutMs: is.positive,
   retries: [(value) => Number.isInteger(value) && Number(value) >= 0, 'a whole number'],
-  execute: callable,
-  reconcile: callable,
-  cancel: callable,
-  describe: callable,
-  rememberApproval: flag,
-  parallel: flag,
-  repeatable: flag,
+  execute: is.callable,
+  reconcile: is.callable,
+  cancel: is.callable,
+  describe: is.callable,
+  rememberApproval: is.flag,
+  parallel: is.flag,
+  repeatable: is.flag,
 };
 
 const stepFields: Fields = {
-  when: callable,
-  args: callable,
-  by: oneOf('visitor', 'outside'),
-  optional: flag,
-  choices: list,
+  when: is.callable,
+  args: is.callable,
+  by: is.oneOf('visitor', 'outside'),
+  optional: is.flag,
+  choices: is.list,
+};
+
+export const subAgentFields: Record<keyof SubAgent, Expectation> = {
+  instructions: [(value) => typeof value === 'string' && !!value.trim(), 'some text'],
+  tools: [
+    (value) => Array.isArray(value) && value.every((tool) => isName(tool) || isName(tool?.name)),
+    'a list of tools, or of the names of registered tools',
+  ],
+  ...is.modelFields,
+  maxReplies: is.count,
+  background: is.flag,
 };
 
 /** Throws what `registerTool` would, and registers nothing. */
@@ -87,11 +92,7 @@ export function assertTool(tool: Tool): void {
 }
 
 /** Throws `invalid_tool` unless the definition is valid. `prefix` is the start of the tool's address. */
-export function checkTool(
-  definition: Tool,
-  reserved = [createPlan, revisePlan],
-  prefix = '',
-): RegisteredTool {
+export function checkTool(definition: Tool, reserved = planTools, prefix = ''): RegisteredTool {
   const tool: Partial<Tool> = definition ?? {};
   const { name, effect = 'write', workflow, subAgent } = tool;
   function refuse(problem: string): never {
@@ -115,12 +116,12 @@ export function checkTool(
   if (typeof name !== 'string' || !namePattern.test(name)) refuse(nameRule);
   if (reserved.includes(name)) refuse('that name is reserved for planning');
   if (typeof tool.description !== 'string' || !tool.description.trim()) refuse('it needs a description');
-  if (!hasCode(tool) && !tool.page) refuse('it needs an execute function, or the page that has one');
+  if (!codeOf(tool) && !tool.page) refuse('it needs an execute function, or the page that has one');
   if ('parameters' in tool) refuse('the schema of its arguments goes in inputSchema, not parameters');
   const problem =
     checkValues(tool, toolFields) ??
     validateDeclarations(tool) ??
-    (workflow && checkValues(workflow, { result: callable })) ??
+    (workflow && checkValues(workflow, { result: is.callable })) ??
     (subAgent && checkSubAgent(subAgent));
   if (problem) refuse(problem);
   if (workflow && !(Array.isArray(workflow.steps) && workflow.steps.length))
@@ -139,7 +140,7 @@ export function checkTool(
   const address = prefix + name;
   const own = (subAgent?.tools ?? []).flatMap((given) => {
     if (typeof given === 'string') return [];
-    if (given.page && !hasCode(given))
+    if (given.page && !codeOf(given))
       refuse(`its tool ${given.name} is on another page; register that declaration, and give its name here`);
     return checkPart(
       () => checkTool(given, reserved, `${address}/`),
@@ -154,7 +155,19 @@ export function checkTool(
   return { name, title, address, effect, input, output, definition, steps, own };
 }
 
-const hasCode = (tool: Partial<Tool>): boolean => !!(tool.execute || tool.workflow || tool.subAgent);
+/** What runs when the tool is called. The declaration of another page's tool has nothing. */
+export const codeOf = (tool: Partial<Tool>): unknown => tool.workflow || tool.subAgent || tool.execute;
+
+/** The problem with a sub-agent's own fields, if there is one. */
+function checkSubAgent(subAgent: SubAgent): string | undefined {
+  const problem = checkValues({ ...subAgent, instructions: subAgent.instructions ?? '' }, subAgentFields);
+  if (problem) return problem;
+  const names = (subAgent.tools ?? []).map((tool) => (typeof tool === 'string' ? tool : tool.name));
+  const repeated = names.find((name, index) => names.indexOf(name) < index);
+  if (repeated) return `two of its tools are named ${JSON.stringify(repeated)}`;
+  const malformed = names.find((name) => /[^\w-]/.test(name));
+  return malformed && `${JSON.stringify(malformed)} is not the name of a tool`;
+}
 
 function takesObject(schema: JsonObject): boolean {
   const types = alternativesOf(schema).map(({ type }) => type);
@@ -164,14 +177,10 @@ function takesObject(schema: JsonObject): boolean {
   return !keys.length || keys.some(constrains);
 }
 
+/** Shared, since `wasCalled` tells tools apart by their code. */
 const doNothing = (): boolean => true;
 
-function checkStep(
-  workflow: string,
-  step: WorkflowStep<unknown>,
-  reserved: string[],
-  prefix: string,
-): RegisteredStep {
+function checkStep(workflow: string, step: Step, reserved: string[], prefix: string): RegisteredStep {
   const kinds = ['execute', 'prompt', 'approve', 'ask', 'task'].filter((key) => key in step);
   if (kinds.length !== 1 || typeof Reflect.get(step, String(kinds)) !== 'function') {
     throw new Error('it needs exactly one of the functions execute, prompt, approve, ask and task');

@@ -1,9 +1,9 @@
-import { isObject, isSameJson, type Json, type JsonObject } from '../base/json.js';
+import { canonicalJson, isObject, isSameJson, type Json, type JsonObject } from '../base/json.js';
 import { LazyPart } from '../base/lazy-part.js';
-import { LiveDefaults } from './defaults.js';
 import type { Schema, StandardSchema } from './definition.js';
 import { toJavaScriptPattern } from './foreign-patterns.js';
 import { normaliseSchema } from './normalise-schema.js';
+import { allParts } from './schema-keywords.js';
 
 export type Side = 'input' | 'output';
 
@@ -39,33 +39,26 @@ export const miniConverter = new LazyPart('zod/mini schemas', () => import('./zo
 export const unconverted: JsonObject = {};
 
 type Description = Pick<CompiledSchema, 'json' | 'transforms' | 'takesDates'>;
-type Convert = (options: { target: string; libraryOptions?: object }) => JsonObject;
-type Converters = Record<Side, Convert> | undefined;
+type Converters = Record<Side, (options: { target: string; libraryOptions?: object }) => JsonObject>;
 const target = 'draft-2020-12';
+const isStandard = (schema: unknown): schema is StandardSchema => '~standard' in Object(schema);
 
 /** Throws if the schema is faulty or cannot be given to a model as JSON Schema. */
 export function compileSchema(schema: Schema, side: Side): CompiledSchema {
   const check = () => Promise.reject(new Error('This schema has no validator yet.'));
-  if ('~standard' in Object(schema)) {
-    const standard = schema as StandardSchema;
-    const { jsonSchema } = standard['~standard'] as { jsonSchema?: Converters };
-    const description = ('_zod' in schema ? describeZod : describe)(standard, jsonSchema, side);
-    return { ...description, check, library: { schema: standard, side } };
+  if (isStandard(schema)) {
+    const { jsonSchema } = schema['~standard'] as { jsonSchema?: Converters };
+    const description = ('_zod' in schema ? describeZod : describe)(schema, side, jsonSchema);
+    return { ...description, check, library: { schema, side } };
   }
   if (!isObject(schema)) throw new Error('it must be a JSON Schema object or a zod schema');
-  if (holdsStandardSchema(schema))
+  // `{ id: z.string() }`, or the same under `properties`, would otherwise check nothing.
+  if ([schema, schema.properties].some((part) => Object.values(part ?? {}).some(isStandard)))
     throw new Error('it has zod schemas inside a plain object; wrap them all in z.object');
   return { json: normaliseSchema(schema), check };
 }
 
-/** `{ id: z.string() }`, or the same under `properties`, would otherwise check nothing. */
-function holdsStandardSchema(schema: JsonObject): boolean {
-  return [schema, schema.properties].some((part) =>
-    Object.values(part ?? {}).some((value) => '~standard' in Object(value)),
-  );
-}
-
-function describe(schema: StandardSchema, converters: Converters, side: Side): Description {
+function describe(schema: StandardSchema, side: Side, converters?: Converters): Description {
   if (!converters)
     throw new Error(
       `this ${schema['~standard'].vendor} schema cannot give a JSON Schema; use zod 4, or write JSON Schema`,
@@ -92,25 +85,30 @@ const standIns: Record<string, JsonObject> = {
   void: { not: {} },
 };
 
-interface ZodPart {
-  zodSchema: {
-    _zod: { def: { type: string; coerce?: boolean; checks?: { _zod: { def: { pattern?: RegExp } } }[] } };
-  };
-  jsonSchema: JsonObject;
+interface ZodDefinition {
+  type: string;
+  coerce?: boolean;
+  checks?: { _zod: { def: { pattern?: RegExp } } }[];
+  defaultValue?: unknown;
+  catchValue?: unknown;
 }
+type ZodPart = { zodSchema: { _zod: { def: ZodDefinition } }; jsonSchema: JsonObject };
 
-function describeZod(schema: StandardSchema, converters: Converters, side: Side): Description {
+function describeZod(schema: StandardSchema, side: Side, converters?: Converters): Description {
   const convertMini = miniConverter.loaded?.toJSONSchema;
   if (!converters && !convertMini) return { json: unconverted };
   const types = new Set<string>();
-  const defaults = new LiveDefaults();
+  const makers: MakeDefault[] = [];
   function override({ zodSchema, jsonSchema: json }: ZodPart): void {
     const { def } = zodSchema._zod;
     if (side === 'input' && /^(map|set|symbol|function|nan)$/.test(def.type))
       throw new Error(`a model cannot write a ${def.type} in JSON`);
     types.add(def.type).add(def.coerce ? 'transform' : '');
     Object.assign(json, standIns[def.type]);
-    defaults.note(def, json);
+    if ('default' in json && /^(default|prefault|catch)$/.test(def.type)) {
+      const read = () => (typeof def.catchValue === 'function' ? def.catchValue() : def.defaultValue);
+      json[mark] = makers.push(() => JSON.parse(JSON.stringify(read()) ?? 'null')) - 1;
+    }
     if (typeof json.pattern !== 'string') return;
     const ignoresCase = def.checks?.some(({ _zod }) => _zod.def.pattern?.ignoreCase);
     try {
@@ -128,6 +126,36 @@ function describeZod(schema: StandardSchema, converters: Converters, side: Side)
   const input = convert('input');
   const transforms = side === 'output' && ['pipe', 'transform', 'catch'].some((type) => types.has(type));
   const json = normaliseSchema(transforms ? convert('output') : input);
-  defaults.link(json);
+  for (const part of allParts(json))
+    if (mark in part) makeLive(part, makers[Number(part[mark])] as MakeDefault);
   return { json, transforms, takesDates: types.has('date') };
+}
+
+type MakeDefault = () => Json | undefined;
+
+/**
+ * zod's default may be a function, such as `() => crypto.randomUUID()`, and nothing tells it from a constant.
+ * So it is evaluated for each call, and the schema shows it only for as long as it looks constant.
+ */
+export const defaultMakers = new WeakMap<JsonObject, MakeDefault>();
+/** Holds the number of a part's maker while the schema is normalised. */
+const mark = 'x-default-maker';
+/** A default that reads the clock may give the same value twice, and so pass for a constant. */
+const looksLikeTime = /\d[-:/.]\d+[-:/.]\d|\d:\d\d|\b(19|20)\d\d\b(?<!\b(19|20)00)|\d{10}/;
+
+function makeLive(schema: JsonObject, make: MakeDefault): void {
+  const first = schema.default ?? null;
+  const text = canonicalJson(first);
+  const isSame = (): boolean => {
+    try {
+      return canonicalJson(make() ?? null) === text;
+    } catch {
+      return false;
+    }
+  };
+  delete schema[mark];
+  defaultMakers.set(schema, make);
+  if (first === null || looksLikeTime.test(text) || !isSame()) delete schema.default;
+  else
+    Object.defineProperty(schema, 'default', { enumerable: true, get: () => (isSame() ? first : undefined) });
 }

@@ -54,7 +54,7 @@ export interface ToolContext {
   runId: string;
   /** The agent's current `identity` setting. */
   identity?: Identity;
-  /** The agent's current `endpoint` and `headers`, for `callEndpoint`. */
+  /** The agent's current `endpoint` and `headers`, which the SDK's `callEndpoint` takes to post to your proxy. */
   connection: Connection;
   /** Return this to record `result` and open `url`, where the run continues. */
   navigate(url: string, result?: unknown): Navigation;

@@ -61,7 +61,10 @@ export interface Tool<Args = AnyArguments> {
   outputSchema?: Schema;
   /** `read` changes nothing, `idempotent` is harmless to repeat, and `write` is anything else. Default: `write`. */
   effect?: Effect;
-  /** Who approves a call: `true` for the visitor or `outside`, or a function. Default: true, except for a `read`. */
+  /**
+   * Whether a call needs approval: `true` asks the visitor, `'outside'` asks your `approver`, and a function chooses
+   * from the arguments. Default: true, except for a `read`.
+   */
   needsApproval?: NeedsApproval | ((args: Args) => NeedsApproval | Promise<NeedsApproval>);
   /** Says what a call will do, such as "Refund order A-1". Default: the title and arguments. */
   describe?(args: Args): string | Promise<string>;
@@ -89,7 +92,7 @@ export interface Tool<Args = AnyArguments> {
   workflow?: Workflow<Args>;
   /** Set by `defineSubAgent`, in place of `execute`. */
   subAgent?: SubAgent;
-  /** This write may run beside other `parallel` writes and its reply's reads. Default: false. */
+  /** This write may run at the same time as reads and other `parallel` writes. Default: false. */
   parallel?: boolean;
   /** This write may run again with the same arguments in one run. Default: false. */
   repeatable?: boolean;
@@ -252,19 +255,10 @@ export function defineTool<const Input extends Schema = JsonSchema>(
   return tool;
 }
 
+/** These describe one `execute`, which a workflow does not have. */
+type ExecuteFields = 'effect' | 'execute' | 'reconcile' | 'cancel' | 'timeoutMs' | 'retries';
 type WorkflowFields<Args> = Workflow<Args> &
-  Omit<
-    Tool<Args>,
-    | 'inputSchema'
-    | 'effect'
-    | 'execute'
-    | 'reconcile'
-    | 'cancel'
-    | 'timeoutMs'
-    | 'retries'
-    | 'workflow'
-    | 'subAgent'
-  >;
+  Omit<Tool<Args>, ExecuteFields | 'inputSchema' | 'workflow' | 'subAgent'>;
 
 /** Makes one tool of fixed steps. Each is stored, shown as progress, and resumed after a reload. */
 export function defineWorkflow<const Input extends Schema = JsonSchema>({

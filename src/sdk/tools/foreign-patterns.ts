@@ -82,9 +82,8 @@ export function toJavaScriptPattern(source: string): string {
 
 function literal(letter: string, ignoresCase: boolean): string {
   const cases = [...new Set([letter.toLowerCase(), letter.toUpperCase()])];
-  return ignoresCase && cases.length > 1
-    ? `[${cases.join('')}]`
-    : letter.replace(/[$()*+.?[\\\]^{|}]/, '\\$&');
+  if (ignoresCase && cases.length > 1) return `[${cases.join('')}]`;
+  return letter.replace(/[$()*+.?[\\\]^{|}]/, '\\$&');
 }
 
 /** An escape or a POSIX name, as it is written inside a class. */
@@ -111,12 +110,9 @@ function classOf(token: string, ignoresCase: boolean): string {
       ? membersOf(item)
       : literal(item.replace(/^\\(?=.)/s, ''), false).replace('-', '\\-');
   });
-  const letters =
-    members
-      .join('')
-      .replace(RegExp(escapes, 'gsu'), ' ')
-      .match(/\p{L}(-\p{L})?/gu) ?? [];
+  const unescaped = members.join('').replace(RegExp(escapes, 'gsu'), ' ');
+  const letters: string[] = unescaped.match(/\p{L}(-\p{L})?/gu) ?? [];
   const otherCases = ignoresCase ? letters.flatMap((run) => [run.toLowerCase(), run.toUpperCase()]) : [];
-  const whole = `[${negation}${[...members, ...otherCases.filter((run) => !letters.includes(run as never))].join('')}]`;
+  const whole = `[${negation}${[...members, ...otherCases.filter((run) => !letters.includes(run))].join('')}]`;
   return intersected.reduce((all, other) => `(?:(?=${classOf(other, ignoresCase)})${all})`, whole);
 }

@@ -11,7 +11,7 @@ import { inSlices } from '../base/waiting.js';
 import type { Issue } from './compile-schema.js';
 import { copySchema, normaliseSchema, targetOf } from './normalise-schema.js';
 import { guardPatterns, regexEngine, unlessCostly, withOriginalFormat } from './patterns.js';
-import { allParts, constrains } from './schema-keywords.js';
+import { allParts, constrains, ownEntry } from './schema-keywords.js';
 import { visitParts } from './schema-parts.js';
 
 export function describeIssues(issues: Issue[]): string {
@@ -72,12 +72,7 @@ function setLongListsAside(value: Json, schema: Json | undefined, path: string[]
   const { items, additionalProperties, properties, required } = schema;
   if (isObject(value) && isObject(properties))
     return mapValues(value, (part, key) =>
-      setLongListsAside(
-        part,
-        Object.hasOwn(properties, key) ? properties[key] : undefined,
-        [...path, key],
-        lists,
-      ),
+      setLongListsAside(part, ownEntry(properties, key), [...path, key], lists),
     );
   const isList = Array.isArray(value);
   const itemSchema = isList ? items : isObject(value) && !required && additionalProperties;
@@ -150,10 +145,8 @@ function toIssues(errors: OutputUnit[]): Issue[] {
       const path = keysOfPointer(decodeURI(instanceLocation));
       const missing = keyword === 'required' && /"(.*)"/s.exec(error)?.[1];
       if (missing) return { path: [...path, missing], message: 'is required' };
-      return {
-        path,
-        message: keyword === 'false' ? notAllowed : withOriginalFormat(error.replace(/\.$/, '')),
-      };
+      if (keyword === 'false') return { path, message: notAllowed };
+      return { path, message: withOriginalFormat(error.replace(/\.$/, '')) };
     });
   // A known property with a bad value is also reported as an unknown one.
   const hasOwnCause = ({ path }: Issue): boolean =>

@@ -1,5 +1,5 @@
-import { canonicalText, type Json, type JsonObject } from '../base/json.js';
-import { listIn, pick, typeNamed, typeOf } from './schema-keywords.js';
+import { canonicalText, type Json, type JsonObject, mapValues } from '../base/json.js';
+import { hasKeyword, listIn, ownEntry, pick, typeNamed, typeOf } from './schema-keywords.js';
 
 export const anything: JsonObject = {};
 export const nothing: JsonObject = { not: {} };
@@ -25,16 +25,16 @@ export function merge(one: JsonObject, other: JsonObject, both: (a: Json, b: Jso
   const dependent =
     one.patternProperties || other.patternProperties ? /^(unevaluated|additionalP)/ : /^unevaluated/;
   const [a, b] = [one, other].map((side) => {
-    if (!Object.keys(side).some((keyword) => dependent.test(keyword))) return side;
+    if (!hasKeyword(side, dependent)) return side;
     left.push(side);
     return pick(side, (keyword) => /^(type|required|(patternP|p)roperties)$/.test(keyword));
   }) as [JsonObject, JsonObject];
 
   const groups = Object.keys(a).map(groupOf);
   const clashing = pick(b, (keyword) => {
-    const isShared =
-      groups.includes(groupOf(keyword)) && !mergedApart.test(keyword) && !isBound.test(keyword);
-    return isShared && (a[keyword] !== b[keyword] || /^(if|contains)$/.test(groupOf(keyword)));
+    const group = groupOf(keyword);
+    if (!groups.includes(group) || mergedApart.test(keyword) || isBound.test(keyword)) return false;
+    return a[keyword] !== b[keyword] || /^(if|contains)$/.test(group);
   });
   if (Object.keys(clashing).length) left.push(clashing);
   const merged = { ...a, ...pick(b, (keyword) => !(keyword in clashing)) };
@@ -44,11 +44,8 @@ export function merge(one: JsonObject, other: JsonObject, both: (a: Json, b: Jso
   for (const keyword of Object.keys(merged)) {
     const [x, y] = [a[keyword], b[keyword]];
     if (/^(patternP|p)roperties$/.test(keyword)) {
-      const partIn = (side: JsonObject, name: string): Json | undefined =>
-        Object.hasOwn(Object(side[keyword]), name) ? Object(side[keyword])[name] : side.additionalProperties;
-      const names = Object.keys({ ...(x as JsonObject), ...(y as JsonObject) });
-      merged[keyword] = Object.fromEntries(
-        names.map((name) => [name, join(partIn(a, name), partIn(b, name))]),
+      merged[keyword] = mapValues({ ...(x as JsonObject), ...(y as JsonObject) }, (_, name) =>
+        join(ownEntry(x, name) ?? a.additionalProperties, ownEntry(y, name) ?? b.additionalProperties),
       );
     } else if (keyword === 'prefixItems') {
       const length = Math.max(listIn(x).length, listIn(y).length);
@@ -87,7 +84,5 @@ export function withExactType(schema: JsonObject): JsonObject {
   if (!types) return schema;
   const hasNumber = types.includes('number');
   const distinct = [...new Set(types)].filter((name) => name !== 'integer' || !hasNumber);
-  return distinct.length
-    ? { type: distinct.length > 1 ? distinct : (distinct[0] as Json), ...rest }
-    : nothing;
+  return distinct[0] ? { type: distinct.length > 1 ? distinct : distinct[0], ...rest } : nothing;
 }

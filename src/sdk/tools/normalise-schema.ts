@@ -1,7 +1,15 @@
 import { canonicalText, isObject, type Json, type JsonObject } from '../base/json.js';
-import { anything, nothing } from './merge-schemas.js';
+import { anything, merge, nothing } from './merge-schemas.js';
 import { repeatsName, schemaReader } from './read-schema.js';
-import { allParts, appliesInPlace, listIn, mapParts, pick, typeNamed } from './schema-keywords.js';
+import {
+  allParts,
+  appliesInPlace,
+  constrains,
+  listIn,
+  mapParts,
+  pick,
+  typeNamed,
+} from './schema-keywords.js';
 
 const targets = new WeakMap<JsonObject, JsonObject>();
 
@@ -89,11 +97,8 @@ function withNull(body: JsonObject, core: JsonObject): JsonObject {
   if (core === nothing) return onlyNull;
   if (!body.type || keywords.some((keyword) => appliesInPlace.test(keyword)))
     return { anyOf: [...(String(keywords) === 'anyOf' ? listIn(body.anyOf) : [inOrder(body)]), onlyNull] };
-  return {
-    ...body,
-    type: [...listIn(body.type), 'null'],
-    ...(body.enum && { enum: [...listIn(body.enum), null] }),
-  };
+  const type = [...listIn(body.type), 'null'];
+  return { ...body, type, ...(body.enum && { enum: [...listIn(body.enum), null] }) };
 }
 
 /** Where there are several ways to say the same thing, picks the one that most providers accept. */
@@ -116,9 +121,7 @@ function portable(written: JsonObject, hasUnevaluatedItems: boolean): JsonObject
 /** Whether no value can fit two branches, going by their types, their values, or a field that tags them. */
 function excludeEachOther(branches: Json[]): boolean {
   const differIn = (marksOf: (branch: JsonObject) => Json | undefined): boolean => {
-    const marks = branches.map((branch) =>
-      listIn(isObject(branch) ? marksOf(branch) : undefined).map(canonicalText),
-    );
+    const marks = branches.map((branch) => listIn(marksOf(Object(branch))).map(canonicalText));
     return marks.every(({ length }) => length) && new Set(marks.flat()).size === marks.flat().length;
   };
   const tagOf = (name: Json) => (branch: JsonObject) =>
@@ -135,9 +138,49 @@ function excludeEachOther(branches: Json[]): boolean {
 const leading = ['type', 'description', 'enum', 'properties', 'required'];
 
 function inOrder(schema: JsonObject): JsonObject {
-  const keywords = new Set([
-    ...leading.filter((keyword) => keyword in schema),
-    ...Object.keys(schema).sort(),
-  ]);
-  return Object.fromEntries([...keywords].map((keyword) => [keyword, schema[keyword] as Json]));
+  const keywords = [...leading.filter((keyword) => keyword in schema), ...Object.keys(schema).sort()];
+  return Object.fromEntries(keywords.map((keyword) => [keyword, schema[keyword] as Json]));
+}
+
+// A normalised schema can be read as a choice between plain schemas: each has one type, and no `$ref` or `anyOf`.
+
+/** Stands for a schema that is too complex to expand. Merged into another, it lets that take any property too. */
+const unreadable: JsonObject = { additionalProperties: true };
+const maxAlternatives = 500;
+
+const known = new WeakMap<JsonObject, JsonObject[]>();
+
+/** The plain schemas that together allow at least what this one does. The schema must not change afterwards. */
+export function alternativesOf(schema: Json | undefined): JsonObject[] {
+  if (!isObject(schema)) return schema === false ? [] : [anything];
+  // The placeholder ends the recursion of a schema that refers directly to itself.
+  if (!known.has(schema)) known.set(schema, [unreadable]).set(schema, expand(schema));
+  return known.get(schema) as JsonObject[];
+}
+
+export const alternativesOfAny = (all: (Json | undefined)[]) => [...new Set(all.flatMap(alternativesOf))];
+
+const both = (a: Json, b: Json): Json => a && b && { allOf: [a, b] };
+
+function expand(schema: JsonObject): JsonObject[] {
+  if (schema.$ref) return alternativesOf(targetOf(schema) ?? unreadable);
+  const { allOf, anyOf, oneOf, if: test, then = true, else: otherwise = true, ...rest } = schema;
+  const { dependentSchemas, unevaluatedProperties, $defs: _, ...own } = rest;
+  if (unevaluatedProperties) own.additionalProperties ??= true;
+  const choices = [
+    ...listIn(allOf).map((part) => [part]),
+    anyOf,
+    oneOf,
+    test !== undefined && [both(test, then), otherwise],
+    dependentSchemas && [true, ...Object.values(dependentSchemas)],
+  ].filter(Array.isArray);
+  const typed = Array.isArray(own.type) ? own.type.map((type) => ({ ...own, type })) : [own];
+  return choices.map(alternativesOfAny).reduce(
+    (all, options) => {
+      if (all.length * options.length > maxAlternatives) return [unreadable];
+      const merged = all.flatMap((one) => options.map((other) => merge(one, other, both)));
+      return merged.filter((plain) => plain !== nothing);
+    },
+    Object.keys(own).some(constrains) ? typed : [anything],
+  );
 }

@@ -32,15 +32,14 @@ export const isDate = (text: string): boolean => !!format.date?.(text);
 export const isDateTime = (text: string): boolean =>
   isDate(text.slice(0, 10)) && /^.{10}[t ]/i.test(text) && isTime(text.slice(11));
 
+const duration = /^-?P(?!$)(\d+Y)?(\d+M)?(\d+W)?(\d+D)?(T(?!$)(\d+H)?(\d+M)?(\d+(\.\d+)?S)?)?$/;
+
 /** Times are read as ISO 8601 has them and as Python and Java write them: the zone and the seconds may be left out. */
 const ownFormats = new Map<unknown, (text: string) => boolean>([
   ['url', isUrl],
   ['time', isTime],
   ['date-time', isDateTime],
-  [
-    'duration',
-    (text) => /^-?P(?!$)(\d+Y)?(\d+M)?(\d+W)?(\d+D)?(T(?!$)(\d+H)?(\d+M)?(\d+(\.\d+)?S)?)?$/.test(text),
-  ],
+  ['duration', (text) => duration.test(text)],
 ]);
 
 /** Replaces `pattern` and `format` with one custom format that checks both. Call it on the validator's own copy. */

@@ -1,20 +1,13 @@
-import {
-  isObject,
-  isSameJson,
-  isUnsafeInteger,
-  type Json,
-  type JsonObject,
-  losesDigits,
-  mapValues,
-  nestsDeeperThan,
-  parseExactJson,
-} from '../base/json.js';
-import { alternativesOf } from './alternatives.js';
-import { type DefaultKind, defaultOf } from './defaults.js';
+import { isUnsafeInteger, losesDigits, nestsDeeperThan, parseExactJson } from '../base/json.js';
+import { isObject, isSameJson, type Json, type JsonObject, mapValues } from '../base/json-values.js';
+import { defaultMakers } from './compile-schema.js';
+import { alternativesOf } from './normalise-schema.js';
 import { listIn, pick, typeOf } from './schema-keywords.js';
 import { alternativesAt, fieldOf, fitting, saysNothing, typesAmong } from './schema-parts.js';
 
 export const maxArgumentDepth = 64;
+
+type DefaultKind = 'none' | 'constant' | 'all';
 
 /**
  * Makes the changes to a model's arguments that have one right answer: leaves out a blank that an optional argument
@@ -56,30 +49,30 @@ export function prepareArguments(
   return isObject(schema) ? prepare(args, alternativesOf(schema), [], []) : args;
 }
 
+/** A schema's default, if it is of that kind. */
+function defaultOf(schema: Json, kind: DefaultKind): Json | undefined {
+  if (kind === 'none' || !isObject(schema)) return undefined;
+  const make = defaultMakers.get(schema);
+  if (make || 'default' in schema) return make && kind === 'all' ? make() : schema.default;
+  const inherited = listIn(schema.allOf).map((part) => defaultOf(part, kind));
+  return inherited.find((value) => value !== undefined);
+}
+
 /** Many models fill in every argument, and write null or "" in those that they mean to leave out. */
 function isRefusedBlank(value: Json, key: string, fits: JsonObject[]): boolean {
   if (value !== null && value !== '') return false;
   const listing = fits.filter(({ properties }) => Object.hasOwn(Object(properties), key));
   if (listing.every(({ required }) => listIn(required).includes(key))) return false;
-  const meansSomething = ({
-    type,
-    enum: values = [''],
-    minLength,
-    pattern = '',
-    format,
-  }: JsonObject): boolean => {
-    if (!type || value === null) return !type || type === 'null';
-    if (type === 'string')
-      return (
-        !minLength &&
-        !/^(date|time|email|uuid|ur[il]$)/.test(String(format)) &&
-        listIn(values).includes('') &&
-        RegExp(String(pattern), 'u').test('')
-      );
-    // In place of a figure or a flag, it may as well be meant as 0 or false.
-    return /^(integer|number|boolean)$/.test(String(type));
-  };
-  return !alternativesAt(listing, key).some(meansSomething);
+  if (value === null) return alternativesAt(listing, key).every(({ type }) => type && type !== 'null');
+  return !alternativesAt(listing, key).some(takesEmptyText);
+}
+
+function takesEmptyText(plain: JsonObject): boolean {
+  const { type, enum: values = [''], minLength, pattern = '', format } = plain;
+  // In place of a figure or a flag, it may as well be meant as 0 or false.
+  if (type !== 'string') return !type || /^(integer|number|boolean)$/.test(String(type));
+  if (minLength || /^(date|time|email|uuid|ur[il]$)/.test(String(format))) return false;
+  return listIn(values).includes('') && RegExp(String(pattern), 'u').test('');
 }
 
 /** OpenAPI files often leave out the type of an object or a list. */

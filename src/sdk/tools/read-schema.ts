@@ -1,10 +1,10 @@
 import { isObject, type Json, type JsonObject } from '../base/json.js';
 import { anything, merge, nothing, withExactType } from './merge-schemas.js';
-import { appliesInPlace, constrains, listIn, pick } from './schema-keywords.js';
-import { inLatestDraft, SourceSchema } from './source-schema.js';
+import { appliesInPlace, constrains, hasKeyword, listIn, pick } from './schema-keywords.js';
+import { indexSource, inLatestDraft } from './source-schema.js';
 
 /** One level of a schema, with its `$ref` and `allOf` merged in. The parts inside `core` have yet to be read. */
-export interface Reading {
+interface Reading {
   /** The constraints. Every reference to one definition has the same object here. */
   core: JsonObject;
   /** `description`, `default` and the like. */
@@ -14,12 +14,9 @@ export interface Reading {
   orNull: boolean;
 }
 
-const readingOf = (core: JsonObject, takesNull: boolean, orNull = false): Reading => ({
-  core,
-  notes: {},
-  takesNull,
-  orNull,
-});
+function readingOf(core: JsonObject, takesNull: boolean, orNull = false): Reading {
+  return { core, notes: {}, takesNull, orNull };
+}
 
 const onlyForReading = /^(\$\w+|components|discriminator|(x-)?nullable|xml|externalDocs)$/;
 const isNote = (keyword: string): boolean => !constrains(keyword) && !onlyForReading.test(keyword);
@@ -34,7 +31,7 @@ export function repeatsName(title: Json | undefined, name = ''): boolean {
 
 /** Returns a function that reads any subschema of `root`, and caches it. It throws after `allowance` subschemas. */
 export function schemaReader(root: JsonObject, allowance: number): (part: Json) => Reading {
-  const source = new SourceSchema(root);
+  const source = indexSource(root);
   const readings = new Map<JsonObject, Reading>();
   const open = new Set<JsonObject>();
   let cycles = 0;
@@ -79,12 +76,8 @@ export function schemaReader(root: JsonObject, allowance: number): (part: Json) 
     const core = merge(a.core, b.core, both);
     // What `merge` left in `allOf` has been read already.
     for (const left of listIn(core.allOf) as JsonObject[]) readings.set(left, readingOf(left, false));
-    return {
-      core,
-      notes: { ...a.notes, ...b.notes },
-      takesNull,
-      orNull: takesNull && (a.orNull || b.orNull),
-    };
+    const orNull = takesNull && (a.orNull || b.orNull);
+    return { core, notes: { ...a.notes, ...b.notes }, takesNull, orNull };
   }
 
   function combine(part: JsonObject): Reading {
@@ -125,10 +118,8 @@ export function schemaReader(root: JsonObject, allowance: number): (part: Json) 
     const takesNull = (part: Json = true): boolean => read(part).takesNull;
     const refused = read(core.not ?? false);
     if (refused.core === anything) return read(false);
-    return readingOf(
-      core,
-      !refused.takesNull && (!('if' in core) || takesNull(takesNull(core.if) ? core.then : core.else)),
-    );
+    if (refused.takesNull) return readingOf(core, false);
+    return readingOf(core, !('if' in core) || takesNull(takesNull(core.if) ? core.then : core.else));
   }
 
   function readUnion(keyword: 'anyOf' | 'oneOf', branches: Reading[]): Reading {
@@ -145,11 +136,9 @@ export function schemaReader(root: JsonObject, allowance: number): (part: Json) 
           : { ...branch, takesNull: branch.takesNull && !branch.orNull, orNull: false },
       );
     if (isAny) options = [...new Map(options.map((option) => [option.core, option])).values()];
-    const nullness = {
-      takesNull: nulls > 0,
-      orNull: nulls > 0 && !options.some(({ takesNull }) => takesNull),
-    };
-    if (options.length < 2) return { ...(options[0] ?? read(false)), ...nullness };
+    const takesNull = nulls > 0;
+    const orNull = takesNull && !options.some((option) => option.takesNull);
+    if (options.length < 2) return { ...(options[0] ?? read(false)), takesNull, orNull };
 
     // A choice between bare types is a list of types, and one between constants is an `enum`.
     const listed = options.every((option) => holdsOnly(option, 'type'))
@@ -158,9 +147,9 @@ export function schemaReader(root: JsonObject, allowance: number): (part: Json) 
     if (listed) {
       const values = options.flatMap(({ core }) => listIn(core[listed]));
       const core = withExactType({ [listed]: values });
-      if (isAny || listIn(core[listed]).length === values.length) return { core, notes: {}, ...nullness };
+      if (isAny || listIn(core[listed]).length === values.length) return readingOf(core, takesNull, orNull);
     }
-    return { core: { [keyword]: options.map(asPart) }, notes: {}, ...nullness };
+    return readingOf({ [keyword]: options.map(asPart) }, takesNull, orNull);
   }
 
   return read;
@@ -172,26 +161,17 @@ function readPlain(own: JsonObject): Reading {
   if (!exact.type) return readingOf(exact, exact !== nothing);
   const types = listIn(exact.type);
   const takesNull = types.includes('null');
-  return readingOf(
-    withExactType({ ...exact, type: types.filter((type) => type !== 'null') }),
-    takesNull,
-    takesNull,
-  );
+  const core = withExactType({ ...exact, type: types.filter((type) => type !== 'null') });
+  return readingOf(core, takesNull, takesNull);
 }
 
 /** Where everything else is merged, `unevaluated…` means the same as `additionalProperties` or `items`, and becomes that. */
 function withUnevaluated(core: JsonObject, own: JsonObject): JsonObject {
   const added = pick(own, (keyword) => keyword.startsWith('unevaluated'));
   if (core === nothing || !Object.keys(added).length) return core;
-  if (
-    Object.keys(core).some(
-      (keyword) => appliesInPlace.test(keyword) || /^(contains|unevaluated)/.test(keyword),
-    )
-  )
+  if (hasKeyword(core, appliesInPlace) || hasKeyword(core, /^(contains|unevaluated)/))
     return { ...added, ...core };
-  const plainer = {
-    additionalProperties: added.unevaluatedProperties,
-    items: added.unevaluatedItems,
-  } as JsonObject;
+  const { unevaluatedProperties: additionalProperties, unevaluatedItems: items } = added;
+  const plainer = { additionalProperties, items } as JsonObject;
   return { ...pick(plainer, (keyword) => plainer[keyword] !== undefined), ...core };
 }

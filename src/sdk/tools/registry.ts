@@ -1,15 +1,10 @@
 import { messageOf } from '../base/errors.js';
 import { Listeners } from '../base/waiting.js';
-import { checkTool, type RegisteredTool } from './check-tool.js';
+import { checkTool, codeOf, type RegisteredTool } from './check-tool.js';
 import { type CompiledSchema, miniConverter, unconverted } from './compile-schema.js';
 import type { Effect, Tool, ToolInfo } from './definition.js';
 
-export {
-  createPlan,
-  type RegisteredStep,
-  type RegisteredTool,
-  revisePlan,
-} from './check-tool.js';
+export { createPlan, type RegisteredStep, type RegisteredTool, revisePlan } from './check-tool.js';
 
 const originOf = (tool?: RegisteredTool): string => tool?.definition.origin ?? '';
 
@@ -20,18 +15,14 @@ export function isOfOrigin(tool: RegisteredTool | undefined, { origin }: { origi
 
 export class ToolRegistry {
   #tools: RegisteredTool[] = [];
-  /** These keep their place in the order, but count as unregistered until their zod/mini schemas are converted. */
-  readonly #unconverted = new WeakSet<RegisteredTool>();
-  #onSchema?: (schema: CompiledSchema) => void;
+  #onSchema = (_schema: CompiledSchema): void => {};
   readonly changes = new Listeners<void>();
 
   register(definition: Tool): () => void {
     const tool = checkTool(definition);
-    this.#visitSchemas(tool);
-    if (schemasOf(tool).some(({ json }) => json === unconverted)) {
-      this.#unconverted.add(tool);
+    schemasOf(tool).forEach(this.#onSchema);
+    if (isUnconverted(tool))
       this.#convertSchemas().catch((error) => console.error(`agent-chat: ${messageOf(error)}`));
-    }
     // A new version of an imported tool goes right after the old one, so its origin keeps the name.
     const isOlderVersion = (other: RegisteredTool): boolean =>
       !!originOf(tool) && other.name === tool.name && originOf(other) === originOf(tool);
@@ -50,12 +41,12 @@ export class ToolRegistry {
   /** Gives `visit` every schema that is registered, now and later. The engine attaches its validators this way. */
   forEachSchema(visit: (schema: CompiledSchema) => void): void {
     this.#onSchema = visit;
-    for (const tool of this.#tools) this.#visitSchemas(tool);
+    this.#tools.flatMap(schemasOf).forEach(visit);
   }
 
   /** Resolves once every zod/mini schema is converted. Rejects while one cannot be. */
   async ready(): Promise<void> {
-    if (this.#tools.some((tool) => this.#unconverted.has(tool))) await this.#convertSchemas();
+    if (this.#tools.some(isUnconverted)) await this.#convertSchemas();
   }
 
   /** The latest tool of that name. The declaration of another page's tool never hides one that can run here. */
@@ -91,7 +82,7 @@ export class ToolRegistry {
   wasCalled(tool: RegisteredTool, call: { tool: string; address: string }): boolean {
     if (call.tool !== tool.name) return false;
     const called = call.address === tool.address ? tool : this.runnable(call.address);
-    if (!called || codeOf(called) === codeOf(tool)) return true;
+    if (!called || codeOf(called.definition) === codeOf(tool.definition)) return true;
     return !!originOf(tool) && originOf(called) === originOf(tool);
   }
 
@@ -104,17 +95,13 @@ export class ToolRegistry {
     return this.#tools.flatMap(withParts).map(({ definition }) => definition);
   }
 
-  #visitSchemas(tool: RegisteredTool): void {
-    for (const schema of schemasOf(tool)) this.#onSchema?.(schema);
-  }
-
   async #convertSchemas(): Promise<void> {
     await miniConverter.load();
     for (const tool of this.#tools) {
-      if (!this.#unconverted.has(tool)) continue;
-      Object.assign(tool, checkTool(tool.definition));
-      this.#visitSchemas(tool);
-      this.#unconverted.delete(tool);
+      if (!isUnconverted(tool)) continue;
+      const converted = checkTool(tool.definition);
+      schemasOf(converted).forEach(this.#onSchema);
+      Object.assign(tool, converted);
       this.#replace(this.#tools);
     }
   }
@@ -127,7 +114,7 @@ export class ToolRegistry {
   }
 
   #usable(name: string): RegisteredTool[] {
-    return this.#named(name).filter((tool) => !this.#unconverted.has(tool));
+    return this.#named(name).filter((tool) => !isUnconverted(tool));
   }
 
   #replace(tools: RegisteredTool[]): void {
@@ -165,17 +152,12 @@ export function listTools(registry: ToolRegistry): ToolInfo[] {
 }
 
 /** False for the declaration of another page's tool. */
-export function canRun(tool: RegisteredTool): boolean {
-  return !!codeOf(tool);
-}
+export const canRun = (tool: RegisteredTool): boolean => !!codeOf(tool.definition);
 
-function codeOf({ definition }: RegisteredTool): unknown {
-  return definition.workflow ?? definition.subAgent ?? definition.execute;
-}
+const isContainer = ({ definition }: RegisteredTool) => !!(definition.workflow ?? definition.subAgent);
 
-function isContainer({ definition }: RegisteredTool): boolean {
-  return !!(definition.workflow ?? definition.subAgent);
-}
+/** Such a tool keeps its place in the order, but counts as unregistered until its zod/mini schemas are converted. */
+const isUnconverted = (tool: RegisteredTool) => schemasOf(tool).some(({ json }) => json === unconverted);
 
 function schemasOf(tool: RegisteredTool): CompiledSchema[] {
   return withParts(tool)

@@ -39,6 +39,9 @@ export function allParts(root: JsonObject): JsonObject[] {
 export const pick = (schema: JsonObject, wanted: (keyword: string) => unknown): JsonObject =>
   Object.fromEntries(Object.entries(schema).filter(([keyword]) => wanted(keyword)));
 
+export const hasKeyword = (schema: JsonObject, kind: RegExp): boolean =>
+  Object.keys(schema).some((keyword) => kind.test(keyword));
+
 export function typeOf(value: Json): string {
   return value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value;
 }
@@ -47,3 +50,7 @@ export const typeNamed = (name: Json): string => (name === 'integer' ? 'number' 
 
 /** A keyword's value as a list, whether it is a list, one value or absent. */
 export const listIn = (value: Json | undefined): Json[] => [value ?? []].flat();
+
+/** An entry of `properties` or the like. A name such as `constructor` finds nothing inherited. */
+export const ownEntry = (holder: Json | undefined, name: string): Json | undefined =>
+  Object.hasOwn(Object(holder), name) ? Object(holder)[name] : undefined;

@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject } from '../base/json.js';
-import { alternativesOf, alternativesOfAny } from './alternatives.js';
 import { anything, itemOf } from './merge-schemas.js';
-import { typeNamed, typeOf } from './schema-keywords.js';
+import { alternativesOf, alternativesOfAny } from './normalise-schema.js';
+import { ownEntry, typeNamed, typeOf } from './schema-keywords.js';
 
 // These say what a schema allows. Where they cannot be sure, they answer "anything".
 
@@ -14,8 +14,7 @@ export function typesAmong(alternatives: JsonObject[]): string[] | undefined {
 export const typesOf = (schema: Json | undefined): string[] | undefined => typesAmong(alternativesOf(schema));
 
 const lists = ({ properties, required }: JsonObject, key: string): boolean =>
-  (isObject(properties) && Object.hasOwn(properties, key)) ||
-  (Array.isArray(required) && required.includes(key));
+  ownEntry(properties, key) !== undefined || (Array.isArray(required) && required.includes(key));
 
 export const listedKeys = ({ properties, required }: JsonObject): string[] => [
   ...Object.keys(properties ?? {}),
@@ -73,24 +72,17 @@ export function fitting(alternatives: JsonObject[], value: Json): JsonObject[] {
 }
 
 /** The alternatives for one item or field of a value that fits these. */
-export function alternativesAt(fits: JsonObject[], key: string | number): JsonObject[] {
-  return alternativesOfAny(
-    fits.map((plain) => (typeof key === 'number' ? itemOf(plain, key) : fieldOf(plain, key))),
-  );
-}
+export const alternativesAt = (fits: JsonObject[], key: string | number): JsonObject[] =>
+  alternativesOfAny(fits.map((one) => (typeof key === 'number' ? itemOf(one, key) : fieldOf(one, key))));
 
 export const saysNothing = (alternatives: JsonObject[]): boolean =>
   alternatives.every((plain) => plain === anything);
 
-/**
- * Visits each part of a value that its schema says something about, with the alternatives that it may
- * match. `path` is reused between visits.
- */
-export function visitParts(
-  whole: Json,
-  schema: Json,
-  visit: (value: Json, alternatives: JsonObject[], path: string[]) => void,
-): void {
+/** Gets a part of a value and the alternatives that it may match. `path` is reused between visits. */
+type Visit = (value: Json, alternatives: JsonObject[], path: string[]) => void;
+
+/** Visits each part of a value that its schema says something about. */
+export function visitParts(whole: Json, schema: Json, visit: Visit): void {
   const path: string[] = [];
   function descend(value: Json, alternatives: JsonObject[]): void {
     if (saysNothing(alternatives)) return;

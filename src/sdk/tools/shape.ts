@@ -1,6 +1,5 @@
 import { isObject, type Json, type JsonObject } from '../base/json.js';
-import { alternativesOf } from './alternatives.js';
-import { targetOf } from './normalise-schema.js';
+import { alternativesOf, targetOf } from './normalise-schema.js';
 import { appliesInPlace, listIn, pick } from './schema-keywords.js';
 
 const maxDepth = 5;
@@ -38,10 +37,7 @@ export function shapeOfSchema(
     const inner = (part: Json | undefined, name = key): string => shapeOf(part, name, depth + 1);
     const { properties, additionalProperties: values, required, items, prefixItems, maxItems } = schema;
     const [type = properties ? 'object' : items ? 'array' : 'any'] = listIn(schema.type);
-    if (schema.enum)
-      return listIn(schema.enum)
-        .map((value) => JSON.stringify(value))
-        .join('|');
+    if (Array.isArray(schema.enum)) return schema.enum.map((value) => JSON.stringify(value)).join('|');
     if (type === 'array') {
       const item = inner(items);
       const list =

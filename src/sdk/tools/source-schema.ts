@@ -1,61 +1,49 @@
 import { isObject, type Json, type JsonObject, keysOfPointer } from '../base/json.js';
 import { toJavaScriptPattern } from './foreign-patterns.js';
-import { mapParts, namesSchemas, pick } from './schema-keywords.js';
+import { mapParts, namesSchemas, ownEntry, pick } from './schema-keywords.js';
 
-/** A JSON Schema as its author wrote it, in any draft or in OpenAPI's dialect. Throws where it is faulty. */
-export class SourceSchema {
+/** Indexes a schema in any draft or in OpenAPI's dialect, to follow its references. Throws where it is faulty. */
+export function indexSource(root: JsonObject) {
+  const draft = /draft-0([467])/.exec(String(root.$schema))?.[1];
+  const rootAddress = 'https://schema.invalid/';
+  const byAddress = new Map([[rootAddress, root]]);
   /** For each part, the address that its references start from, and its place for a message. */
-  readonly #places = new Map<JsonObject, { base: string; at: string }>();
-  readonly #byAddress = new Map<string, JsonObject>();
-  readonly #draft: string | undefined;
+  const places = new Map<JsonObject, { base: string; at: string }>();
+  /** Up to draft 7, a `$ref` hides the constraints beside it. */
+  const hidesSiblings = (schema: JsonObject): boolean => !!draft && '$ref' in schema;
 
-  constructor(root: JsonObject) {
-    this.#draft = /draft-0([467])/.exec(String(root.$schema))?.[1];
-    const base = 'https://schema.invalid/';
-    this.#byAddress.set(base, root);
-    this.#index(root, base, '#');
+  function index(schema: Json, outer: string, at: string): Json {
+    if (typeof schema === 'boolean' || places.has(schema as JsonObject)) return schema;
+    if (!isObject(schema)) throw new Error(`${at} must be a schema object, such as { "type": "string" }`);
+    assertKeywords(schema, at);
+    const id = schema.$id ?? (draft === '4' ? schema.id : undefined);
+    const address = typeof id === 'string' && !hidesSiblings(schema) && new URL(id, outer).href;
+    const [base = outer] = address ? address.split('#') : [];
+    if (address) byAddress.set(address.replace(/#$/, ''), schema);
+    for (const anchor of [schema.$anchor, schema.$dynamicAnchor])
+      if (anchor) byAddress.set(`${base}#${anchor}`, schema);
+    places.set(schema, { base, at });
+    mapParts(schema, (part, keyword, name) => index(part, base, `${at}/${keyword}${name ? `/${name}` : ''}`));
+    return schema;
   }
 
-  /** Up to draft 7, a `$ref` hides the constraints beside it. */
-  hidesSiblings = (schema: JsonObject): boolean => !!this.#draft && '$ref' in schema;
-
-  /** What a part refers to, if it does. */
-  targetOf(schema: JsonObject): Json | undefined {
+  function targetOf(schema: JsonObject): Json | undefined {
     const reference = schema.$ref ?? schema.$recursiveRef;
-    const place = this.#places.get(schema);
+    const place = places.get(schema);
     if (reference === undefined || !place) return undefined;
     const { href, hash } = new URL(String(reference), place.base);
     const [base = ''] = href.split('#');
     const target = /^#[^/]/.test(hash)
-      ? this.#byAddress.get(href)
-      : keysOfPointer(decodeURIComponent(hash)).reduce<Json | undefined>(
-          (part, key) => (Object.hasOwn(Object(part), key) ? Object(part)[key] : undefined),
-          this.#byAddress.get(base),
-        );
+      ? byAddress.get(href)
+      : keysOfPointer(decodeURIComponent(hash)).reduce(ownEntry, byAddress.get(base));
     if (target === undefined)
       throw new Error(`${place.at}/$ref must be a part of this schema, not ${JSON.stringify(reference)}`);
     // It may lie under a keyword that JSON Schema does not have, such as OpenAPI's `components`.
-    this.#index(target, base, String(reference));
-    return target;
+    return index(target, base, String(reference));
   }
 
-  #index(schema: Json, outer: string, at: string): null {
-    if (typeof schema === 'boolean') return null;
-    if (!isObject(schema)) throw new Error(`${at} must be a schema object, such as { "type": "string" }`);
-    if (this.#places.has(schema)) return null;
-    assertKeywords(schema, at);
-    const id = schema.$id ?? (this.#draft === '4' ? schema.id : undefined);
-    const address = typeof id === 'string' && !this.hidesSiblings(schema) && new URL(id, outer).href;
-    const [base = outer] = address ? address.split('#') : [];
-    if (address) this.#byAddress.set(address.replace(/#$/, ''), schema);
-    for (const anchor of [schema.$anchor, schema.$dynamicAnchor])
-      if (anchor) this.#byAddress.set(`${base}#${anchor}`, schema);
-    this.#places.set(schema, { base, at });
-    mapParts(schema, (part, keyword, name) =>
-      this.#index(part, base, `${at}/${keyword}${name ? `/${name}` : ''}`),
-    );
-    return null;
-  }
+  index(root, rootAddress, '#');
+  return { hidesSiblings, targetOf };
 }
 
 const typeNames: Json[] = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
@@ -79,6 +67,8 @@ function assertKeywords(schema: JsonObject, at: string): void {
   }
 }
 
+const exclusiveBounds = { minimum: 'exclusiveMinimum', maximum: 'exclusiveMaximum' };
+
 /** One part's own keywords as draft 2020-12 has them, with `const` as `enum` and patterns in JavaScript's dialect. */
 export function inLatestDraft(schema: JsonObject): JsonObject {
   const { const: only, additionalItems, dependencies, example, ...own } = schema;
@@ -87,10 +77,7 @@ export function inLatestDraft(schema: JsonObject): JsonObject {
     own.prefixItems = own.items;
     own.items = additionalItems as Json;
   }
-  for (const [bound, exclusive] of [
-    ['minimum', 'exclusiveMinimum'],
-    ['maximum', 'exclusiveMaximum'],
-  ] as const) {
+  for (const [bound, exclusive] of Object.entries(exclusiveBounds)) {
     if (own[exclusive] !== true) continue;
     own[exclusive] = own[bound] as Json;
     delete own[bound];

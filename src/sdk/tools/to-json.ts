@@ -38,9 +38,7 @@ export function toJson(source: unknown): Converted {
 }
 
 /** The same for a value that may be megabytes. The page stays responsive, and a small value is copied at once. */
-export function toJsonInSlices(source: unknown): Promise<Converted> {
-  return inSlices(convert(source));
-}
+export const toJsonInSlices = (source: unknown): Promise<Converted> => inSlices(convert(source));
 
 function* convert(root: unknown): Generator<void, Converted> {
   const ancestors: Container[] = [];
@@ -142,9 +140,7 @@ function unwrap(value: object, room: number): unknown {
   if (kind === 'RegExp') return String(value);
   if (value instanceof Error) {
     // An error's object fields tend to be whole requests, with their headers, so only primitives are kept.
-    const details = Object.entries(value).filter(
-      ([key, field]) => key !== 'stack' && field !== Object(field),
-    );
+    const details = Object.entries(value).filter(([key, item]) => key !== 'stack' && item !== Object(item));
     return { name: value.name, message: value.message, ...Object.fromEntries(details) };
   }
   if (!/^(ArrayBuffer|DataView|Uint8(Clamped)?Array)$/.test(kind)) return value;
@@ -177,9 +173,6 @@ function isDerived(owner: object, name: string, field: unknown, holders: { sourc
   if (field !== Object(field) || Object.hasOwn(owner, name)) return false;
   const prototype = Object.getPrototypeOf(field);
   const isAnother = !!Object.getPrototypeOf(prototype ?? Object.prototype) && !Array.isArray(field);
-  return (
-    isAnother &&
-    holders.some(({ source }) => Object.getPrototypeOf(source) === prototype) &&
-    Reflect.get(owner, name) !== field
-  );
+  const isOfHolder = holders.some(({ source }) => Object.getPrototypeOf(source) === prototype);
+  return isAnother && isOfHolder && Reflect.get(owner, name) !== field;
 }

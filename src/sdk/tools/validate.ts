@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../base/json.js';
-import type { CompiledSchema, Issue, Side } from './compile-schema.js';
+import type { CompiledSchema, Issue } from './compile-schema.js';
 import type { StandardSchema } from './definition.js';
 import { compileInSlices, compileJsonSchema, mostIssues } from './json-schema.js';
 import { guardLostResults } from './lost-results.js';
@@ -9,17 +9,16 @@ import { allParts } from './schema-keywords.js';
 import { setAt, typesAmong, valueAt, visitParts } from './schema-parts.js';
 
 type Validator = CompiledSchema['check'];
+type Library = NonNullable<CompiledSchema['library']>;
 
 /** Gives a registered schema its `check`, and removes the defaults that it would refuse. */
 export function attachValidator(schema: CompiledSchema): void {
   const { library, json, isWorkflowState } = schema;
-  const validate = library ? libraryValidator(library.schema, library.side, schema) : jsonValidator(json);
+  const validate = library ? libraryValidator(library, schema) : jsonValidator(json);
   schema.check = async (input, original) => {
     const { value, issues } = await validate(input, original);
-    return {
-      value: isWorkflowState && Object(value).results ? guardLostResults(Object(value)) : value,
-      issues,
-    };
+    const mayHoldLost = isWorkflowState && Object(value).results;
+    return { value: mayHoldLost ? guardLostResults(Object(value)) : value, issues };
   };
 }
 
@@ -35,11 +34,7 @@ function hasInvalidDefault(part: JsonObject): boolean {
   return compileJsonSchema(part)(prepareArguments(part.default as Json, part)).length > 0;
 }
 
-function libraryValidator(
-  schema: StandardSchema,
-  side: Side,
-  { json, transforms }: CompiledSchema,
-): Validator {
+function libraryValidator({ schema, side }: Library, { json, transforms }: CompiledSchema): Validator {
   return async (input, original) => {
     // The JSON copy of a result has lost its Maps and class instances, while the original may have a Date where a
     // string is declared. So a result is tried both ways.
@@ -92,20 +87,12 @@ async function validateReviving(schema: StandardSchema, input: Json): Promise<Re
 /** zod's coercions take anything: null becomes 0 or 1970, and a number becomes a date. */
 function findMisreadings(input: Json, output: unknown, json: JsonObject): Issue[] {
   const issues: Issue[] = [];
-  visitParts(input, json, (value, alternatives, path) => {
+  visitParts(input, json, (value, fits, path) => {
     const read = valueAt(output, path);
-    const types = typesAmong(alternatives);
-    if (
-      read instanceof Date &&
-      !isIsoDate(value) &&
-      alternatives.some(({ format }) => format === 'date-time')
-    )
+    if (read instanceof Date && !isIsoDate(value) && fits.some(({ format }) => format === 'date-time'))
       issues.push({ path: [...path], message: notIsoDate });
-    else if (
-      value === null &&
-      types?.includes('null') === false &&
-      [0, 'null', false].includes(read as never)
-    )
+    const isCoercedNull = value === null && [0, 'null', false].includes(read as never);
+    if (isCoercedNull && typesAmong(fits)?.includes('null') === false)
       issues.push({ path: [...path], message: 'may not be null' });
   });
   return issues;
@@ -117,12 +104,9 @@ const notIsoDate = 'must be an ISO date, such as 2027-03-01T09:30:00Z';
 function toIssue(issue: LibraryIssue): Issue {
   const path = pathOf(issue);
   if (issue.expected === 'date') return { path, message: notIsoDate };
-  const useful = Object.entries(issue).filter(([key]) =>
-    /^(code|expected|values|format|keys|m..imum)$/.test(key),
-  );
-  const details = useful.map(([key, value]) => `${key}: ${value}`).join(', ');
-  return {
-    path,
-    message: issue.message === 'Invalid input' && details ? `Invalid input (${details})` : issue.message,
-  };
+  if (issue.message !== 'Invalid input') return { path, message: issue.message };
+  const details = Object.entries(issue)
+    .filter(([key]) => /^(code|expected|values|format|keys|m..imum)$/.test(key))
+    .map(([key, value]) => `${key}: ${value}`);
+  return { path, message: details.length ? `Invalid input (${details.join(', ')})` : issue.message };
 }

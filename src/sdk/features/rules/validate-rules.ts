@@ -1,14 +1,5 @@
-import {
-  anything,
-  checkFields,
-  type Expectation,
-  type Fields,
-  isName,
-  isNames,
-  list,
-  oneOf,
-  text,
-} from '../../base/expectations.js';
+import * as is from '../../base/expectations.js';
+import { checkFields, type Expectation, type Fields, isName, isNames } from '../../base/expectations.js';
 import { isObject } from '../../base/json.js';
 import type { Rule } from './rule.js';
 
@@ -20,9 +11,9 @@ const number: Expectation = [Number.isFinite, 'a number'];
 const object: Expectation = [isObject, 'an object'];
 
 const verdictFields: Fields = {
-  action: oneOf('allow', 'warn', 'ask', 'deny'),
-  message: text,
-  by: oneOf('visitor', 'outside'),
+  action: is.oneOf('allow', 'warn', 'ask', 'deny'),
+  message: is.text,
+  by: is.oneOf('visitor', 'outside'),
 };
 const ruleFields: Fields = {
   ...verdictFields,
@@ -34,9 +25,9 @@ const ruleFields: Fields = {
   calls: object,
 };
 const conditionFields: Fields = {
-  equals: anything,
-  oneOf: list,
-  noneOf: list,
+  equals: is.anything,
+  oneOf: is.list,
+  noneOf: is.list,
   above: number,
   below: number,
 };
@@ -49,9 +40,8 @@ export function validateRules(rules: readonly Rule[]): string | undefined {
     let problem = checkVerdict(rule, at, ruleFields);
     if (problem) return problem;
     if (rule.calls) problem = checkCondition(rule.calls, `${at}.calls`);
-    for (const [path, condition] of Object.entries(rule.args ?? {})) {
+    for (const [path, condition] of Object.entries(rule.args ?? {}))
       problem ??= checkCondition(condition, `${at}.args.${path}`);
-    }
     if (problem) return problem;
   }
   return undefined;

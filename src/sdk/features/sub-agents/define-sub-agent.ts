@@ -1,7 +1,7 @@
 import { AgentError } from '../../base/errors.js';
-import { checkTool } from '../../tools/check-tool.js';
+import { isObject } from '../../base/json.js';
+import { checkTool, subAgentFields } from '../../tools/check-tool.js';
 import type { SubAgent, Tool } from '../../tools/definition.js';
-import { subAgentFields } from './check-sub-agent.js';
 
 const taskSchema = {
   type: 'object',
@@ -38,7 +38,7 @@ export function defineSubAgent(definition: SubAgentDefinition): Tool<{ task: str
   const subAgent = {} as SubAgent;
   const tool = { inputSchema: taskSchema, subAgent } as unknown as Tool;
   const known = [...toolFields, ...Object.keys(subAgentFields)];
-  if (typeof definition !== 'object' || !definition || Array.isArray(definition))
+  if (!isObject(definition as unknown))
     throw new AgentError('invalid_tool', 'defineSubAgent takes one object. Parse JSON text first.');
   for (const [key, value] of Object.entries(definition)) {
     if (!known.includes(key)) {
