@@ -8,7 +8,13 @@ export const sides = {
     page: `<agent-chat endpoint="/answer/completions" style="${size}"></agent-chat>
       <script type="module">
         import '/agent-chat/agent-chat.js';
-        window.ask = () => document.querySelector('agent-chat').send('Write the report');
+        const chat = document.querySelector('agent-chat');
+        // Focus loads the engine, as it does for a visitor who types. The other sides have loaded theirs by now too.
+        await customElements.whenDefined('agent-chat-composer');
+        await new Promise(requestAnimationFrame);
+        chat.focus();
+        await customElements.whenDefined('agent-chat-transcript');
+        window.ask = () => chat.send('Write the report');
       </script>`,
   },
 
