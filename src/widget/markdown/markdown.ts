@@ -182,5 +182,5 @@ export class MarkdownElement extends WidgetElement {
 defineElements({ 'agent-chat-markdown': MarkdownElement });
 
 // A browser compiles each of the lexer's patterns on first use. Doing that now, while a reply or a saved conversation
-// is still awaited, takes it off the first paint.
-new MarkdownText().blocks('# a\n\n**b** *c* `d` [e](/f)\n\n- g\n\n| h |\n|---|\n| i |');
+// is still awaited, takes it off the first paint. A task of its own keeps this file's loading short.
+setTimeout(() => new MarkdownText().blocks('# a\n\n**b** *c* `d` [e](/f)\n\n- g\n\n| h |\n|---|\n| i |'));
