@@ -4,7 +4,7 @@ import { toolsNeededNext } from '../features/plans/steps.js';
 import type { Draft, RunDraft } from '../format/events.js';
 import type { Conversation, Run } from '../kernel/fold/conversation.js';
 import { activeRun, isBusy, isDrivenBy, openQuestions } from '../kernel/fold/queries.js';
-import { hasToolFor } from '../kernel/gate/wait-for-tool.js';
+import { hasToolFor } from '../kernel/gate/validate-call.js';
 import type { SessionRuntime } from '../kernel/loop/runtime.js';
 
 const pingsPerWait = 4;

@@ -1,13 +1,13 @@
 import { type Fault, messageOf } from '../../base/errors.js';
 import { isSameJson, type Json, type JsonObject } from '../../base/json.js';
-import { gaveUp, within } from '../../base/waiting.js';
+import { gaveUp, until, within } from '../../base/waiting.js';
 import { type Plan, planOf } from '../../features/plans/steps.js';
 import type { RunDraft } from '../../format/events.js';
 import { holdsDataNote } from '../../tools/binary-data.js';
 import { describeIssues } from '../../tools/json-schema.js';
 import { digitsForNumbers, findRounded } from '../../tools/long-integers.js';
 import { prepareArguments } from '../../tools/prepare-arguments.js';
-import { isOfOrigin, type RegisteredTool } from '../../tools/registry.js';
+import { isOfOrigin, type RegisteredTool, type ToolRegistry } from '../../tools/registry.js';
 import { valueAt } from '../../tools/schema-parts.js';
 import type { Call, ToolCall } from '../fold/call.js';
 import type { RunContext } from '../loop/runtime.js';
@@ -28,8 +28,7 @@ export interface ValidCall<Kind = ToolCall> {
 
 export type Validation<Kind = ToolCall> = ValidCall<Kind> | { isValid: false; error: Fault };
 
-export const invalid = (code: string, message: string) =>
-  ({ isValid: false, error: { code, message } }) as const;
+const invalid = (code: string, message: string) => ({ isValid: false, error: { code, message } }) as const;
 
 /** The event that closes a call without running it. */
 export function refusal({ id }: Call, error: Fault): RunDraft {
@@ -139,4 +138,37 @@ export async function askOwner<T>(
   const value = await within(work(), { timeoutMs: settings().limits.toolTimeoutMs, signal });
   if (value === gaveUp) throw new Error('it did not answer in time.');
   return value;
+}
+
+/** How long another tab has to answer a request for a tool. */
+const handOverMs = 1000;
+
+export function hasToolFor(tools: ToolRegistry, call: Pick<Call, 'address' | 'origin'>): boolean {
+  return tools.isReady(call.address) && isOfOrigin(tools.runnable(call.address), call);
+}
+
+/**
+ * Waits a bounded time for the page to register the call's tool, and then validates the call against it.
+ * If it does not come, another tab that has it may take the run.
+ */
+export async function validateWhenRegistered<Kind extends Call>(
+  context: RunContext,
+  call: Kind,
+): Promise<Validation<Kind>> {
+  const { tools, signal, tab, log } = context;
+  const { address, origin } = call;
+  const { toolWaitMs, takeoverMs } = context.settings().recovery;
+  const comesWithin = (timeoutMs: number): Promise<boolean> =>
+    until(() => hasToolFor(tools, call), tools.changes.subscribe, { timeoutMs, signal });
+  if (!(await comesWithin(toolWaitMs)) && !signal.aborted && !call.isAhead) {
+    tab.post({ type: 'tool-wanted', session: log.id, driver: tab.id, address, origin });
+    await comesWithin(Math.min(takeoverMs, handOverMs));
+  }
+  const tool = tools.runnable(call.address);
+  if (tool) return validateCall(context, call, tool);
+  const page = tools.get(call.address)?.definition.page;
+  return invalid(
+    'tool_unavailable',
+    `${call.tool} is not available on this page${page ? `; it is on ${page}` : ''}.`,
+  );
 }

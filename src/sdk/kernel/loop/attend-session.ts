@@ -11,7 +11,7 @@ import { notes } from '../fold/notes.js';
 import { activeRun, begunCalls, findCalls, findRun, isDrivenBy, isUnfinished } from '../fold/queries.js';
 import { type OwedCancel, owedCancels } from '../fold/remote-work.js';
 import { expectOk } from '../gate/finish-result.js';
-import { inputOf, reconcile } from '../gate/reconcile.js';
+import { inputOf, reconcile } from '../gate/recover.js';
 import { toolContext } from '../gate/tool-context.js';
 import { askOwner } from '../gate/validate-call.js';
 import { driveRun } from './drive-run.js';
