@@ -1,5 +1,5 @@
-import type { Identity, Tool } from '../../sdk/index.js';
-import { mustBe, type OptionRules, rules, webUrl } from '../shared/option-rules.js';
+import type { Connection, Identity, Tool } from '../../sdk/index.js';
+import { checkedElsewhere, type OptionRules, rules, webUrl } from '../shared/option-rules.js';
 import { OwnerHeaders } from '../shared/owner-headers.js';
 import { checkOptions } from '../shared/set-up.js';
 import { RemoteFault } from './remote-fault.js';
@@ -8,19 +8,8 @@ type HeaderValues = Record<string, string>;
 
 /** Passed on to the tool, and checked when it is registered. A sub-agent takes the same. */
 const toolFields = {
-  name: rules.checkedElsewhere,
-  title: rules.checkedElsewhere,
-  description: rules.checkedElsewhere,
-  describe: rules.checkedElsewhere,
-  rememberApproval: rules.checkedElsewhere,
-  tags: rules.checkedElsewhere,
-  allowedRoles: rules.checkedElsewhere,
-  runsBefore: rules.checkedElsewhere,
-  followedBy: rules.checkedElsewhere,
-  rateLimit: rules.checkedElsewhere,
-  health: rules.checkedElsewhere,
-  parallel: rules.checkedElsewhere,
-  repeatable: rules.checkedElsewhere,
+  ...checkedElsewhere('name', 'title', 'description', 'describe', 'rememberApproval', 'tags', 'allowedRoles'),
+  ...checkedElsewhere('runsBefore', 'followedBy', 'rateLimit', 'health', 'parallel', 'repeatable'),
 };
 
 /** Where a remote agent is, and how its tool differs from the default. */
@@ -58,33 +47,23 @@ export interface A2aOptions extends Partial<Pick<Tool<{ task: string }>, keyof t
   pollIntervalMs?: number;
 }
 
-/** The checked options that concern the connection. */
-export interface Remote {
-  cardUrl: URL;
-  origins: string[];
-  /** Absent if the owner gave none. */
-  headersOf?(identity: Identity | undefined): OwnerHeaders;
-  stallMs: number;
-  pollIntervalMs: number;
-}
-
 const known: OptionRules<A2aOptions> = {
   url: rules.url,
   headers: rules.headers,
-  trustedOrigins: mustBe(
+  trustedOrigins: [
+    (origins) => Array.isArray(origins) && origins.every((each) => webUrl(each)?.origin === String(each)),
     'a list of origins, such as https://agents.example',
-    (origins) =>
-      Array.isArray(origins) && origins.every((origin) => webUrl(origin)?.origin === String(origin)),
-  ),
-  effect: rules.checkedElsewhere,
-  needsApproval: rules.checkedElsewhere,
-  timeoutMs: rules.checkedElsewhere,
+  ],
+  ...checkedElsewhere('effect', 'needsApproval', 'timeoutMs'),
   stallMs: rules.milliseconds,
   pollIntervalMs: rules.milliseconds,
   ...toolFields,
 };
 
-export function readRemote(options: A2aOptions): Remote {
+export type Remote = ReturnType<typeof readRemote>;
+
+/** Checks the options, and gives those that concern the connection. */
+export function readRemote(options: A2aOptions) {
   checkOptions(options, known);
   const { url, headers, trustedOrigins = [], stallMs = 30_000, pollIntervalMs = 500 } = options;
   const cardUrl = webUrl(url) as URL;
@@ -94,22 +73,19 @@ export function readRemote(options: A2aOptions): Remote {
   return { cardUrl, origins: [cardUrl.origin, ...trustedOrigins], headersOf, stallMs, pollIntervalMs };
 }
 
-const noHeaders = (isLate: boolean) =>
-  new RemoteFault(
-    `was not called: the headers option ${isLate ? 'gave nothing in time' : 'threw, or gave an invalid header'}`,
-    true,
-  );
+function noHeaders(isLate: boolean): RemoteFault {
+  const cause = isLate ? 'gave nothing in time' : 'threw, or gave an invalid header';
+  return new RemoteFault(`was not called: the headers option ${cause}`, true);
+}
 
 /** The calls of one identity share a refresh, and never get another's. */
-function byIdentity(headers: A2aOptions['headers'], timeoutMs: number): Remote['headersOf'] {
+function byIdentity(headers: A2aOptions['headers'], timeoutMs: number) {
   const made = new WeakMap<object, OwnerHeaders>();
   const nobody = {};
-  return (identity) => {
+  return (identity: Identity | undefined): OwnerHeaders => {
+    const source: Connection['headers'] =
+      typeof headers === 'function' ? (request) => headers({ identity, ...request }) : headers;
     const key = Object(identity ?? nobody);
-    const source =
-      typeof headers === 'function'
-        ? (request: { refresh: boolean }) => headers({ identity, ...request })
-        : headers;
     const own = made.get(key) ?? new OwnerHeaders(source, timeoutMs, noHeaders);
     made.set(key, own);
     return own;

@@ -1,4 +1,4 @@
-import { mustBe, type OptionRules, rules } from '../shared/option-rules.js';
+import { checkedElsewhere, type OptionRules, rules } from '../shared/option-rules.js';
 import { checkOption, checkOptions } from '../shared/set-up.js';
 import { checkDocuments, checkEmbeddings, type EmbeddingOptions, type KnowledgeDocument } from './options.js';
 import type { KnowledgeIndex } from './stored-index.js';
@@ -14,9 +14,8 @@ export interface BuildIndexOptions {
 }
 
 const known: OptionRules<BuildIndexOptions> = {
-  documents: rules.checkedElsewhere,
-  embeddings: rules.checkedElsewhere,
-  signal: mustBe('an AbortSignal', (signal) => signal instanceof AbortSignal),
+  ...checkedElsewhere('documents', 'embeddings'),
+  signal: [(signal) => signal instanceof AbortSignal, 'an AbortSignal'],
   onProgress: rules.callback,
 };
 

@@ -1,5 +1,5 @@
 import type { Source, Tool } from '../../sdk/index.js';
-import { type OptionRules, rules } from '../shared/option-rules.js';
+import { checkedElsewhere, type OptionRules, rules } from '../shared/option-rules.js';
 import { checkOption, checkOptions } from '../shared/set-up.js';
 import { limits } from './limits.js';
 import type { Library, Mode, Result } from './open-library.js';
@@ -9,13 +9,12 @@ const known: OptionRules<KnowledgeOptions> = {
   name: rules.text,
   title: rules.text,
   description: rules.text,
-  documents: rules.checkedElsewhere,
-  index: rules.checkedElsewhere,
-  embeddings: rules.checkedElsewhere,
+  ...checkedElsewhere('documents', 'index', 'embeddings'),
 };
 
 const text = { type: 'string' };
 
+const defaultDescription = "Search this site's own documents, such as its policies and help pages.";
 const modeGuide =
   '"text" matches words: best for names, ids and exact terms. "vector" matches meaning: best when the ' +
   'documents may use other words. "hybrid" does both.';
@@ -43,15 +42,9 @@ const outputSchema = {
  * search. Throws on a bad option.
  */
 export function defineKnowledge(options: KnowledgeOptions): Tool {
-  const {
-    name = 'searchKnowledge',
-    title,
-    description = "Search this site's own documents, such as its policies and help pages.",
-    documents,
-    index,
-    embeddings,
-  } = options ?? {};
   checkOptions(options ?? {}, known);
+  const { name = 'searchKnowledge', title, description = defaultDescription } = options ?? {};
+  const { documents, index, embeddings } = options ?? {};
   checkOption(!documents !== !index, 'defineKnowledge needs either documents or index, and not both.');
   if (documents) checkDocuments(documents);
   checkEmbeddings(embeddings);

@@ -1,5 +1,6 @@
+import { isName } from '../../sdk/base/expectations.js';
 import type { Connection } from '../../sdk/index.js';
-import { mustBe, type OptionRules, rules, wholeNumber } from '../shared/option-rules.js';
+import { type OptionRules, rules, wholeNumber } from '../shared/option-rules.js';
 import { checkOption, checkOptions } from '../shared/set-up.js';
 import { limits } from './limits.js';
 import type { KnowledgeIndex } from './stored-index.js';
@@ -50,10 +51,7 @@ export interface KnowledgeOptions {
 }
 
 const embeddingRules: OptionRules<EmbeddingOptions> = {
-  endpoint: mustBe(
-    'an address or a function',
-    (value) => (typeof value === 'string' && value !== '') || typeof value === 'function',
-  ),
+  endpoint: [(value) => isName(value) || typeof value === 'function', 'an address or a function'],
   headers: rules.headers,
   model: rules.text,
   dimensions: wholeNumber(limits.dimensions),
@@ -61,10 +59,7 @@ const embeddingRules: OptionRules<EmbeddingOptions> = {
   passagePrefix: rules.text,
   batchSize: wholeNumber(256),
   timeoutMs: rules.milliseconds,
-  minSimilarity: mustBe(
-    'a number from 0 to 1',
-    (value) => typeof value === 'number' && value >= 0 && value <= 1,
-  ),
+  minSimilarity: [(value) => typeof value === 'number' && value >= 0 && value <= 1, 'a number from 0 to 1'],
 };
 
 export function checkEmbeddings(given: EmbeddingOptions | undefined): void {

@@ -3,7 +3,7 @@ import { follow, ImportedTools, oneAtATime } from '../shared/imported-tools.js';
 import { callTool } from './call-tool.js';
 import { Connection } from './connection.js';
 import { describeFault, faultOf } from './faults.js';
-import { listTools, loadLibrary } from './open-client.js';
+import { loadLibrary } from './open-client.js';
 import { type McpOptions, readOptions } from './options.js';
 import { findHeaderPaths } from './parameter-headers.js';
 
@@ -20,32 +20,22 @@ export interface McpConnection {
 /** Connects to an MCP server and reads its tools. Rejects with `mcp_unavailable`, naming the cause, if it cannot. */
 export async function connectMcp(options: McpOptions): Promise<McpConnection> {
   const settings = readOptions(options);
-  const { origin, connectTimeoutMs } = settings;
+  const { origin } = settings;
   await loadLibrary();
 
   const changes = debounced(() => refresh().catch((error) => imported.report(error)));
   const connection = new Connection(settings, changes.ask);
-  const imported = new ImportedTools(
-    {
-      origin,
-      behaviour(offered, effect) {
-        findHeaderPaths(offered.inputSchema);
-        return {
-          execute: (args, context) =>
-            connection.callFor(context.sessionId, () =>
-              callTool({ connection, settings, offered, effect }, args, context),
-            ),
-        };
-      },
-    },
-    settings,
-  );
+  const imported = new ImportedTools(origin, settings, (offered, effect) => {
+    findHeaderPaths(offered.inputSchema);
+    return {
+      execute: (args, context) =>
+        connection.callFor(context.sessionId, () => callTool({ connection, offered, effect, context }, args)),
+    };
+  });
   const refresh: () => Promise<void> = oneAtATime(async () => {
-    const listed = await connection
-      .withReconnect((client) => listTools(client, connectTimeoutMs))
-      .catch((error) => {
-        throw new AgentError('mcp_unavailable', describeFault(origin, faultOf(error)), { cause: error });
-      });
+    const listed = await connection.listTools().catch((error) => {
+      throw new AgentError('mcp_unavailable', describeFault(origin, faultOf(error)), { cause: error });
+    });
     imported.update(listed);
   });
   const stopFollowing = follow(options.target ?? {}, 'user-change', () => {
@@ -59,12 +49,10 @@ export async function connectMcp(options: McpOptions): Promise<McpConnection> {
     await connection.close();
   }
 
-  try {
-    await refresh();
-  } catch (error) {
+  await refresh().catch(async (error) => {
     await close();
     throw error;
-  }
+  });
   return {
     get tools() {
       return imported.tools;

@@ -9,9 +9,7 @@ const longestPauseMs = 60_000;
 
 /** The connection to one server. It opens a new session whenever the last has ended. */
 export class Connection {
-  readonly #settings: McpSettings;
   readonly #http: ServerFetch;
-  readonly #onChange: () => void;
   readonly #closed = new AbortController();
   readonly #allowedHeaders = new Set<string>();
   #current?: Promise<OpenClient>;
@@ -24,11 +22,12 @@ export class Connection {
   /** Sessions that take no new calls, and end once none is under way. */
   readonly #retired: Promise<OpenClient>[] = [];
 
-  /** `onChange` is called when the server's tools may have changed. */
-  constructor(settings: McpSettings, onChange: () => void) {
-    this.#settings = settings;
+  constructor(
+    readonly settings: McpSettings,
+    /** Called when the server's tools may have changed. */
+    readonly onChange: () => void,
+  ) {
     this.#http = new ServerFetch(settings, onChange);
-    this.#onChange = onChange;
   }
 
   /** Makes one conversation's call. What a server keeps in a session must not reach another, who may be another user. */
@@ -78,7 +77,7 @@ export class Connection {
    * expired token is met by a request that can be repeated, and not by a write.
    */
   pingedClient(signal: AbortSignal, headers: Record<string, string> = {}): Promise<Client> {
-    const bounds = { signal, headers, timeout: this.#settings.connectTimeoutMs };
+    const bounds = { signal, headers, timeout: this.settings.connectTimeoutMs };
     return this.withReconnect(async (client) => {
       try {
         await (client.getProtocolEra() === 'modern' ? client.discover(bounds) : client.ping(bounds));
@@ -93,12 +92,9 @@ export class Connection {
   /** A page cannot tell a refused preflight from a lost answer, so it tries new headers on a request that does nothing. */
   async allowsHeaders(headers: Record<string, string>, signal: AbortSignal): Promise<boolean> {
     const names = Object.keys(headers);
-    const { origin } = this.#settings.url;
-    if (
-      (globalThis.location?.origin ?? origin) === origin ||
-      names.every((name) => this.#allowedHeaders.has(name))
-    )
-      return true;
+    const { origin } = this.settings.url;
+    const isSameOrigin = (globalThis.location?.origin ?? origin) === origin;
+    if (isSameOrigin || names.every((name) => this.#allowedHeaders.has(name))) return true;
     try {
       await this.pingedClient(signal, headers);
     } catch (error) {
@@ -109,10 +105,8 @@ export class Connection {
     return true;
   }
 
-  /** The tools as they are now, for a call that has found ours out of date. */
-  listAgain(): Promise<OfferedTool[]> {
-    this.#onChange();
-    return this.withReconnect((client) => listTools(client, this.#settings.connectTimeoutMs));
+  listTools(): Promise<OfferedTool[]> {
+    return this.withReconnect((client) => listTools(client, this.settings.connectTimeoutMs));
   }
 
   async close(): Promise<void> {
@@ -142,15 +136,15 @@ export class Connection {
   }
 
   async #connect(): Promise<OpenClient> {
-    const open = await openClient(this.#settings, this.#http, this.#closed.signal);
+    const open = await openClient(this.#http, this.#closed.signal);
     const { client } = open;
     this.#hasSession = open.hasSession;
-    if (this.#settings.listen) {
-      client.setNotificationHandler('notifications/tools/list_changed', this.#onChange);
+    if (this.settings.listen) {
+      client.setNotificationHandler('notifications/tools/list_changed', this.onChange);
       const announces = client.getServerCapabilities()?.tools?.listChanged;
       if (announces && client.getProtocolEra() === 'modern') await this.#listen(client, 0);
     }
-    if (this.#hasConnected) this.#onChange();
+    if (this.#hasConnected) this.onChange();
     this.#hasConnected = true;
     return open;
   }
@@ -161,14 +155,12 @@ export class Connection {
     const again = (): void => {
       if (this.#closed.signal.aborted) return;
       const count = Date.now() - startedAt > longestPauseMs ? 1 : failures + 1;
-      this.#listenTimer = setTimeout(
-        () => this.#listen(client, count),
-        Math.min(250 * 2 ** count, longestPauseMs),
-      );
+      const pauseMs = Math.min(250 * 2 ** count, longestPauseMs);
+      this.#listenTimer = setTimeout(() => this.#listen(client, count), pauseMs);
     };
-    const opening = client.listen({ toolsListChanged: true }, { timeout: this.#settings.connectTimeoutMs });
+    const opening = client.listen({ toolsListChanged: true }, { timeout: this.settings.connectTimeoutMs });
     const subscription = await unlessAborted(opening, this.#closed.signal).catch(again);
     subscription?.closed.then(again);
-    if (subscription && failures) this.#onChange();
+    if (subscription && failures) this.onChange();
   }
 }

@@ -36,7 +36,7 @@ const hints: Record<number, string> = {
   429: ': too many requests',
 };
 
-const kindOf = (code: number): ServerFault['kind'] => (refusingCodes.includes(code) ? 'refused' : 'reported');
+const kindOf = (code: number) => (refusingCodes.includes(code) ? 'refused' : 'reported');
 
 /** Reads what the client library threw. The body of an HTTP error is left out, as it may be anything. */
 export function faultOf(error: unknown, hide = (words: string) => words): ServerFault {
@@ -45,20 +45,14 @@ export function faultOf(error: unknown, hide = (words: string) => words): Server
   if (typeof code === 'number' && name !== 'AbortError' && name !== 'TimeoutError') {
     if (code === lostAnswer.code && data === lostAnswer.data)
       return new ServerFault(String(message).slice(0, 500));
-    return new ServerFault(
-      `answered with error ${code}: ${hide(String(message)).slice(0, 500)}`,
-      kindOf(code),
-    );
+    const words = hide(String(message)).slice(0, 500);
+    return new ServerFault(`answered with error ${code}: ${words}`, kindOf(code));
   }
   const status = data?.status;
-  const answer = statusesOfErrors.includes(status) ? Object(parseJson(String(data.text))) : {};
+  const { id, error: stated } = Object(statusesOfErrors.includes(status) && parseJson(String(data.text)));
   // Our ids are numbers. A request that was turned away unread is answered with none, or with a made-up text.
-  if (typeof answer.id === 'number' && typeof answer.error?.code === 'number')
-    return new ServerFault(
-      `answered HTTP ${status}, with error ${answer.error.code}`,
-      kindOf(answer.error.code),
-      status,
-    );
+  if (typeof id === 'number' && typeof stated?.code === 'number')
+    return new ServerFault(`answered HTTP ${status}, with error ${stated.code}`, kindOf(stated.code), status);
   if (typeof status === 'number') {
     const words =
       status < 400
@@ -69,12 +63,9 @@ export function faultOf(error: unknown, hide = (words: string) => words): Server
   if (code === 'REQUEST_TIMEOUT' || name === 'TimeoutError') return new ServerFault('did not answer in time');
   if (code === 'CONNECTION_CLOSED' || name === 'TypeError') return new ServerFault(lostAnswer.message);
   if (cause ?? data?.cause) return faultOf(cause ?? data.cause, hide);
-  const isOurs = /protocol version/i.test(message);
-  return new ServerFault(
-    isOurs
-      ? 'speaks no revision of MCP that this client does'
-      : 'sent something that is not a valid MCP answer',
-  );
+  if (/protocol version/i.test(message))
+    return new ServerFault('speaks no revision of MCP that this client does');
+  return new ServerFault('sent something that is not a valid MCP answer');
 }
 
 export function isHeaderMismatch(error: unknown): boolean {

@@ -1,9 +1,4 @@
-import type {
-  Client,
-  JSONRPCMessage,
-  StandardSchemaV1,
-  StreamableHTTPClientTransport,
-} from '@modelcontextprotocol/client';
+import type * as Mcp from '@modelcontextprotocol/client';
 import { config } from 'zod/mini';
 import { quoteUnsafeIntegers } from '../../sdk/base/json.js';
 import { unlessAborted } from '../../sdk/base/waiting.js';
@@ -15,7 +10,7 @@ import { faultOf, lostAnswer, ServerFault } from './faults.js';
 import type { McpSettings } from './options.js';
 
 export interface OpenClient {
-  client: Client;
+  client: Mcp.Client;
   /** The server keeps a session, which can expire. */
   hasSession: boolean;
   close(): Promise<void>;
@@ -41,22 +36,16 @@ export function loadLibrary() {
 }
 
 /** Connects in whichever revision the server speaks. Gives up, leaving nothing open, when `signal` aborts. */
-export async function openClient(
-  { url, connectTimeoutMs }: McpSettings,
-  http: ServerFetch,
-  signal: AbortSignal,
-): Promise<OpenClient> {
-  const library = await loadLibrary();
-  const client = new library.Client(
+export async function openClient(http: ServerFetch, signal: AbortSignal): Promise<OpenClient> {
+  const { url, connectTimeoutMs } = http.settings;
+  const { Client, StreamableHTTPClientTransport } = await loadLibrary();
+  const client = new Client(
     { name: 'agent-chat', version: '1' },
     { capabilities: { elicitation: { form: {} } }, versionNegotiation: { mode: 'auto' } },
   );
   // The older revision asks in the middle of a call, which could not outlast a reload.
   client.setRequestHandler('elicitation/create', () => ({ action: 'decline' }));
-  const transport = new library.StreamableHTTPClientTransport(url, {
-    fetch: http.fetch,
-    reconnectionOptions,
-  });
+  const transport = new StreamableHTTPClientTransport(url, { fetch: http.fetch, reconnectionOptions });
   guardRequests(transport, client);
   try {
     const connecting = unlessAborted(client.connect(transport, { timeout: connectTimeoutMs }), signal);
@@ -78,7 +67,7 @@ export async function openClient(
 }
 
 /** Left alone, the library waits on when a request's stream ends early, and keeps a cancelled one's open. */
-function guardRequests(transport: StreamableHTTPClientTransport, client: Client): void {
+function guardRequests(transport: Mcp.StreamableHTTPClientTransport, client: Mcp.Client): void {
   const send = transport.send.bind(transport);
   const streams = new Map<unknown, AbortController>();
   // The error of a stream is reported just before its end.
@@ -117,7 +106,7 @@ function guardRequests(transport: StreamableHTTPClientTransport, client: Client)
 }
 
 /** The library refuses a whole list for one faulty tool. Moved to `offered`, each is checked by itself. */
-function bypassToolValidation(message: JSONRPCMessage): JSONRPCMessage {
+function bypassToolValidation(message: Mcp.JSONRPCMessage): Mcp.JSONRPCMessage {
   if (!('result' in message) || !Array.isArray(message.result.tools)) return message;
   return { ...message, result: { ...message.result, tools: [], offered: message.result.tools } };
 }
@@ -125,12 +114,9 @@ function bypassToolValidation(message: JSONRPCMessage): JSONRPCMessage {
 const maxPages = 100;
 const maxListed = 5000;
 
-interface Page {
-  offered: unknown[];
-  nextCursor?: string | null;
-}
+type Page = { offered: OfferedTool[]; nextCursor?: string | null };
 
-const pageSchema: StandardSchemaV1<unknown, Page> = {
+const pageSchema: Mcp.StandardSchemaV1<unknown, Page> = {
   '~standard': {
     version: 1,
     vendor: 'agent-chat',
@@ -142,7 +128,7 @@ const pageSchema: StandardSchemaV1<unknown, Page> = {
 };
 
 /** Every page of the list, within one `timeoutMs`. A cursor that has been seen before ends it. */
-export async function listTools(client: Client, timeoutMs: number): Promise<OfferedTool[]> {
+export async function listTools(client: Mcp.Client, timeoutMs: number): Promise<OfferedTool[]> {
   if (!client.getServerCapabilities()?.tools) return [];
   const deadline = Date.now() + timeoutMs;
   const cursors = new Set<string | undefined>();
@@ -154,7 +140,7 @@ export async function listTools(client: Client, timeoutMs: number): Promise<Offe
       throw new ServerFault(`lists its tools on over ${maxPages} pages`);
     const request = { method: 'tools/list', params: cursor === undefined ? {} : { cursor } };
     const page = await client.request(request, pageSchema, { timeout: Math.max(1, deadline - Date.now()) });
-    for (const tool of page.offered) tools.set(JSON.stringify(tool), tool as OfferedTool);
+    for (const tool of page.offered) tools.set(JSON.stringify(tool), tool);
     if (tools.size > maxListed) throw new ServerFault(`lists over ${maxListed} tools`);
     cursor = page.nextCursor ?? undefined;
   }
@@ -170,31 +156,26 @@ const noHeaders = () =>
 /** The only way to the server: it adds the owner's headers, and bounds what comes back. */
 export class ServerFetch {
   readonly secrets = new SentSecrets();
-  readonly #settings: McpSettings;
   readonly #headers: OwnerHeaders;
-  readonly #onGap: () => void;
   #hasListened = false;
   #movedTo?: URL;
 
-  /** `onGap` is called when announcements may have been missed, as their stream had to be opened again. */
-  constructor(settings: McpSettings, onGap: () => void) {
-    this.#onGap = onGap;
-    this.#settings = settings;
+  constructor(
+    readonly settings: McpSettings,
+    /** Called when announcements may have been missed, as their stream had to be opened again. */
+    private readonly onGap: () => void,
+  ) {
     this.#headers = new OwnerHeaders(settings.headers, settings.connectTimeoutMs, noHeaders);
   }
 
   /** A 401 is tried once more with fresh headers, except for a tool call, which only its caller may repeat. */
   readonly fetch = async (url: string | URL, init: RequestInit = {}): Promise<Response> => {
     const isListening = init.method === 'GET' && !new Headers(init.headers).has('last-event-id');
-    if (isListening && !this.#settings.listen) return new Response(null, { status: 405 });
-    const isCall = isToolCall(init);
-    const sending = { secrets: this.secrets, mayRepeat: !isCall };
-    const response = await this.#headers.send(
-      init,
-      (whole) => this.#postPastSlash(url, whole, isCall),
-      sending,
-    );
-    if (isListening && this.#hasListened) this.#onGap();
+    if (isListening && !this.settings.listen) return new Response(null, { status: 405 });
+    const isCall = typeof init.body === 'string' && JSON.parse(init.body).method === 'tools/call';
+    const post = (whole: RequestInit) => this.#postPastSlash(url, whole, isCall);
+    const response = await this.#headers.send(init, post, { secrets: this.secrets, mayRepeat: !isCall });
+    if (isListening && this.#hasListened) this.onGap();
     this.#hasListened ||= isListening && response.ok;
     const whole = bounded(response, maxResponseBytes, tooLarge);
     // A call's answer may also come on a stream that is taken up again. A list's schemas keep their numbers.
@@ -218,7 +199,7 @@ export class ServerFetch {
 
   async #post(url: string | URL, init: RequestInit): Promise<Response> {
     try {
-      return await fetch(url, { ...init, credentials: this.#settings.credentials });
+      return await fetch(url, { ...init, credentials: this.settings.credentials });
     } catch (error) {
       if (init.signal?.aborted) throw error;
       const advice = globalThis.location
@@ -231,9 +212,6 @@ export class ServerFetch {
     }
   }
 }
-
-const isToolCall = ({ body }: RequestInit): boolean =>
-  typeof body === 'string' && JSON.parse(body).method === 'tools/call';
 
 /** The same reply, JSON or an event stream, with quotes around each integer that the library's parser would round. */
 function withExactIntegers(response: Response): Response {

@@ -1,6 +1,6 @@
 import type { Connection } from '../../sdk/index.js';
 import { type ImportOptions, importRules } from '../shared/imported-tools.js';
-import { mustBe, type OptionRules, rules, webUrl } from '../shared/option-rules.js';
+import { type OptionRules, rules, webUrl } from '../shared/option-rules.js';
 import { checkOptions } from '../shared/set-up.js';
 
 /** What `connectMcp` takes. */
@@ -28,28 +28,25 @@ export interface McpOptions extends ImportOptions {
   connectTimeoutMs?: number;
 }
 
-export interface McpSettings extends McpOptions {
-  url: URL;
-  /** The address without its query, which may hold a key. */
-  origin: string;
-  connectTimeoutMs: number;
-}
-
 const known: OptionRules<McpOptions> = {
   url: rules.url,
   ...importRules,
   headers: rules.headers,
-  credentials: mustBe('"omit", "same-origin" or "include"', (value) =>
-    ['omit', 'same-origin', 'include'].includes(value as string),
-  ),
+  credentials: [
+    (value) => ['omit', 'same-origin', 'include'].includes(value as string),
+    '"omit", "same-origin" or "include"',
+  ],
   trustErrors: rules.flag,
   listen: rules.flag,
   connectTimeoutMs: rules.milliseconds,
 };
 
-export function readOptions(options: McpOptions): McpSettings {
+export type McpSettings = ReturnType<typeof readOptions>;
+
+export function readOptions(options: McpOptions) {
   checkOptions(options, known);
   const { connectTimeoutMs = 10_000, listen = true } = options;
   const url = webUrl(options.url) as URL;
+  // `origin` leaves out the query, which may hold a key.
   return { ...options, url, origin: url.origin + url.pathname, connectTimeoutMs, listen };
 }

@@ -20,13 +20,8 @@ export function findHeaderPaths(inputSchema: unknown): Map<string, string[]> {
         const isPrimitive = [schema.type]
           .flat()
           .every((type) => /^(string|integer|boolean|null)$/.test(String(type)));
-        if (
-          typeof value !== 'string' ||
-          !token.test(value) ||
-          paths.has(header) ||
-          !path?.length ||
-          !isPrimitive
-        )
+        const isName = typeof value === 'string' && token.test(value);
+        if (!isName || paths.has(header) || !path?.length || !isPrimitive)
           throw new Error(
             `its x-mcp-header ${JSON.stringify(value)} must be a unique header name, on a string, integer or boolean property`,
           );

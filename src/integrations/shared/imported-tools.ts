@@ -1,6 +1,7 @@
+import { hasFunctions } from '../../sdk/base/expectations.js';
 import { isObject, type Json, type JsonObject, mapValues, mayBeRounded } from '../../sdk/base/json.js';
 import { type Agent, AgentError, assertTool, type Effect, type Tool } from '../../sdk/index.js';
-import { mustBe, notifyOwner, type OptionRules, rules } from './option-rules.js';
+import { notifyOwner, type OptionRules, rules } from './option-rules.js';
 
 /** A tool as its source describes it. None of this has been checked. */
 export interface OfferedTool {
@@ -43,16 +44,16 @@ export interface ImportOptions {
 }
 
 export const importRules: OptionRules<ImportOptions> = {
-  target: mustBe(
+  target: [
+    (target) => hasFunctions(target, 'registerTool'),
     'an agent, or an <agent-chat> that has been defined',
-    (target) => typeof Object(target).registerTool === 'function',
-  ),
-  prefix: mustBe(
-    'at most 32 letters, digits, "_" or "-", starting with a letter or "_"',
+  ],
+  prefix: [
     (prefix) => typeof prefix === 'string' && /^([A-Za-z_][\w-]{0,31})?$/.test(prefix),
-  ),
+    'at most 32 letters, digits, "_" or "-", starting with a letter or "_"',
+  ],
   filter: rules.filter,
-  overrides: mustBe('an object, keyed by tool name', isObject),
+  overrides: [isObject, 'an object, keyed by tool name'],
   trustHints: rules.flag,
   onError: rules.callback,
 };
@@ -60,15 +61,7 @@ export const importRules: OptionRules<ImportOptions> = {
 const acceptedByProviders = /^[A-Za-z_][\w-]{0,63}$/;
 
 /** The engine and the panel give these names a meaning of their own. */
-const builtIn = [
-  'create_plan',
-  'revise_plan',
-  'ask_user',
-  'read_more',
-  'await_sub_agent',
-  'cancel_sub_agent',
-  'showChart',
-];
+const builtIn = /^(create_plan|revise_plan|ask_user|read_more|await_sub_agent|cancel_sub_agent|showChart)$/;
 
 /**
  * A name that every provider accepts. It depends on nothing but the tool's own, so a call that was stored
@@ -76,7 +69,7 @@ const builtIn = [
  */
 export function importedName(own: string, prefix = ''): string {
   const name = prefix + own;
-  if (acceptedByProviders.test(name) && !builtIn.includes(name)) return name;
+  if (acceptedByProviders.test(name) && !builtIn.test(name)) return name;
   const readable = name.replace(/[^\w-]+/g, '_').replace(/^(?=[\d-])/, '_');
   return `${readable.slice(0, 56)}_${fingerprint(own)}`;
 }
@@ -93,13 +86,6 @@ const maxTools = 100;
 const maxDescriptionCharacters = 2000;
 const maxTitleCharacters = 100;
 
-interface ToolSource<Offered> {
-  /** Becomes each tool's `origin`. */
-  origin: string;
-  /** What the source adds to a tool: at least `execute`. */
-  behaviour(offered: Offered, effect: Effect): Partial<Tool>;
-}
-
 interface Entry {
   tool: Tool;
   /** The source's definition as JSON, to tell whether it has changed. */
@@ -109,29 +95,30 @@ interface Entry {
 
 /** The tools of one source, kept in step with its list and registered on the owner's target. */
 export class ImportedTools<Offered extends OfferedTool> {
-  readonly #source: ToolSource<Offered>;
-  readonly #options: ImportOptions;
   #entries = new Map<string, Entry>();
   #reported = new Set<string>();
   #isClosed = false;
 
-  constructor(source: ToolSource<Offered>, options: ImportOptions) {
-    this.#source = source;
-    this.#options = options;
-  }
+  constructor(
+    private readonly origin: string,
+    private readonly options: ImportOptions,
+    /** What the source adds to a tool: at least `execute`. */
+    private readonly behaviour: (offered: Offered, effect: Effect) => Partial<Tool>,
+  ) {}
 
   get tools(): Tool[] {
     return [...this.#entries.values()].map(({ tool }) => tool);
   }
 
   /** A faulty tool is reported and left out. Throws, and changes nothing, if there are too many. */
-  update(listed: Offered[], saidOf: (offered: Offered) => string = JSON.stringify): void {
+  update(listed: Offered[]): void {
     if (this.#isClosed) return;
-    const { origin } = this.#source;
+    const { origin } = this;
+    const { filter, target } = this.options;
     const named = listed.filter((offered) => typeof offered?.name === 'string' && offered.name);
     // Sorted, so that the prompt stays the same when only the order of the list changes.
     const wanted = named
-      .filter((offered) => this.#isWanted(offered))
+      .filter((offered) => isChosen(filter, offered))
       .sort((a, b) => (a.name < b.name ? -1 : +(a.name > b.name)));
     if (wanted.length > maxTools) {
       const message = `${origin} has ${wanted.length} tools. Choose at most ${maxTools} with filter.`;
@@ -143,10 +130,11 @@ export class ImportedTools<Offered extends OfferedTool> {
       try {
         const tool = this.#build(offered);
         if (next.has(tool.name)) throw new Error('another of its tools has that name');
-        const [said, known] = [saidOf(offered), this.#entries.get(tool.name)];
+        const said = JSON.stringify(offered);
+        const known = this.#entries.get(tool.name);
         next.set(
           tool.name,
-          known?.said === said ? known : { tool, said, unregister: this.#options.target?.registerTool(tool) },
+          known?.said === said ? known : { tool, said, unregister: target?.registerTool(tool) },
         );
       } catch (error) {
         const cause = String((error as Error).message)
@@ -162,7 +150,7 @@ export class ImportedTools<Offered extends OfferedTool> {
   }
 
   report(error: AgentError): void {
-    if (!this.#isClosed) notifyOwner(this.#options.onError, error);
+    if (!this.#isClosed) notifyOwner(this.options.onError, error);
   }
 
   close(): void {
@@ -177,13 +165,8 @@ export class ImportedTools<Offered extends OfferedTool> {
     for (const [name, entry] of before) if (next.get(name) !== entry) entry.unregister?.();
   }
 
-  #isWanted(offered: Offered): boolean {
-    const { filter } = this.#options;
-    return typeof filter === 'function' ? filter(offered) : (filter?.includes(offered.name) ?? true);
-  }
-
   #build(offered: Offered): Tool {
-    const { prefix, overrides = {}, trustHints } = this.#options;
+    const { prefix, overrides = {}, trustHints } = this.options;
     const given = Object.hasOwn(overrides, offered.name) ? overrides[offered.name] : undefined;
     const own: Partial<Tool> = Object.fromEntries(
       Object.entries(given ?? {}).filter(([, value]) => value !== undefined),
@@ -193,22 +176,26 @@ export class ImportedTools<Offered extends OfferedTool> {
       hints.readOnlyHint === true ? 'read' : hints.idempotentHint === true ? 'idempotent' : 'write';
     const effect = own.effect ?? hinted;
     const name = importedName(offered.name, prefix);
-    const title =
-      cut(offered.title, maxTitleCharacters) || cut(offered.annotations?.title, maxTitleCharacters);
+    const title = cut(offered.title) || cut(offered.annotations?.title);
     const tool: Tool = {
       name,
-      title: title || (name === offered.name ? undefined : cut(offered.name, maxTitleCharacters)),
+      title: title || (name === offered.name ? undefined : cut(offered.name)),
       description: cut(offered.description, maxDescriptionCharacters) || title || name,
       inputSchema: own.inputSchema ?? importedSchema(offered.inputSchema ?? {}, 'inputSchema'),
       effect,
-      ...this.#source.behaviour(offered, effect),
+      ...this.behaviour(offered, effect),
       ...own,
-      origin: this.#source.origin,
+      origin: this.origin,
     };
     assertTool(tool);
     return withOutputSchema(tool, offered.outputSchema);
   }
 }
+
+type Filter<Item> = readonly string[] | ((item: Item) => boolean);
+
+export const isChosen = <Item extends { name: string }>(filter: Filter<Item> | undefined, item: Item) =>
+  typeof filter === 'function' ? filter(item) : (filter?.includes(item.name) ?? true);
 
 /** A faulty `outputSchema` is ignored, since the tool works without one. */
 function withOutputSchema(tool: Tool, schema: unknown): Tool {
@@ -222,7 +209,7 @@ function withOutputSchema(tool: Tool, schema: unknown): Tool {
   }
 }
 
-function cut(text: unknown, length: number): string {
+function cut(text: unknown, length = maxTitleCharacters): string {
   const whole = typeof text === 'string' ? text.trim() : '';
   return whole.length > length ? `${whole.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : whole;
 }
@@ -290,11 +277,7 @@ export function oneAtATime(work: () => Promise<void>): () => Promise<void> {
 }
 
 /** Listens to an agent or an `<agent-chat>`. A `target` of the site owner's own may have neither's events. */
-export function follow(
-  target: object,
-  name: 'user-change' | 'tools-change',
-  listener: () => void,
-): () => void {
+export function follow(target: object, name: 'user-change' | 'tools-change', listener: () => void) {
   const source: Partial<Agent & EventTarget> = target;
   if (source.on) return source.on(name, listener);
   source.addEventListener?.(`agent-${name}`, listener);

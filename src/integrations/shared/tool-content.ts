@@ -17,18 +17,12 @@ const partsOf = ({ content }: ContentResult): Record<string, unknown>[] =>
 
 export function errorTextOf(result: ContentResult): string {
   const texts = partsOf(result).flatMap(({ text }) => (typeof text === 'string' ? text : []));
-  return (texts.join('\n') || JSON.stringify(result.structuredContent) || 'It gave no reason.').slice(
-    0,
-    1500,
-  );
+  const reason = texts.join('\n') || JSON.stringify(result.structuredContent) || 'It gave no reason.';
+  return reason.slice(0, 1500);
 }
 
 /** The plainest value that holds the result, so that a plan can refer into it. Web links become sources. */
-export function readContent(
-  result: ContentResult,
-  { cite }: Pick<ToolContext, 'cite'>,
-  outputSchema?: unknown,
-): unknown {
+export function readContent(result: ContentResult, { cite }: ToolContext, outputSchema?: unknown): unknown {
   const room = { characters: maxBinaryCharacters };
   const parts = partsOf(result).map((part) => readPart(part, room));
   for (const { uri, title, name } of parts) {
@@ -56,27 +50,16 @@ function plainValue(parts: Record<string, unknown>[]): unknown {
 
 /** While there is `room`, binary content becomes a `data:` URL. Scripts can pass it on, and the model sees a note. */
 function readPart(part: Record<string, unknown>, room: { characters: number }): Record<string, unknown> {
-  const { uri, name, title, description, mimeType, text, data, blob } = isObject(part.resource)
-    ? part.resource
-    : part;
-  const binary = data ?? blob;
-  return {
-    type: part.type,
-    uri: typeof uri === 'string' && /^data:/i.test(uri) ? 'data:…' : uri,
-    name,
-    title,
-    description,
-    mimeType,
-    text,
-    ...(typeof binary === 'string' && readBinary(binary, mimeType, room)),
-  };
-}
-
-function readBinary(base64: string, mimeType: unknown, room: { characters: number }): object {
+  const fields = isObject(part.resource) ? part.resource : part;
+  const { name, title, description, mimeType, text } = fields;
+  const uri = typeof fields.uri === 'string' && /^data:/i.test(fields.uri) ? 'data:…' : fields.uri;
+  const plain = { type: part.type, uri, name, title, description, mimeType, text };
+  const base64 = fields.data ?? fields.blob;
+  if (typeof base64 !== 'string') return plain;
   if (base64.length > room.characters)
-    return { omittedBytes: Math.floor((base64.replace(/==?$/, '').length * 3) / 4) };
+    return { ...plain, omittedBytes: Math.floor((base64.replace(/==?$/, '').length * 3) / 4) };
   room.characters -= base64.length;
-  return { url: dataUrl(base64, mimeType) };
+  return { ...plain, url: dataUrl(base64, mimeType) };
 }
 
 /** Text that is JSON is parsed, unless it is a bare number, which may as well be an id or a postcode. */

@@ -49,24 +49,19 @@ export async function connectWebMcp(options: WebMcpOptions = {}): Promise<WebMcp
   if (!context) return { supported: false, tools: [], close() {} };
 
   const imported = new ImportedTools<PageTool>(
-    {
-      origin: webMcpOrigin,
-      behaviour: ({ name, waitsForVisitor }, effect) => ({
-        ...(waitsForVisitor && { timeoutMs: visitorTimeoutMs }),
-        execute: (args, toolContext) => executeListed(context, { name, effect }, args, toolContext),
-      }),
-    },
+    webMcpOrigin,
     options,
+    ({ name, waitsForVisitor }, effect) => ({
+      ...(waitsForVisitor && { timeoutMs: visitorTimeoutMs }),
+      execute: (args, toolContext) => executeListed(context, { name, effect }, args, toolContext),
+    }),
   );
   const refresh = oneAtATime(async () => {
     try {
       const listed = await toolsOfOthers(context);
       // A call goes to the first tool of its name, so no other may lend that name its description or hints.
-      imported.update(
-        listed
-          .filter(({ name }, index) => listed.findIndex((other) => other.name === name) === index)
-          .map(offerOf),
-      );
+      const firsts = listed.filter(({ name }, at) => listed.findIndex((other) => other.name === name) === at);
+      imported.update(firsts.map(offerOf));
     } catch (cause) {
       const message = `The tools of ${webMcpOrigin} could not be read: ${Object(cause).message}`;
       imported.report(
@@ -110,9 +105,8 @@ const wasReset = /^Tool execution cancelled by a form reset/;
 /** The form behind a declarative tool. */
 function formOf(tool: ListedTool): Element | undefined {
   try {
-    return [...windowOf(tool).document.querySelectorAll('form[toolname]')].find(
-      (form) => form.getAttribute('toolname') === tool.name,
-    );
+    const forms = [...windowOf(tool).document.querySelectorAll('form[toolname]')];
+    return forms.find((form) => form.getAttribute('toolname') === tool.name);
   } catch {
     // It is in a frame of another origin.
     return undefined;
@@ -190,15 +184,12 @@ function submitPrompt(): string {
     : 'Check the form on the page, then submit it.';
 }
 
-type Encode = (args: object) => unknown;
-
 interface CallConvention {
-  encode: Encode;
+  encode(args: object): unknown;
   /** Every result comes as JSON, as the draft has it. Otherwise a text comes as it is. */
   quotesText: boolean;
 }
 
-const encodings: Encode[] = [(args) => args, (args) => JSON.stringify(args)];
 const known = new WeakMap<ModelContext, Promise<CallConvention>>();
 
 /**
@@ -206,12 +197,9 @@ const known = new WeakMap<ModelContext, Promise<CallConvention>>();
  * it is found out on a tool of our own that does nothing, and never by trying a real call twice.
  */
 function callConvention(context: ModelContext): Promise<CallConvention> {
-  let found = known.get(context);
-  if (!found) {
-    found = probe(context);
-    known.set(context, found);
-    found.catch(() => known.delete(context));
-  }
+  const found = known.get(context) ?? probe(context);
+  known.set(context, found);
+  found.catch(() => known.delete(context));
   return found;
 }
 
@@ -230,12 +218,9 @@ async function probe(context: ModelContext): Promise<CallConvention> {
     },
   });
   try {
-    const listed = await unlessAborted(
-      registration.done.then(() => context.getTools()),
-      signal,
-    );
-    const tool = listed.find((tool) => tool.name === name);
-    for (const encode of encodings) {
+    await unlessAborted(registration.done, signal);
+    const tool = (await unlessAborted(context.getTools(), signal)).find((tool) => tool.name === name);
+    for (const encode of [(args: object) => args, JSON.stringify]) {
       const attempt = async () => tool && context.executeTool(tool, encode({ name }));
       const returned = await unlessAborted(attempt(), signal).catch(() => {});
       if (received === name) return { encode, quotesText: returned === '"ok"' };
@@ -255,38 +240,26 @@ interface NavigateEvent extends Event {
 /**
  * Watches a form during one call. A page that is leaving cannot be relied on to store the call's outcome, so
  * a navigation that can be made again from its address alone is held back until that has been done.
+ * `destination` then gives the address, for the caller to open.
  */
 function watchForm(form: Element) {
   const controller = new AbortController();
   const { signal } = controller;
-  let wasSubmitted = false;
-  const noteSubmit = (): void => {
-    wasSubmitted = true;
-  };
-  form.addEventListener('submit', noteSubmit, { capture: true, signal });
   const destination = new Promise<string>((resolve) => {
     const holdBack = (event: NavigateEvent): void => {
       const { sourceElement, formData, cancelable, destination } = event;
       const isOfForm = sourceElement === form || sourceElement?.form === form;
-      if (
-        !isOfForm ||
-        formData ||
-        !cancelable ||
-        destination.sameDocument ||
-        !/^https?:/.test(destination.url)
-      )
-        return;
+      const isPlainGet = !formData && !destination.sameDocument && /^https?:/.test(destination.url);
+      if (!isOfForm || !isPlainGet || !cancelable) return;
       event.preventDefault();
       resolve(destination.url);
     };
     Object(globalThis).navigation?.addEventListener('navigate', holdBack, { signal });
   });
-  return {
-    get wasSubmitted() {
-      return wasSubmitted;
-    },
-    /** The address that the form was about to open with a GET, and now leaves to the caller. */
-    destination,
-    stop: () => controller.abort(),
+  const watch = { wasSubmitted: false, destination, stop: () => controller.abort() };
+  const noteSubmit = (): void => {
+    watch.wasSubmitted = true;
   };
+  form.addEventListener('submit', noteSubmit, { capture: true, signal });
+  return watch;
 }

@@ -1,14 +1,13 @@
+import { hasFunctions } from '../../sdk/base/expectations.js';
 import { parseJson } from '../../sdk/base/json.js';
 import { unlessAborted } from '../../sdk/base/waiting.js';
+import type { OfferedTool } from '../shared/imported-tools.js';
 
-/** What `getTools` lists. It may be an object with only getters, which cannot be copied. */
-export interface ListedTool {
-  name: string;
-  title?: string;
-  description?: string;
-  /** JSON text in polyfills and older browsers. */
-  inputSchema?: unknown;
-  outputSchema?: unknown;
+/**
+ * What `getTools` lists. It may be an object with only getters, which cannot be copied. In polyfills and older
+ * browsers its schemas are JSON text.
+ */
+export interface ListedTool extends Omit<OfferedTool, 'annotations'> {
   annotations?: {
     readOnlyHint?: boolean;
     consequentialHint?: boolean;
@@ -38,7 +37,6 @@ export interface ModelContext extends EventTarget {
   executeTool(tool: ListedTool, input: unknown, options?: { signal?: AbortSignal }): Promise<unknown>;
 }
 
-/** The `origin` of the tools that come from there. */
 export const webMcpOrigin = 'document.modelContext';
 
 /** The timeout for WebMCP calls that should return at once, such as `getTools`. */
@@ -46,7 +44,7 @@ export const browserTimeoutMs = 5000;
 
 export function findModelContext(...needed: (keyof ModelContext)[]): ModelContext | undefined {
   const found = Object(globalThis.document).modelContext;
-  return needed.every((method) => typeof found?.[method] === 'function') ? found : undefined;
+  return hasFunctions(found, ...needed) ? found : undefined;
 }
 
 export interface Registration {
@@ -64,7 +62,6 @@ function registrationsOf(context: ModelContext): Set<Registration> {
   return Reflect.get(context, key);
 }
 
-/** Puts a tool on the context, and notes that it is ours. */
 export function register(context: ModelContext, tool: OwnTool): Registration {
   const controller = new AbortController();
   let isRefused = false;
@@ -96,7 +93,7 @@ export async function toolsOfOthers(context: ModelContext): Promise<ListedTool[]
   const signal = AbortSignal.timeout(browserTimeoutMs);
   // One of ours may come or go while the list is on its way.
   const before = [...registrationsOf(context)];
-  const all = await unlessAborted(Promise.resolve(context.getTools()), signal);
+  const all = await unlessAborted(context.getTools(), signal);
   const listed = all.filter(({ annotations }) => !annotations?.debugging);
   const names = [...before, ...registrationsOf(context)].map(({ name, done }) =>
     done.then(

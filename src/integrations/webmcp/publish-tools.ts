@@ -1,5 +1,5 @@
 import { type Agent, AgentError, type CallOutcome, type Session, type ToolInfo } from '../../sdk/index.js';
-import { follow, oneAtATime } from '../shared/imported-tools.js';
+import { follow, isChosen, oneAtATime } from '../shared/imported-tools.js';
 import { notifyOwner, type OptionRules, rules } from '../shared/option-rules.js';
 import { checkOption, checkOptions } from '../shared/set-up.js';
 import {
@@ -10,7 +10,6 @@ import {
   webMcpOrigin,
 } from './model-context.js';
 
-/** What is needed of `<agent-chat>`. */
 interface ChatElement extends EventTarget, Pick<Session, 'callTool'> {
   readonly agent: Agent;
 }
@@ -43,13 +42,18 @@ export async function publishTools(
 ): Promise<Publication> {
   checkOptions(options, known);
   const { filter = ({ origin, effect }) => !origin && effect === 'read', onError } = options;
-  const { list, call } = toolSourceOf(source);
+  checkOption(
+    'callTool' in Object(source) || 'session' in Object(source),
+    'publishTools needs an agent, or an <agent-chat> that has been defined.',
+  );
+  const isElement = 'callTool' in source;
+  const call: Session['callTool'] = async (...request) =>
+    (isElement ? source : await source.session()).callTool(...request);
   const context = findModelContext('registerTool');
   if (!context) return { supported: false, close() {} };
 
-  const isWanted = (tool: ToolInfo): boolean =>
-    tool.origin !== webMcpOrigin &&
-    (typeof filter === 'function' ? filter(tool) : filter.includes(tool.name));
+  const list = (): ToolInfo[] => (isElement ? source.agent : source).tools();
+  const isWanted = (tool: ToolInfo): boolean => tool.origin !== webMcpOrigin && isChosen(filter, tool);
   /** Keyed by each tool's whole definition, so that only those that have changed are registered again. */
   const published = new Map<string, Registration>();
   let isClosed = false;
@@ -85,17 +89,6 @@ export async function publishTools(
   return { supported: true, close };
 }
 
-function toolSourceOf(source: Agent | ChatElement) {
-  checkOption(
-    'callTool' in Object(source) || 'session' in Object(source),
-    'publishTools needs an agent, or an <agent-chat> that has been defined.',
-  );
-  const isElement = 'callTool' in source;
-  const call: Session['callTool'] = async (...request) =>
-    (isElement ? source : await source.session()).callTool(...request);
-  return { list: () => (isElement ? source.agent : source).tools(), call };
-}
-
 function gatedTool(tool: ToolInfo, call: Session['callTool']): OwnTool {
   const { name, title, description, inputSchema, outputSchema, effect, origin } = tool;
   return {
@@ -110,14 +103,7 @@ function gatedTool(tool: ToolInfo, call: Session['callTool']): OwnTool {
       untrustedContentHint: !!origin,
     },
     execute: (args, options) =>
-      call(name, args, { signal: options?.signal }).then(
-        (outcome) => answerOf(outcome, tool),
-        (error) =>
-          failure(
-            refusals.test(Object(error).code) ? headings.skipped : headings.unknown,
-            Object(error).message,
-          ),
-      ),
+      call(name, args, { signal: options?.signal }).then((outcome) => answerOf(outcome, tool), answerOfError),
   };
 }
 
@@ -137,10 +123,13 @@ function answerOf({ status, result, error, warning }: CallOutcome, { outputSchem
   return result ?? (outputSchema ? null : 'Done.');
 }
 
+function answerOfError(error: unknown): unknown {
+  const { code, message } = Object(error);
+  return failure(refusals.test(code) ? headings.skipped : headings.unknown, message);
+}
+
 /** The browser hides the message of a tool that throws, so a failure is a result, in MCP's shape. */
 function failure(heading: string, cause = ''): unknown {
-  return {
-    isError: true,
-    content: [{ type: 'text', text: cause.startsWith(heading) ? cause : `${heading}. ${cause}` }],
-  };
+  const text = cause.startsWith(heading) ? cause : `${heading}. ${cause}`;
+  return { isError: true, content: [{ type: 'text', text }] };
 }
