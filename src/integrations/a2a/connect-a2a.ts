@@ -13,6 +13,8 @@ export interface A2aConnection {
   card: AgentCard;
 }
 
+type NamedOptions = A2aOptions & { name: string; description: string };
+
 /** The attempts that are under way in this page, by their keys. */
 const attempts = new Map<string, Promise<unknown>>();
 
@@ -58,11 +60,7 @@ async function readCard(remote: Remote, identity?: Identity): Promise<AgentCard>
   });
 }
 
-function createTool(
-  options: A2aOptions & { name: string; description: string },
-  remote: Remote,
-  card?: AgentCard,
-): Tool<{ task: string }> {
+function createTool(options: NamedOptions, remote: Remote, card?: AgentCard): Tool<{ task: string }> {
   const { url, headers, trustedOrigins, stallMs, pollIntervalMs, ...fields } = options;
   const { effect = 'write', timeoutMs = 240_000 } = fields;
   const hasTask = ({ memory, idempotencyKey }: ToolContext): boolean =>

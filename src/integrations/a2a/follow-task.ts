@@ -1,13 +1,5 @@
-import {
-  type Artifact,
-  ListTasksRequest,
-  type Message,
-  Role,
-  type StreamResponse,
-  Task,
-  TaskState,
-  type TaskStatus,
-} from '@a2a-js/sdk';
+import type { Artifact, Message, StreamResponse, TaskStatus } from '@a2a-js/sdk';
+import { ListTasksRequest, Role, Task, TaskState } from '@a2a-js/sdk';
 import type { Client } from '@a2a-js/sdk/client';
 import { pause } from '../../sdk/base/waiting.js';
 import { faultOf, RemoteFault } from './remote-fault.js';
@@ -37,7 +29,7 @@ export class TaskFollower {
 
   constructor(
     private readonly client: Client,
-    private readonly streams: boolean,
+    readonly streams: boolean,
     private readonly pollIntervalMs: number,
     private readonly onChange: (task: Task) => Promise<void>,
   ) {}
@@ -51,8 +43,7 @@ export class TaskFollower {
     return this.answered !== undefined && questionOf(this.task) === this.answered;
   }
 
-  async take({ payload }: StreamResponse): Promise<void> {
-    if (!payload) return;
+  async #take(payload: Payload): Promise<void> {
     const { task } = this;
     const id = payload.$case === 'task' ? payload.value.id : payload.value.taskId;
     if (task.id && id && id !== task.id) throw new RemoteFault('answered about a different task');
@@ -72,17 +63,16 @@ export class TaskFollower {
   }
 
   async read(events: AsyncIterable<StreamResponse>): Promise<void> {
-    for await (const event of events) {
-      await this.take(event);
+    for await (const { payload } of events) {
+      if (payload) await this.#take(payload);
       if (this.isSettled) return;
     }
   }
 
   async poll(signal: AbortSignal): Promise<void> {
-    await this.take({ payload: { $case: 'task', value: await this.#fetch(signal, 1) } });
+    await this.#take({ $case: 'task', value: await this.#fetch(signal, 1) });
   }
 
-  /** Gets the task, retrying after transient errors. */
   async #fetch(signal: AbortSignal, historyLength?: number): Promise<Task> {
     for (let failures = 1; ; failures++) {
       try {
@@ -125,7 +115,7 @@ export class TaskFollower {
   }
 }
 
-type Payload = Exclude<StreamResponse['payload'], undefined>;
+type Payload = NonNullable<StreamResponse['payload']>;
 
 const keyOf = ({ messageId, parts }: Message): string =>
   JSON.stringify([messageId, parts.map(({ content }) => content)]);
@@ -135,8 +125,7 @@ const keyOf = ({ messageId, parts }: Message): string =>
  * The copy's `history` holds what the agent has said since it was last spoken to, but for the message of its present status.
  * What it said before it wrote text into an artifact was progress, and is left out.
  */
-function mergeEvent(task: Task, event: Payload): void {
-  const { $case, value } = event;
+function mergeEvent(task: Task, { $case, value }: Payload): void {
   if ($case === 'task') mergeSnapshot(task, value);
   else if ($case === 'statusUpdate') setStatus(task, value.status);
   else if ($case === 'message')
@@ -208,11 +197,7 @@ export async function cancelTask(client: Client, id: string, signal: AbortSignal
 }
 
 /** The id of the task that a message began, among the agent's latest. It is for when the reply never came. */
-export async function findTaskOf(
-  client: Client,
-  messageId: string,
-  signal: AbortSignal,
-): Promise<string | undefined> {
+export async function findTaskOf(client: Client, messageId: string, signal: AbortSignal) {
   const request = ListTasksRequest.fromJSON({ pageSize: 20, historyLength: 20 });
   const listed = await client.listTasks(request, { signal }).catch(unlessTransient);
   return listed?.tasks.find(({ history }) => history.some((message) => message.messageId === messageId))?.id;

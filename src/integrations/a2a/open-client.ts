@@ -1,10 +1,5 @@
 import { A2A_PROTOCOL_VERSION, A2A_VERSION_HEADER, AgentCard, parseSseStream } from '@a2a-js/sdk';
-import {
-  Client,
-  JsonRpcTransportFactory,
-  RestTransportFactory,
-  TenantTransportDecorator,
-} from '@a2a-js/sdk/client';
+import * as sdk from '@a2a-js/sdk/client';
 import { quoteUnsafeIntegers } from '../../sdk/base/json.js';
 import { gaveUp, within } from '../../sdk/base/waiting.js';
 import type { Identity } from '../../sdk/index.js';
@@ -14,10 +9,7 @@ import { bounded, dataUrl, readText, refusingStatuses } from '../shared/read-rep
 import type { Remote } from './options.js';
 import { quote, RemoteFault } from './remote-fault.js';
 
-const transports = new Map<string, typeof JsonRpcTransportFactory | typeof RestTransportFactory>([
-  ['JSONRPC', JsonRpcTransportFactory],
-  ['HTTP+JSON', RestTransportFactory],
-]);
+const transports = { JSONRPC: sdk.JsonRpcTransportFactory, 'HTTP+JSON': sdk.RestTransportFactory };
 
 /** A card is public as a rule, so it is asked for with credentials only if it is refused without. */
 export async function fetchCard(remote: Remote, identity?: Identity): Promise<AgentCard> {
@@ -26,11 +18,10 @@ export async function fetchCard(remote: Remote, identity?: Identity): Promise<Ag
       headers: { [A2A_VERSION_HEADER]: A2A_PROTOCOL_VERSION },
       signal: AbortSignal.timeout(2 * remote.stallMs),
     });
-  const response = await get().catch((fault: RemoteFault) =>
-    remote.headersOf && (fault.kind === 401 || fault.kind === 403)
-      ? get(remote.headersOf(identity))
-      : Promise.reject(fault),
-  );
+  const response = await get().catch((fault: RemoteFault) => {
+    if (!remote.headersOf || (fault.kind !== 401 && fault.kind !== 403)) throw fault;
+    return get(remote.headersOf(identity));
+  });
   const text = await readText(response);
   if (!response.ok) throw new RemoteFault(`has no card (HTTP ${response.status})`);
   const card = readCard(text);
@@ -49,27 +40,26 @@ function readCard(text: string): AgentCard | undefined {
 
 function chooseInterface({ cardUrl, origins }: Remote, card: AgentCard) {
   const usable = card.supportedInterfaces.flatMap(({ url, protocolBinding, protocolVersion, tenant }) => {
-    const Factory = transports.get(protocolBinding.toUpperCase());
+    const Factory = transports[protocolBinding.toUpperCase() as keyof typeof transports];
     const address = webUrl(url, cardUrl.href);
     return Factory && address && /^1(\.|$)/.test(protocolVersion) ? { Factory, address, tenant } : [];
   });
   const chosen = usable.find(({ address }) => origins.includes(address.origin));
   if (chosen) return chosen;
+  if (!usable[0]) throw new RemoteFault('offers no A2A 1.0 interface over JSON-RPC or HTTP+JSON');
   throw new RemoteFault(
-    usable[0]
-      ? `directs requests to ${quote(usable[0].address.origin)}, which is not in trustedOrigins`
-      : 'offers no A2A 1.0 interface over JSON-RPC or HTTP+JSON',
+    `directs requests to ${quote(usable[0].address.origin)}, which is not in trustedOrigins`,
   );
 }
 
 /** A client for one call, so that one identity's headers can never go with another's request. */
-export async function openClient(remote: Remote, card: AgentCard, identity?: Identity): Promise<Client> {
+export async function openClient(remote: Remote, card: AgentCard, identity?: Identity): Promise<sdk.Client> {
   const { Factory, address, tenant } = chooseInterface(remote, card);
   const secrets = new SentSecrets();
   const guarded = guardedFetch(remote.stallMs, remote.headersOf?.(identity), secrets);
   const fetchImpl: typeof fetch = async (url, init) => cleanReply(await guarded(url, init), secrets);
   const transport = await new Factory({ fetchImpl }).create(address.href, card);
-  return new Client(tenant ? new TenantTransportDecorator(transport, tenant) : transport, card);
+  return new sdk.Client(tenant ? new sdk.TenantTransportDecorator(transport, tenant) : transport, card);
 }
 
 const maxReplyMegabytes = 4;
@@ -78,6 +68,7 @@ const neverConnected = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN'];
 const protocolStatuses = [400, 404, 409];
 
 const tooLarge = () => new RemoteFault(`sent a reply of over ${maxReplyMegabytes} MB`);
+const brokeOff = () => Promise.reject(new RemoteFault('broke off its reply'));
 
 /** A `fetch` that adds the owner's headers, follows no redirect, and bounds each reply's size and silences. */
 function guardedFetch(stallMs: number, headers?: OwnerHeaders, secrets?: SentSecrets): typeof fetch {
@@ -108,9 +99,7 @@ function guardedFetch(stallMs: number, headers?: OwnerHeaders, secrets?: SentSec
     const reader = response.body.getReader();
     const body = new ReadableStream<Uint8Array>({
       async pull(controller) {
-        const { value } = await inTime(
-          reader.read().catch(() => Promise.reject(new RemoteFault('broke off its reply'))),
-        );
+        const { value } = await inTime(reader.read().catch(brokeOff));
         if (value) controller.enqueue(value);
         else controller.close();
       },

@@ -37,7 +37,6 @@ const maxPartialCharacters = 1200;
 /** One attempt at a tool call. What it needs of earlier attempts is in the tool's memory. */
 export class RemoteCall {
   readonly #follower: TaskFollower;
-  readonly #streams: boolean;
   readonly #contextKey: string;
   /** This call's entry in `contextsInUse`, while it holds the conversation's remote context. */
   #contextLock?: string;
@@ -50,11 +49,9 @@ export class RemoteCall {
     card: AgentCard,
     private readonly context: ToolContext,
   ) {
-    this.#streams = card.capabilities?.streaming === true;
+    const streams = card.capabilities?.streaming === true;
     this.#contextKey = `context ${remote.cardUrl.origin}${remote.cardUrl.pathname}`;
-    this.#follower = new TaskFollower(client, this.#streams, remote.pollIntervalMs, (task) =>
-      this.#onChange(task),
-    );
+    this.#follower = new TaskFollower(client, streams, remote.pollIntervalMs, (task) => this.#onChange(task));
     this.#follower.task.id = this.#stored.taskId ?? '';
     this.#mayHaveWorked = !!this.#stored.taskId;
   }
@@ -105,9 +102,8 @@ export class RemoteCall {
 
   /** Whether it was cancelled with nothing changed. After a visitor's answer, only the agent's receipt shows that. */
   #isCancelledCleanly(task: Task): boolean {
-    return (
-      task.status?.state === TaskState.TASK_STATE_CANCELED && !(reportsChanges(task) ?? this.#stored.sent)
-    );
+    const isCancelled = task.status?.state === TaskState.TASK_STATE_CANCELED;
+    return isCancelled && !(reportsChanges(task) ?? this.#stored.sent);
   }
 
   get #messageId(): string {
@@ -173,7 +169,7 @@ export class RemoteCall {
     if (stopped.aborted) throw new RemoteFault('was not called: the call was stopped', true);
     const request = SendMessageRequest.fromJSON({
       message: { ...ids, role: 'ROLE_USER', parts: [{ text }] },
-      configuration: { returnImmediately: !this.#streams },
+      configuration: { returnImmediately: !follower.streams },
     });
     const sending = new AbortController();
     let timer: ReturnType<typeof setTimeout> | undefined;
@@ -195,14 +191,15 @@ export class RemoteCall {
 
   async #onChange({ id, contextId, status }: Task): Promise<void> {
     const { memory, signal, progress, runId: run } = this.context;
-    this.#mayHaveWorked ||= status?.state === TaskState.TASK_STATE_WORKING;
+    const isWorking = status?.state === TaskState.TASK_STATE_WORKING;
+    this.#mayHaveWorked ||= isWorking;
     // With no storage the task can still be followed to its end, but only this attempt can cancel it.
     if (id && id !== this.#stored.taskId)
       await this.#save({ taskId: id, run }).catch(() => (signal.aborted ? this.#cancelOnce() : undefined));
     signal.throwIfAborted();
     if (this.#contextLock && contextId && contextId !== memory.get(this.#contextKey))
       await memory.set(this.#contextKey, contextId).catch(() => {});
-    const words = status?.state === TaskState.TASK_STATE_WORKING && textOf(status.message?.parts, ' ');
+    const words = isWorking && textOf(status.message?.parts, ' ');
     if (words) progress(words);
   }
 

@@ -13,14 +13,11 @@ export interface A2aResult {
   contextLost?: true;
 }
 
+const list = { type: 'array' };
+
 export const resultSchema = {
   type: 'object',
-  properties: {
-    text: { type: 'string' },
-    messages: { type: 'array' },
-    data: { type: 'array' },
-    files: { type: 'array' },
-  },
+  properties: { text: { type: 'string' }, messages: list, data: list, files: list },
   required: ['text'],
 };
 
@@ -49,9 +46,8 @@ function joinMessages(messages: Message[]): string {
 export function resultOf(task: Task): A2aResult {
   const { artifacts, status, history } = task;
   const closing = status?.message?.parts ?? [];
-  const [text = '', ...others] = [artifactTextOf(task), textOf(closing), joinMessages(history)].filter(
-    (each) => each.trim(),
-  );
+  const texts = [artifactTextOf(task), textOf(closing), joinMessages(history)];
+  const [text = '', ...others] = texts.filter((each) => each.trim());
   const messages = others.filter((other) => other.trim() !== text.trim());
   const parts = [...artifacts, { parts: closing }, ...history].flatMap(({ parts }) => parts);
   const data = dataOf(parts);
