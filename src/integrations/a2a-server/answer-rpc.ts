@@ -1,90 +1,51 @@
-import {
-  A2A_VERSION_HEADER,
-  formatSSEErrorEvent,
-  formatSSEEvent,
-  type ListTasksRequest,
-  type ListTasksResponse,
-  type Task,
-  TaskState,
-} from '@a2a-js/sdk';
-import {
-  A2A_ERROR_CODE,
-  A2AError,
-  PushNotificationNotSupportedError,
-  RequestMalformedError,
-  TaskNotCancelableError,
-  toJsonRpcError,
-  UnsupportedOperationError,
-  VersionNotSupportedError,
-} from '@a2a-js/sdk/errors';
+import type { ListTasksRequest, ListTasksResponse, SendMessageRequest, Task } from '@a2a-js/sdk';
+import { A2A_VERSION_HEADER, formatSSEErrorEvent, formatSSEEvent, TaskState } from '@a2a-js/sdk';
+import * as errors from '@a2a-js/sdk/errors';
 import { type A2ARequestHandler, JsonRpcTransportHandler, ServerCallContext } from '@a2a-js/sdk/server';
 import { ProxyError } from '../../proxy/proxy-error.js';
 import { createAgent, type Journal, type SessionState } from '../../sdk/index.js';
-import { acceptMessage, findTask, type Service } from './accept-message.js';
+import { acceptMessage } from './accept-message.js';
 import { type Caller, isContextId, type LoggedMessage, readMessages } from './open-contexts.js';
-import {
-  artifactsOf,
-  currentStatus,
-  hasEnded,
-  historyOf,
-  isSettled,
-  isTerminal,
-  runOf,
-  snapshot,
-  taskOf,
-  untilSession,
-  watchTask,
-} from './task-view.js';
+import { artifactsOf, hasEnded, historyOf, isSettled, isTerminal, OwnedTask, taskOf } from './task-view.js';
 
 const keepAliveMs = 15_000;
 const headers = { 'cache-control': 'no-store, no-transform' };
 
 /** Answers one JSON-RPC request. `finish` is called when a stream ends; for any other reply that is the caller's job. */
-export async function answerRpc(
-  service: Service,
-  caller: Caller,
-  request: Request,
-  body: object,
-  finish: () => void,
-): Promise<Response> {
+export async function answerRpc(caller: Caller, request: Request, body: object, finish: () => void) {
   let refusal: ProxyError | undefined;
-  const publicError = (error: unknown): A2AError => {
-    if (error instanceof A2AError) return error;
+  const publicError = (error: unknown): errors.A2AError => {
+    if (error instanceof errors.A2AError) return error;
     if (error instanceof ProxyError) refusal = error;
-    else if (!caller.signal.aborted) service.report(error);
-    return new A2AError(refusal?.message ?? 'The agent could not handle the request.');
+    else if (!caller.signal.aborted) caller.contexts.report(error);
+    return new errors.A2AError(refusal?.message ?? 'The agent could not handle the request.');
   };
   const { id } = Object(body);
   const failure = (error: unknown) => ({
     jsonrpc: '2.0',
     id: id ?? null,
-    error: toJsonRpcError(publicError(error)),
+    error: errors.toJsonRpcError(publicError(error)),
   });
   const whole = (reply: unknown): Response => {
     if (refusal) throw refusal;
     return Response.json(reply, { headers });
   };
 
+  const { searchParams } = new URL(request.url);
   const requestedVersion =
-    request.headers.get(A2A_VERSION_HEADER) ??
-    new URL(request.url).searchParams.get(A2A_VERSION_HEADER) ??
-    '';
+    request.headers.get(A2A_VERSION_HEADER) ?? searchParams.get(A2A_VERSION_HEADER) ?? '';
   if (!/^1\.0(\.\d+)?$/.test(requestedVersion))
-    return whole(failure(new VersionNotSupportedError(`Send the header ${A2A_VERSION_HEADER}: 1.0.`)));
-  const handler = requestHandler(service, caller, (error) => {
+    return whole(failure(new errors.VersionNotSupportedError(`Send the header ${A2A_VERSION_HEADER}: 1.0.`)));
+  const handler = requestHandler(caller, (error) => {
     throw publicError(error);
   });
-  const reply = await new JsonRpcTransportHandler(handler).handle(
-    body as Record<string, unknown>,
-    new ServerCallContext({ requestedVersion }),
-  );
+  const context = new ServerCallContext({ requestedVersion });
+  const reply = await new JsonRpcTransportHandler(handler).handle(body as Record<string, unknown>, context);
   if (!(Symbol.asyncIterator in reply)) {
     // Our own errors carry details. One without is the SDK's decoder tripping, in words that are not for callers.
     const { code, data } = Object(reply.error);
-    const isUndecodable = code === A2A_ERROR_CODE.INTERNAL_ERROR && !data;
-    return whole(
-      isUndecodable ? failure(new RequestMalformedError('This is not a valid A2A request.')) : reply,
-    );
+    if (code !== errors.A2A_ERROR_CODE.INTERNAL_ERROR || data) return whole(reply);
+    return whole(failure(new errors.RequestMalformedError('This is not a valid A2A request.')));
   }
 
   // A request that fails before its first event gets a plain error, not a stream.
@@ -127,59 +88,56 @@ function eventStream(
   });
 }
 
-const noPush = () => Promise.reject(new PushNotificationNotSupportedError());
-const noCard = () => Promise.reject(new UnsupportedOperationError('This agent has only its public card.'));
+const noPush = () => Promise.reject(new errors.PushNotificationNotSupportedError());
+const noCard = () =>
+  Promise.reject(new errors.UnsupportedOperationError('This agent has only its public card.'));
 
 function lengthOf({ historyLength }: { historyLength?: number } = {}): number | undefined {
   if (historyLength === undefined || (Number.isInteger(historyLength) && historyLength >= 0))
     return historyLength;
-  throw new RequestMalformedError('historyLength must be a whole number, from 0.');
+  throw new errors.RequestMalformedError('historyLength must be a whole number, from 0.');
 }
 
 /**
  * The protocol's methods for one caller. The `tenant` and `metadata` of a request are never read.
  * Every failure passes through `toPublicError`, which gives the error that the caller may see.
  */
-function requestHandler(
-  service: Service,
-  caller: Caller,
-  toPublicError: (error: unknown) => never,
-): A2ARequestHandler {
+function requestHandler(caller: Caller, toPublicError: (error: unknown) => never): A2ARequestHandler {
   const withPublicErrors =
     <Request, Reply>(method: (request: Request) => Promise<Reply>) =>
     (request: Request) =>
       method(request).catch(toPublicError);
+  const accept = async ({ message, configuration }: SendMessageRequest) => {
+    if (configuration?.taskPushNotificationConfig) await noPush();
+    return { length: lengthOf(configuration), found: await acceptMessage(caller, message) };
+  };
 
   return {
-    sendMessage: withPublicErrors(async ({ message, configuration }) => {
-      if (configuration?.taskPushNotificationConfig) await noPush();
-      const length = lengthOf(configuration);
-      const found = await acceptMessage(service, caller, message);
-      if (!configuration?.returnImmediately)
-        await untilSession(found.session, () => isSettled(currentStatus(found)), caller.signal);
-      return snapshot(caller, found, length);
+    sendMessage: withPublicErrors(async (request) => {
+      const { found, length } = await accept(request);
+      if (!request.configuration?.returnImmediately) await found.until(() => isSettled(found.status));
+      return found.snapshot(length);
     }),
-    async *sendMessageStream({ message, configuration }) {
-      if (configuration?.taskPushNotificationConfig) await noPush();
-      const length = lengthOf(configuration);
-      yield* watchTask(caller, await acceptMessage(service, caller, message), isSettled, length);
+    async *sendMessageStream(request) {
+      const { found, length } = await accept(request);
+      yield* found.watch(isSettled, length);
     },
     async *resubscribe({ id }) {
-      const found = await findTask(service, caller, id);
-      if (hasEnded(runOf(found))) throw new UnsupportedOperationError('The task has ended. Use GetTask.');
-      yield* watchTask(caller, found, isTerminal);
+      const found = await OwnedTask.find(caller, id);
+      if (hasEnded(found.run)) throw new errors.UnsupportedOperationError('The task has ended. Use GetTask.');
+      yield* found.watch(isTerminal);
     },
     getTask: withPublicErrors(async (request) =>
-      snapshot(caller, await findTask(service, caller, request.id), lengthOf(request)),
+      (await OwnedTask.find(caller, request.id)).snapshot(lengthOf(request)),
     ),
     cancelTask: withPublicErrors(async ({ id }) => {
-      const found = await findTask(service, caller, id);
+      const found = await OwnedTask.find(caller, id);
       await found.session.stop({ runId: found.runId });
-      const task = await snapshot(caller, found);
+      const task = await found.snapshot();
       if (task.status.state === TaskState.TASK_STATE_CANCELED) return task;
-      throw new TaskNotCancelableError('The task has already ended.');
+      throw new errors.TaskNotCancelableError('The task has already ended.');
     }),
-    listTasks: withPublicErrors((request) => listTasks(caller, request, lengthOf(request))),
+    listTasks: withPublicErrors((request) => listTasks(caller, request)),
     getAgentCard: noCard,
     getAuthenticatedExtendedAgentCard: noCard,
     createTaskPushNotificationConfig: noPush,
@@ -195,11 +153,8 @@ const maxContexts = 100;
 const cursorOf = ({ id, status }: Task): string => `${status?.timestamp}_${id}`;
 
 /** The tasks of the caller's latest contexts, the most recently updated first. */
-async function listTasks(
-  caller: Caller,
-  request: ListTasksRequest,
-  historyLength?: number,
-): Promise<ListTasksResponse> {
+async function listTasks(caller: Caller, request: ListTasksRequest): Promise<ListTasksResponse> {
+  const historyLength = lengthOf(request);
   const { contextId, status, pageSize = 50, pageToken, includeArtifacts, statusTimestampAfter } = request;
   const since = statusTimestampAfter ? Date.parse(statusTimestampAfter) : -Infinity;
   const problem =
@@ -208,7 +163,7 @@ async function listTasks(
     (!/^([\d:.T-]+Z_[\w-]+)?$/.test(pageToken) && 'pageToken must be one that this agent gave.') ||
     (status === TaskState.UNRECOGNIZED && 'status must be a state of a task, such as TASK_STATE_WORKING.') ||
     (Number.isNaN(since) && 'statusTimestampAfter must be an ISO 8601 time.');
-  if (problem) throw new RequestMalformedError(problem);
+  if (problem) throw new errors.RequestMalformedError(problem);
 
   const matching = (await readContexts(caller, contextId))
     .flatMap((state) => state.runs.map((run) => ({ state, run, task: taskOf(state, run) })))
@@ -228,7 +183,13 @@ async function listTasks(
 
 /** It reads the journal and resumes nothing. */
 async function readContexts({ options }: Caller, contextId: string): Promise<SessionState[]> {
-  const journal = readOnly(options.journal);
+  const refuse = () => Promise.reject(new Error('Listing tasks changes nothing.'));
+  const journal: Journal = {
+    read: (...request) => options.journal.read(...request),
+    list: (scope) => options.journal.list(scope),
+    append: refuse,
+    delete: refuse,
+  };
   const reader = createAgent({
     ...options,
     journal,
@@ -247,14 +208,4 @@ async function readContexts({ options }: Caller, contextId: string): Promise<Ses
   } finally {
     reader.close();
   }
-}
-
-function readOnly(journal: Journal): Journal {
-  const refuse = () => Promise.reject(new Error('Listing tasks changes nothing.'));
-  return {
-    read: journal.read.bind(journal),
-    list: journal.list.bind(journal),
-    append: refuse,
-    delete: refuse,
-  };
 }

@@ -12,9 +12,8 @@ import { createWarn, type Warn } from '../../proxy/warnings.js';
 import { parseExactJson } from '../../sdk/base/json.js';
 import { createAgent } from '../../sdk/index.js';
 import { loadPeer } from '../shared/set-up.js';
-import type { Service } from './accept-message.js';
-import { callerOf, OpenContexts, shuttingDown } from './open-contexts.js';
-import { type A2aServerOptions, maxReferences, optionsSchema } from './options.js';
+import { OpenContexts, shuttingDown } from './open-contexts.js';
+import { type A2aServerOptions, optionsSchema } from './options.js';
 
 /** Answers the requests of A2A callers. */
 export interface A2aServer {
@@ -36,12 +35,8 @@ export interface A2aServer {
 export function createA2aServer(options: A2aServerOptions): A2aServer {
   const warn = createWarn(({ code, cause }) => report(new Error(`${code}: ${cause}`)));
   const { identify, guard } = createGuards(options, warn);
-  const {
-    maxBodyBytes = 2 ** 20,
-    maxTasksPerCaller = 20,
-    maxOpenContexts = 1000,
-    idleTimeoutMs = 60_000,
-  } = options;
+  const { maxBodyBytes = 2 ** 20, maxTasksPerCaller = 20 } = options;
+  const { maxOpenContexts = 1000, idleTimeoutMs = 60_000 } = options;
   // A faulty tool or setting shows now, and not at the first call.
   if (typeof options.agent !== 'function') createAgent(options.agent).close();
   const report = (error: unknown): void => {
@@ -49,9 +44,7 @@ export function createA2aServer(options: A2aServerOptions): A2aServer {
       .then(options.onError ?? console.error)
       .catch(() => {});
   };
-  const maxHeldByCaller = 2 * maxTasksPerCaller + maxReferences;
-  const contexts = new OpenContexts({ maxOpenContexts, maxHeldByCaller, idleTimeoutMs }, report);
-  const service: Service = { contexts, maxTasksPerCaller, arriving: new Set(), report };
+  const contexts = new OpenContexts(options, { maxOpenContexts, maxTasksPerCaller, idleTimeoutMs }, report);
   const requests = new Set<() => void>();
   const readBody = createReadBody(maxBodyBytes, (text) => parseExactJson(text) ?? JSON.parse(text));
   const cardHeaders = { 'cache-control': 'max-age=300', 'last-modified': new Date().toUTCString() };
@@ -79,8 +72,8 @@ export function createA2aServer(options: A2aServerOptions): A2aServer {
       const identity = await identify(request);
       const body = Object(await readBody(request, JSON.stringify([identity.tenant, identity.user])));
       const { answerRpc } = await loadPeer('@a2a-js/sdk', () => import('./answer-rpc.js'));
-      const caller = callerOf(options, { ...identity }, lifetime.signal);
-      response = await answerRpc(service, caller, request, body, finish);
+      const caller = contexts.callerOf({ ...identity }, lifetime.signal);
+      response = await answerRpc(caller, request, body, finish);
       return response;
     } finally {
       if (response?.headers.get('content-type') !== 'text/event-stream') finish();

@@ -1,17 +1,8 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { ProxyError } from '../../proxy/proxy-error.js';
-import {
-  type Agent,
-  type AgentOptions,
-  type CallState,
-  createAgent,
-  type Identity,
-  type RunState,
-  type Session,
-  type SessionState,
-  type Tool,
-} from '../../sdk/index.js';
-import type { A2aServerOptions } from './options.js';
+import type { Agent, AgentOptions, CallState, Identity, RunState, Session, Tool } from '../../sdk/index.js';
+import { createAgent } from '../../sdk/index.js';
+import { type A2aServerOptions, maxReferences } from './options.js';
 
 /** One request's verified caller, with the agent's options for that caller. */
 export interface Caller {
@@ -19,6 +10,7 @@ export interface Caller {
   owner: string;
   options: AgentOptions & Pick<A2aServerOptions, 'journal'>;
   artifactOf: A2aServerOptions['artifactOf'];
+  contexts: OpenContexts;
   /** Aborts when the request is over. */
   signal: AbortSignal;
 }
@@ -39,20 +31,14 @@ const recovery = { oldAfterMs: Number.MAX_SAFE_INTEGER, takeoverMs: 1000 };
 
 export const shuttingDown = () => new ProxyError(503, 'shutting_down', 'The agent is shutting down.');
 
-export const tooMany = (code: string, message: string) =>
+export const tooManyTasks = () => tooMany('too_many_tasks', 'You have too many unfinished tasks.');
+
+const tooMany = (code: string, message: string) =>
   new ProxyError(429, code, message, { headers: { 'retry-after': '5' } });
 
-export function callerOf(server: A2aServerOptions, identity: Identity, signal: AbortSignal): Caller {
-  const { user = '', tenant = '', roles } = identity;
-  const given = typeof server.agent === 'function' ? server.agent(identity) : server.agent;
-  const { name = 'a2a', userRoles = Array.isArray(roles) ? roles : [] } = given;
-  const own = { name, tenant, user, identity, userRoles, journal: server.journal };
-  const options = { ...given, ...own, recovery: { ...recovery, ...given.recovery } };
-  return { owner: JSON.stringify([name, tenant, user]), options, artifactOf: server.artifactOf, signal };
-}
-
 /** The runs that are using the model or tools, or are about to. */
-function busyRuns(state: SessionState | undefined): string[] {
+function busyRuns({ session }: OpenContext): string[] {
+  const state = session?.state;
   const isHeldUp = state?.pending.some(({ kind }) => kind !== 'outside-approval');
   const isBusy = (run: RunState) =>
     run.status === 'running' ||
@@ -64,12 +50,25 @@ function busyRuns(state: SessionState | undefined): string[] {
 /** The contexts in memory, each with an agent of its own. Evicting one loses nothing: the journal has it. */
 export class OpenContexts {
   readonly #open = new Map<string, OpenContext>();
+  /** One entry for each task that has been let in and may not be in the journal yet. */
+  readonly #arriving = new Set<{ owner: string; runId: string }>();
   #isClosed = false;
 
   constructor(
-    private readonly limits: { maxOpenContexts: number; maxHeldByCaller: number; idleTimeoutMs: number },
-    private readonly report: (error: unknown) => void,
+    private readonly server: A2aServerOptions,
+    private readonly limits: { maxOpenContexts: number; maxTasksPerCaller: number; idleTimeoutMs: number },
+    readonly report: (error: unknown) => void,
   ) {}
+
+  callerOf(identity: Identity, signal: AbortSignal): Caller {
+    const { journal, artifactOf } = this.server;
+    const { user = '', tenant = '', roles } = identity;
+    const given = typeof this.server.agent === 'function' ? this.server.agent(identity) : this.server.agent;
+    const { name = 'a2a', userRoles = Array.isArray(roles) ? roles : [] } = given;
+    const own = { name, tenant, user, identity, userRoles, journal };
+    const options = { ...given, ...own, recovery: { ...recovery, ...given.recovery } };
+    return { owner: JSON.stringify([name, tenant, user]), options, artifactOf, contexts: this, signal };
+  }
 
   get size(): number {
     return this.#open.size;
@@ -81,7 +80,9 @@ export class OpenContexts {
     caller.signal.throwIfAborted();
     if (!isContextId(id)) return undefined;
     const key = caller.owner + id;
-    if (!this.#open.get(key)?.requests && this.#heldBy(caller.owner) >= this.limits.maxHeldByCaller)
+    // A context with an open request cannot be evicted, so one caller must not hold them all.
+    const held = this.#ownedBy(caller).filter(({ requests }) => requests).length;
+    if (!this.#open.get(key)?.requests && held >= 2 * this.limits.maxTasksPerCaller + maxReferences)
       throw tooMany('too_many_requests', 'You have too many requests open.');
     const context = this.#open.get(key) ?? this.#add(key, caller);
     clearTimeout(context.timer);
@@ -97,14 +98,19 @@ export class OpenContexts {
     }
   }
 
-  busyRunsOf(owner: string): string[] {
-    return [...this.#open.values()].flatMap((each) =>
-      each.owner === owner ? busyRuns(each.session?.state) : [],
-    );
+  /** Counts a task against `maxTasksPerCaller` until the returned function is called. By then it must be in the journal. */
+  admit(caller: Caller, runId: string): () => void {
+    const others = new Set(this.#ownedBy(caller).flatMap(busyRuns));
+    for (const each of this.#arriving) if (each.owner === caller.owner) others.add(each.runId);
+    others.delete(runId);
+    if (others.size >= this.limits.maxTasksPerCaller) throw tooManyTasks();
+    const arrival = { owner: caller.owner, runId };
+    this.#arriving.add(arrival);
+    return () => void this.#arriving.delete(arrival);
   }
 
   get isBusy(): boolean {
-    return [...this.#open.values()].some(({ session }) => busyRuns(session?.state).length > 0);
+    return [...this.#open.values()].some((context) => busyRuns(context).length > 0);
   }
 
   close(): void {
@@ -112,9 +118,8 @@ export class OpenContexts {
     for (const key of this.#open.keys()) this.#drop(key);
   }
 
-  /** A context with an open request cannot be evicted, so one caller must not hold them all. */
-  #heldBy(owner: string): number {
-    return [...this.#open.values()].filter((each) => each.requests && each.owner === owner).length;
+  #ownedBy({ owner }: Caller): OpenContext[] {
+    return [...this.#open.values()].filter((context) => context.owner === owner);
   }
 
   #add(key: string, { owner, options }: Caller): OpenContext {
@@ -135,12 +140,9 @@ export class OpenContexts {
 
   #release(key: string, context: OpenContext): void {
     if (--context.requests || this.#isClosed) return;
-    if (!context.session) this.#drop(key);
-    else
-      context.timer = setInterval(
-        () => isIdle(context) && this.#drop(key),
-        this.limits.idleTimeoutMs,
-      ).unref();
+    const dropIfIdle = () => isIdle(context) && this.#drop(key);
+    if (context.session) context.timer = setInterval(dropIfIdle, this.limits.idleTimeoutMs).unref();
+    else this.#drop(key);
   }
 
   #drop(key: string): void {
@@ -151,7 +153,7 @@ export class OpenContexts {
   }
 }
 
-const isIdle = ({ requests, session }: OpenContext): boolean => !requests && !busyRuns(session?.state).length;
+const isIdle = (context: OpenContext): boolean => !context.requests && !busyRuns(context).length;
 
 /** Gives a context's agent this request's options. No setting or tool that an earlier request was granted is kept. */
 function applyOptions(context: OpenContext, options: AgentOptions): void {
@@ -181,17 +183,8 @@ export const runningCalls = (run: RunState): CallState[] =>
 export const derivedId = (...parts: string[]): string =>
   createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
 
-export const secretId = (): string => randomBytes(16).toString('hex');
-
 /** Nothing else that a caller sends is ever handed to the journal as an id. */
 export const isContextId = (id: string): boolean => /^[0-9a-f]{32}$/.test(id);
-
-export const taskIdOf = (contextId: string, runId: string): string => `${contextId}-${runId}`;
-
-export function splitTaskId(taskId: string): { contextId: string; runId: string } {
-  const [, contextId = '', runId = ''] = /^(\w+)-(\w+)$/.exec(taskId) ?? [];
-  return { contextId, runId };
-}
 
 // The messages of each context, in a scope beside the caller's sessions. They make a task's history, and bind each
 // answer to its question: otherwise an "Approve" that is delivered twice would approve the next question too.
@@ -212,18 +205,11 @@ const scopeOf = ({ owner }: Caller): string => JSON.stringify(['a2a-answers', ..
 export const readMessages = async (caller: Caller, contextId: string): Promise<LoggedMessage[]> =>
   (await caller.options.journal.read(scopeOf(caller), contextId, 0)) as LoggedMessage[];
 
-export const findRepeat = (
-  log: LoggedMessage[],
-  { message, run, text }: LoggedMessage,
-): LoggedMessage | undefined =>
+export const findRepeat = (log: LoggedMessage[], { message, run, text }: LoggedMessage) =>
   log.find((each) => each.message === message && (!each.run || (each.run === run && each.text === text)));
 
 /** Records a message unless it has come before. Gives its record from the first time that it came. */
-export async function logMessage(
-  caller: Caller,
-  contextId: string,
-  entry: LoggedMessage,
-): Promise<LoggedMessage> {
+export async function logMessage(caller: Caller, contextId: string, entry: LoggedMessage) {
   // An append loses only to another that succeeds, so this many are enough for a context's concurrent requests.
   for (let attempt = 0; attempt < 100; attempt++) {
     const log = await readMessages(caller, contextId);

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { Auth } from '../../proxy/auth/caller.js';
 import { amount, callback, checkedElsewhere, group, must, text, webUrl } from '../../proxy/option-error.js';
+import { hasFunctions } from '../../sdk/base/expectations.js';
 import type { AgentOptions, CallState, Identity, Journal, Json } from '../../sdk/index.js';
 
 type Verdict = Identity | boolean | null | undefined;
@@ -73,8 +74,7 @@ export interface A2aServerOptions {
 /** The earlier tasks that one message may refer to. */
 export const maxReferences = 10;
 
-const isJournal = (value: unknown) =>
-  ['read', 'append', 'list', 'delete'].every((method) => typeof Object(value)[method] === 'function');
+const isJournal = (value: unknown) => hasFunctions(value, 'read', 'append', 'list', 'delete');
 
 export const optionsSchema = group({
   card: z.looseObject({ name: text, description: text }, 'must have a name and a description.'),

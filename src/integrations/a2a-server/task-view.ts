@@ -1,6 +1,6 @@
 import { Artifact, Message, type StreamResponse, type Task, TaskState, TaskStatus } from '@a2a-js/sdk';
 import { TaskNotFoundError } from '@a2a-js/sdk/errors';
-import { until } from '../../sdk/base/waiting.js';
+import { type Subscribe, until } from '../../sdk/base/waiting.js';
 import type { Answer, Pending, Receipt, RunState, Session, SessionState } from '../../sdk/index.js';
 import {
   type Caller,
@@ -9,7 +9,6 @@ import {
   type LoggedMessage,
   readMessages,
   runningCalls,
-  taskIdOf,
 } from './open-contexts.js';
 
 // A run as a task. It holds what was said, what is being done, the receipt and the answer: no causes, and
@@ -26,12 +25,11 @@ export const isTerminal = (status: TaskStatus): boolean =>
 
 const idsOf = (state: SessionState, run: RunState) => ({
   contextId: state.id,
-  taskId: taskIdOf(state.id, run.id),
+  taskId: `${state.id}-${run.id}`,
 });
 
-/** Without artifacts or history. */
 export const taskOf = (state: SessionState, run: RunState): Task & { status: TaskStatus } => ({
-  id: taskIdOf(state.id, run.id),
+  id: idsOf(state, run).taskId,
   contextId: state.id,
   status: statusOf(state, run),
   artifacts: [],
@@ -92,10 +90,12 @@ function statusOf(state: SessionState, run: RunState): TaskStatus {
   return TaskStatus.fromJSON({ state: `TASK_STATE_${name}`, message: message || undefined, timestamp });
 }
 
-function describeStatus(
-  state: SessionState,
-  run: RunState,
-): { name: string; text?: string; choices?: readonly string[]; question?: string } {
+const wasCutOff = 'The answer was cut off, as it was longer than the agent can write at once.';
+const reachedLimit = 'The agent reached one of its limits before it finished.';
+
+type StatusWords = { name: string; text?: string; choices?: readonly string[]; question?: string };
+
+function describeStatus(state: SessionState, run: RunState): StatusWords {
   const pending = pendingOf(state, run.id);
   if (pending) return { name: 'INPUT_REQUIRED', question: pending.id, ...describeQuestion(pending) };
   switch (run.status) {
@@ -106,12 +106,7 @@ function describeStatus(
     case 'stopped':
       return { name: 'CANCELED', text: run.reason === 'superseded' ? 'A later task took its place.' : '' };
     case 'limited':
-      if (run.reason === 'limit_output_tokens')
-        return {
-          name: 'FAILED',
-          text: 'The answer was cut off, as it was longer than the agent can write at once.',
-        };
-      return { name: 'FAILED', text: 'The agent reached one of its limits before it finished.' };
+      return { name: 'FAILED', text: run.reason === 'limit_output_tokens' ? wasCutOff : reachedLimit };
     case 'failed':
       return { name: 'FAILED', text: 'The agent could not finish the task.' };
     default: {
@@ -139,11 +134,8 @@ const headings: Record<keyof Receipt, string> = {
 function receiptOf({ status, receipt }: RunState): TaskReceipt | undefined {
   const titles = (list: keyof Receipt): string[] => receipt?.[list].map(({ title }) => title) ?? [];
   const whole = { changed: titles('changed'), notChanged: titles('notChanged'), unknown: titles('unknown') };
-  const isWorthReporting =
-    status === 'completed'
-      ? whole.notChanged.length + whole.unknown.length
-      : /^(stopped|limited|failed)$/.test(status);
-  return isWorthReporting ? whole : undefined;
+  if (status === 'completed') return whole.notChanged.length || whole.unknown.length ? whole : undefined;
+  return /^(stopped|limited|failed)$/.test(status) ? whole : undefined;
 }
 
 function describeReceipt(receipt: TaskReceipt): string {
@@ -214,84 +206,77 @@ export function readAnswer(pending: Pending, text: string): Answer | undefined {
   return pending.kind === 'plan-review' ? { choice: 'change', reason: text } : undefined;
 }
 
-/** A task that is known to belong to the caller. */
-export interface OwnedTask {
-  session: Session;
-  runId: string;
-}
-
 /** The one answer for an id that is unknown, malformed or someone else's. */
 export const notFound = () => new TaskNotFoundError('There is no such task.');
 
-export const findRun = ({ session, runId }: OwnedTask): RunState | undefined =>
-  session.state.runs.find(({ id }) => id === runId);
+/** A task in one of the caller's own sessions. */
+export class OwnedTask {
+  constructor(
+    private readonly caller: Caller,
+    readonly session: Session,
+    readonly runId: string,
+  ) {}
 
-export function runOf(found: OwnedTask): RunState {
-  const run = findRun(found);
-  if (!run) throw notFound();
-  return run;
-}
-
-export const currentStatus = (found: OwnedTask): TaskStatus =>
-  taskOf(found.session.state, runOf(found)).status;
-
-export async function snapshot(
-  caller: Caller,
-  found: OwnedTask,
-  historyLength?: number,
-): Promise<Task & { status: TaskStatus }> {
-  const log = historyLength === 0 ? [] : await readMessages(caller, found.session.id);
-  const [{ state }, run] = [found.session, runOf(found)];
-  return {
-    ...taskOf(state, run),
-    artifacts: artifactsOf(run, caller),
-    history: historyOf(state, run, log, historyLength),
-  };
-}
-
-/** Resolves once `holds`, which is checked now and after each change. Rejects if it throws, or if `signal` aborts first. */
-export async function untilSession(
-  session: Session,
-  holds: () => unknown,
-  signal: AbortSignal,
-): Promise<void> {
-  while (!holds()) {
-    signal.throwIfAborted();
-    const { state } = session;
-    await until(
-      () => session.state !== state,
-      (listener) => session.subscribe(listener),
-      { signal },
-    );
+  static async find(caller: Caller, taskId: string): Promise<OwnedTask> {
+    const [, contextId = '', runId = ''] = /^(\w+)-(\w+)$/.exec(taskId) ?? [];
+    const session = await caller.contexts.open(caller, contextId);
+    const task = session && new OwnedTask(caller, session, runId);
+    if (!task?.exists) throw notFound();
+    return task;
   }
-}
 
-/** The task, and then its changes up to a status that `isLast`. Nothing queues up for a slow reader: they get the latest. */
-export async function* watchTask(
-  caller: Caller,
-  found: OwnedTask,
-  isLast: (status: TaskStatus) => boolean,
-  historyLength?: number,
-): AsyncGenerator<StreamResponse, void, undefined> {
-  const task = await snapshot(caller, found, historyLength);
-  yield { payload: { $case: 'task', value: task } };
-  const ids = { taskId: task.id, contextId: task.contextId, metadata: undefined };
-  const sent = new Set(task.artifacts.map(({ artifactId }) => artifactId));
-  const keyOf = ({ state, message }: TaskStatus): string => `${state} ${message?.messageId}`;
-  for (let { status } = task; !isLast(status); ) {
-    const known = keyOf(status);
-    const hasChanged = (): boolean => {
-      status = currentStatus(found);
-      return keyOf(status) !== known;
-    };
-    await untilSession(found.session, hasChanged, caller.signal);
-    for (const artifact of artifactsOf(runOf(found), caller)) {
-      if (sent.has(artifact.artifactId)) continue;
-      sent.add(artifact.artifactId);
-      yield {
-        payload: { $case: 'artifactUpdate', value: { ...ids, artifact, append: false, lastChunk: true } },
-      };
+  get exists(): boolean {
+    return this.session.state.runs.some(({ id }) => id === this.runId);
+  }
+
+  get run(): RunState {
+    const run = this.session.state.runs.find(({ id }) => id === this.runId);
+    if (!run) throw notFound();
+    return run;
+  }
+
+  get status(): TaskStatus {
+    return statusOf(this.session.state, this.run);
+  }
+
+  async snapshot(historyLength?: number): Promise<Task & { status: TaskStatus }> {
+    const log = historyLength === 0 ? [] : await readMessages(this.caller, this.session.id);
+    const [{ state }, run] = [this.session, this.run];
+    const history = historyOf(state, run, log, historyLength);
+    return { ...taskOf(state, run), artifacts: artifactsOf(run, this.caller), history };
+  }
+
+  /** Resolves once `holds`, which is checked now and after each change. Rejects if it throws, or if `signal` aborts first. */
+  async until(holds: () => boolean, signal = this.caller.signal): Promise<void> {
+    const { session } = this;
+    const subscribe: Subscribe = (listener) => session.subscribe(listener);
+    while (!holds()) {
+      signal.throwIfAborted();
+      const { state } = session;
+      await until(() => session.state !== state, subscribe, { signal });
     }
-    yield { payload: { $case: 'statusUpdate', value: { ...ids, status } } };
+  }
+
+  /** The task, and then its changes up to a status that `isLast`. Nothing queues up for a slow reader: they get the latest. */
+  async *watch(isLast: typeof isSettled, historyLength?: number): AsyncGenerator<StreamResponse> {
+    const task = await this.snapshot(historyLength);
+    yield { payload: { $case: 'task', value: task } };
+    const ids = { taskId: task.id, contextId: task.contextId, metadata: undefined };
+    const sent = new Set(task.artifacts.map(({ artifactId }) => artifactId));
+    const keyOf = ({ state, message }: TaskStatus): string => `${state} ${message?.messageId}`;
+    for (let { status } = task; !isLast(status); ) {
+      const known = keyOf(status);
+      await this.until(() => {
+        status = this.status;
+        return keyOf(status) !== known;
+      });
+      for (const artifact of artifactsOf(this.run, this.caller)) {
+        if (sent.has(artifact.artifactId)) continue;
+        sent.add(artifact.artifactId);
+        const value = { ...ids, artifact, append: false, lastChunk: true };
+        yield { payload: { $case: 'artifactUpdate', value } };
+      }
+      yield { payload: { $case: 'statusUpdate', value: { ...ids, status } } };
+    }
   }
 }
