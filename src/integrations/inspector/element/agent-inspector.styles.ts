@@ -27,7 +27,7 @@ export const frameStyles = css`
   :host([theme='light']) :is(.root, .probe) { color-scheme: light; }
   :host([theme='dark']) :is(.root, .probe) { color-scheme: dark; }
   .root.dragging { outline: 2px dashed var(--_accent); outline-offset: -2px; }
-  :focus-visible { outline: 2px solid var(--_accent); outline-offset: -2px; }
+  :focus-visible, .tree:focus-visible [aria-selected='true'] { outline: 2px solid var(--_accent); outline-offset: -2px; }
   h2, h3, h4, p, dl, dd, pre { margin: 0; }
   h2 { font-size: 1.15em; font-weight: 650; }
   h3 { font-size: 1.05em; font-weight: 650; }
@@ -113,7 +113,6 @@ export const waterfallStyles = css`
   .axis .name { padding-left: 16px; }
   .tree { flex: 1 1 auto; min-height: 0; overflow: hidden auto; }
   .tree:focus-visible { outline: none; }
-  .tree:focus-visible [aria-selected='true'] { outline: 2px solid var(--_accent); outline-offset: -2px; }
   .rows { position: relative; min-height: 100%; }
   .guides { position: absolute; inset: 0; }
   .track { position: relative; grid-column: 2; height: 100%; }

@@ -75,14 +75,11 @@ export class AgentInspector extends LitElement {
     const runs = entry?.trace.runs ?? [];
     const run = runs.find(({ id }) => id === this.chosen.run) ?? runs.at(-1);
     const damaged = entry?.trace.damagedRecords;
-    const problems = [
-      ...this.#live.problems,
-      ...this.#given.problems,
-      ...this.fileProblems,
-      ...(damaged
-        ? [`${counted(damaged, 'record')} of this session could not be read, so the trace has gaps.`]
-        : []),
-    ];
+    const problems = [...this.#live.problems, ...this.#given.problems, ...this.fileProblems];
+    if (damaged)
+      problems.push(
+        `${counted(damaged, 'record')} of this session could not be read, so the trace has gaps.`,
+      );
     return html`
       <section class="root ${this.isDragging ? 'dragging' : ''}" aria-labelledby="title" lang="en" dir="ltr"
         @dragover=${this.#onDrag} @dragleave=${this.#onDrag} @drop=${this.#onDrag}>
@@ -102,14 +99,10 @@ export class AgentInspector extends LitElement {
 
   #renderDownloads({ data, trace, sessionId }: Entry): TemplateResult {
     const name = (sessionId ?? trace.runs[0]?.id ?? 'empty').replace(/[^\w-]/g, '').slice(0, 40);
-    const saveOtlp = (): void =>
-      download(
-        `trace-${name}.otlp.json`,
-        toOtlp(trace, { sessionId, content: this.#find('.option input').checked }),
-      );
+    const otlp = () => toOtlp(trace, { sessionId, content: this.#find('.option input').checked });
     return html`
       <button @click=${() => download(`session-${name}.json`, data)}>Download session</button>
-      <button @click=${saveOtlp}>Download OTLP</button>
+      <button @click=${() => download(`trace-${name}.otlp.json`, otlp())}>Download OTLP</button>
       <label class="option"><input type="checkbox" /> Content in OTLP</label>
     `;
   }

@@ -4,17 +4,17 @@ import type { Json } from '../../../sdk/index.js';
 import { flatten, type Span, type Trace } from '../trace/span.js';
 import { flagAbove, sumPlanChecks } from '../trace/trace-session.js';
 import {
+  capitalized,
   clock,
   cost,
   count,
   counted,
-  hasFailuresInside,
-  kindNames,
   label,
   latency,
   percent,
   statusName,
   tokens,
+  toneOf,
 } from './format.js';
 
 const mostCharacters = 20_000;
@@ -22,11 +22,8 @@ const mostCharacters = 20_000;
 export function renderDetails(span: Span, now: number): TemplateResult {
   const { kind, usage, error, status } = span;
   const isModel = kind === 'model';
-  const models = new Set(
-    flatten(span).flatMap((inner) =>
-      inner.kind === 'model' && inner.status === 'succeeded' ? (inner.model ?? inner.name) : [],
-    ),
-  );
+  const replies = flatten(span).filter((inner) => inner.kind === 'model' && inner.status === 'succeeded');
+  const models = new Set(replies.map(({ model, name }) => model ?? name));
   const script = kind === 'plan' && Object(span.input).script;
   const isEstimate = isModel && status !== 'succeeded';
   const facts = {
@@ -43,8 +40,8 @@ export function renderDetails(span: Span, now: number): TemplateResult {
     Calls: span.children.length > 0 && `${count(usage.modelCalls)} model, ${count(usage.toolCalls)} tool`,
   };
   return html`
-    <div class="heading ${kind} ${hasFailuresInside(span) ? 'tainted' : status}">
-      <span class="kind">${kindNames[kind]}</span>
+    <div class="heading ${kind} ${toneOf(span)}">
+      <span class="kind">${capitalized(kind)}</span>
       <h3><bdi>${label(span)}</bdi></h3>
       <span class="badge status">${statusName(span)}</span>
     </div>
@@ -78,9 +75,8 @@ function asText(value: Json): string {
   if (typeof value === 'string') return value;
   const { text, message, task, ...rest } = Object(value);
   const [words, ...others] = [text, message, task].filter((part) => part !== undefined);
-  return typeof words === 'string' && !others.length && !Object.keys(rest).length
-    ? words
-    : JSON.stringify(value, null, 2);
+  const isLone = typeof words === 'string' && !others.length && !Object.keys(rest).length;
+  return isLone ? words : JSON.stringify(value, null, 2);
 }
 
 export function renderFigures(figures: Record<string, string>): TemplateResult {

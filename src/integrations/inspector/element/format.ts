@@ -1,29 +1,12 @@
-import type { Span, SpanKind, SpanStatus, SpanUsage } from '../trace/span.js';
+import type { Span, SpanStatus, SpanUsage } from '../trace/span.js';
 
-export const kindNames: Record<SpanKind, string> = {
-  run: 'Run',
-  model: 'Model',
-  plan: 'Plan',
-  step: 'Step',
-  tool: 'Tool',
-  agent: 'Agent',
-  workflow: 'Workflow',
-  wait: 'Wait',
-};
+export const capitalized = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 
-const statusNames: Record<SpanStatus, string> = {
+/** Any other status is shown by its own name. */
+const statusNames: Partial<Record<SpanStatus, string>> = {
   pending: 'Not started',
-  running: 'Running',
-  waiting: 'Waiting',
-  succeeded: 'Succeeded',
-  failed: 'Failed',
   limited: 'At a limit',
-  stopped: 'Stopped',
-  interrupted: 'Interrupted',
   paused: 'Asked',
-  denied: 'Denied',
-  skipped: 'Skipped',
-  unknown: 'Unknown',
 };
 
 const badStatuses: SpanStatus[] = ['failed', 'unknown', 'denied'];
@@ -43,11 +26,13 @@ function failuresIn(span: Span): SpanStatus[] {
 }
 
 /** True for work that ended although a call under it did not succeed, such as a script that caught an error. */
-export const hasFailuresInside = (span: Span): boolean =>
-  span.status === 'succeeded' && failuresIn(span).length > 0;
+const hasFailuresInside = (span: Span): boolean => span.status === 'succeeded' && failuresIn(span).length > 0;
+
+/** The CSS class that colours a span's status. */
+export const toneOf = (span: Span): string => (hasFailuresInside(span) ? 'tainted' : span.status);
 
 export function statusName(span: Span): string {
-  if (!hasFailuresInside(span)) return statusNames[span.status];
+  if (!hasFailuresInside(span)) return statusNames[span.status] ?? capitalized(span.status);
   const counts = badStatuses.flatMap((status) => {
     const { length } = failuresIn(span).filter((other) => other === status);
     return length ? `${count(length)} ${status}` : [];
@@ -76,10 +61,8 @@ export function latency({ status, startedAt, endedAt }: Span, now: number): stri
 /** The currency is any text that the owner gave, so it is not left to `Intl`. */
 export function cost({ cost }: SpanUsage): string {
   if (!cost) return '–';
-  const digits =
-    cost.amount < 1
-      ? { maximumSignificantDigits: 3 }
-      : { minimumFractionDigits: 2, maximumFractionDigits: 2 };
+  const cents = { minimumFractionDigits: 2, maximumFractionDigits: 2 };
+  const digits = cost.amount < 1 ? { maximumSignificantDigits: 3 } : cents;
   return `${cost.amount.toLocaleString('en', digits)} ${cost.currency}`;
 }
 

@@ -1,5 +1,6 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import { messageOf } from '../../../sdk/base/errors.js';
+import { hasFunctions } from '../../../sdk/base/expectations.js';
 import type { Agent, Session, SessionExport } from '../../../sdk/index.js';
 import type { Trace } from '../trace/span.js';
 import { traceSession } from '../trace/trace-session.js';
@@ -34,17 +35,16 @@ export class LiveSessions implements ReactiveController {
   entries: Entry[] = [];
   problems: string[] = [];
 
-  readonly #host: ReactiveControllerHost;
-  readonly #source: () => InspectorSource | undefined;
   #readings = new Map<string, Reading>();
   #followed?: Agent | Session;
   #seenState?: unknown;
   #timer?: ReturnType<typeof setInterval>;
   #isReading = false;
 
-  constructor(host: ReactiveControllerHost, source: () => InspectorSource | undefined) {
-    this.#host = host;
-    this.#source = source;
+  constructor(
+    private readonly host: ReactiveControllerHost,
+    private readonly source: () => InspectorSource | undefined,
+  ) {
     host.addController(this);
   }
 
@@ -74,11 +74,10 @@ export class LiveSessions implements ReactiveController {
   }
 
   #resolve(): Agent | Session | undefined {
-    const source = this.#source();
+    const source = this.source();
     if (!source) return undefined;
     const followed = Object(source).agent ?? source;
-    if (typeof followed.exportSession === 'function' || typeof followed.export === 'function')
-      return followed;
+    if (hasFunctions(followed, 'exportSession') || hasFunctions(followed, 'export')) return followed;
     // Its script may not have run yet.
     if (source instanceof Element && source.matches(':not(:defined)')) return undefined;
     throw new Error('The source must be an agent, a session or an <agent-chat>.');
@@ -97,10 +96,8 @@ export class LiveSessions implements ReactiveController {
           const last = this.#readings.get(id);
           // Records of one millisecond can fall on either side of a read, so a fresh session is read again.
           const isCurrent = last?.updatedAt === updatedAt && Math.abs(last.readAt - updatedAt) > pollMs;
-          readings.set(
-            id,
-            isCurrent ? last : await this.#read(id, updatedAt, () => followed.exportSession(id)),
-          );
+          const read = () => followed.exportSession(id);
+          readings.set(id, isCurrent ? last : await this.#read(id, updatedAt, read));
         }
       } else if (followed.state.notice?.code !== 'session_deleted') {
         const { id, state } = followed;
@@ -138,9 +135,7 @@ export class LiveSessions implements ReactiveController {
     const after = [...this.entries, ...this.problems];
     const isChanged = after.length !== before.length || after.some((item, index) => item !== before[index]);
     // The bars of unfinished work grow with the clock.
-    const isMoving = this.entries.some(({ trace }) =>
-      trace.runs.some(({ endedAt }) => endedAt === undefined),
-    );
-    if (isChanged || isMoving) this.#host.requestUpdate();
+    const isMoving = this.entries.some(({ trace }) => trace.runs.some((run) => run.endedAt === undefined));
+    if (isChanged || isMoving) this.host.requestUpdate();
   }
 }

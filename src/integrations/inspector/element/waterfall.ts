@@ -1,7 +1,7 @@
-import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 'lit';
+import { html, type LitElement, nothing, type TemplateResult } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import { flatten, type Span } from '../trace/span.js';
-import { duration, hasFailuresInside, kindNames, label, latency, statusName } from './format.js';
+import { capitalized, duration, label, latency, statusName, toneOf } from './format.js';
 
 export const rowHeight = 30;
 /** Rows kept in the page on either side of those in view. */
@@ -17,7 +17,6 @@ interface Row {
 
 /** One run as a tree with bars. Only the rows near the view, and the selected one, are in the page. */
 export class Waterfall {
-  readonly #host: ReactiveControllerHost & { renderRoot: ParentNode };
   readonly #folded = new Set<string>();
   #run?: Span;
   #now = 0;
@@ -27,23 +26,19 @@ export class Waterfall {
   #topRow = 0;
   #shortensIdle = false;
 
-  constructor(host: ReactiveControllerHost & { renderRoot: ParentNode }) {
-    this.#host = host;
-  }
+  constructor(private readonly host: LitElement) {}
 
   get selected(): Span | undefined {
     return this.#rows[this.#index]?.span;
   }
 
   get #index(): number {
-    return Math.max(
-      0,
-      this.#rows.findIndex(({ span }) => span.id === this.#selectedId),
-    );
+    const index = this.#rows.findIndex(({ span }) => span.id === this.#selectedId);
+    return Math.max(0, index);
   }
 
   get #tree(): HTMLElement | null {
-    return this.#host.renderRoot.querySelector('.tree');
+    return this.host.renderRoot.querySelector('.tree');
   }
 
   show(run: Span, now: number): void {
@@ -100,7 +95,7 @@ export class Waterfall {
     const toggle = (): void => {
       this.#shortensIdle = !this.#shortensIdle;
       this.#scale = timeScale(this.#run as Span, this.#now, this.#shortensIdle);
-      this.#host.requestUpdate();
+      this.host.requestUpdate();
     };
     return html`<p class="legend">
       <label><input type="checkbox" .checked=${this.#shortensIdle} @change=${toggle} /> Shorten idle time</label>
@@ -114,33 +109,27 @@ export class Waterfall {
     const { place } = this.#scale as TimeScale;
     const time = latency(span, this.#now);
     const attempt = Number(span.attempt) > 1 ? `attempt ${span.attempt}` : '';
-    const words = [
-      label(span),
-      attempt,
-      span.background && 'background',
-      span.replaced && 'replaced',
-      statusName(span),
-      time,
-    ];
+    const marks = [attempt, span.background && 'background', span.replaced && 'replaced'];
+    const words = [label(span), ...marks, statusName(span), time];
     const fold = (event: Event): void => {
       event.stopPropagation();
       this.#fold(row, !this.#folded.has(span.id));
     };
     return html`
-      <div id="row-${index}" class="row ${span.kind} ${hasFailuresInside(span) ? 'tainted' : span.status}" role="treeitem"
+      <div id="row-${index}" class="row ${span.kind} ${toneOf(span)}" role="treeitem"
         .style=${`top:${index * rowHeight}px;--level:${Math.min(row.level, 10) - 1}`}
-        aria-label="${kindNames[span.kind]}: ${words.filter(Boolean).join(', ')}"
+        aria-label="${capitalized(span.kind)}: ${words.filter(Boolean).join(', ')}"
         aria-level=${row.level} aria-posinset=${row.position} aria-setsize=${row.siblings} aria-selected=${isSelected}
         aria-expanded=${span.children.length ? !this.#folded.has(span.id) : nothing}
         @click=${() => this.#select(row)}>
         <span class="name">
           ${span.children.length ? html`<span class="fold" @click=${fold}></span>` : html`<span class="leaf"></span>`}
-          <span class="kind">${kindNames[span.kind]}</span>
+          <span class="kind">${capitalized(span.kind)}</span>
           <bdi class="label" title=${label(span)}>${label(span)}</bdi>
           ${attempt ? html`<span class="badge">#${span.attempt}</span>` : nothing}
           ${span.background ? html`<span class="badge">Background</span>` : nothing}
           ${span.replaced ? html`<span class="badge">Replaced</span>` : nothing}
-          ${span.status === 'succeeded' && !hasFailuresInside(span) ? nothing : html`<span class="badge status">${statusName(span)}</span>`}
+          ${toneOf(span) === 'succeeded' ? nothing : html`<span class="badge status">${statusName(span)}</span>`}
         </span>
         <span class="track">
           ${span.status === 'pending' ? nothing : html`<i class="bar" .style=${stretch(place(span.startedAt), place(span.endedAt ?? this.#now))}></i>`}
@@ -152,17 +141,11 @@ export class Waterfall {
 
   #listRows(): void {
     this.#rows = [];
-    const add = (spans: Span[], parent?: Row): void => {
+    const add = (spans: Span[], level = 1, parent?: Row): void => {
       for (const [index, span] of spans.entries()) {
-        const row = {
-          span,
-          parent,
-          level: (parent?.level ?? 0) + 1,
-          position: index + 1,
-          siblings: spans.length,
-        };
+        const row = { span, parent, level, position: index + 1, siblings: spans.length };
         this.#rows.push(row);
-        if (!this.#folded.has(span.id)) add(span.children, row);
+        if (!this.#folded.has(span.id)) add(span.children, level + 1, row);
       }
     };
     add([this.#run as Span]);
@@ -181,19 +164,18 @@ export class Waterfall {
     this.#selectedId = row.span.id;
     const top = this.#index * rowHeight;
     tree.scrollTop = Math.min(top, Math.max(tree.scrollTop, top + rowHeight - tree.clientHeight));
-    this.#host.requestUpdate();
+    this.host.requestUpdate();
   }
 
   readonly #onScroll = (): void => {
     this.#topRow = Math.floor((this.#tree?.scrollTop ?? 0) / rowHeight);
-    this.#host.requestUpdate();
+    this.host.requestUpdate();
   };
 
   readonly #onKey = (event: KeyboardEvent): void => {
     const index = this.#index;
     const row = this.#rows[index] as Row;
-    const isParent = row.span.children.length > 0;
-    const isOpen = isParent && !this.#folded.has(row.span.id);
+    const isOpen = row.span.children.length > 0 && !this.#folded.has(row.span.id);
     const page = Math.floor((this.#tree?.clientHeight ?? 0) / rowHeight);
     const go = (to: number): void =>
       this.#select(this.#rows[Math.max(0, Math.min(this.#rows.length - 1, to))]);
@@ -216,21 +198,13 @@ export class Waterfall {
 
 const stretch = (from: number, to: number): string => `left:${from * 100}%;width:${(to - from) * 100}%`;
 
-/** Places a run's moments between 0 and 1. */
-interface TimeScale {
-  place(at: number): number;
-  /** Whether there is any stretch that could be drawn short. */
-  hasIdleTime: boolean;
-  /** The idle stretches that are drawn short. */
-  cuts: { from: number; to: number }[];
-  /** Places on the axis, with the time since the run began. */
-  ticks: { place: number; ms: number }[];
-}
+type TimeScale = ReturnType<typeof timeScale>;
 
 /** A stretch with no model or tool at work can be cut once it is this long, and a fifth of the working time. */
 const shortestCutMs = 1000;
 
-function timeScale(run: Span, now: number, shortensIdle: boolean): TimeScale {
+/** Places a run's moments between 0 and 1. `cuts` are the idle stretches that are drawn short. */
+function timeScale(run: Span, now: number, shortensIdle: boolean) {
   const spans = flatten(run);
   const start = run.startedAt;
   const end = spans.reduce((last, span) => Math.max(last, span.endedAt ?? now), start + 1);
@@ -239,7 +213,7 @@ function timeScale(run: Span, now: number, shortensIdle: boolean): TimeScale {
     .map(({ startedAt, endedAt = now }) => ({ from: startedAt, to: endedAt }))
     .sort((a, b) => a.from - b.from);
 
-  const gaps: TimeScale['cuts'] = [];
+  const gaps: typeof work = [];
   let reached = start;
   for (const { from, to } of [...work, { from: end, to: end }]) {
     if (from > reached) gaps.push({ from: reached, to: from });
@@ -263,7 +237,7 @@ function timeScale(run: Span, now: number, shortensIdle: boolean): TimeScale {
   };
 
   const step = roundStep(kept / 4);
-  const ticks: TimeScale['ticks'] = [];
+  const ticks: { place: number; ms: number }[] = [];
   for (const [index, from] of [start, ...cuts.map(({ to }) => to)].entries()) {
     for (let at = from; at <= (cuts[index]?.from ?? end); at += step) {
       const tick = { place: place(at), ms: at - start };
@@ -277,8 +251,6 @@ function timeScale(run: Span, now: number, shortensIdle: boolean): TimeScale {
 
 function roundStep(least: number): number {
   const power = 10 ** Math.floor(Math.log10(Math.max(1, least)));
-  return (
-    power *
-    ([1, 2, 2.5, 5].find((factor) => factor * power >= least && Number.isInteger(factor * power)) ?? 10)
-  );
+  const factor = [1, 2, 2.5, 5].find((each) => each * power >= least && Number.isInteger(each * power));
+  return power * (factor ?? 10);
 }

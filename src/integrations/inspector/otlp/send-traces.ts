@@ -114,7 +114,6 @@ const keepaliveBytes = 16_000;
 
 const noHeaders = () => new Error('its headers are invalid, or their function threw or hung');
 
-/** A failure after which the same request should be sent again. */
 class TransientError extends Error {}
 
 /** An OTLP/HTTP receiver, spoken to by the protocol's rules for retries and throttling. */
@@ -139,11 +138,9 @@ class Collector {
     if (this.#heldBytes + body.length > maxHeldBytes)
       throw new Error(`with it, over ${maxHeldBytes / 1e6} MB would be waiting to be sent`);
     this.#heldBytes += body.length;
-    try {
-      return await this.#postWithRetries(body);
-    } finally {
+    return this.#postWithRetries(body).finally(() => {
       this.#heldBytes -= body.length;
-    }
+    });
   }
 
   async #postWithRetries(body: Uint8Array<ArrayBuffer>): Promise<string | undefined> {
@@ -171,17 +168,11 @@ class Collector {
   }
 
   async #post(body: Uint8Array<ArrayBuffer>, signal: AbortSignal): Promise<string | undefined> {
+    const request = { method: 'POST', headers: { 'content-type': 'application/json' }, body, signal };
     const keepalive = body.length < keepaliveBytes;
-    const request = {
-      method: 'POST',
-      headers: { 'content-type': 'application/json' },
-      body,
-      signal,
-      keepalive,
-    };
     // A redirect would carry the headers to an address that the owner did not name.
     const post = (whole: RequestInit): Promise<Response> =>
-      fetch(this.url, { ...whole, redirect: 'manual' }).catch((error) => {
+      fetch(this.url, { ...whole, keepalive, redirect: 'manual' }).catch((error) => {
         throw new TransientError(`it could not be reached (${error.cause?.code ?? error.message})`);
       });
     const response = await this.#headers.send(request, post, { secrets: this.#secrets });
@@ -191,10 +182,8 @@ class Collector {
     const { rejectedSpans, errorMessage } = Object(partialSuccess);
     const said = this.#secrets.hide(String((ok ? errorMessage : message) ?? ''));
     const reason = said && `, saying ${JSON.stringify(said.slice(0, 300))}`;
-    if (ok)
-      return Number(rejectedSpans) > 0
-        ? `it rejected ${Number(rejectedSpans)} of the spans${reason}`
-        : undefined;
+    const rejected = Number(rejectedSpans);
+    if (ok) return rejected > 0 ? `it rejected ${rejected} of the spans${reason}` : undefined;
     if (status < 400) throw new Error('it answered with a redirect, which is not followed');
     if (!retryableStatuses.includes(status)) throw new Error(`it answered ${status}${reason}`);
     const waitMs = Math.min(retryAfterMs(headers), maxRetryAfterMs);

@@ -1,5 +1,4 @@
-import { isObject } from '../../../sdk/base/json.js';
-import type { Json } from '../../../sdk/index.js';
+import { isObject, type Json, type JsonObject } from '../../../sdk/base/json.js';
 import type { Span, Trace } from '../trace/span.js';
 
 /** What goes into the spans besides the trace itself. */
@@ -42,10 +41,8 @@ const errors = ['failed', 'limited', 'interrupted', 'unknown'];
 
 /** Writes a trace as OTLP/JSON, one OpenTelemetry trace for each run. The same trace always gives the same output. */
 export function toOtlp(trace: Trace, options: OtlpOptions = {}): OtlpRequest {
-  return requestOf(
-    trace.runs.flatMap((run) => spansOf(run, trace.updatedAt, options)),
-    options,
-  );
+  const spans = trace.runs.flatMap((run) => spansOf(run, trace.updatedAt, options));
+  return requestOf(spans, options);
 }
 
 export function requestOf(spans: OtlpSpan[], { serviceName = 'agent-chat' }: OtlpOptions): OtlpRequest {
@@ -59,12 +56,7 @@ export function spansOf(run: Span, lastAt: number, options: OtlpOptions): OtlpSp
   const traceId = hash(`trace ${run.id}`) + hash(`${run.id} trace`);
   const spans: OtlpSpan[] = [];
 
-  const add = (
-    span: Span,
-    parentSpanId: string | undefined,
-    name: string,
-    attributes: Attributes,
-  ): string => {
+  const add = (span: Span, parentSpanId: string | undefined, name: string, attributes: Attributes) => {
     const spanId = hash(`${run.id} ${span.id}`);
     const isError = errors.includes(span.status);
     const message = hasContent && span.error?.message;
@@ -101,7 +93,8 @@ export function spansOf(run: Span, lastAt: number, options: OtlpOptions): OtlpSp
   const visit = (span: Span, parent: string | undefined, outer: string | undefined): void => {
     const agent = span.kind === 'agent' ? span.name : outer;
     const { name, attributes } = nameAndAttributes(span, agent);
-    const id = add(span, parent, name, { ...attributes, ...(hasContent && content(span)) });
+    if (hasContent) Object.assign(attributes, { 'agent_chat.title': span.title }, content(span));
+    const id = add(span, parent, name, attributes);
     const plans = new Map(span.children.map((child) => [child.plannedBy, child]));
     for (const child of span.children) {
       const plan = plans.get(child.id);
@@ -196,20 +189,16 @@ function nameAndAttributes(span: Span, agent: string | undefined): { name: strin
 }
 
 /** Everything that a person, a model or a tool wrote. */
-function content({ kind, title, input, output, finishReason, status }: Span): Attributes {
-  const json = (value: unknown): string | undefined => JSON.stringify(value);
-  const titled = { 'agent_chat.title': title };
-  if (kind === 'tool') {
-    return { ...titled, 'gen_ai.tool.call.arguments': json(input), 'gen_ai.tool.call.result': json(output) };
-  }
-  if (kind !== 'model' && kind !== 'run' && kind !== 'agent') {
-    return { ...titled, 'agent_chat.input': json(input), 'agent_chat.output': json(output) };
-  }
+function content({ kind, input, output, finishReason, status }: Span): Attributes {
+  const json = JSON.stringify;
+  if (kind === 'tool')
+    return { 'gen_ai.tool.call.arguments': json(input), 'gen_ai.tool.call.result': json(output) };
+  if (kind !== 'model' && kind !== 'run' && kind !== 'agent')
+    return { 'agent_chat.input': json(input), 'agent_chat.output': json(output) };
   const asked = kind === 'agent' ? { task: input ?? null } : input;
   const said = kind === 'agent' && output !== undefined ? { text: output } : output;
   const finish_reason = finishReason ?? (status === 'succeeded' ? 'stop' : 'error');
   return {
-    ...titled,
     'gen_ai.input.messages': json(inputMessages(asked)),
     'gen_ai.output.messages': isObject(said)
       ? json([{ role: 'assistant', parts: outputParts(said), finish_reason }])
@@ -220,8 +209,7 @@ function content({ kind, title, input, output, finishReason, status }: Span): At
 const part = (type: string, value: Json | undefined): Json[] =>
   value === undefined ? [] : [{ type, content: typeof value === 'string' ? value : JSON.stringify(value) }];
 
-const objectsIn = (list: Json | undefined) =>
-  Array.isArray(list) ? list.filter((item): item is Record<string, Json> => isObject(item)) : [];
+const objectsIn = (list: Json | undefined) => (Array.isArray(list) ? list.filter(isObject) : []);
 
 function inputMessages(input: Json | undefined): object[] | undefined {
   if (!isObject(input)) return undefined;
@@ -235,7 +223,7 @@ function inputMessages(input: Json | undefined): object[] | undefined {
   ];
 }
 
-function outputParts({ reasoning, text, calls }: Record<string, Json>): unknown[] {
+function outputParts({ reasoning, text, calls }: JsonObject): unknown[] {
   return [
     ...part('reasoning', reasoning),
     ...part('text', text),

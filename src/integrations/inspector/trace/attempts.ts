@@ -1,11 +1,12 @@
-import { isObject } from '../../../sdk/base/json.js';
+import { isObject, type Json, type JsonObject } from '../../../sdk/base/json.js';
 import { type AcceptedCall, isAccepted, stepResult, stepsOf } from '../../../sdk/features/plans/steps.js';
 import type { EventOf, NewCall, RunEvent } from '../../../sdk/format/events.js';
-import type { Json } from '../../../sdk/index.js';
 import type { Call, Question } from '../../../sdk/kernel/fold/call.js';
 import type { Run, Thread } from '../../../sdk/kernel/fold/conversation.js';
 import { callsOf, fixedTaskOf, isUnfinished, unknownOutcomeOf } from '../../../sdk/kernel/fold/queries.js';
 import { newSpan, nothingSpent, type Span, type SpanUsage } from './span.js';
+
+type WaitFields = Pick<Span, 'name' | 'title' | 'input'>;
 
 /**
  * Records each attempt and each wait for a person in one run, which the folded state does not keep. It watches the fold and
@@ -72,7 +73,10 @@ export class Attempts {
     }
     if (call?.question && !this.#open.has(this.#questions.get(call.question.id) as Span))
       this.#ask(call, call.question);
-    if (event.type === 'answered') this.#answer(event);
+    if (event.type === 'answered') {
+      const span = this.#questions.get(event.id);
+      if (span && this.#open.has(span)) this.#end(span, event.at, answeredFields(event));
+    }
     if (event.type === 'run-paused') {
       const fields = { name: 'resume', title: 'Resume or discard', input: { reason: event.reason } };
       this.#wait(run.id, event.at, fields, ({ pause }) => pause?.id === event.id);
@@ -111,9 +115,7 @@ export class Attempts {
       span.usage.tokens = event.tokens || span.usage.tokens;
       const output = event.text ? { text: event.text } : undefined;
       this.#end(span, event.at, { status: 'failed', error: event.error, output });
-      return span;
-    }
-    this.#end(span, event.at, repliedFields(event, span.usage));
+    } else this.#end(span, event.at, repliedFields(event, span.usage));
     return span;
   }
 
@@ -158,17 +160,7 @@ export class Attempts {
     this.#questions.set(question.id, this.#wait(call.id, question.at, askedFields(question), isAsked));
   }
 
-  #answer(event: EventOf<'answered'>): void {
-    const span = this.#questions.get(event.id);
-    if (span && this.#open.has(span)) this.#end(span, event.at, answeredFields(event));
-  }
-
-  #wait(
-    owner: string,
-    at: number,
-    fields: Pick<Span, 'name' | 'title' | 'input'>,
-    isAsked: (run: Run) => boolean,
-  ): Span {
+  #wait(owner: string, at: number, fields: WaitFields, isAsked: (run: Run) => boolean): Span {
     const spans = listAt(this.calls, owner);
     const id = `${owner}/wait/${spans.length + 1}`;
     const span = newSpan({ id, kind: 'wait', status: 'waiting', startedAt: at, ...fields });
@@ -183,9 +175,9 @@ export class Attempts {
   }
 }
 
-function listAt(lists: Map<string, Span[]>, key: string): Span[] {
+export function listAt<Item>(lists: Map<string, Item[]>, key: string): Item[] {
   if (!lists.has(key)) lists.set(key, []);
-  return lists.get(key) as Span[];
+  return lists.get(key) as Item[];
 }
 
 function newCalls(event: RunEvent): NewCall[] {
@@ -208,7 +200,7 @@ function repliedFields(event: EventOf<'model-replied'>, usage: SpanUsage): Parti
   };
 }
 
-function askedFields({ kind, title, args, items = [] }: Question): Pick<Span, 'name' | 'title' | 'input'> {
+function askedFields({ kind, title, args, items = [] }: Question): WaitFields {
   const batch = items.map((item) => ({ title: item.title ?? title, args: item.args }));
   const titles = [...new Set(batch.map((item) => item.title))].join(', ') || title;
   return {
@@ -245,17 +237,13 @@ function newInput(run: Run, thread: Thread): Json {
     return call ? { task: taskOf(call) } : messageOf(run);
   }
   const results = callsOf(run, turn).map((call) => ({ id: call.id, tool: call.tool, ...report(run, call) }));
-  const news = callsOf(run, { calls: [...(turn.reported ?? [])] }).map((call) => ({
-    id: call.id,
-    tool: call.tool,
-    ...outcome(call, call.result),
-  }));
-  results.push(...news);
+  for (const call of callsOf(run, { calls: turn.reported ?? [] }))
+    results.push({ id: call.id, tool: call.tool, ...outcome(call, call.result) });
   return { ...(results.length > 0 && { results }), ...(turn.problem && { feedback: turn.problem }) };
 }
 
 /** What its caller is told of a call. Of one in the background, that is only that it has begun. */
-function report(run: Run, call: Call): Record<string, Json> {
+function report(run: Run, call: Call): JsonObject {
   if (call.kind === 'sub-agent' && call.report) return { status: 'started in the background' };
   const subject = (call.kind === 'control' && run.calls.get(call.about)) || call;
   return {
@@ -282,6 +270,6 @@ export function stepOutcomes(run: Run, plan: AcceptedCall): Json {
   }));
 }
 
-function outcome({ status, error }: Pick<Call, 'status' | 'error'>, result?: Json): Record<string, Json> {
+function outcome({ status, error }: Pick<Call, 'status' | 'error'>, result?: Json): JsonObject {
   return { status, ...(result !== undefined && { result }), ...(error && { error: error.message }) };
 }

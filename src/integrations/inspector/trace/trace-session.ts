@@ -4,7 +4,7 @@ import {
   allSteps,
   isAccepted,
   isLoop,
-  type StepProgress as Step,
+  type StepProgress,
   stepResult,
 } from '../../../sdk/features/plans/steps.js';
 import { readExport } from '../../../sdk/format/import-records.js';
@@ -15,16 +15,9 @@ import { notes } from '../../../sdk/kernel/fold/notes.js';
 import { fixedTaskOf, isBusy, isUnfinished, openQuestions } from '../../../sdk/kernel/fold/queries.js';
 import { reduce } from '../../../sdk/kernel/fold/reduce.js';
 import { titleOf } from '../../../sdk/kernel/view/view.js';
-import { Attempts, messageOf, stepOutcomes, taskOf, warningNote } from './attempts.js';
-import {
-  newSpan,
-  nothingSpent,
-  type RunPlanChecks,
-  type Span,
-  type SpanStatus,
-  type SpanUsage,
-  type Trace,
-} from './span.js';
+import { Attempts, listAt, messageOf, stepOutcomes, taskOf, warningNote } from './attempts.js';
+import type { RunPlanChecks, Span, SpanStatus, SpanUsage, Trace } from './span.js';
+import { newSpan, nothingSpent } from './span.js';
 
 const maxRecords = 50_000;
 
@@ -53,6 +46,7 @@ export function traceSession(data: SessionExport | string): Trace {
 }
 
 const maxDepth = 100;
+const unusedNote = 'The script had no use for it.';
 const stoppedCodes = [notes.cutShort, notes.childEnded, notes.cancelled].map(({ code }) => code);
 
 const stepKey = (plan: string, step?: string): string => `${plan} ${step}`;
@@ -63,16 +57,11 @@ function runTree(run: Run, attempts: Attempts): Span {
   const runEndedAt = attempts.endedAt ?? run.updatedAt;
   const runSteps = allSteps(run);
   const byOwner = new Map<string, Call[]>();
-  for (const call of run.calls.all()) {
-    const owner = call.plan ? stepKey(call.plan, call.step) : (call.parent ?? call.thread);
-    if (!byOwner.get(owner)?.push(call)) byOwner.set(owner, [call]);
-  }
+  for (const call of run.calls.all())
+    listAt(byOwner, call.plan ? stepKey(call.plan, call.step) : (call.parent ?? call.thread)).push(call);
   const seen = new Set<string>();
 
-  const progress = (
-    work: Pick<Call, 'status' | 'error' | 'startedAt' | 'endedAt'>,
-    askedAt: number,
-  ): Pick<Span, 'status' | 'startedAt' | 'endedAt' | 'error'> => {
+  const progress = (work: Pick<Call, 'status' | 'error' | 'startedAt' | 'endedAt'>, askedAt: number) => {
     const isOpen = work.status === 'pending' || work.status === 'running';
     let status: SpanStatus = work.status;
     if (isOpen && isOver) status = work.status === 'running' ? 'interrupted' : 'skipped';
@@ -95,36 +84,31 @@ function runTree(run: Run, attempts: Attempts): Span {
     return [...groups.values(), others].flat(2);
   };
 
-  const stepSpan = (step: Step, depth: number): Span => {
+  const stepSpan = (step: StepProgress, depth: number): Span => {
     const { id, owner, tool, instruction, args, line } = step;
     // `step.calls` leaves out those that the script had no use for, which were made and paid for all the same.
     const calls = byOwner.get(stepKey(owner.id, id)) ?? [];
-    const children = calls.flatMap((call) => {
-      const spans = callSpans(call, depth + 1);
-      return call.isUnused
-        ? spans.map((span) => ({ ...span, note: 'The script had no use for it.' }))
-        : spans;
-    });
-    const endedAt = calls.reduce((last, call) => Math.max(last, call.endedAt ?? 0), 0) || owner.endedAt;
-    return enclose(
-      newSpan({
-        id: `${owner.id}/step/${runSteps.indexOf(step) + 1}`,
-        kind: 'step',
-        name: 'step',
-        title: step.title,
-        ...progress({ ...step, startedAt: calls[0]?.startedAt, endedAt }, run.updatedAt),
-        input: {
-          id,
-          ...(line && { line }),
-          ...(tool && { tool }),
-          ...(instruction === undefined ? { args: args ?? {} } : { instruction }),
-          ...(isLoop(step) && { forEach: true }),
-        },
-        output: step.status === 'succeeded' ? stepResult(step) : undefined,
-        replaced: step.abandoned || undefined,
-        children,
-      }),
+    const children = calls.flatMap((call) =>
+      callSpans(call, depth + 1).map((span) => (call.isUnused ? { ...span, note: unusedNote } : span)),
     );
+    const endedAt = calls.reduce((last, call) => Math.max(last, call.endedAt ?? 0), 0) || owner.endedAt;
+    return container({
+      id: `${owner.id}/step/${runSteps.indexOf(step) + 1}`,
+      kind: 'step',
+      name: 'step',
+      title: step.title,
+      ...progress({ ...step, startedAt: calls[0]?.startedAt, endedAt }, run.updatedAt),
+      input: {
+        id,
+        ...(line && { line }),
+        ...(tool && { tool }),
+        ...(instruction === undefined ? { args: args ?? {} } : { instruction }),
+        ...(isLoop(step) && { forEach: true }),
+      },
+      output: step.status === 'succeeded' ? stepResult(step) : undefined,
+      replaced: step.abandoned || undefined,
+      children,
+    });
   };
 
   const callSpans = (call: Call, depth: number): Span[] => {
@@ -135,20 +119,14 @@ function runTree(run: Run, attempts: Attempts): Span {
     const { at = run.createdAt, model } = attempts.origins.get(call.id) ?? {};
     // The name of a tool that does not exist is the model's own text.
     const name = call.error?.code === 'unknown_tool' && call.kind === 'tool' ? 'unknown' : call.tool;
-    const base = {
-      id: call.id,
-      name,
-      title: call.title,
-      ...progress(call, at),
-      input: call.args,
-      output: call.result,
-    };
+    const { id, title, args: input, result: output } = call;
+    const base = { id, name, title, ...progress(call, at), input, output };
     if (call.kind === 'plan') {
       const steps = runSteps.filter(({ owner }) => owner.id === call.id);
       const findings =
         call.check?.findings.map(({ code, severity, message }) => ({ code, severity, message })) ?? [];
       const { goal = '', script } = call.accepted ?? {};
-      const span = newSpan({
+      const span = container({
         ...base,
         kind: 'plan',
         title: goal || (base.status === 'failed' && !call.accepted ? 'Rejected plan' : 'Plan'),
@@ -163,23 +141,13 @@ function runTree(run: Run, attempts: Attempts): Span {
         },
         children: [...within(call.id, depth), ...steps.map((step) => stepSpan(step, depth + 1))],
       });
-      return [enclose(span)];
+      return [span];
     }
     if (call.kind === 'workflow' || call.kind === 'task' || run.threads.has(call.id)) {
       const kind = call.kind === 'workflow' ? 'workflow' : 'agent';
-      const children = within(call.id, depth);
-      return [
-        enclose(
-          newSpan({
-            ...base,
-            kind,
-            name: name || fixedTaskOf(call)?.role || 'executor',
-            input: taskOf(call),
-            background: call.kind === 'sub-agent' && call.background ? true : undefined,
-            children,
-          }),
-        ),
-      ];
+      const background = call.kind === 'sub-agent' && call.background ? true : undefined;
+      const fields = { name: name || fixedTaskOf(call)?.role || 'executor', input: taskOf(call), background };
+      return [container({ ...base, kind, ...fields, children: within(call.id, depth) })];
     }
     const history = attempts.calls.get(call.id) ?? [];
     if (call.kind === 'question' && history.length) return history;
@@ -200,27 +168,26 @@ function runTree(run: Run, attempts: Attempts): Span {
   const isWaiting = !isBusy(run) && (run.pause || openQuestions(run).length);
   const ongoing = isWaiting ? 'waiting' : run.status === 'queued' ? 'pending' : 'running';
   const { status, reason } = run;
-  return enclose(
-    newSpan({
-      id: run.id,
-      kind: 'run',
-      name: 'run',
-      title: run.input.trim().slice(0, 200) || run.externalCall?.title || 'Run',
-      status: status === 'completed' ? 'succeeded' : isOver ? (status as SpanStatus) : ongoing,
-      startedAt: run.createdAt,
-      endedAt: isOver ? runEndedAt : undefined,
-      input: messageOf(run),
-      output: run.text ? { text: run.text } : undefined,
-      error: run.error ?? (reason ? { code: reason, message: '' } : undefined),
-      note: run.damaged ? 'Part of its record could not be read.' : undefined,
-      replaced: run.isReplaced,
-      children: within(run.id, 0),
-    }),
-  );
+  return container({
+    id: run.id,
+    kind: 'run',
+    name: 'run',
+    title: run.input.trim().slice(0, 200) || run.externalCall?.title || 'Run',
+    status: status === 'completed' ? 'succeeded' : isOver ? (status as SpanStatus) : ongoing,
+    startedAt: run.createdAt,
+    endedAt: isOver ? runEndedAt : undefined,
+    input: messageOf(run),
+    output: run.text ? { text: run.text } : undefined,
+    error: run.error ?? (reason ? { code: reason, message: '' } : undefined),
+    note: run.damaged ? 'Part of its record could not be read.' : undefined,
+    replaced: run.isReplaced,
+    children: within(run.id, 0),
+  });
 }
 
-/** Orders a container's children, sums what they spent, and starts it no later than the first. */
-function enclose(span: Span): Span {
+/** A span that orders its children, sums what they spent, and starts no later than the first. */
+function container(fields: Omit<Span, 'usage'>): Span {
+  const span = newSpan(fields);
   // Steps keep the order of their plan.
   if (span.kind !== 'plan') span.children.sort((a, b) => a.startedAt - b.startedAt);
   for (const { startedAt } of span.children) span.startedAt = Math.min(span.startedAt, startedAt);
@@ -263,17 +230,13 @@ export function sumPlanChecks(traces: readonly Trace[]): PlanCheckTotals {
   for (const run of traces.flatMap(({ planChecks }) => planChecks)) {
     if (run.checks > (runs.get(run.runId)?.checks ?? 0)) runs.set(run.runId, run);
   }
-  const codes = new Map<string, number>();
-  let [checks, drafts, passed, repaired] = [0, 0, 0, 0];
-  for (const run of runs.values()) {
-    checks += run.checks;
-    drafts += run.drafts;
-    passed += run.passed;
-    repaired += run.repaired;
-    for (const [code, count] of Object.entries(run.failureCodes))
-      codes.set(code, (codes.get(code) ?? 0) + count);
-  }
+  const sum = (key: 'checks' | 'drafts' | 'passed' | 'repaired'): number =>
+    [...runs.values()].reduce((total, run) => total + run[key], 0);
+  const [checks, drafts, passed, repaired] = [sum('checks'), sum('drafts'), sum('passed'), sum('repaired')];
   const rejected = checks - passed - repaired;
+  const codes = new Map<string, number>();
+  for (const { failureCodes } of runs.values())
+    for (const [code, count] of Object.entries(failureCodes)) codes.set(code, (codes.get(code) ?? 0) + count);
   return {
     checks,
     rejected,
