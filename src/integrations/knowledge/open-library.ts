@@ -8,23 +8,12 @@ import { vectorSearch } from './vector-search.js';
 
 export type Mode = 'text' | 'vector' | 'hybrid';
 
-export interface Result {
-  id?: string;
-  title: string;
-  section?: string;
-  url?: string;
-  text: string;
-}
-
+export type Result = ReturnType<typeof resultOf>;
 export type Library = Awaited<ReturnType<typeof openLibrary>>;
 
 const candidates = 50;
 
-/** Loads Orama and the index, and makes them ready to search. */
-export async function openLibrary(
-  { documents, index: given, embeddings }: KnowledgeOptions,
-  vectorWaitMs: number,
-) {
+export async function openLibrary({ documents, index: given, embeddings }: KnowledgeOptions, waitMs: number) {
   const [orama, index] = await Promise.all([
     loadPeer('@orama/orama', () => import('./orama.js')),
     (async () => (documents ? splitDocuments(documents) : loadIndex(given)))(),
@@ -34,7 +23,7 @@ export async function openLibrary(
   // Whoever builds an index ahead does not expect each visitor to pay for embedding it.
   const byMeaning =
     embeddings && (documents || index.embeddings)
-      ? vectorSearch(orama, passages, index.embeddings, embeddings, vectorWaitMs)
+      ? vectorSearch(orama, passages, index.embeddings, embeddings, waitMs)
       : async () => {
           throw new AgentError('embeddings_mismatch', 'The index has no vectors. Build it with embeddings.');
         };
@@ -69,7 +58,7 @@ function merge(...rankings: Match[][]): number[] {
   return [...totals].sort(([, one], [, other]) => other - one).map(([at]) => at);
 }
 
-function resultOf({ document: { id, title, url }, headings, anchor, text }: Passage): Result {
+function resultOf({ document: { id, title, url }, headings, anchor, text }: Passage) {
   return {
     ...(id && { id }),
     title,

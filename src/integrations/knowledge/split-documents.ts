@@ -69,12 +69,10 @@ function splitBlock(block: string): string[] {
 /** Makes passages of one section's blocks, keeping whole as much as fits. */
 function splitText(blocks: readonly string[]): string[] {
   const parts = blocks.flatMap(splitBlock).map((part) => `${part.trim()}\n\n`);
-  return pack(parts, passageSize)
-    .map((passage) => passage.trim())
-    .filter(Boolean);
+  return pack(parts, passageSize).flatMap((passage) => passage.trim() || []);
 }
 
-export interface Section {
+interface Section {
   /** Its heading, after those above it. */
   path: string[];
   /** The heading of the first level that it is under. */
@@ -84,11 +82,7 @@ export interface Section {
   blocks: string[];
 }
 
-interface Heading {
-  level: number;
-  text: string;
-  anchor?: string;
-}
+type Heading = { level: number; text: string; anchor?: string };
 
 export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 

@@ -112,23 +112,14 @@ export function checkIndex(given: unknown, subject: string): KnowledgeIndex {
   }
 
   if (index.embeddings === undefined) return index;
-  const {
-    model,
-    dimensions = 1,
-    queryPrefix = '',
-    probe,
-    vectors,
-  }: StoredEmbeddings = Object(index.embeddings);
+  const { model, dimensions = 1, queryPrefix = '', probe, vectors } = Object(index.embeddings);
   text(model, 'embeddings.model', limits.titleCharacters);
   text(queryPrefix, 'embeddings.queryPrefix', limits.passageCharacters);
   text(probe?.text, 'embeddings.probe.text', limits.passageCharacters);
   expect(Number.isInteger(dimensions), 'embeddings.dimensions', 'a whole number');
   const size = sizeOf(probe.vector);
-  expect(
-    size && size <= limits.dimensions,
-    'embeddings.probe.vector',
-    `base64 of 1 to ${limits.dimensions} bytes`,
-  );
+  const isSized = size && size <= limits.dimensions;
+  expect(isSized, 'embeddings.probe.vector', `base64 of 1 to ${limits.dimensions} bytes`);
   expect(Array.isArray(vectors) && vectors.length === count, 'embeddings.vectors', `a list of ${count}`);
   for (const [at, vector] of vectors.entries()) {
     expect(sizeOf(vector) === size, `embeddings.vectors[${at}]`, `base64 of ${size} bytes`);
@@ -154,11 +145,6 @@ export function passagesOf(documents: readonly StoredDocument[]): Passage[] {
 
 export function pathOf({ document, headings = [] }: Passage): string {
   return [document.title, ...headings].join(' › ');
-}
-
-/** What the embedding model reads. A passage often makes sense only under its headings. */
-export function embeddingInput(passage: Passage, prefix = ''): string {
-  return `${prefix}${pathOf(passage)}\n${passage.text}`;
 }
 
 /** Checks an index, after fetching it if it is an address. The agent's headers are not sent there. */
@@ -200,8 +186,6 @@ export async function readJson(response: Response, maxBytes: number): Promise<un
     return JSON.parse(text);
   } catch {
     if (text === undefined) throw new Error('the reply is not UTF-8, or is cut short.');
-    throw new Error(
-      /^\s*</.test(text) ? 'the reply is a web page, not JSON.' : 'the reply is not whole JSON.',
-    );
+    throw new Error(`the reply is ${/^\s*</.test(text) ? 'a web page, not JSON' : 'not whole JSON'}.`);
   }
 }

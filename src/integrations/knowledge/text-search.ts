@@ -1,24 +1,11 @@
 import { stemmer as arabic } from '@orama/stemmers/arabic';
 import { stemmer as bulgarian } from '@orama/stemmers/bulgarian';
-import { stemmer as danish } from '@orama/stemmers/danish';
-import { stemmer as dutch } from '@orama/stemmers/dutch';
-import { stemmer as finnish } from '@orama/stemmers/finnish';
-import { stemmer as french } from '@orama/stemmers/french';
-import { stemmer as german } from '@orama/stemmers/german';
 import { stemmer as greek } from '@orama/stemmers/greek';
-import { stemmer as hungarian } from '@orama/stemmers/hungarian';
 import { stemmer as hindi } from '@orama/stemmers/indian';
-import { stemmer as italian } from '@orama/stemmers/italian';
-import { stemmer as lithuanian } from '@orama/stemmers/lithuanian';
-import { stemmer as norwegian } from '@orama/stemmers/norwegian';
-import { stemmer as portuguese } from '@orama/stemmers/portuguese';
-import { stemmer as romanian } from '@orama/stemmers/romanian';
 import { stemmer as russian } from '@orama/stemmers/russian';
-import { stemmer as spanish } from '@orama/stemmers/spanish';
-import { stemmer as swedish } from '@orama/stemmers/swedish';
-import { stemmer as turkish } from '@orama/stemmers/turkish';
 import { stemmer as ukrainian } from '@orama/stemmers/ukrainian';
 import { nextTask } from '../../sdk/base/waiting.js';
+import * as latin from './latin-stemmers.js';
 import type * as Library from './orama.js';
 import { type Passage, pathOf } from './stored-index.js';
 
@@ -71,11 +58,8 @@ export async function textSearch(orama: Orama, passages: readonly Passage[]) {
     const termsOfForms = new Map(
       related.map(([word, others]) => [tokenizer.tokenize(word)[0], tokenizer.tokenize(others.join(' '))]),
     );
-    const widened = [
-      term,
-      ...related.flatMap(([word, others]) => (tokenizer.tokenize(word).length ? others : [])),
-    ].join(' ');
-    const { hits } = await orama.search(database, { term: widened, limit });
+    const otherForms = related.flatMap(([word, others]) => (tokenizer.tokenize(word).length ? others : []));
+    const { hits } = await orama.search(database, { term: [term, ...otherForms].join(' '), limit });
     const best = hits[0]?.score || 1;
     // A passage that shares one stray word with a long question must not count as much as a full match.
     return hits.map(({ id, score, document }) => {
@@ -155,25 +139,7 @@ function searchTerms(text: string, stem: (word: string) => string, isQuery: bool
 
 /** Documents do not say their language, and a short one does not show it, so each stemmer of a word's script is tried. */
 const stemmers: [RegExp, ((word: string) => string)[]][] = [
-  [
-    /^\p{sc=Latin}/u,
-    [
-      danish,
-      dutch,
-      finnish,
-      french,
-      german,
-      hungarian,
-      italian,
-      lithuanian,
-      norwegian,
-      portuguese,
-      romanian,
-      spanish,
-      swedish,
-      turkish,
-    ],
-  ],
+  [/^\p{sc=Latin}/u, Object.values(latin)],
   [/^\p{sc=Cyrillic}/u, [bulgarian, russian, ukrainian]],
   [/^\p{sc=Greek}/u, [greek]],
   [/^\p{sc=Arabic}/u, [arabic]],
@@ -196,10 +162,8 @@ const wordsOf = (text: string): string[] =>
 
 function stemsOf(word: string): string[] {
   const own = stemmers.find(([script]) => script.test(word))?.[1] ?? [];
-  const shortest = shortestStemOf(word);
-  return [word, ...own.map((stem) => stem(word))]
-    .map(normalizeText)
-    .filter(({ length }) => length >= shortest);
+  const stems = [word, ...own.map((stem) => stem(word))].map(normalizeText);
+  return stems.filter(({ length }) => length >= shortestStemOf(word));
 }
 
 /** What all forms of a word start with. Arabic also inflects at the front. */

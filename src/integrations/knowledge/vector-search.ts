@@ -3,18 +3,11 @@ import { AgentError, callEndpoint, type ToolContext } from '../../sdk/index.js';
 import type { BuildIndexOptions } from './build-index.js';
 import { limits } from './limits.js';
 import type { EmbeddingOptions } from './options.js';
-import {
-  embeddingInput,
-  type KnowledgeIndex,
-  type Passage,
-  packVector,
-  passagesOf,
-  readJson,
-  type StoredEmbeddings,
-  unpackVector,
-  withoutSecrets,
-} from './stored-index.js';
+import type { KnowledgeIndex, Passage, StoredEmbeddings } from './stored-index.js';
+import { packVector, passagesOf, pathOf, readJson, unpackVector, withoutSecrets } from './stored-index.js';
 import type { Match, Orama } from './text-search.js';
+
+type Vectors = [Float32Array, ...Float32Array[]];
 
 /** One model's vectors for one text agree more than this, across hardware and quantisation. */
 const sameModel = 0.9;
@@ -24,6 +17,10 @@ function cosine(one: Float32Array, other: Float32Array): number {
   return product / Math.hypot(...one) / Math.hypot(...other);
 }
 
+/** What the embedding model reads. A passage often makes sense only under its headings. */
+const embeddingInput = (passage: Passage, prefix = ''): string =>
+  `${prefix}${pathOf(passage)}\n${passage.text}`;
+
 /** Gives the function that ranks passages by meaning. Without stored vectors, its first use embeds them. */
 export function vectorSearch(
   orama: Orama,
@@ -32,13 +29,8 @@ export function vectorSearch(
   options: EmbeddingOptions,
   waitMs: number,
 ) {
-  const {
-    model = stored?.model ?? 'default',
-    dimensions = stored?.dimensions,
-    queryPrefix = stored?.queryPrefix ?? '',
-    batchSize = 64,
-    minSimilarity = 0.2,
-  } = options;
+  const { model = stored?.model ?? 'default', dimensions = stored?.dimensions } = options;
+  const { queryPrefix = stored?.queryPrefix ?? '', batchSize = 64, minSimilarity = 0.2 } = options;
   const create = (length: number) => ({
     length,
     database: orama.create({ schema: { vector: `vector[${length}]` } as const, sort: { enabled: false } }),
@@ -48,12 +40,12 @@ export function vectorSearch(
   let probe = stored?.probe;
   let filling: Promise<unknown> = Promise.resolve();
 
-  type Request = (texts: string[]) => Promise<Float32Array[]>;
+  type Request = (texts: string[]) => Promise<Vectors>;
 
   /** Embeds the passages that still lack vectors. A search that times out leaves less for the next. */
   async function fill(request: Request, { progress }: ToolContext): Promise<void> {
     if (probe) {
-      const [now] = (await request([probe.text])) as [Float32Array];
+      const [now] = await request([probe.text]);
       const then = unpackVector(probe.vector);
       checkSameLength(now, then.length, model);
       if (!(cosine(now, then) >= sameModel)) {
@@ -89,7 +81,7 @@ export function vectorSearch(
     filling = filled.catch(() => {});
     await filled;
     if (!store) return [];
-    const [value] = (await request([queryPrefix + query])) as [Float32Array];
+    const [value] = await request([queryPrefix + query]);
     checkSameLength(value, store.length, model);
     const { hits } = await orama.search(store.database, {
       mode: 'vector',
@@ -117,28 +109,17 @@ export async function addVectors(
   options: EmbeddingOptions,
   { signal, onProgress }: BuildIndexOptions,
 ): Promise<KnowledgeIndex> {
-  const {
-    model = 'default',
-    dimensions,
-    queryPrefix,
-    passagePrefix = '',
-    batchSize = 64,
-    timeoutMs = 60_000,
-  } = options;
+  const { model = 'default', dimensions, queryPrefix, passagePrefix = '' } = options;
+  const { batchSize = 64, timeoutMs = 60_000 } = options;
   const request = (texts: string[]) =>
     withRetries(() => embed(texts, { ...options, timeoutMs }, signal), signal);
   const inputs = passagesOf(index.documents).map((passage) => embeddingInput(passage, passagePrefix));
 
-  const [first] = (await request([passagePrefix + probeText])) as [Float32Array];
+  const [first] = await request([passagePrefix + probeText]);
   const probe = { text: passagePrefix + probeText, vector: packVector(first) };
   const vectors: string[] = [];
-  const embeddings = {
-    model,
-    ...(dimensions && { dimensions }),
-    ...(queryPrefix && { queryPrefix }),
-    probe,
-    vectors,
-  };
+  const asked = { model, ...(dimensions && { dimensions }), ...(queryPrefix && { queryPrefix }) };
+  const embeddings = { ...asked, probe, vectors };
   checkSize({ ...index, embeddings }, inputs.length * (probe.vector.length + 3));
   while (vectors.length < inputs.length) {
     for (const vector of await request(inputs.slice(vectors.length, vectors.length + batchSize))) {
@@ -171,7 +152,7 @@ async function embed(
   texts: readonly string[],
   options: EmbeddingOptions & { timeoutMs: number },
   signal?: AbortSignal,
-): Promise<Float32Array[]> {
+): Promise<Vectors> {
   const { model = 'default', dimensions, timeoutMs } = options;
   signal?.throwIfAborted();
   const connection = new AbortController();
@@ -198,7 +179,7 @@ async function embed(
   }
 }
 
-function vectorsIn(reply: unknown, count: number): Float32Array[] {
+function vectorsIn(reply: unknown, count: number): Vectors {
   const { data, error } = Object(reply);
   if (typeof error?.message === 'string') throw new Error(error.message.slice(0, 1000));
   if (!Array.isArray(data) || data.length !== count) {
@@ -220,10 +201,10 @@ function vectorsIn(reply: unknown, count: number): Float32Array[] {
     return vector;
   });
   if (new Set(vectors.map(({ length }) => length)).size > 1) throw new Error('its vectors differ in length.');
-  return vectors;
+  return vectors as Vectors;
 }
 
-function checkSameLength(vector: Float32Array, length: number, model = 'default'): void {
+function checkSameLength(vector: Float32Array, length: number, model: string): void {
   if (vector.length === length) return;
   const message = `The embedding model "${model}" gives ${vector.length} dimensions, and the index has ${length}. Use the model that built the index, or build it again.`;
   throw new AgentError('embeddings_mismatch', message);

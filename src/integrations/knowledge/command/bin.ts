@@ -8,7 +8,7 @@ import { buildIndex } from '../build-index.js';
 import { checkEmbeddings, type EmbeddingOptions } from '../options.js';
 import { type Reading, readFolder } from './read-folder.js';
 
-export const help = `Usage: agent-chat-index <folder or file> [options]
+const help = `Usage: agent-chat-index <folder or file> [options]
 
 Builds a search index of the Markdown, text and HTML files in a folder, for defineKnowledge({ index }).
 
@@ -57,26 +57,18 @@ function parse(args: string[]) {
   }
 }
 
-function readArguments(
-  args: string[],
-  { AGENT_CHAT_INDEX_TOKEN: token }: NodeJS.ProcessEnv,
-): Reading & { out?: string; embeddings?: EmbeddingOptions } {
+function readArguments(args: string[]): Reading & { out?: string; embeddings?: EmbeddingOptions } {
   const { values, positionals } = parse(args);
-  const { out, encoding, endpoint, model } = values;
+  const { out, encoding, endpoint, model, 'url-prefix': urlPrefix, 'url-extension': urlExtension } = values;
   const [path] = positionals;
   checkOption(path && positionals.length === 1, 'Name one folder or file to index.');
-  const reading = {
-    path,
-    out,
-    encoding,
-    urlPrefix: values['url-prefix'],
-    urlExtension: values['url-extension'],
-  };
+  const reading = { path, out, encoding, urlPrefix, urlExtension };
   if (endpoint === undefined) {
     const stray = Object.keys(ofEmbeddings).find((name) => name in values);
     checkOption(!stray, `--${stray} needs --endpoint.`);
     return reading;
   }
+  const token = process.env.AGENT_CHAT_INDEX_TOKEN;
   const number = (given?: string) => (given === undefined ? undefined : Number(given));
   const embeddings = {
     endpoint,
@@ -113,7 +105,7 @@ async function replaceFile(path: string, text: string): Promise<void> {
 
 async function main(args: string[]): Promise<void> {
   if (args.includes('--help') || args.includes('-h')) return console.log(help);
-  const { out, embeddings, ...reading } = readArguments(args, process.env);
+  const { out, embeddings, ...reading } = readArguments(args);
   const documents = await readFolder(reading, say);
   const onProgress = (done: number, total: number): void => say(`Embedded ${done} of ${total} passages.`);
   const index = await buildIndex({ documents, embeddings, onProgress });

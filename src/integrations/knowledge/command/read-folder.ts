@@ -17,10 +17,12 @@ export interface Reading {
   encoding?: string;
 }
 
+type Say = (line: string) => void;
+
 const readable = /\.(md|markdown|mdx|txt|html?)$/i;
 
 /** Paths with `/`, in an order that is the same everywhere. An index is public, so links are not followed. */
-async function listFiles(root: string, say: (line: string) => void, under = ''): Promise<string[]> {
+async function listFiles(root: string, say: Say, under = ''): Promise<string[]> {
   const files: string[] = [];
   for (const entry of await readdir(join(root, under), { withFileTypes: true })) {
     const path = under + entry.name;
@@ -37,10 +39,8 @@ async function listFiles(root: string, say: (line: string) => void, under = ''):
 }
 
 /** The documents of a folder, or of one file. Each one that is left out is reported to `say`. */
-export async function readFolder(
-  { path, urlPrefix, urlExtension, encoding }: Reading,
-  say: (line: string) => void,
-): Promise<KnowledgeDocument[]> {
+export async function readFolder(reading: Reading, say: Say): Promise<KnowledgeDocument[]> {
+  const { path, urlPrefix, urlExtension, encoding } = reading;
   const isFolder = (await stat(path)).isDirectory();
   const root = isFolder ? path : dirname(path);
   const ids = isFolder ? await listFiles(root, say) : [basename(path)].filter((id) => readable.test(id));
@@ -68,11 +68,7 @@ export async function readFolder(
 const maxFileBytes = 8 * 1024 * 1024;
 
 /** A Markdown, text or HTML file as a reader sees it. What the site owner should check is reported to `say`. */
-async function readPage(
-  file: string,
-  encoding: string | undefined,
-  say: (line: string) => void,
-): Promise<Page> {
+async function readPage(file: string, encoding: string | undefined, say: Say): Promise<Page> {
   const refuse = (cause: string) => new AgentError('invalid_document', `${file} ${cause}.`);
   if ((await stat(file)).size > maxFileBytes)
     throw refuse(`is over ${maxFileBytes / 1024 / 1024} MB. Split it`);
@@ -97,16 +93,13 @@ async function readPage(
       if (html.lastIndexOf('<!--') > html.lastIndexOf('-->'))
         say(`${file} has a <!-- that is never closed. A browser hides all that follows it.`);
     } catch (error) {
-      throw error instanceof RangeError
-        ? refuse(error.message.replace(/^Maximum call.*/s, 'nests too deeply'))
-        : error;
+      if (!(error instanceof RangeError)) throw error;
+      throw refuse(error.message.replace(/^Maximum call.*/s, 'nests too deeply'));
     }
   }
   const [hidden, ...more] = page.hidden ?? [];
-  if (hidden)
-    say(
-      `${file} has hidden text, which is left out: "${hidden.slice(0, 40)}"${more.length ? ` and ${more.length} more` : ''}.`,
-    );
+  const others = more.length ? ` and ${more.length} more` : '';
+  if (hidden) say(`${file} has hidden text, which is left out: "${hidden.slice(0, 40)}"${others}.`);
   if (page.text.length > limits.documentCharacters)
     throw refuse(`is over ${limits.documentCharacters} characters. Split it`);
   return {
@@ -127,14 +120,14 @@ const dialect: MarkedExtension = {
 };
 const markdown = new Marked(dialect);
 
+const mdxStatement = /^(import (?=.*['"{])|export (?=const |default |function |\{))[\s\S]*?(\n\n|$)/;
+
 /** MDX has no indented code, and its imports and exports put nothing on the page. */
 const mdx = new Marked(dialect, {
   tokenizer: {
     code: () => undefined,
     html(source) {
-      const raw = /^(import (?=.*['"{])|export (?=const |default |function |\{))[\s\S]*?(\n\n|$)/.exec(
-        source,
-      )?.[0];
+      const [raw] = mdxStatement.exec(source) ?? [];
       return raw ? { type: 'html', raw, text: '', block: true, pre: false } : false;
     },
   },

@@ -21,6 +21,9 @@ const notContent = `script, style, title, noscript, template, svg, iframe, nav, 
   [role=navigation], [role=banner], [role=contentinfo], [role=search]`;
 const deepest = 500;
 
+const all = (root: ParentNode, selector: string) => Array.from(root.querySelectorAll<HTMLElement>(selector));
+const attribute = (element: Element | null | undefined, name: string) => element?.getAttribute(name) ?? '';
+
 /** The visible text of a page, or of its `<main>`. Throws a RangeError that completes "The file …". */
 export function readHtml(source: string, isFromMarkdown: boolean): Page {
   const document = domino.createDocument(source, true);
@@ -28,25 +31,23 @@ export function readHtml(source: string, isFromMarkdown: boolean): Page {
   for (let depth = 0; level.length; level = level.flatMap(({ children }) => Array.from(children)))
     if (++depth > deepest) throw new RangeError(`nests over ${deepest} elements`);
 
-  const all = (selector: string) => Array.from(document.querySelectorAll<HTMLElement>(selector));
-  const attribute = (element: Element | undefined, name: string) => element?.getAttribute(name) ?? '';
-  const isNoindex = all('meta').some(
+  const isNoindex = all(document, 'meta').some(
     (meta) => /^robots$/i.test(attribute(meta, 'name')) && /noindex|none/i.test(attribute(meta, 'content')),
   );
-  const url = attribute(all('link[rel=canonical]')[0], 'href');
-  const [title] = all('head title').map(({ textContent }) => oneLine(textContent));
+  const url = attribute(all(document, 'link[rel=canonical]')[0], 'href');
+  const [title] = all(document, 'head title').map(({ textContent }) => oneLine(textContent));
 
   applyStyles(document);
   // What every page of a site repeats, and the marks that link to a heading.
-  const frame = all(isFromMarkdown ? 'nav' : 'header, footer').filter(
+  const frame = all(document, isFromMarkdown ? 'nav' : 'header, footer').filter(
     (part) => !part.closest('main, [role=main], article, section') && !part.querySelector('h1'),
   );
-  const marks = all('a').filter(({ textContent }) => /^[#¶§\u200b]$/.test(textContent.trim()));
-  removeAll([...all(notContent), ...frame, ...marks]);
+  const marks = all(document, 'a').filter(({ textContent }) => /^[#¶§\u200b]$/.test(textContent.trim()));
+  removeAll([...all(document, notContent), ...frame, ...marks]);
   // Scripts hide the body until they are ready.
   const isShown = (element: Element | null): boolean =>
     !element || element === document.body || (!isHidden(element) && isShown(element.parentElement));
-  const root = all('main, [role=main]').find(isShown) ?? document.body;
+  const root = all(document, 'main, [role=main]').find(isShown) ?? document.body;
   const hidden = root ? removeHidden(root) : [];
   const text = root ? toMarkdown(root, isFromMarkdown) : '';
   return {
@@ -59,8 +60,6 @@ export function readHtml(source: string, isFromMarkdown: boolean): Page {
   };
 }
 
-type Styled = Element & ElementCSSInlineStyle;
-
 const properties = /^(display|visibility|text-decoration(-line)?)$/;
 
 /** Linked style sheets are not read. These stand for the classes that Bootstrap, Tailwind and Bulma define in them. */
@@ -71,11 +70,11 @@ const utilities = `
   .d-none[class*="d-sm-"], .d-none[class*="d-md-"], .d-none[class*="d-lg-"] { display: revert }
   .line-through, .text-decoration-line-through { text-decoration: line-through }`;
 
-function select(document: Document, selector: string): Styled[] {
+/** None for a selector such as ::before, which names no element. */
+function select(document: Document, selector: string): HTMLElement[] {
   try {
-    return Array.from(document.querySelectorAll<Styled>(selector));
+    return all(document, selector);
   } catch {
-    // Such as ::before, which names no element.
     return [];
   }
 }
@@ -97,7 +96,7 @@ function applyStyles(document: Document): void {
       }
     }
   };
-  const sheets = select(document, 'style:not([media=print])').map(({ textContent }) => textContent);
+  const sheets = all(document, 'style:not([media=print])').map(({ textContent }) => textContent);
   for (const sheet of [utilities, ...sheets].reverse())
     apply(parse(sheet, { silent: true }).stylesheet.rules, false);
 }
@@ -115,12 +114,10 @@ function removeAll(elements: Element[]): void {
 
 const isHidden = (element: Element): boolean =>
   element.hasAttribute('hidden') ||
-  /(^|;)\s*(display\s*:\s*none|visibility\s*:\s*(hidden|collapse))/i.test(
-    element.getAttribute('style') ?? '',
-  );
+  /(^|;)\s*(display\s*:\s*none|visibility\s*:\s*(hidden|collapse))/i.test(attribute(element, 'style'));
 
 const isQuestion = (element: Element): boolean =>
-  /question|toggle/i.test(element.getAttribute('class') ?? '') ||
+  /question|toggle/i.test(attribute(element, 'class')) ||
   /[?？؟][\s\p{S}]*$/u.test(element.textContent.slice(-200));
 
 /** Whether it is the only thing under a question, or comes right after a button that expands something. */
@@ -161,7 +158,7 @@ const cellTexts = new WeakMap<Element, string>();
 
 /** A table as Markdown, which has no spans: a cell is repeated in each row and column that it covers. */
 function tableOf(table: Element): string {
-  const rows = Array.from(table.querySelectorAll('tr'));
+  const rows = all(table, 'tr');
   const grid = rows.map((): string[] => []);
   let size = 0;
   for (const [top, row] of rows.entries()) {
@@ -169,10 +166,8 @@ function tableOf(table: Element): string {
     for (const cell of Array.from(row.children)) {
       const span = (name: string): number => Math.abs(Number.parseInt(cell.getAttribute(name) ?? '', 10));
       const height = span('rowspan') === 0 ? Infinity : span('rowspan') || 1;
-      const width = Math.min(
-        span('colspan') || 1,
-        top && row.children.length === 1 && !grid[top]?.length ? 1 : 1000,
-      );
+      const isAlone = top && row.children.length === 1 && !grid[top]?.length;
+      const width = Math.min(span('colspan') || 1, isAlone ? 1 : 1000);
       const text = cellTexts.get(cell) ?? '';
       while (grid[top]?.[left] !== undefined) left++;
       for (let at = top; at < top + height && rows[at]?.parentNode === row.parentNode; at++) {
@@ -187,13 +182,8 @@ function tableOf(table: Element): string {
     hasHead
       ? row.parentNode?.nodeName === 'THEAD'
       : Array.from(row.children).every(({ nodeName, textContent }) => nodeName === 'TH' || !textContent);
-  const headings = grid.splice(
-    0,
-    Math.max(
-      0,
-      rows.findIndex((row) => !isHeading(row)),
-    ),
-  );
+  const firstBodyRow = rows.findIndex((row) => !isHeading(row));
+  const headings = grid.splice(0, Math.max(0, firstBodyRow));
   const header = Array.from({ length: Math.max(0, ...headings.map(({ length }) => length)) }, (_, at) =>
     oneLine([...new Set(headings.map((cells) => cells[at]))].join(' ')),
   );
@@ -219,7 +209,7 @@ function converter(keepsLinks: boolean): Turndown {
   // A later rule comes before an earlier one.
   if (!keepsLinks) rule('a, b, strong, i, em', (content) => content);
   rule(keepsLinks ? 'img[src^="data:"]' : 'img', (_, image) =>
-    turndown.escape(oneLine(image.getAttribute('alt') ?? '')),
+    turndown.escape(oneLine(attribute(image, 'alt'))),
   );
   rule('details, summary, caption, legend', block);
   rule('audio, video', () => '');
@@ -250,12 +240,8 @@ function converter(keepsLinks: boolean): Turndown {
   });
   rule('td, th', (content, cell) => {
     const text = oneLine(content).replaceAll('|', '\\|');
-    cellTexts.set(
-      cell,
-      text && /line-through/.test(`${cell.getAttribute('style')}${cell.parentElement?.getAttribute('style')}`)
-        ? `~~${text}~~`
-        : text,
-    );
+    const isStruck = [cell, cell.parentElement].some((each) => /line-through/.test(attribute(each, 'style')));
+    cellTexts.set(cell, text && isStruck ? `~~${text}~~` : text);
     return block(content);
   });
   rule('table', (content, table) => {
@@ -266,22 +252,18 @@ function converter(keepsLinks: boolean): Turndown {
   return turndown;
 }
 
-/** `keepsLinks` keeps links, images and emphasis too. Throws a RangeError that completes "The file …". */
+/** `keepsLinks` keeps links, images and emphasis too. */
 function toMarkdown(root: HTMLElement, keepsLinks: boolean): string {
-  const all = (selector: string) => Array.from(root.querySelectorAll(selector));
-  for (const lineBreak of all('pre br')) lineBreak.replaceWith('\n');
+  for (const lineBreak of all(root, 'pre br')) lineBreak.replaceWith('\n');
   // What is laid out apart must not run together, as "2" and "5 kg" would.
-  for (const box of all(
-    'button, [style*=block], [style*=flex], [style*=grid], [style*=flex] > *, [style*=grid] > *',
-  )) {
+  const boxes = 'button, [style*=block], [style*=flex], [style*=grid], [style*=flex] > *, [style*=grid] > *';
+  for (const box of all(root, boxes)) {
     box.insertAdjacentText('afterbegin', ' ');
     box.insertAdjacentText('beforeend', ' ');
   }
-  return (
-    converter(keepsLinks)
-      .turndown(root)
-      // The raised cents of a price.
-      .replace(/(?<=\p{Sc} ?\d[\d,]{0,12})\.?\^(\d\d)\^/gu, '.$1')
-      .replace(/(?<=\d),?\^(\d\d)\^(?=\s?\p{Sc})/gu, ',$1')
-  );
+  const markdown = converter(keepsLinks).turndown(root);
+  // The raised cents of a price.
+  return markdown
+    .replace(/(?<=\p{Sc} ?\d[\d,]{0,12})\.?\^(\d\d)\^/gu, '.$1')
+    .replace(/(?<=\d),?\^(\d\d)\^(?=\s?\p{Sc})/gu, ',$1');
 }
