@@ -201,17 +201,14 @@ export class AgentInspector extends LitElement {
   }
 }
 
-/** The text of an exported session. It is JSON, so UTF-8 or, if Windows saved it again, UTF-16. */
+/** A file's text. An export is Unicode, so one that seems to be anything else is damaged. */
 async function readExportFile(file: File): Promise<string> {
   if (file.size > maxImportCharacters)
     throw new Error(`This cannot be imported: it is over ${maxImportCharacters / 1e6} MB.`);
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    throw new Error('This cannot be imported: it is not UTF-8 text, or it is cut short.');
-  }
+  const { decodeText } = await import('../../../shared/decode-text.js');
+  const decoded = decodeText(new Uint8Array(await file.arrayBuffer()));
+  if (decoded && !decoded.legacyEncoding) return decoded.text;
+  throw new Error('This cannot be imported: it is not UTF-8 text, or it is cut short.');
 }
 
 function download(name: string, data: object | string): void {
