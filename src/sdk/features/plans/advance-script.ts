@@ -13,13 +13,12 @@ import { lostResultMessage } from '../../tools/lost-results.js';
 import { regexEngine } from '../../tools/patterns.js';
 import { maxResultCharacters, tooLargeToKeep } from '../../tools/to-json.js';
 import { resultByHandle } from '../long-context/read-kind.js';
-import { nameOf } from './call-arguments.js';
-import { overLimit } from './check-script.js';
 import { owedFollowUps } from './follow-ups.js';
+import { nameOf, overLimit } from './read-steps.js';
 import type { Execution, Host, Progress } from './script/contract.js';
 import { execute } from './script/execute.js';
 import { readScript } from './script/read-script.js';
-import { ScriptCalls, type Wanted } from './script-calls.js';
+import { ScriptCalls, type Wanted, wantedBy } from './script-calls.js';
 import type { AcceptedCall } from './steps.js';
 
 /** A script kept in memory while this tab drives the run. Any other page replays it from the top, to the same point. */
@@ -41,8 +40,7 @@ export async function advanceScript(context: RunContext, id: string): Promise<un
       event,
       (run) => planIn(run).status === 'running' && planIn(run).accepted.batch.calls === batch.calls,
     );
-  const fail = (error: Fault): Promise<boolean> =>
-    commit({ type: 'call-closed', call: id, status: 'failed', error });
+  const fail = (error: Fault) => commit({ type: 'call-closed', call: id, status: 'failed', error });
 
   const fatal = callsOf(context.run(), batch).find((call) => endsScript(context.run(), call));
   if (fatal) return fail(failureOf(fatal));
@@ -55,9 +53,7 @@ export async function advanceScript(context: RunContext, id: string): Promise<un
     live.set(id, pass);
     progress = await pass.execution.next();
     if (progress.kind === 'batch')
-      wanted = progress.calls
-        .map((call) => pass.calls.resolve(call))
-        .flatMap((outcome) => (Array.isArray(outcome) ? outcome : []));
+      wanted = progress.calls.flatMap((call) => wantedBy(pass.calls.resolve(call)));
   } catch (cause) {
     live.delete(id);
     if (!(cause instanceof AgentError)) return fail({ code: 'script_error', message: messageOf(cause) });
@@ -103,9 +99,10 @@ function startPass(context: RunContext, plan: () => AcceptedCall): PausedScript 
   const { id: seed, createdAt: now } = context.run();
   const { script, steps } = plan().accepted;
   const { source = '', timeZone = 'UTC', locale = 'en' } = script ?? {};
-  const read = readScript(source, [...new Set(steps.map(nameOf))]);
+  const names = steps.map(nameOf);
+  const read = readScript(source, names);
   // A later release may refuse what an earlier one accepted.
-  if ('problems' in read || String(read.script.sites.map(({ name }) => name)) !== String(steps.map(nameOf)))
+  if ('problems' in read || String(read.script.sites.map(({ name }) => name)) !== String(names))
     throw new AgentError(
       'script_diverged',
       'The stored script no longer reads as it did when it was accepted.',
@@ -164,39 +161,22 @@ export function tooMany(
 }
 
 /** The event for the next batch. Open calls that the script still wants keep their ids, and so their keys and approvals. */
-function batchAdded(
-  run: Run,
-  { id, accepted }: AcceptedCall,
-  wanted: Wanted[],
-  readsInLoop?: boolean,
-): RunDraft {
+function batchAdded(run: Run, plan: AcceptedCall, wanted: Wanted[], readsInLoop?: boolean): RunDraft {
   const calls: (Wanted['call'] & { id: string })[] = [];
   const order = wanted.map(({ call, open }) => {
     if (!open) calls.push({ id: nextCallId(run, calls.length), ...call });
     return open?.id ?? (calls.at(-1)?.id as string);
   });
-  const usual = [...callsOf(run, accepted.batch).filter((call) => !isSettled(call)), ...calls].map(
-    (call) => call.id,
-  );
+  const usual = [...callsOf(run, plan.accepted.batch).filter((call) => !isSettled(call)), ...calls];
   if (!order.length) throw new AgentError('internal_error', 'The script asked for an empty batch.');
-  return {
-    type: 'batch-added',
-    call: id,
-    calls,
-    order: String(order) === String(usual) ? undefined : order,
-    readsInLoop,
-  };
+  const isUsual = String(order) === String(usual.map(({ id }) => id));
+  return { type: 'batch-added', call: plan.id, calls, order: isUsual ? undefined : order, readsInLoop };
 }
 
 const tableReader = new LazyPart('attached tables', () => import('./read-table.js'));
 
 /** A script's `earlier(handle)` and `readTable(name)`. A sub-agent sees neither its caller's results nor the visitor's files. */
-async function loadData(
-  context: RunContext,
-  plan: Call,
-  builtIn: string,
-  name: string | undefined,
-): Promise<Json> {
+async function loadData(context: RunContext, plan: Call, builtIn: string, name?: string): Promise<Json> {
   const { state } = context.log;
   if (builtIn === 'earlier') {
     const result = resultByHandle(state, String(name), plan.madeIn);

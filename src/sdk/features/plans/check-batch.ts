@@ -12,7 +12,7 @@ import { siteChecks } from '../../kernel/loop/lazy-parts.js';
 import { pageIsReady } from '../../kernel/loop/page.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';
 import { tooMany } from './advance-script.js';
-import { leastCalls } from './check-script.js';
+import { leastCalls } from './read-steps.js';
 import { type AcceptedCall, acceptedCalls } from './steps.js';
 
 const readsBetweenWrites: Fault = {

@@ -1,15 +1,18 @@
-import type { CallExpression } from 'acorn';
+import type { CallExpression, Property } from 'acorn';
 import { isObject, type Json } from '../../base/json.js';
 import { partOf, typesOf } from '../../tools/schema-parts.js';
 import { shapeOfSchema } from '../../tools/shape.js';
+import { arrayMethods } from './script/built-ins/arrays.js';
+import { methodNames } from './script/built-ins/members.js';
+import { firstProblems } from './script/checking/find-problems.js';
 import { analyseScopes, definitionOf, isCallee, type Scopes } from './script/checking/scopes.js';
 import type { CallSite, Problem, Script } from './script/contract.js';
-import { methodNames, methodsOf } from './script/global-names.js';
 import { childrenOf, dottedName, isFunction, keyOf, lineOf, type Node } from './script/syntax-tree.js';
 
-const maxProblems = 20;
 const maxShapeLength = 1000;
 const maxDepth = 200;
+
+type SchemaOf = (site: CallSite) => Json | undefined;
 
 const isCompound = (type: string): boolean => type === 'array' || type === 'object';
 const isChoice = (node: Node | undefined): boolean =>
@@ -19,20 +22,19 @@ const inWords = (type: string): string => ({ array: 'a list', object: 'an object
 /** Finds the uses of results that their tools' schemas rule out. It says nothing where it cannot be sure. */
 export function checkFields(
   { source, program, sites }: Script,
-  outputSchemaOf: (site: CallSite) => Json | undefined,
-  inputSchemaOf: (site: CallSite) => Json | undefined,
+  outputSchemaOf: SchemaOf,
+  inputSchemaOf: SchemaOf,
 ): Problem[] {
   const scopes = analyseScopes(program);
   const shapes = followResults(scopes, sites, outputSchemaOf);
-  const problems = new Map<string, Problem>();
+  const problems: Problem[] = [];
 
   function report(code: string, place: Node, value: Node, fault: string): void {
     const written = source.slice(value.start, value.end).replace(/\s+/g, ' ');
     const text = written.length > 60 ? `${written.slice(0, 60)}…` : written;
     const subject = value.type.endsWith('Pattern') ? `The value given to \`${text}\`` : `\`${text}\``;
     const shape = shapeOfSchema(shapes.of(value)?.schema).slice(0, maxShapeLength);
-    const message = `${subject} ${fault}. Its shape is ${shape}.`;
-    if (!problems.has(message)) problems.set(message, { code, message, line: lineOf(place) });
+    problems.push({ code, message: `${subject} ${fault}. Its shape is ${shape}.`, line: lineOf(place) });
   }
 
   /** `result.orders ?? result` and `order.total ?? order.amount` are right if either side is. */
@@ -48,22 +50,21 @@ export function checkFields(
 
   function checkField(node: Node, owner: Node, key: string | undefined): void {
     const shape = shapes.of(owner);
-    if (!shape || key === undefined || shapes.isAssignedKey(key) || hasFallback(node, owner)) return;
+    if (!shape || key === undefined || shapes.changedKeys.has(key) || hasFallback(node, owner)) return;
     const type = onlyType(shape);
-    const isIndex = /^\d+$/.test(key);
-    const isCalled = isCallee(node, scopes);
-    const isListMethod = methodsOf.list.has(key) && !methodsOf.object.has(key);
-    if (type === 'object' && isCalled && isListMethod) {
-      report('wrong_shape', node, owner, `is an object, not a list, so it has no \`${key}\``);
-    } else if (isCalled || partOf(shape.schema, key) !== false) {
+    const wrongShape = (fault: string) => report('wrong_shape', node, owner, fault);
+    if (isCallee(node, scopes)) {
+      if (type === 'object' && arrayMethods.has(key))
+        wrongShape(`is an object, not a list, so it has no \`${key}\``);
       return;
-    } else if (type === 'array') {
-      if (!methodsOf.list.has(key))
-        report('wrong_shape', node, owner, `is a list, not an object, so it has no \`${key}\``);
-    } else if (type === 'object') {
-      if (isIndex || key === 'length') report('wrong_shape', node, owner, 'is an object, not a list');
-      else report('unknown_field', node, owner, `has no field \`${key}\``);
-    } else if (!isIndex && key !== 'length' && !methodNames.has(key)) {
+    }
+    if (partOf(shape.schema, key) !== false) return;
+    if (type === 'array') {
+      if (!arrayMethods.has(key) && key !== 'toString')
+        wrongShape(`is a list, not an object, so it has no \`${key}\``);
+    } else if (/^(\d+|length)$/.test(key)) {
+      if (type === 'object') wrongShape('is an object, not a list');
+    } else if (type === 'object' || !methodNames.has(key)) {
       report('unknown_field', node, owner, `has no field \`${key}\``);
     }
   }
@@ -75,15 +76,13 @@ export function checkFields(
   function checkArgument(node: Node, schema: Json | undefined, path: string[], tool: string): void {
     if (node.type === 'ObjectExpression') {
       const lastSpread = node.properties.findLastIndex(({ type }) => type === 'SpreadElement');
-      for (const property of node.properties.slice(lastSpread + 1)) {
-        const key = property.type === 'Property' ? keyOf(property) : undefined;
-        if (key && property.type === 'Property')
-          checkArgument(property.value, partOf(schema, key), [...path, key], tool);
+      for (const property of node.properties.slice(lastSpread + 1) as Property[]) {
+        const key = keyOf(property);
+        if (key) checkArgument(property.value, partOf(schema, key), [...path, key], tool);
       }
     } else if (node.type === 'ArrayExpression') {
-      for (const [index, item] of node.elements.entries()) {
+      for (const [index, item] of node.elements.entries())
         if (item) checkArgument(item, partOf(schema, index), [...path, String(index)], tool);
-      }
     }
     const given = onlyType(shapes.of(node));
     const wanted = typesOf(schema)?.filter((type) => type !== 'null');
@@ -108,7 +107,7 @@ export function checkFields(
       if (parent.arguments[0]) checkArgument(parent.arguments[0], inputSchemaOf(site), [], site.name);
     }
   }
-  return [...problems.values()].slice(0, maxProblems);
+  return firstProblems(problems);
 }
 
 /** What is certain of a value that comes from a tool's result. */
@@ -134,8 +133,8 @@ function onlyType(shape: Shape | undefined): string | undefined {
   return types.size === 1 ? [...types][0] : undefined;
 }
 
-function methodOf({ callee }: CallExpression): [receiver?: Node, method?: string] {
-  return callee.type === 'MemberExpression' ? [callee.object, keyOf(callee)] : [];
+function methodOf({ callee }: CallExpression): [receiver: Node | undefined, method: string] {
+  return callee.type === 'MemberExpression' ? [callee.object, keyOf(callee) ?? ''] : [undefined, ''];
 }
 
 /** What a script may do to results, which their schemas then no longer describe. */
@@ -161,7 +160,7 @@ function changesOf({ nodes, parents, bindings, assigned }: Scopes) {
       else changes.keys.add(key);
     }
     if (node.type !== 'CallExpression') continue;
-    const [receiver, method = ''] = methodOf(node);
+    const [receiver, method] = methodOf(node);
     const [first] = node.arguments;
     if (dottedName(node.callee) === 'Object.assign' && first && !isScriptsOwn(first)) changes.anyKey = true;
     if (receiver && addsItems.test(method) && !isScriptsOwn(receiver)) changes.items = true;
@@ -170,11 +169,7 @@ function changesOf({ nodes, parents, bindings, assigned }: Scopes) {
 }
 
 /** Infers which values of a script come from tools' results, and their schemas. Where it cannot be sure, there is no shape. */
-function followResults(
-  scopes: Scopes,
-  sites: CallSite[],
-  outputSchemaOf: (site: CallSite) => Json | undefined,
-) {
+function followResults(scopes: Scopes, sites: CallSite[], outputSchemaOf: SchemaOf) {
   const { parents, bindings } = scopes;
   const changes = changesOf(scopes);
   const shapes = new Map<Node, Shape | undefined>();
@@ -204,7 +199,7 @@ function followResults(
     }
     if (!isFunction(parent) || outer.type !== 'CallExpression' || outer.arguments[0] !== parent)
       return undefined;
-    const [receiver, method = ''] = methodOf(outer);
+    const [receiver, method] = methodOf(outer);
     const index = parent.params.indexOf(pattern as never);
     if (!receiver || index < 0) return undefined;
     if (method === 'then') return index === 0 ? of(receiver) : undefined;
@@ -224,7 +219,7 @@ function followResults(
       if (first.elements.some((item) => item?.type === 'SpreadElement')) return undefined;
       return { ...listOf(undefined), parts: first.elements.map((item) => (item ? of(item) : undefined)) };
     }
-    const [receiver, method = ''] = methodOf(call);
+    const [receiver, method] = methodOf(call);
     const list = receiver && of(receiver);
     if (onlyType(list) !== 'array') return undefined;
     if (keepsItems.test(method)) return listOf(itemOf(list));
@@ -283,5 +278,5 @@ function followResults(
     return shapes.get(node);
   }
 
-  return { of, isAssignedKey: (key: string) => changes.keys.has(key) };
+  return { of, changedKeys: changes.keys };
 }

@@ -1,20 +1,71 @@
-import { faultOf, messageOf } from '../../base/errors.js';
+import { AgentError, faultOf, messageOf } from '../../base/errors.js';
 import { isObject, type Json, type JsonObject } from '../../base/json.js';
 import type { ScriptStep } from '../../format/events.js';
 import { orderOf } from '../../kernel/decide/schedule.js';
 import { noSuchTool } from '../../kernel/gate/check-arguments.js';
 import { error } from '../../kernel/gate/findings.js';
 import { compileJsonSchema } from '../../tools/json-schema.js';
+import { prepareArguments } from '../../tools/prepare-arguments.js';
 import { canRun, type RegisteredTool } from '../../tools/registry.js';
+import { questionTool } from '../questions/question-kind.js';
 import type { Finding } from '../rules/rule.js';
-import {
-  askModel,
-  builtInTitles,
-  declaredFields,
-  namedArguments,
-  positionalNames,
-} from './call-arguments.js';
 import type { CallSite } from './script/contract.js';
+import type { Step } from './steps.js';
+
+// How a script's call sites become steps, and their arguments those of a call to a tool, `askModel` or `askUser`.
+
+export const askModel = 'askModel';
+export const askUser = 'askUser';
+
+/** The title of a step that has no comment, and whose task or question is not a literal. */
+export const builtInTitles: Record<string, string> = { [askModel]: 'Think it through', [askUser]: 'Ask you' };
+
+export const builtInSchemas: Record<string, JsonObject> = {
+  [askModel]: {
+    type: 'object',
+    properties: {
+      task: { type: 'string', minLength: 1 },
+      data: true,
+      schema: { type: 'object' },
+      tools: { type: 'array', items: { type: 'string' } },
+    },
+    required: ['task'],
+  },
+  [askUser]: questionTool.function.parameters,
+};
+
+type Callee = Pick<Step, 'tool' | 'instruction' | 'soleArgument'>;
+
+export function nameOf({ tool, instruction }: Callee): string {
+  return tool ?? (instruction === undefined ? askUser : askModel);
+}
+
+/** The names that a call's arguments get when a script passes them without an object around them. */
+function positionalNames(callee: Callee): string[] {
+  if (callee.tool) return callee.soleArgument ? [callee.soleArgument] : [];
+  return nameOf(callee) === askModel ? ['task', 'data'] : ['question', 'choices'];
+}
+
+/** The one object that a call gets. Throws if the script's arguments have no clear meaning. */
+export function namedArguments(callee: Callee, given: Json[]): JsonObject {
+  const [first = null, ...rest] = given;
+  const names = positionalNames(callee);
+  const name = nameOf(callee);
+  let named: JsonObject;
+  if (!rest.length && (first === null || isObject(first))) named = first ?? {};
+  else if (given.length <= names.length && !isObject(first))
+    named = Object.fromEntries(given.flatMap((value, at) => (value === null ? [] : [[names[at], value]])));
+  else throw new AgentError('invalid_argument', `${name} takes one object: write ${name}({ … }).`);
+  return callee.tool ? named : (prepareArguments(named, builtInSchemas[name]) as JsonObject);
+}
+
+/** Every property name that a schema declares, at any depth. */
+export function declaredFields(schema: Json | undefined, names = new Set<string>()): Set<string> {
+  if (isObject(schema) && isObject(schema.properties))
+    for (const name of Object.keys(schema.properties)) names.add(name);
+  if (typeof schema === 'object') for (const part of Object.values(schema ?? {})) declaredFields(part, names);
+  return names;
+}
 
 /** A call site as a step of the plan, with the arguments that the source already gives. */
 export interface PlannedStep {
@@ -115,4 +166,19 @@ export function checkTask({ schema, tools: listed }: JsonObject, tools: Register
     );
   }
   return findings;
+}
+
+/** The least that one call of a tool or of `askModel` spends. */
+export function leastCalls(tool: RegisteredTool | undefined, isTask: boolean) {
+  const steps = tool?.definition.workflow?.steps.filter(({ when }) => !when);
+  const count = (key: string): number | undefined => steps?.filter((step) => key in step).length;
+  const isModel = isTask || !!tool?.definition.subAgent;
+  return {
+    toolCalls: count('execute') ?? Number(!!tool && !isModel),
+    modelCalls: count('prompt') ?? Number(isModel),
+  };
+}
+
+export function overLimit(limit: 'toolCalls' | 'modelCalls', needed: number, left: number): string {
+  return `The plan needs at least ${needed} ${limit === 'toolCalls' ? 'tool' : 'model'} calls, and ${left} are left. Do less, and tell the user what is left out.`;
 }

@@ -20,19 +20,14 @@ export function readTable({ name, text }: { name: string; text: string }): Json[
 }
 
 function readJson(source: string, refuse: Refuse): Json[] {
-  const json =
-    parseExactJson(source) ??
-    source
-      .trim()
-      .split(/\n+/)
-      .map((line) => parseExactJson(line));
-  if (!Array.isArray(json)) return refuse('it is JSON, but not a list of objects');
-  if (json.includes(undefined as never))
+  const json = parseExactJson(source) ?? source.trim().split(/\n+/).map(parseExactJson);
+  if (Array.isArray(json) && json.includes(undefined as never))
     refuse('it is not valid JSON, which has no comments, trailing commas or NaN');
-  return json.every(isObject) ? json : refuse('it is JSON, but not a list of objects');
+  return Array.isArray(json) && json.every(isObject) ? json : refuse('it is JSON, but not a list of objects');
 }
 
 const widthOf = (cells: string[]): number => cells.findLastIndex(Boolean) + 1;
+const cellsIn = (rows: string[][], column: number): string[] => rows.map((cells) => cells[column] ?? '');
 const quote = (cells: string[]): string => JSON.stringify(cells.join(', ').slice(0, 100));
 
 /** The commonest of some counts, and how often it comes. */
@@ -94,7 +89,7 @@ function readSeparated(source: string, refuse: Refuse): Json[] {
   );
 
   const columns = headings
-    .map((heading, at) => ({ heading, cells: rows.map((cells) => cells[at] ?? '') }))
+    .map((heading, at) => ({ heading, cells: cellsIn(rows, at) }))
     .filter(({ heading, cells }) => heading || cells.some(Boolean));
   const seen = new Set<string>();
   const repeated = columns.find(({ heading }, at) => seen.add(heading).size <= at)?.heading;
@@ -195,20 +190,13 @@ function withoutTotals(rows: string[][]): string[][] {
   const totals = new Set<number>();
   for (const column of isMarked.includes(true) ? (rows[0]?.keys() ?? []) : []) {
     for (const mark of ['.', ','] as const) {
-      const figures =
-        figuresOf(
-          rows.map((cells) => cells[column] ?? ''),
-          mark,
-        ) ?? [];
-      const whole = figures.reduce(
-        (sum: number, figure, at) => (isMarked[at] ? sum : sum + Number(figure)),
-        0,
-      );
+      const figures = (figuresOf(cellsIn(rows, column), mark) ?? []).map(Number);
+      const whole = figures.reduce((sum, figure, at) => (isMarked[at] ? sum : sum + figure), 0);
       let group = 0;
       for (const [at, figure] of figures.entries()) {
         if (isMarked[at] && figure && [whole, group].some((sum) => Math.abs(sum - figure) < 1))
           totals.add(at);
-        group = isMarked[at] ? 0 : group + Number(figure);
+        group = isMarked[at] ? 0 : group + figure;
       }
     }
   }

@@ -12,8 +12,7 @@ import { withoutBinary } from '../../tools/binary-data.js';
 import { compileJsonSchema, describeIssues } from '../../tools/json-schema.js';
 import { hasLostResult, lostResultMessage } from '../../tools/lost-results.js';
 import { normaliseSchema } from '../../tools/normalise-schema.js';
-import { askModel, builtInSchemas, declaredFields, namedArguments, nameOf } from './call-arguments.js';
-import { checkTask } from './read-steps.js';
+import { askModel, builtInSchemas, checkTask, declaredFields, namedArguments, nameOf } from './read-steps.js';
 import type { Answer, ScriptCall } from './script/contract.js';
 import type { AcceptedCall, Step } from './steps.js';
 
@@ -22,6 +21,11 @@ export interface Wanted {
   call: Omit<NewCall, 'id'>;
   open?: Call;
 }
+
+/** A call's recorded answer, or else what has to run first. */
+type Outcome = Answer | Wanted[];
+
+export const wantedBy = (outcome: Outcome): Wanted[] => (Array.isArray(outcome) ? outcome : []);
 
 /** Matches what a running script asks for with the calls that its plan has recorded. */
 export class ScriptCalls {
@@ -34,8 +38,8 @@ export class ScriptCalls {
     private readonly plan: () => AcceptedCall,
   ) {}
 
-  /** The call's outcome, or else what has to run first. Throws if it can never be made. */
-  resolve({ site, path, args, isAhead }: ScriptCall): Answer | Wanted[] {
+  /** Throws if the call can never be made. */
+  resolve({ site, path, args, isAhead }: ScriptCall): Outcome {
     const { steps, script } = this.plan().accepted;
     const step = steps[site] as Step;
     // The visitor removed this step in plan review, which is allowed only if nothing uses its result.
@@ -78,7 +82,7 @@ export class ScriptCalls {
     { id: step, tool = '', title, writes, exclusive, batching }: Step,
     asked: Pick<NewCall, 'kind' | 'args' | 'isAhead'> & { path: string },
     fields?: Set<string>,
-  ): Answer | Wanted[] {
+  ): Outcome {
     const recorded = this.#at(asked.path);
     const isSame = (call: Call): boolean => call.step === step && isSameJson(call.asked, asked.args);
     const found = recorded.findLast((call) => !call.isUnused && isSame(call));
@@ -101,11 +105,8 @@ export class ScriptCalls {
     // The gate has already refused to make this read ahead of its turn.
     if (asked.isAhead && recorded.some((call) => call.isUnused)) return [];
     // A read for another page waits for those before it, one of which may open that page.
-    const isElsewhere =
-      !!tool &&
-      batching === 'costly-read' &&
-      !this.context.tools.runnable(tool) &&
-      !!this.context.tools.get(tool);
+    const { tools } = this.context;
+    const isElsewhere = !!tool && batching === 'costly-read' && !tools.runnable(tool) && !!tools.get(tool);
     return [
       { call: { ...asked, step, tool, title, writes, exclusive: exclusive || isElsewhere }, open: found },
     ];
@@ -125,13 +126,12 @@ export class ScriptCalls {
 /**
  * The outcome of an `askModel`, whose data is never truncated. Data of more than `tokens` goes in parts, a call
  * for each. Their answers are joined if they are lists of any length; otherwise one more call combines them.
- * `ask` gives the outcome of one call, or else what has to run for it.
  */
 function answerInParts(
   args: JsonObject,
   tokens: number,
-  ask: (args: JsonObject, pathSuffix: string) => Answer | Wanted[],
-): Answer | Wanted[] {
+  ask: (args: JsonObject, pathSuffix: string) => Outcome,
+): Outcome {
   const { data = null, schema, tools: _, ...rest } = args;
   const parts = split(data, tokens);
   if (parts.length === 1) return ask(args, '');
@@ -139,7 +139,7 @@ function answerInParts(
   const outcomes = parts.map((part, at) =>
     ask({ ...args, data: part, part: [at + 1, parts.length] }, `#${at}`),
   );
-  const wanted = outcomes.flatMap((outcome) => (Array.isArray(outcome) ? outcome : []));
+  const wanted = outcomes.flatMap(wantedBy);
   if (wanted.length) return wanted;
   const answers = outcomes as Answer[];
   const failure = answers.find(({ kind }) => kind === 'failure');

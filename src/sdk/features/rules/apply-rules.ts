@@ -1,6 +1,10 @@
 import { messageOf } from '../../base/errors.js';
 import { canonicalJson, type Json } from '../../base/json.js';
+import { isSettled } from '../../kernel/decide/schedule.js';
+import type { Run } from '../../kernel/fold/conversation.js';
 import { error } from '../../kernel/gate/findings.js';
+import type { RegisteredTool } from '../../tools/registry.js';
+import { acceptedCalls } from '../plans/steps.js';
 import { type Intent, itemsOf, partsAt } from './intent.js';
 import type { Condition, Finding, JsonRule, Rule, RuledCall, Verdict } from './rule.js';
 import { checkVerdict } from './validate-rules.js';
@@ -23,7 +27,7 @@ interface RuleSetting {
 }
 
 /** How many calls of a tool the run has made and planned. `mayGrow`: a script may make more. */
-export interface Tally {
+interface Tally {
   calls: number;
   mayGrow: boolean;
 }
@@ -126,4 +130,17 @@ function holds({ equals, oneOf, noneOf, above, below }: Condition, value: Json):
     (above === undefined || number > above) &&
     (below === undefined || number < below)
   );
+}
+
+/** The run's calls of a tool that ran or are pending, with those that its scripts are sure to make yet. */
+export function tallyOf(run: Run, { name }: RegisteredTool): Tally {
+  const tally = { calls: run.tally.get(name) ?? 0, mayGrow: false };
+  for (const { accepted } of acceptedCalls(run).filter((call) => !isSettled(call))) {
+    for (const { id, tool, isCertain, outcome } of accepted.steps) {
+      if (tool !== name || outcome) continue;
+      if (!isCertain) tally.mayGrow = true;
+      else if (!accepted.reached.includes(id)) tally.calls++;
+    }
+  }
+  return tally;
 }

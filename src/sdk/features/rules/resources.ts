@@ -1,5 +1,8 @@
 import { canonicalJson } from '../../base/json.js';
+import type { Call } from '../../kernel/fold/call.js';
+import { findCalls } from '../../kernel/fold/queries.js';
 import { error } from '../../kernel/gate/findings.js';
+import type { RunContext } from '../../kernel/loop/runtime.js';
 import type { RegisteredTool } from '../../tools/registry.js';
 import { type Intent, itemsOf, partsAt } from './intent.js';
 import type { Finding } from './rule.js';
@@ -88,4 +91,26 @@ export function checkDeletions(done: Intent[], intents: Intent[]): Finding[] {
     note(intent);
     return findings;
   });
+}
+
+/** Calls as the checks see them. One whose tool is no longer registered has no declarations, and is left out. */
+export function intentsOf({ tools }: RunContext, calls: Call[]): Intent[] {
+  const known = new Map<string, RegisteredTool | undefined>();
+  return calls.flatMap(({ address, args }) => {
+    if (!known.has(address)) known.set(address, tools.get(address));
+    const tool = known.get(address);
+    return tool ? { tool, args } : [];
+  });
+}
+
+/** Finds what `intents` use after it is deleted. Only a tool that says what it uses needs the session's calls. */
+export function findDeleted(context: RunContext, intents: Intent[]): Finding[] {
+  if (!intents.some(({ tool }) => tool.definition.uses)) return [];
+  const deleters = new Set(context.tools.definitions().flatMap(({ name, deletes }) => (deletes ? name : [])));
+  if (!deleters.size) return [];
+  const done = findCalls(
+    context.log.state.runs,
+    ({ status, tool }) => status === 'succeeded' && deleters.has(tool),
+  );
+  return checkDeletions(intentsOf(context, done), intents);
 }

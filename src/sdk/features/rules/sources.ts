@@ -1,18 +1,26 @@
 import type { Json } from '../../base/json.js';
+import type { Call } from '../../kernel/fold/call.js';
+import type { Run } from '../../kernel/fold/conversation.js';
+import { notes } from '../../kernel/fold/notes.js';
+import { allCalls } from '../../kernel/fold/queries.js';
 import { error } from '../../kernel/gate/findings.js';
+import type { ValidCall } from '../../kernel/gate/validate-call.js';
+import type { RunContext } from '../../kernel/loop/runtime.js';
+import { readPageContext } from '../../kernel/turn/page-context.js';
 import { prepareArguments } from '../../tools/prepare-arguments.js';
 import { valueAt } from '../../tools/schema-parts.js';
+import { stepOf } from '../plans/steps.js';
 import { type Intent, isUnknown, type Part, part, partsAt } from './intent.js';
 import type { Finding } from './rule.js';
 
 /** Data that a value may come from. `given` is the arguments of the tool that returned it: an echo of those is no source. */
-export interface Source {
+interface Source {
   value: Json;
   given?: Json;
 }
 
 /** The known values in a call that need a source. */
-export function claimsOf(intent: Intent): Part[] {
+function claimsOf(intent: Intent): Part[] {
   return (intent.tool.definition.needsSource ?? [])
     .flatMap((path) => leavesAt(intent, path))
     .filter(
@@ -31,7 +39,7 @@ function leavesAt(intent: Intent, path: string): Part[] {
 }
 
 /** An error for each `needsSource` value of a call that appears in none of `sources`. */
-export function checkSources(intent: Intent, sources: Source[]): Finding[] {
+function checkSources(intent: Intent, sources: Source[]): Finding[] {
   const { tool, step, asked } = intent;
   // A default comes from the site owner, and needs no source.
   const written = asked && prepareArguments(asked, tool.input.json, 'none');
@@ -131,4 +139,55 @@ function textOf(value: Json): string {
   if (typeof value !== 'object' || !value) return make();
   if (!texts.has(value)) texts.set(value, make());
   return texts.get(value) as string;
+}
+
+/** The literal arguments whose sources were found when the script was accepted. The page that had them may be gone. */
+export function literalsOf(run: Run, { call, tool }: ValidCall): Source[] {
+  const { isCertain, args = {}, line } = stepOf(run, call) ?? {};
+  // A format-1 step has no line, and all of its literals were traced.
+  const wasTraced = isCertain || (call.plan && !line);
+  return wasTraced ? claimsOf({ tool, args: prepareArguments(args, tool.input.json) }) : [];
+}
+
+/** The message and its text files. */
+export function wordsOfVisitor({ input, attachments = [] }: Run): string[] {
+  return [input, ...attachments.flatMap((file) => (file.kind === 'text' ? file.text : []))];
+}
+
+/** The calls whose values all have sources. A source is never removed, so the gate need not search again. */
+const traced = new WeakMap<RunContext, Set<string>>();
+const keyOf = ({ tool, args }: Intent): string => JSON.stringify([tool.address, args]);
+
+/** Finds `needsSource` values that have no source. The page's context is read only if the journal has none. */
+export async function findInvented(
+  context: RunContext,
+  intents: Intent[],
+  more: Source[] = [],
+): Promise<Finding[]> {
+  const known = traced.get(context) ?? new Set<string>();
+  traced.set(context, known);
+  if (!intents.some((intent) => claimsOf(intent).length && !known.has(keyOf(intent)))) return [];
+  const { state } = context.log;
+  const sources = [
+    ...more,
+    ...state.runs.flatMap(wordsOfVisitor).map((value) => ({ value })),
+    ...state.runs.map(({ context = null }) => ({ value: context })),
+    ...allCalls(state).flatMap(sourceIn),
+  ];
+  const unresolved = intents.filter((intent) => checkSources(intent, sources).length);
+  if (!unresolved.length) {
+    for (const intent of intents) if (!intent.open?.length) known.add(keyOf(intent));
+    return [];
+  }
+  sources.push({ value: await readPageContext(context.settings(), context.signal).catch(() => null) });
+  return unresolved.flatMap((intent) => checkSources(intent, sources));
+}
+
+/** A tool's result and a person's words are sources. What a model wrote, as a child thread's or a plan's result, is not. */
+function sourceIn({ kind, status, args, result = null, error, warning }: Call): Source[] {
+  if (status === 'denied' && error) return [{ value: error.message, given: args }];
+  // A duplicate only copies an earlier result, which may be a sub-agent's words.
+  if (status !== 'succeeded' || warning?.code === notes.alreadyDone.code) return [];
+  if (kind === 'tool') return [{ value: result, given: args }];
+  return kind === 'question' ? [{ value: result }] : [];
 }

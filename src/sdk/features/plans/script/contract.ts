@@ -1,4 +1,4 @@
-import type { Node, Program } from 'acorn';
+import type { Program } from 'acorn';
 import type { RE2JS } from 're2js';
 
 // The types that the script language and the engine share. Nothing in this folder imports the agent.
@@ -30,13 +30,6 @@ export interface CallSite {
   args: Data[];
   /** The parts of `args` that are not known yet. `['0', 'id']` is the first argument's `id`, and `[]` is everything. */
   open: string[][];
-}
-
-/** Replaces `refund`, `tools.refund` or `tools['refund']` in the syntax tree. */
-export interface CallSiteNode extends Node {
-  type: 'CallSite';
-  /** An index into `Script.sites`. */
-  site: number;
 }
 
 /** A script that has been parsed, and whose names are all known. */

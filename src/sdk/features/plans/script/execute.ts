@@ -1,10 +1,11 @@
 import type { RE2JS } from 're2js';
-import { logged } from './built-ins/console.js';
+import { globalNames } from './built-ins/globals.js';
+import { methodNames } from './built-ins/members.js';
 import { Jump } from './compiler/compile.js';
 import { runProgram } from './compiler/statements.js';
 import type { Answer, Data, Execution, Host, Progress, Script, ScriptCall } from './contract.js';
 import { ScriptAnalysis } from './runtime/analysis.js';
-import { fromResult, toData } from './runtime/copy-data.js';
+import { fromResult, logged, toData } from './runtime/copy-data.js';
 import {
   after,
   afterBatch,
@@ -16,9 +17,8 @@ import {
   tick,
   waitForOutcome,
 } from './runtime/pause.js';
-import { isRead, readAhead } from './runtime/read-ahead.js';
 import { bounds, Fatal, HostFailure, InterpreterState, setState, state } from './runtime/state.js';
-import { answerTo, batchKind, receive } from './runtime/tool-calls.js';
+import { answerTo, batchKind, isRead, readAhead, receive } from './runtime/tool-calls.js';
 import { callKey, catchable, describeValue, ScriptError, ScriptObject, Thrown } from './runtime/values.js';
 
 /** Yields what `next()` should give, or a promise to wait for first. */
@@ -27,13 +27,12 @@ type Running<Result> = Generator<Progress | Promise<unknown>, Result, unknown>;
 /** Prepares to run a script. Nothing runs until `next()` is called. */
 export function execute(script: Script, host: Host): Execution {
   const loaded = new Map<string, Data>();
-  let analysis: ScriptAnalysis | undefined;
+  const analysis = new ScriptAnalysis(script.program, { globalNames, methodNames });
   let regexEngine: typeof RE2JS | undefined;
   let current: { state: InterpreterState; running: Running<Progress | undefined> } | undefined;
   let ending: Progress | undefined;
 
   async function advance(): Promise<Progress> {
-    analysis ??= new ScriptAnalysis(script);
     if (!regexEngine && !current && analysis.needsRegexes) regexEngine = await host.loadRegexEngine();
     let sliceEnd = performance.now() + sliceMs;
     while (!ending) {
@@ -128,7 +127,7 @@ function* runBatch(ahead: ScriptCall[]): Running<boolean> {
 
 /** Reports an exception that the script did not catch. */
 function failureOf(error: unknown): Progress {
-  let cause = error;
+  let cause: unknown;
   try {
     // A native error is worded as the script would have caught it, even if it has no operations left.
     state.operationsLeft = bounds.operations;
@@ -145,11 +144,8 @@ function failureOf(error: unknown): Progress {
   if (answer?.kind === 'failure')
     return { kind: 'error', problem: { code: answer.code, message: answer.message, line }, call };
   const text = peek(value instanceof ScriptObject ? value.message : value);
-  const name =
-    value instanceof ScriptError && typeof value.name === 'string' && value.name !== 'Error'
-      ? `${value.name}: `
-      : '';
-  const message =
-    typeof text === 'string' && text ? name + text : `The script threw ${describeValue(value)}.`;
-  return { kind: 'error', problem: { code: 'script_error', message: message.slice(0, 2000), line } };
+  const name = value instanceof ScriptError && value.name;
+  const prefix = typeof name === 'string' && name !== 'Error' ? `${name}: ` : '';
+  const said = typeof text === 'string' && text ? prefix + text : `The script threw ${describeValue(value)}.`;
+  return { kind: 'error', problem: { code: 'script_error', message: said.slice(0, 2000), line } };
 }

@@ -1,13 +1,16 @@
 import type * as Acorn from 'acorn';
-import type { CallSiteNode } from './contract.js';
 
+/** Replaces `refund`, `tools.refund` or `tools['refund']`. `site` is an index into `Script.sites`. */
+export type CallSiteNode = Acorn.Node & { type: 'CallSite'; site: number };
 export type Node = Acorn.AnyNode | CallSiteNode;
+export type MaybeNode = Node | null | undefined;
+type Target = Acorn.Identifier | Acorn.MemberExpression;
 export type FunctionNode =
   Acorn.FunctionDeclaration | Acorn.FunctionExpression | Acorn.ArrowFunctionExpression;
 
 const isNode = (value: unknown): value is Node => typeof (value as Node | null)?.type === 'string';
 
-export const isFunction = (node: Node | null | undefined): node is FunctionNode =>
+export const isFunction = (node: MaybeNode): node is FunctionNode =>
   node?.type === 'FunctionDeclaration' ||
   node?.type === 'FunctionExpression' ||
   node?.type === 'ArrowFunctionExpression';
@@ -42,19 +45,23 @@ export function dottedName(node: Node): string | undefined {
   return owner && key ? `${owner}.${key}` : undefined;
 }
 
-/** The `b` of a call `a.b(…)`. */
-export const methodNameOf = (node: Node | null | undefined): string | undefined =>
-  node?.type === 'CallExpression' && node.callee.type === 'MemberExpression' ? keyOf(node.callee) : undefined;
+/** The `b` of a call `a.b(…)`. Empty for any other node. */
+export const methodNameOf = (node: Node): string =>
+  (node.type === 'CallExpression' && node.callee.type === 'MemberExpression' && keyOf(node.callee)) || '';
 
-/** A node and all below it, parents first. A child that `enters` rejects is skipped, with all below it. */
-export function descendants(node: Node, enters = (_: Node) => true, found: Node[] = []): Node[] {
+/** A node and all below it, parents first. */
+export function descendants(node: Node, entersFunctions = true, found: Node[] = []): Node[] {
   found.push(node);
-  for (const child of childrenOf(node)) if (enters(child)) descendants(child, enters, found);
+  for (const child of childrenOf(node))
+    if (entersFunctions || !isFunction(child)) descendants(child, entersFunctions, found);
   return found;
 }
 
+/** The same, without the functions inside it. */
+export const ownNodes = (node: Node): Node[] => descendants(node, false);
+
 /** What a pattern assigns to. */
-export function targetsOf(pattern: Node | null | undefined): (Acorn.Identifier | Acorn.MemberExpression)[] {
+export function targetsOf(pattern: MaybeNode): Target[] {
   switch (pattern?.type) {
     case 'Identifier':
     case 'MemberExpression':
@@ -75,7 +82,7 @@ export function targetsOf(pattern: Node | null | undefined): (Acorn.Identifier |
 }
 
 /** The names and fields that this one node assigns or deletes, not counting declarations. */
-export function assignedBy(node: Node): (Acorn.Identifier | Acorn.MemberExpression)[] {
+export function assignedBy(node: Node): Target[] {
   switch (node.type) {
     case 'AssignmentExpression':
     case 'ForOfStatement':

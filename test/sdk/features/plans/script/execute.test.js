@@ -1,9 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import {
-  globalNames,
-  methodsOf,
-  staticsOf,
-} from '../../../../../src/sdk/features/plans/script/global-names.ts';
+import * as globals from '../../../../../src/sdk/features/plans/script/built-ins/globals.ts';
+import { methodNames } from '../../../../../src/sdk/features/plans/script/built-ins/members.ts';
+import { globalNames, methodsOf, staticsOf } from './language-names.js';
 import { failing, runScript, startScript } from './run-script.js';
 
 const orders = () => ({
@@ -73,6 +71,13 @@ describe('the language', () => {
     ],
   ])('the result of %s', async (source, value) => {
     expect(await resultOf(source, { tools: { get: failing(0) } })).toEqual(value);
+  });
+
+  test('offers no name beyond the listed ones', () => {
+    expect(globals.globalNames).toEqual(globalNames);
+    expect(methodNames).toEqual(new Set(Object.values(methodsOf).flatMap((names) => [...names])));
+    for (const [name, { members }] of globals.builtInNamed)
+      expect([...members.keys()], name).toEqual([...(staticsOf[name] ?? [])]);
   });
 
   test('has every name that the reader accepts', async () => {

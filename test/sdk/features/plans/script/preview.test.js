@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { previewSites } from '../../../../../src/sdk/features/plans/script/checking/preview.js';
+import { previewSites } from '../../../../../src/sdk/features/plans/preview-plan.js';
 import { readScript } from '../../../../../src/sdk/features/plans/script/read-script.js';
 
 const names = ['orders', 'get', 'refund', 'send-mail'];

@@ -1,5 +1,5 @@
 import { Frame, Loop } from '../runtime/frames.js';
-import { join, numberFrom, toNumber, toText } from '../runtime/operators.js';
+import { join, numberFrom, optionalNumber, toNumber, toText } from '../runtime/operators.js';
 import {
   after,
   inspect,
@@ -8,11 +8,20 @@ import {
   retryable,
   runSteps,
   type Steps,
+  stepwise,
   tick,
   waitFor,
 } from '../runtime/pause.js';
 import { checkDataDepth, checkItems, spend, spendItems, spendOnReading, state } from '../runtime/state.js';
-import { asFunction, type Callable, inspecting, type Method, mapOf, typeError } from '../runtime/values.js';
+import {
+  asFunction,
+  type Callable,
+  each,
+  inspecting,
+  type Method,
+  mapOf,
+  typeError,
+} from '../runtime/values.js';
 
 type List = unknown[];
 
@@ -35,7 +44,7 @@ interface Visit {
 }
 
 /** Calls back for each item. Gives the index at which `take` ended the loop, or -1. */
-export function* visit(list: List, value: unknown, frame: Frame, how: Visit): Steps<number> {
+export const visit = stepwise(function* (list: List, value: unknown, frame: Frame, how: Visit): Steps {
   spend(50);
   const callback = asFunction(yield waitFor(value));
   const loop = new Loop();
@@ -62,29 +71,22 @@ export function* visit(list: List, value: unknown, frame: Frame, how: Visit): St
     loop.index = Infinity;
     loops.length = outer;
   }
-}
+});
 
-export function* map(list: List, callback: unknown, frame: Frame): Steps<List> {
+export function map(list: List, [callback]: List, frame: Frame): unknown {
   const results: List = [];
   const { length } = list;
   const take = (result: unknown, index: number) => {
     results[index] = result;
   };
-  yield* visit(list, callback, frame, { take, readsAhead: true });
-  results.length = length;
-  return results;
+  const withLastHoles = () => Object.assign(results, { length });
+  return after(visit(list, callback, frame, { take, readsAhead: true }), withLastHoles);
 }
 
-function* filter(list: List, callback: unknown, frame: Frame): Steps<List> {
+function filter(list: List, [callback]: List, frame: Frame): unknown {
   const kept: List = [];
   const take = (result: unknown, index: number) => result && kept.push(list[index]);
-  yield* visit(list, callback, frame, { take, inspects: true, readsAhead: true });
-  return kept;
-}
-
-function* flatMap(list: List, callback: unknown, frame: Frame): Steps {
-  const results = yield* map(list, callback, frame);
-  return yield retryable(() => flatten(results, 1));
+  return after(visit(list, callback, frame, { take, inspects: true, readsAhead: true }), () => kept);
 }
 
 function flatten(list: List, levels: number, flat: List = [], depth = 0): List {
@@ -99,19 +101,13 @@ function flatten(list: List, levels: number, flat: List = [], depth = 0): List {
 }
 
 /** A method that stops at the first item for which the callback's result is `wanted`. */
-function search(
-  finish: (index: number, list: List) => unknown,
-  how: Partial<Visit>,
-  wanted = true,
-): Method<List> {
+function search(finish: (at: number, list: List) => unknown, how: Partial<Visit>, wanted = true) {
   const visiting = { ...how, inspects: true, take: (result: unknown) => Boolean(result) === wanted };
-  function* steps(list: List, callback: unknown, frame: Frame): Steps {
-    return finish(yield* visit(list, callback, frame, visiting), list);
-  }
-  return (list, [callback], frame) => runSteps(steps(list, callback, frame));
+  return (list: List, [callback]: List, frame: Frame) =>
+    after(visit(list, callback, frame, visiting), (at: number) => finish(at, list));
 }
 
-function* reduce(list: List, args: List, frame: Frame, backwards: boolean): Steps {
+function* reduce(list: List, args: List, frame: Frame, backwards = false): Steps {
   spend(30);
   const callback = asFunction(yield waitFor(args[0]));
   const loop = new Loop();
@@ -133,7 +129,7 @@ function* reduce(list: List, args: List, frame: Frame, backwards: boolean): Step
 }
 
 /** A stable merge sort, since the native one cannot pause. */
-function* sorted(list: List, comparer: unknown, frame: Frame): Steps<List> {
+function* sorted(list: List, [comparer]: List, frame: Frame): Steps<List> {
   spend(200 + list.length * 6);
   const given = yield waitFor(comparer);
   const callback = given === undefined ? undefined : asFunction(given);
@@ -165,8 +161,8 @@ function* sorted(list: List, comparer: unknown, frame: Frame): Steps<List> {
   return result;
 }
 
-function* sort(list: List, comparer: unknown, frame: Frame): Steps {
-  const result = yield* sorted(list, comparer, frame);
+function* sort(list: List, args: List, frame: Frame): Steps {
+  const result = yield* sorted(list, args, frame);
   rememberList(list);
   return refill(list, result);
 }
@@ -188,24 +184,18 @@ function rememberList(list: List): void {
   state.undo.push(() => refill(list, items));
 }
 
-/** Runs the native method. `numbers` says which arguments are positions; the others are only stored. */
-function native(
-  name: string,
-  numbers: number[],
-  cost: (list: List) => number,
-  changes = false,
-): Method<List> {
-  const method = Reflect.get(Array.prototype, name) as (...args: List) => unknown;
-  return (list, args) =>
+/** Runs the native methods. `numbers` says which arguments are positions; the others are only stored. */
+function native(names: string, numbers: number[], cost: (list: List) => number, changes = false) {
+  const run = (name: string) => (list: List, args: List) =>
     retryable(() => {
-      const position = (arg: unknown) => (inspect(arg) === undefined ? undefined : toNumber(arg));
-      const given = args.map((arg, index) => (numbers.includes(index) ? position(arg) : arg));
+      const given = args.map((arg, index) => (numbers.includes(index) ? optionalNumber(arg) : arg));
       if (changes) rememberList(list);
-      const result = method.apply(list, given);
+      const result = Reflect.apply(Reflect.get(Array.prototype, name), list, given);
       spend(10 + args.length + cost(name === 'slice' ? (result as List) : list));
       checkItems(Math.max(list.length, Array.isArray(result) && name !== 'at' ? result.length : 0));
       return result;
     });
+  return each(names, run);
 }
 
 const free = () => 0;
@@ -215,7 +205,7 @@ const copying = (list: List) => list.length;
 function lookUp(name: 'includes' | 'indexOf' | 'lastIndexOf'): Method<List> {
   return inspecting((list, [wanted, ...from]) => {
     spend(10 + list.length);
-    if (typeof wanted === 'string') spendOnReading(wanted);
+    spendOnReading(wanted);
     if (typeof wanted === 'string' && wanted.length > 64) spend(list.length * (wanted.length >> 7));
     const items = list.some((item) => item instanceof Placeholder) ? list.map(inspect) : list;
     return items[name](wanted, ...(from.slice(0, 1).map(toNumber) as [number?]));
@@ -228,21 +218,21 @@ export function copyList(list: List, cost: number, make = (item: unknown, _index
 }
 
 export const arrayMethods = mapOf<Method<List>>({
-  map: (list, [callback], frame) => runSteps(map(list, callback, frame)),
-  filter: (list, [callback], frame) => runSteps(filter(list, callback, frame)),
-  flatMap: (list, [callback], frame) => runSteps(flatMap(list, callback, frame)),
+  map,
+  filter,
+  flatMap: (...call) => after(map(...call), (results: List) => retryable(() => flatten(results, 1))),
   forEach: (list, [callback], frame) =>
-    after(runSteps(visit(list, callback, frame, { take() {}, readsAhead: true })), () => undefined),
+    after(visit(list, callback, frame, { take() {}, readsAhead: true }), () => undefined),
   find: search((index, list) => list[index], { visitsHoles: true }),
   findIndex: search((index) => index, { visitsHoles: true }),
   findLast: search((index, list) => list[index], { visitsHoles: true, backwards: true }),
   findLastIndex: search((index) => index, { visitsHoles: true, backwards: true }),
   some: search((index) => index >= 0, {}),
   every: search((index) => index < 0, {}, false),
-  reduce: (list, args, frame) => runSteps(reduce(list, args, frame, false)),
+  reduce: stepwise(reduce),
   reduceRight: (list, args, frame) => runSteps(reduce(list, args, frame, true)),
-  sort: (list, [comparer], frame) => runSteps(sort(list, comparer, frame)),
-  toSorted: (list, [comparer], frame) => runSteps(sorted(list, comparer, frame)),
+  sort: stepwise(sort),
+  toSorted: stepwise(sorted),
   push(list, args) {
     const { length } = list;
     checkItems(length + args.length);
@@ -255,20 +245,16 @@ export const arrayMethods = mapOf<Method<List>>({
     spendItems(args.reduce<number>((sum, arg) => sum + (Array.isArray(arg) ? arg.length : 1), list.length));
     return list.concat(...args);
   }),
-  at: native('at', [0], free),
-  slice: native('slice', [0, 1], copying),
-  with: native('with', [0], copying),
-  toReversed: native('toReversed', [], copying),
-  toSpliced: native('toSpliced', [0, 1], copying),
-  pop: native('pop', [], free, true),
-  shift: native('shift', [], moving, true),
-  unshift: native('unshift', [], moving, true),
-  splice: native('splice', [0, 1], moving, true),
-  reverse: native('reverse', [], copying, true),
-  fill: native('fill', [1, 2], copying, true),
-  includes: lookUp('includes'),
-  indexOf: lookUp('indexOf'),
-  lastIndexOf: lookUp('lastIndexOf'),
+  ...native('at', [0], free),
+  ...native('slice toSpliced', [0, 1], copying),
+  ...native('with', [0], copying),
+  ...native('toReversed', [], copying),
+  ...native('pop', [], free, true),
+  ...native('shift unshift', [], moving, true),
+  ...native('splice', [0, 1], moving, true),
+  ...native('reverse', [], copying, true),
+  ...native('fill', [1, 2], copying, true),
+  ...each('includes indexOf lastIndexOf', lookUp),
   flat: inspecting((list, [levels = 1]) => flatten(list, toNumber(levels))),
   join: inspecting((list, [separator = ',']) => join(list, toText(separator))),
   keys: (list) => copyList(list, 6, (_, index) => index),

@@ -1,11 +1,12 @@
 import { Frame, Loop } from '../runtime/frames.js';
-import { after, afterBatch, runSteps, type Steps, tick, waitFor } from '../runtime/pause.js';
+import { after, afterBatch, type Steps, stepwise, tick, waitFor } from '../runtime/pause.js';
 import { checkItems, setUndoably, spend, spendOnReading, state } from '../runtime/state.js';
-import { asFunction, describeValue, itemsOf, type Method, mapOf, typeError } from '../runtime/values.js';
-import { callBack, visit } from './arrays.js';
+import { asFunction, each, itemsOf, type Method, mapOf, wrongType } from '../runtime/values.js';
+import { callBack } from './arrays.js';
 
 type AnyMap = Map<unknown, unknown>;
-type Collection = AnyMap | Set<unknown>;
+type Items = Set<unknown>;
+type Collection = AnyMap | Items;
 
 /** A method that inspects its first argument, and only stores its second. */
 const keyed =
@@ -13,14 +14,14 @@ const keyed =
   (self, args) =>
     after(waitFor(args[0]), (key) => {
       spend(8);
-      if (typeof key === 'string') spendOnReading(key);
+      spendOnReading(key);
       return method(self, key, args[1]);
     });
 
-/** A removal cannot be undone without changing the order, so a trial (see read-ahead.ts) stops there. */
+/** A removal cannot be undone without changing the order, so a trial (see tool-calls.ts) stops there. */
 const removing = (remove: () => unknown): unknown => (state.undo ? afterBatch(remove) : remove());
 
-function* forEach(self: Collection, value: unknown, frame: Frame): Steps<void> {
+function* forEach(self: Collection, [value]: unknown[], frame: Frame): Steps<void> {
   const callback = asFunction(yield waitFor(value));
   const loop = new Loop();
   spend(30);
@@ -39,10 +40,8 @@ const shared: Record<string, Method<Collection>> = {
   has: keyed((self, key) => self.has(key)),
   delete: keyed((self, key) => removing(() => self.delete(key))),
   clear: (self) => removing(() => self.clear()),
-  forEach: (self, [callback], frame) => runSteps(forEach(self, callback, frame)),
-  keys: listing('keys'),
-  values: listing('values'),
-  entries: listing('entries'),
+  forEach: stepwise(forEach),
+  ...each('keys values entries', listing),
 };
 
 const setEntry = keyed((map: AnyMap, key, value) => {
@@ -52,7 +51,7 @@ const setEntry = keyed((map: AnyMap, key, value) => {
   return map;
 });
 
-const addItem = keyed((set: Set<unknown>, item) => {
+const addItem = keyed((set: Items, item) => {
   if (set.has(item)) return set;
   spend(35);
   state.undo?.push(() => set.delete(item));
@@ -66,11 +65,9 @@ export const mapMethods = mapOf<Method<AnyMap>>({
   set: setEntry,
 });
 
-type Items = Set<unknown>;
-
 const withSet = (combine: (set: Items, other: Items) => unknown): Method<Items> =>
   keyed((set, other) => {
-    if (!(other instanceof Set)) throw typeError(`A Set is needed here, not ${describeValue(other)}.`);
+    if (!(other instanceof Set)) throw wrongType('A Set is needed here', other);
     checkItems(set.size + other.size);
     spend((set.size + other.size) * 20);
     return combine(set, other);
@@ -93,7 +90,7 @@ export const setMethods = mapOf<Method<Items>>({
   isDisjointFrom: withSet((set, other) => without(set, other).length === set.size),
 });
 
-export function* newSet(source: unknown, frame: Frame): Steps {
+export function* newSet([source]: unknown[], frame: Frame): Steps {
   const set = new Set();
   for (const item of itemsOf(source ?? [])) {
     yield tick(5);
@@ -102,23 +99,13 @@ export function* newSet(source: unknown, frame: Frame): Steps {
   return set;
 }
 
-export function* newMap(source: unknown, frame: Frame): Steps<AnyMap> {
+export function* newMap([source]: unknown[], frame: Frame): Steps<AnyMap> {
   const map: AnyMap = new Map();
   for (const item of itemsOf(source ?? [])) {
     yield tick(8);
     const entry = yield waitFor(item);
-    if (!Array.isArray(entry))
-      throw typeError(`Each entry must be a [key, value] pair, not ${describeValue(entry)}.`);
+    if (!Array.isArray(entry)) throw wrongType('Each entry must be a [key, value] pair', entry);
     yield setEntry(map, entry, frame);
   }
   return map;
-}
-
-/** Each item with the key that the callback gives it. */
-export function* keyItems(source: unknown, callback: unknown, frame: Frame): Steps<[unknown, unknown][]> {
-  const items = itemsOf(source);
-  const pairs: [unknown, unknown][] = [];
-  const take = (key: unknown, index: number) => pairs.push([key, items[index]]);
-  yield* visit(items, callback, frame, { take, inspects: true, visitsHoles: true, readsAhead: true });
-  return pairs;
 }

@@ -1,8 +1,7 @@
 import { parseExactJson } from '../../../../base/json.js';
 import type { Data } from '../contract.js';
-import { errorNames, staticsOf } from '../global-names.js';
-import { clone, fromData, fromResult, toData } from '../runtime/copy-data.js';
-import { type Frame, hash } from '../runtime/frames.js';
+import { clone, fromData, fromResult, log, toData } from '../runtime/copy-data.js';
+import { type Frame, hash, unset } from '../runtime/frames.js';
 import { refuseRounding, toNearestNumber, toNumber, toPrimitive, toText } from '../runtime/operators.js';
 import {
   after,
@@ -12,13 +11,14 @@ import {
   retryable,
   runSteps,
   type Steps,
+  stepwise,
   tick,
 } from '../runtime/pause.js';
-import { Fatal, spend, spendCharacters, spendItems, state } from '../runtime/state.js';
+import { spend, spendCharacters, spendItems, state, unsupportedError } from '../runtime/state.js';
 import {
   BuiltIn,
   Callable,
-  describeValue,
+  each,
   isNullish,
   itemsOf,
   mapOf,
@@ -29,41 +29,31 @@ import {
   ScriptObject,
   Thrown,
   typeError,
+  wrongType,
 } from '../runtime/values.js';
-import { unset } from '../runtime/variables.js';
-import { map } from './arrays.js';
-import { keyItems, newMap, newSet } from './collections.js';
-import { log } from './console.js';
-import { newDate, parseDate, utcTime } from './dates.js';
-import { intlTypes } from './intl.js';
+import { map, visit } from './arrays.js';
+import { newMap, newSet } from './collections.js';
+import { newDate, newFormatter, parseDate, utcTime } from './intl.js';
 import { assignFields, forbidden, hasField, type Key, keysOf, setField, toKey } from './members.js';
 import { toRegex } from './regex.js';
 
 /** A function that needs the real values of its arguments. */
-const inspecting =
-  (run: Run): Run =>
-  (args, frame) =>
-    retryable(() => run(args.map(inspect), frame));
+function inspecting(run: Run): Run {
+  return (args, frame) => retryable(() => run(args.map(inspect), frame));
+}
 
 type Members = Record<string, Run | Callable | number>;
 
 /** Defines a global. A plain function waits for the real values of its arguments, and a `Callable` takes placeholders. */
-function builtIn(name: string, members: Members, { call, construct }: { call?: Run; construct?: Run } = {}) {
+function builtIn(name: string, members: Members, call?: Run, construct?: Run): BuiltIn {
   const callables = mapOf<unknown>(members);
   for (const [key, member] of Object.entries(members))
     if (typeof member === 'function') callables.set(key, new Callable(inspecting(member)));
-  return [
-    name,
-    new BuiltIn(name, callables, call && inspecting(call), construct && inspecting(construct)),
-  ] as const;
+  return new BuiltIn(name, callables, call && inspecting(call), construct && inspecting(construct));
 }
 
-/** For a global that does the same with `new` and without. */
-const newIsOptional = (make: Run) => ({ call: make, construct: make });
-
-function each(names: Iterable<string> | undefined, make: (name: string) => Members[string]): Members {
-  return Object.fromEntries([...(names ?? [])].map((name) => [name, make(name)]));
-}
+/** Defines a type that does the same with `new` and without. */
+const maker = (name: string, make: Run, members: Members = {}) => builtIn(name, members, make, make);
 
 function numberMember(name: string): Run | number {
   const member = Reflect.get(Number, name) as number | ((value: unknown) => boolean);
@@ -98,10 +88,9 @@ const onText =
     return result;
   };
 
-const encoding =
-  (convert: (text: string) => string): Run =>
-  ([value], frame) =>
-    onText(convert)([toText(value)], frame);
+function encoder(name: `${'en' | 'de'}codeURI${'' | 'Component'}`): Run {
+  return ([value], frame) => onText(globalThis[name])([toText(value)], frame);
+}
 
 function newList(args: unknown[]): unknown[] {
   const [length] = args;
@@ -120,11 +109,11 @@ function listFrom([source, callback]: unknown[], frame: Frame): unknown {
       if (Object.hasOwn(items, key) && key !== 'length') items[+key] = source[key];
   } else items = typeof source === 'number' ? [] : [...itemsOf(source)];
   spend(items.length);
-  return callback === undefined ? items : runSteps(map(items, callback, frame));
+  return callback === undefined ? items : map(items, [callback], frame);
 }
 
 function fieldLister(take: (source: ScriptObject, key: string) => unknown, cost: number): Run {
-  function* steps(source: unknown): Steps {
+  return stepwise(function* ([source]): Steps {
     if (isNullish(source)) throw typeError(`Cannot list the fields of ${source}.`);
     const list: unknown[] = [];
     for (const key of keysOf(source)) {
@@ -133,37 +122,37 @@ function fieldLister(take: (source: ScriptObject, key: string) => unknown, cost:
       list.push(take(source as ScriptObject, key));
     }
     return list;
-  }
-  return ([source]) => runSteps(steps(source));
+  });
 }
 
 const keyFrom = (value: unknown): unknown => retryable(() => toKey(inspect(value)));
 
-function* fromEntries(source: unknown, frame: Frame): Steps {
+function* fromEntries(args: unknown[], frame: Frame): Steps {
   const object = new ScriptObject();
-  for (const [key, value] of yield* newMap(source, frame)) {
+  for (const [key, value] of yield* newMap(args, frame)) {
     yield tick(10);
     setField(object, (yield keyFrom(key)) as Key, value);
   }
   return object;
 }
 
-function* groupBy([source, callback]: unknown[], frame: Frame, asObject: boolean): Steps {
+function* groupBy([source, callback]: unknown[], frame: Frame, asObject = false): Steps {
+  const items = itemsOf(source);
+  const keyed: [unknown, unknown][] = [];
+  const take = (key: unknown, index: number) => keyed.push([key, items[index]]);
+  yield visit(items, callback, frame, { take, inspects: true, visitsHoles: true, readsAhead: true });
   const groups = new Map<unknown, unknown[]>();
-  for (const [value, item] of yield* keyItems(source, callback, frame)) {
+  for (const [value, item] of keyed) {
     yield tick(20);
     const key = asObject ? String(yield keyFrom(value)) : value;
     if (!groups.get(key)?.push(item)) groups.set(key, [item]);
   }
-  return asObject ? yield* fromEntries(groups, frame) : groups;
+  return asObject ? yield* fromEntries([groups], frame) : groups;
 }
 
 function refuseCallback(value: unknown, name: string): void {
   if (value instanceof Callable)
-    throw new Fatal(
-      'unsupported_syntax',
-      `${name} cannot take a function. Change the data with map instead.`,
-    );
+    throw unsupportedError(`${name} cannot take a function. Change the data with map instead.`);
 }
 
 function stringify([value, replacer, space]: unknown[]): unknown {
@@ -190,11 +179,9 @@ function allSettled([source]: unknown[]): unknown {
   const items = itemsOf(source);
   spend(items.length * 30);
   return items.map((value) =>
-    objectOf(
-      value instanceof Rejection
-        ? { status: 'rejected', reason: value.reason }
-        : { status: 'fulfilled', value },
-    ),
+    value instanceof Rejection
+      ? objectOf({ status: 'rejected', reason: value.reason })
+      : objectOf({ status: 'fulfilled', value }),
   );
 }
 
@@ -212,106 +199,113 @@ function loader(name: 'earlier' | 'readTable'): Run {
   };
 }
 
-function errorType(name: string) {
-  const make: Run = ([message = '', options]) =>
-    new ScriptError(name, toText(message), options instanceof ScriptObject ? options.cause : undefined);
-  return builtIn(name, {}, newIsOptional(make));
+function errorType(name: string): BuiltIn {
+  const causeIn = (options: unknown) => (options instanceof ScriptObject ? options.cause : undefined);
+  return maker(name, ([message = '', options]) => new ScriptError(name, toText(message), causeIn(options)));
 }
 
-function stringMember(name: string): Run {
+function stringMember(name: 'fromCharCode' | 'fromCodePoint'): Run {
   return (args) => {
     spend(args.length * 10);
-    return args.map((code) => String[name as 'fromCharCode'](toNumber(code))).join('');
+    return args.map((code) => String[name](toNumber(code))).join('');
   };
 }
 
-const exactParser = (read: (text: string, radix?: number) => number): Run =>
+const exactParser = (name: 'parseInt' | 'parseFloat'): Run =>
   onText((text, radix) => {
     refuseRounding(/^\s*\+?(-?\d*)/.exec(text)?.[1] ?? '');
-    return read(text, radix);
+    return Number[name](text, radix);
   });
-const parsers = { parseInt: exactParser(Number.parseInt), parseFloat: exactParser(Number.parseFloat) };
-const identity = new Callable(([value]) => value);
-const regexFrom: Run = ([pattern, flags]) => toRegex(pattern, flags);
 
-const numberMembers = { ...each(staticsOf.Number, numberMember), ...parsers };
-const arrayMembers: Members = {
-  isArray: ([value]) => Array.isArray(value),
-  from: listFrom,
-  of: new Callable((args) => args),
+const parsers = each('parseFloat parseInt', exactParser);
+const identity = new Callable(([value]) => value);
+
+/** The globals that are only functions. */
+const functions: Record<string, Run> = {
+  ...parsers,
+  ...each('encodeURI encodeURIComponent decodeURI decodeURIComponent', encoder),
+  ...each('earlier readTable', loader),
+  isNaN: ([value]) => Number.isNaN(toNearestNumber(value)),
+  isFinite: ([value]) => Number.isFinite(toNearestNumber(value)),
+  structuredClone: ([value]) => runSteps(clone(value, false)),
+  Boolean: ([value]) => Boolean(value),
 };
-const mapMembers: Members = { groupBy: (args, frame) => runSteps(groupBy(args, frame, false)) };
+
+const numberMembers = {
+  ...each('isFinite isInteger isNaN isSafeInteger', numberMember),
+  ...parsers,
+  ...each('EPSILON MAX_SAFE_INTEGER MAX_VALUE MIN_SAFE_INTEGER MIN_VALUE NaN', numberMember),
+  ...each('NEGATIVE_INFINITY POSITIVE_INFINITY', numberMember),
+};
+const mathNames = `abs acos asin atan atan2 cbrt ceil cos exp floor hypot log log10 log1p log2 max min pow random round
+  sign sin sqrt tan trunc E LN10 LN2 PI SQRT2`;
 const dateMembers: Members = {
   now: () => state.host.now,
   parse: ([text]) => parseDate(toText(text)),
   UTC: utcTime,
 };
-const intlMembers = Object.entries(intlTypes).map(([name, make]) => builtIn(name, {}, newIsOptional(make)));
-const consoleMembers = each(staticsOf.console, () => new Callable(log));
+const stringMembers = each('fromCharCode fromCodePoint', stringMember);
+const consoleMembers = each('debug dir error info log table warn', () => new Callable(log));
+const intlMembers = each('Collator DateTimeFormat ListFormat NumberFormat', (name) =>
+  maker(name, (args) => newFormatter(name, args)),
+);
 
-const globals = new Map<string, unknown>([
-  ['undefined', undefined],
-  ['NaN', Number.NaN],
-  ['Infinity', Infinity],
-  ...[...errorNames].map(errorType),
-  ...Object.entries<Run>({
-    ...parsers,
-    isNaN: ([value]) => Number.isNaN(toNearestNumber(value)),
-    isFinite: ([value]) => Number.isFinite(toNearestNumber(value)),
-    encodeURIComponent: encoding(encodeURIComponent),
-    decodeURIComponent: encoding(decodeURIComponent),
-    encodeURI: encoding(encodeURI),
-    decodeURI: encoding(decodeURI),
-    structuredClone: ([value]) => runSteps(clone(value, false)),
-    earlier: loader('earlier'),
-    readTable: loader('readTable'),
-    Boolean: ([value]) => Boolean(value),
-  }).map(([name, run]) => builtIn(name, {}, { call: run })),
-  builtIn('String', each(staticsOf.String, stringMember), {
-    call: (args) => (args.length ? toText(args[0]) : ''),
+/** A script that asks for a member which is not here is told the members, in this order. */
+const builtIns = [
+  ...Object.entries(functions).map(([name, run]) => builtIn(name, {}, run)),
+  ...['Error', 'TypeError', 'RangeError', 'SyntaxError', 'ReferenceError'].map(errorType),
+  builtIn('String', stringMembers, (args) => (args.length ? toText(args[0]) : '')),
+  builtIn('Number', numberMembers, (args) => (args.length ? toNumber(args[0]) : 0)),
+  builtIn('Math', { ...each(mathNames, mathMember), random }),
+  maker('Array', newList, {
+    from: listFrom,
+    isArray: ([value]) => Array.isArray(value),
+    of: new Callable((args) => args),
   }),
-  builtIn('Number', numberMembers, { call: (args) => (args.length ? toNumber(args[0]) : 0) }),
-  builtIn('Math', { ...each(staticsOf.Math, mathMember), random }),
-  builtIn('Array', arrayMembers, newIsOptional(newList)),
   builtIn('Object', {
-    keys: fieldLister((_, key) => key, 2),
-    values: fieldLister((source, key) => source[key], 4),
-    entries: fieldLister((source, key) => [key, source[key]], 14),
-    fromEntries: ([source], frame) => runSteps(fromEntries(source, frame)),
-    groupBy: (args, frame) => runSteps(groupBy(args, frame, true)),
-    hasOwn: ([value, key]) => hasField(value, toKey(key)),
-    is: ([left, right]) => Object.is(left, right),
-    create: ([parent]) => {
-      if (parent !== null) throw forbidden('prototype');
-      return new ScriptObject();
-    },
-    assign: ([target, ...sources]) => {
-      if (!(target instanceof ScriptObject))
-        throw typeError(`Object.assign needs an object, not ${describeValue(target)}.`);
+    assign([target, ...sources]) {
+      if (!(target instanceof ScriptObject)) throw wrongType('Object.assign needs an object', target);
       for (const source of sources) assignFields(target, source);
       return target;
     },
+    create([parent]) {
+      if (parent !== null) throw forbidden('prototype');
+      return new ScriptObject();
+    },
+    entries: fieldLister((source, key) => [key, source[key]], 14),
     freeze: identity,
+    fromEntries: stepwise(fromEntries),
+    groupBy: (args, frame) => runSteps(groupBy(args, frame, true)),
+    hasOwn: ([value, key]) => hasField(value, toKey(key)),
+    is: ([left, right]) => Object.is(left, right),
+    keys: fieldLister((_, key) => key, 2),
+    values: fieldLister((source, key) => source[key], 4),
   }),
-  builtIn('JSON', { stringify, parse }),
-  builtIn('Map', mapMembers, { construct: ([source], frame) => runSteps(newMap(source, frame)) }),
-  builtIn('Set', {}, { construct: ([source], frame) => runSteps(newSet(source, frame)) }),
-  builtIn('Date', dateMembers, { call: () => toText(newDate([])), construct: newDate }),
-  builtIn('RegExp', {}, newIsOptional(regexFrom)),
-  builtIn('Intl', Object.fromEntries(intlMembers)),
+  builtIn('JSON', { parse, stringify }),
+  builtIn('Map', { groupBy: stepwise(groupBy) }, undefined, stepwise(newMap)),
+  builtIn('Set', {}, undefined, stepwise(newSet)),
+  builtIn('Date', dateMembers, () => toText(newDate([])), newDate),
+  maker('RegExp', ([pattern, flags]) => toRegex(pattern, flags)),
+  builtIn('Intl', intlMembers),
   builtIn('Promise', {
     all: ([source], frame) => listFrom([itemsOf(source)], frame),
     allSettled,
-    reject: ([reason]) => {
+    reject([reason]) {
       throw new Thrown(reason);
     },
     resolve: identity,
   }),
   builtIn('console', consoleMembers),
-]);
+];
+
+export const builtInNamed = new Map(builtIns.map((global) => [global.name, global]));
+const constants = mapOf({ undefined, NaN: Number.NaN, Infinity });
+
+/** Every name that a script can reach, but for its tools. checking/ refuses any other. */
+export const globalNames = new Set([...builtInNamed.keys(), ...constants.keys(), 'calendar']);
 
 /** Gives `unset` for a name that is not a global. */
 export function globalValue(name: string): unknown {
   if (name === 'calendar') return state.calendar;
-  return globals.has(name) ? globals.get(name) : unset;
+  return constants.has(name) ? constants.get(name) : (builtInNamed.get(name) ?? unset);
 }

@@ -1,6 +1,5 @@
 import { Frame } from '../runtime/frames.js';
 import { toNumber, toText } from '../runtime/operators.js';
-import { inspect } from '../runtime/pause.js';
 import {
   checkItems,
   Fatal,
@@ -29,15 +28,14 @@ import {
 } from '../runtime/values.js';
 import { arrayMethods } from './arrays.js';
 import { mapMethods, setMethods } from './collections.js';
-import { dateMethods } from './dates.js';
-import { Regex } from './regex.js';
+import { dateMethods } from './intl.js';
+import { Regex, regexMethods } from './regex.js';
 import { numberMethods, stringMethods } from './strings.js';
 
 // The only way from a value to its fields and methods. Methods come from tables, never from a prototype.
 
 export type Key = string | number;
 
-/** How the script asks for a field. */
 export interface Access {
   /** The name is in the source, as in `row.total` or `row['total']`. */
   isWritten: boolean;
@@ -62,6 +60,18 @@ const functionMethods = mapOf<Method<Callable>>({
       return self.run([...first, ...args], new Frame(frame, 0));
     }),
 });
+
+/** Any value has these, since every value counts as a settled promise. The compiler handles them. */
+export const promiseMethods = ['then', 'catch', 'finally'];
+
+const tables = [commonMethods, functionMethods, stringMethods, numberMethods, arrayMethods];
+
+/** Every method that some built-in value has. Functions such as `Math.max` and `Object.keys` are not among them. */
+export const methodNames: ReadonlySet<string> = new Set([
+  ...[...tables, mapMethods, setMethods, dateMethods, regexMethods].flatMap((table) => [...table.keys()]),
+  ...promiseMethods,
+  ...['format', 'formatToParts', 'compare'], // Those of the `Intl` formatters.
+]);
 
 function methodsFor(value: unknown): ReadonlyMap<string, Method<never>> | undefined {
   if (typeof value === 'string') return stringMethods;
@@ -100,7 +110,7 @@ export function getMember(value: unknown, key: Key, access: Access): unknown {
   }
   if (Array.isArray(value) || typeof value === 'string') {
     if (key === 'length') return value.length;
-    if (typeof value === 'string') spendOnReading(value);
+    spendOnReading(value);
     if (typeof key === 'number' || hasField(value, key)) return value[key as number];
   }
   if (isNullish(value)) throw typeError(`Cannot read properties of ${value} (reading '${key}')`);
@@ -115,7 +125,7 @@ export function getMember(value: unknown, key: Key, access: Access): unknown {
       'wrong_shape',
       `A list has no field "${name}". This is ${describeValue(value)}. Use the list itself, or take an item with [0], find or map.`,
     );
-  return value instanceof BuiltInObject ? value.field(name) : undefined;
+  return value instanceof BuiltInObject ? value.field?.(name) : undefined;
 }
 
 function checkMissing(object: ScriptObject, name: string, { isWritten, isTested }: Access): void {
@@ -131,7 +141,7 @@ function checkMissing(object: ScriptObject, name: string, { isWritten, isTested 
 }
 
 export function setField(object: ScriptObject, key: Key, value: unknown): void {
-  if (state.undo) rememberProperty(object, key);
+  rememberProperty(object, key);
   if (!(key in object)) {
     spend(40);
     const fields = object[shapeKey]?.fields;
@@ -158,7 +168,7 @@ export function setMember(target: unknown, key: Key, value: unknown): unknown {
 function setItem(list: unknown[], key: Key, value: unknown): void {
   const { length } = list;
   if (key === 'length') {
-    const wanted = toNumber(inspect(value));
+    const wanted = toNumber(value);
     spendItems(Math.max(wanted, length) || 0);
     const removed = list.slice(wanted);
     list.length = wanted;
@@ -175,7 +185,7 @@ function setItem(list: unknown[], key: Key, value: unknown): void {
     checkItems(index + 1);
     spend(index + 1 - length);
     state.undo?.push(() => list.splice(length));
-  } else if (state.undo) rememberProperty(list, index);
+  } else rememberProperty(list, index);
   list[index] = value;
 }
 
@@ -209,11 +219,7 @@ export function keysOf(value: unknown): string[] {
 }
 
 /** Copies fields, as `Object.assign` and `{ ...source }` do. */
-export function assignFields(
-  target: ScriptObject,
-  source: unknown,
-  except?: ReadonlySet<string>,
-): ScriptObject {
+export function assignFields(target: ScriptObject, source: unknown, except?: Set<string>): ScriptObject {
   for (const key of keysOf(source))
     if (!except?.has(key)) setField(target, key, (source as ScriptObject)[key]);
   return target;

@@ -1,8 +1,8 @@
 import type { RE2JS } from 're2js';
 import { toText } from '../runtime/operators.js';
 import { type Steps, tick } from '../runtime/pause.js';
-import { cached, Fatal, limitError, rememberProperty, spend, state } from '../runtime/state.js';
-import { BuiltInObject, inspecting, type Method, mapOf, ScriptObject } from '../runtime/values.js';
+import { cached, limitError, rememberProperty, spend, state, unsupportedError } from '../runtime/state.js';
+import { BuiltInObject, inspecting, type Method, mapOf, objectOf, ScriptObject } from '../runtime/values.js';
 
 // Regular expressions, on RE2, whose time is linear in the text.
 
@@ -77,8 +77,7 @@ function linearSearch(program: RE2JS): Search {
 
 function compile(source: string, flags: string): Search {
   const engine = state.regexEngine;
-  if (!engine)
-    throw new Fatal('unsupported_syntax', 'Write the pattern as a regular expression, such as /a+/.');
+  if (!engine) throw unsupportedError('Write the pattern as a regular expression, such as /a+/.');
   if (source.length > 2000) throw limitError('A regular expression may have at most 2000 characters.');
   // The native constructor checks the syntax.
   const checked = new RegExp(source, flags);
@@ -87,8 +86,7 @@ function compile(source: string, flags: string): Search {
   try {
     program = engine.compile(engine.translateRegExp(checked));
   } catch {
-    throw new Fatal(
-      'unsupported_syntax',
+    throw unsupportedError(
       `The regular expression /${source}/ cannot be used. Lookahead, lookbehind, backreferences, rare \\p{…} classes and repeats of over 1000 are not supported. Use capture groups, or text methods such as includes.`,
     );
   }
@@ -98,8 +96,6 @@ function compile(source: string, flags: string): Search {
 }
 
 export class Regex extends BuiltInObject {
-  readonly kind = 'RegExp';
-  readonly methods = regexMethods;
   private readonly search: Search;
   private lastIndex = 0;
 
@@ -107,7 +103,7 @@ export class Regex extends BuiltInObject {
     readonly source: string,
     readonly flags: string,
   ) {
-    super();
+    super('RegExp', regexMethods);
     spend(20 + source.length);
     this.search = cached(`/${source}/${flags}`, 5000 + source.length * 200, () => compile(source, flags));
   }
@@ -117,9 +113,8 @@ export class Regex extends BuiltInObject {
   }
 
   override field(name: string): unknown {
-    const { source, flags, lastIndex, isGlobal } = this;
-    const fields = { source, flags, lastIndex, global: isGlobal, ignoreCase: flags.includes('i') };
-    return mapOf<unknown>(fields).get(name);
+    const { source, flags, lastIndex, isGlobal: global } = this;
+    return objectOf({ source, flags, lastIndex, global, ignoreCase: flags.includes('i') })[name];
   }
 
   override text(): string {
@@ -127,7 +122,7 @@ export class Regex extends BuiltInObject {
   }
 
   moveTo(index: number): void {
-    if (state.undo) rememberProperty(this, 'lastIndex');
+    rememberProperty(this, 'lastIndex');
     this.lastIndex = Math.max(0, Math.trunc(index) || 0);
   }
 
@@ -163,7 +158,7 @@ export function toRegex(pattern: unknown, flags?: unknown): Regex {
   return new Regex(pattern === undefined ? '(?:)' : toText(pattern), given ?? '');
 }
 
-const regexMethods: ReadonlyMap<string, Method<never>> = mapOf<Method<Regex>>({
+export const regexMethods = mapOf<Method<Regex>>({
   exec: inspecting((regex, [input]) => regex.exec(toText(input))),
   test: inspecting((regex, [input]) => regex.exec(toText(input)) !== null),
 });

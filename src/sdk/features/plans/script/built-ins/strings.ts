@@ -1,6 +1,6 @@
 import { Frame, Loop } from '../runtime/frames.js';
-import { concatenate, taint, toNumber, toText } from '../runtime/operators.js';
-import { after, retryable, runSteps, type Steps, tick } from '../runtime/pause.js';
+import { concatenate, optionalNumber, taint, toNumber, toText } from '../runtime/operators.js';
+import { after, retryable, runSteps, type Steps, stepwise, tick } from '../runtime/pause.js';
 import {
   bounds,
   checkCharacters,
@@ -10,33 +10,27 @@ import {
   spendOnReading,
   state,
 } from '../runtime/state.js';
-import { Callable, inspecting, type Method, mapOf, typeError } from '../runtime/values.js';
+import { Callable, each, inspecting, type Method, mapOf, typeError } from '../runtime/values.js';
 import { callBack } from './arrays.js';
 import { compareTexts, formatNumber, optionsOf } from './intl.js';
 import { endOf, type Match, Regex, toRegex } from './regex.js';
 
-// The methods of strings and numbers.
-
 type Convert = (value: unknown) => unknown;
-const text: Convert = (value) => toText(value);
-const number: Convert = (value) => (value === undefined ? undefined : toNumber(value));
 
-/** Runs the native method on converted arguments. `charge` is called first, so it can refuse a huge result. */
-function native(name: string, converts: Convert[], charge: (self: string, args: unknown[]) => void) {
-  const method = Reflect.get(String.prototype, name) as (...args: unknown[]) => unknown;
-  const run = inspecting((self: string, args) => {
-    const given = converts.map((convert, index) => convert(args[index]));
-    spend(12);
-    charge(self, given);
-    const result = method.apply(self, given);
-    if (typeof result === 'string') checkCharacters(result.length);
-    return result;
+/** Runs the native methods on converted arguments. `charge` is called first, so it can refuse a huge result. */
+function native(names: string, converts: Convert[], charge: (self: string, args: unknown[]) => void) {
+  return each(names, (name) => {
+    const method = Reflect.get(String.prototype, name) as (...args: unknown[]) => unknown;
+    return inspecting((self: string, args) => {
+      const given = converts.map((convert, index) => convert(args[index]));
+      spend(12);
+      charge(self, given);
+      const result = method.apply(self, given);
+      if (typeof result === 'string') checkCharacters(result.length);
+      return result;
+    });
   });
-  return [name, run] as const;
 }
-
-const natives = (names: string, converts: Convert[], charge: Parameters<typeof native>[2]) =>
-  names.split(' ').map((name) => native(name, converts, charge));
 
 const whole = (self: string) => spendCharacters(self.length);
 const searching = (self: string, [wanted]: unknown[]) =>
@@ -77,7 +71,7 @@ function substitute(template: string, match: Match): string {
   });
 }
 
-function* replace(input: string, [pattern, replacement]: unknown[], frame: Frame, isAll: boolean): Steps {
+function* replace(input: string, [pattern, replacement]: unknown[], frame: Frame, isAll = false): Steps {
   const template = replacement instanceof Callable ? '' : toText(replacement);
   let matches: Match[];
   if (!(pattern instanceof Regex)) matches = yield* findText(input, toText(pattern), isAll);
@@ -126,65 +120,60 @@ function split(input: string, [separator, most]: unknown[]): unknown {
   return shorten(parts);
 }
 
-export const stringMethods = new Map<string, Method<string>>([
-  ...natives('at charAt charCodeAt codePointAt', [number], spendOnReading),
-  ...natives('slice substring substr', [number, number], spendOnReading),
-  ...natives('startsWith endsWith', [text, number], (self, [wanted]) => {
+export const stringMethods = mapOf<Method<string>>({
+  ...native('at charAt charCodeAt codePointAt', [optionalNumber], spendOnReading),
+  ...native('slice substring substr', [optionalNumber, optionalNumber], spendOnReading),
+  ...native('startsWith endsWith', [toText, optionalNumber], (self, [wanted]) => {
     spendOnReading(self);
     whole(wanted as string);
   }),
-  ...natives('includes indexOf lastIndexOf', [text, number], searching),
-  ...natives('toLowerCase toUpperCase trim trimStart trimEnd', [], whole),
-  ...natives(
+  ...native('includes indexOf lastIndexOf', [toText, optionalNumber], searching),
+  ...native('toLowerCase toUpperCase trim trimStart trimEnd', [], whole),
+  ...native(
     'toLocaleLowerCase toLocaleUpperCase',
     [(locale) => toText(locale ?? state.host.locale)],
     (self) => spend(60 + self.length),
   ),
-  ...natives('padStart padEnd', [number, (fill = ' ') => toText(fill)], (_, [length]) =>
+  ...native('padStart padEnd', [optionalNumber, (fill = ' ') => toText(fill)], (_, [length]) =>
     spendCharacters(Math.max(0, (length as number) || 0)),
   ),
-  native('repeat', [number], (self, [count]) =>
+  ...native('repeat', [optionalNumber], (self, [count]) =>
     spendCharacters(Math.max(0, self.length * (count as number) || 0)),
   ),
-  native('normalize', [(form = 'NFC') => toText(form)], (self) => spend(20 + self.length * 2)),
-  ...mapOf<Method<string>>({
-    toLocaleString: (self: string) => self,
-    concat: inspecting((self, args) => args.reduce(concatenate, self)),
-    localeCompare: inspecting((self, [other, locale, options]) =>
-      compareTexts(self, toText(other), locale, options),
-    ),
-    split: inspecting(split),
-    replace: inspecting((self, args, frame) => runSteps(replace(self, args, frame, false))),
-    replaceAll: inspecting((self, args, frame) => runSteps(replace(self, args, frame, true))),
-    search: inspecting((self, [pattern]) => toRegex(pattern).find(self, 0)?.index ?? -1),
-    match: inspecting((self, [pattern]) => {
-      const regex = pattern instanceof Regex ? pattern : toRegex(pattern);
-      if (!regex.isGlobal) return regex.exec(self);
-      return after(runSteps(regex.findAll(self)), (matches: Match[]) =>
-        matches.length ? matches.map((match) => match[0]) : null,
-      );
-    }),
-    matchAll: inspecting((self, [pattern]) => {
-      if (pattern instanceof Regex && !pattern.isGlobal)
-        throw typeError('matchAll must be called with a global RegExp');
-      return runSteps(toRegex(pattern).findAll(self));
-    }),
+  ...native('normalize', [(form = 'NFC') => toText(form)], (self) => spend(20 + self.length * 2)),
+  toLocaleString: (self: string) => self,
+  concat: inspecting((self, args) => args.reduce(concatenate, self)),
+  localeCompare: inspecting((self, [other, locale, options]) =>
+    compareTexts(self, toText(other), locale, options),
+  ),
+  split: inspecting(split),
+  replace: inspecting(stepwise(replace)),
+  replaceAll: inspecting((self, args, frame) => runSteps(replace(self, args, frame, true))),
+  search: inspecting((self, [pattern]) => toRegex(pattern).find(self, 0)?.index ?? -1),
+  match: inspecting((self, [pattern]) => {
+    const regex = pattern instanceof Regex ? pattern : toRegex(pattern);
+    if (!regex.isGlobal) return regex.exec(self);
+    return after(runSteps(regex.findAll(self)), (matches: Match[]) =>
+      matches.length ? matches.map((match) => match[0]) : null,
+    );
   }),
-]);
+  matchAll: inspecting((self, [pattern]) => {
+    if (pattern instanceof Regex && !pattern.isGlobal)
+      throw typeError('matchAll must be called with a global RegExp');
+    return runSteps(toRegex(pattern).findAll(self));
+  }),
+});
 
 function digits(name: 'toFixed' | 'toPrecision' | 'toExponential' | 'toString'): Method<number> {
   return inspecting((self, [count]) => {
-    const result = self[name](number(count) as number | undefined);
+    const result = self[name](optionalNumber(count));
     spend(25 + result.length * 2);
     return Number.isNaN(self) ? taint(result) : result;
   });
 }
 
 export const numberMethods = mapOf<Method<number>>({
-  toFixed: digits('toFixed'),
-  toPrecision: digits('toPrecision'),
-  toExponential: digits('toExponential'),
-  toString: digits('toString'),
+  ...each('toFixed toPrecision toExponential toString', digits),
   toLocaleString: inspecting((self: number, [locale, options]) =>
     formatNumber(self, locale, optionsOf(options)),
   ),

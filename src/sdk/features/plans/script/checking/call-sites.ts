@@ -1,18 +1,20 @@
 import type { CallExpression } from 'acorn';
-import type { CallSite, CallSiteNode } from '../contract.js';
+import type { CallSite, Data } from '../contract.js';
+import { isPrimitive } from '../runtime/values.js';
 import {
+  type CallSiteNode,
   childrenOf,
   dottedName,
   type FunctionNode,
   isFunction,
+  keyOf,
   lineOf,
+  type MaybeNode,
   methodNameOf,
   type Node,
 } from '../syntax-tree.js';
-import { argumentReader } from './known-arguments.js';
-import type { Parsed } from './parse.js';
-import { helperOf, isCallee, type Scopes } from './scopes.js';
-import { Titles } from './titles.js';
+import { type Binding, definitionOf, helperOf, isCallee, type Scopes } from './scopes.js';
+import type { Titles } from './titles.js';
 
 /** A function first reached deeper than this is walked at the end, so that a chain of them cannot overflow the stack. */
 const maxDepth = 400;
@@ -28,12 +30,11 @@ interface Place {
 
 /** Walks the script in the order that it would run, and numbers and describes each call site. */
 export function describeCallSites(
-  { source, program, comments }: Parsed,
   scopes: Scopes,
   tools: Map<Node, string>,
+  unusedComments: Titles,
 ): CallSite[] {
   const sites: CallSite[] = [];
-  const unusedComments = new Titles(source, comments);
   const titles = new Map([...tools.keys()].map((node) => [node, unusedComments.take(node.start)]));
   const readArguments = argumentReader(scopes);
   const helpers = new Set<Node>();
@@ -124,26 +125,22 @@ export function describeCallSites(
     if (isRunnable(callee)) followCall(callee, place, isUsed, node.arguments);
   }
 
-  function walk(node: Node | null | undefined, place: Place, isUsed = true): void {
-    if (!node) return;
+  function walk(node: MaybeNode, place: Place, isUsed = true): void {
+    if (!node || helpers.has(node)) return;
     depth++;
-    walkParts(node, place, isUsed);
+    if (isRunnable(node)) followCall(node, repeated(place), true);
+    else if (node.type === 'CallExpression') walkCall(node, place, isUsed);
+    else walkParts(node, place, isUsed);
+    if (node.type === 'ReturnStatement') place.inFunction.mayHaveReturned = true;
+    if (node.type === 'ThrowStatement') mayHaveThrown = true;
     depth--;
   }
 
   function walkParts(node: Node, place: Place, isUsed: boolean): void {
-    const all = (parts: (Node | null | undefined)[], inner = place, used = true): void => {
+    const all = (parts: MaybeNode[], inner = place, used = true): void => {
       for (const part of parts) walk(part, inner, used);
     };
-    if (helpers.has(node)) return;
-    if (isRunnable(node)) {
-      followCall(node, repeated(place), true);
-      return;
-    }
     switch (node.type) {
-      case 'CallExpression':
-        walkCall(node, place, isUsed);
-        break;
       case 'ExpressionStatement':
         walk(node.expression, place, false);
         break;
@@ -193,11 +190,6 @@ export function describeCallSites(
         break;
       case 'ReturnStatement':
         walk(node.argument, place, place.inFunction.isResultUsed);
-        place.inFunction.mayHaveReturned = true;
-        break;
-      case 'ThrowStatement':
-        walk(node.argument, place);
-        mayHaveThrown = true;
         break;
       default:
         all(childrenOf(node));
@@ -205,7 +197,124 @@ export function describeCallSites(
   }
 
   const top: Place = { inFunction: { isResultUsed: true } };
-  walk(program, top);
+  walk(scopes.program, top);
   for (const helper of helpers) enter(helper as FunctionNode, repeated(top), true);
   return sites;
+}
+
+const maxValueDepth = 50;
+const maxTextLength = 10_000;
+
+/** A value as far as the source gives it, with the paths of the unknown parts in `open`. No `value` means `undefined`. */
+interface Known {
+  value?: Data;
+  open: string[][];
+}
+
+const unknown: Known = { value: null, open: [[]] };
+const isKnownPrimitive = ({ value, open }: Known): boolean => !open.length && isPrimitive(value);
+const readsOnly = /^(includes|indexOf|join|slice|concat|map|filter|find|some|every|forEach|flatMap)$/;
+
+function partOf(whole: Known, key: string | undefined): Known {
+  const { value, open } = whole;
+  if (key === undefined || isPrimitive(value) || !Object.hasOwn(value as object, key)) return unknown;
+  const inner = open.filter(([first]) => first === key).map((path) => path.slice(1));
+  return { value: (value as Record<string, Data>)[key], open: inner };
+}
+
+/** Gives a function that works out a call's arguments, as far as literals and unchanged constants tell. */
+function argumentReader(scopes: Scopes): (args: Node[]) => Pick<CallSite, 'args' | 'open'> {
+  const constants = new Map<Binding, Known>();
+
+  /** Whether this use of a list or object can neither change it nor hand it to code that might. */
+  function leavesUnchanged(node: Node, known: Known): boolean {
+    if (scopes.assigned.has(node)) return false;
+    if (isKnownPrimitive(known)) return true;
+    const parent = scopes.parents.get(node);
+    const isFlat = (): boolean => !known.open.length && Object.values(known.value ?? {}).every(isPrimitive);
+    if (parent?.type === 'MemberExpression' && parent.object === node) {
+      if (!isCallee(parent, scopes)) return leavesUnchanged(parent, partOf(known, keyOf(parent)));
+      return readsOnly.test(keyOf(parent) ?? '') && isFlat();
+    }
+    if ((parent?.type === 'SpreadElement' || parent?.type === 'ForOfStatement') && isFlat()) return true;
+    let holder = parent;
+    while (holder && /^(Property|ObjectExpression|ArrayExpression|SpreadElement)$/.test(holder.type))
+      holder = scopes.parents.get(holder);
+    return holder?.type === 'CallExpression' && (holder.callee as Node).type === 'CallSite';
+  }
+
+  function constant(binding: Binding, depth: number): Known {
+    const definition = binding.kind !== 'var' && definitionOf(binding);
+    if (definition && !constants.has(binding)) {
+      constants.set(binding, unknown);
+      const known = evaluate(definition, depth);
+      if (binding.references.every((use) => leavesUnchanged(use, known))) constants.set(binding, known);
+    }
+    return constants.get(binding) ?? unknown;
+  }
+
+  function list(items: (Node | null)[], depth: number): Known {
+    if (items.some((item) => item?.type === 'SpreadElement')) return unknown;
+    const parts = items.map((item) => (item ? evaluate(item, depth) : unknown));
+    return {
+      value: parts.map(({ value }) => value ?? null),
+      open: parts.flatMap(({ value, open }, index) =>
+        (value === undefined ? [[]] : open).map((path) => [String(index), ...path]),
+      ),
+    };
+  }
+
+  function evaluate(node: Node, outerDepth: number): Known {
+    const depth = outerDepth + 1;
+    if (depth > maxValueDepth) return unknown;
+    switch (node.type) {
+      case 'Literal':
+        return node.regex || node.bigint || node.value === Infinity
+          ? unknown
+          : { value: node.value as Data, open: [] };
+      case 'Identifier': {
+        const binding = scopes.bindings.get(node);
+        if (binding) return constant(binding, depth);
+        return node.name === 'undefined' ? { open: [] } : unknown;
+      }
+      case 'UnaryExpression': {
+        const { value } = evaluate(node.argument, depth);
+        return node.operator === '-' && typeof value === 'number' ? { value: 0 - value, open: [] } : unknown;
+      }
+      case 'TemplateLiteral': {
+        const parts = node.expressions.map((part) => evaluate(part, depth));
+        if (!parts.every(isKnownPrimitive)) return unknown;
+        const texts = node.quasis.map(
+          ({ value, tail }, index) => `${value.cooked}${tail ? '' : parts[index]?.value}`,
+        );
+        const length = texts.reduce((sum, text) => sum + text.length, 0);
+        return parts.length && length > maxTextLength ? unknown : { value: texts.join(''), open: [] };
+      }
+      case 'MemberExpression':
+        return partOf(evaluate(node.object, depth), keyOf(node));
+      case 'ArrayExpression':
+        return list(node.elements, depth);
+      case 'ObjectExpression': {
+        const fields = new Map<string, Known>();
+        for (const property of node.properties) {
+          if (property.type !== 'Property') return unknown;
+          const key = keyOf(property);
+          if (key === undefined) return unknown;
+          fields.set(key, evaluate(property.value, depth));
+        }
+        const given = [...fields].filter(([, { value }]) => value !== undefined);
+        return {
+          value: Object.fromEntries(given.map(([key, { value }]) => [key, value as Data])),
+          open: given.flatMap(([key, { open }]) => open.map((path) => [key, ...path])),
+        };
+      }
+      default:
+        return unknown;
+    }
+  }
+
+  return (args) => {
+    const { value, open } = list(args, 0);
+    return { args: (value ?? []) as Data[], open };
+  };
 }

@@ -1,51 +1,52 @@
-import type { Identifier, MemberExpression, NewExpression, Program } from 'acorn';
+import type { Identifier, MemberExpression, NewExpression } from 'acorn';
 import { losesDigits } from '../../../../base/json.js';
+import { builtInNamed, globalNames } from '../built-ins/globals.js';
+import { methodNames } from '../built-ins/members.js';
 import type { Problem } from '../contract.js';
-import { errorNames, globalNames, methodNames, staticsOf } from '../global-names.js';
+import { each, mapOf } from '../runtime/values.js';
 import { descendants, dottedName, isFunction, keyOf, lineOf, type Node } from '../syntax-tree.js';
-import { toolNamespaces, uncalledFunctions } from './normalise.js';
+import { toolFinder, toolNamespaces, uncalledFunctions } from './normalise.js';
 import { helperOf, isCallee, type Scopes } from './scopes.js';
-import { toolFinder } from './tool-names.js';
 
 // The checks that refuse a script before it runs. Each message tells the model what to write instead.
 
 const maxProblems = 20;
+
+/** The first few problems, each message once. */
+export function firstProblems(problems: Problem[]): Problem[] {
+  const firsts = new Map<string, Problem>();
+  for (const problem of problems) if (!firsts.has(problem.message)) firsts.set(problem.message, problem);
+  return [...firsts.values()].slice(0, maxProblems);
+}
 
 const noClasses = 'Classes are not supported. Use plain objects and functions.';
 const noGenerators = 'Generators are not supported. Build a list and return it.';
 const noModules = 'A script has no imports or exports. Call tools by their names, and return the result.';
 const noTimers = 'A script cannot wait. Leave the delay out: each call finishes before the next begins.';
 const noCode = 'The script is empty. Write JavaScript that calls tools and returns the result.';
+const noHost = 'A script reaches only its tools and plain JavaScript data.';
 const noBigInt = 'BigInt is not supported. Use ordinary numbers, and keep a long id as text.';
 
 const unsupportedNodes: Partial<Record<Node['type'], string>> = {
-  ClassDeclaration: noClasses,
-  ClassExpression: noClasses,
-  Super: noClasses,
+  ...each('ClassDeclaration ClassExpression Super', () => noClasses),
+  ...each('ImportDeclaration ImportExpression', () => noModules),
+  ...each('ExportAllDeclaration ExportDefaultDeclaration ExportNamedDeclaration', () => noModules),
   ThisExpression: '`this` is not supported. Use a variable or a parameter.',
-  ImportDeclaration: noModules,
-  ImportExpression: noModules,
-  ExportAllDeclaration: noModules,
-  ExportDefaultDeclaration: noModules,
-  ExportNamedDeclaration: noModules,
   MetaProperty: '`new.target` and `import.meta` are not supported. Leave them out.',
   WithStatement: '`with` is not supported. Write each field as object.field.',
   TaggedTemplateExpression: 'Tagged templates are not supported. Call the function with parentheses.',
   DebuggerStatement: '`debugger` is not supported. Leave it out.',
 };
 
-const unsupportedNames = new Map([
-  ...['require', 'module', 'exports'].map((name) => [name, noModules] as const),
-  ...['setTimeout', 'setInterval', 'setImmediate', 'queueMicrotask', 'requestAnimationFrame'].map(
-    (name) => [name, noTimers] as const,
-  ),
-  ['BigInt', noBigInt],
-  ['arguments', '`arguments` is not supported. Name the parameters, or write (...values).'],
-]);
+const unsupportedNames = mapOf({
+  ...each('require module exports', () => noModules),
+  ...each('setTimeout setInterval setImmediate queueMicrotask requestAnimationFrame', () => noTimers),
+  BigInt: noBigInt,
+  arguments: '`arguments` is not supported. Name the parameters, or write (...values).',
+});
 
 const hostNames =
   /^(fetch|XMLHttpRequest|WebSocket|window|self|globalThis|document|location|navigator|(local|session)Storage|process|eval|Function|Reflect|Proxy|Symbol|alert|confirm|prompt)$/;
-const constructors = new Set(['Date', 'Map', 'Set', 'Array', 'RegExp', ...errorNames]);
 const forbiddenKeys = /^(constructor|prototype|__proto__|__(define|lookup)[GS]etter__)$/;
 
 function unsupported(node: Node, scopes: Scopes): string | undefined {
@@ -55,27 +56,25 @@ function unsupported(node: Node, scopes: Scopes): string | undefined {
   if (digits && losesDigits(digits))
     return `${digits.slice(0, 40)} has more digits than a number can hold. Write it as text, in quotes.`;
   if (node.type === 'NewExpression') return unsupportedNew(node, scopes);
-  if (node.type === 'Property' && node.kind !== 'init') {
+  if (node.type === 'Property' && node.kind !== 'init')
     return 'Getters and setters are not supported. Use a plain field or a function.';
-  }
-  if (node.type === 'VariableDeclaration' && node.kind.endsWith('using')) {
+  if (node.type === 'VariableDeclaration' && node.kind.endsWith('using'))
     return '`using` is not supported. Write const.';
-  }
   return unsupportedNodes[node.type];
 }
 
 function unsupportedNew({ callee }: NewExpression, { bindings }: Scopes): string | undefined {
   const name = dottedName(callee) ?? '…';
-  const isBuiltIn = !bindings.has(callee) && (constructors.has(name) || name.startsWith('Intl.'));
+  const isBuiltIn = !bindings.has(callee) && (builtInNamed.get(name)?.construct || name.startsWith('Intl.'));
   if (isBuiltIn || hostNames.test(name)) return undefined;
   if (name === 'Promise') return '`new Promise` is not supported. Await the tools directly, with no delays.';
   return `\`new ${name}\` is not supported. \`new\` makes a Date, Map, Set, Array, RegExp, Error or Intl formatter; otherwise use a plain object.`;
 }
 
 function missingStatic(owner: string, key: string): string | undefined {
-  const members = Object.hasOwn(staticsOf, owner) ? staticsOf[owner] : undefined;
-  if (!members || members.has(key)) return undefined;
-  return `A script has no \`${owner}.${key}\`. ${owner} has: ${[...members].join(', ')}.`;
+  const members = builtInNamed.get(owner)?.members;
+  if (!members?.size || members.has(key)) return undefined;
+  return `A script has no \`${owner}.${key}\`. ${owner} has: ${[...members.keys()].join(', ')}.`;
 }
 
 function forbiddenKey(node: Node, { parents }: Scopes): string | undefined {
@@ -133,9 +132,8 @@ function templateFinder({ nodes, parents, bindings }: Scopes): (node: Node) => s
     for (const [whole, path, root = ''] of text.matchAll(/\{\{\s*((\w+)(?:[.[][^{}\s]{0,100})?)\s*\}\}/g)) {
       if (declared.has(root))
         return `${whole} is only text. Write ${path} with no quotes, or \`\${${path}}\`.`;
-      if (/^(s\d+|item)$/.test(root)) {
+      if (/^(s\d+|item)$/.test(root))
         return `${whole} is only text. Keep the result in a const, and use that with no quotes.`;
-      }
     }
     return undefined;
   };
@@ -164,44 +162,14 @@ function isUsedTooEarly(id: Identifier, { bindings, parents }: Scopes): boolean 
   return id.start < declaration.end && !isInPattern && functionAround(id) === functionAround(declaration);
 }
 
-function unknownName(
-  id: Identifier,
-  scopes: Scopes,
-  names: readonly string[],
-): [code: string, message: string] {
-  const { name } = id;
-  const advice = unsupportedNames.get(name);
-  if (advice) return ['unsupported_syntax', advice];
-  if (hostNames.test(name))
-    return [
-      'unknown_name',
-      `\`${name}\` is not available. A script reaches only its tools and plain JavaScript data.`,
-    ];
-  const parent = scopes.parents.get(id);
-  const key = parent?.type === 'MemberExpression' && parent.object === id && keyOf(parent);
-  const isNamespace = toolNamespaces.includes(name);
-  const tool = isNamespace ? key : isCallee(id, scopes) && name;
-  if (tool) return ['unknown_tool', `There is no tool or function \`${tool}\`.`];
-  if (isNamespace) return ['unsupported_syntax', `\`${name}\` is not a value. Call each tool by its name.`];
-  const instead =
-    key && names.includes(key)
-      ? `Call ${key}(…) by itself.`
-      : 'Declare it with const, or put it in quotes if it is text.';
-  return ['unknown_name', `\`${name}\` is not defined. ${instead}`];
-}
-
 /** Every reason why a script may not start, in the order of its lines. `tools` has the tool of each call site. */
-export function findProblems(
-  program: Program,
-  scopes: Scopes,
-  tools: Map<Node, string>,
-  names: readonly string[],
-): Problem[] {
-  const { nodes, bindings, assigned } = scopes;
+export function findProblems(scopes: Scopes, tools: Map<Node, string>, names: readonly string[]): Problem[] {
+  const { program, nodes, bindings, assigned } = scopes;
   const problems: Problem[] = [];
-  const refuse = (node: Node, code: string, message: string | false | undefined): void => {
+  const refuse = (node: Node, code: string, message: string | undefined): void => {
     if (message) problems.push({ code, message, line: lineOf(node) });
   };
+  const refuseName = (node: Node, message: string | undefined) => refuse(node, 'unknown_name', message);
   const findTool = toolFinder(names);
   const findTemplate = templateFinder(scopes);
   const mayBeOwnMethod = ownMethods(scopes);
@@ -212,30 +180,43 @@ export function findProblems(
     const tool = tools.get(node.object);
     if (key === undefined || forbiddenKeys.test(key)) return;
     if (tool && !/^(call|apply|bind)$/.test(key))
-      refuse(
-        node,
-        'unknown_name',
-        `\`${tool}\` is a tool, and has no \`${key}\`. Call it, and use its result.`,
-      );
-    else if (free.has(node.object))
-      refuse(node, 'unknown_name', missingStatic((node.object as Identifier).name, key));
+      refuseName(node, `\`${tool}\` is a tool, and has no \`${key}\`. Call it, and use its result.`);
+    else if (free.has(node.object)) refuseName(node, missingStatic((node.object as Identifier).name, key));
     else if (isCallee(node, scopes) && !methodNames.has(key) && !mayBeOwnMethod(key) && !/^\d+$/.test(key)) {
       let instead = 'Use the standard methods, such as filter, map, reduce and sort, or a loop.';
       if (key === 'from' || key === 'to') instead = `It is a field: write .${key}, not .${key}(…).`;
       if (findTool(key)) instead = `To use the tool, call ${key}(…) by itself.`;
-      refuse(node.property, 'unknown_name', `No value has a method \`${key}\`. ${instead}`);
+      refuseName(node.property, `No value has a method \`${key}\`. ${instead}`);
     }
   }
 
   function checkName(node: Identifier): void {
     const name = `\`${node.name}\``;
     if (isUsedTooEarly(node, scopes))
-      refuse(node, 'unknown_name', `${name} is used before it has a value. Declare it on an earlier line.`);
+      refuseName(node, `${name} is used before it has a value. Declare it on an earlier line.`);
     if (!assigned.has(node)) return;
     if (bindings.get(node)?.kind === 'const')
       refuse(node, 'syntax_error', `${name} is a const, and cannot be assigned. Declare it with let.`);
     else if (free.has(node) && globalNames.has(node.name))
       refuse(node, 'script_forbidden', `${name} is built in, and cannot be assigned. Choose another name.`);
+  }
+
+  function refuseUnknown(id: Identifier): void {
+    const { name } = id;
+    const parent = scopes.parents.get(id);
+    const key = parent?.type === 'MemberExpression' && parent.object === id && keyOf(parent);
+    const isNamespace = toolNamespaces.includes(name);
+    const tool = isNamespace ? key : isCallee(id, scopes) && name;
+    const instead =
+      key && names.includes(key)
+        ? `Call ${key}(…) by itself.`
+        : 'Declare it with const, or put it in quotes if it is text.';
+    if (unsupportedNames.has(name)) refuse(id, 'unsupported_syntax', unsupportedNames.get(name));
+    else if (hostNames.test(name)) refuseName(id, `\`${name}\` is not available. ${noHost}`);
+    else if (tool) refuse(id, 'unknown_tool', `There is no tool or function \`${tool}\`.`);
+    else if (isNamespace)
+      refuse(id, 'unsupported_syntax', `\`${name}\` is not a value. Call each tool by its name.`);
+    else refuseName(id, `\`${name}\` is not defined. ${instead}`);
   }
 
   for (const node of nodes) {
@@ -250,10 +231,10 @@ export function findProblems(
       refuse(node, 'script_forbidden', message);
     }
   }
-  for (const id of scopes.free) if (!globalNames.has(id.name)) refuse(id, ...unknownName(id, scopes, names));
+  for (const id of scopes.free) if (!globalNames.has(id.name)) refuseUnknown(id);
 
   if (!program.body.length) refuse(program, 'malformed_plan', noCode);
-  const [uncalled] = uncalledFunctions(program, scopes);
+  const [uncalled] = uncalledFunctions(scopes);
   const onlyDefines = (statement: Node): boolean =>
     statement.type !== 'VariableDeclaration' ||
     statement.declarations.every(({ init }) => isFunction(init) || init?.type === 'Literal');
@@ -262,10 +243,7 @@ export function findProblems(
     refuse(uncalled, 'malformed_plan', message);
   }
 
-  const byLine = problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
-  const firsts = new Map<string, Problem>();
-  for (const problem of byLine) if (!firsts.has(problem.message)) firsts.set(problem.message, problem);
-  const distinct = [...firsts.values()].slice(0, maxProblems);
+  const distinct = firstProblems(problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));
   const unknownTool = distinct.find(({ code }) => code === 'unknown_tool');
   if (unknownTool)
     unknownTool.message += ` The tools are: ${names.join(', ') || 'none'}. Compute anything else in JavaScript.`;

@@ -1,10 +1,10 @@
 import type { Identifier, Program, Statement, VariableDeclaration, VariableDeclarator } from 'acorn';
-import { globalNames } from '../global-names.js';
+import { globalNames } from '../built-ins/globals.js';
 import { dottedName, isFunction, keyOf, type Node, nodeAt, replaceNode } from '../syntax-tree.js';
-import { analyseScopes, helperOf, type Scopes } from './scopes.js';
+import { analyseScopes, type Binding, helperOf, isCallee, type Scopes } from './scopes.js';
 
 // Rewrites the boilerplate that models add, such as `export default` or an uncalled `main`, into plain statements.
-// None of it depends on which tools there are, so a stored script is always read in the same way.
+// Only `markCallSites`, which runs last, depends on which tools there are, so a stored script always reads the same.
 
 /** Models also write `tools.refund(…)` or `functions.refund(…)` for `refund(…)`. */
 export const toolNamespaces = ['tools', 'functions'];
@@ -22,15 +22,15 @@ function runFunction(value: Node): Statement[] | undefined {
 }
 
 function withoutModuleSyntax(statement: Node, isLast: boolean): Node[] {
+  const exporting = (value: Node): Node[] =>
+    (isLast && (isFunction(value) ? runFunction(value) : [returning(value)])) || [statement];
   switch (statement.type) {
     case 'ExportNamedDeclaration':
       if (statement.source) return [statement];
       return statement.declaration ? [statement.declaration] : [];
     case 'ExportDefaultDeclaration': {
       const value = statement.declaration;
-      if (value.type === 'FunctionDeclaration' && value.id) return [value];
-      if (!isLast) return [statement];
-      return isFunction(value) ? (runFunction(value) ?? [statement]) : [returning(value)];
+      return value.type === 'FunctionDeclaration' && value.id ? [value] : exporting(value);
     }
     case 'IfStatement': {
       const { test } = statement;
@@ -40,11 +40,9 @@ function withoutModuleSyntax(statement: Node, isLast: boolean): Node[] {
     case 'ExpressionStatement': {
       const { expression } = statement;
       if (statement.directive === 'use strict') return [];
-      if (expression.type !== 'AssignmentExpression' || dottedName(expression.left) !== 'module.exports') {
-        return (isLast && runFunction(expression)) || [statement];
-      }
-      if (!isFunction(expression.right)) return isLast ? [returning(expression.right)] : [statement];
-      return (isLast && runFunction(expression.right)) || [statement];
+      if (expression.type === 'AssignmentExpression' && dottedName(expression.left) === 'module.exports')
+        return exporting(expression.right);
+      return (isLast && runFunction(expression)) || [statement];
     }
     default:
       return [statement];
@@ -52,7 +50,7 @@ function withoutModuleSyntax(statement: Node, isLast: boolean): Node[] {
 }
 
 /** Drops `export default main` and `module.exports = { main }`, which name functions and give no result. */
-function dropExportedFunctions(program: Program, written: Set<Node>, scopes: Scopes): void {
+function dropExportedFunctions({ program, bindings }: Scopes, written: Set<Node>): void {
   const last = program.body.at(-1);
   const value = last?.type === 'ReturnStatement' && !written.has(last) && last.argument;
   if (!value) return;
@@ -60,7 +58,7 @@ function dropExportedFunctions(program: Program, written: Set<Node>, scopes: Sco
     value.type === 'ObjectExpression'
       ? value.properties.map((part) => ('value' in part ? part.value : part))
       : [value];
-  if (parts.every((part) => helperOf(scopes.bindings.get(part)))) program.body.pop();
+  if (parts.every((part) => helperOf(bindings.get(part)))) program.body.pop();
 }
 
 /** Drops `const { refund } = tools`, after which `refund` is the tool anyway. */
@@ -83,9 +81,8 @@ function qualifyPeriods({ free, parents, bindings, assigned }: Scopes): void {
   const ownNames = new Set([...bindings.values()].map(({ id }) => id.name));
   for (const id of free) if (assigned.has(id)) ownNames.add(id.name);
   for (const id of free) {
-    const isPeriodEnd = /^(thisMonth|lastMonth|thisQuarter|thisYear)\.(from|to)$/.test(
-      dottedName(parents.get(id) as Node) ?? '',
-    );
+    const written = dottedName(parents.get(id) as Node) ?? '';
+    const isPeriodEnd = /^(thisMonth|lastMonth|thisQuarter|thisYear)\.(from|to)$/.test(written);
     if (!isPeriodEnd || ownNames.has(id.name) || ownNames.has('calendar')) continue;
     const [object, property] = [{ ...id, name: 'calendar' }, { ...id }];
     replaceNode(id, { type: 'MemberExpression', object, property, computed: false, optional: false });
@@ -93,12 +90,12 @@ function qualifyPeriods({ free, parents, bindings, assigned }: Scopes): void {
 }
 
 /** `total = 0` and `for (order of orders)` declare their names, as they do outside strict mode. */
-function declareAssignedNames(program: Program, scopes: Scopes): void {
+function declareAssignedNames({ program, free, parents, assigned }: Scopes): void {
   const ids = new Map<string, Identifier>();
-  for (const id of scopes.free) {
-    const parent = scopes.parents.get(id) as Node;
+  for (const id of free) {
+    const parent = parents.get(id) as Node;
     const readsFirst = 'operator' in parent && parent.operator !== '=';
-    if (scopes.assigned.has(id) && !readsFirst && !globalNames.has(id.name)) ids.set(id.name, { ...id });
+    if (assigned.has(id) && !readsFirst && !globalNames.has(id.name)) ids.set(id.name, { ...id });
   }
   for (const id of ids.values()) {
     const declarations = [nodeAt<VariableDeclarator>(id, { type: 'VariableDeclarator', id, init: null })];
@@ -109,7 +106,7 @@ function declareAssignedNames(program: Program, scopes: Scopes): void {
 }
 
 /** The functions that nothing calls, in a script that has nothing but declarations. */
-export function uncalledFunctions(program: Program, { bindings }: Scopes): Identifier[] {
+export function uncalledFunctions({ program, bindings }: Scopes): Identifier[] {
   if (!program.body.every(({ type }) => type.endsWith('Declaration'))) return [];
   const declared = program.body.flatMap((statement): Node[] => {
     if (statement.type === 'VariableDeclaration') return statement.declarations.map(({ id }) => id);
@@ -126,14 +123,83 @@ export function normaliseScript(program: Program): void {
   program.body = statements.flatMap((statement, index) =>
     withoutModuleSyntax(statement, index === statements.length - 1),
   ) as Statement[];
-  dropExportedFunctions(program, new Set(statements), analyseScopes(program));
+  dropExportedFunctions(analyseScopes(program), new Set(statements));
 
   const scopes = analyseScopes(program);
-  const [main, ...others] = uncalledFunctions(program, scopes);
+  const [main, ...others] = uncalledFunctions(scopes);
   if (main && !others.length && !helperOf(scopes.bindings.get(main))?.params.length) {
     program.body.push(returning(calling({ ...main })));
   }
   dropToolImports(scopes);
   qualifyPeriods(scopes);
-  declareAssignedNames(program, scopes);
+  declareAssignedNames(scopes);
+}
+
+/** Finds a tool by its real name, or by that name with `_` for what an identifier cannot hold. */
+export function toolFinder(names: readonly string[]): (written: string) => string | undefined {
+  const bySpelling = new Map<string, string | undefined>();
+  for (const name of new Set(names)) {
+    const spelling = name.replace(/[^\w$]/g, '_');
+    bySpelling.set(spelling, bySpelling.has(spelling) ? undefined : name);
+  }
+  for (const name of names) bySpelling.set(name, name);
+  return (written) => {
+    const [first = '', ...rest] = written.split('.');
+    return (
+      bySpelling.get(written) ?? (toolNamespaces.includes(first) ? bySpelling.get(rest.join('.')) : undefined)
+    );
+  };
+}
+
+/** In `const orders = await orders({})` the call cannot mean the variable, which has no value yet. */
+function callsItself(binding: Binding, scopes: Scopes): boolean {
+  if (helperOf(binding)) return false;
+  const givesItsValue = (node: Node): boolean =>
+    node === binding.declaration ||
+    (node.type === 'AssignmentExpression' && scopes.bindings.get(node.left) === binding);
+  return binding.references.some((reference) => {
+    let node: Node | undefined = isCallee(reference, scopes) ? reference : undefined;
+    while (node && binding.kind !== 'parameter') {
+      if (givesItsValue(node)) return true;
+      const parent = scopes.parents.get(node);
+      // A callback runs at once, but a function that is stored may call itself later.
+      node = isFunction(node) && parent?.type !== 'CallExpression' ? undefined : parent;
+    }
+    return false;
+  });
+}
+
+/** Replaces each mention of a tool with a `CallSiteNode`. Gives the tools' real names by node, in source order. */
+export function markCallSites(scopes: Scopes, names: readonly string[]): Map<Node, string> {
+  const findTool = toolFinder(names);
+  const found: [Node, string][] = [];
+
+  /** Records the longest of `a`, `a.b` and `a.b.c` that names a tool. Gives false if none does. */
+  function mark(id: Identifier): boolean {
+    const chain: Node[] = [id];
+    let outer = scopes.parents.get(id);
+    while (outer?.type === 'MemberExpression' && outer.object === chain[0] && dottedName(outer)) {
+      chain.unshift(outer);
+      outer = scopes.parents.get(outer);
+    }
+    // A tool has no fields, so `calendar.today` is the built-in even beside a tool named `calendar`.
+    if (chain.length > 1 && globalNames.has(id.name)) chain.pop();
+    for (const node of chain) {
+      const name = findTool(dottedName(node) as string);
+      if (!name || scopes.assigned.has(node)) continue;
+      found.push([node, name]);
+      return true;
+    }
+    return false;
+  }
+
+  scopes.free = scopes.free.filter((id) => !mark(id));
+  for (const binding of new Set(scopes.bindings.values())) {
+    if (!findTool(binding.id.name) || !callsItself(binding, scopes)) continue;
+    binding.references = binding.references.filter(
+      (id) => !(isCallee(id, scopes) && mark(id) && scopes.bindings.delete(id)),
+    );
+  }
+  for (const [node] of found) replaceNode(node, { type: 'CallSite', site: -1 });
+  return new Map(found.sort(([a], [b]) => a.start - b.start));
 }

@@ -4,11 +4,11 @@ import {
   childrenOf,
   type FunctionNode,
   isFunction,
+  type MaybeNode,
   type Node,
   targetsOf,
 } from '../syntax-tree.js';
 
-/** One declared name. */
 export interface Binding {
   id: Identifier;
   kind: string;
@@ -20,6 +20,7 @@ export interface Binding {
 
 /** What each name in a script refers to, and each node's parent. */
 export interface Scopes {
+  program: Program;
   /** Every node, parents first. */
   nodes: Node[];
   parents: Map<Node, Node>;
@@ -37,6 +38,7 @@ interface Scope {
   holdsVars: boolean;
 }
 
+const newScope = (outer?: Scope, holdsVars = false): Scope => ({ names: new Map(), outer, holdsVars });
 const opensScope = /^(BlockStatement|For\w*Statement|SwitchStatement|CatchClause)$/;
 
 /** Keys and labels are identifiers too, but name no variable. */
@@ -47,64 +49,61 @@ function isVariable(node: Identifier, parent: Node): boolean {
 }
 
 export function analyseScopes(program: Program): Scopes {
-  const scopes: Scopes = {
-    nodes: [],
-    parents: new Map(),
-    bindings: new Map(),
-    free: [],
-    assigned: new Set(),
-  };
+  const nodes: Node[] = [];
+  const parents = new Map<Node, Node>();
+  const bindings = new Map<Node, Binding>();
+  const free: Identifier[] = [];
+  const assigned = new Set<Node>();
   const uses: [Identifier, Scope][] = [];
 
-  function declare(pattern: Node | null | undefined, kind: string, declaration: Node, scope: Scope): void {
+  function declare(pattern: MaybeNode, kind: string, declaration: Node, scope: Scope): void {
     while (kind === 'var' && !scope.holdsVars && scope.outer) scope = scope.outer;
     for (const id of targetsOf(pattern) as Identifier[]) {
       const earlier = scope.names.get(id.name);
       if (earlier) earlier.isReassigned = true;
       const binding = earlier ?? { id, kind, declaration, references: [], isReassigned: false };
       scope.names.set(id.name, binding);
-      scopes.bindings.set(id, binding);
+      bindings.set(id, binding);
     }
   }
 
   function visit(node: Node, parent: Node, outer: Scope): void {
-    scopes.nodes.push(node);
-    if (node !== parent) scopes.parents.set(node, parent);
-    for (const target of assignedBy(node)) scopes.assigned.add(target);
+    nodes.push(node);
+    if (node !== parent) parents.set(node, parent);
+    for (const target of assignedBy(node)) assigned.add(target);
     let scope = outer;
     if (isFunction(node)) {
-      const named =
-        node.type === 'FunctionDeclaration' ? outer : { names: new Map(), outer, holdsVars: false };
+      const named = node.type === 'FunctionDeclaration' ? outer : newScope(outer);
       declare(node.id, 'function', node, named);
-      scope = { names: new Map(), outer: named, holdsVars: true };
+      scope = newScope(named, true);
       for (const parameter of node.params) declare(parameter, 'parameter', node, scope);
     } else if (opensScope.test(node.type)) {
-      scope = { names: new Map(), outer, holdsVars: false };
+      scope = newScope(outer);
       if (node.type === 'CatchClause') declare(node.param, 'parameter', node, scope);
     } else if (node.type === 'VariableDeclaration') {
       for (const declarator of node.declarations) declare(declarator.id, node.kind, declarator, scope);
     } else if (node.type === 'ClassDeclaration') {
       declare(node.id, 'let', node, scope);
-    } else if (node.type === 'Identifier' && !scopes.bindings.has(node) && isVariable(node, parent)) {
+    } else if (node.type === 'Identifier' && !bindings.has(node) && isVariable(node, parent)) {
       uses.push([node, scope]);
     }
     if (node.type !== 'ImportDeclaration') for (const child of childrenOf(node)) visit(child, node, scope);
   }
-  visit(program, program, { names: new Map(), holdsVars: true });
+  visit(program, program, newScope(undefined, true));
 
   for (const [id, innermost] of uses) {
     let scope: Scope | undefined = innermost;
     while (scope && !scope.names.has(id.name)) scope = scope.outer;
     const binding = scope?.names.get(id.name);
     if (!binding) {
-      scopes.free.push(id);
+      free.push(id);
       continue;
     }
     binding.references.push(id);
-    binding.isReassigned ||= scopes.assigned.has(id);
-    scopes.bindings.set(id, binding);
+    binding.isReassigned ||= assigned.has(id);
+    bindings.set(id, binding);
   }
-  return scopes;
+  return { program, nodes, parents, bindings, free, assigned };
 }
 
 /** The expression or function that a name stands for throughout, if there is one. */

@@ -44,12 +44,9 @@ export class Titles {
     this.lines = new Array(source.length + 1);
     let offset = 0;
     for (const [number, line] of source.split('\n').entries()) {
-      this.lines.fill(
-        { number, start: offset, indent: line.search(/\S|$/) },
-        offset,
-        offset + line.length + 1,
-      );
+      const start = offset;
       offset += line.length + 1;
+      this.lines.fill({ number, start, indent: line.search(/\S|$/) }, start, offset);
     }
     for (const comment of comments) {
       const { start, end } = comment;
@@ -67,7 +64,6 @@ export class Titles {
     }
   }
 
-  /** The title for the call site at a position. */
   take(position: number): string | undefined {
     const found = this.notes.findIndex((note) => note.start > position);
     const next = found < 0 ? this.notes.length : found;

@@ -1,11 +1,11 @@
 import type * as Acorn from 'acorn';
 import { copyList } from '../built-ins/arrays.js';
 import { assignFields, forbidden, type Key, setMember } from '../built-ins/members.js';
+import { type Code, type Compilers, type Layout, type Scope, unset } from '../runtime/frames.js';
 import { numberFrom } from '../runtime/operators.js';
 import { after, eventually, peek, retryable, unknowable, waitFor } from '../runtime/pause.js';
 import { setSlot, spend, state } from '../runtime/state.js';
 import { itemsOf, ScriptObject, typeError } from '../runtime/values.js';
-import { type Code, type Compilers, type Layout, type Scope, unset } from '../runtime/variables.js';
 import { keyOf, lineOf, type Node } from '../syntax-tree.js';
 import { both, chain, compile, compileInspected, feed, inTurn, pipe, unsupported } from './compile.js';
 import { accessOf, binary, compileKey, readField, referenceError, shortCircuits } from './expressions.js';
@@ -41,6 +41,13 @@ export function compileBinder(node: Node, layout: Layout, isDeclaration: boolean
   }
 }
 
+/** Binds the value of `code` to a name or a pattern, and gives that value. */
+export function compileBinding(target: Node, code: Code, layout: Layout, isDeclaration: boolean): Code {
+  const bind = compileBinder(target, layout, isDeclaration);
+  const bindPattern: Binder = (value, scope) => after(bind(value, scope), () => value);
+  return chain(code, target.type === 'Identifier' ? bind : bindPattern);
+}
+
 function nameBinder(node: Acorn.Identifier, layout: Layout, isDeclaration: boolean): Binder {
   const place = layout.find(node.name);
   return (value, scope) => {
@@ -60,9 +67,9 @@ function listBinder(node: Acorn.ArrayPattern, layout: Layout, isDeclaration: boo
     if (!element) return [];
     const isRest = element.type === 'RestElement';
     const bind = compileBinder(isRest ? element.argument : element, layout, isDeclaration);
-    const take = (list: unknown) => {
-      if (isRest) spend((list as unknown[]).length);
-      return isRest ? (list as unknown[]).slice(index) : peek((list as unknown[])[index]);
+    const take = (list: unknown[]) => {
+      if (isRest) spend(list.length);
+      return isRest ? list.slice(index) : peek(list[index]);
     };
     return (scope: Scope, list: unknown) => bind(eventually(list, take), scope);
   });
@@ -87,9 +94,9 @@ function objectBinder(node: Acorn.ObjectPattern, layout: Layout, isDeclaration: 
     }
     const bind = compileBinder(property.value, layout, isDeclaration);
     const key = compileKey(property, layout);
-    const isTested =
-      property.value.type === 'AssignmentPattern' || state.analysis.isTestedName(property.value);
-    const access = { isWritten: keyOf(property) !== undefined, isTested };
+    const { value } = property;
+    const isTestedName = value.type === 'Identifier' && state.analysis.testedNames.has(value.name);
+    const access = accessOf(property, isTestedName || value.type === 'AssignmentPattern');
     const line = lineOf(property);
     return feed(key, (name: Key, scope, { source, taken }: Held) => {
       state.line = line;
@@ -138,10 +145,7 @@ function compileTarget(node: Node, layout: Layout): Target {
 
 function compileAssignment(node: Acorn.AssignmentExpression, layout: Layout): Code {
   const right = compile(node.right, layout);
-  if (node.left.type === 'ArrayPattern' || node.left.type === 'ObjectPattern') {
-    const bind = compileBinder(node.left, layout, false);
-    return chain(right, (value, scope) => after(bind(value, scope), () => value));
-  }
+  if (node.left.type.endsWith('Pattern')) return compileBinding(node.left, right, layout, false);
   const { locate, get, set } = compileTarget(node.left, layout);
   const name = node.operator.slice(0, -1);
   if (name === '') return both(locate, right, set);
@@ -152,7 +156,7 @@ function compileAssignment(node: Acorn.AssignmentExpression, layout: Layout): Co
     return chain(locate, (place, scope) => pipe(waitFor(get(scope, place)), choose, scope, place));
   }
   const apply = binary(name, lineOf(node));
-  // A running total must not stop a trial (see read-ahead.ts).
+  // A running total must not stop a trial (see tool-calls.ts).
   const combine: typeof apply = (value, scope, old) =>
     state.undo && (old === unknowable || value === unknowable) ? unknowable : apply(value, scope, old);
   return chain(locate, (place, scope) => {

@@ -1,8 +1,8 @@
-import { Pause, Placeholder, runSteps, waitFor } from '../runtime/pause.js';
-import { Fatal, state } from '../runtime/state.js';
+import type { Code, Layout, Scope } from '../runtime/frames.js';
+import { Pause, Placeholder, waitFor } from '../runtime/pause.js';
+import { type Fatal, state, unsupportedError } from '../runtime/state.js';
 import { settle } from '../runtime/values.js';
-import type { Code, Layout, Scope } from '../runtime/variables.js';
-import { lineOf, type Node } from '../syntax-tree.js';
+import { lineOf, type MaybeNode, type Node } from '../syntax-tree.js';
 
 // A script is compiled to closures, one for each node. The other files of this folder each give a table of
 // compilers by node type, which statements.ts joins. They all recurse through `compile`.
@@ -21,16 +21,16 @@ export const nothing: Code = constant(undefined);
 
 export function unsupported(node: Node): Fatal {
   state.line = lineOf(node);
-  return new Fatal('unsupported_syntax', `A script cannot use ${node.type}. Use plain functions and data.`);
+  return unsupportedError(`A script cannot use ${node.type}. Use plain functions and data.`);
 }
 
 /** Compiles any expression or statement. One that is absent, such as a missing `else`, does nothing. */
-export function compile(node: Node | null | undefined, layout: Layout, labels: string[] = []): Code {
+export function compile(node: MaybeNode, layout: Layout, labels: string[] = []): Code {
   if (!node) return nothing;
   const compiler = layout.compilers[node.type];
   if (!compiler) throw unsupported(node);
   const code = compiler(node as never, layout, labels);
-  return state.analysis.inAllSettled.has(node) ? (scope) => runSteps(settle(() => code(scope))) : code;
+  return state.analysis.inAllSettled.has(node) ? (scope) => settle(() => code(scope)) : code;
 }
 
 /** Compiles an expression whose real value is needed, so that it waits where it would give a placeholder. */
@@ -59,7 +59,6 @@ function pipeLater<Value, Held>(pause: Pause, next: Next<Value, Held>, scope: Sc
   return pause.add((value) => next(value as Value, scope, held));
 }
 
-/** Code that runs `code` and hands its value to `next`. */
 export function chain<Value>(code: Code, next: (value: Value, scope: Scope) => unknown): Code {
   return (scope) => {
     const value = code(scope);

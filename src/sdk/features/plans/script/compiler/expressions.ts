@@ -12,6 +12,7 @@ import {
   toKey,
 } from '../built-ins/members.js';
 import { Regex } from '../built-ins/regex.js';
+import { type Code, type Compilers, type Layout, type Scope, unset } from '../runtime/frames.js';
 import { concatenate, numeric, operator, toNumber } from '../runtime/operators.js';
 import { eventually, inspect, peek, retryable } from '../runtime/pause.js';
 import { checkItems, spend, state } from '../runtime/state.js';
@@ -19,16 +20,14 @@ import { toolFunction } from '../runtime/tool-calls.js';
 import {
   BuiltIn,
   Callable,
-  describeValue,
   isNullish,
   isPrimitive,
   itemsOf,
   ScriptError,
   ScriptObject,
   Thrown,
-  typeError,
+  wrongType,
 } from '../runtime/values.js';
-import { type Code, type Compilers, type Layout, type Scope, unset } from '../runtime/variables.js';
 import { keyOf, lineOf, type Node } from '../syntax-tree.js';
 import {
   both,
@@ -78,7 +77,6 @@ export const expressionCompilers: Compilers = {
     chain(compileItems(expressions, layout), (values: unknown[]) => values.at(-1)),
 };
 
-/** Compiles an `if` statement or a `? :`. */
 export function compileIf(node: Acorn.IfStatement | Acorn.ConditionalExpression, layout: Layout): Code {
   const [yes, no] = [compile(node.consequent, layout), compile(node.alternate, layout)];
   return chain(compileInspected(node.test, layout), (test, scope) => (test ? yes(scope) : no(scope)));
@@ -92,7 +90,6 @@ export function shortCircuits(name: string): (left: unknown) => boolean {
 
 function compileLiteral(node: Acorn.Literal): Code {
   const { value, regex } = node;
-  if (typeof value === 'bigint') throw unsupported(node);
   if (!regex) return () => value;
   const make = () => new Regex(regex.pattern, regex.flags);
   // A pattern that cannot be used is refused now, before any call is made.
@@ -137,13 +134,9 @@ function compileTemplate(node: Acorn.TemplateLiteral, layout: Layout): Code {
     ),
   );
   const run = inTurn(parts);
-  return chain(
-    (scope) => run(scope, { text: texts[0] ?? '' }),
-    (held: { text: string }) => held.text,
-  );
+  const build: Code = (scope) => run(scope, { text: texts[0] ?? '' });
+  return chain(build, (held: { text: string }) => held.text);
 }
-
-const pushItem = (item: unknown, _: Scope, list: unknown[]) => list.push(item);
 
 /** Gives a new list, for an array literal or a call's arguments. */
 export function compileItems(nodes: readonly (Node | null)[], layout: Layout): Code {
@@ -153,7 +146,8 @@ export function compileItems(nodes: readonly (Node | null)[], layout: Layout): C
     return chain(compile(only, layout), (item) => [item]);
   const parts = nodes.map((node) => {
     if (!node) return (_: Scope, list: unknown[]) => list.length++;
-    if (node.type !== 'SpreadElement') return feed(compile(node, layout), pushItem);
+    if (node.type !== 'SpreadElement')
+      return feed(compile(node, layout), (item, _, list: unknown[]) => list.push(item));
     return feed(compileInspected(node.argument, layout), (source, _, list: unknown[]) => {
       state.line = lineOf(node);
       const items = itemsOf(source);
@@ -166,7 +160,6 @@ export function compileItems(nodes: readonly (Node | null)[], layout: Layout): C
   return (scope) => run(scope, []);
 }
 
-/** Gives the key of a member or a property. */
 export function compileKey(node: Parameters<typeof keyOf>[0], layout: Layout): Code {
   const written = keyOf(node);
   if (written !== undefined) return constant(/^(0|[1-9]\d{0,8})$/.test(written) ? Number(written) : written);
@@ -198,10 +191,12 @@ function compileObject(node: Acorn.ObjectExpression, layout: Layout): Code {
   };
 }
 
-export const accessOf = (node: Acorn.MemberExpression): Access => ({
-  isWritten: keyOf(node) !== undefined,
-  isTested: state.analysis.tested.has(node),
-});
+export function accessOf(
+  node: Acorn.MemberExpression | Acorn.AssignmentProperty,
+  isTested?: boolean,
+): Access {
+  return { isWritten: keyOf(node) !== undefined, isTested: isTested ?? state.analysis.tested.has(node) };
+}
 
 /** Reads a field. That of a placeholder is another placeholder, so reading it does not end the batch. */
 export function readField(stored: unknown, key: Key, access: Access, isOptional = false): unknown {
@@ -259,8 +254,7 @@ function compileUnary(node: Acorn.UnaryExpression, layout: Layout): Code {
 }
 
 function isIn(key: unknown, owner: unknown): boolean {
-  if (isPrimitive(owner))
-    throw typeError(`The right side of "in" must be an object, not ${describeValue(owner)}.`);
+  if (isPrimitive(owner)) throw wrongType('The right side of "in" must be an object', owner);
   return hasField(owner, toKey(key));
 }
 

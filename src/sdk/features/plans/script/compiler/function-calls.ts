@@ -1,13 +1,13 @@
 import type { CallExpression, MemberExpression, NewExpression } from 'acorn';
 import { arrayMethods, map } from '../built-ins/arrays.js';
-import { getMember, type Key, methodOf } from '../built-ins/members.js';
+import { getMember, type Key, methodOf, promiseMethods } from '../built-ins/members.js';
 import { toRegex } from '../built-ins/regex.js';
-import { methodsOf } from '../global-names.js';
-import { Frame } from '../runtime/frames.js';
-import { type Pause, runSteps, type Steps, tick, waitFor } from '../runtime/pause.js';
+import { type Code, type Compilers, Frame, type Layout, type Scope } from '../runtime/frames.js';
+import { atThisLine, type Steps, stepwise, tick, waitFor } from '../runtime/pause.js';
 import { spend, state } from '../runtime/state.js';
 import {
   asFunction,
+  attempt,
   BuiltIn,
   Callable,
   catchable,
@@ -17,13 +17,12 @@ import {
   notAList,
   ScriptObject,
   settle,
-  type Thrown,
+  Thrown,
   typeError,
 } from '../runtime/values.js';
-import type { Code, Compilers, Layout, Scope } from '../runtime/variables.js';
 import { dottedName, keyOf, lineOf } from '../syntax-tree.js';
 import { both, chain, compile, compileInspected, pipe } from './compile.js';
-import { compileItems, compileKey, shortCircuited } from './expressions.js';
+import { accessOf, compileItems, compileKey, shortCircuited } from './expressions.js';
 
 // Calls of functions and methods. A call's frame is named by where the call ends, since `a.b().c()` has one start.
 
@@ -32,15 +31,7 @@ export const callCompilers: Compilers = { CallExpression: compileCall, NewExpres
 /** A built-in can do much work in one call, so the script may yield to the page first. */
 function invoke(method: Method<unknown>, self: unknown, args: unknown[], frame: Frame): unknown {
   const pause = tick(6);
-  return pause ? invokeLater(pause, method, self, args, frame) : method(self, args, frame);
-}
-
-function invokeLater(pause: Pause, ...[method, self, args, frame]: Parameters<typeof invoke>): Pause {
-  const { line } = state;
-  return pause.add(() => {
-    state.line = line;
-    return method(self, args, frame);
-  });
+  return pause ? pause.add(atThisLine(method.bind(undefined, self, args, frame))) : method(self, args, frame);
 }
 
 const runFunction: Method<unknown> = (callee, args, frame) => (callee as Callable).run(args, frame);
@@ -62,16 +53,13 @@ function checkPattern(node: CallExpression | NewExpression, layout: Layout): voi
 function compileNew(node: NewExpression, layout: Layout): Code {
   checkPattern(node, layout);
   const line = lineOf(node);
-  return both(
-    compileInspected(node.callee, layout),
-    compileItems(node.arguments, layout),
-    (args: unknown[], scope, type) => {
-      state.line = line;
-      if (type instanceof BuiltIn && type.construct)
-        return type.construct(args, new Frame(scope.frame, node.end));
-      throw typeError(`${dottedName(node.callee) ?? 'This'} cannot be used with new. Use a plain object.`);
-    },
-  );
+  const callee = compileInspected(node.callee, layout);
+  return both(callee, compileItems(node.arguments, layout), (args: unknown[], scope, type) => {
+    state.line = line;
+    if (type instanceof BuiltIn && type.construct)
+      return type.construct(args, new Frame(scope.frame, node.end));
+    throw typeError(`${dottedName(node.callee) ?? 'This'} cannot be used with new. Use a plain object.`);
+  });
 }
 
 function compileCall(node: CallExpression, layout: Layout): Code {
@@ -79,7 +67,7 @@ function compileCall(node: CallExpression, layout: Layout): Code {
   checkPattern(node, layout);
   const args = compileItems(node.arguments, layout);
   if (callee.type === 'MemberExpression')
-    return methodsOf.promise.has(keyOf(callee) ?? '')
+    return promiseMethods.includes(keyOf(callee) ?? '')
       ? compileThen(node, callee, args, layout)
       : compileMethodCall(node, callee, args, layout);
   return chain(compileInspected(callee, layout), functionCaller(node, args));
@@ -106,14 +94,14 @@ function compileMethodCall(node: CallExpression, callee: MemberExpression, args:
   const line = lineOf(callee.property);
   const isSettled = state.analysis.inAllSettled.has(callee);
   const callField = functionCaller(node, args);
-  const access = { isWritten: keyOf(callee) !== undefined, isTested: true };
-  const call = (values: unknown[], scope: Scope, [method, self]: [Method<unknown>, unknown]) => {
+  const access = accessOf(callee, true);
+  const call = (values: unknown[], scope: Scope, [method, self]: readonly [Method<unknown>, unknown]) => {
     state.line = line;
     return invoke(method, self, values, new Frame(scope.frame, node.end));
   };
   const find = (name: Key, scope: Scope, self: unknown) => {
     const method = isSettled && Array.isArray(self) ? settledMap : methodOf(self, name);
-    if (method) return pipe(args(scope), call, scope, [method, self] as [Method<unknown>, unknown]);
+    if (method) return pipe(args(scope), call, scope, [method, self] as const);
     state.line = line;
     const field = getMember(self, name, access);
     if (field !== undefined || node.optional) return pipe(waitFor(field), callField, scope, undefined);
@@ -133,32 +121,26 @@ function compileMethodCall(node: CallExpression, callee: MemberExpression, args:
 function compileThen(node: CallExpression, callee: MemberExpression, args: Code, layout: Layout): Code {
   const left = compile(callee.object, layout);
   const name = keyOf(callee);
-  function* steps(scope: Scope): Steps {
-    let value: unknown;
-    let thrown: Thrown | undefined;
-    try {
-      value = yield left(scope);
-    } catch (error) {
-      thrown = catchable(error);
-    }
-    if (value === shortCircuited) return value;
+  return stepwise(function* (scope): Steps {
+    const end = yield* attempt(() => left(scope));
+    if (end === shortCircuited) return end;
+    const hasFailed = end instanceof Thrown;
     spend(30);
     const handlers = (yield args(scope)) as unknown[];
-    const handler = handlers[name === 'then' && thrown ? 1 : 0];
-    if (handler instanceof Callable && (thrown || name !== 'catch')) {
-      const given = name === 'finally' ? [] : [thrown ? thrown.value : value];
+    const handler = handlers[name === 'then' && hasFailed ? 1 : 0];
+    if (handler instanceof Callable && (hasFailed || name !== 'catch')) {
+      const given = name === 'finally' ? [] : [hasFailed ? end.value : end];
       const result = yield handler.run(given, new Frame(scope.frame, node.end));
       if (name !== 'finally') return result;
     }
-    if (thrown) throw thrown;
-    return value;
-  }
-  return (scope) => runSteps(steps(scope));
+    if (hasFailed) throw end;
+    return end;
+  });
 }
 
 /** `map` inside `Promise.allSettled`, where an item's error is kept as its result. */
 const settledMap: Method<unknown> = (list, [given], frame) => {
   const { run, source } = asFunction(given);
-  const callback = new Callable((args, turn) => runSteps(settle(() => run(args, turn))), source);
-  return runSteps(map(list as unknown[], callback, frame));
+  const callback = new Callable((args, turn) => settle(() => run(args, turn)), source);
+  return map(list as unknown[], [callback], frame);
 };

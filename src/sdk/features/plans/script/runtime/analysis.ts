@@ -1,22 +1,30 @@
-import type { Script } from '../contract.js';
-import { globalNames, methodNames, words } from '../global-names.js';
-import { assignedBy, descendants, dottedName, isFunction, methodNameOf, type Node } from '../syntax-tree.js';
+import {
+  assignedBy,
+  childrenOf,
+  descendants,
+  dottedName,
+  isFunction,
+  type MaybeNode,
+  methodNameOf,
+  type Node,
+  ownNodes,
+} from '../syntax-tree.js';
 
 // Static analysis that the interpreter uses while it runs a script. Variables are told apart by name alone,
 // which errs towards leniency in the checks and towards caution in reading ahead.
 
-const testingMethods = words('filter find findIndex findLast findLastIndex some every');
-const callbackMethods = new Set([...testingMethods, ...words('map flatMap forEach reduce sort then catch')]);
+const testsItems = /^(filter|find(Last)?(Index)?|some|every)$/;
+const alsoCallsBack = /^(map|flatMap|forEach|reduce|sort|then|catch)$/;
 
 /** About how many operations one run of these nodes takes. Functions inside them pay when they are called. */
-export const weightOf = (...nodes: (Node | null | undefined)[]): number =>
-  nodes.reduce((sum, node) => sum + (node ? descendants(node, (child) => !isFunction(child)).length : 0), 0);
+export const weightOf = (...nodes: MaybeNode[]): number =>
+  nodes.flatMap((node) => (node ? ownNodes(node) : [])).length;
 
 const isNothing = (node: Node): boolean =>
   node.type === 'Literal' ? node.raw === 'null' : node.type === 'Identifier' && node.name === 'undefined';
 
 /** The expressions that this node only tests for presence, as `if (row.note)` and `row.note ?? ''` do. */
-function testedBy(node: Node): (Node | null | undefined)[] {
+function testedBy(node: Node): MaybeNode[] {
   if ('test' in node && node.type !== 'SwitchCase') return [node.test];
   switch (node.type) {
     case 'UnaryExpression':
@@ -34,9 +42,9 @@ function testedBy(node: Node): (Node | null | undefined)[] {
       const [first] = node.arguments;
       if (node.optional) return [node.callee];
       if (['Boolean', 'Array.isArray'].includes(dottedName(node.callee) ?? '')) return [first];
-      if (!testingMethods.has(methodNameOf(node) ?? '') || !isFunction(first)) return [];
-      const inside = descendants(first.body, (child) => !isFunction(child));
-      return [first.body, ...inside.map((part) => (part.type === 'ReturnStatement' ? part.argument : null))];
+      if (!testsItems.test(methodNameOf(node)) || !isFunction(first)) return [];
+      const returns = ownNodes(first.body).filter((part) => part.type === 'ReturnStatement');
+      return [first.body, ...returns.map(({ argument }) => argument)];
     }
     default:
       return [];
@@ -46,23 +54,34 @@ function testedBy(node: Node): (Node | null | undefined)[] {
 interface Effects {
   sites: Set<number>;
   assignedNames: Set<string>;
-  throws: boolean;
+  mayLeaveEarly: boolean;
+}
+
+function leavesEarly(node: Node, isNested = false): boolean {
+  if (node.type === 'ReturnStatement') return true;
+  if (node.type === 'BreakStatement') return !isNested || Boolean(node.label);
+  if (node.type === 'ContinueStatement') return Boolean(node.label);
+  const nests = isNested || /^(For|While|DoWhile|Switch)/.test(node.type);
+  return childrenOf(node).some((child) => !isFunction(child) && leavesEarly(child, nests));
 }
 
 export class ScriptAnalysis {
   readonly nodes: Node[];
   /** Expressions that are only tested for presence, so that a missing field there is no error. */
   readonly tested = new Set<Node>();
+  readonly testedNames = new Set<string>();
   /** Elements and `map` calls whose errors are kept for `Promise.allSettled`. */
   readonly inAllSettled = new Set<Node>();
   /** What each name is given. A function's declaration counts as its value. */
   private readonly values = new Map<string, Node[]>();
-  private readonly testedNames = new Set<string>();
   private readonly parameters = new Set<string>();
   private readonly effects = new Map<Node, Effects>();
 
-  constructor(script: Script) {
-    this.nodes = descendants(script.program);
+  constructor(
+    program: Node,
+    private readonly builtIn: Record<'globalNames' | 'methodNames', ReadonlySet<string>>,
+  ) {
+    this.nodes = descendants(program);
     for (const node of this.nodes) {
       if (node.type === 'VariableDeclarator') this.noteValue(node.id, node.init);
       if (node.type === 'AssignmentExpression') this.noteValue(node.left, node.right);
@@ -72,9 +91,13 @@ export class ScriptAnalysis {
         if (part.type === 'Identifier') this.parameters.add(part.name);
     }
     for (const node of this.nodes.flatMap(testedBy)) this.markTested(node);
-    for (const node of this.nodes)
-      if (node.type === 'CallExpression' && dottedName(node.callee) === 'Promise.allSettled')
-        this.markSettled(node.arguments[0]);
+    for (const [list] of this.argumentsTo('Promise.allSettled')) this.markSettled(list);
+  }
+
+  private argumentsTo(name: string): Node[][] {
+    return this.nodes.flatMap((node) =>
+      node.type === 'CallExpression' && dottedName(node.callee) === name ? [node.arguments] : [],
+    );
   }
 
   get needsRegexes(): boolean {
@@ -82,20 +105,16 @@ export class ScriptAnalysis {
       (node) =>
         (node.type === 'Literal' && node.regex) ||
         dottedName(node) === 'RegExp' ||
-        ['match', 'matchAll', 'search'].includes(methodNameOf(node) ?? ''),
+        ['match', 'matchAll', 'search'].includes(methodNameOf(node)),
     );
   }
 
-  private noteValue(target: Node | null | undefined, value: Node | null | undefined): void {
+  private noteValue(target: MaybeNode, value: MaybeNode): void {
     if (target?.type !== 'Identifier' || !value) return;
     this.values.set(target.name, [...(this.values.get(target.name) ?? []), value]);
   }
 
-  isTestedName(node: Node): boolean {
-    return node.type === 'Identifier' && this.testedNames.has(node.name);
-  }
-
-  private markTested(node: Node | null | undefined): void {
+  private markTested(node: MaybeNode): void {
     if (!node || this.tested.has(node)) return;
     this.tested.add(node);
     if (node.type === 'ChainExpression') this.markTested(node.expression);
@@ -113,9 +132,7 @@ export class ScriptAnalysis {
     } else if (list?.type === 'Identifier') {
       for (const value of this.values.get(list.name) ?? [])
         if (value.type !== 'Identifier') this.markSettled(value);
-      for (const node of this.nodes)
-        if (node.type === 'CallExpression' && dottedName(node.callee) === `${list.name}.push`)
-          for (const element of node.arguments) this.markElement(element);
+      for (const element of this.argumentsTo(`${list.name}.push`).flat()) this.markElement(element);
     } else if (list?.type === 'CallExpression' && methodNameOf(list) === 'map' && list.arguments[0]) {
       this.inAllSettled.add(list.callee);
     }
@@ -126,11 +143,12 @@ export class ScriptAnalysis {
     else if (element) this.inAllSettled.add(element);
   }
 
-  /** What running this node might do, through any functions that it calls. */
-  effectsOf(root: Node): Effects {
+  /** What one turn of a `for…of` or of a callback might do, through any functions that it calls. */
+  effectsOf(loop: Node): Effects {
+    const root = loop.type === 'ForOfStatement' ? loop.body : loop;
     const known = this.effects.get(root);
     if (known) return known;
-    const effects: Effects = { sites: new Set(), assignedNames: new Set(), throws: false };
+    const effects: Effects = { sites: new Set(), assignedNames: new Set(), mayLeaveEarly: leavesEarly(root) };
     const reached = new Set(descendants(root));
     const reach = (nodes: Node[]) => {
       for (const node of nodes)
@@ -139,7 +157,7 @@ export class ScriptAnalysis {
     let callsAnything = false;
     for (const node of reached) {
       if (node.type === 'CallSite') effects.sites.add(node.site);
-      if (node.type === 'ThrowStatement') effects.throws = true;
+      if (node.type === 'ThrowStatement') effects.mayLeaveEarly = true;
       for (const target of assignedBy(node))
         if (target.type === 'Identifier') effects.assignedNames.add(target.name);
       if (node.type === 'Identifier') reach(this.values.get(node.name)?.filter(isCallable) ?? []);
@@ -157,6 +175,7 @@ export class ScriptAnalysis {
   /** Whether this is a call of a function that cannot be told from the text. */
   private callsUnknown(node: Node): boolean {
     if (node.type !== 'CallExpression') return false;
+    const { globalNames, methodNames } = this.builtIn;
     const isKnown = (callee: Node | undefined): boolean => {
       if (!callee || isCallable(callee)) return true;
       const [first = ''] = dottedName(callee)?.split('.') ?? [];
@@ -164,9 +183,9 @@ export class ScriptAnalysis {
       if (this.parameters.has(first)) return false;
       return values ? callee.type === 'Identifier' && values.every(isCallable) : globalNames.has(first);
     };
-    const method = methodNameOf(node) ?? '';
+    const method = methodNameOf(node);
     if (!methodNames.has(method) || ['call', 'apply', 'bind'].includes(method)) return !isKnown(node.callee);
-    return callbackMethods.has(method) && !isKnown(node.arguments[0]);
+    return (testsItems.test(method) || alsoCallsBack.test(method)) && !isKnown(node.arguments[0]);
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Data } from '../contract.js';
 import { taintedWord, toText } from './operators.js';
 import {
+  defer,
   LostResult,
   Placeholder,
   peek,
@@ -14,6 +15,7 @@ import {
 import {
   checkCharacters,
   checkDataDepth,
+  checkItems,
   earnWorkForRow,
   Fatal,
   setUndoably,
@@ -26,8 +28,7 @@ import { Callable, isPrimitive, isReserved, ScriptError, ScriptObject, Shape, sh
 // Copies between JSON data and a script's values. Each yields to the page as it goes.
 
 /** A script's own copy of a result. Its objects remember which fields the other rows have. */
-export const fromResult = (data: Data, declared?: ReadonlySet<string>): unknown =>
-  fromData(data, new Shape(declared));
+export const fromResult = (data: Data, declared?: ReadonlySet<string>) => fromData(data, new Shape(declared));
 
 export const fromData = (data: Data, shape?: Shape): unknown =>
   isPrimitive(data) ? fromPrimitive(data) : runSteps(copyIn(data, shape, 0));
@@ -75,14 +76,13 @@ const anyCaseTaintedWord = new RegExp(taintedWord, 'i');
 /** What a copy is for. `json` behaves like `JSON.stringify`, and the others keep what a Map, Set or Error holds. */
 type Purpose = 'arguments' | 'result' | 'json';
 
-/** Gives undefined for what JSON leaves out. `indent` is counted towards the size of the text, and `only` picks the keys. */
-export function toData(
-  value: unknown,
-  purpose: Purpose,
-  indent = 0,
-  only?: string[],
-): Steps<Data | undefined> {
+/** Gives undefined for what JSON leaves out. */
+type Copying = Steps<Data | undefined>;
+
+/** `indent` is counted towards the size of the text, and `only` picks the keys. */
+export function toData(value: unknown, purpose: Purpose, indent = 0, only?: string[]): Copying {
   const keys: (string | number)[] = [];
+  const wait = purpose === 'result' ? waitForOutcome : waitFor;
   let characters = 0;
   spend(100);
 
@@ -120,11 +120,8 @@ export function toData(
     return purpose === 'arguments' ? refuse(`is ${item}`) : null;
   }
 
-  function* copyOut(stored: unknown): Steps<Data | undefined> {
-    const item =
-      stored instanceof Placeholder
-        ? yield (purpose === 'result' ? waitForOutcome : waitFor)(stored)
-        : stored;
+  function* copyOut(stored: unknown): Copying {
+    const item = stored instanceof Placeholder ? yield wait(stored) : stored;
     if (item instanceof LostResult) return primitive(null);
     if (isPrimitive(item)) return primitive(item);
     checkDataDepth(keys.length);
@@ -200,4 +197,36 @@ export function* clone(stored: unknown, keepsPlaceholders: boolean, copies = new
     for (const key of Object.keys(value)) object[key] = yield* inner(value[key]);
   }
   return copies.get(value) ?? value;
+}
+
+// `console.log` copies its arguments out too, since what is logged stands in for a missing `return`.
+
+function* logLine(args: unknown[]): Copying {
+  if (args.length === 1) return yield* toData(args[0], 'result');
+  let line = '';
+  for (const [index, value] of args.entries()) {
+    const data = yield* toData(value, 'result');
+    line += (index ? ' ' : '') + (typeof data === 'string' ? data : JSON.stringify(data));
+    checkCharacters(line.length);
+  }
+  return line;
+}
+
+/** Logging a result does not end a batch: the values are copied now, and written out when they are known. */
+function* record(args: unknown[]): Steps<void> {
+  spend(300 * (1 + args.length));
+  if (!state.batch.length) state.logs.push(yield* logLine(args));
+  else {
+    const copy = (yield* clone(args, true)) as unknown[];
+    state.logs.push(defer(() => runSteps(logLine(copy))));
+  }
+  checkItems(state.logs.length);
+}
+
+export const log = (args: unknown[]): unknown => (state.undo ? undefined : runSteps(record(args)));
+
+/** The one thing that was logged, or a list of the lines. Call it when the batch is empty. */
+export function logged(): Data | undefined {
+  const lines = state.logs.map(peek) as (Data | undefined)[];
+  return lines.length > 1 ? lines.map((line) => line ?? null) : lines[0];
 }

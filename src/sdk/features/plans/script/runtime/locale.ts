@@ -1,4 +1,5 @@
 import { cached, spend, state } from './state.js';
+
 // The run's recorded locale and time zone, which a script uses whatever the device's are.
 // A "wall" time is one whose UTC fields are the fields of the local time.
 
@@ -42,7 +43,7 @@ export function offsetAt(time: number): number {
   return offset === atStartOf(index + 1) ? offset : exactOffset(time);
 }
 
-export const wallOf = (time: number): Date => new Date(time + offsetAt(time));
+export const wallOf = (date: Date): Date => new Date(date.getTime() + offsetAt(date.getTime()));
 
 /** As in JavaScript, a time that is skipped or repeated by a clock change takes the offset from before it. */
 export function fromWall(wall: number): number {
@@ -53,7 +54,7 @@ export function fromWall(wall: number): number {
 }
 
 export function dayText(date: Date): string {
-  const [weekday, dayOfMonth, month, year] = wallOf(date.getTime()).toUTCString().split(/,? /);
+  const [weekday, dayOfMonth, month, year] = wallOf(date).toUTCString().split(/,? /);
   return `${weekday} ${month} ${dayOfMonth} ${year}`;
 }
 
@@ -62,7 +63,7 @@ export function timeText(date: Date): string {
   const offset = offsetAt(date.getTime());
   const digits = new Date(Math.abs(offset)).toISOString().slice(11, 16).replace(':', '');
   const zone = dateFormat('en-US', { timeZoneName: 'long' }).formatToParts(date).at(-1)?.value;
-  return `${wallOf(date.getTime()).toUTCString().slice(-12, -4)} GMT${offset < 0 ? '-' : '+'}${digits} (${zone})`;
+  return `${wallOf(date).toUTCString().slice(-12, -4)} GMT${offset < 0 ? '-' : '+'}${digits} (${zone})`;
 }
 
 export const dateText = (date: Date): string =>

@@ -15,6 +15,7 @@ import {
   BuiltIn,
   BuiltInObject,
   Callable,
+  classOf,
   describeValue,
   isNullish,
   isPrimitive,
@@ -39,11 +40,8 @@ export function taint(text: string): string {
 function makesTaintedText(value: unknown): boolean {
   if (isPrimitive(value)) return value === undefined || Number.isNaN(value);
   if (value instanceof Date) return Number.isNaN(value.getTime());
-  return (
-    (value instanceof ScriptObject && !(value instanceof ScriptError)) ||
-    value instanceof Map ||
-    value instanceof Set
-  );
+  if (value instanceof ScriptObject) return !(value instanceof ScriptError);
+  return value instanceof Map || value instanceof Set;
 }
 
 function toRawText(value: unknown, depth: number): string {
@@ -55,16 +53,14 @@ function toRawText(value: unknown, depth: number): string {
   if (Array.isArray(value)) return join(value, ',', depth + 1);
   if (value instanceof Date) return dateText(value);
   if (value instanceof ScriptError) return join([value.name, value.message].filter(inspect), ': ', depth + 1);
-  if (value instanceof BuiltInObject) return value.text();
+  if (value instanceof BuiltInObject && value.text) return value.text();
   if (value instanceof Callable) return 'function';
-  return `[object ${value instanceof Map ? 'Map' : value instanceof Set ? 'Set' : 'Object'}]`;
+  return `[object ${classOf(value) ?? 'Object'}]`;
 }
 
 export function toText(stored: unknown, depth = 0): string {
-  if (typeof stored === 'string') {
-    spendOnReading(stored);
-    return stored;
-  }
+  spendOnReading(stored);
+  if (typeof stored === 'string') return stored;
   const value = inspect(stored);
   const text = toRawText(value, depth);
   return makesTaintedText(value) ? taint(text) : text;
@@ -86,7 +82,7 @@ export function join(list: readonly unknown[], separator: string, depth = 0): st
 /** A Date gives its time. Whatever takes text converts a Date first. */
 export function toPrimitive(stored: unknown): Primitive {
   const value = inspect(stored);
-  if (typeof value === 'string') spendOnReading(value);
+  spendOnReading(value);
   if (isPrimitive(value)) return value;
   return value instanceof Date ? value.getTime() : toRawText(value, 0);
 }
@@ -97,6 +93,9 @@ export function toNumber(value: unknown): number {
   if (typeof primitive === 'string' && primitive.length > 15) refuseRounding(primitive.trim());
   return toNearestNumber(primitive);
 }
+
+export const optionalNumber = (value: unknown) =>
+  inspect(value) === undefined ? undefined : toNumber(value);
 
 /** `toNumber` for code that can pause. */
 export const numberFrom = (value: unknown): unknown => retryable(() => toNumber(value));
@@ -131,43 +130,39 @@ export function concatenate(left: unknown, right: unknown): string {
   return start + end;
 }
 
-const impossible = (left: unknown, right: unknown, advice: string): Fatal =>
-  new Fatal(
-    'impossible_comparison',
-    `This compares ${describeValue(left)} with ${describeValue(right)}, which can never be true. ${advice}`,
-  );
-
-const dateAdvice =
-  'Compare two times, as in new Date(a).getTime() and new Date(b).getTime(), or two ISO texts.';
-const fieldAdvice = 'Compare one of its fields, or the length of a list.';
+function impossible(left: unknown, right: unknown): Fatal {
+  let advice = 'Compare one of its fields, or the length of a list.';
+  if (left instanceof Date || right instanceof Date)
+    advice = 'Compare two times, as in new Date(a).getTime() and new Date(b).getTime(), or two ISO texts.';
+  else if (isPrimitive(left) && isPrimitive(right))
+    advice = 'The text is not a number: convert it first, with parseFloat(text) or new Date(text).getTime().';
+  const fault = `This compares ${describeValue(left)} with ${describeValue(right)}, which can never be true.`;
+  return new Fatal('impossible_comparison', `${fault} ${advice}`);
+}
 
 function areEqual(left: unknown, right: unknown, isLoose: boolean): boolean {
-  if (typeof left === 'string') spendOnReading(left);
+  spendOnReading(left);
   if (left === right) return true;
   if (isNullish(left) || isNullish(right)) return isLoose && (left ?? null) === (right ?? null);
   if (!isPrimitive(left) && !isPrimitive(right)) {
-    if (left instanceof Date && right instanceof Date) throw impossible(left, right, dateAdvice);
+    if (left instanceof Date && right instanceof Date) throw impossible(left, right);
     return false;
   }
   const loosely = (value: unknown) => (value instanceof Date ? dateText(value) : toPrimitive(value));
   // biome-ignore lint/suspicious/noDoubleEquals: this is the script's own ==
   if (isLoose && loosely(left) == loosely(right)) return true;
   if (isPrimitive(left) && isPrimitive(right)) return false;
-  throw impossible(left, right, left instanceof Date || right instanceof Date ? dateAdvice : fieldAdvice);
+  throw impossible(left, right);
 }
 
 type Numeric = (left: number, right: number) => unknown;
 
-const orderings: Record<string, Numeric> = {
+/** Each operator, for two numbers. */
+export const numeric: Record<string, Numeric | undefined> = {
   '<': (a, b) => a < b,
   '<=': (a, b) => a <= b,
   '>': (a, b) => a > b,
   '>=': (a, b) => a >= b,
-};
-
-/** Each operator, for two numbers. */
-export const numeric: Record<string, Numeric | undefined> = {
-  ...orderings,
   '===': (a, b) => a === b,
   '!==': (a, b) => a !== b,
   '==': (a, b) => a === b,
@@ -191,11 +186,8 @@ function order(compare: Numeric, left: unknown, right: unknown): unknown {
   const b = toPrimitive(right);
   const isWords = (text: unknown, number: unknown) =>
     typeof text === 'string' && typeof number === 'number' && Number.isNaN(toNearestNumber(text));
-  if (!isWords(a, b) && !isWords(b, a)) return compare(a as number, b as number);
-  if (left instanceof Date || right instanceof Date) throw impossible(left, right, dateAdvice);
-  const advice =
-    'The text is not a number: convert it first, with parseFloat(text) or new Date(text).getTime().';
-  throw impossible(left, right, isPrimitive(left) && isPrimitive(right) ? advice : fieldAdvice);
+  if (isWords(a, b) || isWords(b, a)) throw impossible(left, right);
+  return compare(a as number, b as number);
 }
 
 function isInstance(value: unknown, type: unknown): boolean {
@@ -204,8 +196,7 @@ function isInstance(value: unknown, type: unknown): boolean {
   if (!(type instanceof BuiltIn)) return false;
   if (type.name === 'Object') return !isPrimitive(value);
   if (value instanceof ScriptError) return type.name === 'Error' || type.name === value.name;
-  if (value instanceof BuiltInObject) return type.name === value.kind;
-  return [Array, Date, Map, Set].some((native) => native.name === type.name && value instanceof native);
+  return type.name === classOf(value);
 }
 
 /** Any binary operator but `in`, for any real values. */
@@ -217,6 +208,6 @@ export function operator(name: string): (left: unknown, right: unknown) => unkno
     return (a, b) => (isNumeric(a) && isNumeric(b) ? Number(a) + Number(b) : concatenate(a, b));
   if (name === '==' || name === '===') return (a, b) => areEqual(a, b, name === '==');
   if (name === '!=' || name === '!==') return (a, b) => !areEqual(a, b, name === '!=');
-  if (name in orderings) return (a, b) => order(compute, a, b);
+  if (/^[<>]=?$/.test(name)) return (a, b) => order(compute, a, b);
   return (a, b) => compute(toNumber(a), toNumber(b));
 }

@@ -46,6 +46,20 @@ function runStepsLater(steps: Steps, pause: Pause): Pause {
   );
 }
 
+/** Turns a generator of steps into a function that gives its result, or a `Pause`. */
+export function stepwise<Args extends unknown[]>(steps: (...args: Args) => Steps) {
+  return (...args: Args): unknown => runSteps(steps(...args));
+}
+
+/** For work that is put off: its errors name the line that is running now. */
+export function atThisLine(work?: () => unknown): () => unknown {
+  const { line } = state;
+  return () => {
+    state.line = line;
+    return work?.();
+  };
+}
+
 export const sliceMs = 8;
 
 /** Spends operations, and pauses if the script has held the page for `sliceMs`. The clock decides nothing else. */
@@ -129,30 +143,20 @@ export const unknowable = new Placeholder();
 export function defer(compute: () => unknown): Placeholder {
   if (state.undo) return unknowable;
   spend(30);
-  const { line } = state;
   const result = new Placeholder();
-  state.deferred.push(() => {
-    state.line = line;
-    return after(compute(), (value) => result.resolve(value));
-  });
+  state.deferred.push(atThisLine(() => after(compute(), (value) => result.resolve(value))));
   return result;
 }
 
 /** Gives `take(value)`, or a placeholder for it if the value is not known yet. */
-export function eventually(stored: unknown, take: (value: unknown) => unknown): unknown {
+export function eventually<Value>(stored: unknown, take: (value: Value) => unknown): unknown {
   const value = peek(stored);
   if (value instanceof LostResult) return value;
-  return value instanceof Placeholder ? defer(() => eventually(value.value, take)) : take(value);
+  return value instanceof Placeholder ? defer(() => eventually(value.value, take)) : take(value as Value);
 }
 
 /** Waits for the batch to be answered, then goes on at the same line. */
-export function afterBatch(next?: () => unknown): Pause {
-  const { line } = state;
-  return new Pause('blocked').add(() => {
-    state.line = line;
-    return next?.();
-  });
-}
+export const afterBatch = (next?: () => unknown): Pause => new Pause('blocked').add(atThisLine(next));
 
 /** The real value if it is known, and otherwise the placeholder. */
 export const peek = (value: unknown): unknown =>

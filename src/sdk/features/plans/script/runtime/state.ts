@@ -2,8 +2,7 @@ import type { RE2JS } from 're2js';
 import type { Data, Host, ScriptCall } from '../contract.js';
 import type { Node } from '../syntax-tree.js';
 import type { ScriptAnalysis } from './analysis.js';
-import type { Frame, Loop } from './frames.js';
-import type { Scope } from './variables.js';
+import type { Frame, Loop, Scope } from './frames.js';
 
 // The interpreter's state during one pass through a script, and the limits on its work and memory.
 
@@ -23,7 +22,7 @@ export const bounds = {
   dataDepth: 200,
 };
 
-/** A running loop over a list, whose later items can be tried before their turn. See read-ahead.ts. */
+/** A running loop over a list, whose later items can be tried before their turn. See tool-calls.ts. */
 export interface ListLoop {
   loop: Loop;
   /** The `for…of` statement or the callback. */
@@ -48,7 +47,7 @@ export class InterpreterState {
   deferred: (() => unknown)[] = [];
   /** The running loops that might be read ahead, outermost first. */
   readonly loops: ListLoop[] = [];
-  /** Set only during a trial (see read-ahead.ts). Each change to the script's data adds a function that undoes it. */
+  /** Set only during a trial (see tool-calls.ts). Each change to the script's data adds a function that undoes it. */
   undo: (() => void)[] | undefined;
 
   calendar: unknown;
@@ -92,11 +91,11 @@ export class HostFailure {
 }
 
 export const limitError = (message: string): Fatal => new Fatal('script_limit', message);
+export const unsupportedError = (message: string): Fatal => new Fatal('unsupported_syntax', message);
 
 const tooMuchWork =
   'The script does too much work. Check that each loop ends, and look rows up in a Map instead of searching a list inside a loop.';
 
-/** Charges work to the script, and ends it if it has done too much. */
 export function spend(operations: number): void {
   state.operationsLeft -= operations;
   if (state.operationsLeft < 0) throw limitError(tooMuchWork);
@@ -148,8 +147,8 @@ export function spendCharacters(count: number): void {
 }
 
 /** Engines join the pieces of a long text when it is first read, so reading the same one again is cheap. */
-export function spendOnReading(text: string): void {
-  if (text.length < 256) return;
+export function spendOnReading(text: unknown): void {
+  if (typeof text !== 'string' || text.length < 256) return;
   spend(text.length >> (text === state.lastText ? 11 : 3));
   state.lastText = text;
 }
@@ -163,10 +162,11 @@ export function setUndoably<Key, Value>(map: Map<Key, Value>, key: Key, value: V
   map.set(key, value);
 }
 
-/** Call it during a trial before changing a property, so that the change is undone afterwards. */
+/** Call it before changing a property, so that a trial's change is undone afterwards. */
 export function rememberProperty(target: object, key: string | number): void {
+  if (!state.undo) return;
   const old = Object.getOwnPropertyDescriptor(target, key);
-  state.undo?.push(() =>
+  state.undo.push(() =>
     old ? Object.defineProperty(target, key, old) : Reflect.deleteProperty(target, key),
   );
 }

@@ -1,9 +1,8 @@
 import type { ScriptCall } from '../contract.js';
 import type { Node } from '../syntax-tree.js';
-import type { Frame } from './frames.js';
-import { inspect, Placeholder, peek, retryable, type Steps } from './pause.js';
+import type { Frame, Scope } from './frames.js';
+import { after, inspect, Placeholder, peek, retryable, runSteps, type Steps } from './pause.js';
 import { Fatal, limitError, spend, spendItems, state } from './state.js';
-import type { Scope } from './variables.js';
 
 // A script's values are primitives, native arrays, Maps, Sets and Dates, and the classes here.
 // It reaches their members only through built-ins/members.ts.
@@ -60,6 +59,8 @@ export class Thrown {
 
 export const typeError = (message: string): Thrown => new Thrown(new ScriptError('TypeError', message));
 
+export const wrongType = (rule: string, value: unknown) => typeError(`${rule}, not ${describeValue(value)}.`);
+
 /** Converts an exception, a native method's included, for a script's `catch`. Rethrows one that it may not catch. */
 export function catchable(error: unknown): Thrown {
   if (!(error instanceof Thrown || error instanceof Error)) throw error;
@@ -74,14 +75,19 @@ export class Rejection {
   constructor(readonly reason: unknown) {}
 }
 
-/** Runs `work`, and gives a `Rejection` if it throws. */
-export function* settle(work: () => unknown): Steps {
-  spend(20);
+/** Runs `work`, and gives the `Thrown` if it throws something that a script may catch. */
+export function* attempt(work: () => unknown): Steps {
   try {
     return yield work();
   } catch (error) {
-    return new Rejection(catchable(error).value);
+    return catchable(error);
   }
+}
+
+/** Runs `work`, and gives a `Rejection` if it throws. */
+export function settle(work: () => unknown): unknown {
+  spend(20);
+  return after(runSteps(attempt(work)), (end) => (end instanceof Thrown ? new Rejection(end.value) : end));
 }
 
 /** A function's body, which gives a value or a pause. Each call has its own frame. */
@@ -112,19 +118,31 @@ export class BuiltIn extends Callable {
 }
 
 /** A regular expression or an `Intl` formatter: a value with methods, and with fields that can only be read. */
-export abstract class BuiltInObject {
-  abstract readonly kind: string;
-  abstract readonly methods: ReadonlyMap<string, Method<never>>;
-  field(_name: string): unknown {
-    return undefined;
-  }
-  text(): string {
-    return `[object ${this.kind}]`;
-  }
+export class BuiltInObject {
+  constructor(
+    readonly kind: string,
+    readonly methods: ReadonlyMap<string, Method<never>>,
+  ) {}
+  field?(name: string): unknown;
+  text?(): string;
 }
+
+/** The name of the built-in type that made a value, unless it is a primitive, a plain object or a function. */
+export const classOf = (value: unknown): string | undefined =>
+  value instanceof BuiltInObject
+    ? value.kind
+    : [Array, Date, Map, Set].find((type) => value instanceof type)?.name;
 
 export const mapOf = <Value>(entries: Record<string, Value>): Map<string, Value> =>
   new Map(Object.entries(entries));
+
+/** A table with an entry for each of some names, which are separated by spaces. */
+export function each<Name extends string, Value>(
+  names: string,
+  make: (name: Name) => Value,
+): Record<string, Value> {
+  return Object.fromEntries(names.split(/\s+/).map((name) => [name, make(name as Name)]));
+}
 
 /** A method that needs the real values of its arguments. It may `inspect` more, before it changes anything. */
 export const inspecting =
@@ -134,7 +152,7 @@ export const inspecting =
 
 export function asFunction(value: unknown): Callable {
   if (value instanceof Callable) return value;
-  throw typeError(`A function is needed here, not ${describeValue(value)}.`);
+  throw wrongType('A function is needed here', value);
 }
 
 /** The items of anything that `for…of` takes. For a list, that is the list itself. */
@@ -147,7 +165,7 @@ export function itemsOf(value: unknown): unknown[] {
     return [...value];
   }
   if (value instanceof ScriptObject) throw notAList(value, 'cannot be looped over or spread');
-  throw typeError(`A list is needed here, not ${describeValue(value)}.`);
+  throw wrongType('A list is needed here', value);
 }
 
 export function notAList(value: ScriptObject, complaint: string): Fatal {
@@ -177,9 +195,5 @@ export function describeValue(stored: unknown, depth = 0): string {
   }
   if (value instanceof Placeholder) return "a call's result";
   if (value instanceof Callable) return 'a function';
-  if (value instanceof BuiltInObject) return `a ${value.kind}`;
-  if (value instanceof Date) return 'a Date';
-  if (value instanceof Map) return 'a Map';
-  if (value instanceof Set) return 'a Set';
-  return typeof value === 'string' ? 'text' : `a ${typeof value}`;
+  return typeof value === 'string' ? 'text' : `a ${classOf(value) ?? typeof value}`;
 }

@@ -1,8 +1,8 @@
-// The names that a script can reach. checking/ refuses any other, and built-ins/ defines exactly these.
+// The names that a script can reach, written out apart from the tables that define them.
 
-export const words = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
+const words = (text) => new Set(text.trim().split(/\s+/));
 
-export const errorNames = words('Error TypeError RangeError SyntaxError ReferenceError');
+const errorNames = words('Error TypeError RangeError SyntaxError ReferenceError');
 
 export const globalNames = words(`
   undefined NaN Infinity Array Boolean Date Intl JSON Map Math Number Object Promise RegExp Set String console
@@ -10,7 +10,7 @@ export const globalNames = words(`
   earlier readTable calendar ${[...errorNames].join(' ')}`);
 
 /** The members of each global that has any. */
-export const staticsOf: Readonly<Record<string, ReadonlySet<string>>> = {
+export const staticsOf = {
   Array: words('from isArray of'),
   Date: words('now parse UTC'),
   Intl: words('Collator DateTimeFormat ListFormat NumberFormat'),
@@ -28,7 +28,7 @@ export const staticsOf: Readonly<Record<string, ReadonlySet<string>>> = {
   console: words('debug dir error info log table warn'),
 };
 
-export const dateParts = 'FullYear Month Date Hours Minutes Seconds Milliseconds'.split(' ');
+const dateParts = 'FullYear Month Date Hours Minutes Seconds Milliseconds'.split(' ');
 
 /** By kind of value. */
 export const methodsOf = {
@@ -58,8 +58,3 @@ export const methodsOf = {
   /** Of any value, since every value counts as a settled promise. */
   promise: words('then catch finally'),
 };
-
-/** Every method that some built-in value has. Functions such as `Math.max` and `Object.keys` are not among them. */
-export const methodNames: ReadonlySet<string> = new Set(
-  Object.values(methodsOf).flatMap((names) => [...names]),
-);
