@@ -1,12 +1,7 @@
 const base = ['sdk/base/'];
 const integration = ['integrations/shared/', 'sdk/index.js', ...base];
 /** The definitions of tools, which are checked before the engine has loaded. */
-const tools = [
-  ...base,
-  'sdk/tools/',
-  'sdk/features/rules/validate-',
-  'sdk/features/sub-agents/check-sub-agent',
-];
+const tools = [...base, 'sdk/tools/', 'sdk/features/rules/validate-'];
 const pureKernel = ['fold/', 'decide/', 'view/', 'call-kind', 'tool-kind'].map(
   (part) => `sdk/kernel/${part}`,
 );

@@ -89,7 +89,7 @@ test('signing out works on an agent that was closed before the engine had loaded
 test('a run with a plan and no rules does without the code for rules', async () => {
   const pay = tool('pay', 'write');
   const script = [plan('await pay({});'), 'Paid.'];
-  const { agent } = await without('kernel/loop/rules-and-reviews', script, { tools: [pay] });
+  const { agent } = await without('features/rules/check-rules', script, { tools: [pay] });
   expect(await (await agent.session()).send('Pay')).toMatchObject({ status: 'completed' });
   expect(pay.calls).toHaveLength(1);
 });
@@ -163,7 +163,7 @@ test.each([
   ['a plan', plan('await pay({});')],
 ])('%s does not run while the site’s checks cannot be loaded, and Retry applies them', async (_, turn) => {
   const pay = tool('pay', 'write', undefined, { allowedRoles: ['staff'] });
-  const { agent, model, reconnect } = await without('kernel/loop/rules-and-reviews', [turn, 'Not allowed.'], {
+  const { agent, model, reconnect } = await without('features/rules/check-rules', [turn, 'Not allowed.'], {
     tools: [pay],
   });
   const session = await agent.session();

@@ -7,7 +7,7 @@ import type { Conversation, Run } from '../../kernel/fold/conversation.js';
 import { activeRun, findOpenQuestion, findRun, openQuestions } from '../../kernel/fold/queries.js';
 import { expectOk } from '../../kernel/gate/finish-result.js';
 import { askOwner } from '../../kernel/gate/validate-call.js';
-import { askPatiently, isRefusal } from '../../kernel/loop/retry.js';
+import { askWithRetries, isRefusal } from '../../kernel/loop/retry.js';
 import type { RunContext, SessionRuntime } from '../../kernel/loop/runtime.js';
 
 /** The ids of the requests that this page is sending right now. A cancel could reach the approver before one of them. */
@@ -49,7 +49,7 @@ export async function deliverApproval(context: RunContext, id: string): Promise<
     }
   };
   try {
-    await askPatiently(context, send);
+    await askWithRetries(context, send);
   } catch (error) {
     if (isRefusal(error))
       return context.commit({ type: 'answered', id, choice: 'fail', reason: messageOf(error) });

@@ -1,7 +1,7 @@
 import type { RunDraft } from '../../format/events.js';
 import { isSettled } from '../decide/schedule.js';
 import type { Call } from '../fold/call.js';
-import { askPatiently } from '../loop/retry.js';
+import { askWithRetries } from '../loop/retry.js';
 import type { RunContext } from '../loop/runtime.js';
 import { plainSummary } from '../view/receipt.js';
 import { askOwner, type ValidCall, validateCall } from './validate-call.js';
@@ -13,7 +13,7 @@ export async function describeCall(
 ): Promise<string | undefined> {
   if (call.summary || !tool.definition.describe) return call.summary;
   const wasOnCard = call.approvals.length > 0 && call.shownAs !== plainSummary(tool.title, call);
-  const words = await (wasOnCard ? askPatiently : askOwner)(context, () =>
+  const words = await (wasOnCard ? askWithRetries : askOwner)(context, () =>
     tool.definition.describe?.(input),
   ).catch(() => '');
   return words ? String(words) : undefined;

@@ -5,7 +5,7 @@ import { isOfOrigin, type RegisteredTool } from '../../tools/registry.js';
 import type { Call, ToolCall } from '../fold/call.js';
 import { notes } from '../fold/notes.js';
 import { unknownOutcomeOf } from '../fold/queries.js';
-import { askPatiently } from '../loop/retry.js';
+import { askWithRetries } from '../loop/retry.js';
 import type { RunContext } from '../loop/runtime.js';
 import { summaryOf } from '../view/receipt.js';
 import { questionEvent } from './approvals.js';
@@ -92,7 +92,7 @@ export async function reconcile(
   const settings = context.settings();
   const limits = { ...settings.limits, toolTimeoutMs: definition.timeoutMs ?? settings.limits.toolTimeoutMs };
   try {
-    const found = await askPatiently({ ...context, settings: () => ({ ...settings, limits }) }, async () =>
+    const found = await askWithRetries({ ...context, settings: () => ({ ...settings, limits }) }, async () =>
       definition.reconcile?.(await inputOf(tool, call), toolContext(context, run, call, asking.signal)),
     );
     if (found?.status === 'not-done' || found?.status === 'in-progress') return found.status;

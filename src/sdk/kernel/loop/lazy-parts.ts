@@ -4,7 +4,7 @@ import { declaresChecks } from '../../features/rules/validate-declarations.js';
 import type { RegisteredTool } from '../../tools/registry.js';
 import type { AgentRuntime } from './runtime.js';
 
-const ruleChecks = new LazyPart('rules', () => import('./rules-and-reviews.js'));
+const ruleChecks = new LazyPart('rules', () => import('../../features/rules/check-rules.js'));
 export const reviews = new LazyPart('reviews', () => import('../../features/reviews/finish-run.js'));
 
 /**

@@ -19,7 +19,7 @@ export const isRefusal = (error: unknown): boolean => isToolError(error) && !err
  * Runs one of the site owner's functions that is safe to repeat, in the user's name. After an error it waits for the
  * network, or else tries a few times more. It rejects with the last error, or at once if the function hangs.
  */
-export async function askPatiently<T>(
+export async function askWithRetries<T>(
   context: Pick<RunContext, 'settings' | 'signal' | 'confirmUser'>,
   work: () => T | Promise<T>,
 ): Promise<T> {

@@ -7,7 +7,7 @@ import { stepsOfWorkflow } from '../../../kernel/fold/queries.js';
 import { readPageContext } from '../../../kernel/turn/page-context.js';
 import { calendarOf } from '../../../kernel/turn/prompt/calendar.js';
 import { type AcceptedCall, acceptedCalls } from '../../plans/steps.js';
-import { wordsOfVisitor } from '../../rules/session-history.js';
+import { wordsOfVisitor } from '../../rules/sources.js';
 import { evidence, type Review, type Verdict } from '../review.js';
 import { untracedFigures } from './untraced-figures.js';
 

@@ -1,1 +1,0 @@
-export { wordsOfVisitor } from './sources.js';
