@@ -21,7 +21,7 @@ import type { Finding } from '../rules/rule.js';
 import { taskOf } from '../sub-agents/queries.js';
 import { checkFields } from './check-fields.js';
 import { countPlanChecks } from './count-plan-checks.js';
-import { invalidPlan } from './plan-tools.js';
+import { invalidPlan } from './plan-prompts.js';
 import {
   askModel,
   askUser,

@@ -16,7 +16,7 @@ import { withoutBinary } from '../../tools/binary-data.js';
 import { handleOf, isReadable, shortenResult } from '../long-context/read-kind.js';
 import { planEvents } from './apply-plan-event.js';
 import { planMoves } from './plan-moves.js';
-import { planTools } from './plan-tools.js';
+import { planTools } from './plan-prompts.js';
 import {
   type AcceptedCall,
   acceptedCalls,

@@ -1,7 +1,7 @@
 import type { Brief, Situation } from '../../kernel/call-kind.js';
 import type { Call } from '../../kernel/fold/call.js';
 import { shorten } from '../../kernel/turn/prompt/shorten.js';
-import { planningRules } from '../plans/plan-tools.js';
+import { planningRules } from '../plans/plan-prompts.js';
 import { outputWanted } from '../tasks/task-prompts.js';
 import { taskOf } from './queries.js';
 

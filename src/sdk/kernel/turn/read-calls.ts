@@ -2,7 +2,7 @@ import type { Fault } from '../../base/errors.js';
 import { isObject, type Json, nestsDeeperThan, parseExactJson } from '../../base/json.js';
 import { randomId } from '../../base/random-id.js';
 import { callKinds } from '../../features/index.js';
-import { planRequired } from '../../features/plans/plan-tools.js';
+import { planRequired } from '../../features/plans/plan-prompts.js';
 import type { NewCall } from '../../format/events.js';
 import type { Reply } from '../../model/assemble-reply.js';
 import type { ModelRequest, ModelTool } from '../../model/model.js';

@@ -1,7 +1,7 @@
 import type { Settings } from '../../../api/settings.js';
 import { isObject, type Json, type JsonObject, mapValues } from '../../../base/json.js';
 import { callKinds, kindOf } from '../../../features/index.js';
-import { planningRules } from '../../../features/plans/plan-tools.js';
+import { planningRules } from '../../../features/plans/plan-prompts.js';
 import type { StatusNote } from '../../../format/events.js';
 import type { ModelRequest, ModelTool, TextMessage } from '../../../model/model.js';
 import type { SubAgent } from '../../../tools/definition.js';

@@ -1,6 +1,6 @@
 import type { Settings } from '../../../api/settings.js';
 import type { Json } from '../../../base/json.js';
-import { dataBuiltIns, howToAnswer, planAdvice, startPlan } from '../../../features/plans/plan-tools.js';
+import { dataBuiltIns, howToAnswer, planAdvice, startPlan } from '../../../features/plans/plan-prompts.js';
 import type { StatusNote } from '../../../format/events.js';
 import type { TextMessage } from '../../../model/model.js';
 import type { Brief, Situation } from '../../call-kind.js';
