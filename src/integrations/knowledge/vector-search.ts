@@ -137,9 +137,9 @@ async function withRetries<Value>(attempt: () => Promise<Value>, signal?: AbortS
     try {
       return await attempt();
     } catch (error) {
-      const { passing, retryAfterMs } = Object((error as Error)?.cause);
+      const { isTransient, retryAfterMs } = Object((error as Error)?.cause);
       const waitMs = retryAfterMs || 250 * 2 ** failures;
-      if (!passing || failures === retries || waitMs > longestRetryMs) throw error;
+      if (!isTransient || failures === retries || waitMs > longestRetryMs) throw error;
       await pause(waitMs, signal);
     }
   }

@@ -13,7 +13,7 @@ export class ModelError extends AgentError {
     code: string,
     message: string,
     /** The error is transient, so the same request is worth sending again. */
-    readonly passing = false,
+    readonly isTransient = false,
     readonly retryAfterMs = 0,
   ) {
     super(code, message);

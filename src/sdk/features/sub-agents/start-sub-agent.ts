@@ -49,7 +49,7 @@ const outageCodes =
 /** Whether a model's error would have hit any request, so that Retry may get past it. */
 export function isOutage(cause: unknown, { code }: Fault): boolean {
   if (code === 'empty_reply') return false;
-  return outageCodes.test(code) || (cause instanceof ModelError && cause.passing);
+  return outageCodes.test(code) || (cause instanceof ModelError && cause.isTransient);
 }
 
 /** Why a child thread's answer breaks the site owner's schema where JSON Schema cannot tell, as with a zod refinement. */

@@ -252,7 +252,7 @@ async function retryOf(cause: unknown, source: PromptSource, now: number): Promi
     return repairs < Math.min(settings.limits.repairs, repetitionNotes.length) ? { retry: now } : {};
   // If the code for summaries cannot be loaded, the model's own error is still recorded, and Retry tries both again.
   if (cause.needsShorterPrompt) return repairs ? {} : withLessHistory(source, now).catch(() => ({}));
-  if (!cause.passing) return {};
+  if (!cause.isTransient) return {};
   // The browser's word that it is offline counts only after a failure: a local model needs no network.
   if (!isOnline() && /^(network|stream|headers)_/.test(cause.code)) return { retry: 'online' };
   const { modelRetries, backoffMs } = settings.recovery;
