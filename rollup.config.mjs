@@ -97,7 +97,7 @@ const withoutCallHandlers = {
 };
 
 /** The optional parts are built apart and import the SDK from the main file, so that it is the same without them. */
-const integrations = ['mcp', 'webmcp', 'a2a', 'knowledge', 'inspector'].map((name) => {
+const integrations = ['page', 'openapi', 'mcp', 'webmcp', 'a2a', 'knowledge', 'inspector'].map((name) => {
   const bundle = browserBundle(name, `dist/integrations/${name}/index.js`, `${name}-`);
   return {
     ...bundle,

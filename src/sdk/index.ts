@@ -17,6 +17,7 @@ export { assertTool } from './tools/check-tool.js';
 export type * from './tools/context.js';
 export type {
   Change,
+  DescribeContext,
   Description,
   Effect,
   Reconciliation,

@@ -203,6 +203,8 @@ export interface AgentEvents {
     resultBytes: number;
     error?: Fault;
   };
+  /** The writes of a batch have ended, and at least one may have changed something. Refresh your page's data now. */
+  'batch-end': RunEvent & { writes: readonly { callId: string; tool: string; status: WorkStatus }[] };
   /** A tool was registered or removed. */
   'tools-change': Record<string, never>;
   /** The user signed out or changed, so call `agent.session()` again. The earlier user's sessions are closed. */

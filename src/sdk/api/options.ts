@@ -70,6 +70,9 @@ export interface Approver {
   intervalMs?: number;
 }
 
+// biome-ignore lint/suspicious/noExplicitAny: only the owner knows what their tools throw
+type AnyError = any;
+
 /** Options that `agent.configure` can change at any time. */
 export interface AgentSettings extends ModelSettings, Connection {
   /** Who the assistant is and how it should behave. Keep it constant, so that provider caches hit. */
@@ -129,6 +132,11 @@ export interface AgentSettings extends ModelSettings, Connection {
   navigateOrigins?: readonly string[];
   /** Tools and the model wait while this returns false. It may be async. */
   pageReady?: () => unknown;
+  /**
+   * Tells what an error that a tool threw means: `refused` if nothing happened, and `retryable` if it may also be
+   * tried again. Default: a write's outcome is unknown.
+   */
+  classifyError?: (error: AnyError, call: { tool: string }) => 'refused' | 'retryable' | false | undefined;
 }
 
 /** The settings, and what is fixed when the agent is made. */

@@ -93,6 +93,7 @@ const settingFields: Record<keyof AgentSettings, Fields[string]> = {
     'a list of origins, such as "https://pay.example"',
   ],
   pageReady: is.callable,
+  classifyError: is.callable,
 };
 
 const textOrNumber: Expectation = [

@@ -64,6 +64,8 @@ const toolFields: Fields = {
   describe: is.callable,
   describeBatch: is.callable,
   undo: is.callable,
+  toModel: is.callable,
+  actsOnPage: is.flag,
   editable: [is.isNames, 'a list of strings'],
   rememberApproval: is.flag,
   parallel: is.flag,

@@ -49,8 +49,17 @@ export interface Change {
   to?: Json;
 }
 
-/** What a call will do: a sentence, or what it acts on together with the values before and after. */
-export type Description = string | { summary: string; changes?: readonly Change[] };
+/**
+ * What a call will do: a sentence, or what it acts on together with the values before and after. The receipt
+ * repeats that, or says `done` in its place once the call has succeeded.
+ */
+export type Description = string | { summary: string; changes?: readonly Change[]; done?: string };
+
+/** The second argument of a tool's `describe`. */
+export interface DescribeContext {
+  /** The writes of the same batch that come before this call, and have yet to run. */
+  readonly before: readonly { tool: string; args: Json }[];
+}
 
 /** One of the page's functions, as the model may call it. */
 export interface Tool<Args = AnyArguments> {
@@ -78,7 +87,7 @@ export interface Tool<Args = AnyArguments> {
    */
   needsApproval?: NeedsApproval | ((args: Args) => NeedsApproval | Promise<NeedsApproval>);
   /** Says what a call will do, as text or as `{ summary, changes }`. Default: the title and arguments. */
-  describe?(args: Args): Description | Promise<Description>;
+  describe?(args: Args, context: DescribeContext): Description | Promise<Description>;
   /** Sums up this tool's calls on one card, such as "12 refunds, $4,310". Default: the title and a count. */
   describeBatch?(calls: Args[]): string | Promise<string>;
   /** The names of the arguments that the visitor may correct on the card. */
@@ -111,6 +120,11 @@ export interface Tool<Args = AnyArguments> {
   parallel?: boolean;
   /** This write may run again with the same arguments in one run. Default: false. */
   repeatable?: boolean;
+  /**
+   * This write acts on what the page shows, so it is never answered as already done. It fails, with nothing done, if
+   * `describe` throws or has changed since the card. Default: false.
+   */
+  actsOnPage?: boolean;
   /** Time for one call. Default: `limits.toolTimeoutMs`. */
   timeoutMs?: number;
   /** Retries after a transient error. A write is retried only after a retryable `ToolError`. Default: 0. */
@@ -121,6 +135,8 @@ export interface Tool<Args = AnyArguments> {
   origin?: string;
   /** Does the work, and returns JSON data or a `Response`. Throw `ToolError` to say that nothing happened. */
   execute?(args: Args, context: ToolContext): unknown;
+  /** Gives the only part of a result that a model or a script sees. Renderers, events and `undo` get all of it. */
+  toModel?(result: AnyArguments): unknown;
   /** Reverses a call that succeeded, given the arguments that were sent and its result. The receipt then offers Undo. */
   undo?(args: Args, result: AnyArguments, context: ToolContext): unknown;
   /** Finds out whether an interrupted write happened. It must change nothing. */

@@ -30,6 +30,7 @@ const panelSlots = ['logo', 'header-actions', 'welcome', 'footer'];
  * @fires agent-plan-update - A plan was made or has changed.
  * @fires agent-tool-start - A tool is about to run.
  * @fires agent-tool-end - A tool has run.
+ * @fires agent-batch-end - The writes of a batch have ended, so the page can refresh its data once.
  * @fires agent-run-end - A run has ended. `detail` is the run.
  * @fires agent-feedback - The visitor rated an answer `up` or `down`, or took the rating back.
  * @fires agent-tools-change - A tool was registered or removed, or the agent was replaced.

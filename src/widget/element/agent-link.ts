@@ -22,6 +22,7 @@ const eventTypes = [
   'plan-update',
   'tool-start',
   'tool-end',
+  'batch-end',
   'run-end',
   'feedback',
   'tools-change',

@@ -18,7 +18,7 @@ export async function describeCall(
   if (!tool.definition.describe) return undefined;
   const wasOnCard = call.approvals.length > 0 && call.shownAs !== plainSummary(tool.title, call);
   const words = await (wasOnCard ? askWithRetries : askOwner)(context, () =>
-    tool.definition.describe?.(input),
+    tool.definition.describe?.(input, { before: [] }),
   ).catch(() => '');
   if (!words || typeof words !== 'object') return words ? { summary: String(words) } : undefined;
   const given = toJson(words.changes).value;
