@@ -1,0 +1,105 @@
+import { visibleBox } from './appearance.js';
+import { flatClosest, focusedElement } from './flat-tree.js';
+
+const travels = { bubbles: true, composed: true };
+
+/** Runs a change of focus. A window that is not in front sends no focus events, so they are sent here. */
+function announceFocus(change: () => void): void {
+  const from = focusedElement();
+  change();
+  const to = focusedElement();
+  if (from === to || document.hasFocus()) return;
+  from?.dispatchEvent(new FocusEvent('blur', { composed: true, relatedTarget: to }));
+  from?.dispatchEvent(new FocusEvent('focusout', { ...travels, relatedTarget: to }));
+  to?.dispatchEvent(new FocusEvent('focus', { composed: true, relatedTarget: from }));
+  to?.dispatchEvent(new FocusEvent('focusin', { ...travels, relatedTarget: from }));
+}
+
+export const focus = (element: Element | null): void =>
+  announceFocus(() => (element as HTMLElement | null)?.focus?.({ preventScroll: true }));
+
+export const blur = (): void => announceFocus(() => (focusedElement() as HTMLElement | null)?.blur?.());
+
+/** Sends what a mouse sends for one click in the middle of the element. */
+export function click(element: Element): void {
+  const { x, y, width, height } = visibleBox(element).getBoundingClientRect();
+  const send = (type: string, more: PointerEventInit = {}): boolean => {
+    const isPointer = type.startsWith('pointer') || type === 'click';
+    return element.dispatchEvent(
+      new (isPointer ? PointerEvent : MouseEvent)(type, {
+        ...travels,
+        cancelable: true,
+        view: window,
+        clientX: x + width / 2,
+        clientY: y + height / 2,
+        pointerId: 1,
+        pointerType: 'mouse',
+        isPrimary: true,
+        ...more,
+      }),
+    );
+  };
+  for (const type of ['pointerover', 'mouseover', 'pointermove', 'mousemove']) send(type);
+  // As in a browser, cancelling pointerdown drops the mouse events, and cancelling mousedown keeps the focus where it is.
+  const hasMouseEvents = send('pointerdown', { buttons: 1, pressure: 0.5 });
+  if (hasMouseEvents && send('mousedown', { buttons: 1, detail: 1 }))
+    focus(
+      flatClosest(
+        element,
+        'a[href], button, input, select, textarea, summary, [tabindex], [contenteditable]',
+      ),
+    );
+  send('pointerup');
+  if (hasMouseEvents) send('mouseup', { detail: 1 });
+  send('click', { detail: 1 });
+  // Otherwise a tooltip would open and stay.
+  for (const type of ['pointerout', 'mouseout']) send(type);
+}
+
+/** Older handlers read `keyCode`. Enter is absent, since a page may submit on it. */
+const keyCodes: Record<string, number> = {
+  Backspace: 8,
+  Escape: 27,
+  PageUp: 33,
+  PageDown: 34,
+  End: 35,
+  Home: 36,
+  ArrowLeft: 37,
+  ArrowUp: 38,
+  ArrowRight: 39,
+  ArrowDown: 40,
+};
+
+/** Presses a key. A browser does nothing for a script's key, so `byDefault` stands in unless the page cancels it. */
+export function pressKey(element: Element, key: string, byDefault?: () => void): void {
+  const keyCode = keyCodes[key] ?? (/^[\da-z]$/i.test(key) ? key.toUpperCase().charCodeAt(0) : 0);
+  const init = { ...travels, cancelable: true, key, keyCode, which: keyCode };
+  if (element.dispatchEvent(new KeyboardEvent('keydown', init))) byDefault?.();
+  element.dispatchEvent(new KeyboardEvent('keyup', init));
+}
+
+export type TextBox = HTMLInputElement | HTMLTextAreaElement;
+
+/** Tells the page that text is about to be entered. False if the page cancels that, as one that enters it itself does. */
+export function announceText(element: Element, data: string): boolean {
+  return element.dispatchEvent(new InputEvent('beforeinput', { ...inputOf(data), cancelable: true }));
+}
+
+const inputOf = (data: string): InputEventInit =>
+  data ? { ...travels, data, inputType: 'insertText' } : { ...travels, inputType: 'deleteContentBackward' };
+
+/** Sets a box's value, of which `data` is the part that was just typed. */
+export function setValue(box: TextBox, value: string, data = value): void {
+  // React wraps the element's own `value`, and ignores an event for a value that it saw being set.
+  Reflect.set(Object.getPrototypeOf(box), 'value', value, box);
+  box.dispatchEvent(new InputEvent('input', inputOf(data)));
+}
+
+/** Selects a box's text and types over it, all at once. */
+export function replaceText(box: TextBox, text: string): void {
+  box.select();
+  pressKey(box, text ? 'Unidentified' : 'Backspace', () => announceText(box, text) && setValue(box, text));
+}
+
+export const commit = (element: Element): boolean =>
+  element.dispatchEvent(new Event('change', { bubbles: true }));

@@ -1,0 +1,73 @@
+import { nextTask, pause } from '../../../sdk/base/waiting.js';
+import { isRendered } from './appearance.js';
+import { flatQuery } from './flat-tree.js';
+
+const quietMs = 200;
+/** A page that never stops changing, such as one with a ticker, is given this long after it was last busy. */
+const restlessMs = 1500;
+const longestMs = 8000;
+const pollMs = 25;
+
+/**
+ * Resolves to the first truthy result of `check`, or to undefined when the time is up. It uses no animation
+ * frames, which stop in a background tab, and no chain of timers, which is slowed to one a minute there.
+ */
+export async function waitFor<T>(
+  check: () => T,
+  timeoutMs: number,
+  signal?: AbortSignal,
+): Promise<T | undefined> {
+  const deadline = performance.now() + timeoutMs;
+  for (;;) {
+    await nextTask();
+    signal?.throwIfAborted();
+    const result = check();
+    if (result) return result;
+    if (performance.now() >= deadline) return undefined;
+    await pause(pollMs, signal);
+  }
+}
+
+/** A progress bar with a value is a figure, such as a quota, and not a sign of loading. */
+const loading = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])';
+
+export const isLoading = (root: Node): boolean => flatQuery(root, loading).some(isRendered);
+
+function isMoving(animation: Animation): boolean {
+  const remainingMs = Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
+  return animation.playState === 'running' && animation.id !== 'agent-chat' && remainingMs < 1000;
+}
+
+/** Resolves once the page has not changed, loaded or moved for a moment, and after 8 seconds at the latest. */
+export async function settle(signal?: AbortSignal): Promise<void> {
+  let changedAt = performance.now();
+  let busyAt = changedAt;
+  const observer = new MutationObserver((records) => {
+    if (records.some(({ target }) => !(target as Element).closest?.('agent-chat, [data-agent-mark]')))
+      changedAt = performance.now();
+  });
+  const roots = new Set<Document | ShadowRoot>();
+  const isBusy = (): boolean => {
+    const elements = flatQuery(document, '*');
+    for (const root of [document, ...elements.flatMap(({ shadowRoot }) => shadowRoot ?? [])]) {
+      if (!roots.has(root))
+        observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+      roots.add(root);
+    }
+    if (!document.hidden && [...roots].some((root) => root.getAnimations().some(isMoving)))
+      changedAt = performance.now();
+    return elements.some((element) => element.matches(loading) && isRendered(element));
+  };
+  try {
+    // The page is searched once for each quiet period, since that takes time on a large one.
+    for (const deadline = changedAt + longestMs; ; ) {
+      await nextTask();
+      if (isBusy()) changedAt = busyAt = performance.now();
+      const leftMs = Math.min(changedAt + quietMs, busyAt + restlessMs, deadline) - performance.now();
+      if (leftMs <= 0) return;
+      await pause(leftMs + 1, signal);
+    }
+  } finally {
+    observer.disconnect();
+  }
+}
