@@ -18,7 +18,14 @@ const fault = object({
 });
 const maybeFault = optional(fault);
 const outcome = oneOf('succeeded', 'failed', 'denied', 'skipped', 'unknown');
-const result = { status: outcome, result: maybeJson, error: maybeFault, warning: maybeFault };
+const result = {
+  status: outcome,
+  /** All that a model or a script may read. For a tool with `toModel`, `wholeResult` is what the tool returned. */
+  result: maybeJson,
+  wholeResult: maybeJson,
+  error: maybeFault,
+  warning: maybeFault,
+};
 
 /** The page that a run last saw, and the tools that could run on it. */
 const page = object({ path: text, tools: listOf(text) });
@@ -351,6 +358,8 @@ const runEvents = {
     /** For a write: its tool's title, and what `describe` said just before. */
     title: maybeText,
     summary: maybeText,
+    /** What the receipt says in place of `summary`, if the call succeeds. */
+    done: maybeText,
     /** Its tool has `cancel`. */
     isCancellable: maybeFlag,
     /** Its tool has `undo`. */

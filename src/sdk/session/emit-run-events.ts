@@ -1,14 +1,18 @@
 import { viewPlan } from '../features/plans/plan-kind.js';
 import { isAccepted } from '../features/plans/steps.js';
+import { isSettled } from '../kernel/decide/schedule.js';
 import type { Call } from '../kernel/fold/call.js';
 import type { Run } from '../kernel/fold/conversation.js';
-import { isUnfinished } from '../kernel/fold/queries.js';
+import { callsOf, isUnfinished, openQuestions } from '../kernel/fold/queries.js';
 import type { SessionRuntime } from '../kernel/loop/runtime.js';
+import { mayHaveHappened } from '../kernel/view/receipt.js';
 import { resultOf, viewCall } from '../kernel/view/view.js';
 
-/** Emits `run-start`, `plan-update` and `run-end` for the runs that this tab drives. Returns a function that stops. */
+/** Emits `run-start`, `plan-update`, `batch-end` and `run-end` for the runs that this tab drives. Returns a function that stops. */
 export function emitRunEvents({ log, tab, emit }: SessionRuntime): () => void {
   let known = log.state.runs;
+  /** By run, the writes that have ended since its last `batch-end`. */
+  const endedWrites = new Map<string, Set<string>>();
   return log.changes.subscribe(() => {
     const before = known;
     known = log.state.runs;
@@ -24,9 +28,39 @@ export function emitRunEvents({ log, tab, emit }: SessionRuntime): () => void {
       emit('run-start', { ...ids, input: run.input });
     for (const plan of plansChanged(before, run))
       emit('plan-update', { ...ids, plan: viewPlan(run, plan, viewCall) });
+    emitBatchEnd(before, run);
     if (!isUnfinished(run) && (!before || isUnfinished(before)))
       emit('run-end', { sessionId: log.id, ...resultOf(run) });
   }
+
+  function emitBatchEnd(before: Run | undefined, run: Run): void {
+    const ended = endedWrites.get(run.id) ?? new Set<string>();
+    for (const call of run.calls.changedSince(before?.calls))
+      if (
+        call.kind === 'tool' &&
+        call.writes &&
+        isSettled(call) &&
+        before?.calls.get(call.id)?.status !== call.status
+      )
+        ended.add(call.id);
+    if (!ended.size) return;
+    endedWrites.set(run.id, ended);
+    if (hasWritesToCome(run)) return;
+    endedWrites.delete(run.id);
+    const calls = callsOf(run, { calls: [...ended] });
+    const writes = calls.map(({ id, tool, status }) => ({ callId: id, tool, status }));
+    if (calls.some(mayHaveChanged)) emit('batch-end', { sessionId: log.id, runId: run.id, writes });
+  }
+}
+
+const mayHaveChanged = (call: Call): boolean => call.status === 'succeeded' || mayHaveHappened(call);
+
+/** A run that ends or waits for a person has none to come for now, and the page should show what it has done. */
+function hasWritesToCome(run: Run): boolean {
+  if (run.status !== 'running' || run.pause || openQuestions(run).length) return false;
+  const isOpenWrite = (call: Call): boolean =>
+    call.writes && (call.kind === 'tool' || call.kind === 'workflow') && !isSettled(call);
+  return !!run.calls.all().findLast(isOpenWrite);
 }
 
 /** The plans that were accepted or revised, or in which a call has changed its status or has begun or ceased to wait. */

@@ -129,6 +129,7 @@ export function checkTool(definition: Tool, reserved = planTools, prefix = ''): 
     (workflow && checkValues(workflow, { result: is.callable })) ??
     (subAgent && checkSubAgent(subAgent));
   if (problem) refuse(problem);
+  if (subAgent && tool.toModel) refuse('a sub-agent takes no toModel');
   if (workflow && !(Array.isArray(workflow.steps) && workflow.steps.length))
     refuse('a workflow needs a list of steps');
 

@@ -89,7 +89,7 @@ export class ScriptCalls {
     if (found?.status === 'succeeded') {
       return tool && hasLostResult(found)
         ? { kind: 'lost', code: 'result_lost', message: lostResultMessage(tool) }
-        : { kind: 'value', value: found.result ?? null, fields };
+        : { kind: 'value', value: found.result ?? null, fields: withoutHidden(fields, found) };
     }
     if (found && isUnticked(found)) {
       const message = `The script stopped here: it needs the result of a ${tool || askModel} call that the user left out.`;
@@ -125,6 +125,22 @@ export class ScriptCalls {
     }
     return (this.#byPath.get(path) ?? []).map((id) => calls.get(id) as Call);
   }
+}
+
+/** A declared field that no row has reads as undefined. One that `toModel` took out must be an error instead. */
+function withoutHidden(
+  fields: Set<string> | undefined,
+  { result, wholeResult }: Call,
+): Set<string> | undefined {
+  if (!fields?.size || wholeResult === undefined) return fields;
+  const [shown, all] = [keysIn(result), keysIn(wholeResult)];
+  return new Set([...fields].filter((name) => shown.has(name) || !all.has(name)));
+}
+
+function keysIn(value: Json | undefined, keys = new Set<string>()): Set<string> {
+  if (isObject(value)) for (const key of Object.keys(value)) keys.add(key);
+  if (typeof value === 'object') for (const part of Object.values(value ?? {})) keysIn(part, keys);
+  return keys;
 }
 
 /**

@@ -13,11 +13,13 @@ export function undoTool({ log }: RunContext, call: Call, tool: RegisteredTool):
   const { name, description, tags, allowedRoles, needsApproval, health, timeoutMs, retries, origin, undo } =
     tool.definition;
   const { undoes = '', words } = call;
-  const result = findRun(log.state, runIdOf(undoes))?.calls.get(undoes)?.result;
+  const { result, wholeResult = result } = findRun(log.state, runIdOf(undoes))?.calls.get(undoes) ?? {};
   const definition: Tool = {
     ...{ name, description, tags, allowedRoles, needsApproval, health, timeoutMs, retries, origin },
     describe: () => words?.summary ?? call.title,
-    execute: (args, context) => tool.definition.undo?.(args, ownCopy(result), context),
+    execute: (args, context) => tool.definition.undo?.(args, ownCopy(wholeResult), context),
+    // What an undo returns may hold the fields that the tool keeps from models.
+    ...(tool.definition.toModel && { toModel: () => null }),
   };
   return undo && { ...tool, title: call.title, effect: 'write', output: undefined, definition };
 }

@@ -5,7 +5,7 @@ import type { Action } from '../../kernel/decide/schedule.js';
 import { orderOf } from '../../kernel/decide/schedule.js';
 import type { Call } from '../../kernel/fold/call.js';
 import { nextCallId, stepsOfWorkflow } from '../../kernel/fold/queries.js';
-import { readResult } from '../../kernel/gate/finish-result.js';
+import { readResult } from '../../kernel/gate/read-result.js';
 import type { ValidCall } from '../../kernel/gate/validate-call.js';
 import { validateWhenRegistered } from '../../kernel/gate/validate-call.js';
 import type { RunContext } from '../../kernel/loop/runtime.js';

@@ -71,7 +71,7 @@ function startAttempt(run: Run, call: ToolCall, event: EventOf<'call-started'>):
   call.isOutdated &&= false;
   call.isImported &&= false;
   call.cautions = event.cautions ?? call.cautions;
-  if (event.title) call.words = { title: event.title, summary: event.summary };
+  if (event.title) call.words = { title: event.title, summary: event.summary, done: event.done };
   if (event.canUndo) call.canUndo = true;
   if (event.isCancellable) addRemoteWork(run, call.id);
   run.usage.toolCalls++;

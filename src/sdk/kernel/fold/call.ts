@@ -57,11 +57,14 @@ export interface CallOf<Kind extends string> extends Omit<NewCall, 'kind' | 'tas
   /** For a call of a tool's `undo`: the id of the call that it reverses. */
   undoes?: string;
   /** The site owner's title for its tool, and the latest summary from `describe`. */
-  words?: { title: string; summary?: string };
+  words?: { title: string; summary?: string; done?: string };
   cautions?: readonly string[];
   /** It began before an import, so only a file says that it passed the rules and was approved. */
   isImported?: boolean;
+  /** All that a model or a script may read. */
   result?: Json;
+  /** What the tool returned, if its `toModel` made `result` of that. */
+  wholeResult?: Json;
   warning?: Fault;
   startedAt?: number;
   endedAt?: number;

@@ -10,7 +10,7 @@ import { begunCalls, callsInside, callsOf, stepsOfWorkflow, unknownOutcomeOf } f
 export function settle(
   run: Run,
   known: Call,
-  { status, result, error, warning }: CallResult,
+  { status, result, wholeResult, error, warning }: CallResult,
   at: number,
 ): void {
   const call = run.calls.edit(known);
@@ -22,6 +22,7 @@ export function settle(
     if (status === 'succeeded') call.unknownOutcome = undefined;
   }
   Object.assign(call, { result, error, warning, question: undefined, endedAt: at, endedIn: run.updatedIn });
+  if (wholeResult !== undefined) call.wholeResult = wholeResult;
   call.status = unknownOutcomeOf(call) ? 'unknown' : status;
   if (error?.code === notes.notNeeded.code && !call.attempt) call.isUnused = true;
 
@@ -83,14 +84,15 @@ export function closeInside(run: Run, { id }: Call, at: number): boolean {
  * key, which waited to recover it or were left unknown.
  */
 export function shareSuccess(run: Run, success: Call, at: number): void {
-  const { id, key, result, warning, attempt, runNumber } = success;
+  const { id, key, result, wholeResult, warning, attempt, runNumber } = success;
+  const outcome = { status: 'succeeded', result, wholeResult } as const;
   let isEarlier = run.number <= runNumber;
   for (const call of run.calls.all()) {
     if (call.id === id) isEarlier = false;
     if (call.kind !== 'tool' || call.key !== key || !/pending|unknown/.test(call.status)) continue;
     if (call.attempt && isEarlier && attempt) settleAsNotDone(run, call, notes.doneLater, at);
-    else if (call.attempt && isEarlier) settle(run, call, { status: 'succeeded', result, warning }, at);
-    else settle(run, call, { status: 'succeeded', result, warning: notes.alreadyDone }, at);
+    else if (call.attempt && isEarlier) settle(run, call, { ...outcome, warning }, at);
+    else settle(run, call, { ...outcome, warning: notes.alreadyDone }, at);
     settleContainers(run, call);
   }
 }

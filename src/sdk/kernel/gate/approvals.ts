@@ -13,7 +13,7 @@ import { siteChecks } from '../loop/lazy-parts.js';
 import type { RunContext } from '../loop/runtime.js';
 import type { Described } from '../view/description.js';
 import { cautions } from './cautions.js';
-import { describeAll, describeBatch, describeForCard } from './describe.js';
+import { describeAll, describeBatch, describeForCard, describeOnPage } from './describe.js';
 import { error, isError } from './findings.js';
 import { askOwner, type ValidCall } from './validate-call.js';
 
@@ -64,7 +64,13 @@ export async function checkApprovals(
       ...(rules.reason && { fields: { reason: rules.reason } }),
     });
   }
-  if (keepsApprovals) return { valid, cautions: [] };
+  let described: Described | undefined;
+  try {
+    if (definition.actsOnPage) described = await describeOnPage(context, valid);
+  } catch (error) {
+    return refuse({ code: 'page_changed', message: `Not run: ${messageOf(error)}` });
+  }
+  if (keepsApprovals) return { valid, described, cautions: [] };
 
   let asks: Ask[];
   try {
@@ -91,7 +97,11 @@ export async function checkApprovals(
   // An approval is bound to exact arguments, and the real tool's defaults may differ from its declaration's.
   const has = (kind: Kind): boolean =>
     call.approvals.includes(kind) && canonicalJson(args) === canonicalJson(call.args);
-  const item = { valid, cautions: [...asks, ...rules.findings].flatMap(({ message }) => message ?? []) };
+  const item = {
+    valid,
+    described,
+    cautions: [...asks, ...rules.findings].flatMap(({ message }) => message ?? []),
+  };
   if (ofVisitor.length && !isAlwaysAllowed && !has('approval'))
     return { ...item, needs: 'approval', mayRemember };
   return { ...item, needs: asksOutside && !has('outside-approval') ? 'outside-approval' : undefined };
@@ -183,6 +193,7 @@ export async function questionEvent(
     title: valid.tool.title,
     origin: valid.tool.definition.origin,
     ...(described ?? (await describeForCard(context, valid))),
+    done: undefined,
   }));
   const calls = batch.map(({ valid }) => valid);
   const tools = [...new Set(calls.map(({ tool }) => tool))];

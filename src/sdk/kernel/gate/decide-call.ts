@@ -75,7 +75,10 @@ async function startIfAllowed(
   // A call that has begun is exempt, because its own work may be what changed the description.
   const [approval] = call.approvals;
   const hasBegun = isInProgress || call.isPaused;
-  const described = !hasBegun && (call.writes || approval) ? await describeCall(context, valid) : undefined;
+  const described =
+    !hasBegun && (call.writes || approval)
+      ? (status.described ?? (await describeCall(context, valid)))
+      : undefined;
   const summary = hasBegun ? call.words?.summary : described && asOneLine(described);
   const wouldShow = described ?? { summary: plainSummary(tool.title, valid) };
   if (approval && !hasBegun && describe && asOneLine(wouldShow) !== call.shownAs) {
@@ -89,7 +92,7 @@ async function startIfAllowed(
   return {
     type: 'call-started',
     ...{ call: call.id, args, key, origin, attempt: call.attempt + 1, effect: tool.effect, cautions: shown },
-    ...(call.writes && { title: tool.title, summary }),
+    ...(call.writes && { title: tool.title, summary, done: described?.done }),
     ...(undo && call.writes && { canUndo: true }),
     ...(cancel && { isCancellable: true }),
   };

@@ -1,8 +1,12 @@
 import { isObject } from '../../base/json.js';
+import { queueWith } from '../../features/plans/steps.js';
 import type { RunDraft } from '../../format/events.js';
+import type { DescribeContext } from '../../tools/definition.js';
 import { toJson } from '../../tools/to-json.js';
 import { isSettled } from '../decide/schedule.js';
 import type { Call } from '../fold/call.js';
+import type { Run } from '../fold/conversation.js';
+import { callsOf } from '../fold/queries.js';
 import { askWithRetries } from '../loop/retry.js';
 import type { RunContext } from '../loop/runtime.js';
 import { asOneLine, type Described } from '../view/description.js';
@@ -10,22 +14,54 @@ import { plainSummary } from '../view/receipt.js';
 import { askOwner, type ValidCall, validateCall } from './validate-call.js';
 
 /** What the tool's `describe` says of a call now. If its answer was on an approval card, a transient error is retried. */
-export async function describeCall(
+export async function describeCall(context: RunContext, valid: ValidCall): Promise<Described | undefined> {
+  const { call, tool } = valid;
+  if (call.summary) return { summary: call.summary };
+  const wasOnCard = call.approvals.length > 0 && call.shownAs !== plainSummary(tool.title, call);
+  return askDescribe(context, valid, wasOnCard ? askWithRetries : askOwner).catch(() => undefined);
+}
+
+/** For a tool with `actsOnPage`: what it would do now. Rejects if it cannot, or if that is not what was approved. */
+export async function describeOnPage(context: RunContext, valid: ValidCall): Promise<Described | undefined> {
+  const { approvals, shownAs } = valid.call;
+  const described = await askDescribe(context, valid, askOwner);
+  if (described && approvals.length && asOneLine(described) !== shownAs)
+    throw new Error('the page has changed since this was approved. Read it again.');
+  return described;
+}
+
+async function askDescribe(
   context: RunContext,
   { call, tool, input }: ValidCall,
+  ask: typeof askWithRetries,
 ): Promise<Described | undefined> {
-  if (call.summary) return { summary: call.summary };
   if (!tool.definition.describe) return undefined;
-  const wasOnCard = call.approvals.length > 0 && call.shownAs !== plainSummary(tool.title, call);
-  const words = await (wasOnCard ? askWithRetries : askOwner)(context, () =>
-    tool.definition.describe?.(input, { before: [] }),
-  ).catch(() => '');
+  const batch = {
+    // Few tools read it, and making it for each call of a long batch would be quadratic.
+    get before() {
+      return writesBefore(context.run(), call);
+    },
+  };
+  const words = await ask(context, async () => tool.definition.describe?.(input, batch));
   if (!words || typeof words !== 'object') return words ? { summary: String(words) } : undefined;
   const given = toJson(words.changes).value;
   const changes = (Array.isArray(given) ? given : [])
     .filter(isObject)
     .map(({ field, from, to }) => ({ field: String(field ?? ''), from, to }));
-  return { summary: String(words.summary || tool.title), changes: changes.length ? changes : undefined };
+  return {
+    summary: String(words.summary || tool.title),
+    changes: changes.length ? changes : undefined,
+    ...(words.done && { done: String(words.done) }),
+  };
+}
+
+function writesBefore(run: Run, call: Call): DescribeContext['before'] {
+  const calls = callsOf(run, queueWith(run, call));
+  const position = calls.findIndex(({ id }) => id === call.id);
+  return calls
+    .slice(0, Math.max(0, position))
+    .filter((other) => other.writes && !isSettled(other))
+    .map(({ tool, args }) => ({ tool, args: structuredClone(args) }));
 }
 
 /** What a card says of a call: its tool's `describe`, or else its title and arguments. */

@@ -49,7 +49,14 @@ export function findDuplicate(
   const inThisRun = sameIn([run], valid);
   const blocking = findRefusedOrWaiting(search, inThisRun);
   if (blocking || tool.effect === 'read') return { duplicate: blocking };
-  return findInEarlierScript(search, inThisRun) ?? findWrite(search);
+  const match = findInEarlierScript(search, inThisRun) ?? findWrite(search);
+  return tool.definition.actsOnPage ? onlyAsCaution(match) : match;
+}
+
+/** The page may have changed since an earlier call that acted on it, so that call's outcome never stands for this one. */
+function onlyAsCaution({ duplicate, caution }: Match): Match {
+  if (!duplicate) return { caution };
+  return { caution: duplicate.status === 'succeeded' ? cautions.doneBefore : cautions.similarUnknown };
 }
 
 /** An earlier attempt to undo the same write, which succeeded or may have. */
@@ -215,8 +222,10 @@ export function outcomeFromDuplicate(
   valid: ValidCall,
   duplicate: Call | undefined,
 ): CallResult | undefined {
-  if (duplicate?.status === 'succeeded' && !reusesKey(valid))
-    return { status: 'succeeded', result: duplicate.result, warning: notes.alreadyDone };
+  if (duplicate?.status === 'succeeded' && !reusesKey(valid)) {
+    const { result, wholeResult } = duplicate;
+    return { status: 'succeeded', result, wholeResult, warning: notes.alreadyDone };
+  }
   if (duplicate?.status === 'denied') return { status: 'denied', error: duplicate.error };
   if (duplicate?.status === 'pending') return { status: 'skipped', error: notes.awaitingApproval };
   const wasSkipped = duplicate?.error?.code === notes.skippedByUser.code && run.calls.get(duplicate.id);

@@ -1,3 +1,4 @@
+import type { Settings } from '../../api/settings.js';
 import { type Fault, isToolError, messageOf } from '../../base/errors.js';
 import { encodeJson } from '../../base/json.js';
 import { backoff, gaveUp, within } from '../../base/waiting.js';
@@ -12,7 +13,7 @@ import type { RunContext } from '../loop/runtime.js';
 import { ownCopy } from '../view/own-copy.js';
 import { isTransientError } from './check-circuit.js';
 import type { Start } from './decide-call.js';
-import { finishResult, GatewayTimeout, originOfReply } from './finish-result.js';
+import { finishResult, GatewayTimeout, originOfReply, UnclearOutcome } from './finish-result.js';
 import { attemptReports, isQuestion, toolContext } from './tool-context.js';
 import type { ValidCall } from './validate-call.js';
 
@@ -100,7 +101,7 @@ export async function execute(
     };
     running.abort();
   }
-  const { status, result, error } = outcome;
+  const { status, wholeResult: result = outcome.result, error } = outcome;
   // Counted first, so that `tool-end` comes before the events of whatever the record lets start.
   const resultBytes = result === undefined ? 0 : (await encodeJson(result)).length;
   const mayRetry = status === 'failed' && isTransientError(error) && call.retries < retries;
@@ -130,7 +131,7 @@ export async function execute(
 
 /** Never rejects: a failure is an outcome. */
 async function invoke(
-  { tab }: RunContext,
+  { tab, settings }: RunContext,
   { tool, input }: ValidCall,
   context: ToolContext,
 ): Promise<Outcome | ToolQuestion> {
@@ -143,11 +144,25 @@ async function invoke(
     const message = messageOf(error);
     const origin = tool.definition.origin ?? originOfReply(error);
     const fault = (code: string): Fault => ({ code, message, ...(origin && { fields: { origin } }) });
-    if (isToolError(error))
-      return { status: 'failed', error: fault(error.retryable ? 'tool_busy' : 'tool_error') };
+    const refusal = refusalIn(error, tool.name, settings());
+    if (refusal) return { status: 'failed', error: fault(refusal) };
     // If the page does go, this is never recorded, and the next page recovers the call properly.
     await tab.waitIfLeaving(context.signal);
     const code = error instanceof GatewayTimeout ? 'tool_timeout' : 'tool_threw';
     return { status: tool.effect === 'write' ? 'unknown' : 'failed', error: fault(code) };
   }
+}
+
+/** The code for an error that promises that nothing happened: a `ToolError`, or one that the site owner classifies so. */
+function refusalIn(error: unknown, tool: string, { classifyError }: Settings): string | undefined {
+  if (isToolError(error)) return error.retryable ? 'tool_busy' : 'tool_error';
+  if (error instanceof UnclearOutcome) return undefined;
+  try {
+    const kind = classifyError?.(error, { tool });
+    if (kind === 'refused' || kind === 'retryable') return kind === 'refused' ? 'tool_error' : 'tool_busy';
+    if (kind) throw new Error(`it returned ${kind}. Return "refused", "retryable" or nothing.`);
+  } catch (cause) {
+    console.error(`agent-chat: classifyError failed: ${messageOf(cause)}`);
+  }
+  return undefined;
 }

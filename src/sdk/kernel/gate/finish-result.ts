@@ -1,16 +1,16 @@
-import { type Fault, isToolError, messageOf, ToolError } from '../../base/errors.js';
-import { type Json, parseExactJson } from '../../base/json.js';
+import { messageOf, ToolError } from '../../base/errors.js';
+import { parseExactJson } from '../../base/json.js';
 import type { CallResult } from '../../format/events.js';
 import { toDataUrl } from '../../tools/binary-data.js';
-import type { CompiledSchema } from '../../tools/compile-schema.js';
-import { describeIssues } from '../../tools/json-schema.js';
-import { digitsForNumbers } from '../../tools/long-integers.js';
 import type { RegisteredTool } from '../../tools/registry.js';
-import { setAt, valueAt } from '../../tools/schema-parts.js';
-import { kindOf, maxResultCharacters, toJsonInSlices } from '../../tools/to-json.js';
+import { kindOf, maxResultCharacters } from '../../tools/to-json.js';
+import { readResult } from './read-result.js';
 
 /** A request that a gateway stopped waiting for. It may still be running. */
 export class GatewayTimeout extends Error {}
+
+/** One part of a result failed. Whatever its error says, it cannot promise that the other parts did nothing. */
+export class UnclearOutcome extends Error {}
 
 /**
  * Turns what a tool returned into its outcome, after awaiting any promise, response, stream or generator in it.
@@ -52,8 +52,10 @@ async function finish(value: unknown, depth: number): Promise<unknown> {
   const entries = Object.entries(value as object);
   const parts = await Promise.allSettled(entries.map(([, part]) => finish(part, depth + 1)));
   const failure = parts.find((part) => part.status === 'rejected');
-  // A `ToolError` means that nothing was done. One part cannot promise that for the others.
-  if (failure) throw isToolError(failure.reason) ? new Error(failure.reason.message) : failure.reason;
+  if (failure)
+    throw failure.reason instanceof GatewayTimeout
+      ? failure.reason
+      : new UnclearOutcome(messageOf(failure.reason));
   const values = parts.map((part) => (part as PromiseFulfilledResult<unknown>).value);
   return Array.isArray(value)
     ? values
@@ -109,62 +111,4 @@ export function expectOk(returned: unknown, allowed: number[] = []): void {
   if (kindOf(returned) !== 'Response') return;
   const { ok, status } = returned as Response;
   if (!ok && !allowed.includes(status)) throw new Error(`HTTP ${status}`);
-}
-
-/**
- * The outcome of a tool that returned. Whatever is wrong with its result, its effect has happened, so
- * only a read can fail here.
- */
-export async function readResult(
-  { name, effect, output }: RegisteredTool,
-  returned: unknown,
-): Promise<CallResult> {
-  const copy = await toJsonInSlices(returned);
-  const { value: checked, issues } =
-    output && !copy.tooLarge
-      ? await check(output, copy.value, returned).catch((error) => ({
-          value: undefined,
-          issues: [{ path: [], message: messageOf(error) }],
-        }))
-      : { value: undefined, issues: [] };
-  const { value, problem, tooLarge } =
-    output?.transforms && !copy.tooLarge && !issues.length ? await toJsonInSlices(checked) : copy;
-  const unusable = (fault: Fault): CallResult =>
-    effect === 'read'
-      ? { status: 'failed', error: fault }
-      : { status: 'succeeded', result: value, warning: fault };
-
-  if (tooLarge) {
-    return unusable({
-      code: 'result_too_large',
-      message: `${name} returned over ${maxResultCharacters} characters.`,
-    });
-  }
-  if (issues.length) {
-    const message = `The result of ${name} does not fit its outputSchema: ${describeIssues(issues)}.`;
-    return unusable({ code: 'invalid_result', message });
-  }
-  if (!problem) return { status: 'succeeded', result: value };
-  const warning = {
-    code: 'result_not_json',
-    message: `${name} ran, but returned something that is not JSON: ${problem}.`,
-  };
-  return { status: 'succeeded', result: value, warning };
-}
-
-/** A long integer that is kept as its digits still counts as the number that it was sent as. */
-async function check(
-  schema: CompiledSchema,
-  result: Json,
-  returned: unknown,
-): ReturnType<CompiledSchema['check']> {
-  const checked = await schema.check(result, returned);
-  const paths =
-    checked.issues.length && !schema.transforms && /"-?\d{16}/.test(JSON.stringify(result))
-      ? digitsForNumbers([result], { items: schema.json })
-      : [];
-  if (!paths.length) return checked;
-  const copy = structuredClone([result]);
-  for (const path of paths) setAt(copy, path, Number(valueAt(copy, path)));
-  return schema.check(copy[0] as Json, returned);
 }

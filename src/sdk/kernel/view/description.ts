@@ -5,6 +5,8 @@ import type { Change } from '../../tools/definition.js';
 export interface Described {
   summary: string;
   changes?: Change[];
+  /** The receipt's words for a success. */
+  done?: string;
 }
 
 const written = (value?: Json): string =>

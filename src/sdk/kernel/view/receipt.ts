@@ -33,6 +33,7 @@ const titleOf = ({ words, plan, tool, title }: Call): string => words?.title ?? 
 /** What a call does, in the site owner's words. */
 export function summaryOf(call: Call): string {
   return (
+    (call.status === 'succeeded' ? call.words?.done : undefined) ??
     call.words?.summary ??
     (call.kind === 'tool' ? call.summary : undefined) ??
     plainSummary(titleOf(call), call)
@@ -51,7 +52,7 @@ export function isInFlight(call: Call): boolean {
 }
 
 /** An `idempotent` call never has the status `unknown`, since it can be made again, but one that was cut short may have had an effect. */
-function mayHaveHappened(call: Call): boolean {
+export function mayHaveHappened(call: Call): boolean {
   return call.status === 'unknown' || isInFlight(call) || (call.kind === 'tool' && !!call.wasCutShort);
 }
 

@@ -154,7 +154,18 @@ export function viewCall(run: Run, call: Call): CallState {
 }
 
 function makeCallView(run: Run, call: Call): CallState {
-  const { id, title, args, result, error, warning, cautions = [], startedAt, endedAt } = call;
+  const {
+    id,
+    title,
+    args,
+    result,
+    wholeResult = result,
+    error,
+    warning,
+    cautions = [],
+    startedAt,
+    endedAt,
+  } = call;
   const child = run.threads.get(id);
   const view: CallState = {
     id,
@@ -163,7 +174,7 @@ function makeCallView(run: Run, call: Call): CallState {
     args: ownCopy(args),
     // It may be megabytes, and is seldom read.
     get result() {
-      return ownCopy(result);
+      return ownCopy(wholeResult);
     },
     error: ownCopy(error),
     warning: ownCopy(warning),
