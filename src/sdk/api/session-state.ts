@@ -67,6 +67,8 @@ export interface ReceiptItem {
   /** `done-earlier`: another run made this write, so this one did not. `unknown` may be said of its undo. */
   outcome: 'done' | 'done-earlier' | 'undone' | 'failed' | 'denied' | 'not-run' | 'unknown';
   error?: Fault;
+  /** It acted on the page, as a press does. What the page then changed is not known. */
+  actsOnPage?: boolean;
   /** `session.undo` can reverse it now. */
   canUndo?: boolean;
 }

@@ -360,6 +360,7 @@ const runEvents = {
     summary: maybeText,
     /** What the receipt says in place of `summary`, if the call succeeds. */
     done: maybeText,
+    actsOnPage: maybeFlag,
     /** Its tool has `cancel`. */
     isCancellable: maybeFlag,
     /** Its tool has `undo`. */

@@ -92,6 +92,7 @@ export const allEnglish = {
   callNotes: {
     confirmed_by_user: 'You confirmed that this happened.',
     skipped_by_user: 'This may have happened. You chose not to run it again.',
+    page_changed: 'The page had changed, so nothing was done.',
     approval_expired: 'This was not approved in time, so it was not run.',
     awaiting_approval: 'This is already waiting for approval, so it was not asked for again.',
     withdrawn: 'You withdrew this request.',

@@ -167,6 +167,7 @@ export const english = {
     counts.map(([number, outcome]) => `${count(number)} ${outcome}`).join(', '),
   outcomes: {
     done: 'changed',
+    'on-page': 'done on the page',
     'done-earlier': 'done earlier',
     undone: 'undone',
     removed: 'left out',

@@ -1,6 +1,6 @@
 import { css, html, nothing } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
-import type { RunState } from '../../sdk/index.js';
+import type { ReceiptItem, RunState } from '../../sdk/index.js';
 import { isolate } from '../controls/direction.js';
 import { type IconName, icon } from '../controls/icon.js';
 import { showHidden } from '../controls/show-hidden.js';
@@ -30,6 +30,7 @@ type Outcome = keyof Strings['outcomes'];
 /** Each outcome's status and icon, in the order that the headline and the list use. */
 const looks: Record<Outcome, [ShownStatus, IconName]> = {
   done: ['succeeded', 'check'],
+  'on-page': ['succeeded', 'check'],
   'done-earlier': ['doneEarlier', 'history'],
   undone: ['undone', 'undo'],
   unknown: ['unknown', 'question'],
@@ -46,14 +47,16 @@ const [wholeUpTo, firstOfEach, moreOfEach] = [6, 2, 200];
 export const undoPrefix = /^Undo: /;
 
 /** An undo's own receipt says what became of the changes, as the receipt that it came from does. */
+function outcomeOf(item: ReceiptItem, isUndo: boolean): Outcome {
+  if (isUnticked(item)) return 'removed';
+  if (isUndo && item.outcome.startsWith('done')) return 'undone';
+  return item.actsOnPage && item.outcome === 'done' ? 'on-page' : item.outcome;
+}
+
 function itemsOf({ receipt, undoes }: RunState) {
   const { changed = [], notChanged = [], unknown = [] } = receipt ?? {};
   return [...changed, ...notChanged, ...unknown].map((item) => {
-    const outcome: Outcome = isUnticked(item)
-      ? 'removed'
-      : undoes && item.outcome.startsWith('done')
-        ? 'undone'
-        : item.outcome;
+    const outcome = outcomeOf(item, !!undoes);
     return { ...item, outcome, summary: undoes ? item.summary.replace(undoPrefix, '') : item.summary };
   });
 }

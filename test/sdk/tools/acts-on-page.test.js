@@ -23,7 +23,7 @@ test('one card shows the form as the fills before it will leave it, and the rece
   const replies = [plan("await fill({ value: 'new' });", 'await press({});'), 'Done.'];
   const { asked, receipt } = await scriptedRun('Go', { tools: form().tools, replies, answers: ['approve'] });
   expect(asked[0].items[1].changes).toEqual([{ field: 'Name', to: 'new' }]);
-  expect(receipt.changed[1].summary).toBe('Pressed Save');
+  expect(receipt.changed[1]).toMatchObject({ summary: 'Pressed Save', actsOnPage: true });
 });
 
 test.each([

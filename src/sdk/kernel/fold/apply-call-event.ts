@@ -73,6 +73,7 @@ function startAttempt(run: Run, call: ToolCall, event: EventOf<'call-started'>):
   call.cautions = event.cautions ?? call.cautions;
   if (event.title) call.words = { title: event.title, summary: event.summary, done: event.done };
   if (event.canUndo) call.canUndo = true;
+  if (event.actsOnPage) call.actsOnPage = true;
   if (event.isCancellable) addRemoteWork(run, call.id);
   run.usage.toolCalls++;
 }

@@ -77,6 +77,7 @@ export interface ToolCall extends CallOf<'tool'> {
   /** What a workflow's approval step asks. */
   summary?: string;
   effect?: Effect;
+  actsOnPage?: boolean;
   /** It has begun, and stopped to ask the visitor. */
   isPaused?: boolean;
   /** What it asked the visitor, and their answers. */

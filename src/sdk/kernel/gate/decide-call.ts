@@ -60,7 +60,7 @@ async function startIfAllowed(
   { key, caution, isInProgress }: { key: string; caution?: string; isInProgress?: boolean },
 ): Promise<RunDraft> {
   const { call, tool, args } = valid;
-  const { workflow, subAgent, origin, cancel, describe, undo } = tool.definition;
+  const { workflow, subAgent, origin, cancel, describe, undo, actsOnPage } = tool.definition;
   const obstacle = subAgent && cannotStart(context, call, tool);
   if (obstacle) return refusal(call, obstacle);
   const [openCircuit] = checkCircuit(context, tool);
@@ -94,6 +94,7 @@ async function startIfAllowed(
     ...{ call: call.id, args, key, origin, attempt: call.attempt + 1, effect: tool.effect, cautions: shown },
     ...(call.writes && { title: tool.title, summary, done: described?.done }),
     ...(undo && call.writes && { canUndo: true }),
+    ...(actsOnPage && { actsOnPage }),
     ...(cancel && { isCancellable: true }),
   };
 }

@@ -64,6 +64,7 @@ export function receiptOf(run: Run): Receipt | undefined {
     return {
       ...item,
       ...(error && { error: ownCopy(error) }),
+      ...(call.actsOnPage && { actsOnPage: true }),
       ...(isUndoable(run, call) && { canUndo: true }),
     };
   });

@@ -191,6 +191,7 @@ export const conversation: Topic<'conversation'> = ({
   tally: (counts) => counts.map(([number, outcome]) => `${outcome}: ${count(number)}`).join('، '),
   outcomes: {
     done: 'تم التغيير',
+    'on-page': 'نُفِّذ في الصفحة',
     'done-earlier': 'تم سابقًا',
     undone: 'تم التراجع',
     unknown: 'النتيجة غير معروفة',

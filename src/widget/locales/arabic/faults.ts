@@ -56,6 +56,7 @@ export const faults: Topic<'faults'> = ({ count }) => ({
   callNotes: {
     confirmed_by_user: 'لقد أكّدت أن هذا الإجراء نُفّذ.',
     skipped_by_user: 'ربما نُفّذ هذا الإجراء، وقد اخترت عدم تنفيذه مرة أخرى.',
+    page_changed: 'تغيّرت الصفحة، لذا لم يُنفَّذ شيء.',
     approval_expired: 'لم تتم الموافقة على هذا في الوقت المحدد، لذا لم يُنفَّذ.',
     awaiting_approval: 'هذا بانتظار الموافقة بالفعل، لذا لم تُطلب مرة أخرى.',
     withdrawn: 'لقد سحبت هذا الطلب.',

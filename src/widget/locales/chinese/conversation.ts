@@ -159,6 +159,7 @@ export const conversation: Topic<'conversation'> = ({ count, positions, duration
   tally: (counts) => counts.map(([number, outcome]) => `${count(number)} 项${outcome}`).join('，'),
   outcomes: {
     done: '已更改',
+    'on-page': '已在页面上操作',
     'done-earlier': '先前已完成',
     undone: '已撤销',
     unknown: '结果不明',

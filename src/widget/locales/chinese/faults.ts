@@ -52,6 +52,7 @@ export const faults: Topic<'faults'> = () => ({
   callNotes: {
     confirmed_by_user: '你已确认此操作已生效。',
     skipped_by_user: '此操作可能已生效，你选择了不再执行。',
+    page_changed: '页面已发生变化，因此没有执行任何操作。',
     approval_expired: '未能及时获得批准，因此没有执行。',
     awaiting_approval: '此操作已在等待审批，因此没有重复申请。',
     withdrawn: '你撤回了此申请。',

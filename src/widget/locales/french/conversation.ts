@@ -187,6 +187,7 @@ export const conversation: Topic<'conversation'> = ({
   tally: (counts) => counts.map(([number, outcome]) => `${outcome} : ${count(number)}`).join(' · '),
   outcomes: {
     done: 'Modifié',
+    'on-page': 'Effectué sur la page',
     'done-earlier': 'Déjà effectué',
     undone: 'Annulé',
     unknown: 'Résultat inconnu',

@@ -65,6 +65,7 @@ export const faults: Topic<'faults'> = ({ count }) => ({
     confirmed_by_user: 'Vous avez confirmé que cette action a été effectuée.',
     skipped_by_user:
       'Cette action a peut-être été effectuée. Vous avez choisi de ne pas l’exécuter à nouveau.',
+    page_changed: 'La page avait changé. Rien n’a donc été fait.',
     approval_expired: 'Faute d’approbation à temps, cette action n’a pas été exécutée.',
     awaiting_approval: 'Cette action attend déjà une approbation, qui n’a donc pas été redemandée.',
     withdrawn: 'Vous avez retiré cette demande.',

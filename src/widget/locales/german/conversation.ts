@@ -185,6 +185,7 @@ export const conversation: Topic<'conversation'> = ({
   tally: (counts) => counts.map(([number, outcome]) => `${count(number)} ${outcome}`).join(', '),
   outcomes: {
     done: 'geändert',
+    'on-page': 'auf der Seite ausgeführt',
     'done-earlier': 'zuvor erledigt',
     undone: 'rückgängig gemacht',
     unknown: 'mit unbekanntem Ergebnis',

@@ -73,6 +73,7 @@ export const faults: Topic<'faults'> = ({ count }) => ({
     confirmed_by_user: 'Sie haben bestätigt, dass dies ausgeführt wurde.',
     skipped_by_user:
       'Dies wurde möglicherweise ausgeführt. Sie haben entschieden, es nicht erneut auszuführen.',
+    page_changed: 'Die Seite hatte sich geändert, daher wurde nichts ausgeführt.',
     approval_expired: 'Dies wurde nicht rechtzeitig genehmigt und daher nicht ausgeführt.',
     awaiting_approval: 'Dies wartet bereits auf Genehmigung und wurde daher nicht erneut angefragt.',
     withdrawn: 'Sie haben diese Anfrage zurückgezogen.',

@@ -171,6 +171,7 @@ export const conversation: Topic<'conversation'> = ({
   tally: (counts) => counts.map(([number, outcome]) => `${outcome}${count(number)}件`).join('、'),
   outcomes: {
     done: '変更済み',
+    'on-page': 'ページ上の操作',
     'done-earlier': '以前に実行済み',
     undone: '元に戻した変更',
     unknown: '結果不明',

@@ -59,6 +59,7 @@ export const faults: Topic<'faults'> = ({ count }) => ({
   callNotes: {
     confirmed_by_user: '実行済みであることをあなたが確認しました。',
     skipped_by_user: 'この操作は実行された可能性があります。再実行しないことを選択しました。',
+    page_changed: 'ページが変わっていたため、何も実行していません。',
     approval_expired: '期限内に承認されなかったため、実行していません。',
     awaiting_approval: 'すでに承認待ちのため、重ねて依頼していません。',
     withdrawn: 'この依頼を取り下げました。',

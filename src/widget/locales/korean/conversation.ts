@@ -170,6 +170,7 @@ export const conversation: Topic<'conversation'> = ({
   tally: (counts) => counts.map(([number, outcome]) => `${outcome} ${count(number)}건`).join(', '),
   outcomes: {
     done: '변경',
+    'on-page': '페이지에서 조작',
     'done-earlier': '이전에 완료',
     undone: '되돌림',
     unknown: '결과 알 수 없음',

@@ -54,6 +54,7 @@ export const faults: Topic<'faults'> = ({ count }) => ({
   callNotes: {
     confirmed_by_user: '이 작업이 실행되었음을 직접 확인했습니다.',
     skipped_by_user: '이 작업은 실행되었을 수 있습니다. 다시 실행하지 않기로 선택했습니다.',
+    page_changed: '페이지가 바뀌어 아무것도 실행하지 않았습니다.',
     approval_expired: '기한 내에 승인되지 않아 실행하지 않았습니다.',
     awaiting_approval: '이미 승인 대기 중이어서 다시 요청하지 않았습니다.',
     withdrawn: '이 요청을 철회했습니다.',

@@ -184,6 +184,7 @@ export const conversation: Topic<'conversation'> = ({
   tally: (counts) => counts.map(([number, outcome]) => `${outcome}: ${count(number)}`).join(' · '),
   outcomes: {
     done: 'Alterados',
+    'on-page': 'Feitos na página',
     'done-earlier': 'Feitos antes',
     undone: 'Desfeitos',
     unknown: 'Resultado desconhecido',

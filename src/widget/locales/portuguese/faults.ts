@@ -58,6 +58,7 @@ export const faults: Topic<'faults'> = ({ count }) => ({
   callNotes: {
     confirmed_by_user: 'Você confirmou que isto foi feito.',
     skipped_by_user: 'Isto pode ter sido feito. Você optou por não executar novamente.',
+    page_changed: 'A página tinha mudado, então nada foi feito.',
     approval_expired: 'Isto não foi aprovado a tempo, então não foi executado.',
     awaiting_approval: 'Isto já está aguardando aprovação, então não foi solicitado de novo.',
     withdrawn: 'Você retirou esta solicitação.',

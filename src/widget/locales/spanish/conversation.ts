@@ -183,6 +183,7 @@ export const conversation: Topic<'conversation'> = ({
   tally: (counts) => counts.map(([number, outcome]) => `${outcome}: ${count(number)}`).join(' · '),
   outcomes: {
     done: 'Aplicados',
+    'on-page': 'Hechos en la página',
     'done-earlier': 'Hechos antes',
     undone: 'Deshechos',
     unknown: 'Resultado desconocido',

@@ -59,6 +59,7 @@ export const faults: Topic<'faults'> = ({ count }) => ({
   callNotes: {
     confirmed_by_user: 'Usted confirmó que esto se realizó.',
     skipped_by_user: 'Puede que esto se haya realizado. Usted decidió no volver a ejecutarlo.',
+    page_changed: 'La página había cambiado, así que no se hizo nada.',
     approval_expired: 'No se aprobó a tiempo, así que no se ejecutó.',
     awaiting_approval: 'Esto ya espera aprobación, así que no se volvió a solicitar.',
     withdrawn: 'Usted retiró esta solicitud.',
