@@ -11,7 +11,7 @@ import {
   usableLabels,
 } from './field.js';
 import { flatClosest, flatParent, flatQuery } from './flat-tree.js';
-import { click, commit, focus } from './gestures.js';
+import { commit, focus, pick } from './gestures.js';
 import { waitFor } from './settle.js';
 
 export const asOptions = (elements: Element[]): Option[] =>
@@ -25,7 +25,7 @@ export function toggle(element: Element, kind: string): Control<boolean | 'mixed
   const read = (): boolean | 'mixed' =>
     element.matches('[type=checkbox]:indeterminate, [aria-checked=mixed]') ? 'mixed' : isChecked(element);
   return {
-    field: { kind, value: read(), ...statesOf(element) },
+    field: { kind, value: read(), parts: flatQuery(element, 'input'), ...statesOf(element) },
     preview(value) {
       if (![true, false, 'true', 'false'].includes(value as string))
         throw new ToolError(`This field takes true or false, not ${quote(value)}.`);
@@ -36,9 +36,11 @@ export function toggle(element: Element, kind: string): Control<boolean | 'mixed
     },
     async fill(wanted, signal) {
       const wasMixed = read() === 'mixed';
-      click(element);
+      pick(element);
       if (wasMixed && (await waitFor(() => read() !== 'mixed', 500, signal)) && read() !== wanted)
-        click(element);
+        pick(element);
+      // A switch may move only once its change is saved.
+      await waitFor(() => read() === wanted, 3000, signal);
     },
   };
 }
@@ -81,7 +83,7 @@ export function radioGroup(element: Element): Control<string> | undefined {
       required: group.required || parts.some((button) => statesOf(button).required),
     },
     preview: (value) => requireOption(options, asText(value)).label,
-    fill: (label) => click(requireOption(options, label).element),
+    fill: (label) => pick(requireOption(options, label).element),
   };
 }
 

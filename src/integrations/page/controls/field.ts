@@ -28,8 +28,8 @@ export interface Control<Value extends FieldValue = FieldValue> {
   field: Field;
   /** What the field will show for a value that the model gave. Throws `ToolError`, and touches nothing. */
   preview(value: unknown): Value;
-  /** Acts as a visitor would. */
-  fill(value: Value, signal: AbortSignal): Promise<void> | void;
+  /** Acts as a visitor would. It gives true if the widget confirmed a choice that it shows in other words. */
+  fill(value: Value, signal: AbortSignal): unknown;
   /** Whether what the field shows is the value in the page's own format. */
   isSame?(shown: Value, wanted: Value): boolean;
 }

@@ -56,6 +56,20 @@ export function click(element: Element): void {
   for (const type of ['pointerout', 'mouseout']) send(type);
 }
 
+/** Clicks a part of a field. If that is a `<button>` which was given no type, its form is not submitted. */
+export function pick(element: Element): void {
+  const button = flatClosest(element, 'button') as HTMLButtonElement | null;
+  const root = button?.form?.getRootNode();
+  const stop = (event: Event): void => {
+    if ((event as SubmitEvent).submitter !== button) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  root?.addEventListener('submit', stop, true);
+  click(element);
+  root?.removeEventListener('submit', stop, true);
+}
+
 /** Older handlers read `keyCode`. Enter is absent, since a page may submit on it. */
 const keyCodes: Record<string, number> = {
   Backspace: 8,
@@ -89,9 +103,10 @@ const inputOf = (data: string): InputEventInit =>
   data ? { ...travels, data, inputType: 'insertText' } : { ...travels, inputType: 'deleteContentBackward' };
 
 /** Sets a box's value, of which `data` is the part that was just typed. */
-export function setValue(box: TextBox, value: string, data = value): void {
+export function setValue(box: TextBox, value: string, data = value, caret?: number): void {
   // React wraps the element's own `value`, and ignores an event for a value that it saw being set.
   Reflect.set(Object.getPrototypeOf(box), 'value', value, box);
+  if (caret !== undefined) box.setSelectionRange(caret, caret);
   box.dispatchEvent(new InputEvent('input', inputOf(data)));
 }
 

@@ -1,5 +1,8 @@
+import { isToolError } from '../../../sdk/base/errors.js';
+import { nextTask, pause } from '../../../sdk/base/waiting.js';
 import { ToolError } from '../../../sdk/index.js';
 import { isDisabled, isInert } from './appearance.js';
+import { borrowFocus } from './borrow-focus.js';
 import { type Control, type Field, type FieldValue, quote } from './field.js';
 import { flatClosest, flatQuery, focusedElement } from './flat-tree.js';
 import { blur, click, focus } from './gestures.js';
@@ -28,23 +31,61 @@ function fillable(element: Element): Control {
 export const previewValue = (element: Element, value: unknown): FieldValue =>
   fillable(element).preview(value);
 
-/** Sets a field as a visitor would, and resolves to what it then shows. Throws `ToolError` if that is another value. */
+/** What a field showed after its widget confirmed a value, where that was in other words, such as "2 selected". */
+const confirmed = new WeakMap<Element, string>();
+
+/** Whether a field shows a value from `previewValue`. The page may write it in its own format, case or order. */
+export function showsValue(element: Element, value: FieldValue): boolean {
+  const control = controlOf(element);
+  if (!control) return false;
+  const shown = control.field.value;
+  return (
+    JSON.stringify(shown) === JSON.stringify(value) ||
+    control.isSame?.(shown, value) ||
+    confirmed.get(element) === JSON.stringify([shown, value])
+  );
+}
+
+/** A page may undo a value when the field is left, in its next render. */
+const secondThoughtsMs = 50;
+
+async function enter(element: Element, value: FieldValue, signal: AbortSignal): Promise<void> {
+  const isConfirmed = await borrowFocus(async (signal) => {
+    try {
+      return await controlOf(element)?.fill(value, signal);
+    } finally {
+      await nextTask();
+      // Many fields keep or check a value only when they are left.
+      blur();
+    }
+  }, signal);
+  await pause(secondThoughtsMs, signal);
+  if (isConfirmed === true) confirmed.set(element, JSON.stringify([readField(element)?.value, value]));
+}
+
+/**
+ * Sets a field as a visitor would, and resolves to what it then shows. If that is another value, it puts
+ * back the old one where it can, and throws `ToolError`.
+ */
 export async function fillField(element: Element, value: unknown, signal: AbortSignal): Promise<FieldValue> {
   signal.throwIfAborted();
   const control = fillable(element);
   const wanted = control.preview(value);
+  const before = control.field.value;
   const shown = (): FieldValue => readField(element)?.value ?? '';
-  const hasTaken = (): boolean => JSON.stringify(shown()) === JSON.stringify(wanted);
-  if (hasTaken()) return wanted;
-  const before = focusedElement();
+  if (JSON.stringify(before) === JSON.stringify(wanted)) return before;
   try {
-    await control.fill(wanted, signal);
-  } finally {
-    blur();
-    focus(before);
+    await enter(element, wanted, signal);
+    if (await waitFor(() => showsValue(element, wanted), 500, signal)) return shown();
+    throw new ToolError(`The page did not take ${quote(wanted)}: the field showed ${quote(shown())}.`);
+  } catch (error) {
+    if (!isToolError(error)) throw error;
+    if (!element.isConnected) throw new Error('The field left the page while it was being filled.');
+    if (!showsValue(element, before))
+      await enter(element, before, signal).catch(() => signal.throwIfAborted());
+    if (showsValue(element, before)) throw error;
+    throw new ToolError(`${error.message} It was ${quote(before)}, and is now ${quote(shown())}.`);
   }
-  if (await waitFor(hasTaken, 500, signal)) return shown();
-  throw new ToolError(`The page did not take ${quote(wanted)}. The field shows ${quote(shown())}.`);
 }
 
 /** Clicks a control once, as a mouse would. Throws `ToolError` if a visitor could not. */

@@ -1,8 +1,11 @@
 import { radio, radioGroup, select, toggle } from './choices.js';
+import { combobox } from './combobox.js';
 import type { Control } from './field.js';
-import { textBox } from './text-box.js';
+import { segmentedDate } from './segmented-date.js';
+import { stepper } from './steppers.js';
+import { editor, textBox } from './text-box.js';
 
-const notFields = ['button', 'submit', 'reset', 'image', 'hidden'];
+const buttons = ['button', 'submit', 'reset', 'image'];
 
 /** Finds the kind of field that an element is, from its tag and its role. */
 export function controlOf(element: Element): Control | undefined {
@@ -13,6 +16,16 @@ export function controlOf(element: Element): Control | undefined {
   if (role === 'switch') return toggle(element, role);
   if (element.matches('input[type=checkbox], [role=checkbox]')) return toggle(element, 'checkbox');
   if (element instanceof HTMLTextAreaElement) return textBox(element);
-  if (element instanceof HTMLInputElement && !notFields.includes(element.type)) return textBox(element);
-  return undefined;
+  if (element.matches('[role=combobox]:not([list]), [role=listbox], [aria-haspopup=listbox]'))
+    return combobox(element);
+  if (element instanceof HTMLInputElement)
+    return element.type === 'hidden' || buttons.includes(element.type) ? undefined : textBox(element);
+  if (role === 'group') return segmentedDate(element);
+  if (role === 'spinbutton') return segmentedDate(element) ?? stepper(element);
+  if (role === 'slider') return stepper(element);
+  if (!(element instanceof HTMLElement)) return undefined;
+  const isEditor = element.isContentEditable && !element.parentElement?.isContentEditable;
+  return isEditor || (role === 'textbox' && !element.querySelector('input, textarea'))
+    ? editor(element)
+    : undefined;
 }

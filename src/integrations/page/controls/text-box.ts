@@ -1,7 +1,10 @@
-import { nextTask } from '../../../sdk/base/waiting.js';
+import { nextTask, pause } from '../../../sdk/base/waiting.js';
 import { ToolError } from '../../../sdk/index.js';
+import { textOf, tidy } from './appearance.js';
 import { asNumber, asText, type Control, quote, statesOf } from './field.js';
-import { commit, focus, replaceText, setValue, type TextBox } from './gestures.js';
+import { focusedElement } from './flat-tree.js';
+import { announceText, commit, focus, pressKey, replaceText, setValue, type TextBox } from './gestures.js';
+import { isSameText } from './same-text.js';
 
 const formats: Record<string, string> = {
   date: 'YYYY-MM-DD',
@@ -12,6 +15,12 @@ const formats: Record<string, string> = {
   color: '#rrggbb',
 };
 
+function formatOf(box: TextBox): string | undefined {
+  if (box.type !== 'range') return formats[box.type];
+  const { min, max, step } = box as HTMLInputElement;
+  return `${min || 0} to ${max || 100}${step === 'any' ? '' : ` in steps of ${step || 1}`}`;
+}
+
 /** What the browser makes of a value, found on a copy of the box that is not in the page. */
 function tryOnCopy(box: TextBox, text: string): string {
   const copy = document.createElement(box.localName) as TextBox;
@@ -21,6 +30,8 @@ function tryOnCopy(box: TextBox, text: string): string {
   const format = formats[box.type];
   if (format && (box.type === 'color' ? copy.value !== text.toLowerCase() : text && !copy.value))
     throw new ToolError(`This field takes a valid ${format}, not ${quote(text)}.`);
+  if (box.type === 'range' && Number(copy.value) !== Number(text))
+    throw new ToolError(`This slider takes ${formatOf(box)}, not ${quote(text)}.`);
   if (copy.validity.rangeUnderflow || copy.validity.rangeOverflow)
     throw new ToolError(`${quote(text)} is out of range. ${copy.validationMessage}`);
   if (box.maxLength >= 0 && copy.value.length > box.maxLength)
@@ -28,21 +39,81 @@ function tryOnCopy(box: TextBox, text: string): string {
   return copy.value;
 }
 
+/** For a mask that takes one character at a time, at the caret. */
+async function typeKeys(box: TextBox, text: string, signal: AbortSignal): Promise<void> {
+  replaceText(box, '');
+  await nextTask();
+  for (const key of text) {
+    signal.throwIfAborted();
+    pressKey(box, key, () => {
+      if (!announceText(box, key)) return;
+      const { value, selectionStart, selectionEnd } = box;
+      setValue(
+        box,
+        value.slice(0, selectionStart ?? undefined) + key + value.slice(selectionEnd ?? Infinity),
+        key,
+        (selectionStart ?? 0) + key.length,
+      );
+    });
+    await nextTask();
+  }
+}
+
 export function textBox(box: TextBox): Control<string> {
-  const kind = box.type;
+  const { type } = box;
+  const isNumber = type === 'number' || type === 'range';
+  const suggestions = [...((box as HTMLInputElement).list?.options ?? [])].map(({ value }) => value);
   return {
-    field: { kind, value: box.value, format: formats[kind], ...statesOf(box) },
-    preview(value) {
-      if (kind === 'file') throw new ToolError('Only the visitor can choose a file. Ask them to.');
-      const text = asText(value);
-      return tryOnCopy(box, text && (kind === 'number' || kind === 'range') ? String(asNumber(text)) : text);
+    field: {
+      kind: type === 'range' ? 'slider' : type === 'text' && box.role === 'spinbutton' ? 'number' : type,
+      value: box.value,
+      format: formatOf(box),
+      options: suggestions.length ? suggestions : undefined,
+      ...statesOf(box),
     },
-    async fill(text) {
+    preview(value) {
+      if (type === 'file') throw new ToolError('Only the visitor can choose a file. Ask them to.');
+      const text = asText(value).trim() && asText(value);
+      if (isNumber && (text || type === 'range')) asNumber(text);
+      return tryOnCopy(box, isNumber ? text.trim().replace(/^\+|\.$/g, '') : text);
+    },
+    async fill(text, signal) {
       focus(box);
-      if (kind in formats) setValue(box, text);
-      else replaceText(box, text);
-      commit(box);
       await nextTask();
+      const isPicked = type in formats || type === 'range';
+      if (isPicked) setValue(box, text);
+      else replaceText(box, text);
+      await nextTask();
+      const mayBeMasked = box instanceof HTMLInputElement && box.selectionStart !== null && text.length <= 40;
+      if (mayBeMasked && !isSameText(box.value, text)) await typeKeys(box, text, signal);
+      commit(box);
+    },
+    isSame: isSameText,
+  };
+}
+
+/** An element that is `contenteditable`, such as a rich text editor. It is read and filled as plain text. */
+export function editor(element: HTMLElement): Control<string> {
+  const hasPrivateText = element.querySelector('[data-agent-private]') !== null;
+  const tidyLines = (text: string): string => text.split('\n').map(tidy).filter(Boolean).join('\n');
+  const states = statesOf(element);
+  return {
+    field: {
+      kind: 'textarea',
+      // biome-ignore lint/performance/useDomNodeTextContent: it keeps line breaks and leaves out hidden text
+      value: hasPrivateText ? textOf(element) : tidyLines(element.innerText),
+      ...states,
+      readOnly: states.readOnly || hasPrivateText || !element.isContentEditable,
+    },
+    preview: (value) => tidyLines(asText(value)),
+    async fill(text, signal) {
+      focus(element);
+      getSelection()?.selectAllChildren(element);
+      // Editors keep their own selection, and learn of this one from an event that comes later.
+      await pause(30, signal);
+      // The command writes wherever the focus is.
+      if (focusedElement() === element && announceText(element, text))
+        document.execCommand(text ? 'insertText' : 'delete', false, text);
     },
   };
 }

@@ -1,0 +1,45 @@
+import { isRendered, textOf, tidy } from './appearance.js';
+import { flatChildren, flatContains, flatParent, flatQuery, referenced } from './flat-tree.js';
+
+const hasBorder = (element: Element, pseudo?: string): boolean =>
+  Number.parseFloat(getComputedStyle(element, pseudo).borderBottomWidth) > 0;
+
+/** A border may also be drawn by something that is laid over the element. */
+const drawsBox = (element: Element): boolean =>
+  hasBorder(element) ||
+  hasBorder(element, '::before') ||
+  [...element.children].some((child) => getComputedStyle(child).position === 'absolute' && hasBorder(child));
+
+const otherFields = 'input:not([type=hidden], [aria-hidden=true]), select, textarea';
+
+/** The box that a visitor takes for the field. A bare input often sits in it beside what has been chosen. */
+export function frameOf(input: HTMLInputElement): Element {
+  let frame: Element | null = input;
+  for (let depth = 0; frame && depth < 6; depth++, frame = flatParent(frame)) {
+    if (flatQuery(frame, otherFields).some((field) => field !== input)) break;
+    if (!drawsBox(frame)) continue;
+    // A card or a row that holds the label too is more than the field.
+    const around = frame;
+    return [...(input.labels ?? [])].some((label) => flatContains(around, label)) ? input : frame;
+  }
+  return input;
+}
+
+const noChoice =
+  '[aria-hidden=true], [data-agent-private], [aria-live], [role=listbox], [role=status], label, svg, input';
+
+/** The elements in the frame that show a choice: one value, or a chip for each. */
+export function chipsIn(frame: Element, input: Element): Element[] {
+  const hints = [...referenced(input, 'aria-describedby'), ...referenced(input, 'aria-labelledby')];
+  const collect = (element: Element): Element[] => {
+    if (element.matches(noChoice) || hints.includes(element) || !isRendered(element)) return [];
+    const children = flatChildren(element);
+    if (!children.some((child) => child instanceof Text && tidy(child.data)))
+      return children.flatMap((child) => (child instanceof Element ? collect(child) : []));
+    // A placeholder lets clicks through, and a lone symbol is a button's icon.
+    const isPlaceholder =
+      getComputedStyle(element).pointerEvents === 'none' && getComputedStyle(frame).pointerEvents !== 'none';
+    return isPlaceholder || !/[\p{L}\p{N}]/u.test(textOf(element)) ? [] : [element];
+  };
+  return collect(frame);
+}
