@@ -1,1 +1,5 @@
-export {};
+'use client';
+
+export { AgentChat } from './agent-chat.js';
+export { usePageContext, useTool } from './hooks.js';
+export type { AgentChatProps, CardProps, ResultProps } from './props.js';
