@@ -75,7 +75,7 @@ export function importedName(own: string, prefix = ''): string {
 }
 
 /** FNV-1a, since plain-HTTP pages have no `crypto.subtle`. */
-function fingerprint(text: string): string {
+export function fingerprint(text: string): string {
   const bytes = new TextEncoder().encode(text);
   const hash = bytes.reduce((sum, byte) => Math.imul(sum ^ byte, 0x01000193), 0x811c9dc5);
   return (hash >>> 0).toString(36);
@@ -137,10 +137,8 @@ export class ImportedTools<Offered extends OfferedTool> {
           known?.said === said ? known : { tool, said, unregister: target?.registerTool(tool) },
         );
       } catch (error) {
-        const cause = String((error as Error).message)
-          .replace(/^Tool .*?: |\.$/g, '')
-          .slice(0, 300);
-        problems.push(`Left out ${JSON.stringify(offered.name.slice(0, 100))} of ${origin}: ${cause}.`);
+        const name = JSON.stringify(offered.name.slice(0, 100));
+        problems.push(`Left out ${name} of ${origin}: ${causeOf(error)}.`);
       }
     }
     this.#replace(next);
@@ -168,9 +166,7 @@ export class ImportedTools<Offered extends OfferedTool> {
   #build(offered: Offered): Tool {
     const { prefix, overrides = {}, trustHints } = this.options;
     const given = Object.hasOwn(overrides, offered.name) ? overrides[offered.name] : undefined;
-    const own: Partial<Tool> = Object.fromEntries(
-      Object.entries(given ?? {}).filter(([, value]) => value !== undefined),
-    );
+    const own = definedFields(given);
     const hints = (trustHints && offered.annotations) || {};
     const hinted =
       hints.readOnlyHint === true ? 'read' : hints.idempotentHint === true ? 'idempotent' : 'write';
@@ -192,6 +188,16 @@ export class ImportedTools<Offered extends OfferedTool> {
   }
 }
 
+/** An override that is `undefined` changes nothing. */
+export const definedFields = (given?: Partial<Tool>): Partial<Tool> =>
+  Object.fromEntries(Object.entries(given ?? {}).filter(([, value]) => value !== undefined));
+
+/** Why a tool was refused, as the end of a sentence. */
+export const causeOf = (error: unknown): string =>
+  String((error as Error).message)
+    .replace(/^Tool .*?: |\.$/g, '')
+    .slice(0, 300);
+
 type Filter<Item> = readonly string[] | ((item: Item) => boolean);
 
 export const isChosen = <Item extends { name: string }>(filter: Filter<Item> | undefined, item: Item) =>
@@ -209,7 +215,7 @@ function withOutputSchema(tool: Tool, schema: unknown): Tool {
   }
 }
 
-function cut(text: unknown, length = maxTitleCharacters): string {
+export function cut(text: unknown, length = maxTitleCharacters): string {
   const whole = typeof text === 'string' ? text.trim() : '';
   return whole.length > length ? `${whole.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : whole;
 }

@@ -26,6 +26,10 @@ export const rules = {
   /** Up to a day, so that a few times as much still fits a timer. */
   milliseconds: wholeNumber(86_400_000),
   headers: [(value) => isObject(value) || typeof value === 'function', 'an object or a function'],
+  credentials: [
+    (value) => ['omit', 'same-origin', 'include'].includes(value as string),
+    '"omit", "same-origin" or "include"',
+  ],
   filter: [(value) => Array.isArray(value) || typeof value === 'function', 'a list of names or a function'],
   url: [
     (value) => !!webUrl(value),
@@ -42,8 +46,9 @@ export function problemWith(path: string, given: unknown, known: Fields): string
   if (!isObject(given)) return `${path} must be an object. ${takes}`;
   const stray = Object.keys(given).find((name) => !Object.hasOwn(known, name));
   if (stray !== undefined) return `${path} has no option "${stray}". ${takes}`;
-  // Wherever `url` is an option, it is required.
-  const problem = checkValues({ url: given.url ?? '' }, known) ?? checkValues(given, known);
+  // Wherever `url` is an option, it is required, unless a `document` can take its place.
+  const required = 'document' in known ? {} : { url: given.url ?? '' };
+  const problem = checkValues(required, known) ?? checkValues(given, known);
   return problem && `${path}.${problem}.`;
 }
 

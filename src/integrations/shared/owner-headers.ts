@@ -44,6 +44,11 @@ export class OwnerHeaders {
     return attempt((!this.#isStale && this.#refreshed) || this.#current());
   }
 
+  /** The names of the headers as they are now, in lower case, or none if they cannot be had. */
+  async names(): Promise<string[]> {
+    return [...((await this.#current().catch(() => undefined))?.keys() ?? [])];
+  }
+
   #current(): Promise<Headers> {
     if (this.#isStale) {
       this.#isStale = false;
@@ -75,7 +80,7 @@ export class SentSecrets {
   #secrets: string[] = [];
 
   /** Keeps the value of each header whose name suggests a secret. */
-  note(headers: Headers): void {
+  note(headers: Iterable<[string, string]>): void {
     const secrets = [...headers]
       .filter(([name]) => holdsSecret.test(name))
       .map(([, value]) => value.replace(/^\w+ /, ''))
