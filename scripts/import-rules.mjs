@@ -38,7 +38,7 @@ export const allowedImports = {
   'sdk/features/plans/script/': ['sdk/features/plans/script/', 'sdk/base/json', 'acorn', 're2js'],
   'sdk/features/plans/': [...engine, 'partial-json', 'acorn', 're2js'],
   'sdk/features/tables/': [...engine, 'papaparse'],
-  'sdk/features/tool-search/': [...engine, 'minisearch'],
+  'sdk/features/tool-search/': [...engine, 'minisearch', '@orama/stemmers/english'],
   'sdk/features/external-calls/': [...engine, 'sdk/session/'],
   'sdk/features/': engine,
   'sdk/model/': [...base, 'shared/', 'sdk/model/', 'sdk/api/', 'eventsource-parser'],
