@@ -1,1 +1,1 @@
-export {};
+export { type PageToolsOptions, pageTools } from './page-tools.js';
