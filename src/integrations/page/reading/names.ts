@@ -15,7 +15,7 @@ const attribute = (element: Element | undefined, name: string): string =>
   oneLine(element?.getAttribute(name) ?? '');
 
 /** What stands in for a picture or an icon. */
-const altOf = ({ element }: Part): string => attribute(element, 'aria-label') || attribute(element, 'alt');
+export const altOf = ({ element, isBlank }: Part): string => isBlank ? '' : attribute(element, 'aria-label') || attribute(element, 'alt');
 
 /** The text that a part shows, without the values of fields or the parts that `skip` accepts. */
 export function textOf(part: Part, skip?: (part: Part) => unknown): string {
@@ -37,7 +37,7 @@ export function textOf(part: Part, skip?: (part: Part) => unknown): string {
 /** What a screen reader is given for a part that shows no text. */
 function spokenText(part: Part): string {
   const said = (child: Part): string =>
-    child.field || child.sight === 'covered'
+    child.field || child.isBlank || child.sight === 'covered'
       ? ''
       : altOf(child) || textOf(child) || attribute(child.element, 'title');
   return below(part, said).map(said).join(' ');

@@ -1,5 +1,5 @@
 import { type FieldValue, isDisabled } from '../controls/index.js';
-import { cut, nameOf, textOf } from './names.js';
+import { altOf, cut, nameOf, textOf } from './names.js';
 import { shownAddress } from './privacy.js';
 import type { Control } from './references.js';
 import {
@@ -122,7 +122,7 @@ function readRow(page: Snapshot, row: Part): Row {
   });
   const controls = new Map<string, string>();
   const own = page.controls.get(row);
-  if (own) controls.set('open', own.ref);
+  if (own) controls.set('row', own.ref);
   for (const { part, name, column, role, ref } of controlsIn(page, row)) {
     const isOff = part.field ? part.field.disabled : isDisabled(part.element);
     const called =
@@ -216,6 +216,7 @@ export function outlineOf(page: Snapshot): Outline {
     } else if (control && !isTableRow(part)) {
       add(controlLine(page, control));
       const isLong = !part.field && control.name.length > 200;
+// What is cut from a long name is given as text.
       inside(() => (isLong ? children() : addControls(part)));
     } else if (part.sight === 'spoken') addControls(part);
     else if (role === 'table' && holdsData(part)) addTable(part);
@@ -257,7 +258,7 @@ export function outlineOf(page: Snapshot): Outline {
       isInLabel ||= part.serves === 'label';
       const isPicture = element.matches('img, svg, [role=img]');
       if (isPicture && !isInLabel)
-        text += ` ${element.getAttribute('aria-label') ?? element.getAttribute('alt') ?? ''} `;
+        text += ` ${altOf(part)} `;
       const breaksLine =
         part.isBlock && !isPicture && !getComputedStyle(element).display.startsWith('inline');
       if (breaksLine) flush();

@@ -166,7 +166,7 @@ export function assignReferences(page: Page, found: Found[]): Map<Part, Control>
   });
 
   // A control in no row is told from those of its name in plain items too, since it may be an item that was not recognised.
-  const plain = drafts.filter(({ row }) => !row || !row.role);
+  const plain = drafts.filter(({ row }) => !row?.role);
   const namesakes = lookalikes(plain, ({ role, name, part }) =>
     JSON.stringify([role, name, part.element.getAttribute('href')]),
   );

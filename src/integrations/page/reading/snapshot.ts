@@ -3,7 +3,7 @@ import { isSecretField, secretHider } from './privacy.js';
 import { assignReferences, type Control, type Page } from './references.js';
 import { isMessage, isTableRow, placedCells } from './rows.js';
 import {
-  alsoClickable,
+  
   below,
   closest,
   isControl,
@@ -89,14 +89,14 @@ export function takeSnapshot(): Snapshot {
 
   const found = parts.flatMap((part) => {
     const isOffered =
-      (isControl(part) || alsoClickable.has(part)) && !secrets.has(part) && isReachable(tree, part);
+      (isControl(part) || part.isClickable) && !secrets.has(part) && isReachable(tree, part);
     if (
       !isOffered ||
       closest(part, ({ serves }) => serves === 'field') ||
       !closest(part, (top) => tops.includes(top))
     )
       return [];
-    const role = part.field?.kind ?? (isControl(part) || part.role ? part.role : 'clickable');
+    const role = part.field?.kind.replace(/^text$/, 'textbox') ?? (part.role || 'clickable');
     const name = part.field
       ? names.get(part) ||
         (typeof part.field.value === 'boolean' ? '' : (part.element.getAttribute('name') ?? ''))
@@ -105,7 +105,7 @@ export function takeSnapshot(): Snapshot {
         : isTableRow(part)
           ? ''
           : textOf(part, isControl);
-    return role === 'clickable' && !name
+    return !name && (role === 'clickable' || (part.isClickable && !isTableRow(part)))
       ? []
       : { part, role, name: clean(name), column: clean(columnOf(part)) };
   });
