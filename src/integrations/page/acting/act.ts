@@ -1,6 +1,7 @@
-import { messageOf } from '../../../sdk/base/errors.js';
+import { isToolError, messageOf } from '../../../sdk/base/errors.js';
 import { canonicalJson } from '../../../sdk/base/json.js';
 import {
+  type Change,
   type DescribeContext,
   type Description,
   type Reconciliation,
@@ -11,9 +12,8 @@ import { fillField, flatContains, mark, pressControl, settle } from '../controls
 import type { Control } from '../reading/references.js';
 import { reportChange, reportPage } from '../reading/report.js';
 import { type Snapshot, takeSnapshot } from '../reading/snapshot.js';
-import type { Part } from '../reading/visible-tree.js';
 import { hasActed, markActed, watchDeparture } from './departure.js';
-import { fieldLabel, formSentBy, inputOf, type Pending } from './forms.js';
+import { fieldLabel, formSentBy, inputOf, noteFilled } from './forms.js';
 import { type Action, destinationOf, type Intent, intentOf } from './intent.js';
 import { asEdit, askToLeave, unsavedForms } from './unsaved.js';
 
@@ -63,22 +63,58 @@ function findAgain({ controls }: Snapshot, old: Control, path: string): Control 
 
 const routeNow = (): string => location.pathname + location.hash.split('?')[0];
 
-/** Throws if the form holds other values than the card showed, as when one field has changed another. */
-function checkForm(
-  before: Snapshot,
-  { fills, button }: Intent,
-  page: Snapshot,
-  now: Control,
-  shown: Map<Control, unknown>,
-): void {
-  const pending: Pending = new Map(fills.map(({ control }) => [control.part, shown.get(control) as never]));
-  const valuesOf = (snapshot: Snapshot, control: Control, ahead: Map<Part, never> | Pending): string =>
-    JSON.stringify(inputOf(snapshot, control, ahead).map(({ to }) => to));
-  if (valuesOf(before, button as Control, pending) !== valuesOf(page, now, new Map()))
+/** The button to press once the fields are filled. Throws if it would send other values than the card showed, as when one field changes another. */
+function buttonAfterFills(before: Snapshot, { fills }: Intent, button: Control, route: string): Control {
+  const page = takeSnapshot();
+  const now = findAgain(page, button, route);
+  const approved = inputOf(before, button, new Map(fills.map(({ control, shows }) => [control.part, shows])));
+  const valuesOf = (changes: Change[]): string => JSON.stringify(changes.map(({ to }) => to));
+  if (valuesOf(approved) !== valuesOf(inputOf(page, now, new Map())))
     throw new ToolError('The form now holds other values than were approved. Read it, and press again.');
+  if (destinationOf(now)?.href !== destinationOf(button)?.href)
+    throw new ToolError('It now leads elsewhere.');
+  return now;
 }
 
-/** Fills the fields and presses the button. From the check until the first of them, nothing is awaited. */
+/** Fills the fields and presses the button. If it stops half-way, its error says how far it came. */
+async function perform(
+  before: Snapshot,
+  intent: Intent,
+  isLeaving: () => boolean,
+  signal: AbortSignal,
+): Promise<void> {
+  const { fills, button } = intent;
+  const route = routeNow();
+  const filled: string[] = [];
+  let step = '';
+  const assertHere = (): void => {
+    if (isLeaving()) throw new ToolError('Another page is loading.');
+  };
+  try {
+    for (const { control, value, shows } of fills) {
+      step = `fill "${fieldLabel(control)}"`;
+      assertHere();
+      const { element } = (filled.length ? findAgain(takeSnapshot(), control, route) : control).part;
+      mark(element);
+      await asEdit(element, async () => noteFilled(element, shows, await fillField(element, value, signal)));
+      filled.push(`"${fieldLabel(control)}"`);
+    }
+    if (!button) return;
+    step = `press "${button.name}"`;
+    if (filled.length) await settle(signal);
+    assertHere();
+    const { element } = (filled.length ? buttonAfterFills(before, intent, button, route) : button).part;
+    mark(element);
+    pressControl(element);
+  } catch (error) {
+    const done = filled.length ? `Filled in ${filled.join(', ')}. ` : '';
+    const message = `${done}Could not ${step}. ${takeSnapshot().clean(messageOf(error))}${button ? ' Nothing was pressed.' : ''}`;
+    // After any other error, the outcome is unknown.
+    throw isToolError(error) ? new ToolError(message) : new Error(message);
+  }
+}
+
+/** Checks an action against what was approved, and does it. Between the check and the first touch, nothing else runs. */
 export async function act(action: Action, context: ToolContext, room: number): Promise<unknown> {
   const before = takeSnapshot();
   const intent = intentOf(before, action);
@@ -87,65 +123,24 @@ export async function act(action: Action, context: ToolContext, room: number): P
     throw new ToolError(
       'The page has changed since this was approved, so nothing was done. Call read_page again.',
     );
-  const lost = button
-    ? checkDestination(
-        button,
-        context,
-        fills.map(({ control }) => control.part.element),
-      )
-    : [];
-  const question = askToLeave(lost, context);
+  const filled = fills.map(({ control }) => control.part.element);
+  const question = askToLeave(button ? checkDestination(button, context, filled) : [], context);
   if (question) return question;
 
   const over = new AbortController();
   const signal = AbortSignal.any([context.signal, over.signal]);
   const departure = watchDeparture(signal);
-  const path = routeNow();
-  const shown = new Map<Control, unknown>();
-  let step = '';
   try {
-    for (const { control, value } of fills) {
-      step = `fill "${fieldLabel(control)}"`;
-      if (departure.isLeaving()) throw new ToolError('Another page is loading.');
-      const { element } = (shown.size ? findAgain(takeSnapshot(), control, path) : control).part;
-      mark(element);
-      await asEdit(element, async () => shown.set(control, await fillField(element, value, signal)));
-    }
-    if (button) {
-      step = `press "${button.name}"`;
-      let target = button;
-      if (fills.length) {
-        await settle(signal);
-        if (departure.isLeaving()) throw new ToolError('Another page is loading.');
-        const page = takeSnapshot();
-        target = findAgain(page, button, path);
-        checkForm(before, intent, page, target, shown);
-        if (destinationOf(target)?.href !== destinationOf(button)?.href)
-          throw new ToolError('It now leads elsewhere.');
-      }
-      mark(target.part.element);
-      pressControl(target.part.element);
-    }
-  } catch (error) {
+    await perform(before, intent, departure.isLeaving, signal);
+    markActed(context.idempotencyKey);
+    const { done } = description;
+    // It is done, so Stop only ends the wait for the page.
+    if (await departure.settled().catch(() => false))
+      return { done, page: reportChange(before, takeSnapshot(), room) };
+    return { done, note: 'No new page has loaded yet. The site may be slow, or may have sent a download.' };
+  } finally {
     over.abort();
-    if (context.signal.aborted) throw error;
-    const filled = [...shown.keys()].map((control) => `"${fieldLabel(control)}"`).join(', ');
-    const rest = button && !step.startsWith('press') ? ' Nothing was pressed.' : '';
-    throw new ToolError(
-      `${filled && `Filled in ${filled}. `}Could not ${step}. ${takeSnapshot().clean(messageOf(error))}${rest}`,
-    );
   }
-  markActed(context.idempotencyKey);
-
-  // It is done, so Stop only ends the wait for the page.
-  const isHere = await departure.settled().catch(() => false);
-  over.abort();
-  if (!isHere)
-    return {
-      done: description.done,
-      note: 'The page has not finished loading. It may have sent a download.',
-    };
-  return { done: description.done, page: reportChange(before, takeSnapshot(), room) };
 }
 
 /** After a page load, a write is known to be done only by its marker. */

@@ -64,8 +64,18 @@ export function cardValue(page: Snapshot, value: FieldValue | undefined): string
   return [shownValue(page, value ?? '')].flat().join(', ') || undefined;
 }
 
-export const valueAfter = (part: Part, pending: Pending): FieldValue | undefined =>
-  pending.get(part) ?? part.field?.value;
+/** A page may rewrite what it is given, as a mask does. The card of a later press was made with the value as given. */
+const rewritten = new WeakMap<Element, { given: FieldValue; shown: string }>();
+
+export function noteFilled(element: Element, given: FieldValue, shown: FieldValue): void {
+  rewritten.set(element, { given, shown: JSON.stringify(shown) });
+}
+
+export function valueAfter(part: Part, pending: Pending): FieldValue | undefined {
+  const filled = rewritten.get(part.element);
+  const value = part.field?.value;
+  return pending.get(part) ?? (filled && filled.shown === JSON.stringify(value) ? filled.given : value);
+}
 
 /** What a press would send: its form's values and, unless it is in a row, the selected rows. */
 export function inputOf(page: Snapshot, button: Control, pending: Pending, except: Part[] = []): Change[] {

@@ -8,7 +8,7 @@ import { isMessage, isTableRow, rowOf, selectorOf } from '../reading/rows.js';
 import type { Snapshot } from '../reading/snapshot.js';
 import { below, closest, isControl, type Part } from '../reading/visible-tree.js';
 import { words } from '../words.js';
-import { cardValue, fieldLabel, formSentBy, inputOf, type Pending, valueAfter } from './forms.js';
+import { cardValue, fieldLabel, fieldsFor, formSentBy, inputOf, type Pending, valueAfter } from './forms.js';
 
 /** The arguments of `fill_form`. Those of `press` are the same with no fields. */
 export interface Action {
@@ -60,8 +60,12 @@ function pendingAfter(page: Snapshot, before: DescribeContext['before']): Pendin
     try {
       const action = actionOf(args as never);
       for (const { control, shows } of fillsOf(page, action)) pending.set(control.part, shows);
-      const part = action.press ? findControl(page, action.press).part : undefined;
-      if (part && typeof part.field?.value === 'boolean')
+      if (!action.press) continue;
+      const button = findControl(page, action.press);
+      const { part } = button;
+      // A form that is sent twice in one batch is, as a rule, one that adds something and then clears itself.
+      if (formSentBy(part.element)) for (const field of fieldsFor(page, button)) pending.delete(field.part);
+      if (typeof part.field?.value === 'boolean')
         pending.set(part, part.field.kind === 'radio' || !valueAfter(part, pending));
     } catch {}
   }
@@ -84,7 +88,8 @@ function headingAbove(page: Snapshot, control: Part): string {
     if (part === control) break;
     if (part.role === 'heading' && part.sight === 'seen' && !rowOf(part)) heading = part;
   }
-  return heading ? cut(page.clean(textOf(heading)), 100) : '';
+  // A count, as in "Basket (2)", changes with each press of a batch.
+  return heading ? cut(page.clean(textOf(heading)).replace(/ ?\(\d+\)$/, ''), 100) : '';
 }
 
 function nameButton(page: Snapshot, button: Control): { target: string; place: string } {

@@ -15,7 +15,8 @@ const attribute = (element: Element | undefined, name: string): string =>
   oneLine(element?.getAttribute(name) ?? '');
 
 /** What stands in for a picture or an icon. */
-export const altOf = ({ element, isBlank }: Part): string => isBlank ? '' : attribute(element, 'aria-label') || attribute(element, 'alt');
+export const altOf = ({ element, isBlank }: Part): string =>
+  isBlank ? '' : attribute(element, 'aria-label') || attribute(element, 'alt');
 
 /** The text that a part shows, without the values of fields or the parts that `skip` accepts. */
 export function textOf(part: Part, skip?: (part: Part) => unknown): string {

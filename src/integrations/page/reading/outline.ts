@@ -216,7 +216,7 @@ export function outlineOf(page: Snapshot): Outline {
     } else if (control && !isTableRow(part)) {
       add(controlLine(page, control));
       const isLong = !part.field && control.name.length > 200;
-// What is cut from a long name is given as text.
+      // What is cut from a long name is given as text.
       inside(() => (isLong ? children() : addControls(part)));
     } else if (part.sight === 'spoken') addControls(part);
     else if (role === 'table' && holdsData(part)) addTable(part);
@@ -257,8 +257,7 @@ export function outlineOf(page: Snapshot): Outline {
       const wasInLabel = isInLabel;
       isInLabel ||= part.serves === 'label';
       const isPicture = element.matches('img, svg, [role=img]');
-      if (isPicture && !isInLabel)
-        text += ` ${altOf(part)} `;
+      if (isPicture && !isInLabel) text += ` ${altOf(part)} `;
       const breaksLine =
         part.isBlock && !isPicture && !getComputedStyle(element).display.startsWith('inline');
       if (breaksLine) flush();

@@ -65,10 +65,15 @@ export function isSecretField(element: Element, labels: string[], value: unknown
   if (passwords.has(element) || namesOf(element).some((name) => passwordNames.has(name))) return true;
   if (typeof value === 'boolean') return false;
   const { host } = element.getRootNode() as Partial<ShadowRoot>;
+  // Libraries give a list `new-password` only to keep the browser's suggestions away.
+  const isChooser = element.matches('[role=combobox]');
   const attributes = (...names: string[]): string[] =>
     names.flatMap((name) => [element, host].flatMap((source) => source?.getAttribute(name) ?? []));
   return (
-    attributes('autocomplete', 'type').some((text) => text === 'password' || secretAutocomplete.test(text)) ||
+    attributes('type').includes('password') ||
+    attributes('autocomplete').some(
+      (text) => secretAutocomplete.test(text) && !(isChooser && text === 'new-password'),
+    ) ||
     [...labels, ...attributes('name', 'id', 'placeholder', 'aria-label')].some(namesSecret) ||
     /disc|circle|square/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security')) ||
     isBoxOfCode(element) ||

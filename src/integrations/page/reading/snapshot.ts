@@ -2,15 +2,7 @@ import { labelField, labelsOf, nameOf, oneLine, partsNamedBy, textOf } from './n
 import { isSecretField, secretHider } from './privacy.js';
 import { assignReferences, type Control, type Page } from './references.js';
 import { isMessage, isTableRow, placedCells } from './rows.js';
-import {
-  
-  below,
-  closest,
-  isControl,
-  type Part,
-  readVisibleTree,
-  type VisibleTree,
-} from './visible-tree.js';
+import { below, closest, isControl, type Part, readVisibleTree, type VisibleTree } from './visible-tree.js';
 
 /** The page at one moment. It is made synchronously, so nothing changes between reading it and acting on it. */
 export interface Snapshot extends Page {
@@ -88,8 +80,7 @@ export function takeSnapshot(): Snapshot {
   const clean = (text: string): string => hide(oneLine(text));
 
   const found = parts.flatMap((part) => {
-    const isOffered =
-      (isControl(part) || part.isClickable) && !secrets.has(part) && isReachable(tree, part);
+    const isOffered = (isControl(part) || part.isClickable) && !secrets.has(part) && isReachable(tree, part);
     if (
       !isOffered ||
       closest(part, ({ serves }) => serves === 'field') ||

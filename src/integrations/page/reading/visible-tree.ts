@@ -18,13 +18,13 @@ export interface Part {
   /** Its ARIA role, `clickable` for what only looks like a control, or empty. */
   role: string;
   isBlock: boolean;
-/** It has `visibility: hidden`, and is kept only for what is visible inside it. */
-isBlank?: boolean;
+  /** It has `visibility: hidden`, and is kept only for what is visible inside it. */
+  isBlank?: boolean;
   /** `spoken` is for screen readers alone, and serves only to name a control. `covered` is behind a dialog or a menu. */
   sight: 'seen' | 'spoken' | 'covered';
   field?: Field;
-/** It keeps its role and what is inside it, and can be pressed as well, as a table's row can. */
-isClickable?: boolean;
+  /** It keeps its role and what is inside it, and can be pressed as well, as a table's row can. */
+  isClickable?: boolean;
   /** It is a field's label, its error or one of its pieces, so it is not listed again. */
   serves?: 'label' | 'error' | 'field';
 }
@@ -170,14 +170,16 @@ export function readVisibleTree(): VisibleTree {
     const sight =
       isCovered || parent?.sight === 'covered' ? 'covered' : parent?.sight === 'spoken' ? 'spoken' : own;
     const isDrawn = style.visibility === 'visible';
-if (!isDrawn && !element.firstElementChild && !element.shadowRoot) return undefined;
+    if (!isDrawn && !element.firstElementChild && !element.shadowRoot) return undefined;
     const isBlock = !/^(inline|contents)$/.test(style.display) || element.localName === 'br';
     const part: Part = {
       element,
       parent,
       children: [],
       role: isDrawn ? roleOf(element) : '',
-      isBlock, isBlank: !isDrawn, sight,
+      isBlock,
+      isBlank: !isDrawn,
+      sight,
     };
     parts.set(element, part);
     part.field = isDrawn ? fieldOf(element) : undefined;
@@ -196,7 +198,9 @@ if (!isDrawn && !element.firstElementChild && !element.shadowRoot) return undefi
       if (child) part.children.push(child);
     }
     // React gives an `onclick` to its root, and to wrappers that only pass a click on, so alone it counts just for a row.
-    const hasHandler = /^(row|listitem)$/.test(part.role) ? (element as HTMLElement).onclick : element.hasAttribute('onclick');
+    const hasHandler = /^(row|listitem)$/.test(part.role)
+      ? (element as HTMLElement).onclick
+      : element.hasAttribute('onclick');
     const looksClickable = (hasPointer && !isInPointer) || hasHandler;
     if (looksClickable && isDrawn && parent && !isControl(part) && !element.matches('label'))
       clickables.add(part);
@@ -219,11 +223,12 @@ if (!isDrawn && !element.firstElementChild && !element.shadowRoot) return undefi
   return { root, parts };
 }
 
-
-
 /** A wrapper that only repeats the control inside it is not one itself. */
 function markClickable(part: Part): void {
-  if (/^(row|columnheader|heading)$/.test(part.role)) { part.isClickable = true; return; }
+  if (/^(row|columnheader|heading)$/.test(part.role)) {
+    part.isClickable = true;
+    return;
+  }
   if (closest(part.parent, isPressable) || /^(dialog|table|form|cell)$/.test(part.role)) return;
   const inner = below(part, isControl);
   const hasOwnText = ({ children }: Part): boolean =>
