@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
+import { postJson } from './post-json.js';
 
 const closing = { choices: [{ index: 0, delta: { content: 'Done.' }, finish_reason: 'stop' }] };
 const closingReply = { status: 200, body: `data: ${JSON.stringify(closing)}\n\ndata: [DONE]\n\n` };
@@ -23,11 +24,11 @@ export async function startRelay({ endpoint, apiKey, record, onOutage }) {
   const meters = [];
 
   const post = (body) =>
-    fetch(`${endpoint.replace(/\/$/, '')}/chat/completions`, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json', ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
+    postJson(
+      `${endpoint.replace(/\/$/, '')}/chat/completions`,
       body,
-    });
+      apiKey && { authorization: `Bearer ${apiKey}` },
+    );
 
   /** Passes the reply on as it comes, and gives all of it. */
   async function forward(body, response) {
