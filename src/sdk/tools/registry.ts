@@ -14,28 +14,34 @@ export function isOfOrigin(tool: RegisteredTool | undefined, { origin }: { origi
 }
 
 export class ToolRegistry {
+  /** In the order of registration, here and under each name. */
   #tools: RegisteredTool[] = [];
+  #byName = new Map<string, RegisteredTool[]>();
+  /** These keep their places in the order, but count as unregistered until their zod/mini schemas are converted. */
+  #unconverted = new Set<RegisteredTool>();
   #onSchema = (_schema: CompiledSchema): void => {};
   readonly changes = new Listeners<void>();
 
   register(definition: Tool): () => void {
     const tool = checkTool(definition);
-    schemasOf(tool).forEach(this.#onSchema);
-    if (isUnconverted(tool))
-      this.#convertSchemas().catch((error) => console.error(`agent-chat: ${messageOf(error)}`));
+    const { name } = tool;
+    const named = this.#byName.get(name) ?? [];
     // A new version of an imported tool goes right after the old one, so its origin keeps the name.
-    const isOlderVersion = (other: RegisteredTool): boolean =>
-      !!originOf(tool) && other.name === tool.name && originOf(other) === originOf(tool);
-    const at = this.#tools.findLastIndex(isOlderVersion) + 1 || this.#tools.length;
-    this.#replace([...this.#tools.slice(0, at), tool, ...this.#tools.slice(at)]);
-    const hidden = this.#tools.find(
-      (other) => other.name === tool.name && originOf(other) && !this.#named(tool.name).includes(other),
-    );
+    const older = originOf(tool) && named.findLast((other) => originOf(other) === originOf(tool));
+    const lists = [this.#tools, named];
+    for (const list of lists) list.splice(older ? list.indexOf(older) + 1 : list.length, 0, tool);
+    this.#byName.set(name, named);
+    this.#adopt(tool);
+    const hidden = named.find((other) => originOf(other) && !this.#named(name).includes(other));
     if (hidden)
       console.warn(
-        `agent-chat: ${tool.name} from ${originOf(hidden)} is left out, as another tool has that name. Give it a prefix, or a name of its own.`,
+        `agent-chat: ${name} from ${originOf(hidden)} is left out, as another tool has that name. Give it a prefix, or a name of its own.`,
       );
-    return () => this.#replace(this.#tools.filter((other) => other !== tool));
+    return () => {
+      for (const list of lists.splice(0)) list.splice(list.indexOf(tool), 1);
+      this.#unconverted.delete(tool);
+      this.changes.emit();
+    };
   }
 
   /** Gives `visit` every schema that is registered, now and later. The engine attaches its validators this way. */
@@ -46,7 +52,7 @@ export class ToolRegistry {
 
   /** Resolves once every zod/mini schema is converted. Rejects while one cannot be. */
   async ready(): Promise<void> {
-    if (this.#tools.some(isUnconverted)) await this.#convertSchemas();
+    if (this.#unconverted.size) await this.#convertSchemas();
   }
 
   /** The latest tool of that name. The declaration of another page's tool never hides one that can run here. */
@@ -97,30 +103,34 @@ export class ToolRegistry {
 
   async #convertSchemas(): Promise<void> {
     await miniConverter.load();
-    for (const tool of this.#tools) {
-      if (!isUnconverted(tool)) continue;
-      const converted = checkTool(tool.definition);
-      schemasOf(converted).forEach(this.#onSchema);
-      Object.assign(tool, converted);
-      this.#replace(this.#tools);
+    for (const tool of this.#unconverted) {
+      Object.assign(tool, checkTool(tool.definition));
+      this.#unconverted.delete(tool);
+      this.#adopt(tool);
     }
   }
 
   /** A name belongs to the page's own tools if there are any, and otherwise to the first origin that registered it. */
   #named(name: string): RegisteredTool[] {
-    const all = this.#tools.filter((tool) => tool.name === name);
+    const all = this.#byName.get(name) ?? [];
     const holder = all.find((tool) => !originOf(tool)) ?? all[0];
     return all.filter((tool) => originOf(tool) === originOf(holder));
   }
 
   #usable(name: string): RegisteredTool[] {
-    return this.#named(name).filter((tool) => !isUnconverted(tool));
+    return this.#named(name).filter((tool) => !this.#unconverted.has(tool));
   }
 
-  #replace(tools: RegisteredTool[]): void {
-    this.#tools = tools;
-    for (const tool of tools.flatMap(withParts))
-      if (isContainer(tool)) tool.effect = this.#strongestEffect(tool);
+  #adopt(tool: RegisteredTool): void {
+    const schemas = schemasOf(tool);
+    schemas.forEach(this.#onSchema);
+    if (schemas.some(({ json }) => json === unconverted)) {
+      this.#unconverted.add(tool);
+      this.#convertSchemas().catch((error) => console.error(`agent-chat: ${messageOf(error)}`));
+    }
+    // A container's effect depends on other tools. It is worked out when read, so that a change visits none of them.
+    for (const part of withParts(tool).filter(isContainer))
+      Object.defineProperty(part, 'effect', { get: () => this.#strongestEffect(part), set() {} });
     this.changes.emit();
   }
 
@@ -155,9 +165,6 @@ export function listTools(registry: ToolRegistry): ToolInfo[] {
 export const canRun = (tool: RegisteredTool): boolean => !!codeOf(tool.definition);
 
 const isContainer = ({ definition }: RegisteredTool) => !!(definition.workflow ?? definition.subAgent);
-
-/** Such a tool keeps its place in the order, but counts as unregistered until its zod/mini schemas are converted. */
-const isUnconverted = (tool: RegisteredTool) => schemasOf(tool).some(({ json }) => json === unconverted);
 
 function schemasOf(tool: RegisteredTool): CompiledSchema[] {
   return withParts(tool)

@@ -52,7 +52,7 @@ interface OwnAgent {
   agent: Agent;
   scope: string;
   options: AgentOptions;
-  /** The agent's original `registerTool`. The public one is replaced, so that `ElementTools` sees every registration. */
+  /** Registers with the agent itself. Its public `registerTool` is replaced, so that `ElementTools` sees every registration. */
   direct: Pick<Agent, 'registerTool'>;
   link: AgentLink;
   /** Set if it was closed while its element was off the page. */
@@ -198,21 +198,27 @@ export class AgentLink implements ReactiveController {
 
   #create(options: AgentOptions): OwnAgent {
     const agent = createAgent(options);
-    const direct = { registerTool: agent.registerTool };
+    const { registerTool } = agent;
+    const direct: OwnAgent['direct'] = {
+      registerTool(tool) {
+        const unregister = registerTool(tool);
+        return () => {
+          unregister();
+          // Frameworks clean up some time after they remove an element, or just before. One that is only being moved,
+          // or carried to the next page, is back by the end of the task.
+          const { link } = own;
+          const close = () =>
+            link.#own === own &&
+            offPage.has(link) &&
+            !agent.tools().some(({ name }) => name === tool.name) &&
+            link.#closeIfOffPage();
+          queueMicrotask(close);
+          setTimeout(close);
+        };
+      },
+    };
     const own: OwnAgent = { agent, direct, scope: this.pageScope, options: { ...options }, link: this };
     agent.registerTool = (tool) => own.link.#tools.add(tool, direct);
-    let toolCount = agent.tools().length;
-    agent.on('tools-change', () => {
-      const before = toolCount;
-      toolCount = agent.tools().length;
-      if (toolCount >= before) return;
-      // Frameworks clean up some time after they remove an element, or just before. One that is only being moved,
-      // or carried to the next page, is back by the end of the task.
-      const { link } = own;
-      const close = () => link.#own === own && link.#closeIfOffPage();
-      queueMicrotask(close);
-      setTimeout(close);
-    });
     this.#setOwn(own);
     return own;
   }

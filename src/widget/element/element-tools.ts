@@ -17,7 +17,7 @@ interface Registration {
 
 /** The tools that the page has given an element. Each lasts as long as the script that registered it is on the page. */
 export class ElementTools {
-  #all: Registration[] = [];
+  #all = new Set<Registration>();
   #target?: Target;
   #observer?: MutationObserver;
   #timer?: ReturnType<typeof setTimeout>;
@@ -25,16 +25,21 @@ export class ElementTools {
   add(tool: Tool, only?: Target): () => void {
     const script = callingScript(tool?.name);
     // The tools of a page that has just gone or come back must not hide this one.
-    this.#sync();
+    if (this.#timer || this.#observer?.takeRecords().length) this.#sync();
     const undo = (only ?? this.#target)?.registerTool(tool);
     const registration: Registration = { tool, script, address: currentAddress(), only, undo };
-    for (const earlier of this.#all) {
-      const isRunAgain = earlier.script?.key === script?.key && earlier.script?.element !== script?.element;
-      if (isRunAgain && earlier.tool.name === tool.name) remove(earlier);
+    if (script) {
+      for (const earlier of this.#all) {
+        const isRunAgain = earlier.script?.element !== script.element && earlier.script?.key === script.key;
+        if (isRunAgain && earlier.tool.name === tool.name) remove(earlier);
+      }
+      this.#watchPage();
     }
-    this.#all.push(registration);
-    if (script) this.#watchPage();
-    return () => remove(registration);
+    this.#all.add(registration);
+    return () => {
+      remove(registration);
+      this.#all.delete(registration);
+    };
   }
 
   /** Registers the tools with another agent, or with none. */
@@ -49,21 +54,24 @@ export class ElementTools {
 
   /** After a page swap, takes over the tools that a known script registered. The rest stay with the old element. */
   inherit(from: ElementTools) {
-    const lasting = from.#all.filter(({ script }) => script);
-    from.#all = from.#all.filter(({ script }) => !script);
+    const lasting = [...from.#all].filter(
+      (registration) => registration.script && from.#all.delete(registration),
+    );
     from.moveTo(undefined);
     from.#observer?.disconnect();
     for (const registration of lasting) registration.address = undefined;
-    this.#all.unshift(...lasting);
+    this.#all = new Set([...lasting, ...this.#all]);
     if (lasting.length) this.#watchPage();
   }
 
   /** Gives the agent the tools whose scripts are on the page, and no others. */
   #sync() {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
     for (const registration of this.#all) {
       const { script, undo, address, isRemoved } = registration;
-      if (isRemoved) continue;
-      if (!script || isOnPage(script)) {
+      if (isRemoved) this.#all.delete(registration);
+      else if (!script || isOnPage(script)) {
         registration.undo ??= this.#target?.registerTool(registration.tool);
       } else if (undo && address === currentAddress()) {
         // The page is the same, so a loader or a framework has tidied the script away.
@@ -73,16 +81,12 @@ export class ElementTools {
         withdraw(registration);
       } else remove(registration);
     }
-    this.#all = this.#all.filter(({ isRemoved }) => !isRemoved);
   }
 
   #watchPage() {
     // A swap may take the element off the page for a moment, and it is back by the next task.
     this.#observer ??= new MutationObserver(() => {
-      this.#timer ??= setTimeout(() => {
-        this.#timer = undefined;
-        this.#sync();
-      });
+      this.#timer ??= setTimeout(() => this.#sync());
     });
     this.#observer.observe(document, { childList: true, subtree: true });
   }
