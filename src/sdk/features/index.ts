@@ -7,6 +7,7 @@ import { planKind } from './plans/plan-kind.js';
 import { questionKind } from './questions/question-kind.js';
 import { controlKind, subAgentKind } from './sub-agents/sub-agent-kind.js';
 import { taskKind } from './tasks/task-kind.js';
+import { searchKind } from './tool-search/search-kind.js';
 import { withdrawalKind } from './waiting-cards/waiting-cards.js';
 import { workflowKind } from './workflows/workflow-kind.js';
 
@@ -24,6 +25,7 @@ export const callKinds: { [Name in keyof CallsByKind]: CallKind<CallsByKind[Name
   control: controlKind,
   read: readKind,
   withdrawal: withdrawalKind,
+  search: searchKind,
 };
 
 export const kindOf = (call: Call): CallKind => callKinds[call.kind];

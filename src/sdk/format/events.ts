@@ -27,7 +27,7 @@ const result = {
   warning: maybeFault,
 };
 
-/** The page that a run last saw, and the tools that could run on it. */
+/** The page that a run last saw, and the tools that could run on it: of very many, only the last to be registered. */
 const page = object({ path: text, tools: listOf(text) });
 
 // An imported record must not be able to make a page or a provider fetch an address.
@@ -193,6 +193,8 @@ const runEvents = {
     tokens: number,
     page,
     shortenedFiles: maybeTexts,
+    /** Where the thread has too many tools for one request: those that it carries, the most wanted first. */
+    offered: maybeTexts,
     /** The status note that ended the request. Later requests repeat it, so that each extends the last. */
     note: optional(object({ page: maybeText, text })),
   },

@@ -208,3 +208,16 @@ test('an import that cannot be read yet stores nothing', async () => {
   reconnect();
   expect((await agent.importSession(data)).state.runs).toMatchObject([{ text: 'Hello.' }]);
 });
+
+test('40 tools do without the code for searching them, and 41 wait for it', async () => {
+  const tools = Array.from({ length: 40 }, (_, at) => tool(`tool${at}`, 'read'));
+  const { agent, reconnect } = await without('features/tool-search/search-tools', ['One.', 'Two.'], {
+    tools,
+  });
+  const session = await agent.session();
+  expect(await session.send('Hi')).toMatchObject({ text: 'One.' });
+  agent.registerTool(tool('another', 'read'));
+  expect(await session.send('Hi')).toMatchObject({ status: 'failed', error: unavailable });
+  reconnect();
+  expect(await session.resume()).toMatchObject({ text: 'Two.' });
+});

@@ -128,7 +128,7 @@ function summarise(dropped: Dropped[], firstRequest: string | undefined, tokens:
       ({ calls, reader }) =>
         calls.filter(
           (call) =>
-            isReadable(call) && call.madeIn === reader && !/^(read|question|control)$/.test(call.kind),
+            isReadable(call) && call.madeIn === reader && !/^(read|search|question|control)$/.test(call.kind),
         ),
       (call) => {
         const ids = idsIn(call.result ?? null, room);

@@ -19,6 +19,7 @@ import { prepareArguments } from '../../tools/prepare-arguments.js';
 import { partOf } from '../../tools/schema-parts.js';
 import type { Finding } from '../rules/rule.js';
 import { taskOf } from '../sub-agents/queries.js';
+import { hasManyTools, whichTools } from '../tool-search/search-kind.js';
 import { checkFields } from './check-fields.js';
 import { countPlanChecks } from './count-plan-checks.js';
 import { invalidPlan } from './plan-prompts.js';
@@ -156,7 +157,8 @@ async function checkScript(
   const names = tools.map(({ name }) => name);
   if (thread.depth < limits.depth) names.push(askModel);
   if (questions && run.calls.get(thread.id)?.kind !== 'task') names.push(askUser);
-  const read = readScript(source, [...new Set(names)], run.savedTask?.inputs);
+  const known = hasManyTools(tools) ? whichTools(names) : undefined;
+  const read = readScript(source, [...new Set(names)], run.savedTask?.inputs, known);
   if ('problems' in read) return refused(...read.problems.map(toFinding));
   const { script } = read;
   const { length } = script.sites;

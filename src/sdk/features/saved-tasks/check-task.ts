@@ -9,6 +9,7 @@ import type { Script } from '../plans/script/contract.js';
 import { inputsOf, literalValue } from '../plans/script/inputs.js';
 import { readScript } from '../plans/script/read-script.js';
 import type { Node } from '../plans/script/syntax-tree.js';
+import { hasManyTools } from '../tool-search/search-kind.js';
 import { calendarDates, dateIn, moveDate } from './calendar-dates.js';
 import { invalidTask } from './read-task.js';
 
@@ -38,7 +39,8 @@ export function readTaskScript(task: SavedTask, { tools }: Page): { script: Scri
     askModel,
     askUser,
   ];
-  const read = readScript(task.script, [...new Set(names)]);
+  const known = hasManyTools(names) ? 'those of agent.tools()' : undefined;
+  const read = readScript(task.script, [...new Set(names)], [], known);
   if ('problems' in read) {
     const { code, line, message } = read.problems[0] ?? {};
     const problem = `${line ? `Line ${line}: ` : ''}${message}`;

@@ -84,7 +84,7 @@ const mostLines = 10;
 export function progressSummary(run: Run): string {
   const direct = run.calls
     .all()
-    .filter(({ kind, wire, thread }) => kind !== 'plan' && kind !== 'control' && wire && thread === run.id);
+    .filter(({ kind, wire, thread }) => !/^(plan|control|search)$/.test(kind) && wire && thread === run.id);
   const steps = allSteps(run).flatMap((step) =>
     step.abandoned || step.error?.code === notes.notNeeded.code ? [] : { ...step, result: stepResult(step) },
   );

@@ -96,6 +96,7 @@ export const threadEvents: EventHandlers = {
   'model-started': onThread((run, thread, event) => {
     thread.asking = event.tokens;
     thread.note = event.note;
+    thread.offered = event.offered;
     thread.failure = undefined;
     run.page = event.page;
     run.shortenedFiles = event.shortenedFiles ?? run.shortenedFiles;

@@ -134,6 +134,8 @@ export interface Thread {
   asking?: number;
   /** The status note of a request that has had no reply. */
   note?: StatusNote;
+  /** The tools that its latest request carried, if it has too many for one. */
+  offered?: readonly string[];
   failure?: Pick<EventOf<'model-failed'>, 'error' | 'retry' | 'at'>;
   /** Failed model calls since the last reply. */
   failures: number;

@@ -1,6 +1,7 @@
 import { isObject, type Json, type JsonObject } from '../../base/json.js';
 import type { Intent } from '../../features/rules/intent.js';
 import type { Finding } from '../../features/rules/rule.js';
+import { whichTools } from '../../features/tool-search/search-kind.js';
 import type { CompiledSchema, Issue } from '../../tools/compile-schema.js';
 import { describeIssues, startsWith } from '../../tools/json-schema.js';
 import { fieldOf, leavesOut, listedKeys, valueAt, visitParts } from '../../tools/schema-parts.js';
@@ -11,7 +12,7 @@ type Planned<Input> = Omit<Intent, 'tool'> & { tool: { name: string; input: Inpu
 type Listed = Planned<Pick<CompiledSchema, 'json'>>;
 
 export function noSuchTool(name: string, tools: { name: string }[]): string {
-  return `there is no tool "${name}" (tools: ${tools.map((tool) => tool.name).join(', ') || 'none'})`;
+  return `there is no tool "${name}" (tools: ${whichTools(tools.map((tool) => tool.name))})`;
 }
 
 interface UnknownKeys {

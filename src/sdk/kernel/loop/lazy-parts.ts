@@ -1,6 +1,7 @@
 import { LazyPart } from '../../base/lazy-part.js';
 import { callKinds } from '../../features/index.js';
 import { declaresChecks } from '../../features/rules/validate-declarations.js';
+import { hasManyTools } from '../../features/tool-search/search-kind.js';
 import type { RegisteredTool } from '../../tools/registry.js';
 import type { AgentRuntime } from './runtime.js';
 
@@ -27,6 +28,7 @@ export function prefetchDeclared(runtime: AgentRuntime): void {
   const hasWorkflow = tools.some(({ workflow }) => workflow);
   const hasReviews = critic || factCheck || roles?.summariser;
   if (planning !== 'never' && runtime.tools.list().length) callKinds.plan.perform?.prefetch();
+  if (hasManyTools(runtime.tools.list())) callKinds.search.perform?.prefetch();
   if (tools.some(({ subAgent }) => subAgent)) callKinds['sub-agent'].brief?.prefetch();
   if (hasWorkflow) callKinds.workflow.perform?.prefetch();
   if (hasWorkflow || hasReviews) callKinds.task.brief?.prefetch();

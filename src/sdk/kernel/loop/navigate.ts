@@ -4,7 +4,7 @@ import { sleep, until } from '../../base/waiting.js';
 import type { Navigation } from '../../tools/context.js';
 import type { Run } from '../fold/conversation.js';
 import { askOwner } from '../gate/validate-call.js';
-import { currentPage, pathOf, pollFor } from './page.js';
+import { afterChanges, currentPage, pathOf, pollFor } from './page.js';
 import type { RunContext } from './runtime.js';
 
 const requests = new WeakSet<object>();
@@ -69,7 +69,7 @@ async function open(context: RunContext, url: string): Promise<boolean> {
   if (!router) return !loadPage(url) || sleep(limits.toolTimeoutMs, context.signal).then(() => false);
   const snapshot = (): string => JSON.stringify([globalThis.location?.href, currentPage(context.tools)]);
   const before = snapshot();
-  const toolsBefore = context.tools.definitions();
+  const toolsBefore = new Set(context.tools.definitions());
   const returned = router(url);
   const outcome = await askOwner(context, () => returned);
   // Vue's router resolves to an error when a guard refuses, and also when it is there already.
@@ -80,7 +80,7 @@ async function open(context: RunContext, url: string): Promise<boolean> {
   if (!(await pollFor(context, () => isAt(url) || snapshot() !== before))) return false;
   // A router that swaps the page changes the address first, while the old page's tools are still there.
   const { tools, signal } = context;
-  const hasNewTool = (): boolean => tools.definitions().some((tool) => !toolsBefore.includes(tool));
-  await until(hasNewTool, tools.changes.subscribe, { timeoutMs: swapMs, signal });
+  const hasNewTool = (): boolean => tools.definitions().some((tool) => !toolsBefore.has(tool));
+  await until(hasNewTool, afterChanges(tools), { timeoutMs: swapMs, signal });
   return true;
 }

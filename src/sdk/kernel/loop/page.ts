@@ -1,15 +1,37 @@
 import { AgentError, messageOf } from '../../base/errors.js';
-import { gaveUp, sleep, until, within } from '../../base/waiting.js';
+import { gaveUp, type Subscribe, sleep, until, within } from '../../base/waiting.js';
 import type { PageRecord } from '../../format/events.js';
-import type { ToolRegistry } from '../../tools/registry.js';
+import { canRun, type RegisteredTool, type ToolRegistry } from '../../tools/registry.js';
 import type { RunContext } from './runtime.js';
 
 /** How long a page that no tool is declared for gets to register one. */
 const undeclaredPageMs = 2000;
 
+/** Every message and model call stores a page record, so it names about this many tools at most. */
+const mostRecorded = 50;
+
+/** The record tells when a page's tools have arrived. Of very many, the last from each origin stand for the rest. */
 export function currentPage(registry: ToolRegistry): PageRecord {
-  const tools = registry.list().flatMap(({ name }) => (registry.runnable(name) ? name : []));
-  return { path: pathOf(globalThis.location?.href), tools };
+  const all = registry.list().filter(canRun);
+  const counts = new Map<string | undefined, number>();
+  const isAmongLast = ({ definition: { origin } }: RegisteredTool): boolean => {
+    const count = (counts.get(origin) ?? 0) + 1;
+    counts.set(origin, count);
+    return count <= (origin ? 2 : mostRecorded);
+  };
+  const tools = all.length > mostRecorded ? all.reverse().filter(isAmongLast).reverse() : all;
+  return { path: pathOf(globalThis.location?.href), tools: tools.map(({ name }) => name) };
+}
+
+/** For a listener that looks through all the tools: it is called once for all the changes that are made in one go. */
+export function afterChanges({ changes }: ToolRegistry): Subscribe {
+  return (listener) => {
+    let latest = 0;
+    return changes.subscribe(() => {
+      const change = ++latest;
+      queueMicrotask(() => change === latest && listener());
+    });
+  };
 }
 
 /** A hash that starts with a slash is a single-page route. */
@@ -59,16 +81,16 @@ export async function pageIsReady(context: RunContext): Promise<void> {
 
   const declared = (): string[] =>
     tools.list().flatMap(({ name, definition: { page } }) => (page && pathOf(page) === path ? name : []));
-  const canRun = (name: string): boolean => !!tools.runnable(name);
+  const isHere = (name: string): boolean => !!tools.runnable(name);
   const hasNewTool = (): boolean => currentPage(tools).tools.some((name) => !before.tools.includes(name));
   const wait = (isMet: () => boolean, timeoutMs: number): Promise<boolean> =>
-    until(isMet, tools.changes.subscribe, { timeoutMs, signal });
+    until(isMet, afterChanges(tools), { timeoutMs, signal });
 
   const { toolWaitMs } = context.settings().recovery;
-  if (path === before.path) await wait(() => before.tools.every(canRun), toolWaitMs);
+  if (path === before.path) await wait(() => before.tools.every(isHere), toolWaitMs);
   else {
     await wait(() => declared().length > 0 || hasNewTool(), Math.min(toolWaitMs, undeclaredPageMs));
-    await wait(() => declared().every(canRun), toolWaitMs);
+    await wait(() => declared().every(isHere), toolWaitMs);
   }
   context.isNewToPage = false;
 }

@@ -79,6 +79,7 @@ async function ask(context: RunContext, threadId: string, signal: AbortSignal): 
   const tools = toolsOf(run, thread, context);
   const role = fixedTaskOf(run.calls.get(threadId))?.role ?? (thread.depth ? 'executor' : 'planner');
   const { model, alias, sampling } = modelFor(settings, settings.roles?.[role], subAgent);
+  const page = currentPage(context.tools);
   const source = {
     conversation,
     run,
@@ -88,13 +89,21 @@ async function ask(context: RunContext, threadId: string, signal: AbortSignal): 
     pageContext,
     subAgent,
     alias,
+    page,
     now: Date.now(),
   };
-  const { note, ...prompt } = await buildPrompt(source);
+  const { note, offered, ...prompt } = await buildPrompt(source);
   const tokens = estimateTokens(prompt);
-  const page = currentPage(context.tools);
   const shortenedFiles = thread.depth ? undefined : namesOfShortened(run, historyTokensOf(settings, thread));
-  const started = { type: 'model-started', thread: threadId, tokens, page, shortenedFiles, note } as const;
+  const started = {
+    type: 'model-started',
+    thread: threadId,
+    tokens,
+    page,
+    shortenedFiles,
+    note,
+    offered,
+  } as const;
   // Child threads race each other for the last model call.
   const mayStart = (run: Run): boolean =>
     run.usage.modelCalls < settings.limits.modelCalls && !run.navigation && isWanted(run);

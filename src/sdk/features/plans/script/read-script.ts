@@ -112,6 +112,8 @@ export function readScript(
   text: string,
   names: readonly string[],
   inputs: readonly { name: string; value: Data }[] = [],
+  /** What the problem of an unknown tool says of the known ones. */
+  known = names.join(', ') || 'none',
 ): { script: Script } | { problems: Problem[] } {
   const parsed = parse(text);
   if (!('program' in parsed)) return { problems: [parsed] };
@@ -120,6 +122,8 @@ export function readScript(
   const scopes = analyseScopes(program);
   const tools = markCallSites(scopes, names);
   const problems = findProblems(scopes, tools, names);
+  const unknownTool = problems.find(({ code }) => code === 'unknown_tool');
+  if (unknownTool) unknownTool.message += ` The tools are: ${known}. Compute anything else in JavaScript.`;
   if (problems.length) return { problems };
   setInputs(program, inputs);
   return {

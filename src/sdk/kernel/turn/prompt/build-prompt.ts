@@ -1,16 +1,15 @@
 import type { Settings } from '../../../api/settings.js';
-import { isObject, type Json, type JsonObject, mapValues } from '../../../base/json.js';
 import { callKinds, kindOf } from '../../../features/index.js';
 import { planningRules } from '../../../features/plans/plan-prompts.js';
 import { isLargeTable, outlineTables } from '../../../features/tables/files-text.js';
-import type { StatusNote } from '../../../format/events.js';
-import type { ModelRequest, ModelTool, TextMessage } from '../../../model/model.js';
+import { hasManyTools, toolSearch } from '../../../features/tool-search/search-kind.js';
+import type { PageRecord, StatusNote } from '../../../format/events.js';
+import type { ModelRequest, TextMessage } from '../../../model/model.js';
 import type { SubAgent } from '../../../tools/definition.js';
-import { canRun, type RegisteredTool } from '../../../tools/registry.js';
-import { shapeOfSchema } from '../../../tools/shape.js';
 import type { Situation } from '../../call-kind.js';
 import type { Run, Thread } from '../../fold/conversation.js';
 import { keptRuns } from '../../fold/replaced-runs.js';
+import { describeTools } from './describe-tools.js';
 import { conversationMessages } from './messages.js';
 import { requestText, withImages } from './request.js';
 import { type NoteSource, noteText, retryNote, statusNote } from './status-note.js';
@@ -20,10 +19,11 @@ export interface PromptSource extends Omit<NoteSource, 'instructions' | 'mayPlan
   subAgent?: SubAgent;
   /** The model that will read it. */
   alias: string;
+  page: PageRecord;
 }
 
-/** `note` ends the last message, and is to be stored with the request. */
-type Prompt = Pick<ModelRequest, 'messages' | 'tools'> & { note?: StatusNote };
+/** `note` ends the last message. It and `offered` are to be stored with the request. */
+type Prompt = Pick<ModelRequest, 'messages' | 'tools'> & { note?: StatusNote; offered?: string[] };
 
 // Every request pays for each word here, and small models stop calling tools as it grows. A rule for one situation
 // goes in that situation's message.
@@ -45,6 +45,10 @@ export async function buildPrompt(source: PromptSource): Promise<Prompt> {
   const needsScript = !thread.depth && visible.some(({ attachments }) => attachments?.some(isLargeTable));
   const mayPlan = settings.planning !== 'never' && (tools.length > 0 || needsScript);
   const situation = { ...source, instructions, historyTokens, mayPlan };
+  const choice = hasManyTools(tools)
+    ? (await toolSearch.load()).chooseTools(situation, source.page)
+    : undefined;
+  const listed = choice?.tools ?? tools;
 
   // A child thread is briefed by the kind of its call, and sees none of the conversation.
   const call = run.calls.get(thread.id);
@@ -71,9 +75,11 @@ export async function buildPrompt(source: PromptSource): Promise<Prompt> {
     historyTokens,
   );
 
-  const note = brief?.isBare ? { text: retryNote(thread) } : statusNote(situation, history, brief);
+  const noteSource = { ...situation, tools: listed, searchAdvice: choice?.advice };
+  const note = brief?.isBare ? { text: retryNote(thread) } : statusNote(noteSource, history, brief);
   (history.messages.at(-1) as TextMessage).content += noteText(note);
   const system: TextMessage = { role: 'system', content: brief?.system ?? systemPrompt(situation) };
+  if (choice) system.content += `\n\n${choice.advice}`;
   const messages = [system, ...history.messages];
   if (brief?.isBare) return { messages, ...(note.text && { note }) };
 
@@ -81,11 +87,12 @@ export async function buildPrompt(source: PromptSource): Promise<Prompt> {
     .flatMap(({ builtIn }) => (builtIn?.isOffered(situation, messages) ? builtIn.tools : []))
     .filter(({ function: { name } }) => !tools.some((tool) => tool.name === name));
   // Ours come first: they are the same on every page, so they stay cached when the page's tools change.
-  const offered = [...builtIns, ...describeTools(tools)];
+  const described = [...builtIns, ...(choice ? [choice.search] : []), ...describeTools(listed)];
   return {
     messages: subAgent ? messages : withImages(messages, imagesFrom),
-    ...(offered.length && { tools: offered }),
+    ...(described.length && { tools: described }),
     note,
+    offered: choice?.offered,
   };
 }
 
@@ -93,89 +100,4 @@ export async function buildPrompt(source: PromptSource): Promise<Prompt> {
 function systemPrompt({ settings, mayPlan, instructions }: Situation): string {
   const planning = mayPlan && planningRules(settings.planning === 'always' ? 'always' : 'auto');
   return [role, planning, instructions.trim()].filter(Boolean).join('\n\n');
-}
-
-/** The wire has no place for a result's type or a tool's page, so they go in the description. */
-function describeTools(tools: RegisteredTool[]): ModelTool[] {
-  const results = describeResults(tools);
-  const parameters = describeParameters(tools);
-  return tools.map((tool, index) => {
-    const { name, definition } = tool;
-    const description = [
-      definition.description.trim(),
-      definition.subAgent && 'A sub-agent: it sees only its task, not this conversation.',
-      definition.subAgent?.background &&
-        'Called directly, it gives an id at once and works in the background.',
-      definition.followedBy?.length && `Must be followed by ${definition.followedBy.join(' and ')}.`,
-      results[index],
-      !canRun(tool) && `Works only on the page ${definition.page}: open that page in an earlier step.`,
-    ];
-    return {
-      type: 'function',
-      function: {
-        name,
-        description: description.filter(Boolean).join('\n'),
-        parameters: parameters[index] as JsonObject,
-      },
-    };
-  });
-}
-
-/** In characters. A shorter type costs less to repeat than to name. */
-const shortestNamedType = 40;
-
-/** A type that occurs more than once is written out where it first does, and goes by its name after that. */
-function describeResults(tools: RegisteredTool[]): (string | undefined)[] {
-  const counts = new Map<string, number>();
-  for (const { output } of tools) {
-    shapeOfSchema(output?.json, (schema, _key, write) => {
-      const shape = shapeOfSchema(schema);
-      counts.set(shape, (counts.get(shape) ?? 0) + 1);
-      return counts.get(shape) === 1 ? write() : '';
-    });
-  }
-  const names = new Map<string, string>();
-  return tools.map(({ name: tool, output }) => {
-    if (!output) return undefined;
-    const definitions: string[] = [];
-    const result = shapeOfSchema(output.json, (schema, key, write) => {
-      const shape = shapeOfSchema(schema);
-      if (counts.get(shape) === 1 || shape.length < shortestNamedType) return write();
-      if (!names.has(shape)) {
-        const name = typeName(key || tool.replace(/^[a-z]+(?=[A-Z_-])/, ''));
-        names.set(shape, [...names.values()].includes(name) ? `${name}${names.size}` : name);
-        definitions.push(`${names.get(shape)}=${write()}`);
-      }
-      return names.get(shape) as string;
-    });
-    return [`Returns ${result}`, ...definitions].join('; ');
-  });
-}
-
-/** `line_items` gives `LineItem`. */
-function typeName(words: string): string {
-  const singular = words.replace(/ies$/, 'y').replace(/([^su])s$/, '$1');
-  return singular.replace(/(?:^[_-]*|[\s_-]+)(.)/g, (_, letter: string) => letter.toUpperCase());
-}
-
-/** An argument that means the same in every tool that has it is explained in the first of them. */
-function describeParameters(tools: RegisteredTool[]): JsonObject[] {
-  const propertiesOf = ({ input: { json } }: RegisteredTool): JsonObject =>
-    isObject(json.properties) ? json.properties : {};
-  const uses = new Map<string, Json[]>();
-  for (const tool of tools) {
-    for (const [name, property] of Object.entries(propertiesOf(tool)))
-      uses.set(name, [...(uses.get(name) ?? []), JSON.stringify(property)]);
-  }
-  const explained = new Set<string>();
-  return tools.map((tool) => {
-    const properties = mapValues(propertiesOf(tool), (property, name) => {
-      const isRepeat = explained.has(name) && new Set(uses.get(name)).size === 1;
-      explained.add(name);
-      if (!isRepeat || !isObject(property)) return property;
-      const { description: _description, ...rest } = property;
-      return rest;
-    });
-    return { ...tool.input.json, type: 'object', properties };
-  });
 }

@@ -28,6 +28,8 @@ export interface Transcript {
 export interface NoteSource extends Situation {
   settings: Settings;
   pageContext: Json;
+  /** Set if `tools` are only some of the thread's. */
+  searchAdvice?: string;
 }
 
 const firstMoves = {
@@ -126,12 +128,13 @@ function pageChange(page: string, pageAtSend: string): string {
 }
 
 /** A child thread is told by its task what to do and how to answer. */
-function nextMove({ run, thread, settings: { planning = 'auto' }, tools }: NoteSource): string {
+function nextMove({ run, thread, settings: { planning = 'auto' }, tools, searchAdvice }: NoteSource): string {
   if (thread.depth || !tools.length) return '';
   const last = thread.turns.at(-1);
   // A small model that is reminded of plans writes one for every request. With no result type it can only guess
   // at fields, and does better with direct calls.
-  if (!last) return planning === 'auto' && !tools.some(({ output }) => output) ? '' : firstMoves[planning];
+  if (!last && planning === 'auto' && !tools.some(({ output }) => output)) return '';
+  if (!last) return [firstMoves[planning], searchAdvice].filter(Boolean).join('\n');
   if (callsOf(run, last).some(({ error }) => error?.code === 'plan_required'))
     return `Put those calls in a plan: ${startPlan}`;
   const isAllDone = thread.turns.every((turn) =>

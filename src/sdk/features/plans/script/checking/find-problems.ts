@@ -243,9 +243,5 @@ export function findProblems(scopes: Scopes, tools: Map<Node, string>, names: re
     refuse(uncalled, 'malformed_plan', message);
   }
 
-  const distinct = firstProblems(problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));
-  const unknownTool = distinct.find(({ code }) => code === 'unknown_tool');
-  if (unknownTool)
-    unknownTool.message += ` The tools are: ${names.join(', ') || 'none'}. Compute anything else in JavaScript.`;
-  return distinct;
+  return firstProblems(problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));
 }
