@@ -31,7 +31,7 @@ export function isInert(element: Element, modals: Element[]): boolean {
  * The text that a node shows, less what is private, decorative or matches `except`. The node itself
  * may be hidden, as an option of a closed list is.
  */
-export function textOf(node: Node, except = 'select, textarea'): string {
+export function textOf(node: Node, except = 'select, textarea, [role=group]'): string {
   const inherited = node instanceof Element && getComputedStyle(node).visibility;
   const collect = (child: Node): string => {
     if (child instanceof Text) return child.data;

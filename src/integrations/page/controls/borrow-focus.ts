@@ -13,6 +13,7 @@ let typedAt = -Infinity;
  * where they were typing, and never into the field. The work is then stopped, and started again once they pause.
  */
 export async function borrowFocus<T>(
+  field: Element,
   work: (signal: AbortSignal) => Promise<T>,
   signal: AbortSignal,
 ): Promise<T> {
@@ -37,7 +38,8 @@ export async function borrowFocus<T>(
       if (!interruption.signal.aborted || attempt === attempts) throw error;
     } finally {
       removeEventListener('keydown', onKey, true);
-      if (!flatClosest(focusedElement(), 'agent-chat')) focus(home);
+      // Going back into the field could open its popup again.
+      if (home !== field && !flatClosest(focusedElement(), 'agent-chat')) focus(home);
     }
   }
 }

@@ -18,7 +18,14 @@ function announceFocus(change: () => void): void {
 export const focus = (element: Element | null): void =>
   announceFocus(() => (element as HTMLElement | null)?.focus?.({ preventScroll: true }));
 
-export const blur = (): void => announceFocus(() => (focusedElement() as HTMLElement | null)?.blur?.());
+/** Leaves the page's field. The chat's is left alone. */
+export function blur(): void {
+  const focused = focusedElement() as HTMLElement | null;
+  if (!flatClosest(focused, 'agent-chat')) announceFocus(() => focused?.blur?.());
+}
+
+export const focusableAround = (element: Element): Element | null =>
+  flatClosest(element, 'a[href], button, input, select, textarea, summary, [tabindex], [contenteditable]');
 
 /** Sends what a mouse sends for one click in the middle of the element. */
 export function click(element: Element): void {
@@ -42,13 +49,7 @@ export function click(element: Element): void {
   for (const type of ['pointerover', 'mouseover', 'pointermove', 'mousemove']) send(type);
   // As in a browser, cancelling pointerdown drops the mouse events, and cancelling mousedown keeps the focus where it is.
   const hasMouseEvents = send('pointerdown', { buttons: 1, pressure: 0.5 });
-  if (hasMouseEvents && send('mousedown', { buttons: 1, detail: 1 }))
-    focus(
-      flatClosest(
-        element,
-        'a[href], button, input, select, textarea, summary, [tabindex], [contenteditable]',
-      ),
-    );
+  if (hasMouseEvents && send('mousedown', { buttons: 1, detail: 1 })) focus(focusableAround(element));
   send('pointerup');
   if (hasMouseEvents) send('mouseup', { detail: 1 });
   send('click', { detail: 1 });

@@ -5,7 +5,7 @@ import { isDisabled, isInert } from './appearance.js';
 import { borrowFocus } from './borrow-focus.js';
 import { type Control, type Field, type FieldValue, quote } from './field.js';
 import { flatClosest, flatQuery, focusedElement } from './flat-tree.js';
-import { blur, click, focus } from './gestures.js';
+import { blur, click, focus, focusableAround } from './gestures.js';
 import { controlOf } from './recognise.js';
 import { waitFor } from './settle.js';
 
@@ -50,15 +50,19 @@ export function showsValue(element: Element, value: FieldValue): boolean {
 const secondThoughtsMs = 50;
 
 async function enter(element: Element, value: FieldValue, signal: AbortSignal): Promise<void> {
-  const isConfirmed = await borrowFocus(async (signal) => {
-    try {
-      return await controlOf(element)?.fill(value, signal);
-    } finally {
-      await nextTask();
-      // Many fields keep or check a value only when they are left.
-      blur();
-    }
-  }, signal);
+  const isConfirmed = await borrowFocus(
+    element,
+    async (signal) => {
+      try {
+        return await controlOf(element)?.fill(value, signal);
+      } finally {
+        await nextTask();
+        // Many fields keep or check a value only when they are left.
+        blur();
+      }
+    },
+    signal,
+  );
   await pause(secondThoughtsMs, signal);
   if (isConfirmed === true) confirmed.set(element, JSON.stringify([readField(element)?.value, value]));
 }
@@ -93,7 +97,12 @@ export function pressControl(element: Element): void {
   assertReachable(element, isDisabled(element));
   const before = focusedElement();
   click(element);
-  // Left on the control, the visitor's next space would press it again. A popup needs the focus to stay open.
-  const staysOnControl = focusedElement() === element && !element.matches('[aria-haspopup], [role=combobox]');
-  if (staysOnControl && flatClosest(before, 'agent-chat')) focus(before);
+  if (!flatClosest(before, 'agent-chat')) return;
+  // Left on the control, the visitor's next space would press it again. But a popup may close without the focus.
+  const focused = focusedElement();
+  const isOnControl =
+    focused === focusableAround(element) || focused === (element as HTMLLabelElement).control;
+  const mayHavePopup = element.matches('[aria-haspopup], [aria-expanded], input:read-write');
+  const hasDraft = before instanceof HTMLTextAreaElement && before.value !== '';
+  if (hasDraft || (isOnControl && !mayHavePopup)) focus(before);
 }

@@ -16,7 +16,11 @@ export function controlOf(element: Element): Control | undefined {
   if (role === 'switch') return toggle(element, role);
   if (element.matches('input[type=checkbox], [role=checkbox]')) return toggle(element, 'checkbox');
   if (element instanceof HTMLTextAreaElement) return textBox(element);
-  if (element.matches('[role=combobox]:not([list]), [role=listbox], [aria-haspopup=listbox]'))
+  if (
+    element.matches(
+      '[role=combobox]:not([list]), [role=listbox], [aria-haspopup=listbox]:not([tabindex="-1"])',
+    )
+  )
     return combobox(element);
   if (element instanceof HTMLInputElement)
     return element.type === 'hidden' || buttons.includes(element.type) ? undefined : textBox(element);

@@ -2,7 +2,7 @@ import { nextTask, pause } from '../../../sdk/base/waiting.js';
 import { isRendered } from './appearance.js';
 import { flatQuery } from './flat-tree.js';
 
-const quietMs = 200;
+const quietMs = 300;
 /** A page that never stops changing, such as one with a ticker, is given this long after it was last busy. */
 const restlessMs = 1500;
 const longestMs = 8000;
@@ -31,7 +31,13 @@ export async function waitFor<T>(
 /** A progress bar with a value is a figure, such as a quota, and not a sign of loading. */
 const loading = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])';
 
-export const isLoading = (root: Node): boolean => flatQuery(root, loading).some(isRendered);
+/** Indicators that outlasted a whole wait, so that each delays the agent only once. */
+const endless = new WeakSet<Element>();
+
+const indicators = (): Element[] =>
+  flatQuery(document, loading).filter((element) => isRendered(element) && !endless.has(element));
+
+export const isLoading = (): boolean => indicators().length > 0;
 
 function isMoving(animation: Animation): boolean {
   const remainingMs = Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
@@ -54,9 +60,10 @@ export async function settle(signal?: AbortSignal): Promise<void> {
         observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
       roots.add(root);
     }
+    for (const element of elements) if (!element.matches(loading)) endless.delete(element);
     if (!document.hidden && [...roots].some((root) => root.getAnimations().some(isMoving)))
       changedAt = performance.now();
-    return elements.some((element) => element.matches(loading) && isRendered(element));
+    return isLoading();
   };
   try {
     // The page is searched once for each quiet period, since that takes time on a large one.
@@ -64,6 +71,7 @@ export async function settle(signal?: AbortSignal): Promise<void> {
       await nextTask();
       if (isBusy()) changedAt = busyAt = performance.now();
       const leftMs = Math.min(changedAt + quietMs, busyAt + restlessMs, deadline) - performance.now();
+      if (performance.now() >= deadline) for (const element of indicators()) endless.add(element);
       if (leftMs <= 0) return;
       await pause(leftMs + 1, signal);
     }

@@ -1,10 +1,20 @@
 import { nextTask, pause } from '../../../sdk/base/waiting.js';
 import { ToolError } from '../../../sdk/index.js';
-import { textOf, tidy } from './appearance.js';
+import { isRendered, textOf, tidy } from './appearance.js';
 import { asNumber, asText, type Control, quote, statesOf } from './field.js';
-import { focusedElement } from './flat-tree.js';
-import { announceText, commit, focus, pressKey, replaceText, setValue, type TextBox } from './gestures.js';
+import { flatClosest, flatContains, flatParent, flatQuery, focusedElement } from './flat-tree.js';
+import {
+  announceText,
+  commit,
+  focus,
+  pick,
+  pressKey,
+  replaceText,
+  setValue,
+  type TextBox,
+} from './gestures.js';
 import { isSameText } from './same-text.js';
+import { waitFor } from './settle.js';
 
 const formats: Record<string, string> = {
   date: 'YYYY-MM-DD',
@@ -59,6 +69,29 @@ async function typeKeys(box: TextBox, text: string, signal: AbortSignal): Promis
   }
 }
 
+/** A time picker may keep typed text only after Enter, which could submit the form, or the OK in its popup. */
+function openTimePicker(box: TextBox): (signal: AbortSignal) => Promise<void> {
+  const buttons = (): Element[] =>
+    flatQuery(document, 'button:enabled').filter(
+      (button) => /^ok$/i.test(textOf(button)) && isRendered(button),
+    );
+  const others = buttons();
+  pick(box);
+  return async (signal) => {
+    const button = await waitFor(() => buttons().find((each) => !others.includes(each)), 250, signal);
+    // An OK beside the field, and not in a layer of its own, may be one that saves.
+    let layer = button ?? null;
+    while (layer && !/absolute|fixed/.test(getComputedStyle(layer).position)) layer = flatParent(layer);
+    if (
+      button &&
+      layer &&
+      !flatContains(layer, box) &&
+      !flatClosest(button, '[role=alertdialog], [aria-modal=true], :modal')
+    )
+      pick(button);
+  };
+}
+
 export function textBox(box: TextBox): Control<string> {
   const { type } = box;
   const isNumber = type === 'number' || type === 'range';
@@ -78,6 +111,7 @@ export function textBox(box: TextBox): Control<string> {
       return tryOnCopy(box, isNumber ? text.trim().replace(/^\+|\.$/g, '') : text);
     },
     async fill(text, signal) {
+      const confirm = type === 'text' && /^[\d\s./-]*\d:\d\d/.test(text) ? openTimePicker(box) : undefined;
       focus(box);
       await nextTask();
       const isPicked = type in formats || type === 'range';
@@ -87,6 +121,7 @@ export function textBox(box: TextBox): Control<string> {
       const mayBeMasked = box instanceof HTMLInputElement && box.selectionStart !== null && text.length <= 40;
       if (mayBeMasked && !isSameText(box.value, text)) await typeKeys(box, text, signal);
       commit(box);
+      await confirm?.(signal);
     },
     isSame: isSameText,
   };

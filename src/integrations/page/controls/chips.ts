@@ -26,19 +26,23 @@ export function frameOf(input: HTMLInputElement): Element {
 }
 
 const noChoice =
-  '[aria-hidden=true], [data-agent-private], [aria-live], [role=listbox], [role=status], label, svg, input';
+  '[aria-hidden=true], [data-agent-private], [data-placeholder], [aria-live], [role=listbox], [role=status], label, svg, input';
+
+const ignoresClicks = (element: Element): boolean => getComputedStyle(element).pointerEvents === 'none';
 
 /** The elements in the frame that show a choice: one value, or a chip for each. */
 export function chipsIn(frame: Element, input: Element): Element[] {
-  const hints = [...referenced(input, 'aria-describedby'), ...referenced(input, 'aria-labelledby')];
+  const isBox = frame !== input;
+  const hints = isBox
+    ? [...referenced(input, 'aria-describedby'), ...referenced(input, 'aria-labelledby')]
+    : [];
   const collect = (element: Element): Element[] => {
     if (element.matches(noChoice) || hints.includes(element) || !isRendered(element)) return [];
     const children = flatChildren(element);
     if (!children.some((child) => child instanceof Text && tidy(child.data)))
       return children.flatMap((child) => (child instanceof Element ? collect(child) : []));
     // A placeholder lets clicks through, and a lone symbol is a button's icon.
-    const isPlaceholder =
-      getComputedStyle(element).pointerEvents === 'none' && getComputedStyle(frame).pointerEvents !== 'none';
+    const isPlaceholder = isBox && ignoresClicks(element) && !ignoresClicks(frame);
     return isPlaceholder || !/[\p{L}\p{N}]/u.test(textOf(element)) ? [] : [element];
   };
   return collect(frame);
