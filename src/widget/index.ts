@@ -7,6 +7,7 @@ export type { CustomStrings } from './locales/replace-strings.js';
 export { chartTool } from './results/chart-tool.js';
 export type {
   ChartView,
+  ProposedCall,
   RenderedCall,
   Renderer,
   Renderers,

@@ -8,9 +8,10 @@ import {
 } from 'react';
 import type { AgentChat as AgentChatElement } from '../../widget/index.js';
 import { Chat } from './chat.js';
-import { useLoading, useTools } from './hooks.js';
+import { useLoading, useTools, useViews } from './hooks.js';
 import { EnclosingChat, setOnPage } from './page-chats.js';
 import type { AgentChatProps } from './props.js';
+import { ViewList } from './view-list.js';
 
 const isAttribute = (name: string) => /^(id|style|lang|dir|hidden|slot|(data|aria)-.*)$/.test(name);
 
@@ -31,6 +32,7 @@ export const AgentChat: ForwardRefExoticComponent<AgentChatProps & RefAttributes
     });
     useImperativeHandle(ref, () => chat.element, [chat]);
     useTools(chat, tools);
+    useViews(chat, views);
     useLoading(chat, loading);
 
     return createElement(
@@ -50,7 +52,12 @@ export const AgentChat: ForwardRefExoticComponent<AgentChatProps & RefAttributes
           if (element) chat.update(element, settings);
         },
       },
-      createElement(EnclosingChat.Provider, { value: chat }, children),
+      createElement(
+        EnclosingChat.Provider,
+        { value: chat },
+        children,
+        createElement(ViewList, { views: chat.views }),
+      ),
       createElement(chat.readiness.RenderProbe),
     );
   });

@@ -1,10 +1,12 @@
 import { Listeners } from '../../sdk/base/waiting.js';
 import type { AgentOptions } from '../../sdk/index.js';
-import { AgentChat } from '../../widget/index.js';
+import { AgentChat, type Renderers } from '../../widget/index.js';
+import type { Conversation } from '../../widget/session/conversation.js';
 import { Live } from './live.js';
 import { mergeContexts, type PageContext } from './merge-contexts.js';
 import type { AgentChatProps } from './props.js';
 import { Readiness } from './readiness.js';
+import { Views } from './views.js';
 
 type Values = Record<string, unknown>;
 
@@ -22,6 +24,11 @@ export class Chat {
   /** The contexts of `usePageContext`. */
   readonly contexts = new Set<{ readonly current: PageContext }>();
   readonly readiness = new Readiness();
+  readonly views = new Views(() => this.element);
+  /** Absent until the element has loaded the code of its conversation. */
+  conversation?: Conversation;
+  /** Tells that the conversation's session or state has changed. */
+  readonly paints = new Listeners<void>();
   /** Tells that the element has joined or left the page, or has a new name. */
   readonly moves = new Listeners<boolean>();
 
@@ -30,6 +37,7 @@ export class Chat {
   readonly #applied = new Map<string, Live<unknown>>();
   readonly #heard = new Set<string>();
   #options: AgentOptions = {};
+  #agent?: Settings['agent'];
 
   /** `attributes` are the settings that the element was made with. */
   constructor(
@@ -65,7 +73,8 @@ export class Chat {
       if (isListener(name) || this.#applied.get(name)?.update(values[name])) continue;
       const live = new Live(values[name]);
       this.#applied.set(name, live);
-      Reflect.set(isProperty(name) ? element : options, name, live.value);
+      if (name === 'renderers') this.views.setRenderers(live.value as Renderers);
+      else Reflect.set(isProperty(name) ? element : options, name, live.value);
     }
     if (Object.keys(options).length) {
       this.#options = { ...this.#options, ...options };
@@ -76,8 +85,6 @@ export class Chat {
     if (agent !== this.#agent) element.agent = agent;
     this.#agent = agent;
   }
-
-  #agent?: Settings['agent'];
 
   readonly #context = () =>
     mergeContexts([this.#settings.context, ...[...this.contexts].map(({ current }) => current)]);
@@ -100,6 +107,10 @@ export class Chat {
   #follow() {
     const { element } = this;
     let wasOpen = Boolean(this.attributes.open);
+    element.addEventListener('agent-chat-painted', (event) => {
+      this.conversation = (event as CustomEvent<Conversation>).detail;
+      this.paints.emit();
+    });
     element.addController({
       hostConnected: () => this.moves.emit(true),
       hostDisconnected: () => this.moves.emit(false),

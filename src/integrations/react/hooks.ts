@@ -1,24 +1,26 @@
 import { useEffect, useInsertionEffect, useRef, useState } from 'react';
-import type { defineTool, Schema, Tool } from '../../sdk/index.js';
+import type { Schema, Tool } from '../../sdk/index.js';
 import type { JsonSchema } from '../../sdk/tools/definition.js';
 import type { Chat } from './chat.js';
 import type { PageContext } from './merge-contexts.js';
 import { useChat } from './page-chats.js';
-import type { ChatChoice } from './props.js';
+import type { AgentChatProps, ChatChoice } from './props.js';
 import { Registrations } from './registration.js';
+import type { ToolDefinition } from './tool-types.js';
 
 // These use `useEffect`, which stays in force while Suspense hides a component. A layout effect would not.
 
 type Absent = false | null | undefined;
-type Definition<Input extends Schema> = Parameters<typeof defineTool<Input>>[0];
 
 /** Gives the agent a tool while this component is mounted, or none for `false`. Its functions see the latest render. */
-export function useTool<const Input extends Schema = JsonSchema>(
-  tool: Definition<Input> | Absent,
+export function useTool<const Input extends Schema = JsonSchema, Result = unknown>(
+  tool: ToolDefinition<Input, Result> | Absent,
   options: ChatChoice = {},
 ): void {
   const chat = useChat(options.chat);
-  useTools(chat, [tool]);
+  const { result, card, ...definition } = tool || {};
+  useTools(chat, [tool && (definition as Tool)]);
+  useViews(chat, tool && (result || card) ? { [tool.name]: { result, card } } : undefined);
 }
 
 /** Tells the model what this component shows. With `loading`, tools and the model wait until it is false again. */
@@ -45,6 +47,12 @@ export function useTools(chat: Chat | undefined, tools: readonly (Tool | Absent)
         tools.filter((tool) => !!tool),
       );
   });
+}
+
+export function useViews(chat: Chat | undefined, views: AgentChatProps['views']) {
+  const source = useRef(undefined);
+  useEffect(() => chat && (() => chat.views.set(source, undefined)), [chat]);
+  useEffect(() => chat?.views.set(source, views), [chat, views]);
 }
 
 export function useLoading(chat: Chat | undefined, isLoading: boolean | undefined) {

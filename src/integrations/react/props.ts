@@ -1,37 +1,22 @@
 import type { CSSProperties, ReactNode } from 'react';
-import type { AgentEvents, AgentOptions, Change, Json, Tool } from '../../sdk/index.js';
+import type { AgentEvents, AgentOptions, Tool } from '../../sdk/index.js';
 import type { ChatSettings } from '../../types/settings.js';
+import type { ProposedCall, RenderedCall } from '../../widget/index.js';
 
 // biome-ignore lint/suspicious/noExplicitAny: only the owner knows what their tool takes and returns
 type Anything = any;
 
-/** What the component of a result gets. */
-export interface ResultProps<Result = Anything, Args = Json> {
-  /** What the tool returned, as JSON. */
-  result: Result;
-  /** The call's arguments, as JSON. */
-  args: Args;
-  /** The panel's language, for `Intl`. */
-  locale: string;
-}
+/** What the component of a result gets. The result and the arguments are JSON. */
+export type ResultProps<Result = Anything, Args = Anything> = RenderedCall<Result, Args>;
 
 /** What the component of an approval card gets, for one call. It follows the visitor's corrections. */
-export interface CardProps<Args = Json> {
-  /** The arguments that would be sent, as JSON. */
-  args: Args;
-  /** The tool's `describe`, or else its title and arguments. */
-  summary: string;
-  /** The values before and after, if the tool's `describe` gives them. */
-  changes?: readonly Change[];
-  /** The panel's language, for `Intl`. */
-  locale: string;
-}
+export type CardProps<Args = Anything> = ProposedCall<Args>;
 
 /** The components that show a tool's calls. */
 export interface ToolViews<Args = Anything, Result = Anything> {
   /** Shows a result in the conversation. */
   result?: (props: ResultProps<Result, Args>) => ReactNode;
-  /** Shows a call on its approval card, in place of its values. */
+  /** Shows a call on its approval card, in place of the values that cannot be corrected. */
   card?: (props: CardProps<Args>) => ReactNode;
 }
 

@@ -5,11 +5,12 @@ import { isolate } from '../controls/direction.js';
 import { showHidden } from '../controls/show-hidden.js';
 import { Lazy } from '../lazy.js';
 import type { Strings } from '../locales/english.js';
+import { renderersOf } from '../results/renderer.js';
 import { buttonRow, type Card, note, renderValues, type Wait } from './card.js';
 import { type Approval, type Item, isDefaultSummary, isFinal, toolsOf } from './card-titles.js';
 import { renderCautions, renderOrigin, wordCaution } from './cautions.js';
 
-/** The table of a batch, and the fields that correct a call. */
+/** The table of a batch, the fields that correct a call, and the owner's own view of one. */
 const batchReview = new Lazy(() => import('./batch/batch-review.js'));
 
 /** Asks the visitor to approve or deny one call, or a batch of them. */
@@ -54,8 +55,8 @@ export function renderRequest(card: Card, pending: Approval, choices: () => unkn
       : [renderValues(first?.changes), renderValues(pending.args)],
     end(),
   ];
-  if (items.length < 2 && !first?.changes?.length && !first?.editable && !visitorChanges?.length)
-    return [origin, plain()];
+  const isBare = items.length < 2 && !first?.changes?.length && !first?.editable && !visitorChanges?.length;
+  if (isBare && !renderersOf(card.setup.renderers, first?.tool).card) return [origin, plain()];
   return [origin, card.lazily(batchReview, (code) => code.renderReview(card, end), plain)];
 }
 

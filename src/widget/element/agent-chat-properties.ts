@@ -74,7 +74,7 @@ export class AgentChatProperties extends LitElement {
   @property({ converter: json('starters') }) starters: readonly (string | SavedTask)[] = [];
   /** Replaces any of the words that a visitor reads or hears (JSON in the attribute). */
   @property({ converter: json('strings') }) strings?: CustomStrings;
-  /** How tools' results are shown in the conversation, by tool name. */
+  /** How tools' results and approval cards are shown, by tool name. */
   @property({ attribute: false }) renderers?: Renderers;
   /** The origins, separated by spaces, whose images load without being asked for. */
   @property({ attribute: 'image-origins' }) imageOrigins = '';

@@ -10,7 +10,7 @@ const types =
   'pointerdown pointerup mousedown mouseup selectstart touchstart touchmove touchend wheel';
 
 /** Selects the box round a node from the site owner's renderer. Like slotted content, that node belongs to the page. */
-export const rendererNode = 'div[part=result]';
+export const rendererNode = '[data-owners]';
 
 const isRendererNode = (node: EventTarget) => (node as Element).matches?.(rendererNode);
 

@@ -1,4 +1,4 @@
-import type { Json } from '../../sdk/index.js';
+import type { Change, Json } from '../../sdk/index.js';
 
 /** A line, bar or pie chart. Visitors can also read it as a table. */
 export interface ChartView {
@@ -27,6 +27,7 @@ export type ResultView = ChartView | TableView | Node | string | undefined;
 
 /** A call that succeeded, as a renderer gets it. */
 export interface RenderedCall<Result = Json, Args = Json> {
+  callId: string;
   /** A copy of what the tool returned. */
   result: Result;
   /** A copy of the call's arguments. */
@@ -41,5 +42,31 @@ export type Renderer =
   // biome-ignore lint/suspicious/noExplicitAny: only the owner knows what their tool takes and returns
   | ((call: RenderedCall<any, any>) => ResultView | Promise<ResultView>);
 
-/** How tools' results are shown, by tool name. */
-export type Renderers = Readonly<Record<string, Renderer | undefined>>;
+/** A call that waits for approval, as the renderer of its card gets it. It has the visitor's corrections. */
+export interface ProposedCall<Args = Json> {
+  callId: string;
+  /** A copy of the arguments that would be sent. */
+  args: Args;
+  /** The tool's `describe`, or else its title and arguments. */
+  summary: string;
+  /** The values before and after, if the tool's `describe` gives them. */
+  changes?: readonly Change[];
+  /** The panel's language, for `Intl`. */
+  locale: string;
+}
+
+/** How one tool's calls are shown, before they run and after. */
+interface ToolRenderers {
+  result?: Renderer;
+  /** Its node takes the place of the values that cannot be corrected. It is asked again after each correction. */
+  // biome-ignore lint/suspicious/noExplicitAny: only the owner knows what their tool takes
+  card?: (call: ProposedCall<any>) => Node | undefined;
+}
+
+/** How tools' results and approval cards are shown, by tool name. A renderer on its own is for the result. */
+export type Renderers = Readonly<Record<string, Renderer | ToolRenderers | undefined>>;
+
+export function renderersOf(renderers: Renderers, tool = ''): ToolRenderers {
+  const given = Object.hasOwn(renderers, tool) ? renderers[tool] : undefined;
+  return given && typeof given === 'object' ? given : { result: given };
+}

@@ -63,8 +63,9 @@ class ResultElement extends WidgetElement {
     let view: ResultView | typeof rawResult = rawResult;
     try {
       // A copy, since sorting the rows in place would change what the model reads.
-      const { args, result } = structuredClone(call);
-      if (renderer !== 'table') view = checked(await renderer({ args, result, locale: asked.locale }));
+      const { id: callId, args, result } = structuredClone(call);
+      if (renderer !== 'table')
+        view = checked(await renderer({ callId, args, result, locale: asked.locale }));
     } catch (error) {
       console.error(
         `<agent-chat>: the renderer of "${call.tool}" failed, so its result is shown as it is.`,
@@ -81,7 +82,7 @@ class ResultElement extends WidgetElement {
       return html`<agent-chat-data .value=${call.result} .heading=${call.title}></agent-chat-data>`;
     }
     if (typeof view === 'string') return html`<p part="result" dir=${directionOf(view)}>${view}</p>`;
-    if (view instanceof Node) return html`<div part="result">${view}</div>`;
+    if (view instanceof Node) return html`<div part="result" data-owners>${view}</div>`;
     if (view.type !== 'table') return html`<agent-chat-chart .chart=${view}></agent-chat-chart>`;
     return renderFigure(view.title, html`<agent-chat-table .table=${view}></agent-chat-table>`);
   }

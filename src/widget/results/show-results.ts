@@ -4,7 +4,7 @@ import type { CallState, RunPart, RunState } from '../../sdk/index.js';
 import type { WidgetElement } from '../controls/widget-element.js';
 import { results } from '../transcript/lazy-parts.js';
 import { chartTool } from './chart-tool.js';
-import type { Renderer, Renderers } from './renderer.js';
+import { type Renderer, type Renderers, renderersOf } from './renderer.js';
 
 export interface Shown {
   call: CallState;
@@ -30,7 +30,7 @@ export interface Returned {
  * returned. Give `answer` for a run that no model words. All that its script returned is then shown, under that title.
  */
 export function renderShownResults(host: WidgetElement, run: RunState, answer?: { title: string }) {
-  const shown = shownIn(run.parts, new Map(Object.entries({ ...builtIn, ...host.setup.renderers })));
+  const shown = shownIn(run.parts, { ...builtIn, ...host.setup.renderers });
   const returned = returnedIn(run, answer);
   if (!shown.length && !returned.length) return nothing;
   const plain = () =>
@@ -65,10 +65,10 @@ function returnedIn({ parts }: RunState, answer?: { title: string }): Returned[]
   );
 }
 
-function shownIn(parts: readonly RunPart[], renderers: Map<string, Renderer | undefined>): Shown[] {
+function shownIn(parts: readonly RunPart[], renderers: Renderers): Shown[] {
   /** The calls of one step. As a table, the calls of a loop are its rows. */
   const ofStep = (calls: readonly CallState[]): Shown[] => {
-    const renderer = renderers.get(calls[0]?.tool ?? '');
+    const renderer = renderersOf(renderers, calls[0]?.tool).result;
     const inner = calls.flatMap((call) => shownIn(call.parts ?? [], renderers));
     const done = calls.filter(({ status }) => status === 'succeeded');
     if (!renderer || !done[0]) return inner;

@@ -211,15 +211,20 @@ export class Conversation implements ReactiveController {
   #watch(session: Session | undefined) {
     this.#stopFeed?.();
     this.session = session;
-    this.state = undefined;
     this.unstored = undefined;
-    this.host.requestUpdate();
+    this.#paint(undefined);
     if (!session || !this.host.isConnected) return;
     this.#stopFeed = feed(session, (state) => {
-      this.state = state;
-      this.host.requestUpdate();
+      this.#paint(state);
       if (state.notice?.code === 'session_deleted' && this.session) this.#replaceDeleted(state.notice);
     });
+  }
+
+  #paint(state: SessionState | undefined) {
+    this.state = state;
+    this.host.requestUpdate();
+    // `useSession` listens, and so follows the conversation without loading it.
+    this.host.dispatchEvent(new CustomEvent('agent-chat-painted', { detail: this }));
   }
 
   #replaceDeleted(notice: Fault) {

@@ -146,8 +146,9 @@ class Review {
 
   #renderSingle(item: Item) {
     const view = new ItemView(this.card, this.#edits, item, 0);
-    if (!view.entries.length) return nothing;
+    if (!view.entries.length && !view.node) return nothing;
     return html`<div class="sheet single">
+      ${view.renderNode()}
       <dl>${repeat(
         view.entries,
         ({ name }, index) => name ?? index,

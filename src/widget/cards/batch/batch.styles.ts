@@ -51,7 +51,9 @@ export const batchStyles = css`
 
   .single { display: grid; grid-template-columns: minmax(0, 1fr); gap: 6px; padding: 10px 12px; }
   dl { display: grid; grid-template-columns: fit-content(45%) minmax(0, 1fr); align-items: baseline; gap: 6px 14px; margin: 0; }
+  dl:not(:has(dt)) { display: none; }
   dd { margin: 0; }
+  [data-owners] { min-width: 0; }
 
   .toolbar { display: flex; align-items: center; justify-content: end; gap: 6px; }
   .toolbar .field { flex: 1; max-width: 28em; min-height: 30px; margin-inline-end: auto; font-size: 0.95em; border-radius: var(--_corner); }

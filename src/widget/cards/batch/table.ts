@@ -163,12 +163,17 @@ export class BatchTable {
     const { items, kind } = edits.pending;
     const canTick = kind === 'approval';
     const hasNotes = items.some(({ editable, cautions }) => cautions || (canTick && editable));
+    const showsDetails = this.#showsDetails || this.wide.isOpen;
     const views = this.#shown.map((position) => ({
       position,
-      view: new ItemView(card, edits, this.#at(position), position),
+      view: new ItemView(card, edits, this.#at(position), position, showsDetails),
     }));
-    const only = this.#showsDetails || this.wide.isOpen ? undefined : this.#mainLabels;
-    const columns = this.#columns.filter((label) => only?.has(label) !== false);
+    const only = showsDetails ? undefined : this.#mainLabels;
+    // The owner's own view of a row stands for some of its columns.
+    const isUsed = (column: string) =>
+      !views.some(({ view }) => view.node) ||
+      views.some(({ view }) => view.entries.some(({ label }) => label === column));
+    const columns = this.#columns.filter((label) => only?.has(label) !== false && isUsed(label));
     const isExtra = ({ label }: Entry) => only?.has(label) !== false && !columns.includes(label);
     const hasExtras = views.some(({ view }) => view.entries.some(isExtra));
     const tools = toolsOf(items);
@@ -185,7 +190,7 @@ export class BatchTable {
     const row = ({ position, view }: (typeof views)[number]) => {
       const { item, current, entries } = view;
       const title = tools.find((tool) => tool.items.has(item))?.title ?? item.title;
-      const isPlain = isDefaultSummary(item.title, current) || current.summary === item.title;
+      const isPlain = !view.node && (isDefaultSummary(item.title, current) || current.summary === item.title);
       const isTicked = edits.isTicked(item);
       return html`<tr class=${!isTicked ? 'unticked' : edits.isCorrected(item) ? 'corrected' : nothing}>
         ${canTick ? html`<td class="tick">${this.#renderTick(showHidden(item.summary), [item])}</td>` : nothing}
@@ -193,7 +198,7 @@ export class BatchTable {
         <th scope="row">
           ${tools.length > 1 || isPlain ? html`<p class="tool">${isolate(showHidden(title))}</p>` : nothing}
           ${tools.length > 1 ? renderOrigin(item.origin, card.strings) : nothing}
-          ${isPlain ? nothing : html`<p class="summary">${isolate(showHidden(current.summary))}</p>`}
+          ${isPlain || view.node ? view.renderNode() : html`<p class="summary">${isolate(showHidden(current.summary))}</p>`}
           ${marksUndo && isFinal(item) ? html`<p class="final">${words.rowNoUndo}</p>` : nothing}
           </th>
         ${columns.map((column) =>

@@ -12,6 +12,7 @@ import type { Item } from '../card-titles.js';
 import { renderCautions } from '../cautions.js';
 import { argumentOf, type Edits } from './edits.js';
 import { type Field, wordsOf } from './fields.js';
+import { ownerNode } from './owner-node.js';
 
 /** One labelled value of an item: a change, an argument, or a change together with the argument of the same name or title. */
 export interface Entry {
@@ -42,6 +43,8 @@ export const isDetail = ({ changes, editable }: Item, { change, name = '' }: Ent
 export class ItemView {
   readonly current: ReturnType<Edits['current']>;
   readonly entries: Entry[];
+  /** The site owner's own view of the call, if its tool has one. */
+  readonly node?: Node;
   readonly #id: string;
 
   constructor(
@@ -49,10 +52,17 @@ export class ItemView {
     private readonly edits: Edits,
     readonly item: Item,
     position: number,
+    showsDetails = false,
   ) {
     this.current = edits.current(item);
-    this.entries = entriesOf(this.current);
+    this.node = ownerNode(card, this.current);
+    const isField = ({ name }: Entry) => name !== undefined && edits.fieldOf(item, name);
+    this.entries = entriesOf(this.current).filter((entry) => !this.node || showsDetails || isField(entry));
     this.#id = `item-${position}`;
+  }
+
+  renderNode() {
+    return this.node ? html`<div class="summary" data-owners>${this.node}</div>` : nothing;
   }
 
   renderEntry({ label, change, name }: Entry) {
