@@ -55,9 +55,8 @@ export function chooseTools(situation: Situation, page: PageRecord): ToolChoice 
     names.flatMap((name) => [name, ...(index.byName.get(name)?.definition.followedBy ?? [])]);
   const { before, needed, others } = wantedTools(situation, page, index);
   const own = index.tools.flatMap(({ name, definition }) => (definition.origin ? [] : name));
-  const fresh = thatFit(toolsNamed(withFollowers([...needed, ...others, ...own])), room);
-  const stands = before && fresh.every(({ name }) => !needed.includes(name) || before.includes(name));
-  const chosen = stands ? thatFit(toolsNamed(before), room) : fresh;
+  const stands = before && thatFit(toolsNamed(needed), room).every(({ name }) => before.includes(name));
+  const chosen = thatFit(toolsNamed(stands ? before : withFollowers([...needed, ...others, ...own])), room);
   return {
     tools: [...pinned, ...index.tools.filter((tool) => chosen.includes(tool))].map(shortenTool),
     offered: chosen.map(({ name }) => name),
@@ -68,10 +67,12 @@ export function chooseTools(situation: Situation, page: PageRecord): ToolChoice 
 
 /** The longest start of the list that fits. Tools share types and wording, so their cost is not a sum. */
 function thatFit(tools: RegisteredTool[], room: number): RegisteredTool[] {
+  const fits = (count: number): boolean => costOf(tools.slice(0, count).map(shortenTool)) <= room;
+  if (tools.length <= mostChosen && fits(tools.length)) return tools;
   let count = fewestChosen;
   for (let most = Math.min(tools.length, mostChosen); count < most; ) {
     const middle = Math.ceil((count + most) / 2);
-    if (costOf(tools.slice(0, middle).map(shortenTool)) <= room) count = middle;
+    if (fits(middle)) count = middle;
     else most = middle - 1;
   }
   return tools.slice(0, count);
@@ -107,11 +108,18 @@ function pinnedAmong(tools: RegisteredTool[]): RegisteredTool[] {
   return pinned;
 }
 
-/** Sizes vary hugely, so this is the least of several samples, each of 15 neighbours. */
+/** In characters of JSON. */
+const hugeTool = 8000;
+
+const lengthOf = ({ definition, input, output }: RegisteredTool): number =>
+  Math.min(hugeTool, JSON.stringify([definition.description, input.json, output?.json]).length);
+
+/** Sizes vary hugely, so this is the cost of the shortest of ten samples. */
 function costOfFifteen(tools: RegisteredTool[]): number {
-  const samples = 6;
-  const starts = Array.from({ length: samples }, (_, at) =>
-    Math.floor((at * (tools.length - 15)) / (samples - 1)),
-  );
-  return Math.min(...starts.map((start) => costOf(tools.slice(start, start + 15).map(shortenTool))));
+  const [shortest] = Array.from({ length: 10 }, (_, at) => {
+    const start = Math.floor((at * (tools.length - 15)) / 9);
+    const sample = tools.slice(start, start + 15);
+    return { sample, length: sample.reduce((sum, tool) => sum + lengthOf(tool), 0) };
+  }).sort((a, b) => a.length - b.length);
+  return costOf(shortest?.sample.map((tool) => (lengthOf(tool) < hugeTool ? tool : shortenTool(tool))) ?? []);
 }

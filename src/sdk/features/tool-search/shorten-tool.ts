@@ -81,7 +81,7 @@ function anyOfType([type, ...others]: Json[]): JsonObject {
   return { type: others.length ? types : type, ...(types.includes('array') && { items: {} }) };
 }
 
-const isLink = (schema: Json): boolean => /^uri/.test(Object(schema).format);
+const isLink = ([name]: [string, Json]): number => Number(/(ur[il]|href|links?)$/i.test(name));
 
 /** A result's fields and their types. Links are the first to be left out, and `…` stands for them. */
 function outline(schema: Json | undefined, depth: number, kept: Try): JsonObject {
@@ -91,7 +91,7 @@ function outline(schema: Json | undefined, depth: number, kept: Try): JsonObject
     if (!isObject(properties) || depth <= 0)
       return { ...(type && { type }), ...(choices && listIn(choices).length <= 6 && { enum: choices }) };
     const all = Object.entries(properties);
-    const chosen = all.length > kept.fields ? all.toSorted((a, b) => +isLink(a[1]) - +isLink(b[1])) : all;
+    const chosen = all.length > kept.fields ? [...all].sort((a, b) => isLink(a) - isLink(b)) : all;
     // A wrapper such as `{ total, items }` is of no use without what it wraps.
     const inner = depth - (all.length <= 4 ? 0.4 : 1);
     const fields = chosen.slice(0, kept.fields).map(([name, field]) => [name, outline(field, inner, kept)]);

@@ -1,6 +1,6 @@
 import MiniSearch from 'minisearch';
 import type { RegisteredTool } from '../../tools/registry.js';
-import { isVerb, termMaker, verbsFor, wordsOf } from './words.js';
+import { isVerb, synonymsOf, termMaker, wordsOf } from './words.js';
 
 /** A text to match, and how much it counts beside the others. */
 export type Clue = [text: string, weight: number];
@@ -8,7 +8,10 @@ export type Clue = [text: string, weight: number];
 /** In characters. Only the start of a long description or message is read. */
 const longestText = 1000;
 
-const boost = { name: 3, summary: 2, details: 0.5, args: 0.5 };
+const boost = { name: 1.5, summary: 2, details: 1, args: 0.5 };
+
+/** Quotations, paths, addresses and file names are mostly arguments, and say little of the tool. */
+const values = /"[^"]{1,200}"|“[^”]{1,200}”|[\w-]{0,60}(?:[/@#.:]{1,3}[\w-]+)+/g;
 
 function fieldsOf({ name, definition: { title, description, tags = [] }, input }: RegisteredTool) {
   const text = description.trim().slice(0, longestText);
@@ -31,9 +34,17 @@ export class ToolIndex {
     processTerm: this.#termOf,
   });
 
+  /** For each tool, the terms of its name and those of its summary. */
+  readonly #headings: string[][][];
+  readonly #nameTerms: Set<string>;
+
   constructor(readonly tools: RegisteredTool[]) {
+    const documents = tools.map((tool, id) => ({ id, ...fieldsOf(tool) }));
+    const termsOf = (text: string): string[] => [...new Set(wordsOf(text).map(this.#termOf))];
     this.byName = new Map(tools.map((tool) => [tool.name, tool]));
-    this.#index.addAll(tools.map((tool, id) => ({ id, ...fieldsOf(tool) })));
+    this.#index.addAll(documents);
+    this.#headings = documents.map(({ name, summary }) => [name, summary].map(termsOf));
+    this.#nameTerms = new Set(this.#headings.flatMap(([name = []]) => name));
   }
 
   /** The tools that match, best first. One that a clue names exactly comes before those that only share its words. */
@@ -53,28 +64,64 @@ export class ToolIndex {
     return [...scores].sort((a, b) => b[1] - a[1]).map(([tool]) => tool);
   }
 
+  /** The terms to search for, each with its weight. */
+  #termsFor(text: string): Map<string, number> {
+    const words = wordsOf(text.replace(values, ' '));
+    const said = words.map(this.#termOf);
+    // Names abbreviate, as with "org" and "config", and so do people, as with "PO" for "purchase order".
+    const starts = words.flatMap((word) =>
+      word.length > 7 ? [3, 4, 5, 6].map((end) => word.slice(0, end)) : [],
+    );
+    const spelledOut = (text.match(/\b[A-Z]{2}(?=s?\b)/g) ?? []).flatMap((initials) =>
+      this.#spellOut(initials.toLowerCase()),
+    );
+    const weighted = (terms: string[], weight: number) => terms.map((term) => [term, weight] as const);
+    return new Map([
+      ...weighted(wordsOf(text).map(this.#termOf), 0.2),
+      ...weighted(
+        [...said.flatMap(synonymsOf), ...starts.filter((start) => this.#nameTerms.has(start))],
+        0.5,
+      ),
+      ...weighted([...said, ...spelledOut], 1),
+    ]);
+  }
+
+  /** The commonest two terms with these initials that follow each other in a summary. */
+  #spellOut(initials: string): string[] {
+    const counts = new Map<string, number>();
+    for (const [, terms = []] of this.#headings) {
+      for (const [at, term] of terms.entries()) {
+        const pair = `${term} ${terms[at + 1]}`;
+        if (`${term[0]}${terms[at + 1]?.[0]}` === initials) counts.set(pair, (counts.get(pair) ?? 0) + 1);
+      }
+    }
+    const [[pair, count] = ['', 0]] = [...counts].sort((a, b) => b[1] - a[1]);
+    return count > 2 ? pair.split(' ') : [];
+  }
+
   #search(text: string): { id: number; score: number }[] {
-    const said = wordsOf(text.replace(/https?:\/\/\S+/g, '')).map(this.#termOf);
-    const weights = new Map(said.flatMap(verbsFor).map((verb) => [verb, 0.5]));
-    for (const term of said) weights.set(term, 1);
+    const weights = this.#termsFor(text);
     const isQuestion = /^\s*(wh(at|ich|o|en|ere|y)|how|is|are|does|did|has|any)\b/i.test(text);
     const matches = this.#index.search([...weights.keys()].join(' '), {
       tokenize: (terms) => terms.split(' '),
       processTerm: (term) => term,
       boost,
       boostTerm: (term) => weights.get(term) ?? 1,
-      // So that "repo" finds "repository", and "factura" finds "facturas".
+      // So that "repo" finds "repository", and "facturas" finds "factura".
       prefix: (term) => term.length > 3,
       fuzzy: (term) => term.length > 5 && 1,
-      boostDocument: (id) => {
-        const { effect, definition } = this.tools[id] as RegisteredTool;
-        return (definition.origin ? 1 : 1.5) * (isQuestion && effect === 'read' ? 1.5 : 1);
-      },
     });
-    // MiniSearch multiplies by the number of terms matched, which would favour long descriptions.
-    return matches
-      .map(({ id, score, queryTerms }) => ({ id, score: score / queryTerms.length }))
-      .sort((a, b) => b.score - a.score || a.id - b.id);
+    const scored = matches.map(({ id, score, terms, queryTerms }) => {
+      const { effect, definition } = this.tools[id] as RegisteredTool;
+      // A query for "Get an order" has all of its words, but only some of those of "Get an order's notes".
+      const shareOf = (heading: string[]): number =>
+        heading.filter((term) => terms.includes(term)).length / (heading.length || 1);
+      const fit = 0.5 + Math.max(...(this.#headings[id] ?? []).map(shareOf));
+      const prior = (definition.origin ? 1 : 1.5) * (isQuestion && effect === 'read' ? 1.5 : 1);
+      // MiniSearch multiplies by the number of terms matched, which would favour long descriptions.
+      return { id, score: (score / queryTerms.length) * fit * prior };
+    });
+    return scored.sort((a, b) => b.score - a.score || a.id - b.id);
   }
 
   /**

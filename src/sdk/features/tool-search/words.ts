@@ -4,7 +4,7 @@ import { stemmer } from '@orama/stemmers/english';
 
 const stopWords = new Set(
   `a about all also am an and any anything are as at be been but by can could did do does for from had has have how i
-  if in into is it its just let many me much my need no not now of ok on one or our please s should so some t tell than
+  if in into is it its just let many me much need no not now of ok on one or our please s should so some t tell than
   thank thanks that the their them then there these they this those to us want was we were what when where which who
   why will with would yes you your`.split(/\s+/),
 );
@@ -22,13 +22,13 @@ const verbs = {
   remove: 'delete drop take',
 };
 
-const verbsByWord = new Map<string, string[]>();
-for (const [verb, words] of Object.entries(verbs))
+const synonyms = new Map<string, string[]>();
+for (const [named, words] of Object.entries({ ...verbs, authenticated: 'my', current: 'my' }))
   for (const word of words.split(' ').map(stemmer))
-    verbsByWord.set(word, [...(verbsByWord.get(word) ?? []), stemmer(verb)]);
+    synonyms.set(word, [...(synonyms.get(word) ?? []), stemmer(named)]);
 
-/** The terms of the verbs that a tool may have for this term of a request. */
-export const verbsFor = (term: string): string[] => verbsByWord.get(term) ?? [];
+/** The terms that a tool may have for this term of a request. */
+export const synonymsOf = (term: string): string[] => synonyms.get(term) ?? [];
 
 export const isVerb = (word: string): boolean => Object.hasOwn(verbs, word);
 
@@ -48,11 +48,18 @@ export function wordsOf(text: string): string[] {
   return words.filter((word) => word.length <= 40 && !stopWords.has(word));
 }
 
+/** With no accents, and with "organisation" as "organization". */
+const plainly = (word: string): string =>
+  word
+    .normalize('NFD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .replace(/(?<=...)is(?=(ations?|e[ds]?|ing)$)/, 'iz');
+
 /** Gives a function from a word to its term. It remembers, since a thousand tools use few distinct words. */
 export function termMaker(): (word: string) => string {
   const terms = new Map<string, string>();
   return (word) => {
-    if (!terms.has(word)) terms.set(word, stemmer(word.normalize('NFD').replace(/[\u0300-\u036f]/g, '')));
+    if (!terms.has(word)) terms.set(word, stemmer(plainly(word)));
     return terms.get(word) as string;
   };
 }
