@@ -24,7 +24,7 @@ const costFactor = 1.6;
 const mostTokens = 6000;
 const mostChosen = 24;
 /** These many are chosen whatever they cost, so that a search always brings its best matches. */
-const fewestChosen = 3;
+const fewestChosen = 5;
 const mostPinned = 20;
 
 const pageTools = /^(read_page|fill_form|press|open_page)$/;
