@@ -1,5 +1,5 @@
 import { isRendered, textOf, tidy } from './appearance.js';
-import { flatChildren, flatContains, flatParent, flatQuery, referenced } from './flat-tree.js';
+import { flatChildren, flatClosest, flatContains, flatParent, flatQuery, referenced } from './flat-tree.js';
 
 const hasBorder = (element: Element, pseudo?: string): boolean =>
   Number.parseFloat(getComputedStyle(element, pseudo).borderBottomWidth) > 0;
@@ -28,10 +28,14 @@ export function frameOf(input: HTMLInputElement): Element {
 const noChoice =
   '[aria-hidden=true], [data-agent-private], [data-placeholder], [aria-live], [role=listbox], [role=status], label, svg, input';
 
-const ignoresClicks = (element: Element): boolean => getComputedStyle(element).pointerEvents === 'none';
+/** A placeholder lets clicks through to the field. */
+export function isPlaceholder(text: Element): boolean {
+  const ignoresClicks = (element: Element): boolean => getComputedStyle(element).pointerEvents === 'none';
+  return ignoresClicks(text) && !ignoresClicks(flatClosest(text, ':has(input)') ?? document.body);
+}
 
-/** The elements in the frame that show a choice: one value, or a chip for each. */
-export function chipsIn(frame: Element, input: Element): Element[] {
+/** The elements in the frame that have words of their own, other than the field's label and hints. */
+export function textsIn(frame: Element, input: Element): Element[] {
   const isBox = frame !== input;
   const hints = isBox
     ? [...referenced(input, 'aria-describedby'), ...referenced(input, 'aria-labelledby')]
@@ -41,9 +45,8 @@ export function chipsIn(frame: Element, input: Element): Element[] {
     const children = flatChildren(element);
     if (!children.some((child) => child instanceof Text && tidy(child.data)))
       return children.flatMap((child) => (child instanceof Element ? collect(child) : []));
-    // A placeholder lets clicks through, and a lone symbol is a button's icon.
-    const isPlaceholder = isBox && ignoresClicks(element) && !ignoresClicks(frame);
-    return isPlaceholder || !/[\p{L}\p{N}]/u.test(textOf(element)) ? [] : [element];
+    // A lone symbol is a button's icon.
+    return /[\p{L}\p{N}]/u.test(textOf(element)) ? [element] : [];
   };
   return collect(frame);
 }

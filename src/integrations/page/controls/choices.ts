@@ -47,6 +47,9 @@ export function toggle(element: Element, kind: string): Control<boolean | 'mixed
 
 export const radio = 'input[type=radio], [role=radio]';
 
+/** Each button of a longer group is a field of its own, or reading the group from each would take quadratic time. */
+const mostRadios = 50;
+
 /** The radio buttons that exclude each other. A hidden input that only carries a widget's value is not one. */
 function radiosWith(element: Element): Element[] {
   if (element instanceof HTMLInputElement && element.name) {
@@ -54,10 +57,11 @@ function radiosWith(element: Element): Element[] {
     const named = root.querySelectorAll<HTMLInputElement>(
       `input[type=radio][name="${CSS.escape(element.name)}"]`,
     );
-    return [...named].filter(({ form }) => form === element.form);
+    const own = [...named].filter(({ form }) => form === element.form);
+    return own.length > mostRadios ? [element] : own;
   }
   const group = flatClosest(element, '[role=radiogroup]');
-  if (!group) return [element];
+  if (!group || group.querySelectorAll(radio).length > mostRadios) return [element];
   return flatQuery(group, radio).filter(
     (button) => !isOn(button, 'hidden') && !flatClosest(flatParent(button), radio),
   );

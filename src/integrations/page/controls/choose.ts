@@ -1,7 +1,7 @@
 import { isOn, isRendered, textOf } from './appearance.js';
 import { frameOf } from './chips.js';
 import { type Chooser, isSameChoice } from './chooser.js';
-import { findOption, fold, noSuchOption, type Option, usableLabels } from './field.js';
+import { findOption, fold, noSuchOption, type Option, requireLabels, usableLabels } from './field.js';
 import { flatClosest, flatQuery, focusedElement } from './flat-tree.js';
 import { blur, commit, focus, pick, pressKey, replaceText } from './gestures.js';
 import { isPartial, scrollTo } from './listbox.js';
@@ -185,6 +185,8 @@ export async function choose(chooser: Chooser, wanted: string[], signal: AbortSi
       await clear(chooser, signal);
       return false;
     }
+    await open(chooser, signal);
+    if (chooser.hasAllOptions) requireLabels(chooser.options, wanted);
     // Adding comes first, since only then does a field show whether it takes several.
     await add(chooser, wanted, signal);
     if (chooser.isMultiple || chooser.chips.length > 1) {

@@ -1,5 +1,5 @@
 import { isOn, isRendered, textOf } from './appearance.js';
-import { chipsIn, frameOf } from './chips.js';
+import { frameOf, isPlaceholder, textsIn } from './chips.js';
 import { fold, type Option } from './field.js';
 import { flatQuery, referenced } from './flat-tree.js';
 import { isPartial, isSelected, optionsIn } from './listbox.js';
@@ -74,8 +74,17 @@ export class Chooser {
     return options.every(({ element }) => element.role === 'option');
   }
 
+  get #texts(): Element[] {
+    return this.input ? textsIn(frameOf(this.input), this.input) : [];
+  }
+
+  /** What shows the choice beside an input: one value, or a chip for each. */
   get chips(): Element[] {
-    return this.input ? chipsIn(frameOf(this.input), this.input) : [];
+    return this.#texts.filter((text) => !isPlaceholder(text));
+  }
+
+  get placeholders(): Element[] {
+    return this.#texts.filter(isPlaceholder);
   }
 
   /** The labels of the options that say they are selected. In some single lists that means only highlighted. */
@@ -87,7 +96,7 @@ export class Chooser {
   get picked(): string[] {
     const { element, input } = this;
     if (this.isList || (this.isMultiple && this.hasAllOptions)) return this.marked;
-    return (input ? this.chips : chipsIn(element, element)).map((chip) => textOf(chip, `${lists}, button`));
+    return (input ? this.chips : textsIn(element, element)).map((chip) => textOf(chip, `${lists}, button`));
   }
 
   /** What a visitor takes to be the field's value. */

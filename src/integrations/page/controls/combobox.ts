@@ -11,10 +11,14 @@ export function combobox(element: Element): Control<string | string[]> {
   const isSeveral = isMultiple || shown.length > 1;
   return {
     field: {
-      kind: isSeveral ? 'multiselect' : chooser.searchBox ? 'combobox' : 'select',
+      // The kind stays the same whatever is chosen, since a reference is bound to it.
+      kind:
+        isMultiple && hasAllOptions ? 'multiselect' : chooser.searchBox === element ? 'combobox' : 'select',
       value: isSeveral ? shown : (shown[0] ?? ''),
       options: hasAllOptions ? usableLabels(options) : undefined,
-      parts: chooser.isList ? options.map((option) => option.element) : chooser.chips,
+      parts: chooser.isList
+        ? options.map((option) => option.element)
+        : [...chooser.chips, ...chooser.placeholders],
       ...statesOf(element),
       // An input is also read-only, or has no keyboard, where one chooses without typing.
       readOnly: isOn(element, 'readonly') && chooser.input?.inputMode !== 'none',

@@ -1,5 +1,5 @@
 import { visibleBox } from './appearance.js';
-import { flatClosest, focusedElement } from './flat-tree.js';
+import { flatClosest, flatContains, flatParent, focusedElement } from './flat-tree.js';
 
 const travels = { bubbles: true, composed: true };
 
@@ -27,34 +27,56 @@ export function blur(): void {
 export const focusableAround = (element: Element): Element | null =>
   flatClosest(element, 'a[href], button, input, select, textarea, summary, [tabindex], [contenteditable]');
 
-/** Sends what a mouse sends for one click in the middle of the element. */
-export function click(element: Element): void {
+/** Sends a mouse event from the middle of the element. False if the page cancels it. */
+function send(element: Element, type: string, more: PointerEventInit = {}): boolean {
   const { x, y, width, height } = visibleBox(element).getBoundingClientRect();
-  const send = (type: string, more: PointerEventInit = {}): boolean => {
-    const isPointer = type.startsWith('pointer') || type === 'click';
-    return element.dispatchEvent(
-      new (isPointer ? PointerEvent : MouseEvent)(type, {
-        ...travels,
-        cancelable: true,
-        view: window,
-        clientX: x + width / 2,
-        clientY: y + height / 2,
-        pointerId: 1,
-        pointerType: 'mouse',
-        isPrimary: true,
-        ...more,
-      }),
-    );
+  const isPointer = type.startsWith('pointer') || type === 'click';
+  return element.dispatchEvent(
+    new (isPointer ? PointerEvent : MouseEvent)(type, {
+      ...travels,
+      cancelable: true,
+      view: window,
+      clientX: x + width / 2,
+      clientY: y + height / 2,
+      pointerId: 1,
+      pointerType: 'mouse',
+      isPrimary: true,
+      ...more,
+    }),
+  );
+}
+
+let hovered: Element | null = null;
+
+/** Moves the pointer onto an element, or off the page. */
+export function hover(to: Element | null): void {
+  const from = hovered?.isConnected ? hovered : null;
+  hovered = to;
+  const cross = (start: Element | null, other: Element | null, bubbling: string, each: string): void => {
+    for (const device of start ? ['pointer', 'mouse'] : []) {
+      send(start as Element, device + bubbling, { relatedTarget: other });
+      for (let box = start; box && !flatContains(box, other); box = flatParent(box))
+        send(box, device + each, { relatedTarget: other, bubbles: false, composed: false });
+    }
   };
-  for (const type of ['pointerover', 'mouseover', 'pointermove', 'mousemove']) send(type);
+  if (from === to) return;
+  cross(from, to, 'out', 'leave');
+  cross(to, from, 'over', 'enter');
+  if (to) for (const type of ['pointermove', 'mousemove']) send(to, type);
+}
+
+export const isHovered = (element: Element): boolean => hovered === element;
+
+/** Sends what a mouse sends for one click. The pointer stays on the element. */
+export function click(element: Element): void {
+  hover(element);
   // As in a browser, cancelling pointerdown drops the mouse events, and cancelling mousedown keeps the focus where it is.
-  const hasMouseEvents = send('pointerdown', { buttons: 1, pressure: 0.5 });
-  if (hasMouseEvents && send('mousedown', { buttons: 1, detail: 1 })) focus(focusableAround(element));
-  send('pointerup');
-  if (hasMouseEvents) send('mouseup', { detail: 1 });
-  send('click', { detail: 1 });
-  // Otherwise a tooltip would open and stay.
-  for (const type of ['pointerout', 'mouseout']) send(type);
+  const hasMouseEvents = send(element, 'pointerdown', { buttons: 1, pressure: 0.5 });
+  if (hasMouseEvents && send(element, 'mousedown', { buttons: 1, detail: 1 }))
+    focus(focusableAround(element));
+  send(element, 'pointerup');
+  if (hasMouseEvents) send(element, 'mouseup', { detail: 1 });
+  send(element, 'click', { detail: 1 });
 }
 
 /** Clicks a part of a field. If that is a `<button>` which was given no type, its form is not submitted. */
@@ -68,6 +90,7 @@ export function pick(element: Element): void {
   };
   root?.addEventListener('submit', stop, true);
   click(element);
+  hover(null);
   root?.removeEventListener('submit', stop, true);
 }
 

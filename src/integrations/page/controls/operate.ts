@@ -1,11 +1,11 @@
 import { isToolError } from '../../../sdk/base/errors.js';
 import { nextTask, pause } from '../../../sdk/base/waiting.js';
 import { ToolError } from '../../../sdk/index.js';
-import { isDisabled, isInert } from './appearance.js';
+import { isDisabled, isInert, isRendered } from './appearance.js';
 import { borrowFocus } from './borrow-focus.js';
 import { type Control, type Field, type FieldValue, quote } from './field.js';
 import { flatClosest, flatQuery, focusedElement } from './flat-tree.js';
-import { blur, click, focus, focusableAround } from './gestures.js';
+import { blur, click, focus, focusableAround, hover, isHovered } from './gestures.js';
 import { controlOf } from './recognise.js';
 import { waitFor } from './settle.js';
 
@@ -92,11 +92,20 @@ export async function fillField(element: Element, value: unknown, signal: AbortS
   }
 }
 
+const hoverMs = 1500;
+const openMenus = (): Element[] => flatQuery(document, '[role=menu]').filter(isRendered);
+
 /** Clicks a control once, as a mouse would. Throws `ToolError` if a visitor could not. */
 export function pressControl(element: Element): void {
   assertReachable(element, isDisabled(element));
   const before = focusedElement();
+  const menus = openMenus();
   click(element);
+  // A menu that opens on hover lasts only while the pointer stays. A tooltip should not.
+  setTimeout(
+    () => isHovered(element) && openMenus().every((menu) => menus.includes(menu)) && hover(null),
+    hoverMs,
+  );
   if (!flatClosest(before, 'agent-chat')) return;
   // Left on the control, the visitor's next space would press it again. But a popup may close without the focus.
   const focused = focusedElement();

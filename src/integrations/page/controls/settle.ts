@@ -44,6 +44,17 @@ function isMoving(animation: Animation): boolean {
   return animation.playState === 'running' && animation.id !== 'agent-chat' && remainingMs < 1000;
 }
 
+/** A framework may render a new view for a long time before it changes the page. Tasks then wait behind its slices. */
+async function isWorking(): Promise<boolean> {
+  const waits: number[] = [];
+  for (let count = 0; count < 5; count++) {
+    const start = performance.now();
+    await nextTask();
+    waits.push(performance.now() - start);
+  }
+  return waits.filter((waitMs) => waitMs > 3).length > 2;
+}
+
 /** Resolves once the page has not changed, loaded or moved for a moment, and after 8 seconds at the latest. */
 export async function settle(signal?: AbortSignal): Promise<void> {
   let changedAt = performance.now();
@@ -68,8 +79,8 @@ export async function settle(signal?: AbortSignal): Promise<void> {
   try {
     // The page is searched once for each quiet period, since that takes time on a large one.
     for (const deadline = changedAt + longestMs; ; ) {
-      await nextTask();
-      if (isBusy()) changedAt = busyAt = performance.now();
+      const isRendering = (await isWorking()) && performance.now() < deadline - longestMs / 2;
+      if (isBusy() || isRendering) changedAt = busyAt = performance.now();
       const leftMs = Math.min(changedAt + quietMs, busyAt + restlessMs, deadline) - performance.now();
       if (performance.now() >= deadline) for (const element of indicators()) endless.add(element);
       if (leftMs <= 0) return;
