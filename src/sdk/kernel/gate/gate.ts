@@ -44,7 +44,8 @@ export async function passGate(context: RunContext, callId: string): Promise<unk
   await waitForData(context);
 
   // 1. Validate the arguments, and confirm that the run's user is still the one signed in.
-  const validation = await validateWhenRegistered(context, call);
+  // A route that brings the tool late has only then begun to load its data.
+  const validation = await validateWhenRegistered(context, call, () => waitForData(context));
   if (!(await context.confirmUser(context.signal)) || context.signal.aborted) return;
   if (!validation.isValid) {
     const { error } = validation;

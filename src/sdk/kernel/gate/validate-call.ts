@@ -170,21 +170,24 @@ export function hasToolFor(tools: ToolRegistry, call: Pick<Call, 'address' | 'or
 
 /**
  * Waits a bounded time for the page to register the call's tool, and then validates the call against it.
- * If it does not come, another tab that has it may take the run.
+ * If it does not come, another tab that has it may take the run. `afterWait` runs first if the tool came late.
  */
 export async function validateWhenRegistered<Kind extends Call>(
   context: RunContext,
   call: Kind,
+  afterWait?: () => Promise<void>,
 ): Promise<Validation<Kind>> {
   const { tools, signal, tab, log } = context;
   const { address, origin } = call;
   const { toolWaitMs, takeoverMs } = context.settings().recovery;
   const comesWithin = (timeoutMs: number): Promise<boolean> =>
     until(() => hasToolFor(tools, call), tools.changes.subscribe, { timeoutMs, signal });
+  const isLate = !hasToolFor(tools, call);
   if (!(await comesWithin(toolWaitMs)) && !signal.aborted && !call.isAhead) {
     tab.post({ type: 'tool-wanted', session: log.id, driver: tab.id, address, origin });
     await comesWithin(Math.min(takeoverMs, handOverMs));
   }
+  if (isLate) await afterWait?.();
   const tool = tools.runnable(ownerAddress(call));
   if (tool) return (call.undoes ? validateUndo : validateCall)(context, call, tool);
   const page = tools.get(ownerAddress(call))?.definition.page;

@@ -92,5 +92,7 @@ export async function pageIsReady(context: RunContext): Promise<void> {
     await wait(() => declared().length > 0 || hasNewTool(), Math.min(toolWaitMs, undeclaredPageMs));
     await wait(() => declared().every(isHere), toolWaitMs);
   }
+  // A route whose code came late has only now begun to load its data.
+  await waitForData(context);
   context.isNewToPage = false;
 }
