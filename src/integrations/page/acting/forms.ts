@@ -42,7 +42,7 @@ export function fieldsFor(page: Snapshot, button: Control): Control[] {
     return fields.filter(
       ({ part }) => (part.element as HTMLInputElement).form === sent || (form && isInside(part, form)),
     );
-  const row = rowOf(button.part);
+  const { row } = button;
   if (row && (row.role || within(row).length)) return within(row);
   if (form) return within(form);
   const loose = fields.filter(

@@ -56,21 +56,12 @@ function lookalikes(drafts: Draft[], keyOf: (draft: Draft) => string): Draft[][]
     const key = keyOf(draft);
     if (!groups.get(key)?.push(draft)) groups.set(key, [draft]);
   }
-  return [...groups.values()].filter((group) => group.length > 1 && !doTheSame(group));
+  return [...groups.values()].filter((group) => group.length > 1);
 }
 
-/** Links to one address, or a form's submit button at its top and at its bottom. */
-function doTheSame(group: Draft[]): boolean {
-  const effects = group.map(({ part: { element }, row }) => {
-    if (element instanceof HTMLButtonElement && element.type === 'submit' && !row && !element.name)
-      return element.getAttribute('type') && element.form;
-    return (
-      element.matches('a[href]:not([href="#"], [href="#!"], [href=""], [href^="javascript:" i])') &&
-      element.getAttribute('href')
-    );
-  });
-  return effects.every((effect) => effect && effect === effects[0]);
-}
+/** Links to one page do the same, unless they are in rows, where a script may act for each. */
+const leadToOnePage = (group: Draft[]): boolean =>
+  group.every(({ part, row }) => !row?.role && part.element.matches('a[href*="/"]:not([href^="javascript:" i])'));
 
 /** Gives each of several controls of one name the largest part of the page that holds it and none of the others. */
 function tellApart(page: Page, group: Draft[]): void {
@@ -186,7 +177,7 @@ export function assignReferences(page: Page, found: Found[]): Map<Part, Control>
   for (const draft of lookalikes(drafts, ({ looks, values }) => looks + values).flat())
     if (typeof draft.part.field?.value === 'string' && !(draft.row && isTableRow(draft.row) && draft.place))
       draft.looks += draft.part.element.getAttribute('name') ?? '';
-  const ambiguous = new Set(lookalikes(drafts, ({ looks, values }) => looks + values).flat());
+  const ambiguous = new Set(lookalikes(drafts, ({ looks, values }) => looks + values).filter((group) => !leadToOnePage(group)).flat());
 
   return new Map(
     drafts.map((draft) => {
