@@ -69,6 +69,7 @@ function createTools({ paths = [], maxCharacters = 12_000 }: PageToolsOptions): 
   const write = {
     ...onPage,
     timeoutMs: 120_000,
+
     describe: (args, context) => describeAction(actionOf(args), context),
     execute: (args, context) => act(actionOf(args), context, maxCharacters / 2),
     reconcile: (args, context) => reconcileAction(actionOf(args), context, maxCharacters / 2),

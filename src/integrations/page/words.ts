@@ -24,6 +24,7 @@ const english = {
   unsaved: 'This page has changes that are not saved. Leave it anyway?',
   leave: 'Leave without saving',
   stay: 'Stay here',
+  stayed: 'The page has unsaved changes, and the answer to leaving it was:',
 };
 
 const translations = new Map<string, typeof english>([
@@ -53,6 +54,7 @@ const translations = new Map<string, typeof english>([
       unsaved: 'في هذه الصفحة تغييرات غير محفوظة. هل تريد مغادرتها؟',
       leave: 'المغادرة دون حفظ',
       stay: 'البقاء هنا',
+      stayed: 'في الصفحة تغييرات غير محفوظة، وكان الرد على مغادرتها:',
     },
   ],
   [
@@ -81,6 +83,7 @@ const translations = new Map<string, typeof english>([
       unsaved: 'Diese Seite enthält ungespeicherte Änderungen. Trotzdem verlassen?',
       leave: 'Ohne Speichern verlassen',
       stay: 'Hier bleiben',
+      stayed: 'Die Seite enthält ungespeicherte Änderungen. Die Antwort zum Verlassen war:',
     },
   ],
   [
@@ -109,6 +112,7 @@ const translations = new Map<string, typeof english>([
       unsaved: 'Esta página tiene cambios sin guardar. ¿Salir de todos modos?',
       leave: 'Salir sin guardar',
       stay: 'Seguir aquí',
+      stayed: 'La página tiene cambios sin guardar, y la respuesta a salir fue:',
     },
   ],
   [
@@ -137,6 +141,7 @@ const translations = new Map<string, typeof english>([
       unsaved: 'Cette page contient des modifications non enregistrées. La quitter quand même\u00a0?',
       leave: 'Quitter sans enregistrer',
       stay: 'Rester ici',
+      stayed: 'La page contient des modifications non enregistrées. La réponse était\u00a0:',
     },
   ],
   [
@@ -165,6 +170,7 @@ const translations = new Map<string, typeof english>([
       unsaved: 'このページには保存されていない変更があります。移動しますか？',
       leave: '保存せずに移動',
       stay: 'このページに残る',
+      stayed: 'ページに未保存の変更があるため、移動しませんでした。回答：',
     },
   ],
   [
@@ -193,6 +199,7 @@ const translations = new Map<string, typeof english>([
       unsaved: '이 페이지에 저장되지 않은 변경 사항이 있습니다. 그래도 나갈까요?',
       leave: '저장하지 않고 나가기',
       stay: '여기에 머무르기',
+      stayed: '저장되지 않은 변경 사항이 있어 이동하지 않았습니다. 답변:',
     },
   ],
   [
@@ -221,6 +228,7 @@ const translations = new Map<string, typeof english>([
       unsaved: 'Esta página tem alterações não salvas. Sair mesmo assim?',
       leave: 'Sair sem salvar',
       stay: 'Ficar aqui',
+      stayed: 'A página tem alterações não salvas, e a resposta sobre sair foi:',
     },
   ],
   [
@@ -249,6 +257,7 @@ const translations = new Map<string, typeof english>([
       unsaved: '此页面有未保存的更改。仍要离开吗？',
       leave: '不保存并离开',
       stay: '留在此页',
+      stayed: '页面有未保存的更改，因此没有离开。回答：',
     },
   ],
 ]);

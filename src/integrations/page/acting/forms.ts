@@ -19,7 +19,7 @@ export function formSentBy(element: Element): HTMLFormElement | undefined {
 
 const isInside = (part: Part, around: Part): boolean => !!closest(part, (outer) => outer === around);
 const formAround = (part: Part): Part | undefined =>
-  closest(part, ({ role }) => /^(form|search|dialog)$/.test(role));
+  closest(part, ({ role }) => /^(form|search|dialog|menu|tooltip)$/.test(role));
 
 function isSelector({ part }: Control): boolean {
   const row = closest(part, isTableRow);
@@ -34,7 +34,9 @@ const takesInput = ({ role, part }: Control): boolean =>
 /** The fields whose values a press may send: those of its form or its row, or else the nearest that are in no form. */
 export function fieldsFor(page: Snapshot, button: Control): Control[] {
   if (!takesInput(button)) return [];
-  const fields = [...page.controls.values()].filter((control) => control.part.field && !isSelector(control));
+  const fields = [...page.controls.values()].filter(
+    (control) => control.part.field && !isSelector(control) && !isInside(control.part, button.part),
+  );
   const within = (around: Part): Control[] => fields.filter(({ part }) => isInside(part, around));
   const sent = formSentBy(button.part.element);
   const form = sent ? page.parts.get(sent) : formAround(button.part);
@@ -45,8 +47,14 @@ export function fieldsFor(page: Snapshot, button: Control): Control[] {
   const { row } = button;
   if (row && (row.role || within(row).length)) return within(row);
   if (form) return within(form);
+  // Past a table that follows the button, there is only its paging.
+  const order = [...page.parts.values()];
+  const start = order.indexOf(button.part);
+  const end = order.findIndex(({ role }, at) => at > start && role === 'table');
+  const past = new Set(end < 0 ? [] : order.slice(end));
   const loose = fields.filter(
-    ({ part }) => !formAround(part) && !closest(part, isTableRow) && part.field?.kind !== 'search',
+    ({ part }) =>
+      !past.has(part) && !formAround(part) && !closest(part, isTableRow) && part.field?.kind !== 'search',
   );
   const holders = new Set<Part>();
   for (const { part } of loose) closest(part, (outer) => holders.has(outer) || !holders.add(outer));
@@ -55,8 +63,10 @@ export function fieldsFor(page: Snapshot, button: Control): Control[] {
 }
 
 /** What a card calls a field. */
-export const fieldLabel = ({ name, place, column }: Control): string =>
-  [place, cut(name || column, 100)].filter(Boolean).join(' › ') || words().field;
+export function fieldLabel(control: Control): string {
+  const name = cut(control.name, 100) || (isSelector(control) ? words().select : words().field);
+  return control.place ? `${control.place} › ${name}` : name;
+}
 
 /** A value as a card shows it. Undefined if it is empty. */
 export function cardValue(page: Snapshot, value: FieldValue | undefined): string | undefined {
@@ -89,7 +99,7 @@ export function inputOf(page: Snapshot, button: Control, pending: Pending, excep
 }
 
 function selectedRows(page: Snapshot, button: Control, pending: Pending): Change[] {
-  const isInFront = closest(button.part, ({ role }) => role === 'dialog' || role === 'menu');
+  const isInFront = closest(button.part, ({ role }) => /^(dialog|menu|tooltip)$/.test(role));
   const rows = [...page.parts.values()].filter((part) => {
     if (!(isTableRow(part) || part.role === 'listitem') || isHeaderRow(part) || !isRow(part)) return false;
     if (part.sight !== 'seen' && !(isInFront && part.sight === 'covered')) return false;
@@ -100,5 +110,7 @@ function selectedRows(page: Snapshot, button: Control, pending: Pending): Change
   });
   // Sorted, so that a re-sort does not change what was approved.
   const labels = rows.map((row) => cut(page.clean(rowLabel(row)), 200)).sort();
-  return labels.map((to) => ({ field: words().selected, to }));
+  return labels.length
+    ? [{ field: `${words().selected} (${labels.length})`, to: labels.length > 1 ? labels : labels[0] }]
+    : [];
 }

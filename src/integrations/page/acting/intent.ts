@@ -74,7 +74,7 @@ function pendingAfter(page: Snapshot, before: DescribeContext['before']): Pendin
 
 /** A dialog that asks a question is named by all that it says, since "Are you sure?" is the same for every record. */
 function dialogWords(page: Snapshot, part: Part): string {
-  const dialog = closest(part, ({ role }) => role === 'dialog');
+  const dialog = closest(part, ({ role }) => role === 'dialog' || role === 'tooltip');
   if (!dialog) return '';
   const isQuestion = !below(dialog, (inner) => inner.field || inner.role === 'table').length;
   const text = isQuestion ? textOf(dialog, (inner) => isControl(inner) || isMessage(inner)) : '';
@@ -98,7 +98,20 @@ function nameButton(page: Snapshot, button: Control): { target: string; place: s
   const row = rowOf(part);
   if (isTableRow(part)) return { target: theRow(quote(place)), place: '' };
   const called = row && selectorOf(row) === part && !name ? words().select : name;
-  return { target: called ? quote(cut(called, 100)) : unnamed, place: dialogWords(page, part) || place };
+  return {
+    target: called ? quote(cut(called, 100)) : unnamed,
+    place: [dialogWords(page, part), place].filter(Boolean).join(' · '),
+  };
+}
+
+/** A batch's table has one column for each name, so a second field of the same name would not be seen. */
+function numbered(changes: Change[]): Change[] {
+  const counts = new Map<string, number>();
+  return changes.map((change) => {
+    const count = (counts.get(change.field) ?? 0) + 1;
+    counts.set(change.field, count);
+    return count > 1 ? { ...change, field: `${change.field} (${count})` } : change;
+  });
 }
 
 /** Works out an action on the page as it will be after `before`. Throws `ToolError` if it cannot be done. */
@@ -114,7 +127,10 @@ export function intentOf(page: Snapshot, action: Action, before: DescribeContext
   const names = fills.map(({ control }) => say.quote(fieldLabel(control)));
   const filled = names.length > 3 ? say.fields(names.length) : say.list(names);
   if (!action.press)
-    return { fills, description: { summary: say.fill(filled), changes, done: say.filled(filled) } };
+    return {
+      fills,
+      description: { summary: say.fill(filled), changes: numbered(changes), done: say.filled(filled) },
+    };
 
   const button = findControl(page, action.press);
   const { field, element } = button.part;
@@ -127,7 +143,7 @@ export function intentOf(page: Snapshot, action: Action, before: DescribeContext
   if (field) {
     const from = valueAfter(button.part, pending);
     changes.push({
-      field: fieldLabel(button),
+      field: button.name || say.selected,
       from: cardValue(page, from),
       to: cardValue(page, field.kind === 'radio' || !from),
     });
@@ -150,7 +166,11 @@ export function intentOf(page: Snapshot, action: Action, before: DescribeContext
   const asked = at(place || (isPlain ? headingAbove(page, button.part) : ''));
   const pressed = at(button.place);
   const description = fills.length
-    ? { summary: say.fillAndPress(filled, asked), changes, done: say.filledAndPressed(filled, pressed) }
-    : { summary: say.press(asked), changes, done: say.pressed(pressed) };
+    ? {
+        summary: say.fillAndPress(filled, asked),
+        changes: numbered(changes),
+        done: say.filledAndPressed(filled, pressed),
+      }
+    : { summary: say.press(asked), changes: numbered(changes), done: say.pressed(pressed) };
   return { fills, button, description };
 }

@@ -138,11 +138,9 @@ export function unsavedForms(): Element[] {
 
 /** The question to return before leaving these forms, or nothing once the visitor has agreed. Throws if they have not. */
 export function askToLeave(forms: Element[], { ask, answers }: ToolContext): ToolQuestion | undefined {
-  const { unsaved, leave, stay } = words();
+  const { unsaved, leave, stay, stayed } = words();
   const answer = answers.at(-1);
   if (answer === undefined) return forms.length ? ask(unsaved, [stay, leave]) : undefined;
   if (answer === leave) return undefined;
-  throw new ToolError(
-    `The page has unsaved changes, and the user did not agree to leave it. They said: ${answer}`,
-  );
+  throw new ToolError(`${stayed} ${words().quote(answer)}`);
 }

@@ -78,9 +78,9 @@ function errorOf(page: Snapshot, part: Part): string {
   return error && `error: ${quoted(error)}`;
 }
 
-function controlLine(page: Snapshot, { part, ref, role, name, isAmbiguous }: Control): string {
+function controlLine(page: Snapshot, { part, ref, role, name, column, isAmbiguous }: Control): string {
   const { field, element } = part;
-  const words = [`[${ref}]`, role, quoted(name)];
+  const words = [`[${ref}]`, role, quoted(name), column && column !== name ? `in ${quoted(column)}` : ''];
   if (field) {
     const value = shownValue(page, field.value);
     words.push(
@@ -214,6 +214,16 @@ export function outlineOf(page: Snapshot): Outline {
       const line = `private field ${quoted(page.clean(page.secrets.get(part) ?? ''))}: only the user can fill it`;
       if (part.sight === 'seen') add(`${line} ${errorOf(page, part)}`.trim());
     } else if (control && !isTableRow(part)) {
+      flush();
+      // A label that is not tied to its field comes just before it.
+      if (
+        part.field &&
+        lines
+          .at(-1)
+          ?.trim()
+          .replace(/ ?[*:]+$/, '') === `text: ${control.name}`
+      )
+        lines.pop();
       add(controlLine(page, control));
       const isLong = !part.field && control.name.length > 200;
       // What is cut from a long name is given as text.
@@ -240,7 +250,7 @@ export function outlineOf(page: Snapshot): Outline {
       const value = element.getAttribute('aria-valuenow') ?? element.getAttribute('value');
       add(value === null ? 'loading' : `progress: ${Number(value)}`);
     } else if (role === 'frame') add('frame: its content cannot be read');
-    else if (/^(dialog|form|menu|tablist|navigation|listbox)$/.test(role)) {
+    else if (/^(dialog|form|menu|tablist|navigation|listbox|tooltip)$/.test(role)) {
       const name = page.clean(nameOf(page, part));
       add(
         [role, name && quoted(name), part === page.dialog && '(the page behind it is out of reach)']

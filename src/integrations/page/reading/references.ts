@@ -1,6 +1,6 @@
 import { ToolError } from '../../../sdk/index.js';
 import { cut, nameOf, textOf } from './names.js';
-import { isMessage, isRow, isTableRow, rowLabel, rowOf, rowWords } from './rows.js';
+import { isMessage, isRow, isTableRow, popupOwners, rowLabel, rowOf, rowWords } from './rows.js';
 
 import { below, closest, isControl, isPart, type Part, type VisibleTree } from './visible-tree.js';
 
@@ -61,7 +61,9 @@ function lookalikes(drafts: Draft[], keyOf: (draft: Draft) => string): Draft[][]
 
 /** Links to one page do the same, unless they are in rows, where a script may act for each. */
 const leadToOnePage = (group: Draft[]): boolean =>
-  group.every(({ part, row }) => !row?.role && part.element.matches('a[href*="/"]:not([href^="javascript:" i])'));
+  group.every(
+    ({ part, row }) => !row?.role && part.element.matches('a[href*="/"]:not([href^="javascript:" i])'),
+  );
 
 /** Gives each of several controls of one name the largest part of the page that holds it and none of the others. */
 function tellApart(page: Page, group: Draft[]): void {
@@ -133,17 +135,19 @@ export function assignReferences(page: Page, found: Found[]): Map<Part, Control>
     return (around && groupNames.get(around)) ?? '';
   };
 
+  const owners = popupOwners(page.parts);
   const drafts = found.map((control): Draft => {
     const { part, role, name, column } = control;
     const row = rowOf(part);
-    const label = row ? page.clean(rowLabel(row)) : '';
+    const owner = (!part.field && owners.get(closest(part, (outer) => owners.has(outer)) as Part)) || row;
+    const label = owner ? page.clean(rowLabel(owner)) : part.field ? '' : column;
     const looks = [
       role,
       name,
       column,
       part.element.getAttribute('href'),
       nameAround(part, 'dialog'),
-      keyOfRow(row),
+      keyOfRow(owner),
     ];
     const values = row && !label ? valuesIn(row) : '';
     return {
@@ -177,7 +181,11 @@ export function assignReferences(page: Page, found: Found[]): Map<Part, Control>
   for (const draft of lookalikes(drafts, ({ looks, values }) => looks + values).flat())
     if (typeof draft.part.field?.value === 'string' && !(draft.row && isTableRow(draft.row) && draft.place))
       draft.looks += draft.part.element.getAttribute('name') ?? '';
-  const ambiguous = new Set(lookalikes(drafts, ({ looks, values }) => looks + values).filter((group) => !leadToOnePage(group)).flat());
+  const ambiguous = new Set(
+    lookalikes(drafts, ({ looks, values }) => looks + values)
+      .filter((group) => !leadToOnePage(group))
+      .flat(),
+  );
 
   return new Map(
     drafts.map((draft) => {

@@ -1,3 +1,4 @@
+import { referenced } from '../controls/index.js';
 import { textOf } from './names.js';
 import { namesSecret } from './privacy.js';
 import { below, closest, isControl, isPart, isPressable, type Part } from './visible-tree.js';
@@ -19,11 +20,11 @@ export const rowsOf = (table: Part): Part[] =>
     ({ role }) => role === 'table',
   );
 
-export function isHeaderRow(row: Part): boolean {
-  const cells = cellsOf(row);
+export const isHeaderRow = once((row) => {
+  const cells = row.role === 'row' ? cellsOf(row) : [];
   const isHeader = ({ role }: Part): boolean => role === 'columnheader';
   return row.element.matches('thead > *') || (cells.length > 0 && cells.every(isHeader));
-}
+});
 
 /** Remembers a function's answer for each part. Parts last for one reading of the page. */
 function once<Answer>(find: (part: Part) => Answer): (part: Part) => Answer {
@@ -60,7 +61,8 @@ export const isRow: (part: Part) => boolean = once((part) => isDeclaredRow(part)
 export const isTableRow = ({ role }: Part): boolean => role === 'row';
 
 /** The row or list item that a part is in. A dialog that is drawn inside a row still belongs to it. */
-export const rowOf = (part?: Part): Part | undefined => closest(part, isRow);
+export const rowOf = (part?: Part): Part | undefined =>
+  closest(part, (outer) => isRow(outer) && !isHeaderRow(outer));
 
 /** The heading of each cell's column. */
 export const columnsOf = once((table) => {
@@ -123,13 +125,12 @@ export const placedCells = once((row) => {
   });
 });
 
-/** Messages come and go while a row stays the same. */
+/** Errors and popups come and go while a row stays the same. */
 const isPassing = (part: Part): boolean =>
-  isMessage(part) || part.serves === 'error' || part.role === 'tooltip';
+  part.serves === 'error' || /^(alert|tooltip|menu|listbox|dialog)$/.test(part.role);
 
 function rowText(row: Part, skip: (part: Part) => unknown): string {
-  const isApart = (part: Part): unknown =>
-    isPassing(part) || isRow(part) || part.role === 'dialog' || skip(part);
+  const isApart = (part: Part): unknown => isPassing(part) || isRow(part) || skip(part);
   const cells = isTableRow(row) ? placedCells(row) : [];
   if (!cells.length) return textOf(row, isApart);
   return cells
@@ -158,4 +159,37 @@ export const isChecked = ({ element }: Part): boolean => element.matches(':check
 export function isSelected(row: Part): boolean {
   const box = selectorOf(row);
   return row.element.matches('[aria-selected=true]') || (!!box && isChecked(box));
+}
+
+/** The row that each open menu or confirmation belongs to. Libraries draw those at the end of the page. */
+export function popupOwners(parts: Map<Element, Part>): Map<Part, Part> {
+  const owners = new Map<Part, Part>();
+  const all = [...parts.values()];
+  const openers = all.filter(
+    (part) =>
+      part.element.matches('[aria-expanded=true], [aria-controls], [aria-describedby]') &&
+      !part.field &&
+      rowOf(part),
+  );
+  const named = (part: Part, attribute: string): Part[] =>
+    referenced(part.element, attribute).flatMap((element) => parts.get(element) ?? []);
+  const shared = new Set<Part>();
+  for (const opener of openers.filter(({ element }) => !element.matches('[aria-expanded=false]')))
+    for (const popup of [...named(opener, 'aria-controls'), ...named(opener, 'aria-describedby')]) {
+      if (owners.has(popup)) shared.add(popup);
+      owners.set(popup, rowOf(opener) as Part);
+    }
+  for (const popup of shared) owners.delete(popup);
+  const [expanded, ...others] = openers.filter(({ element }) =>
+    element.matches('[aria-expanded=true][aria-haspopup]'),
+  );
+  const isFloating = ({ element }: Part): boolean =>
+    /fixed|absolute/.test(getComputedStyle(element).position);
+  for (const menu of all.filter(
+    (part) => part.role === 'menu' && !owners.has(part) && closest(part, isFloating),
+  )) {
+    const row = rowOf(named(menu, 'aria-labelledby')[0] ?? (others.length ? undefined : expanded));
+    if (row) owners.set(menu, row);
+  }
+  return owners;
 }

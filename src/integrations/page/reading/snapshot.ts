@@ -1,8 +1,16 @@
 import { labelField, labelsOf, nameOf, oneLine, partsNamedBy, textOf } from './names.js';
 import { isSecretField, secretHider } from './privacy.js';
 import { assignReferences, type Control, type Page } from './references.js';
-import { isMessage, isTableRow, placedCells } from './rows.js';
-import { below, closest, isControl, type Part, readVisibleTree, type VisibleTree } from './visible-tree.js';
+import { isHeaderRow, isMessage, isTableRow, placedCells, selectorOf } from './rows.js';
+import {
+  below,
+  closest,
+  isControl,
+  isPressable,
+  type Part,
+  readVisibleTree,
+  type VisibleTree,
+} from './visible-tree.js';
 
 /** The page at one moment. It is made synchronously, so nothing changes between reading it and acting on it. */
 export interface Snapshot extends Page {
@@ -55,7 +63,7 @@ export function takeSnapshot(): Snapshot {
   const isBeside = (part: Part): boolean =>
     part === dialog ||
     (part.sight === 'seen' &&
-      (isMessage(part) || part.role === 'menu' || part.role === 'listbox') &&
+      (isMessage(part) || /^(menu|listbox|tooltip|dialog)$/.test(part.role)) &&
       !below(part, (inner) => inner === dialog).length &&
       !!closest(part, ({ element }) => /fixed|absolute/.test(getComputedStyle(element).position)) &&
       (isMessage(part) ||
@@ -67,7 +75,11 @@ export function takeSnapshot(): Snapshot {
   const secrets = new Map<Part, string>();
   const names = new Map<Part, string>();
   for (const part of parts.filter(({ field }) => field)) {
-    const name = labelField(tree, part) || columnOf(part);
+    const row = closest(part, isTableRow);
+    const item = closest(part.parent, isPressable);
+    // The column of a row's checkbox is named for the one that selects all.
+    const isSelector = row && selectorOf(row) === part && !isHeaderRow(row);
+    const name = labelField(tree, part) || (item && textOf(item)) || (isSelector ? '' : columnOf(part));
     const group = closest(part, ({ role }) => role === 'group');
     // A group's name counts where it is all that a field has, as with the boxes of a code.
     const labels = [name, columnOf(part), group && !/\p{L}{6}/u.test(name) ? nameOf(tree, group) : ''];
@@ -76,7 +88,12 @@ export function takeSnapshot(): Snapshot {
   }
   const hideSecrets = secretHider([...secrets.keys()].map(({ field }) => oneLine(String(field?.value))));
   // Only a real reference is written in square brackets.
-  const hide = (text: string): string => hideSecrets(text).replace(/\[(\s*e[\da-z]{6}\s*)\]/gi, '($1)');
+  const hide = (text: string): string =>
+    hideSecrets(text)
+      .replace(/[\u0085\u2028\u2029]/g, '\n')
+      .replace(/\[((?:[\s\p{Cf}]*[\da-z]){7}[\s\p{Cf}]*)\]/giu, (whole, inner) =>
+        /^\W*e/i.test(inner) ? `(${inner})` : whole,
+      );
   const clean = (text: string): string => hide(oneLine(text));
 
   const found = parts.flatMap((part) => {

@@ -217,7 +217,11 @@ export function readVisibleTree(): VisibleTree {
   };
   for (const piece of pieces) {
     const part = parts.get(piece);
-    if (part) part.serves = 'field';
+    if (!part) continue;
+    // A select may write its value in the very element that holds its input.
+    if (below(part, ({ field }) => field?.parts?.includes(piece)).length)
+      part.children = part.children.filter(isPart);
+    else part.serves = 'field';
   }
   for (const part of clickables) markClickable(part);
   return { root, parts };

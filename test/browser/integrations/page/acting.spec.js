@@ -14,7 +14,10 @@ const orders = `<button onclick="note([...document.querySelectorAll('tr:has(:che
   ${[5, 50, 7].map((total, at) => `<tr><td><input type="checkbox"></td><td>A-${at}</td><td>${total}</td><td><button onclick="note('A-${at}'); this.closest('tr').remove()">Refund</button></td></tr>`).join('')}
   </table>`;
 
-test('one card shows the form’s values, and the receipt says only what was filled and pressed', async ({ agent, chat }) => {
+test('one card shows the form’s values, and the receipt says only what was filled and pressed', async ({
+  agent,
+  chat,
+}) => {
   await agent.open(form);
   const page = await agent.read();
   const fields = [{ ref: refOf(page, 'Plan'), value: 'pro' }];
@@ -32,8 +35,13 @@ test('one card shows the form’s values, and the receipt says only what was fil
   expect(await agent.did()).toHaveLength(3);
 });
 
-test('a script that fills and then presses has one card, even where the page rewrites a value', async ({ agent, chat }) => {
-  await agent.open(form.replace('name="city"', `name="city" oninput="value = value.replace(/^(\\d{3})(\\d+)$/, '$1-$2')"`));
+test('a script that fills and then presses has one card, even where the page rewrites a value', async ({
+  agent,
+  chat,
+}) => {
+  await agent.open(
+    form.replace('name="city"', `name="city" oninput="value = value.replace(/^(\\d{3})(\\d+)$/, '$1-$2')"`),
+  );
   const { told } = await agent.start(
     plan(
       'Save',
@@ -43,13 +51,16 @@ test('a script that fills and then presses has one card, even where the page rew
       `return (await read_page({ find: 'status' })).outline;`,
     ),
   );
-  await expect(chat.card).toContainText(/Press “Save”.*Ada.*5551234/s);
+  await expect(chat.card).toContainText(/Press “Save”.*5551234.*Ada/s);
   await agent.approve();
   expect(JSON.stringify(await told())).toContain('status: Thanks');
   expect(await agent.did()).toEqual(['Ada,555-1234,Free']);
 });
 
-test('a script computes over a table, and presses a control in each row that it picks', async ({ agent, chat }) => {
+test('a script computes over a table, and presses a control in each row that it picks', async ({
+  agent,
+  chat,
+}) => {
   await agent.open(orders);
   const { told } = await agent.start(
     plan(
@@ -65,19 +76,28 @@ test('a script computes over a table, and presses a control in each row that it 
   expect(await agent.did()).toEqual(['A-0', 'A-2']);
 });
 
-test('a bulk action shows its rows, and fails if the selection changes after the card', async ({ agent, chat, page }) => {
+test('a bulk action shows its rows, and fails if the selection changes after the card', async ({
+  agent,
+  chat,
+  page,
+}) => {
   await agent.open(orders);
   const shown = await agent.read();
-  const archive = { name: 'press', args: { ref: refOf(shown, 'Archive') } };
-  const fields = [{ ref: rowOf(shown, 'A-0').controls.select, value: true }];
-  const tick = { name: 'press', args: { ref: rowOf(shown, 'A-2').controls.select } };
-  const first = await agent.start({ calls: [{ name: 'fill_form', args: { fields } }, tick, archive] });
+  const archive = { ref: refOf(shown, 'Archive') };
+  const first = await agent.start(
+    plan(
+      'Archive two orders',
+      `await fill_form({ fields: [{ ref: '${rowOf(shown, 'A-0').controls.select}', value: true }] });`,
+      `await press({ ref: '${rowOf(shown, 'A-2').controls.select}' });`,
+      `await press({ ref: '${archive.ref}' });`,
+    ),
+  );
   await expect(chat.card).toContainText(/Press “Archive”.*A-0 · 5.*A-2 · 7/s);
   await agent.approve();
   await first.told();
   expect(await agent.did()).toEqual(['A-0,A-2']);
 
-  const second = await agent.start({ calls: [archive] });
+  const second = await agent.call('press', archive);
   await expect(chat.card).toContainText('A-2 · 7');
   await page.locator('table input').nth(1).check();
   await agent.approve();
@@ -95,22 +115,35 @@ for (const [name, change] of Object.entries({
       await agent.open(form);
       const { told } = await agent.call('press', { ref: refOf(await agent.read(), 'Save') });
       await expect(chat.card).toContainText('Leeds');
-      await page.evaluate(moment === 'the card' ? `void (${change})()` : `document.querySelector('agent-chat').addEventListener('agent-tool-start', ${change})`);
+      await page.evaluate(
+        moment === 'the card'
+          ? `void (${change})()`
+          : `document.querySelector('agent-chat').addEventListener('agent-tool-start', ${change})`,
+      );
       await agent.approve();
       expect(await told()).toMatchObject({ status: 'failed' });
       expect(await agent.did()).toEqual([]);
     });
 
 test('a fill that stops half-way says how far it came, and presses nothing', async ({ agent, page }) => {
-  await agent.open(form.replace('name="name"', `name="name" oninput="form.city.disabled = value === 'Bo'; form.plan.value = value === 'Cy' ? 'Pro' : 'Free'"`));
+  await agent.open(
+    form.replace(
+      'name="name"',
+      `name="name" oninput="form.city.disabled = value === 'Bo'; form.plan.value = value === 'Cy' ? 'Pro' : 'Free'"`,
+    ),
+  );
   const shown = await agent.read();
   const fill = (...values) => {
     const fields = values.map((value, at) => ({ ref: refOf(shown, ['Name', 'City'][at]), value }));
     return agent.do('fill_form', { fields, press: refOf(shown, 'Save') });
   };
-  expect((await fill('Bo', 'York')).error).toBe('Filled in "Name". Could not fill "City". This control is disabled. Nothing was pressed.');
+  expect((await fill('Bo', 'York')).error).toBe(
+    'Filled in "Name". Could not fill "City". This control is disabled. Nothing was pressed.',
+  );
   await expect(page.getByLabel('Name')).toHaveValue('Bo');
-  expect((await fill('Cy')).error).toMatch(/^Filled in "Name". Could not press "Save". The form now holds other values/);
+  expect((await fill('Cy')).error).toMatch(
+    /^Filled in "Name". Could not press "Save". The form now holds other values/,
+  );
   expect(await agent.did()).toEqual([]);
 });
 
@@ -123,13 +156,20 @@ test('a slow form post carries on in the next page as pressed, once', async ({ a
   });
   await agent.open(form.replace(/onsubmit=".*"/, 'method="post" action="/sent"'));
   const shown = await agent.read();
-  const told = await agent.do('fill_form', { fields: [{ ref: refOf(shown, 'City'), value: 'York' }], press: refOf(shown, 'Save') });
+  const told = await agent.do('fill_form', {
+    fields: [{ ref: refOf(shown, 'City'), value: 'York' }],
+    press: refOf(shown, 'Save'),
+  });
   expect(told.page).toMatchObject({ url: '/sent', outline: ['# Received'] });
   expect(posts).toEqual(['name=Ada&city=York&plan=Free']);
   await expect(chat.log).toContainText('Filled in “City”, then pressed “Save”');
 });
 
-test('a card outlasts a reload, and a press that reloads the page is not repeated', async ({ agent, chat, page }) => {
+test('a card outlasts a reload, and a press that reloads the page is not repeated', async ({
+  agent,
+  chat,
+  page,
+}) => {
   await agent.open(`<button onclick="note('pay'); location.reload()">Pay</button>`);
   const { told } = await agent.call('press', { ref: refOf(await agent.read(), 'Pay') });
   await expect(chat.card).toContainText('Press “Pay”');
@@ -144,15 +184,13 @@ test('a press whose marker is lost stays unknown', async ({ agent, chat }) => {
     <script>sessionStorage.removeItem('agent-chat:acted')</script>`);
   await agent.call('press', { ref: refOf(await agent.read(), 'Pay') });
   await agent.approve();
-  await expect(chat.card).toContainText(/may have|not sure|whether/i);
+  await expect(chat.card).toContainText('Did this happen?');
   expect(await agent.did()).toEqual(['pay']);
 });
 
-test('cards and receipts are in the page’s language', async ({ agent, chat, page }) => {
+test('cards and receipts are in the page’s language', async ({ agent, page }) => {
   await agent.open(form);
-  const { told } = await agent.call('press', { ref: refOf(await agent.read(), 'Save') });
-  await chat.button('Decline').click();
-  await told();
+
   const summaries = await page.evaluate(async () => {
     const [read, , press] = (await import('/agent-chat/page.js')).pageTools();
     const ref = (await read.execute({}, {})).outline.find((line) => line.includes('Save'));

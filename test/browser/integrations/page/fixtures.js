@@ -14,7 +14,9 @@ export const withAgent = (body, options = {}) => `
 
 /** The reference on the first line of an outline that has this text. */
 export function refOf({ outline }, text) {
-  const ref = outline.filter((line) => line.includes(text)).flatMap((line) => /^ *\[(\w+)\]/.exec(line)?.[1] ?? [])[0];
+  const ref = outline
+    .filter((line) => line.includes(text))
+    .flatMap((line) => /^ *\[(\w+)\]/.exec(line)?.[1] ?? [])[0];
   if (!ref) throw new Error(`No control has ${text} in:\n${outline.join('\n')}`);
   return ref;
 }
@@ -45,7 +47,12 @@ export const test = base.extend({
         };
         site.provider.script([reply, end]);
         await chat.say(`Message ${count}`);
-        return { told: () => expect(chat.log).toContainText(answer).then(() => result) };
+        return {
+          told: () =>
+            expect(chat.log)
+              .toContainText(answer)
+              .then(() => result),
+        };
       },
       call: (name, args = {}) => agent.start({ calls: [{ name, args }] }),
       read: async (args) => (await agent.call('read_page', args)).told(),

@@ -1,6 +1,10 @@
 import { expect, test } from './fixtures.js';
 
-test('a list that re-sorts while the card waits gets the approved row pressed', async ({ agent, chat, page }) => {
+test('a list that re-sorts while the card waits gets the approved row pressed', async ({
+  agent,
+  chat,
+  page,
+}) => {
   await agent.open('<main></main>');
   await page.evaluate(async () => {
     const { sortedList } = await import('/pages/sorted-list.js');
@@ -19,7 +23,10 @@ test('a list that re-sorts while the card waits gets the approved row pressed', 
   expect(await agent.did()).toEqual(['Ada']);
 });
 
-test('whatever the markup and the change, a press hits its own record or nothing', async ({ agent, page }) => {
+test('whatever the markup and the change, a press hits its own record or nothing', async ({
+  agent,
+  page,
+}) => {
   await agent.open('<main></main>');
   const outcomes = await page.evaluate(async () => {
     const { markupNames, sortedList } = await import('/pages/sorted-list.js');
@@ -29,7 +36,11 @@ test('whatever the markup and the change, a press hits its own record or nothing
       seed = (seed * 48271) % 2147483647;
       return seed % limit;
     };
-    const shuffled = (items) => items.map((item) => [below(1000), item]).sort(([a], [b]) => a - b).map(([, item]) => item);
+    const shuffled = (items) =>
+      items
+        .map((item) => [below(1000), item])
+        .sort(([a], [b]) => a - b)
+        .map(([, item]) => item);
     const outcomes = [];
     for (const markup of markupNames)
       for (const isKeyed of [true, false]) {
@@ -38,11 +49,17 @@ test('whatever the markup and the change, a press hits its own record or nothing
           hit = record;
         });
         // The first two look the same.
-        const records = ['Ada', 'Ada', 'Ada', 'Bo', 'Cy', 'Di'].map((name, id) => ({ id, name, total: id < 2 ? 5 : id * 7 }));
+        const records = ['Ada', 'Ada', 'Ada', 'Bo', 'Cy', 'Di'].map((name, id) => ({
+          id,
+          name,
+          total: id < 2 ? 5 : id * 7,
+        }));
         const first = shuffled(records);
         draw(first);
         const { outline, tables } = await read.execute({}, {});
-        const refs = tables[0]?.rows.map(({ controls }) => controls.Delete) ?? outline.filter((line) => line.includes('button "Delete"'));
+        const refs =
+          tables[0]?.rows.map(({ controls }) => controls.Delete) ??
+          outline.filter((line) => line.includes('button "Delete"'));
         for (let round = 0; round < 30; round++) {
           const at = below(first.length);
           const next = shuffled(records).slice(below(2) ? 0 : below(6));
@@ -57,7 +74,12 @@ test('whatever the markup and the change, a press hits its own record or nothing
           } catch (error) {
             if (error.name !== 'ToolError') throw error;
           }
-          outcomes.push({ markup, meant: first[at].id, hit: hit?.id, isIntact: next.length === records.length });
+          outcomes.push({
+            markup,
+            meant: first[at].id,
+            hit: hit?.id,
+            isIntact: next.length === records.length,
+          });
         }
       }
     return outcomes;

@@ -2,11 +2,27 @@
 
 const button = '<button type="button">Delete</button>';
 const markups = {
-  table: ['<table><tbody data-list></tbody></table>', 'tr', ({ name, total }) => `<td>${name}</td><td>${total}</td><td>${button}</td>`],
+  table: [
+    '<table><tbody data-list></tbody></table>',
+    'tr',
+    ({ name, total }) => `<td>${name}</td><td>${total}</td><td>${button}</td>`,
+  ],
   list: ['<ul data-list></ul>', 'li', ({ name, total }) => `${name} ${total} ${button}`],
-  cards: ['<div data-list></div>', 'div', ({ name, total }) => `<p>${button}</p><h3>${name}</h3><p>${total}</p>`],
-  inputs: ['<form data-list></form>', 'div', ({ name, total }) => `<input value="${name}"><input value="${total}">${button}`],
-  flat: ['<div data-list></div>', null, ({ name, total }) => `<span>${name}</span> <span>${total}</span>${button}`],
+  cards: [
+    '<div data-list></div>',
+    'div',
+    ({ name, total }) => `<p>${button}</p><h3>${name}</h3><p>${total}</p>`,
+  ],
+  inputs: [
+    '<form data-list></form>',
+    'div',
+    ({ name, total }) => `<input value="${name}"><input value="${total}">${button}`,
+  ],
+  flat: [
+    '<div data-list></div>',
+    null,
+    ({ name, total }) => `<span>${name}</span> <span>${total}</span>${button}`,
+  ],
 };
 
 export const markupNames = Object.keys(markups);
