@@ -61,7 +61,8 @@ export const importRules: OptionRules<ImportOptions> = {
 const acceptedByProviders = /^[A-Za-z_][\w-]{0,63}$/;
 
 /** The engine and the panel give these names a meaning of their own. */
-const builtIn = /^(create_plan|revise_plan|ask_user|read_more|await_sub_agent|cancel_sub_agent|showChart)$/;
+const builtIn =
+  /^(create_plan|revise_plan|find_tools(_2)?|ask_user|read_more|await_sub_agent|cancel_sub_agent|showChart)$/;
 
 /**
  * A name that every provider accepts. It depends on nothing but the tool's own, so a call that was stored
@@ -81,8 +82,8 @@ export function fingerprint(text: string): string {
   return (hash >>> 0).toString(36);
 }
 
-/** Providers refuse a request with more than 128, which would take the page's own tools down too. */
-const maxTools = 100;
+/** A model is offered only the likely ones, but each takes the page time to register. */
+export const maxTools = 2000;
 const maxDescriptionCharacters = 2000;
 const maxTitleCharacters = 100;
 

@@ -149,7 +149,7 @@ test('a list that grows too long is refused, and the tools stay as they were', a
   tools.splice(0, 1, offered('new'));
   await mcp.refresh();
   expect(names()).toEqual(['new']);
-  tools.push(...Array.from({ length: 100 }, (_, index) => offered(`t${index}`)));
+  tools.push(...Array.from({ length: 2000 }, (_, index) => offered(`t${index}`)));
   await expect(mcp.refresh()).rejects.toMatchObject({ code: 'too_many_tools' });
   expect(names()).toEqual(['new']);
 });
