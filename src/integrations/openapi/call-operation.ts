@@ -1,12 +1,14 @@
 import { type Json, type JsonObject, parseExactJson } from '../../sdk/base/json.js';
 import type { ToolContext } from '../../sdk/index.js';
 import { bounded, readText } from '../shared/read-reply.js';
-import type { Http } from './http.js';
+import { type Http, isRead } from './http.js';
 import type { Settings } from './options.js';
-import { isJsonType, type Operation, placeholder, type Reserved } from './read-operation.js';
+import type { Operation } from './read-operation.js';
+import { isJsonType, placeholder, type Reserved, splitPath } from './read-parameters.js';
+import { otherRouteAt, type Route, routeOf } from './routes.js';
 import type { Source } from './source.js';
 import { writeBody } from './write-body.js';
-import { asDecoded, Fields, inHeader, inPath, refuse } from './write-values.js';
+import { Fields, inHeader, inPath, refuse, refuseEmpty } from './write-values.js';
 
 /** What all the operations of one document share. */
 export interface Api {
@@ -14,8 +16,8 @@ export interface Api {
   settings: Settings;
   http: Http;
   reserved: Reserved;
-  /** Every path of the document, including those that the filter leaves out. */
-  paths: string[];
+  /** Every operation of the document, including those that the filter leaves out. */
+  routes: Route[];
 }
 
 export interface Endpoint extends Operation {
@@ -30,42 +32,29 @@ const maxAddressLength = 16_000;
 const argumentOf = (args: JsonObject, name: string): Json | undefined =>
   Object.hasOwn(args, name) ? args[name] : undefined;
 
-/** A document may tell two operations of one path apart by a fragment, or by a fixed query. */
-const splitPath = (path: string): string[] => (path.split('#')[0] as string).split('?');
-
 /** The path and query of a call, below its server. Throws `ToolError` for an argument that would leave its place. */
-export function targetOf({ paths, reserved }: Api, endpoint: Endpoint, args: JsonObject): [string, string] {
-  const { parameters, server } = endpoint;
-  const [template = '', fixed = ''] = splitPath(endpoint.path);
-  const fill = (text: string): string =>
-    text.replace(placeholder, (_, name) => {
-      const parameter = parameters.find((each) => each.location === 'path' && each.name === name);
-      return parameter ? inPath(parameter, argumentOf(args, parameter.argument) ?? '') : '';
-    });
-  const path = fill(template);
+export function targetOf({ routes, reserved }: Api, endpoint: Endpoint, args: JsonObject): [string, string] {
+  const { parameters } = endpoint;
+  const { template, fixed } = splitPath(endpoint.path);
+  const path = template.replace(placeholder, (_, name) => {
+    const parameter = parameters.find((each) => each.location === 'path' && each.name === name);
+    return parameter ? inPath(parameter, argumentOf(args, parameter.argument) ?? '') : '';
+  });
   if (path.length > maxAddressLength) refuse('the address', `is over ${maxAddressLength} characters`);
-  // Many servers decode %2F before they route, so a slash is safe only if it leads to no other operation.
-  const decoded = asDecoded(path).split('/');
-  const other = decoded.length > template.split('/').length && paths.find((each) => matches(each, decoded));
-  if (other) refuse('a "/" in an argument', `would lead to ${other}`);
+  const other = otherRouteAt(path, routeOf(endpoint), routes);
+  if (other) refuse('an argument in the path', `would lead to ${other.path}, which is another operation`);
 
-  const inQuery = parameters.filter(({ location }) => location === 'query');
-  const taken = [server.search, fixed].flatMap((text) => [...new URLSearchParams(text).keys()]);
-  const query = new Fields([...parameters.map(({ name }) => name), ...reserved.query, ...taken]);
-  for (const parameter of inQuery) {
+  const names = [...parameters.map(({ name }) => name), ...new URLSearchParams(fixed).keys()];
+  const query = new Fields([...names, ...reserved.query]);
+  for (const parameter of parameters) {
     const value = argumentOf(args, parameter.argument);
-    if (value != null && !taken.includes(parameter.name)) query.add(parameter, value);
+    if (parameter.location !== 'query' || value === undefined) continue;
+    if (value !== null) query.add(parameter, value);
+    else if (!isRead(endpoint.method)) refuseEmpty(parameter.name);
   }
-  const search = [fill(fixed), String(query)].filter(Boolean).join('&');
+  const search = [fixed, String(query)].filter(Boolean).join('&');
   if (search.length > maxAddressLength) refuse('the address', `is over ${maxAddressLength} characters`);
   return [path, search];
-}
-
-function matches(template: string, segments: string[]): boolean {
-  const own = (splitPath(template)[0] as string).replace(/\/$/, '').split('/');
-  const fits = (part: string, at: number): boolean =>
-    part.includes('{') || part.toLowerCase() === segments[at]?.toLowerCase();
-  return own.length === segments.length && own.every(fits);
 }
 
 /** Sends one call. The SDK reads the response: a 4xx means that nothing happened, and a 5xx that it may have. */
@@ -86,8 +75,7 @@ export async function callOperation(api: Api, endpoint: Endpoint, args: JsonObje
   // It goes with the arguments, so that an owner's own Accept wins.
   if (accept) fromArguments.push(['accept', `${accept}, */*;q=0.1`]);
   const headers = new Headers();
-  if (idempotencyHeader && method !== 'GET' && method !== 'HEAD')
-    headers.set(idempotencyHeader, context.idempotencyKey);
+  if (idempotencyHeader && !isRead(method)) headers.set(idempotencyHeader, context.idempotencyKey);
   const value = bodyOf(endpoint, args);
   const written = body && value !== undefined ? writeBody(api.source, body, value) : undefined;
   if (written?.type) headers.set('content-type', written.type);

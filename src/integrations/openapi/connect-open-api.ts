@@ -1,14 +1,16 @@
 import type { JsonObject } from '../../sdk/base/json.js';
 import { inSlices } from '../../sdk/base/waiting.js';
 import { AgentError, assertTool, type Schema, type Tool } from '../../sdk/index.js';
-import { causeOf, cut, definedFields, importedName } from '../shared/imported-tools.js';
+import { causeOf, cut, definedFields, importedName, maxTools } from '../shared/imported-tools.js';
 import { notifyOwner } from '../shared/option-rules.js';
 import { type Api, callOperation, type Endpoint, targetOf } from './call-operation.js';
-import { Http } from './http.js';
+import { Http, isRead } from './http.js';
 import { type Listed, listOperations } from './list-operations.js';
 import { loadDocument } from './load-document.js';
 import { type OpenApiOperation, type OpenApiOptions, readOptions, type Settings } from './options.js';
-import { type Reserved, readOperation, readResponses } from './read-operation.js';
+import { readOperation, readResponses } from './read-operation.js';
+import type { Reserved } from './read-parameters.js';
+import { routeOf } from './routes.js';
 import { serverOf } from './servers.js';
 import { DocumentFault, inside, invalidDocument, quoted, Source } from './source.js';
 import { plainWords } from './write-schema.js';
@@ -21,7 +23,6 @@ export interface OpenApiConnection {
   close(): void;
 }
 
-const maxTools = 2000;
 const maxFaultsListed = 5;
 
 /** Makes tools of an OpenAPI 3.0 or 3.1 document. Rejects with `invalid_document`, naming the place, if it is faulty. */
@@ -42,7 +43,7 @@ export async function connectOpenApi(options: OpenApiOptions): Promise<OpenApiCo
     settings,
     http,
     reserved,
-    paths: [...new Set(listed.map(({ about }) => about.path))],
+    routes: listed.map(({ about }) => routeOf(about)),
   };
 
   const tools: Tool[] = [];
@@ -159,7 +160,7 @@ function toolOf(api: Api, listed: Listed, from?: URL): Tool {
     description: [...words, `(${method} ${path})`].filter(Boolean).join(' '),
     inputSchema,
     ...(resultSchema && method !== 'HEAD' && !own.toModel && { outputSchema: unchecked(resultSchema) }),
-    effect: method === 'GET' || method === 'HEAD' ? 'read' : 'write',
+    effect: isRead(method) ? 'read' : 'write',
     describe(args) {
       const request = `${method} ${targetOf(api, endpoint, args).filter(Boolean).join('?')}`;
       return title ? `${title} (${request})` : request;

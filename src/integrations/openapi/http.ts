@@ -6,6 +6,8 @@ import type { Settings } from './options.js';
 const maxRedirects = 5;
 const redirects = [301, 302, 303, 307, 308];
 
+export const isRead = (method?: string): boolean => method === 'GET' || method === 'HEAD';
+
 export const pageOrigin = (): string | undefined => globalThis.location?.origin;
 
 /** Sends requests with the owner's credentials, which never follow a redirect to another origin. */
@@ -37,7 +39,7 @@ export class Http {
    */
   send(url: URL, init: RequestInit, fromArguments: [string, string][] = []): Promise<Response> {
     const { credentials, baseURL } = this.settings;
-    const mayRepeat = init.method === 'GET' || init.method === 'HEAD';
+    const mayRepeat = isRead(init.method);
     this.secrets.note(baseURL?.searchParams ?? []);
     const post = (whole: RequestInit): Promise<Response> => {
       const headers = new Headers(whole.headers);

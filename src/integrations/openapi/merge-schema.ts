@@ -1,5 +1,7 @@
-import { isObject, isUnsafeInteger, type Json } from '../../sdk/base/json.js';
+import { isObject, isUnsafeInteger, type Json, type JsonObject } from '../../sdk/base/json.js';
 import { DocumentFault, inside, type Place, type Source } from './source.js';
+
+const maxParts = 200;
 
 /** One level of a schema, with what its `$ref` and `allOf` add. */
 export class Merged {
@@ -13,17 +15,21 @@ export class Merged {
     places: Place[],
   ) {
     const seen = new Set<unknown>();
-    const queue = [...places];
-    for (const place of queue) {
+    const add = (place: Place): void => {
       const { value } = place;
       source.spend(1);
-      if (value === undefined || typeof value === 'boolean' || seen.has(value)) continue;
+      if (value === undefined || typeof value === 'boolean' || seen.has(value)) return;
       if (!isObject(value)) throw new DocumentFault(place, 'must be a schema, such as { "type": "string" }');
-      seen.add(value);
+      if (seen.add(value).size > maxParts)
+        throw new DocumentFault(
+          places[0] as Place,
+          `combines over ${maxParts} schemas through $ref and allOf`,
+        );
       this.parts.push(place);
-      if (value.$ref !== undefined) queue.push(source.target(place));
-      if (value.allOf) for (const part of source.list(inside(place, 'allOf'))) queue.push(part);
-    }
+      if (value.$ref !== undefined) add(source.target(place));
+      if (value.allOf) source.list(inside(place, 'allOf')).forEach(add);
+    };
+    places.forEach(add);
   }
 
   /** Each place at which a part has this keyword. */
@@ -34,7 +40,11 @@ export class Merged {
   }
 
   get(keyword: string): Json | undefined {
-    return Object(this.parts.find(({ value }) => Object(value)[keyword] != null)?.value)[keyword];
+    for (const { value } of this.parts) {
+      const found = (value as JsonObject)[keyword];
+      if (found != null) return found;
+    }
+    return undefined;
   }
 
   /** The declared types, or the one that other keywords imply. */

@@ -19,7 +19,7 @@ export interface OpenApiOperation {
 
 /** What `connectOpenApi` takes. */
 export interface OpenApiOptions extends Pick<ImportOptions, 'target' | 'prefix'> {
-  /** The document, as an object, or as JSON or YAML in text or bytes. */
+  /** An object, or JSON or YAML as text or bytes. */
   document?: object | string;
   /** Where to fetch it, in place of `document`. */
   url?: string | URL;
@@ -30,7 +30,7 @@ export interface OpenApiOptions extends Pick<ImportOptions, 'target' | 'prefix'>
    */
   baseURL?: string | URL;
   /**
-   * An object, or a function that is called again with `{ refresh: true }` after a 401.
+   * An object, or a function, which gets `{ refresh: true }` after a 401.
    *
    * A function is called on connecting and before every request. A header that it gives is never an argument.
    */

@@ -1,23 +1,19 @@
 import { isObject, type JsonObject } from '../../sdk/base/json.js';
-import { asIdentifier, type Listed, maxNameLength } from './list-operations.js';
+import { isRead } from './http.js';
+import { asIdentifier, type Listed } from './list-operations.js';
 import { Merged } from './merge-schema.js';
-import { isHeaderName } from './options.js';
-import { DocumentFault, inside, type Place, quoted, type Source } from './source.js';
+import {
+  isJsonType,
+  maxArguments,
+  type Parameter,
+  queryStyles,
+  type Reserved,
+  readParameters,
+  readStyle,
+  type Style,
+} from './read-parameters.js';
+import { DocumentFault, inside, type Place, type Source } from './source.js';
 import { propertyPath, SchemaWriter, type Wanted } from './write-schema.js';
-
-/** How a value is written in a path, a query, a header or a form. The style `json` is a parameter's JSON `content`. */
-export interface Style {
-  name: string;
-  style: string;
-  explode: boolean;
-}
-
-export interface Parameter extends Style {
-  location: string;
-  /** Its name among the tool's arguments. */
-  argument: string;
-  schema: Place;
-}
 
 export interface Body {
   mediaType: string;
@@ -25,161 +21,92 @@ export interface Body {
   schema: Place;
   /** The fields of a form that have a style of their own. */
   styles: Map<string, Style>;
+  /** Many documents leave this out of a body that is required. */
+  isRequired?: boolean;
+  description?: string;
   /** The argument that holds it. With none, its fields are arguments themselves. */
   argument?: string;
-  isRequired: boolean;
 }
 
 /** What a tool needs of its operation to make a request. */
 export interface Operation {
   method: string;
   path: string;
-  parameters: Parameter[];
+  /** Each with its name among the tool's arguments. */
+  parameters: (Parameter & { argument: string })[];
   body?: Body;
 }
 
-/** Names that are the owner's to fill in, in lower case. */
-export interface Reserved {
-  header: Set<string>;
-  query: Set<string>;
+interface Argument extends Wanted {
+  isRequired?: boolean;
 }
-
-const styles = new Map([
-  ['path', ['simple', 'label', 'matrix']],
-  ['query', ['form', 'spaceDelimited', 'pipeDelimited', 'deepObject']],
-  ['header', ['simple']],
-  ['cookie', ['form']],
-]);
-
-/** Credentials, headers that could change a request's method or target, and those that `fetch` sets itself. */
-const neverAnArgument =
-  /^(.*authorization|(set-)?cookie2?|(x-)?(api-?key|idempotency-key)|accept(-charset|-encoding)?|content-(type|length)|host|origin|connection|expect|keep-alive|te|trailer|transfer-encoding|upgrade|via|forwarded|(proxy|sec|x-forwarded)-.*|x-(http-)?method(-override)?|x-(original|rewrite)-ur[il])$/;
-
-export const isJsonType = (mediaType: string): boolean => /^[^;]*[/+]json\s*(;|$)/i.test(mediaType);
-export const placeholder = /\{([^{}]*)\}/g;
-const maxArguments = 1000;
 
 /** Reads an operation's parameters and body, and makes them one object of arguments. */
 export function readOperation(source: Source, listed: Listed, reserved: Reserved) {
   const { method, path } = listed.about;
-  const field = source.object(listed.place);
-  const declared = readParameters(source, listed).filter(({ location, name }) => {
-    const lower = name.toLowerCase();
-    if (location === 'header')
-      return !reserved.header.has(lower) && !neverAnArgument.test(lower.replaceAll('_', '-'));
-    return location === 'path' || (location === 'query' && !reserved.query.has(lower));
-  });
-  const wanted = new Map<string, Wanted>();
-  const required: string[] = [];
-  const freeName = (name: string, suffix: string): string =>
-    wanted.has(name) ? freeName(`${name}_${suffix}`, suffix) : name;
-  const parameters = declared.map(({ isRequired, description, ...parameter }): Parameter => {
+  const all = new Map<string, Argument>();
+  const freeName = (name: string, suffix: string): string => {
+    let free = name;
+    for (let count = 1; all.has(free); count++) free = `${name}_${suffix}${count > 1 ? count : ''}`;
+    return free;
+  };
+  const parameters = readParameters(source, listed, reserved).map((parameter) => {
     const argument = freeName(asIdentifier(parameter.name).slice(0, 50), parameter.location);
-    wanted.set(argument, { places: [parameter.schema], name: parameter.name, description });
-    if (isRequired) required.push(argument);
+    source.spend(all.size >> 3);
+    all.set(argument, { ...parameter, places: [parameter.schema] });
     return { ...parameter, argument };
   });
 
   const writer = new SchemaWriter(source, method === 'PATCH' ? 'changes' : 'arguments');
-  const requestBody = field('requestBody');
   // OpenAPI 3.0 says to ignore the body of a GET, and `fetch` cannot send one.
-  const body = /^(GET|HEAD)$/.test(method) ? undefined : readBody(source, requestBody);
-  if (body) {
-    const merged = new Merged(source, [body.schema]);
-    const fields = writer.visibleFields(merged);
-    const needs = merged.required;
-    const needed = fields.map(([name]) => name).filter((name) => needs.has(name));
-    const bodyField = source.object(requestBody);
-    const isPlain =
-      !/text|file/.test(body.kind) &&
-      !merged.isOpen &&
-      !merged.unions.length &&
-      fields.length > 0 &&
-      fields.length <= maxArguments &&
-      [...needs].every((name) => merged.fields.has(name)) &&
-      !(needed.length && bodyField('required').value === false) &&
-      fields.every(([name]) => !wanted.has(name) && /^(?!__proto__)[\w.-]{1,64}$/.test(name));
-    if (isPlain) {
-      for (const [name, places] of fields) wanted.set(name, { places, name });
-      required.push(...needed);
-    } else {
-      body.argument = freeName('body', 'content');
-      const standIn = { type: 'string', ...(body.kind === 'file' && { format: 'binary' }) };
-      const places = [/text|file/.test(body.kind) ? { ...body.schema, value: standIn } : body.schema];
-      const description =
-        body.kind === 'text' ? `The ${body.mediaType} text.` : bodyField('description').value;
-      wanted.set(body.argument, { places, name: '', description: description as string });
-      if (body.isRequired) required.push(body.argument);
-    }
+  const body = isRead(method) ? undefined : readBody(source, source.object(listed.place)('requestBody'));
+  const fields = body && plainFields(new Merged(source, [body.schema]), body, writer);
+  if (fields?.every(({ name }) => !all.has(name))) for (const field of fields) all.set(field.name, field);
+  else if (body) {
+    body.argument = freeName('body', 'content');
+    all.set(body.argument, wholeBody(body));
   }
 
-  const properties = [...wanted].map(([name, each]) => [name, writer.add(each, `#/${propertyPath(name)}`)]);
+  const properties = [...all].map(([name, each]) => [name, writer.add(each, `#/${propertyPath(name)}`)]);
   writer.finish();
   const inputSchema: JsonObject = {
     type: 'object',
     properties: Object.fromEntries(properties),
-    required,
+    required: [...all.keys()].filter((name) => all.get(name)?.isRequired),
     additionalProperties: false,
   };
   const operation: Operation = { method, path, parameters, body };
   return { operation, inputSchema };
 }
 
-/** Those of the path come first, and so keep their own names as arguments. */
-function readParameters(source: Source, { place, pathItem, about: { path } }: Listed) {
-  if (
-    path.length > maxNameLength ||
-    !path.startsWith('/') ||
-    /[\\\t\n\r]|\/(\.|%2e){1,2}([/?#]|$)/i.test(path)
-  )
-    throw new DocumentFault(pathItem, 'must be a path that starts with "/" and has no "." or ".." in it');
-  const places = [pathItem, place].flatMap((holder) => source.list(source.object(holder)('parameters')));
-  if (places.length > maxArguments) throw new DocumentFault(place, `has over ${maxArguments} parameters`);
-  // The operation's own replace those of its path.
-  const read = places.map((each) => readParameter(source, each));
-  const keyOf = ({ location, name }: Pick<Parameter, 'location' | 'name'>) =>
-    `${location} ${location === 'header' ? name.toLowerCase() : name}`;
-  const byKey = new Map(read.map((parameter) => [keyOf(parameter), parameter]));
-  const inPath = new Set([...path.matchAll(placeholder)].map(([, name]) => name as string));
-  for (const name of inPath) {
-    if (!byKey.has(`path ${name}`))
-      throw new DocumentFault(inside(place, 'parameters'), `must have the path parameter ${quoted(name)}`);
-  }
-  const all = [...byKey.values()].filter(({ location, name }) => location !== 'path' || inPath.has(name));
-  return [...styles.keys()].flatMap((where) => all.filter(({ location }) => location === where));
+/** A body's fields as arguments, if they say all that its schema does and every provider takes their names. */
+function plainFields(
+  merged: Merged,
+  { kind, isRequired }: Body,
+  writer: SchemaWriter,
+): Argument[] | undefined {
+  if (kind === 'text' || kind === 'file' || merged.isOpen || merged.unions.length) return undefined;
+  const { required } = merged;
+  const fields = writer
+    .visibleFields(merged)
+    .map(([name, places]) => ({ name, places, isRequired: required.has(name) }));
+  const isPlain =
+    merged.fields.size > 0 &&
+    fields.length <= maxArguments &&
+    [...required].every((name) => merged.fields.has(name)) &&
+    !(isRequired === false && fields.some((field) => field.isRequired)) &&
+    fields.every(({ name }) => /^(?!__proto__)[\w.-]{1,64}$/.test(name));
+  return isPlain ? fields : undefined;
 }
 
-function readParameter(source: Source, place: Place) {
-  const field = source.object(place);
-  const name = field('name').value;
-  const location = field('in').value as string;
-  const known = styles.get(location);
-  if (!known)
-    throw new DocumentFault(field('in'), `must be path, query, header or cookie, not ${quoted(location)}`);
-  if (
-    typeof name !== 'string' ||
-    !name ||
-    name.length > 200 ||
-    (location === 'header' && !isHeaderName(name))
-  )
-    throw new DocumentFault(field('name'), `must be the name of a ${location} parameter`);
-  const [mediaType, content] = source.entries(field('content'))[0] ?? [];
-  const style = readStyle(name, field, known);
+function wholeBody({ kind, schema, mediaType, description, isRequired }: Body): Argument {
+  const standIn = { text: { type: 'string' }, file: { type: 'file' } }[kind as string];
   return {
-    ...style,
-    ...(mediaType && isJsonType(mediaType) && { style: 'json' }),
-    location,
-    schema: content ? inside(content, 'schema') : field('schema'),
-    isRequired: location === 'path' || field('required').value === true,
-    description: field('description').value as string | undefined,
+    name: '',
+    places: [standIn ? { at: schema.at, value: standIn } : schema],
+    description: kind === 'text' ? `Text of the type ${mediaType}.` : description,
+    isRequired,
   };
-}
-
-function readStyle(name: string, field: (key: string) => Place, known: string[]): Style {
-  const style = (field('style').value ?? known[0]) as string;
-  if (!known.includes(style))
-    throw new DocumentFault(field('style'), `must be one of ${known.join(', ')}, not ${quoted(style)}`);
-  return { name, style, explode: (field('explode').value ?? style === 'form') === true };
 }
 
 /** In order of preference. */
@@ -193,51 +120,55 @@ const bodyKinds: [Body['kind'], RegExp][] = [
   ['file', /./],
 ];
 
+const isMediaType = (text: string): boolean => /^[!-~][ -~]{0,200}$/.test(text);
+
 function readBody(source: Source, place: Place): Body | undefined {
   if (place.value === undefined) return undefined;
   const field = source.object(place);
-  const content = source.entries(field('content')).filter(([mediaType]) => mediaType.length <= 200);
+  const content = source.entries(field('content'));
+  const [, misnamed] = content.find(([mediaType]) => !isMediaType(mediaType)) ?? [];
+  if (misnamed) throw new DocumentFault(misnamed, 'must be named by a media type');
   for (const [preferred, pattern] of bodyKinds) {
     const [listed, media] = content.find(([mediaType]) => pattern.test(mediaType)) ?? [];
     if (!listed || !media) continue;
-    if (!/^[!-~][ -~]*$/.test(listed)) throw new DocumentFault(media, 'must be named by a media type');
     const schema = inside(media, 'schema');
     const isAny = listed.includes('*');
-    const kind = isAny && preferred === 'json' && new Merged(source, [schema]).isFile ? 'file' : preferred;
-    const encodings = source
-      .entries(inside(media, 'encoding'))
-      .flatMap(([name, encoding]): [string, Style][] => {
-        const hasStyle =
-          isObject(encoding.value) && ('style' in encoding.value || 'explode' in encoding.value);
-        return hasStyle
-          ? [[name, readStyle(name, source.object(encoding), styles.get('query') as string[])]]
-          : [];
-      });
-    const mediaType =
-      isAny && kind !== 'file' ? (kind === 'json' ? 'application/json' : 'text/plain') : listed;
+    const kind = isAny && new Merged(source, [schema]).isFile ? 'file' : preferred;
+    const usual = { json: 'application/json', text: 'text/plain' }[kind as string];
     return {
-      mediaType,
+      mediaType: (isAny && usual) || listed,
       kind,
       schema,
-      styles: new Map(encodings),
-      isRequired: field('required').value === true,
+      styles: readEncodings(source, inside(media, 'encoding')),
+      isRequired: field('required').value as boolean | undefined,
+      description: field('description').value as string | undefined,
     };
   }
   return undefined;
 }
 
+function readEncodings(source: Source, place: Place): Map<string, Style> {
+  const styles = new Map<string, Style>();
+  for (const [name, encoding] of source.entries(place)) {
+    const { style, explode, contentType } = isObject(encoding.value) ? encoding.value : ({} as JsonObject);
+    if (style || explode !== undefined)
+      styles.set(name, readStyle(name, source.object(encoding), queryStyles));
+    else if (contentType === 'application/json') styles.set(name, { name, style: 'json', explode: false });
+  }
+  return styles;
+}
+
 /** The media types of an operation's successes, and the schema of their JSON. */
 export function readResponses(source: Source, { place }: Listed) {
   const responses = source.entries(inside(place, 'responses'));
-  const successes = responses.filter(([status]) => /^2/.test(status));
-  const media = (successes.length ? successes : responses.filter(([status]) => status === 'default'))
-    .filter(([, { value }]) => value !== undefined)
+  const media = responses
+    .filter(([status, { value }]) => status.startsWith('2') && value !== undefined)
     .flatMap(([, response]) => source.entries(source.object(response)('content')))
-    .filter(([mediaType]) => mediaType.length <= 200 && /^[!-~][ -~]*$/.test(mediaType));
+    .filter(([mediaType]) => isMediaType(mediaType));
   const mediaTypes = [...new Set(media.map(([mediaType]) => mediaType))];
-  // Springdoc describes its JSON as */*. A `default` beside no success may as well describe an error.
+  // Springdoc describes its JSON as */*.
   const [, json] = media.find(([mediaType]) => isJsonType(mediaType) || mediaType === '*/*') ?? [];
-  const schema = successes.length && json ? inside(json, 'schema') : undefined;
+  const schema = json && inside(json, 'schema');
   if (!schema?.value) return { mediaTypes };
   const writer = new SchemaWriter(source, 'result');
   const resultSchema = writer.add({ places: [schema], name: '' }, '#');

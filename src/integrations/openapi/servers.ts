@@ -3,7 +3,7 @@ import { webUrl } from '../shared/option-rules.js';
 import { pageOrigin } from './http.js';
 import { type Listed, maxNameLength } from './list-operations.js';
 import type { Settings } from './options.js';
-import { placeholder } from './read-operation.js';
+import { placeholder } from './read-parameters.js';
 import { DocumentFault, inside, type Place, quoted, type Source } from './source.js';
 
 /**

@@ -32,8 +32,8 @@ export function inside({ value, at }: Place, key: string): Place {
   };
 }
 
-/** GitHub's document takes about 200,000. References could make a small one take any number. */
-const maxSteps = 3_000_000;
+/** GitHub's document takes about 350,000. References could make a small one take any number. */
+const maxSteps = 2_000_000;
 const maxReferenceLength = 1000;
 
 /** Reads an OpenAPI document without copying or changing it, and counts the work. */

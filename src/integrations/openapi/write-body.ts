@@ -10,6 +10,9 @@ export function writeBody(document: Source, body: Body, value: Json): { content:
   // Each request has its own allowance of work.
   const source = new Source(document.root.value);
   const choices = choicesIn(source, [schema]);
+  // Rails and Laravel read this field as the request's method.
+  if (isObject(value) && '_method' in value && !choices.some(({ fields }) => fields.has('_method')))
+    refuse(argument, 'cannot set "_method"');
   if (kind === 'json') return { content: writeJson(source, choices, value), type: mediaType };
   if (kind === 'text') return { content: asText(value), type: mediaType };
   if (kind === 'file') {
@@ -17,7 +20,7 @@ export function writeBody(document: Source, body: Body, value: Json): { content:
     return { content, type: mediaType.includes('*') ? content.type : mediaType };
   }
   if (!isObject(value)) refuse(argument, 'must be an object');
-  if (kind === 'multipart') return { content: writeMultipart(source, choices, value) };
+  if (kind === 'multipart') return { content: writeMultipart(source, choices, value, styles) };
   const form = new Fields(Object.keys(value));
   for (const [name, field] of Object.entries(value))
     form.add(styles.get(name) ?? { name, style: isObject(field) ? 'json' : 'form', explode: true }, field);
@@ -67,10 +70,20 @@ function writeJson(source: Source, choices: Merged[], value: Json): string {
   return isInteger ? String(BigInt(value)) : JSON.stringify(value);
 }
 
-function writeMultipart(source: Source, choices: Merged[], fields: JsonObject): FormData {
+function writeMultipart(
+  source: Source,
+  choices: Merged[],
+  fields: JsonObject,
+  styles: Body['styles'],
+): FormData {
   const form = new FormData();
   for (const [name, field] of Object.entries(fields)) {
     const ofField = choicesAt(source, choices, name);
+    if (styles.get(name)?.style === 'json') {
+      // Only a file's part can have a type.
+      form.append(name, new Blob([writeJson(source, ofField, field)], { type: 'application/json' }));
+      continue;
+    }
     const ofItem = Array.isArray(field) ? choicesAt(source, ofField) : ofField;
     const takesText = ofItem.some(({ isFile, types }) => !isFile && types.includes('string'));
     for (const item of Array.isArray(field) ? field : [field]) {

@@ -24,21 +24,14 @@ interface Job extends Wanted {
 
 /** In characters of JSON, roughly. What does not fit keeps only its type, and the server checks the rest. */
 const room = { arguments: 12_000, changes: 12_000, result: 4000 };
+const perPart = 25;
 const maxDepth = 10;
 const maxChoices = 300;
 const typeNames: Json[] = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
 const bounds = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum'];
 const limits = [...bounds, 'minLength', 'maxLength', 'minItems', 'maxItems'];
-const structure = [
-  'properties',
-  'items',
-  'additionalProperties',
-  'oneOf',
-  'anyOf',
-  'required',
-  'nullable',
-  'type',
-];
+const nesting = ['properties', 'items', 'additionalProperties', 'oneOf', 'anyOf', 'required'];
+const constraining = [...nesting, ...limits, 'nullable', 'type', 'enum', 'const'];
 
 /** An integer that may pass 2^53 can also be given as its digits. */
 const digits = '^-?\\d+$';
@@ -64,7 +57,7 @@ export class SchemaWriter {
   /** Returns the object that `finish` will fill. `pointer` is where the caller puts it. */
   add(wanted: Wanted, pointer: string, depth = 0): JsonObject {
     const into = {};
-    this.#spend(wanted.name.length + 25);
+    this.#spend(wanted.name.length + perPart);
     this.#jobs.push({ ...wanted, into, pointer, depth });
     return into;
   }
@@ -86,31 +79,28 @@ export class SchemaWriter {
 
   #spend(characters: number): void {
     this.#left -= characters;
-    this.source.spend(Math.ceil(characters / 25));
+    this.source.spend(Math.ceil(characters / perPart));
   }
 
   #write(job: Job): JsonObject {
     const merged = new Merged(this.source, job.places);
     const schema = this.#plain(merged, job);
-    const { unions } = merged;
-    const parts = merged.parts.filter(({ value }) => structure.some((keyword) => keyword in Object(value)));
-    if (
-      !(
-        merged.get('properties') ||
-        merged.get('items') ||
-        merged.isOpen ||
-        unions.length ||
-        merged.get('required')
-      )
-    )
-      return schema;
+    if (!merged.isOpen && !nesting.some((keyword) => merged.get(keyword))) return schema;
+    const parts = merged.parts.filter(({ value }) =>
+      constraining.some((keyword) => keyword in Object(value)),
+    );
     const key = String(parts.map(({ value }) => this.#numberOf(value)));
     const $ref = job.hidden?.size ? undefined : this.#written.get(key);
-    if ($ref) return { $ref, ...(schema.description && { description: schema.description }) };
-    const size =
-      25 * unions.flat().length + [...merged.fields.keys()].reduce((sum, { length }) => sum + length + 25, 0);
-    // The top of a result is worth more room than any other part.
-    if (job.depth >= maxDepth || size > this.#left + (job.depth ? 0 : room.arguments))
+    // With no description, it would inherit that of another property.
+    if ($ref) return this.use === 'result' ? { $ref } : { $ref, description: schema.description ?? '' };
+    const { unions, fields } = merged;
+    const size = [...fields.keys()].reduce(
+      (sum, { length }) => sum + length + perPart,
+      perPart * unions.flat().length,
+    );
+    // A whole argument, a whole result and a result's items may overdraw, since little is said without them.
+    const isTop = !job.depth || job.pointer === '#/items';
+    if (job.depth >= maxDepth || size > this.#left + (isTop ? room.arguments : 0))
       return merged.types.includes('array') ? schema : { ...schema, additionalProperties: true };
     if (!job.hidden?.size) this.#written.set(key, job.pointer);
     return { ...schema, ...this.#structure(merged, unions, job) };
@@ -129,6 +119,7 @@ export class SchemaWriter {
       ...(job.hidden ?? []),
       ...[...merged.fields.keys()].filter((name) => !fields.has(name)),
     ]);
+    this.source.spend(hidden.size);
     if (fields.size) {
       const written = [...fields].map(([name, places]) => [name, add({ places, name }, propertyPath(name))]);
       schema.properties = Object.fromEntries(written);

@@ -1,12 +1,19 @@
 import { isObject, type Json } from '../../sdk/base/json.js';
 import { ToolError } from '../../sdk/index.js';
-import type { Style } from './read-operation.js';
+import type { Style } from './read-parameters.js';
 
 // OpenAPI's parameter styles. Each function refuses a value that a server could read as part of something else.
 
 export function refuse(name: string, problem: string): never {
   throw new ToolError(`Nothing was sent: ${name} ${problem}.`);
 }
+
+/** A query has no way to say "none". Left out, an empty filter would match everything. */
+export const refuseEmpty = (name: string): never =>
+  refuse(
+    name,
+    'is empty, and the server would not see it. Give it a value, or leave it out if that is meant',
+  );
 
 export const asText = (value: Json): string =>
   value === null ? '' : typeof value === 'object' ? JSON.stringify(value) : String(value);
@@ -83,6 +90,7 @@ export class Fields {
   add(parameter: Style, value: Json): void {
     const { name, style, explode } = parameter;
     const delimiter = delimiters[style] ?? ',';
+    const before = this.#pairs.length;
     if (style === 'json') this.#push(name, JSON.stringify(value));
     else if (style === 'deepObject') this.#addNested(name, name, value);
     else if (typeof value !== 'object' || !value) this.#push(name, value);
@@ -101,6 +109,7 @@ export class Fields {
         for (const item of [field].flat()) if (item !== null) this.#push(key, item);
       }
     }
+    if (this.#pairs.length === before) refuseEmpty(name);
   }
 
   toString(): string {
@@ -117,6 +126,7 @@ export class Fields {
       this.#push(name, value);
       return;
     }
+    if (!Object.keys(value).length) refuseEmpty(name);
     for (const [key, item] of Object.entries(value)) {
       if (!key || /[[\]]|^__proto__$/.test(key)) refuse(owner, `cannot have the key ${JSON.stringify(key)}`);
       this.#addNested(owner, `${name}[${key}]`, item);
