@@ -11,7 +11,7 @@ export default defineConfig({
       { find: 'agent-chat/proxy/node', replacement: source('proxy/node/index.ts') },
       { find: 'agent-chat/proxy', replacement: source('proxy/index.ts') },
       {
-        find: /^agent-chat\/(a2a|a2a-server|mcp|webmcp|knowledge|inspector)$/,
+        find: /^agent-chat\/(openapi|a2a|a2a-server|mcp|webmcp|knowledge|inspector)$/,
         replacement: source('integrations/$1/index.ts'),
       },
     ],
