@@ -32,10 +32,7 @@ const known: OptionRules<McpOptions> = {
   url: rules.url,
   ...importRules,
   headers: rules.headers,
-  credentials: [
-    (value) => ['omit', 'same-origin', 'include'].includes(value as string),
-    '"omit", "same-origin" or "include"',
-  ],
+  credentials: rules.credentials,
   trustErrors: rules.flag,
   listen: rules.flag,
   connectTimeoutMs: rules.milliseconds,
