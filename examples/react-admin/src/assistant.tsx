@@ -6,11 +6,11 @@ import * as z from 'zod';
 export function AssistantLayout({ children }: LayoutProps) {
   const [api, resource] = [useDataProvider(), z.enum(['products', 'categories', 'orders'])];
   const all = { pagination: { page: 1, perPage: 10_000 }, sort: { field: 'id', order: 'ASC' } } as const;
-  const list = { name: 'list', description: 'All records. Call to learn fields.', effect: 'read' } as const;
+  const list = { name: 'list', description: 'All records, as { data, total }.', effect: 'read' } as const;
   useTool({ ...list, inputSchema: z.object({ resource }), execute: (it) => api.getList(it.resource, all) });
   useTool({
     name: 'update',
-    description: 'Sets one field of one record. Call it in a loop for a bulk edit.',
+    description: 'Sets one field of one record. To learn the fields, call list before you write any plan.',
     inputSchema: z.object({ resource, id: z.number(), field: z.string(), to: z.json() }),
     async describe({ resource, id, field, to }) {
       const { data } = await api.getOne(resource, { id });
