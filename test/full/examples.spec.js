@@ -123,7 +123,11 @@ for (const source of ['a packed file', 'a git URL']) {
     const project = await installExample('server', join(examples, 'server'), from);
     const installed = (path) => join(project.folder, 'node_modules', path);
     expect(Object.keys(peerDependencies).filter((name) => existsSync(installed(name)))).toEqual([]);
-    const imports = entries.map(({ specifier }) => `await import('${specifier}');`).join('');
+    // React's entry is of no use without React. The React example installs it.
+    const imports = entries
+      .filter(({ specifier }) => specifier !== 'agent-chat/react')
+      .map(({ specifier }) => `await import('${specifier}');`)
+      .join('');
     await project.run('node', '--input-type=module', '--eval', imports);
 
     // Both sources give the same files, so what the tests below show of one holds for the other.
@@ -152,7 +156,8 @@ const mistakes = {
   ],
   react: [
     'wrong.tsx',
-    'export const wrong = <agent-chat mode="popup" onagent-run-end={({ detail }) => detail.nonsense} />;',
+    `import { AgentChat } from 'agent-chat/react';
+    export const wrong = <AgentChat mode="popup" onRunEnd={(run) => run.nonsense} />;`,
   ],
   vue: [
     'wrong.vue',

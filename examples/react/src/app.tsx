@@ -1,7 +1,5 @@
-import 'agent-chat/widget';
-import type { AgentChat } from 'agent-chat/widget';
-import { useCallback, useEffect, useRef, useState } from 'react';
-import { tools } from './tools';
+import { useCallback, useEffect, useState } from 'react';
+import { Tasks } from './tasks';
 
 export function App() {
   /** Null while nobody is signed in. */
@@ -55,38 +53,6 @@ export function App() {
           <Tasks tasks={tasks} reload={load} />
         </>
       )}
-    </>
-  );
-}
-
-function Tasks({ tasks, reload }: { tasks: string[]; reload(): void }) {
-  const chat = useRef<AgentChat>(null);
-  const [outcome, setOutcome] = useState('');
-
-  useEffect(() => {
-    const removers = tools.map((tool) => chat.current?.registerTool(tool));
-    return () => {
-      for (const remove of removers) remove?.();
-    };
-  }, []);
-
-  return (
-    <>
-      <ul>
-        {[...tasks.entries()].map(([position, title]) => (
-          <li key={position}>{title}</li>
-        ))}
-      </ul>
-      <p>{outcome}</p>
-      <agent-chat
-        ref={chat}
-        endpoint="/api/agent"
-        mode="floating"
-        open
-        onagent-tool-end={reload}
-        onagent-user-change={reload}
-        onagent-run-end={({ detail }) => setOutcome(`Last request: ${detail.status}`)}
-      />
     </>
   );
 }

@@ -12,20 +12,27 @@ import type { ToolDefinition } from './tool-types.js';
 
 type Absent = false | null | undefined;
 
+interface ToolOptions extends ChatChoice {
+  /** If it is given at all, the tool is registered only while it is true. */
+  enabled?: boolean | null | undefined;
+}
+
 /** Gives the agent a tool while this component is mounted, or none for `false`. Its functions see the latest render. */
 export function useTool<const Input extends Schema = JsonSchema, Result = unknown>(
   tool: ToolDefinition<Input, Result> | Absent,
-  options: ChatChoice = {},
+  options: ToolOptions = {},
 ): void {
-  const chat = useChat(options.chat);
-  const { result, card, ...definition } = tool || {};
-  useTools(chat, [tool && (definition as Tool)]);
-  useViews(chat, tool && (result || card) ? { [tool.name]: { result, card } } : undefined);
+  const chat = useMountedChat(options.chat);
+  // `enabled: user?.isAdmin` is undefined until the user is known, which must not offer the tool.
+  const given = !('enabled' in options) || options.enabled ? tool : undefined;
+  const { result, card, ...definition } = given || {};
+  useTools(chat, [given && (definition as Tool)]);
+  useViews(chat, given && (result || card) ? { [given.name]: { result, card } } : undefined);
 }
 
 /** Tells the model what this component shows. With `loading`, tools and the model wait until it is false again. */
 export function usePageContext(value: PageContext, options: ChatChoice & { loading?: boolean } = {}): void {
-  const chat = useChat(options.chat);
+  const chat = useMountedChat(options.chat);
   const context = useRef(value);
   useInsertionEffect(() => {
     context.current = value;
@@ -35,6 +42,12 @@ export function usePageContext(value: PageContext, options: ChatChoice & { loadi
     return () => void chat?.contexts.delete(context);
   }, [chat]);
   useLoading(chat, options.loading);
+}
+
+function useMountedChat(name: string | undefined) {
+  const chat = useChat(name);
+  useEffect(() => chat?.readiness.noteMount(), [chat]);
+  return chat;
 }
 
 export function useTools(chat: Chat | undefined, tools: readonly (Tool | Absent)[]) {

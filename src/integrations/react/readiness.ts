@@ -1,5 +1,5 @@
 import { startTransition, useDeferredValue, useEffect, useState } from 'react';
-import { Listeners, sleep, until } from '../../sdk/base/waiting.js';
+import { Listeners, until } from '../../sdk/base/waiting.js';
 
 /** The longest wait for React to render. A tree that is hidden or suspended may not for a long time. */
 const renderMs = 1000;
@@ -7,6 +7,8 @@ const renderMs = 1000;
 const transitionMs = 3000;
 /** How long a new route has to say that it is loading. Data libraries tell their components in a later task. */
 const arrivalMs = 200;
+/** How long after a navigation its route may still be mounting. */
+const lateRouteMs = 5000;
 
 /** Tells a run when the app has rendered its latest state, and has the data of its route. */
 export class Readiness {
@@ -20,22 +22,36 @@ export class Readiness {
   readonly #renders = new Listeners<void>();
   #address = globalThis.location?.href;
   #arrival?: Promise<void>;
+  #arrivedAt = -Infinity;
+  #quietAt = 0;
 
-  /** A router may change the page and not the address. */
+  /** Call it just before the router. An update made in the same event joins the router's transition, if it starts one. */
   noteNavigation() {
-    this.#address = '';
+    this.#arrival = this.#render(startTransition, transitionMs).then(() => this.#noteArrival());
+  }
+
+  /** Call it when a component that has a hook mounts. Soon after a navigation, it may be a route that came late. */
+  noteMount() {
+    if (performance.now() < this.#arrivedAt + lateRouteMs) this.#quietAt = performance.now() + arrivalMs;
   }
 
   /** The agent asks before each tool call and each model call, and again while the answer is false. */
   async isReady(): Promise<boolean> {
-    if (this.#address !== location.href) {
-      this.#address = location.href;
-      this.#arrival = this.#render(startTransition, transitionMs).then(() => sleep(arrivalMs));
-    }
     await this.#arrival;
+    if (this.#address !== location.href) this.#noteArrival();
     // The first render runs the effects of what the last tool set. The second shows what those effects set.
-    for (let pass = 0; pass < 2 && !this.loading.size; pass++) await this.#render((set) => set(), renderMs);
-    return !this.loading.size && this.#address === location.href;
+    for (let pass = 0; pass < 2 && !this.#isBusy; pass++) await this.#render((set) => set(), renderMs);
+    return !this.#isBusy;
+  }
+
+  get #isBusy() {
+    return this.loading.size > 0 || performance.now() < this.#quietAt || this.#address !== location.href;
+  }
+
+  #noteArrival() {
+    this.#address = location.href;
+    this.#arrivedAt = performance.now();
+    this.noteMount();
   }
 
   /** Resolves once React has committed an update made now, and so the app's earlier ones of no lower priority. */

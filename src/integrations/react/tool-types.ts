@@ -1,4 +1,4 @@
-import type { defineTool, Schema, ToolContext } from '../../sdk/index.js';
+import type { defineTool, Schema, Tool, ToolContext } from '../../sdk/index.js';
 import type { StandardSchema } from '../../sdk/tools/definition.js';
 import type { ToolViews } from './props.js';
 
@@ -26,9 +26,10 @@ type Stored<Value> = unknown extends Value
 type Unknowable = any;
 
 /** What `useTool` takes: a tool as `defineTool` does, with the components that show its calls. */
-export type ToolDefinition<Input extends Schema, Result> = Omit<Definition<Input>, 'execute'> &
-  NoInfer<ToolViews<Stored<SentArguments<Input>>, Stored<Awaited<Result>>>> & {
-    inputSchema?: Input;
-    /** Does the work, and returns JSON data or a `Response`. Throw `ToolError` to say that nothing happened. */
-    execute?(args: ArgumentsOf<Input>, context: ToolContext): Result;
-  };
+export interface ToolDefinition<Input extends Schema, Result>
+  extends Omit<Tool<ArgumentsOf<Input>>, 'inputSchema' | 'execute'>,
+    ToolViews<Stored<SentArguments<Input>>, Stored<Awaited<Result>>> {
+  inputSchema?: Input;
+  /** Does the work, and returns JSON data or a `Response`. Throw `ToolError` to say that nothing happened. */
+  execute?(args: ArgumentsOf<Input>, context: ToolContext): Result;
+}

@@ -1,0 +1,4 @@
+export * from './chats.jsx';
+export * from './routes.jsx';
+export * from './tools.jsx';
+export * from './views.jsx';

@@ -1,0 +1,3 @@
+import { reactCases } from './cases.js';
+
+reactCases(19, import.meta.url);
