@@ -55,9 +55,11 @@ function checkDestination(button: Control, { navigate }: ToolContext, filled: El
 /** The control again after a fill, which may have re-rendered it, or changed the query or the values that its reference is bound to. */
 function findAgain({ controls }: Snapshot, old: Control, path: string): Control {
   const same = [...controls.values()].filter(({ identity }) => identity === old.identity);
-  const found = same.length > 1 ? same.find(({ part }) => part.element === old.part.element) : same[0];
-  if (!found || (found.isAmbiguous && !old.isAmbiguous && !old.part.field) || routeNow() !== path)
-    throw new ToolError('The page has changed.');
+  const valueIn = ({ part }: Control): string => JSON.stringify(part.field?.value);
+  const isUntouched = (control: Control): boolean =>
+    control.part.element === old.part.element && valueIn(control) === valueIn(old);
+  const found = same.length > 1 ? same.find(isUntouched) : same[0];
+  if (!found || routeNow() !== path) throw new ToolError('The page has changed.');
   return found;
 }
 

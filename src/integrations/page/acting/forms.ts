@@ -5,7 +5,7 @@ import { shownValue } from '../reading/outline.js';
 import type { Control } from '../reading/references.js';
 import { isHeaderRow, isRow, isSelected, isTableRow, rowLabel, rowOf, selectorOf } from '../reading/rows.js';
 import type { Snapshot } from '../reading/snapshot.js';
-import { closest, type Part } from '../reading/visible-tree.js';
+import { below, closest, type Part } from '../reading/visible-tree.js';
 import { words } from '../words.js';
 
 /** The values that fields are about to have, once the writes that come first have run. */
@@ -21,6 +21,9 @@ const isInside = (part: Part, around: Part): boolean => !!closest(part, (outer) 
 const formAround = (part: Part): Part | undefined =>
   closest(part, ({ role }) => /^(form|search|dialog|menu|tooltip)$/.test(role));
 
+const isPaging = ({ element, role }: Part): boolean =>
+  role === 'navigation' || element.matches('[class*=pagination i]');
+
 function isSelector({ part }: Control): boolean {
   const row = closest(part, isTableRow);
   return !!row && selectorOf(row) === part;
@@ -33,10 +36,8 @@ const takesInput = ({ role, part }: Control): boolean =>
 
 /** The fields whose values a press may send: those of its form or its row, or else the nearest that are in no form. */
 export function fieldsFor(page: Snapshot, button: Control): Control[] {
-  if (!takesInput(button)) return [];
-  const fields = [...page.controls.values()].filter(
-    (control) => control.part.field && !isSelector(control) && !isInside(control.part, button.part),
-  );
+  if (!takesInput(button) || below(button.part, ({ field }) => field).length) return [];
+  const fields = [...page.controls.values()].filter((control) => control.part.field && !isSelector(control));
   const within = (around: Part): Control[] => fields.filter(({ part }) => isInside(part, around));
   const sent = formSentBy(button.part.element);
   const form = sent ? page.parts.get(sent) : formAround(button.part);
@@ -47,14 +48,12 @@ export function fieldsFor(page: Snapshot, button: Control): Control[] {
   const { row } = button;
   if (row && (row.role || within(row).length)) return within(row);
   if (form) return within(form);
-  // Past a table that follows the button, there is only its paging.
-  const order = [...page.parts.values()];
-  const start = order.indexOf(button.part);
-  const end = order.findIndex(({ role }, at) => at > start && role === 'table');
-  const past = new Set(end < 0 ? [] : order.slice(end));
   const loose = fields.filter(
     ({ part }) =>
-      !past.has(part) && !formAround(part) && !closest(part, isTableRow) && part.field?.kind !== 'search',
+      !closest(part, isPaging) &&
+      !formAround(part) &&
+      !closest(part, isTableRow) &&
+      part.field?.kind !== 'search',
   );
   const holders = new Set<Part>();
   for (const { part } of loose) closest(part, (outer) => holders.has(outer) || !holders.add(outer));

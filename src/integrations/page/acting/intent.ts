@@ -6,7 +6,7 @@ import { hasCardNumber, shownAddress } from '../reading/privacy.js';
 import { type Control, findControl } from '../reading/references.js';
 import { isMessage, isTableRow, rowOf, selectorOf } from '../reading/rows.js';
 import type { Snapshot } from '../reading/snapshot.js';
-import { below, closest, isControl, type Part } from '../reading/visible-tree.js';
+import { below, closest, isControl, isPicture, isToggle, type Part } from '../reading/visible-tree.js';
 import { words } from '../words.js';
 import { cardValue, fieldLabel, fieldsFor, formSentBy, inputOf, type Pending, valueAfter } from './forms.js';
 
@@ -53,6 +53,9 @@ function fillsOf(page: Snapshot, { fields }: Action): Intent['fills'] {
   return fills;
 }
 
+const toggled = (part: Part, pending: Pending): boolean =>
+  part.field?.kind === 'radio' || valueAfter(part, pending) !== true;
+
 /** What the earlier writes of a batch will have filled in or ticked. One that cannot run stops this one anyway. */
 function pendingAfter(page: Snapshot, before: DescribeContext['before']): Pending {
   const pending: Pending = new Map();
@@ -65,8 +68,7 @@ function pendingAfter(page: Snapshot, before: DescribeContext['before']): Pendin
       const { part } = button;
       // A form that is sent twice in one batch is, as a rule, one that adds something and then clears itself.
       if (formSentBy(part.element)) for (const field of fieldsFor(page, button)) pending.delete(field.part);
-      if (typeof part.field?.value === 'boolean')
-        pending.set(part, part.field.kind === 'radio' || !valueAfter(part, pending));
+      if (isToggle(part)) pending.set(part, toggled(part, pending));
     } catch {}
   }
   return pending;
@@ -77,7 +79,9 @@ function dialogWords(page: Snapshot, part: Part): string {
   const dialog = closest(part, ({ role }) => role === 'dialog' || role === 'tooltip');
   if (!dialog) return '';
   const isQuestion = !below(dialog, (inner) => inner.field || inner.role === 'table').length;
-  const text = isQuestion ? textOf(dialog, (inner) => isControl(inner) || isMessage(inner)) : '';
+  const text = isQuestion
+    ? textOf(dialog, (inner) => isControl(inner) || isMessage(inner) || isPicture(inner))
+    : '';
   return cut(page.clean(text || nameOf(page, dialog)), 300);
 }
 
@@ -134,7 +138,7 @@ export function intentOf(page: Snapshot, action: Action, before: DescribeContext
 
   const button = findControl(page, action.press);
   const { field, element } = button.part;
-  if (field && typeof field.value !== 'boolean')
+  if (field && !isToggle(button.part))
     throw new ToolError(`"${fieldLabel(button)}" is a field. Set it with fill_form.`);
   // A form's button is often disabled until something is filled in.
   if (isDisabled(element) && !fills.length && !before.length)
@@ -145,7 +149,7 @@ export function intentOf(page: Snapshot, action: Action, before: DescribeContext
     changes.push({
       field: button.name || say.selected,
       from: cardValue(page, from),
-      to: cardValue(page, field.kind === 'radio' || !from),
+      to: cardValue(page, toggled(button.part, pending)),
     });
   }
   changes.push(

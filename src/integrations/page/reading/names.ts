@@ -1,5 +1,5 @@
 import { referenced } from '../controls/index.js';
-import { below, closest, isControl, isPart, type Part, type VisibleTree } from './visible-tree.js';
+import { below, closest, isControl, isPart, isPicture, type Part, type VisibleTree } from './visible-tree.js';
 
 /** One line, with nothing that is not drawn: no control characters, and no marks that reorder text. */
 export const oneLine = (text: string): string =>
@@ -26,10 +26,7 @@ export function textOf(part: Part, skip?: (part: Part) => unknown): string {
     if (child.sight !== part.sight) return '';
     const text = child.children.map(collect).join('');
     // An icon with a name, such as a tick in a cell, says something.
-    const said =
-      text.trim() || isControl(child) || !child.element.matches('img, svg, [role=img]')
-        ? text
-        : ` ${altOf(child)} `;
+    const said = text.trim() || isControl(child) || !isPicture(child) ? text : ` ${altOf(child)} `;
     return child.isBlock ? ` ${said} ` : said;
   };
   return oneLine(part.children.map(collect).join(''));
@@ -73,7 +70,7 @@ export function nameOf(tree: VisibleTree, part: Part): string {
   const shown =
     element instanceof HTMLInputElement
       ? attribute(element, 'value') || attribute(element, 'alt')
-      : textOf(part, (child) => isNested(child) || child.element.matches('svg, [role=img]'));
+      : textOf(part, (child) => isNested(child) || isPicture(child));
   // The visitor has to recognise the name on a card, so a label never replaces words that they can see.
   if (given && /\p{L}{2}/u.test(shown) && !given.toLowerCase().includes(shown.toLowerCase()))
     return `${shown} (${given})`;

@@ -15,7 +15,7 @@ import {
   selectorOf,
 } from './rows.js';
 import { errorsOf, type Snapshot } from './snapshot.js';
-import { below, isControl, isPart, type Part } from './visible-tree.js';
+import { below, isControl, isPart, isPicture, type Part } from './visible-tree.js';
 
 export interface Row {
   cells: string[];
@@ -266,10 +266,10 @@ export function outlineOf(page: Snapshot): Outline {
     } else {
       const wasInLabel = isInLabel;
       isInLabel ||= part.serves === 'label';
-      const isPicture = element.matches('img, svg, [role=img]');
-      if (isPicture && !isInLabel) text += ` ${altOf(part)} `;
+
+      if (isPicture(part) && !isInLabel) text += ` ${altOf(part)} `;
       const breaksLine =
-        part.isBlock && !isPicture && !getComputedStyle(element).display.startsWith('inline');
+        part.isBlock && !isPicture(part) && !getComputedStyle(element).display.startsWith('inline');
       if (breaksLine) flush();
       else if (part.isBlock) text += ' ';
       children();

@@ -36,7 +36,8 @@ export interface Page extends VisibleTree {
 
 type Found = Pick<Control, 'part' | 'role' | 'name' | 'column'>;
 /** `looks` is what a visitor can tell it by. `bond` is what else must stay the same. */
-type Draft = Found & Pick<Control, 'row' | 'place'> & { looks: string; values: string; bond: string };
+type Draft = Found &
+  Pick<Control, 'row' | 'place'> & { looks: string; values: string; sentAs?: string; bond: string };
 
 const longestPlace = 200;
 
@@ -149,7 +150,7 @@ export function assignReferences(page: Page, found: Found[]): Map<Part, Control>
       nameAround(part, 'dialog'),
       keyOfRow(owner),
     ];
-    const values = row && !label ? valuesIn(row) : '';
+    const values = row && !label && !part.field ? valuesIn(row) : '';
     return {
       ...control,
       row,
@@ -180,19 +181,19 @@ export function assignReferences(page: Page, found: Found[]): Map<Part, Control>
   // Blank rows of a form differ in nothing but the names under which they are sent.
   for (const draft of lookalikes(drafts, ({ looks, values }) => looks + values).flat())
     if (typeof draft.part.field?.value === 'string' && !(draft.row && isTableRow(draft.row) && draft.place))
-      draft.looks += draft.part.element.getAttribute('name') ?? '';
+      draft.sentAs = draft.part.element.getAttribute('name') ?? '';
   const ambiguous = new Set(
-    lookalikes(drafts, ({ looks, values }) => looks + values)
+    lookalikes(drafts, ({ looks, values, sentAs }) => looks + values + sentAs)
       .filter((group) => !leadToOnePage(group))
       .flat(),
   );
 
   return new Map(
     drafts.map((draft) => {
-      const { looks, values, bond, place, ...control } = draft;
+      const { looks, values, sentAs, bond, place, ...control } = draft;
       const isAmbiguous = ambiguous.has(draft);
       // An ambiguous control has a reference of its own, which is no use even once its twin has gone.
-      const ref = `e${digest(JSON.stringify([location.href, looks, values, bond, isAmbiguous])).slice(-6)}`;
+      const ref = `e${digest(JSON.stringify([location.href, looks, values, sentAs, bond, isAmbiguous])).slice(-6)}`;
       const shown = cut([place, values].filter(Boolean).join(' · '), longestPlace);
       return [draft.part, { ...control, ref, isAmbiguous, place: shown, identity: looks + bond }];
     }),

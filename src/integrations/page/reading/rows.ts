@@ -1,7 +1,7 @@
 import { referenced } from '../controls/index.js';
 import { textOf } from './names.js';
 import { namesSecret } from './privacy.js';
-import { below, closest, isControl, isPart, isPressable, type Part } from './visible-tree.js';
+import { below, closest, isControl, isPart, isPicture, isPressable, type Part } from './visible-tree.js';
 
 /** Past this, a repeated element is a section of the page and not an item of a list. */
 const longestItem = 400;
@@ -10,7 +10,8 @@ export const isCell = ({ role }: Part): boolean => role === 'cell' || role === '
 export const isMessage = ({ role }: Part): boolean => role === 'alert' || role === 'status';
 const isDeclaredRow = ({ role }: Part): boolean =>
   role === 'row' || role === 'listitem' || role === 'treeitem';
-const isContainer = ({ role }: Part): boolean => role === 'form' || role === 'dialog' || role === 'table';
+const isContainer = ({ role }: Part): boolean =>
+  /^(form|dialog|table|menu|tooltip|navigation|tablist)$/.test(role);
 
 export const cellsOf = (row: Part): Part[] => below(row, isCell, ({ role }) => role === 'table');
 export const rowsOf = (table: Part): Part[] =>
@@ -39,7 +40,8 @@ const shapeOf = ({ element }: Part): string => `${element.localName}.${element.c
 
 const shapesIn = once(({ children }) => {
   const counts = new Map<string, number>();
-  for (const shape of children.filter(isPart).map(shapeOf)) counts.set(shape, (counts.get(shape) ?? 0) + 1);
+  const shown = children.filter(isPart).filter((child) => child.isBlock && textOf(child));
+  for (const shape of shown.map(shapeOf)) counts.set(shape, (counts.get(shape) ?? 0) + 1);
   return counts;
 });
 
@@ -48,10 +50,10 @@ function isRepeatedItem(part: Part): boolean {
   const { parent, element } = part;
   if (!parent || !part.isBlock || isControl(part) || (part.role && part.role !== 'article')) return false;
   const isNamedShape = element.classList.length > 0 || !element.matches('div, p, section');
-  if (Number(shapesIn(parent).get(shapeOf(part))) < (isNamedShape ? 2 : 3)) return false;
+  if ((shapesIn(parent).get(shapeOf(part)) ?? 0) < (isNamedShape ? 2 : 3)) return false;
   if (closest(part, ({ role }) => role === 'form' || role === 'row')) return false;
   if (!below(part, isPressable).length) return false;
-  if (below(part, (inner) => isDeclaredRow(inner) || inner.role === 'table' || isRow(inner)).length)
+  if (below(part, (inner) => isContainer(inner) || inner.element.matches('h1, main') || isRow(inner)).length)
     return false;
   const text = textOf(part, (inner) => isControl(inner) || isMessage(inner) || inner.serves);
   return text !== '' && text.length <= longestItem;
@@ -75,7 +77,7 @@ export const columnsOf = once((table) => {
     for (const cell of cellsOf(header)) {
       while ((filledUntil[at] ?? 0) > line) at++;
       const { colSpan = 1, rowSpan = 1 } = cell.element as Partial<HTMLTableCellElement>;
-      const name = textOf(cell, (inner) => inner.element.matches('svg, [role=img]'));
+      const name = textOf(cell, isPicture);
       for (const end = at + colSpan; at < end; at++) {
         names[at] = name || (names[at] ?? '');
         filledUntil[at] = line + rowSpan;
@@ -143,9 +145,14 @@ function rowText(row: Part, skip: (part: Part) => unknown): string {
 export const rowWords = once((row) => rowText(row, () => false));
 
 /** What a card calls a row: its text, without its buttons. */
-export const rowLabel = once((row) =>
-  rowText(row, (part) => part.role === 'button' || part.serves === 'label'),
-);
+export const rowLabel = once((row) => {
+  const [last, ...others] = isTableRow(row) ? cellsOf(row).reverse() : [];
+  const isAction = (part: Part): boolean =>
+    isPressable(part) && others.length > 0 && !!closest(part, (outer) => outer === last);
+  const isAside = (part: Part): boolean =>
+    part.role === 'button' || part.serves === 'label' || isAction(part);
+  return rowText(row, isAside);
+});
 
 /** The checkbox or radio button with which a row starts. */
 export const selectorOf = once((row): Part | undefined => {

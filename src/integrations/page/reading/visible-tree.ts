@@ -70,6 +70,8 @@ const pressable = /^(button|link|tab|menuitem\w*|option|treeitem|radio|clickable
 
 export const isPressable = ({ role }: Part): boolean => pressable.test(role);
 export const isControl = (part: Part): boolean => !!part.field || isPressable(part);
+export const isToggle = ({ field }: Part): boolean => /^(checkbox|switch|radio)$/.test(field?.kind ?? '');
+export const isPicture = ({ element }: Part): boolean => element.matches('img, svg, [role=img]');
 export const isPart = (child: Part | string): child is Part => typeof child !== 'string';
 
 /** The part itself or its nearest ancestor that passes the test. */
