@@ -22,8 +22,21 @@ const described = new Map<string, string>();
 const mostDescribed = 2000;
 const keyOf = (action: Action): string => canonicalJson(action as never);
 
-export function describeAction(action: Action, { before }: DescribeContext): Description {
-  const { description } = intentOf(takeSnapshot(), action, before);
+/** The calls of one card share a reading of the page. Each is described again from a new one just before it runs. */
+let shared: { page: Snapshot; expiry: ReturnType<typeof setTimeout> } | undefined;
+
+function snapshotFor({ before }: DescribeContext): Snapshot {
+  const page = (before.length > 0 && shared?.page) || takeSnapshot();
+  clearTimeout(shared?.expiry);
+  const expiry = setTimeout(() => {
+    shared = undefined;
+  }, 50);
+  shared = { page, expiry };
+  return page;
+}
+
+export function describeAction(action: Action, context: DescribeContext): Description {
+  const { description } = intentOf(snapshotFor(context), action, context.before);
   described.delete(keyOf(action));
   described.set(keyOf(action), JSON.stringify(description));
   if (described.size > mostDescribed) described.delete(described.keys().next().value as string);
@@ -118,6 +131,7 @@ async function perform(
 
 /** Checks an action against what was approved, and does it. Between the check and the first touch, nothing else runs. */
 export async function act(action: Action, context: ToolContext, room: number): Promise<unknown> {
+  shared = undefined;
   const before = takeSnapshot();
   const intent = intentOf(before, action);
   const { fills, button, description } = intent;

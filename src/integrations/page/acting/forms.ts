@@ -14,6 +14,9 @@ export type Pending = Map<Part, FieldValue>;
 /** The form that pressing an element sends, if it is a submit button. */
 export function formSentBy(element: Element): HTMLFormElement | undefined {
   const { type, form } = element as HTMLInputElement;
+  const { host } = element.getRootNode() as Partial<ShadowRoot>;
+  // A web component's button sends the form around its host.
+  if (!form && host?.matches('[type=submit]')) return host.closest('form') ?? undefined;
   return ((type === 'submit' || type === 'image') && form) || undefined;
 }
 

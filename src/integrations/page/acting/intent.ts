@@ -32,7 +32,9 @@ export function destinationOf({ part }: Control): URL | undefined {
   const link = closest(part, ({ element }) => element.matches('a[href], area[href]'))?.element;
   const form = formSentBy(part.element);
   const address = form
-    ? (part.element.getAttribute('formaction') ?? form.getAttribute('action'))
+    ? (part.element.getAttribute('formaction') ??
+      form.getAttribute('action') ??
+      (form.matches('[method=post i]') && location.pathname))
     : link?.getAttribute('href');
   const url = typeof address === 'string' && URL.parse(address, document.baseURI);
   return url && url.protocol !== 'javascript:' ? url : undefined;
@@ -126,7 +128,8 @@ export function intentOf(page: Snapshot, action: Action, before: DescribeContext
   const changes: Change[] = fills.map(({ control, shows }) => ({
     field: fieldLabel(control),
     from: cardValue(page, valueAfter(control.part, pending)),
-    to: cardValue(page, shows),
+    // The visitor must see all that the agent writes, even what looks like a token.
+    to: typeof shows === 'string' ? shows || undefined : cardValue(page, shows),
   }));
   const names = fills.map(({ control }) => say.quote(fieldLabel(control)));
   const filled = names.length > 3 ? say.fields(names.length) : say.list(names);

@@ -16,6 +16,9 @@ const edits = new Map<Element, { before: string; form: Element; wasSent?: boolea
 /** The field that was last entered. A widget changes it with no event, when an option is clicked somewhere else. */
 let entered: { element: Element; before: string } | undefined;
 
+/** Fields that were found to have no form, so that it is not looked for at each key. A click may bring a Save button. */
+let formless = new WeakSet<Element>();
+
 const saveWords =
   /\b(save|submit|send|update|create|apply|confirm|publish|post|guardar|enviar|salvar|enregistrer|envoyer|valider|speichern|senden|absenden)\b|保存|提交|送信|登録|저장|제출|حفظ|إرسال/i;
 const buttons = 'button, input[type=submit], input[type=button], input[type=image], [role=button]';
@@ -50,17 +53,23 @@ function formOf(field: Element): Element | undefined {
     const dialog = flatClosest(form, 'dialog, [role=dialog]');
     return dialog ?? (hasOwnButton || form.matches('[method=post i]') || canSave(form) ? form : undefined);
   }
-  let around = flatParent(field);
-  while (around && !canSave(around)) around = flatParent(around);
-  return around ?? undefined;
+  for (let around = flatParent(field); around; around = flatParent(around)) {
+    // A field beside a table filters it.
+    if (flatQuery(around, 'table, [role=grid]').some((table) => !flatContains(table, field)))
+      return undefined;
+    if (canSave(around)) return around;
+  }
+  return undefined;
 }
 
 function noteEdit(element: Element, before: string): void {
   for (const field of edits.keys()) if (!field.isConnected) edits.delete(field);
   const known = edits.get(element);
   if (known && !known.wasSent) return;
+  if (formless.has(element)) return;
   const form = formOf(element);
   if (form) edits.set(element, { before, form });
+  else formless.add(element);
 }
 
 function checkEntered(): void {
@@ -110,6 +119,7 @@ export function watchEdits(): void {
   listen(['click', 'keyup'], (path, { type }) => {
     // The page's own handlers, and the render that follows them, come first.
     if (path.some((element) => element.matches('[role], [aria-haspopup]'))) setTimeout(checkEntered, 50);
+    if (type === 'click') formless = new WeakSet();
     const button = type === 'click' && path.find((element) => element.matches(buttons));
     if (button && saves(button)) noteSent(button);
   });

@@ -29,7 +29,9 @@ const written = (entry: Entry): string => JSON.stringify(typeof entry === 'strin
 function takeWhatFits(page: Snapshot, { tables }: Outline, entries: Entry[], room: number): [Report, number] {
   const report: Report = {
     url: cut(page.clean(shownAddress(new URL(location.href))), 500),
-    title: cut(page.clean(document.title), 200),
+    title: document.querySelector(':is(html, body, title)[data-agent-private]')
+      ? ''
+      : cut(page.clean(document.title), 200),
     outline: [],
     tables: [],
   };

@@ -38,6 +38,8 @@ export interface VisibleTree {
 const neverRead =
   'agent-chat, agent-inspector, [data-agent-private], script, style, template, noscript, datalist, object, video, audio';
 
+const rows = 'tr, [role=row]';
+
 const tagRoles: Record<string, string> = {
   ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((level) => [`h${level}`, 'heading'])),
   button: 'button',
@@ -135,8 +137,8 @@ const showsText = (style: CSSStyleDeclaration): boolean =>
 
 /** One radio button for each row is pressed in its row, since a label such as "Row 2" would not follow a re-sort. */
 function spansRows(element: Element, { kind, parts = [] }: Field): boolean {
-  const row = kind === 'radiogroup' && flatClosest(parts[0] ?? element, 'tr, [role=row]');
-  return !!row && !parts.every((button) => flatContains(row, button));
+  const row = /^radio/.test(kind) && flatClosest(parts[0] ?? element, rows);
+  return !!row && (kind === 'radio' || !parts.every((button) => flatContains(row, button)));
 }
 
 /** Reads the page once, through open shadow roots and slots. */
@@ -144,16 +146,23 @@ export function readVisibleTree(): VisibleTree {
   const parts = new Map<Element, Part>();
   const pieces = new Set<Element>();
   const rowRadios = new Set<Element>();
+  const rowGroups = new Set<string>();
   /** A private field's list may be drawn elsewhere in the page. */
   const privatePopups: Element[] = [];
 
   function fieldOf(element: Element): Field | undefined {
+    const group = element.matches('input[type=radio]') && element.getAttribute('name');
+    if (group && rowGroups.has(group) && flatClosest(element, rows)) rowRadios.add(element);
     if (pieces.has(element) || rowRadios.has(element)) return undefined;
     const field = readField(element);
-    const isSplit = field && spansRows(element, field);
-    for (const piece of field?.parts ?? [])
-      if (isSplit || piece !== element) (isSplit ? rowRadios : pieces).add(piece);
-    return isSplit ? undefined : field;
+    if (field && spansRows(element, field)) {
+      for (const button of field.kind === 'radio' ? [element] : (field.parts ?? [])) rowRadios.add(button);
+      // Reading each button of a long table would visit all the others.
+      if (group && field.kind === 'radio') rowGroups.add(group);
+      return undefined;
+    }
+    for (const piece of field?.parts ?? []) if (piece !== element) pieces.add(piece);
+    return field;
   }
 
   function visit(element: Element, parent?: Part, isInPointer = false): Part | undefined {
@@ -168,7 +177,7 @@ export function readVisibleTree(): VisibleTree {
     const own = sightOf(element, style);
     const isCovered = element.matches('[aria-hidden=true], [inert]');
     // What is covered is kept only for its selected rows, on which a dialog or a menu may act.
-    if (own === 'none' || (isCovered && !element.querySelector('tr, [role=row]'))) return undefined;
+    if (own === 'none' || (isCovered && !element.querySelector(rows))) return undefined;
     const sight =
       isCovered || parent?.sight === 'covered' ? 'covered' : parent?.sight === 'spoken' ? 'spoken' : own;
     const isDrawn = style.visibility === 'visible';
@@ -210,7 +219,7 @@ export function readVisibleTree(): VisibleTree {
   }
 
   const clickables = new Set<Part>();
-  const root = visit(document.body) ?? {
+  const root = (document.documentElement.matches(neverRead) ? undefined : visit(document.body)) ?? {
     element: document.body,
     children: [],
     role: '',

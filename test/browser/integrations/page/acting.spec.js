@@ -203,3 +203,23 @@ test('cards and receipts are in the page’s language', async ({ agent, page }) 
   expect(summaries[2]).toBe('Element drücken: „Save“ gedrückt');
   expect(summaries.at(-1)).toBe(summaries[0]);
 });
+
+test('blank rows of a form are filled each in its place, and its repeated fields are all on the card', async ({
+  agent,
+  chat,
+}) => {
+  const line = (at) =>
+    `<li><input name="item${at}" aria-label="Item"><input name="count${at}" aria-label="Count"></li>`;
+  await agent.open(
+    `<form onsubmit="note([...new FormData(this).values()].join()); return false"><ul>${line(0)}${line(1)}</ul><button>Save</button></form>`,
+  );
+  const shown = await agent.read();
+  const fields = shown.outline
+    .filter((line) => line.includes('textbox'))
+    .map((ref, at) => ({ ref, value: ['Lamp', 2, 'Desk', 1][at] }));
+  const { told } = await agent.call('fill_form', { fields, press: refOf(shown, 'Save') });
+  await expect(chat.card).toContainText(/Item.*Lamp.*Item \(2\).*Desk/s);
+  await agent.approve();
+  expect(await told()).toMatchObject({ done: 'Filled in 4 fields, then pressed “Save”' });
+  expect(await agent.did()).toEqual(['Lamp,2,Desk,1']);
+});

@@ -1,4 +1,4 @@
-import { expect, test } from './fixtures.js';
+import { expect, refOf, rowOf, test } from './fixtures.js';
 
 test('a list that re-sorts while the card waits gets the approved row pressed', async ({
   agent,
@@ -89,4 +89,31 @@ test('whatever the markup and the change, a press hits its own record or nothing
   const due = outcomes.filter(({ markup, meant, isIntact }) => markup !== 'flat' && meant >= 2 && isIntact);
   expect(due.length).toBeGreaterThan(50);
   expect(due.filter(({ hit }) => hit === undefined)).toEqual([]);
+});
+
+test('a menu that is drawn apart from its row is bound to that row', async ({ agent, chat, page }) => {
+  await agent.open(`<table>
+      <tr><td>Ada</td><td><button aria-haspopup="menu" aria-expanded="true">More</button></td></tr>
+      <tr><td>Bo</td><td><button aria-haspopup="menu" aria-expanded="false">More</button></td></tr>
+    </table>
+    <div role="menu" style="position: absolute; top: 0; right: 0"><p role="menuitem" onclick="note('delete')">Delete</p></div>`);
+  const { told } = await agent.call('press', { ref: refOf(await agent.read(), 'Delete') });
+  await expect(chat.card).toContainText('Press “Delete” in “Ada”');
+  await page.evaluate(() => {
+    const [first, second] = document.querySelectorAll('td:first-child');
+    [first.textContent, second.textContent] = ['Bo', 'Ada'];
+  });
+  await agent.approve();
+  expect(await told()).toMatchObject({ status: 'failed' });
+  expect(await agent.did()).toEqual([]);
+});
+
+test('a row that only looks clickable, and a row’s radio button, can be pressed', async ({ agent }) => {
+  const row = (name) =>
+    `<tr style="cursor: pointer" onclick="note(event.target.localName + ' ${name}')"><td><input type="radio" name="who"></td><td>${name}</td></tr>`;
+  await agent.open(`<table>${row('Ada')}${row('Bo')}</table>`);
+  const { controls } = rowOf(await agent.read(), 'Bo');
+  expect(await agent.do('press', { ref: controls.row })).toMatchObject({ done: 'Pressed the row “Bo”' });
+  expect(rowOf((await agent.do('press', { ref: controls.select })).page, 'Bo').selected).toBe(true);
+  expect(await agent.did()).toEqual(['tr Bo', 'input Bo']);
 });
