@@ -268,6 +268,8 @@ export interface ApprovalItem extends Omit<PendingCall, keyof PendingItem> {
   editable?: Readonly<Record<string, JsonObject>>;
   /** It changes nothing, and is asked about all the same. */
   isRead?: boolean;
+  /** Its tool has `actsOnPage`, so its arguments may be references that mean nothing to a visitor. */
+  actsOnPage?: boolean;
   /** Its tool has `undo`. */
   canUndo?: boolean;
   /** Set in a script's loop. Removing this item removes every item whose `iteration` starts with this one. */

@@ -319,7 +319,9 @@ const runEvents = {
       ),
     ),
     /** Those of its tools that have `undo`, or else `editable` arguments, whose schemas are here by name. */
-    tools: optional(listOf(object({ tool: text, editable: jsonSchema, canUndo: maybeFlag }))),
+    tools: optional(
+      listOf(object({ tool: text, editable: jsonSchema, canUndo: maybeFlag, actsOnPage: maybeFlag })),
+    ),
     cautions,
     mayRemember: maybeFlag,
     expiresAt: maybeNumber,

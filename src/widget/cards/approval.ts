@@ -7,7 +7,14 @@ import { Lazy } from '../lazy.js';
 import type { Strings } from '../locales/english.js';
 import { renderersOf } from '../results/renderer.js';
 import { buttonRow, type Card, note, renderValues, type Wait } from './card.js';
-import { type Approval, type Item, isDefaultSummary, isFinal, toolsOf } from './card-titles.js';
+import {
+  type Approval,
+  type Item,
+  isDefaultSummary,
+  isFinal,
+  shownArguments,
+  toolsOf,
+} from './card-titles.js';
 import { renderCautions, renderOrigin, wordCaution } from './cautions.js';
 
 /** The table of a batch, the fields that correct a call, and the owner's own view of one. */
@@ -52,7 +59,7 @@ export function renderRequest(card: Card, pending: Approval, choices: () => unkn
     renderCautions(cautions, strings),
     items.length > 1
       ? guard([pending.id, strings], () => renderList(items, strings))
-      : [renderValues(first?.changes), renderValues(pending.args)],
+      : [renderValues(first?.changes), renderValues(first ? shownArguments(first) : pending.args)],
     end(),
   ];
   const isBare = items.length < 2 && !first?.changes?.length && !first?.editable && !visitorChanges?.length;
@@ -69,7 +76,7 @@ function renderList(items: readonly Item[], strings: Strings) {
       <p class="tool">${isolate(showHidden(title))}</p>
       ${tools.length > 1 ? renderOrigin(item.origin, strings) : nothing}
       ${isDefaultSummary(item.title, item) ? nothing : html`<p>${isolate(showHidden(item.summary))}</p>`}
-      ${renderValues(item.args, true)}${renderValues(item.changes, true)}
+      ${renderValues(shownArguments(item), true)}${renderValues(item.changes, true)}
     </li>`;
   };
   return html`<ol class="sheet plain">${items.map(row)}</ol>`;

@@ -75,6 +75,10 @@ export function titleOf(pending: Pending, strings: Strings): string {
 
 const isBatch = (pending: Pending) => 'items' in pending && pending.items.length > 1;
 
+/** The arguments to show. A call on the page is told by its description alone. */
+export const shownArguments = (item: Item): Json =>
+  item.actsOnPage && !isDefaultSummary(item.title, item) ? {} : item.args;
+
 /** Whether a summary is the one that the SDK writes for a tool with no `describe`. */
 export function isDefaultSummary(title: string, { summary, args }: { summary: string; args: Json }): boolean {
   return summary.startsWith(`${title} (${Object.keys(Object(args))[0]}: `);

@@ -218,5 +218,8 @@ export async function questionEvent(
 function offerOf({ name, input, definition }: RegisteredTool) {
   const schemas = definition.editable?.map((argument) => [argument, Object(partOf(input.json, argument))]);
   const editable = schemas?.length ? Object.fromEntries(schemas) : undefined;
-  return editable || definition.undo ? { tool: name, editable, canUndo: definition.undo && true } : [];
+  const { undo, actsOnPage } = definition;
+  return editable || undo || actsOnPage
+    ? { tool: name, editable, canUndo: undo && true, actsOnPage: actsOnPage || undefined }
+    : [];
 }

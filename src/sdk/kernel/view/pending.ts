@@ -66,7 +66,7 @@ function approvalItem(
 ): ApprovalItem {
   const call = run.calls.get(callId) ?? (run.calls.get(question.call) as Call);
   const { tool, origin } = call;
-  const { editable, canUndo } = question.tools?.find((offer) => offer.tool === tool) ?? {};
+  const { editable, canUndo, actsOnPage } = question.tools?.find((offer) => offer.tool === tool) ?? {};
   const item: ApprovalItem = { callId, tool, title, args: ownCopy(args), summary };
   const iteration = iterationOf(call);
   if (origin) item.origin = origin;
@@ -78,6 +78,7 @@ function approvalItem(
   // A workflow's approval step stands for the write after it.
   if (!call.writes && !(call.kind === 'tool' && call.summary)) item.isRead = true;
   if (canUndo) item.canUndo = true;
+  if (actsOnPage) item.actsOnPage = true;
   if (iteration) item.iteration = iteration;
   return item;
 }

@@ -77,7 +77,7 @@ export const batchStyles = css`
   th.notes { position: relative; width: 12em; }
   .entry { display: flex; align-items: baseline; gap: 6px; }
   .entry > .value { flex: 1; }
-  .label { display: none; flex: none; max-width: 45%; overflow-wrap: anywhere; }
+  .label { display: none; flex: none; max-width: max(45%, 7em); overflow-wrap: anywhere; }
   .extras .label { display: block; }
   .final { font-size: 0.9em; color: var(--_warning); }
   tr.corrected { background: color-mix(in srgb, var(--_accent) 5%, var(--_background)); }

@@ -8,7 +8,7 @@ import { readFigures } from '../../controls/read-figures.js';
 import { showHidden } from '../../controls/show-hidden.js';
 import { labelOf } from '../../controls/value.js';
 import type { Card } from '../card.js';
-import type { Item } from '../card-titles.js';
+import { type Item, shownArguments } from '../card-titles.js';
 import { renderCautions } from '../cautions.js';
 import { argumentOf, type Edits } from './edits.js';
 import { type Field, wordsOf } from './fields.js';
@@ -22,10 +22,11 @@ export interface Entry {
 }
 
 /** An item's changes, and then every argument, including an editable one that the call leaves out. */
-export function entriesOf({ changes = [], args, editable }: Item): Entry[] {
+export function entriesOf(item: Item): Entry[] {
+  const { changes = [], editable } = item;
   const entries: Entry[] = changes.map((change) => ({ label: showHidden(change.field), change }));
   const changed = new Map(entries.map((entry) => [entry.label.toLowerCase(), entry]));
-  for (const name of Object.keys({ ...Object(args), ...editable })) {
+  for (const name of Object.keys({ ...Object(shownArguments(item)), ...editable })) {
     const title = editable?.[name]?.title;
     const label = typeof title === 'string' && title ? showHidden(title) : labelOf(name);
     const same = changed.get(label.toLowerCase()) ?? changed.get(labelOf(name).toLowerCase());
