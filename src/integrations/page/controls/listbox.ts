@@ -1,6 +1,7 @@
+import { ToolError } from '../../../sdk/index.js';
 import { isOn, isRendered, textOf } from './appearance.js';
 import { asOptions } from './choices.js';
-import { findOption, type Option } from './field.js';
+import { findOption, type Option, quote } from './field.js';
 import { flatChildren, flatClosest, flatContains, flatParent, flatQuery } from './flat-tree.js';
 import { waitFor } from './settle.js';
 
@@ -61,7 +62,7 @@ export function isPartial(list: Element): boolean {
   return size < 0 || size > options.length || (scrollerOf(list)?.scrollHeight ?? 0) > drawn + 100;
 }
 
-const longestScrollMs = 10_000;
+const longestScrollMs = 20_000;
 
 /** Scrolls through a virtual list until it draws the option. The labels that pass by are added to `seen`. */
 export async function scrollTo(
@@ -74,11 +75,9 @@ export async function scrollTo(
   if (!scroller) return undefined;
   const drawn = (): string => JSON.stringify(optionsIn(list).map((option) => option.label));
   const deadline = performance.now() + longestScrollMs;
-  for (
-    let top = 0;
-    top < scroller.scrollHeight && performance.now() < deadline;
-    top += scroller.clientHeight || Infinity
-  ) {
+  for (let top = 0; top < scroller.scrollHeight; top += scroller.clientHeight || Infinity) {
+    if (performance.now() > deadline)
+      throw new ToolError(`The list is too long to search for ${quote(label)}. Ask the visitor to choose.`);
     const before = drawn();
     scroller.scrollTo({ top, behavior: 'instant' });
     // The browser sends this with the next frame, and a background tab has none.

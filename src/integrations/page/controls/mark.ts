@@ -1,4 +1,5 @@
 import { visibleBox } from './appearance.js';
+import { frameOf } from './chips.js';
 
 const shownMs = 1400;
 const gap = 3;
@@ -8,7 +9,8 @@ const gap = 3;
  * beside `<body>`, so it is above dialogs and changes no layout. Styles set by script pass a strict CSP.
  */
 export function mark(element: Element): void {
-  const box = visibleBox(element);
+  const isBox = element instanceof HTMLInputElement && !/checkbox|radio|range/.test(element.type);
+  const box = visibleBox(isBox ? frameOf(element) : element);
   const { top, bottom } = box.getBoundingClientRect();
   // An edge of the window may be under a sticky bar.
   const isClear = top > innerHeight * 0.1 && bottom < innerHeight * 0.9;

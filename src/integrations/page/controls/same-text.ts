@@ -35,7 +35,7 @@ const breaksIn = (groups: string[]): number[] => {
 export function isSameText(shown: string, wanted: string): boolean {
   if (fold(shown) === fold(wanted)) return true;
   if (shown.length > 100) return false;
-  if (/^-?\d+(\.\d+)?$/.test(wanted)) {
+  if (/^-?(0|[1-9]\d*)(\.\d+)?$/.test(wanted)) {
     const amount = amountIn(shown);
     if (amount !== undefined || /\D/.test(wanted)) return amount === Number(wanted);
   }

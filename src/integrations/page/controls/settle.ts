@@ -18,11 +18,13 @@ export async function waitFor<T>(
   signal?: AbortSignal,
 ): Promise<T | undefined> {
   const deadline = performance.now() + timeoutMs;
-  for (;;) {
+  for (let turn = 0; ; turn++) {
     await nextTask();
     signal?.throwIfAborted();
     const result = check();
     if (result) return result;
+    // A render takes a few tasks, and a timer in a background tab takes a second.
+    if (turn < 4) continue;
     if (performance.now() >= deadline) return undefined;
     await pause(pollMs, signal);
   }

@@ -92,6 +92,14 @@ function openTimePicker(box: TextBox): (signal: AbortSignal) => Promise<void> {
   };
 }
 
+/** A date picker may show typed text at once but keep it only in a later frame, and a background tab has none. */
+async function untilInFront(signal: AbortSignal): Promise<void> {
+  if (!(await waitFor(() => !document.hidden, 30_000, signal)))
+    throw new ToolError(
+      'This date can be entered only while the tab is in front. Ask the visitor to return.',
+    );
+}
+
 export function textBox(box: TextBox): Control<string> {
   const { type } = box;
   const isNumber = type === 'number' || type === 'range';
@@ -111,6 +119,7 @@ export function textBox(box: TextBox): Control<string> {
       return tryOnCopy(box, isNumber ? text.trim().replace(/^\+|\.$/g, '') : text);
     },
     async fill(text, signal) {
+      if (type === 'text' && /^\d{1,4}([./-])\d\d?\1\d{1,4}\b/.test(text)) await untilInFront(signal);
       const confirm = type === 'text' && /^[\d\s./-]*\d:\d\d/.test(text) ? openTimePicker(box) : undefined;
       focus(box);
       await nextTask();

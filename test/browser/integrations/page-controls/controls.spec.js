@@ -190,6 +190,24 @@ test('a press is one whole click, and its result waits for the page', async ({ c
   ]);
 });
 
+test('a menu that opens on hover stays open until its item is pressed', async ({ chat, page, site }) => {
+  const agent = await open(
+    { chat, page, site },
+    '<nav><button type="button">More</button><p role="menu" hidden><button type="button" role="menuitem">Archive</button></p></nav>',
+  );
+  await page.locator('form nav').evaluate((nav) => {
+    const menu = nav.lastElementChild;
+    nav.onmouseenter = () => setTimeout(() => menu.removeAttribute('hidden'), 150);
+    nav.onmouseleave = () => menu.setAttribute('hidden', '');
+    menu.onclick = () => seen.push('archived');
+  });
+  await agent.press('More');
+  await agent.read();
+  expect(await agent.press('Archive')).toBe('succeeded');
+  expect(await page.evaluate(() => seen)).toEqual(['archived']);
+  await expect(page.getByText('Archive', { exact: true })).toBeHidden();
+});
+
 for (const reducedMotion of ['no-preference', 'reduce'])
   test(`what is touched is scrolled to and ringed above a dialog, with motion set to ${reducedMotion}`, async ({
     chat,
