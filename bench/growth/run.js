@@ -2,6 +2,7 @@
 import { GCProfiler, getHeapStatistics } from 'node:v8';
 import { median, printTable, spread } from '../figures.js';
 import { callRows } from './calls.js';
+import { toolRows } from './tools.js';
 import { valueRows } from './values.js';
 
 const rounds = 9;
@@ -35,7 +36,9 @@ async function measure({ size, prepare }) {
 }
 
 const [only = ''] = process.argv.slice(2);
-const rows = Object.entries({ ...callRows, ...valueRows }).filter(([name]) => name.includes(only));
+const rows = Object.entries({ ...callRows, ...toolRows, ...valueRows }).filter(([name]) =>
+  name.includes(only),
+);
 if (!rows.length) throw new Error(`No row has "${only}" in its name.`);
 const found = [];
 for (const [name, row] of rows) {

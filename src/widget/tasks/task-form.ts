@@ -45,8 +45,12 @@ export class TaskFormElement extends TaskElement {
   override connectedCallback() {
     super.connectedCallback();
     this.conversation.withAgent(async (agent) => {
-      // A page may still be registering its tools.
-      this.#stopListening = agent.on('tools-change', this.#checkAgain);
+      // A page may still be registering its tools, perhaps a thousand in one go.
+      let latest = 0;
+      this.#stopListening = agent.on('tools-change', () => {
+        const change = ++latest;
+        queueMicrotask(() => change === latest && this.#checkAgain());
+      });
     });
     this.#checkAgain();
   }
