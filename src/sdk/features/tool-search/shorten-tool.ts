@@ -63,7 +63,9 @@ function cut(whole: string, length: number): string {
 /** `depth` counts fields and items, so each side of a union keeps its arguments. */
 function shortenArguments(schema: Json, depth: number, kept: Try): Json {
   if (!isObject(schema)) return schema;
-  const { description, example: _example, examples: _examples, $defs: _defs, ...rest } = schema;
+  // A condition that lost some of its parts would say something else.
+  const rest = pick(schema, (keyword) => !/^(description|examples?|\$defs|not|if|then|else)$/.test(keyword));
+  const { description } = schema;
   if (listIn(rest.enum).length > mostChoices) delete rest.enum;
   const types = [...new Set(alternativesOf(schema).flatMap(({ type }) => type ?? []))];
   const short =
