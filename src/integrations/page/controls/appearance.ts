@@ -45,7 +45,11 @@ export function textOf(node: Node, except = 'select, textarea, [role=group]'): s
   return tidy(node instanceof Text ? node.data : flatChildren(node).map(collect).join(''));
 }
 
-const labelsOf = (element: Element): Element[] => [...((element as HTMLInputElement).labels ?? [])];
+/** On a form, `labels` may be a field of that name. */
+export function labelsOf(element: Element): Element[] {
+  const { labels } = element as HTMLInputElement;
+  return labels instanceof NodeList ? [...labels] : [];
+}
 
 /** What a visitor calls an option or a radio button. */
 export function labelOf(element: Element): string {

@@ -8,7 +8,10 @@ const hasBorder = (element: Element, pseudo?: string): boolean =>
 const drawsBox = (element: Element): boolean =>
   hasBorder(element) ||
   hasBorder(element, '::before') ||
-  [...element.children].some((child) => getComputedStyle(child).position === 'absolute' && hasBorder(child));
+  flatChildren(element).some(
+    (child) =>
+      child instanceof Element && getComputedStyle(child).position === 'absolute' && hasBorder(child),
+  );
 
 const otherFields = 'input:not([type=hidden], [aria-hidden=true]), select, textarea';
 

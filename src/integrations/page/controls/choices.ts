@@ -1,5 +1,5 @@
 import { ToolError } from '../../../sdk/index.js';
-import { isDisabled, isOn, isPrivate, isRendered, labelOf } from './appearance.js';
+import { isDisabled, isOn, isPrivate, isRendered, labelOf, labelsOf } from './appearance.js';
 import {
   asText,
   type Control,
@@ -69,9 +69,7 @@ function radiosWith(element: Element): Element[] {
 
 /** A `radiogroup`, or any of its buttons, as one field. Undefined unless the buttons' labels tell them apart. */
 export function radioGroup(element: Element): Control<string> | undefined {
-  const parts = radiosWith(element).filter((button) =>
-    [button, ...((button as HTMLInputElement).labels ?? [])].some(isRendered),
-  );
+  const parts = radiosWith(element).filter((button) => [button, ...labelsOf(button)].some(isRendered));
   const options = asOptions(parts);
   const labels = new Set(options.map(({ label }) => label));
   if (options.length < 2 || labels.size < options.length || labels.has('')) return undefined;

@@ -20,7 +20,8 @@ async function open({ chat, page, site }, body) {
 const valuesOn = (page) => page.evaluate(() => window.values);
 const sentBy = (page) => page.evaluate(() => String(new URLSearchParams(new FormData(document.forms[0]))));
 const input = (name, attributes = '') => `<input name="${name}" aria-label="${name}" ${attributes}>`;
-const widgets = '<script type="module" src="/pages/aria-widgets.js"></script>';
+// A field's name hides the form's own property of that name.
+const widgets = `${input('labels')}${input('children')}<script type="module" src="/pages/aria-widgets.js"></script>`;
 
 const native = `${input('text', 'maxlength="5"')}${input('number', 'type="number" max="99"')}
   ${['date', 'time', 'datetime-local', 'month', 'week', 'color', 'file'].map((type) => input(type, `type="${type}"`)).join('')}
