@@ -171,7 +171,7 @@ export function intentOf(page: Snapshot, action: Action, before: DescribeContext
   const at = (where: string): string => (where ? say.at(target, say.quote(where)) : target);
   const isPlain = button.role === 'button' && !button.row;
   const asked = at(place || (isPlain ? headingAbove(page, button.part) : ''));
-  const pressed = at(button.place);
+  const pressed = at(place && button.place);
   const description = fills.length
     ? {
         summary: say.fillAndPress(filled, asked),
