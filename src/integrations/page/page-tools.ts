@@ -103,7 +103,7 @@ function createTools({ paths = [], maxCharacters = 12_000 }: PageToolsOptions): 
         return words().titles[1];
       },
       description:
-        'Set fields on the page, and optionally press a button afterwards. A value is text, an option’s label, true or false for a checkbox, or a list of labels. Returns the page as it is then.',
+        'Set fields on the page, and optionally press a button afterwards. A value is text, an option’s label, true or false for a checkbox, or a list of labels, which replaces the whole choice. Returns the page as it is then.',
       inputSchema: object(
         {
           fields: {

@@ -66,14 +66,13 @@ function checkDestination(button: Control, { navigate }: ToolContext, filled: El
 }
 
 /** The control again after a fill, which may have re-rendered it, or changed the query or the values that its reference is bound to. */
-function findAgain({ controls }: Snapshot, old: Control, path: string): Control {
+function findAgain({ controls }: Snapshot, old: Control, route: string): Control | undefined {
   const same = [...controls.values()].filter(({ identity }) => identity === old.identity);
   const valueIn = ({ part }: Control): string => JSON.stringify(part.field?.value);
   const isUntouched = (control: Control): boolean =>
     control.part.element === old.part.element && valueIn(control) === valueIn(old);
-  const found = same.length > 1 ? same.find(isUntouched) : same[0];
-  if (!found || routeNow() !== path) throw new ToolError('The page has changed.');
-  return found;
+  if (routeNow() !== route) return undefined;
+  return same.length > 1 ? same.find(isUntouched) : same[0];
 }
 
 const routeNow = (): string => location.pathname + location.hash.split('?')[0];
@@ -82,6 +81,7 @@ const routeNow = (): string => location.pathname + location.hash.split('?')[0];
 function buttonAfterFills(before: Snapshot, { fills }: Intent, button: Control, route: string): Control {
   const page = takeSnapshot();
   const now = findAgain(page, button, route);
+  if (!now) throw new ToolError('The page has changed.');
   const approved = inputOf(before, button, new Map(fills.map(({ control, shows }) => [control.part, shows])));
   const valuesOf = (changes: Change[]): string => JSON.stringify(changes.map(({ to }) => to));
   if (valuesOf(approved) !== valuesOf(inputOf(page, now, new Map())))
@@ -109,7 +109,11 @@ async function perform(
     for (const { control, value, shows } of fills) {
       step = `fill "${fieldLabel(control)}"`;
       assertHere();
-      const { element } = (filled.length ? findAgain(takeSnapshot(), control, route) : control).part;
+      const look = (): Control | undefined => findAgain(takeSnapshot(), control, route);
+      // The list of the field before may still be closing, and hide this one.
+      const found = filled.length ? (look() ?? (await settle(signal).then(look))) : control;
+      if (!found) throw new ToolError('The page has changed.');
+      const { element } = found.part;
       mark(element);
       await asEdit(element, async () => noteFilled(element, shows, await fillField(element, value, signal)));
       filled.push(`"${fieldLabel(control)}"`);

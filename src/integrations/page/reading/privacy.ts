@@ -27,8 +27,8 @@ export const namesSecret = (name: string): boolean =>
   );
 
 const passwords = new WeakSet<Element>();
-/** "Show password" may replace the input with another of the same id or name. */
-const passwordNames = new Set<string>();
+/** "Show password" may replace the input with another of the same id or name, in the same document or shadow root. */
+const passwordNames = new WeakMap<Node, Set<string>>();
 const namesOf = (element: Element): string[] =>
   ['id', 'name'].flatMap((name) =>
     element.getAttribute(name) ? `${location.pathname} ${name} ${element.getAttribute(name)}` : [],
@@ -36,7 +36,8 @@ const namesOf = (element: Element): string[] =>
 
 function rememberPassword(element: Element): void {
   passwords.add(element);
-  for (const name of namesOf(element)) passwordNames.add(name);
+  const root = element.getRootNode();
+  passwordNames.set(root, new Set([...(passwordNames.get(root) ?? []), ...namesOf(element)]));
 }
 
 /** Notes each password field that is typed in or changes its type, since it is then like any other text box. */
@@ -62,7 +63,11 @@ function isBoxOfCode(element: Element): boolean {
 /** Whether a field holds a password, a card's number or code, or a one-time code. `labels` are what the visitor reads. */
 export function isSecretField(element: Element, labels: string[], value: unknown): boolean {
   if (element.matches('input[type=password i]')) rememberPassword(element);
-  if (passwords.has(element) || namesOf(element).some((name) => passwordNames.has(name))) return true;
+  if (
+    passwords.has(element) ||
+    namesOf(element).some((name) => passwordNames.get(element.getRootNode())?.has(name))
+  )
+    return true;
   if (typeof value === 'boolean') return false;
   const { host } = element.getRootNode() as Partial<ShadowRoot>;
   // Libraries give a list `new-password` only to keep the browser's suggestions away.

@@ -169,3 +169,13 @@ test('secrets, hidden content and private content reach neither the model nor a 
   expect(await refused.told()).toMatchObject({ status: 'failed' });
   await expect(page.locator('#name')).toHaveValue('Ada');
 });
+
+test('a password in one web component does not hide the field of another', async ({ agent }) => {
+  const box = (type) =>
+    `<x-box label="${type === 'email' ? 'Reply to' : 'Word'}"><template shadowrootmode="open"><input id="input" type="${type}"></template></x-box>`;
+  await agent.open(box('password') + box('email'));
+  expect(linesOf(await agent.read())).toEqual([
+    'private field "Word": only the user can fill it',
+    '[] email "Reply to" = ""',
+  ]);
+});
