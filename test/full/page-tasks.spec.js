@@ -1,5 +1,11 @@
 // Proves the judges of bench/page-tasks: each task is done in its app with the mouse and keyboard, and no agent.
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { promisify } from 'node:util';
 import { expect, test } from '@playwright/test';
+import { toNodeListener } from 'agent-chat/proxy/node';
+import { scriptedModel } from 'agent-chat/testing';
 import { findFaults } from '../../bench/page-tasks/judge.js';
 import { tasks } from '../../bench/page-tasks/tasks.js';
 import { serveApps } from './ui-libraries/serve.js';
@@ -234,3 +240,29 @@ for (const task of tasks) {
     }
   });
 }
+
+test('the runner approves cards, judges, counts, and runs no task twice', async () => {
+  const script = `const { tables } = await read_page({});
+await press({ ref: tables[0].rows[0].controls.select });`;
+  const model = scriptedModel([
+    { plan: { goal: 'Tick a row', script } },
+    'It is VC-29751.',
+    'It is deleted.',
+  ]);
+  const server = createServer(toNodeListener(model.handler));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const args = [
+    ...['bench/page-tasks/run.js', '--endpoint', `http://127.0.0.1:${server.address().port}`],
+    ...['--model', 'scripted', '--out', test.info().outputPath('results'), '--only', 'vendor-case'],
+  ];
+  const run = (...more) => promisify(execFile)(process.execPath, [...args, ...more]);
+  try {
+    await run();
+    const { stdout } = await run('--only', 'delete-ticket');
+    expect(stdout).toContain('| webawesome-vendor-case | question | passed | 2 | 1 | 1 |');
+    expect(stdout).toContain('| webawesome-delete-ticket | edit | FAILED | 1 | 0 | 1 |');
+    model.assertDone();
+  } finally {
+    server.close().closeAllConnections();
+  }
+});
