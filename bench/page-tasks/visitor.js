@@ -27,7 +27,7 @@ async function say(page, text) {
   await page.keyboard.press('Enter');
 }
 
-/** Answers in the widget until the session takes the answer, since a card may move or be too new to press. */
+/** Answers in the widget until the session takes the answer, since a click misses a card that is still moving. */
 async function answer(page, wait) {
   const card = page.locator('agent-chat-card');
   for (let tries = 0; tries < 15; tries++) {

@@ -34,7 +34,7 @@ const test = base.extend({
       return {
         data: site.data,
         shows,
-        /** Approves the card that shows `text`. A card ignores a press that comes as it appears. */
+        /** Approves the card that shows `text`. A click misses if the card is still scrolling into view. */
         async approve(text) {
           await shows(text);
           await expect(async () => {
