@@ -126,8 +126,8 @@ class PanelElement extends WidgetElement<ShellStrings> {
     const { startup } = this;
     const { conversation, attention } = startup;
     startup.onUpdate ??= () => this.requestUpdate();
-    // All the words that the view needs have loaded with it.
-    if (chat.code && conversation && attention)
+    // All the words that the view needs have loaded with it, but they reach the panel only while it is on the page.
+    if (chat.code && conversation && attention && this.isConnected)
       this.#view ??= new chat.code.ConversationView(
         this as unknown as Panel,
         conversation,
