@@ -102,4 +102,16 @@ export function toolCases(test) {
     await expect(chat.log).toContainText('Paid once.');
     expect(await app.notes()).toEqual(['paid']);
   });
+
+  test('inline `pageTools()` keep their references through renders', async ({ app, chat, page }) => {
+    await app.open('Form');
+    const { outline } = (await app.call('read_page')).result;
+    const [ref, press] = ['Customer', 'Save'].map((name) => outline.find((line) => line.includes(name)));
+    await app.notes();
+    await page.getByLabel('Customer').fill('A');
+    const outcome = app.call('fill_form', { fields: [{ ref, value: 'Ada' }], press });
+    await chat.button('Approve').click();
+    expect(await outcome).toMatchObject({ status: 'succeeded' });
+    expect(await app.notes()).toEqual(['Ada']);
+  });
 }

@@ -1,4 +1,5 @@
 import { defineSubAgent, defineTool, memoryJournal } from 'agent-chat';
+import { pageTools } from 'agent-chat/page';
 import { AgentChat, usePageContext, useTool } from 'agent-chat/react';
 import { Suspense, useState } from 'react';
 import * as z from 'zod';
@@ -109,4 +110,17 @@ export function Sharing() {
   useTool(pay);
   useTool(defineSubAgent({ name: 'clerk', description: 'A clerk.', instructions: 'Pay.', tools: [pay] }));
   return <AgentChat endpoint={endpoint} />;
+}
+
+export function Form() {
+  const [name, setName] = useState('');
+  return (
+    <>
+      <input aria-label="Customer" value={name} onChange={({ target }) => setName(target.value)} />
+      <button type="button" onClick={() => note(name)}>
+        Save
+      </button>
+      <AgentChat endpoint={endpoint} tools={pageTools()} onToolsChange={() => note('tools')} />
+    </>
+  );
 }
