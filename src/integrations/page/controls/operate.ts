@@ -35,7 +35,7 @@ export const previewValue = (element: Element, value: unknown): FieldValue =>
 const confirmed = new WeakMap<Element, string>();
 
 /** Whether a field shows a value from `previewValue`. The page may write it in its own format, case or order. */
-export function showsValue(element: Element, value: FieldValue): boolean {
+function showsValue(element: Element, value: FieldValue): boolean {
   const control = controlOf(element);
   if (!control) return false;
   const shown = control.field.value;
