@@ -13,8 +13,9 @@ import { words } from '../words.js';
 
 /** What each edited field held before. These values are compared, and never leave this file. */
 const edits = new Map<Element, { before: string; form: Element; wasSent?: boolean }>();
-/** The field that was last entered. A widget changes it with no event, when an option is clicked somewhere else. */
-let entered: { element: Element; before: string } | undefined;
+/** The fields that were last entered, with their values. A widget changes one with no event, when an option is clicked elsewhere. */
+const entered = new Map<Element, string>();
+const mostEntered = 3;
 
 /** Fields that were found to have no form, so that it is not looked for at each key. A click may bring a Save button. */
 let formless = new WeakSet<Element>();
@@ -73,10 +74,11 @@ function noteEdit(element: Element, before: string): void {
 }
 
 function checkEntered(): void {
-  if (!entered?.element.isConnected) return;
-  const now = stateOf(entered.element);
-  if (now !== entered.before) noteEdit(entered.element, entered.before);
-  entered.before = now;
+  for (const [element, before] of entered) {
+    const now = element.isConnected ? stateOf(element) : before;
+    if (now !== before) noteEdit(element, before);
+    entered.set(element, now);
+  }
 }
 
 /** Runs a fill, and counts it as an edit. */
@@ -91,6 +93,8 @@ export async function asEdit(element: Element, fill: () => Promise<unknown>): Pr
 
 function noteSent(by: Element): void {
   checkEntered();
+  // A form that clears itself once it is sent has not been edited again.
+  entered.clear();
   for (const edit of edits.values())
     if (flatContains(edit.form, by) || edit.form === (by as HTMLButtonElement).form) edit.wasSent = true;
 }
@@ -107,18 +111,21 @@ export function watchEdits(): void {
   };
   const fieldIn = (path: Element[]): Element | undefined => path.slice(0, 5).find(readField);
 
-  listen(['focusin', 'pointerdown', 'keydown', 'beforeinput'], (path) => {
+  listen(['focusin', 'pointerdown', 'keydown', 'beforeinput'], (path, { type }) => {
+    // What has changed between two of the visitor's actions, as when data arrives, is not their edit.
+    if (type !== 'focusin') for (const element of entered.keys()) entered.set(element, stateOf(element));
     const element = fieldIn(path);
-    if (element) entered = { element, before: stateOf(element) };
+    if (element && !entered.has(element)) entered.set(element, stateOf(element));
+    if (entered.size > mostEntered) entered.delete(entered.keys().next().value as Element);
   });
   listen(['input', 'change'], (path) => {
     const element = fieldIn(path);
-    if (element && element === entered?.element) checkEntered();
-    else if (element) noteEdit(element, '');
+    if (element && entered.has(element)) checkEntered();
+    else if (element && !edits.has(element)) noteEdit(element, '');
   });
   listen(['click', 'keyup'], (path, { type }) => {
     // The page's own handlers, and the render that follows them, come first.
-    if (path.some((element) => element.matches('[role], [aria-haspopup]'))) setTimeout(checkEntered, 50);
+    if (entered.size) for (const delayMs of [0, 300]) setTimeout(checkEntered, delayMs);
     if (type === 'click') formless = new WeakSet();
     const button = type === 'click' && path.find((element) => element.matches(buttons));
     if (button && saves(button)) noteSent(button);

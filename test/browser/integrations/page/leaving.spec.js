@@ -106,3 +106,15 @@ test('the agent’s changes are asked about until they are saved', async ({ agen
   await (await agent.call('open_page', { url: '/orders' })).told();
   expect(page.url()).toBe(`${site.url}/orders`);
 });
+
+test('a choice in a widget that sends no input event is an unsaved change', async ({ agent, chat, page }) => {
+  await agent.open(
+    `<form><div id="size" role="combobox" tabindex="0" aria-label="Size">Small</div><button>Save</button></form>
+    <p onclick="size.textContent = 'Large'; size.focus()">Choose large</p>`,
+    { paths: ['/orders'] },
+  );
+  await page.getByRole('combobox', { name: 'Size' }).click();
+  await page.getByText('Choose large').click();
+  await agent.call('open_page', { url: '/orders' });
+  await expect(chat.card).toContainText('changes that are not saved');
+});
