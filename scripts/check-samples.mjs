@@ -12,8 +12,12 @@ const { modules } = JSON.parse(readFileSync('dist/custom-elements.json', 'utf8')
 const elements = modules.flatMap(({ declarations }) => declarations);
 const globalAttribute = /^(id|class|style|lang|dir|hidden|slot|title|data-.+|aria-.+)$/;
 
-/** Samples are checked two folders below the checkout, and the demo's types are in its source. */
-const fromCheckout = (code) => code.replaceAll("'./demo/build/", "'../../demo/");
+/** Samples are checked two folders below the checkout. The demo's types are in its source, and a bundle's in its entry. */
+const fromCheckout = (code) =>
+  code
+    .replaceAll("'./demo/build/", "'../../demo/")
+    .replaceAll("'/agent-chat/agent-chat.js'", "'agent-chat/widget'")
+    .replaceAll("'/agent-chat/page.js'", "'agent-chat/page'");
 
 function typeFaults(samples, options) {
   if (!samples.length) return [];

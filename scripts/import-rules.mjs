@@ -77,7 +77,7 @@ export const allowedImports = {
     'widget/session/conversation.js',
     'react',
   ],
-  'integrations/page/': ['integrations/page/', ...integration, 'dom-accessibility-api'],
+  'integrations/page/': ['integrations/page/', ...integration],
   'integrations/openapi/': ['integrations/openapi/', ...integration, 'yaml'],
   'integrations/mcp/': ['integrations/mcp/', ...integration, '@modelcontextprotocol/client', 'zod/mini'],
   'integrations/webmcp/': ['integrations/webmcp/', ...integration],

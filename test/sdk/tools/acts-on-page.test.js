@@ -75,3 +75,18 @@ test('after an unknown outcome the same press asks, although a rule allows it', 
   ]);
   expect(press.calls).toHaveLength(1);
 });
+
+test('a loop may read after each press, and the model is not told that a press changed anything', async () => {
+  const { press, tools } = form();
+  const read = tool('read', 'read', () => press.calls.length);
+  const replies = [
+    plan(
+      'const seen = [];',
+      'for (const n of [1, 2]) { await press({}); seen.push(await read({})); }',
+      'return seen;',
+    ),
+    { expect: /"result":\[1,2\].*\nDone on the page: "Pressed Save"/s, text: 'Done.' },
+  ];
+  const { requests } = await scriptedRun('Go', { tools: [...tools, read], replies, answers: 'approve' });
+  expect(requests[1].messages.at(-1).content).not.toContain('Changed:');
+});

@@ -89,8 +89,9 @@ async function verdictOn(context: RunContext, plan: AcceptedCall): Promise<RunDr
   const wasSentBack = acceptedCalls(run).some(
     ({ thread, error }) => thread === plan.thread && error?.code === readsBetweenWrites.code,
   );
-  // No model could rewrite a saved task.
-  if (plan.accepted.readsInLoop && ofVisitor.length + ofApprovers.length && !wasSentBack && !run.savedTask)
+  // No model could rewrite a saved task, nor read the next page of a list before pressing "Next".
+  const couldWait = [...ofVisitor, ...ofApprovers].some(({ valid }) => !valid.tool.definition.actsOnPage);
+  if (plan.accepted.readsInLoop && couldWait && !wasSentBack && !run.savedTask)
     return { type: 'call-closed', call: plan.id, status: 'failed', error: readsBetweenWrites };
   if (ofVisitor.length) return questionEvent(context, 'approval', ofVisitor);
   const oneTool = ofApprovers.filter(({ valid }) => valid.tool === ofApprovers[0]?.valid.tool);

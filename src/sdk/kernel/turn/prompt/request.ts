@@ -149,7 +149,11 @@ export function receiptNote(run: Run, headings = ['Changed', 'Not changed', 'May
     const more = items.length > mostItems ? ` and ${items.length - mostItems} more` : '';
     return items.length ? [`${heading}: ${items.slice(0, mostItems).map(quote).join(', ')}${more}`] : [];
   };
-  return [changed, notChanged, unknown].flatMap((items, at) => line(headings[at] ?? '', items)).join('\n');
+  const onPage = changed.filter(({ actsOnPage }) => actsOnPage);
+  return [changed.filter(({ actsOnPage }) => !actsOnPage), notChanged, unknown]
+    .flatMap((items, at) => line(headings[at] ?? '', items))
+    .concat(line('Done on the page', onPage))
+    .join('\n');
 }
 
 /** For an earlier request whose own messages may mislead: it was cut short, or not every write simply succeeded. */
