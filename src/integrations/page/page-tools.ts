@@ -39,7 +39,7 @@ const object = (properties: object, ...required: string[]) => ({ type: 'object',
 
 const rowSchema = object(
   {
-    cells: texts,
+    cells: { ...texts, description: 'Texts, in the order of columns.' },
     selected: { type: 'boolean' },
     controls: { type: 'object', additionalProperties: text, description: 'Each ref, by name.' },
   },
@@ -103,7 +103,7 @@ function createTools({ paths = [], maxCharacters = 12_000 }: PageToolsOptions): 
         return words().titles[1];
       },
       description:
-        'Set fields on the page, and optionally press a button afterwards. A value is text, an option’s label, true or false for a checkbox, or a list of labels, which replaces the whole choice. Returns the page as it is then.',
+        'Set fields on the page, and optionally press a button afterwards. A value is text, an option’s label, true or false for a checkbox, or a list of labels, which replaces the whole choice. Returns as press does.',
       inputSchema: object(
         {
           fields: {
@@ -128,7 +128,7 @@ function createTools({ paths = [], maxCharacters = 12_000 }: PageToolsOptions): 
         return words().titles[2];
       },
       description:
-        'Press a button, link, tab, menu item or row on the page. Returns the page as it is then: check there whether it worked.',
+        'Press a button, link, tab, menu item or row on the page. Returns {done, page}: check there whether it worked. page is like read_page’s result, but of a long page has only what is new.',
       inputSchema: object({ ref: text }, 'ref'),
     },
     {

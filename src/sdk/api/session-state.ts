@@ -254,6 +254,8 @@ interface PendingCall extends PendingItem {
   args: Json;
   /** The tool's `describe`, or else its title and arguments. For a batch, each title and its count. */
   summary: string;
+  /** Its tool has `actsOnPage`, so its arguments may be references that mean nothing to a visitor. */
+  actsOnPage?: boolean;
 }
 
 /** One call on an approval card. */
@@ -268,8 +270,6 @@ export interface ApprovalItem extends Omit<PendingCall, keyof PendingItem> {
   editable?: Readonly<Record<string, JsonObject>>;
   /** It changes nothing, and is asked about all the same. */
   isRead?: boolean;
-  /** Its tool has `actsOnPage`, so its arguments may be references that mean nothing to a visitor. */
-  actsOnPage?: boolean;
   /** Its tool has `undo`. */
   canUndo?: boolean;
   /** Set in a script's loop. Removing this item removes every item whose `iteration` starts with this one. */

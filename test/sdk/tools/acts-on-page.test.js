@@ -1,7 +1,7 @@
 import { ToolError } from 'agent-chat';
 import { scriptedRun } from 'agent-chat/testing';
 import { expect, test } from 'vitest';
-import { call, pending, plan, revise, start, tool } from '../support.js';
+import { call, never, pending, plan, revise, start, tool } from '../support.js';
 
 /** A form of one field, whose button is described with the value that it will send. */
 function form() {
@@ -47,9 +47,14 @@ test.each([
 test('it fails with no card if describe throws', async () => {
   const { page, tools } = form();
   page.isGone = true;
-  const replies = [call('press'), { expect: 'There is no such button.', text: 'No.' }];
-  const { asked, calls } = await scriptedRun('Go', { tools, replies, allowErrors: ['page_changed'] });
+  const replies = [call('press', { ref: 'e1' }), { expect: 'There is no such button.', text: 'No.' }];
+  const { asked, calls, receipt } = await scriptedRun('Go', {
+    tools,
+    replies,
+    allowErrors: ['page_changed'],
+  });
   expect([asked, calls]).toEqual([[], []]);
+  expect(receipt.notChanged).toMatchObject([{ summary: 'Press' }]);
 });
 
 test('a revision asks and presses again, and is not answered as already done', async () => {
@@ -89,4 +94,21 @@ test('a loop may read after each press, and the model is not told that a press c
   ];
   const { requests } = await scriptedRun('Go', { tools: [...tools, read], replies, answers: 'approve' });
   expect(requests[1].messages.at(-1).content).not.toContain('Changed:');
+});
+
+test('an interrupted press is asked about as it was, and is not run again on a page that has changed', async () => {
+  const { page, press, tools } = form();
+  const { session, reopen } = await start([call('press'), 'It changed.'], {
+    tools: [
+      { ...press, needsApproval: false, execute: () => Object.assign(page, { value: 'sent' }) && never() },
+    ],
+  });
+  session.send('Go').catch(() => {});
+  await expect.poll(() => page.value).toBe('sent');
+  const next = await reopen({ tools });
+  const card = await pending(next.session, 'unknown-outcome');
+  expect(card).toMatchObject({ summary: 'Press Save (Name: – → old)', actsOnPage: true });
+  await next.session.respond(card.id, 'run-again');
+  await expect.poll(() => next.session.state.runs[0].status).toBe('completed');
+  expect(press.calls).toEqual([]);
 });

@@ -125,7 +125,9 @@ export async function describeWrites(context: RunContext, calls: readonly Call[]
   const items = await describeAll(context, wanted, async ({ call, tool }) => {
     const valid = tool.definition.describe && (await validateCall(context, call, tool));
     const described = valid?.isValid ? await describeCall(context, valid) : undefined;
-    return { call: call.id, title: tool.title, summary: described && asOneLine(described) };
+    // The arguments of a call on the page are references, which tell a visitor nothing.
+    const bare = tool.definition.actsOnPage && tool.definition.describe ? tool.title : undefined;
+    return { call: call.id, title: tool.title, summary: described ? asOneLine(described) : bare };
   });
   return [{ type: 'calls-described', items }];
 }

@@ -39,7 +39,9 @@ export async function recover(context: RunContext, valid: ValidCall, unresolved:
   const isNotDone =
     found === 'not-done' && unknownOutcomeOf(unresolved) === 'over' && call.restarts <= restarts;
   if (isNotDone || found === 'in-progress') return { status: found };
-  return decided(await questionEvent(context, 'unknown-outcome', [{ valid, cautions: [] }], key));
+  // The page may have moved on, so a call on it is told as it was when it started.
+  const described = tool.definition.actsOnPage ? { summary: summaryOf(unresolved) } : undefined;
+  return decided(await questionEvent(context, 'unknown-outcome', [{ valid, cautions: [], described }], key));
 }
 
 /**

@@ -44,7 +44,10 @@ function itemOf(run: Run, question: Question): Pending {
     return { ...item, kind, ...asker, question: String(text), choices: [choices ?? []].flat().map(String) };
   }
   const call = { ...item, callId, tool: first.tool, title, args: ownCopy(args), summary };
-  if (kind === 'unknown-outcome') return { ...call, kind, choices: ['happened', 'run-again', 'skip'] };
+  if (kind === 'unknown-outcome') {
+    const onPage = first.kind === 'tool' && first.actsOnPage && { actsOnPage: true };
+    return { ...call, ...onPage, kind, choices: ['happened', 'run-again', 'skip'] };
+  }
   const visitorChanges = kind === 'approval' ? visitorChangesOf(run, question) : [];
   const approval = {
     ...call,
