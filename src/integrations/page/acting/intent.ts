@@ -132,7 +132,8 @@ export function intentOf(page: Snapshot, action: Action, before: DescribeContext
     to: typeof shows === 'string' ? shows || undefined : cardValue(page, shows),
   }));
   const names = fills.map(({ control }) => say.quote(fieldLabel(control)));
-  const filled = names.length > 3 ? say.fields(names.length) : say.list(names);
+  const isLong = names.length > 3 || (names.length > 1 && names.join().length > 100);
+  const filled = isLong ? say.fields(names.length) : say.list(names);
   if (!action.press)
     return {
       fills,

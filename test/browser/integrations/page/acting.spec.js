@@ -223,3 +223,26 @@ test('blank rows of a form are filled each in its place, and its repeated fields
   expect(await told()).toMatchObject({ done: 'Filled in 4 fields, then pressed “Save”' });
   expect(await agent.did()).toEqual(['Lamp,2,Desk,1']);
 });
+
+test('a press in a native modal dialog can be approved, with a panel that floats', async ({
+  agent,
+  chat,
+}) => {
+  await agent.open(`
+    <button onclick="document.querySelector('dialog').showModal()">Delete order 7</button>
+    <dialog><p>Delete order 7 for good?</p><button onclick="note('deleted'); this.parentNode.close()">Yes</button></dialog>`);
+  await chat.element.evaluate((element) => Object.assign(element, { mode: 'floating', open: true }));
+  const script = `const find = ({ outline }, name) => outline.find((line) => line.includes('button "' + name));
+const { page } = await press({ ref: find(await read_page({}), 'Delete') });
+await press({ ref: find(page, 'Yes') });`;
+  const { told } = await agent.start({ plan: { script } });
+  await agent.approve();
+  await expect(chat.card).toContainText('Delete order 7 for good?');
+  // The panel is inert until it is pressed, which a plain click would wait out.
+  await expect(async () => {
+    await chat.card.getByRole('button', { name: 'Approve' }).click({ force: true, timeout: 2000 });
+    await expect(chat.card).toBeHidden({ timeout: 2000 });
+  }).toPass();
+  expect(await told()).toMatchObject({ status: 'succeeded' });
+  expect(await agent.did()).toEqual(['deleted']);
+});
