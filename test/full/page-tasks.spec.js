@@ -229,6 +229,8 @@ for (const task of tasks) {
     try {
       const hands = handsOn(page);
       await page.goto(`${url}/${task.library}/`);
+      // The open panel would cover some of the app's controls.
+      await page.locator('agent-chat').evaluate((chat) => chat.remove());
       await hands.cells(10);
       expect(faults(`I have done this: ${task.request}`)).not.toEqual([]);
       const answer = await solutions[task.name](hands);
