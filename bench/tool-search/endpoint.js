@@ -1,9 +1,6 @@
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
-import * as http from 'node:http';
-import * as https from 'node:https';
-import { text } from 'node:stream/consumers';
+import { postJson } from '../eval/post-json.js';
 
 /**
  * Gives a function that posts a model request and resolves to the `Response`. It waits as long as the model takes,
@@ -12,24 +9,16 @@ import { text } from 'node:stream/consumers';
 export function endpointClient({ endpoint, model, apiKey, record }) {
   const lines = record && existsSync(record) ? readFileSync(record, 'utf8').split('\n').filter(Boolean) : [];
   const replies = new Map(lines.map((line) => JSON.parse(line)));
-  const url = new URL(`${endpoint.replace(/\/$/, '')}/chat/completions`);
 
   async function post(request) {
-    const headers = {
-      'content-type': 'application/json',
-      ...(apiKey && { authorization: `Bearer ${apiKey}` }),
-    };
-    const sent = (url.protocol === 'https:' ? https : http).request(url, {
-      method: 'POST',
-      headers,
-      agent: false,
-    });
-    sent.end(JSON.stringify({ ...request, model, stream: true }));
-    const [response] = await once(sent, 'response');
-    const body = await text(response);
-    if (response.statusCode !== 200)
-      throw new Error(`It answered ${response.statusCode}: ${body.slice(0, 200)}`);
-    return { type: response.headers['content-type'], body };
+    const response = await postJson(
+      `${endpoint.replace(/\/$/, '')}/chat/completions`,
+      JSON.stringify({ ...request, model, stream: true }),
+      apiKey && { authorization: `Bearer ${apiKey}` },
+    );
+    const body = await response.text();
+    if (response.status !== 200) throw new Error(`It answered ${response.status}: ${body.slice(0, 200)}`);
+    return { type: response.headers.get('content-type'), body };
   }
 
   return async (request) => {
