@@ -8,6 +8,8 @@ export default defineConfig({
     alias: [
       { find: /^agent-chat$/, replacement: source('sdk/index.ts') },
       { find: 'agent-chat/testing', replacement: source('sdk/testing/index.ts') },
+      { find: 'agent-chat/sync', replacement: source('sdk/sync/index.ts') },
+      { find: 'agent-chat/server', replacement: source('server/index.ts') },
       { find: 'agent-chat/proxy/node', replacement: source('proxy/node/index.ts') },
       { find: 'agent-chat/proxy', replacement: source('proxy/index.ts') },
       {

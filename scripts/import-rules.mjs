@@ -43,6 +43,7 @@ export const allowedImports = {
   'sdk/features/': engine,
   'sdk/model/': [...base, 'shared/', 'sdk/model/', 'sdk/api/', 'eventsource-parser'],
   'sdk/journal/': [...state, 'sdk/journal/', 'idb'],
+  'sdk/sync/': ['sdk/', 'shared/', 'eventsource-parser'],
   'sdk/': ['sdk/'],
   'shared/': ['shared/', ...base, 'jschardet', 'iconv-lite'],
   'widget/composer/attachments/documents/': [
@@ -119,9 +120,11 @@ export const allowedImports = {
   'integrations/shared/': integration,
   'types/': ['types/', 'sdk/index.js', 'widget/', 'integrations/inspector/index.js', 'lit', 'react', 'vue'],
   'proxy/command/check/': ['proxy/', ...base, 'sdk/index.js', 'sdk/model/read-response', 'jose', 'node:'],
+  'server/': [...base, 'server/', 'proxy/', 'shared/', 'hono', 'zod/mini', 'better-sqlite3', 'pg', 'node:'],
   'proxy/': [
     ...base,
     'proxy/',
+    'server/index.js',
     'shared/',
     'openai',
     'hono',

@@ -157,7 +157,7 @@ const isIdle = (context: OpenContext): boolean => !context.requests && !busyRuns
 
 /** Gives a context's agent this request's options. No setting or tool that an earlier request was granted is kept. */
 function applyOptions(context: OpenContext, options: AgentOptions): void {
-  const { tools, name, tenant, user, journal, retentionDays, ...settings } = options;
+  const { tools, name, tenant, user, journal, sync, retentionDays, ...settings } = options;
   const cleared = Object.fromEntries(Object.keys(context.settings).map((key) => [key, undefined]));
   context.agent.configure({ ...cleared, ...settings });
   context.settings = settings;

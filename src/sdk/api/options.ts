@@ -151,6 +151,8 @@ export interface AgentOptions extends AgentSettings {
   user?: string | number;
   /** Where conversations are stored. Default: IndexedDB, or else memory. */
   journal?: Journal;
-  /** Conversations untouched for longer are deleted. Default: keep all. */
+  /** The address of a session server that keeps them instead, or `true` for the `endpoint`. It is sent the `headers`. */
+  sync?: string | boolean;
+  /** Conversations on the device that are untouched for longer are deleted. Default: keep all. */
   retentionDays?: number;
 }

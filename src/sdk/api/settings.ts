@@ -110,6 +110,7 @@ const fixedFields: Record<Exclude<keyof AgentOptions, keyof AgentSettings>, Expe
     (value) => hasFunctions(value, 'read', 'append', 'list', 'delete'),
     'an object with the functions read, append, list and delete',
   ],
+  sync: [(value) => /string|boolean/.test(typeof value), 'an address, or true'],
   retentionDays: is.positive,
 };
 

@@ -18,6 +18,8 @@ export interface SessionInfo {
    * `order`, it is stored and `agent.sessions()` leaves it out.
    */
   idle?: boolean;
+  /** For the support list, and also left out: how its latest run stands, its worst rating, and whether it was reported. */
+  support?: { status?: string; rating?: 'up' | 'down'; isReported?: boolean };
 }
 
 /** A saved task is stored like a session, under an id that no session can have. */

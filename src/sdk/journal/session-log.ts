@@ -3,13 +3,12 @@ import { canonicalJson, type Json } from '../base/json.js';
 import { backoff, Listeners, sleep } from '../base/waiting.js';
 import { type Draft, formatVersion, type SessionEvent } from '../format/events.js';
 import { readRecords } from '../format/read-records.js';
-import { type Conversation, emptyConversation, type Run } from '../kernel/fold/conversation.js';
-import { findRun, isBusy, isWaitingForVisitor } from '../kernel/fold/queries.js';
+import { type Conversation, emptyConversation } from '../kernel/fold/conversation.js';
+import { isBusy } from '../kernel/fold/queries.js';
 import { reduce } from '../kernel/fold/reduce.js';
-import { liveRemoteWork, owedCancels } from '../kernel/fold/remote-work.js';
-import { titleOf } from '../kernel/view/view.js';
 import { isJsonCopy } from '../tools/to-json.js';
 import type { Journal, SessionInfo } from './journal.js';
+import { infoOf } from './session-info.js';
 
 /** Gives the events to append to the latest state. It is called again after a conflict, so it must have no effects. */
 type Decide = (state: Conversation) => Draft[];
@@ -195,27 +194,6 @@ export class SessionLog {
     this.#queue = result.catch(() => {});
     return result;
   }
-}
-
-export function infoOf(id: string, state: Conversation): SessionInfo {
-  const { createdAt, updatedAt } = state;
-  const activity = activityOf(state);
-  const idle = !activity && !state.runs.some(hasUnknownOutcome);
-  return { id, title: titleOf(state), createdAt, updatedAt, ...(activity && { activity }), idle };
-}
-
-/** Each page that opens the session asks the tool's `reconcile` about such a call. */
-const hasUnknownOutcome = ({ isImported, calls }: Run): boolean =>
-  !isImported && calls.all().some(({ status }) => status === 'unknown');
-
-function activityOf(state: Conversation): SessionInfo['activity'] {
-  const { unfinished, latest = '' } = state;
-  if (unfinished.some(isWaitingForVisitor)) return 'visitor';
-  // A run that failed keeps its open work, for Retry.
-  const remote = [...unfinished, findRun(state, latest) ?? []].flat().flatMap(liveRemoteWork);
-  if (remote.some(({ question }) => question)) return 'approver';
-  if (unfinished.length || remote.length) return 'working';
-  return owedCancels(state).length ? 'cancelling' : undefined;
 }
 
 const clockJumpMs = 1000;

@@ -7,7 +7,8 @@ import { formatVersion } from '../format/events.js';
 import { readRecords } from '../format/read-records.js';
 import type { OpenJournal } from '../journal/indexed-db-journal.js';
 import { isTaskEntry, type SessionInfo, taskPrefix } from '../journal/journal.js';
-import { infoOf, SessionLog, storageError } from '../journal/session-log.js';
+import { infoOf } from '../journal/session-info.js';
+import { SessionLog, storageError } from '../journal/session-log.js';
 import { type Conversation, emptyConversation } from '../kernel/fold/conversation.js';
 import { reduce } from '../kernel/fold/reduce.js';
 import type { AgentRuntime } from '../kernel/loop/runtime.js';
@@ -184,7 +185,7 @@ export class SessionStore {
     return (await journal.list(scope))
       .filter((info) => !isTaskEntry(info))
       .sort(latestFirst)
-      .map(({ order, idle, ...info }) => info);
+      .map(({ order, idle, support, ...info }) => info);
   }
 
   /** A session that cannot be read is left out, so that it can still be deleted. */

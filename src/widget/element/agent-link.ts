@@ -31,7 +31,7 @@ const eventTypes = [
 ] as const;
 
 /** Options that `configure` cannot change. */
-const fixedOptions = ['name', 'tenant', 'user', 'tools', 'journal', 'retentionDays'];
+const fixedOptions = ['name', 'tenant', 'user', 'tools', 'journal', 'sync', 'retentionDays'];
 
 /** Lets an agent be made before its endpoint is known. A run then fails with `missing_endpoint`. */
 const noEndpoint = () => undefined;
