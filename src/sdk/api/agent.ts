@@ -111,8 +111,13 @@ export interface Session {
    * a run of its own with no model, which stops at the first failure. Rejects if there is nothing to undo.
    */
   undo(runId: string, itemId?: string): Promise<RunResult>;
-  /** Records the visitor's rating of a run, or with none removes it. Fires `feedback`. */
-  rate(runId: string, rating?: Rating): Promise<void>;
+  /**
+   * Records the visitor's rating of a run, or with none removes it. Fires `feedback`. A `comment` has at most 2,000
+   * characters, and no model reads it. With one, the call rejects unless it is stored.
+   */
+  rate(runId: string, rating?: Rating, comment?: string): Promise<void>;
+  /** Marks the conversation for support, with a comment as for `rate`. Fires `report`. Rejects unless it is stored. */
+  report(comment?: string): Promise<void>;
   /** Stops the current and queued runs, or only `runId`. With none, it stops those awaiting an outside approver. */
   stop(options?: { runId?: string }): Promise<void>;
   /**
@@ -214,5 +219,7 @@ export interface AgentEvents {
   /** A run ended. */
   'run-end': RunResult & { sessionId: string };
   /** The visitor rated a run. `rating` is absent if they removed it. */
-  feedback: RunEvent & { rating?: Rating; input: string; text: string };
+  feedback: RunEvent & { rating?: Rating; comment?: string; input: string; text: string };
+  /** The visitor reported the conversation. */
+  report: { sessionId: string; comment?: string };
 }

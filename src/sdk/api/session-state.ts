@@ -18,6 +18,8 @@ export interface SessionState {
   pending: readonly Pending[];
   /** The model's reply so far, while it streams. */
   streaming?: StreamingReply;
+  /** What the visitor has reported, oldest first. Absent until they do. */
+  reports?: readonly Report[];
   /** Set while something is wrong with storage. */
   notice?: Fault;
 }
@@ -111,6 +113,8 @@ export interface RunState extends Omit<RunResult, 'status'> {
   /** What the runs that it replaced changed, or may have. Replacing a run undoes nothing. */
   earlierWrites?: readonly CallState[];
   rating?: Rating;
+  /** What the visitor wrote with `rating`. */
+  ratingComment?: string;
   /** What its tools cited, each once. */
   sources?: readonly Source[];
   createdAt: number;
@@ -132,6 +136,14 @@ export interface RunState extends Omit<RunResult, 'status'> {
 
 /** What the visitor thought of an answer. */
 export type Rating = 'up' | 'down';
+
+/** A visitor's request that the site look at their conversation. */
+export interface Report {
+  createdAt: number;
+  /** The last run at that time. */
+  runId?: string;
+  comment?: string;
+}
 
 /** One thing that happened in a run. A `text` part is a remark before the answer. */
 export type RunPart =

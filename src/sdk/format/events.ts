@@ -125,6 +125,8 @@ const changes = optional(listOf(object({ field: text, from: maybeJson, to: maybe
 const sessionEvents = {
   format: { version: number },
   renamed: { title: text },
+  /** The visitor asked the site to look at the conversation. */
+  reported: { comment: maybeText },
   /** An entry of a tool's `context.memory`. With no value, it is removed. */
   remembered: { tool: text, key: text, value: maybeJson, call: maybeText },
   /** The records before it came from a file, so no approval in them counts for what is still to run. */
@@ -163,7 +165,8 @@ const runEvents = {
   },
   /** A message's `context`, where the page took time to give it. */
   'context-read': { context: anyJson },
-  rated: { rating: optional(oneOf('up', 'down')) },
+  /** It replaces the run's earlier rating and comment. */
+  rated: { rating: optional(oneOf('up', 'down')), comment: maybeText },
   'run-started': {},
   /** A tab takes the run over. `forced`: there is no proof that the last driver is gone, so its calls may still be running. */
   'run-claimed': { driver: text, forced: flag },

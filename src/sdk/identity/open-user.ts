@@ -139,6 +139,7 @@ function guardSession(session: Session, user: ActiveUser): Session {
     edit: guard('check', session.edit, stopped),
     regenerate: guard('check', session.regenerate, stopped),
     rate: guard('check', session.rate, refuse),
+    report: guard('check', session.report, refuse),
     rename: guard('check', session.rename, refuse),
     export: guard('check', session.export, refuse),
     callTool: guard('check', session.callTool, refuse),

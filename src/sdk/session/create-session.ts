@@ -13,11 +13,13 @@ import { attendSession } from '../kernel/loop/attend-session.js';
 import { currentPage } from '../kernel/loop/page.js';
 import type { AgentRuntime, SessionRuntime } from '../kernel/loop/runtime.js';
 import { captureContext } from '../kernel/turn/page-context.js';
+import { ownCopy } from '../kernel/view/own-copy.js';
 import { pendingOf } from '../kernel/view/pending.js';
 import { resultOf, titleOf, viewRuns } from '../kernel/view/view.js';
 import { LiveReply } from '../presence/live-reply.js';
 import { syncTabs } from '../presence/watch-run.js';
 import { emitRunEvents } from './emit-run-events.js';
+import { ratingEvents, readComment, reportEvents } from './feedback.js';
 import * as actions from './user-actions.js';
 
 type Replacing = Pick<EventOf<'message'>, 'replaces' | 'repeatsWrites' | 'context'>;
@@ -130,6 +132,12 @@ export function createSession(
     return carriesOn ? resultWhenEnded(run.id) : undefined;
   }
 
+  /** For what the visitor is told has arrived. Unlike a fact, it is never merely held in memory. */
+  async function store(eventsFor: Parameters<SessionLog['commit']>[0]): Promise<void> {
+    await log.commit(eventsFor);
+    if (log.deleted) throw new AgentError(sessionDeleted.code, sessionDeleted.message);
+  }
+
   async function respond(id: string, answer: Answer): Promise<boolean> {
     await catchUp();
     // A wrong answer is the caller's mistake, and must not pass for a fault of storage.
@@ -186,12 +194,18 @@ export function createSession(
       if (hasBegun) return resultWhenEnded(run);
       throw new AgentError('nothing_to_undo', 'Only an item of a receipt that has canUndo can be undone.');
     },
-    async rate(runId, rating) {
+    async rate(runId, rating, given) {
       const { input, text } = messageRun(runId);
-      if (![undefined, 'up', 'down'].includes(rating))
-        throw new AgentError('invalid_rating', "A rating is 'up' or 'down'. Leave it out to take one back.");
-      await log.commitFact(() => [{ type: 'rated', run: runId, rating }]);
-      agent.emit('feedback', { sessionId: log.id, runId, ...(rating && { rating }), input, text });
+      const comment = readComment(given);
+      const events = ratingEvents(runId, rating, comment);
+      await (comment ? store(() => events) : log.commitFact(() => events));
+      const opinion = { ...(rating && { rating }), ...(comment && { comment }) };
+      agent.emit('feedback', { sessionId: log.id, runId, ...opinion, input, text });
+    },
+    async report(given) {
+      const comment = readComment(given);
+      await store((state) => reportEvents(state, comment));
+      agent.emit('report', { sessionId: log.id, ...(comment && { comment }) });
     },
     async stop({ runId } = {}) {
       await catchUp();
@@ -232,6 +246,7 @@ function stateReader({ log, live }: SessionRuntime, unsavedNotice?: Fault): () =
         runs,
         currentRunId: actions.currentRun(state)?.id,
         pending: pendingOf(state),
+        ...(state.reports.length && { reports: ownCopy(state.reports) }),
       };
       viewed = state;
     }

@@ -34,6 +34,8 @@ export class AgentChatProperties extends LitElement {
   @property() tenant?: string | number;
   /** Whose conversations these are. Needed only where the endpoint does not verify who is signed in. */
   @property() user?: string | number;
+  /** Keeps conversations on a session server: at this address or, with no value, the `endpoint`. Changing it makes a new agent. */
+  @property() sync?: string | boolean;
   /** Whether the model plans: `always`, `never`, or `auto` to let it choose. */
   @property() planning?: 'auto' | 'always' | 'never';
   /** The visitor sees each plan before it starts. */
@@ -80,6 +82,11 @@ export class AgentChatProperties extends LitElement {
   @property({ attribute: 'image-origins' }) imageOrigins = '';
   /** What visitors may attach: `text`, `image`, both with a space between, or `none`. */
   @property() attachments = 'text';
+}
+
+/** Reads a setting that may be on or off. Frameworks write `true`, `false` and a bare attribute as text. */
+export function readSwitch<Value>(value: Value): Value | boolean {
+  return typeof value === 'string' && /^\s*(true|false)?\s*$/i.test(value) ? !/f/i.test(value) : value;
 }
 
 /** The words of a list such as `image-origins`. An array does as well. */

@@ -32,7 +32,8 @@ const panelSlots = ['logo', 'header-actions', 'welcome', 'footer'];
  * @fires agent-tool-end - A tool has run.
  * @fires agent-batch-end - The writes of a batch have ended, so the page can refresh its data once.
  * @fires agent-run-end - A run has ended. `detail` is the run.
- * @fires agent-feedback - The visitor rated an answer `up` or `down`, or took the rating back.
+ * @fires agent-feedback - The visitor rated an answer `up` or `down`, added a comment, or took the rating back.
+ * @fires agent-report - The visitor reported the conversation.
  * @fires agent-tools-change - A tool was registered or removed, or the agent was replaced.
  * @fires agent-user-change - Someone else has signed in, or the user has signed out.
  * @fires agent-sessions-change - Another tab has changed which conversations wait for a person.

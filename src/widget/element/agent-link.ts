@@ -25,6 +25,7 @@ const eventTypes = [
   'batch-end',
   'run-end',
   'feedback',
+  'report',
   'tools-change',
   'user-change',
   'sessions-change',
@@ -116,7 +117,9 @@ export class AgentLink implements ReactiveController {
     if (latest !== this) return latest.agent;
     this.takeOver();
     const isBack = this.#own?.isClosed && this.host.isConnected;
-    if (this.given || this.#own?.scope !== this.pageScope || isBack) this.#closeOwn();
+    const isOutdated =
+      this.#own?.scope !== this.pageScope || this.#own.options.sync !== this.options.read().sync;
+    if (this.given || isOutdated || isBack) this.#closeOwn();
     let agent: Agent;
     try {
       agent = this.given ?? this.#ownAgent();

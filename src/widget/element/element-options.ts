@@ -1,6 +1,6 @@
 import type { LitElement, PropertyValues, ReactiveController } from 'lit';
 import { AgentError, type AgentOptions } from '../../sdk/index.js';
-import type { AgentChatProperties } from './agent-chat-properties.js';
+import { type AgentChatProperties, readSwitch } from './agent-chat-properties.js';
 
 /** The properties that are agent options of the same name. */
 const optionNames = [
@@ -99,13 +99,16 @@ export class ElementOptions {
     const options: AgentOptions = { showsRows: true, ...host.options, ...Object.fromEntries(given) };
     return {
       ...options,
+      sync: (readSwitch(host.sync) ?? options.sync) || undefined,
       name: this.#defaultName.resolve(options.name),
       limits: this.#limits(options.limits),
     };
   }
 
   areAmong(changed: PropertyValues): boolean {
-    return ['options', ...optionNames, ...limitNames.map(([name]) => name)].some((name) => changed.has(name));
+    return ['options', 'sync', ...optionNames, ...limitNames.map(([name]) => name)].some((name) =>
+      changed.has(name),
+    );
   }
 
   /** Rewrites the agent's error about a limit to name the attribute that the site owner wrote. */

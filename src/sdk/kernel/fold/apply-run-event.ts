@@ -56,7 +56,7 @@ export function applyRunEvent(run: Run, event: RunEvent): void {
   const { type } = event;
   if (type === 'approval-sent') renewRemoteWork(run, event.id);
   // The first three may come at any time, and say nothing of the run's own work or working time.
-  if (type === 'rated') run.rating = event.rating;
+  if (type === 'rated') Object.assign(run, { rating: event.rating, ratingComment: event.comment });
   else if (type === 'context-read') run.context = event.context;
   else if (type === 'cancel-sent') applyCancelSent(run, event);
   else if (isUnfinished(run)) {

@@ -1,5 +1,5 @@
 import type { Attachment } from '../../api/attachments.js';
-import type { Rating, RunResult, Usage } from '../../api/session-state.js';
+import type { Rating, Report, RunResult, Usage } from '../../api/session-state.js';
 import type { Fault } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
 import type { EventOf, NewCall, PageRecord, StatusNote } from '../../format/events.js';
@@ -20,6 +20,9 @@ export interface Conversation {
   /** The run that last started or ended. Only it can be retried or continued. */
   latest?: string;
   damagedRecords: number;
+  /** How many runs have each rating. Replaced runs count, since a visitor often regenerates an answer that they rated down. */
+  ratings: Readonly<Record<Rating, number>>;
+  reports: readonly Report[];
   /** What tools have kept in `context.memory`, by `memoryKey`. */
   memory?: ReadonlyMap<string, Json>;
 }
@@ -52,6 +55,7 @@ export interface Run {
   /** It came from a file. */
   isImported?: boolean;
   rating?: Rating;
+  ratingComment?: string;
   status: 'queued' | 'running' | 'parked' | RunResult['status'];
   text: string;
   modelText?: string;
@@ -183,6 +187,8 @@ export const emptyConversation: Conversation = {
   runs: [],
   unfinished: [],
   damagedRecords: 0,
+  ratings: { up: 0, down: 0 },
+  reports: none,
 };
 
 /** Includes the origin, because a tool's address may later pass to a tool of another origin. */

@@ -1,3 +1,4 @@
+import type { Rating, Report } from '../../api/session-state.js';
 import type { Json } from '../../base/json.js';
 import { isTurningPoint, undoCalls, undoneWrites } from '../../features/undo/undo-calls.js';
 import type { RunEvent, SessionEvent } from '../../format/events.js';
@@ -41,6 +42,7 @@ export function reduce(
 class Fold {
   readonly next: Conversation;
   #memory?: Map<string, Json>;
+  #reports?: Report[];
   /** Of the runs that these events have named. */
   readonly #positions = new Map<string | undefined, number>();
 
@@ -56,6 +58,12 @@ class Fold {
       next.format = event.version;
     } else if (event.type === 'renamed') {
       next.title = event.title;
+    } else if (event.type === 'reported') {
+      const { comment, at } = event;
+      const runId = next.runs.at(-1)?.id;
+      this.#reports ??= [...next.reports];
+      next.reports = this.#reports;
+      this.#reports.push({ createdAt: at, ...(runId && { runId }), ...(comment && { comment }) });
     } else if (event.type === 'remembered') {
       this.#memory ??= new Map(next.memory);
       next.memory = this.#memory;
@@ -86,6 +94,7 @@ class Fold {
     }
     if (type === 'run-started' || (type === 'run-ended' && run.status !== 'parked'))
       this.#makeLatest(run, event);
+    if (type === 'rated') this.#countRating(run.rating, event.rating);
     const named = callsNamedBy(run, event)?.map(({ id, status }) => ({ id, status }));
     applyRunEvent(run, event);
     named?.forEach(({ id, status: statusBefore }) => {
@@ -95,6 +104,13 @@ class Fold {
     });
     if (run.undo && isTurningPoint(run, event)) this.#markUndone(run.undo.run);
     return run;
+  }
+
+  #countRating(before?: Rating, after?: Rating): void {
+    const ratings = { ...this.next.ratings };
+    if (before) ratings[before]--;
+    if (after) ratings[after]++;
+    this.next.ratings = ratings;
   }
 
   /** Marks each call that stands for an undone write of this run, here or in another run under the same key. */

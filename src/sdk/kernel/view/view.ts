@@ -51,7 +51,7 @@ function viewRun(run: Run): RunState {
   if (known) return known;
   // A reload makes this for every run, and assignments are several times faster than conditional spreads.
   const view = resultOf(run) as RunState;
-  const { modelText, externalCall, attachments, shortenedFiles, rating } = run;
+  const { modelText, externalCall, attachments, shortenedFiles, rating, ratingComment } = run;
   view.input = run.input;
   view.createdAt = run.createdAt;
   view.updatedAt = run.updatedAt;
@@ -63,6 +63,7 @@ function viewRun(run: Run): RunState {
   if (attachments) view.attachments = ownCopy(attachments);
   if (shortenedFiles) view.shortenedFiles = [...shortenedFiles];
   if (rating) view.rating = rating;
+  if (ratingComment) view.ratingComment = ratingComment;
   if (run.cited.length) addSources(view, run);
   if (isUnfinished(run)) addProgress(view, run);
   // A run of many calls has a version for each, and few are ever drawn. So its parts are made on first reading.
@@ -82,9 +83,17 @@ function addSources(view: RunState, { calls, cited: ids }: Run): void {
   if (cited.length) view.sources = [...distinct.values()];
 }
 
+/** The status that the public state gives a run. */
+export function statusOf(run: Run): RunState['status'] {
+  const { status } = run;
+  return status === 'parked' || (isUnfinished(run) && (run.pause || openQuestions(run).length))
+    ? 'waiting'
+    : status;
+}
+
 /** What an unfinished run is waiting for. */
 function addProgress(view: RunState, run: Run): void {
-  if (run.status === 'parked' || run.pause || openQuestions(run).length) view.status = 'waiting';
+  view.status = statusOf(run);
   if (!reviewCalls(run).every(isSettled)) view.checking = true;
   if (askingThreads(run).length) view.awaitsModel = true;
   const thread = [...run.threads.values()].find(({ failure }) => failure?.retry);
