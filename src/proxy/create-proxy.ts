@@ -1,5 +1,6 @@
 import { Hono } from 'hono';
 import { isObject } from '../sdk/base/json.js';
+import { readRunIds } from '../shared/run-ids.js';
 import { checkExpectedUser, identityOf, markerHeader } from './auth/caller.js';
 import { type ClientInfo, createClientAddress } from './auth/client-address.js';
 import { createIdentify } from './auth/identify.js';
@@ -122,7 +123,7 @@ export function createProxy(options: ProxyOptions): ProxyHandler {
     const { pathname } = new URL(request.url);
     const [route] = routes.find(([, path]) => pathname.endsWith(path)) ?? [];
     const address = clientAddress(request, connection);
-    Object.assign(exchange.record, route && { route }, address && { address });
+    Object.assign(exchange.record, route && { route }, address && { address }, readRunIds(request.headers));
     const response = await open.track(exchange, async () => app.fetch(request, { exchange }));
     response.headers.set('x-request-id', exchange.record.id);
     response.headers.set(markerHeader, '1');

@@ -21,6 +21,14 @@ export interface RequestRecord {
   user?: string;
   /** From `auth`. */
   tenant?: string;
+  /**
+   * The trace's `gen_ai.conversation.id`, as the caller says.
+   *
+   * This and `runId` are 1 to 64 ASCII letters and digits, or absent.
+   */
+  sessionId?: string;
+  /** The trace's `agent_chat.run.id`, likewise. */
+  runId?: string;
   /** The visitor's address, or its /64 for IPv6. */
   address?: string;
   /** The model asked for. */

@@ -191,6 +191,16 @@ test('metrics are on their own port, and callers cannot add series to them', asy
   await open.body.cancel();
 });
 
+test("a request's session and run are in its log line, and in no metric", async () => {
+  const { metricsUrl, post, logged } = await serve(['--metrics-port', '0']);
+  const headers = { 'agent-chat-session': 'theSession', 'agent-chat-run': 'theRun' };
+  await (await post(question, { headers })).text();
+  expect(await logged('request')).toMatchObject({ sessionId: 'theSession', runId: 'theRun' });
+  const metrics = await (await fetch(metricsUrl)).text();
+  expect(metrics).toContain('agent_chat_requests_total{route="chat"');
+  expect(metrics).not.toMatch(/theSession|theRun/);
+});
+
 test("the widget's files are served to any origin, and only hashed ones are cached for good", async () => {
   const { url } = await serve(['--widget-path', '/agent-chat/']);
   for (const name of readdirSync('dist/browser')) {
