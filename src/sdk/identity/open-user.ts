@@ -68,12 +68,12 @@ async function moveEarlier(storage: OpenJournal, scope: string, earlier?: string
 /** Names the user in each request. After a refusal it checks who is signed in, so that a sign-out fails no run. */
 function modelFor(user: ActiveUser, settings: ResolvedOptions, dialects: Dialects): Model {
   const id = user.hasSignIn ? user.caller.id : undefined;
-  const model = httpModel(settings, settings.recovery.stallMs, dialects, id);
+  const model = httpModel(settings, settings.recovery.stallMs, dialects, () => !!user.caller.id, id);
   if (!user.hasSignIn) return model;
   return {
-    async *stream(request, signal) {
+    async *stream(request, signal, ids) {
       try {
-        yield* model.stream(request, signal);
+        yield* model.stream(request, signal, ids);
       } catch (error) {
         const code = error instanceof AgentError ? error.code : '';
         if (/^(user_changed|unauthorized|forbidden|invalid_response)$/.test(code)) await user.check();

@@ -16,16 +16,18 @@ export type Dialects = Map<string, Dialect>;
 /**
  * Streams Chat Completions from `POST {endpoint}/chat/completions`. A request that is refused for a field
  * is sent again with that field changed, and the change is remembered if it helped. `user` is the id of
- * the user whom the requests are for.
+ * the user whom the requests are for. Only the proxy is told the session and the run, since another endpoint's
+ * CORS may refuse headers that it does not know.
  */
 export function httpModel(
   { endpoint, headers }: AgentSettings,
   stallMs: number,
   dialects: Dialects,
+  isProxy: () => boolean,
   user?: string,
 ): Model {
   return {
-    async *stream(request, signal) {
+    async *stream(request, signal, ids) {
       const url = endpointUrl(endpoint, 'chat/completions');
       const key = `${url} ${request.model}`;
       const messages = request.messages.map(withThinkingParts);
@@ -45,6 +47,7 @@ export function httpModel(
               headers,
               stallMs,
               user,
+              ids: isProxy() ? ids : undefined,
               signal: connection.signal,
             });
             for await (const chunk of readResponse(response)) {

@@ -41,6 +41,13 @@ export interface ModelRequest {
 
 /** Where replies come from. The default one posts to `endpoint`. */
 export interface Model {
-  /** Yields Chat Completions chunks. Ending without an error means that the reply is whole. */
-  stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<Json>;
+  /**
+   * Yields Chat Completions chunks. Ending without an error means that the reply is whole.
+   * `ids` says which session and run is asking, for your logs.
+   */
+  stream(
+    request: ModelRequest,
+    signal: AbortSignal,
+    ids?: { sessionId: string; runId: string },
+  ): AsyncIterable<Json>;
 }

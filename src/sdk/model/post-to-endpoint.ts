@@ -1,3 +1,4 @@
+import { type RunIds, writeRunIds } from '../../shared/run-ids.js';
 import { wellFormedJson } from '../../shared/well-formed.js';
 import type { AgentSettings } from '../api/options.js';
 import { AgentError, messageOf, missingEndpoint } from '../base/errors.js';
@@ -28,6 +29,8 @@ interface Sending {
   signal: AbortSignal;
   /** The id of the user whom the request is for. The proxy refuses it if someone else is signed in. */
   user?: string;
+  /** For the proxy's log. */
+  ids?: RunIds;
   /** Sees each response, good or bad, before its body is read. */
   observe?(response: Response): void;
 }
@@ -50,6 +53,7 @@ export async function postToEndpoint(url: URL, body: object, sending: Sending): 
       // A copy, since requests share the headers of a refresh.
       const headers = new Headers(await next);
       if (sending.user) headers.set('agent-chat-user', sending.user);
+      if (sending.ids) writeRunIds(headers, sending.ids);
       const response = await unlessSilent(
         fetch(url, { method: 'POST', headers, body: wellFormedJson(body), signal }),
       );

@@ -171,7 +171,7 @@ async function stream(
   };
   try {
     const assembling = assembleReply(
-      model.stream(request, signal),
+      model.stream(request, signal, { sessionId: context.log.id, runId: run.id }),
       request,
       show,
       blockTool(request, thread),
