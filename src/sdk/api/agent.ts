@@ -23,7 +23,7 @@ import type {
  * the proxy who is signed in. It rejects if either fails, and the next call tries again.
  */
 export interface Agent {
-  /** The key under which the current user's sessions are stored. Absent while nobody is verified. */
+  /** @internal The key of the current user's sessions, and of the widget's drafts. Absent while nobody is verified. */
   readonly scope: string | undefined;
   /** Adds a tool, and returns a function that removes it. It hides earlier ones of its name. Throws if invalid. */
   registerTool(tool: Tool): () => void;
@@ -62,7 +62,7 @@ export interface Agent {
    * signed in any more, it does so for the last user. Await it before leaving the page.
    */
   signOut(): Promise<void>;
-  /** Opens a page of the site, as a tool would. Throws for an origin that is not allowed. */
+  /** @internal Opens an answer's link for the widget, as a tool would. Throws for an origin that is not allowed. */
   navigate(url: string): void;
   /** Releases every session, as closing the page would. Unfinished runs stay stored. */
   close(): void;

@@ -97,7 +97,7 @@ export interface AgentSettings extends ModelSettings, Connection {
   /** The model may ask the visitor questions in mid-run. Default: true. */
   questions?: boolean;
   /** Tells the model that the visitor sees each script's `tables`. Default: false, but true in the widget's own agent. */
-  showsRows?: boolean;
+  showsTables?: boolean;
   /** An approval unanswered for this long counts as refused. Default: no expiry. */
   approvalTimeoutMs?: number;
   /** Decides the approvals that are marked `outside`. */

@@ -147,8 +147,8 @@ export interface Report {
 
 /** One thing that happened in a run. A `text` part is a remark before the answer. */
 export type RunPart =
-  /** `isCut`: it is an answer that ended at the output cap, and was continued. */
-  | { kind: 'text'; text: string; isCut?: boolean }
+  /** `cut`: it is an answer that ended at the output cap, and was continued. */
+  | { kind: 'text'; text: string; cut?: boolean }
   | { kind: 'reasoning'; text: string }
   | { kind: 'call'; call: CallState }
   | { kind: 'plan'; plan: PlanState }
@@ -209,7 +209,7 @@ export interface ScriptState {
   /** What it returned. */
   result?: Json;
   /** The visitor unticked or corrected one of its writes. `result` does not know of that, and may be untrue. */
-  isAltered?: boolean;
+  altered?: boolean;
   /** The lists of three or more objects in `result`, which is one or has them under keys. The panel shows these. */
   tables?: readonly { key?: string; rows: readonly Json[] }[];
   error?: Fault;
@@ -281,7 +281,7 @@ export interface ApprovalItem extends Omit<PendingCall, keyof PendingItem> {
   /** The JSON Schema of each argument that the visitor may correct, by its name. */
   editable?: Readonly<Record<string, JsonObject>>;
   /** It changes nothing, and is asked about all the same. */
-  isRead?: boolean;
+  onlyReads?: boolean;
   /** Its tool has `undo`. */
   canUndo?: boolean;
   /** Set in a script's loop. Removing this item removes every item whose `iteration` starts with this one. */

@@ -73,7 +73,7 @@ const settingFields: Record<keyof AgentSettings, Fields[string]> = {
   checks: [(value) => Array.isArray(value) && value.every(is.callable[0]), 'a list of functions'],
   reviewPlans: is.flag,
   questions: is.flag,
-  showsRows: is.flag,
+  showsTables: is.flag,
   approvalTimeoutMs: is.positive,
   approver: [
     (value) => hasFunctions(value, 'send', 'check') && isAmount(Object(value).intervalMs ?? 0),

@@ -7,7 +7,7 @@ import { randomId } from '../base/random-id.js';
 import { memoryJournal } from '../journal/memory-journal.js';
 
 /** One answer for every card and question, a list of answers in order, or a function that gives each. */
-export type TestAnswers =
+type TestAnswers =
   Answer | readonly Answer[] | ((pending: Pending) => Answer | undefined | Promise<Answer | undefined>);
 
 /** Any options of `createAgent`, and what the visitor answers. */

@@ -64,7 +64,7 @@ export const onlyCounts = ({ items, summary }: Pick<Approval, 'items' | 'summary
     .join(', ');
 
 /** Whether an item makes a change that the receipt will offer no Undo for. */
-export const isFinal = ({ canUndo, isRead }: Item) => !canUndo && !isRead;
+export const isFinal = ({ canUndo, onlyReads }: Item) => !canUndo && !onlyReads;
 
 /** A card's heading. A default summary only repeats the arguments below it, so the tool's title is used instead. */
 export function titleOf(pending: Pending, strings: Strings): string {

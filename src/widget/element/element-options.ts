@@ -96,7 +96,7 @@ export class ElementOptions {
   read(): AgentOptions {
     const { host } = this;
     const given = optionNames.filter((name) => isSet(name, host[name])).map((name) => [name, host[name]]);
-    const options: AgentOptions = { showsRows: true, ...host.options, ...Object.fromEntries(given) };
+    const options: AgentOptions = { showsTables: true, ...host.options, ...Object.fromEntries(given) };
     return {
       ...options,
       sync: (readSwitch(host.sync) ?? options.sync) || undefined,

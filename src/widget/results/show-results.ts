@@ -50,9 +50,9 @@ export function renderShownResults(host: WidgetElement, run: RunState, answer?: 
 function returnedIn({ parts }: RunState, answer?: { title: string }): Returned[] {
   const plans = parts.flatMap((part) => (part.kind === 'plan' ? part.plan : []));
   return plans.flatMap(({ id, goal, scripts }) =>
-    scripts.flatMap(({ status, result, isAltered, tables = [] }, index): Returned[] => {
+    scripts.flatMap(({ status, result, altered, tables = [] }, index): Returned[] => {
       // A script does not know what the visitor unticked or corrected. The receipt does.
-      if (status !== 'succeeded' || isAltered || result === undefined || result === null) return [];
+      if (status !== 'succeeded' || altered || result === undefined || result === null) return [];
       if (answer) return [{ id: `${id} ${index}`, title: answer.title, value: result, kind: 'answer' }];
       return tables.map(({ key, rows: value }) => ({
         id: `${id} ${index} ${key}`,

@@ -59,7 +59,7 @@ export function renderParts(host: WidgetElement, parts: readonly LivePart[], sce
     switch (part.kind) {
       case 'text':
         return html`<agent-chat-markdown part="answer" .text=${part.text}>${markdownFallback(host, part.text)}</agent-chat-markdown>
-          ${part.isCut ? html`<p class="muted">${strings.cutHere}</p>` : nothing}`;
+          ${part.cut ? html`<p class="muted">${strings.cutHere}</p>` : nothing}`;
       case 'reasoning':
         return renderAside(strings.reasoning, part.text);
       case 'critique':
@@ -205,7 +205,7 @@ export function renderSources(host: WidgetElement, run: RunState) {
 export function renderAnswerActions({ run, last, conversation, strings }: RunHost) {
   if (run.externalCall || run.undoes || isUnfinished(run) || !(run.text || (last && run.status !== 'failed')))
     return nothing;
-  const cutParts = run.parts.flatMap((part) => (part.kind === 'text' && part.isCut ? part.text : []));
+  const cutParts = run.parts.flatMap((part) => (part.kind === 'text' && part.cut ? part.text : []));
   const wholeAnswer = () => [...cutParts, answerOf(run, strings)].join('\n\n');
   const thumb = (rating: Rating, label: string) => {
     const pressed = run.rating === rating;

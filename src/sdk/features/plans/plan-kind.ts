@@ -154,7 +154,7 @@ function makeView(run: Run, id: string, viewCall: ViewCall): PlanState {
           return rowLists(ownCopy(owner.result));
         },
         error: ownCopy(owner.error),
-        ...(isAltered(run, owner) && { isAltered: true }),
+        ...(isAltered(run, owner) && { altered: true }),
       })),
     };
     return details;

@@ -79,7 +79,7 @@ function approvalItem(
   if (editable && question.kind === 'approval' && !call.attempt)
     item.editable = ownCopy(editable) as ApprovalItem['editable'];
   // A workflow's approval step stands for the write after it.
-  if (!call.writes && !(call.kind === 'tool' && call.summary)) item.isRead = true;
+  if (!call.writes && !(call.kind === 'tool' && call.summary)) item.onlyReads = true;
   if (canUndo) item.canUndo = true;
   if (actsOnPage) item.actsOnPage = true;
   if (iteration) item.iteration = iteration;

@@ -135,7 +135,8 @@ function partsOf(run: Run, thread: Thread | undefined): RunPart[] {
     if (reasoning) parts.push({ kind: 'reasoning', text: reasoning });
     // A reply with no calls is the answer, which is shown as the run's text or the step's result, unless it was sent back.
     const isRemark = calls.length || turn.reported || (isCut && turn.problem && !thread.depth);
-    if (isRemark && text.trim()) parts.push({ kind: 'text', text, ...(isCut && !calls.length && { isCut }) });
+    if (isRemark && text.trim())
+      parts.push({ kind: 'text', text, ...(isCut && !calls.length && { cut: true }) });
     if (!run.calls.size) return;
     const reviews = reviewCalls(run).filter(({ reply }) => reply === `${thread.id}:${index + 1}`);
     parts.push(...[...callsOf(run, turn), ...reviews].flatMap((call) => partOf(run, call) ?? []));

@@ -53,7 +53,7 @@ describe('what a card shows', () => {
     const { session, card } = await untilCard([call('peek'), call('wipe')], { tools });
     await session.approve(card.id);
     const [read, write] = [card.items[0], (await nextCard(session, card)).items[0]];
-    expect([read.isRead, write.isRead, write.canUndo]).toEqual([true, undefined, undefined]);
+    expect([read.onlyReads, write.onlyReads, write.canUndo]).toEqual([true, undefined, undefined]);
   });
 
   test('editable must name arguments of the tool', async () => {
@@ -78,7 +78,7 @@ describe('unticking', () => {
     expect(report.result).toBeUndefined();
     expect(report.steps[1]).toBe('s2 setPrice: 2 left out by the user, 2 succeeded');
     expect(statuses(session)).toEqual(['succeeded', 'succeeded']);
-    expect(planOf(session).scripts[0].isAltered).toBe(true);
+    expect(planOf(session).scripts[0].altered).toBe(true);
   });
 
   test('the fact check takes the real count, and not the script’s', async () => {

@@ -4,7 +4,7 @@ import { runWith } from './support.js';
 
 const rows = (count) => `Array.from({ length: ${count} }, (_, id) => ({ id }))`;
 
-async function returning(value, options = { showsRows: true }) {
+async function returning(value, options = { showsTables: true }) {
   const plan = { goal: 'Rows', script: `return ${value};` };
   const { script, model } = await runWith([{ plan }, 'Done.'], { tools: [tool('any', 'read')], ...options });
   const [told] = /The user already sees.*/.exec(model.requests[1].messages.at(-1).content) ?? [];

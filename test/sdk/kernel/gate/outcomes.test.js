@@ -270,7 +270,7 @@ describe('an answer', () => {
     });
     expect(await session.continue()).toMatchObject({ status: 'completed', text: '| Lamp | 1,250 |' });
     expect([session.state.runs[0].parts, asked[1]]).toEqual([
-      [{ kind: 'text', text: '| Lamp | 1,2', isCut: true }],
+      [{ kind: 'text', text: '| Lamp | 1,2', cut: true }],
       expect.stringContaining('cut off'),
     ]);
   });

@@ -79,7 +79,7 @@ export function statusNote(source: NoteSource, history: Transcript, brief?: Brie
     ...standing.filter((line) => !isInSight(line)),
     !thread.depth && receiptNote(run),
     retryNote(thread),
-    settings.showsRows && shownRowsNote(run, thread),
+    settings.showsTables && shownRowsNote(run, thread),
     planAdvice(run, thread, limits) || (replies > 0 && nextMove(source)),
   ];
   if (replies < 1)
