@@ -1,0 +1,85 @@
+import type { Json } from '../../sdk/base/json.js';
+import { type Limits, mebibyte } from '../options.js';
+import { recordTooLarge } from '../refusals.js';
+import type { Query } from './database.js';
+
+/** Records that share a row, so that the cost of an append goes by its bytes and not by how many records it has. */
+export interface Chunk {
+  length: number;
+  bytes: number;
+  /** A line of JSON for each. */
+  records: string;
+}
+
+const chunkBytes = mebibyte / 4;
+const pageBytes = 2 * mebibyte;
+const chunksInPage = 2000;
+
+/** Throws `record_too_large`. */
+export function toChunks(records: Json[], limits: Limits): Chunk[] {
+  const chunks: Chunk[] = [];
+  let lines: string[] = [];
+  let bytes = 0;
+  const finish = () => {
+    if (lines.length) chunks.push({ length: lines.length, bytes, records: lines.join('\n') });
+    [lines, bytes] = [[], 0];
+  };
+  for (const record of records) {
+    const line = JSON.stringify(record);
+    const size = Buffer.byteLength(line);
+    if (size > limits.recordBytes) throw recordTooLarge(limits);
+    if (bytes + size > chunkBytes) finish();
+    lines.push(line);
+    bytes += size;
+  }
+  finish();
+  return chunks;
+}
+
+/** A session's row. Its `id` is never used again, so reads by it need no transaction. */
+export interface StoredSession {
+  id: number;
+  length: number;
+}
+
+/** The JSON of each record from `from` on, as many as fit in a page. There are none if the session is gone. */
+export async function readPage(query: Query, { id, length }: StoredSession, from: number): Promise<string[]> {
+  if (from >= length) return [];
+  const sizes = await query<{ position: number; bytes: number }>(
+    `select position, bytes from agent_chat_chunks
+     where session_id = ? and position < ? and position >=
+       (select max(position) from agent_chat_chunks where session_id = ? and position <= ?)
+     order by position limit ${chunksInPage}`,
+    id,
+    length,
+    id,
+    from,
+  );
+  const [first] = sizes;
+  if (!first) return [];
+  let total = 0;
+  let last = first;
+  for (const chunk of sizes) {
+    total += chunk.bytes;
+    if (total > pageBytes) break;
+    last = chunk;
+  }
+  const rows = await query<{ records: string }>(
+    'select records from agent_chat_chunks where session_id = ? and position between ? and ? order by position',
+    id,
+    first.position,
+    last.position,
+  );
+  return rows.flatMap(({ records }) => records.split('\n')).slice(from - first.position);
+}
+
+/** A `Page` as JSON, made without parsing a record. */
+export async function pageJson(
+  query: Query,
+  session: StoredSession | undefined,
+  from: number,
+): Promise<string> {
+  const records = session ? await readPage(query, session, from) : [];
+  const hasMore = records.length > 0 && from + records.length < Number(session?.length);
+  return `{"records":[${records.join(',')}],"hasMore":${hasMore}}`;
+}
