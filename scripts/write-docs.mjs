@@ -30,7 +30,9 @@ function interfaceRows(path) {
   const { statements } = ts.createSourceFile('source.ts', found[0].text, ts.ScriptTarget.ES2022, true);
   const { members } = statements.find((node) => ts.isInterfaceDeclaration(node) && node.name.text === name);
   return members
-    .filter((member) => member.name)
+    .filter(
+      (member) => member.name && !ts.getJSDocTags(member).some(({ tagName }) => tagName.text === 'internal'),
+    )
     .map((member) => ({
       name: member.name.text,
       parameters: member.parameters?.map((each) => ({
