@@ -1,7 +1,10 @@
 import type { MiddlewareHandler } from 'hono';
 import { ProxyError } from '../proxy-error.js';
 
-const maxDepth = 64;
+/** `bodiesPerCaller` and `bodiesInAll` are how many bodies of the largest size may be on their way in at once. */
+const defaultBounds = { maxDepth: 64, bodiesPerCaller: 10, bodiesInAll: 50 };
+type Bounds = typeof defaultBounds;
+
 const mostDiscardedBytes = 32 * 1024 * 1024;
 
 /**
@@ -25,10 +28,14 @@ async function discard(body: AsyncIterable<Uint8Array>): Promise<void> {
 }
 
 /** Makes the function that reads a JSON body, within the caller's share of upload memory. It throws `ProxyError`. */
-export function createReadBody(maxBytes: number, parse: (text: string) => unknown = JSON.parse) {
-  const receive = createUploads(maxBytes);
+export function createReadBody(
+  maxBytes: number,
+  parse: (text: string) => unknown = JSON.parse,
+  bounds: Bounds = defaultBounds,
+) {
+  const receive = createUploads(maxBytes, bounds);
   return async (request: Request, caller: string): Promise<unknown> => {
-    const text = await readText(request, maxBytes, (body) => receive(caller, body));
+    const text = await readText(request, maxBytes, bounds.maxDepth, (body) => receive(caller, body));
     try {
       return parse(text);
     } catch {
@@ -41,6 +48,7 @@ export function createReadBody(maxBytes: number, parse: (text: string) => unknow
 async function readText(
   request: Request,
   maxBytes: number,
+  maxDepth: number,
   receive: (body: ReadableStream<Uint8Array>) => AsyncIterable<Uint8Array>,
 ): Promise<string> {
   const tooLarge = () =>
@@ -53,7 +61,7 @@ async function readText(
   }
 
   const decoder = new TextDecoder();
-  const checkDepth = depthGuard();
+  const checkDepth = depthGuard(maxDepth);
   let text = '';
   let bytes = 0;
   for await (const chunk of request.body ? receive(request.body) : []) {
@@ -68,7 +76,7 @@ async function readText(
 const [quote, backslash, openList, closeList, openObject, closeObject] = new TextEncoder().encode('"\\[]{}');
 
 /** Follows the nesting of a JSON text from chunk to chunk, so that a deep one is never parsed. */
-function depthGuard(): (chunk: Uint8Array) => void {
+function depthGuard(maxDepth: number): (chunk: Uint8Array) => void {
   let depth = 0;
   let inString = false;
   let escaped = false;
@@ -89,9 +97,6 @@ function depthGuard(): (chunk: Uint8Array) => void {
   };
 }
 
-/** How many bodies of the largest size may be on their way in at once. */
-const bodiesPerCaller = 10;
-const bodiesInAll = 50;
 const silenceMs = 30_000;
 
 interface Upload {
@@ -104,7 +109,7 @@ interface Upload {
  * Bounds the memory that bodies hold until they are whole. A caller over their share is refused. When the process
  * is full the oldest upload gives way, or a few callers who stall could keep everyone else out.
  */
-function createUploads(maxBodyBytes: number) {
+function createUploads(maxBodyBytes: number, { bodiesPerCaller, bodiesInAll }: Bounds) {
   const open = new Set<Upload>();
   const heldBy = new Map<string, number>();
   let held = 0;
