@@ -43,7 +43,8 @@ export const allowedImports = {
   'sdk/features/': engine,
   'sdk/model/': [...base, 'shared/', 'sdk/model/', 'sdk/api/', 'eventsource-parser'],
   'sdk/journal/': [...state, 'sdk/journal/', 'idb'],
-  'sdk/sync/': ['sdk/', 'shared/', 'eventsource-parser'],
+  'sdk/presence/': ['sdk/', 'shared/'],
+  'sdk/sync/': ['sdk/', 'shared/'],
   'sdk/': ['sdk/'],
   'shared/': ['shared/', ...base, 'jschardet', 'iconv-lite'],
   'widget/composer/attachments/documents/': [

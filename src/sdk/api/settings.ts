@@ -121,6 +121,7 @@ export function resolveSettings(options: AgentOptions, changes: AgentSettings = 
   const given = { ...options, ...changes };
   const { endpoint, model, roles, rules = [], timeZone, historyTokens = 32_000 } = given;
   refuse(checkFields(given, { ...settingFields, ...fixedFields }) ?? validateRules(rules));
+  refuse(given.sync && given.journal ? 'give sync or journal, not both' : undefined);
   if (!endpoint && typeof (roles?.planner?.model ?? model) !== 'object') {
     throw new AgentError('missing_endpoint', missingEndpoint);
   }

@@ -172,6 +172,8 @@ const runEvents = {
   'run-claimed': { driver: text, forced: flag },
   'run-paused': { id: text, reason: oneOf('old', 'imported', 'orphaned'), forced: flag },
   'run-retried': {},
+  /** The session server was out of reach, so the time since the last event is not working time. */
+  'run-reconnected': {},
   /** The run waits only for an outside approver, and lets later runs go first until the answer comes. */
   'run-parked': {},
   /** The run waits for the visitor, and lets another go first: one that has had its answer, or one that `goesFirst`. */

@@ -142,7 +142,7 @@ export function watchSignIn(name: string, check: () => void, signal: AbortSignal
   // A single-page app signs in and out by a request of its own, which is the only sign that an HttpOnly cookie has changed.
   const requests = new PerformanceObserver((list) => {
     const isPageRequest = ({ initiatorType, name }: PerformanceResourceTiming): boolean =>
-      /^(fetch|xml)/.test(initiatorType) && !/\/(identity|chat\/completions)(\?|$)/.test(name);
+      /^(fetch|xml)/.test(initiatorType) && !/\/(identity|chat\/completions|journal\/\w+)(\?|$)/.test(name);
     if ((list.getEntries() as PerformanceResourceTiming[]).some(isPageRequest)) soon();
   });
   requests.observe({ type: 'resource' });

@@ -6,7 +6,7 @@ import { readAhead } from '../session/session-list.js';
 import { importer, noSuchSession, type SessionStore } from '../session/session-store.js';
 import type { Caller } from './ask-identity.js';
 import { watchSignIn } from './ask-identity.js';
-import { type AgentParts, openUser, userChanged } from './open-user.js';
+import { type AgentParts, type Owner, openUser, userChanged } from './open-user.js';
 import * as scopes from './scopes.js';
 import { ActiveUser, SignIn } from './sign-in.js';
 import { lastUserScope, rememberLastUser, writeItem } from './web-storage.js';
@@ -34,7 +34,7 @@ export class CurrentUser {
     this.#signIn = new SignIn(names.name, parts.settings, (caller) => this.#onAnswer(caller));
     if (parts.settings().endpoint) return;
     this.#user = new ActiveUser({ history: 'browser' }, this.#signIn, this.#lifetime.signal);
-    this.store = openUser(parts, this.#user, scopes.scopeOf(names));
+    this.store = openUser(parts, this.#user, { scope: scopes.scopeOf(names) }, this.#closeUser);
   }
 
   /** Works on the sessions of whoever turns out to be signed in. Rejects if nobody is, or if they leave meanwhile. */
@@ -63,7 +63,9 @@ export class CurrentUser {
     const { names, parts } = this;
     const read = async () => {
       const { journal, isDefault } = await parts.openJournal();
-      return isDefault ? readAhead(journal, lastUserScope(names) ?? scopes.scopeOf(names), id) : undefined;
+      return isDefault && !parts.server
+        ? readAhead(journal, lastUserScope(names) ?? scopes.scopeOf(names), id)
+        : undefined;
     };
     const isFirst = !this.store && !this.#checkSoon;
     const ahead = isFirst ? read().catch(() => undefined) : undefined;
@@ -107,9 +109,22 @@ export class CurrentUser {
     if (names.user || (caller ? caller.history === 'browser' : !named && !this.#signIn.hasSignedOut))
       wiped.add(scopes.scopeOf(names));
     if (caller?.history === 'tab') wiped.add(scopes.tabScope(names, caller));
-    for (const scope of wiped)
-      if (scope) await scopes.wipeScope(journal, scope, scope === this.store?.scope ? this.store : undefined);
+    const { store } = this;
+    await store?.flush();
+    for (const scope of wiped) {
+      if (!scope) continue;
+      const own = scope === store?.scope ? store : undefined;
+      if (!this.parts.server || scopes.isTabScope(scope)) await scopes.wipeScope(journal, scope, own);
+      else {
+        const leaving = scopes.leaveScope(journal, scope);
+        if (own && own === this.store) this.#closeUser();
+        await leaving;
+      }
+    }
   }
+
+  /** The next call asks afresh who is signed in. */
+  readonly #closeUser = (): void => this.#onAnswer();
 
   /** Call it when the endpoint or the headers have changed. */
   reconnect(isNewEndpoint: boolean): void {
@@ -168,9 +183,9 @@ export class CurrentUser {
     if (!user) throw new AgentError('unauthorized', 'Sign in to use the assistant.');
     const { history } = user.caller;
     if (!this.store) {
-      const [scope, earlier] = await this.#scopeFor(user.caller);
+      const owner = await this.#ownerFor(user.caller);
       if (user.hasLeft || this.#lifetime.signal.aborted) return this.#open();
-      this.store = openUser(this.parts, user, scope, earlier);
+      this.store = openUser(this.parts, user, owner, this.#closeUser);
     }
     if (history === 'user' || (history === 'browser' && this.names.user)) {
       this.#lastScope = this.store.scope;
@@ -179,19 +194,18 @@ export class CurrentUser {
     return [this.store, user];
   }
 
-  /** The caller's scope, and the scope whose sessions are to move to it. */
-  async #scopeFor(caller: Caller): Promise<[scope: string, earlier?: string]> {
+  async #ownerFor(caller: Caller): Promise<Owner> {
     const { id = '', history, now = Infinity } = caller;
-    if (history === 'browser') return [scopes.scopeOf(this.names)];
+    if (history === 'browser') return { scope: scopes.scopeOf(this.names) };
     const { journal } = await this.parts.openJournal();
     if (history === 'tab') {
       const scope = scopes.tabScope(this.names, caller);
       writeItem('localStorage', `tab-scope:${scope}`, 'open');
       scopes.deleteAbandonedTabs(journal, Math.min(now, Date.now()), scope).catch(() => {});
-      return [scope];
+      return { scope };
     }
     this.#firstId ??= id;
     const names = this.#firstId === id ? this.names : { ...this.names, user: '' };
-    return [await scopes.verifiedScope(journal, names, id), names.user && scopes.scopeOf(names)];
+    return { scope: await scopes.verifiedScope(journal, names, id), ...(names.user && { names }) };
   }
 }

@@ -2,6 +2,7 @@ import type { Session } from '../api/agent.js';
 import type { RunResult, SessionState } from '../api/session-state.js';
 import type { ResolvedOptions, Settings } from '../api/settings.js';
 import { AgentError, type Fault, faultOf } from '../base/errors.js';
+import { LazyPart } from '../base/lazy-part.js';
 import { Listeners } from '../base/waiting.js';
 import type { OpenJournal } from '../journal/indexed-db-journal.js';
 import type { AgentRuntime } from '../kernel/loop/runtime.js';
@@ -11,7 +12,8 @@ import { ModelError } from '../model/model-error.js';
 import { Tab } from '../presence/tab.js';
 import { unrecorded } from '../session/create-session.js';
 import { SessionStore } from '../session/session-store.js';
-import { moveSession } from './scopes.js';
+import type { Connection } from '../tools/context.js';
+import { forgetDrafts, moveSession, type Names, scopeOf } from './scopes.js';
 import type { ActiveUser } from './sign-in.js';
 import { readItem, writeItem } from './web-storage.js';
 
@@ -19,12 +21,35 @@ import { readItem, writeItem } from './web-storage.js';
 export interface AgentParts extends Pick<AgentRuntime, 'tools' | 'emit'> {
   settings(): ResolvedOptions;
   dialects: Dialects;
+  /** With a session server, this is the device's own journal. */
   openJournal(): Promise<OpenJournal>;
+  /** The session server's address and headers, if there is one. */
+  server?(): Connection;
 }
 
-/** Opens one user's sessions, with a channel to that user's other tabs alone. Those of the scope `earlier` move to them. */
-export function openUser(parts: AgentParts, user: ActiveUser, scope: string, earlier?: string): SessionStore {
-  const retentionMs = (parts.settings().retentionDays ?? Infinity) * 86_400_000;
+/** Whose sessions are to be opened. */
+export interface Owner {
+  scope: string;
+  /** Set if the page names a `user` for the one whom the endpoint has verified. Their sessions move to `scope`. */
+  names?: Names;
+}
+
+export const syncCode = new LazyPart('the session server', () => import('../sync/open-synced.js'));
+
+/** Opens one user's sessions, with a channel to that user's other tabs alone. `close` is for when they sign out. */
+export function openUser(
+  parts: AgentParts,
+  user: ActiveUser,
+  { scope, names }: Owner,
+  close: () => void,
+): SessionStore {
+  const connection = user.caller.history === 'tab' ? undefined : parts.server;
+  const retentionMs = ((!connection && parts.settings().retentionDays) || Infinity) * 86_400_000;
+  const leave = (): void => {
+    if (user.hasLeft) return;
+    forgetDrafts(scope);
+    close();
+  };
   // One object until `configure` is called, since what is derived from the settings is cached by their identity.
   let known: [given: ResolvedOptions, own: Settings] | undefined;
   const runtime: AgentRuntime = {
@@ -41,7 +66,21 @@ export function openUser(parts: AgentParts, user: ActiveUser, scope: string, ear
     emit: (type, event) => user.hasLeft || parts.emit(type, event),
   };
   return new SessionStore(runtime, scope, {
-    openJournal: async () => moveEarlier(await parts.openJournal(), scope, earlier),
+    async openJournal() {
+      const device = await moveEarlier(await parts.openJournal(), scope, names && scopeOf(names));
+      if (!connection) return device;
+      const id = user.hasSignIn ? user.caller.id : undefined;
+      const check = (): Promise<boolean> => user.check();
+      return (await syncCode.load()).openSynced(device, runtime, {
+        connection,
+        scope,
+        id,
+        names,
+        check,
+        leave,
+      });
+    },
+    onSignOut: connection && leave,
     // The earlier of the two clocks, so that a device whose clock has jumped ahead deletes nothing too soon.
     expiredBefore: () => Math.min(Date.now(), user.caller.now ?? Infinity) - retentionMs,
     guard: (session) => guardSession(session, user),

@@ -58,22 +58,38 @@ export async function deleteAbandonedTabs(journal: Journal, now: number, ownScop
   }
 }
 
-/** Deletes all that is stored for one scope, and tells its other tabs. `store` is the scope's, if this agent has it open. */
-export async function wipeScope(journal: Journal, scope: string, store?: SessionStore): Promise<void> {
-  // The widget keeps its draft under keys that end with the scope.
+export const isTabScope = (scope: string): boolean => JSON.parse(scope).length > 4;
+
+/** The widget keeps its draft under keys that end with the scope. */
+export function forgetDrafts(scope: string): void {
   for (const key of itemKeys('sessionStorage'))
     if (key.endsWith(`:${scope}`)) writeItem('sessionStorage', key);
+}
+
+function announceSignOut(scope: string): void {
+  const tab = new Tab(scope);
+  tab.post({ type: 'signed-out' });
+  tab.close();
+}
+
+/** Signs out of a scope that is on a server. The device has only those of its records that the server lacks, so they stay. */
+export async function leaveScope(journal: Journal, scope: string): Promise<void> {
+  forgetDrafts(scope);
+  announceSignOut(scope);
+  forgetLastUser(JSON.parse(scope)[0], scope);
+  if (!(await journal.list(scope)).length) await journal.delete(firstUserScope(scope), 'user');
+}
+
+/** Deletes all that is stored for one scope, and tells its other tabs. `store` is the scope's, if this agent has it open. */
+export async function wipeScope(journal: Journal, scope: string, store?: SessionStore): Promise<void> {
+  forgetDrafts(scope);
   try {
     await (store ? store.deleteAll() : deleteScope(journal, scope));
     await journal.delete(firstUserScope(scope), 'user');
   } catch (error) {
     throw storageError(error);
   } finally {
-    if (!store) {
-      const tab = new Tab(scope);
-      tab.post({ type: 'signed-out' });
-      tab.close();
-    }
+    if (!store) announceSignOut(scope);
   }
   forgetLastUser(JSON.parse(scope)[0], scope);
 }
@@ -87,7 +103,7 @@ const startsWith = (records: Json[], start: Json[]): boolean =>
  * `complete` may add records after the original's.
  */
 export async function moveSession(
-  journal: Journal,
+  journal: Omit<Journal, 'list'>,
   [from, to]: [from: string, to: string],
   info: SessionInfo,
   complete = (records: Json[]): Json[] => records,

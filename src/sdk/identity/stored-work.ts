@@ -18,9 +18,9 @@ type StoredSession = SessionInfo & { scope: string };
 const unknown: StoredWork = { hasWork: true, hasConversation: true };
 const timeoutMs = 2000;
 
-/** Never rejects. A site owner's own `journal` cannot be read without the engine. */
+/** Never rejects. A site owner's own `journal` or server cannot be read without the engine. */
 export async function findStoredWork(options: AgentOptions): Promise<StoredWork> {
-  return options.journal ? unknown : inspect(options).catch(() => unknown);
+  return options.journal || options.sync ? unknown : inspect(options).catch(() => unknown);
 }
 
 async function inspect(options: AgentOptions): Promise<StoredWork> {

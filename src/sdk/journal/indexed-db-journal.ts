@@ -2,7 +2,7 @@ import { type IDBPDatabase, type IDBPObjectStore, openDB } from 'idb';
 import { AgentError, type Fault, messageOf } from '../base/errors.js';
 import { encodeJson, type Json, parseJson } from '../base/json.js';
 import { gaveUp, within } from '../base/waiting.js';
-import { databaseName, type Journal } from './journal.js';
+import { databaseName, type Journal, type SessionServer } from './journal.js';
 import { memoryJournal } from './memory-journal.js';
 
 /** The layout of the stores. The records in them have a version of their own. */
@@ -17,6 +17,12 @@ export interface OpenJournal {
   notice?: Fault;
   /** True for the IndexedDB journal that an agent has when its owner gives none. */
   isDefault?: boolean;
+  server?: SessionServer;
+}
+
+export interface DeviceJournal extends Journal {
+  /** With `length`, a session that has more records than that is kept. */
+  delete(scope: string, sessionId: string, length?: number): Promise<void>;
 }
 
 /** IndexedDB if it opens, and otherwise memory. A reload loses a run in memory whole, so it can repeat nothing. */
@@ -38,7 +44,7 @@ export async function openDefaultJournal(): Promise<OpenJournal> {
  * full page of records is later packed into one: the bytes of its JSON, under the key of its last record. `sessions`
  * holds each session's info under `[scope, session]`.
  */
-export function indexedDbJournal(): Journal {
+export function indexedDbJournal(): DeviceJournal {
   let connection: Promise<IDBPDatabase> | undefined;
 
   /** Browsers close connections underneath background tabs, so work that fails gets one retry on a new one. */
@@ -90,9 +96,10 @@ export function indexedDbJournal(): Journal {
 
     list: (scope) => use((database) => database.getAll('sessions', IDBKeyRange.bound([scope], [scope, []]))),
 
-    delete: (scope, id) =>
+    delete: (scope, id, length) =>
       use(async (database) => {
         const transaction = beginWrite(database);
+        if (length && (await transaction.objectStore('records').count(recordsOf(scope, id, length)))) return;
         await Promise.all([
           transaction.objectStore('records').delete(recordsOf(scope, id, 0)),
           transaction.objectStore('sessions').delete([scope, id]),

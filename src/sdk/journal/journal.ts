@@ -1,4 +1,5 @@
 import type { Json } from '../base/json.js';
+import type { SessionEvent } from '../format/events.js';
 
 /** One line of a history list. */
 export interface SessionInfo {
@@ -45,4 +46,19 @@ export interface Journal {
   list(scope: string): Promise<SessionInfo[]>;
   /** Removes the session's records and info. An unknown session is no error. */
   delete(scope: string, sessionId: string): Promise<void>;
+}
+
+/** Under this key an `httpJournal` has its address and headers. A page may load the SDK twice. */
+export const serverKey = Symbol.for('agent-chat.session-server');
+
+/** What the engine needs beside the journal, where that is on a server. */
+export interface SessionServer {
+  /** Whether a request that failed so is to be repeated until it has an answer. */
+  isTemporary(error: unknown): boolean;
+  waitToRetry(attempt: number): Promise<void>;
+  /** Keeps facts that the server has yet to acknowledge on the device, until `release`. */
+  hold(sessionId: string, facts: SessionEvent[]): void;
+  release(sessionId: string): void;
+  /** Sends the server all that only this device has. */
+  flush(): Promise<void>;
 }

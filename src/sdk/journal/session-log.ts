@@ -1,13 +1,13 @@
 import { AgentError, type Fault, faultOf, messageOf } from '../base/errors.js';
 import { canonicalJson, type Json } from '../base/json.js';
-import { backoff, Listeners, sleep } from '../base/waiting.js';
+import { backoff, gaveUp, Listeners, sleep, within } from '../base/waiting.js';
 import { type Draft, formatVersion, type SessionEvent } from '../format/events.js';
 import { readRecords } from '../format/read-records.js';
 import { type Conversation, emptyConversation } from '../kernel/fold/conversation.js';
 import { isBusy } from '../kernel/fold/queries.js';
 import { reduce } from '../kernel/fold/reduce.js';
 import { isJsonCopy } from '../tools/to-json.js';
-import type { Journal, SessionInfo } from './journal.js';
+import type { Journal, SessionInfo, SessionServer } from './journal.js';
 import { infoOf } from './session-info.js';
 
 /** Gives the events to append to the latest state. It is called again after a conflict, so it must have no effects. */
@@ -21,13 +21,25 @@ interface CommitOptions {
   isShared?: boolean;
 }
 
+interface Commit {
+  decide: Decide;
+  isFact: boolean;
+  /** What it last decided. */
+  events?: SessionEvent[];
+  /** Its events are among the unsaved ones, and are never decided again. */
+  isHeld?: boolean;
+}
+
 /** The commits of one append, and whether each had anything to add. */
 interface Batch {
-  commits: { decide: Decide; isFact: boolean }[];
+  commits: Commit[];
   added: Promise<boolean[]>;
 }
 
-/** One session's journal and its fold. Reads and appends run one at a time, so state only ever moves forward. */
+/**
+ * One session's journal and its fold. Reads and appends run one at a time, so state only ever moves forward. A request
+ * to a server that is out of reach may yet arrive, so it is repeated until it has an answer, and the others wait for it.
+ */
 export class SessionLog {
   /** The fold of the saved records and then the unsaved ones. */
   state: Conversation;
@@ -39,19 +51,27 @@ export class SessionLog {
   /** Fires after this log's own appends, with the info that was stored. */
   readonly appends = new Listeners<SessionInfo>();
 
+  /** Fires when the server answers after being out of reach, before anything more is appended. */
+  readonly reconnects = new Listeners<void>();
+  /** How often that has been. */
+  reconnections = 0;
+
   /** The fold of the saved records alone. Its `length` is the position of the next append. */
   #saved: Conversation;
   /** True during an append that starts a model call or a tool. */
   #startsWork = false;
   #clockOffset = Date.now() - performance.now();
-  /** Facts that storage refused. They count as state, and go first in the next append. */
+  /** Facts that storage has refused, or is slow to take. They count as state, and go first in the next append. */
   #unsaved: SessionEvent[] = [];
   #queue: Promise<unknown> = Promise.resolve();
   /** The last batch in the queue, if it is shared and has not begun. */
   #joinable?: Batch;
+  /** Why the queue waits, while the server is out of reach. */
+  #outage?: unknown;
+  readonly #outages = new Listeners<unknown>();
 
   constructor(
-    private readonly journal: Journal,
+    private readonly storage: { journal: Journal; server?: SessionServer },
     private readonly scope: string,
     readonly id: string,
     /** The fold of the session's first records, if they have been read already. */
@@ -70,63 +90,90 @@ export class SessionLog {
 
   /** Folds in what other tabs have appended. */
   refresh(): Promise<void> {
-    return this.#serially(async () => void (await this.#catchUp()));
+    return this.#read(async () => void (await this.#catchUp()));
   }
 
-  /** Resolves once durable, to whether there was anything to append. Rejects if storage fails. */
+  /** Resolves once durable, to whether there was anything to append. Rejects if storage fails, and waits for a server. */
   commit(decide: Decide, options?: CommitOptions): Promise<boolean> {
     return this.#enqueue(decide, false, options);
   }
 
-  /** Commits a fact, such as a message, an outcome or an ending. If storage fails, it is held in memory. Never rejects. */
+  /** Commits a fact, such as a message, an outcome or an ending. If storage fails, it is held for later. Never rejects. */
   commitFact(decide: Decide, options?: CommitOptions): Promise<boolean> {
     return this.#enqueue(decide, true, options).catch(() => false);
   }
 
   /** All of the session's records, saved or not. */
   records(): Promise<Json[]> {
-    return this.#serially(async () => [
-      ...(await this.journal.read(this.scope, this.id, 0)),
+    return this.#read(async () => [
+      ...(await this.storage.journal.read(this.scope, this.id, 0)),
       ...structuredClone(this.#unsaved as Json[]),
     ]);
   }
 
   markDeleted(): void {
     this.deleted = true;
-    this.#unsaved = [];
+    this.#acknowledge(this.#unsaved as Json[]);
     this.#publish(emptyConversation);
   }
 
   async #enqueue(decide: Decide, isFact: boolean, { isShared }: CommitOptions = {}): Promise<boolean> {
     const batch = (isShared && this.#joinable) || this.#newBatch();
     if (isShared) this.#joinable = batch;
-    const index = batch.commits.push({ decide, isFact }) - 1;
-    return (await batch.added)[index] ?? false;
+    const commit = { decide, isFact };
+    const index = batch.commits.push(commit) - 1;
+    const added = batch.added.then((all) => all[index] ?? false);
+    if (!isFact || !this.storage.server) return added;
+
+    // A fact must not stay out of sight, and be lost with the page, for as long as the network takes.
+    const answer = this.#unlessOutOfReach(added);
+    const isStored =
+      !this.#outage && (await within(answer, { timeoutMs: holdAfterMs }).catch(() => gaveUp)) !== gaveUp;
+    if (!isStored) this.#hold(commit);
+    return answer;
+  }
+
+  #hold(commit: Commit): void {
+    if (!commit.isFact || commit.isHeld || this.deleted) return;
+    commit.isHeld = true;
+    commit.events ??= stamp(commit.decide(this.state), this.now());
+    if (!commit.events.length) return;
+    this.#unsaved.push(...commit.events);
+    this.storage.server?.hold(this.id, commit.events);
+    this.#publish(this.#saved);
+  }
+
+  /** Forgets the unsaved facts that are among these records, whoever appended them. */
+  #acknowledge(records: Json[]): void {
+    if (!this.#unsaved.length) return;
+    this.#unsaved = notAmong(records, this.#unsaved);
+    if (!this.#unsaved.length) this.storage.server?.release(this.id);
   }
 
   #newBatch(): Batch {
-    const commits: Batch['commits'] = [];
+    const commits: Commit[] = [];
     const added = this.#serially(() => {
       if (this.#joinable?.commits === commits) this.#joinable = undefined;
       return this.#append(commits).catch((error) => {
-        for (const { decide, isFact } of commits)
-          if (isFact) this.#unsaved.push(...stamp(decide(this.state), this.now()));
+        for (const commit of commits) this.#hold(commit);
         throw error;
       });
     });
     return { commits, added };
   }
 
-  async #append(commits: Batch['commits']): Promise<boolean[]> {
+  async #append(commits: Commit[]): Promise<boolean[]> {
     while (!this.deleted) {
       let next = this.state;
-      const decided = commits.map(({ decide }) => {
-        const own = stamp(decide(next), this.now());
-        next = reduce(next, own);
-        return own;
+      const decided = commits.flatMap((commit) => {
+        if (commit.isHeld) return [];
+        commit.events = stamp(commit.decide(next), this.now());
+        next = reduce(next, commit.events);
+        return commit.events;
       });
-      const events = [...this.#unsaved, ...decided.flat()];
-      if (!events.length) break;
+      const events = [...this.#unsaved, ...decided];
+      const added = commits.map((commit) => !!commit.events?.length);
+      if (!events.length) return added;
       // From this record on, code that knows only an older format leaves the session alone.
       if (this.#saved.format < formatVersion && events[0]?.type !== 'format') {
         events.unshift(...stamp([{ type: 'format', version: formatVersion }], this.now()));
@@ -135,11 +182,11 @@ export class SessionLog {
       this.#startsWork = next.unfinished.some(isBusy);
       const info = infoOf(this.id, next);
       if (await this.#store(info, events as Json[])) {
-        this.#unsaved = [];
+        this.#acknowledge(events as Json[]);
         this.fault = undefined;
         this.#publish(next);
         this.appends.emit(info);
-        return decided.map((own) => own.length > 0);
+        return added;
       }
       // A conflict with nothing new to read means that the session is gone.
       if (!(await this.#catchUp())) this.markDeleted();
@@ -151,28 +198,73 @@ export class SessionLog {
   #store(info: SessionInfo, records: Json[]): Promise<boolean> {
     const position = this.#saved.length;
     return this.#withRetries(async (isRetry) => {
-      if (await this.journal.append(this.scope, info, position, records)) return true;
-      const stored = isRetry ? await this.journal.read(this.scope, this.id, position) : [];
+      if (await this.storage.journal.append(this.scope, info, position, records)) return true;
+      const stored = isRetry ? await this.storage.journal.read(this.scope, this.id, position) : [];
       return isRetry && canonicalJson(stored.slice(0, records.length)) === canonicalJson(records);
     });
   }
 
   /** Retries after what may be a transient error, unless storage was failing already. */
-  async #withRetries<T>(work: (isRetry: boolean) => Promise<T>): Promise<T> {
-    for (let attempt = 0; ; attempt++) {
-      try {
-        return await work(attempt > 0);
-      } catch (cause) {
-        if (attempt === retries || this.fault || isFull(cause) || cause instanceof AgentError) throw cause;
-        await sleep(backoff(100, attempt));
+  async #withRetries<T>(work: (isRetry: boolean) => Promise<T>, mayWait = true): Promise<T> {
+    const { server } = this.storage;
+    try {
+      for (let attempt = 0; ; attempt++) {
+        try {
+          const result = await work(attempt > 0);
+          if (this.#outage) this.#reconnect();
+          return result;
+        } catch (cause) {
+          if (mayWait && !this.deleted && server?.isTemporary(cause)) {
+            this.#disconnect(cause);
+            await server.waitToRetry(attempt);
+          } else if (attempt >= retries || this.fault || isFull(cause) || cause instanceof AgentError)
+            throw cause;
+          else await sleep(backoff(100, attempt));
+        }
       }
+    } finally {
+      this.#outage = undefined;
     }
   }
 
+  #disconnect(cause: unknown): void {
+    const isNews = this.fault?.code !== Object(cause).code;
+    this.#outage = cause;
+    this.#outages.emit(cause);
+    if (!isNews) return;
+    this.fault = faultOf(cause);
+    this.changes.emit();
+  }
+
+  #reconnect(): void {
+    this.reconnections++;
+    this.reconnects.emit();
+    this.#outage = this.fault = undefined;
+    this.changes.emit();
+  }
+
+  #read<T>(work: () => Promise<T>): Promise<T> {
+    return this.#outage ? Promise.reject(this.#outage) : this.#unlessOutOfReach(this.#serially(work));
+  }
+
+  /** Rejects as soon as the server is out of reach. The work stays in the queue. */
+  #unlessOutOfReach<T>(work: Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      const unsubscribe = this.#outages.subscribe(reject);
+      work.then(resolve, reject).then(unsubscribe);
+      if (this.#outage) reject(this.#outage);
+    });
+  }
+
   async #catchUp(): Promise<boolean> {
-    const records = await this.#withRetries(() => this.journal.read(this.scope, this.id, this.#saved.length));
+    const { length } = this.#saved;
+    // Nobody has the log until its first read is over, so that one does not wait.
+    const read = () => this.storage.journal.read(this.scope, this.id, length);
+    const records = await this.#withRetries(read, this.state.length > 0);
     if (!records.length) return false;
-    this.#publish(reduce(this.#saved, readRecords(records)));
+    const saved = reduce(this.#saved, readRecords(records));
+    this.#acknowledge(records);
+    this.#publish(saved);
     return true;
   }
 
@@ -196,6 +288,16 @@ export class SessionLog {
   }
 }
 
+/** Facts are told apart by their content, which has the time. */
+export function notAmong<Fact>(records: Json[], facts: Fact[]): Fact[] {
+  const times = new Set(facts.map((fact) => Object(fact).at));
+  const known = new Set(
+    records.flatMap((record) => (times.has(Object(record).at) ? canonicalJson(record) : [])),
+  );
+  return facts.filter((fact) => !known.has(canonicalJson(fact as Json)));
+}
+
+const holdAfterMs = 300;
 const clockJumpMs = 1000;
 const retries = 3;
 const isFull = (cause: unknown): boolean => Object(cause).name === 'QuotaExceededError';

@@ -39,8 +39,9 @@ interface Sending {
  * Posts JSON with the owner's headers, and after a 401 once more with refreshed ones. Resolves to a
  * successful response, whose body fails if it falls silent. Anything else throws a `ModelError`.
  */
-export async function postToEndpoint(url: URL, body: object, sending: Sending): Promise<Response> {
+export async function postToEndpoint(url: URL, body: object | string, sending: Sending): Promise<Response> {
   const { stallMs, signal } = sending;
+  const json = typeof body === 'string' ? body : wellFormedJson(body);
   const unlessSilent = async <T>(work: Promise<T>): Promise<T> => {
     const value = await within(work, { timeoutMs: stallMs, signal });
     if (value !== gaveUp) return value;
@@ -54,9 +55,7 @@ export async function postToEndpoint(url: URL, body: object, sending: Sending): 
       const headers = new Headers(await next);
       if (sending.user) headers.set('agent-chat-user', sending.user);
       if (sending.ids) writeRunIds(headers, sending.ids);
-      const response = await unlessSilent(
-        fetch(url, { method: 'POST', headers, body: wellFormedJson(body), signal }),
-      );
+      const response = await unlessSilent(fetch(url, { method: 'POST', headers, body: json, signal }));
       sending.observe?.(response);
       if (response.ok) return new Response(response.body && watched(response.body, unlessSilent), response);
       const said = await unlessSilent(response.text()).catch(() => '');

@@ -38,7 +38,7 @@ export async function* readResponse(response: Response): AsyncIterable<Json> {
   if (!finished) throw interrupted();
 }
 
-async function* readServerEvents({ body }: Response): AsyncIterable<EventSourceMessage> {
+export async function* readServerEvents({ body }: Response): AsyncIterable<EventSourceMessage> {
   const events: EventSourceMessage[] = [];
   const parser = createParser({ onEvent: (event) => events.push(event) });
   const decoder = new TextDecoder();

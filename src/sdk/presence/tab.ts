@@ -1,3 +1,4 @@
+import type { TailEvent } from '../../shared/session-protocol.js';
 import type { StreamingReply } from '../api/session-state.js';
 import { parseJson } from '../base/json.js';
 import { randomId } from '../base/random-id.js';
@@ -7,11 +8,24 @@ import { readItem, writeItem } from '../identity/web-storage.js';
 /** Messages between one user's tabs. They only make tabs react sooner: the journal alone says what is true. */
 export type TabMessage =
   | { type: 'appended' | 'deleted'; session: string }
-  | { type: 'ping' | 'pong'; session: string; driver: string }
-  | { type: 'tool-wanted'; session: string; driver: string; address: string; origin?: string }
+  | Signal
+  /** From the tab that holds a session server's tail. With no `rank`, it has let go. */
+  | { type: 'tail'; rank?: string; event?: TailEvent }
   | { type: 'streaming'; session: string; reply: StreamingReply }
   | { type: 'unloaded'; driver: string }
   | { type: 'signed-out' };
+
+/** The messages that may be for another device. */
+type Signal =
+  | { type: 'ping' | 'pong'; session: string; driver: string; isRemote?: boolean }
+  | { type: 'tool-wanted'; session: string; driver: string; address: string; origin?: string };
+
+/** The user's other devices, as reached through a session server. */
+interface Devices {
+  post(message: Signal): void;
+  /** Until it resolves, their silence says nothing. */
+  whenListening(signal: AbortSignal): Promise<unknown>;
+}
 
 /** How an earlier page of this same tab left. A `suspended` one may yet finish the calls that it had begun. */
 export type Departure = 'unloaded' | 'suspended';
@@ -26,11 +40,13 @@ export class Tab {
   /** When the page last began to unload. The browser cancels its requests from then on. */
   #leavingAt = -Infinity;
   readonly messages = new Listeners<TabMessage>();
-  /** Fires when `id` or `isPresent` changes. */
+  /** Fires when `id` or `isPresent` changes, and whenever else messages may have been missed. */
   readonly changes = new Listeners<void>();
+  devices?: Devices;
 
   readonly #name: string;
   readonly #lifetime = new AbortController();
+  readonly closed = this.#lifetime.signal;
   readonly #unloaded = new Set<string>();
   #channel?: BroadcastChannel;
   #lock?: { driver: string; holders: number; granted: ReturnType<typeof takeLock> };
@@ -38,7 +54,7 @@ export class Tab {
   constructor(scope: string) {
     this.#name = `agent-chat:${scope}`;
     this.#listen();
-    const options = { signal: this.#lifetime.signal };
+    const options = { signal: this.closed };
     globalThis.addEventListener?.(
       'pagehide',
       ({ persisted }) => this.#leave(persisted ? 'suspended' : 'unloaded'),
@@ -58,6 +74,8 @@ export class Tab {
     const channel = this.#channel ?? this.#open();
     channel?.postMessage(message);
     if (!this.#channel) channel?.close();
+    if (message.type === 'tool-wanted' || ('isRemote' in message && message.isRemote))
+      this.devices?.post(message);
   }
 
   /** Call it before storing a failure. If the page does go, nothing is stored and the next page carries on. */
@@ -95,8 +113,7 @@ export class Tab {
   async isGone(driver: string): Promise<boolean> {
     if (this.#unloaded.has(driver) || this.departureOf(driver) === 'unloaded') return true;
     // Locks say nothing of another browser profile, device or process that shares the journal.
-    const profile = profileId();
-    if (!profile || !driver.startsWith(profile)) return false;
+    if (!isOfThisProfile(driver)) return false;
     const locks = await globalThis.navigator?.locks?.query().catch(() => undefined);
     return locks?.held?.every(({ name }) => name !== lockName(driver)) ?? false;
   }
@@ -160,6 +177,11 @@ function profileId(): string {
   if (!('indexedDB' in globalThis)) return '';
   if (!readItem('localStorage', 'profile')) writeItem('localStorage', 'profile', `${randomId(8)}.`);
   return readItem('localStorage', 'profile') ?? '';
+}
+
+export function isOfThisProfile(driver: string): boolean {
+  const profile = profileId();
+  return !!profile && driver.startsWith(profile);
 }
 
 const lockName = (driver: string): string => `agent-chat:driver:${driver}`;

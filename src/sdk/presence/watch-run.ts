@@ -3,13 +3,15 @@ import { sleep, until } from '../base/waiting.js';
 import { toolsNeededNext } from '../features/plans/steps.js';
 import type { Draft, RunDraft } from '../format/events.js';
 import type { Conversation, Run } from '../kernel/fold/conversation.js';
-import { activeRun, isBusy, isDrivenBy, openQuestions } from '../kernel/fold/queries.js';
+import { activeRun, isBusy, isDrivenBy, isWaitingForVisitor, openQuestions } from '../kernel/fold/queries.js';
 import { hasToolFor } from '../kernel/gate/validate-call.js';
 import type { SessionRuntime } from '../kernel/loop/runtime.js';
+import { isOfThisProfile } from './tab.js';
 
-const pingsPerWait = 4;
 /** A driver that is silent but not proven gone may only be busy, so it gets this many times `takeoverMs`. */
 const waitsIfFrozen = 3;
+/** A card may wait for hours, and each ping to another device is a request. So one that answers gets this many waits' rest. */
+const waitsIfIdle = 10;
 
 /**
  * Watches a run that another tab drives, and takes it over if that tab is gone or frozen. The caller
@@ -23,7 +25,7 @@ export async function watchRun(runtime: SessionRuntime, run: Run, signal: AbortS
   if (run.pause) {
     const mayClaim = (): boolean => run.pause?.reason === 'orphaned' && hasTools();
     await until(mayClaim, tools.changes.subscribe, { signal });
-  } else if (!isOwn) await waitUntilSilent(runtime, run.driver, signal);
+  } else if (!isOwn) await waitUntilSilent(runtime, run, signal);
   if (signal.aborted) return;
 
   const forced = !(await tab.isGone(run.driver));
@@ -45,9 +47,12 @@ export async function watchRun(runtime: SessionRuntime, run: Run, signal: AbortS
  */
 async function waitUntilSilent(
   { log, tab, settings }: SessionRuntime,
-  driver: string,
+  run: Run,
   signal: AbortSignal,
 ): Promise<void> {
+  const { driver } = run;
+  const devices = isOfThisProfile(driver) ? undefined : tab.devices;
+  const pingsPerWait = devices ? 1 : 4;
   let unanswered = 0;
   const unsubscribe = tab.messages.subscribe((message) => {
     if (message.type === 'pong' && message.session === log.id && message.driver === driver) unanswered = 0;
@@ -55,9 +60,13 @@ async function waitUntilSilent(
   try {
     while (!signal.aborted && unanswered < pingsPerWait * waitsIfFrozen) {
       if (unanswered >= pingsPerWait && (await tab.isGone(driver))) return;
+      if (devices) await devices.whenListening(signal);
+      if (signal.aborted) return;
+      const { takeoverMs } = settings().recovery;
       unanswered++;
-      tab.post({ type: 'ping', session: log.id, driver });
-      await sleep(settings().recovery.takeoverMs / pingsPerWait, signal);
+      tab.post({ type: 'ping', session: log.id, driver, isRemote: !!devices });
+      await sleep(takeoverMs / pingsPerWait, signal);
+      if (devices && !unanswered && isWaitingForVisitor(run)) await sleep(takeoverMs * waitsIfIdle, signal);
       // A driver may die between an append and its message, or be out of the channel's reach.
       if (unanswered && !signal.aborted) await log.refresh();
     }

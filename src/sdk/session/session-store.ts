@@ -3,6 +3,7 @@ import type { SavedTask, TaskCheck } from '../api/saved-task.js';
 import { AgentError, agentClosed } from '../base/errors.js';
 import { LazyPart } from '../base/lazy-part.js';
 import { randomId } from '../base/random-id.js';
+import { within } from '../base/waiting.js';
 import { formatVersion } from '../format/events.js';
 import { readRecords } from '../format/read-records.js';
 import type { OpenJournal } from '../journal/indexed-db-journal.js';
@@ -30,6 +31,8 @@ interface StoreOptions {
   expiredBefore(): number;
   /** Wraps each session before anyone is given it. */
   guard(session: Session): Session;
+  /** Where the sessions are on a server, signing out closes them and deletes none. */
+  onSignOut?(): void;
 }
 
 export const importer = new LazyPart('importing', () => import('../format/import-records.js'));
@@ -63,14 +66,16 @@ export class SessionStore {
     this.#cancels = new BackgroundCancels(agent);
     agent.tab.messages.subscribe((message) => {
       if (message.type === 'deleted') this.#drop([message.session]);
-      if (message.type === 'signed-out') this.#drop([...this.#open.keys()]);
+      if (message.type !== 'signed-out') return;
+      if (options.onSignOut) options.onSignOut();
+      else this.#drop([...this.#open.keys()]);
     });
     this.#onOwnAppend = watchWaits(
       agent.tab,
       () => this.list(),
       () => agent.emit('sessions-change', {}),
     );
-    // A page gets no messages while it is in the back/forward cache, so on its return it checks for deletions.
+    // A page gets no messages while it is in the back/forward cache or offline, so on its return it checks for deletions.
     agent.tab.changes.subscribe(() => agent.tab.isPresent && this.#dropDeleted().catch(() => {}));
   }
 
@@ -113,11 +118,11 @@ export class SessionStore {
     });
   }
 
-  rename(id: string, title: string): Promise<void> {
-    return this.#serially(async (storage) => {
-      const events = renameEvents(title);
-      await (await this.#logOf(storage, id)).commit(() => events);
-    });
+  /** The commit may wait for a server, so it is outside the queue. */
+  async rename(id: string, title: string): Promise<void> {
+    const events = renameEvents(title);
+    const log = await this.#serially((storage) => this.#logOf(storage, id));
+    await log.commit(() => events);
   }
 
   export(id: string): Promise<SessionExport> {
@@ -174,6 +179,11 @@ export class SessionStore {
     }, true);
   }
 
+  /** Gives a server a moment to take what only this device has. */
+  async flush(): Promise<void> {
+    await within(this.#storage?.server?.flush(), { timeoutMs: cancelBeforeSignOutMs }).catch(() => {});
+  }
+
   close(): void {
     this.#isClosed = true;
     this.agent.tab.close();
@@ -202,8 +212,8 @@ export class SessionStore {
     );
   }
 
-  #newLog({ journal }: OpenJournal, id: string, alreadyRead?: Conversation): SessionLog {
-    const log = new SessionLog(journal, this.scope, id, alreadyRead);
+  #newLog(storage: OpenJournal, id: string, alreadyRead?: Conversation): SessionLog {
+    const log = new SessionLog(storage, this.scope, id, alreadyRead);
     // Never unsubscribed: other tabs must also be told of an outcome that is recorded after the session has closed.
     log.appends.subscribe(() => this.agent.tab.post({ type: 'appended', session: id }));
     return log;
@@ -269,8 +279,10 @@ export class SessionStore {
 
   #dropDeleted(): Promise<void> {
     return this.#serially(async (storage) => {
+      // One that storage has refused may be saved while the list is on its way.
+      const stored = [...this.#open].flatMap(([id, { log }]) => (log.fault ? [] : id));
       const saved = new Set((await this.#list(storage)).map(({ id }) => id));
-      this.#drop([...this.#open].flatMap(([id, { log }]) => (saved.has(id) || log.fault ? [] : id)));
+      this.#drop(stored.filter((id) => !saved.has(id)));
     });
   }
 

@@ -85,7 +85,7 @@ function countTime(run: Run, event: RunEvent): void {
   if (isBusy(run)) {
     const isByPerson = type === 'answered' || (type === 'run-ended' && !event.driver);
     if (isByPerson) return;
-    const elapsed = type === 'run-claimed' || type === 'run-paused' ? 0 : Math.max(0, at - run.countedTo);
+    const elapsed = /^run-(claimed|paused|reconnected)$/.test(type) ? 0 : Math.max(0, at - run.countedTo);
     run.usage.durationMs += elapsed;
     if (run.threads.size > 1) for (const thread of busyThreads(run)) thread.workedMs += elapsed;
   }

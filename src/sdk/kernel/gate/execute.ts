@@ -19,11 +19,15 @@ import type { ValidCall } from './validate-call.js';
 
 type Outcome = CallResult & { navigate?: string };
 
-/** Makes one attempt whose start is committed. Its outcome is recorded even if another tab drives the run by then. */
+/**
+ * Makes one attempt whose start is committed. Its outcome is recorded even if another tab drives the run by then.
+ * Unless `isFresh`, the commit waited for the session server, and the call goes through the gate again.
+ */
 export async function execute(
   context: RunContext,
   valid: ValidCall,
   { event, isInProgress }: Start,
+  isFresh: boolean,
 ): Promise<void> {
   const { key, attempt } = event;
   const { log } = context;
@@ -39,7 +43,7 @@ export async function execute(
   // The tab may have been frozen, or the append slow, since the gate confirmed the user. So confirm again.
   const notStarted = { status: isInProgress ? 'unknown' : 'skipped', error: notes.notStarted } as const;
   const isUser = await context.confirmUser(context.signal);
-  if (!isUser || log.deleted || isSettled(context.run().calls.get(call.id) as Call))
+  if (!isUser || !isFresh || log.deleted || isSettled(context.run().calls.get(call.id) as Call))
     return void (await record(notStarted, log.now()));
 
   // Losing the run to another tab does not abort the tool: a real outcome is worth more than an unknown one.

@@ -37,8 +37,14 @@ type Guard = (run: Run, conversation: Conversation) => boolean;
 export async function passGate(context: RunContext, callId: string): Promise<unknown> {
   const atEntry = context.run();
   const call = atEntry.calls.get(callId) as ToolCall;
+  // What was checked before a wait for the session server may no longer be true after it.
+  const { reconnections } = context.log;
+  const isFresh = (): boolean => context.log.reconnections === reconnections;
   const isStillDue = (run: Run): boolean =>
-    run.calls.get(callId)?.status === 'pending' && !run.navigation && !hasLostTurn(run, atEntry, call);
+    isFresh() &&
+    run.calls.get(callId)?.status === 'pending' &&
+    !run.navigation &&
+    !hasLostTurn(run, atEntry, call);
   const eventsFor = startDescribing(context, call);
   if (call.retry) await sleepUntil(context, call.retry.at, call.retry.waitMs);
   await waitForData(context);
@@ -95,11 +101,13 @@ async function commitAndExecute(
   const release = await context.tab.hold();
   try {
     const { limits } = context.settings();
+    const { reconnections } = context.log;
     const mayStart: Guard = (run, conversation) =>
       stillHolds(run, conversation) &&
       run.usage.toolCalls < limits.toolCalls &&
       !waitsForOtherWrite(run, call);
-    if (await context.commit(events, mayStart)) await execute(context, { ...valid, input }, start);
+    if (await context.commit(events, mayStart))
+      await execute(context, { ...valid, input }, start, context.log.reconnections === reconnections);
   } finally {
     release();
   }

@@ -57,7 +57,14 @@ export async function driveRun(runtime: SessionRuntime, first: Run): Promise<voi
   };
 
   prefetchDeclared(runtime);
-  const cleanups = [log.changes.subscribe(wake), tab.changes.subscribe(wake), await tab.hold()];
+  const onReconnect = (): unknown =>
+    log.commitFact((state) => (drives(state) ? [{ type: 'run-reconnected', run: id }] : []));
+  const cleanups = [
+    log.changes.subscribe(wake),
+    tab.changes.subscribe(wake),
+    log.reconnects.subscribe(onReconnect),
+    await tab.hold(),
+  ];
   while (!driving.signal.aborted && drives(log.state)) {
     hasChanged = false;
     const run = context.run();

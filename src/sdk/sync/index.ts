@@ -1,0 +1,1 @@
+export { type HttpJournalOptions, httpJournal } from './http-journal.js';

@@ -1,0 +1,153 @@
+import type { AgentError } from '../base/errors.js';
+import { randomId } from '../base/random-id.js';
+import { type Names, verifiedScope } from '../identity/scopes.js';
+import type { OpenJournal } from '../journal/indexed-db-journal.js';
+import type { Journal, SessionServer } from '../journal/journal.js';
+import type { AgentRuntime } from '../kernel/loop/runtime.js';
+import type { Connection } from '../tools/context.js';
+import { Outbox } from './outbox.js';
+import { isUnreachable, isUserRefused, journalOf, ServerClient, unreachable } from './server-client.js';
+import { Tail } from './tail.js';
+import { Uploads } from './uploads.js';
+
+// The entry of the chunk that an agent with a session server loads.
+
+interface SyncedUser {
+  connection(): Connection;
+  /** The user's scope on this device. */
+  scope: string;
+  /** The id that the endpoint has verified. Without one, the user is whoever the session server first names. */
+  id?: string;
+  /** Set if the user is verified and the page names a `user` too. */
+  names?: Names;
+  /** Asks the endpoint who is signed in, and gives false if this user has left. */
+  check(): Promise<boolean>;
+  /** Closes the user's sessions. */
+  leave(): void;
+}
+
+/** Another device appends many times a second while it works, so the page hears of that at most this often. */
+const announceEveryMs = 1000;
+
+/** Gives the journal of a user whose sessions are on a server. Any other scope is still the device's. */
+export function openSynced(
+  { journal: device }: OpenJournal,
+  agent: AgentRuntime,
+  user: SyncedUser,
+): OpenJournal {
+  const { tab } = agent;
+  const sender = randomId();
+  const { client, userId } = clientFor(user);
+  const server = journalOf(client, sender);
+  // The pages that have a session open must hear of what is delivered to it from here.
+  const anonymous = journalOf(client);
+  const serverScope = once(async () =>
+    user.names ? verifiedScope(server, user.names, await userId()) : user.scope,
+  );
+  const outbox = new Outbox(device, async () => `outbox ${await userId()} ${await serverScope()}`);
+  const deliver = async (): Promise<void> => outbox.deliver(anonymous, await serverScope());
+
+  /** What an earlier page left in the outbox goes first, or its outcomes would be taken for unknown. */
+  const ready = once(async () => {
+    await deliver();
+    // Sessions that were stored with no user may be anybody's.
+    const mayUpload = !!user.id || !!JSON.parse(user.scope)[2];
+    const remote = { journal: server, scope: await serverScope() };
+    const uploads = new Uploads({ journal: device, scope: user.scope }, remote, mayUpload);
+    return { remote, uploads };
+  });
+  const uploadAll = once(async () => (await ready()).uploads.moveAll());
+  const placeOf = async (scope: string, id: string, position: number) =>
+    scope === user.scope ? (await ready()).uploads.placeOf(id, position === 0) : { journal: device, scope };
+
+  const tail = new Tail(tab, async function* (signal) {
+    yield* client.tail(await serverScope(), signal);
+  });
+  followDevices(agent, tail, sender);
+  tab.devices = {
+    whenListening: (signal) => tail.whenListening(signal),
+    post(message) {
+      const send = (scope: string) => client.ask('journal/signal', { scope, message, sender });
+      serverScope()
+        .then(send)
+        .catch(() => {});
+    },
+  };
+
+  const journal: Journal = {
+    async read(scope, id, from) {
+      const place = await placeOf(scope, id, from);
+      return place.journal.read(place.scope, id, from);
+    },
+    async append(scope, info, position, records) {
+      tail.keepAwake();
+      const place = await placeOf(scope, info.id, position);
+      return place.journal.append(place.scope, info, position, records);
+    },
+    async list(scope) {
+      // The device is read first, so that a session which moves meanwhile is found in one or both.
+      const local = await device.list(scope);
+      if (scope !== user.scope) return local;
+      const { remote } = await ready();
+      const sessions = [...(await server.list(remote.scope)), ...local];
+      uploadAll().catch(() => {});
+      return [...new Map(sessions.map((info) => [info?.id, info])).values()];
+    },
+    delete: async (scope, id) =>
+      scope === user.scope ? (await ready()).uploads.delete(id) : device.delete(scope, id),
+  };
+  const link: SessionServer = {
+    isTemporary: (error) => !tab.closed.aborted && (isUnreachable(error) || isUserRefused(error)),
+    waitToRetry: (attempt) => tail.waitToRetry(attempt),
+    hold: (id, facts) => outbox.hold(id, facts),
+    release: (id) => outbox.release(id),
+    flush: () => deliver().then(uploadAll),
+  };
+  return { journal, server: link };
+}
+
+/** A client whose every request names the user, so that none is stored for whoever signs in next. */
+function clientFor(user: SyncedUser): { client: ServerClient; userId(): Promise<string> } {
+  const userId = once(
+    async () => user.id ?? (await new ServerClient(user.connection).ask('journal/identity', {})).id,
+  );
+  async function onRefusal(error: AgentError): Promise<AgentError> {
+    if (!user.id) user.leave();
+    else if ((await user.check()) && error.code === 'user_changed')
+      return unreachable(
+        'It takes the caller for another user than the proxy does. Give both the same auth.',
+      );
+    return error;
+  }
+  return { client: new ServerClient(user.connection, { id: userId, onRefusal }), userId };
+}
+
+/** Passes on the tail's news as if it came from another tab. */
+function followDevices({ tab, emit }: AgentRuntime, tail: Tail, ownSender: string): void {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  tab.closed.addEventListener('abort', () => clearTimeout(timer));
+  tail.events.subscribe((event) => {
+    if (event.sender === ownSender) return;
+    if (event.type === 'signal') {
+      const message = Object(event.message);
+      if (/^(ping|pong|tool-wanted)$/.test(message.type)) tab.messages.emit(message);
+      return;
+    }
+    if (event.type === 'ready') tab.changes.emit();
+    else tab.messages.emit({ type: event.type, session: event.session });
+    timer ??= setTimeout(() => {
+      timer = undefined;
+      emit('sessions-change', {});
+    }, announceEveryMs);
+  });
+}
+
+/** Remembers the first success. Callers share an attempt that is under way. */
+function once<T>(work: () => Promise<T>): () => Promise<T> {
+  let result: Promise<T> | undefined;
+  return () =>
+    (result ??= work().catch((error) => {
+      result = undefined;
+      throw error;
+    }));
+}
