@@ -35,6 +35,13 @@ const routes = [
   ['identity', '/identity'],
 ] as const;
 
+/** Whether a path is one of the session server's, which may share the proxy's base address. */
+export const isForSessions = (pathname: string): boolean =>
+  /\/(journal\/\w+|support\/(list|read))$/.test(pathname);
+
+const noSessions =
+  'A page asked the proxy for stored sessions. Start the command with --sessions, or send that path to createSessionServer.';
+
 const noAddress =
   'The proxy was not told the client address, so all anonymous visitors share one allowance. Call it as proxy(request, { address }).';
 
@@ -68,7 +75,8 @@ export function createProxy(options: ProxyOptions): ProxyHandler {
     if (!models && record.route !== 'identity') {
       const message =
         'The proxy answers POST <endpoint>/chat/completions, /identity and, with embeddingModels, /embeddings.';
-      throw new ProxyError(404, 'not_found', message);
+      const cause = isForSessions(new URL(request.url).pathname) ? noSessions : undefined;
+      throw new ProxyError(404, 'not_found', message, { cause });
     }
     if (request.method !== 'POST') {
       throw new ProxyError(405, 'method_not_allowed', 'Use POST.', { headers: { allow: 'POST, OPTIONS' } });

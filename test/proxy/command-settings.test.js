@@ -79,6 +79,26 @@ test('a config file gives the rest, under the flags and the environment', async 
   });
 });
 
+const signIn = { AGENT_CHAT_AUTH: 'jwt', AGENT_CHAT_JWT_SECRET: secret, AGENT_CHAT_JWT_AUDIENCE: 'shop' };
+const url = `postgres://shop:${secret}@127.0.0.1/shop`;
+
+test.each([
+  ['', {}, undefined],
+  ['--sessions', {}, {}],
+  ['--sessions --port 1', {}, {}],
+  ['', { AGENT_CHAT_SESSIONS: 'true' }, {}],
+  ['--sessions a.db', { AGENT_CHAT_SESSIONS: url }, { database: 'a.db' }],
+  ['--sessions', { AGENT_CHAT_SESSIONS: url }, { database: url }],
+  ['', { AGENT_CHAT_SESSIONS_FILE: file('database', `${url}\n`) }, { database: url }],
+  [
+    `--sessions --config ${file('sessions.json', { sessions: { database: 'b.db' } })}`,
+    {},
+    { database: 'b.db' },
+  ],
+])('the sessions of "%s" with %j', async (line, env, sessions) => {
+  expect((await read(line, { ...signIn, ...env })).sessions).toEqual(sessions);
+});
+
 test.each(Object.keys(environment))('a missing %s is named', (name) =>
   expect(read('', { [name]: undefined })).rejects.toThrow(name),
 );
@@ -96,6 +116,10 @@ test.each([
   ['--max-output-tokens 0', {}, '--max-output-tokens (AGENT_CHAT_MAX_OUTPUT_TOKENS) must be'],
   ['--trusted-proxy nginx', {}, '--trusted-proxy (AGENT_CHAT_TRUSTED_PROXIES) must list'],
   ['--redis-when-down refuse', {}, 'AGENT_CHAT_REDIS_URL must be'],
+  ['--sessions', {}, 'anonymous names nobody. List jwt, api-keys or module in --auth'],
+  ['', { AGENT_CHAT_SESSIONS: 'false' }, 'Leave it out to keep no sessions'],
+  ['--staff-module staff.js', {}, '--staff-module (AGENT_CHAT_STAFF_MODULE) needs --sessions'],
+  ['--sessions --staff-module absent.js', signIn, '--staff-module (AGENT_CHAT_STAFF_MODULE) could not be'],
   ['--auth everyone', {}, 'must list any of'],
   ['--auth jwt --jwt-audience a', {}, 'exactly one of AGENT_CHAT_JWT_SECRET, --jwt-public-key-file'],
   ['--auth jwt', { AGENT_CHAT_JWT_SECRET: secret }, '--jwt-audience (AGENT_CHAT_JWT_AUDIENCE) must'],
@@ -119,6 +143,7 @@ test.each([
   ['[]', 'must hold a JSON object'],
   [{ limit: {} }, 'The config file has no setting "limit"'],
   [{ server: { prot: 1 } }, 'server in the config file has no setting "prot"'],
+  [{ sessions: { auth: 'anonymous' } }, 'sessions in the config file has no setting "auth"'],
   [{ maxBodyBytes: -1 }, 'maxBodyBytes in the config file must be'],
   [{ systemPrompt: { $env: 'UNSET' } }, 'systemPrompt in the config file names a variable that is not set'],
 ])('the config file %j is refused', async (config, words) => {

@@ -120,12 +120,13 @@ test('a server that is not Redis stops it, without the password being shown', as
   expect(errors).not.toContain('hunter2');
 });
 
-test('ioredis is needed only for Redis, and is then asked for', async () => {
-  const folder = mkdtempSync(join(tmpdir(), 'without-ioredis-'));
+test('an optional package is needed only for its own setting, and is then asked for', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'without-peers-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   cpSync('dist/shared', join(folder, 'shared'), { recursive: true });
   cpSync('dist/sdk/base', join(folder, 'sdk/base'), { recursive: true });
   cpSync('dist/proxy', join(folder, 'proxy'), { recursive: true });
+  cpSync('dist/server', join(folder, 'server'), { recursive: true });
   cpSync('package.json', join(folder, 'package.json'));
   for (const name of Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies)) {
     mkdirSync(join(folder, 'node_modules', name, '..'), { recursive: true });
@@ -133,8 +134,15 @@ test('ioredis is needed only for Redis, and is then asked for', async () => {
   }
   const command = join(folder, 'proxy/bin.js');
   await start([], {}, command).logged('listening');
-  const { code, errors } = await start([], { AGENT_CHAT_REDIS_URL: 'redis://127.0.0.1:1' }, command).ended;
-  expect([code, errors]).toEqual([1, expect.stringContaining('npm install ioredis')]);
+  const signIn = { AGENT_CHAT_AUTH: 'api-keys', AGENT_CHAT_API_KEYS: JSON.stringify([{ key, user: 'u1' }]) };
+  for (const [name, env] of Object.entries({
+    ioredis: { AGENT_CHAT_REDIS_URL: 'redis://127.0.0.1:1' },
+    'better-sqlite3': { ...signIn, AGENT_CHAT_SESSIONS: ':memory:' },
+    pg: { ...signIn, AGENT_CHAT_SESSIONS: 'postgres://127.0.0.1:1/shop' },
+  })) {
+    const { code, errors } = await start([], env, command).ended;
+    expect([code, errors]).toEqual([1, expect.stringContaining(`npm install ${name}`)]);
+  }
 });
 
 test('a log line names the caller as text, and holds no message or credential', async () => {

@@ -7,8 +7,8 @@ import { fileURLToPath } from 'node:url';
 const built = fileURLToPath(new URL('../../dist/proxy/bin.js', import.meta.url));
 
 /** The built command as a child process, with only `env` for its environment. The caller ends `child`. */
-export function startCommand(args, env, command = built) {
-  const child = spawn(process.execPath, [command, ...args], { env });
+export function startCommand(args, env, command = built, cwd = undefined) {
+  const child = spawn(process.execPath, [command, ...args], { env, cwd });
   const lines = [];
   const output = createInterface({ input: child.stdout }).on('line', (line) => lines.push(line));
   const ended = Promise.all([text(child.stderr), once(child, 'close')]).then(([errors, [code]]) => ({

@@ -1,24 +1,27 @@
 import { dirname, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import * as z from 'zod/mini';
 import { isObject } from '../../sdk/base/json.js';
-import type { Auth } from '../auth/caller.js';
+import type { SessionServerOptions } from '../../server/index.js';
 import { createProxy } from '../create-proxy.js';
 import type { Fields } from '../guards/request-fields.js';
-import { amount, check, group, must, OptionError, text } from '../option-error.js';
+import { amount, check, checkedElsewhere, group, must, OptionError, text } from '../option-error.js';
 import type { ProxyOptions, RedisOptions } from '../options.js';
+import { type AuthSettings, readAuth, readStaff } from './callers.js';
 import { isList, nameOf, type Row, rows, serverDefaults } from './table.js';
 import { CommandError, file, json } from './values.js';
 
 export interface Settings {
   server: typeof serverDefaults & { widgetPath?: string; metricsPort?: number };
   redis?: (Omit<RedisOptions, 'client'> & { url: string }) | undefined;
+  sessions?: Pick<SessionServerOptions, 'database' | 'limits' | 'staff'> | undefined;
   proxy: ProxyOptions;
   /** For `--check`. */
   sampleToken?: string;
   /** Rewrites a cause for the command's user: each option in backticks becomes its flag and variable. */
   inFlags(cause: string): string;
+  /** The same for a setting that is refused only when it is first used. */
+  asCommandError(error: OptionError): CommandError;
 }
 
 interface Extra extends AuthSettings {
@@ -66,13 +69,14 @@ export async function readSettings(args: string[], env: NodeJS.ProcessEnv): Prom
   const tree: Fields = { upstream: {}, ...(configPath ? readConfigFile(String(configPath), env) : {}) };
   for (const [{ path }, value] of given) place(tree, path, value);
 
-  const { server: givenServer, redis, extra: givenExtra, ...options } = tree;
+  const { server: givenServer, redis, sessions, extra: givenExtra, ...options } = tree;
   const extra: Extra = Object(givenExtra);
   const server = { ...serverDefaults, ...Object(givenServer) };
   const proxy = { ...options, auth: await readAuth(extra, options.auth) } as ProxyOptions;
   try {
     check('server', serverSchema, server);
     check('redis', z.optional(redisSchema), redis);
+    check('sessions', z.optional(group({ database: checkedElsewhere, limits: checkedElsewhere })), sessions);
     createProxy(proxy);
     if (!proxy.allowedOrigins.length) {
       throw new OptionError('allowedOrigins', 'must name your site, such as https://shop.example.');
@@ -82,19 +86,30 @@ export async function readSettings(args: string[], env: NodeJS.ProcessEnv): Prom
   } catch (error) {
     throw error instanceof OptionError ? asCommandError(error, given, Boolean(configPath)) : error;
   }
+  const staff = await readStaff(extra, proxy.auth, Boolean(sessions));
   const inFlags = (cause: string) =>
     cause.replace(/`([\w.-]+)`/g, (quoted, option) => {
       const row = rowOf(option);
       // The config file spells a setting as the option does.
       return row && (given.has(row) || !configPath) ? nameOf(row) : quoted;
     });
-  return { server, redis: redis as Settings['redis'], proxy, sampleToken: extra.sampleToken, inFlags };
+  return {
+    server,
+    redis: redis as Settings['redis'],
+    sessions: sessions ? { ...sessions, staff } : undefined,
+    proxy,
+    sampleToken: extra.sampleToken,
+    inFlags,
+    asCommandError: (error) => asCommandError(error, given, Boolean(configPath)),
+  };
 }
 
 function rowOf(option: string): Row | undefined {
   const path = option
     .replace(/^auth$/, 'extra.module')
     .replace(/^auth\./, 'extra.')
+    .replace(/^database$/, 'sessions.database')
+    .replace(/^staff$/, 'extra.staffModule')
     .replace(/^models\.[^.]+\.fallback(\.name)?$/, 'extra.fallbacks')
     .replace(/^(models|embeddingModels)\.[^.]+(\.name)?$/, '$1');
   return rows.find((row) => row.path === path);
@@ -104,7 +119,7 @@ function place(tree: Fields, path: string, value: unknown): void {
   const [key = '', ...rest] = path.split('.');
   if (rest.length && !isObject(tree[key])) tree[key] = {};
   if (rest.length) place(tree[key] as Fields, rest.join('.'), value);
-  else tree[key] = value;
+  else tree[key] = value ?? tree[key];
 }
 
 function addToModels(
@@ -167,7 +182,9 @@ function readGiven(args: string[], env: NodeJS.ProcessEnv): Map<Row, unknown> {
   const flaggedPaths = [...flagged.keys()].map(({ path }) => path);
   const given = new Map<Row, unknown>();
   for (const row of rows) {
-    const text = flaggedPaths.includes(row.path) ? flagged.get(row) : readVariable(row, env);
+    let text = flaggedPaths.includes(row.path) ? flagged.get(row) : readVariable(row, env);
+    // A switch alone must not hide the database that its variable names.
+    if (row.isSwitch && text === 'true') text = readVariable(row, env) ?? text;
     if (text === undefined) continue;
     const rival = [...given.keys()].find(({ path }) => path === row.path);
     if (rival) throw new CommandError(`Give ${nameOf(rival)} or ${nameOf(row)}, not both.`);
@@ -177,7 +194,10 @@ function readGiven(args: string[], env: NodeJS.ProcessEnv): Map<Row, unknown> {
 }
 
 /** Node's own errors would quote a stray argument, which may be a key. */
-function readFlags(args: string[]): Map<Row, string> {
+function readFlags(typed: string[]): Map<Row, string> {
+  const isAlone = (arg: string, next = '--') =>
+    arg.startsWith('--') && flags.get(arg.slice(2))?.isSwitch && next.startsWith('--');
+  const args = typed.map((arg, index) => (isAlone(arg, typed[index + 1]) ? `${arg}=true` : arg));
   const options = Object.fromEntries([...flags.keys()].map((flag) => [flag, { type: 'string' as const }]));
   const found = new Map<Row, string>();
   for (const token of parseArgs({ args, options, strict: false, tokens: true }).tokens) {
@@ -194,13 +214,17 @@ function readFlags(args: string[]): Map<Row, string> {
     if (!token.value || (!token.inlineValue && token.value.startsWith('--'))) {
       throw new CommandError(`${token.rawName} needs a value: <${row.value}>.`);
     }
+    if (row.isSwitch && /:\/\/[^/]*:.*@|password=/.test(token.value))
+      process.emitWarning(
+        `Anyone on this machine can read the password in ${token.rawName}. Set ${row.variable} instead.`,
+      );
     found.set(row, isList(row) && found.has(row) ? `${found.get(row)},${token.value}` : token.value);
   }
   return found;
 }
 
-function readVariable({ flag, variable }: Row, env: NodeJS.ProcessEnv): string | undefined {
-  const path = flag ? undefined : env[`${variable}_FILE`];
+function readVariable({ flag, variable, isSwitch }: Row, env: NodeJS.ProcessEnv): string | undefined {
+  const path = flag && !isSwitch ? undefined : env[`${variable}_FILE`];
   if (!path) return env[variable] || undefined;
   if (env[variable]) throw new CommandError(`Give ${variable} or ${variable}_FILE, not both.`);
   const text = file(path, `${variable}_FILE`);
@@ -230,47 +254,4 @@ function readConfigFile(path: string, env: NodeJS.ProcessEnv): Fields {
   if (!isObject(config)) throw new CommandError(`${configName} must hold a JSON object.`);
   if ('extra' in config) throw new CommandError('The config file has no setting "extra".');
   return config;
-}
-
-/** What the flags and variables say of who may call. */
-interface AuthSettings {
-  kinds?: string[];
-  jwt?: object;
-  apiKeys?: unknown;
-  module?: string;
-}
-
-const authName = '--auth (AGENT_CHAT_AUTH)';
-const choose = `${authName} must list any of anonymous, jwt, api-keys and module. With anonymous, anyone who reaches the proxy may spend your model budget.`;
-
-/** Makes the `auth` option. `--auth` replaces that of the config file. */
-async function readAuth({ kinds, jwt, apiKeys, module }: AuthSettings, fromFile: unknown): Promise<unknown> {
-  // A secret that `--auth` does not list would be ignored, while the site owner believes that it is checked.
-  for (const [kind, given] of Object.entries({ jwt, 'api-keys': apiKeys, module })) {
-    if (given !== undefined && !kinds?.includes(kind)) {
-      throw new CommandError(`There are settings for ${kind}, but ${authName} does not list it.`);
-    }
-  }
-  if (!kinds && fromFile) return fromFile;
-  if (!kinds?.length) throw new CommandError(choose);
-  return Promise.all(
-    kinds.map((kind) => {
-      if (kind === 'anonymous') return kind;
-      if (kind === 'jwt') return { jwt: jwt ?? {} };
-      if (kind === 'api-keys') return { apiKeys };
-      return kind === 'module' ? load(module) : Promise.reject(new CommandError(choose));
-    }),
-  );
-}
-
-async function load(path: string | undefined): Promise<Auth> {
-  const name = '--auth-module (AGENT_CHAT_AUTH_MODULE)';
-  const loaded = path
-    ? await import(pathToFileURL(path).href).catch((error) => {
-        const cause = error?.code ?? error?.name;
-        throw new CommandError(`${name} could not be loaded (${cause}). Run it with node to see why.`);
-      })
-    : undefined;
-  if (typeof loaded?.default === 'function') return loaded.default;
-  throw new CommandError(`${name} must name a module whose default export is a function.`);
 }

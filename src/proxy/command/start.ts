@@ -8,11 +8,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { gzipSync } from 'node:zlib';
 import { within } from '../../sdk/base/waiting.js';
-import { createProxy } from '../create-proxy.js';
+import { createProxy, isForSessions } from '../create-proxy.js';
 import { toNodeListener } from '../node/index.js';
 import { connectRedis } from './connect-redis.js';
 import { sendThroughNodeHttp } from './lean-fetch.js';
 import { createLog, levelOf } from './log.js';
+import { openSessions, storeName } from './open-sessions.js';
 import type { Settings } from './settings.js';
 import { CommandError } from './values.js';
 
@@ -33,6 +34,7 @@ export async function start(settings: Settings): Promise<void> {
   sendThroughNodeHttp(settings.proxy);
   const redis = settings.redis && (await connectRedis(settings.redis, log));
   await redis?.fault();
+  const sessions = settings.sessions && (await openSessions(settings, log));
   const metrics =
     metricsPort === undefined
       ? undefined
@@ -58,7 +60,9 @@ export async function start(settings: Settings): Promise<void> {
     ['/ready', ready],
     ...(widgetPath ? widgetFiles(widgetPath) : []),
   ]);
-  const toProxy = toNodeListener(proxy);
+  const toHandlers = toNodeListener((request, connection) =>
+    sessions && isForSessions(new URL(request.url).pathname) ? sessions(request) : proxy(request, connection),
+  );
 
   // These bound the arrival of a request. A reply may stream for as long as it needs.
   const timeouts = { headersTimeout: 30_000, requestTimeout: 120_000, keepAliveTimeout: times.idleTimeoutMs };
@@ -66,7 +70,7 @@ export async function start(settings: Settings): Promise<void> {
     if (isDraining) response.setHeader('connection', 'close');
     response.on('finish', () => isDraining && !server.listening && request.socket.end());
     const isRead = request.method === 'GET' || request.method === 'HEAD';
-    ((isRead && pages.get(request.url?.split('?')[0])) || toProxy)(request, response);
+    ((isRead && pages.get(request.url?.split('?')[0])) || toHandlers)(request, response);
   });
   const metricsUrl =
     metrics &&
@@ -79,7 +83,8 @@ export async function start(settings: Settings): Promise<void> {
     log('info', 'draining', { openStreams: proxy.openStreams() });
     await sleep(times.shutdownDelayMs);
     const closed = new Promise((resolve) => server.close(resolve));
-    await proxy.close({ graceMs: times.shutdownGraceMs });
+    // Tails do not wait for the grace period: their pages open them again on another replica.
+    await Promise.all([proxy.close({ graceMs: times.shutdownGraceMs }), sessions?.close()]);
     await Promise.all([within(closed, { timeoutMs: flushMs }), redis?.close()]);
     log('info', 'stopped');
   });
@@ -91,6 +96,7 @@ export async function start(settings: Settings): Promise<void> {
     aliases: Object.keys(models),
     origins,
     hasKey: Boolean(upstream.apiKey),
+    sessions: sessions && storeName(settings.sessions?.database),
   });
 }
 

@@ -1,5 +1,5 @@
 import { defaults } from '../options.js';
-import { aliases, file, json, limit, list, number, prices, type Read } from './values.js';
+import { aliases, database, file, json, limit, list, number, prices, type Read } from './values.js';
 
 /** One setting of the command. Flags, variables, `--help` and errors are all made from these. */
 export interface Row {
@@ -11,6 +11,8 @@ export interface Row {
   /** Where the value goes: among the config file's settings, or under `extra` if it has no place there. */
   path: string;
   read?: Read;
+  /** Its flag may stand alone. Its value may hold a secret, so its variable has a `_FILE` form too. */
+  isSwitch?: boolean;
   about: string;
 }
 
@@ -136,8 +138,28 @@ const sections: Record<string, Row[]> = {
     ),
     row('redis-when-down refuse|count-locally', 'redis.whenDown', 'What new requests get. Default: refuse'),
   ],
+  Sessions: [
+    {
+      ...row(
+        'sessions path|url',
+        'sessions.database',
+        'Keeps conversations in a SQLite file or at a postgres:// URL, and needs better-sqlite3 or pg.\n      Alone, or as "true": agent-chat-sessions.db. Put a URL with a password in the variable',
+        database,
+      ),
+      isSwitch: true,
+    },
+    row(
+      'staff-module path',
+      'extra.staffModule',
+      "A file whose default export returns true for a caller who may read their tenant's conversations",
+    ),
+  ],
   Server: [
-    row('config path', 'extra.config', "A JSON file of createProxy's options, with redis.url and server"),
+    row(
+      'config path',
+      'extra.config',
+      "A JSON file of createProxy's options, with redis.url, sessions.limits and server",
+    ),
     server('host address', 'host', 'Use 0.0.0.0 in a container.'),
     server('port n PORT', 'port', '0 takes any free port.'),
     row('widget-path path', 'server.widgetPath', "Serves the widget's files under it, such as /agent-chat"),
@@ -168,8 +190,8 @@ A flag wins over its variable, and both win over the config file. Lists are comm
 and their flags can be repeated. A secret has no flag: set its variable, or name a file that
 holds it in the same variable with _FILE added.`;
 
-function describe({ flag, value, variable, about }: Row): string {
-  const usage = flag ? `--${flag} <${value}>` : '(secret)';
+function describe({ flag, value, variable, about, isSwitch }: Row): string {
+  const usage = flag ? `--${flag} ${isSwitch ? `[${value}]` : `<${value}>`}` : '(secret)';
   return `  ${usage.padEnd(44)} ${variable}\n      ${about}`;
 }
 

@@ -21,6 +21,15 @@ export const limit: Read = (text, name) => {
   return text === 'none' ? Infinity : Number(text);
 };
 
+/** `true` leaves the choice to the config file or the default. No other yes or no may become a file's name. */
+export const database: Read = (text, name) => {
+  if (!/^(true|false|yes|no|on|off|0|1)$/i.test(text)) return text;
+  if (text === 'true') return undefined;
+  throw new CommandError(
+    `${name} must be a path, a postgres:// URL or "true". Leave it out to keep no sessions.`,
+  );
+};
+
 export const list = (text: string): string[] =>
   text
     .split(',')

@@ -7,6 +7,7 @@ import { describeError, type ProxyError } from '../../proxy-error.js';
 import { oneLine } from '../../warnings.js';
 import { connectRedis } from '../connect-redis.js';
 import { sendThroughNodeHttp } from '../lean-fetch.js';
+import { openSessions, storeName } from '../open-sessions.js';
 import type { Settings } from '../settings.js';
 import { CommandError } from '../values.js';
 import { checkChat, checkEmbeddings } from './check-model.js';
@@ -22,6 +23,7 @@ export async function runCheck(settings: Settings): Promise<boolean> {
   ]);
   checks.push(['Sign-in', checkSignIn(proxy.auth, sampleToken)]);
   if (redis) checks.push(['Redis', checkRedis(redis)]);
+  if (settings.sessions) checks.push(['Sessions', checkSessions(settings)]);
 
   const unforeseen = (error: unknown) => [
     failed(error instanceof CommandError ? error.message : describeError(error)),
@@ -44,6 +46,11 @@ async function checkRedis(settings: NonNullable<Settings['redis']>): Promise<Fin
   const cause = await redis.fault();
   await redis.close();
   return [cause ? failed(`\`redis.url\`: ${cause}`) : ok('It wrote a counter.')];
+}
+
+async function checkSessions(settings: Settings): Promise<Finding[]> {
+  await (await openSessions(settings, () => {})).close();
+  return [ok(`${storeName(settings.sessions?.database)} is open, and its tables are up to date.`)];
 }
 
 /** Fetches each identity provider's keys, and puts one request to `auth`: with the sample token, or with none. */
