@@ -25,6 +25,8 @@ import type {
 export interface Agent {
   /** @internal The key of the current user's sessions, and of the widget's drafts. Absent while nobody is verified. */
   readonly scope: string | undefined;
+  /** Whether the sessions are kept on a session server, through the option `sync`. */
+  readonly synced: boolean;
   /** Adds a tool, and returns a function that removes it. It hides earlier ones of its name. Throws if invalid. */
   registerTool(tool: Tool): () => void;
   /** Lists the tools that can run on this page. `tools-change` fires when they may have changed. */

@@ -19,7 +19,7 @@ export interface SessionState {
   /** The model's reply so far, while it streams. */
   streaming?: StreamingReply;
   /** What the visitor has reported, oldest first. Absent until they do. */
-  reports?: readonly Report[];
+  reports?: readonly SessionReport[];
   /** Set while something is wrong with storage. */
   notice?: Fault;
 }
@@ -138,7 +138,7 @@ export interface RunState extends Omit<RunResult, 'status'> {
 export type Rating = 'up' | 'down';
 
 /** A visitor's request that the site look at their conversation. */
-export interface Report {
+export interface SessionReport {
   createdAt: number;
   /** The last run at that time. */
   runId?: string;

@@ -160,7 +160,7 @@ export class Card extends WidgetElement {
   }
 
   #respond(answer: Answer) {
-    this.conversation.respond(this.pending.id, answer);
+    this.conversation.actions.respond(this.pending.id, answer);
   }
 }
 

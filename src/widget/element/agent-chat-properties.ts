@@ -80,6 +80,8 @@ export class AgentChatProperties extends LitElement {
   @property({ attribute: false }) renderers?: Renderers;
   /** The origins, separated by spaces, whose images load without being asked for. */
   @property({ attribute: 'image-origins' }) imageOrigins = '';
+  /** Whether visitors can comment on a bad answer and report a conversation. Default: only with `sync`. */
+  @property() reports?: boolean | '' | 'true' | 'false';
   /** What visitors may attach: `text`, `image`, both with a space between, or `none`. */
   @property() attachments = 'text';
 }

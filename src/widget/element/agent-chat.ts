@@ -136,17 +136,17 @@ export class AgentChat extends AgentChatProperties {
 
   /** Sends a message as the visitor, with any attachments. Resolves to the run, however it ends. */
   send(text: string, options?: SendOptions): Promise<RunResult> {
-    return this.#startup.call((conversation) => conversation.send(text, options));
+    return this.#startup.call(({ actions }) => actions.send(text, options));
   }
 
   /** Runs one tool for another agent, in the conversation on show. The panel opens if the visitor is needed. */
   callTool(name: string, args?: object, options?: CallOptions): Promise<CallOutcome> {
-    return this.#startup.call((conversation) => conversation.callTool(name, args, options));
+    return this.#startup.call(({ actions }) => actions.callTool(name, args, options));
   }
 
   /** Stops the current run and those queued behind it. */
   stop(): Promise<void> {
-    return this.#startup.call((conversation) => conversation.stop()).catch(() => {});
+    return this.#startup.call(({ actions }) => actions.stop()).catch(() => {});
   }
 
   /** Puts the keyboard's focus in the panel or, while that is closed, on the launcher. */
@@ -233,6 +233,6 @@ export class AgentChat extends AgentChatProperties {
 
   #onClick(event: MouseEvent) {
     dropSecondClick(event);
-    if (this.#startup.conversation?.followLink(event)) this.#placement.overlay?.uncoverPage();
+    if (this.#startup.conversation?.actions.followLink(event)) this.#placement.overlay?.uncoverPage();
   }
 }

@@ -1,5 +1,6 @@
 import { batch } from './english/batch.js';
 import { documents } from './english/documents.js';
+import { feedback } from './english/feedback.js';
 import { tables } from './english/tables.js';
 import { tasks } from './english/tasks.js';
 import { undo } from './english/undo.js';
@@ -18,7 +19,7 @@ const damaged = 'Part of this conversation could not be read. Start a new chat t
 /** Everything that a visitor reads or hears. */
 export const allEnglish = {
   ...english,
-  ...{ batch, documents, tables, tasks, undo },
+  ...{ batch, documents, feedback, tables, tasks, undo },
   errors: {
     ...english.errors,
     missing_endpoint: siteFault,
@@ -51,6 +52,7 @@ export const allEnglish = {
     body_already_read: siteFault,
     limits_unavailable: unavailable,
     shutting_down: unavailable,
+    store_unavailable: unavailable,
     too_many_streams: busy,
     abandoned: connectionLost,
     insufficient_quota: noCredit,
@@ -74,6 +76,10 @@ export const allEnglish = {
     attachments_too_large: 'Those files are too much for one message. Remove some and send it again.',
     storage_failed: 'Progress could not be saved. Try again in a moment.',
     storage_full: 'Progress could not be saved in this browser. Free some space, then try again.',
+    session_full: 'This conversation is full. Start a new chat to carry on.',
+    record_too_large: 'Part of this conversation is too large to save. Start a new chat to carry on.',
+    user_storage_full: 'Your space for conversations is full. Delete some in History, then try again.',
+    no_user: 'Sign in to use the assistant. This site keeps conversations in your account.',
     navigation_failed: 'The page that this request needs could not be opened.',
     page_not_ready: 'The page did not finish loading, so the request did not go on.',
     damaged_record: damaged,
@@ -190,7 +196,8 @@ export const allEnglish = {
   resumeReasons: {
     old: 'This was left unfinished a while ago. Finished steps will not run again.',
     imported: 'This was imported unfinished. Finished steps will not run again.',
-    orphaned: 'This was running in a tab that has closed, and this page may not be able to do all of it.',
+    orphaned:
+      'This was running somewhere else and was interrupted. This page may not be able to do all of it.',
   },
 
   // The history, earlier requests, sources and files.

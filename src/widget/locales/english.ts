@@ -38,6 +38,7 @@ export const english = {
   copyAnswer: 'Copy answer',
   goodAnswer: 'Good answer',
   badAnswer: 'Bad answer',
+  reportChat: 'Report a problem',
   regenerate: 'Regenerate',
   editMessage: 'Edit message',
   editForm: {
@@ -51,7 +52,7 @@ export const english = {
   cautionPrefix: 'Caution:',
   newChatStops: {
     approval: 'A request here is waiting for someone’s approval. Starting a new chat withdraws it.',
-    request: 'A request here is unfinished. Starting a new chat stops it, in every tab.',
+    request: 'A request here is unfinished. Starting a new chat stops it, wherever it is running.',
   },
   stopAndStartNew: 'Stop and start new',
   otherChatWaits: {
@@ -71,6 +72,8 @@ export const english = {
   notices: {
     storage_unavailable:
       'This browser is not saving the conversation. It will be lost when you leave the page.',
+    sync_unreachable:
+      'The site cannot be reached. Nothing is lost, and this carries on by itself when it is back.',
     session_deleted: 'That conversation was deleted.',
     user_unverified: 'Waiting for the site to answer. Nothing more will be done until it does.',
     history_not_moved: 'Some earlier conversations could not be loaded. They are kept: reload to try again.',
@@ -255,6 +258,7 @@ export const english = {
     if (hours < 2) return `Expires in ${minutes} min`;
     return hours < 48 ? `Expires in ${hours} h` : `Expires in ${Math.floor(hours / 24)} days`;
   },
+  answerHeld: 'Your answer will be sent when the site is back. Keep this page open.',
   allowAlways: (tool: string) => `Allow “${tool}” for this conversation`,
   denyWithReason: 'Deny with a reason…',
   denyForm: { label: 'Why not? The assistant will read this.', submit: 'Deny' },

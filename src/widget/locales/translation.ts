@@ -2,7 +2,7 @@ import type { AllStrings } from './all-english.js';
 import type { Strings } from './english.js';
 import { type Formats, formatsFor } from './formats.js';
 
-type Feature = 'batch' | 'documents' | 'tables' | 'tasks' | 'undo';
+type Feature = 'batch' | 'documents' | 'feedback' | 'tables' | 'tasks' | 'undo';
 type Fault =
   'errors' | 'refusals' | 'blockedBy' | 'atLine' | 'mayHaveHappened' | 'callNotes' | 'limitReasons';
 
@@ -26,6 +26,7 @@ export function translation(topics: { [Name in keyof Topics]: Topic<Name> }) {
       ...topics.details(formats),
       batch: topics.batch(formats),
       documents: topics.documents(formats),
+      feedback: topics.feedback(formats),
       tables: topics.tables(formats),
       tasks: topics.tasks(formats),
       undo: topics.undo(formats),
@@ -58,6 +59,7 @@ const sharedCodes = {
     'upstream_unreachable',
     'limits_unavailable',
     'shutting_down',
+    'store_unavailable',
   ],
   busy: ['too_many_uploads', 'rate_limited', 'upstream_rate_limited', 'too_many_streams'],
   noCredit: ['upstream_quota_exceeded', 'insufficient_quota'],

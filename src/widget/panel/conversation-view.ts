@@ -4,6 +4,7 @@ import { renderError } from '../controls/alert.js';
 import { renderAlert } from '../controls/alert-box.js';
 import { icon } from '../controls/icon.js';
 import type { WidgetElement } from '../controls/widget-element.js';
+import { ReportBar } from '../feedback/report-bar.js';
 import { addStyles } from '../lazy.js';
 import { extras } from '../lazy-parts.js';
 import { wordsFor } from '../locales/english.js';
@@ -34,6 +35,7 @@ export class ConversationView {
   /** Whether the visitor is being asked if New chat may stop what is unfinished. */
   #isConfirming = false;
   #sessionId?: string;
+  readonly #report: ReportBar;
 
   constructor(
     private readonly host: Panel,
@@ -42,6 +44,7 @@ export class ConversationView {
     private readonly startedHere: ReadonlySet<string>,
   ) {
     addStyles(host, styles);
+    this.#report = new ReportBar(host, conversation, () => this.#uncover());
     conversation.others.onChange = () => host.requestUpdate();
     conversation.tasks.onChange = () => host.requestUpdate();
     conversation.tasks.open = (task) => {
@@ -66,8 +69,14 @@ export class ConversationView {
     return html`<button class="button quiet new" part="button" @click=${this.#onNewChat}>${icon('plus')}<span class="label">${strings.newChat}</span></button>`;
   }
 
+  /** The header's buttons that come before History. */
+  renderButtons() {
+    this.#report.update(this.host.inHistory || !!this.host.inTasks);
+    return [this.#report.renderButton(), this.#renderTasksButton()];
+  }
+
   /** There is no button, and none of its code is fetched, while there is no task to run. */
-  renderTasksButton() {
+  #renderTasksButton() {
     const { host } = this;
     const { tasks } = this.conversation;
     tasks.starters = host.starters.filter((starter) => typeof starter !== 'string');
@@ -86,9 +95,10 @@ export class ConversationView {
     }
     this.#sessionId = state?.id;
     return html`${this.#renderConfirmation()}
+      ${this.#report.renderForm()}
       ${inHistory ? html`<agent-chat-history part="history" .current=${state} .close=${() => this.host.toggleHistory()}></agent-chat-history>` : nothing}
       ${host.inTasks ? this.#renderTasks(host.inTasks.task) : nothing}
-      ${state?.runs.length ? html`<agent-chat-transcript ?hidden=${inHistory || !!host.inTasks} .state=${state}></agent-chat-transcript>` : nothing}`;
+      ${state?.runs.length ? html`<agent-chat-transcript ?hidden=${inHistory || !!host.inTasks} .state=${state} .openReport=${this.#report.isOffered ? this.#report.open : undefined}></agent-chat-transcript>` : nothing}`;
   }
 
   /** What is waiting out of view: an earlier request, or another conversation. */

@@ -150,7 +150,7 @@ class PanelElement extends WidgetElement<ShellStrings> {
         <slot name="logo"><span class="mark">${icon('spark')}</span></slot>
         <h2 part="heading">${this.heading}</h2>
         <slot name="header-actions"></slot>
-        ${view?.renderTasksButton()}
+        ${view?.renderButtons()}
         <button
           class="button quiet past" part="button" aria-label=${strings.history} title=${strings.history}
           aria-expanded=${this.inHistory} @click=${this.toggleHistory}
@@ -178,7 +178,7 @@ class PanelElement extends WidgetElement<ShellStrings> {
     return this.startup.draft;
   }
 
-  readonly #stop = () => this.startup.conversation?.stop();
+  readonly #stop = () => this.startup.conversation?.actions.stop();
 
   /** Sends a starter, or else the draft. */
   readonly #send = async (starter?: string) => {
@@ -192,7 +192,7 @@ class PanelElement extends WidgetElement<ShellStrings> {
       // The visitor pressed Send before they could know that a file was refused.
       if (draft.notes.length) return;
     }
-    if (startup.conversation?.session) return startup.conversation.sendFromPanel(starter);
+    if (startup.conversation?.session) return startup.conversation.sender.send(starter);
     if (!starter && draft.isEmpty) return;
     draft.outbox = [...draft.outbox, draft.take(starter)];
     this.requestUpdate();
@@ -210,7 +210,7 @@ class PanelElement extends WidgetElement<ShellStrings> {
   /** Stands in the transcript's place while there is no run to show. */
   #renderEmpty() {
     const { conversation, isFirstVisit } = this.startup;
-    const sent = conversation?.unstored ?? this.#draft.outbox;
+    const sent = conversation?.sender.unstored ?? this.#draft.outbox;
     let content: unknown = nothing;
     if (sent.length) content = this.#renderSent(sent);
     else if (this.state || isFirstVisit) content = this.#renderWelcome();

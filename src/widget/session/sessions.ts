@@ -84,6 +84,9 @@ export interface Form {
   corrections?: Record<string, Record<string, { value: Json } | { text: string }>>;
 }
 
+/** The id of the form for a comment on a run, or for a report of a session. */
+export const feedbackFormId = (about = '') => `feedback:${about}`;
+
 const mostForms = 10;
 
 /** Keeps unsent forms across a page load in this tab, each under the id of its run or card. */

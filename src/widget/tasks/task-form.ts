@@ -172,7 +172,7 @@ export class TaskFormElement extends TaskElement {
         await agent.saveTask(task);
         await conversation.tasks.load(agent);
       }
-      await conversation.runTask(task, options);
+      await conversation.actions.runTask(task, options);
     });
   }
 

@@ -23,7 +23,7 @@ export function renderEarlierWrites(host: RunHost, calls: readonly CallState[]) 
   const { run, last, conversation } = host;
   const item = ({ title, summary = title, status }: CallState) =>
     html`<li>${isolate(showHidden(status === 'unknown' ? strings.uncertainWrite(summary) : summary))}</li>`;
-  const repeat = () => conversation.regenerate(run.id, { repeatWrites: true });
+  const repeat = () => conversation.actions.regenerate(run.id, { repeatWrites: true });
   // Regenerating any other run would drop those after it.
   const mayRepeat = last && !isUnfinished(run);
   return html`<div class="alert warning earlier">

@@ -18,6 +18,9 @@ export const results = new Lazy(() => import('../results/results.js'));
 /** The buttons of Undo, and an undo's place in the conversation. */
 export const undoViews = new Lazy(() => import('../undo/undo-views.js'));
 
+/** The form for a comment on an answer, or a report of the conversation. */
+export const feedbackForm = new Lazy(() => import('../feedback/feedback-form.js'));
+
 /**
  * Fetches what a reply may need, so that it is on the page if the connection drops later. Call it whenever the
  * conversation has a run. It does nothing offline, since a browser may remember a failed import until a reload.

@@ -202,17 +202,18 @@ export function renderSources(host: WidgetElement, run: RunState) {
 }
 
 /** The buttons under an ended run. Only the last run offers Regenerate, since that drops the runs after it. */
-export function renderAnswerActions({ run, last, conversation, strings }: RunHost) {
+export function renderAnswerActions(host: RunHost) {
+  const { run, last, conversation, strings } = host;
   if (run.externalCall || run.undoes || isUnfinished(run) || !(run.text || (last && run.status !== 'failed')))
     return nothing;
   const cutParts = run.parts.flatMap((part) => (part.kind === 'text' && part.cut ? part.text : []));
   const wholeAnswer = () => [...cutParts, answerOf(run, strings)].join('\n\n');
   const thumb = (rating: Rating, label: string) => {
     const pressed = run.rating === rating;
-    const rate = () => conversation.rate(run.id, pressed ? undefined : rating);
+    const rate = () => host.rate(pressed ? undefined : rating);
     return renderAction({ icon: 'thumb', name: rating, label, pressed, run: rate });
   };
-  const regenerate = () => conversation.regenerate(run.id);
+  const regenerate = () => conversation.actions.regenerate(run.id);
   return html`<div class="actions after ${last || run.rating ? 'kept' : ''}">
     ${
       run.text

@@ -1,5 +1,5 @@
 import { html, nothing } from 'lit';
-import type { RunState, StreamingReply } from '../../sdk/index.js';
+import type { Rating, RunState, StreamingReply } from '../../sdk/index.js';
 import { renderError, withErrorWords } from '../controls/alert.js';
 import { renderAlert } from '../controls/alert-box.js';
 import { type IconName, icon } from '../controls/icon.js';
@@ -14,6 +14,7 @@ export interface RunHost extends WidgetElement {
   latest: boolean;
   last: boolean;
   conversation: Conversation;
+  rate(rating?: Rating): void;
 }
 
 const line = (name: IconName, words?: unknown) => html`<p class="line muted">${icon(name)}${words}</p>`;
@@ -37,7 +38,7 @@ export function renderRunStatus(
     case 'stopped':
       return line('dash', wordsFor(strings.stopReasons, run.reason));
     case 'limited': {
-      const carryOn = { label: strings.continue, run: () => conversation.continue() };
+      const carryOn = { label: strings.continue, run: () => conversation.actions.continue() };
       const action = latest && !run.externalCall && !run.undoes ? carryOn : undefined;
       return renderAlert({
         tone: 'warning',
@@ -46,14 +47,14 @@ export function renderRunStatus(
       });
     }
     case 'failed': {
-      const retry = { label: strings.retry, run: () => conversation.resume() };
+      const retry = { label: strings.retry, run: () => conversation.actions.resume() };
       const action = latest && run.reason !== 'damaged_record' ? retry : undefined;
       return renderError(host, run.error, action, run.reason);
     }
     case 'running':
       if (run.retry) return renderRetry(host, run.retry, clock);
       if (isSilent) {
-        const retry = html`<button @click=${() => conversation.resume()}>${strings.retry}</button>`;
+        const retry = html`<button @click=${() => conversation.actions.resume()}>${strings.retry}</button>`;
         return line('spinner', html`<span>${strings.modelSilent}</span>${retry}`);
       }
       if (run.checking) return line('spinner', strings.checking);

@@ -4,7 +4,7 @@ import { property, query, state } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
 import { live } from 'lit/directives/live.js';
 import { repeat } from 'lit/directives/repeat.js';
-import type { Attachment, Pending, RunState, StreamingReply } from '../../sdk/index.js';
+import type { Attachment, Pending, Rating, RunState, StreamingReply } from '../../sdk/index.js';
 import { headlineOf, kindOf } from '../cards/card-titles.js';
 import { renderFiles } from '../composer/attachments/files.js';
 import { fieldStyles } from '../composer/composer.js';
@@ -13,6 +13,7 @@ import { actionStyles, renderAction } from '../controls/action-button.js';
 import { renderAlert } from '../controls/alert-box.js';
 import { alertStyles, baseStyles } from '../controls/base.styles.js';
 import { directionOf } from '../controls/direction.js';
+import { icon } from '../controls/icon.js';
 import { showHidden } from '../controls/show-hidden.js';
 import { WidgetElement } from '../controls/widget-element.js';
 import type { AllStrings } from '../locales/all-english.js';
@@ -21,9 +22,10 @@ import { Clock } from '../plan/clock.js';
 import { renderShownResults } from '../results/show-results.js';
 import { isForVisitor, isRunning, isUnfinished } from '../session/activity.js';
 import { type Conversation, conversationContext } from '../session/conversation.js';
+import { feedbackFormId } from '../session/sessions.js';
 import { taskIcon } from '../tasks/task-icon.js';
 import { hasTaskEnding, taskViews } from '../tasks/task-shelf.js';
-import { extras, plansAndCards, undoViews } from './lazy-parts.js';
+import { extras, feedbackForm, plansAndCards, undoViews } from './lazy-parts.js';
 import {
   LiveParts,
   partsStyles,
@@ -77,11 +79,15 @@ export class RunElement extends WidgetElement {
   @property({ attribute: false }) pending?: readonly Pending[];
   /** Whether this is the session's current run, the only one that can be retried or continued. */
   @property({ attribute: false }) latest = false;
+  /** Opens the form that reports the conversation. Only the last run has it, and only if the site takes reports. */
+  @property({ attribute: false }) openReport?: () => void;
   @state() last = false;
   /** Whether the receipt asks the visitor to confirm "Undo all". */
   @state() confirmsUndo = false;
   @state() private editing = false;
   @state() private savingTask = false;
+  /** Set while the form for a comment is on show: the visitor has just `rated` the answer, or their text was `restored`. */
+  @state() private commenting?: 'rated' | 'restored';
   /** How many times the visitor has asked for more of the receipt. */
   @state() private receiptPages = 0;
   @consume({ context: conversationContext }) conversation!: Conversation;
@@ -112,9 +118,16 @@ export class RunElement extends WidgetElement {
     return all('agent-chat-card.asks')[0] ?? all('agent-chat-plan, .group').at(-1) ?? this;
   }
 
+  /** The rating is recorded at once, whether or not a comment follows. */
+  rate(rating?: Rating) {
+    const { conversation, run } = this;
+    conversation.actions.rate(run.id, rating);
+    this.commenting = rating === 'down' && conversation.takesReports ? 'rated' : undefined;
+  }
+
   /** The scene keeps its identity while text streams, so that the steps are not rendered again. */
   protected override willUpdate(changed: PropertyValues<this>) {
-    if (!this.hasUpdated) this.editing = Boolean(this.conversation.forms.get(this.run.id));
+    if (!this.hasUpdated) this.#restoreForms();
     const answering = Boolean(this.streaming?.text || this.run.checking) && !this.streaming?.plan;
     if (!changed.has('run') && !changed.has('pending') && answering === this.#scene.answering) return;
     const { id, status } = this.run;
@@ -122,6 +135,14 @@ export class RunElement extends WidgetElement {
     const active = status === 'running' || status === 'waiting';
     const live = active && !pending.some((item) => item.kind === 'resume');
     this.#scene = { live, ended: !isUnfinished(this.run), answering, pending };
+  }
+
+  #restoreForms() {
+    const { run, conversation } = this;
+    const { forms } = conversation;
+    this.editing = Boolean(forms.get(run.id));
+    if (run.rating === 'down' && conversation.takesReports && forms.get(feedbackFormId(run.id)))
+      this.commenting = 'restored';
   }
 
   protected override render() {
@@ -146,8 +167,18 @@ export class RunElement extends WidgetElement {
       ${hasTaskEnding(run) ? this.lazily(taskViews, (code) => code.renderEnding(this, run)) : renderRunStatus(this, this.#clock, { showsWork, isSilent })}
       ${isUnfinished(run) ? html`<span class="unseen" aria-live="polite">${isSilent ? strings.modelSilent : nothing}</span>` : nothing}
       ${cost && !isUnfinished(run) ? html`<p class="cost muted">${wordCost(cost, this.setup)}</p>` : nothing}
-      ${this.#renderActions()}`;
+      ${this.#renderActions()}
+      ${this.commenting ? this.lazily(feedbackForm, this.#renderCommentForm) : nothing}
+      ${run.status === 'failed' && this.openReport ? html`<div class="actions after kept"><button class="action worded" @click=${this.openReport}>${icon('flag')}${strings.reportChat}</button></div>` : nothing}`;
   }
+
+  readonly #renderCommentForm = () => {
+    const close = () => {
+      this.commenting = undefined;
+      this.renderRoot.querySelector<HTMLElement>('.down')?.focus();
+    };
+    return html`<agent-chat-feedback class="comment" .runId=${this.run.id} .takesFocus=${this.commenting === 'rated'} .close=${close}></agent-chat-feedback>`;
+  };
 
   /** A task's run has no answer to rate or regenerate. A run whose plan finished also offers to save it. */
   #renderActions() {
@@ -232,7 +263,8 @@ export class RunElement extends WidgetElement {
 
   #renderEditor() {
     const { run, conversation } = this;
-    const submit = (text: string, files: readonly Attachment[]) => conversation.edit(run.id, text, files);
+    const submit = (text: string, files: readonly Attachment[]) =>
+      conversation.actions.edit(run.id, text, files);
     const cancel = async () => {
       this.editing = false;
       conversation.forms.set(run.id);

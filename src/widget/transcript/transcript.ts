@@ -41,6 +41,8 @@ export class TranscriptElement extends WidgetElement {
   static override styles = [baseStyles, styles];
 
   @property({ attribute: false }) state?: SessionState;
+  /** Absent unless the site takes reports. */
+  @property({ attribute: false }) openReport?: () => void;
   /** Whether a card that needs an answer is in view. The jump button would only cover its buttons. */
   @state() private cardInView = false;
   @query('.box') box!: HTMLElement | null;
@@ -135,6 +137,7 @@ export class TranscriptElement extends WidgetElement {
         .run=${run}
         .later=${shown.length - 1 - index}
         .latest=${run.id === this.state?.currentRunId && !(run.task && run.status === 'limited')}
+        .openReport=${index === shown.length - 1 ? this.openReport : undefined}
         .streaming=${streaming?.runId === run.id ? streaming : undefined}
         .pending=${pending.some((item) => item.runId === run.id) ? pending : undefined}
       ></agent-chat-run>`,

@@ -43,7 +43,7 @@ export function undoControls(host: UndoHost): UndoControls {
     // The pressed button is about to vanish.
     host.renderRoot.querySelector<HTMLElement>('.receipt')?.focus({ preventScroll: true });
     host.confirmsUndo = false;
-    conversation.undo(run.id, itemId);
+    conversation.actions.undo(run.id, itemId);
   };
   const ask = async (asks: boolean) => {
     host.confirmsUndo = asks;

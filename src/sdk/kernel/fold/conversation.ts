@@ -1,5 +1,5 @@
 import type { Attachment } from '../../api/attachments.js';
-import type { Rating, Report, RunResult, Usage } from '../../api/session-state.js';
+import type { Rating, RunResult, SessionReport, Usage } from '../../api/session-state.js';
 import type { Fault } from '../../base/errors.js';
 import type { Json } from '../../base/json.js';
 import type { EventOf, NewCall, PageRecord, StatusNote } from '../../format/events.js';
@@ -22,7 +22,7 @@ export interface Conversation {
   damagedRecords: number;
   /** How many runs have each rating. Replaced runs count, since a visitor often regenerates an answer that they rated down. */
   ratings: Readonly<Record<Rating, number>>;
-  reports: readonly Report[];
+  reports: readonly SessionReport[];
   /** What tools have kept in `context.memory`, by `memoryKey`. */
   memory?: ReadonlyMap<string, Json>;
 }

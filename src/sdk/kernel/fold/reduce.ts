@@ -1,4 +1,4 @@
-import type { Rating, Report } from '../../api/session-state.js';
+import type { Rating, SessionReport } from '../../api/session-state.js';
 import type { Json } from '../../base/json.js';
 import { isTurningPoint, undoCalls, undoneWrites } from '../../features/undo/undo-calls.js';
 import type { RunEvent, SessionEvent } from '../../format/events.js';
@@ -42,7 +42,7 @@ export function reduce(
 class Fold {
   readonly next: Conversation;
   #memory?: Map<string, Json>;
-  #reports?: Report[];
+  #reports?: SessionReport[];
   /** Of the runs that these events have named. */
   readonly #positions = new Map<string | undefined, number>();
 

@@ -123,7 +123,7 @@ class Review {
     const clearRejection = () =>
       conversation.problem?.code === 'invalid_answer' && conversation.report(undefined);
     clearRejection();
-    await conversation.respond(pending.id, { choice: 'approve', ...answer });
+    await conversation.actions.respond(pending.id, { choice: 'approve', ...answer });
     if (!conversation.session?.state.pending.some(({ id }) => id === pending.id)) return;
     // The answer was rejected. If a new check finds no field to blame, the panel says why, behind the wide view.
     await this.#edits.check();

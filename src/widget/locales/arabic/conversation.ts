@@ -74,6 +74,7 @@ export const conversation: Topic<'conversation'> = ({
   copyAnswer: 'نسخ الإجابة',
   goodAnswer: 'إجابة جيدة',
   badAnswer: 'إجابة سيئة',
+  reportChat: 'الإبلاغ عن مشكلة',
   regenerate: 'إعادة إنشاء الإجابة',
   editMessage: 'تعديل الرسالة',
   editForm: {
@@ -93,7 +94,7 @@ export const conversation: Topic<'conversation'> = ({
   cautionPrefix: 'تنبيه:',
   newChatStops: {
     approval: 'يوجد هنا طلب بانتظار موافقة شخص آخر. بدء محادثة جديدة يسحب هذا الطلب.',
-    request: 'يوجد هنا طلب غير مكتمل. بدء محادثة جديدة يوقفه في كل علامات التبويب.',
+    request: 'يوجد هنا طلب غير مكتمل. بدء محادثة جديدة يوقفه أينما كان قيد التنفيذ.',
   },
   stopAndStartNew: 'إيقاف وبدء محادثة جديدة',
   otherChatWaits: { visitor: 'محادثة أخرى بانتظار إجابتك.', approver: 'محادثة أخرى بانتظار الموافقة.' },
@@ -101,6 +102,7 @@ export const conversation: Topic<'conversation'> = ({
 
   notices: {
     storage_unavailable: 'هذا المتصفح لا يحفظ المحادثة، وستُفقد عند مغادرة الصفحة.',
+    sync_unreachable: 'يتعذّر الوصول إلى الموقع. لن يضيع شيء، وسيُستأنف العمل تلقائيًا عند عودته.',
     session_deleted: 'حُذفت تلك المحادثة.',
     user_unverified: 'بانتظار ردّ الموقع. لن يُنفَّذ أي شيء آخر حتى يردّ.',
     history_not_moved:
@@ -272,6 +274,7 @@ export const conversation: Topic<'conversation'> = ({
   showRest: (rest) => `عرض المزيد (${count(rest)})`,
   showFewer: 'عرض أقل',
   expires: (milliseconds) => (milliseconds > 0 ? `تنتهي المهلة ${fromNow(milliseconds)}` : 'انتهت المهلة'),
+  answerHeld: 'ستُرسل إجابتك عند عودة الموقع. أبقِ هذه الصفحة مفتوحة.',
   allowAlways: (tool) => `السماح بإجراء ${quote(tool)} طوال هذه المحادثة`,
   denyWithReason: 'رفض مع ذكر السبب…',
   denyForm: { label: 'ما سبب الرفض؟ سيقرأ المساعد ما تكتبه.', submit: 'رفض' },

@@ -60,6 +60,7 @@ export const conversation: Topic<'conversation'> = ({ count, positions, duration
   copyAnswer: '复制回答',
   goodAnswer: '回答有帮助',
   badAnswer: '回答没帮助',
+  reportChat: '报告问题',
   regenerate: '重新生成',
   editMessage: '编辑消息',
   editForm: {
@@ -73,7 +74,7 @@ export const conversation: Topic<'conversation'> = ({ count, positions, duration
   cautionPrefix: '注意：',
   newChatStops: {
     approval: '这里有一项请求正在等待审批，新建对话会将其撤回。',
-    request: '这里有一项请求尚未完成，新建对话会在所有标签页中将其停止。',
+    request: '这里有一项请求尚未完成，无论它在哪里运行，新建对话都会将其停止。',
   },
   stopAndStartNew: '停止并新建',
   otherChatWaits: { visitor: '另一段对话需要你回复。', approver: '另一段对话正在等待审批。' },
@@ -81,6 +82,7 @@ export const conversation: Topic<'conversation'> = ({ count, positions, duration
 
   notices: {
     storage_unavailable: '此浏览器未保存对话，离开页面后对话将会丢失。',
+    sync_unreachable: '暂时无法连接网站。内容不会丢失，连接恢复后会自动继续。',
     session_deleted: '该对话已被删除。',
     user_unverified: '正在等待网站响应，在此之前不会执行任何操作。',
     history_not_moved: '部分较早的对话未能加载。它们仍被保留，请刷新页面重试。',
@@ -232,6 +234,7 @@ export const conversation: Topic<'conversation'> = ({ count, positions, duration
   showRest: (rest) => `显示其余 ${count(rest)} 项`,
   showFewer: '收起',
   expires: (milliseconds) => (milliseconds > 0 ? `${fromNow(milliseconds)}过期` : '已过期'),
+  answerHeld: '你的回答会在连接恢复后发送，请不要关闭此页面。',
   allowAlways: (tool) => `在本次对话中始终允许“${tool}”`,
   denyWithReason: '拒绝并说明原因…',
   denyForm: { label: '为什么拒绝？助手会看到你的说明。', submit: '拒绝' },

@@ -39,7 +39,7 @@ export const details: Topic<'details'> = ({ count }) => ({
   resumeReasons: {
     old: '这个请求已搁置了一段时间。已完成的步骤不会重复执行。',
     imported: '这个请求导入时尚未完成。已完成的步骤不会重复执行。',
-    orphaned: '运行这个请求的标签页已关闭，当前页面可能无法完成全部步骤。',
+    orphaned: '这个请求此前在别处运行，现已中断。当前页面可能无法完成全部步骤。',
   },
 
   news: {

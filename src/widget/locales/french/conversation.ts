@@ -74,6 +74,7 @@ export const conversation: Topic<'conversation'> = ({
   copyAnswer: 'Copier la réponse',
   goodAnswer: 'Bonne réponse',
   badAnswer: 'Mauvaise réponse',
+  reportChat: 'Signaler un problème',
   regenerate: 'Régénérer',
   editMessage: 'Modifier le message',
   editForm: {
@@ -89,7 +90,7 @@ export const conversation: Topic<'conversation'> = ({
     approval:
       'Une demande attend ici l’approbation de quelqu’un. Démarrer une nouvelle conversation la retirera.',
     request:
-      'Une demande est inachevée ici. Démarrer une nouvelle conversation l’arrêtera, dans tous les onglets.',
+      'Une demande est inachevée ici. Démarrer une nouvelle conversation l’arrêtera, où qu’elle s’exécute.',
   },
   stopAndStartNew: 'Arrêter et recommencer',
   otherChatWaits: {
@@ -101,6 +102,8 @@ export const conversation: Topic<'conversation'> = ({
   notices: {
     storage_unavailable:
       'Ce navigateur n’enregistre pas la conversation. Elle sera perdue quand vous quitterez la page.',
+    sync_unreachable:
+      'Le site est injoignable. Rien n’est perdu, et tout reprendra automatiquement à son retour.',
     session_deleted: 'Cette conversation a été supprimée.',
     user_unverified: 'En attente de la réponse du site. Rien d’autre ne sera fait d’ici là.',
     history_not_moved:
@@ -269,6 +272,7 @@ export const conversation: Topic<'conversation'> = ({
   showRest: (rest) => `En afficher ${count(rest)} de plus`,
   showFewer: 'Réduire',
   expires: (milliseconds) => (milliseconds > 0 ? `Expire ${fromNow(milliseconds)}` : 'Expiré'),
+  answerHeld: 'Votre réponse sera envoyée au retour du site. Gardez cette page ouverte.',
   allowAlways: (tool) => `Autoriser « ${tool} » pour cette conversation`,
   denyWithReason: 'Refuser avec un motif…',
   denyForm: { label: 'Pourquoi ce refus ? L’assistant lira votre réponse.', submit: 'Refuser' },

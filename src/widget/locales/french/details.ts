@@ -44,7 +44,7 @@ export const details: Topic<'details'> = ({ count, plural, megabytes }) => ({
     imported:
       'Cette demande a été importée inachevée. Les étapes terminées ne seront pas exécutées à nouveau.',
     orphaned:
-      'Cette demande s’exécutait dans un onglet qui a été fermé, et cette page ne pourra peut-être pas tout faire.',
+      'Cette demande s’exécutait ailleurs et a été interrompue. Cette page ne pourra peut-être pas tout faire.',
   },
 
   news: {

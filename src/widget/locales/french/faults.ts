@@ -44,6 +44,13 @@ export const faults: Topic<'faults'> = ({ count }) => ({
     storage_failed: 'La progression n’a pas pu être enregistrée. Réessayez dans un instant.',
     storage_full:
       'La progression n’a pas pu être enregistrée dans ce navigateur. Libérez de l’espace, puis réessayez.',
+    session_full: 'Cette conversation est pleine. Démarrez-en une nouvelle pour continuer.',
+    record_too_large:
+      'Une partie de cette conversation est trop volumineuse pour être enregistrée. Démarrez-en une nouvelle pour continuer.',
+    user_storage_full:
+      'Votre espace de conversations est plein. Supprimez-en dans l’historique, puis réessayez.',
+    no_user:
+      'Connectez-vous pour utiliser l’assistant. Ce site conserve les conversations dans votre compte.',
     navigation_failed: 'La page nécessaire à cette demande n’a pas pu être ouverte.',
     page_not_ready: 'La page n’a pas fini de se charger. La demande ne s’est donc pas poursuivie.',
     damaged_record:

@@ -71,6 +71,7 @@ export const conversation: Topic<'conversation'> = ({
   copyAnswer: 'Antwort kopieren',
   goodAnswer: 'Gute Antwort',
   badAnswer: 'Schlechte Antwort',
+  reportChat: 'Problem melden',
   regenerate: 'Neu generieren',
   editMessage: 'Nachricht bearbeiten',
   editForm: {
@@ -84,7 +85,8 @@ export const conversation: Topic<'conversation'> = ({
   cautionPrefix: 'Achtung:',
   newChatStops: {
     approval: 'Hier wartet eine Anfrage auf Genehmigung. Ein neuer Chat zieht sie zurück.',
-    request: 'Hier ist eine Anfrage noch nicht abgeschlossen. Ein neuer Chat stoppt sie in allen Tabs.',
+    request:
+      'Hier ist eine Anfrage noch nicht abgeschlossen. Ein neuer Chat stoppt sie, wo auch immer sie läuft.',
   },
   stopAndStartNew: 'Stoppen und neu beginnen',
   otherChatWaits: {
@@ -96,6 +98,8 @@ export const conversation: Topic<'conversation'> = ({
   notices: {
     storage_unavailable:
       'Dieser Browser speichert den Chat nicht. Er geht verloren, wenn Sie die Seite verlassen.',
+    sync_unreachable:
+      'Die Website ist nicht erreichbar. Nichts geht verloren, und es geht von selbst weiter, sobald sie wieder erreichbar ist.',
     session_deleted: 'Dieser Chat wurde gelöscht.',
     user_unverified: 'Die Antwort der Website steht noch aus. Bis dahin wird nichts weiter ausgeführt.',
     history_not_moved:
@@ -263,6 +267,8 @@ export const conversation: Topic<'conversation'> = ({
   showRest: (rest) => `${count(rest)} weitere anzeigen`,
   showFewer: 'Weniger',
   expires: (milliseconds) => (milliseconds > 0 ? `Läuft ${fromNow(milliseconds)} ab` : 'Abgelaufen'),
+  answerHeld:
+    'Ihre Antwort wird gesendet, sobald die Website wieder erreichbar ist. Lassen Sie diese Seite geöffnet.',
   allowAlways: (tool) => `„${tool}“ für diesen Chat erlauben`,
   denyWithReason: 'Mit Begründung ablehnen…',
   denyForm: { label: 'Warum nicht? Der Assistent liest Ihre Begründung.', submit: 'Ablehnen' },

@@ -42,7 +42,7 @@ export const details: Topic<'details'> = ({ count, megabytes }) => ({
     old: 'Dies blieb vor einiger Zeit unvollendet. Erledigte Schritte werden nicht erneut ausgeführt.',
     imported: 'Dies wurde unvollendet importiert. Erledigte Schritte werden nicht erneut ausgeführt.',
     orphaned:
-      'Dies lief in einem inzwischen geschlossenen Tab, und diese Seite kann möglicherweise nicht alles davon ausführen.',
+      'Dies lief an anderer Stelle und wurde unterbrochen. Diese Seite kann möglicherweise nicht alles davon ausführen.',
   },
 
   news: {

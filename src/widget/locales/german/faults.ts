@@ -50,6 +50,12 @@ export const faults: Topic<'faults'> = ({ count }) => ({
     storage_failed: 'Der Fortschritt konnte nicht gespeichert werden. Versuchen Sie es gleich noch einmal.',
     storage_full:
       'Der Fortschritt konnte in diesem Browser nicht gespeichert werden. Geben Sie Speicherplatz frei und versuchen Sie es erneut.',
+    session_full: 'Dieser Chat ist voll. Beginnen Sie einen neuen, um fortzufahren.',
+    record_too_large:
+      'Ein Teil dieses Chats ist zu groß zum Speichern. Beginnen Sie einen neuen, um fortzufahren.',
+    user_storage_full:
+      'Ihr Speicher für Chats ist voll. Löschen Sie einige im Verlauf und versuchen Sie es erneut.',
+    no_user: 'Melden Sie sich an, um den Assistenten zu nutzen. Die Website speichert Chats in Ihrem Konto.',
     navigation_failed: 'Die für diese Anfrage nötige Seite konnte nicht geöffnet werden.',
     page_not_ready: 'Die Seite wurde nicht vollständig geladen, daher wurde die Anfrage nicht fortgesetzt.',
     damaged_record:

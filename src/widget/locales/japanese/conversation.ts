@@ -68,6 +68,7 @@ export const conversation: Topic<'conversation'> = ({
   copyAnswer: '回答をコピー',
   goodAnswer: '良い回答',
   badAnswer: '良くない回答',
+  reportChat: '問題を報告',
   regenerate: '再生成',
   editMessage: 'メッセージを編集',
   editForm: {
@@ -81,7 +82,7 @@ export const conversation: Topic<'conversation'> = ({
   cautionPrefix: '注意：',
   newChatStops: {
     approval: '承認待ちの依頼があります。新しいチャットを始めると取り下げられます。',
-    request: '未完了の依頼があります。新しいチャットを始めると、すべてのタブで停止します。',
+    request: '未完了の依頼があります。新しいチャットを始めると、どこで実行中でも停止します。',
   },
   stopAndStartNew: '停止して新しく始める',
   otherChatWaits: {
@@ -92,6 +93,7 @@ export const conversation: Topic<'conversation'> = ({
 
   notices: {
     storage_unavailable: 'このブラウザーではチャットが保存されません。ページを離れると失われます。',
+    sync_unreachable: 'サイトに接続できません。内容は失われず、接続が回復すると自動的に再開します。',
     session_deleted: 'そのチャットは削除されました。',
     user_unverified: 'サイトの応答を待っています。応答があるまで何も実行しません。',
     history_not_moved:
@@ -245,6 +247,7 @@ export const conversation: Topic<'conversation'> = ({
   showRest: (rest) => `さらに${count(rest)}件を表示`,
   showFewer: '折りたたむ',
   expires: (milliseconds) => (milliseconds > 0 ? `${fromNow(milliseconds)}に期限切れ` : '期限切れ'),
+  answerHeld: '回答は接続が回復すると送信されます。このページを開いたままにしてください。',
   allowAlways: (tool) => `このチャットでは「${tool}」を常に許可`,
   denyWithReason: '理由を添えて却下…',
   denyForm: { label: '却下の理由を入力してください。アシスタントに伝わります。', submit: '却下' },

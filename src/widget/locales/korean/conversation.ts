@@ -68,6 +68,7 @@ export const conversation: Topic<'conversation'> = ({
   copyAnswer: '답변 복사',
   goodAnswer: '좋은 답변',
   badAnswer: '아쉬운 답변',
+  reportChat: '문제 신고',
   regenerate: '다시 생성',
   editMessage: '메시지 수정',
   editForm: {
@@ -81,7 +82,7 @@ export const conversation: Topic<'conversation'> = ({
   cautionPrefix: '주의:',
   newChatStops: {
     approval: '승인을 기다리는 요청이 있습니다. 새 대화를 시작하면 철회됩니다.',
-    request: '완료되지 않은 요청이 있습니다. 새 대화를 시작하면 모든 탭에서 중지됩니다.',
+    request: '완료되지 않은 요청이 있습니다. 새 대화를 시작하면 어디에서 실행 중이든 중지됩니다.',
   },
   stopAndStartNew: '중지하고 새로 시작',
   otherChatWaits: {
@@ -92,6 +93,8 @@ export const conversation: Topic<'conversation'> = ({
 
   notices: {
     storage_unavailable: '이 브라우저는 대화를 저장하지 않습니다. 페이지를 떠나면 대화가 사라집니다.',
+    sync_unreachable:
+      '사이트에 연결할 수 없습니다. 내용은 사라지지 않으며, 연결되면 자동으로 이어서 진행합니다.',
     session_deleted: '해당 대화가 삭제되었습니다.',
     user_unverified: '사이트의 응답을 기다리고 있습니다. 응답이 올 때까지 아무것도 실행하지 않습니다.',
     history_not_moved:
@@ -243,6 +246,7 @@ export const conversation: Topic<'conversation'> = ({
   showRest: (rest) => `${count(rest)}건 더 보기`,
   showFewer: '접기',
   expires: (milliseconds) => (milliseconds > 0 ? `${fromNow(milliseconds)} 만료` : '만료됨'),
+  answerHeld: '답변은 사이트에 연결되면 전송됩니다. 이 페이지를 열어 두세요.',
   allowAlways: (tool) => `이 대화에서 “${tool}” 항상 허용`,
   denyWithReason: '사유와 함께 거부…',
   denyForm: { label: '거부 사유를 입력하세요. 어시스턴트에게 전달됩니다.', submit: '거부' },

@@ -72,6 +72,7 @@ export const conversation: Topic<'conversation'> = ({
   copyAnswer: 'Copiar resposta',
   goodAnswer: 'Resposta boa',
   badAnswer: 'Resposta ruim',
+  reportChat: 'Relatar um problema',
   regenerate: 'Gerar novamente',
   editMessage: 'Editar mensagem',
   editForm: {
@@ -87,7 +88,7 @@ export const conversation: Topic<'conversation'> = ({
     approval:
       'Há uma solicitação aguardando a aprovação de alguém. Se você iniciar uma nova conversa, ela será retirada.',
     request:
-      'Há uma solicitação não concluída. Se você iniciar uma nova conversa, ela será interrompida em todas as abas.',
+      'Há uma solicitação não concluída. Se você iniciar uma nova conversa, ela será interrompida onde quer que esteja em execução.',
   },
   stopAndStartNew: 'Parar e iniciar outra',
   otherChatWaits: {
@@ -99,6 +100,7 @@ export const conversation: Topic<'conversation'> = ({
   notices: {
     storage_unavailable:
       'Este navegador não está salvando a conversa. Ela será perdida quando você sair da página.',
+    sync_unreachable: 'O site está inacessível. Nada se perde, e isto continua sozinho quando ele voltar.',
     session_deleted: 'Essa conversa foi excluída.',
     user_unverified: 'Aguardando a resposta do site. Nada mais será feito até lá.',
     history_not_moved:
@@ -258,6 +260,7 @@ export const conversation: Topic<'conversation'> = ({
   showRest: (rest) => `Mostrar mais ${count(rest)}`,
   showFewer: 'Mostrar menos',
   expires: (milliseconds) => (milliseconds > 0 ? `Expira ${fromNow(milliseconds)}` : 'Expirado'),
+  answerHeld: 'Sua resposta será enviada quando o site voltar. Mantenha esta página aberta.',
   allowAlways: (tool) => `Permitir “${tool}” nesta conversa`,
   denyWithReason: 'Recusar com um motivo…',
   denyForm: { label: 'Por que não? O assistente vai ler isto.', submit: 'Recusar' },

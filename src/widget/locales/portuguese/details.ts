@@ -42,7 +42,7 @@ export const details: Topic<'details'> = ({ count, megabytes }) => ({
     old: 'Isto ficou sem concluir há algum tempo. As etapas concluídas não serão executadas novamente.',
     imported: 'Isto foi importado sem estar concluído. As etapas concluídas não serão executadas novamente.',
     orphaned:
-      'Isto estava em execução em uma aba que foi fechada, e talvez esta página não consiga fazer tudo.',
+      'Isto estava em execução em outro lugar e foi interrompido. Talvez esta página não consiga fazer tudo.',
   },
 
   news: {

@@ -72,6 +72,7 @@ export const conversation: Topic<'conversation'> = ({
   copyAnswer: 'Copiar respuesta',
   goodAnswer: 'Buena respuesta',
   badAnswer: 'Mala respuesta',
+  reportChat: 'Informar de un problema',
   regenerate: 'Volver a generar',
   editMessage: 'Editar mensaje',
   editForm: {
@@ -87,7 +88,7 @@ export const conversation: Topic<'conversation'> = ({
     approval:
       'Aquí hay una solicitud que espera la aprobación de alguien. Si inicia una nueva conversación, se retirará.',
     request:
-      'Aquí hay una solicitud sin terminar. Si inicia una nueva conversación, se detendrá en todas las pestañas.',
+      'Aquí hay una solicitud sin terminar. Si inicia una nueva conversación, se detendrá dondequiera que se esté ejecutando.',
   },
   stopAndStartNew: 'Detener e iniciar otra',
   otherChatWaits: {
@@ -99,6 +100,8 @@ export const conversation: Topic<'conversation'> = ({
   notices: {
     storage_unavailable:
       'Este navegador no está guardando la conversación. Se perderá al salir de la página.',
+    sync_unreachable:
+      'No hay conexión con el sitio. No se pierde nada, y esto continuará solo cuando se restablezca.',
     session_deleted: 'Esa conversación se eliminó.',
     user_unverified: 'Esperando la respuesta del sitio. No se hará nada más hasta que responda.',
     history_not_moved:
@@ -257,6 +260,7 @@ export const conversation: Topic<'conversation'> = ({
   showRest: (rest) => `Mostrar ${count(rest)} más`,
   showFewer: 'Mostrar menos',
   expires: (milliseconds) => (milliseconds > 0 ? `Vence ${fromNow(milliseconds)}` : 'Vencido'),
+  answerHeld: 'Su respuesta se enviará cuando vuelva la conexión con el sitio. Mantenga esta página abierta.',
   allowAlways: (tool) => `Permitir «${tool}» en esta conversación`,
   denyWithReason: 'Rechazar con un motivo…',
   denyForm: { label: '¿Por qué no? El asistente lo leerá.', submit: 'Rechazar' },

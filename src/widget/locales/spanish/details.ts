@@ -42,7 +42,7 @@ export const details: Topic<'details'> = ({ count, megabytes }) => ({
     old: 'Esto quedó sin terminar hace un tiempo. Los pasos terminados no se volverán a ejecutar.',
     imported: 'Esto se importó sin terminar. Los pasos terminados no se volverán a ejecutar.',
     orphaned:
-      'Esto se estaba ejecutando en una pestaña que se cerró, y puede que esta página no pueda hacerlo todo.',
+      'Esto se estaba ejecutando en otro lugar y se interrumpió. Puede que esta página no pueda hacerlo todo.',
   },
 
   news: {

@@ -41,6 +41,12 @@ export const faults: Topic<'faults'> = ({ count }) => ({
     attachments_too_large: 'Esos archivos no caben en un solo mensaje. Quite algunos y vuelva a enviarlo.',
     storage_failed: 'No se pudo guardar el progreso. Vuelva a intentarlo en un momento.',
     storage_full: 'No se pudo guardar el progreso en este navegador. Libere espacio y vuelva a intentarlo.',
+    session_full: 'Esta conversación está llena. Inicie una nueva para continuar.',
+    record_too_large:
+      'Una parte de esta conversación es demasiado grande para guardarla. Inicie una nueva para continuar.',
+    user_storage_full:
+      'Su espacio para conversaciones está lleno. Elimine algunas del historial y vuelva a intentarlo.',
+    no_user: 'Inicie sesión para usar el asistente. Este sitio guarda las conversaciones en su cuenta.',
     navigation_failed: 'No se pudo abrir la página que necesita esta solicitud.',
     page_not_ready: 'La página no terminó de cargarse, así que la solicitud no continuó.',
     damaged_record: 'No se pudo leer parte de esta conversación. Inicie una nueva para continuar.',

@@ -15,7 +15,7 @@ test('New chat in a second tab asks first, and the first tab is shown the new ch
   await other.open();
   await expect(other.card).toBeVisible();
   await other.button('New chat').click();
-  await expect(other.element).toContainText('stops it, in every tab');
+  await expect(other.element).toContainText('stops it, wherever it is running');
   await expect(other.button('Cancel')).toBeFocused();
   await other.button('Cancel').press('Escape');
   await expect(other.button('New chat')).toBeFocused();
