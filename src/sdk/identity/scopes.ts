@@ -1,6 +1,7 @@
 import { canonicalJson, isObject, type Json } from '../base/json.js';
 import { randomId } from '../base/random-id.js';
 import { formatVersion } from '../format/events.js';
+import type { DeviceJournal } from '../journal/indexed-db-journal.js';
 import type { Journal, SessionInfo } from '../journal/journal.js';
 import { storageError } from '../journal/session-log.js';
 import { Tab } from '../presence/tab.js';
@@ -103,7 +104,7 @@ const startsWith = (records: Json[], start: Json[]): boolean =>
  * `complete` may add records after the original's.
  */
 export async function moveSession(
-  journal: Omit<Journal, 'list'>,
+  journal: Omit<DeviceJournal, 'list'>,
   [from, to]: [from: string, to: string],
   info: SessionInfo,
   complete = (records: Json[]): Json[] => records,
@@ -119,7 +120,7 @@ export async function moveSession(
       const fence = { type: 'format', version: formatVersion, at: info.updatedAt };
       await journal.append(from, info, records.length, [fence]);
     } else if (startsWith(copy, records)) {
-      await journal.delete(from, info.id);
+      await journal.delete(from, info.id, records.length);
       return id;
     } else if (startsWith(records, copy)) {
       isCopied = await journal.append(to, { ...info, id }, copy.length, complete(records).slice(copy.length));

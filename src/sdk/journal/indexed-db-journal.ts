@@ -2,7 +2,7 @@ import { type IDBPDatabase, type IDBPObjectStore, openDB } from 'idb';
 import { AgentError, type Fault, messageOf } from '../base/errors.js';
 import { encodeJson, type Json, parseJson } from '../base/json.js';
 import { gaveUp, within } from '../base/waiting.js';
-import { databaseName, type Journal, type SessionServer } from './journal.js';
+import { databaseName, type Journal, type ServerLink } from './journal.js';
 import { memoryJournal } from './memory-journal.js';
 
 /** The layout of the stores. The records in them have a version of their own. */
@@ -17,7 +17,7 @@ export interface OpenJournal {
   notice?: Fault;
   /** True for the IndexedDB journal that an agent has when its owner gives none. */
   isDefault?: boolean;
-  server?: SessionServer;
+  server?: ServerLink;
 }
 
 export interface DeviceJournal extends Journal {

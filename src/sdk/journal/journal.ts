@@ -52,7 +52,9 @@ export interface Journal {
 export const serverKey = Symbol.for('agent-chat.session-server');
 
 /** What the engine needs beside the journal, where that is on a server. */
-export interface SessionServer {
+export interface ServerLink {
+  /** False for a session that could not be uploaded, and so is still read and written on the device. */
+  keeps(sessionId: string): boolean;
   /** Whether a request that failed so is to be repeated until it has an answer. */
   isTemporary(error: unknown): boolean;
   waitToRetry(attempt: number): Promise<void>;

@@ -7,7 +7,7 @@ import { type Conversation, emptyConversation } from '../kernel/fold/conversatio
 import { isBusy } from '../kernel/fold/queries.js';
 import { reduce } from '../kernel/fold/reduce.js';
 import { isJsonCopy } from '../tools/to-json.js';
-import type { Journal, SessionInfo, SessionServer } from './journal.js';
+import type { Journal, ServerLink, SessionInfo } from './journal.js';
 import { infoOf } from './session-info.js';
 
 /** Gives the events to append to the latest state. It is called again after a conflict, so it must have no effects. */
@@ -71,13 +71,17 @@ export class SessionLog {
   readonly #outages = new Listeners<unknown>();
 
   constructor(
-    private readonly storage: { journal: Journal; server?: SessionServer },
+    private readonly storage: { journal: Journal; server?: ServerLink },
     private readonly scope: string,
     readonly id: string,
     /** The fold of the session's first records, if they have been read already. */
     alreadyRead = emptyConversation,
   ) {
     this.state = this.#saved = alreadyRead;
+  }
+
+  get isOnServer(): boolean {
+    return !!this.storage.server?.keeps(this.id);
   }
 
   /** The time for records and limits. While a model call or a tool runs, it ignores jumps of the device's clock. */

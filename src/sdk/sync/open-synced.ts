@@ -2,13 +2,13 @@ import type { AgentError } from '../base/errors.js';
 import { randomId } from '../base/random-id.js';
 import { type Names, verifiedScope } from '../identity/scopes.js';
 import type { OpenJournal } from '../journal/indexed-db-journal.js';
-import type { Journal, SessionServer } from '../journal/journal.js';
+import type { ServerLink } from '../journal/journal.js';
 import type { AgentRuntime } from '../kernel/loop/runtime.js';
 import type { Connection } from '../tools/context.js';
 import { Outbox } from './outbox.js';
 import { isUnreachable, isUserRefused, journalOf, ServerClient, unreachable } from './server-client.js';
+import { SyncedJournal } from './synced-journal.js';
 import { Tail } from './tail.js';
-import { Uploads } from './uploads.js';
 
 // The entry of the chunk that an agent with a session server loads.
 
@@ -38,27 +38,18 @@ export function openSynced(
   const { tab } = agent;
   const sender = randomId();
   const { client, userId } = clientFor(user);
-  const server = journalOf(client, sender);
-  // The pages that have a session open must hear of what is delivered to it from here.
-  const anonymous = journalOf(client);
+  // Another device may have seen another of the people who share a sign-in first, so the server says whose scope is which.
   const serverScope = once(async () =>
-    user.names ? verifiedScope(server, user.names, await userId()) : user.scope,
+    user.names ? verifiedScope(journalOf(client, { sender }), user.names, await userId()) : user.scope,
   );
   const outbox = new Outbox(device, async () => `outbox ${await userId()} ${await serverScope()}`);
-  const deliver = async (): Promise<void> => outbox.deliver(anonymous, await serverScope());
-
-  /** What an earlier page left in the outbox goes first, or its outcomes would be taken for unknown. */
-  const ready = once(async () => {
-    await deliver();
-    // Sessions that were stored with no user may be anybody's.
-    const mayUpload = !!user.id || !!JSON.parse(user.scope)[2];
-    const remote = { journal: server, scope: await serverScope() };
-    const uploads = new Uploads({ journal: device, scope: user.scope }, remote, mayUpload);
-    return { remote, uploads };
-  });
-  const uploadAll = once(async () => (await ready()).uploads.moveAll());
-  const placeOf = async (scope: string, id: string, position: number) =>
-    scope === user.scope ? (await ready()).uploads.placeOf(id, position === 0) : { journal: device, scope };
+  // With no `sender`, so that this page too hears of what is delivered.
+  const deliver = async (): Promise<void> => outbox.deliver(journalOf(client), await serverScope());
+  // What an earlier page left in the outbox goes first, or its outcomes would be taken for unknown.
+  const ready = once(() => deliver().then(serverScope));
+  const server = journalOf(client, { sender, scope: ready });
+  // Sessions that were stored with no user may be anybody's.
+  const journal = new SyncedJournal(device, server, user.scope, !!user.id || !!JSON.parse(user.scope)[2]);
 
   const tail = new Tail(tab, async function* (signal) {
     yield* client.tail(await serverScope(), signal);
@@ -74,34 +65,13 @@ export function openSynced(
     },
   };
 
-  const journal: Journal = {
-    async read(scope, id, from) {
-      const place = await placeOf(scope, id, from);
-      return place.journal.read(place.scope, id, from);
-    },
-    async append(scope, info, position, records) {
-      tail.keepAwake();
-      const place = await placeOf(scope, info.id, position);
-      return place.journal.append(place.scope, info, position, records);
-    },
-    async list(scope) {
-      // The device is read first, so that a session which moves meanwhile is found in one or both.
-      const local = await device.list(scope);
-      if (scope !== user.scope) return local;
-      const { remote } = await ready();
-      const sessions = [...(await server.list(remote.scope)), ...local];
-      uploadAll().catch(() => {});
-      return [...new Map(sessions.map((info) => [info?.id, info])).values()];
-    },
-    delete: async (scope, id) =>
-      scope === user.scope ? (await ready()).uploads.delete(id) : device.delete(scope, id),
-  };
-  const link: SessionServer = {
+  const link: ServerLink = {
+    keeps: (id) => !journal.onDevice.has(id),
     isTemporary: (error) => !tab.closed.aborted && (isUnreachable(error) || isUserRefused(error)),
     waitToRetry: (attempt) => tail.waitToRetry(attempt),
     hold: (id, facts) => outbox.hold(id, facts),
     release: (id) => outbox.release(id),
-    flush: () => deliver().then(uploadAll),
+    flush: () => deliver().then(() => journal.uploadAll()),
   };
   return { journal, server: link };
 }
@@ -112,8 +82,8 @@ function clientFor(user: SyncedUser): { client: ServerClient; userId(): Promise<
     async () => user.id ?? (await new ServerClient(user.connection).ask('journal/identity', {})).id,
   );
   async function onRefusal(error: AgentError): Promise<AgentError> {
-    if (!user.id) user.leave();
-    else if ((await user.check()) && error.code === 'user_changed')
+    if (!user.id && isUserRefused(error)) user.leave();
+    if (user.id && (await user.check()) && error.code === 'user_changed')
       return unreachable(
         'It takes the caller for another user than the proxy does. Give both the same auth.',
       );

@@ -13,11 +13,19 @@ const stallMs = 10_000;
 const slowestBytesPerMs = 20;
 const quickRetries = 2;
 
+/** A site's catch-all route may answer with other JSON, which must not pass for an empty history or a conflict. */
+const fieldOf: Partial<Record<keyof Routes, string>> = {
+  'journal/identity': 'id',
+  'journal/list': 'sessions',
+  'journal/read': 'records',
+  'journal/append': 'appended',
+};
+
 /** Whose requests these are. */
 export interface ExpectedUser {
   /** The server refuses a request if its credentials are someone else's. */
   id(): Promise<string>;
-  /** Called when the server says that they have left. It gives the error to throw. */
+  /** Called on any refusal, which may mean that they have left. It gives the error to throw. */
   onRefusal(error: AgentError): Promise<AgentError>;
 }
 
@@ -43,11 +51,13 @@ export class ServerClient {
         const timeoutMs = stallMs + json.length / slowestBytesPerMs;
         const response = await this.#post(route, json, user, timeoutMs, request.signal);
         const answer = parseJson(await response.text().catch((cause) => Promise.reject(unreachable(cause))));
-        if (isObject(answer)) return answer as Routes[Route]['response'];
+        const field = fieldOf[route];
+        if (isObject(answer) && (!field || field in answer)) return answer as Routes[Route]['response'];
         throw notAServer(response);
       } catch (error) {
         const wasQuick = performance.now() - startedAt < stallMs / 10;
-        if (!isUnreachable(error) || !wasQuick || attempt === quickRetries) throw error;
+        if (!isUnreachable(error)) throw await this.#refused(error);
+        if (!wasQuick || attempt === quickRetries) throw error;
         await sleep(backoff(100, attempt));
       } finally {
         request.abort();
@@ -58,12 +68,9 @@ export class ServerClient {
   /** Yields a scope's news until the server ends the stream, or `signal` aborts. */
   async *tail(scope: string, signal: AbortSignal): AsyncIterable<TailEvent> {
     const body = JSON.stringify({ scope });
-    const response = await this.#post(
-      'journal/tail',
-      body,
-      await this.user?.id(),
-      2 * tailKeepAliveMs,
-      signal,
+    const user = await this.user?.id();
+    const response = await this.#post('journal/tail', body, user, 2 * tailKeepAliveMs, signal).catch(
+      async (error) => Promise.reject(isUserRefused(error) ? await this.#refused(error) : error),
     );
     for await (const { data } of readServerEvents(response)) yield Object(parseJson(data));
   }
@@ -83,9 +90,12 @@ export class ServerClient {
         observe,
       });
     } catch (cause) {
-      const error = storageFault(cause, last);
-      throw isUserRefused(error) && this.user ? await this.user.onRefusal(error) : error;
+      throw storageFault(cause, last);
     }
+  }
+
+  async #refused(error: unknown): Promise<unknown> {
+    return this.user?.onRefusal(error as AgentError) ?? error;
   }
 }
 
@@ -98,10 +108,10 @@ export function unreachable(cause: unknown): AgentError {
   return new AgentError('sync_unreachable', `The session server is out of reach. ${why}`, { cause });
 }
 
-const notAServer = ({ url, status }: Response): AgentError =>
+const notAServer = ({ status }: Response): AgentError =>
   new AgentError(
     'storage_failed',
-    `${url || 'The address'} answered with HTTP ${status}, and not as a session server. Check that one is mounted there.`,
+    `The session server's address answered with HTTP ${status}, and not as one. Check that it is mounted there.`,
   );
 
 /** `postToEndpoint` words its errors for a model's endpoint. */
@@ -116,24 +126,42 @@ function storageFault(cause: unknown, response?: Response): AgentError {
   );
 }
 
-/** The tail's news of this journal's changes carries `sender`. */
-export function journalOf(client: ServerClient, sender?: string): Journal {
+/** The tail's news of this journal's changes carries `sender`. `scope` gives the server's name for a scope. */
+export function journalOf(
+  client: ServerClient,
+  {
+    sender,
+    scope = (given) => given,
+  }: { sender?: string; scope?(given: string): string | Promise<string> } = {},
+): Journal {
   return {
-    async read(scope, session, from) {
+    async read(given, session, from) {
       const pages: Json[][] = [];
       for (let position = from; ; ) {
-        const { records, hasMore } = await client.ask('journal/read', { scope, session, from: position });
-        pages.push(records);
-        position += records.length;
-        if (!hasMore) return pages.flat();
+        const page = await client.ask('journal/read', { scope: await scope(given), session, from: position });
+        pages.push(page.records);
+        position += page.records.length;
+        if (!page.hasMore) return pages.flat();
       }
     },
-    async append(scope, info, position, records) {
-      const append = { scope, info: { ...info }, position, id: randomId(), records, sender };
-      return (await client.ask('journal/append', append)).appended === true;
+    async append(given, info, position, records) {
+      const append = {
+        scope: await scope(given),
+        info: { ...info },
+        position,
+        id: randomId(),
+        records,
+        sender,
+      };
+      return (await client.ask('journal/append', append)).appended;
     },
-    list: async (scope) => (await client.ask('journal/list', { scope })).sessions as unknown as SessionInfo[],
-    delete: async (scope, session) => void (await client.ask('journal/delete', { scope, session, sender })),
+    async list(given) {
+      return (await client.ask('journal/list', { scope: await scope(given) }))
+        .sessions as unknown as SessionInfo[];
+    },
+    async delete(given, session) {
+      await client.ask('journal/delete', { scope: await scope(given), session, sender });
+    },
   };
 }
 

@@ -27,12 +27,12 @@ export class Tail {
     private readonly open: (signal: AbortSignal) => AsyncIterable<TailEvent>,
   ) {
     const options = { signal: tab.closed, capture: true, passive: true };
-    for (const type of signsOfUse) globalThis.addEventListener?.(type, () => this.keepAwake(), options);
+    for (const type of signsOfUse) globalThis.addEventListener?.(type, () => this.#keepAwake(), options);
     // The tab that holds the tail may be frozen by now.
     const takeOver = (): void => {
       if (globalThis.document?.hidden) return;
       this.#heldUntil = 0;
-      this.keepAwake();
+      this.#keepAwake();
       this.#wakes.emit();
     };
     globalThis.addEventListener?.('visibilitychange', takeOver, options);
@@ -48,7 +48,7 @@ export class Tail {
     this.#run();
   }
 
-  keepAwake(): void {
+  #keepAwake(): void {
     const wasAwake = this.#isAwake();
     this.#activeAt = performance.now();
     if (!wasAwake) this.#wakes.emit();
@@ -114,7 +114,7 @@ export class Tail {
   }
 
   #deliver(event: TailEvent): void {
-    if (event.type === 'appended') this.keepAwake();
+    if (event.type === 'appended') this.#keepAwake();
     this.events.emit(event);
   }
 
