@@ -17,12 +17,13 @@ import { gaveUp, within } from '../sdk/base/waiting.js';
 import { readOptions, type SessionServerOptions } from './options.js';
 import { guardOrigins } from './origin.js';
 import { notStaff, noUser, shuttingDown } from './refusals.js';
-import { createReadRequest, routes } from './requests.js';
+import { createWithBody, routes } from './requests.js';
 import { createAnswers } from './routes.js';
 import { Connection } from './store/connection.js';
 import { deleteSomeSessions, type ExportedSession, exportSessions } from './store/journal.js';
 import { type Owner, ownerKey } from './store/keys.js';
 import { Tails } from './tails.js';
+import { Transfers } from './transfers.js';
 
 export type { ExportedSession };
 
@@ -47,10 +48,11 @@ export interface SessionServer {
  */
 export function createSessionServer(options: SessionServerOptions): SessionServer {
   const { database, limits, warn, identify, guard } = setUp(options);
-  const readRequest = createReadRequest(limits);
+  const transfers = new Transfers();
+  const withBody = createWithBody(limits, transfers);
   const tails = new Tails(limits);
   const connection = new Connection(database, tails, warn);
-  const answers = createAnswers(connection, tails, limits);
+  const answers = createAnswers(connection, tails, transfers, limits);
 
   async function answer(request: Request): Promise<Response> {
     const { pathname } = new URL(request.url);
@@ -69,8 +71,7 @@ export function createSessionServer(options: SessionServerOptions): SessionServe
     if (route.startsWith('support/')) await checkStaff(options.staff, caller, request);
 
     const owner = { user, tenant };
-    const body = await readRequest(route, request, ownerKey(owner));
-    return answers[route](owner, body as never, request);
+    return withBody(route, request, ownerKey(owner), (body) => answers[route](owner, body as never, request));
   }
 
   const app = new Hono();

@@ -67,7 +67,7 @@ const schema = group({
       (value) =>
         typeof value === 'string' &&
         value.trim() &&
-        (isPostgresUrl(value) || !/^\s*[a-z][\w+]+:|:\/\//i.test(value)),
+        (isPostgresUrl(value) || !/^\s*[a-z][\w+]+:|:\/\/|\b(host|dbname|password)=/i.test(value)),
     ),
   ),
   limits: z.optional(

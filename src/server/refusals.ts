@@ -15,6 +15,11 @@ export const tooManyTails = ({ tailsPerUser }: Limits) =>
     headers: { 'retry-after': '15' },
   });
 
+export const tooManyTransfers = () =>
+  new ProxyError(429, 'too_many_transfers', 'This user has too much data on its way at once.', {
+    headers: { 'retry-after': '2' },
+  });
+
 export const noUser = () =>
   new ProxyError(403, 'no_user', 'Only a signed-in user has sessions on the server.');
 

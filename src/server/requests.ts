@@ -3,12 +3,19 @@ import { createReadBody } from '../proxy/guards/read-body.js';
 import { invalid } from '../proxy/guards/request-fields.js';
 import { must } from '../proxy/option-error.js';
 import type { Routes } from '../shared/session-protocol.js';
-import type { Limits } from './options.js';
+import { type Limits, mebibyte } from './options.js';
+import { envelopeBytes, parseAppend } from './read-append.js';
 import { sessionFull } from './refusals.js';
+import type { Append } from './store/journal.js';
 import { ratings, statuses } from './store/support.js';
+import type { Transfers } from './transfers.js';
 
-export type Route = keyof Routes;
-export type Body<Name extends Route> = Routes[Name]['request'];
+/** The checked body of each route that has one. */
+export type Bodies = {
+  [Name in Exclude<keyof Routes, 'journal/identity' | 'journal/append'>]: Routes[Name]['request'];
+} & {
+  'journal/append': Append;
+};
 
 const textOf = (shortest: number, longest: number) =>
   must<string>(
@@ -36,8 +43,7 @@ const position = must<number>(
   (value) => Number.isSafeInteger(value) && value >= 0,
 );
 
-const schemas: Record<Route, z.ZodMiniType> = {
-  'journal/identity': z.unknown(),
+const schemas: Record<keyof Bodies, z.ZodMiniType> = {
   'journal/list': fields({ scope }),
   'journal/read': fields({ scope, session: id, from: position }),
   'journal/append': fields({
@@ -45,7 +51,6 @@ const schemas: Record<Route, z.ZodMiniType> = {
     info: z.pipe(jsonOf(4096), fields({ id })),
     position,
     id,
-    records: must('be a list.', Array.isArray),
     sender,
   }),
   'journal/delete': fields({ scope, session: id, sender }),
@@ -66,25 +71,39 @@ const schemas: Record<Route, z.ZodMiniType> = {
   'support/read': fields({ user: id, scope, session: id, from: position }),
 };
 
-export const routes = Object.keys(schemas) as Route[];
+export const routes = ['journal/identity', ...Object.keys(schemas)] as (keyof Routes)[];
 
-/** Room for everything in a request but its records. */
-const envelopeBytes = 64 * 1024;
-
-/** Makes the function that reads and checks a route's body. It throws `ProxyError`. */
-export function createReadRequest(limits: Limits) {
+/** Makes the function that reads and checks a route's body, and gives it to `use`. It throws `ProxyError`. */
+export function createWithBody(limits: Limits, transfers: Transfers) {
   const readSmall = createReadBody(envelopeBytes);
-  const readAppend = createReadBody(limits.sessionBytes + envelopeBytes);
+  const maxBytes = limits.sessionBytes + envelopeBytes;
+  const readText = createReadBody(maxBytes, String, {
+    // A tool's result may nest far deeper than a model request. Much deeper, and no export could be written as JSON.
+    maxDepth: 1000,
+    bodiesPerCaller: Math.max(2, (128 * mebibyte) / maxBytes),
+    bodiesInAll: Math.max(4, (512 * mebibyte) / maxBytes),
+  });
 
-  return async (route: Route, request: Request, owner: string): Promise<unknown> => {
-    const body = await (route === 'journal/append'
-      ? readAppend(request, owner).catch((error) => {
-          throw Object(error).code === 'body_too_large' ? sessionFull(limits) : error;
-        })
-      : readSmall(request, owner));
-    const issue = schemas[route].safeParse(body).error?.issues[0];
-    if (!issue) return body;
-    const field = issue.path.join('.') || undefined;
-    throw invalid(`${field ? `\`${field}\`` : 'The request body'} ${issue.message}`, field);
+  return async (
+    route: keyof Bodies,
+    request: Request,
+    owner: string,
+    use: (body: unknown) => Promise<Response>,
+  ) => {
+    if (route !== 'journal/append') return use(checked(route, await readSmall(request, owner)));
+    const text = (await readText(request, owner).catch((error) => {
+      throw Object(error).code === 'body_too_large' ? sessionFull(limits) : error;
+    })) as string;
+    const release = transfers.hold(owner, text.length);
+    return parseAppend(text, limits)
+      .then((body) => use(checked(route, body)))
+      .finally(release);
   };
+}
+
+function checked(route: keyof Bodies, body: unknown): unknown {
+  const issue = schemas[route].safeParse(body).error?.issues[0];
+  if (!issue) return body;
+  const field = issue.path.join('.') || undefined;
+  throw invalid(`${field ? `\`${field}\`` : 'The request body'} ${issue.message}`, field);
 }

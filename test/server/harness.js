@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createSessionServer } from 'agent-chat/server';
+import Sqlite from 'better-sqlite3';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import pg from 'pg';
 import { onTestFinished } from 'vitest';
@@ -13,14 +14,20 @@ export function newFolder() {
   return folder;
 }
 
+/** Runs statements behind the server's back. */
+export async function runSql(database, text) {
+  if (!database.startsWith('postgres')) return void new Sqlite(database).exec(text).close();
+  const client = new pg.Client(database);
+  await client.connect();
+  return (await client.query(text).finally(() => client.end())).rows;
+}
+
 /** An empty store: a SQLite file or, with `AGENT_CHAT_TEST_POSTGRES` set to a database's URL, a new schema there. */
 export async function newDatabase() {
   const given = process.env.AGENT_CHAT_TEST_POSTGRES;
   if (!given) return join(newFolder(), 'sessions.db');
   const schema = `test_${randomUUID().replaceAll('-', '')}`;
-  const admin = new pg.Client(given);
-  await admin.connect();
-  await admin.query(`create schema ${schema}`).finally(() => admin.end());
+  await runSql(given, `create schema ${schema}`);
   const url = new URL(given);
   url.searchParams.set('options', `-c search_path=${schema}`);
   return url.href;

@@ -1,39 +1,25 @@
-import type { Json } from '../../sdk/base/json.js';
-import { type Limits, mebibyte } from '../options.js';
-import { recordTooLarge } from '../refusals.js';
+import { mebibyte } from '../options.js';
 import type { Query } from './database.js';
 
 /** Records that share a row, so that the cost of an append goes by its bytes and not by how many records it has. */
 export interface Chunk {
-  length: number;
+  /** The JSON of each. */
+  records: string[];
   bytes: number;
-  /** A line of JSON for each. */
-  records: string;
 }
 
 const chunkBytes = mebibyte / 4;
 const pageBytes = 2 * mebibyte;
 const chunksInPage = 2000;
 
-/** Throws `record_too_large`. */
-export function toChunks(records: Json[], limits: Limits): Chunk[] {
-  const chunks: Chunk[] = [];
-  let lines: string[] = [];
-  let bytes = 0;
-  const finish = () => {
-    if (lines.length) chunks.push({ length: lines.length, bytes, records: lines.join('\n') });
-    [lines, bytes] = [[], 0];
-  };
-  for (const record of records) {
-    const line = JSON.stringify(record);
-    const size = Buffer.byteLength(line);
-    if (size > limits.recordBytes) throw recordTooLarge(limits);
-    if (bytes + size > chunkBytes) finish();
-    lines.push(line);
-    bytes += size;
-  }
-  finish();
-  return chunks;
+export function addToChunks(chunks: Chunk[], json: string, bytes: number): void {
+  const last = chunks.at(-1);
+  // A row has a record on each line. In JSON, a line break can only be white space.
+  const line = json.includes('\n') ? json.replaceAll('\n', ' ') : json;
+  if (last && last.bytes + bytes <= chunkBytes) {
+    last.records.push(line);
+    last.bytes += bytes;
+  } else chunks.push({ records: [line], bytes });
 }
 
 /** A session's row. Its `id` is never used again, so reads by it need no transaction. */

@@ -41,9 +41,17 @@ export class Connection {
 
   readonly query: Query = (sql, ...values) => this.use((database) => database.query(sql, ...values));
 
-  /** One user's changes queue here, where they hold no connection that another user needs. */
+  /** A user's work of one kind queues here, so that no user can take all of the database's connections. */
+  inTurn<Result>(
+    kind: 'read' | 'change' | 'signal',
+    owner: Owner,
+    work: (database: Database) => Promise<Result>,
+  ): Promise<Result> {
+    return this.use((database) => this.#turns(`${kind} ${ownerKey(owner)}`, () => work(database)));
+  }
+
   change<Result>(owner: Owner, work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
-    return this.use((database) => this.#turns(ownerKey(owner), () => database.transaction(work)));
+    return this.inTurn('change', owner, (database) => database.transaction(work));
   }
 
   use<Result>(work: (database: Database) => Promise<Result>): Promise<Result> {
@@ -65,10 +73,11 @@ export class Connection {
 
   /** Lets the work that has begun finish first. */
   close(): Promise<void> {
-    this.#closing ??= Promise.allSettled(this.#working)
-      .then(() => this.#opening)
-      .then((database) => database.close())
-      .catch(() => {});
+    this.#closing ??= Promise.allSettled(this.#working).then(async () => {
+      const closed = this.#opening.then((database) => database.close()).catch(() => {});
+      // Opening may wait long for another replica's migration.
+      await within(closed, { timeoutMs: openingMs });
+    });
     return this.#closing;
   }
 

@@ -14,7 +14,11 @@ const tombstonesPerUser = 200;
 export const eventJson = (event: TailEvent): string => JSON.stringify(event);
 
 /** The list's response, as JSON. */
-export async function listSessions(query: Query, owner: Owner, scope: string): Promise<string> {
+export async function listSessions(
+  query: Query,
+  owner: Owner,
+  { scope }: { scope: string },
+): Promise<string> {
   const rows = await query<{ info_json: string }>(
     'select info_json from agent_chat_sessions where scope_key = ?',
     scopeKey(owner, scope),
@@ -56,12 +60,13 @@ async function account(query: Query, owner: Owner, bytes = 0, sessions = 0) {
   return totals as { bytes: number; sessions: number };
 }
 
+export type Append = Omit<Routes['journal/append']['request'], 'records'> & { records: Chunk[] };
+
 /** Gives whether the records are stored, by this call or an earlier one with the same id. Throws past a limit. */
 export async function append(
   { query, publish }: Transaction,
   owner: Owner,
-  { scope, info, position, id, sender }: Omit<Routes['journal/append']['request'], 'records'>,
-  chunks: Chunk[],
+  { scope, info, position, id, sender, records: chunks }: Append,
   limits: Limits,
 ): Promise<boolean> {
   const key = sessionKey(owner, scope, info.id);
@@ -94,7 +99,7 @@ export async function append(
   if (sessionBytes > limits.sessionBytes) throw sessionFull(limits);
   if (totals.bytes + bytes > limits.userBytes) throw userStorageFull(`${limits.userBytes} bytes`);
 
-  const length = chunks.reduce((sum, chunk) => sum + chunk.length, position);
+  const length = chunks.reduce((sum, chunk) => sum + chunk.records.length, position);
   const state = [length, sessionBytes, Date.now(), ...described];
   const [saved] = await (session
     ? query<{ id: number }>(
@@ -115,9 +120,9 @@ export async function append(
   for (const chunk of chunks) {
     await query(
       'insert into agent_chat_chunks (session_id, position, bytes, append_key, records) values (?, ?, ?, ?, ?)',
-      ...[Number(saved?.id), next, chunk.bytes, appendKey, chunk.records],
+      ...[Number(saved?.id), next, chunk.bytes, appendKey, chunk.records.join('\n')],
     );
-    next += chunk.length;
+    next += chunk.records.length;
   }
   await account(query, owner, bytes, session ? 0 : 1);
   await publish(scopeKey(owner, scope), eventJson({ type: 'appended', session: info.id, sender }));

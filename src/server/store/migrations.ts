@@ -56,7 +56,7 @@ const migrations = ({ serial, key }: Types): string[][] => [
 ];
 
 /** Brings the tables up to date. Call it in a transaction that keeps other processes from doing the same. */
-export async function migrate(query: Query, types: Types): Promise<void> {
+export async function migrate(query: Query, types: Types, slowQuery = query): Promise<void> {
   const steps = migrations(types);
   const [row] = await query<{ version: number | null }>(
     'select max(version) as version from agent_chat_migrations',
@@ -69,7 +69,7 @@ export async function migrate(query: Query, types: Types): Promise<void> {
   }
   for (const [index, statements] of steps.entries()) {
     if (index < found) continue;
-    for (const statement of statements) await query(statement);
+    for (const statement of statements) await slowQuery(statement);
     await query('insert into agent_chat_migrations (version) values (?)', index + 1);
   }
 }

@@ -60,11 +60,11 @@ export async function openPostgres(url: string, audience: Audience, warn: Warn):
   const closing = new AbortController();
 
   /** After a failure the connection is dropped, which also rolls back. A refusal leaves it fit for use. */
-  async function withConnection<Result>(work: (query: Query) => Promise<Result>, timeoutMs?: number) {
+  async function withConnection<Result>(work: (query: Query, client: PoolClient) => Promise<Result>) {
     const client = await pool.connect();
-    const query = queryOn(client, timeoutMs);
+    const query = queryOn(client);
     try {
-      const result = await work(query);
+      const result = await work(query, client);
       client.release();
       return result;
     } catch (error) {
@@ -129,7 +129,7 @@ export async function openPostgres(url: string, audience: Audience, warn: Warn):
 
   let channel: string;
   try {
-    channel = await withConnection(setUp, migrationMs);
+    channel = await withConnection(setUp);
     keepListening(channel, (await listen(channel)).lost);
   } catch (error) {
     await close();
@@ -156,21 +156,23 @@ export async function openPostgres(url: string, audience: Audience, warn: Warn):
 }
 
 /** Migrates, and gives the name of the channel for events. */
-async function setUp(query: Query): Promise<string> {
+async function setUp(query: Query, client: PoolClient): Promise<string> {
   const [settings] = await query<{ encoding: string }>(
     "select current_setting('server_encoding') as encoding",
   );
   if (!['UTF8', 'SQL_ASCII'].includes(String(settings?.encoding)))
     throw new SetUpError(`The \`database\` has the encoding ${settings?.encoding}. Create it with UTF8.`);
 
-  await query('begin isolation level read committed');
+  await query(begin);
   // Replicas that start together wait here, and then find nothing left to do.
-  await query("select pg_advisory_xact_lock(hashtext('agent_chat_migrations'))");
+  const lock = "select 1 where pg_try_advisory_xact_lock(hashtext('agent_chat_migrations'))";
+  while (!(await query(lock)).length) await sleep(50);
+  await query(`set local statement_timeout = ${migrationMs}`);
   const findTable = async () =>
     (await query<{ id: number | null }>("select to_regclass('agent_chat_migrations')::oid as id"))[0]?.id;
   // Asked first, so that a role that may not create tables can use those that exist.
   if (!(await findTable())) await query(createMigrationsTable);
-  await migrate(query, types);
+  await migrate(query, types, queryOn(client, migrationMs));
   // Channels span the database, and two installations may share one, each in its own schema.
   const channel = `agent_chat_${await findTable()}`;
   await query('commit');

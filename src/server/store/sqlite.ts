@@ -1,12 +1,23 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type Sqlite from 'better-sqlite3';
+import type { Warn } from '../../proxy/warnings.js';
 import { sleep } from '../../sdk/base/waiting.js';
+import { mebibyte } from '../options.js';
 import { type Audience, type Database, missingPeer, type Query, type Transaction } from './database.js';
 import { createMigrationsTable, migrate } from './migrations.js';
 import { createTurns } from './turns.js';
 
 const types = { serial: 'integer primary key autoincrement', key: 'text' };
+
+const settings = [
+  'journal_mode = wal',
+  `journal_size_limit = ${16 * mebibyte}`,
+  'synchronous = full',
+  // On macOS a plain sync stops at the disk's cache.
+  'fullfsync = on',
+  'secure_delete = on',
+];
 
 /** Processes that share the file hear of each other's events through this table, where each stays a few seconds. */
 const createNewsTable = `create table if not exists agent_chat_news (
@@ -15,22 +26,18 @@ const createNewsTable = `create table if not exists agent_chat_news (
 const pollMs = 100;
 const sweepMs = 5000;
 const busyMs = 4000;
+/** A vacuum stops the process while it rewrites the whole file. */
+const mostVacuumedBytes = 128 * mebibyte;
 
 /** Opens or creates the file, and brings it up to date. */
-export async function openSqlite(path: string, audience: Audience): Promise<Database> {
+export async function openSqlite(path: string, audience: Audience, warn: Warn): Promise<Database> {
   const { default: Driver } = await import('better-sqlite3').catch(missingPeer('better-sqlite3', 'SQLite'));
   const file = path === ':memory:' ? path : createPrivateFile(resolve(path));
   // SQLite's own wait for another process would stop the event loop.
   const connection = new Driver(file, { timeout: 0 });
   try {
-    for (const setting of [
-      'journal_mode = wal',
-      'synchronous = full',
-      'fullfsync = on',
-      'secure_delete = on',
-    ])
-      await whenFree(() => connection.pragma(setting));
-    return await serve(connection, audience);
+    for (const setting of settings) await whenFree(() => connection.pragma(setting));
+    return await serve(connection, audience, warn);
   } catch (error) {
     connection.close();
     throw error;
@@ -56,7 +63,7 @@ async function whenFree<Result>(work: () => Result): Promise<Result> {
   }
 }
 
-async function serve(connection: Sqlite.Database, audience: Audience): Promise<Database> {
+async function serve(connection: Sqlite.Database, audience: Audience, warn: Warn): Promise<Database> {
   const statements = new Map<string, Sqlite.Statement>();
   function run<Row>(sql: string, ...values: unknown[]): Row[] {
     const statement = statements.get(sql) ?? connection.prepare(sql);
@@ -116,6 +123,17 @@ async function serve(connection: Sqlite.Database, audience: Audience): Promise<D
       return result;
     });
 
+  /** `secure_delete` zeroes a row, but not the copies that it left behind when it was moved between pages. */
+  function vacuum(): void {
+    const read = (name: string) => Number(connection.pragma(name, { simple: true }));
+    if ((read('page_count') - read('freelist_count')) * read('page_size') <= mostVacuumedBytes) run('vacuum');
+    else
+      warn(
+        'vacuum_needed',
+        'The SQLite file is too large to rewrite now. Scraps of deleted text may stay in it until you run VACUUM.',
+      );
+  }
+
   /** The log keeps old copies of pages that `secure_delete` has zeroed. */
   function emptyLog(): void {
     const [result] = connection.pragma('wal_checkpoint(truncate)') as { busy: number }[];
@@ -142,7 +160,16 @@ async function serve(connection: Sqlite.Database, audience: Audience): Promise<D
         await atomically(() => publish(topic, event)).finally(() => connection.pragma('synchronous = full'));
         deliver();
       }),
-    erase: () => inTurn(() => whenFree(emptyLog)),
+    async erase() {
+      // Events name the deleted sessions, and other processes have yet to hear them.
+      const published = heard;
+      await sleep(2 * pollMs);
+      await inTurn(async () => {
+        await sweep(published);
+        await whenFree(vacuum);
+        await whenFree(emptyLog);
+      });
+    },
     async close() {
       for (const timer of timers) clearInterval(timer);
       await inTurn(() => sweep(heard)).catch(() => {});

@@ -56,11 +56,12 @@ interface Row {
   info_json: string;
 }
 
+/** The list's response, as JSON. */
 export async function listConversations(
   query: Query,
   staff: Owner,
   { user, after, ...filter }: Routes['support/list']['request'],
-): Promise<Routes['support/list']['response']> {
+): Promise<string> {
   const [column, key] = user ? ['owner_key', ownerKey({ ...staff, user })] : ['tenant_key', tenantKey(staff)];
   const cursor = after?.split('-').map(Number) ?? [Number.MAX_SAFE_INTEGER, 0];
   const admitted = [...categories].filter(([, labels]) =>
@@ -80,10 +81,10 @@ export async function listConversations(
     ...admitted.flatMap(([name]) => [key, name, ...cursor]),
   );
   const last = rows.length > pageSize && rows[pageSize - 1];
-  return {
+  return JSON.stringify({
     conversations: rows.slice(0, pageSize).map(entryOf),
     ...(last && { next: `${last.updated_at}-${last.id}` }),
-  };
+  } satisfies Routes['support/list']['response']);
 }
 
 function entryOf(row: Row): SupportEntry {
