@@ -44,7 +44,7 @@ export const frameStyles = css`
   .toolbar h2 { margin-right: auto; }
   .option { display: flex; align-items: center; gap: 4px; min-height: 32px; }
   input { accent-color: var(--_accent); }
-  .pickers { display: grid; grid-template-columns: auto 1fr auto 1fr; align-items: center; gap: 8px 10px; padding: 0 16px; }
+  .pickers { display: grid; grid-auto-flow: column; grid-auto-columns: auto 1fr; align-items: center; gap: 8px 10px; padding: 0 16px; }
   select { width: 100%; min-width: 0; text-overflow: ellipsis; }
   .problem {
     padding: 8px 12px; border-radius: 8px; border-left: 3px solid var(--_danger);
@@ -61,10 +61,10 @@ export const frameStyles = css`
     display: grid; grid-template-columns: minmax(0, 1fr) minmax(280px, 30%);
     grid-template-rows: var(--agent-inspector-height, 480px); border-top: 1px solid var(--_line);
   }
-  .details { display: grid; align-content: start; gap: 8px; padding: 14px 16px; overflow: auto; border-left: 1px solid var(--_line); }
+  .details { display: grid; grid-template-columns: minmax(0, 1fr); align-content: start; gap: 8px; padding: 14px 16px; overflow: auto; border-left: 1px solid var(--_line); }
   .heading { display: flex; align-items: baseline; gap: 8px; }
   .heading h3 { flex: 1; }
-  .facts { display: grid; grid-template-columns: max-content 1fr; gap: 3px 16px; }
+  .facts { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: 3px 16px; }
   pre { padding: 10px; white-space: pre-wrap; background: var(--_surface); border-radius: 8px; }
   .checks { padding: 14px 16px; border-top: 1px solid var(--_line); }
   .checks .figures { padding: 10px 0 0; }
@@ -82,10 +82,37 @@ export const frameStyles = css`
   }
   @container (width < 560px) {
     .toolbar h2 { width: 100%; }
-    .pickers { grid-template-columns: auto 1fr; }
+    .pickers { grid-auto-flow: row; grid-template-columns: auto 1fr; }
     .meter { display: none; }
   }
   @media (pointer: coarse) { button, select { min-height: 42px; } }
+`;
+
+export const conversationStyles = css`
+  .about { display: grid; gap: 8px; padding: 10px 16px 14px; }
+  .about .facts dd { user-select: all; justify-self: start; }
+  .report { display: grid; gap: 2px; padding: 8px 12px; border-radius: 8px; border-left: 3px solid var(--_warning); background: color-mix(in srgb, var(--_warning) 9%, var(--_background)); }
+  .panes.upper { grid-template-rows: auto; border-bottom: 1px solid var(--_line); }
+  .conversation, .upper .details { max-height: var(--agent-inspector-height, 480px); }
+  .conversation { position: relative; overflow: auto; }
+  .conversation ol { margin: 0; padding: 0; list-style: none; }
+  .conversation > button { margin: 10px 16px; }
+  .turn { display: grid; gap: 8px; padding: 10px 16px 14px; }
+  .turn + .turn { border-top: 1px solid var(--_line); }
+  .turn[aria-current='true'] { box-shadow: inset 3px 0 var(--_accent); }
+  .line { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 8px; }
+  .line > button { margin-left: auto; }
+  button[aria-pressed='true'] { color: var(--_accent-text); border-color: currentColor; }
+  .said { display: grid; grid-template-columns: 108px minmax(0, 1fr); gap: 6px 12px; }
+  /* Stacked accents must not spill over what is around them. */
+  .words { white-space: pre-wrap; overflow: hidden; }
+  .said dd { justify-self: start; max-width: 100%; }
+  dt.down { color: var(--_danger); font-weight: 600; }
+  dt.up { color: var(--_success); font-weight: 600; }
+  @container (width < 560px) {
+    .said { grid-template-columns: minmax(0, 1fr); gap: 0; }
+    .said dd + dt { margin-top: 8px; }
+  }
 `;
 
 export const waterfallStyles = css`

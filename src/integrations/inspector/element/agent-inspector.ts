@@ -4,20 +4,15 @@ import { messageOf } from '../../../sdk/base/errors.js';
 import { maxImportCharacters } from '../../../sdk/format/import-records.js';
 import type { SessionExport } from '../../../sdk/index.js';
 import { probeStyles, renderProbe } from '../../../widget/element/readable-colours.js';
-import { toOtlp } from '../otlp/to-otlp.js';
-import type { Span } from '../trace/span.js';
-import { traceSession } from '../trace/trace-session.js';
-import { frameStyles, waterfallStyles } from './agent-inspector.styles.js';
-import { renderDetails, renderFigures, renderPlanChecks } from './details.js';
-import { clock, cost, count, counted, latency, statusName } from './format.js';
+import { traceInSlices } from '../trace/trace-session.js';
+import { conversationStyles, frameStyles, waterfallStyles } from './agent-inspector.styles.js';
+import { renderPlanChecks } from './details.js';
+import { clip, clock } from './format.js';
 import { type Entry, type InspectorSource, LiveSessions } from './live-sessions.js';
-import { Waterfall } from './waterfall.js';
-
-/** After this long with no record, an unfinished run may have lost its page, and its bars stop growing. */
-const silenceMs = 600_000;
+import { gapsIn, renderDownloads, SessionView } from './session-view.js';
 
 /**
- * A waterfall of an agent's runs, live or imported. It only reads: it never starts, resumes or changes a run.
+ * An agent's conversations, with a waterfall of each run, live or imported. It only reads: it never starts, resumes or changes a run.
  *
  * @tag agent-inspector
  *
@@ -32,7 +27,7 @@ const silenceMs = 600_000;
  * @cssprop --agent-chat-radius - The corner radius.
  */
 export class AgentInspector extends LitElement {
-  static override styles = [frameStyles, waterfallStyles, probeStyles];
+  static override styles = [frameStyles, conversationStyles, waterfallStyles, probeStyles];
 
   /** A session, an agent or an `<agent-chat>` to follow. */
   @property({ attribute: false }) source?: InspectorSource;
@@ -45,41 +40,51 @@ export class AgentInspector extends LitElement {
 
   @state() private files: Entry[] = [];
   @state() private fileProblems: string[] = [];
-  @state() private chosen: { session?: string; run?: string } = {};
+  @state() private given: { entries: Entry[]; problems: string[] } = { entries: [], problems: [] };
+  @state() private chosen?: string;
   @state() private isDragging = false;
 
   readonly #live = new LiveSessions(this, () => this.source ?? this.#named());
-  readonly #waterfall = new Waterfall(this);
-  #given: { entries: Entry[]; problems: string[] } = { entries: [], problems: [] };
+  readonly #view = new SessionView(this, ({ key }) => {
+    this.chosen = key;
+  });
+  #readingGiven?: AbortController;
   #filesOpened = 0;
 
   protected override willUpdate(changed: PropertyValues<this>) {
     if (changed.has('source') || changed.has('for')) this.#live.refresh();
-    if (!changed.has('sessions')) return;
-    this.#given = { entries: [], problems: [] };
+    if (changed.has('sessions')) this.#readGiven();
+  }
+
+  async #readGiven(): Promise<void> {
+    this.#readingGiven?.abort();
+    this.#readingGiven = new AbortController();
+    const { signal } = this.#readingGiven;
+    const given: typeof this.given = { entries: [], problems: [] };
     for (const [index, data] of [this.sessions ?? []].flat().entries()) {
       try {
-        this.#given.entries.push({ key: `given ${index}`, data, trace: traceSession(data) });
+        given.entries.push({ key: `given ${index}`, data, trace: await traceInSlices(data, signal) });
       } catch (error) {
-        this.#given.problems.push(`sessions[${index}]: ${messageOf(error)}`);
+        given.problems.push(`sessions[${index}]: ${messageOf(error)}`);
       }
+      if (signal.aborted) return;
     }
+    this.given = given;
   }
 
   protected override render() {
-    const entries = [...this.#live.entries, ...this.#given.entries, ...this.files];
+    const entries = [...this.#live.entries, ...this.given.entries, ...this.files];
     const entry =
-      entries.find(({ key }) => key === this.chosen.session) ??
+      entries.find(({ key }) => key === this.chosen) ??
       entries.find(({ trace }) => trace.runs.length) ??
       entries[0];
-    const runs = entry?.trace.runs ?? [];
-    const run = runs.find(({ id }) => id === this.chosen.run) ?? runs.at(-1);
-    const damaged = entry?.trace.damagedRecords;
-    const problems = [...this.#live.problems, ...this.#given.problems, ...this.fileProblems];
-    if (damaged)
-      problems.push(
-        `${counted(damaged, 'record')} of this session could not be read, so the trace has gaps.`,
-      );
+    const problems = [
+      ...this.#live.problems,
+      ...this.given.problems,
+      ...this.fileProblems,
+      ...gapsIn(entry?.trace),
+    ];
+    const empty = html`<p class="empty"><strong>No runs yet</strong> Send the agent a message, or drop exported sessions here.</p>`;
     return html`
       <section class="root ${this.isDragging ? 'dragging' : ''}" aria-labelledby="title" lang="en" dir="ltr"
         @dragover=${this.#onDrag} @dragleave=${this.#onDrag} @drop=${this.#onDrag}>
@@ -87,73 +92,25 @@ export class AgentInspector extends LitElement {
           <h2 id="title">Trace inspector</h2>
           <button @click=${() => this.#find('[type=file]').click()}>Open files</button>
           <input type="file" accept=".json,application/json" multiple hidden @change=${this.#onPick} />
-          ${entry ? this.#renderDownloads(entry) : nothing}
+          ${entry ? renderDownloads(entry, this) : nothing}
         </div>
-        <div role="alert">${problems.map((problem) => html`<p class="problem">${problem}</p>`)}</div>
-        ${entry ? this.#renderPickers(entries, entry, run) : nothing}
-        ${entry && run ? this.#renderRun(entry, run) : html`<p class="empty"><strong>No runs yet</strong> Send the agent a message, or drop exported sessions here.</p>`}
+        <div role="alert">${problems.map((problem) => html`<p class="problem">${clip(problem, 500)}</p>`)}</div>
+        ${entry ? this.#view.render(entry, this.#renderPicker(entries, entry)) : nothing}
+        ${entry?.trace.runs.length ? nothing : empty}
         ${entry ? renderPlanChecks(entries.map(({ trace }) => trace)) : nothing}
       </section>${renderProbe()}
     `;
   }
 
-  #renderDownloads({ data, trace, sessionId }: Entry): TemplateResult {
-    const name = (sessionId ?? trace.runs[0]?.id ?? 'empty').replace(/[^\w-]/g, '').slice(0, 40);
-    const otlp = () => toOtlp(trace, { sessionId, content: this.#find('.option input').checked });
-    return html`
-      <button @click=${() => download(`session-${name}.json`, data)}>Download session</button>
-      <button @click=${() => download(`trace-${name}.otlp.json`, otlp())}>Download OTLP</button>
-      <label class="option"><input type="checkbox" /> Content in OTLP</label>
-    `;
-  }
-
-  #renderPickers(entries: Entry[], entry: Entry, shown: Span | undefined): TemplateResult {
-    const { runs } = entry.trace;
-    const pickSession = ({ target }: Event): void => {
-      this.chosen = { session: (target as HTMLSelectElement).value };
+  #renderPicker(entries: Entry[], entry: Entry): TemplateResult {
+    const pick = ({ target }: Event): void => {
+      this.chosen = (target as HTMLSelectElement).value;
     };
-    // Choosing the latest run goes back to following whichever is the latest.
-    const pickRun = ({ target }: Event): void => {
-      const { value } = target as HTMLSelectElement;
-      this.chosen = { session: entry.key, run: value === runs.at(-1)?.id ? undefined : value };
-    };
-    const sessionOption = ({ key, trace, sessionId, fileName }: Entry, index: number): TemplateResult =>
+    const option = ({ key, trace, isLive, fileName }: Entry, index: number): TemplateResult =>
       html`<option value=${key} .selected=${key === entry.key}>
-        ${index + 1}. ${trace.updatedAt ? `${clock(trace.updatedAt)} · ` : ''}${trace.title.slice(0, 80) || 'Untitled'} (${sessionId ? 'live' : (fileName ?? 'imported')})
+        ${index + 1}. ${trace.updatedAt ? `${clock(trace.updatedAt)} · ` : ''}${trace.title.slice(0, 80) || 'Untitled'} (${isLive ? 'live' : (fileName ?? 'imported')})
       </option>`;
-    const runOption = (run: Span, index: number): TemplateResult =>
-      html`<option value=${run.id} .selected=${run.id === shown?.id}>
-        ${index + 1}. ${run.title.slice(0, 80)} (${run.replaced ? 'replaced' : statusName(run).toLowerCase()}, ${clock(run.startedAt)})
-      </option>`;
-    return html`<div class="pickers">
-      <label for="session">Session</label>
-      <select id="session" @change=${pickSession}>${entries.map(sessionOption)}</select>
-      ${shown ? html`<label for="run">Run</label><select id="run" @change=${pickRun}>${runs.map(runOption)}</select>` : nothing}
-    </div>`;
-  }
-
-  #renderRun({ trace, sessionId }: Entry, run: Span): TemplateResult {
-    const isRecent = run.status === 'waiting' || Date.now() - trace.updatedAt < silenceMs;
-    const isTicking = sessionId && run.endedAt === undefined && isRecent;
-    const now = Math.max(trace.updatedAt, isTicking ? Date.now() : 0);
-    this.#waterfall.show(run, now);
-    const { usage } = run;
-    return html`
-      ${renderFigures({
-        Status: statusName(run),
-        Latency: latency(run, now),
-        'Model calls': count(usage.modelCalls),
-        'Tool calls': count(usage.toolCalls),
-        Tokens: count(usage.tokens),
-        Cost: cost(usage),
-      })}
-      <div class="panes">
-        <div class="waterfall">${this.#waterfall.render()}</div>
-        <section class="details" aria-label="Span details" tabindex="0">
-          ${renderDetails(this.#waterfall.selected ?? run, now)}
-        </section>
-      </div>
-    `;
+    return html`<label for="session">Session</label><select id="session" @change=${pick}>${entries.map(option)}</select>`;
   }
 
   #named(): InspectorSource | undefined {
@@ -190,10 +147,10 @@ export class AgentInspector extends LitElement {
           key: `file ${++this.#filesOpened}`,
           fileName: file.name,
           data,
-          trace: traceSession(data),
+          trace: await traceInSlices(data),
         };
         this.files = [...new Set([...this.files, entry])];
-        this.chosen = { session: entry.key };
+        this.chosen = entry.key;
       } catch (error) {
         this.fileProblems = [...this.fileProblems, `${file.name}: ${messageOf(error)}`];
       }
@@ -209,11 +166,4 @@ async function readExportFile(file: File): Promise<string> {
   const decoded = decodeText(new Uint8Array(await file.arrayBuffer()));
   if (decoded && !decoded.legacyEncoding) return decoded.text;
   throw new Error('This cannot be imported: it is not UTF-8 text, or it is cut short.');
-}
-
-function download(name: string, data: object | string): void {
-  const text = typeof data === 'string' ? data : JSON.stringify(data);
-  const href = URL.createObjectURL(new Blob([text], { type: 'application/json' }));
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,10 +1,11 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
-import type { Json } from '../../../sdk/index.js';
+import type { Fault, Json } from '../../../sdk/index.js';
 import { flatten, type Span, type Trace } from '../trace/span.js';
 import { flagAbove, sumPlanChecks } from '../trace/trace-session.js';
 import {
   capitalized,
+  clip,
   clock,
   cost,
   count,
@@ -18,6 +19,7 @@ import {
 } from './format.js';
 
 const mostCharacters = 20_000;
+const mostCodes = 30;
 
 export function renderDetails(span: Span, now: number): TemplateResult {
   const { kind, usage, error, status } = span;
@@ -45,19 +47,32 @@ export function renderDetails(span: Span, now: number): TemplateResult {
       <h3><bdi>${label(span)}</bdi></h3>
       <span class="badge status">${statusName(span)}</span>
     </div>
-    ${span.note ? html`<p class="muted">${span.note}</p>` : nothing}
+    ${span.note ? html`<p class="muted">${clip(span.note)}</p>` : nothing}
     ${span.replaced ? html`<p class="muted">It was replaced later. What it did was not undone.</p>` : nothing}
-    ${error ? html`<p class="problem"><code>${error.code}</code> ${error.fields?.line ? `Line ${error.fields.line}: ` : ''}${error.message.slice(0, mostCharacters)}</p>` : nothing}
-    <dl class="facts">
-      ${Object.entries(facts).map(([name, value]) => (value ? html`<dt>${name}</dt><dd>${value}</dd>` : nothing))}
-    </dl>
+    ${error ? renderError(error, mostCharacters) : nothing}
+    ${renderFacts(facts)}
     ${script ? renderValue('Script', script) : renderValue('Input', span.input, isModel ? 'Only what was new to this call. Whole prompts are not recorded.' : '')}
     ${renderValue('Output', span.output)}
+    ${isModel ? renderValue('Told of the page', span.context) : nothing}
   `;
 }
 
-function renderValue(heading: string, value: Json | undefined, hint = ''): unknown {
-  return guard([value, hint], () => {
+export function renderError({ code, message, fields }: Fault, most: number, source = ''): TemplateResult {
+  return html`<p class="problem">
+    ${source ? html`<bdi>${source}</bdi>: ` : nothing}<code><bdi>${clip(code)}</bdi></code>
+    ${fields?.line ? `Line ${fields.line}: ` : ''}<bdi>${clip(message, most)}</bdi>
+  </p>`;
+}
+
+/** A fact with no value is left out. */
+export function renderFacts(facts: Record<string, string | number | false | undefined>): TemplateResult {
+  return html`<dl class="facts">
+    ${Object.entries(facts).map(([name, value]) => (value ? html`<dt>${name}</dt><dd><bdi>${clip(String(value), 300)}</bdi></dd>` : nothing))}
+  </dl>`;
+}
+
+export function renderValue(heading: string, value: Json | undefined, hint = ''): unknown {
+  return guard([heading, value, hint], () => {
     if (value === undefined) return nothing;
     const text = asText(value);
     const more = text.length - mostCharacters;
@@ -76,7 +91,13 @@ function asText(value: Json): string {
   const { text, message, task, ...rest } = Object(value);
   const [words, ...others] = [text, message, task].filter((part) => part !== undefined);
   const isLone = typeof words === 'string' && !others.length && !Object.keys(rest).length;
-  return isLone ? words : JSON.stringify(value, null, 2);
+  return isLone ? words : indented(value);
+}
+
+/** Indenting can make deeply nested data a hundred times as long. */
+export function indented(value: Json): string {
+  const text = JSON.stringify(value);
+  return text.length > 10 * mostCharacters ? text : JSON.stringify(value, null, 2);
 }
 
 export function renderFigures(figures: Record<string, string>): TemplateResult {
@@ -99,10 +120,10 @@ export function renderPlanChecks(traces: Trace[]): TemplateResult {
     </caption>
     <thead><tr><th scope="col">Error code</th><th scope="col">Plans</th><th scope="col">Share</th></tr></thead>
     <tbody>
-      ${failureCodes.map(
+      ${failureCodes.slice(0, mostCodes).map(
         (failure) => html`<tr class=${failure.flagged ? 'failed' : ''}>
           <th scope="row">
-            <code>${failure.code}</code>
+            <code>${clip(failure.code)}</code>
             ${failure.flagged ? html`<span class="badge status">Over ${percent(flagAbove)}</span>` : nothing}
           </th>
           <td>${count(failure.count)}</td>

@@ -9,6 +9,10 @@ const statusNames: Partial<Record<SpanStatus, string>> = {
   paused: 'Asked',
 };
 
+/** Any text in a record can be megabytes long. */
+export const clip = (text: string, most = 200): string =>
+  text.length > most ? `${text.slice(0, most)}…` : text;
+
 const badStatuses: SpanStatus[] = ['failed', 'unknown', 'denied'];
 const tallies = new WeakMap<Span, SpanStatus[]>();
 
@@ -40,13 +44,14 @@ export function statusName(span: Span): string {
   return `Ended with ${counts.join(', ')}`;
 }
 
-export const count = (value: number): string => value.toLocaleString('en');
+export const count = (value: number): string => clip(value.toLocaleString('en'), 24);
 export const counted = (value: number, noun: string): string =>
   `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
 export const percent = (share: number | undefined): string =>
   share === undefined ? '–' : `${Number((share * 100).toFixed(1))}%`;
 
 export function duration(ms: number): string {
+  if (!(ms < 1e13)) return 'No valid time';
   if (ms < 999.5) return `${Math.round(ms)} ms`;
   if (ms < 59_950) return `${(ms / 1000).toFixed(ms < 9995 ? 2 : 1)} s`;
   const seconds = Math.round(ms / 1000);
@@ -63,7 +68,7 @@ export function cost({ cost }: SpanUsage): string {
   if (!cost) return '–';
   const cents = { minimumFractionDigits: 2, maximumFractionDigits: 2 };
   const digits = cost.amount < 1 ? { maximumSignificantDigits: 3 } : cents;
-  return `${cost.amount.toLocaleString('en', digits)} ${cost.currency}`;
+  return `${clip(cost.amount.toLocaleString('en', digits), 24)} ${clip(cost.currency, 20)}`;
 }
 
 export function tokens({ tokens, inputTokens, outputTokens, cachedInputTokens }: SpanUsage): string {
@@ -74,9 +79,10 @@ export function tokens({ tokens, inputTokens, outputTokens, cachedInputTokens }:
 }
 
 export function label({ kind, name, title, model }: Span): string {
-  if (kind === 'model') return name === 'model' && !model ? title : `${model ?? name} → ${title}`;
-  return (kind === 'tool' && name !== 'unknown' ? name : title || name).slice(0, 200);
+  if (kind === 'model')
+    return name === 'model' && !model ? clip(title) : `${clip(model ?? name)} → ${clip(title)}`;
+  return clip(kind === 'tool' && name !== 'unknown' ? name : title || name);
 }
 
-export const clock = (at: number): string =>
-  new Date(at).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'medium' });
+const dates = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle: 'medium' });
+export const clock = (at: number): string => (Math.abs(at) <= 8.64e15 ? dates.format(at) : 'No valid time');

@@ -3,15 +3,16 @@ import { messageOf } from '../../../sdk/base/errors.js';
 import { hasFunctions } from '../../../sdk/base/expectations.js';
 import type { Agent, Session, SessionExport } from '../../../sdk/index.js';
 import type { Trace } from '../trace/span.js';
-import { traceSession } from '../trace/trace-session.js';
+import { traceInSlices } from '../trace/trace-session.js';
 
 /** An agent, a session, or an `<agent-chat>`. */
 export type InspectorSource = Agent | Session | { readonly agent: Agent };
 
-/** A session that the inspector can show. Only a live one has a `sessionId`. */
+/** A session that the inspector can show. An export does not hold its session's id. */
 export interface Entry {
   key: string;
   sessionId?: string;
+  isLive?: boolean;
   fileName?: string;
   data: SessionExport | string;
   trace: Trace;
@@ -120,7 +121,10 @@ export class LiveSessions implements ReactiveController {
       const { entry } = this.#readings.get(id) ?? {};
       if (entry && (entry.data as SessionExport).records.length === data.records.length)
         return { ...times, entry };
-      return { ...times, entry: { key: `live ${id}`, sessionId: id, data, trace: traceSession(data) } };
+      return {
+        ...times,
+        entry: { key: `live ${id}`, sessionId: id, isLive: true, data, trace: await traceInSlices(data) },
+      };
     } catch (error) {
       const isGone = Object(error).code === 'no_such_session';
       return { ...times, problem: isGone ? undefined : `Session ${id}: ${messageOf(error)}` };

@@ -202,6 +202,7 @@ type TimeScale = ReturnType<typeof timeScale>;
 
 /** A stretch with no model or tool at work can be cut once it is this long, and a fifth of the working time. */
 const shortestCutMs = 1000;
+const mostCuts = 200;
 
 /** Places a run's moments between 0 and 1. `cuts` are the idle stretches that are drawn short. */
 function timeScale(run: Span, now: number, shortensIdle: boolean) {
@@ -222,7 +223,7 @@ function timeScale(run: Span, now: number, shortensIdle: boolean) {
   const lengthOf = (list: typeof gaps): number => list.reduce((sum, { from, to }) => sum + to - from, 0);
   const busy = end - start - lengthOf(gaps);
   const idle = gaps.filter(({ from, to }) => to - from > Math.max(shortestCutMs, busy / 5));
-  const cuts = shortensIdle ? idle : [];
+  const cuts = shortensIdle ? idle.slice(0, mostCuts) : [];
   const kept = Math.max(1, end - start - lengthOf(cuts));
   const cutWidth = kept * Math.min(0.12, 0.4 / cuts.length);
   const width = kept + cutWidth * cuts.length;

@@ -6,6 +6,9 @@ import type { Run, Thread } from '../../../sdk/kernel/fold/conversation.js';
 import { callsOf, fixedTaskOf, isUnfinished, unknownOutcomeOf } from '../../../sdk/kernel/fold/queries.js';
 import { newSpan, nothingSpent, type Span, type SpanUsage } from './span.js';
 
+const attemptsWithInput = 3;
+const mostStepOutcomes = 500;
+
 type WaitFields = Pick<Span, 'name' | 'title' | 'input'>;
 
 /**
@@ -22,6 +25,8 @@ export class Attempts {
 
   /** When the run last ended. A rating, a late outcome or a cancel may be recorded long after. */
   endedAt?: number;
+  /** The page that the message was sent from. The fold keeps only the latest. */
+  path?: string;
 
   /** Each unfinished span, with the test of whether the fold still has it under way. */
   readonly #open = new Map<Span, (run: Run) => boolean>();
@@ -29,6 +34,7 @@ export class Attempts {
   #lastAt = 0;
 
   observe(run: Run, event: RunEvent): void {
+    if (event.type === 'message') this.path ??= event.page.path;
     if (event.type === 'call-ended') this.#endTool(run, event);
     else if (isUnfinished(run)) this.#record(run, event);
     this.sweep(run, event);
@@ -59,7 +65,10 @@ export class Attempts {
     const thread = 'thread' in event ? run.threads.get(event.thread) : undefined;
     const call = 'call' in event ? run.calls.get(event.call) : undefined;
     let model: string | undefined;
-    if (thread && event.type === 'model-started') this.#startModel(run, thread, event.at, event.tokens);
+    if (thread && event.type === 'model-started') {
+      const span = this.#startModel(run, thread, event.at, event.tokens);
+      Object.assign(span, { path: event.page.path, context: event.note?.page });
+    }
     if (thread && (event.type === 'model-replied' || event.type === 'model-failed')) {
       model = this.#endModel(run, thread, event).id;
     }
@@ -87,6 +96,7 @@ export class Attempts {
     const spans = listAt(this.models, thread.id);
     const previous = spans.at(-1);
     if (previous && this.#open.has(previous)) this.#end(previous, this.#lastAt, { status: 'interrupted' });
+    const attempt = previous && previous.status !== 'succeeded' ? Number(previous.attempt) + 1 : 1;
     const span = newSpan({
       id: `${thread.id}/model/${spans.length + 1}`,
       kind: 'model',
@@ -94,8 +104,9 @@ export class Attempts {
       title: 'no reply',
       status: 'running',
       startedAt: at,
-      attempt: previous && previous.status !== 'succeeded' ? Number(previous.attempt) + 1 : 1,
-      input: newInput(run, thread),
+      attempt,
+      // Each copy costs memory, and a forged log can ask for thousands.
+      input: attempt > attemptsWithInput ? previous?.input : newInput(run, thread),
       usage: { ...nothingSpent, modelCalls: estimate === undefined ? 0 : 1, tokens: estimate ?? 0 },
     });
     spans.push(span);
@@ -236,20 +247,27 @@ function newInput(run: Run, thread: Thread): Json {
     const call = run.calls.get(thread.id);
     return call ? { task: taskOf(call) } : messageOf(run);
   }
-  const results = callsOf(run, turn).map((call) => ({ id: call.id, tool: call.tool, ...report(run, call) }));
+  const known = new Map<Call, JsonObject>();
+  const results = callsOf(run, turn).map((call) => ({
+    id: call.id,
+    tool: call.tool,
+    ...report(run, call, known),
+  }));
   for (const call of callsOf(run, { calls: turn.reported ?? [] }))
     results.push({ id: call.id, tool: call.tool, ...outcome(call, call.result) });
   return { ...(results.length > 0 && { results }), ...(turn.problem && { feedback: turn.problem }) };
 }
 
-/** What its caller is told of a call. Of one in the background, that is only that it has begun. */
-function report(run: Run, call: Call): JsonObject {
+/** What its caller is told of a call. Of one in the background, that is only that it has begun. `known` is by subject. */
+function report(run: Run, call: Call, known: Map<Call, JsonObject>): JsonObject {
   if (call.kind === 'sub-agent' && call.report) return { status: 'started in the background' };
   const subject = (call.kind === 'control' && run.calls.get(call.about)) || call;
-  return {
+  const told = known.get(subject) ?? {
     ...outcome(subject, subject.result),
     ...(isAccepted(subject) && { steps: stepOutcomes(run, subject) }),
   };
+  known.set(subject, told);
+  return told;
 }
 
 /** Files go by name: an image would swamp the trace. */
@@ -264,10 +282,12 @@ export function taskOf(call: Call): Json {
 
 /** A model reads what a script returned, and not its steps' results. A format-1 plan has only those. */
 export function stepOutcomes(run: Run, plan: AcceptedCall): Json {
-  return stepsOf(run, plan).map((step) => ({
-    step: step.id,
-    ...outcome(step, step.status === 'succeeded' && !plan.accepted.script ? stepResult(step) : undefined),
-  }));
+  return stepsOf(run, plan)
+    .slice(0, mostStepOutcomes)
+    .map((step) => ({
+      step: step.id,
+      ...outcome(step, step.status === 'succeeded' && !plan.accepted.script ? stepResult(step) : undefined),
+    }));
 }
 
 function outcome({ status, error }: Pick<Call, 'status' | 'error'>, result?: Json): JsonObject {

@@ -1,4 +1,4 @@
-import type { Fault, Json, Usage } from '../../../sdk/index.js';
+import type { Fault, Json, Rating, Report, Usage } from '../../../sdk/index.js';
 
 /**
  * A `model` or `tool` span is one attempt at a call. A `step` is one call site of a plan's script. An `agent` is a child
@@ -31,7 +31,7 @@ export interface SpanUsage extends Omit<Usage, 'durationMs'> {
   outputTokens: number;
 }
 
-/** One piece of work. `title`, `input`, `output` and an error's `message` and `fields` are content; the rest is not. */
+/** One piece of work. `title`, `input`, `output`, `path`, `context`, `ratingComment` and an error's `message` and `fields` are content. */
 export interface Span {
   /** The same whenever the session is traced. A run's is the run's id. */
   id: string;
@@ -62,6 +62,13 @@ export interface Span {
   replaced?: boolean;
   /** A sub-agent that its caller did not wait for. */
   background?: boolean;
+  /** For a run or a model call, the page that the visitor was on. */
+  path?: string;
+  /** For a run, the page's context at Send. For a model call, the words that it was sent about the page, if any were new. */
+  context?: Json;
+  /** For a run, what the visitor thought of it. */
+  rating?: Rating;
+  ratingComment?: string;
   usage: SpanUsage;
   children: Span[];
 }
@@ -81,6 +88,8 @@ export interface Trace {
   title: string;
   /** Oldest first, replaced ones included. */
   runs: Span[];
+  /** What the visitor reported, oldest first. */
+  reports: Report[];
   usage: SpanUsage;
   planChecks: RunPlanChecks[];
   /** The time of the last record. */
