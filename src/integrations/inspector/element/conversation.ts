@@ -1,6 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
-import type { Report } from '../../../sdk/index.js';
 import { flatten, type Span, type Trace } from '../trace/span.js';
 import { indented, renderError, renderFacts, renderValue } from './details.js';
 import { clip, clock, count, counted, label, statusName, toneOf } from './format.js';
@@ -66,7 +65,7 @@ function renderTurn(run: Span, index: number, isChosen: boolean, choose: Choose)
 }
 
 export function renderReports({ reports, runs }: Trace): unknown {
-  const report = ({ createdAt, runId, comment }: Report): TemplateResult => {
+  const report = ({ createdAt, runId, comment }: Trace['reports'][number]): TemplateResult => {
     const index = runs.findIndex(({ id }) => id === runId);
     return html`<div class="report">
       <p><strong>Reported by the visitor</strong> <span class="muted">${clock(createdAt)}${index < 0 ? '' : `, after run ${count(index + 1)}`}</span></p>

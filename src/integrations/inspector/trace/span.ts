@@ -1,4 +1,4 @@
-import type { Fault, Json, Rating, Report, Usage } from '../../../sdk/index.js';
+import type { Fault, Json, Rating, SessionState, Usage } from '../../../sdk/index.js';
 
 /**
  * A `model` or `tool` span is one attempt at a call. A `step` is one call site of a plan's script. An `agent` is a child
@@ -89,7 +89,7 @@ export interface Trace {
   /** Oldest first, replaced ones included. */
   runs: Span[];
   /** What the visitor reported, oldest first. */
-  reports: Report[];
+  reports: NonNullable<SessionState['reports']>;
   usage: SpanUsage;
   planChecks: RunPlanChecks[];
   /** The time of the last record. */
