@@ -99,6 +99,7 @@ const unfinished = {
   // Its `reconcile` says that the job is in progress, and `execute` finishes only if it finds the job in its memory.
   'mid-job': { shown: 'running(running)', made: ['print *'] },
   'mid-navigation': { shown: 'running(succeeded,succeeded,pending)', made: ['notify A-2'] },
+  'after-outage': { shown: 'running(succeeded,pending,pending)', made: ['orders *', 'notify A-2'] },
   'awaiting-supervisor': {
     shown: 'waiting(waiting,waiting)',
     asked: ['outside-approval'],
