@@ -68,7 +68,10 @@ export async function startNginx(folder, replicaUrls) {
         listen 127.0.0.1:${port};
         proxy_bind ${nginxAddress};
         proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
+        add_header X-Replica $upstream_addr always;
         location / { proxy_pass http://replicas; }
+        # The one setting that sessions need: an append may be as large as a whole session.
+        location /sessions/ { proxy_pass http://replicas; client_max_body_size 65m; }
         # The control: the same, but deaf to the header that turns buffering off.
         location /buffered/ { proxy_pass http://replicas; proxy_ignore_headers X-Accel-Buffering; }
       }
