@@ -15,6 +15,7 @@ const benchmarks = [
   'reload',
   'memory',
   'proxy',
+  'sessions',
 ];
 const [name, ...rest] = process.argv.slice(2);
 if (name && !benchmarks.includes(name)) {
