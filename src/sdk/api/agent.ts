@@ -25,8 +25,6 @@ import type {
 export interface Agent {
   /** @internal The key of the current user's sessions, and of the widget's drafts. Absent while nobody is verified. */
   readonly scope: string | undefined;
-  /** Whether the sessions are kept on a session server, through the option `sync`. */
-  readonly synced: boolean;
   /** Adds a tool, and returns a function that removes it. It hides earlier ones of its name. Throws if invalid. */
   registerTool(tool: Tool): () => void;
   /** Lists the tools that can run on this page. `tools-change` fires when they may have changed. */
@@ -216,7 +214,7 @@ export interface AgentEvents {
   'tools-change': Record<string, never>;
   /** The user signed out or changed, so call `agent.session()` again. The earlier user's sessions are closed. */
   'user-change': Record<string, never>;
-  /** Another tab changed which sessions wait for a person. `agent.sessions()` gives the `activity` of each. */
+  /** Another tab changed which sessions wait for a person or, with `sync`, the sessions or tasks may have changed. */
   'sessions-change': Record<string, never>;
   /** A run ended. */
   'run-end': RunResult & { sessionId: string };

@@ -46,7 +46,6 @@ export function createAgent(options: AgentOptions): Agent {
       // With no endpoint there is no sign-in to wait for.
       return settings.endpoint ? undefined : JSON.stringify(Object.values(names));
     },
-    synced: Boolean(given.sync),
     registerTool: (tool) => registry.register(tool),
     tools: () => listTools(registry),
     configure(changes) {

@@ -20,6 +20,10 @@ export interface SessionState {
   streaming?: StreamingReply;
   /** What the visitor has reported, oldest first. Absent until they do. */
   reports?: readonly SessionReport[];
+  /** Set if the session is kept on a session server. */
+  synced?: boolean;
+  /** Set while another device drives the run whose turn it is. Its reply comes whole, with no `streaming`. */
+  drivenElsewhere?: boolean;
   /** Set while something is wrong with storage. */
   notice?: Fault;
 }

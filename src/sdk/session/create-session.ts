@@ -8,7 +8,7 @@ import { callForAnotherAgent } from '../features/external-calls/call-for-another
 import type { EventOf } from '../format/events.js';
 import type { SessionLog } from '../journal/session-log.js';
 import { emptyConversation, noUsage, type Run } from '../kernel/fold/conversation.js';
-import { findRun, hasNoModel, isDrivenBy, isUnfinished } from '../kernel/fold/queries.js';
+import { activeRun, findRun, hasNoModel, isDrivenBy, isUnfinished } from '../kernel/fold/queries.js';
 import { attendSession } from '../kernel/loop/attend-session.js';
 import { currentPage } from '../kernel/loop/page.js';
 import type { AgentRuntime, SessionRuntime } from '../kernel/loop/runtime.js';
@@ -17,6 +17,7 @@ import { ownCopy } from '../kernel/view/own-copy.js';
 import { pendingOf } from '../kernel/view/pending.js';
 import { resultOf, titleOf, viewRuns } from '../kernel/view/view.js';
 import { LiveReply } from '../presence/live-reply.js';
+import { isOfThisProfile } from '../presence/tab.js';
 import { syncTabs } from '../presence/watch-run.js';
 import { emitRunEvents } from './emit-run-events.js';
 import { ratingEvents, readComment, reportEvents } from './feedback.js';
@@ -234,7 +235,7 @@ export function createSession(
 }
 
 /** Gives a function that makes the public state, from the journal's fold, the streaming reply and any storage fault. */
-function stateReader({ log, live }: SessionRuntime, unsavedNotice?: Fault): () => SessionState {
+function stateReader({ log, live, tab }: SessionRuntime, unsavedNotice?: Fault): () => SessionState {
   let viewed = emptyConversation;
   let view: Omit<SessionState, 'id'> | undefined;
   return () => {
@@ -261,10 +262,15 @@ function stateReader({ log, live }: SessionRuntime, unsavedNotice?: Fault): () =
       id: log.id,
       ...view,
       ...(live.current && { streaming: live.current }),
+      ...(log.isOnServer && { synced: true }),
+      ...(log.isOnServer && isOnAnotherDevice(activeRun(state), tab.id) && { drivenElsewhere: true }),
       ...(notice && { notice }),
     };
   };
 }
+
+const isOnAnotherDevice = (run: Run | undefined, ownTab: string): boolean =>
+  !!run && !run.pause && run.driver !== ownTab && !isOfThisProfile(run.driver);
 
 const sessionDeleted: Fault = { code: 'session_deleted', message: 'This conversation was deleted.' };
 const agentClosed: Fault = { code: 'agent_closed', message: 'The agent was closed.' };

@@ -48,6 +48,10 @@ const cardStyles = css`
   .others { display: flex; flex-wrap: wrap; gap: 0 16px; margin-bottom: -6px; }
   .others button { min-height: 28px; font-size: 0.9em; font-weight: 550; color: var(--_accent-text); text-align: start; }
   .others button:hover { text-decoration: underline; }
+  fieldset { display: contents; }
+  fieldset:disabled :is(.choices, .others) { display: none; }
+  .held { display: flex; gap: 8px; margin-top: 4px; font-size: 0.93em; font-weight: 550; line-height: 20px; outline: 0; }
+  .held svg { margin-top: 2px; color: var(--_tone); }
   .reason { display: grid; gap: 4px; margin-top: 2px; font-size: 0.93em; font-weight: 550; }
   textarea {
     width: 100%; padding: 8px 10px; font: inherit; font-size: 1.07em; font-weight: 400; resize: none;
@@ -83,12 +87,15 @@ export class Card extends WidgetElement {
   static override styles = [baseStyles, cautionStyles, cardStyles];
 
   @property({ attribute: false }) pending!: Pending;
+  @property({ attribute: false }) waitsForSite = false;
   /** Whether the field for a reason, or for changes to a plan, is shown in place of the choices. */
   @state() writing = false;
   /** The ids of the steps or calls that the visitor has unticked. */
   @state() removed: readonly string[] = [];
   @state() corrections: NonNullable<Form['corrections']> = {};
   @state() private reason = '';
+  /** Whether an answer is on its way to storage. It cannot be called back. */
+  @state() private isAnswered = false;
   @consume({ context: conversationContext }) conversation!: Conversation;
   /** Set once the code that shows a batch or corrects a call has loaded. */
   review?: { heading: string; renderApprove(): unknown };
@@ -118,8 +125,21 @@ export class Card extends WidgetElement {
       </header>
       ${pending.subAgent ? html`<p id="asker" class="muted">${strings.fromSubAgent(showHidden(pending.subAgent))}</p>` : nothing}
       <h3 id="title">${isolate(this.review?.heading ?? titleOf(pending, strings))}</h3>
-      ${content}
+      <fieldset role="none" ?disabled=${this.#isHeld}>${content}</fieldset>
+      ${this.#isHeld ? html`<p class="held" tabindex="-1">${icon('clock')}${strings.answerHeld}</p>` : nothing}
     </section>`;
+  }
+
+  /** The controls are off, so that the card stays as it was answered. */
+  get #isHeld(): boolean {
+    return this.isAnswered && this.waitsForSite;
+  }
+
+  /** The note takes the focus from the button that it replaces, and so is read out. */
+  protected override update(changed: PropertyValues) {
+    const hadFocus = this.shadowRoot?.activeElement;
+    super.update(changed);
+    if (hadFocus) this.renderRoot.querySelector<HTMLElement>('.held')?.focus({ preventScroll: true });
   }
 
   get isEdited(): boolean {
@@ -159,8 +179,10 @@ export class Card extends WidgetElement {
       ?.focus({ preventScroll: true });
   }
 
-  #respond(answer: Answer) {
-    this.conversation.actions.respond(this.pending.id, answer);
+  async #respond(answer: Answer) {
+    this.isAnswered = true;
+    await this.conversation.actions.respond(this.pending.id, answer);
+    this.isAnswered = false;
   }
 }
 

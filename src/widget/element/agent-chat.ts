@@ -36,7 +36,7 @@ const panelSlots = ['logo', 'header-actions', 'welcome', 'footer'];
  * @fires agent-report - The visitor reported the conversation.
  * @fires agent-tools-change - A tool was registered or removed, or the agent was replaced.
  * @fires agent-user-change - Someone else has signed in, or the user has signed out.
- * @fires agent-sessions-change - Another tab has changed which conversations wait for a person.
+ * @fires agent-sessions-change - Another tab or device may have changed the conversations.
  * @fires agent-activity - The visitor pressed a key or the pointer in the panel, whose input events the page does not get.
  *
  * @slot launcher-icon - Replaces the launcher's icon.

@@ -50,6 +50,7 @@ export class FeedbackElement extends WidgetElement {
   @property({ attribute: false }) runId?: string;
   /** False for a form that is restored after a reload, which must not steal the focus. */
   @property({ attribute: false }) takesFocus = true;
+  @property({ attribute: false }) waitsForSite = false;
   @property({ attribute: false }) close!: () => void;
   @consume({ context: conversationContext }) private conversation!: Conversation;
   @state() private text = '';
@@ -86,7 +87,7 @@ export class FeedbackElement extends WidgetElement {
     const own = runId ? words.comment : words.report;
     if (stage === 'sent') {
       return html`<div class="sheet done" @keydown=${this.#onEscape}>
-        ${icon('check')}<p id="done">${this.conversation.isSynced ? own.sent : words.passedOn}</p>
+        ${icon('check')}<p id="done">${this.conversation.state?.synced ? own.sent : words.passedOn}</p>
         <button class="button" part="button" aria-describedby="done" @click=${() => this.close()}>${strings.close}</button>
       </div>`;
     }
@@ -103,7 +104,7 @@ export class FeedbackElement extends WidgetElement {
       <p class="muted" id="readers">${words.readers}</p>
       <div role="alert">${problem ? renderAlert({ tone: 'warning', words: problem }) : nothing}</div>
       <div class="buttons">
-        <button class="button" part="button" @click=${this.#discard}>${runId ? words.comment.skip : strings.cancel}</button>
+        <button class="button" part="button" @click=${this.#leave}>${stage === 'sending' ? strings.close : runId ? words.comment.skip : strings.cancel}</button>
         <button class="button primary" part="button primary-button" aria-disabled=${!this.#canSend || nothing} @click=${this.#send}
         >${stage === 'sending' ? words.sending : own.submit}</button>
       </div>
@@ -122,6 +123,7 @@ export class FeedbackElement extends WidgetElement {
   get #problemWords() {
     const words = this.#words;
     if (this.#excess > 0) return words.tooLong(longestComment);
+    if (this.stage === 'sending' && this.waitsForSite) return words.held;
     return this.problem && wordsFor(words.notSent, this.problem.code);
   }
 
@@ -158,8 +160,9 @@ export class FeedbackElement extends WidgetElement {
     this.close();
   }
 
-  readonly #discard = () => {
-    this.conversation.forms.set(this.#formId);
+  /** What is being sent cannot be called back, and its text is kept until it has arrived. */
+  readonly #leave = () => {
+    if (this.stage === 'writing') this.conversation.forms.set(this.#formId);
     this.close();
   };
 

@@ -2,6 +2,7 @@ import { css, html, nothing } from 'lit';
 import { icon } from '../controls/icon.js';
 import type { WidgetElement } from '../controls/widget-element.js';
 import { addStyles } from '../lazy.js';
+import { waitsForSite } from '../session/activity.js';
 import type { Conversation } from '../session/conversation.js';
 import { feedbackForm } from '../transcript/lazy-parts.js';
 
@@ -61,7 +62,8 @@ export class ReportBar {
   }
 
   renderForm() {
-    const form = () => html`<agent-chat-feedback class="report" .close=${this.#close}></agent-chat-feedback>`;
+    const form = () =>
+      html`<agent-chat-feedback class="report" .waitsForSite=${waitsForSite(this.conversation.state)} .close=${this.#close}></agent-chat-feedback>`;
     return this.#isOpen ? this.host.lazily(feedbackForm, form) : nothing;
   }
 }

@@ -42,6 +42,7 @@ const historyStyles = css`
   }
   input:focus-visible { outline-offset: -1px; }
   .none { padding: 48px 16px; text-align: center; color: var(--_muted); }
+  .live:not(:has(*)) { display: contents; }
   .more { justify-self: center; }
   @media (pointer: coarse) { input { font-size: max(16px, 1em); } }
   @media (hover: hover) and (pointer: fine) { li:not(:hover, :focus-within, :has([aria-current])) .action { opacity: 0; } }
@@ -68,6 +69,8 @@ export class HistoryElement extends WidgetElement {
   /** The one row that is asking for a name or a confirmation. */
   @state() private asking?: { id: string; task: Task };
   @state() private done = '';
+  /** Whether the list could not be read, because the session server is out of reach. */
+  @state() private isUnreachable = false;
 
   override get strings() {
     return allStrings(super.strings);
@@ -77,11 +80,13 @@ export class HistoryElement extends WidgetElement {
     super.connectedCallback();
     // Another tab may have changed the list meanwhile.
     addEventListener('focus', this.#load);
+    this.conversation.onSessionsChange = this.#load;
   }
 
   override disconnectedCallback() {
     super.disconnectedCallback();
     removeEventListener('focus', this.#load);
+    this.conversation.onSessionsChange = undefined;
   }
 
   override focus() {
@@ -90,7 +95,7 @@ export class HistoryElement extends WidgetElement {
 
   protected override willUpdate(changed: PropertyValues<this>) {
     const before = changed.get('current');
-    if (!changed.has('current') || (before && before.id === this.current?.id)) return;
+    if (this.hasUpdated && (!changed.has('current') || (before && before.id === this.current?.id))) return;
     // With no session, the next one may be another person's.
     if (!this.current) {
       this.sessions = undefined;
@@ -98,6 +103,13 @@ export class HistoryElement extends WidgetElement {
       this.asking = undefined;
     }
     this.#load();
+  }
+
+  /** A row that moves, as when another device adds to its conversation, would lose the focus. */
+  protected override update(changed: PropertyValues<this>) {
+    const focused = this.shadowRoot?.activeElement as HTMLElement | null;
+    super.update(changed);
+    if (focused && !this.shadowRoot?.activeElement) (focused.isConnected ? focused : this).focus();
   }
 
   protected override firstUpdated() {
@@ -117,6 +129,7 @@ export class HistoryElement extends WidgetElement {
         <h3 id="heading">${strings.history}</h3>
       </div>
       ${sessions.length ? html`<ul>${repeat(sessions.slice(0, this.shown), ({ id }) => id, row)}</ul>` : nothing}
+      <div class="live" aria-live="polite">${this.isUnreachable ? html`<p class="none">${strings.historyUnreachable}</p>` : nothing}</div>
       ${this.sessions?.length === 0 && !this.unclaimed.length ? html`<p class="none">${strings.noHistory}</p>` : nothing}
       ${sessions.length > this.shown ? html`<button class="button more" part="button" @click=${this.#showOlder}>${strings.showOlder}</button>` : nothing}
       ${this.unclaimed.length ? this.#renderUnclaimed(writeDate) : nothing}
@@ -184,10 +197,16 @@ export class HistoryElement extends WidgetElement {
   readonly #load = async () => {
     const { conversation } = this;
     const [sessions, unclaimed = []] = await Promise.all([
-      conversation.withAgent((agent) => agent.sessions()),
+      conversation.withAgent((agent) =>
+        agent
+          .sessions()
+          .catch((error) => (error?.code === 'sync_unreachable' ? null : Promise.reject(error))),
+      ),
       // These are only an offer, so a failure is left for the main list to report.
       conversation.withAgent((agent) => agent.unclaimedSessions().catch(() => [])),
     ]);
+    this.isUnreachable = sessions === null;
+    if (this.isUnreachable) conversation.refreshLater();
     // A session gets its title from its first message, so one without a title is empty.
     this.sessions = sessions?.filter(({ title }) => title);
     this.unclaimed = unclaimed;

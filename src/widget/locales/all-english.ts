@@ -213,6 +213,7 @@ export const allEnglish = {
   earlierWritesDetail: 'Nothing was undone. You will be asked before anything is done twice.',
   uncertainWrite: (title: string) => `${title} (may have happened)`,
   noHistory: 'Your conversations will appear here.',
+  historyUnreachable: 'Your conversations will be listed when the site can be reached again.',
   showOlder: 'Show older',
   renameChat: (title: string) => `Rename “${title}”`,
   deleteChat: (title: string) => `Delete “${title}”`,

@@ -13,6 +13,7 @@ export const english = {
   copyFailed: 'Could not copy',
   aboutEarlier: (input: string) => `About your earlier request, “${input}”:`,
   thinking: 'Thinking…',
+  workingElsewhere: 'Working on another device…',
   modelSilent: 'Still waiting for the assistant…',
   checking: 'Checking this answer…',
   cost: (amount: string) => `Cost: ${amount}`,
@@ -65,6 +66,7 @@ export const english = {
   errors: {
     network_error: 'The assistant could not be reached. Check your connection.',
     stream_interrupted: 'The connection was lost before the answer was complete.',
+    sync_unreachable: 'That was not done, because the site could not be reached. Try again.',
     stream_stalled: 'The assistant stopped responding.',
     unauthorized: 'You need to sign in to use the assistant.',
     other: 'Something went wrong.',

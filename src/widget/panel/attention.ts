@@ -6,7 +6,7 @@ import { BrowserTranslation } from '../element/browser-translation.js';
 import type { Strings } from '../locales/english.js';
 import { type Host, type LauncherStatus, overlays, showsPanel } from '../overlay/host.js';
 import { progressLine } from '../plan/progress.js';
-import { isBusy, isForVisitor, isUnfinished } from '../session/activity.js';
+import { isBusy, isForVisitor, isUnfinished, waitsForSite } from '../session/activity.js';
 import type { Conversation } from '../session/conversation.js';
 import { recall, remember } from '../session/tab-storage.js';
 import { preloadReplyParts } from '../transcript/lazy-parts.js';
@@ -99,7 +99,7 @@ export class Attention {
     const progress = isBusy ? progressLine(state, strings) : undefined;
     const words = needsAnswer ? strings.needsAnswer : unseen ? strings.newAnswer : progress;
     return {
-      isBusy: isBusy && !needsAnswer,
+      isBusy: isBusy && !needsAnswer && !waitsForSite(state),
       line: words ? html`<span class="line" dir=${directionOf(words)}>${showHidden(words)}</span>` : nothing,
       hasBadge: needsAnswer || Boolean(unseen),
     };

@@ -8,7 +8,7 @@ import { ReportBar } from '../feedback/report-bar.js';
 import { addStyles } from '../lazy.js';
 import { extras } from '../lazy-parts.js';
 import { wordsFor } from '../locales/english.js';
-import { isUnfinished, leavingStops } from '../session/activity.js';
+import { isUnfinished, leavingStops, needsNewChat } from '../session/activity.js';
 import type { Conversation } from '../session/conversation.js';
 import { taskViews } from '../tasks/task-shelf.js';
 import type { TranscriptElement } from '../transcript/transcript.js';
@@ -80,6 +80,7 @@ export class ConversationView {
     const { host } = this;
     const { tasks } = this.conversation;
     tasks.starters = host.starters.filter((starter) => typeof starter !== 'string');
+    tasks.refresh(!!host.inTasks);
     if (!tasks.saved.length && !tasks.starters.length && !host.inTasks) return nothing;
     const toggle = () => (host.inTasks ? this.#closeTasks() : tasks.open?.());
     return host.lazily(taskViews, (code) => code.renderTasksButton(host, !!host.inTasks, toggle));
@@ -213,15 +214,21 @@ export class ConversationView {
     const conversation = this.conversation;
     const fault = conversation.problem ?? state?.notice;
     if (!fault) return nothing;
+    // What the server did not get is tried again only if it is the session's own work, or its opening.
+    const wasDropped =
+      fault.code === 'sync_unreachable' && conversation.problem && !conversation.awaitsServer;
+    if (wasDropped) return renderAlert({ tone: 'warning', words: strings.errors.sync_unreachable });
     const notice = wordsFor(strings.notices, fault.code);
     if (notice) return renderAlert({ tone: 'warning', words: notice });
     if (fault.code === 'no_such_session')
       return renderAlert({ tone: 'warning', words: strings.notices.session_deleted });
     // A run that failed for this reason says so itself.
     if (!conversation.problem && state?.runs.at(-1)?.reason === fault.code) return nothing;
-    const needsNewChat = !state?.runs.length && ['damaged_record', 'newer_format'].includes(fault.code);
-    if (needsNewChat)
+    const isUnreadable = !state?.runs.length && ['damaged_record', 'newer_format'].includes(fault.code);
+    if (isUnreadable || needsNewChat(fault.code))
       return renderError(host, fault, { label: strings.newChat, run: () => conversation.startNew() });
+    if (fault.code === 'user_storage_full' && !host.inHistory)
+      return renderError(host, fault, { label: strings.history, run: () => host.toggleHistory() });
     if (fault.code === 'unauthorized' && !fault.fields)
       return renderAlert({ tone: 'warning', words: strings.errors.unauthorized });
     const mayOpen = !state && fault.code !== 'invalid_option';

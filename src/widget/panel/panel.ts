@@ -229,7 +229,7 @@ class PanelElement extends WidgetElement<ShellStrings> {
       const words = [...attachments.map(({ name }) => name), text].join('\n').trim();
       return html`<p class="message" part="message" dir=${directionOf(words)}>${words}</p>`;
     };
-    return html`${messages.map(renderMessage)}<p class="working muted">${icon('spinner')}${navigator.onLine ? working : offline}</p>`;
+    return html`${messages.map(renderMessage)}<p class="working muted" ?hidden=${this.startup.conversation?.awaitsServer}>${icon('spinner')}${navigator.onLine ? working : offline}</p>`;
   }
 
   #renderWelcome() {

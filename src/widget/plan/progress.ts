@@ -7,7 +7,7 @@ import { icon } from '../controls/icon.js';
 import { showHidden } from '../controls/show-hidden.js';
 import { WidgetElement } from '../controls/widget-element.js';
 import { type Strings, wordTitle } from '../locales/english.js';
-import { isForVisitor, waitsOutside } from '../session/activity.js';
+import { isForVisitor, waitsForSite, waitsOutside } from '../session/activity.js';
 import { callsOf, countWanted, innerCalls, listsCalls, numberedSteps, type Work } from './plan-steps.js';
 
 const styles = css`
@@ -47,7 +47,13 @@ export class ProgressElement extends WidgetElement {
     if (asks || hasWork || state.streaming?.plan) this.#shownFor = run.id;
     if (this.#shownFor !== run.id) return nothing;
 
-    const look = asks ? 'asks' : waitsOutside(run, state.pending) ? 'outside' : 'busy';
+    const look = waitsForSite(state)
+      ? 'outside'
+      : asks
+        ? 'asks'
+        : waitsOutside(run, state.pending)
+          ? 'outside'
+          : 'busy';
     const marks = { asks: 'pause', outside: 'clock', busy: 'spinner' } as const;
     return html`<button part="progress" class=${look} title=${strings.showProgress} @click=${() => this.reveal?.(run.id)}>
       ${icon(marks[look])}<span>${isolate(showHidden(progressLine(state, strings) ?? ''))}</span>${icon('chevron')}
@@ -74,6 +80,7 @@ export function progressLine(state: SessionState | undefined, strings: Strings):
   const run = activeRun(state);
   if (!state || !run) return undefined;
   const { activity } = strings;
+  if (waitsForSite(state)) return activity.offline;
   const steps = numberedSteps(run.parts.findLast((part) => part.kind === 'plan')?.plan);
   const within = (chosen: readonly StepState[], words: string) =>
     chosen.length

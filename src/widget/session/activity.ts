@@ -8,6 +8,13 @@ export const isRunning = (part: RunPart) =>
   (part.kind === 'call' && part.call.status === 'running') ||
   (part.kind === 'plan' && part.plan.steps.some((step) => step.status === 'running'));
 
+/** Whether no work can start until the site answers again. What the visitor does meanwhile waits with it. */
+export const waitsForSite = (state?: SessionState) =>
+  /^(sync_unreachable|user_unverified)$/.test(state?.notice?.code ?? '');
+
+/** Whether a session server will take no more of a conversation, so that only a new one helps. */
+export const needsNewChat = (code = '') => /^(session_full|record_too_large)$/.test(code);
+
 /** Whether a run waits for nothing but an outside approver. */
 export function waitsOutside(run: RunState, pending: readonly Pending[]): boolean {
   const own = pending.filter(({ runId }) => runId === run.id);

@@ -18,6 +18,8 @@ import {
   sessionToShow,
 } from './sessions.js';
 
+const retryMs = 10_000;
+
 /** How the inner elements reach the session. */
 export const conversationContext = createContext<Conversation>(Symbol.for('agent-chat.conversation'));
 
@@ -31,6 +33,8 @@ export class Conversation implements ReactiveController {
   problem?: Fault;
   /** Called before each message is sent. */
   onSend?: () => void;
+  /** Called when another tab or device may have changed the list of sessions. */
+  onSessionsChange?: () => void;
   readonly actions = new Actions(this);
   readonly sender: DraftSender;
   readonly forms = new OpenForms(() => this.link.scope);
@@ -39,6 +43,7 @@ export class Conversation implements ReactiveController {
 
   #agent?: Agent;
   #opening?: Promise<Session>;
+  #retry?: ReturnType<typeof setTimeout>;
   #stopFeed?: () => void;
   #listeners: (() => void)[] = [];
 
@@ -53,13 +58,14 @@ export class Conversation implements ReactiveController {
     host.addController(this);
   }
 
-  get isSynced(): boolean {
-    return Boolean(this.#agent?.synced);
-  }
-
   /** Whether anyone would get a comment or a report. Without a session server, only the site owner can say so. */
   get takesReports(): boolean {
-    return Boolean(readSwitch(this.host.reports) ?? this.isSynced);
+    return Boolean(readSwitch(this.host.reports) ?? this.state?.synced);
+  }
+
+  /** Whether no session has opened because the session server is out of reach. */
+  get awaitsServer(): boolean {
+    return !this.session && this.problem?.code === 'sync_unreachable';
   }
 
   hostConnected() {
@@ -119,8 +125,20 @@ export class Conversation implements ReactiveController {
 
   reportError(error: unknown) {
     const { code, message = String(error), fields } = Object(error);
-    if (!this.session) this.draft.cancelOutbox();
+    const scope = code === 'sync_unreachable' && this.#agent?.scope;
+    if (!this.session && scope) this.sender.holdOutbox(scope);
+    else if (!this.session) this.draft.cancelOutbox();
     this.report(code === 'user_changed' ? this.problem : { code: String(code), message, fields });
+    if (this.awaitsServer) this.refreshLater();
+  }
+
+  /** The agent tells when a lost connection is back, but not when one request failed and the connection held. */
+  refreshLater() {
+    clearTimeout(this.#retry);
+    this.#retry = setTimeout(
+      () => this.#agent && this.host.isConnected && this.#refresh(this.#agent),
+      retryMs,
+    );
   }
 
   shows(agent: Agent): boolean {
@@ -161,8 +179,18 @@ export class Conversation implements ReactiveController {
   #startOver(agent: Agent | undefined) {
     this.#agent = agent;
     for (const stopListening of this.#listeners) stopListening();
-    this.#listeners = agent ? [agent.on('user-change', this.reopen), this.others.follow(agent)] : [];
+    this.#listeners = agent
+      ? [agent.on('user-change', this.reopen), agent.on('sessions-change', () => this.#refresh(agent))]
+      : [];
     this.#clear();
+  }
+
+  /** This is also how a page that was loaded while the session server was out of reach learns to try again. */
+  #refresh(agent: Agent) {
+    if (this.awaitsServer) return this.show();
+    this.others.load(agent);
+    this.tasks.expire(agent);
+    this.onSessionsChange?.();
   }
 
   #clear() {
@@ -186,6 +214,7 @@ export class Conversation implements ReactiveController {
       this.others.load(agent);
       // What is wrong with the connection or with storage shows in the conversation itself.
       this.tasks.load(agent).catch(() => {});
+      if (this.awaitsServer) this.report(undefined);
       this.#watch(session);
       this.sender.sendOutbox(session);
       return session;

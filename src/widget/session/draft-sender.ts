@@ -32,6 +32,14 @@ export class DraftSender {
     });
   }
 
+  /** Leaves the outbox to wait for a session server. If the page goes first, the next one has its text as the draft. */
+  holdOutbox(scope: string) {
+    const { draft } = this;
+    draft.moveTo(scope);
+    const texts = [...draft.outbox.filter(({ isStarter }) => !isStarter), draft].map(({ text }) => text);
+    remember(`draft:${scope}`, texts.filter(Boolean).join('\n'));
+  }
+
   /** Sends what the visitor sent before the session had opened. */
   sendOutbox(session: Session) {
     const { outbox } = this.draft;

@@ -43,11 +43,6 @@ export class OtherSessions {
     return others.find(({ activity }) => activity === 'visitor') ?? others[0];
   }
 
-  /** Returns a function that stops listening. */
-  follow(agent: Agent): () => void {
-    return agent.on('sessions-change', () => this.load(agent));
-  }
-
   async load(agent: Agent) {
     const request = {};
     this.#latest = request;

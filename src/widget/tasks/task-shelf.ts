@@ -16,18 +16,31 @@ export class TaskShelf {
   /** Shows a task's form, or with none the list. */
   open?: (task?: SavedTask) => void;
   #latest?: object;
+  /** The agent to ask, while `saved` may be out of date. */
+  #expiredIn?: Agent;
 
   async load(agent: Agent) {
     const request = {};
     this.#latest = request;
+    this.#expiredIn = undefined;
     const saved = await agent.tasks();
     if (this.#latest !== request) return;
     this.saved = saved;
     this.onChange?.();
   }
 
+  expire(agent: Agent) {
+    this.#expiredIn = agent;
+    this.onChange?.();
+  }
+
+  /** Each task costs a request, so an expired list is read only while it is on show, or to learn of a first task. */
+  refresh(isOnShow: boolean) {
+    if (this.#expiredIn && (isOnShow || !this.saved.length)) this.load(this.#expiredIn).catch(() => {});
+  }
+
   clear() {
-    this.#latest = undefined;
+    this.#latest = this.#expiredIn = undefined;
     this.saved = [];
   }
 }

@@ -6,6 +6,7 @@ import { type IconName, icon } from '../controls/icon.js';
 import type { WidgetElement } from '../controls/widget-element.js';
 import { wordsFor } from '../locales/english.js';
 import type { Clock } from '../plan/clock.js';
+import { needsNewChat } from '../session/activity.js';
 import type { Conversation } from '../session/conversation.js';
 
 export interface RunHost extends WidgetElement {
@@ -13,6 +14,8 @@ export interface RunHost extends WidgetElement {
   streaming?: StreamingReply;
   latest: boolean;
   last: boolean;
+  waitsForSite: boolean;
+  isElsewhere: boolean;
   conversation: Conversation;
   rate(rating?: Rating): void;
 }
@@ -31,10 +34,11 @@ export function renderRunStatus(
   clock: Clock,
   { showsWork, isSilent }: Record<'showsWork' | 'isSilent', boolean>,
 ): unknown {
-  const { run, latest, streaming, strings, conversation } = host;
+  const { run, streaming, strings, conversation, waitsForSite } = host;
+  const latest = host.latest && !waitsForSite;
   switch (run.status) {
     case 'queued':
-      return line('pause', strings.queued);
+      return line('pause', waitsForSite ? strings.activity.offline : strings.queued);
     case 'stopped':
       return line('dash', wordsFor(strings.stopReasons, run.reason));
     case 'limited': {
@@ -48,10 +52,14 @@ export function renderRunStatus(
     }
     case 'failed': {
       const retry = { label: strings.retry, run: () => conversation.actions.resume() };
-      const action = latest && run.reason !== 'damaged_record' ? retry : undefined;
+      const startNew = { label: strings.newChat, run: () => conversation.startNew() };
+      const remedy = needsNewChat(run.reason) ? startNew : retry;
+      const action = latest && run.reason !== 'damaged_record' ? remedy : undefined;
       return renderError(host, run.error, action, run.reason);
     }
     case 'running':
+      if (waitsForSite) return streaming?.text ? nothing : line('pause', strings.activity.offline);
+      if (host.isElsewhere) return line('spinner', strings.workingElsewhere);
       if (run.retry) return renderRetry(host, run.retry, clock);
       if (isSilent) {
         const retry = html`<button @click=${() => conversation.actions.resume()}>${strings.retry}</button>`;

@@ -79,6 +79,10 @@ export class RunElement extends WidgetElement {
   @property({ attribute: false }) pending?: readonly Pending[];
   /** Whether this is the session's current run, the only one that can be retried or continued. */
   @property({ attribute: false }) latest = false;
+  /** Nothing new can start, so no work is shown as under way and no button offers any. */
+  @property({ attribute: false }) waitsForSite = false;
+  /** Whether another device drives the run, so that its reply does not stream here. */
+  @property({ attribute: false }) isElsewhere = false;
   /** Opens the form that reports the conversation. Only the last run has it, and only if the site takes reports. */
   @property({ attribute: false }) openReport?: () => void;
   @state() last = false;
@@ -129,11 +133,12 @@ export class RunElement extends WidgetElement {
   protected override willUpdate(changed: PropertyValues<this>) {
     if (!this.hasUpdated) this.#restoreForms();
     const answering = Boolean(this.streaming?.text || this.run.checking) && !this.streaming?.plan;
-    if (!changed.has('run') && !changed.has('pending') && answering === this.#scene.answering) return;
+    const hasChanged = changed.has('run') || changed.has('pending') || changed.has('waitsForSite');
+    if (!hasChanged && answering === this.#scene.answering) return;
     const { id, status } = this.run;
     const pending = this.pending?.filter((item) => item.runId === id) ?? [];
     const active = status === 'running' || status === 'waiting';
-    const live = active && !pending.some((item) => item.kind === 'resume');
+    const live = active && !this.waitsForSite && !pending.some((item) => item.kind === 'resume');
     this.#scene = { live, ended: !isUnfinished(this.run), answering, pending };
   }
 
@@ -177,7 +182,7 @@ export class RunElement extends WidgetElement {
       this.commenting = undefined;
       this.renderRoot.querySelector<HTMLElement>('.down')?.focus();
     };
-    return html`<agent-chat-feedback class="comment" .runId=${this.run.id} .takesFocus=${this.commenting === 'rated'} .close=${close}></agent-chat-feedback>`;
+    return html`<agent-chat-feedback class="comment" .runId=${this.run.id} .waitsForSite=${this.waitsForSite} .takesFocus=${this.commenting === 'rated'} .close=${close}></agent-chat-feedback>`;
   };
 
   /** A task's run has no answer to rate or regenerate. A run whose plan finished also offers to save it. */
@@ -206,7 +211,10 @@ export class RunElement extends WidgetElement {
   #renderReceipt() {
     const { run, strings, receiptPages, confirmsUndo } = this;
     const { changed = [], unknown = [] } = run.receipt ?? {};
-    const undo = [...changed, ...unknown].some(({ canUndo }) => canUndo) ? undoViews.use(this) : undefined;
+    const undo =
+      !this.waitsForSite && [...changed, ...unknown].some(({ canUndo }) => canUndo)
+        ? undoViews.use(this)
+        : undefined;
     const showMore = () => this.receiptPages++;
     return guard([run.receipt, strings, receiptPages, undo, confirmsUndo], () =>
       renderReceipt(run, strings, receiptPages, showMore, undo?.undoControls(this)),
@@ -216,7 +224,8 @@ export class RunElement extends WidgetElement {
   #isSilent(): boolean {
     const { awaitsModel, retry, status, usage } = this.run;
     const { text = '', reasoning = '', plan } = this.streaming ?? {};
-    const isAwaited = awaitsModel && status === 'running' && !retry;
+    const isAwaited =
+      awaitsModel && status === 'running' && !retry && !this.isElsewhere && !this.waitsForSite;
     const summary = JSON.stringify([isAwaited, usage.modelCalls, text.length, reasoning.length, plan]);
     if (summary !== this.#received?.summary) this.#received = { summary, at: Date.now() };
     return Boolean(isAwaited) && this.#clock.now() - this.#received.at >= longSilenceMs;
@@ -227,7 +236,7 @@ export class RunElement extends WidgetElement {
     const { strings } = this;
     const shown = (this.run.undoes && undoViews.code?.rewordCard(this, item)) || item;
     const card = () =>
-      html`<agent-chat-card class=${isForVisitor(item) ? 'asks' : nothing} .pending=${shown}></agent-chat-card>`;
+      html`<agent-chat-card class=${isForVisitor(item) ? 'asks' : nothing} .pending=${shown} .waitsForSite=${this.waitsForSite}></agent-chat-card>`;
     const notice = () => {
       const words = strings.spoken.card(kindOf(item, strings), headlineOf(item, strings));
       return renderAlert({ tone: 'warning', words, cause: strings.loadFailed });

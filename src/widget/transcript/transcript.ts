@@ -10,7 +10,7 @@ import { defineElements } from '../element/define-elements.js';
 import { extras as panelExtras } from '../lazy-parts.js';
 import type { PlanElement } from '../plan/plan.js';
 import { ProgressElement } from '../plan/progress.js';
-import { isForVisitor, isUnfinished } from '../session/activity.js';
+import { isForVisitor, isUnfinished, waitsForSite } from '../session/activity.js';
 import { taskViews } from '../tasks/task-shelf.js';
 import { FollowBottom } from './follow-bottom.js';
 import { extras, markdown, plansAndCards, undoViews } from './lazy-parts.js';
@@ -138,6 +138,8 @@ export class TranscriptElement extends WidgetElement {
         .later=${shown.length - 1 - index}
         .latest=${run.id === this.state?.currentRunId && !(run.task && run.status === 'limited')}
         .openReport=${index === shown.length - 1 ? this.openReport : undefined}
+        .waitsForSite=${waitsForSite(this.state)}
+        .isElsewhere=${!!this.state?.drivenElsewhere && run.status === 'running'}
         .streaming=${streaming?.runId === run.id ? streaming : undefined}
         .pending=${pending.some((item) => item.runId === run.id) ? pending : undefined}
       ></agent-chat-run>`,

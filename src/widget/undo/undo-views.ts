@@ -82,7 +82,7 @@ export function renderUndoRun(host: RunHost, scene: Scene) {
   const call = calls.find((call) => call.status === 'failed' || call.status === 'unknown');
   const row = call && { ...call, title: reword(host, call.title), summary: reword(host, call.summary ?? '') };
   return html`<p class="message undo-message" part="message">${icon('undo')}${words.undo}</p>
-    ${status === 'running' ? html`<p class="line muted">${icon('spinner')}${words.progress(done, calls.length)}</p>` : nothing}
+    ${status === 'running' && !host.waitsForSite ? html`<p class="line muted">${icon('spinner')}${words.progress(done, calls.length)}</p>` : nothing}
     ${row ? renderParts(host, [{ kind: 'call', call: row }], scene) : nothing}`;
 }
 

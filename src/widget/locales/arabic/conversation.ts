@@ -49,6 +49,7 @@ export const conversation: Topic<'conversation'> = ({
   copyFailed: 'تعذّر النسخ',
   aboutEarlier: (input) => `بخصوص طلبك السابق ${quote(input)}:`,
   thinking: 'جارٍ التفكير…',
+  workingElsewhere: 'جارٍ العمل على جهاز آخر…',
   modelSilent: 'ما زلنا بانتظار المساعد…',
   checking: 'جارٍ التحقق من هذه الإجابة…',
   cost: (amount) => `التكلفة: ${isolate(amount)}`,

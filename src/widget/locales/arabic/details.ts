@@ -57,6 +57,7 @@ export const details: Topic<'details'> = ({ count, plural, megabytes }) => ({
   earlierWritesDetail: 'لم يتم التراجع عن أي شيء. ستُسأل قبل تنفيذ أي شيء مرتين.',
   uncertainWrite: (title) => `${isolate(title)} (ربما نُفّذ)`,
   noHistory: 'ستظهر محادثاتك هنا.',
+  historyUnreachable: 'ستظهر محادثاتك عند عودة الاتصال بالموقع.',
   showOlder: 'عرض الأقدم',
   renameChat: (title) => `إعادة تسمية ${quote(title)}`,
   deleteChat: (title) => `حذف ${quote(title)}`,

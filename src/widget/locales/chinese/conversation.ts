@@ -34,6 +34,7 @@ export const conversation: Topic<'conversation'> = ({ count, positions, duration
   copyFailed: '复制失败',
   aboutEarlier: (input) => `关于你之前的请求“${input}”：`,
   thinking: '正在思考…',
+  workingElsewhere: '正在另一台设备上处理…',
   modelSilent: '仍在等待助手响应…',
   checking: '正在核对回答…',
   cost: (amount) => `费用：${amount}`,

@@ -54,6 +54,7 @@ export const details: Topic<'details'> = ({ count }) => ({
   earlierWritesDetail: '这些操作并未撤销。如需重复执行，会先征求你的同意。',
   uncertainWrite: (title) => `${title}（可能已执行）`,
   noHistory: '你的对话会显示在这里。',
+  historyUnreachable: '与网站的连接恢复后，这里会列出你的对话。',
   showOlder: '显示更早的对话',
   renameChat: (title) => `重命名“${title}”`,
   deleteChat: (title) => `删除“${title}”`,

@@ -12,6 +12,7 @@ export const faults: Topic<'faults'> = () => ({
       noPlan: '助手未能为此制定可行的计划，请换一种说法试试。',
     }),
     network_error: '无法连接到助手，请检查网络。',
+    sync_unreachable: '当时无法连接网站，操作未完成，请重试。',
     stream_stalled: '助手已停止响应。',
     unauthorized: '请先登录再使用助手。',
     other: '出了点问题。',

@@ -19,10 +19,10 @@ export const feedback = {
   sending: 'Sending…',
   /** In place of `sent` where the page takes it from here, and no server has confirmed it. */
   passedOn: 'Thank you. This was passed on to the site.',
+  held: 'Not sent yet, because the site cannot be reached. It will be sent when the site is back. Keep this page open.',
   tooLong: (most: number) => `This is too long. Shorten it to ${count(most)} characters.`,
   /** By a fault's code. */
   notSent: {
-    sync_unreachable: 'This was not sent, because the site cannot be reached. Try again when it is back.',
     session_full:
       'This was not sent, because the conversation is full. Start a new chat, and report it there.',
     user_storage_full:

@@ -48,6 +48,7 @@ export const conversation: Topic<'conversation'> = ({
   copyFailed: 'Copie impossible',
   aboutEarlier: (input) => `À propos de votre demande précédente, « ${input} » :`,
   thinking: 'Réflexion…',
+  workingElsewhere: 'En cours sur un autre appareil…',
   modelSilent: 'Toujours en attente de l’assistant…',
   checking: 'Vérification de cette réponse…',
   cost: (amount) => `Coût : ${amount}`,

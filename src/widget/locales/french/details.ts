@@ -59,6 +59,7 @@ export const details: Topic<'details'> = ({ count, plural, megabytes }) => ({
   earlierWritesDetail: 'Rien n’a été annulé. Votre accord sera demandé avant de refaire quoi que ce soit.',
   uncertainWrite: (title) => `${title} (peut-être effectué)`,
   noHistory: 'Vos conversations apparaîtront ici.',
+  historyUnreachable: 'Vos conversations s’afficheront dès que le site sera de nouveau joignable.',
   showOlder: 'Afficher les plus anciennes',
   renameChat: (title) => `Renommer « ${title} »`,
   deleteChat: (title) => `Supprimer « ${title} »`,

@@ -12,6 +12,7 @@ export const faults: Topic<'faults'> = ({ count }) => ({
       noPlan: 'L’assistant n’a pas pu établir de plan valable. Essayez de reformuler votre demande.',
     }),
     network_error: 'L’assistant est injoignable. Vérifiez votre connexion.',
+    sync_unreachable: 'Cela n’a pas été fait, car le site était injoignable. Réessayez.',
     stream_stalled: 'L’assistant a cessé de répondre.',
     unauthorized: 'Vous devez vous connecter pour utiliser l’assistant.',
     other: 'Une erreur s’est produite.',

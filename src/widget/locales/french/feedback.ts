@@ -17,9 +17,9 @@ export const feedback: Topic<'feedback'> = ({ count }) => ({
     'L’équipe de ce site peut lire ce que vous écrivez ici, ainsi que toute la conversation. L’assistant ne voit pas votre commentaire.',
   sending: 'Envoi…',
   passedOn: 'Merci. Cela a été transmis au site.',
+  held: 'Pas encore envoyé, car le site est injoignable. L’envoi se fera à son retour. Gardez cette page ouverte.',
   tooLong: (most) => `Ce texte est trop long. Réduisez-le à ${count(most)} caractères.`,
   notSent: {
-    sync_unreachable: 'Rien n’a été envoyé, car le site est injoignable. Réessayez à son retour.',
     session_full:
       'Rien n’a été envoyé, car la conversation est pleine. Démarrez-en une nouvelle et signalez-y le problème.',
     user_storage_full:

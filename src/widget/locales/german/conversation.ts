@@ -46,6 +46,7 @@ export const conversation: Topic<'conversation'> = ({
   copyFailed: 'Kopieren fehlgeschlagen',
   aboutEarlier: (input) => `Zu Ihrer früheren Anfrage „${input}“:`,
   thinking: 'Denkt nach…',
+  workingElsewhere: 'Läuft auf einem anderen Gerät…',
   modelSilent: 'Noch keine Antwort…',
   checking: 'Diese Antwort wird geprüft…',
   cost: (amount) => `Kosten: ${amount}`,

@@ -58,6 +58,7 @@ export const details: Topic<'details'> = ({ count, megabytes }) => ({
     'Nichts wurde rückgängig gemacht. Sie werden gefragt, bevor etwas ein zweites Mal geschieht.',
   uncertainWrite: (title) => `${title} (möglicherweise ausgeführt)`,
   noHistory: 'Ihre Chats erscheinen hier.',
+  historyUnreachable: 'Ihre Chats werden angezeigt, sobald die Website wieder erreichbar ist.',
   showOlder: 'Ältere anzeigen',
   renameChat: (title) => `„${title}“ umbenennen`,
   deleteChat: (title) => `„${title}“ löschen`,

@@ -15,6 +15,8 @@ export const faults: Topic<'faults'> = ({ count }) => ({
         'Der Assistent konnte dafür keinen brauchbaren Plan erstellen. Formulieren Sie die Anfrage anders.',
     }),
     network_error: 'Der Assistent ist nicht erreichbar. Prüfen Sie Ihre Verbindung.',
+    sync_unreachable:
+      'Das wurde nicht ausgeführt, weil die Website nicht erreichbar war. Versuchen Sie es erneut.',
     stream_stalled: 'Der Assistent antwortet nicht mehr.',
     unauthorized: 'Melden Sie sich an, um den Assistenten zu nutzen.',
     other: 'Etwas ist schiefgelaufen.',

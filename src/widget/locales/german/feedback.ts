@@ -17,10 +17,9 @@ export const feedback: Topic<'feedback'> = ({ count }) => ({
     'Das Team dieser Website kann Ihren Text und den gesamten Chat lesen. Der Assistent sieht Ihren Kommentar nicht.',
   sending: 'Wird gesendet…',
   passedOn: 'Vielen Dank. Dies wurde an die Website weitergegeben.',
+  held: 'Noch nicht gesendet, weil die Website nicht erreichbar ist. Es wird gesendet, sobald sie wieder erreichbar ist. Lassen Sie diese Seite geöffnet.',
   tooLong: (most) => `Der Text ist zu lang. Kürzen Sie ihn auf ${count(most)} Zeichen.`,
   notSent: {
-    sync_unreachable:
-      'Nicht gesendet, weil die Website nicht erreichbar ist. Versuchen Sie es erneut, sobald sie wieder erreichbar ist.',
     session_full:
       'Nicht gesendet, weil der Chat voll ist. Beginnen Sie einen neuen Chat und melden Sie es dort.',
     user_storage_full:

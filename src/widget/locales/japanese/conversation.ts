@@ -43,6 +43,7 @@ export const conversation: Topic<'conversation'> = ({
   copyFailed: 'コピーできませんでした',
   aboutEarlier: (input) => `以前の依頼「${input}」について：`,
   thinking: '考えています…',
+  workingElsewhere: '別のデバイスで処理中…',
   modelSilent: 'アシスタントの応答を待っています…',
   checking: 'この回答を確認中…',
   cost: (amount) => `費用：${amount}`,

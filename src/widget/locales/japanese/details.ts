@@ -56,6 +56,7 @@ export const details: Topic<'details'> = ({ count, megabytes }) => ({
   earlierWritesDetail: 'いずれも元に戻されていません。同じ操作を再び実行する前に確認します。',
   uncertainWrite: (title) => `${title}（実行された可能性あり）`,
   noHistory: 'チャットの履歴がここに表示されます。',
+  historyUnreachable: 'サイトへの接続が回復すると、チャットが表示されます。',
   showOlder: 'さらに前を表示',
   renameChat: (title) => `「${title}」の名前を変更`,
   deleteChat: (title) => `「${title}」を削除`,

@@ -12,6 +12,7 @@ export const faults: Topic<'faults'> = ({ count }) => ({
       noPlan: 'アシスタントは適切な計画を作成できませんでした。言い方を変えてお試しください。',
     }),
     network_error: 'アシスタントに接続できませんでした。接続を確認してください。',
+    sync_unreachable: 'サイトに接続できなかったため、実行されませんでした。再試行してください。',
     stream_stalled: 'アシスタントが応答しなくなりました。',
     unauthorized: 'アシスタントを利用するにはログインしてください。',
     other: '問題が発生しました。',

@@ -43,6 +43,7 @@ export const conversation: Topic<'conversation'> = ({
   copyFailed: '복사하지 못했습니다',
   aboutEarlier: (input) => `이전 요청 “${input}” 관련:`,
   thinking: '생각하는 중…',
+  workingElsewhere: '다른 기기에서 작업 중…',
   modelSilent: '어시스턴트의 응답을 기다리는 중…',
   checking: '이 답변을 확인하는 중…',
   cost: (amount) => `비용: ${amount}`,

@@ -57,6 +57,7 @@ export const details: Topic<'details'> = ({ count, megabytes }) => ({
   earlierWritesDetail: '되돌린 작업은 없습니다. 같은 작업을 다시 실행하기 전에 확인을 요청합니다.',
   uncertainWrite: (title) => `${title} (실행되었을 수 있음)`,
   noHistory: '대화가 여기에 표시됩니다.',
+  historyUnreachable: '사이트에 다시 연결되면 대화가 표시됩니다.',
   showOlder: '이전 대화 더 보기',
   renameChat: (title) => `“${title}” 이름 바꾸기`,
   deleteChat: (title) => `“${title}” 삭제`,

@@ -12,6 +12,7 @@ export const faults: Topic<'faults'> = ({ count }) => ({
       noPlan: '어시스턴트가 적절한 계획을 세우지 못했습니다. 다른 표현으로 요청해 보세요.',
     }),
     network_error: '어시스턴트에 연결하지 못했습니다. 연결을 확인하세요.',
+    sync_unreachable: '사이트에 연결할 수 없어 실행하지 못했습니다. 다시 시도하세요.',
     stream_stalled: '어시스턴트가 응답을 멈췄습니다.',
     unauthorized: '어시스턴트를 사용하려면 로그인하세요.',
     other: '문제가 발생했습니다.',

@@ -47,6 +47,7 @@ export const conversation: Topic<'conversation'> = ({
   copyFailed: 'Não foi possível copiar',
   aboutEarlier: (input) => `Sobre sua solicitação anterior, “${input}”:`,
   thinking: 'Pensando…',
+  workingElsewhere: 'Em andamento em outro dispositivo…',
   modelSilent: 'Ainda aguardando o assistente…',
   checking: 'Verificando esta resposta…',
   cost: (amount) => `Custo: ${amount}`,

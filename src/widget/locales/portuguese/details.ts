@@ -58,6 +58,7 @@ export const details: Topic<'details'> = ({ count, megabytes }) => ({
     'Nada foi desfeito. Sua aprovação será pedida antes que algo seja feito pela segunda vez.',
   uncertainWrite: (title) => `${title} (pode ter sido feito)`,
   noHistory: 'Suas conversas aparecerão aqui.',
+  historyUnreachable: 'Suas conversas aparecerão quando o site voltar.',
   showOlder: 'Mostrar mais antigas',
   renameChat: (title) => `Renomear “${title}”`,
   deleteChat: (title) => `Excluir “${title}”`,

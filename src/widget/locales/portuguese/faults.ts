@@ -12,6 +12,7 @@ export const faults: Topic<'faults'> = ({ count }) => ({
       noPlan: 'O assistente não conseguiu preparar um plano válido para isto. Tente pedir de outra forma.',
     }),
     network_error: 'Não foi possível acessar o assistente. Verifique sua conexão.',
+    sync_unreachable: 'Isso não foi feito porque o site estava inacessível. Tente novamente.',
     stream_stalled: 'O assistente parou de responder.',
     unauthorized: 'Faça login para usar o assistente.',
     other: 'Algo deu errado.',

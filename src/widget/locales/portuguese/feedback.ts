@@ -17,9 +17,9 @@ export const feedback: Topic<'feedback'> = ({ count }) => ({
     'A equipe deste site pode ler o que você escrever aqui e toda a conversa. O assistente não vê seu comentário.',
   sending: 'Enviando…',
   passedOn: 'Agradecemos. Isto foi repassado ao site.',
+  held: 'Ainda não foi enviado porque o site está inacessível. Será enviado quando ele voltar. Mantenha esta página aberta.',
   tooLong: (most) => `O texto é longo demais. Reduza-o para ${count(most)} caracteres.`,
   notSent: {
-    sync_unreachable: 'Não foi enviado porque o site está inacessível. Tente novamente quando ele voltar.',
     session_full: 'Não foi enviado porque a conversa está cheia. Inicie uma nova e relate o problema nela.',
     user_storage_full:
       'Não foi enviado porque seu espaço está cheio. Exclua uma conversa no histórico e tente novamente.',

@@ -47,6 +47,7 @@ export const conversation: Topic<'conversation'> = ({
   copyFailed: 'No se pudo copiar',
   aboutEarlier: (input) => `Sobre su solicitud anterior, «${input}»:`,
   thinking: 'Pensando…',
+  workingElsewhere: 'En curso en otro dispositivo…',
   modelSilent: 'Aún esperando al asistente…',
   checking: 'Verificando esta respuesta…',
   cost: (amount) => `Costo: ${amount}`,

@@ -57,6 +57,7 @@ export const details: Topic<'details'> = ({ count, megabytes }) => ({
   earlierWritesDetail: 'No se deshizo nada. Se le preguntará antes de hacer algo por segunda vez.',
   uncertainWrite: (title) => `${title} (puede que se haya realizado)`,
   noHistory: 'Sus conversaciones aparecerán aquí.',
+  historyUnreachable: 'Sus conversaciones aparecerán cuando vuelva la conexión con el sitio.',
   showOlder: 'Mostrar anteriores',
   renameChat: (title) => `Cambiar el nombre de «${title}»`,
   deleteChat: (title) => `Eliminar «${title}»`,

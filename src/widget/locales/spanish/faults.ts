@@ -12,6 +12,7 @@ export const faults: Topic<'faults'> = ({ count }) => ({
       noPlan: 'El asistente no pudo preparar un plan válido para esto. Pruebe a pedirlo de otra forma.',
     }),
     network_error: 'No se pudo conectar con el asistente. Revise su conexión.',
+    sync_unreachable: 'Eso no se hizo porque no había conexión con el sitio. Vuelva a intentarlo.',
     stream_stalled: 'El asistente dejó de responder.',
     unauthorized: 'Debe iniciar sesión para usar el asistente.',
     other: 'Algo salió mal.',

@@ -17,10 +17,9 @@ export const feedback: Topic<'feedback'> = ({ count }) => ({
     'El equipo de este sitio puede leer lo que escriba aquí y toda la conversación. El asistente no ve su comentario.',
   sending: 'Enviando…',
   passedOn: 'Gracias. Esto se transmitió al sitio.',
+  held: 'Aún no se envió porque no hay conexión con el sitio. Se enviará cuando se restablezca. Mantenga esta página abierta.',
   tooLong: (most) => `El texto es demasiado largo. Redúzcalo a ${count(most)} caracteres.`,
   notSent: {
-    sync_unreachable:
-      'No se envió porque no hay conexión con el sitio. Vuelva a intentarlo cuando se restablezca.',
     session_full:
       'No se envió porque la conversación está llena. Inicie una nueva e informe del problema allí.',
     user_storage_full:
