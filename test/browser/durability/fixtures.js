@@ -3,7 +3,7 @@ import { widgetScript } from '../support/site.js';
 import { createLedger } from './ledger.js';
 import { openProfile, plainHost } from './profile.js';
 
-function tabOn(page, origin) {
+export function tabOn(page, origin) {
   const ready = () => expect.poll(() => page.evaluate(() => !!window.session).catch(() => false)).toBe(true);
   const state = () =>
     page.evaluate(() => JSON.stringify(window.session?.state ?? {})).then(JSON.parse, () => ({}));

@@ -47,6 +47,8 @@ export async function startSite() {
     policy: strictPolicy,
     /** Overrides of the proxy's options, read at each request. */
     proxyOptions: {},
+    /** A session server's handler, to mount beside the proxy. */
+    sessions: undefined,
     /** The headers of each request for a model that reached the proxy. */
     proxyRequests: [],
     close() {
@@ -55,6 +57,7 @@ export async function startSite() {
     },
   };
 
+  app.post('/api/agent/journal/*', ({ req }, next) => site.sessions?.(req.raw) ?? next());
   app.all('/api/agent/*', ({ req }) => {
     if (!req.path.endsWith('/identity')) site.proxyRequests.push(req.header());
     const { apiKey = providerKey, ...options } = site.proxyOptions;
