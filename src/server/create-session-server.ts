@@ -20,12 +20,12 @@ import { notStaff, noUser, shuttingDown } from './refusals.js';
 import { createWithBody, routes } from './requests.js';
 import { createAnswers } from './routes.js';
 import { Connection } from './store/connection.js';
-import { deleteSomeSessions, type ExportedSession, exportSessions } from './store/journal.js';
+import { deleteSomeSessions, exportSessions, type StoredSession } from './store/journal.js';
 import { type Owner, ownerKey } from './store/keys.js';
 import { Tails } from './tails.js';
 import { Transfers } from './transfers.js';
 
-export type { ExportedSession };
+export type { StoredSession };
 
 /** Answers `httpJournal` and the support page. */
 export interface SessionServer {
@@ -33,7 +33,7 @@ export interface SessionServer {
   /** Resolves once the database is open and up to date, or rejects with what to mend. Requests need not wait for it. */
   ready(): Promise<void>;
   /** Gives all of a user's sessions and saved tasks, one at a time. */
-  exportUser(owner: { user: string; tenant?: string | undefined }): AsyncIterable<ExportedSession>;
+  exportUser(owner: { user: string; tenant?: string | undefined }): AsyncIterable<StoredSession>;
   /** Deletes all that is stored of a user, and tells their open pages. If it rejects, call it again. */
   deleteUser(owner: { user: string; tenant?: string | undefined }): Promise<void>;
   /** Ends the tails, lets appends that have begun finish, and closes the database. Later requests get `shutting_down`. */

@@ -1,3 +1,3 @@
 export type { Auth, Caller } from '../proxy/auth/caller.js';
-export { createSessionServer, type ExportedSession, type SessionServer } from './create-session-server.js';
-export type { SessionLimits, SessionServerOptions } from './options.js';
+export { createSessionServer, type SessionServer, type StoredSession } from './create-session-server.js';
+export type { SessionServerLimits, SessionServerOptions } from './options.js';

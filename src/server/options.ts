@@ -12,7 +12,7 @@ export interface SessionServerOptions {
   /** A SQLite file's path, `:memory:` or a `postgres://` URL. Default: `agent-chat-sessions.db`. */
   database?: string | undefined;
   /** How much each user may store. */
-  limits?: SessionLimits | undefined;
+  limits?: SessionServerLimits | undefined;
   /** Returns `true` for a caller who may read their tenant's conversations. Default: nobody may. */
   staff?:
     | ((caller: Caller & Record<string, unknown>, request: Request) => boolean | Promise<boolean>)
@@ -22,7 +22,7 @@ export interface SessionServerOptions {
 }
 
 /** Sizes are of JSON in UTF-8. Towards a session's and a user's, each append counts for 100 bytes more. */
-export interface SessionLimits {
+export interface SessionServerLimits {
   /** The largest record. Default: 24 MiB. */
   recordBytes?: number | undefined;
   /** The largest session, up to 256 MiB. Default: 64 MiB. */
@@ -35,7 +35,7 @@ export interface SessionLimits {
   tailsPerUser?: number | undefined;
 }
 
-export type Limits = Record<keyof SessionLimits, number>;
+export type Limits = Record<keyof SessionServerLimits, number>;
 
 export const mebibyte = 1024 * 1024;
 

@@ -3,8 +3,9 @@ import type { Query } from './database.js';
 
 /** Records that share a row, so that the cost of an append goes by its bytes and not by how many records it has. */
 export interface Chunk {
-  /** The JSON of each. */
-  records: string[];
+  length: number;
+  /** Joined by line breaks, these give a line of JSON for each record. */
+  lines: string[];
   bytes: number;
 }
 
@@ -17,19 +18,24 @@ export function addToChunks(chunks: Chunk[], json: string, bytes: number): void 
   // A row has a record on each line. In JSON, a line break can only be white space.
   const line = json.includes('\n') ? json.replaceAll('\n', ' ') : json;
   if (last && last.bytes + bytes <= chunkBytes) {
-    last.records.push(line);
+    last.lines.push(line);
+    last.length++;
     last.bytes += bytes;
-  } else chunks.push({ records: [line], bytes });
+    return;
+  }
+  // Millions of short strings would take many times the room of their text.
+  if (last) last.lines = [last.lines.join('\n')];
+  chunks.push({ length: 1, lines: [line], bytes });
 }
 
-/** A session's row. Its `id` is never used again, so reads by it need no transaction. */
-export interface StoredSession {
+/** Its `id` is never used again, so reads by it need no transaction. */
+export interface SessionRow {
   id: number;
   length: number;
 }
 
 /** The JSON of each record from `from` on, as many as fit in a page. There are none if the session is gone. */
-export async function readPage(query: Query, { id, length }: StoredSession, from: number): Promise<string[]> {
+export async function readPage(query: Query, { id, length }: SessionRow, from: number): Promise<string[]> {
   if (from >= length) return [];
   const sizes = await query<{ position: number; bytes: number }>(
     `select position, bytes from agent_chat_chunks
@@ -60,11 +66,7 @@ export async function readPage(query: Query, { id, length }: StoredSession, from
 }
 
 /** A `Page` as JSON, made without parsing a record. */
-export async function pageJson(
-  query: Query,
-  session: StoredSession | undefined,
-  from: number,
-): Promise<string> {
+export async function pageJson(query: Query, session: SessionRow | undefined, from: number): Promise<string> {
   const records = session ? await readPage(query, session, from) : [];
   const hasMore = records.length > 0 && from + records.length < Number(session?.length);
   return `{"records":[${records.join(',')}],"hasMore":${hasMore}}`;

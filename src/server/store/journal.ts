@@ -2,7 +2,7 @@ import type { Json } from '../../sdk/base/json.js';
 import type { Routes, TailEvent } from '../../shared/session-protocol.js';
 import { type Limits, mebibyte } from '../options.js';
 import { sessionFull, userStorageFull } from '../refusals.js';
-import { type Chunk, pageJson, readPage, type StoredSession } from './chunks.js';
+import { type Chunk, pageJson, readPage, type SessionRow } from './chunks.js';
 import type { Query, Transaction } from './database.js';
 import { digest, type Owner, ownerKey, scopeKey, sessionKey, tenantKey } from './keys.js';
 import { categoryOf } from './support.js';
@@ -27,7 +27,7 @@ export async function listSessions(
 }
 
 async function findSession(query: Query, key: string) {
-  const [row] = await query<StoredSession & { bytes: number }>(
+  const [row] = await query<SessionRow & { bytes: number }>(
     'select id, length, bytes from agent_chat_sessions where session_key = ?',
     key,
   );
@@ -99,7 +99,7 @@ export async function append(
   if (sessionBytes > limits.sessionBytes) throw sessionFull(limits);
   if (totals.bytes + bytes > limits.userBytes) throw userStorageFull(`${limits.userBytes} bytes`);
 
-  const length = chunks.reduce((sum, chunk) => sum + chunk.records.length, position);
+  const length = chunks.reduce((sum, chunk) => sum + chunk.length, position);
   const state = [length, sessionBytes, Date.now(), ...described];
   const [saved] = await (session
     ? query<{ id: number }>(
@@ -120,9 +120,9 @@ export async function append(
   for (const chunk of chunks) {
     await query(
       'insert into agent_chat_chunks (session_id, position, bytes, append_key, records) values (?, ?, ?, ?, ?)',
-      ...[Number(saved?.id), next, chunk.bytes, appendKey, chunk.records.join('\n')],
+      ...[Number(saved?.id), next, chunk.bytes, appendKey, chunk.lines.join('\n')],
     );
-    next += chunk.records.length;
+    next += chunk.length;
   }
   await account(query, owner, bytes, session ? 0 : 1);
   await publish(scopeKey(owner, scope), eventJson({ type: 'appended', session: info.id, sender }));
@@ -178,7 +178,7 @@ export async function deleteSomeSessions(transaction: Transaction, owner: Owner)
 }
 
 /** One of a user's sessions or saved tasks. `agent.importSession` and the inspector take a session as it is. */
-export interface ExportedSession {
+export interface StoredSession {
   type: 'agent-chat-session';
   /** Tells one agent's sessions from another's. */
   scope: string;
@@ -188,13 +188,13 @@ export interface ExportedSession {
 }
 
 /** Reads one session at a time, the oldest first. One that is deleted meanwhile is left out, and never cut short. */
-export async function* exportSessions(query: Query, owner: Owner): AsyncGenerator<ExportedSession> {
+export async function* exportSessions(query: Query, owner: Owner): AsyncGenerator<StoredSession> {
   const ids = await query<{ id: number }>(
     'select id from agent_chat_sessions where owner_key = ? order by id',
     ownerKey(owner),
   );
   for (const { id } of ids) {
-    const [session] = await query<StoredSession & { scope_json: string; info_json: string }>(
+    const [session] = await query<SessionRow & { scope_json: string; info_json: string }>(
       'select id, length, scope_json, info_json from agent_chat_sessions where id = ?',
       id,
     );

@@ -1,5 +1,5 @@
 import type { Routes, SupportEntry } from '../../shared/session-protocol.js';
-import { pageJson, type StoredSession } from './chunks.js';
+import { pageJson, type SessionRow } from './chunks.js';
 import type { Query } from './database.js';
 import { type Owner, ownerKey, sessionKey, tenantKey } from './keys.js';
 
@@ -105,7 +105,7 @@ export async function readConversation(
   staff: Owner,
   { user, scope, session, from }: Routes['support/read']['request'],
 ): Promise<string> {
-  const [stored] = await query<StoredSession>(
+  const [stored] = await query<SessionRow>(
     'select id, length from agent_chat_sessions where session_key = ? and category is not null',
     sessionKey({ ...staff, user }, scope, session),
   );
