@@ -13,16 +13,20 @@ async function startRefusingProxy() {
   return proxy;
 }
 
-/** Starts the site, whose options are those of `startSite`, and the browser. Call `close` in a `finally`. */
-export async function startRig(options) {
+/**
+ * Starts the site, whose options are those of `startSite`, and the browser, which may also reach loopback's
+ * `otherPorts`. Call `close` in a `finally`.
+ */
+export async function startRig({ otherPorts = [], ...options }) {
   const [site, proxy] = await Promise.all([startSite(options), startRefusingProxy()]);
   const { launchOptions } = config.use;
+  const hosts = [new URL(site.url).port, ...otherPorts].map((port) => `127.0.0.1:${port}`);
   const launch = {
     ...launchOptions,
     args: [
       ...launchOptions.args,
       `--proxy-server=http://127.0.0.1:${proxy.address().port}`,
-      `--proxy-bypass-list=<-loopback>;${new URL(site.url).host}`,
+      `--proxy-bypass-list=<-loopback>;${hosts.join(';')}`,
     ],
   };
   const pageDefaults = { baseURL: site.url, viewport: { width: 800, height: 720 } };
