@@ -13,16 +13,18 @@ const nameOf = ({ name }) => name;
 /** What the built manifest says of each element, as lists of lines by title. */
 export function readElements() {
   const { modules } = JSON.parse(readFileSync('dist/custom-elements.json', 'utf8'));
-  return modules.map(({ declarations: [element] }) => ({
-    tag: element.tagName,
-    lists: {
-      Attributes: element.attributes.map(withType),
-      Properties: element.members.filter(({ kind }) => kind === 'field').map(withType),
-      Methods: element.members.filter(({ kind }) => kind === 'method').map(asMethod),
-      Events: element.events?.map(nameOf),
-      Slots: element.slots?.map(nameOf),
-      Parts: element.cssParts?.map(nameOf),
-      'CSS properties': element.cssProperties?.map(nameOf),
-    },
-  }));
+  return modules
+    .flatMap(({ declarations }) => declarations)
+    .map((element) => ({
+      tag: element.tagName,
+      lists: {
+        Attributes: element.attributes.map(withType),
+        Properties: element.members.filter(({ kind }) => kind === 'field').map(withType),
+        Methods: element.members.filter(({ kind }) => kind === 'method').map(asMethod),
+        Events: element.events?.map(nameOf),
+        Slots: element.slots?.map(nameOf),
+        Parts: element.cssParts?.map(nameOf),
+        'CSS properties': element.cssProperties?.map(nameOf),
+      },
+    }));
 }

@@ -1,7 +1,7 @@
 import type { DetailedHTMLProps, HTMLAttributes } from 'react';
-import type { AgentInspector } from '../integrations/inspector/index.js';
+import type { AgentInspector, AgentSupport } from '../integrations/inspector/index.js';
 import type { AgentChat, AgentChatEventMap } from '../widget/index.js';
-import type { ChatSettings, InspectorSettings } from './settings.js';
+import type { ChatSettings, InspectorSettings, SupportSettings } from './settings.js';
 
 type Tag<Element> = DetailedHTMLProps<HTMLAttributes<Element>, Element>;
 
@@ -28,6 +28,7 @@ declare module 'react' {
     interface IntrinsicElements {
       'agent-chat': AgentChatProps;
       'agent-inspector': AgentInspectorProps;
+      'agent-support': Tag<AgentSupport> & SupportSettings;
     }
   }
 }

@@ -1,5 +1,5 @@
 import type { LitElement } from 'lit';
-import type { AgentInspector } from '../integrations/inspector/index.js';
+import type { AgentInspector, AgentSupport } from '../integrations/inspector/index.js';
 import type { Agent } from '../sdk/index.js';
 import type { AgentChatProperties } from '../widget/element/agent-chat-properties.js';
 
@@ -11,3 +11,5 @@ type SettingsOf<Element> = {
 export type ChatSettings = SettingsOf<AgentChatProperties & { agent: Agent }>;
 
 export type InspectorSettings = SettingsOf<AgentInspector>;
+
+export type SupportSettings = SettingsOf<AgentSupport>;

@@ -1,7 +1,7 @@
 import type { HTMLAttributes, PublicProps } from 'vue';
-import type { AgentInspector } from '../integrations/inspector/index.js';
+import type { AgentInspector, AgentSupport } from '../integrations/inspector/index.js';
 import type { AgentChat, AgentChatEventMap } from '../widget/index.js';
-import type { ChatSettings, InspectorSettings } from './settings.js';
+import type { ChatSettings, InspectorSettings, SupportSettings } from './settings.js';
 
 /** Vue's tools read a tag's types from the instance of a component. `$props` does not exist at run time. */
 type Tag<Element, Props> = new () => Element & { $props: Props };
@@ -28,5 +28,6 @@ declare module 'vue' {
   interface GlobalComponents {
     'agent-chat': Tag<AgentChat, AgentChatProps>;
     'agent-inspector': Tag<AgentInspector, AgentInspectorProps>;
+    'agent-support': Tag<AgentSupport, HTMLAttributes & PublicProps & SupportSettings>;
   }
 }
