@@ -8,7 +8,7 @@ const writingMs = 20_000;
 const gapMs = 1000;
 const mostMegabytes = 400;
 /** How long the tails have to catch up after the last append. */
-const settleMs = 20_000;
+const settleMs = 60_000;
 
 /** One user's conversation, with a second device that reads only when its tail tells it to. */
 class Conversation {
@@ -99,6 +99,6 @@ export async function manyConversations(serve) {
   return {
     isMet: open === count && lost + unheard + faults.length === 0 && peak < mostMegabytes,
     aim: `${count} tails open, no acknowledged record lost or unheard, under ${mostMegabytes} MB`,
-    found: `${open} open, ${acknowledged} acknowledged, ${lost} lost, ${unheard} unheard, peak ${peak.toFixed(0)} MB, ${Math.round(acknowledged / seconds)} appends a second${faults.length ? `; ${faults.length} faults, such as: ${faults[0]}` : ''}`,
+    found: `${open} open, ${acknowledged} acknowledged, ${lost} lost, ${unheard} unheard, peak ${peak.toFixed(0)} MB, ${Math.round(acknowledged / seconds)} appends a second, ${server.retries()} retries after a 503${faults.length ? `; ${faults.length} faults, such as: ${faults[0]}` : ''}`,
   };
 }

@@ -1,6 +1,6 @@
 // Runs in the page, bundled.
-import { indexedDbJournal } from 'agent-chat';
-import { httpJournal } from 'agent-chat/sync';
+import { indexedDbJournal } from '../../dist/sdk/index.js';
+import { httpJournal } from '../../dist/sdk/sync/index.js';
 
 /** Appends each record to both journals by turns, so that both meet the same machine. Gives the times, and what each holds. */
 export async function timeAppends({ url, headers, scope, info, records }) {

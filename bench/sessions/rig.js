@@ -85,8 +85,10 @@ async function startServer(database, more, started) {
     exited.then(() => reject(new Error('The command did not start.')));
   });
 
-  /** Posts to a route, and gives the response. Throws if it is a refusal. */
-  async function open(headers, route, body) {
+  let retries = 0;
+
+  /** Posts to a route, and gives the response. Like the SDK, it tries again after a 503. Any other refusal throws. */
+  async function open(headers, route, body, triesLeft = 30) {
     const sent = request(`${url}/${route}`, {
       method: 'POST',
       agent,
@@ -94,12 +96,17 @@ async function startServer(database, more, started) {
     });
     const [response] = await once(sent.end(JSON.stringify(body)), 'response');
     if (response.statusCode === 200) return response;
-    throw new Error(`${route} was refused: ${JSON.stringify(await json(response))}`);
+    const { error } = await json(response);
+    if (response.statusCode !== 503 || !triesLeft) throw new Error(`${route} was refused: ${error.message}`);
+    retries++;
+    await sleep(1000 + Math.random() * 1000);
+    return open(headers, route, body, triesLeft - 1);
   }
 
   return {
     url,
     open,
+    retries: () => retries,
     post: async (...args) => json(await open(...args)),
     async memory() {
       child.send('memory');
