@@ -1,6 +1,6 @@
 import { AgentError, type Fault, faultOf, messageOf } from '../base/errors.js';
 import { canonicalJson, type Json } from '../base/json.js';
-import { backoff, gaveUp, Listeners, sleep, within } from '../base/waiting.js';
+import { gaveUp, Listeners, within } from '../base/waiting.js';
 import { type Draft, formatVersion, type SessionEvent } from '../format/events.js';
 import { readRecords } from '../format/read-records.js';
 import { type Conversation, emptyConversation } from '../kernel/fold/conversation.js';
@@ -9,6 +9,7 @@ import { reduce } from '../kernel/fold/reduce.js';
 import { isJsonCopy } from '../tools/to-json.js';
 import type { Journal, ServerLink, SessionInfo } from './journal.js';
 import { infoOf } from './session-info.js';
+import { isFull, StorageRetries } from './storage-retries.js';
 
 /** Gives the events to append to the latest state. It is called again after a conflict, so it must have no effects. */
 type Decide = (state: Conversation) => Draft[];
@@ -36,25 +37,16 @@ interface Batch {
   added: Promise<boolean[]>;
 }
 
-/**
- * One session's journal and its fold. Reads and appends run one at a time, so state only ever moves forward. A request
- * to a server that is out of reach may yet arrive, so it is repeated until it has an answer, and the others wait for it.
- */
+/** One session's journal and its fold. Reads and appends run one at a time, so state only ever moves forward. */
 export class SessionLog {
   /** The fold of the saved records and then the unsaved ones. */
   state: Conversation;
-  /** Why the last read or append failed. */
-  fault?: Fault;
   deleted = false;
-  /** Fires after any change of the fields above. */
+  /** Fires after any change of `state`, `deleted` or `fault`. */
   readonly changes = new Listeners<void>();
   /** Fires after this log's own appends, with the info that was stored. */
   readonly appends = new Listeners<SessionInfo>();
-
-  /** Fires when the server answers after being out of reach, before anything more is appended. */
-  readonly reconnects = new Listeners<void>();
-  /** How often that has been. */
-  reconnections = 0;
+  readonly retries: StorageRetries;
 
   /** The fold of the saved records alone. Its `length` is the position of the next append. */
   #saved: Conversation;
@@ -66,9 +58,7 @@ export class SessionLog {
   #queue: Promise<unknown> = Promise.resolve();
   /** The last batch in the queue, if it is shared and has not begun. */
   #joinable?: Batch;
-  /** Why the queue waits, while the server is out of reach. */
-  #outage?: unknown;
-  readonly #outages = new Listeners<unknown>();
+  #fault?: Fault;
 
   constructor(
     private readonly storage: { journal: Journal; server?: ServerLink },
@@ -78,6 +68,13 @@ export class SessionLog {
     alreadyRead = emptyConversation,
   ) {
     this.state = this.#saved = alreadyRead;
+    this.retries = new StorageRetries(storage.server);
+    this.retries.changes.subscribe(() => this.changes.emit());
+  }
+
+  /** Why the server is being waited for, or else why the last read or append failed. */
+  get fault(): Fault | undefined {
+    return this.retries.outage ? faultOf(this.retries.outage) : this.#fault;
   }
 
   get isOnServer(): boolean {
@@ -110,7 +107,7 @@ export class SessionLog {
   /** All of the session's records, saved or not. */
   records(): Promise<Json[]> {
     return this.#read(async () => [
-      ...(await this.storage.journal.read(this.scope, this.id, 0)),
+      ...(await this.#recordsFrom(0)),
       ...structuredClone(this.#unsaved as Json[]),
     ]);
   }
@@ -130,9 +127,10 @@ export class SessionLog {
     if (!isFact || !this.storage.server) return added;
 
     // A fact must not stay out of sight, and be lost with the page, for as long as the network takes.
-    const answer = this.#unlessOutOfReach(added);
+    const answer = this.retries.unlessOutOfReach(added);
     const isStored =
-      !this.#outage && (await within(answer, { timeoutMs: holdAfterMs }).catch(() => gaveUp)) !== gaveUp;
+      !this.retries.outage &&
+      (await within(answer, { timeoutMs: holdAfterMs }).catch(() => gaveUp)) !== gaveUp;
     if (!isStored) this.#hold(commit);
     return answer;
   }
@@ -187,7 +185,7 @@ export class SessionLog {
       const info = infoOf(this.id, next);
       if (await this.#store(info, events as Json[])) {
         this.#acknowledge(events as Json[]);
-        this.fault = undefined;
+        this.#fault = undefined;
         this.#publish(next);
         this.appends.emit(info);
         return added;
@@ -205,66 +203,25 @@ export class SessionLog {
       if (await this.storage.journal.append(this.scope, info, position, records)) return true;
       const stored = isRetry ? await this.storage.journal.read(this.scope, this.id, position) : [];
       return isRetry && canonicalJson(stored.slice(0, records.length)) === canonicalJson(records);
-    });
+    }, true);
   }
 
-  /** Retries after what may be a transient error, unless storage was failing already. */
-  async #withRetries<T>(work: (isRetry: boolean) => Promise<T>, mayWait = true): Promise<T> {
-    const { server } = this.storage;
-    try {
-      for (let attempt = 0; ; attempt++) {
-        try {
-          const result = await work(attempt > 0);
-          if (this.#outage) this.#reconnect();
-          return result;
-        } catch (cause) {
-          if (mayWait && !this.deleted && server?.isTemporary(cause)) {
-            this.#disconnect(cause);
-            await server.waitToRetry(attempt);
-          } else if (attempt >= retries || this.fault || isFull(cause) || cause instanceof AgentError)
-            throw cause;
-          else await sleep(backoff(100, attempt));
-        }
-      }
-    } finally {
-      this.#outage = undefined;
-    }
-  }
-
-  #disconnect(cause: unknown): void {
-    const isNews = this.fault?.code !== Object(cause).code;
-    this.#outage = cause;
-    this.#outages.emit(cause);
-    if (!isNews) return;
-    this.fault = faultOf(cause);
-    this.changes.emit();
-  }
-
-  #reconnect(): void {
-    this.reconnections++;
-    this.reconnects.emit();
-    this.#outage = this.fault = undefined;
-    this.changes.emit();
+  /** Nobody has the log until its first read is over, so that one does not wait for a server. */
+  #withRetries<T>(work: (isRetry: boolean) => Promise<T>, mayWait = this.state.length > 0): Promise<T> {
+    return this.retries.run(work, { wasFailing: !!this.#fault, mayWait: () => mayWait && !this.deleted });
   }
 
   #read<T>(work: () => Promise<T>): Promise<T> {
-    return this.#outage ? Promise.reject(this.#outage) : this.#unlessOutOfReach(this.#serially(work));
+    const { retries } = this;
+    return retries.outage ? Promise.reject(retries.outage) : retries.unlessOutOfReach(this.#serially(work));
   }
 
-  /** Rejects as soon as the server is out of reach. The work stays in the queue. */
-  #unlessOutOfReach<T>(work: Promise<T>): Promise<T> {
-    return new Promise((resolve, reject) => {
-      const unsubscribe = this.#outages.subscribe(reject);
-      work.then(resolve, reject).then(unsubscribe);
-      if (this.#outage) reject(this.#outage);
-    });
+  #recordsFrom(position: number): Promise<Json[]> {
+    return this.#withRetries(() => this.storage.journal.read(this.scope, this.id, position));
   }
 
   async #catchUp(): Promise<boolean> {
-    const { length } = this.#saved;
-    // Nobody has the log until its first read is over, so that one does not wait.
-    const read = () => this.storage.journal.read(this.scope, this.id, length);
-    const records = await this.#withRetries(read, this.state.length > 0);
+    const records = await this.#recordsFrom(this.#saved.length);
     if (!records.length) return false;
     const saved = reduce(this.#saved, readRecords(records));
     this.#acknowledge(records);
@@ -283,7 +240,7 @@ export class SessionLog {
     this.#joinable = undefined;
     const result = this.#queue.then(work).catch((cause) => {
       const error = storageError(cause);
-      this.fault = faultOf(error);
+      this.#fault = faultOf(error);
       this.#publish(this.#saved);
       throw error;
     });
@@ -303,8 +260,6 @@ export function notAmong<Fact>(records: Json[], facts: Fact[]): Fact[] {
 
 const holdAfterMs = 300;
 const clockJumpMs = 1000;
-const retries = 3;
-const isFull = (cause: unknown): boolean => Object(cause).name === 'QuotaExceededError';
 
 export function storageError(cause: unknown): AgentError {
   if (cause instanceof AgentError) return cause;

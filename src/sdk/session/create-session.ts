@@ -5,9 +5,9 @@ import { AgentError, type Fault } from '../base/errors.js';
 import { LazyPart } from '../base/lazy-part.js';
 import { Listeners, until } from '../base/waiting.js';
 import { callForAnotherAgent } from '../features/external-calls/call-for-another-agent.js';
-import type { EventOf } from '../format/events.js';
+import type { Draft, EventOf } from '../format/events.js';
 import type { SessionLog } from '../journal/session-log.js';
-import { emptyConversation, noUsage, type Run } from '../kernel/fold/conversation.js';
+import { type Conversation, emptyConversation, noUsage, type Run } from '../kernel/fold/conversation.js';
 import { activeRun, findRun, hasNoModel, isDrivenBy, isUnfinished } from '../kernel/fold/queries.js';
 import { attendSession } from '../kernel/loop/attend-session.js';
 import { currentPage } from '../kernel/loop/page.js';
@@ -209,12 +209,13 @@ export function createSession(
       agent.emit('report', { sessionId: log.id, ...(comment && { comment }) });
     },
     async stop({ runId } = {}) {
-      await catchUp();
-      await log.commitFact((state) =>
+      const events = (state: Conversation): Draft[] =>
         runId === undefined
           ? actions.stopEvents(state, live.current, agent)
-          : actions.stopRunEvents(state, runId, agent),
-      );
+          : actions.stopRunEvents(state, runId, agent);
+      // A read would queue behind a slow append, which may be the start of a write.
+      if (!events(log.state).length) await catchUp();
+      await log.commitFact(events);
     },
     resume() {
       if (performance.now() - changedAt >= silenceMs)

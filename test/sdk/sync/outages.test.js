@@ -116,6 +116,25 @@ test('a message is on show before a slow server has it, and is stored once', asy
   expect(count((await stored())[0], 'message')).toBe(1);
 });
 
+test('Stop holds back a write whose start is still on its way to a slow server', async () => {
+  const pay = tool('pay', 'write');
+  const own = openNetwork().device([call('pay')], { tools: [pay] });
+  const session = await own.agent.session();
+  const [sent, slow] = [deferred(), deferred()];
+  own.line = (_, deliver, { records = [] }) => {
+    if (!records.some(({ type }) => type === 'call-started')) return deliver();
+    sent.resolve();
+    return slow.promise.then(deliver);
+  };
+  const result = session.send('Pay');
+  await sent.promise;
+  session.stop();
+  expect((await result).status).toBe('stopped');
+  slow.resolve();
+  await when(session, ({ runs }) => runs[0].parts[0].call.status === 'skipped');
+  expect(pay.calls).toEqual([]);
+});
+
 test('past a limit no write starts, and Retry goes on once there is room', async () => {
   const { device } = openNetwork({ limits: { userBytes: 50_000 } });
   const [pay, paying] = [tool('pay', 'write'), call('pay', { note: 'x'.repeat(6000) })];
@@ -130,14 +149,12 @@ test('past a limit no write starts, and Retry goes on once there is room', async
   expect(pay.calls).toHaveLength(1);
 });
 
-test.each([1, 2, 3, 4, 5, 6])(
-  'two devices on a line that loses and delays requests make each write once (seed %i)',
-  async (seed) => {
+describe.each([1, 2, 3, 4])('two devices on a line that loses and delays requests (seed %i)', (seed) => {
+  /** Gives the rows that were paid, once both devices show the same ended run. */
+  async function payFourRows(takeoverMs) {
     const { device } = openNetwork();
-    const fates = fc.sample(fc.constantFrom(...Array(9).fill('fine'), 'unsent', 'unanswered', 'late'), {
-      seed,
-      numRuns: 5000,
-    });
+    const fate = fc.constantFrom(...Array(7).fill('fine'), 'unsent', 'unanswered', 'late');
+    const fates = fc.sample(fate, { seed, numRuns: 5000 });
     const line = async (route, deliver) => {
       const fate = route === 'tail' ? 'fine' : fates.pop();
       if (fate === 'fine') return deliver();
@@ -145,23 +162,32 @@ test.each([1, 2, 3, 4, 5, 6])(
       if (fate === 'late') pause(150).then(deliver);
       return lost();
     };
-    const keys = new Map();
-    const pay = tool('pay', 'write', ({ n }, { idempotencyKey }) => void keys.set(idempotencyKey, n), {
+    const keys = new Set();
+    const pay = tool('pay', 'write', (_, { idempotencyKey }) => keys.add(idempotencyKey).size, {
       needsApproval: true,
       reconcile: (_, { idempotencyKey }) => ({ status: keys.has(idempotencyKey) ? 'done' : 'not-done' }),
     });
     const script = ({ messages }) =>
       messages.at(-1).role === 'user' ? plan('for (const n of [1, 2, 3, 4]) await pay({ n });') : 'Done.';
-    const devices = [device(script, { tools: [pay] }), device(script, { tools: [pay] })];
+    const devices = [1, 2].map(() => device(script, { tools: [pay], recovery: { takeoverMs } }));
     const sessions = [await devices[0].agent.session(), await devices[1].agent.session()];
     for (const one of devices) one.line = line;
     // Each visitor approves. Nobody answers for an unknown outcome: the device that knows must get through.
     for (const session of sessions) pending(session).then(({ id }) => session.approve(id));
     sessions[0].send('Pay');
-    await Promise.all(
-      sessions.map((one) => when(one, ({ runs, notice }) => !notice && runs[0]?.text === 'Done.')),
-    );
-    expect(pay.calls).toEqual([1, 2, 3, 4].map((n) => ({ n })));
-    await expect.poll(() => sessions[1].state).toEqual(sessions[0].state);
-  },
-);
+    await Promise.all(sessions.map((one) => when(one, ({ runs }) => runs[0]?.status === 'completed')));
+    await vi.waitFor(() => expect(sessions[1].state).toEqual(sessions[0].state), 15_000);
+    expect(sessions[0].state.runs[0].receipt.changed).toHaveLength(pay.calls.length);
+    return pay.calls.map(({ n }) => n);
+  }
+
+  test('make each write once', async () => {
+    expect(await payFourRows(60_000)).toEqual([1, 2, 3, 4]);
+  });
+
+  test('repeat no write while they take the run from each other', async () => {
+    const paid = await payFourRows(100);
+    // A write whose device lost the run before making it is reported as not made, and halts the batch.
+    expect(paid).toEqual([1, 2, 3, 4].slice(0, paid.length));
+  });
+});

@@ -38,8 +38,8 @@ export async function passGate(context: RunContext, callId: string): Promise<unk
   const atEntry = context.run();
   const call = atEntry.calls.get(callId) as ToolCall;
   // What was checked before a wait for the session server may no longer be true after it.
-  const { reconnections } = context.log;
-  const isFresh = (): boolean => context.log.reconnections === reconnections;
+  const { reconnections } = context.log.retries;
+  const isFresh = (): boolean => context.log.retries.reconnections === reconnections;
   const isStillDue = (run: Run): boolean =>
     isFresh() &&
     run.calls.get(callId)?.status === 'pending' &&
@@ -101,13 +101,13 @@ async function commitAndExecute(
   const release = await context.tab.hold();
   try {
     const { limits } = context.settings();
-    const { reconnections } = context.log;
+    const { reconnections } = context.log.retries;
     const mayStart: Guard = (run, conversation) =>
       stillHolds(run, conversation) &&
       run.usage.toolCalls < limits.toolCalls &&
       !waitsForOtherWrite(run, call);
     if (await context.commit(events, mayStart))
-      await execute(context, { ...valid, input }, start, context.log.reconnections === reconnections);
+      await execute(context, { ...valid, input }, start, context.log.retries.reconnections === reconnections);
   } finally {
     release();
   }

@@ -62,7 +62,7 @@ export async function driveRun(runtime: SessionRuntime, first: Run): Promise<voi
   const cleanups = [
     log.changes.subscribe(wake),
     tab.changes.subscribe(wake),
-    log.reconnects.subscribe(onReconnect),
+    log.retries.reconnects.subscribe(onReconnect),
     await tab.hold(),
   ];
   while (!driving.signal.aborted && drives(log.state)) {
