@@ -19,7 +19,7 @@ export interface SessionInfo {
    * `order`, it is stored and `agent.sessions()` leaves it out.
    */
   idle?: boolean;
-  /** For the support list, and also left out: how its latest run stands, its worst rating, and whether it was reported. */
+  /** @internal For the support list, and also left out: how its latest run stands, its worst rating, and whether it was reported. */
   support?: { status?: string; rating?: 'up' | 'down'; isReported?: boolean };
 }
 
