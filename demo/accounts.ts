@@ -1,6 +1,6 @@
 // The sample accounts. They have no passwords, because this is a demo.
 
-/** Members use the dashboard and the refund desk. Staff sign in apart, so one browser can play both. */
+/** Members use the assistants. Staff sign in apart, so one browser can play both. */
 export type Role = 'member' | 'staff';
 
 export interface Account {

@@ -10,6 +10,7 @@ export default {
     refunds: 'demo/build/site/desk/refunds-main.js',
     report: 'demo/build/site/report/report-main.js',
     supervisor: 'demo/build/site/desk/supervisor-main.js',
+    support: 'demo/build/site/support-main.js',
   },
   external: /^agent-chat($|\/)/,
   output: {

@@ -3,6 +3,7 @@ import { serveStatic } from '@hono/node-server/serve-static';
 import { createProxy } from 'agent-chat/proxy';
 import { Hono } from 'hono';
 import { detectLanguage, languageOf } from './choose-language.js';
+import { serveConversations } from './conversations.js';
 import { deskRoutes } from './desk/routes.js';
 import { type ModelSource, scriptedSource } from './model-source.js';
 import { pageRoutes } from './pages/routes.js';
@@ -11,16 +12,13 @@ import { startPartners } from './report/start-partners.js';
 import { inRepository } from './repository.js';
 import { createSessions } from './sessions.js';
 
-/** The demo site and its proxies, for a server on loopback at `port`. It starts the weekly report's servers. */
+/** The demo site, its proxies and its session server, for a server on loopback at `port`. It starts the weekly report's servers. */
 export async function createApp(source: ModelSource, port: number): Promise<Hono> {
   const allowedOrigins = [`http://127.0.0.1:${port}`, `http://localhost:${port}`];
   const sessions = createSessions(port);
 
   // This is all that the assistant is told of the sign-in. Each visitor's history follows from it.
-  function signedIn(request: Request) {
-    const account = sessions.accountOf(request, 'member');
-    return account && { user: account.id };
-  }
+  const signedIn = (request: Request) => sessions.callerOf(request, 'member');
   // The compliance agent runs on a server, and has no cookie.
   const complianceKey = randomUUID();
   const auth = [signedIn, { apiKeys: [{ key: complianceKey, user: 'compliance' }] }];
@@ -37,7 +35,10 @@ export async function createApp(source: ModelSource, port: number): Promise<Hono
   const policy = "default-src 'self'";
   const reportPolicy = `${policy}; connect-src 'self' ${partners.origins.join(' ')}`;
 
+  const conversations = serveConversations(allowedOrigins, sessions);
+
   const app = new Hono();
+  app.all('/api/sessions/*', (context) => conversations(context.req.raw));
   app.all('/api/agent/*', (context) => proxy(context.req.raw, context.env as object));
   app.all('/api/tour/*', (context) => tourProxy(context.req.raw, context.env as object));
   app.use((context, next) => {
@@ -50,7 +51,9 @@ export async function createApp(source: ModelSource, port: number): Promise<Hono
     const caller = signedIn(context.req.raw);
     if (!caller) return context.text('Sign in first.', 401);
     const isTouring = context.req.query('tour') === 'true';
-    return context.json(await partners.forVisitor({ ...caller, isTouring, language: languageOf(context) }));
+    return context.json(
+      await partners.forVisitor({ user: caller.user, isTouring, language: languageOf(context) }),
+    );
   });
   app.get('/api/report/activity', (context) =>
     context.json({ reviews: partners.reviews, modelCalls: proxy.openStreams() + tourProxy.openStreams() }),

@@ -1,9 +1,10 @@
 import { type AgentOptions, callEndpoint, createAgent, type ModelRequest, memoryJournal } from 'agent-chat';
 import type { AgentChat, Renderers } from 'agent-chat/widget';
+import { html } from 'lit';
 import { t } from '../language.js';
 import { awaitModel, showReading } from './model-notice.js';
 import { isTouring } from './tour.js';
-import { slot } from './ui/notices.js';
+import { showNotice, slot } from './ui/notices.js';
 import 'agent-chat';
 
 interface Assistant {
@@ -25,6 +26,7 @@ export async function mountAssistant({ heading, placeholder, starters, options, 
 
   const chat: AgentChat = document.createElement('agent-chat');
   chat.endpoint = endpoint;
+  chat.setAttribute('sync', '/api/sessions');
   // On a phone the open panel covers the banner, so the heading says it too, where no ellipsis can hide it.
   chat.heading = source === 'scripted' ? t('Scripted: ', '预设回复：') + heading : heading;
   chat.placeholder = placeholder;
@@ -37,7 +39,17 @@ export async function mountAssistant({ heading, placeholder, starters, options, 
   wide.addEventListener('change', chooseMode);
   chooseMode();
   slot('assistant').append(chat);
+  chat.addEventListener('agent-feedback', pointToSupport);
+  chat.addEventListener('agent-report', pointToSupport);
   return chat;
+}
+
+function pointToSupport() {
+  if (document.getElementById('to-support')) return;
+  showNotice(
+    t('Staff can now read your feedback.', '员工现在可以看到你的反馈。'),
+    html`<a id="to-support" href="/support">${t('See it as they do', '以员工身份查看')}</a>`,
+  );
 }
 
 /** What an agent with these options sends first. It is asked of one that is stopped there, and stores nothing. */

@@ -78,5 +78,17 @@ export function siteMap(): Page[] {
       role: 'staff',
       script: 'supervisor',
     },
+    {
+      name: 'support',
+      path: '/support',
+      title: t('Support', '客服'),
+      role: 'staff',
+      script: 'support',
+      styles: 'support',
+      footnote: t(
+        'Conversations are kept in the demo server’s memory. Only those from this browser are listed.',
+        '对话保存在演示服务器的内存中。这里只列出来自此浏览器的对话。',
+      ),
+    },
   ];
 }

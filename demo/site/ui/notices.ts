@@ -1,4 +1,4 @@
-import { html, render } from 'lit';
+import { html, render, type TemplateResult } from 'lit';
 import { t } from '../../language.js';
 
 /** One of the elements of the page's shell. */
@@ -9,7 +9,7 @@ export function slot(id: 'page' | 'model' | 'notices' | 'reset' | 'assistant'): 
 }
 
 /** Adds a banner under the masthead. */
-export function showNotice(lead: string, detail: string) {
+export function showNotice(lead: string, detail: string | TemplateResult) {
   const notice = Object.assign(document.createElement('p'), { className: 'notice' });
   render(html`<strong>${lead}</strong> ${detail}`, notice);
   slot('notices').append(notice);

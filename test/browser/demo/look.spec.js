@@ -2,7 +2,7 @@ import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { answer, button, signIn, test } from '../support/demo.js';
 
-const paths = ['/', '/orders', '/products', '/report', '/refunds', '/supervisor'];
+const paths = ['/', '/orders', '/products', '/report', '/refunds', '/supervisor', '/support'];
 
 /** The elements that hide or push out some of their words. */
 const cutElements = (page) =>
