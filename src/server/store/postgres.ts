@@ -3,11 +3,13 @@ import type { Client, ClientConfig, PoolClient } from 'pg';
 import { describeError, ProxyError } from '../../proxy/proxy-error.js';
 import type { Warn } from '../../proxy/warnings.js';
 import { backoff, gaveUp, sleep, within } from '../../sdk/base/waiting.js';
+import { storeUnavailable } from '../refusals.js';
 import { type Audience, type Database, missingPeer, type Query, SetUpError } from './database.js';
 import { createMigrationsTable, migrate } from './migrations.js';
 
 const types = { serial: 'bigint generated always as identity primary key', key: 'text collate "C"' };
 
+const poolSize = 10;
 const connectMs = 3000;
 const statementMs = 5000;
 const migrationMs = 600_000;
@@ -54,14 +56,20 @@ export async function openPostgres(url: string, audience: Audience, warn: Warn):
   };
   // An `error` event with no listener ends the process. The query that it concerns rejects as well.
   const ignore = () => {};
-  const pool = new pg.Pool({ ...config, max: 10 })
+  const pool = new pg.Pool({ ...config, max: poolSize })
     .on('error', ignore)
     .on('connect', (client) => client.on('error', ignore));
   const closing = new AbortController();
 
   /** After a failure the connection is dropped, which also rolls back. A refusal leaves it fit for use. */
   async function withConnection<Result>(work: (query: Query, client: PoolClient) => Promise<Result>) {
-    const client = await pool.connect();
+    const client = await pool.connect().catch((error) => {
+      // The pool says this of a wait in its queue, although the database may be well.
+      if (error.message !== 'timeout exceeded when trying to connect') throw error;
+      throw storeUnavailable(
+        `All ${poolSize} connections to the \`database\` were busy for ${connectMs / 1000} s.`,
+      );
+    });
     const query = queryOn(client);
     try {
       const result = await work(query, client);

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
+import pg from 'pg';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { newDatabase, page, serve, start, stored } from '../harness.js';
 
@@ -56,6 +57,17 @@ describe.runIf(process.env.AGENT_CHAT_TEST_POSTGRES)('PostgreSQL', () => {
       expect(await client.read('a')).toEqual(page(1, 2));
     },
   );
+
+  test('the owner is told when every connection is busy', async () => {
+    const database = await newDatabase();
+    const server = await start({ database });
+    const locker = new pg.Client(database);
+    await locker.connect();
+    await locker.query('begin; lock table agent_chat_sessions');
+    const reads = Array.from({ length: 11 }, (_, user) => server.as({ user }).read('a'));
+    expect(await Promise.race(reads).finally(() => locker.end())).toEqual(unavailable);
+    expect(server.warnings[0].cause).toBe('All 10 connections to the `database` were busy for 3 s.');
+  });
 
   test('a server closes although its connections are silent', async () => {
     const relay = await relayTo(await newDatabase());
