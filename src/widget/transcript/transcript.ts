@@ -12,9 +12,10 @@ import type { PlanElement } from '../plan/plan.js';
 import { ProgressElement } from '../plan/progress.js';
 import { isForVisitor, isUnfinished, waitsForSite } from '../session/activity.js';
 import { taskViews } from '../tasks/task-shelf.js';
+import { EditorElement } from './editor.js';
 import { FollowBottom } from './follow-bottom.js';
 import { extras, markdown, plansAndCards, undoViews } from './lazy-parts.js';
-import { EditorElement, RunElement } from './run.js';
+import { RunElement } from './run.js';
 import { tidyRepeat } from './tidy-repeat.js';
 
 const styles = css`

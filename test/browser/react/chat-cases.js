@@ -35,6 +35,23 @@ export function chatCases(test, from) {
     expect(await page.evaluate(() => window.chat.agent === window.agent)).toBe(true);
   });
 
+  test('`sync` is off while it is false, and asks the endpoint once it is true', async ({
+    app,
+    chat,
+    site,
+    page,
+  }) => {
+    const asked = [];
+    await page.route('**/journal/*', (route) => void asked.push(route.request().url()));
+    site.provider.script(['Hello.']);
+    await app.open('Synced');
+    await chat.say('Hi');
+    await expect(chat.log).toContainText('Hello.');
+    expect(asked).toEqual([]);
+    await app.change({ sync: true });
+    await expect.poll(() => asked[0]).toContain('/api/agent/journal/');
+  });
+
   test('`open` follows the app, and the app hears of the visitor’s choice, after a reload too', async ({
     app,
     chat,

@@ -35,6 +35,11 @@ export function Options() {
   );
 }
 
+export function Synced() {
+  const { sync } = useControls({ sync: false });
+  return <AgentChat endpoint={endpoint} sync={sync} />;
+}
+
 export function Floating() {
   const [isOpen, setOpen] = useState(false);
   return (

@@ -78,6 +78,8 @@ export function Chats() {
         onBatchEnd={({ writes }) => writes.map(({ tool }) => tool)}
       />
       <AgentChat agent={createAgent({ endpoint: '/api/agent' })} />
+      <AgentChat sync reports={false} onReport={({ comment }) => comment?.trim()} />
+      <agent-chat sync="/api/sessions" reports="false" onagent-report={({ detail }) => detail.sessionId} />
       {/* @ts-expect-error: no such mode */}
       <AgentChat mode="popup" />
       {/* @ts-expect-error: no such event */}
