@@ -109,7 +109,7 @@ export class HistoryElement extends WidgetElement {
   protected override update(changed: PropertyValues<this>) {
     const focused = this.shadowRoot?.activeElement as HTMLElement | null;
     super.update(changed);
-    if (focused && !this.shadowRoot?.activeElement) (focused.isConnected ? focused : this).focus();
+    if (focused?.isConnected && !this.shadowRoot?.activeElement) focused.focus();
   }
 
   protected override firstUpdated() {

@@ -104,7 +104,7 @@ test('Approve straight after typing stops at a refusal, and a caution that was n
   await typeAndApprove(chat, '4500');
   await expect(field(chat, 'Price')).toHaveAccessibleDescription('Prices end at $4,000.');
   await typeAndApprove(chat, '3500');
-  await expect(chat.card.locator('section > .cautions')).toContainText('That is a high price.');
+  await expect(chat.card.locator('section > fieldset > .cautions')).toContainText('That is a high price.');
   expect(site.backend.calls).toEqual([]);
   expect(await approve({ chat, site })).toEqual({ sku: 'P-1', price: 3500 });
 });
