@@ -35,8 +35,13 @@ async function fill(server, size) {
 
 /** Two servers, one with ten times the users and sessions, are asked by turns so that both meet the same machine. */
 export async function listing(serve) {
-  const servers = [await serve(), await serve()];
-  for (const [index, server] of servers.entries()) await fill(server, sizes[index]);
+  const servers = [];
+  for (const size of sizes) {
+    const server = await serve();
+    await fill(server, size);
+    // Otherwise the server that has taken more requests has better compiled code, and is the faster.
+    servers.push(await server.restart());
+  }
   const [user, staff] = [await headersOf('u0'), await headersOf('staff')];
   const forStaff = (filter) => async (server) =>
     (await server.post(staff, 'support/list', filter)).conversations;

@@ -71,11 +71,12 @@ async function startServer(database, more, started) {
   });
   const exited = once(child, 'exit');
   const agent = new Agent({ keepAlive: true, maxFreeSockets: 2000 });
-  started.push(() => {
+  const stop = () => {
     agent.destroy();
     child.kill('SIGKILL');
     return exited;
-  });
+  };
+  started.push(stop);
   const url = await new Promise((resolve, reject) => {
     createInterface({ input: child.stdout }).on('line', (line) => {
       const entry = JSON.parse(line);
@@ -107,6 +108,8 @@ async function startServer(database, more, started) {
     url,
     open,
     retries: () => retries,
+    /** Kills it, and gives a new server on the same database. */
+    restart: () => stop().then(() => startServer(database, more, started)),
     post: async (...args) => json(await open(...args)),
     async memory() {
       child.send('memory');
