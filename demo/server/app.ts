@@ -13,7 +13,7 @@ import { inRepository } from './repository.js';
 import { createSessions } from './sessions.js';
 
 /** The demo site, its proxies and its session server, for a server on loopback at `port`. It starts the weekly report's servers. */
-export async function createApp(source: ModelSource, port: number): Promise<Hono> {
+export async function createApp(source: ModelSource, port: number, database: string): Promise<Hono> {
   const allowedOrigins = [`http://127.0.0.1:${port}`, `http://localhost:${port}`];
   const sessions = createSessions(port);
 
@@ -35,7 +35,8 @@ export async function createApp(source: ModelSource, port: number): Promise<Hono
   const policy = "default-src 'self'";
   const reportPolicy = `${policy}; connect-src 'self' ${partners.origins.join(' ')}`;
 
-  const conversations = serveConversations(allowedOrigins, sessions);
+  const conversations = serveConversations(database, allowedOrigins, sessions);
+  await conversations.ready();
 
   const app = new Hono();
   app.all('/api/sessions/*', (context) => conversations(context.req.raw));

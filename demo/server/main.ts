@@ -8,7 +8,8 @@ import { inRepository } from './repository.js';
 import { help, readSettings, withEnvFile } from './settings.js';
 
 async function start(): Promise<void> {
-  const settings = readSettings(process.argv.slice(2), withEnvFile(inRepository('.env'), process.env));
+  const env = withEnvFile(inRepository('.env'), process.env);
+  const settings = readSettings(process.argv.slice(2), env);
   if (settings === 'help') return console.log(help);
 
   const server = createServer();
@@ -22,10 +23,11 @@ async function start(): Promise<void> {
 
   console.log(`The demo is at http://127.0.0.1:${port}/`);
   // The app needs the port. A request that comes before the app is made waits for it.
-  const app = createApp(openModelSource(settings.model), port);
+  const database = env.AGENT_CHAT_DEMO_DATABASE || inRepository('.cache/demo-sessions.db');
+  const app = createApp(openModelSource(settings.model), port, database);
   server.on(
     'request',
-    getRequestListener(async (request, env) => (await app).fetch(request, env)),
+    getRequestListener(async (request, bindings) => (await app).fetch(request, bindings)),
   );
   await app;
 }

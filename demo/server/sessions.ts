@@ -51,7 +51,7 @@ export function createSessions(port: number | string) {
       setCookie(context, cookieName('browser'), browser, {
         httpOnly: true,
         sameSite: 'Lax',
-        maxAge: 30 * 86_400,
+        maxAge: 400 * 86_400,
       });
     },
 

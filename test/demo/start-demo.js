@@ -16,6 +16,7 @@ const unset = {
   OPENAI_MODEL: '',
   AGENT_CHAT_MODEL_FILE: '',
   PORT: '0',
+  AGENT_CHAT_DEMO_DATABASE: ':memory:',
 };
 
 /** Runs what `npm start` runs. The caller ends `child`. */

@@ -86,8 +86,8 @@ export function siteMap(): Page[] {
       script: 'support',
       styles: 'support',
       footnote: t(
-        'Conversations are kept in the demo server’s memory. Only those from this browser are listed.',
-        '对话保存在演示服务器的内存中。这里只列出来自此浏览器的对话。',
+        'Conversations are kept on the demo server. Only those from this browser are listed.',
+        '对话保存在演示服务器上。这里只列出来自此浏览器的对话。',
       ),
     },
   ];

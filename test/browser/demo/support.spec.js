@@ -1,7 +1,8 @@
 import { expect } from '@playwright/test';
 import { salesStarters } from '../../../demo/build/site/assistant.js';
 import { signIn } from '../../demo/sign-in.js';
-import { answer, button, test } from '../support/demo.js';
+import { startDemo } from '../../demo/start-demo.js';
+import { answer, button, signIn as signInBrowser, test } from '../support/demo.js';
 
 test('a complaint reaches the staff of the same browser, and nobody else', async ({
   page,
@@ -47,4 +48,26 @@ test('a complaint reaches the staff of the same browser, and nobody else', async
   expect((await ask('support/list', staff)).conversations).toEqual([]);
   expect((await ask('support/read', staff, { user, scope, session, from: 0 })).records).toEqual([]);
   expect((await ask('journal/read', member, { scope, session, from: 0 })).records).toEqual([]);
+});
+
+test('conversations outlast the demo server', async ({ browser }, testInfo) => {
+  const page = await browser.newPage();
+  const env = { AGENT_CHAT_DEMO_DATABASE: testInfo.outputPath('sessions.db') };
+  for (const isFirst of [true, false]) {
+    const server = startDemo(['--scripted'], env);
+    try {
+      const demo = await server.address();
+      env.PORT = new URL(demo).port;
+      await signInBrowser(page.context(), demo);
+      await page.goto(demo);
+      if (isFirst) await button(page, salesStarters().anomalies).click();
+      await expect(answer(page)).toContainText('stood out');
+      await expect(button(page, 'Bad answer')).toBeVisible();
+      await page.goto('about:blank');
+    } finally {
+      server.child.kill();
+      await server.ended;
+    }
+  }
+  await page.close();
 });
