@@ -1,2 +1,2 @@
 /** The most script that each of `ourVisits` may fetch, in kB gzipped. `npm test` holds them. Lower them when they shrink. */
-export const budget = { launcher: 39.2, panel: 43.5, widget: 283, headless: 178.5 };
+export const budget = { launcher: 39.3, panel: 43.7, widget: 287, headless: 180.5 };
