@@ -1,5 +1,6 @@
 import type { Session } from '../api/agent.js';
 import { AgentError, agentClosed } from '../base/errors.js';
+import { sleep } from '../base/waiting.js';
 import type { SessionInfo } from '../journal/journal.js';
 import { storageError } from '../journal/session-log.js';
 import { readAhead } from '../session/session-list.js';
@@ -10,6 +11,8 @@ import { type AgentParts, type Owner, openUser, userChanged } from './open-user.
 import * as scopes from './scopes.js';
 import { ActiveUser, SignIn } from './sign-in.js';
 import { lastUserScope, rememberLastUser, writeItem } from './web-storage.js';
+
+const signOutMs = 3000;
 
 /** The sessions of whoever is signed in. They are closed as soon as the endpoint names someone else, or nobody. */
 export class CurrentUser {
@@ -26,6 +29,8 @@ export class CurrentUser {
   /** Whether the page was left with no sessions, and so needs a `user-change` event once someone is signed in. */
   #wasRefused = false;
   #checkSoon?: () => void;
+  /** Nothing is opened until it resolves. */
+  #signingOut?: Promise<void>;
 
   constructor(
     private readonly parts: AgentParts,
@@ -39,6 +44,7 @@ export class CurrentUser {
 
   /** Works on the sessions of whoever turns out to be signed in. Rejects if nobody is, or if they leave meanwhile. */
   async use<Result>(work: (store: SessionStore, user: ActiveUser) => Promise<Result>): Promise<Result> {
+    if (this.#signingOut) await this.#signingOut;
     if (this.#lifetime.signal.aborted) throw agentClosed();
     this.#checkSoon ??= watchSignIn(this.names.name, () => this.#check(), this.#lifetime.signal);
     // An endpoint that has said that the site has no sign-in is not asked again.
@@ -123,8 +129,13 @@ export class CurrentUser {
     }
   }
 
-  /** The next call asks afresh who is signed in. */
-  readonly #closeUser = (): void => this.#onAnswer();
+  /** A page drops its credentials only after `signOut`. Until then, the server would give the sessions straight back. */
+  readonly #closeUser = (): void => {
+    this.#signingOut = sleep(signOutMs, this.#lifetime.signal).then(() => {
+      this.#signingOut = undefined;
+    });
+    this.#onAnswer();
+  };
 
   /** Call it when the endpoint or the headers have changed. */
   reconnect(isNewEndpoint: boolean): void {

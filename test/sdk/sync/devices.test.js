@@ -105,6 +105,17 @@ describe('what follows the user', () => {
     expect(await stored()).toEqual(before);
   });
 
+  test('signing out does not open them again with credentials that the page is about to drop', async () => {
+    const first = openNetwork().device(['Hello.']);
+    await say(first, 'Private');
+    const changed = new Promise((resolve) => first.agent.on('user-change', resolve));
+    const reopened = changed.then(() => first.agent.session());
+    await first.agent.signOut();
+    await pause(100);
+    first.user = '';
+    await expect(reopened).rejects.toMatchObject({ code: 'unauthorized' });
+  });
+
   test('when the credentials turn into another user’s, nothing is shown to them or stored for them', async () => {
     const { device, stored } = openNetwork();
     const payment = deferred();
