@@ -47,6 +47,8 @@ test('exactly the given occurrence is marked, and the answer keeps its shape', a
     const { text, unverifiedFigures } = answerWith(source);
     await stage(chat, [{ text }]);
     await expect(chat.log.locator('.legend')).toBeHidden();
+    // A table gets its controls from code that is fetched for it.
+    await expect(chat.log.locator('th button')).toHaveCount(source.startsWith('|') ? 2 : 0);
     const plain = await shown(chat);
     await stage(chat, [{ text, unverifiedFigures }]);
     await expect(chat.log.locator('mark')).toHaveCount(figures.length);
