@@ -5,6 +5,7 @@ import type { Warn } from '../../proxy/warnings.js';
 import { backoff, gaveUp, sleep, within } from '../../sdk/base/waiting.js';
 import { storeUnavailable } from '../refusals.js';
 import { type Audience, type Database, missingPeer, type Query, SetUpError } from './database.js';
+import { digest } from './keys.js';
 import { createMigrationsTable, migrate } from './migrations.js';
 
 const types = { serial: 'bigint generated always as identity primary key', key: 'text collate "C"' };
@@ -29,7 +30,9 @@ function queryOn(client: Client | PoolClient, timeoutMs = statementMs): Query {
   return async (sql, ...values) => {
     let count = 0;
     const text = sql.replace(/\?/g, () => `$${++count}`);
-    const result = await within(client.query(text, values), { timeoutMs });
+    // A named statement is parsed once for each connection. One with no values may be several, and cannot be named.
+    const name = values.length ? digest(text) : undefined;
+    const result = await within(client.query({ name, text, values }), { timeoutMs });
     if (result === gaveUp) throw new Error(`PostgreSQL gave no answer in ${timeoutMs / 1000} s.`);
     return result.rows;
   };
