@@ -118,11 +118,16 @@ export class SessionStore {
     });
   }
 
-  /** The commit may wait for a server, so it is outside the queue. */
+  /** Later operations wait for it, unless it has to wait for a server. */
   async rename(id: string, title: string): Promise<void> {
     const events = renameEvents(title);
-    const log = await this.#serially((storage) => this.#logOf(storage, id));
-    await log.commit(() => events);
+    const { stored } = await this.#serially(async (storage) => {
+      const log = await this.#logOf(storage, id);
+      const stored = log.commit(() => events);
+      await log.retries.unlessOutOfReach(stored).catch(() => {});
+      return { stored };
+    });
+    await stored;
   }
 
   export(id: string): Promise<SessionExport> {

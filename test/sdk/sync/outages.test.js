@@ -102,6 +102,17 @@ test('a conversation that is begun out of reach is kept, while the list says why
   expect((await device().agent.session(session.id)).state.runs[0].text).toBe('Hello.');
 });
 
+test('a new title waits for the server, and holds up no other call', async () => {
+  const own = openNetwork().device();
+  const { id } = await own.agent.session();
+  own.unplug();
+  const renamed = own.agent.renameSession(id, 'Later');
+  await expect(own.agent.sessions()).rejects.toMatchObject({ code: 'sync_unreachable' });
+  own.plugIn();
+  await renamed;
+  expect(await own.agent.sessions()).toMatchObject([{ title: 'Later' }]);
+});
+
 test('a message is on show before a slow server has it, and is stored once', async () => {
   const { device, stored } = openNetwork();
   const own = device(['Hello.']);
