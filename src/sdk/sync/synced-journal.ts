@@ -54,34 +54,34 @@ export class SyncedJournal implements Journal {
 
   /** Several callers at once keep in step, so one session is on its way at a time. */
   async uploadAll(): Promise<void> {
-    for (const { id } of await this.device.list(this.scope)) await this.#homeOf(this.scope, id, 0);
+    for (const info of await this.device.list(this.scope)) await this.#homeOf(this.scope, info.id, 0, info);
   }
 
   /** Whatever uses a session begins at position 0, which is when the device is searched for it. */
-  async #homeOf(scope: string, id: string, position: number): Promise<Journal> {
+  async #homeOf(scope: string, id: string, position: number, listed?: SessionInfo): Promise<Journal> {
     if (scope !== this.scope) return this.device;
     if (!position && !this.#moves.has(id) && !this.onDevice.has(id))
       this.#moves.set(
         id,
-        this.#move(id).finally(() => this.#moves.delete(id)),
+        this.#move(id, listed).finally(() => this.#moves.delete(id)),
       );
     await this.#moves.get(id);
     return this.onDevice.has(id) ? this.device : this.server;
   }
 
-  async #move(id: string): Promise<void> {
+  async #move(id: string, listed?: SessionInfo): Promise<void> {
     // A page with no session server may still be adding to it, so it is moved until nothing is left.
     for (;;) {
       const records = await this.device.read(this.scope, id, 0);
       if (!records.length) return;
-      if (!this.mayUpload || !(await unlessRefused(this.#moveOnce(id, records)))) break;
+      if (!this.mayUpload || !(await unlessRefused(this.#moveOnce(id, records, listed)))) break;
     }
     this.onDevice.add(id);
   }
 
-  async #moveOnce(id: string, records: Json[]): Promise<void> {
+  async #moveOnce(id: string, records: Json[], listed?: SessionInfo): Promise<void> {
     const { device, server, scope } = this;
-    const stored = (await device.list(scope)).find((info) => info.id === id);
+    const stored = listed ?? (await device.list(scope)).find((info) => info.id === id);
     // An older version stored less of the info that the server indexes.
     const info =
       stored && isTaskEntry(stored)
