@@ -6,7 +6,7 @@ import type { ServerLink } from '../journal/journal.js';
 import type { AgentRuntime } from '../kernel/loop/runtime.js';
 import type { Connection } from '../tools/context.js';
 import { Outbox } from './outbox.js';
-import { isUnreachable, isUserRefused, journalOf, ServerClient, unreachable } from './server-client.js';
+import { isTemporary, isUserRefused, journalOf, ServerClient, unreachable } from './server-client.js';
 import { SyncedJournal } from './synced-journal.js';
 import { Tail } from './tail.js';
 
@@ -67,7 +67,7 @@ export function openSynced(
 
   const link: ServerLink = {
     keeps: (id) => !journal.onDevice.has(id),
-    isTemporary: (error) => !tab.closed.aborted && (isUnreachable(error) || isUserRefused(error)),
+    isTemporary: (error) => !tab.closed.aborted && isTemporary(error),
     waitToRetry: (attempt) => tail.waitToRetry(attempt),
     hold: (id, facts) => outbox.hold(id, facts),
     release: (id) => outbox.release(id),

@@ -99,9 +99,12 @@ export class ServerClient {
   }
 }
 
-export const isUnreachable = (error: unknown): boolean => Object(error).code === 'sync_unreachable';
+const isUnreachable = (error: unknown): boolean => Object(error).code === 'sync_unreachable';
 export const isUserRefused = (error: unknown): boolean =>
   /^(unauthorized|user_changed)$/.test(Object(error).code);
+
+/** Whether the same request may succeed later, once the server or the user is back. */
+export const isTemporary = (error: unknown): boolean => isUnreachable(error) || isUserRefused(error);
 
 export function unreachable(cause: unknown): AgentError {
   const why = Object(cause).code === 'stream_stalled' ? 'It sent nothing in time.' : messageOf(cause);
@@ -169,5 +172,5 @@ export function journalOf(
 export const unlessRefused = (work: Promise<unknown>): Promise<boolean> =>
   work.then(
     () => true,
-    (error) => (isUnreachable(error) || isUserRefused(error)) && Promise.reject(error),
+    (error) => isTemporary(error) && Promise.reject(error),
   );

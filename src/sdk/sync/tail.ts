@@ -1,5 +1,6 @@
 import { type TailEvent, tailKeepAliveMs } from '../../shared/session-protocol.js';
 import { backoff, Listeners, sleep, until } from '../base/waiting.js';
+import { onOnline } from '../kernel/loop/retry.js';
 import type { Tab } from '../presence/tab.js';
 
 /** Each request may keep a sign-in alive that should lapse, so a page that is left alone for this long opens no tail. */
@@ -65,12 +66,11 @@ export class Tail {
   async waitToRetry(attempt: number): Promise<void> {
     const retry = new AbortController();
     const now = (): void => retry.abort();
-    globalThis.addEventListener?.('online', now, { signal: retry.signal });
-    const cleanups = [this.tab.changes.subscribe(now), this.events.subscribe(now)];
+    const cleanups = [onOnline(now), this.tab.changes.subscribe(now), this.events.subscribe(now)];
     // At first it is well under the silence after which another device takes a run over.
     const timeoutMs = Math.min(backoff(250, attempt), backoff(attempt < 20 ? 2500 : 15_000, 0));
     if (!this.tab.closed.aborted) await sleep(timeoutMs, retry.signal);
-    for (const cleanup of [now, ...cleanups]) cleanup();
+    for (const cleanup of cleanups) cleanup();
   }
 
   async #run(): Promise<void> {

@@ -72,7 +72,7 @@ export async function passGate(context: RunContext, callId: string): Promise<unk
   if (verdict.event.type !== 'call-started') return context.commit(events, stillHolds);
 
   // 4. Commit "started", and only then run the tool.
-  return commitAndExecute(context, valid, verdict as Start, events, stillHolds);
+  return commitAndExecute(context, valid, verdict as Start, events, stillHolds, isFresh);
 }
 
 /** A cancel that is still to be delivered may settle an earlier attempt, and must not hit the next one. */
@@ -92,6 +92,7 @@ async function commitAndExecute(
   start: Start,
   events: RunDraft[],
   stillHolds: Guard,
+  isFresh: () => boolean,
 ): Promise<void> {
   const { call, tool, args } = valid;
   // `describe` and `needsApproval` were given `valid.input` and may have changed it, so `execute` gets a fresh one.
@@ -101,13 +102,11 @@ async function commitAndExecute(
   const release = await context.tab.hold();
   try {
     const { limits } = context.settings();
-    const { reconnections } = context.log.retries;
     const mayStart: Guard = (run, conversation) =>
       stillHolds(run, conversation) &&
       run.usage.toolCalls < limits.toolCalls &&
       !waitsForOtherWrite(run, call);
-    if (await context.commit(events, mayStart))
-      await execute(context, { ...valid, input }, start, context.log.retries.reconnections === reconnections);
+    if (await context.commit(events, mayStart)) await execute(context, { ...valid, input }, start, isFresh());
   } finally {
     release();
   }
